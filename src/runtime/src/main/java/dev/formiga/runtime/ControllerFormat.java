@@ -1,0 +1,42 @@
+package dev.formiga.runtime;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/**
+ * The constants of the controller file, which docs/controller-file.md gives byte by byte.
+ *
+ * <pre>
+ * | magic 8 | version 4 | file length 8 | { tag 4 | length 8 | payload }... | SHA-256 32 |
+ * </pre>
+ */
+final class ControllerFormat {
+  /** The bytes 89 'F' 'P' 'C' CR LF 1A LF, which no transfer in text mode leaves alone. */
+  static final long MAGIC = 0x0A1A0A0D43504689L;
+
+  static final int VERSION = 1;
+  static final int HEADER_BYTES = 20;
+  static final int DIGEST_BYTES = 32;
+
+  static final String SCHEDULE = "PLAN";
+  static final String STATES = "STAT";
+  static final String ACTIONS = "ACTS";
+  static final String LAW = "LAWS";
+  static final String SAFE = "SAFE";
+  static final String TILT = "TILT";
+
+  static final int SAFE_UNSET = 0;
+  static final int SAFE_NONE = 1;
+  static final int SAFE_FIXED = 2;
+  static final int SAFE_NOMINAL = 3;
+
+  private ControllerFormat() {}
+
+  static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java platform has SHA-256", e);
+    }
+  }
+}

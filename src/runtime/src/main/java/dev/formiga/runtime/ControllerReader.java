@@ -1,0 +1,149 @@
+package dev.formiga.runtime;
+
+import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.Tilt;
+import dev.formiga.runtime.space.Space;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a controller file, and refuses any that it cannot wholly trust. */
+final class ControllerReader {
+  /** Files up to this size are copied, so that overwriting one cannot reach a running agent. */
+  private static final int LARGEST_COPY = 1 << 22;
+
+  private static final String COPY_AGAIN = "Copy it again, or run formiga synthesize again";
+  private static final String UPGRADE = "Upgrade Formiga here, or synthesize with this version";
+
+  private ControllerReader() {}
+
+  static Controller read(Path file) throws IOException {
+    if (Files.size(file) <= LARGEST_COPY && Files.isRegularFile(file)) {
+      return read(file.toString(), Decoder.of(Files.readAllBytes(file)));
+    }
+    if (!Files.isRegularFile(file)) throw foreign(file.toString());
+    try (FileChannel channel = FileChannel.open(file)) {
+      return read(file.toString(), Decoder.map(channel));
+    }
+  }
+
+  static Controller read(String name, Decoder in) throws ControllerFormatException {
+    Decoder whole = in.copy();
+    checkHeader(name, in);
+    byte[] digest = checkDigest(name, whole);
+    try {
+      Map<String, Decoder> sections = new HashMap<>();
+      Decoder body = in.part(in.remaining() - ControllerFormat.DIGEST_BYTES);
+      while (body.remaining() > 0) {
+        String tag = StandardCharsets.US_ASCII.decode(body.bytes(4)).toString();
+        Decoder.require(sections.put(tag, body.part(body.i64())) == null, "a section is repeated");
+      }
+      Controller controller = assemble(sections);
+      for (String tag : sections.keySet()) {
+        if (!Character.isLowerCase(tag.charAt(0))) {
+          throw new ControllerFormatException(
+              name, "the file has a section from a newer Formiga", UPGRADE);
+        }
+      }
+      controller.remember(digest);
+      return controller;
+    } catch (IllegalArgumentException e) {
+      throw new ControllerFormatException(
+          name, "the file is malformed: " + e.getMessage(), COPY_AGAIN);
+    }
+  }
+
+  private static void checkHeader(String name, Decoder in) throws ControllerFormatException {
+    long size = in.remaining();
+    if (size >= Long.BYTES && in.i64() != ControllerFormat.MAGIC) throw foreign(name);
+    if (size < ControllerFormat.HEADER_BYTES + ControllerFormat.DIGEST_BYTES) {
+      throw new ControllerFormatException(
+          name, "the file is truncated: it has " + size + " bytes", COPY_AGAIN);
+    }
+    int version = in.i32();
+    if (version > ControllerFormat.VERSION) {
+      throw new ControllerFormatException(
+          name,
+          "format version "
+              + version
+              + " is newer than this Formiga, which reads up to "
+              + ControllerFormat.VERSION,
+          UPGRADE);
+    }
+    long length = in.i64();
+    if (length > size) {
+      throw new ControllerFormatException(
+          name, "the file is truncated: it has " + size + " of " + length + " bytes", COPY_AGAIN);
+    }
+    if (length < size || version < 1) throw altered(name);
+  }
+
+  private static byte[] checkDigest(String name, Decoder whole) throws ControllerFormatException {
+    MessageDigest sha256 = ControllerFormat.sha256();
+    while (whole.remaining() > ControllerFormat.DIGEST_BYTES) {
+      sha256.update(
+          whole.bytes(
+              Math.min(whole.remaining() - ControllerFormat.DIGEST_BYTES, Decoder.MAX_PIECE)));
+    }
+    byte[] digest = sha256.digest();
+    if (!whole.bytes(digest.length).equals(ByteBuffer.wrap(digest))) throw altered(name);
+    return digest;
+  }
+
+  /** Builds the controller, removing each section that it understands. */
+  private static Controller assemble(Map<String, Decoder> sections) {
+    Decoder plan = take(sections, ControllerFormat.SCHEDULE);
+    Schedule schedule = new Schedule(plan.i32(), plan.i32() != 0, plan.f64());
+    Swarm swarm = new Swarm(plan.i64(), plan.i32() != 0);
+    Space states = Space.read(take(sections, ControllerFormat.STATES));
+    Space actions = Space.read(take(sections, ControllerFormat.ACTIONS));
+    SafeAction safe = safeAction(take(sections, ControllerFormat.SAFE), states, actions);
+    Law law = Law.read(take(sections, ControllerFormat.LAW), states, actions);
+    Decoder tilt = sections.remove(ControllerFormat.TILT);
+    return new Controller(
+        law,
+        schedule,
+        swarm,
+        safe,
+        tilt == null ? null : Tilt.read(tilt, states.size(), actions.size()));
+  }
+
+  private static Decoder take(Map<String, Decoder> sections, String tag) {
+    Decoder section = sections.remove(tag);
+    if (section == null) throw new IllegalArgumentException("section " + tag + " is missing");
+    return section;
+  }
+
+  private static SafeAction safeAction(Decoder in, Space states, Space actions) {
+    return switch (in.i32()) {
+      case ControllerFormat.SAFE_UNSET -> new SafeAction.Unset();
+      case ControllerFormat.SAFE_NONE -> new SafeAction.None();
+      case ControllerFormat.SAFE_NOMINAL -> new SafeAction.Nominal(Law.read(in, states, actions));
+      case ControllerFormat.SAFE_FIXED -> {
+        List<Double> action = new ArrayList<>();
+        for (double value : in.f64s()) action.add(value);
+        yield new SafeAction.Fixed(action);
+      }
+      default -> throw new IllegalArgumentException("unknown kind of safe action");
+    };
+  }
+
+  private static ControllerFormatException foreign(String name) {
+    return new ControllerFormatException(
+        name, "this is not a controller file", "Give the file that formiga synthesize wrote");
+  }
+
+  private static ControllerFormatException altered(String name) {
+    return new ControllerFormatException(
+        name, "the file was altered: its checksum does not match", COPY_AGAIN);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.formiga.runtime;
+
+import dev.formiga.runtime.codec.Encoder;
+import dev.formiga.runtime.law.Tilt;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+
+/** Writes a controller file. Nothing but the controller decides its bytes. */
+final class ControllerWriter {
+  private ControllerWriter() {}
+
+  /** Writes the file and returns its digest. */
+  static byte[] write(Controller controller, OutputStream stream) throws IOException {
+    MessageDigest sha256 = ControllerFormat.sha256();
+    Encoder out =
+        new Encoder(
+            (bytes, length) -> {
+              sha256.update(bytes, 0, length);
+              stream.write(bytes, 0, length);
+            });
+    long body = Encoder.sizeOf(counter -> sections(controller, counter));
+    out.i64(ControllerFormat.MAGIC);
+    out.i32(ControllerFormat.VERSION);
+    out.i64(ControllerFormat.HEADER_BYTES + body + ControllerFormat.DIGEST_BYTES);
+    sections(controller, out);
+    out.flush();
+    byte[] digest = sha256.digest();
+    stream.write(digest);
+    return digest;
+  }
+
+  private static void sections(Controller controller, Encoder out) throws IOException {
+    section(
+        out,
+        ControllerFormat.SCHEDULE,
+        part -> plan(controller.schedule(), controller.swarm(), part));
+    section(out, ControllerFormat.STATES, controller.states());
+    section(out, ControllerFormat.ACTIONS, controller.actions());
+    section(out, ControllerFormat.SAFE, part -> safeAction(controller.safeAction(), part));
+    section(out, ControllerFormat.LAW, controller.law());
+    Tilt tilt = controller.tilt();
+    if (tilt != null) section(out, ControllerFormat.TILT, tilt);
+  }
+
+  private static void section(Encoder out, String tag, Encoder.Content content) throws IOException {
+    out.bytes(tag.getBytes(StandardCharsets.US_ASCII));
+    out.i64(Encoder.sizeOf(content));
+    content.write(out);
+  }
+
+  private static void plan(Schedule schedule, Swarm swarm, Encoder out) throws IOException {
+    out.i32(schedule.horizon());
+    out.i32(schedule.repeats() ? 1 : 0);
+    out.f64(schedule.period());
+    out.i64(swarm.agents());
+    out.i32(swarm.shared() ? 1 : 0);
+  }
+
+  private static void safeAction(SafeAction safe, Encoder out) throws IOException {
+    if (safe instanceof SafeAction.Fixed fixed) {
+      out.i32(ControllerFormat.SAFE_FIXED);
+      out.i32(fixed.action().size());
+      for (double value : fixed.action()) out.f64(value);
+    } else if (safe instanceof SafeAction.Nominal nominal) {
+      out.i32(ControllerFormat.SAFE_NOMINAL);
+      nominal.law().write(out);
+    } else {
+      out.i32(
+          safe instanceof SafeAction.None
+              ? ControllerFormat.SAFE_NONE
+              : ControllerFormat.SAFE_UNSET);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.formiga.runtime;
+
+import dev.formiga.runtime.law.Law;
+import java.util.List;
+
+/** What an agent does when it cannot trust its input. */
+public sealed interface SafeAction {
+  /** The scenario did not say. Such a controller can be simulated but not run live. */
+  record Unset() implements SafeAction {}
+
+  /** The agent applies nothing. */
+  record None() implements SafeAction {}
+
+  /** The agent applies this point of the action space. */
+  record Fixed(List<Double> action) implements SafeAction {
+    /** Copies the point. */
+    public Fixed {
+      action = List.copyOf(action);
+    }
+  }
+
+  /**
+   * The agent samples the ideal action law on its own clock. It has one step, or the law's many.
+   */
+  record Nominal(Law law) implements SafeAction {}
+}

@@ -1,0 +1,110 @@
+package dev.formiga.runtime.expr;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * An immutable expression tree. {@link #parse} reads the text, {@link #bind} gives each name a slot
+ * or a value, and {@link #evaluate} then runs without allocating.
+ */
+public sealed interface Expression {
+  /** The most characters in an expression. */
+  int MAX_LENGTH = 100_000;
+
+  /** The most levels in an expression's tree. A sum of n terms has n levels. */
+  int MAX_DEPTH = 500;
+
+  /**
+   * Reads an expression. Its variables have no slots yet.
+   *
+   * @throws ExpressionException if the text is malformed or past a limit
+   */
+  static Expression parse(String text) {
+    return new Parser(text).parse();
+  }
+
+  /** The value when each bound variable has the value in its slot. */
+  double evaluate(double[] slots);
+
+  /**
+   * Gives each variable its position in {@code slots}, or else its value in {@code constants}, and
+   * folds the parts that are then constant.
+   *
+   * @throws ExpressionException if a name is in neither
+   */
+  default Expression bind(List<String> slots, Map<String, Double> constants) {
+    if (this instanceof Variable variable) {
+      int slot = slots.indexOf(variable.name());
+      if (slot >= 0) return new Variable(variable.name(), slot);
+      Double value = constants.get(variable.name());
+      if (value == null) throw new ExpressionException("unknown name \"" + variable.name() + '"');
+      return new Constant(value);
+    }
+    if (this instanceof Unary unary) {
+      Expression argument = unary.argument().bind(slots, constants);
+      return argument instanceof Constant a
+          ? new Constant(unary.operator().apply(a.value(), 0))
+          : new Unary(unary.operator(), argument);
+    }
+    if (this instanceof Binary binary) {
+      Expression left = binary.left().bind(slots, constants);
+      Expression right = binary.right().bind(slots, constants);
+      return left instanceof Constant a && right instanceof Constant b
+          ? new Constant(binary.operator().apply(a.value(), b.value()))
+          : new Binary(binary.operator(), left, right);
+    }
+    return this;
+  }
+
+  /** The variables that it names, in order of appearance. */
+  default Set<String> names() {
+    Set<String> names = new LinkedHashSet<>();
+    collect(this, names);
+    return names;
+  }
+
+  private static void collect(Expression expression, Set<String> names) {
+    if (expression instanceof Variable variable) {
+      names.add(variable.name());
+    } else if (expression instanceof Unary unary) {
+      collect(unary.argument(), names);
+    } else if (expression instanceof Binary binary) {
+      collect(binary.left(), names);
+      collect(binary.right(), names);
+    }
+  }
+
+  /** A number. */
+  record Constant(double value) implements Expression {
+    @Override
+    public double evaluate(double[] slots) {
+      return value;
+    }
+  }
+
+  /** A name. Its slot is −1 until it is bound. */
+  record Variable(String name, int slot) implements Expression {
+    @Override
+    public double evaluate(double[] slots) {
+      return slots[slot];
+    }
+  }
+
+  /** A function of one argument. */
+  record Unary(Operator operator, Expression argument) implements Expression {
+    @Override
+    public double evaluate(double[] slots) {
+      return operator.apply(argument.evaluate(slots), 0);
+    }
+  }
+
+  /** A function of two arguments. */
+  record Binary(Operator operator, Expression left, Expression right) implements Expression {
+    @Override
+    public double evaluate(double[] slots) {
+      return operator.apply(left.evaluate(slots), right.evaluate(slots));
+    }
+  }
+}

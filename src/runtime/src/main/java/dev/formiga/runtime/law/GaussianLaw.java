@@ -1,0 +1,166 @@
+package dev.formiga.runtime.law;
+
+import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.codec.Encoder;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/**
+ * u ~ Normal(K_t φ(x) + k_t, L_t L_tᵀ), clamped to the actions' axes where they have any. The law
+ * of a linear plant has its state variables as φ.
+ */
+public final class GaussianLaw implements Law {
+  static final int KIND = 2;
+
+  private final Space states;
+  private final Space actions;
+  private final Features features;
+  private final int[] blockOfStep;
+  private final double[][] blocks;
+  private final double[] low;
+  private final double[] high;
+
+  /**
+   * Takes over the blocks, which steps may share. A block has a row for each action variable: that
+   * row of K, its entry of k, then its row of the lower triangular L.
+   */
+  public GaussianLaw(
+      Space states,
+      Space actions,
+      List<String> features,
+      int[] blockOfStep,
+      List<double[]> blocks) {
+    this.states = states;
+    this.actions = actions;
+    this.features = new Features(features, states.variables());
+    this.blockOfStep = blockOfStep.clone();
+    this.blocks = blocks.toArray(new double[0][]);
+    Decoder.require(blockOfStep.length > 0, "a law has no steps");
+    for (int block : blockOfStep)
+      Decoder.require(block >= 0 && block < blocks.size(), "a step names no block");
+    for (double[] block : blocks) {
+      Decoder.require(
+          block.length == (long) actions.dimension() * width(), "a block has the wrong size");
+      for (double value : block)
+        Decoder.require(Double.isFinite(value), "a parameter is not finite");
+    }
+    low = new double[actions.dimension()];
+    high = new double[low.length];
+    Arrays.fill(low, Double.NEGATIVE_INFINITY);
+    Arrays.fill(high, Double.POSITIVE_INFINITY);
+    if (actions instanceof ProductSpace product) {
+      for (int i = 0; i < low.length; i++) {
+        low[i] = product.axes().get(i).min();
+        high[i] = product.axes().get(i).max();
+      }
+    }
+  }
+
+  @Override
+  public Space states() {
+    return states;
+  }
+
+  @Override
+  public Space actions() {
+    return actions;
+  }
+
+  @Override
+  public int steps() {
+    return blockOfStep.length;
+  }
+
+  /** The number of distinct blocks. */
+  public int storedSteps() {
+    return blocks.length;
+  }
+
+  /** The features φ. */
+  public Features features() {
+    return features;
+  }
+
+  /** An entry of K_t. */
+  public double gain(int step, int action, int feature) {
+    return blocks[blockOfStep[step]][action * width() + feature];
+  }
+
+  /** An entry of k_t. */
+  public double offset(int step, int action) {
+    return gain(step, action, features.size());
+  }
+
+  /** An entry of L_t. */
+  public double factor(int step, int row, int column) {
+    return column > row ? 0 : gain(step, row, features.size() + 1 + column);
+  }
+
+  /** An entry of the covariance L_t L_tᵀ. */
+  public double covariance(int step, int row, int column) {
+    double sum = 0;
+    for (int k = 0; k < low.length; k++) sum += factor(step, row, k) * factor(step, column, k);
+    return sum;
+  }
+
+  private int width() {
+    return features.size() + 1 + actions.dimension();
+  }
+
+  @Override
+  public GaussianSampler sampler() {
+    return new GaussianSampler();
+  }
+
+  /** A sampler that can also give the mean. */
+  public final class GaussianSampler implements Sampler {
+    private final double[] values = new double[features.size()];
+
+    private GaussianSampler() {}
+
+    /** Writes K_t φ(x) + k_t, before clamping. Returns false where {@link #sample} would. */
+    public boolean mean(int step, double[] state, double[] mean) {
+      if (!states.contains(state)) return false;
+      features.evaluate(state, values);
+      for (int i = 0; i < low.length; i++) {
+        double sum = offset(step, i);
+        for (int k = 0; k < values.length; k++) sum += gain(step, i, k) * values[k];
+        if (!Double.isFinite(sum)) return false;
+        mean[i] = sum;
+      }
+      return true;
+    }
+
+    @Override
+    public boolean sample(int step, double[] state, RandomGenerator random, double[] action) {
+      if (!mean(step, state, action)) return false;
+      for (int k = 0; k < low.length; k++) {
+        double noise = random.nextGaussian();
+        for (int i = k; i < low.length; i++) action[i] += factor(step, i, k) * noise;
+        action[k] = Math.max(low[k], Math.min(high[k], action[k]));
+      }
+      return true;
+    }
+  }
+
+  @Override
+  public void write(Encoder out) throws IOException {
+    out.i32(KIND);
+    out.texts(features.texts());
+    out.i32s(blockOfStep);
+    out.i32(blocks.length);
+    for (double[] block : blocks) out.f64s(block);
+  }
+
+  static GaussianLaw read(Decoder in, Space states, Space actions) {
+    List<String> features = in.texts();
+    int[] blockOfStep = in.i32s();
+    double[][] blocks = new double[in.count(Integer.BYTES)][];
+    for (int i = 0; i < blocks.length; i++) blocks[i] = in.f64s();
+    return new GaussianLaw(states, actions, features, blockOfStep, List.of(blocks));
+  }
+}

@@ -1,0 +1,135 @@
+package dev.formiga.runtime.space;
+
+import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.codec.Encoder;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One variable: evenly spaced points that stand for a continuous range, or a list of values. */
+public final class Axis {
+  /** How far beyond a range's end a reading may lie, as a share of the range. */
+  private static final double MARGIN = 0.05;
+
+  private final String name;
+  private final int size;
+  private final double min;
+  private final double max;
+  private final double[] values; // empty for a range
+  private final double spacing;
+  private final double margin;
+
+  private Axis(String name, int size, double min, double max, double[] values, double spacing) {
+    Decoder.require(Double.isFinite(max - min), "an axis is not finite");
+    this.name = name;
+    this.size = size;
+    this.min = min;
+    this.max = max;
+    this.values = values;
+    this.spacing = spacing;
+    this.margin = Math.max(spacing / 2, values.length == 0 ? MARGIN * (max - min) : 0);
+  }
+
+  /** At least two evenly spaced points from {@code min} to {@code max}. */
+  public static Axis range(String name, double min, double max, int points) {
+    Decoder.require(points >= 2 && min < max, "a range is empty");
+    return new Axis(name, points, min, max, new double[0], (max - min) / (points - 1));
+  }
+
+  /** Distinct values, in the order given. */
+  public static Axis values(String name, double... values) {
+    double[] sorted = values.clone();
+    Arrays.sort(sorted);
+    double gap = values.length > 1 ? Double.POSITIVE_INFINITY : 0;
+    for (int i = 1; i < sorted.length; i++) gap = Math.min(gap, sorted[i] - sorted[i - 1]);
+    Decoder.require(values.length == 1 || gap > 0, "an axis has no values, or one twice");
+    return new Axis(name, values.length, sorted[0], sorted[sorted.length - 1], values.clone(), gap);
+  }
+
+  /** The variable's name. */
+  public String name() {
+    return name;
+  }
+
+  /** The number of points. */
+  public int size() {
+    return size;
+  }
+
+  /** The least value. */
+  public double min() {
+    return min;
+  }
+
+  /** The greatest value. */
+  public double max() {
+    return max;
+  }
+
+  /** Whether the points stand for a continuous range. */
+  public boolean isRange() {
+    return values.length == 0;
+  }
+
+  /** The least distance between two points. */
+  public double spacing() {
+    return spacing;
+  }
+
+  /** How far beyond either end a reading still counts as that end. */
+  public double margin() {
+    return margin;
+  }
+
+  /** The value at a point. */
+  public double value(int index) {
+    if (!isRange()) return values[index];
+    return index == size - 1 ? max : index * spacing + min;
+  }
+
+  /** Whether a reading is a number and no more than {@link #margin} outside. */
+  public boolean admits(double value) {
+    return value >= min - margin && value <= max + margin;
+  }
+
+  /** The point nearest to a finite value. */
+  public int nearest(double value) {
+    if (isRange()) return Math.max(0, Math.min(size - 1, (int) ((value - min) / spacing + 0.5)));
+    int best = 0;
+    for (int i = 1; i < size; i++) {
+      if (Math.abs(values[i] - value) < Math.abs(values[best] - value)) best = i;
+    }
+    return best;
+  }
+
+  void write(Encoder out) throws IOException {
+    out.text(name);
+    out.f64s(values);
+    if (!isRange()) return;
+    out.f64(min);
+    out.f64(max);
+    out.i32(size);
+  }
+
+  static Axis read(Decoder in) {
+    String name = in.text();
+    double[] values = in.f64s();
+    return values.length > 0 ? values(name, values) : range(name, in.f64(), in.f64(), in.i32());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Axis that
+        && name.equals(that.name)
+        && size == that.size
+        && min == that.min
+        && max == that.max
+        && Arrays.equals(values, that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(name, size);
+  }
+}

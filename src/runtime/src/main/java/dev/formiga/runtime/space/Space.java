@@ -1,0 +1,84 @@
+package dev.formiga.runtime.space;
+
+import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.codec.Encoder;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * The states or the actions of a plant. Each is a <i>point</i>: one number for each variable. In a
+ * finite space it is also a <i>member</i>, numbered from 0.
+ */
+public sealed interface Space extends Encoder.Content
+    permits NamedSpace, ProductSpace, CellSpace, RealSpace {
+  /** The variables' names, in the order of a point's coordinates. */
+  List<String> variables();
+
+  /** The number of coordinates in a point. */
+  default int dimension() {
+    return variables().size();
+  }
+
+  /** The number of members, or 0 for a continuous space. */
+  int size();
+
+  /** Writes a member's coordinates into {@code point}, from {@code offset} on. */
+  void point(int member, double[] point, int offset);
+
+  /** A member's coordinates, in a new array. */
+  default double[] point(int member) {
+    double[] point = new double[dimension()];
+    point(member, point, 0);
+    return point;
+  }
+
+  /** The member nearest to a point, or −1 if the point is not finite or is well outside. */
+  int locate(double[] point);
+
+  /** Like {@link #locate}, but a finite point beyond a range counts as that range's end. */
+  default int nearest(double[] point) {
+    return locate(point);
+  }
+
+  /** Whether a law over this space can be trusted at the point. */
+  default boolean contains(double[] point) {
+    return locate(point) >= 0;
+  }
+
+  /** A member's name, or its coordinates as in {@code row=3 col=4}. */
+  default String name(int member) {
+    return describe(point(member));
+  }
+
+  /** A point's coordinates, as in {@code level=3.2 speed=0}. */
+  default String describe(double[] point) {
+    StringJoiner text = new StringJoiner(" ");
+    for (int i = 0; i < dimension(); i++) text.add(variables().get(i) + "=" + format(point[i]));
+    return text.toString();
+  }
+
+  /** The member with this name, or −1. Only named and binary spaces have names. */
+  default int indexOf(String name) {
+    return -1;
+  }
+
+  /** A coordinate as people write it: to 12 digits, with no exponent and no trailing zeros. */
+  static String format(double value) {
+    if (!Double.isFinite(value)) return Double.toString(value);
+    return new BigDecimal(value, new MathContext(12)).stripTrailingZeros().toPlainString();
+  }
+
+  /** Reads what {@link #write} wrote. */
+  static Space read(Decoder in) {
+    int kind = in.i32();
+    return switch (kind) {
+      case NamedSpace.KIND -> new NamedSpace(in.text(), in.texts());
+      case ProductSpace.KIND -> ProductSpace.read(in);
+      case CellSpace.KIND -> new CellSpace(in.i32(), in.i32(), in.i32s());
+      case RealSpace.KIND -> new RealSpace(in.texts());
+      default -> throw new IllegalArgumentException("unknown kind of space " + kind);
+    };
+  }
+}
