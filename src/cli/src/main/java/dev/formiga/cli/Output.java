@@ -1,0 +1,40 @@
+package dev.formiga.cli;
+
+import java.io.PrintWriter;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import tools.jackson.jr.ob.JSON;
+
+/** A mixin for a command's result: lines for people, or with --json one object and nothing else. */
+final class Output {
+  @SuppressWarnings("NullAway.Init")
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
+
+  @Option(names = "--json", order = 100, description = "Print one JSON object.")
+  private boolean json;
+
+  /** Standard output. */
+  PrintWriter out() {
+    return command.commandLine().getOut();
+  }
+
+  /** Standard error, for progress and warnings. */
+  PrintWriter err() {
+    return command.commandLine().getErr();
+  }
+
+  /** Prints a line for people, unless JSON was asked for. Users' text goes in the arguments. */
+  @SuppressWarnings("AnnotateFormatMethod")
+  void line(String format, Object... arguments) {
+    if (!json) out().println(String.format(Locale.ROOT, format, arguments));
+  }
+
+  /** Prints the result, of maps, lists, arrays, texts and finite numbers, if JSON was asked for. */
+  void json(Map<String, ?> result) {
+    if (json) out().println(JSON.std.asString(result));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.formiga.cli;
+
+import dev.formiga.control.io.InputException;
+import java.util.function.Supplier;
+import picocli.CommandLine.Option;
+
+/** A mixin that times a computation, as often as --repeat says. */
+final class Timing {
+  @Option(
+      names = "--repeat",
+      order = 99,
+      paramLabel = "N",
+      description = "Compute N times afresh and report the least time.")
+  private int repeat = 1;
+
+  private double seconds = Double.POSITIVE_INFINITY;
+
+  /** Runs the computation and returns its last result. Earlier ones are dropped at once. */
+  <T> T measure(Supplier<T> computation) {
+    if (repeat < 1)
+      throw new InputException("--repeat", repeat + " is not a count", "Give 1 or more");
+    for (int i = 1; i < repeat; i++) {
+      var unused = once(computation);
+    }
+    return once(computation);
+  }
+
+  /** The least time that a run took. */
+  double seconds() {
+    return seconds;
+  }
+
+  private <T> T once(Supplier<T> computation) {
+    long start = System.nanoTime();
+    T result = computation.get();
+    seconds = Math.min(seconds, (System.nanoTime() - start) / 1e9);
+    return result;
+  }
+}
