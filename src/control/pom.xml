@@ -59,5 +59,11 @@
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-pnm</artifactId>
+      <version>3.15.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,6 @@
 package dev.formiga.cli;
 
+import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.ControllerFormatException;
 import java.io.IOException;
@@ -107,7 +108,7 @@ public final class Main {
       err.println(cause.getMessage() + ".\n  Check the path, its permissions and the free space.");
     } else if (cause instanceof InputException || cause instanceof ControllerFormatException) {
       err.println(cause.getMessage());
-    } else if (cause instanceof IOException) {
+    } else if (cause instanceof IOException || cause instanceof NotConvergedException) {
       err.println("formiga: " + cause.getMessage());
       return FAILED;
     } else {

@@ -1,0 +1,58 @@
+package dev.formiga.cli;
+
+import dev.formiga.control.Design;
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Numbers;
+import dev.formiga.control.scenario.Scenario;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Designs the controller for a scenario.", footer = "  formiga synthesize config/dosing.yaml -o dosing.fpc")
+final class SynthesizeCommand implements Callable<Integer> {
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(paramLabel = "SCENARIO", description = "The scenario file.")
+  private Path file;
+
+  @Option(names = {"-o", "--output"}, paramLabel = "FILE.fpc", description = "Where to write it. Default: the scenario's name with .fpc, in this folder.")
+  private @Nullable Path output;
+
+  @Mixin private final Timing timing = new Timing();
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() throws IOException {
+    Scenario scenario = Scenario.load(file);
+    Path target = Targets.check(output != null ? output : Targets.named(file, "fpc"), file);
+    Synthesizer synthesizer = new Synthesizer(scenario);
+    Design design;
+    try (Meter meter = new Meter("synthesizing", print.err())) {
+      design = timing.measure(() -> synthesizer.solve(meter));
+    }
+    design.controller().save(target);
+
+    Map<String, Object> result = new LinkedHashMap<>();
+    result.put("cost", design.cost());
+    result.putAll(design.solution().figures());
+    result.put("seconds", timing.seconds());
+    result.put("bytes", Files.size(target));
+    result.put("digest", design.controller().digest());
+    print.json(result);
+    print.line("Wrote %s (%s), designed in %.3f s.", target, Limits.bytes((double) Files.size(target)), timing.seconds());
+    print.line("cost: %s nats%s", Numbers.show(design.cost()), scenario.schedule().isEndless() ? " a step" : "");
+    design.solution().figures().forEach((name, figure) -> {
+              if (figure instanceof Number number) print.line("%s: %s", name.replace('_', ' '), Numbers.show(number.doubleValue()));
+            });
+    design.solution().notes().forEach(print.err()::println);
+    return 0;
+  }
+}

@@ -1,0 +1,28 @@
+package dev.formiga.cli;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.runtime.AtomicFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Where commands write their files. */
+final class Targets {
+  private Targets() {}
+
+  /** The input's name with another extension, in the working folder. */
+  static Path named(Path input, String extension) {
+    return Path.of(String.valueOf(input.getFileName()).replaceFirst("\\.[^.]*$", "") + "." + extension);
+  }
+
+  /** Refuses, before any long work, a target that cannot be written or is one of the inputs. */
+  static Path check(Path target, Path... inputs) throws IOException {
+    AtomicFile.checkTarget(target);
+    for (Path input : inputs) {
+      if (Files.exists(target) && Files.exists(input) && Files.isSameFile(target, input)) {
+        throw new InputException(target.toString(), "the output would overwrite an input", "Name another file");
+      }
+    }
+    return target;
+  }
+}

@@ -1,0 +1,17 @@
+package dev.formiga.control;
+
+import dev.formiga.control.synthesis.Solution;
+import dev.formiga.runtime.Controller;
+
+/**
+ * What synthesis gives.
+ *
+ * @param controller ready to save, simulate or run
+ * @param solution its cost, and what else the method found
+ */
+public record Design(Controller controller, Solution solution) {
+  /** The divergence in nats; for each step if the horizon is infinite. */
+  public double cost() {
+    return solution.cost();
+  }
+}

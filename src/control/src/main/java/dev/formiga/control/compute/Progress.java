@@ -1,0 +1,10 @@
+package dev.formiga.control.compute;
+
+/** Hears how far a long computation has come. */
+public interface Progress {
+  /** Ignores it. */
+  Progress NONE = (done, total) -> {};
+
+  /** Says that {@code done} of {@code total} units are finished. A total of 0 is not known yet. */
+  void report(long done, long total);
+}

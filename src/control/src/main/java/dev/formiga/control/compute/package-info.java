@@ -1,0 +1,5 @@
+/** Loops that synthesis, filtering and simulation share. */
+@NullMarked
+package dev.formiga.control.compute;
+
+import org.jspecify.annotations.NullMarked;

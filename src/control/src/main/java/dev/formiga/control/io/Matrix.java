@@ -1,0 +1,114 @@
+package dev.formiga.control.io;
+
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A rectangle of finite numbers, written in a scenario or saved as CSV or {@code .npy}. */
+public final class Matrix {
+  private final List<double[]> rows = new ArrayList<>();
+  private final List<String> places = new ArrayList<>();
+  private final List<String> rowLabels = new ArrayList<>();
+  private List<String> columnLabels = List.of();
+
+  private Matrix() {}
+
+  /** Reads a list of rows, a single number, or the file that the value names. */
+  public static Matrix read(Node node) {
+    if (node.isText() && !Sheet.isNumber(node.text())) return read(node.toFile());
+    Matrix matrix = new Matrix();
+    for (Node row : node.isText() ? List.of(node) : node.items()) {
+      matrix.add(row.place(), node.isText() ? new double[] {node.number()} : row.numbers());
+    }
+    return matrix.filled(node.place());
+  }
+
+  /** Reads a file. A CSV may have a title, a header and a label on each row. */
+  public static Matrix read(Path file) {
+    Matrix matrix = new Matrix();
+    if (NpyFile.is(file)) {
+      NpyFile array = NpyFile.read(file, 2);
+      for (int i = 0; i < array.size(0); i++) matrix.add(file.toString(), array.row(i));
+    } else {
+      Sheet sheet = new Sheet(file, separator(file));
+      sheet.scan(row -> matrix.take(sheet, row));
+    }
+    return matrix.filled(file.toString());
+  }
+
+  /** The first separator that splits some row into numbers; a semicolon for a single column. */
+  private static char separator(Path file) {
+    for (char separator : new char[] {'\t', ';', ',', '|', ' '}) {
+      for (CsvRecord row : new Sheet(file, separator).head()) {
+        int filled = Sheet.filled(row);
+        if (filled > 1 && row.getFields().subList(filled > 2 ? 1 : 0, filled).stream().allMatch(Sheet::isNumber)) return separator;
+      }
+    }
+    return ';';
+  }
+
+  private boolean take(Sheet sheet, CsvRecord row) {
+    List<String> cells = row.getFields().subList(0, Sheet.filled(row)).stream().map(String::strip).toList();
+    if (cells.isEmpty() || cells.get(0).startsWith("#")) return true;
+    if (rows.isEmpty() && (cells.get(0).isEmpty() || !Sheet.isNumber(cells.get(cells.size() - 1)))) {
+      columnLabels = cells;
+      return true;
+    }
+    boolean labelled = rows.isEmpty() ? !Sheet.isNumber(cells.get(0)) || (!columnLabels.isEmpty() && columnLabels.get(0).isEmpty()) : !rowLabels.isEmpty();
+    if (labelled) rowLabels.add(cells.get(0));
+    add(sheet.place(row), cells.stream().skip(labelled ? 1 : 0).mapToDouble(cell -> sheet.number(row, cell)).toArray());
+    return true;
+  }
+
+  private void add(String place, double[] row) {
+    if (!rows.isEmpty() && row.length != columns()) {
+      throw new InputException(place, "this row has " + row.length + " numbers and the first has " + columns(), "Give every row the same length");
+    }
+    rows.add(row);
+    places.add(place);
+    Limits.requireMemory(place, 8.0 * rows.size() * row.length, "this matrix");
+  }
+
+  private Matrix filled(String place) {
+    if (rows.isEmpty() || columns() == 0) throw new InputException(place, "the matrix has no numbers", "Write its rows");
+    return this;
+  }
+
+  /** The number of rows. */
+  public int rows() {
+    return rows.size();
+  }
+
+  /** The number of columns. */
+  public int columns() {
+    return rows.get(0).length;
+  }
+
+  /** The rows themselves, not copies. */
+  public double[][] values() {
+    return rows.toArray(new double[0][]);
+  }
+
+  /** The file and line of a row. */
+  public String place(int row) {
+    return places.get(row);
+  }
+
+  /** The rows' labels, or none. */
+  public List<String> rowLabels() {
+    return rowLabels;
+  }
+
+  /** The header's cells above the numbers, or none. */
+  public List<String> columnLabels() {
+    int extra = columnLabels.size() - columns();
+    return extra < 0 ? List.of() : columnLabels.subList(extra, columnLabels.size());
+  }
+
+  /** Refuses any other shape, and returns this matrix. */
+  public Matrix require(int wantedRows, int wantedColumns, Node node) {
+    if (rows() == wantedRows && columns() == wantedColumns) return this;
+    throw node.error(node.path() + " is " + rows() + " by " + columns(), "Give " + wantedRows + " rows of " + wantedColumns + " numbers");
+  }
+}

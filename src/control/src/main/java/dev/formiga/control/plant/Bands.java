@@ -1,0 +1,101 @@
+package dev.formiga.control.plant;
+
+import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.io.Limits;
+import dev.formiga.runtime.space.Axis;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.commons.numbers.gamma.Erfc;
+
+/**
+ * Normals clamped to an axis and split linearly between its points, each as a run of probabilities.
+ *
+ * <p>A point's weight is a second difference of E[(x' − p)⁺] = (m − p)⁺ + σ·ψ(|m − p|/σ), where ψ(z)
+ * = φ(z) − z·Φ(−z). The first term splits the mean between two points; the second spreads it.
+ */
+final class Bands {
+  /** Tails past this many std count as 0, so that a forbidden state can be out of reach. */
+  static final double REACH = 8;
+
+  /** A mean this near to a point, in cells, is on it: rounding must not reach the neighbour. */
+  private static final double SNAP = 1e-11;
+
+  /** Band k covers the points from first[k] on, with the weights from start[k] to start[k + 1]. */
+  final int[] first;
+
+  final int[] start;
+  final double[] weights;
+  final double[] entropy;
+
+  private final double[] points;
+
+  Bands(String place, Axis axis, double[] means, double[] stds) {
+    points = IntStream.range(0, axis.size()).mapToDouble(axis::value).toArray();
+    first = new int[means.length];
+    start = new int[means.length + 1];
+    long total = 0;
+    for (int k = 0; k < means.length; k++) {
+      first[k] = interval(means[k] - REACH * stds[k]);
+      total += Math.min(points.length - 1, interval(means[k] + REACH * stds[k]) + 1) - first[k] + 1;
+      start[k + 1] = (int) total;
+    }
+    Limits.require(place, (double) total, Limits.TRANSITIONS, "transition probabilities", "Use fewer points");
+    Limits.requireMemory(place, 8.0 * total + 40.0 * means.length, "this plant");
+    weights = new double[(int) total];
+    entropy = new double[means.length];
+    Parallel.ranges(means.length, 512, (from, to) -> {
+          for (int k = from; k < to; k++) fill(k, means[k], stds[k]);
+        });
+  }
+
+  /** The i for which points i and i + 1 enclose the value, or are the nearest two. */
+  private int interval(double value) {
+    int found = Arrays.binarySearch(points, value);
+    return Math.max(0, Math.min(points.length - 2, found >= 0 ? found : -found - 2));
+  }
+
+  private void fill(int band, double mean, double std) {
+    if (points.length == 1) {
+      weights[start[band]] = 1;
+      return;
+    }
+    int shift = start[band] - first[band];
+    int below = interval(mean);
+    double share = (mean - points[below]) / (points[below + 1] - points[below]);
+    share = share < SNAP ? 0 : share > 1 - SNAP ? 1 : share;
+    weights[shift + below] = 1 - share;
+    weights[shift + below + 1] = share;
+    double before = bump(mean - points[first[band]], std);
+    for (int i = first[band]; std > 0 && shift + i + 1 < start[band + 1]; i++) {
+      double after = bump(mean - points[i + 1], std);
+      double slope = (after - before) / (points[i + 1] - points[i]);
+      weights[shift + i] += slope;
+      weights[shift + i + 1] -= slope;
+      before = after;
+    }
+    for (int i = start[band]; i < start[band + 1]; i++) {
+      if (weights[i] > 0) entropy[band] -= weights[i] * Math.log(weights[i]);
+      else weights[i] = 0;
+    }
+  }
+
+  private static double bump(double gap, double std) {
+    double z = Math.abs(gap) / std;
+    if (!(z < REACH)) return 0;
+    return std * (Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI) - z * Erfc.value(z / Math.sqrt(2)) / 2);
+  }
+
+  /** The expectation under a band of the values from {@code offset} on. */
+  double dot(int band, double[] values, int offset) {
+    int shift = offset + first[band] - start[band];
+    int i = start[band];
+    int end = start[band + 1];
+    double even = 0;
+    double odd = 0;
+    for (; i + 1 < end; i += 2) {
+      even += weights[i] * values[shift + i];
+      odd += weights[i + 1] * values[shift + i + 1];
+    }
+    return (i < end ? even + weights[i] * values[shift + i] : even) + odd;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.formiga.control.plant;
+
+import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.io.Formula;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Numbers;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The next value of one state variable. Pairs (x, u) that agree on the variables its equations name
+ * are one <i>case</i>, with one mean and std.
+ */
+final class Factor {
+  final Axis axis;
+  final double[] means;
+  final double[] stds;
+
+  final String place;
+  private final int[] caseOfState;
+  private final int casesPerAction; // 0 if the action plays no part
+  private volatile @Nullable Bands bands;
+
+  Factor(EquationsPlant plant, int variable, int t, List<double[]> actions) {
+    Normal law = plant.next().get(variable);
+    axis = plant.states().axes().get(variable);
+    place = law.mean().node().place();
+    ProductSpace named = new ProductSpace(plant.states().axes().stream().filter(each -> law.uses(each.name())).toList());
+    boolean acted = plant.actions().variables().stream().anyMatch(law::uses);
+    casesPerAction = acted ? named.size() : 0;
+    int cases = named.size() * (acted ? actions.size() : 1);
+    Limits.requireMemory(place, 40.0 * cases, "this plant");
+    caseOfState = cases(plant.states(), named);
+    means = new double[cases];
+    stds = new double[cases];
+
+    List<String> slots = new ArrayList<>(named.variables());
+    slots.addAll(plant.actions().variables());
+    slots.add("t");
+    Expression mean = law.mean().bind(slots, plant.constants());
+    Expression std = law.std().bind(slots, plant.constants());
+    Parallel.ranges(cases, 1 << 14, (from, to) -> {
+          double[] at = new double[slots.size()];
+          at[at.length - 1] = t;
+          for (int k = from; k < to; k++) {
+            named.point(k % named.size(), at, 0);
+            double[] action = actions.get(k / named.size());
+            System.arraycopy(action, 0, at, named.dimension(), action.length);
+            means[k] = mean.evaluate(at);
+            stds[k] = std.evaluate(at);
+            if (!Double.isFinite(means[k])) throw undefined(law.mean(), means[k], slots, at, "Make it finite on the whole grid");
+            if (!(stds[k] >= 0 && Double.isFinite(stds[k]))) throw undefined(law.std(), stds[k], slots, at, "Make it 0 or more on the whole grid");
+          }
+        });
+  }
+
+  /** For each state, its member of the space of only the named variables. */
+  private static int[] cases(ProductSpace states, ProductSpace named) {
+    int[] cases = {0};
+    for (Axis axis : states.axes()) {
+      boolean kept = named.variables().contains(axis.name());
+      int[] longer = new int[cases.length * axis.size()];
+      for (int i = 0; i < longer.length; i++) {
+        longer[i] = kept ? cases[i / axis.size()] * axis.size() + i % axis.size() : cases[i / axis.size()];
+      }
+      cases = longer;
+    }
+    return cases;
+  }
+
+  private static InputException undefined(Formula formula, double value, List<String> slots, double[] at, String fix) {
+    StringJoiner where = new StringJoiner(" ", " at ", "").setEmptyValue("");
+    for (int i = 0; i < at.length; i++) {
+      if (formula.uses(slots.get(i))) where.add(slots.get(i) + "=" + Numbers.show(at[i]));
+    }
+    return formula.node().error(formula.node().path() + " is " + Numbers.show(value) + where, fix);
+  }
+
+  int caseOf(int state, int action) {
+    return action * casesPerAction + caseOfState[state];
+  }
+
+  /** Each case's probabilities on the axis. They are built when first needed. */
+  Bands bands() {
+    Bands built = bands;
+    if (built != null) return built;
+    built = new Bands(place, axis, means, stds);
+    bands = built;
+    return built;
+  }
+}

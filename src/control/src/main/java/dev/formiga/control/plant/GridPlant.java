@@ -1,0 +1,66 @@
+package dev.formiga.control.plant;
+
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Node;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.NamedSpace;
+import java.util.List;
+import java.util.Locale;
+
+/** A robot on a map. Each move other than the chosen one happens with slip/4; a blocked one stays. */
+public final class GridPlant implements FinitePlant {
+  private static final NamedSpace MOVES = new NamedSpace("action", List.of("stay", "north", "east", "south", "west"));
+
+  private final CellSpace states;
+  private final double slip;
+  private final GridKernel kernel;
+
+  private GridPlant(CellSpace states, double slip) {
+    this.states = states;
+    this.slip = slip;
+    this.kernel = new GridKernel(states, slip);
+  }
+
+  static GridPlant read(Node node) {
+    node.allow("type", "rows", "map", "cell", "slip");
+    double slip = node.find("slip").map(value -> value.number(0, 1)).orElse(0.0);
+    CellSpace cells = cells(node);
+    Sizes.require(node, cells.size(), MOVES.size());
+    Limits.requireMemory(node.place(), 20.0 * cells.size(), "this map");
+    return new GridPlant(cells, slip);
+  }
+
+  private static CellSpace cells(Node node) {
+    boolean inline = node.either("rows", "map").equals("rows");
+    if (!inline && node.get("map").text().toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
+      return RosMap.read(node.get("map").toFile(), node.find("cell"));
+    }
+    if (node.has("cell")) throw node.get("cell").error("only a ROS map has a size in metres to coarsen", "Remove plant.cell");
+    return inline ? TextMap.read(node.get("rows")) : TextMap.read(node.get("map").toFile());
+  }
+
+  @Override
+  public CellSpace states() {
+    return states;
+  }
+
+  @Override
+  public NamedSpace actions() {
+    return MOVES;
+  }
+
+  /** The chance that a move other than the chosen one happens. */
+  public double slip() {
+    return slip;
+  }
+
+  /** The state that a move, numbered as the actions are, leads to when it happens. */
+  public int destination(int state, int move) {
+    return kernel.destination(state, move);
+  }
+
+  @Override
+  public Kernel kernel(int t) {
+    return kernel;
+  }
+}

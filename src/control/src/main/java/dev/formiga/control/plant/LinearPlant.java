@@ -1,0 +1,49 @@
+package dev.formiga.control.plant;
+
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Matrix;
+import dev.formiga.control.io.Node;
+import dev.formiga.runtime.space.RealSpace;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.ejml.simple.SimpleMatrix;
+
+/**
+ * x' = A x + B u + e, with e ~ Normal(0, noise). The variables are x1, x2, ... and u1, u2, ... unless
+ * the scenario names them. A plant that is only filtered has a B with no columns.
+ */
+public record LinearPlant(RealSpace states, RealSpace actions, SimpleMatrix a, SimpleMatrix b, SimpleMatrix noise) implements Plant {
+
+  static LinearPlant read(Node node) {
+    node.allow("type", "A", "B", "noise", "states", "actions");
+    Matrix a = Matrix.read(node.get("A"));
+    int n = a.rows();
+    a.require(n, n, node.get("A"));
+    SimpleMatrix b = new SimpleMatrix(n, 0);
+    if (node.has("B")) {
+      Matrix given = Matrix.read(node.get("B"));
+      b = new SimpleMatrix(given.require(n, given.columns(), node.get("B")).values());
+    }
+    Limits.require(node.place(), Math.max(n, b.getNumCols()), Limits.VARIABLES, "variables", "Reduce the model");
+    Set<String> taken = new HashSet<>();
+    return new LinearPlant(
+        names(node, "states", "x", n, taken),
+        names(node, "actions", "u", b.getNumCols(), taken),
+        new SimpleMatrix(a.values()),
+        b,
+        Gaussian.covariance(node.get("noise"), n));
+  }
+
+  private static RealSpace names(Node plant, String key, String prefix, int count, Set<String> taken) {
+    if (plant.has(key) && plant.get(key).items().size() != count) {
+      throw plant.get(key).error("plant." + key + " has " + plant.get(key).items().size() + " names", "Give " + count);
+    }
+    List<String> names = plant.has(key)
+            ? plant.get(key).items().stream().map(Node::text).toList()
+            : IntStream.rangeClosed(1, count).mapToObj(i -> prefix + i).toList();
+    for (String name : names) EquationsPlant.claim(name, plant.find(key).orElse(plant), taken);
+    return new RealSpace(names);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.formiga.control.plant;
+
+import dev.formiga.control.io.Image;
+import dev.formiga.control.io.Node;
+import dev.formiga.control.io.Numbers;
+import dev.formiga.runtime.space.CellSpace;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * A ROS map_server map: a YAML file and its picture. Only free pixels are states; unknown ones are
+ * blocked. Keys that play no part here, such as {@code origin}, are left alone.
+ */
+final class RosMap {
+  private final Image image;
+  private final boolean raw;
+  private final boolean negate;
+  private final double freeBelow;
+
+  private RosMap(Node yaml) {
+    raw = yaml.find("mode").map(mode -> mode.choice("trinary", "scale", "raw").equals("raw")).orElse(false);
+    negate = yaml.find("negate").map(RosMap::flag).orElse(false);
+    double occupiedAbove = yaml.find("occupied_thresh").map(node -> node.number(0, 1)).orElse(1.0);
+    freeBelow = Math.min(occupiedAbove, yaml.get("free_thresh").number(0, 1));
+    image = Image.read(yaml.get("image").toFile());
+  }
+
+  private static boolean flag(Node node) {
+    return switch (node.text().toLowerCase(Locale.ROOT)) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> node.integer(0, 1) == 1;
+    };
+  }
+
+  /** Reads a map, with cells of the given size in metres, or one for each pixel. */
+  static CellSpace read(Path file, Optional<Node> cell) {
+    Node yaml = Node.read(file);
+    double scale = cell.map(size -> pixelsPerCell(size, yaml.get("resolution").positive())).orElse(1.0);
+    RosMap map = new RosMap(yaml);
+    int rows = Math.max(1, (int) Math.ceil(map.image.height() / scale - 1e-9));
+    int columns = Math.max(1, (int) Math.ceil(map.image.width() / scale - 1e-9));
+    BitSet free = new BitSet();
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column < columns; column++) {
+        if (map.isClear(row, column, scale)) free.set(row * columns + column);
+      }
+    }
+    if (free.isEmpty()) throw yaml.error("the map has no free cell", "Check negate and free_thresh, or use a smaller plant.cell");
+    return CellSpace.of(rows, columns, free);
+  }
+
+  private static double pixelsPerCell(Node cell, double resolution) {
+    double scale = cell.positive() / resolution;
+    if (scale > 1 - 1e-9) return scale;
+    throw cell.error("a cell is smaller than the map's pixels", "Give at least " + Numbers.show(resolution));
+  }
+
+  /** Whether every pixel that the cell touches is free. Cells count from the top left corner. */
+  private boolean isClear(int row, int column, double scale) {
+    double bottom = Math.min(image.height(), (row + 1) * scale - 1e-6);
+    double right = Math.min(image.width(), (column + 1) * scale - 1e-6);
+    for (int y = (int) (row * scale + 1e-6); y < bottom; y++) {
+      for (int x = (int) (column * scale + 1e-6); x < right; x++) {
+        if (!isFree(y, x)) return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isFree(int row, int column) {
+    if (image.opacity(row, column) < 1) return false;
+    double shade = image.shade(row, column);
+    if (raw) return Math.round(255 * shade) / 100.0 < freeBelow; // the value is a percentage
+    return (negate ? shade : 1 - shade) < freeBelow;
+  }
+}

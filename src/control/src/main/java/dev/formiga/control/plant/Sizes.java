@@ -1,0 +1,16 @@
+package dev.formiga.control.plant;
+
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Node;
+
+/** Refuses a plant that is too large, before anything is allocated for it. */
+final class Sizes {
+  private Sizes() {}
+
+  static void require(Node plant, double states, double actions) {
+    String fix = "Use fewer points or fewer variables";
+    Limits.require(plant.place(), states, Limits.STATES, "states", fix);
+    Limits.require(plant.place(), actions, Limits.ACTIONS, "actions", fix);
+    Limits.require(plant.place(), states * actions, Limits.PAIRS, "pairs of a state and an action", fix);
+  }
+}

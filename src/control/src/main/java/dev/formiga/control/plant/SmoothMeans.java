@@ -1,0 +1,114 @@
+package dev.formiga.control.plant;
+
+import dev.formiga.control.plant.Kernel.Expectation;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * With one variable and a fixed std, E[V] is a smooth function of the mean alone. It is computed at
+ * a few nodes for each std and interpolated, in place of one long sum for every state and action.
+ */
+final class SmoothMeans {
+  private static final int NODES_PER_STD = 24;
+
+  /** The nodes in one polynomial, which has degree 5 and serves the middle interval. */
+  private static final int STENCIL = 6;
+
+  /** Past this spread of V, the interpolation's error of 1e-11 of that spread could show. */
+  private static final double WIDEST_SPREAD = 1e5;
+
+  /** Row k gives the coefficient of zᵏ from the values at z = −2, −1, 0, 1, 2, 3. */
+  private static final double[][] COEFFICIENTS = {
+    {0, 0, 1, 0, 0, 0},
+    {1 / 20.0, -1 / 2.0, -1 / 3.0, 1, -1 / 4.0, 1 / 30.0},
+    {-1 / 24.0, 2 / 3.0, -5 / 4.0, 2 / 3.0, -1 / 24.0, 0},
+    {-1 / 24.0, -1 / 24.0, 5 / 12.0, -7 / 12.0, 7 / 24.0, -1 / 24.0},
+    {1 / 24.0, -1 / 6.0, 1 / 4.0, -1 / 6.0, 1 / 24.0, 0},
+    {-1 / 120.0, 1 / 24.0, -1 / 12.0, 1 / 12.0, -1 / 24.0, 1 / 120.0}
+  };
+
+  private final Bands nodes;
+  private final int[][] pieces; // [u][x]: where the pair's polynomial starts
+  private final double[][] offsets; // [u][x]: the pair's z
+
+  private SmoothMeans(Factor factor, int states, int actions, double low, double high, int count) {
+    double std = factor.stds[0];
+    double step = std / NODES_PER_STD;
+    double[] means = new double[count];
+    double[] stds = new double[count];
+    Arrays.setAll(means, i -> low + (i - 2) * step);
+    Arrays.fill(stds, std);
+    nodes = new Bands(factor.place, factor.axis, means, stds);
+    pieces = new int[actions][states];
+    offsets = new double[actions][states];
+    for (int u = 0; u < actions; u++) {
+      for (int x = 0; x < states; x++) {
+        double position = (Math.max(low, Math.min(high, factor.means[factor.caseOf(x, u)])) - low) / step;
+        pieces[u][x] = (int) position * STENCIL;
+        offsets[u][x] = position - (int) position;
+      }
+    }
+  }
+
+  /** The interpolation for a factor, or null if it does not apply or would not save work. */
+  static @Nullable SmoothMeans of(Factor factor, int states, int actions) {
+    double std = factor.stds[0];
+    double low = Double.POSITIVE_INFINITY;
+    double high = Double.NEGATIVE_INFINITY;
+    for (int k = 0; k < factor.means.length; k++) {
+      if (factor.stds[k] != std) return null;
+      low = Math.min(low, factor.means[k]);
+      high = Math.max(high, factor.means[k]);
+    }
+    // Beyond the tails' reach, all the weight is on the axis's end and E[V] no longer changes.
+    double reach = (Bands.REACH + 1) * std;
+    low = Math.max(low, factor.axis.min() - reach);
+    high = Math.min(high, factor.axis.max() + reach);
+    double count = Math.floor((high - low) / std * NODES_PER_STD) + STENCIL + 1;
+    boolean saves = low <= high && 4 * count < (double) states * actions;
+    return saves ? new SmoothMeans(factor, states, actions, low, high, (int) count) : null;
+  }
+
+  /** Whether the values are even enough to interpolate. */
+  static boolean suits(double[] values) {
+    double low = values[0];
+    double high = values[0];
+    for (double value : values) {
+      low = Math.min(low, value);
+      high = Math.max(high, value);
+    }
+    return high - low <= WIDEST_SPREAD;
+  }
+
+  Expectation expectation(double[] values) {
+    double[] atNodes = new double[nodes.first.length];
+    for (int k = 0; k < atNodes.length; k++) atNodes[k] = nodes.dot(k, values, 0);
+    return through(atNodes);
+  }
+
+  Expectation entropies() {
+    return through(nodes.entropy);
+  }
+
+  private Expectation through(double[] atNodes) {
+    double[] polynomials = new double[(atNodes.length - STENCIL + 1) * STENCIL];
+    for (int piece = 0; piece + STENCIL <= atNodes.length; piece++) {
+      for (int k = 0; k < STENCIL; k++) {
+        double sum = 0;
+        for (int j = 0; j < STENCIL; j++) sum += COEFFICIENTS[k][j] * atNodes[piece + j];
+        polynomials[piece * STENCIL + k] = sum;
+      }
+    }
+    return (first, count, out) -> {
+      for (int u = 0; u < pieces.length; u++) evaluate(polynomials, pieces[u], offsets[u], first, count, out[u]);
+    };
+  }
+
+  private static void evaluate(double[] c, int[] pieces, double[] offsets, int first, int count, double[] out) {
+    for (int i = 0; i < count; i++) {
+      int k = pieces[first + i];
+      double z = offsets[first + i];
+      out[i] = c[k] + z * (c[k + 1] + z * (c[k + 2] + z * (c[k + 3] + z * (c[k + 4] + z * c[k + 5]))));
+    }
+  }
+}

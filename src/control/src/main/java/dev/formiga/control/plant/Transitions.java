@@ -1,0 +1,138 @@
+package dev.formiga.control.plant;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Matrix;
+import dev.formiga.control.io.Names;
+import dev.formiga.control.io.Node;
+import dev.formiga.control.io.NpyFile;
+import dev.formiga.control.io.Numbers;
+import dev.formiga.control.io.Problems;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Reads a Markov plant's transitions in any of their forms, and checks that rows sum to 1. */
+final class Transitions {
+  /** A row this near to 1 was rounded, and is rescaled. */
+  private static final double ROUNDING = 0.001 + 1e-12;
+
+  private final NamedSpace states;
+  private final Space actions;
+
+  Transitions(NamedSpace states, Space actions) {
+    this.states = states;
+    this.actions = actions;
+  }
+
+  Kernel read(Node node) {
+    if (node.isText() && NpyFile.is(node.toFile())) return array(node.toFile());
+    if (!(actions instanceof NamedSpace named)) return kernel(new double[][][] {matrix(node, 0)});
+    if (node.isText()) return new Triples(states, named, this).read(node.toFile());
+    node.allow(named.names());
+    double[][][] rows = new double[actions.size()][][];
+    Problems problems = new Problems();
+    for (int u = 0; u < rows.length; u++) {
+      int action = u;
+      problems.check(() -> rows[action] = matrix(node.get(named.name(action)), action));
+    }
+    problems.throwIfAny();
+    return kernel(rows);
+  }
+
+  private Kernel array(Path file) {
+    NpyFile array = NpyFile.read(file, 3);
+    List<Integer> shape = List.of(array.size(0), array.size(1), array.size(2));
+    List<Integer> wanted = List.of(states.size(), actions.size(), states.size());
+    if (!shape.equals(wanted)) {
+      throw new InputException(file.toString(), "the array has shape " + shape, "Save it as [state, action, next state], here " + wanted);
+    }
+    double[][][] rows = new double[actions.size()][states.size()][];
+    for (int u = 0; u < rows.length; u++) {
+      for (int x = 0; x < states.size(); x++) rows[u][x] = array.row(x, u);
+      normalize(rows[u], u, x -> file.toString());
+    }
+    return kernel(rows);
+  }
+
+  private double[][] matrix(Node node, int action) {
+    Matrix matrix = Matrix.read(node).require(states.size(), states.size(), node);
+    int[] rowOf = order(matrix.rowLabels());
+    int[] columnOf = order(matrix.columnLabels());
+    if (matrix.rowLabels().isEmpty() && !Arrays.equals(rowOf, columnOf)) {
+      throw node.error("the columns of " + node.path() + " are not in the states' order, and its rows have no labels", "Label the rows, or follow the order of plant.states");
+    }
+    double[][] saved = matrix.values();
+    double[][] rows = new double[saved.length][];
+    for (int x = 0; x < rows.length; x++) {
+      double[] row = saved[rowOf[x]];
+      rows[x] = Arrays.stream(columnOf).mapToDouble(y -> row[y]).toArray();
+    }
+    normalize(rows, action, x -> matrix.place(rowOf[x]));
+    return rows;
+  }
+
+  /** Where each state stands among labels that name them all; otherwise the states' own order. */
+  private int[] order(List<String> labels) {
+    boolean named = Set.copyOf(labels).equals(Set.copyOf(states.names()));
+    return IntStream.range(0, states.size()).map(x -> named ? labels.indexOf(states.name(x)) : x).toArray();
+  }
+
+  private void normalize(double[][] rows, int action, IntFunction<String> place) {
+    double[] columnSums = new double[rows.length];
+    double[] rowSums = new double[rows.length];
+    for (int x = 0; x < rows.length; x++) {
+      for (int y = 0; y < rows.length; y++) {
+        if (rows[x][y] < 0) throw new InputException(place.apply(x), pair(x, action) + " has the probability " + Numbers.show(rows[x][y]), "Give numbers from 0 to 1");
+        rowSums[x] += rows[x][y];
+        columnSums[y] += rows[x][y];
+      }
+    }
+    boolean transposed = Arrays.stream(columnSums).allMatch(Transitions::isOne);
+    for (int x = 0; x < rows.length; x++) {
+      if (!isOne(rowSums[x])) throw badSum(place.apply(x), x, action, rowSums[x], transposed);
+      for (int y = 0; y < rows.length; y++) rows[x][y] /= rowSums[x];
+    }
+  }
+
+  static boolean isOne(double sum) {
+    return Math.abs(sum - 1) <= ROUNDING;
+  }
+
+  InputException badSum(String place, int state, int action, double sum, boolean transposed) {
+    return new InputException(place, "the probabilities of " + pair(state, action) + " sum to " + Numbers.show(sum), transposed ? "Each column sums to 1, so the table looks transposed: a row must be the current state" : "Make them sum to 1, within 0.001");
+  }
+
+  String pair(int state, int action) {
+    String from = "state " + Names.quote(states.name(state));
+    return actions instanceof NamedSpace ? from + " under action " + Names.quote(actions.name(action)) : from;
+  }
+
+  private Kernel kernel(double[][][] rows) {
+    long entries = 0;
+    for (double[][] matrix : rows) {
+      for (double[] row : matrix) {
+        for (double p : row) entries += p > 0 ? 1 : 0;
+      }
+    }
+    int size = states.size();
+    if (3 * entries > (long) size * size * rows.length) return new DenseKernel(rows);
+    int[] start = new int[size * rows.length + 1];
+    int[] next = new int[(int) entries];
+    double[] probability = new double[next.length];
+    for (int pair = 0, k = 0; pair < start.length - 1; pair++) {
+      double[] row = rows[pair / size][pair % size];
+      for (int y = 0; y < size; y++) {
+        if (row[y] == 0) continue;
+        next[k] = y;
+        probability[k++] = row[y];
+      }
+      start[pair + 1] = k;
+    }
+    return new SparseKernel(size, rows.length, start, next, probability);
+  }
+}

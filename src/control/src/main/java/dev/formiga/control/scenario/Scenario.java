@@ -1,0 +1,154 @@
+package dev.formiga.control.scenario;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Node;
+import dev.formiga.control.io.Problems;
+import dev.formiga.control.plant.Plant;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.Swarm;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * A checked scenario: one description for the synthesizer, the filters, the broadcaster and the
+ * simulator. docs/scenarios.md gives its keys.
+ */
+public final class Scenario {
+  private final Node root;
+  private final Plant plant;
+  private final Ideals ideals;
+  private final Schedule schedule;
+  private final Swarm swarm;
+  private final double effort;
+  private final Optional<SafeAction> safeAction;
+  private final Family family;
+  private final Optional<Objective> objective;
+  private final Optional<Sensors> sensors;
+  private final Simulation simulation;
+
+  private Scenario(Node root) {
+    this.root = root;
+    Problems problems = new Problems();
+    problems.check(() -> root.allow("plant", "ideal", "initial", "horizon", "effort", "controller", "swarm", "objective", "sensor", "safe_action", "period", "then", "simulation"));
+    schedule = new Schedule(
+            problems.read(() -> root.find("horizon").map(Scenario::horizon).orElse(Schedule.ENDLESS), 1),
+            problems.read(() -> root.find("then").map(node -> node.choice("stop", "repeat").equals("repeat")).orElse(false), false),
+            problems.read(() -> root.find("period").map(Node::positive).orElse(0.0), 0.0));
+    Swarm alone = new Swarm(1, false);
+    swarm = problems.read(() -> root.find("swarm").map(Scenario::swarm).orElse(alone), alone);
+    effort = problems.read(() -> root.find("effort").map(Node::positive).orElse(1.0), 1.0);
+    Plant read = problems.require(() -> Plant.read(root.get("plant")));
+    plant = read;
+    Optional<SafeAction> unset = Optional.of(new SafeAction.Unset());
+    safeAction = root.has("safe_action") ? problems.read(() -> Fallback.read(root.get("safe_action"), read.actions()), unset) : unset;
+    family = problems.read(() -> root.find("controller").map(node -> Family.read(node, read)).orElse(Family.FREE), Family.FREE);
+    Schedule steps = schedule;
+    objective = problems.read(() -> root.find("objective").map(node -> Objective.read(node, read, steps)), Optional.empty());
+    sensors = problems.read(() -> root.find("sensor").map(node -> Sensors.read(node, read)), Optional.empty());
+    simulation = problems.read(() -> root.find("simulation").map(node -> Simulation.read(node, read)).orElse(Simulation.PLAIN), Simulation.PLAIN);
+    ideals = problems.require(() -> Ideals.read(root, read));
+    problems.throwIfAny();
+  }
+
+  /**
+   * Reads a scenario file.
+   *
+   * @throws InputException with every problem that can be found in one pass
+   */
+  public static Scenario load(Path file) {
+    return of(Node.read(file));
+  }
+
+  /** Reads a scenario from text. Files that it names are relative to the working folder. */
+  public static Scenario parse(String yaml) {
+    return of(Node.parse(Path.of("scenario.yaml"), yaml));
+  }
+
+  /** Reads a scenario from parsed YAML, such as another's {@link #root} with a value changed. */
+  public static Scenario of(Node root) {
+    return new Scenario(root);
+  }
+
+  private static int horizon(Node node) {
+    if (node.text().matches("\\p{L}+")) node.choice("infinite");
+    return node.is("infinite") ? Schedule.ENDLESS : node.integer(1, Limits.HORIZON);
+  }
+
+  private static Swarm swarm(Node node) {
+    node.allow("agents", "coupling");
+    boolean shared = node.find("coupling").map(value -> value.choice("independent", "shared").equals("shared")).orElse(false);
+    return new Swarm(shared || node.has("agents") ? node.get("agents").integer(1, Limits.AGENTS) : 1, shared);
+  }
+
+  /** The top of the YAML file, for messages that point into it. */
+  public Node root() {
+    return root;
+  }
+
+  /** The plant. */
+  public Plant plant() {
+    return plant;
+  }
+
+  /** The ideals and the first state's distribution, of the kind that fits the plant. */
+  public Ideals ideals() {
+    return ideals;
+  }
+
+  /** Whether it has a horizon, and so asks for a controller and not only for a filter. */
+  public boolean hasHorizon() {
+    return root.has("horizon");
+  }
+
+  /** The horizon, what follows it, and the period. With no horizon it is endless. */
+  public Schedule schedule() {
+    return schedule;
+  }
+
+  /** The fleet. */
+  public Swarm swarm() {
+    return swarm;
+  }
+
+  /** Whether one plant feels the mean action of more than one agent. */
+  public boolean isAveraged() {
+    return swarm.shared() && swarm.agents() > 1;
+  }
+
+  /** The weight w on the actions' part of the divergence. */
+  public double effort() {
+    return effort;
+  }
+
+  /** The safe action, or nothing if it is {@code nominal}, which synthesis supplies. */
+  public Optional<SafeAction> safeAction() {
+    return safeAction;
+  }
+
+  /** The family of laws to choose from. */
+  public Family family() {
+    return family;
+  }
+
+  /** The goal for the population, if there is one. */
+  public Optional<Objective> objective() {
+    return objective;
+  }
+
+  /** What is measured, if the state is not known exactly. */
+  public Optional<Sensors> sensors() {
+    return sensors;
+  }
+
+  /** How a simulation's world differs from the model, and what it must show. */
+  public Simulation simulation() {
+    return simulation;
+  }
+
+  /** A refusal of a key in combination with something else, to throw. */
+  public InputException unsupported(String key, String combination, String fix) {
+    return root.find(key).orElse(root).error(combination + " is not supported", fix);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.formiga.control.synthesis;
+
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.io.Names;
+import dev.formiga.runtime.Schedule;
+import java.util.Arrays;
+
+/** A finite horizon: from V_T = 0 back to cost = E[V_0(x_0)]. */
+public final class Backward implements Solver {
+  private final Coupling coupling;
+
+  /** The recursion over a coupling's steps. */
+  public Backward(Coupling coupling) {
+    this.coupling = coupling;
+  }
+
+  /**
+   * A schedule that repeats must not end where it cannot start again. Such states get V_T = ∞, and
+   * the design runs again until there are no new ones.
+   */
+  @Override
+  public Solution solve(Progress progress) {
+    Problem problem = coupling.problem();
+    Schedule schedule = problem.scenario().schedule();
+    double[] terminal = new double[problem.states()];
+    while (true) {
+      TableBuilder table = new TableBuilder(problem.plant().states(), problem.plant().actions(), schedule.horizon());
+      double[] value = terminal.clone();
+      for (int t = schedule.horizon() - 1; t >= 0; t--) {
+        coupling.backup(t, value, value, table);
+        table.finish(t);
+        progress.report(schedule.horizon() - t, schedule.horizon());
+      }
+      double cost = expectAtStart(problem, value);
+      Arrays.setAll(value, x -> Double.isInfinite(value[x]) ? value[x] : terminal[x]);
+      if (!schedule.repeats() || Arrays.equals(value, terminal)) return new Solution(table.build(), cost);
+      System.arraycopy(value, 0, terminal, 0, value.length);
+    }
+  }
+
+  /** E[V(x_0)]. A start from which the forbidden states cannot be avoided is refused by name. */
+  public static double expectAtStart(Problem problem, double[] value) {
+    double[] initial = problem.initial();
+    double sum = 0;
+    int worst = -1;
+    for (int x = 0; x < value.length; x++) {
+      if (initial[x] == 0) continue;
+      sum += initial[x] * value[x];
+      if (!Double.isFinite(value[x]) && (worst < 0 || initial[x] > initial[worst])) worst = x;
+    }
+    if (worst < 0) return sum;
+    var root = problem.scenario().root();
+    throw root.find("initial").orElse(root).error(
+        "no controller exists: from the initial state " + Names.quote(problem.plant().states().name(worst)) + ", every allowed law may reach a forbidden state",
+        "Give that state no weight in initial, or forbid less");
+  }
+}

@@ -1,0 +1,86 @@
+package dev.formiga.control.synthesis;
+
+import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.plant.Row;
+import java.util.Optional;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.data.DMatrixSparseCSC;
+import org.ejml.interfaces.linsol.LinearSolverSparse;
+import org.ejml.sparse.FillReducing;
+import org.ejml.sparse.csc.CommonOps_DSCC;
+import org.ejml.sparse.csc.factory.LinearSolverFactory_DSCC;
+
+/** Solves (εI + I − P) z = b for a closed loop P. That does the work of about 1/ε steps of it. */
+final class Resolvent {
+  private static final double MOST_ENTRIES = 2e7;
+  private static final double MOST_OPERATIONS = 2e10;
+
+  private final LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver = LinearSolverFactory_DSCC.lu(FillReducing.NONE);
+  private final int[] order;
+
+  /**
+   * A closed loop, with its states in an order that keeps the factors sparse.
+   *
+   * @param transposed Pᵀ in that order
+   * @param operations about how many multiplications a factorisation takes
+   */
+  record Chain(DMatrixSparseCSC transposed, int[] order, double operations) {
+    /** Factors the system for values, or its transpose for distributions. */
+    Resolvent factor(double epsilon, boolean forward) {
+      return new Resolvent(this, epsilon, forward);
+    }
+  }
+
+  /** The loop P(x'|x) = Σ_u law[u][x]·s(x'|x,u), unless it is too large to factor. */
+  static Optional<Chain> of(Kernel kernel, double[][] law) {
+    int n = kernel.states();
+    if (n * kernel.rowSize() > MOST_ENTRIES) return Optional.empty();
+    DMatrixSparseCSC transposed = new DMatrixSparseCSC(n, n, n);
+    double[] sums = new double[n];
+    int[] seenFrom = new int[n];
+    Row row = new Row();
+    for (int x = 0, size = 0; x < n; x++) {
+      for (int u = 0; u < law.length; u++) {
+        if (!(law[u][x] > 0)) continue;
+        kernel.row(x, u, row);
+        if (size > MOST_ENTRIES) return Optional.empty();
+        transposed.nz_length = size;
+        if (size + row.size() > transposed.nz_rows.length) transposed.growMaxLength(2 * (size + row.size()), true);
+        for (int i = 0; i < row.size(); i++) {
+          int y = row.index(i);
+          if (seenFrom[y] != x + 1) {
+            seenFrom[y] = x + 1;
+            sums[y] = 0;
+            transposed.nz_rows[size++] = y;
+          }
+          sums[y] += law[u][x] * row.value(i);
+        }
+      }
+      for (int k = transposed.col_idx[x]; k < size; k++) transposed.nz_values[k] = sums[transposed.nz_rows[k]];
+      transposed.col_idx[x + 1] = size;
+      transposed.nz_length = size;
+    }
+    Dissection dissection = new Dissection(transposed);
+    if (dissection.operations() > MOST_OPERATIONS) return Optional.empty();
+    int[] order = dissection.order();
+    DMatrixSparseCSC ordered = new DMatrixSparseCSC(n, n, transposed.nz_length);
+    CommonOps_DSCC.permute(CommonOps_DSCC.permutationInverse(order, n), transposed, order, ordered);
+    return Optional.of(new Chain(ordered, order, dissection.operations()));
+  }
+
+  private Resolvent(Chain chain, double epsilon, boolean forward) {
+    order = chain.order();
+    DMatrixSparseCSC loop = forward ? chain.transposed() : CommonOps_DSCC.transpose(chain.transposed(), null, null);
+    DMatrixSparseCSC system = CommonOps_DSCC.add(1 + epsilon, CommonOps_DSCC.identity(order.length), -1, loop, null, null, null);
+    if (!solver.setA(system)) throw new ArithmeticException("a diagonally dominant matrix has no LU factors");
+  }
+
+  /** Replaces b with z. */
+  void solve(double[] values) {
+    DMatrixRMaj given = new DMatrixRMaj(order.length, 1);
+    DMatrixRMaj solved = new DMatrixRMaj(order.length, 1);
+    for (int i = 0; i < order.length; i++) given.data[i] = values[order[i]];
+    solver.solve(given, solved);
+    for (int i = 0; i < order.length; i++) values[order[i]] = solved.data[i];
+  }
+}

@@ -1,0 +1,110 @@
+package dev.formiga.control.synthesis;
+
+import dev.formiga.runtime.law.TableLaw;
+import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.runtime.space.Space;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Collects steps into a {@link TableLaw}. A step that matches the one before it is not kept again. */
+public final class TableBuilder implements LawSink {
+  /** Totals this close, 1.2e-7, are the same law, so that rounding noise does not store it anew. */
+  private static final int SAME = 128;
+
+  private final Space states;
+  private final Space actions;
+  private final int rows;
+  private final int width;
+  private final int[] blockOfStep;
+  private final List<IntBuffer> blocks = new ArrayList<>();
+  private int[] current;
+  private int unfinished;
+
+  /** A table with a row for each state. */
+  public TableBuilder(Space states, Space actions, int steps) {
+    this(states, actions, states.size(), steps);
+  }
+
+  /** A table of {@code rows} rows: one for each state, or one for them all. */
+  public TableBuilder(Space states, Space actions, int rows, int steps) {
+    this.states = states;
+    this.actions = actions;
+    this.rows = rows;
+    this.width = Thresholds.width(actions.size());
+    this.blockOfStep = new int[steps];
+    this.current = new int[rows * width];
+    this.unfinished = steps;
+  }
+
+  @Override
+  public void accept(Block block) {
+    store(block.law, block.first(), block.count(), block.scratch[0]);
+  }
+
+  /** Takes a whole step's law, as [u][x], and finishes the step. */
+  public void add(int step, double[][] law) {
+    store(law, 0, rows, new double[rows]);
+    finish(step);
+  }
+
+  private void store(double[][] law, int first, int count, double[] totals) {
+    Arrays.fill(totals, 0, count, 0);
+    for (int u = 0; u < width; u++) accumulate(law[u], totals, count, current, first * width + u, width);
+    double[] last = law[law.length - 1];
+    for (int i = 0; i < count; i++) {
+      if (last[i] < 0x1p-20) close(law, i, (first + i) * width);
+    }
+  }
+
+  private static void accumulate(double[] chances, double[] totals, int count, int[] out, int start, int stride) {
+    for (int i = 0; i < count; i++) {
+      totals[i] += chances[i];
+      out[start + i * stride] = Thresholds.quantize(totals[i]);
+    }
+  }
+
+  /** Makes a row end at exactly 1, so that rounding gives nothing to actions after its last. */
+  private void close(double[][] law, int i, int start) {
+    int u = law.length - 1;
+    while (u >= 0 && !(law[u][i] > 0)) u--;
+    if (u < 0) current[start] = Thresholds.NO_ACTION;
+    else Arrays.fill(current, start + Math.min(u, width), start + width, Thresholds.ONE);
+    for (int k = start + Math.min(u, width) - 1; k >= start && current[k] > Thresholds.ONE; k--) current[k] = Thresholds.ONE;
+  }
+
+  /** Ends the step whose blocks it has just been given. */
+  public void finish(int step) {
+    unfinished--;
+    if (blocks.isEmpty() || !matches(blocks.get(blocks.size() - 1).array())) {
+      blocks.add(IntBuffer.wrap(current));
+      current = new int[unfinished > 0 ? current.length : 0];
+    }
+    blockOfStep[step] = blocks.size() - 1;
+  }
+
+  /** Whether the kept law is close to the current one, and has its zeros. */
+  private boolean matches(int[] kept) {
+    for (int start = 0; start < kept.length; start += width) {
+      boolean none = current[start] == Thresholds.NO_ACTION;
+      if (none != (kept[start] == Thresholds.NO_ACTION)) return false;
+      if (none) continue;
+      int before = 0;
+      int keptBefore = 0;
+      for (int k = start; k < start + width; k++) {
+        if (Math.abs(current[k] - kept[k]) > SAME || (current[k] == before && kept[k] != keptBefore)) return false;
+        before = current[k];
+        keptBefore = kept[k];
+      }
+      if (before == Thresholds.ONE && keptBefore != Thresholds.ONE) return false;
+    }
+    return true;
+  }
+
+  /** The law, once every step is finished. */
+  public TableLaw build() {
+    if (unfinished != 0) throw new IllegalStateException(unfinished + " steps are not finished");
+    return new TableLaw(states, actions, rows, blockOfStep, blocks);
+  }
+}
