@@ -59,11 +59,5 @@
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
     </dependency>
-    <dependency>
-      <groupId>com.twelvemonkeys.imageio</groupId>
-      <artifactId>imageio-pnm</artifactId>
-      <version>3.15.0</version>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 </project>
