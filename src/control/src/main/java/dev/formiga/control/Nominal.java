@@ -11,7 +11,8 @@ final class Nominal {
   static SafeAction of(Problem problem) {
     int steps = problem.ideals().action().uses("t") ? problem.scenario().schedule().steps() : 1;
     int rows = problem.idealActionSeesState() ? problem.states() : 1;
-    TableBuilder table = new TableBuilder(problem.plant().states(), problem.plant().actions(), rows, steps);
+    TableBuilder table =
+        new TableBuilder(problem.plant().states(), problem.plant().actions(), rows, steps);
     double[][] law = new double[problem.actions()][rows];
     for (int t = 0; t < steps; t++) {
       double[][] logs = problem.logIdealAction(t);

@@ -33,6 +33,9 @@ public final class Synthesizer {
   /** Designs the controller, afresh on every call. */
   public Design solve(Progress progress) {
     Solution solution = solver.solve(progress);
-    return new Design(new Controller(solution.law(), scenario.schedule(), scenario.swarm(), safeAction, solution.tilt()), solution);
+    return new Design(
+        new Controller(
+            solution.law(), scenario.schedule(), scenario.swarm(), safeAction, solution.tilt()),
+        solution);
   }
 }

@@ -27,7 +27,9 @@ public final class Parallel {
     }
   }
 
-  /** Cuts 0 to {@code count} into ranges of {@code size}, the last perhaps shorter, and runs them. */
+  /**
+   * Cuts 0 to {@code count} into ranges of {@code size}, the last perhaps shorter, and runs them.
+   */
   public static void ranges(int count, int size, Range range) {
     int pieces = (int) ((count + (long) size - 1) / size);
     forEach(pieces, piece -> range.run(piece * size, (int) Math.min(count, (piece + 1L) * size)));

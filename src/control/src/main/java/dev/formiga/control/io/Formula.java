@@ -18,7 +18,9 @@ public record Formula(Node node, Expression expression) {
     try {
       return new Formula(node, Expression.parse(node.text()));
     } catch (ExpressionException e) {
-      throw node.error(node.path() + " is malformed: " + e.getMessage(), "Use numbers with a decimal point, names, + - * / ^, comparisons and exp log sqrt abs sin cos tanh floor min max");
+      throw node.error(
+          node.path() + " is malformed: " + e.getMessage(),
+          "Use numbers with a decimal point, names, + - * / ^, comparisons and exp log sqrt abs sin cos tanh floor min max");
     }
   }
 
@@ -26,7 +28,10 @@ public record Formula(Node node, Expression expression) {
   public static double constant(Node node, Map<String, Double> constants) {
     Formula formula = read(node);
     boolean known = constants.keySet().containsAll(formula.expression.names());
-    double value = known || !constants.isEmpty() ? formula.bind(List.of(), constants).evaluate(new double[0]) : Double.NaN;
+    double value =
+        known || !constants.isEmpty()
+            ? formula.bind(List.of(), constants).evaluate(new double[0])
+            : Double.NaN;
     if (Double.isFinite(value)) return value;
     throw node.error(node.path() + " is " + Names.quote(node.text()), "Give a finite number");
   }
@@ -43,8 +48,14 @@ public record Formula(Node node, Expression expression) {
     Problems problems = new Problems();
     for (String name : expression.names()) {
       if (known.contains(name)) continue;
-      String fix = Names.nearest(name, known).map(near -> "Did you mean " + Names.quote(near) + "? If not, add").orElse(known.isEmpty() ? "Add" : "Use one of " + Names.list(known) + ", or add");
-      problems.add(node.error("unknown name " + Names.quote(name) + " in " + node.path(), fix + " " + Names.quote(name) + " to plant.constants"));
+      String fix =
+          Names.nearest(name, known)
+              .map(near -> "Did you mean " + Names.quote(near) + "? If not, add")
+              .orElse(known.isEmpty() ? "Add" : "Use one of " + Names.list(known) + ", or add");
+      problems.add(
+          node.error(
+              "unknown name " + Names.quote(name) + " in " + node.path(),
+              fix + " " + Names.quote(name) + " to plant.constants"));
     }
     problems.throwIfAny();
     return expression.bind(slots, constants);

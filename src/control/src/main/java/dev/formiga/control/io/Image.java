@@ -2,7 +2,10 @@ package dev.formiga.control.io;
 
 import java.awt.image.BufferedImage;
 import java.awt.image.IndexColorModel;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import javax.imageio.ImageIO;
@@ -22,21 +25,36 @@ public final class Image {
   /** Reads a picture. */
   public static Image read(Path file) {
     Limits.requireFile(file, Limits.DATA_BYTES);
-    String place = file.toString();
-    try (ImageInputStream in = ImageIO.createImageInputStream(file.toFile())) {
-      Iterator<ImageReader> readers = ImageIO.getImageReaders(in);
-      if (!readers.hasNext()) throw new InputException(place, "this is not a picture", "Save it as PNG or PGM");
-      ImageReader reader = readers.next();
-      reader.setInput(in);
-      double pixels = (double) reader.getWidth(0) * reader.getHeight(0);
-      Limits.require(place, pixels, Limits.CELLS, "pixels", "Crop it or scale it down");
-      Limits.requireMemory(place, 5 * pixels, "this picture");
-      return new Image(reader.read(0));
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+      int kind = in.read() == 'P' ? in.read() : 0;
+      if (kind != '2' && kind != '5') return new Image(decode(file));
+      Pgm pgm = new Pgm(in, kind == '5');
+      requireSize(file, pgm.width, pgm.height);
+      return new Image(pgm.pixels());
     } catch (InputException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
-      throw new InputException(place, "the picture is damaged or truncated", "Save it again as PNG or PGM");
+      throw new InputException(
+          file.toString(), "the picture is damaged or truncated", "Save it again as PNG or PGM");
     }
+  }
+
+  private static BufferedImage decode(Path file) throws IOException {
+    try (ImageInputStream in = ImageIO.createImageInputStream(file.toFile())) {
+      Iterator<ImageReader> readers = ImageIO.getImageReaders(in);
+      if (!readers.hasNext())
+        throw new InputException(file.toString(), "this is not a picture", "Save it as PNG or PGM");
+      ImageReader reader = readers.next();
+      reader.setInput(in);
+      requireSize(file, reader.getWidth(0), reader.getHeight(0));
+      return reader.read(0);
+    }
+  }
+
+  private static void requireSize(Path file, int width, int height) {
+    double pixels = (double) width * height;
+    Limits.require(file.toString(), pixels, Limits.CELLS, "pixels", "Crop it or scale it down");
+    Limits.requireMemory(file.toString(), 5 * pixels, "this picture");
   }
 
   /** The number of rows. */
@@ -53,7 +71,10 @@ public final class Image {
   public double shade(int row, int column) {
     image.getRaster().getPixel(column, row, samples);
     if (image.getColorModel() instanceof IndexColorModel palette) {
-      return (palette.getRed(samples[0]) + palette.getGreen(samples[0]) + palette.getBlue(samples[0])) / (3 * 255.0);
+      return (palette.getRed(samples[0])
+              + palette.getGreen(samples[0])
+              + palette.getBlue(samples[0]))
+          / (3 * 255.0);
     }
     int colours = image.getColorModel().getNumColorComponents();
     double sum = 0;

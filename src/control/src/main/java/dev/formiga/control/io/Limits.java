@@ -49,16 +49,27 @@ public final class Limits {
   /** Refuses a count of {@code what} that is over its limit. */
   public static void require(String place, double count, long limit, String what, String fix) {
     if (count <= limit) return;
-    throw new InputException(place, String.format(Locale.ROOT, "%,.0f %s are past the limit of %,d", count, what, limit), fix);
+    throw new InputException(
+        place,
+        String.format(Locale.ROOT, "%,.0f %s are past the limit of %,d", count, what, limit),
+        fix);
   }
 
   /** Refuses a path that is not a plain file of at most {@code bytes}. */
   public static void requireFile(Path file, long bytes) {
     if (!Files.isRegularFile(file)) {
-      throw new InputException(file.toString(), Files.exists(file) ? "this is not a plain file" : "no such file", "Check the path");
+      throw new InputException(
+          file.toString(),
+          Files.exists(file) ? "this is not a plain file" : "no such file",
+          "Check the path");
     }
     try {
-      require(file.toString(), (double) Files.size(file), bytes, "bytes", "Check that it is the right file, or make it smaller");
+      require(
+          file.toString(),
+          (double) Files.size(file),
+          bytes,
+          "bytes",
+          "Check that it is the right file, or make it smaller");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -68,13 +79,23 @@ public final class Limits {
   public static void requireMemory(String place, double bytes, String job) {
     double usable = 0.85 * Runtime.getRuntime().maxMemory();
     if (bytes <= usable) return;
-    throw new InputException(place, job + " needs about " + bytes(bytes) + " of memory, past this run's limit of " + bytes(usable), "Make it smaller, or allow more memory, as in FORMIGA_OPTS=-Xmx" + (long) Math.ceil(bytes / 0.7e9) + "g");
+    throw new InputException(
+        place,
+        job
+            + " needs about "
+            + bytes(bytes)
+            + " of memory, past this run's limit of "
+            + bytes(usable),
+        "Make it smaller, or allow more memory, as in FORMIGA_OPTS=-Xmx"
+            + (long) Math.ceil(bytes / 0.7e9)
+            + "g");
   }
 
   /** A size for people, such as "26.1 MB". */
   public static String bytes(double bytes) {
     String[] units = {"bytes", "kB", "MB", "GB", "TB", "PB"};
     int unit = Math.min(units.length - 1, (int) (Math.log10(Math.max(1, bytes)) / 3));
-    return String.format(Locale.ROOT, unit == 0 ? "%.0f %s" : "%.1f %s", bytes / Math.pow(1000, unit), units[unit]);
+    return String.format(
+        Locale.ROOT, unit == 0 ? "%.0f %s" : "%.1f %s", bytes / Math.pow(1000, unit), units[unit]);
   }
 }

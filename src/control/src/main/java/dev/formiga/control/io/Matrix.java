@@ -42,28 +42,44 @@ public final class Matrix {
     for (char separator : new char[] {'\t', ';', ',', '|', ' '}) {
       for (CsvRecord row : new Sheet(file, separator).head()) {
         int filled = Sheet.filled(row);
-        if (filled > 1 && row.getFields().subList(filled > 2 ? 1 : 0, filled).stream().allMatch(Sheet::isNumber)) return separator;
+        if (filled > 1
+            && row.getFields().subList(filled > 2 ? 1 : 0, filled).stream()
+                .allMatch(Sheet::isNumber)) return separator;
       }
     }
     return ';';
   }
 
   private boolean take(Sheet sheet, CsvRecord row) {
-    List<String> cells = row.getFields().subList(0, Sheet.filled(row)).stream().map(String::strip).toList();
+    List<String> cells =
+        row.getFields().subList(0, Sheet.filled(row)).stream().map(String::strip).toList();
     if (cells.isEmpty() || cells.get(0).startsWith("#")) return true;
-    if (rows.isEmpty() && (cells.get(0).isEmpty() || !Sheet.isNumber(cells.get(cells.size() - 1)))) {
+    if (rows.isEmpty()
+        && (cells.get(0).isEmpty() || !Sheet.isNumber(cells.get(cells.size() - 1)))) {
       columnLabels = cells;
       return true;
     }
-    boolean labelled = rows.isEmpty() ? !Sheet.isNumber(cells.get(0)) || (!columnLabels.isEmpty() && columnLabels.get(0).isEmpty()) : !rowLabels.isEmpty();
+    boolean labelled =
+        rows.isEmpty()
+            ? !Sheet.isNumber(cells.get(0))
+                || (!columnLabels.isEmpty() && columnLabels.get(0).isEmpty())
+            : !rowLabels.isEmpty();
     if (labelled) rowLabels.add(cells.get(0));
-    add(sheet.place(row), cells.stream().skip(labelled ? 1 : 0).mapToDouble(cell -> sheet.number(row, cell)).toArray());
+    add(
+        sheet.place(row),
+        cells.stream()
+            .skip(labelled ? 1 : 0)
+            .mapToDouble(cell -> sheet.number(row, cell))
+            .toArray());
     return true;
   }
 
   private void add(String place, double[] row) {
     if (!rows.isEmpty() && row.length != columns()) {
-      throw new InputException(place, "this row has " + row.length + " numbers and the first has " + columns(), "Give every row the same length");
+      throw new InputException(
+          place,
+          "this row has " + row.length + " numbers and the first has " + columns(),
+          "Give every row the same length");
     }
     rows.add(row);
     places.add(place);
@@ -71,7 +87,8 @@ public final class Matrix {
   }
 
   private Matrix filled(String place) {
-    if (rows.isEmpty() || columns() == 0) throw new InputException(place, "the matrix has no numbers", "Write its rows");
+    if (rows.isEmpty() || columns() == 0)
+      throw new InputException(place, "the matrix has no numbers", "Write its rows");
     return this;
   }
 
@@ -109,6 +126,8 @@ public final class Matrix {
   /** Refuses any other shape, and returns this matrix. */
   public Matrix require(int wantedRows, int wantedColumns, Node node) {
     if (rows() == wantedRows && columns() == wantedColumns) return this;
-    throw node.error(node.path() + " is " + rows() + " by " + columns(), "Give " + wantedRows + " rows of " + wantedColumns + " numbers");
+    throw node.error(
+        node.path() + " is " + rows() + " by " + columns(),
+        "Give " + wantedRows + " rows of " + wantedColumns + " numbers");
   }
 }

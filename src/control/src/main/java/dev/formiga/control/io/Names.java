@@ -22,14 +22,17 @@ public final class Names {
 
   /** The first few names, quoted and separated by commas. */
   public static String list(Collection<String> names) {
-    String shown = names.stream().limit(MOST_LISTED).map(Names::quote).collect(Collectors.joining(", "));
+    String shown =
+        names.stream().limit(MOST_LISTED).map(Names::quote).collect(Collectors.joining(", "));
     return names.size() > MOST_LISTED ? shown + ", ..." : shown;
   }
 
   /** A fix for an unknown name: the nearest known one if any is near, or else the list of them. */
   public static String suggest(String unknown, Collection<String> known) {
     if (known.isEmpty()) return "Remove it";
-    return nearest(unknown, known).map(name -> "Did you mean " + quote(name) + "?").orElseGet(() -> "Use one of " + list(known));
+    return nearest(unknown, known)
+        .map(name -> "Did you mean " + quote(name) + "?")
+        .orElseGet(() -> "Use one of " + list(known));
   }
 
   /** The known name that is the fewest typing slips away, if those are few. */

@@ -8,7 +8,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,13 @@ public final class Node {
   private final @Nullable List<Node> items;
   private final @Nullable Map<String, Node> entries;
 
-  Node(Path file, int line, String path, @Nullable String text, @Nullable List<Node> items, @Nullable Map<String, Node> entries) {
+  Node(
+      Path file,
+      int line,
+      String path,
+      @Nullable String text,
+      @Nullable List<Node> items,
+      @Nullable Map<String, Node> entries) {
     this.file = file;
     this.line = line;
     this.path = path;
@@ -86,7 +91,9 @@ public final class Node {
 
   /** The scalar, as typed. */
   public String text() {
-    if (text == null) throw error(path() + " must be a single value", "Write it without brackets, or put it in quotes");
+    if (text == null)
+      throw error(
+          path() + " must be a single value", "Write it without brackets, or put it in quotes");
     if (text.isEmpty()) throw error(path() + " is empty", "Give it a value");
     return text;
   }
@@ -94,7 +101,9 @@ public final class Node {
   /** The scalar, which must be one of the choices. */
   public String choice(String... choices) {
     if (Arrays.asList(choices).contains(text())) return text();
-    throw error("unknown value " + Names.quote(text()) + " for " + path(), Names.suggest(text(), List.of(choices)));
+    throw error(
+        "unknown value " + Names.quote(text()) + " for " + path(),
+        Names.suggest(text(), List.of(choices)));
   }
 
   /** A finite number. It may be an expression with no names, such as {@code 2*pi}. */
@@ -109,7 +118,10 @@ public final class Node {
   public double number(double min, double max) {
     double value = number();
     if (value >= min && value <= max) return value;
-    String range = max == Double.POSITIVE_INFINITY ? "of at least " + Numbers.show(min) : "from " + Numbers.show(min) + " to " + Numbers.show(max);
+    String range =
+        max == Double.POSITIVE_INFINITY
+            ? "of at least " + Numbers.show(min)
+            : "from " + Numbers.show(min) + " to " + Numbers.show(max);
     throw error(path() + " is " + Numbers.show(value), "Give a number " + range);
   }
 
@@ -123,8 +135,12 @@ public final class Node {
   /** A whole number from {@code min} to {@code limit}. */
   public int integer(int min, int limit) {
     double value = number(min, Double.POSITIVE_INFINITY);
-    if (value != Math.rint(value)) throw error(path() + " is " + Numbers.show(value), "Give a whole number");
-    if (value > limit) throw error(path() + " is " + Numbers.show(value) + ", past the limit of " + limit, "Give a smaller number");
+    if (value != Math.rint(value))
+      throw error(path() + " is " + Numbers.show(value), "Give a whole number");
+    if (value > limit)
+      throw error(
+          path() + " is " + Numbers.show(value) + ", past the limit of " + limit,
+          "Give a smaller number");
     return (int) value;
   }
 
@@ -136,7 +152,9 @@ public final class Node {
     } catch (InvalidPathException e) {
       throw error(path() + " is not a path", "Name a file");
     }
-    throw error(path() + " names " + Names.quote(text()) + ", and there is no such file", "Give its path from this file's folder");
+    throw error(
+        path() + " names " + Names.quote(text()) + ", and there is no such file",
+        "Give its path from this file's folder");
   }
 
   /** The list's items. */
@@ -160,7 +178,9 @@ public final class Node {
 
   /** The keys and their values, in the file's order. */
   public Map<String, Node> entries() {
-    if (entries == null) throw error(path() + " must have keys", "Write it as {key: value}, with a space after the colon");
+    if (entries == null)
+      throw error(
+          path() + " must have keys", "Write it as {key: value}, with a space after the colon");
     return entries;
   }
 
@@ -176,7 +196,10 @@ public final class Node {
         .forEach(
             (key, value) -> {
               if (keys.contains(key)) return;
-              problems.add(value.error("unknown key " + Names.quote(key) + " in " + path(), Names.suggest(key, keys)));
+              problems.add(
+                  value.error(
+                      "unknown key " + Names.quote(key) + " in " + path(),
+                      Names.suggest(key, keys)));
             });
     problems.throwIfAny();
     return this;
@@ -200,7 +223,11 @@ public final class Node {
   /** Which of two keys it has. It must have exactly one. */
   public String either(String first, String second) {
     if (has(first) != has(second)) return has(first) ? first : second;
-    throw error(path() + (has(first) ? " has both " + first + " and " : " has neither " + first + " nor ") + second, "Give one of them");
+    throw error(
+        path()
+            + (has(first) ? " has both " + first + " and " : " has neither " + first + " nor ")
+            + second,
+        "Give one of them");
   }
 
   /** A copy in which a dotted key, such as {@code swarm.agents}, has the given scalar. */
@@ -209,7 +236,11 @@ public final class Node {
     String below = path.isEmpty() ? keys[0] : path + "." + keys[0];
     Map<String, Node> changed = new LinkedHashMap<>(entries());
     Node child = changed.getOrDefault(keys[0], new Node(file, line, below, null, null, Map.of()));
-    changed.put(keys[0], keys.length == 1 ? new Node(file, child.line, below, value, null, null) : child.with(keys[1], value));
+    changed.put(
+        keys[0],
+        keys.length == 1
+            ? new Node(file, child.line, below, value, null, null)
+            : child.with(keys[1], value));
     return new Node(file, line, path, null, null, changed);
   }
 

@@ -41,8 +41,16 @@ public final class NpyFile {
     try (InputStream in = Files.newInputStream(file)) {
       NpyHeader header = NpyHeader.read(in);
       NpyHeaderDict dict = header.dict();
-      if (dict.dimensions() != axes || dict.dataType() == NpyDataType.S || dict.dataType() == NpyDataType.U) {
-        throw new InputException(place, "the array has shape " + Arrays.toString(dict.shape()) + " and dtype " + dict.dataType(), "Save numbers with " + axes + " axes");
+      if (dict.dimensions() != axes
+          || dict.dataType() == NpyDataType.S
+          || dict.dataType() == NpyDataType.U) {
+        throw new InputException(
+            place,
+            "the array has shape "
+                + Arrays.toString(dict.shape())
+                + " and dtype "
+                + dict.dataType(),
+            "Save numbers with " + axes + " axes");
       }
       double count = Arrays.stream(dict.shape()).asDoubleStream().reduce(1, (a, b) -> a * b);
       if (count * dict.dataType().size() > Files.size(file) - header.dataOffset()) {
@@ -51,7 +59,8 @@ public final class NpyFile {
       Limits.requireMemory(place, 20 * count, "this array");
       double[] data = Npy.read(file.toFile()).asDoubleArray().data();
       for (double value : data) {
-        if (!Double.isFinite(value)) throw new InputException(place, "the array holds " + value, "Save finite numbers");
+        if (!Double.isFinite(value))
+          throw new InputException(place, "the array holds " + value, "Save finite numbers");
       }
       return new NpyFile(data, dict.shape(), dict.hasFortranOrder());
     } catch (IOException e) {
@@ -59,7 +68,10 @@ public final class NpyFile {
     } catch (InputException e) {
       throw e;
     } catch (RuntimeException e) {
-      throw new InputException(place, "this is not a NumPy array of numbers (" + e.getMessage() + ")", "Save it with numpy.save");
+      throw new InputException(
+          place,
+          "this is not a NumPy array of numbers (" + e.getMessage() + ")",
+          "Save it with numpy.save");
     }
   }
 

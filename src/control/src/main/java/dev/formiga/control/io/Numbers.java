@@ -25,6 +25,8 @@ public final class Numbers {
   public static String show(double value) {
     if (!Double.isFinite(value)) return Double.toString(value);
     BigDecimal rounded = new BigDecimal(value, new MathContext(10)).stripTrailingZeros();
-    return Math.abs(value) >= 1 && Math.abs(value) < 1e15 ? rounded.toPlainString() : rounded.toString();
+    return Math.abs(value) >= 1 && Math.abs(value) < 1e15
+        ? rounded.toPlainString()
+        : rounded.toString();
   }
 }

@@ -62,8 +62,12 @@ final class Sheet {
         if (!visitor.test(row)) return;
       }
     } catch (CsvParseException e) {
-      String detail = e.getCause() == null ? e.getMessage() : e.getMessage() + ": " + e.getCause().getMessage();
-      throw new InputException(file.toString(), "this is not CSV, or is past a limit (" + detail + ")", "Close every quote, and save the file as CSV");
+      String detail =
+          e.getCause() == null ? e.getMessage() : e.getMessage() + ": " + e.getCause().getMessage();
+      throw new InputException(
+          file.toString(),
+          "this is not CSV, or is past a limit (" + detail + ")",
+          "Close every quote, and save the file as CSV");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -84,10 +88,20 @@ final class Sheet {
   /** A cell's finite number. One whose mark might be separating thousands is refused. */
   double number(CsvRecord row, String cell) {
     double value = value(cell);
-    if (!Double.isFinite(value)) throw error(row, Names.quote(cell) + " is not a number", "Write it with no units and no thousands separators");
-    boolean doubtful = cell.indexOf(',') >= 0 ? !decimalComma && (decimalPoint || separator != ';') : !decimalPoint && (decimalComma || separator == ';');
+    if (!Double.isFinite(value))
+      throw error(
+          row,
+          Names.quote(cell) + " is not a number",
+          "Write it with no units and no thousands separators");
+    boolean doubtful =
+        cell.indexOf(',') >= 0
+            ? !decimalComma && (decimalPoint || separator != ';')
+            : !decimalPoint && (decimalComma || separator == ';');
     if (doubtful && GROUPED.matcher(cell).matches()) {
-      throw error(row, Names.quote(cell) + " is ambiguous: its mark could be decimal or separate thousands", "Save the file with no thousands separators, as comma-separated values with decimal points");
+      throw error(
+          row,
+          Names.quote(cell) + " is ambiguous: its mark could be decimal or separate thousands",
+          "Save the file with no thousands separators, as comma-separated values with decimal points");
     }
     return value;
   }

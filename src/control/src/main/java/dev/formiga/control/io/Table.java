@@ -41,19 +41,27 @@ public final class Table {
       }
     }
     if (unreadable != null && (best == null || best.found() < columns.size())) throw unreadable;
-    if (best == null) throw new InputException(file.toString(), "the file is empty", "Give it a header with " + Names.list(columns));
+    if (best == null)
+      throw new InputException(
+          file.toString(), "the file is empty", "Give it a header with " + Names.list(columns));
     best.requireAll(columns);
     return best;
   }
 
   /** The row with the most wanted columns; of those the widest, so that a title is passed over. */
-  private static @Nullable Table bestHeader(Sheet sheet, List<String> columns, @Nullable Table rival) {
+  private static @Nullable Table bestHeader(
+      Sheet sheet, List<String> columns, @Nullable Table rival) {
     Table best = rival;
     for (CsvRecord row : sheet.head()) {
       if (Sheet.filled(row) == 0) continue;
-      Table table = new Table(sheet, row, columns.stream().mapToInt(name -> position(row, name)).toArray());
+      Table table =
+          new Table(sheet, row, columns.stream().mapToInt(name -> position(row, name)).toArray());
       boolean words = row.getFields().stream().noneMatch(Sheet::isNumber);
-      if (best == null || table.found() > best.found() || (table.found() == best.found() && words && Sheet.filled(row) > Sheet.filled(best.header))) {
+      if (best == null
+          || table.found() > best.found()
+          || (table.found() == best.found()
+              && words
+              && Sheet.filled(row) > Sheet.filled(best.header))) {
         best = table;
       }
       if (!words && table.found() == 0 && Sheet.filled(row) == 1) break;
@@ -64,7 +72,10 @@ public final class Table {
   private static int position(CsvRecord row, String name) {
     List<String> cells = row.getFields().stream().map(String::strip).toList();
     if (cells.contains(name)) return cells.indexOf(name);
-    return IntStream.range(0, cells.size()).filter(i -> cells.get(i).equalsIgnoreCase(name)).findFirst().orElse(-1);
+    return IntStream.range(0, cells.size())
+        .filter(i -> cells.get(i).equalsIgnoreCase(name))
+        .findFirst()
+        .orElse(-1);
   }
 
   private long found() {
@@ -76,7 +87,10 @@ public final class Table {
     for (int i = 0; i < positions.length; i++) {
       String wanted = Names.quote(columns.get(i));
       if (positions[i] < 0) {
-        throw sheet.error(header, "there is no column " + wanted + "; the columns are " + Names.list(names), "Name a column " + wanted);
+        throw sheet.error(
+            header,
+            "there is no column " + wanted + "; the columns are " + Names.list(names),
+            "Name a column " + wanted);
       }
       if (names.lastIndexOf(names.get(positions[i])) != positions[i]) {
         throw sheet.error(header, "two columns are named " + wanted, "Rename or remove one");
@@ -107,14 +121,22 @@ public final class Table {
           if (record.getStartingLineNumber() <= header.getStartingLineNumber()) return true;
           int filled = Sheet.filled(record);
           if (filled == 0) {
-            if (keepGaps && (record.getFieldCount() > 1 || (width == 1 && begun[0]))) gaps.add(record);
+            if (keepGaps && (record.getFieldCount() > 1 || (width == 1 && begun[0])))
+              gaps.add(record);
             return true;
           }
           if (filled > width) {
-            throw sheet.error(record, "this row has " + filled + " cells and the header has " + width, "Use decimal points, or separate the cells with semicolons");
+            throw sheet.error(
+                record,
+                "this row has " + filled + " cells and the header has " + width,
+                "Use decimal points, or separate the cells with semicolons");
           }
           for (CsvRecord gap : gaps) {
-            if (width == 1) throw sheet.error(gap, "this empty row is ambiguous: it could be a missing value or just spacing", "Write NA for a missing value, or delete the row");
+            if (width == 1)
+              throw sheet.error(
+                  gap,
+                  "this empty row is ambiguous: it could be a missing value or just spacing",
+                  "Write NA for a missing value, or delete the row");
             visitor.accept(new Row(gap));
           }
           gaps.clear();
@@ -134,7 +156,9 @@ public final class Table {
 
     /** A cell's text, without the spaces around it. */
     public String text(int column) {
-      return positions[column] < record.getFieldCount() ? record.getField(positions[column]).strip() : "";
+      return positions[column] < record.getFieldCount()
+          ? record.getField(positions[column]).strip()
+          : "";
     }
 
     /** Whether a cell is empty, or says NA, N/A, NaN or null. */

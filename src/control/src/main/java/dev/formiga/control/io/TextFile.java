@@ -16,7 +16,10 @@ public final class TextFile {
     Limits.requireFile(file, limit);
     try {
       Limits.requireMemory(file.toString(), 4.0 * Files.size(file), "this file");
-      return new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\uFEFF", "").lines().toList();
+      return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+          .replace("\uFEFF", "")
+          .lines()
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -52,35 +52,52 @@ final class YamlReader {
   }
 
   private static Node document(Path file, Function<Parse, Iterable<Event>> source) {
-    LoadSettings settings = LoadSettings.builder().setCodePointLimit(Limits.TEXT_BYTES).setBufferSize(1 << 16).build();
+    LoadSettings settings =
+        LoadSettings.builder().setCodePointLimit(Limits.TEXT_BYTES).setBufferSize(1 << 16).build();
     try {
       return new YamlReader(file, source.apply(new Parse(settings)).iterator()).root();
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
-      String context = e.getContextMark().map(mark -> ", " + e.getContext() + " from line " + (mark.getLine() + 1)).orElse("");
-      throw new InputException(file + ":" + line, "this is not valid YAML: " + e.getProblem() + context, "Indent with spaces, close every bracket, and quote text that holds any of : , # ! & *");
+      String context =
+          e.getContextMark()
+              .map(mark -> ", " + e.getContext() + " from line " + (mark.getLine() + 1))
+              .orElse("");
+      throw new InputException(
+          file + ":" + line,
+          "this is not valid YAML: " + e.getProblem() + context,
+          "Indent with spaces, close every bracket, and quote text that holds any of : , # ! & *");
     } catch (YamlEngineException e) {
-      String cause = e.getCause() instanceof CharacterCodingException ? "this is not UTF-8 text" : "this is not YAML text: " + e.getMessage();
-      throw new InputException(file.toString(), cause, "Check that it is the right file, and save it as UTF-8");
+      String cause =
+          e.getCause() instanceof CharacterCodingException
+              ? "this is not UTF-8 text"
+              : "this is not YAML text: " + e.getMessage();
+      throw new InputException(
+          file.toString(), cause, "Check that it is the right file, and save it as UTF-8");
     }
   }
 
   private Node root() {
     events.next(); // the stream's start
     if (events.next().getEventId() == Event.ID.StreamEnd) {
-      throw new InputException(file.toString(), "the file is empty", "Start from an example: formiga init equations");
+      throw new InputException(
+          file.toString(), "the file is empty", "Start from an example: formiga init equations");
     }
     Node root = node(events.next(), "", 1);
     events.next(); // the document's end
     Event after = events.next();
-    if (after.getEventId() != Event.ID.StreamEnd) throw error(after, "a second YAML document starts here", "Keep one to a file");
+    if (after.getEventId() != Event.ID.StreamEnd)
+      throw error(after, "a second YAML document starts here", "Keep one to a file");
     return root;
   }
 
   private Node node(Event event, String path, int level) {
     if (event instanceof AliasEvent alias) {
       Anchored anchored = anchors.get(alias.getAlias().getValue());
-      if (anchored == null) throw error(event, "the alias *" + alias.getAlias() + " has no finished anchor before it", "Define the anchor first, or put the text in quotes");
+      if (anchored == null)
+        throw error(
+            event,
+            "the alias *" + alias.getAlias() + " has no finished anchor before it",
+            "Define the anchor first, or put the text in quotes");
       count(event, anchored.values(), level + anchored.levels());
       return anchored.node();
     }
@@ -95,7 +112,9 @@ final class YamlReader {
           default -> scalar((ScalarEvent) event, path);
         };
     if (((NodeEvent) event).getAnchor().isPresent()) {
-      anchors.put(((NodeEvent) event).getAnchor().get().getValue(), new Anchored(node, values - valuesBefore, deepest - level));
+      anchors.put(
+          ((NodeEvent) event).getAnchor().get().getValue(),
+          new Anchored(node, values - valuesBefore, deepest - level));
     }
     deepest = Math.max(deepest, deepestBefore);
     return node;
@@ -103,14 +122,19 @@ final class YamlReader {
 
   private Node scalar(ScalarEvent event, String path) {
     if (event.getTag().isPresent() && !event.getTag().get().startsWith("tag:")) {
-      throw error(event, "YAML reads the \"!\" that starts " + path + " as a tag", "Put the whole value in quotes");
+      throw error(
+          event,
+          "YAML reads the \"!\" that starts " + path + " as a tag",
+          "Put the whole value in quotes");
     }
     return new Node(file, line(event), path, event.getValue(), null, null);
   }
 
   private List<Node> items(String path, int level) {
     List<Node> items = new ArrayList<>();
-    for (Event event = events.next(); event.getEventId() != Event.ID.SequenceEnd; event = events.next()) {
+    for (Event event = events.next();
+        event.getEventId() != Event.ID.SequenceEnd;
+        event = events.next()) {
       items.add(node(event, path, level + 1));
     }
     return items;
@@ -119,7 +143,9 @@ final class YamlReader {
   private Map<String, Node> entries(String path, int level) {
     Map<String, Node> entries = new LinkedHashMap<>();
     List<Node> merged = new ArrayList<>();
-    for (Event event = events.next(); event.getEventId() != Event.ID.MappingEnd; event = events.next()) {
+    for (Event event = events.next();
+        event.getEventId() != Event.ID.MappingEnd;
+        event = events.next()) {
       String key = node(event, path, level + 1).text();
       String below = path.isEmpty() || path.length() > 200 ? key : path + "." + key;
       Node value = node(events.next(), below, level + 1).at(line(event));
@@ -137,10 +163,18 @@ final class YamlReader {
     values += more;
     deepest = Math.max(deepest, level);
     if (values > Limits.YAML_VALUES) {
-      throw error(event, "the file, with its aliases expanded, is past the limit of " + Limits.YAML_VALUES + " values", "Move large tables to CSV or .npy files");
+      throw error(
+          event,
+          "the file, with its aliases expanded, is past the limit of "
+              + Limits.YAML_VALUES
+              + " values",
+          "Move large tables to CSV or .npy files");
     }
     if (level > Limits.YAML_NESTING) {
-      throw error(event, "nesting is past the limit of " + Limits.YAML_NESTING + " levels", "Check the brackets and the indentation");
+      throw error(
+          event,
+          "nesting is past the limit of " + Limits.YAML_NESTING + " levels",
+          "Check the brackets and the indentation");
     }
   }
 

@@ -10,8 +10,8 @@ import org.apache.commons.numbers.gamma.Erfc;
 /**
  * Normals clamped to an axis and split linearly between its points, each as a run of probabilities.
  *
- * <p>A point's weight is a second difference of E[(x' − p)⁺] = (m − p)⁺ + σ·ψ(|m − p|/σ), where ψ(z)
- * = φ(z) − z·Φ(−z). The first term splits the mean between two points; the second spreads it.
+ * <p>A point's weight is a second difference of E[(x' − p)⁺] = (m − p)⁺ + σ·ψ(|m − p|/σ), where
+ * ψ(z) = φ(z) − z·Φ(−z). The first term splits the mean between two points; the second spreads it.
  */
 final class Bands {
   /** Tails past this many std count as 0, so that a forbidden state can be out of reach. */
@@ -39,11 +39,15 @@ final class Bands {
       total += Math.min(points.length - 1, interval(means[k] + REACH * stds[k]) + 1) - first[k] + 1;
       start[k + 1] = (int) total;
     }
-    Limits.require(place, (double) total, Limits.TRANSITIONS, "transition probabilities", "Use fewer points");
+    Limits.require(
+        place, (double) total, Limits.TRANSITIONS, "transition probabilities", "Use fewer points");
     Limits.requireMemory(place, 8.0 * total + 40.0 * means.length, "this plant");
     weights = new double[(int) total];
     entropy = new double[means.length];
-    Parallel.ranges(means.length, 512, (from, to) -> {
+    Parallel.ranges(
+        means.length,
+        512,
+        (from, to) -> {
           for (int k = from; k < to; k++) fill(k, means[k], stds[k]);
         });
   }
@@ -82,7 +86,8 @@ final class Bands {
   private static double bump(double gap, double std) {
     double z = Math.abs(gap) / std;
     if (!(z < REACH)) return 0;
-    return std * (Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI) - z * Erfc.value(z / Math.sqrt(2)) / 2);
+    return std
+        * (Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI) - z * Erfc.value(z / Math.sqrt(2)) / 2);
   }
 
   /** The expectation under a band of the values from {@code offset} on. */

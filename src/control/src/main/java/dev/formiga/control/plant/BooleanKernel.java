@@ -6,13 +6,18 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
- * A Boolean network's step in two stages: the rules, then independent flips. The flips average V one
- * gene at a time, in n·2ⁿ operations; the rules then only branch on genes whose rules disagree.
+ * A Boolean network's step in two stages: the rules, then independent flips. The flips average V
+ * one gene at a time, in n·2ⁿ operations; the rules then only branch on genes whose rules disagree.
  */
 public final class BooleanKernel extends Kernel {
   /** Within 64 consecutive pairs, the values of the six lowest bits of their numbers. */
   private static final long[] LOW_BITS = {
-    0xAAAAAAAAAAAAAAAAL, 0xCCCCCCCCCCCCCCCCL, 0xF0F0F0F0F0F0F0F0L, 0xFF00FF00FF00FF00L, 0xFFFF0000FFFF0000L, 0xFFFFFFFF00000000L
+    0xAAAAAAAAAAAAAAAAL,
+    0xCCCCCCCCCCCCCCCCL,
+    0xF0F0F0F0F0F0F0F0L,
+    0xFF00FF00FF00FF00L,
+    0xFFFF0000FFFF0000L,
+    0xFFFFFFFF00000000L
   };
 
   private final int genes;
@@ -42,7 +47,10 @@ public final class BooleanKernel extends Kernel {
       tables[bit] = new long[rules.size()][words];
       chances[bit] = rules.stream().mapToDouble(Choice::probability).toArray();
     }
-    Parallel.ranges(words, 256, (from, to) -> {
+    Parallel.ranges(
+        words,
+        256,
+        (from, to) -> {
           long[] values = new long[inputs + genes];
           for (int word = from; word < to; word++) tabulate(choices, word, values);
         });
@@ -136,7 +144,8 @@ public final class BooleanKernel extends Kernel {
     int bit = Integer.numberOfTrailingZeros(undecided);
     int rest = undecided & (undecided - 1);
     double chance = ruled(pair, bit);
-    return (1 - chance) * average(values, pair, next, rest) + chance * average(values, pair, next | 1 << bit, rest);
+    return (1 - chance) * average(values, pair, next, rest)
+        + chance * average(values, pair, next | 1 << bit, rest);
   }
 
   @Override

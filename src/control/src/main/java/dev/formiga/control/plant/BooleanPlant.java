@@ -26,7 +26,11 @@ public final class BooleanPlant implements FinitePlant {
 
   private record Line(String place, String rule, double probability) {}
 
-  private BooleanPlant(ProductSpace states, ProductSpace actions, List<List<BooleanKernel.Choice>> choices, double flip) {
+  private BooleanPlant(
+      ProductSpace states,
+      ProductSpace actions,
+      List<List<BooleanKernel.Choice>> choices,
+      double flip) {
     this.states = states;
     this.actions = actions;
     this.choices = choices;
@@ -35,10 +39,14 @@ public final class BooleanPlant implements FinitePlant {
 
   static BooleanPlant read(Node node) {
     node.allow("type", "rules", "network", "inputs", "flip");
-    Map<String, List<Line>> rules = node.either("rules", "network").equals("rules") ? inline(node.get("rules")) : network(node.get("network").toFile());
+    Map<String, List<Line>> rules =
+        node.either("rules", "network").equals("rules")
+            ? inline(node.get("rules"))
+            : network(node.get("network").toFile());
     List<String> inputs = node.find("inputs").map(list -> inputs(list, rules)).orElse(List.of());
     inputs.forEach(rules::remove);
-    if (rules.isEmpty()) throw node.error("the network has no gene that is not an input", "Give it a rule");
+    if (rules.isEmpty())
+      throw node.error("the network has no gene that is not an input", "Give it a rule");
     Sizes.require(node, Math.pow(2, rules.size()), Math.pow(2, inputs.size()));
     List<String> genes = List.copyOf(rules.keySet());
     List<String> names = new ArrayList<>(inputs);
@@ -55,9 +63,17 @@ public final class BooleanPlant implements FinitePlant {
     List<String> inputs = new ArrayList<>();
     for (Node item : list.items()) {
       String name = item.text();
-      if (inputs.contains(name)) throw item.error("plant.inputs has " + Names.quote(name) + " twice", "Keep one");
-      boolean used = rules.containsKey(name) || rules.values().stream().flatMap(List::stream).anyMatch(line -> List.of(line.rule().split("[\\s!&|()]+", -1)).contains(name));
-      if (!used) throw item.error("the input " + Names.quote(name) + " is in no rule", Names.suggest(name, rules.keySet()));
+      if (inputs.contains(name))
+        throw item.error("plant.inputs has " + Names.quote(name) + " twice", "Keep one");
+      boolean used =
+          rules.containsKey(name)
+              || rules.values().stream()
+                  .flatMap(List::stream)
+                  .anyMatch(line -> List.of(line.rule().split("[\\s!&|()]+", -1)).contains(name));
+      if (!used)
+        throw item.error(
+            "the input " + Names.quote(name) + " is in no rule",
+            Names.suggest(name, rules.keySet()));
       inputs.add(name);
       Sizes.require(list, 1, Math.pow(2, inputs.size()));
     }
@@ -71,7 +87,12 @@ public final class BooleanPlant implements FinitePlant {
         .forEach(
             (gene, value) -> {
               List<Line> lines = new ArrayList<>();
-              if (value.isMap()) value.entries().forEach((rule, chance) -> lines.add(new Line(chance.place(), rule, chance.number(0, 1))));
+              if (value.isMap())
+                value
+                    .entries()
+                    .forEach(
+                        (rule, chance) ->
+                            lines.add(new Line(chance.place(), rule, chance.number(0, 1))));
               if (lines.isEmpty()) lines.add(new Line(value.place(), value.text(), 1));
               rules.put(gene, lines);
             });
@@ -88,21 +109,39 @@ public final class BooleanPlant implements FinitePlant {
       String[] cells = line.split(",", -1);
       if (line.isEmpty() || cells[0].strip().equalsIgnoreCase("targets")) continue;
       double probability = cells.length == 3 ? Numbers.parse(cells[2].strip()) : 1;
-      if (cells.length < 2 || cells.length > 3 || cells[0].isBlank() || !(probability >= 0 && probability <= 1)) {
-        throw new InputException(place, Names.quote(line) + " is not a rule", "Write \"gene, rule\" or \"gene, rule, probability\", and start a comment with #");
+      if (cells.length < 2
+          || cells.length > 3
+          || cells[0].isBlank()
+          || !(probability >= 0 && probability <= 1)) {
+        throw new InputException(
+            place,
+            Names.quote(line) + " is not a rule",
+            "Write \"gene, rule\" or \"gene, rule, probability\", and start a comment with #");
       }
-      rules.computeIfAbsent(cells[0].strip(), gene -> new ArrayList<>()).add(new Line(place, cells[1].strip(), probability));
+      rules
+          .computeIfAbsent(cells[0].strip(), gene -> new ArrayList<>())
+          .add(new Line(place, cells[1].strip(), probability));
     }
     return rules;
   }
 
-  private static List<BooleanKernel.Choice> choices(String gene, List<Line> lines, List<String> names) {
+  private static List<BooleanKernel.Choice> choices(
+      String gene, List<Line> lines, List<String> names) {
     double sum = lines.stream().mapToDouble(Line::probability).sum();
     if (!Transitions.isOne(sum)) {
-      throw new InputException(lines.get(0).place(), "the probabilities of the rules for " + Names.quote(gene) + " sum to " + Numbers.show(sum), "Make them sum to 1, within 0.001");
+      throw new InputException(
+          lines.get(0).place(),
+          "the probabilities of the rules for "
+              + Names.quote(gene)
+              + " sum to "
+              + Numbers.show(sum),
+          "Make them sum to 1, within 0.001");
     }
     return lines.stream()
-        .map(line -> new BooleanKernel.Choice(BooleanRule.parse(line.rule(), names, line.place()), line.probability() / sum))
+        .map(
+            line ->
+                new BooleanKernel.Choice(
+                    BooleanRule.parse(line.rule(), names, line.place()), line.probability() / sum))
         .filter(choice -> choice.probability() > 0)
         .toList();
   }

@@ -62,11 +62,14 @@ final class BooleanRule {
   private static Bits join(List<Bits> parts, BinaryOperator<Bits> operator) {
     int half = parts.size() / 2;
     if (half == 0) return parts.get(0);
-    return operator.apply(join(parts.subList(0, half), operator), join(parts.subList(half, parts.size()), operator));
+    return operator.apply(
+        join(parts.subList(0, half), operator), join(parts.subList(half, parts.size()), operator));
   }
 
   private Bits term() {
-    if (++nesting > MAX_NESTING) throw new InputException(place, "a rule is nested past the limit of " + MAX_NESTING + " levels", "Simplify it");
+    if (++nesting > MAX_NESTING)
+      throw new InputException(
+          place, "a rule is nested past the limit of " + MAX_NESTING + " levels", "Simplify it");
     Bits term;
     if (take("!")) {
       Bits inner = term();
@@ -83,14 +86,18 @@ final class BooleanRule {
 
   private Bits word() {
     int start = at;
-    while (at < text.length() && (Character.isLetterOrDigit(text.charAt(at)) || "_.".indexOf(text.charAt(at)) >= 0)) at++;
+    while (at < text.length()
+        && (Character.isLetterOrDigit(text.charAt(at)) || "_.".indexOf(text.charAt(at)) >= 0)) at++;
     if (at == start) throw expected("a gene, \"!\" or \"(\"");
     String name = text.substring(start, at);
     int gene = genes.indexOf(name);
     if (gene >= 0) return values -> values[gene];
     if (name.equals("1") || name.equalsIgnoreCase("true")) return values -> -1L;
     if (name.equals("0") || name.equalsIgnoreCase("false")) return values -> 0L;
-    String fix = Names.nearest(name, genes).map(near -> "Did you mean " + Names.quote(near) + "?").orElse("Give it a rule, or add it to plant.inputs");
+    String fix =
+        Names.nearest(name, genes)
+            .map(near -> "Did you mean " + Names.quote(near) + "?")
+            .orElse("Give it a rule, or add it to plant.inputs");
     throw new InputException(place, "unknown gene " + Names.quote(name), fix);
   }
 
@@ -106,6 +113,9 @@ final class BooleanRule {
   }
 
   private InputException expected(String what) {
-    return new InputException(place, "the rule " + Names.quote(text) + " needs " + what + " at character " + (at + 1), "Write it with genes, 0, 1, !, &, | and brackets");
+    return new InputException(
+        place,
+        "the rule " + Names.quote(text) + " needs " + what + " at character " + (at + 1),
+        "Write it with genes, 0, 1, !, &, | and brackets");
   }
 }

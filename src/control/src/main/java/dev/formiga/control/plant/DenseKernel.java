@@ -22,13 +22,17 @@ final class DenseKernel extends Kernel {
   Expectation finite(double[] values) {
     return (first, count, out) -> {
       for (int u = 0; u < actions(); u++) {
-        for (int i = 0; i < count; i += 8) eightRows(rows[u], first + i, Math.min(8, count - i), values, out[u], i);
+        for (int i = 0; i < count; i += 8)
+          eightRows(rows[u], first + i, Math.min(8, count - i), values, out[u], i);
       }
     };
   }
 
-  /** Eight sums at once share each load of V and keep the adders busy. Short groups repeat a row. */
-  private static void eightRows(double[][] matrix, int first, int count, double[] values, double[] out, int at) {
+  /**
+   * Eight sums at once share each load of V and keep the adders busy. Short groups repeat a row.
+   */
+  private static void eightRows(
+      double[][] matrix, int first, int count, double[] values, double[] out, int at) {
     int last = first + count - 1;
     double[] r0 = matrix[first];
     double[] r1 = matrix[Math.min(first + 1, last)];

@@ -23,27 +23,47 @@ import java.util.stream.IntStream;
  *
  * @param next the law of each state variable's next value, in the variables' order
  */
-public record EquationsPlant(ProductSpace states, ProductSpace actions, Map<String, Double> constants, List<Normal> next) implements FinitePlant {
+public record EquationsPlant(
+    ProductSpace states, ProductSpace actions, Map<String, Double> constants, List<Normal> next)
+    implements FinitePlant {
 
   static EquationsPlant read(Node node) {
     node.allow("type", "constants", "state", "action", "next");
     Map<String, Node> stateSpecs = node.get("state").entries();
     Map<String, Node> actionSpecs = node.find("action").map(Node::entries).orElse(Map.of());
-    if (stateSpecs.isEmpty()) throw node.get("state").error("plant.state has no variables", "Add one, as in x: {range: [0, 1], points: 51}");
-    Limits.require(node.place(), stateSpecs.size() + actionSpecs.size(), Limits.VARIABLES, "variables", "Use fewer");
+    if (stateSpecs.isEmpty())
+      throw node.get("state")
+          .error("plant.state has no variables", "Add one, as in x: {range: [0, 1], points: 51}");
+    Limits.require(
+        node.place(),
+        stateSpecs.size() + actionSpecs.size(),
+        Limits.VARIABLES,
+        "variables",
+        "Use fewer");
     Set<String> taken = new HashSet<>();
     List<Axis> state = axes(stateSpecs, taken, true);
     List<Axis> action = axes(actionSpecs, taken, false);
     Sizes.require(node, size(state), size(action));
     Map<String, Double> constants = new LinkedHashMap<>();
-    node.find("constants").map(Node::entries).orElse(Map.of())
-        .forEach((name, value) -> constants.put(claim(name, value, taken), Formula.constant(value, constants)));
+    node.find("constants")
+        .map(Node::entries)
+        .orElse(Map.of())
+        .forEach(
+            (name, value) ->
+                constants.put(claim(name, value, taken), Formula.constant(value, constants)));
     List<Normal> next = new ArrayList<>();
-    EquationsPlant plant = new EquationsPlant(new ProductSpace(state), new ProductSpace(action), Collections.unmodifiableMap(constants), Collections.unmodifiableList(next));
+    EquationsPlant plant =
+        new EquationsPlant(
+            new ProductSpace(state),
+            new ProductSpace(action),
+            Collections.unmodifiableMap(constants),
+            Collections.unmodifiableList(next));
     Node laws = node.get("next").allow(stateSpecs.keySet());
     Problems problems = new Problems();
     for (String name : stateSpecs.keySet()) {
-      problems.check(() -> next.add(Normal.read(laws.get(name).allow("mean", "std"), plant.slots(), constants)));
+      problems.check(
+          () ->
+              next.add(Normal.read(laws.get(name).allow("mean", "std"), plant.slots(), constants)));
     }
     problems.throwIfAny();
     return plant;
@@ -68,11 +88,13 @@ public record EquationsPlant(ProductSpace states, ProductSpace actions, Map<Stri
       return Axis.range(name, range[0], range[1], spec.get("points").integer(2, Limits.STATES));
     }
     double[] values = spec.allow("values").get("values").numbers();
-    if (values.length == 0 || Arrays.stream(values).map(v -> v + 0.0).distinct().count() < values.length) {
+    if (values.length == 0
+        || Arrays.stream(values).map(v -> v + 0.0).distinct().count() < values.length) {
       throw spec.error(spec.path() + " has no values, or one twice", "List each value once");
     }
     if (ordered && IntStream.range(1, values.length).anyMatch(i -> values[i] < values[i - 1])) {
-      throw spec.error("the values of " + spec.path() + " are out of order", "List them from least to greatest");
+      throw spec.error(
+          "the values of " + spec.path() + " are out of order", "List them from least to greatest");
     }
     return Axis.values(name, values);
   }
@@ -80,7 +102,9 @@ public record EquationsPlant(ProductSpace states, ProductSpace actions, Map<Stri
   /** Checks that expressions can use a name, and that it means only one thing. */
   static String claim(String name, Node node, Set<String> taken) {
     if (!name.matches("[\\p{L}_][\\p{L}\\p{Nd}_]*+")) {
-      throw node.error(Names.quote(name) + " cannot be used in expressions", "Use letters, digits and _, and start with a letter");
+      throw node.error(
+          Names.quote(name) + " cannot be used in expressions",
+          "Use letters, digits and _, and start with a letter");
     }
     if (name.equals("t") || name.equals("pi") || !taken.add(name)) {
       throw node.error("the name " + Names.quote(name) + " already has a meaning", "Rename it");
@@ -106,7 +130,9 @@ public record EquationsPlant(ProductSpace states, ProductSpace actions, Map<Stri
     return kernel(t, IntStream.range(0, actions.size()).mapToObj(actions::point).toList());
   }
 
-  /** The design model under other points of the action variables, such as a swarm's mean actions. */
+  /**
+   * The design model under other points of the action variables, such as a swarm's mean actions.
+   */
   public Kernel kernel(int t, List<double[]> actionPoints) {
     Factor[] factors = new Factor[next.size()];
     for (int i = 0; i < factors.length; i++) factors[i] = new Factor(this, i, t, actionPoints);

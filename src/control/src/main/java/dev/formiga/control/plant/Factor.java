@@ -31,7 +31,9 @@ final class Factor {
     Normal law = plant.next().get(variable);
     axis = plant.states().axes().get(variable);
     place = law.mean().node().place();
-    ProductSpace named = new ProductSpace(plant.states().axes().stream().filter(each -> law.uses(each.name())).toList());
+    ProductSpace named =
+        new ProductSpace(
+            plant.states().axes().stream().filter(each -> law.uses(each.name())).toList());
     boolean acted = plant.actions().variables().stream().anyMatch(law::uses);
     casesPerAction = acted ? named.size() : 0;
     int cases = named.size() * (acted ? actions.size() : 1);
@@ -45,7 +47,10 @@ final class Factor {
     slots.add("t");
     Expression mean = law.mean().bind(slots, plant.constants());
     Expression std = law.std().bind(slots, plant.constants());
-    Parallel.ranges(cases, 1 << 14, (from, to) -> {
+    Parallel.ranges(
+        cases,
+        1 << 14,
+        (from, to) -> {
           double[] at = new double[slots.size()];
           at[at.length - 1] = t;
           for (int k = from; k < to; k++) {
@@ -54,8 +59,10 @@ final class Factor {
             System.arraycopy(action, 0, at, named.dimension(), action.length);
             means[k] = mean.evaluate(at);
             stds[k] = std.evaluate(at);
-            if (!Double.isFinite(means[k])) throw undefined(law.mean(), means[k], slots, at, "Make it finite on the whole grid");
-            if (!(stds[k] >= 0 && Double.isFinite(stds[k]))) throw undefined(law.std(), stds[k], slots, at, "Make it 0 or more on the whole grid");
+            if (!Double.isFinite(means[k]))
+              throw undefined(law.mean(), means[k], slots, at, "Make it finite on the whole grid");
+            if (!(stds[k] >= 0 && Double.isFinite(stds[k])))
+              throw undefined(law.std(), stds[k], slots, at, "Make it 0 or more on the whole grid");
           }
         });
   }
@@ -67,14 +74,16 @@ final class Factor {
       boolean kept = named.variables().contains(axis.name());
       int[] longer = new int[cases.length * axis.size()];
       for (int i = 0; i < longer.length; i++) {
-        longer[i] = kept ? cases[i / axis.size()] * axis.size() + i % axis.size() : cases[i / axis.size()];
+        longer[i] =
+            kept ? cases[i / axis.size()] * axis.size() + i % axis.size() : cases[i / axis.size()];
       }
       cases = longer;
     }
     return cases;
   }
 
-  private static InputException undefined(Formula formula, double value, List<String> slots, double[] at, String fix) {
+  private static InputException undefined(
+      Formula formula, double value, List<String> slots, double[] at, String fix) {
     StringJoiner where = new StringJoiner(" ", " at ", "").setEmptyValue("");
     for (int i = 0; i < at.length; i++) {
       if (formula.uses(slots.get(i))) where.add(slots.get(i) + "=" + Numbers.show(at[i]));

@@ -41,7 +41,8 @@ final class FactoredKernel extends Kernel {
     double sum = 0;
     int point = offset + band.first[cases[d]];
     for (int i = band.start[cases[d]]; i < band.start[cases[d] + 1]; i++, point++) {
-      if (band.weights[i] > 0) sum += band.weights[i] * contract(bands, cases, d + 1, point, values);
+      if (band.weights[i] > 0)
+        sum += band.weights[i] * contract(bands, cases, d + 1, point, values);
     }
     return sum;
   }
@@ -54,7 +55,8 @@ final class FactoredKernel extends Kernel {
       for (int u = 0; u < actions(); u++) {
         Arrays.fill(out[u], 0, count, 0);
         for (int d = 0; d < factors.length; d++) {
-          for (int i = 0; i < count; i++) out[u][i] += bands[d].entropy[factors[d].caseOf(first + i, u)];
+          for (int i = 0; i < count; i++)
+            out[u][i] += bands[d].entropy[factors[d].caseOf(first + i, u)];
         }
       }
     };
@@ -72,7 +74,8 @@ final class FactoredKernel extends Kernel {
     int point = index * factors[d].axis.size() + band.first[selected];
     for (int i = band.start[selected]; i < band.start[selected + 1]; i++, point++) {
       if (d == factors.length - 1) row.add(point, chance * band.weights[i]);
-      else if (band.weights[i] > 0) expand(state, action, d + 1, point, chance * band.weights[i], row);
+      else if (band.weights[i] > 0)
+        expand(state, action, d + 1, point, chance * band.weights[i], row);
     }
   }
 

@@ -1,7 +1,8 @@
 package dev.formiga.control.plant;
 
 /** A plant whose design model has finitely many states and actions. */
-public sealed interface FinitePlant extends Plant permits MarkovPlant, EquationsPlant, GridPlant, BooleanPlant {
+public sealed interface FinitePlant extends Plant
+    permits MarkovPlant, EquationsPlant, GridPlant, BooleanPlant {
   /** The design model of the move from step {@code t} to the next. Building it may take time. */
   Kernel kernel(int t);
 

@@ -37,7 +37,9 @@ public record Gaussian(SimpleMatrix mean, SimpleMatrix covariance) {
     SimpleMatrix symmetric = given.plus(given.transpose()).scale(0.5);
     SimpleMatrix padded = symmetric.plus(SimpleMatrix.identity(size).scale(1e-12 * scale));
     if (scale > 0 && !isDefinite(padded)) {
-      throw node.error(node.path() + " is not positive semidefinite", "Give a covariance, in which no direction has a negative variance");
+      throw node.error(
+          node.path() + " is not positive semidefinite",
+          "Give a covariance, in which no direction has a negative variance");
     }
     return symmetric;
   }
@@ -45,20 +47,25 @@ public record Gaussian(SimpleMatrix mean, SimpleMatrix covariance) {
   /** Refuses a covariance that has no inverse, and returns it otherwise. */
   public static SimpleMatrix requireDefinite(SimpleMatrix covariance, Node node) {
     if (isDefinite(covariance)) return covariance;
-    throw node.error(node.path() + " is not positive definite, so the divergence is infinite", "Give every direction some variance");
+    throw node.error(
+        node.path() + " is not positive definite, so the divergence is infinite",
+        "Give every direction some variance");
   }
 
   private static boolean isDefinite(SimpleMatrix matrix) {
-    return DecompositionFactory_DDRM.chol(matrix.getNumRows(), true).decompose(matrix.getDDRM().copy());
+    return DecompositionFactory_DDRM.chol(matrix.getNumRows(), true)
+        .decompose(matrix.getDDRM().copy());
   }
 
   /** An F with F Fᵀ = covariance: the lower Cholesky factor, or V √Λ if there is none. */
   public static SimpleMatrix root(SimpleMatrix covariance) {
     int size = covariance.getNumRows();
     CholeskyDecomposition_F64<DMatrixRMaj> cholesky = DecompositionFactory_DDRM.chol(size, true);
-    if (cholesky.decompose(covariance.getDDRM().copy())) return SimpleMatrix.wrap(cholesky.getT(new DMatrixRMaj(size, size)));
+    if (cholesky.decompose(covariance.getDDRM().copy()))
+      return SimpleMatrix.wrap(cholesky.getT(new DMatrixRMaj(size, size)));
     EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(size, true, true);
-    if (!eigen.decompose(covariance.getDDRM().copy())) throw new ArithmeticException("no eigenvectors for a covariance");
+    if (!eigen.decompose(covariance.getDDRM().copy()))
+      throw new ArithmeticException("no eigenvectors for a covariance");
     SimpleMatrix root = new SimpleMatrix(size, size);
     for (int i = 0; i < size; i++) {
       double spread = Math.sqrt(Math.max(0, eigen.getEigenvalue(i).real));

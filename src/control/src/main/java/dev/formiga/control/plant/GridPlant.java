@@ -7,9 +7,12 @@ import dev.formiga.runtime.space.NamedSpace;
 import java.util.List;
 import java.util.Locale;
 
-/** A robot on a map. Each move other than the chosen one happens with slip/4; a blocked one stays. */
+/**
+ * A robot on a map. Each move other than the chosen one happens with slip/4; a blocked one stays.
+ */
 public final class GridPlant implements FinitePlant {
-  private static final NamedSpace MOVES = new NamedSpace("action", List.of("stay", "north", "east", "south", "west"));
+  private static final NamedSpace MOVES =
+      new NamedSpace("action", List.of("stay", "north", "east", "south", "west"));
 
   private final CellSpace states;
   private final double slip;
@@ -35,7 +38,9 @@ public final class GridPlant implements FinitePlant {
     if (!inline && node.get("map").text().toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
       return RosMap.read(node.get("map").toFile(), node.find("cell"));
     }
-    if (node.has("cell")) throw node.get("cell").error("only a ROS map has a size in metres to coarsen", "Remove plant.cell");
+    if (node.has("cell"))
+      throw node.get("cell")
+          .error("only a ROS map has a size in metres to coarsen", "Remove plant.cell");
     return inline ? TextMap.read(node.get("rows")) : TextMap.read(node.get("map").toFile());
   }
 

@@ -1,8 +1,7 @@
 package dev.formiga.control.plant;
 
-import java.util.Arrays;
-
 import dev.formiga.control.compute.Parallel;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,10 +78,14 @@ public abstract class Kernel {
 
   final double[][] table(Expectation expectation) {
     double[][] table = new double[actions][states];
-    Parallel.ranges(states, blockSize(), (from, to) -> {
+    Parallel.ranges(
+        states,
+        blockSize(),
+        (from, to) -> {
           double[][] block = new double[actions][to - from];
           expectation.into(from, to - from, block);
-          for (int u = 0; u < actions; u++) System.arraycopy(block[u], 0, table[u], from, to - from);
+          for (int u = 0; u < actions; u++)
+            System.arraycopy(block[u], 0, table[u], from, to - from);
         });
     return table;
   }

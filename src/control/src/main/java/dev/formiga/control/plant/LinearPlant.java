@@ -11,10 +11,12 @@ import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 
 /**
- * x' = A x + B u + e, with e ~ Normal(0, noise). The variables are x1, x2, ... and u1, u2, ... unless
- * the scenario names them. A plant that is only filtered has a B with no columns.
+ * x' = A x + B u + e, with e ~ Normal(0, noise). The variables are x1, x2, ... and u1, u2, ...
+ * unless the scenario names them. A plant that is only filtered has a B with no columns.
  */
-public record LinearPlant(RealSpace states, RealSpace actions, SimpleMatrix a, SimpleMatrix b, SimpleMatrix noise) implements Plant {
+public record LinearPlant(
+    RealSpace states, RealSpace actions, SimpleMatrix a, SimpleMatrix b, SimpleMatrix noise)
+    implements Plant {
 
   static LinearPlant read(Node node) {
     node.allow("type", "A", "B", "noise", "states", "actions");
@@ -26,7 +28,12 @@ public record LinearPlant(RealSpace states, RealSpace actions, SimpleMatrix a, S
       Matrix given = Matrix.read(node.get("B"));
       b = new SimpleMatrix(given.require(n, given.columns(), node.get("B")).values());
     }
-    Limits.require(node.place(), Math.max(n, b.getNumCols()), Limits.VARIABLES, "variables", "Reduce the model");
+    Limits.require(
+        node.place(),
+        Math.max(n, b.getNumCols()),
+        Limits.VARIABLES,
+        "variables",
+        "Reduce the model");
     Set<String> taken = new HashSet<>();
     return new LinearPlant(
         names(node, "states", "x", n, taken),
@@ -36,11 +43,16 @@ public record LinearPlant(RealSpace states, RealSpace actions, SimpleMatrix a, S
         Gaussian.covariance(node.get("noise"), n));
   }
 
-  private static RealSpace names(Node plant, String key, String prefix, int count, Set<String> taken) {
+  private static RealSpace names(
+      Node plant, String key, String prefix, int count, Set<String> taken) {
     if (plant.has(key) && plant.get(key).items().size() != count) {
-      throw plant.get(key).error("plant." + key + " has " + plant.get(key).items().size() + " names", "Give " + count);
+      throw plant
+          .get(key)
+          .error(
+              "plant." + key + " has " + plant.get(key).items().size() + " names", "Give " + count);
     }
-    List<String> names = plant.has(key)
+    List<String> names =
+        plant.has(key)
             ? plant.get(key).items().stream().map(Node::text).toList()
             : IntStream.rangeClosed(1, count).mapToObj(i -> prefix + i).toList();
     for (String name : names) EquationsPlant.claim(name, plant.find(key).orElse(plant), taken);

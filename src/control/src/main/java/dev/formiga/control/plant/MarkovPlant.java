@@ -12,13 +12,17 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A controlled Markov chain with listed transitions. */
-public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions) implements FinitePlant {
+public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions)
+    implements FinitePlant {
   static MarkovPlant read(Node node) {
     node.allow("type", "states", "actions", "transitions");
-    Sizes.require(node, count(node.get("states")), node.find("actions").map(MarkovPlant::count).orElse(1));
+    Sizes.require(
+        node, count(node.get("states")), node.find("actions").map(MarkovPlant::count).orElse(1));
     NamedSpace states = space("state", node.get("states"));
-    Space actions = node.has("actions") ? space("action", node.get("actions")) : new ProductSpace(List.of());
-    return new MarkovPlant(states, actions, new Transitions(states, actions).read(node.get("transitions")));
+    Space actions =
+        node.has("actions") ? space("action", node.get("actions")) : new ProductSpace(List.of());
+    return new MarkovPlant(
+        states, actions, new Transitions(states, actions).read(node.get("transitions")));
   }
 
   private static int count(Node node) {
@@ -28,13 +32,16 @@ public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions) 
   private static NamedSpace space(String variable, Node node) {
     if (!node.isList()) {
       Limits.requireMemory(node.place(), 150.0 * count(node), "this plant");
-      return new NamedSpace(variable, IntStream.range(0, count(node)).mapToObj(Integer::toString).toList());
+      return new NamedSpace(
+          variable, IntStream.range(0, count(node)).mapToObj(Integer::toString).toList());
     }
     Set<String> names = new LinkedHashSet<>();
     for (Node item : node.items()) {
-      if (!names.add(item.text())) throw item.error(node.path() + " has " + Names.quote(item.text()) + " twice", "Rename one");
+      if (!names.add(item.text()))
+        throw item.error(node.path() + " has " + Names.quote(item.text()) + " twice", "Rename one");
     }
-    if (names.isEmpty()) throw node.error(node.path() + " is empty", "List the names, or give their count");
+    if (names.isEmpty())
+      throw node.error(node.path() + " is empty", "List the names, or give their count");
     return new NamedSpace(variable, List.copyOf(names));
   }
 

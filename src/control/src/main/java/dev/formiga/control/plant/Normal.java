@@ -11,7 +11,12 @@ import java.util.Map;
 public record Normal(Formula mean, Formula std) {
   /** Reads the two keys, whose expressions may name the slots and the constants. */
   public static Normal read(Node node, List<String> slots, Map<String, Double> constants) {
-    Normal normal = new Normal(Formula.read(node.get("mean")), node.find("std").map(Formula::read).orElse(new Formula(node, new Expression.Constant(0))));
+    Normal normal =
+        new Normal(
+            Formula.read(node.get("mean")),
+            node.find("std")
+                .map(Formula::read)
+                .orElse(new Formula(node, new Expression.Constant(0))));
     Problems problems = new Problems();
     problems.check(() -> normal.mean.bind(slots, constants));
     problems.check(() -> normal.std.bind(slots, constants));

@@ -20,7 +20,10 @@ final class RosMap {
   private final double freeBelow;
 
   private RosMap(Node yaml) {
-    raw = yaml.find("mode").map(mode -> mode.choice("trinary", "scale", "raw").equals("raw")).orElse(false);
+    raw =
+        yaml.find("mode")
+            .map(mode -> mode.choice("trinary", "scale", "raw").equals("raw"))
+            .orElse(false);
     negate = yaml.find("negate").map(RosMap::flag).orElse(false);
     double occupiedAbove = yaml.find("occupied_thresh").map(node -> node.number(0, 1)).orElse(1.0);
     freeBelow = Math.min(occupiedAbove, yaml.get("free_thresh").number(0, 1));
@@ -38,7 +41,8 @@ final class RosMap {
   /** Reads a map, with cells of the given size in metres, or one for each pixel. */
   static CellSpace read(Path file, Optional<Node> cell) {
     Node yaml = Node.read(file);
-    double scale = cell.map(size -> pixelsPerCell(size, yaml.get("resolution").positive())).orElse(1.0);
+    double scale =
+        cell.map(size -> pixelsPerCell(size, yaml.get("resolution").positive())).orElse(1.0);
     RosMap map = new RosMap(yaml);
     int rows = Math.max(1, (int) Math.ceil(map.image.height() / scale - 1e-9));
     int columns = Math.max(1, (int) Math.ceil(map.image.width() / scale - 1e-9));
@@ -48,14 +52,17 @@ final class RosMap {
         if (map.isClear(row, column, scale)) free.set(row * columns + column);
       }
     }
-    if (free.isEmpty()) throw yaml.error("the map has no free cell", "Check negate and free_thresh, or use a smaller plant.cell");
+    if (free.isEmpty())
+      throw yaml.error(
+          "the map has no free cell", "Check negate and free_thresh, or use a smaller plant.cell");
     return CellSpace.of(rows, columns, free);
   }
 
   private static double pixelsPerCell(Node cell, double resolution) {
     double scale = cell.positive() / resolution;
     if (scale > 1 - 1e-9) return scale;
-    throw cell.error("a cell is smaller than the map's pixels", "Give at least " + Numbers.show(resolution));
+    throw cell.error(
+        "a cell is smaller than the map's pixels", "Give at least " + Numbers.show(resolution));
   }
 
   /** Whether every pixel that the cell touches is free. Cells count from the top left corner. */

@@ -11,6 +11,7 @@ final class Sizes {
     String fix = "Use fewer points or fewer variables";
     Limits.require(plant.place(), states, Limits.STATES, "states", fix);
     Limits.require(plant.place(), actions, Limits.ACTIONS, "actions", fix);
-    Limits.require(plant.place(), states * actions, Limits.PAIRS, "pairs of a state and an action", fix);
+    Limits.require(
+        plant.place(), states * actions, Limits.PAIRS, "pairs of a state and an action", fix);
   }
 }

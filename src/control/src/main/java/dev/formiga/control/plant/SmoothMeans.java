@@ -43,8 +43,9 @@ final class SmoothMeans {
     offsets = new double[actions][states];
     for (int u = 0; u < actions; u++) {
       for (int x = 0; x < states; x++) {
-        double position = (Math.max(low, Math.min(high, factor.means[factor.caseOf(x, u)])) - low) / step;
-        pieces[u][x] = (int) position * STENCIL;
+        double position =
+            (Math.max(low, Math.min(high, factor.means[factor.caseOf(x, u)])) - low) / step;
+        pieces[u][x] = STENCIL * (int) position;
         offsets[u][x] = position - (int) position;
       }
     }
@@ -100,15 +101,18 @@ final class SmoothMeans {
       }
     }
     return (first, count, out) -> {
-      for (int u = 0; u < pieces.length; u++) evaluate(polynomials, pieces[u], offsets[u], first, count, out[u]);
+      for (int u = 0; u < pieces.length; u++)
+        evaluate(polynomials, pieces[u], offsets[u], first, count, out[u]);
     };
   }
 
-  private static void evaluate(double[] c, int[] pieces, double[] offsets, int first, int count, double[] out) {
+  private static void evaluate(
+      double[] c, int[] pieces, double[] offsets, int first, int count, double[] out) {
     for (int i = 0; i < count; i++) {
       int k = pieces[first + i];
       double z = offsets[first + i];
-      out[i] = c[k] + z * (c[k + 1] + z * (c[k + 2] + z * (c[k + 3] + z * (c[k + 4] + z * c[k + 5]))));
+      out[i] =
+          c[k] + z * (c[k + 1] + z * (c[k + 2] + z * (c[k + 3] + z * (c[k + 4] + z * c[k + 5]))));
     }
   }
 }

@@ -32,7 +32,8 @@ final class SparseKernel extends Kernel {
   private void multiply(int firstPair, int count, double[] values, double[] out) {
     for (int i = 0, k = start[firstPair]; i < count; i++) {
       double sum = 0;
-      for (int end = start[firstPair + i + 1]; k < end; k++) sum += probability[k] * values[next[k]];
+      for (int end = start[firstPair + i + 1]; k < end; k++)
+        sum += probability[k] * values[next[k]];
       out[i] = sum;
     }
   }

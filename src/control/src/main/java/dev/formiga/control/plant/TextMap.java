@@ -1,8 +1,5 @@
 package dev.formiga.control.plant;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
@@ -10,10 +7,12 @@ import dev.formiga.control.io.Node;
 import dev.formiga.control.io.TextFile;
 import dev.formiga.runtime.space.CellSpace;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Maps drawn in characters: a scenario's {@code rows}, or a MovingAI {@code .map} file. */
 final class TextMap {
@@ -23,8 +22,12 @@ final class TextMap {
 
   static CellSpace read(Node rows) {
     List<Node> items = rows.items();
-    if (items.isEmpty()) throw rows.error(rows.path() + " is empty", "Draw the map, with \".\" for a free cell");
-    return cells(items.stream().map(Node::text).toList(), items.get(0).text().length(), row -> items.get(row).place());
+    if (items.isEmpty())
+      throw rows.error(rows.path() + " is empty", "Draw the map, with \".\" for a free cell");
+    return cells(
+        items.stream().map(Node::text).toList(),
+        items.get(0).text().length(),
+        row -> items.get(row).place());
   }
 
   static CellSpace read(Path file) {
@@ -39,14 +42,24 @@ final class TextMap {
       if (words[0].equals("width")) width = Integer.parseInt(words[1]);
     }
     if (at == lines.size() || height < 1 || width < 1) {
-      throw new InputException(file + ":1", "this is not a MovingAI map", "Start it with the lines \"type octile\", \"height H\", \"width W\" and \"map\"");
+      throw new InputException(
+          file + ":1",
+          "this is not a MovingAI map",
+          "Start it with the lines \"type octile\", \"height H\", \"width W\" and \"map\"");
     }
     Limits.require(file.toString(), (double) height * width, Limits.CELLS, "cells", "Crop the map");
-    int[] rows = IntStream.range(at + 1, lines.size()).filter(i -> !lines.get(i).isBlank()).toArray();
+    int[] rows =
+        IntStream.range(at + 1, lines.size()).filter(i -> !lines.get(i).isBlank()).toArray();
     if (rows.length != height) {
-      throw new InputException(file.toString(), "the map has " + rows.length + " rows and its header says " + height, "Correct the height, or copy the file again");
+      throw new InputException(
+          file.toString(),
+          "the map has " + rows.length + " rows and its header says " + height,
+          "Correct the height, or copy the file again");
     }
-    return cells(Arrays.stream(rows).mapToObj(i -> lines.get(i).strip()).toList(), width, row -> file + ":" + (rows[row] + 1));
+    return cells(
+        Arrays.stream(rows).mapToObj(i -> lines.get(i).strip()).toList(),
+        width,
+        row -> file + ":" + (rows[row] + 1));
   }
 
   private static CellSpace cells(List<String> rows, int width, IntFunction<String> place) {
@@ -54,13 +67,18 @@ final class TextMap {
     for (int row = 0; row < rows.size(); row++) {
       String marks = rows.get(row);
       if (marks.length() != width) {
-        throw new InputException(place.apply(row), "the row " + Names.quote(marks) + " has " + marks.length() + " cells", "Give every row " + width);
+        throw new InputException(
+            place.apply(row),
+            "the row " + Names.quote(marks) + " has " + marks.length() + " cells",
+            "Give every row " + width);
       }
       for (int column = 0; column < width; column++) {
         if (FREE.indexOf(marks.charAt(column)) >= 0) free.set(row * width + column);
       }
     }
-    if (free.isEmpty()) throw new InputException(place.apply(0), "the map has no free cell", "Mark free cells with \".\"");
+    if (free.isEmpty())
+      throw new InputException(
+          place.apply(0), "the map has no free cell", "Mark free cells with \".\"");
     return CellSpace.of(rows.size(), width, free);
   }
 }

@@ -49,7 +49,10 @@ final class Transitions {
     List<Integer> shape = List.of(array.size(0), array.size(1), array.size(2));
     List<Integer> wanted = List.of(states.size(), actions.size(), states.size());
     if (!shape.equals(wanted)) {
-      throw new InputException(file.toString(), "the array has shape " + shape, "Save it as [state, action, next state], here " + wanted);
+      throw new InputException(
+          file.toString(),
+          "the array has shape " + shape,
+          "Save it as [state, action, next state], here " + wanted);
     }
     double[][][] rows = new double[actions.size()][states.size()][];
     for (int u = 0; u < rows.length; u++) {
@@ -64,7 +67,11 @@ final class Transitions {
     int[] rowOf = order(matrix.rowLabels());
     int[] columnOf = order(matrix.columnLabels());
     if (matrix.rowLabels().isEmpty() && !Arrays.equals(rowOf, columnOf)) {
-      throw node.error("the columns of " + node.path() + " are not in the states' order, and its rows have no labels", "Label the rows, or follow the order of plant.states");
+      throw node.error(
+          "the columns of "
+              + node.path()
+              + " are not in the states' order, and its rows have no labels",
+          "Label the rows, or follow the order of plant.states");
     }
     double[][] saved = matrix.values();
     double[][] rows = new double[saved.length][];
@@ -79,7 +86,9 @@ final class Transitions {
   /** Where each state stands among labels that name them all; otherwise the states' own order. */
   private int[] order(List<String> labels) {
     boolean named = Set.copyOf(labels).equals(Set.copyOf(states.names()));
-    return IntStream.range(0, states.size()).map(x -> named ? labels.indexOf(states.name(x)) : x).toArray();
+    return IntStream.range(0, states.size())
+        .map(x -> named ? labels.indexOf(states.name(x)) : x)
+        .toArray();
   }
 
   private void normalize(double[][] rows, int action, IntFunction<String> place) {
@@ -87,7 +96,11 @@ final class Transitions {
     double[] rowSums = new double[rows.length];
     for (int x = 0; x < rows.length; x++) {
       for (int y = 0; y < rows.length; y++) {
-        if (rows[x][y] < 0) throw new InputException(place.apply(x), pair(x, action) + " has the probability " + Numbers.show(rows[x][y]), "Give numbers from 0 to 1");
+        if (rows[x][y] < 0)
+          throw new InputException(
+              place.apply(x),
+              pair(x, action) + " has the probability " + Numbers.show(rows[x][y]),
+              "Give numbers from 0 to 1");
         rowSums[x] += rows[x][y];
         columnSums[y] += rows[x][y];
       }
@@ -104,12 +117,19 @@ final class Transitions {
   }
 
   InputException badSum(String place, int state, int action, double sum, boolean transposed) {
-    return new InputException(place, "the probabilities of " + pair(state, action) + " sum to " + Numbers.show(sum), transposed ? "Each column sums to 1, so the table looks transposed: a row must be the current state" : "Make them sum to 1, within 0.001");
+    return new InputException(
+        place,
+        "the probabilities of " + pair(state, action) + " sum to " + Numbers.show(sum),
+        transposed
+            ? "Each column sums to 1, so the table looks transposed: a row must be the current state"
+            : "Make them sum to 1, within 0.001");
   }
 
   String pair(int state, int action) {
     String from = "state " + Names.quote(states.name(state));
-    return actions instanceof NamedSpace ? from + " under action " + Names.quote(actions.name(action)) : from;
+    return actions instanceof NamedSpace
+        ? from + " under action " + Names.quote(actions.name(action))
+        : from;
   }
 
   private Kernel kernel(double[][][] rows) {

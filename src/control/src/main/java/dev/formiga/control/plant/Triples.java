@@ -1,7 +1,5 @@
 package dev.formiga.control.plant;
 
-import java.util.IdentityHashMap;
-
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
@@ -10,6 +8,7 @@ import dev.formiga.runtime.space.NamedSpace;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -64,7 +63,9 @@ final class Triples {
 
   private void add(Path file, Table.Row row) {
     double probability = row.number(3);
-    if (probability < 0) throw row.error("the probability " + row.text(3) + " is negative", "Give a number from 0 to 1");
+    if (probability < 0)
+      throw row.error(
+          "the probability " + row.text(3) + " is negative", "Give a number from 0 to 1");
     if (size == pairs.length) {
       Limits.requireMemory(file.toString(), 60.0 * size, "this table");
       pairs = Arrays.copyOf(pairs, 2 * size);
@@ -84,15 +85,27 @@ final class Triples {
   private int member(Table.Row row, int column, NamedSpace space) {
     String name = row.text(column);
     int member = space.indexOf(name);
-    if (member < 0) member = anyCase.computeIfAbsent(space, Triples::byLowerCase).getOrDefault(name.toLowerCase(Locale.ROOT), -1);
+    if (member < 0)
+      member =
+          anyCase
+              .computeIfAbsent(space, Triples::byLowerCase)
+              .getOrDefault(name.toLowerCase(Locale.ROOT), -1);
     if (member >= 0) return member;
-    throw row.error("unknown " + space.variables().get(0) + " " + Names.quote(name) + " in column " + COLUMNS.get(column), Names.suggest(name, space.names()));
+    throw row.error(
+        "unknown "
+            + space.variables().get(0)
+            + " "
+            + Names.quote(name)
+            + " in column "
+            + COLUMNS.get(column),
+        Names.suggest(name, space.names()));
   }
 
   /** Members by their names in lower case, with −1 where two differ only in case. */
   private static Map<String, Integer> byLowerCase(NamedSpace space) {
     Map<String, Integer> members = new HashMap<>();
-    for (int i = 0; i < space.size(); i++) members.merge(space.name(i).toLowerCase(Locale.ROOT), i, (a, b) -> -1);
+    for (int i = 0; i < space.size(); i++)
+      members.merge(space.name(i).toLowerCase(Locale.ROOT), i, (a, b) -> -1);
     return members;
   }
 
@@ -101,14 +114,27 @@ final class Triples {
     table.forEach(
         row -> {
           if (pair(row) != pair || member(row, 2, states) != next || ++seen[0] < 2) return;
-          throw row.error("the move from " + checks.pair(pair % states.size(), pair / states.size()) + " to " + Names.quote(states.name(next)) + " is listed twice", "Keep one row for it");
+          throw row.error(
+              "the move from "
+                  + checks.pair(pair % states.size(), pair / states.size())
+                  + " to "
+                  + Names.quote(states.name(next))
+                  + " is listed twice",
+              "Keep one row for it");
         });
   }
 
   private InputException badSum(Path file, int pair, double sum) {
     int action = pair / states.size();
     double[] arriving = new double[states.size()];
-    IntStream.range(0, size).filter(i -> pairs[i] / states.size() == action).forEach(i -> arriving[nexts[i]] += probabilities[i]);
-    return checks.badSum(file.toString(), pair % states.size(), action, sum, Arrays.stream(arriving).allMatch(Transitions::isOne));
+    IntStream.range(0, size)
+        .filter(i -> pairs[i] / states.size() == action)
+        .forEach(i -> arriving[nexts[i]] += probabilities[i]);
+    return checks.badSum(
+        file.toString(),
+        pair % states.size(),
+        action,
+        sum,
+        Arrays.stream(arriving).allMatch(Transitions::isOne));
   }
 }

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A distribution over a finite space, which may depend on some <i>given</i> variables such as t. Its
- * expressions read <i>slots</i>: the space's own variables, then the given ones.
+ * A distribution over a finite space, which may depend on some <i>given</i> variables such as t.
+ * Its expressions read <i>slots</i>: the space's own variables, then the given ones.
  */
 public final class Distribution {
   private final Node node;
@@ -22,7 +22,8 @@ public final class Distribution {
   private final Set<String> names;
   private final boolean listed;
 
-  private Distribution(Node node, Space space, List<String> given, Map<String, Double> constants, boolean uniform) {
+  private Distribution(
+      Node node, Space space, List<String> given, Map<String, Double> constants, boolean uniform) {
     List<String> slots = new ArrayList<>(space.variables());
     slots.addAll(given);
     Weights reader = new Weights(space, slots, constants);
@@ -35,7 +36,8 @@ public final class Distribution {
   }
 
   /** Reads any form of distribution. */
-  public static Distribution read(Node node, Space space, List<String> given, Map<String, Double> constants) {
+  public static Distribution read(
+      Node node, Space space, List<String> given, Map<String, Double> constants) {
     return new Distribution(node, space, given, constants, false);
   }
 
@@ -60,13 +62,20 @@ public final class Distribution {
   }
 
   /**
-   * The unnormalised log weight of a member whose coordinates are in the slots. They may lie between
-   * members; listed weights then come from {@code member}.
+   * The unnormalised log weight of a member whose coordinates are in the slots. They may lie
+   * between members; listed weights then come from {@code member}.
    */
   public double logWeight(int member, double[] slots) {
     double log = weight.at(member, slots);
     if (log < Double.POSITIVE_INFINITY) return log;
-    throw node.error("the weight of " + node.path() + " is " + Numbers.show(log) + " at " + space.describe(slots), "Keep its expressions finite and each std above 0, or forbid that point");
+    throw node.error(
+        "the weight of "
+            + node.path()
+            + " is "
+            + Numbers.show(log)
+            + " at "
+            + space.describe(slots),
+        "Keep its expressions finite and each std above 0, or forbid that point");
   }
 
   /**
@@ -104,6 +113,8 @@ public final class Distribution {
   }
 
   private InputException empty() {
-    return node.error(node.path() + " gives no weight to anything", "Give some member a weight above 0, or forbid less");
+    return node.error(
+        node.path() + " gives no weight to anything",
+        "Give some member a weight above 0, or forbid less");
   }
 }

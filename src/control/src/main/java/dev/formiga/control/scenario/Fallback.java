@@ -18,7 +18,11 @@ final class Fallback {
   static Optional<SafeAction> read(Node node, Space actions) {
     boolean keyword = node.is("none") || node.is("nominal");
     if (keyword && actions.indexOf(node.text()) >= 0) {
-      throw node.error("safe_action " + Names.quote(node.text()) + " is both a keyword and the name of an action", "Write {action: " + node.text() + "} for the action, or rename it");
+      throw node.error(
+          "safe_action "
+              + Names.quote(node.text())
+              + " is both a keyword and the name of an action",
+          "Write {action: " + node.text() + "} for the action, or rename it");
     }
     if (keyword) return node.is("none") ? Optional.of(new SafeAction.None()) : Optional.empty();
     return Optional.of(new SafeAction.Fixed(Arrays.stream(point(node, actions)).boxed().toList()));
@@ -29,14 +33,25 @@ final class Fallback {
       Node name = node.isMap() ? node.allow("action").get("action") : node;
       return actions.point(Weights.member(actions, name.text(), name));
     }
-    if (node.isText() && actions.indexOf(node.text()) >= 0) return actions.point(actions.indexOf(node.text()));
-    double[] point = node.isList() ? node.numbers(actions.dimension())
-            : actions.variables().stream().mapToDouble(name -> node.allow(actions.variables()).get(name).number()).toArray();
+    if (node.isText() && actions.indexOf(node.text()) >= 0)
+      return actions.point(actions.indexOf(node.text()));
+    double[] point =
+        node.isList()
+            ? node.numbers(actions.dimension())
+            : actions.variables().stream()
+                .mapToDouble(name -> node.allow(actions.variables()).get(name).number())
+                .toArray();
     if (actions instanceof ProductSpace product) {
       for (int i = 0; i < point.length; i++) {
         Axis axis = product.axes().get(i);
-        boolean allowed = axis.isRange() ? point[i] >= axis.min() && point[i] <= axis.max() : point[i] == axis.value(axis.nearest(point[i]));
-        if (!allowed) throw node.error("safe_action gives " + axis.name() + " a value that it cannot take", "Choose one that plant.action allows");
+        boolean allowed =
+            axis.isRange()
+                ? point[i] >= axis.min() && point[i] <= axis.max()
+                : point[i] == axis.value(axis.nearest(point[i]));
+        if (!allowed)
+          throw node.error(
+              "safe_action gives " + axis.name() + " a value that it cannot take",
+              "Choose one that plant.action allows");
       }
     }
     return point;

@@ -21,7 +21,8 @@ public sealed interface Family {
   static Family read(Node node, Plant plant) {
     if (plant instanceof LinearPlant) {
       Node given = node.allow("covariance").get("covariance");
-      return new FixedCovariance(Gaussian.requireDefinite(Gaussian.covariance(given, plant.actions().dimension()), given));
+      return new FixedCovariance(
+          Gaussian.requireDefinite(Gaussian.covariance(given, plant.actions().dimension()), given));
     }
     node.allow("family").get("family").choice("free");
     return FREE;

@@ -22,7 +22,12 @@ public sealed interface Ideals {
    * @param initial the distribution of x_0; null for the long-run distribution under C
    * @param conditional whether S names the step before or the action
    */
-  record Finite(@Nullable Distribution state, Distribution action, @Nullable Distribution initial, boolean conditional) implements Ideals {}
+  record Finite(
+      @Nullable Distribution state,
+      Distribution action,
+      @Nullable Distribution initial,
+      boolean conditional)
+      implements Ideals {}
 
   /**
    * For a linear plant.
@@ -30,12 +35,14 @@ public sealed interface Ideals {
    * @param state S; null if there is none, or if it is the plant itself
    * @param action C; null if there is none
    */
-  record Linear(@Nullable Gaussian state, @Nullable Gaussian action, Gaussian initial) implements Ideals {}
+  record Linear(@Nullable Gaussian state, @Nullable Gaussian action, Gaussian initial)
+      implements Ideals {}
 
   /** Reads them from the top of a scenario. */
   static Ideals read(Node root, Plant plant) {
     Optional<Node> ideal = root.find("ideal").map(node -> node.allow("state", "action"));
-    Optional<Node> state = ideal.flatMap(node -> node.find("state")).filter(node -> !node.is("plant"));
+    Optional<Node> state =
+        ideal.flatMap(node -> node.find("state")).filter(node -> !node.is("plant"));
     Optional<Node> action = ideal.flatMap(node -> node.find("action"));
     if (plant instanceof FinitePlant finite) return finite(root, finite, state, action);
     int n = ((LinearPlant) plant).states().dimension();
@@ -51,22 +58,53 @@ public sealed interface Ideals {
     return gaussian;
   }
 
-  private static Finite finite(Node root, FinitePlant plant, Optional<Node> state, Optional<Node> action) {
+  private static Finite finite(
+      Node root, FinitePlant plant, Optional<Node> state, Optional<Node> action) {
     List<String> before = new ArrayList<>();
     for (String name : plant.states().variables()) before.add("prev_" + name);
     before.addAll(plant.actions().variables());
     List<String> givenToState = withTime(before);
     List<String> givenToAction = withTime(plant.states().variables());
     Distribution anyAction = Distribution.uniform(root, plant.actions(), givenToAction);
-    Optional<Distribution> anyStart = Optional.of(Distribution.uniform(root, plant.states(), List.of()));
+    Optional<Distribution> anyStart =
+        Optional.of(Distribution.uniform(root, plant.states(), List.of()));
 
     Problems problems = new Problems();
-    Optional<Distribution> s = problems.read(() -> state.map(node -> Distribution.read(node, plant.states(), givenToState, plant.constants())), Optional.empty());
-    Distribution c = problems.read(() -> action.map(node -> Distribution.read(node, plant.actions(), givenToAction, plant.constants())).orElse(anyAction), anyAction);
-    Optional<Distribution> initial = !root.has("initial") ? anyStart
-            : problems.read(() -> root.find("initial").filter(node -> !node.is("nominal")).map(node -> Distribution.read(node, plant.states(), List.of(), plant.constants())), anyStart);
+    Optional<Distribution> s =
+        problems.read(
+            () ->
+                state.map(
+                    node ->
+                        Distribution.read(node, plant.states(), givenToState, plant.constants())),
+            Optional.empty());
+    Distribution c =
+        problems.read(
+            () ->
+                action
+                    .map(
+                        node ->
+                            Distribution.read(
+                                node, plant.actions(), givenToAction, plant.constants()))
+                    .orElse(anyAction),
+            anyAction);
+    Optional<Distribution> initial =
+        !root.has("initial")
+            ? anyStart
+            : problems.read(
+                () ->
+                    root.find("initial")
+                        .filter(node -> !node.is("nominal"))
+                        .map(
+                            node ->
+                                Distribution.read(
+                                    node, plant.states(), List.of(), plant.constants())),
+                anyStart);
     problems.throwIfAny();
-    return new Finite(s.orElse(null), c, initial.orElse(null), s.isPresent() && before.stream().anyMatch(s.get()::uses));
+    return new Finite(
+        s.orElse(null),
+        c,
+        initial.orElse(null),
+        s.isPresent() && before.stream().anyMatch(s.get()::uses));
   }
 
   private static List<String> withTime(List<String> names) {

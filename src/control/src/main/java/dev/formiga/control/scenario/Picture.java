@@ -16,7 +16,9 @@ final class Picture {
 
   /** Weight 1 on each marked cell, and {@code others} on the rest. */
   static double[] read(Node node, Space space, double others) {
-    if (!(space instanceof CellSpace cells)) throw node.error("only the states of a grid plant can be drawn", "Use weights, normal or cost");
+    if (!(space instanceof CellSpace cells))
+      throw node.error(
+          "only the states of a grid plant can be drawn", "Use weights, normal or cost");
     Marks marks = node.isList() ? drawn(node, cells) : inked(node, cells);
     double[] weights = new double[cells.size()];
     boolean any = false;
@@ -26,13 +28,17 @@ final class Picture {
       any |= marked;
     }
     if (any) return weights;
-    throw node.error(node.path() + " marks no free cell", "Mark cells with X, or with dark pixels in an image");
+    throw node.error(
+        node.path() + " marks no free cell", "Mark cells with X, or with dark pixels in an image");
   }
 
   private static Marks drawn(Node node, CellSpace cells) {
     List<String> rows = node.items().stream().map(Node::text).toList();
-    if (rows.size() != cells.rows() || rows.stream().anyMatch(row -> row.length() != cells.columns())) {
-      throw node.error(node.path() + " is not the map's size", "Draw " + cells.rows() + " rows of " + cells.columns() + " characters");
+    if (rows.size() != cells.rows()
+        || rows.stream().anyMatch(row -> row.length() != cells.columns())) {
+      throw node.error(
+          node.path() + " is not the map's size",
+          "Draw " + cells.rows() + " rows of " + cells.columns() + " characters");
     }
     return (row, column) -> Character.toUpperCase(rows.get(row).charAt(column)) == 'X';
   }
@@ -43,7 +49,16 @@ final class Picture {
     double down = (double) image.height() / cells.rows();
     double across = (double) image.width() / cells.columns();
     if (Math.abs(down / across - 1) > 0.05) {
-      throw node.error("the image is " + image.width() + " wide and " + image.height() + " high, and the map is " + cells.columns() + " by " + cells.rows(), "Give it the map's proportions");
+      throw node.error(
+          "the image is "
+              + image.width()
+              + " wide and "
+              + image.height()
+              + " high, and the map is "
+              + cells.columns()
+              + " by "
+              + cells.rows(),
+          "Give it the map's proportions");
     }
     return (row, column) -> {
       double ink = 0;

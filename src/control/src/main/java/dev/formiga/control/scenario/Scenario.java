@@ -31,10 +31,32 @@ public final class Scenario {
   private Scenario(Node root) {
     this.root = root;
     Problems problems = new Problems();
-    problems.check(() -> root.allow("plant", "ideal", "initial", "horizon", "effort", "controller", "swarm", "objective", "sensor", "safe_action", "period", "then", "simulation"));
-    schedule = new Schedule(
-            problems.read(() -> root.find("horizon").map(Scenario::horizon).orElse(Schedule.ENDLESS), 1),
-            problems.read(() -> root.find("then").map(node -> node.choice("stop", "repeat").equals("repeat")).orElse(false), false),
+    problems.check(
+        () ->
+            root.allow(
+                "plant",
+                "ideal",
+                "initial",
+                "horizon",
+                "effort",
+                "controller",
+                "swarm",
+                "objective",
+                "sensor",
+                "safe_action",
+                "period",
+                "then",
+                "simulation"));
+    schedule =
+        new Schedule(
+            problems.read(
+                () -> root.find("horizon").map(Scenario::horizon).orElse(Schedule.ENDLESS), 1),
+            problems.read(
+                () ->
+                    root.find("then")
+                        .map(node -> node.choice("stop", "repeat").equals("repeat"))
+                        .orElse(false),
+                false),
             problems.read(() -> root.find("period").map(Node::positive).orElse(0.0), 0.0));
     Swarm alone = new Swarm(1, false);
     swarm = problems.read(() -> root.find("swarm").map(Scenario::swarm).orElse(alone), alone);
@@ -42,12 +64,29 @@ public final class Scenario {
     Plant read = problems.require(() -> Plant.read(root.get("plant")));
     plant = read;
     Optional<SafeAction> unset = Optional.of(new SafeAction.Unset());
-    safeAction = root.has("safe_action") ? problems.read(() -> Fallback.read(root.get("safe_action"), read.actions()), unset) : unset;
-    family = problems.read(() -> root.find("controller").map(node -> Family.read(node, read)).orElse(Family.FREE), Family.FREE);
+    safeAction =
+        root.has("safe_action")
+            ? problems.read(() -> Fallback.read(root.get("safe_action"), read.actions()), unset)
+            : unset;
+    family =
+        problems.read(
+            () -> root.find("controller").map(node -> Family.read(node, read)).orElse(Family.FREE),
+            Family.FREE);
     Schedule steps = schedule;
-    objective = problems.read(() -> root.find("objective").map(node -> Objective.read(node, read, steps)), Optional.empty());
-    sensors = problems.read(() -> root.find("sensor").map(node -> Sensors.read(node, read)), Optional.empty());
-    simulation = problems.read(() -> root.find("simulation").map(node -> Simulation.read(node, read)).orElse(Simulation.PLAIN), Simulation.PLAIN);
+    objective =
+        problems.read(
+            () -> root.find("objective").map(node -> Objective.read(node, read, steps)),
+            Optional.empty());
+    sensors =
+        problems.read(
+            () -> root.find("sensor").map(node -> Sensors.read(node, read)), Optional.empty());
+    simulation =
+        problems.read(
+            () ->
+                root.find("simulation")
+                    .map(node -> Simulation.read(node, read))
+                    .orElse(Simulation.PLAIN),
+            Simulation.PLAIN);
     ideals = problems.require(() -> Ideals.read(root, read));
     problems.throwIfAny();
   }
@@ -78,8 +117,12 @@ public final class Scenario {
 
   private static Swarm swarm(Node node) {
     node.allow("agents", "coupling");
-    boolean shared = node.find("coupling").map(value -> value.choice("independent", "shared").equals("shared")).orElse(false);
-    return new Swarm(shared || node.has("agents") ? node.get("agents").integer(1, Limits.AGENTS) : 1, shared);
+    boolean shared =
+        node.find("coupling")
+            .map(value -> value.choice("independent", "shared").equals("shared"))
+            .orElse(false);
+    return new Swarm(
+        shared || node.has("agents") ? node.get("agents").integer(1, Limits.AGENTS) : 1, shared);
   }
 
   /** The top of the YAML file, for messages that point into it. */

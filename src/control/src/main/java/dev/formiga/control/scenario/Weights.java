@@ -16,7 +16,8 @@ import java.util.Set;
 
 /** Compiles the forms of a distribution into one log weight. */
 final class Weights {
-  private static final List<String> FORMS = List.of("weights", "picture", "others", "normal", "mixture", "cost", "forbid");
+  private static final List<String> FORMS =
+      List.of("weights", "picture", "others", "normal", "mixture", "cost", "forbid");
 
   private final Space space;
   private final List<String> slots;
@@ -59,19 +60,37 @@ final class Weights {
     Problems problems = new Problems();
     double others = node.find("others").map(Weights::weight).orElse(0.0);
     if (node.has("others") && !node.has("weights") && !node.has("picture")) {
-      throw node.get("others").error("\"others\" has nothing to complete in " + node.path(), "Add weights or a picture, or remove it");
+      throw node.get("others")
+          .error(
+              "\"others\" has nothing to complete in " + node.path(),
+              "Add weights or a picture, or remove it");
     }
     problems.check(() -> node.find("forbid").ifPresent(form -> factors.add(forbid(form))));
     problems.check(() -> node.find("weights").ifPresent(form -> factors.add(named(form, others))));
-    problems.check(() -> node.find("picture").ifPresent(form -> factors.add(table(Picture.read(form, space, others)))));
-    problems.check(() -> node.find("normal").ifPresent(form -> form.allow(space.variables()).entries().forEach((name, law) -> factors.add(normal(name, law)))));
+    problems.check(
+        () ->
+            node.find("picture")
+                .ifPresent(form -> factors.add(table(Picture.read(form, space, others)))));
+    problems.check(
+        () ->
+            node.find("normal")
+                .ifPresent(
+                    form ->
+                        form.allow(space.variables())
+                            .entries()
+                            .forEach((name, law) -> factors.add(normal(name, law)))));
     problems.check(() -> node.find("mixture").ifPresent(form -> factors.add(mixture(form))));
-    problems.check(() -> node.find("cost").map(this::compile).ifPresent(cost -> factors.add((member, at) -> -cost.evaluate(at))));
+    problems.check(
+        () ->
+            node.find("cost")
+                .map(this::compile)
+                .ifPresent(cost -> factors.add((member, at) -> -cost.evaluate(at))));
     problems.throwIfAny();
     Term[] terms = factors.toArray(new Term[0]);
     return (member, at) -> {
       double sum = 0;
-      for (int i = 0; i < terms.length && sum != Double.NEGATIVE_INFINITY; i++) sum += terms[i].at(member, at);
+      for (int i = 0; i < terms.length && sum != Double.NEGATIVE_INFINITY; i++)
+        sum += terms[i].at(member, at);
       return sum;
     };
   }
@@ -95,9 +114,12 @@ final class Weights {
   static int member(Space space, String name, Node node) {
     int member = space.indexOf(name);
     if (member >= 0) return member;
-    String fix = space instanceof NamedSpace named ? Names.suggest(name, named.names())
-            : space.indexOf(space.name(0)) == 0 ? "Write one digit for each of " + Names.list(space.variables())
-            : "These have no names: use the variables " + Names.list(space.variables());
+    String fix =
+        space instanceof NamedSpace named
+            ? Names.suggest(name, named.names())
+            : space.indexOf(space.name(0)) == 0
+                ? "Write one digit for each of " + Names.list(space.variables())
+                : "These have no names: use the variables " + Names.list(space.variables());
     throw node.error("unknown name " + Names.quote(name) + " in " + node.path(), fix);
   }
 
@@ -119,13 +141,16 @@ final class Weights {
   private Term mixture(Node node) {
     List<String> keys = new ArrayList<>(FORMS);
     keys.add("weight");
-    Term[] parts = node.items().stream().map(part -> product(part.allow(keys))).toArray(Term[]::new);
-    double[] logShares = node.items().stream().mapToDouble(part -> Math.log(weight(part.get("weight")))).toArray();
+    Term[] parts =
+        node.items().stream().map(part -> product(part.allow(keys))).toArray(Term[]::new);
+    double[] logShares =
+        node.items().stream().mapToDouble(part -> Math.log(weight(part.get("weight")))).toArray();
     return (member, at) -> {
       double total = Double.NEGATIVE_INFINITY;
       for (int i = 0; i < parts.length; i++) {
         double log = logShares[i] + parts[i].at(member, at);
-        if (log != Double.NEGATIVE_INFINITY) total = Math.max(total, log) + Math.log1p(Math.exp(-Math.abs(total - log)));
+        if (log != Double.NEGATIVE_INFINITY)
+          total = Math.max(total, log) + Math.log1p(Math.exp(-Math.abs(total - log)));
       }
       return total;
     };

@@ -24,7 +24,8 @@ public final class Backward implements Solver {
     Schedule schedule = problem.scenario().schedule();
     double[] terminal = new double[problem.states()];
     while (true) {
-      TableBuilder table = new TableBuilder(problem.plant().states(), problem.plant().actions(), schedule.horizon());
+      TableBuilder table =
+          new TableBuilder(problem.plant().states(), problem.plant().actions(), schedule.horizon());
       double[] value = terminal.clone();
       for (int t = schedule.horizon() - 1; t >= 0; t--) {
         coupling.backup(t, value, value, table);
@@ -33,7 +34,8 @@ public final class Backward implements Solver {
       }
       double cost = expectAtStart(problem, value);
       Arrays.setAll(value, x -> Double.isInfinite(value[x]) ? value[x] : terminal[x]);
-      if (!schedule.repeats() || Arrays.equals(value, terminal)) return new Solution(table.build(), cost);
+      if (!schedule.repeats() || Arrays.equals(value, terminal))
+        return new Solution(table.build(), cost);
       System.arraycopy(value, 0, terminal, 0, value.length);
     }
   }
@@ -50,8 +52,12 @@ public final class Backward implements Solver {
     }
     if (worst < 0) return sum;
     var root = problem.scenario().root();
-    throw root.find("initial").orElse(root).error(
-        "no controller exists: from the initial state " + Names.quote(problem.plant().states().name(worst)) + ", every allowed law may reach a forbidden state",
-        "Give that state no weight in initial, or forbid less");
+    throw root.find("initial")
+        .orElse(root)
+        .error(
+            "no controller exists: from the initial state "
+                + Names.quote(problem.plant().states().name(worst))
+                + ", every allowed law may reach a forbidden state",
+            "Give that state no weight in initial, or forbid less");
   }
 }

@@ -1,11 +1,15 @@
 package dev.formiga.control.synthesis;
 
-/** A run of states on its way through one step of the recursion. Arrays may be longer than it is. */
+/**
+ * A run of states on its way through one step of the recursion. Arrays may be longer than it is.
+ */
 public final class Block {
   /** As [u][i]: first ln c̃(u|x), then, once projected, c(u|x). */
   public final double[][] law;
 
-  /** Once projected, the least D(c ‖ c̃) at each state; +∞, with a law of zeros, if none is finite. */
+  /**
+   * Once projected, the least D(c ‖ c̃) at each state; +∞, with a law of zeros, if none is finite.
+   */
   public final double[] least;
 
   /** Two arrays as long as the others, for anyone's use. */

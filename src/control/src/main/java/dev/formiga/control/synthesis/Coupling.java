@@ -10,7 +10,9 @@ public interface Coupling {
   /** Computes V_t from V_{t+1} = {@code next}, which may be the same array, and hands over c_t. */
   void backup(int t, double[] next, double[] value, LawSink sink);
 
-  /** The plant's move from step t. Its actions are what it feels: one agent's, or a swarm's mean. */
+  /**
+   * The plant's move from step t. Its actions are what it feels: one agent's, or a swarm's mean.
+   */
   Kernel kernel(int t);
 
   /** {@link Problem#pairCost} for the actions of {@link #kernel}. */

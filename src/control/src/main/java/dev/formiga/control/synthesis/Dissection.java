@@ -53,7 +53,8 @@ final class Dissection {
       order[--unplaced] = queue[i];
     }
     // The cut fills in, together with the earlier cuts around its piece.
-    operations += Math.pow(Math.min(3.0 * (before - unplaced), order.length), 2) * (before - unplaced);
+    operations +=
+        Math.pow(Math.min(3.0 * (before - unplaced), order.length), 2) * (before - unplaced);
     return Arrays.copyOf(queue, size);
   }
 

@@ -12,7 +12,9 @@ public final class Independent implements Coupling {
   public Independent(Problem problem, Projection projection) {
     this.problem = problem;
     this.sweep = new Sweep(problem.states(), problem.scenario().effort(), projection);
-    this.base = new PerStep<>(problem.pairsChangeWithTime() || problem.ideals().action().uses("t"), this::buildBase);
+    this.base =
+        new PerStep<>(
+            problem.pairsChangeWithTime() || problem.ideals().action().uses("t"), this::buildBase);
   }
 
   /** The part of ln c̃ that does not depend on V: ln C − pairCost/w. */
@@ -22,7 +24,8 @@ public final class Independent implements Coupling {
     double effort = problem.scenario().effort();
     double[][] table = new double[problem.actions()][problem.states()];
     for (int u = 0; u < table.length; u++) {
-      for (int x = 0; x < table[u].length; x++) table[u][x] = logIdeal[u][x] - pairCost[u][x] / effort;
+      for (int x = 0; x < table[u].length; x++)
+        table[u][x] = logIdeal[u][x] - pairCost[u][x] / effort;
     }
     return table;
   }

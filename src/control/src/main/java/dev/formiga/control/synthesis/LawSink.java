@@ -11,7 +11,8 @@ public interface LawSink {
   /** Copies the law into a table laid out as [u][x]. */
   static LawSink into(double[][] table) {
     return block -> {
-      for (int u = 0; u < table.length; u++) System.arraycopy(block.law[u], 0, table[u], block.first(), block.count());
+      for (int u = 0; u < table.length; u++)
+        System.arraycopy(block.law[u], 0, table[u], block.first(), block.count());
     };
   }
 }

@@ -18,9 +18,17 @@ final class LongRun {
 
   static double[] underIdeal(Problem problem) {
     if (problem.scenario().isAveraged()) {
-      throw problem.scenario().unsupported("initial", "initial: nominal on a shared plant", "Give the first state's distribution");
+      throw problem
+          .scenario()
+          .unsupported(
+              "initial",
+              "initial: nominal on a shared plant",
+              "Give the first state's distribution");
     }
-    double[][] law = Arrays.stream(problem.logIdealAction(0)).map(logs -> Arrays.stream(logs).map(Math::exp).toArray()).toArray(double[][]::new);
+    double[][] law =
+        Arrays.stream(problem.logIdealAction(0))
+            .map(logs -> Arrays.stream(logs).map(Math::exp).toArray())
+            .toArray(double[][]::new);
     Kernel kernel = problem.kernel(0);
     double[] share = new double[problem.states()];
     Arrays.fill(share, 1.0 / share.length);
@@ -33,7 +41,13 @@ final class LongRun {
       }
       kernel.push(mass, next);
       if (!(normalize(next) > 1 - 1e-9)) {
-        throw problem.ideals().action().node().error("ideal.action allows no action in some state, so it has no long run", "Forbid less, or give initial");
+        throw problem
+            .ideals()
+            .action()
+            .node()
+            .error(
+                "ideal.action allows no action in some state, so it has no long run",
+                "Forbid less, or give initial");
       }
       double change = 0;
       for (int x = 0; x < share.length; x++) {
@@ -42,12 +56,16 @@ final class LongRun {
       }
       if (change < TOLERANCE) return share;
     }
-    throw new NotConvergedException(problem.scenario().root().get("initial").place(), "the long run under ideal.action has not settled after " + MOST_STEPS + " steps", "Give the first state's distribution");
+    throw new NotConvergedException(
+        problem.scenario().root().get("initial").place(),
+        "the long run under ideal.action has not settled after " + MOST_STEPS + " steps",
+        "Give the first state's distribution");
   }
 
   /** Moves far ahead at once, if the chain is sparse or small enough to factor. */
   private static void leap(Kernel kernel, double[][] law, double[] share) {
-    Optional<Resolvent> resolvent = Resolvent.of(kernel, law).map(chain -> chain.factor(1 / LEAP, true));
+    Optional<Resolvent> resolvent =
+        Resolvent.of(kernel, law).map(chain -> chain.factor(1 / LEAP, true));
     for (int i = 0; resolvent.isPresent() && i < 8; i++) {
       resolvent.get().solve(share);
       normalize(share);

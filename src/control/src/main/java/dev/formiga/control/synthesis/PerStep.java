@@ -3,7 +3,9 @@ package dev.formiga.control.synthesis;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Something that may depend on the step. It is built once if it does not, and else as steps change. */
+/**
+ * Something that may depend on the step. It is built once if it does not, and else as steps change.
+ */
 public final class PerStep<T> {
   private final boolean varies;
   private final IntFunction<T> builder;

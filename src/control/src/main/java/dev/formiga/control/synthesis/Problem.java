@@ -1,7 +1,5 @@
 package dev.formiga.control.synthesis;
 
-import java.util.Objects;
-
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.plant.FinitePlant;
@@ -13,11 +11,12 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
- * A scenario on a finite plant, as arrays. Each is built when first asked for, and is shared: do not
- * change it. Tables over pairs are laid out by action, as [u][x].
+ * A scenario on a finite plant, as arrays. Each is built when first asked for, and is shared: do
+ * not change it. Tables over pairs are laid out by action, as [u][x].
  */
 public final class Problem {
   /** The most weights of an ideal that depends on the step before: states² · actions. */
@@ -41,7 +40,10 @@ public final class Problem {
     boolean moves = state != null && state.uses("t");
     kernel = new PerStep<>(plant.changesWithTime(), plant::kernel);
     stateCost = new PerStep<>(moves && !ideals.conditional(), this::buildStateCost);
-    pairCost = new PerStep<>(kernel.varies() || (moves && ideals.conditional()), t -> pairCost(t, kernel(t), actionPoints()));
+    pairCost =
+        new PerStep<>(
+            kernel.varies() || (moves && ideals.conditional()),
+            t -> pairCost(t, kernel(t), actionPoints()));
     logIdealAction = new PerStep<>(ideals.action().uses("t"), this::buildLogIdealAction);
     initial = new PerStep<>(false, t -> buildInitial());
   }
@@ -87,8 +89,8 @@ public final class Problem {
   }
 
   /**
-   * The cost of arriving at each state on the move from step t: −ln S_{t+1}(x'). It is 0 if there is
-   * no S, or if S depends on the step before. D(s‖S) is its expectation plus {@link #pairCost}.
+   * The cost of arriving at each state on the move from step t: −ln S_{t+1}(x'). It is 0 if there
+   * is no S, or if S depends on the step before. D(s‖S) is its expectation plus {@link #pairCost}.
    */
   public double[] stateCost(int t) {
     return stateCost.at(t);
@@ -143,8 +145,16 @@ public final class Problem {
   private void addConditionalCost(int t, Kernel moves, List<double[]> actions, double[][] cost) {
     Distribution ideal = Objects.requireNonNull(ideals.state());
     boolean acted = plant.actions().variables().stream().anyMatch(ideal::uses);
-    Limits.require(ideal.node().place(), (double) states() * states() * (acted ? actions.size() : 1), CONDITIONAL_WEIGHTS, "weights of an ideal that names the step before", "Use fewer points");
-    Parallel.ranges(states(), 16, (from, to) -> {
+    Limits.require(
+        ideal.node().place(),
+        (double) states() * states() * (acted ? actions.size() : 1),
+        CONDITIONAL_WEIGHTS,
+        "weights of an ideal that names the step before",
+        "Use fewer points");
+    Parallel.ranges(
+        states(),
+        16,
+        (from, to) -> {
           double[] logIdeal = new double[states()];
           Row row = new Row();
           for (int x = from; x < to; x++) {
@@ -177,7 +187,10 @@ public final class Problem {
       for (int u = 0; u < logs.length; u++) Arrays.fill(table[u], logs[u]);
       return table;
     }
-    Parallel.ranges(states(), 1024, (from, to) -> {
+    Parallel.ranges(
+        states(),
+        1024,
+        (from, to) -> {
           double[] at = given.clone();
           double[] logs = new double[actions()];
           for (int x = from; x < to; x++) {

@@ -15,7 +15,8 @@ final class Resolvent {
   private static final double MOST_ENTRIES = 2e7;
   private static final double MOST_OPERATIONS = 2e10;
 
-  private final LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver = LinearSolverFactory_DSCC.lu(FillReducing.NONE);
+  private final LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver =
+      LinearSolverFactory_DSCC.lu(FillReducing.NONE);
   private final int[] order;
 
   /**
@@ -45,7 +46,8 @@ final class Resolvent {
         kernel.row(x, u, row);
         if (size > MOST_ENTRIES) return Optional.empty();
         transposed.nz_length = size;
-        if (size + row.size() > transposed.nz_rows.length) transposed.growMaxLength(2 * (size + row.size()), true);
+        if (size + row.size() > transposed.nz_rows.length)
+          transposed.growMaxLength(2 * (size + row.size()), true);
         for (int i = 0; i < row.size(); i++) {
           int y = row.index(i);
           if (seenFrom[y] != x + 1) {
@@ -56,7 +58,8 @@ final class Resolvent {
           sums[y] += law[u][x] * row.value(i);
         }
       }
-      for (int k = transposed.col_idx[x]; k < size; k++) transposed.nz_values[k] = sums[transposed.nz_rows[k]];
+      for (int k = transposed.col_idx[x]; k < size; k++)
+        transposed.nz_values[k] = sums[transposed.nz_rows[k]];
       transposed.col_idx[x + 1] = size;
       transposed.nz_length = size;
     }
@@ -70,9 +73,13 @@ final class Resolvent {
 
   private Resolvent(Chain chain, double epsilon, boolean forward) {
     order = chain.order();
-    DMatrixSparseCSC loop = forward ? chain.transposed() : CommonOps_DSCC.transpose(chain.transposed(), null, null);
-    DMatrixSparseCSC system = CommonOps_DSCC.add(1 + epsilon, CommonOps_DSCC.identity(order.length), -1, loop, null, null, null);
-    if (!solver.setA(system)) throw new ArithmeticException("a diagonally dominant matrix has no LU factors");
+    DMatrixSparseCSC loop =
+        forward ? chain.transposed() : CommonOps_DSCC.transpose(chain.transposed(), null, null);
+    DMatrixSparseCSC system =
+        CommonOps_DSCC.add(
+            1 + epsilon, CommonOps_DSCC.identity(order.length), -1, loop, null, null, null);
+    if (!solver.setA(system))
+      throw new ArithmeticException("a diagonally dominant matrix has no LU factors");
   }
 
   /** Replaces b with z. */

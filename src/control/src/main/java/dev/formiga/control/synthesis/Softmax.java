@@ -3,8 +3,8 @@ package dev.formiga.control.synthesis;
 import java.util.Arrays;
 
 /**
- * c(u) = exp(a(u))/Z, and −ln Z. Each loop is short plain arithmetic over whole arrays, which the JIT
- * compiler turns into vector instructions; it does not do that for {@code Math.exp}.
+ * c(u) = exp(a(u))/Z, and −ln Z. Each loop is short plain arithmetic over whole arrays, which the
+ * JIT compiler turns into vector instructions; it does not do that for {@code Math.exp}.
  */
 final class Softmax {
   /** An action this far below the best, a factor of 4e-18, gets exactly 0. */
@@ -43,7 +43,23 @@ final class Softmax {
   private static void series(double[] a, int n) {
     for (int i = 0; i < n; i++) {
       double y = a[i];
-      a[i] = 1 + y * (1 + y * (1 / 2.0 + y * (1 / 6.0 + y * (1 / 24.0 + y * (1 / 120.0 + y * (1 / 720.0 + y * (1 / 5040.0 + y * (1 / 40320.0))))))));
+      a[i] =
+          1
+              + y
+                  * (1
+                      + y
+                          * (1 / 2.0
+                              + y
+                                  * (1 / 6.0
+                                      + y
+                                          * (1 / 24.0
+                                              + y
+                                                  * (1 / 120.0
+                                                      + y
+                                                          * (1 / 720.0
+                                                              + y
+                                                                  * (1 / 5040.0
+                                                                      + y * (1 / 40320.0))))))));
     }
   }
 

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param figures what else the method found, by JSON name: finite numbers, or lists of them
  * @param notes sentences that the user should read
  */
-public record Solution(Law law, double cost, @Nullable Tilt tilt, Map<String, Object> figures, List<String> notes) {
+public record Solution(
+    Law law, double cost, @Nullable Tilt tilt, Map<String, Object> figures, List<String> notes) {
   /** A law and its cost. */
   public Solution(Law law, double cost) {
     this(law, cost, null, Map.of(), List.of());

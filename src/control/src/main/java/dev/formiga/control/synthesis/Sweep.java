@@ -27,12 +27,21 @@ public final class Sweep {
   }
 
   /** Computes V from V' = {@code next}, which may be the same array, and hands over the law. */
-  public void run(Kernel kernel, double[][] base, double[] stateCost, double[] next, double[] value, LawSink sink) {
+  public void run(
+      Kernel kernel,
+      double[][] base,
+      double[] stateCost,
+      double[] next,
+      double[] value,
+      LawSink sink) {
     double scale = 1 / effort;
     for (int x = 0; x < ahead.length; x++) ahead[x] = (stateCost[x] + next[x]) * scale;
     Kernel.Expectation expectation = kernel.expectation(ahead);
     int size = kernel.blockSize();
-    Parallel.ranges(ahead.length, size, (from, to) -> {
+    Parallel.ranges(
+        ahead.length,
+        size,
+        (from, to) -> {
           Block block = spare.poll();
           if (block == null) block = new Block(kernel.actions(), size);
           block.cover(from, to);

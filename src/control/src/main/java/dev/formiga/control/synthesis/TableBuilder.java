@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Collects steps into a {@link TableLaw}. A step that matches the one before it is not kept again. */
+/**
+ * Collects steps into a {@link TableLaw}. A step that matches the one before it is not kept again.
+ */
 public final class TableBuilder implements LawSink {
   /** Totals this close, 1.2e-7, are the same law, so that rounding noise does not store it anew. */
   private static final int SAME = 128;
@@ -51,14 +53,16 @@ public final class TableBuilder implements LawSink {
 
   private void store(double[][] law, int first, int count, double[] totals) {
     Arrays.fill(totals, 0, count, 0);
-    for (int u = 0; u < width; u++) accumulate(law[u], totals, count, current, first * width + u, width);
+    for (int u = 0; u < width; u++)
+      accumulate(law[u], totals, count, current, first * width + u, width);
     double[] last = law[law.length - 1];
     for (int i = 0; i < count; i++) {
       if (last[i] < 0x1p-20) close(law, i, (first + i) * width);
     }
   }
 
-  private static void accumulate(double[] chances, double[] totals, int count, int[] out, int start, int stride) {
+  private static void accumulate(
+      double[] chances, double[] totals, int count, int[] out, int start, int stride) {
     for (int i = 0; i < count; i++) {
       totals[i] += chances[i];
       out[start + i * stride] = Thresholds.quantize(totals[i]);
@@ -71,7 +75,8 @@ public final class TableBuilder implements LawSink {
     while (u >= 0 && !(law[u][i] > 0)) u--;
     if (u < 0) current[start] = Thresholds.NO_ACTION;
     else Arrays.fill(current, start + Math.min(u, width), start + width, Thresholds.ONE);
-    for (int k = start + Math.min(u, width) - 1; k >= start && current[k] > Thresholds.ONE; k--) current[k] = Thresholds.ONE;
+    for (int k = start + Math.min(u, width) - 1; k >= start && current[k] > Thresholds.ONE; k--)
+      current[k] = Thresholds.ONE;
   }
 
   /** Ends the step whose blocks it has just been given. */
@@ -93,7 +98,8 @@ public final class TableBuilder implements LawSink {
       int before = 0;
       int keptBefore = 0;
       for (int k = start; k < start + width; k++) {
-        if (Math.abs(current[k] - kept[k]) > SAME || (current[k] == before && kept[k] != keptBefore)) return false;
+        if (Math.abs(current[k] - kept[k]) > SAME
+            || (current[k] == before && kept[k] != keptBefore)) return false;
         before = current[k];
         keptBefore = kept[k];
       }
