@@ -1,0 +1,39 @@
+package dev.formiga.simulator.result;
+
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Controller;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+
+/**
+ * What a trial found. Its arrays are shared: do not change them.
+ *
+ * @param scenario the world that was simulated
+ * @param controller the law that ran in it
+ * @param setup how it was run
+ * @param requirements in the scenario's order; empty if it has none
+ * @param figures in the order to show them
+ * @param series what happened at each step
+ * @param spreads where the plants were, at a few steps
+ * @param paths some plants' states, for animation
+ * @param faults what was done to the fleet, and when
+ * @param notes sentences that the user should read
+ */
+public record Outcome(Scenario scenario, Controller controller, Setup setup, List<Verdict> requirements,
+    List<Figure> figures, List<Series> series, List<Spread> spreads, Paths paths, List<Episode> faults, List<String> notes) {
+  /** Whether every requirement was met. */
+  public boolean passed() {
+    return requirements.stream().allMatch(Verdict::met);
+  }
+
+  /** The figure with this name, if the trial has it. */
+  public Optional<Figure> find(String name) {
+    return figures.stream().filter(figure -> figure.name().equals(name)).findFirst();
+  }
+
+  /** The figure with this name, which the trial must have. */
+  public Figure figure(String name) {
+    return find(name).orElseThrow(() -> new NoSuchElementException("no figure " + name));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.formiga.simulator.result;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One quantity at every step from 0, which may be a million of them. NaN marks a step with no value.
+ * An array that is null does not apply.
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Series(Kind kind, String name, double[] mean, @Nullable Band band, double @Nullable [] target, double @Nullable [] predicted) {
+  /** What a series measures, in the order of its importance to a reader. */
+  public enum Kind {
+    /** The fleet's mean output; the target is the objective's reference. */
+    OUTPUT,
+    /** The total variation between the fleet and the wanted density. */
+    DISTANCE,
+    /** A state variable; the target is the ideal's mean. */
+    STATE,
+    /** The share of plants in a named state. */
+    STATE_SHARE,
+    /** The mean of an action variable. */
+    ACTION,
+    /** The share of agents that took a named action. */
+    ACTION_SHARE,
+    /** The broadcaster's feedback ζ. */
+    FEEDBACK,
+    /** The share of agents that did not act on a fresh frame. */
+    IDLE
+  }
+
+  /** The range that {@code meaning} describes, such as "least to greatest over all agents". */
+  public record Band(String meaning, double[] low, double[] high) {}
+}
