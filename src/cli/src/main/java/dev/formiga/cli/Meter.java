@@ -26,11 +26,14 @@ final class Meter implements Progress, AutoCloseable {
   public synchronized void report(long done, long total) {
     if (System.nanoTime() - start < QUIET_NANOS) return;
     if (bar == null) {
-      bar = new ProgressBarBuilder()
+      bar =
+          new ProgressBarBuilder()
               .setTaskName(task)
               .setStyle(ProgressBarStyle.ASCII)
               .setInitialMax(total > 0 ? total : -1)
-              .setConsumer(new DelegatingProgressBarConsumer(line -> err.append('\r').append(line).flush(), 78))
+              .setConsumer(
+                  new DelegatingProgressBarConsumer(
+                      line -> err.append('\r').append(line).flush(), 78))
               .build();
     }
     bar.maxHint(total > 0 ? total : -1).stepTo(done);

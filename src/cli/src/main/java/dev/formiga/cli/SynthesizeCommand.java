@@ -17,13 +17,18 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Designs the controller for a scenario.", footer = "  formiga synthesize config/dosing.yaml -o dosing.fpc")
+@Command(
+    description = "Designs the controller for a scenario.",
+    footer = "  formiga synthesize config/dosing.yaml -o dosing.fpc")
 final class SynthesizeCommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init")
   @Parameters(paramLabel = "SCENARIO", description = "The scenario file.")
   private Path file;
 
-  @Option(names = {"-o", "--output"}, paramLabel = "FILE.fpc", description = "Where to write it. Default: the scenario's name with .fpc, in this folder.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE.fpc",
+      description = "Where to write it. Default: the scenario's name with .fpc, in this folder.")
   private @Nullable Path output;
 
   @Mixin private final Timing timing = new Timing();
@@ -47,10 +52,19 @@ final class SynthesizeCommand implements Callable<Integer> {
     result.put("bytes", Files.size(target));
     result.put("digest", design.controller().digest());
     print.json(result);
-    print.line("Wrote %s (%s), designed in %.3f s.", target, Limits.bytes((double) Files.size(target)), timing.seconds());
-    print.line("cost: %s nats%s", Numbers.show(design.cost()), scenario.schedule().isEndless() ? " a step" : "");
-    design.solution().figures().forEach((name, figure) -> {
-              if (figure instanceof Number number) print.line("%s: %s", name.replace('_', ' '), Numbers.show(number.doubleValue()));
+    print.line(
+        "Wrote %s (%s), designed in %.3f s.",
+        target, Limits.bytes((double) Files.size(target)), timing.seconds());
+    print.line(
+        "cost: %s nats%s",
+        Numbers.show(design.cost()), scenario.schedule().isEndless() ? " a step" : "");
+    design
+        .solution()
+        .figures()
+        .forEach(
+            (name, figure) -> {
+              if (figure instanceof Number number)
+                print.line("%s: %s", name.replace('_', ' '), Numbers.show(number.doubleValue()));
             });
     design.solution().notes().forEach(print.err()::println);
     return 0;

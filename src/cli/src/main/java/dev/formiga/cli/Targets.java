@@ -12,7 +12,8 @@ final class Targets {
 
   /** The input's name with another extension, in the working folder. */
   static Path named(Path input, String extension) {
-    return Path.of(String.valueOf(input.getFileName()).replaceFirst("\\.[^.]*$", "") + "." + extension);
+    return Path.of(
+        String.valueOf(input.getFileName()).replaceFirst("\\.[^.]*$", "") + "." + extension);
   }
 
   /** Refuses, before any long work, a target that cannot be written or is one of the inputs. */
@@ -20,7 +21,8 @@ final class Targets {
     AtomicFile.checkTarget(target);
     for (Path input : inputs) {
       if (Files.exists(target) && Files.exists(input) && Files.isSameFile(target, input)) {
-        throw new InputException(target.toString(), "the output would overwrite an input", "Name another file");
+        throw new InputException(
+            target.toString(), "the output would overwrite an input", "Name another file");
       }
     }
     return target;

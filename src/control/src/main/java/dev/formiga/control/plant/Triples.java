@@ -21,7 +21,7 @@ final class Triples {
   private final NamedSpace states;
   private final NamedSpace actions;
   private final Transitions checks;
-  private final Map<NamedSpace, Map<String, Integer>> anyCase = new IdentityHashMap<>();
+  private final IdentityHashMap<NamedSpace, Map<String, Integer>> anyCase = new IdentityHashMap<>();
   private int[] pairs = new int[1024];
   private int[] nexts = new int[1024];
   private double[] probabilities = new double[1024];
