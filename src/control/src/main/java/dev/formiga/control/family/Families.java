@@ -1,0 +1,45 @@
+package dev.formiga.control.family;
+
+import dev.formiga.control.scenario.Family;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.synthesis.Projection;
+import dev.formiga.control.synthesis.Solver;
+
+/** The method for each family of laws. */
+public final class Families {
+  private Families() {}
+
+  /** The projection for a family that restricts each state alone: free, bounds or a mixture. */
+  public static Projection projection(Scenario scenario) {
+    if (scenario.family() instanceof Family.Bounds bounds) return new BoundsProjection(bounds);
+    if (scenario.family() instanceof Family.Free) return Projection.FREE;
+    throw scenario.unsupported("controller", "this family", "Remove controller");
+  }
+
+  /** The solver for a {@link Family.Featured} family. It builds the model. */
+  public static Solver solver(Scenario scenario) {
+    throw scenario.unsupported("controller", "this family", "Remove controller");
+  }
+
+  /**
+   * For a plant with two actions, the least and the greatest chance of the second that the family
+   * allows at a state. The least is above the greatest if it allows no law there.
+   */
+  public static double[] secondActionRange(Scenario scenario, int state) {
+    if (scenario.family() instanceof Family.Bounds bounds) {
+      double high = Math.min(bounds.max().get(1), 1 - bounds.min().get(0));
+      return new double[] {
+        Math.min(high, Math.max(bounds.min().get(1), 1 - bounds.max().get(0))), high
+      };
+    }
+    if (!(scenario.family() instanceof Family.Mixture mixture)) return new double[] {0, 1};
+    double[] range = {1, 0};
+    double[] logs = new double[2];
+    for (var component : mixture.components()) {
+      if (!component.logProbabilities(scenario.plant().states().point(state), logs)) continue;
+      range[0] = Math.min(range[0], Math.exp(logs[1]));
+      range[1] = Math.max(range[1], Math.exp(logs[1]));
+    }
+    return range;
+  }
+}
