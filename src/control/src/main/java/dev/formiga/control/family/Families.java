@@ -18,7 +18,9 @@ public final class Families {
 
   /** The solver for a {@link Family.Featured} family. It builds the model. */
   public static Solver solver(Scenario scenario) {
-    throw scenario.unsupported("controller", "this family", "Remove controller");
+    return progress -> {
+      throw scenario.unsupported("controller", "this family", "Remove controller");
+    };
   }
 
   /**
