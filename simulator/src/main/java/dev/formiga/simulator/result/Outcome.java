@@ -20,8 +20,17 @@ import java.util.Optional;
  * @param faults what was done to the fleet, and when
  * @param notes sentences that the user should read
  */
-public record Outcome(Scenario scenario, Controller controller, Setup setup, List<Verdict> requirements,
-    List<Figure> figures, List<Series> series, List<Spread> spreads, Paths paths, List<Episode> faults, List<String> notes) {
+public record Outcome(
+    Scenario scenario,
+    Controller controller,
+    Setup setup,
+    List<Verdict> requirements,
+    List<Figure> figures,
+    List<Series> series,
+    List<Spread> spreads,
+    Paths paths,
+    List<Episode> faults,
+    List<String> notes) {
   /** Whether every requirement was met. */
   public boolean passed() {
     return requirements.stream().allMatch(Verdict::met);

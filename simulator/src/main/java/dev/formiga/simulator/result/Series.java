@@ -3,11 +3,17 @@ package dev.formiga.simulator.result;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One quantity at every step from 0, which may be a million of them. NaN marks a step with no value.
- * An array that is null does not apply.
+ * One quantity at every step from 0, which may be a million of them. NaN marks a step with no
+ * value. An array that is null does not apply.
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Series(Kind kind, String name, double[] mean, @Nullable Band band, double @Nullable [] target, double @Nullable [] predicted) {
+public record Series(
+    Kind kind,
+    String name,
+    double[] mean,
+    @Nullable Band band,
+    double @Nullable [] target,
+    double @Nullable [] predicted) {
   /** What a series measures, in the order of its importance to a reader. */
   public enum Kind {
     /** The fleet's mean output; the target is the objective's reference. */

@@ -3,7 +3,8 @@ package dev.formiga.simulator.result;
 /**
  * How a trial was run.
  *
- * @param engine "agents", "counts", "fleet" (the broadcaster and agents under virtual time) or "live"
+ * @param engine "agents", "counts", "fleet" (the broadcaster and agents under virtual time) or
+ *     "live"
  * @param onModel true on the design model, false on the true plant
  * @param agents the agents in each run
  * @param runs the independent runs

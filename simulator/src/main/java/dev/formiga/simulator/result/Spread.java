@@ -4,7 +4,8 @@ import dev.formiga.runtime.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Distributions of the state at a few steps, each as [snapshot][member]. One that is null is unknown.
+ * Distributions of the state at a few steps, each as [snapshot][member]. One that is null is
+ * unknown.
  *
  * @param space a map's cells, or at most 33 names, or a product with one axis of at most 128 points
  * @param steps each snapshot's step, rising to the last; at most 25, and fewer on a large map
@@ -13,4 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param target the ideal
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Spread(Space space, int[] steps, double[][] observed, double @Nullable [][] predicted, double @Nullable [][] target) {}
+public record Spread(
+    Space space,
+    int[] steps,
+    double[][] observed,
+    double @Nullable [][] predicted,
+    double @Nullable [][] target) {}

@@ -12,4 +12,12 @@ package dev.formiga.simulator.result;
  * @param run the first run in which a condition occurred, or −1
  * @param step the first step of that run at which it did, or −1
  */
-public record Verdict(String name, String rule, boolean met, double value, double bound, String evidence, int run, int step) {}
+public record Verdict(
+    String name,
+    String rule,
+    boolean met,
+    double value,
+    double bound,
+    String evidence,
+    int run,
+    int step) {}

@@ -1,0 +1,70 @@
+package dev.formiga.fleet.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.formiga.runtime.AtomicFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A kind of HTML page that needs no other file and no network.
+ *
+ * <p>Its scripts build the page from the constant {@code data}, with the helpers of kit.js,
+ * chart.js and heatmap.js. Users' text reaches the page only through that data, and the helpers
+ * show it as text. The page's content security policy lets no other script run.
+ */
+public final class Page {
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
+  private static final List<String> KIT = List.of("kit.js", "plot.js", "chart.js", "heatmap.js");
+
+  private final String script;
+
+  /** A page drawn by some scripts, which are resources beside a class and run in order. */
+  public Page(Class<?> owner, String... scripts) {
+    StringBuilder all = new StringBuilder("'use strict';\n/* uPlot: ");
+    all.append(resource(Page.class, UPLOT + "LICENSE")).append("*/\n");
+    all.append(resource(Page.class, UPLOT + "dist/uPlot.iife.min.js"));
+    for (String name : KIT) all.append(resource(Page.class, name));
+    for (String name : scripts) all.append(resource(owner, name));
+    script = all.toString().replace("\r\n", "\n"); // as a browser does before it takes the hash
+  }
+
+  /** The page for some data, of the types that {@link PageData#json} takes. */
+  public String html(Map<String, ?> data) {
+    String style =
+        resource(Page.class, UPLOT + "dist/uPlot.min.css") + resource(Page.class, "page.css");
+    return resource(Page.class, "page.html")
+        .formatted(hash(script), style, PageData.json(data), script);
+  }
+
+  /** Writes the page to a file, whole or not at all. */
+  public void write(Path file, Map<String, ?> data) throws IOException {
+    byte[] bytes = html(data).getBytes(UTF_8);
+    AtomicFile.write(file, out -> out.write(bytes));
+  }
+
+  private static String resource(Class<?> owner, String name) {
+    try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String hash(String text) {
+    try {
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+      return Base64.getEncoder().encodeToString(digest);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

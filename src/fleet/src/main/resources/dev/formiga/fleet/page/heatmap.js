@@ -1,0 +1,101 @@
+// A value for each cell of a table or a map.
+
+/**
+ * Adds a heat map, and returns {update(values, dots?)}.
+ *
+ *   x, y    {label, names} or {label, from, to, count}, by the centres of the first and last cell
+ *   values  row by row, from y's first; null is a wall
+ *   label   what a value is; min (default 0) and max are the ends of the colour scale
+ *   map     square cells, with the first row on top
+ *   dots    [[x, y], ...] to draw on top, and dotLabel
+ */
+function heatmap(parent, options) {
+  let {values, dots = []} = options;
+  const {title, x, y, label, min = 0, max = 1, map = false, dotLabel} = options;
+  const [across, up] = [x, y].map(cells);
+  const reading = el('span');
+  const legend = el('div.legend',
+    el('span', `${label} `, format(min, 2), key('ramp'), format(max, 2)),
+    dotLabel && el('span', key('points', 'orange'), dotLabel), reading);
+
+  function draw(plot) {
+    const {ctx, bbox} = plot;
+    ctx.save();
+    ctx.imageSmoothingEnabled = across.count > bbox.width;
+    const image = picture(values, across.count, up.count, min, max, map || y.names);
+    ctx.drawImage(image, bbox.left, bbox.top, bbox.width, bbox.height);
+    ctx.fillStyle = color('orange');
+    const radius = devicePixelRatio * (plot.width < 400 ? 1.4 : 1.9);
+    for (const [dotX, dotY] of dots) {
+      ctx.beginPath();
+      ctx.arc(plot.valToPos(dotX, 'x', true), plot.valToPos(dotY, 'y', true), radius, 0, 2 * Math.PI);
+      ctx.fill();
+    }
+    ctx.restore();
+  }
+
+  function read(plot) {
+    const {left, top} = plot.cursor;
+    if (!(left >= 0)) return reading.replaceChildren();
+    const [i, j] = [across.index(plot.posToVal(left, 'x')), up.index(plot.posToVal(top, 'y'))];
+    reading.replaceChildren(`${x.label} ${across.name(i)}, ${y.label} ${up.name(j)}: `,
+      el('b', format(values[j * across.count + i], 2)));
+  }
+
+  function size(width) {
+    if (!map) return {width, height: 52 + Math.min(220, Math.max(56, 28 * up.count))};
+    const [wide, tall] = [across, up].map(({range}) => range[1] - range[0]);
+    const cell = Math.min((width - 72) / wide, 460 / tall);
+    return {width: 72 + Math.max(24, cell * wide), height: 52 + Math.max(24, cell * tall)};
+  }
+
+  const made = figure(parent, title, legend, (holder, width) => new uPlot({
+    ...size(width),
+    padding: [10, 14, 0, 0],
+    legend: {show: false},
+    cursor: {x: false, y: false, drag: {x: false}, points: {show: false}},
+    scales: {x: {time: false, range: across.range}, y: {range: up.range, dir: map || y.names ? -1 : 1}},
+    axes: [axis({whole: across.whole, ...x}, false, false), axis({whole: up.whole, ...y}, true, false)],
+    series: [{}, {paths: () => null, points: {show: false}}],
+    hooks: {draw: [draw], setCursor: [read]},
+  }, [across.range, up.range], holder));
+
+  return {
+    update(newValues, newDots = []) {
+      [values, dots] = [newValues, newDots];
+      made.plot?.redraw(false);
+    },
+  };
+}
+
+function cells({names, count = names.length, from = 0, to = count - 1}) {
+  const step = count > 1 ? (to - from) / (count - 1) : 1;
+  return {
+    count,
+    whole: Number.isInteger(from) && Number.isInteger(step),
+    range: [from - step / 2, to + step / 2],
+    index: value => Math.max(0, Math.min(count - 1, Math.round((value - from) / step))),
+    name: i => names?.[i] ?? format(from + i * step),
+  };
+}
+
+/** One pixel for each cell, in the theme's colours. */
+function picture(values, width, height, min, max, downward) {
+  const rgb = name => [1, 3, 5].map(at => parseInt(color(name).slice(at, at + 2), 16));
+  const [wall, ...stops] = ['wall', 'heat-0', 'heat-1', 'heat-2'].map(rgb);
+  const image = new ImageData(width, height);
+  for (let cell = 0; cell < width * height; cell++) {
+    const row = Math.floor(cell / width);
+    const at = 4 * ((downward ? row : height - 1 - row) * width + cell % width);
+    const level = 2 * Math.max(0, Math.min(1, (values[cell] - min) / (max - min || 1)));
+    const low = Math.min(1, Math.floor(level));
+    for (let c = 0; c < 3; c++) {
+      image.data[at + c] = values[cell] == null
+        ? wall[c] : stops[low][c] + (level - low) * (stops[low + 1][c] - stops[low][c]);
+    }
+    image.data[at + 3] = 255;
+  }
+  const canvas = Object.assign(el('canvas'), {width, height});
+  canvas.getContext('2d').putImageData(image, 0, 0);
+  return canvas;
+}
