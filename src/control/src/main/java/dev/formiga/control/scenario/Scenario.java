@@ -89,6 +89,7 @@ public final class Scenario {
             Simulation.PLAIN);
     ideals = problems.require(() -> Ideals.read(root, read));
     problems.throwIfAny();
+    objective.ifPresent(goal -> goal.check(this));
   }
 
   /**

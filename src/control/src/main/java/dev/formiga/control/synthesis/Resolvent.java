@@ -25,6 +25,7 @@ final class Resolvent {
    * @param transposed Pᵀ in that order
    * @param operations about how many multiplications a factorisation takes
    */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
   record Chain(DMatrixSparseCSC transposed, int[] order, double operations) {
     /** Factors the system for values, or its transpose for distributions. */
     Resolvent factor(double epsilon, boolean forward) {
@@ -35,7 +36,8 @@ final class Resolvent {
   /** The loop P(x'|x) = Σ_u law[u][x]·s(x'|x,u), unless it is too large to factor. */
   static Optional<Chain> of(Kernel kernel, double[][] law) {
     int n = kernel.states();
-    if (n * kernel.rowSize() > MOST_ENTRIES) return Optional.empty();
+    double entries = n * kernel.rowSize();
+    if (entries > MOST_ENTRIES || entries * law.length > 20 * MOST_ENTRIES) return Optional.empty();
     DMatrixSparseCSC transposed = new DMatrixSparseCSC(n, n, n);
     double[] sums = new double[n];
     int[] seenFrom = new int[n];
