@@ -1,0 +1,37 @@
+package dev.formiga.control.dynamics;
+
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.plant.LinearPlant;
+import dev.formiga.control.plant.Plant;
+import java.util.List;
+
+/**
+ * One step of the true plant: equations as they are written, with no grid and no clamping. An
+ * instance holds scratch space, so each thread needs its own {@link #copy}.
+ */
+public interface Dynamics {
+  /** The dynamics of a plant. */
+  static Dynamics of(Plant plant) {
+    return of(plant, List.of());
+  }
+
+  /** The dynamics of a plant whose named constants come from {@link Points#constants}, in order. */
+  static Dynamics of(Plant plant, List<String> varied) {
+    if (plant instanceof EquationsPlant equations) return new EquationsDynamics(equations, varied);
+    if (plant instanceof LinearPlant linear) return new LinearDynamics(linear);
+    return new FiniteDynamics((FinitePlant) plant);
+  }
+
+  /**
+   * Moves every point from step t to t + 1 under one action, given as a point. On equations and
+   * linear plants it may be any point, such as a swarm's mean; on others it must be an action's.
+   */
+  void move(int t, Points points, double[] action, Noise noise);
+
+  /** Moves every point under its own action. The actions are laid out as [variable][item]. */
+  void move(int t, Points points, double[][] actions, Noise noise);
+
+  /** The same dynamics, for another thread. */
+  Dynamics copy();
+}

@@ -1,0 +1,70 @@
+package dev.formiga.control.dynamics;
+
+import dev.formiga.control.plant.BooleanKernel;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.plant.Row;
+
+/** A draw from s(·|x,u), for the plants whose design model is the true one. */
+final class FiniteDynamics implements Dynamics {
+  private final FinitePlant plant;
+  private final Kernel kernel;
+  private final Row row = new Row();
+  private final double[] point;
+  private final double[] action;
+
+  FiniteDynamics(FinitePlant plant) {
+    this(plant, plant.kernel(0));
+  }
+
+  private FiniteDynamics(FinitePlant plant, Kernel kernel) {
+    this.plant = plant;
+    this.kernel = kernel;
+    this.point = new double[plant.states().dimension()];
+    this.action = new double[plant.actions().dimension()];
+  }
+
+  @Override
+  public void move(int t, Points points, double[] common, Noise noise) {
+    int u = member(common);
+    for (int i = 0; i < points.count(); i++) move(points, i, u, noise);
+  }
+
+  @Override
+  public void move(int t, Points points, double[][] actions, Noise noise) {
+    for (int i = 0; i < points.count(); i++) {
+      for (int v = 0; v < action.length; v++) action[v] = actions[v][i];
+      move(points, i, member(action), noise);
+    }
+  }
+
+  private int member(double[] given) {
+    int u = plant.actions().locate(given);
+    if (u < 0)
+      throw new IllegalArgumentException(
+          "this plant has no action " + plant.actions().describe(given));
+    return u;
+  }
+
+  private void move(Points points, int item, int u, Noise noise) {
+    points.get(item, point);
+    plant.states().point(draw(plant.states().locate(point), u, noise), point, 0);
+    points.set(item, point);
+  }
+
+  private int draw(int x, int u, Noise noise) {
+    if (kernel instanceof BooleanKernel network) return network.draw(x, u, noise);
+    kernel.row(x, u, row);
+    double left = noise.nextDouble();
+    for (int i = 0; i < row.size() - 1; i++) {
+      left -= row.value(i);
+      if (left < 0) return row.index(i);
+    }
+    return row.index(row.size() - 1);
+  }
+
+  @Override
+  public Dynamics copy() {
+    return new FiniteDynamics(plant, kernel);
+  }
+}

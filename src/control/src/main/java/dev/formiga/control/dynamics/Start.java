@@ -1,0 +1,46 @@
+package dev.formiga.control.dynamics;
+
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.scenario.Ideals;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.synthesis.Problem;
+import dev.formiga.runtime.space.Space;
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+
+/** Draws x_0 of the true plant from a scenario's {@code initial}. Threads may share one. */
+public interface Start {
+  /** Overwrites every point's state with an independent draw. */
+  void draw(Points points, Noise noise);
+
+  /** The start of a scenario. Building it may take as long as a pass over the states. */
+  static Start of(Scenario scenario) {
+    if (scenario.ideals() instanceof Ideals.Linear linear) return of(linear.initial());
+    if (scenario.plant() instanceof EquationsPlant plant)
+      return new EquationsStart(scenario, plant);
+    return of(scenario.plant().states(), new Problem(scenario).initial());
+  }
+
+  /** Members of a finite space, by their weights. */
+  static Start of(Space space, double[] weights) {
+    Urn urn = new Urn(weights);
+    return (points, noise) -> {
+      double[] point = new double[space.dimension()];
+      for (int i = 0; i < points.count(); i++) {
+        space.point(urn.draw(noise), point, 0);
+        points.set(i, point);
+      }
+    };
+  }
+
+  /** A normal distribution. */
+  static Start of(Gaussian normal) {
+    DMatrixRMaj root = Gaussian.root(normal.covariance()).getDDRM();
+    return (points, noise) -> {
+      for (int v = 0; v < root.numRows; v++) Arrays.fill(points.state[v], normal.mean().get(v));
+      LinearDynamics.addNoise(
+          root, new double[points.count()], points.state, points.count(), noise);
+    };
+  }
+}

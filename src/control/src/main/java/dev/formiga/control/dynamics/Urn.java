@@ -1,0 +1,27 @@
+package dev.formiga.control.dynamics;
+
+import java.util.random.RandomGenerator;
+
+/** Draws an index in proportion to its weight, from any stream. A weight of 0 is never drawn. */
+public final class Urn {
+  private final double[] sums;
+
+  /** An urn of weights, some of which must be above 0. */
+  public Urn(double[] weights) {
+    sums = weights.clone();
+    for (int i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
+  }
+
+  /** The first index whose running sum passes a uniform share of the total. */
+  public int draw(RandomGenerator random) {
+    double total = sums[sums.length - 1];
+    double target = Math.min(random.nextDouble() * total, Math.nextDown(total));
+    int low = 0;
+    for (int high = sums.length - 1; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (sums[middle] > target) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+}

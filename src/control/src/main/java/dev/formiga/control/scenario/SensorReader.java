@@ -1,0 +1,172 @@
+package dev.formiga.control.scenario;
+
+import dev.formiga.control.io.Formula;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Matrix;
+import dev.formiga.control.io.Names;
+import dev.formiga.control.io.Node;
+import dev.formiga.control.io.Numbers;
+import dev.formiga.control.io.Problems;
+import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.plant.LinearPlant;
+import dev.formiga.control.plant.Plant;
+import dev.formiga.runtime.expr.Expression;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
+import org.ejml.simple.SimpleMatrix;
+
+/** Reads and checks the forms of {@code sensor}. */
+final class SensorReader {
+  /** A row this near to 1 was rounded, and is rescaled. */
+  private static final double ROUNDING = 0.001 + 1e-12;
+
+  private final Plant plant;
+  private final Set<String> taken = new HashSet<>();
+
+  SensorReader(Plant plant) {
+    this.plant = plant;
+  }
+
+  /** Named sensors; or, with no name, one {@code {C, noise}} or one {@code {table}}. */
+  List<Sensors.Channel> read(Node node) {
+    if (node.entries().isEmpty())
+      throw node.error("sensor is empty", "Add one, as in y: {mean: x, std: 0.1}");
+    if (node.find("C").filter(c -> !c.isMap()).isPresent())
+      return List.of(linear(node, Optional.empty()));
+    if (node.find("table").filter(table -> !table.isMap()).isPresent())
+      return List.of(discrete(node, "y"));
+    List<Sensors.Channel> channels = new ArrayList<>();
+    Problems problems = new Problems();
+    node.entries().forEach((name, spec) -> problems.check(() -> channels.add(channel(name, spec))));
+    problems.throwIfAny();
+    return List.copyOf(channels);
+  }
+
+  private Sensors.Channel channel(String name, Node spec) {
+    if (spec.has("C")) return linear(spec, Optional.of(name));
+    return spec.has("table") ? discrete(spec, name) : scalar(spec, name);
+  }
+
+  private List<String> claim(Node node, List<String> names) {
+    for (String name : names) {
+      if (!taken.add(name))
+        throw node.error("two readings are named " + Names.quote(name), "Rename one");
+    }
+    Limits.require(node.place(), taken.size(), Limits.VARIABLES, "sensors", "Use fewer");
+    return names;
+  }
+
+  private Sensors.Scalar scalar(Node node, String name) {
+    node.allow("mean", "std", "student");
+    List<String> slots = new ArrayList<>(plant.states().variables());
+    slots.add("t");
+    Expression mean = Formula.read(node.get("mean")).bind(slots, plant.constants());
+    Expression std = Formula.read(node.get("std")).bind(slots, plant.constants());
+    if (mean instanceof Expression.Constant fixed && !Double.isFinite(fixed.value())) {
+      throw node.get("mean")
+          .error(node.path() + ".mean is " + Numbers.show(fixed.value()), "Give a finite number");
+    }
+    if (std instanceof Expression.Constant fixed
+        && !(fixed.value() > 0 && Double.isFinite(fixed.value()))) {
+      throw node.get("std")
+          .error(
+              node.path() + ".std is " + Numbers.show(fixed.value()),
+              "Give the sensor's error, above 0");
+    }
+    double degrees = node.find("student").map(Node::positive).orElse(Double.POSITIVE_INFINITY);
+    return new Sensors.Scalar(node, claim(node, List.of(name)), mean, std, degrees);
+  }
+
+  private Sensors.Linear linear(Node node, Optional<String> name) {
+    node.allow("C", "noise", "names");
+    if (!(plant instanceof LinearPlant))
+      throw node.error("{C, noise} is for a linear plant", "Write each sensor as y: {mean, std}");
+    Matrix c = Matrix.read(node.get("C"));
+    int m = c.require(c.rows(), plant.states().dimension(), node.get("C")).rows();
+    List<String> numbered =
+        IntStream.rangeClosed(1, m).mapToObj(i -> name.orElse("y") + i).toList();
+    List<String> names =
+        node.has("names")
+            ? labels(node.get("names"), m)
+            : m == 1 && name.isPresent() ? List.of(name.get()) : numbered;
+    claim(node, names);
+    SimpleMatrix noise = Gaussian.covariance(node.get("noise"), m);
+    if (!MatrixFeatures_DDRM.isPositiveDefinite(noise.getDDRM())) {
+      throw node.get("noise")
+          .error(
+              node.path() + ".noise is not positive definite",
+              "Give every reading some error of its own");
+    }
+    return new Sensors.Linear(node, names, new SimpleMatrix(c.values()), noise);
+  }
+
+  private Sensors.Discrete discrete(Node node, String name) {
+    node.allow("table", "values");
+    if (plant instanceof LinearPlant)
+      throw node.error(
+          "a table needs a plant with a list of states",
+          "Write the sensor as {mean, std} or {C, noise}");
+    Matrix matrix = Matrix.read(node.get("table"));
+    int k = matrix.require(plant.states().size(), matrix.columns(), node.get("table")).columns();
+    List<String> numbered = IntStream.range(0, k).mapToObj(Integer::toString).toList();
+    List<String> symbols =
+        node.has("values")
+            ? labels(node.get("values"), k)
+            : matrix.columnLabels().isEmpty() ? numbered : matrix.columnLabels();
+    if (Set.copyOf(symbols).size() < k)
+      throw node.error(node.path() + " has a value twice", "Name each column of the table once");
+    if (!symbols.equals(matrix.columnLabels())
+        && Set.copyOf(symbols).equals(Set.copyOf(matrix.columnLabels()))) {
+      throw node.error(
+          node.path() + ".values is not in the order of the table's header",
+          "Remove it, since the header names the values");
+    }
+    double[][] rows = matrix.values();
+    double[][] byState = new double[rows.length][];
+    for (int i = 0; i < rows.length; i++) {
+      int state = stateOf(matrix, i);
+      if (byState[state] != null)
+        throw new InputException(matrix.place(i), "this state has two rows", "Keep one");
+      byState[state] = normalized(rows[i], matrix.place(i));
+    }
+    return new Sensors.Discrete(
+        node, claim(node, List.of(name)), List.copyOf(symbols), List.of(byState));
+  }
+
+  private int stateOf(Matrix matrix, int row) {
+    if (matrix.rowLabels().isEmpty()) return row;
+    String label = matrix.rowLabels().get(row);
+    int state = plant.states().indexOf(label);
+    if (state >= 0) return state;
+    throw new InputException(
+        matrix.place(row),
+        "there is no state " + Names.quote(label),
+        "Label each row with a state's name, or remove the labels");
+  }
+
+  private static double[] normalized(double[] row, String place) {
+    double sum = Arrays.stream(row).sum();
+    if (Math.abs(sum - 1) > ROUNDING || Arrays.stream(row).anyMatch(p -> p < 0)) {
+      throw new InputException(
+          place,
+          "this row of the sensor's table sums to "
+              + Numbers.show(sum)
+              + " or has a negative entry",
+          "Give each state a row of probabilities that sum to 1, within 0.001");
+    }
+    return Arrays.stream(row).map(p -> p / sum).toArray();
+  }
+
+  private static List<String> labels(Node list, int count) {
+    if (list.items().size() != count)
+      throw list.error(list.path() + " has " + list.items().size() + " names", "Give " + count);
+    return list.items().stream().map(Node::text).toList();
+  }
+}
