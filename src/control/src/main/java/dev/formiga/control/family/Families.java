@@ -12,6 +12,8 @@ public final class Families {
   /** The projection for a family that restricts each state alone: free, bounds or a mixture. */
   public static Projection projection(Scenario scenario) {
     if (scenario.family() instanceof Family.Bounds bounds) return new BoundsProjection(bounds);
+    if (scenario.family() instanceof Family.Mixture mixture)
+      return new MixtureProjection(scenario, mixture);
     if (scenario.family() instanceof Family.Free) return Projection.FREE;
     throw scenario.unsupported("controller", "this family", "Remove controller");
   }
@@ -36,11 +38,9 @@ public final class Families {
     }
     if (!(scenario.family() instanceof Family.Mixture mixture)) return new double[] {0, 1};
     double[] range = {1, 0};
-    double[] logs = new double[2];
-    for (var component : mixture.components()) {
-      if (!component.logProbabilities(scenario.plant().states().point(state), logs)) continue;
-      range[0] = Math.min(range[0], Math.exp(logs[1]));
-      range[1] = Math.max(range[1], Math.exp(logs[1]));
+    for (double[] behaviour : MixtureProjection.behaviours(scenario, mixture.components(), state)) {
+      range[0] = Math.min(range[0], behaviour[1]);
+      range[1] = Math.max(range[1], behaviour[1]);
     }
     return range;
   }

@@ -24,6 +24,7 @@ public interface Law extends Encoder.Content {
     return switch (kind) {
       case TableLaw.KIND -> TableLaw.read(in, states, actions);
       case GaussianLaw.KIND -> GaussianLaw.read(in, states, actions);
+      case ExponentialLaw.KIND -> ExponentialLaw.read(in, states, actions);
       default -> throw new IllegalArgumentException("unknown kind of law " + kind);
     };
   }

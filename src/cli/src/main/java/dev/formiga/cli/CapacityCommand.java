@@ -1,0 +1,90 @@
+package dev.formiga.cli;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.geometry.Capacity;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Matrix;
+import dev.formiga.control.io.Numbers;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Finds a channel's capacity and its best input.",
+    footer = "  formiga capacity config/channel.csv")
+final class CapacityCommand implements Callable<Integer> {
+  /** A row this near to 1 was rounded, and is rescaled. */
+  private static final double ROUNDING = 0.001 + 1e-12;
+
+  /** An input that would print as 0 is left out of the lines for people. */
+  private static final double UNUSED = 5e-7;
+
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(
+      paramLabel = "CHANNEL",
+      description =
+          "A CSV or .npy file: a row for each input symbol, with each output's probability.")
+  private Path file;
+
+  @Mixin private final Timing timing = new Timing();
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() {
+    Matrix matrix = Matrix.read(file);
+    double[][] channel = new double[matrix.rows()][];
+    double[][] given = matrix.values();
+    Arrays.setAll(channel, x -> distribution(given, x, matrix.place(x)));
+    Capacity capacity = timing.measure(() -> solve(channel));
+
+    Map<String, Object> result = new LinkedHashMap<>();
+    result.put("bits", capacity.bits());
+    result.put("bound", capacity.bound());
+    result.put("input", Arrays.stream(capacity.input()).boxed().toList());
+    result.put("seconds", timing.seconds());
+    print.json(result);
+    print.line("capacity: %.8f bits a use, with these inputs:", capacity.bits());
+    for (int x = 0; x < channel.length; x++) {
+      String name = matrix.rowLabels().isEmpty() ? "row " + (x + 1) : matrix.rowLabels().get(x);
+      if (capacity.input()[x] >= UNUSED) print.line("  %.6f  %s", capacity.input()[x], name);
+    }
+    return 0;
+  }
+
+  private Capacity solve(double[][] channel) {
+    try {
+      return Capacity.of(channel);
+    } catch (ArithmeticException e) {
+      throw new NotConvergedException(
+          file.toString(), String.valueOf(e.getMessage()), "Merge inputs that are nearly alike");
+    }
+  }
+
+  private static double[] distribution(double[][] rows, int x, String place) {
+    double least = Arrays.stream(rows[x]).min().orElse(0);
+    if (least < 0)
+      throw new InputException(
+          place,
+          "row " + (x + 1) + " has the probability " + Numbers.show(least),
+          "Give numbers from 0 to 1");
+    double sum = Arrays.stream(rows[x]).sum();
+    if (Math.abs(sum - 1) <= ROUNDING) return Arrays.stream(rows[x]).map(p -> p / sum).toArray();
+    boolean transposed =
+        IntStream.range(0, rows[x].length)
+            .allMatch(
+                y ->
+                    Math.abs(Arrays.stream(rows).mapToDouble(row -> row[y]).sum() - 1) <= ROUNDING);
+    throw new InputException(
+        place,
+        "row " + (x + 1) + " sums to " + Numbers.show(sum),
+        transposed
+            ? "Each column sums to 1, so the table looks transposed: a row must be an input symbol"
+            : "Make it sum to 1, within 0.001");
+  }
+}

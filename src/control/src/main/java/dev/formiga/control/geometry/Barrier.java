@@ -1,0 +1,99 @@
+package dev.formiga.control.geometry;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+
+/**
+ * Finishes a {@link Blend} whose rows are so alike that first-order steps crawl: a primal-dual
+ * interior-point method, on a working set of rows that grows until no row outside it would help.
+ */
+final class Barrier {
+  private static final int FIRST_ROWS = 64;
+  private static final int MOST_ROWS = 4096;
+  private static final int MOST_ROUNDS = 60;
+  private static final int MOST_STEPS = 200;
+
+  private Barrier() {}
+
+  static Descent.Result minimize(Blend blend, double[] start) {
+    double[] weights = start;
+    double[] gradient = new double[start.length];
+    int size = Math.min(start.length, FIRST_ROWS);
+    for (int round = 0; ; round++) {
+      double value = blend.evaluate(weights, gradient);
+      double gap = new NaturalGradient(weights, gradient).gap();
+      if (gap <= Blend.TOLERANCE || round == MOST_ROUNDS)
+        return new Descent.Result(weights, value, gap, round, gap <= Blend.TOLERANCE);
+      int[] kept = workingSet(weights, gradient, value, size);
+      double[] solved = solve(blend.restrictedTo(kept), size);
+      weights = new double[start.length];
+      for (int i = 0; i < size; i++) weights[kept[i]] = solved[i];
+      size = Math.min(Math.min(start.length, MOST_ROWS), size + size / 2);
+    }
+  }
+
+  /** The rows in use, whose weight is above their excess slope, then those of least slope. */
+  private static int[] workingSet(double[] weights, double[] gradient, double mean, int size) {
+    Comparator<Integer> promise =
+        Comparator.comparing((Integer k) -> !(weights[k] > Math.abs(gradient[k] - mean)))
+            .thenComparingDouble(k -> gradient[k]);
+    return IntStream.range(0, weights.length)
+        .boxed()
+        .sorted(promise)
+        .limit(size)
+        .mapToInt(k -> k)
+        .toArray();
+  }
+
+  /** Follows w∘z = μ towards μ = 0, where z is the slope's excess over its least. */
+  private static double[] solve(Blend blend, int n) {
+    double[] w = Simplex.uniform(n);
+    double[] z = new double[n];
+    double[] gradient = new double[n];
+    double mu = Double.POSITIVE_INFINITY;
+    for (int step = 0; step < MOST_STEPS; step++) {
+      double mean = blend.evaluate(w, gradient);
+      double gap = new NaturalGradient(w, gradient).gap();
+      if (gap <= Blend.TOLERANCE / 4) break;
+      for (int k = 0; k < n; k++) gradient[k] -= mean;
+      if (step == 0) Arrays.setAll(z, k -> gradient[k] + 2 * gap);
+      mu = Math.min(mu, 0.1 * gap / n);
+      double[] dw = newton(blend.lowerMetric(), w, z, gradient, mu);
+      double[] dz = new double[n];
+      for (int k = 0; k < n; k++) dz[k] = (mu - z[k] * dw[k]) / w[k] - z[k];
+      advance(w, dw);
+      advance(z, dz);
+      double sum = Arrays.stream(w).sum();
+      Arrays.setAll(w, k -> w[k] / sum);
+    }
+    return w;
+  }
+
+  /** Solves (G + diag(z/w))·dw = μ/w − ∇F + ν, with ν such that dw sums to 0. */
+  private static double[] newton(
+      double[][] metric, double[] w, double[] z, double[] gradient, double mu) {
+    double[] ones = new double[w.length];
+    double[] force = new double[w.length];
+    for (int k = 0; k < w.length; k++) {
+      metric[k][k] += z[k] / w[k];
+      ones[k] = 1;
+      force[k] = mu / w[k] - gradient[k];
+    }
+    Metric factored = new Metric(metric);
+    double[] dw = factored.solve(force);
+    double[] lift = factored.solve(ones);
+    double nu = -Simplex.dot(ones, dw) / Simplex.dot(ones, lift);
+    Arrays.setAll(dw, k -> dw[k] + nu * lift[k]);
+    return dw;
+  }
+
+  /** Takes the step, or as much of it as keeps every value above a hundredth of what it was. */
+  private static void advance(double[] values, double[] change) {
+    double share = 1;
+    for (int k = 0; k < values.length; k++) {
+      if (change[k] < 0) share = Math.min(share, -0.99 * values[k] / change[k]);
+    }
+    for (int k = 0; k < values.length; k++) values[k] += share * change[k];
+  }
+}

@@ -1,0 +1,86 @@
+package dev.formiga.control.geometry;
+
+import java.util.Arrays;
+
+/**
+ * Measures of distributions, each an array of probabilities that sum to 1. In <i>mixture
+ * coordinates</i> a distribution is p = (1 − Σθ, θ_1..θ_n).
+ */
+public final class Simplex {
+  private static final double ROUNDING = 1e-9;
+
+  private Simplex() {}
+
+  /** The uniform distribution. */
+  public static double[] uniform(int outcomes) {
+    double[] p = new double[outcomes];
+    Arrays.fill(p, 1.0 / outcomes);
+    return p;
+  }
+
+  /** D(p ‖ q) = Σ p ln(p/q). It is +∞ if p has weight where q has none. */
+  public static double divergence(double[] p, double[] q) {
+    requireLength(require(q), require(p).length);
+    double sum = 0;
+    for (int i = 0; i < p.length; i++) {
+      if (p[i] > 0) sum += p[i] * (Math.log(p[i]) - Math.log(q[i]));
+    }
+    return sum;
+  }
+
+  /** H(p) = −Σ p ln p. */
+  public static double entropy(double[] p) {
+    double sum = 0;
+    for (double chance : require(p)) {
+      if (chance > 0) sum -= chance * Math.log(chance);
+    }
+    return sum;
+  }
+
+  /** The Fisher metric G = diag(1/θ) + 11ᵀ/p_0, in mixture coordinates. It has n² entries. */
+  public static double[][] fisherMetric(double[] p) {
+    double[][] metric = new double[require(p).length - 1][p.length - 1];
+    for (int i = 0; i < metric.length; i++) {
+      Arrays.fill(metric[i], 1 / p[0]);
+      metric[i][i] += 1 / p[i + 1];
+    }
+    return metric;
+  }
+
+  /** The Fisher product Σ a·b/p of two changes of p, each of which sums to 0. It takes O(n). */
+  public static double fisherProduct(double[] p, double[] a, double[] b) {
+    requireLength(a, require(p).length);
+    requireLength(b, p.length);
+    double sum = 0;
+    for (int i = 0; i < p.length; i++) {
+      if (a[i] != 0 && b[i] != 0) sum += a[i] * b[i] / p[i];
+    }
+    return sum;
+  }
+
+  /** Returns p, or throws {@link IllegalArgumentException} if it is not a distribution. */
+  static double[] require(double[] p) {
+    double sum = 0;
+    for (double chance : p) {
+      if (!(chance >= 0)) throw new IllegalArgumentException("a probability is " + chance);
+      sum += chance;
+    }
+    if (Math.abs(sum - 1) <= ROUNDING) return p;
+    throw new IllegalArgumentException("probabilities sum to " + sum);
+  }
+
+  static void requireLength(double[] values, int length) {
+    if (values.length != length)
+      throw new IllegalArgumentException(values.length + " numbers were given for " + length);
+  }
+
+  static double dot(double[] a, double[] b) {
+    double sum = 0;
+    for (int i = 0; i < a.length; i++) sum += a[i] * b[i];
+    return sum;
+  }
+
+  static double[] logs(double[] p) {
+    return Arrays.stream(p).map(Math::log).toArray();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.formiga.runtime.law;
+
+import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.codec.Encoder;
+import dev.formiga.runtime.space.Space;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/**
+ * c_t(u|x) ∝ C_t(u|x)·exp(θ_t·φ(x,u)). Like a table, it takes a state as the nearest member, which
+ * is where synthesis checked it.
+ */
+public final class ExponentialLaw implements FiniteLaw {
+  static final int KIND = 3;
+
+  private final Space states;
+  private final Space actions;
+  private final Features features;
+  private final double[][] thetas;
+  private final BaseMeasure base;
+
+  /** Takes over each step's θ. The features name the state's variables and the action's. */
+  public ExponentialLaw(
+      Space states, Space actions, List<String> features, List<double[]> thetas, BaseMeasure base) {
+    Decoder.require(
+        states.size() > 0 && actions.size() > 0, "an exponential law needs finite spaces");
+    Decoder.require(!thetas.isEmpty(), "a law has no steps");
+    for (double[] theta : thetas) {
+      Decoder.require(theta.length == features.size(), "the parameters do not fit the features");
+      for (double value : theta)
+        Decoder.require(Double.isFinite(value), "a parameter is not finite");
+    }
+    base.check(thetas.size(), states.size(), actions.size());
+    List<String> variables = new ArrayList<>(states.variables());
+    variables.addAll(actions.variables());
+    this.states = states;
+    this.actions = actions;
+    this.features = new Features(features, variables);
+    this.thetas = thetas.toArray(new double[0][]);
+    this.base = base;
+  }
+
+  @Override
+  public Space states() {
+    return states;
+  }
+
+  @Override
+  public Space actions() {
+    return actions;
+  }
+
+  @Override
+  public int steps() {
+    return thetas.length;
+  }
+
+  /** The features φ. */
+  public Features features() {
+    return features;
+  }
+
+  /** An entry of θ_t. */
+  public double theta(int step, int feature) {
+    return thetas[step][feature];
+  }
+
+  @Override
+  public FiniteSampler sampler() {
+    return new ExponentialSampler();
+  }
+
+  private final class ExponentialSampler implements FiniteSampler {
+    private final double[] slots = new double[states.dimension() + actions.dimension()];
+    private final double[] values = new double[features.size()];
+    private final double[] weights = new double[actions.size()];
+
+    @Override
+    public boolean probabilities(int step, double[] state, double[] probabilities) {
+      int member = states.locate(state);
+      if (member < 0) return false;
+      states.point(member, slots, 0);
+      double[] row = base.row(step, member);
+      for (int u = 0; u < weights.length; u++) {
+        weights[u] = row[u] == Double.NEGATIVE_INFINITY ? row[u] : row[u] + tilt(thetas[step], u);
+      }
+      return Double.isFinite(LogWeights.normalize(weights, probabilities));
+    }
+
+    private double tilt(double[] theta, int action) {
+      actions.point(action, slots, slots.length - actions.dimension());
+      features.evaluate(slots, values);
+      double sum = 0;
+      for (int k = 0; k < values.length; k++) sum += theta[k] * values[k];
+      return sum;
+    }
+
+    @Override
+    public boolean sample(int step, double[] state, RandomGenerator random, double[] action) {
+      if (!probabilities(step, state, weights)) return false;
+      actions.point(Thresholds.pick(weights, Thresholds.draw(random)), action, 0);
+      return true;
+    }
+  }
+
+  @Override
+  public void write(Encoder out) throws IOException {
+    out.i32(KIND);
+    out.texts(features.texts());
+    out.i32(thetas.length);
+    for (double[] theta : thetas) out.f64s(theta);
+    base.write(out);
+  }
+
+  static ExponentialLaw read(Decoder in, Space states, Space actions) {
+    List<String> features = in.texts();
+    List<double[]> thetas = new ArrayList<>();
+    for (int left = in.count(Integer.BYTES); left > 0; left--) thetas.add(in.f64s());
+    return new ExponentialLaw(states, actions, features, thetas, BaseMeasure.read(in));
+  }
+}
