@@ -75,17 +75,25 @@ public final class Limits {
     }
   }
 
+  /** Whether this JVM may take that many bytes, with room to spare for its collector. */
+  public static boolean fitsInMemory(double bytes) {
+    return bytes <= usableMemory();
+  }
+
+  private static double usableMemory() {
+    return 0.85 * Runtime.getRuntime().maxMemory();
+  }
+
   /** Refuses a job, such as "synthesis", that needs more memory than this JVM may take. */
   public static void requireMemory(String place, double bytes, String job) {
-    double usable = 0.85 * Runtime.getRuntime().maxMemory();
-    if (bytes <= usable) return;
+    if (fitsInMemory(bytes)) return;
     throw new InputException(
         place,
         job
             + " needs about "
             + bytes(bytes)
             + " of memory, past this run's limit of "
-            + bytes(usable),
+            + bytes(usableMemory()),
         "Make it smaller, or allow more memory, as in FORMIGA_OPTS=-Xmx"
             + (long) Math.ceil(bytes / 0.7e9)
             + "g");

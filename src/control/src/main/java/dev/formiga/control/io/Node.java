@@ -244,6 +244,13 @@ public final class Node {
     return new Node(file, line, path, null, null, changed);
   }
 
+  /** A copy with no such key. */
+  public Node without(String key) {
+    Map<String, Node> rest = new LinkedHashMap<>(entries());
+    rest.remove(key);
+    return new Node(file, line, path, null, null, rest);
+  }
+
   Node at(int otherLine) {
     return new Node(file, otherLine, path, text, items, entries);
   }

@@ -11,7 +11,7 @@ import org.ejml.sparse.csc.CommonOps_DSCC;
 import org.ejml.sparse.csc.factory.LinearSolverFactory_DSCC;
 
 /** Solves (εI + I − P) z = b for a closed loop P. That does the work of about 1/ε steps of it. */
-final class Resolvent {
+public final class Resolvent {
   private static final double MOST_ENTRIES = 2e7;
   private static final double MOST_OPERATIONS = 2e10;
 
@@ -26,15 +26,15 @@ final class Resolvent {
    * @param operations about how many multiplications a factorisation takes
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  record Chain(DMatrixSparseCSC transposed, int[] order, double operations) {
+  public record Chain(DMatrixSparseCSC transposed, int[] order, double operations) {
     /** Factors the system for values, or its transpose for distributions. */
-    Resolvent factor(double epsilon, boolean forward) {
+    public Resolvent factor(double epsilon, boolean forward) {
       return new Resolvent(this, epsilon, forward);
     }
   }
 
   /** The loop P(x'|x) = Σ_u law[u][x]·s(x'|x,u), unless it is too large to factor. */
-  static Optional<Chain> of(Kernel kernel, double[][] law) {
+  public static Optional<Chain> of(Kernel kernel, double[][] law) {
     int n = kernel.states();
     double entries = n * kernel.rowSize();
     if (entries > MOST_ENTRIES || entries * law.length > 20 * MOST_ENTRIES) return Optional.empty();
@@ -85,7 +85,7 @@ final class Resolvent {
   }
 
   /** Replaces b with z. */
-  void solve(double[] values) {
+  public void solve(double[] values) {
     DMatrixRMaj given = new DMatrixRMaj(order.length, 1);
     DMatrixRMaj solved = new DMatrixRMaj(order.length, 1);
     for (int i = 0; i < order.length; i++) given.data[i] = values[order[i]];
