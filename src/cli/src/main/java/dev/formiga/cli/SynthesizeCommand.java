@@ -5,11 +5,13 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.synthesis.Solution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,14 +42,20 @@ final class SynthesizeCommand implements Callable<Integer> {
     Path target = Targets.check(output != null ? output : Targets.named(file, "fpc"), file);
     Synthesizer synthesizer = new Synthesizer(scenario);
     Design design;
+    OptionalDouble freeCost;
     try (Meter meter = new Meter("synthesizing", print.err())) {
       design = timing.measure(() -> synthesizer.solve(meter));
+      freeCost = synthesizer.freeCost(meter);
     }
     design.controller().save(target);
+    Solution solution =
+        freeCost.isPresent()
+            ? design.solution().with("free_cost", freeCost.getAsDouble())
+            : design.solution();
 
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("cost", design.cost());
-    result.putAll(design.solution().figures());
+    result.putAll(solution.figures());
     result.put("seconds", timing.seconds());
     result.put("bytes", Files.size(target));
     result.put("digest", design.controller().digest());
@@ -58,15 +66,14 @@ final class SynthesizeCommand implements Callable<Integer> {
     print.line(
         "cost: %s nats%s",
         Numbers.show(design.cost()), scenario.schedule().isEndless() ? " a step" : "");
-    design
-        .solution()
+    solution
         .figures()
         .forEach(
             (name, figure) -> {
               if (figure instanceof Number number)
                 print.line("%s: %s", name.replace('_', ' '), Numbers.show(number.doubleValue()));
             });
-    design.solution().notes().forEach(print.err()::println);
+    solution.notes().forEach(print.err()::println);
     return 0;
   }
 }

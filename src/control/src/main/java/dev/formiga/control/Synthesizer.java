@@ -1,8 +1,16 @@
 package dev.formiga.control;
 
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.family.Families;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.linear.LinearSolver;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.swarm.Shared;
 import dev.formiga.control.synthesis.Backward;
+import dev.formiga.control.synthesis.Coupling;
+import dev.formiga.control.synthesis.Endless;
 import dev.formiga.control.synthesis.Independent;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.control.synthesis.Projection;
@@ -10,6 +18,7 @@ import dev.formiga.control.synthesis.Solution;
 import dev.formiga.control.synthesis.Solver;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
+import java.util.OptionalDouble;
 
 /** Turns a scenario into a controller, by the method that the scenario calls for. */
 public final class Synthesizer {
@@ -17,17 +26,81 @@ public final class Synthesizer {
   private final Solver solver;
   private final SafeAction safeAction;
 
-  /** Builds the model. */
+  /**
+   * Builds the model.
+   *
+   * @throws dev.formiga.control.io.InputException if the scenario asks for no design, for one that
+   *     is not supported, or for one that will not fit in memory
+   */
   public Synthesizer(Scenario scenario) {
     this.scenario = scenario;
-    Problem problem = new Problem(scenario);
-    solver = new Backward(new Independent(problem, Projection.FREE));
-    safeAction = scenario.safeAction().orElseGet(() -> Nominal.of(problem));
+    requireDesign(scenario);
+    Limits.requireMemory(
+        scenario.root().get("horizon").place(), Footprint.bytes(scenario), "synthesis");
+    boolean featured = scenario.family() instanceof Family.Featured;
+    if (scenario.plant() instanceof FinitePlant) {
+      Problem problem = new Problem(scenario);
+      if (scenario.schedule().isEndless() && problem.changesWithTime()) {
+        throw scenario.unsupported(
+            "horizon",
+            "an infinite horizon with a plant or ideal that names t",
+            "Give a number of steps, and then: repeat");
+      }
+      solver = featured ? Families.solver(scenario) : finite(problem);
+      safeAction = scenario.safeAction().orElseGet(() -> Nominal.of(problem));
+    } else {
+      LinearSolver linear = new LinearSolver(scenario);
+      solver = featured ? Families.solver(scenario) : linear;
+      safeAction = scenario.safeAction().orElseGet(() -> new SafeAction.Nominal(linear.nominal()));
+    }
   }
 
   /** Designs the controller for a scenario. */
   public static Design synthesize(Scenario scenario) {
     return new Synthesizer(scenario).solve(Progress.NONE);
+  }
+
+  /** How the scenario's agents reach its plant, and so what a step of its design is. */
+  public static Coupling coupling(Problem problem) {
+    Scenario scenario = problem.scenario();
+    if (scenario.isAveraged()) return new Shared(problem);
+    return new Independent(
+        problem,
+        scenario.family() instanceof Family.Featured
+            ? Projection.FREE
+            : Families.projection(scenario));
+  }
+
+  private static void requireDesign(Scenario scenario) {
+    if (scenario.plant().actions().dimension() == 0) {
+      throw scenario
+          .root()
+          .get("plant")
+          .error(
+              "the plant has no actions, so there is nothing to design",
+              "Give it some, or use formiga filter");
+    }
+    if (!scenario.hasHorizon())
+      throw scenario
+          .root()
+          .error("the scenario has no \"horizon\"", "Add a number of steps, or infinite");
+    if (scenario.objective().isEmpty()) {
+      scenario.root().get("ideal").get("state");
+    } else if (scenario.family() instanceof Family.Featured) {
+      throw scenario.unsupported(
+          "controller", "a family of features with an objective", "Remove controller");
+    }
+  }
+
+  private static Solver finite(Problem problem) {
+    Scenario scenario = problem.scenario();
+    Coupling coupling = coupling(problem);
+    int last = scenario.schedule().steps() - 1;
+    problem.initial();
+    problem.logIdealAction(last);
+    problem.stateCost(last);
+    coupling.pairCost(last);
+    return scenario.schedule().isEndless() ? new Endless(coupling) : new Backward(coupling);
   }
 
   /** Designs the controller, afresh on every call. */
@@ -37,5 +110,16 @@ public final class Synthesizer {
         new Controller(
             solution.law(), scenario.schedule(), scenario.swarm(), safeAction, solution.tilt()),
         solution);
+  }
+
+  /**
+   * The cost of the best unrestricted law, to set beside a restricted one's. It is empty if the law
+   * is not restricted, or if the free law's table would not fit in memory.
+   */
+  public OptionalDouble freeCost(Progress progress) {
+    if (scenario.family() instanceof Family.Free) return OptionalDouble.empty();
+    Scenario free = Scenario.of(scenario.root().without("controller"));
+    if (!Limits.fitsInMemory(Footprint.bytes(free))) return OptionalDouble.empty();
+    return OptionalDouble.of(new Synthesizer(free).solver.solve(progress).cost());
   }
 }

@@ -1,0 +1,62 @@
+package dev.formiga.cli;
+
+import dev.formiga.control.Advice;
+import dev.formiga.control.Footprint;
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.space.Space;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Validates a scenario, and gives its sizes and the memory that it needs.",
+    footer = "  formiga check config/dosing.yaml")
+final class CheckCommand implements Callable<Integer> {
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(paramLabel = "SCENARIO", description = "The scenario file.")
+  private Path file;
+
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() {
+    Scenario scenario = Scenario.load(file);
+    double memory = Footprint.bytes(scenario);
+    List<String> warnings = new ArrayList<>();
+    if (!Limits.fitsInMemory(memory)) {
+      warnings.add(file + ": synthesis will not fit in the memory that this run may take.");
+    } else if (scenario.hasHorizon() || scenario.sensors().isEmpty()) {
+      var unused = new Synthesizer(scenario); // building the model finds what reading cannot
+      warnings.addAll(Advice.on(scenario));
+    }
+
+    Map<String, Object> result = new LinkedHashMap<>();
+    result.put("states", count(scenario.plant().states()));
+    result.put("actions", count(scenario.plant().actions()));
+    result.put("memory_bytes", (long) memory);
+    result.put("warnings", warnings);
+    print.json(result);
+    print.line("%s is valid.", file);
+    print.line("states:  %s", Descriptions.of(scenario.plant().states()));
+    print.line("actions: %s", Descriptions.of(scenario.plant().actions()));
+    if (scenario.hasHorizon()) {
+      print.line("horizon: %s", Descriptions.of(scenario.schedule()));
+      print.line("memory:  about %s for synthesis", Limits.bytes(memory));
+    }
+    warnings.forEach(print.err()::println);
+    return 0;
+  }
+
+  /** The members of a finite space, or the dimension of a continuous one. */
+  private static int count(Space space) {
+    return space.size() > 0 ? space.size() : space.dimension();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.formiga.control.export;
+
+import dev.formiga.control.io.CsvOutput;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Writes a law as a long table, with one number on each row. */
+public final class CsvExport {
+  private CsvExport() {}
+
+  /** Writes the columns that docs/commands.md lists. */
+  public static void write(Controller controller, OutputStream out) throws IOException {
+    if (controller.law() instanceof GaussianLaw gaussian) gaussian(gaussian, out);
+    else finite((FiniteLaw) controller.law(), out);
+  }
+
+  private static void finite(FiniteLaw law, OutputStream out) throws IOException {
+    List<String> header = new ArrayList<>(List.of("t"));
+    header.addAll(law.states().variables());
+    header.addAll(law.actions().variables());
+    header.add("probability");
+    List<List<String>> states = cells(law.states());
+    List<List<String>> actions = cells(law.actions());
+    FiniteSampler sampler = law.sampler();
+    double[] chances = new double[actions.size()];
+    List<Object> row = new ArrayList<>();
+    try (CsvOutput csv = new CsvOutput(out, header)) {
+      for (int t = 0; t < law.steps(); t++) {
+        for (int x = 0; x < states.size(); x++) {
+          if (!sampler.probabilities(t, law.states().point(x), chances)) Arrays.fill(chances, 0);
+          for (int u = 0; u < chances.length; u++) {
+            row.clear();
+            row.add(t);
+            row.addAll(states.get(x));
+            row.addAll(actions.get(u));
+            row.add(Math.rint(chances[u] * 1e9) / 1e9); // as many digits as the file holds
+            csv.row(row);
+          }
+        }
+      }
+    }
+  }
+
+  /** Each member's name, or its coordinates. */
+  private static List<List<String>> cells(Space space) {
+    return IntStream.range(0, space.size())
+        .mapToObj(
+            i ->
+                space instanceof NamedSpace
+                    ? List.of(space.name(i))
+                    : Arrays.stream(space.point(i)).mapToObj(Space::format).toList())
+        .toList();
+  }
+
+  private static void gaussian(GaussianLaw law, OutputStream out) throws IOException {
+    List<String> actions = law.actions().variables();
+    List<String> features = law.features().texts();
+    try (CsvOutput csv = new CsvOutput(out, List.of("t", "action", "parameter", "of", "value"))) {
+      for (int t = 0; t < law.steps(); t++) {
+        for (int i = 0; i < actions.size(); i++) {
+          for (int k = 0; k < features.size(); k++)
+            csv.row(t, actions.get(i), "gain", features.get(k), law.gain(t, i, k));
+          csv.row(t, actions.get(i), "offset", "", law.offset(t, i));
+          for (int k = 0; k < actions.size(); k++)
+            csv.row(t, actions.get(i), "covariance", actions.get(k), law.covariance(t, i, k));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.formiga.control.export;
+
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.space.Space;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.openlca.npy.NpyByteOrder;
+import org.openlca.npy.NpyDataType;
+import org.openlca.npy.dict.NpyHeaderDict;
+
+/** Writes NumPy's {@code .npz}, a row at a time, so that a law of any size fits in memory. */
+public final class NpzExport {
+  private final ZipOutputStream zip;
+
+  /** Fills the last axis, at position (i, j) on the two before it. */
+  private interface Rows {
+    void fill(int i, int j, double[] row);
+  }
+
+  private NpzExport(ZipOutputStream zip) {
+    this.zip = zip;
+  }
+
+  /** Writes the arrays that docs/commands.md lists. */
+  public static void write(Controller controller, OutputStream out) throws IOException {
+    try (ZipOutputStream zip = new ZipOutputStream(out)) {
+      zip.setLevel(Deflater.NO_COMPRESSION);
+      NpzExport export = new NpzExport(zip);
+      if (controller.law() instanceof GaussianLaw gaussian) export.gaussian(gaussian);
+      else export.finite((FiniteLaw) controller.law());
+    }
+  }
+
+  private void finite(FiniteLaw law) throws IOException {
+    Space states = law.states();
+    FiniteSampler sampler = law.sampler();
+    double[] point = new double[states.dimension()];
+    array(
+        "policy",
+        (t, x, row) -> {
+          states.point(x, point, 0);
+          if (!sampler.probabilities(t, point, row)) Arrays.fill(row, 0);
+        },
+        law.steps(),
+        states.size(),
+        law.actions().size());
+    array("states", (x, j, row) -> states.point(x, row, 0), states.size(), states.dimension());
+    array(
+        "actions",
+        (u, j, row) -> law.actions().point(u, row, 0),
+        law.actions().size(),
+        law.actions().dimension());
+  }
+
+  private void gaussian(GaussianLaw law) throws IOException {
+    int m = law.actions().dimension();
+    array(
+        "gain",
+        (t, i, row) -> Arrays.setAll(row, k -> law.gain(t, i, k)),
+        law.steps(),
+        m,
+        law.features().size());
+    array("offset", (t, j, row) -> Arrays.setAll(row, i -> law.offset(t, i)), law.steps(), m);
+    array(
+        "covariance",
+        (t, i, row) -> Arrays.setAll(row, k -> law.covariance(t, i, k)),
+        law.steps(),
+        m,
+        m);
+  }
+
+  private void array(String name, Rows rows, int... shape) throws IOException {
+    ZipEntry entry = new ZipEntry(name + ".npy");
+    entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0)); // the same law gives the same bytes
+    zip.putNextEntry(entry);
+    zip.write(
+        NpyHeaderDict.of(NpyDataType.f8)
+            .withShape(shape)
+            .withByteOrder(NpyByteOrder.LITTLE_ENDIAN)
+            .create()
+            .toNpyHeader());
+    double[] row = new double[shape[shape.length - 1]];
+    ByteBuffer buffer =
+        ByteBuffer.allocate((1 << 16) + Double.BYTES * row.length).order(ByteOrder.LITTLE_ENDIAN);
+    for (int i = 0; i < shape[0]; i++) {
+      for (int j = 0; j < (shape.length == 3 ? shape[1] : 1); j++) {
+        rows.fill(i, j, row);
+        if (buffer.remaining() < Double.BYTES * row.length) drain(buffer);
+        for (double value : row) buffer.putDouble(value);
+      }
+    }
+    drain(buffer);
+  }
+
+  private void drain(ByteBuffer buffer) throws IOException {
+    Channels.newChannel(zip).write(buffer.flip());
+    buffer.clear();
+  }
+}
