@@ -1,15 +1,184 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.Formula;
+import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Node;
+import dev.formiga.control.io.Problems;
 import dev.formiga.control.plant.Plant;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
-/** A scenario's {@code simulation}: how the world differs from the model, and what must hold. */
-public record Simulation() {
+/**
+ * A scenario's {@code simulation}: how the world differs from the model, and what must hold.
+ *
+ * @param vary for some constants, the v of a factor Uniform(1 − v, 1 + v) drawn for each plant
+ * @param requirements in the file's order
+ * @param runs how many runs to judge by, or 0 if it does not say
+ * @param steps how long a run lasts, or 0 if it does not say
+ * @param feedback whether the broadcaster corrects a fleet that tracks a signal
+ * @param reference the signal that arrives live, if it is not the one that the design knew
+ */
+public record Simulation(
+    Map<String, Double> vary, Faults faults, List<Requirement> requirements, int runs, int steps, boolean feedback, Optional<Node> reference) {
   /** A world just like the model, with no requirements. */
-  public static final Simulation PLAIN = new Simulation();
+  public static final Simulation PLAIN = new Simulation(Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
+
+  /** The most runs in a trial. */
+  public static final int MOST_RUNS = 10_000_000;
+
+  private static final List<String> FIGURES =
+      List.of("cost", "tracking_rms", "total_variation", "idle_share", "switches");
+
+  /** Something that a trial must show. */
+  public sealed interface Requirement {
+    /** The figure's name, or the user's name for a condition. */
+    String name();
+
+    /** Where it stands in the scenario. */
+    Node node();
+  }
+
+  /** An upper limit on a figure. */
+  public record Limit(String name, Node node, double most) implements Requirement {}
+
+  /**
+   * A condition that must be 0 for every plant at every step.
+   *
+   * @param condition bound to the state's variables, the action's, then t
+   * @param namesAction whether it reads an action variable
+   */
+  public record Never(String name, Node node, Expression condition, boolean namesAction)
+      implements Requirement {}
+
+  /** The conditions among the requirements, in order. */
+  public List<Never> conditions() {
+    return requirements.stream().filter(Never.class::isInstance).map(Never.class::cast).toList();
+  }
+
+  /** Whether a requirement limits the figure. */
+  public boolean limits(String figure) {
+    return requirements.stream()
+        .anyMatch(rule -> rule instanceof Limit && rule.name().equals(figure));
+  }
+
+  /** The signal that a fleet with a track objective must follow: the live one, or else the planned. */
+  public Optional<Reference> signal(Scenario scenario) {
+    if (scenario.objective().orElse(null) instanceof Objective.Track track) {
+      return Optional.of(reference.map(node -> Reference.read(node, scenario.plant(), scenario.schedule().horizon())).orElse(track.reference()));
+    }
+    if (reference.isEmpty()) return Optional.empty();
+    throw reference.get().error("simulation.reference needs a track objective", "Add one, or remove it");
+  }
+
+  /** Refuses what does not fit the rest of the scenario. */
+  void check(Scenario scenario) {
+    var unused = signal(scenario);
+    Objective objective = scenario.objective().orElse(null);
+    for (Requirement rule : requirements) {
+      if (!(rule instanceof Limit)) continue;
+      if (rule.name().equals("tracking_rms") && !(objective instanceof Objective.Track)) {
+        throw rule.node().error("tracking_rms needs a track objective", "To limit a variable's distance from its ideal mean, write NAME_rms");
+      }
+      if (rule.name().equals("total_variation") && !(objective instanceof Objective.Density)) {
+        throw rule.node().error("total_variation needs a density objective", "Add one, or limit cost");
+      }
+    }
+  }
 
   static Simulation read(Node node, Plant plant) {
-    node.allow("vary", "faults", "require");
-    return PLAIN;
+    Problems problems = new Problems();
+    problems.check(() -> node.allow("vary", "faults", "require", "runs", "steps", "feedback", "reference"));
+    Simulation read =
+        new Simulation(
+            problems.read(
+                () -> node.find("vary").map(given -> vary(given, plant)).orElse(Map.of()),
+                Map.of()),
+            problems.read(
+                () -> node.find("faults").map(Faults::read).orElse(Faults.NONE), Faults.NONE),
+            problems.read(
+                () ->
+                    node.find("require").map(given -> requirements(given, plant)).orElse(List.of()),
+                List.of()),
+            problems.read(
+                () -> node.find("runs").map(given -> given.integer(1, MOST_RUNS)).orElse(0), 0),
+            problems.read(
+                () -> node.find("steps").map(given -> given.integer(1, Limits.HORIZON)).orElse(0),
+                0),
+problems.read(() -> node.find("feedback").map(given -> given.choice("true", "false").equals("true")).orElse(true), true),
+node.find("reference"));
+    problems.throwIfAny();
+    return read;
+  }
+
+  private static Map<String, Double> vary(Node node, Plant plant) {
+    if (plant.constants().isEmpty() && !node.entries().isEmpty()) {
+      throw node.error(
+          "simulation.vary scales plant.constants, and this plant has none",
+          "Remove it. To try a law on another plant, simulate that scenario with --controller");
+    }
+    Map<String, Double> spreads = new LinkedHashMap<>();
+    node.allow(plant.constants().keySet())
+        .entries()
+        .forEach((name, spread) -> spreads.put(name, spread.number(0, 1)));
+    spreads.values().removeIf(spread -> spread == 0);
+    return spreads;
+  }
+
+  private static List<Requirement> requirements(Node node, Plant plant) {
+    List<String> keys = new ArrayList<>(FIGURES);
+    if (!(plant.states() instanceof NamedSpace))
+      plant.states().variables().forEach(name -> keys.add(name + "_rms"));
+    keys.add("never");
+    Problems problems = new Problems();
+    List<Requirement> all = new ArrayList<>();
+    node.allow(keys)
+        .entries()
+        .forEach(
+            (key, value) -> {
+              if (key.equals("never")) {
+                value
+                    .entries()
+                    .forEach(
+                        (name, condition) ->
+                            problems.check(() -> all.add(never(name, condition, plant))));
+              } else {
+                problems.check(() -> all.add(new Limit(key, value, value.number())));
+              }
+            });
+    problems.throwIfAny();
+    return List.copyOf(all);
+  }
+
+  private static Never never(String name, Node node, Plant plant) {
+    List<String> slots = new ArrayList<>(plant.states().variables());
+    slots.addAll(plant.actions().variables());
+    slots.add("t");
+    Formula formula = Formula.read(node);
+    Map<String, Double> constants = new HashMap<>(plant.constants());
+    Set<String> compared = new HashSet<>();
+    for (Space space : List.of(plant.states(), plant.actions())) {
+      if (!(space instanceof NamedSpace) || !formula.uses(space.variables().get(0))) continue;
+      for (String word : formula.expression().names()) {
+        int member = space.indexOf(word);
+        if (member < 0) continue;
+        if (!compared.add(word))
+          throw node.error(word + " names both a state and an action", "Rename one of them");
+        constants.put(word, (double) member);
+      }
+    }
+    return new Never(
+        name,
+        node,
+        formula.bind(slots, constants),
+        plant.actions().variables().stream().anyMatch(formula::uses));
   }
 }
