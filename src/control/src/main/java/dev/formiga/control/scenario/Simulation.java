@@ -28,9 +28,16 @@ import java.util.Set;
  * @param reference the signal that arrives live, if it is not the one that the design knew
  */
 public record Simulation(
-    Map<String, Double> vary, Faults faults, List<Requirement> requirements, int runs, int steps, boolean feedback, Optional<Node> reference) {
+    Map<String, Double> vary,
+    Faults faults,
+    List<Requirement> requirements,
+    int runs,
+    int steps,
+    boolean feedback,
+    Optional<Node> reference) {
   /** A world just like the model, with no requirements. */
-  public static final Simulation PLAIN = new Simulation(Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
+  public static final Simulation PLAIN =
+      new Simulation(Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
 
   /** The most runs in a trial. */
   public static final int MOST_RUNS = 10_000_000;
@@ -70,13 +77,20 @@ public record Simulation(
         .anyMatch(rule -> rule instanceof Limit && rule.name().equals(figure));
   }
 
-  /** The signal that a fleet with a track objective must follow: the live one, or else the planned. */
+  /**
+   * The signal that a fleet with a track objective must follow: the live one, or else the planned.
+   */
   public Optional<Reference> signal(Scenario scenario) {
     if (scenario.objective().orElse(null) instanceof Objective.Track track) {
-      return Optional.of(reference.map(node -> Reference.read(node, scenario.plant(), scenario.schedule().horizon())).orElse(track.reference()));
+      return Optional.of(
+          reference
+              .map(node -> Reference.read(node, scenario.plant(), scenario.schedule().horizon()))
+              .orElse(track.reference()));
     }
     if (reference.isEmpty()) return Optional.empty();
-    throw reference.get().error("simulation.reference needs a track objective", "Add one, or remove it");
+    throw reference
+        .get()
+        .error("simulation.reference needs a track objective", "Add one, or remove it");
   }
 
   /** Refuses what does not fit the rest of the scenario. */
@@ -86,17 +100,22 @@ public record Simulation(
     for (Requirement rule : requirements) {
       if (!(rule instanceof Limit)) continue;
       if (rule.name().equals("tracking_rms") && !(objective instanceof Objective.Track)) {
-        throw rule.node().error("tracking_rms needs a track objective", "To limit a variable's distance from its ideal mean, write NAME_rms");
+        throw rule.node()
+            .error(
+                "tracking_rms needs a track objective",
+                "To limit a variable's distance from its ideal mean, write NAME_rms");
       }
       if (rule.name().equals("total_variation") && !(objective instanceof Objective.Density)) {
-        throw rule.node().error("total_variation needs a density objective", "Add one, or limit cost");
+        throw rule.node()
+            .error("total_variation needs a density objective", "Add one, or limit cost");
       }
     }
   }
 
   static Simulation read(Node node, Plant plant) {
     Problems problems = new Problems();
-    problems.check(() -> node.allow("vary", "faults", "require", "runs", "steps", "feedback", "reference"));
+    problems.check(
+        () -> node.allow("vary", "faults", "require", "runs", "steps", "feedback", "reference"));
     Simulation read =
         new Simulation(
             problems.read(
@@ -113,8 +132,13 @@ public record Simulation(
             problems.read(
                 () -> node.find("steps").map(given -> given.integer(1, Limits.HORIZON)).orElse(0),
                 0),
-problems.read(() -> node.find("feedback").map(given -> given.choice("true", "false").equals("true")).orElse(true), true),
-node.find("reference"));
+            problems.read(
+                () ->
+                    node.find("feedback")
+                        .map(given -> given.choice("true", "false").equals("true"))
+                        .orElse(true),
+                true),
+            node.find("reference"));
     problems.throwIfAny();
     return read;
   }
