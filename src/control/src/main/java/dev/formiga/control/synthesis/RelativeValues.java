@@ -15,11 +15,11 @@ import java.util.Optional;
  */
 public final class RelativeValues {
   private static final double TOLERANCE = 1e-11;
-  private static final double WORST_RESIDUAL = 1e-6;
+  private static final double WORST_RESIDUAL = 1e-4;
   private static final double LONGEST_LEAP = 1e9;
   private static final double FAR_FUTURE = 1e11;
-  private static final int MOST_ROUNDS = 400;
-  private static final int MOST_SWEEPS = 1_000_000;
+  private static final int FIRST_BATCH = 100;
+  private static final int MOST_SWEEPS = 200_000;
 
   private final Coupling coupling;
   private final double[] value;
@@ -27,6 +27,8 @@ public final class RelativeValues {
   private final double[][] law;
   private Regions regions;
   private boolean factorable = true;
+ private boolean divided;
+ private int batch = FIRST_BATCH;
   private double residual = Double.POSITIVE_INFINITY;
   private double tolerance;
   private int sweeps;
@@ -44,38 +46,16 @@ public final class RelativeValues {
   /** Iterates until the equation holds. */
   public void converge(Progress progress) {
     double[] earlier = new double[rate.length];
-    int batch = 100;
-    double leap = 100;
-    for (int round = 0;
-        round < MOST_ROUNDS && sweeps < MOST_SWEEPS && tolerance < WORST_RESIDUAL;
-        round++) {
+    while (sweeps < MOST_SWEEPS && tolerance < WORST_RESIDUAL) {
       for (int i = 0; i < batch; i++) {
         if (i > 0) advance(rate, 0.5);
         if (sweep()) return;
         progress.report(sweeps, 0);
       }
-      boolean steady = round > 0 && distance(rate, earlier) <= tolerance;
+      boolean steady = distance(rate, earlier) <= tolerance;
       if (steady && ratesAreFinal()) return;
       System.arraycopy(rate, 0, earlier, 0, rate.length);
-      Optional<Resolvent.Chain> chain =
-          factorable ? Resolvent.of(coupling.kernel(0), coupling.felt(law)) : Optional.empty();
-      factorable = chain.isPresent();
-      if (factorable && round == 0) regions = Regions.of(coupling.kernel(0), value);
-      double[] step = rate.clone();
-      regions.level(step);
-      if (chain.isPresent()) {
-        Arrays.setAll(step, x -> Double.isFinite(step[x]) ? step[x] : 0);
-        chain.get().factor(1 / leap, false).solve(step);
-        batch =
-            (int)
-                Math.max(
-                    30,
-                    Math.min(2000, chain.get().operations() / (20.0 * law.length * rate.length)));
-      } else {
-        batch = Math.min(10_000, batch + batch / 4);
-      }
-      advance(step, factorable ? 1 : steady ? leap : 0.5);
-      if (factorable || steady) leap = Math.min(LONGEST_LEAP, 4 * leap);
+      leap(steady);
     }
     throw new NotConvergedException(
         coupling.problem().scenario().root().get("horizon").place(),
@@ -84,6 +64,29 @@ public final class RelativeValues {
             + " sweeps; its residual is "
             + Numbers.show(residual),
         "Use a long finite horizon, or a larger effort");
+  }
+
+  /**
+   * Leaps, if that beats a batch of half steps. A leap may at most double the spread of V: it holds
+   * the law fixed, so a longer one would pile up cost in states that a new law would have left.
+   */
+  private void leap(boolean steady) {
+    double length = Math.min(LONGEST_LEAP, (10 + regions.spread(value)) / residual);
+    Optional<Resolvent.Chain> chain = Optional.empty();
+    if (factorable && 2 * length > batch) {
+      chain = Resolvent.of(coupling.kernel(0), coupling.felt(law));
+      factorable = chain.isPresent();
+      if (factorable && !divided) regions = Regions.of(coupling.kernel(0), value);
+      divided = true;
+    }
+    double[] step = rate.clone();
+    regions.level(step);
+    if (chain.isPresent()) {
+      Arrays.setAll(step, x -> Double.isFinite(step[x]) ? step[x] : 0);
+      chain.get().factor(1 / length, false).solve(step);
+      batch = (int) Math.min(2000, FIRST_BATCH + chain.get().operations() / (20.0 * law.length * rate.length));
+    }
+    advance(step, chain.isPresent() ? 1 : steady ? length : 0.5);
   }
 
   /**
