@@ -18,4 +18,4 @@ const heat = heatmap(pair, {
   x: {label: 'level', from: 0, to: 1, count: 3}, y: {label: 'action', names: ['off', data.name]},
   values: [], label: 'probability',
 });
-slider(card, [0, 10], i => heat.update([0, 0.5, i, 1, null, 1 - i]));
+slider(card, [0, 10], i => heat.update({values: [0, 0.5, i, 1, null, 1 - i]}));

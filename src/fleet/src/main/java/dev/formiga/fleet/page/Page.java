@@ -23,7 +23,8 @@ import java.util.Objects;
  */
 public final class Page {
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
-  private static final List<String> KIT = List.of("kit.js", "plot.js", "chart.js", "heatmap.js");
+  private static final List<String> KIT =
+      List.of("kit.js", "plot.js", "chart.js", "heatmap.js", "law.js");
 
   private final String script;
 

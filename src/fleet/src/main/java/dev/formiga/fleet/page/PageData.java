@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.jr.ob.JSON;
 
@@ -31,14 +31,20 @@ public final class PageData {
         .replace("<", "\\u003c");
   }
 
+  /** A user's text, cut to a length and marked if it was longer. */
+  public static String clip(String text, int length) {
+    if (text.codePointCount(0, text.length()) <= length) return text;
+    return text.substring(0, text.offsetByCodePoints(0, length - 1)) + "…";
+  }
+
   private static @Nullable Object plain(@Nullable Object value) {
     if (value instanceof Double number) return Double.isFinite(number) ? number : null;
     if (value instanceof double[] numbers) return rounded(numbers);
     if (value instanceof Object[] items) return plain(Arrays.asList(items));
     if (value instanceof Collection<?> items) return items.stream().map(PageData::plain).toList();
     if (value instanceof Map<?, ?> map) {
-      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
-      map.forEach((key, item) -> copy.put(key, plain(item)));
+      Map<String, @Nullable Object> copy = new TreeMap<>(); // the same bytes for the same data
+      map.forEach((key, item) -> copy.put(key.toString(), plain(item)));
       return copy;
     }
     return value;

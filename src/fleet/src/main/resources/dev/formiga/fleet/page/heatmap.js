@@ -1,49 +1,57 @@
 // A value for each cell of a table or a map.
 
 /**
- * Adds a heat map, and returns {update(values, dots?)}.
+ * Adds a heat map, and returns {update({values?, dots?, arrows?, min?, max?})}.
  *
  *   x, y    {label, names} or {label, from, to, count}, by the centres of the first and last cell
  *   values  row by row, from y's first; null is a wall
  *   label   what a value is; min (default 0) and max are the ends of the colour scale
  *   map     square cells, with the first row on top
  *   dots    [[x, y], ...] to draw on top, and dotLabel
+ *   arrows  [[x, y, dx, dy], ...] to draw on top
  */
 function heatmap(parent, options) {
-  let {values, dots = []} = options;
-  const {title, x, y, label, min = 0, max = 1, map = false, dotLabel} = options;
+  const shown = {values: [], dots: [], arrows: [], min: 0, max: 1, ...options};
+  const {title, x, y, label, map = false, dotLabel} = options;
   const [across, up] = [x, y].map(cells);
   const reading = el('span');
-  const legend = el('div.legend',
-    el('span', `${label} `, format(min, 2), key('ramp'), format(max, 2)),
+  const scale = el('span');
+  const showScale = () => scale.replaceChildren(`${label} ${format(shown.min, 2)}`, key('ramp'), format(shown.max, 2));
+  showScale();
+  const legend = el('div.legend', label && scale,
     dotLabel && el('span', key('points', 'orange'), dotLabel), reading);
 
   function draw(plot) {
     const {ctx, bbox} = plot;
     ctx.save();
     ctx.imageSmoothingEnabled = across.count > bbox.width;
-    const image = picture(values, across.count, up.count, min, max, map || y.names);
-    ctx.drawImage(image, bbox.left, bbox.top, bbox.width, bbox.height);
+    ctx.drawImage(picture(shown, across.count, up.count, map || y.names),
+      bbox.left, bbox.top, bbox.width, bbox.height);
+    const place = (atX, atY) => [plot.valToPos(atX, 'x', true), plot.valToPos(atY, 'y', true)];
     ctx.fillStyle = color('orange');
-    const radius = devicePixelRatio * (plot.width < 400 ? 1.4 : 1.9);
-    for (const [dotX, dotY] of dots) {
+    const radius = devicePixelRatio * (plot.width < 400 ? 1.6 : 2.4);
+    for (const dot of shown.dots) {
       ctx.beginPath();
-      ctx.arc(plot.valToPos(dotX, 'x', true), plot.valToPos(dotY, 'y', true), radius, 0, 2 * Math.PI);
+      ctx.arc(...place(...dot), radius, 0, 2 * Math.PI);
       ctx.fill();
+    }
+    for (const [atX, atY, dx, dy] of shown.arrows) {
+      arrow(ctx, place(atX - dx / 2, atY - dy / 2), place(atX + dx / 2, atY + dy / 2));
     }
     ctx.restore();
   }
 
   function read(plot) {
     const {left, top} = plot.cursor;
-    if (!(left >= 0)) return reading.replaceChildren();
+    if (!label || !(left >= 0)) return reading.replaceChildren();
     const [i, j] = [across.index(plot.posToVal(left, 'x')), up.index(plot.posToVal(top, 'y'))];
     reading.replaceChildren(`${x.label} ${across.name(i)}, ${y.label} ${up.name(j)}: `,
-      el('b', format(values[j * across.count + i], 2)));
+      el('b', format(shown.values[j * across.count + i], 2)));
   }
 
   function size(width) {
-    if (!map) return {width, height: 52 + Math.min(220, Math.max(56, 28 * up.count))};
+    const rows = y.names ? Math.max(15 * up.count, Math.min(220, 40 * up.count)) : 240;
+    if (!map) return {width, height: 52 + Math.min(480, rows)};
     const [wide, tall] = [across, up].map(({range}) => range[1] - range[0]);
     const cell = Math.min((width - 72) / wide, 460 / tall);
     return {width: 72 + Math.max(24, cell * wide), height: 52 + Math.max(24, cell * tall)};
@@ -61,8 +69,9 @@ function heatmap(parent, options) {
   }, [across.range, up.range], holder));
 
   return {
-    update(newValues, newDots = []) {
-      [values, dots] = [newValues, newDots];
+    update(changes) {
+      Object.assign(shown, changes);
+      showScale();
       made.plot?.redraw(false);
     },
   };
@@ -75,12 +84,13 @@ function cells({names, count = names.length, from = 0, to = count - 1}) {
     whole: Number.isInteger(from) && Number.isInteger(step),
     range: [from - step / 2, to + step / 2],
     index: value => Math.max(0, Math.min(count - 1, Math.round((value - from) / step))),
+    at: i => from + i * step,
     name: i => names?.[i] ?? format(from + i * step),
   };
 }
 
 /** One pixel for each cell, in the theme's colours. */
-function picture(values, width, height, min, max, downward) {
+function picture({values, min, max}, width, height, downward) {
   const rgb = name => [1, 3, 5].map(at => parseInt(color(name).slice(at, at + 2), 16));
   const [wall, ...stops] = ['wall', 'heat-0', 'heat-1', 'heat-2'].map(rgb);
   const image = new ImageData(width, height);
@@ -98,4 +108,21 @@ function picture(values, width, height, min, max, downward) {
   const canvas = Object.assign(el('canvas'), {width, height});
   canvas.getContext('2d').putImageData(image, 0, 0);
   return canvas;
+}
+
+function arrow(ctx, [fromX, fromY], [toX, toY]) {
+  const [sideX, sideY] = [0.3 * (fromY - toY), 0.3 * (toX - fromX)];
+  ctx.beginPath();
+  ctx.moveTo(toX, toY);
+  ctx.lineTo(fromX + sideX, fromY + sideY);
+  ctx.lineTo(fromX - sideX, fromY - sideY);
+  ctx.fill();
+}
+
+/** The values that Raster.pack packed. */
+function unpack({min, max, bytes}) {
+  return Array.from(atob(bytes), letter => {
+    const level = letter.charCodeAt(0);
+    return level === 255 ? null : min + (max - min) * (level / 254) ** 2;
+  });
 }

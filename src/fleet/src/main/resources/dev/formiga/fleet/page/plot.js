@@ -8,8 +8,8 @@ const key = (style, name) => {
   return mark;
 };
 
-const rebuilds = [];
-const rebuildAll = () => rebuilds.forEach(rebuild => rebuild());
+const plots = new Map(); // by the element that holds each
+const rebuildAll = () => plots.forEach(one => one.rebuild());
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', rebuildAll);
 for (const event of ['beforeprint', 'afterprint']) {
   addEventListener(event, () => {
@@ -22,19 +22,33 @@ for (const event of ['beforeprint', 'afterprint']) {
 function figure(parent, title, legend, build) {
   const holder = Object.assign(el('div'), {role: 'img', ariaLabel: title ?? 'Chart'});
   parent.append(el('figure', title && el('h3', title), holder, legend));
-  const result = {plot: null};
-  let width = 0;
-  const rebuild = () => {
-    width = holder.clientWidth;
-    result.plot?.destroy();
-    result.plot = width > 0 ? build(holder, width) : null;
+  const one = {plot: null, width: 0};
+  one.rebuild = () => {
+    one.width = holder.clientWidth;
+    one.plot?.destroy();
+    one.plot = one.width > 0 ? build(holder, one.width) : null;
   };
-  rebuilds.push(rebuild);
-  new ResizeObserver(() => {
-    if (holder.clientWidth !== width) requestAnimationFrame(rebuild);
-  }).observe(holder);
-  queueMicrotask(rebuild); // once its neighbours have taken their share of the width
-  return result;
+  plots.set(holder, one);
+  widths.observe(holder);
+  queueMicrotask(one.rebuild); // once its neighbours have taken their share of the width
+  return one;
+}
+
+const widths = new ResizeObserver(entries => entries.forEach(({target}) => {
+  const one = plots.get(target);
+  if (one && target.clientWidth !== one.width) requestAnimationFrame(one.rebuild);
+}));
+
+/** Empties an element, and lets go of the plots in it. */
+function clear(element) {
+  for (const [holder, one] of plots) {
+    if (!element.contains(holder)) continue;
+    one.plot?.destroy();
+    one.plot = null;
+    plots.delete(holder);
+    widths.unobserve(holder);
+  }
+  element.replaceChildren();
 }
 
 const WHOLE_STEPS = Array.from({length: 13}, (_, e) => [1, 2, 5].map(m => m * 10 ** e)).flat();

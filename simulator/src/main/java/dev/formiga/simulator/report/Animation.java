@@ -1,0 +1,105 @@
+package dev.formiga.simulator.report;
+
+import dev.formiga.fleet.page.MapBlocks;
+import dev.formiga.fleet.page.Raster;
+import dev.formiga.fleet.page.Ruler;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.Paths;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** Some plants moving on their map, or in the plane of two variables: at most 0.8 MB. */
+final class Animation {
+  /** A position is a whole number up to this, across the picture. */
+  private static final int POSITIONS = 9999;
+
+  private static final int PLANE_CELLS = 100;
+
+  private Animation() {}
+
+  static Optional<Map<String, Object>> of(Outcome outcome) {
+    Paths paths = outcome.paths();
+    Space states = outcome.scenario().plant().states();
+    if (paths.steps().length == 0) return Optional.empty();
+    if (states instanceof CellSpace cells) {
+      MapBlocks blocks = new MapBlocks(cells, Spreads.MAP_SIDE);
+      return Optional.of(
+          data(paths, 1, blocks.across(), 0, blocks.down(), blocks.sum(new double[0]), true));
+    }
+    int[] continuous =
+        IntStream.range(0, states.dimension())
+            .filter(
+                i ->
+                    states.size() == 0
+                        || (states instanceof ProductSpace product
+                            && product.axes().get(i).isRange()))
+            .toArray();
+    if (continuous.length < 2) return Optional.empty();
+    Ruler x = ruler(states, paths, continuous[0]);
+    Ruler y = ruler(states, paths, continuous[1]);
+    return Optional.of(
+        data(paths, continuous[0], x, continuous[1], y, new double[x.count() * y.count()], false));
+  }
+
+  private static Map<String, Object> data(
+      Paths paths, int across, Ruler x, int up, Ruler y, double[] floor, boolean map) {
+    List<int[][]> frames =
+        Arrays.stream(paths.points())
+            .map(frame -> new int[][] {positions(frame[across], x), positions(frame[up], y)})
+            .toList();
+    return Map.of(
+        "x",
+        x.data(),
+        "y",
+        y.data(),
+        "map",
+        map,
+        "floor",
+        Raster.pack(floor),
+        "steps",
+        paths.steps(),
+        "positions",
+        POSITIONS,
+        "frames",
+        frames);
+  }
+
+  /** From the ruler's first cell to its last; −1 for a value that is not finite. */
+  private static int[] positions(float[] values, Ruler ruler) {
+    double from = ruler.values()[0];
+    double length = ruler.values()[ruler.count() - 1] - from;
+    return floats(values)
+        .mapToInt(
+            value ->
+                Double.isFinite(value)
+                    ? (int) Math.round(Math.max(0, POSITIONS * (value - from) / length))
+                    : -1)
+        .toArray();
+  }
+
+  private static Ruler ruler(Space states, Paths paths, int variable) {
+    DoubleSummaryStatistics seen =
+        Arrays.stream(paths.points())
+            .flatMapToDouble(frame -> floats(frame[variable]))
+            .filter(Double::isFinite)
+            .summaryStatistics();
+    double margin = seen.getMax() > seen.getMin() ? (seen.getMax() - seen.getMin()) / 20 : 1;
+    return Ruler.range(
+        states.variables().get(variable),
+        Math.min(seen.getAverage(), seen.getMin()) - margin,
+        Math.max(seen.getAverage(), seen.getMax()) + margin,
+        PLANE_CELLS);
+  }
+
+  private static DoubleStream floats(float[] values) {
+    return IntStream.range(0, values.length).mapToDouble(i -> values[i]);
+  }
+}

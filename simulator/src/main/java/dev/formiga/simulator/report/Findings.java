@@ -1,0 +1,84 @@
+package dev.formiga.simulator.report;
+
+import static dev.formiga.fleet.page.PageData.clip;
+
+import dev.formiga.simulator.result.Episode;
+import dev.formiga.simulator.result.Figure;
+import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.Setup;
+import dev.formiga.simulator.result.Verdict;
+import java.util.Comparator;
+import java.util.Map;
+
+/** The parts of a report that are words and single numbers. */
+final class Findings {
+  private static final int REQUIREMENTS = 50;
+  private static final int FAULTS = 100;
+  private static final int NOTES = 10;
+  private static final int NAME = 80;
+  private static final int PHRASE = 200;
+  private static final int NOTE = 2000;
+
+  private Findings() {}
+
+  static Map<String, Object> setup(Outcome outcome) {
+    Setup setup = outcome.setup();
+    return Map.of(
+        "engine", setup.engine(),
+        "onModel", setup.onModel(),
+        "agents", setup.agents(),
+        "runs", setup.runs(),
+        "steps", setup.steps(),
+        "period", outcome.controller().schedule().period(),
+        "seed", Long.toString(setup.seed())); // a page's numbers have only 53 bits
+  }
+
+  /** Failed requirements come first, so that none is hidden by those that were met. */
+  static Map<String, Object> of(Outcome outcome) {
+    return Map.of(
+        "total", outcome.requirements().size(),
+        "failed", outcome.requirements().stream().filter(verdict -> !verdict.met()).count(),
+        "requirements",
+            outcome.requirements().stream()
+                .sorted(Comparator.comparing(Verdict::met))
+                .limit(REQUIREMENTS)
+                .map(Findings::requirement)
+                .toList(),
+        "figures", outcome.figures().stream().map(Findings::figure).toList(),
+        "notes", outcome.notes().stream().limit(NOTES).map(note -> clip(note, NOTE)).toList());
+  }
+
+  static Map<String, Object> faults(Outcome outcome) {
+    return Map.of(
+        "total", outcome.faults().size(),
+        "episodes", outcome.faults().stream().limit(FAULTS).map(Findings::episode).toList());
+  }
+
+  private static Map<String, Object> requirement(Verdict verdict) {
+    return Map.of(
+        "name", clip(verdict.name(), NAME),
+        "rule", clip(verdict.rule(), PHRASE),
+        "met", verdict.met(),
+        "evidence", clip(verdict.evidence(), PHRASE),
+        "run", verdict.run(),
+        "step", verdict.step());
+  }
+
+  static Map<String, Object> figure(Figure figure) {
+    return Map.of(
+        "name", figure.name(),
+        "meaning", clip(figure.meaning(), PHRASE),
+        "value", figure.value(),
+        "infinite", Double.isInfinite(figure.value()),
+        "stderr", figure.stderr(),
+        "predicted", figure.predicted());
+  }
+
+  private static Map<String, Object> episode(Episode episode) {
+    return Map.of(
+        "kind", episode.kind(),
+        "description", clip(episode.description(), PHRASE),
+        "first", episode.first(),
+        "last", episode.last());
+  }
+}

@@ -1,0 +1,43 @@
+package dev.formiga.simulator.report;
+
+import static dev.formiga.fleet.page.PageData.clip;
+
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.page.Page;
+import dev.formiga.simulator.result.Outcome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Writes what a trial found as one HTML file that works offline. Each part has a budget, so that
+ * the file stays under 5 MB, and says on the page what it left out.
+ */
+public final class Report {
+  private Report() {}
+
+  /** Writes the report of a trial, whole or not at all. */
+  public static void write(Outcome outcome, Path file) throws IOException {
+    page().write(file, data(outcome));
+  }
+
+  private static Page page() {
+    return new Page(Report.class, "verdict.js", "trajectories.js", "swarm.js", "report.js");
+  }
+
+  private static Map<String, Object> data(Outcome outcome) {
+    Scenario scenario = outcome.scenario();
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("title", clip(String.valueOf(scenario.root().file().getFileName()), 200));
+    data.put("shared", scenario.swarm().shared());
+    data.put("setup", Findings.setup(outcome));
+    data.put("findings", Findings.of(outcome));
+    data.put("trajectories", Trajectories.of(outcome));
+    data.put("faults", Findings.faults(outcome));
+    data.put("spreads", Spreads.of(outcome));
+    Animation.of(outcome).ifPresent(swarm -> data.put("swarm", swarm));
+    data.put("law", LawFrames.of(outcome));
+    return data;
+  }
+}

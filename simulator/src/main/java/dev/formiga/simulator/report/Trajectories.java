@@ -1,0 +1,66 @@
+package dev.formiga.simulator.report;
+
+import static dev.formiga.fleet.page.PageData.clip;
+
+import dev.formiga.fleet.page.Bins;
+import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.Series;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The series over time: at most 28 of 5 arrays of 400 numbers of 25 bytes, or 1.4 MB. */
+final class Trajectories {
+  private static final int POINTS = 400;
+  private static final int SERIES = 28;
+  private static final int OF_A_KIND = 12;
+  private static final int OF_AN_ACTION_KIND = 6;
+
+  private Trajectories() {}
+
+  static Map<String, Object> of(Outcome outcome) {
+    Bins bins = Bins.of(outcome.setup().steps() + 1, POINTS + 1);
+    Map<Series.Kind, Integer> seen = new EnumMap<>(Series.Kind.class);
+    List<Map<String, Object>> shown = new ArrayList<>();
+    for (Series series : outcome.series()) {
+      boolean action =
+          series.kind() == Series.Kind.ACTION || series.kind() == Series.Kind.ACTION_SHARE;
+      int place = seen.merge(series.kind(), 1, Integer::sum);
+      if (place <= (action ? OF_AN_ACTION_KIND : OF_A_KIND) && shown.size() < SERIES)
+        shown.add(thin(series, bins));
+    }
+    return Map.of(
+        "steps",
+        bins.centres(),
+        "width",
+        bins.width(),
+        "series",
+        shown,
+        "total",
+        outcome.series().size());
+  }
+
+  /**
+   * A band keeps its extremes, and a thinned series with none gets its own, so no spike is lost.
+   */
+  private static Map<String, Object> thin(Series series, Bins bins) {
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("kind", series.kind().name());
+    data.put("name", clip(series.name(), 80));
+    data.put("mean", bins.mean(series.mean()));
+    Series.Band band = series.band();
+    if (band == null && bins.width() > 1) {
+      band = new Series.Band("least to greatest", series.mean(), series.mean());
+    }
+    if (band != null) {
+      data.put("band", band.meaning());
+      data.put("low", bins.least(band.low()));
+      data.put("high", bins.greatest(band.high()));
+    }
+    if (series.target() != null) data.put("target", bins.mean(series.target()));
+    if (series.predicted() != null) data.put("predicted", bins.mean(series.predicted()));
+    return data;
+  }
+}

@@ -1,0 +1,34 @@
+// The report, from top to bottom.
+
+function lawSection({layout, steps, frames, horizon, tilted}) {
+  const walls = frames.some(frame => unpack(frame.layers[0]).includes(null));
+  const card = section('The law', [
+    layout.probabilities ? 'The chance of each action in each state.' : 'The mean action in each state.',
+    horizon === 0 && 'It is the same at every step.',
+    tilted && 'This is the law before feedback bends it.',
+    walls && (layout.map ? 'Grey is a wall, or a cell with no allowed action.' : 'Grey states have no allowed action.'),
+    steps.length < horizon && `${steps.length} of its ${format(horizon)} steps are shown.`,
+    layout.note,
+  ].filter(Boolean).join(' '));
+  const figures = el('div');
+  const controls = card.appendChild(el('div'));
+  const show = lawFigures(card.appendChild(figures), layout, frames);
+  slider(controls, steps, i => show(frames[i]));
+}
+
+function describe({agents, runs, steps, onModel, engine, seed}) {
+  return [
+    count(agents, 'agent'), `${count(runs, 'run')} of ${count(steps, 'step')}`,
+    onModel ? 'design model' : 'true plant', `${engine} engine`, `seed ${seed}`,
+  ].join(' · ');
+}
+
+heading('simulation', data.title, describe(data.setup));
+verdictSection(data.findings);
+plantSection(data);
+faultsSection(data.faults, data.setup.steps);
+swarmSection(data);
+spreadsSection(data.spreads);
+lawSection(data.law);
+agentsSection(data);
+figuresSection(data.findings.figures);

@@ -1,0 +1,73 @@
+// Where the plants were: as dots that move, and as distributions.
+
+function swarmSection({swarm, spreads, shared}) {
+  if (!swarm) return;
+  const {x, y, map, steps, frames, positions} = swarm;
+  const followed = frames[0][0].length;
+  const card = section(shared ? 'The runs' : 'The swarm',
+    shared ? `The plant in the first ${count(followed, 'run')}.` : `${count(followed, 'agent')} of the first run.`);
+  const wanted = map && spreads.shown[0]?.target && spreads.shown[0];
+  const heat = heatmap(card, {
+    x, y, map, values: unpack(swarm.floor), label: wanted && 'target', dotLabel: shared ? 'a run' : 'an agent',
+  });
+  // Each agent keeps its own spot within a cell, so that those that share one can be told apart.
+  const spot = (plant, turn) => (map ? 0.7 * ((plant * turn) % 1 - 0.5) : 0);
+  const along = (side, position) => side.from + (side.to - side.from) * position / positions;
+  slider(card, steps, i => {
+    const [xs, ys] = frames[i];
+    heat.update({
+      dots: xs.flatMap((_, plant) => (xs[plant] < 0 || ys[plant] < 0
+        ? [] : [[along(x, xs[plant]) + spot(plant, 0.7548777), along(y, ys[plant]) + spot(plant, 0.5698403)]])),
+    });
+    if (wanted) {
+      const target = wanted.target[snapshotAt(wanted, Math.max(1, steps[i]))];
+      heat.update({values: unpack(target), max: target.max});
+    }
+  }, steps.length - 1);
+}
+
+/** The first snapshot at or after a step. */
+const snapshotAt = (spread, step) => spread.steps.findIndex(at => at >= Math.min(step, spread.steps.at(-1)));
+
+const SOURCES = [
+  {name: 'observed', style: 'bars', color: 'blue'},
+  {name: 'predicted', style: 'dotted', color: 'green'},
+  {name: 'target', style: 'dashed', color: 'orange'},
+];
+
+function spreadsSection({shown, total}) {
+  if (shown.length === 0) return;
+  const predicted = shown.some(spread => spread.predicted);
+  const card = section(predicted ? 'Predicted against observed' : 'Where the plants were',
+    `The distribution of the state over all runs${predicted ? ', and the design model’s with no faults' : ''}.`);
+  const grid = columns(card);
+  const views = shown.map(spread => (spread.y ? spreadMaps : spreadChart)(grid, spread));
+  const {steps, block} = shown[0];
+  slider(card, steps, i => views.forEach((show, n) => show(snapshotAt(shown[n], steps[i]))), steps.length - 1);
+  if (block > 1) card.append(note(`Cells are added up in blocks of ${block} × ${block}.`));
+  if (shown.length < total) card.append(note(`${shown.length} of ${format(total)} variables are shown.`));
+}
+
+function spreadChart(parent, spread) {
+  const side = cells(spread.x);
+  const x = Array.from({length: side.count}, (_, i) => side.at(i));
+  const series = i => SOURCES.filter(({name}) => spread[name]).map(({name, style, color}) => ({
+    label: name, color, values: spread[name][i], style: spread.x.names && style !== 'bars' ? 'ticks' : style,
+  }));
+  const made = chart(parent, {
+    x, xLabel: spread.x.label, xNames: spread.x.names, yLabel: 'share', yRange: [0, null], series: series(0),
+  });
+  return i => made.update(x, series(i));
+}
+
+function spreadMaps(parent, spread) {
+  parent.classList.add('thirds');
+  const names = SOURCES.map(({name}) => name).filter(name => spread[name]);
+  const maps = names.map(title => heatmap(parent, {title, x: spread.x, y: spread.y, map: true, label: 'share'}));
+  return i => {
+    const shared = Math.max(spread.observed[i].max, spread.predicted?.[i].max ?? 0);
+    names.forEach((name, n) => maps[n].update({
+      values: unpack(spread[name][i]), max: name === 'target' ? spread.target[i].max : shared,
+    }));
+  };
+}

@@ -1,0 +1,80 @@
+// What happened over time, and the faults on the same axis.
+
+const PLANT_KINDS = ['OUTPUT', 'DISTANCE', 'STATE', 'STATE_SHARE'];
+const FRACTIONS = ['DISTANCE', 'STATE_SHARE', 'ACTION_SHARE', 'IDLE'];
+
+/** Faults that come and go are shaded on every chart. One that lasts throughout would shade all. */
+function faultSpans({episodes}, lastStep) {
+  return episodes
+    .filter(({first, last}) => first > 0 || last < lastStep - 1)
+    .map(({kind, first, last}) => ({from: first, to: last + 1, label: kind}));
+}
+
+function seriesChart(parent, one, options) {
+  const series = [{label: 'mean', values: one.mean, low: one.low, high: one.high, bandLabel: one.band}];
+  if (one.target) series.push({label: 'target', values: one.target, style: 'dashed', color: 'orange'});
+  if (one.predicted) series.push({label: 'predicted', values: one.predicted, style: 'dotted', color: 'green'});
+  const title = one.kind.endsWith('_SHARE') ? `Share: ${one.name}` : one.name;
+  chart(parent, {...options, title, series, yRange: [FRACTIONS.includes(one.kind) ? 0 : null, null]});
+}
+
+/** The shares of named states or actions, six to a chart. */
+function shareCharts(parent, shares, title, options) {
+  for (let from = 0; from < shares.length; from += PALETTE.length) {
+    const series = shares.slice(from, from + PALETTE.length).map(one => ({label: one.name, values: one.mean}));
+    chart(parent, {...options, title, series, yRange: [0, null]});
+  }
+}
+
+function seriesCharts(card, all, options, wide) {
+  const isShare = one => one.kind.endsWith('_SHARE');
+  const shares = all.filter(isShare);
+  const others = all.filter(one => !isShare(one));
+  if (shares.length > 0) {
+    const title = shares[0].kind === 'STATE_SHARE' ? 'Share in each state' : 'Share taking each action';
+    shareCharts(card, shares, title, options);
+  }
+  if (wide && others.length % 2 === 1) seriesChart(card, others.shift(), {...options, height: 300});
+  const grid = columns(card);
+  for (const one of others) seriesChart(grid, one, {...options, height: 210});
+}
+
+function timeOptions({trajectories, faults, setup, findings}) {
+  const marks = findings.requirements.filter(one => one.step >= 0)
+    .map(one => ({at: one.step, label: `${one.name} (run ${one.run})`}));
+  const xLabel = setup.period > 0 ? `step (${format(setup.period)} s each)` : 'step';
+  return {x: trajectories.steps, xLabel, spans: faultSpans(faults, setup.steps), marks: marks.slice(0, 3)};
+}
+
+function plantSection(report) {
+  const {series, width, total} = report.trajectories;
+  const shown = series.filter(one => PLANT_KINDS.includes(one.kind));
+  if (shown.length === 0) return;
+  const card = section('What happened');
+  seriesCharts(card, shown, timeOptions(report), true);
+  if (width > 1) card.append(note(`Each point is the mean of ${format(width)} steps, and a band keeps their extremes.`));
+  if (series.length < total) card.append(note(`${series.length} of ${format(total)} series are drawn; --trace writes them all.`));
+}
+
+function agentsSection(report) {
+  const quiet = one => one.kind === 'IDLE' && !one.mean.some(share => share > 0);
+  const shown = report.trajectories.series.filter(one => !PLANT_KINDS.includes(one.kind) && !quiet(one));
+  if (shown.length > 0) seriesCharts(section('What the agents did'), shown, timeOptions(report), false);
+}
+
+function faultsSection({total, episodes}, lastStep) {
+  if (total === 0) return;
+  const bar = ({first, last}) => {
+    const stretch = el('i');
+    stretch.style.left = `${100 * first / lastStep}%`;
+    stretch.style.width = `${100 * (Math.min(lastStep, last + 1) - first) / lastStep}%`;
+    return el('div.track', stretch);
+  };
+  const card = section('Faults');
+  card.append(table(['Fault', 'Steps', `From step 0 to ${format(lastStep)}`], episodes.map(one => [
+    el('div', el('strong', one.kind), el('div.note', one.description)),
+    one.first === one.last ? format(one.first) : `${format(one.first)} to ${format(one.last)}`,
+    bar(one),
+  ])));
+  if (episodes.length < total) card.append(note(`The first ${episodes.length} of ${format(total)} are shown.`));
+}

@@ -1,0 +1,94 @@
+package dev.formiga.fleet.page;
+
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Any law as numbers over a line, a plane or a map of its states, which law.js draws. */
+public final class LawPicture {
+  private static final int ACTIONS_OVER_A_LINE = 64;
+  private static final int ACTIONS_OVER_A_PLANE = 6;
+
+  private final Law law;
+  private final Slice slice;
+  private final LawReader reader;
+  private final Ruler layers;
+
+  /**
+   * A picture for one thread.
+   *
+   * @param visited states that plants were in; they choose what is shown if not all can be
+   */
+  public LawPicture(Law law, List<double[]> visited) {
+    this.law = law;
+    slice = Slice.of(law.states(), visited);
+    boolean line = slice.y() == null;
+    reader = LawReader.of(law, line ? ACTIONS_OVER_A_LINE : ACTIONS_OVER_A_PLANE, line);
+    layers = reader.ruler();
+  }
+
+  /** The numbers in a frame, each of which takes a byte. */
+  public int frameSize() {
+    return slice.points().size() * layers.count();
+  }
+
+  /** About how many probabilities a frame has to look up. */
+  public long frameWork() {
+    return (long) slice.points().size() * Math.max(1, law.actions().size());
+  }
+
+  /** What is the same at every step. */
+  public Map<String, Object> layout() {
+    Map<String, Object> layout = new LinkedHashMap<>();
+    layout.put("x", slice.x().data());
+    if (slice.y() != null) layout.put("y", slice.y().data());
+    layout.put("map", slice.map());
+    layout.put("layers", layers.data());
+    layout.put("probabilities", reader.givesProbabilities());
+    layout.put("note", slice.note() + omitted());
+    return layout;
+  }
+
+  private String omitted() {
+    if (reader.givesProbabilities()) {
+      return layers.count() < law.actions().size()
+          ? " Neighbouring actions are added together."
+          : "";
+    }
+    return layers.count() < law.actions().dimension()
+        ? " Only the first action variables are shown."
+        : "";
+  }
+
+  /** Each layer's number at one state, or null if the law has no action there. */
+  public double @Nullable [] at(int step, double[] state) {
+    return reader.read(step, state);
+  }
+
+  /** The law at one of its steps: a layer over the states for each action or action variable. */
+  public Map<String, Object> frame(int step) {
+    double[][] values = new double[layers.count()][slice.points().size()];
+    for (int i = 0; i < slice.points().size(); i++) {
+      double[] state = slice.points().get(i);
+      double[] read = state == null ? null : reader.read(step, state);
+      for (int layer = 0; layer < values.length; layer++) {
+        values[layer][i] = read == null ? Double.NaN : read[layer];
+      }
+    }
+    Map<String, Object> frame = new LinkedHashMap<>();
+    frame.put("layers", Arrays.stream(values).map(Raster::pack).toList());
+    if (law instanceof GaussianLaw gaussian) {
+      frame.put(
+          "std",
+          IntStream.range(0, values.length)
+              .mapToDouble(i -> Math.sqrt(gaussian.covariance(step, i, i)))
+              .toArray());
+    }
+    return frame;
+  }
+}

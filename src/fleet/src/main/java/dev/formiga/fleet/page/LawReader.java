@@ -1,0 +1,132 @@
+package dev.formiga.fleet.page;
+
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What is drawn of a law at one state: a few numbers. It serves one thread. */
+interface LawReader {
+  /** The most action variables whose means are drawn. */
+  int MEANS = 4;
+
+  /** What each number is about. */
+  Ruler ruler();
+
+  /** Whether the numbers are probabilities, or else the means of action variables. */
+  boolean givesProbabilities();
+
+  /** The numbers, or null where the law has no action. */
+  double @Nullable [] read(int step, double[] state);
+
+  /** Reads at most {@code most} probabilities if they can show the law, and otherwise means. */
+  static LawReader of(Law law, int most, boolean grouping) {
+    if (law instanceof GaussianLaw gaussian) return new GaussianMeans(gaussian, gaussian.sampler());
+    Space actions = law.actions();
+    FiniteSampler sampler = ((FiniteLaw) law).sampler();
+    if (actions.size() <= most || (grouping && actions.dimension() == 1)) {
+      return new Chances(actions, sampler, Bins.of(actions.size(), most));
+    }
+    return new FiniteMeans(actions, sampler);
+  }
+
+  private static Ruler variables(Space actions) {
+    return Ruler.named("", actions.variables().stream().limit(MEANS).toList());
+  }
+
+  /** The probability of each run of neighbouring actions. */
+  record Chances(Space actions, FiniteSampler sampler, Bins runs) implements LawReader {
+    @Override
+    public Ruler ruler() {
+      String label = String.join(" ", actions.variables());
+      List<Axis> axes = actions instanceof ProductSpace product ? product.axes() : List.of();
+      if (axes.size() == 1 && axes.get(0).isRange()) {
+        Axis axis = axes.get(0);
+        double first = axis.min() + (runs.width() - 1) * axis.spacing() / 2;
+        return Ruler.range(
+            label,
+            first,
+            first + (runs.count() - 1.0) * runs.width() * axis.spacing(),
+            runs.count());
+      }
+      return Ruler.named(label, IntStream.range(0, runs.count()).mapToObj(this::name).toList());
+    }
+
+    private String name(int run) {
+      String first = actions.name(runs.first(run));
+      return runs.width() == 1 ? first : first + " to " + actions.name(runs.last(run));
+    }
+
+    @Override
+    public boolean givesProbabilities() {
+      return true;
+    }
+
+    @Override
+    public double @Nullable [] read(int step, double[] state) {
+      double[] chances = new double[actions.size()];
+      if (!sampler.probabilities(step, state, chances)) return null;
+      double[] sums = new double[runs.count()];
+      for (int u = 0; u < chances.length; u++) sums[u / runs.width()] += chances[u];
+      return sums;
+    }
+  }
+
+  /** Σᵤ c(u|x)·u. */
+  record FiniteMeans(Space actions, FiniteSampler sampler) implements LawReader {
+    @Override
+    public Ruler ruler() {
+      return variables(actions);
+    }
+
+    @Override
+    public boolean givesProbabilities() {
+      return false;
+    }
+
+    @Override
+    public double @Nullable [] read(int step, double[] state) {
+      double[] chances = new double[actions.size()];
+      if (!sampler.probabilities(step, state, chances)) return null;
+      double[] action = new double[actions.dimension()];
+      double[] means = new double[Math.min(MEANS, action.length)];
+      for (int u = 0; u < chances.length; u++) {
+        actions.point(u, action, 0);
+        for (int i = 0; i < means.length; i++) means[i] += chances[u] * action[i];
+      }
+      return means;
+    }
+  }
+
+  /** K φ(x) + k, within the actions' range. */
+  record GaussianMeans(GaussianLaw law, GaussianLaw.GaussianSampler sampler) implements LawReader {
+    @Override
+    public Ruler ruler() {
+      return variables(law.actions());
+    }
+
+    @Override
+    public boolean givesProbabilities() {
+      return false;
+    }
+
+    @Override
+    public double @Nullable [] read(int step, double[] state) {
+      double[] means = new double[law.actions().dimension()];
+      if (!sampler.mean(step, state, means)) return null;
+      if (law.actions() instanceof ProductSpace product) {
+        List<Axis> axes = product.axes();
+        Arrays.setAll(
+            means, i -> Math.max(axes.get(i).min(), Math.min(axes.get(i).max(), means[i])));
+      }
+      return Arrays.copyOf(means, Math.min(MEANS, means.length));
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.formiga.fleet.page;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The states at which a law is drawn: a line of them, a plane or a map.
+ *
+ * @param y null for a line
+ * @param points row by row; null at a wall
+ * @param note what was left out, for the reader
+ */
+record Slice(
+    Ruler x, @Nullable Ruler y, boolean map, List<double @Nullable []> points, String note) {
+  private static final int LISTED = 32;
+  private static final int LINE = 256;
+  private static final int PLANE = 128;
+  private static final int REAL = 48;
+
+  /** A slice that shows the visited states, as far as one can. */
+  static Slice of(Space space, List<double[]> visited) {
+    if (space instanceof CellSpace cells) return map(cells);
+    if (space instanceof NamedSpace || (space instanceof ProductSpace p && p.isBinary())) {
+      return list(space, visited);
+    }
+    int most = space.dimension() == 1 ? LINE : PLANE;
+    List<Ruler> rulers = new ArrayList<>();
+    double[] held = new double[space.dimension()];
+    boolean thinned = false;
+    for (int i = 0; i < held.length; i++) {
+      DoubleSummaryStatistics seen = seen(visited, i);
+      held[i] = seen.getAverage();
+      if (space instanceof ProductSpace product) {
+        Axis axis = product.axes().get(i);
+        rulers.add(Ruler.of(axis, most));
+        held[i] = axis.value(seen.getCount() == 0 ? axis.size() / 2 : axis.nearest(held[i]));
+        thinned |= axis.size() > most;
+      } else {
+        double reach = seen.getMax() > seen.getMin() ? 0 : 1;
+        rulers.add(
+            Ruler.range(
+                space.variables().get(i),
+                Math.min(held[i], seen.getMin()) - reach,
+                Math.max(held[i], seen.getMax()) + reach,
+                REAL));
+      }
+    }
+    return through(
+        held, rulers, thinned ? "At most " + most + " points of an axis are shown. " : "");
+  }
+
+  private static DoubleSummaryStatistics seen(List<double[]> visited, int variable) {
+    return visited.stream()
+        .mapToDouble(point -> point[variable])
+        .filter(Double::isFinite)
+        .summaryStatistics();
+  }
+
+  /** The two variables with the most points vary, and the others are held. */
+  private static Slice through(double[] held, List<Ruler> rulers, String note) {
+    List<Integer> order =
+        IntStream.range(0, held.length)
+            .boxed()
+            .sorted(comparingInt(i -> -rulers.get(i).count()))
+            .toList();
+    Ruler x = rulers.get(order.get(0));
+    Ruler y = held.length > 1 ? rulers.get(order.get(1)) : null;
+    List<double @Nullable []> points = new ArrayList<>();
+    for (int row = 0; row < (y == null ? 1 : y.count()); row++) {
+      for (double value : x.values()) {
+        double[] point = held.clone();
+        point[order.get(0)] = value;
+        if (y != null) point[order.get(1)] = y.values()[row];
+        points.add(point);
+      }
+    }
+    List<String> others =
+        order.stream()
+            .skip(2)
+            .map(i -> String.format(Locale.ROOT, "%s = %.3g", rulers.get(i).label(), held[i]))
+            .toList();
+    String fixed =
+        others.isEmpty()
+            ? ""
+            : "Held fixed: " + PageData.clip(String.join(", ", others), 200) + ".";
+    return new Slice(x, y, false, points, note + fixed);
+  }
+
+  private static Slice map(CellSpace cells) {
+    MapBlocks blocks = new MapBlocks(cells, PLANE);
+    List<double @Nullable []> points = new ArrayList<>();
+    for (int block = 0; block < blocks.count(); block++) {
+      points.add(blocks.member(block) < 0 ? null : cells.point(blocks.member(block)));
+    }
+    String note =
+        blocks.side() == 1
+            ? ""
+            : "One cell stands for each block of %1$s × %1$s.".formatted(blocks.side());
+    return new Slice(blocks.across(), blocks.down(), true, points, note);
+  }
+
+  private static Slice list(Space space, List<double[]> visited) {
+    int[] members = Bins.pick(space.size(), LISTED);
+    String note = "";
+    if (members.length < space.size()) {
+      int[] frequent = mostVisited(space, visited);
+      if (frequent.length > 0) members = frequent;
+      note =
+          String.format(
+              Locale.ROOT,
+              "Of %,d states, %d are shown%s.",
+              space.size(),
+              members.length,
+              frequent.length > 0 ? ": those visited most" : "");
+    }
+    List<double @Nullable []> points = new ArrayList<>();
+    for (int member : members) points.add(space.point(member));
+    String label = PageData.clip(String.join(" ", space.variables()), 60);
+    return new Slice(
+        Ruler.named(label, Arrays.stream(members).mapToObj(space::name).toList()),
+        null,
+        false,
+        points,
+        note);
+  }
+
+  private static int[] mostVisited(Space space, List<double[]> visited) {
+    Map<Integer, Long> visits =
+        visited.stream()
+            .map(space::locate)
+            .filter(member -> member >= 0)
+            .collect(groupingBy(m -> m, TreeMap::new, counting()));
+    return visits.entrySet().stream()
+        .sorted(Map.Entry.<Integer, Long>comparingByValue().reversed())
+        .limit(LISTED)
+        .mapToInt(Map.Entry::getKey)
+        .sorted()
+        .toArray();
+  }
+}
