@@ -2,11 +2,17 @@ package dev.formiga.control.dynamics;
 
 import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.plant.Plant;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Problem;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
 
 /** Draws x_0 of the true plant from a scenario's {@code initial}. Threads may share one. */
@@ -42,5 +48,37 @@ public interface Start {
       LinearDynamics.addNoise(
           root, new double[points.count()], points.state, points.count(), noise);
     };
+  }
+
+  /** An even spread over all the states of a plant that has bounds. */
+  static Start anywhere(Plant plant) {
+    Space states = plant.states();
+    List<Axis> axes = states instanceof ProductSpace grid ? grid.axes() : List.of();
+    return (points, noise) -> {
+      double[] point = new double[states.dimension()];
+      for (int i = 0; i < points.count(); i++) {
+        states.point(noise.nextInt(states.size()), point, 0);
+        for (int v = 0; v < axes.size(); v++) {
+          if (axes.get(v).isRange())
+            point[v] = noise.nextDouble(axes.get(v).min(), axes.get(v).max());
+        }
+        points.set(i, point);
+      }
+    };
+  }
+
+  /** The scenario's x_0 as a normal distribution, if it is one. */
+  static Optional<Gaussian> normal(Scenario scenario) {
+    if (scenario.ideals() instanceof Ideals.Linear linear) return Optional.of(linear.initial());
+    if (!(scenario.plant() instanceof EquationsPlant plant)) return Optional.empty();
+    Map<Integer, double[]> laws = EquationsStart.plainNormals(scenario, plant);
+    if (laws.size() < plant.states().dimension()) return Optional.empty();
+    Gaussian normal = Gaussian.origin(laws.size());
+    laws.forEach(
+        (v, law) -> {
+          normal.mean().set(v, law[0]);
+          normal.covariance().set(v, v, law[1] * law[1]);
+        });
+    return Optional.of(normal);
   }
 }

@@ -1,9 +1,11 @@
 package dev.formiga.control.scenario;
 
 import dev.formiga.control.io.Node;
+import dev.formiga.control.io.Numbers;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.runtime.expr.Expression;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 
 /**
@@ -62,11 +64,38 @@ public record Sensors(List<Channel> channels) {
 
   /** The symbols of the value at an index of {@link #names}, or none if it is a number. */
   public List<String> symbols(int index) {
-    int end = 0;
-    for (Channel channel : channels) {
-      end += channel.names().size();
-      if (index < end) return channel instanceof Discrete discrete ? discrete.symbols() : List.of();
+    return channelOf(names().get(index)) instanceof Discrete discrete
+        ? discrete.symbols()
+        : List.of();
+  }
+
+  /** The state variable that the value at an index reads directly, but for its error; or −1. */
+  public int measured(int index) {
+    String name = names().get(index);
+    Channel channel = channelOf(name);
+    if (channel instanceof Scalar scalar && scalar.mean() instanceof Expression.Variable variable) {
+      return variable.name().equals("t") ? -1 : variable.slot();
     }
-    throw new IndexOutOfBoundsException(index);
+    if (!(channel instanceof Linear linear)) return -1;
+    double[] row = linear.c().getRow(linear.names().indexOf(name)).getDDRM().data;
+    int[] used = IntStream.range(0, row.length).filter(v -> row[v] != 0).toArray();
+    return used.length == 1 && row[used[0]] == 1 ? used[0] : -1;
+  }
+
+  private Channel channelOf(String name) {
+    return channels.stream()
+        .filter(channel -> channel.names().contains(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The number of a symbol, or −1. A numeral matches by value, so 1.0 is the symbol 1. */
+  public static int symbol(List<String> symbols, String text) {
+    int exact = symbols.indexOf(text);
+    double number = Numbers.parse(text);
+    for (int i = 0; exact < 0 && i < symbols.size(); i++) {
+      if (Numbers.parse(symbols.get(i)) == number) return i;
+    }
+    return exact;
   }
 }

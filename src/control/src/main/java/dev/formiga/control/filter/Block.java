@@ -1,0 +1,136 @@
+package dev.formiga.control.filter;
+
+import dev.formiga.control.dynamics.Columns;
+import dev.formiga.control.dynamics.Points;
+import java.util.Arrays;
+
+/** Some weighted points, and their sums. Weights here are w = exp(logWeight − top). */
+final class Block {
+  /** A state this large has run away: its square would overflow. */
+  private static final double RUNAWAY = 1e150;
+
+  /** The number of its first point in the cloud. */
+  final int first;
+
+  final Points points;
+
+  /** Log weights before the step's reading, and after. */
+  double[] prior;
+
+  double[] logWeights;
+
+  int heaviest;
+  double top;
+  double mass;
+  double squares;
+  final double[] mean;
+
+  /** Σ w·(x − mean)², by variable. */
+  final double[] scatter;
+
+  /** How many points have lost their weight because an expression was undefined there. */
+  long dropped;
+
+  Block(int first, int dimension, int count) {
+    this.first = first;
+    points = new Points(dimension, count);
+    prior = new double[count];
+    logWeights = new double[count];
+    mean = new double[dimension];
+    scatter = new double[dimension];
+  }
+
+  int count() {
+    return points.count();
+  }
+
+  /** Makes the log weights, less the log of the cloud's mass, the next step's prior. */
+  void carry(double logMass) {
+    double[] old = prior;
+    prior = logWeights;
+    logWeights = old;
+    Columns.affine(1, prior, -logMass, prior, count());
+  }
+
+  /** Writes exp(logWeight − shift). */
+  void weights(double shift, double[] out) {
+    Columns.exp(logWeights, shift, out, count());
+  }
+
+  /** Computes the sums from the log weights. */
+  void summarize(double[] scratch) {
+    if (sum(scratch)) return;
+    dropUndefined();
+    sum(scratch);
+  }
+
+  private boolean sum(double[] w) {
+    heaviest = heaviest(logWeights);
+    top = logWeights[heaviest];
+    if (top == Double.NEGATIVE_INFINITY) {
+      mass = 0;
+      return true;
+    }
+    weights(top, w);
+    boolean finite = true;
+    for (int v = 0; v < mean.length; v++) {
+      moments(v, points.state[v], w);
+      finite &= Double.isFinite(scatter[v]) && Math.abs(mean[v]) < RUNAWAY;
+    }
+    return finite;
+  }
+
+  private static int heaviest(double[] logs) {
+    int best = 0;
+    double top = logs[0];
+    for (int i = 1; i < logs.length; i++) {
+      if (logs[i] > top) {
+        top = logs[i];
+        best = i;
+      }
+    }
+    return best;
+  }
+
+  /** Sums about the heaviest point, so that a large mean does not swamp a small spread. */
+  private void moments(int v, double[] x, double[] w) {
+    double pivot = x[heaviest];
+    double total = 0;
+    double totalSquares = 0;
+    double linear = 0;
+    double quadratic = 0;
+    for (int i = 0; i < x.length; i++) {
+      double d = x[i] - pivot;
+      double moment = w[i] * d;
+      total += w[i];
+      totalSquares += w[i] * w[i];
+      linear += moment;
+      quadratic += moment * d;
+    }
+    mass = total;
+    squares = totalSquares;
+    mean[v] = pivot + linear / total;
+    scatter[v] = Math.max(0, quadratic - linear * (linear / total));
+  }
+
+  private void dropUndefined() {
+    for (int i = 0; i < count(); i++) {
+      boolean defined = logWeights[i] < Double.POSITIVE_INFINITY;
+      for (double[] column : points.state) {
+        if (Math.abs(column[i]) < RUNAWAY) continue;
+        defined = false;
+        column[i] = 0;
+        if (prior[i] > Double.NEGATIVE_INFINITY) dropped++;
+        prior[i] = Double.NEGATIVE_INFINITY;
+      }
+      if (defined) continue;
+      if (prior[i] > Double.NEGATIVE_INFINITY) dropped++;
+      logWeights[i] = Double.NEGATIVE_INFINITY;
+    }
+  }
+
+  /** Gives each point the prior weight 1/total. */
+  void level(int total) {
+    Arrays.fill(prior, -Math.log(total));
+  }
+}

@@ -1,0 +1,146 @@
+package dev.formiga.control.filter;
+
+import java.util.Arrays;
+import java.util.function.ObjDoubleConsumer;
+
+/**
+ * The belief p(x_t | y_0..y_t), advanced a step at a time in constant memory. {@link Filters} makes
+ * one for a scenario. For one thread at a time; it spreads its own work over all cores.
+ *
+ * <p>A reading has one number for each of the sensors' names, NaN where it is missing.
+ */
+public abstract class Filter {
+  /** What an impossible reading adds to the log-likelihood: the log of the least double. */
+  private static final double IMPOSSIBLE = Math.log(Double.MIN_VALUE);
+
+  private final Gate gate;
+  private int step = -1;
+  private int collapses;
+  private double logLikelihood;
+  private Outcome outcome = Outcome.MISSING;
+
+  /** What became of a step's reading. */
+  public enum Outcome {
+    /** The belief explained it, and now includes it. */
+    USED,
+    /** Every value was missing, so the belief is a prediction. */
+    MISSING,
+    /** The belief could not explain it, and goes on without it. */
+    SET_ASIDE,
+    /** The belief could not explain it, and now includes it all the same. */
+    FORCED,
+    /** The belief could not explain it, and has started again from it. */
+    RESTARTED;
+
+    /** Whether the belief could not explain the reading. */
+    public boolean isCollapse() {
+      return this != USED && this != MISSING;
+    }
+  }
+
+  Filter(Gate gate) {
+    this.gate = gate;
+  }
+
+  /** The next step of a plant that has no actions. */
+  public final Outcome next(double... reading) {
+    return next(Input.NONE, reading);
+  }
+
+  /**
+   * Moves on by an action, then takes a reading. The first call sees x_0 and ignores the action.
+   */
+  public final Outcome next(Input action, double... reading) {
+    return next(step + 1, action, reading);
+  }
+
+  /** The same, where the equations' t is not the count of calls, as in a schedule that repeats. */
+  public final Outcome next(int t, Input action, double... reading) {
+    if (step >= 0) move(step, action);
+    else if (gate.forgets()) collapses = gate.patience(); // a first belief has earned no trust
+    step = t;
+    int present = 0;
+    for (double value : reading) present += Double.isNaN(value) ? 0 : 1;
+    double gain = weigh(t, reading);
+    if (present == 0) {
+      outcome = Outcome.MISSING;
+    } else if (explains(gain, reading, present)) {
+      outcome = Outcome.USED;
+      collapses = 0;
+    } else {
+      outcome = recover(Double.isFinite(gain), reading, present);
+    }
+    if (present > 0) logLikelihood += gain > -1e300 ? gain : IMPOSSIBLE;
+    check(t);
+    return outcome;
+  }
+
+  private boolean explains(double gain, double[] reading, int present) {
+    return Double.isFinite(gain) && misfit(step, reading) <= gate.misfit() + present;
+  }
+
+  private Outcome recover(boolean possible, double[] reading, int present) {
+    if (collapses < gate.patience()) {
+      collapses++;
+    } else if (possible && !gate.forgets() && misfit(step, reading) < 1e100) {
+      return Outcome.FORCED;
+    } else {
+      forget();
+      if (explains(weigh(step, reading), reading, present)) return Outcome.RESTARTED;
+    }
+    double[] nothing = new double[reading.length];
+    Arrays.fill(nothing, Double.NaN);
+    weigh(step, nothing);
+    return Outcome.SET_ASIDE;
+  }
+
+  /** Makes the prediction from step t the prior. */
+  abstract void move(int t, Input action);
+
+  /**
+   * Sets the belief to the prior given a reading, and returns ln p(reading). It may be repeated.
+   */
+  abstract double weigh(int t, double[] reading);
+
+  /** How much worse than a perfect fit the reading just weighed was explained, in nats. */
+  abstract double misfit(int t, double[] reading);
+
+  /** Replaces the prior by one that is spread over all states. */
+  abstract void forget();
+
+  /** Throws if the belief is not finite, which only the plant's own equations can cause. */
+  abstract void check(int t);
+
+  /** "kalman", "forward" or "particle". */
+  public abstract String method();
+
+  /** The mean of a state variable. */
+  public abstract double mean(int variable);
+
+  /** The standard deviation of a state variable. */
+  public abstract double std(int variable);
+
+  /** A state variable's quantiles at some levels, each between 0 and 1. */
+  public abstract double[] quantiles(int variable, double... levels);
+
+  /**
+   * Visits the belief as points with weights that sum to 1. A normal belief is given as 2n points
+   * with its mean and covariance. The array is reused.
+   */
+  public abstract void forEachPoint(ObjDoubleConsumer<double[]> visitor);
+
+  /** The step of the last reading, or −1 before the first. */
+  public final int step() {
+    return step;
+  }
+
+  /** What became of the last reading. */
+  public final Outcome outcome() {
+    return outcome;
+  }
+
+  /** ln p(y_0..y_t). A reading that was set aside counts too; an impossible one as −744.4. */
+  public final double logLikelihood() {
+    return logLikelihood;
+  }
+}

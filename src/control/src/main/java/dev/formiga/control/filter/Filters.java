@@ -1,0 +1,87 @@
+package dev.formiga.control.filter;
+
+import dev.formiga.control.dynamics.Start;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.plant.Plant;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.Sensors;
+import dev.formiga.control.synthesis.Problem;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Makes filters for a scenario's plant and sensors. Unless particles are asked for they are exact
+ * where that is possible: the forward recursion for a finite plant, and Kalman's where the plant,
+ * the sensors and {@code initial} are all linear and normal, even if written as equations.
+ */
+public final class Filters {
+  private final FilterOptions options;
+  private final Function<FilterOptions, Filter> maker;
+
+  /** Builds the model. */
+  public Filters(Scenario scenario, FilterOptions options) {
+    this.options = options;
+    Plant plant = scenario.plant();
+    int n = plant.states().dimension();
+    boolean linearSensors =
+        sensors(scenario).channels().stream().allMatch(channel -> KalmanFilter.takes(channel, n));
+    boolean exact = options.particles() == 0;
+    Optional<Gaussian> normal = exact && linearSensors ? Start.normal(scenario) : Optional.empty();
+    if (exact && plant instanceof FinitePlant && !(plant instanceof EquationsPlant)) {
+      double[] initial = new Problem(scenario).initial();
+      maker = chosen -> new ForwardFilter(scenario, initial, chosen.gate());
+    } else if (normal.isPresent() && new LinearStep(plant).holds()) {
+      maker = chosen -> new KalmanFilter(scenario, normal.get(), chosen.gate());
+    } else {
+      ParticleModel model = new ScenarioModel(scenario);
+      maker = chosen -> new ParticleFilter(model, chosen);
+    }
+  }
+
+  /** The default filter for a scenario. */
+  public static Filter of(Scenario scenario) {
+    return of(scenario, FilterOptions.DEFAULT);
+  }
+
+  /** A filter for a scenario. */
+  public static Filter of(Scenario scenario, FilterOptions options) {
+    return new Filters(scenario, options).start();
+  }
+
+  /** A new filter, before its first reading. */
+  public Filter start() {
+    return maker.apply(options);
+  }
+
+  /** A new filter with a seed of its own. */
+  public Filter start(long seed) {
+    return maker.apply(options.withSeed(seed));
+  }
+
+  /** A scenario's sensors, which it must have. */
+  public static Sensors sensors(Scenario scenario) {
+    return scenario
+        .sensors()
+        .orElseThrow(
+            () ->
+                scenario
+                    .root()
+                    .error(
+                        "the scenario has no sensor to filter",
+                        "Add one, as in sensor: {y: {mean: "
+                            + scenario.plant().states().variables().get(0)
+                            + ", std: 0.1}}"));
+  }
+
+  static InputException undefined(Scenario scenario, int t) {
+    return scenario
+        .root()
+        .get("plant")
+        .error(
+            "the plant's state is not a finite number at step " + t,
+            "Keep its equations defined and bounded wherever noise can take the state, as with sqrt(max(x, 0))");
+  }
+}

@@ -1,0 +1,79 @@
+package dev.formiga.control.filter;
+
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.space.Space;
+import java.util.Arrays;
+
+/** The exact filter of a finite plant: b_t(x') ∝ g_t(x') · Σ b_{t−1}(x) s(x'|x,u). */
+final class ForwardFilter extends CloudFilter {
+  private final Chain chain;
+  private final Likelihood[] likelihoods;
+  private final double[] prior;
+
+  ForwardFilter(Scenario scenario, double[] initial, Gate gate) {
+    super(scenario.plant().states().dimension(), affordable(scenario), gate);
+    Space states = scenario.plant().states();
+    chain = new Chain((FinitePlant) scenario.plant());
+    likelihoods = new Likelihood[cloud.workers];
+    Arrays.setAll(likelihoods, worker -> new Likelihood(states, Filters.sensors(scenario)));
+    prior = initial.clone();
+    cloud.forEach(
+        (block, worker) -> {
+          double[] point = new double[states.dimension()];
+          for (int i = 0; i < block.count(); i++) {
+            states.point(block.first + i, point, 0);
+            block.points.set(i, point);
+          }
+        });
+  }
+
+  private static int affordable(Scenario scenario) {
+    Space states = scenario.plant().states();
+    Limits.requireMemory(
+        scenario.root().get("plant").place(),
+        (8.0 * states.dimension() + 100) * states.size(),
+        "a belief over every state");
+    return states.size();
+  }
+
+  /** The belief before the last reading. The array is reused. */
+  double[] prior() {
+    return prior;
+  }
+
+  Chain chain() {
+    return chain;
+  }
+
+  @Override
+  void move(int t, Input action) {
+    chain.push(t, action, weights(), prior);
+  }
+
+  @Override
+  void weigh(Block block, int worker, int t, double[] reading) {
+    for (int i = 0; i < block.count(); i++) block.logWeights[i] = Math.log(prior[block.first + i]);
+    likelihoods[worker].add(t, block.points, reading, block.logWeights);
+  }
+
+  @Override
+  double misfit(int t, Points point, double[] reading) {
+    return likelihoods[0].misfit(t, point, reading);
+  }
+
+  @Override
+  void forget() {
+    Arrays.fill(prior, 1.0 / prior.length);
+  }
+
+  @Override
+  void check(int t) {}
+
+  @Override
+  public String method() {
+    return "forward";
+  }
+}

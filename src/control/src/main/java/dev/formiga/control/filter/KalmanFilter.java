@@ -1,0 +1,199 @@
+package dev.formiga.control.filter;
+
+import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.Sensors;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ObjDoubleConsumer;
+import org.apache.commons.statistics.distribution.NormalDistribution;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
+import org.ejml.simple.SimpleMatrix;
+
+/**
+ * The exact filter of a linear plant with normal sensors. It takes a reading's values one at a
+ * time, made independent first, so any of them may be missing and no matrix is inverted.
+ */
+final class KalmanFilter extends Filter {
+  private final Scenario scenario;
+  private final LinearStep plant;
+  private final Affine affine;
+  private final List<Update> updates = new ArrayList<>();
+  private final int n;
+  private final int width;
+  private final double[] slots;
+
+  private final DMatrixRMaj priorMean;
+  private final DMatrixRMaj priorCovariance;
+  private final DMatrixRMaj x;
+  private final DMatrixRMaj p;
+  private final DMatrixRMaj h;
+  private final DMatrixRMaj ph;
+  private final DMatrixRMaj k;
+  private final DMatrixRMaj ap;
+  private double gain;
+  private double misfit;
+
+  private interface Update {
+    void take(double[] reading);
+  }
+
+  KalmanFilter(Scenario scenario, Gaussian start, Gate gate) {
+    super(gate);
+    this.scenario = scenario;
+    plant = new LinearStep(scenario.plant());
+    n = scenario.plant().states().dimension();
+    affine = new Affine(n);
+    slots = new double[n + 1];
+    priorMean = start.mean().getDDRM().copy();
+    priorCovariance = start.covariance().getDDRM().copy();
+    x = priorMean.copy();
+    p = priorCovariance.copy();
+    h = new DMatrixRMaj(n, 1);
+    ph = new DMatrixRMaj(n, 1);
+    k = new DMatrixRMaj(n, 1);
+    ap = new DMatrixRMaj(n, n);
+    int first = 0;
+    for (Sensors.Channel channel : Filters.sensors(scenario).channels()) {
+      updates.add(
+          channel instanceof Sensors.Scalar scalar
+              ? scalar(scalar, first)
+              : linear(new Whitener((Sensors.Linear) channel, first)));
+      first += channel.names().size();
+    }
+    width = first;
+  }
+
+  /** Whether it can take a sensor of a plant with n state variables. */
+  static boolean takes(Sensors.Channel channel, int n) {
+    Affine affine = new Affine(n);
+    return channel instanceof Sensors.Linear
+        || (channel instanceof Sensors.Scalar s
+            && s.isNormal()
+            && affine.isAffine(s.mean())
+            && affine.isFree(s.std()));
+  }
+
+  /** P' = A P Aᵀ + Q. */
+  @Override
+  void move(int t, Input action) {
+    plant.at(t, x, action);
+    priorMean.setTo(plant.mean);
+    CommonOps_DDRM.mult(plant.a, p, ap);
+    priorCovariance.setTo(plant.q);
+    CommonOps_DDRM.multAddTransB(ap, plant.a, priorCovariance);
+    CommonOps_DDRM.transpose(priorCovariance, ap);
+    CommonOps_DDRM.add(0.5, priorCovariance, 0.5, ap, priorCovariance);
+  }
+
+  @Override
+  double weigh(int t, double[] reading) {
+    Likelihood.requireWidth(reading, width);
+    x.setTo(priorMean);
+    p.setTo(priorCovariance);
+    slots[n] = t;
+    gain = 0;
+    misfit = 0;
+    for (Update update : updates) update.take(reading);
+    return gain;
+  }
+
+  private Update scalar(Sensors.Scalar sensor, int at) {
+    return reading -> {
+      if (Double.isNaN(reading[at])) return;
+      System.arraycopy(x.data, 0, slots, 0, n);
+      affine.slopes(sensor.mean(), slots, h.data, 0);
+      double std = sensor.std().evaluate(slots);
+      update(reading[at] - sensor.mean().evaluate(slots), std > 0 ? std * std : Double.NaN);
+    };
+  }
+
+  private Update linear(Whitener white) {
+    return reading -> {
+      white.take(reading);
+      gain -= white.logScale;
+      for (int j = 0; j < white.values.length; j++) {
+        System.arraycopy(white.rows.data, j * n, h.data, 0, n);
+        update(white.values[j] - CommonOps_DDRM.dot(h, x), 1);
+      }
+    };
+  }
+
+  /** s = hᵀP h + r, k = P h/s, x += k·error, and Joseph's P = (I − k hᵀ) P (I − k hᵀ)ᵀ + r k kᵀ. */
+  private void update(double error, double r) {
+    CommonOps_DDRM.mult(p, h, ph);
+    double s = Math.max(0, CommonOps_DDRM.dot(h, ph)) + r;
+    CommonOps_DDRM.scale(1 / s, ph, k);
+    CommonOps_DDRM.addEquals(x, error, k);
+    CommonOps_DDRM.multAddTransB(-1, k, ph, p);
+    CommonOps_DDRM.mult(p, h, ph);
+    CommonOps_DDRM.addEquals(ph, -r, k);
+    CommonOps_DDRM.multAddTransB(-1, ph, k, p);
+    misfit += error * error / (2 * s);
+    gain -= error * error / (2 * s) + Math.log(s) / 2 + Likelihood.LOG_ROOT_TWO_PI;
+  }
+
+  @Override
+  double misfit(int t, double[] reading) {
+    return misfit;
+  }
+
+  /** As wide as an even spread over each range. A linear plant has none, and gets a vague prior. */
+  @Override
+  void forget() {
+    double vague = Math.min(1e12, 1e6 * (1 + CommonOps_DDRM.trace(priorCovariance)));
+    priorCovariance.zero();
+    for (int v = 0; v < n; v++) {
+      priorCovariance.set(v, v, vague);
+      if (!(scenario.plant().states() instanceof ProductSpace grid)) continue;
+      Axis axis = grid.axes().get(v);
+      priorMean.set(v, (axis.min() + axis.max()) / 2);
+      priorCovariance.set(v, v, Math.pow(axis.max() - axis.min(), 2) / 12);
+    }
+  }
+
+  @Override
+  void check(int t) {
+    if (MatrixFeatures_DDRM.hasUncountable(x) || MatrixFeatures_DDRM.hasUncountable(p))
+      throw Filters.undefined(scenario, t);
+  }
+
+  @Override
+  public String method() {
+    return "kalman";
+  }
+
+  @Override
+  public double mean(int variable) {
+    return x.get(variable);
+  }
+
+  @Override
+  public double std(int variable) {
+    return Math.sqrt(Math.max(0, p.get(variable, variable)));
+  }
+
+  @Override
+  public double[] quantiles(int variable, double... levels) {
+    NormalDistribution standard = NormalDistribution.of(0, 1);
+    return Arrays.stream(levels)
+        .map(level -> mean(variable) + std(variable) * standard.inverseCumulativeProbability(level))
+        .toArray();
+  }
+
+  @Override
+  public void forEachPoint(ObjDoubleConsumer<double[]> visitor) {
+    SimpleMatrix root = Gaussian.root(SimpleMatrix.wrap(p));
+    double[] point = new double[n];
+    for (int j = 0; j < 2 * n; j++) {
+      double reach = j < n ? Math.sqrt(n) : -Math.sqrt(n);
+      for (int v = 0; v < n; v++) point[v] = x.get(v) + reach * root.get(v, j % n);
+      visitor.accept(point, 0.5 / n);
+    }
+  }
+}

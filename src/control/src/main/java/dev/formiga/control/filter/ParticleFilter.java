@@ -1,0 +1,135 @@
+package dev.formiga.control.filter;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.io.Limits;
+import java.util.Arrays;
+
+/**
+ * Sampling-importance-resampling with log weights. It resamples when N/ESS = N·Σw²/(Σw)² reaches
+ * the threshold. Each block of particles has its own random stream, and is resampled, moved and
+ * weighed in one pass while it is in cache.
+ */
+public final class ParticleFilter extends CloudFilter {
+  private final FilterOptions options;
+  private final ParticleModel[] models;
+  private final Noise[] streams;
+  private final Noise resampling;
+  private final int[] ancestors;
+  private final double[][] parents;
+
+  // What the next pass must do before it weighs.
+  private Task task = Task.DRAW;
+  private int from;
+  private Input action = Input.NONE;
+
+  private enum Task {
+    DRAW,
+    SCATTER,
+    MOVE,
+    RESAMPLE_AND_MOVE,
+    NONE
+  }
+
+  /** A filter for any model. */
+  public ParticleFilter(ParticleModel model, FilterOptions options) {
+    super(model.dimension(), affordable(model, options.count()), options.gate());
+    this.options = options;
+    models = new ParticleModel[cloud.workers];
+    Arrays.setAll(models, worker -> model.copy());
+    streams = new Noise[cloud.blocks.length];
+    Arrays.setAll(streams, block -> new Noise(options.seed(), block));
+    resampling = new Noise(options.seed(), -1);
+    ancestors = new int[cloud.count];
+    parents = new double[model.dimension()][cloud.count];
+  }
+
+  private static int affordable(ParticleModel model, int count) {
+    Limits.requireMemory("--particles", (16.0 * model.dimension() + 70) * count, "this filter");
+    return count;
+  }
+
+  @Override
+  void move(int t, Input input) {
+    from = t;
+    action = input;
+    task = resamples() ? Task.RESAMPLE_AND_MOVE : Task.MOVE;
+    if (task == Task.MOVE) return;
+    options.resampling().choose(weights(), ancestors, resampling);
+    cloud.forEach(
+        (block, worker) -> {
+          for (int v = 0; v < parents.length; v++)
+            System.arraycopy(block.points.state[v], 0, parents[v], block.first, block.count());
+        });
+  }
+
+  @Override
+  double weigh(int t, double[] reading) {
+    double gain = super.weigh(t, reading);
+    task = Task.NONE;
+    return gain;
+  }
+
+  @Override
+  void weigh(Block block, int worker, int t, double[] reading) {
+    ParticleModel model = models[worker];
+    Noise noise = streams[block.first / Points.BLOCK];
+    if (task == Task.MOVE) block.carry(cloud.logMass);
+    else if (task != Task.NONE) block.level(cloud.count);
+    if (task == Task.DRAW) model.first(block.points, noise);
+    if (task == Task.SCATTER) model.scatter(block.points, noise);
+    if (task == Task.RESAMPLE_AND_MOVE) inherit(block);
+    if (task == Task.MOVE || task == Task.RESAMPLE_AND_MOVE)
+      model.move(from, block.points, action, noise);
+    System.arraycopy(block.prior, 0, block.logWeights, 0, block.count());
+    model.weigh(t, block.points, reading, block.logWeights);
+  }
+
+  private void inherit(Block block) {
+    for (int v = 0; v < parents.length; v++) {
+      double[] old = parents[v];
+      double[] column = block.points.state[v];
+      for (int i = 0; i < column.length; i++) column[i] = old[ancestors[block.first + i]];
+    }
+  }
+
+  @Override
+  double misfit(int t, Points point, double[] reading) {
+    return models[0].misfit(t, point, reading);
+  }
+
+  @Override
+  void forget() {
+    task = Task.SCATTER;
+  }
+
+  @Override
+  void check(int t) {
+    if (!Double.isFinite(cloud.logMass)) throw models[0].undefined(t);
+  }
+
+  @Override
+  public String method() {
+    return "particle";
+  }
+
+  /** N. */
+  public int particles() {
+    return cloud.count;
+  }
+
+  /** The effective sample size (Σw)²/Σw² after the last reading, before any resampling. */
+  public double ess() {
+    return cloud.ess;
+  }
+
+  /** Whether this step's particles are resampled. That happens as the next step begins. */
+  public boolean resamples() {
+    return options.resamplesAt(cloud.count / cloud.ess);
+  }
+
+  /** How many particles so far got no weight because the model was undefined or infinite there. */
+  public long dropped() {
+    return Arrays.stream(cloud.blocks).mapToLong(block -> block.dropped).sum();
+  }
+}

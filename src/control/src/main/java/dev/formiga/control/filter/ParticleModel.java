@@ -1,0 +1,47 @@
+package dev.formiga.control.filter;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.io.InputException;
+
+/**
+ * What a {@link ParticleFilter} needs to know of a plant and its sensors, a block of particles at a
+ * time. {@link Filters} makes one from a scenario; implement it for any other model.
+ */
+public interface ParticleModel {
+  /** The number of state variables. */
+  int dimension();
+
+  /** Draws x_0. */
+  void first(Points points, Noise noise);
+
+  /** Moves from step t to the next. */
+  void move(int t, Points points, Input action, Noise noise);
+
+  /** Adds ln p(reading | x) to each point's log weight. Missing values, NaN, add nothing. */
+  void weigh(int t, Points points, double[] reading, double[] logWeights);
+
+  /** The model for another thread. One that holds scratch space must return a new one. */
+  default ParticleModel copy() {
+    return this;
+  }
+
+  /**
+   * How much worse than a perfect fit a lone point explains a reading, in nats. See {@link Gate}.
+   */
+  default double misfit(int t, Points point, double[] reading) {
+    double[] log = {0};
+    weigh(t, point, reading, log);
+    return -log[0];
+  }
+
+  /** Draws points anywhere that the state could be, for a filter that has lost it. */
+  default void scatter(Points points, Noise noise) {
+    first(points, noise);
+  }
+
+  /** The error for a step at which no particle is finite. */
+  default RuntimeException undefined(int t) {
+    return new InputException("the model", "no particle is finite at step " + t, "Check its moves");
+  }
+}

@@ -1,0 +1,102 @@
+package dev.formiga.control.filter;
+
+import dev.formiga.control.dynamics.Columns;
+import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.dynamics.Start;
+import dev.formiga.control.dynamics.Urn;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.space.Space;
+
+/** A scenario's true plant and sensors, as a particle filter sees them. */
+final class ScenarioModel implements ParticleModel {
+  private final Scenario scenario;
+  private final Start start;
+  private final Dynamics dynamics;
+  private final Likelihood likelihood;
+  private final double[][] actions;
+
+  ScenarioModel(Scenario scenario) {
+    this(scenario, Start.of(scenario), Dynamics.of(scenario.plant()));
+  }
+
+  private ScenarioModel(Scenario scenario, Start start, Dynamics dynamics) {
+    this.scenario = scenario;
+    this.start = start;
+    this.dynamics = dynamics;
+    likelihood = new Likelihood(scenario.plant().states(), Filters.sensors(scenario));
+    actions = new double[scenario.plant().actions().dimension()][Points.BLOCK];
+  }
+
+  @Override
+  public int dimension() {
+    return scenario.plant().states().dimension();
+  }
+
+  @Override
+  public void first(Points points, Noise noise) {
+    start.draw(points, noise);
+  }
+
+  @Override
+  public void move(int t, Points points, Input action, Noise noise) {
+    if (action.isKnown()) {
+      dynamics.move(t, points, action.mean, noise);
+      return;
+    }
+    if (action.chances != null) drawActions(new Urn(action.chances), points.count(), noise);
+    for (int v = 0; action.chances == null && v < actions.length; v++) {
+      noise.normals(actions[v], points.count());
+      Columns.affine(action.std[v], actions[v], action.mean[v], actions[v], points.count());
+    }
+    dynamics.move(t, points, actions, noise);
+  }
+
+  private void drawActions(Urn urn, int count, Noise noise) {
+    Space space = scenario.plant().actions();
+    double[] point = new double[actions.length];
+    for (int i = 0; i < count; i++) {
+      space.point(urn.draw(noise), point, 0);
+      for (int v = 0; v < point.length; v++) actions[v][i] = point[v];
+    }
+  }
+
+  @Override
+  public void weigh(int t, Points points, double[] reading, double[] logWeights) {
+    likelihood.add(t, points, reading, logWeights);
+  }
+
+  @Override
+  public double misfit(int t, Points point, double[] reading) {
+    return likelihood.misfit(t, point, reading);
+  }
+
+  /** Evenly over the plant's states. A linear plant has no bounds, so its cloud widens tenfold. */
+  @Override
+  public void scatter(Points points, Noise noise) {
+    Space states = scenario.plant().states();
+    if (states.size() > 0) {
+      Start.anywhere(scenario.plant()).draw(points, noise);
+      return;
+    }
+    for (double[] column : points.state) {
+      double centre = column[0];
+      double reach = 0;
+      for (double x : column) reach = Math.max(reach, Math.abs(x - centre));
+      noise.normals(column, column.length);
+      Columns.affine(
+          reach > 0 ? Math.min(3 * reach, 1e9) : 1, column, centre, column, column.length);
+    }
+  }
+
+  @Override
+  public RuntimeException undefined(int t) {
+    return Filters.undefined(scenario, t);
+  }
+
+  @Override
+  public ParticleModel copy() {
+    return new ScenarioModel(scenario, start, dynamics.copy());
+  }
+}

@@ -1,0 +1,45 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.filter.Figures;
+import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.ParticleFilter;
+import dev.formiga.control.io.CsvOutput;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Writes estimates as CSV, a row for each step as it comes. */
+public final class EstimateTable implements Recorder, AutoCloseable {
+  private final Figures figures;
+  private final CsvOutput csv;
+
+  /** Starts the table of a filter's run. */
+  public EstimateTable(OutputStream out, Figures figures, Filter filter) {
+    this.figures = figures;
+    List<String> header = new ArrayList<>(List.of("t"));
+    for (Figures.Column column : figures.columns())
+      header.add(column.subject() + "_" + column.kind());
+    header.addAll(List.of("log_likelihood", "reading"));
+    if (filter instanceof ParticleFilter) header.addAll(List.of("ess", "resampled"));
+    csv = new CsvOutput(out, header);
+  }
+
+  @Override
+  public void record(Filter filter, double[] reading) {
+    List<Object> row = new ArrayList<>();
+    row.add(filter.step());
+    for (double figure : figures.of(filter)) row.add(figure);
+    row.add(filter.logLikelihood());
+    row.add(filter.outcome().name().toLowerCase(Locale.ROOT));
+    if (filter instanceof ParticleFilter particles)
+      row.addAll(List.of(particles.ess(), particles.resamples() ? 1 : 0));
+    csv.row(row);
+  }
+
+  @Override
+  public void close() throws IOException {
+    csv.close();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.filter.Figures;
+import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.ParticleFilter;
+import dev.formiga.control.io.Limits;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Keeps every step's estimates, to give them as one object. Its memory grows with the series. */
+public final class Estimates implements Recorder {
+  private final Figures figures;
+  private final double[][] columns;
+  private final double[] ess;
+  private final List<Integer> resampled = new ArrayList<>();
+  private final List<Integer> collapsed = new ArrayList<>();
+  private boolean sampled;
+
+  /** Room for a series of a given length. */
+  public Estimates(Figures figures, int steps) {
+    this.figures = figures;
+    Limits.requireMemory(
+        "--json",
+        90.0 * steps * (figures.columns().size() + 1),
+        "holding every step, which a CSV file does not need,");
+    columns = new double[figures.columns().size()][steps];
+    ess = new double[steps];
+  }
+
+  @Override
+  public void record(Filter filter, double[] reading) {
+    int t = filter.step();
+    double[] row = figures.of(filter);
+    for (int i = 0; i < row.length; i++) columns[i][t] = row[i];
+    if (filter.outcome().isCollapse()) collapsed.add(t);
+    if (!(filter instanceof ParticleFilter particles)) return;
+    sampled = true;
+    ess[t] = particles.ess();
+    if (particles.resamples()) resampled.add(t);
+  }
+
+  /**
+   * Each kind of figure by its subject, as {@code mean: {level: [...]}}, and the lists of steps.
+   */
+  public Map<String, Object> asMap() {
+    Map<String, Map<String, double[]>> kinds = new LinkedHashMap<>();
+    int at = 0;
+    for (Figures.Column column : figures.columns()) {
+      kinds
+          .computeIfAbsent(column.kind(), kind -> new LinkedHashMap<>())
+          .put(column.subject(), columns[at++]);
+    }
+    Map<String, Object> result = new LinkedHashMap<>(kinds);
+    if (sampled) result.put("ess", ess);
+    result.put("resampled", resampled);
+    result.put("collapsed", collapsed);
+    return result;
+  }
+}

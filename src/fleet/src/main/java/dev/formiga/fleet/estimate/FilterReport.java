@@ -1,0 +1,124 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.Filters;
+import dev.formiga.control.filter.ParticleFilter;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.Sensors;
+import dev.formiga.fleet.page.Page;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * A page with a run's readings, estimates, bands and ESS. A long series is drawn at every k-th
+ * step.
+ */
+public final class FilterReport implements Recorder {
+  private static final int MOST_POINTS = 2000;
+  private static final int MOST_CHARTS = 24;
+
+  private final Scenario scenario;
+  private final Sensors sensors;
+  private final int stride;
+
+  // As [variable or sensor][point].
+  private final double[][] mean;
+  private final double[][] low;
+  private final double[][] high;
+  private final double[][] readings;
+
+  // Of all the steps that a point stands for.
+  private final double[] leastEss;
+  private final BitSet collapsed = new BitSet();
+
+  /** A report on a series of a given length. */
+  public FilterReport(Scenario scenario, int steps) {
+    this.scenario = scenario;
+    sensors = Filters.sensors(scenario);
+    stride = (steps - 1) / MOST_POINTS + 1;
+    int points = (steps - 1) / stride + 1;
+    mean = new double[Math.min(MOST_CHARTS, scenario.plant().states().dimension())][points];
+    low = new double[mean.length][points];
+    high = new double[mean.length][points];
+    readings = new double[Math.min(MOST_CHARTS, sensors.names().size())][points];
+    leastEss = new double[points];
+    Arrays.fill(leastEss, Double.POSITIVE_INFINITY);
+  }
+
+  @Override
+  public void record(Filter filter, double[] reading) {
+    int point = filter.step() / stride;
+    boolean collapse = filter.outcome().isCollapse();
+    if (collapse) collapsed.set(point);
+    if (filter instanceof ParticleFilter particles)
+      leastEss[point] = Math.min(leastEss[point], particles.ess());
+    if (filter.step() % stride != 0) return;
+    for (int v = 0; v < mean.length; v++) {
+      double[] band = filter.quantiles(v, 0.05, 0.95);
+      mean[v][point] = filter.mean(v);
+      low[v][point] = band[0];
+      high[v][point] = band[1];
+    }
+    // A wild reading would flatten the chart; a shaded step shows where it was.
+    boolean hidden = filter.outcome() == Filter.Outcome.SET_ASIDE;
+    for (int i = 0; i < readings.length; i++) readings[i][point] = hidden ? Double.NaN : reading[i];
+  }
+
+  /** Writes the page of a finished run. */
+  public void write(Path file, Path source, Filter filter, Tally tally) throws IOException {
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("scenario", String.valueOf(scenario.root().file().getFileName()));
+    data.put("source", String.valueOf(source.getFileName()));
+    data.put("summary", tally.summary(filter));
+    data.put("warnings", tally.warnings(filter));
+    data.put("stride", stride);
+    data.put("collapsed", collapsed.stream().toArray());
+    data.put(
+        "omitted",
+        scenario.plant().states().dimension()
+            + sensors.names().size()
+            - mean.length
+            - readings.length);
+    data.put("variables", variables());
+    data.put("sensors", IntStream.range(0, readings.length).mapToObj(this::sensor).toList());
+    if (filter instanceof ParticleFilter particles)
+      data.putAll(Map.of("ess", leastEss, "particles", particles.particles()));
+    new Page(FilterReport.class, "filter.js").write(file, data);
+  }
+
+  private List<Map<String, ?>> variables() {
+    List<Map<String, ?>> variables = new ArrayList<>();
+    for (int v = 0; v < mean.length; v++) {
+      variables.add(
+          Map.of(
+              "name",
+              scenario.plant().states().variables().get(v),
+              "mean",
+              mean[v],
+              "low",
+              low[v],
+              "high",
+              high[v]));
+    }
+    return variables;
+  }
+
+  private Map<String, ?> sensor(int i) {
+    return Map.of(
+        "name",
+        sensors.names().get(i),
+        "values",
+        readings[i],
+        "variable",
+        sensors.measured(i),
+        "symbols",
+        sensors.symbols(i));
+  }
+}
