@@ -2,18 +2,23 @@ package dev.formiga.simulator.report;
 
 import static dev.formiga.fleet.page.PageData.clip;
 
+import dev.formiga.fleet.page.Bins;
 import dev.formiga.simulator.result.Episode;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Setup;
 import dev.formiga.simulator.result.Verdict;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The parts of a report that are words and single numbers. */
 final class Findings {
   private static final int REQUIREMENTS = 50;
   private static final int FAULTS = 100;
+  private static final int TRIALS = 100;
   private static final int NOTES = 10;
   private static final int NAME = 80;
   private static final int PHRASE = 200;
@@ -54,6 +59,39 @@ final class Findings {
         "episodes", outcome.faults().stream().limit(FAULTS).map(Findings::episode).toList());
   }
 
+  static Map<String, Object> sweep(
+      String key, List<String> values, List<Outcome> outcomes, int detailed) {
+    List<Map<String, Object>> trials = new ArrayList<>();
+    for (int i : Bins.pick(outcomes.size(), TRIALS)) {
+      Outcome outcome = outcomes.get(i);
+      List<String> failed =
+          outcome.requirements().stream()
+              .filter(verdict -> !verdict.met())
+              .map(Verdict::name)
+              .toList();
+      Map<String, double[]> figures = new HashMap<>();
+      outcome
+          .figures()
+          .forEach(one -> figures.put(one.name(), new double[] {one.value(), one.stderr()}));
+      trials.add(
+          Map.of(
+              "value",
+              clip(values.get(i), NAME / 2),
+              "passed",
+              outcome.passed(),
+              "failed",
+              clip(String.join(", ", failed), NAME),
+              "figures",
+              figures));
+    }
+    return Map.of(
+        "key", clip(key, NAME),
+        "trials", trials,
+        "total", outcomes.size(),
+        "failed", outcomes.stream().filter(outcome -> !outcome.passed()).count(),
+        "detailed", clip(values.get(detailed), NAME / 2));
+  }
+
   private static Map<String, Object> requirement(Verdict verdict) {
     return Map.of(
         "name", clip(verdict.name(), NAME),
@@ -64,7 +102,7 @@ final class Findings {
         "step", verdict.step());
   }
 
-  static Map<String, Object> figure(Figure figure) {
+  private static Map<String, Object> figure(Figure figure) {
     return Map.of(
         "name", figure.name(),
         "meaning", clip(figure.meaning(), PHRASE),

@@ -8,6 +8,7 @@ import dev.formiga.simulator.result.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -22,8 +23,25 @@ public final class Report {
     page().write(file, data(outcome));
   }
 
+  /**
+   * Writes the report of a sweep: every trial's verdict and figures, then one trial in full, which
+   * is the first that failed or else the last.
+   *
+   * @param key what was varied
+   * @param values its value in each trial, as typed
+   */
+  public static void writeSweep(String key, List<String> values, List<Outcome> outcomes, Path file)
+      throws IOException {
+    int detailed = 0;
+    while (detailed < outcomes.size() - 1 && outcomes.get(detailed).passed()) detailed++;
+    Map<String, Object> data = data(outcomes.get(detailed));
+    data.put("sweep", Findings.sweep(key, values, outcomes, detailed));
+    page().write(file, data);
+  }
+
   private static Page page() {
-    return new Page(Report.class, "verdict.js", "trajectories.js", "swarm.js", "report.js");
+    return new Page(
+        Report.class, "verdict.js", "sweep.js", "trajectories.js", "swarm.js", "report.js");
   }
 
   private static Map<String, Object> data(Outcome outcome) {

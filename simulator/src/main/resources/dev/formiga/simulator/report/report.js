@@ -23,7 +23,11 @@ function describe({agents, runs, steps, onModel, engine, seed}) {
   ].join(' · ');
 }
 
-heading('simulation', data.title, describe(data.setup));
+heading('simulation', data.title, data.sweep ? `A sweep of ${data.sweep.key}` : describe(data.setup));
+if (data.sweep) {
+  sweepSection(data.sweep, data.findings);
+  main.append(el('header', el('h2', `In full: ${data.sweep.key} = ${data.sweep.detailed}`), note(describe(data.setup))));
+}
 verdictSection(data.findings);
 plantSection(data);
 faultsSection(data.faults, data.setup.steps);

@@ -1,0 +1,27 @@
+// A sweep: the verdict and the figures at each value of one key.
+
+function sweepSection({key, trials, total, failed}, findings) {
+  const judged = findings.total > 0;
+  const card = section(judged
+    ? `Go at ${format(total - failed)} of ${count(total, 'value')} of ${key}` : `${count(total, 'value')} of ${key}`);
+  card.className = `verdict ${!judged ? '' : failed === 0 ? 'good' : failed === total ? 'bad' : 'warn'}`;
+  if (judged) {
+    card.append(table([key, 'Result', 'Failed requirements'], trials.map(trial => [
+      el('strong', trial.value), badge(trial.passed), trial.failed,
+    ])));
+  }
+  if (trials.length < total) card.append(note(`${trials.length} values are shown; --json gives them all.`));
+
+  const varies = ({name}) => new Set(trials.map(trial => trial.figures[name]?.[0])).size > 1;
+  const grid = columns(card);
+  for (const {name} of findings.figures.filter(varies)) {
+    const shifted = errors => trials.map(trial => {
+      const [value, stderr] = trial.figures[name] ?? [];
+      return value == null ? null : value + errors * (stderr ?? 0);
+    });
+    chart(grid, {
+      title: name, x: trials.map((_, i) => i), xNames: trials.map(trial => trial.value), xLabel: key, height: 190,
+      series: [{label: 'mean', values: shifted(0), low: shifted(-2), high: shifted(2), bandLabel: '±2 standard errors'}],
+    });
+  }
+}
