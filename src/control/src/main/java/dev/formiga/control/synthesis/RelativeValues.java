@@ -27,8 +27,8 @@ public final class RelativeValues {
   private final double[][] law;
   private Regions regions;
   private boolean factorable = true;
- private boolean divided;
- private int batch = FIRST_BATCH;
+  private boolean divided;
+  private int batch = FIRST_BATCH;
   private double residual = Double.POSITIVE_INFINITY;
   private double tolerance;
   private int sweeps;
@@ -84,7 +84,10 @@ public final class RelativeValues {
     if (chain.isPresent()) {
       Arrays.setAll(step, x -> Double.isFinite(step[x]) ? step[x] : 0);
       chain.get().factor(1 / length, false).solve(step);
-      batch = (int) Math.min(2000, FIRST_BATCH + chain.get().operations() / (20.0 * law.length * rate.length));
+      batch =
+          (int)
+              Math.min(
+                  2000, FIRST_BATCH + chain.get().operations() / (20.0 * law.length * rate.length));
     }
     advance(step, chain.isPresent() ? 1 : steady ? length : 0.5);
   }
