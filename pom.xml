@@ -25,6 +25,7 @@
     <module>src/fleet</module>
     <module>simulator</module>
     <module>src/cli</module>
+    <module>src/bench</module>
   </modules>
 
   <properties>

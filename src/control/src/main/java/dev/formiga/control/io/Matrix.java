@@ -66,7 +66,7 @@ public final class Matrix {
             : !rowLabels.isEmpty();
     if (labelled) rowLabels.add(cells.get(0));
     add(
-        sheet.place(row),
+        sheet.place(row.getStartingLineNumber()),
         cells.stream()
             .skip(labelled ? 1 : 0)
             .mapToDouble(cell -> sheet.number(row, cell))

@@ -52,7 +52,6 @@ final class Sheet {
         CsvReader.builder()
             .fieldSeparator(separator)
             .detectBomHeader(true)
-            .skipEmptyLines(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .allowExtraCharsAfterClosingQuote(true)
@@ -112,11 +111,11 @@ final class Sheet {
     return Numbers.parse(digits.replace(',', '.').replace('−', '-')) / (percent ? 100 : 1);
   }
 
-  String place(CsvRecord row) {
-    return file + ":" + row.getStartingLineNumber();
+  String place(long line) {
+    return file + ":" + line;
   }
 
   InputException error(CsvRecord row, String cause, String fix) {
-    return new InputException(place(row), cause, fix);
+    return new InputException(place(row.getStartingLineNumber()), cause, fix);
   }
 }

@@ -113,34 +113,34 @@ public final class Table {
   }
 
   private void scan(boolean keepGaps, Consumer<Row> visitor) {
-    List<CsvRecord> gaps = new ArrayList<>();
     int width = header.getFieldCount();
-    boolean[] begun = {false};
+    List<CsvRecord> gaps = new ArrayList<>();
+    long[] lineBefore = {0};
     sheet.scan(
         record -> {
-          if (record.getStartingLineNumber() <= header.getStartingLineNumber()) return true;
+          long line = record.getStartingLineNumber();
+          if (line <= header.getStartingLineNumber()) return true;
           int filled = Sheet.filled(record);
-          if (filled == 0) {
-            if (keepGaps && (record.getFieldCount() > 1 || (width == 1 && begun[0])))
-              gaps.add(record);
-            return true;
-          }
           if (filled > width) {
             throw sheet.error(
                 record,
                 "this row has " + filled + " cells and the header has " + width,
                 "Use decimal points, or separate the cells with semicolons");
           }
-          for (CsvRecord gap : gaps) {
-            if (width == 1)
-              throw sheet.error(
-                  gap,
-                  "this empty row is ambiguous: it could be a missing value or just spacing",
-                  "Write NA for a missing value, or delete the row");
-            visitor.accept(new Row(gap));
+          boolean quotedGap = keepGaps && width == 1 && record.getFields().equals(List.of(""));
+          if (filled == 0 && !quotedGap) {
+            if (keepGaps && width > 1 && record.getFieldCount() > 1) gaps.add(record);
+            return true;
           }
+          if (keepGaps && width == 1 && lineBefore[0] > 0 && line > lineBefore[0] + 1) {
+            throw new InputException(
+                sheet.place(lineBefore[0] + 1),
+                "this empty row is ambiguous: it could be a missing value or just spacing",
+                "Write NA for a missing value, or delete the row");
+          }
+          lineBefore[0] = line;
+          gaps.forEach(gap -> visitor.accept(new Row(gap)));
           gaps.clear();
-          begun[0] = true;
           visitor.accept(new Row(record));
           return true;
         });

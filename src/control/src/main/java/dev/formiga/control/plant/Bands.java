@@ -3,8 +3,6 @@ package dev.formiga.control.plant;
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.io.Limits;
 import dev.formiga.runtime.space.Axis;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.apache.commons.numbers.gamma.Erfc;
 
 /**
@@ -27,16 +25,16 @@ final class Bands {
   final double[] weights;
   final double[] entropy;
 
-  private final double[] points;
+  final Axis axis;
 
   Bands(String place, Axis axis, double[] means, double[] stds) {
-    points = IntStream.range(0, axis.size()).mapToDouble(axis::value).toArray();
+    this.axis = axis;
     first = new int[means.length];
     start = new int[means.length + 1];
     long total = 0;
     for (int k = 0; k < means.length; k++) {
       first[k] = interval(means[k] - REACH * stds[k]);
-      total += Math.min(points.length - 1, interval(means[k] + REACH * stds[k]) + 1) - first[k] + 1;
+      total += Math.min(axis.size() - 1, interval(means[k] + REACH * stds[k]) + 1) - first[k] + 1;
       start[k + 1] = (int) total;
     }
     Limits.require(
@@ -54,25 +52,26 @@ final class Bands {
 
   /** The i for which points i and i + 1 enclose the value, or are the nearest two. */
   private int interval(double value) {
-    int found = Arrays.binarySearch(points, value);
-    return Math.max(0, Math.min(points.length - 2, found >= 0 ? found : -found - 2));
+    int nearest = axis.nearest(value);
+    return Math.max(
+        0, Math.min(axis.size() - 2, axis.value(nearest) > value ? nearest - 1 : nearest));
   }
 
   private void fill(int band, double mean, double std) {
-    if (points.length == 1) {
+    if (axis.size() == 1) {
       weights[start[band]] = 1;
       return;
     }
     int shift = start[band] - first[band];
     int below = interval(mean);
-    double share = (mean - points[below]) / (points[below + 1] - points[below]);
+    double share = (mean - axis.value(below)) / (axis.value(below + 1) - axis.value(below));
     share = share < SNAP ? 0 : share > 1 - SNAP ? 1 : share;
     weights[shift + below] = 1 - share;
     weights[shift + below + 1] = share;
-    double before = bump(mean - points[first[band]], std);
+    double before = bump(mean - axis.value(first[band]), std);
     for (int i = first[band]; std > 0 && shift + i + 1 < start[band + 1]; i++) {
-      double after = bump(mean - points[i + 1], std);
-      double slope = (after - before) / (points[i + 1] - points[i]);
+      double after = bump(mean - axis.value(i + 1), std);
+      double slope = (after - before) / (axis.value(i + 1) - axis.value(i));
       weights[shift + i] += slope;
       weights[shift + i + 1] -= slope;
       before = after;

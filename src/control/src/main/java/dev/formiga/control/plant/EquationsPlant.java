@@ -138,4 +138,22 @@ public record EquationsPlant(
     for (int i = 0; i < factors.length; i++) factors[i] = new Factor(this, i, t, actionPoints);
     return new FactoredKernel(states.size(), actionPoints.size(), factors);
   }
+
+  /** The design model's next states from one state, under any point of the action variables. */
+  public void row(int t, int state, double[] action, Row row) {
+    List<String> slots = slots();
+    double[] at = new double[slots.size()];
+    states.point(state, at, 0);
+    System.arraycopy(action, 0, at, states.dimension(), action.length);
+    at[at.length - 1] = t;
+    Bands[] bands = new Bands[next.size()];
+    for (int d = 0; d < bands.length; d++) {
+      Normal law = next.get(d);
+      double[] mean = {law.mean().bind(slots, constants).evaluate(at)};
+      double[] std = {law.std().bind(slots, constants).evaluate(at)};
+      law.check(mean[0], std[0], slots, at);
+      bands[d] = new Bands(law.mean().node().place(), states.axes().get(d), mean, std);
+    }
+    FactoredKernel.expand(bands, new int[bands.length], row);
+  }
 }

@@ -1,16 +1,12 @@
 package dev.formiga.control.plant;
 
 import dev.formiga.control.compute.Parallel;
-import dev.formiga.control.io.Formula;
-import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
-import dev.formiga.control.io.Numbers;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,10 +55,7 @@ final class Factor {
             System.arraycopy(action, 0, at, named.dimension(), action.length);
             means[k] = mean.evaluate(at);
             stds[k] = std.evaluate(at);
-            if (!Double.isFinite(means[k]))
-              throw undefined(law.mean(), means[k], slots, at, "Make it finite on the whole grid");
-            if (!(stds[k] >= 0 && Double.isFinite(stds[k])))
-              throw undefined(law.std(), stds[k], slots, at, "Make it 0 or more on the whole grid");
+            law.check(means[k], stds[k], slots, at);
           }
         });
   }
@@ -80,15 +73,6 @@ final class Factor {
       cases = longer;
     }
     return cases;
-  }
-
-  private static InputException undefined(
-      Formula formula, double value, List<String> slots, double[] at, String fix) {
-    StringJoiner where = new StringJoiner(" ", " at ", "").setEmptyValue("");
-    for (int i = 0; i < at.length; i++) {
-      if (formula.uses(slots.get(i))) where.add(slots.get(i) + "=" + Numbers.show(at[i]));
-    }
-    return formula.node().error(formula.node().path() + " is " + Numbers.show(value) + where, fix);
   }
 
   int caseOf(int state, int action) {

@@ -64,18 +64,24 @@ final class FactoredKernel extends Kernel {
 
   @Override
   public void row(int state, int action, Row row) {
-    row.clear();
-    expand(state, action, 0, 0, 1, row);
+    int[] cases = new int[factors.length];
+    select(state, action, cases);
+    expand(bands(), cases, row);
   }
 
-  private void expand(int state, int action, int d, int index, double chance, Row row) {
-    Bands band = factors[d].bands();
-    int selected = factors[d].caseOf(state, action);
-    int point = index * factors[d].axis.size() + band.first[selected];
-    for (int i = band.start[selected]; i < band.start[selected + 1]; i++, point++) {
-      if (d == factors.length - 1) row.add(point, chance * band.weights[i]);
+  /** Lists the product of one band of each variable. */
+  static void expand(Bands[] bands, int[] cases, Row row) {
+    row.clear();
+    expand(bands, cases, 0, 0, 1, row);
+  }
+
+  private static void expand(Bands[] bands, int[] cases, int d, int index, double chance, Row row) {
+    Bands band = bands[d];
+    int point = index * band.axis.size() + band.first[cases[d]];
+    for (int i = band.start[cases[d]]; i < band.start[cases[d] + 1]; i++, point++) {
+      if (d == bands.length - 1) row.add(point, chance * band.weights[i]);
       else if (band.weights[i] > 0)
-        expand(state, action, d + 1, point, chance * band.weights[i], row);
+        expand(bands, cases, d + 1, point, chance * band.weights[i], row);
     }
   }
 

@@ -1,11 +1,14 @@
 package dev.formiga.control.plant;
 
 import dev.formiga.control.io.Formula;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Node;
+import dev.formiga.control.io.Numbers;
 import dev.formiga.control.io.Problems;
 import dev.formiga.runtime.expr.Expression;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 
 /** A scenario's {@code {mean, std}}. With no std the value is certain. */
 public record Normal(Formula mean, Formula std) {
@@ -22,6 +25,23 @@ public record Normal(Formula mean, Formula std) {
     problems.check(() -> normal.std.bind(slots, constants));
     problems.throwIfAny();
     return normal;
+  }
+
+  /** Refuses values of the mean and std, computed at the slots, that no normal can have. */
+  public void check(double meanValue, double stdValue, List<String> slots, double[] at) {
+    if (!Double.isFinite(meanValue))
+      throw undefined(mean, meanValue, slots, at, "Make it finite on the whole grid");
+    if (!(stdValue >= 0 && Double.isFinite(stdValue)))
+      throw undefined(std, stdValue, slots, at, "Make it 0 or more on the whole grid");
+  }
+
+  private static InputException undefined(
+      Formula formula, double value, List<String> slots, double[] at, String fix) {
+    StringJoiner where = new StringJoiner(" ", " at ", "").setEmptyValue("");
+    for (int i = 0; i < at.length; i++) {
+      if (formula.uses(slots.get(i))) where.add(slots.get(i) + "=" + Numbers.show(at[i]));
+    }
+    return formula.node().error(formula.node().path() + " is " + Numbers.show(value) + where, fix);
   }
 
   /** Whether either expression names the variable. */

@@ -1,6 +1,7 @@
 package dev.formiga.control.plant;
 
 import java.util.Arrays;
+import java.util.random.RandomGenerator;
 
 /** A reusable sparse vector, such as the next states of one state and action with their chances. */
 public final class Row {
@@ -44,6 +45,16 @@ public final class Row {
     double sum = 0;
     for (int i = 0; i < size; i++) sum += values[i] * vector[indices[i]];
     return sum;
+  }
+
+  /** Draws an entry, from 0 to {@code size() − 1}, by values that sum to 1. */
+  public int draw(RandomGenerator random) {
+    double left = random.nextDouble();
+    for (int i = 0; i < size - 1; i++) {
+      left -= values[i];
+      if (left < 0) return i;
+    }
+    return size - 1;
   }
 
   /** The entropy −Σ p ln p of the values, in nats. */

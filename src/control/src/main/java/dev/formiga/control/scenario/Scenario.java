@@ -90,6 +90,7 @@ public final class Scenario {
     ideals = problems.require(() -> Ideals.read(root, read));
     problems.throwIfAny();
     objective.ifPresent(goal -> goal.check(this));
+    simulation.check(this);
   }
 
   /**

@@ -24,6 +24,7 @@ class BackwardTest {
   }
 
   /** The divergence of a law, summed path by path. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Paths(double[][][] s, Ideal ideal, double effort) {
     double cost(double[][][] law, int t, int x, double chance, double log) {
       if (t == STEPS) return chance * log;

@@ -96,9 +96,10 @@ public final class Axis {
   /** The point nearest to a finite value. */
   public int nearest(double value) {
     if (isRange()) return Math.max(0, Math.min(size - 1, (int) ((value - min) / spacing + 0.5)));
+    double within = Math.max(min, Math.min(max, value));
     int best = 0;
     for (int i = 1; i < size; i++) {
-      if (Math.abs(values[i] - value) < Math.abs(values[best] - value)) best = i;
+      if (Math.abs(values[i] - within) < Math.abs(values[best] - within)) best = i;
     }
     return best;
   }
