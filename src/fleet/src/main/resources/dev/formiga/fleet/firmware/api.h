@@ -1,0 +1,54 @@
+/* The type of states and actions. Define it as float where double is slow. */
+#ifndef FORMIGA_REAL
+#define FORMIGA_REAL double
+#endif
+typedef FORMIGA_REAL formiga_real;
+
+/* Microseconds without a fresh frame before the agent goes safe. 0 stands for three periods and
+ * at least 100 ms. */
+#ifndef FORMIGA_TIMEOUT_US
+#define FORMIGA_TIMEOUT_US 0
+#endif
+
+/* What a call asks of the actuator. */
+typedef enum {
+  FORMIGA_KEEP,   /* nothing new */
+  FORMIGA_ACT,    /* apply agent.action, which the law drew */
+  FORMIGA_SAFE,   /* apply agent.action, the safe action */
+  FORMIGA_RELEASE /* the agent went safe and has nothing to apply */
+} formiga_outcome;
+
+/* Which broadcaster is followed, and when its frames are due. Times are nanoseconds. */
+typedef struct {
+  int64_t period, heard, acted_step, due, delayed_since, least, most;
+  uint32_t run, term, sender, sequence, former_run, former_sequence;
+  uint8_t following, idle, has_former, delayed;
+} formiga_gate;
+
+/* One agent. Read action and step; the rest is its own. */
+typedef struct {
+  formiga_real action[FORMIGA_ACTION_VARIABLES ? FORMIGA_ACTION_VARIABLES : 1];
+  int64_t step;
+  int64_t now, period, due, watchdog, step_ends;
+  uint32_t micros, random[4];
+  uint8_t acting, settled, released, halted;
+  formiga_gate gate;
+} formiga_agent;
+
+/* In all of these, micros is a steady count of microseconds, which may wrap around. state holds
+ * FORMIGA_STATE_VARIABLES fresh readings, or is NULL if there are none. Call none of them from an
+ * interrupt while another may be running. */
+
+/* Begins. No two agents may have the same seed, or they would act as one. */
+static inline void formiga_init(formiga_agent *agent, uint32_t micros, uint64_t seed);
+
+/* Takes a message of the topic formiga/<fleet>/frame as it arrives, then does as formiga_poll. */
+static inline formiga_outcome formiga_receive(formiga_agent *agent, uint32_t micros,
+    const formiga_real *state, const uint8_t *message, size_t length, int retained);
+
+/* Runs the watchdog. Call it several times a period, and at least once an hour. */
+static inline formiga_outcome formiga_poll(formiga_agent *agent, uint32_t micros,
+    const formiga_real *state);
+
+/* While halted, the agent is safe from the next call on, whatever frames come. */
+static inline void formiga_halt(formiga_agent *agent, int halted);
