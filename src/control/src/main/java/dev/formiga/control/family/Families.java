@@ -1,5 +1,8 @@
 package dev.formiga.control.family;
 
+import dev.formiga.control.synthesis.Problem;
+import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Projection;
@@ -20,9 +23,16 @@ public final class Families {
 
   /** The solver for a {@link Family.Featured} family. It builds the model. */
   public static Solver solver(Scenario scenario) {
-    return progress -> {
-      throw scenario.unsupported("controller", "this family", "Remove controller");
-    };
+    Family.Featured family = (Family.Featured) scenario.family();
+    return new FeatureSolver(new Problem(scenario), family, Alternation.MOST_PASSES);
+  }
+
+  /**
+   * A Gaussian law for an equations plant as its design model sees it: each action is split
+   * linearly between the neighbouring points of its grid. The sampler serves one thread.
+   */
+  public static FiniteSampler onGrid(GaussianLaw law) {
+    return new GridSampler(law);
   }
 
   /**

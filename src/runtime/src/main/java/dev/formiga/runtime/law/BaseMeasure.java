@@ -75,8 +75,8 @@ public final class BaseMeasure implements Encoder.Content {
     }
   }
 
-  /** The row at a step and state, which is shared. */
-  double[] row(int step, int state) {
+  /** The row at a step and state, which is shared: do not change it. */
+  public double[] row(int step, int state) {
     int[] map = maps[mapOfStep[step]];
     int runs = map.length / 2;
     int found = Arrays.binarySearch(map, 0, runs, state);

@@ -1,0 +1,82 @@
+package dev.formiga.control.family;
+
+import dev.formiga.control.synthesis.Problem;
+import java.util.Arrays;
+
+/**
+ * The cost of a step in the long run is g = μ·r, for the closed loop's stationary μ. Its gradient
+ * is that of a {@link Fit} with μ as the weights and the relative values as V. A step moves those
+ * too, so it is judged by g itself.
+ */
+final class EndlessPass implements Pass {
+  /** The first θ is that of a finite horizon this long. */
+  private static final int FIRST_HORIZON = 100;
+
+  private final Problem problem;
+  private final Shape shape;
+  private final Target target;
+  private final Fit fit;
+  private final NaturalStep step;
+  private final ClosedLoop loop;
+  private final double[][] logTiltedNow;
+  private final double[] stepCost;
+  private double[] evaluated = new double[0];
+  private double[] stationary = new double[0];
+  private double rate;
+
+  EndlessPass(Problem problem, Shape shape, Target target) {
+    this.problem = problem;
+    this.shape = shape;
+    this.target = target;
+    fit = new Fit(problem, shape, target.base());
+    step = new NaturalStep(shape, fit.spreadMetric());
+    loop = new ClosedLoop(problem);
+    logTiltedNow = Arrays.stream(target.logTilted(0, target.terminal())).map(double[]::clone).toArray(double[][]::new);
+    stepCost = new double[problem.states()];
+  }
+
+  @Override
+  public double[][] start() {
+    FinitePass finite = new FinitePass(problem, shape, target);
+    double[] theta = shape.start();
+    double[] value = target.terminal();
+    for (int i = 0; i < FIRST_HORIZON; i++) theta = finite.fitEverywhere(0, theta, value);
+    return new double[][] {theta};
+  }
+
+  @Override
+  public double improve(double[][] thetas) {
+    double before = rate(thetas[0]);
+    double[] value = loop.relativeValues(Arrays.stream(stepCost).map(cost -> cost - before).toArray());
+    double[] terminal = target.terminal();
+    Arrays.setAll(value, x -> value[x] + terminal[x]);
+    Slope slope = fit.slope(0, thetas[0], stationary, target.logTilted(0, value));
+    slope.value = before;
+    thetas[0] = step.from(thetas[0], slope, this::rate);
+    return rate;
+  }
+
+  /** Starting again from the stationary distribution removes what is left of the first steps. */
+  @Override
+  public double settle(double[][] thetas, double cost) {
+    rate(thetas[0]);
+    return expectedCost(loop.longRun(stationary));
+  }
+
+  private double rate(double[] theta) {
+    if (Arrays.equals(theta, evaluated)) return rate;
+    if (!Double.isFinite(fit.cost(0, theta, problem.initial(), logTiltedNow))) return Double.POSITIVE_INFINITY;
+    Arrays.setAll(stepCost, x -> Double.isFinite(fit.value[x]) ? fit.value[x] : 0);
+    loop.close(fit.law);
+    stationary = loop.longRun(problem.initial());
+    evaluated = theta;
+    rate = expectedCost(stationary);
+    return rate;
+  }
+
+  private double expectedCost(double[] distribution) {
+    double sum = 0;
+    for (int x = 0; x < stepCost.length; x++) sum += distribution[x] * stepCost[x];
+    return sum;
+  }
+}
