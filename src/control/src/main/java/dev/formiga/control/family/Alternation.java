@@ -17,7 +17,9 @@ import java.util.function.IntToDoubleFunction;
 final class Alternation {
   static final int MOST_PASSES = 2000;
 
-  /** A plain pass that gains less than this share of the cost, or of the effort, ends the design. */
+  /**
+   * A plain pass that gains less than this share of the cost, or of the effort, ends the design.
+   */
   private static final double TOLERANCE = 1e-7;
 
   private final Scenario scenario;
@@ -44,7 +46,8 @@ final class Alternation {
       double reached = pass.improve(trial);
       passes++;
       gain = cost - reached;
-      if (System.getProperty("trace") != null) System.err.println(passes + " " + streak + " " + reached + " " + gain);
+      if (System.getProperty("trace") != null)
+        System.err.println(passes + " " + streak + " " + reached + " " + gain);
       if (gain > 0) {
         before = thetas;
         thetas = trial;
@@ -52,13 +55,18 @@ final class Alternation {
       }
       boolean small = gain <= TOLERANCE * Math.max(Math.abs(cost), 0.01 * scenario.effort());
       if (small && momentum == 0) {
-        return new Solution(law.apply(List.of(thetas)), pass.settle(thetas, cost)).with("residual", Math.abs(gain)).with("iterations", passes);
+        return new Solution(law.apply(List.of(thetas)), pass.settle(thetas, cost))
+            .with("residual", Math.abs(gain))
+            .with("iterations", passes);
       }
       streak = small ? 0 : streak + 1;
     }
     throw new NotConvergedException(
         scenario.root().get("controller").place(),
-        "the parameters have not converged after " + passes + " passes; the last changed the cost by " + Numbers.show(Math.abs(gain)),
+        "the parameters have not converged after "
+            + passes
+            + " passes; the last changed the cost by "
+            + Numbers.show(Math.abs(gain)),
         "Use fewer features, or a larger effort");
   }
 
@@ -66,7 +74,9 @@ final class Alternation {
     double[][] ahead = new double[thetas.length][thetas[0].length];
     for (int t = 0; t < ahead.length; t++) {
       for (int k = 0; k < ahead[t].length; k++) {
-        ahead[t][k] = Math.max(lowest.applyAsDouble(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
+        ahead[t][k] =
+            Math.max(
+                lowest.applyAsDouble(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
       }
     }
     return ahead;

@@ -40,12 +40,13 @@ final class ClosedLoop {
 
   /** Where the chain spends its time, from a start ν. */
   double[] longRun(double[] start) {
-    UnaryOperator<double[]> system = mu -> {
-      double[] out = move(mu, true);
-      double total = Arrays.stream(mu).sum();
-      Arrays.setAll(out, x -> (1 + EPSILON) * mu[x] - out[x] + total * start[x]);
-      return out;
-    };
+    UnaryOperator<double[]> system =
+        mu -> {
+          double[] out = move(mu, true);
+          double total = Arrays.stream(mu).sum();
+          Arrays.setAll(out, x -> (1 + EPSILON) * mu[x] - out[x] + total * start[x]);
+          return out;
+        };
     double[] mu = solve(system, start, true);
     Arrays.setAll(mu, x -> Math.max(0, mu[x]));
     double total = Arrays.stream(mu).sum();
@@ -55,12 +56,13 @@ final class ClosedLoop {
   /** V, up to a constant, for the cost r of a step from each state. */
   double[] relativeValues(double[] cost) {
     double[] start = problem.initial();
-    UnaryOperator<double[]> system = value -> {
-      double[] out = move(value, false);
-      double mean = Gmres.dot(start, value);
-      Arrays.setAll(out, x -> (1 + EPSILON) * value[x] - out[x] + mean);
-      return out;
-    };
+    UnaryOperator<double[]> system =
+        value -> {
+          double[] out = move(value, false);
+          double mean = Gmres.dot(start, value);
+          Arrays.setAll(out, x -> (1 + EPSILON) * value[x] - out[x] + mean);
+          return out;
+        };
     return solve(system, cost, false);
   }
 
@@ -72,8 +74,15 @@ final class ClosedLoop {
       slow = true;
     }
     double[] solved = given.clone();
-    chain.orElseThrow(() -> new NotConvergedException(problem.scenario().root().get("horizon").place(), "the closed loop mixes too slowly to find its long run", "Use a long finite horizon, or fewer states"))
-        .factor(EPSILON, forward).solve(solved);
+    chain
+        .orElseThrow(
+            () ->
+                new NotConvergedException(
+                    problem.scenario().root().get("horizon").place(),
+                    "the closed loop mixes too slowly to find its long run",
+                    "Use a long finite horizon, or fewer states"))
+        .factor(EPSILON, forward)
+        .solve(solved);
     return solved;
   }
 

@@ -31,7 +31,10 @@ final class EndlessPass implements Pass {
     fit = new Fit(problem, shape, target.base());
     step = new NaturalStep(shape, fit.spreadMetric());
     loop = new ClosedLoop(problem);
-    logTiltedNow = Arrays.stream(target.logTilted(0, target.terminal())).map(double[]::clone).toArray(double[][]::new);
+    logTiltedNow =
+        Arrays.stream(target.logTilted(0, target.terminal()))
+            .map(double[]::clone)
+            .toArray(double[][]::new);
     stepCost = new double[problem.states()];
   }
 
@@ -47,7 +50,8 @@ final class EndlessPass implements Pass {
   @Override
   public double improve(double[][] thetas) {
     double before = rate(thetas[0]);
-    double[] value = loop.relativeValues(Arrays.stream(stepCost).map(cost -> cost - before).toArray());
+    double[] value =
+        loop.relativeValues(Arrays.stream(stepCost).map(cost -> cost - before).toArray());
     double[] terminal = target.terminal();
     Arrays.setAll(value, x -> value[x] + terminal[x]);
     Slope slope = fit.slope(0, thetas[0], stationary, target.logTilted(0, value));
@@ -65,7 +69,8 @@ final class EndlessPass implements Pass {
 
   private double rate(double[] theta) {
     if (Arrays.equals(theta, evaluated)) return rate;
-    if (!Double.isFinite(fit.cost(0, theta, problem.initial(), logTiltedNow))) return Double.POSITIVE_INFINITY;
+    if (!Double.isFinite(fit.cost(0, theta, problem.initial(), logTiltedNow)))
+      return Double.POSITIVE_INFINITY;
     Arrays.setAll(stepCost, x -> Double.isFinite(fit.value[x]) ? fit.value[x] : 0);
     loop.close(fit.law);
     stationary = loop.longRun(problem.initial());

@@ -30,7 +30,8 @@ final class ExponentialShape implements Shape {
 
   @Override
   public Law law(List<double[]> thetas, BaseMeasure base) {
-    return new ExponentialLaw(scenario.plant().states(), scenario.plant().actions(), features, thetas, base);
+    return new ExponentialLaw(
+        scenario.plant().states(), scenario.plant().actions(), features, thetas, base);
   }
 
   @Override

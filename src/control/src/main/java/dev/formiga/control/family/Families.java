@@ -1,12 +1,13 @@
 package dev.formiga.control.family;
 
-import dev.formiga.control.synthesis.Problem;
-import dev.formiga.runtime.law.FiniteSampler;
-import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.control.plant.LinearPlant;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.synthesis.Problem;
 import dev.formiga.control.synthesis.Projection;
 import dev.formiga.control.synthesis.Solver;
+import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.GaussianLaw;
 
 /** The method for each family of laws. */
 public final class Families {
@@ -24,7 +25,8 @@ public final class Families {
   /** The solver for a {@link Family.Featured} family. It builds the model. */
   public static Solver solver(Scenario scenario) {
     Family.Featured family = (Family.Featured) scenario.family();
-    return new FeatureSolver(new Problem(scenario), family, Alternation.MOST_PASSES);
+    if (scenario.plant() instanceof LinearPlant) return new LinearFeatures(scenario, family.features());
+ return new FeatureSolver(new Problem(scenario), family, Alternation.MOST_PASSES);
   }
 
   /**

@@ -18,26 +18,47 @@ final class FeatureSolver implements Solver {
   FeatureSolver(Problem problem, Family.Featured family, int mostPasses) {
     Scenario scenario = problem.scenario();
     if (scenario.isAveraged()) {
-      throw scenario.unsupported("controller", "a family of features on a shared plant", "Use bounds or a mixture, or remove controller");
+      throw scenario.unsupported(
+          "controller",
+          "a family of features on a shared plant",
+          "Use bounds or a mixture, or remove controller");
     }
     boolean gaussian = family instanceof Family.Gaussian;
-    double vectors = 12.0 * problem.actions() + (scenario.schedule().isEndless() ? Gmres.DIRECTIONS : scenario.schedule().steps());
-    double parameters = (family.features().size() + 2.0) * (gaussian ? problem.plant().actions().dimension() : 1);
+    double vectors =
+        12.0 * problem.actions()
+            + (scenario.schedule().isEndless() ? Gmres.DIRECTIONS : scenario.schedule().steps());
+    double parameters =
+        (family.features().size() + 2.0) * (gaussian ? problem.plant().actions().dimension() : 1);
     double features = family.features().size() * (gaussian ? 1.0 : problem.actions());
-    Limits.requireMemory(scenario.root().get("controller").place(), 8 * (problem.states() * (vectors + features) + parameters * (4.0 * scenario.schedule().steps() + 40 * parameters)), "synthesis");
+    Limits.requireMemory(
+        scenario.root().get("controller").place(),
+        8
+            * (problem.states() * (vectors + features)
+                + parameters * (4.0 * scenario.schedule().steps() + 40 * parameters)),
+        "synthesis");
     this.problem = problem;
     this.mostPasses = mostPasses;
-    shape = gaussian ? new GaussianShape(scenario, family.features()) : new ExponentialShape(scenario, family.features());
+    shape =
+        gaussian
+            ? new GaussianShape(scenario, family.features())
+            : new ExponentialShape(scenario, family.features());
     target = new Target(problem);
     if (gaussian && target.forbids()) {
-      throw scenario.unsupported("controller", "the gaussian family where a state or an action is forbidden", "A normal can draw any action: use the exponential family, or a cost in place of forbid");
+      throw scenario.unsupported(
+          "controller",
+          "the gaussian family where a state or an action is forbidden",
+          "A normal can draw any action: use the exponential family, or a cost in place of forbid");
     }
   }
 
   @Override
   public Solution solve(Progress progress) {
     Scenario scenario = problem.scenario();
-    Pass pass = scenario.schedule().isEndless() ? new EndlessPass(problem, shape, target) : new FinitePass(problem, shape, target);
-    return new Alternation(scenario, pass, shape::lowest).run(mostPasses, progress, thetas -> shape.law(thetas, target.base()));
+    Pass pass =
+        scenario.schedule().isEndless()
+            ? new EndlessPass(problem, shape, target)
+            : new FinitePass(problem, shape, target);
+    return new Alternation(scenario, pass, shape::lowest)
+        .run(mostPasses, progress, thetas -> shape.law(thetas, target.base()));
   }
 }

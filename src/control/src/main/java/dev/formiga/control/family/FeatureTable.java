@@ -22,29 +22,42 @@ final class FeatureTable {
   static double[][] of(Scenario scenario, List<String> texts, Space actions) {
     Space states = scenario.plant().states();
     Node list = scenario.root().get("controller").get("features");
-    Limits.requireMemory(list.place(), 8.0 * states.size() * (actions.size() * (double) texts.size() + 3), "the table of features");
+    Limits.requireMemory(
+        list.place(),
+        8.0 * states.size() * (actions.size() * (double) texts.size() + 3),
+        "the table of features");
     List<String> variables = new ArrayList<>(states.variables());
     variables.addAll(actions.variables());
     Features features = new Features(texts, variables);
     double[][] table = new double[states.size()][actions.size() * texts.size()];
-    Parallel.ranges(table.length, 1024, (from, to) -> {
-      double[] slots = new double[variables.size()];
-      double[] values = new double[texts.size()];
-      for (int x = from; x < to; x++) {
-        states.point(x, slots, 0);
-        for (int u = 0; u < actions.size(); u++) {
-          actions.point(u, slots, states.dimension());
-          features.evaluate(slots, values);
-          System.arraycopy(values, 0, table[x], u * values.length, values.length);
-        }
-      }
-    });
+    Parallel.ranges(
+        table.length,
+        1024,
+        (from, to) -> {
+          double[] slots = new double[variables.size()];
+          double[] values = new double[texts.size()];
+          for (int x = from; x < to; x++) {
+            states.point(x, slots, 0);
+            for (int u = 0; u < actions.size(); u++) {
+              actions.point(u, slots, states.dimension());
+              features.evaluate(slots, values);
+              System.arraycopy(values, 0, table[x], u * values.length, values.length);
+            }
+          }
+        });
     for (int x = 0; x < table.length; x++) {
       for (int i = 0; i < table[x].length; i++) {
         if (Math.abs(table[x][i]) <= LARGEST) continue;
         Node item = list.items().get(i % texts.size());
         String where = (states.name(x) + " " + actions.name(i / texts.size())).strip();
-        throw item.error("the feature " + Names.quote(item.text()) + " is " + Numbers.show(table[x][i]) + " at " + where, "Keep it finite, and below 1e100, everywhere");
+        throw item.error(
+            "the feature "
+                + Names.quote(item.text())
+                + " is "
+                + Numbers.show(table[x][i])
+                + " at "
+                + where,
+            "Keep it finite, and below 1e100, everywhere");
       }
     }
     return table;

@@ -54,7 +54,10 @@ final class FinitePass implements Pass {
   double[] fitEverywhere(int t, double[] guess, double[] value) {
     double[] even = Simplex.uniform(value.length);
     double[][] logTilted = target.logTilted(t, value);
-    double[] theta = fit.cost(t, guess, even, logTilted) <= fit.cost(t, shape.start(), even, logTilted) ? guess : shape.start();
+    double[] theta =
+        fit.cost(t, guess, even, logTilted) <= fit.cost(t, shape.start(), even, logTilted)
+            ? guess
+            : shape.start();
     for (int i = 0; i < FIRST_STEPS; i++) {
       Slope slope = fit.slope(t, theta, even, logTilted);
       theta = steps[t].from(theta, slope, next -> fit.cost(t, next, even, logTilted));
@@ -73,7 +76,8 @@ final class FinitePass implements Pass {
       int step = t;
       double[][] logTilted = target.logTilted(t, value);
       Slope slope = fit.slope(t, thetas[t], weights[t], logTilted);
-      thetas[t] = steps[t].from(thetas[t], slope, next -> fit.cost(step, next, weights[step], logTilted));
+      thetas[t] =
+          steps[t].from(thetas[t], slope, next -> fit.cost(step, next, weights[step], logTilted));
       System.arraycopy(fit.value, 0, value, 0, value.length);
     }
     return Backward.expectAtStart(problem, value);
@@ -82,8 +86,10 @@ final class FinitePass implements Pass {
   private void weigh(double[][] thetas) {
     double[] marginal = problem.initial().clone();
     for (int t = 0; t < steps.length; t++) {
-      for (int x = 0; x < marginal.length; x++) weights[t][x] = Math.max(0, marginal[x]) + FLOOR / marginal.length;
-      if (t + 1 < steps.length) problem.kernel(t).push(fit.flow(t, thetas[t], marginal, NEGLIGIBLE), marginal);
+      for (int x = 0; x < marginal.length; x++)
+        weights[t][x] = Math.max(0, marginal[x]) + FLOOR / marginal.length;
+      if (t + 1 < steps.length)
+        problem.kernel(t).push(fit.flow(t, thetas[t], marginal, NEGLIGIBLE), marginal);
     }
   }
 }

@@ -38,7 +38,9 @@ final class Fit {
     return measure(x -> base.row(t, x), theta, weights, logTilted, false).value;
   }
 
-  /** L(θ), its gradient, and w times the Fisher metric, which is its Hessian where the fit is exact. */
+  /**
+   * L(θ), its gradient, and w times the Fisher metric, which is its Hessian where the fit is exact.
+   */
   Slope slope(int t, double[] theta, double[] weights, double[][] logTilted) {
     return measure(x -> base.row(t, x), theta, weights, logTilted, true);
   }
@@ -48,44 +50,57 @@ final class Fit {
     double[] flat = new double[law.length];
     double[] weights = new double[value.length];
     Arrays.fill(weights, 1.0 / weights.length);
-    return measure(x -> flat, shape.start(), weights, new double[law.length][value.length], true).metric;
+    return measure(x -> flat, shape.start(), weights, new double[law.length][value.length], true)
+        .metric;
   }
 
   /** Sets {@link #law} to μ(x)·c_θ(u|x), leaving out what is below {@code least}. */
   double[][] flow(int t, double[] theta, double[] marginal, double least) {
-    Parallel.ranges(value.length, piece, (from, to) -> {
-      Shape.Member member = shape.at(theta);
-      double[] chances = new double[law.length];
-      double[] logs = new double[law.length];
-      for (int x = from; x < to; x++) {
-        if (marginal[x] > least) member.law(x, base.row(t, x), chances, logs);
-        for (int u = 0; u < law.length; u++) law[u][x] = marginal[x] * chances[u] > least ? marginal[x] * chances[u] : 0;
-      }
-    });
+    Parallel.ranges(
+        value.length,
+        piece,
+        (from, to) -> {
+          Shape.Member member = shape.at(theta);
+          double[] chances = new double[law.length];
+          double[] logs = new double[law.length];
+          for (int x = from; x < to; x++) {
+            if (marginal[x] > least) member.law(x, base.row(t, x), chances, logs);
+            for (int u = 0; u < law.length; u++)
+              law[u][x] = marginal[x] * chances[u] > least ? marginal[x] * chances[u] : 0;
+          }
+        });
     return law;
   }
 
-  private Slope measure(IntFunction<double[]> logBase, double[] theta, double[] weights, double[][] logTilted, boolean sloped) {
+  private Slope measure(
+      IntFunction<double[]> logBase,
+      double[] theta,
+      double[] weights,
+      double[][] logTilted,
+      boolean sloped) {
     Slope[] parts = new Slope[(value.length + piece - 1) / piece];
-    Parallel.ranges(value.length, piece, (from, to) -> {
-      Slope part = new Slope(sloped ? theta.length : 0);
-      Shape.Member member = shape.at(theta);
-      double[] chances = new double[law.length];
-      double[] excess = new double[law.length];
-      for (int x = from; x < to; x++) {
-        double[] row = logBase.apply(x);
-        if (!allowsAny(row)) {
-          value[x] = Double.POSITIVE_INFINITY;
-          for (double[] column : law) column[x] = 0;
-          continue;
-        }
-        member.law(x, row, chances, excess);
-        value[x] = effort * divergence(x, chances, excess, logTilted);
-        part.value += weights[x] * value[x];
-        if (sloped && weights[x] > 0) member.add(effort * weights[x], chances, excess, part);
-      }
-      parts[from / piece] = part;
-    });
+    Parallel.ranges(
+        value.length,
+        piece,
+        (from, to) -> {
+          Slope part = new Slope(sloped ? theta.length : 0);
+          Shape.Member member = shape.at(theta);
+          double[] chances = new double[law.length];
+          double[] excess = new double[law.length];
+          for (int x = from; x < to; x++) {
+            double[] row = logBase.apply(x);
+            if (!allowsAny(row)) {
+              value[x] = Double.POSITIVE_INFINITY;
+              for (double[] column : law) column[x] = 0;
+              continue;
+            }
+            member.law(x, row, chances, excess);
+            value[x] = effort * divergence(x, chances, excess, logTilted);
+            part.value += weights[x] * value[x];
+            if (sloped && weights[x] > 0) member.add(effort * weights[x], chances, excess, part);
+          }
+          parts[from / piece] = part;
+        });
     for (int i = 1; i < parts.length; i++) parts[0].add(parts[i]);
     return parts[0];
   }

@@ -35,7 +35,10 @@ final class GaussianShape implements Shape {
     this.axes = ((ProductSpace) scenario.plant().actions()).axes();
     this.width = features.size() + 2;
     // The offset does a constant feature's work, so that feature keeps a gain of 0.
-    List<String> varying = features.stream().map(text -> Expression.parse(text).names().isEmpty() ? "0" : text).toList();
+    List<String> varying =
+        features.stream()
+            .map(text -> Expression.parse(text).names().isEmpty() ? "0" : text)
+            .toList();
     this.table = FeatureTable.of(scenario, varying, new ProductSpace(List.of()));
   }
 
@@ -51,7 +54,9 @@ final class GaussianShape implements Shape {
 
   @Override
   public double lowest(int parameter) {
-    return parameter % width == width - 1 ? Math.log(NARROWEST * axes.get(parameter / width).spacing()) : Double.NEGATIVE_INFINITY;
+    return parameter % width == width - 1
+        ? Math.log(NARROWEST * axes.get(parameter / width).spacing())
+        : Double.NEGATIVE_INFINITY;
   }
 
   @Override
@@ -66,7 +71,12 @@ final class GaussianShape implements Shape {
       }
       blocks.add(block);
     }
-    return new GaussianLaw(scenario.plant().states(), scenario.plant().actions(), features, IntStream.range(0, thetas.size()).toArray(), blocks);
+    return new GaussianLaw(
+        scenario.plant().states(),
+        scenario.plant().actions(),
+        features,
+        IntStream.range(0, thetas.size()).toArray(),
+        blocks);
   }
 
   @Override
@@ -77,13 +87,18 @@ final class GaussianShape implements Shape {
   private final class Split implements Member {
     private final double[] theta;
     private final double[] stds;
-    private final SplitNormal[] parts = axes.stream().map(SplitNormal::new).toArray(SplitNormal[]::new);
-    private final double[][] pulls = axes.stream().map(axis -> new double[axis.size()]).toArray(double[][]::new);
+    private final SplitNormal[] parts =
+        axes.stream().map(SplitNormal::new).toArray(SplitNormal[]::new);
+    private final double[][] pulls =
+        axes.stream().map(axis -> new double[axis.size()]).toArray(double[][]::new);
     private final double[] phi = new double[width - 1];
 
     Split(double[] theta) {
       this.theta = theta;
-      stds = IntStream.range(0, parts.length).mapToDouble(i -> Math.exp(theta[(i + 1) * width - 1])).toArray();
+      stds =
+          IntStream.range(0, parts.length)
+              .mapToDouble(i -> Math.exp(theta[(i + 1) * width - 1]))
+              .toArray();
       phi[width - 2] = 1;
     }
 

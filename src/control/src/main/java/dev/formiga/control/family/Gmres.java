@@ -29,7 +29,8 @@ final class Gmres {
   }
 
   /** Adds to z the vector of the residual's Krylov space that leaves the least residual. */
-  private static void descend(UnaryOperator<double[]> system, double[] residual, double enough, double[] z) {
+  private static void descend(
+      UnaryOperator<double[]> system, double[] residual, double enough, double[] z) {
     List<double[]> basis = new ArrayList<>();
     List<double[]> triangle = new ArrayList<>();
     double[] cos = new double[DIRECTIONS];

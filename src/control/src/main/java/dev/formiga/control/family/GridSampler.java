@@ -17,7 +17,9 @@ final class GridSampler implements FiniteSampler {
   GridSampler(GaussianLaw law) {
     this.law = law;
     sampler = law.sampler();
-    parts = ((ProductSpace) law.actions()).axes().stream().map(SplitNormal::new).toArray(SplitNormal[]::new);
+    parts =
+        ((ProductSpace) law.actions())
+            .axes().stream().map(SplitNormal::new).toArray(SplitNormal[]::new);
     mean = new double[parts.length];
     chances = new double[law.actions().size()];
   }

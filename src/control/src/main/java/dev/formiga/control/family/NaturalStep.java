@@ -39,11 +39,16 @@ final class NaturalStep {
       tried = true;
       double gain = slope.value - cost.applyAsDouble(next);
       if (!(gain > 0)) continue;
-      damping = Math.max(LEAST_DAMPING, lambda * (gain > 0.6 * predicted ? 0.2 : gain < 0.25 * predicted ? 3 : 1));
+      damping =
+          Math.max(
+              LEAST_DAMPING,
+              lambda * (gain > 0.6 * predicted ? 0.2 : gain < 0.25 * predicted ? 3 : 1));
       return next;
     }
-    if (tried) cost.applyAsDouble(theta);
-    else damping = Math.max(LEAST_DAMPING, damping / 100);
+    if (tried) {
+      var unused = cost.applyAsDouble(theta);
+    }
+    damping = Math.max(LEAST_DAMPING, damping / 100);
     return theta;
   }
 
@@ -54,7 +59,8 @@ final class NaturalStep {
     for (int j = 0; j < theta.length; j++) {
       held[j] = theta[j] <= shape.lowest(j) && slope.gradient[j] > 0;
       metric[j] = new double[j + 1];
-      for (int k = 0; k <= j; k++) metric[j][k] = held[j] || held[k] ? 0 : slope.metric[j][k] + lambda * spread[j][k];
+      for (int k = 0; k <= j; k++)
+        metric[j][k] = held[j] || held[k] ? 0 : slope.metric[j][k] + lambda * spread[j][k];
     }
     double[] next = new Metric(metric).solve(slope.gradient);
     Arrays.setAll(next, j -> Math.max(shape.lowest(j), theta[j] - next[j]));

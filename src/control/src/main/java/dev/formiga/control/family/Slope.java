@@ -14,7 +14,9 @@ final class Slope {
     Arrays.setAll(metric, j -> new double[j + 1]);
   }
 
-  /** Adds weight·v·vᵀ to the metric and force·v to the gradient, from parameter {@code first} on. */
+  /**
+   * Adds weight·v·vᵀ to the metric and force·v to the gradient, from parameter {@code first} on.
+   */
   void add(int first, double[] v, double force, double weight) {
     for (int j = 0; j < v.length; j++) {
       gradient[first + j] += force * v[j];

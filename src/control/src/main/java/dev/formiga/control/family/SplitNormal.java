@@ -39,7 +39,8 @@ final class SplitNormal {
     for (int j = 0; j < chance.length; j++) {
       double z = Math.abs(position - j) / width;
       double density = z < REACH ? PEAK * Math.exp(-z * z / 2) : 0;
-      double tail = z < REACH ? density * Math.sqrt(Math.PI / 2) * Erfcx.value(z * Math.sqrt(0.5)) : 0;
+      double tail =
+          z < REACH ? density * Math.sqrt(Math.PI / 2) * Erfcx.value(z * Math.sqrt(0.5)) : 0;
       chance[j] = width * (density - z * tail);
       byMean[j] = (position > j ? 1 - tail : tail) / axis.spacing();
       byLogStd[j] = width * density;
@@ -48,7 +49,8 @@ final class SplitNormal {
     differenceTwice(byMean);
     differenceTwice(byLogStd);
     double clamped = Math.max(0, Math.min(chance.length - 1, position));
-    for (int j = 0; j < chance.length; j++) chance[j] = Math.max(0, chance[j] + Math.max(0, 1 - Math.abs(clamped - j)));
+    for (int j = 0; j < chance.length; j++)
+      chance[j] = Math.max(0, chance[j] + Math.max(0, 1 - Math.abs(clamped - j)));
   }
 
   /** Turns a part of G at each point into its part of each point's chance. */

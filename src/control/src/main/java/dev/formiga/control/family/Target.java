@@ -8,7 +8,6 @@ import dev.formiga.control.synthesis.Problem;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.BaseMeasure;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * The tilted ideal c̃ that each step's law is fitted to, and the actions that are safe: those from

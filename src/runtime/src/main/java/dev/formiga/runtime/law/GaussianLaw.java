@@ -80,7 +80,10 @@ public final class GaussianLaw implements Law {
     return blocks.length;
   }
 
-  /** The features φ. */
+  /** Which block a step uses. */
+ public int blockOf(int step) { return blockOfStep[step]; }
+
+/** The features φ. */
   public Features features() {
     return features;
   }
