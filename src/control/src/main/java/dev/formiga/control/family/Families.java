@@ -25,8 +25,9 @@ public final class Families {
   /** The solver for a {@link Family.Featured} family. It builds the model. */
   public static Solver solver(Scenario scenario) {
     Family.Featured family = (Family.Featured) scenario.family();
-    if (scenario.plant() instanceof LinearPlant) return new LinearFeatures(scenario, family.features());
- return new FeatureSolver(new Problem(scenario), family, Alternation.MOST_PASSES);
+    if (scenario.plant() instanceof LinearPlant)
+      return new LinearFeatures(scenario, family.features());
+    return new FeatureSolver(new Problem(scenario), family, Alternation.MOST_PASSES);
   }
 
   /**

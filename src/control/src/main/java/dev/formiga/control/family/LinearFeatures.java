@@ -30,7 +30,8 @@ final class LinearFeatures implements Solver {
   LinearFeatures(Scenario scenario, List<String> texts) {
     riccati = new LinearSolver(scenario);
     List<String> variables = scenario.plant().states().variables();
-    for (String text : texts) (isAffine(Expression.parse(text).bind(variables, Map.of())) ? linear : others).add(text);
+    for (String text : texts)
+      (isAffine(Expression.parse(text).bind(variables, Map.of())) ? linear : others).add(text);
     Features features = new Features(linear, variables);
     int n = variables.size();
     origin = values(features, new double[n]);
@@ -40,9 +41,17 @@ final class LinearFeatures implements Solver {
       unit[i] = 1;
       slopes.insertIntoThis(0, i, values(features, unit).minus(origin));
     }
-    inverse = linear.size() < n || slopes.hasUncountable() ? new SimpleMatrix(n, linear.size()) : slopes.pseudoInverse();
+    inverse =
+        linear.size() < n || slopes.hasUncountable()
+            ? new SimpleMatrix(n, linear.size())
+            : slopes.pseudoInverse();
     if (!(inverse.mult(slopes).minus(SimpleMatrix.identity(n)).elementMaxAbs() < 1e-8)) {
-      throw scenario.unsupported("controller", "a linear plant with features that do not determine its state linearly", "List " + Names.list(variables) + " among the features, or describe the plant by equations");
+      throw scenario.unsupported(
+          "controller",
+          "a linear plant with features that do not determine its state linearly",
+          "List "
+              + Names.list(variables)
+              + " among the features, or describe the plant by equations");
     }
   }
 
@@ -54,12 +63,14 @@ final class LinearFeatures implements Solver {
 
   /** For a tree whose constant parts are folded. */
   private static boolean isAffine(Expression tree) {
-    if (tree instanceof Expression.Unary unary) return unary.operator() == Operator.NEGATE && isAffine(unary.argument());
+    if (tree instanceof Expression.Unary unary)
+      return unary.operator() == Operator.NEGATE && isAffine(unary.argument());
     if (!(tree instanceof Expression.Binary binary)) return true;
     boolean scaled = binary.right() instanceof Expression.Constant && isAffine(binary.left());
     return switch (binary.operator()) {
       case ADD, SUBTRACT -> isAffine(binary.left()) && isAffine(binary.right());
-      case MULTIPLY -> scaled || (binary.left() instanceof Expression.Constant && isAffine(binary.right()));
+      case MULTIPLY ->
+          scaled || (binary.left() instanceof Expression.Constant && isAffine(binary.right()));
       case DIVIDE -> scaled;
       default -> false;
     };
@@ -75,8 +86,17 @@ final class LinearFeatures implements Solver {
       if (blocks[blockOfStep[t]] == null) blocks[blockOfStep[t]] = block(law, t);
     }
     List<String> notes = new ArrayList<>(free.notes());
-    if (!others.isEmpty()) notes.add("The best law for a linear plant is linear, so it leaves out " + Names.list(others) + ".");
-    return new Solution(new GaussianLaw(law.states(), law.actions(), linear, blockOfStep, List.of(blocks)), free.cost(), null, free.figures(), notes);
+    if (!others.isEmpty())
+      notes.add(
+          "The best law for a linear plant is linear, so it leaves out "
+              + Names.list(others)
+              + ".");
+    return new Solution(
+        new GaussianLaw(law.states(), law.actions(), linear, blockOfStep, List.of(blocks)),
+        free.cost(),
+        null,
+        free.figures(),
+        notes);
   }
 
   private double[] block(GaussianLaw law, int t) {

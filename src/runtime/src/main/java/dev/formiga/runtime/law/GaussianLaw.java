@@ -81,9 +81,11 @@ public final class GaussianLaw implements Law {
   }
 
   /** Which block a step uses. */
- public int blockOf(int step) { return blockOfStep[step]; }
+  public int blockOf(int step) {
+    return blockOfStep[step];
+  }
 
-/** The features φ. */
+  /** The features φ. */
   public Features features() {
     return features;
   }
