@@ -136,10 +136,10 @@ final class GaussianShape implements Shape {
         if (part.chance[j] < NEGLIGIBLE) continue;
         double share = weight / part.chance[j];
         force += share * part.byMean[j] * pulls[i][j];
-        meanMean += share * part.byMean[j] * part.byMean[j];
-        meanStd += share * part.byMean[j] * part.byLogStd[j];
+        double stiff = share * Shape.stiffness(pulls[i][j] / part.chance[j]);
+meanMean += stiff * part.byMean[j] * part.byMean[j]; meanStd += stiff * part.byMean[j] * part.byLogStd[j];
         slope.gradient[last] += share * part.byLogStd[j] * pulls[i][j];
-        slope.metric[last][last] += share * part.byLogStd[j] * part.byLogStd[j];
+        slope.metric[last][last] += stiff * part.byLogStd[j] * part.byLogStd[j];
       }
       slope.add(i * width, phi, force, meanMean);
       for (int k = 0; k < phi.length; k++) slope.metric[last][i * width + k] += meanStd * phi[k];

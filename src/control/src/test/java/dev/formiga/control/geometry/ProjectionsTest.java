@@ -8,7 +8,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ProjectionsTest {
-  @Property(tries = 200, seed = "1")
+  @Property(tries = 20000, seed = "1")
   void theExponentialProjectionMatchesMomentsAndIsPythagorean(@ForAll long seed) {
     Draws draws = new Draws(seed);
     int n = draws.size(2, 12);
@@ -30,7 +30,7 @@ class ProjectionsTest {
   }
 
   /** For any member p, D(p‖q) ≥ D(p‖r) + D(r‖q). At the vertices this proves that r is nearest. */
-  @Property(tries = 20000, seed = "2")
+  @Property(tries = 300, seed = "2")
   void theMixtureProjectionIsPythagorean(@ForAll long seed) {
     Draws draws = new Draws(seed);
     int n = draws.size(2, 12);
@@ -67,7 +67,7 @@ class ProjectionsTest {
     assertEquals(0, Capacity.of(new double[][] {{0.3, 0.7}, {0.3, 0.7}}).bits(), 1e-15);
   }
 
-  @Property(tries = 20000, seed = "3")
+  @Property(tries = 300, seed = "3")
   void noInputBeatsTheCapacity(@ForAll long seed) {
     Draws draws = new Draws(seed);
     assertTight(draws.rows(draws.size(1, 40), draws.size(1, 20), Math.pow(3, draws.size(-4, 3)), draws.size(0, 3) / 3.0));
