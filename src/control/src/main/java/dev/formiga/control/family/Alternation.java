@@ -5,78 +5,81 @@ import dev.formiga.control.compute.Progress;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Solution;
-import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.BaseMeasure;
+import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
 
 /**
  * Repeats a {@link Pass} until it gains nothing. Each pass starts a little further along the last
- * one's direction (Nesterov's momentum), and is thrown away if that ends at a higher cost.
+ * one's direction (Nesterov's momentum), and is thrown away if that ends at a higher cost. Every
+ * first guess is improved roughly, and then the best is finished.
  */
 final class Alternation {
   static final int MOST_PASSES = 2000;
 
-  /**
-   * A plain pass that gains less than this share of the cost, or of the effort, ends the design.
-   */
+  /** Plain passes that gain less than this share of the cost end the design. */
   private static final double TOLERANCE = 1e-7;
 
+  private static final double ROUGH_TOLERANCE = 1e-3;
+
+  /** A cost nearer to 0 than this share of the effort counts as that much. */
+  private static final double LEAST_COST = 0.01;
+
   private final Scenario scenario;
+  private final Shape shape;
   private final Pass pass;
-  private final IntToDoubleFunction lowest;
-  private double[][] thetas;
-  private double cost = Double.POSITIVE_INFINITY;
-  private double gain = Double.POSITIVE_INFINITY;
+  private final int mostPasses;
+  private final Progress progress;
   private int passes;
 
-  Alternation(Scenario scenario, Pass pass, IntToDoubleFunction lowest) {
+  /** Parameters, their cost, and how much the latest pass changed it. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Point(double[][] thetas, double cost, double change) {}
+
+  Alternation(Scenario scenario, Shape shape, Pass pass, int mostPasses, Progress progress) {
     this.scenario = scenario;
+    this.shape = shape;
     this.pass = pass;
-    this.lowest = lowest;
-    thetas = pass.start();
+    this.mostPasses = mostPasses;
+    this.progress = progress;
   }
 
-  /** Converges, and returns the solution with the law that {@code law} makes of the parameters. */
-  Solution run(int mostPasses, Progress progress, Function<List<double[]>, Law> law) {
-    double[][] before = thetas;
-    for (int streak = 0; passes < mostPasses; progress.report(passes, 0)) {
+  Solution run(BaseMeasure base) {
+    Point rough = pass.starts().stream()
+        .map(start -> descend(new Point(start, Double.POSITIVE_INFINITY, 0), ROUGH_TOLERANCE))
+        .min(Comparator.comparingDouble(Point::cost)).orElseThrow();
+    Point best = descend(rough, TOLERANCE);
+    return new Solution(shape.law(List.of(best.thetas), base), pass.settle(best.thetas, best.cost)).with("residual", best.change).with("iterations", passes);
+  }
+
+  /** Small gains that still grow mean only that the damping has not yet worn off. */
+  private Point descend(Point start, double tolerance) {
+    Point here = new Point(start.thetas, start.cost, 0);
+    double[][] before = here.thetas;
+    for (int streak = 0; passes < mostPasses; ) {
       double momentum = Math.max(0, (streak - 1) / (streak + 2.0));
-      double[][] trial = ahead(before, momentum);
-      double reached = pass.improve(trial);
-      passes++;
-      gain = cost - reached;
-      if (System.getProperty("trace") != null)
-        System.err.println(passes + " " + streak + " " + reached + " " + gain);
-      if (gain > 0) {
-        before = thetas;
-        thetas = trial;
-        cost = reached;
-      }
-      boolean small = gain <= TOLERANCE * Math.max(Math.abs(cost), 0.01 * scenario.effort());
-      if (small && momentum == 0) {
-        return new Solution(law.apply(List.of(thetas)), pass.settle(thetas, cost))
-            .with("residual", Math.abs(gain))
-            .with("iterations", passes);
-      }
+      double[][] trial = ahead(here.thetas, before, momentum);
+      double cost = pass.improve(trial);
+      progress.report(++passes, 0);
+double gain = here.cost - cost;
+      boolean growing = gain > 1.5 * here.change;
+      before = here.thetas;
+      here = gain > 0 ? new Point(trial, cost, gain) : new Point(before, here.cost, momentum > 0 ? 0 : Math.abs(gain));
+      boolean small = gain <= tolerance * Math.max(Math.abs(here.cost), LEAST_COST * scenario.effort());
+      if (small && momentum == 0 && !growing) return here;
       streak = small ? 0 : streak + 1;
     }
     throw new NotConvergedException(
         scenario.root().get("controller").place(),
-        "the parameters have not converged after "
-            + passes
-            + " passes; the last changed the cost by "
-            + Numbers.show(Math.abs(gain)),
+        "the parameters have not converged after " + passes + " passes; the last changed the cost by " + Numbers.show(here.change),
         "Use fewer features, or a larger effort");
   }
 
-  private double[][] ahead(double[][] before, double momentum) {
+  private double[][] ahead(double[][] thetas, double[][] before, double momentum) {
     double[][] ahead = new double[thetas.length][thetas[0].length];
     for (int t = 0; t < ahead.length; t++) {
       for (int k = 0; k < ahead[t].length; k++) {
-        ahead[t][k] =
-            Math.max(
-                lowest.applyAsDouble(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
+        ahead[t][k] = Math.max(shape.lowest(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
       }
     }
     return ahead;

@@ -1,7 +1,14 @@
 package dev.formiga.control.family;
 
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.synthesis.RelativeValues;
+import dev.formiga.control.synthesis.Coupling;
+import dev.formiga.control.synthesis.Independent;
+import dev.formiga.control.synthesis.Projection;
+import dev.formiga.control.synthesis.LawSink;
 import dev.formiga.control.synthesis.Problem;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The cost of a step in the long run is g = μ·r, for the closed loop's stationary μ. Its gradient
@@ -9,8 +16,7 @@ import java.util.Arrays;
  * too, so it is judged by g itself.
  */
 final class EndlessPass implements Pass {
-  /** The first θ is that of a finite horizon this long. */
-  private static final int FIRST_HORIZON = 100;
+  
 
   private final Problem problem;
   private final Shape shape;
@@ -38,13 +44,15 @@ final class EndlessPass implements Pass {
     stepCost = new double[problem.states()];
   }
 
-  @Override
-  public double[][] start() {
-    FinitePass finite = new FinitePass(problem, shape, target);
-    double[] theta = shape.start();
-    double[] value = target.terminal();
-    for (int i = 0; i < FIRST_HORIZON; i++) theta = finite.fitEverywhere(0, theta, value);
-    return new double[][] {theta};
+  /** A fit to the free law, where that law keeps the plant; and a law that tries every action. */
+@Override public List<double[][]> starts() {
+    Coupling free = new Independent(problem, Projection.FREE);
+    RelativeValues best = new RelativeValues(free);
+    best.converge(Progress.NONE);
+    free.backup(0, best.values(), stepCost, LawSink.into(fit.law));
+    loop.close(fit.law);
+    double[] fitted = fit.imitate(0, shape.start(), loop.longRun(problem.initial()), target.logTilted(0, best.values()), step);
+return List.of(new double[][] {fitted}, new double[][] {shape.start()});
   }
 
   @Override

@@ -58,7 +58,6 @@ final class FeatureSolver implements Solver {
         scenario.schedule().isEndless()
             ? new EndlessPass(problem, shape, target)
             : new FinitePass(problem, shape, target);
-    return new Alternation(scenario, pass, shape::lowest)
-        .run(mostPasses, progress, thetas -> shape.law(thetas, target.base()));
+    return new Alternation(scenario, shape, pass, mostPasses, progress).run(target.base());
   }
 }

@@ -1,9 +1,15 @@
 package dev.formiga.control.family;
 
+import dev.formiga.control.synthesis.Coupling;
+import dev.formiga.control.synthesis.Independent;
+import dev.formiga.control.synthesis.Projection;
+import dev.formiga.control.synthesis.LawSink;
 import dev.formiga.control.geometry.Simplex;
 import dev.formiga.control.synthesis.Backward;
 import dev.formiga.control.synthesis.Problem;
 import java.util.Arrays;
+import java.util.List;
+import dev.formiga.control.geometry.Simplex;
 
 /**
  * Forward for the marginals μ_t, then backward for θ_t and V_t. μ_t depends only on earlier steps
@@ -16,8 +22,7 @@ final class FinitePass implements Pass {
   /** A flow this small changes no weight. */
   private static final double NEGLIGIBLE = 1e-16;
 
-  private static final int FIRST_STEPS = 30;
-  private static final double FIRST_TOLERANCE = 1e-4;
+  
 
   private final Problem problem;
   private final Shape shape;
@@ -37,35 +42,38 @@ final class FinitePass implements Pass {
     weights = new double[steps.length][problem.states()];
   }
 
-  /** Fits every state alike, since nothing is known yet of where the plant will be. */
   @Override
-  public double[][] start() {
+public List<double[][]> starts() { return List.of(fitEverywhere(), imitateFreeLaw()); }
+
+/** The backward recursion within the family, with all states weighing the same. */
+private double[][] fitEverywhere() {
+  double[][] thetas = new double[steps.length][];
+  double[] value = target.terminal();
+  double[] even = Simplex.uniform(value.length);
+  for (int t = steps.length - 1; t >= 0; t--) {
+    boolean last = t == steps.length - 1;
+    if (!last) steps[t].follow(steps[t + 1]);
+    thetas[t] = fit.imitate(t, last ? shape.start() : thetas[t + 1], even, target.logTilted(t, value), steps[t]);
+    System.arraycopy(fit.value, 0, value, 0, value.length);
+  }
+  return thetas;
+}
+
+/** Fits each step to the free law, where the steps before it take the plant. */
+private double[][] imitateFreeLaw() {
+    Coupling free = new Independent(problem, Projection.FREE);
+    double[][] ahead = weights; // not needed as weights yet
+    ahead[steps.length - 1] = target.terminal();
+    for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
     double[][] thetas = new double[steps.length][];
-    double[] value = target.terminal();
-    for (int t = steps.length - 1; t >= 0; t--) {
-      boolean last = t == steps.length - 1;
-      if (!last) steps[t].follow(steps[t + 1]);
-      thetas[t] = fitEverywhere(t, last ? shape.start() : thetas[t + 1], value);
+    double[] marginal = problem.initial().clone();
+    
+    for (int t = 0; t < steps.length; t++) {
+      if (t > 0) steps[t].follow(steps[t - 1]);
+      thetas[t] = fit.imitate(t, t > 0 ? thetas[t - 1] : shape.start(), marginal, target.logTilted(t, ahead[t]), steps[t]);
+      advance(t, thetas[t], marginal);
     }
     return thetas;
-  }
-
-  /** Fits step t from a guess, with equal weights, and moves V a step back. */
-  double[] fitEverywhere(int t, double[] guess, double[] value) {
-    double[] even = Simplex.uniform(value.length);
-    double[][] logTilted = target.logTilted(t, value);
-    double[] theta =
-        fit.cost(t, guess, even, logTilted) <= fit.cost(t, shape.start(), even, logTilted)
-            ? guess
-            : shape.start();
-    for (int i = 0; i < FIRST_STEPS; i++) {
-      Slope slope = fit.slope(t, theta, even, logTilted);
-      theta = steps[t].from(theta, slope, next -> fit.cost(t, next, even, logTilted));
-      double after = Arrays.stream(fit.value).filter(Double::isFinite).sum() / value.length;
-      if (slope.value - after <= FIRST_TOLERANCE * problem.scenario().effort()) break;
-    }
-    System.arraycopy(fit.value, 0, value, 0, value.length);
-    return theta;
   }
 
   @Override
@@ -88,8 +96,8 @@ final class FinitePass implements Pass {
     for (int t = 0; t < steps.length; t++) {
       for (int x = 0; x < marginal.length; x++)
         weights[t][x] = Math.max(0, marginal[x]) + FLOOR / marginal.length;
-      if (t + 1 < steps.length)
-        problem.kernel(t).push(fit.flow(t, thetas[t], marginal, NEGLIGIBLE), marginal);
-    }
-  }
+      advance(t, thetas[t], marginal); } }
+
+private void advance(int t, double[] theta, double[] marginal) {
+if (t + 1 < steps.length) problem.kernel(t).push(fit.flow(t, theta, marginal, NEGLIGIBLE), marginal); }
 }

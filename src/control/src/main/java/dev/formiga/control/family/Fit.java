@@ -4,6 +4,7 @@ import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.runtime.law.BaseMeasure;
 import java.util.Arrays;
+import java.util.function.ToDoubleFunction;
 import java.util.function.IntFunction;
 
 /** One step's cost as a function of its parameters: L(θ) = Σ_x μ(x)·w·D(c_θ(·|x) ‖ c̃(·|x)). */
@@ -13,7 +14,13 @@ final class Fit {
 
   private static final int PAIRS_A_PIECE = 1024;
 
-  /** After a measurement, c_θ as [u][x]; zeros at a state with no safe action. */
+  private static final int FIRST_STEPS = 50;
+private static final double FIRST_TOLERANCE = 1e-4;
+
+/** The share of a first fit's weight that goes to all states alike. */
+private static final double EVERYWHERE = 0.1;
+
+/** After a measurement, c_θ as [u][x]; zeros at a state with no safe action. */
   final double[][] law;
 
   /** After a measurement, w·D(c_θ ‖ c̃) at each state; +∞ at one with no safe action. */
@@ -45,7 +52,22 @@ final class Fit {
     return measure(x -> base.row(t, x), theta, weights, logTilted, true);
   }
 
-  /** The metric of a law that is spread over all states and actions, so it never degenerates. */
+  /** A rough first fit, mostly where the marginal lies, from a guess if that is any good. */
+double[] imitate(int t, double[] guess, double[] marginal, double[][] logTilted, NaturalStep step) {
+  double[] weights = Arrays.stream(marginal).map(share -> (1 - EVERYWHERE) * Math.max(0, share) + EVERYWHERE / marginal.length).toArray();
+  ToDoubleFunction<double[]> cost = theta -> cost(t, theta, weights, logTilted);
+  double[] theta = cost.applyAsDouble(guess) <= cost.applyAsDouble(shape.start()) ? guess : shape.start();
+  double before = Double.POSITIVE_INFINITY;
+  for (int i = 0; i < FIRST_STEPS; i++) {
+    Slope slope = slope(t, theta, weights, logTilted);
+    if (before - slope.value <= FIRST_TOLERANCE * effort) break;
+    before = slope.value;
+    theta = step.from(theta, slope, cost);
+  }
+  return theta;
+}
+
+/** The metric of a law that is spread over all states and actions, so it never degenerates. */
   double[][] spreadMetric() {
     double[] flat = new double[law.length];
     double[] weights = new double[value.length];

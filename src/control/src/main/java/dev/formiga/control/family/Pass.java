@@ -1,9 +1,11 @@
 package dev.formiga.control.family;
 
+import java.util.List;
+
 /** One round of a design over features: weigh the states under the law, then improve the law. */
 interface Pass {
-  /** A first θ for each step. */
-  double[][] start();
+  /** Some first guesses, each a θ for every step. The cost is not convex, so they may end apart. */
+  List<double[][]> starts();
 
   /** Replaces each step's θ, and returns their cost, which is no more than it was. */
   double improve(double[][] thetas);

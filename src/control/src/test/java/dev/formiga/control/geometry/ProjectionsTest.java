@@ -15,7 +15,7 @@ class ProjectionsTest {
     double[][] features = new double[draws.size(1, 5)][];
     Arrays.setAll(features, k -> draws.vector(n, 2));
     ExponentialFamily family = new ExponentialFamily(draws.distribution(n, 5), features);
-    double[] p = draws.distribution(n, 5);
+    double[] p = draws.distribution(n, 2);
     double[] r = family.point(family.project(p));
     double[] q = family.point(draws.vector(features.length, 1));
     assertArrayEquals(family.moments(p), family.moments(r), 1e-9);
