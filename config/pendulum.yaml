@@ -28,6 +28,10 @@ controller:
   family: gaussian
   features: [sin(angle), sin(2*angle), speed, speed*cos(angle), speed*cos(2*angle), speed^3]
 
-horizon: 40
-period: 0.2
+horizon: infinite
+period: 0.2 # seconds a step
 safe_action: {torque: 0}
+
+simulation:
+  steps: 200
+  require: {cost: 6}

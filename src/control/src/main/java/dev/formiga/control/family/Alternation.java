@@ -45,11 +45,15 @@ final class Alternation {
   }
 
   Solution run(BaseMeasure base) {
-    Point rough = pass.starts().stream()
-        .map(start -> descend(new Point(start, Double.POSITIVE_INFINITY, 0), ROUGH_TOLERANCE))
-        .min(Comparator.comparingDouble(Point::cost)).orElseThrow();
+    Point rough =
+        pass.starts().stream()
+            .map(start -> descend(new Point(start, Double.POSITIVE_INFINITY, 0), ROUGH_TOLERANCE))
+            .min(Comparator.comparingDouble(Point::cost))
+            .orElseThrow();
     Point best = descend(rough, TOLERANCE);
-    return new Solution(shape.law(List.of(best.thetas), base), pass.settle(best.thetas, best.cost)).with("residual", best.change).with("iterations", passes);
+    return new Solution(shape.law(List.of(best.thetas), base), pass.settle(best.thetas, best.cost))
+        .with("residual", best.change)
+        .with("iterations", passes);
   }
 
   /** Small gains that still grow mean only that the damping has not yet worn off. */
@@ -61,17 +65,24 @@ final class Alternation {
       double[][] trial = ahead(here.thetas, before, momentum);
       double cost = pass.improve(trial);
       progress.report(++passes, 0);
-double gain = here.cost - cost;
+      double gain = here.cost - cost;
       boolean growing = gain > 1.5 * here.change;
       before = here.thetas;
-      here = gain > 0 ? new Point(trial, cost, gain) : new Point(before, here.cost, momentum > 0 ? 0 : Math.abs(gain));
-      boolean small = gain <= tolerance * Math.max(Math.abs(here.cost), LEAST_COST * scenario.effort());
+      here =
+          gain > 0
+              ? new Point(trial, cost, gain)
+              : new Point(before, here.cost, momentum > 0 ? 0 : Math.abs(gain));
+      boolean small =
+          gain <= tolerance * Math.max(Math.abs(here.cost), LEAST_COST * scenario.effort());
       if (small && momentum == 0 && !growing) return here;
       streak = small ? 0 : streak + 1;
     }
     throw new NotConvergedException(
         scenario.root().get("controller").place(),
-        "the parameters have not converged after " + passes + " passes; the last changed the cost by " + Numbers.show(here.change),
+        "the parameters have not converged after "
+            + passes
+            + " passes; the last changed the cost by "
+            + Numbers.show(here.change),
         "Use fewer features, or a larger effort");
   }
 
@@ -79,7 +90,8 @@ double gain = here.cost - cost;
     double[][] ahead = new double[thetas.length][thetas[0].length];
     for (int t = 0; t < ahead.length; t++) {
       for (int k = 0; k < ahead[t].length; k++) {
-        ahead[t][k] = Math.max(shape.lowest(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
+        ahead[t][k] =
+            Math.max(shape.lowest(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
       }
     }
     return ahead;

@@ -1,12 +1,12 @@
 package dev.formiga.control.family;
 
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.synthesis.RelativeValues;
 import dev.formiga.control.synthesis.Coupling;
 import dev.formiga.control.synthesis.Independent;
-import dev.formiga.control.synthesis.Projection;
 import dev.formiga.control.synthesis.LawSink;
 import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.Projection;
+import dev.formiga.control.synthesis.RelativeValues;
 import java.util.Arrays;
 import java.util.List;
 
@@ -16,7 +16,6 @@ import java.util.List;
  * too, so it is judged by g itself.
  */
 final class EndlessPass implements Pass {
-  
 
   private final Problem problem;
   private final Shape shape;
@@ -45,14 +44,21 @@ final class EndlessPass implements Pass {
   }
 
   /** A fit to the free law, where that law keeps the plant; and a law that tries every action. */
-@Override public List<double[][]> starts() {
+  @Override
+  public List<double[][]> starts() {
     Coupling free = new Independent(problem, Projection.FREE);
     RelativeValues best = new RelativeValues(free);
     best.converge(Progress.NONE);
     free.backup(0, best.values(), stepCost, LawSink.into(fit.law));
     loop.close(fit.law);
-    double[] fitted = fit.imitate(0, shape.start(), loop.longRun(problem.initial()), target.logTilted(0, best.values()), step);
-return List.of(new double[][] {fitted}, new double[][] {shape.start()});
+    double[] fitted =
+        fit.imitate(
+            0,
+            shape.start(),
+            loop.longRun(problem.initial()),
+            target.logTilted(0, best.values()),
+            step);
+    return List.of(new double[][] {fitted}, new double[][] {shape.start()});
   }
 
   @Override

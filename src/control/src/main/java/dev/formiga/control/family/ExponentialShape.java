@@ -13,8 +13,7 @@ final class ExponentialShape implements Shape {
   /** An action this unlikely adds nothing to the gradient or the metric. */
   private static final double NEGLIGIBLE = 1e-18;
 
-  
-private final Scenario scenario;
+  private final Scenario scenario;
   private final List<String> features;
   private final double[][] table;
 
@@ -77,7 +76,8 @@ private final Scenario scenario;
       for (int u = 0; u < law.length; u++) {
         if (law[u] < NEGLIGIBLE) continue;
         for (int k = 0; k < n; k++) score[k] = phi[u * n + k] - phi[mode * n + k] - mean[k];
-        slope.add(0, score, weight * law[u] * excess[u], weight * law[u] * Shape.stiffness(excess[u]));
+        slope.add(
+            0, score, weight * law[u] * excess[u], weight * law[u] * Shape.stiffness(excess[u]));
       }
     }
   }

@@ -1,15 +1,14 @@
 package dev.formiga.control.family;
 
-import dev.formiga.control.synthesis.Coupling;
-import dev.formiga.control.synthesis.Independent;
-import dev.formiga.control.synthesis.Projection;
-import dev.formiga.control.synthesis.LawSink;
 import dev.formiga.control.geometry.Simplex;
 import dev.formiga.control.synthesis.Backward;
+import dev.formiga.control.synthesis.Coupling;
+import dev.formiga.control.synthesis.Independent;
+import dev.formiga.control.synthesis.LawSink;
 import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.Projection;
 import java.util.Arrays;
 import java.util.List;
-import dev.formiga.control.geometry.Simplex;
 
 /**
  * Forward for the marginals μ_t, then backward for θ_t and V_t. μ_t depends only on earlier steps
@@ -21,8 +20,6 @@ final class FinitePass implements Pass {
 
   /** A flow this small changes no weight. */
   private static final double NEGLIGIBLE = 1e-16;
-
-  
 
   private final Problem problem;
   private final Shape shape;
@@ -43,34 +40,44 @@ final class FinitePass implements Pass {
   }
 
   @Override
-public List<double[][]> starts() { return List.of(fitEverywhere(), imitateFreeLaw()); }
-
-/** The backward recursion within the family, with all states weighing the same. */
-private double[][] fitEverywhere() {
-  double[][] thetas = new double[steps.length][];
-  double[] value = target.terminal();
-  double[] even = Simplex.uniform(value.length);
-  for (int t = steps.length - 1; t >= 0; t--) {
-    boolean last = t == steps.length - 1;
-    if (!last) steps[t].follow(steps[t + 1]);
-    thetas[t] = fit.imitate(t, last ? shape.start() : thetas[t + 1], even, target.logTilted(t, value), steps[t]);
-    System.arraycopy(fit.value, 0, value, 0, value.length);
+  public List<double[][]> starts() {
+    return List.of(fitEverywhere(), imitateFreeLaw());
   }
-  return thetas;
-}
 
-/** Fits each step to the free law, where the steps before it take the plant. */
-private double[][] imitateFreeLaw() {
+  /** The backward recursion within the family, with all states weighing the same. */
+  private double[][] fitEverywhere() {
+    double[][] thetas = new double[steps.length][];
+    double[] value = target.terminal();
+    double[] even = Simplex.uniform(value.length);
+    for (int t = steps.length - 1; t >= 0; t--) {
+      boolean last = t == steps.length - 1;
+      if (!last) steps[t].follow(steps[t + 1]);
+      thetas[t] =
+          fit.imitate(
+              t, last ? shape.start() : thetas[t + 1], even, target.logTilted(t, value), steps[t]);
+      System.arraycopy(fit.value, 0, value, 0, value.length);
+    }
+    return thetas;
+  }
+
+  /** Fits each step to the free law, where the steps before it take the plant. */
+  private double[][] imitateFreeLaw() {
     Coupling free = new Independent(problem, Projection.FREE);
     double[][] ahead = weights; // not needed as weights yet
     ahead[steps.length - 1] = target.terminal();
     for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
     double[][] thetas = new double[steps.length][];
     double[] marginal = problem.initial().clone();
-    
+
     for (int t = 0; t < steps.length; t++) {
       if (t > 0) steps[t].follow(steps[t - 1]);
-      thetas[t] = fit.imitate(t, t > 0 ? thetas[t - 1] : shape.start(), marginal, target.logTilted(t, ahead[t]), steps[t]);
+      thetas[t] =
+          fit.imitate(
+              t,
+              t > 0 ? thetas[t - 1] : shape.start(),
+              marginal,
+              target.logTilted(t, ahead[t]),
+              steps[t]);
       advance(t, thetas[t], marginal);
     }
     return thetas;
@@ -96,8 +103,12 @@ private double[][] imitateFreeLaw() {
     for (int t = 0; t < steps.length; t++) {
       for (int x = 0; x < marginal.length; x++)
         weights[t][x] = Math.max(0, marginal[x]) + FLOOR / marginal.length;
-      advance(t, thetas[t], marginal); } }
+      advance(t, thetas[t], marginal);
+    }
+  }
 
-private void advance(int t, double[] theta, double[] marginal) {
-if (t + 1 < steps.length) problem.kernel(t).push(fit.flow(t, theta, marginal, NEGLIGIBLE), marginal); }
+  private void advance(int t, double[] theta, double[] marginal) {
+    if (t + 1 < steps.length)
+      problem.kernel(t).push(fit.flow(t, theta, marginal, NEGLIGIBLE), marginal);
+  }
 }

@@ -4,8 +4,8 @@ import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.runtime.law.BaseMeasure;
 import java.util.Arrays;
-import java.util.function.ToDoubleFunction;
 import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
 
 /** One step's cost as a function of its parameters: L(θ) = Σ_x μ(x)·w·D(c_θ(·|x) ‖ c̃(·|x)). */
 final class Fit {
@@ -15,12 +15,12 @@ final class Fit {
   private static final int PAIRS_A_PIECE = 1024;
 
   private static final int FIRST_STEPS = 50;
-private static final double FIRST_TOLERANCE = 1e-4;
+  private static final double FIRST_TOLERANCE = 1e-4;
 
-/** The share of a first fit's weight that goes to all states alike. */
-private static final double EVERYWHERE = 0.1;
+  /** The share of a first fit's weight that goes to all states alike. */
+  private static final double EVERYWHERE = 0.1;
 
-/** After a measurement, c_θ as [u][x]; zeros at a state with no safe action. */
+  /** After a measurement, c_θ as [u][x]; zeros at a state with no safe action. */
   final double[][] law;
 
   /** After a measurement, w·D(c_θ ‖ c̃) at each state; +∞ at one with no safe action. */
@@ -53,21 +53,26 @@ private static final double EVERYWHERE = 0.1;
   }
 
   /** A rough first fit, mostly where the marginal lies, from a guess if that is any good. */
-double[] imitate(int t, double[] guess, double[] marginal, double[][] logTilted, NaturalStep step) {
-  double[] weights = Arrays.stream(marginal).map(share -> (1 - EVERYWHERE) * Math.max(0, share) + EVERYWHERE / marginal.length).toArray();
-  ToDoubleFunction<double[]> cost = theta -> cost(t, theta, weights, logTilted);
-  double[] theta = cost.applyAsDouble(guess) <= cost.applyAsDouble(shape.start()) ? guess : shape.start();
-  double before = Double.POSITIVE_INFINITY;
-  for (int i = 0; i < FIRST_STEPS; i++) {
-    Slope slope = slope(t, theta, weights, logTilted);
-    if (before - slope.value <= FIRST_TOLERANCE * effort) break;
-    before = slope.value;
-    theta = step.from(theta, slope, cost);
+  double[] imitate(
+      int t, double[] guess, double[] marginal, double[][] logTilted, NaturalStep step) {
+    double[] weights =
+        Arrays.stream(marginal)
+            .map(share -> (1 - EVERYWHERE) * Math.max(0, share) + EVERYWHERE / marginal.length)
+            .toArray();
+    ToDoubleFunction<double[]> cost = theta -> cost(t, theta, weights, logTilted);
+    double[] theta =
+        cost.applyAsDouble(guess) <= cost.applyAsDouble(shape.start()) ? guess : shape.start();
+    double before = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < FIRST_STEPS; i++) {
+      Slope slope = slope(t, theta, weights, logTilted);
+      if (before - slope.value <= FIRST_TOLERANCE * effort) break;
+      before = slope.value;
+      theta = step.from(theta, slope, cost);
+    }
+    return theta;
   }
-  return theta;
-}
 
-/** The metric of a law that is spread over all states and actions, so it never degenerates. */
+  /** The metric of a law that is spread over all states and actions, so it never degenerates. */
   double[][] spreadMetric() {
     double[] flat = new double[law.length];
     double[] weights = new double[value.length];

@@ -137,7 +137,8 @@ final class GaussianShape implements Shape {
         double share = weight / part.chance[j];
         force += share * part.byMean[j] * pulls[i][j];
         double stiff = share * Shape.stiffness(pulls[i][j] / part.chance[j]);
-meanMean += stiff * part.byMean[j] * part.byMean[j]; meanStd += stiff * part.byMean[j] * part.byLogStd[j];
+        meanMean += stiff * part.byMean[j] * part.byMean[j];
+        meanStd += stiff * part.byMean[j] * part.byLogStd[j];
         slope.gradient[last] += share * part.byLogStd[j] * pulls[i][j];
         slope.metric[last][last] += stiff * part.byLogStd[j] * part.byLogStd[j];
       }

@@ -24,9 +24,11 @@ interface Shape {
    * The factor on an action's term in the Fisher metric. The cost curves by 1 + excess there, where
    * excess = ln(c/c̃) − D is 0 for an exact fit. The floor keeps the metric positive.
    */
-  static double stiffness(double excess) { return Math.max(0.3, 1 + excess); }
+  static double stiffness(double excess) {
+    return Math.max(0.3, 1 + excess);
+  }
 
-/** One law of the family, a state at a time. */
+  /** One law of the family, a state at a time. */
   interface Member {
     /** Writes c(·|state), and its logarithm wherever it is above 0. Some action must be allowed. */
     void law(int state, double[] logBase, double[] law, double[] logs);

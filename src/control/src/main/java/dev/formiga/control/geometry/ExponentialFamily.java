@@ -9,10 +9,10 @@ public final class ExponentialFamily {
   private static final int MOST_STEPS = 500;
 
   /** Moments are matched once they are this near, as a share of each feature's spread. */
- private static final double TOLERANCE = 1e-12;
+  private static final double TOLERANCE = 1e-12;
 
-/** The most that a first try may change a log weight. */
- private static final double LONGEST = 10;
+  /** The most that a first try may change a log weight. */
+  private static final double LONGEST = 10;
 
   /** Below this squared norm, rounding hides the gain from a step. */
   private static final double NEAR = 1e-12;
@@ -76,12 +76,16 @@ public final class ExponentialFamily {
       double[] r = point(theta);
       double[] gradient =
           Arrays.stream(centred).mapToDouble(feature -> Simplex.dot(feature, r)).toArray();
-      if (IntStream.range(0, gradient.length).allMatch(k -> Math.abs(gradient[k]) <= TOLERANCE * largest(centred[k]))) return theta;
- double[] natural = new Metric(fisherMetric(theta)).solve(gradient);
+      if (IntStream.range(0, gradient.length)
+          .allMatch(k -> Math.abs(gradient[k]) <= TOLERANCE * largest(centred[k]))) return theta;
+      double[] natural = new Metric(fisherMetric(theta)).solve(gradient);
       double norm = Simplex.dot(gradient, natural);
-      
+
       double before = crossEntropy(p, theta);
-      double eta = Math.min(1, Math.max(LONGEST, largest(tilt(centred, theta))) / largest(tilt(centred, natural)));
+      double eta =
+          Math.min(
+              1,
+              Math.max(LONGEST, largest(tilt(centred, theta))) / largest(tilt(centred, natural)));
       while (eta * norm > NEAR
           && !(crossEntropy(p, moved(theta, natural, eta)) <= before - eta * norm / 4)) eta /= 2;
       theta = moved(theta, natural, eta);
@@ -121,15 +125,17 @@ public final class ExponentialFamily {
   private double[] logWeights(double[] theta) {
     Simplex.requireLength(theta, features.length);
     double[] logs = tilt(features, theta);
-Arrays.setAll(logs, i -> logs[i] + logBase[i]);
-return logs;
-}
+    Arrays.setAll(logs, i -> logs[i] + logBase[i]);
+    return logs;
+  }
 
-private static double largest(double[] values) { return Arrays.stream(values).map(Math::abs).max().orElse(0); }
+  private static double largest(double[] values) {
+    return Arrays.stream(values).map(Math::abs).max().orElse(0);
+  }
 
-private static double[] tilt(double[][] features, double[] theta) {
-double[] logs = new double[features[0].length];
-for (int k = 0; k < theta.length; k++) {
+  private static double[] tilt(double[][] features, double[] theta) {
+    double[] logs = new double[features[0].length];
+    for (int k = 0; k < theta.length; k++) {
       for (int i = 0; i < logs.length; i++) logs[i] += theta[k] * features[k][i];
     }
     return logs;

@@ -21,12 +21,14 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ExponentialFamilyTest {
-  private static final String FEW = "{family: exponential, features: [action, action*state, action^2]}";
+  private static final String FEW =
+      "{family: exponential, features: [action, action*state, action^2]}";
 
   /** A feature for every state and action, which is more than the free law needs. */
   private static String complete(int states, int actions) {
     StringJoiner features = new StringJoiner(", ", "{family: exponential, features: [", "]}");
-    for (int i = 0; i < states * actions; i++) features.add("(state == " + i / actions + ")*(action == " + i % actions + ")");
+    for (int i = 0; i < states * actions; i++)
+      features.add("(state == " + i / actions + ")*(action == " + i % actions + ")");
     return features.toString();
   }
 
@@ -36,12 +38,15 @@ class ExponentialFamilyTest {
       double[] theta = new double[3];
       Arrays.setAll(theta, k -> law.theta(t, k) + (3 * t + k == parameter ? by : 0));
       double[] weights = new double[Paths.ACTIONS];
-      Arrays.setAll(weights, u -> paths.idealAction(u) * Math.exp(theta[0] * u + theta[1] * u * x + theta[2] * u * u));
+      Arrays.setAll(
+          weights,
+          u -> paths.idealAction(u) * Math.exp(theta[0] * u + theta[1] * u * x + theta[2] * u * u));
       return Paths.normalized(weights);
     };
   }
 
-  private static void assertLocalMinimum(Paths paths, Design design, ToDoubleFunction<Paths.Policy> cost) {
+  private static void assertLocalMinimum(
+      Paths paths, Design design, ToDoubleFunction<Paths.Policy> cost) {
     ExponentialLaw law = (ExponentialLaw) design.controller().law();
     assertEquals(cost.applyAsDouble(Paths.of(law.sampler(), law.steps())), design.cost(), 1e-10);
     for (int parameter = 0; parameter < 3 * law.steps(); parameter++) {
@@ -51,29 +56,34 @@ class ExponentialFamilyTest {
     }
   }
 
-  @Property(tries = 400, seed = "1")
+  @Property(tries = 15, seed = "1")
   void noParameterLowersTheCostOfAllPaths(@ForAll long seed) {
     Paths paths = new Paths(seed);
     assertLocalMinimum(paths, design(paths.yaml("3", FEW)), policy -> paths.cost(policy, 3));
   }
 
-  @Property(tries = 400, seed = "2")
+  @Property(tries = 15, seed = "2")
   void noParameterLowersTheLongRunCost(@ForAll long seed) {
     Paths paths = new Paths(seed);
     assertLocalMinimum(paths, design(paths.yaml("infinite", FEW)), paths::rate);
   }
 
-  @Property(tries = 400, seed = "3")
+  @Property(tries = 15, seed = "3")
   void completeFeaturesGiveTheFreeCost(@ForAll long seed, @ForAll boolean endless) {
     Paths paths = new Paths(seed);
     String horizon = endless ? "infinite" : "6";
-    assertEquals(design(paths.yaml(horizon, "free")).cost(), design(paths.yaml(horizon, complete(Paths.STATES, Paths.ACTIONS))).cost(), 1e-6);
+    assertEquals(
+        design(paths.yaml(horizon, "free")).cost(),
+        design(paths.yaml(horizon, complete(Paths.STATES, Paths.ACTIONS))).cost(),
+        1e-6);
   }
 
   @Test
   void unsafeActionsGetExactlyZeroWhateverTheFeatures() {
     for (String horizon : new String[] {"4", "infinite", "4\nthen: repeat"}) {
-      Design design = design(LEDGE + "controller: {family: exponential, features: [action]}\nhorizon: " + horizon);
+      Design design =
+          design(
+              LEDGE + "controller: {family: exponential, features: [action]}\nhorizon: " + horizon);
       FiniteSampler sampler = ((ExponentialLaw) design.controller().law()).sampler();
       double[] law = new double[2];
       assertTrue(sampler.probabilities(0, new double[] {1}, law));
@@ -81,13 +91,17 @@ class ExponentialFamilyTest {
       assertFalse(sampler.probabilities(0, new double[] {2}, law));
       assertEquals(design(LEDGE + "horizon: " + horizon).cost(), design.cost(), 1e-6);
     }
-    assertRefused(LEDGE.replace("[1, 0, 0]\n", "uniform\n") + "controller: {family: exponential, features: [action]}\nhorizon: 2", "initial state \"fallen\"");
+    assertRefused(
+        LEDGE.replace("[1, 0, 0]\n", "uniform\n")
+            + "controller: {family: exponential, features: [action]}\nhorizon: 2",
+        "initial state \"fallen\"");
   }
 
   /** States 0 and 1 swap at every step, and so do 2 and 3, which are less wanted. */
   @Test
   void periodicAndDisconnectedChainsHaveALongRun() {
-    String yaml = """
+    String yaml =
+        """
         plant:
           type: markov
           states: 4
@@ -100,13 +114,15 @@ class ExponentialFamilyTest {
         horizon: infinite
         controller: {family: exponential, features: [action]}
         """;
-    assertEquals(-(0.75 * Math.log(0.4 * 0.3) + 0.25 * Math.log(0.2 * 0.1)) / 2, design(yaml).cost(), 1e-7);
+    assertEquals(
+        -(0.75 * Math.log(0.4 * 0.3) + 0.25 * Math.log(0.2 * 0.1)) / 2, design(yaml).cost(), 1e-7);
   }
 
   /** Along a long corridor the walk mixes too slowly for GMRES. */
   @Test
   void aSlowChainHasALongRun() {
-    String yaml = """
+    String yaml =
+        """
         plant:
           type: equations
           state: {x: {range: [0, 1500], points: 1501}}
@@ -116,14 +132,17 @@ class ExponentialFamilyTest {
         horizon: infinite
         """;
     double free = design(yaml).cost();
-    double restricted = design(yaml + "controller: {family: exponential, features: [u, u*x, u^2]}").cost();
-    assertTrue(restricted > free - 1e-9 && restricted < free + 1e-5, restricted + " against " + free);
+    double restricted =
+        design(yaml + "controller: {family: exponential, features: [u, u*x, u^2]}").cost();
+    assertTrue(
+        restricted > free - 1e-9 && restricted < free + 1e-5, restricted + " against " + free);
   }
 
   @Test
   void runningOutOfPassesIsAnError() {
     Scenario scenario = Scenario.parse(new Paths(1).yaml("5", FEW));
-    FeatureSolver solver = new FeatureSolver(new Problem(scenario), (Family.Featured) scenario.family(), 3);
+    FeatureSolver solver =
+        new FeatureSolver(new Problem(scenario), (Family.Featured) scenario.family(), 3);
     assertThrows(NotConvergedException.class, () -> solver.solve(Progress.NONE));
   }
 

@@ -40,7 +40,8 @@ final class Paths {
   static Policy of(FiniteSampler sampler, int steps) {
     return (t, x) -> {
       double[] law = new double[ACTIONS];
-      if (!sampler.probabilities(t % steps, new double[] {x}, law)) throw new AssertionError("no law at " + x);
+      if (!sampler.probabilities(t % steps, new double[] {x}, law))
+        throw new AssertionError("no law at " + x);
       return law;
     };
   }
@@ -61,8 +62,17 @@ final class Paths {
         effort: %s
         horizon: %s
         controller: %s
-        """.formatted(Arrays.deepToString(moves[0]), Arrays.deepToString(moves[1]), Arrays.deepToString(moves[2]),
-            Arrays.toString(idealState), Arrays.toString(idealAction), Arrays.toString(initial), EFFORT, horizon, controller);
+        """
+        .formatted(
+            Arrays.deepToString(moves[0]),
+            Arrays.deepToString(moves[1]),
+            Arrays.deepToString(moves[2]),
+            Arrays.toString(idealState),
+            Arrays.toString(idealAction),
+            Arrays.toString(initial),
+            EFFORT,
+            horizon,
+            controller);
   }
 
   double cost(Policy policy, int horizon) {
@@ -77,13 +87,16 @@ final class Paths {
     double sum = 0;
     for (int u = 0; u < ACTIONS; u++) {
       for (int y = 0; y < STATES && law[u] > 0; y++) {
-        sum += law[u] * moves[u][x][y] * from(policy, t + 1, horizon, y, sofar + price(law, x, u, y));
+        sum +=
+            law[u] * moves[u][x][y] * from(policy, t + 1, horizon, y, sofar + price(law, x, u, y));
       }
     }
     return sum;
   }
 
-  /** The cost of step 3,000. Every move has a chance of 0.005 or more, so the start is forgotten. */
+  /**
+   * The cost of step 3,000. Every move has a chance of 0.005 or more, so the start is forgotten.
+   */
   double rate(Policy policy) {
     double[][] laws = new double[STATES][];
     Arrays.setAll(laws, x -> policy.at(0, x));

@@ -18,10 +18,14 @@ class GeodesicsTest {
   void measuresHaveTheirClosedForms() {
     assertEquals(Math.log(8), Simplex.entropy(Simplex.uniform(8)), 1e-15);
     assertEquals(Math.log(2), Simplex.divergence(new double[] {1, 0}, Simplex.uniform(2)), 1e-15);
-    assertEquals(Double.POSITIVE_INFINITY, Simplex.divergence(Simplex.uniform(2), new double[] {1, 0}));
+    assertEquals(
+        Double.POSITIVE_INFINITY, Simplex.divergence(Simplex.uniform(2), new double[] {1, 0}));
     assertThrows(IllegalArgumentException.class, () -> Simplex.entropy(new double[] {0.5, 0.6}));
-    assertThrows(IllegalArgumentException.class, () -> Simplex.entropy(new double[] {Double.NaN, 1}));
-    assertThrows(IllegalArgumentException.class, () -> Simplex.divergence(Simplex.uniform(2), Simplex.uniform(3)));
+    assertThrows(
+        IllegalArgumentException.class, () -> Simplex.entropy(new double[] {Double.NaN, 1}));
+    assertThrows(
+        IllegalArgumentException.class,
+        () -> Simplex.divergence(Simplex.uniform(2), Simplex.uniform(3)));
   }
 
   @Property(tries = 100, seed = "1")
@@ -45,7 +49,9 @@ class GeodesicsTest {
     assertArrayEquals(new double[] {0.25, 0.5, 0.25, 0}, Geodesics.alpha(r, q, -1, 0.5), 1e-15);
     assertArrayEquals(new double[] {0, 1, 0, 0}, Geodesics.exponential(r, q, 0.5));
     assertArrayEquals(new double[] {0, 1, 0, 0}, Geodesics.alpha(r, q, 3, 0.5));
-    assertThrows(IllegalArgumentException.class, () -> Geodesics.exponential(r, new double[] {0, 0, 0, 1}, 0.5));
+    assertThrows(
+        IllegalArgumentException.class,
+        () -> Geodesics.exponential(r, new double[] {0, 0, 0, 1}, 0.5));
   }
 
   /** D(p‖q) = D(p‖r) + D(r‖q) − ⟨mixture tangent to p, exponential tangent to q⟩ at r. */

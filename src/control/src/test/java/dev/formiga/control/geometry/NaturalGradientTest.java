@@ -70,7 +70,9 @@ class NaturalGradientTest {
   void everyRuleAndChartFindsTheMinimum() {
     for (Coordinates coordinates : Coordinates.values()) {
       for (Descent.Rule rule : Descent.Rule.values()) {
-        Descent.Result result = new Descent(coordinates, 5, rule, 1e-13, 1000).minimize(divergenceFrom(PUBLISHED), Simplex.uniform(3));
+        Descent.Result result =
+            new Descent(coordinates, 5, rule, 1e-13, 1000)
+                .minimize(divergenceFrom(PUBLISHED), Simplex.uniform(3));
         assertTrue(result.converged(), coordinates + " " + rule);
         assertArrayEquals(PUBLISHED, result.point(), 1e-6);
       }
@@ -89,14 +91,18 @@ class NaturalGradientTest {
 
   @Test
   void runningOutOfStepsIsNotConvergence() {
-    assertFalse(new Descent(MIXTURE, 0.01, Descent.Rule.GAP, 1e-9, 2).minimize(divergenceFrom(PUBLISHED), Simplex.uniform(3)).converged());
+    assertFalse(
+        new Descent(MIXTURE, 0.01, Descent.Rule.GAP, 1e-9, 2)
+            .minimize(divergenceFrom(PUBLISHED), Simplex.uniform(3))
+            .converged());
   }
 
   /** The metric alone would take 8 TB. */
   @Test
   void aMillionParametersNeedNoMatrix() {
     double[] q = new Draws(3).distribution(1_000_001, 10);
-    Descent.Result result = Descent.toGap(1e-9, 5).minimize(divergenceFrom(q), Simplex.uniform(q.length));
+    Descent.Result result =
+        Descent.toGap(1e-9, 5).minimize(divergenceFrom(q), Simplex.uniform(q.length));
     assertTrue(result.converged());
     assertEquals(0, Simplex.divergence(result.point(), q), 1e-9);
   }

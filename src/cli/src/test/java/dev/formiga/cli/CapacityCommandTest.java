@@ -1,0 +1,37 @@
+package dev.formiga.cli;
+
+import static dev.formiga.cli.Run.formiga;
+import static org.junit.jupiter.api.Assertions.*;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CapacityCommandTest {
+  private static Run capacity(Path folder, String rows) throws IOException {
+    return formiga("capacity", Files.writeString(folder.resolve("channel.csv"), rows), "--json");
+  }
+
+  @Test
+  void anErasureChannelCarriesWhatIsNotErased(@TempDir Path folder) throws IOException {
+    Run run = capacity(folder, "0.8,0.2,0\n0,0.2,0.8\n").succeeded();
+    assertEquals(0.8, run.number("bits"), 1e-10);
+    assertEquals(List.of(0.5, 0.5), run.json().get("input"));
+  }
+
+  @Test
+  void theExampleNamesItsInputs() {
+    String out = formiga("capacity", Run.ROOT.resolve("config/channel.csv")).succeeded().out();
+    assertTrue(out.contains("  off") && out.contains("  full"), out);
+  }
+
+  @Test
+  void rowsThatAreNotDistributionsAreRefused(@TempDir Path folder) throws IOException {
+    capacity(folder, "0.5,0.5\n0.5,0.6\n").refused("channel.csv:2", "sums to 1.1");
+    capacity(folder, "0.9,0.3\n0.1,0.7\n").refused("channel.csv:1", "transposed");
+    capacity(folder, "1.5,-0.5\n").refused("-0.5");
+  }
+}
