@@ -1,0 +1,35 @@
+package dev.formiga.control.plant;
+
+import java.util.Arrays;
+
+/** Kernels for those who pass over one many times, forwards and backwards. */
+public final class Listed {
+  /** The most transitions worth listing: more would not stay in cache. */
+  private static final int MOST = 1 << 24;
+
+  private Listed() {}
+
+  /** The same kernel, with its rows written out if it would otherwise multiply them each time. */
+  public static Kernel of(Kernel kernel) {
+    int pairs = kernel.states() * kernel.actions();
+    if (!(kernel instanceof FactoredKernel) || pairs * kernel.rowSize() > MOST) return kernel;
+    int[] start = new int[pairs + 1];
+    int[] next = new int[pairs];
+    double[] chance = new double[pairs];
+    Row row = new Row();
+    for (int pair = 0; pair < pairs; pair++) {
+      kernel.row(pair % kernel.states(), pair / kernel.states(), row);
+      start[pair + 1] = start[pair] + row.size();
+      if (start[pair + 1] > 2 * MOST) return kernel;
+      if (start[pair + 1] > next.length) {
+        next = Arrays.copyOf(next, start[pair + 1] + next.length / 2);
+        chance = Arrays.copyOf(chance, next.length);
+      }
+      for (int i = 0; i < row.size(); i++) {
+        next[start[pair] + i] = row.index(i);
+        chance[start[pair] + i] = row.value(i);
+      }
+    }
+    return new SparseKernel(kernel.states(), kernel.actions(), start, next, chance);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.formiga.control.population;
+
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.plant.Listed;
+import dev.formiga.control.synthesis.Problem;
+
+/** Every step's kernel and ideal, kept because the solver passes over them many times. */
+final class Model {
+  final Problem problem;
+  final int steps;
+  final int states;
+  final int actions;
+  final Kernel[] kernels;
+
+  /** ln C_t(u|x), as [t][u][x]. */
+  final double[][][] logIdeal;
+
+  Model(Problem problem) {
+    this.problem = problem;
+    steps = problem.scenario().schedule().horizon();
+    states = problem.states();
+    actions = problem.actions();
+    boolean moves = problem.plant().changesWithTime();
+    boolean wishes = problem.ideals().action().uses("t");
+    // For each pair: the law, its change and its stored form. For each state: about 16 vectors.
+    double perPair = 20 + (wishes ? 8 : 0) + (moves ? 20 + 18 * problem.kernel(0).rowSize() : 0);
+    Limits.requireMemory(
+        place(), steps * (states * (actions * perPair + 128) + 64.0 * actions), "this objective");
+    kernels = new Kernel[steps];
+    logIdeal = new double[steps][][];
+    for (int t = 0; t < steps; t++) {
+      kernels[t] = t == 0 || moves ? Listed.of(problem.kernel(t)) : kernels[0];
+      logIdeal[t] = problem.logIdealAction(t);
+    }
+  }
+
+  /** Where the objective stands in the scenario. */
+  String place() {
+    return problem.scenario().root().get("objective").place();
+  }
+}
