@@ -1,0 +1,39 @@
+package dev.formiga.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs the offline commands once, so that the launcher can archive the classes that they load. */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  /** Works in a temporary folder, and prints nothing. */
+  public static void main(String[] arguments) throws IOException {
+    Path folder = Files.createTempDirectory("formiga");
+    String law = folder.resolve("law.fpc").toString();
+    for (String kind : InitCommand.STARTERS.keySet()) {
+      String scenario = folder.resolve(kind + ".yaml").toString();
+      run("init", kind, "-o", scenario);
+      run("check", scenario);
+      run("synthesize", scenario, "-o", law, "--json");
+      run("inspect", law);
+      run("export", law, "-o", folder.resolve("law.npz").toString());
+    }
+    List<Path> files;
+    try (Stream<Path> listing = Files.list(folder)) {
+      files = listing.toList();
+    }
+    for (Path file : files) Files.delete(file);
+    Files.delete(folder);
+  }
+
+  private static void run(String... arguments) {
+    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    Main.run(nowhere, nowhere, arguments);
+  }
+}
