@@ -14,8 +14,9 @@ final class Meter implements Progress, AutoCloseable {
 
   private final String task;
   private final PrintWriter err;
-  private final long start = System.nanoTime();
-  private @Nullable ProgressBar bar;
+  private long start = System.nanoTime();
+  private long doneBefore;
+ private @Nullable ProgressBar bar;
 
   Meter(String task, PrintWriter err) {
     this.task = task;
@@ -24,7 +25,9 @@ final class Meter implements Progress, AutoCloseable {
 
   @Override
   public synchronized void report(long done, long total) {
-    if (System.nanoTime() - start < QUIET_NANOS) return;
+    if (done < doneBefore) start = System.nanoTime(); // the work has begun again
+ doneBefore = done;
+ if (bar == null && System.nanoTime() - start < QUIET_NANOS) return;
     if (bar == null) {
       bar =
           new ProgressBarBuilder()

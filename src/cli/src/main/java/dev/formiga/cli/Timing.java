@@ -20,7 +20,8 @@ final class Timing {
     if (repeat < 1)
       throw new InputException("--repeat", repeat + " is not a count", "Give 1 or more");
     for (int i = 1; i < repeat; i++) {
-      var unused = once(computation);
+      once(computation);
+ System.gc(); // so that each run starts with the heap as empty as the first did
     }
     return once(computation);
   }

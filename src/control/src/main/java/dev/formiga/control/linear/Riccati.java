@@ -23,7 +23,7 @@ public final class Riccati {
   private final DMatrixRMaj bmb;
   private final DMatrixRMaj inverse;
   private final DMatrixRMaj h;
-  private final DMatrixRMaj bm;
+  private final DMatrixRMaj mb;
   private final DMatrixRMaj wide;
   private final DMatrixRMaj square;
   private final LinearSolverDense<DMatrixRMaj> cholesky;
@@ -36,7 +36,7 @@ public final class Riccati {
     f = q.createLike();
     square = q.createLike();
     k = new DMatrixRMaj(r.numRows, q.numRows);
-    bm = k.createLike();
+    mb = new DMatrixRMaj(q.numRows, r.numRows);
     wide = k.createLike();
     bmb = r.createLike();
     h = r.createLike();
@@ -46,34 +46,28 @@ public final class Riccati {
 
   /** Takes a step on x' = A x + B u. Returns false if the numbers have overflowed. */
   public boolean step(DMatrixRMaj a, DMatrixRMaj b) {
-    CommonOps_DDRM.multTransA(b, m, bm);
-    CommonOps_DDRM.mult(bm, b, bmb);
+    product(m, b, mb);
+    product(b, mb, bmb);
     CommonOps_DDRM.add(r, bmb, h);
     if (!cholesky.setA(h)) return false;
-    CommonOps_DDRM.mult(-1, bm, a, wide);
-    cholesky.solve(wide, k);
     cholesky.invert(inverse);
+    product(mb, a, wide);
+    product(inverse, wide, k);
+    CommonOps_DDRM.changeSign(k);
     f.setTo(a);
-    CommonOps_DDRM.multAdd(b, k, f);
-    CommonOps_DDRM.mult(m, f, square);
-    CommonOps_DDRM.mult(r, k, wide);
-    int n = m.numRows;
-    for (int i = 0; i < n; i++) {
-      for (int j = i; j < n; j++) {
-        double entry = q.data[i * n + j] + columns(f, i, square, j) + columns(k, i, wide, j);
-        m.data[i * n + j] = entry;
-        m.data[j * n + i] = entry;
-      }
-    }
+    SmallProducts.add(CommonOps_DDRM.transpose(b, wide), k, f);
+    product(m, f, square);
+    product(r, k, wide);
+    m.setTo(q);
+    SmallProducts.addSymmetric(f, square, m);
+    SmallProducts.addSymmetric(k, wide, m);
     return Double.isFinite(CommonOps_DDRM.trace(m));
   }
 
-  /** An entry of aᵀb. M is symmetric, so only half of its entries are computed. */
-  private static double columns(DMatrixRMaj a, int i, DMatrixRMaj b, int j) {
-    double sum = 0;
-    for (int at = 0; at < a.getNumElements(); at += a.numCols)
-      sum += a.data[at + i] * b.data[at + j];
-    return sum;
+  /** Sets c = aᵀb. */
+  private static void product(DMatrixRMaj a, DMatrixRMaj b, DMatrixRMaj c) {
+    c.zero();
+    SmallProducts.add(a, b, c);
   }
 
   /** M, the weight on the state before the step just taken. */

@@ -1,22 +1,26 @@
 package dev.formiga.control.plant;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /** s(x'|x,u) = Π_d s_d(x'_d|x,u), kept as its factors. The product is never stored. */
 final class FactoredKernel extends Kernel {
   private final Factor[] factors;
-  private final @Nullable SmoothMeans smooth;
+  private final List<SmoothMeans> smooth;
 
   FactoredKernel(int states, int actions, Factor[] factors) {
     super(states, actions);
     this.factors = factors;
-    this.smooth = factors.length == 1 ? SmoothMeans.of(factors[0], states, actions) : null;
+    this.smooth = factors.length == 1 ? SmoothMeans.of(factors[0], states, actions) : List.of();
   }
 
   @Override
   Expectation finite(double[] values) {
-    return smooth != null && SmoothMeans.suits(values) ? smooth.expectation(values) : exact(values);
+    for (SmoothMeans level : smooth) {
+      Expectation interpolated = level.expectation(values);
+      if (interpolated != null) return interpolated;
+    }
+    return exact(values);
   }
 
   @Override
@@ -49,7 +53,8 @@ final class FactoredKernel extends Kernel {
 
   @Override
   Expectation entropies() {
-    if (smooth != null) return smooth.entropies();
+    Expectation interpolated = smooth.isEmpty() ? null : smooth.get(smooth.size() - 1).entropies();
+    if (interpolated != null) return interpolated;
     Bands[] bands = bands();
     return (first, count, out) -> {
       for (int u = 0; u < actions(); u++) {

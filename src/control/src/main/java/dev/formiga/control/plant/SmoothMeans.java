@@ -1,7 +1,9 @@
 package dev.formiga.control.plant;
 
 import dev.formiga.control.plant.Kernel.Expectation;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +11,17 @@ import org.jspecify.annotations.Nullable;
  * a few nodes for each std and interpolated, in place of one long sum for every state and action.
  */
 final class SmoothMeans {
-  private static final int NODES_PER_STD = 24;
+  /** The nodes for each std: first few, then more for a V that is rough. */
+  private static final int[] DENSITIES = {12, 32};
 
   /** The nodes in one polynomial, which has degree 5 and serves the middle interval. */
   private static final int STENCIL = 6;
 
-  /** Past this spread of V, the interpolation's error of 1e-11 of that spread could show. */
-  private static final double WIDEST_SPREAD = 1e5;
+  /** The most error allowed in E[V]/w, which is a relative error of the law. */
+  private static final double TOLERANCE = 2e-8;
+
+  /** A polynomial's error is at most this multiple of the nodes' sixth difference. */
+  private static final double ERROR_PER_DIFFERENCE = 5 / 1024.0;
 
   /** Row k gives the coefficient of zᵏ from the values at z = −2, −1, 0, 1, 2, 3. */
   private static final double[][] COEFFICIENTS = {
@@ -31,9 +37,10 @@ final class SmoothMeans {
   private final int[][] pieces; // [u][x]: where the pair's polynomial starts
   private final double[][] offsets; // [u][x]: the pair's z
 
-  private SmoothMeans(Factor factor, int states, int actions, double low, double high, int count) {
+  private SmoothMeans(
+      Factor factor, int states, int actions, double low, double high, int count, int density) {
     double std = factor.stds[0];
-    double step = std / NODES_PER_STD;
+    double step = std / density;
     double[] means = new double[count];
     double[] stds = new double[count];
     Arrays.setAll(means, i -> low + (i - 2) * step);
@@ -51,13 +58,14 @@ final class SmoothMeans {
     }
   }
 
-  /** The interpolation for a factor, or null if it does not apply or would not save work. */
-  static @Nullable SmoothMeans of(Factor factor, int states, int actions) {
+  /** The interpolations that apply to a factor and would save work, the cheapest first. */
+  static List<SmoothMeans> of(Factor factor, int states, int actions) {
+    List<SmoothMeans> levels = new ArrayList<>();
     double std = factor.stds[0];
     double low = Double.POSITIVE_INFINITY;
     double high = Double.NEGATIVE_INFINITY;
     for (int k = 0; k < factor.means.length; k++) {
-      if (factor.stds[k] != std) return null;
+      if (factor.stds[k] != std) return levels;
       low = Math.min(low, factor.means[k]);
       high = Math.max(high, factor.means[k]);
     }
@@ -65,30 +73,34 @@ final class SmoothMeans {
     double reach = (Bands.REACH + 1) * std;
     low = Math.max(low, factor.axis.min() - reach);
     high = Math.min(high, factor.axis.max() + reach);
-    double count = Math.floor((high - low) / std * NODES_PER_STD) + STENCIL + 1;
-    boolean saves = low <= high && 4 * count < (double) states * actions;
-    return saves ? new SmoothMeans(factor, states, actions, low, high, (int) count) : null;
-  }
-
-  /** Whether the values are even enough to interpolate. */
-  static boolean suits(double[] values) {
-    double low = values[0];
-    double high = values[0];
-    for (double value : values) {
-      low = Math.min(low, value);
-      high = Math.max(high, value);
+    for (int density : DENSITIES) {
+      double count = Math.floor((high - low) / (std / density)) + STENCIL + 1;
+      boolean saves = low <= high && 4 * count < (double) states * actions;
+      if (saves)
+        levels.add(new SmoothMeans(factor, states, actions, low, high, (int) count, density));
     }
-    return high - low <= WIDEST_SPREAD;
+    return levels;
   }
 
-  Expectation expectation(double[] values) {
+  /** E[V], or null if V is too rough for these nodes. */
+  @Nullable Expectation expectation(double[] values) {
     double[] atNodes = new double[nodes.first.length];
     for (int k = 0; k < atNodes.length; k++) atNodes[k] = nodes.dot(k, values, 0);
-    return through(atNodes);
+    return isSmooth(atNodes) ? through(atNodes) : null;
   }
 
-  Expectation entropies() {
-    return through(nodes.entropy);
+  /** The entropies, or null if the grid is too coarse beside the std for these nodes. */
+  @Nullable Expectation entropies() {
+    return isSmooth(nodes.entropy) ? through(nodes.entropy) : null;
+  }
+
+  private static boolean isSmooth(double[] f) {
+    for (int k = 3; k < f.length - 3; k++) {
+      double sixth =
+          f[k - 3] + f[k + 3] - 6 * (f[k - 2] + f[k + 2]) + 15 * (f[k - 1] + f[k + 1]) - 20 * f[k];
+      if (!(ERROR_PER_DIFFERENCE * Math.abs(sixth) <= TOLERANCE)) return false;
+    }
+    return true;
   }
 
   private Expectation through(double[] atNodes) {

@@ -7,6 +7,7 @@ import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects steps into a {@link TableLaw}. A step that matches the one before it is not kept again.
@@ -22,6 +23,7 @@ public final class TableBuilder implements LawSink {
   private final int[] blockOfStep;
   private final List<IntBuffer> blocks = new ArrayList<>();
   private int[] current;
+  private int @Nullable [] spare;
   private int unfinished;
 
   /** A table with a row for each state. */
@@ -43,6 +45,8 @@ public final class TableBuilder implements LawSink {
   @Override
   public void accept(Block block) {
     store(block.law, block.first(), block.count(), block.scratch[0]);
+    // Clearing the next step's array here overlaps with the other threads' blocks.
+    if (block.first() == 0 && spare == null && unfinished > 1) spare = new int[current.length];
   }
 
   /** Takes a whole step's law, as [u][x], and finishes the step. */
@@ -53,8 +57,10 @@ public final class TableBuilder implements LawSink {
 
   private void store(double[][] law, int first, int count, double[] totals) {
     Arrays.fill(totals, 0, count, 0);
-    for (int u = 0; u < width; u++)
-      accumulate(law[u], totals, count, current, first * width + u, width);
+    int u = 0;
+    for (; u + 4 <= width; u += 4)
+      accumulateFour(law, u, totals, count, current, first * width + u, width);
+    for (; u < width; u++) accumulate(law[u], totals, count, current, first * width + u, width);
     double[] last = law[law.length - 1];
     for (int i = 0; i < count; i++) {
       if (last[i] < 0x1p-20) close(law, i, (first + i) * width);
@@ -66,6 +72,25 @@ public final class TableBuilder implements LawSink {
     for (int i = 0; i < count; i++) {
       totals[i] += chances[i];
       out[start + i * stride] = Thresholds.quantize(totals[i]);
+    }
+  }
+
+  /** Rows are far apart in memory, so it pays to write several totals at each visit. */
+  private static void accumulateFour(
+      double[][] law, int u, double[] totals, int count, int[] out, int start, int stride) {
+    double[] a = law[u];
+    double[] b = law[u + 1];
+    double[] c = law[u + 2];
+    double[] d = law[u + 3];
+    for (int i = 0, at = start; i < count; i++, at += stride) {
+      double one = totals[i] + a[i];
+      double two = one + b[i];
+      double three = two + c[i];
+      totals[i] = three + d[i];
+      out[at] = Thresholds.quantize(one);
+      out[at + 1] = Thresholds.quantize(two);
+      out[at + 2] = Thresholds.quantize(three);
+      out[at + 3] = Thresholds.quantize(totals[i]);
     }
   }
 
@@ -84,7 +109,8 @@ public final class TableBuilder implements LawSink {
     unfinished--;
     if (blocks.isEmpty() || !matches(blocks.get(blocks.size() - 1).array())) {
       blocks.add(IntBuffer.wrap(current));
-      current = new int[unfinished > 0 ? current.length : 0];
+      current = spare != null ? spare : new int[unfinished > 0 ? current.length : 0];
+      spare = null;
     }
     blockOfStep[step] = blocks.size() - 1;
   }
