@@ -5,6 +5,7 @@ import dev.formiga.control.export.NpzExport;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.runtime.AtomicFile;
+import dev.formiga.fleet.firmware.CHeader;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +65,7 @@ final class ExportCommand implements Callable<Integer> {
         switch (chosen) {
           case NPZ -> out -> NpzExport.write(controller, out);
           case CSV -> out -> CsvExport.write(controller, out);
-          case C -> throw new InputException("--format", "c is not supported", "Use npz or csv");
+          case C -> out -> CHeader.write(controller, out);
         });
     print.json(Map.of("bytes", Files.size(target)));
     print.line("Wrote %s (%s).", target, Limits.bytes((double) Files.size(target)));

@@ -5,6 +5,7 @@ import dev.formiga.control.family.Families;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.linear.LinearSolver;
 import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.population.Population;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.swarm.Shared;
@@ -94,6 +95,8 @@ public final class Synthesizer {
 
   private static Solver finite(Problem problem) {
     Scenario scenario = problem.scenario();
+    if (scenario.objective().isPresent())
+      return Population.solver(problem, Families.projection(scenario));
     Coupling coupling = coupling(problem);
     int last = scenario.schedule().steps() - 1;
     problem.initial();

@@ -1,6 +1,7 @@
 package dev.formiga.control.export;
 
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.law.ExponentialLaw;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -55,6 +56,13 @@ public final class NpzExport {
         law.steps(),
         states.size(),
         law.actions().size());
+    if (law instanceof ExponentialLaw exponential) {
+      array(
+          "theta",
+          (t, j, row) -> Arrays.setAll(row, k -> exponential.theta(t, k)),
+          law.steps(),
+          exponential.features().size());
+    }
     array("states", (x, j, row) -> states.point(x, row, 0), states.size(), states.dimension());
     array(
         "actions",
