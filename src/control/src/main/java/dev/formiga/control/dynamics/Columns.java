@@ -36,7 +36,7 @@ public final class Columns {
       case MULTIPLY -> multiply(a, b, out, n);
       case DIVIDE -> divide(a, b, out, n);
       case NEGATE -> affine(-1, a, -0.0, out, n);
-      case EXP -> exp(a, 0, out, n);
+      case EXP -> exp(a, out, n);
       default -> each(operator, a, b, out, n);
     }
   }
@@ -46,25 +46,43 @@ public final class Columns {
   }
 
   /**
-   * out = exp(a − shift), as exp(y)^4096 with a short series for y = (a − shift)/4096. The relative
-   * error is under 1e-12 for arguments within ±100, and under 1e-8 for any other. Math.exp has no
-   * vector form.
+   * out = exp(a), as r(y)^4096 with the (3, 3) Padé form r of exp at y = a/4096. The relative error
+   * is about 1e-12 for arguments within ±100, and under 1e-6 for any other. Math.exp has no vector
+   * form.
    */
-  public static void exp(double[] a, double shift, double[] out, int n) {
-    shrink(a, shift, out, n);
-    series(out, n);
+  static void exp(double[] a, double[] out, int n) {
+    shrink(a, out, n);
+    pade(out, n);
     raise(out, n);
   }
 
-  private static void shrink(double[] a, double shift, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = Math.max(a[i] - shift, -800) * (1.0 / 4096);
+  /**
+   * out = exp(a − top), where no a is above the top. Such weights need no clamp and a shorter
+   * series: the relative error is about 1e-12 down to e^−8, 1e-8 at e^−50, and under 1% until they
+   * underflow.
+   */
+  public static void weights(double[] a, double top, double[] out, int n) {
+    decay(a, top, out, n);
+    raise(out, n);
   }
 
-  private static void series(double[] a, int n) {
+  private static void decay(double[] a, double top, double[] out, int n) {
+    for (int i = 0; i < n; i++) {
+      double y = (top - a[i]) * (1.0 / 4096);
+      out[i] = 1 / (1 + y * (1 + y * (1 / 2.0 + y * (1 / 6.0 + y * (1 / 24.0)))));
+    }
+  }
+
+  private static void shrink(double[] a, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.min(Math.max(a[i], -800), 800) * (1.0 / 4096);
+  }
+
+  private static void pade(double[] a, int n) {
     for (int i = 0; i < n; i++) {
       double y = a[i];
-      double tail = 1 / 120.0 + y * (1 / 720.0 + y * (1 / 5040.0 + y * (1 / 40320.0)));
-      a[i] = 1 + y * (1 + y * (1 / 2.0 + y * (1 / 6.0 + y * (1 / 24.0 + y * tail))));
+      double even = 120 + 12 * (y * y);
+      double odd = y * (60 + y * y);
+      a[i] = (even + odd) / (even - odd);
     }
   }
 

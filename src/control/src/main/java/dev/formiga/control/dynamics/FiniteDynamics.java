@@ -55,12 +55,7 @@ final class FiniteDynamics implements Dynamics {
   private int draw(int x, int u, Noise noise) {
     if (kernel instanceof BooleanKernel network) return network.draw(x, u, noise);
     kernel.row(x, u, row);
-    double left = noise.nextDouble();
-    for (int i = 0; i < row.size() - 1; i++) {
-      left -= row.value(i);
-      if (left < 0) return row.index(i);
-    }
-    return row.index(row.size() - 1);
+    return row.draw(noise);
   }
 
   @Override

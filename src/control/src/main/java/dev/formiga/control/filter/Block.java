@@ -14,10 +14,11 @@ final class Block {
 
   final Points points;
 
-  /** Log weights before the step's reading, and after. */
-  double[] prior;
-
   double[] logWeights;
+
+  // The log weights before the step's reading are prior − shift.
+  private double[] prior;
+  private double shift;
 
   int heaviest;
   double top;
@@ -49,12 +50,17 @@ final class Block {
     double[] old = prior;
     prior = logWeights;
     logWeights = old;
-    Columns.affine(1, prior, -logMass, prior, count());
+    shift = logMass;
   }
 
-  /** Writes exp(logWeight − shift). */
-  void weights(double shift, double[] out) {
-    Columns.exp(logWeights, shift, out, count());
+  /** Sets the log weights to the prior. */
+  void reset() {
+    Columns.affine(1, prior, -shift, logWeights, count());
+  }
+
+  /** Writes exp(logWeight − level). */
+  void weights(double level, double[] out) {
+    Columns.weights(logWeights, level, out, count());
   }
 
   /** Computes the sums from the log weights. */
@@ -65,7 +71,7 @@ final class Block {
   }
 
   private boolean sum(double[] w) {
-    heaviest = heaviest(logWeights);
+    heaviest = heaviest(logWeights, heaviest);
     top = logWeights[heaviest];
     if (top == Double.NEGATIVE_INFINITY) {
       mass = 0;
@@ -80,10 +86,11 @@ final class Block {
     return finite;
   }
 
-  private static int heaviest(double[] logs) {
-    int best = 0;
-    double top = logs[0];
-    for (int i = 1; i < logs.length; i++) {
+  /** The last step's heaviest is a good guess, which saves most of the branches taken. */
+  private static int heaviest(double[] logs, int guess) {
+    int best = guess;
+    double top = logs[guess];
+    for (int i = 0; i < logs.length; i++) {
       if (logs[i] > top) {
         top = logs[i];
         best = i;
@@ -131,6 +138,7 @@ final class Block {
 
   /** Gives each point the prior weight 1/total. */
   void level(int total) {
-    Arrays.fill(prior, -Math.log(total));
+    Arrays.fill(prior, 0);
+    shift = Math.log(total);
   }
 }

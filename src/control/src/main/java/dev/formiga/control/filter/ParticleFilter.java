@@ -81,7 +81,7 @@ public final class ParticleFilter extends CloudFilter {
     if (task == Task.RESAMPLE_AND_MOVE) inherit(block);
     if (task == Task.MOVE || task == Task.RESAMPLE_AND_MOVE)
       model.move(from, block.points, action, noise);
-    System.arraycopy(block.prior, 0, block.logWeights, 0, block.count());
+    block.reset();
     model.weigh(t, block.points, reading, block.logWeights);
   }
 
