@@ -55,7 +55,7 @@ final class FiniteDynamics implements Dynamics {
   private int draw(int x, int u, Noise noise) {
     if (kernel instanceof BooleanKernel network) return network.draw(x, u, noise);
     kernel.row(x, u, row);
-    return row.draw(noise);
+    return row.index(row.draw(noise));
   }
 
   @Override
