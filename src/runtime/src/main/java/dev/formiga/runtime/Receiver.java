@@ -1,0 +1,211 @@
+package dev.formiga.runtime;
+
+import dev.formiga.runtime.wire.Frame;
+import dev.formiga.runtime.wire.Gate;
+import dev.formiga.runtime.wire.Verdict;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the agents on one connection have in common: their controller, and the newest frame that can
+ * be trusted. A transport hands it every message of the frame topic. Any thread may call it.
+ */
+@SuppressWarnings("NonAtomicVolatileUpdate") // version is written only under the lock
+public final class Receiver {
+  private static final int VERDICTS = Verdict.values().length;
+
+  private final LongSupplier clock;
+  private final Gate gate;
+  private final Frame incoming = new Frame();
+  private final Delivery newest = new Delivery();
+  private final long[] counts = new long[VERDICTS];
+  private @Nullable Controller staged;
+  private long stagedDigest;
+  private long digest;
+  private long missed;
+  private volatile long version;
+
+  /** What an agent takes from its receiver. */
+  static final class Delivery {
+    final Frame frame = new Frame();
+    @Nullable Controller controller;
+    long frames;
+    long due;
+    long arrival;
+    long period;
+    boolean halted;
+  }
+
+  /** A receiver on the system's clock, with the usual timeout. */
+  public Receiver(@Nullable Controller controller) {
+    this(controller, System::nanoTime, Duration.ZERO);
+  }
+
+  /**
+   * A receiver on a given clock.
+   *
+   * @param controller null if one will be staged later
+   * @param clock nanoseconds that never go back
+   * @param timeout how long agents go without a fresh frame before they go safe; zero for three
+   *     periods and at least 100 ms
+   * @throws IllegalArgumentException if the controller has no safe action
+   */
+  public Receiver(@Nullable Controller controller, LongSupplier clock, Duration timeout) {
+    this.clock = clock;
+    this.gate = new Gate(timeout.toNanos());
+    if (controller != null) stage(controller);
+  }
+
+  /** Judges a message, and keeps it in place of the last one if it is a fresh frame. */
+  @SuppressWarnings("EnumOrdinal") // counts in an array, so that nothing is allocated
+  public synchronized Verdict receive(byte[] message, boolean retained) {
+    Verdict verdict = retained ? Verdict.RETAINED : judge(message);
+    counts[verdict.ordinal()]++;
+    return verdict;
+  }
+
+  /**
+   * Holds a controller ready, in place of any staged before. Agents switch to it on the first frame
+   * that names it, or as soon as no frames are heard.
+   *
+   * @throws IllegalArgumentException if it has no safe action
+   */
+  public void stage(Controller controller) {
+    stage(controller, Frame.prefix(controller.digest()));
+  }
+
+  /** Stages an outline, for agents that draw from the distribution in each frame. */
+  public void stage(Outline outline) {
+    stage(outline.controller(), outline.digest());
+  }
+
+  private synchronized void stage(Controller controller, long prefix) {
+    if (controller.safeAction() instanceof SafeAction.Unset) {
+      throw new IllegalArgumentException(
+          "the controller has no safe action: add safe_action to the scenario and synthesize again");
+    }
+    staged = newest.controller != null && prefix == digest ? null : controller;
+    stagedDigest = prefix;
+    switchIfSilent(clock.getAsLong());
+    version++;
+  }
+
+  /** Makes agents go safe at once and act on no frame, or lets them act again. */
+  public synchronized void halt(boolean halted) {
+    newest.halted = halted;
+    version++;
+  }
+
+  /** The controller in use, or null before the first. */
+  public synchronized @Nullable Controller controller() {
+    switchIfSilent(clock.getAsLong());
+    return newest.controller;
+  }
+
+  /** The {@link Frame#prefix} by which frames name the controller in use, if there is one. */
+  public synchronized long digest() {
+    return digest;
+  }
+
+  /** The controller that waits to be used, if any. */
+  public synchronized @Nullable Controller staged() {
+    switchIfSilent(clock.getAsLong());
+    return staged;
+  }
+
+  /** How many messages met a verdict. */
+  @SuppressWarnings("EnumOrdinal")
+  public synchronized long count(Verdict verdict) {
+    return counts[verdict.ordinal()];
+  }
+
+  /** How many steps passed between fresh frames of a run without bringing one. */
+  public synchronized long missed() {
+    return missed;
+  }
+
+  /** Nanoseconds since the last fresh frame arrived, or −1 before the first. */
+  public synchronized long frameAge() {
+    return newest.frames == 0 ? -1 : clock.getAsLong() - newest.arrival;
+  }
+
+  /** Nanoseconds a step, by the last frame or else the controller; 0 if neither has said. */
+  public synchronized long period() {
+    return newest.period;
+  }
+
+  /** Nanoseconds after which a frame, or an agent's own reading, is too old to act on. */
+  public long timeout() {
+    return gate.timeout(period());
+  }
+
+  long now() {
+    return clock.getAsLong();
+  }
+
+  Gate gate() {
+    return gate;
+  }
+
+  /** A number that changes whenever {@link #deliver} has something new. */
+  long version() {
+    return version;
+  }
+
+  /** Copies the newest of everything, and returns the version to ask about next time. */
+  synchronized long deliver(Delivery to, long now) {
+    switchIfSilent(now);
+    to.frame.copyFrom(newest.frame);
+    to.controller = newest.controller;
+    to.frames = newest.frames;
+    to.due = newest.due;
+    to.arrival = newest.arrival;
+    to.period = newest.period;
+    to.halted = newest.halted;
+    return staged == null ? version : version - 1; // silence alone may bring the switch
+  }
+
+  private Verdict judge(byte[] message) {
+    long now = clock.getAsLong();
+    if (!incoming.decode(message)) return Verdict.MALFORMED;
+    boolean namesStaged = staged != null && incoming.digest() == stagedDigest;
+    Controller named = namesStaged ? staged : newest.controller;
+    if (named == null || (!namesStaged && incoming.digest() != digest)) return Verdict.FOREIGN;
+    if (!fits(named)) return Verdict.MALFORMED;
+    Verdict verdict = gate.admit(incoming, now);
+    if (verdict != Verdict.FRESH) return verdict;
+    if (namesStaged) switchTo(named);
+    if (newest.frames > 0 && incoming.run() == newest.frame.run() && !incoming.kind().isIdle()) {
+      missed += Math.max(0, incoming.step() - newest.frame.step() - 1);
+    }
+    newest.frame.copyFrom(incoming);
+    newest.frames++;
+    newest.due = gate.due();
+    newest.arrival = now;
+    newest.period = incoming.period();
+    version++;
+    return verdict;
+  }
+
+  private boolean fits(Controller controller) {
+    if (incoming.kind() == Frame.Kind.STATE) {
+      return incoming.count() == controller.states().dimension();
+    }
+    return incoming.kind() != Frame.Kind.LAW || incoming.count() == controller.actions().size() - 1;
+  }
+
+  private void switchIfSilent(long now) {
+    if (staged != null && gate.isSilent(now)) switchTo(staged);
+  }
+
+  private void switchTo(Controller controller) {
+    newest.controller = controller;
+    digest = stagedDigest;
+    staged = null;
+    double period = controller.schedule().period();
+    if (period > 0) newest.period = Math.round(period * 1e9);
+    newest.frame.putNothing(Frame.Kind.BLIND); // an unread frame was for the last controller
+    version++;
+  }
+}
