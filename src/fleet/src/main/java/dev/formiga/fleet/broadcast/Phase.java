@@ -1,0 +1,38 @@
+package dev.formiga.fleet.broadcast;
+
+import dev.formiga.runtime.wire.Frame;
+
+/** Where a run stands. */
+public enum Phase {
+  /** At step 0, until there is something to act on. */
+  WAITING(Frame.Kind.WAITING),
+  /** One step passes each period, whether or not a frame is sent. */
+  RUNNING(Frame.Kind.BLIND),
+  /** Held at a step by the operator. */
+  PAUSED(Frame.Kind.PAUSED),
+  /** Ended by the operator. */
+  STOPPED(Frame.Kind.STOPPED),
+  /** Past its last step. */
+  FINISHED(Frame.Kind.FINISHED);
+
+  private static final Phase[] ALL = values();
+
+  private final Frame.Kind idle;
+
+  Phase(Frame.Kind idle) {
+    this.idle = idle;
+  }
+
+  /** The phase of the run that sent a frame. */
+  public static Phase of(Frame.Kind kind) {
+    for (Phase phase : ALL) {
+      if (phase.idle == kind) return phase;
+    }
+    return RUNNING;
+  }
+
+  /** The kind of a frame with nothing to act on. */
+  Frame.Kind idle() {
+    return idle;
+  }
+}

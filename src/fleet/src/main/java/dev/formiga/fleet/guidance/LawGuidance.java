@@ -1,0 +1,46 @@
+package dev.formiga.fleet.guidance;
+
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.wire.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces the state that another guidance sends by the law at that state. */
+final class LawGuidance implements Guidance {
+  private final Guidance inner;
+  private final Decider decider;
+  private final double[] state;
+  private final double[] probabilities;
+
+  LawGuidance(Guidance inner, Controller controller) {
+    this.inner = inner;
+    this.decider = new Decider(controller);
+    this.state = new double[controller.states().dimension()];
+    this.probabilities = new double[controller.actions().size()];
+  }
+
+  @Override
+  public boolean read(Reading reading) {
+    return inner.read(reading);
+  }
+
+  @Override
+  public void reference(double value) {
+    inner.reference(value);
+  }
+
+  @Override
+  public boolean guide(long step, long staleBefore, Frame frame) {
+    if (!inner.guide(step, staleBefore, frame)) return false;
+    if (frame.kind() != Frame.Kind.STATE) return true;
+    for (int i = 0; i < state.length; i++) state[i] = frame.value(i);
+    if (!decider.probabilities(step, state, 0, probabilities)) return false;
+    frame.putLaw(probabilities);
+    return true;
+  }
+
+  @Override
+  public @Nullable Belief belief() {
+    return inner.belief();
+  }
+}
