@@ -50,6 +50,14 @@ public sealed interface Objective {
           "an objective on a shared plant",
           "Use coupling: independent, or remove the objective");
     }
+    Family family = scenario.family();
+    if (!(family instanceof Family.Free
+        || (family instanceof Family.Bounds && this instanceof Density))) {
+      throw scenario.unsupported(
+          "controller",
+          "this family with a " + node().get("type").text() + " objective",
+          "Remove controller; only a density can have one, and only the categorical family");
+    }
     if (this instanceof Density && state == null) {
       throw node()
           .error(
