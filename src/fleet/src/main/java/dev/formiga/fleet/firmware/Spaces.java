@@ -42,7 +42,8 @@ final class Spaces {
     for (Axis axis : axes) {
       points.addAll(List.of(axis.size(), axis.isRange() ? -1 : values.size()));
       double margin = axis.margin();
-      bounds.addAll(List.of(axis.min() - margin, axis.max() + margin, axis.min(), axis.spacing()));
+      bounds.addAll(List.of(axis.min() - margin, axis.max() + margin, axis.min()));
+      bounds.add(axis.isRange() ? axis.spacing() : axis.max());
       for (int i = 0; !axis.isRange() && i < axis.size(); i++) values.add(axis.value(i));
     }
     c.ints("axis_points", points.size(), points::get);

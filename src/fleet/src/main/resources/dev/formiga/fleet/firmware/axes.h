@@ -1,6 +1,7 @@
 /* The nearest point of the grid, or -1 for a state that is well outside it. With clamp, a state
  * beyond a range counts as that range's end. Each axis has its number of points and the start of
- * its listed values (-1 for a range), and its least and greatest readings, origin and spacing. */
+ * its listed values (-1 for a range), then its least and greatest readings, its least value,
+ * and a range's spacing or a list's greatest value. */
 static inline int32_t formiga_locate(const formiga_real *state, int clamp) {
   int32_t member = 0;
   for (int i = 0; i < FORMIGA_STATE_VARIABLES; i++) {
@@ -13,6 +14,10 @@ static inline int32_t formiga_locate(const formiga_real *state, int clamp) {
     if (first < 0) {
       formiga_real at = (x - formiga_real_at(axis + 2)) / formiga_real_at(axis + 3) + FORMIGA_R(0.5);
       best = at < 0 ? 0 : at >= (formiga_real)size ? size - 1 : (int32_t)at;
+    } else if (x < formiga_real_at(axis + 2)) {
+      x = formiga_real_at(axis + 2);
+    } else if (x > formiga_real_at(axis + 3)) {
+      x = formiga_real_at(axis + 3);
     }
     for (int32_t k = 1; first >= 0 && k < size; k++) {
       const formiga_real *values = formiga_axis_values + first;

@@ -1,0 +1,255 @@
+package dev.formiga.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.firmware.CHeader;
+import dev.formiga.runtime.AtomicFile;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.Swarm;
+import dev.formiga.runtime.law.BaseMeasure;
+import dev.formiga.runtime.law.ExponentialLaw;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.TableLaw;
+import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.runtime.law.Tilt;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import dev.formiga.runtime.wire.Verdict;
+import java.io.IOException;
+import java.nio.IntBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.statistics.distribution.NormalDistribution;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The C header against the Java runtime, on the same frames and the same random bits. */
+class FirmwareTest {
+  private static final String STRICT =
+      "-std=c99 -pedantic -Wall -Wextra -Wshadow -Werror -ffreestanding ";
+  private static final String AVR = STRICT + "-mmcu=atmega328p -Os ";
+  private static final List<String> ODD_NAMES =
+      List.of("idle", "*/ x /*", "q\"; int \\", "??/", "é\n1", "NAMES");
+  private static final Space PLANE =
+      new ProductSpace(List.of(Axis.range("x", -2, 2, 9), Axis.values("y", 3, 0.5, 1)));
+  private static final Space PUSH = new ProductSpace(List.of(Axis.values("push", -1, 0, 0.5, 2)));
+
+  private final SplittableRandom dice = new SplittableRandom(11);
+  private Workbench bench;
+
+  @BeforeEach
+  void prepare(@TempDir Path folder) throws IOException {
+    bench = new Workbench(folder);
+    for (String name : List.of("replay", "pump", "normals")) bench.copy("firmware/" + name + ".c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"dosing", "gather", "cart", "names", "tilt", "features", "exponential"})
+  void actsAsTheJavaRuntimeDoes(String name) throws Exception {
+    Script script = new Script(export(name), 8000, name.hashCode());
+    bench.run("gcc", STRICT + "-fsanitize=undefined -fno-sanitize-recover=all replay.c -o replay");
+    assertSame(script, bench.run(List.of("./replay"), script.bytes()), 1e-6);
+    assertTrue(script.count(Script.ACT) > 1000);
+    assertTrue(script.count(Script.SAFE) + script.count(Script.RELEASE) > 200);
+    for (Verdict verdict : Verdict.values()) {
+      assertTrue(script.receiver.count(verdict) > 0, "no frame was " + verdict);
+    }
+  }
+
+  /** There an int has 16 bits, a double 32, and tables are read from flash. */
+  @ParameterizedTest
+  @ValueSource(strings = {"dosing", "tilt", "features"})
+  void actsTheSameOnASimulatedAtmega328(String name) throws Exception {
+    Script script = new Script(export(name), 70, 3);
+    StringJoiner numbers = new StringJoiner(",\n");
+    for (byte value : script.bytes()) numbers.add(Integer.toString(value & 0xFF));
+    Files.writeString(bench.folder().resolve("script.inc"), numbers.toString());
+    bench.run("avr-gcc", AVR + "replay.c -o replay.elf");
+    assertSame(script, bench.run("simavr", "-m atmega328p -f 8000000 replay.elf"), 1e-4);
+    assertTrue(script.count(Script.ACT) > 20);
+  }
+
+  @Test
+  void theDosingControllerFitsAKilobotBesideItsBootloader() throws Exception {
+    Controller dosing = export("dosing");
+    assertEquals(40 * 101, dosing.law().steps() * dosing.states().size());
+    bench.run("avr-gcc", AVR + "pump.c -o pump.elf");
+    String row = bench.run("avr-size", "pump.elf").lines().toList().get(1).strip();
+    int[] sizes =
+        Pattern.compile("\\s+").splitAsStream(row).limit(3).mapToInt(Integer::parseInt).toArray();
+    assertTrue(sizes[0] + sizes[1] <= 32_768 - 4096, row);
+    assertTrue(sizes[1] + sizes[2] <= 512, row);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tilt -O2", "features -Os", "dosing -DFORMIGA_NO_LAW"})
+  void callsNoLibrary(String nameAndOption) throws Exception {
+    String[] words = nameAndOption.split(" ", 2);
+    export(words[0]);
+    bench.run("gcc", STRICT + words[1] + " -fno-stack-protector -fno-pic -c pump.c");
+    assertEquals("", bench.run("nm", "--undefined-only pump.o"));
+  }
+
+  @Test
+  void itsOwnNormalNumbersAreNormalAndDifferBySeed() throws Exception {
+    export("cart");
+    bench.run("gcc", STRICT + "normals.c -o normals");
+    List<double[]> pairs =
+        bench
+            .run(List.of("./normals"), new byte[0])
+            .lines()
+            .map(line -> Stream.of(line.split(" ", 2)).mapToDouble(Double::parseDouble).toArray())
+            .toList();
+    int n = pairs.size();
+    double[] sorted = pairs.stream().mapToDouble(pair -> pair[0]).sorted().toArray();
+    // Dvoretzky, Kiefer and Wolfowitz: P(sup |Fₙ − F| > ε) ≤ 2 exp(−2nε²), here 10⁻⁶.
+    double epsilon = Math.sqrt(Math.log(2e6) / (2 * n));
+    NormalDistribution normal = NormalDistribution.of(0, 1);
+    for (int i = 0; i < n; i++) {
+      assertEquals((i + 0.5) / n, normal.cumulativeProbability(sorted[i]), epsilon);
+    }
+    // The product of two independent standard normals has variance 1; this is 5σ of its mean.
+    double product = pairs.stream().mapToDouble(pair -> pair[0] * pair[1]).sum() / n;
+    assertEquals(0, product, 5 / Math.sqrt(n));
+  }
+
+  @Test
+  void namesStayText() throws Exception {
+    export("names");
+    Files.writeString(
+        bench.folder().resolve("names.c"),
+        """
+        #include <stdio.h>
+        #include "law.h"
+        int main(void) {
+          const char *names[] = FORMIGA_STATE_NAMES;
+          for (int i = 0; i < FORMIGA_STATES; i++) printf("%s|", names[i]);
+          return FORMIGA_X_idle + (FORMIGA_X_NAMES != 5);
+        }
+        """);
+    bench.run("gcc", STRICT + "names.c -o names");
+    assertEquals(String.join("|", ODD_NAMES) + "|", bench.run(List.of("./names"), new byte[0]));
+  }
+
+  @Test
+  void aControllerWithNoSafeActionIsRefused() {
+    Controller unsafe = controller(table(PLANE, PUSH, 3, 27), new SafeAction.Unset(), null);
+    InputException refusal = assertThrows(InputException.class, () -> write(unsafe));
+    assertTrue(refusal.getMessage().contains("safe_action"));
+  }
+
+  /** The tolerance is for actions, which are printed as floats; on an AVR they are computed so. */
+  private static void assertSame(Script script, String printed, double tolerance) {
+    List<String> lines =
+        Pattern.compile("= ([0-9a-f ]+)").matcher(printed).results().map(m -> m.group(1)).toList();
+    for (int i = 0; i < Math.min(lines.size(), script.expected.size()); i++) {
+      double[] java = script.expected.get(i);
+      String[] words = lines.get(i).split(" ", -1);
+      String both = "Java " + Arrays.toString(java) + ", C " + lines.get(i);
+      assertEquals(java.length, words.length, both);
+      for (int k = 0; k < java.length; k++) {
+        int bits = Integer.parseUnsignedInt(words[k], 16);
+        if (k < 3) assertEquals(java[k], bits, both);
+        else {
+          double slack = tolerance * (1 + Math.abs(java[k]));
+          assertEquals(java[k], Float.intBitsToFloat(bits), slack, both);
+        }
+      }
+    }
+    assertEquals(script.expected.size(), lines.size());
+  }
+
+  private Controller export(String name) throws IOException {
+    Controller controller =
+        switch (name) {
+          case "names" -> {
+            Space states = new NamedSpace("state", ODD_NAMES);
+            Space actions = new NamedSpace("action", List.of("on", "off", "?"));
+            SafeAction safe = new SafeAction.Nominal(table(states, actions, 1, 1));
+            yield controller(table(states, actions, 6, 6), safe, null);
+          }
+          case "tilt" -> {
+            List<double[]> gains =
+                Stream.generate(() -> dice.doubles(27 * 4, -2, 2).toArray()).limit(3).toList();
+            SafeAction safe = new SafeAction.Nominal(table(PLANE, PUSH, 3, 27));
+            yield controller(table(PLANE, PUSH, 3, 27), safe, new Tilt(27, 4, gains));
+          }
+          case "features" -> controller(gaussian(), new SafeAction.None(), null);
+          case "exponential" -> controller(exponential(), new SafeAction.None(), null);
+          default -> Synthesizer.synthesize(Scenario.load(Run.example(name))).controller();
+        };
+    write(controller);
+    return controller;
+  }
+
+  private void write(Controller controller) throws IOException {
+    AtomicFile.write(bench.folder().resolve("law.h"), out -> CHeader.write(controller, out));
+  }
+
+  private static Controller controller(Law law, SafeAction safe, Tilt tilt) {
+    return new Controller(
+        law, new Schedule(law.steps(), true, 0.1), new Swarm(1, false), safe, tilt);
+  }
+
+  /** Random rows, some with zeros and a few with no action. Every third step is step 0 again. */
+  private TableLaw table(Space states, Space actions, int steps, int rows) {
+    int width = actions.size() - 1;
+    List<IntBuffer> blocks =
+        Stream.generate(() -> IntBuffer.allocate(rows * width)).limit(3).toList();
+    for (IntBuffer block : blocks) {
+      for (int row = 0; row < rows; row++) {
+        int[] totals = dice.ints(width, -(1 << 28), Thresholds.ONE + (1 << 28)).sorted().toArray();
+        for (int total : totals) block.put(Math.max(0, Math.min(Thresholds.ONE, total)));
+        if (row % 10 == 4) block.put(row * width, Thresholds.NO_ACTION);
+      }
+      block.flip();
+    }
+    int[] blockOfStep = new int[steps];
+    Arrays.setAll(blockOfStep, step -> step % 3);
+    return new TableLaw(states, actions, rows, blockOfStep, blocks);
+  }
+
+  private Law gaussian() {
+    List<String> features =
+        List.of(
+            "sin(9*x) - cos(x*y) + tanh(-x)",
+            "exp(x)/y + log(x + 1.9) + sqrt(y)",
+            "x^3 + y^-2 + y^x",
+            "min(x, y)*max(x, 1) + abs(x) + floor(x)",
+            "(x < 0) + 2*(x <= 1) + 4*(y > 1) + 8*(y >= 3) + (x == 0.5) - (x != y)");
+    Space actions = new ProductSpace(List.of(Axis.range("u", -4, 4, 5), Axis.range("v", -9, 9, 5)));
+    List<double[]> blocks =
+        Stream.generate(() -> dice.doubles(16, -0.5, 0.5).toArray()).limit(2).toList();
+    return new GaussianLaw(PLANE, actions, features, new int[] {0, 1, 1}, blocks);
+  }
+
+  private Law exponential() {
+    List<double[]> thetas = List.of(new double[] {1, -0.5}, new double[] {-30, 2});
+    double[][] logs = new double[4][27];
+    for (double[] action : logs) {
+      Arrays.setAll(action, x -> x == 4 || dice.nextInt(4) == 0 ? Double.NEGATIVE_INFINITY : 0);
+    }
+    BaseMeasure.Builder base = new BaseMeasure.Builder(2);
+    for (int step = 0; step < 2; step++) base.set(step, logs);
+    return new ExponentialLaw(PLANE, PUSH, List.of("x*push", "y*push^2"), thetas, base.build());
+  }
+}
