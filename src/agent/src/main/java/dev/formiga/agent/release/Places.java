@@ -1,0 +1,28 @@
+package dev.formiga.agent.release;
+
+/** Where one key's releases are retained, as topics below the fleet's own. */
+public record Places(String keyId) {
+  /** The newest release. */
+  public String release() {
+    return below("current");
+  }
+
+  /** The trial under way, if any. */
+  public String trial() {
+    return below("trial");
+  }
+
+  /** Where a publisher hears itself, to learn that the broker has nothing more for it. */
+  public String echo() {
+    return below("echo");
+  }
+
+  /** A file's index, or one of its chunks. */
+  public String piece(String digest, String name) {
+    return below("file/" + digest + "/" + name);
+  }
+
+  private String below(String rest) {
+    return "release/" + keyId + "/" + rest;
+  }
+}

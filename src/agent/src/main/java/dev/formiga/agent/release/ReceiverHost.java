@@ -1,0 +1,58 @@
+package dev.formiga.agent.release;
+
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.wire.Verdict;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Hands releases to the agents behind a receiver, which switch when frames name the new one. */
+public final class ReceiverHost implements Host {
+  private static final long TIME_TO_CONNECT = 1_000_000_000;
+
+  private final Receiver receiver;
+  private final Consumer<Controller> check;
+  private final LongSupplier clock;
+  private final long began;
+
+  /**
+   * A host that has just started.
+   *
+   * @param check throws {@link IllegalArgumentException} at a controller that the agents' sensors
+   *     and actuators cannot serve
+   */
+  public ReceiverHost(Receiver receiver, Consumer<Controller> check, LongSupplier clock) {
+    this.receiver = receiver;
+    this.check = check;
+    this.clock = clock;
+    this.began = clock.getAsLong();
+  }
+
+  @Override
+  public void check(Controller controller) {
+    check.accept(controller);
+  }
+
+  @Override
+  public void resume(Controller controller) {
+    receiver.stage(controller);
+  }
+
+  @Override
+  public boolean stage(Controller controller) {
+    // A receiver that has heard nothing switches at once. Just after a start, that would take it
+    // off the controller that the rest of the fleet still runs.
+    boolean listened =
+        receiver.count(Verdict.FRESH) + receiver.count(Verdict.FOREIGN) > 0
+            || clock.getAsLong() - began >= TIME_TO_CONNECT + receiver.timeout();
+    if (!listened && receiver.controller() != null) return false;
+    receiver.stage(controller);
+    return true;
+  }
+
+  @Override
+  public @Nullable Controller running() {
+    return receiver.controller();
+  }
+}

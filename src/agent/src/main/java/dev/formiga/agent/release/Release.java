@@ -1,0 +1,111 @@
+package dev.formiga.agent.release;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.codec.Encoder;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The signed word that a fleet is to run a controller. docs/deployment.md gives it byte by byte.
+ *
+ * <pre>
+ * | magic 4 | version 4 | fleet | number 8 | canaries 8 | count 4 | parcel... | signature 64 |
+ * </pre>
+ *
+ * @param number greater than that of every release before it
+ * @param canaries 0 for a release; for a trial, the agents of lower {@link #rank} try the file
+ * @param parcels the file to run, then those that one rollback after another returns to
+ */
+public record Release(String fleet, long number, long canaries, List<Parcel> parcels) {
+  /** The most files that a release names. */
+  public static final int MAX_PARCELS = 5;
+
+  private static final int MAGIC = 0x4C455246; // "FREL"
+  private static final int VERSION = 1;
+  private static final int MAX_BYTES = 4096;
+
+  /** Checks the ranges. */
+  public Release {
+    parcels = List.copyOf(parcels);
+    Decoder.require(number > 0 && canaries >= 0, "its number is out of range");
+    Decoder.require(
+        !parcels.isEmpty() && parcels.size() <= MAX_PARCELS, "it names no file, or too many");
+  }
+
+  /**
+   * Reads a message. Nothing in it is looked at before its signature holds.
+   *
+   * @throws IllegalArgumentException with the cause, unless this key signed it for this fleet
+   */
+  public static Release open(byte[] message, TrustedKey key, String fleet) {
+    Decoder.require(
+        message.length <= MAX_BYTES && key.signed(message),
+        "it is not signed by the key " + key.id());
+    Release release = decode(Decoder.of(message).part(message.length - TrustedKey.SIGNATURE_BYTES));
+    Decoder.require(release.fleet.equals(fleet), "it was signed for another fleet");
+    return release;
+  }
+
+  static Release decode(Decoder in) {
+    Decoder.require(in.i32() == MAGIC, "it is not a release");
+    Decoder.require(in.i32() == VERSION, "it is from a newer Formiga");
+    String fleet = in.text();
+    long number = in.i64();
+    long canaries = in.i64();
+    List<Parcel> parcels = new ArrayList<>();
+    for (int left = in.count(Long.BYTES); left > 0; left--) {
+      parcels.add(new Parcel(in.text(), in.i64(), in.text()));
+    }
+    Decoder.require(in.remaining() == 0, "it has bytes left over");
+    return new Release(fleet, number, canaries, parcels);
+  }
+
+  /** An agent's place in the draw for canaries: uniform below 2⁶², and new for each number. */
+  public static long rank(String id, long number) {
+    return ByteBuffer.wrap(Sha256.of((number + " " + id).getBytes(UTF_8))).getLong() >>> 2;
+  }
+
+  /** The message. */
+  public byte[] sign(SigningKey key) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    try {
+      Encoder out = new Encoder((bytes, length) -> body.write(bytes, 0, length));
+      out.i32(MAGIC);
+      out.i32(VERSION);
+      out.text(fleet);
+      out.i64(number);
+      out.i64(canaries);
+      out.i32(parcels.size());
+      for (Parcel parcel : parcels) {
+        out.text(parcel.digest());
+        out.i64(parcel.bytes());
+        out.text(parcel.indexHash());
+      }
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return key.sign(body.toByteArray());
+  }
+
+  /** The file to run. */
+  public Parcel parcel() {
+    return parcels.get(0);
+  }
+
+  /** Whether it is a trial with this agent among its canaries. */
+  public boolean asks(String id) {
+    return rank(id, number) < canaries;
+  }
+
+  /** Whether it only asks some agents to fetch, verify and load the file. */
+  public boolean isTrial() {
+    return canaries > 0;
+  }
+}

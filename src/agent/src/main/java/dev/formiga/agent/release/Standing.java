@@ -1,0 +1,31 @@
+package dev.formiga.agent.release;
+
+import java.util.List;
+
+/**
+ * How far a process has come with its releases. A number is 0, and a text empty, for none.
+ *
+ * @param keys the ids of the keys that it trusts
+ * @param release the number of the newest release that it has accepted
+ * @param holds the digest of that release's controller, once it is ready to run
+ * @param fetched the percentage that it has of the file that it is fetching, or −1
+ * @param tried the number of the last trial that it passed
+ * @param refused the number of the last release or trial that it could not take
+ * @param problem why not, or what holds up the fetch
+ */
+public record Standing(
+    List<String> keys,
+    long release,
+    String holds,
+    int fetched,
+    long tried,
+    long refused,
+    String problem) {
+  /** The standing of a process that trusts no key. */
+  public static final Standing NONE = new Standing(List.of(), 0, "", -1, 0, 0, "");
+
+  /** Copies the ids. */
+  public Standing {
+    keys = List.copyOf(keys);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.formiga.agent.status;
+
+import dev.formiga.agent.release.Standing;
+import java.util.HexFormat;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides when a connection reports: soon after it connects, every 20 to 40 seconds, and when the
+ * roll is called. Each moment is random, and no two are within a second, whatever is asked of it.
+ * It owns no thread and no transport. Any thread may call it.
+ */
+public final class Reporter {
+  /** The least milliseconds between two reports. */
+  public static final int LEAST_GAP = 1000;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+  private static final int HEARTBEAT = 20_000;
+  private static final int CLASH_MEMORY = 60_000;
+
+  private final String id;
+  private final Supplier<Vitals> vitals;
+  private final Supplier<Standing> standing;
+  private final LongSupplier millis;
+  private final RandomGenerator random;
+  private final String instance;
+  private final long began;
+  private long sent;
+  private long due;
+  private long clashed;
+
+  /** A reporter on a clock of milliseconds that never go back. */
+  public Reporter(
+      String id,
+      Supplier<Vitals> vitals,
+      Supplier<Standing> standing,
+      LongSupplier millis,
+      RandomGenerator random) {
+    this.id = id;
+    this.vitals = vitals;
+    this.standing = standing;
+    this.millis = millis;
+    this.random = random;
+    this.instance = HexFormat.of().toHexDigits(random.nextLong());
+    this.began = millis.getAsLong();
+    this.sent = began - LEAST_GAP;
+    this.due = began + HEARTBEAT + random.nextInt(HEARTBEAT);
+    this.clashed = began - CLASH_MEMORY;
+  }
+
+  /** The topic of an id's reports, below the fleet's own. */
+  public static String topic(String id) {
+    return "status/" + id;
+  }
+
+  /** The transport is up. */
+  public synchronized void connected() {
+    reportWithin(LEAST_GAP);
+  }
+
+  /** Takes a message from the roll call's topic. */
+  public synchronized void hearRollCall(byte[] message) {
+    RollCall call = RollCall.decode(message);
+    if (call != null && random.nextInt(call.oneIn()) == 0) reportWithin(call.window());
+  }
+
+  /** Takes a live message from its own topic. Another's means that two have one id. */
+  public synchronized void hearReport(byte[] message) {
+    Report heard = Report.decode(message);
+    if (heard == null || heard.instance().equals(instance) || hasClash()) return;
+    clashed = millis.getAsLong();
+    LOG.warn("Id clash: two agents have the id \"{}\". Give each its own --id.", id);
+    reportWithin(LEAST_GAP); // so that the other learns of it too
+  }
+
+  /** Whether another process was found to have its id within the last minute. */
+  public synchronized boolean hasClash() {
+    return millis.getAsLong() - clashed < CLASH_MEMORY;
+  }
+
+  /** The message to publish now, if one is due. */
+  public synchronized byte @Nullable [] poll() {
+    long now = millis.getAsLong();
+    if (now < due) return null;
+    sent = now;
+    due = now + HEARTBEAT + random.nextInt(HEARTBEAT);
+    return new Report(instance, now - began, vitals.get(), standing.get()).encode();
+  }
+
+  private void reportWithin(int window) {
+    due = Math.min(due, Math.max(sent + LEAST_GAP, millis.getAsLong() + random.nextInt(window)));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.formiga.agent.status;
+
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.wire.Frame;
+import java.util.HexFormat;
+
+/**
+ * What the agents on one connection are doing.
+ *
+ * @param agents how many there are; 0 for a broadcaster
+ * @param safe how many of them are not following the law
+ * @param controller the digest of the controller in use, or its first 16 digits where frames carry
+ *     the law; empty for none
+ * @param frameAge milliseconds since the last fresh frame, or −1 before the first
+ * @param missed the steps that brought no frame
+ */
+public record Vitals(int agents, int safe, String controller, long frameAge, long missed) {
+  /** The vitals of the agents behind a receiver. */
+  public static Vitals of(Receiver receiver, int agents, int safe) {
+    String digest;
+    synchronized (receiver) { // so that no switch comes between the two calls
+      Controller controller = receiver.controller();
+      digest = controller == null ? "" : controller.digest();
+      if (controller != null && Frame.prefix(digest) != receiver.digest()) {
+        digest = HexFormat.of().toHexDigits(receiver.digest());
+      }
+    }
+    long age = Math.floorDiv(receiver.frameAge(), 1_000_000L);
+    return new Vitals(agents, safe, digest, age, receiver.missed());
+  }
+}

@@ -1,0 +1,207 @@
+package dev.formiga.fleet.release;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.agent.release.Parcel;
+import dev.formiga.agent.release.Places;
+import dev.formiga.agent.release.Release;
+import dev.formiga.agent.release.SigningKey;
+import dev.formiga.runtime.wire.Verdict;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DeploymentTest {
+  private final SigningKey key = SigningKey.generate();
+  private final Places places = new Places(key.trusted().id());
+  private final Depot depot = new Depot();
+  @TempDir Path folder;
+  private long wall = 1000;
+  private Device device;
+
+  @BeforeEach
+  void start() throws IOException {
+    device = new Device(folder.resolve("state"), key.trusted());
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    device.close();
+  }
+
+  @Test
+  void theSwitchComesWithTheFirstFrameThatNamesTheNewController() throws IOException {
+    String first = deploy(1);
+    assertEquals(first, device.runs());
+    device.hearFrameFor(first);
+    String second = deploy(2);
+    assertEquals(second, device.updater.standing().holds());
+    assertEquals(Verdict.FRESH, device.hearFrameFor(first));
+    assertEquals(first, device.runs());
+    assertEquals(Verdict.FRESH, device.hearFrameFor(second));
+    assertEquals(second, device.runs());
+  }
+
+  @Test
+  void aRestartDuringARolloutStaysWithTheFleet() throws IOException {
+    String first = deploy(1);
+    device.hearFrameFor(first);
+    String second = deploy(2);
+    restart();
+    assertEquals(Verdict.FRESH, device.hearFrameFor(first));
+    assertEquals(Verdict.FRESH, device.hearFrameFor(second));
+    restart();
+    assertEquals(second, device.runs());
+  }
+
+  @Test
+  void anOldReleaseCannotBeReplayedEvenAfterARestart() throws IOException {
+    deploy(1);
+    Map<String, byte[]> earlier = Map.copyOf(depot.retained);
+    String second = deploy(2);
+    depot.retained.putAll(earlier);
+    depot.serve(device.updater);
+    assertEquals(second, device.afterSilence());
+    restart();
+    depot.serve(device.updater);
+    assertEquals(second, device.afterSilence());
+  }
+
+  @Test
+  void neitherAnotherKeyNorAnotherFleetNorATrialIsTakenForARelease() throws IOException {
+    String first = deploy(1);
+    Upload other = Depot.upload(folder, 2, 10);
+    other.send(depot, places);
+    List<Parcel> parcels = List.of(other.parcel());
+    for (byte[] message :
+        List.of(
+            new Release(Device.FLEET, Long.MAX_VALUE, 0, parcels).sign(SigningKey.generate()),
+            new Release("other", Long.MAX_VALUE, 0, parcels).sign(key),
+            new Release(Device.FLEET, 9999, Long.MAX_VALUE, parcels).sign(key),
+            new byte[] {1, 2, 3})) {
+      depot.write(places.release(), message);
+      depot.serve(device.updater);
+      assertEquals(first, device.afterSilence());
+    }
+    wall++; // with no release on the broker, the clock alone gives the number
+    assertEquals(deploy(3), device.afterSilence());
+  }
+
+  @Test
+  void aDamagedChunkIsNotTakenAndBlocksNothing() throws IOException {
+    String first = deploy(1);
+    Upload big = Depot.upload(folder, 2, 150_000);
+    publisher().deploy(big);
+    depot.retained.get(places.piece(big.parcel().digest(), "1"))[5] ^= 1;
+    depot.serve(device.updater);
+    assertEquals(first, device.afterSilence());
+    assertEquals(33, device.updater.standing().fetched());
+    assertTrue(device.updater.standing().problem().contains("damaged"));
+    assertEquals(deploy(3), device.afterSilence());
+  }
+
+  @Test
+  void aSignedFileThatIsNoControllerIsRefusedAndBlocksNothing() throws IOException {
+    String first = deploy(1);
+    Path junk = Files.write(folder.resolve("junk"), new byte[100]);
+    try (FileChannel channel = FileChannel.open(junk)) {
+      Parcel parcel = Parcel.of("ab".repeat(32), 100, Parcel.index(channel));
+      depot.write(places.piece(parcel.digest(), Parcel.INDEX), Parcel.index(channel));
+      depot.write(places.piece(parcel.digest(), "0"), new byte[100]);
+      depot.write(places.release(), new Release(Device.FLEET, 5000, 0, List.of(parcel)).sign(key));
+    }
+    depot.serve(device.updater);
+    assertEquals(5000, device.updater.standing().refused());
+    restart();
+    assertEquals(first, device.afterSilence());
+    assertEquals(deploy(3), device.afterSilence());
+  }
+
+  @Test
+  void eachRollbackIsANewReleaseThatGoesOneFurtherBack() throws IOException {
+    List<String> digests = List.of(deploy(1), deploy(2), deploy(2), deploy(3));
+    for (int back : new int[] {1, 0}) {
+      long before = device.updater.standing().release();
+      assertTrue(publisher().rollBack().number() > before);
+      depot.serve(device.updater);
+      assertEquals(digests.get(back), device.afterSilence());
+    }
+    assertTrue(
+        assertThrows(IOException.class, publisher()::rollBack).getMessage().contains("nothing"));
+  }
+
+  @Test
+  void aRollbackToAFileThatTheBrokerLostIsRefused() throws IOException {
+    String first = deploy(1);
+    deploy(2);
+    depot.retained.remove(places.piece(first, "0"));
+    assertTrue(assertThrows(IOException.class, publisher()::rollBack).getMessage().contains(first));
+  }
+
+  @Test
+  void numbersRiseAfterTheBrokerForgetsAndWhenTheClockGoesBack() throws IOException {
+    deploy(1);
+    wall -= 500;
+    assertEquals(deploy(2), device.afterSilence());
+    depot.retained.clear();
+    wall += 5000;
+    assertEquals(deploy(3), device.afterSilence());
+  }
+
+  @Test
+  void neitherTheBrokerNorTheAgentFillsUp() throws IOException {
+    for (int seed = 0; seed < 9; seed++) assertEquals(deploy(seed), device.afterSilence());
+    assertEquals(1 + 2 * Release.MAX_PARCELS, depot.retained.size());
+    try (Stream<Path> files = Files.list(folder.resolve("state").resolve(Device.FLEET))) {
+      assertEquals(2, files.filter(file -> file.toString().endsWith(".fpc")).count());
+    }
+  }
+
+  @Test
+  void keysCanBeRotated() throws IOException {
+    String first = deploy(1);
+    SigningKey next = SigningKey.generate();
+    device.close();
+    device = new Device(folder.resolve("state"), next.trusted(), key.trusted());
+    assertEquals(first, device.runs());
+    Upload second = Depot.upload(folder, 2, 10);
+    new Publisher(depot, Device.FLEET, next, () -> 2000).deploy(second);
+    depot.serve(device.updater);
+    assertEquals(second.parcel().digest(), device.afterSilence());
+    restart(); // with the first key alone, what the other signed no longer runs
+    assertFalse(device.afterSilence().equals(second.parcel().digest()));
+  }
+
+  @Test
+  void twoProcessesCannotShareAStateFolder() {
+    IOException refusal =
+        assertThrows(IOException.class, () -> new Device(folder.resolve("state"), key.trusted()));
+    assertTrue(refusal.getMessage().contains("its own folder"));
+  }
+
+  private Publisher publisher() {
+    return new Publisher(depot, Device.FLEET, key, () -> wall);
+  }
+
+  private String deploy(int seed) throws IOException {
+    Release release = publisher().deploy(Depot.upload(folder, seed, 10));
+    depot.serve(device.updater);
+    return release.parcel().digest();
+  }
+
+  private void restart() throws IOException {
+    stop();
+    start();
+  }
+}
