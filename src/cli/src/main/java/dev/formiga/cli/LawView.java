@@ -3,8 +3,8 @@ package dev.formiga.cli;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Numbers;
-import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.ExponentialLaw;
+import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.NamedSpace;
@@ -32,8 +32,9 @@ final class LawView {
       view.put(
           "covariance", table(actions, i -> table(actions, k -> gaussian.covariance(step, i, k))));
     }
-    if (law instanceof ExponentialLaw exponential) view.put("theta", table(exponential.features().texts(), k -> exponential.theta(step, k)));
- if (state == null) return view;
+    if (law instanceof ExponentialLaw exponential)
+      view.put("theta", table(exponential.features().texts(), k -> exponential.theta(step, k)));
+    if (state == null) return view;
     double[] point = point(law.states(), state);
     double[] values = new double[Math.max(actions.size(), law.actions().size())];
     if (law instanceof GaussianLaw gaussian && gaussian.sampler().mean(step, point, values)) {

@@ -16,7 +16,7 @@ final class Meter implements Progress, AutoCloseable {
   private final PrintWriter err;
   private long start = System.nanoTime();
   private long doneBefore;
- private @Nullable ProgressBar bar;
+  private @Nullable ProgressBar bar;
 
   Meter(String task, PrintWriter err) {
     this.task = task;
@@ -26,8 +26,8 @@ final class Meter implements Progress, AutoCloseable {
   @Override
   public synchronized void report(long done, long total) {
     if (done < doneBefore) start = System.nanoTime(); // the work has begun again
- doneBefore = done;
- if (bar == null && System.nanoTime() - start < QUIET_NANOS) return;
+    doneBefore = done;
+    if (bar == null && System.nanoTime() - start < QUIET_NANOS) return;
     if (bar == null) {
       bar =
           new ProgressBarBuilder()

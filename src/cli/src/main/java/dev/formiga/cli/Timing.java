@@ -21,7 +21,7 @@ final class Timing {
       throw new InputException("--repeat", repeat + " is not a count", "Give 1 or more");
     for (int i = 1; i < repeat; i++) {
       once(computation);
- System.gc(); // so that each run starts with the heap as empty as the first did
+      System.gc(); // so that each run starts with the heap as empty as the first did
     }
     return once(computation);
   }

@@ -1,11 +1,13 @@
 package dev.formiga.control.plant;
 
 import dev.formiga.control.io.Image;
+import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.runtime.space.CellSpace;
 import java.nio.file.Path;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -20,14 +22,17 @@ final class RosMap {
   private final double freeBelow;
 
   private RosMap(Node yaml) {
-    raw =
-        yaml.find("mode")
-            .map(mode -> mode.choice("trinary", "scale", "raw").equals("raw"))
-            .orElse(false);
+    raw = yaml.find("mode").map(RosMap::isRaw).orElse(false);
     negate = yaml.find("negate").map(RosMap::flag).orElse(false);
     double occupiedAbove = yaml.find("occupied_thresh").map(node -> node.number(0, 1)).orElse(1.0);
     freeBelow = Math.min(occupiedAbove, yaml.get("free_thresh").number(0, 1));
     image = Image.read(yaml.get("image").toFile());
+  }
+
+  private static boolean isRaw(Node mode) {
+    String name = mode.text().toLowerCase(Locale.ROOT);
+    if (List.of("trinary", "scale", "raw").contains(name)) return name.equals("raw");
+    throw mode.error("unknown mode " + Names.quote(mode.text()), "Use trinary, scale or raw");
   }
 
   private static boolean flag(Node node) {
@@ -80,7 +85,7 @@ final class RosMap {
   private boolean isFree(int row, int column) {
     if (image.opacity(row, column) < 1) return false;
     double shade = image.shade(row, column);
-    if (raw) return Math.round(255 * shade) / 100.0 < freeBelow; // the value is a percentage
+    if (raw) return Math.round(255 * shade) == 0; // the value is the occupancy itself
     return (negate ? shade : 1 - shade) < freeBelow;
   }
 }

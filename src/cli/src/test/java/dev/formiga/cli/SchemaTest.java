@@ -1,0 +1,134 @@
+package dev.formiga.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Node;
+import dev.formiga.control.scenario.Scenario;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.jr.ob.JSON;
+
+/** Keeps the schema for editors in step with the reader. */
+class SchemaTest {
+  private static final String STRANGER = "qqqqqq";
+
+  private final String text = Files.readString(Run.ROOT.resolve("docs/scenario.schema.json"));
+  private final Schema schema =
+      SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+          .getSchema(text, InputFormat.JSON);
+
+  SchemaTest() throws IOException {}
+
+  static List<Path> examples() throws IOException {
+    try (Stream<Path> files = Files.list(Run.ROOT.resolve("config"))) {
+      return files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void everyExampleIsValid(Path example) throws IOException {
+    assertEquals(List.of(), schema.validate(Files.readString(example), InputFormat.YAML));
+  }
+
+  /** The reader answers an unknown key with the list of those that it takes there. */
+  @ParameterizedTest
+  @MethodSource("examples")
+  void theSchemaKnowsEveryKeyThatTheReaderOffers(Path example) throws IOException {
+    Node root = Node.read(example);
+    String own = Files.readString(example);
+    Set<String> known = properties(JSON.std.mapFrom(text), new TreeSet<>());
+    for (String key : keysBelow(root, "")) {
+      try {
+        Scenario.of(root.with(key, "1"));
+      } catch (InputException refusal) {
+        if (!refusal.getMessage().contains("unknown key")) continue;
+        Pattern.compile("(?<=one of |, )\"(\\w+)\"")
+            .matcher(refusal.getMessage())
+            .results()
+            .map(found -> found.group(1))
+            .forEach(
+                offered ->
+                    assertTrue(
+                        known.contains(offered)
+                            || offered.endsWith("_rms")
+                            || own.contains(offered + ":"),
+                        offered + " beside " + key));
+      }
+    }
+  }
+
+  @Test
+  void bothRefuseAnUnknownKey() {
+    Node root = Node.read(Run.example("dosing"));
+    for (String place :
+        List.of(
+            "",
+            "plant.",
+            "plant.state.level.",
+            "plant.next.level.",
+            "ideal.",
+            "ideal.state.",
+            "swarm.",
+            "simulation.",
+            "simulation.faults.")) {
+      Node changed = root.with(place + STRANGER, "1");
+      assertThrows(InputException.class, () -> Scenario.of(changed), place);
+      assertFalse(
+          schema.validate(JSON.std.asString(plain(changed)), InputFormat.JSON).isEmpty(), place);
+    }
+    assertEquals(List.of(), schema.validate(JSON.std.asString(plain(root)), InputFormat.JSON));
+  }
+
+  /** A strange key in each mapping, and in the optional ones that examples may lack. */
+  private static List<String> keysBelow(Node node, String prefix) {
+    List<String> keys = new ArrayList<>(List.of(prefix + STRANGER));
+    if (prefix.isEmpty())
+      Stream.of("faults.", "faults.sensor.", "faults.late.", "require.")
+          .forEach(below -> keys.add("simulation." + below + STRANGER));
+    node.entries()
+        .forEach(
+            (key, value) ->
+                keys.addAll(value.isMap() ? keysBelow(value, prefix + key + ".") : List.of()));
+    return keys;
+  }
+
+  private static Set<String> properties(Object part, Set<String> found) {
+    if (part instanceof Map<?, ?> map) {
+      if (map.get("properties") instanceof Map<?, ?> listed)
+        listed.keySet().forEach(key -> found.add(key.toString()));
+      map.values().forEach(value -> properties(value, found));
+    } else if (part instanceof List<?> list) {
+      list.forEach(value -> properties(value, found));
+    }
+    return found;
+  }
+
+  private static Object plain(Node node) {
+    if (node.isText()) return node.text();
+    if (node.isList()) return node.items().stream().map(SchemaTest::plain).toList();
+    Map<String, Object> map = new LinkedHashMap<>();
+    node.entries().forEach((key, value) -> map.put(key, plain(value)));
+    return map;
+  }
+}
