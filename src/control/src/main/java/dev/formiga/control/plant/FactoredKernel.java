@@ -1,5 +1,6 @@
 package dev.formiga.control.plant;
 
+import dev.formiga.control.compute.Parallel;
 import java.util.Arrays;
 import java.util.List;
 
@@ -49,6 +50,49 @@ final class FactoredKernel extends Kernel {
         sum += band.weights[i] * contract(bands, cases, d + 1, point, values);
     }
     return sum;
+  }
+
+  /** The pieces depend on the sizes alone and are added in order, so any threads give one sum. */
+  @Override
+  public void push(double[][] mass, double[] next) {
+    Bands[] bands = bands();
+    int pieces = (int) Math.min(Math.min(8, actions()), 1 + (long) states() * actions() / 4096);
+    double[][] sums = new double[pieces][];
+    Parallel.forEach(
+        pieces,
+        piece -> {
+          double[] sum = new double[states()];
+          int[] cases = new int[factors.length];
+          for (int u = piece; u < actions(); u += pieces) {
+            for (int x = 0; x < sum.length; x++) {
+              if (mass[u][x] == 0) continue;
+              select(x, u, cases);
+              scatter(bands, cases, 0, 0, mass[u][x], sum);
+            }
+          }
+          sums[piece] = sum;
+        });
+    Arrays.fill(next, 0);
+    for (double[] sum : sums) {
+      for (int x = 0; x < sum.length; x++) next[x] += sum[x];
+    }
+  }
+
+  /** The adjoint of {@link #contract}. */
+  private static void scatter(
+      Bands[] bands, int[] cases, int d, int index, double mass, double[] sum) {
+    Bands band = bands[d];
+    double[] weights = band.weights;
+    int from = band.start[cases[d]];
+    int to = band.start[cases[d] + 1];
+    int shift = index * band.axis.size() + band.first[cases[d]] - from;
+    if (d == bands.length - 1) {
+      for (int i = from; i < to; i++) sum[shift + i] += mass * weights[i];
+      return;
+    }
+    for (int i = from; i < to; i++) {
+      if (weights[i] > 0) scatter(bands, cases, d + 1, shift + i, mass * weights[i], sum);
+    }
   }
 
   @Override
