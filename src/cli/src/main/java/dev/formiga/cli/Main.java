@@ -1,5 +1,6 @@
 package dev.formiga.cli;
 
+import dev.formiga.agent.release.UnusableFileException;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.ControllerFormatException;
@@ -106,7 +107,9 @@ public final class Main {
       err.println(denied.getFile() + ": permission denied.\n  Check who may use it.");
     } else if (cause instanceof FileSystemException) {
       err.println(cause.getMessage() + ".\n  Check the path, its permissions and the free space.");
-    } else if (cause instanceof InputException || cause instanceof ControllerFormatException) {
+    } else if (cause instanceof InputException
+        || cause instanceof ControllerFormatException
+        || cause instanceof UnusableFileException) {
       err.println(cause.getMessage());
     } else if (cause instanceof IOException || cause instanceof NotConvergedException) {
       err.println("formiga: " + cause.getMessage());

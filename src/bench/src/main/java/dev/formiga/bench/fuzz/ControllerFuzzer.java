@@ -1,0 +1,51 @@
+package dev.formiga.bench.fuzz;
+
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.ControllerFormatException;
+import dev.formiga.runtime.Decider;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.SplittableRandom;
+
+/** Controller files, with the length and checksum mended so that the sections are reached. */
+public final class ControllerFuzzer {
+  private static final int LENGTH_AT = 12;
+  private static final int DIGEST_BYTES = 32;
+
+  private ControllerFuzzer() {}
+
+  /** Jazzer's entry point. A file that loads must give only actions of its own. */
+  public static void fuzzerTestOneInput(byte[] input) throws NoSuchAlgorithmException {
+    int body = input.length - DIGEST_BYTES;
+    if (body >= LENGTH_AT + Long.BYTES) {
+      ByteBuffer.wrap(input).order(ByteOrder.LITTLE_ENDIAN).putLong(LENGTH_AT, input.length);
+      MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
+      sha256.update(input, 0, body);
+      System.arraycopy(sha256.digest(), 0, input, body, DIGEST_BYTES);
+    }
+    try {
+      act(Controller.load("fuzz.fpc", input));
+    } catch (ControllerFormatException refused) {
+      // A refusal is a right answer.
+    }
+  }
+
+  private static void act(Controller controller) {
+    Decider decider = new Decider(controller);
+    SplittableRandom random = new SplittableRandom(1);
+    double[] state = new double[controller.states().dimension()];
+    double[] action = new double[controller.actions().dimension()];
+    for (int t = 0; t < 6; t++) {
+      if (controller.states().size() > 0)
+        controller.states().point(random.nextInt(controller.states().size()), state, 0);
+      boolean acts =
+          t == 5
+              ? decider.fallBack(t, state, random, action)
+              : decider.decide(t / 2, state, t % 2, random, action);
+      if (acts && !controller.actions().contains(action))
+        throw new AssertionError("not an action: " + controller.actions().describe(action));
+    }
+  }
+}

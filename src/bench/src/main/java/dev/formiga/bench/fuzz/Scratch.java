@@ -1,0 +1,46 @@
+package dev.formiga.bench.fuzz;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Node;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.plant.Row;
+import dev.formiga.control.scenario.Scenario;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Reads a plant from a file that holds the fuzzer's bytes. */
+final class Scratch {
+  private static final Path FOLDER = folder();
+
+  private Scratch() {}
+
+  private static Path folder() {
+    try {
+      return Files.createTempDirectory("formiga-fuzz");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static void write(String name, byte[] bytes) throws IOException {
+    Files.write(FOLDER.resolve(name), bytes);
+  }
+
+  /** A plant that is accepted must have rows that sum to 1. */
+  static void readPlant(String plant) {
+    try {
+      Scenario scenario = Scenario.of(Node.parse(FOLDER.resolve("fuzz.yaml"), "plant: " + plant));
+      if (scenario.plant().states().size() > 4096) return;
+      Row row = new Row();
+      ((FinitePlant) scenario.plant()).kernel(0).row(0, 0, row);
+      double sum = 0;
+      for (int i = 0; i < row.size(); i++) sum += row.value(i);
+      if (!(Math.abs(sum - 1) < 1e-9)) throw new AssertionError("a row sums to " + sum);
+    } catch (InputException refused) {
+      if (!String.valueOf(refused.getMessage()).contains(FOLDER.toString()))
+        throw new AssertionError("no file is named", refused);
+    }
+  }
+}
