@@ -16,6 +16,7 @@ public abstract class Filter {
   private final Gate gate;
   private int step = -1;
   private int collapses;
+  private boolean anywhere;
   private double logLikelihood;
   private Outcome outcome = Outcome.MISSING;
 
@@ -42,6 +43,11 @@ public abstract class Filter {
     this.gate = gate;
   }
 
+  /** Makes the next step start from all states alike, as when joining a run that is under way. */
+  public final void startAnywhere() {
+    anywhere = true;
+  }
+
   /** The next step of a plant that has no actions. */
   public final Outcome next(double... reading) {
     return next(Input.NONE, reading);
@@ -59,6 +65,11 @@ public abstract class Filter {
     if (step >= 0) move(step, action);
     else if (gate.forgets()) collapses = gate.patience(); // a first belief has earned no trust
     step = t;
+    if (anywhere) {
+      ignore(reading);
+      forget();
+      anywhere = false;
+    }
     int present = 0;
     for (double value : reading) present += Double.isNaN(value) ? 0 : 1;
     double gain = weigh(t, reading);
@@ -88,10 +99,14 @@ public abstract class Filter {
       forget();
       if (explains(weigh(step, reading), reading, present)) return Outcome.RESTARTED;
     }
+    ignore(reading);
+    return Outcome.SET_ASIDE;
+  }
+
+  private void ignore(double[] reading) {
     double[] nothing = new double[reading.length];
     Arrays.fill(nothing, Double.NaN);
     weigh(step, nothing);
-    return Outcome.SET_ASIDE;
   }
 
   /** Makes the prediction from step t the prior. */

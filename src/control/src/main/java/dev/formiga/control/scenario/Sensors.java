@@ -4,7 +4,9 @@ import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.runtime.expr.Expression;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 
@@ -80,6 +82,21 @@ public record Sensors(List<Channel> channels) {
     double[] row = linear.c().getRow(linear.names().indexOf(name)).getDDRM().data;
     int[] used = IntStream.range(0, row.length).filter(v -> row[v] != 0).toArray();
     return used.length == 1 && row[used[0]] == 1 ? used[0] : -1;
+  }
+
+  /** A reading as sensors publish it: a number or a symbol under each name that has a value. */
+  public Map<String, Object> message(double[] reading) {
+    Map<String, Object> message = new LinkedHashMap<>();
+    int i = 0;
+    for (Channel channel : channels) {
+      for (String name : channel.names()) {
+        double value = reading[i++];
+        if (Double.isFinite(value))
+          message.put(
+              name, channel instanceof Discrete d ? d.symbols().get((int) value) : (Object) value);
+      }
+    }
+    return message;
   }
 
   private Channel channelOf(String name) {

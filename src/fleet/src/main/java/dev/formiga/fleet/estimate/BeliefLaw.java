@@ -1,0 +1,117 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.family.Families;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.scenario.Family;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.swarm.Shared;
+import dev.formiga.control.synthesis.Block;
+import dev.formiga.control.synthesis.Coupling;
+import dev.formiga.control.synthesis.LawSink;
+import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.RelativeValues;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Decider;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The law for a belief b: the design's own choice, made for q̄(m) = Σ b(x)·q_t(x,m). A controller
+ * file holds no q, so the design's values are computed again. Threads may share one.
+ */
+final class BeliefLaw {
+  /** A state less likely than this is left out, and cannot forbid an action. */
+  private static final double NEGLIGIBLE = 1e-9;
+
+  private final Problem problem;
+  private final Coupling coupling;
+
+  /** By step t: the cost of arriving at each state, plus V_{t+1}. */
+  private final double[][] ahead;
+
+  /**
+   * The law, if the controller is the one that the scenario gives and its states' laws are
+   * separate.
+   */
+  static Optional<BeliefLaw> of(Scenario scenario, Controller controller) {
+    boolean separate =
+        !(scenario.family() instanceof Family.Featured) && scenario.objective().isEmpty();
+    boolean own =
+        separate
+            && scenario.hasHorizon()
+            && Synthesizer.synthesize(scenario).controller().digest().equals(controller.digest());
+    return own ? Optional.of(new BeliefLaw(new Problem(scenario), controller)) : Optional.empty();
+  }
+
+  private BeliefLaw(Problem problem, Controller controller) {
+    this.problem = problem;
+    coupling = Synthesizer.coupling(problem);
+    int steps = controller.schedule().steps();
+    Limits.requireMemory("--send law", 8.0 * steps * problem.states(), "acting on a belief");
+    ahead = new double[steps][problem.states()];
+    double[] value = lastValues(controller);
+    for (int t = steps - 1; t >= 0; t--) {
+      double[] arrival = problem.stateCost(t);
+      Arrays.setAll(ahead[t], x -> arrival[x] + value[x]);
+      if (t > 0) coupling.backup(t, value, value, LawSink.NONE);
+    }
+  }
+
+  /** V_T. A schedule that repeats must not end where its first step has no action. */
+  private double[] lastValues(Controller controller) {
+    if (controller.schedule().isEndless()) {
+      RelativeValues values = new RelativeValues(coupling);
+      values.converge(Progress.NONE);
+      return values.values();
+    }
+    double[] value = new double[problem.states()];
+    Decider decider = new Decider(controller);
+    double[] law = new double[problem.actions()];
+    for (int x = 0; controller.schedule().repeats() && x < value.length; x++) {
+      if (!decider.probabilities(0, controller.states().point(x), 0, law))
+        value[x] = Double.POSITIVE_INFINITY;
+    }
+    return value;
+  }
+
+  /**
+   * Writes the law. Returns false if no law avoids the forbidden states from all the likely ones.
+   */
+  boolean choose(int t, GridBelief belief, double[] law) {
+    Kernel.Expectation expectation = coupling.kernel(t).expectation(ahead[t]);
+    double[][] pairCost = coupling.pairCost(t);
+    double[][] logIdeals = problem.logIdealAction(t);
+    double[][] expected = new double[pairCost.length][1];
+    double[] q = new double[pairCost.length];
+    double[] logIdeal = new double[law.length];
+    for (Map.Entry<Integer, Double> state : belief.chances.entrySet()) {
+      int x = state.getKey();
+      double chance = state.getValue();
+      if (chance < NEGLIGIBLE) continue;
+      expectation.into(x, 1, expected);
+      for (int m = 0; m < q.length; m++) q[m] += chance * (pairCost[m][x] + expected[m][0]);
+      for (int u = 0; u < law.length; u++) logIdeal[u] += chance * logIdeals[u][x];
+    }
+    int likeliest = belief.likeliest();
+    double cost =
+        coupling instanceof Shared shared
+            ? shared.choose(likeliest, q, logIdeal, law)
+            : chooseAlone(likeliest, q, logIdeal, law);
+    return Double.isFinite(cost);
+  }
+
+  /** For one agent: the law in the family that is nearest to c̃ = C·exp(−q̄/w). */
+  private double chooseAlone(int state, double[] q, double[] logIdeal, double[] law) {
+    Block block = new Block(law.length, 1);
+    block.cover(state, state + 1);
+    for (int u = 0; u < law.length; u++)
+      block.law[u][0] = logIdeal[u] - q[u] / problem.scenario().effort();
+    Families.projection(problem.scenario()).project(block);
+    Arrays.setAll(law, u -> block.law[u][0]);
+    return block.least[0];
+  }
+}

@@ -1,0 +1,83 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.Input;
+import dev.formiga.fleet.guidance.Belief;
+import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.wire.Frame;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Filters every step, and feeds the filter the mean action that it expects the frame to cause. */
+final class FilteredGuidance implements Guidance {
+  private final Tracker tracker;
+  private final Controller controller;
+  private final @Nullable BeliefLaw beliefLaw;
+  private final MeanAction underLaw;
+  private final @Nullable MeanAction underNominal;
+  private final double[] state;
+  private final double[] law;
+  private Input action;
+
+  FilteredGuidance(Tracker tracker, Controller controller, @Nullable BeliefLaw beliefLaw) {
+    this.tracker = tracker;
+    this.controller = controller;
+    this.beliefLaw = beliefLaw;
+    long agents = controller.swarm().agents();
+    underLaw = new MeanAction(controller.law(), agents);
+    underNominal =
+        controller.safeAction() instanceof SafeAction.Nominal nominal
+            ? new MeanAction(nominal.law(), agents)
+            : null;
+    state = new double[controller.states().dimension()];
+    law = new double[controller.actions().size()];
+    action =
+        Input.known(
+            law.length > 0
+                ? controller.actions().point(0)
+                : new double[controller.actions().dimension()]);
+  }
+
+  @Override
+  public boolean read(Reading reading) {
+    return tracker.read(reading);
+  }
+
+  @Override
+  public boolean guide(long step, long staleBefore, Frame frame) {
+    int t = controller.schedule().lawStep(step);
+    Filter belief = tracker.advance(step, action, staleBefore);
+    Optional<Input> expected = belief == null ? Optional.empty() : act(t, belief, frame);
+    action = expected.or(() -> safe(t)).orElse(action);
+    return expected.isPresent();
+  }
+
+  private Optional<Input> act(int t, Filter belief, Frame frame) {
+    tracker.estimate(belief, state);
+    if (!controller.states().contains(state)) return Optional.empty();
+    if (beliefLaw != null
+        && beliefLaw.choose(t, new GridBelief(belief, controller.states()), law)) {
+      frame.putLaw(law);
+      return Optional.of(Input.drawn(controller.actions(), law, controller.swarm().agents()));
+    }
+    frame.putState(state);
+    return underLaw.at(t, state);
+  }
+
+  /** What agents do with no frame to act on. With no safe action they keep their last. */
+  private Optional<Input> safe(int t) {
+    if (controller.safeAction() instanceof SafeAction.Fixed fixed) {
+      return Optional.of(
+          Input.known(fixed.action().stream().mapToDouble(Double::doubleValue).toArray()));
+    }
+    return underNominal == null ? Optional.empty() : underNominal.at(t, state);
+  }
+
+  @Override
+  public @Nullable Belief belief() {
+    return tracker.display(state);
+  }
+}

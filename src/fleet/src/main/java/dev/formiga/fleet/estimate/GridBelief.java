@@ -1,0 +1,22 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.filter.Filter;
+import dev.formiga.runtime.space.Space;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** A belief gathered onto the nearest states of a finite space. */
+final class GridBelief {
+  /** The chance of each state that has one. */
+  final Map<Integer, Double> chances = new LinkedHashMap<>();
+
+  GridBelief(Filter filter, Space states) {
+    filter.forEachPoint(
+        (point, weight) -> chances.merge(states.nearest(point), weight, Double::sum));
+  }
+
+  int likeliest() {
+    return Collections.max(chances.entrySet(), Map.Entry.comparingByValue()).getKey();
+  }
+}

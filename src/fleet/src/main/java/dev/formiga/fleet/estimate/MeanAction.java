@@ -1,0 +1,50 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.filter.Input;
+import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.Sampler;
+import dev.formiga.runtime.space.ProductSpace;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** The mean action of agents that all draw from a law at one state, and how far it may stray. */
+final class MeanAction {
+  private final Law law;
+  private final Sampler sampler;
+  private final long agents;
+  private final double[] chances;
+  private final double[] mean;
+  private final double[] std;
+
+  MeanAction(Law law, long agents) {
+    this.law = law;
+    this.sampler = law.sampler();
+    this.agents = agents;
+    chances = new double[law.actions().size()];
+    mean = new double[law.actions().dimension()];
+    std = new double[mean.length];
+  }
+
+  /** Nothing, where the law has no action. */
+  Optional<Input> at(int t, double[] state) {
+    int step = Math.min(t, law.steps() - 1);
+    if (sampler instanceof FiniteSampler finite) {
+      return finite.probabilities(step, state, chances)
+          ? Optional.of(Input.drawn(law.actions(), chances, agents))
+          : Optional.empty();
+    }
+    if (!((GaussianLaw.GaussianSampler) sampler).mean(step, state, mean)) return Optional.empty();
+    Arrays.setAll(
+        std, v -> Math.sqrt(((GaussianLaw) law).covariance(step, v, v) / (double) agents));
+    if (law.actions() instanceof ProductSpace bounded) {
+      Arrays.setAll(
+          mean,
+          v ->
+              Math.max(
+                  bounded.axes().get(v).min(), Math.min(bounded.axes().get(v).max(), mean[v])));
+    }
+    return Optional.of(Input.around(mean, std));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.Filters;
+import dev.formiga.control.filter.Input;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.Sensors;
+import dev.formiga.fleet.guidance.Belief;
+import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a filter in step with a run, through missing readings and skipped steps, and judges its
+ * belief.
+ */
+final class Tracker {
+  /** After more skipped steps than this, nobody knows what the agents did. */
+  private static final int LONGEST_GAP = 3;
+
+  /** While a sensor is silent, each std may grow to this many times what it was. */
+  private static final double WIDENING = 3;
+
+  private final Space states;
+  private final boolean discrete;
+  private final Supplier<Filter> filters;
+  private final Schedule schedule;
+  private final boolean raw;
+  private final Inbox inbox;
+  private final double[] nothing;
+  private final double[] widest;
+
+  /** By state variable: the sensor that reads it directly, or −1. */
+  private final int[] readBy;
+
+  private @Nullable Filter filter;
+  private long step;
+
+  Tracker(Scenario scenario, Supplier<Filter> filters, Schedule schedule, boolean raw) {
+    Sensors sensors = Filters.sensors(scenario);
+    this.states = scenario.plant().states();
+    this.discrete =
+        scenario.plant() instanceof FinitePlant && !(scenario.plant() instanceof EquationsPlant);
+    this.filters = filters;
+    this.schedule = schedule;
+    this.raw = raw;
+    inbox = new Inbox(sensors);
+    nothing = new double[inbox.size()];
+    widest = new double[states.dimension()];
+    readBy = new int[widest.length];
+    Arrays.fill(nothing, Double.NaN);
+    Arrays.fill(readBy, -1);
+    for (int i = inbox.size() - 1; i >= 0; i--) {
+      if (sensors.measured(i) >= 0) readBy[sensors.measured(i)] = i;
+    }
+    if (raw && Arrays.stream(readBy).allMatch(sensor -> sensor < 0)) {
+      throw scenario.unsupported(
+          "sensor",
+          "trusting raw readings where no sensor reads a variable directly",
+          "Filter them");
+    }
+  }
+
+  boolean read(Reading reading) {
+    return inbox.put(reading);
+  }
+
+  /**
+   * Moves the belief to a step, by what the agents did since the last, and returns it if it is fit
+   * to act on.
+   */
+  @Nullable Filter advance(long to, Input action, long staleBefore) {
+    if (to <= step || to - step > LONGEST_GAP + 1) filter = null;
+    boolean first = filter == null;
+    if (first && !inbox.hasNews(staleBefore)) return null;
+    Filter current = filter != null ? filter : filters.get();
+    filter = null;
+    if (first && to > 0) current.startAnywhere();
+    try {
+      while (!first && ++step < to) current.next(schedule.lawStep(step), action, nothing);
+      step = to;
+      double[] reading = inbox.take(staleBefore);
+      if (current.next(schedule.lawStep(to), action, raw ? nothing : reading)
+          != Filter.Outcome.SET_ASIDE) inbox.accept();
+      else if (first) return null;
+    } catch (InputException undefined) {
+      LoggerFactory.getLogger(Tracker.class)
+          .warn("The filter starts again. {}", undefined.getMessage());
+      return null;
+    }
+    int fresh = inbox.fresh(staleBefore);
+    if (fresh == 0) return null;
+    filter = current;
+    if (first || fresh == inbox.size()) Arrays.setAll(widest, v -> WIDENING * current.std(v));
+    for (int v = 0; v < widest.length; v++) {
+      if (current.std(v) > widest[v]) return null;
+    }
+    return current;
+  }
+
+  /** Writes the one state that stands for the belief. */
+  void estimate(Filter belief, double[] state) {
+    if (discrete) states.point(new GridBelief(belief, states).likeliest(), state, 0);
+    for (int v = 0; v < state.length; v++) {
+      if (!discrete) state[v] = belief.mean(v);
+      if (raw && readBy[v] >= 0) state[v] = inbox.newest(readBy[v]);
+    }
+  }
+
+  /**
+   * The belief for display, in which the states of a finite plant are as {@link #estimate} gave
+   * them.
+   */
+  @Nullable Belief display(double[] state) {
+    if (filter == null) return null;
+    List<Belief.Estimate> estimates = new ArrayList<>();
+    for (int v = 0; v < readBy.length; v++) {
+      double reading = readBy[v] < 0 ? Double.NaN : inbox.newest(readBy[v]);
+      estimates.add(
+          new Belief.Estimate(
+              states.variables().get(v),
+              reading,
+              discrete || raw ? state[v] : filter.mean(v),
+              filter.std(v),
+              Double.NaN));
+    }
+    return new Belief(estimates);
+  }
+}
