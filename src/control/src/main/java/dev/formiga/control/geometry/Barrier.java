@@ -2,6 +2,9 @@ package dev.formiga.control.geometry;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -11,7 +14,7 @@ import java.util.stream.IntStream;
 final class Barrier {
   private static final int FIRST_ROWS = 64;
   private static final int MOST_ROWS = 4096;
-  private static final int MOST_ROUNDS = 60;
+  private static final int MOST_ROUNDS = 40;
   private static final int MOST_STEPS = 200;
 
   private Barrier() {}
@@ -19,31 +22,37 @@ final class Barrier {
   static Descent.Result minimize(Blend blend, double[] start) {
     double[] weights = start;
     double[] gradient = new double[start.length];
-    int size = Math.min(start.length, FIRST_ROWS);
+    int size = FIRST_ROWS;
     for (int round = 0; ; round++) {
       double value = blend.evaluate(weights, gradient);
       double gap = new NaturalGradient(weights, gradient).gap();
       if (gap <= Blend.TOLERANCE || round == MOST_ROUNDS)
         return new Descent.Result(weights, value, gap, round, gap <= Blend.TOLERANCE);
       int[] kept = workingSet(weights, gradient, value, size);
-      double[] solved = solve(blend.restrictedTo(kept), size);
+      double[] solved = solve(blend.restrictedTo(kept), kept.length);
       weights = new double[start.length];
-      for (int i = 0; i < size; i++) weights[kept[i]] = solved[i];
-      size = Math.min(Math.min(start.length, MOST_ROWS), size + size / 2);
+      for (int i = 0; i < kept.length; i++) weights[kept[i]] = solved[i];
+      size += size / 8;
     }
   }
 
-  /** The rows in use, whose weight is above their excess slope, then those of least slope. */
-  private static int[] workingSet(double[] weights, double[] gradient, double mean, int size) {
-    Comparator<Integer> promise =
-        Comparator.comparing((Integer k) -> !(weights[k] > Math.abs(gradient[k] - mean)))
-            .thenComparingDouble(k -> gradient[k]);
-    return IntStream.range(0, weights.length)
-        .boxed()
-        .sorted(promise)
-        .limit(size)
-        .mapToInt(k -> k)
-        .toArray();
+  /**
+   * The rows in use, whose weight is above their excess slope; then an even sample of the rows that
+   * would help, since the best few are often all alike; then those of least slope.
+   */
+  private static int[] workingSet(double[] weights, double[] gradient, double mean, int least) {
+    List<Integer> bySlope =
+        IntStream.range(0, weights.length)
+            .boxed()
+            .sorted(Comparator.comparingDouble(k -> gradient[k]))
+            .toList();
+    Set<Integer> kept = new LinkedHashSet<>();
+    bySlope.stream().filter(k -> weights[k] > Math.abs(gradient[k] - mean)).forEach(kept::add);
+    long helpful = Arrays.stream(gradient).filter(slope -> slope < mean).count();
+    int stride = 1 + (int) (helpful / Math.max(least, kept.size()));
+    for (int i = 0; i < helpful; i += stride) kept.add(bySlope.get(i));
+    for (int i = 0; i < weights.length && kept.size() < least; i++) kept.add(bySlope.get(i));
+    return kept.stream().limit(MOST_ROWS).mapToInt(k -> k).toArray();
   }
 
   /** Follows w∘z = μ towards μ = 0, where z is the slope's excess over its least. */

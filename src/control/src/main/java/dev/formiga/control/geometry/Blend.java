@@ -84,9 +84,8 @@ final class Blend implements Descent.Objective {
   Descent.Result minimize() {
     Descent.Result best = exchange(rows.length <= FEW_ROWS ? EXCHANGES_A_ROW * rows.length : 0);
     if (!best.converged()) {
-      best =
-          Descent.toGap(TOLERANCE, NATURAL_STEPS + rows.length / 2)
-              .minimize(this, Simplex.uniform(rows.length));
+      int steps = NATURAL_STEPS + Math.min(rows.length, mixed.length) / 2;
+      best = Descent.toGap(TOLERANCE, steps).minimize(this, Simplex.uniform(rows.length));
     }
     if (!best.converged()) best = Barrier.minimize(this, best.point());
     return new Descent.Result(

@@ -197,7 +197,8 @@ final class FamilyReader {
       throw item.error(
           "a feature that names t is not supported",
           "Remove t: the parameters already change with the step");
-    if (formula.uses(actions.variables().get(0)) && !slots.containsAll(actions.variables())) {
+    if (actions.variables().stream().anyMatch(formula::uses)
+        && !slots.containsAll(actions.variables())) {
       throw item.error(
           "the feature " + Names.quote(item.text()) + " names an action",
           "A gaussian law's mean depends on the state alone: name only " + Names.list(slots));

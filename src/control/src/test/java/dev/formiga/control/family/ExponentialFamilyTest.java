@@ -138,6 +138,21 @@ class ExponentialFamilyTest {
         restricted > free - 1e-9 && restricted < free + 1e-5, restricted + " against " + free);
   }
 
+  /** Every row reaches all 2,048 states, so the closed loop is never stored. */
+  @Test
+  void aDenseChainHasALongRun() {
+    StringJoiner rules = new StringJoiner(", ", "{g0: U, ", "}");
+    for (int i = 1; i <= 10; i++) rules.add("g" + i + ": g" + (i - 1));
+    String yaml =
+        "plant: {type: boolean, inputs: [U], flip: 0.1, rules: "
+            + rules
+            + "}\nideal: {state: {cost: 2*g0 + g3}}\nhorizon: infinite\n";
+    assertEquals(
+        design(yaml).cost(),
+        design(yaml + "controller: {family: exponential, features: [U, U*g0]}").cost(),
+        1e-6);
+  }
+
   @Test
   void runningOutOfPassesIsAnError() {
     Scenario scenario = Scenario.parse(new Paths(1).yaml("5", FEW));

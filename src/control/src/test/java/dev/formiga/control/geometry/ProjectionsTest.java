@@ -81,12 +81,12 @@ class ProjectionsTest {
     assertEquals(0, Capacity.of(new double[][] {{0.3, 0.7}, {0.3, 0.7}}).bits(), 1e-15);
   }
 
-  @Property(tries = 300, seed = "3")
+  @Property(tries = 100, seed = "3")
   void noInputBeatsTheCapacity(@ForAll long seed) {
     Draws draws = new Draws(seed);
     assertTight(
         draws.rows(
-            draws.size(1, 40),
+            draws.size(1, 200),
             draws.size(1, 20),
             Math.pow(3, draws.size(-4, 3)),
             draws.size(0, 3) / 3.0));
