@@ -74,11 +74,19 @@ final class Inbox {
     }
   }
 
-  /** How many sensors have an accepted value that is not stale. */
-  int fresh(long staleBefore) {
-    int fresh = 0;
-    for (long time : accepted) fresh += time != Long.MIN_VALUE && time >= staleBefore ? 1 : 0;
-    return fresh;
+  /** Whether some sensor has an accepted value that is not stale. */
+  boolean isAnyFresh(long staleBefore) {
+    for (long time : accepted) {
+      if (time >= staleBefore) return true;
+    }
+    return false;
+  }
+
+  /** When the accepted value of the sensor that has been silent longest arrived. */
+  long oldest() {
+    long oldest = Long.MAX_VALUE;
+    for (long time : accepted) oldest = Math.min(oldest, time);
+    return oldest;
   }
 
   int size() {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -44,6 +45,7 @@ final class Tracker {
 
   private @Nullable Filter filter;
   private long step;
+  private long sharpSince;
 
   Tracker(Scenario scenario, Supplier<Filter> filters, Schedule schedule, boolean raw) {
     Sensors sensors = Filters.sensors(scenario);
@@ -83,28 +85,32 @@ final class Tracker {
     boolean first = filter == null;
     if (first && !inbox.hasNews(staleBefore)) return null;
     Filter current = filter != null ? filter : filters.get();
-    filter = null;
     if (first && to > 0) current.startAnywhere();
     try {
       while (!first && ++step < to) current.next(schedule.lawStep(step), action, nothing);
       step = to;
       double[] reading = inbox.take(staleBefore);
-      if (current.next(schedule.lawStep(to), action, raw ? nothing : reading)
-          != Filter.Outcome.SET_ASIDE) inbox.accept();
-      else if (first) return null;
+      boolean believed =
+          current.next(schedule.lawStep(to), action, raw ? nothing : reading)
+              != Filter.Outcome.SET_ASIDE;
+      if (believed) inbox.accept();
+      filter = (believed || !first) && inbox.isAnyFresh(staleBefore) ? current : null;
     } catch (InputException undefined) {
       LoggerFactory.getLogger(Tracker.class)
           .warn("The filter starts again. {}", undefined.getMessage());
-      return null;
+      filter = null;
     }
-    int fresh = inbox.fresh(staleBefore);
-    if (fresh == 0) return null;
-    filter = current;
-    if (first || fresh == inbox.size()) Arrays.setAll(widest, v -> WIDENING * current.std(v));
-    for (int v = 0; v < widest.length; v++) {
-      if (current.std(v) > widest[v]) return null;
+    return filter != null && isSharp(current, first, staleBefore) ? current : null;
+  }
+
+  /** A silent sensor does no harm while the belief is about as narrow as when it last spoke. */
+  private boolean isSharp(Filter belief, boolean first, long staleBefore) {
+    if (first || inbox.oldest() != sharpSince) {
+      sharpSince = inbox.oldest();
+      Arrays.setAll(widest, v -> WIDENING * belief.std(v));
     }
-    return current;
+    return sharpSince >= staleBefore
+        || IntStream.range(0, widest.length).allMatch(v -> belief.std(v) <= widest[v]);
   }
 
   /** Writes the one state that stands for the belief. */

@@ -1,0 +1,198 @@
+package dev.formiga.fleet.estimate;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.filter.FilterOptions;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.runtime.wire.Frame;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Time is counted in steps, and a reading is stale once it is more than three old. */
+class EstimationTest {
+  private static final Scenario TANK =
+      Scenario.parse(
+          """
+      plant:
+        type: equations
+        state: {level: {range: [0, 10], points: 51}}
+        action: {pump: {values: [0, 1]}}
+        next: {level: {mean: 0.9*level + pump, std: 0.05}}
+      swarm: {agents: 20, coupling: shared}
+      sensor: {gauge: {mean: level, std: 0.1}}
+      ideal: {state: {normal: {level: {mean: 5, std: 0.3}}}}
+      initial: {normal: {level: {mean: 4, std: 0.1}}}
+      horizon: 30
+      safe_action: {pump: 0}
+      """);
+  private static final Controller CONTROLLER = Synthesizer.synthesize(TANK).controller();
+
+  private final Frame frame = new Frame();
+
+  private static Guidance guidance(Scenario scenario, Estimation.Use use, int particles) {
+    return new Estimation(scenario, use, FilterOptions.DEFAULT.withParticles(particles))
+        .guidance(Synthesizer.synthesize(scenario).controller(), 1);
+  }
+
+  private static List<Guidance> exactAndSampled() {
+    return List.of(
+        guidance(TANK, Estimation.Use.FILTER, 0), guidance(TANK, Estimation.Use.FILTER, 10_000));
+  }
+
+  private boolean step(Guidance guidance, int t, double gauge) {
+    if (!Double.isNaN(gauge)) assertTrue(guidance.read(new Reading(Map.of("gauge", gauge), t)));
+    return guidance.guide(t, t - 3, frame);
+  }
+
+  private double secondActionsChance() {
+    assertEquals(Frame.Kind.LAW, frame.kind());
+    return 1 - frame.total(0) / (double) Thresholds.ONE;
+  }
+
+  @Test
+  void itCoastsOnTheExpectedActionThenStopsAndResumes() {
+    for (Guidance guidance : exactAndSampled()) {
+      assertFalse(step(guidance, 0, Double.NaN));
+      assertFalse(guidance.read(new Reading(Map.of("level", 4.0, "gauge", "high"), 0)));
+      assertTrue(step(guidance, 0, 4.2));
+      assertEquals(4.1, frame.value(0), 0.01); // prior and gauge are equally sure
+      double[] law = new double[2];
+      for (int t = 1; t <= 3; t++) {
+        double level = frame.value(0);
+        assertTrue(new Decider(CONTROLLER).probabilities(t - 1, new double[] {level}, 0, law));
+        assertTrue(step(guidance, t, Double.NaN));
+        assertEquals(0.9 * level + law[1], frame.value(0), 0.01);
+      }
+      assertFalse(step(guidance, 4, Double.NaN));
+      assertFalse(step(guidance, 5, Double.NaN));
+      assertTrue(step(guidance, 6, 2));
+      assertEquals(2, frame.value(0), 0.03);
+    }
+  }
+
+  @Test
+  void aSpikeIsIgnoredButALastingJumpIsBelieved() {
+    for (Guidance guidance : exactAndSampled()) {
+      step(guidance, 0, 4);
+      assertTrue(step(guidance, 1, 9));
+      assertTrue(frame.value(0) < 4.7);
+      step(guidance, 2, 9);
+      assertTrue(step(guidance, 3, 9));
+      assertEquals(9, frame.value(0), 0.03);
+    }
+  }
+
+  @Test
+  void aBrokenSensorStopsTheFleet() {
+    for (Guidance guidance : exactAndSampled()) {
+      step(guidance, 0, 4);
+      for (int t = 1; t < 10; t++) assertEquals(t <= 3, step(guidance, t, 65_535));
+    }
+  }
+
+  @Test
+  void aPlantThatIsNotWhereInitialSaysIsFoundAtOnce() {
+    for (int first : new int[] {0, 17}) {
+      for (Guidance guidance : exactAndSampled()) {
+        double level = first == 0 ? 8 : 4.4;
+        assertTrue(step(guidance, first, level));
+        assertEquals(level, frame.value(0), 0.03);
+      }
+    }
+  }
+
+  @Test
+  void aSilentSensorStopsTheFleetOnceItMatters() {
+    Scenario two =
+        Scenario.of(
+            TANK.root()
+                .with("sensor.gauge.std", "0.01")
+                .with("sensor.air.mean", "20")
+                .with("sensor.air.std", "1"));
+    for (String silent : List.of("gauge", "air")) {
+      Guidance guidance = guidance(two, Estimation.Use.FILTER, 0);
+      boolean acts = true;
+      for (int t = 0; t < 30; t++) {
+        if (t == 0 || silent.equals("gauge")) guidance.read(new Reading(Map.of("air", 20.0), t));
+        acts = step(guidance, t, t == 0 ? 4 : silent.equals("air") ? 4.6 : Double.NaN);
+      }
+      assertEquals(silent.equals("air"), acts, silent);
+    }
+  }
+
+  @Test
+  void aSureBeliefGivesTheControllersOwnLaw() {
+    for (String change : List.of("horizon=30", "horizon=infinite", "swarm.agents=1")) {
+      String[] parts = change.split("=", 2);
+      Scenario sharp =
+          Scenario.of(TANK.root().with("sensor.gauge.std", "0.001").with(parts[0], parts[1]));
+      double[] law = new double[2];
+      assertTrue(
+          new Decider(Synthesizer.synthesize(sharp).controller())
+              .probabilities(7, new double[] {5}, 0, law));
+      assertTrue(step(guidance(sharp, Estimation.Use.BELIEF, 0), 7, 5));
+      assertEquals(law[1], secondActionsChance(), 2e-6, change);
+    }
+  }
+
+  @Test
+  void twoModesAreNotMistakenForTheirMean() {
+    // The sensor cannot tell −2 from 2. Pushing is free at their mean, and ruinous at either.
+    Scenario ridge =
+        Scenario.parse(
+            """
+        plant:
+          type: equations
+          state: {x: {range: [-4, 4], points: 33}}
+          action: {push: {values: [0, 1]}}
+          next: {x: {mean: x + push*x, std: 0.1}}
+        swarm: {agents: 10, coupling: shared}
+        sensor: {gauge: {mean: abs(x), std: 0.1}}
+        ideal: {state: {cost: x^2}}
+        horizon: 1
+        """);
+    assertTrue(step(guidance(ridge, Estimation.Use.FILTER, 0), 0, 2));
+    assertEquals(0, frame.value(0), 0.4); // 5σ for the mean of about 900 draws of ±2
+    assertTrue(step(guidance(ridge, Estimation.Use.BELIEF, 0), 0, 2));
+    assertTrue(secondActionsChance() < 0.01);
+  }
+
+  @Test
+  void aFinitePlantGetsItsLikeliestState() {
+    Scenario chain =
+        Scenario.parse(
+            """
+        plant: {type: markov, states: [a, b, c], actions: [stay], transitions: {stay: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}}
+        swarm: {agents: 1, coupling: shared}
+        sensor: {lamp: {table: [[0.5, 0.5], [1, 0], [0.4, 0.6]], values: [dark, lit]}}
+        ideal: {state: uniform}
+        horizon: 2
+        """);
+    Guidance guidance = guidance(chain, Estimation.Use.FILTER, 0);
+    assertFalse(guidance.read(new Reading(Map.of("lamp", "dim"), 0)));
+    assertTrue(guidance.read(new Reading(Map.of("lamp", "lit"), 0)));
+    assertTrue(guidance.guide(0, 0, frame));
+    assertEquals(2, frame.value(0));
+  }
+
+  @Test
+  void anotherPlantsControllerIsRefused() {
+    Scenario finer = Scenario.of(TANK.root().with("plant.state.level.points", "61"));
+    assertThrows(
+        InputException.class,
+        () ->
+            new Estimation(finer, Estimation.Use.FILTER, FilterOptions.DEFAULT)
+                .guidance(CONTROLLER, 0));
+  }
+}
