@@ -147,6 +147,7 @@ public final class GaussianLaw implements Law {
         double noise = random.nextGaussian();
         for (int i = k; i < low.length; i++) action[i] += factor(step, i, k) * noise;
         action[k] = Math.max(low[k], Math.min(high[k], action[k]));
+        if (!Double.isFinite(action[k])) return false;
       }
       return true;
     }

@@ -85,6 +85,24 @@ class SamplingTest {
   }
 
   @Test
+  void aDrawThatOverflowsIsNoAction() {
+    double[] block = {0, Double.MAX_VALUE, Double.MAX_VALUE};
+    Sampler sampler =
+        new GaussianLaw(
+                new RealSpace(List.of("x")),
+                new RealSpace(List.of("u")),
+                List.of("x"),
+                new int[1],
+                List.of(block))
+            .sampler();
+    SplittableRandom random = new SplittableRandom(6);
+    double[] u = new double[1];
+    for (int i = 0; i < 100; i++) {
+      assertEquals(sampler.sample(0, new double[1], random, u), Double.isFinite(u[0]));
+    }
+  }
+
+  @Test
   void aTiltReweighsAndNeverEnablesAnAction() {
     Tilt tilt = new Tilt(1, 3, List.of(new double[] {0, 1, 50}));
     double[] law = {0.5, 0.5, 0};
