@@ -1,0 +1,149 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.plant.BooleanKernel;
+import dev.formiga.control.plant.Row;
+import dev.formiga.control.scenario.Simulation;
+import dev.formiga.control.synthesis.PerStep;
+import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.simulator.draw.Counts;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * Flows drawn as multinomials. With a tabulated kernel, the agents in a state are split once, by
+ * Σᵤ c(u|x)·s(x'|x,u). Otherwise they are split by action and then by move. The few agents that the
+ * album follows are taken out of the counts and draw for themselves.
+ */
+final class CountRun extends FlowRun {
+  private final PerStep<Optional<Fans>> tables;
+  private final boolean watchesActions;
+  private final int[] followers;
+  private int[] unfollowed = new int[0];
+
+  CountRun(Site site, Senses senses, PerStep<Optional<Fans>> tables) {
+    super(site, senses);
+    this.tables = tables;
+    watchesActions = world.conditions.stream().anyMatch(Simulation.Never::namesAction);
+    followers = new int[site.album().follows(site.run()) ? site.album().followedPlants : 0];
+    Census census = ledger.census;
+    double passed = census.counts[0];
+    for (int k = 0, place = 0; k < followers.length; k++) {
+      while (site.album().plant(k) >= passed) passed += census.counts[++place];
+      followers[k] = census.states[place];
+    }
+  }
+
+  @Override
+  int follower(int number) {
+    return followers[number];
+  }
+
+  @Override
+  void move(Stage stage) {
+    Census census = ledger.census;
+    if (unfollowed.length < census.size) unfollowed = new int[census.states.length];
+    for (int place = 0; place < census.size; place++) unfollowed[place] = (int) census.counts[place];
+    int[] places = new int[followers.length];
+    for (int k = 0; k < places.length; k++) {
+      places[k] = census.placeOf(followers[k]);
+      unfollowed[places[k]]--;
+    }
+    Fans fans = tables.at(stage.tick).orElse(null);
+    overStates((from, to, part, bench) -> {
+      if (fans != null) splitOnce(stage, fans, from, to, part, bench);
+      for (int place = from; fans == null && place < to; place++) splitTwice(stage, place, part, bench);
+      for (int k = 0; k < places.length; k++) {
+        if (places[k] < from || places[k] >= to) continue;
+        law(stage, places[k], bench);
+        followers[k] = take(stage, places[k], Thresholds.pick(bench.chances, Thresholds.draw(part.noise())), 1, part, bench);
+      }
+    });
+  }
+
+  private void splitOnce(Stage stage, Fans fans, int from, int to, Part part, Bench bench) {
+    double[] efforts = new double[fans.actions];
+    double[] joint = new double[fans.actions * fans.width];
+    double[] onward = new double[fans.width];
+    int[] counts = new int[fans.width];
+    for (int place = from; place < to; place++) {
+      int x = ledger.census.states[place];
+      Fans.Fan fan = fans.fans[x];
+      int width = fan.next().length;
+      law(stage, place, bench);
+      efforts(stage, x, bench.chances, efforts, 0);
+      Arrays.fill(onward, 0);
+      for (int u = 0, at = 0; u < efforts.length; u++) {
+        double chance = bench.chances[u];
+        part.flows().actions[u] += unfollowed[place] * chance;
+        for (int entry = 0; entry < width; entry++, at++) {
+          joint[at] = chance * fan.chances()[at];
+          onward[entry] += joint[at];
+        }
+      }
+      Counts.multinomial(unfollowed[place], onward, width, part.noise(), counts);
+      for (int entry = 0; entry < width; entry++) {
+        if (counts[entry] > 0) flow(stage, fan, entry, joint, efforts, 0, place, counts[entry], part.flows());
+      }
+    }
+  }
+
+  private void splitTwice(Stage stage, int place, Part part, Bench bench) {
+    law(stage, place, bench);
+    int[] counts = new int[bench.chances.length];
+    Counts.multinomial(unfollowed[place], bench.chances, counts.length, part.noise(), counts);
+    for (int u = 0; u < counts.length; u++) {
+      if (counts[u] > 0) take(stage, place, u, counts[u], part, bench);
+    }
+  }
+
+  /** Moves agents that took one action by the law on the bench. Returns where the last one went. */
+  private int take(Stage stage, int place, int u, int agents, Part part, Bench bench) {
+    int x = ledger.census.states[place];
+    Tariff tariff = stage.tariff();
+    Noise noise = part.noise();
+    world.actions.point(u, bench.action, 0);
+    if (watchesActions) bench.watch(stage.t, asColumns(bench.state), asColumns(bench.action), 1, score);
+    part.flows().actions[u] += agents;
+    Move move = new Move(stage, place, x, u, bench.action, stage.charged ? tariff.effort(x, u, Math.log(bench.chances[u])) : 0, part.flows());
+    BooleanKernel network = tariff.network();
+    Row row = bench.row;
+    if (network != null && agents < network.rowSize() / 8) {
+      for (int i = 0; i < agents; i++) {
+        int next = network.draw(x, u, noise);
+        move.add(next, network.probability(x, u, next), 1);
+      }
+    } else {
+      tariff.row(x, u, bench.action, row);
+      spread(move, row, agents, noise);
+    }
+    return part.flows().to[part.flows().size - 1];
+  }
+
+  private static void spread(Move move, Row row, int agents, Noise noise) {
+    if (agents == 1) {
+      int entry = row.draw(noise);
+      move.add(row.index(entry), row.value(entry), 1);
+      return;
+    }
+    double[] chances = new double[row.size()];
+    Arrays.setAll(chances, row::value);
+    int[] counts = new int[chances.length];
+    Counts.multinomial(agents, chances, chances.length, noise, counts);
+    for (int entry = 0; entry < counts.length; entry++) {
+      if (counts[entry] > 0) move.add(row.index(entry), chances[entry], counts[entry]);
+    }
+  }
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Move(Stage stage, int place, int x, int u, double[] action, double effort, Flows flows) {
+    void add(int next, double chance, int count) {
+      double cost = stage.charged ? effort + stage.tariff().move(x, u, action, next, chance) : 0;
+      flows.add(place, next, count, cost, cost * cost);
+    }
+  }
+
+  private static double[][] asColumns(double[] point) {
+    return Arrays.stream(point).mapToObj(value -> new double[] {value}).toArray(double[][]::new);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.formiga.simulator;
+
+import dev.formiga.runtime.wire.Frame;
+import java.util.List;
+
+/**
+ * What the broadcaster did in one step.
+ *
+ * @param sent its frames, in order; usually one
+ */
+record Cue(List<Sent> sent) {
+  /** A frame, with the virtual time at which it left. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Sent(byte[] bytes, long time) {
+    Frame frame() {
+      Frame frame = new Frame();
+      if (!frame.decode(bytes)) throw new IllegalStateException("the broadcaster sent a malformed frame");
+      return frame;
+    }
+  }
+
+  /** The last frame of a broadcaster that nothing disturbs. */
+  Frame frame() {
+    return sent.get(sent.size() - 1).frame();
+  }
+
+  /** The feedback in a frame, or 0 if it has none. */
+  static double zeta(Frame frame) {
+    return frame.kind() == Frame.Kind.TILT ? frame.value(0) : 0;
+  }
+}

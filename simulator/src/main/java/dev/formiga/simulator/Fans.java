@@ -1,0 +1,83 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.plant.Row;
+import dev.formiga.simulator.draw.AliasRows;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A sparse or small kernel, tabulated: for each state, the few states that any action can reach. */
+final class Fans {
+  private static final int MOST_ENTRIES = 1 << 24;
+
+  /** By state: its next states, and s and ln s as [action · next.length + entry]. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Fan(int[] next, double[] chances, double[] logs) {}
+
+  final Fan[] fans;
+  final int actions;
+  final int width;
+  private @Nullable AliasRows moves;
+
+  private Fans(Fan[] fans, int actions) {
+    this.fans = fans;
+    this.actions = actions;
+    width = Arrays.stream(fans).mapToInt(fan -> fan.next.length).max().orElseThrow();
+  }
+
+  /** The table, or null if it is too large to repay the agents that would use it. */
+  static @Nullable Fans of(Kernel kernel, long agents) {
+    double most = Math.min(MOST_ENTRIES, 16.0 * agents);
+    double pairs = (double) kernel.states() * (1 << AliasRows.bits(kernel.actions()));
+    if (pairs * kernel.rowSize() > most) return null;
+    Fan[] fans = new Fan[kernel.states()];
+    Parallel.ranges(fans.length, Math.max(1024, fans.length / 16), (from, to) -> {
+      Census reached = new Census(fans.length);
+      Row row = new Row();
+      for (int x = from; x < to; x++) {
+        reach(kernel, x, reached, row);
+        if (pairs * (1 << AliasRows.bits(reached.size)) > 2 * most) return;
+        fans[x] = fan(kernel, x, reached, row);
+      }
+    });
+    return Arrays.asList(fans).contains(null) ? null : new Fans(fans, kernel.actions());
+  }
+
+  private static void reach(Kernel kernel, int x, Census reached, Row row) {
+    reached.clear();
+    for (int u = 0; u < kernel.actions(); u++) {
+      kernel.row(x, u, row);
+      for (int i = 0; i < row.size(); i++) reached.add(row.index(i), 1);
+    }
+  }
+
+  private static Fan fan(Kernel kernel, int x, Census reached, Row row) {
+    double[] chances = new double[kernel.actions() * reached.size];
+    double[] logs = new double[chances.length];
+    for (int u = 0; u < kernel.actions(); u++) {
+      kernel.row(x, u, row);
+      for (int i = 0; i < row.size(); i++) {
+        int at = u * reached.size + reached.placeOf(row.index(i));
+        chances[at] = row.value(i);
+        logs[at] = Math.log(row.value(i));
+      }
+    }
+    return new Fan(Arrays.copyOf(reached.states, reached.size), chances, logs);
+  }
+
+  /** The moves as alias rows, numbered state · 2ᵇ + action. */
+  synchronized AliasRows moves() {
+    if (moves != null) return moves;
+    int bits = AliasRows.bits(actions);
+    AliasRows rows = new AliasRows(fans.length << bits, width);
+    Parallel.ranges(fans.length, 1024, (from, to) -> {
+      for (int x = from; x < to; x++) {
+        int size = fans[x].next.length;
+        for (int u = 0; u < actions; u++) rows.set(x << bits | u, fans[x].chances, u * size, size);
+      }
+    });
+    moves = rows;
+    return rows;
+  }
+}

@@ -1,0 +1,55 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.scenario.Faults;
+import dev.formiga.runtime.wire.Frame;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The real broadcaster, frames and agents under virtual time, with a scenario's faults. */
+final class FaultyCrowd implements Crowd {
+  private static final Cue SILENCE = new Cue(List.of());
+
+  private final Site site;
+  private final Station station;
+  private final List<Wiring> wirings;
+  private final Queue<Cue> underWay = new ArrayDeque<>();
+
+  FaultyCrowd(Site site, Senses senses, List<Squad> squads, Wiring.Witness witness) {
+    this.site = site;
+    station = new Station(site);
+    Roster roster = Roster.draw(site.world().faults.crew(), site.world().agents, site.noise(World.Use.FAULTS, Integer.MAX_VALUE));
+    wirings = IntStream.range(0, squads.size()).parallel().mapToObj(k -> new Wiring(site, senses, roster, squads.get(k), witness)).toList();
+  }
+
+  /** Agents are alike, so the first are the dead, the next the stuck, and the next the late. */
+  record Roster(int deadEnd, int stuckEnd, int lateEnd) {
+    /** Rounds at random, so that even a single agent is dead in the right share of runs. */
+    static Roster draw(Faults.Crew crew, int agents, Noise noise) {
+      double offset = noise.nextDouble();
+      return new Roster((int) (agents * crew.dead() + offset), (int) (agents * (crew.dead() + crew.stuck()) + offset),
+          (int) (agents * (crew.dead() + crew.stuck() + crew.late()) + offset));
+    }
+  }
+
+  @Override
+  public double act(Stage stage, @Nullable Map<String, ?> reading) {
+    Cue cue = station.step(stage.t, reading);
+    deliver(stage, cue);
+    if (cue.sent().isEmpty()) return Double.NaN;
+    Frame frame = cue.frame();
+    return Cue.zeta(frame);
+  }
+
+  /** Puts a step's frames on their way, and plays the step for every agent. */
+  void deliver(Stage stage, Cue cue) {
+    underWay.add(cue);
+    Cue arriving = underWay.size() > site.world().faults.link().delay() ? underWay.remove() : SILENCE;
+    Parallel.forEach(wirings.size(), k -> site.benches().with(bench -> wirings.get(k).step(stage, arriving, bench)));
+  }
+}

@@ -1,0 +1,169 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.simulator.draw.Counts;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of identical, independent agents on a finite plant, recorded as flows between states. What
+ * is kept grows with the states, and a subclass decides how the flows are drawn.
+ */
+abstract class FlowRun implements Run {
+  /** Occupied states are worked on this many at a time. */
+  private static final int PART = 128;
+
+  final Site site;
+  final World world;
+  final Ledger ledger;
+  final Score score;
+
+  /** The occupied states' points, as [variable][place in the census]. */
+  double[][] points;
+
+  private final Senses senses;
+  private final Noise readings;
+  private final @Nullable Station station;
+  private final List<Part> parts = new ArrayList<>();
+  private final double[][] actionPoints;
+  private long lawTime;
+  private double zeta;
+
+  /** The stream and the flows of some occupied states. */
+  record Part(Noise noise, Flows flows) {}
+
+  /** Work on the census's places from {@code from} up to {@code to}. */
+  interface Work {
+    void run(int from, int to, Part part, Bench bench);
+  }
+
+  FlowRun(Site site, Senses senses) {
+    this.site = site;
+    this.senses = senses;
+    world = site.world();
+    score = new Score(world);
+    readings = site.noise(World.Use.READINGS, 0);
+    station = world.needsReadings() ? new Station(site) : null;
+    int[] counts = new int[world.states.size()];
+    Counts.multinomial(world.agents, world.problem().initial(), counts.length, site.noise(World.Use.PLANTS, 0), counts);
+    ledger = new Ledger(counts.length, counts, world.agents);
+    points = new double[world.states.dimension()][0];
+    actionPoints = new double[world.actions.dimension()][world.actions.size()];
+    for (int u = 0; u < world.actions.size(); u++) {
+      double[] point = world.actions.point(u);
+      for (int v = 0; v < point.length; v++) actionPoints[v][u] = point[v];
+    }
+  }
+
+  /** Fills the flows of a step, through {@link #overStates}. */
+  abstract void move(Stage stage);
+
+  /** The state of one of the agents that the album follows. */
+  abstract int follower(int number);
+
+  @Override
+  public final Tally step(Stage stage) {
+    Tally tally = world.channels.newTally();
+    site.benches().with(bench -> observe(stage, bench, tally));
+    if (!stage.last) {
+      listen(stage, tally);
+      int used = (ledger.census.size - 1) / PART + 1;
+      while (parts.size() < used) parts.add(new Part(site.noise(World.Use.AGENTS, parts.size()), new Flows(world.actions.size())));
+      for (int k = 0; k < used; k++) parts.get(k).flows.clear();
+      move(stage);
+      double[] taken = new double[world.actions.size()];
+      for (Part part : parts.subList(0, used)) {
+        ledger.enter(part.flows);
+        for (int u = 0; u < taken.length; u++) taken[u] += part.flows.actions[u];
+      }
+      ledger.turn();
+      world.channels.addActions(tally, actionPoints, taken, taken.length);
+      tally.add(world.channels.idle, 0, 1);
+    }
+    score.close(stage, tally);
+    return tally;
+  }
+
+  private void observe(Stage stage, Bench bench, Tally tally) {
+    Census census = ledger.census;
+    if (points[0].length < census.size) points = new double[points.length][census.states.length];
+    for (int i = 0; i < census.size; i++) {
+      world.states.point(census.states[i], bench.state, 0);
+      for (int v = 0; v < points.length; v++) points[v][i] = bench.state[v];
+    }
+    world.channels.addStates(tally, points, census.counts, census.size, stage.centre);
+    bench.watch(stage.t, points, null, census.size, score);
+    score.compare(stage, census, tally);
+    for (int i = 0; world.track != null && i < census.size; i++) {
+      tally.add(world.channels.output, world.track.output().values()[census.states[i]], census.counts[i]);
+    }
+    Album album = site.album();
+    album.count(stage.t, census.states, census.counts, census.size);
+    int filmed = album.films(stage.t, site.run()) ? album.followedPlants : 0;
+    for (int k = 0; k < filmed; k++) album.follow(stage.t, site.run(), k, Herd.column(points, census.placeOf(follower(k)), bench.state));
+  }
+
+  private void listen(Stage stage, Tally tally) {
+    lawTime = stage.t;
+    if (station == null) return;
+    var frame = station.step(stage.t, senses.ofOutput(tally.mean(world.channels.output), readings)).frame();
+    if (frame.kind().isIdle()) throw new Stranded(stage.t);
+    lawTime = frame.step();
+    zeta = Cue.zeta(frame);
+    tally.add(world.channels.feedback, zeta, 1);
+  }
+
+  /** Does some work on every occupied state. */
+  final void overStates(Work work) {
+    Parallel.ranges(ledger.census.size, PART, (from, to) -> site.benches().with(bench -> work.run(from, to, parts.get(from / PART), bench)));
+  }
+
+  /** The part that holds a place in the census. */
+  final Part partOf(int place) {
+    return parts.get(place / PART);
+  }
+
+  /** Puts an occupied state's point and law on the bench. */
+  final void law(Stage stage, int place, Bench bench) {
+    Herd.column(points, place, bench.state);
+    if (!bench.decider.probabilities(lawTime, bench.state, zeta, bench.chances)) throw new Stranded(stage.t);
+  }
+
+  /** Writes w·ln(c/C) of each action that has a chance, and 0 for the others. */
+  static void efforts(Stage stage, int x, double[] chances, double[] out, int offset) {
+    for (int u = 0; u < chances.length; u++) {
+      out[offset + u] = stage.charged && chances[u] > 0 ? stage.tariff().effort(x, u, Math.log(chances[u])) : 0;
+    }
+  }
+
+  /**
+   * Adds the flow to one entry of a fan. It is charged the mean over the actions that led there.
+   *
+   * @param weights of each action and entry, laid out as the fan's chances
+   */
+  static void flow(Stage stage, Fans.Fan fan, int entry, double[] weights, double[] efforts, int offset, int place, int count, Flows flows) {
+    int width = fan.next().length;
+    double judged = stage.charged && stage.tariff().judgesMoves ? 1 : 0;
+    double arrival = judged > 0 ? stage.tariff().arrival(fan.next()[entry]) : 0;
+    double total = 0;
+    double sum = 0;
+    double squares = 0;
+    for (int u = 0, at = entry; at < fan.logs().length; u++, at += width) {
+      double weight = weights[at];
+      double cost = weight > 0 ? efforts[offset + u] + judged * fan.logs()[at] + arrival : 0;
+      total += weight;
+      sum += weight * cost;
+      squares += weight * cost * cost;
+    }
+    flows.add(place, fan.next()[entry], count, sum / total, squares / total);
+  }
+
+  @Override
+  public final Score score() {
+    score.pathCost = ledger.meanCost();
+    score.pathVariance = ledger.costVariance();
+    return score;
+  }
+}

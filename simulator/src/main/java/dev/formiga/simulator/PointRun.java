@@ -1,0 +1,147 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.dynamics.Start;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A run in which each plant is a point. It serves every plant, law, coupling and fault. */
+final class PointRun implements Run {
+  private final Site site;
+  private final World world;
+  private final Senses senses;
+  private final Noise readings;
+  private final Herd[] herds;
+  private final Squad[] squads;
+  private final Crowd crowd;
+  private final Score score;
+  private final @Nullable Census census;
+
+  private interface Task {
+    void run(int block, Bench bench, Tally tally);
+  }
+
+  /** A run with {@code items} actuators: one for each agent, unless they are counted. */
+  PointRun(Site site, Start start, Senses senses, int items, Function<List<Squad>, Crowd> crowds) {
+    this.site = site;
+    this.senses = senses;
+    world = site.world();
+    readings = site.noise(World.Use.READINGS, 0);
+    score = new Score(world);
+    census = world.density == null ? null : new Census(world.states.size());
+    herds = new Herd[blocks(world.plants)];
+    Parallel.ranges(world.plants, Points.BLOCK, (from, to) -> herds[from / Points.BLOCK] = new Herd(site, start, from, to - from));
+    int size = items == world.agents ? Points.BLOCK : items;
+    squads = new Squad[items == world.agents ? blocks(items) : 1];
+    Parallel.ranges(items, size, (from, to) -> squads[from / size] = new Squad(site, herds[world.shared ? 0 : from / size], from, to - from));
+    crowd = crowds.apply(Arrays.asList(squads));
+  }
+
+  private static int blocks(int items) {
+    return (items - 1) / Points.BLOCK + 1;
+  }
+
+  @Override
+  public Tally step(Stage stage) {
+    Tally tally = over(herds.length, (k, bench, part) -> herds[k].observe(stage, bench, part, score));
+    film(stage);
+    compare(stage, tally);
+    if (!stage.last) {
+      double zeta = crowd.act(stage, read(stage, tally));
+      if (world.hasFeedback() && !Double.isNaN(zeta)) tally.add(world.channels.feedback, zeta, 1);
+      double[] efforts = new double[squads.length];
+      tally.merge(over(squads.length, (k, bench, part) -> efforts[k] = settle(stage, squads[k], bench, part)));
+      if (world.shared) site.benches().with(bench -> moveShared(stage, bench, tally, Arrays.stream(efforts).sum()));
+    }
+    score.close(stage, tally);
+    return tally;
+  }
+
+  /** Does a task for each block, and merges their tallies in order. */
+  private Tally over(int blocks, Task task) {
+    Tally[] parts = new Tally[blocks];
+    Parallel.forEach(blocks, k -> site.benches().with(bench -> {
+      parts[k] = world.channels.newTally();
+      task.run(k, bench, parts[k]);
+    }));
+    for (int k = 1; k < blocks; k++) parts[0].merge(parts[k]);
+    return parts[0];
+  }
+
+  private @Nullable Map<String, ?> read(Stage stage, Tally tally) {
+    if (world.hasFeedback()) return senses.ofOutput(tally.mean(world.channels.output), readings);
+    if (!world.shared) return null;
+    return senses.ofPlant(stage, Herd.column(herds[0].points.state, 0, new double[world.states.dimension()]), readings);
+  }
+
+  /** Tallies a squad's actions and moves its own plants. Returns the effort charged to a shared one. */
+  private double settle(Stage stage, Squad squad, Bench bench, Tally tally) {
+    double[] weights = squad.weights;
+    double agents = weights == null ? squad.size : world.agents;
+    world.channels.addActions(tally, squad.actions, weights, squad.size);
+    tally.add(world.channels.idle, squad.idle / agents, agents);
+    squad.idle = 0;
+    squad.countSwitches(stage.t);
+    double shared = 0;
+    for (int i = 0; stage.charged && i < squad.size; i++) {
+      if (weights != null && weights[i] == 0) continue;
+      double effort = squad.herd.effort(stage, bench, world.shared ? 0 : i, Herd.column(squad.actions, i, bench.action), squad.logChances[i]);
+      if (world.shared) shared += weights == null ? effort : weights[i] * effort;
+      else squad.herd.costs[i] += effort;
+    }
+    if (!world.shared) move(stage, bench, squad.herd, squad.actions);
+    return shared;
+  }
+
+  private void moveShared(Stage stage, Bench bench, Tally tally, double effort) {
+    if (stage.charged) herds[0].costs[0] += effort / world.agents;
+    double[][] mean = world.agents == 1 ? squads[0].actions : new double[world.actions.dimension()][1];
+    for (int v = 0; world.agents > 1 && v < mean.length; v++) mean[v][0] = tally.mean(world.channels.states + v);
+    move(stage, bench, herds[0], mean);
+  }
+
+  private void move(Stage stage, Bench bench, Herd herd, double[][] actions) {
+    bench.watch(stage.t, herd.points.state, actions, herd.points.count(), score);
+    herd.move(stage, bench, actions);
+  }
+
+  private void film(Stage stage) {
+    Album album = site.album();
+    if (!album.films(stage.t, site.run())) return;
+    double[] point = new double[world.states.dimension()];
+    for (int k = 0; k < album.followedPlants; k++) {
+      herds[album.plant(k) / Points.BLOCK].points.get(album.plant(k) % Points.BLOCK, point);
+      album.follow(stage.t, site.run(), k, point);
+    }
+  }
+
+  private void compare(Stage stage, Tally tally) {
+    if (census == null) return;
+    census.clear();
+    for (Herd herd : herds) {
+      for (int member : herd.members) {
+        if (member >= 0) census.add(member, 1);
+      }
+    }
+    score.compare(stage, census, tally);
+  }
+
+  @Override
+  public Score score() {
+    Sample costs = new Sample();
+    for (Herd herd : herds) {
+      for (double cost : herd.costs) costs.add(cost);
+    }
+    score.pathCost = costs.mean();
+    score.pathVariance = costs.variance();
+    if (world.countsSwitches() && squads[0].weights == null) {
+      score.switches = (double) Arrays.stream(squads).mapToLong(squad -> squad.switches).sum() / world.agents;
+    }
+    return score;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.formiga.simulator;
+
+import org.jspecify.annotations.Nullable;
+
+/** One step, as all runs meet it. Runs advance together, so its tables are built once for all. */
+final class Stage {
+  final int t;
+
+  /** The scenario's own t. */
+  final int tick;
+
+  /** The controller's step, or −1 once it has ended. */
+  final int lawStep;
+
+  /** Whether this is the final state, from which nothing moves. */
+  final boolean last;
+
+  final boolean charged;
+  final Aims.@Nullable Aim aim;
+
+  /** What states are measured from: the ideal's mean, or 0. */
+  final double[] centre;
+
+  private final World world;
+  private @Nullable Tariff tariff;
+
+  Stage(World world, Aims aims, int t) {
+    this.world = world;
+    this.t = t;
+    tick = world.tick(t);
+    lawStep = world.controller.schedule().lawStep(t);
+    last = t == world.steps;
+    charged = world.charges(t);
+    aim = aims.at(t);
+    centre = aim == null ? new double[world.states.dimension()] : aim.mean();
+    if (world.isFinite() && !last && (world.onGrid || charged)) tariff = new Tariff(world, tick);
+  }
+
+  /** The design model's move, on a finite plant that is on its grid or is charged. */
+  Tariff tariff() {
+    if (tariff == null) throw new IllegalStateException("step " + t + " of " + world.steps + " has no design model");
+    return tariff;
+  }
+}

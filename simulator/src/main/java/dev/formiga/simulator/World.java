@@ -1,0 +1,169 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.plant.Plant;
+import dev.formiga.control.scenario.Faults;
+import dev.formiga.control.scenario.Objective;
+import dev.formiga.control.scenario.Reference;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.Simulation;
+import dev.formiga.control.synthesis.Problem;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.space.Space;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What is the same in every run of a trial. */
+final class World {
+  private static final int ENDLESS_STEPS = 1000;
+  private static final int CYCLES = 3;
+  private static final double USUAL_DRAWS = 2e7;
+
+  /** What a random stream is for. */
+  enum Use { PLANTS, AGENTS, READINGS, BROADCASTER, FAULTS }
+
+  final Scenario scenario;
+  final Plan plan;
+  final Plant plant;
+  final Space states;
+  final Space actions;
+  final Faults faults;
+  final List<Simulation.Never> conditions;
+  final Channels channels;
+  final boolean shared;
+  final int agents;
+  final int plants;
+  final int steps;
+  final int runs;
+
+  /** Whether every plant is always at a member of a finite space. */
+  final boolean onGrid;
+
+  /** The constants that differ from plant to plant. */
+  final List<String> varied;
+
+  /** The controller as agents run it. */
+  final Controller controller;
+
+  /** The same, with its actions on the design model's grid if there is one. Costs come from it. */
+  final Controller gridded;
+
+  final Objective.@Nullable Track track;
+  final Objective.@Nullable Density density;
+  final @Nullable Reference signal;
+  private final @Nullable Problem problem;
+
+  World(Scenario scenario, Controller given, Plan plan) {
+    this.scenario = scenario;
+    this.plan = plan;
+    plant = scenario.plant();
+    states = plant.states();
+    actions = plant.actions();
+    faults = scenario.simulation().faults();
+    conditions = scenario.simulation().conditions();
+    channels = new Channels(states, actions);
+    shared = scenario.swarm().shared();
+    agents = (int) scenario.swarm().agents();
+    plants = shared ? 1 : agents;
+    steps = steps(scenario, plan);
+    runs = runs(scenario, plan, steps);
+    onGrid = plant instanceof FinitePlant && (plan.onModel() || !(plant instanceof EquationsPlant));
+    varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
+    Controller fitted = Fit.of(given, scenario);
+    gridded = Fit.onGrid(fitted);
+    controller = onGrid ? gridded : fitted;
+    Objective objective = scenario.objective().orElse(null);
+    track = objective instanceof Objective.Track goal ? goal : null;
+    density = objective instanceof Objective.Density goal ? goal : null;
+    signal = scenario.simulation().signal(scenario).orElse(null);
+    problem = plant instanceof FinitePlant ? new Problem(density == null ? scenario : forOneAgent(scenario)) : null;
+  }
+
+  /** A density's target is the population's, so it costs a single agent nothing. */
+  private static Scenario forOneAgent(Scenario scenario) {
+    return Scenario.of(scenario.root().without("objective").without("simulation").with("ideal.state", "plant"));
+  }
+
+  private static int steps(Scenario scenario, Plan plan) {
+    Schedule schedule = scenario.schedule();
+    int asked = plan.steps() != 0 ? plan.steps() : scenario.simulation().steps();
+    if (asked < 0 || asked > Limits.HORIZON) throw new InputException("--steps", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
+    if (schedule.isEndless()) return asked > 0 ? asked : ENDLESS_STEPS;
+    if (schedule.repeats()) return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
+    if (asked <= schedule.horizon()) return asked > 0 ? asked : schedule.horizon();
+    throw scenario.root().get("horizon").error("a run of " + asked + " steps outlasts the horizon", "Ask for fewer steps, or add then: repeat");
+  }
+
+  /** A fleet of plants is its own sample. A single plant needs many runs. */
+  private static int runs(Scenario scenario, Plan plan, int steps) {
+    int asked = plan.runs() != 0 ? plan.runs() : scenario.simulation().runs();
+    if (asked < 0 || asked > Simulation.MOST_RUNS) throw new InputException("--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
+    if (asked > 0) return asked;
+    long agents = scenario.swarm().agents();
+    if (!scenario.swarm().shared() && agents > 1) return 1;
+    int usual = scenario.swarm().shared() ? 100 : 1000;
+    return (int) Math.max(10, Math.min(usual, USUAL_DRAWS / (agents + 20) / steps));
+  }
+
+  boolean isFinite() {
+    return problem != null;
+  }
+
+  /** The design model of a finite plant. */
+  Problem problem() {
+    return Objects.requireNonNull(problem);
+  }
+
+  /** Whether the trial has a cost. A population's is defined on the design model alone. */
+  boolean isCharged() {
+    return onGrid || (track == null && density == null) || scenario.simulation().limits("cost");
+  }
+
+  /** Whether the move from step t counts: a first cycle, or an endless run's settled second half. */
+  boolean charges(int t) {
+    return isCharged() && t >= firstCharged() && t < endCharged();
+  }
+
+  int firstCharged() {
+    return scenario.schedule().isEndless() ? steps / 2 : 0;
+  }
+
+  int endCharged() {
+    return scenario.schedule().isEndless() ? steps : Math.min(steps, scenario.schedule().horizon());
+  }
+
+  /** What the sum of the charges is divided by. */
+  int costDivisor() {
+    return scenario.schedule().isEndless() ? endCharged() - firstCharged() : 1;
+  }
+
+  /** The scenario's own t at step t of a run. It starts again with each cycle. */
+  int tick(int t) {
+    return scenario.schedule().isEndless() ? t : t % scenario.schedule().horizon();
+  }
+
+  boolean hasFeedback() {
+    return track != null && controller.tilt() != null && scenario.simulation().feedback();
+  }
+
+  /** Whether frames say more than which step it is. */
+  boolean needsReadings() {
+    return shared || hasFeedback();
+  }
+
+  boolean countsSwitches() {
+    return track != null || scenario.simulation().limits("switches");
+  }
+
+  /** A stream that nothing else in the trial has. */
+  @SuppressWarnings("EnumOrdinal")
+  Noise noise(int run, Use use, int index) {
+    return new Noise(plan.seed(), (long) run << 36 | (long) use.ordinal() << 32 | index);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.formiga.simulator.draw;
+
+import dev.formiga.runtime.law.Thresholds;
+
+/**
+ * Many distributions as Walker's alias tables, drawn from for a whole block at once. Chances are
+ * rounded as in a controller file, to units of 2⁻³⁰, and each outcome gets exactly its units.
+ *
+ * <p>A row has 2ᵇ slots. A slot's entry is (units kept) · 2ᵇ + (slot xor its alias). The loops are
+ * kept apart and free of branches, so that the compiler can run all but the look-up on vectors.
+ */
+public final class AliasRows {
+  private final int bits;
+  private final int[] entries;
+
+  /** Room for rows of up to {@code outcomes} outcomes. */
+  public AliasRows(int rows, int outcomes) {
+    bits = bits(outcomes);
+    entries = new int[rows << bits];
+  }
+
+  /** The b for which 2ᵇ slots are just enough. */
+  public static int bits(int outcomes) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(outcomes - 1);
+  }
+
+  /** Sets a row from {@code size} chances that sum to 1. Threads may set different rows at once. */
+  public void set(int row, double[] chances, int from, int size) {
+    int first = row << bits;
+    int end = first + (1 << bits);
+    int full = Thresholds.ONE >> bits;
+    round(chances, from, size, first, end);
+    int donor = first;
+    for (int scan = first; scan < end; scan++) {
+      // A slot holds its units until it is settled, and then the complement of its entry.
+      for (int slot = scan; slot <= scan && entries[slot] >= 0 && entries[slot] < full; slot = donor) {
+        while (entries[donor] <= full) donor++;
+        entries[donor] -= full - entries[slot];
+        entries[slot] = ~(entries[slot] << bits | (slot ^ donor));
+      }
+    }
+    for (int slot = first; slot < end; slot++) entries[slot] = entries[slot] < 0 ? ~entries[slot] : 0;
+  }
+
+  private void round(double[] chances, int from, int size, int first, int end) {
+    int last = size - 1;
+    while (last > 0 && !(chances[from + last] > 0)) last--;
+    double total = 0;
+    int before = 0;
+    for (int i = 0; i < end - first; i++) {
+      if (i < last) total += chances[from + i];
+      int after = i < last ? Math.min(Thresholds.ONE, Thresholds.quantize(total)) : Thresholds.ONE;
+      entries[first + i] = after - before;
+      before = after;
+    }
+  }
+
+  /**
+   * Replaces each row's number by row · 2ᵇ + outcome.
+   *
+   * @param random 32 bits for each item
+   * @param scratch as long as the others
+   */
+  public void draw(int[] items, int[] random, int[] scratch) {
+    slots(items, random, bits);
+    lookUp(entries, items, scratch);
+    choose(items, scratch, random, bits);
+  }
+
+  private static void slots(int[] items, int[] random, int bits) {
+    int mask = (1 << bits) - 1;
+    for (int i = 0; i < items.length; i++) items[i] = items[i] << bits | (random[i] & mask);
+  }
+
+  private static void lookUp(int[] table, int[] items, int[] found) {
+    for (int i = 0; i < items.length; i++) found[i] = table[items[i]];
+  }
+
+  /** Takes the alias unless the draw's top 30 − b bits are below the units kept. */
+  private static void choose(int[] items, int[] found, int[] random, int bits) {
+    int mask = (1 << bits) - 1;
+    for (int i = 0; i < items.length; i++) {
+      items[i] ^= found[i] & mask & ~(((random[i] >>> 2 | mask) - found[i]) >> 31);
+    }
+  }
+}
