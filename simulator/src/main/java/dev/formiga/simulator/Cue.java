@@ -19,7 +19,7 @@ record Cue(List<Sent> sent) {
     }
   }
 
-  /** The last frame of a broadcaster that nothing disturbs. */
+  /** The last frame, of which there must be one. */
   Frame frame() {
     return sent.get(sent.size() - 1).frame();
   }

@@ -41,9 +41,7 @@ final class FaultyCrowd implements Crowd {
   public double act(Stage stage, @Nullable Map<String, ?> reading) {
     Cue cue = station.step(stage.t, reading);
     deliver(stage, cue);
-    if (cue.sent().isEmpty()) return Double.NaN;
-    Frame frame = cue.frame();
-    return Cue.zeta(frame);
+    return cue.sent().isEmpty() ? Double.NaN : Cue.zeta(cue.frame());
   }
 
   /** Puts a step's frames on their way, and plays the step for every agent. */

@@ -95,10 +95,7 @@ abstract class FlowRun implements Run {
     }
     world.channels.addStates(tally, points, census.counts, census.size, stage.centre);
     bench.watch(stage.t, points, null, census.size, score);
-    score.compare(stage, census, tally);
-    for (int i = 0; world.track != null && i < census.size; i++) {
-      tally.add(world.channels.output, world.track.output().values()[census.states[i]], census.counts[i]);
-    }
+    score.survey(stage, census, tally);
     Album album = site.album();
     album.count(stage.t, census.states, census.counts, census.size);
     int filmed = album.films(stage.t, site.run()) ? album.followedPlants : 0;

@@ -26,8 +26,8 @@ final class PointRun implements Run {
     void run(int block, Bench bench, Tally tally);
   }
 
-  /** A run with {@code items} actuators: one for each agent, unless they are counted. */
-  PointRun(Site site, Start start, Senses senses, int items, Function<List<Squad>, Crowd> crowds) {
+  /** If {@code counted}, a shared plant's agents are one squad, as {@link SoundCrowd} lays it out. */
+  PointRun(Site site, Start start, Senses senses, boolean counted, Function<List<Squad>, Crowd> crowds) {
     this.site = site;
     this.senses = senses;
     world = site.world();
@@ -36,8 +36,9 @@ final class PointRun implements Run {
     census = world.density == null ? null : new Census(world.states.size());
     herds = new Herd[blocks(world.plants)];
     Parallel.ranges(world.plants, Points.BLOCK, (from, to) -> herds[from / Points.BLOCK] = new Herd(site, start, from, to - from));
-    int size = items == world.agents ? Points.BLOCK : items;
-    squads = new Squad[items == world.agents ? blocks(items) : 1];
+    int items = counted ? world.actions.size() + 1 : world.agents;
+    int size = counted ? items : Points.BLOCK;
+    squads = new Squad[counted ? 1 : blocks(items)];
     Parallel.ranges(items, size, (from, to) -> squads[from / size] = new Squad(site, herds[world.shared ? 0 : from / size], from, to - from));
     crowd = crowds.apply(Arrays.asList(squads));
   }
@@ -128,7 +129,7 @@ final class PointRun implements Run {
         if (member >= 0) census.add(member, 1);
       }
     }
-    score.compare(stage, census, tally);
+    score.survey(stage, census, tally);
   }
 
   @Override

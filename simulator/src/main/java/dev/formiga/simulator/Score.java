@@ -43,8 +43,11 @@ final class Score {
     firstSeen[condition] = t;
   }
 
-  /** Compares the fleet with a wanted density: ½ Σ|μ − S|, and D(μ ‖ S) for the cost. */
-  void compare(Stage stage, Census census, Tally tally) {
+  /** Tallies a census's mean output, or its ½ Σ|μ − S| from a wanted density, which costs D(μ ‖ S). */
+  void survey(Stage stage, Census census, Tally tally) {
+    for (int i = 0; world.track != null && i < census.size; i++) {
+      tally.add(world.channels.output, world.track.output().values()[census.states[i]], census.counts[i]);
+    }
     if (world.density == null || stage.aim == null) return;
     double[] target = stage.aim.chances();
     double overlap = 0;

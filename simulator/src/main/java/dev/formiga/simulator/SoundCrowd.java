@@ -7,6 +7,7 @@ import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.draw.Counts;
+import dev.formiga.runtime.SafeAction;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -125,11 +126,11 @@ final class SoundCrowd implements Crowd {
       squad.weights = weights;
       return;
     }
-    if (world.controller.safeAction() instanceof dev.formiga.runtime.SafeAction.Nominal) throw new Stranded(stage.t);
+    if (world.controller.safeAction() instanceof SafeAction.Nominal) throw new Stranded(stage.t);
     if (bench.decider.fallBack(stage.t, bench.state, squad.noise, bench.action) || squad.weights == null) {
       squad.weights = new double[squad.size];
       squad.weights[spare] = world.agents;
-      if (world.controller.safeAction() instanceof dev.formiga.runtime.SafeAction.Fixed) squad.set(spare, bench.action);
+      if (world.controller.safeAction() instanceof SafeAction.Fixed) squad.set(spare, bench.action);
     }
     for (int item = 0; item < squad.size; item++) squad.markIdle(item);
   }

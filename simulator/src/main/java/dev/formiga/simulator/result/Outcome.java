@@ -5,6 +5,7 @@ import dev.formiga.runtime.Controller;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a trial found. Its arrays are shared: do not change them.
@@ -34,6 +35,11 @@ public record Outcome(
   /** Whether every requirement was met. */
   public boolean passed() {
     return requirements.stream().allMatch(Verdict::met);
+  }
+
+  /** A copy with one more note. */
+  public Outcome withNote(String note) {
+    return new Outcome(scenario, controller, setup, requirements, figures, series, spreads, paths, faults, Stream.concat(notes.stream(), Stream.of(note)).toList());
   }
 
   /** The figure with this name, if the trial has it. */

@@ -1,0 +1,95 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.scenario.Simulation;
+import dev.formiga.simulator.result.Figure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Sums up the runs' scores. */
+final class Figures {
+  /** With this many runs, their spread gives a better standard error than their paths' does. */
+  private static final int ENOUGH_RUNS = 30;
+
+  private static final int MOST_UNASKED_VARIABLES = 6;
+
+  final Sample cost = new Sample();
+  final Sample idle = new Sample();
+  boolean diverged;
+  private final World world;
+  private final Sample pathVariance = new Sample();
+  private final Sample tracking = new Sample();
+  private final Sample distance = new Sample();
+  private final Sample switches = new Sample();
+  private final Map<Integer, Sample> errors = new TreeMap<>();
+
+  Figures(World world) {
+    this.world = world;
+    boolean continuous = !world.isFinite() || world.plant instanceof EquationsPlant;
+    boolean usual = continuous && world.density == null && world.states.dimension() <= MOST_UNASKED_VARIABLES && new Aims(world).exist();
+    for (int v = 0; v < world.states.dimension(); v++) {
+      if (usual || world.scenario.simulation().limits(errorName(world, v))) errors.put(v, new Sample());
+    }
+  }
+
+  private static String errorName(World world, int variable) {
+    return world.states.variables().get(variable) + "_rms";
+  }
+
+  /** Refuses a limit on a figure that the trial will not have. */
+  static void requireAvailable(World world) {
+    for (Simulation.Requirement rule : world.scenario.simulation().requirements()) {
+      boolean ofVariable = rule instanceof Simulation.Limit && rule.name().endsWith("_rms") && !rule.name().equals("tracking_rms");
+      if (ofVariable && !new Aims(world).exist()) {
+        throw rule.node().error(rule.name() + " needs an ideal.state that does not name the step before or the action", "Give one, or use a never condition");
+      }
+    }
+  }
+
+  void add(Score score) {
+    cost.add((score.pathCost + score.populationCost) / world.costDivisor());
+    pathVariance.add(score.pathVariance);
+    tracking.add(Math.sqrt(score.trackingSquares / world.steps));
+    distance.add(score.lastDistance);
+    idle.add(score.idleSteps / world.steps);
+    switches.add(score.switches);
+    errors.forEach((v, sample) -> sample.add(Math.sqrt(score.squares[v] / world.steps)));
+    diverged |= score.diverged;
+  }
+
+  /** The figures, beside the forecast's. The design's cost, which may be NaN, stands in for its. */
+  List<Figure> list(Forecast forecast, double designedCost) {
+    List<Figure> all = new ArrayList<>();
+    if (world.track != null) all.add(figure("tracking_rms", "RMS error of the fleet's mean output", tracking, forecast.trackingRms));
+    if (world.density != null) all.add(figure("total_variation", "distance from the wanted density at the last step", distance, forecast.lastDistance));
+    if (world.isCharged()) {
+      String meaning = "divergence from the ideals, in nats" + (world.scenario.schedule().isEndless() ? " a step" : "")
+          + (world.isFinite() && !world.onGrid ? ", with states rounded to the grid" : "");
+      all.add(new Figure("cost", meaning, cost.mean(), costStderr(), Double.isNaN(designedCost) ? forecast.cost : designedCost));
+    }
+    errors.forEach((v, sample) ->
+        all.add(figure(errorName(world, v), "RMS distance of " + world.states.variables().get(v) + " from the ideal's mean", sample, Double.NaN)));
+    if (!Double.isNaN(switches.mean())) all.add(figure("switches", "changes of action for each agent", switches, Double.NaN));
+    if (world.faults.any() || idle.mean() > 0 || world.scenario.simulation().limits("idle_share")) {
+      all.add(figure("idle_share", "share of actions that were safe or held, and not drawn from the law", idle, Double.NaN));
+    }
+    return List.copyOf(all);
+  }
+
+  private double costStderr() {
+    if (!hasManyPaths(world)) return cost.stderr();
+    return Math.sqrt(pathVariance.mean() / world.plants / world.runs) / world.costDivisor();
+  }
+
+  /** Whether the cost's standard error comes from the spread of paths, and not of runs. */
+  static boolean hasManyPaths(World world) {
+    boolean apart = world.scenario.objective().isEmpty() && !world.faults.any();
+    return world.plants > 1 && (world.runs == 1 || (apart && world.runs < ENOUGH_RUNS));
+  }
+
+  private static Figure figure(String name, String meaning, Sample sample, double predicted) {
+    return new Figure(name, meaning, sample.mean(), sample.stderr(), predicted);
+  }
+}
