@@ -17,14 +17,15 @@ final class FaultyCrowd implements Crowd {
 
   private final Site site;
   private final Station station;
-  private final List<Wiring> wirings;
+  private final Wiring[] wirings;
   private final Queue<Cue> underWay = new ArrayDeque<>();
 
   FaultyCrowd(Site site, Senses senses, List<Squad> squads, Wiring.Witness witness) {
     this.site = site;
     station = new Station(site);
     Roster roster = Roster.draw(site.world().faults.crew(), site.world().agents, site.noise(World.Use.FAULTS, Integer.MAX_VALUE));
-    wirings = IntStream.range(0, squads.size()).parallel().mapToObj(k -> new Wiring(site, senses, roster, squads.get(k), witness)).toList();
+    wirings = new Wiring[squads.size()];
+    Parallel.forEach(wirings.length, k -> wirings[k] = new Wiring(site, senses, roster, squads.get(k), witness));
   }
 
   /** Agents are alike, so the first are the dead, the next the stuck, and the next the late. */
@@ -48,6 +49,6 @@ final class FaultyCrowd implements Crowd {
   void deliver(Stage stage, Cue cue) {
     underWay.add(cue);
     Cue arriving = underWay.size() > site.world().faults.link().delay() ? underWay.remove() : SILENCE;
-    Parallel.forEach(wirings.size(), k -> site.benches().with(bench -> wirings.get(k).step(stage, arriving, bench)));
+    Parallel.forEach(wirings.length, k -> site.benches().with(bench -> wirings[k].step(stage, arriving, bench)));
   }
 }

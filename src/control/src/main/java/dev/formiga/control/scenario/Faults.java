@@ -25,6 +25,9 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
           -1,
           new Sensing(null, null, 0));
 
+  /** The keys that it may have. */
+  public static final List<String> KEYS = List.of("loss", "burst", "delay", "repeat", "reorder", "dead", "stuck", "late", "outage", "restart", "sensor");
+
   private static final int LONGEST_DELAY = 10_000;
 
   /**
@@ -88,9 +91,7 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
     Problems problems = new Problems();
     problems.check(
         () ->
-            node.allow(
-                "loss", "burst", "delay", "repeat", "reorder", "dead", "stuck", "late", "outage",
-                "restart", "sensor"));
+            node.allow(KEYS));
     Faults read =
         new Faults(
             problems.read(() -> link(node), NONE.link),

@@ -1,0 +1,100 @@
+package dev.formiga.cli;
+
+import dev.formiga.control.io.Numbers;
+import dev.formiga.simulator.result.Figure;
+import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.Setup;
+import dev.formiga.simulator.result.Verdict;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A trial's outcome, for the terminal and as JSON. */
+final class Findings {
+  private Findings() {}
+
+  static Map<String, @Nullable Object> json(Outcome outcome, double seconds) {
+    Setup setup = outcome.setup();
+    Map<String, @Nullable Object> result = new LinkedHashMap<>();
+    result.put("passed", outcome.passed());
+    result.put("requirements", outcome.requirements().stream().map(Findings::json).toList());
+    for (Figure figure : outcome.figures()) {
+      result.put(figure.name(), finite(figure.value()));
+      result.put(figure.name() + "_stderr", finite(figure.stderr()));
+      if (!Double.isNaN(figure.predicted())) result.put(figure.name() + "_predicted", finite(figure.predicted()));
+    }
+    result.put("engine", setup.engine());
+    result.put("plant", setup.onModel() ? "model" : "true");
+    result.put("agents", setup.agents());
+    result.put("runs", setup.runs());
+    result.put("steps", setup.steps());
+    result.put("seed", setup.seed());
+    result.put("seconds", seconds);
+    result.put("notes", outcome.notes());
+    return result;
+  }
+
+  private static Map<String, @Nullable Object> json(Verdict verdict) {
+    Map<String, @Nullable Object> entry = new LinkedHashMap<>();
+    entry.put("name", verdict.name());
+    entry.put("met", verdict.met());
+    entry.put("rule", verdict.rule());
+    entry.put("value", finite(verdict.value()));
+    entry.put("bound", finite(verdict.bound()));
+    entry.put("evidence", verdict.evidence());
+    if (verdict.run() >= 0) {
+      entry.put("run", verdict.run() + 1);
+      entry.put("step", verdict.step());
+    }
+    return entry;
+  }
+
+  /** JSON has no word for an infinite or unknown number. */
+  private static @Nullable Double finite(double value) {
+    return Double.isFinite(value) ? value : null;
+  }
+
+  static void print(Outcome outcome, double seconds, Output print) {
+    long failed = outcome.requirements().stream().filter(verdict -> !verdict.met()).count();
+    int all = outcome.requirements().size();
+    if (all == 0) print.line("No verdict: the scenario has no simulation.require.");
+    else if (failed == 0) print.line("GO: %s met.", count(all, "requirement"));
+    else print.line("NO-GO: %d of %s failed.", failed, count(all, "requirement"));
+    for (Verdict verdict : outcome.requirements()) {
+      print.line("  %-4s  %s (%s): %s", verdict.met() ? "ok" : "FAIL", plain(verdict.name()), plain(verdict.rule()), verdict.evidence());
+    }
+    Setup setup = outcome.setup();
+    print.line("%s, %s of %s, on the %s (engine %s, seed %d, %.3f s).", count(setup.agents(), "agent"), count(setup.runs(), "run"),
+        count(setup.steps(), "step"), setup.onModel() ? "design model" : "true plant", setup.engine(), setup.seed(), seconds);
+    if (!outcome.faults().isEmpty()) {
+      print.line("Faults: %s.", outcome.faults().stream()
+          .map(fault -> fault.description() + (fault.first() == 0 && fault.last() == setup.steps() - 1 ? "" : " (steps " + fault.first() + " to " + fault.last() + ")"))
+          .collect(Collectors.joining("; ")));
+    }
+    for (Figure figure : outcome.figures()) {
+      print.line("  %-16s %s%s", figure.name(), measured(figure), Double.isNaN(figure.predicted()) ? "" : ", predicted " + digits(figure.predicted(), 5));
+    }
+    outcome.notes().forEach(note -> print.line("%s", plain(note)));
+  }
+
+  static String measured(Figure figure) {
+    return digits(figure.value(), 5) + (figure.stderr() > 0 ? " ± " + digits(figure.stderr(), 2) : "");
+  }
+
+  /** Users' text, with nothing in it that a terminal would obey. */
+  static String plain(String text) {
+    return text.strip().replaceAll("\\p{Cc}", " ");
+  }
+
+  private static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  private static String digits(double value, int digits) {
+    return Numbers.show(Double.isFinite(value) ? new BigDecimal(value, new MathContext(digits)).doubleValue() : value);
+  }
+}

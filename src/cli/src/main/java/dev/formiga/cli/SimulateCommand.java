@@ -1,0 +1,181 @@
+package dev.formiga.cli;
+
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.Design;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Node;
+import dev.formiga.control.io.Numbers;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Controller;
+import dev.formiga.simulator.Plan;
+import dev.formiga.simulator.Recording;
+import dev.formiga.simulator.Trace;
+import dev.formiga.simulator.Trial;
+import dev.formiga.simulator.report.Report;
+import dev.formiga.simulator.result.Outcome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(description = "Runs the closed loop, and says whether it meets its requirements.",
+    footer = {"  formiga simulate config/dosing.yaml --report dosing.html", "  formiga simulate config/dosing.yaml --sweep loss=0,0.3,0.6"})
+final class SimulateCommand implements Callable<Integer> {
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec command;
+
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(paramLabel = "SCENARIO", description = "The world to simulate.")
+  private Path file;
+
+  @Option(names = "--controller", paramLabel = "FILE.fpc", description = "Any controller with the same axes. Default: design one now.")
+  private @Nullable Path controllerFile;
+
+  @Option(names = "--agents", paramLabel = "N", description = "In place of swarm.agents.")
+  private @Nullable Double agents;
+
+  @Option(names = "--runs", paramLabel = "R", description = "Default: simulation.runs, or 1 for a fleet of plants, 100 for a shared one and 1000 for a lone agent.")
+  private @Nullable Integer runs;
+
+  @Option(names = "--steps", paramLabel = "T", description = "Default: simulation.steps, or the horizon, 3 cycles of one that repeats and 1000 for none.")
+  private @Nullable Integer steps;
+
+  @Option(names = "--seed", paramLabel = "S", description = "Decides every draw. Default: 1.")
+  private long seed = 1;
+
+  @Option(names = "--plant", paramLabel = "true|model", description = "The plant as written (default), or the design model.")
+  private Truth plant = Truth.TRUE;
+
+  @Option(names = "--engine", paramLabel = "agents|counts", description = "Default: counts, where agents are all alike.")
+  private Plan.Engine engine = Plan.Engine.AUTO;
+
+  @Option(names = "--estimate", paramLabel = "filter|raw|truth", description = "What the broadcaster of a plant with a sensor acts on. Default: filter.")
+  private Plan.Estimate estimate = Plan.Estimate.FILTER;
+
+  @Option(names = "--sweep", paramLabel = "KEY=A,B,C", description = "A trial for each value of a key, such as agents, loss or plant.constants.dose.")
+  private @Nullable String sweep;
+
+  @Option(names = "--report", paramLabel = "FILE.html", description = "Write a page that shows why.")
+  private @Nullable Path report;
+
+  @Option(names = "--trace", paramLabel = "FILE.csv", description = "Write a row for each step.")
+  private @Nullable Path trace;
+
+  @Mixin private final Timing timing = new Timing();
+  @Mixin private final Output print = new Output();
+
+  private @Nullable Controller controller;
+  private @Nullable Design design;
+  private double seconds;
+
+  private enum Truth { TRUE, MODEL }
+
+  @Override
+  public Integer call() throws IOException {
+    Node root = root();
+    checkTargets();
+    if (controllerFile != null) controller = Controller.load(controllerFile);
+    return (sweep == null ? single(root) : sweep(root, Sweep.parse(sweep))) ? 0 : Main.FAILED;
+  }
+
+  private Node root() {
+    Node root = Node.read(file);
+    if (agents == null) return root;
+    if (!(agents >= 1 && agents <= Limits.AGENTS && agents == Math.rint(agents))) {
+      throw new InputException("--agents", Numbers.show(agents) + " is not a number of agents", "Give 1 to " + Limits.AGENTS);
+    }
+    return root.with("swarm.agents", Long.toString(agents.longValue()));
+  }
+
+  private void checkTargets() throws IOException {
+    Path[] inputs = Stream.of(file, controllerFile).filter(Objects::nonNull).toArray(Path[]::new);
+    if (report != null) Targets.check(report, inputs);
+    if (trace == null) return;
+    Targets.check(trace, inputs);
+    if (sweep != null) throw new InputException("--trace", "a trace is of one trial, and --sweep makes several", "Leave out one of them");
+    if (report != null && report.toAbsolutePath().normalize().equals(trace.toAbsolutePath().normalize())) {
+      throw new InputException("--trace", "the trace would overwrite the report", "Name another file");
+    }
+  }
+
+  private boolean single(Node root) throws IOException {
+    Outcome outcome = run(Scenario.of(root));
+    if (report != null) Report.write(outcome, report);
+    if (trace != null) Trace.write(outcome, trace);
+    print.json(Findings.json(outcome, seconds));
+    Findings.print(outcome, seconds, print);
+    Stream.of(report, trace).filter(Objects::nonNull).forEach(path -> print.line("Wrote %s.", path));
+    return outcome.passed();
+  }
+
+  private boolean sweep(Node root, Sweep values) throws IOException {
+    List<Scenario> scenarios = values.values().stream().map(value -> Scenario.of(root.with(values.key(), value))).toList();
+    List<Outcome> outcomes = new ArrayList<>();
+    List<Double> times = new ArrayList<>();
+    for (Scenario scenario : scenarios) {
+      if (values.changesDesign(scenario)) design = null;
+      outcomes.add(run(scenario));
+      times.add(seconds);
+    }
+    if (report != null) Report.writeSweep(values.key(), values.values(), outcomes, report);
+    values.print(outcomes, times, print);
+    if (report != null) print.line("Wrote %s.", report);
+    return outcomes.stream().allMatch(Outcome::passed);
+  }
+
+  private Outcome run(Scenario scenario) {
+    Trial trial = trial(scenario);
+    Recording recording;
+    try (Meter meter = new Meter("simulating", print.err())) {
+      seconds = Double.POSITIVE_INFINITY; // the least of this trial's alone, which a sweep needs
+      recording = timing.measure(() -> timed(trial, meter));
+    }
+    Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
+    return outcome.passed() ? outcome : outcome.withNote("Replay: " + replay());
+  }
+
+  private Recording timed(Trial trial, Meter meter) {
+    long start = System.nanoTime();
+    Recording recording = trial.simulate(meter);
+    seconds = Math.min(seconds, (System.nanoTime() - start) / 1e9);
+    return recording;
+  }
+
+  private Trial trial(Scenario scenario) {
+    Plan plan = new Plan(engine, plant == Truth.MODEL, estimate, count("--runs", runs), count("--steps", steps), seed);
+    if (controller != null) return new Trial(scenario, controller, plan);
+    if (design == null) {
+      try (Meter meter = new Meter("synthesizing", print.err())) {
+        design = new Synthesizer(scenario).solve(meter);
+      }
+      design.solution().notes().forEach(print.err()::println);
+    }
+    return new Trial(scenario, design, plan);
+  }
+
+  private static int count(String option, @Nullable Integer given) {
+    if (given != null && given < 1) throw new InputException(option, given + " is not a count", "Give 1 or more");
+    return given == null ? 0 : given;
+  }
+
+  /** This command with its seed, quoted for a POSIX shell. */
+  private String replay() {
+    var parsed = command.commandLine().getParseResult();
+    List<String> words = new ArrayList<>(parsed.originalArgs());
+    if (!parsed.hasMatchedOption("--seed")) words.addAll(1, List.of("--seed", Long.toString(seed)));
+    words.replaceAll(word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
+    return "formiga " + String.join(" ", words);
+  }
+}

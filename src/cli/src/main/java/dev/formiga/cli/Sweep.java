@@ -1,0 +1,93 @@
+package dev.formiga.cli;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Names;
+import dev.formiga.control.scenario.Faults;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.result.Figure;
+import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The trials of {@code --sweep}.
+ *
+ * @param key a scenario's dotted key
+ */
+record Sweep(String key, List<String> values) {
+  private static final int MOST_VALUES = 100;
+
+  /** Reads KEY=A,B,C. The agents and the faults may go by their short names. */
+  static Sweep parse(String text) {
+    String[] sides = text.split("=", 2);
+    List<String> values = sides.length < 2 ? List.of() : Arrays.stream(sides[1].split(",", -1)).map(String::strip).toList();
+    String key = sides[0].strip();
+    if (!key.matches("[^.]++(\\.[^.]++){0,9}") || values.isEmpty() || values.contains("") || values.size() > MOST_VALUES) {
+      throw new InputException("--sweep", Names.quote(text) + " is not a key with 1 to " + MOST_VALUES + " values", "Write it as loss=0,0.1,0.2");
+    }
+    String head = key.split("\\.", 2)[0];
+    boolean fault = Faults.KEYS.contains(head) && (!head.equals("sensor") || key.matches("sensor\\.(noise|bias|dropout)\\b.*"));
+    String section = head.equals("agents") ? "swarm." : fault ? "simulation.faults." : head.equals("faults") || head.equals("vary") ? "simulation." : "";
+    return new Sweep(section + key, values);
+  }
+
+  /** Whether each value needs a controller of its own. */
+  boolean changesDesign(Scenario scenario) {
+    return !key.startsWith("simulation.") && !(key.equals("swarm.agents") && !scenario.swarm().shared());
+  }
+
+  void print(List<Outcome> outcomes, List<Double> seconds, Output print) {
+    List<Map<String, @Nullable Object>> trials = new ArrayList<>();
+    for (int i = 0; i < values.size(); i++) {
+      Map<String, @Nullable Object> trial = new LinkedHashMap<>(Map.of("value", values.get(i)));
+      trial.putAll(Findings.json(outcomes.get(i), seconds.get(i)));
+      trials.add(trial);
+    }
+    Map<String, Object> result = new LinkedHashMap<>();
+    result.put("passed", outcomes.stream().allMatch(Outcome::passed));
+    result.put("key", key);
+    result.put("sweep", trials);
+    result.put("seconds", seconds.stream().mapToDouble(each -> each).sum());
+    print.json(result);
+    table(outcomes, print);
+    outcomes.stream().flatMap(outcome -> outcome.notes().stream()).distinct().forEach(note -> print.line("%s", Findings.plain(note)));
+  }
+
+  private void table(List<Outcome> outcomes, Output print) {
+    List<String> figures = outcomes.stream().flatMap(outcome -> outcome.figures().stream()).map(Figure::name).distinct().toList();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(row(key, figures, "verdict"));
+    for (int i = 0; i < values.size(); i++) {
+      Outcome outcome = outcomes.get(i);
+      rows.add(row(values.get(i), figures.stream().map(name -> outcome.find(name).map(Findings::measured).orElse("")).toList(), verdict(outcome)));
+    }
+    for (List<String> row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int k = 0; k < row.size(); k++) {
+        int column = k;
+        int width = rows.stream().mapToInt(each -> each.get(column).length()).max().orElseThrow();
+        line.append(row.get(k)).append(" ".repeat(width + 3 - row.get(k).length()));
+      }
+      print.line("%s", Findings.plain(line.toString()));
+    }
+  }
+
+  private static List<String> row(String first, List<String> middle, String last) {
+    List<String> cells = new ArrayList<>(middle);
+    cells.add(0, first);
+    cells.add(last);
+    return cells;
+  }
+
+  private static String verdict(Outcome outcome) {
+    if (outcome.requirements().isEmpty()) return "none asked";
+    if (outcome.passed()) return "GO";
+    return outcome.requirements().stream().filter(verdict -> !verdict.met()).map(Verdict::name).collect(Collectors.joining(", ", "NO-GO: ", ""));
+  }
+}
