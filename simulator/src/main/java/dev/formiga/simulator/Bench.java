@@ -1,5 +1,7 @@
 package dev.formiga.simulator;
 
+import dev.formiga.runtime.wire.Frame;
+
 import dev.formiga.control.dynamics.ColumnExpression;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Points;
@@ -79,6 +81,13 @@ final class Bench {
   double logChance(long t, double[] seen, double zeta, double[] drawn) {
     if (linear != null) return linear.logChance(world.controller.schedule().lawStep(t), seen, drawn);
     return gridDecider.probabilities(t, seen, zeta, chances) ? Math.log(chances[world.actions.nearest(drawn)]) : 0;
+  }
+
+  /** The same for an action drawn on a frame, by an agent that had itself {@code seen} a state. */
+  double logChance(Frame frame, double[] seen, double[] drawn) {
+    if (Cue.law(frame, chances)) return Math.log(chances[world.actions.nearest(drawn)]);
+    for (int v = 0; v < state.length; v++) state[v] = world.shared ? frame.value(v) : seen[v];
+    return logChance(frame.step(), state, Cue.zeta(frame), drawn);
   }
 
   /** The plants' outputs, or null if they are listed by member. */

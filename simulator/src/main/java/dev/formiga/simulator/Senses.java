@@ -1,5 +1,7 @@
 package dev.formiga.simulator;
 
+import dev.formiga.fleet.feedback.FeedbackGuidance;
+
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Readings;
 import dev.formiga.control.io.Node;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the broadcaster's, or on the agents' own if it reads nothing. Threads may share one.
  */
 final class Senses {
-  private static final String OUTPUT = "output";
+  private static final String OUTPUT = FeedbackGuidance.OUTPUT;
 
   private final World world;
   private final Faults.Sensing faults;
@@ -96,13 +98,7 @@ final class Senses {
     if (readings != null) readings.draw(stage.tick, state, values, random);
     central.disturb(values, random);
     if (!IntStream.range(0, values.length).allMatch(i -> Double.isFinite(values[i]))) return null;
-    if (sensors == null) return Reading.of(world.states, values, 0).values();
-    Map<String, Object> message = new HashMap<>();
-    for (int i = 0; i < values.length; i++) {
-      List<String> symbols = sensors.symbols(i);
-      message.put(central.names.get(i), symbols.isEmpty() ? (Object) values[i] : symbols.get((int) values[i]));
-    }
-    return message;
+    return sensors == null ? Reading.of(world.states, values, 0).values() : sensors.message(values);
   }
 
   /** The message that the broadcaster gets of the fleet's mean output, or null if it gets none. */

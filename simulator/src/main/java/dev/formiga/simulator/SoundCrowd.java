@@ -89,7 +89,7 @@ final class SoundCrowd implements Crowd {
   private void actOnShared(Stage stage, Squad squad, Bench bench, Frame frame) {
     boolean told = frame.kind() == Frame.Kind.STATE;
     for (int v = 0; v < bench.state.length; v++) bench.state[v] = told ? frame.value(v) : Double.NaN;
-    boolean listed = told && bench.decider.probabilities(frame.step(), bench.state, 0, bench.chances);
+    boolean listed = told ? bench.decider.probabilities(frame.step(), bench.state, 0, bench.chances) : Cue.law(frame, bench.chances);
     if (counted) {
       actByCounts(stage, squad, bench, listed);
     } else if (listed) {

@@ -32,7 +32,7 @@ final class Station {
   Station(Site site) {
     world = site.world();
     random = site.noise(World.Use.BROADCASTER, 0);
-    guidances = Steering.of(world, random.nextLong());
+    guidances = controller -> world.guidances.create(controller, random.nextLong());
     period = period(world);
   }
 

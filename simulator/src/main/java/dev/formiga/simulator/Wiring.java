@@ -174,8 +174,7 @@ final class Wiring {
       fresh[agent] = !safe;
       if (safe || charging == null || cause == null) return;
       if (!cause.equals(decoded) && frame.decode(cause.bytes())) decoded = cause;
-      for (int v = 0; world.shared && v < seen.length; v++) seen[v] = frame.value(v);
-      squad.logChances[agent] = charging.logChance(step, seen, Cue.zeta(frame), action);
+      squad.logChances[agent] = charging.logChance(frame, seen, action);
     }
   }
 }

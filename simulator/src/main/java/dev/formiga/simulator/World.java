@@ -1,5 +1,7 @@
 package dev.formiga.simulator;
 
+import dev.formiga.fleet.Guidances;
+
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
@@ -57,6 +59,7 @@ final class World {
   final Objective.@Nullable Track track;
   final Objective.@Nullable Density density;
   final @Nullable Reference signal;
+ final Guidances guidances;
   private final @Nullable Problem problem;
 
   World(Scenario scenario, Controller given, Plan plan) {
@@ -83,6 +86,16 @@ final class World {
     density = objective instanceof Objective.Density goal ? goal : null;
     signal = scenario.simulation().signal(scenario).orElse(null);
     problem = plant instanceof FinitePlant ? new Problem(density == null ? scenario : forOneAgent(scenario)) : null;
+    guidances = guidances(scenario, plan);
+  }
+
+  private static Guidances guidances(Scenario scenario, Plan plan) {
+    Guidances.Sight sight = switch (plan.estimate()) {
+      case FILTER, BELIEF -> Guidances.Sight.FILTER;
+      case RAW -> Guidances.Sight.RAW;
+      case TRUTH -> Guidances.Sight.STATE;
+    };
+    return new Guidances(scenario, new Guidances.Options(sight, plan.estimate() == Plan.Estimate.BELIEF, scenario.simulation().feedback(), plan.particles()));
   }
 
   /** A density's target is the population's, so it costs a single agent nothing. */
@@ -149,7 +162,7 @@ final class World {
   }
 
   boolean hasFeedback() {
-    return track != null && controller.tilt() != null && scenario.simulation().feedback();
+    return !shared && track != null && controller.tilt() != null && scenario.simulation().feedback();
   }
 
   /** Whether frames say more than which step it is. */

@@ -61,10 +61,13 @@ final class SimulateCommand implements Callable<Integer> {
   @Option(names = "--engine", paramLabel = "agents|counts", description = "Default: counts, where agents are all alike.")
   private Plan.Engine engine = Plan.Engine.AUTO;
 
-  @Option(names = "--estimate", paramLabel = "filter|raw|truth", description = "What the broadcaster of a plant with a sensor acts on. Default: filter.")
+  @Option(names = "--estimate", paramLabel = "filter|belief|raw|truth", description = "What the broadcaster of a plant with a sensor acts on. Default: filter.")
   private Plan.Estimate estimate = Plan.Estimate.FILTER;
 
-  @Option(names = "--sweep", paramLabel = "KEY=A,B,C", description = "A trial for each value of a key, such as agents, loss or plant.constants.dose.")
+  @Option(names = "--particles", paramLabel = "N", description = "For that filter. Default: an exact one where there is one.")
+ private @Nullable Integer particles;
+
+ @Option(names = "--sweep", paramLabel = "KEY=A,B,C", description = "A trial for each value of a key, such as agents, loss or plant.constants.dose.")
   private @Nullable String sweep;
 
   @Option(names = "--report", paramLabel = "FILE.html", description = "Write a page that shows why.")
@@ -154,7 +157,7 @@ final class SimulateCommand implements Callable<Integer> {
   }
 
   private Trial trial(Scenario scenario) {
-    Plan plan = new Plan(engine, plant == Truth.MODEL, estimate, count("--runs", runs), count("--steps", steps), seed);
+    Plan plan = new Plan(engine, plant == Truth.MODEL, estimate, count("--particles", particles), count("--runs", runs), count("--steps", steps), seed);
     if (controller != null) return new Trial(scenario, controller, plan);
     if (design == null) {
       try (Meter meter = new Meter("synthesizing", print.err())) {

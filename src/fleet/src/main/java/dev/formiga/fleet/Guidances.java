@@ -1,0 +1,80 @@
+package dev.formiga.fleet;
+
+import dev.formiga.control.filter.FilterOptions;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.estimate.Estimation;
+import dev.formiga.fleet.feedback.Feedback;
+import dev.formiga.fleet.feedback.FeedbackGuidance;
+import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.PlainGuidance;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.wire.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the guidance that a scenario calls for, live and in simulation. Threads may share one. */
+public final class Guidances {
+  private final Scenario scenario;
+  private final Options options;
+  private final @Nullable Estimation estimation;
+
+  /** What a shared plant's readings are taken for, where the scenario has a {@code sensor}. */
+  public enum Sight {
+    /** The sensors' readings, to be filtered. */
+    FILTER,
+    /** The sensors' readings, at their word. */
+    RAW,
+    /** The state itself, as if there were no {@code sensor}. */
+    STATE
+  }
+
+  /**
+   * The choices that a scenario leaves open.
+   *
+   * @param sendLaw whether frames carry a shared plant's law in place of its state
+   * @param feedback whether a fleet that tracks a signal is corrected from its mean output
+   * @param particles the filter's, or 0 for an exact filter where there is one
+   */
+  public record Options(Sight sight, boolean sendLaw, boolean feedback, int particles) {
+    /** Filtering and feedback where they apply, and the state in each frame. */
+    public static final Options DEFAULT = new Options(Sight.FILTER, false, true, 0);
+  }
+
+  /** Builds the filter's model, if there is one. */
+  public Guidances(Scenario scenario, Options options) {
+    this.scenario = scenario;
+    this.options = options;
+    FilterOptions filter = FilterOptions.DEFAULT.withParticles(options.particles());
+    boolean estimates = scenario.sensors().isPresent() && scenario.swarm().shared() && options.sight() != Sight.STATE;
+    Estimation.Use filtered = options.sendLaw() ? Estimation.Use.BELIEF : Estimation.Use.FILTER;
+    estimation = estimates ? new Estimation(scenario, options.sight() == Sight.RAW ? Estimation.Use.RAW : filtered, filter) : null;
+  }
+
+  /**
+   * The guidance of one run. The seed serves a particle filter.
+   *
+   * @throws InputException if the controller does not suit the scenario or the options
+   */
+  public Guidance create(Controller controller, long seed) {
+    if (options.sendLaw()) requireLaw(controller);
+    if (options.feedback() && !controller.swarm().shared() && Feedback.applies(scenario, controller)) return new FeedbackGuidance(scenario, controller);
+    Guidance guidance = estimation != null ? estimation.guidance(controller, seed) : PlainGuidance.of(controller);
+    boolean sendsState = estimation == null || options.sight() == Sight.RAW;
+    return options.sendLaw() && sendsState ? PlainGuidance.sendingLaw(guidance, controller) : guidance;
+  }
+
+  /** Rehearses a filter for up to half a second, so that the first live steps are on time. */
+  public void warmUp(Controller controller) {
+    if (estimation != null) estimation.warmUp(controller);
+  }
+
+  private static void requireLaw(Controller controller) {
+    if (!controller.swarm().shared()) {
+      throw new InputException("--send law", "independent agents each need the law at their own state", "Leave it out, or use coupling: shared");
+    }
+    if (!(controller.law() instanceof FiniteLaw) || controller.actions().size() > Frame.MAX_VALUES + 1) {
+      throw new InputException("--send law", "a frame holds the chances of at most " + (Frame.MAX_VALUES + 1) + " listed actions", "Leave it out");
+    }
+  }
+}
