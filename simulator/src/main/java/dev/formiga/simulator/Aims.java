@@ -24,12 +24,17 @@ final class Aims {
   Aims(World world) {
     this.world = world;
     Ideals ideals = world.scenario.ideals();
-    Distribution listed = ideals instanceof Ideals.Finite finite && !finite.conditional() ? finite.state() : null;
+    Distribution listed =
+        ideals instanceof Ideals.Finite finite && !finite.conditional() ? finite.state() : null;
     Gaussian normal = ideals instanceof Ideals.Linear linear ? linear.state() : null;
     if (listed != null) {
       aims = new PerStep<>(listed.uses("t"), t -> aim(world, listed, t));
     } else {
-      aims = normal == null ? null : new PerStep<>(false, t -> new Aim(new double[0], normal.mean().getDDRM().getData()));
+      aims =
+          normal == null
+              ? null
+              : new PerStep<>(
+                  false, t -> new Aim(new double[0], normal.mean().getDDRM().getData()));
     }
   }
 

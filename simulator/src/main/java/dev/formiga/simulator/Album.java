@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
+import dev.formiga.simulator.result.Paths;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import dev.formiga.simulator.result.Paths;
 import org.jspecify.annotations.Nullable;
 
 /** Bounded pictures of a trial: where all plants were at a few steps, and some plants' paths. */
@@ -37,10 +37,14 @@ final class Album {
     this.world = world;
     int members = world.states.size();
     int dimension = world.states.dimension();
-    snapshotSteps = spaced(world.steps, Math.max(1, Math.min(SNAPSHOTS, SNAPSHOT_CELLS / Math.max(1, members))));
+    snapshotSteps =
+        spaced(
+            world.steps, Math.max(1, Math.min(SNAPSHOTS, SNAPSHOT_CELLS / Math.max(1, members))));
     counts = new double[snapshotSteps.length][members];
     int sampled = members > 0 ? 0 : Math.min(VARIABLES, dimension);
-    samples = new double[snapshotSteps.length][sampled][(int) Math.min(SAMPLES, (long) world.runs * world.plants)];
+    samples =
+        new double[snapshotSteps.length][sampled]
+            [(int) Math.min(SAMPLES, (long) world.runs * world.plants)];
     int[] frames = spaced(world.steps, FRAMES);
     int followed = Math.min(FOLLOWED, FRAME_CELLS / frames.length / dimension);
     followedPlants = Math.min(followed, world.plants);
@@ -52,7 +56,9 @@ final class Album {
   /** At most so many steps, evenly spread, which end with the last. */
   private static int[] spaced(int last, int most) {
     int gaps = Math.min(last, most - 1);
-    return gaps == 0 ? new int[] {last} : IntStream.rangeClosed(0, gaps).map(i -> (int) ((long) i * last / gaps)).toArray();
+    return gaps == 0
+        ? new int[] {last}
+        : IntStream.rangeClosed(0, gaps).map(i -> (int) ((long) i * last / gaps)).toArray();
   }
 
   /** Counts plants by member, where −1 is none. With no weights, each counts once. */
@@ -72,7 +78,8 @@ final class Album {
     int snapshot = Arrays.binarySearch(snapshotSteps, t);
     long at = (long) run * world.plants + first;
     for (int v = 0; snapshot >= 0 && v < samples[snapshot].length && at < SAMPLES; v++) {
-      System.arraycopy(columns[v], 0, samples[snapshot][v], (int) at, (int) Math.min(size, SAMPLES - at));
+      System.arraycopy(
+          columns[v], 0, samples[snapshot][v], (int) at, (int) Math.min(size, SAMPLES - at));
     }
   }
 
@@ -92,7 +99,8 @@ final class Album {
 
   void follow(int t, int run, int follower, double[] point) {
     float[][] frame = paths.points()[Arrays.binarySearch(paths.steps(), t)];
-    for (int v = 0; v < point.length; v++) frame[v][run * followedPlants + follower] = (float) point[v];
+    for (int v = 0; v < point.length; v++)
+      frame[v][run * followedPlants + follower] = (float) point[v];
   }
 
   Paths paths() {

@@ -45,7 +45,8 @@ final class AliasRun extends FlowRun {
     for (int x = 0; x < fans.fans.length; x++) {
       int[] next = fans.fans[x].next();
       for (int u = 0; u < fans.actions; u++) {
-        for (int entry = 0; entry < next.length; entry++) cells[0][cell(x, u) + entry] = next[entry];
+        for (int entry = 0; entry < next.length; entry++)
+          cells[0][cell(x, u) + entry] = next[entry];
       }
     }
     for (int k = 1; k < cells.length; k++) cells[k] = cells[0].clone();
@@ -57,7 +58,8 @@ final class AliasRun extends FlowRun {
     for (int place = 0, agent = 0; place < census.size; place++) {
       for (int end = agent + (int) census.counts[place]; agent < end; ) {
         int count = Math.min(end - agent, BLOCK - agent % BLOCK);
-        Arrays.fill(blocks[agent / BLOCK], agent % BLOCK, agent % BLOCK + count, census.states[place]);
+        Arrays.fill(
+            blocks[agent / BLOCK], agent % BLOCK, agent % BLOCK + count, census.states[place]);
         agent += count;
       }
     }
@@ -76,14 +78,16 @@ final class AliasRun extends FlowRun {
   @Override
   void move(Stage stage) {
     Census census = ledger.census;
-    if (efforts.length < census.size * fans.actions) efforts = new double[census.states.length * fans.actions];
-    overStates((from, to, part, bench) -> {
-      for (int place = from; place < to; place++) {
-        law(stage, place, bench);
-        law.set(census.states[place], bench.chances, 0, fans.actions);
-        efforts(stage, census.states[place], bench.chances, efforts, place * fans.actions);
-      }
-    });
+    if (efforts.length < census.size * fans.actions)
+      efforts = new double[census.states.length * fans.actions];
+    overStates(
+        (from, to, part, bench) -> {
+          for (int place = from; place < to; place++) {
+            law(stage, place, bench);
+            law.set(census.states[place], bench.chances, 0, fans.actions);
+            efforts(stage, census.states[place], bench.chances, efforts, place * fans.actions);
+          }
+        });
     Arrays.setAll(keys, k -> noise.nextLong());
     AliasRows moves = fans.moves();
     AtomicInteger claimed = new AtomicInteger();
@@ -94,7 +98,9 @@ final class AliasRun extends FlowRun {
   private void walk(AliasRows moves, long[] counted, AtomicInteger claimed) {
     int[] random = new int[BLOCK];
     int[] scratch = new int[BLOCK];
-    for (int first = claimed.getAndAdd(CLAIM); first < blocks.length; first = claimed.getAndAdd(CLAIM)) {
+    for (int first = claimed.getAndAdd(CLAIM);
+        first < blocks.length;
+        first = claimed.getAndAdd(CLAIM)) {
       for (int k = first; k < Math.min(blocks.length, first + CLAIM); k++) {
         RandomBits.fill(keys[2 * k], random);
         law.draw(blocks[k], random, scratch);
@@ -134,7 +140,9 @@ final class AliasRun extends FlowRun {
         flows.actions[u] += taken;
       }
       for (int entry = 0; entry < width; entry++) {
-        if (onward[entry] > 0) flow(stage, fan, entry, joint, efforts, place * fans.actions, place, onward[entry], flows);
+        if (onward[entry] > 0)
+          flow(
+              stage, fan, entry, joint, efforts, place * fans.actions, place, onward[entry], flows);
       }
     }
   }

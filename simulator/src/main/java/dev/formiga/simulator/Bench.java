@@ -1,13 +1,12 @@
 package dev.formiga.simulator;
 
-import dev.formiga.runtime.wire.Frame;
-
 import dev.formiga.control.dynamics.ColumnExpression;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.plant.Row;
 import dev.formiga.control.scenario.Simulation;
 import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.wire.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -62,11 +61,22 @@ final class Bench {
     chances = new double[world.actions.size()];
     slots = new double[state.length + action.length + 1];
     linear = world.isFinite() ? null : new LinearTariff(world);
-    for (Simulation.Never never : world.conditions) conditions.add(new ColumnExpression(never.condition(), slots.length - 1));
+    for (Simulation.Never never : world.conditions)
+      conditions.add(new ColumnExpression(never.condition(), slots.length - 1));
     List<String> names = new ArrayList<>(world.states.variables());
     names.addAll(world.varied);
-    output = world.track == null ? null : world.track.output().formula()
-        .map(formula -> new ColumnExpression(formula.bind(names, world.plant.constants()), names.size())).orElse(null);
+    output =
+        world.track == null
+            ? null
+            : world
+                .track
+                .output()
+                .formula()
+                .map(
+                    formula ->
+                        new ColumnExpression(
+                            formula.bind(names, world.plant.constants()), names.size()))
+                .orElse(null);
   }
 
   Dynamics dynamics() {
@@ -79,8 +89,11 @@ final class Bench {
 
   /** ln c of an action that the law drew at step t. A finite plant rounds it to its grid. */
   double logChance(long t, double[] seen, double zeta, double[] drawn) {
-    if (linear != null) return linear.logChance(world.controller.schedule().lawStep(t), seen, drawn);
-    return gridDecider.probabilities(t, seen, zeta, chances) ? Math.log(chances[world.actions.nearest(drawn)]) : 0;
+    if (linear != null)
+      return linear.logChance(world.controller.schedule().lawStep(t), seen, drawn);
+    return gridDecider.probabilities(t, seen, zeta, chances)
+        ? Math.log(chances[world.actions.nearest(drawn)])
+        : 0;
   }
 
   /** The same for an action drawn on a frame, by an agent that had itself {@code seen} a state. */
@@ -92,7 +105,9 @@ final class Bench {
 
   /** The plants' outputs, or null if they are listed by member. */
   double @Nullable [] outputs(Points points) {
-    return output == null ? null : output.evaluate(join(points.state, points.constants), slots, points.count());
+    return output == null
+        ? null
+        : output.evaluate(join(points.state, points.constants), slots, points.count());
   }
 
   /** Notes the conditions that hold for some plant: with no actions, those that name none. */
@@ -100,9 +115,13 @@ final class Bench {
     slots[slots.length - 1] = t;
     for (int k = 0; k < conditions.size(); k++) {
       if (world.conditions.get(k).namesAction() != (actions != null) || score.hasSeen(k)) continue;
-      double[] values = conditions.get(k).evaluate(actions == null ? states : join(states, actions), slots, count);
+      double[] values =
+          conditions
+              .get(k)
+              .evaluate(actions == null ? states : join(states, actions), slots, count);
       for (int i = 0; i < count; i++) {
-        if (values[i] != 0) score.see(k, t); // NaN too: what cannot be judged has not been shown safe
+        if (values[i] != 0)
+          score.see(k, t); // NaN too: what cannot be judged has not been shown safe
       }
     }
   }

@@ -5,8 +5,8 @@ import dev.formiga.runtime.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The quantities that are kept for each step, by number: the state's, the action's, then the fleet's.
- * A space has a channel for each variable, or one for each of a few names.
+ * The quantities that are kept for each step, by number: the state's, the action's, then the
+ * fleet's. A space has a channel for each variable, or one for each of a few names.
  */
 final class Channels {
   private static final int MOST_NAMES = 12;
@@ -41,7 +41,8 @@ final class Channels {
   }
 
   /** Adds plants' states, each variable measured from its {@code centre}. */
-  void addStates(Tally tally, double[][] columns, double @Nullable [] weights, int count, double[] centre) {
+  void addStates(
+      Tally tally, double[][] columns, double @Nullable [] weights, int count, double[] centre) {
     if (namedStates) {
       addShares(tally, 0, states, columns[0], weights, count);
     } else {
@@ -58,7 +59,8 @@ final class Channels {
     }
   }
 
-  private static void addShares(Tally tally, int first, int names, double[] members, double @Nullable [] weights, int count) {
+  private static void addShares(
+      Tally tally, int first, int names, double[] members, double @Nullable [] weights, int count) {
     if (names == 0) return;
     double[] named = new double[names];
     double total = 0;
@@ -72,6 +74,7 @@ final class Channels {
 
   /** Leaves a run with one value in each channel, but for the state's variables. */
   void collapse(Tally tally) {
-    for (int channel = namedStates ? 0 : states; channel <= idle; channel++) tally.collapse(channel);
+    for (int channel = namedStates ? 0 : states; channel <= idle; channel++)
+      tally.collapse(channel);
   }
 }

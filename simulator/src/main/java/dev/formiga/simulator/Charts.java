@@ -36,22 +36,35 @@ final class Charts {
     Channels channels = world.channels;
     List<Series> all = new ArrayList<>();
     Reference signal = world.signal;
-    if (signal != null) all.add(ofRuns(Series.Kind.OUTPUT, "output", channels.output, bySteps(t -> t == 0 ? Double.NaN : signal.at(t))));
-    if (world.density != null) all.add(ofRuns(Series.Kind.DISTANCE, "total variation", channels.distance, null));
+    if (signal != null)
+      all.add(
+          ofRuns(
+              Series.Kind.OUTPUT,
+              "output",
+              channels.output,
+              bySteps(t -> t == 0 ? Double.NaN : signal.at(t))));
+    if (world.density != null)
+      all.add(ofRuns(Series.Kind.DISTANCE, "total variation", channels.distance, null));
     double[][] targets = targets();
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];
-      all.add(world.states instanceof NamedSpace ? ofRuns(Series.Kind.STATE_SHARE, world.states.name(v), v, target) : ofPlants(v, target));
+      all.add(
+          world.states instanceof NamedSpace
+              ? ofRuns(Series.Kind.STATE_SHARE, world.states.name(v), v, target)
+              : ofPlants(v, target));
     }
     for (int v = 0; v < channels.actions; v++) {
       Space actions = world.actions;
-      all.add(actions instanceof NamedSpace
-          ? ofRuns(Series.Kind.ACTION_SHARE, actions.name(v), channels.states + v, null)
-          : ofRuns(Series.Kind.ACTION, actions.variables().get(v), channels.states + v, null));
+      all.add(
+          actions instanceof NamedSpace
+              ? ofRuns(Series.Kind.ACTION_SHARE, actions.name(v), channels.states + v, null)
+              : ofRuns(Series.Kind.ACTION, actions.variables().get(v), channels.states + v, null));
     }
-    if (world.hasFeedback()) all.add(ofRuns(Series.Kind.FEEDBACK, "feedback", channels.feedback, null));
+    if (world.hasFeedback())
+      all.add(ofRuns(Series.Kind.FEEDBACK, "feedback", channels.feedback, null));
     Series idle = ofRuns(Series.Kind.IDLE, "idle share", channels.idle, null);
-    if (world.faults.any() || Arrays.stream(idle.mean()).anyMatch(share -> share > 0)) all.add(idle);
+    if (world.faults.any() || Arrays.stream(idle.mean()).anyMatch(share -> share > 0))
+      all.add(idle);
     return List.copyOf(all);
   }
 
@@ -63,7 +76,10 @@ final class Charts {
     for (int t = 0; t < tallies.length; t++) {
       Aims.Aim aim = aims.at(t);
       for (int v = 0; v < targets.length; v++) {
-        targets[v][t] = aim == null ? Double.NaN : world.states instanceof NamedSpace ? aim.chances()[v] : aim.mean()[v];
+        targets[v][t] =
+            aim == null
+                ? Double.NaN
+                : world.states instanceof NamedSpace ? aim.chances()[v] : aim.mean()[v];
       }
     }
     return targets;
@@ -72,18 +88,33 @@ final class Charts {
   /** A state variable, which was tallied as its distance from the target. */
   private Series ofPlants(int v, double @Nullable [] target) {
     IntToDoubleFunction centre = t -> target == null || t == 0 ? 0 : target[t];
-    boolean twoValued = world.states instanceof ProductSpace grid && grid.axes().get(v).size() == 2 && !grid.axes().get(v).isRange();
+    boolean twoValued =
+        world.states instanceof ProductSpace grid
+            && grid.axes().get(v).size() == 2
+            && !grid.axes().get(v).isRange();
     boolean several = world.plants > 1 || world.runs > 1;
-    return new Series(Series.Kind.STATE, world.states.variables().get(v), bySteps(t -> centre.applyAsDouble(t) + tallies[t].mean(v)),
-        several && !twoValued ? band(world.plants > 1 ? "agents" : "runs", v, centre) : null, target, forecast.means(v));
+    return new Series(
+        Series.Kind.STATE,
+        world.states.variables().get(v),
+        bySteps(t -> centre.applyAsDouble(t) + tallies[t].mean(v)),
+        several && !twoValued ? band(world.plants > 1 ? "agents" : "runs", v, centre) : null,
+        target,
+        forecast.means(v));
   }
 
   private Series ofRuns(Series.Kind kind, String name, int channel, double @Nullable [] target) {
-    return new Series(kind, name, bySteps(t -> tallies[t].mean(channel)), world.runs > 1 ? band("runs", channel, t -> 0) : null, target, forecast.means(channel));
+    return new Series(
+        kind,
+        name,
+        bySteps(t -> tallies[t].mean(channel)),
+        world.runs > 1 ? band("runs", channel, t -> 0) : null,
+        target,
+        forecast.means(channel));
   }
 
   private Series.Band band(String over, int channel, IntToDoubleFunction centre) {
-    return new Series.Band("two standard deviations over " + over,
+    return new Series.Band(
+        "two standard deviations over " + over,
         bySteps(t -> centre.applyAsDouble(t) + tallies[t].reach(channel, -DEVIATIONS)),
         bySteps(t -> centre.applyAsDouble(t) + tallies[t].reach(channel, DEVIATIONS)));
   }

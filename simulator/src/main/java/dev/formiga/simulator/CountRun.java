@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * Flows drawn as multinomials. With a tabulated kernel, the agents in a state are split once, by
- * Σᵤ c(u|x)·s(x'|x,u). Otherwise they are split by action and then by move. The few agents that the
+ * Flows drawn as multinomials. With a tabulated kernel, the agents in a state are split once, by Σᵤ
+ * c(u|x)·s(x'|x,u). Otherwise they are split by action and then by move. The few agents that the
  * album follows are taken out of the counts and draw for themselves.
  */
 final class CountRun extends FlowRun {
@@ -43,22 +43,32 @@ final class CountRun extends FlowRun {
   void move(Stage stage) {
     Census census = ledger.census;
     if (unfollowed.length < census.size) unfollowed = new int[census.states.length];
-    for (int place = 0; place < census.size; place++) unfollowed[place] = (int) census.counts[place];
+    for (int place = 0; place < census.size; place++)
+      unfollowed[place] = (int) census.counts[place];
     int[] places = new int[followers.length];
     for (int k = 0; k < places.length; k++) {
       places[k] = census.placeOf(followers[k]);
       unfollowed[places[k]]--;
     }
     Fans fans = tables.at(stage.tick).orElse(null);
-    overStates((from, to, part, bench) -> {
-      if (fans != null) splitOnce(stage, fans, from, to, part, bench);
-      for (int place = from; fans == null && place < to; place++) splitTwice(stage, place, part, bench);
-      for (int k = 0; k < places.length; k++) {
-        if (places[k] < from || places[k] >= to) continue;
-        law(stage, places[k], bench);
-        followers[k] = take(stage, places[k], Thresholds.pick(bench.chances, Thresholds.draw(part.noise())), 1, part, bench);
-      }
-    });
+    overStates(
+        (from, to, part, bench) -> {
+          if (fans != null) splitOnce(stage, fans, from, to, part, bench);
+          for (int place = from; fans == null && place < to; place++)
+            splitTwice(stage, place, part, bench);
+          for (int k = 0; k < places.length; k++) {
+            if (places[k] < from || places[k] >= to) continue;
+            law(stage, places[k], bench);
+            followers[k] =
+                take(
+                    stage,
+                    places[k],
+                    Thresholds.pick(bench.chances, Thresholds.draw(part.noise())),
+                    1,
+                    part,
+                    bench);
+          }
+        });
   }
 
   private void splitOnce(Stage stage, Fans fans, int from, int to, Part part, Bench bench) {
@@ -83,7 +93,8 @@ final class CountRun extends FlowRun {
       }
       Counts.multinomial(unfollowed[place], onward, width, part.noise(), counts);
       for (int entry = 0; entry < width; entry++) {
-        if (counts[entry] > 0) flow(stage, fan, entry, joint, efforts, 0, place, counts[entry], part.flows());
+        if (counts[entry] > 0)
+          flow(stage, fan, entry, joint, efforts, 0, place, counts[entry], part.flows());
       }
     }
   }
@@ -103,9 +114,18 @@ final class CountRun extends FlowRun {
     Tariff tariff = stage.tariff();
     Noise noise = part.noise();
     world.actions.point(u, bench.action, 0);
-    if (watchesActions) bench.watch(stage.t, asColumns(bench.state), asColumns(bench.action), 1, score);
+    if (watchesActions)
+      bench.watch(stage.t, asColumns(bench.state), asColumns(bench.action), 1, score);
     part.flows().actions[u] += agents;
-    Move move = new Move(stage, place, x, u, bench.action, stage.charged ? tariff.effort(x, u, Math.log(bench.chances[u])) : 0, part.flows());
+    Move move =
+        new Move(
+            stage,
+            place,
+            x,
+            u,
+            bench.action,
+            stage.charged ? tariff.effort(x, u, Math.log(bench.chances[u])) : 0,
+            part.flows());
     BooleanKernel network = tariff.network();
     Row row = bench.row;
     if (network != null && agents < network.rowSize() / 8) {
@@ -136,7 +156,8 @@ final class CountRun extends FlowRun {
   }
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Move(Stage stage, int place, int x, int u, double[] action, double effort, Flows flows) {
+  private record Move(
+      Stage stage, int place, int x, int u, double[] action, double effort, Flows flows) {
     void add(int next, double chance, int count) {
       double cost = stage.charged ? effort + stage.tariff().move(x, u, action, next, chance) : 0;
       flows.add(place, next, count, cost, cost * cost);

@@ -1,7 +1,6 @@
 package dev.formiga.simulator;
 
 import dev.formiga.runtime.law.Thresholds;
-
 import dev.formiga.runtime.wire.Frame;
 import java.util.List;
 
@@ -16,7 +15,8 @@ record Cue(List<Sent> sent) {
   record Sent(byte[] bytes, long time) {
     Frame frame() {
       Frame frame = new Frame();
-      if (!frame.decode(bytes)) throw new IllegalStateException("the broadcaster sent a malformed frame");
+      if (!frame.decode(bytes))
+        throw new IllegalStateException("the broadcaster sent a malformed frame");
       return frame;
     }
   }

@@ -39,7 +39,8 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
   }
 
   static InputException refuse(String obstacle) {
-    return new InputException("--engine counts", "agents cannot be counted: " + obstacle, "Leave out --engine");
+    return new InputException(
+        "--engine counts", "agents cannot be counted: " + obstacle, "Leave out --engine");
   }
 
   /** Why agents are not all alike, or null if they are. */
@@ -47,8 +48,11 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     if (world.faults.any()) return "faults treat each of them differently";
     if (world.scenario.simulation().limits("switches")) return "switches needs each one's past";
     if (!world.isFinite()) return "a linear plant has no finite set of states";
-    if (!(world.controller.law() instanceof FiniteLaw)) return "their actions are continuous, except with --plant model";
-    return world.shared || world.onGrid ? null : "their states are continuous, except with --plant model";
+    if (!(world.controller.law() instanceof FiniteLaw))
+      return "their actions are continuous, except with --plant model";
+    return world.shared || world.onGrid
+        ? null
+        : "their states are continuous, except with --plant model";
   }
 
   /** The engine that serves every trial. */
@@ -62,26 +66,59 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     boolean faulty = world.faults.any();
     double items = counted ? world.actions.size() : world.agents;
     boolean lines = world.faults.link().isRandom() || world.faults.crew().late() > 0;
-    double perAgent = 8 + 16 * world.actions.dimension() + (!faulty ? 0 : AGENT_BYTES + 8 * world.actions.size() + (lines ? LINE_BYTES : 0));
+    double perAgent =
+        8
+            + 16 * world.actions.dimension()
+            + (!faulty ? 0 : AGENT_BYTES + 8 * world.actions.size() + (lines ? LINE_BYTES : 0));
     double perPlant = 12 + 8 * (world.states.dimension() + world.varied.size());
-    double bytes = items * perAgent + world.plants * perPlant + (world.density == null ? 0 : 4.0 * world.states.size()) + overhead(world);
-    return new Engine(faulty ? "fleet" : counted ? "counts" : "agents", bytes, items,
-        site -> new PointRun(site, start, senses, counted,
-            squads -> faulty ? new FaultyCrowd(site, senses, squads, Wiring.Witness.NONE) : new SoundCrowd(site, squads, counted)));
+    double bytes =
+        items * perAgent
+            + world.plants * perPlant
+            + (world.density == null ? 0 : 4.0 * world.states.size())
+            + overhead(world);
+    return new Engine(
+        faulty ? "fleet" : counted ? "counts" : "agents",
+        bytes,
+        items,
+        site ->
+            new PointRun(
+                site,
+                start,
+                senses,
+                counted,
+                squads ->
+                    faulty
+                        ? new FaultyCrowd(site, senses, squads, Wiring.Witness.NONE)
+                        : new SoundCrowd(site, squads, counted)));
   }
 
   static Start start(World world) {
-    return world.onGrid ? Start.of(world.states, world.problem().initial()) : Start.of(world.scenario);
+    return world.onGrid
+        ? Start.of(world.states, world.problem().initial())
+        : Start.of(world.scenario);
   }
 
   private static Engine counts(World world) {
     Senses senses = new Senses(world);
     boolean once = world.agents >= MANY && isTabular(world);
-    PerStep<Optional<Fans>> tables = new PerStep<>(once && world.problem().plant().changesWithTime(),
-        tick -> Optional.ofNullable(once ? Fans.of(world.problem().kernel(tick), world.agents) : null));
+    PerStep<Optional<Fans>> tables =
+        new PerStep<>(
+            once && world.problem().plant().changesWithTime(),
+            tick ->
+                Optional.ofNullable(
+                    once ? Fans.of(world.problem().kernel(tick), world.agents) : null));
     var unused = tables.at(0);
-    double flows = Math.min(world.agents, (double) world.states.size() * world.actions.size() * world.problem().kernel(0).rowSize());
-    return new Engine("counts", 12.0 * world.states.size() + 64 * flows + overhead(world), flows, site -> new CountRun(site, senses, tables));
+    double flows =
+        Math.min(
+            world.agents,
+            (double) world.states.size()
+                * world.actions.size()
+                * world.problem().kernel(0).rowSize());
+    return new Engine(
+        "counts",
+        12.0 * world.states.size() + 64 * flows + overhead(world),
+        flows,
+        site -> new CountRun(site, senses, tables));
   }
 
   private static Optional<Engine> aliases(World world) {
@@ -90,13 +127,21 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     if (fans == null) return Optional.empty();
     Senses senses = new Senses(world);
     var unused = fans.moves();
-    double cells = (double) fans.fans.length * (1 << AliasRows.bits(fans.actions) + AliasRows.bits(fans.width));
-    return Optional.of(new Engine("agents", 4.0 * world.agents + 32 * cells + overhead(world), world.agents, site -> new AliasRun(site, senses, fans)));
+    double cells =
+        (double) fans.fans.length
+            * (1 << AliasRows.bits(fans.actions) + AliasRows.bits(fans.width));
+    return Optional.of(
+        new Engine(
+            "agents",
+            4.0 * world.agents + 32 * cells + overhead(world),
+            world.agents,
+            site -> new AliasRun(site, senses, fans)));
   }
 
   /** Whether flows from state to state, with their mean costs, tell all that is asked. */
   private static boolean isTabular(World world) {
-    return !world.problem().ideals().conditional() && world.conditions.stream().noneMatch(Simulation.Never::namesAction);
+    return !world.problem().ideals().conditional()
+        && world.conditions.stream().noneMatch(Simulation.Never::namesAction);
   }
 
   private static double overhead(World world) {

@@ -7,7 +7,9 @@ import dev.formiga.simulator.draw.AliasRows;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A sparse or small kernel, tabulated: for each state, the few states that any action can reach. */
+/**
+ * A sparse or small kernel, tabulated: for each state, the few states that any action can reach.
+ */
 final class Fans {
   private static final int MOST_ENTRIES = 1 << 24;
 
@@ -32,15 +34,18 @@ final class Fans {
     double pairs = (double) kernel.states() * (1 << AliasRows.bits(kernel.actions()));
     if (pairs * kernel.rowSize() > most) return null;
     Fan[] fans = new Fan[kernel.states()];
-    Parallel.ranges(fans.length, Math.max(1024, fans.length / 16), (from, to) -> {
-      Census reached = new Census(fans.length);
-      Row row = new Row();
-      for (int x = from; x < to; x++) {
-        reach(kernel, x, reached, row);
-        if (pairs * (1 << AliasRows.bits(reached.size)) > 2 * most) return;
-        fans[x] = fan(kernel, x, reached, row);
-      }
-    });
+    Parallel.ranges(
+        fans.length,
+        Math.max(1024, fans.length / 16),
+        (from, to) -> {
+          Census reached = new Census(fans.length);
+          Row row = new Row();
+          for (int x = from; x < to; x++) {
+            reach(kernel, x, reached, row);
+            if (pairs * (1 << AliasRows.bits(reached.size)) > 2 * most) return;
+            fans[x] = fan(kernel, x, reached, row);
+          }
+        });
     return Arrays.asList(fans).contains(null) ? null : new Fans(fans, kernel.actions());
   }
 
@@ -71,12 +76,16 @@ final class Fans {
     if (moves != null) return moves;
     int bits = AliasRows.bits(actions);
     AliasRows rows = new AliasRows(fans.length << bits, width);
-    Parallel.ranges(fans.length, 1024, (from, to) -> {
-      for (int x = from; x < to; x++) {
-        int size = fans[x].next.length;
-        for (int u = 0; u < actions; u++) rows.set(x << bits | u, fans[x].chances, u * size, size);
-      }
-    });
+    Parallel.ranges(
+        fans.length,
+        1024,
+        (from, to) -> {
+          for (int x = from; x < to; x++) {
+            int size = fans[x].next.length;
+            for (int u = 0; u < actions; u++)
+              rows.set(x << bits | u, fans[x].chances, u * size, size);
+          }
+        });
     moves = rows;
     return rows;
   }

@@ -3,12 +3,10 @@ package dev.formiga.simulator;
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.scenario.Faults;
-import dev.formiga.runtime.wire.Frame;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The real broadcaster, frames and agents under virtual time, with a scenario's faults. */
@@ -23,9 +21,14 @@ final class FaultyCrowd implements Crowd {
   FaultyCrowd(Site site, Senses senses, List<Squad> squads, Wiring.Witness witness) {
     this.site = site;
     station = new Station(site);
-    Roster roster = Roster.draw(site.world().faults.crew(), site.world().agents, site.noise(World.Use.FAULTS, Integer.MAX_VALUE));
+    Roster roster =
+        Roster.draw(
+            site.world().faults.crew(),
+            site.world().agents,
+            site.noise(World.Use.FAULTS, Integer.MAX_VALUE));
     wirings = new Wiring[squads.size()];
-    Parallel.forEach(wirings.length, k -> wirings[k] = new Wiring(site, senses, roster, squads.get(k), witness));
+    Parallel.forEach(
+        wirings.length, k -> wirings[k] = new Wiring(site, senses, roster, squads.get(k), witness));
   }
 
   /** Agents are alike, so the first are the dead, the next the stuck, and the next the late. */
@@ -33,7 +36,9 @@ final class FaultyCrowd implements Crowd {
     /** Rounds at random, so that even a single agent is dead in the right share of runs. */
     static Roster draw(Faults.Crew crew, int agents, Noise noise) {
       double offset = noise.nextDouble();
-      return new Roster((int) (agents * crew.dead() + offset), (int) (agents * (crew.dead() + crew.stuck()) + offset),
+      return new Roster(
+          (int) (agents * crew.dead() + offset),
+          (int) (agents * (crew.dead() + crew.stuck()) + offset),
           (int) (agents * (crew.dead() + crew.stuck() + crew.late()) + offset));
     }
   }
@@ -48,7 +53,9 @@ final class FaultyCrowd implements Crowd {
   /** Puts a step's frames on their way, and plays the step for every agent. */
   void deliver(Stage stage, Cue cue) {
     underWay.add(cue);
-    Cue arriving = underWay.size() > site.world().faults.link().delay() ? underWay.remove() : SILENCE;
-    Parallel.forEach(wirings.length, k -> site.benches().with(bench -> wirings[k].step(stage, arriving, bench)));
+    Cue arriving =
+        underWay.size() > site.world().faults.link().delay() ? underWay.remove() : SILENCE;
+    Parallel.forEach(
+        wirings.length, k -> site.benches().with(bench -> wirings[k].step(stage, arriving, bench)));
   }
 }

@@ -28,9 +28,14 @@ final class Figures {
   Figures(World world) {
     this.world = world;
     boolean continuous = !world.isFinite() || world.plant instanceof EquationsPlant;
-    boolean usual = continuous && world.density == null && world.states.dimension() <= MOST_UNASKED_VARIABLES && new Aims(world).exist();
+    boolean usual =
+        continuous
+            && world.density == null
+            && world.states.dimension() <= MOST_UNASKED_VARIABLES
+            && new Aims(world).exist();
     for (int v = 0; v < world.states.dimension(); v++) {
-      if (usual || world.scenario.simulation().limits(errorName(world, v))) errors.put(v, new Sample());
+      if (usual || world.scenario.simulation().limits(errorName(world, v)))
+        errors.put(v, new Sample());
     }
   }
 
@@ -41,9 +46,16 @@ final class Figures {
   /** Refuses a limit on a figure that the trial will not have. */
   static void requireAvailable(World world) {
     for (Simulation.Requirement rule : world.scenario.simulation().requirements()) {
-      boolean ofVariable = rule instanceof Simulation.Limit && rule.name().endsWith("_rms") && !rule.name().equals("tracking_rms");
+      boolean ofVariable =
+          rule instanceof Simulation.Limit
+              && rule.name().endsWith("_rms")
+              && !rule.name().equals("tracking_rms");
       if (ofVariable && !new Aims(world).exist()) {
-        throw rule.node().error(rule.name() + " needs an ideal.state that does not name the step before or the action", "Give one, or use a never condition");
+        throw rule.node()
+            .error(
+                rule.name()
+                    + " needs an ideal.state that does not name the step before or the action",
+                "Give one, or use a never condition");
       }
     }
   }
@@ -62,18 +74,50 @@ final class Figures {
   /** The figures, beside the forecast's. The design's cost, which may be NaN, stands in for its. */
   List<Figure> list(Forecast forecast, double designedCost) {
     List<Figure> all = new ArrayList<>();
-    if (world.track != null) all.add(figure("tracking_rms", "RMS error of the fleet's mean output", tracking, forecast.trackingRms));
-    if (world.density != null) all.add(figure("total_variation", "distance from the wanted density at the last step", distance, forecast.lastDistance));
+    if (world.track != null)
+      all.add(
+          figure(
+              "tracking_rms",
+              "RMS error of the fleet's mean output",
+              tracking,
+              forecast.trackingRms));
+    if (world.density != null)
+      all.add(
+          figure(
+              "total_variation",
+              "distance from the wanted density at the last step",
+              distance,
+              forecast.lastDistance));
     if (world.isCharged()) {
-      String meaning = "divergence from the ideals, in nats" + (world.scenario.schedule().isEndless() ? " a step" : "")
-          + (world.isFinite() && !world.onGrid ? ", with states rounded to the grid" : "");
-      all.add(new Figure("cost", meaning, cost.mean(), costStderr(), Double.isNaN(designedCost) ? forecast.cost : designedCost));
+      String meaning =
+          "divergence from the ideals, in nats"
+              + (world.scenario.schedule().isEndless() ? " a step" : "")
+              + (world.isFinite() && !world.onGrid ? ", with states rounded to the grid" : "");
+      all.add(
+          new Figure(
+              "cost",
+              meaning,
+              cost.mean(),
+              costStderr(),
+              Double.isNaN(designedCost) ? forecast.cost : designedCost));
     }
-    errors.forEach((v, sample) ->
-        all.add(figure(errorName(world, v), "RMS distance of " + world.states.variables().get(v) + " from the ideal's mean", sample, Double.NaN)));
-    if (!Double.isNaN(switches.mean())) all.add(figure("switches", "changes of action for each agent", switches, Double.NaN));
+    errors.forEach(
+        (v, sample) ->
+            all.add(
+                figure(
+                    errorName(world, v),
+                    "RMS distance of " + world.states.variables().get(v) + " from the ideal's mean",
+                    sample,
+                    Double.NaN)));
+    if (!Double.isNaN(switches.mean()))
+      all.add(figure("switches", "changes of action for each agent", switches, Double.NaN));
     if (world.faults.any() || idle.mean() > 0 || world.scenario.simulation().limits("idle_share")) {
-      all.add(figure("idle_share", "share of actions that were safe or held, and not drawn from the law", idle, Double.NaN));
+      all.add(
+          figure(
+              "idle_share",
+              "share of actions that were safe or held, and not drawn from the law",
+              idle,
+              Double.NaN));
     }
     return List.copyOf(all);
   }

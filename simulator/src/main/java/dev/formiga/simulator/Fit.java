@@ -24,30 +24,42 @@ final class Fit {
     requireSame("actions", given.actions(), scenario.plant().actions(), scenario);
     Schedule schedule = given.schedule();
     double asked = schedule.period() > 0 ? schedule.period() : scenario.schedule().period();
-    double period = asked == 0 ? 1 : Math.max(Frame.MIN_PERIOD / 1e9, Math.min(Frame.MAX_PERIOD / 1e9, asked));
+    double period =
+        asked == 0 ? 1 : Math.max(Frame.MIN_PERIOD / 1e9, Math.min(Frame.MAX_PERIOD / 1e9, asked));
     boolean unset = given.safeAction() instanceof SafeAction.Unset;
-    if (period == schedule.period() && !unset && given.swarm().shared() == scenario.swarm().shared()) return given;
-    return new Controller(given.law(), new Schedule(schedule.horizon(), schedule.repeats(), period), scenario.swarm(),
-        unset ? new SafeAction.None() : given.safeAction(), given.tilt());
+    if (period == schedule.period()
+        && !unset
+        && given.swarm().shared() == scenario.swarm().shared()) return given;
+    return new Controller(
+        given.law(),
+        new Schedule(schedule.horizon(), schedule.repeats(), period),
+        scenario.swarm(),
+        unset ? new SafeAction.None() : given.safeAction(),
+        given.tilt());
   }
 
   private static void requireSame(String what, Space law, Space plant, Scenario scenario) {
     if (law.equals(plant)) return;
-    String difference = law.variables().equals(plant.variables()) && law.size() == plant.size()
-        ? "their names or ranges differ"
-        : "it has " + describe(law) + ", and the plant has " + describe(plant);
-    throw new InputException(scenario.root().get("plant").place(), "the controller is for other " + what + ": " + difference,
+    String difference =
+        law.variables().equals(plant.variables()) && law.size() == plant.size()
+            ? "their names or ranges differ"
+            : "it has " + describe(law) + ", and the plant has " + describe(plant);
+    throw new InputException(
+        scenario.root().get("plant").place(),
+        "the controller is for other " + what + ": " + difference,
         "Use a controller with the same axes, or leave out --controller");
   }
 
   private static String describe(Space space) {
-    return (space.size() > 0 ? space.size() + " values of " : "") + String.join(", ", space.variables());
+    return (space.size() > 0 ? space.size() + " values of " : "")
+        + String.join(", ", space.variables());
   }
 
   /** A Gaussian law on a finite plant as its design model sees it; any other as it is. */
   static Controller onGrid(Controller given) {
     if (!(given.law() instanceof GaussianLaw law) || law.actions().size() == 0) return given;
-    return new Controller(new Gridded(law), given.schedule(), given.swarm(), given.safeAction(), given.tilt());
+    return new Controller(
+        new Gridded(law), given.schedule(), given.swarm(), given.safeAction(), given.tilt());
   }
 
   private record Gridded(GaussianLaw law) implements FiniteLaw {

@@ -47,7 +47,12 @@ abstract class FlowRun implements Run {
     readings = site.noise(World.Use.READINGS, 0);
     station = world.needsReadings() ? new Station(site) : null;
     int[] counts = new int[world.states.size()];
-    Counts.multinomial(world.agents, world.problem().initial(), counts.length, site.noise(World.Use.PLANTS, 0), counts);
+    Counts.multinomial(
+        world.agents,
+        world.problem().initial(),
+        counts.length,
+        site.noise(World.Use.PLANTS, 0),
+        counts);
     ledger = new Ledger(counts.length, counts, world.agents);
     points = new double[world.states.dimension()][0];
     actionPoints = new double[world.actions.dimension()][world.actions.size()];
@@ -70,7 +75,9 @@ abstract class FlowRun implements Run {
     if (!stage.last) {
       listen(stage, tally);
       int used = (ledger.census.size - 1) / PART + 1;
-      while (parts.size() < used) parts.add(new Part(site.noise(World.Use.AGENTS, parts.size()), new Flows(world.actions.size())));
+      while (parts.size() < used)
+        parts.add(
+            new Part(site.noise(World.Use.AGENTS, parts.size()), new Flows(world.actions.size())));
       for (int k = 0; k < used; k++) parts.get(k).flows.clear();
       move(stage);
       double[] taken = new double[world.actions.size()];
@@ -99,13 +106,16 @@ abstract class FlowRun implements Run {
     Album album = site.album();
     album.count(stage.t, census.states, census.counts, census.size);
     int filmed = album.films(stage.t, site.run()) ? album.followedPlants : 0;
-    for (int k = 0; k < filmed; k++) album.follow(stage.t, site.run(), k, Herd.column(points, census.placeOf(follower(k)), bench.state));
+    for (int k = 0; k < filmed; k++)
+      album.follow(
+          stage.t, site.run(), k, Herd.column(points, census.placeOf(follower(k)), bench.state));
   }
 
   private void listen(Stage stage, Tally tally) {
     lawTime = stage.t;
     if (station == null) return;
-    var frame = station.step(stage.t, senses.ofOutput(tally.mean(world.channels.output), readings)).frame();
+    var frame =
+        station.step(stage.t, senses.ofOutput(tally.mean(world.channels.output), readings)).frame();
     if (frame.kind().isIdle()) throw new Stranded(stage.t);
     lawTime = frame.step();
     zeta = Cue.zeta(frame);
@@ -114,7 +124,11 @@ abstract class FlowRun implements Run {
 
   /** Does some work on every occupied state. */
   final void overStates(Work work) {
-    Parallel.ranges(ledger.census.size, PART, (from, to) -> site.benches().with(bench -> work.run(from, to, parts.get(from / PART), bench)));
+    Parallel.ranges(
+        ledger.census.size,
+        PART,
+        (from, to) ->
+            site.benches().with(bench -> work.run(from, to, parts.get(from / PART), bench)));
   }
 
   /** The part that holds a place in the census. */
@@ -125,13 +139,15 @@ abstract class FlowRun implements Run {
   /** Puts an occupied state's point and law on the bench. */
   final void law(Stage stage, int place, Bench bench) {
     Herd.column(points, place, bench.state);
-    if (!bench.decider.probabilities(lawTime, bench.state, zeta, bench.chances)) throw new Stranded(stage.t);
+    if (!bench.decider.probabilities(lawTime, bench.state, zeta, bench.chances))
+      throw new Stranded(stage.t);
   }
 
   /** Writes w·ln(c/C) of each action that has a chance, and 0 for the others. */
   static void efforts(Stage stage, int x, double[] chances, double[] out, int offset) {
     for (int u = 0; u < chances.length; u++) {
-      out[offset + u] = stage.charged && chances[u] > 0 ? stage.tariff().effort(x, u, Math.log(chances[u])) : 0;
+      out[offset + u] =
+          stage.charged && chances[u] > 0 ? stage.tariff().effort(x, u, Math.log(chances[u])) : 0;
     }
   }
 
@@ -140,7 +156,16 @@ abstract class FlowRun implements Run {
    *
    * @param weights of each action and entry, laid out as the fan's chances
    */
-  static void flow(Stage stage, Fans.Fan fan, int entry, double[] weights, double[] efforts, int offset, int place, int count, Flows flows) {
+  static void flow(
+      Stage stage,
+      Fans.Fan fan,
+      int entry,
+      double[] weights,
+      double[] efforts,
+      int offset,
+      int place,
+      int count,
+      Flows flows) {
     int width = fan.next().length;
     double judged = stage.charged && stage.tariff().judgesMoves ? 1 : 0;
     double arrival = judged > 0 ? stage.tariff().arrival(fan.next()[entry]) : 0;

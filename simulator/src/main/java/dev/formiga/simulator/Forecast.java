@@ -52,7 +52,8 @@ final class Forecast {
     try {
       Coupling coupling = Synthesizer.coupling(world.problem());
       Kernel kernel = coupling.kernel(0);
-      double pair = 10 + (kernel instanceof BooleanKernel ? world.states.dimension() : kernel.rowSize());
+      double pair =
+          10 + (kernel instanceof BooleanKernel ? world.states.dimension() : kernel.rowSize());
       return pair * kernel.states() * kernel.actions() * world.steps <= MOST_WORK ? coupling : null;
     } catch (InputException noDesignModel) {
       return null; // a swarm may be simulated that could not be designed for
@@ -79,9 +80,11 @@ final class Forecast {
       int snapshot = Arrays.binarySearch(album.snapshotSteps, t);
       if (snapshot >= 0) kept[snapshot] = marginal;
       putStates(t, marginal);
-      if (world.scenario.objective().isPresent()) putObjective(new Stage(world, aims, t), marginal, census, score);
+      if (world.scenario.objective().isPresent())
+        putObjective(new Stage(world, aims, t), marginal, census, score);
       if (t == world.firstCharged()) before = prediction.cost();
-      if (t == world.endCharged()) cost = Double.isInfinite(before) ? before : prediction.cost() - before;
+      if (t == world.endCharged())
+        cost = Double.isInfinite(before) ? before : prediction.cost() - before;
       if (t == world.steps) break;
       prediction.advance();
     }
@@ -93,7 +96,8 @@ final class Forecast {
 
   private void putStates(int t, double[] marginal) {
     double[] values = world.states instanceof NamedSpace ? marginal : Aims.mean(world, marginal);
-    for (int channel = 0; channel < world.channels.states; channel++) put(channel, t, values[channel]);
+    for (int channel = 0; channel < world.channels.states; channel++)
+      put(channel, t, values[channel]);
   }
 
   /** Scores the marginal as if it were a fleet's census. */

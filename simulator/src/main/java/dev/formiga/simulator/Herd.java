@@ -33,7 +33,8 @@ final class Herd {
     for (int k = 0; k < world.varied.size(); k++) {
       double nominal = world.plant.constants().getOrDefault(world.varied.get(k), 0.0);
       double spread = world.scenario.simulation().vary().getOrDefault(world.varied.get(k), 0.0);
-      for (int i = 0; i < count; i++) points.constants[k][i] = nominal * (1 + spread * (2 * noise.nextDouble() - 1));
+      for (int i = 0; i < count; i++)
+        points.constants[k][i] = nominal * (1 + spread * (2 * noise.nextDouble() - 1));
     }
     locate(new double[world.states.dimension()]);
   }
@@ -60,7 +61,8 @@ final class Herd {
     double[] outputs = bench.outputs(points);
     double[] listed = world.track.output().values();
     double sum = 0;
-    for (int i = 0; i < count; i++) sum += outputs != null ? outputs[i] : members[i] < 0 ? Double.NaN : listed[members[i]];
+    for (int i = 0; i < count; i++)
+      sum += outputs != null ? outputs[i] : members[i] < 0 ? Double.NaN : listed[members[i]];
     tally.add(world.channels.output, sum / count, count);
   }
 
@@ -68,13 +70,16 @@ final class Herd {
   double effort(Stage stage, Bench bench, int item, double[] action, double logChance) {
     if (Double.isNaN(logChance)) return 0;
     if (!world.isFinite()) return bench.linear().effort(action, logChance);
-    return members[item] < 0 ? Double.POSITIVE_INFINITY : stage.tariff().effort(members[item], world.actions.nearest(action), logChance);
+    return members[item] < 0
+        ? Double.POSITIVE_INFINITY
+        : stage.tariff().effort(members[item], world.actions.nearest(action), logChance);
   }
 
   /** Moves each plant under its action, given as [variable][item], and charges it for the move. */
   void move(Stage stage, Bench bench, double[][] actions) {
     if (world.onGrid) {
-      for (int i = 0; i < members.length; i++) moveOnGrid(stage, bench, i, column(actions, i, bench.action));
+      for (int i = 0; i < members.length; i++)
+        moveOnGrid(stage, bench, i, column(actions, i, bench.action));
       return;
     }
     int[] before = stage.charged ? members.clone() : members;
@@ -85,11 +90,15 @@ final class Herd {
     for (int i = 0; stage.charged && i < costs.length; i++) {
       double[] action = column(actions, i, bench.action);
       if (!world.isFinite()) {
-        costs[i] += bench.linear().move(column(was, i, bench.state), action, column(points.state, i, bench.next));
+        costs[i] +=
+            bench
+                .linear()
+                .move(column(was, i, bench.state), action, column(points.state, i, bench.next));
       } else if (before[i] < 0 || members[i] < 0) {
         costs[i] = Double.POSITIVE_INFINITY;
       } else {
-        costs[i] += stage.tariff().roundedMove(before[i], member(action), action, members[i], bench.row);
+        costs[i] +=
+            stage.tariff().roundedMove(before[i], member(action), action, members[i], bench.row);
       }
     }
   }

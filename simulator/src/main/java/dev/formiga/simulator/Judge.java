@@ -44,7 +44,13 @@ final class Judge {
     int condition = 0;
     for (Simulation.Requirement rule : world.scenario.simulation().requirements()) {
       if (rule instanceof Simulation.Limit limit) {
-        verdicts.add(judge(limit, figures.stream().filter(figure -> figure.name().equals(limit.name())).findFirst().orElseThrow()));
+        verdicts.add(
+            judge(
+                limit,
+                figures.stream()
+                    .filter(figure -> figure.name().equals(limit.name()))
+                    .findFirst()
+                    .orElseThrow()));
       } else {
         verdicts.add(judge(rule, condition++));
       }
@@ -54,31 +60,68 @@ final class Judge {
 
   /** The bound is Student's. It must be within the limit; with no bound, the value must. */
   private Verdict judge(Simulation.Limit limit, Figure figure) {
-    double samples = figure.name().equals("cost") && Figures.hasManyPaths(world) ? (double) world.plants * runs : runs;
+    double samples =
+        figure.name().equals("cost") && Figures.hasManyPaths(world)
+            ? (double) world.plants * runs
+            : runs;
     boolean bounded = Double.isFinite(figure.stderr());
-    double bound = bounded ? figure.value() + TDistribution.of(samples - 1).inverseCumulativeProbability(CONFIDENCE) * figure.stderr() : Double.NaN;
+    double bound =
+        bounded
+            ? figure.value()
+                + TDistribution.of(samples - 1).inverseCumulativeProbability(CONFIDENCE)
+                    * figure.stderr()
+            : Double.NaN;
     boolean met = (bounded ? bound : figure.value()) <= limit.most();
-    String evidence = digits(figure.value(), 4, RoundingMode.HALF_EVEN) + " in " + runs(runs)
-        + (bounded ? ": under " + digits(bound, 4, RoundingMode.CEILING) + " at 95%" : "")
-        + (!met && figure.value() <= limit.most() ? "; more runs may show it within the limit" : "");
-    return new Verdict(limit.name(), "at most " + Numbers.show(limit.most()), met, figure.value(), bound, evidence, -1, -1);
+    String evidence =
+        digits(figure.value(), 4, RoundingMode.HALF_EVEN)
+            + " in "
+            + runs(runs)
+            + (bounded ? ": under " + digits(bound, 4, RoundingMode.CEILING) + " at 95%" : "")
+            + (!met && figure.value() <= limit.most()
+                ? "; more runs may show it within the limit"
+                : "");
+    return new Verdict(
+        limit.name(),
+        "at most " + Numbers.show(limit.most()),
+        met,
+        figure.value(),
+        bound,
+        evidence,
+        -1,
+        -1);
   }
 
   private Verdict judge(Simulation.Requirement never, int k) {
     int failed = failures[k];
     double bound = upperBound(failed, runs);
-    String evidence = String.format(Locale.ROOT, "%,d of %s", failed, runs(runs))
-        + (failed < runs ? ": under " + digits(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING) + "% at 95%" : "")
-        + (failed > 0 ? String.format(Locale.ROOT, "; first in run %,d at step %,d", firstRuns[k] + 1, firstSteps[k]) : "");
-    return new Verdict(never.name(), "never " + never.node().text(), failed == 0, (double) failed / runs, bound, evidence,
-        failed > 0 ? firstRuns[k] : -1, failed > 0 ? firstSteps[k] : -1);
+    String evidence =
+        String.format(Locale.ROOT, "%,d of %s", failed, runs(runs))
+            + (failed < runs
+                ? ": under "
+                    + digits(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING)
+                    + "% at 95%"
+                : "")
+            + (failed > 0
+                ? String.format(
+                    Locale.ROOT, "; first in run %,d at step %,d", firstRuns[k] + 1, firstSteps[k])
+                : "");
+    return new Verdict(
+        never.name(),
+        "never " + never.node().text(),
+        failed == 0,
+        (double) failed / runs,
+        bound,
+        evidence,
+        failed > 0 ? firstRuns[k] : -1,
+        failed > 0 ? firstSteps[k] : -1);
   }
 
   /** Clopper and Pearson's: the p at which so few failures have a chance of 5%. */
   static double upperBound(int failures, int runs) {
     if (failures == runs) return 1;
     if (failures == 0) return -Math.expm1(Math.log(1 - CONFIDENCE) / runs);
-    return BetaDistribution.of(failures + 1, runs - failures).inverseCumulativeProbability(CONFIDENCE);
+    return BetaDistribution.of(failures + 1, runs - failures)
+        .inverseCumulativeProbability(CONFIDENCE);
   }
 
   private static String runs(int count) {
@@ -86,6 +129,9 @@ final class Judge {
   }
 
   private static String digits(double value, int digits, RoundingMode rounding) {
-    return Numbers.show(Double.isFinite(value) ? BigDecimal.valueOf(value).round(new MathContext(digits, rounding)).doubleValue() : value);
+    return Numbers.show(
+        Double.isFinite(value)
+            ? BigDecimal.valueOf(value).round(new MathContext(digits, rounding)).doubleValue()
+            : value);
   }
 }

@@ -33,7 +33,8 @@ final class Ledger {
 
   /** Enters some of a step's flows. */
   void enter(Flows flows) {
-    if (arriving.length < next.size + flows.size) arriving = Arrays.copyOf(arriving, next.size + 2 * flows.size);
+    if (arriving.length < next.size + flows.size)
+      arriving = Arrays.copyOf(arriving, next.size + 2 * flows.size);
     double sum = 0;
     double more = 0;
     for (int i = 0; i < flows.size; i++) {

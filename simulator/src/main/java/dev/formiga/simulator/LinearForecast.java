@@ -38,21 +38,36 @@ final class LinearForecast {
       int step = world.controller.schedule().lawStep(t);
       SimpleMatrix gain = matrix(m, n, (i, k) -> law.gain(step, i, k));
       SimpleMatrix spread = matrix(m, m, (i, k) -> law.covariance(step, i, k));
-      Gaussian action = new Gaussian(gain.mult(state.mean()).plus(matrix(m, 1, (i, k) -> law.offset(step, i))), through(gain, state.covariance()).plus(spread));
-      state = new Gaussian(plant.a().mult(state.mean()).plus(plant.b().mult(action.mean())),
-          through(plant.a().plus(plant.b().mult(gain)), state.covariance()).plus(through(plant.b(), spread).divide(world.shared ? world.agents : 1)).plus(plant.noise()));
-      if (world.charges(t)) cost += divergence(state, plant.noise(), ideals.state()) + world.scenario.effort() * divergence(action, spread, ideals.action());
+      Gaussian action =
+          new Gaussian(
+              gain.mult(state.mean()).plus(matrix(m, 1, (i, k) -> law.offset(step, i))),
+              through(gain, state.covariance()).plus(spread));
+      state =
+          new Gaussian(
+              plant.a().mult(state.mean()).plus(plant.b().mult(action.mean())),
+              through(plant.a().plus(plant.b().mult(gain)), state.covariance())
+                  .plus(through(plant.b(), spread).divide(world.shared ? world.agents : 1))
+                  .plus(plant.noise()));
+      if (world.charges(t))
+        cost +=
+            divergence(state, plant.noise(), ideals.state())
+                + world.scenario.effort() * divergence(action, spread, ideals.action());
     }
     forecast.deviations = deviations;
     forecast.cost = cost / world.costDivisor();
   }
 
-  /** E[ln p − ln ideal], for a variable with the given marginal and a step of covariance {@code own}. */
+  /**
+   * E[ln p − ln ideal], for a variable with the given marginal and a step of covariance {@code
+   * own}.
+   */
   private static double divergence(Gaussian marginal, SimpleMatrix own, @Nullable Gaussian ideal) {
     if (ideal == null) return 0;
     SimpleMatrix gap = marginal.mean().minus(ideal.mean());
     SimpleMatrix moments = marginal.covariance().plus(gap.mult(gap.transpose()));
-    return (ideal.covariance().solve(moments).trace() - gap.getNumRows()) / 2 + logRoot(ideal.covariance()) - logRoot(own);
+    return (ideal.covariance().solve(moments).trace() - gap.getNumRows()) / 2
+        + logRoot(ideal.covariance())
+        - logRoot(own);
   }
 
   /** ½ ln det. */

@@ -35,7 +35,10 @@ final class LinearTariff {
     }
 
     static @Nullable Density of(@Nullable Gaussian normal) {
-      return normal == null ? null : new Density(normal.mean().getDDRM().getData(), Gaussian.root(normal.covariance()).getDDRM());
+      return normal == null
+          ? null
+          : new Density(
+              normal.mean().getDDRM().getData(), Gaussian.root(normal.covariance()).getDDRM());
     }
 
     void measure() {
@@ -60,8 +63,10 @@ final class LinearTariff {
     Ideals.Linear ideals = (Ideals.Linear) world.scenario.ideals();
     idealState = Density.of(ideals.state());
     idealAction = Density.of(ideals.action());
-    if (idealState != null) Gaussian.requireDefinite(plant.noise(), world.scenario.root().get("plant").get("noise"));
-    noise = new Density(new double[world.states.dimension()], Gaussian.root(plant.noise()).getDDRM());
+    if (idealState != null)
+      Gaussian.requireDefinite(plant.noise(), world.scenario.root().get("plant").get("noise"));
+    noise =
+        new Density(new double[world.states.dimension()], Gaussian.root(plant.noise()).getDDRM());
     int m = world.actions.dimension();
     spread = new Density(new double[m], new DMatrixRMaj(m, m));
   }
@@ -76,7 +81,9 @@ final class LinearTariff {
       spreadStep = step;
     }
     boolean spreads = spread.logVolume > Double.NEGATIVE_INFINITY;
-    return spreads && sampler.mean(step, seen, spread.mean) ? spread.log(action) : Double.POSITIVE_INFINITY;
+    return spreads && sampler.mean(step, seen, spread.mean)
+        ? spread.log(action)
+        : Double.POSITIVE_INFINITY;
   }
 
   double effort(double[] action, double logChance) {

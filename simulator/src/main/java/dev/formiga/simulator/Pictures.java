@@ -37,23 +37,35 @@ final class Pictures {
   }
 
   List<Spread> spreads() {
-    if (!world.isFinite()) return IntStream.range(0, album.samples[0].length).mapToObj(this::ofLinear).toList();
+    if (!world.isFinite())
+      return IntStream.range(0, album.samples[0].length).mapToObj(this::ofLinear).toList();
     Spread whole = whole();
     if (world.states instanceof CellSpace) return List.of(whole);
-    if (!(world.states instanceof ProductSpace grid) || grid.isBinary()) return List.of(commonest(whole));
-    return IntStream.range(0, Math.min(Album.VARIABLES, grid.dimension())).mapToObj(v -> along(whole, grid, v)).toList();
+    if (!(world.states instanceof ProductSpace grid) || grid.isBinary())
+      return List.of(commonest(whole));
+    return IntStream.range(0, Math.min(Album.VARIABLES, grid.dimension()))
+        .mapToObj(v -> along(whole, grid, v))
+        .toList();
   }
 
   private Spread whole() {
     double plants = (double) world.plants * world.runs;
-    double[][] observed = Arrays.stream(album.counts).map(counts -> Arrays.stream(counts).map(count -> count / plants).toArray()).toArray(double[][]::new);
+    double[][] observed =
+        Arrays.stream(album.counts)
+            .map(counts -> Arrays.stream(counts).map(count -> count / plants).toArray())
+            .toArray(double[][]::new);
     Aims aims = new Aims(world);
     double[][] target = new double[snapshots][];
     for (int k = 0; k < snapshots; k++) {
       Aims.Aim aim = aims.at(Math.max(1, album.snapshotSteps[k]));
       if (aim != null) target[k] = aim.chances();
     }
-    return new Spread(world.states, album.snapshotSteps, observed, forecast.marginals, aims.exist() ? target : null);
+    return new Spread(
+        world.states,
+        album.snapshotSteps,
+        observed,
+        forecast.marginals,
+        aims.exist() ? target : null);
   }
 
   /** The states that were most often occupied, in their own order, and the rest as one. */
@@ -61,16 +73,26 @@ final class Pictures {
     int size = world.states.size();
     double[] totals = new double[size];
     for (double[] shares : whole.observed()) Arrays.setAll(totals, x -> totals[x] + shares[x]);
-    int[] kept = IntStream.range(0, size).filter(x -> size <= MOST_NAMES || totals[x] > 0).boxed()
-        .sorted(Comparator.comparingDouble(x -> -totals[x])).limit(MOST_NAMES).mapToInt(x -> x).sorted().toArray();
+    int[] kept =
+        IntStream.range(0, size)
+            .filter(x -> size <= MOST_NAMES || totals[x] > 0)
+            .boxed()
+            .sorted(Comparator.comparingDouble(x -> -totals[x]))
+            .limit(MOST_NAMES)
+            .mapToInt(x -> x)
+            .sorted()
+            .toArray();
     List<String> names = new ArrayList<>(Arrays.stream(kept).mapToObj(world.states::name).toList());
     String rest = "others";
     while (names.contains(rest)) rest = "(" + rest + ")";
     if (kept.length < size) names.add(rest);
-    return gather(whole, new NamedSpace("state", names), x -> {
-      int found = Arrays.binarySearch(kept, x);
-      return found < 0 ? kept.length : found;
-    });
+    return gather(
+        whole,
+        new NamedSpace("state", names),
+        x -> {
+          int found = Arrays.binarySearch(kept, x);
+          return found < 0 ? kept.length : found;
+        });
   }
 
   /** One variable's marginal. A long axis is merged into runs of equally many points. */
@@ -80,17 +102,26 @@ final class Pictures {
     int run = (axis.size() - 1) / MOST_POINTS + 1;
     int points = (axis.size() - 1) / run + 1;
     double low = axis.min() + (run - 1) * axis.spacing() / 2;
-    Axis shown = run == 1 ? axis
-        : axis.isRange() ? Axis.range(axis.name(), low, low + (points - 1) * run * axis.spacing(), points)
-        : Axis.values(axis.name(), IntStream.range(0, points).mapToDouble(i -> axis.value(i * run)).toArray());
+    Axis shown =
+        run == 1
+            ? axis
+            : axis.isRange()
+                ? Axis.range(axis.name(), low, low + (points - 1) * run * axis.spacing(), points)
+                : Axis.values(
+                    axis.name(),
+                    IntStream.range(0, points).mapToDouble(i -> axis.value(i * run)).toArray());
     return gather(whole, new ProductSpace(List.of(shown)), x -> x / stride % axis.size() / run);
   }
 
   private static Spread gather(Spread whole, Space space, IntUnaryOperator bin) {
     double[][] predicted = whole.predicted();
     double[][] target = whole.target();
-    return new Spread(space, whole.steps(), gather(whole.observed(), space, bin),
-        predicted == null ? null : gather(predicted, space, bin), target == null ? null : gather(target, space, bin));
+    return new Spread(
+        space,
+        whole.steps(),
+        gather(whole.observed(), space, bin),
+        predicted == null ? null : gather(predicted, space, bin),
+        target == null ? null : gather(target, space, bin));
   }
 
   private static double[][] gather(double[][] shares, Space space, IntUnaryOperator bin) {
@@ -102,23 +133,40 @@ final class Pictures {
   }
 
   private Spread ofLinear(int v) {
-    DoubleSummaryStatistics seen = Arrays.stream(album.samples).flatMapToDouble(sample -> Arrays.stream(sample[v])).filter(x -> Math.abs(x) < 1e300).summaryStatistics();
+    DoubleSummaryStatistics seen =
+        Arrays.stream(album.samples)
+            .flatMapToDouble(sample -> Arrays.stream(sample[v]))
+            .filter(x -> Math.abs(x) < 1e300)
+            .summaryStatistics();
     double low = seen.getCount() > 0 ? seen.getMin() : 0;
-    Axis axis = Axis.range(world.states.variables().get(v), low, seen.getMax() > low ? seen.getMax() : low + 1 + Math.abs(low), LINEAR_POINTS);
+    Axis axis =
+        Axis.range(
+            world.states.variables().get(v),
+            low,
+            seen.getMax() > low ? seen.getMax() : low + 1 + Math.abs(low),
+            LINEAR_POINTS);
     double[][] observed = new double[snapshots][LINEAR_POINTS];
     for (int k = 0; k < snapshots; k++) {
       for (double value : album.samples[k][v]) {
-        if (axis.admits(value)) observed[k][axis.nearest(value)] += 1.0 / album.samples[k][v].length;
+        if (axis.admits(value))
+          observed[k][axis.nearest(value)] += 1.0 / album.samples[k][v].length;
       }
     }
-    return new Spread(new ProductSpace(List.of(axis)), album.snapshotSteps, observed, predicted(axis, v), target(axis, v));
+    return new Spread(
+        new ProductSpace(List.of(axis)),
+        album.snapshotSteps,
+        observed,
+        predicted(axis, v),
+        target(axis, v));
   }
 
   private double @Nullable [][] predicted(Axis axis, int v) {
     double[] means = forecast.means(v);
     double[][] deviations = forecast.deviations;
     if (means == null || deviations == null) return null;
-    return IntStream.range(0, snapshots).mapToObj(k -> normal(axis, means[album.snapshotSteps[k]], deviations[k][v])).toArray(double[][]::new);
+    return IntStream.range(0, snapshots)
+        .mapToObj(k -> normal(axis, means[album.snapshotSteps[k]], deviations[k][v]))
+        .toArray(double[][]::new);
   }
 
   private double @Nullable [][] target(Axis axis, int v) {
@@ -129,13 +177,17 @@ final class Pictures {
     return target;
   }
 
-  /** The mass of a normal around each point. With no spread, the steps of its distribution function. */
+  /**
+   * The mass of a normal around each point. With no spread, the steps of its distribution function.
+   */
   private static double[] normal(Axis axis, double mean, double deviation) {
     NormalDistribution standard = NormalDistribution.of(0, 1);
     double[] masses = new double[axis.size()];
     for (int i = 0; i < masses.length; i++) {
       double gap = axis.value(i) - mean;
-      masses[i] = standard.cumulativeProbability((gap + axis.spacing() / 2) / deviation) - standard.cumulativeProbability((gap - axis.spacing() / 2) / deviation);
+      masses[i] =
+          standard.cumulativeProbability((gap + axis.spacing() / 2) / deviation)
+              - standard.cumulativeProbability((gap - axis.spacing() / 2) / deviation);
     }
     return masses;
   }

@@ -9,7 +9,14 @@ package dev.formiga.simulator;
  * @param steps or 0 for the scenario's number, or else its horizon
  * @param seed decides every draw, faults included, on any number of threads
  */
-public record Plan(Engine engine, boolean onModel, Estimate estimate, int particles, int runs, int steps, long seed) {
+public record Plan(
+    Engine engine,
+    boolean onModel,
+    Estimate estimate,
+    int particles,
+    int runs,
+    int steps,
+    long seed) {
   /** How agents are moved. */
   public enum Engine {
     /** Counts where they apply, and else agents. */
@@ -23,9 +30,9 @@ public record Plan(Engine engine, boolean onModel, Estimate estimate, int partic
   /** What the broadcaster of a plant with a {@code sensor} acts on. */
   public enum Estimate {
     /** The filter's estimate. */
- FILTER,
- /** The filter's whole belief. Frames then carry the law, as with {@code --send law}. */
- BELIEF,
+    FILTER,
+    /** The filter's whole belief. Frames then carry the law, as with {@code --send law}. */
+    BELIEF,
     /** The readings, taken at their word. */
     RAW,
     /** The state itself, which no real broadcaster knows. */

@@ -26,8 +26,11 @@ final class PointRun implements Run {
     void run(int block, Bench bench, Tally tally);
   }
 
-  /** If {@code counted}, a shared plant's agents are one squad, as {@link SoundCrowd} lays it out. */
-  PointRun(Site site, Start start, Senses senses, boolean counted, Function<List<Squad>, Crowd> crowds) {
+  /**
+   * If {@code counted}, a shared plant's agents are one squad, as {@link SoundCrowd} lays it out.
+   */
+  PointRun(
+      Site site, Start start, Senses senses, boolean counted, Function<List<Squad>, Crowd> crowds) {
     this.site = site;
     this.senses = senses;
     world = site.world();
@@ -35,11 +38,19 @@ final class PointRun implements Run {
     score = new Score(world);
     census = world.density == null ? null : new Census(world.states.size());
     herds = new Herd[blocks(world.plants)];
-    Parallel.ranges(world.plants, Points.BLOCK, (from, to) -> herds[from / Points.BLOCK] = new Herd(site, start, from, to - from));
+    Parallel.ranges(
+        world.plants,
+        Points.BLOCK,
+        (from, to) -> herds[from / Points.BLOCK] = new Herd(site, start, from, to - from));
     int items = counted ? world.actions.size() + 1 : world.agents;
     int size = counted ? items : Points.BLOCK;
     squads = new Squad[counted ? 1 : blocks(items)];
-    Parallel.ranges(items, size, (from, to) -> squads[from / size] = new Squad(site, herds[world.shared ? 0 : from / size], from, to - from));
+    Parallel.ranges(
+        items,
+        size,
+        (from, to) ->
+            squads[from / size] =
+                new Squad(site, herds[world.shared ? 0 : from / size], from, to - from));
     crowd = crowds.apply(Arrays.asList(squads));
   }
 
@@ -49,15 +60,20 @@ final class PointRun implements Run {
 
   @Override
   public Tally step(Stage stage) {
-    Tally tally = over(herds.length, (k, bench, part) -> herds[k].observe(stage, bench, part, score));
+    Tally tally =
+        over(herds.length, (k, bench, part) -> herds[k].observe(stage, bench, part, score));
     film(stage);
     compare(stage, tally);
     if (!stage.last) {
       double zeta = crowd.act(stage, read(stage, tally));
       if (world.hasFeedback() && !Double.isNaN(zeta)) tally.add(world.channels.feedback, zeta, 1);
       double[] efforts = new double[squads.length];
-      tally.merge(over(squads.length, (k, bench, part) -> efforts[k] = settle(stage, squads[k], bench, part)));
-      if (world.shared) site.benches().with(bench -> moveShared(stage, bench, tally, Arrays.stream(efforts).sum()));
+      tally.merge(
+          over(
+              squads.length,
+              (k, bench, part) -> efforts[k] = settle(stage, squads[k], bench, part)));
+      if (world.shared)
+        site.benches().with(bench -> moveShared(stage, bench, tally, Arrays.stream(efforts).sum()));
     }
     score.close(stage, tally);
     return tally;
@@ -66,10 +82,15 @@ final class PointRun implements Run {
   /** Does a task for each block, and merges their tallies in order. */
   private Tally over(int blocks, Task task) {
     Tally[] parts = new Tally[blocks];
-    Parallel.forEach(blocks, k -> site.benches().with(bench -> {
-      parts[k] = world.channels.newTally();
-      task.run(k, bench, parts[k]);
-    }));
+    Parallel.forEach(
+        blocks,
+        k ->
+            site.benches()
+                .with(
+                    bench -> {
+                      parts[k] = world.channels.newTally();
+                      task.run(k, bench, parts[k]);
+                    }));
     for (int k = 1; k < blocks; k++) parts[0].merge(parts[k]);
     return parts[0];
   }
@@ -77,10 +98,15 @@ final class PointRun implements Run {
   private @Nullable Map<String, ?> read(Stage stage, Tally tally) {
     if (world.hasFeedback()) return senses.ofOutput(tally.mean(world.channels.output), readings);
     if (!world.shared) return null;
-    return senses.ofPlant(stage, Herd.column(herds[0].points.state, 0, new double[world.states.dimension()]), readings);
+    return senses.ofPlant(
+        stage,
+        Herd.column(herds[0].points.state, 0, new double[world.states.dimension()]),
+        readings);
   }
 
-  /** Tallies a squad's actions and moves its own plants. Returns the effort charged to a shared one. */
+  /**
+   * Tallies a squad's actions and moves its own plants. Returns the effort charged to a shared one.
+   */
   private double settle(Stage stage, Squad squad, Bench bench, Tally tally) {
     double[] weights = squad.weights;
     double agents = weights == null ? squad.size : world.agents;
@@ -91,7 +117,13 @@ final class PointRun implements Run {
     double shared = 0;
     for (int i = 0; stage.charged && i < squad.size; i++) {
       if (weights != null && weights[i] == 0) continue;
-      double effort = squad.herd.effort(stage, bench, world.shared ? 0 : i, Herd.column(squad.actions, i, bench.action), squad.logChances[i]);
+      double effort =
+          squad.herd.effort(
+              stage,
+              bench,
+              world.shared ? 0 : i,
+              Herd.column(squad.actions, i, bench.action),
+              squad.logChances[i]);
       if (world.shared) shared += weights == null ? effort : weights[i] * effort;
       else squad.herd.costs[i] += effort;
     }
@@ -101,8 +133,10 @@ final class PointRun implements Run {
 
   private void moveShared(Stage stage, Bench bench, Tally tally, double effort) {
     if (stage.charged) herds[0].costs[0] += effort / world.agents;
-    double[][] mean = world.agents == 1 ? squads[0].actions : new double[world.actions.dimension()][1];
-    for (int v = 0; world.agents > 1 && v < mean.length; v++) mean[v][0] = tally.mean(world.channels.states + v);
+    double[][] mean =
+        world.agents == 1 ? squads[0].actions : new double[world.actions.dimension()][1];
+    for (int v = 0; world.agents > 1 && v < mean.length; v++)
+      mean[v][0] = tally.mean(world.channels.states + v);
     move(stage, bench, herds[0], mean);
   }
 
@@ -141,7 +175,8 @@ final class PointRun implements Run {
     score.pathCost = costs.mean();
     score.pathVariance = costs.variance();
     if (world.countsSwitches() && squads[0].weights == null) {
-      score.switches = (double) Arrays.stream(squads).mapToLong(squad -> squad.switches).sum() / world.agents;
+      score.switches =
+          (double) Arrays.stream(squads).mapToLong(squad -> squad.switches).sum() / world.agents;
     }
     return score;
   }

@@ -22,7 +22,8 @@ public final class Recording {
     this.world = world;
     this.controller = controller;
     this.engine = engine;
-    boolean whole = world.scenario.schedule().isEndless() || world.steps >= world.scenario.schedule().horizon();
+    boolean whole =
+        world.scenario.schedule().isEndless() || world.steps >= world.scenario.schedule().horizon();
     this.designedCost = whole ? designedCost : Double.NaN;
     album = new Album(world);
     tallies = new Tally[world.steps + 1];
@@ -53,11 +54,17 @@ public final class Recording {
 
   private Outcome outcome(Forecast forecast, boolean whole) {
     List<Figure> found = figures.list(forecast, designedCost);
-    return new Outcome(world.scenario, controller, new Setup(engine, world.plan.onModel(), world.agents, world.runs, world.steps, world.plan.seed()),
-        judge.verdicts(found), found,
+    return new Outcome(
+        world.scenario,
+        controller,
+        new Setup(
+            engine, world.plan.onModel(), world.agents, world.runs, world.steps, world.plan.seed()),
+        judge.verdicts(found),
+        found,
         whole ? new Charts(world, tallies, forecast).series() : List.of(),
         whole ? new Pictures(world, album, forecast).spreads() : List.of(),
         whole ? album.paths() : Paths.NONE,
-        Remarks.episodes(world), Remarks.notes(world, controller, figures));
+        Remarks.episodes(world),
+        Remarks.notes(world, controller, figures));
   }
 }

@@ -43,10 +43,13 @@ final class Score {
     firstSeen[condition] = t;
   }
 
-  /** Tallies a census's mean output, or its ½ Σ|μ − S| from a wanted density, which costs D(μ ‖ S). */
+  /**
+   * Tallies a census's mean output, or its ½ Σ|μ − S| from a wanted density, which costs D(μ ‖ S).
+   */
   void survey(Stage stage, Census census, Tally tally) {
     for (int i = 0; world.track != null && i < census.size; i++) {
-      tally.add(world.channels.output, world.track.output().values()[census.states[i]], census.counts[i]);
+      tally.add(
+          world.channels.output, world.track.output().values()[census.states[i]], census.counts[i]);
     }
     if (world.density == null || stage.aim == null) return;
     double[] target = stage.aim.chances();

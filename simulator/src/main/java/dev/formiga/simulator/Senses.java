@@ -1,17 +1,15 @@
 package dev.formiga.simulator;
 
-import dev.formiga.fleet.feedback.FeedbackGuidance;
-
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Readings;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.scenario.Faults;
 import dev.formiga.control.scenario.Sensors;
+import dev.formiga.fleet.feedback.FeedbackGuidance;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -35,7 +33,8 @@ final class Senses {
   @SuppressWarnings("ArrayRecordComponent")
   private record Errors(List<String> names, double[] bias, double[] noise, double dropout) {
     void disturb(double[] values, Noise random) {
-      for (int i = 0; i < bias.length; i++) values[i] += bias[i] + (noise[i] > 0 ? noise[i] * random.nextGaussian() : 0);
+      for (int i = 0; i < bias.length; i++)
+        values[i] += bias[i] + (noise[i] > 0 ? noise[i] * random.nextGaussian() : 0);
     }
 
     boolean drops(Noise random) {
@@ -46,10 +45,16 @@ final class Senses {
   Senses(World world) {
     this.world = world;
     faults = world.faults.sensing();
-    sensors = world.shared && world.plan.estimate() != Plan.Estimate.TRUTH ? world.scenario.sensors().orElse(null) : null;
+    sensors =
+        world.shared && world.plan.estimate() != Plan.Estimate.TRUTH
+            ? world.scenario.sensors().orElse(null)
+            : null;
     readings = sensors == null ? null : new Readings(world.plant, sensors);
     List<String> variables = world.states.variables();
-    List<String> heard = sensors != null ? sensors.names() : world.shared ? variables : world.hasFeedback() ? List.of(OUTPUT) : List.of();
+    List<String> heard =
+        sensors != null
+            ? sensors.names()
+            : world.shared ? variables : world.hasFeedback() ? List.of(OUTPUT) : List.of();
     List<String> numbers = new ArrayList<>(heard);
     if (!world.shared) numbers.addAll(variables);
     if (world.track != null) numbers.add(OUTPUT);
@@ -61,7 +66,9 @@ final class Senses {
   }
 
   private boolean isSymbol(String name) {
-    if (sensors != null) return sensors.names().contains(name) && !sensors.symbols(sensors.names().indexOf(name)).isEmpty();
+    if (sensors != null)
+      return sensors.names().contains(name)
+          && !sensors.symbols(sensors.names().indexOf(name)).isEmpty();
     return world.states instanceof NamedSpace && world.states.variables().contains(name);
   }
 
@@ -75,20 +82,29 @@ final class Senses {
     if (error.isMap()) {
       error.allow(numbers);
     } else if (numbers.stream().noneMatch(this::isContinuous)) {
-      throw error.error("no reading of this plant is a continuous number", "Use dropout, or name the readings, as in {level: 0.1}");
+      throw error.error(
+          "no reading of this plant is a continuous number",
+          "Use dropout, or name the readings, as in {level: 0.1}");
     }
   }
 
   private Errors errors(List<String> names, boolean takesUnnamed) {
-    return new Errors(names, sizes(faults.bias(), names, takesUnnamed), sizes(faults.noise(), names, takesUnnamed), takesUnnamed ? faults.dropout() : 0);
+    return new Errors(
+        names,
+        sizes(faults.bias(), names, takesUnnamed),
+        sizes(faults.noise(), names, takesUnnamed),
+        takesUnnamed ? faults.dropout() : 0);
   }
 
   private double[] sizes(@Nullable Node error, List<String> names, boolean takesUnnamed) {
-    return names.stream().mapToDouble(name -> {
-      if (error == null) return 0;
-      if (error.isMap()) return error.find(name).map(Node::number).orElse(0.0);
-      return takesUnnamed && isContinuous(name) ? error.number() : 0;
-    }).toArray();
+    return names.stream()
+        .mapToDouble(
+            name -> {
+              if (error == null) return 0;
+              if (error.isMap()) return error.find(name).map(Node::number).orElse(0.0);
+              return takesUnnamed && isContinuous(name) ? error.number() : 0;
+            })
+        .toArray();
   }
 
   /** The message that the broadcaster gets of a shared plant, or null if it drops out. */

@@ -2,12 +2,12 @@ package dev.formiga.simulator;
 
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.synthesis.TableBuilder;
+import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.draw.Counts;
-import dev.formiga.runtime.SafeAction;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,9 @@ final class SoundCrowd implements Crowd {
   private final boolean counted;
   private final @Nullable Station station;
 
-  /** If {@code counted}, a shared plant has one squad, with an item for each action and one spare. */
+  /**
+   * If {@code counted}, a shared plant has one squad, with an item for each action and one spare.
+   */
   SoundCrowd(Site site, List<Squad> squads, boolean counted) {
     this.site = site;
     this.squads = squads;
@@ -38,34 +40,43 @@ final class SoundCrowd implements Crowd {
     int step = told ? world.controller.schedule().lawStep(t) : -1;
     TableLaw plain = zeta == 0 && world.controller.law() instanceof TableLaw law ? law : null;
     TableLaw table = step < 0 || world.shared ? null : plain != null ? plain : tabulate(t, zeta);
-    Parallel.forEach(squads.size(), k -> site.benches().with(bench -> {
-      Squad squad = squads.get(k);
-      if (frame != null && world.shared) {
-        actOnShared(stage, squad, bench, frame);
-      } else if (table != null && !squad.herd.strays) {
-        actByTable(stage, squad, bench, table, plain != null ? step : 0);
-      } else {
-        for (int i = 0; i < squad.size; i++) {
-          squad.herd.points.get(i, bench.state);
-          decide(stage, squad, bench, i, told, t, zeta);
-        }
-      }
-    }));
+    Parallel.forEach(
+        squads.size(),
+        k ->
+            site.benches()
+                .with(
+                    bench -> {
+                      Squad squad = squads.get(k);
+                      if (frame != null && world.shared) {
+                        actOnShared(stage, squad, bench, frame);
+                      } else if (table != null && !squad.herd.strays) {
+                        actByTable(stage, squad, bench, table, plain != null ? step : 0);
+                      } else {
+                        for (int i = 0; i < squad.size; i++) {
+                          squad.herd.points.get(i, bench.state);
+                          decide(stage, squad, bench, i, told, t, zeta);
+                        }
+                      }
+                    }));
     return zeta;
   }
 
   /** This step's law as a table, if members decide it and there are more agents than members. */
   private @Nullable TableLaw tabulate(long t, double zeta) {
-    boolean byMember = world.controller.law() instanceof TableLaw || (world.onGrid && world.controller.law() instanceof FiniteLaw);
+    boolean byMember =
+        world.controller.law() instanceof TableLaw
+            || (world.onGrid && world.controller.law() instanceof FiniteLaw);
     if (!byMember || world.states.size() > world.agents) return null;
     double[][] law = new double[world.actions.size()][world.states.size()];
-    site.benches().with(bench -> {
-      for (int x = 0; x < world.states.size(); x++) {
-        world.states.point(x, bench.state, 0);
-        if (!bench.decider.probabilities(t, bench.state, zeta, bench.chances)) continue;
-        for (int u = 0; u < law.length; u++) law[u][x] = bench.chances[u];
-      }
-    });
+    site.benches()
+        .with(
+            bench -> {
+              for (int x = 0; x < world.states.size(); x++) {
+                world.states.point(x, bench.state, 0);
+                if (!bench.decider.probabilities(t, bench.state, zeta, bench.chances)) continue;
+                for (int u = 0; u < law.length; u++) law[u][x] = bench.chances[u];
+              }
+            });
     TableBuilder table = new TableBuilder(world.states, world.actions, 1);
     table.add(0, law);
     return table.build();
@@ -88,8 +99,12 @@ final class SoundCrowd implements Crowd {
 
   private void actOnShared(Stage stage, Squad squad, Bench bench, Frame frame) {
     boolean told = frame.kind() == Frame.Kind.STATE;
-    for (int v = 0; v < bench.state.length; v++) bench.state[v] = told ? frame.value(v) : Double.NaN;
-    boolean listed = told ? bench.decider.probabilities(frame.step(), bench.state, 0, bench.chances) : Cue.law(frame, bench.chances);
+    for (int v = 0; v < bench.state.length; v++)
+      bench.state[v] = told ? frame.value(v) : Double.NaN;
+    boolean listed =
+        told
+            ? bench.decider.probabilities(frame.step(), bench.state, 0, bench.chances)
+            : Cue.law(frame, bench.chances);
     if (counted) {
       actByCounts(stage, squad, bench, listed);
     } else if (listed) {
@@ -127,7 +142,8 @@ final class SoundCrowd implements Crowd {
       return;
     }
     if (world.controller.safeAction() instanceof SafeAction.Nominal) throw new Stranded(stage.t);
-    if (bench.decider.fallBack(stage.t, bench.state, squad.noise, bench.action) || squad.weights == null) {
+    if (bench.decider.fallBack(stage.t, bench.state, squad.noise, bench.action)
+        || squad.weights == null) {
       squad.weights = new double[squad.size];
       squad.weights[spare] = world.agents;
       if (world.controller.safeAction() instanceof SafeAction.Fixed) squad.set(spare, bench.action);
@@ -136,17 +152,20 @@ final class SoundCrowd implements Crowd {
   }
 
   /** One agent's step, on the state that the bench holds. */
-  private static void decide(Stage stage, Squad squad, Bench bench, int agent, boolean told, long t, double zeta) {
+  private static void decide(
+      Stage stage, Squad squad, Bench bench, int agent, boolean told, long t, double zeta) {
     if (told && bench.decider.decide(t, bench.state, zeta, squad.noise, bench.action)) {
       squad.set(agent, bench.action);
-      if (stage.charged) squad.logChances[agent] = bench.logChance(t, bench.state, zeta, bench.action);
+      if (stage.charged)
+        squad.logChances[agent] = bench.logChance(t, bench.state, zeta, bench.action);
     } else {
       fallBack(stage, squad, bench, agent);
     }
   }
 
   private static void fallBack(Stage stage, Squad squad, Bench bench, int agent) {
-    if (bench.decider.fallBack(stage.t, bench.state, squad.noise, bench.action)) squad.set(agent, bench.action);
+    if (bench.decider.fallBack(stage.t, bench.state, squad.noise, bench.action))
+      squad.set(agent, bench.action);
     squad.markIdle(agent);
   }
 }

@@ -45,7 +45,10 @@ final class Squad {
     actions = new double[world.actions.dimension()][size];
     logChances = new double[world.isCharged() ? size : 0];
     before = new double[world.countsSwitches() ? actions.length : 0][size];
-    idleLogChance = world.isFinite() && !(world.controller.safeAction() instanceof SafeAction.Nominal) ? 0 : Double.NaN;
+    idleLogChance =
+        world.isFinite() && !(world.controller.safeAction() instanceof SafeAction.Nominal)
+            ? 0
+            : Double.NaN;
     if (world.actions instanceof ProductSpace grid) {
       double[] rest = grid.point(grid.nearest(new double[actions.length]));
       for (int v = 0; v < rest.length; v++) Arrays.fill(actions[v], rest[v]);

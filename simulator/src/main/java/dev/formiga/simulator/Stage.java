@@ -38,7 +38,8 @@ final class Stage {
 
   /** The design model's move, on a finite plant that is on its grid or is charged. */
   Tariff tariff() {
-    if (tariff == null) throw new IllegalStateException("step " + t + " of " + world.steps + " has no design model");
+    if (tariff == null)
+      throw new IllegalStateException("step " + t + " of " + world.steps + " has no design model");
     return tariff;
   }
 }

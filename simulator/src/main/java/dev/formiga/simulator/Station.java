@@ -15,7 +15,9 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The real broadcaster on a virtual clock, with its outages and restarts. Step t is at t periods. */
+/**
+ * The real broadcaster on a virtual clock, with its outages and restarts. Step t is at t periods.
+ */
 final class Station {
   private static final Pace PACE = new Pace(0, Duration.ZERO, Duration.ZERO);
 
@@ -66,7 +68,8 @@ final class Station {
       connected = true;
     }
     if (reading != null) node.read(new Reading(reading, now));
-    if (world.signal != null && world.scenario.simulation().reference().isPresent()) node.reference(world.signal.at(t + 1L));
+    if (world.signal != null && world.scenario.simulation().reference().isPresent())
+      node.reference(world.signal.at(t + 1L));
     long late = now + period / 2;
     pollAll(node);
     if (node.isLeading()) return;
@@ -79,17 +82,19 @@ final class Station {
   }
 
   private Broadcaster start() {
-    Broadcaster.Outlet outlet = new Broadcaster.Outlet() {
-      @Override
-      public void send(byte[] frame) {
-        sent.add(new Cue.Sent(frame, now));
-      }
+    Broadcaster.Outlet outlet =
+        new Broadcaster.Outlet() {
+          @Override
+          public void send(byte[] frame) {
+            sent.add(new Cue.Sent(frame, now));
+          }
 
-      @Override
-      public void retain(Checkpoint checkpoint) {
-        retained = checkpoint;
-      }
-    };
-    return new Broadcaster(world.controller, guidances, PACE, () -> now, () -> now / 1_000_000, random, outlet);
+          @Override
+          public void retain(Checkpoint checkpoint) {
+            retained = checkpoint;
+          }
+        };
+    return new Broadcaster(
+        world.controller, guidances, PACE, () -> now, () -> now / 1_000_000, random, outlet);
   }
 }

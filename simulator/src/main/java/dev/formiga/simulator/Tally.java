@@ -43,7 +43,13 @@ final class Tally {
   void merge(Tally other) {
     double[] more = other.cells;
     for (int at = 0; at < cells.length; at += WIDTH) {
-      add(at, more[at + WEIGHT], more[at + SUM], more[at + SQUARES], more[at + LEAST], more[at + MOST]);
+      add(
+          at,
+          more[at + WEIGHT],
+          more[at + SUM],
+          more[at + SQUARES],
+          more[at + LEAST],
+          more[at + MOST]);
     }
   }
 

@@ -63,7 +63,8 @@ final class Tariff {
   /** ln(s/S), for a move that had the given chance. */
   double move(int x, int u, double[] action, int next, double chance) {
     if (!judgesMoves) return 0;
-    return Math.log(chance) + (problem.ideals().conditional() ? -logIdeal(x, u, action)[next] : stateCost[next]);
+    return Math.log(chance)
+        + (problem.ideals().conditional() ? -logIdeal(x, u, action)[next] : stateCost[next]);
   }
 
   /** The same for a move of the true plant, which has no chance on the grid: ln s is its mean. */

@@ -17,11 +17,12 @@ public final class Trace {
 
   private Trace(Outcome outcome) {
     for (Series series : outcome.series()) {
-      String name = switch (series.kind()) {
-        case STATE_SHARE -> "state=" + series.name();
-        case ACTION_SHARE -> "action=" + series.name();
-        default -> series.name().replace(' ', '_');
-      };
+      String name =
+          switch (series.kind()) {
+            case STATE_SHARE -> "state=" + series.name();
+            case ACTION_SHARE -> "action=" + series.name();
+            default -> series.name().replace(' ', '_');
+          };
       Series.Band band = series.band();
       add(name, series.mean());
       add(name + "_low", band == null ? null : band.low());
@@ -40,14 +41,16 @@ public final class Trace {
   /** Writes the file, whole or not at all. */
   public static void write(Outcome outcome, Path file) throws IOException {
     Trace trace = new Trace(outcome);
-    AtomicFile.write(file, out -> {
-      try (CsvOutput csv = new CsvOutput(out, trace.header)) {
-        for (int t = 0; t <= outcome.setup().steps(); t++) {
-          List<Number> row = new ArrayList<>(List.of(t));
-          for (double[] column : trace.columns) row.add(column[t]);
-          csv.row(row);
-        }
-      }
-    });
+    AtomicFile.write(
+        file,
+        out -> {
+          try (CsvOutput csv = new CsvOutput(out, trace.header)) {
+            for (int t = 0; t <= outcome.setup().steps(); t++) {
+              List<Number> row = new ArrayList<>(List.of(t));
+              for (double[] column : trace.columns) row.add(column[t]);
+              csv.row(row);
+            }
+          }
+        });
   }
 }

@@ -61,7 +61,8 @@ public final class Trial {
     try {
       return simulate(engine, progress);
     } catch (Stranded stranded) {
-      if (world.plan.engine() == Plan.Engine.COUNTS) throw Engine.refuse(String.valueOf(stranded.getMessage()));
+      if (world.plan.engine() == Plan.Engine.COUNTS)
+        throw Engine.refuse(String.valueOf(stranded.getMessage()));
       return simulate(Engine.points(world), progress);
     }
   }
@@ -71,9 +72,13 @@ public final class Trial {
   }
 
   Recording simulate(Engine chosen, Progress progress) {
-    int batch = (int) Math.max(1, Math.min(Math.min(world.runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
+    int batch =
+        (int) Math.max(1, Math.min(Math.min(world.runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
     double history = (world.steps + 1.0) * (world.channels.idle + 2) * 80;
-    Limits.requireMemory(world.scenario.root().find("swarm").orElse(world.scenario.root()).place(), batch * chosen.bytes() + history, "this simulation");
+    Limits.requireMemory(
+        world.scenario.root().find("swarm").orElse(world.scenario.root()).place(),
+        batch * chosen.bytes() + history,
+        "this simulation");
     Recording recording = new Recording(world, controller, designedCost, chosen.name());
     Bench.Pool benches = new Bench.Pool(world);
     Aims aims = new Aims(world);
@@ -81,12 +86,17 @@ public final class Trial {
     for (int done = 0; done < world.runs; done += batch) {
       int first = done;
       Run[] runs = new Run[Math.min(batch, world.runs - first)];
-      Parallel.ranges(runs.length, piece, (from, to) -> {
-        for (int i = from; i < to; i++) runs[i] = chosen.runs().apply(new Site(world, benches, recording.album, first + i));
-      });
+      Parallel.ranges(
+          runs.length,
+          piece,
+          (from, to) -> {
+            for (int i = from; i < to; i++)
+              runs[i] = chosen.runs().apply(new Site(world, benches, recording.album, first + i));
+          });
       for (int t = 0; t <= world.steps; t++) {
         recording.add(t, step(runs, piece, new Stage(world, aims, t)));
-        progress.report((long) first * world.steps + (long) runs.length * t, (long) world.runs * world.steps);
+        progress.report(
+            (long) first * world.steps + (long) runs.length * t, (long) world.runs * world.steps);
       }
       for (Run run : runs) recording.add(run.score());
     }
@@ -96,11 +106,14 @@ public final class Trial {
   /** Takes every run through a step. Tallies merge in a fixed order, whoever computes them. */
   private static Tally step(Run[] runs, int piece, Stage stage) {
     Tally[] tallies = new Tally[(runs.length - 1) / piece + 1];
-    Parallel.ranges(runs.length, piece, (from, to) -> {
-      Tally sum = runs[from].step(stage);
-      for (int i = from + 1; i < to; i++) sum.merge(runs[i].step(stage));
-      tallies[from / piece] = sum;
-    });
+    Parallel.ranges(
+        runs.length,
+        piece,
+        (from, to) -> {
+          Tally sum = runs[from].step(stage);
+          for (int i = from + 1; i < to; i++) sum.merge(runs[i].step(stage));
+          tallies[from / piece] = sum;
+        });
     for (int k = 1; k < tallies.length; k++) tallies[0].merge(tallies[k]);
     return tallies[0];
   }

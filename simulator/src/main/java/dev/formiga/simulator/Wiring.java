@@ -23,13 +23,19 @@ final class Wiring {
 
   /** Hears what agents do, for audits. */
   interface Witness {
-    Witness NONE = (agent, t, cause, action, safe) -> {};
+    Witness NONE = new Witness() {};
 
-    /** An actuator was set during step t, on the arrival of {@code cause} or else by the clock. */
-    void applied(int agent, int t, Cue.@Nullable Sent cause, double[] action, boolean safe);
+    /** A message reached an agent. */
+    default void heard(int agent, long now, Cue.Sent message) {}
+
+    /** An actuator was set, on the arrival of {@code cause} or else by the clock. */
+    default void applied(
+        int agent, long now, Cue.@Nullable Sent cause, double[] action, boolean safe) {}
   }
 
-  /** A connection, shared by the agents from {@code from} to {@code to} since they hear the same. */
+  /**
+   * A connection, shared by the agents from {@code from} to {@code to} since they hear the same.
+   */
   private static final class Line {
     final Receiver receiver;
     final int from;
@@ -84,7 +90,8 @@ final class Wiring {
     for (int lag = 0; lag <= LONGEST_LAG; lag++) stragglers.add(new ArrayList<>());
     for (int i = 0; i < agents.length; i++) {
       Device device = new Device(i);
-      agents[i] = new Agent(lineFor(i).receiver, world.shared ? Sensor.NONE : device, device, squad.noise);
+      agents[i] =
+          new Agent(lineFor(i).receiver, world.shared ? Sensor.NONE : device, device, squad.noise);
     }
   }
 
@@ -92,9 +99,17 @@ final class Wiring {
     int number = squad.first + agent;
     boolean dead = number < roster.deadEnd();
     boolean late = number >= roster.stuckEnd() && number < roster.lateEnd();
-    int joins = dead ? Integer.MAX_VALUE : late ? 1 + chance.nextInt(world.faults.crew().joinBy()) : 0;
-    if (lines.isEmpty() || lines.get(lines.size() - 1).joins != joins || (link.isRandom() && !dead)) {
-      lines.add(new Line(new Receiver(world.controller, () -> now, Duration.ZERO), agent, joins, happens(link.loss())));
+    int joins =
+        dead ? Integer.MAX_VALUE : late ? 1 + chance.nextInt(world.faults.crew().joinBy()) : 0;
+    if (lines.isEmpty()
+        || lines.get(lines.size() - 1).joins != joins
+        || (link.isRandom() && !dead)) {
+      lines.add(
+          new Line(
+              new Receiver(world.controller, () -> now, Duration.ZERO),
+              agent,
+              joins,
+              happens(link.loss())));
     }
     Line line = lines.get(lines.size() - 1);
     line.to = agent + 1;
@@ -131,7 +146,10 @@ final class Wiring {
   /** A burst ends with chance 1/burst, and begins as often as makes the share lost come right. */
   private boolean loses(Line line) {
     if (link.burst() == 1 || link.loss() == 1) return happens(link.loss());
-    line.losing = line.losing ? !happens(1 / link.burst()) : happens(link.loss() / (1 - link.loss()) / link.burst());
+    line.losing =
+        line.losing
+            ? !happens(1 / link.burst())
+            : happens(link.loss() / (1 - link.loss()) / link.burst());
     return line.losing;
   }
 
@@ -146,7 +164,10 @@ final class Wiring {
   private void deliver(Line line, Cue.Sent sent) {
     cause = sent;
     line.receiver.receive(sent.bytes(), false);
-    for (int i = line.from; i < line.to; i++) agents[i].poll();
+    for (int i = line.from; i < line.to; i++) {
+      witness.heard(squad.first + i, now, sent);
+      agents[i].poll();
+    }
   }
 
   /** One agent's sensor and actuator. */
@@ -168,7 +189,7 @@ final class Wiring {
     @Override
     public void apply(long step, double[] action, boolean safe) {
       int number = squad.first + agent;
-      witness.applied(number, t, cause, action, safe);
+      witness.applied(number, now, cause, action, safe);
       if (t > 0 && number >= roster.deadEnd() && number < roster.stuckEnd()) return;
       squad.set(agent, action);
       fresh[agent] = !safe;

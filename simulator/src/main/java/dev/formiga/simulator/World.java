@@ -1,7 +1,5 @@
 package dev.formiga.simulator;
 
-import dev.formiga.fleet.Guidances;
-
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
@@ -14,6 +12,7 @@ import dev.formiga.control.scenario.Reference;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.Simulation;
 import dev.formiga.control.synthesis.Problem;
+import dev.formiga.fleet.Guidances;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.Space;
@@ -28,7 +27,13 @@ final class World {
   private static final double USUAL_DRAWS = 2e7;
 
   /** What a random stream is for. */
-  enum Use { PLANTS, AGENTS, READINGS, BROADCASTER, FAULTS }
+  enum Use {
+    PLANTS,
+    AGENTS,
+    READINGS,
+    BROADCASTER,
+    FAULTS
+  }
 
   final Scenario scenario;
   final Plan plan;
@@ -59,7 +64,7 @@ final class World {
   final Objective.@Nullable Track track;
   final Objective.@Nullable Density density;
   final @Nullable Reference signal;
- final Guidances guidances;
+  final Guidances guidances;
   private final @Nullable Problem problem;
 
   World(Scenario scenario, Controller given, Plan plan) {
@@ -85,38 +90,59 @@ final class World {
     track = objective instanceof Objective.Track goal ? goal : null;
     density = objective instanceof Objective.Density goal ? goal : null;
     signal = scenario.simulation().signal(scenario).orElse(null);
-    problem = plant instanceof FinitePlant ? new Problem(density == null ? scenario : forOneAgent(scenario)) : null;
+    problem =
+        plant instanceof FinitePlant
+            ? new Problem(density == null ? scenario : forOneAgent(scenario))
+            : null;
     guidances = guidances(scenario, plan);
   }
 
   private static Guidances guidances(Scenario scenario, Plan plan) {
-    Guidances.Sight sight = switch (plan.estimate()) {
-      case FILTER, BELIEF -> Guidances.Sight.FILTER;
-      case RAW -> Guidances.Sight.RAW;
-      case TRUTH -> Guidances.Sight.STATE;
-    };
-    return new Guidances(scenario, new Guidances.Options(sight, plan.estimate() == Plan.Estimate.BELIEF, scenario.simulation().feedback(), plan.particles()));
+    Guidances.Sight sight =
+        switch (plan.estimate()) {
+          case FILTER, BELIEF -> Guidances.Sight.FILTER;
+          case RAW -> Guidances.Sight.RAW;
+          case TRUTH -> Guidances.Sight.STATE;
+        };
+    return new Guidances(
+        scenario,
+        new Guidances.Options(
+            sight,
+            plan.estimate() == Plan.Estimate.BELIEF,
+            scenario.simulation().feedback(),
+            plan.particles()));
   }
 
   /** A density's target is the population's, so it costs a single agent nothing. */
   private static Scenario forOneAgent(Scenario scenario) {
-    return Scenario.of(scenario.root().without("objective").without("simulation").with("ideal.state", "plant"));
+    return Scenario.of(
+        scenario.root().without("objective").without("simulation").with("ideal.state", "plant"));
   }
 
   private static int steps(Scenario scenario, Plan plan) {
     Schedule schedule = scenario.schedule();
     int asked = plan.steps() != 0 ? plan.steps() : scenario.simulation().steps();
-    if (asked < 0 || asked > Limits.HORIZON) throw new InputException("--steps", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
+    if (asked < 0 || asked > Limits.HORIZON)
+      throw new InputException(
+          "--steps", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
     if (schedule.isEndless()) return asked > 0 ? asked : ENDLESS_STEPS;
-    if (schedule.repeats()) return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
+    if (schedule.repeats())
+      return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
     if (asked <= schedule.horizon()) return asked > 0 ? asked : schedule.horizon();
-    throw scenario.root().get("horizon").error("a run of " + asked + " steps outlasts the horizon", "Ask for fewer steps, or add then: repeat");
+    throw scenario
+        .root()
+        .get("horizon")
+        .error(
+            "a run of " + asked + " steps outlasts the horizon",
+            "Ask for fewer steps, or add then: repeat");
   }
 
   /** A fleet of plants is its own sample. A single plant needs many runs. */
   private static int runs(Scenario scenario, Plan plan, int steps) {
     int asked = plan.runs() != 0 ? plan.runs() : scenario.simulation().runs();
-    if (asked < 0 || asked > Simulation.MOST_RUNS) throw new InputException("--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
+    if (asked < 0 || asked > Simulation.MOST_RUNS)
+      throw new InputException(
+          "--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
     if (asked > 0) return asked;
     long agents = scenario.swarm().agents();
     if (!scenario.swarm().shared() && agents > 1) return 1;
@@ -138,7 +164,9 @@ final class World {
     return onGrid || (track == null && density == null) || scenario.simulation().limits("cost");
   }
 
-  /** Whether the move from step t counts: a first cycle, or an endless run's settled second half. */
+  /**
+   * Whether the move from step t counts: a first cycle, or an endless run's settled second half.
+   */
   boolean charges(int t) {
     return isCharged() && t >= firstCharged() && t < endCharged();
   }
@@ -162,7 +190,10 @@ final class World {
   }
 
   boolean hasFeedback() {
-    return !shared && track != null && controller.tilt() != null && scenario.simulation().feedback();
+    return !shared
+        && track != null
+        && controller.tilt() != null
+        && scenario.simulation().feedback();
   }
 
   /** Whether frames say more than which step it is. */

@@ -33,13 +33,16 @@ public final class AliasRows {
     int donor = first;
     for (int scan = first; scan < end; scan++) {
       // A slot holds its units until it is settled, and then the complement of its entry.
-      for (int slot = scan; slot <= scan && entries[slot] >= 0 && entries[slot] < full; slot = donor) {
+      for (int slot = scan;
+          slot <= scan && entries[slot] >= 0 && entries[slot] < full;
+          slot = donor) {
         while (entries[donor] <= full) donor++;
         entries[donor] -= full - entries[slot];
         entries[slot] = ~(entries[slot] << bits | (slot ^ donor));
       }
     }
-    for (int slot = first; slot < end; slot++) entries[slot] = entries[slot] < 0 ? ~entries[slot] : 0;
+    for (int slot = first; slot < end; slot++)
+      entries[slot] = entries[slot] < 0 ? ~entries[slot] : 0;
   }
 
   private void round(double[] chances, int from, int size, int first, int end) {

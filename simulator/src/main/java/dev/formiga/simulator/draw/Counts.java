@@ -12,13 +12,17 @@ public final class Counts {
   private static final double[] LOG_FACTORIALS = new double[2048];
 
   static {
-    for (int k = 2; k < LOG_FACTORIALS.length; k++) LOG_FACTORIALS[k] = LOG_FACTORIALS[k - 1] + Math.log(k);
+    for (int k = 2; k < LOG_FACTORIALS.length; k++)
+      LOG_FACTORIALS[k] = LOG_FACTORIALS[k - 1] + Math.log(k);
   }
 
   private Counts() {}
 
-  /** Spreads n trials over the first {@code size} outcomes, by weights of which some are above 0. */
-  public static void multinomial(int n, double[] weights, int size, RandomGenerator random, int[] counts) {
+  /**
+   * Spreads n trials over the first {@code size} outcomes, by weights of which some are above 0.
+   */
+  public static void multinomial(
+      int n, double[] weights, int size, RandomGenerator random, int[] counts) {
     Arrays.fill(counts, 0, size, 0);
     double rest = 0;
     int last = 0;
@@ -79,8 +83,11 @@ public final class Counts {
       int k = (int) proposal;
       if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return k;
       int mode = (int) ((n + 1.0) * p);
-      double ratio = logFactorial(mode) - logFactorial(k) + (logFactorial(n - mode) - logFactorial(n - k))
-          + (k - mode) * Math.log(p / (1 - p));
+      double ratio =
+          logFactorial(mode)
+              - logFactorial(k)
+              + (logFactorial(n - mode) - logFactorial(n - k))
+              + (k - mode) * Math.log(p / (1 - p));
       if (Math.log(v * (2.83 + 5.1 / b) * spread / (a / (edge * edge) + b)) <= ratio) return k;
     }
   }

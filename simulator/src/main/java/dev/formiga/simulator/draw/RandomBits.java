@@ -20,7 +20,9 @@ public final class RandomBits {
     fill((int) key, (int) (key >>> 32), PLACES, out);
   }
 
-  /** Three rounds of xorshift and multiply, in 32 bits so that the compiler runs them on vectors. */
+  /**
+   * Three rounds of xorshift and multiply, in 32 bits so that the compiler runs them on vectors.
+   */
   private static void fill(int low, int high, int[] places, int[] out) {
     for (int i = 0; i < out.length; i++) {
       int z = low + places[i];

@@ -39,7 +39,17 @@ public record Outcome(
 
   /** A copy with one more note. */
   public Outcome withNote(String note) {
-    return new Outcome(scenario, controller, setup, requirements, figures, series, spreads, paths, faults, Stream.concat(notes.stream(), Stream.of(note)).toList());
+    return new Outcome(
+        scenario,
+        controller,
+        setup,
+        requirements,
+        figures,
+        series,
+        spreads,
+        paths,
+        faults,
+        Stream.concat(notes.stream(), Stream.of(note)).toList());
   }
 
   /** The figure with this name, if the trial has it. */

@@ -25,7 +25,8 @@ final class Findings {
     for (Figure figure : outcome.figures()) {
       result.put(figure.name(), finite(figure.value()));
       result.put(figure.name() + "_stderr", finite(figure.stderr()));
-      if (!Double.isNaN(figure.predicted())) result.put(figure.name() + "_predicted", finite(figure.predicted()));
+      if (!Double.isNaN(figure.predicted()))
+        result.put(figure.name() + "_predicted", finite(figure.predicted()));
     }
     result.put("engine", setup.engine());
     result.put("plant", setup.onModel() ? "model" : "true");
@@ -65,24 +66,48 @@ final class Findings {
     else if (failed == 0) print.line("GO: %s met.", count(all, "requirement"));
     else print.line("NO-GO: %d of %s failed.", failed, count(all, "requirement"));
     for (Verdict verdict : outcome.requirements()) {
-      print.line("  %-4s  %s (%s): %s", verdict.met() ? "ok" : "FAIL", plain(verdict.name()), plain(verdict.rule()), verdict.evidence());
+      print.line(
+          "  %-4s  %s (%s): %s",
+          verdict.met() ? "ok" : "FAIL",
+          plain(verdict.name()),
+          plain(verdict.rule()),
+          verdict.evidence());
     }
     Setup setup = outcome.setup();
-    print.line("%s, %s of %s, on the %s (engine %s, seed %d, %.3f s).", count(setup.agents(), "agent"), count(setup.runs(), "run"),
-        count(setup.steps(), "step"), setup.onModel() ? "design model" : "true plant", setup.engine(), setup.seed(), seconds);
+    print.line(
+        "%s, %s of %s, on the %s (engine %s, seed %d, %.3f s).",
+        count(setup.agents(), "agent"),
+        count(setup.runs(), "run"),
+        count(setup.steps(), "step"),
+        setup.onModel() ? "design model" : "true plant",
+        setup.engine(),
+        setup.seed(),
+        seconds);
     if (!outcome.faults().isEmpty()) {
-      print.line("Faults: %s.", outcome.faults().stream()
-          .map(fault -> fault.description() + (fault.first() == 0 && fault.last() == setup.steps() - 1 ? "" : " (steps " + fault.first() + " to " + fault.last() + ")"))
-          .collect(Collectors.joining("; ")));
+      print.line(
+          "Faults: %s.",
+          outcome.faults().stream()
+              .map(
+                  fault ->
+                      fault.description()
+                          + (fault.first() == 0 && fault.last() == setup.steps() - 1
+                              ? ""
+                              : " (steps " + fault.first() + " to " + fault.last() + ")"))
+              .collect(Collectors.joining("; ")));
     }
     for (Figure figure : outcome.figures()) {
-      print.line("  %-16s %s%s", figure.name(), measured(figure), Double.isNaN(figure.predicted()) ? "" : ", predicted " + digits(figure.predicted(), 5));
+      print.line(
+          "  %-16s %s%s",
+          figure.name(),
+          measured(figure),
+          Double.isNaN(figure.predicted()) ? "" : ", predicted " + digits(figure.predicted(), 5));
     }
     outcome.notes().forEach(note -> print.line("%s", plain(note)));
   }
 
   static String measured(Figure figure) {
-    return digits(figure.value(), 5) + (figure.stderr() > 0 ? " ± " + digits(figure.stderr(), 2) : "");
+    return digits(figure.value(), 5)
+        + (figure.stderr() > 0 ? " ± " + digits(figure.stderr(), 2) : "");
   }
 
   /** Users' text, with nothing in it that a terminal would obey. */
@@ -95,6 +120,9 @@ final class Findings {
   }
 
   private static String digits(double value, int digits) {
-    return Numbers.show(Double.isFinite(value) ? new BigDecimal(value, new MathContext(digits)).doubleValue() : value);
+    return Numbers.show(
+        Double.isFinite(value)
+            ? new BigDecimal(value, new MathContext(digits)).doubleValue()
+            : value);
   }
 }

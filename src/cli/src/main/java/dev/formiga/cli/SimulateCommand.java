@@ -1,7 +1,7 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.Synthesizer;
 import dev.formiga.control.Design;
+import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Node;
@@ -29,8 +29,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(description = "Runs the closed loop, and says whether it meets its requirements.",
-    footer = {"  formiga simulate config/dosing.yaml --report dosing.html", "  formiga simulate config/dosing.yaml --sweep loss=0,0.3,0.6"})
+@Command(
+    description = "Runs the closed loop, and says whether it meets its requirements.",
+    footer = {
+      "  formiga simulate config/dosing.yaml --report dosing.html",
+      "  formiga simulate config/dosing.yaml --sweep loss=0,0.3,0.6"
+    })
 final class SimulateCommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init")
   @Spec
@@ -40,37 +44,67 @@ final class SimulateCommand implements Callable<Integer> {
   @Parameters(paramLabel = "SCENARIO", description = "The world to simulate.")
   private Path file;
 
-  @Option(names = "--controller", paramLabel = "FILE.fpc", description = "Any controller with the same axes. Default: design one now.")
+  @Option(
+      names = "--controller",
+      paramLabel = "FILE.fpc",
+      description = "Any controller with the same axes. Default: design one now.")
   private @Nullable Path controllerFile;
 
   @Option(names = "--agents", paramLabel = "N", description = "In place of swarm.agents.")
   private @Nullable Double agents;
 
-  @Option(names = "--runs", paramLabel = "R", description = "Default: simulation.runs, or 1 for a fleet of plants, 100 for a shared one and 1000 for a lone agent.")
+  @Option(
+      names = "--runs",
+      paramLabel = "R",
+      description =
+          "Default: simulation.runs, or 1 for a fleet of plants, 100 for a shared one and 1000 for a lone agent.")
   private @Nullable Integer runs;
 
-  @Option(names = "--steps", paramLabel = "T", description = "Default: simulation.steps, or the horizon, 3 cycles of one that repeats and 1000 for none.")
+  @Option(
+      names = "--steps",
+      paramLabel = "T",
+      description =
+          "Default: simulation.steps, or the horizon, 3 cycles of one that repeats and 1000 for none.")
   private @Nullable Integer steps;
 
   @Option(names = "--seed", paramLabel = "S", description = "Decides every draw. Default: 1.")
   private long seed = 1;
 
-  @Option(names = "--plant", paramLabel = "true|model", description = "The plant as written (default), or the design model.")
+  @Option(
+      names = "--plant",
+      paramLabel = "true|model",
+      description = "The plant as written (default), or the design model.")
   private Truth plant = Truth.TRUE;
 
-  @Option(names = "--engine", paramLabel = "agents|counts", description = "Default: counts, where agents are all alike.")
+  @Option(
+      names = "--engine",
+      paramLabel = "agents|counts",
+      description = "Default: counts, where agents are all alike.")
   private Plan.Engine engine = Plan.Engine.AUTO;
 
-  @Option(names = "--estimate", paramLabel = "filter|belief|raw|truth", description = "What the broadcaster of a plant with a sensor acts on. Default: filter.")
+  @Option(
+      names = "--estimate",
+      paramLabel = "filter|belief|raw|truth",
+      description = "What the broadcaster of a plant with a sensor acts on. Default: filter.")
   private Plan.Estimate estimate = Plan.Estimate.FILTER;
 
-  @Option(names = "--particles", paramLabel = "N", description = "For that filter. Default: an exact one where there is one.")
- private @Nullable Integer particles;
+  @Option(
+      names = "--particles",
+      paramLabel = "N",
+      description = "For that filter. Default: an exact one where there is one.")
+  private @Nullable Integer particles;
 
- @Option(names = "--sweep", paramLabel = "KEY=A,B,C", description = "A trial for each value of a key, such as agents, loss or plant.constants.dose.")
+  @Option(
+      names = "--sweep",
+      paramLabel = "KEY=A,B,C",
+      description =
+          "A trial for each value of a key, such as agents, loss or plant.constants.dose.")
   private @Nullable String sweep;
 
-  @Option(names = "--report", paramLabel = "FILE.html", description = "Write a page that shows why.")
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Write a page that shows why.")
   private @Nullable Path report;
 
   @Option(names = "--trace", paramLabel = "FILE.csv", description = "Write a row for each step.")
@@ -83,7 +117,10 @@ final class SimulateCommand implements Callable<Integer> {
   private @Nullable Design design;
   private double seconds;
 
-  private enum Truth { TRUE, MODEL }
+  private enum Truth {
+    TRUE,
+    MODEL
+  }
 
   @Override
   public Integer call() throws IOException {
@@ -97,7 +134,10 @@ final class SimulateCommand implements Callable<Integer> {
     Node root = Node.read(file);
     if (agents == null) return root;
     if (!(agents >= 1 && agents <= Limits.AGENTS && agents == Math.rint(agents))) {
-      throw new InputException("--agents", Numbers.show(agents) + " is not a number of agents", "Give 1 to " + Limits.AGENTS);
+      throw new InputException(
+          "--agents",
+          Numbers.show(agents) + " is not a number of agents",
+          "Give 1 to " + Limits.AGENTS);
     }
     return root.with("swarm.agents", Long.toString(agents.longValue()));
   }
@@ -107,9 +147,13 @@ final class SimulateCommand implements Callable<Integer> {
     if (report != null) Targets.check(report, inputs);
     if (trace == null) return;
     Targets.check(trace, inputs);
-    if (sweep != null) throw new InputException("--trace", "a trace is of one trial, and --sweep makes several", "Leave out one of them");
-    if (report != null && report.toAbsolutePath().normalize().equals(trace.toAbsolutePath().normalize())) {
-      throw new InputException("--trace", "the trace would overwrite the report", "Name another file");
+    if (sweep != null)
+      throw new InputException(
+          "--trace", "a trace is of one trial, and --sweep makes several", "Leave out one of them");
+    if (report != null
+        && report.toAbsolutePath().normalize().equals(trace.toAbsolutePath().normalize())) {
+      throw new InputException(
+          "--trace", "the trace would overwrite the report", "Name another file");
     }
   }
 
@@ -119,12 +163,15 @@ final class SimulateCommand implements Callable<Integer> {
     if (trace != null) Trace.write(outcome, trace);
     print.json(Findings.json(outcome, seconds));
     Findings.print(outcome, seconds, print);
-    Stream.of(report, trace).filter(Objects::nonNull).forEach(path -> print.line("Wrote %s.", path));
+    Stream.of(report, trace)
+        .filter(Objects::nonNull)
+        .forEach(path -> print.line("Wrote %s.", path));
     return outcome.passed();
   }
 
   private boolean sweep(Node root, Sweep values) throws IOException {
-    List<Scenario> scenarios = values.values().stream().map(value -> Scenario.of(root.with(values.key(), value))).toList();
+    List<Scenario> scenarios =
+        values.values().stream().map(value -> Scenario.of(root.with(values.key(), value))).toList();
     List<Outcome> outcomes = new ArrayList<>();
     List<Double> times = new ArrayList<>();
     for (Scenario scenario : scenarios) {
@@ -157,7 +204,15 @@ final class SimulateCommand implements Callable<Integer> {
   }
 
   private Trial trial(Scenario scenario) {
-    Plan plan = new Plan(engine, plant == Truth.MODEL, estimate, count("--particles", particles), count("--runs", runs), count("--steps", steps), seed);
+    Plan plan =
+        new Plan(
+            engine,
+            plant == Truth.MODEL,
+            estimate,
+            count("--particles", particles),
+            count("--runs", runs),
+            count("--steps", steps),
+            seed);
     if (controller != null) return new Trial(scenario, controller, plan);
     if (design == null) {
       try (Meter meter = new Meter("synthesizing", print.err())) {
@@ -169,7 +224,8 @@ final class SimulateCommand implements Callable<Integer> {
   }
 
   private static int count(String option, @Nullable Integer given) {
-    if (given != null && given < 1) throw new InputException(option, given + " is not a count", "Give 1 or more");
+    if (given != null && given < 1)
+      throw new InputException(option, given + " is not a count", "Give 1 or more");
     return given == null ? 0 : given;
   }
 
@@ -178,7 +234,8 @@ final class SimulateCommand implements Callable<Integer> {
     var parsed = command.commandLine().getParseResult();
     List<String> words = new ArrayList<>(parsed.originalArgs());
     if (!parsed.hasMatchedOption("--seed")) words.addAll(1, List.of("--seed", Long.toString(seed)));
-    words.replaceAll(word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
+    words.replaceAll(
+        word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
     return "formiga " + String.join(" ", words);
   }
 }

@@ -26,20 +26,37 @@ record Sweep(String key, List<String> values) {
   /** Reads KEY=A,B,C. The agents and the faults may go by their short names. */
   static Sweep parse(String text) {
     String[] sides = text.split("=", 2);
-    List<String> values = sides.length < 2 ? List.of() : Arrays.stream(sides[1].split(",", -1)).map(String::strip).toList();
+    List<String> values =
+        sides.length < 2
+            ? List.of()
+            : Arrays.stream(sides[1].split(",", -1)).map(String::strip).toList();
     String key = sides[0].strip();
-    if (!key.matches("[^.]++(\\.[^.]++){0,9}") || values.isEmpty() || values.contains("") || values.size() > MOST_VALUES) {
-      throw new InputException("--sweep", Names.quote(text) + " is not a key with 1 to " + MOST_VALUES + " values", "Write it as loss=0,0.1,0.2");
+    if (!key.matches("[^.]++(\\.[^.]++){0,9}")
+        || values.isEmpty()
+        || values.contains("")
+        || values.size() > MOST_VALUES) {
+      throw new InputException(
+          "--sweep",
+          Names.quote(text) + " is not a key with 1 to " + MOST_VALUES + " values",
+          "Write it as loss=0,0.1,0.2");
     }
     String head = key.split("\\.", 2)[0];
-    boolean fault = Faults.KEYS.contains(head) && (!head.equals("sensor") || key.matches("sensor\\.(noise|bias|dropout)\\b.*"));
-    String section = head.equals("agents") ? "swarm." : fault ? "simulation.faults." : head.equals("faults") || head.equals("vary") ? "simulation." : "";
+    boolean fault =
+        Faults.KEYS.contains(head)
+            && (!head.equals("sensor") || key.matches("sensor\\.(noise|bias|dropout)\\b.*"));
+    String section =
+        head.equals("agents")
+            ? "swarm."
+            : fault
+                ? "simulation.faults."
+                : head.equals("faults") || head.equals("vary") ? "simulation." : "";
     return new Sweep(section + key, values);
   }
 
   /** Whether each value needs a controller of its own. */
   boolean changesDesign(Scenario scenario) {
-    return !key.startsWith("simulation.") && !(key.equals("swarm.agents") && !scenario.swarm().shared());
+    return !key.startsWith("simulation.")
+        && !(key.equals("swarm.agents") && !scenario.swarm().shared());
   }
 
   void print(List<Outcome> outcomes, List<Double> seconds, Output print) {
@@ -56,16 +73,30 @@ record Sweep(String key, List<String> values) {
     result.put("seconds", seconds.stream().mapToDouble(each -> each).sum());
     print.json(result);
     table(outcomes, print);
-    outcomes.stream().flatMap(outcome -> outcome.notes().stream()).distinct().forEach(note -> print.line("%s", Findings.plain(note)));
+    outcomes.stream()
+        .flatMap(outcome -> outcome.notes().stream())
+        .distinct()
+        .forEach(note -> print.line("%s", Findings.plain(note)));
   }
 
   private void table(List<Outcome> outcomes, Output print) {
-    List<String> figures = outcomes.stream().flatMap(outcome -> outcome.figures().stream()).map(Figure::name).distinct().toList();
+    List<String> figures =
+        outcomes.stream()
+            .flatMap(outcome -> outcome.figures().stream())
+            .map(Figure::name)
+            .distinct()
+            .toList();
     List<List<String>> rows = new ArrayList<>();
     rows.add(row(key, figures, "verdict"));
     for (int i = 0; i < values.size(); i++) {
       Outcome outcome = outcomes.get(i);
-      rows.add(row(values.get(i), figures.stream().map(name -> outcome.find(name).map(Findings::measured).orElse("")).toList(), verdict(outcome)));
+      rows.add(
+          row(
+              values.get(i),
+              figures.stream()
+                  .map(name -> outcome.find(name).map(Findings::measured).orElse(""))
+                  .toList(),
+              verdict(outcome)));
     }
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder();
@@ -88,6 +119,9 @@ record Sweep(String key, List<String> values) {
   private static String verdict(Outcome outcome) {
     if (outcome.requirements().isEmpty()) return "none asked";
     if (outcome.passed()) return "GO";
-    return outcome.requirements().stream().filter(verdict -> !verdict.met()).map(Verdict::name).collect(Collectors.joining(", ", "NO-GO: ", ""));
+    return outcome.requirements().stream()
+        .filter(verdict -> !verdict.met())
+        .map(Verdict::name)
+        .collect(Collectors.joining(", ", "NO-GO: ", ""));
   }
 }

@@ -46,9 +46,16 @@ public final class Guidances {
     this.scenario = scenario;
     this.options = options;
     FilterOptions filter = FilterOptions.DEFAULT.withParticles(options.particles());
-    boolean estimates = scenario.sensors().isPresent() && scenario.swarm().shared() && options.sight() != Sight.STATE;
+    boolean estimates =
+        scenario.sensors().isPresent()
+            && scenario.swarm().shared()
+            && options.sight() != Sight.STATE;
     Estimation.Use filtered = options.sendLaw() ? Estimation.Use.BELIEF : Estimation.Use.FILTER;
-    estimation = estimates ? new Estimation(scenario, options.sight() == Sight.RAW ? Estimation.Use.RAW : filtered, filter) : null;
+    estimation =
+        estimates
+            ? new Estimation(
+                scenario, options.sight() == Sight.RAW ? Estimation.Use.RAW : filtered, filter)
+            : null;
   }
 
   /**
@@ -58,10 +65,16 @@ public final class Guidances {
    */
   public Guidance create(Controller controller, long seed) {
     if (options.sendLaw()) requireLaw(controller);
-    if (options.feedback() && !controller.swarm().shared() && Feedback.applies(scenario, controller)) return new FeedbackGuidance(scenario, controller);
-    Guidance guidance = estimation != null ? estimation.guidance(controller, seed) : PlainGuidance.of(controller);
+    if (options.feedback()
+        && !controller.swarm().shared()
+        && Feedback.applies(scenario, controller))
+      return new FeedbackGuidance(scenario, controller);
+    Guidance guidance =
+        estimation != null ? estimation.guidance(controller, seed) : PlainGuidance.of(controller);
     boolean sendsState = estimation == null || options.sight() == Sight.RAW;
-    return options.sendLaw() && sendsState ? PlainGuidance.sendingLaw(guidance, controller) : guidance;
+    return options.sendLaw() && sendsState
+        ? PlainGuidance.sendingLaw(guidance, controller)
+        : guidance;
   }
 
   /** Rehearses a filter for up to half a second, so that the first live steps are on time. */
@@ -71,10 +84,17 @@ public final class Guidances {
 
   private static void requireLaw(Controller controller) {
     if (!controller.swarm().shared()) {
-      throw new InputException("--send law", "independent agents each need the law at their own state", "Leave it out, or use coupling: shared");
+      throw new InputException(
+          "--send law",
+          "independent agents each need the law at their own state",
+          "Leave it out, or use coupling: shared");
     }
-    if (!(controller.law() instanceof FiniteLaw) || controller.actions().size() > Frame.MAX_VALUES + 1) {
-      throw new InputException("--send law", "a frame holds the chances of at most " + (Frame.MAX_VALUES + 1) + " listed actions", "Leave it out");
+    if (!(controller.law() instanceof FiniteLaw)
+        || controller.actions().size() > Frame.MAX_VALUES + 1) {
+      throw new InputException(
+          "--send law",
+          "a frame holds the chances of at most " + (Frame.MAX_VALUES + 1) + " listed actions",
+          "Leave it out");
     }
   }
 }

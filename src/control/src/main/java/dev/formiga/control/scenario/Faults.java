@@ -26,7 +26,10 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
           new Sensing(null, null, 0));
 
   /** The keys that it may have. */
-  public static final List<String> KEYS = List.of("loss", "burst", "delay", "repeat", "reorder", "dead", "stuck", "late", "outage", "restart", "sensor");
+  public static final List<String> KEYS =
+      List.of(
+          "loss", "burst", "delay", "repeat", "reorder", "dead", "stuck", "late", "outage",
+          "restart", "sensor");
 
   private static final int LONGEST_DELAY = 10_000;
 
@@ -89,9 +92,7 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
 
   static Faults read(Node node) {
     Problems problems = new Problems();
-    problems.check(
-        () ->
-            node.allow(KEYS));
+    problems.check(() -> node.allow(KEYS));
     Faults read =
         new Faults(
             problems.read(() -> link(node), NONE.link),

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scenario's {@code simulation}: how the world differs from the model, and what must hold.
@@ -96,6 +97,12 @@ public record Simulation(
   /** Refuses what does not fit the rest of the scenario. */
   void check(Scenario scenario) {
     var unused = signal(scenario);
+    List<String> readings = new ArrayList<>(scenario.plant().states().variables());
+    scenario.sensors().ifPresent(sensors -> readings.addAll(sensors.names()));
+    if (scenario.objective().orElse(null) instanceof Objective.Track) readings.add("output");
+    for (Node error : new @Nullable Node[] {faults.sensing().noise(), faults.sensing().bias()}) {
+      if (error != null && error.isMap()) error.allow(readings);
+    }
     Objective objective = scenario.objective().orElse(null);
     for (Requirement rule : requirements) {
       if (!(rule instanceof Limit)) continue;

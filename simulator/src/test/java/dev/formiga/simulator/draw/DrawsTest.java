@@ -1,0 +1,133 @@
+package dev.formiga.simulator.draw;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.apache.commons.statistics.distribution.BinomialDistribution;
+import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DrawsTest {
+  /**
+   * Pearson's test, which a correct sampler fails for 1 seed in 10⁶. A chance of 0 must not occur.
+   */
+  private static void assertFits(double[] chances, long[] seen) {
+    double total = (double) Arrays.stream(seen).sum();
+    double statistic = 0;
+    int cells = 0;
+    for (int i = 0; i < seen.length; i++) {
+      if (chances[i] == 0) {
+        assertEquals(0, seen[i]);
+        continue;
+      }
+      statistic += Math.pow(seen[i] - total * chances[i], 2) / (total * chances[i]);
+      cells++;
+    }
+    assertTrue(
+        statistic < ChiSquaredDistribution.of(cells - 1).inverseSurvivalProbability(1e-6),
+        "chi-square is " + statistic);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1,0.3",
+    "7,0.5",
+    "19,0.5",
+    "20,0.5",
+    "40,0.9",
+    "101,0.1",
+    "1000,0.37",
+    "5000,0.5",
+    "2000000000,3e-9",
+    "2000000000,0.25"
+  })
+  void binomialsFollowTheirDistribution(int n, double p) {
+    BinomialDistribution exact = BinomialDistribution.of(n, p);
+    int[] edges =
+        IntStream.range(1, 50)
+            .map(i -> exact.inverseCumulativeProbability(i / 50.0))
+            .distinct()
+            .toArray();
+    double[] chances = new double[edges.length + 1];
+    for (int i = 0; i < chances.length; i++)
+      chances[i] = exact.probability(i == 0 ? -1 : edges[i - 1], i == edges.length ? n : edges[i]);
+    long[] seen = new long[chances.length];
+    SplittableRandom random = new SplittableRandom(n);
+    for (int i = 0; i < 300_000; i++) {
+      int found = Arrays.binarySearch(edges, Counts.binomial(n, p, random));
+      seen[found >= 0 ? found : -found - 1]++;
+    }
+    assertFits(chances, seen);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1", "3", "5", "60", "1000000000"})
+  void multinomialsKeepTheirTotalAndTheirZeros(int n) {
+    double[] chances = {0, 0.5, 0.01, 0, 0.29, 0.2, 0};
+    SplittableRandom random = new SplittableRandom(n);
+    int[] counts = new int[chances.length];
+    long[] seen = new long[chances.length];
+    for (int i = 0; i < 20_000; i++) {
+      Counts.multinomial(n, chances, chances.length, random, counts);
+      assertEquals(n, Arrays.stream(counts).sum());
+      Arrays.setAll(seen, k -> seen[k] + counts[k]);
+    }
+    assertFits(chances, seen);
+  }
+
+  @Property(tries = 60, seed = "1")
+  void anAliasRowGivesEachOutcomeItsShareOfAllDraws(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 40) int size) {
+    SplittableRandom random = new SplittableRandom(seed);
+    double[] chances = random.doubles(size).map(u -> u < 0.3 ? 0 : Math.pow(u, 8)).toArray();
+    chances[random.nextInt(size)] += 0.1;
+    double sum = Arrays.stream(chances).sum();
+    Arrays.setAll(chances, i -> chances[i] / sum);
+    AliasRows rows = new AliasRows(3, size);
+    rows.set(2, chances, 0, size);
+    // Every slot meets 4,096 evenly spaced draws, from the least to the greatest, so its split is
+    // off by at most 1/4,096 of a slot, and an outcome by at most 1/4,096 in all.
+    int bits = AliasRows.bits(size);
+    int[] draws =
+        IntStream.range(0, 4096 << bits)
+            .map(
+                i ->
+                    ((int) ((i >> bits) * 0xFFFFFFFFL / 4095) & -(1 << bits))
+                        | (i & ((1 << bits) - 1)))
+            .toArray();
+    int[] items = new int[draws.length];
+    Arrays.fill(items, 2);
+    rows.draw(items, draws, new int[draws.length]);
+    int[] seen = new int[size];
+    for (int item : items) seen[item - (2 << bits)]++;
+    for (int i = 0; i < size; i++)
+      assertEquals(chances[i], (double) seen[i] / draws.length, chances[i] == 0 ? 0 : 1.0 / 4096);
+  }
+
+  @Test
+  void theBitsOfNeighboursAreIndependent() {
+    SplittableRandom keys = new SplittableRandom(5);
+    int[] bits = new int[RandomBits.BLOCK];
+    long[] seen = new long[1 << 12];
+    for (int block = 0; block < 2000; block++) {
+      RandomBits.fill(keys.nextLong(), bits);
+      for (int i = 0; i < bits.length; i += 2)
+        seen[
+            (bits[i] & 7)
+                | (bits[i] >>> 29) << 3
+                | (bits[i + 1] & 7) << 6
+                | (bits[i + 1] >>> 29) << 9]++;
+    }
+    double[] even = new double[seen.length];
+    Arrays.fill(even, 1.0 / even.length);
+    assertFits(even, seen);
+  }
+}
