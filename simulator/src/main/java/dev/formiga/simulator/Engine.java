@@ -34,7 +34,7 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     if (asked == Plan.Engine.COUNTS && obstacle != null) throw refuse(obstacle);
     if (obstacle != null) return points(world);
     boolean counts = asked == Plan.Engine.COUNTS || (asked == Plan.Engine.AUTO && world.agents > 1);
-    if (world.shared) return points(world, counts);
+    if (world.shared) return points(world, counts && world.agents > 1);
     return counts ? counts(world) : aliases(world).orElseGet(() -> points(world));
   }
 
@@ -129,7 +129,7 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     var unused = fans.moves();
     double cells =
         (double) fans.fans.length
-            * (1 << AliasRows.bits(fans.actions) + AliasRows.bits(fans.width));
+            * (1L << (AliasRows.bits(fans.actions) + AliasRows.bits(fans.width)));
     return Optional.of(
         new Engine(
             "agents",

@@ -181,7 +181,7 @@ class EnginesTest {
   void aLinearPlantMeetsTheRiccatiCost(String yaml) {
     Outcome outcome = run(yaml, Plan.of(4));
     assertCost(Synthesizer.synthesize(Scenario.parse(yaml)).cost(), outcome);
-    assertMarginals(outcome, (double) outcome.setup().agents() * outcome.setup().runs());
+    assertMarginals(outcome, (double) Math.max(outcome.setup().agents(), outcome.setup().runs()));
   }
 
   @Test

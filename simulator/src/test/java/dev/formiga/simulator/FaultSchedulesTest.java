@@ -175,7 +175,7 @@ class FaultSchedulesTest {
       // and the allowance for drift.
       assertTrue(
           now - frame.step() * period - quickest[agent] <= period + STEPS * period / 1024,
-          "stale: " + label);
+          "step " + frame.step() + " was stale at " + t + ": " + label);
       double level = world.shared ? frame.value(0) : squad.herd.points.state[0][agent];
       assertTrue(action[0] == 0 || (action[0] == 1 && level <= 6.1), "forbidden: " + label);
       totals[0]++;
