@@ -1,72 +1,106 @@
 package dev.formiga.control.plant;
 
-import java.util.Arrays;
+import dev.formiga.control.compute.Parallel;
 
-/** Transitions as one full row for each action and state. */
+/**
+ * Transitions as a full table. Pair u·states + x belongs to a tile, which is stored by next state,
+ * so that E[V] adds up whole columns in vector instructions.
+ */
 final class DenseKernel extends Kernel {
-  private final double[][][] rows;
+  private static final int LONGEST_TILE = 2048;
 
-  /** Takes over the probabilities, as [u][x][x']. */
+  private final int tileSize;
+  private final double[][][] tiles; // [tile][x'][pair within the tile]
+
+  /** Copies the probabilities from [u][x][x']. */
   DenseKernel(double[][][] rows) {
     super(rows[0].length, rows.length);
-    this.rows = rows;
+    int states = rows[0].length;
+    int pairs = states * rows.length;
+    int count =
+        Math.min(
+            pairs, (1 + (pairs - 1) / (LONGEST_TILE * Parallel.threads())) * Parallel.threads());
+    tileSize = (pairs + count - 1) / count;
+    tiles = new double[count][states][tileSize];
+    for (int pair = 0; pair < pairs; pair++) {
+      double[] row = rows[pair / states][pair % states];
+      double[][] tile = tiles[pair / tileSize];
+      for (int y = 0, i = pair % tileSize; y < states; y++) tile[y][i] = row[y];
+    }
   }
 
   @Override
   public void row(int state, int action, Row row) {
     row.clear();
-    for (int y = 0; y < states(); y++) row.add(y, rows[action][state][y]);
+    int pair = action * states() + state;
+    double[][] tile = tiles[pair / tileSize];
+    for (int y = 0, i = pair % tileSize; y < tile.length; y++) row.add(y, tile[y][i]);
+  }
+
+  private interface Sums {
+    void add(double[][] tile, double[] sums);
+  }
+
+  private Expectation byTile(Sums sums) {
+    double[] all = new double[tiles.length * tileSize];
+    Parallel.forEach(
+        tiles.length,
+        k -> {
+          double[] part = new double[tileSize];
+          sums.add(tiles[k], part);
+          System.arraycopy(part, 0, all, k * tileSize, tileSize);
+        });
+    return (first, count, out) -> {
+      for (int u = 0; u < actions(); u++)
+        System.arraycopy(all, u * states() + first, out[u], 0, count);
+    };
   }
 
   @Override
   Expectation finite(double[] values) {
-    return (first, count, out) -> {
-      for (int u = 0; u < actions(); u++) {
-        for (int i = 0; i < count; i += 8)
-          eightRows(rows[u], first + i, Math.min(8, count - i), values, out[u], i);
-      }
-    };
+    return byTile(
+        (tile, sums) -> {
+          int y = 0;
+          for (; y + 4 <= tile.length; y += 4) addFour(tile, values, y, sums);
+          for (; y < tile.length; y++) {
+            for (int i = 0; i < sums.length; i++) sums[i] += values[y] * tile[y][i];
+          }
+        });
   }
 
-  /**
-   * Eight sums at once share each load of V and keep the adders busy. Short groups repeat a row.
-   */
-  private static void eightRows(
-      double[][] matrix, int first, int count, double[] values, double[] out, int at) {
-    int last = first + count - 1;
-    double[] r0 = matrix[first];
-    double[] r1 = matrix[Math.min(first + 1, last)];
-    double[] r2 = matrix[Math.min(first + 2, last)];
-    double[] r3 = matrix[Math.min(first + 3, last)];
-    double[] r4 = matrix[Math.min(first + 4, last)];
-    double[] r5 = matrix[Math.min(first + 5, last)];
-    double[] r6 = matrix[Math.min(first + 6, last)];
-    double[] r7 = matrix[last];
-    double s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, s6 = 0, s7 = 0;
-    for (int y = 0; y < values.length; y++) {
-      double v = values[y];
-      s0 += r0[y] * v;
-      s1 += r1[y] * v;
-      s2 += r2[y] * v;
-      s3 += r3[y] * v;
-      s4 += r4[y] * v;
-      s5 += r5[y] * v;
-      s6 += r6[y] * v;
-      s7 += r7[y] * v;
-    }
-    System.arraycopy(new double[] {s0, s1, s2, s3, s4, s5, s6, s7}, 0, out, at, count);
+  private static void addFour(double[][] tile, double[] values, int y, double[] sums) {
+    double[] a = tile[y], b = tile[y + 1], c = tile[y + 2], d = tile[y + 3];
+    double va = values[y], vb = values[y + 1], vc = values[y + 2], vd = values[y + 3];
+    for (int i = 0; i < sums.length; i++) sums[i] += va * a[i] + vb * b[i] + vc * c[i] + vd * d[i];
+  }
+
+  @Override
+  Expectation entropies() {
+    return byTile(
+        (tile, sums) -> {
+          for (double[] column : tile) {
+            for (int i = 0; i < sums.length; i++)
+              sums[i] -= column[i] > 0 ? column[i] * Math.log(column[i]) : 0;
+          }
+        });
   }
 
   @Override
   public void push(double[][] mass, double[] next) {
-    Arrays.fill(next, 0);
-    for (int u = 0; u < actions(); u++) {
-      for (int x = 0; x < states(); x++) {
-        double weight = mass[u][x];
-        double[] row = rows[u][x];
-        if (weight == 0) continue;
-        for (int y = 0; y < row.length; y++) next[y] += weight * row[y];
-      }
-    }
+    double[] weights = new double[tiles.length * tileSize];
+    for (int u = 0; u < actions(); u++)
+      System.arraycopy(mass[u], 0, weights, u * states(), states());
+    Parallel.ranges(
+        states(),
+        64,
+        (from, to) -> {
+          for (int y = from; y < to; y++) {
+            double sum = 0;
+            for (int k = 0, pair = 0; k < tiles.length; k++) {
+              for (double chance : tiles[k][y]) sum += weights[pair++] * chance;
+            }
+            next[y] = sum;
+          }
+        });
   }
 }
