@@ -1,0 +1,58 @@
+package dev.formiga.agent.link;
+
+import java.util.Arrays;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach a fleet.
+ *
+ * @param brokers tried in turn; they must carry each other's messages
+ * @param tls whom to trust and what to show, or null for the system's authorities
+ * @param insecure whether a plain connection may leave this machine
+ */
+public record LinkOptions(
+    String fleet,
+    List<Address> brokers,
+    @Nullable SSLContext tls,
+    @Nullable Login login,
+    boolean insecure) {
+
+  /** A user name, and perhaps a password, which is never shown. */
+  public record Login(String username, @Nullable String password) {
+    @Override
+    public String toString() {
+      return username;
+    }
+  }
+
+  /** Checks the name, and that no plain connection leaves the machine unasked. */
+  public LinkOptions {
+    Topics.prefix(fleet);
+    brokers = List.copyOf(brokers);
+    if (brokers.isEmpty()) throw new IllegalArgumentException("there is no broker");
+    for (Address broker : brokers) {
+      if (!broker.encrypted() && !broker.isLoopback() && !insecure) {
+        throw new IllegalArgumentException(
+            broker + " is not encrypted, so anyone on the way could drive the fleet");
+      }
+    }
+  }
+
+  /** The options for brokers on this machine, or with a certificate that the system trusts. */
+  public static LinkOptions of(String fleet, String... urls) {
+    return new LinkOptions(
+        fleet, Arrays.stream(urls).map(Address::parse).toList(), null, null, false);
+  }
+
+  /** The same with other certificates, such as those of {@link Tls#context}. */
+  public LinkOptions withTls(SSLContext context) {
+    return new LinkOptions(fleet, brokers, context, login, insecure);
+  }
+
+  /** The same with a user name and password. */
+  public LinkOptions withLogin(String username, String password) {
+    return new LinkOptions(fleet, brokers, tls, new Login(username, password), insecure);
+  }
+}

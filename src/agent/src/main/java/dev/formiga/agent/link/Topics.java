@@ -1,0 +1,49 @@
+package dev.formiga.agent.link;
+
+import java.util.regex.Pattern;
+
+/** A fleet's topics. A {@link Link} takes and gives them without the fleet's prefix. */
+public final class Topics {
+  /** One frame a step, from the broadcaster. */
+  public static final String FRAME = "frame";
+
+  /** Readings as JSON objects, for the broadcaster. */
+  public static final String SENSOR = "sensor";
+
+  /** A live reference value, for the broadcaster. */
+  public static final String REFERENCE = "reference";
+
+  /** The operator's last order, retained. */
+  public static final String ORDER = "order";
+
+  /** Where the run stands, retained by the broadcaster for its successors. */
+  public static final String CHECKPOINT = "checkpoint";
+
+  /** The controller without its law, retained by a broadcaster that sends the law. */
+  public static final String OUTLINE = "outline";
+
+  /** Agents' actions as JSON lines, if they are asked to publish them. */
+  public static final String ACTION = "action";
+
+  /** What {@link #isName} allows, in words. */
+  public static final String NAME_RULE = "1 to 64 letters, digits, hyphens and underscores";
+
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+
+  private Topics() {}
+
+  /** Whether a text may be a fleet's name or an id: one level of a topic on every broker. */
+  public static boolean isName(String text) {
+    return NAME.matcher(text).matches();
+  }
+
+  /**
+   * What each of a fleet's topics begins with.
+   *
+   * @throws IllegalArgumentException if that is not a name
+   */
+  public static String prefix(String fleet) {
+    if (!isName(fleet)) throw new IllegalArgumentException("a fleet's name is " + NAME_RULE);
+    return "formiga/" + fleet + "/";
+  }
+}
