@@ -1,0 +1,16 @@
+package dev.formiga.bench;
+
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * One piece of work, as a command and as the same calls to the Java API.
+ *
+ * @param size what grows tenfold, such as "20,000 states"
+ */
+record Job(String feature, String size, List<Object> command, Call api) {
+  /** Calls to the API, from reading the inputs to writing the outputs. */
+  interface Call {
+    void run() throws IOException;
+  }
+}
