@@ -34,4 +34,4 @@ safe_action: {torque: 0}
 
 simulation:
   steps: 200
-  require: {cost: 6}
+  require: {cost: 5, angle_rms: 0.6} # a pendulum that hangs has an angle of 3.14

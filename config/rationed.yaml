@@ -29,4 +29,4 @@ period: 1 # seconds a step
 safe_action: sleep
 
 simulation:
-  require: {cost: 30}
+  require: {cost: 25}

@@ -29,4 +29,31 @@ class FamilyExamplesTest {
         small.out());
     assertTrue(100 * small.number("bytes") <= table.number("bytes"), small.out() + table.out());
   }
+
+  @Test
+  void aGaussianLawCostsInSimulationWhatSynthesisSaid(@TempDir Path folder) throws IOException {
+    String yaml =
+        Files.readString(Run.example("pendulum")).replace("horizon: infinite", "horizon: 4");
+    Path scenario =
+        Files.writeString(
+            folder.resolve("short.yaml"), yaml.substring(0, yaml.indexOf("simulation:")));
+    Path law = folder.resolve("short.fpc");
+    Run design = formiga("synthesize", scenario, "-o", law, "--json").succeeded();
+    Run trial =
+        formiga(
+                "simulate",
+                scenario,
+                "--controller",
+                law,
+                "--plant",
+                "model",
+                "--agents",
+                20_000,
+                "--runs",
+                1,
+                "--json")
+            .succeeded();
+    // A mean of 20,000 independent paths: a correct cost misses 5σ for under 1 seed in 10⁶.
+    assertEquals(design.number("cost"), trial.number("cost"), 5 * trial.number("cost_stderr"));
+  }
 }
