@@ -42,7 +42,16 @@ final class Ascent {
   private double loss;
   private double divergence;
   private double bound;
+
+  /** The least cost so far, and the prices whose law has it. */
+  private double cost = Double.POSITIVE_INFINITY;
+
+  private final double[] best;
+
   private int steps;
+
+  /** The steps in a row that have gained nothing. */
+  private int stalls;
 
   Ascent(Model model, Goal goal, Response response) {
     this.model = model;
@@ -53,6 +62,7 @@ final class Ascent {
     prices = new double[goal.size()];
     trial = new double[goal.size()];
     step = new double[goal.size()];
+    best = new double[goal.size()];
   }
 
   /** No law costs less than this. */
@@ -71,29 +81,26 @@ final class Ascent {
     assess();
     stress = Math.min(fullStress, goal.gentleStress(response.marginals));
     for (double dual = dual(); !proves(dual); steps++) {
-      boolean rises =
-          stress < fullStress
-              && divergence + stress * loss - dual <= goal.pace().centred() * dual + NEGLIGIBLE;
-      if (rises && !goal.pace().sharpens() && provesAtFullStress()) return;
+      boolean centred = divergence + stress * loss - dual <= goal.pace().centred() * dual;
+      boolean rises = stress < fullStress && (centred || stalls > 0);
+      if (steps == MOST_STEPS || (!rises && stalls > 1)) throw notConverged();
+      if (rises && !goal.pace().sharpens() && provesAtFullStress()) break;
       if (rises) dual = raiseStress();
-      if (steps == MOST_STEPS) throw notConverged();
+
       dual = climb(dual, rises ? goal.pace().residual() : RESIDUAL);
       progress.report(steps + 1, 0);
     }
+    response.plan(best);
   }
 
   private double dual() {
     return value - goal.conjugate(prices, stress);
   }
 
-  private double cost() {
-    return divergence / fullStress + loss;
-  }
-
   /** F is never negative, so the dual at any stress up to the full one gives a bound. */
   private boolean proves(double dual) {
     if (dual / fullStress > bound) bound = dual / fullStress;
-    return cost() - bound <= GAP * bound + NEGLIGIBLE;
+    return cost - bound <= GAP * bound + NEGLIGIBLE;
   }
 
   /** Where the loss dwarfs the divergence, the law at a lower stress may already be good enough. */
@@ -129,12 +136,13 @@ final class Ascent {
       double reached = tryAlong(step, length, needed);
       if (reached > needed) {
         damping = i == 0 ? Math.max(1e-12, damping / 3) : Math.min(1000, 2 * damping / length);
+        stalls = 0;
         return reached;
       }
     }
     response.plan(prices);
-    if (stress == fullStress) throw notConverged();
-    return raiseStress();
+    stalls++;
+    return dual;
   }
 
   /** Returns the dual at a point of the line, and moves there if it is above {@code needed}. */
@@ -158,6 +166,10 @@ final class Ascent {
     loss = goal.loss(response.marginals);
     for (int t = 1; t <= model.steps; t++) goal.observe(t, response.marginals[t], trial);
     divergence = value - Vectors.dot(prices, trial);
+    if (divergence / fullStress + loss < cost) {
+      cost = divergence / fullStress + loss;
+      System.arraycopy(prices, 0, best, 0, best.length);
+    }
   }
 
   private NotConvergedException notConverged() {
@@ -166,7 +178,7 @@ final class Ascent {
         "after "
             + steps
             + " steps the objective's cost is "
-            + Numbers.show(cost())
+            + Numbers.show(cost)
             + " and its bound "
             + Numbers.show(bound)
             + ", over 0.1% apart",

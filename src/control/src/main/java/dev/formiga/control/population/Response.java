@@ -1,5 +1,6 @@
 package dev.formiga.control.population;
 
+import dev.formiga.control.scenario.Family;
 import dev.formiga.control.synthesis.Backward;
 import dev.formiga.control.synthesis.LawSink;
 import dev.formiga.control.synthesis.Projection;
@@ -152,12 +153,36 @@ final class Response {
       model.kernels[t].expectation(moved).into(0, model.states, flow[t]);
       Arrays.fill(moved, 0);
       for (int u = 0; u < model.actions; u++) Vectors.addProduct(law[t][u], flow[t][u], moved);
-      for (int u = 0; u < model.actions; u++) centre(flow[t][u], moved, weights[t]);
+      if (model.problem.scenario().family() instanceof Family.Bounds bounds) {
+        centreWithin(bounds, flow[t], law[t], weights[t]);
+      } else {
+        for (int u = 0; u < model.actions; u++) centre(flow[t][u], moved, weights[t]);
+      }
     }
   }
 
   private static void centre(double[] q, double[] mean, double[] weights) {
     for (int x = 0; x < q.length; x++) q[x] = (q[x] - mean[x]) * weights[x];
+  }
+
+  /** An action that is held at a bound does not move; the others trade among themselves. */
+  private static void centreWithin(
+      Family.Bounds bounds, double[][] q, double[][] law, double[] weights) {
+    double[] share = new double[weights.length];
+    double[] sum = new double[weights.length];
+    double[][] loose = new double[law.length][weights.length];
+    for (int u = 0; u < law.length; u++) {
+      double min = bounds.min().get(u);
+      double max = bounds.max().get(u);
+      for (int x = 0; x < sum.length; x++)
+        loose[u][x] = law[u][x] > min && law[u][x] < max ? law[u][x] : 0;
+      Vectors.combine(share, 1, loose[u], share);
+      Vectors.addProduct(loose[u], q[u], sum);
+    }
+    for (int u = 0; u < law.length; u++) {
+      for (int x = 0; x < sum.length; x++)
+        q[u][x] = loose[u][x] > 0 ? (q[u][x] - sum[x] / share[x]) * weights[x] : 0;
+    }
   }
 
   private static void carry(double[] flow, double[] moved, double[] law, double[] out) {

@@ -21,6 +21,10 @@ final class TrackGoal implements Goal {
 
   private final Model model;
   private final double weight;
+
+  /** Outputs are counted from the least, so that a large offset costs no digits. */
+  private final double zero;
+
   private final double[] output;
   private final double outputRange;
 
@@ -33,11 +37,12 @@ final class TrackGoal implements Goal {
   TrackGoal(Model model, Objective.Track track) {
     this.model = model;
     weight = track.weight();
-    output = track.output().values();
-    DoubleSummaryStatistics extremes = Arrays.stream(output).summaryStatistics();
+    DoubleSummaryStatistics extremes = Arrays.stream(track.output().values()).summaryStatistics();
+    zero = extremes.getMin();
+    output = Arrays.stream(track.output().values()).map(value -> value - zero).toArray();
     outputRange = extremes.getMax() - extremes.getMin();
     reference = new double[model.steps];
-    Arrays.setAll(reference, i -> track.reference().at(i + 1L));
+    Arrays.setAll(reference, i -> track.reference().at(i + 1L) - zero);
     PerStep<double[][]> gain =
         new PerStep<>(
             model.problem.plant().changesWithTime(), t -> model.kernels[t].expect(output));
@@ -87,6 +92,7 @@ final class TrackGoal implements Goal {
     return GENTLE / (weight * outputRange * Arrays.stream(errors(marginals)).map(Math::abs).sum());
   }
 
+  /** The conjugate is quadratic, so the system is exact. Damping it only slows the climb. */
   @Override
   public void linearize(
       double[] prices, double stress, double damping, Response response, NewtonSystem system) {
@@ -115,7 +121,7 @@ final class TrackGoal implements Goal {
 
   private double[] byPair(double[][] table) {
     double[] pairs = new double[model.states * model.actions];
-    Arrays.setAll(pairs, i -> table[i % model.actions][i / model.actions]);
+    Arrays.setAll(pairs, i -> zero + table[i % model.actions][i / model.actions]);
     return pairs;
   }
 }
