@@ -114,7 +114,9 @@ public final class Feedback {
     }
     if (!Double.isNaN(previous)) surprises.observed(reading - previous);
     previous = reading;
-    return steer(reading + surprises.pending(), wanted);
+    double output = reading + surprises.pending();
+    double doubted = Double.isNaN(expected) ? 0 : (1 - surprises.trust()) * (output - expected);
+    return steer(output - doubted, wanted);
   }
 
   /** Like {@link #zeta}, between the readings of a meter that is slower than the steps. */

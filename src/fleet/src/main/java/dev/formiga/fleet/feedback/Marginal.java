@@ -19,6 +19,9 @@ final class Marginal {
    */
   private static final double MOST_NATS = 21;
 
+  /** The most nats by which one reading shifts the belief, so that a wild one empties no state. */
+  private static final double MOST_REWEIGHT = 4;
+
   private final Problem problem;
   private final PerStep<Kernel> kernel;
   private final Tilt tilt;
@@ -73,7 +76,7 @@ final class Marginal {
    */
   void reweight(double reading) {
     if (range == 0) return;
-    double theta = Root.of(this::reweighted, reading, MOST_NATS / range, 1e-9 * range);
+    double theta = Root.of(this::reweighted, reading, MOST_REWEIGHT / range, 1e-9 * range);
     for (int x = 0; x < mass.length; x++) mass[x] *= Math.exp(theta * (output[x] - lowest));
     normalize();
   }
