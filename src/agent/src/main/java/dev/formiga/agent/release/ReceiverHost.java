@@ -2,6 +2,9 @@ package dev.formiga.agent.release;
 
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.Verdict;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -15,6 +18,14 @@ public final class ReceiverHost implements Host {
   private final Consumer<Controller> check;
   private final LongSupplier clock;
   private final long began;
+
+  /**
+   * A host whose sensors and actuators serve the controller that it has, or else the first that it
+   * is given. It refuses any whose variables or names differ from those.
+   */
+  public ReceiverHost(Receiver receiver) {
+    this(receiver, next -> requireSameMeaning(receiver.controller(), next), System::nanoTime);
+  }
 
   /**
    * A host that has just started.
@@ -54,5 +65,16 @@ public final class ReceiverHost implements Host {
   @Override
   public @Nullable Controller running() {
     return receiver.controller();
+  }
+
+  private static void requireSameMeaning(@Nullable Controller now, Controller next) {
+    if (now == null) return;
+    Decoder.require(means(now.states(), next.states()), "its states are not those in use");
+    Decoder.require(means(now.actions(), next.actions()), "its actions are not those in use");
+  }
+
+  private static boolean means(Space one, Space other) {
+    boolean named = one instanceof NamedSpace || other instanceof NamedSpace;
+    return named ? one.equals(other) : one.variables().equals(other.variables());
   }
 }

@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class Publisher {
   private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
   private static final byte[] NOTHING = {};
+  private static final int READS_BACK = 200;
 
   private final Shelf shelf;
   private final String fleet;
@@ -107,11 +108,12 @@ public final class Publisher {
   private void publish(String topic, Release release) throws IOException {
     byte[] message = release.sign(key);
     shelf.write(topic, message);
-    if (!Arrays.equals(message, shelf.read(topic).get(topic))) {
-      throw new IOException(
-          "the broker did not keep the release.\n"
-              + "  Check that it retains messages, and that nobody else is deploying.");
+    for (int tries = 0; tries < READS_BACK; tries++) { // a cluster acknowledges before it stores
+      if (Arrays.equals(message, shelf.read(topic).get(topic))) return;
     }
+    throw new IOException(
+        "the broker did not keep the release, though agents that were connected may have it.\n"
+            + "  Check that it retains messages, and that nobody else is deploying.");
   }
 
   private @Nullable Release current() throws IOException {

@@ -76,6 +76,11 @@ final class Switchover implements Host {
     return pending != null;
   }
 
+  /** Switches without waiting any longer. */
+  synchronized void hurry() {
+    if (pending != null) resume(pending);
+  }
+
   /** Takes a live message from the frame topic. */
   synchronized void hear(byte[] message) {
     if (pending != null

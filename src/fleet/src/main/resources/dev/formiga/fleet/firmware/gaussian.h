@@ -26,8 +26,9 @@ static inline int formiga_sample_gaussian(formiga_agent *agent, const formiga_re
     formiga_real noise = FORMIGA_NORMAL(agent);
     for (int i = k; i < FORMIGA_ACTION_VARIABLES; i++)
       u[i] += formiga_real_at(block + i * width + features + 1 + k) * noise;
-    if (!bounds) continue;
-    u[k] = formiga_max(formiga_real_at(bounds + 2 * k), formiga_min(formiga_real_at(bounds + 2 * k + 1), u[k]));
+    if (bounds)
+      u[k] = formiga_max(formiga_real_at(bounds + 2 * k), formiga_min(formiga_real_at(bounds + 2 * k + 1), u[k]));
+    if (!formiga_finite(u[k])) return 0;
   }
   return 1;
 }

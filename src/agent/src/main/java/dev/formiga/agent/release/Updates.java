@@ -1,0 +1,102 @@
+package dev.formiga.agent.release;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.link.Ticker;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An {@link Updater} at work on a connection of its own, so that no frame waits behind a chunk. */
+public final class Updates implements Closeable {
+  private static final int TICK = 200;
+  private static final int TICKS_TO_ASK_AGAIN = 150;
+
+  private final Updater updater;
+  private final Link link;
+  private final Ticker ticker;
+  private final Map<String, Subscription> subscriptions = new HashMap<>();
+  private long stalled;
+  private boolean closed;
+
+  /**
+   * Gives the host the controller in the state folder, if there is one, and begins to follow the
+   * releases of these keys.
+   *
+   * @param id decides which trials it takes part in; null for all of them
+   * @throws UnusableFileException if the folder is in use, or is from a newer Formiga
+   */
+  public Updates(
+      LinkOptions options, @Nullable String id, List<TrustedKey> keys, Path state, Host host)
+      throws IOException {
+    this.updater = new Updater(options.fleet(), id, keys, state, host);
+    this.link = Link.open(options);
+    this.ticker = new Ticker("formiga-release", TICK, this::tick);
+    follow();
+  }
+
+  /** How far it has come. */
+  public Standing standing() {
+    return updater.standing();
+  }
+
+  /** Its connection, which others may share for what is not urgent. */
+  public Link link() {
+    return link;
+  }
+
+  @Override
+  public void close() throws IOException {
+    synchronized (this) {
+      closed = true;
+      updater.close();
+    }
+    ticker.close();
+    link.close();
+  }
+
+  private synchronized void receive(String topic, byte[] message, boolean retained) {
+    if (closed) return;
+    updater.receive(topic, message);
+    follow();
+  }
+
+  /**
+   * A fetch that stands still asks again after 30 s, 60 s, 120 s..., which a slow line outlasts.
+   */
+  private synchronized void tick() {
+    if (closed) return;
+    updater.poll();
+    stalled = standing().fetched() < 0 ? 0 : stalled + 1;
+    if (stalled % TICKS_TO_ASK_AGAIN == 0 && Long.bitCount(stalled / TICKS_TO_ASK_AGAIN) == 1) {
+      for (String topic : List.copyOf(subscriptions.keySet())) {
+        subscriptions.put(topic, renew(topic));
+      }
+    }
+    follow();
+  }
+
+  private synchronized void follow() {
+    Set<String> wanted = updater.wanted();
+    if (wanted.equals(subscriptions.keySet())) return;
+    stalled = 0;
+    subscriptions.forEach(
+        (topic, subscription) -> {
+          if (!wanted.contains(topic)) subscription.close();
+        });
+    subscriptions.keySet().retainAll(wanted);
+    for (String topic : wanted) subscriptions.computeIfAbsent(topic, this::renew);
+  }
+
+  private Subscription renew(String topic) {
+    Subscription old = subscriptions.get(topic);
+    if (old != null) old.close();
+    return link.subscribe(topic, 0, this::receive);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.formiga.agent.status;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.link.Ticker;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.release.Standing;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A {@link Reporter} at work on a link, so that {@code formiga status} sees this process. */
+public final class Reporting implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
+  private static final int TICK = 100;
+  private static final int UNHEARD_BEFORE_WARNING = 3;
+
+  private final Link link;
+  private final String id;
+  private final Reporter reporter;
+  private final Link.Listener listener;
+  private final List<Subscription> subscriptions;
+  private final AtomicInteger unheard = new AtomicInteger();
+  private final Ticker ticker;
+
+  /** Begins to report. The suppliers are called from a thread of its own. */
+  public Reporting(Link link, String id, Supplier<Vitals> vitals, Supplier<Standing> standing) {
+    if (!Topics.isName(id)) throw new IllegalArgumentException("an id is " + Topics.NAME_RULE);
+    this.link = link;
+    this.id = id;
+    SplittableRandom random = new SplittableRandom(new SecureRandom().nextLong());
+    Reporter mine = new Reporter(id, vitals, standing, () -> System.nanoTime() / 1_000_000, random);
+    this.reporter = mine;
+    this.listener = mine::connected;
+    this.subscriptions =
+        List.of(
+            link.subscribe(RollCall.TOPIC, 0, (topic, call, retained) -> mine.hearRollCall(call)),
+            link.subscribe(
+                Reporter.topic(id),
+                0,
+                (topic, report, retained) -> {
+                  unheard.set(0);
+                  if (!retained) mine.hearReport(report);
+                }));
+    link.listen(listener);
+    this.ticker = new Ticker("formiga-status", TICK, this::tick);
+  }
+
+  /** Whether another process was found to have this id within the last minute. */
+  public boolean hasClash() {
+    return reporter.hasClash();
+  }
+
+  @Override
+  public void close() {
+    ticker.close();
+    link.forget(listener);
+    subscriptions.forEach(Subscription::close);
+  }
+
+  private void tick() {
+    byte[] report = reporter.poll();
+    if (report == null || !link.isConnected()) return;
+    if (unheard.incrementAndGet() == UNHEARD_BEFORE_WARNING) {
+      LOG.warn("The broker drops the reports of \"{}\". Its ACL may want the user name as id.", id);
+    }
+    link.send(Reporter.topic(id), report);
+  }
+}

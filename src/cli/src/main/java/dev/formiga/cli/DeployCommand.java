@@ -1,0 +1,54 @@
+package dev.formiga.cli;
+
+import dev.formiga.agent.release.Release;
+import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.release.Canaries;
+import dev.formiga.fleet.release.Upload;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Signs a controller and releases it to a fleet.",
+    footer = "  formiga deploy dosing.fpc --key ward.key --fleet ward --canary 5 --wait")
+final class DeployCommand implements Callable<Integer> {
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(paramLabel = "FILE.fpc", description = "The controller file.")
+  private Path file;
+
+  @Option(
+      names = "--canary",
+      paramLabel = "PERCENT",
+      order = 2,
+      description = "First have this share of the agents fetch, verify and load it.")
+  private @Nullable Double percent;
+
+  @Mixin private final Releasing releasing = new Releasing();
+  @Mixin private final Connection connection = new Connection();
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Double share = percent;
+    if (share != null && !(share > 0 && share <= 100)) {
+      throw new InputException(
+          "--canary", "the share is out of range", "Give a percentage above 0 and at most 100");
+    }
+    Upload upload = new Upload(file);
+    return releasing.run(
+        connection,
+        print,
+        (publisher, roll) -> {
+          if (share == null) return publisher.deploy(upload);
+          Canaries canaries = new Canaries(roll, share, releasing.patience(), System::nanoTime);
+          Release release = publisher.deploy(upload, canaries);
+          print.line("Canaries that fetched, verified and loaded it: %d.", canaries.agents());
+          return release;
+        });
+  }
+}

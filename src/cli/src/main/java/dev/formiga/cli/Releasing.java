@@ -1,0 +1,87 @@
+package dev.formiga.cli;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.release.Release;
+import dev.formiga.agent.release.SigningKey;
+import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.release.Adoption;
+import dev.formiga.fleet.release.BrokerShelf;
+import dev.formiga.fleet.release.Publisher;
+import dev.formiga.fleet.status.Roll;
+import dev.formiga.fleet.status.StatusReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** A mixin for what deploy and rollback have in common. */
+final class Releasing {
+  /** Publishes one release. */
+  interface Job {
+    Release run(Publisher publisher, Roll roll) throws IOException;
+  }
+
+  @SuppressWarnings("NullAway.Init")
+  @Option(
+      names = "--key",
+      required = true,
+      paramLabel = "NAME.key",
+      order = 1,
+      description = "The private key that signs the release.")
+  private Path keyFile;
+
+  @Option(
+      names = "--wait",
+      order = 10,
+      description = "End only when every agent that trusts the key runs the release.")
+  private boolean waits;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      order = 11,
+      description = "How long to wait for agents. Default: 120.")
+  private double seconds = 120;
+
+  Duration patience() {
+    return duration("--timeout", seconds);
+  }
+
+  static Duration duration(String option, double seconds) {
+    if (!(seconds >= 0 && seconds <= 1e6)) {
+      throw new InputException(option, "the time is out of range", "Give 0 to 1,000,000 seconds");
+    }
+    return Duration.ofMillis(Math.round(1000 * seconds));
+  }
+
+  int run(Connection connection, Output print, Job job) throws IOException, InterruptedException {
+    Duration patience = patience();
+    SigningKey key = SigningKey.load(keyFile);
+    String keyId = key.trusted().id();
+    try (Link link = connection.connect()) {
+      String fleet = link.options().fleet();
+      Roll roll = new StatusReader(link);
+      BrokerShelf shelf = new BrokerShelf(link, keyId);
+      Release release = job.run(new Publisher(shelf, fleet, key, System::currentTimeMillis), roll);
+
+      Map<String, Object> result = new LinkedHashMap<>();
+      result.put("release", release.number());
+      result.put("digest", release.parcel().digest());
+      result.put("bytes", release.parcel().bytes());
+      result.put("key", keyId);
+      if (release.parcels().size() > 1) result.put("previous", release.parcels().get(1).digest());
+      print.line(
+          "Release %d for %s: controller %s.", release.number(), fleet, result.get("digest"));
+      if (waits) {
+        result.put("agents", Adoption.await(roll, keyId, release, patience));
+        print.line("All %d agents that trust the key run it.", result.get("agents"));
+      } else {
+        print.line("Agents that trust the key %s will take it. See formiga status.", keyId);
+      }
+      print.json(result);
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.formiga.cli;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    description =
+        "Releases the controller before the current one. Each call goes one further back.",
+    footer = "  formiga rollback --key ward.key --fleet ward --wait")
+final class RollbackCommand implements Callable<Integer> {
+  @Mixin private final Releasing releasing = new Releasing();
+  @Mixin private final Connection connection = new Connection();
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    return releasing.run(connection, print, (publisher, roll) -> publisher.rollBack());
+  }
+}

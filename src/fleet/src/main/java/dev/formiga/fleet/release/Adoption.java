@@ -1,0 +1,43 @@
+package dev.formiga.fleet.release;
+
+import dev.formiga.agent.release.Release;
+import dev.formiga.fleet.status.Member;
+import dev.formiga.fleet.status.Roll;
+import dev.formiga.fleet.status.Tally;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Predicate;
+
+/** Waits for a fleet to run a release. */
+public final class Adoption {
+  private static final String STANDS =
+      "\n  The release stands. See formiga status, or take it back with formiga rollback.";
+
+  private Adoption() {}
+
+  /**
+   * Returns the number of agents, once all that answer and trust the key run the release.
+   *
+   * @throws IOException if an agent or a broadcaster refuses it, or the time is over
+   */
+  public static long await(Roll roll, String keyId, Release release, Duration patience)
+      throws IOException {
+    long began = System.nanoTime();
+    Predicate<Member> follows = member -> member.trusts(keyId);
+    while (true) {
+      Tally tally = roll.call();
+      for (Member member : tally.members()) {
+        if (member.report().standing().refused() != release.number()) continue;
+        throw new IOException(member.id() + ": " + member.report().standing().problem() + STANDS);
+      }
+      long all = tally.agents(follows);
+      long running = tally.agents(follows.and(member -> member.runs(release.parcel().digest())));
+      if (all > 0 && running == all) return all;
+      if (System.nanoTime() - began >= patience.toNanos()) {
+        throw new IOException(
+            "%d of the %d agents that trust this key run the release.%s"
+                .formatted(running, all, STANDS));
+      }
+    }
+  }
+}
