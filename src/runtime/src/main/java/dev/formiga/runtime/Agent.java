@@ -25,6 +25,7 @@ public final class Agent {
   private long version = -1;
   private long frames;
   private boolean stopped;
+  private @Nullable RuntimeException sensorFailure;
 
   private boolean acting; // the law's action is in force, and the watchdog runs
   private boolean settled; // the safe action is in force
@@ -42,9 +43,19 @@ public final class Agent {
     this.random = random;
   }
 
-  /** Does what is due now. Returns 1 if that reached the actuator, or else 0. */
+  /**
+   * Does what is due now. Returns 1 if that reached the actuator, or else 0. A sensor that throws
+   * knows no state: its exception is passed on only after the safe action.
+   */
   public int poll() {
-    if (stopped) return 0;
+    int work = stopped ? 0 : work();
+    RuntimeException failure = sensorFailure;
+    sensorFailure = null;
+    if (failure != null) throw failure;
+    return work;
+  }
+
+  private int work() {
     long now = receiver.now();
     if (version != receiver.version()) {
       version = receiver.deliver(inbox, now);
@@ -149,7 +160,12 @@ public final class Agent {
 
   private boolean sense() {
     Arrays.fill(state, Double.NaN); // a variable that the sensor leaves out is unknown
-    return sensor.read(state);
+    try {
+      return sensor.read(state);
+    } catch (RuntimeException e) {
+      sensorFailure = e;
+      return false;
+    }
   }
 
   private int fallBack(Decider decider, boolean known) {

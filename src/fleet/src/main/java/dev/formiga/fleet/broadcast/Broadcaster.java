@@ -30,6 +30,9 @@ public final class Broadcaster {
 
     /** Publishes a checkpoint to other broadcasters, and retains it for later ones. */
     void retain(Checkpoint checkpoint);
+
+    /** Retains the outline of a controller whose law the frames are about to carry. */
+    default void outline(Controller controller) {}
   }
 
   private final Function<Controller, Guidance> guidances;
@@ -52,6 +55,8 @@ public final class Broadcaster {
   private boolean connected;
   private boolean leading;
   private boolean ledLast;
+  private boolean blind;
+  private boolean outlined;
   private boolean inheritsOtherController;
   private long listensUntil;
   private long checkpointDue;
@@ -175,8 +180,15 @@ public final class Broadcaster {
       digest = nextDigest;
       period = nextPeriod;
       guide.replace(guidance);
+      outlined = false;
       checkpointDue = clock.getAsLong();
     }
+  }
+
+  /** Throws what {@link #use} would, and changes nothing. */
+  public void check(Controller next) {
+    pace.period(next);
+    var unused = guidances.apply(next);
   }
 
   /** Does what is due now. Returns the number of frames sent: 1 or 0. */
@@ -219,6 +231,7 @@ public final class Broadcaster {
         connected,
         leading,
         timeline.phase,
+        leading && blind,
         timeline.step,
         period,
         frames,
@@ -255,6 +268,7 @@ public final class Broadcaster {
     if (!ledLast) term++;
     leading = true;
     ledLast = true;
+    outlined = false;
     gate = new Gate(0);
     obey();
     checkpointDue = now;
@@ -283,6 +297,11 @@ public final class Broadcaster {
             && frame.payloadIsSound();
     if (acts) timeline.phase = Phase.RUNNING;
     else frame.putNothing(timeline.phase.idle());
+    blind = frame.kind() == Frame.Kind.BLIND;
+    if (!outlined && frame.kind() == Frame.Kind.LAW) {
+      outlet.outline(controller);
+      outlined = true;
+    }
   }
 
   private void send(int sequence) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A broadcaster at one moment.
  *
  * @param leading whether it is the one that sends
+ * @param blind whether its last frame was of a run that had nothing to act on
  * @param step that of the next frame
  * @param period nanoseconds a step
  * @param frames how many it has sent
@@ -22,6 +23,7 @@ public record Status(
     boolean connected,
     boolean leading,
     Phase phase,
+    boolean blind,
     long step,
     long period,
     long frames,

@@ -1,0 +1,124 @@
+package dev.formiga.cli;
+
+import dev.formiga.agent.Agents;
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.control.io.InputException;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.RandomStreams;
+import dev.formiga.runtime.Receiver;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = {
+      "Runs agents on one connection, and prints each action as a line of JSON.",
+      "An agent that is its own plant reads its state as JSON lines on standard input."
+    },
+    footer = "  formiga agent --controller dosing.fpc --fleet plant7 --count 200")
+final class AgentCommand implements Callable<Integer> {
+  private static final int MAX_COUNT = 100_000;
+  private static final long LOOK_MILLIS = 1000;
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec command;
+
+  @Option(
+      names = "--controller",
+      paramLabel = "FILE.fpc",
+      description = "The controller. With none, it follows a broadcaster that sends the law.")
+  private @Nullable Path controllerFile;
+
+  @Option(
+      names = "--id",
+      paramLabel = "ID",
+      description =
+          "Its name; several are ID-0, ID-1 and so on. Default: --username, or a random one.")
+  private @Nullable String givenId;
+
+  @Option(names = "--count", paramLabel = "N", description = "How many agents. Default: 1.")
+  private int count = 1;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "S",
+      description = "Draw the same numbers again, for the same --id. Default: new ones.")
+  private @Nullable Long seed;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description =
+          "Go safe after this long with no fresh frame or state. Default: three periods, and at least 0.1.")
+  private @Nullable Double timeout;
+
+  @Option(names = "--publish", description = "Also publish the lines, on the fleet's action topic.")
+  private boolean publish;
+
+  @Mixin private final Connection connection = new Connection();
+
+  @Override
+  public Integer call() throws IOException {
+    if (count < 1 || count > MAX_COUNT)
+      throw new InputException(
+          "--count", count + " is out of range", "Give one from 1 to " + MAX_COUNT);
+    LinkOptions options = connection.options();
+    String id = id();
+    Receiver receiver = receiver();
+    try (Lifetime life = new Lifetime();
+        Link link = Link.open(options);
+        Agents agents = new Agents(link, receiver)) {
+      StateLines states = new StateLines(receiver, command.commandLine().getErr());
+      ActionLines lines = new ActionLines(command.commandLine().getOut(), publish ? link : null);
+      for (int i = 0; i < count; i++) add(agents, count == 1 ? id : id + "-" + i, states, lines);
+      if (controllerFile == null) agents.followOutlines();
+      agents.afterEachRound(lines::flush).start();
+      states.follow(System.in);
+      while (life.continuesAfter(LOOK_MILLIS)) {
+        if (!agents.isAlive()) return Main.FAILED;
+        if (lines.isBroken()) throw new IOException("nothing reads the actions any more");
+      }
+      return 0;
+    }
+  }
+
+  private void add(Agents agents, String name, StateLines states, ActionLines lines) {
+    var sensor = states.sensor(name);
+    var actuator = lines.actuator(name);
+    var random = seed == null ? RandomStreams.distinct(name) : RandomStreams.replay(seed, name);
+    var agent = agents.add(sensor, actuator, random);
+    sensor.agent = agent;
+    actuator.agent = agent;
+  }
+
+  private String id() {
+    if (givenId != null) {
+      Connection.requireName("--id", givenId);
+      return givenId;
+    }
+    String user = connection.username();
+    return user != null && Topics.isName(user) ? user : RandomStreams.newId();
+  }
+
+  private Receiver receiver() throws IOException {
+    Duration patience = Live.seconds("--timeout", timeout);
+    Controller controller = controllerFile == null ? null : Live.controller(controllerFile);
+    if (controller != null && timeout != null && timeout <= controller.schedule().period()) {
+      throw new InputException(
+          "--timeout",
+          "it would run out between any two frames",
+          "Give more than the period, " + controller.schedule().period() + " s");
+    }
+    return new Receiver(controller, System::nanoTime, patience);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.formiga.cli;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.Guidances;
+import dev.formiga.fleet.broadcast.Pace;
+import dev.formiga.fleet.broadcast.Station;
+import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.Match;
+import dev.formiga.runtime.Controller;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Sends a fleet one frame a step, or stands by while another broadcaster does.",
+    footer = "  formiga broadcast config/dosing.yaml --controller dosing.fpc --fleet plant7")
+final class BroadcastCommand implements Callable<Integer> {
+  private static final long LOOK_MILLIS = 200;
+
+  enum Payload {
+    STATE,
+    LAW
+  }
+
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(paramLabel = "SCENARIO", description = "The scenario file.")
+  private Path file;
+
+  @SuppressWarnings("NullAway.Init")
+  @Option(
+      names = "--controller",
+      paramLabel = "FILE.fpc",
+      required = true,
+      description = "The controller that the agents have.")
+  private Path controllerFile;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "HZ",
+      description =
+          "Steps a second. Default: by the controller's period, with which it must agree.")
+  private @Nullable Double rate;
+
+  @Option(
+      names = "--send",
+      paramLabel = "state|law",
+      description =
+          "What frames carry for a shared plant. With law, agents need no controller. Default: state.")
+  private Payload payload = Payload.STATE;
+
+  @Option(
+      names = "--stale",
+      paramLabel = "SECONDS",
+      description =
+          "The age at which a reading is too old. Default: three periods, and at least 0.1.")
+  private @Nullable Double stale;
+
+  @Option(
+      names = "--particles",
+      paramLabel = "N",
+      description =
+          "Filter the readings with this many particles. Default: exactly, where that can be.")
+  private int particles;
+
+  @Mixin private final Connection connection = new Connection();
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() throws IOException {
+    LinkOptions options = connection.options();
+    Scenario scenario = Scenario.load(file);
+    Controller controller = Live.controller(controllerFile);
+    Match.requireLive(controller, scenario);
+    Pace pace = pace(scenario, controller);
+    Function<Controller, Guidance> guidances = guidances(scenario, controller);
+    try (Lifetime life = new Lifetime();
+        Link link = Link.open(options);
+        Station station = new Station(link, controller, guidances, pace)) {
+      station.start();
+      Commentary commentary = new Commentary(print);
+      while (life.continuesAfter(LOOK_MILLIS)) {
+        if (!station.isAlive()) return Main.FAILED;
+        commentary.follow(station.broadcaster().status());
+      }
+      commentary.conclude(station.broadcaster().status());
+      return 0;
+    }
+  }
+
+  private Pace pace(Scenario scenario, Controller controller) {
+    if (rate != null && !(rate > 0))
+      throw new InputException("--rate", rate + " is not a rate", "Give steps a second, above 0");
+    double planned = controller.schedule().period() > 0 ? 0 : scenario.schedule().period();
+    double hertz = rate != null ? rate : planned > 0 ? 1 / planned : 0;
+    Pace pace = new Pace(hertz, Live.seconds("--stale", stale), Pace.NETWORK_SETTLE);
+    pace.period(controller);
+    return pace;
+  }
+
+  private Function<Controller, Guidance> guidances(Scenario scenario, Controller first) {
+    if (particles < 0)
+      throw new InputException("--particles", particles + " is not a count", "Give one above 0");
+    Guidances all =
+        new Guidances(
+            scenario,
+            new Guidances.Options(Guidances.Sight.FILTER, payload == Payload.LAW, true, particles));
+    all.warmUp(first);
+    return controller -> {
+      Match.requireLive(controller, scenario);
+      return all.create(controller, ThreadLocalRandom.current().nextLong());
+    };
+  }
+}

@@ -1,0 +1,43 @@
+package dev.formiga.cli;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.fleet.broadcast.Checkpoint;
+import dev.formiga.fleet.broadcast.Operator;
+import dev.formiga.runtime.wire.Order.Verb;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
+
+/** What stop, pause and start have in common. */
+abstract class OrderCommand implements Callable<Integer> {
+  @Mixin private final Connection connection = new Connection();
+  @Mixin private final Output print = new Output();
+
+  abstract Verb verb();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Operator.Receipt receipt;
+    try (Link link = connection.connect()) {
+      receipt = Operator.give(link, verb());
+    }
+    Checkpoint run = receipt.run();
+    Map<String, Object> result = new LinkedHashMap<>();
+    result.put("order", receipt.verb().name().toLowerCase(Locale.ROOT));
+    result.put("confirmed", run != null);
+    if (run == null) {
+      print.line(
+          "The broker holds the order to %s. No broadcaster has answered; the next will obey it.",
+          result.get("order"));
+    } else {
+      result.put("phase", run.phase().name().toLowerCase(Locale.ROOT));
+      result.put("step", run.step());
+      print.line("The run is %s at step %d.", result.get("phase"), run.step());
+    }
+    print.json(result);
+    return 0;
+  }
+}

@@ -1,0 +1,156 @@
+package dev.formiga.fleet.broadcast;
+
+import dev.formiga.agent.Pump;
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Outline;
+import dev.formiga.runtime.wire.Order;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A {@link Broadcaster} on a link, with a thread that keeps its time. */
+public final class Station implements AutoCloseable {
+  private final Link link;
+  private final Broadcaster broadcaster;
+  private final Wiring wiring = new Wiring();
+  private final Pump pump = new Pump("formiga-broadcaster", this::poll, () -> {});
+  private final List<Subscription> subscriptions = new ArrayList<>();
+  private volatile boolean closed;
+
+  /**
+   * A station that waits for {@link #start}. The link stays the caller's to close.
+   *
+   * @param guidances makes the guidance of each run and controller
+   * @throws dev.formiga.control.io.InputException if the controller does not suit them or the pace
+   */
+  public Station(
+      Link link, Controller controller, Function<Controller, Guidance> guidances, Pace pace) {
+    this.link = link;
+    this.broadcaster =
+        new Broadcaster(
+            controller,
+            guidances,
+            pace,
+            System::nanoTime,
+            System::currentTimeMillis,
+            new SecureRandom(),
+            wiring);
+  }
+
+  /** Makes a station and starts it. */
+  public static Station start(
+      Link link, Controller controller, Function<Controller, Guidance> guidances, Pace pace) {
+    return new Station(link, controller, guidances, pace).start();
+  }
+
+  /** Listens for a leader, and leads if there is none. */
+  public Station start() {
+    pump.start();
+    subscriptions.add(
+        link.subscribe(Topics.ORDER, 1, (topic, message, retained) -> order(message)));
+    subscriptions.add(
+        link.subscribe(Topics.CHECKPOINT, 0, (topic, message, retained) -> checkpoint(message)));
+    subscriptions.add(
+        link.subscribe(Topics.REFERENCE, 0, (topic, message, retained) -> reference(message)));
+    subscriptions.add(link.subscribe(Topics.SENSOR, 0, this::live));
+    subscriptions.add(link.subscribe(Topics.FRAME, 0, this::live));
+    // It must not lead before it can hear a stop or another leader.
+    var unused =
+        CompletableFuture.allOf(
+                subscriptions.stream()
+                    .map(Subscription::ready)
+                    .toArray(CompletableFuture<?>[]::new))
+            .thenRun(
+                () -> {
+                  if (!closed) link.listen(wiring);
+                });
+    return this;
+  }
+
+  /** What it runs. */
+  public Broadcaster broadcaster() {
+    return broadcaster;
+  }
+
+  /** Whether its thread runs. */
+  public boolean isAlive() {
+    return pump.isAlive();
+  }
+
+  /** Falls silent, which leaves the run to a standby or sends the agents to their safe action. */
+  @Override
+  public void close() {
+    closed = true;
+    pump.close();
+    link.forget(wiring);
+    broadcaster.disconnected();
+    subscriptions.forEach(Subscription::close);
+  }
+
+  private long poll() {
+    broadcaster.poll();
+    return broadcaster.deadline();
+  }
+
+  private void live(String topic, byte[] message, boolean retained) {
+    if (retained) return; // its age is unknown
+    if (topic.equals(Topics.FRAME)) broadcaster.hear(message);
+    else broadcaster.read(Reading.parse(message, System.nanoTime()));
+  }
+
+  private void order(byte[] message) {
+    Order order = Order.decode(message);
+    if (order != null) broadcaster.order(order);
+  }
+
+  private void checkpoint(byte[] message) {
+    Checkpoint saved = Checkpoint.decode(message);
+    if (saved != null) broadcaster.hear(saved);
+  }
+
+  private void reference(byte[] message) {
+    Reading reading = Reading.parse(message, 0);
+    broadcaster.reference(reading == null ? Double.NaN : reading.number(Topics.REFERENCE));
+  }
+
+  private final class Wiring implements Broadcaster.Outlet, Link.Listener {
+    @Override
+    public void send(byte[] frame) {
+      link.send(Topics.FRAME, frame);
+    }
+
+    @Override
+    public void retain(Checkpoint checkpoint) {
+      var unused = link.retain(Topics.CHECKPOINT, checkpoint.encode()); // the next makes up for it
+    }
+
+    @Override
+    public void outline(Controller controller) {
+      try {
+        var unused = link.retain(Topics.OUTLINE, Outline.of(controller).encode());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public void connected() {
+      broadcaster.connected();
+      pump.wake();
+    }
+
+    @Override
+    public void disconnected() {
+      broadcaster.disconnected();
+    }
+  }
+}

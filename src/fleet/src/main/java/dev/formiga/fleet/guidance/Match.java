@@ -1,0 +1,58 @@
+package dev.formiga.fleet.guidance;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.space.Space;
+
+/** Checks a controller against a scenario, which need not be the one that it was made from. */
+public final class Match {
+  private Match() {}
+
+  /** Throws an {@link InputException} unless they have the same states and actions. */
+  public static void require(Controller controller, Scenario scenario) {
+    requireSame("states", controller.states(), scenario.plant().states(), scenario);
+    requireSame("actions", controller.actions(), scenario.plant().actions(), scenario);
+  }
+
+  /** Like {@link #require}, and they must agree on the coupling and on a period that both give. */
+  public static void requireLive(Controller controller, Scenario scenario) {
+    require(controller, scenario);
+    if (controller.swarm().shared() != scenario.swarm().shared()) {
+      throw misfit(
+          scenario,
+          "swarm",
+          "the controller is for "
+              + (controller.swarm().shared() ? "a shared plant" : "independent agents")
+              + ", and the scenario is not");
+    }
+    double own = controller.schedule().period();
+    double wanted = scenario.schedule().period();
+    if (own > 0 && wanted > 0 && own != wanted) {
+      throw misfit(
+          scenario, "period", "the controller has a period of " + Space.format(own) + " s");
+    }
+  }
+
+  private static void requireSame(String what, Space law, Space plant, Scenario scenario) {
+    if (law.equals(plant)) return;
+    String difference =
+        law.variables().equals(plant.variables()) && law.size() == plant.size()
+            ? "their names or ranges differ"
+            : "it has " + describe(law) + ", and the plant has " + describe(plant);
+    throw misfit(scenario, "plant", "the controller is for other " + what + ": " + difference);
+  }
+
+  private static InputException misfit(Scenario scenario, String key, String cause) {
+    return scenario
+        .root()
+        .find(key)
+        .orElse(scenario.root())
+        .error(cause, "Use a controller that was synthesized from this scenario");
+  }
+
+  private static String describe(Space space) {
+    return (space.size() > 0 ? space.size() + " values of " : "")
+        + String.join(", ", space.variables());
+  }
+}
