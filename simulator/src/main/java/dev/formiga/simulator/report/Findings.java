@@ -98,7 +98,6 @@ final class Findings {
         "rule", clip(verdict.rule(), PHRASE),
         "met", verdict.met(),
         "evidence", clip(verdict.evidence(), PHRASE),
-        "run", verdict.run(),
         "step", verdict.step());
   }
 

@@ -10,10 +10,8 @@ function lawSection({layout, steps, frames, horizon, tilted}) {
     steps.length < horizon && `${steps.length} of its ${format(horizon)} steps are shown.`,
     layout.note,
   ].filter(Boolean).join(' '));
-  const figures = el('div');
-  const controls = card.appendChild(el('div'));
-  const show = lawFigures(card.appendChild(figures), layout, frames);
-  slider(controls, steps, i => show(frames[i]));
+  const show = lawFigures(card, layout, frames);
+  slider(card, steps, i => show(frames[i]));
 }
 
 function describe({agents, runs, steps, onModel, engine, seed}) {

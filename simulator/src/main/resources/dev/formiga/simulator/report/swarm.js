@@ -1,11 +1,14 @@
 // Where the plants were: as dots that move, and as distributions.
 
+const TRAILS = 8;
+
 function swarmSection({swarm, spreads, shared}) {
   if (!swarm) return;
   const {x, y, map, steps, frames, positions} = swarm;
   const followed = frames[0][0].length;
   const card = section(shared ? 'The runs' : 'The swarm',
-    shared ? `The plant in the first ${count(followed, 'run')}.` : `${count(followed, 'agent')} of the first run.`);
+    (shared ? `The plant’s state in ${count(followed, 'run')}.` : `${count(followed, 'agent')} of the first run.`)
+    + (map ? '' : ' Lines show the way that the first few came.'));
   const wanted = map && spreads.shown[0]?.target && spreads.shown[0];
   const heat = heatmap(card, {
     x, y, map, values: unpack(swarm.floor), label: wanted && 'target', dotLabel: shared ? 'a run' : 'an agent',
@@ -13,15 +16,18 @@ function swarmSection({swarm, spreads, shared}) {
   // Each agent keeps its own spot within a cell, so that those that share one can be told apart.
   const spot = (plant, turn) => (map ? 0.7 * ((plant * turn) % 1 - 0.5) : 0);
   const along = (side, position) => side.from + (side.to - side.from) * position / positions;
+  const point = ([xs, ys], plant) => (xs[plant] < 0 || ys[plant] < 0
+    ? [] : [[along(x, xs[plant]) + spot(plant, 0.7548777), along(y, ys[plant]) + spot(plant, 0.5698403)]]);
+  const plants = frames[0][0].map((_, plant) => plant);
   slider(card, steps, i => {
-    const [xs, ys] = frames[i];
+    const trail = plant => frames.slice(0, i + 1).flatMap(frame => point(frame, plant));
     heat.update({
-      dots: xs.flatMap((_, plant) => (xs[plant] < 0 || ys[plant] < 0
-        ? [] : [[along(x, xs[plant]) + spot(plant, 0.7548777), along(y, ys[plant]) + spot(plant, 0.5698403)]])),
+      dots: plants.flatMap(plant => point(frames[i], plant)),
+      trails: map ? [] : plants.slice(0, TRAILS).map(trail),
     });
     if (wanted) {
       const target = wanted.target[snapshotAt(wanted, Math.max(1, steps[i]))];
-      heat.update({values: unpack(target), max: target.max});
+      heat.update({values: unpack(target), max: 2 * target.max}); // pale enough for the dots to show
     }
   }, steps.length - 1);
 }
@@ -63,7 +69,8 @@ function spreadChart(parent, spread) {
 function spreadMaps(parent, spread) {
   parent.classList.add('thirds');
   const names = SOURCES.map(({name}) => name).filter(name => spread[name]);
-  const maps = names.map(title => heatmap(parent, {title, x: spread.x, y: spread.y, map: true, label: 'share'}));
+  const maps = names.map(title =>
+    heatmap(parent, {title, x: spread.x, y: spread.y, map: true, label: 'share', plain: true}));
   return i => {
     const shared = Math.max(spread.observed[i].max, spread.predicted?.[i].max ?? 0);
     names.forEach((name, n) => maps[n].update({

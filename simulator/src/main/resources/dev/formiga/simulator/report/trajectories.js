@@ -1,7 +1,7 @@
 // What happened over time, and the faults on the same axis.
 
 const PLANT_KINDS = ['OUTPUT', 'DISTANCE', 'STATE', 'STATE_SHARE'];
-const FRACTIONS = ['DISTANCE', 'STATE_SHARE', 'ACTION_SHARE', 'IDLE'];
+const FRACTIONS = ['DISTANCE', 'IDLE'];
 
 /** Faults that come and go are shaded on every chart. One that lasts throughout would shade all. */
 function faultSpans({episodes}, lastStep) {
@@ -11,17 +11,19 @@ function faultSpans({episodes}, lastStep) {
 }
 
 function seriesChart(parent, one, options) {
-  const series = [{label: 'mean', values: one.mean, low: one.low, high: one.high, bandLabel: one.band}];
-  if (one.target) series.push({label: 'target', values: one.target, style: 'dashed', color: 'orange'});
-  if (one.predicted) series.push({label: 'predicted', values: one.predicted, style: 'dotted', color: 'green'});
-  const title = one.kind.endsWith('_SHARE') ? `Share: ${one.name}` : one.name;
-  chart(parent, {...options, title, series, yRange: [FRACTIONS.includes(one.kind) ? 0 : null, null]});
+  const series = [
+    {label: 'predicted', values: one.predicted, style: 'dotted', color: 'green'},
+    {label: 'observed', values: one.mean, low: one.low, high: one.high, bandLabel: one.band, color: 'blue'},
+    {label: 'target', values: one.target, style: 'dashed', color: 'orange'},
+  ].filter(({values}) => values);
+  chart(parent, {...options, title: one.name, series, yRange: [FRACTIONS.includes(one.kind) ? 0 : null, null]});
 }
 
 /** The shares of named states or actions, six to a chart. */
 function shareCharts(parent, shares, title, options) {
   for (let from = 0; from < shares.length; from += PALETTE.length) {
-    const series = shares.slice(from, from + PALETTE.length).map(one => ({label: one.name, values: one.mean}));
+    const series = shares.slice(from, from + PALETTE.length)
+      .map(({name, mean, low, high}) => ({label: name, values: mean, low, high}));
     chart(parent, {...options, title, series, yRange: [0, null]});
   }
 }
@@ -41,7 +43,7 @@ function seriesCharts(card, all, options, wide) {
 
 function timeOptions({trajectories, faults, setup, findings}) {
   const marks = findings.requirements.filter(one => one.step >= 0)
-    .map(one => ({at: one.step, label: `${one.name} (run ${one.run})`}));
+    .map(one => ({at: one.step, label: `${one.name} occurs`}));
   const xLabel = setup.period > 0 ? `step (${format(setup.period)} s each)` : 'step';
   return {x: trajectories.steps, xLabel, spans: faultSpans(faults, setup.steps), marks: marks.slice(0, 3)};
 }
@@ -73,7 +75,7 @@ function faultsSection({total, episodes}, lastStep) {
   const card = section('Faults');
   card.append(table(['Fault', 'Steps', `From step 0 to ${format(lastStep)}`], episodes.map(one => [
     el('div', el('strong', one.kind), el('div.note', one.description)),
-    one.first === one.last ? format(one.first) : `${format(one.first)} to ${format(one.last)}`,
+    el('span.unbroken', one.first === one.last ? format(one.first) : `${format(one.first)} to ${format(one.last)}`),
     bar(one),
   ])));
   if (episodes.length < total) card.append(note(`The first ${episodes.length} of ${format(total)} are shown.`));

@@ -1,10 +1,11 @@
 // The answer, and the figures behind it.
 
+const REPLAY = 'Replay: ';
 const badge = met => el(`span.badge.${met ? 'good' : 'bad'}`, met ? '✓ met' : '✗ failed');
 const figureValue = one => (one.infinite ? '∞' : format(one.value, 3));
 
 function verdictSection({total, failed, requirements, notes}) {
-  const all = total === 1 ? 'the requirement' : `all ${format(total)} requirements`;
+  const all = {1: 'the requirement is', 2: 'both requirements are'}[total] ?? `all ${format(total)} requirements are`;
   const card = total === 0
     ? section('No verdict', 'The scenario sets no requirements. Add simulation.require to get a go or a no-go.')
     : section(failed ? `No-go: ${format(failed)} of ${count(total, 'requirement')} failed` : `Go: ${all} met`);
@@ -17,7 +18,8 @@ function verdictSection({total, failed, requirements, notes}) {
   if (requirements.length < total) {
     card.append(note(`${requirements.length} are listed, failures first; --json gives them all.`));
   }
-  card.append(...notes.map(note));
+  card.append(...notes.map(text => (text.startsWith(REPLAY)
+    ? el('p.note', REPLAY, el('code', text.slice(REPLAY.length))) : note(text))));
 }
 
 function figuresSection(figures) {
@@ -25,7 +27,7 @@ function figuresSection(figures) {
   section('Figures', 'Means over the runs, with their standard errors. Predictions are the design model’s, with no faults.')
     .append(table(['Figure', 'Observed', 'Predicted'], figures.map(one => [
       el('div', el('strong', one.name), el('div.note', one.meaning)),
-      el('span', figureValue(one), one.stderr > 0 && el('span.note', ` ± ${format(one.stderr, 2)}`)),
+      el('span.unbroken', figureValue(one), one.stderr > 0 && el('span.note', ` ± ${format(one.stderr, 2)}`)),
       format(one.predicted, 3),
     ])));
 }

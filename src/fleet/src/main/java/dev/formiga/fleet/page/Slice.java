@@ -131,7 +131,10 @@ record Slice(
     }
     List<double @Nullable []> points = new ArrayList<>();
     for (int member : members) points.add(space.point(member));
-    String label = PageData.clip(String.join(" ", space.variables()), 60);
+    String label = space instanceof NamedSpace ? space.variables().get(0) : "state";
+    if (space instanceof ProductSpace) {
+      note += " A state’s digits are " + PageData.clip(String.join(", ", space.variables()), 200) + ".";
+    }
     return new Slice(
         Ruler.named(label, Arrays.stream(members).mapToObj(space::name).toList()),
         null,

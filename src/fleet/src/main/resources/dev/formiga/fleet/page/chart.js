@@ -47,13 +47,13 @@ function chart(parent, options) {
 
   const made = figure(parent, title, legend, (holder, width) => new uPlot({
     width,
-    height: width < 420 ? Math.min(height, 200) : height,
+    height: (width < 420 ? Math.min(height, 200) : height) + turnedHeight(xNames, width),
     padding: [10, 14, 0, 0],
     legend: {show: false},
     cursor: {y: false, points: {show: false}},
     scales: {x: {time: false, range: xRange}, y: {range: yNames ? [-0.5, yNames.length - 0.5] : paddedRange}},
-    axes: [axis({label: xLabel, names: xNames, whole: x.every(Number.isInteger)}, false, false),
-      axis({label: yLabel, names: yNames}, true, true)],
+    axes: [levelAxis({label: xLabel, names: xNames, whole: x.every(Number.isInteger)}, width),
+      uprightAxis({label: yLabel, names: yNames}, true)],
     series: [{}, ...looks.map(look => seriesOptions(look, x.length)),
       ...banded.flatMap(() => [0, 1].map(() => ({width: 0, points: {show: false}})))],
     bands: banded.map((i, n) => ({

@@ -1,18 +1,19 @@
 // A value for each cell of a table or a map.
 
 /**
- * Adds a heat map, and returns {update({values?, dots?, arrows?, min?, max?})}.
+ * Adds a heat map, and returns {update({values?, dots?, trails?, arrows?, min?, max?})}.
  *
  *   x, y    {label, names} or {label, from, to, count}, by the centres of the first and last cell
  *   values  row by row, from y's first; null is a wall
  *   label   what a value is; min (default 0) and max are the ends of the colour scale
- *   map     square cells, with the first row on top
+ *   map     square cells, with the first row on top; plain: with no axes
  *   dots    [[x, y], ...] to draw on top, and dotLabel
+ *   trails  lists of such points, to join with faint lines
  *   arrows  [[x, y, dx, dy], ...] to draw on top
  */
 function heatmap(parent, options) {
-  const shown = {values: [], dots: [], arrows: [], min: 0, max: 1, ...options};
-  const {title, x, y, label, map = false, dotLabel} = options;
+  const shown = {values: [], dots: [], trails: [], arrows: [], min: 0, max: 1, ...options};
+  const {title, x, y, label, map = false, plain = false, dotLabel} = options;
   const [across, up] = [x, y].map(cells);
   const reading = el('span');
   const scale = el('span');
@@ -28,16 +29,8 @@ function heatmap(parent, options) {
     ctx.drawImage(picture(shown, across.count, up.count, map || y.names),
       bbox.left, bbox.top, bbox.width, bbox.height);
     const place = (atX, atY) => [plot.valToPos(atX, 'x', true), plot.valToPos(atY, 'y', true)];
-    ctx.fillStyle = color('orange');
-    const radius = devicePixelRatio * (plot.width < 400 ? 1.6 : 2.4);
-    for (const dot of shown.dots) {
-      ctx.beginPath();
-      ctx.arc(...place(...dot), radius, 0, 2 * Math.PI);
-      ctx.fill();
-    }
-    for (const [atX, atY, dx, dy] of shown.arrows) {
-      arrow(ctx, place(atX - dx / 2, atY - dy / 2), place(atX + dx / 2, atY + dy / 2));
-    }
+    if (x.names && y.names && bbox.width / across.count > 44 * devicePixelRatio) writeValues(ctx, shown, across.count, place);
+    overlay(ctx, shown, place, devicePixelRatio * (plot.width < 400 ? 1.6 : 2.4));
     ctx.restore();
   }
 
@@ -50,11 +43,12 @@ function heatmap(parent, options) {
   }
 
   function size(width) {
-    const rows = y.names ? Math.max(15 * up.count, Math.min(220, 40 * up.count)) : 240;
-    if (!map) return {width, height: 52 + Math.min(480, rows)};
+    const rows = y.names ? Math.max(16 * up.count, Math.min(220, 40 * up.count)) : 240;
+    if (!map) return {width, height: 52 + Math.min(512, rows) + turnedHeight(x.names, width)};
     const [wide, tall] = [across, up].map(({range}) => range[1] - range[0]);
-    const cell = Math.min((width - 72) / wide, 460 / tall);
-    return {width: 72 + Math.max(24, cell * wide), height: 52 + Math.max(24, cell * tall)};
+    const [beside, below] = plain ? [14, 10] : [72, 52];
+    const cell = Math.min((width - beside) / wide, 460 / tall);
+    return {width: beside + Math.max(24, cell * wide), height: below + Math.max(24, cell * tall)};
   }
 
   const made = figure(parent, title, legend, (holder, width) => new uPlot({
@@ -63,7 +57,8 @@ function heatmap(parent, options) {
     legend: {show: false},
     cursor: {x: false, y: false, drag: {x: false}, points: {show: false}},
     scales: {x: {time: false, range: across.range}, y: {range: up.range, dir: map || y.names ? -1 : 1}},
-    axes: [axis({whole: across.whole, ...x}, false, false), axis({whole: up.whole, ...y}, true, false)],
+    axes: [levelAxis({whole: across.whole, ...x}, width), uprightAxis({whole: up.whole, ...y}, false)]
+      .map(side => ({...side, show: !plain})),
     series: [{}, {paths: () => null, points: {show: false}}],
     hooks: {draw: [draw], setCursor: [read]},
   }, [across.range, up.range], holder));
@@ -108,6 +103,38 @@ function picture({values, min, max}, width, height, downward) {
   const canvas = Object.assign(el('canvas'), {width, height});
   canvas.getContext('2d').putImageData(image, 0, 0);
   return canvas;
+}
+
+/** Writes each value in its cell of a table, in whichever colour stands out there. */
+function writeValues(ctx, {values, min, max}, width, place) {
+  ctx.font = `${12 * devicePixelRatio}px ${getComputedStyle(main).fontFamily}`;
+  ctx.textAlign = 'center';
+  ctx.textBaseline = 'middle';
+  const [ink, inverse] = [color('ink'), color('card')];
+  values.forEach((value, cell) => {
+    if (value == null) return;
+    ctx.fillStyle = value - min > 0.65 * (max - min) ? inverse : ink;
+    const text = value > 0 && value < 0.01 ? '<0.01' : format(Number(value.toFixed(2)));
+    ctx.fillText(text, ...place(cell % width, Math.floor(cell / width)));
+  });
+}
+
+function overlay(ctx, {trails, dots, arrows}, place, radius) {
+  ctx.strokeStyle = `${color('blue')}55`;
+  ctx.lineWidth = devicePixelRatio;
+  ctx.setLineDash([]);
+  for (const trail of trails) {
+    ctx.beginPath();
+    for (const point of trail) ctx.lineTo(...place(...point));
+    ctx.stroke();
+  }
+  ctx.fillStyle = color('orange');
+  for (const dot of dots) {
+    ctx.beginPath();
+    ctx.arc(...place(...dot), radius, 0, 2 * Math.PI);
+    ctx.fill();
+  }
+  for (const [x, y, dx, dy] of arrows) arrow(ctx, place(x - dx / 2, y - dy / 2), place(x + dx / 2, y + dy / 2));
 }
 
 function arrow(ctx, [fromX, fromY], [toX, toY]) {

@@ -54,7 +54,7 @@ function table(head, rows) {
     el('tbody', rows.map(row => el('tr', row.map(cell => el('td', cell)))))));
 }
 
-/** Adds a slider over some steps, with a play button. It calls show(index), first with `start`. */
+/** Adds a slider and a play button above some figures. It calls show(index), first with `start`. */
 function slider(parent, steps, show, start = 0) {
   const input = Object.assign(el('input'), {type: 'range', max: steps.length - 1, ariaLabel: 'Step'});
   const button = el('button', 'Play');
@@ -82,6 +82,7 @@ function slider(parent, steps, show, start = 0) {
     pause();
     move(input.valueAsNumber);
   };
-  if (steps.length > 1) parent.append(el('div.slider', button, input, output));
+  const figures = parent.querySelector(':scope > figure, :scope > .columns');
+  if (steps.length > 1) parent.insertBefore(el('div.slider', button, input, output), figures);
   move(start);
 }

@@ -69,10 +69,11 @@ const ARROWS_ACROSS = 40;
 function lawOnMap(parent, {x, y, layers: {names}}) {
   const [across, down] = [x, y].map(cells);
   const stride = Math.ceil(Math.max(across.count, down.count) / ARROWS_ACROSS);
-  const reach = 0.9 * stride * (across.range[1] - across.range[0]) / across.count;
+  const share = Math.min(0.9, 0.3 + Math.max(across.count, down.count) / 60); // large cells need less
+  const reach = share * stride * (across.range[1] - across.range[0]) / across.count;
   const field = heatmap(parent, {title: 'The mean move: the longer an arrow, the more agents agree', x, y, map: true});
   const grid = parent.appendChild(el('div.columns.small'));
-  const maps = names.map(title => heatmap(grid, {title, x, y, map: true, label: 'chance'}));
+  const maps = names.map(title => heatmap(grid, {title, x, y, map: true, label: 'chance', plain: true}));
   return layers => {
     const arrows = [];
     for (let row = 0; row < down.count; row += stride) {

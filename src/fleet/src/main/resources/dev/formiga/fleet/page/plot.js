@@ -52,16 +52,15 @@ function clear(element) {
 }
 
 const WHOLE_STEPS = Array.from({length: 13}, (_, e) => [1, 2, 5].map(m => m * 10 ** e)).flat();
-const LETTER_WIDTH = 7;
+const NAME_LENGTH = 16;
+const textWidth = texts => 7.7 * Math.min(NAME_LENGTH, Math.max(1, ...texts.map(text => text?.length ?? 0)));
 
 /** A uPlot axis for {label?, names?, whole?}. Names stand at 0, 1, 2 and so on. */
-function axis({label, names, whole}, upright, grid) {
+function axis({label, names, whole}, grid) {
   const font = `12px ${getComputedStyle(main).fontFamily}`;
-  const longest = texts => Math.max(1, ...texts.map(text => text?.length ?? 0));
-  const text = value => (names ? shorten(names[value] ?? '', 14) : format(value, 10));
-  const nameSpace = () => 10 + LETTER_WIDTH * Math.min(14, longest(names));
+  const text = value => (names ? shorten(names[value] ?? '', NAME_LENGTH) : format(value, 10));
   return {
-    label: label && shorten(label, upright ? 32 : 44),
+    label: label && shorten(label, 32),
     font,
     labelFont: font,
     labelSize: 18,
@@ -70,8 +69,24 @@ function axis({label, names, whole}, upright, grid) {
     grid: {show: grid, stroke: color('rule'), width: 1},
     ticks: {stroke: color('rule'), width: 1, size: 4},
     values: (_, splits) => splits.map(text),
-    size: upright ? (_, texts) => Math.max(40, 12 + LETTER_WIDTH * longest(texts ?? [])) : 24,
-    space: upright ? (names ? 14 : 32) : (names ? nameSpace() : 64),
     ...((names || whole) && {incrs: WHOLE_STEPS}),
   };
+}
+
+const uprightAxis = (side, grid) => ({
+  ...axis(side, grid),
+  size: (_, texts) => Math.max(40, 12 + textWidth(texts ?? [])),
+  space: side.names ? 14 : 32,
+});
+
+/** The added height of names that are turned on end because they do not fit side by side. */
+function turnedHeight(names, width) {
+  const crowded = names && textWidth(names) > 16 && names.length * (10 + textWidth(names)) > width - 100;
+  return crowded ? textWidth(names) - 12 : 0;
+}
+
+function levelAxis(side, width) {
+  const turned = turnedHeight(side.names, width);
+  const space = side.names ? 10 + textWidth(side.names) : 64;
+  return {...axis(side, false), size: 24 + turned, space: turned ? 13 : space, rotate: turned ? 90 : 0};
 }

@@ -1,0 +1,136 @@
+package dev.formiga.cli;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+
+class ReportTest {
+  private static final String TANK =
+      """
+      plant:
+        type: equations
+        state: {level: {range: [0, 10], points: 41}}
+        action: {pump: {values: [0, 1]}}
+        next: {level: {mean: 0.7*level + 3*pump, std: 0.1}}
+      swarm: {agents: 100, coupling: shared}
+      ideal: {state: {normal: {level: {mean: 5, std: 0.3}}}}
+      initial: {normal: {level: {mean: 5, std: 0.2}}}
+      horizon: 20
+      safe_action: {pump: 0}
+      simulation:
+        require: {never: {"</script><i>dry": level < 1}}
+      """;
+
+  private static Browser browser;
+
+  @TempDir private Path folder;
+
+  @BeforeAll
+  static void openBrowser() {
+    browser = new Browser();
+  }
+
+  @AfterAll
+  static void closeBrowser() {
+    if (browser != null) browser.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"patrol", "switch", "cart", "gather"})
+  void eachKindOfPlantIsDrawnOnAPhone(String example) {
+    show(Run.example(example), 0);
+    browser.screen(360, true).assertDrawn();
+    assertTrue(headings().containsAll(List.of("What happened", "Predicted against observed", "The law")));
+    assertFalse(browser.text().matches("(?s).*(undefined|NaN|null).*"), browser.text());
+  }
+
+  @Test
+  void aFailureComesFirstWithItsFaultAndItsNameAsText() throws IOException {
+    show(scenario(TANK + "  faults: {outage: [4, 16]}\n"), 1);
+    assertEquals("No-go: 1 of 1 requirement failed", headings().get(0));
+    String verdict = browser.find(".verdict").getText();
+    assertTrue(verdict.contains("</script><i>dry") && verdict.contains("--seed 1"), verdict);
+    assertTrue(browser.find(".legend").getText().contains("outage"));
+    assertEquals("20%", browser.evaluate("document.querySelector('.track i').style.left"));
+  }
+
+  @Test
+  void theSwarmMovesWithItsSliderAndPlaysToTheEnd() {
+    show(Run.example("gather"), 0);
+    String picture = "document.querySelector('.slider + figure canvas').toDataURL()";
+    Object atEnd = browser.evaluate(picture);
+    browser.find(".slider input").sendKeys(Keys.HOME);
+    assertEquals("step 0", browser.find(".slider output").getText());
+    assertNotEquals(atEnd, browser.evaluate(picture));
+
+    browser.find(".slider input").sendKeys(Keys.END, Keys.LEFT, Keys.LEFT);
+    browser.find(".slider button").click();
+    browser.await("document.querySelector('.slider button').textContent === 'Play'");
+    assertEquals(atEnd, browser.evaluate(picture));
+  }
+
+  @Test
+  void printingFromADarkScreenDrawsInLightColours() throws IOException {
+    show(scenario(TANK), 0);
+    String picture = "document.querySelector('canvas').toDataURL()";
+    String print = "dispatchEvent(new Event('beforeprint'))";
+    browser.screen(1000, false).evaluate(print);
+    Object fromLight = browser.evaluate(picture);
+    browser.screen(1000, true).evaluate(print);
+    assertEquals(fromLight, browser.evaluate(picture));
+    browser.evaluate("dispatchEvent(new Event('afterprint'))");
+    assertNotEquals(fromLight, browser.evaluate(picture));
+  }
+
+  @Test
+  void aSweepShowsEachVerdictAndTheFirstFailureInFull() throws IOException {
+    Path file = folder.resolve("sweep.html");
+    Run.formiga("simulate", scenario(TANK), "--seed", 1, "--runs", 5, "--sweep", "simulation.faults.dead=0,0.95,0.99", "--report", file);
+    browser.open(file).assertDrawn();
+    assertEquals(
+        List.of("Go at 1 of 3 values of simulation.faults.dead", "In full: simulation.faults.dead = 0.95"),
+        headings().subList(0, 2));
+  }
+
+  @Test
+  void theSameTrialGivesTheSameBytes() throws IOException {
+    Path file = write(scenario(TANK), 0);
+    byte[] first = Files.readAllBytes(file);
+    assertArrayEquals(first, Files.readAllBytes(write(scenario(TANK), 0)));
+  }
+
+  private Path scenario(String yaml) throws IOException {
+    return Files.writeString(folder.resolve("tank.yaml"), yaml);
+  }
+
+  private Path write(Path scenario, int status) {
+    Path file = folder.resolve("report.html");
+    Run run = Run.formiga("simulate", scenario, "--seed", 1, "--runs", 5, "--report", file);
+    assertEquals(status, run.status(), run.err());
+    return file;
+  }
+
+  private void show(Path scenario, int status) {
+    browser.open(write(scenario, status)).assertDrawn();
+  }
+
+  private static List<String> headings() {
+    return browser.findAll("h2").stream().map(WebElement::getText).toList();
+  }
+}
