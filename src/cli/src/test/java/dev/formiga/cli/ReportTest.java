@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -56,7 +55,8 @@ class ReportTest {
   void eachKindOfPlantIsDrawnOnAPhone(String example) {
     show(Run.example(example), 0);
     browser.screen(360, true).assertDrawn();
-    assertTrue(headings().containsAll(List.of("What happened", "Predicted against observed", "The law")));
+    assertTrue(
+        headings().containsAll(List.of("What happened", "Predicted against observed", "The law")));
     assertFalse(browser.text().matches("(?s).*(undefined|NaN|null).*"), browser.text());
   }
 
@@ -101,10 +101,22 @@ class ReportTest {
   @Test
   void aSweepShowsEachVerdictAndTheFirstFailureInFull() throws IOException {
     Path file = folder.resolve("sweep.html");
-    Run.formiga("simulate", scenario(TANK), "--seed", 1, "--runs", 5, "--sweep", "simulation.faults.dead=0,0.95,0.99", "--report", file);
+    Run.formiga(
+        "simulate",
+        scenario(TANK),
+        "--seed",
+        1,
+        "--runs",
+        5,
+        "--sweep",
+        "simulation.faults.dead=0,0.95,0.99",
+        "--report",
+        file);
     browser.open(file).assertDrawn();
     assertEquals(
-        List.of("Go at 1 of 3 values of simulation.faults.dead", "In full: simulation.faults.dead = 0.95"),
+        List.of(
+            "Go at 1 of 3 values of simulation.faults.dead",
+            "In full: simulation.faults.dead = 0.95"),
         headings().subList(0, 2));
   }
 

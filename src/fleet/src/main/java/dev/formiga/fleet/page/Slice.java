@@ -133,7 +133,8 @@ record Slice(
     for (int member : members) points.add(space.point(member));
     String label = space instanceof NamedSpace ? space.variables().get(0) : "state";
     if (space instanceof ProductSpace) {
-      note += " A state’s digits are " + PageData.clip(String.join(", ", space.variables()), 200) + ".";
+      note +=
+          " A state’s digits are " + PageData.clip(String.join(", ", space.variables()), 200) + ".";
     }
     return new Slice(
         Ruler.named(label, Arrays.stream(members).mapToObj(space::name).toList()),

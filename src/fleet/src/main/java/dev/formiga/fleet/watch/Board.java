@@ -1,0 +1,120 @@
+package dev.formiga.fleet.watch;
+
+import dev.formiga.fleet.status.Member;
+import dev.formiga.fleet.status.Tally;
+import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.runtime.wire.Frame;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.jr.ob.JSON;
+
+/** The last that was heard of a fleet: one frame, one bulletin, one roll call. Thread-safe. */
+final class Board {
+  private static final int LISTED = 12;
+
+  /** Nanoseconds for which a bulletin is shown, beyond the wait that its size brings. */
+  private static final long BULLETIN_LIFE = 3_000_000_000L;
+
+  private final LongSupplier clock;
+  private final Frame incoming = new Frame();
+  private final Frame frame = new Frame();
+  private @Nullable Long frameTime;
+  private @Nullable Map<String, Object> bulletin;
+  private long bulletinEnd;
+  private @Nullable Map<String, Object> agents;
+  private long agentsTime;
+
+  Board(LongSupplier nanoseconds) {
+    this.clock = nanoseconds;
+  }
+
+  /** Takes a live message from the frames' topic. A repeated frame is no sign of life. */
+  synchronized void hearFrame(byte[] message) {
+    if (!incoming.decode(message)) return;
+    boolean sameSender = frameTime != null && incoming.sender() == frame.sender();
+    if (sameSender
+        && incoming.sequence() - frame.sequence() <= 0
+        && incoming.kind() == frame.kind()) return;
+    frame.copyFrom(incoming);
+    frameTime = clock.getAsLong();
+  }
+
+  synchronized void hearBulletin(byte[] message) {
+    if (message.length > Bulletin.MAX_BYTES) return;
+    try {
+      bulletin = JSON.std.mapFrom(message);
+      bulletinEnd =
+          clock.getAsLong()
+              + BULLETIN_LIFE
+              + 1_000_000_000L * message.length / Bulletin.BYTES_A_SECOND;
+    } catch (JacksonException e) {
+      bulletin = null;
+    }
+  }
+
+  void count(Tally tally) {
+    List<Member> members = tally.members();
+    Map<String, Long> controllers = tally.controllers();
+    Map<String, Object> summary =
+        Map.of(
+            "alive", tally.agents(),
+            "safe", tally.safe(),
+            "missed",
+                members.stream().mapToDouble(member -> member.report().vitals().missed()).sum(),
+            "broadcasters", members.stream().filter(Member::isBroadcaster).count(),
+            "versions", controllers.size(),
+            "controllers", largest(controllers),
+            "staged", largest(tally.staged()),
+            "clashes", tally.clashes().stream().limit(LISTED).toList());
+    synchronized (this) {
+      agents = summary;
+      agentsTime = clock.getAsLong();
+    }
+  }
+
+  private static List<Map<String, Object>> largest(Map<String, Long> byDigest) {
+    return byDigest.entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .limit(LISTED)
+        .map(entry -> Map.<String, Object>of("digest", entry.getKey(), "agents", entry.getValue()))
+        .toList();
+  }
+
+  /** What the page shows now. Ages are in seconds, and what was never heard is left out. */
+  synchronized Map<String, Object> view() {
+    long now = clock.getAsLong();
+    Map<String, Object> view = new LinkedHashMap<>();
+    view.put("time", now / 1e9);
+    if (frameTime != null) view.put("frame", describe((now - frameTime) / 1e9));
+    if (bulletin != null && now - bulletinEnd < 0) view.put("bulletin", bulletin);
+    if (agents != null) {
+      view.put("agents", agents);
+      view.put("agentsAge", (now - agentsTime) / 1e9);
+    }
+    return view;
+  }
+
+  private Map<String, Object> describe(double age) {
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("kind", frame.kind().name());
+    data.put("step", frame.step());
+    data.put("period", frame.period() / 1e9);
+    data.put("digest", HexFormat.of().toHexDigits(frame.digest()));
+    data.put("age", age);
+    if (frame.kind() == Frame.Kind.TILT) data.put("zeta", frame.value(0));
+    if (frame.kind() == Frame.Kind.LAW) {
+      double[] chances = new double[frame.count() + 1];
+      for (int u = 0; u < chances.length; u++) {
+        int upTo = u == frame.count() ? Thresholds.ONE : frame.total(u);
+        chances[u] = (upTo - (u == 0 ? 0.0 : frame.total(u - 1))) / Thresholds.ONE;
+      }
+      data.put("chances", chances);
+    }
+    return data;
+  }
+}

@@ -1,0 +1,145 @@
+package dev.formiga.fleet.watch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.scenario.Ideals;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.broadcast.Status;
+import dev.formiga.fleet.guidance.Belief;
+import dev.formiga.fleet.page.LawPicture;
+import dev.formiga.fleet.page.PageData;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a broadcaster tells those who watch it, as one JSON object. It serves one thread. */
+final class Bulletin {
+  /** The topic of bulletins, below the fleet's own. */
+  static final String TOPIC = "bulletin";
+
+  /** The topic on which any message asks for one. */
+  static final String ASK = "bulletin/ask";
+
+  static final int MAX_BYTES = 1 << 18;
+
+  /** A broadcaster waits longer after a large bulletin, to keep to this rate. */
+  static final int BYTES_A_SECOND = 40_000;
+
+  /** A larger law or target is left out, so that watching takes little from the broadcaster. */
+  private static final int MAX_WORK = 1 << 18;
+
+  private static final int VARIABLES = 8;
+
+  private final Scenario scenario;
+  private @Nullable Controller drawn;
+  private @Nullable LawPicture picture;
+
+  Bulletin(Scenario scenario) {
+    this.scenario = scenario;
+  }
+
+  byte[] write(Status status) {
+    long step = Math.max(0, status.step() - 1);
+    List<Belief.Estimate> estimates =
+        status.belief() == null ? List.of() : status.belief().estimates();
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("step", step);
+    data.put("horizon", status.controller().schedule().horizon());
+    data.put("overruns", status.overruns());
+    data.put("malformed", status.malformed());
+    data.put("readingAge", status.readingAge() < 0 ? Double.NaN : status.readingAge() / 1e9);
+    data.put("estimates", describe(estimates, step));
+    addLaw(data, status.controller(), step, estimates);
+    return PageData.json(data).getBytes(UTF_8);
+  }
+
+  private List<Map<String, Object>> describe(List<Belief.Estimate> estimates, long step) {
+    Space states = scenario.plant().states();
+    double[] wanted = estimates.isEmpty() ? null : idealMean(step);
+    List<Map<String, Object>> described = new ArrayList<>();
+    for (Belief.Estimate estimate : estimates.subList(0, Math.min(VARIABLES, estimates.size()))) {
+      int variable = states.variables().indexOf(estimate.name());
+      Map<String, Object> one = new LinkedHashMap<>();
+      one.put("name", PageData.clip(estimate.name(), 60));
+      one.put("reading", estimate.reading());
+      one.put("mean", estimate.mean());
+      one.put("std", estimate.std());
+      boolean ideal = Double.isNaN(estimate.target()) && variable >= 0;
+      one.put("target", ideal && wanted != null ? wanted[variable] : estimate.target());
+      if (states instanceof NamedSpace named && variable >= 0 && named.size() <= 256) {
+        one.put("names", named.names().stream().map(name -> PageData.clip(name, 30)).toList());
+      }
+      described.add(one);
+    }
+    return described;
+  }
+
+  /** E[x] under the ideal at a step of the run, or for named states the most wanted one. */
+  private double @Nullable [] idealMean(long step) {
+    if (scenario.ideals() instanceof Ideals.Linear linear) {
+      return linear.state() == null ? null : linear.state().mean().getDDRM().getData();
+    }
+    Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
+    Space states = scenario.plant().states();
+    int t = scenario.schedule().lawStep(step - 1) + 1;
+    if (ideals.state() == null || ideals.conditional() || t == 0 || states.size() > MAX_WORK)
+      return null;
+    double[] given = new double[states.dimension() + scenario.plant().actions().dimension() + 1];
+    given[given.length - 1] = t;
+    double[] logs = new double[states.size()];
+    if (!ideals.state().logProbabilities(given, logs)) return null;
+    double[] mean = new double[states.dimension()];
+    double[] point = new double[mean.length];
+    int best = 0;
+    for (int x = 0; x < logs.length; x++) {
+      states.point(x, point, 0);
+      for (int i = 0; i < mean.length; i++) mean[i] += Math.exp(logs[x]) * point[i];
+      if (logs[x] > logs[best]) best = x;
+    }
+    return states instanceof NamedSpace ? states.point(best) : mean;
+  }
+
+  private void addLaw(
+      Map<String, Object> data, Controller controller, long step, List<Belief.Estimate> estimates) {
+    if (picture == null || controller != drawn) {
+      picture = new LawPicture(controller.law(), window());
+      drawn = controller;
+    }
+    int lawStep = controller.schedule().lawStep(step);
+    if (lawStep < 0 || picture.frameWork() > MAX_WORK) return;
+    data.put("layout", picture.layout());
+    data.put("law", picture.frame(lawStep));
+    if (estimates.stream()
+        .map(Belief.Estimate::name)
+        .toList()
+        .equals(controller.states().variables())) {
+      double[] here =
+          picture.at(lawStep, estimates.stream().mapToDouble(Belief.Estimate::mean).toArray());
+      if (here != null) data.put("here", here);
+    }
+  }
+
+  /** A linear plant has no axes, so its law is drawn where it starts and where it should be. */
+  private List<double[]> window() {
+    List<double[]> corners = new ArrayList<>();
+    if (!(scenario.ideals() instanceof Ideals.Linear linear)) return corners;
+    for (Gaussian gaussian :
+        List.of(linear.initial(), linear.state() == null ? linear.initial() : linear.state())) {
+      for (int deviations : new int[] {-3, 3}) {
+        corners.add(
+            gaussian
+                .mean()
+                .plus(deviations, gaussian.covariance().diag().elementPower(0.5))
+                .getDDRM()
+                .getData());
+      }
+    }
+    return corners;
+  }
+}

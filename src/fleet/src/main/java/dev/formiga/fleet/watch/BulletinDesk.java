@@ -1,0 +1,68 @@
+package dev.formiga.fleet.watch;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.broadcast.Status;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Answers {@link Watch} for a broadcaster, on a thread of its own. It sends nothing unasked, and
+ * however many ask, at most five bulletins and 40 kB a second.
+ */
+public final class BulletinDesk implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(BulletinDesk.class);
+  private static final int GAP_MILLIS = 200;
+  private static final int BYTES_A_GAP = Bulletin.BYTES_A_SECOND * GAP_MILLIS / 1000;
+
+  private final Link link;
+  private final Bulletin bulletin;
+  private final Supplier<Status> status;
+  private final Subscription subscription;
+  private final AtomicBoolean asked = new AtomicBoolean();
+  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private int gapsToSkip;
+
+  /** Begins to answer, with a status that any thread may ask for. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the task ends with the timer
+  public BulletinDesk(Link link, Scenario scenario, Supplier<Status> status) {
+    this.link = link;
+    this.bulletin = new Bulletin(scenario);
+    this.status = status;
+    subscription = link.subscribe(Bulletin.ASK, 0, (topic, message, retained) -> asked.set(true));
+    timer.scheduleWithFixedDelay(this::answer, 0, GAP_MILLIS, MILLISECONDS);
+  }
+
+  private void answer() {
+    if (gapsToSkip > 0) {
+      gapsToSkip--;
+    } else if (asked.getAndSet(false)) {
+      Status now = status.get();
+      if (now.leading()) send(now);
+    }
+  }
+
+  private void send(Status now) {
+    try {
+      byte[] message = bulletin.write(now);
+      link.send(Bulletin.TOPIC, message);
+      gapsToSkip = message.length / BYTES_A_GAP;
+    } catch (InputException e) {
+      LOG.debug("The ideal cannot be shown at this step.", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    subscription.close();
+    timer.shutdownNow();
+  }
+}

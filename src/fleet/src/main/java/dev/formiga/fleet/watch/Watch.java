@@ -1,0 +1,92 @@
+package dev.formiga.fleet.watch;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.fleet.page.Page;
+import dev.formiga.fleet.status.Roll;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A fleet's live page on loopback. It only listens and asks: it cannot make an agent act. */
+public final class Watch implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+  private static final int VIEW_MILLIS = 250;
+  private static final int MILLIS_BETWEEN_ROLL_CALLS = 2000;
+
+  private final Link link;
+  private final Roll roll;
+  private final Board board = new Board(System::nanoTime);
+  private final Feed feed = new Feed();
+  private final WatchServer server;
+  private final List<Subscription> subscriptions;
+  private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2);
+
+  /**
+   * Begins to serve, whether or not the link is up.
+   *
+   * @param port 0 for any that is free
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // the tasks end with the timer
+  public Watch(Link link, Roll roll, int port) throws IOException {
+    this.link = link;
+    this.roll = roll;
+    Page page = new Page(Watch.class, "summary.js", "panels.js", "watch.js");
+    server =
+        new WatchServer(
+            port,
+            page.html(Map.of("fleet", link.options().fleet(), "history", Feed.HISTORY)),
+            feed);
+    subscriptions =
+        List.of(hear(Topics.FRAME, board::hearFrame), hear(Bulletin.TOPIC, board::hearBulletin));
+    timer.scheduleWithFixedDelay(this::refresh, 0, VIEW_MILLIS, MILLISECONDS);
+    timer.scheduleWithFixedDelay(
+        this::callRoll, VIEW_MILLIS, MILLIS_BETWEEN_ROLL_CALLS, MILLISECONDS);
+  }
+
+  /** Where the page is. */
+  public URI address() {
+    return server.address();
+  }
+
+  private Subscription hear(String topic, Consumer<byte[]> hearer) {
+    return link.subscribe(
+        topic,
+        0,
+        (name, message, retained) -> {
+          if (!retained) hearer.accept(message);
+        });
+  }
+
+  private void refresh() {
+    Map<String, Object> view = board.view();
+    view.put("connected", link.isConnected());
+    feed.publish(view);
+    link.send(Bulletin.ASK, new byte[0]);
+  }
+
+  private void callRoll() {
+    try {
+      if (link.isConnected()) board.count(roll.call());
+    } catch (IOException e) {
+      LOG.debug("The roll call failed; the page shows the last one's age.", e);
+    }
+  }
+
+  /** Stops serving. The link stays open. */
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    subscriptions.forEach(Subscription::close);
+    server.close();
+  }
+}
