@@ -37,11 +37,31 @@ public final class Columns {
       case DIVIDE -> divide(a, b, out, n);
       case NEGATE -> affine(-1, a, -0.0, out, n);
       case EXP -> exp(a, out, n);
-      default -> each(operator, a, b, out, n);
+      case SQRT -> sqrt(a, out, n);
+case ABS -> abs(a, out, n);
+case MIN -> min(a, b, out, n);
+case MAX -> max(a, b, out, n);
+default -> each(operator, a, b, out, n);
     }
   }
 
-  private static void each(Operator operator, double[] a, double[] b, double[] out, int n) {
+  private static void sqrt(double[] a, double[] out, int n) {
+for (int i = 0; i < n; i++) out[i] = Math.sqrt(a[i]);
+}
+
+private static void abs(double[] a, double[] out, int n) {
+for (int i = 0; i < n; i++) out[i] = Math.abs(a[i]);
+}
+
+private static void min(double[] a, double[] b, double[] out, int n) {
+for (int i = 0; i < n; i++) out[i] = Math.min(a[i], b[i]);
+}
+
+private static void max(double[] a, double[] b, double[] out, int n) {
+for (int i = 0; i < n; i++) out[i] = Math.max(a[i], b[i]);
+}
+
+private static void each(Operator operator, double[] a, double[] b, double[] out, int n) {
     for (int i = 0; i < n; i++) out[i] = operator.apply(a[i], b[i]);
   }
 

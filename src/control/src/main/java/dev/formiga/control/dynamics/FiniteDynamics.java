@@ -1,5 +1,8 @@
 package dev.formiga.control.dynamics;
 
+import dev.formiga.control.plant.MarkovPlant;
+import org.jspecify.annotations.Nullable;
+
 import dev.formiga.control.plant.BooleanKernel;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.plant.Kernel;
@@ -7,7 +10,12 @@ import dev.formiga.control.plant.Row;
 
 /** A draw from s(·|x,u), for the plants whose design model is the true one. */
 final class FiniteDynamics implements Dynamics {
-  private final FinitePlant plant;
+  private static final int LONG_ROW = 32;
+
+/** By pair, for a chain with long rows; filled as needed. Threads that race only repeat the work. */
+private final @Nullable Urn[] urns;
+
+private final FinitePlant plant;
   private final Kernel kernel;
   private final Row row = new Row();
   private final double[] point;
@@ -15,10 +23,15 @@ final class FiniteDynamics implements Dynamics {
 
   FiniteDynamics(FinitePlant plant) {
     this(plant, plant.kernel(0));
-  }
+}
 
-  private FiniteDynamics(FinitePlant plant, Kernel kernel) {
-    this.plant = plant;
+private FiniteDynamics(FinitePlant plant, Kernel kernel) {
+this(plant, kernel, new Urn[plant instanceof MarkovPlant && kernel.rowSize() > LONG_ROW ? kernel.states() * kernel.actions() : 0]);
+}
+
+  private FiniteDynamics(FinitePlant plant, Kernel kernel, @Nullable Urn[] urns) {
+this.plant = plant;
+this.urns = urns;
     this.kernel = kernel;
     this.point = new double[plant.states().dimension()];
     this.action = new double[plant.actions().dimension()];
@@ -54,12 +67,18 @@ final class FiniteDynamics implements Dynamics {
 
   private int draw(int x, int u, Noise noise) {
     if (kernel instanceof BooleanKernel network) return network.draw(x, u, noise);
-    kernel.row(x, u, row);
-    return row.index(row.draw(noise));
+    int pair = u * kernel.states() + x;
+Urn known = urns.length > 0 ? urns[pair] : null;
+if (known != null) return known.draw(noise);
+kernel.row(x, u, row);
+if (urns.length == 0) return row.index(row.draw(noise));
+Urn urn = new Urn(row);
+urns[pair] = urn;
+return urn.draw(noise);
   }
 
   @Override
   public Dynamics copy() {
-    return new FiniteDynamics(plant, kernel);
+    return new FiniteDynamics(plant, kernel, urns);
   }
 }

@@ -1,14 +1,29 @@
 package dev.formiga.control.dynamics;
 
+import dev.formiga.control.plant.Row;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
 import java.util.random.RandomGenerator;
 
 /** Draws an index in proportion to its weight, from any stream. A weight of 0 is never drawn. */
 public final class Urn {
   private final double[] sums;
+private final IntUnaryOperator label;
 
   /** An urn of weights, some of which must be above 0. */
   public Urn(double[] weights) {
-    sums = weights.clone();
+    this(weights.clone(), IntUnaryOperator.identity());
+}
+
+/** An urn of a row's indices. */
+Urn(Row row) {
+this(IntStream.range(0, row.size()).mapToDouble(row::value).toArray(), lookUp(IntStream.range(0, row.size()).map(row::index).toArray()));
+}
+
+private Urn(double[] weights, IntUnaryOperator label) {
+this.label = label;
+sums = weights;
     for (int i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
   }
 
@@ -22,6 +37,11 @@ public final class Urn {
       if (sums[middle] > target) high = middle;
       else low = middle + 1;
     }
-    return low;
+    return label.applyAsInt(low);
   }
+
+
+private static IntUnaryOperator lookUp(int[] indices) {
+return entry -> indices[entry];
+}
 }
