@@ -24,8 +24,7 @@ public final class Columns {
     for (int i = 0; i < n; i++) out[i] = a[i] * b[i];
   }
 
-  /** out = a/b. */
-  public static void divide(double[] a, double[] b, double[] out, int n) {
+  private static void divide(double[] a, double[] b, double[] out, int n) {
     for (int i = 0; i < n; i++) out[i] = a[i] / b[i];
   }
 
@@ -36,65 +35,64 @@ public final class Columns {
       case MULTIPLY -> multiply(a, b, out, n);
       case DIVIDE -> divide(a, b, out, n);
       case NEGATE -> affine(-1, a, -0.0, out, n);
-      case EXP -> exp(a, out, n);
+      case EXP -> exp(1, a, out, n);
       case SQRT -> sqrt(a, out, n);
-case ABS -> abs(a, out, n);
-case MIN -> min(a, b, out, n);
-case MAX -> max(a, b, out, n);
-default -> each(operator, a, b, out, n);
+      case ABS -> abs(a, out, n);
+      case MIN -> min(a, b, out, n);
+      case MAX -> max(a, b, out, n);
+      default -> each(operator, a, b, out, n);
     }
   }
 
   private static void sqrt(double[] a, double[] out, int n) {
-for (int i = 0; i < n; i++) out[i] = Math.sqrt(a[i]);
-}
+    for (int i = 0; i < n; i++) out[i] = Math.sqrt(a[i]);
+  }
 
-private static void abs(double[] a, double[] out, int n) {
-for (int i = 0; i < n; i++) out[i] = Math.abs(a[i]);
-}
+  private static void abs(double[] a, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.abs(a[i]);
+  }
 
-private static void min(double[] a, double[] b, double[] out, int n) {
-for (int i = 0; i < n; i++) out[i] = Math.min(a[i], b[i]);
-}
+  private static void min(double[] a, double[] b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.min(a[i], b[i]);
+  }
 
-private static void max(double[] a, double[] b, double[] out, int n) {
-for (int i = 0; i < n; i++) out[i] = Math.max(a[i], b[i]);
-}
+  private static void max(double[] a, double[] b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.max(a[i], b[i]);
+  }
 
-private static void each(Operator operator, double[] a, double[] b, double[] out, int n) {
+  private static void each(Operator operator, double[] a, double[] b, double[] out, int n) {
     for (int i = 0; i < n; i++) out[i] = operator.apply(a[i], b[i]);
   }
 
   /**
-   * out = exp(a), as r(y)^4096 with the (3, 3) Padé form r of exp at y = a/4096. The relative error
-   * is about 1e-12 for arguments within ±100, and under 1e-6 for any other. Math.exp has no vector
-   * form.
+   * out = exp(k·a), as r(y)^4096 with the (3, 3) Padé form r of exp at y = k·a/4096. The relative
+   * error is about 1e-12 for arguments within ±100, and under 1e-6 for any other. Math.exp has no
+   * vector form.
    */
-  static void exp(double[] a, double[] out, int n) {
-    shrink(a, out, n);
+  public static void exp(double k, double[] a, double[] out, int n) {
+    shrink(k / 4096, a, out, n);
     pade(out, n);
     raise(out, n);
   }
 
   /**
-   * out = exp(a − top), where no a is above the top. Such weights need no clamp and a shorter
-   * series: the relative error is about 1e-12 down to e^−8, 1e-8 at e^−50, and under 1% until they
-   * underflow.
+   * out = exp(a − level), but at most e^64, by a shorter series that suits weights. The relative
+   * error is about 1e-12 for arguments within ±8, 1e-8 at ±50, and under 1% until they underflow.
    */
-  public static void weights(double[] a, double top, double[] out, int n) {
-    decay(a, top, out, n);
+  public static void weights(double[] a, double level, double[] out, int n) {
+    decay(a, level, out, n);
     raise(out, n);
   }
 
-  private static void decay(double[] a, double top, double[] out, int n) {
+  private static void decay(double[] a, double level, double[] out, int n) {
     for (int i = 0; i < n; i++) {
-      double y = (top - a[i]) * (1.0 / 4096);
+      double y = Math.max(level - a[i], -64) * (1.0 / 4096);
       out[i] = 1 / (1 + y * (1 + y * (1 / 2.0 + y * (1 / 6.0 + y * (1 / 24.0)))));
     }
   }
 
-  private static void shrink(double[] a, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = Math.min(Math.max(a[i], -800), 800) * (1.0 / 4096);
+  private static void shrink(double k, double[] a, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.min(Math.max(k * a[i], -0.2), 0.2);
   }
 
   private static void pade(double[] a, int n) {

@@ -1,21 +1,22 @@
 package dev.formiga.control.dynamics;
 
-import dev.formiga.control.plant.MarkovPlant;
-import org.jspecify.annotations.Nullable;
-
 import dev.formiga.control.plant.BooleanKernel;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.plant.MarkovPlant;
 import dev.formiga.control.plant.Row;
+import org.jspecify.annotations.Nullable;
 
 /** A draw from s(·|x,u), for the plants whose design model is the true one. */
 final class FiniteDynamics implements Dynamics {
   private static final int LONG_ROW = 32;
 
-/** By pair, for a chain with long rows; filled as needed. Threads that race only repeat the work. */
-private final @Nullable Urn[] urns;
+  /**
+   * By pair, for a chain with long rows; filled as needed. Threads that race only repeat the work.
+   */
+  private final @Nullable Urn[] urns;
 
-private final FinitePlant plant;
+  private final FinitePlant plant;
   private final Kernel kernel;
   private final Row row = new Row();
   private final double[] point;
@@ -23,15 +24,21 @@ private final FinitePlant plant;
 
   FiniteDynamics(FinitePlant plant) {
     this(plant, plant.kernel(0));
-}
+  }
 
-private FiniteDynamics(FinitePlant plant, Kernel kernel) {
-this(plant, kernel, new Urn[plant instanceof MarkovPlant && kernel.rowSize() > LONG_ROW ? kernel.states() * kernel.actions() : 0]);
-}
+  private FiniteDynamics(FinitePlant plant, Kernel kernel) {
+    this(
+        plant,
+        kernel,
+        new Urn
+            [plant instanceof MarkovPlant && kernel.rowSize() > LONG_ROW
+                ? kernel.states() * kernel.actions()
+                : 0]);
+  }
 
   private FiniteDynamics(FinitePlant plant, Kernel kernel, @Nullable Urn[] urns) {
-this.plant = plant;
-this.urns = urns;
+    this.plant = plant;
+    this.urns = urns;
     this.kernel = kernel;
     this.point = new double[plant.states().dimension()];
     this.action = new double[plant.actions().dimension()];
@@ -68,13 +75,13 @@ this.urns = urns;
   private int draw(int x, int u, Noise noise) {
     if (kernel instanceof BooleanKernel network) return network.draw(x, u, noise);
     int pair = u * kernel.states() + x;
-Urn known = urns.length > 0 ? urns[pair] : null;
-if (known != null) return known.draw(noise);
-kernel.row(x, u, row);
-if (urns.length == 0) return row.index(row.draw(noise));
-Urn urn = new Urn(row);
-urns[pair] = urn;
-return urn.draw(noise);
+    Urn known = urns.length > 0 ? urns[pair] : null;
+    if (known != null) return known.draw(noise);
+    kernel.row(x, u, row);
+    if (urns.length == 0) return row.index(row.draw(noise));
+    Urn urn = new Urn(row);
+    urns[pair] = urn;
+    return urn.draw(noise);
   }
 
   @Override

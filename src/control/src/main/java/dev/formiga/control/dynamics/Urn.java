@@ -2,28 +2,29 @@ package dev.formiga.control.dynamics;
 
 import dev.formiga.control.plant.Row;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
-
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /** Draws an index in proportion to its weight, from any stream. A weight of 0 is never drawn. */
 public final class Urn {
   private final double[] sums;
-private final IntUnaryOperator label;
+  private final IntUnaryOperator label;
 
   /** An urn of weights, some of which must be above 0. */
   public Urn(double[] weights) {
     this(weights.clone(), IntUnaryOperator.identity());
-}
+  }
 
-/** An urn of a row's indices. */
-Urn(Row row) {
-this(IntStream.range(0, row.size()).mapToDouble(row::value).toArray(), lookUp(IntStream.range(0, row.size()).map(row::index).toArray()));
-}
+  /** An urn of a row's indices. */
+  Urn(Row row) {
+    this(
+        IntStream.range(0, row.size()).mapToDouble(row::value).toArray(),
+        lookUp(IntStream.range(0, row.size()).map(row::index).toArray()));
+  }
 
-private Urn(double[] weights, IntUnaryOperator label) {
-this.label = label;
-sums = weights;
+  private Urn(double[] weights, IntUnaryOperator label) {
+    this.label = label;
+    sums = weights;
     for (int i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
   }
 
@@ -40,8 +41,7 @@ sums = weights;
     return label.applyAsInt(low);
   }
 
-
-private static IntUnaryOperator lookUp(int[] indices) {
-return entry -> indices[entry];
-}
+  private static IntUnaryOperator lookUp(int[] indices) {
+    return entry -> indices[entry];
+  }
 }

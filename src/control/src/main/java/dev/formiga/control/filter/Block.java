@@ -4,10 +4,13 @@ import dev.formiga.control.dynamics.Columns;
 import dev.formiga.control.dynamics.Points;
 import java.util.Arrays;
 
-/** Some weighted points, and their sums. Weights here are w = exp(logWeight − top). */
+/** Some weighted points, and their sums. Weights here are w = exp(logWeight − level). */
 final class Block {
   /** A state this large has run away: its square would overflow. */
   private static final double RUNAWAY = 1e150;
+
+  /** Past this mass the pivot is too light for the sums to keep their digits. */
+  private static final double HEAVIEST_MASS = 1e6;
 
   /** The number of its first point in the cloud. */
   final int first;
@@ -20,8 +23,10 @@ final class Block {
   private double[] prior;
   private double shift;
 
-  int heaviest;
-  double top;
+  /** A point whose weight is not negligible. Its log weight is the level. */
+  private int pivot;
+
+  double level;
   double mass;
   double squares;
   final double[] mean;
@@ -58,26 +63,27 @@ final class Block {
     Columns.affine(1, prior, -shift, logWeights, count());
   }
 
-  /** Writes exp(logWeight − level). */
-  void weights(double level, double[] out) {
-    Columns.weights(logWeights, level, out, count());
+  /** Writes exp(logWeight − unit). */
+  void weights(double unit, double[] out) {
+    Columns.weights(logWeights, unit, out, count());
   }
 
-  /** Computes the sums from the log weights. */
+  /** Computes the sums. The last pivot is usually still heavy enough, which saves a search. */
   void summarize(double[] scratch) {
+    if (sum(scratch) && mass < HEAVIEST_MASS) return;
+    pivot = heaviest();
     if (sum(scratch)) return;
     dropUndefined();
+    pivot = heaviest();
     sum(scratch);
   }
 
+  /** Returns whether there is any weight, and the sums are finite. */
   private boolean sum(double[] w) {
-    heaviest = heaviest(logWeights, heaviest);
-    top = logWeights[heaviest];
-    if (top == Double.NEGATIVE_INFINITY) {
-      mass = 0;
-      return true;
-    }
-    weights(top, w);
+    level = logWeights[pivot];
+    mass = 0;
+    if (level == Double.NEGATIVE_INFINITY) return false;
+    weights(level, w);
     boolean finite = true;
     for (int v = 0; v < mean.length; v++) {
       moments(v, points.state[v], w);
@@ -86,28 +92,24 @@ final class Block {
     return finite;
   }
 
-  /** The last step's heaviest is a good guess, which saves most of the branches taken. */
-  private static int heaviest(double[] logs, int guess) {
-    int best = guess;
-    double top = logs[guess];
-    for (int i = 0; i < logs.length; i++) {
-      if (logs[i] > top) {
-        top = logs[i];
-        best = i;
-      }
+  /** The point of greatest weight. */
+  int heaviest() {
+    int best = pivot;
+    for (int i = 0; i < logWeights.length; i++) {
+      if (logWeights[i] > logWeights[best]) best = i;
     }
     return best;
   }
 
-  /** Sums about the heaviest point, so that a large mean does not swamp a small spread. */
+  /** Sums about the pivot, so that a large mean does not swamp a small spread. */
   private void moments(int v, double[] x, double[] w) {
-    double pivot = x[heaviest];
+    double centre = x[pivot];
     double total = 0;
     double totalSquares = 0;
     double linear = 0;
     double quadratic = 0;
     for (int i = 0; i < x.length; i++) {
-      double d = x[i] - pivot;
+      double d = x[i] - centre;
       double moment = w[i] * d;
       total += w[i];
       totalSquares += w[i] * w[i];
@@ -116,7 +118,7 @@ final class Block {
     }
     mass = total;
     squares = totalSquares;
-    mean[v] = pivot + linear / total;
+    mean[v] = centre + linear / total;
     scatter[v] = Math.max(0, quadratic - linear * (linear / total));
   }
 
@@ -137,7 +139,7 @@ final class Block {
   }
 
   /** Gives each point the prior weight 1/total. */
-  void level(int total) {
+  void flatten(int total) {
     Arrays.fill(prior, 0);
     shift = Math.log(total);
   }

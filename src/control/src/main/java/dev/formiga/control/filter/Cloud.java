@@ -26,7 +26,8 @@ final class Cloud {
   private final double[][] scratch;
   private final AtomicIntegerArray taken;
   private Block heaviest;
-  private double mass; // with the heaviest weight as 1
+  private double level;
+  private double mass; // of exp(logWeight − level)
 
   Cloud(int dimension, int count) {
     this.count = count;
@@ -75,16 +76,18 @@ final class Cloud {
 
   /** Pools the blocks' sums. */
   void pool() {
-    for (Block block : blocks) {
-      if (block == blocks[0] || block.top > heaviest.top) heaviest = block;
-    }
-    logMass = heaviest.top;
-    if (logMass == Double.NEGATIVE_INFINITY) return;
+    level = Double.NEGATIVE_INFINITY;
+    for (Block block : blocks) level = Math.max(level, block.level);
+    logMass = level;
+    if (level == Double.NEGATIVE_INFINITY) return;
     mass = 0;
     double squares = 0;
+    double greatest = 0;
     for (Block block : blocks) {
-      double scale = Math.exp(block.top - heaviest.top);
+      double scale = Math.exp(block.level - level);
       double share = scale * block.mass;
+      if (share > greatest) heaviest = block;
+      greatest = Math.max(greatest, share);
       if (share == 0) continue;
       for (int v = 0; v < mean.length; v++) {
         double gap = block.mean[v] - mean[v];
@@ -101,16 +104,16 @@ final class Cloud {
     ess = Math.min(count, mass * mass / squares);
   }
 
-  /** Copies the heaviest point. */
+  /** Copies the heaviest point of the heaviest block. */
   void heaviest(double[] point) {
-    heaviest.points.get(heaviest.heaviest, point);
+    heaviest.points.get(heaviest.heaviest(), point);
   }
 
   /** Writes all the weights, which sum to 1. */
   void weights(double[] out) {
     forEach(
         (block, worker) -> {
-          block.weights(heaviest.top, scratch[worker]);
+          block.weights(level, scratch[worker]);
           Columns.affine(1 / mass, scratch[worker], 0, scratch[worker], block.count());
           System.arraycopy(scratch[worker], 0, out, block.first, block.count());
         });

@@ -1,16 +1,12 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.dynamics.ColumnExpression;
 import dev.formiga.control.dynamics.Columns;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.scenario.Sensors;
-import dev.formiga.runtime.expr.Expression;
-import dev.formiga.runtime.expr.Operator;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.statistics.distribution.TDistribution;
 
 /** ln p(reading | x) over a block of points. For one thread at a time. */
 final class Likelihood {
@@ -61,48 +57,11 @@ final class Likelihood {
     return -fall[0];
   }
 
-  /** With z = (y − mean)/std: −z²/2, or −(ν + 1)/2 · ln(1 + z²/ν); plus ln peak − ln std. */
   private Term scalar(Sensors.Scalar sensor, int at) {
-    ColumnExpression mean = new ColumnExpression(sensor.mean(), states.dimension());
-    ColumnExpression std = new ColumnExpression(sensor.std(), states.dimension());
-    ColumnExpression logStd = new ColumnExpression(logOf(sensor.std()), states.dimension());
-    double nu = sensor.degrees();
-    double logPeak = sensor.isNormal() ? -LOG_ROOT_TWO_PI : TDistribution.of(nu).logDensity(0);
+    ScalarDensity density = new ScalarDensity(sensor, states.dimension());
     return (points, reading, scaled, out) -> {
-      if (Double.isNaN(reading[at])) return;
-      int n = points.count();
-      if (mean.isCommon()) Arrays.fill(z, 0, n, reading[at] - mean.common(slots));
-      else Columns.affine(-1, mean.evaluate(points.state, slots, n), reading[at], z, n);
-      if (std.isCommon()) Columns.affine(1 / std.common(slots), z, 0, z, n);
-      else Columns.divide(z, std.evaluate(points.state, slots, n), z, n);
-      double level = !scaled ? 0 : logStd.isCommon() ? logPeak - logStd.common(slots) : logPeak;
-      if (sensor.isNormal()) addNormal(z, level, out, n);
-      else addStudent(z, nu, level, out, n);
-      if (scaled && !logStd.isCommon())
-        Columns.affine(-1, logStd.evaluate(points.state, slots, n), out, out, n);
+      if (!Double.isNaN(reading[at])) density.add(points, slots, reading[at], scaled, z, out);
     };
-  }
-
-  private static void addNormal(double[] z, double level, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] += level - 0.5 * z[i] * z[i];
-  }
-
-  private static void addStudent(double[] z, double nu, double level, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] += level - (nu + 1) / 2 * Math.log(1 + z[i] * z[i] / nu);
-  }
-
-  /** A logarithm is the slowest step of a weight, and of c·exp(a) it is not needed. */
-  private static Expression logOf(Expression e) {
-    if (e instanceof Expression.Unary unary && unary.operator() == Operator.EXP)
-      return unary.argument();
-    if (e instanceof Expression.Binary product
-        && product.operator() == Operator.MULTIPLY
-        && product.left() instanceof Expression.Constant c
-        && c.value() > 0) {
-      return new Expression.Binary(
-          Operator.ADD, logOf(product.right()), new Expression.Constant(Math.log(c.value())));
-    }
-    return new Expression.Unary(Operator.LOG, e);
   }
 
   private Term discrete(Sensors.Discrete sensor, int at) {
@@ -125,7 +84,8 @@ final class Likelihood {
         Arrays.fill(z, 0, n, white.values[j]);
         for (int v = 0; v < points.state.length; v++)
           Columns.affine(-white.rows.get(j, v), points.state[v], z, z, n);
-        addNormal(z, scaled ? -LOG_ROOT_TWO_PI - white.logScale / white.values.length : 0, out, n);
+        ScalarDensity.addNormal(
+            z, 1, scaled ? -LOG_ROOT_TWO_PI - white.logScale / white.values.length : 0, out, n);
       }
     };
   }

@@ -75,7 +75,7 @@ public final class ParticleFilter extends CloudFilter {
     ParticleModel model = models[worker];
     Noise noise = streams[block.first / Points.BLOCK];
     if (task == Task.MOVE) block.carry(cloud.logMass);
-    else if (task != Task.NONE) block.level(cloud.count);
+    else if (task != Task.NONE) block.flatten(cloud.count);
     if (task == Task.DRAW) model.first(block.points, noise);
     if (task == Task.SCATTER) model.scatter(block.points, noise);
     if (task == Task.RESAMPLE_AND_MOVE) inherit(block);

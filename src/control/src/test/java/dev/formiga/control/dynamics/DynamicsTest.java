@@ -1,13 +1,12 @@
 package dev.formiga.control.dynamics;
 
-import java.util.Collections;
-
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.scenario.Scenario;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.DoublePredicate;
 import java.util.stream.IntStream;
@@ -91,17 +90,21 @@ class DynamicsTest {
   }
 
   @Test
-void aChainWithLongRowsDoesToo() {
-String row = "[" + "0, 0.02, ".repeat(49) + "0, 0.02]";
-Scenario scenario = Scenario.parse("plant: {type: markov, states: 100, transitions: [" + String.join(",", Collections.nCopies(100, row)) + "]}");
-Points points = start(scenario);
-Dynamics.of(scenario.plant()).move(0, points, new double[0], noise);
-assertShare(1, points.state[0], x -> x % 2 == 1);
-assertShare(0.3, points.state[0], x -> x > 70);
-}
+  void aChainWithLongRowsDoesToo() {
+    String row = "[" + "0, 0.02, ".repeat(49) + "0, 0.02]";
+    Scenario scenario =
+        Scenario.parse(
+            "plant: {type: markov, states: 100, transitions: ["
+                + String.join(",", Collections.nCopies(100, row))
+                + "]}");
+    Points points = start(scenario);
+    Dynamics.of(scenario.plant()).move(0, points, new double[0], noise);
+    assertShare(1, points.state[0], x -> x % 2 == 1);
+    assertShare(0.3, points.state[0], x -> x > 70);
+  }
 
-@Test
-void aPlainNormalStartIgnoresTheGrid() {
+  @Test
+  void aPlainNormalStartIgnoresTheGrid() {
     assertShare(0.158655, startOnThreePoints("{normal: {x: {mean: 1, std: 3}}}"), x -> x < -2);
   }
 

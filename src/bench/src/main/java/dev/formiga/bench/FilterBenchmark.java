@@ -1,0 +1,62 @@
+package dev.formiga.bench;
+
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.filter.FilterOptions;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.estimate.Estimation;
+import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.runtime.wire.Frame;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** One tick of a broadcaster that filters config/ants.yaml, from a reading to a frame's payload. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.SampleTime)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@Fork(1)
+@Warmup(iterations = 1, time = 1)
+@Measurement(iterations = 1, time = 1)
+@SuppressWarnings("NullAway.Init")
+public class FilterBenchmark {
+  /** 0 is the Kalman filter. */
+  @Param({"0", "10000"})
+  public int particles;
+
+  /** What the fleet acts on. */
+  @Param({"FILTER", "BELIEF"})
+  public Estimation.Use use;
+
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final Frame frame = new Frame();
+  private Guidance guidance;
+  private long step;
+
+  /** Designs the controller. */
+  @Setup
+  public void design() {
+    Scenario ants = Scenario.of(Scenario.load(Path.of("config/ants.yaml")).root().with("then", "repeat"));
+    guidance = new Estimation(ants, use, FilterOptions.DEFAULT.withParticles(particles)).guidance(Synthesizer.synthesize(ants).controller(), 1);
+  }
+
+  /** Takes a reading near the nest. */
+  @Benchmark
+  public Frame tick() {
+    guidance.read(new Reading(Map.of("camera", random.nextGaussian(1.5, 0.25)), step));
+    if (!guidance.guide(step, step++ - 3, frame)) throw new IllegalStateException("nothing to act on");
+    return frame;
+  }
+}
