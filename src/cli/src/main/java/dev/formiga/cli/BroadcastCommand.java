@@ -9,6 +9,7 @@ import dev.formiga.fleet.broadcast.Pace;
 import dev.formiga.fleet.broadcast.Station;
 import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.Match;
+import dev.formiga.fleet.watch.BulletinDesk;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -85,7 +86,8 @@ final class BroadcastCommand implements Callable<Integer> {
     Function<Controller, Guidance> guidances = guidances(scenario, controller);
     try (Lifetime life = new Lifetime();
         Link link = Link.open(options);
-        Station station = new Station(link, controller, guidances, pace)) {
+        Station station = new Station(link, controller, guidances, pace);
+        BulletinDesk unusedDesk = new BulletinDesk(link, scenario, station.broadcaster()::status)) {
       station.start();
       Commentary commentary = new Commentary(print);
       while (life.continuesAfter(LOOK_MILLIS)) {

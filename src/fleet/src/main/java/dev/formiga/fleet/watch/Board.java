@@ -28,6 +28,7 @@ final class Board {
   private long bulletinEnd;
   private @Nullable Map<String, Object> agents;
   private long agentsTime;
+  private String rollProblem = "";
 
   Board(LongSupplier nanoseconds) {
     this.clock = nanoseconds;
@@ -74,7 +75,14 @@ final class Board {
     synchronized (this) {
       agents = summary;
       agentsTime = clock.getAsLong();
+      rollProblem = "";
     }
+  }
+
+  /** The last count is dropped, so that an old one is not taken for the present. */
+  synchronized void failToCount(String problem) {
+    agents = null;
+    rollProblem = problem;
   }
 
   private static List<Map<String, Object>> largest(Map<String, Long> byDigest) {
@@ -92,6 +100,7 @@ final class Board {
     view.put("time", now / 1e9);
     if (frameTime != null) view.put("frame", describe((now - frameTime) / 1e9));
     if (bulletin != null && now - bulletinEnd < 0) view.put("bulletin", bulletin);
+    view.put("rollProblem", rollProblem);
     if (agents != null) {
       view.put("agents", agents);
       view.put("agentsAge", (now - agentsTime) / 1e9);

@@ -14,12 +14,9 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A fleet's live page on loopback. It only listens and asks: it cannot make an agent act. */
 public final class Watch implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
   private static final int VIEW_MILLIS = 250;
   private static final int MILLIS_BETWEEN_ROLL_CALLS = 2000;
 
@@ -78,7 +75,7 @@ public final class Watch implements AutoCloseable {
     try {
       if (link.isConnected()) board.count(roll.call());
     } catch (IOException e) {
-      LOG.debug("The roll call failed; the page shows the last one's age.", e);
+      board.failToCount(String.valueOf(e.getMessage()));
     }
   }
 

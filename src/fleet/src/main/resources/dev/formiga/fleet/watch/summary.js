@@ -14,11 +14,12 @@ const IDLE = {
 };
 
 /** The banner's tone, title and explanation. */
-function condition({connected, frame, agents}) {
-  if (!connected) return ['bad', 'No broker', 'watch has lost the broker and is trying again. The figures below are old.'];
+function condition({connected, frame, agents, rollProblem}) {
+  if (!connected) return ['bad', 'No broker', 'watch cannot reach the broker, and keeps trying. Any figures below are old.'];
   if (!frame) return ['warn', 'No frames yet', 'Check that a broadcaster runs for this fleet.'];
   if (isLate(frame)) return ['bad', 'No frames', `The last one came ${seconds(frame.age)} ago. Check the broadcaster.`];
   if (IDLE[frame.kind]) return IDLE[frame.kind];
+  if (rollProblem) return ['warn', 'Running', 'Agents cannot be counted.'];
   if (agents?.alive === 0) return ['warn', 'Running, with no agents', 'None answered the last roll call.'];
   if (agents?.safe > 0) return ['warn', 'Running', `${count(agents.safe, 'agent')} took the safe action at the last roll call.`];
   return ['good', 'Running', `One frame every ${seconds(frame.period)}.`];
@@ -40,8 +41,8 @@ function headline({frame, bulletin, agents}) {
   ]);
 }
 
-function versions({frame, agents, agentsAge}) {
-  if (!agents) return [note('Calling the roll…')];
+function versions({frame, agents, agentsAge, rollProblem}) {
+  if (!agents) return [note(rollProblem ? `Agents cannot be counted: ${rollProblem}` : 'Calling the roll…')];
   const digest = one => el('code', one.digest.slice(0, 16));
   const running = one => (frame && !one.digest.startsWith(frame.digest)
     ? el('span.badge.warn', 'not the one that frames name') : 'running');

@@ -58,7 +58,8 @@ class BulletinTest {
     Controller controller = Synthesizer.synthesize(scenario).controller();
     Belief belief = new Belief(List.of(new Belief.Estimate(variable, 1, 1, 0, Double.NaN)));
     Status status =
-        new Status(controller, true, true, Phase.RUNNING, 7, 1_000_000, 7, 3, 1, 7, 0, 0, belief);
+        new Status(
+            controller, true, true, Phase.RUNNING, false, 7, 1_000_000, 7, 3, 1, 7, 0, 0, belief);
     return JSON.std.mapFrom(new Bulletin(scenario).write(status));
   }
 

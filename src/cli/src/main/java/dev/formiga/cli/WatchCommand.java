@@ -1,0 +1,49 @@
+package dev.formiga.cli;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.status.StatusReader;
+import dev.formiga.fleet.watch.Watch;
+import java.io.IOException;
+import java.net.BindException;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = "Serves a live page about a fleet, which only this machine can reach.",
+    footer = "  formiga watch --fleet plant7")
+final class WatchCommand implements Callable<Integer> {
+  @Option(
+      names = "--port",
+      paramLabel = "P",
+      description = "The page's port. Default: any that is free.")
+  private int port;
+
+  @Mixin private final Connection connection = new Connection();
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() throws IOException {
+    if (port < 0 || port > 0xFFFF) throw badPort("there is no such port");
+    try (Lifetime life = new Lifetime();
+        Link link = connection.open();
+        Watch watch = new Watch(link, new StatusReader(link), port)) {
+      print.line("watching %s at %s", link.options().fleet(), watch.address());
+      print.json(Map.of("url", watch.address().toString(), "port", watch.address().getPort()));
+      life.await();
+      return 0;
+    } catch (BindException e) {
+      throw badPort(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private InputException badPort(String reason) {
+    return new InputException(
+        "--port",
+        "cannot listen on " + port + ": " + reason,
+        "Give another, or leave it out for any that is free");
+  }
+}
