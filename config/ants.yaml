@@ -1,18 +1,18 @@
-# Forty ants, each pulling left or right, drag a crumb to their nest at position 1.5 and hold it
-# there. A blurry camera gives the crumb's position and nothing gives its speed, so the broadcaster
-# filters: it knows what it asked of the ants, and how the crumb moves.
+# Forty ants, each pulling left or right, haul a sled to the food at position 1.5 and back to the
+# nest at 0. A blurry camera gives the sled's position and nothing gives its speed, so the
+# broadcaster filters: it knows what it asked of the ants, and how the sled moves.
 plant:
   type: equations
   constants:
-    glide: 0.85 # the share of its speed that the crumb keeps each step
+    glide: 0.85 # the share of its speed that the sled keeps each step
   state:
-    position: {range: [-1.5, 3], points: 61}
-    speed: {range: [-1.5, 1.5], points: 25}
+    position: {range: [-1, 2.5], points: 43}
+    speed: {range: [-1.2, 1.2], points: 17}
   action:
     pull: {values: [-1, 1]}
   next:
-    position: {mean: position + 0.2*speed, std: 0.03}
-    speed: {mean: glide*speed + 0.2*pull, std: 0.06} # here, pull is the ants' mean
+    position: {mean: position + 0.2*speed, std: 0.01}
+    speed: {mean: glide*speed + 0.2*pull, std: 0.02} # here, pull is the ants' mean
 
 swarm: {agents: 40, coupling: shared}
 
@@ -21,16 +21,18 @@ sensor:
 
 ideal:
   state:
-    normal: {position: {mean: 1.5, std: 0.15}, speed: {mean: 0, std: 0.4}}
+    normal:
+      position: {mean: 0.75*(1 - cos(2*pi*t/60)), std: 0.1}
+      speed: {mean: 0, std: 0.5}
 
 initial:
-  normal: {position: {mean: 0, std: 0.2}, speed: {mean: 0, std: 0.1}}
+  normal: {position: {mean: 0, std: 0.1}, speed: {mean: 0, std: 0.05}}
 
-horizon: 80
+horizon: 60
 period: 0.05
 safe_action: nominal # with no frame they pull at random, which cancels out
 
 simulation:
   require:
-    position_rms: 0.4
-    never: {overshoot: position > 2.5}
+    position_rms: 0.12 # met by the filter, and missed with --estimate raw
+    never: {overshoot: position > 2.2}

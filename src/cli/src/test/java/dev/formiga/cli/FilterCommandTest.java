@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -202,5 +204,33 @@ class FilterCommandTest {
             .start()
             .waitFor());
     assertTrue(Files.size(out) > 16 << 20);
+  }
+
+  @Test
+  void theAntsDoBetterFilteredThanRawAndBestWithTheState() {
+    Path ants = Run.example("ants");
+    Path controller = folder.resolve("ants.fpc");
+    formiga("synthesize", ants, "-o", controller).succeeded();
+    double[] costs =
+        Stream.of("raw", "filter", "truth")
+            .mapToDouble(
+                sight -> {
+                  Run run =
+                      formiga(
+                          "simulate",
+                          ants,
+                          "--controller",
+                          controller,
+                          "--estimate",
+                          sight,
+                          "--seed",
+                          1,
+                          "--json");
+                  assertEquals(sight.equals("raw") ? 1 : 0, run.status(), sight);
+                  return run.number("cost");
+                })
+            .toArray();
+    // Each cost of 100 runs has a standard error under 3, so a gap of 20 is over 4σ.
+    assertTrue(costs[0] > costs[1] + 20 && costs[1] > costs[2] + 20, Arrays.toString(costs));
   }
 }

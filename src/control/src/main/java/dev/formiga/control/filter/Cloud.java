@@ -3,6 +3,7 @@ package dev.formiga.control.filter;
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.Columns;
 import dev.formiga.control.dynamics.Points;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.ObjIntConsumer;
 
@@ -123,5 +124,10 @@ final class Cloud {
   void column(int variable, double[] out) {
     for (Block block : blocks)
       System.arraycopy(block.points.state[variable], 0, out, block.first, block.count());
+  }
+
+  /** How many points so far lost their weight because an expression was undefined there. */
+  long dropped() {
+    return Arrays.stream(blocks).mapToLong(block -> block.dropped).sum();
   }
 }

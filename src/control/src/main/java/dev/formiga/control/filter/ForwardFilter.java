@@ -2,6 +2,7 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.io.Limits;
+import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 
 /** The exact filter of a finite plant: b_t(x') ∝ g_t(x') · Σ b_{t−1}(x) s(x'|x,u). */
 final class ForwardFilter extends CloudFilter {
+  private final Scenario scenario;
   private final Chain chain;
   private final Likelihood[] likelihoods;
   private final double[] prior;
@@ -16,6 +18,7 @@ final class ForwardFilter extends CloudFilter {
   ForwardFilter(Scenario scenario, double[] initial, Gate gate) {
     super(scenario.plant().states().dimension(), affordable(scenario), gate);
     Space states = scenario.plant().states();
+    this.scenario = scenario;
     chain = new Chain((FinitePlant) scenario.plant());
     likelihoods = new Likelihood[cloud.workers];
     Arrays.setAll(likelihoods, worker -> new Likelihood(states, Filters.sensors(scenario)));
@@ -69,8 +72,17 @@ final class ForwardFilter extends CloudFilter {
     Arrays.fill(prior, 1.0 / prior.length);
   }
 
+  /** A grid's point where a sensor is undefined may have no chance at all; a listed state has. */
   @Override
-  void check(int t) {}
+  void check(int t) {
+    if (scenario.plant() instanceof EquationsPlant || cloud.dropped() == 0) return;
+    throw scenario
+        .root()
+        .get("sensor")
+        .error(
+            "a sensor is undefined at some state at step " + t,
+            "Keep each mean finite, and each std above 0, at every state");
+  }
 
   @Override
   public String method() {

@@ -130,6 +130,6 @@ public final class ParticleFilter extends CloudFilter {
 
   /** How many particles so far got no weight because the model was undefined or infinite there. */
   public long dropped() {
-    return Arrays.stream(cloud.blocks).mapToLong(block -> block.dropped).sum();
+    return cloud.dropped();
   }
 }

@@ -2,7 +2,9 @@ package dev.formiga.control.filter;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.List;
@@ -165,5 +167,13 @@ class ExactFiltersTest {
       assertEquals(
           1.5, filter.mean(1), options.particles() == 0 ? 1e-10 : 5 * Math.sqrt(0.75 / 100_000));
     }
+  }
+
+  @Test
+  void aSensorWithNoErrorAtSomeStateIsRefused() {
+    Scenario chain =
+        Scenario.of(
+            Models.CHAIN.root().with("sensor.y.mean", "state").with("sensor.y.std", "state"));
+    assertThrows(InputException.class, () -> Filters.of(chain).next(0, 1));
   }
 }

@@ -10,6 +10,7 @@ import dev.formiga.control.filter.Gate;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.Sensors;
 import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.Match;
 import dev.formiga.fleet.guidance.PlainGuidance;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
@@ -61,15 +62,7 @@ public final class Estimation {
           "filtering in the loop for agents that are each their own plant",
           "Use coupling: shared, or let each agent estimate its own state");
     }
-    if (!controller.states().equals(scenario.plant().states())
-        || !controller.actions().equals(scenario.plant().actions())) {
-      throw scenario
-          .root()
-          .get("plant")
-          .error(
-              "the controller has other states or actions than this plant",
-              "Synthesize it from this scenario");
-    }
+    Match.require(controller, scenario);
     if (use == Use.BELIEF && controller.actions().size() == 0) {
       throw scenario.unsupported(
           "plant",
