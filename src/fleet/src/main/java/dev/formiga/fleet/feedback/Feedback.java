@@ -8,6 +8,8 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.FiniteLaw;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Chooses the tilt ζ for each step of one run, from the fleet's mean output alone: the model's
@@ -24,6 +26,13 @@ public final class Feedback {
   /** The share of that range beyond which an error of prediction is taken for a wild reading. */
   private static final double WILD = 0.02;
 
+  /** The steps between the kept marginals of the plan, so that a standby catches up at once. */
+  private static final int STRIDE = 32;
+
+  /** The most missed steps that one frame waits for the model to go through. */
+  private static final int LONGEST_GAP = 500;
+
+  private final List<double[]> waypoints = new ArrayList<>();
   private final Schedule schedule;
   private final FiniteLaw law;
   private final FiniteLaw unguided;
@@ -74,6 +83,7 @@ public final class Feedback {
     double[] planned = new double[schedule.steps()];
     double slack = FOLLOWED * marginal.range();
     for (int step = 0; step < planned.length; step++) {
+      if (step % STRIDE == 0) waypoints.add(marginal.save());
       drift(law, step, step + 1L);
       double mean = marginal.mean();
       planned[step] = Math.max(mean - slack, Math.min(mean + slack, reference.at(step + 1L)));
@@ -149,10 +159,11 @@ public final class Feedback {
     if (t == now) return;
     lose();
     if (now >= 0 && t > now && t - now <= schedule.steps()) {
-      drift(unguided, now, t);
+      drift(unguided, Math.max(now, t - LONGEST_GAP), t);
     } else {
-      marginal.reset();
-      drift(law, 0, schedule.lawStep(t));
+      int step = schedule.lawStep(t);
+      marginal.restore(waypoints.get(step / STRIDE));
+      drift(law, step - step % STRIDE, step);
     }
     now = t;
   }

@@ -61,9 +61,12 @@ final class Marginal {
     return reading >= lowest - margin && reading <= lowest + range + margin;
   }
 
-  /** Goes back to the scenario's {@code initial}. */
-  void reset() {
-    System.arraycopy(problem.initial(), 0, mass, 0, mass.length);
+  double[] save() {
+    return mass.clone();
+  }
+
+  void restore(double[] saved) {
+    System.arraycopy(saved, 0, mass, 0, mass.length);
   }
 
   /** The mean output. */
@@ -172,6 +175,6 @@ final class Marginal {
     double total = 0;
     for (double share : mass) total += share;
     for (int x = 0; x < mass.length; x++) mass[x] /= total;
-    if (!(total > 0)) reset();
+    if (!(total > 0)) restore(problem.initial());
   }
 }
