@@ -36,7 +36,8 @@ final class AgentCommand implements Callable<Integer> {
   @Option(
       names = "--controller",
       paramLabel = "FILE.fpc",
-      description = "The controller. With none, it follows a broadcaster that sends the law.")
+      description =
+          "The controller. With none, it takes releases if given --trust, or else follows a broadcaster that sends the law.")
   private @Nullable Path controllerFile;
 
   @Option(
@@ -65,6 +66,7 @@ final class AgentCommand implements Callable<Integer> {
   @Option(names = "--publish", description = "Also publish the lines, on the fleet's action topic.")
   private boolean publish;
 
+  @Mixin private final AgentUpkeep upkeep = new AgentUpkeep();
   @Mixin private final Connection connection = new Connection();
 
   @Override
@@ -76,12 +78,14 @@ final class AgentCommand implements Callable<Integer> {
     String id = id();
     Receiver receiver = receiver();
     try (Lifetime life = new Lifetime();
+        upkeep;
         Link link = Link.open(options);
         Agents agents = new Agents(link, receiver)) {
       StateLines states = new StateLines(receiver, command.commandLine().getErr());
       ActionLines lines = new ActionLines(command.commandLine().getOut(), publish ? link : null);
       for (int i = 0; i < count; i++) add(agents, count == 1 ? id : id + "-" + i, states, lines);
-      if (controllerFile == null) agents.followOutlines();
+      upkeep.start(link, id, agents, this::checkRelease);
+      if (controllerFile == null && !upkeep.takesReleases()) agents.followOutlines();
       agents.afterEachRound(lines::flush).start();
       states.follow(System.in);
       while (life.continuesAfter(LOOK_MILLIS)) {
@@ -110,10 +114,20 @@ final class AgentCommand implements Callable<Integer> {
     return user != null && Topics.isName(user) ? user : RandomStreams.newId();
   }
 
+  private void checkRelease(Controller controller) {
+    if (outlastsTimeout(controller)) {
+      throw new IllegalArgumentException("its period is no shorter than this agent's --timeout");
+    }
+  }
+
+  private boolean outlastsTimeout(Controller controller) {
+    return timeout != null && timeout <= controller.schedule().period();
+  }
+
   private Receiver receiver() throws IOException {
     Duration patience = Live.seconds("--timeout", timeout);
     Controller controller = controllerFile == null ? null : Live.controller(controllerFile);
-    if (controller != null && timeout != null && timeout <= controller.schedule().period()) {
+    if (controller != null && outlastsTimeout(controller)) {
       throw new InputException(
           "--timeout",
           "it would run out between any two frames",

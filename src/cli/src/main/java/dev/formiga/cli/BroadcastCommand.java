@@ -73,6 +73,7 @@ final class BroadcastCommand implements Callable<Integer> {
           "Filter the readings with this many particles. Default: exactly, where that can be.")
   private int particles;
 
+  @Mixin private final BroadcastUpkeep upkeep = new BroadcastUpkeep();
   @Mixin private final Connection connection = new Connection();
   @Mixin private final Output print = new Output();
 
@@ -85,9 +86,11 @@ final class BroadcastCommand implements Callable<Integer> {
     Pace pace = pace(scenario, controller);
     Function<Controller, Guidance> guidances = guidances(scenario, controller);
     try (Lifetime life = new Lifetime();
+        upkeep;
         Link link = Link.open(options);
         Station station = new Station(link, controller, guidances, pace);
         BulletinDesk unusedDesk = new BulletinDesk(link, scenario, station.broadcaster()::status)) {
+      upkeep.start(link, connection.username(), station.broadcaster());
       station.start();
       Commentary commentary = new Commentary(print);
       while (life.continuesAfter(LOOK_MILLIS)) {

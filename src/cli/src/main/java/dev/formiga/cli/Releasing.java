@@ -3,7 +3,6 @@ package dev.formiga.cli;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.SigningKey;
-import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.release.Adoption;
 import dev.formiga.fleet.release.BrokerShelf;
 import dev.formiga.fleet.release.Publisher;
@@ -46,14 +45,7 @@ final class Releasing {
   private double seconds = 120;
 
   Duration patience() {
-    return duration("--timeout", seconds);
-  }
-
-  static Duration duration(String option, double seconds) {
-    if (!(seconds >= 0 && seconds <= 1e6)) {
-      throw new InputException(option, "the time is out of range", "Give 0 to 1,000,000 seconds");
-    }
-    return Duration.ofMillis(Math.round(1000 * seconds));
+    return Live.seconds("--timeout", seconds);
   }
 
   int run(Connection connection, Output print, Job job) throws IOException, InterruptedException {

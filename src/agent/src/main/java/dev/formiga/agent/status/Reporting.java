@@ -5,6 +5,7 @@ import dev.formiga.agent.link.Subscription;
 import dev.formiga.agent.link.Ticker;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.agent.release.Standing;
+import java.io.Closeable;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -14,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A {@link Reporter} at work on a link, so that {@code formiga status} sees this process. */
-public final class Reporting implements AutoCloseable {
+public final class Reporting implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
   private static final int TICK = 100;
   private static final int UNHEARD_BEFORE_WARNING = 3;

@@ -1,5 +1,6 @@
 package dev.formiga.agent.status;
 
+import dev.formiga.agent.Agents;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
@@ -16,6 +17,11 @@ import java.util.HexFormat;
  * @param missed the steps that brought no frame
  */
 public record Vitals(int agents, int safe, String controller, long frameAge, long missed) {
+  /** The vitals of some agents now. */
+  public static Vitals of(Agents agents) {
+    return of(agents.receiver(), agents.size(), agents.safe());
+  }
+
   /** The vitals of the agents behind a receiver. */
   public static Vitals of(Receiver receiver, int agents, int safe) {
     String digest;

@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
@@ -14,7 +15,7 @@ import java.util.concurrent.Executors;
 /**
  * Serves /metrics and /health. Figures are read when they are asked for, so a step pays nothing.
  */
-public final class Endpoint implements AutoCloseable {
+public final class Endpoint implements Closeable {
   private static final int THREADS = 4;
   private static final String TEXT = "text/plain; charset=utf-8";
 

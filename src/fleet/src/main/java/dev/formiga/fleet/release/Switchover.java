@@ -6,7 +6,9 @@ import dev.formiga.fleet.status.Tally;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -29,6 +31,7 @@ final class Switchover implements Host {
   private final Duration patience;
   private final LongSupplier clock;
   private final Frame frame = new Frame();
+  private final Set<String> lagging = new HashSet<>();
   private @Nullable Controller pending;
   private long since;
   private boolean warned;
@@ -63,6 +66,7 @@ final class Switchover implements Host {
     pending = controller.digest().equals(running().digest()) ? null : controller;
     since = clock.getAsLong();
     warned = false;
+    lagging.clear();
     return true;
   }
 
@@ -96,9 +100,14 @@ final class Switchover implements Host {
     String digest = pending.digest();
     Predicate<Member> follows = member -> keyIds.stream().anyMatch(member::trusts);
     long all = tally.agents(follows);
-    long ready = tally.agents(follows.and(m -> m.runs(digest) || m.staged().equals(digest)));
+    Predicate<Member> holds = member -> member.runs(digest) || member.staged().equals(digest);
+    long ready = tally.agents(follows.and(holds));
+    for (Member member : tally.members()) { // one that is busy loading may miss a roll call
+      if (holds.test(member)) lagging.remove(member.id());
+      else if (follows.test(member) && !member.isBroadcaster()) lagging.add(member.id());
+    }
     boolean overdue = clock.getAsLong() - since >= patience.toNanos();
-    if (ready == all || (overdue && 2 * ready > all)) {
+    if (overdue ? 2 * ready > all || all == 0 : ready == all && lagging.isEmpty()) {
       LOG.info("Switching to controller {}, which {} of {} agents hold", digest, ready, all);
       resume(pending);
     } else if (overdue && !warned) {

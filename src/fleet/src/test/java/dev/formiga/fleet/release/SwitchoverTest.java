@@ -41,7 +41,9 @@ class SwitchoverTest {
   void itWaitsForEveryAgentThatTakesItsReleases() {
     consider(agents(99, "0a", next), agents(1, "0a", old));
     assertSame(old, running);
-    consider(agents(100, "0a", next), agents(500, "0b", old));
+    consider(agents(99, "0a", next)); // the last one misses this call
+    assertSame(old, running);
+    consider(agents(99, "0a", next), agents(1, "0a", next), agents(500, "0b", old));
     assertSame(next, running);
   }
 
@@ -75,6 +77,7 @@ class SwitchoverTest {
 
   private Member agents(int count, String key, Controller holds) {
     Standing standing = new Standing(List.of(key), 1, holds.digest(), -1, 0, 0, "");
-    return new Member("a", new Report("", 0, new Vitals(count, 0, old.digest(), 0, 0), standing));
+    return new Member(
+        "a" + count, new Report("", 0, new Vitals(count, 0, old.digest(), 0, 0), standing));
   }
 }

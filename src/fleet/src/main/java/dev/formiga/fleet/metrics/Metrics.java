@@ -1,0 +1,65 @@
+package dev.formiga.fleet.metrics;
+
+import dev.formiga.agent.Agents;
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.release.Standing;
+import dev.formiga.agent.status.Vitals;
+import dev.formiga.fleet.broadcast.Broadcaster;
+import dev.formiga.fleet.broadcast.Phase;
+import dev.formiga.fleet.broadcast.Status;
+import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.wire.Verdict;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** What agents and broadcasters measure, as docs/metrics.md lists it. */
+public final class Metrics {
+  private Metrics() {}
+
+  /** The meters of the agents on a link. */
+  public static Meters of(
+      Link link, Agents agents, Supplier<Standing> standing, BooleanSupplier clash) {
+    Receiver receiver = agents.receiver();
+    Meters m = new Meters(link::isConnected, () -> Vitals.of(agents).controller(), standing);
+    m.gauge("agents", "Agents on this connection.", agents::size);
+    m.gauge("agents_safe", "Agents that are not following the law.", agents::safe);
+    m.counter("actions", "Actions drawn from the law.", agents::actions);
+    m.counters(
+        "frames_received",
+        "Messages on the frame topic.",
+        "verdict",
+        Verdict.values(),
+        receiver::count);
+    m.counter("steps_missed", "Steps that brought no fresh frame.", receiver::missed);
+    m.seconds("frame_age", "Time since the last fresh frame.", receiver::frameAge);
+    m.flag("id_clash", "Whether another process has this id.", clash);
+    m.require(() -> receiver.controller() != null, "no controller");
+    m.require(
+        () -> receiver.frameAge() >= 0 && receiver.frameAge() < receiver.timeout(),
+        "no fresh frames");
+    return m;
+  }
+
+  /** The meters of a broadcaster. */
+  public static Meters of(Broadcaster broadcaster, Supplier<Standing> standing) {
+    Supplier<Status> now = broadcaster::status;
+    Meters m =
+        new Meters(() -> now.get().connected(), () -> now.get().controller().digest(), standing);
+    m.flag("leading", "Whether this broadcaster is the one that sends.", broadcaster::isLeading);
+    m.label("phase", "1 for where the run stands.", "phase", () -> Meters.word(now.get().phase()));
+    m.gauge("step", "The step of the next frame.", () -> now.get().step());
+    m.seconds("period", "The length of a step.", () -> now.get().period());
+    m.counter("frames_sent", "Frames sent.", () -> now.get().frames());
+    m.counter("overruns", "Ticks passed over for being late.", () -> now.get().overruns());
+    m.counter("takeovers", "Times that it has begun to lead.", () -> now.get().takeovers());
+    m.counter("readings", "Readings that were of use.", () -> now.get().readings());
+    m.counter("readings_malformed", "Readings that were skipped.", () -> now.get().malformed());
+    m.seconds("reading_age", "Time since the last reading of use.", () -> now.get().readingAge());
+    m.require(() -> !starves(now.get()), "no fresh readings");
+    return m;
+  }
+
+  private static boolean starves(Status status) {
+    return status.blind() || (status.leading() && status.phase() == Phase.WAITING);
+  }
+}
