@@ -7,7 +7,7 @@ import dev.formiga.simulator.draw.RandomBits;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Flows counted agent by agent: each draws its action and then its move, from alias tables. */
+/** Flows counted agent by agent: each draws its action and its move at once, by c(u|x)·s(x'|x,u). */
 final class AliasRun extends FlowRun {
   private static final int BLOCK = RandomBits.BLOCK;
 
@@ -17,9 +17,8 @@ final class AliasRun extends FlowRun {
   private static final long ONE_AGENT = 1L << Integer.SIZE;
 
   private final Fans fans;
-  private final AliasRows law;
-  private final int actionBits;
-  private final int entryBits;
+  private final AliasRows rows;
+  private final int bits;
   private final int[][] blocks;
   private final long[] keys;
   private final Noise noise;
@@ -32,22 +31,18 @@ final class AliasRun extends FlowRun {
   AliasRun(Site site, Senses senses, Fans fans) {
     super(site, senses);
     this.fans = fans;
-    law = new AliasRows(fans.fans.length, fans.actions);
-    actionBits = AliasRows.bits(fans.actions);
-    entryBits = AliasRows.bits(fans.width);
+    rows = new AliasRows(fans.fans.length, fans.actions * fans.width);
+    bits = AliasRows.bits(fans.actions * fans.width);
     noise = site.noise(World.Use.PLANTS, 1);
     blocks = new int[(world.agents - 1) / BLOCK + 1][];
     Arrays.setAll(blocks, k -> new int[Math.min(BLOCK, world.agents - k * BLOCK)]);
-    keys = new long[2 * blocks.length];
+    keys = new long[blocks.length];
     place();
     cells = new long[Math.min(Parallel.threads(), (blocks.length - 1) / CLAIM + 1)][];
-    cells[0] = new long[fans.fans.length << actionBits << entryBits];
+    cells[0] = new long[fans.fans.length << bits];
     for (int x = 0; x < fans.fans.length; x++) {
       int[] next = fans.fans[x].next();
-      for (int u = 0; u < fans.actions; u++) {
-        for (int entry = 0; entry < next.length; entry++)
-          cells[0][cell(x, u) + entry] = next[entry];
-      }
+      for (int at = 0; at < fans.actions * next.length; at++) cells[0][x << bits | at] = next[at % next.length];
     }
     for (int k = 1; k < cells.length; k++) cells[k] = cells[0].clone();
   }
@@ -65,9 +60,7 @@ final class AliasRun extends FlowRun {
     }
   }
 
-  private int cell(int x, int u) {
-    return (x << actionBits | u) << entryBits;
-  }
+  
 
   @Override
   int follower(int number) {
@@ -82,30 +75,31 @@ final class AliasRun extends FlowRun {
       efforts = new double[census.states.length * fans.actions];
     overStates(
         (from, to, part, bench) -> {
-          for (int place = from; place < to; place++) {
-            law(stage, place, bench);
-            law.set(census.states[place], bench.chances, 0, fans.actions);
+          double[] joint = new double[fans.actions * fans.width];
+      for (int place = from; place < to; place++) {
+        Fans.Fan fan = fans.fans[census.states[place]];
+        law(stage, place, bench);
+        fan.join(bench.chances, joint);
+        rows.set(census.states[place], joint, fan.chances().length);
             efforts(stage, census.states[place], bench.chances, efforts, place * fans.actions);
           }
         });
     Arrays.setAll(keys, k -> noise.nextLong());
-    AliasRows moves = fans.moves();
+    
     AtomicInteger claimed = new AtomicInteger();
-    Parallel.forEach(cells.length, thread -> walk(moves, cells[thread], claimed));
+    Parallel.forEach(cells.length, thread -> walk( cells[thread], claimed));
     overStates((from, to, part, bench) -> collect(stage, from, to, part.flows()));
   }
 
-  private void walk(AliasRows moves, long[] counted, AtomicInteger claimed) {
+  private void walk( long[] counted, AtomicInteger claimed) {
     int[] random = new int[BLOCK];
     int[] scratch = new int[BLOCK];
     for (int first = claimed.getAndAdd(CLAIM);
         first < blocks.length;
         first = claimed.getAndAdd(CLAIM)) {
       for (int k = first; k < Math.min(blocks.length, first + CLAIM); k++) {
-        RandomBits.fill(keys[2 * k], random);
-        law.draw(blocks[k], random, scratch);
-        RandomBits.fill(keys[2 * k + 1], random);
-        moves.draw(blocks[k], random, scratch);
+        RandomBits.fill(keys[k], random);
+        rows.draw(blocks[k], random, scratch);
         land(blocks[k], counted);
       }
     }
@@ -123,36 +117,32 @@ final class AliasRun extends FlowRun {
   /** Empties the threads' cells into flows. */
   private void collect(Stage stage, int from, int to, Flows flows) {
     double[] joint = new double[fans.actions * fans.width];
-    int[] onward = new int[fans.width];
+    int[] counts = new int[joint.length];
     for (int place = from; place < to; place++) {
       int x = ledger.census.states[place];
       Fans.Fan fan = fans.fans[x];
       int width = fan.next().length;
-      Arrays.fill(onward, 0);
-      for (int u = 0; u < fans.actions; u++) {
+      Arrays.fill(counts, 0);
+      for (long[] counted : cells) empty(counted, x << bits, fan.chances().length, counts);
+      for (int u = 0, at = 0; u < fans.actions; u++) {
         int taken = 0;
-        for (int entry = 0; entry < width; entry++) {
-          int count = empty(cell(x, u) + entry);
-          joint[u * width + entry] = count;
-          onward[entry] += count;
-          taken += count;
+        for (int entry = 0; entry < width; entry++, at++) {
+          joint[at] = counts[at];
+          taken += counts[at];
         }
         flows.actions[u] += taken;
       }
       for (int entry = 0; entry < width; entry++) {
-        if (onward[entry] > 0)
-          flow(
-              stage, fan, entry, joint, efforts, place * fans.actions, place, onward[entry], flows);
+        int count = (int) fan.sum(joint, entry);
+        if (count > 0) flow(stage, fan, entry, joint, efforts, place * fans.actions, place, count, flows);
       }
     }
   }
 
-  private int empty(int cell) {
-    int count = 0;
-    for (long[] counted : cells) {
-      count += (int) (counted[cell] >>> Integer.SIZE);
-      counted[cell] &= ONE_AGENT - 1;
+  private static void empty(long[] counted, int first, int size, int[] counts) {
+    for (int at = 0; at < size; at++) {
+      counts[at] += (int) (counted[first + at] >>> Integer.SIZE);
+      counted[first + at] &= ONE_AGENT - 1;
     }
-    return count;
   }
 }

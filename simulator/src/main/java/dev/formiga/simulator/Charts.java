@@ -114,7 +114,7 @@ final class Charts {
 
   private Series.Band band(String over, int channel, IntToDoubleFunction centre) {
     return new Series.Band(
-        "two standard deviations over " + over,
+        "±2 std over " + over,
         bySteps(t -> centre.applyAsDouble(t) + tallies[t].reach(channel, -DEVIATIONS)),
         bySteps(t -> centre.applyAsDouble(t) + tallies[t].reach(channel, DEVIATIONS)));
   }

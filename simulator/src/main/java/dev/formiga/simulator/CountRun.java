@@ -82,15 +82,9 @@ final class CountRun extends FlowRun {
       int width = fan.next().length;
       law(stage, place, bench);
       efforts(stage, x, bench.chances, efforts, 0);
-      Arrays.fill(onward, 0);
-      for (int u = 0, at = 0; u < efforts.length; u++) {
-        double chance = bench.chances[u];
-        part.flows().actions[u] += unfollowed[place] * chance;
-        for (int entry = 0; entry < width; entry++, at++) {
-          joint[at] = chance * fan.chances()[at];
-          onward[entry] += joint[at];
-        }
-      }
+      fan.join(bench.chances, joint);
+      for (int u = 0; u < efforts.length; u++) part.flows().actions[u] += unfollowed[place] * bench.chances[u];
+      for (int entry = 0; entry < width; entry++) onward[entry] = fan.sum(joint, entry);
       Counts.multinomial(unfollowed[place], onward, width, part.noise(), counts);
       for (int entry = 0; entry < width; entry++) {
         if (counts[entry] > 0)

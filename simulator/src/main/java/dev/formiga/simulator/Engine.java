@@ -126,10 +126,10 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     Fans fans = Fans.of(world.problem().kernel(0), world.agents);
     if (fans == null) return Optional.empty();
     Senses senses = new Senses(world);
-    var unused = fans.moves();
+    
     double cells =
         (double) fans.fans.length
-            * (1L << (AliasRows.bits(fans.actions) + AliasRows.bits(fans.width)));
+            * (1L << AliasRows.bits(fans.actions * fans.width));
     return Optional.of(
         new Engine(
             "agents",

@@ -15,12 +15,26 @@ final class Fans {
 
   /** By state: its next states, and s and ln s as [action · next.length + entry]. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Fan(int[] next, double[] chances, double[] logs) {}
+  record Fan(int[] next, double[] chances, double[] logs) {
+    /** Writes c(u|x)·s(x'|x,u), laid out as the chances are. */
+    void join(double[] law, double[] joint) {
+      for (int u = 0, at = 0; u < law.length; u++) {
+        for (int entry = 0; entry < next.length; entry++, at++) joint[at] = law[u] * chances[at];
+      }
+    }
+
+    /** The sum over the actions of one entry's weights. */
+    double sum(double[] joint, int entry) {
+      double sum = 0;
+      for (int at = entry; at < chances.length; at += next.length) sum += joint[at];
+      return sum;
+    }
+  }
 
   final Fan[] fans;
   final int actions;
   final int width;
-  private @Nullable AliasRows moves;
+  
 
   private Fans(Fan[] fans, int actions) {
     this.fans = fans;
@@ -30,8 +44,8 @@ final class Fans {
 
   /** The table, or null if it is too large to repay the agents that would use it. */
   static @Nullable Fans of(Kernel kernel, long agents) {
-    double most = Math.min(MOST_ENTRIES, 16.0 * agents);
-    double pairs = (double) kernel.states() * (1 << AliasRows.bits(kernel.actions()));
+    double most = Math.min(MOST_ENTRIES, 4.0 * agents);
+    double pairs = (double) kernel.states() * kernel.actions();
     if (pairs * kernel.rowSize() > most) return null;
     Fan[] fans = new Fan[kernel.states()];
     Parallel.ranges(
@@ -42,7 +56,7 @@ final class Fans {
           Row row = new Row();
           for (int x = from; x < to; x++) {
             reach(kernel, x, reached, row);
-            if (pairs * (1 << AliasRows.bits(reached.size)) > 2 * most) return;
+            if (pairs * reached.size > most) return;
             fans[x] = fan(kernel, x, reached, row);
           }
         });
@@ -69,24 +83,5 @@ final class Fans {
       }
     }
     return new Fan(Arrays.copyOf(reached.states, reached.size), chances, logs);
-  }
-
-  /** The moves as alias rows, numbered state · 2ᵇ + action. */
-  synchronized AliasRows moves() {
-    if (moves != null) return moves;
-    int bits = AliasRows.bits(actions);
-    AliasRows rows = new AliasRows(fans.length << bits, width);
-    Parallel.ranges(
-        fans.length,
-        1024,
-        (from, to) -> {
-          for (int x = from; x < to; x++) {
-            int size = fans[x].next.length;
-            for (int u = 0; u < actions; u++)
-              rows.set(x << bits | u, fans[x].chances, u * size, size);
-          }
-        });
-    moves = rows;
-    return rows;
   }
 }

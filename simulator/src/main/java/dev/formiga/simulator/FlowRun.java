@@ -97,7 +97,7 @@ abstract class FlowRun implements Run {
     Census census = ledger.census;
     if (points[0].length < census.size) points = new double[points.length][census.states.length];
     for (int i = 0; i < census.size; i++) {
-      world.states.point(census.states[i], bench.state, 0);
+      world.point(census.states[i], bench.state);
       for (int v = 0; v < points.length; v++) points[v][i] = bench.state[v];
     }
     world.channels.addStates(tally, points, census.counts, census.size, stage.centre);
@@ -167,14 +167,16 @@ abstract class FlowRun implements Run {
       int count,
       Flows flows) {
     int width = fan.next().length;
-    double judged = stage.charged && stage.tariff().judgesMoves ? 1 : 0;
-    double arrival = judged > 0 ? stage.tariff().arrival(fan.next()[entry]) : 0;
+    boolean judged = stage.charged && stage.tariff().judgesMoves;
+    double arrival = judged ? stage.tariff().arrival(fan.next()[entry]) : 0;
+    double[] logs = fan.logs();
     double total = 0;
     double sum = 0;
     double squares = 0;
-    for (int u = 0, at = entry; at < fan.logs().length; u++, at += width) {
+    for (int u = 0, at = entry; at < logs.length; u++, at += width) {
       double weight = weights[at];
-      double cost = weight > 0 ? efforts[offset + u] + judged * fan.logs()[at] + arrival : 0;
+      if (weight == 0) continue;
+      double cost = efforts[offset + u] + (judged ? logs[at] + arrival : 0);
       total += weight;
       sum += weight * cost;
       squares += weight * cost * cost;

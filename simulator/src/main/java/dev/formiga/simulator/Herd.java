@@ -119,7 +119,7 @@ final class Herd {
       chance = bench.row.value(entry);
     }
     if (stage.charged) costs[item] += tariff.move(x, u, action, members[item], chance);
-    world.states.point(members[item], bench.next, 0);
+    world.point(members[item], bench.next);
     points.set(item, bench.next);
   }
 

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class World {
   private static final int ENDLESS_STEPS = 1000;
   private static final int CYCLES = 3;
+ private static final int MOST_COORDINATES = 1 << 22;
   private static final double USUAL_DRAWS = 2e7;
 
   /** What a random stream is for. */
@@ -67,6 +68,9 @@ final class World {
   final Guidances guidances;
   private final @Nullable Problem problem;
 
+ /** Every member's point, one after another, or nothing if there are too many. */
+ private final double[] coordinates;
+
   World(Scenario scenario, Controller given, Plan plan) {
     this.scenario = scenario;
     this.plan = plan;
@@ -95,6 +99,9 @@ final class World {
             ? new Problem(density == null ? scenario : forOneAgent(scenario))
             : null;
     guidances = guidances(scenario, plan);
+    int listed = onGrid && (long) states.size() * states.dimension() <= MOST_COORDINATES ? states.size() : 0;
+    coordinates = new double[listed * states.dimension()];
+    for (int x = 0; x < listed; x++) states.point(x, coordinates, x * states.dimension());
   }
 
   private static Guidances guidances(Scenario scenario, Plan plan) {
@@ -137,7 +144,7 @@ final class World {
             "Ask for fewer steps, or add then: repeat");
   }
 
-  /** A fleet of plants is its own sample. A single plant needs many runs. */
+  /** A fleet of plants is its own sample, but a verdict or a single plant needs many runs. */
   private static int runs(Scenario scenario, Plan plan, int steps) {
     int asked = plan.runs() != 0 ? plan.runs() : scenario.simulation().runs();
     if (asked < 0 || asked > Simulation.MOST_RUNS)
@@ -145,9 +152,19 @@ final class World {
           "--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
     if (asked > 0) return asked;
     long agents = scenario.swarm().agents();
-    if (!scenario.swarm().shared() && agents > 1) return 1;
-    int usual = scenario.swarm().shared() ? 100 : 1000;
-    return (int) Math.max(10, Math.min(usual, USUAL_DRAWS / (agents + 20) / steps));
+    boolean fleet = !scenario.swarm().shared() && agents > 1;
+    if (fleet && scenario.simulation().requirements().isEmpty()) return 1;
+    int usual = fleet || scenario.swarm().shared() ? 100 : 1000;
+    return (int) Math.max(fleet ? 1 : 10, Math.min(usual, USUAL_DRAWS / (agents + 20) / steps));
+  }
+
+  /** Writes a member's point, more quickly than its space can. */
+  void point(int member, double[] point) {
+    if (coordinates.length == 0) {
+      states.point(member, point, 0);
+    } else {
+      for (int v = 0; v < point.length; v++) point[v] = coordinates[member * point.length + v];
+    }
   }
 
   boolean isFinite() {

@@ -25,11 +25,11 @@ public final class AliasRows {
   }
 
   /** Sets a row from {@code size} chances that sum to 1. Threads may set different rows at once. */
-  public void set(int row, double[] chances, int from, int size) {
+  public void set(int row, double[] chances, int size) {
     int first = row << bits;
     int end = first + (1 << bits);
     int full = Thresholds.ONE >> bits;
-    round(chances, from, size, first, end);
+    round(chances, size, first, end);
     int donor = first;
     for (int scan = first; scan < end; scan++) {
       // A slot holds its units until it is settled, and then the complement of its entry.
@@ -45,13 +45,13 @@ public final class AliasRows {
       entries[slot] = entries[slot] < 0 ? ~entries[slot] : 0;
   }
 
-  private void round(double[] chances, int from, int size, int first, int end) {
+  private void round(double[] chances, int size, int first, int end) {
     int last = size - 1;
-    while (last > 0 && !(chances[from + last] > 0)) last--;
+    while (last > 0 && !(chances[ last] > 0)) last--;
     double total = 0;
     int before = 0;
     for (int i = 0; i < end - first; i++) {
-      if (i < last) total += chances[from + i];
+      if (i < last) total += chances[ i];
       int after = i < last ? Math.min(Thresholds.ONE, Thresholds.quantize(total)) : Thresholds.ONE;
       entries[first + i] = after - before;
       before = after;

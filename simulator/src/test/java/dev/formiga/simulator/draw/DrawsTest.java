@@ -92,7 +92,7 @@ class DrawsTest {
     double sum = Arrays.stream(chances).sum();
     Arrays.setAll(chances, i -> chances[i] / sum);
     AliasRows rows = new AliasRows(3, size);
-    rows.set(2, chances, 0, size);
+    rows.set(2, chances, size);
     // Every slot meets 4,096 evenly spaced draws, from the least to the greatest, so its split is
     // off by at most 1/4,096 of a slot, and an outcome by at most 1/4,096 in all.
     int bits = AliasRows.bits(size);

@@ -1,5 +1,7 @@
 package dev.formiga.cli;
 
+import java.util.Iterator;
+
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
@@ -57,7 +59,7 @@ final class SimulateCommand implements Callable<Integer> {
       names = "--runs",
       paramLabel = "R",
       description =
-          "Default: simulation.runs, or 1 for a fleet of plants, 100 for a shared one and 1000 for a lone agent.")
+          "Default: simulation.runs, or a number that suits the fleet's size.")
   private @Nullable Integer runs;
 
   @Option(
@@ -229,10 +231,15 @@ final class SimulateCommand implements Callable<Integer> {
     return given == null ? 0 : given;
   }
 
-  /** This command with its seed, quoted for a POSIX shell. */
+  /** This command with its seed and without its files, quoted for a POSIX shell. */
   private String replay() {
     var parsed = command.commandLine().getParseResult();
-    List<String> words = new ArrayList<>(parsed.originalArgs());
+    List<String> words = new ArrayList<>();
+    for (Iterator<String> given = parsed.originalArgs().iterator(); given.hasNext(); ) {
+      String word = given.next();
+      if (word.matches("--(report|trace)")) given.next();
+      else if (!word.matches("(?s)--(report|trace)=.*")) words.add(word);
+    }
     if (!parsed.hasMatchedOption("--seed")) words.addAll(1, List.of("--seed", Long.toString(seed)));
     words.replaceAll(
         word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
