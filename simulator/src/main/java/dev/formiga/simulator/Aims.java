@@ -1,5 +1,7 @@
 package dev.formiga.simulator;
 
+import dev.formiga.runtime.space.NamedSpace;
+
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.scenario.Distribution;
 import dev.formiga.control.scenario.Ideals;
@@ -36,6 +38,13 @@ final class Aims {
               : new PerStep<>(
                   false, t -> new Aim(new double[0], normal.mean().getDDRM().getData()));
     }
+  }
+
+  /** Whether the ideal says anything of a variable. */
+  boolean concern(int variable) {
+    if (!(world.scenario.ideals() instanceof Ideals.Finite finite) || world.states instanceof NamedSpace) return exist();
+    Distribution ideal = finite.state();
+    return exist() && ideal != null && (ideal.isListed() || ideal.uses(world.states.variables().get(variable)));
   }
 
   /** False if there is no ideal, or if it depends on the step before. */

@@ -11,40 +11,70 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class AliasRun extends FlowRun {
   private static final int BLOCK = RandomBits.BLOCK;
 
-  /** A thread claims this many blocks at a time. */
-  private static final int CLAIM = 8;
+  /** Fewer blocks than this are not worth a thread. */
+  private static final int LEAST_BLOCKS = 16;
 
   private static final long ONE_AGENT = 1L << Integer.SIZE;
 
   private final Fans fans;
   private final AliasRows rows;
+  private final int outcomes;
   private final int bits;
   private final int[][] blocks;
   private final long[] keys;
   private final Noise noise;
-
-  /** For each thread, by state, action and entry of the fan: agents · 2³² + the next state. */
-  private final long[][] cells;
-
+  private final Lane[] lanes;
   private double[] efforts = new double[0];
+
+  /**
+   * One thread's share of the agents. It has its own copy of all that it looks up, since memory that
+   * another core has just written is slow to read at random.
+   */
+  private final class Lane {
+    final AliasRows own = new AliasRows(fans.fans.length, outcomes);
+    final int[] random = new int[BLOCK];
+    final int[] scratch = new int[BLOCK];
+
+    /** By state and outcome: agents · 2³² + the next state. */
+    final long[] cells = new long[fans.fans.length << bits];
+
+    /** The step's agents, by place in the census and outcome. */
+    int[] counts = new int[0];
+
+    Lane() {
+      for (int x = 0; x < fans.fans.length; x++) {
+        int[] next = fans.fans[x].next();
+        for (int at = 0; at < fans.actions * next.length; at++) cells[x << bits | at] = next[at % next.length];
+      }
+    }
+
+    void walk(int from, int to) {
+      Census census = ledger.census;
+      own.copy(rows, census.states, census.size);
+      for (int k = from; k < to; k++) {
+        RandomBits.fill(keys[k], random);
+        own.draw(blocks[k], random, scratch);
+        land(blocks[k], cells);
+      }
+      if (counts.length < census.size * outcomes) counts = new int[Math.min(fans.fans.length, 2 * census.size) * outcomes];
+      for (int place = 0; place < census.size; place++) empty(cells, census.states[place] << bits, counts, place * outcomes, outcomes);
+    }
+  }
 
   AliasRun(Site site, Senses senses, Fans fans) {
     super(site, senses);
     this.fans = fans;
-    rows = new AliasRows(fans.fans.length, fans.actions * fans.width);
-    bits = AliasRows.bits(fans.actions * fans.width);
+    outcomes = fans.actions * fans.width;
+    rows = new AliasRows(fans.fans.length, outcomes);
+    bits = AliasRows.bits(outcomes);
     noise = site.noise(World.Use.PLANTS, 1);
     blocks = new int[(world.agents - 1) / BLOCK + 1][];
     Arrays.setAll(blocks, k -> new int[Math.min(BLOCK, world.agents - k * BLOCK)]);
     keys = new long[blocks.length];
     place();
-    cells = new long[Math.min(Parallel.threads(), (blocks.length - 1) / CLAIM + 1)][];
-    cells[0] = new long[fans.fans.length << bits];
-    for (int x = 0; x < fans.fans.length; x++) {
-      int[] next = fans.fans[x].next();
-      for (int at = 0; at < fans.actions * next.length; at++) cells[0][x << bits | at] = next[at % next.length];
-    }
-    for (int k = 1; k < cells.length; k++) cells[k] = cells[0].clone();
+    int affordable = Math.max(2, world.agents / 8 / (fans.fans.length << bits));
+    lanes = new Lane[Math.min(Math.min(Parallel.threads(), affordable), (blocks.length - 1) / LEAST_BLOCKS + 1)];
+    Arrays.setAll(lanes, k -> new Lane());
   }
 
   /** Agents are alike, so they may as well start in the order of their states. */
@@ -86,23 +116,8 @@ final class AliasRun extends FlowRun {
         });
     Arrays.setAll(keys, k -> noise.nextLong());
     
-    AtomicInteger claimed = new AtomicInteger();
-    Parallel.forEach(cells.length, thread -> walk( cells[thread], claimed));
+    Parallel.forEach(lanes.length, k -> lanes[k].walk(k * blocks.length / lanes.length, (k + 1) * blocks.length / lanes.length));
     overStates((from, to, part, bench) -> collect(stage, from, to, part.flows()));
-  }
-
-  private void walk( long[] counted, AtomicInteger claimed) {
-    int[] random = new int[BLOCK];
-    int[] scratch = new int[BLOCK];
-    for (int first = claimed.getAndAdd(CLAIM);
-        first < blocks.length;
-        first = claimed.getAndAdd(CLAIM)) {
-      for (int k = first; k < Math.min(blocks.length, first + CLAIM); k++) {
-        RandomBits.fill(keys[k], random);
-        rows.draw(blocks[k], random, scratch);
-        land(blocks[k], counted);
-      }
-    }
   }
 
   /** Counts each agent in its cell, and replaces the cell by the state that it leads to. */
@@ -114,21 +129,29 @@ final class AliasRun extends FlowRun {
     }
   }
 
-  /** Empties the threads' cells into flows. */
+  private static void empty(long[] cells, int first, int[] counts, int offset, int size) {
+    for (int at = 0; at < size; at++) {
+      counts[offset + at] = (int) (cells[first + at] >>> Integer.SIZE);
+      cells[first + at] &= ONE_AGENT - 1;
+    }
+  }
+
+  /** Adds up the lanes' counts as flows. */
   private void collect(Stage stage, int from, int to, Flows flows) {
-    double[] joint = new double[fans.actions * fans.width];
-    int[] counts = new int[joint.length];
+    double[] joint = new double[outcomes];
+    int[] counts = new int[(to - from) * outcomes];
+    for (Lane lane : lanes) {
+      for (int i = 0; i < counts.length; i++) counts[i] += lane.counts[from * outcomes + i];
+    }
     for (int place = from; place < to; place++) {
-      int x = ledger.census.states[place];
-      Fans.Fan fan = fans.fans[x];
+      Fans.Fan fan = fans.fans[ledger.census.states[place]];
       int width = fan.next().length;
-      Arrays.fill(counts, 0);
-      for (long[] counted : cells) empty(counted, x << bits, fan.chances().length, counts);
       for (int u = 0, at = 0; u < fans.actions; u++) {
         int taken = 0;
         for (int entry = 0; entry < width; entry++, at++) {
-          joint[at] = counts[at];
-          taken += counts[at];
+          int count = counts[(place - from) * outcomes + at];
+          joint[at] = count;
+          taken += count;
         }
         flows.actions[u] += taken;
       }
@@ -136,13 +159,6 @@ final class AliasRun extends FlowRun {
         int count = (int) fan.sum(joint, entry);
         if (count > 0) flow(stage, fan, entry, joint, efforts, place * fans.actions, place, count, flows);
       }
-    }
-  }
-
-  private static void empty(long[] counted, int first, int size, int[] counts) {
-    for (int at = 0; at < size; at++) {
-      counts[at] += (int) (counted[first + at] >>> Integer.SIZE);
-      counted[first + at] &= ONE_AGENT - 1;
     }
   }
 }

@@ -45,13 +45,14 @@ final class Charts {
               bySteps(t -> t == 0 ? Double.NaN : signal.at(t))));
     if (world.density != null)
       all.add(ofRuns(Series.Kind.DISTANCE, "total variation", channels.distance, null));
-    double[][] targets = targets();
+    Aims aims = new Aims(world);
+ double[][] targets = targets(aims);
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];
+ double[] shown = aims.concern(v) ? target : null;
       all.add(
           world.states instanceof NamedSpace
-              ? ofRuns(Series.Kind.STATE_SHARE, world.states.name(v), v, target)
-              : ofPlants(v, target));
+              ? ofRuns(Series.Kind.STATE_SHARE, world.states.name(v), v, shown) : ofPlants(v, target, shown));
     }
     for (int v = 0; v < channels.actions; v++) {
       Space actions = world.actions;
@@ -69,8 +70,7 @@ final class Charts {
   }
 
   /** The ideal's value of each state channel, as [channel][step]. */
-  private double @Nullable [][] targets() {
-    Aims aims = new Aims(world);
+  private double @Nullable [][] targets(Aims aims) {
     if (!aims.exist()) return null;
     double[][] targets = new double[world.channels.states][tallies.length];
     for (int t = 0; t < tallies.length; t++) {
@@ -86,7 +86,7 @@ final class Charts {
   }
 
   /** A state variable, which was tallied as its distance from the target. */
-  private Series ofPlants(int v, double @Nullable [] target) {
+  private Series ofPlants(int v, double @Nullable [] target, double @Nullable [] shown) {
     IntToDoubleFunction centre = t -> target == null || t == 0 ? 0 : target[t];
     boolean twoValued =
         world.states instanceof ProductSpace grid
@@ -97,9 +97,7 @@ final class Charts {
         Series.Kind.STATE,
         world.states.variables().get(v),
         bySteps(t -> centre.applyAsDouble(t) + tallies[t].mean(v)),
-        several && !twoValued ? band(world.plants > 1 ? "agents" : "runs", v, centre) : null,
-        target,
-        forecast.means(v));
+        several && !twoValued ? band(world.plants > 1 ? "agents" : "runs", v, centre) : null, shown, forecast.means(v));
   }
 
   private Series ofRuns(Series.Kind kind, String name, int channel, double @Nullable [] target) {

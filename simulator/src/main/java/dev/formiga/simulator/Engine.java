@@ -133,7 +133,7 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     return Optional.of(
         new Engine(
             "agents",
-            4.0 * world.agents + 32 * cells + overhead(world),
+            6.0 * world.agents + 48 * cells + overhead(world),
             world.agents,
             site -> new AliasRun(site, senses, fans)));
   }

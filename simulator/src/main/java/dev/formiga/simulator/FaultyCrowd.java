@@ -14,13 +14,13 @@ final class FaultyCrowd implements Crowd {
   private static final Cue SILENCE = new Cue(List.of());
 
   private final Site site;
-  private final Station station;
+  private final VirtualStation station;
   private final Wiring[] wirings;
   private final Queue<Cue> underWay = new ArrayDeque<>();
 
   FaultyCrowd(Site site, Senses senses, List<Squad> squads, Wiring.Witness witness) {
     this.site = site;
-    station = new Station(site);
+    station = new VirtualStation(site);
     Roster roster =
         Roster.draw(
             site.world().faults.crew(),

@@ -31,10 +31,10 @@ final class Figures {
     boolean usual =
         continuous
             && world.density == null
-            && world.states.dimension() <= MOST_UNASKED_VARIABLES
-            && new Aims(world).exist();
+            && world.states.dimension() <= MOST_UNASKED_VARIABLES;
+ Aims aims = new Aims(world);
     for (int v = 0; v < world.states.dimension(); v++) {
-      if (usual || world.scenario.simulation().limits(errorName(world, v)))
+      if ((usual && aims.concern(v)) || world.scenario.simulation().limits(errorName(world, v)))
         errors.put(v, new Sample());
     }
   }
@@ -45,18 +45,11 @@ final class Figures {
 
   /** Refuses a limit on a figure that the trial will not have. */
   static void requireAvailable(World world) {
-    for (Simulation.Requirement rule : world.scenario.simulation().requirements()) {
-      boolean ofVariable =
-          rule instanceof Simulation.Limit
-              && rule.name().endsWith("_rms")
-              && !rule.name().equals("tracking_rms");
-      if (ofVariable && !new Aims(world).exist()) {
-        throw rule.node()
-            .error(
-                rule.name()
-                    + " needs an ideal.state that does not name the step before or the action",
-                "Give one, or use a never condition");
-      }
+    for (int v = 0; v < world.states.dimension(); v++) {
+      String name = errorName(world, v);
+      if (!world.scenario.simulation().limits(name) || new Aims(world).concern(v)) continue;
+      throw world.scenario.root().get("simulation").get("require").get(name).error(
+          name + " needs an ideal.state that names the variable, and not the step before or the action", "Give one, or use a never condition");
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.formiga.simulator;
 
+import dev.formiga.fleet.guidance.Match;
+
 import dev.formiga.control.family.Families;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
@@ -16,16 +18,18 @@ import java.io.IOException;
 
 /** Fits a controller, which may come from another scenario, to the world that it is tried in. */
 final class Fit {
-  private Fit() {}
+  /** At this period and above, a fleet's timeouts are whole numbers of steps. */
+ private static final double USUAL_PERIOD = 0.1;
+
+ private Fit() {}
 
   /** The controller with the scenario's coupling, and with what a broadcaster and agents need. */
   static Controller of(Controller given, Scenario scenario) {
-    requireSame("states", given.states(), scenario.plant().states(), scenario);
-    requireSame("actions", given.actions(), scenario.plant().actions(), scenario);
+    Match.require(given, scenario);
     Schedule schedule = given.schedule();
     double asked = schedule.period() > 0 ? schedule.period() : scenario.schedule().period();
     double period =
-        asked == 0 ? 1 : Math.max(Frame.MIN_PERIOD / 1e9, Math.min(Frame.MAX_PERIOD / 1e9, asked));
+        asked == 0 ? USUAL_PERIOD : Math.max(Frame.MIN_PERIOD / 1e9, Math.min(Frame.MAX_PERIOD / 1e9, asked));
     boolean unset = given.safeAction() instanceof SafeAction.Unset;
     if (period == schedule.period()
         && !unset
@@ -36,23 +40,6 @@ final class Fit {
         scenario.swarm(),
         unset ? new SafeAction.None() : given.safeAction(),
         given.tilt());
-  }
-
-  private static void requireSame(String what, Space law, Space plant, Scenario scenario) {
-    if (law.equals(plant)) return;
-    String difference =
-        law.variables().equals(plant.variables()) && law.size() == plant.size()
-            ? "their names or ranges differ"
-            : "it has " + describe(law) + ", and the plant has " + describe(plant);
-    throw new InputException(
-        scenario.root().get("plant").place(),
-        "the controller is for other " + what + ": " + difference,
-        "Use a controller with the same axes, or leave out --controller");
-  }
-
-  private static String describe(Space space) {
-    return (space.size() > 0 ? space.size() + " values of " : "")
-        + String.join(", ", space.variables());
   }
 
   /** A Gaussian law on a finite plant as its design model sees it; any other as it is. */

@@ -25,7 +25,7 @@ abstract class FlowRun implements Run {
 
   private final Senses senses;
   private final Noise readings;
-  private final @Nullable Station station;
+  private final @Nullable VirtualStation station;
   private final List<Part> parts = new ArrayList<>();
   private final double[][] actionPoints;
   private long lawTime;
@@ -45,7 +45,7 @@ abstract class FlowRun implements Run {
     world = site.world();
     score = new Score(world);
     readings = site.noise(World.Use.READINGS, 0);
-    station = world.needsReadings() ? new Station(site) : null;
+    station = world.needsReadings() ? new VirtualStation(site) : null;
     int[] counts = new int[world.states.size()];
     Counts.multinomial(
         world.agents,

@@ -18,7 +18,7 @@ final class SoundCrowd implements Crowd {
   private final World world;
   private final List<Squad> squads;
   private final boolean counted;
-  private final @Nullable Station station;
+  private final @Nullable VirtualStation station;
 
   /**
    * If {@code counted}, a shared plant has one squad, with an item for each action and one spare.
@@ -28,7 +28,7 @@ final class SoundCrowd implements Crowd {
     this.squads = squads;
     this.counted = counted;
     world = site.world();
-    station = world.needsReadings() ? new Station(site) : null;
+    station = world.needsReadings() ? new VirtualStation(site) : null;
   }
 
   @Override

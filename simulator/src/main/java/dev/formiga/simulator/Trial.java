@@ -67,6 +67,15 @@ public final class Trial {
     }
   }
 
+  /** The number of steps in each run. */
+  public int steps() {
+    return world.steps;
+  }
+
+  Controller controller() {
+    return controller;
+  }
+
   World world() {
     return world;
   }

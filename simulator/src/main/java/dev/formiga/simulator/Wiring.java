@@ -83,7 +83,7 @@ final class Wiring {
     world = site.world();
     link = world.faults.link();
     chance = site.noise(World.Use.FAULTS, squad.first);
-    period = Station.period(world);
+    period = VirtualStation.period(world);
     agents = new Agent[squad.size];
     fresh = new boolean[squad.size];
     seen = new double[world.states.dimension()];

@@ -97,7 +97,7 @@ class FaultSchedulesTest {
   private static final class Audit implements Crowd, Wiring.Witness {
     private final World world;
     private final Squad squad;
-    private final Station station;
+    private final VirtualStation station;
     private final FaultyCrowd crowd;
     private final String label;
     private final long[] totals;
@@ -115,9 +115,9 @@ class FaultSchedulesTest {
       this.totals = totals;
       world = site.world();
       squad = squads.get(0);
-      station = new Station(site);
+      station = new VirtualStation(site);
       crowd = new FaultyCrowd(site, senses, squads, this);
-      period = Station.period(world);
+      period = VirtualStation.period(world);
       digest = Frame.prefix(world.controller.digest());
       Arrays.fill(actedStep, -1);
       Arrays.fill(appliedAt, -1);

@@ -24,6 +24,15 @@ public final class AliasRows {
     return Integer.SIZE - Integer.numberOfLeadingZeros(outcomes - 1);
   }
 
+  /** Takes the first {@code count} listed rows from a table of the same shape. */
+  public void copy(AliasRows other, int[] rows, int count) {
+    if (count << bits > entries.length / 4) {
+      System.arraycopy(other.entries, 0, entries, 0, entries.length);
+    } else {
+      for (int i = 0; i < count; i++) System.arraycopy(other.entries, rows[i] << bits, entries, rows[i] << bits, 1 << bits);
+    }
+  }
+
   /** Sets a row from {@code size} chances that sum to 1. Threads may set different rows at once. */
   public void set(int row, double[] chances, int size) {
     int first = row << bits;

@@ -112,7 +112,8 @@ final class SimulateCommand implements Callable<Integer> {
   @Option(names = "--trace", paramLabel = "FILE.csv", description = "Write a row for each step.")
   private @Nullable Path trace;
 
-  @Mixin private final Timing timing = new Timing();
+  @Mixin private final RealTime realTime = new RealTime();
+ @Mixin private final Timing timing = new Timing();
   @Mixin private final Output print = new Output();
 
   private @Nullable Controller controller;
@@ -125,8 +126,9 @@ final class SimulateCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
-    Node root = root();
+  public Integer call() throws IOException, InterruptedException {
+ Node root = realTime.apply(root());
+ if (sweep != null && realTime.isOn()) throw new InputException("--sweep", "a live trial is one run", "Sweep in virtual time");
     checkTargets();
     if (controllerFile != null) controller = Controller.load(controllerFile);
     return (sweep == null ? single(root) : sweep(root, Sweep.parse(sweep))) ? 0 : Main.FAILED;
@@ -159,7 +161,7 @@ final class SimulateCommand implements Callable<Integer> {
     }
   }
 
-  private boolean single(Node root) throws IOException {
+  private boolean single(Node root) throws IOException, InterruptedException {
     Outcome outcome = run(Scenario.of(root));
     if (report != null) Report.write(outcome, report);
     if (trace != null) Trace.write(outcome, trace);
@@ -171,7 +173,7 @@ final class SimulateCommand implements Callable<Integer> {
     return outcome.passed();
   }
 
-  private boolean sweep(Node root, Sweep values) throws IOException {
+  private boolean sweep(Node root, Sweep values) throws IOException, InterruptedException {
     List<Scenario> scenarios =
         values.values().stream().map(value -> Scenario.of(root.with(values.key(), value))).toList();
     List<Outcome> outcomes = new ArrayList<>();
@@ -187,12 +189,14 @@ final class SimulateCommand implements Callable<Integer> {
     return outcomes.stream().allMatch(Outcome::passed);
   }
 
-  private Outcome run(Scenario scenario) {
+  private Outcome run(Scenario scenario) throws IOException, InterruptedException {
     Trial trial = trial(scenario);
     Recording recording;
     try (Meter meter = new Meter("simulating", print.err())) {
       seconds = Double.POSITIVE_INFINITY; // the least of this trial's alone, which a sweep needs
-      recording = timing.measure(() -> timed(trial, meter));
+      long start = System.nanoTime();
+      recording = realTime.isOn() ? realTime.run(trial, meter, print.err()) : timing.measure(() -> timed(trial, meter));
+      seconds = Math.min(seconds, (System.nanoTime() - start) / 1e9);
     }
     Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
     return outcome.passed() ? outcome : outcome.withNote("Replay: " + replay());
@@ -212,7 +216,7 @@ final class SimulateCommand implements Callable<Integer> {
             plant == Truth.MODEL,
             estimate,
             count("--particles", particles),
-            count("--runs", runs),
+            runs == null && realTime.isOn() ? 1 : count("--runs", runs),
             count("--steps", steps),
             seed);
     if (controller != null) return new Trial(scenario, controller, plan);

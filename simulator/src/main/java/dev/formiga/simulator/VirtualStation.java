@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The real broadcaster on a virtual clock, with its outages and restarts. Step t is at t periods.
  */
-final class Station {
+final class VirtualStation {
   private static final Pace PACE = new Pace(0, Duration.ZERO, Duration.ZERO);
 
   private final World world;
@@ -31,7 +31,7 @@ final class Station {
   private boolean connected;
   private long now;
 
-  Station(Site site) {
+  VirtualStation(Site site) {
     world = site.world();
     random = site.noise(World.Use.BROADCASTER, 0);
     guidances = controller -> world.guidances.create(controller, random.nextLong());

@@ -1,0 +1,130 @@
+package dev.formiga.simulator;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.dynamics.Start;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Names;
+import dev.formiga.control.scenario.Faults;
+import dev.formiga.fleet.broadcast.Pace;
+import dev.formiga.runtime.SafeAction;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/** One run of a trial in real time, with its readings and frames passing through an MQTT broker. */
+public final class LiveTrial {
+  /** The most agents. Each has a turn on one thread in every step. */
+  public static final int MOST_AGENTS = 100_000;
+
+  static final Duration PATIENCE = Duration.ofSeconds(15);
+  private static final Duration LISTEN = Duration.ofMillis(300);
+
+  private final Trial trial;
+  private final World world;
+  private long actions;
+
+  /** Hears each step as it ends. */
+  @FunctionalInterface
+  public interface Observer {
+    /** Takes the means of the state's variables, their targets or NaN, and the action's means. */
+    void step(int t, double[] state, double[] target, double[] action);
+  }
+
+  /**
+   * Prepares a trial of one run. With no period in its scenario or controller, it runs at 10 Hz.
+   *
+   * @param rate steps a second, which must agree with the period; or 0
+   * @throws InputException if it cannot run live
+   */
+  public LiveTrial(Trial trial, double rate) {
+    this.trial = trial;
+    world = trial.world();
+    if (world.runs != 1) throw new InputException("--runs", "a live trial is one run", "Leave it out");
+    if (world.plan.engine() == Plan.Engine.COUNTS) throw Engine.refuse("each live agent makes its own draws");
+    if (trial.controller().safeAction() instanceof SafeAction.Unset) {
+      throw world.scenario.root().error("the controller has no safe action, so it may not run live", "Add safe_action to the scenario");
+    }
+    Limits.require("--agents", world.agents, MOST_AGENTS, "live agents", "Try fewer, or leave virtual time on");
+    var unused = Pace.of(rate).period(world.controller);
+  }
+
+  /**
+   * Runs the plant, a broadcaster and the agents, each on a connection of its own.
+   *
+   * @throws InputException if the fleet's name is in use, since real agents would obey the frames
+   */
+  public Recording run(LinkOptions options, Observer observer) throws IOException, InterruptedException {
+    try (Link link = Link.open(options); LiveFleet fleet = new LiveFleet(world, options)) {
+      requireUnused(link.await(PATIENCE));
+      return play(link, fleet, observer);
+    }
+  }
+
+  /** Runs only the plant. It waits for step 0 of a broadcaster, and hears agents that publish. */
+  public Recording playPlant(LinkOptions options, Observer observer) throws IOException, InterruptedException {
+    Faults faults = world.faults;
+    if (new Faults(faults.link(), faults.crew(), faults.outage(), faults.restart(), Faults.NONE.sensing()).any()) {
+      throw world.scenario.root().get("simulation").get("faults").error("a plant alone can have only sensor faults", "Remove the others, or use --live");
+    }
+    try (Link link = Link.open(options)) {
+      return play(link.await(PATIENCE), new RemoteFleet(world, trial.controller(), link), observer);
+    }
+  }
+
+  /** How many actions the plant has felt that were fresh draws from the law. */
+  public long actions() {
+    return actions;
+  }
+
+  private static void requireUnused(Link link) throws IOException, InterruptedException {
+    BlockingQueue<String> topics = new LinkedBlockingQueue<>(1);
+    try (Subscription all = link.subscribe("#", 0, (topic, message, retained) -> topics.offer(topic))) {
+      LiveCrowd.await(all.ready()::isDone, "the broker did not let this client listen to the fleet");
+      String topic = topics.poll(LISTEN.toNanos(), TimeUnit.NANOSECONDS);
+      if (topic == null) return;
+      throw new InputException("--fleet", "this fleet is in use: its topic " + Names.quote(topic) + " has a message", "Name another, so that no real agent obeys a simulated plant");
+    }
+  }
+
+  private Recording play(Link link, LiveCrowd.Fleet fleet, Observer observer) throws IOException {
+    Senses senses = new Senses(world);
+    Start start = Engine.start(world);
+    actions = 0;
+    try {
+      return trial.simulate(new Engine("live", 2048.0 * world.agents, world.agents,
+          site -> observed(new PointRun(site, start, senses, false, squads -> new LiveCrowd(site, senses, squads, link, fleet)), observer)), Progress.NONE);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private Run observed(Run run, Observer observer) {
+    Channels channels = world.channels;
+    return new Run() {
+      @Override
+      public Tally step(Stage stage) {
+        Tally tally = run.step(stage);
+        if (!stage.last) actions += Math.round((1 - tally.mean(channels.idle)) * world.agents);
+        boolean variables = channels.states == stage.centre.length;
+        observer.step(stage.t,
+            IntStream.range(0, channels.states).mapToDouble(v -> tally.mean(v) + (variables ? stage.centre[v] : 0)).toArray(),
+            stage.aim == null || !variables ? Charts.unknown(channels.states) : stage.centre.clone(),
+            IntStream.range(channels.states, channels.output).mapToDouble(tally::mean).toArray());
+        return tally;
+      }
+
+      @Override
+      public Score score() {
+        return run.score();
+      }
+    };
+  }
+}
