@@ -1,11 +1,10 @@
 package dev.formiga.simulator;
 
-import dev.formiga.runtime.space.NamedSpace;
-
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.scenario.Distribution;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.synthesis.PerStep;
+import dev.formiga.runtime.space.NamedSpace;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +41,12 @@ final class Aims {
 
   /** Whether the ideal says anything of a variable. */
   boolean concern(int variable) {
-    if (!(world.scenario.ideals() instanceof Ideals.Finite finite) || world.states instanceof NamedSpace) return exist();
+    if (!(world.scenario.ideals() instanceof Ideals.Finite finite)
+        || world.states instanceof NamedSpace) return exist();
     Distribution ideal = finite.state();
-    return exist() && ideal != null && (ideal.isListed() || ideal.uses(world.states.variables().get(variable)));
+    return exist()
+        && ideal != null
+        && (ideal.isListed() || ideal.uses(world.states.variables().get(variable)));
   }
 
   /** False if there is no ideal, or if it depends on the step before. */

@@ -5,9 +5,10 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.simulator.draw.AliasRows;
 import dev.formiga.simulator.draw.RandomBits;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 
-/** Flows counted agent by agent: each draws its action and its move at once, by c(u|x)·s(x'|x,u). */
+/**
+ * Flows counted agent by agent: each draws its action and its move at once, by c(u|x)·s(x'|x,u).
+ */
 final class AliasRun extends FlowRun {
   private static final int BLOCK = RandomBits.BLOCK;
 
@@ -27,8 +28,8 @@ final class AliasRun extends FlowRun {
   private double[] efforts = new double[0];
 
   /**
-   * One thread's share of the agents. It has its own copy of all that it looks up, since memory that
-   * another core has just written is slow to read at random.
+   * One thread's share of the agents. It has its own copy of all that it looks up, since memory
+   * that another core has just written is slow to read at random.
    */
   private final class Lane {
     final AliasRows own = new AliasRows(fans.fans.length, outcomes);
@@ -44,7 +45,8 @@ final class AliasRun extends FlowRun {
     Lane() {
       for (int x = 0; x < fans.fans.length; x++) {
         int[] next = fans.fans[x].next();
-        for (int at = 0; at < fans.actions * next.length; at++) cells[x << bits | at] = next[at % next.length];
+        for (int at = 0; at < fans.actions * next.length; at++)
+          cells[x << bits | at] = next[at % next.length];
       }
     }
 
@@ -56,8 +58,10 @@ final class AliasRun extends FlowRun {
         own.draw(blocks[k], random, scratch);
         land(blocks[k], cells);
       }
-      if (counts.length < census.size * outcomes) counts = new int[Math.min(fans.fans.length, 2 * census.size) * outcomes];
-      for (int place = 0; place < census.size; place++) empty(cells, census.states[place] << bits, counts, place * outcomes, outcomes);
+      if (counts.length < census.size * outcomes)
+        counts = new int[Math.min(fans.fans.length, 2 * census.size) * outcomes];
+      for (int place = 0; place < census.size; place++)
+        empty(cells, census.states[place] << bits, counts, place * outcomes, outcomes);
     }
   }
 
@@ -73,7 +77,10 @@ final class AliasRun extends FlowRun {
     keys = new long[blocks.length];
     place();
     int affordable = Math.max(2, world.agents / 8 / (fans.fans.length << bits));
-    lanes = new Lane[Math.min(Math.min(Parallel.threads(), affordable), (blocks.length - 1) / LEAST_BLOCKS + 1)];
+    lanes =
+        new Lane
+            [Math.min(
+                Math.min(Parallel.threads(), affordable), (blocks.length - 1) / LEAST_BLOCKS + 1)];
     Arrays.setAll(lanes, k -> new Lane());
   }
 
@@ -90,8 +97,6 @@ final class AliasRun extends FlowRun {
     }
   }
 
-  
-
   @Override
   int follower(int number) {
     int agent = site.album().plant(number);
@@ -106,17 +111,21 @@ final class AliasRun extends FlowRun {
     overStates(
         (from, to, part, bench) -> {
           double[] joint = new double[fans.actions * fans.width];
-      for (int place = from; place < to; place++) {
-        Fans.Fan fan = fans.fans[census.states[place]];
-        law(stage, place, bench);
-        fan.join(bench.chances, joint);
-        rows.set(census.states[place], joint, fan.chances().length);
+          for (int place = from; place < to; place++) {
+            Fans.Fan fan = fans.fans[census.states[place]];
+            law(stage, place, bench);
+            fan.join(bench.chances, joint);
+            rows.set(census.states[place], joint, fan.chances().length);
             efforts(stage, census.states[place], bench.chances, efforts, place * fans.actions);
           }
         });
     Arrays.setAll(keys, k -> noise.nextLong());
-    
-    Parallel.forEach(lanes.length, k -> lanes[k].walk(k * blocks.length / lanes.length, (k + 1) * blocks.length / lanes.length));
+
+    Parallel.forEach(
+        lanes.length,
+        k ->
+            lanes[k].walk(
+                k * blocks.length / lanes.length, (k + 1) * blocks.length / lanes.length));
     overStates((from, to, part, bench) -> collect(stage, from, to, part.flows()));
   }
 
@@ -157,7 +166,8 @@ final class AliasRun extends FlowRun {
       }
       for (int entry = 0; entry < width; entry++) {
         int count = (int) fan.sum(joint, entry);
-        if (count > 0) flow(stage, fan, entry, joint, efforts, place * fans.actions, place, count, flows);
+        if (count > 0)
+          flow(stage, fan, entry, joint, efforts, place * fans.actions, place, count, flows);
       }
     }
   }

@@ -46,13 +46,14 @@ final class Charts {
     if (world.density != null)
       all.add(ofRuns(Series.Kind.DISTANCE, "total variation", channels.distance, null));
     Aims aims = new Aims(world);
- double[][] targets = targets(aims);
+    double[][] targets = targets(aims);
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];
- double[] shown = aims.concern(v) ? target : null;
+      double[] shown = aims.concern(v) ? target : null;
       all.add(
           world.states instanceof NamedSpace
-              ? ofRuns(Series.Kind.STATE_SHARE, world.states.name(v), v, shown) : ofPlants(v, target, shown));
+              ? ofRuns(Series.Kind.STATE_SHARE, world.states.name(v), v, shown)
+              : ofPlants(v, target, shown));
     }
     for (int v = 0; v < channels.actions; v++) {
       Space actions = world.actions;
@@ -97,7 +98,9 @@ final class Charts {
         Series.Kind.STATE,
         world.states.variables().get(v),
         bySteps(t -> centre.applyAsDouble(t) + tallies[t].mean(v)),
-        several && !twoValued ? band(world.plants > 1 ? "agents" : "runs", v, centre) : null, shown, forecast.means(v));
+        several && !twoValued ? band(world.plants > 1 ? "agents" : "runs", v, centre) : null,
+        shown,
+        forecast.means(v));
   }
 
   private Series ofRuns(Series.Kind kind, String name, int channel, double @Nullable [] target) {

@@ -83,7 +83,8 @@ final class CountRun extends FlowRun {
       law(stage, place, bench);
       efforts(stage, x, bench.chances, efforts, 0);
       fan.join(bench.chances, joint);
-      for (int u = 0; u < efforts.length; u++) part.flows().actions[u] += unfollowed[place] * bench.chances[u];
+      for (int u = 0; u < efforts.length; u++)
+        part.flows().actions[u] += unfollowed[place] * bench.chances[u];
       for (int entry = 0; entry < width; entry++) onward[entry] = fan.sum(joint, entry);
       Counts.multinomial(unfollowed[place], onward, width, part.noise(), counts);
       for (int entry = 0; entry < width; entry++) {

@@ -126,10 +126,8 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     Fans fans = Fans.of(world.problem().kernel(0), world.agents);
     if (fans == null) return Optional.empty();
     Senses senses = new Senses(world);
-    
-    double cells =
-        (double) fans.fans.length
-            * (1L << AliasRows.bits(fans.actions * fans.width));
+
+    double cells = (double) fans.fans.length * (1L << AliasRows.bits(fans.actions * fans.width));
     return Optional.of(
         new Engine(
             "agents",

@@ -3,7 +3,6 @@ package dev.formiga.simulator;
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.plant.Kernel;
 import dev.formiga.control.plant.Row;
-import dev.formiga.simulator.draw.AliasRows;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,6 @@ final class Fans {
   final Fan[] fans;
   final int actions;
   final int width;
-  
 
   private Fans(Fan[] fans, int actions) {
     this.fans = fans;

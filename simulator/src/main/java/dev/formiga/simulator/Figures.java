@@ -1,7 +1,6 @@
 package dev.formiga.simulator;
 
 import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.scenario.Simulation;
 import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,10 +28,8 @@ final class Figures {
     this.world = world;
     boolean continuous = !world.isFinite() || world.plant instanceof EquationsPlant;
     boolean usual =
-        continuous
-            && world.density == null
-            && world.states.dimension() <= MOST_UNASKED_VARIABLES;
- Aims aims = new Aims(world);
+        continuous && world.density == null && world.states.dimension() <= MOST_UNASKED_VARIABLES;
+    Aims aims = new Aims(world);
     for (int v = 0; v < world.states.dimension(); v++) {
       if ((usual && aims.concern(v)) || world.scenario.simulation().limits(errorName(world, v)))
         errors.put(v, new Sample());
@@ -48,8 +45,16 @@ final class Figures {
     for (int v = 0; v < world.states.dimension(); v++) {
       String name = errorName(world, v);
       if (!world.scenario.simulation().limits(name) || new Aims(world).concern(v)) continue;
-      throw world.scenario.root().get("simulation").get("require").get(name).error(
-          name + " needs an ideal.state that names the variable, and not the step before or the action", "Give one, or use a never condition");
+      throw world
+          .scenario
+          .root()
+          .get("simulation")
+          .get("require")
+          .get(name)
+          .error(
+              name
+                  + " needs an ideal.state that names the variable, and not the step before or the action",
+              "Give one, or use a never condition");
     }
   }
 

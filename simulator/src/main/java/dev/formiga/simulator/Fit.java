@@ -1,10 +1,8 @@
 package dev.formiga.simulator;
 
-import dev.formiga.fleet.guidance.Match;
-
 import dev.formiga.control.family.Families;
-import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.guidance.Match;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
@@ -19,9 +17,9 @@ import java.io.IOException;
 /** Fits a controller, which may come from another scenario, to the world that it is tried in. */
 final class Fit {
   /** At this period and above, a fleet's timeouts are whole numbers of steps. */
- private static final double USUAL_PERIOD = 0.1;
+  private static final double USUAL_PERIOD = 0.1;
 
- private Fit() {}
+  private Fit() {}
 
   /** The controller with the scenario's coupling, and with what a broadcaster and agents need. */
   static Controller of(Controller given, Scenario scenario) {
@@ -29,7 +27,9 @@ final class Fit {
     Schedule schedule = given.schedule();
     double asked = schedule.period() > 0 ? schedule.period() : scenario.schedule().period();
     double period =
-        asked == 0 ? USUAL_PERIOD : Math.max(Frame.MIN_PERIOD / 1e9, Math.min(Frame.MAX_PERIOD / 1e9, asked));
+        asked == 0
+            ? USUAL_PERIOD
+            : Math.max(Frame.MIN_PERIOD / 1e9, Math.min(Frame.MAX_PERIOD / 1e9, asked));
     boolean unset = given.safeAction() instanceof SafeAction.Unset;
     if (period == schedule.period()
         && !unset

@@ -96,11 +96,13 @@ final class Judge {
     double bound = upperBound(failed, runs);
     String evidence =
         String.format(Locale.ROOT, "%,d of %s", failed, runs(runs))
-            + (failed < runs
-                ? ": under "
-                    + digits(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING)
-                    + "% at 95%"
-                : "")
+            + (runs == 1 && failed == 0
+                ? ", too few to bound its chance"
+                : failed < runs
+                    ? ": under "
+                        + digits(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING)
+                        + "% at 95%"
+                    : "")
             + (failed > 0
                 ? String.format(
                     Locale.ROOT, "; first in run %,d at step %,d", firstRuns[k] + 1, firstSteps[k])

@@ -28,7 +28,8 @@ final class LiveCrowd implements Crowd {
   /** The broadcaster and the agents, wherever they run. */
   interface Fleet {
     /** Sets the fleet to work on these actuators. */
-    void start(Site site, Senses senses, List<Squad> squads) throws IOException, InterruptedException;
+    void start(Site site, Senses senses, List<Squad> squads)
+        throws IOException, InterruptedException;
 
     /** Comes before a step's frame, and shows agents their own plants. It may be called again. */
     void prepare(Stage stage);
@@ -72,7 +73,11 @@ final class LiveCrowd implements Crowd {
       Heard heard = stage.t == 0 ? begin(stage, reading) : next(stage, reading);
       if (heard != null) due = heard.time;
       boolean passes = heard != null && !world.faults.outage().covers(stage.t);
-      Cue cue = new Cue(heard != null && passes ? List.of(new Cue.Sent(heard.bytes, stage.t * VirtualStation.period(world))) : List.of());
+      Cue cue =
+          new Cue(
+              heard != null && passes
+                  ? List.of(new Cue.Sent(heard.bytes, stage.t * VirtualStation.period(world)))
+                  : List.of());
       fleet.settle(stage, cue, due + Math.max(period / 2, LEAST_WAIT / 2));
       due += period;
       return passes ? Cue.zeta(cue.frame()) : Double.NaN;
@@ -84,11 +89,16 @@ final class LiveCrowd implements Crowd {
     }
   }
 
-  private Heard begin(Stage stage, @Nullable Map<String, ?> reading) throws IOException, InterruptedException {
-    Subscription subscription = link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> hear(message, retained));
+  private Heard begin(Stage stage, @Nullable Map<String, ?> reading)
+      throws IOException, InterruptedException {
+    Subscription subscription =
+        link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> hear(message, retained));
     await(subscription.ready()::isDone, "the broker did not let the plant listen to frames");
     fleet.start(site, senses, squads);
-    for (long start = System.nanoTime(); fleet.isElsewhere() || System.nanoTime() - start < LiveTrial.PATIENCE.toNanos() + 2 * VirtualStation.period(world); ) {
+    for (long start = System.nanoTime();
+        fleet.isElsewhere()
+            || System.nanoTime() - start
+                < LiveTrial.PATIENCE.toNanos() + 2 * VirtualStation.period(world); ) {
       publish(stage, reading);
       Heard heard = frames.poll(REPEAT_FIRST_READING, TimeUnit.NANOSECONDS);
       for (; heard != null; heard = frames.poll()) {
@@ -98,11 +108,13 @@ final class LiveCrowd implements Crowd {
         return heard;
       }
     }
-    throw new IOException("the run did not begin. Check that the first state is within the law's axes, and that the broker passes readings and frames");
+    throw new IOException(
+        "the run did not begin. Check that the first state is within the law's axes, and that the broker passes readings and frames");
   }
 
   /** The frame of a later step, or null if it is not there three quarters of a period late. */
-  private @Nullable Heard next(Stage stage, @Nullable Map<String, ?> reading) throws InterruptedException {
+  private @Nullable Heard next(Stage stage, @Nullable Map<String, ?> reading)
+      throws InterruptedException {
     publish(stage, reading);
     long deadline = due + Math.max(period * 3 / 4, LEAST_WAIT);
     while (true) {
@@ -121,19 +133,24 @@ final class LiveCrowd implements Crowd {
     fleet.prepare(stage);
     if (reading != null) link.send(Topics.SENSOR, JSON.std.asBytes(reading));
     if (world.signal != null && world.scenario.simulation().reference().isPresent()) {
-      link.send(Topics.REFERENCE, JSON.std.asBytes(Map.of(Topics.REFERENCE, world.signal.at(stage.t + 1L))));
+      link.send(
+          Topics.REFERENCE,
+          JSON.std.asBytes(Map.of(Topics.REFERENCE, world.signal.at(stage.t + 1L))));
     }
   }
 
   private void hear(byte[] message, boolean retained) {
     Frame frame = new Frame();
-    if (!retained && frame.decode(message)) frames.offer(new Heard(message, frame, System.nanoTime()));
+    if (!retained && frame.decode(message))
+      frames.offer(new Heard(message, frame, System.nanoTime()));
   }
 
   /** Waits for something that a broker should do at once. */
-  static void await(BooleanSupplier done, String otherwise) throws IOException, InterruptedException {
+  static void await(BooleanSupplier done, String otherwise)
+      throws IOException, InterruptedException {
     for (long start = System.nanoTime(); !done.getAsBoolean(); TimeUnit.MILLISECONDS.sleep(2)) {
-      if (System.nanoTime() - start > LiveTrial.PATIENCE.toNanos()) throw new IOException(otherwise);
+      if (System.nanoTime() - start > LiveTrial.PATIENCE.toNanos())
+        throw new IOException(otherwise);
     }
   }
 }

@@ -14,8 +14,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broadcaster and agents in this process, on a real broker. With faults, the frames that the broker
- * delivers go on through the faulty links of a {@link FaultyCrowd}.
+ * A broadcaster and agents in this process, on a real broker. With faults, the frames that the
+ * broker delivers go on through the faulty links of a {@link FaultyCrowd}.
  */
 final class LiveFleet implements LiveCrowd.Fleet, AutoCloseable {
   private final World world;
@@ -33,7 +33,8 @@ final class LiveFleet implements LiveCrowd.Fleet, AutoCloseable {
   }
 
   @Override
-  public void start(Site site, Senses senses, List<Squad> squads) throws IOException, InterruptedException {
+  public void start(Site site, Senses senses, List<Squad> squads)
+      throws IOException, InterruptedException {
     if (world.faults.any()) {
       faulty = new FaultyCrowd(site, senses, squads, Wiring.Witness.NONE);
     } else {
@@ -49,14 +50,22 @@ final class LiveFleet implements LiveCrowd.Fleet, AutoCloseable {
     Agents all = new Agents(agentsLink, new Receiver(world.controller));
     for (int i = 0; i < world.agents; i++) {
       int agent = i;
-      all.add(state -> board.read(agent, state), (step, action, safe) -> board.apply(agent, step, action, safe), site.noise(World.Use.AGENTS, agent));
+      all.add(
+          state -> board.read(agent, state),
+          (step, action, safe) -> board.apply(agent, step, action, safe),
+          site.noise(World.Use.AGENTS, agent));
     }
     return all;
   }
 
   private void startStation() {
     if (station != null) station.close();
-    station = Station.start(broadcasterLink, world.controller, controller -> world.guidances.create(controller, world.plan.seed()), Pace.of(0));
+    station =
+        Station.start(
+            broadcasterLink,
+            world.controller,
+            controller -> world.guidances.create(controller, world.plan.seed()),
+            Pace.of(0));
   }
 
   @Override

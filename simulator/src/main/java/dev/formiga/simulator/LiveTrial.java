@@ -27,6 +27,8 @@ public final class LiveTrial {
   static final Duration PATIENCE = Duration.ofSeconds(15);
   private static final Duration LISTEN = Duration.ofMillis(300);
 
+  private static final double REHEARSED_DRAWS = 1e5;
+
   private final Trial trial;
   private final World world;
   private long actions;
@@ -47,12 +49,24 @@ public final class LiveTrial {
   public LiveTrial(Trial trial, double rate) {
     this.trial = trial;
     world = trial.world();
-    if (world.runs != 1) throw new InputException("--runs", "a live trial is one run", "Leave it out");
-    if (world.plan.engine() == Plan.Engine.COUNTS) throw Engine.refuse("each live agent makes its own draws");
+    if (world.runs != 1)
+      throw new InputException("--runs", "a live trial is one run", "Leave it out");
+    if (world.plan.engine() == Plan.Engine.COUNTS)
+      throw Engine.refuse("each live agent makes its own draws");
     if (trial.controller().safeAction() instanceof SafeAction.Unset) {
-      throw world.scenario.root().error("the controller has no safe action, so it may not run live", "Add safe_action to the scenario");
+      throw world
+          .scenario
+          .root()
+          .error(
+              "the controller has no safe action, so it may not run live",
+              "Add safe_action to the scenario");
     }
-    Limits.require("--agents", world.agents, MOST_AGENTS, "live agents", "Try fewer, or leave virtual time on");
+    Limits.require(
+        "--agents",
+        world.agents,
+        MOST_AGENTS,
+        "live agents",
+        "Try fewer, or leave virtual time on");
     var unused = Pace.of(rate).period(world.controller);
   }
 
@@ -61,20 +75,32 @@ public final class LiveTrial {
    *
    * @throws InputException if the fleet's name is in use, since real agents would obey the frames
    */
-  public Recording run(LinkOptions options, Observer observer) throws IOException, InterruptedException {
-    try (Link link = Link.open(options); LiveFleet fleet = new LiveFleet(world, options)) {
+  public Recording run(LinkOptions options, Observer observer)
+      throws IOException, InterruptedException {
+    try (Link link = Link.open(options);
+        LiveFleet fleet = new LiveFleet(world, options)) {
+      rehearse();
       requireUnused(link.await(PATIENCE));
       return play(link, fleet, observer);
     }
   }
 
   /** Runs only the plant. It waits for step 0 of a broadcaster, and hears agents that publish. */
-  public Recording playPlant(LinkOptions options, Observer observer) throws IOException, InterruptedException {
+  public Recording playPlant(LinkOptions options, Observer observer)
+      throws IOException, InterruptedException {
     Faults faults = world.faults;
-    if (new Faults(faults.link(), faults.crew(), faults.outage(), faults.restart(), Faults.NONE.sensing()).any()) {
-      throw world.scenario.root().get("simulation").get("faults").error("a plant alone can have only sensor faults", "Remove the others, or use --live");
+    if (new Faults(
+            faults.link(), faults.crew(), faults.outage(), faults.restart(), Faults.NONE.sensing())
+        .any()) {
+      throw world
+          .scenario
+          .root()
+          .get("simulation")
+          .get("faults")
+          .error("a plant alone can have only sensor faults", "Remove the others, or use --live");
     }
     try (Link link = Link.open(options)) {
+      rehearse();
       return play(link.await(PATIENCE), new RemoteFleet(world, trial.controller(), link), observer);
     }
   }
@@ -84,13 +110,32 @@ public final class LiveTrial {
     return actions;
   }
 
+  /** Runs a small trial in virtual time first, or loading its code would make step 1 late. */
+  private void rehearse() {
+    if ((double) world.agents * world.steps > REHEARSED_DRAWS
+        || world.scenario.sensors().isPresent()) return;
+    Engine virtual = Engine.points(world);
+    trial.simulate(
+        new Engine(
+            "rehearsal",
+            virtual.bytes(),
+            virtual.draws(),
+            site -> observed(virtual.runs().apply(site), (t, state, target, action) -> {})),
+        Progress.NONE);
+  }
+
   private static void requireUnused(Link link) throws IOException, InterruptedException {
     BlockingQueue<String> topics = new LinkedBlockingQueue<>(1);
-    try (Subscription all = link.subscribe("#", 0, (topic, message, retained) -> topics.offer(topic))) {
-      LiveCrowd.await(all.ready()::isDone, "the broker did not let this client listen to the fleet");
+    try (Subscription all =
+        link.subscribe("#", 0, (topic, message, retained) -> topics.offer(topic))) {
+      LiveCrowd.await(
+          all.ready()::isDone, "the broker did not let this client listen to the fleet");
       String topic = topics.poll(LISTEN.toNanos(), TimeUnit.NANOSECONDS);
       if (topic == null) return;
-      throw new InputException("--fleet", "this fleet is in use: its topic " + Names.quote(topic) + " has a message", "Name another, so that no real agent obeys a simulated plant");
+      throw new InputException(
+          "--fleet",
+          "this fleet is in use: its topic " + Names.quote(topic) + " has a message",
+          "Name another, so that no real agent obeys a simulated plant");
     }
   }
 
@@ -99,8 +144,21 @@ public final class LiveTrial {
     Start start = Engine.start(world);
     actions = 0;
     try {
-      return trial.simulate(new Engine("live", 2048.0 * world.agents, world.agents,
-          site -> observed(new PointRun(site, start, senses, false, squads -> new LiveCrowd(site, senses, squads, link, fleet)), observer)), Progress.NONE);
+      return trial.simulate(
+          new Engine(
+              "live",
+              2048.0 * world.agents,
+              world.agents,
+              site ->
+                  observed(
+                      new PointRun(
+                          site,
+                          start,
+                          senses,
+                          false,
+                          squads -> new LiveCrowd(site, senses, squads, link, fleet)),
+                      observer)),
+          Progress.NONE);
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
@@ -114,9 +172,14 @@ public final class LiveTrial {
         Tally tally = run.step(stage);
         if (!stage.last) actions += Math.round((1 - tally.mean(channels.idle)) * world.agents);
         boolean variables = channels.states == stage.centre.length;
-        observer.step(stage.t,
-            IntStream.range(0, channels.states).mapToDouble(v -> tally.mean(v) + (variables ? stage.centre[v] : 0)).toArray(),
-            stage.aim == null || !variables ? Charts.unknown(channels.states) : stage.centre.clone(),
+        observer.step(
+            stage.t,
+            IntStream.range(0, channels.states)
+                .mapToDouble(v -> tally.mean(v) + (variables ? stage.centre[v] : 0))
+                .toArray(),
+            stage.aim == null || !variables
+                ? Charts.unknown(channels.states)
+                : stage.centre.clone(),
             IntStream.range(channels.states, channels.output).mapToDouble(tally::mean).toArray());
         return tally;
       }

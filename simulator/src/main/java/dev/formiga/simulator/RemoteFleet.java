@@ -21,7 +21,8 @@ import tools.jackson.jr.ob.JSON;
 
 /**
  * A broadcaster and agents that run elsewhere. Agents publish their action lines. On a shared plant
- * any ids will do; independent ones are plant-0, plant-1, ..., and their states go out as lines too.
+ * any ids will do; independent ones are plant-0, plant-1, ..., and their states go out as lines
+ * too.
  */
 final class RemoteFleet implements LiveCrowd.Fleet {
   private static final String STATES = "state";
@@ -40,7 +41,8 @@ final class RemoteFleet implements LiveCrowd.Fleet {
     this.world = world;
     this.link = link;
     digest = Frame.prefix(controller.digest());
-    for (int agent = 0; !world.shared && agent < world.agents; agent++) agents.put(id(agent), agent);
+    for (int agent = 0; !world.shared && agent < world.agents; agent++)
+      agents.put(id(agent), agent);
   }
 
   private String id(int agent) {
@@ -48,16 +50,26 @@ final class RemoteFleet implements LiveCrowd.Fleet {
   }
 
   @Override
-  public void start(Site site, Senses senses, List<Squad> squads) throws IOException, InterruptedException {
+  public void start(Site site, Senses senses, List<Squad> squads)
+      throws IOException, InterruptedException {
     Switchboard switchboard = new Switchboard(site, squads);
     rig = new Rig(switchboard, senses, site.noise(World.Use.FAULTS, 0));
-    Subscription actions = link.subscribe(Topics.ACTION, 0, (topic, message, retained) -> {
-      if (!retained) new String(message, StandardCharsets.UTF_8).lines().forEach(line -> hear(line, switchboard));
-    });
+    Subscription actions =
+        link.subscribe(
+            Topics.ACTION,
+            0,
+            (topic, message, retained) -> {
+              if (!retained)
+                new String(message, StandardCharsets.UTF_8)
+                    .lines()
+                    .forEach(line -> hear(line, switchboard));
+            });
     LiveCrowd.await(actions.ready()::isDone, "the broker did not let the plant listen to actions");
   }
 
-  /** Takes one action line. Anything else is skipped, and so is an agent beyond the fleet's size. */
+  /**
+   * Takes one action line. Anything else is skipped, and so is an agent beyond the fleet's size.
+   */
   private void hear(String line, Switchboard switchboard) {
     Map<String, Object> fields;
     try {
@@ -65,22 +77,32 @@ final class RemoteFleet implements LiveCrowd.Fleet {
     } catch (JacksonException notJson) {
       return;
     }
-    if (fields == null || !(fields.get("agent") instanceof String id) || !(fields.get("t") instanceof Number step)) return;
+    if (fields == null
+        || !(fields.get("agent") instanceof String id)
+        || !(fields.get("t") instanceof Number step)) return;
     double[] action = action(fields.get("action"));
     if (action == null) return;
     if (agents.size() < world.agents) agents.putIfAbsent(id, agents.size());
     Integer agent = agents.get(id);
-    if (agent != null) switchboard.apply(agent, step.longValue(), action, !Objects.equals(fields.get("safe"), false));
+    if (agent != null)
+      switchboard.apply(
+          agent, step.longValue(), action, !Objects.equals(fields.get("safe"), false));
   }
 
   private double @Nullable [] action(@Nullable Object given) {
     Map<String, Object> values = new HashMap<>();
     if (given instanceof String name) values.put(world.actions.variables().get(0), name);
     if (given instanceof Map<?, ?> numbers) {
-      numbers.forEach((name, value) -> values.put(name.toString(), value instanceof Number number ? number.doubleValue() : Double.NaN));
+      numbers.forEach(
+          (name, value) ->
+              values.put(
+                  name.toString(),
+                  value instanceof Number number ? number.doubleValue() : Double.NaN));
     }
     double[] point = new double[world.actions.dimension()];
-    boolean whole = new Reading(values, 0).locate(world.actions, point) && Arrays.stream(point).allMatch(Double::isFinite);
+    boolean whole =
+        new Reading(values, 0).locate(world.actions, point)
+            && Arrays.stream(point).allMatch(Double::isFinite);
     return whole && world.actions.contains(point) ? point : null;
   }
 
@@ -106,7 +128,10 @@ final class RemoteFleet implements LiveCrowd.Fleet {
   @Override
   public boolean begins(Frame frame) {
     if (frame.digest() != digest) {
-      throw new InputException("--controller", "the fleet's broadcaster runs another controller", "Give the file that it runs");
+      throw new InputException(
+          "--controller",
+          "the fleet's broadcaster runs another controller",
+          "Give the file that it runs");
     }
     return !frame.kind().isIdle() && frame.step() == 0;
   }

@@ -24,7 +24,9 @@ final class Switchboard {
     World world = site.world();
     states = new double[world.shared ? 0 : world.agents][world.states.dimension()];
     actions = new double[world.agents][];
-    Arrays.setAll(actions, agent -> Herd.column(squads.get(0).actions, 0, new double[world.actions.dimension()]));
+    Arrays.setAll(
+        actions,
+        agent -> Herd.column(squads.get(0).actions, 0, new double[world.actions.dimension()]));
     drawnAt = new long[world.agents];
     Arrays.fill(drawnAt, -1);
     show();
@@ -33,7 +35,8 @@ final class Switchboard {
   /** Copies the plants' states, for agents to read. */
   synchronized void show() {
     for (Squad squad : squads) {
-      for (int i = 0; states.length > 0 && i < squad.size; i++) squad.herd.points.get(i, states[squad.first + i]);
+      for (int i = 0; states.length > 0 && i < squad.size; i++)
+        squad.herd.points.get(i, states[squad.first + i]);
     }
   }
 
@@ -52,11 +55,14 @@ final class Switchboard {
     if (++drawnAtNewest == drawnAt.length) notifyAll();
   }
 
-  /** Waits until all agents have acted on the step's frame, or the deadline, and fills the squads. */
+  /**
+   * Waits until all agents have acted on the step's frame, or the deadline, and fills the squads.
+   */
   synchronized void settle(Stage stage, Cue cue, long deadline) throws InterruptedException {
     Frame frame = cue.sent().isEmpty() ? new Frame() : cue.frame();
     long step = frame.kind().isIdle() ? Long.MAX_VALUE : frame.step();
-    while ((newestStep < step || (newestStep == step && drawnAtNewest < drawnAt.length)) && deadline - System.nanoTime() > 0) {
+    while ((newestStep < step || (newestStep == step && drawnAtNewest < drawnAt.length))
+        && deadline - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
     }
     site.benches().with(bench -> squads.forEach(squad -> fill(stage, squad, frame, step, bench)));
@@ -69,7 +75,11 @@ final class Switchboard {
         squad.markIdle(i);
       } else if (stage.charged) {
         // A plant that has fallen behind feels a later step's draw, whose chance it does not know.
-        squad.logChances[i] = drawnAt[agent] > step ? Double.NaN : bench.logChance(frame, states.length > 0 ? states[agent] : bench.next, actions[agent]);
+        squad.logChances[i] =
+            drawnAt[agent] > step
+                ? Double.NaN
+                : bench.logChance(
+                    frame, states.length > 0 ? states[agent] : bench.next, actions[agent]);
       }
     }
   }

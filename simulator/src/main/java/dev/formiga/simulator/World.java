@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class World {
   private static final int ENDLESS_STEPS = 1000;
   private static final int CYCLES = 3;
- private static final int MOST_COORDINATES = 1 << 22;
+  private static final int MOST_COORDINATES = 1 << 22;
   private static final double USUAL_DRAWS = 2e7;
 
   /** What a random stream is for. */
@@ -68,8 +68,8 @@ final class World {
   final Guidances guidances;
   private final @Nullable Problem problem;
 
- /** Every member's point, one after another, or nothing if there are too many. */
- private final double[] coordinates;
+  /** Every member's point, one after another, or nothing if there are too many. */
+  private final double[] coordinates;
 
   World(Scenario scenario, Controller given, Plan plan) {
     this.scenario = scenario;
@@ -99,7 +99,8 @@ final class World {
             ? new Problem(density == null ? scenario : forOneAgent(scenario))
             : null;
     guidances = guidances(scenario, plan);
-    int listed = onGrid && (long) states.size() * states.dimension() <= MOST_COORDINATES ? states.size() : 0;
+    int listed =
+        onGrid && (long) states.size() * states.dimension() <= MOST_COORDINATES ? states.size() : 0;
     coordinates = new double[listed * states.dimension()];
     for (int x = 0; x < listed; x++) states.point(x, coordinates, x * states.dimension());
   }

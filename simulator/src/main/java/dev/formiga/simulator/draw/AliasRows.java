@@ -29,7 +29,8 @@ public final class AliasRows {
     if (count << bits > entries.length / 4) {
       System.arraycopy(other.entries, 0, entries, 0, entries.length);
     } else {
-      for (int i = 0; i < count; i++) System.arraycopy(other.entries, rows[i] << bits, entries, rows[i] << bits, 1 << bits);
+      for (int i = 0; i < count; i++)
+        System.arraycopy(other.entries, rows[i] << bits, entries, rows[i] << bits, 1 << bits);
     }
   }
 
@@ -56,11 +57,11 @@ public final class AliasRows {
 
   private void round(double[] chances, int size, int first, int end) {
     int last = size - 1;
-    while (last > 0 && !(chances[ last] > 0)) last--;
+    while (last > 0 && !(chances[last] > 0)) last--;
     double total = 0;
     int before = 0;
     for (int i = 0; i < end - first; i++) {
-      if (i < last) total += chances[ i];
+      if (i < last) total += chances[i];
       int after = i < last ? Math.min(Thresholds.ONE, Thresholds.quantize(total)) : Thresholds.ONE;
       entries[first + i] = after - before;
       before = after;

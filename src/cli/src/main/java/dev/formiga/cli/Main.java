@@ -1,8 +1,8 @@
 package dev.formiga.cli;
 
+import dev.formiga.agent.link.Tls;
 import dev.formiga.agent.release.UnusableFileException;
 import dev.formiga.control.compute.NotConvergedException;
-import dev.formiga.agent.link.Tls;
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.ControllerFormatException;
 import java.io.IOException;
@@ -110,7 +110,8 @@ public final class Main {
       err.println(cause.getMessage() + ".\n  Check the path, its permissions and the free space.");
     } else if (cause instanceof InputException
         || cause instanceof ControllerFormatException
-        || cause instanceof UnusableFileException || cause instanceof Tls.UnusableException) {
+        || cause instanceof UnusableFileException
+        || cause instanceof Tls.UnusableException) {
       err.println(cause.getMessage());
     } else if (cause instanceof IOException || cause instanceof NotConvergedException) {
       err.println("formiga: " + cause.getMessage());

@@ -15,13 +15,23 @@ import picocli.CommandLine.Option;
 
 /** A mixin for the options that run a trial in real time. */
 final class RealTime {
-  @Option(names = "--live", order = 40, description = "Make one run in real time over MQTT. Default broker: an embedded one.")
+  @Option(
+      names = "--live",
+      order = 40,
+      description = "Make one run in real time over MQTT. Default broker: an embedded one.")
   private boolean live;
 
-  @Option(names = "--plant-only", order = 41, description = "Play only the plant, for a broadcaster and for agents with --publish.")
+  @Option(
+      names = "--plant-only",
+      order = 41,
+      description = "Play only the plant, for a broadcaster and for agents with --publish.")
   private boolean plantOnly;
 
-  @Option(names = "--rate", order = 42, paramLabel = "HZ", description = "Steps a second with --live, if there is no period. Default: 10.")
+  @Option(
+      names = "--rate",
+      order = 42,
+      paramLabel = "HZ",
+      description = "Steps a second with --live, if there is no period. Default: 10.")
   private @Nullable Double rate;
 
   @ArgGroup(exclusive = false, order = 43)
@@ -33,15 +43,23 @@ final class RealTime {
 
   /** Checks the options, and gives a scenario with no period the one that they ask for. */
   Node apply(Node root) {
-    if (connection != null && !isOn()) throw new InputException("--fleet", "a trial in virtual time uses no broker", "Add --live or --plant-only");
-    if (plantOnly && connection == null) throw new InputException("--plant-only", "the plant needs a fleet to play for", "Add --broker and --fleet");
+    if (connection != null && !isOn())
+      throw new InputException(
+          "--fleet", "a trial in virtual time uses no broker", "Add --live or --plant-only");
+    if (plantOnly && connection == null)
+      throw new InputException(
+          "--plant-only", "the plant needs a fleet to play for", "Add --broker and --fleet");
     if (rate == null) return root;
-    if (!live || plantOnly) throw new InputException("--rate", "only --live has a broadcaster of its own in real time", "Leave it out");
-    if (!(rate > 0 && Double.isFinite(1 / rate) && Double.isFinite(rate))) throw new InputException("--rate", rate + " is not a rate", "Give steps a second");
+    if (!live || plantOnly)
+      throw new InputException(
+          "--rate", "only --live has a broadcaster of its own in real time", "Leave it out");
+    if (!(rate > 0 && Double.isFinite(1 / rate) && Double.isFinite(rate)))
+      throw new InputException("--rate", rate + " is not a rate", "Give steps a second");
     return root.has("period") ? root : root.with("period", Double.toString(1 / rate));
   }
 
-  Recording run(Trial trial, Meter meter, PrintWriter err) throws IOException, InterruptedException {
+  Recording run(Trial trial, Meter meter, PrintWriter err)
+      throws IOException, InterruptedException {
     LiveTrial run = new LiveTrial(trial, rate == null ? 0 : rate);
     LiveTrial.Observer progress = (t, state, target, action) -> meter.report(t, trial.steps());
     if (connection == null) {

@@ -1,7 +1,5 @@
 package dev.formiga.cli;
 
-import java.util.Iterator;
-
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
@@ -19,6 +17,7 @@ import dev.formiga.simulator.result.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -58,8 +57,7 @@ final class SimulateCommand implements Callable<Integer> {
   @Option(
       names = "--runs",
       paramLabel = "R",
-      description =
-          "Default: simulation.runs, or a number that suits the fleet's size.")
+      description = "Default: simulation.runs, or a number that suits the fleet's size.")
   private @Nullable Integer runs;
 
   @Option(
@@ -113,7 +111,7 @@ final class SimulateCommand implements Callable<Integer> {
   private @Nullable Path trace;
 
   @Mixin private final RealTime realTime = new RealTime();
- @Mixin private final Timing timing = new Timing();
+  @Mixin private final Timing timing = new Timing();
   @Mixin private final Output print = new Output();
 
   private @Nullable Controller controller;
@@ -127,8 +125,9 @@ final class SimulateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
- Node root = realTime.apply(root());
- if (sweep != null && realTime.isOn()) throw new InputException("--sweep", "a live trial is one run", "Sweep in virtual time");
+    Node root = realTime.apply(root());
+    if (sweep != null && realTime.isOn())
+      throw new InputException("--sweep", "a live trial is one run", "Sweep in virtual time");
     checkTargets();
     if (controllerFile != null) controller = Controller.load(controllerFile);
     return (sweep == null ? single(root) : sweep(root, Sweep.parse(sweep))) ? 0 : Main.FAILED;
@@ -195,7 +194,10 @@ final class SimulateCommand implements Callable<Integer> {
     try (Meter meter = new Meter("simulating", print.err())) {
       seconds = Double.POSITIVE_INFINITY; // the least of this trial's alone, which a sweep needs
       long start = System.nanoTime();
-      recording = realTime.isOn() ? realTime.run(trial, meter, print.err()) : timing.measure(() -> timed(trial, meter));
+      recording =
+          realTime.isOn()
+              ? realTime.run(trial, meter, print.err())
+              : timing.measure(() -> timed(trial, meter));
       seconds = Math.min(seconds, (System.nanoTime() - start) / 1e9);
     }
     Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
