@@ -32,8 +32,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     description = "Estimates the state from a file of readings; exactly, where that is possible.",
-    footer =
-        "  formiga filter config/tank.yaml config/tank.csv -o estimates.csv --report tank.html")
+    footer = "  formiga filter config/tank.yaml config/tank.csv --report tank.html")
 final class FilterCommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init")
   @Parameters(index = "0", paramLabel = "SCENARIO", description = "A scenario with a sensor.")

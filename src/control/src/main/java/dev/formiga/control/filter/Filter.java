@@ -13,6 +13,11 @@ public abstract class Filter {
   /** What an impossible reading adds to the log-likelihood: the log of the least double. */
   private static final double IMPOSSIBLE = Math.log(Double.MIN_VALUE);
 
+  /**
+   * Particles may miss the state at one try, and on a plant with no bounds each try spreads wider.
+   */
+  private static final int RESTARTS = 5;
+
   private final Gate gate;
   private int step = -1;
   private int collapses;
@@ -31,7 +36,14 @@ public abstract class Filter {
     /** The belief could not explain it, and now includes it all the same. */
     FORCED,
     /** The belief could not explain it, and has started again from it. */
-    RESTARTED;
+    RESTARTED,
+    /** Not even a fresh start could explain it, and the belief is now spread over all states. */
+    LOST;
+
+    /** Whether the belief goes on without a reading that it was given. */
+    public boolean isRejection() {
+      return this == SET_ASIDE || this == LOST;
+    }
 
     /** Whether the belief could not explain the reading. */
     public boolean isCollapse() {
@@ -93,14 +105,16 @@ public abstract class Filter {
   private Outcome recover(boolean possible, double[] reading, int present) {
     if (collapses < gate.patience()) {
       collapses++;
-    } else if (possible && !gate.forgets() && misfit(step, reading) < 1e100) {
-      return Outcome.FORCED;
-    } else {
+      ignore(reading);
+      return Outcome.SET_ASIDE;
+    }
+    if (possible && !gate.forgets() && misfit(step, reading) < 1e100) return Outcome.FORCED;
+    for (int attempt = 0; attempt < RESTARTS; attempt++) {
       forget();
       if (explains(weigh(step, reading), reading, present)) return Outcome.RESTARTED;
     }
     ignore(reading);
-    return Outcome.SET_ASIDE;
+    return Outcome.LOST;
   }
 
   private void ignore(double[] reading) {

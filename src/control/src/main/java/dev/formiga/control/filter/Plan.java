@@ -78,7 +78,8 @@ public final class Plan {
   public double next(Input action, double... reading) {
     boolean carried = exact.step() >= 0 && !resamples();
     if (carried) exact.chain().push(exact.step(), action, second, spare);
-    carried &= exact.next(action, reading) != Filter.Outcome.RESTARTED;
+    Filter.Outcome outcome = exact.next(action, reading);
+    carried &= outcome != Filter.Outcome.RESTARTED && outcome != Filter.Outcome.LOST;
     double[] prior = exact.prior();
     double[] belief = exact.weights();
     double[] before = carried ? spare : prior;

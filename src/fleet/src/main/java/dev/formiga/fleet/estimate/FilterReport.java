@@ -67,7 +67,7 @@ public final class FilterReport implements Recorder {
       high[v][point] = band[1];
     }
     // A wild reading would flatten the chart; a shaded step shows where it was.
-    boolean hidden = filter.outcome() == Filter.Outcome.SET_ASIDE;
+    boolean hidden = filter.outcome().isRejection();
     for (int i = 0; i < readings.length; i++) readings[i][point] = hidden ? Double.NaN : reading[i];
   }
 

@@ -90,11 +90,9 @@ final class Tracker {
       while (!first && ++step < to) current.next(schedule.lawStep(step), action, nothing);
       step = to;
       double[] reading = inbox.take(staleBefore);
-      boolean believed =
-          current.next(schedule.lawStep(to), action, raw ? nothing : reading)
-              != Filter.Outcome.SET_ASIDE;
-      if (believed) inbox.accept();
-      filter = (believed || !first) && inbox.isAnyFresh(staleBefore) ? current : null;
+      Filter.Outcome outcome = current.next(schedule.lawStep(to), action, raw ? nothing : reading);
+      if (!outcome.isRejection()) inbox.accept();
+      filter = outcome != Filter.Outcome.LOST && inbox.isAnyFresh(staleBefore) ? current : null;
     } catch (InputException undefined) {
       LoggerFactory.getLogger(Tracker.class)
           .warn("The filter starts again. {}", undefined.getMessage());

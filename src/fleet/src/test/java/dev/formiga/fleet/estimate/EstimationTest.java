@@ -97,7 +97,7 @@ class EstimationTest {
   void aBrokenSensorStopsTheFleet() {
     for (Guidance guidance : exactAndSampled()) {
       step(guidance, 0, 4);
-      for (int t = 1; t < 10; t++) assertEquals(t <= 3, step(guidance, t, 65_535));
+      for (int t = 1; t < 10; t++) assertEquals(t <= 2, step(guidance, t, 65_535));
     }
   }
 
@@ -109,6 +109,26 @@ class EstimationTest {
         assertTrue(step(guidance, first, level));
         assertEquals(level, frame.value(0), 0.03);
       }
+    }
+  }
+
+  @Test
+  void aLinearPlantIsFoundFarFromTheOrigin() {
+    Scenario cart =
+        Scenario.parse(
+            """
+    plant: {type: linear, A: 1, B: 1, noise: 0.01}
+    swarm: {agents: 20, coupling: shared}
+    sensor: {gauge: {mean: x1, std: 1}}
+    ideal: {state: {covariance: 1}, action: {covariance: 1}}
+    horizon: 5
+    """);
+    for (int particles : new int[] {0, 10_000}) {
+      Guidance guidance = guidance(cart, Estimation.Use.FILTER, particles);
+      assertTrue(step(guidance, 0, 300));
+      assertEquals(300, frame.value(0), 8); // the gate admits about 7 std
+      assertTrue(step(guidance, 1, Double.NaN));
+      assertTrue(frame.value(0) < 250, "the law pulls it towards 0");
     }
   }
 
