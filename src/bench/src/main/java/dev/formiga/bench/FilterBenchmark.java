@@ -48,15 +48,19 @@ public class FilterBenchmark {
   /** Designs the controller. */
   @Setup
   public void design() {
-    Scenario ants = Scenario.of(Scenario.load(Path.of("config/ants.yaml")).root().with("then", "repeat"));
-    guidance = new Estimation(ants, use, FilterOptions.DEFAULT.withParticles(particles)).guidance(Synthesizer.synthesize(ants).controller(), 1);
+    Scenario ants =
+        Scenario.of(Scenario.load(Path.of("config/ants.yaml")).root().with("then", "repeat"));
+    guidance =
+        new Estimation(ants, use, FilterOptions.DEFAULT.withParticles(particles))
+            .guidance(Synthesizer.synthesize(ants).controller(), 1);
   }
 
   /** Takes a reading near the nest. */
   @Benchmark
   public Frame tick() {
     guidance.read(new Reading(Map.of("camera", random.nextGaussian(1.5, 0.25)), step));
-    if (!guidance.guide(step, step++ - 3, frame)) throw new IllegalStateException("nothing to act on");
+    if (!guidance.guide(step, step++ - 3, frame))
+      throw new IllegalStateException("nothing to act on");
     return frame;
   }
 }
