@@ -16,14 +16,17 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One or more agents on one link. Add them, then {@link #start}. One thread of its own calls every
- * sensor and actuator, so a slow one makes the agents skip to the newest frame, never fall behind.
- * An exception from one is logged, and spares the others.
+ * One or more agents on one link. Add them, then {@link #start}. Sensors and actuators are called
+ * one at a time, but not always from the same thread: while they are quick, on the link's, which
+ * saves a hand-over; otherwise on one of the agents' own, so that slow ones skip to the newest
+ * frame and never fall behind. An exception from one is logged, and spares the others.
  */
 public final class Agents implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Agents.class);
@@ -31,14 +34,20 @@ public final class Agents implements AutoCloseable {
   /** A controller may be staged at any time, and nothing wakes the thread for it. */
   private static final long LONGEST_SLEEP = 250_000_000;
 
+  /** A round this short may hold up the link. */
+  private static final long QUICK = 250_000;
+
   private final Link link;
   private final Receiver receiver;
   private final List<Agent> agents = new ArrayList<>();
-  private final List<Subscription> subscriptions = new ArrayList<>();
+  private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
   private final Set<Verdict> explained = EnumSet.noneOf(Verdict.class);
   private final Pump pump = new Pump("formiga-agents", this::poll, this::stopAll);
+  private final ReentrantLock turn = new ReentrantLock(); // held while any agent is called
   private Runnable afterRound = () -> {};
-  private boolean started;
+  private volatile boolean started;
+  private boolean quick;
+  private long wakeTime;
   private volatile int acting;
   private volatile long actions;
 
@@ -129,8 +138,21 @@ public final class Agents implements AutoCloseable {
 
   private void frame(byte[] message, boolean retained) {
     Verdict verdict = receiver.receive(message, retained);
-    if (verdict == Verdict.FRESH) pump.wake();
-    else if (receiver.controller() != null && explained.add(verdict)) explain(verdict);
+    if (verdict == Verdict.FRESH) {
+      if (!actHere()) pump.wake();
+    } else if (receiver.controller() != null && explained.add(verdict)) {
+      explain(verdict);
+    }
+  }
+
+  /** Has the round on the link's thread if it may. Returns whether the pump can sleep on. */
+  private boolean actHere() {
+    if (receiver.isOvertaken() || !turn.tryLock()) return false;
+    try {
+      return quick && round() + System.nanoTime() - wakeTime >= 0;
+    } finally {
+      turn.unlock();
+    }
   }
 
   private static void explain(Verdict verdict) {
@@ -162,6 +184,19 @@ public final class Agents implements AutoCloseable {
   }
 
   private long poll() {
+    turn.lock();
+    try {
+      long wait = round();
+      wakeTime = System.nanoTime() + wait;
+      return wait;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Polls every agent, and returns the nanoseconds until one will have work without a frame. */
+  private long round() {
+    long began = System.nanoTime();
     int work = 0;
     for (int i = 0; i < agents.size(); i++) {
       try {
@@ -171,21 +206,31 @@ public final class Agents implements AutoCloseable {
         pump.complain(e);
       }
     }
-    if (work > 0) finishRound();
+    if (work > 0) {
+      finishRound();
+      quick = System.nanoTime() - began < QUICK;
+    }
     long wait = LONGEST_SLEEP;
     for (int i = 0; i < agents.size(); i++) wait = Math.min(wait, agents.get(i).deadline());
     return wait;
   }
 
   private void stopAll() {
-    for (Agent agent : agents) {
-      try {
-        agent.stop();
-      } catch (RuntimeException e) {
-        pump.complain(e);
-      }
+    turn.lock();
+    try {
+      agents.forEach(this::stop);
+      finishRound();
+    } finally {
+      turn.unlock();
     }
-    finishRound();
+  }
+
+  private void stop(Agent agent) {
+    try {
+      agent.stop();
+    } catch (RuntimeException e) {
+      pump.complain(e);
+    }
   }
 
   private void finishRound() {

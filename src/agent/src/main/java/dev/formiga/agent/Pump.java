@@ -17,7 +17,7 @@ public final class Pump implements AutoCloseable {
   private final Runnable last;
   private volatile boolean closed;
   private volatile boolean woken; // the cycle may use up the thread's permit by parking itself
-  private long complained = System.nanoTime() - BETWEEN_COMPLAINTS;
+  private volatile long complained = System.nanoTime() - BETWEEN_COMPLAINTS;
 
   /**
    * A pump that waits for {@link #start}.

@@ -44,7 +44,7 @@ final class AgentCommand implements Callable<Integer> {
       names = "--id",
       paramLabel = "ID",
       description =
-          "Its name; several are ID-0, ID-1 and so on. Default: --username, or a random one.")
+          "Its name; several are ID-0, ID-1 and so on. Default: the user name, the certificate's name, or a random one.")
   private @Nullable String givenId;
 
   @Option(names = "--count", paramLabel = "N", description = "How many agents. Default: 1.")
@@ -105,7 +105,7 @@ final class AgentCommand implements Callable<Integer> {
     actuator.agent = agent;
   }
 
-  private String id() {
+  private String id() throws IOException {
     if (givenId != null) {
       Connection.requireName("--id", givenId);
       return givenId;

@@ -76,9 +76,9 @@ final class Connection {
       description = "Allow a plain connection to another machine.")
   private boolean insecure;
 
-  /** The user name, if one was given. */
-  @Nullable String username() {
-    return username;
+  /** The name by which a broker knows this client: its user name, or else its certificate's. */
+  @Nullable String username() throws IOException {
+    return username != null || certificate == null ? username : Tls.commonName(certificate);
   }
 
   /** A link that keeps trying, for a command that stays. */

@@ -130,6 +130,11 @@ public final class Receiver {
     return newest.frames == 0 ? -1 : clock.getAsLong() - newest.arrival;
   }
 
+  /** Whether the last fresh frame came a period late, so that a newer may be right behind it. */
+  public synchronized boolean isOvertaken() {
+    return newest.arrival - newest.due >= newest.period;
+  }
+
   /** Nanoseconds a step, by the last frame or else the controller; 0 if neither has said. */
   public synchronized long period() {
     return newest.period;

@@ -13,6 +13,7 @@ import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.regex.Matcher;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the PEM files that OpenSSL writes and brokers use. */
 public final class Tls {
   private static final int MAX_BYTES = 1 << 22;
+  private static final Pattern COMMON_NAME = Pattern.compile("(?:^|(?<!\\\\),)CN=([^,]+)");
   private static final Pattern KEY = Pattern.compile("-----BEGIN PRIVATE KEY-----([^-]+)-----END");
   private static final Pattern CERTIFICATE =
       Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
@@ -64,6 +66,14 @@ public final class Tls {
     } catch (GeneralSecurityException e) {
       throw new IOException("TLS cannot be set up: " + e.getMessage(), e);
     }
+  }
+
+  /** The common name in a file's first certificate, or null if it has none. */
+  public static @Nullable String commonName(Path certificate) throws IOException {
+    String subject =
+        ((X509Certificate) certificates(certificate)[0]).getSubjectX500Principal().getName();
+    Matcher name = COMMON_NAME.matcher(subject);
+    return name.find() ? name.group(1) : null;
   }
 
   private static TrustManager[] trust(Path file) throws IOException, GeneralSecurityException {
