@@ -1,0 +1,74 @@
+package dev.formiga.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import tools.jackson.jr.ob.JSON;
+
+/** A program that stays, and what it has printed so far. */
+record Child(Process process, Path outFile, Path errFile) implements AutoCloseable {
+  static Child formiga(Path folder, Object... arguments) throws IOException {
+    return start(folder, Run.process(List.of(), arguments));
+  }
+
+  static Child start(Path folder, ProcessBuilder builder) throws IOException {
+    Path out = Files.createTempFile(folder, "out", ".txt");
+    Path err = Files.createTempFile(folder, "err", ".txt");
+    return new Child(
+        builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err);
+  }
+
+  /** The whole lines of standard output. */
+  List<String> lines() {
+    String text = read(outFile);
+    return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+  }
+
+  /** The lines of an agent's actions that are not safe ones. */
+  List<Map<String, Object>> actions() {
+    return lines().stream()
+        .map(JSON.std::mapFrom)
+        .filter(line -> line.get("safe").equals(false))
+        .toList();
+  }
+
+  String err() {
+    return read(errFile);
+  }
+
+  void type(String line) {
+    try {
+      process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(err(), e);
+    }
+  }
+
+  /** Sends SIGTERM, and returns the exit status. */
+  int terminate() throws InterruptedException {
+    process.toHandle().destroy();
+    assertTrue(process.waitFor(Await.PATIENCE.toSeconds(), TimeUnit.SECONDS));
+    return process.exitValue();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  private static String read(Path file) {
+    try {
+      return new String(Files.readAllBytes(file), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

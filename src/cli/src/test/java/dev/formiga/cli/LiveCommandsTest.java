@@ -1,0 +1,212 @@
+package dev.formiga.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.wire.Frame;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.jr.ob.JSON;
+
+@Timeout(120)
+class LiveCommandsTest {
+  @TempDir Path folder;
+  private Trial trial;
+  private TestBroker broker;
+
+  @BeforeEach
+  void begin() throws IOException {
+    trial = new Trial(folder, 0.1);
+    broker = trial.keep(TestBroker.start(TestBroker.Kind.EMBEDDED, folder));
+  }
+
+  @AfterEach
+  void end() throws Exception {
+    trial.close();
+  }
+
+  private Object[] onFleet(Object... arguments) {
+    List<Object> all = new ArrayList<>(List.of(arguments));
+    all.addAll(List.of("--broker", broker.url(), "--fleet", "f"));
+    return all.toArray();
+  }
+
+  private Path synthesize(String name, String yaml) throws IOException {
+    Path file = folder.resolve(name + ".fpc");
+    Run.formiga("synthesize", Files.writeString(folder.resolve(name + ".yaml"), yaml), "-o", file)
+        .succeeded();
+    return file;
+  }
+
+  @Test
+  void agentsWithNoControllerFollowTheLawAndGoSafeOnSigterm() throws Exception {
+    Link link = broker.link("f");
+    List<String> published = new CopyOnWriteArrayList<>();
+    link.subscribe(
+        Topics.ACTION,
+        0,
+        (topic, message, retained) ->
+            published.addAll(new String(message, StandardCharsets.UTF_8).lines().toList()));
+    trial.sensor(link.options());
+    Child agent =
+        trial.keep(
+            Child.formiga(
+                folder, onFleet("agent", "--id", "p", "--count", 2, "--timeout", 60, "--publish")));
+    Child broadcaster =
+        trial.keep(
+            Child.formiga(
+                folder,
+                onFleet(
+                    "broadcast",
+                    trial.scenario,
+                    "--controller",
+                    trial.file,
+                    "--send",
+                    "law",
+                    "--stale",
+                    60,
+                    "--json")));
+    Await.until("they act", () -> agent.actions().size() >= 6);
+    link.deliver(Topics.SENSOR, new byte[] {'?'}).get();
+    Await.until(
+        "it is counted", () -> broadcaster.err().contains("Malformed readings skipped: 1."));
+    assertEquals(0, broadcaster.terminate());
+    assertEquals(1, JSON.std.mapFrom(broadcaster.lines().get(0)).get("malformed"));
+    assertEquals(0, agent.terminate());
+
+    for (Map<String, Object> line : agent.actions())
+      assertEquals(Map.of("pump", (Integer) line.get("t") % 2), line.get("action"));
+    List<String> lines = agent.lines();
+    assertTrue(lines.get(lines.size() - 3).endsWith("false}"));
+    for (int i = 0; i < 2; i++) {
+      String last = lines.get(lines.size() - 2 + i).replaceAll("\"t\": \\d+", "\"t\": T");
+      assertEquals(
+          "{\"agent\": \"p-" + i + "\", \"t\": T, \"action\": {\"pump\": 0}, \"safe\": true}",
+          last);
+    }
+    Await.until(
+        "the last line is published", () -> published.contains(lines.get(lines.size() - 1)));
+  }
+
+  @Test
+  void eachAgentReadsItsOwnStateFromStandardInput() throws Exception {
+    Path file =
+        synthesize(
+            "doors",
+            """
+        plant:
+          type: markov
+          states: [shut, open]
+          actions: ['pu"sh', wait]
+          transitions: {'pu"sh': [[0, 1], [1, 0]], wait: [[1, 0], [0, 1]]}
+        ideal: {state: [0, 1]}
+        horizon: 1
+        then: repeat
+        period: 60
+        safe_action: none
+        """);
+    Controller controller = Controller.load(file);
+    Child agent =
+        trial.keep(
+            Child.formiga(
+                folder, onFleet("agent", "--controller", file, "--id", "d", "--count", 3)));
+    List.of(
+            "{\"state\": \"open\"}",
+            "{\"agent\": \"d-1\", \"state\": \"shut\"}\r",
+            "{\"agent\": \"d-2\", \"state\": \"ajar\"}")
+        .forEach(agent::type);
+    Await.until("the bad line is named", () -> agent.err().contains("standard input:3"));
+    Link link = broker.link("f");
+    AtomicInteger step = new AtomicInteger();
+    Await.until(
+        "they act",
+        () ->
+            link.send(
+                    Topics.FRAME,
+                    Trial.frame(controller, step.getAndIncrement())
+                        .putNothing(Frame.Kind.CLOCK)
+                        .encode())
+                && agent.actions().size() >= 4);
+    for (Map<String, Object> line : agent.actions()) {
+      assertEquals(
+          Map.of("d-0", "wait", "d-1", "pu\"sh").get(line.get("agent")), line.get("action"));
+    }
+    assertTrue(
+        agent.lines().contains("{\"agent\": \"d-2\", \"t\": 0, \"action\": null, \"safe\": true}"));
+  }
+
+  @Test
+  void theBrokerCommandServesClientsWithNoId() throws Exception {
+    Child own = trial.keep(Child.formiga(folder, "broker", "--port", 0, "--json"));
+    Await.until("it listens", () -> !own.lines().isEmpty());
+    Map<String, Object> said = JSON.std.mapFrom(own.lines().get(0));
+    trial.link(LinkOptions.of("f", (String) said.get("url")));
+    Run.formiga("broker", "--port", said.get("port")).refused("--port", "cannot listen");
+    new Workbench(folder)
+        .run("mosquitto_pub", "-h 127.0.0.1 -p " + said.get("port") + " -t a -m b -q 1");
+    assertEquals(0, own.terminate());
+  }
+
+  @Test
+  void refusesWhatMayNotRunLive() throws IOException {
+    String yaml = Files.readString(trial.scenario);
+    Path unsafe = synthesize("unsafe", yaml.replace("safe_action: {pump: 0}", ""));
+    Run.formiga(onFleet("agent", "--controller", unsafe)).refused("unsafe.fpc", "safe_action");
+    broadcast(unsafe).refused("unsafe.fpc", "safe_action");
+    broadcast(synthesize("wide", yaml.replace("range: [0, 1]", "range: [0, 2]")))
+        .refused("trial.yaml:", "other states");
+    broadcast(synthesize("slow", yaml.replace("period: 0.1", "period: 1")))
+        .refused("trial.yaml:", "period of 1 s");
+    Path apart = synthesize("apart", yaml.replace("shared", "independent"));
+    broadcast(apart).refused("independent agents");
+    Run.formiga(
+            onFleet(
+                "broadcast", folder.resolve("apart.yaml"), "--controller", apart, "--send", "law"))
+        .refused("--send law");
+    for (String rate : List.of("20", "0", "NaN")) {
+      Run.formiga(onFleet("broadcast", trial.scenario, "--controller", trial.file, "--rate", rate))
+          .refused("--rate");
+    }
+    Run.formiga(onFleet("agent", "--controller", trial.file, "--timeout", 0.05))
+        .refused("--timeout");
+    Run.formiga(onFleet("agent", "--count", 0)).refused("--count");
+  }
+
+  private Run broadcast(Path controller) {
+    return Run.formiga(onFleet("broadcast", trial.scenario, "--controller", controller));
+  }
+
+  @Test
+  void namesCannotEscapeTheirTopics() {
+    for (String name : List.of("a/b", "+", "#", "", "a.b", "a b", "$SYS", "x".repeat(65))) {
+      Run.formiga("stop", "--broker", broker.url(), "--fleet=" + name).refused("--fleet");
+      Run.formiga(onFleet("agent", "--id=" + name)).refused("--id");
+    }
+  }
+
+  @Test
+  void aPasswordInAUrlIsRefusedAndNotShown() {
+    Run run =
+        Run.formiga(
+            "stop", "--fleet", "f", "--broker", broker.url().replace("//", "//me:hunter2@"));
+    run.refused("--broker", "--username");
+    assertFalse(run.err().contains("hunter2"));
+  }
+}
