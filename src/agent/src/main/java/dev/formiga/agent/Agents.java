@@ -82,7 +82,7 @@ public final class Agents implements AutoCloseable {
    */
   public Agents followOutlines() {
     subscriptions.add(
-        link.subscribe(Topics.OUTLINE, 1, (topic, message, retained) -> outline(message)));
+        link.subscribe(Topics.OUTLINE, 0, (topic, message, retained) -> outline(message)));
     return this;
   }
 
@@ -91,7 +91,7 @@ public final class Agents implements AutoCloseable {
     started = true;
     pump.start();
     subscriptions.add(
-        link.subscribe(Topics.ORDER, 1, (topic, message, retained) -> order(message)));
+        link.subscribe(Topics.ORDER, 0, (topic, message, retained) -> order(message)));
     subscriptions.add(
         link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> frame(message, retained)));
     return this;

@@ -56,7 +56,7 @@ public final class Station implements AutoCloseable {
   public Station start() {
     pump.start();
     subscriptions.add(
-        link.subscribe(Topics.ORDER, 1, (topic, message, retained) -> order(message)));
+        link.subscribe(Topics.ORDER, 0, (topic, message, retained) -> order(message)));
     subscriptions.add(
         link.subscribe(Topics.CHECKPOINT, 0, (topic, message, retained) -> checkpoint(message)));
     subscriptions.add(

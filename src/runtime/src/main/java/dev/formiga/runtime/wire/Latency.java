@@ -8,8 +8,8 @@ package dev.formiga.runtime.wire;
  * due' = min(arrival, due + Δsequence·period·(1 + 1/1024))
  * </pre>
  *
- * The 1/1024 absorbs drift between the two clocks. A delay that holds steady for ten periods and a
- * second is no queue but a longer path, and becomes the new normal.
+ * The 1/1024 absorbs drift between the two clocks. A delay that holds steady for ten frames, ten
+ * periods and a second is no queue but a longer path, and becomes the new normal.
  */
 final class Latency {
   private static final int DRIFT_SHIFT = 10;
@@ -19,6 +19,7 @@ final class Latency {
   private long due;
   private boolean delayed;
   private long delayedSince;
+  private int delayedFrames;
   private long least;
   private long most;
 
@@ -51,9 +52,11 @@ final class Latency {
     if (!delayed || most - least > tolerance) {
       delayed = true;
       delayedSince = now;
+      delayedFrames = 0;
       least = delay;
       most = delay;
     }
-    return now - delayedSince >= Math.max(STEADY_NANOS, STEADY_PERIODS * period);
+    return ++delayedFrames >= STEADY_PERIODS
+        && now - delayedSince >= Math.max(STEADY_NANOS, STEADY_PERIODS * period);
   }
 }

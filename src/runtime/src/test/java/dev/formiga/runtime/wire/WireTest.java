@@ -111,6 +111,13 @@ class WireTest {
   }
 
   @Test
+  void twoStragglersMakeNoSteadyDelay() {
+    admit(0, 0);
+    assertEquals(Verdict.LATE, admit(1, 6 * PERIOD));
+    assertEquals(Verdict.LATE, admit(21, 26 * PERIOD));
+  }
+
+  @Test
   void followsOneBroadcasterAtATime() {
     admit(0, 0);
     assertEquals(Verdict.RIVAL, gate.admit(frame(1, 1).from(1, 1, 4), PERIOD));

@@ -1,0 +1,133 @@
+package dev.formiga.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.agent.link.Address;
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.link.Tls;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class SecureLinkTest {
+  @TempDir Path folder;
+
+  private void certificate(String name, String key, String more) throws Exception {
+    new Workbench(folder)
+        .run(
+            "openssl",
+            "req -x509 -nodes -newkey %s -subj /O=x/CN=%s -keyout %2$s.key -out %2$s.crt%s"
+                .formatted(key, name, more));
+  }
+
+  private Path file(String name) {
+    return folder.resolve(name);
+  }
+
+  /** Waits for a link to fail, and returns why it did. */
+  private static String failure(LinkOptions options) {
+    String[] why = {""};
+    try (Link link = Link.open(options)) {
+      Await.until(
+          "it fails",
+          () -> {
+            why[0] = assertThrows(IOException.class, () -> link.await(Duration.ZERO)).getMessage();
+            return why[0].startsWith("cannot connect");
+          });
+    }
+    return why[0];
+  }
+
+  @Test
+  void tlsChecksTheAuthorityTheHostNameAndTheClient() throws Exception {
+    certificate("broker", "rsa:2048", " -addext subjectAltName=DNS:localhost");
+    certificate("a1", "ed25519", "");
+    String settings =
+        "certfile %s\nkeyfile %s\ncafile %s\nrequire_certificate true\nuse_identity_as_username true"
+            .formatted(file("broker.crt"), file("broker.key"), file("a1.crt"));
+    try (TestBroker broker = TestBroker.mosquitto(folder, settings).start()) {
+      LinkOptions named = LinkOptions.of("f", "ssl://localhost:" + broker.port());
+      var good = Tls.context(file("broker.crt"), file("a1.crt"), file("a1.key"));
+      try (Link link = Link.open(named.withTls(good))) {
+        link.await(Await.PATIENCE).deliver("t", new byte[1]).get();
+      }
+      String otherName =
+          failure(LinkOptions.of("f", "ssl://127.0.0.1:" + broker.port()).withTls(good));
+      assertTrue(otherName.contains("subject alternative names"), otherName);
+      assertTrue(failure(named).contains("certification path"));
+      failure(named.withTls(Tls.context(file("broker.crt"), null, null)));
+
+      Run.formiga("stop", "--fleet", "f", "--broker", broker.url(), "--tls-ca", file("broker.crt"))
+          .refused("ssl://");
+    }
+    assertEquals("a1", Tls.commonName(file("a1.crt")));
+    assertThrows(Tls.UnusableException.class, () -> Tls.context(file("a1.key"), null, null));
+    assertThrows(
+        Tls.UnusableException.class, () -> Tls.context(null, file("a1.crt"), file("broker.key")));
+  }
+
+  @Test
+  void passwordsComeFromAFileOrTheEnvironmentAndAreNeverShown() throws Exception {
+    Workbench bench = new Workbench(folder);
+    bench.run("mosquitto_passwd", "-c -b passwords boss hunter2");
+    bench.run("mosquitto_passwd", "-b passwords viewer hunter2");
+    Files.writeString(
+        file("acl"), "user boss\ntopic formiga/#\nuser viewer\ntopic read formiga/#\n");
+    Files.writeString(file("secret"), "hunter2\n");
+    try (TestBroker broker =
+        TestBroker.mosquitto(
+                folder, "password_file " + file("passwords") + "\nacl_file " + file("acl"))
+            .start()) {
+      ProcessBuilder viewer =
+          Run.process(
+              List.of(), "stop", "--fleet", "f", "--broker", broker.url(), "--username", "viewer");
+      viewer.environment().put("FORMIGA_PASSWORD", "hunter2");
+      try (Child denied = Child.start(folder, viewer)) {
+        Run.formiga(
+                "stop",
+                "--fleet",
+                "f",
+                "--broker",
+                broker.url(),
+                "--username",
+                "boss",
+                "--password-file",
+                file("secret"))
+            .succeeded();
+        LinkOptions wrong = LinkOptions.of("f", broker.url()).withLogin("boss", "hunter3");
+        String why = failure(wrong);
+        assertTrue(why.contains("Not authorized"), why);
+        // The broker acknowledges what its ACL forbids. That must not pass for a stop.
+        assertEquals(1, denied.process().waitFor());
+        assertTrue(denied.err().contains("did not pass the order on"), denied.err());
+        assertFalse((wrong + why + denied.err()).contains("hunter"));
+      }
+    }
+  }
+
+  @Test
+  void aPlainConnectionStaysOnThisMachineUnlessAsked() throws Exception {
+    for (String host : List.of("localhost", "127.0.0.1", "127.9.9.254", "[::1]")) {
+      assertTrue(Address.parse("tcp://" + host).isLoopback(), host);
+    }
+    for (String host : List.of("127.0.0.1.example.org", "localhost.example.org", "192.0.2.1")) {
+      assertThrows(IllegalArgumentException.class, () -> LinkOptions.of("f", "tcp://" + host));
+    }
+    assertThrows(IllegalArgumentException.class, () -> Address.parse("ws://localhost"));
+    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder)) {
+      String url = "tcp://[::ffff:127.0.0.1]:" + broker.port(); // this broker, spelt like another
+      Run.formiga("stop", "--fleet", "f", "--broker", url).refused("not encrypted", "--insecure");
+      Run.formiga("stop", "--fleet", "f", "--broker", url, "--insecure").succeeded();
+    }
+  }
+}
