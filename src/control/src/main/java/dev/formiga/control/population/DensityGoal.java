@@ -1,8 +1,10 @@
 package dev.formiga.control.population;
 
 import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.io.Names;
 import dev.formiga.control.scenario.Objective;
 import dev.formiga.control.synthesis.PerStep;
+import dev.formiga.control.synthesis.Problem;
 import dev.formiga.control.synthesis.Solution;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +26,7 @@ final class DensityGoal implements Goal {
   /** The share of the last target that may be out of reach without a note. */
   private static final double TOLERATED = 0.01;
 
+  private final Problem problem;
   private final int from;
   private final int states;
   private final double[][] logTarget;
@@ -31,6 +34,7 @@ final class DensityGoal implements Goal {
   private final double[] inverse;
 
   DensityGoal(Model model, Objective.Density density) {
+    problem = model.problem;
     from = density.from();
     states = model.states;
     boolean moves = Objects.requireNonNull(model.problem.ideals().state()).uses("t");
@@ -88,6 +92,20 @@ final class DensityGoal implements Goal {
     for (int x = 0; t >= from && x < states; x++) {
       if (logTarget[t - from][x] == Double.NEGATIVE_INFINITY) cost[x] = Double.POSITIVE_INFINITY;
     }
+  }
+
+  @Override
+  public void refuseIfAtFault(double[] value) {
+    if (Arrays.stream(logTarget).flatMapToDouble(Arrays::stream).allMatch(Double::isFinite)) return;
+    int start = 0;
+    while (problem.initial()[start] == 0 || Double.isFinite(value[start])) start++;
+    throw Objects.requireNonNull(problem.ideals().state())
+        .node()
+        .error(
+            "no controller exists: from the initial state "
+                + Names.quote(problem.plant().states().name(start))
+                + ", every allowed law may reach a state that the target gives no weight",
+            "Give the other states a little, as with others: 0.0001, or start objective.from later");
   }
 
   @Override

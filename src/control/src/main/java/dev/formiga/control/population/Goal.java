@@ -37,6 +37,9 @@ interface Goal {
   /** Sets {@code cost} to +∞ at the states that step t forbids. */
   default void forbid(int t, double[] cost) {}
 
+  /** Refuses a scenario in which this V_0 is infinite at the start, if the goal may be why. */
+  default void refuseIfAtFault(double[] value) {}
+
   /** Raises step t's prices by {@code wanted − value}, if each state has a price of its own. */
   default void absorb(int t, double[] wanted, double[] value, double[] prices) {}
 

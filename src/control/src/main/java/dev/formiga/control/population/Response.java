@@ -52,7 +52,7 @@ final class Response {
   double begin(double[] prices) {
     double[] terminal = values[model.steps];
     while (true) {
-      plan(prices);
+      if (Double.isInfinite(plan(prices))) goal.refuseIfAtFault(values[0]);
       double value = Backward.expectAtStart(model.problem, values[0]);
       double[] before = terminal.clone();
       if (model.problem.scenario().schedule().repeats()) {

@@ -94,7 +94,7 @@ class PopulationTest {
     refused(
         CORRIDOR.replace("slip: 0", "slip: 0.1")
             + "ideal: {state: [0, 1, 0, 1, 0]}\nobjective: {type: density, from: 4}",
-        "no controller exists");
+        "others: 0.0001");
   }
 
   @Test

@@ -12,7 +12,7 @@ import java.util.Arrays;
  * </pre>
  */
 final class Surprises {
-  static final int MOST_LAG = 8;
+  private static final int MOST_LAG = 8;
 
   /** The weight of the newest error in the drift, and in a score. */
   private static final double DRIFT_RATE = 0.15;
