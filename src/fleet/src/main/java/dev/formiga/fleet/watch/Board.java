@@ -24,6 +24,8 @@ final class Board {
   private final Frame incoming = new Frame();
   private final Frame frame = new Frame();
   private @Nullable Long frameTime;
+  private long longestGap; // between frames, since the last view that had one
+  private boolean viewed;
   private @Nullable Map<String, Object> bulletin;
   private long bulletinEnd;
   private @Nullable Map<String, Object> agents;
@@ -42,7 +44,10 @@ final class Board {
         && incoming.sequence() - frame.sequence() <= 0
         && incoming.kind() == frame.kind()) return;
     frame.copyFrom(incoming);
-    frameTime = clock.getAsLong();
+    long now = clock.getAsLong();
+    if (frameTime != null) longestGap = Math.max(viewed ? 0 : longestGap, now - frameTime);
+    viewed = false;
+    frameTime = now;
   }
 
   synchronized void hearBulletin(byte[] message) {
@@ -105,6 +110,7 @@ final class Board {
       view.put("agents", agents);
       view.put("agentsAge", (now - agentsTime) / 1e9);
     }
+    viewed = true;
     return view;
   }
 
@@ -115,6 +121,7 @@ final class Board {
     data.put("period", frame.period() / 1e9);
     data.put("digest", HexFormat.of().toHexDigits(frame.digest()));
     data.put("age", age);
+    data.put("gap", Math.max(age, longestGap / 1e9));
     if (frame.kind() == Frame.Kind.TILT) data.put("zeta", frame.value(0));
     if (frame.kind() == Frame.Kind.LAW) {
       double[] chances = new double[frame.count() + 1];

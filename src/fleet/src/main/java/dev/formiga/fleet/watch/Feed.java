@@ -29,7 +29,7 @@ final class Feed {
     byte[] whole = event("message", view);
     Map<String, Object> brief = new HashMap<>(Map.of("time", view.getOrDefault("time", 0)));
     if (view.get("frame") instanceof Map<?, ?> frame)
-      brief.put("frame", only(frame, "age", "period", "kind", "zeta"));
+      brief.put("frame", only(frame, "age", "gap", "period", "kind", "zeta"));
     if (view.get("agents") instanceof Map<?, ?> agents)
       brief.put("agents", only(agents, "alive", "safe"));
     if (view.get("bulletin") instanceof Map<?, ?> bulletin)

@@ -11,11 +11,11 @@ const PALETTE = ['blue', 'orange', 'green', 'purple', 'red', 'muted'];
  *           A color is the name of a CSS variable.
  *   spans   [{from, to, label}], shaded stretches of x
  *   marks   [{at, label}], upright lines
- *   title, yLabel, yNames, height, and yRange: [low, high], either of which may be null
+ *   title, yLabel, yNames, yWhole (only whole ticks), height, and yRange: [low, high], either of which may be null
  */
 function chart(parent, options) {
   let {x, series, spans = []} = options;
-  const {title, xLabel, xNames, yLabel, yNames, yRange = [null, null], height = 240, marks = []} = options;
+  const {title, xLabel, xNames, yLabel, yNames, yWhole, yRange = [null, null], height = 240, marks = []} = options;
   const looks = series.map((one, i) => ({style: 'line', color: PALETTE[i % PALETTE.length], ...one}));
   const banded = looks.flatMap((look, i) => (look.low ? [i] : []));
   const table = () => [x, ...series.map(one => one.values),
@@ -53,7 +53,7 @@ function chart(parent, options) {
     cursor: {y: false, points: {show: false}},
     scales: {x: {time: false, range: xRange}, y: {range: yNames ? [-0.5, yNames.length - 0.5] : paddedRange}},
     axes: [levelAxis({label: xLabel, names: xNames, whole: x.every(Number.isInteger)}, width),
-      uprightAxis({label: yLabel, names: yNames}, true)],
+      uprightAxis({label: yLabel, names: yNames, whole: yWhole}, true)],
     series: [{}, ...looks.map(look => seriesOptions(look, x.length)),
       ...banded.flatMap(() => [0, 1].map(() => ({width: 0, points: {show: false}})))],
     bands: banded.map((i, n) => ({

@@ -44,12 +44,12 @@ function plantFigures(parent, estimates, tilted) {
 function fleetFigures(parent) {
   const grid = columns(parent);
   const shows = [
-    overTime(grid, {title: 'Agents', yRange: [0, null]}, [
+    overTime(grid, {title: 'Agents', yWhole: true, yRange: [0, null]}, [
       {label: 'alive', pick: view => view.agents?.alive, style: 'steps'},
       {label: 'safe', pick: view => view.agents?.safe, style: 'steps'},
     ]),
-    overTime(grid, {title: 'Frame age', yRange: [0, null]}, [
-      {label: 'seconds', pick: view => view.frame?.age},
+    overTime(grid, {title: 'Longest wait for a frame', yRange: [0, null]}, [
+      {label: 'seconds', pick: view => view.frame?.gap},
       {label: 'period', pick: view => view.frame?.period, style: 'dashed'},
     ]),
   ];

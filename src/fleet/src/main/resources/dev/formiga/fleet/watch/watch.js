@@ -3,10 +3,10 @@
 heading('watch', data.fleet);
 const banner = section('Connecting…');
 const plantPanel = panel(section('The plant'));
-const lawPanel = panel(section('The law now'));
 const fleetCard = section('The fleet');
 const versionList = fleetCard.appendChild(el('div'));
 const showFleet = fleetFigures(fleetCard);
+const lawPanel = panel(section('The law now'));
 
 let views = [];
 let estimates = [];

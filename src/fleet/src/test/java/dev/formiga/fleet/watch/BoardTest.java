@@ -30,6 +30,19 @@ class BoardTest {
   }
 
   @Test
+  void aLateFrameBetweenTwoViewsIsSeenOnce() {
+    int sequence = 0;
+    for (int wait : new int[] {1, 4, 1}) {
+      now += wait * SECOND;
+      board.hearFrame(new Frame().at(sequence++, 0, SECOND).encode());
+    }
+    assertEquals(4.0, ((Map<?, ?>) board.view().get("frame")).get("gap"));
+    now += SECOND;
+    board.hearFrame(new Frame().at(sequence, 0, SECOND).encode());
+    assertEquals(1.0, ((Map<?, ?>) board.view().get("frame")).get("gap"));
+  }
+
+  @Test
   void oldAndMalformedBulletinsAreNotShown() {
     board.hearBulletin("{\"overruns\": 2}".getBytes(UTF_8));
     assertEquals(Map.of("overruns", 2), board.view().get("bulletin"));

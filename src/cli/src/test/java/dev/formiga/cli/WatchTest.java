@@ -1,0 +1,123 @@
+package dev.formiga.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Decider;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.jr.ob.JSON;
+
+/** The live page in a browser, on a fleet of real processes. */
+class WatchTest {
+  private static final String TANK =
+      """
+      plant:
+        type: equations
+        state: {level: {range: [0, 10], points: 41}}
+        action: {pump: {values: [0, 1]}}
+        next: {level: {mean: 0.7*level + 3*pump, std: 0.1}}
+      swarm: {agents: 25, coupling: shared}
+      ideal: {state: {normal: {level: {mean: 5, std: 0.5}}}}
+      horizon: 1
+      then: repeat
+      period: 0.25
+      safe_action: {pump: 0}
+      """;
+
+  private final List<Process> processes = new ArrayList<>();
+  private final ScheduledExecutorService sensor = Executors.newSingleThreadScheduledExecutor();
+
+  @TempDir private Path folder;
+
+  @AfterEach
+  void stop() {
+    sensor.shutdownNow();
+    processes.forEach(process -> process.destroyForcibly().onExit().join());
+  }
+
+  @Test
+  void followsAFleetFromItsFirstFrameToTheLossOfItsBroker() throws Exception {
+    Path scenario = Files.writeString(folder.resolve("tank.yaml"), TANK);
+    Path file = folder.resolve("tank.fpc");
+    Run.formiga("synthesize", scenario, "-o", file).succeeded();
+    Controller controller = Controller.load(file);
+    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
+        Browser page = new Browser()) {
+      Process watch = start(broker, Redirect.PIPE, "watch", "--json");
+      page.open(URI.create((String) JSON.std.mapFrom(watch.inputReader(UTF_8).readLine()).get("url")));
+      awaitBanner(page, "No frames yet");
+
+      start(broker, Redirect.DISCARD, "agent", "--controller", file, "--count", 25);
+      Process broadcaster = start(broker, Redirect.DISCARD, "broadcast", scenario, "--controller", file);
+      awaitBanner(page, "Waiting for a reading");
+
+      Link link = broker.link("tank");
+      var unused = sensor.scheduleAtFixedRate(
+          () -> link.send(Topics.SENSOR, "{\"level\": 4.5}".getBytes(UTF_8)), 0, 100, TimeUnit.MILLISECONDS);
+      awaitTile(page, "Agents alive", "=== 25");
+      awaitTile(page, "Agents safe", "=== 0");
+      awaitTile(page, "Overruns", ">= 0");
+      double[] chances = new double[2];
+      new Decider(controller).probabilities(0, new double[] {4.5}, 0, chances);
+      awaitTile(page, "pump=1", "=== " + Math.round(1000 * chances[1]) / 10.0);
+      page.await("views.some(view => view.bulletin?.estimates?.some(one => one.mean === 4.5 && Math.abs(one.target - 5) < 1e-6))");
+      assertTrue(page.text().contains(controller.digest().substring(0, 16) + " 25 running"), page.text());
+      page.screen(360, true).assertDrawn();
+
+      Run.formiga("stop", "--broker", broker.url(), "--fleet", "tank").succeeded();
+      awaitBanner(page, "Stopped");
+      awaitTile(page, "Agents safe", "=== 25");
+
+      broadcaster.destroyForcibly();
+      awaitBanner(page, "No frames");
+      var again = sensor.scheduleAtFixedRate(
+          () -> link.send("bulletin", "{\"estimates\": 7, \"law\": \"<b>\"}".getBytes(UTF_8)), 0, 100, TimeUnit.MILLISECONDS);
+      page.await("document.body.innerText.includes('bulletin cannot be read')");
+
+      broker.stop();
+      awaitBanner(page, "No broker");
+      page.open(URI.create("about:blank"));
+      watch.destroy();
+      assertEquals(0, watch.waitFor());
+    }
+  }
+
+  @Test
+  void refusesAPortThatIsNone() {
+    Run.formiga("watch", "--fleet", "tank", "--port", 70000).refused("--port", "70000");
+  }
+
+  private Process start(TestBroker broker, Redirect output, Object... arguments) throws IOException {
+    Object[] all = Stream.concat(Stream.of(arguments), Stream.of("--broker", broker.url(), "--fleet", "tank")).toArray();
+    Process process = Run.process(List.of(), all).redirectOutput(output).redirectError(Redirect.DISCARD).start();
+    processes.add(process);
+    return process;
+  }
+
+  private static void awaitBanner(Browser page, String title) {
+    page.await("document.querySelector('h2').textContent === '" + title + "'");
+  }
+
+  private static void awaitTile(Browser page, String label, String comparison) {
+    page.await(
+        "[...document.querySelectorAll('dt')].some(dt => dt.textContent === '%s' && parseFloat(dt.nextSibling.textContent) %s)"
+            .formatted(label, comparison));
+  }
+}
