@@ -48,7 +48,7 @@ public final class Report {
     Scenario scenario = outcome.scenario();
     Map<String, Object> data = new LinkedHashMap<>();
     data.put("title", clip(String.valueOf(scenario.root().file().getFileName()), 200));
-    data.put("shared", scenario.swarm().shared());
+    data.put("onePlant", scenario.swarm().shared() || outcome.setup().agents() == 1);
     data.put("setup", Findings.setup(outcome));
     data.put("findings", Findings.of(outcome));
     data.put("trajectories", Trajectories.of(outcome));

@@ -2,16 +2,16 @@
 
 const TRAILS = 8;
 
-function swarmSection({swarm, spreads, shared}) {
+function swarmSection({swarm, spreads, onePlant}) {
   if (!swarm) return;
   const {x, y, map, steps, frames, positions} = swarm;
   const followed = frames[0][0].length;
-  const card = section(shared ? 'The runs' : 'The swarm',
-    (shared ? `The plant’s state in ${count(followed, 'run')}.` : `${count(followed, 'agent')} of the first run.`)
+  const card = section(onePlant ? 'The runs' : 'The swarm',
+    (onePlant ? `The plant’s state in ${count(followed, 'run')}.` : `${count(followed, 'agent')} of the first run.`)
     + (map ? '' : ' Lines show the way that the first few came.'));
   const wanted = map && spreads.shown[0]?.target && spreads.shown[0];
   const heat = heatmap(card, {
-    x, y, map, values: unpack(swarm.floor), label: wanted && 'target', dotLabel: shared ? 'a run' : 'an agent',
+    x, y, map, values: unpack(swarm.floor), label: wanted && 'target', dotLabel: onePlant ? 'a run' : 'an agent',
   });
   // Each agent keeps its own spot within a cell, so that those that share one can be told apart.
   const spot = (plant, turn) => (map ? 0.7 * ((plant * turn) % 1 - 0.5) : 0);

@@ -102,6 +102,10 @@ final class Bulletin {
       for (int i = 0; i < mean.length; i++) mean[i] += Math.exp(logs[x]) * point[i];
       if (logs[x] > logs[best]) best = x;
     }
+    for (int i = 0; i < mean.length; i++) {
+      boolean indifferent = !ideals.state().isListed() && !ideals.state().uses(states.variables().get(i));
+      if (indifferent) mean[i] = Double.NaN;
+    }
     return states instanceof NamedSpace ? states.point(best) : mean;
   }
 
