@@ -30,6 +30,7 @@ function swarmSection({swarm, spreads, onePlant}) {
       heat.update({values: unpack(target), max: 2 * target.max}); // pale enough for the dots to show
     }
   }, steps.length - 1);
+  if (map && x.to >= x.count) card.append(note('The map is drawn in blocks of cells, so a thin wall may not show.'));
 }
 
 /** The first snapshot at or after a step. */

@@ -2,8 +2,9 @@
 
 function sweepSection({key, trials, total, failed}, findings) {
   const judged = findings.total > 0;
-  const card = section(judged
-    ? `Go at ${format(total - failed)} of ${count(total, 'value')} of ${key}` : `${count(total, 'value')} of ${key}`);
+  const values = `${count(total, 'value')} of ${key}`;
+  const answer = failed === total ? `No-go at every value of ${key}` : `Go at ${format(total - failed)} of ${values}`;
+  const card = section(judged ? answer : values);
   card.className = `verdict ${!judged ? '' : failed === 0 ? 'good' : failed === total ? 'bad' : 'warn'}`;
   if (judged) {
     card.append(table([key, 'Result', 'Failed requirements'], trials.map(trial => [
