@@ -72,14 +72,14 @@ final class Animation {
         frames);
   }
 
-  /** From the ruler's first cell to its last; −1 for a value that is not finite. */
+  /** From the ruler's first cell to its last; −1 for a plant that ran away. */
   private static int[] positions(float[] values, Ruler ruler) {
     double from = ruler.values()[0];
     double length = ruler.values()[ruler.count() - 1] - from;
     return floats(values)
         .mapToInt(
             value ->
-                Double.isFinite(value)
+                Ruler.reaches(value)
                     ? (int) Math.round(Math.max(0, POSITIONS * (value - from) / length))
                     : -1)
         .toArray();
@@ -89,7 +89,7 @@ final class Animation {
     DoubleSummaryStatistics seen =
         Arrays.stream(paths.points())
             .flatMapToDouble(frame -> floats(frame[variable]))
-            .filter(Double::isFinite)
+            .filter(Ruler::reaches)
             .summaryStatistics();
     double margin = seen.getMax() > seen.getMin() ? (seen.getMax() - seen.getMin()) / 20 : 1;
     return Ruler.range(

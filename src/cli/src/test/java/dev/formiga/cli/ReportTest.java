@@ -121,6 +121,21 @@ class ReportTest {
   }
 
   @Test
+  void aPlantThatRunsAwayIsStillDrawn() throws IOException {
+    show(
+        scenario(
+            """
+            plant: {type: linear, A: [[30, 0], [1, 1]], B: [[1], [0]], noise: [[1, 0], [0, 1]]}
+            ideal: {state: {covariance: [[1, 0], [0, 1]]}, action: {covariance: [[1]]}}
+            horizon: 300
+            safe_action: none
+            simulation: {faults: {outage: [5, 299]}}
+            """),
+        0);
+    assertTrue(browser.find(".legend").getText().contains("cut off"), browser.text());
+  }
+
+  @Test
   void theSameTrialGivesTheSameBytes() throws IOException {
     Path file = write(scenario(TANK), 0);
     byte[] first = Files.readAllBytes(file);

@@ -16,6 +16,11 @@ import java.util.Map;
 public record Ruler(String label, List<String> names, double[] values) {
   private static final int NAME_LENGTH = 60;
 
+  /** Whether a ruler can show a value. One that is huge or no number is a plant that ran away. */
+  public static boolean reaches(double value) {
+    return Math.abs(value) < 1e12;
+  }
+
   /** Evenly spaced cells, by the centres of the first and the last. */
   public static Ruler range(String label, double from, double to, int count) {
     double[] values = new double[count];

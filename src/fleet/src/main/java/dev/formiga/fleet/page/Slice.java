@@ -68,7 +68,7 @@ record Slice(
   private static DoubleSummaryStatistics seen(List<double[]> visited, int variable) {
     return visited.stream()
         .mapToDouble(point -> point[variable])
-        .filter(Double::isFinite)
+        .filter(Ruler::reaches)
         .summaryStatistics();
   }
 

@@ -1,6 +1,8 @@
 // Lines, bands, points and bars over one axis.
 
 const PALETTE = ['blue', 'orange', 'green', 'purple', 'red', 'muted'];
+const REACH = 1e15; // uPlot cannot label an axis much beyond this
+const within = values => values.map(value => value && Math.max(-REACH, Math.min(REACH, value)));
 
 /**
  * Adds a chart, and returns {update(x, series, spans?)} for new values of the same series.
@@ -18,8 +20,8 @@ function chart(parent, options) {
   const {title, xLabel, xNames, yLabel, yNames, yWhole, yRange = [null, null], height = 240, marks = []} = options;
   const looks = series.map((one, i) => ({style: 'line', color: PALETTE[i % PALETTE.length], ...one}));
   const banded = looks.flatMap((look, i) => (look.low ? [i] : []));
-  const table = () => [x, ...series.map(one => one.values),
-    ...banded.flatMap(i => [series[i].high, series[i].low])];
+  const table = () => [x, ...[...series.map(one => one.values),
+    ...banded.flatMap(i => [series[i].high, series[i].low])].map(within)];
   const legend = el('div.legend');
 
   function showLegend(at) {
@@ -29,6 +31,7 @@ function chart(parent, options) {
       ...(look.low && look.bandLabel ? [el('span', key('band', look.color), look.bandLabel,
         value(() => `${format(series[i].low[at])} to ${format(series[i].high[at])}`))] : []),
     ]), ...[...new Set(spans.map(span => span.label))].map(label => el('span', key('band', 'red'), label)),
+    el('span', series.some(one => one.values.some(y => Math.abs(y) > REACH)) && `cut off at ±${format(REACH)}`),
     ...marks.map(mark => el('span', key('mark', 'red'), mark.label)),
     el('span', at != null && [`${xLabel ?? 'at'} `, el('b', xNames?.[at] ?? format(x[at], 7))]));
   }
@@ -48,7 +51,7 @@ function chart(parent, options) {
   const made = figure(parent, title, legend, (holder, width) => new uPlot({
     width,
     height: (width < 420 ? Math.min(height, 200) : height) + turnedHeight(xNames, width),
-    padding: [10, 14, 0, 0],
+    padding: [10, Math.max(14, numberWidth(x.at(-1) ?? 0) / 2), 0, 0],
     legend: {show: false},
     cursor: {y: false, points: {show: false}},
     scales: {x: {time: false, range: xRange}, y: {range: yNames ? [-0.5, yNames.length - 0.5] : paddedRange}},

@@ -2,10 +2,11 @@
 
 /** Adds the figures of a law, and returns show(frame). The frames given set the colour scales. */
 function lawFigures(parent, layout, frames) {
-  const extent = layers => ({
-    min: layout.probabilities ? 0 : layers.reduce((low, layer) => Math.min(low, layer.min), Infinity),
-    max: layers.reduce((high, layer) => Math.max(high, layer.max), -Infinity),
-  });
+  const extent = layers => {
+    const min = layout.probabilities ? 0 : layers.reduce((low, layer) => Math.min(low, layer.min), Infinity);
+    const least = min + Math.abs(min) / 50; // so that rounding does not look like a pattern
+    return {min, max: layers.reduce((high, layer) => Math.max(high, layer.max), least)};
+  };
   const layerExtent = i => (layout.probabilities ? {min: 0, max: 1} : extent(frames.map(frame => frame.layers[i])));
   let show;
   if (layout.map) show = lawOnMap(parent, layout);

@@ -54,6 +54,7 @@ function clear(element) {
 const WHOLE_STEPS = Array.from({length: 13}, (_, e) => [1, 2, 5].map(m => m * 10 ** e)).flat();
 const NAME_LENGTH = 16;
 const textWidth = texts => 7.7 * Math.min(NAME_LENGTH, Math.max(1, ...texts.map(text => text?.length ?? 0)));
+const numberWidth = value => textWidth([format(Math.round(value))]);
 
 /** A uPlot axis for {label?, names?, whole?}. Names stand at 0, 1, 2 and so on. */
 function axis({label, names, whole}, grid) {
@@ -87,6 +88,7 @@ function turnedHeight(names, width) {
 
 function levelAxis(side, width) {
   const turned = turnedHeight(side.names, width);
-  const space = side.names ? 10 + textWidth(side.names) : 64;
+  const space = side.names
+    ? 10 + textWidth(side.names) : (_, index, min, max) => 44 + Math.max(20, numberWidth(min), numberWidth(max));
   return {...axis(side, false), size: 24 + turned, space: turned ? 13 : space, rotate: turned ? 90 : 0};
 }

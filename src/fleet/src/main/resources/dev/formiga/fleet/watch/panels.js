@@ -66,7 +66,7 @@ function lawNow(parent, {layout, law}) {
     title: 'At the present state', x, xLabel: layout.layers.label, xNames: layout.layers.names, height: 160,
     yRange: [0, null], series: [{label: 'probability', values: x.map(() => null), style: 'bars'}],
   });
-  parent.append(note(`${explanation} ${layout.note}`));
+  parent.append(el('p.note.apart', `${explanation} ${layout.note}`));
   const show = lawFigures(parent, layout, [law]);
   return ({frame, bulletin}) => {
     const idle = !frame || IDLE[frame.kind];
@@ -74,7 +74,7 @@ function lawNow(parent, {layout, law}) {
     here.hidden = !values;
     if (values && bars) bars.update(x, [{values}]);
     else if (values) {
-      here.replaceChildren(tiles(values.map((value, i) => (layout.probabilities
+      here.replaceChildren(note('At the present state:'), tiles(values.map((value, i) => (layout.probabilities
         ? {label: side.name(i), value: percent(value)} : {label: `mean ${side.name(i)}`, value: format(value, 3)}))));
     }
     show(bulletin.law);
