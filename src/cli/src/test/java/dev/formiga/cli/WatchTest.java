@@ -61,24 +61,27 @@ class WatchTest {
     try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
         Browser page = new Browser()) {
       Process watch = start(broker, Redirect.PIPE, "watch", "--json");
-      page.open(URI.create((String) JSON.std.mapFrom(watch.inputReader(UTF_8).readLine()).get("url")));
+      page.open(
+          URI.create((String) JSON.std.mapFrom(watch.inputReader(UTF_8).readLine()).get("url")));
       awaitBanner(page, "No frames yet");
 
       start(broker, Redirect.DISCARD, "agent", "--controller", file, "--count", 25);
-      Process broadcaster = start(broker, Redirect.DISCARD, "broadcast", scenario, "--controller", file);
+      Process broadcaster =
+          start(broker, Redirect.DISCARD, "broadcast", scenario, "--controller", file);
       awaitBanner(page, "Waiting for a reading");
 
       Link link = broker.link("tank");
-      var unused = sensor.scheduleAtFixedRate(
-          () -> link.send(Topics.SENSOR, "{\"level\": 4.5}".getBytes(UTF_8)), 0, 100, TimeUnit.MILLISECONDS);
+      repeat(link, Topics.SENSOR, "{\"level\": 4.5}");
       awaitTile(page, "Agents alive", "=== 25");
       awaitTile(page, "Agents safe", "=== 0");
       awaitTile(page, "Overruns", ">= 0");
       double[] chances = new double[2];
       new Decider(controller).probabilities(0, new double[] {4.5}, 0, chances);
       awaitTile(page, "pump=1", "=== " + Math.round(1000 * chances[1]) / 10.0);
-      page.await("views.some(view => view.bulletin?.estimates?.some(one => one.mean === 4.5 && Math.abs(one.target - 5) < 1e-6))");
-      assertTrue(page.text().contains(controller.digest().substring(0, 16) + " 25 running"), page.text());
+      page.await(
+          "views.some(view => view.bulletin?.estimates?.some(one => one.mean === 4.5 && Math.abs(one.target - 5) < 1e-6))");
+      assertTrue(
+          page.text().contains(controller.digest().substring(0, 16) + " 25 running"), page.text());
       page.screen(360, true).assertDrawn();
 
       Run.formiga("stop", "--broker", broker.url(), "--fleet", "tank").succeeded();
@@ -87,8 +90,7 @@ class WatchTest {
 
       broadcaster.destroyForcibly();
       awaitBanner(page, "No frames");
-      var again = sensor.scheduleAtFixedRate(
-          () -> link.send("bulletin", "{\"estimates\": 7, \"law\": \"<b>\"}".getBytes(UTF_8)), 0, 100, TimeUnit.MILLISECONDS);
+      repeat(link, "bulletin", "{\"estimates\": 7, \"law\": \"<b>\"}");
       page.await("document.body.innerText.includes('bulletin cannot be read')");
 
       broker.stop();
@@ -104,11 +106,21 @@ class WatchTest {
     Run.formiga("watch", "--fleet", "tank", "--port", 70000).refused("--port", "70000");
   }
 
-  private Process start(TestBroker broker, Redirect output, Object... arguments) throws IOException {
-    Object[] all = Stream.concat(Stream.of(arguments), Stream.of("--broker", broker.url(), "--fleet", "tank")).toArray();
-    Process process = Run.process(List.of(), all).redirectOutput(output).redirectError(Redirect.DISCARD).start();
+  private Process start(TestBroker broker, Redirect output, Object... arguments)
+      throws IOException {
+    Object[] all =
+        Stream.concat(Stream.of(arguments), Stream.of("--broker", broker.url(), "--fleet", "tank"))
+            .toArray();
+    Process process =
+        Run.process(List.of(), all).redirectOutput(output).redirectError(Redirect.DISCARD).start();
     processes.add(process);
     return process;
+  }
+
+  private void repeat(Link link, String topic, String message) {
+    var unused =
+        sensor.scheduleAtFixedRate(
+            () -> link.send(topic, message.getBytes(UTF_8)), 0, 100, TimeUnit.MILLISECONDS);
   }
 
   private static void awaitBanner(Browser page, String title) {

@@ -103,7 +103,8 @@ final class Bulletin {
       if (logs[x] > logs[best]) best = x;
     }
     for (int i = 0; i < mean.length; i++) {
-      boolean indifferent = !ideals.state().isListed() && !ideals.state().uses(states.variables().get(i));
+      boolean indifferent =
+          !ideals.state().isListed() && !ideals.state().uses(states.variables().get(i));
       if (indifferent) mean[i] = Double.NaN;
     }
     return states instanceof NamedSpace ? states.point(best) : mean;
