@@ -22,3 +22,7 @@ initial: {forbid: col > 7} # everyone starts in the left room
 horizon: 40
 period: 0.5 # seconds a step
 safe_action: stay
+
+simulation:
+  require:
+    never: {still in the left room: (t == 40)*(col < 8)}

@@ -18,3 +18,6 @@ initial: {weights: {"101": 1}} # the digits are signal, brake, growth
 horizon: 25
 period: 60 # seconds a step
 safe_action: {drug: 0}
+
+simulation:
+  require: {switches: 12} # changes of dose for each cell

@@ -19,6 +19,7 @@ public final class Axis {
   private final double[] values; // empty for a range
   private final double spacing;
   private final double margin;
+ private final boolean rising;
 
   private Axis(String name, int size, double min, double max, double[] values, double spacing) {
     Decoder.require(Double.isFinite(max - min), "an axis is not finite");
@@ -28,6 +29,9 @@ public final class Axis {
     this.max = max;
     this.values = values;
     this.spacing = spacing;
+ boolean ordered = true;
+ for (int i = 1; i < values.length; i++) ordered &= values[i - 1] < values[i];
+ this.rising = ordered;
     this.margin = Math.max(spacing / 2, values.length == 0 ? MARGIN * (max - min) : 0);
   }
 
@@ -97,8 +101,10 @@ public final class Axis {
   public int nearest(double value) {
     if (isRange()) return Math.max(0, Math.min(size - 1, (int) ((value - min) / spacing + 0.5)));
     double within = Math.max(min, Math.min(max, value));
-    int best = 0;
-    for (int i = 1; i < size; i++) {
+    int above = rising ? Arrays.binarySearch(values, within) : 0;
+    if (above < 0) above = -above - 1;
+    int best = Math.max(0, above - 1);
+    for (int i = best + 1; i < (rising ? Math.min(size, above + 1) : size); i++) {
       if (Math.abs(values[i] - within) < Math.abs(values[best] - within)) best = i;
     }
     return best;
