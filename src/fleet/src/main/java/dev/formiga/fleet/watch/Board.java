@@ -4,6 +4,7 @@ import dev.formiga.fleet.status.Member;
 import dev.formiga.fleet.status.Tally;
 import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.wire.Frame;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import tools.jackson.jr.ob.JSON;
 /** The last that was heard of a fleet: one frame, one bulletin, one roll call. Thread-safe. */
 final class Board {
   private static final int LISTED = 12;
+  private static final int MAX_DEPTH = 8;
 
   /** Nanoseconds for which a bulletin is shown, beyond the wait that its size brings. */
   private static final long BULLETIN_LIFE = 3_000_000_000L;
@@ -54,6 +56,7 @@ final class Board {
     if (message.length > Bulletin.MAX_BYTES) return;
     try {
       bulletin = JSON.std.mapFrom(message);
+      if (bulletin != null && !isShallow(bulletin, MAX_DEPTH)) bulletin = null;
       bulletinEnd =
           clock.getAsLong()
               + BULLETIN_LIFE
@@ -61,6 +64,13 @@ final class Board {
     } catch (JacksonException e) {
       bulletin = null;
     }
+  }
+
+  /** One nested almost too deeply to read would be too deep to write inside a view. */
+  private static boolean isShallow(@Nullable Object value, int depth) {
+    if (value instanceof Map<?, ?> map) return isShallow(map.values(), depth);
+    if (!(value instanceof Collection<?> items)) return true;
+    return depth > 0 && items.stream().allMatch(item -> isShallow(item, depth - 1));
   }
 
   void count(Tally tally) {

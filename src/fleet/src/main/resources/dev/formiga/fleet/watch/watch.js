@@ -47,9 +47,16 @@ function show(view) {
   }
 }
 
+const SILENCE = 5000; // milliseconds with no view, as when a tunnel hangs
 const events = new EventSource('events');
+const notLive = () => announce(['bad', 'Not live', events.readyState === EventSource.CLOSED
+  ? 'Too many pages are open. Close one, and reload this.' : 'formiga watch does not answer. The figures below are old.']);
+let watchdog;
 events.onopen = () => { views = []; };
 events.addEventListener('past', event => remember(JSON.parse(event.data)));
-events.onmessage = event => show(JSON.parse(event.data));
-events.onerror = () => announce(['bad', 'Not live', events.readyState === EventSource.CLOSED
-  ? 'Too many pages are open. Close one, and reload this.' : 'formiga watch does not answer. The figures below are old.']);
+events.onmessage = event => {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(notLive, SILENCE);
+  show(JSON.parse(event.data));
+};
+events.onerror = notLive;

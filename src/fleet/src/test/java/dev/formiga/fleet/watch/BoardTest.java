@@ -48,7 +48,10 @@ class BoardTest {
     assertEquals(Map.of("overruns", 2), board.view().get("bulletin"));
     now += 5 * SECOND;
     assertNull(board.view().get("bulletin"));
-    for (String bad : new String[] {"", "[1]", "{\"a\":".repeat(5000), "null"}) {
+    for (String bad :
+        new String[] {
+          "", "[1]", "{\"a\":".repeat(5000), "null", "{\"a\":".repeat(500) + 1 + "}".repeat(500)
+        }) {
       board.hearBulletin(bad.getBytes(UTF_8));
       assertNull(board.view().get("bulletin"));
     }
