@@ -25,10 +25,8 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     description = "Estimates the state from a file of readings; exactly, where that is possible.",
@@ -65,10 +63,6 @@ final class FilterCommand implements Callable<Integer> {
       description = "Their levels. Default: 0.05,0.5,0.95 in CSV, and none in JSON.")
   private double @Nullable [] levels;
 
-  @SuppressWarnings("NullAway.Init")
-  @Spec
-  private CommandSpec command;
-
   @Mixin private final FilterSettings settings = new FilterSettings();
   @Mixin private final FilterPlan plan = new FilterPlan();
   @Mixin private final Timing timing = new Timing();
@@ -99,10 +93,6 @@ final class FilterCommand implements Callable<Integer> {
     return 0;
   }
 
-  private boolean isJson() {
-    return command.commandLine().getParseResult().matchedOptionValue("--json", false);
-  }
-
   private void checkOptions() throws IOException {
     for (double level : levels == null ? new double[0] : levels) {
       if (!(level > 0 && level < 1))
@@ -114,7 +104,7 @@ final class FilterCommand implements Callable<Integer> {
     if (plan.isWanted() && (output != null || report != null))
       throw new InputException(
           "--plan", "a plan has no estimates to write", "Leave out --output and --report");
-    if (output == null && !isJson() && !plan.isWanted())
+    if (output == null && !print.isJson() && !plan.isWanted())
       output =
           Path.of(
               Targets.named(readings, "csv").toString().replaceFirst("\\.csv$", "-estimates.csv"));
@@ -131,7 +121,7 @@ final class FilterCommand implements Callable<Integer> {
   private Result run(
       Scenario scenario, Filter filter, Series series, int steps, Progress progress) {
     Tally tally = new Tally();
-    Estimates estimates = isJson() ? new Estimates(figures(scenario), steps) : null;
+    Estimates estimates = print.isJson() ? new Estimates(figures(scenario), steps) : null;
     FilterReport page = report == null ? null : new FilterReport(scenario, steps);
     List<Recorder> recorders =
         new ArrayList<>(

@@ -17,6 +17,11 @@ final class Output {
   @Option(names = "--json", order = 100, description = "Print one JSON object.")
   private boolean json;
 
+  /** Whether JSON was asked for. */
+  boolean isJson() {
+    return json;
+  }
+
   /** Standard output. */
   PrintWriter out() {
     return command.commandLine().getOut();

@@ -1,11 +1,13 @@
 package dev.formiga.cli;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Runs the offline commands once, so that the launcher can archive the classes that they load. */
@@ -22,14 +24,37 @@ public final class Rehearsal {
       run("check", scenario);
       run("synthesize", scenario, "-o", law, "--json");
       run("inspect", law);
+      run(
+          "simulate",
+          scenario,
+          "--controller",
+          law,
+          "--runs",
+          "2",
+          "--agents",
+          "20",
+          "--steps",
+          "5",
+          "--report",
+          folder.resolve("report.html").toString());
       run("export", law, "-o", folder.resolve("law.npz").toString());
     }
+    String tank = example(folder, "tank.yaml");
+    run("filter", tank, example(folder, "tank.csv"), "--particles", "100", "--json");
+    run("synthesize", example(folder, "rationed.yaml"), "-o", law);
     List<Path> files;
     try (Stream<Path> listing = Files.list(folder)) {
       files = listing.toList();
     }
     for (Path file : files) Files.delete(file);
     Files.delete(folder);
+  }
+
+  private static String example(Path folder, String name) throws IOException {
+    try (InputStream in = Rehearsal.class.getResourceAsStream("examples/" + name)) {
+      Files.copy(Objects.requireNonNull(in), folder.resolve(name));
+    }
+    return folder.resolve(name).toString();
   }
 
   private static void run(String... arguments) {

@@ -97,7 +97,10 @@ public final class Link implements AutoCloseable {
     listeners.remove(listener);
   }
 
-  /** Hands a handler every message that matches a filter, until that is closed. QoS 1 adds little, as no session outlives its connection, and on NATS it waits for the cluster to have a leader. */
+  /**
+   * Hands a handler every message that matches a filter, until that is closed. QoS 1 adds little,
+   * as no session outlives its connection, and on NATS it waits for the cluster to have a leader.
+   */
   public synchronized Subscription subscribe(String filter, int qos, Handler handler) {
     Subscription added = new Subscription(prefix + filter, qos, handler, this::remove);
     subscriptions.add(added);

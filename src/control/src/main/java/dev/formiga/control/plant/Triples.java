@@ -35,7 +35,7 @@ final class Triples {
 
   Kernel read(Path file) {
     Limits.requireMemory(file.toString(), 8.0 * states.size() * actions.size(), "this table");
- Table table = Table.open(file, COLUMNS);
+    Table table = Table.open(file, COLUMNS);
     table.forEach(row -> add(file, row));
     int[] start = new int[states.size() * actions.size() + 1];
     for (int i = 0; i < size; i++) start[pairs[i] + 1]++;

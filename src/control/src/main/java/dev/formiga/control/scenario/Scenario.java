@@ -63,7 +63,9 @@ public final class Scenario {
     effort = problems.read(() -> root.find("effort").map(Node::positive).orElse(1.0), 1.0);
     Plant read = problems.require(() -> Plant.read(root.get("plant")));
     plant = read;
- if (root.has("horizon")) Limits.requireMemory(root.get("plant").place(), 32.0 * read.states().size(), "just reading this scenario");
+    if (root.has("horizon"))
+      Limits.requireMemory(
+          root.get("plant").place(), 32.0 * read.states().size(), "just reading this scenario");
     Optional<SafeAction> unset = Optional.of(new SafeAction.Unset());
     safeAction =
         root.has("safe_action")

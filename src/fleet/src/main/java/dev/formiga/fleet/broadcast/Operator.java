@@ -43,7 +43,8 @@ public final class Operator {
     CompletableFuture<Checkpoint> obeyed = new CompletableFuture<>();
     try (Subscription orders =
             link.subscribe(
-                Topics.ORDER, 0,
+                Topics.ORDER,
+                0,
                 (topic, message, retained) -> {
                   if (order.equals(Order.decode(message))) echo.complete(order);
                 });
@@ -74,7 +75,8 @@ public final class Operator {
     CompletableFuture<Order> standing = new CompletableFuture<>();
     try (Subscription orders =
         link.subscribe(
-            Topics.ORDER, 0,
+            Topics.ORDER,
+            0,
             (topic, message, retained) -> standing.complete(Order.decode(message)))) {
       within(orders.ready(), BROKER_MILLIS);
       Order order = within(standing, Pace.NETWORK_SETTLE.toMillis());

@@ -19,7 +19,7 @@ public final class Axis {
   private final double[] values; // empty for a range
   private final double spacing;
   private final double margin;
- private final boolean rising;
+  private final boolean rising;
 
   private Axis(String name, int size, double min, double max, double[] values, double spacing) {
     Decoder.require(Double.isFinite(max - min), "an axis is not finite");
@@ -29,9 +29,9 @@ public final class Axis {
     this.max = max;
     this.values = values;
     this.spacing = spacing;
- boolean ordered = true;
- for (int i = 1; i < values.length; i++) ordered &= values[i - 1] < values[i];
- this.rising = ordered;
+    boolean ordered = true;
+    for (int i = 1; i < values.length; i++) ordered &= values[i - 1] < values[i];
+    this.rising = ordered;
     this.margin = Math.max(spacing / 2, values.length == 0 ? MARGIN * (max - min) : 0);
   }
 

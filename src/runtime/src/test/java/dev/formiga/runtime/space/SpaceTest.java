@@ -3,6 +3,7 @@ package dev.formiga.runtime.space;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -34,11 +35,16 @@ class SpaceTest {
   @Test
   void listedValuesMayBeInAnyOrder() {
     double[] readings = {-9, 0.4, 0.6, 1, 2.9, 3.1, 9};
-    assertArrayEquals(new int[] {0, 0, 1, 1, 1, 2, 2}, java.util.Arrays.stream(readings).mapToInt(Axis.values("a", 0, 1, 5)::nearest).toArray());
-    assertArrayEquals(new int[] {2, 2, 0, 0, 0, 1, 1}, java.util.Arrays.stream(readings).mapToInt(Axis.values("a", 1, 5, 0)::nearest).toArray());
+    assertArrayEquals(
+        new int[] {0, 0, 1, 1, 1, 2, 2},
+        Arrays.stream(readings).mapToInt(Axis.values("a", 0, 1, 5)::nearest).toArray());
+    assertArrayEquals(
+        new int[] {2, 2, 0, 0, 0, 1, 1},
+        Arrays.stream(readings).mapToInt(Axis.values("a", 1, 5, 0)::nearest).toArray());
   }
 
-  @Test void binaryNamesPutTheFirstVariableLeftmost() {
+  @Test
+  void binaryNamesPutTheFirstVariableLeftmost() {
     ProductSpace genes = ProductSpace.binary(List.of("a", "b", "c"));
     assertArrayEquals(new double[] {1, 1, 0}, genes.point(genes.indexOf("110")));
     assertEquals("001", genes.name(1));

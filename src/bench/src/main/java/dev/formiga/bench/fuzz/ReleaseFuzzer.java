@@ -1,0 +1,24 @@
+package dev.formiga.bench.fuzz;
+
+import dev.formiga.agent.release.Parcel;
+import dev.formiga.agent.release.Release;
+import dev.formiga.agent.release.Unsigned;
+
+/** The bodies of releases. What one names goes into topics and paths, so it must be plain. */
+public final class ReleaseFuzzer {
+  private ReleaseFuzzer() {}
+
+  /** Jazzer's entry point. */
+  public static void fuzzerTestOneInput(byte[] input) {
+    Release release;
+    try {
+      release = Unsigned.decode(input);
+    } catch (IllegalArgumentException refused) {
+      return;
+    }
+    for (Parcel parcel : release.parcels()) {
+      if (!parcel.digest().matches("[0-9a-f]{64}") || parcel.chunks() < 1)
+        throw new AssertionError(parcel.toString());
+    }
+  }
+}
