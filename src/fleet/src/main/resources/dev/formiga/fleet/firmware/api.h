@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
   int64_t period, heard, acted_step, due, delayed_since, least, most;
   uint32_t run, term, sender, sequence, former_run, former_sequence;
-  uint8_t following, idle, has_former, delayed;
+  uint8_t following, idle, has_former, delayed, delayed_frames;
 } formiga_gate;
 
 /* One agent. Read action and step; the rest is its own. */

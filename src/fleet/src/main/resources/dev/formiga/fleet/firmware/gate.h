@@ -17,7 +17,7 @@ static inline int formiga_after(uint32_t sequence, uint32_t other) {
 }
 
 /* due' = min(arrival, due + periods * period * (1 + 1/1024)). A delay that holds steady for ten
- * periods and a second is no queue but a longer path, and becomes the new normal. */
+ * frames, ten periods and a second is no queue but a longer path, and becomes the new normal. */
 static inline int formiga_on_time(formiga_gate *gate, uint32_t periods, int64_t now) {
   int64_t period = gate->period;
   int64_t tolerance = formiga_most(period, formiga_timeout(period) - 2 * period);
@@ -30,8 +30,11 @@ static inline int formiga_on_time(formiga_gate *gate, uint32_t periods, int64_t 
     if (!gate->delayed || gate->most - gate->least > tolerance) {
       gate->delayed = 1;
       gate->delayed_since = now;
+      gate->delayed_frames = 0;
       gate->least = gate->most = delay;
     }
+    if (gate->delayed_frames < 10) gate->delayed_frames++;
+    if (gate->delayed_frames < 10) return 0;
     if (now - gate->delayed_since < formiga_most(FORMIGA_SECOND, 10 * period)) return 0;
     gate->due += gate->least;
   }
