@@ -56,8 +56,22 @@ final class Holdings {
     return staged == null ? "" : staged.digest();
   }
 
-  /** Loads a release's controller from a file, and refuses any that must not run here. */
-  Controller load(Signed release, Path file) throws IOException {
+  /**
+   * Loads a release's controller from a file.
+   *
+   * @throws IllegalArgumentException with the cause, if it must not or cannot run here
+   */
+  Controller load(Signed release, Path file) {
+    try {
+      return checked(release, file);
+    } catch (OutOfMemoryError e) {
+      throw new IllegalArgumentException("it does not fit in memory", e);
+    } catch (IOException | RuntimeException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  private Controller checked(Signed release, Path file) throws IOException {
     Controller controller = Controller.load(file);
     Decoder.require(
         controller.digest().equals(release.digest()), "the file is not the one that was signed");
@@ -73,7 +87,7 @@ final class Holdings {
     Path file = folder.controller(release.digest());
     try {
       return Files.exists(file) ? load(release, file) : null;
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (IllegalArgumentException e) {
       LOG.warn("Passing over the kept release {}: {}", release.number(), e.getMessage());
       return null;
     }

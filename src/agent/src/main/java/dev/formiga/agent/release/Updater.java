@@ -166,10 +166,9 @@ public final class Updater implements Closeable {
     Controller controller;
     try {
       controller = holdings.load(signed, file);
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      String cause = e instanceof OutOfMemoryError ? "it does not fit in memory" : e.getMessage();
+    } catch (IllegalArgumentException e) {
       refused = signed.number();
-      complain("release " + refused + " cannot run here: " + cause);
+      complain("release " + refused + " cannot run here: " + e.getMessage());
       drop(signed);
       return;
     }

@@ -129,6 +129,22 @@ class DeploymentTest {
   }
 
   @Test
+  void soIsOneThatDoesNotFitInMemoryAlsoAfterARestart() throws IOException {
+    String first = deploy(1);
+    for (int life = 0; life < 2; life++) {
+      device.check =
+          controller -> {
+            throw new OutOfMemoryError();
+          };
+      deploy(2);
+      assertTrue(device.updater.standing().problem().contains("memory"));
+      restart();
+      assertEquals(first, device.afterSilence());
+    }
+    assertEquals(deploy(3), device.afterSilence());
+  }
+
+  @Test
   void eachRollbackIsANewReleaseThatGoesOneFurtherBack() throws IOException {
     List<String> digests = List.of(deploy(1), deploy(2), deploy(2), deploy(3));
     for (int back : new int[] {1, 0}) {
