@@ -2,15 +2,13 @@ package dev.formiga.cli;
 
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.geometry.Capacity;
-import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Matrix;
-import dev.formiga.control.io.Numbers;
+import dev.formiga.control.io.RowSums;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -19,9 +17,6 @@ import picocli.CommandLine.Parameters;
     description = "Finds a channel's capacity and its best input.",
     footer = "  formiga capacity config/channel.csv")
 final class CapacityCommand implements Callable<Integer> {
-  /** A row this near to 1 was rounded, and is rescaled. */
-  private static final double ROUNDING = 0.001 + 1e-12;
-
   /** An input that would print as 0 is left out of the lines for people. */
   private static final double UNUSED = 5e-7;
 
@@ -38,9 +33,8 @@ final class CapacityCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Matrix matrix = Matrix.read(file);
-    double[][] channel = new double[matrix.rows()][];
-    double[][] given = matrix.values();
-    Arrays.setAll(channel, x -> distribution(given, x, matrix.place(x)));
+    double[][] channel = matrix.values();
+    RowSums.normalize(channel, matrix::place, x -> "row " + (x + 1), "an input symbol");
     Capacity capacity = timing.measure(() -> solve(channel));
 
     Map<String, Object> result = new LinkedHashMap<>();
@@ -64,27 +58,5 @@ final class CapacityCommand implements Callable<Integer> {
       throw new NotConvergedException(
           file.toString(), String.valueOf(e.getMessage()), "Merge inputs that are nearly alike");
     }
-  }
-
-  private static double[] distribution(double[][] rows, int x, String place) {
-    double least = Arrays.stream(rows[x]).min().orElse(0);
-    if (least < 0)
-      throw new InputException(
-          place,
-          "row " + (x + 1) + " has the probability " + Numbers.show(least),
-          "Give numbers from 0 to 1");
-    double sum = Arrays.stream(rows[x]).sum();
-    if (Math.abs(sum - 1) <= ROUNDING) return Arrays.stream(rows[x]).map(p -> p / sum).toArray();
-    boolean transposed =
-        IntStream.range(0, rows[x].length)
-            .allMatch(
-                y ->
-                    Math.abs(Arrays.stream(rows).mapToDouble(row -> row[y]).sum() - 1) <= ROUNDING);
-    throw new InputException(
-        place,
-        "row " + (x + 1) + " sums to " + Numbers.show(sum),
-        transposed
-            ? "Each column sums to 1, so the table looks transposed: a row must be an input symbol"
-            : "Make it sum to 1, within 0.001");
   }
 }

@@ -82,7 +82,7 @@ class DesignCommandsTest {
     assertEquals(STEPS, Files.readString(scenario));
     Files.writeString(scenario, STEPS.replace("[0, 0, 1]]}", "[0, 1, 1]]}"));
     formiga("synthesize", scenario, "-o", law)
-        .refused("steps.yaml:5", "\"far\" under action \"go\" sum to 2");
+        .refused("steps.yaml:5", "\"far\" under action \"go\" sums to 2");
     assertArrayEquals(earlier, Files.readAllBytes(law));
     formiga("inspect", Files.write(law, Arrays.copyOf(earlier, 100)))
         .refused("steps.fpc", "truncated");

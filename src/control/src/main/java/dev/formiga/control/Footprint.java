@@ -13,6 +13,9 @@ public final class Footprint {
   private static final double BYTES_PER_STATE = 64;
   private static final double BYTES_PER_STEP = 100;
 
+  /** The vectors that a stationary feature design keeps while it solves for the long run. */
+  private static final double ENDLESS_VECTORS = 200;
+
   private Footprint() {}
 
   /** About how many bytes synthesis needs if the law changes at every step. */
@@ -20,14 +23,31 @@ public final class Footprint {
     Plant plant = scenario.plant();
     double steps = scenario.schedule().steps();
     double states = plant.states().size();
-    double pairs = states * plant.actions().size();
-    double n = plant.states().dimension();
-    double m = plant.actions().dimension();
-    if (states == 0)
-      return 8 * (20 * (n + m) * (n + m) + steps * m * (n + 1 + m)) + BYTES_PER_STEP * steps;
-    double perStep = 4 * states * Thresholds.width(plant.actions().size());
-    if (scenario.family() instanceof Family.Featured) perStep = 32 * states;
-    if (scenario.objective().isPresent()) perStep += 8 * pairs;
-    return BYTES_PER_PAIR * pairs + BYTES_PER_STATE * states + steps * (perStep + BYTES_PER_STEP);
+    double actions = plant.actions().size();
+    double model = (BYTES_PER_PAIR * actions + BYTES_PER_STATE) * states + BYTES_PER_STEP * steps;
+    if (states == 0) {
+      double m = plant.actions().dimension();
+      double width = plant.states().dimension() + 1 + m;
+      return model + 8 * width * (20 * width + steps * m);
+    }
+    if (scenario.family() instanceof Family.Featured family)
+      return model + features(scenario, family);
+    // An objective keeps each step's law, its change and its stored form, and about 16 vectors.
+    if (scenario.objective().isPresent())
+      return model + steps * (states * (20 * actions + 128) + 64 * actions);
+    return model + steps * 4 * states * Thresholds.width(plant.actions().size());
+  }
+
+  private static double features(Scenario scenario, Family.Featured family) {
+    Plant plant = scenario.plant();
+    boolean gaussian = family instanceof Family.Gaussian;
+    double steps = scenario.schedule().steps();
+    double vectors =
+        12.0 * plant.actions().size() + (scenario.schedule().isEndless() ? ENDLESS_VECTORS : steps);
+    double table = family.features().size() * (gaussian ? 1.0 : plant.actions().size());
+    double parameters =
+        (family.features().size() + 2.0) * (gaussian ? plant.actions().dimension() : 1);
+    return 8
+        * (plant.states().size() * (vectors + table) + parameters * (4 * steps + 40 * parameters));
   }
 }

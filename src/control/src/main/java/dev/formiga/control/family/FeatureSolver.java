@@ -1,7 +1,6 @@
 package dev.formiga.control.family;
 
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.io.Limits;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Problem;
@@ -24,18 +23,6 @@ final class FeatureSolver implements Solver {
           "Use bounds or a mixture, or remove controller");
     }
     boolean gaussian = family instanceof Family.Gaussian;
-    double vectors =
-        12.0 * problem.actions()
-            + (scenario.schedule().isEndless() ? Gmres.DIRECTIONS : scenario.schedule().steps());
-    double parameters =
-        (family.features().size() + 2.0) * (gaussian ? problem.plant().actions().dimension() : 1);
-    double features = family.features().size() * (gaussian ? 1.0 : problem.actions());
-    Limits.requireMemory(
-        scenario.root().get("controller").place(),
-        8
-            * (problem.states() * (vectors + features)
-                + parameters * (4.0 * scenario.schedule().steps() + 40 * parameters)),
-        "synthesis");
     this.problem = problem;
     this.mostPasses = mostPasses;
     shape =

@@ -13,15 +13,14 @@ import org.ejml.simple.SimpleMatrix;
  * @param residual the norm of the equation's error over that of X
  * @param iterations the doublings that it took
  */
-public record Dare(SimpleMatrix x, double residual, int iterations) {
+record Dare(SimpleMatrix x, double residual, int iterations) {
   /** Each doubling covers twice the steps of the one before. */
   private static final int MOST_DOUBLINGS = 60;
 
   private static final int MOST_REFINEMENTS = 8;
 
   /** Solves by doubling, then refines by Newton's method. Empty if no gain stabilises (A, B). */
-  public static Optional<Dare> solve(
-      SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
+  static Optional<Dare> solve(SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
     try {
       return doubling(a, b.mult(r.solve(b.transpose())), q)
           .flatMap(rough -> rough.refine(a, b, q, r));

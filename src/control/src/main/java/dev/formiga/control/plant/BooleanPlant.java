@@ -6,6 +6,7 @@ import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.io.Problems;
+import dev.formiga.control.io.RowSums;
 import dev.formiga.control.io.TextFile;
 import dev.formiga.runtime.space.ProductSpace;
 import java.nio.file.Path;
@@ -128,7 +129,7 @@ public final class BooleanPlant implements FinitePlant {
   private static List<BooleanKernel.Choice> choices(
       String gene, List<Line> lines, List<String> names) {
     double sum = lines.stream().mapToDouble(Line::probability).sum();
-    if (!Transitions.isOne(sum)) {
+    if (!RowSums.isOne(sum)) {
       throw new InputException(
           lines.get(0).place(),
           "the probabilities of the rules for "

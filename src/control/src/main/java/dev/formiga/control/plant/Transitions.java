@@ -5,8 +5,8 @@ import dev.formiga.control.io.Matrix;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.NpyFile;
-import dev.formiga.control.io.Numbers;
 import dev.formiga.control.io.Problems;
+import dev.formiga.control.io.RowSums;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
@@ -18,8 +18,7 @@ import java.util.stream.IntStream;
 
 /** Reads a Markov plant's transitions in any of their forms, and checks that rows sum to 1. */
 final class Transitions {
-  /** A row this near to 1 was rounded, and is rescaled. */
-  private static final double ROUNDING = 0.001 + 1e-12;
+  static final String ROW = "the current state";
 
   private final NamedSpace states;
   private final Space actions;
@@ -92,37 +91,7 @@ final class Transitions {
   }
 
   private void normalize(double[][] rows, int action, IntFunction<String> place) {
-    double[] columnSums = new double[rows.length];
-    double[] rowSums = new double[rows.length];
-    for (int x = 0; x < rows.length; x++) {
-      for (int y = 0; y < rows.length; y++) {
-        if (rows[x][y] < 0)
-          throw new InputException(
-              place.apply(x),
-              pair(x, action) + " has the probability " + Numbers.show(rows[x][y]),
-              "Give numbers from 0 to 1");
-        rowSums[x] += rows[x][y];
-        columnSums[y] += rows[x][y];
-      }
-    }
-    boolean transposed = Arrays.stream(columnSums).allMatch(Transitions::isOne);
-    for (int x = 0; x < rows.length; x++) {
-      if (!isOne(rowSums[x])) throw badSum(place.apply(x), x, action, rowSums[x], transposed);
-      for (int y = 0; y < rows.length; y++) rows[x][y] /= rowSums[x];
-    }
-  }
-
-  static boolean isOne(double sum) {
-    return Math.abs(sum - 1) <= ROUNDING;
-  }
-
-  InputException badSum(String place, int state, int action, double sum, boolean transposed) {
-    return new InputException(
-        place,
-        "the probabilities of " + pair(state, action) + " sum to " + Numbers.show(sum),
-        transposed
-            ? "Each column sums to 1, so the table looks transposed: a row must be the current state"
-            : "Make them sum to 1, within 0.001");
+    RowSums.normalize(rows, place, x -> "the row of " + pair(x, action), ROW);
   }
 
   String pair(int state, int action) {

@@ -3,6 +3,7 @@ package dev.formiga.control.plant;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
+import dev.formiga.control.io.RowSums;
 import dev.formiga.control.io.Table;
 import dev.formiga.runtime.space.NamedSpace;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ final class Triples {
         lastPairTo[next[k]] = pair;
         sum += probability[k];
       }
-      if (!Transitions.isOne(sum)) throw badSum(file, pair, sum);
+      if (!RowSums.isOne(sum)) throw badSum(file, pair, sum);
       for (int k = start[pair]; k < start[pair + 1]; k++) probability[k] /= sum;
     }
     return new SparseKernel(states.size(), actions.size(), start, next, probability);
@@ -131,11 +132,11 @@ final class Triples {
     IntStream.range(0, size)
         .filter(i -> pairs[i] / states.size() == action)
         .forEach(i -> arriving[nexts[i]] += probabilities[i]);
-    return checks.badSum(
+    return RowSums.refusal(
         file.toString(),
-        pair % states.size(),
-        action,
+        "the row of " + checks.pair(pair % states.size(), action),
         sum,
-        Arrays.stream(arriving).allMatch(Transitions::isOne));
+        arriving,
+        Transitions.ROW);
   }
 }

@@ -23,10 +23,9 @@ final class Model {
     actions = problem.actions();
     boolean moves = problem.plant().changesWithTime();
     boolean wishes = problem.ideals().action().uses("t");
-    // For each pair: the law, its change and its stored form. For each state: about 16 vectors.
-    double perPair = 20 + (wishes ? 8 : 0) + (moves ? 20 + 18 * problem.kernel(0).rowSize() : 0);
-    Limits.requireMemory(
-        place(), steps * (states * (actions * perPair + 128) + 64.0 * actions), "this objective");
+    // What changes with time is kept for every step, on top of what any objective needs.
+    double perPair = (wishes ? 8 : 0) + (moves ? 20 + 18 * problem.kernel(0).rowSize() : 0);
+    Limits.requireMemory(place(), perPair * steps * states * actions, "this objective");
     kernels = new Kernel[steps];
     logIdeal = new double[steps][][];
     for (int t = 0; t < steps; t++) {

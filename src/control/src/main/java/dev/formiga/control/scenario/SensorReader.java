@@ -8,12 +8,12 @@ import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.io.Problems;
+import dev.formiga.control.io.RowSums;
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,9 +24,6 @@ import org.ejml.simple.SimpleMatrix;
 
 /** Reads and checks the forms of {@code sensor}. */
 final class SensorReader {
-  /** A row this near to 1 was rounded, and is rescaled. */
-  private static final double ROUNDING = 0.001 + 1e-12;
-
   private final Plant plant;
   private final Set<String> taken = new HashSet<>();
 
@@ -129,12 +126,14 @@ final class SensorReader {
           "Remove it, since the header names the values");
     }
     double[][] rows = matrix.values();
+    RowSums.normalize(
+        rows, matrix::place, i -> "row " + (i + 1) + " of the sensor's table", "a state");
     double[][] byState = new double[rows.length][];
     for (int i = 0; i < rows.length; i++) {
       int state = stateOf(matrix, i);
       if (byState[state] != null)
         throw new InputException(matrix.place(i), "this state has two rows", "Keep one");
-      byState[state] = normalized(rows[i], matrix.place(i));
+      byState[state] = rows[i];
     }
     return new Sensors.Discrete(
         node, claim(node, List.of(name)), List.copyOf(symbols), List.of(byState));
@@ -149,19 +148,6 @@ final class SensorReader {
         matrix.place(row),
         "there is no state " + Names.quote(label),
         "Label each row with a state's name, or remove the labels");
-  }
-
-  private static double[] normalized(double[] row, String place) {
-    double sum = Arrays.stream(row).sum();
-    if (Math.abs(sum - 1) > ROUNDING || Arrays.stream(row).anyMatch(p -> p < 0)) {
-      throw new InputException(
-          place,
-          "this row of the sensor's table sums to "
-              + Numbers.show(sum)
-              + " or has a negative entry",
-          "Give each state a row of probabilities that sum to 1, within 0.001");
-    }
-    return Arrays.stream(row).map(p -> p / sum).toArray();
   }
 
   private static List<String> labels(Node list, int count) {

@@ -116,13 +116,8 @@ public final class Shared implements Coupling {
     return pairCost.at(t);
   }
 
-  /** The mean actions, which are the actions of {@link #kernel}. */
-  public List<double[]> meanActions() {
-    return mean.points();
-  }
-
   /**
-   * Minimises E[q(m)] + w·D(c ‖ C), for a cost q at each of the {@link #meanActions}.
+   * Minimises E[q(m)] + w·D(c ‖ C), for a cost q at each mean action of {@link #kernel}.
    *
    * @param state whose family of laws applies
    * @param law receives c, or zeros if no law has a finite cost

@@ -115,7 +115,7 @@ class TransitionsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "{go: [[0.5, 0.5], [0.6, 0.6]]} | \"b\" under action \"go\" sum to 1.2",
+        "{go: [[0.5, 0.5], [0.6, 0.6]]} | \"b\" under action \"go\" sums to 1.2",
         "{go: [[0.8, 0.6], [0.2, 0.4]]} | transposed",
         "{go: [[1.5, -0.5], [1, 0]]} | -0.5",
         "{go: [[1, 0]]} | 1 by 2",
@@ -130,7 +130,7 @@ class TransitionsTest {
     String header = "state,action,next,probability\n";
     assertRefused(file(header + "a,go,a,0.5\na,go,a,0.5\nb,go,a,1"), "t.csv:3: the move");
     assertRefused(file(header + "a,go,c,1"), "t.csv:2: unknown state \"c\"");
-    assertRefused(file(header + "a,go,a,1"), "\"b\" under action \"go\" sum to 0");
+    assertRefused(file(header + "a,go,a,1"), "\"b\" under action \"go\" sums to 0");
     assertRefused(file(header + "a,go,a,0,5"), "t.csv:2: this row has 5 cells");
     assertRefused(
         file("from;action;next;probability\n"),
