@@ -28,6 +28,10 @@ final class AgentUpkeep extends Upkeep {
   private Supplier<Standing> follow(Link link, String id, Agents agents, Consumer<Controller> check)
       throws IOException {
     List<TrustedKey> keys = keys();
+    if (keys.isEmpty() && state != null) {
+      throw new InputException(
+          "--state", "no key is trusted, so no release would be kept or run", "Add --trust");
+    }
     if (keys.isEmpty()) return () -> Standing.NONE;
     if (state == null) {
       throw new InputException(

@@ -33,7 +33,8 @@ abstract class Upkeep implements Closeable {
       names = "--state",
       paramLabel = "DIR",
       order = 31,
-      description = "Where this process keeps its releases between runs.")
+      description =
+          "Where this process keeps its releases, and a broadcaster a stop, between runs.")
   @Nullable Path state;
 
   @Option(
@@ -50,10 +51,6 @@ abstract class Upkeep implements Closeable {
   }
 
   List<TrustedKey> keys() throws IOException {
-    if (trusted == null && state != null) {
-      throw new InputException(
-          "--state", "no key is trusted, so no release would be kept or run", "Add --trust");
-    }
     List<TrustedKey> keys = new ArrayList<>();
     for (Path file : trusted == null ? List.<Path>of() : trusted) keys.add(TrustedKey.load(file));
     return keys;
