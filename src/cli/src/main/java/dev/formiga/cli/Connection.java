@@ -3,6 +3,7 @@ package dev.formiga.cli;
 import dev.formiga.agent.link.Address;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.link.QuietPaho;
 import dev.formiga.agent.link.Tls;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.control.io.InputException;
@@ -98,6 +99,7 @@ final class Connection {
   }
 
   LinkOptions options() throws IOException {
+    QuietPaho.install();
     requireName("--fleet", fleet);
     List<Address> addresses = addresses();
     SSLContext tls = tls(addresses);
