@@ -12,6 +12,7 @@ import dev.formiga.fleet.guidance.Match;
 import dev.formiga.fleet.watch.BulletinDesk;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
@@ -91,6 +92,8 @@ final class BroadcastCommand implements Callable<Integer> {
         Station station = new Station(link, controller, guidances, pace);
         BulletinDesk unusedDesk = new BulletinDesk(link, scenario, station.broadcaster()::status)) {
       upkeep.start(link, connection.username(), station.broadcaster());
+      if (upkeep.state != null)
+        station.keepOrdersIn(Files.createDirectories(upkeep.state).resolve("order"));
       station.start();
       Commentary commentary = new Commentary(print);
       while (life.continuesAfter(LOOK_MILLIS)) {

@@ -11,11 +11,13 @@ import dev.formiga.runtime.Outline;
 import dev.formiga.runtime.wire.Order;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Broadcaster} on a link, with a thread that keeps its time. */
 public final class Station implements AutoCloseable {
@@ -24,6 +26,7 @@ public final class Station implements AutoCloseable {
   private final Wiring wiring = new Wiring();
   private final Pump pump = new Pump("formiga-broadcaster", this::poll, () -> {});
   private final List<Subscription> subscriptions = new ArrayList<>();
+  private @Nullable OrderFile kept;
   private volatile boolean closed;
 
   /**
@@ -50,6 +53,15 @@ public final class Station implements AutoCloseable {
   public static Station start(
       Link link, Controller controller, Function<Controller, Guidance> guidances, Pace pace) {
     return new Station(link, controller, guidances, pace).start();
+  }
+
+  /**
+   * Keeps a stop or a pause in a file too, and obeys one that is there. Call it before the start.
+   */
+  public void keepOrdersIn(Path file) throws IOException {
+    kept = new OrderFile(file);
+    Order order = kept.read();
+    if (order != null) broadcaster.order(order);
   }
 
   /** Listens for a leader, and leads if there is none. */
@@ -109,7 +121,9 @@ public final class Station implements AutoCloseable {
 
   private void order(byte[] message) {
     Order order = Order.decode(message);
-    if (order != null) broadcaster.order(order);
+    if (order == null) return;
+    broadcaster.order(order);
+    if (kept != null) kept.write(order);
   }
 
   private void checkpoint(byte[] message) {
