@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
-import dev.formiga.cli.Trial.Act;
-import dev.formiga.cli.Trial.Robot;
+import dev.formiga.cli.TestFleet.Act;
+import dev.formiga.cli.TestFleet.Robot;
 import dev.formiga.fleet.broadcast.Phase;
 import dev.formiga.fleet.broadcast.Station;
 import dev.formiga.runtime.wire.Verdict;
@@ -25,12 +25,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(180)
 class FleetFaultsTest {
   @TempDir Path folder;
-  private Trial trial;
+  private TestFleet trial;
   private TestBroker broker;
   private LinkOptions options;
 
   private void begin(TestBroker.Kind kind, double period) throws Exception {
-    trial = new Trial(folder, period);
+    trial = new TestFleet(folder, period);
     broker = trial.keep(TestBroker.start(kind, folder));
     options = LinkOptions.of("f", broker.url());
   }
@@ -45,12 +45,12 @@ class FleetFaultsTest {
   void aMissedRepeatedOrRetainedFrameLeavesAnAgentInStep(TestBroker.Kind kind) throws Exception {
     begin(kind, 0.1);
     Link link = trial.link(options);
-    link.retain(Topics.FRAME, Trial.frame(trial.controller, 3).encode()).get();
+    link.retain(Topics.FRAME, TestFleet.frame(trial.controller, 3).encode()).get();
     Robot robot = trial.robot(options, "a1");
     Await.until(
         "the stored frame comes", () -> robot.agents().receiver().count(Verdict.RETAINED) == 1);
     for (int step : new int[] {4, 6, 7, 7, 8}) {
-      link.send(Topics.FRAME, Trial.frame(trial.controller, step).encode());
+      link.send(Topics.FRAME, TestFleet.frame(trial.controller, step).encode());
       Await.until("it acts", () -> robot.steps().contains((long) step));
     }
     robot.agents().close();
@@ -74,7 +74,7 @@ class FleetFaultsTest {
     Robot other = trial.robot(options, "a2");
     for (int step = 0; step < 200; step++) {
       int acts = step + 2; // after the first, safe one
-      link.send(Topics.FRAME, Trial.frame(trial.controller, step).putLaw(0.5, 0.5).encode());
+      link.send(Topics.FRAME, TestFleet.frame(trial.controller, step).putLaw(0.5, 0.5).encode());
       Await.until("both act", () -> one.acts().size() == acts && other.acts().size() == acts);
     }
     long agreed =

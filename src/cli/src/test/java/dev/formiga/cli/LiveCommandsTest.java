@@ -7,8 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
+import dev.formiga.fleet.broadcast.Operator;
+import dev.formiga.fleet.broadcast.Pace;
+import dev.formiga.fleet.broadcast.Phase;
+import dev.formiga.fleet.broadcast.Station;
+import dev.formiga.fleet.guidance.PlainGuidance;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.runtime.wire.Order.Verb;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -28,12 +34,12 @@ import tools.jackson.jr.ob.JSON;
 @Timeout(120)
 class LiveCommandsTest {
   @TempDir Path folder;
-  private Trial trial;
+  private TestFleet trial;
   private TestBroker broker;
 
   @BeforeEach
   void begin() throws IOException {
-    trial = new Trial(folder, 0.1);
+    trial = new TestFleet(folder, 0.1);
     broker = trial.keep(TestBroker.start(TestBroker.Kind.EMBEDDED, folder));
   }
 
@@ -140,7 +146,7 @@ class LiveCommandsTest {
         () ->
             link.send(
                     Topics.FRAME,
-                    Trial.frame(controller, step.getAndIncrement())
+                    TestFleet.frame(controller, step.getAndIncrement())
                         .putNothing(Frame.Kind.CLOCK)
                         .encode())
                 && agent.actions().size() >= 4);
@@ -150,6 +156,28 @@ class LiveCommandsTest {
     }
     assertTrue(
         agent.lines().contains("{\"agent\": \"d-2\", \"t\": 0, \"action\": null, \"safe\": true}"));
+  }
+
+  @Test
+  void aKeptStopOutlastsBothBrokerAndBroadcaster() throws Exception {
+    Path kept = folder.resolve("order");
+    for (int life = 0; life < 2; life++) {
+      broker.stop();
+      Link link = broker.start().link("f");
+      try (Station station = new Station(link, trial.controller, PlainGuidance::of, Pace.of(0))) {
+        station.keepOrdersIn(kept);
+        station.start();
+        if (life == 0) Operator.give(link, Verb.STOP);
+        Await.until(
+            "it is stopped",
+            () -> station.broadcaster().phase() == Phase.STOPPED && Files.exists(kept));
+        if (life == 0) continue;
+        Operator.give(link, Verb.START);
+        Await.until(
+            "it may run",
+            () -> station.broadcaster().phase() == Phase.WAITING && Files.notExists(kept));
+      }
+    }
   }
 
   @Test

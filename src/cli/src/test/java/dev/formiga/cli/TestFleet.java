@@ -29,7 +29,7 @@ import java.util.concurrent.TimeUnit;
  * The parts of a live fleet, each on a link of its own, all closed together. The law switches a
  * pump off at even steps and on at odd ones.
  */
-final class Trial implements AutoCloseable {
+final class TestFleet implements AutoCloseable {
   record Act(long step, int action, boolean safe) {}
 
   /** One agent, and all that it did. */
@@ -57,7 +57,7 @@ final class Trial implements AutoCloseable {
   final Controller controller;
   private final ArrayDeque<AutoCloseable> opened = new ArrayDeque<>();
 
-  Trial(Path folder, double period) throws IOException {
+  TestFleet(Path folder, double period) throws IOException {
     scenario =
         Files.writeString(
             folder.resolve("trial.yaml"),

@@ -1,0 +1,85 @@
+package dev.formiga.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.formiga.agent.link.Address;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.cli.TestFleet.Robot;
+import dev.formiga.fleet.broadcast.Operator;
+import dev.formiga.fleet.broadcast.Phase;
+import dev.formiga.fleet.broadcast.Station;
+import dev.formiga.runtime.wire.Order.Verb;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A fleet on several brokers, as deploy/ configures them. */
+@Timeout(240)
+class ClusterTest {
+  @TempDir Path folder;
+
+  private static LinkOptions options(Site site, List<String> urls, String user) throws IOException {
+    return LinkOptions.of(Site.FLEET, urls.toArray(String[]::new))
+        .withTls(site.options(urls.get(0), user).tls());
+  }
+
+  /** Kills the broker that this JVM started for a URL. */
+  private void kill(String url) {
+    String settings = folder.resolve(Address.parse(url).port() + ".conf").toString();
+    ProcessHandle broker =
+        ProcessHandle.current()
+            .children()
+            .filter(child -> child.info().commandLine().orElse("").endsWith(settings))
+            .findFirst()
+            .orElseThrow();
+    broker.destroyForcibly();
+    broker.onExit().join();
+  }
+
+  @Test
+  void aFleetMovesOnWhenItsNatsNodeIsKilled() throws Exception {
+    try (Site site = new Site(folder);
+        TestFleet trial = new TestFleet(folder, 0.1)) {
+      List<String> nodes = site.natsCluster();
+      for (String node : nodes) site.link(node, "viewer"); // until the cluster has formed
+      trial.sensor(options(site, nodes, "sensor"));
+      Robot robot = trial.robot(options(site, nodes, "a1"), "a1");
+      Station station = trial.station(options(site, nodes, "broadcaster"));
+      robot.awaitActions(3);
+      kill(nodes.get(0));
+      robot.awaitActions(10);
+      robot.assertEachStepOnceInOrder();
+      Operator.give(trial.link(options(site, nodes, "operator")), Verb.STOP);
+      robot.awaitSafe();
+      Await.until("it is stopped", () -> station.broadcaster().phase() == Phase.STOPPED);
+    }
+  }
+
+  @Test
+  void framesReadingsAndOrdersCrossABridge() throws Exception {
+    try (Site site = new Site(folder);
+        TestFleet trial = new TestFleet(folder, 0.1)) {
+      String hub = site.mosquitto();
+      String edge = site.bridgedTo(hub);
+      trial.sensor(site.options(edge, "sensor"));
+      Robot near = trial.robot(options(site, List.of(edge, hub), "a1"), "a1");
+      Robot stranded = trial.robot(site.options(edge, "a2"), "a2");
+      trial.station(site.options(hub, "broadcaster"));
+      near.awaitActions(3);
+      Operator.give(site.link(hub, "operator"), Verb.PAUSE);
+      near.awaitSafe();
+      Operator.give(site.link(hub, "operator"), Verb.START);
+      stranded.awaitActions(2);
+
+      trial.sensor(site.options(hub, "sensor"));
+      kill(edge);
+      stranded.awaitSafe();
+      near.awaitActions(5);
+      near.assertEachStepOnceInOrder();
+      assertEquals(1, stranded.agents().safe());
+    }
+  }
+}
