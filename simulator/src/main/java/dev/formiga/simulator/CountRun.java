@@ -73,25 +73,20 @@ final class CountRun extends FlowRun {
 
   private void splitOnce(Stage stage, Fans fans, int from, int to, Part part, Bench bench) {
     double[] efforts = new double[fans.actions];
-    double[] joint = new double[fans.actions * fans.width];
-    double[] onward = new double[fans.width];
+    double[] expected = new double[fans.actions];
+    Onward onward = new Onward(stage, fans.width);
     int[] counts = new int[fans.width];
     for (int place = from; place < to; place++) {
       int x = ledger.census.states[place];
       Fans.Fan fan = fans.fans[x];
-      int width = fan.next().length;
       law(stage, place, bench);
       efforts(stage, x, bench.chances, efforts, 0);
-      fan.join(bench.chances, joint);
-      for (int u = 0; u < efforts.length; u++)
-        part.flows().actions[u] += unfollowed[place] * bench.chances[u];
-      for (int entry = 0; entry < width; entry++) onward[entry] = fan.sum(joint, entry);
-      Counts.multinomial(unfollowed[place], onward, width, part.noise(), counts);
-      for (int entry = 0; entry < width; entry++) {
-        if (counts[entry] > 0)
-          flow(stage, fan, entry, joint, efforts, 0, place, counts[entry], part.flows());
-      }
+      for (int u = 0; u < expected.length; u++) expected[u] += unfollowed[place] * bench.chances[u];
+      onward.weigh(fan, bench.chances, fan.chances(), efforts, 0);
+      Counts.multinomial(unfollowed[place], onward.weights, fan.next().length, part.noise(), counts);
+      for (int entry = 0; entry < fan.next().length; entry++) onward.flow(fan, entry, place, counts[entry], part.flows());
     }
+    System.arraycopy(expected, 0, part.flows().actions, 0, expected.length);
   }
 
   private void splitTwice(Stage stage, int place, Part part, Bench bench) {
@@ -109,8 +104,7 @@ final class CountRun extends FlowRun {
     Tariff tariff = stage.tariff();
     Noise noise = part.noise();
     world.actions.point(u, bench.action, 0);
-    if (watchesActions)
-      bench.watch(stage.t, asColumns(bench.state), asColumns(bench.action), 1, score);
+    if (watchesActions) bench.watch(stage.t, asColumns(world.states.point(x)), asColumns(bench.action), 1, score);
     part.flows().actions[u] += agents;
     Move move =
         new Move(

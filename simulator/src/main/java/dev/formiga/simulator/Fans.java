@@ -22,12 +22,7 @@ final class Fans {
       }
     }
 
-    /** The sum over the actions of one entry's weights. */
-    double sum(double[] joint, int entry) {
-      double sum = 0;
-      for (int at = entry; at < chances.length; at += next.length) sum += joint[at];
-      return sum;
-    }
+    
   }
 
   final Fan[] fans;

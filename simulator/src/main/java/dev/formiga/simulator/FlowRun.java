@@ -1,5 +1,9 @@
 package dev.formiga.simulator;
 
+import java.nio.IntBuffer;
+import dev.formiga.runtime.law.TableLaw;
+import dev.formiga.runtime.law.Thresholds;
+
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.simulator.draw.Counts;
@@ -20,16 +24,22 @@ abstract class FlowRun implements Run {
   final Ledger ledger;
   final Score score;
 
-  /** The occupied states' points, as [variable][place in the census]. */
-  double[][] points;
+  
 
   private final Senses senses;
   private final Noise readings;
   private final @Nullable VirtualStation station;
   private final List<Part> parts = new ArrayList<>();
   private final double[][] actionPoints;
-  private long lawTime;
+  
+/** The occupied states' points, as [variable][place in the census]. */
+ private double[][] points;
+
+ private long lawTime;
   private double zeta;
+
+ /** This step's rows, if the law is a table that no feedback bends. */
+ private @Nullable IntBuffer totals;
 
   /** The stream and the flows of some occupied states. */
   record Part(Noise noise, Flows flows) {}
@@ -74,6 +84,8 @@ abstract class FlowRun implements Run {
     site.benches().with(bench -> observe(stage, bench, tally));
     if (!stage.last) {
       listen(stage, tally);
+      int step = world.controller.schedule().lawStep(lawTime);
+      totals = zeta == 0 && step >= 0 && world.controller.law() instanceof TableLaw table && table.rows() > 1 ? table.totals(step) : null;
       int used = (ledger.census.size - 1) / PART + 1;
       while (parts.size() < used)
         parts.add(
@@ -131,14 +143,18 @@ abstract class FlowRun implements Run {
             site.benches().with(bench -> work.run(from, to, parts.get(from / PART), bench)));
   }
 
-  /** The part that holds a place in the census. */
-  final Part partOf(int place) {
-    return parts.get(place / PART);
-  }
+  
 
-  /** Puts an occupied state's point and law on the bench. */
+  /** Puts an occupied state's law on the bench. */
   final void law(Stage stage, int place, Bench bench) {
-    Herd.column(points, place, bench.state);
+    int x = ledger.census.states[place];
+    if (totals != null) {
+      int start = x * Thresholds.width(bench.chances.length);
+      if (totals.get(start) == Thresholds.NO_ACTION) throw new Stranded(stage.t);
+      for (int u = 0; u < bench.chances.length; u++) bench.chances[u] = Thresholds.units(totals, start, bench.chances.length, u) / (double) Thresholds.ONE;
+      return;
+    }
+    world.point(x, bench.state);
     if (!bench.decider.probabilities(lawTime, bench.state, zeta, bench.chances))
       throw new Stranded(stage.t);
   }
@@ -149,39 +165,6 @@ abstract class FlowRun implements Run {
       out[offset + u] =
           stage.charged && chances[u] > 0 ? stage.tariff().effort(x, u, Math.log(chances[u])) : 0;
     }
-  }
-
-  /**
-   * Adds the flow to one entry of a fan. It is charged the mean over the actions that led there.
-   *
-   * @param weights of each action and entry, laid out as the fan's chances
-   */
-  static void flow(
-      Stage stage,
-      Fans.Fan fan,
-      int entry,
-      double[] weights,
-      double[] efforts,
-      int offset,
-      int place,
-      int count,
-      Flows flows) {
-    int width = fan.next().length;
-    boolean judged = stage.charged && stage.tariff().judgesMoves;
-    double arrival = judged ? stage.tariff().arrival(fan.next()[entry]) : 0;
-    double[] logs = fan.logs();
-    double total = 0;
-    double sum = 0;
-    double squares = 0;
-    for (int u = 0, at = entry; at < logs.length; u++, at += width) {
-      double weight = weights[at];
-      if (weight == 0) continue;
-      double cost = efforts[offset + u] + (judged ? logs[at] + arrival : 0);
-      total += weight;
-      sum += weight * cost;
-      squares += weight * cost * cost;
-    }
-    flows.add(place, fan.next()[entry], count, sum / total, squares / total);
   }
 
   @Override

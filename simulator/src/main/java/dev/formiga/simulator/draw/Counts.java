@@ -8,6 +8,7 @@ public final class Counts {
   /** Below this mean, walking up from 0 is quicker than rejection, which also needs it. */
   private static final double SMALL_MEAN = 10;
 
+  private static final double THIRD = 1.0 / 3;
   private static final double HALF_LOG_TWO_PI = 0.5 * Math.log(2 * Math.PI);
   private static final double[] LOG_FACTORIALS = new double[2048];
 
@@ -33,7 +34,7 @@ public final class Counts {
     int left = n;
     int first = 0;
     for (; first < last && left > 3; first++) {
-      counts[first] = binomial(left, weights[first] / Math.max(rest, weights[first]), random);
+      counts[first] = binomial(left, rest > weights[first] ? weights[first] / rest : weights[first] > 0 ? 1 : 0, random);
       left -= counts[first];
       rest -= weights[first];
     }
@@ -48,9 +49,9 @@ public final class Counts {
 
   /** The successes in n trials of chance p. */
   public static int binomial(int n, double p, RandomGenerator random) {
-    if (p > 0.5) return n - binomial(n, 1 - p, random);
-    if (n == 0 || !(p > 0)) return 0;
-    return n * p < SMALL_MEAN ? invert(n, p, random) : reject(n, p, random);
+    double rare = p > 0.5 ? 1 - p : p;
+    int rarities = n == 0 || !(rare > 0) ? 0 : n * rare < SMALL_MEAN ? invert(n, rare, random) : reject(n, rare, random);
+    return p > 0.5 ? n - rarities : rarities;
   }
 
   /** P(k) = P(k − 1)·(n + 1 − k)/k·p/q, from P(0) = qⁿ. */
@@ -82,14 +83,19 @@ public final class Counts {
       if (!(proposal >= 0 && proposal < n + 1.0)) continue;
       int k = (int) proposal;
       if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return k;
-      int mode = (int) ((n + 1.0) * p);
-      double ratio =
-          logFactorial(mode)
-              - logFactorial(k)
-              + (logFactorial(n - mode) - logFactorial(n - k))
-              + (k - mode) * Math.log(p / (1 - p));
-      if (Math.log(v * (2.83 + 5.1 / b) * spread / (a / (edge * edge) + b)) <= ratio) return k;
+      if (isUnder(Math.log(v * (2.83 * b + 5.1) * spread * edge * edge / (b * (a + b * edge * edge))), n, p, k)) return k;
     }
+  }
+
+  /** Whether a height is at most ln(P(k)/P(mode)). A parabola, within a known error, mostly tells. */
+  private static boolean isUnder(double height, int n, double p, int k) {
+    int mode = (int) ((n + 1.0) * p);
+    double gap = Math.abs(k - mode);
+    double precision = 1 / (n * p * (1 - p));
+    double above = height + 0.5 * gap * gap * precision;
+    double error = gap * precision * (((gap * THIRD + 0.625) * gap + THIRD / 2) * precision + 0.5);
+    if ((gap + 1) * precision < 0.5 && Math.abs(above) > error) return above < 0;
+    return height <= logFactorial(mode) - logFactorial(k) + (logFactorial(n - mode) - logFactorial(n - k)) + (k - mode) * Math.log(p / (1 - p));
   }
 
   /** ln k!, by Stirling's series past the table. */
