@@ -148,9 +148,9 @@ final class AliasRun extends FlowRun {
   /** Adds up the lanes' counts as flows. */
   private void collect(Stage stage, int from, int to, Flows flows) {
     double[] joint = new double[outcomes];
- double[] ones = new double[fans.actions];
- Arrays.fill(ones, 1);
- Onward onward = new Onward(stage, fans.width);
+    double[] ones = new double[fans.actions];
+    Arrays.fill(ones, 1);
+    Onward onward = new Onward(stage, fans.width);
     int[] counts = new int[(to - from) * outcomes];
     for (Lane lane : lanes) {
       for (int i = 0; i < counts.length; i++) counts[i] += lane.counts[from * outcomes + i];
@@ -168,7 +168,8 @@ final class AliasRun extends FlowRun {
         flows.actions[u] += taken;
       }
       onward.weigh(fan, ones, joint, efforts, place * fans.actions);
-      for (int entry = 0; entry < width; entry++) onward.flow(fan, entry, place, (int) onward.weights[entry], flows);
+      for (int entry = 0; entry < width; entry++)
+        onward.flow(fan, entry, place, (int) onward.weights[entry], flows);
     }
   }
 }

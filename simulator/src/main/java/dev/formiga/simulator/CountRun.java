@@ -83,8 +83,10 @@ final class CountRun extends FlowRun {
       efforts(stage, x, bench.chances, efforts, 0);
       for (int u = 0; u < expected.length; u++) expected[u] += unfollowed[place] * bench.chances[u];
       onward.weigh(fan, bench.chances, fan.chances(), efforts, 0);
-      Counts.multinomial(unfollowed[place], onward.weights, fan.next().length, part.noise(), counts);
-      for (int entry = 0; entry < fan.next().length; entry++) onward.flow(fan, entry, place, counts[entry], part.flows());
+      Counts.multinomial(
+          unfollowed[place], onward.weights, fan.next().length, part.noise(), counts);
+      for (int entry = 0; entry < fan.next().length; entry++)
+        onward.flow(fan, entry, place, counts[entry], part.flows());
     }
     System.arraycopy(expected, 0, part.flows().actions, 0, expected.length);
   }
@@ -104,7 +106,8 @@ final class CountRun extends FlowRun {
     Tariff tariff = stage.tariff();
     Noise noise = part.noise();
     world.actions.point(u, bench.action, 0);
-    if (watchesActions) bench.watch(stage.t, asColumns(world.states.point(x)), asColumns(bench.action), 1, score);
+    if (watchesActions)
+      bench.watch(stage.t, asColumns(world.states.point(x)), asColumns(bench.action), 1, score);
     part.flows().actions[u] += agents;
     Move move =
         new Move(

@@ -106,7 +106,7 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
             once && world.problem().plant().changesWithTime(),
             tick ->
                 Optional.ofNullable(
-                    once ? Fans.of(world.problem().kernel(tick), world.agents) : null));
+                    once ? Fans.of(world.problem().kernel(tick), 16.0 * world.agents) : null));
     var unused = tables.at(0);
     double flows =
         Math.min(
@@ -123,7 +123,7 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
 
   private static Optional<Engine> aliases(World world) {
     if (!isTabular(world) || world.problem().plant().changesWithTime()) return Optional.empty();
-    Fans fans = Fans.of(world.problem().kernel(0), world.agents);
+    Fans fans = Fans.of(world.problem().kernel(0), 4.0 * world.agents);
     if (fans == null) return Optional.empty();
     Senses senses = new Senses(world);
 

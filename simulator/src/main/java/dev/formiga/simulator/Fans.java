@@ -21,8 +21,6 @@ final class Fans {
         for (int entry = 0; entry < next.length; entry++, at++) joint[at] = law[u] * chances[at];
       }
     }
-
-    
   }
 
   final Fan[] fans;
@@ -35,9 +33,9 @@ final class Fans {
     width = Arrays.stream(fans).mapToInt(fan -> fan.next.length).max().orElseThrow();
   }
 
-  /** The table, or null if it is too large to repay the agents that would use it. */
-  static @Nullable Fans of(Kernel kernel, long agents) {
-    double most = Math.min(MOST_ENTRIES, 4.0 * agents);
+  /** The table, or null if it would have more entries than its agents repay. */
+  static @Nullable Fans of(Kernel kernel, double repaid) {
+    double most = Math.min(MOST_ENTRIES, repaid);
     double pairs = (double) kernel.states() * kernel.actions();
     if (pairs * kernel.rowSize() > most) return null;
     Fan[] fans = new Fan[kernel.states()];

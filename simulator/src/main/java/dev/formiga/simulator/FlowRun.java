@@ -1,12 +1,11 @@
 package dev.formiga.simulator;
 
-import java.nio.IntBuffer;
-import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
-
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.runtime.law.TableLaw;
+import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.simulator.draw.Counts;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,29 +16,27 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class FlowRun implements Run {
   /** Occupied states are worked on this many at a time. */
-  private static final int PART = 128;
+  private static final int PART = 64;
 
   final Site site;
   final World world;
   final Ledger ledger;
   final Score score;
 
-  
-
   private final Senses senses;
   private final Noise readings;
   private final @Nullable VirtualStation station;
   private final List<Part> parts = new ArrayList<>();
   private final double[][] actionPoints;
-  
-/** The occupied states' points, as [variable][place in the census]. */
- private double[][] points;
 
- private long lawTime;
+  /** The occupied states' points, as [variable][place in the census]. */
+  private double[][] points;
+
+  private long lawTime;
   private double zeta;
 
- /** This step's rows, if the law is a table that no feedback bends. */
- private @Nullable IntBuffer totals;
+  /** This step's rows, if the law is a table that no feedback bends. */
+  private @Nullable IntBuffer totals;
 
   /** The stream and the flows of some occupied states. */
   record Part(Noise noise, Flows flows) {}
@@ -85,7 +82,13 @@ abstract class FlowRun implements Run {
     if (!stage.last) {
       listen(stage, tally);
       int step = world.controller.schedule().lawStep(lawTime);
-      totals = zeta == 0 && step >= 0 && world.controller.law() instanceof TableLaw table && table.rows() > 1 ? table.totals(step) : null;
+      totals =
+          zeta == 0
+                  && step >= 0
+                  && world.controller.law() instanceof TableLaw table
+                  && table.rows() > 1
+              ? table.totals(step)
+              : null;
       int used = (ledger.census.size - 1) / PART + 1;
       while (parts.size() < used)
         parts.add(
@@ -143,15 +146,15 @@ abstract class FlowRun implements Run {
             site.benches().with(bench -> work.run(from, to, parts.get(from / PART), bench)));
   }
 
-  
-
   /** Puts an occupied state's law on the bench. */
   final void law(Stage stage, int place, Bench bench) {
     int x = ledger.census.states[place];
     if (totals != null) {
       int start = x * Thresholds.width(bench.chances.length);
       if (totals.get(start) == Thresholds.NO_ACTION) throw new Stranded(stage.t);
-      for (int u = 0; u < bench.chances.length; u++) bench.chances[u] = Thresholds.units(totals, start, bench.chances.length, u) / (double) Thresholds.ONE;
+      for (int u = 0; u < bench.chances.length; u++)
+        bench.chances[u] =
+            Thresholds.units(totals, start, bench.chances.length, u) / (double) Thresholds.ONE;
       return;
     }
     world.point(x, bench.state);

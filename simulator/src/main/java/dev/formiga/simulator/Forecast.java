@@ -38,7 +38,8 @@ final class Forecast {
 
   static Forecast of(World world, Album album) {
     Forecast forecast = new Forecast(world);
-    if (world.controller.schedule().lawStep(world.steps - 1) < 0) return forecast;
+    if (world.leavesThePlan() || world.controller.schedule().lawStep(world.steps - 1) < 0)
+      return forecast;
     if (!world.isFinite()) {
       LinearForecast.fill(world, album, forecast);
     } else if (world.gridded.law() instanceof FiniteLaw law) {

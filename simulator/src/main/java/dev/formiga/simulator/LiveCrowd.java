@@ -132,7 +132,7 @@ final class LiveCrowd implements Crowd {
   private void publish(Stage stage, @Nullable Map<String, ?> reading) {
     fleet.prepare(stage);
     if (reading != null) link.send(Topics.SENSOR, JSON.std.asBytes(reading));
-    if (world.signal != null && world.scenario.simulation().reference().isPresent()) {
+    if (world.signal != null && world.hasLiveReference()) {
       link.send(
           Topics.REFERENCE,
           JSON.std.asBytes(Map.of(Topics.REFERENCE, world.signal.at(stage.t + 1L))));

@@ -19,8 +19,8 @@ final class Onward {
   }
 
   /**
-   * Sums each entry's weight, cost and squared cost. An action and entry weigh {@code byAction} times
-   * {@code byMove}, which is laid out as the fan's chances.
+   * Sums each entry's weight, cost and squared cost. An action and entry weigh {@code byAction}
+   * times {@code byMove}, which is laid out as the fan's chances.
    */
   void weigh(Fans.Fan fan, double[] byAction, double[] byMove, double[] efforts, int offset) {
     int width = fan.next().length;
@@ -50,6 +50,11 @@ final class Onward {
     double arrival = judged ? tariff.arrival(next) : 0;
     double share = 1 / weights[entry];
     double mean = sums[entry] * share;
-    flows.add(place, next, count, mean + arrival, squares[entry] * share + arrival * (2 * mean + arrival));
+    flows.add(
+        place,
+        next,
+        count,
+        mean + arrival,
+        squares[entry] * share + arrival * (2 * mean + arrival));
   }
 }

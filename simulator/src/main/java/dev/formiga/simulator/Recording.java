@@ -24,7 +24,7 @@ public final class Recording {
     this.engine = engine;
     boolean whole =
         world.scenario.schedule().isEndless() || world.steps >= world.scenario.schedule().horizon();
-    this.designedCost = whole ? designedCost : Double.NaN;
+    this.designedCost = whole && !world.hasLiveReference() ? designedCost : Double.NaN;
     album = new Album(world);
     tallies = new Tally[world.steps + 1];
     figures = new Figures(world);

@@ -68,8 +68,7 @@ final class VirtualStation {
       connected = true;
     }
     if (reading != null) node.read(new Reading(reading, now));
-    if (world.signal != null && world.scenario.simulation().reference().isPresent())
-      node.reference(world.signal.at(t + 1L));
+    if (world.signal != null && world.hasLiveReference()) node.reference(world.signal.at(t + 1L));
     long late = now + period / 2;
     pollAll(node);
     if (node.isLeading()) return;

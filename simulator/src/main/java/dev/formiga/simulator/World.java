@@ -106,6 +106,11 @@ final class World {
   }
 
   private static Guidances guidances(Scenario scenario, Plan plan) {
+    if (plan.estimate() != Plan.Estimate.FILTER
+        && !(scenario.swarm().shared() && scenario.sensors().isPresent())) {
+      throw new InputException(
+          "--estimate", "only a shared plant with a sensor is estimated", "Leave it out");
+    }
     Guidances.Sight sight =
         switch (plan.estimate()) {
           case FILTER, BELIEF -> Guidances.Sight.FILTER;
@@ -156,7 +161,8 @@ final class World {
     boolean fleet = !scenario.swarm().shared() && agents > 1;
     if (fleet && scenario.simulation().requirements().isEmpty()) return 1;
     int usual = fleet || scenario.swarm().shared() ? 100 : 1000;
-    return (int) Math.max(fleet ? 1 : 10, Math.min(usual, USUAL_DRAWS / (agents + 20) / steps));
+    int runs = (int) Math.max(fleet ? 1 : 10, Math.min(usual, USUAL_DRAWS / (agents + 20) / steps));
+    return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);
   }
 
   /** Writes a member's point, more quickly than its space can. */
@@ -212,6 +218,15 @@ final class World {
         && track != null
         && controller.tilt() != null
         && scenario.simulation().feedback();
+  }
+
+  /** Whether feedback takes the fleet where the design never planned to go. */
+  boolean leavesThePlan() {
+    return hasFeedback() && (hasLiveReference() || steps > scenario.schedule().horizon());
+  }
+
+  boolean hasLiveReference() {
+    return scenario.simulation().reference().isPresent();
   }
 
   /** Whether frames say more than which step it is. */

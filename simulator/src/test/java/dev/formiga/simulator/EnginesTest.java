@@ -186,7 +186,7 @@ class EnginesTest {
 
   @Test
   void theTruePlantIsNotClampedOrRounded() {
-    // With no noise and the pump always on, level = 10 − (10 − x₀)·0.8ᵗ·, which here passes the
+    // With no noise and the pump always on, level = 12.5 − (12.5 − x₀)·0.8ᵗ, which here passes the
     // range's end.
     String yaml =
         TANK.replace("2*pump, std: 0.3", "2.5*pump")
@@ -241,6 +241,7 @@ class EnginesTest {
             MODEL);
     // The planned signal is about 0.1 away from it.
     assertTrue(outcome.figure("tracking_rms").value() < 0.01, outcome.figures().toString());
+    assertEquals(Double.NaN, outcome.figure("tracking_rms").predicted());
   }
 
   @Test

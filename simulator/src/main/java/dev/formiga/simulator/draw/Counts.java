@@ -34,7 +34,11 @@ public final class Counts {
     int left = n;
     int first = 0;
     for (; first < last && left > 3; first++) {
-      counts[first] = binomial(left, rest > weights[first] ? weights[first] / rest : weights[first] > 0 ? 1 : 0, random);
+      counts[first] =
+          binomial(
+              left,
+              rest > weights[first] ? weights[first] / rest : weights[first] > 0 ? 1 : 0,
+              random);
       left -= counts[first];
       rest -= weights[first];
     }
@@ -50,7 +54,10 @@ public final class Counts {
   /** The successes in n trials of chance p. */
   public static int binomial(int n, double p, RandomGenerator random) {
     double rare = p > 0.5 ? 1 - p : p;
-    int rarities = n == 0 || !(rare > 0) ? 0 : n * rare < SMALL_MEAN ? invert(n, rare, random) : reject(n, rare, random);
+    int rarities =
+        n == 0 || !(rare > 0)
+            ? 0
+            : n * rare < SMALL_MEAN ? invert(n, rare, random) : reject(n, rare, random);
     return p > 0.5 ? n - rarities : rarities;
   }
 
@@ -83,11 +90,17 @@ public final class Counts {
       if (!(proposal >= 0 && proposal < n + 1.0)) continue;
       int k = (int) proposal;
       if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return k;
-      if (isUnder(Math.log(v * (2.83 * b + 5.1) * spread * edge * edge / (b * (a + b * edge * edge))), n, p, k)) return k;
+      if (isUnder(
+          Math.log(v * (2.83 * b + 5.1) * spread * edge * edge / (b * (a + b * edge * edge))),
+          n,
+          p,
+          k)) return k;
     }
   }
 
-  /** Whether a height is at most ln(P(k)/P(mode)). A parabola, within a known error, mostly tells. */
+  /**
+   * Whether a height is at most ln(P(k)/P(mode)). A parabola, within a known error, mostly tells.
+   */
   private static boolean isUnder(double height, int n, double p, int k) {
     int mode = (int) ((n + 1.0) * p);
     double gap = Math.abs(k - mode);
@@ -95,7 +108,11 @@ public final class Counts {
     double above = height + 0.5 * gap * gap * precision;
     double error = gap * precision * (((gap * THIRD + 0.625) * gap + THIRD / 2) * precision + 0.5);
     if ((gap + 1) * precision < 0.5 && Math.abs(above) > error) return above < 0;
-    return height <= logFactorial(mode) - logFactorial(k) + (logFactorial(n - mode) - logFactorial(n - k)) + (k - mode) * Math.log(p / (1 - p));
+    return height
+        <= logFactorial(mode)
+            - logFactorial(k)
+            + (logFactorial(n - mode) - logFactorial(n - k))
+            + (k - mode) * Math.log(p / (1 - p));
   }
 
   /** ln k!, by Stirling's series past the table. */
