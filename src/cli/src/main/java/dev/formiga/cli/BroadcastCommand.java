@@ -93,7 +93,8 @@ final class BroadcastCommand implements Callable<Integer> {
         BulletinDesk unusedDesk = new BulletinDesk(link, scenario, station.broadcaster()::status)) {
       upkeep.start(link, connection.username(), station.broadcaster());
       if (upkeep.state != null)
-        station.keepOrdersIn(Files.createDirectories(upkeep.state).resolve("order"));
+        station.keepOrdersIn(
+            Files.createDirectories(upkeep.state).resolve(options.fleet() + ".order"));
       station.start();
       Commentary commentary = new Commentary(print);
       while (life.continuesAfter(LOOK_MILLIS)) {

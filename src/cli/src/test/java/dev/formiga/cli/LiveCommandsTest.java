@@ -172,6 +172,7 @@ class LiveCommandsTest {
             "it is stopped",
             () -> station.broadcaster().phase() == Phase.STOPPED && Files.exists(kept));
         if (life == 0) continue;
+        assertTrue(Files.readString(kept).startsWith("formiga order 1\nstop "));
         Operator.give(link, Verb.START);
         Await.until(
             "it may run",
