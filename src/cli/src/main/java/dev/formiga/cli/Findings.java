@@ -100,7 +100,9 @@ final class Findings {
           "  %-16s %s%s",
           figure.name(),
           measured(figure),
-          Double.isNaN(figure.predicted()) ? "" : ", predicted " + digits(figure.predicted(), 5));
+          Double.isNaN(figure.predicted())
+              ? ""
+              : "; the design model predicts " + digits(figure.predicted(), 5));
     }
     outcome.notes().forEach(note -> print.line("%s", plain(note)));
   }

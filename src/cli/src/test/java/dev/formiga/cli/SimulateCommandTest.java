@@ -58,10 +58,11 @@ class SimulateCommandTest {
 
   @ParameterizedTest
   @MethodSource("examples")
-  void everyExampleMeetsItsRequirements(Path example) throws IOException {
+  void everyExampleHasRequirementsAndMeetsThem(Path example) throws IOException {
     Path report = folder.resolve("report.html");
     Run run = Run.formiga("simulate", example, "--report", report);
     assertEquals(0, run.status(), run.out() + run.err());
+    assertTrue(run.out().startsWith("GO"), run.out());
     assertTrue(Files.size(report) < 5_000_000);
   }
 
