@@ -94,12 +94,17 @@ final class Bands {
     int shift = offset + first[band] - start[band];
     int i = start[band];
     int end = start[band + 1];
-    double even = 0;
-    double odd = 0;
-    for (; i + 1 < end; i += 2) {
-      even += weights[i] * values[shift + i];
-      odd += weights[i + 1] * values[shift + i + 1];
+    double a = 0;
+    double b = 0;
+    double c = 0;
+    double d = 0;
+    for (; i < end - 3; i += 4) { // four sums, so that none waits for the one before
+      a += weights[i] * values[shift + i];
+      b += weights[i + 1] * values[shift + i + 1];
+      c += weights[i + 2] * values[shift + i + 2];
+      d += weights[i + 3] * values[shift + i + 3];
     }
-    return (i < end ? even + weights[i] * values[shift + i] : even) + odd;
+    for (; i < end; i++) a += weights[i] * values[shift + i];
+    return (a + b) + (c + d);
   }
 }

@@ -1,5 +1,6 @@
 package dev.formiga.control.plant;
 
+import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.plant.Kernel.Expectation;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SmoothMeans {
   /** The nodes for each std: first few, then more for a V that is rough. */
-  private static final int[] DENSITIES = {12, 32};
+  private static final int[] DENSITIES = {18, 40};
 
   /** The nodes in one polynomial, which has degree 5 and serves the middle interval. */
   private static final int STENCIL = 6;
@@ -85,7 +86,7 @@ final class SmoothMeans {
   /** E[V], or null if V is too rough for these nodes. */
   @Nullable Expectation expectation(double[] values) {
     double[] atNodes = new double[nodes.first.length];
-    for (int k = 0; k < atNodes.length; k++) atNodes[k] = nodes.dot(k, values, 0);
+    Parallel.ranges(atNodes.length, 128, (from, to) -> { for (int k = from; k < to; k++) atNodes[k] = nodes.dot(k, values, 0); });
     return isSmooth(atNodes) ? through(atNodes) : null;
   }
 
@@ -106,11 +107,9 @@ final class SmoothMeans {
   private Expectation through(double[] atNodes) {
     double[] polynomials = new double[(atNodes.length - STENCIL + 1) * STENCIL];
     for (int piece = 0; piece + STENCIL <= atNodes.length; piece++) {
-      for (int k = 0; k < STENCIL; k++) {
-        double sum = 0;
-        for (int j = 0; j < STENCIL; j++) sum += COEFFICIENTS[k][j] * atNodes[piece + j];
-        polynomials[piece * STENCIL + k] = sum;
-      }
+      double a = atNodes[piece], b = atNodes[piece + 1], c = atNodes[piece + 2];
+ double d = atNodes[piece + 3], e = atNodes[piece + 4], f = atNodes[piece + 5];
+ for (int k = 0; k < STENCIL; k++) { double[] w = COEFFICIENTS[k]; polynomials[piece * STENCIL + k] = w[0] * a + w[1] * b + w[2] * c + w[3] * d + w[4] * e + w[5] * f; }
     }
     return (first, count, out) -> {
       for (int u = 0; u < pieces.length; u++)

@@ -2,7 +2,8 @@ package dev.formiga.control.synthesis;
 
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.plant.Kernel;
-import java.util.Queue;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
@@ -14,7 +15,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * </pre>
  */
 public final class Sweep {
-  private final Queue<Block> spare = new ConcurrentLinkedQueue<>();
+  /** Each thread keeps its block, which then stays in that core's cache. */
+ private final Map<Thread, Block> blocks = new ConcurrentHashMap<>();
+
   private final Projection projection;
   private final double effort;
   private final double[] ahead;
@@ -42,8 +45,7 @@ public final class Sweep {
         ahead.length,
         size,
         (from, to) -> {
-          Block block = spare.poll();
-          if (block == null) block = new Block(kernel.actions(), size);
+          Block block = blocks.computeIfAbsent(Thread.currentThread(), thread -> new Block(kernel.actions(), size));
           block.cover(from, to);
           expectation.into(from, to - from, block.law);
           for (int u = 0; u < base.length; u++) {
@@ -53,7 +55,7 @@ public final class Sweep {
           projection.project(block);
           for (int x = from; x < to; x++) value[x] = effort * block.least[x - from];
           sink.accept(block);
-          spare.add(block);
+          
         });
   }
 
