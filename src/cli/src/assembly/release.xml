@@ -7,6 +7,11 @@
   </formats>
   <files>
     <file>
+      <source>${project.basedir}/../agent/target/formiga-agent-${project.version}-all.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>formiga-agent-all.jar</destName>
+    </file>
+    <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
       <outputDirectory>lib</outputDirectory>
       <destName>formiga.jar</destName>

@@ -86,7 +86,12 @@ final class SmoothMeans {
   /** E[V], or null if V is too rough for these nodes. */
   @Nullable Expectation expectation(double[] values) {
     double[] atNodes = new double[nodes.first.length];
-    Parallel.ranges(atNodes.length, 128, (from, to) -> { for (int k = from; k < to; k++) atNodes[k] = nodes.dot(k, values, 0); });
+    Parallel.ranges(
+        atNodes.length,
+        128,
+        (from, to) -> {
+          for (int k = from; k < to; k++) atNodes[k] = nodes.dot(k, values, 0);
+        });
     return isSmooth(atNodes) ? through(atNodes) : null;
   }
 
@@ -108,8 +113,12 @@ final class SmoothMeans {
     double[] polynomials = new double[(atNodes.length - STENCIL + 1) * STENCIL];
     for (int piece = 0; piece + STENCIL <= atNodes.length; piece++) {
       double a = atNodes[piece], b = atNodes[piece + 1], c = atNodes[piece + 2];
- double d = atNodes[piece + 3], e = atNodes[piece + 4], f = atNodes[piece + 5];
- for (int k = 0; k < STENCIL; k++) { double[] w = COEFFICIENTS[k]; polynomials[piece * STENCIL + k] = w[0] * a + w[1] * b + w[2] * c + w[3] * d + w[4] * e + w[5] * f; }
+      double d = atNodes[piece + 3], e = atNodes[piece + 4], f = atNodes[piece + 5];
+      for (int k = 0; k < STENCIL; k++) {
+        double[] w = COEFFICIENTS[k];
+        polynomials[piece * STENCIL + k] =
+            w[0] * a + w[1] * b + w[2] * c + w[3] * d + w[4] * e + w[5] * f;
+      }
     }
     return (first, count, out) -> {
       for (int u = 0; u < pieces.length; u++)

@@ -4,7 +4,6 @@ import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.plant.Kernel;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * One backward step over all states, on all cores.
@@ -16,7 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  */
 public final class Sweep {
   /** Each thread keeps its block, which then stays in that core's cache. */
- private final Map<Thread, Block> blocks = new ConcurrentHashMap<>();
+  private final Map<Thread, Block> blocks = new ConcurrentHashMap<>();
 
   private final Projection projection;
   private final double effort;
@@ -45,7 +44,9 @@ public final class Sweep {
         ahead.length,
         size,
         (from, to) -> {
-          Block block = blocks.computeIfAbsent(Thread.currentThread(), thread -> new Block(kernel.actions(), size));
+          Block block =
+              blocks.computeIfAbsent(
+                  Thread.currentThread(), thread -> new Block(kernel.actions(), size));
           block.cover(from, to);
           expectation.into(from, to - from, block.law);
           for (int u = 0; u < base.length; u++) {
@@ -55,7 +56,6 @@ public final class Sweep {
           projection.project(block);
           for (int x = from; x < to; x++) value[x] = effort * block.least[x - from];
           sink.accept(block);
-          
         });
   }
 
