@@ -44,9 +44,7 @@ final class Aims {
     if (!(world.scenario.ideals() instanceof Ideals.Finite finite)
         || world.states instanceof NamedSpace) return exist();
     Distribution ideal = finite.state();
-    return exist()
-        && ideal != null
-        && (ideal.isListed() || ideal.uses(world.states.variables().get(variable)));
+    return exist() && ideal != null && ideal.concerns(variable);
   }
 
   /** False if there is no ideal, or if it depends on the step before. */
@@ -59,22 +57,8 @@ final class Aims {
   }
 
   private static Aim aim(World world, Distribution ideal, int t) {
-    double[] given = new double[world.states.dimension() + world.actions.dimension() + 1];
-    given[given.length - 1] = t;
-    double[] chances = ideal.logProbabilities(given);
+    double[] chances = ideal.logProbabilitiesAt(t);
     Arrays.setAll(chances, x -> Math.exp(chances[x]));
-    return new Aim(chances, mean(world, chances));
-  }
-
-  /** Each variable's mean under a distribution of the states' members. */
-  static double[] mean(World world, double[] chances) {
-    double[] mean = new double[world.states.dimension()];
-    double[] point = new double[mean.length];
-    for (int x = 0; x < chances.length; x++) {
-      if (chances[x] == 0) continue;
-      world.states.point(x, point, 0);
-      for (int v = 0; v < mean.length; v++) mean[v] += chances[x] * point[v];
-    }
-    return mean;
+    return new Aim(chances, Distribution.mean(world.states, chances));
   }
 }

@@ -4,6 +4,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.plant.BooleanKernel;
 import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.scenario.Distribution;
 import dev.formiga.control.synthesis.Coupling;
 import dev.formiga.control.synthesis.Prediction;
 import dev.formiga.runtime.law.FiniteLaw;
@@ -96,7 +97,8 @@ final class Forecast {
   }
 
   private void putStates(int t, double[] marginal) {
-    double[] values = world.states instanceof NamedSpace ? marginal : Aims.mean(world, marginal);
+    double[] values =
+        world.states instanceof NamedSpace ? marginal : Distribution.mean(world.states, marginal);
     for (int channel = 0; channel < world.channels.states; channel++)
       put(channel, t, values[channel]);
   }

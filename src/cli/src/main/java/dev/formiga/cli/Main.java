@@ -1,10 +1,8 @@
 package dev.formiga.cli;
 
-import dev.formiga.agent.link.Tls;
-import dev.formiga.agent.release.UnusableFileException;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.io.InputException;
-import dev.formiga.runtime.ControllerFormatException;
+import dev.formiga.runtime.UnusableFileException;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -108,10 +106,7 @@ public final class Main {
       err.println(denied.getFile() + ": permission denied.\n  Check who may use it.");
     } else if (cause instanceof FileSystemException) {
       err.println(cause.getMessage() + ".\n  Check the path, its permissions and the free space.");
-    } else if (cause instanceof InputException
-        || cause instanceof ControllerFormatException
-        || cause instanceof UnusableFileException
-        || cause instanceof Tls.UnusableException) {
+    } else if (cause instanceof InputException || cause instanceof UnusableFileException) {
       err.println(cause.getMessage());
     } else if (cause instanceof IOException || cause instanceof NotConvergedException) {
       err.println("formiga: " + cause.getMessage());

@@ -39,8 +39,8 @@ class ManualCodeTest {
       import java.util.concurrent.*; import java.util.function.*; import java.util.random.*;
       %s
       class Snippet {
-        dev.formiga.runtime.Sensor sensor;
-        dev.formiga.runtime.Actuator actuator;
+        Sensor sensor;
+        Actuator actuator;
         CountDownLatch done;
         void run() throws Exception {
       %s
@@ -76,8 +76,7 @@ class ManualCodeTest {
     assumeTrue(jar.isPresent(), "mvn verify makes the jar");
     assertTrue(Files.size(jar.get()) < 500_000, Files.size(jar.get()) + " bytes");
     assertEquals(
-        "",
-        errors("Doser", blocks(Run.ROOT.resolve("docs/agents.md")).get(0), jar.get().toString()));
+        "", errors("Doser", blocks(Run.ROOT.resolve("README.md")).get(0), jar.get().toString()));
     try (TestFleet trial = new TestFleet(folder, 0.1)) {
       String url = trial.keep(TestBroker.start(TestBroker.Kind.EMBEDDED, folder)).url();
       String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();

@@ -9,6 +9,7 @@ import dev.formiga.agent.link.Address;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Tls;
+import dev.formiga.runtime.UnusableFileException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,9 +72,9 @@ class SecureLinkTest {
           .refused("ssl://");
     }
     assertEquals("a1", Tls.commonName(file("a1.crt")));
-    assertThrows(Tls.UnusableException.class, () -> Tls.context(file("a1.key"), null, null));
+    assertThrows(UnusableFileException.class, () -> Tls.context(file("a1.key"), null, null));
     assertThrows(
-        Tls.UnusableException.class, () -> Tls.context(null, file("a1.crt"), file("broker.key")));
+        UnusableFileException.class, () -> Tls.context(null, file("a1.crt"), file("broker.key")));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.formiga.agent.link;
 
+import dev.formiga.runtime.UnusableFileException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -36,10 +37,10 @@ public final class Tls {
   /**
    * A file that holds no usable certificate or key. The message names it, the cause and the fix.
    */
-  public static final class UnusableException extends IOException {
+  public static final class UnusableFileException extends IOException {
     private static final long serialVersionUID = 1L;
 
-    UnusableException(Path file, String cause, String fix) {
+    UnusableFileException(Path file, String cause, String fix) {
       super(file + ": " + cause + ".\n  " + fix + ".");
     }
   }
@@ -108,21 +109,21 @@ public final class Tls {
         .results()
         .forEach(block -> blocks.append(block.group()).append('\n'));
     String fix = "Give a PEM file with a block that begins -----BEGIN CERTIFICATE-----";
-    if (blocks.isEmpty()) throw new UnusableException(file, "it holds no certificate", fix);
+    if (blocks.isEmpty()) throw new UnusableFileException(file, "it holds no certificate", fix);
     try {
       var in = new ByteArrayInputStream(blocks.toString().getBytes(StandardCharsets.ISO_8859_1));
       return CertificateFactory.getInstance("X.509")
           .generateCertificates(in)
           .toArray(Certificate[]::new);
     } catch (CertificateException e) {
-      throw new UnusableException(file, "a certificate in it is damaged", fix);
+      throw new UnusableFileException(file, "a certificate in it is damaged", fix);
     }
   }
 
   private static PrivateKey key(Path file, String algorithm) throws IOException {
     Matcher block = KEY.matcher(read(file));
     if (!block.find()) {
-      throw new UnusableException(
+      throw new UnusableFileException(
           file,
           "it holds no unencrypted PKCS #8 key",
           "Convert the key with: openssl pkey -in OLD.key -out NEW.key");
@@ -131,7 +132,7 @@ public final class Tls {
       var encoded = new PKCS8EncodedKeySpec(Base64.getMimeDecoder().decode(block.group(1)));
       return KeyFactory.getInstance(algorithm).generatePrivate(encoded);
     } catch (GeneralSecurityException | IllegalArgumentException e) {
-      throw new UnusableException(
+      throw new UnusableFileException(
           file,
           "it is not the " + algorithm + " key that the certificate needs",
           "Give the key that the certificate was made for");
@@ -144,7 +145,7 @@ public final class Tls {
     try (var in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES)
-        throw new UnusableException(file, "it is over 4 MB", "Give a PEM file");
+        throw new UnusableFileException(file, "it is over 4 MB", "Give a PEM file");
       return new String(bytes, StandardCharsets.ISO_8859_1);
     }
   }

@@ -2,6 +2,7 @@ package dev.formiga.agent.release;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.formiga.runtime.UnusableFileException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

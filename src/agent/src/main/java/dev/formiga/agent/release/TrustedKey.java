@@ -1,5 +1,6 @@
 package dev.formiga.agent.release;
 
+import dev.formiga.runtime.UnusableFileException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

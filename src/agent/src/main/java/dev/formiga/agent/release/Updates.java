@@ -4,6 +4,7 @@ import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Subscription;
 import dev.formiga.agent.link.Ticker;
+import dev.formiga.runtime.UnusableFileException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -28,11 +28,9 @@ public sealed interface Objective {
 
     /** The logarithm of {@link #target}, which is −∞ at forbidden states. */
     public double[] logTarget(Scenario scenario, int t) {
-      Plant plant = scenario.plant();
-      double[] given = new double[plant.states().dimension() + plant.actions().dimension() + 1];
-      given[given.length - 1] = t;
+
       return Objects.requireNonNull(((Ideals.Finite) scenario.ideals()).state())
-          .logProbabilities(given);
+          .logProbabilitiesAt(t);
     }
   }
 

@@ -170,9 +170,7 @@ public final class Problem {
   private double[] buildStateCost(int t) {
     Distribution ideal = ideals.state();
     if (ideal == null || ideals.conditional()) return new double[states()];
-    double[] given = new double[plant.states().dimension() + plant.actions().dimension() + 1];
-    given[given.length - 1] = t + 1;
-    double[] cost = ideal.logProbabilities(given);
+    double[] cost = ideal.logProbabilitiesAt(t + 1);
     for (int x = 0; x < cost.length; x++) cost[x] = -cost[x];
     return cost;
   }

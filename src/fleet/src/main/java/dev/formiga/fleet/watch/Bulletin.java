@@ -3,6 +3,7 @@ package dev.formiga.fleet.watch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.scenario.Distribution;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.Status;
@@ -13,9 +14,11 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a broadcaster tells those who watch it, as one JSON object. It serves one thread. */
@@ -90,24 +93,16 @@ final class Bulletin {
     int t = scenario.schedule().lawStep(step - 1) + 1;
     if (ideals.state() == null || ideals.conditional() || t == 0 || states.size() > MAX_WORK)
       return null;
-    double[] given = new double[states.dimension() + scenario.plant().actions().dimension() + 1];
-    given[given.length - 1] = t;
-    double[] logs = new double[states.size()];
-    if (!ideals.state().logProbabilities(given, logs)) return null;
-    double[] mean = new double[states.dimension()];
-    double[] point = new double[mean.length];
-    int best = 0;
-    for (int x = 0; x < logs.length; x++) {
-      states.point(x, point, 0);
-      for (int i = 0; i < mean.length; i++) mean[i] += Math.exp(logs[x]) * point[i];
-      if (logs[x] > logs[best]) best = x;
+    double[] chances = Arrays.stream(ideals.state().logProbabilitiesAt(t)).map(Math::exp).toArray();
+    if (states instanceof NamedSpace) {
+      return states.point(
+          IntStream.range(0, chances.length).reduce(0, (a, b) -> chances[b] > chances[a] ? b : a));
     }
+    double[] mean = Distribution.mean(states, chances);
     for (int i = 0; i < mean.length; i++) {
-      boolean indifferent =
-          !ideals.state().isListed() && !ideals.state().uses(states.variables().get(i));
-      if (indifferent) mean[i] = Double.NaN;
+      if (!ideals.state().concerns(i)) mean[i] = Double.NaN;
     }
-    return states instanceof NamedSpace ? states.point(best) : mean;
+    return mean;
   }
 
   private void addLaw(

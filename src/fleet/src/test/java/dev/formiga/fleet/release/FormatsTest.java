@@ -11,7 +11,7 @@ import dev.formiga.agent.release.Parcel;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.SigningKey;
 import dev.formiga.agent.release.TrustedKey;
-import dev.formiga.agent.release.UnusableFileException;
+import dev.formiga.runtime.UnusableFileException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
