@@ -97,9 +97,14 @@ final class Inputs {
   Path readings(String name, int count) throws IOException {
     return lines(
         name,
-        "y1,y2\n",
+        "y1,y2,u1,u2,u3,u4,action\n",
         count,
-        t -> Math.sin(t / 30.0) + 0.3 * random.nextGaussian() + "," + random.nextGaussian());
+        t ->
+            Math.sin(t / 30.0)
+                + 0.3 * random.nextGaussian()
+                + ","
+                + random.nextGaussian()
+                + ",0.1,0,-0.1,0,stay");
   }
 
   Path channel(int inputs) throws IOException {
