@@ -11,6 +11,6 @@ import java.util.List;
 record Job(String feature, String size, List<Object> command, Call api) {
   /** Calls to the API, from reading the inputs to writing the outputs. */
   interface Call {
-    void run() throws IOException;
+    void run() throws IOException, InterruptedException;
   }
 }

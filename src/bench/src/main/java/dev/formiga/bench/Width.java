@@ -1,5 +1,6 @@
 package dev.formiga.bench;
 
+import dev.formiga.fleet.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +19,11 @@ public final class Width {
   @SuppressWarnings("SystemOut")
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("formiga-width");
-    List<Job> usual = new Workloads(Files.createDirectory(folder.resolve("usual")), 1).jobs();
-    List<Job> tenfold = new Workloads(Files.createDirectory(folder.resolve("tenfold")), 10).jobs();
+    EmbeddedBroker broker = EmbeddedBroker.start(0);
+    List<Job> usual =
+        new Workloads(Files.createDirectory(folder.resolve("usual")), 1).jobs(broker.url());
+    List<Job> tenfold =
+        new Workloads(Files.createDirectory(folder.resolve("tenfold")), 10).jobs(broker.url());
     command(List.of("check", "config/dosing.yaml")); // builds, if need be
     System.out.println(
         "| Feature | Usual size | Command, s | API, s | Peak, MB | ×10: command | API | Peak |");
@@ -38,6 +42,7 @@ public final class Width {
               + measure(tenfold.get(i), 1)
               + " |");
     }
+    broker.close();
     List<Path> files;
     try (Stream<Path> walk = Files.walk(folder)) {
       files = walk.sorted(Comparator.reverseOrder()).toList();

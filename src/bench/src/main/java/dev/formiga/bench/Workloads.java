@@ -73,7 +73,7 @@ final class Workloads {
     this.inputs = new Inputs(folder);
   }
 
-  List<Job> jobs() throws IOException {
+  List<Job> jobs(String broker) throws IOException {
     String floor = inputs.grid((int) (60 * Math.sqrt(scale)));
     String linear = inputs.linear();
     designs(floor, linear);
@@ -87,6 +87,7 @@ final class Workloads {
     export(law, "npz", NpzExport::write);
     export(law, "csv", CsvExport::write);
     export(law, "c", CHeader::write);
+    jobs.add(Deployment.of(law, broker));
     Path channel = inputs.channel(100 * scale);
     jobs.add(
         new Job(

@@ -15,7 +15,7 @@ final class Blend implements Descent.Objective {
   private static final double TINY = 1e-300;
 
   private static final int FEW_ROWS = 16;
-  private static final int EXCHANGES_A_ROW = 15;
+  private static final int EXCHANGES_A_ROW = 60;
   private static final int NATURAL_STEPS = 30;
 
   /** An exchange leaves at least e to this power of the giver's weight. */
