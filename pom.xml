@@ -34,6 +34,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <slf4j.version>2.0.20</slf4j.version>
+    <formatter.version>1.28.0</formatter.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:AnnotatedPackages=dev.formiga</errorprone>
   </properties>
 
@@ -147,7 +148,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -157,6 +158,17 @@
   </build>
 
   <profiles>
+    <!-- The last formatter that runs on JDK 17 does not run on 25. -->
+    <profile>
+      <id>new-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
+
     <!-- Sources and Javadoc beside each library, from "verify" on. -Dquick leaves them out. -->
     <profile>
       <id>documented</id>
