@@ -47,7 +47,6 @@
         </dependency>
       </dependencies>
       <build>
-        <directory>${project.basedir}/target/bench</directory>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
