@@ -39,8 +39,8 @@ class ManualCodeTest {
       import java.util.concurrent.*; import java.util.function.*; import java.util.random.*;
       %s
       class Snippet {
-        Sensor sensor;
-        Actuator actuator;
+        dev.formiga.runtime.Sensor sensor;
+        dev.formiga.runtime.Actuator actuator;
         CountDownLatch done;
         void run() throws Exception {
       %s

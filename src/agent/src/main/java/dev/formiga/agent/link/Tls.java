@@ -34,17 +34,6 @@ public final class Tls {
   private static final Pattern CERTIFICATE =
       Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
 
-  /**
-   * A file that holds no usable certificate or key. The message names it, the cause and the fix.
-   */
-  public static final class UnusableFileException extends IOException {
-    private static final long serialVersionUID = 1L;
-
-    UnusableFileException(Path file, String cause, String fix) {
-      super(file + ": " + cause + ".\n  " + fix + ".");
-    }
-  }
-
   private Tls() {}
 
   /**
