@@ -59,6 +59,6 @@ final class Aims {
   private static Aim aim(World world, Distribution ideal, int t) {
     double[] chances = ideal.logProbabilitiesAt(t);
     Arrays.setAll(chances, x -> Math.exp(chances[x]));
-    return new Aim(chances, Distribution.mean(world.states, chances));
+    return new Aim(chances, world.states.mean(chances));
   }
 }

@@ -100,7 +100,7 @@ final class Bench {
   double logChance(Frame frame, double[] seen, double[] drawn) {
     if (Cue.law(frame, chances)) return Math.log(chances[world.actions.nearest(drawn)]);
     for (int v = 0; v < state.length; v++) state[v] = world.shared ? frame.value(v) : seen[v];
-    return logChance(frame.step(), state, Cue.zeta(frame), drawn);
+    return logChance(frame.step(), state, frame.zeta(), drawn);
   }
 
   /** The plants' outputs, or null if they are listed by member. */

@@ -1,6 +1,5 @@
 package dev.formiga.simulator;
 
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.wire.Frame;
 import java.util.List;
 
@@ -29,15 +28,7 @@ record Cue(List<Sent> sent) {
   /** Writes the chances that a frame carries, or returns false if it carries none. */
   static boolean law(Frame frame, double[] chances) {
     if (frame.kind() != Frame.Kind.LAW) return false;
-    for (int u = 0; u < chances.length; u++) {
-      int upper = u < frame.count() ? frame.total(u) : Thresholds.ONE;
-      chances[u] = (upper - (u == 0 ? 0 : frame.total(u - 1))) / (double) Thresholds.ONE;
-    }
+    for (int u = 0; u < chances.length; u++) chances[u] = frame.chance(u);
     return true;
-  }
-
-  /** The feedback in a frame, or 0 if it has none. */
-  static double zeta(Frame frame) {
-    return frame.kind() == Frame.Kind.TILT ? frame.value(0) : 0;
   }
 }

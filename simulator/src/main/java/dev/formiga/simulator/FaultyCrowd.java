@@ -47,7 +47,7 @@ final class FaultyCrowd implements Crowd {
   public double act(Stage stage, @Nullable Map<String, ?> reading) {
     Cue cue = station.step(stage.t, reading);
     deliver(stage, cue);
-    return cue.sent().isEmpty() ? Double.NaN : Cue.zeta(cue.frame());
+    return cue.sent().isEmpty() ? Double.NaN : cue.frame().zeta();
   }
 
   /** Puts a step's frames on their way, and plays the step for every agent. */

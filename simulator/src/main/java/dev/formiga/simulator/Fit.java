@@ -30,7 +30,7 @@ final class Fit {
         asked == 0
             ? USUAL_PERIOD
             : Math.max(Frame.MIN_PERIOD / 1e9, Math.min(Frame.MAX_PERIOD / 1e9, asked));
-    boolean unset = given.safeAction() instanceof SafeAction.Unset;
+    boolean unset = !given.hasSafeAction();
     if (period == schedule.period()
         && !unset
         && given.swarm().shared() == scenario.swarm().shared()) return given;

@@ -133,7 +133,7 @@ abstract class FlowRun implements Run {
         station.step(stage.t, senses.ofOutput(tally.mean(world.channels.output), readings)).frame();
     if (frame.kind().isIdle()) throw new Stranded(stage.t);
     lawTime = frame.step();
-    zeta = Cue.zeta(frame);
+    zeta = frame.zeta();
     tally.add(world.channels.feedback, zeta, 1);
   }
 

@@ -4,7 +4,6 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.plant.BooleanKernel;
 import dev.formiga.control.plant.Kernel;
-import dev.formiga.control.scenario.Distribution;
 import dev.formiga.control.synthesis.Coupling;
 import dev.formiga.control.synthesis.Prediction;
 import dev.formiga.runtime.law.FiniteLaw;
@@ -97,8 +96,7 @@ final class Forecast {
   }
 
   private void putStates(int t, double[] marginal) {
-    double[] values =
-        world.states instanceof NamedSpace ? marginal : Distribution.mean(world.states, marginal);
+    double[] values = world.states instanceof NamedSpace ? marginal : world.states.mean(marginal);
     for (int channel = 0; channel < world.channels.states; channel++)
       put(channel, t, values[channel]);
   }

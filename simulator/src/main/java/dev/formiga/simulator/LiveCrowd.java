@@ -80,7 +80,7 @@ final class LiveCrowd implements Crowd {
                   : List.of());
       fleet.settle(stage, cue, due + Math.max(period / 2, LEAST_WAIT / 2));
       due += period;
-      return passes ? Cue.zeta(cue.frame()) : Double.NaN;
+      return passes ? cue.frame().zeta() : Double.NaN;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {

@@ -10,7 +10,6 @@ import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.scenario.Faults;
 import dev.formiga.fleet.broadcast.Pace;
-import dev.formiga.runtime.SafeAction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -53,7 +52,7 @@ public final class LiveTrial {
       throw new InputException("--runs", "a live trial is one run", "Leave it out");
     if (world.plan.engine() == Plan.Engine.COUNTS)
       throw Engine.refuse("each live agent makes its own draws");
-    if (trial.controller().safeAction() instanceof SafeAction.Unset) {
+    if (!trial.controller().hasSafeAction()) {
       throw world
           .scenario
           .root()

@@ -4,7 +4,6 @@ import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.scenario.Faults;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
 import dev.formiga.simulator.result.Episode;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +73,7 @@ final class Remarks {
     if (idled && !world.faults.any())
       notes.add(
           "At some steps the law had no action: a state was outside its axes or forbidden, or the controller had ended.");
-    if (idled && given.safeAction() instanceof SafeAction.Unset) {
+    if (idled && !given.hasSafeAction()) {
       notes.add(
           "The controller has no safe_action, so agents with nothing to act on kept their last action. It cannot run live without one.");
     }

@@ -34,7 +34,7 @@ final class SoundCrowd implements Crowd {
   @Override
   public double act(Stage stage, @Nullable Map<String, ?> reading) {
     Frame frame = station == null ? null : station.step(stage.t, reading).frame();
-    double zeta = frame == null ? 0 : Cue.zeta(frame);
+    double zeta = frame == null ? 0 : frame.zeta();
     long t = frame == null ? stage.t : frame.step();
     boolean told = frame == null || !frame.kind().isIdle();
     int step = told ? world.controller.schedule().lawStep(t) : -1;

@@ -39,7 +39,8 @@ public final class AliasRows {
     int first = row << bits;
     int end = first + (1 << bits);
     int full = Thresholds.ONE >> bits;
-    round(chances, size, first, end);
+    Thresholds.fill(chances, size, entries, first, end - first);
+    for (int slot = end - 1; slot > first; slot--) entries[slot] -= entries[slot - 1];
     int donor = first;
     for (int scan = first; scan < end; scan++) {
       // A slot holds its units until it is settled, and then the complement of its entry.
@@ -53,19 +54,6 @@ public final class AliasRows {
     }
     for (int slot = first; slot < end; slot++)
       entries[slot] = entries[slot] < 0 ? ~entries[slot] : 0;
-  }
-
-  private void round(double[] chances, int size, int first, int end) {
-    int last = size - 1;
-    while (last > 0 && !(chances[last] > 0)) last--;
-    double total = 0;
-    int before = 0;
-    for (int i = 0; i < end - first; i++) {
-      if (i < last) total += chances[i];
-      int after = i < last ? Math.min(Thresholds.ONE, Thresholds.quantize(total)) : Thresholds.ONE;
-      entries[first + i] = after - before;
-      before = after;
-    }
   }
 
   /**

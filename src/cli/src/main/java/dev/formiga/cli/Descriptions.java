@@ -56,9 +56,7 @@ final class Descriptions {
   static String safeAction(Controller controller) {
     SafeAction safe = controller.safeAction();
     if (safe instanceof SafeAction.Fixed fixed) {
-      return controller
-          .actions()
-          .describe(fixed.action().stream().mapToDouble(Double::doubleValue).toArray());
+      return controller.actions().describe(fixed.point());
     }
     return safe instanceof SafeAction.Nominal
         ? "nominal"

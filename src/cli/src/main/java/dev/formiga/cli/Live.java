@@ -2,7 +2,6 @@ package dev.formiga.cli;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,7 +16,7 @@ final class Live {
   /** Loads a controller that may run live. */
   static Controller controller(Path file) throws IOException {
     Controller controller = Controller.load(file);
-    if (controller.safeAction() instanceof SafeAction.Unset) {
+    if (!controller.hasSafeAction()) {
       throw new InputException(
           file.toString(),
           "the controller has no safe action, so it may not run live",

@@ -149,8 +149,7 @@ public final class Agent {
       controller.actions().point(frame.pick(Thresholds.draw(random)), action, 0);
       return true;
     }
-    double zeta = frame.kind() == Frame.Kind.TILT ? frame.value(0) : 0;
-    return known && decider.decide(step, state, zeta, random, action);
+    return known && decider.decide(step, state, frame.zeta(), random, action);
   }
 
   private boolean readState(Frame frame) {

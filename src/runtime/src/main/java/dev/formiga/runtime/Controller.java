@@ -28,9 +28,7 @@ public final class Controller {
     if (safeAction instanceof SafeAction.Fixed fixed) {
       Decoder.require(
           fixed.action().size() == law.actions().dimension(), "the safe action has the wrong size");
-      double[] point = new double[fixed.action().size()];
-      for (int i = 0; i < point.length; i++) point[i] = fixed.action().get(i);
-      Decoder.require(law.actions().contains(point), "the safe action is not an action");
+      Decoder.require(law.actions().contains(fixed.point()), "the safe action is not an action");
     } else if (safeAction instanceof SafeAction.Nominal nominal) {
       int steps = nominal.law().steps();
       Decoder.require(
@@ -114,6 +112,11 @@ public final class Controller {
   /** What an agent does when it cannot trust its input. */
   public SafeAction safeAction() {
     return safeAction;
+  }
+
+  /** Whether the scenario gave a safe action, without which it may not run live. */
+  public boolean hasSafeAction() {
+    return !(safeAction instanceof SafeAction.Unset);
   }
 
   /** How feedback bends the law, if it takes any. */

@@ -1,8 +1,5 @@
 package dev.formiga.runtime;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-
 /**
  * The constants of the controller file, which docs/controller-file.md gives byte by byte.
  *
@@ -16,7 +13,6 @@ final class ControllerFormat {
 
   static final int VERSION = 1;
   static final int HEADER_BYTES = 20;
-  static final int DIGEST_BYTES = 32;
 
   static final String SCHEDULE = "PLAN";
   static final String STATES = "STAT";
@@ -31,12 +27,4 @@ final class ControllerFormat {
   static final int SAFE_NOMINAL = 3;
 
   private ControllerFormat() {}
-
-  static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java platform has SHA-256", e);
-    }
-  }
 }

@@ -1,6 +1,7 @@
 package dev.formiga.runtime;
 
 import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.codec.Sha256;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Tilt;
 import dev.formiga.runtime.space.Space;
@@ -42,7 +43,7 @@ final class ControllerReader {
     byte[] digest = checkDigest(name, whole);
     try {
       Map<String, Decoder> sections = new HashMap<>();
-      Decoder body = in.part(in.remaining() - ControllerFormat.DIGEST_BYTES);
+      Decoder body = in.part(in.remaining() - Sha256.BYTES);
       while (body.remaining() > 0) {
         String tag = StandardCharsets.US_ASCII.decode(body.bytes(4)).toString();
         Decoder.require(sections.put(tag, body.part(body.i64())) == null, "a section is repeated");
@@ -65,7 +66,7 @@ final class ControllerReader {
   private static void checkHeader(String name, Decoder in) throws ControllerFormatException {
     long size = in.remaining();
     if (size >= Long.BYTES && in.i64() != ControllerFormat.MAGIC) throw foreign(name);
-    if (size < ControllerFormat.HEADER_BYTES + ControllerFormat.DIGEST_BYTES) {
+    if (size < ControllerFormat.HEADER_BYTES + Sha256.BYTES) {
       throw new ControllerFormatException(
           name, "the file is truncated: it has " + size + " bytes", COPY_AGAIN);
     }
@@ -88,11 +89,9 @@ final class ControllerReader {
   }
 
   private static byte[] checkDigest(String name, Decoder whole) throws ControllerFormatException {
-    MessageDigest sha256 = ControllerFormat.sha256();
-    while (whole.remaining() > ControllerFormat.DIGEST_BYTES) {
-      sha256.update(
-          whole.bytes(
-              Math.min(whole.remaining() - ControllerFormat.DIGEST_BYTES, Decoder.MAX_PIECE)));
+    MessageDigest sha256 = Sha256.begin();
+    while (whole.remaining() > Sha256.BYTES) {
+      sha256.update(whole.bytes(Math.min(whole.remaining() - Sha256.BYTES, Decoder.MAX_PIECE)));
     }
     byte[] digest = sha256.digest();
     if (!whole.bytes(digest.length).equals(ByteBuffer.wrap(digest))) throw altered(name);

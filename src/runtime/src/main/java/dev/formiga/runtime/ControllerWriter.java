@@ -1,6 +1,7 @@
 package dev.formiga.runtime;
 
 import dev.formiga.runtime.codec.Encoder;
+import dev.formiga.runtime.codec.Sha256;
 import dev.formiga.runtime.law.Tilt;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,7 +14,7 @@ final class ControllerWriter {
 
   /** Writes the file and returns its digest. */
   static byte[] write(Controller controller, OutputStream stream) throws IOException {
-    MessageDigest sha256 = ControllerFormat.sha256();
+    MessageDigest sha256 = Sha256.begin();
     Encoder out =
         new Encoder(
             (bytes, length) -> {
@@ -23,7 +24,7 @@ final class ControllerWriter {
     long body = Encoder.sizeOf(counter -> sections(controller, counter));
     out.i64(ControllerFormat.MAGIC);
     out.i32(ControllerFormat.VERSION);
-    out.i64(ControllerFormat.HEADER_BYTES + body + ControllerFormat.DIGEST_BYTES);
+    out.i64(ControllerFormat.HEADER_BYTES + body + Sha256.BYTES);
     sections(controller, out);
     out.flush();
     byte[] digest = sha256.digest();

@@ -1,5 +1,6 @@
 package dev.formiga.runtime;
 
+import dev.formiga.runtime.codec.Sha256;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -26,7 +27,7 @@ public final class RandomStreams {
 
   /** The same stream for the same seed and id, and an unrelated one for any other. */
   public static RandomGenerator replay(long seed, String id) {
-    MessageDigest sha256 = ControllerFormat.sha256();
+    MessageDigest sha256 = Sha256.begin();
     sha256.update(ByteBuffer.allocate(Long.BYTES).putLong(seed).array());
     byte[] hash = sha256.digest(id.getBytes(StandardCharsets.UTF_8));
     return new SplittableRandom(ByteBuffer.wrap(hash).getLong()).split();

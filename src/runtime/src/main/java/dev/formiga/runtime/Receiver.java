@@ -81,7 +81,7 @@ public final class Receiver {
   }
 
   private synchronized void stage(Controller controller, long prefix) {
-    if (controller.safeAction() instanceof SafeAction.Unset) {
+    if (!controller.hasSafeAction()) {
       throw new IllegalArgumentException(
           "the controller has no safe action: add safe_action to the scenario and synthesize again");
     }

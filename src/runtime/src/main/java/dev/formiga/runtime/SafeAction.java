@@ -17,6 +17,13 @@ public sealed interface SafeAction {
     public Fixed {
       action = List.copyOf(action);
     }
+
+    /** The point, in a new array. */
+    public double[] point() {
+      double[] point = new double[action.size()];
+      for (int i = 0; i < point.length; i++) point[i] = action.get(i);
+      return point;
+    }
   }
 
   /**

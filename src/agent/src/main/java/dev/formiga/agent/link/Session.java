@@ -1,6 +1,7 @@
 package dev.formiga.agent.link;
 
 import java.io.IOException;
+import java.net.UnknownHostException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -168,7 +169,7 @@ final class Session implements MqttCallback {
 
   private static String reason(Throwable failure) {
     Throwable cause = failure.getCause() == null ? failure : failure.getCause();
-    if (cause instanceof java.net.UnknownHostException) return "no such host";
+    if (cause instanceof UnknownHostException) return "no such host";
     return cause.getMessage() == null ? "the broker closed the connection" : cause.getMessage();
   }
 

@@ -2,7 +2,6 @@ package dev.formiga.agent.release;
 
 import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.codec.Decoder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,9 +74,7 @@ final class Holdings {
     Controller controller = Controller.load(file);
     Decoder.require(
         controller.digest().equals(release.digest()), "the file is not the one that was signed");
-    Decoder.require(
-        !(controller.safeAction() instanceof SafeAction.Unset),
-        "the controller has no safe action");
+    Decoder.require(controller.hasSafeAction(), "the controller has no safe action");
     host.check(controller);
     return controller;
   }

@@ -1,6 +1,7 @@
 package dev.formiga.agent.release;
 
 import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.codec.Sha256;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -38,7 +39,7 @@ public record Parcel(String digest, long bytes, String indexHash) {
 
   /** Hashes each chunk of a file. */
   public static byte[] index(FileChannel file) throws IOException {
-    int chunks = (int) ((file.size() + CHUNK_BYTES - 1) / CHUNK_BYTES);
+    int chunks = chunksOf(file.size());
     ByteBuffer index = ByteBuffer.allocate(Sha256.BYTES * chunks);
     for (int i = 0; i < chunks; i++) index.put(Sha256.of(chunk(file, i)));
     return index.array();
@@ -73,6 +74,10 @@ public record Parcel(String digest, long bytes, String indexHash) {
 
   /** The number of chunks. */
   public int chunks() {
-    return (int) ((bytes + CHUNK_BYTES - 1) / CHUNK_BYTES);
+    return chunksOf(bytes);
+  }
+
+  private static int chunksOf(long length) {
+    return (int) ((length + CHUNK_BYTES - 1) / CHUNK_BYTES);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.formiga.runtime.codec.Decoder;
 import dev.formiga.runtime.codec.Encoder;
+import dev.formiga.runtime.codec.Sha256;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

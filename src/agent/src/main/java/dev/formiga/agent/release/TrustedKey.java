@@ -1,6 +1,7 @@
 package dev.formiga.agent.release;
 
 import dev.formiga.runtime.UnusableFileException;
+import dev.formiga.runtime.codec.Sha256;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

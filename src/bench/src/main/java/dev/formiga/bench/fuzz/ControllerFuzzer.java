@@ -3,27 +3,26 @@ package dev.formiga.bench.fuzz;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.ControllerFormatException;
 import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.codec.Sha256;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.SplittableRandom;
 
 /** Controller files, with the length and checksum mended so that the sections are reached. */
 public final class ControllerFuzzer {
   private static final int LENGTH_AT = 12;
-  private static final int DIGEST_BYTES = 32;
 
   private ControllerFuzzer() {}
 
   /** Jazzer's entry point. A file that loads must give only actions of its own. */
-  public static void fuzzerTestOneInput(byte[] input) throws NoSuchAlgorithmException {
-    int body = input.length - DIGEST_BYTES;
+  public static void fuzzerTestOneInput(byte[] input) {
+    int body = input.length - Sha256.BYTES;
     if (body >= LENGTH_AT + Long.BYTES) {
       ByteBuffer.wrap(input).order(ByteOrder.LITTLE_ENDIAN).putLong(LENGTH_AT, input.length);
-      MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
+      MessageDigest sha256 = Sha256.begin();
       sha256.update(input, 0, body);
-      System.arraycopy(sha256.digest(), 0, input, body, DIGEST_BYTES);
+      System.arraycopy(sha256.digest(), 0, input, body, Sha256.BYTES);
     }
     try {
       act(Controller.load("fuzz.fpc", input));

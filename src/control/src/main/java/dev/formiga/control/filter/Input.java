@@ -33,13 +33,10 @@ public final class Input {
 
   /** The mean of {@code agents} independent draws from a law over a finite space of actions. */
   public static Input drawn(Space actions, double[] law, long agents) {
-    double[] mean = new double[actions.dimension()];
+    double[] mean = actions.mean(law);
     double[] std = new double[mean.length];
     double[] point = new double[mean.length];
-    for (int u = 0; u < law.length; u++) {
-      actions.point(u, point, 0);
-      for (int v = 0; v < mean.length; v++) mean[v] += law[u] * point[v];
-    }
+
     for (int u = 0; u < law.length; u++) {
       actions.point(u, point, 0);
       for (int v = 0; v < mean.length; v++)

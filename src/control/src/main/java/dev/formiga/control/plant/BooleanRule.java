@@ -2,6 +2,7 @@ package dev.formiga.control.plant;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Names;
+import dev.formiga.runtime.expr.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -21,7 +22,7 @@ final class BooleanRule {
   private final String text;
   private final List<String> genes;
   private final String place;
-  private int at;
+  private final Cursor in;
   private int nesting;
 
   /** A rule's value in 64 states, given each gene's value in those states. */
@@ -31,6 +32,7 @@ final class BooleanRule {
 
   private BooleanRule(String text, List<String> genes, String place) {
     this.text = text;
+    this.in = new Cursor(text);
     this.genes = genes;
     this.place = place;
   }
@@ -38,7 +40,7 @@ final class BooleanRule {
   static Bits parse(String text, List<String> genes, String place) {
     BooleanRule parser = new BooleanRule(text, genes, place);
     Bits rule = parser.any();
-    if (parser.more()) throw parser.expected("\"&\" or \"|\"");
+    if (parser.in.more()) throw parser.expected("\"&\" or \"|\"");
     return rule;
   }
 
@@ -46,7 +48,7 @@ final class BooleanRule {
     List<Bits> parts = new ArrayList<>();
     do {
       parts.add(all());
-    } while (take("||") || take("|"));
+    } while (in.take("||") || in.take("|"));
     return join(parts, (a, b) -> values -> a.of(values) | b.of(values));
   }
 
@@ -54,7 +56,7 @@ final class BooleanRule {
     List<Bits> parts = new ArrayList<>();
     do {
       parts.add(term());
-    } while (take("&&") || take("&"));
+    } while (in.take("&&") || in.take("&"));
     return join(parts, (a, b) -> values -> a.of(values) & b.of(values));
   }
 
@@ -71,12 +73,12 @@ final class BooleanRule {
       throw new InputException(
           place, "a rule is nested past the limit of " + MAX_NESTING + " levels", "Simplify it");
     Bits term;
-    if (take("!")) {
+    if (in.take("!")) {
       Bits inner = term();
       term = values -> ~inner.of(values);
-    } else if (take("(")) {
+    } else if (in.take("(")) {
       term = any();
-      if (!take(")")) throw expected("\")\"");
+      if (!in.take(")")) throw expected("\")\"");
     } else {
       term = word();
     }
@@ -85,11 +87,8 @@ final class BooleanRule {
   }
 
   private Bits word() {
-    int start = at;
-    while (at < text.length()
-        && (Character.isLetterOrDigit(text.charAt(at)) || "_.".indexOf(text.charAt(at)) >= 0)) at++;
-    if (at == start) throw expected("a gene, \"!\" or \"(\"");
-    String name = text.substring(start, at);
+    String name = in.word("_.");
+    if (name.isEmpty()) throw expected("a gene, \"!\" or \"(\"");
     int gene = genes.indexOf(name);
     if (gene >= 0) return values -> values[gene];
     if (name.equals("1") || name.equalsIgnoreCase("true")) return values -> -1L;
@@ -101,21 +100,10 @@ final class BooleanRule {
     throw new InputException(place, "unknown gene " + Names.quote(name), fix);
   }
 
-  private boolean more() {
-    while (at < text.length() && Character.isWhitespace(text.charAt(at))) at++;
-    return at < text.length();
-  }
-
-  private boolean take(String token) {
-    if (!more() || !text.startsWith(token, at)) return false;
-    at += token.length();
-    return true;
-  }
-
   private InputException expected(String what) {
     return new InputException(
         place,
-        "the rule " + Names.quote(text) + " needs " + what + " at character " + (at + 1),
+        "the rule " + Names.quote(text) + " needs " + what + " at character " + in.column(),
         "Write it with genes, 0, 1, !, &, | and brackets");
   }
 }

@@ -119,18 +119,6 @@ public final class Distribution {
     return listed || uses(space.variables().get(variable));
   }
 
-  /** Each variable's mean, under the given chances of a space's members. */
-  public static double[] mean(Space space, double[] chances) {
-    double[] mean = new double[space.dimension()];
-    double[] point = new double[mean.length];
-    for (int member = 0; member < chances.length; member++) {
-      if (chances[member] == 0) continue;
-      space.point(member, point, 0);
-      for (int v = 0; v < mean.length; v++) mean[v] += chances[member] * point[v];
-    }
-    return mean;
-  }
-
   /** Every member's probability. A distribution with no weight anywhere is refused. */
   public double[] probabilities(double... given) {
     return Arrays.stream(logProbabilities(given)).map(Math::exp).toArray();

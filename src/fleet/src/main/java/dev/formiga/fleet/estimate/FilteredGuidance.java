@@ -70,8 +70,7 @@ final class FilteredGuidance implements Guidance {
   /** What agents do with no frame to act on. With no safe action they keep their last. */
   private Optional<Input> safe(int t) {
     if (controller.safeAction() instanceof SafeAction.Fixed fixed) {
-      return Optional.of(
-          Input.known(fixed.action().stream().mapToDouble(Double::doubleValue).toArray()));
+      return Optional.of(Input.known(fixed.point()));
     }
     return underNominal == null ? Optional.empty() : underNominal.at(t, state);
   }

@@ -5,7 +5,6 @@ import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Sampler;
-import dev.formiga.runtime.space.ProductSpace;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -36,15 +35,9 @@ final class MeanAction {
           : Optional.empty();
     }
     if (!((GaussianLaw.GaussianSampler) sampler).mean(step, state, mean)) return Optional.empty();
-    Arrays.setAll(
-        std, v -> Math.sqrt(((GaussianLaw) law).covariance(step, v, v) / (double) agents));
-    if (law.actions() instanceof ProductSpace bounded) {
-      Arrays.setAll(
-          mean,
-          v ->
-              Math.max(
-                  bounded.axes().get(v).min(), Math.min(bounded.axes().get(v).max(), mean[v])));
-    }
+    GaussianLaw normal = (GaussianLaw) law;
+    Arrays.setAll(std, v -> Math.sqrt(normal.covariance(step, v, v) / (double) agents));
+    Arrays.setAll(mean, v -> normal.clamp(v, mean[v]));
     return Optional.of(Input.around(mean, std));
   }
 }

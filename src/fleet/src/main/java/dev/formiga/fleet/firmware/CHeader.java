@@ -40,7 +40,7 @@ public final class CHeader {
    * @throws InputException if the controller has no safe action, or is past {@link #MAX_NUMBERS}
    */
   public static void write(Controller controller, OutputStream out) throws IOException {
-    if (controller.safeAction() instanceof SafeAction.Unset) {
+    if (!controller.hasSafeAction()) {
       throw new InputException(
           PLACE,
           "the controller has no safe action for the watchdog to apply",

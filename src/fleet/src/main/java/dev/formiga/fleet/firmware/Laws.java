@@ -60,16 +60,10 @@ final class Laws {
     double[] chances = new double[law.actions().size()];
     FiniteSampler sampler = law.sampler();
     for (int x = 0; x < law.states().size(); x++) {
-      if (!sampler.probabilities(step, law.states().point(x), chances)) {
+      if (sampler.probabilities(step, law.states().point(x), chances)) {
+        Thresholds.fill(chances, chances.length, totals, x * width, width);
+      } else {
         totals[x * width] = Thresholds.NO_ACTION;
-        continue;
-      }
-      int last = chances.length - 1;
-      while (last > 0 && !(chances[last] > 0)) last--;
-      double total = 0;
-      for (int u = 0; u < width; u++) {
-        total += chances[u];
-        totals[x * width + u] = u >= last ? Thresholds.ONE : Thresholds.quantize(total);
       }
     }
     return IntBuffer.wrap(totals);
@@ -90,7 +84,7 @@ final class Laws {
   }
 
   private static List<String> gaussian(Source c, String name, GaussianLaw law) throws IOException {
-    String block = reals(c, name + "_blocks", new Blocks<>(law.steps(), t -> parameters(law, t)));
+    String block = reals(c, name + "_blocks", new Blocks<>(law.steps(), law::block));
     String bounds = "NULL";
     if (law.actions() instanceof ProductSpace product) {
       List<Axis> axes = product.axes();
@@ -118,18 +112,6 @@ final class Laws {
             + bounds
             + ");");
     return body;
-  }
-
-  private static DoubleBuffer parameters(GaussianLaw law, int step) {
-    int variables = law.actions().dimension();
-    int features = law.features().size();
-    DoubleBuffer block = DoubleBuffer.allocate(variables * (features + 1 + variables));
-    for (int i = 0; i < variables; i++) {
-      for (int k = 0; k < features; k++) block.put(law.gain(step, i, k));
-      block.put(law.offset(step, i));
-      for (int k = 0; k < variables; k++) block.put(law.factor(step, i, k));
-    }
-    return block.flip();
   }
 
   private static String reals(Source c, String array, Blocks<DoubleBuffer> blocks)

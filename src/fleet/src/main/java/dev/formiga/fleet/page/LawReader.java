@@ -95,13 +95,7 @@ interface LawReader {
     public double @Nullable [] read(int step, double[] state) {
       double[] chances = new double[actions.size()];
       if (!sampler.probabilities(step, state, chances)) return null;
-      double[] action = new double[actions.dimension()];
-      double[] means = new double[Math.min(MEANS, action.length)];
-      for (int u = 0; u < chances.length; u++) {
-        actions.point(u, action, 0);
-        for (int i = 0; i < means.length; i++) means[i] += chances[u] * action[i];
-      }
-      return means;
+      return Arrays.copyOf(actions.mean(chances), Math.min(MEANS, actions.dimension()));
     }
   }
 
@@ -121,11 +115,7 @@ interface LawReader {
     public double @Nullable [] read(int step, double[] state) {
       double[] means = new double[law.actions().dimension()];
       if (!sampler.mean(step, state, means)) return null;
-      if (law.actions() instanceof ProductSpace product) {
-        List<Axis> axes = product.axes();
-        Arrays.setAll(
-            means, i -> Math.max(axes.get(i).min(), Math.min(axes.get(i).max(), means[i])));
-      }
+      Arrays.setAll(means, i -> law.clamp(i, means[i]));
       return Arrays.copyOf(means, Math.min(MEANS, means.length));
     }
   }

@@ -3,12 +3,11 @@ package dev.formiga.fleet.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.formiga.runtime.AtomicFile;
+import dev.formiga.runtime.codec.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +41,8 @@ public final class Page {
   public String html(Map<String, ?> data) {
     String style =
         resource(Page.class, UPLOT + "dist/uPlot.min.css") + resource(Page.class, "page.css");
-    return resource(Page.class, "page.html")
-        .formatted(hash(script), style, PageData.json(data), script);
+    String hash = Base64.getEncoder().encodeToString(Sha256.of(script.getBytes(UTF_8)));
+    return resource(Page.class, "page.html").formatted(hash, style, PageData.json(data), script);
   }
 
   /** Writes the page to a file, whole or not at all. */
@@ -57,15 +56,6 @@ public final class Page {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  private static String hash(String text) {
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
-      return Base64.getEncoder().encodeToString(digest);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
     }
   }
 }

@@ -5,7 +5,6 @@ import dev.formiga.agent.release.Places;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -21,7 +20,7 @@ public final class Upload {
     this.file = file;
     Limits.requireFile(file, Parcel.MAX_BYTES);
     Controller controller = Controller.load(file);
-    if (controller.safeAction() instanceof SafeAction.Unset) {
+    if (!controller.hasSafeAction()) {
       throw new InputException(
           file.toString(),
           "the controller has no safe action, so it cannot be deployed",

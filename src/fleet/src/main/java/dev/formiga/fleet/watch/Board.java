@@ -2,7 +2,6 @@ package dev.formiga.fleet.watch;
 
 import dev.formiga.fleet.status.Member;
 import dev.formiga.fleet.status.Tally;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.wire.Frame;
 import java.util.Collection;
 import java.util.HexFormat;
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.jr.ob.JSON;
@@ -132,13 +132,10 @@ final class Board {
     data.put("digest", HexFormat.of().toHexDigits(frame.digest()));
     data.put("age", age);
     data.put("gap", Math.max(age, longestGap / 1e9));
-    if (frame.kind() == Frame.Kind.TILT) data.put("zeta", frame.value(0));
+    if (frame.kind() == Frame.Kind.TILT) data.put("zeta", frame.zeta());
     if (frame.kind() == Frame.Kind.LAW) {
-      double[] chances = new double[frame.count() + 1];
-      for (int u = 0; u < chances.length; u++) {
-        int upTo = u == frame.count() ? Thresholds.ONE : frame.total(u);
-        chances[u] = (upTo - (u == 0 ? 0.0 : frame.total(u - 1))) / Thresholds.ONE;
-      }
+      double[] chances =
+          IntStream.rangeClosed(0, frame.count()).mapToDouble(frame::chance).toArray();
       data.put("chances", chances);
     }
     return data;

@@ -3,7 +3,6 @@ package dev.formiga.fleet.watch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.formiga.control.plant.Gaussian;
-import dev.formiga.control.scenario.Distribution;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.Status;
@@ -98,7 +97,7 @@ final class Bulletin {
       return states.point(
           IntStream.range(0, chances.length).reduce(0, (a, b) -> chances[b] > chances[a] ? b : a));
     }
-    double[] mean = Distribution.mean(states, chances);
+    double[] mean = states.mean(chances);
     for (int i = 0; i < mean.length; i++) {
       if (!ideals.state().concerns(i)) mean[i] = Double.NaN;
     }

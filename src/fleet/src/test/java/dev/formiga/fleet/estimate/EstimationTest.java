@@ -13,7 +13,6 @@ import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.wire.Frame;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ class EstimationTest {
 
   private double secondActionsChance() {
     assertEquals(Frame.Kind.LAW, frame.kind());
-    return 1 - frame.total(0) / (double) Thresholds.ONE;
+    return frame.chance(1);
   }
 
   @Test

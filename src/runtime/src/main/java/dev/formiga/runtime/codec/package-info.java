@@ -1,4 +1,4 @@
-/** Little-endian reading and writing of the controller file's sections. */
+/** Little-endian reading and writing of the controller file's sections, and their hash. */
 @NullMarked
 package dev.formiga.runtime.codec;
 

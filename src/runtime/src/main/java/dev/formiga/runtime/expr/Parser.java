@@ -4,7 +4,6 @@ import dev.formiga.runtime.expr.Expression.Binary;
 import dev.formiga.runtime.expr.Expression.Constant;
 import dev.formiga.runtime.expr.Expression.Unary;
 import dev.formiga.runtime.expr.Expression.Variable;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +24,14 @@ final class Parser {
   private static final int MAX_NESTING = 100;
 
   private final String text;
-  private int at;
+  private final Cursor in;
   private int nesting;
 
   private record Tree(Expression root, int depth) {}
 
   Parser(String text) {
     this.text = text;
+    this.in = new Cursor(text);
   }
 
   Expression parse() {
@@ -40,7 +40,7 @@ final class Parser {
           "longer than the limit of " + Expression.MAX_LENGTH + " characters");
     }
     Tree tree = comparison();
-    if (more()) throw expected("an operator");
+    if (in.more()) throw expected("an operator");
     return tree.root();
   }
 
@@ -54,19 +54,19 @@ final class Parser {
   }
 
   private @Nullable Operator comparator() {
-    if (take("<=")) return Operator.AT_MOST;
-    if (take(">=")) return Operator.AT_LEAST;
-    if (take("==")) return Operator.EQUAL;
-    if (take("!=")) return Operator.UNEQUAL;
-    if (take("<")) return Operator.LESS;
-    return take(">") ? Operator.GREATER : null;
+    if (in.take("<=")) return Operator.AT_MOST;
+    if (in.take(">=")) return Operator.AT_LEAST;
+    if (in.take("==")) return Operator.EQUAL;
+    if (in.take("!=")) return Operator.UNEQUAL;
+    if (in.take("<")) return Operator.LESS;
+    return in.take(">") ? Operator.GREATER : null;
   }
 
   private Tree sum() {
     Tree tree = product();
     while (true) {
-      if (take("+")) tree = join(Operator.ADD, tree, product());
-      else if (take("-")) tree = join(Operator.SUBTRACT, tree, product());
+      if (in.take("+")) tree = join(Operator.ADD, tree, product());
+      else if (in.take("-")) tree = join(Operator.SUBTRACT, tree, product());
       else return tree;
     }
   }
@@ -74,8 +74,8 @@ final class Parser {
   private Tree product() {
     Tree tree = signed();
     while (true) {
-      if (take("*")) tree = join(Operator.MULTIPLY, tree, signed());
-      else if (take("/")) tree = join(Operator.DIVIDE, tree, signed());
+      if (in.take("*")) tree = join(Operator.MULTIPLY, tree, signed());
+      else if (in.take("/")) tree = join(Operator.DIVIDE, tree, signed());
       else return tree;
     }
   }
@@ -83,31 +83,25 @@ final class Parser {
   private Tree signed() {
     if (++nesting > MAX_NESTING) throw error("nested past the limit of " + MAX_NESTING + " levels");
     Tree tree;
-    if (take("-")) {
+    if (in.take("-")) {
       tree = wrap(Operator.NEGATE, signed());
-    } else if (take("+")) {
+    } else if (in.take("+")) {
       tree = signed();
     } else {
       tree = atom();
-      if (take("^") || take("**")) tree = join(Operator.POWER, tree, signed());
+      if (in.take("^") || in.take("**")) tree = join(Operator.POWER, tree, signed());
     }
     nesting--;
     return tree;
   }
 
   private Tree atom() {
-    if (take("(")) return closed(comparison());
-    Matcher number = NUMBER.matcher(text).region(at, text.length());
-    if (number.lookingAt()) {
-      at = number.end();
-      return new Tree(new Constant(Double.parseDouble(number.group())), 1);
-    }
-    int start = at;
-    while (at < text.length()
-        && (Character.isLetterOrDigit(text.charAt(at)) || text.charAt(at) == '_')) at++;
-    if (at == start) throw expected("a number, a name or \"(\"");
-    String name = text.substring(start, at);
-    if (take("(")) return closed(call(name));
+    if (in.take("(")) return closed(comparison());
+    String number = in.match(NUMBER);
+    if (!number.isEmpty()) return new Tree(new Constant(Double.parseDouble(number)), 1);
+    String name = in.word("_");
+    if (name.isEmpty()) throw expected("a number, a name or \"(\"");
+    if (in.take("(")) return closed(call(name));
     return new Tree(name.equals("pi") ? new Constant(Math.PI) : new Variable(name, -1), 1);
   }
 
@@ -128,15 +122,15 @@ final class Parser {
         };
     Tree tree = comparison();
     if (function != Operator.MIN && function != Operator.MAX) return wrap(function, tree);
-    if (!take(",")) throw expected("\",\" and a second argument of " + name);
+    if (!in.take(",")) throw expected("\",\" and a second argument of " + name);
     do {
       tree = join(function, tree, comparison());
-    } while (take(","));
+    } while (in.take(","));
     return tree;
   }
 
   private Tree closed(Tree tree) {
-    if (!take(")")) throw expected("\")\"");
+    if (!in.take(")")) throw expected("\")\"");
     return tree;
   }
 
@@ -155,23 +149,11 @@ final class Parser {
     return new Tree(root, depth + 1);
   }
 
-  private boolean more() {
-    while (at < text.length() && Character.isWhitespace(text.charAt(at))) at++;
-    return at < text.length();
-  }
-
-  private boolean take(String token) {
-    if (!more() || !text.startsWith(token, at)) return false;
-    at += token.length();
-    return true;
-  }
-
   private ExpressionException expected(String what) {
-    return error(
-        "expected " + what + " but found " + (more() ? "\"" + text.charAt(at) + '"' : "the end"));
+    return error("expected " + what + " but found " + in.next());
   }
 
   private ExpressionException error(String cause) {
-    return new ExpressionException(cause + " (character " + (at + 1) + ")");
+    return new ExpressionException(cause + " (character " + in.column() + ")");
   }
 }

@@ -5,6 +5,7 @@ import dev.formiga.runtime.codec.Encoder;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.io.IOException;
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -85,6 +86,16 @@ public final class GaussianLaw implements Law {
     return blockOfStep[step];
   }
 
+  /** A read-only view of a step's block, laid out as the constructor takes it. */
+  public DoubleBuffer block(int step) {
+    return DoubleBuffer.wrap(blocks[blockOfStep[step]]).asReadOnlyBuffer();
+  }
+
+  /** The nearest value that an action variable can take. */
+  public double clamp(int action, double value) {
+    return Math.max(low[action], Math.min(high[action], value));
+  }
+
   /** The features φ. */
   public Features features() {
     return features;
@@ -146,7 +157,7 @@ public final class GaussianLaw implements Law {
       for (int k = 0; k < low.length; k++) {
         double noise = random.nextGaussian();
         for (int i = k; i < low.length; i++) action[i] += factor(step, i, k) * noise;
-        action[k] = Math.max(low[k], Math.min(high[k], action[k]));
+        action[k] = clamp(k, action[k]);
         if (!Double.isFinite(action[k])) return false;
       }
       return true;

@@ -33,6 +33,21 @@ public final class Thresholds {
     return (int) Double.doubleToRawLongBits(total + 0x1p22);
   }
 
+  /**
+   * Writes {@code count} running totals of the first {@code size} probabilities, from {@code start}
+   * on. They reach exactly 1 at the last action that has a chance, so rounding gives nothing to
+   * those after it.
+   */
+  public static void fill(double[] probabilities, int size, int[] totals, int start, int count) {
+    int last = size - 1;
+    while (last > 0 && !(probabilities[last] > 0)) last--;
+    double total = 0;
+    for (int u = 0; u < count; u++) {
+      if (u < last) total += probabilities[u];
+      totals[start + u] = u < last ? Math.min(ONE, quantize(total)) : ONE;
+    }
+  }
+
   /** The next draw: the top 30 bits of one {@code nextLong}. */
   public static int draw(RandomGenerator random) {
     return (int) (random.nextLong() >>> (Long.SIZE - BITS));

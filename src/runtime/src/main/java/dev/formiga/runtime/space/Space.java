@@ -34,6 +34,18 @@ public sealed interface Space extends Encoder.Content
     return point;
   }
 
+  /** Each variable's mean, under the given chances of the members. */
+  default double[] mean(double[] chances) {
+    double[] mean = new double[dimension()];
+    double[] point = new double[mean.length];
+    for (int member = 0; member < chances.length; member++) {
+      if (chances[member] == 0) continue;
+      point(member, point, 0);
+      for (int v = 0; v < mean.length; v++) mean[v] += chances[member] * point[v];
+    }
+    return mean;
+  }
+
   /** The member nearest to a point, or −1 if the point is not finite or is well outside. */
   int locate(double[] point);
 

@@ -75,6 +75,7 @@ public final class Frame {
 
   private final CRC32 crc = new CRC32();
   private byte[] bytes = new byte[EMPTY + 2 * Integer.BYTES];
+  private int[] totals = {};
 
   /** An empty {@link Kind#STOPPED} frame. */
   public Frame() {
@@ -159,14 +160,20 @@ public final class Frame {
     return byTerm != 0 ? byTerm > 0 : Integer.compareUnsigned(sender(), otherSender) > 0;
   }
 
-  /** A coordinate of a {@link Kind#STATE} frame, or at index 0 the ζ of a {@link Kind#TILT}. */
+  /** A coordinate of a {@link Kind#STATE} frame. */
   public double value(int index) {
     return Float.intBitsToFloat(total(index));
   }
 
-  /** A running total of a {@link Kind#LAW} frame. */
-  public int total(int index) {
-    return get(PAYLOAD + Integer.BYTES * index);
+  /** The feedback ζ of a {@link Kind#TILT} frame, and 0 for any other. */
+  public double zeta() {
+    return kind() == Kind.TILT ? value(0) : 0;
+  }
+
+  /** An action's chance in a {@link Kind#LAW} frame. */
+  public double chance(int action) {
+    int upper = action == count() ? Thresholds.ONE : total(action);
+    return (upper - (action == 0 ? 0 : total(action - 1))) / (double) Thresholds.ONE;
   }
 
   /** The action that a {@link Thresholds#draw} picks from a {@link Kind#LAW} frame. */
@@ -218,14 +225,11 @@ public final class Frame {
 
   /** Carries the chance of each action. They sum to 1, and a 0 stays exactly 0. */
   public Frame putLaw(double... probabilities) {
-    int last = probabilities.length - 1;
-    begin(Kind.LAW, last);
-    while (last > 0 && !(probabilities[last] > 0)) last--;
-    double total = 0;
-    for (int u = 0; u < count(); u++) {
-      total += probabilities[u];
-      put(u, u >= last ? Thresholds.ONE : Math.min(Thresholds.ONE, Thresholds.quantize(total)));
-    }
+    int count = probabilities.length - 1;
+    begin(Kind.LAW, count);
+    if (totals.length < count) totals = new int[count];
+    Thresholds.fill(probabilities, probabilities.length, totals, 0, count);
+    for (int u = 0; u < count; u++) put(u, totals[u]);
     return this;
   }
 
@@ -272,6 +276,10 @@ public final class Frame {
     crc.reset();
     crc.update(bytes, 0, length() - Integer.BYTES);
     return (int) crc.getValue();
+  }
+
+  private int total(int index) {
+    return get(PAYLOAD + Integer.BYTES * index);
   }
 
   private void put(int index, int bits) {
