@@ -138,8 +138,7 @@ final class CountRun extends FlowRun {
       move.add(row.index(entry), row.value(entry), 1);
       return;
     }
-    double[] chances = new double[row.size()];
-    Arrays.setAll(chances, row::value);
+    double[] chances = row.values();
     int[] counts = new int[chances.length];
     Counts.multinomial(agents, chances, chances.length, noise, counts);
     for (int entry = 0; entry < counts.length; entry++) {

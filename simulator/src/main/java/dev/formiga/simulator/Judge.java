@@ -4,8 +4,6 @@ import dev.formiga.control.io.Numbers;
 import dev.formiga.control.scenario.Simulation;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Verdict;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,10 +71,10 @@ final class Judge {
             : Double.NaN;
     boolean met = (bounded ? bound : figure.value()) <= limit.most();
     String evidence =
-        digits(figure.value(), 4, RoundingMode.HALF_EVEN)
+        Numbers.show(figure.value(), 4)
             + " in "
-            + runs(runs)
-            + (bounded ? ": under " + digits(bound, 4, RoundingMode.CEILING) + " at 95%" : "")
+            + Numbers.count(runs, "run")
+            + (bounded ? ": under " + Numbers.show(bound, 4, RoundingMode.CEILING) + " at 95%" : "")
             + (!met && figure.value() <= limit.most()
                 ? "; more runs may show it within the limit"
                 : "");
@@ -95,12 +93,13 @@ final class Judge {
     int failed = failures[k];
     double bound = upperBound(failed, runs);
     String evidence =
-        String.format(Locale.ROOT, "%,d of %s", failed, runs(runs))
+        String.format(Locale.ROOT, "%,d of %s", failed, Numbers.count(runs, "run"))
             + (runs == 1 && failed == 0
                 ? ", too few to bound its chance"
                 : failed < runs
                     ? ": under "
-                        + digits(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING)
+                        + Numbers.show(
+                            100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING)
                         + "% at 95%"
                     : "")
             + (failed > 0
@@ -124,16 +123,5 @@ final class Judge {
     if (failures == 0) return -Math.expm1(Math.log(1 - CONFIDENCE) / runs);
     return BetaDistribution.of(failures + 1, runs - failures)
         .inverseCumulativeProbability(CONFIDENCE);
-  }
-
-  private static String runs(int count) {
-    return String.format(Locale.ROOT, count == 1 ? "%d run" : "%,d runs", count);
-  }
-
-  private static String digits(double value, int digits, RoundingMode rounding) {
-    return Numbers.show(
-        Double.isFinite(value)
-            ? BigDecimal.valueOf(value).round(new MathContext(digits, rounding)).doubleValue()
-            : value);
   }
 }

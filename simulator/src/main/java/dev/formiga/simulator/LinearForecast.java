@@ -1,5 +1,6 @@
 package dev.formiga.simulator;
 
+import dev.formiga.control.linear.LawStep;
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
 import dev.formiga.control.scenario.Ideals;
@@ -24,7 +25,7 @@ final class LinearForecast {
     LinearPlant plant = (LinearPlant) world.plant;
     Ideals.Linear ideals = (Ideals.Linear) world.scenario.ideals();
     int n = world.states.dimension();
-    int m = world.actions.dimension();
+
     Gaussian state = ideals.initial();
     double[][] deviations = new double[album.snapshotSteps.length][n];
     double cost = 0;
@@ -35,12 +36,12 @@ final class LinearForecast {
         if (snapshot >= 0) deviations[snapshot][v] = Math.sqrt(state.covariance().get(v, v));
       }
       if (t == world.steps) break;
-      int step = world.controller.schedule().lawStep(t);
-      SimpleMatrix gain = matrix(m, n, (i, k) -> law.gain(step, i, k));
-      SimpleMatrix spread = matrix(m, m, (i, k) -> law.covariance(step, i, k));
+      LawStep step = LawStep.of(law, world.controller.schedule().lawStep(t));
+      SimpleMatrix gain = step.gain();
+      SimpleMatrix spread = step.factor().mult(step.factor().transpose());
       Gaussian action =
           new Gaussian(
-              gain.mult(state.mean()).plus(matrix(m, 1, (i, k) -> law.offset(step, i))),
+              gain.mult(state.mean()).plus(step.offset()),
               through(gain, state.covariance()).plus(spread));
       state =
           new Gaussian(
@@ -66,26 +67,10 @@ final class LinearForecast {
     SimpleMatrix gap = marginal.mean().minus(ideal.mean());
     SimpleMatrix moments = marginal.covariance().plus(gap.mult(gap.transpose()));
     return (ideal.covariance().solve(moments).trace() - gap.getNumRows()) / 2
-        + logRoot(ideal.covariance())
-        - logRoot(own);
-  }
-
-  /** ½ ln det. */
-  private static double logRoot(SimpleMatrix covariance) {
-    return Gaussian.root(covariance).diag().elementPower(2).elementLog().elementSum() / 2;
+        + (Gaussian.logDet(ideal.covariance()) - Gaussian.logDet(own)) / 2;
   }
 
   private static SimpleMatrix through(SimpleMatrix map, SimpleMatrix covariance) {
     return map.mult(covariance).mult(map.transpose());
-  }
-
-  private interface Entries {
-    double at(int row, int column);
-  }
-
-  private static SimpleMatrix matrix(int rows, int columns, Entries entries) {
-    SimpleMatrix matrix = new SimpleMatrix(rows, columns);
-    for (int i = 0; i < rows * columns; i++) matrix.set(i, entries.at(i / columns, i % columns));
-    return matrix;
   }
 }

@@ -42,8 +42,7 @@ final class LinearTariff {
     }
 
     void measure() {
-      logVolume = 0;
-      for (int i = 0; i < gap.length; i++) logVolume += Math.log(lower.get(i, i));
+      logVolume = Gaussian.logVolume(lower);
     }
 
     double log(double[] point) {

@@ -68,7 +68,7 @@ final class Senses {
   private boolean isSymbol(String name) {
     if (sensors != null)
       return sensors.names().contains(name)
-          && !sensors.symbols(sensors.names().indexOf(name)).isEmpty();
+          && !sensors.symbols().get(sensors.names().indexOf(name)).isEmpty();
     return world.states instanceof NamedSpace && world.states.variables().contains(name);
   }
 

@@ -3,7 +3,7 @@ package dev.formiga.simulator;
 import dev.formiga.control.Design;
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.result.Outcome;
@@ -84,8 +84,8 @@ public final class Trial {
     int batch =
         (int) Math.max(1, Math.min(Math.min(world.runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
     double history = (world.steps + 1.0) * (world.channels.idle + 2) * 80;
-    Limits.requireMemory(
-        world.scenario.root().find("swarm").orElse(world.scenario.root()).place(),
+    Memory.require(
+        world.scenario.root().near("swarm").place(),
         batch * chosen.bytes() + history,
         "this simulation");
     Recording recording = new Recording(world, controller, designedCost, chosen.name());

@@ -3,7 +3,7 @@ package dev.formiga.cli;
 import dev.formiga.control.Advice;
 import dev.formiga.control.Footprint;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ final class CheckCommand implements Callable<Integer> {
     Scenario scenario = Scenario.load(file);
     double memory = Footprint.bytes(scenario);
     List<String> warnings = new ArrayList<>();
-    if (!Limits.fitsInMemory(memory)) {
+    if (!Memory.fits(memory)) {
       warnings.add(file + ": synthesis will not fit in the memory that this run may take.");
     } else if (scenario.hasHorizon() || scenario.sensors().isEmpty()) {
       var unused = new Synthesizer(scenario); // building the model finds what reading cannot
@@ -49,7 +49,7 @@ final class CheckCommand implements Callable<Integer> {
     print.line("actions: %s", Descriptions.of(scenario.plant().actions()));
     if (scenario.hasHorizon()) {
       print.line("horizon: %s", Descriptions.of(scenario.schedule()));
-      print.line("memory:  about %s for synthesis", Limits.bytes(memory));
+      print.line("memory:  about %s for synthesis", Memory.show(memory));
     }
     warnings.forEach(print.err()::println);
     return 0;

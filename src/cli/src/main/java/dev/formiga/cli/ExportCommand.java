@@ -3,7 +3,7 @@ package dev.formiga.cli;
 import dev.formiga.control.export.CsvExport;
 import dev.formiga.control.export.NpzExport;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.fleet.firmware.CHeader;
 import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.Controller;
@@ -68,7 +68,7 @@ final class ExportCommand implements Callable<Integer> {
           case C -> out -> CHeader.write(controller, out);
         });
     print.json(Map.of("bytes", Files.size(target)));
-    print.line("Wrote %s (%s).", target, Limits.bytes((double) Files.size(target)));
+    print.line("Wrote %s (%s).", target, Memory.show((double) Files.size(target)));
     return 0;
   }
 

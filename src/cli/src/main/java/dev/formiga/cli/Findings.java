@@ -5,10 +5,7 @@ import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Setup;
 import dev.formiga.simulator.result.Verdict;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -63,8 +60,8 @@ final class Findings {
     long failed = outcome.requirements().stream().filter(verdict -> !verdict.met()).count();
     int all = outcome.requirements().size();
     if (all == 0) print.line("No verdict: the scenario has no simulation.require.");
-    else if (failed == 0) print.line("GO: %s met.", count(all, "requirement"));
-    else print.line("NO-GO: %d of %s failed.", failed, count(all, "requirement"));
+    else if (failed == 0) print.line("GO: %s met.", Numbers.count(all, "requirement"));
+    else print.line("NO-GO: %d of %s failed.", failed, Numbers.count(all, "requirement"));
     for (Verdict verdict : outcome.requirements()) {
       print.line(
           "  %-4s  %s (%s): %s",
@@ -76,9 +73,9 @@ final class Findings {
     Setup setup = outcome.setup();
     print.line(
         "%s, %s of %s, on the %s (engine %s, seed %d, %.3f s).",
-        count(setup.agents(), "agent"),
-        count(setup.runs(), "run"),
-        count(setup.steps(), "step"),
+        Numbers.count(setup.agents(), "agent"),
+        Numbers.count(setup.runs(), "run"),
+        Numbers.count(setup.steps(), "step"),
         setup.onModel() ? "design model" : "true plant",
         setup.engine(),
         setup.seed(),
@@ -102,29 +99,18 @@ final class Findings {
           measured(figure),
           Double.isNaN(figure.predicted())
               ? ""
-              : "; the design model predicts " + digits(figure.predicted(), 5));
+              : "; the design model predicts " + Numbers.show(figure.predicted(), 5));
     }
     outcome.notes().forEach(note -> print.line("%s", plain(note)));
   }
 
   static String measured(Figure figure) {
-    return digits(figure.value(), 5)
-        + (figure.stderr() > 0 ? " ± " + digits(figure.stderr(), 2) : "");
+    return Numbers.show(figure.value(), 5)
+        + (figure.stderr() > 0 ? " ± " + Numbers.show(figure.stderr(), 2) : "");
   }
 
   /** Users' text, with nothing in it that a terminal would obey. */
   static String plain(String text) {
     return text.strip().replaceAll("\\p{Cc}", " ");
-  }
-
-  private static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
-  }
-
-  private static String digits(double value, int digits) {
-    return Numbers.show(
-        Double.isFinite(value)
-            ? new BigDecimal(value, new MathContext(digits)).doubleValue()
-            : value);
   }
 }

@@ -1,7 +1,7 @@
 package dev.formiga.cli;
 
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -74,7 +74,7 @@ final class InspectCommand implements Callable<Integer> {
         "law:         %s%s, %s",
         result.get("kind"),
         controller.tilt() == null ? "" : " with feedback",
-        Limits.bytes((double) Files.size(file)));
+        Memory.show((double) Files.size(file)));
     print.line("states:      %s", Descriptions.of(controller.states()));
     print.line("actions:     %s", Descriptions.of(controller.actions()));
     print.line("horizon:     %s", Descriptions.of(schedule));

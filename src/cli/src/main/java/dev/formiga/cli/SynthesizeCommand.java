@@ -2,7 +2,7 @@ package dev.formiga.cli;
 
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Solution;
@@ -62,7 +62,7 @@ final class SynthesizeCommand implements Callable<Integer> {
     print.json(result);
     print.line(
         "Wrote %s (%s), designed in %.3f s.",
-        target, Limits.bytes((double) Files.size(target)), timing.seconds());
+        target, Memory.show((double) Files.size(target)), timing.seconds());
     print.line(
         "cost: %s nats%s",
         Numbers.show(design.cost()), scenario.schedule().isEndless() ? " a step" : "");

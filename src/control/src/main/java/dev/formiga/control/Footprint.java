@@ -1,5 +1,6 @@
 package dev.formiga.control;
 
+import dev.formiga.control.family.Families;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
@@ -12,9 +13,6 @@ public final class Footprint {
 
   private static final double BYTES_PER_STATE = 64;
   private static final double BYTES_PER_STEP = 100;
-
-  /** The vectors that a stationary feature design keeps while it solves for the long run. */
-  private static final double ENDLESS_VECTORS = 200;
 
   private Footprint() {}
 
@@ -43,7 +41,8 @@ public final class Footprint {
     boolean gaussian = family instanceof Family.Gaussian;
     double steps = scenario.schedule().steps();
     double vectors =
-        12.0 * plant.actions().size() + (scenario.schedule().isEndless() ? ENDLESS_VECTORS : steps);
+        12.0 * plant.actions().size()
+            + (scenario.schedule().isEndless() ? Families.ENDLESS_VECTORS : steps);
     double table = family.features().size() * (gaussian ? 1.0 : plant.actions().size());
     double parameters =
         (family.features().size() + 2.0) * (gaussian ? plant.actions().dimension() : 1);

@@ -2,7 +2,7 @@ package dev.formiga.control;
 
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.family.Families;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.linear.LinearSolver;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.population.Population;
@@ -36,8 +36,7 @@ public final class Synthesizer {
   public Synthesizer(Scenario scenario) {
     this.scenario = scenario;
     requireDesign(scenario);
-    Limits.requireMemory(
-        scenario.root().get("horizon").place(), Footprint.bytes(scenario), "synthesis");
+    Memory.require(scenario.root().get("horizon").place(), Footprint.bytes(scenario), "synthesis");
     boolean featured = scenario.family() instanceof Family.Featured;
     if (scenario.plant() instanceof FinitePlant) {
       Problem problem = new Problem(scenario);
@@ -122,7 +121,7 @@ public final class Synthesizer {
   public OptionalDouble freeCost(Progress progress) {
     if (scenario.family() instanceof Family.Free) return OptionalDouble.empty();
     Scenario free = Scenario.of(scenario.root().without("controller"));
-    if (!Limits.fitsInMemory(Footprint.bytes(free))) return OptionalDouble.empty();
+    if (!Memory.fits(Footprint.bytes(free))) return OptionalDouble.empty();
     return OptionalDouble.of(new Synthesizer(free).solver.solve(progress).cost());
   }
 }

@@ -1,4 +1,4 @@
-/** Loops that synthesis, filtering and simulation share. */
+/** Arithmetic and loops that synthesis, filtering and simulation share. */
 @NullMarked
 package dev.formiga.control.compute;
 

@@ -1,5 +1,6 @@
 package dev.formiga.control.dynamics;
 
+import dev.formiga.control.compute.Columns;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.formiga.control.dynamics;
 
+import dev.formiga.control.compute.Columns;
 import dev.formiga.control.io.Formula;
 import dev.formiga.control.plant.EquationsPlant;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.formiga.control.dynamics;
 
+import dev.formiga.control.compute.Columns;
 import dev.formiga.control.io.Formula;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.plant.EquationsPlant;
@@ -7,6 +8,7 @@ import dev.formiga.control.scenario.Distribution;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Problem;
+import dev.formiga.runtime.law.LogWeights;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.HashMap;
@@ -92,7 +94,7 @@ final class EquationsStart implements Start {
     double[] masses = new double[cells.size()];
     double[] point = new double[cells.dimension()];
     List<Axis> axes = cells.axes();
-    double top = Double.NEGATIVE_INFINITY;
+
     for (int cell = 0; cell < masses.length; cell++) {
       cells.point(cell, point, 0);
       masses[cell] = given.logWeight(cell, point);
@@ -101,11 +103,9 @@ final class EquationsStart implements Start {
         if (axis.isRange() && (point[v] == axis.min() || point[v] == axis.max()))
           masses[cell] -= Math.log(2);
       }
-      top = Math.max(top, masses[cell]);
     }
-    if (top == Double.NEGATIVE_INFINITY) return given.probabilities(); // which refuses it
-    for (int cell = 0; cell < masses.length; cell++) masses[cell] = Math.exp(masses[cell] - top);
-    return masses;
+    if (Double.isFinite(LogWeights.normalize(masses, masses))) return masses;
+    return given.probabilities(); // which refuses it
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.formiga.control.dynamics;
 
+import dev.formiga.control.compute.Columns;
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
 import java.util.Arrays;

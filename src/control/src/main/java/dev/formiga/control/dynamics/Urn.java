@@ -3,7 +3,6 @@ package dev.formiga.control.dynamics;
 import dev.formiga.control.plant.Row;
 import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 
 /** Draws an index in proportion to its weight, from any stream. A weight of 0 is never drawn. */
 public final class Urn {
@@ -17,9 +16,7 @@ public final class Urn {
 
   /** An urn of a row's indices. */
   Urn(Row row) {
-    this(
-        IntStream.range(0, row.size()).mapToDouble(row::value).toArray(),
-        lookUp(IntStream.range(0, row.size()).map(row::index).toArray()));
+    this(row.values(), lookUp(row.indices()));
   }
 
   private Urn(double[] weights, IntUnaryOperator label) {

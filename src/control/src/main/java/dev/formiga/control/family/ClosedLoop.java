@@ -1,6 +1,7 @@
 package dev.formiga.control.family;
 
 import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.control.synthesis.Resolvent;
 import java.util.Arrays;
@@ -57,7 +58,7 @@ final class ClosedLoop {
     UnaryOperator<double[]> system =
         value -> {
           double[] out = moves().backward(value);
-          double mean = Gmres.dot(start, value);
+          double mean = Vectors.dot(start, value);
           Arrays.setAll(out, x -> (1 + EPSILON) * value[x] - out[x] + mean);
           return out;
         };

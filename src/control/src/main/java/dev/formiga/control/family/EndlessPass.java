@@ -1,6 +1,7 @@
 package dev.formiga.control.family;
 
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.synthesis.Coupling;
 import dev.formiga.control.synthesis.Independent;
 import dev.formiga.control.synthesis.LawSink;
@@ -78,7 +79,7 @@ final class EndlessPass implements Pass {
   @Override
   public double settle(double[][] thetas, double cost) {
     rate(thetas[0]);
-    return expectedCost(loop.longRun(stationary));
+    return Vectors.dot(stepCost, loop.longRun(stationary));
   }
 
   private double rate(double[] theta) {
@@ -89,13 +90,7 @@ final class EndlessPass implements Pass {
     loop.close(fit.law);
     stationary = loop.longRun(problem.initial());
     evaluated = theta;
-    rate = expectedCost(stationary);
+    rate = Vectors.dot(stepCost, stationary);
     return rate;
-  }
-
-  private double expectedCost(double[] distribution) {
-    double sum = 0;
-    for (int x = 0; x < stepCost.length; x++) sum += distribution[x] * stepCost[x];
-    return sum;
   }
 }

@@ -11,6 +11,9 @@ import dev.formiga.runtime.law.GaussianLaw;
 
 /** The method for each family of laws. */
 public final class Families {
+  /** The vectors over states that a stationary design keeps while it solves for the long run. */
+  public static final int ENDLESS_VECTORS = Gmres.DIRECTIONS;
+
   private Families() {}
 
   /** The projection for a family that restricts each state alone: free, bounds or a mixture. */

@@ -1,7 +1,6 @@
 package dev.formiga.control.family;
 
 import dev.formiga.control.compute.Parallel;
-import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
@@ -22,10 +21,6 @@ final class FeatureTable {
   static double[][] of(Scenario scenario, List<String> texts, Space actions) {
     Space states = scenario.plant().states();
     Node list = scenario.root().get("controller").get("features");
-    Limits.requireMemory(
-        list.place(),
-        8.0 * states.size() * (actions.size() * (double) texts.size() + 3),
-        "the table of features");
     List<String> variables = new ArrayList<>(states.variables());
     variables.addAll(actions.variables());
     Features features = new Features(texts, variables);

@@ -1,5 +1,6 @@
 package dev.formiga.control.family;
 
+import dev.formiga.control.compute.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,8 +45,8 @@ final class Gmres {
       next = system.apply(basis.get(k));
       double[] column = new double[k + 2];
       for (int j = 0; j <= k; j++) {
-        column[j] = dot(basis.get(j), next);
-        addScaled(next, -column[j], basis.get(j));
+        column[j] = Vectors.dot(basis.get(j), next);
+        Vectors.combine(next, -column[j], basis.get(j), next);
       }
       column[k + 1] = norm(next);
       for (int j = 0; j < k; j++) rotate(column, j, cos[j], sin[j]);
@@ -59,7 +60,7 @@ final class Gmres {
     for (int k = triangle.size() - 1; k >= 0; k--) {
       double share = left[k] / triangle.get(k)[k];
       for (int j = 0; j < k; j++) left[j] -= share * triangle.get(k)[j];
-      addScaled(z, share, basis.get(k));
+      Vectors.combine(z, share, basis.get(k), z);
     }
   }
 
@@ -69,17 +70,7 @@ final class Gmres {
     v[j] = first;
   }
 
-  private static void addScaled(double[] to, double factor, double[] v) {
-    for (int i = 0; i < to.length; i++) to[i] += factor * v[i];
-  }
-
-  static double dot(double[] a, double[] b) {
-    double sum = 0;
-    for (int i = 0; i < a.length; i++) sum += a[i] * b[i];
-    return sum;
-  }
-
   private static double norm(double[] v) {
-    return Math.sqrt(dot(v, v));
+    return Math.sqrt(Vectors.dot(v, v));
   }
 }

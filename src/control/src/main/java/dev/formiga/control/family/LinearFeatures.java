@@ -1,14 +1,14 @@
 package dev.formiga.control.family;
 
+import dev.formiga.control.compute.Affine;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.io.Names;
+import dev.formiga.control.linear.LawStep;
 import dev.formiga.control.linear.LinearSolver;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Solution;
 import dev.formiga.control.synthesis.Solver;
 import dev.formiga.runtime.expr.Expression;
-import dev.formiga.runtime.expr.Operator;
-import dev.formiga.runtime.law.Features;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,16 +30,20 @@ final class LinearFeatures implements Solver {
   LinearFeatures(Scenario scenario, List<String> texts) {
     riccati = new LinearSolver(scenario);
     List<String> variables = scenario.plant().states().variables();
-    for (String text : texts)
-      (isAffine(Expression.parse(text).bind(variables, Map.of())) ? linear : others).add(text);
-    Features features = new Features(linear, variables);
     int n = variables.size();
-    origin = values(features, new double[n]);
-    SimpleMatrix slopes = new SimpleMatrix(linear.size(), n);
-    for (int i = 0; i < n; i++) {
-      double[] unit = new double[n];
-      unit[i] = 1;
-      slopes.insertIntoThis(0, i, values(features, unit).minus(origin));
+    Affine affine = new Affine(n);
+    List<Expression> kept = new ArrayList<>();
+    for (String text : texts) {
+      Expression feature = Expression.parse(text).bind(variables, Map.of());
+      (affine.isAffine(feature) ? linear : others).add(text);
+      if (affine.isAffine(feature)) kept.add(feature);
+    }
+    double[] zero = new double[n];
+    origin = new SimpleMatrix(kept.size(), 1);
+    SimpleMatrix slopes = new SimpleMatrix(kept.size(), n);
+    for (int k = 0; k < kept.size(); k++) {
+      origin.set(k, kept.get(k).evaluate(zero));
+      affine.slopes(kept.get(k), zero, slopes.getDDRM().data, k * n);
     }
     inverse =
         linear.size() < n || slopes.hasUncountable()
@@ -53,27 +57,6 @@ final class LinearFeatures implements Solver {
               + Names.list(variables)
               + " among the features, or describe the plant by equations");
     }
-  }
-
-  private static SimpleMatrix values(Features features, double[] point) {
-    SimpleMatrix values = new SimpleMatrix(features.size(), 1);
-    features.evaluate(point, values.getDDRM().data);
-    return values;
-  }
-
-  /** For a tree whose constant parts are folded. */
-  private static boolean isAffine(Expression tree) {
-    if (tree instanceof Expression.Unary unary)
-      return unary.operator() == Operator.NEGATE && isAffine(unary.argument());
-    if (!(tree instanceof Expression.Binary binary)) return true;
-    boolean scaled = binary.right() instanceof Expression.Constant && isAffine(binary.left());
-    return switch (binary.operator()) {
-      case ADD, SUBTRACT -> isAffine(binary.left()) && isAffine(binary.right());
-      case MULTIPLY ->
-          scaled || (binary.left() instanceof Expression.Constant && isAffine(binary.right()));
-      case DIVIDE -> scaled;
-      default -> false;
-    };
   }
 
   @Override
@@ -100,16 +83,11 @@ final class LinearFeatures implements Solver {
   }
 
   private double[] block(GaussianLaw law, int t) {
-    int m = law.actions().dimension();
-    SimpleMatrix gain = new SimpleMatrix(m, inverse.getNumRows());
-    SimpleMatrix offset = new SimpleMatrix(m, 1);
-    SimpleMatrix factor = new SimpleMatrix(m, m);
-    for (int i = 0; i < m; i++) {
-      for (int j = 0; j < gain.getNumCols(); j++) gain.set(i, j, law.gain(t, i, j));
-      for (int j = 0; j < m; j++) factor.set(i, j, law.factor(t, i, j));
-      offset.set(i, law.offset(t, i));
-    }
-    SimpleMatrix onFeatures = gain.mult(inverse);
-    return onFeatures.concatColumns(offset.minus(onFeatures.mult(origin)), factor).getDDRM().data;
+    LawStep step = LawStep.of(law, t);
+    SimpleMatrix onFeatures = step.gain().mult(inverse);
+    return onFeatures
+        .concatColumns(step.offset().minus(onFeatures.mult(origin)), step.factor())
+        .getDDRM()
+        .data;
   }
 }

@@ -1,10 +1,11 @@
 package dev.formiga.control.family;
 
 import dev.formiga.control.compute.Parallel;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.compute.Vectors;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.plant.LoopRows;
 import dev.formiga.control.plant.Row;
-import java.util.Arrays;
 
 /**
  * Products with P(x'|x) = Σ_u law[u][x]·s(x'|x,u). Its rows are stored if they surely fit, which
@@ -27,44 +28,26 @@ final class Moves {
     int n = kernel.states();
     double rowSize = kernel.rowSize();
     boolean stored =
-        rowSize <= LONGEST_ROW
-            && Limits.fitsInMemory(4 * 12.0 * n * Math.min(n, rowSize * law.length));
+        rowSize <= LONGEST_ROW && Memory.fits(4 * 12.0 * n * Math.min(n, rowSize * law.length));
     targets = new int[stored ? n : 0][];
     chances = new double[targets.length][];
     Parallel.ranges(targets.length, 1 + n / 16, this::store);
   }
 
   private void store(int from, int to) {
-    double[] sums = new double[targets.length];
-    int[] reached = new int[targets.length];
-    Row row = new Row();
+    LoopRows loop = new LoopRows(kernel, law);
     for (int x = from; x < to; x++) {
-      int count = 0;
-      for (int u = 0; u < law.length; u++) {
-        if (law[u][x] == 0) continue;
-        kernel.row(x, u, row);
-        for (int i = 0; i < row.size(); i++) {
-          double chance = law[u][x] * row.value(i);
-          if (chance > 0 && sums[row.index(i)] == 0) reached[count++] = row.index(i);
-          sums[row.index(i)] += chance;
-        }
-      }
-      targets[x] = Arrays.copyOf(reached, count);
-      chances[x] = Arrays.stream(targets[x]).mapToDouble(y -> sums[y]).toArray();
-      for (int y : targets[x]) sums[y] = 0;
+      Row row = loop.from(x);
+      targets[x] = row.indices();
+      chances[x] = row.values();
     }
   }
 
   /** Pᵀ·marginal. */
   double[] forward(double[] marginal) {
     double[] next = new double[marginal.length];
-    if (targets.length == 0) {
-      double[][] mass = new double[law.length][next.length];
-      for (int u = 0; u < law.length; u++) {
-        for (int x = 0; x < next.length; x++) mass[u][x] = law[u][x] * marginal[x];
-      }
-      kernel.push(mass, next);
-    }
+    if (targets.length == 0)
+      kernel.advance(law, marginal, new double[law.length][next.length], next);
     for (int x = 0; x < targets.length; x++) {
       int[] to = targets[x];
       double[] by = chances[x];
@@ -79,9 +62,7 @@ final class Moves {
     double[] expected = new double[value.length];
     if (targets.length == 0) {
       double[][] table = kernel.expect(value);
-      for (int u = 0; u < law.length; u++) {
-        for (int x = 0; x < value.length; x++) expected[x] += law[u][x] * table[u][x];
-      }
+      for (int u = 0; u < law.length; u++) Vectors.addProduct(law[u], table[u], expected);
     }
     Parallel.ranges(
         targets.length,

@@ -34,12 +34,10 @@ final class Target {
       double[] doom = terminal.clone();
       for (int t = schedule.steps() - 1; t >= 0; t--) builder.set(t, safeIdeal(t, doom));
       Backward.expectAtStart(problem, doom);
-      Arrays.setAll(doom, x -> Math.max(doom[x], terminal[x]));
-      if (!(schedule.repeats() || schedule.isEndless()) || Arrays.equals(doom, terminal)) {
+      if (!(schedule.repeats() || schedule.isEndless()) || !Backward.closeOff(terminal, doom)) {
         base = builder.build();
         return;
       }
-      System.arraycopy(doom, 0, terminal, 0, doom.length);
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.control.compute.Columns;
 import dev.formiga.control.compute.Parallel;
-import dev.formiga.control.dynamics.Columns;
 import dev.formiga.control.dynamics.Points;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicIntegerArray;

@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.scenario.Scenario;
@@ -35,7 +35,7 @@ final class ForwardFilter extends CloudFilter {
 
   private static int affordable(Scenario scenario) {
     Space states = scenario.plant().states();
-    Limits.requireMemory(
+    Memory.require(
         scenario.root().get("plant").place(),
         (8.0 * states.dimension() + 100) * states.size(),
         "a belief over every state");

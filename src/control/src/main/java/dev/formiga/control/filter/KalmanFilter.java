@@ -1,5 +1,6 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.control.compute.Affine;
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.Sensors;

@@ -1,5 +1,6 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.control.compute.Affine;
 import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.LinearPlant;
 import dev.formiga.control.plant.Plant;

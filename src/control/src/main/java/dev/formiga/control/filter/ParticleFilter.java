@@ -2,7 +2,7 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import java.util.Arrays;
 
 /**
@@ -45,7 +45,7 @@ public final class ParticleFilter extends CloudFilter {
   }
 
   private static int affordable(ParticleModel model, int count) {
-    Limits.requireMemory("--particles", (16.0 * model.dimension() + 70) * count, "this filter");
+    Memory.require("--particles", (16.0 * model.dimension() + 70) * count, "this filter");
     return count;
   }
 

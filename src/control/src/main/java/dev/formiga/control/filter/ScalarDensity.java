@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.control.compute.Columns;
 import dev.formiga.control.dynamics.ColumnExpression;
-import dev.formiga.control.dynamics.Columns;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.scenario.Sensors;
 import dev.formiga.runtime.expr.Expression;

@@ -1,6 +1,6 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.dynamics.Columns;
+import dev.formiga.control.compute.Columns;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +31,7 @@ public final class Series {
     Sensors given = Filters.sensors(scenario);
     plant = scenario.plant();
     sensors = given.names();
-    symbols = IntStream.range(0, sensors.size()).mapToObj(given::symbols).toList();
+    symbols = given.symbols();
     actions = plant.actions().size() == 1 ? List.of() : plant.actions().variables();
     List<String> columns = new ArrayList<>(sensors);
     columns.addAll(actions);

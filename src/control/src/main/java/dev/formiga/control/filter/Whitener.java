@@ -60,6 +60,6 @@ final class Whitener {
             .getDDRM();
     rows = CommonOps_DDRM.extract(sensor.c().getDDRM(), kept, m, all, all.length, null);
     TriangularSolver_DDRM.solveL(root.data, rows.data, m, all.length);
-    logScale = IntStream.range(0, m).mapToDouble(i -> Math.log(root.get(i, i))).sum();
+    logScale = Gaussian.logVolume(root);
   }
 }

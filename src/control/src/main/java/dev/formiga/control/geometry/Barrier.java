@@ -1,5 +1,6 @@
 package dev.formiga.control.geometry;
 
+import dev.formiga.control.compute.Vectors;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -92,7 +93,7 @@ final class Barrier {
     Metric factored = new Metric(metric);
     double[] dw = factored.solve(force);
     double[] lift = factored.solve(ones);
-    double nu = -Simplex.dot(ones, dw) / Simplex.dot(ones, lift);
+    double nu = -Vectors.dot(ones, dw) / Vectors.dot(ones, lift);
     Arrays.setAll(dw, k -> dw[k] + nu * lift[k]);
     return dw;
   }

@@ -1,5 +1,6 @@
 package dev.formiga.control.geometry;
 
+import dev.formiga.control.compute.Vectors;
 import java.util.Arrays;
 
 /**
@@ -65,8 +66,8 @@ final class Blend implements Descent.Objective {
       mixed[i] = Math.max(mixed[i], TINY);
       logs[i] = Math.log(mixed[i]);
     }
-    for (int k = 0; k < rows.length; k++) gradient[k] = prices[k] + Simplex.dot(rows[k], logs);
-    return Simplex.dot(weights, gradient);
+    for (int k = 0; k < rows.length; k++) gradient[k] = prices[k] + Vectors.dot(rows[k], logs);
+    return Vectors.dot(weights, gradient);
   }
 
   /** The family's Fisher metric Σ row_j·row_k/r, which is F's Hessian, at the last evaluation. */
@@ -76,7 +77,7 @@ final class Blend implements Descent.Objective {
     for (int j = 0; j < rows.length; j++) {
       metric[j] = new double[j + 1];
       for (int i = 0; i < scaled.length; i++) scaled[i] = rows[j][i] / mixed[i];
-      for (int k = 0; k <= j; k++) metric[j][k] = Simplex.dot(scaled, rows[k]);
+      for (int k = 0; k <= j; k++) metric[j][k] = Vectors.dot(scaled, rows[k]);
     }
     return metric;
   }

@@ -1,5 +1,6 @@
 package dev.formiga.control.geometry;
 
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -42,7 +43,7 @@ public final class ExponentialFamily {
   /** E_p[φ]. */
   public double[] moments(double[] p) {
     Simplex.requireLength(Simplex.require(p), logBase.length);
-    return Arrays.stream(features).mapToDouble(feature -> Simplex.dot(feature, p)).toArray();
+    return Arrays.stream(features).mapToDouble(feature -> Vectors.dot(feature, p)).toArray();
   }
 
   /** The Fisher metric at θ, which is the covariance of φ under r_θ. */
@@ -75,11 +76,11 @@ public final class ExponentialFamily {
     for (int step = 0; step < MOST_STEPS; step++) {
       double[] r = point(theta);
       double[] gradient =
-          Arrays.stream(centred).mapToDouble(feature -> Simplex.dot(feature, r)).toArray();
+          Arrays.stream(centred).mapToDouble(feature -> Vectors.dot(feature, r)).toArray();
       if (IntStream.range(0, gradient.length)
           .allMatch(k -> Math.abs(gradient[k]) <= TOLERANCE * largest(centred[k]))) return theta;
       double[] natural = new Metric(fisherMetric(theta)).solve(gradient);
-      double norm = Simplex.dot(gradient, natural);
+      double norm = Vectors.dot(gradient, natural);
 
       double before = crossEntropy(p, theta);
       double eta =
@@ -107,7 +108,7 @@ public final class ExponentialFamily {
     for (int k = 0; k < centred.length; k++) {
       double origin = features[k][mode];
       double[] shifted = Arrays.stream(features[k]).map(value -> value - origin).toArray();
-      double mean = Simplex.dot(shifted, p);
+      double mean = Vectors.dot(shifted, p);
       centred[k] = Arrays.stream(shifted).map(value -> value - mean).toArray();
     }
     return centred;

@@ -1,5 +1,6 @@
 package dev.formiga.control.geometry;
 
+import dev.formiga.control.compute.Vectors;
 import java.util.Arrays;
 
 /**
@@ -21,11 +22,7 @@ public final class Simplex {
   /** D(p ‖ q) = Σ p ln(p/q). It is +∞ if p has weight where q has none. */
   public static double divergence(double[] p, double[] q) {
     requireLength(require(q), require(p).length);
-    double sum = 0;
-    for (int i = 0; i < p.length; i++) {
-      if (p[i] > 0) sum += p[i] * (Math.log(p[i]) - Math.log(q[i]));
-    }
-    return sum;
+    return Vectors.divergence(p, logs(q));
   }
 
   /** H(p) = −Σ p ln p. */
@@ -72,12 +69,6 @@ public final class Simplex {
   static void requireLength(double[] values, int length) {
     if (values.length != length)
       throw new IllegalArgumentException(values.length + " numbers were given for " + length);
-  }
-
-  static double dot(double[] a, double[] b) {
-    double sum = 0;
-    for (int i = 0; i < a.length; i++) sum += a[i] * b[i];
-    return sum;
   }
 
   static double[] logs(double[] p) {

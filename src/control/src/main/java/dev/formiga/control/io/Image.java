@@ -54,7 +54,7 @@ public final class Image {
   private static void requireSize(Path file, int width, int height) {
     double pixels = (double) width * height;
     Limits.require(file.toString(), pixels, Limits.CELLS, "pixels", "Crop it or scale it down");
-    Limits.requireMemory(file.toString(), 5 * pixels, "this picture");
+    Memory.require(file.toString(), 5 * pixels, "this picture");
   }
 
   /** The number of rows. */

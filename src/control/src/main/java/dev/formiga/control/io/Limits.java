@@ -74,36 +74,4 @@ public final class Limits {
       throw new UncheckedIOException(e);
     }
   }
-
-  /** Whether this JVM may take that many bytes, with room to spare for its collector. */
-  public static boolean fitsInMemory(double bytes) {
-    return bytes <= usableMemory();
-  }
-
-  private static double usableMemory() {
-    return 0.85 * Runtime.getRuntime().maxMemory();
-  }
-
-  /** Refuses a job, such as "synthesis", that needs more memory than this JVM may take. */
-  public static void requireMemory(String place, double bytes, String job) {
-    if (fitsInMemory(bytes)) return;
-    throw new InputException(
-        place,
-        job
-            + " needs about "
-            + bytes(bytes)
-            + " of memory, past this run's limit of "
-            + bytes(usableMemory()),
-        "Make it smaller, or allow more memory, as in FORMIGA_OPTS=-Xmx"
-            + (long) Math.ceil(bytes / 0.7e9)
-            + "g");
-  }
-
-  /** A size for people, such as "26.1 MB". */
-  public static String bytes(double bytes) {
-    String[] units = {"bytes", "kB", "MB", "GB", "TB", "PB"};
-    int unit = Math.min(units.length - 1, (int) (Math.log10(Math.max(1, bytes)) / 3));
-    return String.format(
-        Locale.ROOT, unit == 0 ? "%.0f %s" : "%.1f %s", bytes / Math.pow(1000, unit), units[unit]);
-  }
 }

@@ -83,7 +83,7 @@ public final class Matrix {
     }
     rows.add(row);
     places.add(place);
-    Limits.requireMemory(place, 8.0 * rows.size() * row.length, "this matrix");
+    Memory.require(place, 8.0 * rows.size() * row.length, "this matrix");
   }
 
   private Matrix filled(String place) {

@@ -176,6 +176,12 @@ public final class Node {
     throw error(path() + " has " + items().size() + " numbers", "Give " + count);
   }
 
+  /** The list's texts, of which there must be {@code count}. */
+  public List<String> texts(int count) {
+    if (items().size() == count) return items().stream().map(Node::text).toList();
+    throw error(path() + " has " + items().size() + " names", "Give " + count);
+  }
+
   /** The keys and their values, in the file's order. */
   public Map<String, Node> entries() {
     if (entries == null)
@@ -213,6 +219,11 @@ public final class Node {
   /** The value of a key that may be absent. */
   public Optional<Node> find(String key) {
     return Optional.ofNullable(entries().get(key));
+  }
+
+  /** The value of a key, or else this node: where a message about that key points. */
+  public Node near(String key) {
+    return find(key).orElse(this);
   }
 
   /** Whether it has the key. */

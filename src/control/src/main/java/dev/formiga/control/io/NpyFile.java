@@ -56,7 +56,7 @@ public final class NpyFile {
       if (count * dict.dataType().size() > Files.size(file) - header.dataOffset()) {
         throw new InputException(place, "the file is truncated", "Save it again with numpy.save");
       }
-      Limits.requireMemory(place, 28 * count, "this array");
+      Memory.require(place, 28 * count, "this array");
       double[] data = Npy.read(file.toFile()).asDoubleArray().data();
       for (double value : data) {
         if (!Double.isFinite(value))

@@ -2,6 +2,8 @@ package dev.formiga.control.io;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Locale;
 
 /** Plain decimal numbers, in files and in messages. */
 public final class Numbers {
@@ -28,5 +30,21 @@ public final class Numbers {
     return Math.abs(value) >= 1 && Math.abs(value) < 1e15
         ? rounded.toPlainString()
         : rounded.toString();
+  }
+
+  /** The same, to fewer significant digits. */
+  public static String show(double value, int digits, RoundingMode rounding) {
+    if (!Double.isFinite(value)) return show(value);
+    return show(BigDecimal.valueOf(value).round(new MathContext(digits, rounding)).doubleValue());
+  }
+
+  /** The same, rounded to the nearest. */
+  public static String show(double value, int digits) {
+    return show(value, digits, RoundingMode.HALF_EVEN);
+  }
+
+  /** A count of things, as in "1 run" and "2,000 runs". */
+  public static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 }

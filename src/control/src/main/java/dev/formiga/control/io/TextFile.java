@@ -15,7 +15,7 @@ public final class TextFile {
   public static List<String> lines(Path file, long limit) {
     Limits.requireFile(file, limit);
     try {
-      Limits.requireMemory(file.toString(), 4.0 * Files.size(file), "this file");
+      Memory.require(file.toString(), 4.0 * Files.size(file), "this file");
       return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
           .replace("\uFEFF", "")
           .lines()

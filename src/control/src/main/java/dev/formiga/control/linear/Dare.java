@@ -1,5 +1,6 @@
 package dev.formiga.control.linear;
 
+import dev.formiga.control.plant.Gaussian;
 import java.util.Comparator;
 import java.util.Optional;
 import org.ejml.data.Complex_F64;
@@ -38,8 +39,8 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
       SimpleMatrix w = SimpleMatrix.identity(a.getNumRows()).plus(g.mult(h));
       SimpleMatrix wa = w.solve(a);
       SimpleMatrix growth = a.transpose().mult(h).mult(wa);
-      g = symmetric(g.plus(a.mult(w.solve(g)).mult(a.transpose())));
-      h = symmetric(h.plus(growth));
+      g = Gaussian.symmetric(g.plus(a.mult(w.solve(g)).mult(a.transpose())));
+      h = Gaussian.symmetric(h.plus(growth));
       a = a.mult(wa);
       if (a.elementMaxAbs() < 1e-9 && growth.normF() <= 1e-15 * h.normF())
         return Optional.of(new Dare(h, Double.POSITIVE_INFINITY, i));
@@ -70,7 +71,7 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
     SimpleMatrix power = f;
     SimpleMatrix sum = e;
     for (int i = 0; i < MOST_DOUBLINGS && !power.hasUncountable(); i++) {
-      if (power.elementMaxAbs() < 1e-10) return Optional.of(symmetric(sum));
+      if (power.elementMaxAbs() < 1e-10) return Optional.of(Gaussian.symmetric(sum));
       sum = sum.plus(power.transpose().mult(sum).mult(power));
       power = power.mult(power);
     }
@@ -94,9 +95,5 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
                           .getSingularValues();
                   return singular[2 * a.getNumRows() - 1];
                 }));
-  }
-
-  static SimpleMatrix symmetric(SimpleMatrix matrix) {
-    return matrix.plus(matrix.transpose()).scale(0.5);
   }
 }

@@ -2,6 +2,7 @@ package dev.formiga.control.linear;
 
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
@@ -51,25 +52,27 @@ public final class LinearSolver implements Solver {
     if (action == null) {
       throw scenario
           .root()
-          .find("ideal")
-          .orElse(scenario.root())
+          .near("ideal")
           .error("a linear plant needs ideal.action", "Add it, as in action: {covariance: [[1]]}");
     }
     idealAction = action;
     agents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
     int n = plant.states().dimension();
-    wu = Dare.symmetric(action.covariance().invert()).scale(scenario.effort());
+    wu = Gaussian.symmetric(action.covariance().invert()).scale(scenario.effort());
     actionPull = wu.mult(action.mean());
     double constant =
         action.mean().dot(actionPull)
-            + scenario.effort() * (logDet(action.covariance()) - wu.getNumRows());
+            + scenario.effort() * (Gaussian.logDet(action.covariance()) - wu.getNumRows());
     Gaussian state = ideals.state();
-    wx = state == null ? new SimpleMatrix(n, n) : Dare.symmetric(state.covariance().invert());
+    wx = state == null ? new SimpleMatrix(n, n) : Gaussian.symmetric(state.covariance().invert());
     statePull = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
     if (state != null) {
       Gaussian.requireDefinite(plant.noise(), scenario.root().get("plant").get("noise"));
       constant +=
-          state.mean().dot(statePull) + logDet(state.covariance()) - logDet(plant.noise()) - n;
+          state.mean().dot(statePull)
+              + Gaussian.logDet(state.covariance())
+              - Gaussian.logDet(plant.noise())
+              - n;
     }
     fixedCost = constant;
   }
@@ -144,14 +147,14 @@ public final class LinearSolver implements Solver {
     SimpleMatrix covariance =
         scenario.family() instanceof Family.FixedCovariance fixed
             ? fixed.covariance()
-            : Dare.symmetric(price.invert()).scale(scenario.effort());
+            : Gaussian.symmetric(price.invert()).scale(scenario.effort());
     SimpleMatrix root = Gaussian.root(covariance);
     double cost =
         (fixedCost
                 + noiseCost
                 - offset.dot(pull)
                 + traceOfProduct(price, covariance)
-                - scenario.effort() * logDetFromRoot(root))
+                - scenario.effort() * 2 * Gaussian.logVolume(root.getDDRM()))
             / 2;
     SimpleMatrix next =
         transposeTimes(SimpleMatrix.wrap(riccati.closedLoop()), g)
@@ -199,18 +202,6 @@ public final class LinearSolver implements Solver {
   }
 
   private static double traceOfProduct(SimpleMatrix a, SimpleMatrix symmetric) {
-    double sum = 0;
-    for (int i = 0; i < a.getNumElements(); i++) sum += a.get(i) * symmetric.get(i);
-    return sum;
-  }
-
-  private static double logDet(SimpleMatrix covariance) {
-    return logDetFromRoot(Gaussian.root(covariance));
-  }
-
-  private static double logDetFromRoot(SimpleMatrix root) {
-    double sum = 0;
-    for (int i = 0; i < root.getNumRows(); i++) sum += 2 * Math.log(root.get(i, i));
-    return sum;
+    return Vectors.dot(a.getDDRM().data, symmetric.getDDRM().data);
   }
 }

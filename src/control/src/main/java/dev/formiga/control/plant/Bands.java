@@ -2,6 +2,7 @@ package dev.formiga.control.plant;
 
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.runtime.space.Axis;
 import org.apache.commons.numbers.gamma.Erfc;
 
@@ -39,7 +40,7 @@ final class Bands {
     }
     Limits.require(
         place, (double) total, Limits.TRANSITIONS, "transition probabilities", "Use fewer points");
-    Limits.requireMemory(place, 8.0 * total + 40.0 * means.length, "this plant");
+    Memory.require(place, 8.0 * total + 40.0 * means.length, "this plant");
     weights = new double[(int) total];
     entropy = new double[means.length];
     Parallel.ranges(

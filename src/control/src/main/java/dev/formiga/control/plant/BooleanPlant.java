@@ -1,19 +1,7 @@
 package dev.formiga.control.plant;
 
-import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
-import dev.formiga.control.io.Names;
-import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Numbers;
-import dev.formiga.control.io.Problems;
-import dev.formiga.control.io.RowSums;
-import dev.formiga.control.io.TextFile;
 import dev.formiga.runtime.space.ProductSpace;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A Boolean network that updates all genes at once. Each gene picks one of its rules by their
@@ -25,9 +13,7 @@ public final class BooleanPlant implements FinitePlant {
   private final List<List<BooleanKernel.Choice>> choices;
   private final double flip;
 
-  private record Line(String place, String rule, double probability) {}
-
-  private BooleanPlant(
+  BooleanPlant(
       ProductSpace states,
       ProductSpace actions,
       List<List<BooleanKernel.Choice>> choices,
@@ -36,115 +22,6 @@ public final class BooleanPlant implements FinitePlant {
     this.actions = actions;
     this.choices = choices;
     this.flip = flip;
-  }
-
-  static BooleanPlant read(Node node) {
-    node.allow("type", "rules", "network", "inputs", "flip");
-    Map<String, List<Line>> rules =
-        node.either("rules", "network").equals("rules")
-            ? inline(node.get("rules"))
-            : network(node.get("network").toFile());
-    List<String> inputs = node.find("inputs").map(list -> inputs(list, rules)).orElse(List.of());
-    inputs.forEach(rules::remove);
-    if (rules.isEmpty())
-      throw node.error("the network has no gene that is not an input", "Give it a rule");
-    Sizes.require(node, Math.pow(2, rules.size()), Math.pow(2, inputs.size()));
-    List<String> genes = List.copyOf(rules.keySet());
-    List<String> names = new ArrayList<>(inputs);
-    names.addAll(genes);
-    List<List<BooleanKernel.Choice>> choices = new ArrayList<>();
-    Problems problems = new Problems();
-    rules.forEach((gene, lines) -> problems.check(() -> choices.add(choices(gene, lines, names))));
-    problems.throwIfAny();
-    double flip = node.find("flip").map(value -> value.number(0, 1)).orElse(0.0);
-    return new BooleanPlant(ProductSpace.binary(genes), ProductSpace.binary(inputs), choices, flip);
-  }
-
-  private static List<String> inputs(Node list, Map<String, List<Line>> rules) {
-    List<String> inputs = new ArrayList<>();
-    for (Node item : list.items()) {
-      String name = item.text();
-      if (inputs.contains(name))
-        throw item.error("plant.inputs has " + Names.quote(name) + " twice", "Keep one");
-      boolean used =
-          rules.containsKey(name)
-              || rules.values().stream()
-                  .flatMap(List::stream)
-                  .anyMatch(line -> List.of(line.rule().split("[\\s!&|()]+", -1)).contains(name));
-      if (!used)
-        throw item.error(
-            "the input " + Names.quote(name) + " is in no rule",
-            Names.suggest(name, rules.keySet()));
-      inputs.add(name);
-      Sizes.require(list, 1, Math.pow(2, inputs.size()));
-    }
-    return inputs;
-  }
-
-  /** Each gene has a rule, or a mapping from rules to their probabilities. */
-  private static Map<String, List<Line>> inline(Node node) {
-    Map<String, List<Line>> rules = new LinkedHashMap<>();
-    node.entries()
-        .forEach(
-            (gene, value) -> {
-              List<Line> lines = new ArrayList<>();
-              if (value.isMap())
-                value
-                    .entries()
-                    .forEach(
-                        (rule, chance) ->
-                            lines.add(new Line(chance.place(), rule, chance.number(0, 1))));
-              if (lines.isEmpty()) lines.add(new Line(value.place(), value.text(), 1));
-              rules.put(gene, lines);
-            });
-    return rules;
-  }
-
-  /** BoolNet's lines are "target, rule" or "target, rule, probability", under a header. */
-  private static Map<String, List<Line>> network(Path file) {
-    Map<String, List<Line>> rules = new LinkedHashMap<>();
-    List<String> lines = TextFile.lines(file, Limits.TEXT_BYTES);
-    for (int i = 0; i < lines.size(); i++) {
-      String place = file + ":" + (i + 1);
-      String line = lines.get(i).split("#", 2)[0].strip();
-      String[] cells = line.split(",", -1);
-      if (line.isEmpty() || cells[0].strip().equalsIgnoreCase("targets")) continue;
-      double probability = cells.length == 3 ? Numbers.parse(cells[2].strip()) : 1;
-      if (cells.length < 2
-          || cells.length > 3
-          || cells[0].isBlank()
-          || !(probability >= 0 && probability <= 1)) {
-        throw new InputException(
-            place,
-            Names.quote(line) + " is not a rule",
-            "Write \"gene, rule\" or \"gene, rule, probability\", and start a comment with #");
-      }
-      rules
-          .computeIfAbsent(cells[0].strip(), gene -> new ArrayList<>())
-          .add(new Line(place, cells[1].strip(), probability));
-    }
-    return rules;
-  }
-
-  private static List<BooleanKernel.Choice> choices(
-      String gene, List<Line> lines, List<String> names) {
-    double sum = lines.stream().mapToDouble(Line::probability).sum();
-    if (!RowSums.isOne(sum)) {
-      throw new InputException(
-          lines.get(0).place(),
-          "the probabilities of the rules for "
-              + Names.quote(gene)
-              + " sum to "
-              + Numbers.show(sum),
-          "Make them sum to 1, within 0.001");
-    }
-    return lines.stream()
-        .map(
-            line ->
-                new BooleanKernel.Choice(
-                    BooleanRule.parse(line.rule(), names, line.place()), line.probability() / sum))
-        .filter(choice -> choice.probability() > 0)
-        .toList();
   }
 
   @Override

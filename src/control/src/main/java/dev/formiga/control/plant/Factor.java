@@ -1,7 +1,7 @@
 package dev.formiga.control.plant;
 
 import dev.formiga.control.compute.Parallel;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
@@ -33,7 +33,7 @@ final class Factor {
     boolean acted = plant.actions().variables().stream().anyMatch(law::uses);
     casesPerAction = acted ? named.size() : 0;
     int cases = named.size() * (acted ? actions.size() : 1);
-    Limits.requireMemory(place, 40.0 * cases, "this plant");
+    Memory.require(place, 40.0 * cases, "this plant");
     caseOfState = cases(plant.states(), named);
     means = new double[cases];
     stds = new double[cases];

@@ -3,6 +3,7 @@ package dev.formiga.control.plant;
 import dev.formiga.control.io.Matrix;
 import dev.formiga.control.io.Node;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
 import org.ejml.interfaces.decomposition.CholeskyDecomposition_F64;
 import org.ejml.interfaces.decomposition.EigenDecomposition_F64;
@@ -34,9 +35,9 @@ public record Gaussian(SimpleMatrix mean, SimpleMatrix covariance) {
     if (given.minus(given.transpose()).elementMaxAbs() > 1e-8 * scale) {
       throw node.error(node.path() + " is not symmetric", "Make each entry equal its mirror image");
     }
-    SimpleMatrix symmetric = given.plus(given.transpose()).scale(0.5);
+    SimpleMatrix symmetric = symmetric(given);
     SimpleMatrix padded = symmetric.plus(SimpleMatrix.identity(size).scale(1e-12 * scale));
-    if (scale > 0 && !isDefinite(padded)) {
+    if (scale > 0 && !MatrixFeatures_DDRM.isPositiveDefinite(padded.getDDRM())) {
       throw node.error(
           node.path() + " is not positive semidefinite",
           "Give a covariance, in which no direction has a negative variance");
@@ -46,15 +47,10 @@ public record Gaussian(SimpleMatrix mean, SimpleMatrix covariance) {
 
   /** Refuses a covariance that has no inverse, and returns it otherwise. */
   public static SimpleMatrix requireDefinite(SimpleMatrix covariance, Node node) {
-    if (isDefinite(covariance)) return covariance;
+    if (MatrixFeatures_DDRM.isPositiveDefinite(covariance.getDDRM())) return covariance;
     throw node.error(
         node.path() + " is not positive definite, so the divergence is infinite",
         "Give every direction some variance");
-  }
-
-  private static boolean isDefinite(SimpleMatrix matrix) {
-    return DecompositionFactory_DDRM.chol(matrix.getNumRows(), true)
-        .decompose(matrix.getDDRM().copy());
   }
 
   /** An F with F Fᵀ = covariance: the lower Cholesky factor, or V √Λ if there is none. */
@@ -72,5 +68,22 @@ public record Gaussian(SimpleMatrix mean, SimpleMatrix covariance) {
       root.insertIntoThis(0, i, SimpleMatrix.wrap(eigen.getEigenVector(i)).scale(spread));
     }
     return root;
+  }
+
+  /** ln det of a covariance. */
+  public static double logDet(SimpleMatrix covariance) {
+    return 2 * logVolume(root(covariance).getDDRM());
+  }
+
+  /** ln |det L| for a triangular L, which is half the ln det of L Lᵀ. */
+  public static double logVolume(DMatrixRMaj root) {
+    double sum = 0;
+    for (int i = 0; i < root.numRows; i++) sum += Math.log(Math.abs(root.get(i, i)));
+    return sum;
+  }
+
+  /** (M + Mᵀ)/2. */
+  public static SimpleMatrix symmetric(SimpleMatrix matrix) {
+    return matrix.plus(matrix.transpose()).scale(0.5);
   }
 }

@@ -1,6 +1,6 @@
 package dev.formiga.control.plant;
 
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.io.Node;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
@@ -29,7 +29,7 @@ public final class GridPlant implements FinitePlant {
     double slip = node.find("slip").map(value -> value.number(0, 1)).orElse(0.0);
     CellSpace cells = cells(node);
     Sizes.require(node, cells.size(), MOVES.size());
-    Limits.requireMemory(node.place(), 20.0 * cells.size(), "this map");
+    Memory.require(node.place(), 20.0 * cells.size(), "this map");
     return new GridPlant(cells, slip);
   }
 

@@ -1,6 +1,7 @@
 package dev.formiga.control.plant;
 
 import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.compute.Vectors;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +109,14 @@ public abstract class Kernel {
         for (int i = 0; i < row.size(); i++) next[row.index(i)] += mass[u][x] * row.value(i);
       }
     }
+  }
+
+  /**
+   * Moves a marginal on under a law given as [u][x]. {@code mass} is scratch space like the law.
+   */
+  public final void advance(double[][] law, double[] marginal, double[][] mass, double[] next) {
+    for (int u = 0; u < actions; u++) Vectors.multiply(marginal, law[u], mass[u]);
+    push(mass, next);
   }
 
   /** The entropy of s(·|x,u) in nats, as [u][x]. The table is shared: do not change it. */

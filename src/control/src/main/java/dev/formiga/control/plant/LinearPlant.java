@@ -45,17 +45,11 @@ public record LinearPlant(
 
   private static RealSpace names(
       Node plant, String key, String prefix, int count, Set<String> taken) {
-    if (plant.has(key) && plant.get(key).items().size() != count) {
-      throw plant
-          .get(key)
-          .error(
-              "plant." + key + " has " + plant.get(key).items().size() + " names", "Give " + count);
-    }
     List<String> names =
         plant.has(key)
-            ? plant.get(key).items().stream().map(Node::text).toList()
+            ? plant.get(key).texts(count)
             : IntStream.rangeClosed(1, count).mapToObj(i -> prefix + i).toList();
-    for (String name : names) EquationsPlant.claim(name, plant.find(key).orElse(plant), taken);
+    for (String name : names) EquationsReader.claim(name, plant.near(key), taken);
     return new RealSpace(names);
   }
 }

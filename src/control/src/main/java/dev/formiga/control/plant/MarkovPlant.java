@@ -1,6 +1,7 @@
 package dev.formiga.control.plant;
 
 import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.runtime.space.NamedSpace;
@@ -31,7 +32,7 @@ public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions)
 
   private static NamedSpace space(String variable, Node node) {
     if (!node.isList()) {
-      Limits.requireMemory(node.place(), 150.0 * count(node), "this plant");
+      Memory.require(node.place(), 150.0 * count(node), "this plant");
       return new NamedSpace(
           variable, IntStream.range(0, count(node)).mapToObj(Integer::toString).toList());
     }

@@ -2,6 +2,8 @@ package dev.formiga.control.plant;
 
 import dev.formiga.control.io.Node;
 import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /** What is controlled: its states, its actions and how one step moves it. */
@@ -17,13 +19,27 @@ public sealed interface Plant permits FinitePlant, LinearPlant {
     return Map.of();
   }
 
+  /** The state's variables, then the action's. */
+  default List<String> variables() {
+    List<String> variables = new ArrayList<>(states().variables());
+    variables.addAll(actions().variables());
+    return variables;
+  }
+
+  /** What an expression about one step may name besides constants: {@link #variables}, then t. */
+  default List<String> slots() {
+    List<String> slots = variables();
+    slots.add("t");
+    return slots;
+  }
+
   /** Reads a scenario's {@code plant}. */
   static Plant read(Node node) {
     return switch (node.get("type").choice("markov", "equations", "grid", "boolean", "linear")) {
       case "markov" -> MarkovPlant.read(node);
-      case "equations" -> EquationsPlant.read(node);
+      case "equations" -> EquationsReader.read(node);
       case "grid" -> GridPlant.read(node);
-      case "boolean" -> BooleanPlant.read(node);
+      case "boolean" -> NetworkReader.read(node);
       default -> LinearPlant.read(node);
     };
   }

@@ -24,6 +24,16 @@ public final class Row {
     return values[i];
   }
 
+  /** The indices, in a new array. */
+  public int[] indices() {
+    return Arrays.copyOf(indices, size);
+  }
+
+  /** The values, in a new array. */
+  public double[] values() {
+    return Arrays.copyOf(values, size);
+  }
+
   /** Removes every entry. */
   public void clear() {
     size = 0;

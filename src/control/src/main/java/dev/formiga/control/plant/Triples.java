@@ -1,7 +1,7 @@
 package dev.formiga.control.plant;
 
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.RowSums;
 import dev.formiga.control.io.Table;
@@ -35,7 +35,7 @@ final class Triples {
   }
 
   Kernel read(Path file) {
-    Limits.requireMemory(file.toString(), 8.0 * states.size() * actions.size(), "this table");
+    Memory.require(file.toString(), 8.0 * states.size() * actions.size(), "this table");
     Table table = Table.open(file, COLUMNS);
     table.forEach(row -> add(file, row));
     int[] start = new int[states.size() * actions.size() + 1];
@@ -69,7 +69,7 @@ final class Triples {
       throw row.error(
           "the probability " + row.text(3) + " is negative", "Give a number from 0 to 1");
     if (size == pairs.length) {
-      Limits.requireMemory(file.toString(), 60.0 * size, "this table");
+      Memory.require(file.toString(), 60.0 * size, "this table");
       pairs = Arrays.copyOf(pairs, 2 * size);
       nexts = Arrays.copyOf(nexts, 2 * size);
       probabilities = Arrays.copyOf(probabilities, 2 * size);

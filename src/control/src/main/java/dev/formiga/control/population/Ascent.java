@@ -2,6 +2,7 @@ package dev.formiga.control.population;
 
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.io.Numbers;
 
 /**

@@ -1,11 +1,13 @@
 package dev.formiga.control.population;
 
 import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.scenario.Objective;
 import dev.formiga.control.synthesis.PerStep;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.control.synthesis.Solution;
+import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -134,18 +136,13 @@ final class DensityGoal implements Goal {
 
   /** Writes ν, and returns the logarithm of its normaliser. */
   private double ask(int k, double[] prices, double stress, double[] asked) {
-    double top = Double.NEGATIVE_INFINITY;
     for (int x = 0; x < states; x++) {
-      asked[x] = logTarget[k][x] + prices[k * states + x] / stress;
-      if (reachable[k][x] && asked[x] > top) top = asked[x];
+      asked[x] =
+          reachable[k][x]
+              ? logTarget[k][x] + prices[k * states + x] / stress
+              : Double.NEGATIVE_INFINITY;
     }
-    double sum = 0;
-    for (int x = 0; x < states; x++) {
-      asked[x] = reachable[k][x] ? Math.exp(asked[x] - top) : 0;
-      sum += asked[x];
-    }
-    for (int x = 0; x < states; x++) asked[x] /= sum;
-    return top + Math.log(sum);
+    return LogWeights.normalize(asked, asked);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.formiga.control.population;
 
+import dev.formiga.control.compute.Vectors;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 

@@ -1,5 +1,7 @@
 package dev.formiga.control.population;
 
+import dev.formiga.control.compute.Vectors;
+
 /**
  * A preconditioner for tracking. It takes the fleet for one number, y' = a·y + noise, whose noise
  * has the variance of what agents choose. The Newton matrix is then the covariance of noisy

@@ -1,5 +1,6 @@
 package dev.formiga.control.population;
 
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.synthesis.Backward;
 import dev.formiga.control.synthesis.LawSink;
@@ -50,15 +51,11 @@ final class Response {
    * repeats from ending where it could not start again.
    */
   double begin(double[] prices) {
-    double[] terminal = values[model.steps];
+    boolean repeats = model.problem.scenario().schedule().repeats();
     while (true) {
       if (Double.isInfinite(plan(prices))) goal.refuseIfAtFault(values[0]);
       double value = Backward.expectAtStart(model.problem, values[0]);
-      double[] before = terminal.clone();
-      if (model.problem.scenario().schedule().repeats()) {
-        Arrays.setAll(terminal, x -> Double.isInfinite(values[0][x]) ? values[0][x] : before[x]);
-      }
-      if (Arrays.equals(before, terminal)) return value;
+      if (!repeats || !Backward.closeOff(values[model.steps], values[0])) return value;
     }
   }
 
@@ -121,8 +118,7 @@ final class Response {
 
   /** Moves a mass on from step t, under the law. */
   void advance(int t, double[] now, double[] next) {
-    for (int u = 0; u < model.actions; u++) Vectors.multiply(now, law[t][u], mass[u]);
-    model.kernels[t].push(mass, next);
+    model.kernels[t].advance(law[t], now, mass, next);
   }
 
   /**

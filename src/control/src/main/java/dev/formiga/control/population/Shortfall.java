@@ -1,7 +1,6 @@
 package dev.formiga.control.population;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
+import dev.formiga.control.io.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -50,14 +49,14 @@ final class Shortfall {
     double error = errors[worst - 1];
     return List.of(
         "The fleet falls short of the reference by more than "
-            + brief(tolerance)
+            + Numbers.show(tolerance, 3)
             + " at "
             + (steps.size() == 1 ? "step " : "steps ")
             + runs()
             + "; at step "
             + worst
             + " it is "
-            + brief(Math.abs(error))
+            + Numbers.show(Math.abs(error), 3)
             + (error < 0 ? " below" : " above")
             + ". No law does better at this weight: raise objective.weight, or, if that does not help, ask for less.");
   }
@@ -74,9 +73,5 @@ final class Shortfall {
         + " and later ("
         + steps.size()
         + " in all)";
-  }
-
-  private static String brief(double value) {
-    return new BigDecimal(value, new MathContext(3)).stripTrailingZeros().toPlainString();
   }
 }

@@ -1,5 +1,6 @@
 package dev.formiga.control.population;
 
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.scenario.Objective;
 import dev.formiga.control.synthesis.PerStep;
 import dev.formiga.control.synthesis.Solution;

@@ -142,9 +142,7 @@ final class FamilyReader {
   }
 
   private Family exponential() {
-    List<String> slots = new ArrayList<>(plant.states().variables());
-    slots.addAll(actions.variables());
-    List<String> features = features(slots);
+    List<String> features = features(plant.variables());
     for (Node item : terms("features")) {
       if (actions.variables().stream().anyMatch(Formula.read(item)::uses)) continue;
       String hint =

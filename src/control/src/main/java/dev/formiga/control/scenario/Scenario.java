@@ -2,6 +2,7 @@ package dev.formiga.control.scenario;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Problems;
 import dev.formiga.control.plant.Plant;
@@ -64,7 +65,7 @@ public final class Scenario {
     Plant read = problems.require(() -> Plant.read(root.get("plant")));
     plant = read;
     if (root.has("horizon"))
-      Limits.requireMemory(
+      Memory.require(
           root.get("plant").place(), 32.0 * read.states().size(), "just reading this scenario");
     Optional<SafeAction> unset = Optional.of(new SafeAction.Unset());
     safeAction =
@@ -87,7 +88,7 @@ public final class Scenario {
         problems.read(
             () ->
                 root.find("simulation")
-                    .map(node -> Simulation.read(node, read))
+                    .map(node -> SimulationReader.read(node, read))
                     .orElse(Simulation.PLAIN),
             Simulation.PLAIN);
     ideals = problems.require(() -> Ideals.read(root, read));
@@ -197,6 +198,6 @@ public final class Scenario {
 
   /** A refusal of a key in combination with something else, to throw. */
   public InputException unsupported(String key, String combination, String fix) {
-    return root.find(key).orElse(root).error(combination + " is not supported", fix);
+    return root.near(key).error(combination + " is not supported", fix);
   }
 }

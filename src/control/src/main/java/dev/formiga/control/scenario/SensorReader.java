@@ -91,7 +91,7 @@ final class SensorReader {
         IntStream.rangeClosed(1, m).mapToObj(i -> name.orElse("y") + i).toList();
     List<String> names =
         node.has("names")
-            ? labels(node.get("names"), m)
+            ? node.get("names").texts(m)
             : m == 1 && name.isPresent() ? List.of(name.get()) : numbered;
     claim(node, names);
     SimpleMatrix noise = Gaussian.covariance(node.get("noise"), m);
@@ -115,7 +115,7 @@ final class SensorReader {
     List<String> numbered = IntStream.range(0, k).mapToObj(Integer::toString).toList();
     List<String> symbols =
         node.has("values")
-            ? labels(node.get("values"), k)
+            ? node.get("values").texts(k)
             : matrix.columnLabels().isEmpty() ? numbered : matrix.columnLabels();
     if (Set.copyOf(symbols).size() < k)
       throw node.error(node.path() + " has a value twice", "Name each column of the table once");
@@ -148,11 +148,5 @@ final class SensorReader {
         matrix.place(row),
         "there is no state " + Names.quote(label),
         "Label each row with a state's name, or remove the labels");
-  }
-
-  private static List<String> labels(Node list, int count) {
-    if (list.items().size() != count)
-      throw list.error(list.path() + " has " + list.items().size() + " names", "Give " + count);
-    return list.items().stream().map(Node::text).toList();
   }
 }

@@ -64,11 +64,15 @@ public record Sensors(List<Channel> channels) {
     return channels.stream().flatMap(channel -> channel.names().stream()).toList();
   }
 
-  /** The symbols of the value at an index of {@link #names}, or none if it is a number. */
-  public List<String> symbols(int index) {
-    return channelOf(names().get(index)) instanceof Discrete discrete
-        ? discrete.symbols()
-        : List.of();
+  /** For each of {@link #names}, its symbols, or none if it is a number. */
+  public List<List<String>> symbols() {
+    return names().stream()
+        .map(
+            name ->
+                channelOf(name) instanceof Discrete discrete
+                    ? discrete.symbols()
+                    : List.<String>of())
+        .toList();
   }
 
   /** The state variable that the value at an index reads directly, but for its error; or −1. */

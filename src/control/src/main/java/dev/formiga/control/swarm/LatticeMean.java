@@ -1,5 +1,6 @@
 package dev.formiga.control.swarm;
 
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.Arrays;
@@ -87,7 +88,7 @@ final class LatticeMean extends Tilted {
       double total = 0;
       double mass = 0;
       for (int s = 0; s < q.length; s++) {
-        double log = logBase[s] + dot(lambda, sums[s]) - agents * logNormalizer;
+        double log = logBase[s] + Vectors.dot(lambda, sums[s]) - agents * logNormalizer;
         if (log < -45) continue;
         double weight = Math.exp(log);
         total += weight * q[s];

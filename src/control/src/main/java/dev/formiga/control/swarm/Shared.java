@@ -3,6 +3,7 @@ package dev.formiga.control.swarm;
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.family.Families;
 import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.Kernel;
 import dev.formiga.control.scenario.Family;
@@ -70,7 +71,7 @@ public final class Shared implements Coupling {
     String place = scenario.root().get("swarm").place();
     Limits.require(
         place, pairs, Limits.PAIRS, "pairs of a state and a mean action", "Use fewer points");
-    Limits.requireMemory(place, 48 * pairs, "this shared plant");
+    Memory.require(place, 48 * pairs, "this shared plant");
     kernel = new PerStep<>(plant.changesWithTime(), t -> plant.kernel(t, points));
     pairCost =
         new PerStep<>(problem.pairsChangeWithTime(), t -> problem.pairCost(t, kernel(t), points));

@@ -1,5 +1,7 @@
 package dev.formiga.control.swarm;
 
+import dev.formiga.control.compute.Vectors;
+import dev.formiga.runtime.law.LogWeights;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.Arrays;
@@ -91,22 +93,10 @@ abstract class Tilted implements MeanAction {
   private double cost(
       double[] at, Expected expected, double[] logIdeal, double effort, double[] law) {
     double[] lambda = Arrays.stream(at).map(Math::sinh).toArray();
-    double top = Double.NEGATIVE_INFINITY;
-    for (int u = 0; u < law.length; u++) {
-      law[u] = logIdeal[u] + dot(lambda, scaled[u]);
-      top = Math.max(top, law[u]);
-    }
-    double sum = 0;
-    for (int u = 0; u < law.length; u++) {
-      law[u] = Math.exp(law[u] - top);
-      sum += law[u];
-    }
-    double logNormalizer = top + Math.log(sum);
+    for (int u = 0; u < law.length; u++) law[u] = logIdeal[u] + Vectors.dot(lambda, scaled[u]);
+    double logNormalizer = LogWeights.normalize(law, law);
     double divergence = -logNormalizer;
-    for (int u = 0; u < law.length; u++) {
-      law[u] /= sum;
-      divergence += law[u] * dot(lambda, scaled[u]);
-    }
+    for (int u = 0; u < law.length; u++) divergence += law[u] * Vectors.dot(lambda, scaled[u]);
     return expected.under(lambda, logNormalizer, law) + effort * divergence;
   }
 
@@ -141,11 +131,5 @@ abstract class Tilted implements MeanAction {
       if (!moved) step /= 2;
     }
     return cost.applyAsDouble(best);
-  }
-
-  static double dot(double[] a, double[] b) {
-    double sum = 0;
-    for (int i = 0; i < a.length; i++) sum += a[i] * b[i];
-    return sum;
   }
 }

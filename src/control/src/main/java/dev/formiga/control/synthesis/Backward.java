@@ -3,7 +3,6 @@ package dev.formiga.control.synthesis;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.io.Names;
 import dev.formiga.runtime.Schedule;
-import java.util.Arrays;
 
 /** A finite horizon: from V_T = 0 back to cost = E[V_0(x_0)]. */
 public final class Backward implements Solver {
@@ -33,11 +32,20 @@ public final class Backward implements Solver {
         progress.report(schedule.horizon() - t, schedule.horizon());
       }
       double cost = expectAtStart(problem, value);
-      Arrays.setAll(value, x -> Double.isInfinite(value[x]) ? value[x] : terminal[x]);
-      if (!schedule.repeats() || Arrays.equals(value, terminal))
+      if (!schedule.repeats() || !closeOff(terminal, value))
         return new Solution(table.build(), cost);
-      System.arraycopy(value, 0, terminal, 0, value.length);
     }
+  }
+
+  /** Gives V_T = ∞ to each state where V_0 is, and returns whether any of them is new. */
+  public static boolean closeOff(double[] terminal, double[] first) {
+    boolean more = false;
+    for (int x = 0; x < terminal.length; x++) {
+      if (!Double.isInfinite(first[x]) || Double.isInfinite(terminal[x])) continue;
+      terminal[x] = first[x];
+      more = true;
+    }
+    return more;
   }
 
   /** E[V(x_0)]. A start from which the forbidden states cannot be avoided is refused by name. */
@@ -52,8 +60,7 @@ public final class Backward implements Solver {
     }
     if (worst < 0) return sum;
     var root = problem.scenario().root();
-    throw root.find("initial")
-        .orElse(root)
+    throw root.near("initial")
         .error(
             "no controller exists: from the initial state "
                 + Names.quote(problem.plant().states().name(worst))

@@ -36,10 +36,7 @@ final class LongRun {
     double[] next = new double[share.length];
     for (int step = 0; step < MOST_STEPS; step++) {
       if (step == QUICK_STEPS) leap(kernel, law, share);
-      for (int u = 0; u < mass.length; u++) {
-        for (int x = 0; x < share.length; x++) mass[u][x] = share[x] * law[u][x];
-      }
-      kernel.push(mass, next);
+      kernel.advance(law, share, mass, next);
       if (!(normalize(next) > 1 - 1e-9)) {
         throw problem
             .ideals()

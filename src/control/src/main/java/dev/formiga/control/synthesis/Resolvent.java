@@ -1,6 +1,7 @@
 package dev.formiga.control.synthesis;
 
 import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.plant.LoopRows;
 import dev.formiga.control.plant.Row;
 import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
@@ -39,31 +40,19 @@ public final class Resolvent {
     double entries = n * kernel.rowSize();
     if (entries > MOST_ENTRIES || entries * law.length > 20 * MOST_ENTRIES) return Optional.empty();
     DMatrixSparseCSC transposed = new DMatrixSparseCSC(n, n, n);
-    double[] sums = new double[n];
-    int[] seenFrom = new int[n];
-    Row row = new Row();
-    for (int x = 0, size = 0; x < n; x++) {
-      for (int u = 0; u < law.length; u++) {
-        if (!(law[u][x] > 0)) continue;
-        kernel.row(x, u, row);
-        if (size > MOST_ENTRIES) return Optional.empty();
-        transposed.nz_length = size;
-        if (size + row.size() > transposed.nz_rows.length)
-          transposed.growMaxLength(2 * (size + row.size()), true);
-        for (int i = 0; i < row.size(); i++) {
-          int y = row.index(i);
-          if (seenFrom[y] != x + 1) {
-            seenFrom[y] = x + 1;
-            sums[y] = 0;
-            transposed.nz_rows[size++] = y;
-          }
-          sums[y] += law[u][x] * row.value(i);
-        }
+    LoopRows loop = new LoopRows(kernel, law);
+    for (int x = 0; x < n; x++) {
+      Row row = loop.from(x);
+      int start = transposed.nz_length;
+      int end = start + row.size();
+      if (end > MOST_ENTRIES) return Optional.empty();
+      if (end > transposed.nz_rows.length) transposed.growMaxLength(2 * end, true);
+      for (int i = 0; i < row.size(); i++) {
+        transposed.nz_rows[start + i] = row.index(i);
+        transposed.nz_values[start + i] = row.value(i);
       }
-      for (int k = transposed.col_idx[x]; k < size; k++)
-        transposed.nz_values[k] = sums[transposed.nz_rows[k]];
-      transposed.col_idx[x + 1] = size;
-      transposed.nz_length = size;
+      transposed.col_idx[x + 1] = end;
+      transposed.nz_length = end;
     }
     Dissection dissection = new Dissection(transposed);
     if (dissection.operations() > MOST_OPERATIONS) return Optional.empty();

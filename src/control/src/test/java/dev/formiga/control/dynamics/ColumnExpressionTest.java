@@ -3,6 +3,7 @@ package dev.formiga.control.dynamics;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.formiga.control.compute.Columns;
 import dev.formiga.runtime.expr.Expression;
 import java.util.Arrays;
 import java.util.List;

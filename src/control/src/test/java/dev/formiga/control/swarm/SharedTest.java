@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Prediction;
 import dev.formiga.control.synthesis.Problem;
@@ -117,13 +118,13 @@ class SharedTest {
     assertEquals(enumerate(3, 3, law, 0, 0, q) + 0.7 * divergence(law, logIdeal), least, 1e-10);
     double[] weights = new double[mean.points().size()];
     mean.weigh(law, weights);
-    assertEquals(enumerate(3, 3, law, 0, 0, q), Tilted.dot(weights, tabulate(mean, q)), 1e-10);
+    assertEquals(enumerate(3, 3, law, 0, 0, q), Vectors.dot(weights, tabulate(mean, q)), 1e-10);
     SplittableRandom random = new SplittableRandom(32);
     for (int i = 0; i < 500; i++) {
       double[] lambda = random.doubles(2, -5, 5).toArray();
       double[] tilt =
           IntStream.range(0, 6)
-              .mapToDouble(u -> Math.exp(logIdeal[u] + Tilted.dot(lambda, PAIR.point(u))))
+              .mapToDouble(u -> Math.exp(logIdeal[u] + Vectors.dot(lambda, PAIR.point(u))))
               .toArray();
       double[] other = Arrays.stream(tilt).map(w -> w / Arrays.stream(tilt).sum()).toArray();
       assertTrue(

@@ -3,7 +3,7 @@ package dev.formiga.fleet.estimate;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.family.Families;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.plant.Kernel;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
@@ -51,7 +51,7 @@ final class BeliefLaw {
     this.problem = problem;
     coupling = Synthesizer.coupling(problem);
     int steps = controller.schedule().steps();
-    Limits.requireMemory("--send law", 8.0 * steps * problem.states(), "acting on a belief");
+    Memory.require("--send law", 8.0 * steps * problem.states(), "acting on a belief");
     ahead = new double[steps][problem.states()];
     double[] value = lastValues(controller);
     for (int t = steps - 1; t >= 0; t--) {

@@ -3,7 +3,7 @@ package dev.formiga.fleet.estimate;
 import dev.formiga.control.filter.Figures;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.io.Memory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class Estimates implements Recorder {
   /** Room for a series of a given length. */
   public Estimates(Figures figures, int steps) {
     this.figures = figures;
-    Limits.requireMemory(
+    Memory.require(
         "--json",
         90.0 * steps * (figures.columns().size() + 1),
         "holding every step, which a CSV file does not need,");

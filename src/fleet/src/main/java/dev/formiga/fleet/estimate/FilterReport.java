@@ -119,6 +119,6 @@ public final class FilterReport implements Recorder {
         "variable",
         sensors.measured(i),
         "symbols",
-        sensors.symbols(i));
+        sensors.symbols().get(i));
   }
 }

@@ -4,7 +4,6 @@ import dev.formiga.control.scenario.Sensors;
 import dev.formiga.fleet.guidance.Reading;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Each sensor's newest value. A filter gets each value once, however the messages are split. */
 final class Inbox {
@@ -20,7 +19,7 @@ final class Inbox {
 
   Inbox(Sensors sensors) {
     names = sensors.names();
-    symbols = IntStream.range(0, names.size()).mapToObj(sensors::symbols).toList();
+    symbols = sensors.symbols();
     newest = new double[names.size()];
     arrived = new long[newest.length];
     waiting = new boolean[newest.length];

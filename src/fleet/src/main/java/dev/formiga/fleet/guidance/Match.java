@@ -46,8 +46,7 @@ public final class Match {
   private static InputException misfit(Scenario scenario, String key, String cause) {
     return scenario
         .root()
-        .find(key)
-        .orElse(scenario.root())
+        .near(key)
         .error(cause, "Use a controller that was synthesized from this scenario");
   }
 

@@ -1,4 +1,4 @@
-package dev.formiga.control.filter;
+package dev.formiga.control.compute;
 
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;
@@ -7,19 +7,21 @@ import java.util.Arrays;
 /**
  * Recognises an expression that is a·x + b in its first slots, whatever it does with the others.
  */
-final class Affine {
+public final class Affine {
   private final int variables;
 
-  Affine(int variables) {
+  /** For expressions whose first {@code variables} slots are x. */
+  public Affine(int variables) {
     this.variables = variables;
   }
 
   /** Whether it names none of the variables. */
-  boolean isFree(Expression e) {
+  public boolean isFree(Expression e) {
     return degree(e) == 0;
   }
 
-  boolean isAffine(Expression e) {
+  /** Whether it is a·x + b. */
+  public boolean isAffine(Expression e) {
     return degree(e) <= 1;
   }
 
@@ -43,7 +45,7 @@ final class Affine {
   }
 
   /** Writes an affine expression's a, from {@code offset} on. The slots hold the other values. */
-  void slopes(Expression e, double[] slots, double[] out, int offset) {
+  public void slopes(Expression e, double[] slots, double[] out, int offset) {
     Arrays.fill(out, offset, offset + variables, 0);
     addSlopes(e, 1, slots, out, offset);
   }

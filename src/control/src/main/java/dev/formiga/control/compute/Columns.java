@@ -1,4 +1,4 @@
-package dev.formiga.control.dynamics;
+package dev.formiga.control.compute;
 
 import dev.formiga.runtime.expr.Operator;
 
@@ -28,7 +28,8 @@ public final class Columns {
     for (int i = 0; i < n; i++) out[i] = a[i] / b[i];
   }
 
-  static void apply(Operator operator, double[] a, double[] b, double[] out, int n) {
+  /** out = a ∘ b for any operator. One that takes a single argument ignores b. */
+  public static void apply(Operator operator, double[] a, double[] b, double[] out, int n) {
     switch (operator) {
       case ADD -> affine(1, a, b, out, n);
       case SUBTRACT -> affine(-1, b, a, out, n);

@@ -1,11 +1,11 @@
-package dev.formiga.control.population;
+package dev.formiga.control.compute;
 
-/** Short loops over whole arrays, which the JIT compiler turns into vector instructions. */
-final class Vectors {
+/** Arithmetic on whole arrays of one length. {@link Columns} works on their starts. */
+public final class Vectors {
   private Vectors() {}
 
   /** Σ a·b, in four running sums so that additions overlap. */
-  static double dot(double[] a, double[] b) {
+  public static double dot(double[] a, double[] b) {
     double s0 = 0;
     double s1 = 0;
     double s2 = 0;
@@ -22,7 +22,7 @@ final class Vectors {
   }
 
   /** Σ p·(ln p − logIdeal), with 0·∞ = 0. */
-  static double divergence(double[] p, double[] logIdeal) {
+  public static double divergence(double[] p, double[] logIdeal) {
     double sum = 0;
     for (int i = 0; i < p.length; i++) {
       if (p[i] > 0) sum += p[i] * (Math.log(p[i]) - logIdeal[i]);
@@ -31,17 +31,17 @@ final class Vectors {
   }
 
   /** out = a + k·b. */
-  static void combine(double[] a, double k, double[] b, double[] out) {
-    for (int i = 0; i < out.length; i++) out[i] = a[i] + k * b[i];
+  public static void combine(double[] a, double k, double[] b, double[] out) {
+    Columns.affine(k, b, a, out, out.length);
   }
 
   /** out = a∘b. */
-  static void multiply(double[] a, double[] b, double[] out) {
-    for (int i = 0; i < out.length; i++) out[i] = a[i] * b[i];
+  public static void multiply(double[] a, double[] b, double[] out) {
+    Columns.multiply(a, b, out, out.length);
   }
 
   /** sum += a∘b. */
-  static void addProduct(double[] a, double[] b, double[] sum) {
+  public static void addProduct(double[] a, double[] b, double[] sum) {
     for (int i = 0; i < sum.length; i++) sum[i] += a[i] * b[i];
   }
 }
