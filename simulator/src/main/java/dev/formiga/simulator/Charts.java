@@ -1,5 +1,6 @@
 package dev.formiga.simulator;
 
+import dev.formiga.control.Aims;
 import dev.formiga.control.scenario.Reference;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
@@ -45,11 +46,10 @@ final class Charts {
               bySteps(t -> t == 0 ? Double.NaN : signal.at(t))));
     if (world.density != null)
       all.add(ofRuns(Series.Kind.DISTANCE, "total variation", channels.distance, null));
-    Aims aims = new Aims(world);
-    double[][] targets = targets(aims);
+    double[][] targets = targets();
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];
-      double[] shown = aims.concern(v) ? target : null;
+      double[] shown = world.aims.concern(v) ? target : null;
       all.add(
           world.states instanceof NamedSpace
               ? ofRuns(Series.Kind.STATE_SHARE, world.states.name(v), v, shown)
@@ -71,11 +71,11 @@ final class Charts {
   }
 
   /** The ideal's value of each state channel, as [channel][step]. */
-  private double @Nullable [][] targets(Aims aims) {
-    if (!aims.exist()) return null;
+  private double @Nullable [][] targets() {
+    if (!world.aims.exist()) return null;
     double[][] targets = new double[world.channels.states][tallies.length];
     for (int t = 0; t < tallies.length; t++) {
-      Aims.Aim aim = aims.at(t);
+      Aims.Aim aim = world.aims.at(t);
       for (int v = 0; v < targets.length; v++) {
         targets[v][t] =
             aim == null

@@ -29,10 +29,9 @@ final class Figures {
     boolean continuous = !world.isFinite() || world.plant instanceof EquationsPlant;
     boolean usual =
         continuous && world.density == null && world.states.dimension() <= MOST_UNASKED_VARIABLES;
-    Aims aims = new Aims(world);
     for (int v = 0; v < world.states.dimension(); v++) {
-      if ((usual && aims.concern(v)) || world.scenario.simulation().limits(errorName(world, v)))
-        errors.put(v, new Sample());
+      if ((usual && world.aims.concern(v))
+          || world.scenario.simulation().limits(errorName(world, v))) errors.put(v, new Sample());
     }
   }
 
@@ -44,7 +43,7 @@ final class Figures {
   static void requireAvailable(World world) {
     for (int v = 0; v < world.states.dimension(); v++) {
       String name = errorName(world, v);
-      if (!world.scenario.simulation().limits(name) || new Aims(world).concern(v)) continue;
+      if (!world.scenario.simulation().limits(name) || world.aims.concern(v)) continue;
       throw world
           .scenario
           .root()

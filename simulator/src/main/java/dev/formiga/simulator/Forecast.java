@@ -72,7 +72,6 @@ final class Forecast {
 
   private void fill(Prediction prediction, Album album) {
     double[][] kept = new double[album.snapshotSteps.length][];
-    Aims aims = new Aims(world);
     Score score = new Score(world);
     Census census = new Census(world.states.size());
     double before = 0;
@@ -82,7 +81,7 @@ final class Forecast {
       if (snapshot >= 0) kept[snapshot] = marginal;
       putStates(t, marginal);
       if (world.scenario.objective().isPresent())
-        putObjective(new Stage(world, aims, t), marginal, census, score);
+        putObjective(new Stage(world, t), marginal, census, score);
       if (t == world.firstCharged()) before = prediction.cost();
       if (t == world.endCharged())
         cost = Double.isInfinite(before) ? before : prediction.cost() - before;

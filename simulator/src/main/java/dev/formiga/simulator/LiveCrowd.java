@@ -3,6 +3,7 @@ package dev.formiga.simulator;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.Subscription;
 import dev.formiga.agent.link.Topics;
+import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.jr.ob.JSON;
 
@@ -28,8 +28,7 @@ final class LiveCrowd implements Crowd {
   /** The broadcaster and the agents, wherever they run. */
   interface Fleet {
     /** Sets the fleet to work on these actuators. */
-    void start(Site site, Senses senses, List<Squad> squads)
-        throws IOException, InterruptedException;
+    void start(Site site, Senses senses, List<Squad> squads) throws IOException;
 
     /** Comes before a step's frame, and shows agents their own plants. It may be called again. */
     void prepare(Stage stage);
@@ -93,7 +92,10 @@ final class LiveCrowd implements Crowd {
       throws IOException, InterruptedException {
     Subscription subscription =
         link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> hear(message, retained));
-    await(subscription.ready()::isDone, "the broker did not let the plant listen to frames");
+    Waits.reply(
+        subscription.ready(),
+        LiveTrial.PATIENCE_SECONDS,
+        "the broker did not let the plant listen to frames");
     fleet.start(site, senses, squads);
     for (long start = System.nanoTime();
         fleet.isElsewhere()
@@ -143,14 +145,5 @@ final class LiveCrowd implements Crowd {
     Frame frame = new Frame();
     if (!retained && frame.decode(message))
       frames.offer(new Heard(message, frame, System.nanoTime()));
-  }
-
-  /** Waits for something that a broker should do at once. */
-  static void await(BooleanSupplier done, String otherwise)
-      throws IOException, InterruptedException {
-    for (long start = System.nanoTime(); !done.getAsBoolean(); TimeUnit.MILLISECONDS.sleep(2)) {
-      if (System.nanoTime() - start > LiveTrial.PATIENCE.toNanos())
-        throw new IOException(otherwise);
-    }
   }
 }

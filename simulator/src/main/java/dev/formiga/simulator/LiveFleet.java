@@ -6,6 +6,7 @@ import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.fleet.broadcast.Pace;
 import dev.formiga.fleet.broadcast.Station;
+import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
@@ -33,17 +34,23 @@ final class LiveFleet implements LiveCrowd.Fleet, AutoCloseable {
   }
 
   @Override
-  public void start(Site site, Senses senses, List<Squad> squads)
-      throws IOException, InterruptedException {
+  public void start(Site site, Senses senses, List<Squad> squads) throws IOException {
     if (world.faults.any()) {
       faulty = new FaultyCrowd(site, senses, squads, Wiring.Witness.NONE);
     } else {
       switchboard = new Switchboard(site, squads);
       agents = agents(site, switchboard).start();
-      LiveCrowd.await(agents::isListening, "the broker did not let the agents listen");
+      awaitListening(agents);
     }
     world.guidances.warmUp(world.controller);
     startStation();
+  }
+
+  private static void awaitListening(Agents agents) throws IOException {
+    for (long start = System.nanoTime(); !agents.isListening(); Waits.pause(2)) {
+      if (System.nanoTime() - start > LiveTrial.PATIENCE.toNanos())
+        throw new IOException("the broker did not let the agents listen");
+    }
   }
 
   private Agents agents(Site site, Switchboard board) {

@@ -10,6 +10,7 @@ import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.scenario.Faults;
 import dev.formiga.fleet.broadcast.Pace;
+import dev.formiga.fleet.status.Waits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -23,7 +24,8 @@ public final class LiveTrial {
   /** The most agents. Each has a turn on one thread in every step. */
   public static final int MOST_AGENTS = 100_000;
 
-  static final Duration PATIENCE = Duration.ofSeconds(15);
+  static final int PATIENCE_SECONDS = 15;
+  static final Duration PATIENCE = Duration.ofSeconds(PATIENCE_SECONDS);
   private static final Duration LISTEN = Duration.ofMillis(300);
 
   private static final double REHEARSED_DRAWS = 1e5;
@@ -127,8 +129,8 @@ public final class LiveTrial {
     BlockingQueue<String> topics = new LinkedBlockingQueue<>(1);
     try (Subscription all =
         link.subscribe("#", 0, (topic, message, retained) -> topics.offer(topic))) {
-      LiveCrowd.await(
-          all.ready()::isDone, "the broker did not let this client listen to the fleet");
+      Waits.reply(
+          all.ready(), PATIENCE_SECONDS, "the broker did not let this client listen to the fleet");
       String topic = topics.poll(LISTEN.toNanos(), TimeUnit.NANOSECONDS);
       if (topic == null) return;
       throw new InputException(

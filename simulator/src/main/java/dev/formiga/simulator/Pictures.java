@@ -1,5 +1,6 @@
 package dev.formiga.simulator;
 
+import dev.formiga.control.Aims;
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.runtime.space.Axis;
@@ -54,10 +55,9 @@ final class Pictures {
         Arrays.stream(album.counts)
             .map(counts -> Arrays.stream(counts).map(count -> count / plants).toArray())
             .toArray(double[][]::new);
-    Aims aims = new Aims(world);
     double[][] target = new double[snapshots][];
     for (int k = 0; k < snapshots; k++) {
-      Aims.Aim aim = aims.at(Math.max(1, album.snapshotSteps[k]));
+      Aims.Aim aim = world.aims.at(Math.max(1, album.snapshotSteps[k]));
       if (aim != null) target[k] = aim.chances();
     }
     return new Spread(
@@ -65,7 +65,7 @@ final class Pictures {
         album.snapshotSteps,
         observed,
         forecast.marginals,
-        aims.exist() ? target : null);
+        world.aims.exist() ? target : null);
   }
 
   /** The states that were most often occupied, in their own order, and the rest as one. */

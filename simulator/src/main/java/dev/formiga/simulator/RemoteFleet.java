@@ -6,6 +6,7 @@ import dev.formiga.agent.link.Topics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
@@ -50,8 +51,7 @@ final class RemoteFleet implements LiveCrowd.Fleet {
   }
 
   @Override
-  public void start(Site site, Senses senses, List<Squad> squads)
-      throws IOException, InterruptedException {
+  public void start(Site site, Senses senses, List<Squad> squads) throws IOException {
     Switchboard switchboard = new Switchboard(site, squads);
     rig = new Rig(switchboard, senses, site.noise(World.Use.FAULTS, 0));
     Subscription actions =
@@ -64,7 +64,10 @@ final class RemoteFleet implements LiveCrowd.Fleet {
                     .lines()
                     .forEach(line -> hear(line, switchboard));
             });
-    LiveCrowd.await(actions.ready()::isDone, "the broker did not let the plant listen to actions");
+    Waits.reply(
+        actions.ready(),
+        LiveTrial.PATIENCE_SECONDS,
+        "the broker did not let the plant listen to actions");
   }
 
   /**

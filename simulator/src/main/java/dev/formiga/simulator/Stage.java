@@ -1,5 +1,6 @@
 package dev.formiga.simulator;
 
+import dev.formiga.control.Aims;
 import org.jspecify.annotations.Nullable;
 
 /** One step, as all runs meet it. Runs advance together, so its tables are built once for all. */
@@ -24,14 +25,14 @@ final class Stage {
   private final World world;
   private @Nullable Tariff tariff;
 
-  Stage(World world, Aims aims, int t) {
+  Stage(World world, int t) {
     this.world = world;
     this.t = t;
     tick = world.tick(t);
     lawStep = world.controller.schedule().lawStep(t);
     last = t == world.steps;
     charged = world.charges(t);
-    aim = aims.at(t);
+    aim = world.aims.at(t);
     centre = aim == null ? new double[world.states.dimension()] : aim.mean();
     if (world.isFinite() && !last && (world.onGrid || charged)) tariff = new Tariff(world, tick);
   }

@@ -90,7 +90,6 @@ public final class Trial {
         "this simulation");
     Recording recording = new Recording(world, controller, designedCost, chosen.name());
     Bench.Pool benches = new Bench.Pool(world);
-    Aims aims = new Aims(world);
     int piece = (int) Math.max(1, Math.min(64, PIECE_DRAWS / (chosen.draws() + 64)));
     for (int done = 0; done < world.runs; done += batch) {
       int first = done;
@@ -103,7 +102,7 @@ public final class Trial {
               runs[i] = chosen.runs().apply(new Site(world, benches, recording.album, first + i));
           });
       for (int t = 0; t <= world.steps; t++) {
-        recording.add(t, step(runs, piece, new Stage(world, aims, t)));
+        recording.add(t, step(runs, piece, new Stage(world, t)));
         progress.report(
             (long) first * world.steps + (long) runs.length * t, (long) world.runs * world.steps);
       }

@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
+import dev.formiga.control.Aims;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
 import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.plant.Plant;
@@ -14,7 +14,6 @@ import dev.formiga.control.scenario.Simulation;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.fleet.Guidances;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
 import java.util.Objects;
@@ -22,10 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is the same in every run of a trial. */
 final class World {
-  private static final int ENDLESS_STEPS = 1000;
-  private static final int CYCLES = 3;
   private static final int MOST_COORDINATES = 1 << 22;
-  private static final double USUAL_DRAWS = 2e7;
 
   /** What a random stream is for. */
   enum Use {
@@ -44,6 +40,7 @@ final class World {
   final Faults faults;
   final List<Simulation.Never> conditions;
   final Channels channels;
+  final Aims aims;
   final boolean shared;
   final int agents;
   final int plants;
@@ -80,11 +77,12 @@ final class World {
     faults = scenario.simulation().faults();
     conditions = scenario.simulation().conditions();
     channels = new Channels(states, actions);
+    aims = new Aims(scenario);
     shared = scenario.swarm().shared();
     agents = (int) scenario.swarm().agents();
     plants = shared ? 1 : agents;
-    steps = steps(scenario, plan);
-    runs = runs(scenario, plan, steps);
+    steps = Extent.steps(scenario, plan);
+    runs = Extent.runs(scenario, plan, steps);
     onGrid = plant instanceof FinitePlant && (plan.onModel() || !(plant instanceof EquationsPlant));
     varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
     Controller fitted = Fit.of(given, scenario);
@@ -130,39 +128,6 @@ final class World {
   private static Scenario forOneAgent(Scenario scenario) {
     return Scenario.of(
         scenario.root().without("objective").without("simulation").with("ideal.state", "plant"));
-  }
-
-  private static int steps(Scenario scenario, Plan plan) {
-    Schedule schedule = scenario.schedule();
-    int asked = plan.steps() != 0 ? plan.steps() : scenario.simulation().steps();
-    if (asked < 0 || asked > Limits.HORIZON)
-      throw new InputException(
-          "--steps", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
-    if (schedule.isEndless()) return asked > 0 ? asked : ENDLESS_STEPS;
-    if (schedule.repeats())
-      return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
-    if (asked <= schedule.horizon()) return asked > 0 ? asked : schedule.horizon();
-    throw scenario
-        .root()
-        .get("horizon")
-        .error(
-            "a run of " + asked + " steps outlasts the horizon",
-            "Ask for fewer steps, or add then: repeat");
-  }
-
-  /** A fleet of plants is its own sample, but a verdict or a single plant needs many runs. */
-  private static int runs(Scenario scenario, Plan plan, int steps) {
-    int asked = plan.runs() != 0 ? plan.runs() : scenario.simulation().runs();
-    if (asked < 0 || asked > Simulation.MOST_RUNS)
-      throw new InputException(
-          "--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
-    if (asked > 0) return asked;
-    long agents = scenario.swarm().agents();
-    boolean fleet = !scenario.swarm().shared() && agents > 1;
-    if (fleet && scenario.simulation().requirements().isEmpty()) return 1;
-    int usual = fleet || scenario.swarm().shared() ? 100 : 1000;
-    int runs = (int) Math.max(fleet ? 1 : 10, Math.min(usual, USUAL_DRAWS / (agents + 20) / steps));
-    return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);
   }
 
   /** Writes a member's point, more quickly than its space can. */

@@ -12,12 +12,10 @@ import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Verdict;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,25 +29,14 @@ import org.slf4j.LoggerFactory;
 public final class Agents implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Agents.class);
 
-  /** A controller may be staged at any time, and nothing wakes the thread for it. */
-  private static final long LONGEST_SLEEP = 250_000_000;
-
-  /** A round this short may hold up the link. */
-  private static final long QUICK = 250_000;
-
   private final Link link;
   private final Receiver receiver;
-  private final List<Agent> agents = new ArrayList<>();
+  private final Rounds rounds = new Rounds();
+
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
   private final Set<Verdict> explained = EnumSet.noneOf(Verdict.class);
-  private final Pump pump = new Pump("formiga-agents", this::poll, this::stopAll);
-  private final ReentrantLock turn = new ReentrantLock(); // held while any agent is called
-  private Runnable afterRound = () -> {};
+
   private volatile boolean started;
-  private boolean quick;
-  private long wakeTime;
-  private volatile int acting;
-  private volatile long actions;
 
   /** No agents yet. The link stays the caller's to close. */
   public Agents(Link link, Receiver receiver) {
@@ -66,13 +53,13 @@ public final class Agents implements AutoCloseable {
   public Agent add(Sensor sensor, Actuator actuator, RandomGenerator random) {
     if (started) throw new IllegalStateException("agents are added before the start");
     Agent agent = new Agent(receiver, sensor, actuator, random);
-    agents.add(agent);
+    rounds.agents.add(agent);
     return agent;
   }
 
   /** Sets what runs once all agents have had a turn in which some acted, such as a flush. */
   public Agents afterEachRound(Runnable action) {
-    afterRound = action;
+    rounds.afterRound = action;
     return this;
   }
 
@@ -89,7 +76,7 @@ public final class Agents implements AutoCloseable {
   /** Applies the safe action, and from then on follows the frames. */
   public Agents start() {
     started = true;
-    pump.start();
+    rounds.pump.start();
     subscriptions.add(
         link.subscribe(Topics.ORDER, 0, (topic, message, retained) -> order(message)));
     subscriptions.add(
@@ -106,7 +93,7 @@ public final class Agents implements AutoCloseable {
 
   /** Whether its thread runs. */
   public boolean isAlive() {
-    return pump.isAlive();
+    return rounds.pump.isAlive();
   }
 
   /** What the agents have in common. */
@@ -116,42 +103,32 @@ public final class Agents implements AutoCloseable {
 
   /** How many agents there are. */
   public int size() {
-    return agents.size();
+    return rounds.agents.size();
   }
 
   /** How many are not following the law. */
   public int safe() {
-    return agents.size() - acting;
+    return rounds.agents.size() - rounds.acting;
   }
 
   /** How many actions they have drawn from the law, in all. */
   public long actions() {
-    return actions;
+    return rounds.actions;
   }
 
   /** Applies every agent's safe action, and ends. */
   @Override
   public void close() {
-    pump.close();
+    rounds.pump.close();
     subscriptions.forEach(Subscription::close);
   }
 
   private void frame(byte[] message, boolean retained) {
     Verdict verdict = receiver.receive(message, retained);
     if (verdict == Verdict.FRESH) {
-      if (!actHere()) pump.wake();
+      if (receiver.isOvertaken() || !rounds.actHere()) rounds.pump.wake();
     } else if (receiver.controller() != null && explained.add(verdict)) {
       explain(verdict);
-    }
-  }
-
-  /** Has the round on the link's thread if it may. Returns whether the pump can sleep on. */
-  private boolean actHere() {
-    if (receiver.isOvertaken() || !turn.tryLock()) return false;
-    try {
-      return quick && round() + System.nanoTime() - wakeTime >= 0;
-    } finally {
-      turn.unlock();
     }
   }
 
@@ -171,77 +148,15 @@ public final class Agents implements AutoCloseable {
     Order order = Order.decode(message);
     if (order == null) return;
     receiver.halt(order.verb().holds());
-    pump.wake();
+    rounds.pump.wake();
   }
 
   private void outline(byte[] message) {
     try {
       if (message.length > 0) receiver.stage(Outline.decode("the broadcaster's outline", message));
-      pump.wake();
+      rounds.pump.wake();
     } catch (ControllerFormatException | IllegalArgumentException e) {
       LOG.warn("Ignoring an outline: {}", e.getMessage());
     }
-  }
-
-  private long poll() {
-    turn.lock();
-    try {
-      long wait = round();
-      wakeTime = System.nanoTime() + wait;
-      return wait;
-    } finally {
-      turn.unlock();
-    }
-  }
-
-  /** Polls every agent, and returns the nanoseconds until one will have work without a frame. */
-  private long round() {
-    long began = System.nanoTime();
-    int work = 0;
-    for (int i = 0; i < agents.size(); i++) {
-      try {
-        work += agents.get(i).poll();
-      } catch (RuntimeException e) {
-        work++;
-        pump.complain(e);
-      }
-    }
-    if (work > 0) {
-      finishRound();
-      quick = System.nanoTime() - began < QUICK;
-    }
-    long wait = LONGEST_SLEEP;
-    for (int i = 0; i < agents.size(); i++) wait = Math.min(wait, agents.get(i).deadline());
-    return wait;
-  }
-
-  private void stopAll() {
-    turn.lock();
-    try {
-      agents.forEach(this::stop);
-      finishRound();
-    } finally {
-      turn.unlock();
-    }
-  }
-
-  private void stop(Agent agent) {
-    try {
-      agent.stop();
-    } catch (RuntimeException e) {
-      pump.complain(e);
-    }
-  }
-
-  private void finishRound() {
-    int following = 0;
-    long drawn = 0;
-    for (int i = 0; i < agents.size(); i++) {
-      following += agents.get(i).isSafe() ? 0 : 1;
-      drawn += agents.get(i).actions();
-    }
-    acting = following;
-    actions = drawn;
-    afterRound.run();
   }
 }

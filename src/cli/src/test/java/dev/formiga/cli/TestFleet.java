@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.link.Ticker;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.fleet.broadcast.Pace;
 import dev.formiga.fleet.broadcast.Station;
@@ -21,9 +22,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The parts of a live fleet, each on a link of its own, all closed together. The law switches a
@@ -111,14 +109,9 @@ final class TestFleet implements AutoCloseable {
   /** Publishes a reading every 20 ms. */
   void sensor(LinkOptions options) {
     Link link = keep(Link.open(options));
-    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-    keep(timer::shutdownNow);
-    var unused =
-        timer.scheduleWithFixedDelay(
-            () -> link.send(Topics.SENSOR, "{\"level\": 0.5}".getBytes(UTF_8)),
-            0,
-            20,
-            TimeUnit.MILLISECONDS);
+    keep(
+        new Ticker(
+            "sensor", 0, 20, () -> link.send(Topics.SENSOR, "{\"level\": 0.5}".getBytes(UTF_8))));
   }
 
   /** A frame by hand. Its period is a minute, so no test is slow enough to make it late. */

@@ -14,6 +14,11 @@ public final class Ticker implements AutoCloseable {
 
   /** Begins, with a pause of so many milliseconds before each turn. */
   public Ticker(String name, long pause, Runnable chore) {
+    this(name, pause, pause, chore);
+  }
+
+  /** The same, with another pause before the first turn. */
+  public Ticker(String name, long first, long pause, Runnable chore) {
     executor =
         Executors.newSingleThreadScheduledExecutor(
             task -> {
@@ -29,7 +34,7 @@ public final class Ticker implements AutoCloseable {
             LOG.error("{} failed.", name, e);
           }
         };
-    var unused = executor.scheduleWithFixedDelay(guarded, pause, pause, TimeUnit.MILLISECONDS);
+    var unused = executor.scheduleWithFixedDelay(guarded, first, pause, TimeUnit.MILLISECONDS);
   }
 
   /** Interrupts the turn under way, and starts no more. */

@@ -4,9 +4,7 @@ import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.Gate;
 import dev.formiga.runtime.wire.Order;
-import dev.formiga.runtime.wire.Verdict;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -41,30 +39,27 @@ public final class Broadcaster {
   private final LongSupplier wallMillis;
   private final RandomGenerator random;
   private final Outlet outlet;
-  private final int sender;
+
   private final Guide guide;
   private final Timeline timeline = new Timeline();
+  private final Seat seat;
   private final Frame frame = new Frame();
 
   private Controller controller;
   private long digest;
   private long period;
-  private Gate gate = new Gate(0);
-  private int term; // the highest heard of; 0 until there is a run
+
   private int guidedRun;
-  private boolean connected;
-  private boolean leading;
-  private boolean ledLast;
+
   private boolean blind;
   private boolean outlined;
   private boolean inheritsOtherController;
-  private long listensUntil;
+
   private long checkpointDue;
   private @Nullable Order order;
   private String obeyed = "";
   private long frames;
   private long overruns;
-  private long takeovers;
 
   /**
    * A broadcaster that waits for {@link #connected}.
@@ -91,23 +86,18 @@ public final class Broadcaster {
     this.outlet = outlet;
     this.digest = Frame.prefix(controller.digest());
     this.period = pace.period(controller);
-    this.sender = random.nextInt();
+    this.seat = new Seat(random.nextInt(), timeline);
     this.guide = new Guide(guidances.apply(controller));
   }
 
   /** The transport is up. It listens for an order and a leader before it sends. */
   public synchronized void connected() {
-    connected = true;
-    long settle = pace.settle().toNanos();
-    boolean expectsLeader = term != 0 && !ledLast;
-    listensUntil =
-        clock.getAsLong() + (expectsLeader ? settle + Pace.patience(timeline.period) : settle);
+    seat.connect(clock.getAsLong(), pace.settle().toNanos());
   }
 
   /** The transport is down. The run's time goes on. */
   public synchronized void disconnected() {
-    connected = false;
-    leading = false;
+    seat.disconnect();
   }
 
   /** Takes a reading, stamped by this broadcaster's clock. Null stands for a malformed one. */
@@ -123,7 +113,7 @@ public final class Broadcaster {
   /** Takes an operator's order. A leader carries it out at once, and a standby when it leads. */
   public synchronized void order(Order given) {
     order = given;
-    if (!leading) return;
+    if (!seat.leading) return;
     boolean wasLive = timeline.isLive();
     if (!obey()) return;
     if (wasLive && !timeline.isLive()) {
@@ -135,33 +125,23 @@ public final class Broadcaster {
 
   /** Takes a message from the frame topic that was not retained. Its own frames do no harm. */
   public synchronized void hear(byte[] message) {
-    if (!frame.decode(message) || frame.sender() == sender) return;
-    if (leading) {
-      // A newcomer that began a run of its own must not displace one that was under way.
-      boolean newcomer = frame.run() != timeline.run && timeline.sequence - frame.sequence() > 2;
-      if (newcomer && frame.term() == term) term++;
-      if (!frame.outranks(term, sender)) return;
-    }
-    long now = clock.getAsLong();
-    Verdict verdict = gate.admit(frame, now);
-    if (verdict != Verdict.FRESH && verdict != Verdict.LATE && !leading) return;
-    timeline.follow(frame, verdict == Verdict.FRESH || verdict == Verdict.LATE ? gate.due() : now);
-    inheritsOtherController = false;
-    standBy(frame.term(), now);
+    if (frame.decode(message) && seat.follow(frame, clock.getAsLong()))
+      inheritsOtherController = false;
   }
 
   /** Takes a checkpoint, retained or live. Its own do no harm. */
   public synchronized void hear(Checkpoint saved) {
-    int newer = Integer.compareUnsigned(saved.term(), term);
-    if (newer > 0 || (newer == 0 && !ledLast)) obeyed = saved.order();
+    int newer = Integer.compareUnsigned(saved.term(), seat.term);
+    if (newer > 0 || (newer == 0 && !seat.ledLast)) obeyed = saved.order();
     if (newer <= 0) return;
     long now = clock.getAsLong();
-    boolean knowsRun = term != 0 && saved.run() == timeline.run && saved.phase() == timeline.phase;
+    boolean knowsRun =
+        seat.term != 0 && saved.run() == timeline.run && saved.phase() == timeline.phase;
     if (!knowsRun || saved.phase() != Phase.RUNNING) {
       timeline.resume(saved, now, wallMillis.getAsLong());
       inheritsOtherController = saved.digest() != digest;
     }
-    standBy(saved.term(), now);
+    seat.standBy(saved.term(), now);
   }
 
   /**
@@ -194,8 +174,8 @@ public final class Broadcaster {
   /** Does what is due now. Returns the number of frames sent: 1 or 0. */
   public synchronized int poll() {
     long now = clock.getAsLong();
-    if (!connected || (!leading && now - listensUntil < 0)) return 0;
-    if (!leading) lead(now);
+    if (!seat.maySend(now)) return 0;
+    if (!seat.leading) lead(now);
     if (now - timeline.due < 0) return 0;
     overruns += timeline.skipOverdue(now, GRACE);
     timeline.period = period;
@@ -209,14 +189,14 @@ public final class Broadcaster {
 
   /** Nanoseconds until {@link #poll} has work even if nothing arrives; at most a second. */
   public synchronized long deadline() {
-    if (!connected) return CHECKPOINT_EVERY;
-    long wait = (leading ? timeline.due : listensUntil) - clock.getAsLong();
+    if (!seat.connected) return CHECKPOINT_EVERY;
+    long wait = seat.nextTurn() - clock.getAsLong();
     return Math.max(0, Math.min(CHECKPOINT_EVERY, wait));
   }
 
   /** Whether it is the one that sends. */
   public synchronized boolean isLeading() {
-    return leading;
+    return seat.leading;
   }
 
   /** Where the run stands, as far as it knows. */
@@ -228,48 +208,37 @@ public final class Broadcaster {
   public synchronized Status status() {
     return new Status(
         controller,
-        connected,
-        leading,
+        seat.connected,
+        seat.leading,
         timeline.phase,
-        leading && blind,
+        seat.leading && blind,
         timeline.step,
         period,
         frames,
         overruns,
-        takeovers,
+        seat.takeovers,
         guide.readings,
         guide.malformed,
         guide.readingAge(clock.getAsLong()),
         guide.guidance().belief());
   }
 
-  private void standBy(int leadersTerm, long now) {
-    if (Integer.compareUnsigned(leadersTerm, term) > 0) term = leadersTerm;
-    leading = false;
-    ledLast = false;
-    long until = now + Pace.patience(timeline.period);
-    if (until - listensUntil > 0) listensUntil = until;
-  }
-
   private void lead(long now) {
-    if (term == 0) {
+    if (seat.term == 0) {
       timeline.begin(random.nextInt());
       timeline.due = now;
       timeline.period = period;
     }
-    timeline.skipOverdue(now, ledLast ? 0 : GRACE);
+    timeline.skipOverdue(now, seat.ledLast ? 0 : GRACE);
     if (inheritsOtherController) { // its steps mean nothing to this controller
       Phase held = timeline.phase;
       timeline.begin(random.nextInt());
       if (held == Phase.STOPPED || held == Phase.PAUSED) timeline.phase = held;
       inheritsOtherController = false;
     }
-    if (takeovers++ == 0) guidedRun = timeline.run;
-    if (!ledLast) term++;
-    leading = true;
-    ledLast = true;
+    if (seat.takeovers == 0) guidedRun = timeline.run;
+    seat.take();
     outlined = false;
-    gate = new Gate(0);
     obey();
     checkpointDue = now;
   }
@@ -305,7 +274,7 @@ public final class Broadcaster {
   }
 
   private void send(int sequence) {
-    frame.from(timeline.run, term, sender).at(sequence, timeline.step, timeline.period);
+    frame.from(timeline.run, seat.term, seat.sender).at(sequence, timeline.step, timeline.period);
     outlet.send(frame.meantFor(digest).encode());
     frames++;
   }
@@ -316,7 +285,7 @@ public final class Broadcaster {
     outlet.retain(
         new Checkpoint(
             timeline.run,
-            term,
+            seat.term,
             timeline.phase,
             timeline.sequence,
             timeline.step,

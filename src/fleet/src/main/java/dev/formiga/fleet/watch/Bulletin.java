@@ -2,6 +2,7 @@ package dev.formiga.fleet.watch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.formiga.control.Aims;
 import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.scenario.Scenario;
@@ -13,7 +14,6 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +39,13 @@ final class Bulletin {
   private static final int VARIABLES = 8;
 
   private final Scenario scenario;
+  private final Aims aims;
   private @Nullable Controller drawn;
   private @Nullable LawPicture picture;
 
   Bulletin(Scenario scenario) {
     this.scenario = scenario;
+    this.aims = new Aims(scenario);
   }
 
   byte[] write(Status status) {
@@ -84,24 +86,18 @@ final class Bulletin {
 
   /** E[x] under the ideal at a step of the run, or for named states the most wanted one. */
   private double @Nullable [] idealMean(long step) {
-    if (scenario.ideals() instanceof Ideals.Linear linear) {
-      return linear.state() == null ? null : linear.state().mean().getDDRM().getData();
-    }
-    Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
     Space states = scenario.plant().states();
-    int t = scenario.schedule().lawStep(step - 1) + 1;
-    if (ideals.state() == null || ideals.conditional() || t == 0 || states.size() > MAX_WORK)
-      return null;
-    double[] chances = Arrays.stream(ideals.state().logProbabilitiesAt(t)).map(Math::exp).toArray();
+    boolean shown = states.size() <= MAX_WORK && scenario.schedule().lawStep(step - 1) >= 0;
+    Aims.Aim aim = shown ? aims.at(step) : null;
+    if (aim == null) return null;
+    double[] chances = aim.chances();
     if (states instanceof NamedSpace) {
       return states.point(
           IntStream.range(0, chances.length).reduce(0, (a, b) -> chances[b] > chances[a] ? b : a));
     }
-    double[] mean = states.mean(chances);
-    for (int i = 0; i < mean.length; i++) {
-      if (!ideals.state().concerns(i)) mean[i] = Double.NaN;
-    }
-    return mean;
+    return IntStream.range(0, states.dimension())
+        .mapToDouble(v -> aims.concern(v) ? aim.mean()[v] : Double.NaN)
+        .toArray();
   }
 
   private void addLaw(

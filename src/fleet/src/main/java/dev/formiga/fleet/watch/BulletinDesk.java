@@ -1,14 +1,11 @@
 package dev.formiga.fleet.watch;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.link.Ticker;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.Status;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -28,17 +25,16 @@ public final class BulletinDesk implements AutoCloseable {
   private final Supplier<Status> status;
   private final Subscription subscription;
   private final AtomicBoolean asked = new AtomicBoolean();
-  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private final Ticker ticker;
   private int gapsToSkip;
 
   /** Begins to answer, with a status that any thread may ask for. */
-  @SuppressWarnings("FutureReturnValueIgnored") // the task ends with the timer
   public BulletinDesk(Link link, Scenario scenario, Supplier<Status> status) {
     this.link = link;
     this.bulletin = new Bulletin(scenario);
     this.status = status;
     subscription = link.subscribe(Bulletin.ASK, 0, (topic, message, retained) -> asked.set(true));
-    timer.scheduleWithFixedDelay(this::answer, 0, GAP_MILLIS, MILLISECONDS);
+    ticker = new Ticker("formiga-bulletin", GAP_MILLIS, this::answer);
   }
 
   private void answer() {
@@ -63,6 +59,6 @@ public final class BulletinDesk implements AutoCloseable {
   @Override
   public void close() {
     subscription.close();
-    timer.shutdownNow();
+    ticker.close();
   }
 }

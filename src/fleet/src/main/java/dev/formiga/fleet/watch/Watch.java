@@ -1,9 +1,8 @@
 package dev.formiga.fleet.watch;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.link.Ticker;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.fleet.page.Page;
 import dev.formiga.fleet.status.Roll;
@@ -11,8 +10,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 
 /** A fleet's live page on loopback. It only listens and asks: it cannot make an agent act. */
@@ -26,14 +23,13 @@ public final class Watch implements AutoCloseable {
   private final Feed feed = new Feed();
   private final WatchServer server;
   private final List<Subscription> subscriptions;
-  private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2);
+  private final List<Ticker> tickers;
 
   /**
    * Begins to serve, whether or not the link is up.
    *
    * @param port 0 for any that is free
    */
-  @SuppressWarnings("FutureReturnValueIgnored") // the tasks end with the timer
   public Watch(Link link, Roll roll, int port) throws IOException {
     this.link = link;
     this.roll = roll;
@@ -45,9 +41,11 @@ public final class Watch implements AutoCloseable {
             feed);
     subscriptions =
         List.of(hear(Topics.FRAME, board::hearFrame), hear(Bulletin.TOPIC, board::hearBulletin));
-    timer.scheduleWithFixedDelay(this::refresh, 0, VIEW_MILLIS, MILLISECONDS);
-    timer.scheduleWithFixedDelay(
-        this::callRoll, VIEW_MILLIS, MILLIS_BETWEEN_ROLL_CALLS, MILLISECONDS);
+    refresh();
+    tickers =
+        List.of(
+            new Ticker("formiga-watch", VIEW_MILLIS, this::refresh),
+            new Ticker("formiga-roll", VIEW_MILLIS, MILLIS_BETWEEN_ROLL_CALLS, this::callRoll));
   }
 
   /** Where the page is. */
@@ -82,7 +80,7 @@ public final class Watch implements AutoCloseable {
   /** Stops serving. The link stays open. */
   @Override
   public void close() {
-    timer.shutdownNow();
+    tickers.forEach(Ticker::close);
     subscriptions.forEach(Subscription::close);
     server.close();
   }
