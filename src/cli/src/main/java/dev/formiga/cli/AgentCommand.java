@@ -3,8 +3,8 @@ package dev.formiga.cli;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Topics;
 import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.release.Deployable;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
@@ -75,7 +75,7 @@ final class AgentCommand implements Callable<Integer> {
       throw new InputException(
           "--count", count + " is out of range", "Give one from 1 to " + MAX_COUNT);
     LinkOptions options = connection.options();
-    String id = id();
+    String id = connection.id(givenId);
     Receiver receiver = receiver();
     try (Lifetime life = new Lifetime();
         upkeep;
@@ -105,15 +105,6 @@ final class AgentCommand implements Callable<Integer> {
     actuator.agent = agent;
   }
 
-  private String id() throws IOException {
-    if (givenId != null) {
-      Connection.requireName("--id", givenId);
-      return givenId;
-    }
-    String user = connection.username();
-    return user != null && Topics.isName(user) ? user : RandomStreams.newId();
-  }
-
   private void checkRelease(Controller controller) {
     if (outlastsTimeout(controller)) {
       throw new IllegalArgumentException("its period is no shorter than this agent's --timeout");
@@ -125,8 +116,8 @@ final class AgentCommand implements Callable<Integer> {
   }
 
   private Receiver receiver() throws IOException {
-    Duration patience = Live.seconds("--timeout", timeout);
-    Controller controller = controllerFile == null ? null : Live.controller(controllerFile);
+    Duration patience = Arguments.seconds("--timeout", timeout);
+    Controller controller = controllerFile == null ? null : Deployable.load(controllerFile);
     if (controller != null && outlastsTimeout(controller)) {
       throw new InputException(
           "--timeout",

@@ -2,13 +2,13 @@ package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.Guidances;
 import dev.formiga.fleet.broadcast.Pace;
 import dev.formiga.fleet.broadcast.Station;
 import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.Match;
+import dev.formiga.fleet.release.Deployable;
 import dev.formiga.fleet.watch.BulletinDesk;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
@@ -72,7 +72,7 @@ final class BroadcastCommand implements Callable<Integer> {
       paramLabel = "N",
       description =
           "Filter the readings with this many particles. Default: exactly, where that can be.")
-  private int particles;
+  private @Nullable Integer particles;
 
   @Mixin private final BroadcastUpkeep upkeep = new BroadcastUpkeep();
   @Mixin private final Connection connection = new Connection();
@@ -82,7 +82,7 @@ final class BroadcastCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     LinkOptions options = connection.options();
     Scenario scenario = Scenario.load(file);
-    Controller controller = Live.controller(controllerFile);
+    Controller controller = Deployable.load(controllerFile);
     Match.requireLive(controller, scenario);
     Pace pace = pace(scenario, controller);
     Function<Controller, Guidance> guidances = guidances(scenario, controller);
@@ -91,7 +91,7 @@ final class BroadcastCommand implements Callable<Integer> {
         Link link = Link.open(options);
         Station station = new Station(link, controller, guidances, pace);
         BulletinDesk unusedDesk = new BulletinDesk(link, scenario, station.broadcaster()::status)) {
-      upkeep.start(link, connection.username(), station.broadcaster());
+      upkeep.start(link, connection, station.broadcaster());
       if (upkeep.state != null)
         station.keepOrdersIn(
             Files.createDirectories(upkeep.state).resolve(options.fleet() + ".order"));
@@ -107,22 +107,22 @@ final class BroadcastCommand implements Callable<Integer> {
   }
 
   private Pace pace(Scenario scenario, Controller controller) {
-    if (rate != null && !(rate > 0))
-      throw new InputException("--rate", rate + " is not a rate", "Give steps a second, above 0");
     double planned = controller.schedule().period() > 0 ? 0 : scenario.schedule().period();
-    double hertz = rate != null ? rate : planned > 0 ? 1 / planned : 0;
-    Pace pace = new Pace(hertz, Live.seconds("--stale", stale), Pace.NETWORK_SETTLE);
+    double hertz = rate != null ? Arguments.rate(rate) : planned > 0 ? 1 / planned : 0;
+    Pace pace = new Pace(hertz, Arguments.seconds("--stale", stale), Pace.NETWORK_SETTLE);
     pace.period(controller);
     return pace;
   }
 
   private Function<Controller, Guidance> guidances(Scenario scenario, Controller first) {
-    if (particles < 0)
-      throw new InputException("--particles", particles + " is not a count", "Give one above 0");
     Guidances all =
         new Guidances(
             scenario,
-            new Guidances.Options(Guidances.Sight.FILTER, payload == Payload.LAW, true, particles));
+            new Guidances.Options(
+                Guidances.Sight.FILTER,
+                payload == Payload.LAW,
+                true,
+                Arguments.count("--particles", particles)));
     all.warmUp(first);
     return controller -> {
       Match.requireLive(controller, scenario);

@@ -1,7 +1,6 @@
 package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Topics;
 import dev.formiga.agent.release.Standing;
 import dev.formiga.agent.release.TrustedKey;
 import dev.formiga.agent.status.Reporting;
@@ -9,15 +8,11 @@ import dev.formiga.agent.status.Vitals;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.metrics.Metrics;
 import dev.formiga.fleet.release.Rollouts;
-import dev.formiga.runtime.RandomStreams;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -39,33 +34,21 @@ final class BroadcastUpkeep extends Upkeep {
   private double seconds = 60;
 
   /** Call it before the station starts. */
-  void start(Link link, @Nullable String user, Broadcaster broadcaster) throws IOException {
-    if (givenId != null) Connection.requireName("--id", givenId);
-    String fallback = user != null && Topics.isName(user) ? user : RandomStreams.newId();
+  void start(Link link, Connection connection, Broadcaster broadcaster) throws IOException {
+    String id = connection.id(givenId);
     Supplier<Standing> standing = follow(link, broadcaster);
     Supplier<Vitals> vitals =
         () -> new Vitals(0, 0, broadcaster.status().controller().digest(), -1, 0);
-    keep(new Reporting(link, givenId == null ? fallback : givenId, vitals, standing));
+    keep(new Reporting(link, id, vitals, standing));
     serve(() -> Metrics.of(broadcaster, standing));
   }
 
   private Supplier<Standing> follow(Link link, Broadcaster broadcaster) throws IOException {
-    Duration patience = Live.seconds("--switch-after", seconds);
+    Duration patience = Arguments.seconds("--switch-after", seconds);
     List<TrustedKey> keys = keys();
     if (keys.isEmpty()) return () -> Standing.NONE;
-    Path folder = state != null ? state : scratch();
+    // Agents guard against a replay themselves, so a broadcaster can do without lasting state.
+    Path folder = state != null ? state : keep(ScratchFolder.create()).path();
     return keep(new Rollouts(link.options(), keys, folder, broadcaster, patience))::standing;
-  }
-
-  /** Agents guard against a replay themselves, so a broadcaster can do without lasting state. */
-  private Path scratch() throws IOException {
-    Path folder = Files.createTempDirectory("formiga-state-");
-    keep(
-        () -> {
-          try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) Files.delete(file);
-          }
-        });
-    return folder;
   }
 }

@@ -1,6 +1,5 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.net.BindException;
@@ -21,19 +20,14 @@ final class BrokerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (port < 0 || port > 0xFFFF)
-      throw new InputException("--port", port + " is not a port", "Give one from 0 to 65535");
     try (Lifetime life = new Lifetime();
-        EmbeddedBroker broker = EmbeddedBroker.start(port)) {
+        EmbeddedBroker broker = EmbeddedBroker.start(Arguments.port(port))) {
       print.line("listening on %s", broker.url());
       print.json(Map.of("url", broker.url(), "port", broker.port()));
       life.await();
       return 0;
     } catch (BindException e) {
-      throw new InputException(
-          "--port",
-          "cannot listen on " + port + ": " + e.getMessage(),
-          "Give another, or 0 for any that is free");
+      throw Arguments.taken(port, e);
     }
   }
 }

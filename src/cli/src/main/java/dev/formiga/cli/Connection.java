@@ -7,6 +7,7 @@ import dev.formiga.agent.link.QuietPaho;
 import dev.formiga.agent.link.Tls;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.control.io.InputException;
+import dev.formiga.runtime.RandomStreams;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -77,9 +78,14 @@ final class Connection {
       description = "Allow a plain connection to another machine.")
   private boolean insecure;
 
-  /** The name by which a broker knows this client: its user name, or else its certificate's. */
-  @Nullable String username() throws IOException {
-    return username != null || certificate == null ? username : Tls.commonName(certificate);
+  /**
+   * A process's id: as given; or the user's name, or the certificate's, if a topic can hold it; or
+   * a random one.
+   */
+  String id(@Nullable String given) throws IOException {
+    if (given != null) return Arguments.name("--id", given);
+    String known = username != null || certificate == null ? username : Tls.commonName(certificate);
+    return known != null && Topics.isName(known) ? known : RandomStreams.newId();
   }
 
   /** A link that keeps trying, for a command that stays. */
@@ -100,7 +106,7 @@ final class Connection {
 
   LinkOptions options() throws IOException {
     QuietPaho.install();
-    requireName("--fleet", fleet);
+    Arguments.name("--fleet", fleet);
     List<Address> addresses = addresses();
     SSLContext tls = tls(addresses);
     LinkOptions.Login login = login();
@@ -111,13 +117,6 @@ final class Connection {
           "--broker",
           String.valueOf(e.getMessage()),
           "Use ssl://, or add --insecure on a network that you trust");
-    }
-  }
-
-  static void requireName(String option, String name) {
-    if (!Topics.isName(name)) {
-      throw new InputException(
-          option, "\"" + name + "\" cannot be part of a topic", "Use " + Topics.NAME_RULE);
     }
   }
 

@@ -14,12 +14,10 @@ import dev.formiga.simulator.Trial;
 import dev.formiga.simulator.report.Report;
 import dev.formiga.simulator.result.Outcome;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -88,12 +86,8 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   private static Scenario dosing() throws IOException {
-    try (InputStream example = DemoCommand.class.getResourceAsStream("examples/dosing.yaml")) {
-      return Scenario.of(
-          Node.parse(
-              Path.of("dosing.yaml"),
-              new String(Objects.requireNonNull(example).readAllBytes(), StandardCharsets.UTF_8)));
-    }
+    String yaml = new String(Examples.read("dosing.yaml"), StandardCharsets.UTF_8);
+    return Scenario.of(Node.parse(Path.of("dosing.yaml"), yaml));
   }
 
   /** One row of a plot in which time runs down the terminal. */

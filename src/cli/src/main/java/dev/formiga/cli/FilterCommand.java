@@ -110,12 +110,7 @@ final class FilterCommand implements Callable<Integer> {
               Targets.named(readings, "csv").toString().replaceFirst("\\.csv$", "-estimates.csv"));
     if (output != null) Targets.check(output, file, readings);
     if (report != null) Targets.check(report, file, readings);
-    if (output != null
-        && report != null
-        && output.toAbsolutePath().normalize().equals(report.toAbsolutePath().normalize())) {
-      throw new InputException(
-          report.toString(), "the report would overwrite the estimates", "Name another file");
-    }
+    Targets.requireApart(output, report);
   }
 
   private Result run(

@@ -39,8 +39,6 @@ final class FilterSettings {
   private long seed;
 
   FilterOptions options() {
-    if (particles != null && particles < 1)
-      throw new InputException("--particles", particles + " is not a count", "Give 1 or more");
     if (patience < 0)
       throw new InputException("--patience", patience + " is not a count", "Give 0 or more");
     double limit =
@@ -51,6 +49,7 @@ final class FilterSettings {
       throw new InputException(
           "--threshold", Names.quote(threshold) + " is not a number", "Give 1 or more, or inf");
     Gate gate = new Gate(Gate.UNDERFLOW.misfit(), patience, false);
-    return new FilterOptions(particles == null ? 0 : particles, limit, resampling, seed, gate);
+    return new FilterOptions(
+        Arguments.count("--particles", particles), limit, resampling, seed, gate);
   }
 }

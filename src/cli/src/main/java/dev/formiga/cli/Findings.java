@@ -66,8 +66,8 @@ final class Findings {
       print.line(
           "  %-4s  %s (%s): %s",
           verdict.met() ? "ok" : "FAIL",
-          plain(verdict.name()),
-          plain(verdict.rule()),
+          verdict.name(),
+          verdict.rule().strip(),
           verdict.evidence());
     }
     Setup setup = outcome.setup();
@@ -101,16 +101,11 @@ final class Findings {
               ? ""
               : "; the design model predicts " + Numbers.show(figure.predicted(), 5));
     }
-    outcome.notes().forEach(note -> print.line("%s", plain(note)));
+    outcome.notes().forEach(note -> print.line("%s", note));
   }
 
   static String measured(Figure figure) {
     return Numbers.show(figure.value(), 5)
         + (figure.stderr() > 0 ? " ± " + Numbers.show(figure.stderr(), 2) : "");
-  }
-
-  /** Users' text, with nothing in it that a terminal would obey. */
-  static String plain(String text) {
-    return text.strip().replaceAll("\\p{Cc}", " ");
   }
 }

@@ -4,12 +4,10 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Names;
 import dev.formiga.runtime.AtomicFile;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -60,10 +58,7 @@ final class InitCommand implements Callable<Integer> {
       throw new InputException(
           target.toString(), "the file already exists", "Name another with -o, or remove it");
     }
-    try (InputStream starter =
-        InitCommand.class.getResourceAsStream("examples/" + example + ".yaml")) {
-      AtomicFile.write(target, Objects.requireNonNull(starter)::transferTo);
-    }
+    AtomicFile.write(target, out -> out.write(Examples.read(example + ".yaml")));
     print.json(Map.of("file", target.toString()));
     print.line("Wrote %s. Edit it, then run: formiga simulate %s", target, target);
     return 0;

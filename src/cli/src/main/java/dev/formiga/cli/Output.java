@@ -1,6 +1,7 @@
 package dev.formiga.cli;
 
 import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,7 +36,14 @@ final class Output {
   /** Prints a line for people, unless JSON was asked for. Users' text goes in the arguments. */
   @SuppressWarnings("AnnotateFormatMethod")
   void line(String format, Object... arguments) {
-    if (!json) out().println(String.format(Locale.ROOT, format, arguments));
+    if (json) return;
+    Object[] shown = Arrays.stream(arguments).map(Output::plain).toArray();
+    out().println(String.format(Locale.ROOT, format, shown));
+  }
+
+  /** A text with nothing in it that a terminal would obey. */
+  private static Object plain(Object argument) {
+    return argument instanceof String text ? text.replaceAll("\\p{Cc}", " ") : argument;
   }
 
   /** Prints the result, of maps, lists, arrays, texts and finite numbers, if JSON was asked for. */

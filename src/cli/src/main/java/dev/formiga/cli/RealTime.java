@@ -53,14 +53,13 @@ final class RealTime {
     if (!live || plantOnly)
       throw new InputException(
           "--rate", "only --live has a broadcaster of its own in real time", "Leave it out");
-    if (!(rate > 0 && Double.isFinite(1 / rate) && Double.isFinite(rate)))
-      throw new InputException("--rate", rate + " is not a rate", "Give steps a second");
-    return root.has("period") ? root : root.with("period", Double.toString(1 / rate));
+    String period = Double.toString(1 / Arguments.rate(rate));
+    return root.has("period") ? root : root.with("period", period);
   }
 
   Recording run(Trial trial, Meter meter, PrintWriter err)
       throws IOException, InterruptedException {
-    LiveTrial run = new LiveTrial(trial, rate == null ? 0 : rate);
+    LiveTrial run = new LiveTrial(trial, Arguments.rate(rate));
     LiveTrial.Observer progress = (t, state, target, action) -> meter.report(t, trial.steps());
     if (connection == null) {
       try (EmbeddedBroker broker = EmbeddedBroker.start(0)) {

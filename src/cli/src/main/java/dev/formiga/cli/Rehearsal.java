@@ -1,14 +1,10 @@
 package dev.formiga.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Runs the offline commands once, so that the launcher can archive the classes that they load. */
 public final class Rehearsal {
@@ -16,7 +12,12 @@ public final class Rehearsal {
 
   /** Works in a temporary folder, and prints nothing. */
   public static void main(String[] arguments) throws IOException {
-    Path folder = Files.createTempDirectory("formiga");
+    try (ScratchFolder folder = ScratchFolder.create()) {
+      rehearse(folder.path());
+    }
+  }
+
+  private static void rehearse(Path folder) throws IOException {
     String law = folder.resolve("law.fpc").toString();
     for (String kind : InitCommand.STARTERS.keySet()) {
       String scenario = folder.resolve(kind + ".yaml").toString();
@@ -42,19 +43,10 @@ public final class Rehearsal {
     String tank = example(folder, "tank.yaml");
     run("filter", tank, example(folder, "tank.csv"), "--particles", "100", "--json");
     run("synthesize", example(folder, "rationed.yaml"), "-o", law);
-    List<Path> files;
-    try (Stream<Path> listing = Files.list(folder)) {
-      files = listing.toList();
-    }
-    for (Path file : files) Files.delete(file);
-    Files.delete(folder);
   }
 
   private static String example(Path folder, String name) throws IOException {
-    try (InputStream in = Rehearsal.class.getResourceAsStream("examples/" + name)) {
-      Files.copy(Objects.requireNonNull(in), folder.resolve(name));
-    }
-    return folder.resolve(name).toString();
+    return Files.write(folder.resolve(name), Examples.read(name)).toString();
   }
 
   private static void run(String... arguments) {

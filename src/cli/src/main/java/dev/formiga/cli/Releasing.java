@@ -45,7 +45,7 @@ final class Releasing {
   private double seconds = 120;
 
   Duration patience() {
-    return Live.seconds("--timeout", seconds);
+    return Arguments.seconds("--timeout", seconds);
   }
 
   int run(Connection connection, Output print, Job job) throws IOException, InterruptedException {

@@ -17,7 +17,6 @@ import dev.formiga.simulator.result.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -153,11 +152,7 @@ final class SimulateCommand implements Callable<Integer> {
     if (sweep != null)
       throw new InputException(
           "--trace", "a trace is of one trial, and --sweep makes several", "Leave out one of them");
-    if (report != null
-        && report.toAbsolutePath().normalize().equals(trace.toAbsolutePath().normalize())) {
-      throw new InputException(
-          "--trace", "the trace would overwrite the report", "Name another file");
-    }
+    Targets.requireApart(report, trace);
   }
 
   private boolean single(Node root) throws IOException, InterruptedException {
@@ -192,23 +187,17 @@ final class SimulateCommand implements Callable<Integer> {
     Trial trial = trial(scenario);
     Recording recording;
     try (Meter meter = new Meter("simulating", print.err())) {
-      seconds = Double.POSITIVE_INFINITY; // the least of this trial's alone, which a sweep needs
       long start = System.nanoTime();
       recording =
           realTime.isOn()
               ? realTime.run(trial, meter, print.err())
-              : timing.measure(() -> timed(trial, meter));
-      seconds = Math.min(seconds, (System.nanoTime() - start) / 1e9);
+              : timing.measure(() -> trial.simulate(meter));
+      seconds = realTime.isOn() ? (System.nanoTime() - start) / 1e9 : timing.seconds();
     }
     Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
-    return outcome.passed() ? outcome : outcome.withNote("Replay: " + replay());
-  }
-
-  private Recording timed(Trial trial, Meter meter) {
-    long start = System.nanoTime();
-    Recording recording = trial.simulate(meter);
-    seconds = Math.min(seconds, (System.nanoTime() - start) / 1e9);
-    return recording;
+    return outcome.passed()
+        ? outcome
+        : outcome.withNote("Replay: " + Replay.of(command.commandLine().getParseResult(), seed));
   }
 
   private Trial trial(Scenario scenario) {
@@ -217,9 +206,9 @@ final class SimulateCommand implements Callable<Integer> {
             engine,
             plant == Truth.MODEL,
             estimate,
-            count("--particles", particles),
-            runs == null && realTime.isOn() ? 1 : count("--runs", runs),
-            count("--steps", steps),
+            Arguments.count("--particles", particles),
+            runs == null && realTime.isOn() ? 1 : Arguments.count("--runs", runs),
+            Arguments.count("--steps", steps),
             seed);
     if (controller != null) return new Trial(scenario, controller, plan);
     if (design == null) {
@@ -229,26 +218,5 @@ final class SimulateCommand implements Callable<Integer> {
       design.solution().notes().forEach(print.err()::println);
     }
     return new Trial(scenario, design, plan);
-  }
-
-  private static int count(String option, @Nullable Integer given) {
-    if (given != null && given < 1)
-      throw new InputException(option, given + " is not a count", "Give 1 or more");
-    return given == null ? 0 : given;
-  }
-
-  /** This command with its seed and without its files, quoted for a POSIX shell. */
-  private String replay() {
-    var parsed = command.commandLine().getParseResult();
-    List<String> words = new ArrayList<>();
-    for (Iterator<String> given = parsed.originalArgs().iterator(); given.hasNext(); ) {
-      String word = given.next();
-      if (word.matches("--(report|trace)")) given.next();
-      else if (!word.matches("(?s)--(report|trace)=.*")) words.add(word);
-    }
-    if (!parsed.hasMatchedOption("--seed")) words.addAll(1, List.of("--seed", Long.toString(seed)));
-    words.replaceAll(
-        word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
-    return "formiga " + String.join(" ", words);
   }
 }

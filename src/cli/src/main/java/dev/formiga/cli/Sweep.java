@@ -76,7 +76,7 @@ record Sweep(String key, List<String> values) {
     outcomes.stream()
         .flatMap(outcome -> outcome.notes().stream())
         .distinct()
-        .forEach(note -> print.line("%s", Findings.plain(note)));
+        .forEach(note -> print.line("%s", note));
   }
 
   private void table(List<Outcome> outcomes, Output print) {
@@ -105,7 +105,7 @@ record Sweep(String key, List<String> values) {
         int width = rows.stream().mapToInt(each -> each.get(column).length()).max().orElseThrow();
         line.append(row.get(k)).append(" ".repeat(width + 3 - row.get(k).length()));
       }
-      print.line("%s", Findings.plain(line.toString()));
+      print.line("%s", line.toString().stripTrailing());
     }
   }
 

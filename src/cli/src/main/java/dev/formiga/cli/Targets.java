@@ -5,6 +5,7 @@ import dev.formiga.runtime.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Where commands write their files. */
 final class Targets {
@@ -26,5 +27,14 @@ final class Targets {
       }
     }
     return target;
+  }
+
+  /** Refuses two outputs, either of which may be absent, that are one file. */
+  static void requireApart(@Nullable Path one, @Nullable Path other) {
+    if (one == null || other == null) return;
+    if (one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize())) {
+      throw new InputException(
+          other.toString(), "one output would overwrite the other", "Name another file");
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.io.InputException;
 import java.util.function.Supplier;
 import picocli.CommandLine.Option;
 
@@ -17,16 +16,16 @@ final class Timing {
 
   /** Runs the computation and returns its last result. Earlier ones are dropped at once. */
   <T> T measure(Supplier<T> computation) {
-    if (repeat < 1)
-      throw new InputException("--repeat", repeat + " is not a count", "Give 1 or more");
-    for (int i = 1; i < repeat; i++) {
+    int times = Arguments.count("--repeat", repeat);
+    seconds = Double.POSITIVE_INFINITY;
+    for (int i = 1; i < times; i++) {
       once(computation);
       System.gc(); // so that each run starts with the heap as empty as the first did
     }
     return once(computation);
   }
 
-  /** The least time that a run took. */
+  /** The least time that a run of the last computation took. */
   double seconds() {
     return seconds;
   }

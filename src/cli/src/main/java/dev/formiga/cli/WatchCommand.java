@@ -1,7 +1,6 @@
 package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.status.StatusReader;
 import dev.formiga.fleet.watch.Watch;
 import java.io.IOException;
@@ -27,7 +26,7 @@ final class WatchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (port < 0 || port > 0xFFFF) throw badPort("there is no such port");
+    Arguments.port(port);
     try (Lifetime life = new Lifetime();
         Link link = connection.open();
         Watch watch = new Watch(link, new StatusReader(link), port)) {
@@ -36,14 +35,7 @@ final class WatchCommand implements Callable<Integer> {
       life.await();
       return 0;
     } catch (BindException e) {
-      throw badPort(String.valueOf(e.getMessage()));
+      throw Arguments.taken(port, e);
     }
-  }
-
-  private InputException badPort(String reason) {
-    return new InputException(
-        "--port",
-        "cannot listen on " + port + ": " + reason,
-        "Give another, or leave it out for any that is free");
   }
 }

@@ -34,4 +34,10 @@ class CapacityCommandTest {
     capacity(folder, "0.9,0.3\n0.1,0.7\n").refused("channel.csv:1", "transposed");
     capacity(folder, "1.5,-0.5\n").refused("-0.5");
   }
+
+  @Test
+  void aLabelCannotCommandTheTerminal(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("channel.csv"), "a\033[2J,1,0\nb,0,1\n");
+    assertTrue(formiga("capacity", file).succeeded().out().contains("  a [2J"));
+  }
 }

@@ -57,7 +57,7 @@ public final class Aims {
   /** Whether the ideal says anything of a variable. */
   public boolean concern(int variable) {
     if (listed == null || states instanceof NamedSpace) return exist();
-return listed.concerns(variable);
+    return listed.concerns(variable);
   }
 
   /** The ideal at a step from 1 on, or null if there is none. Past the horizon it starts again. */

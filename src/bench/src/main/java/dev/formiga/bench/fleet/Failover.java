@@ -21,7 +21,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * fleet.Failover [TIMES]}, by default 20. It reports what an agent saw.
  */
 public final class Failover implements Actuator {
-  private static final byte[] READING = "{\"level\": 5.0}".getBytes(StandardCharsets.UTF_8);
   private static final long SENSOR_PERIOD = 37_000_000; // so that kills fall all over a step
 
   private final AtomicLong longest = new AtomicLong();
@@ -93,7 +92,7 @@ public final class Failover implements Actuator {
 
   private static void sense(Link link, int readings) {
     for (int i = 0; i < readings; i++) {
-      link.send(Topics.SENSOR, READING);
+      link.send(Topics.SENSOR, Rig.READING);
       Rig.sleepUntil(System.nanoTime() + SENSOR_PERIOD);
     }
   }

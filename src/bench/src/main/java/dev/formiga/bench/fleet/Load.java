@@ -33,7 +33,6 @@ import org.HdrHistogram.Histogram;
  * broadcaster, a sensor and all the agents share this JVM, so one clock times them.
  */
 public final class Load {
-  private static final byte[] READING = "{\"level\": 5.0}".getBytes(StandardCharsets.UTF_8);
 
   private final int steps;
   private final AtomicLongArray sent;
@@ -77,7 +76,7 @@ public final class Load {
       long start = System.nanoTime();
       for (long tick = 0; tick < steps + 2L * hertz; tick++) {
         Rig.sleepUntil(start + tick * 1_000_000_000L / hertz);
-        sensor.send(Topics.SENSOR, READING);
+        sensor.send(Topics.SENSOR, Rig.READING);
         if (tick % Math.max(1, steps / 10) == 0)
           System.out.printf(
               Locale.ROOT, "%5d s: %10d actions, %s%n", tick / hertz, actions.sum(), resident());

@@ -33,7 +33,6 @@ public final class RealTime {
   private static final long PERIOD = 1_000_000;
   private static final int TURN = 200;
   private static final int WARM_UP = 3000;
-  private static final byte[] READING = "{\"level\": 5.0}".getBytes(StandardCharsets.UTF_8);
 
   private final Controller controller;
   private final AtomicLongArray sent;
@@ -86,7 +85,7 @@ public final class RealTime {
         "Formiga",
         BarePaho.connect(rig.url(), true),
         Topics.prefix("ours") + Topics.FRAME,
-        () -> link.send(Topics.ACTION, READING),
+        () -> link.send(Topics.ACTION, Rig.READING),
         latency);
   }
 
@@ -108,7 +107,7 @@ public final class RealTime {
         name,
         BarePaho.connect(rig.url(), tuned),
         "bare/frame",
-        () -> client.publish("bare/action", READING, 0, false),
+        () -> client.publish("bare/action", Rig.READING, 0, false),
         latency);
   }
 
@@ -163,7 +162,7 @@ public final class RealTime {
     for (int tick = 0; tick < 2 * WARM_UP; tick++, clock[0] += PERIOD) {
       Rig.sleepUntil(start + clock[0]);
       long arrived = System.nanoTime();
-      broadcaster.read(Reading.parse(READING, clock[0]));
+      broadcaster.read(Reading.parse(Rig.READING, clock[0]));
       if (broadcaster.poll() == 1 && tick >= WARM_UP) work.recordValue(departure[0] - arrived);
     }
     Rig.print("reading's arrival to frame, less the wait", work);

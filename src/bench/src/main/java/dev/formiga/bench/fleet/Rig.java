@@ -1,5 +1,8 @@
 package dev.formiga.bench.fleet;
 
+import dev.formiga.control.io.Node;
+import java.nio.charset.StandardCharsets;
+
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
@@ -17,6 +20,9 @@ import org.HdrHistogram.Histogram;
 
 /** A Mosquitto of the benchmark's own, and what the benchmarks have in common. */
 record Rig(Process process, Path settings, String url) implements AutoCloseable {
+
+static final byte[] READING = "{\"level\": 5.0}".getBytes(StandardCharsets.UTF_8);
+
   /** Starts one with TCP_NODELAY, as the shipped configuration has, or on its defaults. */
   static Rig mosquitto(boolean tuned) throws IOException, InterruptedException {
     int port;
@@ -40,19 +46,10 @@ record Rig(Process process, Path settings, String url) implements AutoCloseable 
 
   /** The dosing example's controller, repeating at a rate. */
   static Controller dosing(double hertz) {
-    String yaml =
-        read(Path.of("config/dosing.yaml"))
-            .replace("period: 0.1", "then: repeat\nperiod: " + 1 / hertz);
-    return Synthesizer.synthesize(Scenario.parse(yaml)).controller();
-  }
+    Node root = Node.read(Path.of("config/dosing.yaml"));
+return Synthesizer.synthesize(Scenario.of(root.with("then", "repeat").with("period", Double.toString(1 / hertz)))).controller();
+}
 
-  private static String read(Path file) {
-    try {
-      return Files.readString(file);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
 
   static void sleepUntil(long time) {
     for (long left; (left = time - System.nanoTime()) > 0; ) LockSupport.parkNanos(left);

@@ -2,7 +2,6 @@ package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Parcel;
 import dev.formiga.agent.release.Places;
-import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
@@ -19,13 +18,7 @@ public final class Upload {
   public Upload(Path file) throws IOException {
     this.file = file;
     Limits.requireFile(file, Parcel.MAX_BYTES);
-    Controller controller = Controller.load(file);
-    if (!controller.hasSafeAction()) {
-      throw new InputException(
-          file.toString(),
-          "the controller has no safe action, so it cannot be deployed",
-          "Add safe_action to the scenario and synthesize again");
-    }
+    Controller controller = Deployable.load(file);
     try (FileChannel channel = FileChannel.open(file)) {
       this.index = Parcel.index(channel);
       this.parcel = Parcel.of(controller.digest(), channel.size(), index);
