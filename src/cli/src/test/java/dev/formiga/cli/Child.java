@@ -12,17 +12,36 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import tools.jackson.jr.ob.JSON;
 
-/** A program that stays, and what it has printed so far. */
-record Child(Process process, Path outFile, Path errFile) implements AutoCloseable {
+/** A program that stays, or a pipeline of them, and what it has printed so far. */
+record Child(List<Process> stages, Path outFile, Path errFile) implements AutoCloseable {
   static Child formiga(Path folder, Object... arguments) throws IOException {
     return start(folder, Run.process(List.of(), arguments));
   }
 
-  static Child start(Path folder, ProcessBuilder builder) throws IOException {
+  static Child start(Path folder, ProcessBuilder... pipeline) throws IOException {
     Path out = Files.createTempFile(folder, "out", ".txt");
     Path err = Files.createTempFile(folder, "err", ".txt");
-    return new Child(
-        builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err);
+    for (ProcessBuilder stage : pipeline)
+      stage.redirectError(ProcessBuilder.Redirect.appendTo(err.toFile()));
+    pipeline[pipeline.length - 1].redirectOutput(out.toFile());
+    return new Child(ProcessBuilder.startPipeline(List.of(pipeline)), out, err);
+  }
+
+  /** Runs a command to its end in a JVM of its own, which has the given option. */
+  static Run under(String jvmOption, Path folder, Object... arguments)
+      throws IOException, InterruptedException {
+    try (Child child = start(folder, Run.process(List.of(jvmOption), arguments))) {
+      return child.finish();
+    }
+  }
+
+  Process process() {
+    return stages.get(0);
+  }
+
+  /** Waits for it to end by itself. */
+  Run finish() throws InterruptedException {
+    return new Run(process().waitFor(), read(outFile), err());
   }
 
   /** The whole lines of standard output. */
@@ -45,8 +64,8 @@ record Child(Process process, Path outFile, Path errFile) implements AutoCloseab
 
   void type(String line) {
     try {
-      process.getOutputStream().write((line + "\n").getBytes(UTF_8));
-      process.getOutputStream().flush();
+      process().getOutputStream().write((line + "\n").getBytes(UTF_8));
+      process().getOutputStream().flush();
     } catch (IOException e) {
       throw new UncheckedIOException(err(), e);
     }
@@ -54,14 +73,14 @@ record Child(Process process, Path outFile, Path errFile) implements AutoCloseab
 
   /** Sends SIGTERM, and returns the exit status. */
   int terminate() throws InterruptedException {
-    process.toHandle().destroy();
-    assertTrue(process.waitFor(Await.PATIENCE.toSeconds(), TimeUnit.SECONDS));
-    return process.exitValue();
+    process().toHandle().destroy();
+    assertTrue(process().waitFor(Await.PATIENCE.toSeconds(), TimeUnit.SECONDS));
+    return process().exitValue();
   }
 
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    for (Process stage : stages) stage.destroyForcibly().onExit().join();
   }
 
   private static String read(Path file) {

@@ -97,16 +97,14 @@ class DesignCommandsTest {
     assertEquals(List.of(), formiga("check", starter, "--json").succeeded().json().get("warnings"));
     formiga("synthesize", starter, "-o", law).succeeded();
     Path other = folder.resolve("other.fpc");
-    assertEquals(
-        0,
-        Run.process(
-                List.of("-XX:ActiveProcessorCount=" + (kind.equals("grid") ? 1 : 5)),
-                "synthesize",
-                starter,
-                "-o",
-                other)
-            .start()
-            .waitFor());
+    Child.under(
+            "-XX:ActiveProcessorCount=" + (kind.equals("grid") ? 1 : 5),
+            folder,
+            "synthesize",
+            starter,
+            "-o",
+            other)
+        .succeeded();
     assertEquals(-1, Files.mismatch(law, other));
     formiga("export", law, "--format", "csv", "-o", folder.resolve("law.csv")).succeeded();
   }

@@ -22,9 +22,7 @@ class FilterCommandTest {
   private static final Path TANK = Run.example("tank");
   private static final Path SERIES = TANK.resolveSibling("tank.csv");
 
-  @SuppressWarnings("NullAway.Init")
-  @TempDir
-  private Path folder;
+  @TempDir private Path folder;
 
   private Path file(String name, String text) throws IOException {
     return Files.writeString(folder.resolve(name), text);
@@ -165,20 +163,19 @@ class FilterCommandTest {
     Path readings = file("r.csv", String.join("\n", Files.readAllLines(SERIES).subList(0, 12)));
     for (int[] threadsAndSeed : new int[][] {{1, 7}, {4, 7}, {1, 8}}) {
       Path out = folder.resolve("out.csv");
-      Process process =
-          Run.process(
-                  List.of("-XX:ActiveProcessorCount=" + threadsAndSeed[0]),
-                  "filter",
-                  TANK,
-                  readings,
-                  "--particles",
-                  40_000,
-                  "--seed",
-                  threadsAndSeed[1],
-                  "-o",
-                  out)
-              .start();
-      assertEquals(0, process.waitFor());
+      Child.under(
+              "-XX:ActiveProcessorCount=" + threadsAndSeed[0],
+              folder,
+              "filter",
+              TANK,
+              readings,
+              "--particles",
+              40_000,
+              "--seed",
+              threadsAndSeed[1],
+              "-o",
+              out)
+          .succeeded();
       tables.add(Files.readString(out));
     }
     assertEquals(tables.get(0), tables.get(1));
@@ -189,20 +186,17 @@ class FilterCommandTest {
   void aLongSeriesFitsInASmallHeap() throws IOException, InterruptedException {
     Path readings = file("r.csv", "flow\n" + "0.5\n".repeat(200_000));
     Path out = folder.resolve("out.csv");
-    assertEquals(
-        0,
-        Run.process(
-                List.of("-Xmx16m"),
-                "filter",
-                walk(),
-                readings,
-                "-o",
-                out,
-                "--report",
-                folder.resolve("page.html"))
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start()
-            .waitFor());
+    Child.under(
+            "-Xmx16m",
+            folder,
+            "filter",
+            walk(),
+            readings,
+            "-o",
+            out,
+            "--report",
+            folder.resolve("page.html"))
+        .succeeded();
     assertTrue(Files.size(out) > 16 << 20);
   }
 

@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -49,9 +48,7 @@ class LiveCommandsTest {
   }
 
   private Object[] onFleet(Object... arguments) {
-    List<Object> all = new ArrayList<>(List.of(arguments));
-    all.addAll(List.of("--broker", broker.url(), "--fleet", "f"));
-    return all.toArray();
+    return broker.reach("f", arguments);
   }
 
   private Path synthesize(String name, String yaml) throws IOException {

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -23,9 +22,7 @@ class LiveTrialTest {
 
   private static final double CONTROLLED = 2;
 
-  @SuppressWarnings("NullAway.Init")
-  @TempDir
-  private Path folder;
+  @TempDir private Path folder;
 
   private Path write(String yaml) throws IOException {
     return Files.writeString(folder.resolve("tank.yaml"), yaml);
@@ -89,61 +86,29 @@ class LiveTrialTest {
     Path file = write(TANK);
     Path law = folder.resolve("tank.fpc");
     Run.formiga("synthesize", file, "-o", law).succeeded();
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder)) {
-      Path log = folder.resolve("actions");
-      Process agents =
-          start(
-              log,
-              "agent",
-              "--controller",
-              law,
-              "--count",
-              50,
-              "--publish",
-              "--broker",
-              broker.url(),
-              "--fleet",
-              "f");
-      Process broadcaster =
-          start(
-              folder.resolve("log"),
-              "broadcast",
-              file,
-              "--controller",
-              law,
-              "--broker",
-              broker.url(),
-              "--fleet",
-              "f");
-      try {
-        Await.until("the agents have started", () -> log.toFile().length() > 0);
-        Run run =
-            CompletableFuture.supplyAsync(
-                    () ->
-                        Run.formiga(
-                            "simulate",
-                            file,
-                            "--controller",
-                            law,
-                            "--plant-only",
-                            "--broker",
-                            broker.url(),
-                            "--fleet",
-                            "f",
-                            "--json"))
-                .get(60, TimeUnit.SECONDS)
-                .succeeded();
-        assertTrue(run.number("level_rms") < CONTROLLED, run.out());
-      } finally {
-        for (Process process : List.of(agents, broadcaster)) process.destroyForcibly().waitFor();
-      }
+    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
+        Child agents =
+            Child.formiga(
+                folder,
+                broker.reach("f", "agent", "--controller", law, "--count", 50, "--publish"));
+        Child unused =
+            Child.formiga(folder, broker.reach("f", "broadcast", file, "--controller", law))) {
+      Await.until("the agents have started", () -> !agents.lines().isEmpty());
+      Run run =
+          CompletableFuture.supplyAsync(
+                  () ->
+                      Run.formiga(
+                          broker.reach(
+                              "f",
+                              "simulate",
+                              file,
+                              "--controller",
+                              law,
+                              "--plant-only",
+                              "--json")))
+              .get(60, TimeUnit.SECONDS)
+              .succeeded();
+      assertTrue(run.number("level_rms") < CONTROLLED, run.out());
     }
-  }
-
-  private static Process start(Path output, Object... arguments) throws IOException {
-    return Run.process(List.of(), arguments)
-        .redirectOutput(output.toFile())
-        .redirectError(ProcessBuilder.Redirect.DISCARD)
-        .start();
   }
 }

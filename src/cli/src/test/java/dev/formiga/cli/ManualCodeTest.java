@@ -79,13 +79,13 @@ class ManualCodeTest {
         "", errors("Doser", blocks(Run.ROOT.resolve("README.md")).get(0), jar.get().toString()));
     try (TestFleet trial = new TestFleet(folder, 0.1)) {
       String url = trial.keep(TestBroker.start(TestBroker.Kind.EMBEDDED, folder)).url();
-      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
       Child doser =
           trial.keep(
               Child.start(
                   folder,
                   new ProcessBuilder(
-                      java,
+                      Run.JAVA,
                       "-Xmx16m",
                       "-cp",
                       jar.get() + File.pathSeparator + folder,

@@ -4,8 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,10 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ManualTest {
   @Test
   void theTutorialRunsAsWritten(@TempDir Path folder) throws Exception {
-    int port;
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = probe.getLocalPort();
-    }
+    int port = TestBroker.freePort();
     String commands =
         Pattern.compile("(?s)```sh\n(.*?)```")
             .matcher(Files.readString(Run.ROOT.resolve("docs/tutorial.md")))

@@ -87,24 +87,10 @@ class PopulationLiveTest {
       Link link = broker.link("crowd");
       try (Agents agents = agents(link, file, plant)) {
         Await.until("the agents listen", agents::isListening);
-        Process broadcaster =
-            Run.process(
-                    List.of(),
-                    "broadcast",
-                    scenario,
-                    "--controller",
-                    file,
-                    "--broker",
-                    broker.url(),
-                    "--fleet",
-                    "crowd")
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        try {
+        try (Child unused =
+            Child.formiga(
+                folder, broker.reach("crowd", "broadcast", scenario, "--controller", file))) {
           check.run(link);
-        } finally {
-          broadcaster.destroyForcibly().waitFor();
         }
       }
     }

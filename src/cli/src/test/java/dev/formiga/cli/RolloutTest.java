@@ -53,9 +53,9 @@ class RolloutTest {
     try (Site opened = new Site(folder)) {
       site = opened;
       url = site.mosquitto();
-      try (Printing one = agent("a1", "--metrics=" + agentPort);
-          Printing other = agent("a2", "--count=3");
-          Printing broadcaster =
+      try (Child one = agent("a1", "--metrics=" + agentPort);
+          Child other = agent("a2", "--count=3");
+          Child broadcaster =
               start(
                   "broadcaster",
                   "broadcast",
@@ -82,8 +82,8 @@ class RolloutTest {
         assertTrue(get(agentPort, "/").startsWith("404"));
       }
       url = site.mosquitto(); // which has never heard of the release
-      try (Printing first = agent("a1");
-          Printing second = start("a1", "agent", "--id=a1", "--state", file("copy"))) {
+      try (Child first = agent("a1");
+          Child second = start("a1", "agent", "--id=a1", "--state", file("copy"))) {
         Await.until("it is safe", () -> !first.lines().isEmpty() && !second.lines().isEmpty());
         Map<String, Integer> both = Map.of(always, 1, never, 1);
         Await.until(
@@ -108,7 +108,7 @@ class RolloutTest {
   }
 
   /** The steps at which any of the agents gave its pump this setting. */
-  private static IntSummaryStatistics steps(int pump, Printing... agents) {
+  private static IntSummaryStatistics steps(int pump, Child... agents) {
     return Stream.of(agents)
         .flatMap(agent -> agent.lines().stream())
         .map(JSON.std::mapFrom)
@@ -131,18 +131,18 @@ class RolloutTest {
     }
   }
 
-  private Printing agent(String id, Object... more) throws IOException {
+  private Child agent(String id, Object... more) throws IOException {
     List<Object> words =
         new ArrayList<>(List.of("agent", "--id", id, "--state", file(id), "--timeout=30"));
     words.addAll(List.of(more));
     return start(id, words.toArray());
   }
 
-  private Printing start(String user, Object... command) throws IOException {
+  private Child start(String user, Object... command) throws IOException {
     List<Object> words = new ArrayList<>(List.of(command));
     words.addAll(List.of("--controller", file("never.fpc"), "--trust", file("ours.pub")));
     words.addAll(site.arguments(url, user));
-    return new Printing(folder, Run.process(List.of(), words.toArray()));
+    return Child.formiga(folder, words.toArray());
   }
 
   private Run operate(Object... command) {

@@ -4,18 +4,22 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.jr.ob.JSON;
 
 /** What a command did. */
 record Run(int status, String out, String err) {
   static final Path ROOT = Path.of(System.getProperty("formiga.root"));
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   /** Runs a command in this JVM. */
   static Run formiga(Object... arguments) {
@@ -29,7 +33,7 @@ record Run(int status, String out, String err) {
   /** Prepares a command in a JVM of its own, for tests that signal it or feed it input. */
   static ProcessBuilder process(List<String> jvmOptions, Object... arguments) {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(JAVA);
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(jvmOptions);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
@@ -39,6 +43,13 @@ record Run(int status, String out, String err) {
 
   static Path example(String name) {
     return ROOT.resolve("config").resolve(name + ".yaml");
+  }
+
+  /** Every scenario in config/. */
+  static List<Path> examples() throws IOException {
+    try (Stream<Path> files = Files.list(ROOT.resolve("config"))) {
+      return files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList();
+    }
   }
 
   Run succeeded() {

@@ -39,21 +39,15 @@ class SchemaTest {
 
   SchemaTest() throws IOException {}
 
-  static List<Path> examples() throws IOException {
-    try (Stream<Path> files = Files.list(Run.ROOT.resolve("config"))) {
-      return files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList();
-    }
-  }
-
   @ParameterizedTest
-  @MethodSource("examples")
+  @MethodSource("dev.formiga.cli.Run#examples")
   void everyExampleIsValid(Path example) throws IOException {
     assertEquals(List.of(), schema.validate(Files.readString(example), InputFormat.YAML));
   }
 
   /** The reader answers an unknown key with the list of those that it takes there. */
   @ParameterizedTest
-  @MethodSource("examples")
+  @MethodSource("dev.formiga.cli.Run#examples")
   void theSchemaKnowsEveryKeyThatTheReaderOffers(Path example) throws IOException {
     Node root = Node.read(example);
     String own = Files.readString(example);

@@ -8,13 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.io.Node;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,21 +37,14 @@ class SimulateCommandTest {
         require: {never: {dry: level < 2}}
       """;
 
-  @SuppressWarnings("NullAway.Init")
-  @TempDir
-  private Path folder;
+  @TempDir private Path folder;
 
   private Path write(String name, String yaml) throws IOException {
     return Files.writeString(folder.resolve(name), yaml);
   }
 
   static List<Path> examples() throws IOException {
-    try (Stream<Path> files = Files.list(Run.ROOT.resolve("config"))) {
-      return files
-          .filter(file -> file.toString().endsWith(".yaml") && Node.read(file).has("horizon"))
-          .sorted()
-          .toList();
-    }
+    return Run.examples().stream().filter(file -> Node.read(file).has("horizon")).toList();
   }
 
   @ParameterizedTest
@@ -195,11 +186,11 @@ class SimulateCommandTest {
   }
 
   /** Alias tables with no loss, and real agents with some. */
-  private static String inOwnProcess(int threads, Path file)
-      throws IOException, InterruptedException {
-    Process process =
-        Run.process(
-                List.of("-XX:ActiveProcessorCount=" + threads),
+  private String inOwnProcess(int threads, Path file) throws IOException, InterruptedException {
+    String json =
+        Child.under(
+                "-XX:ActiveProcessorCount=" + threads,
+                folder,
                 "simulate",
                 file,
                 "--plant",
@@ -209,10 +200,8 @@ class SimulateCommandTest {
                 "--sweep",
                 "loss=0,0.3",
                 "--json")
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    String json = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertEquals(0, process.waitFor());
+            .succeeded()
+            .out();
     return json.replaceAll("\"seconds\":[^,}]*", "");
   }
 }

@@ -28,7 +28,7 @@ class SmallAgentTest {
     try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
       link = broker.link("ward");
       link.retain(Topics.FRAME, frame(1, 999_999).putLaw(0, 1).encode()).get();
-      try (Printing agent = start(broker)) {
+      try (Child agent = start(broker)) {
         Await.until("it listens", () -> probe(agent));
         send(frame(2, 0).putLaw(0, 1));
         send(frame(2, 0).putLaw(1, 0)); // repeated
@@ -61,7 +61,7 @@ class SmallAgentTest {
     }
   }
 
-  private void drawsAtTheLawsRate(Printing agent) {
+  private void drawsAtTheLawsRate(Child agent) {
     int before = agent.lines().size();
     int n = 400;
     for (int i = 0; i < n; i++) send(frame(3, 100 + i).putLaw(0.7, 0.3));
@@ -71,20 +71,20 @@ class SmallAgentTest {
     assertEquals(0.3 * n, (double) on, 5 * Math.sqrt(n * 0.3 * 0.7));
   }
 
-  private Printing start(TestBroker broker) throws Exception {
+  private Child start(TestBroker broker) throws Exception {
     String options = " -h 127.0.0.1 -p " + broker.port() + " -t formiga/ward/frame -R -F %x";
-    return new Printing(
+    return Child.start(
         folder,
         new ProcessBuilder((Tools.require("mosquitto_sub") + options).split(" ", -1)),
         new ProcessBuilder(Tools.require("python3").toString(), SCRIPT.toString(), DIGEST));
   }
 
-  private boolean probe(Printing agent) {
+  private boolean probe(Child agent) {
     send(frame(1, 1000 + probes++).putLaw(1, 0));
     return agent.lines().size() > 1;
   }
 
-  private static String last(Printing agent) {
+  private static String last(Child agent) {
     List<String> lines = agent.lines();
     return lines.get(lines.size() - 1);
   }

@@ -3,10 +3,8 @@ package dev.formiga.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,20 +17,8 @@ class SmallHeapTest {
 
   private Run synthesize(String yaml) throws IOException, InterruptedException {
     Path scenario = Files.writeString(folder.resolve("big.yaml"), yaml);
-    Process process =
-        Run.process(
-                List.of("-Xmx256m"),
-                "synthesize",
-                scenario,
-                "-o",
-                folder.resolve("big.fpc"),
-                "--json")
-            .start();
-    String err = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
-    return new Run(
-        process.waitFor(),
-        new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8),
-        err);
+    return Child.under(
+        "-Xmx256m", folder, "synthesize", scenario, "-o", folder.resolve("big.fpc"), "--json");
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A broker on a free loopback port, which a test can stop and start again. */
 final class TestBroker implements AutoCloseable {
@@ -94,6 +95,12 @@ final class TestBroker implements AutoCloseable {
 
   String url() {
     return "tcp://127.0.0.1:" + port;
+  }
+
+  /** A command's arguments, followed by those that reach a fleet here. */
+  Object[] reach(String fleet, Object... arguments) {
+    return Stream.concat(Stream.of(arguments), Stream.of("--broker", url(), "--fleet", fleet))
+        .toArray();
   }
 
   /** A link that is up, and is closed with the broker. */

@@ -5,20 +5,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Ticker;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,15 +37,13 @@ class WatchTest {
       safe_action: {pump: 0}
       """;
 
-  private final List<Process> processes = new ArrayList<>();
-  private final ScheduledExecutorService sensor = Executors.newSingleThreadScheduledExecutor();
+  private final List<AutoCloseable> opened = new ArrayList<>();
 
   @TempDir private Path folder;
 
   @AfterEach
-  void stop() {
-    sensor.shutdownNow();
-    processes.forEach(process -> process.destroyForcibly().onExit().join());
+  void stop() throws Exception {
+    for (AutoCloseable part : opened) part.close();
   }
 
   @Test
@@ -60,14 +54,13 @@ class WatchTest {
     Controller controller = Controller.load(file);
     try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
         Browser page = new Browser()) {
-      Process watch = start(broker, Redirect.PIPE, "watch", "--json");
-      page.open(
-          URI.create((String) JSON.std.mapFrom(watch.inputReader(UTF_8).readLine()).get("url")));
+      Child watch = start(broker, "watch", "--json");
+      Await.until("it serves", () -> !watch.lines().isEmpty());
+      page.open(URI.create((String) JSON.std.mapFrom(watch.lines().get(0)).get("url")));
       awaitBanner(page, "No frames yet");
 
-      start(broker, Redirect.DISCARD, "agent", "--controller", file, "--count", 25);
-      Process broadcaster =
-          start(broker, Redirect.DISCARD, "broadcast", scenario, "--controller", file);
+      start(broker, "agent", "--controller", file, "--count", 25);
+      Child broadcaster = start(broker, "broadcast", scenario, "--controller", file);
       awaitBanner(page, "Waiting for a reading");
 
       Link link = broker.link("tank");
@@ -88,7 +81,7 @@ class WatchTest {
       awaitBanner(page, "Stopped");
       awaitTile(page, "Agents safe", "=== 25");
 
-      broadcaster.destroyForcibly();
+      broadcaster.close();
       awaitBanner(page, "No frames");
       repeat(link, "bulletin", "{\"estimates\": 7, \"law\": \"<b>\"}");
       page.await("document.body.innerText.includes('bulletin cannot be read')");
@@ -96,8 +89,7 @@ class WatchTest {
       broker.stop();
       awaitBanner(page, "No broker");
       page.open(URI.create("about:blank"));
-      watch.destroy();
-      assertEquals(0, watch.waitFor());
+      assertEquals(0, watch.terminate());
     }
   }
 
@@ -106,21 +98,14 @@ class WatchTest {
     Run.formiga("watch", "--fleet", "tank", "--port", 70000).refused("--port", "70000");
   }
 
-  private Process start(TestBroker broker, Redirect output, Object... arguments)
-      throws IOException {
-    Object[] all =
-        Stream.concat(Stream.of(arguments), Stream.of("--broker", broker.url(), "--fleet", "tank"))
-            .toArray();
-    Process process =
-        Run.process(List.of(), all).redirectOutput(output).redirectError(Redirect.DISCARD).start();
-    processes.add(process);
-    return process;
+  private Child start(TestBroker broker, Object... arguments) throws IOException {
+    Child child = Child.formiga(folder, broker.reach("tank", arguments));
+    opened.add(child);
+    return child;
   }
 
   private void repeat(Link link, String topic, String message) {
-    var unused =
-        sensor.scheduleAtFixedRate(
-            () -> link.send(topic, message.getBytes(UTF_8)), 0, 100, TimeUnit.MILLISECONDS);
+    opened.add(new Ticker(topic, 0, 100, () -> link.send(topic, message.getBytes(UTF_8))));
   }
 
   private static void awaitBanner(Browser page, String title) {

@@ -21,8 +21,12 @@ public final class Chains {
     double[] weights =
         random.doubles(size).map(w -> random.nextDouble() < zeros ? 0 : 0.05 + w).toArray();
     weights[random.nextInt(size)] += 0.1;
+    return normalized(weights);
+  }
+
+  public static double[] normalized(double[] weights) {
     double sum = Arrays.stream(weights).sum();
-    return Arrays.stream(weights).map(w -> w / sum).toArray();
+    return Arrays.stream(weights).map(weight -> weight / sum).toArray();
   }
 
   public static String plant(double[][][] s) {

@@ -10,7 +10,6 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;

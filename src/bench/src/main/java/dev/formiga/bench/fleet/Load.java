@@ -16,7 +16,6 @@ import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

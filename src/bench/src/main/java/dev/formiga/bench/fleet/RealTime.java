@@ -13,7 +13,6 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Frame;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

@@ -1,15 +1,13 @@
 package dev.formiga.bench.fleet;
 
-import dev.formiga.control.io.Node;
-import java.nio.charset.StandardCharsets;
-
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.io.Node;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -21,7 +19,7 @@ import org.HdrHistogram.Histogram;
 /** A Mosquitto of the benchmark's own, and what the benchmarks have in common. */
 record Rig(Process process, Path settings, String url) implements AutoCloseable {
 
-static final byte[] READING = "{\"level\": 5.0}".getBytes(StandardCharsets.UTF_8);
+  static final byte[] READING = "{\"level\": 5.0}".getBytes(StandardCharsets.UTF_8);
 
   /** Starts one with TCP_NODELAY, as the shipped configuration has, or on its defaults. */
   static Rig mosquitto(boolean tuned) throws IOException, InterruptedException {
@@ -47,9 +45,10 @@ static final byte[] READING = "{\"level\": 5.0}".getBytes(StandardCharsets.UTF_8
   /** The dosing example's controller, repeating at a rate. */
   static Controller dosing(double hertz) {
     Node root = Node.read(Path.of("config/dosing.yaml"));
-return Synthesizer.synthesize(Scenario.of(root.with("then", "repeat").with("period", Double.toString(1 / hertz)))).controller();
-}
-
+    return Synthesizer.synthesize(
+            Scenario.of(root.with("then", "repeat").with("period", Double.toString(1 / hertz))))
+        .controller();
+  }
 
   static void sleepUntil(long time) {
     for (long left; (left = time - System.nanoTime()) > 0; ) LockSupport.parkNanos(left);

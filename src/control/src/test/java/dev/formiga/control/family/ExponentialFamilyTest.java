@@ -1,10 +1,11 @@
 package dev.formiga.control.family;
 
+import static dev.formiga.control.Designs.assertRefused;
+import static dev.formiga.control.Designs.design;
 import static dev.formiga.control.family.PerStateFamiliesTest.LEDGE;
-import static dev.formiga.control.family.PerStateFamiliesTest.assertRefused;
-import static dev.formiga.control.family.PerStateFamiliesTest.design;
 import static org.junit.jupiter.api.Assertions.*;
 
+import dev.formiga.control.Chains;
 import dev.formiga.control.Design;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
@@ -41,7 +42,7 @@ class ExponentialFamilyTest {
       Arrays.setAll(
           weights,
           u -> paths.idealAction(u) * Math.exp(theta[0] * u + theta[1] * u * x + theta[2] * u * u));
-      return Paths.normalized(weights);
+      return Chains.normalized(weights);
     };
   }
 

@@ -1,7 +1,7 @@
 package dev.formiga.control.family;
 
-import static dev.formiga.control.family.PerStateFamiliesTest.assertRefused;
-import static dev.formiga.control.family.PerStateFamiliesTest.design;
+import static dev.formiga.control.Designs.assertRefused;
+import static dev.formiga.control.Designs.design;
 import static org.junit.jupiter.api.Assertions.*;
 
 import dev.formiga.control.Design;

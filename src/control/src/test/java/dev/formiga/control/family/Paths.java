@@ -1,5 +1,7 @@
 package dev.formiga.control.family;
 
+import static dev.formiga.control.Chains.normalized;
+
 import dev.formiga.runtime.law.FiniteSampler;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -30,11 +32,6 @@ final class Paths {
 
   private static double[] draw(SplittableRandom random, int n) {
     return normalized(random.doubles(n, -2, 2).map(Math::exp).toArray());
-  }
-
-  static double[] normalized(double[] weights) {
-    double sum = Arrays.stream(weights).sum();
-    return Arrays.stream(weights).map(weight -> weight / sum).toArray();
   }
 
   static Policy of(FiniteSampler sampler, int steps) {

@@ -1,10 +1,13 @@
 package dev.formiga.control.family;
 
+import static dev.formiga.control.Designs.assertRefused;
+import static dev.formiga.control.Designs.design;
+import static dev.formiga.control.Designs.table;
 import static org.junit.jupiter.api.Assertions.*;
 
+import dev.formiga.control.Chains;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Block;
@@ -32,16 +35,6 @@ class PerStateFamiliesTest {
       initial: [1, 0, 0]
       """;
 
-  static Design design(String yaml) {
-    return Synthesizer.synthesize(Scenario.parse(yaml));
-  }
-
-  static void assertRefused(String yaml, String words) {
-    String message =
-        String.valueOf(assertThrows(InputException.class, () -> design(yaml)).getMessage());
-    assertTrue(message.contains(words), message);
-  }
-
   /**
    * The optimum's condition: no action that can give has a higher ln(c/c̃) than one that can take.
    */
@@ -49,7 +42,7 @@ class PerStateFamiliesTest {
   void clippingIsOptimal(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     int n = random.nextInt(1, 9);
-    double[] inside = Paths.normalized(random.doubles(n, 0.01, 1).toArray());
+    double[] inside = Chains.normalized(random.doubles(n, 0.01, 1).toArray());
     List<Double> min = Arrays.stream(inside).mapToObj(p -> p * random.nextInt(3) / 2).toList();
     List<Double> max =
         Arrays.stream(inside).mapToObj(p -> Math.min(1, p * random.nextInt(1, 4))).toList();
@@ -105,18 +98,13 @@ class PerStateFamiliesTest {
   @Test
   void aLowerBoundOnARiskyActionMakesItsStateImpossible() {
     String bounded = LEDGE + "controller: {family: categorical, min: {run: 0.1}}\nhorizon: ";
-    assertEquals(
-        5 / 6.0, ((TableLaw) design(bounded + 1).controller().law()).probability(0, 0, 1), 1e-8);
+    assertEquals(5 / 6.0, table(bounded + 1).probability(0, 0, 1), 1e-8);
     assertRefused(bounded + 2, "from the initial state \"path\"");
   }
 
   @Test
   void anUpperBoundOnTheOnlySafeActionKeepsTheLawAway() {
-    TableLaw law =
-        (TableLaw)
-            design(LEDGE + "controller: {family: categorical, max: {run: 0.3}}\nhorizon: 3")
-                .controller()
-                .law();
+    TableLaw law = table(LEDGE + "controller: {family: categorical, max: {run: 0.3}}\nhorizon: 3");
     assertEquals(0.3, law.probability(0, 0, 1), 1e-8);
     assertEquals(0, law.probability(0, 1, 1));
     assertRefused(
@@ -127,12 +115,7 @@ class PerStateFamiliesTest {
   @Test
   void aRiskyComponentIsNeverBlendedIn() {
     TableLaw law =
-        (TableLaw)
-            design(
-                    LEDGE
-                        + "controller: {family: mixture, components: [[1, 0], [1, 1]]}\nhorizon: 3")
-                .controller()
-                .law();
+        table(LEDGE + "controller: {family: mixture, components: [[1, 0], [1, 1]]}\nhorizon: 3");
     assertEquals(0, law.probability(0, 1, 1));
     assertEquals(0.5, law.probability(0, 0, 1), 1e-8);
     assertRefused(

@@ -1,5 +1,7 @@
 package dev.formiga.control.geometry;
 
+import static dev.formiga.control.Chains.normalized;
+
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -34,10 +36,5 @@ final class Draws {
       rows[k] = normalized(row);
     }
     return rows;
-  }
-
-  static double[] normalized(double[] weights) {
-    double sum = Arrays.stream(weights).sum();
-    return Arrays.stream(weights).map(weight -> weight / sum).toArray();
   }
 }

@@ -2,6 +2,7 @@ package dev.formiga.control.geometry;
 
 import static org.junit.jupiter.api.Assertions.*;
 
+import dev.formiga.control.Chains;
 import java.util.Arrays;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -35,8 +36,8 @@ class GeodesicsTest {
     double[] q = draws.distribution(6, 4);
     double[] geometric = new double[6];
     Arrays.setAll(geometric, i -> Math.pow(r[i], 0.7) * Math.pow(q[i], 0.3));
-    assertArrayEquals(Draws.normalized(geometric), Geodesics.exponential(r, q, 0.3), 1e-14);
-    assertArrayEquals(Draws.normalized(geometric), Geodesics.alpha(r, q, 1 - 1e-12, 0.3), 1e-10);
+    assertArrayEquals(Chains.normalized(geometric), Geodesics.exponential(r, q, 0.3), 1e-14);
+    assertArrayEquals(Chains.normalized(geometric), Geodesics.alpha(r, q, 1 - 1e-12, 0.3), 1e-10);
     assertArrayEquals(Geodesics.mixture(r, q, 0.3), Geodesics.alpha(r, q, -1, 0.3), 1e-14);
     double[] between = Geodesics.alpha(r, q, 0, 0.3);
     assertEquals(angle(r, q), angle(r, between) + angle(between, q), 1e-10);

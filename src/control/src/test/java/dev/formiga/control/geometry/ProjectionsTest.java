@@ -2,6 +2,7 @@ package dev.formiga.control.geometry;
 
 import static org.junit.jupiter.api.Assertions.*;
 
+import dev.formiga.control.Chains;
 import java.util.Arrays;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -101,7 +102,7 @@ class ProjectionsTest {
     for (int x = 0; x < channel.length; x++) {
       double sent = 8.0 * x / (channel.length - 1) - 4;
       Arrays.setAll(channel[x], y -> Math.exp(-Math.pow(0.25 * (y - 29.5) - sent, 2) / 2));
-      channel[x] = Draws.normalized(channel[x]);
+      channel[x] = Chains.normalized(channel[x]);
     }
     assertTight(channel);
   }

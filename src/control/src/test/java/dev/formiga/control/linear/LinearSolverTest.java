@@ -1,13 +1,11 @@
 package dev.formiga.control.linear;
 
+import static dev.formiga.control.Designs.design;
+import static dev.formiga.control.Designs.refusal;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Design;
-import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.InputException;
-import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -26,10 +24,6 @@ class LinearSolverTest {
       initial: {mean: [0.5], covariance: [[0.1]]}
       effort: 0.7
       """;
-
-  private static Design design(String yaml) {
-    return Synthesizer.synthesize(Scenario.parse(yaml));
-  }
 
   /** The cost of SCALAR under parameters [t][gain, offset, variance], from the state's moments. */
   private static double cost(double[][] law, int agents) {
@@ -142,7 +136,7 @@ class LinearSolverTest {
     String yaml =
         "plant: {type: linear, A: %s, B: [[0], [0], [1]], noise: %s}\nideal: {state: {covariance: %s}, action: {covariance: 1}}\nhorizon: infinite"
             .formatted(a, identity, identity);
-    String message = assertThrows(InputException.class, () -> design(yaml)).getMessage();
+    String message = refusal(yaml);
     assertTrue(
         message.contains("cannot be stabilised") && message.contains("eigenvalue " + mode + ".\n"),
         message);

@@ -1,13 +1,13 @@
 package dev.formiga.control.population;
 
+import static dev.formiga.control.Designs.assertRefused;
+import static dev.formiga.control.Designs.design;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Objective;
 import dev.formiga.control.scenario.Reference;
 import dev.formiga.control.scenario.Scenario;
@@ -42,10 +42,6 @@ class PopulationTest {
     return ((Number) requireNonNull(design.solution().figures().get(name))).doubleValue();
   }
 
-  private static Design design(String yaml) {
-    return Synthesizer.synthesize(Scenario.parse(yaml));
-  }
-
   private static double chance(Design design, int step, int state, int action) {
     return ((TableLaw) design.controller().law()).probability(step, state, action);
   }
@@ -54,12 +50,6 @@ class PopulationTest {
     return "objective: {type: track, output: {lit: 1}, weight: 1e5, reference: "
         + reference
         + "}\n";
-  }
-
-  private static void refused(String yaml, String words) {
-    String message =
-        String.valueOf(assertThrows(InputException.class, () -> design(yaml)).getMessage());
-    assertTrue(message.contains(words), message);
   }
 
   @Test
@@ -91,7 +81,7 @@ class PopulationTest {
 
   @Test
   void forbiddenCellsThatSlipCannotAvoidAreRefused() {
-    refused(
+    assertRefused(
         CORRIDOR.replace("slip: 0", "slip: 0.1")
             + "ideal: {state: [0, 1, 0, 1, 0]}\nobjective: {type: density, from: 4}",
         "others: 0.0001");
@@ -173,26 +163,26 @@ class PopulationTest {
     assertEquals(0.7, reference.at(1), 1e-12);
     assertEquals(0.6, reference.at(4), 1e-12);
     assertEquals(0.3, reference.at(6), 1e-12);
-    refused(yaml.replace("horizon: 4", "horizon: 5"), "no value for step 5");
+    assertRefused(yaml.replace("horizon: 4", "horizon: 5"), "no value for step 5");
     Files.writeString(csv, "signal\n1\n2\n");
-    refused(yaml, "has 2 rows, and the horizon is 4");
+    assertRefused(yaml, "has 2 rows, and the horizon is 4");
   }
 
   @Test
   void whatIsUnsupportedIsRefusedByName() {
-    refused(LAMP + "objective: {type: density}", "has no target");
-    refused(
+    assertRefused(LAMP + "objective: {type: density}", "has no target");
+    assertRefused(
         LAMP + "ideal: {state: uniform}\nobjective: {type: density, from: 5}",
         "after the last step");
-    refused(
+    assertRefused(
         LAMP + "ideal: {state: {cost: prev_state}}\nobjective: {type: density}", "the step before");
-    refused(
+    assertRefused(
         LAMP + "ideal: {state: [1, 2]}\n" + tracking("0.5"), "ideal.state with a track objective");
-    refused(LAMP.replace("4", "infinite") + tracking("0.5"), "without a finite horizon");
-    refused(
+    assertRefused(LAMP.replace("4", "infinite") + tracking("0.5"), "without a finite horizon");
+    assertRefused(
         LAMP + tracking("0.5") + "controller: {family: categorical, min: 0.1}",
         "this family with a track objective");
-    refused(LAMP + tracking("1/(t - 2)"), "at t=2");
-    refused(LAMP + tracking("0.5").replace("{lit: 1}", "action"), "names t or the action");
+    assertRefused(LAMP + tracking("1/(t - 2)"), "at t=2");
+    assertRefused(LAMP + tracking("0.5").replace("{lit: 1}", "action"), "names t or the action");
   }
 }

@@ -1,19 +1,17 @@
 package dev.formiga.control.scenario;
 
+import static dev.formiga.control.Designs.refusal;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Advice;
-import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.InputException;
+import dev.formiga.control.Chains;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.runtime.space.NamedSpace;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
@@ -38,11 +36,9 @@ class ScenarioTest {
       """;
 
   private static void assertWeights(String yaml, double... weights) {
-    double sum = Arrays.stream(weights).sum();
+
     assertArrayEquals(
-        Arrays.stream(weights).map(w -> w / sum).toArray(),
-        new Problem(Scenario.parse(yaml)).initial(),
-        1e-14);
+        Chains.normalized(weights), new Problem(Scenario.parse(yaml)).initial(), 1e-14);
   }
 
   @Test
@@ -79,11 +75,6 @@ class ScenarioTest {
     assertEquals(
         List.of("007", "1e1", "no"), ((NamedSpace) Scenario.parse(yaml).plant().states()).names());
     assertWeights(yaml, 10, 1, 2);
-  }
-
-  private static String refusal(String yaml) {
-    return assertThrows(InputException.class, () -> Synthesizer.synthesize(Scenario.parse(yaml)))
-        .getMessage();
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.formiga.control.synthesis;
 
+import static dev.formiga.control.Designs.table;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -103,10 +104,6 @@ class BackwardTest {
     }
   }
 
-  private static TableLaw law(String yaml) {
-    return (TableLaw) Synthesizer.synthesize(Scenario.parse(yaml)).controller().law();
-  }
-
   /** Leaping leads to a ledge, from which the only way on is into the pit. */
   private static final String LEDGE =
       """
@@ -124,7 +121,7 @@ class BackwardTest {
 
   @Test
   void anActionThatMayLaterReachAForbiddenStateGetsExactlyZero() {
-    TableLaw law = law(LEDGE);
+    TableLaw law = table(LEDGE);
     for (int t = 0; t < 4999; t++) assertEquals(0, law.probability(t, 0, 1));
     assertTrue(law.probability(4999, 0, 1) > 0.5);
     assertEquals(-1, law.pick(0, 1, 0));
@@ -133,7 +130,7 @@ class BackwardTest {
 
   @Test
   void aRepeatingScheduleDoesNotEndWhereItCannotStartAgain() {
-    assertEquals(0, law(LEDGE + "then: repeat").probability(4999, 0, 1));
+    assertEquals(0, table(LEDGE + "then: repeat").probability(4999, 0, 1));
   }
 
   @Test
@@ -147,7 +144,7 @@ class BackwardTest {
   void aPlantMayChangeWithTime() {
     // The push takes effect only on the move from step 1, so only then is it worth anything.
     TableLaw law =
-        law(
+        table(
             """
         plant: {type: equations, state: {x: {values: [0, 1]}}, action: {u: {values: [0, 1]}}, next: {x: {mean: u*(t == 1)}}}
         ideal: {state: [1, 9]}
