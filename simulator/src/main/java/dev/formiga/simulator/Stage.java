@@ -10,9 +10,6 @@ final class Stage {
   /** The scenario's own t. */
   final int tick;
 
-  /** The controller's step, or −1 once it has ended. */
-  final int lawStep;
-
   /** Whether this is the final state, from which nothing moves. */
   final boolean last;
 
@@ -29,7 +26,7 @@ final class Stage {
     this.world = world;
     this.t = t;
     tick = world.tick(t);
-    lawStep = world.controller.schedule().lawStep(t);
+
     last = t == world.steps;
     charged = world.charges(t);
     aim = world.aims.at(t);

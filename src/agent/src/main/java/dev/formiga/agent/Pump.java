@@ -49,7 +49,7 @@ public final class Pump implements AutoCloseable {
   }
 
   /** Logs a failure, from the cycle. One that comes at every step is logged every ten seconds. */
-  public void complain(RuntimeException failure) {
+  void complain(RuntimeException failure) {
     long now = System.nanoTime();
     if (now - complained < BETWEEN_COMPLAINTS) return;
     complained = now;

@@ -108,12 +108,6 @@ public final class Receiver {
     return digest;
   }
 
-  /** The controller that waits to be used, if any. */
-  public synchronized @Nullable Controller staged() {
-    switchIfSilent(clock.getAsLong());
-    return staged;
-  }
-
   /** How many messages met a verdict. */
   @SuppressWarnings("EnumOrdinal")
   public synchronized long count(Verdict verdict) {

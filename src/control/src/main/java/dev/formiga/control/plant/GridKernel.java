@@ -29,10 +29,6 @@ final class GridKernel extends Kernel {
     }
   }
 
-  int destination(int state, int move) {
-    return neighbours[move][state];
-  }
-
   @Override
   public void row(int state, int action, Row row) {
     row.clear();

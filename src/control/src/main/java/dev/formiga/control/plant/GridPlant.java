@@ -15,12 +15,12 @@ public final class GridPlant implements FinitePlant {
       new NamedSpace("action", List.of("stay", "north", "east", "south", "west"));
 
   private final CellSpace states;
-  private final double slip;
+
   private final GridKernel kernel;
 
   private GridPlant(CellSpace states, double slip) {
     this.states = states;
-    this.slip = slip;
+
     this.kernel = new GridKernel(states, slip);
   }
 
@@ -52,16 +52,6 @@ public final class GridPlant implements FinitePlant {
   @Override
   public NamedSpace actions() {
     return MOVES;
-  }
-
-  /** The chance that a move other than the chosen one happens. */
-  public double slip() {
-    return slip;
-  }
-
-  /** The state that a move, numbered as the actions are, leads to when it happens. */
-  public int destination(int state, int move) {
-    return kernel.destination(state, move);
   }
 
   @Override

@@ -36,7 +36,7 @@ public final class Distribution {
   }
 
   /** Reads any form of distribution. */
-  public static Distribution read(
+  static Distribution read(
       Node node, Space space, List<String> given, Map<String, Double> constants) {
     return new Distribution(node, space, given, constants, false);
   }

@@ -19,14 +19,8 @@ public sealed interface Objective {
    * @param from the first step that counts, from 1 to the horizon
    */
   record Density(Node node, int from) implements Objective {
-    /** The target S_t over the states' members, for t from 1 to the horizon. */
-    public double[] target(Scenario scenario, int t) {
-      double[] target = logTarget(scenario, t);
-      for (int x = 0; x < target.length; x++) target[x] = Math.exp(target[x]);
-      return target;
-    }
 
-    /** The logarithm of {@link #target}, which is −∞ at forbidden states. */
+    /** ln S_t over the states, for t from 1 to the horizon. It is −∞ at forbidden states. */
     public double[] logTarget(Scenario scenario, int t) {
 
       return Objects.requireNonNull(((Ideals.Finite) scenario.ideals()).state())

@@ -21,7 +21,7 @@ public final class Reference {
    * Reads an expression in t, a list, or {@code {file, column, scale, offset}}, whose row t gives
    * offset + scale · cell for step t.
    */
-  public static Reference read(Node node, Plant plant, int horizon) {
+  static Reference read(Node node, Plant plant, int horizon) {
     double[] values =
         node.isMap()
             ? column(node, horizon)

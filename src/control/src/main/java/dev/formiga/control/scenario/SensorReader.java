@@ -78,7 +78,7 @@ final class SensorReader {
               "Give the sensor's error, above 0");
     }
     double degrees = node.find("student").map(Node::positive).orElse(Double.POSITIVE_INFINITY);
-    return new Sensors.Scalar(node, claim(node, List.of(name)), mean, std, degrees);
+    return new Sensors.Scalar(claim(node, List.of(name)), mean, std, degrees);
   }
 
   private Sensors.Linear linear(Node node, Optional<String> name) {
@@ -101,7 +101,7 @@ final class SensorReader {
               node.path() + ".noise is not positive definite",
               "Give every reading some error of its own");
     }
-    return new Sensors.Linear(node, names, new SimpleMatrix(c.values()), noise);
+    return new Sensors.Linear(names, new SimpleMatrix(c.values()), noise);
   }
 
   private Sensors.Discrete discrete(Node node, String name) {
@@ -135,8 +135,7 @@ final class SensorReader {
         throw new InputException(matrix.place(i), "this state has two rows", "Keep one");
       byState[state] = rows[i];
     }
-    return new Sensors.Discrete(
-        node, claim(node, List.of(name)), List.copyOf(symbols), List.of(byState));
+    return new Sensors.Discrete(claim(node, List.of(name)), List.copyOf(symbols), List.of(byState));
   }
 
   private int stateOf(Matrix matrix, int row) {

@@ -17,8 +17,6 @@ import org.ejml.simple.SimpleMatrix;
 public record Sensors(List<Channel> channels) {
   /** One entry of {@code sensor}. */
   public sealed interface Channel {
-    /** Where it stands in the scenario. */
-    Node node();
 
     /** The names of the values that it reports. */
     List<String> names();
@@ -29,8 +27,7 @@ public record Sensors(List<Channel> channels) {
    *
    * @param degrees of Student's t for e; +∞ for a normal
    */
-  public record Scalar(
-      Node node, List<String> names, Expression mean, Expression std, double degrees)
+  public record Scalar(List<String> names, Expression mean, Expression std, double degrees)
       implements Channel {
     /** Whether the error is normal. */
     public boolean isNormal() {
@@ -43,7 +40,7 @@ public record Sensors(List<Channel> channels) {
    *
    * @param table a row for each state, with the chance of each symbol
    */
-  public record Discrete(Node node, List<String> names, List<String> symbols, List<double[]> table)
+  public record Discrete(List<String> names, List<String> symbols, List<double[]> table)
       implements Channel {
     /** The chance of each symbol in a state. The array is shared: do not change it. */
     public double[] chances(int state) {
@@ -52,8 +49,7 @@ public record Sensors(List<Channel> channels) {
   }
 
   /** y = C x + e, with e ~ Normal(0, noise). */
-  public record Linear(Node node, List<String> names, SimpleMatrix c, SimpleMatrix noise)
-      implements Channel {}
+  public record Linear(List<String> names, SimpleMatrix c, SimpleMatrix noise) implements Channel {}
 
   static Sensors read(Node node, Plant plant) {
     return new Sensors(new SensorReader(plant).read(node));

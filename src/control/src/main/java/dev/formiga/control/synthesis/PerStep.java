@@ -19,7 +19,7 @@ public final class PerStep<T> {
   }
 
   /** Whether it depends on the step. */
-  public boolean varies() {
+  boolean varies() {
     return varies;
   }
 

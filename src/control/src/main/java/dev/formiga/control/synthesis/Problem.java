@@ -126,7 +126,7 @@ public final class Problem {
   }
 
   /** Every action's point. */
-  public List<double[]> actionPoints() {
+  private List<double[]> actionPoints() {
     return IntStream.range(0, actions()).mapToObj(plant.actions()::point).toList();
   }
 

@@ -105,7 +105,7 @@ public final class TableBuilder implements LawSink {
   }
 
   /** Ends the step whose blocks it has just been given. */
-  public void finish(int step) {
+  void finish(int step) {
     unfinished--;
     if (blocks.isEmpty() || !matches(blocks.get(blocks.size() - 1).array())) {
       blocks.add(IntBuffer.wrap(current));

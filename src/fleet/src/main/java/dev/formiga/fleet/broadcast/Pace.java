@@ -28,7 +28,7 @@ public record Pace(double rate, Duration staleAfter, Duration settle) {
   }
 
   /** How long a standby hears nothing before it takes over: 1.5 periods, and at least 15 ms. */
-  public static long patience(long period) {
+  static long patience(long period) {
     return Math.max(period + period / 2, LEAST_PATIENCE);
   }
 

@@ -32,11 +32,6 @@ public final class Endpoint implements Closeable {
     server.start();
   }
 
-  /** The port in use. */
-  public int port() {
-    return server.getAddress().getPort();
-  }
-
   @Override
   public void close() {
     server.stop(0);

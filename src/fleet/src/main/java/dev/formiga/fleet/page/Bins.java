@@ -28,17 +28,17 @@ public record Bins(int length, int width) {
   }
 
   /** The number of runs. */
-  public int count() {
+  int count() {
     return (length + width - 1) / width;
   }
 
   /** A run's first step. */
-  public int first(int run) {
+  int first(int run) {
     return run * width;
   }
 
   /** A run's last step. */
-  public int last(int run) {
+  int last(int run) {
     return Math.min(length, first(run + 1)) - 1;
   }
 

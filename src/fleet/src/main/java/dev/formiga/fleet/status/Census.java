@@ -36,11 +36,6 @@ final class Census {
     return size;
   }
 
-  synchronized void clear() {
-    byId.clear();
-    size = 0;
-  }
-
   synchronized Tally tally() {
     List<Member> members = new ArrayList<>();
     byId.forEach((id, entries) -> entries.forEach(e -> members.add(new Member(id, e.report))));
