@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CapacityCommandTest {
   private static Run capacity(Path folder, String rows) throws IOException {
@@ -39,5 +41,26 @@ class CapacityCommandTest {
   void aLabelCannotCommandTheTerminal(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("channel.csv"), "a\033[2J,1,0\nb,0,1\n");
     assertTrue(formiga("capacity", file).succeeded().out().contains("  a [2J"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0.9,0.1,best\n0.1,0.9\n",
+        "a,1,n/a\nb,0.1,0.9\n",
+        "a,0.9,0.1?\nb,0.1,0.9\n",
+        "1,0,only\n"
+      })
+  void aFirstRowThatEndsInTextIsNotTakenForTheHeader(String rows, @TempDir Path folder)
+      throws IOException {
+    capacity(folder, rows).refused("channel.csv:1", "ends in the text");
+  }
+
+  @Test
+  void aHeaderMayNameOutputsByNumber(@TempDir Path folder) throws IOException {
+    assertEquals(
+        0.8,
+        capacity(folder, "sent,0,1,lost\na,0.8,0,0.2\nb,0,0.8,0.2\n").succeeded().number("bits"),
+        1e-10);
   }
 }

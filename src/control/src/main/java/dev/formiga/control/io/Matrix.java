@@ -11,6 +11,7 @@ public final class Matrix {
   private final List<String> places = new ArrayList<>();
   private final List<String> rowLabels = new ArrayList<>();
   private List<String> columnLabels = List.of();
+  private String headerPlace = "";
 
   private Matrix() {}
 
@@ -33,21 +34,29 @@ public final class Matrix {
     } else {
       Sheet sheet = new Sheet(file, separator(file));
       sheet.scan(row -> matrix.take(sheet, row));
+      matrix.checkHeader();
     }
     return matrix.filled(file.toString());
   }
 
-  /** The first separator that splits some row into numbers; a semicolon for a single column. */
+  /**
+   * The first separator that splits some row into numbers, or else finds two in one, which is then
+   * refused for what it is; a semicolon for a single column.
+   */
   private static char separator(Path file) {
+    char nearest = ';';
     for (char separator : new char[] {'\t', ';', ',', '|', ' '}) {
       for (CsvRecord row : new Sheet(file, separator).head()) {
-        int filled = Sheet.filled(row);
-        if (filled > 1
-            && row.getFields().subList(filled > 2 ? 1 : 0, filled).stream()
-                .allMatch(Sheet::isNumber)) return separator;
+        List<String> cells = row.getFields().subList(0, Sheet.filled(row));
+        if (cells.size() > 1
+            && cells.stream().skip(cells.size() > 2 ? 1 : 0).allMatch(Sheet::isNumber))
+          return separator;
+        if (nearest == ';'
+            && separator != ' '
+            && cells.stream().filter(Sheet::isNumber).count() > 1) nearest = separator;
       }
     }
-    return ';';
+    return nearest;
   }
 
   private boolean take(Sheet sheet, CsvRecord row) {
@@ -57,6 +66,7 @@ public final class Matrix {
     if (rows.isEmpty()
         && (cells.get(0).isEmpty() || !Sheet.isNumber(cells.get(cells.size() - 1)))) {
       columnLabels = cells;
+      headerPlace = sheet.place(row.getStartingLineNumber());
       return true;
     }
     boolean labelled =
@@ -72,6 +82,22 @@ public final class Matrix {
             .mapToDouble(cell -> sheet.number(row, cell))
             .toArray());
     return true;
+  }
+
+  /** A row of numbers that ends in a note or a gap must not be passed over as the header. */
+  private void checkHeader() {
+    List<String> numbers = columnLabels.stream().filter(Sheet::isNumber).toList();
+    if (numbers.isEmpty() || columnLabels.get(0).isEmpty()) return;
+    String last = columnLabels.get(columnLabels.size() - 1);
+    boolean likeData =
+        Sheet.isNumber(columnLabels.get(0))
+            || Sheet.isMissing(last)
+            || !numbers.stream().allMatch(cell -> cell.matches("[-+]?\\d+"));
+    if (!rows.isEmpty() && (!likeData || numbers.size() < columns() - 1)) return;
+    throw new InputException(
+        headerPlace,
+        "this row is ambiguous: it has numbers, and ends in the text " + Names.quote(last),
+        "Keep only numbers after a row's label, which comes first; in a header, name the columns with words");
   }
 
   private void add(String place, double[] row) {

@@ -9,6 +9,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -17,6 +19,7 @@ final class Sheet {
   /** The separators that spreadsheets save, the least ambiguous first. */
   static final List<Character> SEPARATORS = List.of('\t', ';', ',', '|');
 
+  private static final Set<String> MISSING = Set.of("", "na", "n/a", "#n/a", "nan", "null");
   private static final int HEAD_ROWS = 200;
   private static final Pattern GROUPED = Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
 
@@ -75,6 +78,11 @@ final class Sheet {
   /** Whether a cell looks like a number under either decimal mark. */
   static boolean isNumber(String cell) {
     return !Double.isNaN(value(cell.strip()));
+  }
+
+  /** Whether a cell is empty, or says NA, N/A, NaN or null. */
+  static boolean isMissing(String cell) {
+    return MISSING.contains(cell.toLowerCase(Locale.ROOT));
   }
 
   /** The number of cells up to the last one that holds anything. */

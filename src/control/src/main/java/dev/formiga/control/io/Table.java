@@ -5,8 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * length takes the same memory.
  */
 public final class Table {
-  private static final Set<String> MISSING = Set.of("", "na", "n/a", "#n/a", "nan", "null");
 
   private final Sheet sheet;
   private final CsvRecord header;
@@ -163,7 +160,7 @@ public final class Table {
 
     /** Whether a cell is empty, or says NA, N/A, NaN or null. */
     public boolean isMissing(int column) {
-      return MISSING.contains(text(column).toLowerCase(Locale.ROOT));
+      return Sheet.isMissing(text(column));
     }
 
     /** A cell's finite number. */
