@@ -61,8 +61,9 @@ final class DemoCommand implements Callable<Integer> {
     long start = System.nanoTime();
     try (EmbeddedBroker broker = EmbeddedBroker.start(0)) {
       print.line(
-          "The plant, a broadcaster and the agents now talk through an MQTT broker at %s.%n",
+          "The plant, a broadcaster and the agents now talk through an MQTT broker at %s.",
           broker.url());
+      print.line("");
       print.line("step  level  target  pumps on  %s", "* level   | target");
       outcome =
           live.run(

@@ -82,7 +82,8 @@ final class InspectCommand implements Callable<Integer> {
     print.line("safe action: %s", result.get("safe_action"));
     view.forEach(
         (name, part) -> {
-          print.line("%n%s at step %d:", name, step);
+          print.line("");
+          print.line("%s at step %d:", name, step);
           ((Map<?, ?>) part).forEach((key, value) -> print.line("  %-20s %s", key, value));
         });
     return 0;

@@ -1,7 +1,6 @@
 package dev.formiga.cli;
 
 import java.io.PrintWriter;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,13 +36,8 @@ final class Output {
   @SuppressWarnings("AnnotateFormatMethod")
   void line(String format, Object... arguments) {
     if (json) return;
-    Object[] shown = Arrays.stream(arguments).map(Output::plain).toArray();
-    out().println(String.format(Locale.ROOT, format, shown));
-  }
-
-  /** A text with nothing in it that a terminal would obey. */
-  private static Object plain(Object argument) {
-    return argument instanceof String text ? text.replaceAll("\\p{Cc}", " ") : argument;
+    // Nothing that a terminal would obey is left.
+    out().println(String.format(Locale.ROOT, format, arguments).replaceAll("\\p{Cc}", " "));
   }
 
   /** Prints the result, of maps, lists, arrays, texts and finite numbers, if JSON was asked for. */

@@ -89,6 +89,12 @@ class DesignCommandsTest {
     formiga("inspect", scenario).refused("not a controller file");
   }
 
+  @Test
+  void aFileNameCannotCommandTheTerminal() {
+    String out = formiga("init", "grid", "-o", folder.resolve("a\033[2J.yaml")).succeeded().out();
+    assertTrue(out.contains("a [2J.yaml. Edit it"));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"markov", "equations", "grid", "boolean", "linear"})
   void aStarterIsCleanAndGivesTheSameBytesOnAnyNumberOfThreads(String kind) throws Exception {
