@@ -25,7 +25,6 @@ final class LinearForecast {
     LinearPlant plant = (LinearPlant) world.plant;
     Ideals.Linear ideals = (Ideals.Linear) world.scenario.ideals();
     int n = world.states.dimension();
-
     Gaussian state = ideals.initial();
     double[][] deviations = new double[album.snapshotSteps.length][n];
     double cost = 0;

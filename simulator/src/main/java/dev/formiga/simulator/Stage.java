@@ -26,7 +26,6 @@ final class Stage {
     this.world = world;
     this.t = t;
     tick = world.tick(t);
-
     last = t == world.steps;
     charged = world.charges(t);
     aim = world.aims.at(t);

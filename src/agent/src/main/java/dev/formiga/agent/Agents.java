@@ -32,10 +32,8 @@ public final class Agents implements AutoCloseable {
   private final Link link;
   private final Receiver receiver;
   private final Rounds rounds = new Rounds();
-
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
   private final Set<Verdict> explained = EnumSet.noneOf(Verdict.class);
-
   private volatile boolean started;
 
   /** No agents yet. The link stays the caller's to close. */

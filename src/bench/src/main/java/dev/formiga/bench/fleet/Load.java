@@ -32,7 +32,6 @@ import org.HdrHistogram.Histogram;
  * broadcaster, a sensor and all the agents share this JVM, so one clock times them.
  */
 public final class Load {
-
   private final int steps;
   private final AtomicLongArray sent;
   private final Histogram latency = new AtomicHistogram(60_000_000_000L, 2);

@@ -18,7 +18,6 @@ import org.HdrHistogram.Histogram;
 
 /** A Mosquitto of the benchmark's own, and what the benchmarks have in common. */
 record Rig(Process process, Path settings, String url) implements AutoCloseable {
-
   static final byte[] READING = "{\"level\": 5.0}".getBytes(StandardCharsets.UTF_8);
 
   /** Starts one with TCP_NODELAY, as the shipped configuration has, or on its defaults. */

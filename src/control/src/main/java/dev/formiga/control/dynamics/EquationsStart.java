@@ -94,7 +94,6 @@ final class EquationsStart implements Start {
     double[] masses = new double[cells.size()];
     double[] point = new double[cells.dimension()];
     List<Axis> axes = cells.axes();
-
     for (int cell = 0; cell < masses.length; cell++) {
       cells.point(cell, point, 0);
       masses[cell] = given.logWeight(cell, point);

@@ -35,8 +35,12 @@ final class LinearFeatures implements Solver {
     List<Expression> kept = new ArrayList<>();
     for (String text : texts) {
       Expression feature = Expression.parse(text).bind(variables, Map.of());
-      (affine.isAffine(feature) ? linear : others).add(text);
-      if (affine.isAffine(feature)) kept.add(feature);
+      if (affine.isAffine(feature)) {
+        linear.add(text);
+        kept.add(feature);
+      } else {
+        others.add(text);
+      }
     }
     double[] zero = new double[n];
     origin = new SimpleMatrix(kept.size(), 1);

@@ -36,7 +36,6 @@ public final class Input {
     double[] mean = actions.mean(law);
     double[] std = new double[mean.length];
     double[] point = new double[mean.length];
-
     for (int u = 0; u < law.length; u++) {
       actions.point(u, point, 0);
       for (int v = 0; v < mean.length; v++)

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * length takes the same memory.
  */
 public final class Table {
-
   private final Sheet sheet;
   private final CsvRecord header;
   private final int[] positions;

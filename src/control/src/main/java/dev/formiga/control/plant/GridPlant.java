@@ -15,12 +15,10 @@ public final class GridPlant implements FinitePlant {
       new NamedSpace("action", List.of("stay", "north", "east", "south", "west"));
 
   private final CellSpace states;
-
   private final GridKernel kernel;
 
   private GridPlant(CellSpace states, double slip) {
     this.states = states;
-
     this.kernel = new GridKernel(states, slip);
   }
 

@@ -19,7 +19,6 @@ public sealed interface Objective {
    * @param from the first step that counts, from 1 to the horizon
    */
   record Density(Node node, int from) implements Objective {
-
     /** ln S_t over the states, for t from 1 to the horizon. It is −∞ at forbidden states. */
     public double[] logTarget(Scenario scenario, int t) {
 

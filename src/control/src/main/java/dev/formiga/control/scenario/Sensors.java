@@ -17,7 +17,6 @@ import org.ejml.simple.SimpleMatrix;
 public record Sensors(List<Channel> channels) {
   /** One entry of {@code sensor}. */
   public sealed interface Channel {
-
     /** The names of the values that it reports. */
     List<String> names();
   }

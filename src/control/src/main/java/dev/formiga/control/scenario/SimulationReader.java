@@ -100,7 +100,6 @@ final class SimulationReader {
   }
 
   private static Never never(String name, Node node, Plant plant) {
-
     Formula formula = Formula.read(node);
     Map<String, Double> constants = new HashMap<>(plant.constants());
     Set<String> compared = new HashSet<>();

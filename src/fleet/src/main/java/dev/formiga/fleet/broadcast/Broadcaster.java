@@ -39,7 +39,6 @@ public final class Broadcaster {
   private final LongSupplier wallMillis;
   private final RandomGenerator random;
   private final Outlet outlet;
-
   private final Guide guide;
   private final Timeline timeline = new Timeline();
   private final Seat seat;
@@ -48,13 +47,10 @@ public final class Broadcaster {
   private Controller controller;
   private long digest;
   private long period;
-
   private int guidedRun;
-
   private boolean blind;
   private boolean outlined;
   private boolean inheritsOtherController;
-
   private long checkpointDue;
   private @Nullable Order order;
   private String obeyed = "";
