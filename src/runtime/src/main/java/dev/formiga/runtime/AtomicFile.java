@@ -38,7 +38,7 @@ public final class AtomicFile {
         out.flush();
         channel.force(true);
       }
-      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      move(partial, target);
     } catch (IOException e) {
       String reason = e instanceof FileSystemException known ? known.getReason() : e.getMessage();
       FileSystemException named =
@@ -48,6 +48,23 @@ public final class AtomicFile {
       throw named;
     } finally {
       Files.deleteIfExists(partial);
+    }
+  }
+
+  /** Renames a file over another, and forces the new name to disk so that a power cut keeps it. */
+  public static void move(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    forceFolderOf(to);
+  }
+
+  /** Forces to disk the folder entry of a file that was just created or renamed. */
+  public static void forceFolderOf(Path file) throws IOException {
+    // Windows cannot open a folder as a channel, and nobody can open one without the right to read.
+    Path folder = file.toAbsolutePath().resolveSibling(".");
+    if (!folder.getFileSystem().supportedFileAttributeViews().contains("posix")) return;
+    if (!Files.isReadable(folder)) return;
+    try (FileChannel channel = FileChannel.open(folder)) {
+      channel.force(true);
     }
   }
 
