@@ -28,6 +28,14 @@ public interface Guidance {
    */
   boolean guide(long step, long staleBefore, Frame frame);
 
+  /**
+   * Says in words why the last call of {@link #guide} had nothing to act on. It is null if that
+   * call had something, or if all that it lacked was a fresh reading.
+   */
+  default @Nullable String problem() {
+    return null;
+  }
+
   /** What it believed at the last step, for display, or null if nothing. It may allocate. */
   default @Nullable Belief belief() {
     return null;

@@ -40,6 +40,11 @@ final class LawGuidance implements Guidance {
   }
 
   @Override
+  public @Nullable String problem() {
+    return inner.problem();
+  }
+
+  @Override
   public @Nullable Belief belief() {
     return inner.belief();
   }
