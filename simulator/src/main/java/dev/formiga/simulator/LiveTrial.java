@@ -19,7 +19,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** One run of a trial in real time, with its readings and frames passing through an MQTT broker. */
+/**
+ * One run of a trial in real time, with its readings and frames passing through an MQTT broker. It
+ * always uses the {@linkplain LinkOptions#asSimulated simulated fleet} of the name that it is
+ * given.
+ */
 public final class LiveTrial {
   /** The most agents. Each has a turn on one thread in every step. */
   public static final int MOST_AGENTS = 100_000;
@@ -74,12 +78,12 @@ public final class LiveTrial {
   /**
    * Runs the plant, a broadcaster and the agents, each on a connection of its own.
    *
-   * @throws InputException if the fleet's name is in use, since real agents would obey the frames
+   * @throws InputException if another simulation is using the fleet's name
    */
   public Recording run(LinkOptions options, Observer observer)
       throws IOException, InterruptedException {
-    try (Link link = Link.open(options);
-        LiveFleet fleet = new LiveFleet(world, options)) {
+    try (Link link = Link.open(options.asSimulated());
+        LiveFleet fleet = new LiveFleet(world, link.options())) {
       rehearse();
       requireUnused(link.await(PATIENCE));
       return play(link, fleet, observer);
@@ -100,7 +104,7 @@ public final class LiveTrial {
           .get("faults")
           .error("a plant alone can have only sensor faults", "Remove the others, or use --live");
     }
-    try (Link link = Link.open(options)) {
+    try (Link link = Link.open(options.asSimulated())) {
       rehearse();
       return play(link.await(PATIENCE), new RemoteFleet(world, trial.controller(), link), observer);
     }
@@ -135,8 +139,8 @@ public final class LiveTrial {
       if (topic == null) return;
       throw new InputException(
           "--fleet",
-          "this fleet is in use: its topic " + Names.quote(topic) + " has a message",
-          "Name another, so that no real agent obeys a simulated plant");
+          "this simulated fleet is in use: its topic " + Names.quote(topic) + " has a message",
+          "Name another, so that two simulations do not disturb each other");
     }
   }
 

@@ -94,7 +94,7 @@ final class BroadcastCommand implements Callable<Integer> {
       upkeep.start(link, connection, station.broadcaster());
       if (upkeep.state != null)
         station.keepOrdersIn(
-            Files.createDirectories(upkeep.state).resolve(options.fleet() + ".order"));
+            Files.createDirectories(upkeep.state).resolve(options.qualifiedName() + ".order"));
       station.start();
       Commentary commentary = new Commentary(print);
       while (life.continuesAfter(LOOK_MILLIS)) {

@@ -42,6 +42,13 @@ final class Connection {
   private String fleet = "";
 
   @Option(
+      names = "--simulated",
+      order = 51,
+      description =
+          "Use the simulated fleet of that name, as simulate always does. It shares nothing with the real one.")
+  private boolean simulated;
+
+  @Option(
       names = "--tls-ca",
       paramLabel = "FILE",
       order = 52,
@@ -111,7 +118,7 @@ final class Connection {
     SSLContext tls = tls(addresses);
     LinkOptions.Login login = login();
     try {
-      return new LinkOptions(fleet, addresses, tls, login, insecure);
+      return new LinkOptions(fleet, addresses, tls, login, insecure, simulated);
     } catch (IllegalArgumentException e) {
       throw new InputException(
           "--broker",

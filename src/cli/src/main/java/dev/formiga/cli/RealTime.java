@@ -24,7 +24,8 @@ final class RealTime {
   @Option(
       names = "--plant-only",
       order = 41,
-      description = "Play only the plant, for a broadcaster and for agents with --publish.")
+      description =
+          "Play only the plant, for a broadcaster with --simulated and agents with --simulated --publish.")
   private boolean plantOnly;
 
   @Option(
@@ -67,7 +68,9 @@ final class RealTime {
       }
     }
     if (!plantOnly) return run.run(connection.options(), progress);
-    err.println("The plant waits for step 0 of the fleet's broadcaster.");
+    err.println(
+        "The plant waits for step 0 of the simulated fleet's broadcaster.\n"
+            + "  Start that with --simulated, and its agents with --simulated --publish.");
     return run.playPlant(connection.options(), progress);
   }
 }

@@ -53,7 +53,7 @@ final class Releasing {
     SigningKey key = SigningKey.load(keyFile);
     String keyId = key.trusted().id();
     try (Link link = connection.connect()) {
-      String fleet = link.options().fleet();
+      String fleet = link.options().qualifiedName();
       Roll roll = new StatusReader(link);
       BrokerShelf shelf = new BrokerShelf(link, keyId);
       Release release = job.run(new Publisher(shelf, fleet, key, System::currentTimeMillis), roll);

@@ -30,7 +30,7 @@ final class WatchCommand implements Callable<Integer> {
     try (Lifetime life = new Lifetime();
         Link link = connection.open();
         Watch watch = new Watch(link, new StatusReader(link), port)) {
-      print.line("watching %s at %s", link.options().fleet(), watch.address());
+      print.line("watching %s at %s", link.options().qualifiedName(), watch.address());
       print.json(Map.of("url", watch.address().toString(), "port", watch.address().getPort()));
       life.await();
       return 0;

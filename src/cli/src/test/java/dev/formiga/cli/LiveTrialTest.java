@@ -4,12 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,9 +51,14 @@ class LiveTrialTest {
   }
 
   @Test
-  void faultsApplyLiveAndTheFleetsNameIsLeftFree() throws Exception {
+  void faultsApplyLiveAndTheRealFleetOfThatNameIsLeftAlone() throws Exception {
     Path file = write(TANK.replace("period", "  faults: {dead: 0.2}\n  steps: 6\nperiod"));
     try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder)) {
+      Link real = broker.link("mine");
+      real.retain(Topics.ORDER, "stop 1".getBytes(StandardCharsets.UTF_8))
+          .get(40, TimeUnit.SECONDS);
+      List<String> heard = listen(real);
+      Await.until("the real fleet's order is heard", () -> heard.remove(Topics.ORDER));
       for (int i = 0; i < 2; i++) {
         double idle =
             Run.formiga(
@@ -66,17 +74,18 @@ class LiveTrialTest {
                 .number("idle_share");
         assertTrue(idle > 0.199 && idle < 1, "idle share " + idle);
       }
+      assertHeardNothing(real, heard);
     }
   }
 
   @Test
-  void aFleetThatIsInUseIsNotDriven() throws Exception {
+  void aSimulatedFleetThatIsInUseIsNotDriven() throws Exception {
     try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
-        Link link = broker.link("real")) {
+        Link link = Link.open(LinkOptions.of("busy", broker.url()).asSimulated())) {
       link.await(Await.PATIENCE)
           .retain(Topics.ORDER, "start 1".getBytes(StandardCharsets.UTF_8))
           .get(40, TimeUnit.SECONDS);
-      Run.formiga("simulate", write(TANK), "--live", "--broker", broker.url(), "--fleet", "real")
+      Run.formiga("simulate", write(TANK), "--live", "--broker", broker.url(), "--fleet", "busy")
           .refused("in use");
     }
   }
@@ -90,9 +99,13 @@ class LiveTrialTest {
         Child agents =
             Child.formiga(
                 folder,
-                broker.reach("f", "agent", "--controller", law, "--count", 50, "--publish"));
+                broker.reach(
+                    "f", "agent", "--controller", law, "--count", 50, "--simulated", "--publish"));
         Child unused =
-            Child.formiga(folder, broker.reach("f", "broadcast", file, "--controller", law))) {
+            Child.formiga(
+                folder, broker.reach("f", "broadcast", file, "--controller", law, "--simulated"))) {
+      Link real = broker.link("f");
+      List<String> heard = listen(real);
       Await.until("the agents have started", () -> !agents.lines().isEmpty());
       Run run =
           CompletableFuture.supplyAsync(
@@ -109,6 +122,23 @@ class LiveTrialTest {
               .get(60, TimeUnit.SECONDS)
               .succeeded();
       assertTrue(run.number("level_rms") < CONTROLLED, run.out());
+      assertHeardNothing(real, heard);
     }
+  }
+
+  /** Collects the topic of every message that a fleet's members could hear from now on. */
+  private static List<String> listen(Link link) throws Exception {
+    List<String> topics = new CopyOnWriteArrayList<>();
+    link.subscribe("#", 0, (topic, message, retained) -> topics.add(topic))
+        .ready()
+        .get(40, TimeUnit.SECONDS);
+    return topics;
+  }
+
+  /** A last message of our own shows that the listener works, and that nothing is still to come. */
+  private static void assertHeardNothing(Link link, List<String> heard) {
+    link.send("last", new byte[1]);
+    Await.until("the last message is back", () -> heard.contains("last"));
+    assertEquals(List.of("last"), heard);
   }
 }

@@ -46,7 +46,7 @@ public final class Link implements AutoCloseable {
 
   private Link(LinkOptions options) {
     this.options = options;
-    this.prefix = Topics.prefix(options.fleet());
+    this.prefix = options.prefix();
     this.redial = new Redial(this);
   }
 

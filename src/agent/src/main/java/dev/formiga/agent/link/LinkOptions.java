@@ -11,13 +11,16 @@ import org.jspecify.annotations.Nullable;
  * @param brokers tried in turn; they must carry each other's messages
  * @param tls whom to trust and what to show, or null for the system's authorities
  * @param insecure whether a plain connection may leave this machine
+ * @param simulated whether it is the simulated fleet of that name, which shares no topic with the
+ *     real one
  */
 public record LinkOptions(
     String fleet,
     List<Address> brokers,
     @Nullable SSLContext tls,
     @Nullable Login login,
-    boolean insecure) {
+    boolean insecure,
+    boolean simulated) {
 
   /** A user name, and perhaps a password, which is never shown. */
   public record Login(String username, @Nullable String password) {
@@ -29,7 +32,7 @@ public record LinkOptions(
 
   /** Checks the name, and that no plain connection leaves the machine unasked. */
   public LinkOptions {
-    Topics.prefix(fleet);
+    Topics.prefix(fleet, simulated);
     brokers = List.copyOf(brokers);
     if (brokers.isEmpty()) throw new IllegalArgumentException("there is no broker");
     for (Address broker : brokers) {
@@ -43,16 +46,36 @@ public record LinkOptions(
   /** The options for brokers on this machine, or with a certificate that the system trusts. */
   public static LinkOptions of(String fleet, String... urls) {
     return new LinkOptions(
-        fleet, Arrays.stream(urls).map(Address::parse).toList(), null, null, false);
+        fleet, Arrays.stream(urls).map(Address::parse).toList(), null, null, false, false);
   }
 
   /** The same with other certificates, such as those of {@link Tls#context}. */
   public LinkOptions withTls(SSLContext context) {
-    return new LinkOptions(fleet, brokers, context, login, insecure);
+    return new LinkOptions(fleet, brokers, context, login, insecure, simulated);
   }
 
   /** The same with a user name and password. */
   public LinkOptions withLogin(String username, String password) {
-    return new LinkOptions(fleet, brokers, tls, new Login(username, password), insecure);
+    return new LinkOptions(fleet, brokers, tls, new Login(username, password), insecure, simulated);
+  }
+
+  /**
+   * The same for the simulated fleet of this name. Give it only to agents that move nothing real.
+   */
+  public LinkOptions asSimulated() {
+    return new LinkOptions(fleet, brokers, tls, login, insecure, true);
+  }
+
+  /** What each of the fleet's topics begins with. */
+  public String prefix() {
+    return Topics.prefix(fleet, simulated);
+  }
+
+  /**
+   * The name that releases are signed for and that state is kept under: the fleet's, followed by
+   * {@code .simulated} if it is simulated. No real fleet's name has a full stop.
+   */
+  public String qualifiedName() {
+    return simulated ? fleet + ".simulated" : fleet;
   }
 }

@@ -38,12 +38,13 @@ public final class Topics {
   }
 
   /**
-   * What each of a fleet's topics begins with.
+   * What each of a fleet's topics begins with. A simulated fleet has a first level of its own, so
+   * no subscription or access rule that was written for real fleets matches its topics.
    *
    * @throws IllegalArgumentException if that is not a name
    */
-  public static String prefix(String fleet) {
+  public static String prefix(String fleet, boolean simulated) {
     if (!isName(fleet)) throw new IllegalArgumentException("a fleet's name is " + NAME_RULE);
-    return "formiga/" + fleet + "/";
+    return (simulated ? "formiga-simulated/" : "formiga/") + fleet + "/";
   }
 }

@@ -36,7 +36,7 @@ public final class Updates implements Closeable {
   public Updates(
       LinkOptions options, @Nullable String id, List<TrustedKey> keys, Path state, Host host)
       throws IOException {
-    this.updater = new Updater(options.fleet(), id, keys, state, host);
+    this.updater = new Updater(options.qualifiedName(), id, keys, state, host);
     this.link = Link.open(options);
     this.ticker = new Ticker("formiga-release", TICK, this::tick);
     follow();

@@ -83,7 +83,7 @@ public final class RealTime {
     return new Contender(
         "Formiga",
         BarePaho.connect(rig.url(), true),
-        Topics.prefix("ours") + Topics.FRAME,
+        link.options().prefix() + Topics.FRAME,
         () -> link.send(Topics.ACTION, Rig.READING),
         latency);
   }

@@ -63,7 +63,7 @@ public final class Operator {
       if (within(echo, BROKER_MILLIS) == null) {
         throw new IOException(
             "the broker did not pass the order on, so the fleet may not have it.\n  Check that this user may read and write "
-                + Topics.prefix(link.options().fleet())
+                + link.options().prefix()
                 + Topics.ORDER
                 + ".");
       }

@@ -37,7 +37,7 @@ public final class Watch implements AutoCloseable {
     server =
         new WatchServer(
             port,
-            page.html(Map.of("fleet", link.options().fleet(), "history", Feed.HISTORY)),
+            page.html(Map.of("fleet", link.options().qualifiedName(), "history", Feed.HISTORY)),
             feed);
     subscriptions =
         List.of(hear(Topics.FRAME, board::hearFrame), hear(Bulletin.TOPIC, board::hearBulletin));
