@@ -42,6 +42,7 @@ public final class Link implements AutoCloseable {
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Object events = new Object(); // keeps listeners' news in order
   private volatile @Nullable Session session;
+  private volatile Probes probes = new Probes(System::nanoTime);
   private volatile boolean connected;
 
   private Link(LinkOptions options) {
@@ -82,6 +83,25 @@ public final class Link implements AutoCloseable {
       }
     }
     return this;
+  }
+
+  /**
+   * The nanoseconds that the latest round trip to the broker took, or the age of a probe that is
+   * still unanswered if that is greater. It is measured before a connection's first message, and
+   * every two seconds after that. The answer to a probe waits behind the messages that the broker
+   * sent before it, but not for a handler until ten messages are waiting for that handler too.
+   *
+   * <p>While the link is down, this describes its last connection, and before the first it is 0. It
+   * neither blocks nor allocates.
+   */
+  public long roundTrip() {
+    return probes.roundTrip();
+  }
+
+  /** Sends a probe now, unless one is unanswered or the link is down. A handler may call it. */
+  public void measureRoundTrip() {
+    Session now = session;
+    if (now != null) now.probeIfIdle();
   }
 
   /** Adds a listener, and tells it at once if the link is up. */
@@ -149,6 +169,7 @@ public final class Link implements AutoCloseable {
 
   /** Subscribes on a new session. The result completes when the broker has answered each. */
   synchronized CompletableFuture<Void> adopt(Session next) {
+    probes = next.probes();
     session = next;
     return CompletableFuture.allOf(
         subscriptions.stream().map(one -> claim(next, one)).toArray(CompletableFuture<?>[]::new));

@@ -2,6 +2,8 @@ package dev.formiga.agent.link;
 
 import dev.formiga.runtime.RandomStreams;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,7 @@ final class Redial {
   private static final long FIRST_WAIT = 100;
   private static final long LONGEST_WAIT = 2000;
   private static final long TICK = 500;
-  private static final int TICKS_TO_RECLAIM = 4;
+  private static final int TICKS_TO_PROBE = 4;
   private static final int SUBSCRIBE_SECONDS = 10;
 
   private final Link link;
@@ -80,11 +82,19 @@ final class Redial {
 
   private void visit(Address broker) throws InterruptedException {
     try {
+      for (InetAddress ip : InetAddress.getAllByName(broker.host())) visit(broker, ip);
+    } catch (UnknownHostException e) {
+      report(broker, "cannot connect to " + broker + ": no such host");
+    }
+  }
+
+  private void visit(Address broker, InetAddress ip) throws InterruptedException {
+    try {
       // A broker evicts the older of two clients with one id, so no id is ever used twice.
       Session session = new Session(broker, "formiga" + RandomStreams.newId(), link::dispatch);
       current = session;
       try {
-        if (!isStopped()) serve(broker, session);
+        if (!isStopped()) serve(broker, ip, session);
       } finally {
         link.announce(false);
         session.close();
@@ -96,9 +106,9 @@ final class Redial {
     }
   }
 
-  private void serve(Address broker, Session session)
+  private void serve(Address broker, InetAddress ip, Session session)
       throws IOException, InterruptedException, ExecutionException, TimeoutException {
-    session.connect(link.options());
+    session.connect(ip, link.options());
     link.adopt(session).get(SUBSCRIBE_SECONDS, TimeUnit.SECONDS);
     if (logged.isEmpty()) LOG.debug("Connected to {}.", broker);
     else LOG.info("Connected to {}.", broker);
@@ -106,7 +116,9 @@ final class Redial {
     link.announce(true);
     for (long tick = 1; session.survives(TICK); tick++) {
       wait = FIRST_WAIT; // only now: a broker that hangs up at once is not hammered
-      if (tick % TICKS_TO_RECLAIM == 0) link.reclaim(session);
+      if (tick % TICKS_TO_PROBE != 0) continue;
+      session.probe();
+      link.reclaim(session);
     }
     report(broker, "lost " + broker + ": " + session.ending());
   }
