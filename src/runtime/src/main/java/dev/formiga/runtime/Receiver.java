@@ -20,8 +20,8 @@ public final class Receiver {
   private final Frame incoming = new Frame();
   private final Delivery newest = new Delivery();
   private final long[] counts = new long[VERDICTS];
-  private @Nullable Controller staged;
-  private long stagedDigest;
+  private final HeldControllers held = new HeldControllers();
+  private long lacking;
   private long digest;
   private long missed;
   private volatile long version;
@@ -66,8 +66,10 @@ public final class Receiver {
   }
 
   /**
-   * Holds a controller ready, in place of any staged before. Agents switch to it on the first frame
-   * that names it, or as soon as no frames are heard.
+   * Holds a controller ready. Agents switch to it on the first frame that names it. They also
+   * switch while no frames are heard, if they have never followed any or if the switch changes
+   * neither their safe action nor their period. They go back if frames still name the earlier
+   * controller.
    *
    * @throws IllegalArgumentException if it has no safe action
    */
@@ -85,10 +87,32 @@ public final class Receiver {
       throw new IllegalArgumentException(
           "the controller has no safe action: add safe_action to the scenario and synthesize again");
     }
-    staged = newest.controller != null && prefix == digest ? null : controller;
-    stagedDigest = prefix;
+    held.stage(controller, prefix, clock.getAsLong());
     switchIfSilent(clock.getAsLong());
     version++;
+  }
+
+  /** Takes up the controller that frames last named before a restart. Call it before any frame. */
+  public synchronized void resume(Controller controller) {
+    stage(controller);
+    HeldControllers.Entry entry = held.find(digest);
+    if (entry != null) held.follow(entry, clock.getAsLong());
+  }
+
+  /** Holds a controller that is older than the staged one, because frames still name it. */
+  public synchronized void holdEarlier(Controller controller) {
+    var entry = new HeldControllers.Entry(controller, Frame.prefix(controller.digest()));
+    held.keepForAWhile(entry, clock.getAsLong());
+  }
+
+  /** The controller that frames last named, or null if they have named none that it holds. */
+  public synchronized @Nullable Controller followed() {
+    return held.followed();
+  }
+
+  /** The {@link Frame#prefix} that the last frame named, if it holds no such controller, or 0. */
+  public synchronized long lacking() {
+    return held.find(lacking) == null ? lacking : 0;
   }
 
   /** Makes agents go safe at once and act on no frame, or lets them act again. */
@@ -162,19 +186,20 @@ public final class Receiver {
     to.arrival = newest.arrival;
     to.period = newest.period;
     to.halted = newest.halted;
-    return staged == null ? version : version - 1; // silence alone may bring the switch
+    return held.awaitsSilence() ? version - 1 : version; // The agent must keep asking.
   }
 
   private Verdict judge(byte[] message) {
     long now = clock.getAsLong();
     if (!incoming.decode(message)) return Verdict.MALFORMED;
-    boolean namesStaged = staged != null && incoming.digest() == stagedDigest;
-    Controller named = namesStaged ? staged : newest.controller;
-    if (named == null || (!namesStaged && incoming.digest() != digest)) return Verdict.FOREIGN;
-    if (!fits(named)) return Verdict.MALFORMED;
+    HeldControllers.Entry named = held.find(incoming.digest());
+    lacking = named == null ? incoming.digest() : 0;
+    if (named == null) return Verdict.FOREIGN;
+    if (!fits(named.controller)) return Verdict.MALFORMED;
     Verdict verdict = gate.admit(incoming, now);
     if (verdict != Verdict.FRESH) return verdict;
-    if (namesStaged) switchTo(named);
+    held.follow(named, now);
+    switchTo(named);
     if (newest.frames > 0 && incoming.run() == newest.frame.run() && !incoming.kind().isIdle()) {
       missed += Math.max(0, incoming.step() - newest.frame.step() - 1);
     }
@@ -195,14 +220,16 @@ public final class Receiver {
   }
 
   private void switchIfSilent(long now) {
-    if (staged != null && gate.isSilent(now)) switchTo(staged);
+    if (!held.awaitsSilence() || !gate.isSilent(now)) return;
+    HeldControllers.Entry next = held.takeOnSilence();
+    if (next != null) switchTo(next);
   }
 
-  private void switchTo(Controller controller) {
-    newest.controller = controller;
-    digest = stagedDigest;
-    staged = null;
-    double period = controller.schedule().period();
+  private void switchTo(HeldControllers.Entry next) {
+    if (newest.controller != null && next.prefix == digest) return;
+    newest.controller = next.controller;
+    digest = next.prefix;
+    double period = next.controller.schedule().period();
     if (period > 0) newest.period = Math.round(period * 1e9);
     newest.frame.putNothing(Frame.Kind.BLIND); // an unread frame was for the last controller
     version++;
