@@ -50,9 +50,15 @@ final class Tariff {
     else ((EquationsPlant) world.plant).row(tick, x, action, row);
   }
 
-  /** w·ln(c/C). */
+  /**
+   * w·ln(c/C). A blocked move, as an agent makes that has misread its cell, is compared with C as
+   * the scenario states it. So is every action at a state where the law commands blocked moves.
+   */
   double effort(int x, int u, double logChance) {
-    return effort * (logChance - logIdealAction[u][x]);
+    double logIdeal = logIdealAction[u][x];
+    if (logIdeal == Double.NEGATIVE_INFINITY || world.commandsBlockedMoves.get(x))
+      logIdeal = problem.logStatedIdealAction(tick)[u][x];
+    return effort * (logChance - logIdeal);
   }
 
   /** −ln S(x'), or 0 if S depends on the step before. */

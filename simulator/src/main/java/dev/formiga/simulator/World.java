@@ -14,7 +14,9 @@ import dev.formiga.control.scenario.Simulation;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.fleet.Guidances;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.space.Space;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,9 @@ final class World {
   /** The same, with its actions on the design model's grid if there is one. Costs come from it. */
   final Controller gridded;
 
+  /** The states at which the controller commands a move that this world's map blocks. */
+  final BitSet commandsBlockedMoves;
+
   final Objective.@Nullable Track track;
   final Objective.@Nullable Density density;
   final @Nullable Reference signal;
@@ -96,6 +101,10 @@ final class World {
         plant instanceof FinitePlant
             ? new Problem(density == null ? scenario : forOneAgent(scenario))
             : null;
+    commandsBlockedMoves =
+        problem != null && gridded.law() instanceof FiniteLaw law
+            ? problem.plant().blockedMoves().statesCommandedBy(law)
+            : new BitSet();
     guidances = guidances(scenario, plan);
     int listed =
         onGrid && (long) states.size() * states.dimension() <= MOST_COORDINATES ? states.size() : 0;

@@ -1,5 +1,6 @@
 package dev.formiga.control.family;
 
+import dev.formiga.control.plant.BlockedMoves;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.synthesis.Block;
 import dev.formiga.control.synthesis.Projection;
@@ -8,36 +9,57 @@ import dev.formiga.control.synthesis.Projection;
  * c = clip(k·c̃), with k found exactly. Each round shares what is left among the actions not yet at
  * a bound. If more is cut off above than is missing below, k must rise, so those above stay at
  * their max; otherwise those below stay at their min.
+ *
+ * <p>A blocked move has no bounds. Where the max of the other moves leaves a remainder, {@code
+ * stay} may take it whatever its own max, since the agent cannot do anything else.
  */
 final class BoundsProjection implements Projection {
   private static final double ROUNDING = 1e-12;
 
-  private final double[] min;
-  private final double[] max;
+  private final double[] statedMin;
+  private final double[] statedMax;
+  private final BlockedMoves blocked;
 
-  BoundsProjection(Family.Bounds bounds) {
-    min = bounds.min().stream().mapToDouble(Double::doubleValue).toArray();
-    max = bounds.max().stream().mapToDouble(Double::doubleValue).toArray();
+  BoundsProjection(Family.Bounds bounds, BlockedMoves blocked) {
+    statedMin = bounds.min().stream().mapToDouble(Double::doubleValue).toArray();
+    statedMax = bounds.max().stream().mapToDouble(Double::doubleValue).toArray();
+    this.blocked = blocked;
   }
 
   @Override
   public void project(Block block) {
+    double[] min = statedMin.clone();
+    double[] max = statedMax.clone();
     double[] logs = new double[min.length];
     double[] law = new double[min.length];
     boolean[] open = new boolean[min.length];
     for (int i = 0; i < block.count(); i++) {
+      if (blocked.exist()) boundsWithout(blocked.at(block.first() + i), min, max);
       for (int u = 0; u < logs.length; u++) {
         logs[u] = block.law[u][i];
         law[u] = 0;
         open[u] = logs[u] > Double.NEGATIVE_INFINITY && max[u] > 0;
       }
-      block.least[i] = isFeasible(open) ? clip(logs, open, law) : Double.POSITIVE_INFINITY;
+      block.least[i] =
+          isFeasible(open, min, max) ? clip(logs, open, min, max, law) : Double.POSITIVE_INFINITY;
       for (int u = 0; u < logs.length; u++) block.law[u][i] = law[u];
     }
   }
 
+  /** Writes the bounds for a state at which these moves are blocked. */
+  private void boundsWithout(int moves, double[] min, double[] max) {
+    double room = 0;
+    for (int u = 0; u < min.length; u++) {
+      boolean isBlocked = BlockedMoves.contains(moves, u);
+      min[u] = isBlocked ? 0 : statedMin[u];
+      max[u] = isBlocked ? 0 : statedMax[u];
+      room += max[u];
+    }
+    if (moves != 0 && room < 1) max[BlockedMoves.STAY] += 1 - room;
+  }
+
   /** No forbidden action may have a min, and the others' max must make room for everything. */
-  private boolean isFeasible(boolean[] open) {
+  private static boolean isFeasible(boolean[] open, double[] min, double[] max) {
     double room = 0;
     for (int u = 0; u < open.length; u++) {
       if (open[u]) room += max[u];
@@ -47,7 +69,8 @@ final class BoundsProjection implements Projection {
   }
 
   /** Writes the law and returns D(c ‖ c̃). */
-  private double clip(double[] logs, boolean[] open, double[] law) {
+  private static double clip(
+      double[] logs, boolean[] open, double[] min, double[] max, double[] law) {
     double left = 1;
     double divergence = 0;
     while (true) {

@@ -1,5 +1,7 @@
 package dev.formiga.control.family;
 
+import dev.formiga.control.plant.BlockedMoves;
+import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.plant.LinearPlant;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
@@ -18,9 +20,12 @@ public final class Families {
 
   /** The projection for a family that restricts each state alone: free, bounds or a mixture. */
   public static Projection projection(Scenario scenario) {
-    if (scenario.family() instanceof Family.Bounds bounds) return new BoundsProjection(bounds);
+    BlockedMoves blocked =
+        scenario.plant() instanceof FinitePlant plant ? plant.blockedMoves() : BlockedMoves.NONE;
+    if (scenario.family() instanceof Family.Bounds bounds)
+      return new BoundsProjection(bounds, blocked);
     if (scenario.family() instanceof Family.Mixture mixture)
-      return new MixtureProjection(scenario, mixture);
+      return new MixtureProjection(scenario, mixture, blocked);
     if (scenario.family() instanceof Family.Free) return Projection.FREE;
     throw scenario.unsupported("controller", "this family", "Remove controller");
   }

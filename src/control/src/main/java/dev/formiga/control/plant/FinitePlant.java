@@ -10,4 +10,9 @@ public sealed interface FinitePlant extends Plant
   default boolean changesWithTime() {
     return false;
   }
+
+  /** The moves that run into a wall. */
+  default BlockedMoves blockedMoves() {
+    return BlockedMoves.NONE;
+  }
 }

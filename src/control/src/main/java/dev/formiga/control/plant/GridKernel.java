@@ -29,6 +29,15 @@ final class GridKernel extends Kernel {
     }
   }
 
+  /** The set of moves that are blocked at a state, with one bit for each action. */
+  int blockedAt(int state) {
+    int moves = 0;
+    for (int move = 1; move < MOVES; move++) {
+      if (neighbours[move][state] == state) moves |= 1 << move;
+    }
+    return moves;
+  }
+
   @Override
   public void row(int state, int action, Row row) {
     row.clear();

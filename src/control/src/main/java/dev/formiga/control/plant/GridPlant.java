@@ -23,7 +23,7 @@ public final class GridPlant implements FinitePlant {
   }
 
   static GridPlant read(Node node) {
-    node.allow("type", "rows", "map", "cell", "slip");
+    node.allow("type", "rows", "map", "cell", "slip", "unknown");
     double slip = node.find("slip").map(value -> value.number(0, 1)).orElse(0.0);
     CellSpace cells = cells(node);
     Sizes.require(node, cells.size(), MOVES.size());
@@ -34,12 +34,21 @@ public final class GridPlant implements FinitePlant {
   private static CellSpace cells(Node node) {
     boolean inline = node.either("rows", "map").equals("rows");
     if (!inline && node.get("map").text().toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
-      return RosMap.read(node.get("map").toFile(), node.find("cell"));
+      return RosMap.read(node.get("map").toFile(), node.find("cell"), unknownIsBlocked(node));
     }
+    if (node.has("unknown"))
+      throw node.get("unknown")
+          .error("only a ROS map has unexplored space", "Remove plant.unknown");
     if (node.has("cell"))
       throw node.get("cell")
           .error("only a ROS map has a size in metres to coarsen", "Remove plant.cell");
     return inline ? TextMap.read(node.get("rows")) : TextMap.read(node.get("map").toFile());
+  }
+
+  private static boolean unknownIsBlocked(Node node) {
+    return node.find("unknown")
+        .map(value -> value.choice("blocked", "free").equals("blocked"))
+        .orElse(true);
   }
 
   @Override
@@ -55,5 +64,10 @@ public final class GridPlant implements FinitePlant {
   @Override
   public Kernel kernel(int t) {
     return kernel;
+  }
+
+  @Override
+  public BlockedMoves blockedMoves() {
+    return new BlockedMoves(kernel::blockedAt);
   }
 }

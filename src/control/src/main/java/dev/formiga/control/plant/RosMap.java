@@ -16,12 +16,19 @@ import java.util.Optional;
  * blocked. Keys that play no part here, such as {@code origin}, are left alone.
  */
 final class RosMap {
+  /**
+   * The grey that ROS saves for unexplored space. ROS 2's default free_thresh counts it as free.
+   */
+  private static final int UNEXPLORED = 205;
+
   private final Image image;
+  private final boolean unknownIsBlocked;
   private final boolean raw;
   private final boolean negate;
   private final double freeBelow;
 
-  private RosMap(Node yaml) {
+  private RosMap(Node yaml, boolean unknownIsBlocked) {
+    this.unknownIsBlocked = unknownIsBlocked;
     raw = yaml.find("mode").map(RosMap::isRaw).orElse(false);
     negate = yaml.find("negate").map(RosMap::flag).orElse(false);
     double occupiedAbove = yaml.find("occupied_thresh").map(node -> node.number(0, 1)).orElse(1.0);
@@ -44,11 +51,11 @@ final class RosMap {
   }
 
   /** Reads a map, with cells of the given size in metres, or one for each pixel. */
-  static CellSpace read(Path file, Optional<Node> cell) {
+  static CellSpace read(Path file, Optional<Node> cell, boolean unknownIsBlocked) {
     Node yaml = Node.read(file);
     double scale =
         cell.map(size -> pixelsPerCell(size, yaml.get("resolution").positive())).orElse(1.0);
-    RosMap map = new RosMap(yaml);
+    RosMap map = new RosMap(yaml, unknownIsBlocked);
     int rows = Math.max(1, (int) Math.ceil(map.image.height() / scale - 1e-9));
     int columns = Math.max(1, (int) Math.ceil(map.image.width() / scale - 1e-9));
     BitSet free = new BitSet();
@@ -59,7 +66,8 @@ final class RosMap {
     }
     if (free.isEmpty())
       throw yaml.error(
-          "the map has no free cell", "Check negate and free_thresh, or use a smaller plant.cell");
+          "the map has no free cell",
+          "Check negate and free_thresh, use a smaller plant.cell, or set plant.unknown to free if grey 205 is floor");
     return CellSpace.of(rows, columns, free);
   }
 
@@ -86,6 +94,7 @@ final class RosMap {
     if (image.opacity(row, column) < 1) return false;
     double shade = image.shade(row, column);
     if (raw) return Math.round(255 * shade) == 0; // the value is the occupancy itself
+    if (unknownIsBlocked && Math.round(255 * shade) == UNEXPLORED) return false;
     return (negate ? shade : 1 - shade) < freeBelow;
   }
 }

@@ -3,6 +3,7 @@ package dev.formiga.control.synthesis;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.TableLaw;
+import java.util.BitSet;
 
 /**
  * What any finite law does on a scenario's design model: exact marginals and cost, step by step.
@@ -11,6 +12,10 @@ public final class Prediction {
   private final Coupling coupling;
   private final Problem problem;
   private final FiniteLaw law;
+
+  /** Where the law commands blocked moves, it is compared with an ideal that has them too. */
+  private final BitSet commandsBlockedMoves;
+
   private double[] marginal;
   private double cost;
   private int t;
@@ -24,6 +29,7 @@ public final class Prediction {
     this.coupling = coupling;
     this.problem = coupling.problem();
     this.law = law;
+    this.commandsBlockedMoves = problem.plant().blockedMoves().statesCommandedBy(law);
     this.marginal = problem.initial();
   }
 
@@ -43,11 +49,14 @@ public final class Prediction {
   public void advance() {
     int step = t % problem.scenario().schedule().steps();
     load(t++ % law.steps());
-    double[][] logIdeal = problem.logIdealAction(step);
+    double[][] logUnblocked = problem.logIdealAction(step);
+    double[][] logStated =
+        commandsBlockedMoves.isEmpty() ? logUnblocked : problem.logStatedIdealAction(step);
     double[][] pairCost = coupling.pairCost(step);
     double[][] mass = new double[felt.length][marginal.length];
     for (int x = 0; x < marginal.length; x++) {
       if (marginal[x] == 0) continue;
+      double[][] logIdeal = commandsBlockedMoves.get(x) ? logStated : logUnblocked;
       double total = 0;
       double divergence = 0;
       for (int u = 0; u < chances.length; u++) {

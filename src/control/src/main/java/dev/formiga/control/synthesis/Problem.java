@@ -2,6 +2,7 @@ package dev.formiga.control.synthesis;
 
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.io.Limits;
+import dev.formiga.control.plant.BlockedMoves;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.plant.Kernel;
 import dev.formiga.control.plant.Row;
@@ -29,6 +30,7 @@ public final class Problem {
   private final PerStep<double[]> stateCost;
   private final PerStep<double[][]> pairCost;
   private final PerStep<double[][]> logIdealAction;
+  private final PerStep<double[][]> logStatedIdealAction;
   private final PerStep<double[]> initial;
 
   /** The arrays of a scenario whose plant is finite. */
@@ -44,7 +46,10 @@ public final class Problem {
         new PerStep<>(
             kernel.varies() || (moves && ideals.conditional()),
             t -> pairCost(t, kernel(t), actionPoints()));
-    logIdealAction = new PerStep<>(ideals.action().uses("t"), this::buildLogIdealAction);
+    logIdealAction =
+        new PerStep<>(ideals.action().uses("t"), t -> buildLogIdealAction(t, plant.blockedMoves()));
+    logStatedIdealAction =
+        new PerStep<>(logIdealAction.varies(), t -> buildLogIdealAction(t, BlockedMoves.NONE));
     initial = new PerStep<>(false, t -> buildInitial());
   }
 
@@ -83,9 +88,17 @@ public final class Problem {
     return initial.at(0);
   }
 
-  /** ln C_t(u|x). It is −∞ for every action at a state where C allows none. */
+  /**
+   * ln C_t(u|x), with no weight on a blocked move. It is −∞ for every action at a state where C
+   * allows none.
+   */
   public double[][] logIdealAction(int t) {
     return logIdealAction.at(t);
+  }
+
+  /** ln C_t(u|x) as the scenario states it, before the blocked moves are taken out. */
+  public double[][] logStatedIdealAction(int t) {
+    return (plant.blockedMoves().exist() ? logStatedIdealAction : logIdealAction).at(t);
   }
 
   /**
@@ -113,6 +126,10 @@ public final class Problem {
 
   /** Whether C depends on the state. */
   public boolean idealActionSeesState() {
+    return plant.blockedMoves().exist() || idealActionNamesState();
+  }
+
+  private boolean idealActionNamesState() {
     return plant.states().variables().stream().anyMatch(ideals.action()::uses);
   }
 
@@ -175,14 +192,20 @@ public final class Problem {
     return cost;
   }
 
-  private double[][] buildLogIdealAction(int t) {
+  private double[][] buildLogIdealAction(int t, BlockedMoves blocked) {
     Space space = plant.states();
     double[][] table = new double[actions()][states()];
     double[] given = new double[space.dimension() + 1];
     given[space.dimension()] = t;
-    if (!idealActionSeesState()) {
-      double[] logs = ideals.action().logProbabilities(given);
-      for (int u = 0; u < logs.length; u++) Arrays.fill(table[u], logs[u]);
+    if (!idealActionNamesState()) {
+      double[] stated = ideals.action().logProbabilities(given);
+      for (int u = 0; u < stated.length; u++) Arrays.fill(table[u], stated[u]);
+      for (int x = 0; blocked.exist() && x < states(); x++) {
+        if (blocked.at(x) == 0) continue;
+        double[] logs = stated.clone();
+        blocked.removeFromIdeal(x, logs);
+        for (int u = 0; u < logs.length; u++) table[u][x] = logs[u];
+      }
       return table;
     }
     Parallel.ranges(
@@ -194,6 +217,7 @@ public final class Problem {
           for (int x = from; x < to; x++) {
             space.point(x, at, 0);
             ideals.action().logProbabilities(at, logs);
+            blocked.removeFromIdeal(x, logs);
             for (int u = 0; u < logs.length; u++) table[u][x] = logs[u];
           }
         });

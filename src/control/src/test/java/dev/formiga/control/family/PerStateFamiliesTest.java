@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.*;
 import dev.formiga.control.Chains;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.plant.BlockedMoves;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Block;
@@ -51,7 +52,7 @@ class PerStateFamiliesTest {
     Block block = new Block(n, 1);
     block.cover(0, 1);
     for (int u = 0; u < n; u++) block.law[u][0] = logs[u];
-    new BoundsProjection(new Family.Bounds(min, max)).project(block);
+    new BoundsProjection(new Family.Bounds(min, max), BlockedMoves.NONE).project(block);
 
     double[] law = Arrays.stream(block.law).mapToDouble(row -> row[0]).toArray();
     assertEquals(1, Arrays.stream(law).sum(), 1e-12);

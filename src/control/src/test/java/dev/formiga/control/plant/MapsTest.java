@@ -59,7 +59,10 @@ class MapsTest {
         "plain.pgm; free_thresh: 0.196; ; ...X./..X.X",
         "grey.png; free_thresh: 0.196; ; ...X./..X.X",
         "colour.png; free_thresh: 0.196, mode: scale; ; ...X./..X.X",
-        "binary.pgm; free_thresh: 0.25; ; ...../..X.X",
+        "binary.pgm; free_thresh: 0.25; ; ...X./..X.X",
+        "colour.png; free_thresh: 0.25; unknown: blocked; ...X./..X.X",
+        "binary.pgm; free_thresh: 0.25; unknown: free; ...../..X.X",
+        "binary.pgm; free_thresh: 0.196; unknown: free; ...X./..X.X",
         "binary.pgm; free_thresh: 0.25, negate: 1; ; XXXXX/XX.X.",
         "binary.pgm; free_thresh: 0.05, mode: raw; ; XXXXX/XX.XX",
         "binary.pgm; free_thresh: 0.25; cell: 0.1; .XX"

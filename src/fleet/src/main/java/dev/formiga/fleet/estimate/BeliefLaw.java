@@ -84,7 +84,7 @@ final class BeliefLaw {
   boolean choose(int t, GridBelief belief, double[] law) {
     Kernel.Expectation expectation = coupling.kernel(t).expectation(ahead[t]);
     double[][] pairCost = coupling.pairCost(t);
-    double[][] logIdeals = problem.logIdealAction(t);
+    double[][] logIdeals = problem.logStatedIdealAction(t);
     double[][] expected = new double[pairCost.length][1];
     double[] q = new double[pairCost.length];
     double[] logIdeal = new double[law.length];
@@ -97,6 +97,8 @@ final class BeliefLaw {
       for (int u = 0; u < law.length; u++) logIdeal[u] += chance * logIdeals[u][x];
     }
     int likeliest = belief.likeliest();
+    // Only the likeliest cell's walls count, or a robot that is unsure of its cell could not move.
+    problem.plant().blockedMoves().removeFromIdeal(likeliest, logIdeal);
     double cost =
         coupling instanceof Shared shared
             ? shared.choose(likeliest, q, logIdeal, law)
