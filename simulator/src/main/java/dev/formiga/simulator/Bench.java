@@ -39,7 +39,7 @@ final class Bench {
 
     Pool(World world) {
       this.world = world;
-      dynamics = world.onGrid ? null : Dynamics.of(world.plant, world.varied);
+      dynamics = world.onGrid ? null : Dynamics.of(world.scenario, world.varied);
     }
 
     void with(Consumer<Bench> work) {

@@ -95,7 +95,7 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
   static Start start(World world) {
     return world.onGrid
         ? Start.of(world.states, world.problem().initial())
-        : Start.of(world.scenario);
+        : Start.of(world.scenario, world.varied);
   }
 
   private static Engine counts(World world) {

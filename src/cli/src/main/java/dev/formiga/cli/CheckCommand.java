@@ -1,6 +1,5 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.Advice;
 import dev.formiga.control.Footprint;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.Memory;
@@ -34,8 +33,8 @@ final class CheckCommand implements Callable<Integer> {
     if (!Memory.fits(memory)) {
       warnings.add(file + ": synthesis will not fit in the memory that this run may take.");
     } else if (scenario.hasHorizon() || scenario.sensors().isEmpty()) {
-      var unused = new Synthesizer(scenario); // building the model finds what reading cannot
-      warnings.addAll(Advice.on(scenario));
+      // Building the model finds the errors that reading cannot.
+      warnings.addAll(new Synthesizer(scenario).warnings());
     }
 
     Map<String, Object> result = new LinkedHashMap<>();
@@ -51,7 +50,7 @@ final class CheckCommand implements Callable<Integer> {
       print.line("horizon: %s", Descriptions.of(scenario.schedule()));
       print.line("memory:  about %s for synthesis", Memory.show(memory));
     }
-    warnings.forEach(print.err()::println);
+    warnings.forEach(print::warn);
     return 0;
   }
 

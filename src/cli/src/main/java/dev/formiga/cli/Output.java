@@ -36,8 +36,17 @@ final class Output {
   @SuppressWarnings("AnnotateFormatMethod")
   void line(String format, Object... arguments) {
     if (json) return;
-    // Nothing that a terminal would obey is left.
-    out().println(String.format(Locale.ROOT, format, arguments).replaceAll("\\p{Cc}", " "));
+    out().println(plain(String.format(Locale.ROOT, format, arguments)));
+  }
+
+  /** Prints a warning on standard error, whether or not JSON was asked for. */
+  void warn(String warning) {
+    err().println(plain(warning));
+  }
+
+  /** Removes the characters that a terminal would obey. */
+  private static String plain(String text) {
+    return text.replaceAll("\\p{Cc}", " ");
   }
 
   /** Prints the result, of maps, lists, arrays, texts and finite numbers, if JSON was asked for. */

@@ -1,5 +1,6 @@
 package dev.formiga.cli;
 
+import dev.formiga.control.Advice;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
@@ -17,8 +18,11 @@ import dev.formiga.simulator.result.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +121,8 @@ final class SimulateCommand implements Callable<Integer> {
   private @Nullable Design design;
   private double seconds;
 
+  private final Set<String> warnings = new LinkedHashSet<>();
+
   private enum Truth {
     TRUE,
     MODEL
@@ -159,7 +165,9 @@ final class SimulateCommand implements Callable<Integer> {
     Outcome outcome = run(Scenario.of(root));
     if (report != null) Report.write(outcome, report);
     if (trace != null) Trace.write(outcome, trace);
-    print.json(Findings.json(outcome, seconds));
+    Map<String, @Nullable Object> result = Findings.json(outcome, seconds);
+    result.put("warnings", warnings);
+    print.json(result);
     Findings.print(outcome, seconds, print);
     Stream.of(report, trace)
         .filter(Objects::nonNull)
@@ -210,13 +218,24 @@ final class SimulateCommand implements Callable<Integer> {
             runs == null && realTime.isOn() ? 1 : Arguments.count("--runs", runs),
             Arguments.count("--steps", steps),
             seed);
-    if (controller != null) return new Trial(scenario, controller, plan);
+    if (controller != null) {
+      Trial trial = new Trial(scenario, controller, plan);
+      warn(Advice.onModel(scenario));
+      return trial;
+    }
     if (design == null) {
+      Synthesizer synthesizer = new Synthesizer(scenario);
+      warn(synthesizer.warnings());
       try (Meter meter = new Meter("synthesizing", print.err())) {
-        design = new Synthesizer(scenario).solve(meter);
+        design = synthesizer.solve(meter);
       }
       design.solution().notes().forEach(print.err()::println);
     }
     return new Trial(scenario, design, plan);
+  }
+
+  /** Prints the warnings that no earlier trial of a sweep has printed. */
+  private void warn(List<String> found) {
+    found.stream().filter(warnings::add).forEach(print::warn);
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
@@ -41,6 +42,8 @@ final class SynthesizeCommand implements Callable<Integer> {
     Scenario scenario = Scenario.load(file);
     Path target = Targets.check(output != null ? output : Targets.named(file, "fpc"), file);
     Synthesizer synthesizer = new Synthesizer(scenario);
+    List<String> warnings = synthesizer.warnings();
+    warnings.forEach(print::warn);
     Design design;
     OptionalDouble freeCost;
     try (Meter meter = new Meter("synthesizing", print.err())) {
@@ -59,6 +62,7 @@ final class SynthesizeCommand implements Callable<Integer> {
     result.put("seconds", timing.seconds());
     result.put("bytes", Files.size(target));
     result.put("digest", design.controller().digest());
+    result.put("warnings", warnings);
     print.json(result);
     print.line(
         "Wrote %s (%s), designed in %.3f s.",

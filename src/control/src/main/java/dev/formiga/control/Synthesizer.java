@@ -19,13 +19,18 @@ import dev.formiga.control.synthesis.Solution;
 import dev.formiga.control.synthesis.Solver;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
+import java.util.List;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a scenario into a controller, by the method that the scenario calls for. */
 public final class Synthesizer {
   private final Scenario scenario;
   private final Solver solver;
   private final SafeAction safeAction;
+
+  /** The design model, or null if the plant is linear. */
+  private final @Nullable Problem model;
 
   /**
    * Builds the model.
@@ -46,9 +51,11 @@ public final class Synthesizer {
             "an infinite horizon with a plant or ideal that names t",
             "Give a number of steps, and then: repeat");
       }
+      model = problem;
       solver = featured ? Families.solver(scenario) : finite(problem);
       safeAction = scenario.safeAction().orElseGet(() -> Nominal.of(problem));
     } else {
+      model = null;
       LinearSolver linear = new LinearSolver(scenario);
       solver = featured ? Families.solver(scenario) : linear;
       safeAction = scenario.safeAction().orElseGet(() -> new SafeAction.Nominal(linear.nominal()));
@@ -103,6 +110,11 @@ public final class Synthesizer {
     problem.stateCost(last);
     coupling.pairCost(last);
     return scenario.schedule().isEndless() ? new Endless(coupling) : new Backward(coupling);
+  }
+
+  /** What is legal in the scenario but will probably disappoint: a sentence for each doubt. */
+  public List<String> warnings() {
+    return Advice.onDesign(scenario, model);
   }
 
   /** Designs the controller, afresh on every call. */

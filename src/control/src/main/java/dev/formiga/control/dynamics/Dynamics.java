@@ -4,21 +4,25 @@ import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.plant.LinearPlant;
 import dev.formiga.control.plant.Plant;
+import dev.formiga.control.scenario.Scenario;
 import java.util.List;
 
 /**
- * One step of the true plant: equations as they are written, with no grid and no clamping. An
- * instance holds scratch space, so each thread needs its own {@link #copy}.
+ * One step of the true plant: equations as they are written, with no grid and no clamping, except
+ * that {@link DiscreteVariables} stay on their points. An instance holds scratch space, so each
+ * thread needs its own {@link #copy}.
  */
 public interface Dynamics {
-  /** The dynamics of a plant. */
-  static Dynamics of(Plant plant) {
-    return of(plant, List.of());
+  /** The dynamics of a scenario's plant. */
+  static Dynamics of(Scenario scenario) {
+    return of(scenario, List.of());
   }
 
   /** The dynamics of a plant whose named constants come from {@link Points#constants}, in order. */
-  static Dynamics of(Plant plant, List<String> varied) {
-    if (plant instanceof EquationsPlant equations) return new EquationsDynamics(equations, varied);
+  static Dynamics of(Scenario scenario, List<String> varied) {
+    Plant plant = scenario.plant();
+    if (plant instanceof EquationsPlant equations)
+      return new EquationsDynamics(equations, varied, DiscreteVariables.of(scenario, varied));
     if (plant instanceof LinearPlant linear) return new LinearDynamics(linear);
     return new FiniteDynamics((FinitePlant) plant);
   }

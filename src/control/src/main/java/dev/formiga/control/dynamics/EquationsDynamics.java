@@ -3,13 +3,19 @@ package dev.formiga.control.dynamics;
 import dev.formiga.control.compute.Columns;
 import dev.formiga.control.io.Formula;
 import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.List;
 
-/** x'ᵢ = meanᵢ(x, u, t) + stdᵢ(x, u, t)·eᵢ, with independent standard normal eᵢ. */
+/**
+ * x'ᵢ = meanᵢ(x, u, t) + stdᵢ(x, u, t)·eᵢ, with independent standard normal eᵢ. A discrete variable
+ * is then put on one of its points.
+ */
 final class EquationsDynamics implements Dynamics {
   private final EquationsPlant plant;
   private final List<String> varied;
+  private final boolean[] discrete;
+  private final List<Axis> axes;
   private final int dimension;
   private final int firstAction;
   private final Law[] underOneAction;
@@ -22,7 +28,9 @@ final class EquationsDynamics implements Dynamics {
 
   private record Law(ColumnExpression mean, ColumnExpression std) {}
 
-  EquationsDynamics(EquationsPlant plant, List<String> varied) {
+  EquationsDynamics(EquationsPlant plant, List<String> varied, boolean[] discrete) {
+    this.discrete = discrete;
+    axes = plant.states().axes();
     this.plant = plant;
     this.varied = List.copyOf(varied);
     dimension = plant.states().dimension();
@@ -72,6 +80,9 @@ final class EquationsDynamics implements Dynamics {
     for (int v = 0; v < dimension; v++)
       draw(laws[v], next[v], v == dimension - 1 ? points.state[v] : next[v], n, noise);
     for (int v = 0; v < dimension - 1; v++) System.arraycopy(next[v], 0, points.state[v], 0, n);
+    for (int v = 0; v < dimension; v++) {
+      if (discrete[v]) DiscreteVariables.settle(axes.get(v), points.state[v], n, noise);
+    }
   }
 
   private void draw(Law law, double[] e, double[] out, int n, Noise noise) {
@@ -88,6 +99,6 @@ final class EquationsDynamics implements Dynamics {
 
   @Override
   public Dynamics copy() {
-    return new EquationsDynamics(plant, varied);
+    return new EquationsDynamics(plant, varied, discrete);
   }
 }

@@ -11,15 +11,17 @@ import dev.formiga.control.synthesis.Problem;
 import dev.formiga.runtime.law.LogWeights;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * x_0 between the grid's points. A plain normal is drawn exactly. Anything else picks a cell by its
- * weight, on a finer grid if it is all expressions, and then a place in the cell. A variable with
- * listed values stays on them.
+ * weight, on a finer grid if it is all expressions, and then a place in the cell. A discrete
+ * variable stays on its points.
  */
 final class EquationsStart implements Start {
   private static final int FINE_CELLS = 1 << 16;
@@ -29,12 +31,14 @@ final class EquationsStart implements Start {
   private final Map<Integer, double[]> normals;
 
   private final @Nullable Distribution density;
+  private final boolean[] discrete;
   private final ProductSpace cells;
   private final @Nullable Urn urn;
 
-  EquationsStart(Scenario scenario, EquationsPlant plant) {
+  EquationsStart(Scenario scenario, EquationsPlant plant, boolean[] discrete) {
+    this.discrete = discrete;
     density = ((Ideals.Finite) scenario.ideals()).initial();
-    normals = plainNormals(scenario, plant);
+    normals = plainNormals(scenario, plant, discrete);
     if (normals.size() == plant.states().dimension()) {
       cells = plant.states();
       urn = null;
@@ -42,13 +46,14 @@ final class EquationsStart implements Start {
       cells = plant.states();
       urn = new Urn(new Problem(scenario).initial());
     } else {
-      cells = refine(plant.states());
+      cells = refine(plant.states(), discrete);
       urn = new Urn(masses(density));
     }
   }
 
   /** The continuous variables' laws, if {@code initial} is only normals that name no variable. */
-  static Map<Integer, double[]> plainNormals(Scenario scenario, EquationsPlant plant) {
+  static Map<Integer, double[]> plainNormals(
+      Scenario scenario, EquationsPlant plant, boolean[] discrete) {
     Node initial = scenario.root().find("initial").orElse(null);
     if (initial == null
         || !initial.isMap()
@@ -62,7 +67,7 @@ final class EquationsStart implements Start {
       if (variables.stream().anyMatch(v -> Formula.read(mean).uses(v) || Formula.read(std).uses(v)))
         return Map.of();
       int v = variables.indexOf(entry.getKey());
-      if (plant.states().axes().get(v).isRange()) {
+      if (!discrete[v]) {
         found.put(
             v,
             new double[] {
@@ -74,19 +79,18 @@ final class EquationsStart implements Start {
   }
 
   /** Splits each interval evenly, so the finer grid keeps the given one's points. */
-  private static ProductSpace refine(ProductSpace grid) {
-    double ranges = (double) grid.axes().stream().filter(Axis::isRange).count();
+  private static ProductSpace refine(ProductSpace grid, boolean[] discrete) {
+    int[] continuous = IntStream.range(0, discrete.length).filter(v -> !discrete[v]).toArray();
+    double ranges = continuous.length;
     int parts =
         (int) Math.max(1, Math.pow((double) FINE_CELLS / grid.size(), 1 / Math.max(1, ranges)));
     int split = Integer.highestOneBit(parts);
-    return new ProductSpace(
-        grid.axes().stream()
-            .map(
-                a ->
-                    a.isRange()
-                        ? Axis.range(a.name(), a.min(), a.max(), (a.size() - 1) * split + 1)
-                        : a)
-            .toList());
+    List<Axis> axes = new ArrayList<>(grid.axes());
+    for (int v : continuous) {
+      Axis axis = axes.get(v);
+      axes.set(v, Axis.range(axis.name(), axis.min(), axis.max(), (axis.size() - 1) * split + 1));
+    }
+    return new ProductSpace(axes);
   }
 
   /** The trapezoid rule: a point at the end of a range stands for half a cell. */
@@ -99,7 +103,7 @@ final class EquationsStart implements Start {
       masses[cell] = given.logWeight(cell, point);
       for (int v = 0; v < point.length; v++) {
         Axis axis = axes.get(v);
-        if (axis.isRange() && (point[v] == axis.min() || point[v] == axis.max()))
+        if (!discrete[v] && (point[v] == axis.min() || point[v] == axis.max()))
           masses[cell] -= Math.log(2);
       }
     }
@@ -131,7 +135,7 @@ final class EquationsStart implements Start {
     for (int attempt = 0; attempt < TRIES; attempt++) {
       for (int v = 0; v < point.length; v++) {
         Axis axis = axes.get(v);
-        double half = axis.isRange() ? axis.spacing() / 2 : 0;
+        double half = discrete[v] ? 0 : axis.spacing() / 2;
         double low = Math.max(axis.min(), centre[v] - half);
         point[v] = low + noise.nextDouble() * (Math.min(axis.max(), centre[v] + half) - low);
       }

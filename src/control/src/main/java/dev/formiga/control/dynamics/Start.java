@@ -2,7 +2,6 @@ package dev.formiga.control.dynamics;
 
 import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.Gaussian;
-import dev.formiga.control.plant.Plant;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Problem;
@@ -22,9 +21,14 @@ public interface Start {
 
   /** The start of a scenario. Building it may take as long as a pass over the states. */
   static Start of(Scenario scenario) {
+    return of(scenario, List.of());
+  }
+
+  /** The same, for plants that differ in the named constants. */
+  static Start of(Scenario scenario, List<String> varied) {
     if (scenario.ideals() instanceof Ideals.Linear linear) return of(linear.initial());
     if (scenario.plant() instanceof EquationsPlant plant)
-      return new EquationsStart(scenario, plant);
+      return new EquationsStart(scenario, plant, DiscreteVariables.of(scenario, varied));
     return of(scenario.plant().states(), new Problem(scenario).initial());
   }
 
@@ -51,16 +55,16 @@ public interface Start {
   }
 
   /** An even spread over all the states of a plant that has bounds. */
-  static Start anywhere(Plant plant) {
-    Space states = plant.states();
+  static Start anywhere(Scenario scenario) {
+    Space states = scenario.plant().states();
     List<Axis> axes = states instanceof ProductSpace grid ? grid.axes() : List.of();
+    boolean[] discrete = DiscreteVariables.of(scenario, List.of());
     return (points, noise) -> {
       double[] point = new double[states.dimension()];
       for (int i = 0; i < points.count(); i++) {
         states.point(noise.nextInt(states.size()), point, 0);
         for (int v = 0; v < axes.size(); v++) {
-          if (axes.get(v).isRange())
-            point[v] = noise.nextDouble(axes.get(v).min(), axes.get(v).max());
+          if (!discrete[v]) point[v] = noise.nextDouble(axes.get(v).min(), axes.get(v).max());
         }
         points.set(i, point);
       }
@@ -71,7 +75,8 @@ public interface Start {
   static Optional<Gaussian> normal(Scenario scenario) {
     if (scenario.ideals() instanceof Ideals.Linear linear) return Optional.of(linear.initial());
     if (!(scenario.plant() instanceof EquationsPlant plant)) return Optional.empty();
-    Map<Integer, double[]> laws = EquationsStart.plainNormals(scenario, plant);
+    Map<Integer, double[]> laws =
+        EquationsStart.plainNormals(scenario, plant, DiscreteVariables.of(scenario, List.of()));
     if (laws.size() < plant.states().dimension()) return Optional.empty();
     Gaussian normal = Gaussian.origin(laws.size());
     laws.forEach(

@@ -13,17 +13,19 @@ import dev.formiga.runtime.space.Space;
 final class ScenarioModel implements ParticleModel {
   private final Scenario scenario;
   private final Start start;
+  private final Start anywhere;
   private final Dynamics dynamics;
   private final Likelihood likelihood;
   private final double[][] actions;
 
   ScenarioModel(Scenario scenario) {
-    this(scenario, Start.of(scenario), Dynamics.of(scenario.plant()));
+    this(scenario, Start.of(scenario), Start.anywhere(scenario), Dynamics.of(scenario));
   }
 
-  private ScenarioModel(Scenario scenario, Start start, Dynamics dynamics) {
+  private ScenarioModel(Scenario scenario, Start start, Start anywhere, Dynamics dynamics) {
     this.scenario = scenario;
     this.start = start;
+    this.anywhere = anywhere;
     this.dynamics = dynamics;
     likelihood = new Likelihood(scenario.plant().states(), Filters.sensors(scenario));
     actions = new double[scenario.plant().actions().dimension()][Points.BLOCK];
@@ -77,7 +79,7 @@ final class ScenarioModel implements ParticleModel {
   public void scatter(Points points, Noise noise) {
     Space states = scenario.plant().states();
     if (states.size() > 0) {
-      Start.anywhere(scenario.plant()).draw(points, noise);
+      anywhere.draw(points, noise);
       return;
     }
     for (double[] column : points.state) {
@@ -97,6 +99,6 @@ final class ScenarioModel implements ParticleModel {
 
   @Override
   public ParticleModel copy() {
-    return new ScenarioModel(scenario, start, dynamics.copy());
+    return new ScenarioModel(scenario, start, anywhere, dynamics.copy());
   }
 }

@@ -5,6 +5,7 @@ import dev.formiga.runtime.expr.ExpressionException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * An expression in a scenario.
@@ -48,16 +49,22 @@ public record Formula(Node node, Expression expression) {
     Problems problems = new Problems();
     for (String name : expression.names()) {
       if (known.contains(name)) continue;
-      String fix =
-          Names.nearest(name, known)
-              .map(near -> "Did you mean " + Names.quote(near) + "? If not, add")
-              .orElse(known.isEmpty() ? "Add" : "Use one of " + Names.list(known) + ", or add");
       problems.add(
           node.error(
               "unknown name " + Names.quote(name) + " in " + node.path(),
-              fix + " " + Names.quote(name) + " to plant.constants"));
+              fix(name, known, constants)));
     }
     problems.throwIfAny();
     return expression.bind(slots, constants);
+  }
+
+  /** Only some plants have constants, so adding one is advised only where the plant takes them. */
+  private String fix(String name, List<String> known, Map<String, Double> constants) {
+    Optional<String> guess =
+        Names.nearest(name, known).map(near -> "Did you mean " + Names.quote(near) + "?");
+    String choice = known.isEmpty() ? "Use a number" : "Use one of " + Names.list(known);
+    if (constants.isEmpty() && !node.path().startsWith("plant.next.")) return guess.orElse(choice);
+    String add = "add " + Names.quote(name) + " to plant.constants";
+    return guess.map(question -> question + " If not, " + add).orElse(choice + ", or " + add);
   }
 }

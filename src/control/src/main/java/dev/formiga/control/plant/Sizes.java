@@ -8,7 +8,13 @@ final class Sizes {
   private Sizes() {}
 
   static void require(Node plant, double states, double actions) {
-    String fix = "Use fewer points or fewer variables";
+    String fix =
+        switch (plant.isMap() ? plant.get("type").text() : "boolean") {
+          case "equations" -> "Use fewer points or fewer variables";
+          case "boolean" -> "Use fewer genes or fewer inputs";
+          case "grid" -> "Use a smaller or coarser map";
+          default -> "Use fewer states or fewer actions";
+        };
     Limits.require(plant.place(), states, Limits.STATES, "states", fix);
     Limits.require(plant.place(), actions, Limits.ACTIONS, "actions", fix);
     Limits.require(

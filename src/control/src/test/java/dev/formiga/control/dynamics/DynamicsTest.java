@@ -50,8 +50,9 @@ class DynamicsTest {
           state: {x: {range: [0, 1], points: 2}, y: {range: [0, 1], points: 2}}
           action: {u: {values: [0, 1]}}
           next: {x: {mean: y}, y: {mean: k*x + c*u + t}}
+        simulation: {vary: {k: 0.5}}
         """);
-    Dynamics dynamics = Dynamics.of(scenario.plant(), List.of("k"));
+    Dynamics dynamics = Dynamics.of(scenario, List.of("k"));
     Points points = new Points(2, 1, 2);
     points.set(0, new double[] {1, 2});
     points.set(1, new double[] {3, 4});
@@ -68,7 +69,7 @@ class DynamicsTest {
         Scenario.parse(
             "plant: {type: linear, A: [[1, 2], [0, 1]], B: [[0], [3]], noise: [[1, 0.5], [0.5, 1]]}\ninitial: {mean: [1, 1], covariance: [[0, 0], [0, 0]]}");
     Points points = start(scenario);
-    Dynamics.of(scenario.plant()).move(0, points, new double[] {2}, noise);
+    Dynamics.of(scenario).move(0, points, new double[] {2}, noise);
     // The chance that both lie above their means is 1/4 + asin(ρ)/2π.
     assertShare(
         1 / 3.0,
@@ -84,7 +85,7 @@ class DynamicsTest {
         Scenario.parse(
             "plant: {type: markov, states: 3, transitions: [[0, 0.3, 0.7], [1, 0, 0], [1, 0, 0]]}\ninitial: [1, 0, 0]");
     Points points = start(scenario);
-    Dynamics.of(scenario.plant()).move(0, points, new double[0], noise);
+    Dynamics.of(scenario).move(0, points, new double[0], noise);
     assertShare(0, points.state[0], x -> x == 0);
     assertShare(0.7, points.state[0], x -> x == 2);
   }
@@ -98,7 +99,7 @@ class DynamicsTest {
                 + String.join(",", Collections.nCopies(100, row))
                 + "]}");
     Points points = start(scenario);
-    Dynamics.of(scenario.plant()).move(0, points, new double[0], noise);
+    Dynamics.of(scenario).move(0, points, new double[0], noise);
     assertShare(1, points.state[0], x -> x % 2 == 1);
     assertShare(0.3, points.state[0], x -> x > 70);
   }

@@ -127,10 +127,11 @@ class ScenarioTest {
 
   @Test
   void adviceNamesANarrowRangeAndACoarseGrid() {
-    assertEquals(List.of(), Advice.on(Scenario.parse(TANK)));
-    assertTrue(Advice.on(Scenario.parse(TANK.replace("2*u", "9*u"))).get(0).contains("clamps 50%"));
+    assertEquals(List.of(), Advice.onModel(Scenario.parse(TANK)));
     assertTrue(
-        Advice.on(Scenario.parse(TANK.replace("leak*x + 2*u, std: 0.1", "x + 0.001*u")))
+        Advice.onModel(Scenario.parse(TANK.replace("2*u", "9*u"))).get(0).contains("clamps 50%"));
+    assertTrue(
+        Advice.onModel(Scenario.parse(TANK.replace("leak*x + 2*u, std: 0.1", "x + 0.001*u")))
             .get(0)
             .contains("too coarse"));
   }
