@@ -98,8 +98,11 @@ final class StateFolder implements Closeable {
 
   private void checkFormat() throws IOException {
     Path file = folder.resolve("format");
-    if (!Files.exists(file)) AtomicFile.write(file, out -> out.write(FORMAT.getBytes(ISO_8859_1)));
-    if (!Files.readString(file, ISO_8859_1).strip().equals(FORMAT.strip())) {
+    // A power cut can leave a new file empty or full of zeros, and trim() removes zeros too.
+    String format = Files.exists(file) ? Files.readString(file, ISO_8859_1).trim() : "";
+    if (format.isEmpty()) {
+      AtomicFile.write(file, out -> out.write(FORMAT.getBytes(ISO_8859_1)));
+    } else if (!format.equals(FORMAT.strip())) {
       throw new UnusableFileException(
           file,
           "the state is from a newer Formiga, or is not Formiga's",

@@ -53,6 +53,18 @@ class FormatsTest {
   }
 
   @Test
+  void aFormatFileThatAPowerCutLeftBlankIsWrittenAgain() throws IOException {
+    Path state = copyOfState();
+    for (int zeros : new int[] {0, 16}) {
+      Path format = Files.write(state.resolve("ward/format"), new byte[zeros]);
+      try (Device device = new Device(state, trusted())) {
+        assertEquals(RUNNING, device.runs());
+      }
+      assertEquals("formiga-state 1\n", Files.readString(format));
+    }
+  }
+
+  @Test
   void aNewerStateFolderIsRefusedAndLeftAlone() throws IOException {
     Path state = copyOfState();
     Files.writeString(state.resolve("ward/format"), "formiga-state 2\n");
