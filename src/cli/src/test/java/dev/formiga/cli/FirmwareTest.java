@@ -109,6 +109,16 @@ class FirmwareTest {
     assertEquals("", bench.run("nm", "--undefined-only pump.o"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"-ffinite-math-only", "-ffast-math", "-Ofast"})
+  void refusesAnOptionThatWouldHideANan(String option) throws Exception {
+    export("dosing");
+    Tools.require("gcc");
+    String printed =
+        bench.run(List.of("sh", "-c", "! gcc -fsyntax-only pump.c " + option), new byte[0]);
+    assertTrue(printed.contains("would hide a reading that is NaN"), printed);
+  }
+
   @Test
   void itsOwnNormalNumbersAreNormalAndDifferBySeed() throws Exception {
     export("cart");

@@ -84,7 +84,12 @@ public final class CHeader {
     c.line(" * Probabilities are multiples of 2^-30, and a zero stays zero. */");
     c.line("#ifndef FORMIGA_H\n#define FORMIGA_H\n\n#include <stddef.h>\n#include <stdint.h>\n");
     c.line(
-        "#ifdef __FAST_MATH__\n#error \"-ffast-math would hide a reading that is NaN\"\n#endif\n");
+        """
+        #if defined(__FAST_MATH__) || defined(_M_FP_FAST) || \\
+            (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+        #error "-ffast-math, -Ofast and -ffinite-math-only would hide a reading that is NaN"
+        #endif
+        """);
     String digest = controller.digest();
     c.define("DIGEST", '"' + digest + '"');
     for (int i = 0; i < 2; i++) {
