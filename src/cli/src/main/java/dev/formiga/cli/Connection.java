@@ -23,6 +23,7 @@ final class Connection {
   private static final String PASSWORD = "FORMIGA_PASSWORD";
   private static final int MAX_PASSWORD = 0xFFFF;
   private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration SLOW_LINK_PATIENCE = Duration.ofSeconds(15);
 
   @Option(
       names = "--broker",
@@ -100,14 +101,26 @@ final class Connection {
     return Link.open(options());
   }
 
-  /** A link that is up, for a command that does one thing. It gives each broker a few seconds. */
+  /**
+   * A link that is up, for a command that does one thing. It gives each broker a few seconds, and
+   * longer to one that is being greeted over a slow link.
+   */
   Link connect() throws IOException, InterruptedException {
     Link link = open();
     try {
-      return link.await(PATIENCE.multipliedBy(link.options().brokers().size()));
+      return await(link);
     } catch (IOException | InterruptedException e) {
       link.close();
       throw e;
+    }
+  }
+
+  private static Link await(Link link) throws IOException, InterruptedException {
+    try {
+      return link.await(PATIENCE.multipliedBy(link.options().brokers().size()));
+    } catch (IOException e) {
+      if (!link.isConnecting()) throw e;
+      return link.await(SLOW_LINK_PATIENCE);
     }
   }
 

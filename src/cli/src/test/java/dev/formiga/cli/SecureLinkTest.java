@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.formiga.agent.link.Address;
 import dev.formiga.agent.link.Link;
@@ -11,6 +12,8 @@ import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Tls;
 import dev.formiga.runtime.UnusableFileException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,6 +78,24 @@ class SecureLinkTest {
     assertThrows(UnusableFileException.class, () -> Tls.context(file("a1.key"), null, null));
     assertThrows(
         UnusableFileException.class, () -> Tls.context(null, file("a1.crt"), file("broker.key")));
+  }
+
+  @Test
+  void tlsReachesAnIpv6AddressThatTheCertificateNames() throws Exception {
+    assumeTrue(NetworkInterface.getByInetAddress(InetAddress.getAllByName("::1")[0]) != null);
+    certificate("broker", "ed25519", " -addext subjectAltName=IP:::1");
+    int port = TestBroker.freePort();
+    String settings =
+        "listener %d ::1\ncertfile %s\nkeyfile %s\nallow_anonymous true"
+            .formatted(port, file("broker.crt"), file("broker.key"));
+    LinkOptions options =
+        LinkOptions.of("f", "ssl://[::1]:" + port)
+            .withTls(Tls.context(file("broker.crt"), null, null));
+    try (TestBroker broker = TestBroker.mosquitto(folder, settings);
+        Link link = Link.open(options)) {
+      broker.start();
+      link.await(Await.PATIENCE).deliver("t", new byte[1]).get();
+    }
   }
 
   @Test

@@ -21,9 +21,11 @@ public record Address(String host, int port, boolean encrypted) {
     if (url.contains("@")) {
       throw new IllegalArgumentException("a broker's URL may not hold a user name or a password");
     }
+    String lower = url.toLowerCase(Locale.ROOT);
     URI uri;
     try {
-      uri = new URI(url.toLowerCase(Locale.ROOT));
+      // Container names often have underscores, which URI does not take in a host's name.
+      uri = new URI(lower.replace('_', 'x'));
     } catch (URISyntaxException e) {
       throw new IllegalArgumentException("a broker's URL is malformed: " + e.getReason());
     }
@@ -42,8 +44,14 @@ public record Address(String host, int port, boolean encrypted) {
         || uri.getFragment() != null) {
       throw new IllegalArgumentException("a broker's URL has a host, a port and nothing else");
     }
+    int start = uri.getScheme().length() + "://".length();
+    String host = lower.substring(start, start + uri.getHost().length());
+    if (encrypted && host.contains("_")) {
+      throw new IllegalArgumentException(
+          "a certificate cannot be checked against a host name with an underscore");
+    }
     int usual = encrypted ? 8883 : 1883;
-    return new Address(uri.getHost(), uri.getPort() < 0 ? usual : uri.getPort(), encrypted);
+    return new Address(host, uri.getPort() < 0 ? usual : uri.getPort(), encrypted);
   }
 
   /** Whether it is this machine by its spelling alone: what a name resolves to can change. */

@@ -68,6 +68,11 @@ public final class Link implements AutoCloseable {
     return connected;
   }
 
+  /** Whether a broker has been reached and is still being greeted, as takes long on a slow link. */
+  public boolean isConnecting() {
+    return !connected && redial.isAccepted();
+  }
+
   /**
    * Waits until it is up, and returns it.
    *
@@ -101,7 +106,7 @@ public final class Link implements AutoCloseable {
   /** Sends a probe now, unless one is unanswered or the link is down. A handler may call it. */
   public void measureRoundTrip() {
     Session now = session;
-    if (now != null) now.probeIfIdle();
+    if (now != null) now.outbox().probeIfIdle();
   }
 
   /** Adds a listener, and tells it at once if the link is up. */
@@ -131,10 +136,15 @@ public final class Link implements AutoCloseable {
     return added;
   }
 
-  /** Publishes at QoS 0. Returns false if the link is down or busy, so that it was dropped. */
+  /**
+   * Publishes at QoS 0, or returns false if the link is down. While the uplink cannot keep up,
+   * messages wait for at most five seconds, and the oldest are dropped. A frame waits only until
+   * the next one is sent. Order is kept within a topic, and a QoS 0 message may overtake one at QoS
+   * 1.
+   */
   public boolean send(String topic, byte[] message) {
     Session now = session;
-    return now != null && now.send(prefix + topic, message);
+    return now != null && now.send(prefix + topic, message, topic.equals(Topics.FRAME));
   }
 
   /** Publishes at QoS 1. The result completes when the broker has it, or with an IOException. */

@@ -26,13 +26,6 @@ final class Probes {
     oldest = unanswered.element();
   }
 
-  /** Notes that a probe is being sent, unless one is unanswered, and says whether it did. */
-  synchronized boolean sentIfIdle() {
-    if (!unanswered.isEmpty()) return false;
-    sent();
-    return true;
-  }
-
   /** Notes an answer from the broker. */
   synchronized void answered() {
     if (unanswered.isEmpty()) return;

@@ -4,6 +4,8 @@ import dev.formiga.runtime.RandomStreams;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,7 @@ final class Redial {
   private static final Logger LOG = LoggerFactory.getLogger(Link.class);
   private static final long FIRST_WAIT = 100;
   private static final long LONGEST_WAIT = 2000;
+  private static final long CLOSE_MILLIS = 2500;
   private static final long TICK = 500;
   private static final int TICKS_TO_PROBE = 4;
   private static final int SUBSCRIBE_SECONDS = 10;
@@ -32,6 +35,7 @@ final class Redial {
   private final Thread thread = new Thread(this::run, "formiga-link");
   private final CountDownLatch stopped = new CountDownLatch(1);
   private final Map<Address, String> logged = new HashMap<>();
+  private final Map<Address, Integer> failures = new HashMap<>();
   private volatile @Nullable Session current;
   private volatile String trouble;
   private long wait = FIRST_WAIT;
@@ -51,13 +55,19 @@ final class Redial {
     return trouble;
   }
 
+  /** Whether a broker's host has accepted the connection that is being made or used. */
+  boolean isAccepted() {
+    Session session = current;
+    return session != null && session.wasAccepted();
+  }
+
   void stop() {
     stopped.countDown();
     Session session = current;
-    if (session != null) session.end();
     if (session != null && !link.isConnected()) session.abort();
+    if (session != null) session.end();
     try {
-      thread.join(LONGEST_WAIT);
+      thread.join(CLOSE_MILLIS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -82,23 +92,18 @@ final class Redial {
 
   private void visit(Address broker) throws InterruptedException {
     try {
-      for (InetAddress ip : InetAddress.getAllByName(broker.host())) visit(broker, ip);
-    } catch (UnknownHostException e) {
-      report(broker, "cannot connect to " + broker + ": no such host");
-    }
-  }
-
-  private void visit(Address broker, InetAddress ip) throws InterruptedException {
-    try {
       // A broker evicts the older of two clients with one id, so no id is ever used twice.
       Session session = new Session(broker, "formiga" + RandomStreams.newId(), link::dispatch);
       current = session;
       try {
-        if (!isStopped()) serve(broker, ip, session);
+        if (!isStopped()) serve(broker, session);
       } finally {
         link.announce(false);
+        current = null;
         session.close();
       }
+    } catch (UnknownHostException e) {
+      report(broker, "cannot connect to " + broker + ": no such host");
     } catch (IOException | RuntimeException e) {
       report(broker, "cannot connect to " + broker + ": " + e.getMessage());
     } catch (ExecutionException | TimeoutException e) {
@@ -106,19 +111,32 @@ final class Redial {
     }
   }
 
-  private void serve(Address broker, InetAddress ip, Session session)
+  private void serve(Address broker, Session session)
       throws IOException, InterruptedException, ExecutionException, TimeoutException {
-    session.connect(ip, link.options());
+    // An address that accepts and then fails, as a proxy does, must not always be the first.
+    List<InetAddress> addresses = Arrays.asList(InetAddress.getAllByName(broker.host()));
+    Collections.rotate(addresses, -failures.getOrDefault(broker, 0));
+    try {
+      session.connect(addresses, link.options());
+    } catch (IOException e) {
+      if (session.wasAccepted()) failures.merge(broker, 1, Integer::sum);
+      throw e;
+    }
     link.adopt(session).get(SUBSCRIBE_SECONDS, TimeUnit.SECONDS);
     if (logged.isEmpty()) LOG.debug("Connected to {}.", broker);
     else LOG.info("Connected to {}.", broker);
     logged.clear();
     link.announce(true);
+    boolean warned = false;
     for (long tick = 1; session.survives(TICK); tick++) {
       wait = FIRST_WAIT; // only now: a broker that hangs up at once is not hammered
       if (tick % TICKS_TO_PROBE != 0) continue;
-      session.probe();
+      session.outbox().probe();
       link.reclaim(session);
+      if (!warned && session.outbox().dropped() > 0) {
+        LOG.warn("Messages were dropped, because the link to {} did not keep up.", broker);
+        warned = true;
+      }
     }
     report(broker, "lost " + broker + ": " + session.ending());
   }

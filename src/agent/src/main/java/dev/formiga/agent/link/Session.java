@@ -2,24 +2,21 @@ package dev.formiga.agent.link;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.paho.client.mqttv3.IMqttActionListener;
 import org.eclipse.paho.client.mqttv3.IMqttDeliveryToken;
 import org.eclipse.paho.client.mqttv3.IMqttToken;
-import org.eclipse.paho.client.mqttv3.MqttAsyncClient;
 import org.eclipse.paho.client.mqttv3.MqttCallback;
 import org.eclipse.paho.client.mqttv3.MqttConnectOptions;
 import org.eclipse.paho.client.mqttv3.MqttException;
 import org.eclipse.paho.client.mqttv3.MqttMessage;
-import org.eclipse.paho.client.mqttv3.MqttPingSender;
-import org.eclipse.paho.client.mqttv3.MqttToken;
-import org.eclipse.paho.client.mqttv3.internal.ClientComms;
-import org.eclipse.paho.client.mqttv3.internal.NetworkModule;
-import org.eclipse.paho.client.mqttv3.internal.wire.MqttAck;
-import org.eclipse.paho.client.mqttv3.persist.MemoryPersistence;
+import org.eclipse.paho.client.mqttv3.MqttTopic;
 
 /** One connection to one broker, from its first attempt to its end. Nothing outlives it. */
 final class Session implements MqttCallback {
@@ -29,7 +26,14 @@ final class Session implements MqttCallback {
   /** How much longer than the latest round trip a silent broker may leave a probe unanswered. */
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(8);
 
+  /** The further nanoseconds allowed for each byte of a large message, as for 2 kB/s. */
+  private static final long NANOS_PER_BYTE = 500_000;
+
+  /** The most bytes of QoS 0 messages that may wait: 64 MiB, or an eighth of a small heap. */
+  private static final long OUTBOX_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
+
   private static final int CONNECT_MILLIS = 10_000;
+  private static final int FIRST_PROBE_MILLIS = 300;
   private static final int MAX_IN_FLIGHT = 1000;
   private static final int GOODBYE_MILLIS = 500;
   private static final int REFUSED = 0x80;
@@ -38,23 +42,28 @@ final class Session implements MqttCallback {
   private final Probes probes = new Probes(System::nanoTime);
   private final Semaphore answers = new Semaphore(0);
   private final Transport transport;
-  private final Client client;
+  private final PahoClient client;
+  private final Outbox outbox;
+  private final Queue<Integer> unacknowledgedSizes = new ConcurrentLinkedQueue<>();
   private final CountDownLatch ended = new CountDownLatch(1);
+  private boolean silent;
   private volatile String ending = "closed";
 
   Session(Address address, String clientId, Link.Handler handler) throws IOException {
     this.handler = handler;
     this.transport = new Transport(address, this::pingAnswered);
     try {
-      client = new Client(clientId);
+      client = new PahoClient(clientId, transport);
     } catch (MqttException e) {
       throw failure(e);
     }
+    outbox = new Outbox(client, probes, System::nanoTime, OUTBOX_BYTES);
   }
 
   /** Connects to one of the broker's IP addresses, and measures the round trip. */
-  void connect(InetAddress ip, LinkOptions options) throws IOException, InterruptedException {
-    transport.open(ip, options.tls());
+  void connect(List<InetAddress> addresses, LinkOptions options)
+      throws IOException, InterruptedException {
+    transport.open(addresses, options.tls());
     MqttConnectOptions connect = new MqttConnectOptions();
     connect.setMqttVersion(MqttConnectOptions.MQTT_VERSION_3_1_1);
     connect.setKeepAliveInterval(KEEP_ALIVE);
@@ -69,43 +78,41 @@ final class Session implements MqttCallback {
     } catch (MqttException e) {
       throw failure(e);
     }
-    awaitProbe();
-    // The first probe also loads classes at both ends, which matters unless the link is slow.
-    if (probes.latest() < TimeUnit.SECONDS.toNanos(1)) awaitProbe();
+    // The first probe also loads classes at both ends, so a second is sent unless the link is slow.
+    // A probe that is still unanswered is ahead of the subscriptions, and so of every message.
+    for (int i = 0; i < 2 && probes.isIdle(); i++) {
+      outbox.probe();
+      var unused = answers.tryAcquire(FIRST_PROBE_MILLIS, TimeUnit.MILLISECONDS);
+    }
   }
 
-  private void awaitProbe() throws IOException, InterruptedException {
-    probe();
-    boolean woken = answers.tryAcquire(CONNECT_MILLIS, TimeUnit.MILLISECONDS);
-    if (!probes.isIdle()) throw new IOException(woken ? ending : "it does not answer a ping");
+  /** Whether the broker's host accepted the TCP connection, whatever happened afterwards. */
+  boolean wasAccepted() {
+    return transport.wasAccepted();
   }
 
   Probes probes() {
     return probes;
   }
 
-  /** Sends a probe, which also keeps the broker from giving up on this client. */
-  void probe() {
-    probes.sent();
-    client.ping();
-  }
-
-  /** Sends a probe, unless one is unanswered. */
-  void probeIfIdle() {
-    if (probes.sentIfIdle()) client.ping();
+  Outbox outbox() {
+    return outbox;
   }
 
   private void pingAnswered() {
-    probes.answered();
+    outbox.answered();
     if (answers.availablePermits() == 0) answers.release();
   }
 
   /** Waits for so long, or until the connection ends, and says whether it is still alive. */
   boolean survives(long millis) throws InterruptedException {
     if (ended.await(millis, TimeUnit.MILLISECONDS)) return false;
-    if (Math.min(probes.waited(), transport.silence()) > PATIENCE + probes.latest()) {
+    outbox.dropExpired();
+    int largest = unacknowledgedSizes.stream().reduce(outbox.largestAhead(), Math::max);
+    long patience = PATIENCE + probes.latest() + largest * NANOS_PER_BYTE;
+    if (Math.min(probes.waited(), transport.silence()) > patience) {
       ending = "it has stopped answering";
-      transport.close();
+      silent = true;
       return false;
     }
     return client.isConnected();
@@ -115,17 +122,20 @@ final class Session implements MqttCallback {
     return ending;
   }
 
-  boolean send(String topic, byte[] message) {
-    try {
-      client.publish(topic, message, 0, false);
-      return true;
-    } catch (MqttException e) {
-      return false;
-    }
+  boolean send(String topic, byte[] message, boolean replaces) {
+    MqttTopic.validate(topic, false);
+    if (!client.isConnected()) return false;
+    outbox.send(topic, message, replaces);
+    return true;
   }
 
   CompletableFuture<Void> deliver(String topic, byte[] message, boolean retained) {
-    return request(reply -> client.publish(topic, message, 1, retained, null, reply));
+    CompletableFuture<Void> done =
+        request(reply -> client.publish(topic, message, 1, retained, null, reply));
+    Integer size = message.length;
+    unacknowledgedSizes.add(size);
+    var unused = done.whenComplete((nothing, failure) -> unacknowledgedSizes.remove(size));
+    return done;
   }
 
   CompletableFuture<Void> subscribe(String filter, int qos) {
@@ -148,14 +158,16 @@ final class Session implements MqttCallback {
   }
 
   /** Sends what is queued, if that is quick, and frees the socket and Paho's threads. */
-  void close() {
+  void close() throws InterruptedException {
     try {
-      if (client.isConnected())
-        client.disconnect(GOODBYE_MILLIS).waitForCompletion(2L * GOODBYE_MILLIS);
+      if (silent || !client.isConnected()) return;
+      outbox.flush(TimeUnit.MILLISECONDS.toNanos(2L * GOODBYE_MILLIS));
+      client.disconnect(GOODBYE_MILLIS).waitForCompletion(2L * GOODBYE_MILLIS);
     } catch (MqttException expected) {
-      // the socket is closed all the same
+      // The socket is closed all the same.
+    } finally {
+      transport.close();
     }
-    transport.close();
   }
 
   @Override
@@ -206,57 +218,5 @@ final class Session implements MqttCallback {
   private static String reason(Throwable failure) {
     Throwable cause = failure.getCause() == null ? failure : failure.getCause();
     return cause.getMessage() == null ? "the broker closed the connection" : cause.getMessage();
-  }
-
-  /** Paho's client on this session's transport. It never uses the URL that it must be given. */
-  private final class Client extends MqttAsyncClient {
-    Client(String id) throws MqttException {
-      super("tcp://unused", id, new MemoryPersistence(), new NoTimer());
-    }
-
-    @Override
-    protected NetworkModule[] createNetworkModules(String url, MqttConnectOptions options) {
-      return new NetworkModule[] {transport};
-    }
-
-    void ping() {
-      try {
-        comms.sendNoWait(new Ping(), new MqttToken(getClientId()));
-      } catch (MqttException expected) {
-        // The connection has ended, so the probe stays unanswered.
-      }
-    }
-  }
-
-  /**
-   * A PINGREQ that Paho takes for an acknowledgement, so that it sends it ahead of queued messages
-   * and expects no answer. {@link PingFilter} takes the answer.
-   */
-  private static final class Ping extends MqttAck {
-    Ping() {
-      super(MESSAGE_TYPE_PINGREQ);
-    }
-
-    @Override
-    protected byte[] getVariableHeader() {
-      return new byte[0];
-    }
-  }
-
-  /** Turns off Paho's keep-alive and saves its timer thread, as the probes do that job. */
-  private final class NoTimer implements MqttPingSender {
-    @Override
-    public void init(ClientComms comms) {}
-
-    @Override
-    public void start() {}
-
-    @Override
-    public void stop() {
-      transport.releaseWriter(); // Paho calls this just after it signals its writer to stop.
-    }
-
-    @Override
-    public void schedule(long delay) {}
   }
 }

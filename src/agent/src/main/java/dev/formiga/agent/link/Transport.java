@@ -8,8 +8,9 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import javax.net.ssl.SSLContext;
 import org.eclipse.paho.client.mqttv3.internal.NetworkModule;
@@ -21,16 +22,15 @@ import org.jspecify.annotations.Nullable;
  * ms.
  */
 final class Transport implements NetworkModule {
-  private static final int CONNECT_MILLIS = 5_000;
   private static final int HANDSHAKE_MILLIS = 10_000;
   private static final int READ_BUFFER = 2048;
   private static final long NOT_READING = Long.MIN_VALUE;
 
   private final Address address;
   private final Runnable pingAnswered;
-  private final Socket tcp = new Socket();
+  private final Dialer dialer = new Dialer();
   private final CountDownLatch firstWrite = new CountDownLatch(1);
-  private volatile Socket socket = tcp;
+  private volatile @Nullable Socket socket;
   private volatile long readingSince = NOT_READING;
   private volatile @Nullable Thread writer;
 
@@ -40,13 +40,18 @@ final class Transport implements NetworkModule {
   }
 
   /** Connects to one of the broker's IP addresses, and shakes hands if the broker uses TLS. */
-  void open(InetAddress ip, @Nullable SSLContext tls) throws IOException {
+  void open(List<InetAddress> addresses, @Nullable SSLContext tls)
+      throws IOException, InterruptedException {
+    Socket tcp = dialer.connect(addresses, address.port());
     tcp.setTcpNoDelay(true);
-    tcp.connect(new InetSocketAddress(ip, address.port()), CONNECT_MILLIS);
-    if (!address.encrypted()) return;
     tcp.setSoTimeout(HANDSHAKE_MILLIS);
-    socket = Tls.handshake(tcp, address, tls);
+    socket = address.encrypted() ? Tls.handshake(tcp, address, tls) : tcp;
     tcp.setSoTimeout(0);
+  }
+
+  /** Whether the broker's host accepted the TCP connection, whatever happened afterwards. */
+  boolean wasAccepted() {
+    return dialer.hasConnected();
   }
 
   /** The nanoseconds for which Paho has been waiting for a byte. It is 0 while Paho is busy. */
@@ -57,11 +62,7 @@ final class Transport implements NetworkModule {
 
   /** Closes the socket, which ends a Paho client in any state. It never blocks. */
   void close() {
-    try {
-      tcp.close(); // Closing the TLS layer would wait for a blocked writer.
-    } catch (IOException expected) {
-      // The socket is broken already.
-    }
+    dialer.close(); // Closing the TLS layer would wait for a blocked writer.
   }
 
   /** Wakes Paho's writing thread, which waits for ever if it just misses Paho's signal to stop. */
@@ -86,13 +87,13 @@ final class Transport implements NetworkModule {
 
   @Override
   public InputStream getInputStream() throws IOException {
-    var watched = new Input(socket.getInputStream());
+    var watched = new Input(Objects.requireNonNull(socket).getInputStream());
     return new PingFilter(new BufferedInputStream(watched, READ_BUFFER), pingAnswered);
   }
 
   @Override
   public OutputStream getOutputStream() throws IOException {
-    return new Output(socket.getOutputStream());
+    return new Output(Objects.requireNonNull(socket).getOutputStream());
   }
 
   /**

@@ -1,0 +1,98 @@
+package dev.formiga.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.agent.link.Address;
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Links on networks that are slow, or that refuse them. */
+@Timeout(90)
+class NetworkTest {
+  @TempDir Path folder;
+
+  @Test
+  void aSlowLinkKnowsItsRoundTripBeforeItsFirstMessageAndStaysUp() throws Exception {
+    Duration oneWay = Duration.ofMillis(400);
+    try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder);
+        TestProxy proxy = new TestProxy(broker.port(), oneWay)) {
+      broker.link("f").retain("t", new byte[1]).get();
+      try (Link link = Link.open(LinkOptions.of("f", proxy.url()))) {
+        CompletableFuture<Long> first = new CompletableFuture<>();
+        link.subscribe("t", 0, (topic, message, retained) -> first.complete(link.roundTrip()));
+        assertTrue(first.get() >= 2 * oneWay.toNanos(), first.get() + " ns");
+        Await.until("it is measured again", () -> link.roundTrip() != first.join());
+        link.deliver("t", new byte[1]).get();
+        assertEquals(1, proxy.connections());
+      }
+    }
+  }
+
+  @Test
+  void aBurstSentJustBeforeClosingArrivesWhole() throws Exception {
+    try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
+      List<Integer> heard = new CopyOnWriteArrayList<>();
+      Link.Handler note = (topic, message, old) -> heard.add(ByteBuffer.wrap(message).getInt());
+      broker.link("f").subscribe("t", 0, note).ready().get();
+      try (Link link = broker.link("f")) {
+        for (int i = 0; i < 100; i++) link.send("t", ByteBuffer.allocate(4096).putInt(i).array());
+      }
+      Await.until("the last one comes", () -> heard.contains(99));
+      assertEquals(IntStream.range(0, 100).boxed().toList(), heard);
+    }
+  }
+
+  @Test
+  void connectionsThatAreClosedAtOnceLeaveNoThread() throws Exception {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    try (TestProxy proxy = new TestProxy(TestBroker.freePort(), Duration.ZERO)) {
+      String[] urls = Collections.nCopies(5, proxy.url()).toArray(String[]::new);
+      try (Link link = Link.open(LinkOptions.of("f", urls))) {
+        Await.until("it has tried each", () -> proxy.connections() > 5 && !link.isConnected());
+      }
+    }
+    Await.until(
+        "its threads have ended",
+        () -> {
+          Set<Thread> added = new HashSet<>(Thread.getAllStackTraces().keySet());
+          added.removeAll(before);
+          return added.stream().noneMatch(t -> t.getName().matches("(MQTT |formiga-).*"));
+        });
+  }
+
+  @Test
+  void aNameMayHaveAnUnderscoreAndAFirstAddressThatIsDown() throws Exception {
+    Path hosts = folder.resolve("hosts");
+    Files.writeString(hosts, "127.0.0.2 mqtt_broker\n127.0.0.1 mqtt_broker\n");
+    try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
+      CompletableFuture<String> heard = new CompletableFuture<>();
+      broker.link("f").subscribe("order", 0, (topic, m, r) -> heard.complete(topic)).ready().get();
+      String url = "tcp://MQTT_broker:" + broker.port();
+      List<String> java = List.of("-Djdk.net.hosts.file=" + hosts);
+      ProcessBuilder stop =
+          Run.process(java, "stop", "--fleet", "f", "--broker", url, "--insecure");
+      try (Child child = Child.start(folder, stop)) {
+        Await.until("it is done", () -> heard.isDone() || !child.process().isAlive());
+        assertTrue(heard.isDone(), child.err());
+      }
+    }
+    assertThrows(IllegalArgumentException.class, () -> Address.parse("ssl://mqtt_broker"));
+    assertThrows(IllegalArgumentException.class, () -> Address.parse("tcp://broker:18_3"));
+  }
+}
