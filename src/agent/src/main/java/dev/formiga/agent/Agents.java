@@ -9,6 +9,7 @@ import dev.formiga.runtime.ControllerFormatException;
 import dev.formiga.runtime.Outline;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.SafeReason;
 import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Verdict;
@@ -24,22 +25,27 @@ import org.slf4j.LoggerFactory;
  * One or more agents on one link. Add them, then {@link #start}. Sensors and actuators are called
  * one at a time, but not always from the same thread: while they are quick, on the link's, which
  * saves a hand-over; otherwise on one of the agents' own, so that slow ones skip to the newest
- * frame and never fall behind. An exception from one is logged, and spares the others.
+ * frame and never fall behind. An exception from one is logged, and spares the others. The one
+ * exception to "one at a time" is a call that has not returned for a second: safe actions that fall
+ * due meanwhile are applied from another thread, except by the actuator that is stuck.
  */
 public final class Agents implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Agents.class);
 
   private final Link link;
   private final Receiver receiver;
-  private final Rounds rounds = new Rounds();
+  private final Rounds rounds;
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
   private final Set<Verdict> explained = EnumSet.noneOf(Verdict.class);
+  private volatile AgentThreads threads;
   private volatile boolean started;
 
   /** No agents yet. The link stays the caller's to close. */
   public Agents(Link link, Receiver receiver) {
     this.link = link;
     this.receiver = receiver;
+    this.rounds = new Rounds(receiver);
+    this.threads = new AgentThreads(rounds, receiver);
   }
 
   /** Adds an agent with a random stream of its own. */
@@ -50,9 +56,7 @@ public final class Agents implements AutoCloseable {
   /** Adds an agent. What it returns is for its own sensor and actuator to ask, on their thread. */
   public Agent add(Sensor sensor, Actuator actuator, RandomGenerator random) {
     if (started) throw new IllegalStateException("agents are added before the start");
-    Agent agent = new Agent(receiver, sensor, actuator, random);
-    rounds.agents.add(agent);
-    return agent;
+    return rounds.add(sensor, actuator, random);
   }
 
   /** Sets what runs once all agents have had a turn in which some acted, such as a flush. */
@@ -74,7 +78,7 @@ public final class Agents implements AutoCloseable {
   /** Applies the safe action, and from then on follows the frames. */
   public Agents start() {
     started = true;
-    rounds.pump.start();
+    threads.start();
     subscriptions.add(
         link.subscribe(Topics.ORDER, 0, (topic, message, retained) -> order(message)));
     subscriptions.add(
@@ -91,7 +95,7 @@ public final class Agents implements AutoCloseable {
 
   /** Whether its thread runs. */
   public boolean isAlive() {
-    return rounds.pump.isAlive();
+    return threads.areRunning();
   }
 
   /** What the agents have in common. */
@@ -101,30 +105,68 @@ public final class Agents implements AutoCloseable {
 
   /** How many agents there are. */
   public int size() {
-    return rounds.agents.size();
+    return rounds.size();
   }
 
-  /** How many are not following the law. */
+  /** How many have their safe action in force. One whose actuator refused it is not counted. */
   public int safe() {
-    return rounds.agents.size() - rounds.acting;
+    return rounds.size() - rounds.unsafe();
+  }
+
+  /** Whether an actuator has refused the safe action, which is being tried again. */
+  public boolean isSafeActionFailing() {
+    return rounds.isFailing();
+  }
+
+  /** Whether a sensor or an actuator has not returned for the timeout, and at least a second. */
+  public boolean isStalled() {
+    return threads.isStalled();
   }
 
   /** How many actions they have drawn from the law, in all. */
   public long actions() {
-    return rounds.actions;
+    return rounds.actions();
   }
 
-  /** Applies every agent's safe action, and ends. */
+  /**
+   * Applies every agent's safe action, and ends. It waits for slow actuators however many there
+   * are, and keeps trying one that throws. Called by a sensor or an actuator, it returns at once,
+   * and the safe actions follow.
+   *
+   * @throws IllegalStateException if a safe action has failed or hung for four seconds. Calling
+   *     this again tries again.
+   */
   @Override
   public void close() {
-    rounds.pump.close();
-    subscriptions.forEach(Subscription::close);
+    rounds.beginStopping();
+    try {
+      if (rounds.isCallersTurn()) threads.stopLater();
+      else if (started) stop();
+    } finally {
+      subscriptions.forEach(Subscription::close);
+    }
+  }
+
+  private synchronized void stop() {
+    if (rounds.hasStopped() && !threads.areRunning()) return;
+    if (!threads.areRunning()) {
+      threads = new AgentThreads(rounds, receiver);
+      threads.start();
+    }
+    threads.stop();
+    if (rounds.hasStopped()) return;
+    String message =
+        rounds.unsafe() == 0
+            ? "the safe actions may not have been delivered: a call failed or did not return"
+            : rounds.unsafe() + " of " + size() + " agents did not take the safe action";
+    LOG.error("Closing failed: {}.", message);
+    throw new IllegalStateException(message);
   }
 
   private void frame(byte[] message, boolean retained) {
     Verdict verdict = receiver.receive(message, retained);
     if (verdict == Verdict.FRESH) {
-      if (receiver.isOvertaken() || !rounds.actHere()) rounds.pump.wake();
+      if (receiver.isOvertaken() || !rounds.actHere()) threads.wake();
     } else if (receiver.controller() != null && explained.add(verdict)) {
       explain(verdict);
     }
@@ -145,14 +187,15 @@ public final class Agents implements AutoCloseable {
   private void order(byte[] message) {
     Order order = Order.decode(message);
     if (order == null) return;
-    receiver.halt(order.verb().holds());
-    rounds.pump.wake();
+    SafeReason reason = order.verb() == Order.Verb.PAUSE ? SafeReason.PAUSED : SafeReason.STOPPED;
+    receiver.halt(order.verb().holds() ? reason : null);
+    threads.wake();
   }
 
   private void outline(byte[] message) {
     try {
       if (message.length > 0) receiver.stage(Outline.decode("the broadcaster's outline", message));
-      rounds.pump.wake();
+      threads.wake();
     } catch (ControllerFormatException | IllegalArgumentException e) {
       LOG.warn("Ignoring an outline: {}", e.getMessage());
     }

@@ -2,22 +2,18 @@ package dev.formiga.agent;
 
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A thread for a duty cycle that owns none. It runs the cycle when that is due, and when woken. */
 public final class Pump implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Pump.class);
   private static final long AFTER_FAILURE = 100_000_000;
-  private static final long BETWEEN_COMPLAINTS = 10_000_000_000L;
   private static final long CLOSE_MILLIS = 3000;
 
   private final Thread thread;
   private final LongSupplier cycle;
   private final Runnable last;
+  private final FailureLog failures;
   private volatile boolean closed;
   private volatile boolean woken; // the cycle may use up the thread's permit by parking itself
-  private volatile long complained = System.nanoTime() - BETWEEN_COMPLAINTS;
 
   /**
    * A pump that waits for {@link #start}.
@@ -29,6 +25,7 @@ public final class Pump implements AutoCloseable {
     this.thread = new Thread(this::run, name);
     this.cycle = cycle;
     this.last = last;
+    this.failures = new FailureLog(name);
   }
 
   /** Starts the thread, which keeps the JVM alive until it is closed. */
@@ -48,19 +45,21 @@ public final class Pump implements AutoCloseable {
     return thread.isAlive();
   }
 
-  /** Logs a failure, from the cycle. One that comes at every step is logged every ten seconds. */
-  void complain(RuntimeException failure) {
-    long now = System.nanoTime();
-    if (now - complained < BETWEEN_COMPLAINTS) return;
-    complained = now;
-    LOG.error("A step of {} failed.", thread.getName(), failure);
+  /** Has the thread end after the cycle under way, and does not wait for that. */
+  void end() {
+    closed = true;
+    wake();
+  }
+
+  /** Whether it has been told to end. */
+  boolean isEnding() {
+    return closed;
   }
 
   /** Ends the thread, and waits up to three seconds for that, even if interrupted. */
   @Override
   public void close() {
-    closed = true;
-    wake();
+    end();
     boolean interrupted = Thread.interrupted();
     try {
       if (Thread.currentThread() != thread) thread.join(CLOSE_MILLIS);
@@ -86,7 +85,7 @@ public final class Pump implements AutoCloseable {
     try {
       return cycle.getAsLong();
     } catch (RuntimeException e) {
-      complain(e);
+      failures.accept(e);
       return AFTER_FAILURE;
     }
   }

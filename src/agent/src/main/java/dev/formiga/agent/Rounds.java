@@ -1,11 +1,16 @@
 package dev.formiga.agent;
 
+import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
+import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.Sensor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
-/** Gives each agent its turn, one at a time: on a thread of its own, or on the link's if quick. */
+/** Gives each agent its turn, one at a time, on whichever thread asks. */
 final class Rounds {
   /** A controller may be staged at any time, and nothing wakes the thread for it. */
   private static final long LONGEST_SLEEP = 250_000_000;
@@ -13,33 +18,94 @@ final class Rounds {
   /** A round this short may hold up the link. */
   private static final long QUICK = 250_000;
 
-  final List<Agent> agents = new ArrayList<>();
-  final Pump pump = new Pump("formiga-agents", this::poll, this::stopAll);
+  /**
+   * No round runs on the link's thread if the timeout is longer than this. A call that got stuck
+   * there would keep a stop from being heard, and only the timeout would then make agents safe.
+   */
+  private static final long SHORT_TIMEOUT = 3_000_000_000L;
+
+  final Calls calls = new Calls();
   Runnable afterRound = () -> {};
 
-  /** As of the last round: how many follow the law, and how many actions they have drawn. */
-  volatile int acting;
-
-  volatile long actions;
-
+  private final Receiver receiver;
+  private final FailureLog failures = new FailureLog("formiga-agents");
+  private final List<Device> devices = new ArrayList<>();
   private final ReentrantLock turn = new ReentrantLock(); // held while any agent is called
   private boolean quick;
   private long wakeTime;
+  private boolean afterRoundDue;
 
-  /** Has the round on the caller's thread if it may. Returns whether the pump can sleep on. */
+  /** As of the last round: how many are not safe, and how many actions they have drawn. */
+  private volatile int unsafe;
+
+  private volatile long actions;
+  private volatile boolean failing;
+  private volatile boolean stopping;
+  private volatile int stopsTried;
+  private volatile boolean stopped;
+
+  Rounds(Receiver receiver) {
+    this.receiver = receiver;
+  }
+
+  Agent add(Sensor sensor, Actuator actuator, RandomGenerator random) {
+    Device device = new Device(receiver, sensor, actuator, random, calls);
+    devices.add(device);
+    return device.agent;
+  }
+
+  int size() {
+    return devices.size();
+  }
+
+  int unsafe() {
+    return unsafe;
+  }
+
+  long actions() {
+    return actions;
+  }
+
+  /** Whether a safe action has failed, and is being tried again. */
+  boolean isFailing() {
+    return failing;
+  }
+
+  /** Cuts short the round under way, and makes each later one stop the agents. */
+  void beginStopping() {
+    stopping = true;
+  }
+
+  /** How many agents have been told to stop, whether or not that succeeded. */
+  int stopsTried() {
+    return stopsTried;
+  }
+
+  /** Whether every agent has stopped in its safe action, and what runs after a round has run. */
+  boolean hasStopped() {
+    return stopped;
+  }
+
+  /** Whether the caller is a sensor or an actuator in a round. */
+  boolean isCallersTurn() {
+    return turn.isHeldByCurrentThread();
+  }
+
+  /** Has the round on the link's thread if it may. Returns whether the pump can sleep on. */
   boolean actHere() {
     if (!turn.tryLock()) return false;
     try {
-      return quick && round() + System.nanoTime() - wakeTime >= 0;
+      return quick && !stopping && round() + System.nanoTime() - wakeTime >= 0;
     } finally {
       turn.unlock();
     }
   }
 
-  private long poll() {
+  /** Has a round, and returns the nanoseconds until there will be work without a frame. */
+  long poll() {
     turn.lock();
     try {
-      long wait = round();
+      long wait = stopping ? stopAll() : round();
       wakeTime = System.nanoTime() + wait;
       return wait;
     } finally {
@@ -47,54 +113,92 @@ final class Rounds {
     }
   }
 
-  /** Polls every agent, and returns the nanoseconds until one will have work without a frame. */
+  /**
+   * Applies the safe actions that are due while a call is stuck. It leaves out the agent whose
+   * actuator that is, and reads no sensor.
+   */
+  void workAround(@Nullable Object stuck) {
+    boolean stop = stopping;
+    for (int i = 0; i < devices.size(); i++) {
+      Device device = devices.get(i);
+      try {
+        if (!device.isActuating(stuck)) afterRoundDue |= device.agent.pollWithoutSensor(stop) > 0;
+      } catch (RuntimeException | Error e) {
+        failures.accept(e);
+      }
+      if (stop) stopsTried = Math.max(stopsTried, i + 1);
+    }
+    count();
+    if (stuck != afterRound) runAfterRound();
+    if (stop) stopped = unsafe == 0 && !afterRoundDue && stuck != afterRound;
+  }
+
   private long round() {
     long began = System.nanoTime();
-    int work = 0;
-    for (int i = 0; i < agents.size(); i++) {
+    for (int i = 0; i < devices.size() && !stopping; i++) {
       try {
-        work += agents.get(i).poll();
+        if (devices.get(i).agent.poll() > 0) afterRoundDue = true;
       } catch (RuntimeException e) {
-        work++;
-        pump.complain(e);
+        afterRoundDue = true;
+        failures.accept(e);
       }
     }
-    if (work > 0) {
-      finishRound();
-      quick = System.nanoTime() - began < QUICK;
+    if (afterRoundDue) {
+      count();
+      runAfterRound();
+      quick = System.nanoTime() - began < QUICK && receiver.timeout() <= SHORT_TIMEOUT;
     }
-    long wait = LONGEST_SLEEP;
-    for (int i = 0; i < agents.size(); i++) wait = Math.min(wait, agents.get(i).deadline());
+    long wait = afterRoundDue ? Agent.RETRY : LONGEST_SLEEP;
+    for (int i = 0; i < devices.size(); i++) wait = Math.min(wait, devices.get(i).agent.deadline());
     return wait;
   }
 
-  private void stopAll() {
-    turn.lock();
-    try {
-      agents.forEach(this::stop);
-      finishRound();
-    } finally {
-      turn.unlock();
+  private long stopAll() {
+    if (stopped) return LONGEST_SLEEP;
+    for (int i = 0; i < devices.size(); i++) {
+      try {
+        devices.get(i).agent.stop();
+      } catch (RuntimeException | Error e) { // nothing may keep the rest from their safe action
+        failures.accept(e);
+      }
+      afterRoundDue = true;
+      stopsTried = Math.max(stopsTried, i + 1);
     }
+    count();
+    runAfterRound();
+    stopped = unsafe == 0 && !afterRoundDue;
+    return Agent.RETRY;
   }
 
-  private void stop(Agent agent) {
-    try {
-      agent.stop();
-    } catch (RuntimeException e) {
-      pump.complain(e);
-    }
-  }
-
-  private void finishRound() {
+  private void count() {
+    int notSafe = 0;
     int following = 0;
     long drawn = 0;
-    for (int i = 0; i < agents.size(); i++) {
-      following += agents.get(i).isSafe() ? 0 : 1;
-      drawn += agents.get(i).actions();
+    for (int i = 0; i < devices.size(); i++) {
+      Agent agent = devices.get(i).agent;
+      notSafe += agent.isSafe() ? 0 : 1;
+      following += agent.isActing() ? 1 : 0;
+      drawn += agent.actions();
     }
-    acting = following;
+    unsafe = notSafe;
+    failing = notSafe > following;
     actions = drawn;
-    afterRound.run();
+  }
+
+  /** It may be what sends the actions on, so it stays due until it has succeeded. */
+  private void runAfterRound() {
+    if (!afterRoundDue) return;
+    afterRoundDue = false;
+    boolean succeeded = false;
+    boolean tracked = calls.begin(afterRound);
+    try {
+      afterRound.run();
+      succeeded = true;
+    } catch (RuntimeException e) {
+      failures.accept(e);
+    } finally {
+      calls.end(tracked);
+      afterRoundDue |= !succeeded;
+    }
   }
 }

@@ -4,6 +4,7 @@ import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.SafeReason;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.Frame;
@@ -172,7 +173,7 @@ final class Script implements Actuator {
     bytes.put((byte) op).putInt((int) micros).put((byte) (state == null ? 0 : 1));
     for (int i = 0; state != null && i < state.length; i++) bytes.putFloat((float) state[i]);
     bytes.put((byte) message.length).put(message);
-    if (op == HALT || op == GO) receiver.halt(op == HALT);
+    if (op == HALT || op == GO) receiver.halt(op == HALT ? SafeReason.STOPPED : null);
     if (op == RECEIVE || op == RETAINED) receiver.receive(message, op == RETAINED);
     agent.poll();
     events++;

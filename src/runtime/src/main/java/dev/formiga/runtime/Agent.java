@@ -9,9 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The duty cycle of one agent: it acts once on each fresh frame, and takes the safe action when it
  * cannot. It owns no thread. Call {@link #poll} after each frame and by each {@link #deadline},
- * from one thread at a time. A step allocates nothing.
+ * from one thread at a time. A step allocates nothing. The sensor is read only for an action that
+ * depends on the state, so a fixed safe action never waits for it.
  */
 public final class Agent {
+  /** Nanoseconds between tries of a safe action that the actuator has failed to apply. */
+  public static final long RETRY = 100_000_000;
+
   private final Receiver receiver;
   private final Sensor sensor;
   private final Actuator actuator;
@@ -24,12 +28,14 @@ public final class Agent {
   private double[] action = {};
   private long version = -1;
   private long frames;
+  private boolean skipped; // the last frame went stale before the agent was polled
   private boolean stopped;
   private @Nullable RuntimeException sensorFailure;
 
   private boolean acting; // the law's action is in force, and the watchdog runs
   private boolean settled; // the safe action is in force
   private boolean released;
+  private SafeReason reason = SafeReason.STARTING;
   private long watchdog;
   private long stepEnds; // when the agent's own clock gives up on the next step's frame
   private long step;
@@ -44,60 +50,72 @@ public final class Agent {
   }
 
   /**
-   * Does what is due now. Returns 1 if that reached the actuator, or else 0. A sensor that throws
-   * knows no state: its exception is passed on only after the safe action.
+   * Does what is due now. Returns 1 if that reached the actuator, or else 0. If the sensor or the
+   * actuator throws, the exception is passed on only after the safe action has been tried. A safe
+   * action that fails is tried again at every poll.
    */
   public int poll() {
-    int work = stopped ? 0 : work();
+    int work = stopped ? finishStopping() : work();
     RuntimeException failure = sensorFailure;
     sensorFailure = null;
     if (failure != null) throw failure;
     return work;
   }
 
-  private int work() {
+  /**
+   * Applies the safe action if it is due, without reading the sensor or acting on a frame. Another
+   * thread may call this while {@link #poll} waits for the sensor, provided that the sensor cannot
+   * return until this does. Returns 1 if it reached the actuator, or else 0.
+   *
+   * @param stop whether to end as {@link #stop} does
+   */
+  public int pollWithoutSensor(boolean stop) {
+    stopped |= stop;
     long now = receiver.now();
-    if (version != receiver.version()) {
-      version = receiver.deliver(inbox, now);
-      if (inbox.controller != controller) adopt(inbox.controller, now);
-    }
-    if (decider == null) return 0;
-    if (frames != inbox.frames) {
-      frames = inbox.frames;
-      boolean onTime = now - inbox.due <= receiver.gate().tolerance(inbox.period);
-      if (onTime || inbox.frame.kind().isIdle()) return onFrame(decider, now);
-    }
-    if (keepsOwnTime() && now - stepEnds >= 0) {
-      long passed = 1 + (now - stepEnds) / inbox.period;
-      stepEnds += passed * inbox.period;
-      step += passed;
-      return fallBack(decider, sense());
-    }
-    if (settled || (acting && !inbox.halted && now - watchdog < 0)) return 0;
-    if (acting && !keepsOwnTime()) step += Math.max(0, now - inbox.due) / inbox.period;
-    return fallBack(decider, sense());
+    if (decider == null) refresh(now);
+    SafeReason hold = stopped ? SafeReason.SHUTTING_DOWN : receiver.hold();
+    boolean due = acting ? hold != null || now - watchdog >= 0 : !settled;
+    if (!due && (stopped || !advanceOwnStep(now))) return 0;
+    double[] unknown = new double[state.length]; // the sensor may still write to the usual array
+    Arrays.fill(unknown, Double.NaN);
+    return applySafe(hold != null ? hold : SafeReason.STALLED, unknown);
   }
 
   /** Nanoseconds until {@link #poll} has work even if no frame comes; at most a second. */
   public long deadline() {
     long now = receiver.now();
-    long wait = 1_000_000_000;
+    long wait = acting || isSafe() ? 1_000_000_000 : RETRY;
     if (stopped || decider == null) return wait;
     if (acting) wait = Math.min(wait, watchdog - now);
     if (keepsOwnTime()) wait = Math.min(wait, stepEnds - now);
     return Math.max(0, wait);
   }
 
-  /** Applies the safe action unless it is in force, and does nothing from then on. */
+  /**
+   * Applies the safe action unless it is in force, and acts on no frame from then on. If the
+   * actuator throws, call this again until {@link #isSafe}.
+   */
   public void stop() {
-    if (stopped) return;
     stopped = true;
-    if (decider != null && !settled) fallBack(decider, sense());
+    finishStopping();
   }
 
-  /** Whether anything but an action drawn from the law is in force. */
+  /**
+   * Whether the actuator has accepted the safe action, and has been given nothing since. It is also
+   * true before the agent has a controller, since the actuator has then never been called.
+   */
   public boolean isSafe() {
-    return !acting;
+    return settled || decider == null;
+  }
+
+  /** Whether an action drawn from the law is in force. */
+  public boolean isActing() {
+    return acting;
+  }
+
+  /** Why it last took, or is now taking, the safe action. Its actuator may ask during the call. */
+  public SafeReason safeReason() {
+    return reason;
   }
 
   /** The step of the last action, safe or not. */
@@ -115,6 +133,36 @@ public final class Agent {
     return controller;
   }
 
+  private int work() {
+    long now = receiver.now();
+    refresh(now);
+    if (decider == null) return 0;
+    if (frames != inbox.frames) {
+      frames = inbox.frames;
+      boolean onTime = now - inbox.due <= receiver.gate().tolerance(inbox.period);
+      skipped = !onTime && !inbox.frame.kind().isIdle();
+      if (!skipped) {
+        return needsSensor(decider) ? senseThenAct(decider) : onFrame(decider, now, false);
+      }
+    }
+    if (advanceOwnStep(now)) return fallBack(decider, reasonBetweenFrames());
+    if (settled || (acting && inbox.halt == null && now - watchdog < 0)) return 0;
+    if (!acting) return fallBack(decider, reason);
+    if (!keepsOwnTime()) step += Math.max(0, now - inbox.due) / inbox.period;
+    return fallBack(decider, reasonBetweenFrames());
+  }
+
+  private int finishStopping() {
+    if (decider == null) refresh(receiver.now());
+    return decider == null || settled ? 0 : fallBack(decider, SafeReason.SHUTTING_DOWN);
+  }
+
+  private void refresh(long now) {
+    if (version == receiver.version()) return;
+    version = receiver.deliver(inbox, now);
+    if (inbox.controller != controller) adopt(inbox.controller, now);
+  }
+
   private void adopt(@Nullable Controller next, long now) {
     if (next == null) return;
     controller = next;
@@ -125,23 +173,60 @@ public final class Agent {
     acting = false;
     settled = false;
     released = false;
+    reason = SafeReason.STARTING;
   }
 
-  private int onFrame(Decider decider, long now) {
+  private boolean needsSensor(Decider decider) {
+    Frame.Kind kind = inbox.frame.kind();
+    if (kind == Frame.Kind.STATE) return false;
+    if (kind.isIdle() || inbox.halt != null) return decider.fallBackNeedsState();
+    return kind != Frame.Kind.LAW;
+  }
+
+  /** A sensor may be slow, so the agent acts on what it has heard by the time of the answer. */
+  private int senseThenAct(Decider before) {
+    boolean known = sense();
+    if (stopped) return finishStopping();
+    long now = receiver.now();
+    refresh(now);
+    if (decider != before) return work(); // the state was read for the last controller
+    frames = inbox.frames;
+    boolean fresh = now - inbox.arrival < receiver.gate().timeout(inbox.period);
+    if (fresh || inbox.halt != null || inbox.frame.kind().isIdle()) {
+      return onFrame(before, now, known);
+    }
+    return keepSafe(SafeReason.STALLED, known);
+  }
+
+  private int onFrame(Decider decider, long now, boolean sensed) {
     Frame frame = inbox.frame;
     step = frame.step();
     stepEnds = inbox.due + 2 * inbox.period - inbox.period / 4; // a standby's frame comes before
-    boolean known = frame.kind() == Frame.Kind.STATE ? readState(frame) : sense();
-    if (frame.kind().isIdle() || inbox.halted || !decide(decider, frame, known)) {
-      return settled && !keepsOwnTime() ? 0 : fallBack(decider, known);
-    }
+    boolean known = frame.kind() == Frame.Kind.STATE ? readState(frame) : sensed;
+    SafeReason hold = inbox.hold();
+    if (hold != null) return keepSafe(hold, known);
+    if (!decide(decider, frame, known)) return keepSafe(reasonForNoAction(known), known);
     watchdog = now + receiver.gate().timeout(inbox.period);
     acting = true;
     settled = false;
     released = false;
     actions++;
-    actuator.apply(step, action, false);
+    try {
+      actuator.apply(step, action, false);
+    } catch (RuntimeException e) {
+      recoverFrom(e, known);
+      throw e;
+    }
     return 1;
+  }
+
+  /** Nobody knows what an actuator that has thrown is doing, so it is given the safe action. */
+  private void recoverFrom(RuntimeException failure, boolean known) {
+    try {
+      keepSafe(SafeReason.ACTUATOR_FAILED, known);
+    } catch (RuntimeException again) {
+      if (again != failure) failure.addSuppressed(again);
+    }
   }
 
   private boolean decide(Decider decider, Frame frame, boolean known) {
@@ -150,6 +235,20 @@ public final class Agent {
       return true;
     }
     return known && decider.decide(step, state, frame.zeta(), random, action);
+  }
+
+  private SafeReason reasonForNoAction(boolean known) {
+    if (controller != null && controller.schedule().lawStep(step) < 0) return SafeReason.FINISHED;
+    if (!known) return sensorFailure == null ? SafeReason.NO_STATE : SafeReason.SENSOR_FAILED;
+    for (double value : state) {
+      if (Double.isNaN(value)) return SafeReason.NO_STATE;
+    }
+    return SafeReason.STATE_OUT_OF_RANGE;
+  }
+
+  private SafeReason reasonBetweenFrames() {
+    if (inbox.halt != null) return inbox.halt;
+    return skipped ? SafeReason.STALLED : receiver.silence();
   }
 
   private boolean readState(Frame frame) {
@@ -167,16 +266,41 @@ public final class Agent {
     }
   }
 
-  private int fallBack(Decider decider, boolean known) {
-    acting = false;
+  /** Takes the safe action where no state has been read yet. */
+  private int fallBack(Decider decider, SafeReason why) {
+    if (!decider.fallBackNeedsState() || !sense()) Arrays.fill(state, Double.NaN);
+    return applySafe(why, state);
+  }
+
+  /** Takes the safe action for a step, unless it is a fixed one that is already in force. */
+  private int keepSafe(SafeReason why, boolean known) {
+    if (settled && !keepsOwnTime()) return 0;
     if (!known) Arrays.fill(state, Double.NaN);
-    boolean applies = decider.fallBack(step, state, random, action);
+    return applySafe(why, state);
+  }
+
+  private int applySafe(SafeReason why, double[] at) {
+    if (decider == null) return 0;
+    acting = false;
+    boolean applies = decider.fallBack(step, at, random, action);
     if (!applies && released) return 0;
+    reason = why;
+    settled = false; // until the actuator returns, so that one that throws is tried again
+    released = false;
     if (applies) actuator.apply(step, action, true);
     else actuator.release(step);
     released = !applies;
-    settled = true; // only now, so that an actuator that throws is tried again
+    settled = true;
     return 1;
+  }
+
+  /** Moves on the step of an agent that keeps its own time, and says whether a new one began. */
+  private boolean advanceOwnStep(long now) {
+    if (!keepsOwnTime() || now - stepEnds < 0) return false;
+    long passed = 1 + (now - stepEnds) / inbox.period;
+    stepEnds += passed * inbox.period;
+    step += passed;
+    return true;
   }
 
   private boolean keepsOwnTime() {

@@ -54,6 +54,11 @@ public final class Decider {
     return true;
   }
 
+  /** Whether {@link #fallBack} looks at the state, which only some nominal laws do. */
+  public boolean fallBackNeedsState() {
+    return nominal != null && !(nominal instanceof TableLaw table && table.rows() == 1);
+  }
+
   /**
    * Writes the safe action for step {@code t}. A nominal law takes a state beyond a range as that
    * range's end, so a thermostat still cools a fridge that is far too warm.

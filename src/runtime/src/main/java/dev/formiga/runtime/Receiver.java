@@ -24,6 +24,7 @@ public final class Receiver {
   private long lacking;
   private long digest;
   private long missed;
+  private Verdict lastVerdict = Verdict.FRESH;
   private volatile long version;
 
   /** What an agent takes from its receiver. */
@@ -34,7 +35,12 @@ public final class Receiver {
     long due;
     long arrival;
     long period;
-    boolean halted;
+    @Nullable SafeReason halt;
+
+    /** Why an order or the newest frame tells agents to be safe, or null if neither does. */
+    @Nullable SafeReason hold() {
+      return halt != null ? halt : SafeReason.of(frame.kind());
+    }
   }
 
   /** A receiver on the system's clock, with the usual timeout. */
@@ -62,6 +68,7 @@ public final class Receiver {
   public synchronized Verdict receive(byte[] message, boolean retained) {
     Verdict verdict = retained ? Verdict.RETAINED : judge(message);
     counts[verdict.ordinal()]++;
+    lastVerdict = verdict;
     return verdict;
   }
 
@@ -115,9 +122,9 @@ public final class Receiver {
     return held.find(lacking) == null ? lacking : 0;
   }
 
-  /** Makes agents go safe at once and act on no frame, or lets them act again. */
-  public synchronized void halt(boolean halted) {
-    newest.halted = halted;
+  /** Makes agents go safe at once for a reason and act on no frame. Null lets them act again. */
+  public synchronized void halt(@Nullable SafeReason reason) {
+    newest.halt = reason;
     version++;
   }
 
@@ -163,6 +170,16 @@ public final class Receiver {
     return gate.timeout(period());
   }
 
+  /** Why an order or the newest frame tells agents to be safe, or null if neither does. */
+  synchronized @Nullable SafeReason hold() {
+    return newest.frames == 0 ? newest.halt : newest.hold();
+  }
+
+  /** Why no fresh frame has come, to judge by the last message. */
+  synchronized SafeReason silence() {
+    return SafeReason.after(lastVerdict);
+  }
+
   long now() {
     return clock.getAsLong();
   }
@@ -185,7 +202,7 @@ public final class Receiver {
     to.due = newest.due;
     to.arrival = newest.arrival;
     to.period = newest.period;
-    to.halted = newest.halted;
+    to.halt = newest.halt;
     return held.awaitsSilence() ? version - 1 : version; // The agent must keep asking.
   }
 

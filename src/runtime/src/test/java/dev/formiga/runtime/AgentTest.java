@@ -46,7 +46,7 @@ class AgentTest {
   private Receiver receiver;
   private Agent agent;
 
-  private static TableLaw law(int... totals) {
+  static TableLaw law(int... totals) {
     List<IntBuffer> blocks = new ArrayList<>();
     int[] blockOfStep = new int[totals.length];
     for (int t = 0; t < totals.length; t++) {
@@ -61,7 +61,7 @@ class AgentTest {
         blocks);
   }
 
-  private static Controller alternating(SafeAction safe) {
+  static Controller alternating(SafeAction safe) {
     return new Controller(
         law(Thresholds.ONE, 0), new Schedule(2, true, 0.1), new Swarm(1, true), safe, null);
   }
@@ -191,10 +191,10 @@ class AgentTest {
   void haltsAndStopsAtOnce() {
     start(new SafeAction.None(), Sensor.NONE);
     play(0);
-    receiver.halt(true);
+    receiver.halt(SafeReason.STOPPED);
     agent.poll();
     play(1);
-    receiver.halt(false);
+    receiver.halt(null);
     play(2);
     agent.stop();
     play(3);

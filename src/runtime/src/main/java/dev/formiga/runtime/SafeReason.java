@@ -1,0 +1,74 @@
+package dev.formiga.runtime;
+
+import dev.formiga.runtime.wire.Frame;
+import dev.formiga.runtime.wire.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/** Why an agent took its safe action. */
+public enum SafeReason {
+  /** The agent has just started, or has changed its controller while no frames came. */
+  STARTING("starting"),
+  /** The operator stopped the run. */
+  STOPPED("stopped"),
+  /** The operator paused the run. */
+  PAUSED("paused"),
+  /** The run is past its last step. */
+  FINISHED("finished"),
+  /** The broadcaster has had no reading yet in this run. */
+  WAITING("waiting for a reading"),
+  /** The broadcaster cannot trust its readings. */
+  BLIND("broadcaster blind"),
+  /** No new frame came within the timeout. */
+  NO_FRAMES("no frames"),
+  /** Frames came, but were delayed on their way. */
+  LATE_FRAMES("late frames"),
+  /** Frames came, but name a controller that the agent does not have. */
+  FOREIGN_FRAMES("frames for another controller"),
+  /** Messages came on the frame topic, but were damaged or were not frames. */
+  MALFORMED_FRAMES("malformed frames"),
+  /** The agent's own state is missing, incomplete or stale. */
+  NO_STATE("no state"),
+  /** The law has no action for the state. */
+  STATE_OUT_OF_RANGE("state out of range"),
+  /** The sensor threw an exception. */
+  SENSOR_FAILED("sensor failed"),
+  /** The actuator threw an exception when it was given the law's action. */
+  ACTUATOR_FAILED("actuator failed"),
+  /** A slow sensor or actuator kept the agent from acting within the timeout. */
+  STALLED("agent stalled"),
+  /** The agent itself is ending. */
+  SHUTTING_DOWN("shutting down");
+
+  private final String text;
+
+  SafeReason(String text) {
+    this.text = text;
+  }
+
+  /** The reason in a few lower-case words, as an action line gives it. */
+  public String text() {
+    return text;
+  }
+
+  /** The reason that a frame gives for going safe, or null if it is one to act on. */
+  static @Nullable SafeReason of(Frame.Kind kind) {
+    return switch (kind) {
+      case STOPPED -> STOPPED;
+      case PAUSED -> PAUSED;
+      case FINISHED -> FINISHED;
+      case WAITING -> WAITING;
+      case BLIND -> BLIND;
+      case CLOCK, STATE, LAW, TILT -> null;
+    };
+  }
+
+  /** The reason for a lack of fresh frames, given what became of the last message. */
+  static SafeReason after(Verdict verdict) {
+    return switch (verdict) {
+      case LATE -> LATE_FRAMES;
+      case FOREIGN -> FOREIGN_FRAMES;
+      case MALFORMED -> MALFORMED_FRAMES;
+      default -> NO_FRAMES;
+    };
+  }
+}
