@@ -26,7 +26,9 @@ public final class Series {
   private final List<String> actions;
   private final Table table;
 
-  /** Finds the columns, and refuses a file that lacks one. */
+  /**
+   * Finds the columns, and refuses a file that lacks one or whose times are not those of the steps.
+   */
   public Series(Scenario scenario, Path file) {
     Sensors given = Filters.sensors(scenario);
     plant = scenario.plant();
@@ -36,6 +38,7 @@ public final class Series {
     List<String> columns = new ArrayList<>(sensors);
     columns.addAll(actions);
     table = Table.open(file, columns);
+    table.requireConsecutiveSteps(scenario.schedule().period(), Long.MAX_VALUE);
   }
 
   /**

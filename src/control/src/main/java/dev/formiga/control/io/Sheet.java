@@ -49,6 +49,23 @@ final class Sheet {
     return head;
   }
 
+  /** The first rows under a header that hold anything. */
+  List<CsvRecord> rowsUnder(CsvRecord header) {
+    List<CsvRecord> rows = new ArrayList<>();
+    scan(
+        row -> {
+          if (row.getStartingLineNumber() > header.getStartingLineNumber() && filled(row) > 0)
+            rows.add(row);
+          return rows.size() < HEAD_ROWS;
+        });
+    return rows;
+  }
+
+  /** A cell's text without the spaces around it. It is empty past the end of a short row. */
+  static String cell(CsvRecord row, int position) {
+    return position < row.getFieldCount() ? row.getField(position).strip() : "";
+  }
+
   /** Visits rows until the visitor returns false. */
   void scan(Predicate<CsvRecord> visitor) {
     try (CsvReader<CsvRecord> reader =
@@ -113,7 +130,8 @@ final class Sheet {
     return value;
   }
 
-  private static double value(String cell) {
+  /** A cell's number under either decimal mark, or NaN. */
+  static double value(String cell) {
     boolean percent = cell.endsWith("%");
     String digits = percent ? cell.substring(0, cell.length() - 1).strip() : cell;
     return Numbers.parse(digits.replace(',', '.').replace('−', '-')) / (percent ? 100 : 1);

@@ -5,7 +5,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +110,18 @@ public final class Table {
     scan(Sheet.filled(header) == positions.length, visitor);
   }
 
+  /**
+   * Refuses a time series that has a time column by which its rows are not consecutive steps.
+   *
+   * @param period the seconds in a step, or 0 if any even spacing will do
+   * @param used how many of the first rows will be read
+   */
+  public void requireConsecutiveSteps(double period, long used) {
+    Set<Integer> wanted = Arrays.stream(positions).boxed().collect(Collectors.toSet());
+    RowTimes times = new RowTimes(sheet, header, wanted, period, used);
+    if (times.exist()) forEachStep(row -> times.take(row.record));
+  }
+
   private void scan(boolean keepGaps, Consumer<Row> visitor) {
     int width = header.getFieldCount();
     List<CsvRecord> gaps = new ArrayList<>();
@@ -152,9 +166,7 @@ public final class Table {
 
     /** A cell's text, without the spaces around it. */
     public String text(int column) {
-      return positions[column] < record.getFieldCount()
-          ? record.getField(positions[column]).strip()
-          : "";
+      return Sheet.cell(record, positions[column]);
     }
 
     /** Whether a cell is empty, or says NA, N/A, NaN or null. */

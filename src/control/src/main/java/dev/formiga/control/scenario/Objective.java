@@ -83,7 +83,7 @@ public sealed interface Objective {
           "an objective without a finite horizon is not supported",
           "Give a number of steps as horizon, and then: repeat to run for ever");
     }
-    return density ? density(node, schedule.horizon()) : track(node, plant, schedule.horizon());
+    return density ? density(node, schedule.horizon()) : track(node, plant, schedule);
   }
 
   private static Density density(Node node, int horizon) {
@@ -97,7 +97,7 @@ public sealed interface Objective {
             "Give a step from 1 to " + horizon);
   }
 
-  private static Track track(Node node, Plant plant, int horizon) {
+  private static Track track(Node node, Plant plant, Schedule schedule) {
     Problems problems = new Problems();
     problems.check(() -> node.allow("type", "output", "reference", "weight"));
     double weight = problems.read(() -> node.get("weight").positive(), 1.0);
@@ -105,7 +105,7 @@ public sealed interface Objective {
         problems.read(
             () -> Optional.of(StateOutput.read(node.get("output"), plant)), Optional.empty());
     Reference reference =
-        problems.require(() -> Reference.read(node.get("reference"), plant, horizon));
+        problems.require(() -> Reference.read(node.get("reference"), plant, schedule));
     problems.throwIfAny();
     return new Track(node, output.orElseThrow(), reference, weight);
   }

@@ -5,6 +5,7 @@ import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.io.Table;
 import dev.formiga.control.plant.Plant;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.expr.Expression;
 import java.util.Arrays;
 import java.util.List;
@@ -21,10 +22,11 @@ public final class Reference {
    * Reads an expression in t, a list, or {@code {file, column, scale, offset}}, whose row t gives
    * offset + scale · cell for step t.
    */
-  static Reference read(Node node, Plant plant, int horizon) {
+  static Reference read(Node node, Plant plant, Schedule schedule) {
+    int horizon = schedule.horizon();
     double[] values =
         node.isMap()
-            ? column(node, horizon)
+            ? column(node, horizon, schedule.period())
             : node.isList() ? node.numbers(horizon) : formula(node, plant, horizon);
     for (int i = 0; i < horizon; i++) {
       if (!Double.isFinite(values[i])) {
@@ -43,22 +45,22 @@ public final class Reference {
     return values;
   }
 
-  private static double[] column(Node node, int horizon) {
+  private static double[] column(Node node, int horizon, double period) {
     node.allow("file", "column", "scale", "offset");
     double scale = node.find("scale").map(Node::number).orElse(1.0);
     double offset = node.find("offset").map(Node::number).orElse(0.0);
     double[] values = new double[horizon];
     int[] rows = {0};
-    Table.open(node.get("file").toFile(), List.of(node.get("column").text()))
-        .forEachStep(
-            row -> {
-              if (rows[0] == horizon) return;
-              if (row.isMissing(0))
-                throw row.error(
-                    "the reference has no value for step " + (rows[0] + 1),
-                    "Give every step a number");
-              values[rows[0]++] = offset + scale * row.number(0);
-            });
+    Table table = Table.open(node.get("file").toFile(), List.of(node.get("column").text()));
+    table.requireConsecutiveSteps(period, horizon);
+    table.forEachStep(
+        row -> {
+          if (rows[0] == horizon) return;
+          if (row.isMissing(0))
+            throw row.error(
+                "the reference has no value for step " + (rows[0] + 1), "Give every step a number");
+          values[rows[0]++] = offset + scale * row.number(0);
+        });
     if (rows[0] == horizon) return values;
     throw node.get("file")
         .error(

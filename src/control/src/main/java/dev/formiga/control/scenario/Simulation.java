@@ -72,7 +72,7 @@ public record Simulation(
     if (scenario.objective().orElse(null) instanceof Objective.Track track) {
       return Optional.of(
           reference
-              .map(node -> Reference.read(node, scenario.plant(), scenario.schedule().horizon()))
+              .map(node -> Reference.read(node, scenario.plant(), scenario.schedule()))
               .orElse(track.reference()));
     }
     if (reference.isEmpty()) return Optional.empty();
