@@ -57,6 +57,9 @@ final class RowTimes {
         case TIMES, PLAIN_NUMBERS -> (checks.get(0).isCoarse() ? coarse : fine).addAll(checks);
       }
     }
+    // A time of day would hide a hole of whole days that a full stamp shows.
+    if (fine.stream().anyMatch(check -> check.scale.cycle() == 0))
+      fine.removeIf(check -> check.scale.cycle() > 0);
     groups.addAll(fine.isEmpty() ? List.of(coarse, counts) : List.of(fine));
     groups.removeIf(List::isEmpty);
     if (groups.isEmpty() && !unreadable.isEmpty()) groups.add(unreadable);

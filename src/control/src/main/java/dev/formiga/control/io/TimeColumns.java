@@ -106,7 +106,7 @@ final class TimeColumns {
 
   private void classify(int at, String name) {
     List<String> cells = cells(at);
-    if (cells.isEmpty()) return;
+    if (cells.isEmpty() || name.equals("Ts")) return; // Ts is a temperature or a sampling period.
     List<String> words =
         Arrays.stream(
                 name.replaceAll("(\\p{Ll})(\\p{Lu})", "$1 $2")
@@ -159,15 +159,16 @@ final class TimeColumns {
     return 2 * cells.stream().filter(test).count() > cells.size();
   }
 
-  /** Adds a column of stamps, with a scale for each order of the date that gives other times. */
+  /** Adds a column of stamps, with a scale for each order of the date that reads the most cells. */
   private boolean addStamps(int at, List<String> cells) {
     List<Scale> scales = new ArrayList<>();
-    List<List<Stamp>> readings = new ArrayList<>();
+    List<Stamp> best = List.of();
     for (Stamp.Order order : Stamp.Order.values()) {
       List<Stamp> stamps =
           cells.stream().map(cell -> Stamp.parse(cell, order)).filter(Objects::nonNull).toList();
-      if (2 * stamps.size() <= cells.size()) continue;
-      readings.add(stamps);
+      if (2 * stamps.size() <= cells.size() || stamps.size() < best.size()) continue;
+      if (stamps.size() > best.size()) scales.clear();
+      best = stamps;
       double resolution = stamps.stream().mapToDouble(Stamp::resolution).min().orElseThrow();
       scales.add(
           new Scale(
@@ -177,8 +178,8 @@ final class TimeColumns {
       if (!stamps.get(0).hasDate() || cells.get(0).matches("\\d{4}.*")) break;
     }
     if (scales.isEmpty()) return false;
-    boolean hasDate = readings.get(0).stream().anyMatch(Stamp::hasDate);
-    boolean hasClock = readings.get(0).stream().anyMatch(Stamp::hasClock);
+    boolean hasDate = best.stream().anyMatch(Stamp::hasDate);
+    boolean hasClock = best.stream().anyMatch(Stamp::hasClock);
     (hasDate && hasClock ? found : hasDate ? dates : clocks)
         .add(new TimeColumn(List.of(at), Kind.TIMES, scales));
     return true;

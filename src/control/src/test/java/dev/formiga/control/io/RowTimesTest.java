@@ -161,6 +161,7 @@ class RowTimesTest {
           step;time | 0;0, 1;15, 2;60 | 15 | leaves out 2 steps
           date;seconds | 2027-01-01;0, 2027-01-01;15, 2027-01-01;60 | 15 | leaves out 2 steps
           date;hour | 2027-01-01;22, 2027-01-01;23, 2027-01-03;0 | 3600 | leaves out 24 steps
+          at;hour | 2027-01-01 22:00;22, 2027-01-01 23:00;23, 2027-01-03 00:00;0 | 3600 | leaves out 24 steps
           time | 0, 1, 2 | 60 | time (min)
           time | 01:00, 02:00, 02:00, 03:00 | 3600 | clocks changed
           time | noon, dusk, night | 0 | cannot be read as a time
