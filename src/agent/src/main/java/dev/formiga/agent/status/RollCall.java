@@ -20,7 +20,7 @@ public record RollCall(int window, int oneIn) {
   private static final Pattern FORM = Pattern.compile("([1-9]\\d{2,5}) ([1-9]\\d{0,5})\\s*");
 
   /** Reads a message, or returns null if it is no roll call. */
-  static @Nullable RollCall decode(byte[] message) {
+  public static @Nullable RollCall decode(byte[] message) {
     if (message.length > MAX_BYTES) return null;
     Matcher numbers = FORM.matcher(new String(message, US_ASCII));
     if (!numbers.matches()) return null;

@@ -6,14 +6,15 @@ import dev.formiga.agent.status.Reporter;
 import dev.formiga.agent.status.RollCall;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Calls the roll over a link. It gives the fleet a millisecond for each connection, and at least a
  * second, so about 1,000 answers a second arrive whatever its size. Between calls it hears nothing.
  */
 public final class StatusReader implements Roll {
-  private static final RollCall SAMPLE = new RollCall(200, 32);
   private static final int TIME_TO_TRAVEL = 400;
+  private static final int MOST_PER_MILLI = 4;
   private static final int SECONDS_TO_REPLY = 5;
   private static final String NO_ANSWER = "the broker does not answer";
 
@@ -30,40 +31,68 @@ public final class StatusReader implements Roll {
    */
   @Override
   public synchronized Tally call() throws IOException {
-    Census census = new Census();
-    int idStart = Reporter.topic("").length();
-    Link.Handler count =
-        (topic, message, retained) -> {
-          long now = System.nanoTime() / 1_000_000;
-          if (!retained) census.hear(topic.substring(idStart), message, now);
-        };
-    try (Subscription reports = link.subscribe(Reporter.topic("+"), 0, count)) {
+    Hearing fleet = new Hearing();
+    try (Subscription reports = link.subscribe(Reporter.topic("+"), 0, fleet::hearReport);
+        Subscription calls = link.subscribe(RollCall.TOPIC, 0, fleet::hearCall)) {
       Waits.reply(reports.ready(), SECONDS_TO_REPLY, NO_ANSWER);
-      if (connections < 0) {
-        ask(SAMPLE);
-        connections = Math.min(Census.MAX_CONNECTIONS, SAMPLE.oneIn() * census.size());
-      }
-      ask(new RollCall(Math.max(Reporter.LEAST_GAP, connections), 1));
+      Waits.reply(calls.ready(), SECONDS_TO_REPLY, NO_ANSWER);
+      if (connections < 0) connections = FleetSize.estimate(fleet);
+      int window;
+      do { // A window that was far too short may have made the broker drop answers.
+        window = Math.max(Reporter.LEAST_GAP, Math.min(Census.MAX_CONNECTIONS, connections));
+        fleet.call(new RollCall(window, 1));
+        fleet.listen(window + TIME_TO_TRAVEL);
+        connections = fleet.census.size();
+      } while (connections > MOST_PER_MILLI * window);
     }
-    connections = census.size();
-    return census.tally();
+    return fleet.census.tally();
   }
 
-  /**
-   * It listens for its own call, so that one which went nowhere is not taken for an empty fleet.
-   */
-  private void ask(RollCall call) throws IOException {
-    CompletableFuture<Void> heard = new CompletableFuture<>();
-    try (Subscription calls =
-        link.subscribe(RollCall.TOPIC, 0, (t, m, r) -> heard.complete(null))) {
-      Waits.reply(calls.ready(), SECONDS_TO_REPLY, NO_ANSWER);
+  /** What is heard of the fleet during one roll call. */
+  private final class Hearing implements FleetSize.Channel {
+    private final Census census = new Census();
+    private final AtomicInteger reports = new AtomicInteger();
+    private volatile CompletableFuture<Void> passedOn = new CompletableFuture<>();
+    private volatile int fullWindow;
+
+    void hearReport(String topic, byte[] message, boolean retained) {
+      if (retained) return;
+      reports.incrementAndGet();
+      String id = topic.substring(Reporter.topic("").length());
+      census.hear(id, message, System.nanoTime() / 1_000_000);
+    }
+
+    void hearCall(String topic, byte[] message, boolean retained) {
+      RollCall call = RollCall.decode(message);
+      if (call == null || retained) return;
+      if (call.oneIn() == 1) fullWindow = call.window();
+      if (!passedOn.isDone()) reports.set(0);
+      passedOn.complete(null);
+    }
+
+    /**
+     * It waits for its own call, so that one which went nowhere is not taken for an empty fleet.
+     */
+    @Override
+    public void call(RollCall call) throws IOException {
+      passedOn = new CompletableFuture<>();
       link.send(RollCall.TOPIC, call.encode());
       Waits.reply(
-          heard,
+          passedOn,
           SECONDS_TO_REPLY,
           "the broker did not pass on the roll call.\n  Check that its ACL lets this user call it.");
     }
-    Waits.pause(call.window() + TIME_TO_TRAVEL);
-    if (!link.isConnected()) throw new IOException("the broker was lost during the roll call");
+
+    @Override
+    public int listen(int millis) throws IOException {
+      Waits.pause(millis);
+      if (!link.isConnected()) throw new IOException("the broker was lost during the roll call");
+      return reports.getAndSet(0);
+    }
+
+    @Override
+    public int fullWindow() {
+      return fullWindow;
+    }
   }
 }

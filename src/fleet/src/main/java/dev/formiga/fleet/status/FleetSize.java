@@ -1,0 +1,63 @@
+package dev.formiga.fleet.status;
+
+import dev.formiga.agent.status.RollCall;
+import java.io.IOException;
+
+/**
+ * Estimates how many connections a fleet has, from the answers to a call that few of them answer.
+ *
+ * <p>A report does not say which call it answers. Heartbeats, and the answers to another reader's
+ * call, would multiply the estimate, so their rate is measured before and after and subtracted.
+ */
+final class FleetSize {
+  /** What the estimate needs of a fleet. */
+  interface Channel {
+    /** Makes a call, and returns when the broker has passed it on. */
+    void call(RollCall call) throws IOException;
+
+    /** Waits so many milliseconds, and returns the reports since the last call or wait. */
+    int listen(int millis) throws IOException;
+
+    /** The window of the latest call to everyone that has been heard, or 0 if there was none. */
+    int fullWindow();
+  }
+
+  private static final int WINDOW = 200;
+  private static final int ANSWER_MILLIS = 400;
+  private static final int GLANCE_MILLIS = 50;
+  private static final int BACKGROUND_MILLIS = 200;
+  private static final int ATTEMPTS = 3;
+
+  /** Fewer reports than this in a millisecond add too little to be worth subtracting. */
+  private static final double QUIET = 0.1;
+
+  /** Heartbeats alone exceed this rate in a fleet for which one in 16 would be too many answers. */
+  private static final double CROWDED = 1.5;
+
+  private FleetSize() {}
+
+  static int estimate(Channel fleet) throws IOException {
+    boolean quiet = fleet.listen(GLANCE_MILLIS) < QUIET * GLANCE_MILLIS;
+    double before = quiet ? 0 : rate(fleet);
+    for (int attempt = 1; ; attempt++) {
+      int oneIn = before >= QUIET && before < CROWDED ? 16 : 32;
+      fleet.call(new RollCall(WINDOW, oneIn));
+      int heard = fleet.listen(ANSWER_MILLIS);
+      double after = rate(fleet);
+      // Another reader gives a millisecond to each connection that it has counted.
+      if (fleet.fullWindow() > 0) return fleet.fullWindow();
+      // If it was quiet before, the later reports are answers that travelled slowly.
+      if (before < QUIET) return (int) (oneIn * (heard + after * BACKGROUND_MILLIS));
+      boolean steady = after > 0.75 * before;
+      if (steady || attempt == ATTEMPTS) {
+        return (int) Math.max(0, oneIn * (heard - (before + after) / 2 * ANSWER_MILLIS));
+      }
+      before = rate(fleet);
+    }
+  }
+
+  /** The reports in a millisecond. */
+  private static double rate(Channel fleet) throws IOException {
+    return fleet.listen(BACKGROUND_MILLIS) / (double) BACKGROUND_MILLIS;
+  }
+}
