@@ -7,6 +7,10 @@ ADD target/formiga-0.1.0.tar.gz /opt/
 RUN ln -s /opt/formiga-0.1.0/bin/formiga /usr/local/bin/formiga \
     && install -d -m 1777 /var/lib/formiga
 
+# A broadcaster keeps "stopped" and "finished" here. Give it a named volume, which outlives the container.
+ENV XDG_STATE_HOME=/var/lib/formiga
+VOLUME /var/lib/formiga
+
 USER 10001:10001
 WORKDIR /var/lib/formiga
 

@@ -3,6 +3,7 @@
 #   certificates.sh FOLDER server NAME HOST...   for a broker, under each of its names or addresses
 #   certificates.sh FOLDER client NAME...        for users; NAME is what the broker's ACL sees
 # Keep FOLDER/ca.key off every machine of the fleet. Nothing is overwritten.
+# It needs OpenSSL 1.1.1 or later.
 set -eu
 umask 077
 
@@ -12,14 +13,15 @@ fail() {
 }
 
 new_key() {
-  openssl genpkey -quiet -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out "$1.key"
+  openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out "$1.key"
 }
 
 issue() { # NAME EXTENSIONS
   case $1 in '' | -* | *[!A-Za-z0-9_-]*) fail "a name is letters, digits, hyphens and underscores" ;; esac
   [ ! -e "$1.key" ] || fail "$1.key exists"
   new_key "$1"
-  printf 'basicConstraints=critical,CA:FALSE\n%b\n' "$2" >"$1.ext"
+  printf '%b\n' basicConstraints=critical,CA:FALSE subjectKeyIdentifier=hash \
+    authorityKeyIdentifier=keyid "$2" >"$1.ext"
   openssl req -new -key "$1.key" -subj "/CN=$1" |
     openssl x509 -req -CA ca.crt -CAkey ca.key -set_serial "0x$(openssl rand -hex 16)" \
       -days 825 -extfile "$1.ext" -out "$1.crt"

@@ -33,11 +33,21 @@ services:
   broker:
     <<: *service
     image: eclipse-mosquitto:2.0
-    command: [mosquitto, -c, /etc/mosquitto/formiga.conf]
+    command:
+      - sh
+      - -c
+      - |
+        tls=/etc/mosquitto/formiga
+        while sleep 1; do
+          sh /etc/mosquitto/save.sh $$$$ -h localhost -p 8883 \
+            --cafile $$tls/ca.crt --cert $$tls/broker.crt --key $$tls/broker.key
+        done &
+        exec mosquitto -c /etc/mosquitto/formiga.conf
     working_dir: /mosquitto/data
     ports: ["127.0.0.1:8883:8883"]
     volumes:
       - ./mosquitto/formiga.conf:/etc/mosquitto/formiga.conf:ro
+      - ./mosquitto/save.sh:/etc/mosquitto/save.sh:ro
       - ./mosquitto/acl:/etc/mosquitto/formiga/acl:ro
       - ./site/ca.crt:/etc/mosquitto/formiga/ca.crt:ro
       - ./site/broker.crt:/etc/mosquitto/formiga/broker.crt:ro

@@ -1,8 +1,11 @@
 package dev.formiga.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Address;
+import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.cli.TestFleet.Robot;
 import dev.formiga.fleet.broadcast.Operator;
@@ -10,8 +13,12 @@ import dev.formiga.fleet.broadcast.Phase;
 import dev.formiga.fleet.broadcast.Station;
 import dev.formiga.runtime.wire.Order.Verb;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,17 +33,59 @@ class ClusterTest {
         .withTls(site.options(urls.get(0), user).tls());
   }
 
-  /** Kills the broker that this JVM started for a URL. */
-  private void kill(String url) {
+  /** The broker that this JVM started for a URL. */
+  private ProcessHandle broker(String url) {
     String settings = folder.resolve(Address.parse(url).port() + ".conf").toString();
-    ProcessHandle broker =
-        ProcessHandle.current()
-            .children()
-            .filter(child -> child.info().commandLine().orElse("").endsWith(settings))
-            .findFirst()
-            .orElseThrow();
+    return ProcessHandle.current()
+        .children()
+        .filter(child -> child.info().commandLine().orElse("").endsWith(settings))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private void kill(String url) {
+    ProcessHandle broker = broker(url);
     broker.destroyForcibly();
     broker.onExit().join();
+  }
+
+  @Test
+  void twoSitesThatJoinLateKeepAWholeReleaseForAgentsThatJoinLater() throws Exception {
+    try (Site site = new Site(folder)) {
+      String hub = site.mosquitto();
+      Link operator = site.link(hub, "operator");
+      int chunks = 1500; // Mosquitto's own queue holds 1,000.
+      for (int i = 0; i < chunks; i++) operator.retain("release/k/" + i, new byte[1]).get();
+      for (String edge : List.of(site.bridgedTo(hub), site.bridgedTo(hub))) {
+        for (String agent : List.of("a1", "a2")) {
+          Set<String> heard = ConcurrentHashMap.newKeySet();
+          site.link(edge, agent).subscribe("release/#", 1, (topic, m, old) -> heard.add(topic));
+          Await.until(agent + " has every chunk", () -> heard.size() == chunks);
+        }
+      }
+    }
+  }
+
+  @Test
+  void theHubSavesAnOrderAsSoonAsItIsGiven() throws Exception {
+    Tools.require("mosquitto_sub");
+    try (Site site = new Site(folder)) {
+      String hub = site.mosquitto();
+      int port = Address.parse(hub).port();
+      List<String> command = new ArrayList<>(List.of("sh", Run.ROOT + "/deploy/mosquitto/save.sh"));
+      String options = "%d -h localhost -p %d --cafile ca.crt --cert broker.crt --key broker.key";
+      command.addAll(List.of(options.formatted(broker(hub).pid(), port).split(" ", -1)));
+      Process saver = new ProcessBuilder(command).directory(folder.toFile()).start();
+      try {
+        site.link(hub, "operator").retain("order", "stand still".getBytes(ISO_8859_1)).get();
+        Path store = site.file(port + ".db");
+        Await.until("it is saved", () -> Files.exists(store));
+        assertTrue(Files.readString(store, ISO_8859_1).contains("stand still"));
+      } finally {
+        saver.descendants().forEach(ProcessHandle::destroy);
+        saver.destroy();
+      }
+    }
   }
 
   @Test

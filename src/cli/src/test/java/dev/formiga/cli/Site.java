@@ -37,7 +37,10 @@ final class Site implements AutoCloseable {
   /** Starts a Mosquitto that is bridged to a hub, and returns its URL. */
   String bridgedTo(String hub) throws IOException {
     String bridge = Files.readString(DEPLOY.resolve("mosquitto/bridge.conf"));
-    return mosquitto(bridge.replace("hub.example.org:8883", hub.replace("ssl://", "")));
+    return mosquitto(
+        bridge
+            .replace("hub.example.org:8883", hub.replace("ssl://", ""))
+            .replace("site1.example.org", "site" + opened.size()));
   }
 
   /** Starts three NATS nodes, and returns their URLs. */
