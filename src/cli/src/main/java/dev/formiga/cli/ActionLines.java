@@ -6,20 +6,24 @@ import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
-import java.io.PrintWriter;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.JsonStringEncoder;
 
-/** Writes agents' actions as lines of JSON, many at a time. It serves the agents' thread. */
+/** Turns agents' actions into lines of JSON, and hands them on many at a time. */
 final class ActionLines {
-  private static final int BATCH = 1 << 14;
+  /** How many characters are gathered before they are handed on. */
+  static final int BATCH = 1 << 14;
 
-  private final PrintWriter out;
+  private static final String SAFE = ", \"safe\": true";
+
+  private final Consumer<String> output;
   private final @Nullable Link link;
   private final StringBuilder text = new StringBuilder();
-  private volatile boolean broken;
+  private String time = "";
 
   /** One agent's actuator. */
   final class Pen implements Actuator {
@@ -32,54 +36,53 @@ final class ActionLines {
 
     @Override
     public void apply(long step, double[] action, boolean safe) {
-      begin(id, step);
-      point(Objects.requireNonNull(Objects.requireNonNull(agent).controller()).actions(), action);
-      end(safe);
+      append(id, Objects.requireNonNull(agent), step, action, safe);
     }
 
     @Override
     public void release(long step) {
-      begin(id, step);
-      text.append("null");
-      end(true);
+      append(id, Objects.requireNonNull(agent), step, null, true);
     }
   }
 
   /** Lines that are also published, if there is a link. */
-  ActionLines(PrintWriter out, @Nullable Link link) {
-    this.out = out;
+  ActionLines(Consumer<String> output, @Nullable Link link) {
+    this.output = output;
     this.link = link;
+  }
+
+  /** Whether any of these lines is a safe one. Quotes within names are escaped, so none matches. */
+  static boolean hasSafeLine(String lines) {
+    return lines.contains(SAFE);
+  }
+
+  /** The beginning of a line, which names its agent. An id holds no comma. */
+  static String agentOf(String line) {
+    return line.substring(0, line.indexOf(','));
   }
 
   Pen actuator(String id) {
     return new Pen(id);
   }
 
-  void flush() {
+  synchronized void flush() {
     if (text.isEmpty()) return;
     String lines = text.toString();
     text.setLength(0);
-    out.write(lines);
-    out.flush();
+    output.accept(lines);
     if (link != null) link.send(Topics.ACTION, lines.getBytes(StandardCharsets.UTF_8));
-    broken = System.out.checkError(); // a PrintStream keeps its failures from the writer above it
   }
 
-  /** Whether standard output was closed at its other end. Any thread may ask. */
-  boolean isBroken() {
-    return broken;
-  }
-
-  private void begin(String id, long step) {
-    text.append("{\"agent\": \"")
-        .append(id)
-        .append("\", \"t\": ")
-        .append(step)
-        .append(", \"action\": ");
-  }
-
-  private void end(boolean safe) {
-    text.append(", \"safe\": ").append(safe).append("}\n");
+  private synchronized void append(
+      String id, Agent agent, long step, double @Nullable [] action, boolean safe) {
+    if (text.isEmpty()) time = BigDecimal.valueOf(System.currentTimeMillis(), 3).toPlainString();
+    text.append("{\"agent\": \"").append(id).append("\", \"t\": ").append(step);
+    text.append(", \"action\": ");
+    if (action == null) text.append("null");
+    else point(Objects.requireNonNull(agent.controller()).actions(), action);
+    text.append(safe ? SAFE : ", \"safe\": false").append(", \"time\": ").append(time);
+    if (safe) text.append(", \"reason\": \"").append(agent.safeReason().text()).append('"');
+    text.append("}\n");
     if (text.length() >= BATCH) flush();
   }
 

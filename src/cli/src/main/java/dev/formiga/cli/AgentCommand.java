@@ -8,6 +8,7 @@ import dev.formiga.fleet.release.Deployable;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.SafeReason;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Spec;
     footer = "  formiga agent --controller dosing.fpc --fleet plant7 --count 200")
 final class AgentCommand implements Callable<Integer> {
   private static final int MAX_COUNT = 100_000;
-  private static final long LOOK_MILLIS = 1000;
+  private static final long LOOK_MILLIS = 250;
 
   @SuppressWarnings("NullAway.Init")
   @Spec
@@ -80,20 +81,34 @@ final class AgentCommand implements Callable<Integer> {
     try (Lifetime life = new Lifetime();
         upkeep;
         Link link = Link.open(options);
+        ActionOutput output = ActionOutput.standard(receiver);
         Agents agents = new Agents(link, receiver)) {
       StateLines states = new StateLines(receiver, command.commandLine().getErr());
-      ActionLines lines = new ActionLines(command.commandLine().getOut(), publish ? link : null);
+      ActionLines lines = new ActionLines(output::write, publish ? link : null);
       for (int i = 0; i < count; i++) add(agents, count == 1 ? id : id + "-" + i, states, lines);
-      upkeep.start(link, id, agents, this::checkRelease);
+      upkeep.start(link, id, agents, output::isStalled, this::checkRelease);
       if (controllerFile == null && !upkeep.takesReleases()) agents.followOutlines();
       agents.afterEachRound(lines::flush).start();
       states.follow(System.in);
-      while (life.continuesAfter(LOOK_MILLIS)) {
-        if (!agents.isAlive()) return Main.FAILED;
-        if (lines.isBroken()) throw new IOException("nothing reads the actions any more");
-      }
-      return 0;
+      return supervise(life, agents, output);
     }
+  }
+
+  /** Keeps the agents safe while their lines go unread, until there is a reason to end. */
+  private int supervise(Lifetime life, Agents agents, ActionOutput output) {
+    boolean stalled = false;
+    while (life.continuesAfter(LOOK_MILLIS)) {
+      if (!agents.isAlive() || output.isBroken()) return Main.FAILED;
+      if (stalled == output.isStalled()) continue;
+      stalled = !stalled;
+      agents.receiver().suspend(stalled ? SafeReason.CONSUMER_STALLED : null);
+      String news =
+          stalled
+              ? "The actions are not being read, so the agents stay safe until they are."
+              : "The actions are being read again.";
+      command.commandLine().getErr().println(news);
+    }
+    return 0;
   }
 
   private void add(Agents agents, String name, StateLines states, ActionLines lines) {

@@ -13,16 +13,23 @@ import dev.formiga.fleet.metrics.Metrics;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A mixin that gives agents their releases, reports and metrics. */
 final class AgentUpkeep extends Upkeep {
   /** Call it before the agents start. {@code check} is as for {@link ReceiverHost}. */
-  void start(Link link, String id, Agents agents, Consumer<Controller> check) throws IOException {
+  void start(
+      Link link,
+      String id,
+      Agents agents,
+      BooleanSupplier consumerStalled,
+      Consumer<Controller> check)
+      throws IOException {
     Supplier<Standing> standing = follow(link, id, agents, check);
     Reporting reporting = keep(new Reporting(link, id, () -> Vitals.of(agents), standing));
-    serve(() -> Metrics.of(link, agents, standing, reporting::hasClash));
+    serve(() -> Metrics.of(link, agents, standing, reporting::hasClash, consumerStalled));
   }
 
   private Supplier<Standing> follow(Link link, String id, Agents agents, Consumer<Controller> check)

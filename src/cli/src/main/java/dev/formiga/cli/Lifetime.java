@@ -5,17 +5,25 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * The life of a command that stays until SIGTERM or Ctrl-C. Open it before anything else in a
- * try-with-resources: the JVM then exits only once the rest is closed, and with status 0.
+ * try-with-resources: the JVM then exits only once the rest is closed, and with the command's own
+ * status.
  */
 final class Lifetime implements AutoCloseable {
   private static final long CLEAN_UP_SECONDS = 8;
 
+  private static volatile boolean shuttingDown;
+
   private final CountDownLatch signalled = new CountDownLatch(1);
-  private final CountDownLatch closed = new CountDownLatch(1);
   private final Thread hook = new Thread(this::onSignal, "formiga-shutdown");
 
   Lifetime() {
     Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  /** Ends the JVM with a command's status, also when a signal has begun to shut it down. */
+  static void exit(int status) {
+    if (shuttingDown) Runtime.getRuntime().halt(status);
+    System.exit(status);
   }
 
   /** Waits a while, and says whether to go on. An interrupt counts as a signal. */
@@ -35,18 +43,17 @@ final class Lifetime implements AutoCloseable {
 
   @Override
   public void close() {
-    closed.countDown();
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
-    } catch (IllegalStateException expected) {
-      // the hook is running
+    } catch (IllegalStateException hookIsRunning) {
+      shuttingDown = true;
     }
   }
 
   private void onSignal() {
     signalled.countDown();
     try {
-      if (closed.await(CLEAN_UP_SECONDS, TimeUnit.SECONDS)) Runtime.getRuntime().halt(0);
+      TimeUnit.SECONDS.sleep(CLEAN_UP_SECONDS); // unless exit comes first
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

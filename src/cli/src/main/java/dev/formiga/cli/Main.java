@@ -63,7 +63,7 @@ public final class Main {
         new PrintWriter(new OutputStreamWriter(System.out, StandardCharsets.UTF_8), true);
     PrintWriter err =
         new PrintWriter(new OutputStreamWriter(System.err, StandardCharsets.UTF_8), true);
-    System.exit(run(out, err, arguments));
+    Lifetime.exit(run(out, err, arguments));
   }
 
   static int run(PrintWriter out, PrintWriter err, String... arguments) {

@@ -97,11 +97,17 @@ class LiveCommandsTest {
     for (Map<String, Object> line : agent.actions())
       assertEquals(Map.of("pump", (Integer) line.get("t") % 2), line.get("action"));
     List<String> lines = agent.lines();
-    assertTrue(lines.get(lines.size() - 3).endsWith("false}"));
+    assertTrue(lines.get(lines.size() - 3).contains("\"safe\": false, \"time\": "));
     for (int i = 0; i < 2; i++) {
-      String last = lines.get(lines.size() - 2 + i).replaceAll("\"t\": \\d+", "\"t\": T");
+      String last =
+          lines
+              .get(lines.size() - 2 + i)
+              .replaceAll("\"t\": \\d+", "\"t\": T")
+              .replaceAll("\\d{10}\\.\\d{3}", "NOW");
       assertEquals(
-          "{\"agent\": \"p-" + i + "\", \"t\": T, \"action\": {\"pump\": 0}, \"safe\": true}",
+          "{\"agent\": \"p-"
+              + i
+              + "\", \"t\": T, \"action\": {\"pump\": 0}, \"safe\": true, \"time\": NOW, \"reason\": \"shutting down\"}",
           last);
     }
     Await.until(
@@ -152,7 +158,11 @@ class LiveCommandsTest {
           Map.of("d-0", "wait", "d-1", "pu\"sh").get(line.get("agent")), line.get("action"));
     }
     assertTrue(
-        agent.lines().contains("{\"agent\": \"d-2\", \"t\": 0, \"action\": null, \"safe\": true}"));
+        agent.lines().stream()
+            .anyMatch(
+                line ->
+                    line.startsWith(
+                        "{\"agent\": \"d-2\", \"t\": 0, \"action\": null, \"safe\": true")));
   }
 
   @Test

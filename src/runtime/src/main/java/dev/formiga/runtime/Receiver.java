@@ -24,6 +24,7 @@ public final class Receiver {
   private long lacking;
   private long digest;
   private long missed;
+  private @Nullable SafeReason suspension;
   private Verdict lastVerdict = Verdict.FRESH;
   private volatile long version;
 
@@ -128,6 +129,15 @@ public final class Receiver {
     version++;
   }
 
+  /**
+   * Keeps agents safe for a reason of the device's own, whatever the orders say. Null lets them
+   * follow the orders again.
+   */
+  public synchronized void suspend(@Nullable SafeReason reason) {
+    suspension = reason;
+    version++;
+  }
+
   /** The controller in use, or null before the first. */
   public synchronized @Nullable Controller controller() {
     switchIfSilent(clock.getAsLong());
@@ -170,9 +180,10 @@ public final class Receiver {
     return gate.timeout(period());
   }
 
-  /** Why an order or the newest frame tells agents to be safe, or null if neither does. */
+  /** Why an order, the newest frame or a suspension keeps agents safe, or null if none does. */
   synchronized @Nullable SafeReason hold() {
-    return newest.frames == 0 ? newest.halt : newest.hold();
+    SafeReason told = newest.frames == 0 ? newest.halt : newest.hold();
+    return told != null ? told : suspension;
   }
 
   /** Why no fresh frame has come, to judge by the last message. */
@@ -202,7 +213,7 @@ public final class Receiver {
     to.due = newest.due;
     to.arrival = newest.arrival;
     to.period = newest.period;
-    to.halt = newest.halt;
+    to.halt = newest.halt != null ? newest.halt : suspension;
     return held.awaitsSilence() ? version - 1 : version; // The agent must keep asking.
   }
 

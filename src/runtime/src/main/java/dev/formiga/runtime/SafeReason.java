@@ -36,6 +36,8 @@ public enum SafeReason {
   ACTUATOR_FAILED("actuator failed"),
   /** A slow sensor or actuator kept the agent from acting within the timeout. */
   STALLED("agent stalled"),
+  /** The program that takes the agent's actions has stopped reading them. */
+  CONSUMER_STALLED("consumer stalled"),
   /** The agent itself is ending. */
   SHUTTING_DOWN("shutting down");
 

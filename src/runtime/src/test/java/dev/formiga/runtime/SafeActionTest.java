@@ -86,6 +86,13 @@ class SafeActionTest {
   private Map<SafeReason, Runnable> troubles() {
     Map<SafeReason, Runnable> troubles = new EnumMap<>(SafeReason.class);
     troubles.put(SafeReason.STOPPED, () -> receiver.halt(SafeReason.STOPPED));
+    troubles.put(
+        SafeReason.CONSUMER_STALLED,
+        () -> {
+          receiver.suspend(SafeReason.CONSUMER_STALLED);
+          receiver.halt(null);
+          send(frame());
+        });
     troubles.put(SafeReason.PAUSED, () -> send(frame().putNothing(Frame.Kind.PAUSED)));
     troubles.put(SafeReason.FINISHED, () -> send(frame().putNothing(Frame.Kind.FINISHED)));
     troubles.put(SafeReason.WAITING, () -> send(frame().putNothing(Frame.Kind.WAITING)));

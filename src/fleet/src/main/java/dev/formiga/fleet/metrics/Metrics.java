@@ -18,11 +18,15 @@ public final class Metrics {
 
   /** The meters of the agents on a link. */
   public static Meters of(
-      Link link, Agents agents, Supplier<Standing> standing, BooleanSupplier clash) {
+      Link link,
+      Agents agents,
+      Supplier<Standing> standing,
+      BooleanSupplier clash,
+      BooleanSupplier consumerStalled) {
     Receiver receiver = agents.receiver();
     Meters m = new Meters(link::isConnected, () -> Vitals.of(agents).controller(), standing);
     m.gauge("agents", "Agents on this connection.", agents::size);
-    m.gauge("agents_safe", "Agents that are not following the law.", agents::safe);
+    m.gauge("agents_safe", "Agents whose safe action is in force.", agents::safe);
     m.counter("actions", "Actions drawn from the law.", agents::actions);
     m.counters(
         "frames_received",
@@ -33,6 +37,10 @@ public final class Metrics {
     m.counter("steps_missed", "Steps that brought no fresh frame.", receiver::missed);
     m.seconds("frame_age", "Time since the last fresh frame.", receiver::frameAge);
     m.flag("id_clash", "Whether another process has this id.", clash);
+    m.flag("consumer_stalled", "Whether the actions are not being read.", consumerStalled);
+    m.require(() -> !consumerStalled.getAsBoolean(), "the actions are not being read");
+    m.require(() -> !agents.isStalled(), "the agents are stalled");
+    m.require(() -> !agents.isSafeActionFailing(), "the safe action fails");
     m.require(() -> receiver.controller() != null, "no controller");
     m.require(
         () -> receiver.frameAge() >= 0 && receiver.frameAge() < receiver.timeout(),
