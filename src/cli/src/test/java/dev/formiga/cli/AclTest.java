@@ -106,11 +106,28 @@ class AclTest {
           }
         });
     for (String user : Site.USERS) {
+      if (user.equals("simulator")) continue;
       Link link = site.link(url, user);
       for (String topic : WRITERS.keySet()) assertTrue(link.send(topic, user.getBytes(UTF_8)));
       link.send(ownTopic.get(user), "done".getBytes(UTF_8)); // a connection's messages keep order
       Await.until(user + " is done", () -> passed.remove(ownTopic.get(user) + " done"));
     }
+    tryAsSimulator(site, url);
+    site.link(url, "sensor").send("sensor", "last".getBytes(UTF_8));
+    Await.until("the viewer has heard all", () -> passed.remove("sensor last"));
     assertEquals(allowed, new TreeSet<>(passed));
+  }
+
+  /** Publishes on every real topic, and checks that the simulated fleet is open to this user. */
+  private static void tryAsSimulator(Site site, String url) throws Exception {
+    try (Link real = Link.open(site.options(url, "simulator")).await(Await.PATIENCE);
+        Link simulated = Link.open(real.options().asSimulated()).await(Await.PATIENCE)) {
+      for (String topic : WRITERS.keySet())
+        assertTrue(real.send(topic, "simulator".getBytes(UTF_8)));
+      Set<String> heard = ConcurrentHashMap.newKeySet();
+      simulated.subscribe("#", 0, (topic, message, old) -> heard.add(topic)).ready().get();
+      for (String topic : WRITERS.keySet()) assertTrue(simulated.send(topic, new byte[1]));
+      Await.until("it hears itself", () -> heard.equals(WRITERS.keySet()));
+    }
   }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 final class Site implements AutoCloseable {
   static final String FLEET = "ward";
   static final List<String> USERS =
-      List.of("a1", "a2", "sensor", "broadcaster", "standby", "operator", "viewer");
+      List.of("a1", "a2", "sensor", "broadcaster", "standby", "operator", "viewer", "simulator");
 
   private static final Path DEPLOY = Run.ROOT.resolve("deploy");
 
