@@ -49,6 +49,6 @@ final class BroadcastUpkeep extends Upkeep {
     if (keys.isEmpty()) return () -> Standing.NONE;
     // Agents guard against a replay themselves, so a broadcaster can do without lasting state.
     Path folder = state != null ? state : keep(ScratchFolder.create()).path();
-    return keep(new Rollouts(link.options(), keys, folder, broadcaster, patience))::standing;
+    return keep(new Rollouts(link, keys, folder, broadcaster, patience))::standing;
   }
 }

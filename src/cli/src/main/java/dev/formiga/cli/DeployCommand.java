@@ -1,8 +1,6 @@
 package dev.formiga.cli;
 
-import dev.formiga.agent.release.Release;
 import dev.formiga.control.io.InputException;
-import dev.formiga.fleet.release.Canaries;
 import dev.formiga.fleet.release.Upload;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,12 +41,7 @@ final class DeployCommand implements Callable<Integer> {
     return releasing.run(
         connection,
         print,
-        (publisher, roll) -> {
-          if (share == null) return publisher.deploy(upload);
-          Canaries canaries = new Canaries(roll, share, releasing.patience(), System::nanoTime);
-          Release release = publisher.deploy(upload, canaries);
-          print.line("Canaries that fetched, verified and loaded it: %d.", canaries.agents());
-          return release;
-        });
+        share == null ? 0 : share,
+        (publisher, canaries) -> publisher.deploy(upload, canaries));
   }
 }

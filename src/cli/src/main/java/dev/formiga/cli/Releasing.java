@@ -5,6 +5,7 @@ import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.SigningKey;
 import dev.formiga.fleet.release.Adoption;
 import dev.formiga.fleet.release.BrokerShelf;
+import dev.formiga.fleet.release.Canaries;
 import dev.formiga.fleet.release.Publisher;
 import dev.formiga.fleet.status.Roll;
 import dev.formiga.fleet.status.StatusReader;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Option;
 final class Releasing {
   /** Publishes one release. */
   interface Job {
-    Release run(Publisher publisher, Roll roll) throws IOException;
+    Release run(Publisher publisher, Canaries canaries) throws IOException;
   }
 
   @SuppressWarnings("NullAway.Init")
@@ -41,22 +42,25 @@ final class Releasing {
       names = "--timeout",
       paramLabel = "SECONDS",
       order = 11,
-      description = "How long to wait for agents. Default: 120.")
+      description = "How long to wait for broadcasters and agents. Default: 120.")
   private double seconds = 120;
 
-  Duration patience() {
-    return Arguments.seconds("--timeout", seconds);
-  }
-
-  int run(Connection connection, Output print, Job job) throws IOException, InterruptedException {
-    Duration patience = patience();
+  /** Runs a job whose canaries are the broadcasters and this percentage of the agents. */
+  int run(Connection connection, Output print, double percent, Job job)
+      throws IOException, InterruptedException {
+    Duration patience = Arguments.seconds("--timeout", seconds);
     SigningKey key = SigningKey.load(keyFile);
     String keyId = key.trusted().id();
     try (Link link = connection.connect()) {
       String fleet = link.options().qualifiedName();
       Roll roll = new StatusReader(link);
       BrokerShelf shelf = new BrokerShelf(link, keyId);
-      Release release = job.run(new Publisher(shelf, fleet, key, System::currentTimeMillis), roll);
+      Canaries canaries = new Canaries(roll, percent, patience, System::nanoTime);
+      Release release =
+          job.run(new Publisher(shelf, fleet, key, System::currentTimeMillis), canaries);
+      if (percent > 0) {
+        print.line("Canaries that fetched, verified and loaded it: %d.", canaries.agents());
+      }
 
       Map<String, Object> result = new LinkedHashMap<>();
       result.put("release", release.number());
@@ -66,6 +70,9 @@ final class Releasing {
       if (release.parcels().size() > 1) result.put("previous", release.parcels().get(1).digest());
       print.line(
           "Release %d for %s: controller %s.", release.number(), fleet, result.get("digest"));
+      if (!canaries.includeBroadcaster()) {
+        print.line("No broadcaster that trusts the key answered, so none has checked it yet.");
+      }
       if (waits) {
         result.put("agents", Adoption.await(roll, keyId, release, patience));
         print.line("All %d agents that trust the key run it.", result.get("agents"));

@@ -1,5 +1,6 @@
 package dev.formiga.cli;
 
+import dev.formiga.fleet.release.Publisher;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -16,6 +17,6 @@ final class RollbackCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    return releasing.run(connection, print, (publisher, roll) -> publisher.rollBack());
+    return releasing.run(connection, print, 0, Publisher::rollBack);
   }
 }

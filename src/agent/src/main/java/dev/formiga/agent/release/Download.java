@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Fills a file with a parcel's chunks, in order. It keeps no record of its progress: what the file
@@ -14,43 +13,46 @@ import org.jspecify.annotations.Nullable;
 final class Download {
   private final Parcel parcel;
   private final Path file;
-  private byte @Nullable [] index;
-  private int next;
+  private final ParcelCursor cursor;
 
   Download(Parcel parcel, Path file) {
     this.parcel = parcel;
     this.file = file;
+    this.cursor = new ParcelCursor(parcel);
   }
 
   /** The name of the piece that it needs now. */
   String wanted() {
-    return index == null ? Parcel.INDEX : Integer.toString(next);
+    return cursor.name();
   }
 
   boolean isComplete() {
-    return next == parcel.chunks();
+    return cursor.isDone();
   }
 
   int percent() {
-    return 100 * next / parcel.chunks();
+    return 100 * cursor.chunk() / parcel.chunks();
   }
 
   /** Takes the wanted piece. Returns false, with nothing changed, if its hash is wrong. */
   boolean supply(byte[] piece) throws IOException {
-    if (index == null ? !parcel.hasIndex(piece) : !Parcel.lists(index, next, piece)) return false;
+    if (!cursor.matches(piece)) return false;
     try (FileChannel channel =
         FileChannel.open(
             file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-      if (index == null) {
-        index = piece;
+      if (cursor.isAtPage()) {
         channel.truncate(parcel.bytes());
       } else {
         ByteBuffer chunk = ByteBuffer.wrap(piece);
-        channel.position((long) next * Parcel.CHUNK_BYTES);
+        channel.position((long) cursor.chunk() * parcel.chunkBytes());
         while (chunk.hasRemaining()) channel.write(chunk);
-        next++;
       }
-      while (!isComplete() && Parcel.lists(index, next, Parcel.chunk(channel, next))) next++;
+      cursor.advance(piece);
+      while (!isComplete() && !cursor.isAtPage()) {
+        byte[] present = parcel.chunk(channel, cursor.chunk());
+        if (!cursor.matches(present)) break;
+        cursor.advance(present);
+      }
       if (isComplete()) channel.force(true);
     }
     return true;

@@ -1,5 +1,7 @@
 package dev.formiga.agent.release;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.codec.Decoder;
@@ -23,6 +25,7 @@ final class Holdings {
   private @Nullable Signed newest;
   private @Nullable Signed staged;
   private @Nullable Controller waiting; // the newest's controller, until the host takes it
+  private String followed = ""; // the digest of the controller that frames last named
 
   /** Takes up what the folder holds from these keys. A damaged file is left to be fetched again. */
   Holdings(StateFolder folder, Host host, List<TrustedKey> keys, String fleet) {
@@ -33,16 +36,28 @@ final class Holdings {
       newest = later(newest, read(folder.accepted(key), key, fleet));
     }
     newest = later(newest, running);
-    Controller last = running == null ? null : kept(running);
-    if (last != null) host.resume(last);
+    Controller last = resume();
     if (newest == null) return;
-    boolean same = running != null && running.digest().equals(newest.digest());
-    waiting = same ? last : kept(newest);
+    waiting = last != null && last.digest().equals(newest.digest()) ? last : kept(newest);
+  }
+
+  /** The newest release accepted, if any. */
+  @Nullable Signed newest() {
+    return newest;
   }
 
   /** The number of the newest release accepted, or 0. */
   long number() {
     return newest == null ? 0 : newest.number();
+  }
+
+  /**
+   * The digest of the controller that frames last named, perhaps before a restart, or an empty
+   * text.
+   */
+  String followed() {
+    Controller named = host.followed();
+    return named == null ? followed : named.digest();
   }
 
   /** The newest release, if its file was lost. */
@@ -56,38 +71,74 @@ final class Holdings {
   }
 
   /**
-   * Loads a release's controller from a file.
+   * Loads a release's controller from the folder, and has the host check it.
    *
+   * @throws DamagedException if the file is not the one that was signed
    * @throws IllegalArgumentException with the cause, if it must not or cannot run here
    */
-  Controller load(Signed release, Path file) {
+  Controller load(Signed release) throws DamagedException {
     try {
-      return checked(release, file);
+      Controller controller = open(release);
+      Decoder.require(controller.hasSafeAction(), "the controller has no safe action");
+      if (release.release.isTrial()) host.checkTrial(controller);
+      else host.check(controller);
+      return controller;
     } catch (OutOfMemoryError e) {
       throw new IllegalArgumentException("it does not fit in memory", e);
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
 
-  private Controller checked(Signed release, Path file) throws IOException {
-    Controller controller = Controller.load(file);
-    Decoder.require(
-        controller.digest().equals(release.digest()), "the file is not the one that was signed");
-    Decoder.require(controller.hasSafeAction(), "the controller has no safe action");
-    host.check(controller);
-    return controller;
+  /** A file that is missing, or is not the controller that its name says. */
+  static final class DamagedException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    DamagedException(@Nullable String message, @Nullable Throwable cause) {
+      super(message, cause);
+    }
+  }
+
+  private Controller open(Signed release) throws DamagedException {
+    try {
+      Controller controller = Controller.load(folder.controller(release.digest()));
+      if (controller.digest().equals(release.digest())) return controller;
+      throw new DamagedException("the file is not the one that was signed", null);
+    } catch (IOException e) {
+      throw new DamagedException(e.getMessage(), e);
+    }
   }
 
   /** A release's controller if the folder has it whole and it can run here, or else null. */
-  @Nullable Controller kept(Signed release) {
-    Path file = folder.controller(release.digest());
+  private @Nullable Controller kept(@Nullable Signed release) {
+    if (release == null || !Files.exists(folder.controller(release.digest()))) return null;
     try {
-      return Files.exists(file) ? load(release, file) : null;
-    } catch (IllegalArgumentException e) {
+      return load(release);
+    } catch (DamagedException | IllegalArgumentException e) {
       LOG.warn("Passing over the kept release {}: {}", release.number(), e.getMessage());
       return null;
     }
+  }
+
+  /** Gives the host the controller that frames last named, or else the release last in use. */
+  private @Nullable Controller resume() {
+    try {
+      followed = Files.readString(folder.followed(), ISO_8859_1).strip();
+    } catch (IOException e) {
+      LOG.debug("No followed controller is on record: {}", e.getMessage());
+    }
+    Controller last = host.running();
+    if (last == null || !last.digest().equals(followed)) {
+      Signed listed = running == null ? null : running.file(followed);
+      last = kept(listed == null && newest != null ? newest.file(followed) : listed);
+    }
+    if (last != null) {
+      host.resumeFollowed(last);
+      return last;
+    }
+    last = kept(running);
+    if (last != null) host.resume(last);
+    return last;
   }
 
   /** Records a release whose file is in place. From here on, no earlier one is accepted. */
@@ -109,16 +160,26 @@ final class Holdings {
   /** Deletes every file but those of its releases, and the given ones. */
   void sweep(Set<String> alsoKeep) throws IOException {
     Set<String> digests = new HashSet<>(alsoKeep);
+    digests.add(followed);
     if (running != null) digests.add(running.digest());
     if (staged != null) digests.add(staged.digest());
     if (newest != null) digests.add(newest.digest());
     folder.keepOnly(digests);
   }
 
+  /** Once frames have named a controller, a switch in their absence is not worth keeping. */
   private void recordSwitch() throws IOException {
+    Controller named = host.followed();
+    recordRunning(named != null ? named : host.running());
+    if (named == null || named.digest().equals(followed)) return;
+    byte[] line = (named.digest() + "\n").getBytes(ISO_8859_1);
+    AtomicFile.write(folder.followed(), out -> out.write(line));
+    followed = named.digest();
+  }
+
+  private void recordRunning(@Nullable Controller inUse) throws IOException {
     Signed next = staged;
     if (next == null || (running != null && running.number() == next.number())) return;
-    Controller inUse = host.running();
     if (inUse == null || !inUse.digest().equals(next.digest())) return;
     AtomicFile.write(folder.running(), out -> out.write(next.message));
     running = next;

@@ -12,15 +12,38 @@ public interface Host {
    */
   void check(Controller controller);
 
+  /** Like {@link #check}, for a controller that is only on trial. */
+  default void checkTrial(Controller controller) {
+    check(controller);
+  }
+
   /** Takes up the controller that was in use when the process last ended. It is called first. */
   void resume(Controller controller);
 
+  /** Is called in place of {@link #resume} if frames had named the controller. */
+  default void resumeFollowed(Controller controller) {
+    resume(controller);
+  }
+
   /**
-   * Holds a controller ready, in place of any staged before.
+   * Holds the newest release's controller ready.
    *
    * @return false to be asked again shortly
    */
   boolean stage(Controller controller);
+
+  /** The prefix of a digest that frames name and the host does not hold, or 0. */
+  default long lacking() {
+    return 0;
+  }
+
+  /** Holds an earlier release's controller, which was {@link #lacking}. */
+  default void holdEarlier(Controller controller) {}
+
+  /** The controller that frames last named, if they have named one that it holds. */
+  default @Nullable Controller followed() {
+    return null;
+  }
 
   /** The controller in use, if any. */
   @Nullable Controller running();

@@ -17,9 +17,9 @@ public record Places(String keyId) {
     return below("echo");
   }
 
-  /** A file's index, or one of its chunks. */
-  public String piece(String digest, String name) {
-    return below("file/" + digest + "/" + name);
+  /** A chunk, or a page of the index, of the parcel that has this {@link Parcel#name}. */
+  public String piece(String parcel, String name) {
+    return below("file/" + parcel + "/" + name);
   }
 
   private String below(String rest) {

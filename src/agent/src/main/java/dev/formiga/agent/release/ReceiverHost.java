@@ -2,10 +2,10 @@ package dev.formiga.agent.release;
 
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
-import dev.formiga.runtime.codec.Decoder;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.Verdict;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +51,26 @@ public final class ReceiverHost implements Host {
   }
 
   @Override
+  public void resumeFollowed(Controller controller) {
+    receiver.resume(controller);
+  }
+
+  @Override
+  public long lacking() {
+    return receiver.lacking();
+  }
+
+  @Override
+  public void holdEarlier(Controller controller) {
+    receiver.holdEarlier(controller);
+  }
+
+  @Override
+  public @Nullable Controller followed() {
+    return receiver.followed();
+  }
+
+  @Override
   public boolean stage(Controller controller) {
     // A receiver that has heard nothing switches at once. Just after a start, that would take it
     // off the controller that the rest of the fleet still runs.
@@ -67,10 +87,17 @@ public final class ReceiverHost implements Host {
     return receiver.controller();
   }
 
+  /** Why sensors and actuators that serve one controller cannot serve the next, if they cannot. */
+  public static Optional<String> conflict(Controller now, Controller next) {
+    if (!means(now.states(), next.states())) return Optional.of("its states are not those in use");
+    if (!means(now.actions(), next.actions()))
+      return Optional.of("its actions are not those in use");
+    return Optional.empty();
+  }
+
   private static void requireSameMeaning(@Nullable Controller now, Controller next) {
-    if (now == null) return;
-    Decoder.require(means(now.states(), next.states()), "its states are not those in use");
-    Decoder.require(means(now.actions(), next.actions()), "its actions are not those in use");
+    Optional<String> conflict = now == null ? Optional.empty() : conflict(now, next);
+    if (conflict.isPresent()) throw new IllegalArgumentException(conflict.get());
   }
 
   private static boolean means(Space one, Space other) {

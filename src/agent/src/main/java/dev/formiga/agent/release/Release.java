@@ -28,7 +28,7 @@ public record Release(String fleet, long number, long canaries, List<Parcel> par
   public static final int MAX_PARCELS = 5;
 
   private static final int MAGIC = 0x4C455246; // "FREL"
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int MAX_BYTES = 4096;
 
   /** Checks the ranges. */
@@ -55,13 +55,19 @@ public record Release(String fleet, long number, long canaries, List<Parcel> par
 
   static Release decode(Decoder in) {
     Decoder.require(in.i32() == MAGIC, "it is not a release");
-    Decoder.require(in.i32() == VERSION, "it is from a newer Formiga");
+    int version = in.i32();
+    Decoder.require(version >= 1 && version <= VERSION, "it is from a newer Formiga");
     String fleet = in.text();
     long number = in.i64();
     long canaries = in.i64();
     List<Parcel> parcels = new ArrayList<>();
     for (int left = in.count(Long.BYTES); left > 0; left--) {
-      parcels.add(new Parcel(in.text(), in.i64(), in.text()));
+      parcels.add(
+          new Parcel(
+              in.text(),
+              in.i64(),
+              in.text(),
+              version == 1 ? Parcel.FORMAT_1_CHUNK_BYTES : in.i32()));
     }
     Decoder.require(in.remaining() == 0, "it has bytes left over");
     return new Release(fleet, number, canaries, parcels);
@@ -72,13 +78,15 @@ public record Release(String fleet, long number, long canaries, List<Parcel> par
     return ByteBuffer.wrap(Sha256.of((number + " " + id).getBytes(UTF_8))).getLong() >>> 2;
   }
 
-  /** The message. */
+  /** The message, in the oldest format that can hold it. */
   public byte[] sign(SigningKey key) {
+    boolean format1 =
+        parcels.stream().allMatch(parcel -> parcel.chunkBytes() == Parcel.FORMAT_1_CHUNK_BYTES);
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try {
       Encoder out = new Encoder((bytes, length) -> body.write(bytes, 0, length));
       out.i32(MAGIC);
-      out.i32(VERSION);
+      out.i32(format1 ? 1 : VERSION);
       out.text(fleet);
       out.i64(number);
       out.i64(canaries);
@@ -87,6 +95,7 @@ public record Release(String fleet, long number, long canaries, List<Parcel> par
         out.text(parcel.digest());
         out.i64(parcel.bytes());
         out.text(parcel.indexHash());
+        if (!format1) out.i32(parcel.chunkBytes());
       }
       out.flush();
     } catch (IOException e) {

@@ -105,6 +105,7 @@ public final class SigningKey {
       }
       Files.writeString(partial, text, US_ASCII, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
       Files.move(partial, file); // with no option, it refuses to replace
+      AtomicFile.forceFolderOf(file);
     } finally {
       Files.deleteIfExists(partial);
     }

@@ -12,6 +12,7 @@ import java.util.List;
  * @param tried the number of the last trial that it passed
  * @param refused the number of the last release or trial that it could not take
  * @param problem why not, or what holds up the fetch
+ * @param heard the highest number of any release that it has heard; it ignores every lower one
  */
 public record Standing(
     List<String> keys,
@@ -20,12 +21,22 @@ public record Standing(
     int fetched,
     long tried,
     long refused,
-    String problem) {
+    String problem,
+    long heard) {
   /** The standing of a process that trusts no key. */
-  public static final Standing NONE = new Standing(List.of(), 0, "", -1, 0, 0, "");
+  public static final Standing NONE = new Standing(List.of(), 0, "", -1, 0, 0, "", 0);
 
   /** Copies the ids. */
   public Standing {
     keys = List.copyOf(keys);
+  }
+
+  /** The standing of a process that will not run the release that it accepted, for this cause. */
+  public Standing refusing(String cause) {
+    return new Standing(keys, release, "", fetched, tried, release, refusal(release, cause), heard);
+  }
+
+  static String refusal(long number, String cause) {
+    return "release " + number + " cannot run here: " + cause;
   }
 }

@@ -69,6 +69,11 @@ final class StateFolder implements Closeable {
     return folder.resolve("running.release");
   }
 
+  /** The digest of the controller that frames last named. */
+  Path followed() {
+    return folder.resolve("followed");
+  }
+
   Path controller(String digest) {
     return folder.resolve(digest + ".fpc");
   }

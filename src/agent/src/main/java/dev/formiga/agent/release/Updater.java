@@ -1,11 +1,12 @@
 package dev.formiga.agent.release;
 
+import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.wire.Frame;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +18,9 @@ import org.slf4j.LoggerFactory;
  * Brings a host up to the newest release of the keys that it trusts. It owns no thread and no
  * transport: hand it the messages of the topics that it {@link #wanted wants}, and {@link #poll} it
  * now and then, from one thread at a time.
+ *
+ * <p>If frames name an earlier file of that release, the fleet has not taken the newest, and
+ * perhaps never will. So a host that lacks the earlier file is given that too.
  */
 public final class Updater implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Updater.class);
@@ -25,13 +29,16 @@ public final class Updater implements Closeable {
   private final @Nullable String id;
   private final List<TrustedKey> keys;
   private final StateFolder folder;
+  private final Host host;
   private final Holdings holdings;
 
   private @Nullable Signed release; // these two wait for their files
   private @Nullable Signed trial;
+  private @Nullable Signed earlier; // the earlier file that frames last asked for
+  private boolean earlierIsDone;
   private @Nullable Signed job; // the one that is being fetched
   private @Nullable Download download;
-  private long newestHeard;
+  private @Nullable Signed newestHeard;
   private long tried;
   private long refused;
   private String problem = "";
@@ -49,7 +56,8 @@ public final class Updater implements Closeable {
     this.keys = List.copyOf(keys);
     this.folder = StateFolder.open(state, fleet);
     this.holdings = new Holdings(folder, host, keys, fleet);
-    this.newestHeard = holdings.number();
+    this.host = host;
+    this.newestHeard = holdings.newest();
     this.release = holdings.lost();
     poll();
   }
@@ -89,7 +97,8 @@ public final class Updater implements Closeable {
     List<String> ids = keys.stream().map(TrustedKey::id).toList();
     int fetched = download == null ? -1 : download.percent();
     standing =
-        new Standing(ids, holdings.number(), holdings.holds(), fetched, tried, refused, problem);
+        new Standing(
+            ids, holdings.number(), holdings.holds(), fetched, tried, refused, problem, heard());
   }
 
   /** How far it has come. Any thread may ask. */
@@ -114,33 +123,77 @@ public final class Updater implements Closeable {
       complain("a release was ignored: " + e.getMessage());
       return;
     }
-    if (heard.release.isTrial() != asTrial || heard.number() <= newestHeard) return;
-    if (!asTrial) {
-      newestHeard = heard.number();
+    if (heard.release.isTrial() != asTrial) return;
+    if (heard.number() <= heard()) {
+      if (!asTrial) reportIfOutdated(heard);
+    } else if (!asTrial) {
+      newestHeard = heard;
+      earlier = null;
       release = heard;
     } else if (heard.number() > tried && (id == null || heard.release.asks(id))) {
       trial = heard;
     }
   }
 
-  /** The later of the two goes first, so that one which cannot be had never blocks another. */
+  private long heard() {
+    return newestHeard == null ? 0 : newestHeard.number();
+  }
+
+  /** A key's last release stays on the broker when another key takes over, which is no problem. */
+  private void reportIfOutdated(Signed ignored) {
+    if (newestHeard == null
+        || ignored.number() == heard()
+        || !ignored.key.id().equals(newestHeard.key.id())) return;
+    refused = ignored.number();
+    complain(
+        "release %d was ignored, because release %d came before it. Deploy again"
+            .formatted(refused, heard()));
+  }
+
+  /**
+   * A trial goes before an older release, so that one which cannot be had never blocks another. The
+   * file that the fleet runs now goes before the one that it may run next.
+   */
   private @Nullable Signed next() {
-    if (trial != null && trial.number() <= newestHeard) trial = null;
-    return trial != null ? trial : release;
+    if (trial != null && trial.number() <= heard()) trial = null;
+    if (trial != null) return trial;
+    Signed lacking = lacking();
+    return lacking != null ? lacking : release;
+  }
+
+  /** The earlier file that frames name, unless that is older than one that they named before. */
+  private @Nullable Signed lacking() {
+    long prefix = host.lacking();
+    if (prefix == 0 || newestHeard == null) return null;
+    String followed = holdings.followed();
+    for (Parcel parcel : newestHeard.release.parcels()) {
+      if (Frame.prefix(parcel.digest()) == prefix) {
+        if (earlier == null || !earlier.digest().equals(parcel.digest())) {
+          earlier = newestHeard.file(parcel.digest());
+          earlierIsDone = false;
+        }
+        return earlier != null && earlier.isEarlier() && !earlierIsDone ? earlier : null;
+      }
+      if (parcel.digest().equals(followed)) break;
+    }
+    return null;
   }
 
   private void begin(@Nullable Signed next) throws IOException {
     job = null;
     download = null;
     if (next == null) return;
-    problem = "";
-    Controller kept = holdings.kept(next);
-    if (kept != null) {
-      finish(next, kept);
-      return;
+    clearProblem(next);
+    try {
+      if (Files.exists(folder.controller(next.digest()))) {
+        install(next);
+        return;
+      }
+    } catch (Holdings.DamagedException e) {
+      LOG.warn("Fetching release {} again: {}", next.number(), e.getMessage());
     }
     job = next;
-    download = new Download(next.release.parcel(), folder.download(next.digest()));
+    download = new Download(next.parcel, folder.download(next.digest()));
     holdings.sweep(
         new HashSet<>(List.of(next.digest(), (release == null ? next : release).digest())));
   }
@@ -151,8 +204,12 @@ public final class Updater implements Closeable {
         complain("piece " + fetch.wanted() + " of release " + signed.number() + " is damaged");
         return;
       }
-      problem = "";
-      if (fetch.isComplete()) install(signed);
+      clearProblem(signed);
+      if (!fetch.isComplete()) return;
+      AtomicFile.move(folder.download(signed.digest()), folder.controller(signed.digest()));
+      install(signed);
+    } catch (Holdings.DamagedException e) {
+      refuse(signed, e);
     } catch (IOException e) {
       refused = signed.number();
       complain("the state folder cannot be written: " + e.getMessage());
@@ -160,31 +217,43 @@ public final class Updater implements Closeable {
     }
   }
 
-  private void install(Signed signed) throws IOException {
-    Path file = folder.controller(signed.digest());
-    Files.move(folder.download(signed.digest()), file, StandardCopyOption.ATOMIC_MOVE);
+  private void install(Signed signed) throws IOException, Holdings.DamagedException {
     Controller controller;
     try {
-      controller = holdings.load(signed, file);
+      controller = holdings.load(signed);
     } catch (IllegalArgumentException e) {
-      refused = signed.number();
-      complain("release " + refused + " cannot run here: " + e.getMessage());
-      drop(signed);
+      refuse(signed, e);
       return;
     }
-    finish(signed, controller);
+    if (signed.isEarlier()) {
+      host.holdEarlier(controller);
+    } else {
+      if (signed.release.isTrial()) tried = signed.number();
+      else holdings.accept(signed, controller);
+      refused = 0;
+    }
+    drop(signed);
   }
 
-  private void finish(Signed signed, Controller controller) throws IOException {
-    if (signed.release.isTrial()) tried = signed.number();
-    else holdings.accept(signed, controller);
-    refused = 0;
+  private void refuse(Signed signed, Exception cause) {
+    if (signed.isEarlier()) {
+      complain("the controller that frames name cannot run here: " + cause.getMessage());
+    } else {
+      refused = signed.number();
+      complain(Standing.refusal(refused, String.valueOf(cause.getMessage())));
+    }
     drop(signed);
   }
 
   private void drop(Signed signed) {
-    if (signed.release.isTrial()) trial = null;
+    if (signed.isEarlier()) earlierIsDone = true;
+    else if (signed.release.isTrial()) trial = null;
     else release = null;
+  }
+
+  /** Progress with an earlier file does not undo the refusal of the newest. */
+  private void clearProblem(Signed progressing) {
+    if (!progressing.isEarlier() || refused != progressing.number()) problem = "";
   }
 
   private void complain(String about) {
@@ -193,6 +262,6 @@ public final class Updater implements Closeable {
   }
 
   private static String topic(Signed signed, Download fetch) {
-    return new Places(signed.key.id()).piece(signed.digest(), fetch.wanted());
+    return new Places(signed.key.id()).piece(signed.parcel.name(), fetch.wanted());
   }
 }

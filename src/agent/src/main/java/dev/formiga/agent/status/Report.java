@@ -42,6 +42,7 @@ public record Report(String instance, long uptime, Vitals vitals, Standing stand
             "fetched " + standing.fetched(),
             "tried " + standing.tried(),
             "refused " + standing.refused(),
+            "heard " + standing.heard(),
             "problem " + oneLine(standing.problem()))
         .getBytes(UTF_8);
   }
@@ -86,7 +87,8 @@ public record Report(String instance, long uptime, Vitals vitals, Standing stand
         (int) number(fields, "fetched", -1, 100),
         number(fields, "tried", 0, Long.MAX_VALUE),
         number(fields, "refused", 0, Long.MAX_VALUE),
-        oneLine(fields.getOrDefault("problem", "")));
+        oneLine(fields.getOrDefault("problem", "")),
+        number(fields, "heard", 0, Long.MAX_VALUE));
   }
 
   /** A field that is left out has its least value. */

@@ -6,6 +6,7 @@ import dev.formiga.fleet.status.Roll;
 import dev.formiga.fleet.status.Tally;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** Waits for a fleet to run a release. */
@@ -16,7 +17,8 @@ public final class Adoption {
   private Adoption() {}
 
   /**
-   * Returns the number of agents, once all that answer and trust the key run the release.
+   * Returns the number of agents, once every agent and broadcaster that answers and trusts the key
+   * runs the release.
    *
    * @throws IOException if an agent or a broadcaster refuses it, or the time is over
    */
@@ -24,6 +26,7 @@ public final class Adoption {
       throws IOException {
     long began = System.nanoTime();
     Predicate<Member> follows = member -> member.trusts(keyId);
+    Predicate<Member> runs = member -> member.runs(release.parcel().digest());
     while (true) {
       Tally tally = roll.call();
       for (Member member : tally.members()) {
@@ -31,13 +34,23 @@ public final class Adoption {
         throw new IOException(member.id() + ": " + member.report().standing().problem() + STANDS);
       }
       long all = tally.agents(follows);
-      long running = tally.agents(follows.and(member -> member.runs(release.parcel().digest())));
-      if (all > 0 && running == all) return all;
+      long running = tally.agents(follows.and(runs));
+      List<Member> broadcasters = tally.members().stream().filter(Member::isBroadcaster).toList();
+      List<Member> behind = broadcasters.stream().filter(runs.negate()).toList();
+      if (all > 0 && running == all && behind.stream().noneMatch(follows)) return all;
       if (System.nanoTime() - began >= patience.toNanos()) {
         throw new IOException(
-            "%d of the %d agents that trust this key run the release.%s"
-                .formatted(running, all, STANDS));
+            "%d of the %d agents that trust this key run the release.%s%s"
+                .formatted(running, all, cause(broadcasters, behind, keyId), STANDS));
       }
     }
+  }
+
+  private static String cause(List<Member> broadcasters, List<Member> behind, String keyId) {
+    if (broadcasters.isEmpty()) return " No broadcaster answers.";
+    if (behind.isEmpty()) return "";
+    Member first = behind.get(0);
+    return " The broadcaster %s %s."
+        .formatted(first.id(), first.trusts(keyId) ? "has not switched" : "does not trust the key");
   }
 }

@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The shelf behind a link. MQTT never says that nothing is retained, so a read ends when a mark,
- * sent after the subscription, has come back.
+ * sent after the subscription, has come back. A read of one topic ends sooner if its message comes.
  */
 public final class BrokerShelf implements Shelf {
   private static final int SECONDS_TO_REPLY = 60;
@@ -32,20 +32,25 @@ public final class BrokerShelf implements Shelf {
     this.link = link;
     this.echo = new Places(keyId).echo();
     awaitEcho(
+        new CompletableFuture<>(),
         SECONDS_TO_FIRST_ECHO,
         "the broker drops what this user sends.\n  Check that its ACL lets this user deploy.");
   }
 
   @Override
-  public Map<String, byte[]> read(String filter) throws IOException {
+  public Map<String, byte[]> read(String filter, Action meanwhile) throws IOException {
     Map<String, byte[]> found = new ConcurrentHashMap<>();
+    CompletableFuture<Void> done = new CompletableFuture<>();
     Link.Handler keep =
         (topic, message, retained) -> {
-          if (retained && message.length > 0) found.put(topic, message);
+          if (!retained || message.length == 0) return;
+          found.put(topic, message);
+          if (topic.equals(filter)) done.complete(null);
         };
     try (Subscription reading = link.subscribe(filter, 0, keep)) {
+      meanwhile.run();
       Waits.reply(reading.ready(), SECONDS_TO_REPLY, NO_ANSWER);
-      awaitEcho(SECONDS_TO_REPLY, NO_ANSWER);
+      if (!done.isDone()) awaitEcho(done, SECONDS_TO_REPLY, NO_ANSWER);
     }
     return new HashMap<>(found);
   }
@@ -57,9 +62,9 @@ public final class BrokerShelf implements Shelf {
 
   /** The mark is sent again and again, since Moquette drops what comes close behind a chunk. */
   @SuppressWarnings("try") // both resources work by being open
-  private void awaitEcho(int seconds, String otherwise) throws IOException {
+  private void awaitEcho(CompletableFuture<Void> back, int seconds, String otherwise)
+      throws IOException {
     byte[] mark = RandomStreams.newId().getBytes(StandardCharsets.US_ASCII);
-    CompletableFuture<Void> back = new CompletableFuture<>();
     Link.Handler listen =
         (topic, message, retained) -> {
           if (Arrays.equals(message, mark)) back.complete(null);

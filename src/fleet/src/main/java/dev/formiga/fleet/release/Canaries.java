@@ -5,15 +5,20 @@ import dev.formiga.agent.release.Standing;
 import dev.formiga.fleet.status.Member;
 import dev.formiga.fleet.status.Roll;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The share of a fleet that first fetches, verifies and loads a file. Broadcasters always do. */
 public final class Canaries {
+  private static final Logger LOG = LoggerFactory.getLogger(Canaries.class);
   private static final String UNCHANGED = "\n  Nothing was released: the fleet is as it was.";
 
   private final Roll roll;
@@ -21,9 +26,13 @@ public final class Canaries {
   private final Duration patience;
   private final LongSupplier clock;
   private final SortedSet<String> awaited = new TreeSet<>();
+  private List<Member> able = List.of();
   private long agents;
 
-  /** At least this percentage of the agents that answer the roll, on a clock of nanoseconds. */
+  /**
+   * The broadcasters, and at least this percentage of the agents, that answer the roll. It may be
+   * 0. The clock counts nanoseconds.
+   */
   public Canaries(Roll roll, double percent, Duration patience, LongSupplier clock) {
     this.roll = roll;
     this.percent = percent;
@@ -36,23 +45,44 @@ public final class Canaries {
     return agents;
   }
 
-  /** Chooses them, and returns the rank that they are all below. */
-  long choose(String keyId, long number) throws IOException {
-    List<Member> able =
-        roll.call().members().stream()
-            .filter(member -> member.trusts(keyId))
+  /** Whether a broadcaster is among them. */
+  public boolean includeBroadcaster() {
+    return able.stream().anyMatch(Member::isBroadcaster);
+  }
+
+  /** Finds who trusts a key, and returns the highest number of a release or trial among them. */
+  long callRoll(String keyId) throws IOException {
+    try {
+      able = roll.call().members().stream().filter(member -> member.trusts(keyId)).toList();
+    } catch (IOException e) {
+      if (percent > 0 || e instanceof InterruptedIOException) throw e;
+      LOG.warn("Going on without the fleet's answers: {}", e.getMessage());
+    }
+    if (percent > 0 && able.stream().allMatch(Member::isBroadcaster)) {
+      throw new IOException("no agent that trusts this key answered to be a canary." + UNCHANGED);
+    }
+    return able.stream()
+        .map(member -> member.report().standing())
+        .flatMapToLong(its -> LongStream.of(its.release(), its.heard(), its.tried(), its.refused()))
+        .max()
+        .orElse(0);
+  }
+
+  /** Chooses them, and returns a rank that the agents are all below, or 0 if nobody is chosen. */
+  long choose(long number) {
+    List<Member> ranked =
+        able.stream()
             .sorted(Comparator.comparingLong(member -> Release.rank(member.id(), number)))
             .toList();
     double wanted = able.stream().mapToLong(Member::agents).sum() * percent / 100;
-    long below = 0;
-    for (Member member : able) {
+    long below = 1; // Broadcasters take part in every trial, whatever their rank.
+    for (Member member : ranked) {
       if (!member.isBroadcaster() && agents >= wanted) continue;
       if (!member.isBroadcaster()) below = Release.rank(member.id(), number) + 1;
       agents += member.agents();
       awaited.add(member.id());
     }
-    if (agents > 0) return below;
-    throw new IOException("no agent that trusts this key answered to be a canary." + UNCHANGED);
+    return awaited.isEmpty() ? 0 : below;
   }
 
   /** Returns once every one has passed the trial. */
@@ -64,14 +94,17 @@ public final class Canaries {
         if (!awaited.contains(member.id())) continue;
         if (standing.refused() == trial.number()) {
           throw new IOException(
-              "the canary " + member.id() + " failed: " + standing.problem() + UNCHANGED);
+              (member.isBroadcaster()
+                      ? "the broadcaster %s refused it: %s%s"
+                      : "the canary %s failed: %s%s")
+                  .formatted(member.id(), standing.problem(), UNCHANGED));
         }
         if (standing.tried() == trial.number()) awaited.remove(member.id());
       }
       if (awaited.isEmpty()) return;
       if (clock.getAsLong() - began >= patience.toNanos()) {
         throw new IOException(
-            "%d of the canaries, such as %s, did not load the file in time.%s"
+            "%d of the broadcasters and canaries, such as %s, did not load the file in time.%s"
                 .formatted(awaited.size(), awaited.first(), UNCHANGED));
       }
     }

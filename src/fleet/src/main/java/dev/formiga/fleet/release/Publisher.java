@@ -1,12 +1,13 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Parcel;
+import dev.formiga.agent.release.ParcelCursor;
 import dev.formiga.agent.release.Places;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.SigningKey;
+import dev.formiga.runtime.codec.Sha256;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -21,7 +22,12 @@ import org.slf4j.LoggerFactory;
 public final class Publisher {
   private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
   private static final byte[] NOTHING = {};
-  private static final int READS_BACK = 200;
+
+  /**
+   * Reports are not signed, so one may raise the numbers by no more than this, which is a thousand
+   * years of milliseconds. A false one then cannot use them up.
+   */
+  private static final long LONGEST_LEAP = 1L << 45;
 
   private final Shelf shelf;
   private final String fleet;
@@ -31,8 +37,8 @@ public final class Publisher {
   private long lastNumber;
 
   /**
-   * A publisher that numbers releases by the time of day, and above the last one in any case. So
-   * the numbers go on rising even after a broker has lost what it retained.
+   * A publisher that numbers releases by the time of day, and in any case above the last one on the
+   * shelf. So the numbers go on rising even after a broker has lost what it retained.
    */
   public Publisher(Shelf shelf, String fleet, SigningKey key, LongSupplier wallMillis) {
     this.shelf = shelf;
@@ -42,23 +48,49 @@ public final class Publisher {
     this.wallMillis = wallMillis;
   }
 
-  /** Releases a controller. */
+  /** Releases a controller without asking the fleet anything. */
   public Release deploy(Upload upload) throws IOException {
     upload.send(shelf, places);
     return release(upload.parcel());
   }
 
   /**
-   * Releases a controller once the canaries have loaded it.
+   * Releases a controller once the canaries have loaded it, under a number above every one that the
+   * fleet reports.
    *
    * @throws IOException if they have not, in which case the fleet stays as it was
    */
   public Release deploy(Upload upload, Canaries canaries) throws IOException {
-    Release last = current();
-    long number = nextNumber(last);
-    long share = canaries.choose(key.trusted().id(), number);
+    long number = numberAboveFleet(canaries);
     upload.send(shelf, places);
-    Release trial = new Release(fleet, number, share, List.of(upload.parcel()));
+    runTrial(number, upload.parcel(), canaries);
+    return release(upload.parcel());
+  }
+
+  /** Releases the controller that came before the current one. Each call goes one further back. */
+  public Release rollBack() throws IOException {
+    List<Parcel> earlier = earlierParcels();
+    return finish(new Release(fleet, nextNumber(current()), 0, earlier));
+  }
+
+  /** Rolls back once the canaries have loaded the earlier controller, as {@link #deploy} does. */
+  public Release rollBack(Canaries canaries) throws IOException {
+    List<Parcel> earlier = earlierParcels();
+    runTrial(numberAboveFleet(canaries), earlier.get(0), canaries);
+    return finish(new Release(fleet, nextNumber(current()), 0, earlier));
+  }
+
+  private long numberAboveFleet(Canaries canaries) throws IOException {
+    long reported = canaries.callRoll(key.trusted().id());
+    long own = nextNumber(current());
+    if (reported >= own) lastNumber = own + Math.min(reported - own, LONGEST_LEAP) + 1;
+    return lastNumber;
+  }
+
+  private void runTrial(long number, Parcel parcel, Canaries canaries) throws IOException {
+    long share = canaries.choose(number);
+    if (share == 0) return;
+    Release trial = new Release(fleet, number, share, List.of(parcel));
     try {
       publish(places.trial(), trial);
       canaries.await(trial);
@@ -67,11 +99,9 @@ public final class Publisher {
       prune(current());
       throw e;
     }
-    return release(upload.parcel());
   }
 
-  /** Releases the controller that came before the current one. Each call goes one further back. */
-  public Release rollBack() throws IOException {
+  private List<Parcel> earlierParcels() throws IOException {
     Release last = current();
     if (last == null || last.parcels().size() == 1) {
       throw new IOException(
@@ -86,13 +116,14 @@ public final class Publisher {
               + earlier.get(0).digest()
               + ".\n  Deploy its file again.");
     }
-    return finish(new Release(fleet, nextNumber(last), 0, earlier));
+    return earlier;
   }
 
   private Release release(Parcel parcel) throws IOException {
     Release last = current();
     List<Parcel> parcels = new ArrayList<>(last == null ? List.of() : last.parcels());
-    if (parcels.isEmpty() || !parcels.get(0).equals(parcel)) parcels.add(0, parcel);
+    if (!parcels.isEmpty() && parcels.get(0).digest().equals(parcel.digest())) parcels.remove(0);
+    parcels.add(0, parcel);
     int kept = Math.min(Release.MAX_PARCELS, parcels.size());
     return finish(new Release(fleet, nextNumber(last), 0, parcels.subList(0, kept)));
   }
@@ -104,13 +135,10 @@ public final class Publisher {
     return release;
   }
 
-  /** MQTT 3.1.1 has no way to refuse a message, so only reading it back shows that it was kept. */
   private void publish(String topic, Release release) throws IOException {
     byte[] message = release.sign(key);
     shelf.write(topic, message);
-    for (int tries = 0; tries < READS_BACK; tries++) { // a cluster acknowledges before it stores
-      if (Arrays.equals(message, shelf.read(topic).get(topic))) return;
-    }
+    if (shelf.keeps(topic, message, () -> {})) return;
     throw new IOException(
         "the broker did not keep the release, though agents that were connected may have it.\n"
             + "  Check that it retains messages, and that nobody else is deploying.");
@@ -133,29 +161,34 @@ public final class Publisher {
   }
 
   private boolean isWhole(Parcel parcel) throws IOException {
-    byte[] index = piece(parcel, Parcel.INDEX);
-    if (!parcel.hasIndex(index)) return false;
-    for (int i = 0; i < parcel.chunks(); i++) {
-      if (!Parcel.lists(index, i, piece(parcel, Integer.toString(i)))) return false;
+    for (ParcelCursor at = new ParcelCursor(parcel); !at.isDone(); ) {
+      byte[] piece = shelf.get(places.piece(parcel.name(), at.name()));
+      if (!at.matches(piece)) return false;
+      at.advance(piece);
     }
     return true;
   }
 
-  private byte[] piece(Parcel parcel, String name) throws IOException {
-    String topic = places.piece(parcel.digest(), name);
-    return shelf.read(topic).getOrDefault(topic, NOTHING);
+  /** Clears the files that no rollback can reach. */
+  private void prune(@Nullable Release newest) throws IOException {
+    Map<String, byte[]> firstPages = shelf.read(places.piece("+", Parcel.pageName(0)));
+    for (Parcel parcel : newest == null ? List.<Parcel>of() : newest.parcels()) {
+      firstPages.remove(places.piece(parcel.name(), Parcel.pageName(0)));
+    }
+    for (Map.Entry<String, byte[]> first : firstPages.entrySet()) {
+      clear(first.getKey().substring(0, first.getKey().lastIndexOf('/') + 1), first.getValue());
+    }
   }
 
-  /** Clears the files that no rollback can reach, each one's index last. */
-  private void prune(@Nullable Release newest) throws IOException {
-    Map<String, byte[]> indexes = shelf.read(places.piece("+", Parcel.INDEX));
-    for (Parcel parcel : newest == null ? List.<Parcel>of() : newest.parcels()) {
-      indexes.remove(places.piece(parcel.digest(), Parcel.INDEX));
+  /** Clears a file's chunks and then its index, so that a later call can finish the work. */
+  private void clear(String folder, byte[] firstPage) throws IOException {
+    int pages = 1;
+    int hashes = firstPage.length / Sha256.BYTES;
+    for (byte[] page = firstPage; page.length == Parcel.CHUNK_BYTES; pages++) {
+      page = shelf.get(folder + Parcel.pageName(pages)); // A full page is followed by another.
+      hashes += page.length / Sha256.BYTES;
     }
-    for (Map.Entry<String, byte[]> index : indexes.entrySet()) {
-      String folder = index.getKey().substring(0, index.getKey().lastIndexOf('/') + 1);
-      for (int i = 0; i < Parcel.chunksIn(index.getValue()); i++) shelf.write(folder + i, NOTHING);
-      shelf.write(index.getKey(), NOTHING);
-    }
+    for (int i = 0; i < hashes; i++) shelf.write(folder + i, NOTHING);
+    while (pages > 0) shelf.write(folder + Parcel.pageName(--pages), NOTHING);
   }
 }

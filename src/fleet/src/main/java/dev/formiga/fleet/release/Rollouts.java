@@ -1,7 +1,6 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Subscription;
 import dev.formiga.agent.link.Ticker;
 import dev.formiga.agent.link.Topics;
@@ -31,36 +30,39 @@ public final class Rollouts implements Closeable {
   private static final int TICKS_TO_FETCH = 300;
 
   private final Switchover switchover;
+  private final List<Subscription> subscriptions;
   private final Updates updates;
   private final StatusReader roll;
   private final Ticker ticker;
   private String trouble = "";
 
   /**
-   * Takes up the newest release, waiting a little for the broker if need be, and goes on following.
-   * Call it before the broadcaster connects: agents that heard no frames have switched already.
+   * Takes up the controller that the fleet runs, waiting a little for the broker if need be, and
+   * goes on following releases. Call it before the broadcaster starts.
    *
+   * @param link the broadcaster's own, on which it listens to frames and checkpoints
    * @param patience how long it waits for all agents, before most of them will do
    */
   public Rollouts(
-      LinkOptions options,
-      List<TrustedKey> keys,
-      Path state,
-      Broadcaster broadcaster,
-      Duration patience)
+      Link link, List<TrustedKey> keys, Path state, Broadcaster broadcaster, Duration patience)
       throws IOException {
-    switchover =
-        new Switchover(
-            next -> check(broadcaster, next),
-            broadcaster::use,
-            () -> broadcaster.status().controller(),
-            patience,
-            System::nanoTime);
-    updates = new Updates(options, null, keys, state, switchover);
+    ObservedRun run = new ObservedRun(System::nanoTime);
+    switchover = new Switchover(new LiveSender(broadcaster), run, patience, System::nanoTime);
+    updates = new Updates(link.options(), null, keys, state, switchover);
+    Link.Handler frames =
+        (topic, message, retained) -> {
+          if (!retained) run.onFrame(message);
+        };
+    subscriptions =
+        List.of(
+            link.subscribe(Topics.FRAME, 0, frames),
+            link.subscribe(
+                Topics.CHECKPOINT, 0, (topic, message, retained) -> run.onCheckpoint(message)));
     roll = new StatusReader(updates.link());
     try {
-      catchUp();
+      catchUp(link);
     } catch (IOException e) {
+      subscriptions.forEach(Subscription::close);
       updates.close();
       throw e;
     }
@@ -69,34 +71,40 @@ public final class Rollouts implements Closeable {
 
   /** How far it has come. */
   public Standing standing() {
-    return updates.standing();
+    return switchover.amend(updates.standing());
   }
 
   @Override
   public void close() throws IOException {
     ticker.close();
+    subscriptions.forEach(Subscription::close);
     updates.close();
   }
 
-  private void catchUp() throws IOException {
-    Link link = updates.link();
-    for (int i = 0; i < TICKS_TO_CONNECT && !link.isConnected(); i++) Waits.pause(TICK);
-    for (int i = 0; i < TICKS_TO_FETCH && link.isConnected(); i++) {
-      if (i >= TICKS_TO_HEAR && (standing().fetched() < 0 || !standing().problem().isEmpty()))
-        break;
+  /** A release that was made while no broadcaster ran is in the first frame, if agents hold it. */
+  private void catchUp(Link link) throws IOException {
+    for (int i = 0; i < TICKS_TO_CONNECT && !isListening(link); i++) Waits.pause(TICK);
+    int idle = 0;
+    for (int i = 0; i < TICKS_TO_FETCH && idle < TICKS_TO_HEAR && isListening(link); i++) {
       Waits.pause(TICK);
+      boolean fetching =
+          updates.standing().fetched() >= 0 && updates.standing().problem().isEmpty();
+      idle = fetching ? 0 : idle + 1;
     }
-    switchover.hurry();
+    if (isListening(link)) switchover.switchIfNoRun();
+    tick();
   }
 
-  @SuppressWarnings("try") // the subscription works by being open
+  private boolean isListening(Link link) {
+    return link.isConnected()
+        && updates.link().isConnected()
+        && subscriptions.stream().allMatch(each -> each.ready().isDone());
+  }
+
   private void tick() {
+    switchover.followLeader();
     if (!switchover.isWaiting() || !updates.link().isConnected()) return;
-    Link.Handler frames =
-        (topic, message, retained) -> {
-          if (!retained) switchover.hear(message);
-        };
-    try (Subscription unused = updates.link().subscribe(Topics.FRAME, 0, frames)) {
+    try {
       switchover.consider(roll.call(), standing().keys());
       trouble = "";
     } catch (InterruptedIOException e) {
@@ -107,11 +115,29 @@ public final class Rollouts implements Closeable {
     }
   }
 
-  private static void check(Broadcaster broadcaster, Controller next) {
-    try {
-      broadcaster.check(next);
-    } catch (InputException e) {
-      throw new IllegalArgumentException(e.getMessage(), e);
+  private record LiveSender(Broadcaster broadcaster) implements Switchover.Sender {
+    @Override
+    public void check(Controller next) {
+      try {
+        broadcaster.check(next);
+      } catch (InputException e) {
+        throw new IllegalArgumentException(e.getMessage(), e);
+      }
+    }
+
+    @Override
+    public void use(Controller next) {
+      broadcaster.use(next);
+    }
+
+    @Override
+    public Controller controller() {
+      return broadcaster.status().controller();
+    }
+
+    @Override
+    public boolean isLeading() {
+      return broadcaster.status().leading();
     }
   }
 }

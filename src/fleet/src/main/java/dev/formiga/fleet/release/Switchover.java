@@ -1,6 +1,7 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Host;
+import dev.formiga.agent.release.Standing;
 import dev.formiga.fleet.status.Member;
 import dev.formiga.fleet.status.Tally;
 import dev.formiga.runtime.Controller;
@@ -8,96 +9,156 @@ import dev.formiga.runtime.wire.Frame;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides when a broadcaster's frames begin to name a new controller: once every agent that takes
- * releases holds it; or, when its patience is over, once most do; or when another broadcaster's
- * frames already name it. It owns no thread and no transport. Any thread may call it.
+ * Decides which controller a broadcaster's frames name. A standby takes the one that the leader
+ * names. A leader takes the newest release once every agent that takes releases holds it or, when
+ * its patience is over, once most do. It owns no thread and no transport. Any thread may call it.
+ *
+ * <p>A release that cannot take over the run is refused. The exception is one that the operator
+ * chose while the run was over, by a trial or by starting the broadcaster with that file.
  */
 final class Switchover implements Host {
   private static final Logger LOG = LoggerFactory.getLogger(Switchover.class);
+  private static final String REMEDY = ". To change that, stop the fleet and deploy again";
 
-  private final Consumer<Controller> check;
-  private final Consumer<Controller> use;
-  private final Supplier<Controller> running;
+  /** The broadcaster, as far as releases concern it. */
+  interface Sender {
+    /** Throws {@link IllegalArgumentException} at what {@link #use} would refuse. */
+    void check(Controller next);
+
+    /** Names this controller from the next frame on. */
+    void use(Controller next);
+
+    /** The controller that its frames name. */
+    Controller controller();
+
+    /** Whether it is the one that sends. */
+    boolean isLeading();
+  }
+
+  private final Sender sender;
+  private final ObservedRun run;
   private final Duration patience;
   private final LongSupplier clock;
-  private final Frame frame = new Frame();
   private final Set<String> lagging = new HashSet<>();
-  private @Nullable Controller pending;
+  private @Nullable Controller newest;
+  private @Nullable Controller earlier;
+  private @Nullable Controller followed;
+  private String chosen;
+  private long liveMessagesAtChoice;
   private long since;
-  private boolean warned;
+  private String warning = "";
 
-  /** {@code check} throws {@link IllegalArgumentException} at what {@code use} would refuse. */
-  Switchover(
-      Consumer<Controller> check,
-      Consumer<Controller> use,
-      Supplier<Controller> running,
-      Duration patience,
-      LongSupplier clock) {
-    this.check = check;
-    this.use = use;
-    this.running = running;
+  Switchover(Sender sender, ObservedRun run, Duration patience, LongSupplier clock) {
+    this.sender = sender;
+    this.run = run;
     this.patience = patience;
     this.clock = clock;
+    this.chosen = sender.controller().digest();
   }
 
   @Override
   public void check(Controller controller) {
-    check.accept(controller);
+    sender.check(controller);
+  }
+
+  @Override
+  public void checkTrial(Controller controller) {
+    long liveMessages = run.liveMessages();
+    if (!run.isOver()) {
+      Optional<String> conflict = Compatibility.conflict(running(), controller);
+      if (conflict.isPresent()) throw new IllegalArgumentException(conflict.get() + REMEDY);
+    }
+    check(controller);
+    synchronized (this) {
+      chosen = controller.digest();
+      liveMessagesAtChoice = liveMessages;
+    }
   }
 
   @Override
   public synchronized void resume(Controller controller) {
-    use.accept(controller);
-    pending = null;
+    sender.use(controller);
+  }
+
+  @Override
+  public synchronized void resumeFollowed(Controller controller) {
+    switchTo(controller);
   }
 
   @Override
   public synchronized boolean stage(Controller controller) {
-    pending = controller.digest().equals(running().digest()) ? null : controller;
+    newest = controller;
     since = clock.getAsLong();
-    warned = false;
+    warning = "";
     lagging.clear();
     return true;
   }
 
   @Override
+  public synchronized void holdEarlier(Controller controller) {
+    earlier = controller;
+    followLeader();
+  }
+
+  @Override
   public Controller running() {
-    return running.get();
+    return sender.controller();
   }
 
-  /** Whether a controller waits for the fleet. */
+  @Override
+  public synchronized @Nullable Controller followed() {
+    if (isNamed(running())) followed = running();
+    return followed;
+  }
+
+  @Override
+  public synchronized long lacking() {
+    boolean held = isNamed(running()) || isNamed(newest) || isNamed(earlier);
+    return held || sender.isLeading() ? 0 : run.digest();
+  }
+
+  /** Takes the controller that the run is on, if it is held and this broadcaster does not lead. */
+  synchronized void followLeader() {
+    Controller named = isNamed(newest) ? newest : isNamed(earlier) ? earlier : null;
+    if (named != null && !isNamed(running()) && !sender.isLeading()) switchTo(named);
+  }
+
+  /** Takes the newest release at once if the fleet has no run, so that its first run has it all. */
+  synchronized void switchIfNoRun() {
+    if (newest != null && !run.isKnown() && isWaiting()) switchTo(newest);
+  }
+
+  /** Whether a release waits for the agents, and it falls to this broadcaster to ask them. */
   synchronized boolean isWaiting() {
-    return pending != null;
+    if (newest == null || newest.digest().equals(running().digest())) return false;
+    if (!sender.isLeading() && run.hearsFrames()) return false;
+    Optional<String> refusal = refusal();
+    refusal.ifPresent(cause -> warn("The newest release cannot run here: " + cause));
+    return refusal.isEmpty();
   }
 
-  /** Switches without waiting any longer. */
-  synchronized void hurry() {
-    if (pending != null) resume(pending);
-  }
-
-  /** Takes a live message from the frame topic. */
-  synchronized void hear(byte[] message) {
-    if (pending != null
-        && frame.decode(message)
-        && frame.digest() == Frame.prefix(pending.digest())) {
-      resume(pending);
-    }
+  /** An updater's standing, with the refusal of a release that cannot take over the run. */
+  synchronized Standing amend(Standing standing) {
+    if (newest == null
+        || !standing.holds().equals(newest.digest())
+        || standing.refused() > standing.release()) return standing;
+    return refusal().map(standing::refusing).orElse(standing);
   }
 
   /** Takes the answers to a roll call. Only agents that trust one of these keys are waited for. */
   synchronized void consider(Tally tally, List<String> keyIds) {
-    if (pending == null) return;
-    String digest = pending.digest();
+    Controller next = newest;
+    if (next == null || !isWaiting()) return;
+    String digest = next.digest();
     Predicate<Member> follows = member -> keyIds.stream().anyMatch(member::trusts);
     long all = tally.agents(follows);
     Predicate<Member> holds = member -> member.runs(digest) || member.staged().equals(digest);
@@ -109,10 +170,33 @@ final class Switchover implements Host {
     boolean overdue = clock.getAsLong() - since >= patience.toNanos();
     if (overdue ? 2 * ready > all || all == 0 : ready == all && lagging.isEmpty()) {
       LOG.info("Switching to controller {}, which {} of {} agents hold", digest, ready, all);
-      resume(pending);
-    } else if (overdue && !warned) {
-      LOG.warn("Not switching yet: only {} of {} agents hold controller {}", ready, all, digest);
-      warned = true;
+      switchTo(next);
+    } else if (overdue && warning.isEmpty()) {
+      warn(
+          "Not switching yet: only %d of %d agents hold controller %s"
+              .formatted(ready, all, digest));
     }
+  }
+
+  private Optional<String> refusal() {
+    if (newest == null || isNamed(newest)) return Optional.empty();
+    boolean overSinceChoice = run.isOver() && run.liveMessages() == liveMessagesAtChoice;
+    if (overSinceChoice && newest.digest().equals(chosen)) return Optional.empty();
+    return Compatibility.conflict(running(), newest).map(cause -> cause + REMEDY);
+  }
+
+  private boolean isNamed(@Nullable Controller controller) {
+    return controller != null && Frame.prefix(controller.digest()) == run.digest();
+  }
+
+  private void switchTo(Controller controller) {
+    sender.use(controller);
+    followed = controller;
+    earlier = null;
+  }
+
+  private void warn(String text) {
+    if (!text.equals(warning)) LOG.warn("{}", text);
+    warning = text;
   }
 }

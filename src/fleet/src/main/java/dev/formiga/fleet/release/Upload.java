@@ -1,17 +1,19 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Parcel;
+import dev.formiga.agent.release.ParcelCursor;
 import dev.formiga.agent.release.Places;
 import dev.formiga.control.io.Limits;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A controller file that has been checked and indexed, and can be put on a shelf. */
 public final class Upload {
   private final Path file;
-  private final byte[] index;
+  private final List<byte[]> index;
   private final Parcel parcel;
 
   /** Reads a file through, and refuses one that agents could not run. */
@@ -30,17 +32,38 @@ public final class Upload {
     return parcel;
   }
 
-  /** The index goes first, so that the chunks of an upload that was cut short can be found. */
+  /**
+   * Writes each piece and reads it back. One piece is read while the next is written, so a slow
+   * link works in both directions at once. A page of the index goes before its chunks, so that the
+   * chunks of an upload that was cut short can be found.
+   */
   void send(Shelf shelf, Places places) throws IOException {
-    shelf.write(places.piece(parcel.digest(), Parcel.INDEX), index);
+    Piece last = null;
     try (FileChannel channel = FileChannel.open(file)) {
-      for (int i = 0; i < parcel.chunks(); i++) {
-        byte[] chunk = Parcel.chunk(channel, i);
-        if (!Parcel.lists(index, i, chunk)) {
+      for (ParcelCursor at = new ParcelCursor(parcel); !at.isDone(); ) {
+        byte[] bytes = at.isAtPage() ? index.get(at.page()) : parcel.chunk(channel, at.chunk());
+        if (!at.matches(bytes)) {
           throw new IOException(file + " changed while it was being sent. Deploy it again.");
         }
-        shelf.write(places.piece(parcel.digest(), Integer.toString(i)), chunk);
+        String topic = places.piece(parcel.name(), at.name());
+        Shelf.Action write = () -> shelf.write(topic, bytes);
+        if (last == null) write.run();
+        else last.readBack(shelf, write);
+        last = new Piece(topic, bytes);
+        at.advance(bytes);
       }
+    }
+    if (last != null) last.readBack(shelf, () -> {});
+  }
+
+  @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
+  private record Piece(String topic, byte[] bytes) {
+    void readBack(Shelf shelf, Shelf.Action meanwhile) throws IOException {
+      if (shelf.keeps(topic, bytes, meanwhile)) return;
+      throw new IOException(
+          "the broker did not keep a piece of the file, of %d bytes. Nothing was released.\n"
+                  .formatted(bytes.length)
+              + "  Check that it retains messages of this size, and has room for the whole file.");
     }
   }
 }

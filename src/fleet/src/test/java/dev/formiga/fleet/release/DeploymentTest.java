@@ -101,9 +101,9 @@ class DeploymentTest {
   @Test
   void aDamagedChunkIsNotTakenAndBlocksNothing() throws IOException {
     String first = deploy(1);
-    Upload big = Depot.upload(folder, 2, 150_000);
+    Upload big = Depot.upload(folder, 2, 30_000);
     publisher().deploy(big);
-    depot.retained.get(places.piece(big.parcel().digest(), "1"))[5] ^= 1;
+    depot.retained.get(places.piece(big.parcel().name(), "1"))[5] ^= 1;
     depot.serve(device.updater);
     assertEquals(first, device.afterSilence());
     assertEquals(33, device.updater.standing().fetched());
@@ -117,7 +117,7 @@ class DeploymentTest {
     Path junk = Files.write(folder.resolve("junk"), new byte[100]);
     try (FileChannel channel = FileChannel.open(junk)) {
       Parcel parcel = Parcel.of("ab".repeat(32), 100, Parcel.index(channel));
-      depot.write(places.piece(parcel.digest(), Parcel.INDEX), Parcel.index(channel));
+      depot.write(places.piece(parcel.digest(), "index"), Parcel.index(channel).get(0));
       depot.write(places.piece(parcel.digest(), "0"), new byte[100]);
       depot.write(places.release(), new Release(Device.FLEET, 5000, 0, List.of(parcel)).sign(key));
     }

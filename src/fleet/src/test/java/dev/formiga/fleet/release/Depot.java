@@ -2,49 +2,45 @@ package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Updater;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
-import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
-import dev.formiga.runtime.space.Axis;
-import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.ProductSpace;
-import dev.formiga.runtime.space.Space;
 import java.io.IOException;
-import java.nio.IntBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.TreeMap;
 
 /** A broker's retained messages, in memory, and controller files to put there. */
 final class Depot implements Shelf {
   final Map<String, byte[]> retained = new TreeMap<>();
   final List<String> delivered = new ArrayList<>();
+  int largestMessage = Integer.MAX_VALUE;
   int writesLeft = Integer.MAX_VALUE;
 
   /** A random law of 4 bytes a state, in a file. */
   static Upload upload(Path folder, int seed, int states) throws IOException {
-    Space space = new ProductSpace(List.of(Axis.range("x", 0, 1, states)));
-    Space actions = new NamedSpace("action", List.of("off", "on"));
-    int[] totals = new SplittableRandom(seed).ints(states, 0, Thresholds.ONE).toArray();
-    TableLaw law =
-        new TableLaw(space, actions, states, new int[1], List.of(IntBuffer.wrap(totals)));
-    SafeAction off = new SafeAction.Fixed(List.of(0.0));
-    Path file = folder.resolve(seed + ".fpc");
-    new Controller(law, new Schedule(0, false, 0.1), new Swarm(1, false), off, null).save(file);
+    return upload(folder, Laws.of(seed, states, new Schedule(0, false, 0.1), new Swarm(1, false)));
+  }
+
+  static Upload upload(Path folder, Controller controller) throws IOException {
+    Path file = folder.resolve(controller.digest() + ".fpc");
+    controller.save(file);
     return new Upload(file);
   }
 
   @Override
-  public Map<String, byte[]> read(String filter) {
-    Map<String, byte[]> found = new TreeMap<>(retained);
-    found.keySet().removeIf(topic -> !topic.matches(filter.replace("+", "[^/]+")));
+  public Map<String, byte[]> read(String filter, Action meanwhile) throws IOException {
+    Map<String, byte[]> found = new TreeMap<>();
+    if (filter.contains("+")) {
+      found.putAll(retained);
+      found.keySet().removeIf(topic -> !topic.matches(filter.replace("+", "[^/]+")));
+    } else if (retained.containsKey(filter)) {
+      found.put(filter, retained.get(filter));
+    }
+    meanwhile.run();
     return found;
   }
 
@@ -52,7 +48,7 @@ final class Depot implements Shelf {
   public void write(String topic, byte[] message) throws IOException {
     if (writesLeft-- <= 0) throw new IOException("the connection was lost");
     if (message.length == 0) retained.remove(topic);
-    else retained.put(topic, message);
+    else if (message.length <= largestMessage) retained.put(topic, message);
   }
 
   /** Delivers each retained message that the updater comes to want, once. */

@@ -41,6 +41,7 @@ final class Device implements AutoCloseable {
   /** Lets time pass with no frames, and returns what it then runs. */
   String afterSilence() {
     now += 5_000_000_000L;
+    sequence += 50;
     updater.poll();
     return runs();
   }

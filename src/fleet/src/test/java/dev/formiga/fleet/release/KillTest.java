@@ -34,7 +34,7 @@ class KillTest {
   @BeforeEach
   void releaseTheOldOne() throws IOException {
     old = publisher.deploy(Depot.upload(folder, 1, 10)).parcel().digest();
-    update = Depot.upload(folder, 2, 150_000); // three chunks
+    update = Depot.upload(folder, 2, 30_000); // three chunks
     next = update.parcel().digest();
   }
 
@@ -58,10 +58,10 @@ class KillTest {
     List<Map<String, byte[]>> moments = momentsOfAnUpdate();
     Map<String, byte[]> last = moments.get(moments.size() - 1);
     for (String name : last.keySet()) {
-      if (name.equals("format") || name.equals("lock")) continue;
+      if (name.equals("format") || last.get(name).length == 0) continue;
       Map<String, byte[]> disk = new HashMap<>(last);
       disk.put(name, last.get(name).clone());
-      disk.get(name)[70] ^= 1;
+      disk.get(name)[Math.min(70, last.get(name).length - 1)] ^= 1;
       try (Device device = new Device(restore(disk), key.trusted())) {
         depot.serve(device.updater);
         assertEquals(next, device.afterSilence(), name);

@@ -1,7 +1,10 @@
 package dev.formiga.fleet.release;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.release.Standing;
 import dev.formiga.agent.status.Report;
@@ -9,60 +12,86 @@ import dev.formiga.agent.status.Vitals;
 import dev.formiga.fleet.status.Member;
 import dev.formiga.fleet.status.Tally;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.Swarm;
 import dev.formiga.runtime.wire.Frame;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SwitchoverTest {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  private Controller old;
-  private Controller next;
-  private Controller running;
+  private final Controller old = Laws.dosing(1);
+  private final Controller next = Laws.dosing(2);
+  private final Controller smaller = Laws.forAgents(3, 2);
+  private final FakeSender sender = new FakeSender(old);
   private long now;
-  private final Switchover switchover =
-      new Switchover(c -> {}, c -> running = c, () -> running, PATIENCE, () -> now);
+  private final ObservedRun run = new ObservedRun(() -> now);
+  private final Switchover switchover = new Switchover(sender, run, PATIENCE, () -> now);
 
   @BeforeEach
-  void stage(@TempDir Path folder) throws IOException {
-    for (int seed = 1; seed <= 2; seed++) Depot.upload(folder, seed, 10);
-    old = Controller.load(folder.resolve("1.fpc"));
-    next = Controller.load(folder.resolve("2.fpc"));
-    running = old;
+  void stage() {
+    sender.leading = true;
     switchover.stage(next);
   }
 
   @Test
   void itWaitsForEveryAgentThatTakesItsReleases() {
     consider(agents(99, "0a", next), agents(1, "0a", old));
-    assertSame(old, running);
+    assertSame(old, sender.controller);
     consider(agents(99, "0a", next)); // the last one misses this call
-    assertSame(old, running);
+    assertSame(old, sender.controller);
     consider(agents(99, "0a", next), agents(1, "0a", next), agents(500, "0b", old));
-    assertSame(next, running);
+    assertSame(next, sender.controller);
   }
 
   @Test
   void inTheEndItLeavesAMinorityBehindButNeverHalf() {
     now += PATIENCE.toNanos();
     consider(agents(50, "0a", next), agents(50, "0a", old));
-    assertSame(old, running);
+    assertSame(old, sender.controller);
     consider(agents(51, "0a", next), agents(49, "0a", old));
-    assertSame(next, running);
+    assertSame(next, sender.controller);
   }
 
   @Test
-  void aStandbySwitchesWithTheLeader() {
+  void aStandbySwitchesWithTheLeaderAndNoSooner() {
+    sender.leading = false;
     for (Controller named : List.of(old, next)) {
-      Frame frame = new Frame().at(1, 1, 1_000_000).meantFor(Frame.prefix(named.digest()));
-      switchover.hear(frame.encode());
-      assertSame(named, running);
+      hear(named, Frame.Kind.CLOCK);
+      switchover.switchIfNoRun();
+      consider(agents(1, "0a", next));
+      switchover.followLeader();
+      assertSame(named, sender.controller);
     }
+  }
+
+  @Test
+  void aStandbyThatTakesOverDuringARolloutStillWaitsForTheAgents() {
+    sender.leading = false;
+    hear(old, Frame.Kind.CLOCK);
+    now += 1_000_000_000;
+    switchover.switchIfNoRun();
+    consider(agents(9, "0a", next), agents(1, "0a", old));
+    assertSame(old, sender.controller);
+    consider(agents(9, "0a", next), agents(1, "0a", next));
+    assertSame(next, sender.controller);
+  }
+
+  @Test
+  void aFirstRunBeginsWithTheNewestReleaseIfThatFits() {
+    switchover.switchIfNoRun();
+    assertSame(next, sender.controller);
+    switchover.stage(smaller);
+    switchover.switchIfNoRun();
+    assertSame(next, sender.controller);
   }
 
   @Test
@@ -71,13 +100,85 @@ class SwitchoverTest {
     assertFalse(switchover.isWaiting());
   }
 
+  static Stream<Arguments> misfits() {
+    Swarm fifty = Laws.dosing(1).swarm();
+    Schedule usual = Laws.dosing(1).schedule();
+    return Stream.of(
+        Arguments.of("fleet size is 2, and the run's is 50", Laws.forAgents(3, 2)),
+        Arguments.of("coupling is independent", Laws.of(3, usual, new Swarm(50, false))),
+        Arguments.of("horizon is 5", Laws.of(3, new Schedule(5, true, 0.1), fifty)),
+        Arguments.of("horizon is infinite", Laws.of(3, new Schedule(0, false, 0.1), fifty)),
+        Arguments.of("\"then\" is stop", Laws.of(3, new Schedule(4, false, 0.1), fifty)),
+        Arguments.of("period is 0.25 s", Laws.of(3, new Schedule(4, true, 0.25), fifty)),
+        Arguments.of("states", Laws.of(3, "y", List.of("off", "on"), 0)),
+        Arguments.of("actions", Laws.of(3, "x", List.of("on", "off"), 0)));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("misfits")
+  void oneThatCannotTakeOverTheRunFailsItsTrialAndIsRefused(String cause, Controller misfit) {
+    hear(old, Frame.Kind.PAUSED);
+    String failure =
+        assertThrows(IllegalArgumentException.class, () -> switchover.checkTrial(misfit))
+            .getMessage();
+    assertTrue(failure.contains(cause), failure);
+    switchover.stage(misfit);
+    hear(old, Frame.Kind.STOPPED); // A later stop does not let it in.
+    now += PATIENCE.toNanos();
+    consider(agents(1, "0a", misfit));
+    assertSame(old, sender.controller);
+    Standing reported = switchover.amend(standing("0a", misfit));
+    assertEquals(reported.release(), reported.refused());
+    assertTrue(reported.problem().contains(cause), reported.problem());
+  }
+
+  @Test
+  void theNumberOfIndependentAgentsDoesNotMatter() {
+    assertEquals(
+        Optional.empty(),
+        Compatibility.conflict(
+            Laws.of(1, old.schedule(), new Swarm(50, false)),
+            Laws.of(2, old.schedule(), new Swarm(60, false))));
+  }
+
+  @Test
+  void aStoppedFleetCanBeMovedOnPurpose() {
+    hear(old, Frame.Kind.CLOCK);
+    hear(old, Frame.Kind.STOPPED);
+    switchover.checkTrial(smaller);
+    switchover.stage(smaller);
+    consider(agents(1, "0a", smaller));
+    assertSame(smaller, sender.controller);
+  }
+
+  @Test
+  void aStartBeforeTheSwitchCancelsThatForGood() {
+    hear(old, Frame.Kind.STOPPED);
+    switchover.checkTrial(smaller);
+    switchover.stage(smaller);
+    for (Frame.Kind kind : List.of(Frame.Kind.CLOCK, Frame.Kind.STOPPED)) {
+      hear(old, kind);
+      consider(agents(1, "0a", smaller));
+      assertSame(old, sender.controller);
+    }
+  }
+
+  private void hear(Controller named, Frame.Kind kind) {
+    Frame frame = new Frame().at(1, 1, 1_000_000).meantFor(Frame.prefix(named.digest()));
+    frame.putNothing(kind);
+    run.onFrame(frame.encode());
+  }
+
   private void consider(Member... members) {
     switchover.consider(new Tally(List.of(members)), List.of("0a"));
   }
 
   private Member agents(int count, String key, Controller holds) {
-    Standing standing = new Standing(List.of(key), 1, holds.digest(), -1, 0, 0, "");
-    return new Member(
-        "a" + count, new Report("", 0, new Vitals(count, 0, old.digest(), 0, 0), standing));
+    Vitals vitals = new Vitals(count, 0, old.digest(), 0, 0);
+    return new Member("a" + count, new Report("", 0, vitals, standing(key, holds)));
+  }
+
+  private static Standing standing(String key, Controller holds) {
+    return new Standing(List.of(key), 1, holds.digest(), -1, 0, 0, "", 1);
   }
 }

@@ -96,8 +96,8 @@ class StatusTest {
 
   @Test
   void aReportComesBackAsItWentButForWhatCannotBePrinted() {
-    Standing sent = new Standing(List.of("0a", "0b"), 7, "cd", 50, 6, 5, "bad\n\033[2Jagents 9");
-    Standing read = new Standing(List.of("0a", "0b"), 7, "cd", 50, 6, 5, "bad [2Jagents 9");
+    Standing sent = new Standing(List.of("0a", "0b"), 7, "cd", 50, 6, 5, "bad\n\033[2Jagents 9", 8);
+    Standing read = new Standing(List.of("0a", "0b"), 7, "cd", 50, 6, 5, "bad [2Jagents 9", 8);
     assertEquals(
         new Report("ff", 1, VITALS, read),
         Report.decode(new Report("ff", 1, VITALS, sent).encode()));

@@ -1,0 +1,64 @@
+package dev.formiga.fleet.release;
+
+import dev.formiga.agent.release.ReceiverHost;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.Swarm;
+import dev.formiga.runtime.space.Space;
+import java.util.Optional;
+
+/** Says whether one controller can take over a run from another, at whatever step it is. */
+final class Compatibility {
+  private Compatibility() {}
+
+  /** The first difference that rules it out, as a clause about {@code next}. */
+  static Optional<String> conflict(Controller inUse, Controller next) {
+    return conflict(inUse.swarm(), next.swarm())
+        .or(() -> conflict(inUse.schedule(), next.schedule()))
+        .or(() -> ReceiverHost.conflict(inUse, next))
+        .or(
+            () ->
+                inUse.actions().equals(next.actions())
+                    ? Optional.empty()
+                    : Optional.of("its actions have other values than those in use"));
+  }
+
+  /** The law of an agent that is its own plant does not depend on how many others there are. */
+  private static Optional<String> conflict(Swarm inUse, Swarm next) {
+    if (inUse.shared() != next.shared())
+      return differs("coupling", coupling(next), coupling(inUse));
+    if (next.shared() && inUse.agents() != next.agents()) {
+      return differs("fleet size", next.agents(), inUse.agents());
+    }
+    return Optional.empty();
+  }
+
+  /** A controller that has no period runs at the broadcaster's rate, which is checked elsewhere. */
+  private static Optional<String> conflict(Schedule inUse, Schedule next) {
+    if (inUse.period() > 0 && next.period() > 0 && inUse.period() != next.period()) {
+      return differs(
+          "period", Space.format(next.period()) + " s", Space.format(inUse.period()) + " s");
+    }
+    if (inUse.horizon() != next.horizon()) return differs("horizon", horizon(next), horizon(inUse));
+    if (!next.isEndless() && inUse.repeats() != next.repeats()) {
+      return differs("\"then\"", then(next), then(inUse));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<String> differs(String what, Object next, Object inUse) {
+    return Optional.of("its %s is %s, and the run's is %s".formatted(what, next, inUse));
+  }
+
+  private static String coupling(Swarm swarm) {
+    return swarm.shared() ? "shared" : "independent";
+  }
+
+  private static String horizon(Schedule schedule) {
+    return schedule.isEndless() ? "infinite" : Integer.toString(schedule.horizon());
+  }
+
+  private static String then(Schedule schedule) {
+    return schedule.repeats() ? "repeat" : "stop";
+  }
+}
