@@ -35,11 +35,12 @@ final class Fit {
         && !unset
         && given.swarm().shared() == scenario.swarm().shared()) return given;
     return new Controller(
-        given.law(),
-        new Schedule(schedule.horizon(), schedule.repeats(), period),
-        scenario.swarm(),
-        unset ? new SafeAction.None() : given.safeAction(),
-        given.tilt());
+            given.law(),
+            new Schedule(schedule.horizon(), schedule.repeats(), period),
+            scenario.swarm(),
+            unset ? new SafeAction.None() : given.safeAction(),
+            given.tilt())
+        .withOrigin(given.swarm().shared() == scenario.swarm().shared() ? given.origin() : null);
   }
 
   /** A Gaussian law on a finite plant as its design model sees it; any other as it is. */

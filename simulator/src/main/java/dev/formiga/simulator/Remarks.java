@@ -77,6 +77,7 @@ final class Remarks {
       notes.add(
           "The controller has no safe_action, so agents with nothing to act on kept their last action. It cannot run live without one.");
     }
+    notes.addAll(world.broadcasterModel.notes());
     if (given.swarm().shared() != world.shared)
       notes.add("The controller was designed for the other coupling. It ran with this scenario's.");
     if (world.onGrid && !world.scenario.simulation().vary().isEmpty())

@@ -38,9 +38,16 @@ public final class Trial {
     this(scenario, controller, Double.NaN, plan);
   }
 
-  /** Builds the model for the scenario's own design, whose cost is then known. */
+  /**
+   * Builds the model for the scenario's own design, whose cost is known if the plant is as
+   * designed.
+   */
   public Trial(Scenario scenario, Design design, Plan plan) {
-    this(scenario, design.controller(), design.cost(), plan);
+    this(
+        scenario,
+        design.controller(),
+        scenario.truth().isEmpty() ? design.cost() : Double.NaN,
+        plan);
   }
 
   private Trial(Scenario scenario, Controller controller, double designedCost, Plan plan) {

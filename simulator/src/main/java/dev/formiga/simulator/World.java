@@ -34,7 +34,9 @@ final class World {
     FAULTS
   }
 
+  /** The scenario with its true constants. */
   final Scenario scenario;
+
   final Plan plan;
   final Plant plant;
   final Space states;
@@ -67,14 +69,15 @@ final class World {
   final Objective.@Nullable Track track;
   final Objective.@Nullable Density density;
   final @Nullable Reference signal;
+  final BroadcasterModel broadcasterModel;
   final Guidances guidances;
   private final @Nullable Problem problem;
 
   /** Every member's point, one after another, or nothing if there are too many. */
   private final double[] coordinates;
 
-  World(Scenario scenario, Controller given, Plan plan) {
-    this.scenario = scenario;
+  World(Scenario written, Controller given, Plan plan) {
+    scenario = written.withConstants(written.truth());
     this.plan = plan;
     plant = scenario.plant();
     states = plant.states();
@@ -99,20 +102,22 @@ final class World {
     signal = scenario.simulation().signal(scenario).orElse(null);
     problem =
         plant instanceof FinitePlant
-            ? new Problem(density == null ? scenario : forOneAgent(scenario))
+            ? new Problem(
+                density == null ? scenario : forOneAgent(written).withConstants(written.truth()))
             : null;
     commandsBlockedMoves =
         problem != null && gridded.law() instanceof FiniteLaw law
             ? problem.plant().blockedMoves().statesCommandedBy(law)
             : new BitSet();
-    guidances = guidances(scenario, plan);
+    broadcasterModel = BroadcasterModel.of(given, written);
+    guidances = guidances(scenario, broadcasterModel.scenario(), plan);
     int listed =
         onGrid && (long) states.size() * states.dimension() <= MOST_COORDINATES ? states.size() : 0;
     coordinates = new double[listed * states.dimension()];
     for (int x = 0; x < listed; x++) states.point(x, coordinates, x * states.dimension());
   }
 
-  private static Guidances guidances(Scenario scenario, Plan plan) {
+  private static Guidances guidances(Scenario scenario, Scenario model, Plan plan) {
     if (plan.estimate() != Plan.Estimate.FILTER
         && !(scenario.swarm().shared() && scenario.sensors().isPresent())) {
       throw new InputException(
@@ -125,9 +130,9 @@ final class World {
           case TRUTH -> Guidances.Sight.STATE;
         };
     return new Guidances(
-        scenario,
+        model,
         new Guidances.Options(
-            sight,
+            scenario.sensors().isPresent() ? sight : Guidances.Sight.STATE,
             plan.estimate() == Plan.Estimate.BELIEF,
             scenario.simulation().feedback(),
             plan.particles()));

@@ -3,10 +3,10 @@ package dev.formiga.cli;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.ControllerModels;
 import dev.formiga.fleet.Guidances;
 import dev.formiga.fleet.broadcast.Pace;
 import dev.formiga.fleet.broadcast.Station;
-import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.Match;
 import dev.formiga.fleet.release.Deployable;
 import dev.formiga.fleet.watch.BulletinDesk;
@@ -15,8 +15,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,9 +32,12 @@ final class BroadcastCommand implements Callable<Integer> {
     LAW
   }
 
-  @SuppressWarnings("NullAway.Init")
-  @Parameters(paramLabel = "SCENARIO", description = "The scenario file.")
-  private Path file;
+  @Parameters(
+      paramLabel = "SCENARIO",
+      arity = "0..1",
+      description =
+          "The scenario that the controller was designed from. Default: the model in the controller.")
+  private @Nullable Path file;
 
   @SuppressWarnings("NullAway.Init")
   @Option(
@@ -81,16 +82,17 @@ final class BroadcastCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     LinkOptions options = connection.options();
-    Scenario scenario = Scenario.load(file);
+    Scenario scenario = file == null ? null : Scenario.load(file);
     Controller controller = Deployable.load(controllerFile);
-    Match.requireLive(controller, scenario);
+    if (scenario != null) Match.requireDesignedFrom(controller, scenario);
     Pace pace = pace(scenario, controller);
-    Function<Controller, Guidance> guidances = guidances(scenario, controller);
+    ControllerModels models = models(scenario, controller);
     try (Lifetime life = new Lifetime();
         upkeep;
         Link link = Link.open(options);
-        Station station = new Station(link, controller, guidances, pace);
-        BulletinDesk unusedDesk = new BulletinDesk(link, scenario, station.broadcaster()::status)) {
+        Station station = new Station(link, controller, models::guidance, pace);
+        BulletinDesk unusedDesk =
+            new BulletinDesk(link, models::model, station.broadcaster()::status)) {
       upkeep.start(link, connection, station.broadcaster());
       if (upkeep.state != null)
         station.keepOrdersIn(
@@ -106,27 +108,25 @@ final class BroadcastCommand implements Callable<Integer> {
     }
   }
 
-  private Pace pace(Scenario scenario, Controller controller) {
-    double planned = controller.schedule().period() > 0 ? 0 : scenario.schedule().period();
+  private Pace pace(@Nullable Scenario scenario, Controller controller) {
+    double planned =
+        scenario == null || controller.schedule().period() > 0 ? 0 : scenario.schedule().period();
     double hertz = rate != null ? Arguments.rate(rate) : planned > 0 ? 1 / planned : 0;
     Pace pace = new Pace(hertz, Arguments.seconds("--stale", stale), Pace.NETWORK_SETTLE);
     pace.period(controller);
     return pace;
   }
 
-  private Function<Controller, Guidance> guidances(Scenario scenario, Controller first) {
-    Guidances all =
-        new Guidances(
+  private ControllerModels models(@Nullable Scenario scenario, Controller first) {
+    ControllerModels models =
+        new ControllerModels(
             scenario,
             new Guidances.Options(
                 Guidances.Sight.FILTER,
                 payload == Payload.LAW,
                 true,
                 Arguments.count("--particles", particles)));
-    all.warmUp(first);
-    return controller -> {
-      Match.requireLive(controller, scenario);
-      return all.create(controller, ThreadLocalRandom.current().nextLong());
-    };
+    models.warmUp(first);
+    return models;
   }
 }

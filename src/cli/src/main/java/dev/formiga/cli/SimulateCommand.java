@@ -100,8 +100,7 @@ final class SimulateCommand implements Callable<Integer> {
   @Option(
       names = "--sweep",
       paramLabel = "KEY=A,B,C",
-      description =
-          "A trial for each value of a key, such as agents, loss or plant.constants.dose.")
+      description = "A trial for each value of a key, such as agents, loss or truth.dose.")
   private @Nullable String sweep;
 
   @Option(
@@ -180,13 +179,15 @@ final class SimulateCommand implements Callable<Integer> {
         values.values().stream().map(value -> Scenario.of(root.with(values.key(), value))).toList();
     List<Outcome> outcomes = new ArrayList<>();
     List<Double> times = new ArrayList<>();
+    boolean designsAgain = controller == null && scenarios.stream().anyMatch(values::changesDesign);
     for (Scenario scenario : scenarios) {
-      if (values.changesDesign(scenario)) design = null;
-      outcomes.add(run(scenario));
+      if (designsAgain) design = null;
+      Outcome outcome = run(scenario);
+      outcomes.add(designsAgain ? outcome.withNote(values.designedAgainNote()) : outcome);
       times.add(seconds);
     }
     if (report != null) Report.writeSweep(values.key(), values.values(), outcomes, report);
-    values.print(outcomes, times, print);
+    values.print(outcomes, times, designsAgain, print);
     if (report != null) print.line("Wrote %s.", report);
     return outcomes.stream().allMatch(Outcome::passed);
   }

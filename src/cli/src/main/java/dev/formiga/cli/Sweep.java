@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 record Sweep(String key, List<String> values) {
   private static final int MOST_VALUES = 100;
 
-  /** Reads KEY=A,B,C. The agents and the faults may go by their short names. */
+  /** Reads KEY=A,B,C. The agents, the faults and the truth may go by their short names. */
   static Sweep parse(String text) {
     String[] sides = text.split("=", 2);
     List<String> values =
@@ -49,7 +49,7 @@ record Sweep(String key, List<String> values) {
             ? "swarm."
             : fault
                 ? "simulation.faults."
-                : head.equals("faults") || head.equals("vary") ? "simulation." : "";
+                : List.of("faults", "vary", "truth").contains(head) ? "simulation." : "";
     return new Sweep(section + key, values);
   }
 
@@ -59,7 +59,24 @@ record Sweep(String key, List<String> values) {
         && !(key.equals("swarm.agents") && !scenario.swarm().shared());
   }
 
-  void print(List<Outcome> outcomes, List<Double> seconds, Output print) {
+  /** Says that each value had its own controller, and how to try one controller instead. */
+  String designedAgainNote() {
+    String constant = "plant.constants.";
+    return "The controller was designed again for each value, so each one knew its own "
+        + key
+        + (key.startsWith(constant)
+            ? ". To try one controller on a plant that differs from its model, sweep truth."
+                + key.substring(constant.length())
+            : "")
+        + ".";
+  }
+
+  /**
+   * Prints the trials.
+   *
+   * @param designedAgain whether each value had a controller of its own
+   */
+  void print(List<Outcome> outcomes, List<Double> seconds, boolean designedAgain, Output print) {
     List<Map<String, @Nullable Object>> trials = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
       Map<String, @Nullable Object> trial = new LinkedHashMap<>(Map.of("value", values.get(i)));
@@ -69,17 +86,18 @@ record Sweep(String key, List<String> values) {
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("passed", outcomes.stream().allMatch(Outcome::passed));
     result.put("key", key);
+    result.put("designed_again", designedAgain);
     result.put("sweep", trials);
     result.put("seconds", seconds.stream().mapToDouble(each -> each).sum());
     print.json(result);
-    table(outcomes, print);
+    table(outcomes, designedAgain, print);
     outcomes.stream()
         .flatMap(outcome -> outcome.notes().stream())
         .distinct()
         .forEach(note -> print.line("%s", note));
   }
 
-  private void table(List<Outcome> outcomes, Output print) {
+  private void table(List<Outcome> outcomes, boolean designedAgain, Output print) {
     List<String> figures =
         outcomes.stream()
             .flatMap(outcome -> outcome.figures().stream())
@@ -92,7 +110,7 @@ record Sweep(String key, List<String> values) {
       Outcome outcome = outcomes.get(i);
       rows.add(
           row(
-              values.get(i),
+              values.get(i) + (designedAgain ? " (designed again)" : ""),
               figures.stream()
                   .map(name -> outcome.find(name).map(Findings::measured).orElse(""))
                   .toList(),

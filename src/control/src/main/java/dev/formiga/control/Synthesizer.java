@@ -8,6 +8,7 @@ import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.population.Population;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.StoredModel;
 import dev.formiga.control.swarm.Shared;
 import dev.formiga.control.synthesis.Backward;
 import dev.formiga.control.synthesis.Coupling;
@@ -122,7 +123,8 @@ public final class Synthesizer {
     Solution solution = solver.solve(progress);
     return new Design(
         new Controller(
-            solution.law(), scenario.schedule(), scenario.swarm(), safeAction, solution.tilt()),
+                solution.law(), scenario.schedule(), scenario.swarm(), safeAction, solution.tilt())
+            .withOrigin(StoredModel.originOf(scenario)),
         solution);
   }
 

@@ -4,6 +4,7 @@ import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.estimate.Estimation;
+import dev.formiga.fleet.estimate.SensorGuards;
 import dev.formiga.fleet.feedback.Feedback;
 import dev.formiga.fleet.feedback.FeedbackGuidance;
 import dev.formiga.fleet.guidance.Guidance;
@@ -13,11 +14,15 @@ import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.wire.Frame;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the guidance that a scenario calls for, live and in simulation. Threads may share one. */
+/**
+ * Makes the guidance that one model calls for, live and in simulation. {@link ControllerModels}
+ * finds the model of each controller. Threads may share one.
+ */
 public final class Guidances {
-  private final Scenario scenario;
+  private final @Nullable Scenario scenario;
   private final Options options;
   private final @Nullable Estimation estimation;
+  private final @Nullable SensorGuards guards;
 
   /** What a shared plant's readings are taken for, where the scenario has a {@code sensor}. */
   public enum Sight {
@@ -41,20 +46,28 @@ public final class Guidances {
     public static final Options DEFAULT = new Options(Sight.FILTER, false, true, 0);
   }
 
-  /** Builds the filter's model, if there is one. */
-  public Guidances(Scenario scenario, Options options) {
+  /**
+   * Builds the filter's model, if there is one.
+   *
+   * @param scenario the model of the controllers, or null if their frames only count the steps
+   */
+  public Guidances(@Nullable Scenario scenario, Options options) {
     this.scenario = scenario;
     this.options = options;
     FilterOptions filter = FilterOptions.DEFAULT.withParticles(options.particles());
-    boolean estimates =
-        scenario.sensors().isPresent()
-            && scenario.swarm().shared()
-            && options.sight() != Sight.STATE;
     Estimation.Use filtered = options.sendLaw() ? Estimation.Use.BELIEF : Estimation.Use.FILTER;
     estimation =
-        estimates
+        scenario != null
+                && scenario.sensors().isPresent()
+                && scenario.swarm().shared()
+                && options.sight() != Sight.STATE
             ? new Estimation(
                 scenario, options.sight() == Sight.RAW ? Estimation.Use.RAW : filtered, filter)
+            : null;
+    guards =
+        scenario != null && scenario.swarm().shared()
+            ? new SensorGuards(
+                scenario, estimation == null ? null : scenario.sensors().orElseThrow())
             : null;
   }
 
@@ -65,12 +78,14 @@ public final class Guidances {
    */
   public Guidance create(Controller controller, long seed) {
     if (options.sendLaw()) requireLaw(controller);
+    if (scenario == null) return PlainGuidance.of(controller);
     if (options.feedback()
         && !controller.swarm().shared()
         && Feedback.applies(scenario, controller))
       return new FeedbackGuidance(scenario, controller);
     Guidance guidance =
         estimation != null ? estimation.guidance(controller, seed) : PlainGuidance.of(controller);
+    if (guards != null) guidance = guards.around(guidance, controller);
     boolean sendsState = estimation == null || options.sight() == Sight.RAW;
     return options.sendLaw() && sendsState
         ? PlainGuidance.sendingLaw(guidance, controller)

@@ -18,11 +18,22 @@ public final class Controller {
   private final Swarm swarm;
   private final SafeAction safeAction;
   private final @Nullable Tilt tilt;
+  private final @Nullable Origin origin;
   private volatile @Nullable String digest;
 
-  /** Checks that the parts fit one another. */
+  /** Checks that the parts fit one another. The controller has no {@link #origin}. */
   public Controller(
       Law law, Schedule schedule, Swarm swarm, SafeAction safeAction, @Nullable Tilt tilt) {
+    this(law, schedule, swarm, safeAction, tilt, null);
+  }
+
+  private Controller(
+      Law law,
+      Schedule schedule,
+      Swarm swarm,
+      SafeAction safeAction,
+      @Nullable Tilt tilt,
+      @Nullable Origin origin) {
     Decoder.require(law.steps() == schedule.steps(), "the law does not fit the horizon");
     Decoder.require(tilt == null || tilt.fits(law), "the tilt does not fit the law");
     if (safeAction instanceof SafeAction.Fixed fixed) {
@@ -39,6 +50,12 @@ public final class Controller {
     this.swarm = swarm;
     this.safeAction = safeAction;
     this.tilt = tilt;
+    this.origin = origin;
+  }
+
+  /** The same law with another origin, or with none, and so with another digest. */
+  public Controller withOrigin(@Nullable Origin other) {
+    return new Controller(law, schedule, swarm, safeAction, tilt, other);
   }
 
   /**
@@ -122,5 +139,10 @@ public final class Controller {
   /** How feedback bends the law, if it takes any. */
   public @Nullable Tilt tilt() {
     return tilt;
+  }
+
+  /** What it was designed from, or null if it does not say, as a file of format 1 does not. */
+  public @Nullable Origin origin() {
+    return origin;
   }
 }

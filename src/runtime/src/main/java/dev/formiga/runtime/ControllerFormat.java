@@ -11,7 +11,11 @@ final class ControllerFormat {
   /** The bytes 89 'F' 'P' 'C' CR LF 1A LF, which no transfer in text mode leaves alone. */
   static final long MAGIC = 0x0A1A0A0D43504689L;
 
-  static final int VERSION = 1;
+  static final int VERSION = 2;
+
+  /** A controller with no origin is still written in this version, so its digest never changes. */
+  static final int VERSION_WITHOUT_ORIGIN = 1;
+
   static final int HEADER_BYTES = 20;
 
   static final String SCHEDULE = "PLAN";
@@ -20,6 +24,7 @@ final class ControllerFormat {
   static final String LAW = "LAWS";
   static final String SAFE = "SAFE";
   static final String TILT = "TILT";
+  static final String ORIGIN = "ORIG";
 
   static final int SAFE_UNSET = 0;
   static final int SAFE_NONE = 1;

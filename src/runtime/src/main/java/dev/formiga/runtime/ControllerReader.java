@@ -39,7 +39,7 @@ final class ControllerReader {
 
   static Controller read(String name, Decoder in) throws ControllerFormatException {
     Decoder whole = in.copy();
-    checkHeader(name, in);
+    int version = checkHeader(name, in);
     byte[] digest = checkDigest(name, whole);
     try {
       Map<String, Decoder> sections = new HashMap<>();
@@ -49,6 +49,8 @@ final class ControllerReader {
         Decoder.require(sections.put(tag, body.part(body.i64())) == null, "a section is repeated");
       }
       Controller controller = assemble(sections);
+      if (version > ControllerFormat.VERSION_WITHOUT_ORIGIN)
+        controller = controller.withOrigin(Origin.read(take(sections, ControllerFormat.ORIGIN)));
       for (String tag : sections.keySet()) {
         if (!Character.isLowerCase(tag.charAt(0))) {
           throw new ControllerFormatException(
@@ -63,7 +65,8 @@ final class ControllerReader {
     }
   }
 
-  private static void checkHeader(String name, Decoder in) throws ControllerFormatException {
+  /** Returns the format version. */
+  private static int checkHeader(String name, Decoder in) throws ControllerFormatException {
     long size = in.remaining();
     if (size >= Long.BYTES && in.i64() != ControllerFormat.MAGIC) throw foreign(name);
     if (size < ControllerFormat.HEADER_BYTES + Sha256.BYTES) {
@@ -86,6 +89,7 @@ final class ControllerReader {
           name, "the file is truncated: it has " + size + " of " + length + " bytes", COPY_AGAIN);
     }
     if (length < size || version < 1) throw altered(name);
+    return version;
   }
 
   private static byte[] checkDigest(String name, Decoder whole) throws ControllerFormatException {

@@ -23,7 +23,10 @@ final class ControllerWriter {
             });
     long body = Encoder.sizeOf(counter -> sections(controller, counter));
     out.i64(ControllerFormat.MAGIC);
-    out.i32(ControllerFormat.VERSION);
+    out.i32(
+        controller.origin() == null
+            ? ControllerFormat.VERSION_WITHOUT_ORIGIN
+            : ControllerFormat.VERSION);
     out.i64(ControllerFormat.HEADER_BYTES + body + Sha256.BYTES);
     sections(controller, out);
     out.flush();
@@ -43,6 +46,8 @@ final class ControllerWriter {
     section(out, ControllerFormat.LAW, controller.law());
     Tilt tilt = controller.tilt();
     if (tilt != null) section(out, ControllerFormat.TILT, tilt);
+    Origin origin = controller.origin();
+    if (origin != null) section(out, ControllerFormat.ORIGIN, origin);
   }
 
   private static void section(Encoder out, String tag, Encoder.Content content) throws IOException {

@@ -45,6 +45,21 @@ public final class Input {
     return new Input(mean, std, agents == 1 ? law.clone() : null);
   }
 
+  /** The number of action variables. */
+  public int dimension() {
+    return mean.length;
+  }
+
+  /** The mean of an action variable. */
+  public double mean(int variable) {
+    return mean[variable];
+  }
+
+  /** The standard deviation of an action variable. */
+  public double std(int variable) {
+    return std[variable];
+  }
+
   boolean isKnown() {
     for (double spread : std) {
       if (spread > 0) return false;

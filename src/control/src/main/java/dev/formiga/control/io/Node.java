@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * value of the wrong shape with an {@link InputException}.
  */
 public final class Node {
+  /** The line of a value that comes from a controller file. */
+  static final int STORED = 0;
+
   private final Path file;
   private final int line;
   private final String path;
@@ -56,7 +59,12 @@ public final class Node {
 
   /** Its file and line, as "dosing.yaml:11". */
   public String place() {
-    return file + ":" + line;
+    return isStored() ? file.toString() : file + ":" + line;
+  }
+
+  /** Whether it comes from the model in a controller file, and not from YAML. */
+  public boolean isStored() {
+    return line == STORED;
   }
 
   /** The keys that lead to it, as "plant.next.level". */
@@ -146,6 +154,7 @@ public final class Node {
 
   /** The existing file that it names, relative to this one. */
   public Path toFile() {
+    if (isStored()) throw error(path() + " names a file", "Synthesize the controller again");
     try {
       Path named = file.resolveSibling(text());
       if (Files.exists(named)) return named;
@@ -165,6 +174,7 @@ public final class Node {
 
   /** The list's numbers. */
   public double[] numbers() {
+    if (items instanceof StoredTree.NumberList stored) return stored.values();
     double[] numbers = new double[items().size()];
     for (int i = 0; i < numbers.length; i++) numbers[i] = items().get(i).number();
     return numbers;
@@ -252,6 +262,13 @@ public final class Node {
         keys.length == 1
             ? new Node(file, child.line, below, value, null, null)
             : child.with(keys[1], value));
+    return new Node(file, line, path, null, null, changed);
+  }
+
+  /** A copy in which a key has a value from another tree. */
+  public Node with(String key, Node value) {
+    Map<String, Node> changed = new LinkedHashMap<>(entries());
+    changed.put(key, value);
     return new Node(file, line, path, null, null, changed);
   }
 

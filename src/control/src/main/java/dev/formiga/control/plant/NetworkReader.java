@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Reads and checks a Boolean network, from a scenario's rules or a BoolNet file. */
 final class NetworkReader {
@@ -23,10 +24,7 @@ final class NetworkReader {
 
   static BooleanPlant read(Node node) {
     node.allow("type", "rules", "network", "inputs", "flip");
-    Map<String, List<Line>> rules =
-        node.either("rules", "network").equals("rules")
-            ? inline(node.get("rules"))
-            : network(node.get("network").toFile());
+    Map<String, List<Line>> rules = rules(node);
     List<String> inputs = node.find("inputs").map(list -> inputs(list, rules)).orElse(List.of());
     inputs.forEach(rules::remove);
     if (rules.isEmpty())
@@ -41,6 +39,30 @@ final class NetworkReader {
     problems.throwIfAny();
     double flip = node.find("flip").map(value -> value.number(0, 1)).orElse(0.0);
     return new BooleanPlant(ProductSpace.binary(genes), ProductSpace.binary(inputs), choices, flip);
+  }
+
+  private static Map<String, List<Line>> rules(Node plant) {
+    return plant.either("rules", "network").equals("rules")
+        ? inline(plant.get("rules"))
+        : network(plant.get("network").toFile());
+  }
+
+  /** For each gene in order, its rules with no spaces, and their probabilities. */
+  static Map<String, Map<String, Double>> resolvedRules(Node plant) {
+    Map<String, Map<String, Double>> genes = new LinkedHashMap<>();
+    rules(plant)
+        .forEach(
+            (gene, lines) -> {
+              Map<String, Double> chances = new TreeMap<>();
+              for (Line line : lines) {
+                chances.merge(
+                    line.rule().replaceAll("\\s", ""),
+                    line.probability(),
+                    (a, b) -> Math.min(1, a + b));
+              }
+              genes.put(gene, chances);
+            });
+    return genes;
   }
 
   private static List<String> inputs(Node list, Map<String, List<Line>> rules) {

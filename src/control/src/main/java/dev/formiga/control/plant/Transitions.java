@@ -7,6 +7,7 @@ import dev.formiga.control.io.Node;
 import dev.formiga.control.io.NpyFile;
 import dev.formiga.control.io.Problems;
 import dev.formiga.control.io.RowSums;
+import dev.formiga.runtime.codec.Decoder;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import java.util.stream.IntStream;
 /** Reads a Markov plant's transitions in any of their forms, and checks that rows sum to 1. */
 final class Transitions {
   static final String ROW = "the current state";
+  private static final String MISFIT = "its transitions do not fit its states";
 
   private final NamedSpace states;
   private final Space actions;
@@ -29,6 +31,7 @@ final class Transitions {
   }
 
   Kernel read(Node node) {
+    if (node.isStored()) return stored(node);
     if (node.isText() && NpyFile.is(node.toFile())) return array(node.toFile());
     if (!(actions instanceof NamedSpace named)) return kernel(new double[][][] {matrix(node, 0)});
     if (node.isText()) return new Triples(states, named, this).read(node.toFile());
@@ -41,6 +44,32 @@ final class Transitions {
     }
     problems.throwIfAny();
     return kernel(rows);
+  }
+
+  /** Reads the rows that {@link ResolvedPlant} wrote in a controller file. */
+  private Kernel stored(Node node) {
+    List<Node> rows = node.items();
+    Decoder.require(rows.size() == (long) states.size() * actions.size(), MISFIT);
+    int[] start = new int[rows.size() + 1];
+    for (int pair = 0; pair < rows.size(); pair++) {
+      List<Node> lists = rows.get(pair).items();
+      Decoder.require(lists.size() == 2, MISFIT);
+      start[pair + 1] = start[pair] + lists.get(1).items().size();
+    }
+    int[] next = new int[start[rows.size()]];
+    double[] probability = new double[next.length];
+    for (int pair = 0; pair < rows.size(); pair++) {
+      double[] listed = rows.get(pair).items().get(0).numbers();
+      double[] row = rows.get(pair).items().get(1).numbers();
+      Decoder.require(row.length == (listed.length > 0 ? listed.length : states.size()), MISFIT);
+      Decoder.require(RowSums.isOne(Arrays.stream(row).sum()), MISFIT);
+      for (int i = 0, k = start[pair]; i < row.length; i++, k++) {
+        next[k] = listed.length > 0 ? (int) listed[i] : i;
+        probability[k] = row[i];
+        Decoder.require(next[k] >= 0 && next[k] < states.size() && row[i] > 0, MISFIT);
+      }
+    }
+    return new SparseKernel(states.size(), actions.size(), start, next, probability);
   }
 
   private Kernel array(Path file) {

@@ -10,7 +10,9 @@ import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A checked scenario: one description for the synthesizer, the filters, the broadcaster and the
@@ -28,8 +30,14 @@ public final class Scenario {
   private final Optional<Objective> objective;
   private final Optional<Sensors> sensors;
   private final Simulation simulation;
+  private final Map<String, Double> truth;
 
-  private Scenario(Node root) {
+  /**
+   * Reads every key.
+   *
+   * @param designed the scenario whose ideals and reference stay, if this one has other constants
+   */
+  private Scenario(Node root, @Nullable Scenario designed) {
     this.root = root;
     Problems problems = new Problems();
     problems.check(
@@ -77,10 +85,11 @@ public final class Scenario {
             () -> root.find("controller").map(node -> Family.read(node, read)).orElse(Family.FREE),
             Family.FREE);
     Schedule steps = schedule;
-    objective =
+    Optional<Objective> written =
         problems.read(
             () -> root.find("objective").map(node -> Objective.read(node, read, steps)),
             Optional.empty());
+    objective = designed == null ? written : written.map(designed::withOwnReference);
     sensors =
         problems.read(
             () -> root.find("sensor").map(node -> Sensors.read(node, read)), Optional.empty());
@@ -91,7 +100,9 @@ public final class Scenario {
                     .map(node -> SimulationReader.read(node, read))
                     .orElse(Simulation.PLAIN),
             Simulation.PLAIN);
-    ideals = problems.require(() -> Ideals.read(root, read));
+    truth = problems.read(() -> SimulationReader.truth(root, read), Map.of());
+    Ideals own = problems.require(() -> Ideals.read(root, read));
+    ideals = designed == null ? own : designed.withOwnIdeals(own);
     problems.throwIfAny();
     objective.ifPresent(goal -> goal.check(this));
     simulation.check(this);
@@ -113,7 +124,39 @@ public final class Scenario {
 
   /** Reads a scenario from parsed YAML, such as another's {@link #root} with a value changed. */
   public static Scenario of(Node root) {
-    return new Scenario(root);
+    return new Scenario(root, null);
+  }
+
+  /**
+   * This scenario with other values for some constants, such as those of its {@link #truth}. The
+   * plant, its start, its sensors and its output feel them. What is wanted stays as it is: the
+   * ideals and the reference.
+   */
+  public Scenario withConstants(Map<String, Double> values) {
+    if (values.isEmpty()) return this;
+    Node changed = root;
+    for (Map.Entry<String, Double> value : values.entrySet())
+      changed = changed.with("plant.constants." + value.getKey(), value.getValue().toString());
+    Optional<Node> rest = root.find("simulation").map(block -> block.without("truth"));
+    return new Scenario(rest.isPresent() ? changed.with("simulation", rest.get()) : changed, this);
+  }
+
+  private Objective withOwnReference(Objective other) {
+    return other instanceof Objective.Track track
+            && objective.orElse(null) instanceof Objective.Track own
+        ? new Objective.Track(track.node(), track.output(), own.reference(), track.weight())
+        : other;
+  }
+
+  private Ideals withOwnIdeals(Ideals other) {
+    return other instanceof Ideals.Finite finite && ideals instanceof Ideals.Finite own
+        ? new Ideals.Finite(own.state(), own.action(), finite.initial(), own.conditional())
+        : other;
+  }
+
+  /** This scenario with the {@code sensor} of another, which must have one. */
+  public Scenario withSensorsOf(Scenario other) {
+    return of(root.with("sensor", other.root.get("sensor")));
   }
 
   private static int horizon(Node node) {
@@ -194,6 +237,11 @@ public final class Scenario {
   /** How a simulation's world differs from the model, and what it must show. */
   public Simulation simulation() {
     return simulation;
+  }
+
+  /** The constants of {@code simulation.truth}, which only a simulated plant feels. */
+  public Map<String, Double> truth() {
+    return truth;
   }
 
   /** A refusal of a key in combination with something else, to throw. */

@@ -11,6 +11,7 @@ import dev.formiga.control.scenario.Simulation.Requirement;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,7 +29,9 @@ final class SimulationReader {
   static Simulation read(Node node, Plant plant) {
     Problems problems = new Problems();
     problems.check(
-        () -> node.allow("vary", "faults", "require", "runs", "steps", "feedback", "reference"));
+        () ->
+            node.allow(
+                "truth", "vary", "faults", "require", "runs", "steps", "feedback", "reference"));
     Simulation read =
         new Simulation(
             problems.read(
@@ -58,6 +61,22 @@ final class SimulationReader {
             node.find("reference"));
     problems.throwIfAny();
     return read;
+  }
+
+  /** The true values of some constants. Their expressions name the constants as designed. */
+  static Map<String, Double> truth(Node root, Plant plant) {
+    Node node = root.find("simulation").flatMap(block -> block.find("truth")).orElse(null);
+    if (node == null) return Map.of();
+    if (plant.constants().isEmpty() && !node.entries().isEmpty()) {
+      throw node.error(
+          "simulation.truth replaces plant.constants, and this plant has none",
+          "Remove it. To try a law on another plant, simulate that scenario with its controller");
+    }
+    Map<String, Double> values = new LinkedHashMap<>();
+    node.allow(plant.constants().keySet())
+        .entries()
+        .forEach((name, value) -> values.put(name, Formula.constant(value, plant.constants())));
+    return Collections.unmodifiableMap(values);
   }
 
   private static Map<String, Double> vary(Node node, Plant plant) {

@@ -7,6 +7,7 @@ import dev.formiga.control.io.Memory;
 import dev.formiga.control.plant.Kernel;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.StoredModel;
 import dev.formiga.control.swarm.Shared;
 import dev.formiga.control.synthesis.Block;
 import dev.formiga.control.synthesis.Coupling;
@@ -40,11 +41,15 @@ final class BeliefLaw {
   static Optional<BeliefLaw> of(Scenario scenario, Controller controller) {
     boolean separate =
         !(scenario.family() instanceof Family.Featured) && scenario.objective().isEmpty();
-    boolean own =
-        separate
-            && scenario.hasHorizon()
-            && Synthesizer.synthesize(scenario).controller().digest().equals(controller.digest());
+    boolean own = separate && scenario.hasHorizon() && gives(scenario, controller);
     return own ? Optional.of(new BeliefLaw(new Problem(scenario), controller)) : Optional.empty();
+  }
+
+  /** Where the fingerprint does not settle it, the law is designed again and compared. */
+  private static boolean gives(Scenario scenario, Controller controller) {
+    if (StoredModel.matches(controller, scenario)) return true;
+    Controller designed = Synthesizer.synthesize(scenario).controller();
+    return designed.withOrigin(null).digest().equals(controller.withOrigin(null).digest());
   }
 
   private BeliefLaw(Problem problem, Controller controller) {

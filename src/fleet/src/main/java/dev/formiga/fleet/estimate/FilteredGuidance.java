@@ -6,7 +6,6 @@ import dev.formiga.fleet.guidance.Belief;
 import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.wire.Frame;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ final class FilteredGuidance implements Guidance {
   private final Controller controller;
   private final @Nullable BeliefLaw beliefLaw;
   private final MeanAction underLaw;
-  private final @Nullable MeanAction underNominal;
+  private final SafeInput underSafe;
   private final double[] state;
   private final double[] law;
   private Input action;
@@ -28,10 +27,7 @@ final class FilteredGuidance implements Guidance {
     this.beliefLaw = beliefLaw;
     long agents = controller.swarm().agents();
     underLaw = new MeanAction(controller.law(), agents);
-    underNominal =
-        controller.safeAction() instanceof SafeAction.Nominal nominal
-            ? new MeanAction(nominal.law(), agents)
-            : null;
+    underSafe = new SafeInput(controller);
     state = new double[controller.states().dimension()];
     law = new double[controller.actions().size()];
     action =
@@ -51,7 +47,7 @@ final class FilteredGuidance implements Guidance {
     int t = controller.schedule().lawStep(step);
     Filter belief = tracker.advance(step, action, staleBefore);
     Optional<Input> expected = belief == null ? Optional.empty() : act(t, belief, frame);
-    action = expected.or(() -> safe(t)).orElse(action);
+    action = expected.or(() -> underSafe.at(t, state)).orElse(action);
     return expected.isPresent();
   }
 
@@ -65,14 +61,6 @@ final class FilteredGuidance implements Guidance {
     }
     frame.putState(state);
     return underLaw.at(t, state);
-  }
-
-  /** What agents do with no frame to act on. With no safe action they keep their last. */
-  private Optional<Input> safe(int t) {
-    if (controller.safeAction() instanceof SafeAction.Fixed fixed) {
-      return Optional.of(Input.known(fixed.point()));
-    }
-    return underNominal == null ? Optional.empty() : underNominal.at(t, state);
   }
 
   @Override

@@ -40,4 +40,11 @@ final class MeanAction {
     Arrays.setAll(mean, v -> normal.clamp(v, mean[v]));
     return Optional.of(Input.around(mean, std));
   }
+
+  /** The chance that every agent draws this action, at the state last given to {@link #at}. */
+  double chanceOfAll(double[] action) {
+    return sampler instanceof FiniteSampler
+        ? Math.pow(chances[law.actions().nearest(action)], (double) agents)
+        : 0;
+  }
 }

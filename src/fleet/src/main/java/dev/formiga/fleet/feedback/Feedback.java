@@ -96,6 +96,26 @@ public final class Feedback {
     return marginal.admits(reading);
   }
 
+  /** The output's greatest value less its least. */
+  double range() {
+    return marginal.range();
+  }
+
+  /** By how much the fleet's output has lately outrun the model's in a step. */
+  double drift() {
+    return surprises.drift();
+  }
+
+  /** The change of mean output that the model predicts for the step just guided. */
+  double predicted() {
+    return surprises.latestPrediction();
+  }
+
+  /** Whether that step takes the model's fleet to one end of the output's range. */
+  boolean isSaturated() {
+    return marginal.isSaturated();
+  }
+
   /** The scenario's reference at step t. */
   public double reference(long t) {
     return reference.at(Math.max(1, t));

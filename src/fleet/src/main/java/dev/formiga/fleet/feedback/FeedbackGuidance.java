@@ -17,6 +17,7 @@ public final class FeedbackGuidance implements Guidance {
   public static final String OUTPUT = "output";
 
   private final Feedback feedback;
+  private final MeterCheck meter;
   private double output = Double.NaN;
   private long time;
   private boolean unused;
@@ -28,12 +29,14 @@ public final class FeedbackGuidance implements Guidance {
   /** For a scenario and controller to which {@link Feedback#applies}. */
   public FeedbackGuidance(Scenario scenario, Controller controller) {
     feedback = new Feedback(scenario, controller);
+    meter = new MeterCheck(feedback, controller);
   }
 
   @Override
   public boolean read(Reading reading) {
     double value = reading.number(OUTPUT);
     if (!feedback.admits(value)) return false;
+    meter.read(reading);
     output = value;
     time = reading.time();
     unused = true;
@@ -47,12 +50,19 @@ public final class FeedbackGuidance implements Guidance {
 
   @Override
   public boolean guide(long step, long staleBefore, Frame frame) {
+    if (meter.isFrozenAtNextStep()) return false;
     if (time < staleBefore) output = Double.NaN;
     boolean between = !unused && !Double.isNaN(output);
     frame.putTilt(between ? feedback.coast(step, live) : feedback.zeta(step, output, live));
+    if (!Double.isNaN(output)) meter.steered();
     unused = false;
     target = Double.isNaN(live) ? feedback.reference(step) : live;
     return true;
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return meter.problem();
   }
 
   @Override

@@ -61,6 +61,12 @@ final class Marginal {
     return reading >= lowest - margin && reading <= lowest + range + margin;
   }
 
+  /** Whether the mean output is within a hundredth of the range of its least or greatest value. */
+  boolean isSaturated() {
+    double above = mean() - lowest;
+    return Math.min(above, range - above) <= 0.01 * range;
+  }
+
   double[] save() {
     return mass.clone();
   }

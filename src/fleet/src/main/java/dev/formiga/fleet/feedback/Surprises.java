@@ -57,6 +57,11 @@ final class Surprises {
     changes[0] = change;
   }
 
+  /** The change that was last given to {@link #predicted}. */
+  double latestPrediction() {
+    return changes[0];
+  }
+
   /** Learns from the difference between the readings of two steps in a row. */
   void observed(double change) {
     int best = 0;

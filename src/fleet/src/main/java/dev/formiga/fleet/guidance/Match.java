@@ -2,6 +2,7 @@ package dev.formiga.fleet.guidance;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.Space;
 
@@ -32,6 +33,21 @@ public final class Match {
       throw misfit(
           scenario, "period", "the controller has a period of " + Space.format(own) + " s");
     }
+  }
+
+  /**
+   * Like {@link #requireLive}, and the controller must come from the scenario as it is now, if the
+   * controller says what it was designed from.
+   */
+  public static void requireDesignedFrom(Controller controller, Scenario scenario) {
+    requireLive(controller, scenario);
+    if (controller.origin() == null) return;
+    if (controller.swarm().equals(scenario.swarm()) && StoredModel.matches(controller, scenario))
+      return;
+    throw new InputException(
+        scenario.root().file().toString(),
+        "the controller was designed from another scenario, or this one or a file that it names has changed since",
+        "Synthesize it again, or leave the scenario out to run the controller as it was designed");
   }
 
   private static void requireSame(String what, Space law, Space plant, Scenario scenario) {

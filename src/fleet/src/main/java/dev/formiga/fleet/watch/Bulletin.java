@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,17 +39,18 @@ final class Bulletin {
 
   private static final int VARIABLES = 8;
 
-  private final Scenario scenario;
-  private final Aims aims;
+  private final Function<Controller, @Nullable Scenario> models;
+  private @Nullable Scenario scenario;
+  private @Nullable Aims aims;
   private @Nullable Controller drawn;
   private @Nullable LawPicture picture;
 
-  Bulletin(Scenario scenario) {
-    this.scenario = scenario;
-    this.aims = new Aims(scenario);
+  Bulletin(Function<Controller, @Nullable Scenario> models) {
+    this.models = models;
   }
 
   byte[] write(Status status) {
+    LawPicture lawPicture = follow(status.controller());
     long step = Math.max(0, status.step() - 1);
     List<Belief.Estimate> estimates =
         status.belief() == null ? List.of() : status.belief().estimates();
@@ -58,13 +60,24 @@ final class Bulletin {
     data.put("overruns", status.overruns());
     data.put("malformed", status.malformed());
     data.put("readingAge", status.readingAge() < 0 ? Double.NaN : status.readingAge() / 1e9);
-    data.put("estimates", describe(estimates, step));
-    addLaw(data, status.controller(), step, estimates);
+    data.put("estimates", describe(status.controller().states(), estimates, step));
+    addLaw(data, lawPicture, status.controller(), step, estimates);
     return PageData.json(data).getBytes(UTF_8);
   }
 
-  private List<Map<String, Object>> describe(List<Belief.Estimate> estimates, long step) {
-    Space states = scenario.plant().states();
+  /** Takes up the controller's own model if it is a new one, and returns the picture of its law. */
+  private LawPicture follow(Controller controller) {
+    if (picture == null || controller != drawn) {
+      scenario = models.apply(controller);
+      aims = scenario == null ? null : new Aims(scenario);
+      picture = new LawPicture(controller.law(), window());
+      drawn = controller;
+    }
+    return picture;
+  }
+
+  private List<Map<String, Object>> describe(
+      Space states, List<Belief.Estimate> estimates, long step) {
     double[] wanted = estimates.isEmpty() ? null : idealMean(step);
     List<Map<String, Object>> described = new ArrayList<>();
     for (Belief.Estimate estimate : estimates.subList(0, Math.min(VARIABLES, estimates.size()))) {
@@ -86,9 +99,11 @@ final class Bulletin {
 
   /** E[x] under the ideal at a step of the run, or for named states the most wanted one. */
   private double @Nullable [] idealMean(long step) {
+    Aims wanted = aims;
+    if (scenario == null || wanted == null) return null;
     Space states = scenario.plant().states();
     boolean shown = states.size() <= MAX_WORK && scenario.schedule().lawStep(step - 1) >= 0;
-    Aims.Aim aim = shown ? aims.at(step) : null;
+    Aims.Aim aim = shown ? wanted.at(step) : null;
     if (aim == null) return null;
     double[] chances = aim.chances();
     if (states instanceof NamedSpace) {
@@ -96,16 +111,16 @@ final class Bulletin {
           IntStream.range(0, chances.length).reduce(0, (a, b) -> chances[b] > chances[a] ? b : a));
     }
     return IntStream.range(0, states.dimension())
-        .mapToDouble(v -> aims.concern(v) ? aim.mean()[v] : Double.NaN)
+        .mapToDouble(v -> wanted.concern(v) ? aim.mean()[v] : Double.NaN)
         .toArray();
   }
 
-  private void addLaw(
-      Map<String, Object> data, Controller controller, long step, List<Belief.Estimate> estimates) {
-    if (picture == null || controller != drawn) {
-      picture = new LawPicture(controller.law(), window());
-      drawn = controller;
-    }
+  private static void addLaw(
+      Map<String, Object> data,
+      LawPicture picture,
+      Controller controller,
+      long step,
+      List<Belief.Estimate> estimates) {
     int lawStep = controller.schedule().lawStep(step);
     if (lawStep < 0 || picture.frameWork() > MAX_WORK) return;
     data.put("layout", picture.layout());
@@ -123,7 +138,7 @@ final class Bulletin {
   /** A linear plant has no axes, so its law is drawn where it starts and where it should be. */
   private List<double[]> window() {
     List<double[]> corners = new ArrayList<>();
-    if (!(scenario.ideals() instanceof Ideals.Linear linear)) return corners;
+    if (scenario == null || !(scenario.ideals() instanceof Ideals.Linear linear)) return corners;
     for (Gaussian gaussian :
         List.of(linear.initial(), linear.state() == null ? linear.initial() : linear.state())) {
       for (int deviations : new int[] {-3, 3}) {

@@ -6,8 +6,11 @@ import dev.formiga.agent.link.Ticker;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.Status;
+import dev.formiga.runtime.Controller;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,10 +31,15 @@ public final class BulletinDesk implements AutoCloseable {
   private final Ticker ticker;
   private int gapsToSkip;
 
-  /** Begins to answer, with a status that any thread may ask for. */
-  public BulletinDesk(Link link, Scenario scenario, Supplier<Status> status) {
+  /**
+   * Begins to answer, with a status that any thread may ask for.
+   *
+   * @param models gives the scenario that a controller was designed from, or null if there is none
+   */
+  public BulletinDesk(
+      Link link, Function<Controller, @Nullable Scenario> models, Supplier<Status> status) {
     this.link = link;
-    this.bulletin = new Bulletin(scenario);
+    this.bulletin = new Bulletin(models);
     this.status = status;
     subscription = link.subscribe(Bulletin.ASK, 0, (topic, message, retained) -> asked.set(true));
     ticker = new Ticker("formiga-bulletin", GAP_MILLIS, this::answer);

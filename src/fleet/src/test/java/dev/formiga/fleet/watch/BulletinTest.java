@@ -60,7 +60,7 @@ class BulletinTest {
     Status status =
         new Status(
             controller, true, true, Phase.RUNNING, false, 7, 1_000_000, 7, 3, 1, 7, 0, 0, belief);
-    return JSON.std.mapFrom(new Bulletin(scenario).write(status));
+    return JSON.std.mapFrom(new Bulletin(any -> scenario).write(status));
   }
 
   private static Map<?, ?> estimate(Map<String, Object> bulletin) {

@@ -1,0 +1,174 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.filter.Input;
+import dev.formiga.fleet.guidance.Belief;
+import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.guidance.RepeatedReading;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.wire.Frame;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a shared plant's fleet safe while a reading repeats although the model says that it must
+ * have moved. It runs the model only while some reading repeats.
+ */
+final class FrozenSensorGuard implements Guidance {
+  /** After more skipped steps than this, nobody knows what the agents did. */
+  private static final int LONGEST_GAP = 3;
+
+  private final Guidance inner;
+  private final Dynamics sharedDynamics;
+  private final boolean[] discrete;
+  private final Controller controller;
+  private final List<Measurement> measurements;
+  private final RepeatedReading[] readings;
+  private final RepeatedReading.News[] news;
+
+  /** For each measurement, the test of its present value, or null if that has not repeated. */
+  private final @Nullable SensorCheck[] checks;
+
+  private @Nullable Model model;
+  private @Nullable RepeatedReading frozen;
+  private long step = -1;
+
+  FrozenSensorGuard(
+      Guidance inner,
+      Controller controller,
+      Dynamics dynamics,
+      boolean[] discrete,
+      List<Measurement> measurements) {
+    this.inner = inner;
+    this.sharedDynamics = dynamics;
+    this.discrete = discrete;
+    this.controller = controller;
+    this.measurements = measurements;
+    readings =
+        measurements.stream()
+            .map(measurement -> new RepeatedReading(measurement.name()))
+            .toArray(RepeatedReading[]::new);
+    news = new RepeatedReading.News[readings.length];
+    checks = new SensorCheck[readings.length];
+  }
+
+  @Override
+  public boolean read(Reading reading) {
+    for (RepeatedReading each : readings) each.read(reading);
+    return inner.read(reading);
+  }
+
+  @Override
+  public void reference(double value) {
+    inner.reference(value);
+  }
+
+  @Override
+  public boolean guide(long to, long staleBefore, Frame frame) {
+    boolean followsOn = to > step && to - step <= LONGEST_GAP + 1;
+    step = to;
+    frozen = null;
+    boolean anyRepeats = false;
+    for (int i = 0; i < readings.length; i++) {
+      judge(i, followsOn);
+      if (readings[i].isFrozen()) frozen = readings[i];
+      anyRepeats |= checks[i] != null || news[i] == RepeatedReading.News.SAME_VALUE;
+    }
+    boolean acts = frozen == null && inner.guide(to, staleBefore, frame);
+    int t = controller.schedule().lawStep(to);
+    if (anyRepeats && t >= 0) forecast(t, acts ? inner.belief() : null);
+    return acts;
+  }
+
+  private void judge(int i, boolean followsOn) {
+    news[i] = readings[i].nextStep();
+    SensorCheck check = checks[i];
+    if (check == null) return;
+    if (readings[i].isFrozen()) {
+      if (check.allowsAnotherTry() && readings[i].tryAgain()) checks[i] = null;
+    } else if (news[i] == RepeatedReading.News.NEW_VALUE || !followsOn) {
+      checks[i] = null;
+    } else if (news[i] == RepeatedReading.News.SAME_VALUE) {
+      check.judge();
+    }
+  }
+
+  /** Moves each check over the step that begins. With no belief, agents take the safe action. */
+  private void forecast(int t, @Nullable Belief belief) {
+    if (belief != null) {
+      if (model == null) model = new Model(sharedDynamics.copy(), controller);
+      for (int i = 0; i < checks.length; i++) prepare(i, t, belief);
+    }
+    if (model != null) model.move(t, belief, checks);
+  }
+
+  private void prepare(int i, int t, Belief belief) {
+    SensorCheck check = checks[i];
+    if (check == null) {
+      if (news[i] == RepeatedReading.News.SAME_VALUE)
+        checks[i] =
+            new SensorCheck(controller.states(), measurements.get(i), readings[i], belief, t);
+      return;
+    }
+    int own = measurements.get(i).variable();
+    for (int other = 0; own >= 0 && other < news.length; other++) {
+      int variable = measurements.get(other).variable();
+      if (news[other] == RepeatedReading.News.NEW_VALUE && variable >= 0 && variable != own)
+        check.correct(variable, belief);
+    }
+    // A discrete variable has no check of its own, and the belief is the best guide to it.
+    for (int v = 0; v < controller.states().dimension(); v++) {
+      if (discrete[v]) check.correct(v, belief);
+    }
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return frozen != null ? frozen.problem() : inner.problem();
+  }
+
+  @Override
+  public @Nullable Belief belief() {
+    return frozen != null ? null : inner.belief();
+  }
+
+  /** The plant's dynamics, and what the agents do at each step. */
+  private static final class Model {
+    private final Controller controller;
+    private final Dynamics dynamics;
+    private final MeanAction underLaw;
+    private final SafeInput underSafe;
+    private final double[] state;
+    private @Nullable Input last;
+
+    Model(Dynamics dynamics, Controller controller) {
+      this.controller = controller;
+      this.dynamics = dynamics;
+      underLaw = new MeanAction(controller.law(), controller.swarm().agents());
+      underSafe = new SafeInput(controller);
+      state = new double[controller.states().dimension()];
+    }
+
+    void move(int t, @Nullable Belief belief, @Nullable SensorCheck[] checks) {
+      for (int v = 0; belief != null && v < state.length; v++)
+        state[v] = belief.estimates().get(v).mean();
+      Optional<Input> asked = belief == null ? Optional.empty() : underLaw.at(t, state);
+      Optional<Input> safe = underSafe.at(t, state);
+      last = asked.or(() -> safe).orElse(last);
+      Input action = last;
+      if (action == null) return;
+      double chanceOfSafe =
+          asked.isEmpty()
+              ? 1
+              : controller.safeAction() instanceof SafeAction.Fixed fixed
+                  ? underLaw.chanceOfAll(fixed.point())
+                  : 0;
+      for (SensorCheck check : checks) {
+        if (check != null) check.move(dynamics, t, action, safe.orElse(action), chanceOfSafe);
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.scenario.Sensors;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A number in the readings that measures something continuous.
+ *
+ * @param mean its value without the sensor's error, from the state's variables and then t
+ * @param variable the state variable that it reads directly, or −1
+ * @param hasError whether the model gives the sensor an error of its own
+ */
+record Measurement(String name, ToDoubleFunction<double[]> mean, int variable, boolean hasError) {
+  /** Those of the sensors, or with no sensors those of a state that is read exactly. */
+  static List<Measurement> of(Space states, boolean[] discrete, @Nullable Sensors sensors) {
+    int[] continuous = IntStream.range(0, states.dimension()).filter(v -> !discrete[v]).toArray();
+    List<Measurement> all = new ArrayList<>();
+    if (sensors == null || continuous.length == 0) {
+      for (int v : continuous)
+        all.add(new Measurement(states.variables().get(v), slots -> slots[v], v, false));
+      return all;
+    }
+    for (Sensors.Channel channel : sensors.channels()) {
+      for (String name : channel.names()) {
+        int variable = sensors.measured(sensors.names().indexOf(name));
+        if (variable >= 0 && discrete[variable]) continue;
+        if (channel instanceof Sensors.Scalar scalar) {
+          all.add(new Measurement(name, scalar.mean()::evaluate, variable, true));
+        } else if (channel instanceof Sensors.Linear linear) {
+          double[] row = linear.c().getRow(linear.names().indexOf(name)).getDDRM().data;
+          all.add(new Measurement(name, slots -> dot(row, slots), variable, true));
+        }
+      }
+    }
+    return all;
+  }
+
+  private static double dot(double[] row, double[] slots) {
+    double sum = 0;
+    for (int v = 0; v < row.length; v++) sum += row[v] * slots[v];
+    return sum;
+  }
+
+  /** A state variable's axis, or null if it has none. */
+  static @Nullable Axis axis(Space states, int variable) {
+    return variable >= 0 && states instanceof ProductSpace grid ? grid.axes().get(variable) : null;
+  }
+}

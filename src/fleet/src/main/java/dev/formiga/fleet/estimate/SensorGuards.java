@@ -1,0 +1,35 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.dynamics.DiscreteVariables;
+import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.Sensors;
+import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.runtime.Controller;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Guards the runs of one shared plant against frozen sensors. Threads may share one. */
+public final class SensorGuards {
+  private final boolean[] discrete;
+  private final List<Measurement> measurements;
+  private final @Nullable Dynamics dynamics;
+
+  /**
+   * Builds the model.
+   *
+   * @param sensors what the readings are of, or null if they give the state itself
+   */
+  public SensorGuards(Scenario scenario, @Nullable Sensors sensors) {
+    discrete = DiscreteVariables.of(scenario, List.of());
+    measurements = Measurement.of(scenario.plant().states(), discrete, sensors);
+    dynamics = measurements.isEmpty() ? null : Dynamics.of(scenario);
+  }
+
+  /** Guards the guidance of one run, whose belief must be about the plant's state. */
+  public Guidance around(Guidance inner, Controller controller) {
+    return dynamics == null
+        ? inner
+        : new FrozenSensorGuard(inner, controller, dynamics, discrete, measurements);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.formiga.fleet.feedback;
+
+import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.guidance.RepeatedReading;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import org.jspecify.annotations.Nullable;
+
+/** Notices a meter that repeats its reading while feedback is moving the fleet's output. */
+final class MeterCheck {
+  /**
+   * The share of the expected movement that is kept each step, so that small errors never add up.
+   */
+  private static final double KEPT = 0.9;
+
+  /** The share of the output's range that a meter's step is taken to be, until readings show it. */
+  private static final double ASSUMED_RESOLUTION = 1.0 / 16;
+
+  /** A movement below this share of that range is too small to judge by. */
+  private static final double LEAST_MOVEMENT = 0.02;
+
+  /** When so many agents are expected to switch, the chance that none does is below 10⁻⁶. */
+  private static final double SWITCHES = 14;
+
+  private final RepeatedReading meter = new RepeatedReading(FeedbackGuidance.OUTPUT);
+  private final Feedback feedback;
+  private final long agents;
+  private final boolean movesWhenSafe;
+
+  /** The error of the model in a step, as it was learned before the reading began to repeat. */
+  private double drift;
+
+  private double movement;
+  private boolean repeating;
+
+  MeterCheck(Feedback feedback, Controller controller) {
+    this.feedback = feedback;
+    agents = controller.swarm().agents();
+    movesWhenSafe = controller.safeAction() instanceof SafeAction.Nominal;
+  }
+
+  void read(Reading reading) {
+    meter.read(reading);
+  }
+
+  /** Begins a step, and returns whether the meter is frozen. */
+  boolean isFrozenAtNextStep() {
+    RepeatedReading.News news = meter.nextStep();
+    if (news == RepeatedReading.News.NEW_VALUE) repeating = false;
+    if (news != RepeatedReading.News.SAME_VALUE) return meter.isFrozen();
+    if (!repeating) {
+      repeating = true;
+      movement = 0;
+      drift = feedback.drift();
+    }
+    double range = feedback.range();
+    double resolution = meter.resolution(ASSUMED_RESOLUTION * range);
+    if (!meter.isFrozen()) {
+      double least = Math.max(LEAST_MOVEMENT, SWITCHES / (double) agents) * range;
+      meter.judge(Math.abs(movement) > 2 * resolution + least);
+    } else if (mayRest(resolution) && meter.tryAgain()) {
+      repeating = false;
+    }
+    return meter.isFrozen();
+  }
+
+  /** Whether the fleet may be at rest because no agent was listening, and would then stay so. */
+  private boolean mayRest(double resolution) {
+    return !meter.hasMoved() || !(movesWhenSafe || meter.isNoisy(resolution));
+  }
+
+  /**
+   * Adds the step that feedback has just chosen. A fleet at the end of its range may rest there.
+   */
+  void steered() {
+    if (repeating)
+      movement = KEPT * movement + (feedback.isSaturated() ? 0 : feedback.predicted() + drift);
+  }
+
+  @Nullable String problem() {
+    return meter.isFrozen() ? meter.problem() : null;
+  }
+}
