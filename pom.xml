@@ -135,6 +135,9 @@
             <systemPropertyVariables>
               <formiga.root>${maven.multiModuleProjectDirectory}</formiga.root>
             </systemPropertyVariables>
+            <environmentVariables>
+              <XDG_STATE_HOME>${project.build.directory}/state</XDG_STATE_HOME>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 jqwik.database = target/jqwik-database

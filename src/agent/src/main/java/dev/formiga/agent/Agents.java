@@ -9,7 +9,6 @@ import dev.formiga.runtime.ControllerFormatException;
 import dev.formiga.runtime.Outline;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
-import dev.formiga.runtime.SafeReason;
 import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Verdict;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,6 +38,7 @@ public final class Agents implements AutoCloseable {
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
   private final Set<Verdict> explained = EnumSet.noneOf(Verdict.class);
   private volatile AgentThreads threads;
+  private @Nullable Order ignoredOrder;
   private volatile boolean started;
 
   /** No agents yet. The link stays the caller's to close. */
@@ -78,6 +79,7 @@ public final class Agents implements AutoCloseable {
   /** Applies the safe action, and from then on follows the frames. */
   public Agents start() {
     started = true;
+    receiver.expectOrders();
     threads.start();
     subscriptions.add(
         link.subscribe(Topics.ORDER, 0, (topic, message, retained) -> order(message)));
@@ -164,7 +166,9 @@ public final class Agents implements AutoCloseable {
   }
 
   private void frame(byte[] message, boolean retained) {
+    receiver.roundTrip(link.roundTrip());
     Verdict verdict = receiver.receive(message, retained);
+    if (verdict == Verdict.LATE) link.measureRoundTrip();
     if (verdict == Verdict.FRESH) {
       if (receiver.isOvertaken() || !rounds.actHere()) threads.wake();
     } else if (receiver.controller() != null && explained.add(verdict)) {
@@ -179,7 +183,8 @@ public final class Agents implements AutoCloseable {
               "Ignoring frames for another controller. Give agents and broadcaster the same file.");
       case MALFORMED ->
           LOG.warn("Ignoring a malformed frame. See who else publishes on the frame topic.");
-      case LATE -> LOG.warn("Ignoring a frame that was delayed on its way.");
+      case LATE ->
+          LOG.warn("Ignoring frames that were delayed, or whose link has too long a round trip.");
       default -> {} // a failover brings rivals and repeats
     }
   }
@@ -187,8 +192,10 @@ public final class Agents implements AutoCloseable {
   private void order(byte[] message) {
     Order order = Order.decode(message);
     if (order == null) return;
-    SafeReason reason = order.verb() == Order.Verb.PAUSE ? SafeReason.PAUSED : SafeReason.STOPPED;
-    receiver.halt(order.verb().holds() ? reason : null);
+    if (!receiver.order(order) && !order.equals(ignoredOrder)) {
+      ignoredOrder = order;
+      LOG.warn("Ignoring the order \"{}\": it has no number, or a newer one was heard.", order);
+    }
     threads.wake();
   }
 

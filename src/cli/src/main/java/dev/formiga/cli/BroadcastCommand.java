@@ -6,6 +6,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.ControllerModels;
 import dev.formiga.fleet.Guidances;
 import dev.formiga.fleet.broadcast.Pace;
+import dev.formiga.fleet.broadcast.RunStore;
 import dev.formiga.fleet.broadcast.Station;
 import dev.formiga.fleet.guidance.Match;
 import dev.formiga.fleet.release.Deployable;
@@ -93,10 +94,15 @@ final class BroadcastCommand implements Callable<Integer> {
         Station station = new Station(link, controller, models::guidance, pace);
         BulletinDesk unusedDesk =
             new BulletinDesk(link, models::model, station.broadcaster()::status)) {
+      RunStore ofUser = RunStore.ofUser(options.qualifiedName());
+      if (upkeep.state == null) {
+        station.keepStateIn(ofUser);
+      } else {
+        Path folder = Files.createDirectories(upkeep.state);
+        station.keepStateIn(new RunStore(folder, options.qualifiedName()));
+        station.obeyHoldsIn(ofUser); // That is where the stop command saves them.
+      }
       upkeep.start(link, connection, station.broadcaster());
-      if (upkeep.state != null)
-        station.keepOrdersIn(
-            Files.createDirectories(upkeep.state).resolve(options.qualifiedName() + ".order"));
       station.start();
       Commentary commentary = new Commentary(print);
       while (life.continuesAfter(LOOK_MILLIS)) {

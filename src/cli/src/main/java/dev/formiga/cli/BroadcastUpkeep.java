@@ -39,7 +39,9 @@ final class BroadcastUpkeep extends Upkeep {
     Supplier<Standing> standing = follow(link, broadcaster);
     Supplier<Vitals> vitals =
         () -> new Vitals(0, 0, broadcaster.status().controller().digest(), -1, 0);
-    keep(new Reporting(link, id, vitals, standing));
+    keep(
+        new Reporting(
+            link, id, vitals, () -> standing.get().orProblem(broadcaster.status().problem())));
     serve(() -> Metrics.of(broadcaster, standing));
   }
 

@@ -51,7 +51,13 @@ final class Commentary {
 
   private static String describe(Status status) {
     if (!status.connected()) return ""; // the link says why
+    String activity = activity(status);
+    return status.problem() == null ? activity : activity + " Problem: " + status.problem() + ".";
+  }
+
+  private static String activity(Status status) {
     if (!status.leading()) return "standing by.";
+    if (status.blind() && status.problem() != null) return "agents are safe.";
     return switch (status.phase()) {
       case WAITING -> "waiting for a first reading.";
       case RUNNING ->

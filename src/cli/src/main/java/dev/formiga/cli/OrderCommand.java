@@ -3,6 +3,7 @@ package dev.formiga.cli;
 import dev.formiga.agent.link.Link;
 import dev.formiga.fleet.broadcast.Checkpoint;
 import dev.formiga.fleet.broadcast.Operator;
+import dev.formiga.fleet.broadcast.RunStore;
 import dev.formiga.runtime.wire.Order.Verb;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -22,22 +23,26 @@ abstract class OrderCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Operator.Receipt receipt;
     try (Link link = connection.connect()) {
-      receipt = Operator.give(link, verb());
+      receipt = Operator.give(link, verb(), RunStore.ofUser(link.options().qualifiedName()));
     }
     Checkpoint run = receipt.run();
     Map<String, Object> result = new LinkedHashMap<>();
-    result.put("order", receipt.verb().name().toLowerCase(Locale.ROOT));
+    result.put("order", receipt.verb().word());
     result.put("confirmed", run != null);
-    if (run == null) {
+    if (run == null && receipt.problem() == null) {
       print.line(
           "The broker holds the order to %s. No broadcaster has answered; the next will obey it.",
           result.get("order"));
-    } else {
+    } else if (run != null) {
       result.put("phase", run.phase().name().toLowerCase(Locale.ROOT));
       result.put("step", run.step());
       print.line("The run is %s at step %d.", result.get("phase"), run.step());
     }
+    if (receipt.problem() != null) {
+      result.put("problem", receipt.problem());
+      print.err().println("The broker holds the order, but " + receipt.problem() + ".");
+    }
     print.json(result);
-    return 0;
+    return receipt.problem() == null ? 0 : Main.FAILED;
   }
 }

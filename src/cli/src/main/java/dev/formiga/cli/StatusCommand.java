@@ -61,7 +61,11 @@ final class StatusCommand implements Callable<Integer> {
     if (troubled.size() > MOST_LINES) {
       print.line("%d more have problems, which --json lists.", troubled.size() - MOST_LINES);
     }
-    return 0;
+    if (!tally.members().isEmpty()) return 0;
+    print
+        .err()
+        .println("No broadcaster and no agent answered. Check the fleet's name and its broker.");
+    return Main.FAILED;
   }
 
   private void list(Member member) {

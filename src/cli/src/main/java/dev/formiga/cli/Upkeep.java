@@ -34,7 +34,7 @@ abstract class Upkeep implements Closeable {
       paramLabel = "DIR",
       order = 31,
       description =
-          "Where this process keeps its releases, and a broadcaster a stop, between runs.")
+          "Where this process keeps its releases, and a broadcaster its run. Default for the run: $XDG_STATE_HOME/formiga.")
   @Nullable Path state;
 
   @Option(

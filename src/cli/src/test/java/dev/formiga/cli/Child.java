@@ -21,8 +21,10 @@ record Child(List<Process> stages, Path outFile, Path errFile) implements AutoCl
   static Child start(Path folder, ProcessBuilder... pipeline) throws IOException {
     Path out = Files.createTempFile(folder, "out", ".txt");
     Path err = Files.createTempFile(folder, "err", ".txt");
-    for (ProcessBuilder stage : pipeline)
+    for (ProcessBuilder stage : pipeline) {
       stage.redirectError(ProcessBuilder.Redirect.appendTo(err.toFile()));
+      stage.environment().put("XDG_STATE_HOME", folder.resolve("xdg-state").toString());
+    }
     pipeline[pipeline.length - 1].redirectOutput(out.toFile());
     return new Child(ProcessBuilder.startPipeline(List.of(pipeline)), out, err);
   }

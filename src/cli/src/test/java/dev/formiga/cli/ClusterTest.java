@@ -10,6 +10,7 @@ import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.cli.TestFleet.Robot;
 import dev.formiga.fleet.broadcast.Operator;
 import dev.formiga.fleet.broadcast.Phase;
+import dev.formiga.fleet.broadcast.RunStore;
 import dev.formiga.fleet.broadcast.Station;
 import dev.formiga.runtime.wire.Order.Verb;
 import java.io.IOException;
@@ -101,7 +102,8 @@ class ClusterTest {
       kill(nodes.get(0));
       robot.awaitActions(10);
       robot.assertEachStepOnceInOrder();
-      Operator.give(trial.link(options(site, nodes, "operator")), Verb.STOP);
+      Operator.give(
+          trial.link(options(site, nodes, "operator")), Verb.STOP, new RunStore(folder, "ward"));
       robot.awaitSafe();
       Await.until("it is stopped", () -> station.broadcaster().phase() == Phase.STOPPED);
     }
@@ -118,9 +120,9 @@ class ClusterTest {
       Robot stranded = trial.robot(site.options(edge, "a2"), "a2");
       trial.station(site.options(hub, "broadcaster"));
       near.awaitActions(3);
-      Operator.give(site.link(hub, "operator"), Verb.PAUSE);
+      Operator.give(site.link(hub, "operator"), Verb.PAUSE, new RunStore(folder, "ward"));
       near.awaitSafe();
-      Operator.give(site.link(hub, "operator"), Verb.START);
+      Operator.give(site.link(hub, "operator"), Verb.START, new RunStore(folder, "ward"));
       stranded.awaitActions(2);
 
       trial.sensor(site.options(hub, "sensor"));

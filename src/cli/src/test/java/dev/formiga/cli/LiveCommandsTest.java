@@ -2,6 +2,7 @@ package dev.formiga.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
@@ -10,10 +11,12 @@ import dev.formiga.agent.link.Topics;
 import dev.formiga.fleet.broadcast.Operator;
 import dev.formiga.fleet.broadcast.Pace;
 import dev.formiga.fleet.broadcast.Phase;
+import dev.formiga.fleet.broadcast.RunStore;
 import dev.formiga.fleet.broadcast.Station;
 import dev.formiga.fleet.guidance.PlainGuidance;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Order.Verb;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -166,25 +169,50 @@ class LiveCommandsTest {
   }
 
   @Test
-  void aKeptStopOutlastsBothBrokerAndBroadcaster() throws Exception {
-    Path kept = folder.resolve("order");
+  void aSavedStopOutlastsBothBrokerAndBroadcaster() throws Exception {
+    RunStore kept = new RunStore(folder.resolve("broadcaster"), "f");
+    RunStore operators = new RunStore(folder.resolve("operator"), "f");
     for (int life = 0; life < 2; life++) {
       broker.stop();
       Link link = broker.start().link("f");
       try (Station station = new Station(link, trial.controller, PlainGuidance::of, Pace.of(0))) {
-        station.keepOrdersIn(kept);
+        station.keepStateIn(kept);
         station.start();
-        if (life == 0) Operator.give(link, Verb.STOP);
-        Await.until(
-            "it is stopped",
-            () -> station.broadcaster().phase() == Phase.STOPPED && Files.exists(kept));
+        Await.until("it leads", station.broadcaster()::isLeading);
+        if (life == 0) assertNull(Operator.give(link, Verb.STOP, operators).problem());
+        assertEquals(Phase.STOPPED, station.broadcaster().phase());
         if (life == 0) continue;
-        assertTrue(Files.readString(kept).startsWith("formiga order 1\nstop "));
-        Operator.give(link, Verb.START);
-        Await.until(
-            "it may run",
-            () -> station.broadcaster().phase() == Phase.WAITING && Files.notExists(kept));
+        assertEquals(Phase.WAITING, Operator.give(link, Verb.START, operators).run().phase());
       }
+    }
+  }
+
+  @Test
+  void aStopIsNumberedAboveAStartFromAClockThatWasAhead() throws Exception {
+    Link link = broker.link("f");
+    link.retain(Topics.ORDER, new Order(Verb.RESTART, 99_000_000_000_000L).encode()).get();
+    try (Station station = Station.start(link, trial.controller, PlainGuidance::of, Pace.of(0))) {
+      Await.until("it leads", station.broadcaster()::isLeading);
+      assertNull(Operator.give(link, Verb.STOP, new RunStore(folder, "f")).problem());
+      assertEquals(Phase.STOPPED, station.broadcaster().phase());
+    }
+  }
+
+  @Test
+  void aStopThatNobodyHearsOrSavesFailsAndStillStands() throws Exception {
+    for (String command : List.of("stop", "status")) {
+      Run unheard = Run.formiga(command, "--broker", broker.url(), "--fleet", "f");
+      assertEquals(1, unheard.status());
+      assertTrue(unheard.err().contains("no agent"), unheard.err());
+    }
+    Link link = broker.link("f");
+    try (Station station = new Station(link, trial.controller, PlainGuidance::of, Pace.of(0))) {
+      station.keepStateIn(new RunStore(Files.createFile(folder.resolve("file")), "f"));
+      station.start();
+      Await.until("it is stopped", () -> station.broadcaster().phase() == Phase.STOPPED);
+      Run unsaved = Run.formiga("stop", "--broker", broker.url(), "--fleet", "f");
+      assertEquals(1, unsaved.status());
+      assertTrue(unsaved.err().contains("could not save"), unsaved.err());
     }
   }
 

@@ -28,7 +28,9 @@ final class Script implements Actuator {
   private static final int RETAINED = 2;
   private static final int HALT = 3;
   private static final int GO = 4;
-  private static final int END = 5;
+  private static final int SLOW_ROUND_TRIP = 5;
+  private static final int QUICK_ROUND_TRIP = 6;
+  private static final int END = 7;
   private static final byte[] NOTHING = {};
 
   /** For each call of the actuator: the event's number, the outcome, the step and the action. */
@@ -47,6 +49,8 @@ final class Script implements Actuator {
   private long tick = micros;
   private long period = 100_000;
   private long lag;
+  private boolean slowLink;
+  private double clockRate = 1;
   private int run = 7;
   private int term = 1;
   private int sender = 9;
@@ -92,25 +96,27 @@ final class Script implements Actuator {
 
   private void tick() {
     upheaval();
-    tick += period;
+    tick += (long) (period * clockRate);
     micros = Math.max(micros, tick + lag + dice.nextLong(period / 4));
     byte[] message = fill(frame()).encode();
     sent.add(message);
     if (!oneIn(10)) event(oneIn(40) ? RETAINED : RECEIVE, oneIn(30) ? damage(message) : message);
     if (oneIn(15)) event(RECEIVE, sent.get(Math.max(0, sent.size() - 1 - dice.nextInt(40))));
-    if (oneIn(40)) event(RECEIVE, frame().putNothing(Frame.Kind.STOPPED).encode());
+    if (oneIn(40)) event(RECEIVE, frame().putNothing(Frame.Kind.PAUSED).encode());
     if (oneIn(40)) event(RECEIVE, fill(frame().meantFor(5)).encode());
     if (oneIn(60)) event(RECEIVE, fill(frame().from(3, term - 1, dice.nextInt())).encode());
     if (oneIn(60)) event(RECEIVE, frame().putState(1, 2, 3, 4, 5, 6, 7).encode());
     if (oneIn(60)) event(HALT, NOTHING);
     if (oneIn(6)) event(GO, NOTHING);
+    if (oneIn(100)) event(SLOW_ROUND_TRIP, NOTHING);
+    if (slowLink && oneIn(6)) event(QUICK_ROUND_TRIP, NOTHING);
     micros += period / 2;
     if (oneIn(3)) event(POLL, NOTHING);
     sequence++;
     step++;
   }
 
-  /** Outages, queues that drain, longer paths, takeovers, new runs and new rates. */
+  /** Outages, queues that drain, longer paths, drift, takeovers, new runs and new rates. */
   private void upheaval() {
     for (int lost = oneIn(30) ? dice.nextInt(8) : 0; lost > 0; lost--, sequence++, step++) {
       tick += period;
@@ -119,6 +125,13 @@ final class Script implements Actuator {
     }
     if (oneIn(50)) micros += dice.nextLong(4 * period);
     if (oneIn(200)) lag = dice.nextLong(4 * period);
+    if (oneIn(30)) lag = 0;
+    if (oneIn(200)) clockRate = dice.nextDouble(0.95, 1.05);
+    if (oneIn(400)) {
+      int missed = dice.nextInt(60, 200);
+      tick += missed * period;
+      sequence += missed;
+    }
     if (oneIn(80)) {
       term += dice.nextInt(2);
       sender = dice.nextInt();
@@ -136,7 +149,10 @@ final class Script implements Actuator {
   }
 
   private Frame fill(Frame frame) {
-    if (oneIn(25)) return frame.putNothing(List.of(Frame.Kind.values()).get(dice.nextInt(5)));
+    if (oneIn(25)) {
+      Frame.Kind idle = List.of(Frame.Kind.values()).get(dice.nextInt(5));
+      if (!idle.endsRun() || oneIn(4)) return frame.putNothing(idle);
+    }
     if (oneIn(4)) return frame.putState(point());
     if (oneIn(3)) return frame.putTilt(oneIn(10) ? 1e30 : dice.nextGaussian(0, 3));
     if (oneIn(2) || !(controller.law() instanceof FiniteLaw)) {
@@ -174,6 +190,8 @@ final class Script implements Actuator {
     for (int i = 0; state != null && i < state.length; i++) bytes.putFloat((float) state[i]);
     bytes.put((byte) message.length).put(message);
     if (op == HALT || op == GO) receiver.halt(op == HALT ? SafeReason.STOPPED : null);
+    if (op >= SLOW_ROUND_TRIP) slowLink = op == SLOW_ROUND_TRIP;
+    receiver.roundTrip(slowLink ? 500_000_000 : 1_000_000);
     if (op == RECEIVE || op == RETAINED) receiver.receive(message, op == RETAINED);
     agent.poll();
     events++;

@@ -2,6 +2,8 @@ package dev.formiga.runtime;
 
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Gate;
+import dev.formiga.runtime.wire.Order;
+import dev.formiga.runtime.wire.OrderGate;
 import dev.formiga.runtime.wire.Verdict;
 import java.time.Duration;
 import java.util.function.LongSupplier;
@@ -22,6 +24,9 @@ public final class Receiver {
   private final long[] counts = new long[VERDICTS];
   private final HeldControllers held = new HeldControllers();
   private long lacking;
+  private final OrderGate orders = new OrderGate();
+  private boolean expectsOrders;
+  private @Nullable SafeReason halt;
   private long digest;
   private long missed;
   private @Nullable SafeReason suspension;
@@ -123,9 +128,42 @@ public final class Receiver {
     return held.find(lacking) == null ? lacking : 0;
   }
 
+  /**
+   * Takes an operator's order, and returns false if it is ignored for being older than another, or
+   * a start with no number.
+   */
+  public synchronized boolean order(Order order) {
+    expectOrders();
+    boolean taken = orders.take(order);
+    updateHalt();
+    return taken;
+  }
+
+  /**
+   * Says that the transport carries orders. After a run has ended, agents then act on no other run
+   * until a newer start, whatever the frames say.
+   */
+  public synchronized void expectOrders() {
+    expectsOrders = true;
+  }
+
+  /**
+   * Takes the nanoseconds of the latest round trip to the broker. While that is over the timeout
+   * less a period, frames count as late.
+   */
+  public synchronized void roundTrip(long nanos) {
+    gate.roundTrip(nanos);
+  }
+
   /** Makes agents go safe at once for a reason and act on no frame. Null lets them act again. */
   public synchronized void halt(@Nullable SafeReason reason) {
-    newest.halt = reason;
+    halt = reason;
+    updateHalt();
+  }
+
+  private void updateHalt() {
+    Frame.Kind ordered = expectsOrders ? orders.hold() : null;
+    newest.halt = halt != null || ordered == null ? halt : SafeReason.of(ordered);
     version++;
   }
 
@@ -236,7 +274,8 @@ public final class Receiver {
     newest.due = gate.due();
     newest.arrival = now;
     newest.period = incoming.period();
-    version++;
+    orders.take(incoming);
+    updateHalt();
     return verdict;
   }
 

@@ -1,6 +1,7 @@
 package dev.formiga.agent.release;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a process has come with its releases. A number is 0, and a text empty, for none.
@@ -34,6 +35,12 @@ public record Standing(
   /** The standing of a process that will not run the release that it accepted, for this cause. */
   public Standing refusing(String cause) {
     return new Standing(keys, release, "", fetched, tried, release, refusal(release, cause), heard);
+  }
+
+  /** The standing with a problem of its process, if it has one and its releases have none. */
+  public Standing orProblem(@Nullable String other) {
+    if (other == null || !problem.isEmpty()) return this;
+    return new Standing(keys, release, holds, fetched, tried, refused, other, heard);
   }
 
   static String refusal(long number, String cause) {

@@ -43,7 +43,7 @@ static void put32(uint32_t value) {
   for (int shift = 28; shift >= 0; shift -= 4) put("0123456789abcdef"[value >> shift & 15]);
 }
 
-enum { POLL, RECEIVE, RETAINED, HALT, GO, END };
+enum { POLL, RECEIVE, RETAINED, HALT, GO, SLOW_ROUND_TRIP, QUICK_ROUND_TRIP, END };
 
 int main(void) {
   static formiga_agent agent;
@@ -61,6 +61,7 @@ int main(void) {
     uint8_t length = get();
     for (int i = 0; i < length; i++) message[i] = get();
     if (op == HALT || op == GO) formiga_halt(&agent, op == HALT);
+    if (op >= SLOW_ROUND_TRIP) formiga_round_trip(&agent, op == SLOW_ROUND_TRIP ? 500000 : 1000);
     formiga_outcome outcome = op == RECEIVE || op == RETAINED
         ? formiga_receive(&agent, micros, known, message, length, op == RETAINED)
         : formiga_poll(&agent, micros, known);

@@ -4,6 +4,7 @@ import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.runtime.wire.Gate;
 import dev.formiga.runtime.wire.Order;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -20,40 +21,57 @@ public final class Broadcaster {
   private static final long GRACE = 40_000_000;
 
   private static final long CHECKPOINT_EVERY = 1_000_000_000;
+  private static final Gate USUAL_LIMITS = new Gate(0);
 
-  /** Where its messages go. Neither method may block, or call back into the broadcaster. */
+  /** Where its messages go. No method may block, or call back into the broadcaster. */
   public interface Outlet {
-    /** Publishes a frame to agents and other broadcasters. */
+    /** Publishes a frame to agents and broadcasters. */
     void send(byte[] frame);
 
-    /** Publishes a checkpoint to other broadcasters, and retains it for later ones. */
+    /** Saves a checkpoint, publishes it to other broadcasters, and retains it for later ones. */
     void retain(Checkpoint checkpoint);
+
+    /** Saves a standby's checkpoint, for {@link #restore}, without publishing it. */
+    default void save(Checkpoint checkpoint) {}
 
     /** Retains the outline of a controller whose law the frames are about to carry. */
     default void outline(Controller controller) {}
+
+    /** Runs a task that may take seconds. The broadcaster's lock is not held. */
+    default void runSlowTask(Runnable task) {
+      task.run();
+    }
   }
 
-  private final Function<Controller, Guidance> guidances;
   private final Pace pace;
   private final LongSupplier clock;
   private final LongSupplier wallMillis;
   private final RandomGenerator random;
   private final Outlet outlet;
+  private final Function<Controller, Guidance> guidances;
   private final Guide guide;
   private final Timeline timeline = new Timeline();
+  private final OrderQueue orders = new OrderQueue(timeline);
+  private final ReadingAges ages;
   private final Seat seat;
   private final Frame frame = new Frame();
 
   private Controller controller;
   private long digest;
   private long period;
-  private int guidedRun;
+
+  /** Whether the run moves to its controller when it leads: a release or the agents said so. */
+  private boolean claimsRun;
+
+  private long leadersDigest;
+  private boolean buildingGuidance;
   private boolean blind;
   private boolean outlined;
-  private boolean inheritsOtherController;
+  private boolean checkpointWanted;
   private long checkpointDue;
-  private @Nullable Order order;
-  private String obeyed = "";
+  private long roundTrip;
+  private @Nullable String frameProblem;
+  private @Nullable String saveProblem;
   private long frames;
   private long overruns;
 
@@ -62,7 +80,7 @@ public final class Broadcaster {
    *
    * @param guidances makes the guidance of each run and controller
    * @param clock nanoseconds that never go back
-   * @param wallMillis the time of day, used only to count the steps that passed before a restart
+   * @param wallMillis the time of day, for stamped readings and the steps before a restart
    * @param random gives ids, which must differ from every other broadcaster's
    */
   public Broadcaster(
@@ -81,14 +99,24 @@ public final class Broadcaster {
     this.random = random;
     this.outlet = outlet;
     this.digest = Frame.prefix(controller.digest());
+    this.leadersDigest = digest;
     this.period = pace.period(controller);
-    this.seat = new Seat(random.nextInt(), timeline);
+    this.seat = new Seat(random.nextInt(), timeline, () -> isRunsController() || claimsRun);
     this.guide = new Guide(guidances.apply(controller));
+    this.ages = new ReadingAges(wallMillis);
+  }
+
+  /** Takes the checkpoint that was saved on this host. Call it before anything is heard. */
+  public synchronized void restore(Checkpoint saved) {
+    timeline.resume(saved, clock.getAsLong(), wallMillis.getAsLong());
+    timeline.digest = saved.digest();
+    seat.restore(saved.term());
   }
 
   /** The transport is up. It listens for an order and a leader before it sends. */
   public synchronized void connected() {
     seat.connect(clock.getAsLong(), pace.settle().toNanos());
+    ages.reset();
   }
 
   /** The transport is down. The run's time goes on. */
@@ -96,9 +124,23 @@ public final class Broadcaster {
     seat.disconnect();
   }
 
+  /**
+   * Takes the nanoseconds of the latest round trip to the broker, and returns whether that is short
+   * enough. While it is not, frames have nothing to act on, since they may arrive late.
+   */
+  public synchronized boolean roundTrip(long nanos) {
+    roundTrip = nanos;
+    return !isLinkSlow();
+  }
+
   /** Takes a reading, stamped by this broadcaster's clock. Null stands for a malformed one. */
   public synchronized void read(@Nullable Reading reading) {
-    guide.read(reading);
+    if (reading == null) {
+      guide.read(null);
+      return;
+    }
+    Reading dated = ages.date(reading, pace.staleAfter(period), controller.states());
+    if (dated != null) guide.read(dated);
   }
 
   /** Takes a live reference value. One that is not finite counts as malformed. */
@@ -106,38 +148,59 @@ public final class Broadcaster {
     guide.reference(value);
   }
 
-  /** Takes an operator's order. A leader carries it out at once, and a standby when it leads. */
+  /**
+   * Takes an operator's order, and carries it out unless it knows of a newer one. Either way it
+   * answers with a checkpoint, whether it leads or stands by.
+   */
   public synchronized void order(Order given) {
-    order = given;
-    if (!seat.leading) return;
-    boolean wasLive = timeline.isLive();
-    if (!obey()) return;
-    if (wasLive && !timeline.isLive()) {
-      frame.putNothing(timeline.phase.idle());
-      send(timeline.sequence - 1);
-    }
-    retain(clock.getAsLong());
+    orders.add(given, wallMillis.getAsLong());
+    checkpointWanted = true;
+    long now = clock.getAsLong();
+    if (timeline.hasRun && seat.isSettled(now)) answerOrders(now);
   }
 
-  /** Takes a message from the frame topic that was not retained. Its own frames do no harm. */
+  /**
+   * Takes a message from the frame topic that was not retained. Its own frames tell it how long
+   * messages wait on their way back, so hand it those too.
+   */
   public synchronized void hear(byte[] message) {
-    if (frame.decode(message) && seat.follow(frame, clock.getAsLong()))
-      inheritsOtherController = false;
+    if (!frame.decode(message)) return;
+    if (frame.sender() == seat.sender) {
+      int sentSince = timeline.sequence - frame.sequence() - 1;
+      ages.expectFrameAt(timeline.due - sentSince * timeline.period);
+      return;
+    }
+    leadersDigest = frame.digest();
+    // A leader with another controller moves no agent, so the run's own controller replaces it.
+    if (isRunsController() && frame.digest() != digest) return;
+    if (seat.follow(frame, clock.getAsLong())) ages.expectFrameAt(timeline.due);
   }
 
   /** Takes a checkpoint, retained or live. Its own do no harm. */
-  public synchronized void hear(Checkpoint saved) {
-    int newer = Integer.compareUnsigned(saved.term(), seat.term);
-    if (newer > 0 || (newer == 0 && !seat.ledLast)) obeyed = saved.order();
-    if (newer <= 0) return;
+  public synchronized void hear(Checkpoint heard) {
     long now = clock.getAsLong();
-    boolean knowsRun =
-        seat.term != 0 && saved.run() == timeline.run && saved.phase() == timeline.phase;
-    if (!knowsRun || saved.phase() != Phase.RUNNING) {
-      timeline.resume(saved, now, wallMillis.getAsLong());
-      inheritsOtherController = saved.digest() != digest;
+    long wall = wallMillis.getAsLong();
+    Checkpoint own = timeline.checkpoint(seat.term, now, wall);
+    boolean newTerm = Integer.compareUnsigned(heard.term(), seat.term) > 0;
+    boolean sameRun = timeline.hasRun && heard.run() == timeline.run;
+    boolean later = newTerm || (sameRun && !seat.ledLast && heard.sequence() - own.sequence() >= 0);
+    if (later && !own.isAheadOf(heard)) {
+      // Frames keep better time than checkpoints, which go by two hosts' time of day.
+      boolean inStep = sameRun && seat.hasHeardFrames() && heard.phase() == own.phase();
+      if (inStep && own.phase() == Phase.RUNNING) timeline.order = heard.order();
+      else if (inStep || (!newTerm && seat.hasHeardFrames())) timeline.adoptRun(heard, now, wall);
+      else timeline.resume(heard, now, wall);
+      timeline.digest = heard.digest();
+    } else if (heard.isAheadOf(own)) {
+      timeline.adoptRun(heard, now, wall);
+      if (!sameRun) timeline.digest = heard.digest();
+      if (own.phase().isLive() && !timeline.isLive()) sendIdleFrameNow();
     }
-    seat.standBy(saved.term(), now);
+    seat.noteCheckpoint(heard.term(), now);
+    Checkpoint merged = timeline.checkpoint(seat.term, now, wall);
+    // The sender, or the broker, has missed an order or the end of the run.
+    if (merged.isAheadOf(heard)) checkpointWanted = true;
+    else if (!seat.leading) outlet.save(merged);
   }
 
   /**
@@ -157,7 +220,7 @@ public final class Broadcaster {
       period = nextPeriod;
       guide.replace(guidance);
       outlined = false;
-      checkpointDue = clock.getAsLong();
+      claimsRun = true;
     }
   }
 
@@ -168,25 +231,18 @@ public final class Broadcaster {
   }
 
   /** Does what is due now. Returns the number of frames sent: 1 or 0. */
-  public synchronized int poll() {
-    long now = clock.getAsLong();
-    if (!seat.maySend(now)) return 0;
-    if (!seat.leading) lead(now);
-    if (now - timeline.due < 0) return 0;
-    overruns += timeline.skipOverdue(now, GRACE);
-    timeline.period = period;
-    Phase before = timeline.phase;
-    fill(now);
-    send(timeline.sequence);
-    timeline.advance(1);
-    if (timeline.phase != before || now - checkpointDue >= 0) retain(now);
-    return 1;
+  public int poll() {
+    Controller unguided = prepare();
+    if (unguided != null) outlet.runSlowTask(() -> buildGuidance(unguided));
+    return sendIfDue();
   }
 
   /** Nanoseconds until {@link #poll} has work even if nothing arrives; at most a second. */
   public synchronized long deadline() {
     if (!seat.connected) return CHECKPOINT_EVERY;
-    long wait = seat.nextTurn() - clock.getAsLong();
+    long now = clock.getAsLong();
+    boolean hasWork = checkpointWanted || (seat.leading && needsGuidance());
+    long wait = (hasWork ? seat.settledAt() : seat.nextTurn()) - now;
     return Math.max(0, Math.min(CHECKPOINT_EVERY, wait));
   }
 
@@ -208,6 +264,7 @@ public final class Broadcaster {
         seat.leading,
         timeline.phase,
         seat.leading && blind,
+        problem(),
         timeline.step,
         period,
         frames,
@@ -219,54 +276,170 @@ public final class Broadcaster {
         guide.guidance().belief());
   }
 
-  private void lead(long now) {
-    if (seat.term == 0) {
-      timeline.begin(random.nextInt());
-      timeline.due = now;
-      timeline.period = period;
-    }
-    timeline.skipOverdue(now, seat.ledLast ? 0 : GRACE);
-    if (inheritsOtherController) { // its steps mean nothing to this controller
-      Phase held = timeline.phase;
-      timeline.begin(random.nextInt());
-      if (held == Phase.STOPPED || held == Phase.PAUSED) timeline.phase = held;
-      inheritsOtherController = false;
-    }
-    if (seat.takeovers == 0) guidedRun = timeline.run;
-    seat.take();
-    outlined = false;
-    obey();
-    checkpointDue = now;
+  /**
+   * The prefix of the controller that the leader sends or, if it leads itself, that the run is on.
+   * Where that is not its own controller, the agents can tell which of the two is right.
+   */
+  synchronized long otherDigest() {
+    return seat.leading ? timeline.digest : leadersDigest;
   }
 
-  /** Carries out the last order unless that was done before. Holding a run twice does no harm. */
-  private boolean obey() {
-    if (order == null || (!order.verb().holds() && order.toString().equals(obeyed))) return false;
-    obeyed = order.toString();
-    if (timeline.needsNewRun(order.verb())) timeline.begin(random.nextInt());
-    timeline.obey(order.verb());
-    return true;
+  /** The prefix of its own controller. */
+  synchronized long digest() {
+    return digest;
+  }
+
+  /** Moves the run to its controller and takes the lead, unless either digest has changed. */
+  synchronized void claimRun(long own, long other) {
+    if (own != digest || other != otherDigest()) return;
+    claimsRun = true;
+    seat.stopWaiting(clock.getAsLong());
+  }
+
+  /** Takes a stop or a pause that was saved on this host. */
+  synchronized void savedOrder(Order saved) {
+    orders.addSaved(saved);
+    checkpointWanted = true;
+  }
+
+  synchronized void saveProblem(@Nullable String problem) {
+    saveProblem = problem;
+  }
+
+  private boolean isRunsController() {
+    return timeline.hasRun && timeline.digest == digest;
+  }
+
+  private boolean isLinkSlow() {
+    return roundTrip > USUAL_LIMITS.maxRoundTrip(period);
+  }
+
+  private boolean needsGuidance() {
+    return timeline.isLive() && !guide.serves(timeline.run) && !buildingGuidance;
+  }
+
+  private @Nullable String problem() {
+    if (orders.problem() != null) return orders.problem();
+    if (seat.leading) return frameProblem != null ? frameProblem : saveProblem;
+    return leadersDigest != digest ? "the leader has another controller" : saveProblem;
+  }
+
+  /** Takes the lead and carries out orders. Returns the controller if it needs a new guidance. */
+  private synchronized @Nullable Controller prepare() {
+    long now = clock.getAsLong();
+    if (!seat.isSettled(now)) return null;
+    if (!seat.leading && seat.maySend(now)) lead(now);
+    if (seat.leading && claimsRun) {
+      timeline.digest = digest;
+      claimsRun = false;
+      checkpointWanted = true;
+    }
+    if (checkpointWanted) answerOrders(now);
+    if (!seat.leading || !needsGuidance()) return null;
+    buildingGuidance = true;
+    return controller;
+  }
+
+  private void buildGuidance(Controller unguided) {
+    Guidance built = null;
+    try {
+      built = guidances.apply(unguided);
+    } finally {
+      synchronized (this) {
+        buildingGuidance = false;
+        if (built != null && unguided == controller) guide.replace(built);
+      }
+    }
+  }
+
+  private void lead(long now) {
+    if (!timeline.hasRun) {
+      timeline.begin(random.nextInt());
+      if (orders.beginsWithStart()) timeline.phase = Phase.STOPPED; // The order names the run.
+      timeline.due = now;
+      timeline.period = period;
+      timeline.digest = digest;
+    }
+    timeline.skipOverdue(now, seat.ledLast ? 0 : GRACE);
+    seat.take();
+    leadersDigest = digest;
+    outlined = false;
+    checkpointWanted = true;
+  }
+
+  /** Carries out the orders that wait, and tells everyone where the run then stands. */
+  private void answerOrders(long now) {
+    if (!orders.isEmpty()) {
+      long skipped = timeline.skipOverdue(now, GRACE);
+      if (seat.leading) overruns += skipped;
+      if (now - timeline.due >= 0) finishAfterLastStep();
+      boolean wasLive = timeline.isLive();
+      int run = timeline.run;
+      orders.carryOut();
+      if (seat.leading && timeline.run != run) timeline.digest = digest;
+      if (wasLive && !timeline.isLive()) sendIdleFrameNow();
+    }
+    retain(now);
+  }
+
+  /** Repeats the last frame's sequence number with an idle kind, which agents take at once. */
+  private void sendIdleFrameNow() {
+    if (!seat.leading) return;
+    frame.putNothing(timeline.phase.idle());
+    send(timeline.sequence - 1);
+  }
+
+  private void finishAfterLastStep() {
+    if (timeline.isLive() && isRunsController() && isPastLastStep()) {
+      timeline.phase = Phase.FINISHED;
+    }
+  }
+
+  private boolean isPastLastStep() {
+    return controller.schedule().lawStep(timeline.step) < 0;
+  }
+
+  private synchronized int sendIfDue() {
+    long now = clock.getAsLong();
+    if (!seat.leading || now - timeline.due < 0) return 0;
+    overruns += timeline.skipOverdue(now, GRACE);
+    if (isRunsController() || timeline.phase.isOver()) timeline.period = period;
+    Phase before = timeline.phase;
+    finishAfterLastStep();
+    fill(now);
+    send(timeline.sequence);
+    timeline.advance(1);
+    if (timeline.phase != before || now - checkpointDue >= 0) retain(now);
+    return 1;
   }
 
   private void fill(long now) {
-    if (timeline.isLive() && controller.schedule().lawStep(timeline.step) < 0) {
-      timeline.phase = Phase.FINISHED;
-    }
-    if (timeline.isLive() && guidedRun != timeline.run) {
-      guidedRun = timeline.run;
-      guide.replace(guidances.apply(controller));
-    }
+    frameProblem = timeline.isLive() ? obstacle() : null;
     boolean acts =
         timeline.isLive()
-            && guide.guidance().guide(timeline.step, now - pace.staleAfter(period), frame)
-            && frame.payloadIsSound();
-    if (acts) timeline.phase = Phase.RUNNING;
-    else frame.putNothing(timeline.phase.idle());
+            && frameProblem == null
+            && guide.guide(timeline.run, timeline.step, now - pace.staleAfter(period), frame);
+    if (acts) {
+      timeline.phase = Phase.RUNNING;
+    } else {
+      frame.putNothing(timeline.phase.idle());
+      if (timeline.isLive() && frameProblem == null) frameProblem = guide.guidance().problem();
+      if (timeline.isLive() && frameProblem == null) frameProblem = ages.problem();
+    }
     blind = frame.kind() == Frame.Kind.BLIND;
     if (!outlined && frame.kind() == Frame.Kind.LAW) {
       outlet.outline(controller);
       outlined = true;
     }
+  }
+
+  /** What keeps a live run's frame from having anything to act on, whatever the readings. */
+  private @Nullable String obstacle() {
+    if (isLinkSlow()) return "the round trip to the broker is too long for the period";
+    if (timeline.period != period || isPastLastStep()) {
+      return "the run under way is on another controller, whose period or horizon differs";
+    }
+    return guide.serves(timeline.run) ? null : "the model for the new run is being built";
   }
 
   private void send(int sequence) {
@@ -276,18 +449,8 @@ public final class Broadcaster {
   }
 
   private void retain(long now) {
+    checkpointWanted = false;
     checkpointDue = now + CHECKPOINT_EVERY;
-    long dueMillis = wallMillis.getAsLong() + Math.floorDiv(timeline.due - now, 1_000_000L);
-    outlet.retain(
-        new Checkpoint(
-            timeline.run,
-            seat.term,
-            timeline.phase,
-            timeline.sequence,
-            timeline.step,
-            dueMillis,
-            timeline.period,
-            digest,
-            obeyed));
+    outlet.retain(timeline.checkpoint(seat.term, now, wallMillis.getAsLong()));
   }
 }

@@ -1,21 +1,24 @@
 package dev.formiga.fleet.broadcast;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.formiga.runtime.wire.Frame;
-import java.nio.charset.StandardCharsets;
+import dev.formiga.runtime.wire.Order;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a run stood, which the broker retains so that a restarted broadcaster can resume.
+ * Where a run stood. The broker retains it and broadcasters save it, so that another can resume.
  *
  * @param sequence that of the next frame
  * @param step that of the next frame
  * @param dueMillis when the next frame was due, by the sender's wall clock
  * @param period nanoseconds a step
- * @param digest the prefix by which frames name the controller
- * @param order the last of the operator's orders to be carried out, as text; empty if none
+ * @param digest the prefix by which frames name the run's controller
+ * @param order the newest of the operator's orders that was carried out, if any
+ * @param unsaved whether its sender tried to save it to disk, and failed
  */
 public record Checkpoint(
     int run,
@@ -26,15 +29,18 @@ public record Checkpoint(
     long dueMillis,
     long period,
     long digest,
-    String order) {
+    @Nullable Order order,
+    boolean unsaved) {
   private static final int MAX_BYTES = 512;
   private static final int FIELDS = 9;
+  private static final String UNSAVED = " unsaved";
 
   /** Reads a message, or returns null if it is no checkpoint. */
   public static @Nullable Checkpoint decode(byte[] message) {
     if (message.length > MAX_BYTES) return null;
-    String[] words = new String(message, StandardCharsets.UTF_8).split(" ", FIELDS);
+    String[] words = new String(message, UTF_8).split(" ", FIELDS);
     if (words.length < FIELDS) return null;
+    Order order = Order.decode(words[8].replace(UNSAVED, "").getBytes(UTF_8));
     try {
       Checkpoint saved =
           new Checkpoint(
@@ -46,7 +52,8 @@ public record Checkpoint(
               Long.parseLong(words[5]),
               Long.parseLong(words[6]),
               HexFormat.fromHexDigitsToLong(words[7]),
-              words[8]);
+              order == null || order.number() == 0 ? null : order,
+              words[8].endsWith(UNSAVED));
       boolean sound =
           saved.step >= 0 && saved.period >= Frame.MIN_PERIOD && saved.period <= Frame.MAX_PERIOD;
       return sound ? saved : null;
@@ -57,18 +64,25 @@ public record Checkpoint(
 
   /** The message: its parts in order as text, with spaces between and the digest in hexadecimal. */
   public byte[] encode() {
-    StringJoiner words = new StringJoiner(" ");
-    for (Object part :
-        List.of(
-            run,
-            term,
-            phase,
-            sequence,
-            step,
-            dueMillis,
-            period,
-            HexFormat.of().toHexDigits(digest),
-            order)) words.add(part.toString());
-    return words.toString().getBytes(StandardCharsets.UTF_8);
+    String digits = HexFormat.of().toHexDigits(digest);
+    StringJoiner words = new StringJoiner(" ", "", unsaved ? UNSAVED : "");
+    for (Object part : List.of(run, term, phase, sequence, step, dueMillis, period, digits)) {
+      words.add(part.toString());
+    }
+    return words.add(order == null ? "" : order.toString()).toString().getBytes(UTF_8);
+  }
+
+  /**
+   * Whether it knows of something that another does not: a newer order or, after the same order,
+   * that the run has begun or is over. Of two that disagree, the one that is ahead is right.
+   */
+  boolean isAheadOf(Checkpoint other) {
+    if (order != null && order.supersedes(other.order)) return true;
+    if (other.order != null && other.order.supersedes(order)) return false;
+    return phase.progress() > other.phase.progress();
+  }
+
+  Checkpoint markedUnsaved() {
+    return new Checkpoint(run, term, phase, sequence, step, dueMillis, period, digest, order, true);
   }
 }

@@ -2,6 +2,7 @@ package dev.formiga.fleet.broadcast;
 
 import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.runtime.wire.Frame;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ final class Guide {
   private final ArrayDeque<Reading> recent = new ArrayDeque<>();
   private Guidance guidance;
   private double reference = Double.NaN;
+  private boolean used;
+  private int run;
   long readings;
   long malformed;
 
@@ -25,8 +28,21 @@ final class Guide {
 
   void replace(Guidance next) {
     guidance = next;
+    used = false;
     if (!Double.isNaN(reference)) next.reference(reference);
     for (Reading reading : recent) next.read(reading);
+  }
+
+  /** Whether the guidance may guide a run. One that has guided another run remembers it. */
+  boolean serves(int wanted) {
+    return !used || run == wanted;
+  }
+
+  /** Puts a step's payload in the frame, and returns false if there is nothing to act on. */
+  boolean guide(int guidedRun, long step, long staleBefore, Frame frame) {
+    used = true;
+    run = guidedRun;
+    return guidance.guide(step, staleBefore, frame) && frame.payloadIsSound();
   }
 
   void read(@Nullable Reading reading) {

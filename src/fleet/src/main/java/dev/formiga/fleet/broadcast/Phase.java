@@ -31,6 +31,21 @@ public enum Phase {
     return RUNNING;
   }
 
+  /** Whether the run has ended for good. */
+  public boolean isOver() {
+    return this == STOPPED || this == FINISHED;
+  }
+
+  /** Whether agents act as soon as there is something to act on. */
+  boolean isLive() {
+    return this == WAITING || this == RUNNING;
+  }
+
+  /** A number that never falls between one order and the next: not begun, begun, or over. */
+  int progress() {
+    return isOver() ? 2 : this == WAITING ? 0 : 1;
+  }
+
   /** The kind of a frame with nothing to act on. */
   Frame.Kind idle() {
     return idle;

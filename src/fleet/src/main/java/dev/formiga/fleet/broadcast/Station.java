@@ -11,7 +11,6 @@ import dev.formiga.runtime.Outline;
 import dev.formiga.runtime.wire.Order;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +25,9 @@ public final class Station implements AutoCloseable {
   private final Wiring wiring = new Wiring();
   private final Pump pump = new Pump("formiga-broadcaster", this::poll, () -> {});
   private final List<Subscription> subscriptions = new ArrayList<>();
-  private @Nullable OrderFile kept;
+  private final List<RunStore> stores = new ArrayList<>();
+  private @Nullable CheckpointSaver saver;
+  private @Nullable ControllerPoll controllerPoll;
   private volatile boolean closed;
 
   /**
@@ -56,17 +57,28 @@ public final class Station implements AutoCloseable {
   }
 
   /**
-   * Keeps a stop or a pause in a file too, and obeys one that is there. Call it before the start.
+   * Resumes from what a store holds, and saves there where the run stands, so that a stop or the
+   * end of a run outlasts a broker that forgets it. Call it once, before the start.
    */
-  public void keepOrdersIn(Path file) throws IOException {
-    kept = new OrderFile(file);
-    Order order = kept.read();
-    if (order != null) broadcaster.order(order);
+  public void keepStateIn(RunStore store) {
+    Checkpoint saved = store.checkpoint();
+    if (saved != null) broadcaster.restore(saved);
+    obeyHoldsIn(store);
+    saver = new CheckpointSaver(store, this::publish, broadcaster::saveProblem);
+  }
+
+  /**
+   * Each time that it connects, obeys any stop or pause that was saved in a store meanwhile. Call
+   * it before the start.
+   */
+  public void obeyHoldsIn(RunStore store) {
+    stores.add(store);
   }
 
   /** Listens for a leader, and leads if there is none. */
   public Station start() {
     pump.start();
+    controllerPoll = new ControllerPoll(broadcaster, link);
     subscriptions.add(
         link.subscribe(Topics.ORDER, 0, (topic, message, retained) -> order(message)));
     subscriptions.add(
@@ -106,9 +118,12 @@ public final class Station implements AutoCloseable {
     link.forget(wiring);
     broadcaster.disconnected();
     subscriptions.forEach(Subscription::close);
+    if (controllerPoll != null) controllerPoll.close();
+    if (saver != null) saver.close();
   }
 
   private long poll() {
+    if (!broadcaster.roundTrip(link.roundTrip())) link.measureRoundTrip();
     broadcaster.poll();
     return broadcaster.deadline();
   }
@@ -123,12 +138,19 @@ public final class Station implements AutoCloseable {
     Order order = Order.decode(message);
     if (order == null) return;
     broadcaster.order(order);
-    if (kept != null) kept.write(order);
+    pump.wake();
   }
 
   private void checkpoint(byte[] message) {
     Checkpoint saved = Checkpoint.decode(message);
-    if (saved != null) broadcaster.hear(saved);
+    if (saved == null) return;
+    broadcaster.hear(saved);
+    pump.wake();
+  }
+
+  private void publish(Checkpoint checkpoint) {
+    var unused =
+        link.retain(Topics.CHECKPOINT, checkpoint.encode()); // The next makes up for a loss.
   }
 
   private void reference(byte[] message) {
@@ -144,7 +166,20 @@ public final class Station implements AutoCloseable {
 
     @Override
     public void retain(Checkpoint checkpoint) {
-      var unused = link.retain(Topics.CHECKPOINT, checkpoint.encode()); // the next makes up for it
+      if (saver == null) publish(checkpoint);
+      else saver.submit(checkpoint, true);
+    }
+
+    @Override
+    public void save(Checkpoint checkpoint) {
+      if (saver != null) saver.submit(checkpoint, false);
+    }
+
+    @Override
+    public void runSlowTask(Runnable task) {
+      Thread thread = new Thread(task, "formiga-model");
+      thread.setDaemon(true);
+      thread.start();
     }
 
     @Override
@@ -158,6 +193,7 @@ public final class Station implements AutoCloseable {
 
     @Override
     public void connected() {
+      for (RunStore store : stores) store.holds().forEach(broadcaster::savedOrder);
       broadcaster.connected();
       pump.wake();
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param leading whether it is the one that sends
  * @param blind whether its last frame was of a run that had nothing to act on
+ * @param problem what is wrong, in words, or null if nothing is or a fresh reading is all it lacks
  * @param step that of the next frame
  * @param period nanoseconds a step
  * @param frames how many it has sent
@@ -24,6 +25,7 @@ public record Status(
     boolean leading,
     Phase phase,
     boolean blind,
+    @Nullable String problem,
     long step,
     long period,
     long frames,

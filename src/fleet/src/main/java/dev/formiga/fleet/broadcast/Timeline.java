@@ -2,9 +2,16 @@ package dev.formiga.fleet.broadcast;
 
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;
+import org.jspecify.annotations.Nullable;
 
-/** A run's place in time: which frame comes next, and when. Ticks lie on a grid and never drift. */
+/**
+ * A run's place in time: which frame comes next, and when. Ticks lie on a grid and never drift. A
+ * run that is over stays over, whatever older frames and checkpoints say.
+ */
 final class Timeline {
+  /** False until it has begun a run or heard of one. */
+  boolean hasRun;
+
   int run;
   Phase phase = Phase.WAITING;
   int sequence;
@@ -12,26 +19,66 @@ final class Timeline {
   long due;
   long period;
 
+  /** The prefix of the controller that the run is on, which may not be this broadcaster's. */
+  long digest;
+
+  /** The newest order that was carried out. */
+  @Nullable Order order;
+
   /** Continues from another broadcaster's frame, which was due here at the given time. */
   void follow(Frame frame, long frameDue) {
-    run = frame.run();
-    phase = Phase.of(frame.kind());
+    if (knowsBetterThan(frame)) {
+      if (phase == Phase.RUNNING) step += Math.max(0, frameDue - due + period / 2) / period;
+    } else {
+      if (!hasRun || frame.run() != run) digest = frame.digest();
+      hasRun = true;
+      run = frame.run();
+      phase = Phase.of(frame.kind());
+      step = frame.step();
+    }
     sequence = frame.sequence();
-    step = frame.step();
     due = frameDue;
     period = frame.period();
     advance(1);
   }
 
-  /** Continues from a checkpoint. Its next frame is taken to be due at most a period from now. */
+  /** A frame may have left before an order, or its sender may have missed one. */
+  private boolean knowsBetterThan(Frame frame) {
+    if (phase.isOver()) return true;
+    if (order == null) return false;
+    return order.verb().holds() || (run == order.run() && frame.run() != run);
+  }
+
+  /** Continues from a checkpoint, on its sender's grid of ticks. */
   void resume(Checkpoint saved, long now, long wallMillis) {
+    sequence = saved.sequence();
+    period = saved.period();
+    due = dueHere(saved, now, wallMillis);
+    adoptRun(saved, now, wallMillis);
+  }
+
+  /** Takes the run and the order from a checkpoint, and keeps its own grid of ticks. */
+  void adoptRun(Checkpoint saved, long now, long wallMillis) {
+    order = saved.order();
+    if (hasRun && saved.run() == run && phase.isOver()) return;
+    hasRun = true;
     run = saved.run();
     phase = saved.phase();
-    sequence = saved.sequence();
     step = saved.step();
-    period = saved.period();
+    long since = due - dueHere(saved, now, wallMillis) + saved.period() / 2;
+    if (phase == Phase.RUNNING) step += Math.max(0, since) / saved.period();
+  }
+
+  /** When a checkpoint's next frame is due by this clock: at most a period from now. */
+  private static long dueHere(Checkpoint saved, long now, long wallMillis) {
     double ahead = 1e6 * ((double) saved.dueMillis() - wallMillis);
-    due = now + (long) Math.max(-0x1p61, Math.min((double) period, ahead));
+    return now + (long) Math.max(-0x1p61, Math.min((double) saved.period(), ahead));
+  }
+
+  Checkpoint checkpoint(int term, long now, long wallMillis) {
+    long dueMillis = wallMillis + Math.floorDiv(due - now, 1_000_000L);
+    return new Checkpoint(
+        run, term, phase, sequence, step, dueMillis, period, digest, order, false);
   }
 
   void advance(long ticks) {
@@ -48,31 +95,36 @@ final class Timeline {
     return ticks;
   }
 
-  /** Whether carrying out an order takes a new run. */
-  boolean needsNewRun(Order.Verb verb) {
-    boolean over = phase == Phase.STOPPED || phase == Phase.FINISHED;
-    return verb == Order.Verb.RESTART || (verb == Order.Verb.START && over);
-  }
-
   void begin(int newRun) {
+    hasRun = true;
     run = newRun;
     phase = Phase.WAITING;
     step = 0;
   }
 
-  /** Carries out an order within this run. */
-  void obey(Order.Verb verb) {
-    if (verb == Order.Verb.STOP) {
+  /**
+   * Carries out an order. A start that is for another run than this one shows that something was
+   * lost: the run is then stopped, the order is not recorded, and the result is false.
+   */
+  boolean obey(Order given) {
+    if (given.resumes() != null && given.run() != run) {
       phase = Phase.STOPPED;
-    } else if (verb == Order.Verb.PAUSE && isLive()) {
-      phase = Phase.PAUSED;
-    } else if (verb == Order.Verb.START && phase == Phase.PAUSED) {
-      phase = step == 0 ? Phase.WAITING : Phase.RUNNING;
+      return false;
     }
+    order = given;
+    switch (given.verb()) {
+      case STOP -> phase = Phase.STOPPED;
+      case PAUSE -> phase = isLive() ? Phase.PAUSED : phase;
+      case START, RESTART -> {
+        boolean beginsRun = given.verb() == Order.Verb.RESTART || phase.isOver();
+        if (beginsRun && given.run() != run) begin(given.run());
+        else if (phase == Phase.PAUSED) phase = step == 0 ? Phase.WAITING : Phase.RUNNING;
+      }
+    }
+    return true;
   }
 
-  /** Whether agents act as soon as there is something to act on. */
   boolean isLive() {
-    return phase == Phase.WAITING || phase == Phase.RUNNING;
+    return phase.isLive();
   }
 }

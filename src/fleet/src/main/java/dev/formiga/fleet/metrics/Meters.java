@@ -17,10 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A process's metrics, each named formiga_..., and the conditions of its health. */
 public final class Meters {
-  private record Condition(BooleanSupplier holds, String otherwise) {}
-
   private final PrometheusRegistry registry = new PrometheusRegistry();
-  private final List<Condition> conditions = new ArrayList<>();
+  private final List<Supplier<@Nullable String>> problems = new ArrayList<>();
 
   /** Begins with what agents and broadcasters have in common. */
   Meters(BooleanSupplier connected, Supplier<String> digest, Supplier<Standing> standing) {
@@ -86,7 +84,12 @@ public final class Meters {
   }
 
   void require(BooleanSupplier holds, String otherwise) {
-    conditions.add(new Condition(holds, otherwise));
+    requireNo(() -> holds.getAsBoolean() ? null : otherwise);
+  }
+
+  /** Adds a condition that fails while there is a problem, and is then described by it. */
+  void requireNo(Supplier<@Nullable String> problem) {
+    problems.add(problem);
   }
 
   static String word(Enum<?> value) {
@@ -99,8 +102,9 @@ public final class Meters {
 
   /** The first condition that fails, or null if the process is healthy. */
   @Nullable String ailment() {
-    for (Condition condition : conditions) {
-      if (!condition.holds.getAsBoolean()) return condition.otherwise;
+    for (Supplier<@Nullable String> problem : problems) {
+      String text = problem.get();
+      if (text != null) return text;
     }
     return null;
   }

@@ -63,6 +63,7 @@ public final class Metrics {
     m.counter("readings", "Readings that were of use.", () -> now.get().readings());
     m.counter("readings_malformed", "Readings that were skipped.", () -> now.get().malformed());
     m.seconds("reading_age", "Time since the last reading of use.", () -> now.get().readingAge());
+    m.requireNo(() -> now.get().problem());
     m.require(() -> !starves(now.get()), "no fresh readings");
     return m;
   }

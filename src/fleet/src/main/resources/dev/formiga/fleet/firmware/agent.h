@@ -54,7 +54,7 @@ static inline formiga_outcome formiga_on_frame(formiga_agent *agent, const formi
   }
   agent->step = frame->step;
   agent->period = frame->period;
-  agent->due = agent->gate.due;
+  agent->due = agent->gate.heard - (int64_t)(agent->gate.latency.delay * (float)frame->period);
   agent->step_ends = agent->due + 2 * agent->period - (agent->period >> 2);
   if (frame->kind < FORMIGA_CLOCK_FRAME || agent->halted || !formiga_decide(agent, frame, state))
     return agent->settled && !formiga_keeps_time(agent) ? FORMIGA_KEEP : formiga_fall_back(agent, state);
@@ -97,6 +97,10 @@ static inline formiga_outcome formiga_poll(formiga_agent *agent, uint32_t micros
   if (agent->acting && !formiga_keeps_time(agent))
     agent->step = (int64_t)((uint64_t)agent->step + (uint64_t)((agent->now - agent->due) / agent->period));
   return formiga_fall_back(agent, state);
+}
+
+static inline void formiga_round_trip(formiga_agent *agent, uint32_t micros) {
+  agent->gate.round_trip = micros;
 }
 
 static inline void formiga_halt(formiga_agent *agent, int halted) { agent->halted = halted != 0; }

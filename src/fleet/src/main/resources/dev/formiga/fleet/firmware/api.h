@@ -18,11 +18,20 @@ typedef enum {
   FORMIGA_RELEASE /* the agent went safe and has nothing to apply */
 } formiga_outcome;
 
-/* Which broadcaster is followed, and when its frames are due. Times are nanoseconds. */
+/* How long frames wait on their way, and how this clock drifts from the sender's, in periods. An
+ * offset is how much longer a frame took than the quickest of the window before. */
 typedef struct {
-  int64_t period, heard, acted_step, due, delayed_since, least, most;
-  uint32_t run, term, sender, sequence, former_run, former_sequence;
-  uint8_t following, idle, has_former, delayed, delayed_frames;
+  float delay, periods_since_no_delay, drift;
+  float offset, least_offset, greatest_offset, periods_since_least, window_periods;
+  uint8_t late, may_realign, drift_samples, window_frames, window_had_slow_link, last_window_was_steady;
+} formiga_latency;
+
+/* Which broadcaster is followed. Times are nanoseconds, but the round trip is in microseconds. */
+typedef struct {
+  int64_t period, heard, acted_step;
+  uint32_t run, term, sender, sequence, former_run, former_sequence, round_trip;
+  uint8_t following, idle, has_former;
+  formiga_latency latency;
 } formiga_gate;
 
 /* One agent. Read action and step; the rest is its own. */
@@ -49,6 +58,10 @@ static inline formiga_outcome formiga_receive(formiga_agent *agent, uint32_t mic
 /* Runs the watchdog. Call it several times a period, and at least once an hour. */
 static inline formiga_outcome formiga_poll(formiga_agent *agent, uint32_t micros,
     const formiga_real *state);
+
+/* Takes the microseconds of the latest round trip to the broker, such as an MQTT ping's. Frames
+ * count as late while it is over the timeout less a period. */
+static inline void formiga_round_trip(formiga_agent *agent, uint32_t micros);
 
 /* While halted, the agent is safe from the next call on, whatever frames come. */
 static inline void formiga_halt(formiga_agent *agent, int halted);

@@ -4,6 +4,7 @@
  * ---- */
 
 /* The kinds before FORMIGA_CLOCK_FRAME all ask for the safe action. */
+enum { FORMIGA_STOPPED_FRAME = 0, FORMIGA_FINISHED_FRAME = 2 };
 enum { FORMIGA_CLOCK_FRAME = 5, FORMIGA_STATE_FRAME, FORMIGA_LAW_FRAME, FORMIGA_TILT_FRAME };
 
 typedef struct {

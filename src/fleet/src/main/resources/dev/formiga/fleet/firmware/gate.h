@@ -3,7 +3,6 @@
 
 #define FORMIGA_SECOND INT64_C(1000000000)
 
-static inline int64_t formiga_least(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t formiga_most(int64_t a, int64_t b) { return a > b ? a : b; }
 
 static inline int64_t formiga_timeout(int64_t period) {
@@ -16,30 +15,61 @@ static inline int formiga_after(uint32_t sequence, uint32_t other) {
   return (uint32_t)(sequence - other - 1) < UINT32_C(0x7FFFFFFF);
 }
 
-/* due' = min(arrival, due + periods * period * (1 + 1/1024)). A delay that holds steady for ten
- * frames, ten periods and a second is no queue but a longer path, and becomes the new normal. */
-static inline int formiga_on_time(formiga_gate *gate, uint32_t periods, int64_t now) {
-  int64_t period = gate->period;
-  int64_t tolerance = formiga_most(period, formiga_timeout(period) - 2 * period);
-  int64_t sent = formiga_least(periods, (INT64_MAX >> 2) / period) * period;
-  gate->due += formiga_least(now - gate->due, sent + (sent >> 10));
-  int64_t delay = now - gate->due;
-  if (delay > tolerance) {
-    gate->least = formiga_least(gate->least, delay);
-    gate->most = formiga_most(gate->most, delay);
-    if (!gate->delayed || gate->most - gate->least > tolerance) {
-      gate->delayed = 1;
-      gate->delayed_since = now;
-      gate->delayed_frames = 0;
-      gate->least = gate->most = delay;
-    }
-    if (gate->delayed_frames < 10) gate->delayed_frames++;
-    if (gate->delayed_frames < 10) return 0;
-    if (now - gate->delayed_since < formiga_most(FORMIGA_SECOND, 10 * period)) return 0;
-    gate->due += gate->least;
+static inline float formiga_positive_part(float value) { return value > 0 ? value : 0; }
+
+static inline void formiga_begin_window(formiga_latency *latency, int after_steady_window) {
+  latency->last_window_was_steady = (uint8_t)after_steady_window;
+  latency->window_periods = 0;
+  latency->window_frames = latency->window_had_slow_link = 0;
+}
+
+/* The quickest frames of two steady windows give the drift, if they differ by at most 1/16. A
+ * faster change is one of delay. */
+static inline void formiga_end_window(formiga_latency *latency, float tolerance) {
+  int steady = latency->greatest_offset - latency->least_offset <= tolerance;
+  float slope = latency->least_offset / latency->window_periods, measured = latency->drift + slope;
+  latency->offset -= latency->least_offset;
+  if (steady && latency->last_window_was_steady && measured >= -0.0625f && measured <= 0.0625f) {
+    if (latency->drift_samples < 4) latency->drift_samples++;
+    float correction = slope / latency->drift_samples;
+    latency->drift += correction;
+    latency->offset -= correction * latency->periods_since_least;
+    if (latency->drift_samples == 1) /* until now, all of the drift was taken for delay */
+      latency->delay = formiga_positive_part(latency->delay - correction * latency->periods_since_no_delay);
   }
-  gate->delayed = 0;
-  return 1;
+  float least_delay = formiga_positive_part(latency->delay - formiga_positive_part(latency->offset));
+  if (least_delay <= tolerance) latency->delay -= least_delay < tolerance / 2 ? least_delay : tolerance / 2;
+  else if (latency->may_realign && steady && !latency->window_had_slow_link) latency->delay -= least_delay;
+  formiga_begin_window(latency, steady);
+}
+
+/* delay' = max(0, delay + passed - sent * (1 + drift + 1/1024)), in periods. The 1/1024 is left out
+ * while frames are late, so that no amount of waiting makes a grown delay acceptable. */
+static inline int formiga_on_time(formiga_latency *latency, float sent, float passed,
+    float tolerance, int slow_link, int new_sender) {
+  float change = passed - sent - sent * latency->drift, allowance = latency->late ? 0 : 1.0f / 1024;
+  if (sent > 64 * tolerance) { /* after so long a gap, the drift may have changed */
+    allowance = 0.0625f - latency->drift;
+    formiga_begin_window(latency, 0);
+  }
+  latency->delay = formiga_positive_part(latency->delay + change - sent * allowance);
+  latency->periods_since_no_delay = latency->delay > 0 ? latency->periods_since_no_delay + sent : 0;
+  if (!latency->late) latency->may_realign = slow_link || new_sender;
+  latency->offset += change;
+  latency->window_periods += sent;
+  latency->periods_since_least += sent;
+  if (latency->window_frames == 0 || latency->offset > latency->greatest_offset)
+    latency->greatest_offset = latency->offset;
+  if (latency->window_frames == 0 || latency->offset < latency->least_offset) {
+    latency->least_offset = latency->offset;
+    latency->periods_since_least = 0;
+  }
+  if (latency->window_frames < 8) latency->window_frames++;
+  if (slow_link) latency->window_had_slow_link = 1;
+  if (latency->window_frames == 8 && latency->window_periods >= 8 * tolerance)
+    formiga_end_window(latency, tolerance);
+  latency->late = latency->delay > tolerance;
+  return !latency->late;
 }
 
 static inline void formiga_note(formiga_gate *gate, const formiga_frame *frame) {
@@ -49,6 +79,8 @@ static inline void formiga_note(formiga_gate *gate, const formiga_frame *frame) 
   gate->sequence = frame->sequence;
   gate->period = frame->period;
   gate->idle = frame->kind < FORMIGA_CLOCK_FRAME;
+  if (frame->kind == FORMIGA_STOPPED_FRAME || frame->kind == FORMIGA_FINISHED_FRAME)
+    gate->acted_step = INT64_MAX; /* the run has no more steps */
 }
 
 /* Whether a sound frame that has just arrived is fresh. */
@@ -68,11 +100,17 @@ static inline int formiga_admit(formiga_gate *gate, const formiga_frame *frame, 
     if (!formiga_after(frame->sequence, gate->former_sequence)) return 0;
   }
   if (!same_sender && !silent && !outranks) return 0;
-  if ((same_sender || same_run) && frame->period == gate->period) {
-    on_time = formiga_on_time(gate, frame->sequence - gate->sequence, now);
+  int64_t period = frame->period, spare = formiga_timeout(period) - period;
+  int slow_link = 1000 * (int64_t)gate->round_trip > formiga_most(period, spare);
+  if ((same_sender || same_run) && period == gate->period) {
+    float passed = (float)(now - gate->heard) / (float)period;
+    float tolerance = (float)formiga_most(period, spare - period) / (float)period;
+    on_time = formiga_on_time(&gate->latency, (float)(frame->sequence - gate->sequence), passed,
+        tolerance, slow_link, !same_sender);
   } else {
-    gate->due = now;
-    gate->delayed = 0;
+    gate->latency.delay = gate->latency.periods_since_no_delay = 0;
+    gate->latency.late = 0;
+    formiga_begin_window(&gate->latency, 0);
   }
   if (!same_run) {
     gate->has_former = gate->following;
@@ -83,7 +121,8 @@ static inline int formiga_admit(formiga_gate *gate, const formiga_frame *frame, 
   formiga_note(gate, frame);
   gate->following = 1;
   gate->heard = now;
-  if (!on_time || idle) return on_time;
+  if (!on_time || slow_link) return 0;
+  if (idle) return 1;
   if (frame->step <= gate->acted_step) return 0;
   gate->acted_step = frame->step;
   return 1;

@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.fleet.guidance.PlainGuidance;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Order.Verb;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -170,7 +172,7 @@ class BroadcasterTest {
     assertEquals(new Bus.Act(1020, 8, true), stop);
     bus.cut(first);
     bus.run(1000);
-    bus.forgetRetained(); // the broker restarts too
+    bus.restartBroker(Bus.Retained.NOTHING);
     bus.run(1000);
     bus.cut(second);
     bus.launch();
@@ -227,6 +229,94 @@ class BroadcasterTest {
     assertFalse(bus.last().safe());
     // One that heard only a late frame before it took over keeps that lag, but none runs ahead.
     assertTrue(bus.last().step() <= (bus.millis - 250) / 100);
+  }
+
+  @Test
+  void aRunUnderWayResumesFromTheDiskWhenTheBrokerHasLostIt() {
+    Bus.Disk disk = new Bus.Disk();
+    bus.cut(runFor(bus.launch(REPEATING, disk), 2000));
+    bus.restartBroker(Bus.Retained.NOTHING);
+    bus.run(3000);
+    runFor(bus.launch(REPEATING, disk), 600);
+    assertOnTheGrid();
+  }
+
+  @Test
+  void aStartForARunThatNobodyRemembersLeavesTheFleetStill() {
+    bus.cut(runFor(bus.launch(), 1000));
+    Order resume = bus.order(Verb.START);
+    bus.restartBroker(new Bus.Retained(resume, null));
+    Broadcaster fresh = runFor(bus.launch(), 2000);
+    assertEquals(8, bus.steps().size());
+    assertTrue(fresh.status().problem().contains("record"));
+    bus.order(Verb.START);
+    bus.run(200);
+    assertFalse(bus.last().safe());
+  }
+
+  @Test
+  void aStopWithNoNumberIsObeyedAndAStartWithNoneIsNot() {
+    bus.launch();
+    bus.run(1000);
+    bus.order(Verb.START);
+    bus.publish(new Order(Verb.STOP, 0));
+    bus.publish(new Order(Verb.START, 0));
+    bus.run(1000);
+    assertEquals(8, bus.steps().size());
+    bus.order(Verb.START);
+    bus.run(200);
+    assertFalse(bus.last().safe());
+  }
+
+  @Test
+  void aStandbyWithAnotherControllerNeitherKeepsTheLeadNorChangesTheRun() {
+    Broadcaster first = runFor(bus.launch(), 500);
+    Broadcaster wrong = runFor(bus.launch(Bus.controller("stop", 3, 0.25), new Bus.Disk()), 1000);
+    assertEquals("the leader has another controller", wrong.status().problem());
+    bus.cut(first);
+    bus.run(2000);
+    assertTrue(wrong.isLeading());
+    Broadcaster right = runFor(bus.launch(), 1000);
+    assertTrue(right.isLeading());
+    assertFalse(wrong.isLeading());
+    assertOnTheGrid();
+    bus.launch();
+    bus.run(1000);
+    int before = bus.steps().size();
+    bus.cut(right);
+    bus.run(1000);
+    assertEquals(before + 10, bus.steps().size());
+  }
+
+  @Test
+  void aStandbyThatTheAgentsPreferTakesTheLead() {
+    Broadcaster wrong = runFor(bus.launch(Bus.controller("repeat", 3, 0.1), new Bus.Disk()), 500);
+    Broadcaster right = runFor(bus.launch(), 2000);
+    assertTrue(wrong.isLeading());
+    right.claimRun(right.digest(), right.otherDigest());
+    bus.run(3000);
+    assertFalse(wrong.isLeading());
+    assertOnTheGrid();
+  }
+
+  @Test
+  void aNewRunsModelIsBuiltOutsideTheLock() {
+    List<Boolean> locked = new ArrayList<>();
+    bus.guidances =
+        controller -> {
+          locked.add(bus.online.stream().anyMatch(Thread::holdsLock));
+          return PlainGuidance.of(controller);
+        };
+    runFor(bus.launch(), 1000);
+    bus.order(Verb.RESTART);
+    bus.run(1000);
+    assertEquals(List.of(false, false), locked);
+    assertEquals(9, bus.last().step());
+  }
+
+  private Broadcaster runFor(Broadcaster one, long millis) {
+    bus.run(millis);
+    return one;
   }
 
   @Test

@@ -2,62 +2,88 @@ package dev.formiga.fleet.broadcast;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.guidance.Guidance;
 import dev.formiga.fleet.guidance.PlainGuidance;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
+import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
-/**
- * Broadcasters, a sensor and one agent around a broker in memory, in virtual milliseconds. The
- * agent does not hear orders, so it shows what the frames alone do.
- */
+/** Broadcasters, a sensor and one agent around a broker in memory, in virtual milliseconds. */
 final class Bus {
   static final long MILLI = 1_000_000;
 
   record Act(long millis, long step, boolean safe) {}
 
-  final List<Act> acts = new ArrayList<>();
-  final Controller controller;
-  String reading = "{\"x\": 0.5}";
-  long millis;
+  /** What the broker retains. */
+  record Retained(Order order, Checkpoint checkpoint) {
+    static final Retained NOTHING = new Retained(null, null);
+  }
 
-  private final List<Broadcaster> online = new ArrayList<>();
+  /** The state folder of one host, which goes forward as a {@link RunStore} does. */
+  static final class Disk {
+    Checkpoint run;
+    Order hold;
+
+    void save(Checkpoint next) {
+      if (run == null || !run.isAheadOf(next)) run = next;
+    }
+  }
+
+  private record Host(Disk disk, long clockOrigin) {}
+
+  final List<Act> acts = new ArrayList<>();
+  final List<Broadcaster> online = new ArrayList<>();
+  final Controller controller;
+  Function<Controller, Guidance> guidances = PlainGuidance::of;
+  String reading = "{\"x\": 0.5}";
+  Retained retained = Retained.NOTHING;
+  long millis;
+  int tickMillis = 1;
+
+  /** If false, the agent shows what the frames alone do. */
+  boolean agentHearsOrders;
+
+  /** The chance that the agent misses a frame. */
+  double loss;
+
+  /** Sees each frame just before the agent does. */
+  Consumer<Frame> onFrame = frame -> {};
+
   private final ArrayDeque<Runnable> inFlight = new ArrayDeque<>();
-  private final List<Runnable> sensors = new ArrayList<>();
+  private final Map<Broadcaster, Host> hosts = new HashMap<>();
   private final SplittableRandom random;
-  private final Receiver receiver;
-  private final Agent agent;
-  private byte[] checkpoint;
-  private Order order;
+  private Receiver receiver;
+  private Agent agent;
 
   Bus(Controller controller, long seed) {
     this.controller = controller;
     random = new SplittableRandom(seed);
-    receiver = new Receiver(controller, () -> millis * MILLI, Duration.ZERO);
-    agent =
-        new Agent(
-            receiver,
-            Sensor.NONE,
-            (step, action, safe) -> acts.add(new Act(millis, step, safe)),
-            random.split());
-    agent.poll();
+    restartAgent();
     acts.clear();
   }
 
   /** A controller of 50 steps of 100 ms, for a shared plant. */
   static Controller controller(String then) {
-    return Synthesizer.synthesize(
-            Scenario.parse(
-                """
+    return controller(then, 50, 0.1);
+  }
+
+  static Controller controller(String then, int horizon, double period) {
+    String yaml =
+        """
         plant:
           type: equations
           state: {x: {range: [0, 1], points: 5}}
@@ -65,58 +91,85 @@ final class Bus {
           next: {x: {mean: u, std: 0.2}}
         swarm: {agents: 4, coupling: shared}
         ideal: {state: uniform}
-        horizon: 50
-        period: 0.1
+        horizon: %d
+        period: %s
         safe_action: {u: 0}
         then: %s
-        """
-                    .formatted(then)))
+        """;
+    return Synthesizer.synthesize(Scenario.parse(yaml.formatted(horizon, period, then)))
         .controller();
   }
 
-  /** A new process, whose steady clock has an origin of its own. */
+  void restartAgent() {
+    receiver = new Receiver(controller, () -> millis * MILLI, Duration.ZERO);
+    agent =
+        new Agent(
+            receiver,
+            Sensor.NONE,
+            (step, action, safe) -> acts.add(new Act(millis, step, safe)),
+            random.split());
+    if (agentHearsOrders && retained.order != null) receiver.order(retained.order);
+    agent.poll();
+  }
+
+  /** A new process on a new host. */
   Broadcaster launch() {
+    return launch(controller, new Disk());
+  }
+
+  /** A new process, whose steady clock has an origin of its own. */
+  Broadcaster launch(Controller own, Disk disk) {
     long origin = random.nextLong(-1L << 50, 1L << 50);
     Broadcaster.Outlet outlet =
         new Broadcaster.Outlet() {
           @Override
           public void send(byte[] frame) {
-            inFlight.add(
-                () -> {
-                  receiver.receive(frame, false);
-                  online.forEach(one -> one.hear(frame));
-                });
+            inFlight.add(() -> deliver(frame));
           }
 
           @Override
           public void retain(Checkpoint saved) {
-            checkpoint = saved.encode();
+            disk.save(saved);
+            retained = new Retained(retained.order, saved);
             inFlight.add(() -> online.forEach(one -> one.hear(Checkpoint.decode(saved.encode()))));
+          }
+
+          @Override
+          public void save(Checkpoint saved) {
+            disk.save(saved);
           }
         };
     Broadcaster made =
         new Broadcaster(
-            controller,
-            PlainGuidance::of,
+            own,
+            guidances,
             Pace.of(0),
             () -> origin + millis * MILLI,
             () -> millis,
             random.split(),
             outlet);
-    sensors.add(
-        () -> {
-          if (online.contains(made))
-            made.read(
-                Reading.parse(reading.getBytes(StandardCharsets.UTF_8), origin + millis * MILLI));
-        });
+    hosts.put(made, new Host(disk, origin));
+    if (disk.run != null) made.restore(disk.run);
     connect(made);
     return made;
   }
 
+  private void deliver(byte[] message) {
+    Frame frame = new Frame();
+    frame.decode(message);
+    if (loss == 0 || random.nextDouble() >= loss) {
+      onFrame.accept(frame);
+      receiver.receive(message, false);
+    }
+    online.forEach(one -> one.hear(message));
+  }
+
   void connect(Broadcaster one) {
     online.add(one);
-    if (order != null) one.order(order);
-    if (checkpoint != null) one.hear(Checkpoint.decode(checkpoint));
+    if (retained.order != null) one.order(retained.order);
+    if (retained.checkpoint != null) one.hear(retained.checkpoint);
+    Disk disk = hosts.get(one).disk;
+    if (disk.hold != null) one.savedOrder(disk.hold);
     one.connected();
   }
 
@@ -130,19 +183,42 @@ final class Bus {
     online.add(one);
   }
 
-  void forgetRetained() {
-    checkpoint = null;
-    order = null;
+  /** The broker restarts with what it had saved, and everyone connects again. */
+  void restartBroker(Retained saved) {
+    List<Broadcaster> clients = List.copyOf(online);
+    online.clear();
+    inFlight.clear();
+    clients.forEach(Broadcaster::disconnected);
+    retained = saved;
+    clients.forEach(this::connect);
+    if (agentHearsOrders && saved.order != null) receiver.order(saved.order);
   }
 
-  void order(Order.Verb verb) {
-    order = new Order(verb, "at" + millis);
+  /** Gives an order as an operator does. */
+  Order order(Order.Verb verb) {
+    OrderHistory history = new OrderHistory();
+    if (retained.order != null) history.add(retained.order);
+    if (retained.checkpoint != null) history.add(retained.checkpoint);
+    Order order = history.next(verb, millis);
+    publish(order);
+    return order;
+  }
+
+  void publish(Order order) {
+    retained = new Retained(order, retained.checkpoint);
+    if (agentHearsOrders) receiver.order(order);
     online.forEach(one -> one.order(order));
   }
 
+  /** Hands one broadcaster a reading now. */
+  void read(Broadcaster one, String json) {
+    long now = hosts.get(one).clockOrigin + millis * MILLI;
+    one.read(Reading.parse(json.getBytes(StandardCharsets.UTF_8), now));
+  }
+
   void run(long duration) {
-    for (long end = millis + duration; millis < end; millis++) {
-      if (reading != null && millis % 50 == 0) sensors.forEach(Runnable::run);
+    for (long end = millis + duration; millis < end; millis += tickMillis) {
+      if (reading != null && millis % 50 == 0) online.forEach(one -> read(one, reading));
       for (Broadcaster one : online) {
         if (one.deadline() == 0) one.poll();
       }

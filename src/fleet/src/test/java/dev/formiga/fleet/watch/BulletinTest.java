@@ -59,7 +59,21 @@ class BulletinTest {
     Belief belief = new Belief(List.of(new Belief.Estimate(variable, 1, 1, 0, Double.NaN)));
     Status status =
         new Status(
-            controller, true, true, Phase.RUNNING, false, 7, 1_000_000, 7, 3, 1, 7, 0, 0, belief);
+            controller,
+            true,
+            true,
+            Phase.RUNNING,
+            false,
+            null,
+            7,
+            1_000_000,
+            7,
+            3,
+            1,
+            7,
+            0,
+            0,
+            belief);
     return JSON.std.mapFrom(new Bulletin(any -> scenario).write(status));
   }
 

@@ -43,6 +43,11 @@ public final class Frame {
     public boolean isIdle() {
       return compareTo(CLOCK) < 0;
     }
+
+    /** Whether it says that the run is over for good. */
+    public boolean endsRun() {
+      return this == STOPPED || this == FINISHED;
+    }
   }
 
   /** The first byte of every frame. */

@@ -14,6 +14,7 @@ public final class Gate {
   private final long timeout;
   private boolean following;
   private long heard;
+  private long roundTrip;
   private long actedStep = -1;
   private boolean hasFormerRun;
   private int formerRun;
@@ -39,9 +40,24 @@ public final class Gate {
     return Math.max(period, timeout(period) - 2 * period);
   }
 
+  /**
+   * The longest round trip to the broker over which frames are trusted: the timeout less a period,
+   * so that no action is older than the timeout when the next replaces it.
+   */
+  public long maxRoundTrip(long period) {
+    return Math.max(period, timeout(period) - period);
+  }
+
+  /**
+   * Takes the latest round trip to the broker, which bounds the delay of the frames that follow.
+   */
+  public void roundTrip(long nanos) {
+    roundTrip = nanos;
+  }
+
   /** When the last fresh or late frame would have come, had nothing held it up. */
   public long due() {
-    return latency.due();
+    return heard - (long) (latency.delay() * last.period());
   }
 
   /** Whether no broadcaster has been heard for the timeout. */
@@ -56,24 +72,35 @@ public final class Gate {
     int periods = frame.sequence() - last.sequence();
     if (sameSender && periods == 0 && frame.kind().isIdle() && !last.kind().isIdle()) {
       last.copyFrom(frame); // a stop does not wait for the next period
+      noteEndOfRun(frame);
       return Verdict.FRESH;
     }
     if ((sameSender || sameRun) ? periods <= 0 : isOfFormerRun(frame)) return Verdict.REPEATED;
     if (!sameSender && !isSilent(now) && !frame.outranks(last.term(), last.sender())) {
       return Verdict.RIVAL;
     }
+    long period = frame.period();
+    boolean slowLink = roundTrip > maxRoundTrip(period);
     boolean onTime = true;
-    if ((sameSender || sameRun) && frame.period() == last.period()) {
-      onTime = latency.isOnTime(periods, frame.period(), now, tolerance(frame.period()));
+    if ((sameSender || sameRun) && period == last.period()) {
+      float passed = (float) (now - heard) / period;
+      float tolerance = (float) tolerance(period) / period;
+      onTime = latency.isOnTime((float) periods, passed, tolerance, slowLink, !sameSender);
     } else {
-      latency.reset(now);
+      latency.reset();
     }
     follow(frame, sameRun, now);
-    if (!onTime) return Verdict.LATE;
+    noteEndOfRun(frame);
+    if (!onTime || slowLink) return Verdict.LATE;
     if (frame.kind().isIdle()) return Verdict.FRESH;
     if (frame.step() <= actedStep) return Verdict.REPEATED;
     actedStep = frame.step();
     return Verdict.FRESH;
+  }
+
+  /** A run that was stopped or has finished never has another step to act on. */
+  private void noteEndOfRun(Frame frame) {
+    if (frame.kind().endsRun()) actedStep = Long.MAX_VALUE;
   }
 
   private boolean isOfFormerRun(Frame frame) {

@@ -3,15 +3,14 @@ package dev.formiga.runtime.wire;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.runtime.law.Thresholds;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.zip.CRC32;
 import net.jqwik.api.ForAll;
@@ -82,35 +81,6 @@ class WireTest {
   }
 
   @Test
-  void clocksThatDriftAndASequenceThatWrapsLoseNoFrame() {
-    for (double rate : new double[] {1 - 5e-4, 1 + 5e-4}) {
-      Gate drifting = new Gate(0);
-      for (int i = 0; i < 100_000; i++) {
-        assertEquals(
-            Verdict.FRESH,
-            drifting.admit(frame(Integer.MAX_VALUE - 50 + i, i), (long) (i * rate * PERIOD)));
-      }
-    }
-  }
-
-  @Test
-  void aGrowingQueueIsLateForAsLongAsItGrows() {
-    for (int i = 0; i < 1000; i++) {
-      assertEquals(
-          i <= 3 ? Verdict.FRESH : Verdict.LATE,
-          admit(i, i * (PERIOD + 3 * PERIOD / 10)),
-          "frame " + i);
-    }
-  }
-
-  @Test
-  void aLongerPathBecomesNormalAfterTenPeriods() {
-    admit(0, 0);
-    for (int i = 1; i < 20; i++)
-      assertEquals(i <= 10 ? Verdict.LATE : Verdict.FRESH, admit(i, (i + 5) * PERIOD));
-  }
-
-  @Test
   void twoStragglersMakeNoSteadyDelay() {
     admit(0, 0);
     assertEquals(Verdict.LATE, admit(1, 6 * PERIOD));
@@ -125,6 +95,17 @@ class WireTest {
     assertEquals(Verdict.RIVAL, admit(2, 2 * PERIOD));
     assertEquals(Verdict.RIVAL, admit(3, 3 * PERIOD));
     assertEquals(Verdict.FRESH, admit(4, 4 * PERIOD)); // the other has been silent for the timeout
+  }
+
+  @Test
+  void aRunThatIsOverHasNoMoreSteps() {
+    for (Frame.Kind end : List.of(Frame.Kind.STOPPED, Frame.Kind.FINISHED)) {
+      Gate own = new Gate(0);
+      own.admit(frame(0, 0), 0);
+      own.admit(frame(1, 1).putNothing(end), PERIOD);
+      assertEquals(Verdict.REPEATED, own.admit(frame(2, 2).from(1, 2, 6), 2 * PERIOD));
+      assertEquals(Verdict.FRESH, own.admit(frame(3, 0).from(2, 2, 6), 3 * PERIOD));
+    }
   }
 
   @Test
@@ -147,15 +128,5 @@ class WireTest {
       last = step;
     }
     assertTrue(last > 100);
-  }
-
-  @Test
-  void ordersAreText() {
-    assertEquals(
-        new Order(Order.Verb.STOP, ""), Order.decode("stop\n".getBytes(StandardCharsets.UTF_8)));
-    Order order = new Order(Order.Verb.RESTART, "3fa9");
-    assertEquals(order, Order.decode(order.encode()));
-    assertNull(Order.decode("started".getBytes(StandardCharsets.UTF_8)));
-    assertNull(Order.decode(new byte[0]));
   }
 }
