@@ -80,11 +80,13 @@ final class AgentCommand implements Callable<Integer> {
     Receiver receiver = receiver();
     try (Lifetime life = new Lifetime();
         upkeep;
+        // Published lines can fill an uplink, and must not delay the probes that vouch for frames.
+        Link actions = publish ? Link.open(options) : null;
         Link link = Link.open(options);
         ActionOutput output = ActionOutput.standard(receiver);
         Agents agents = new Agents(link, receiver)) {
       StateLines states = new StateLines(receiver, command.commandLine().getErr());
-      ActionLines lines = new ActionLines(output::write, publish ? link : null);
+      ActionLines lines = new ActionLines(output::write, actions);
       for (int i = 0; i < count; i++) add(agents, count == 1 ? id : id + "-" + i, states, lines);
       upkeep.start(link, id, agents, output::isStalled, this::checkRelease);
       if (controllerFile == null && !upkeep.takesReleases()) agents.followOutlines();
