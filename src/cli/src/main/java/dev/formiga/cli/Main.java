@@ -1,20 +1,13 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.compute.NotConvergedException;
-import dev.formiga.control.io.InputException;
-import dev.formiga.runtime.UnusableFileException;
-import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterExceptionHandler;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point: picks the command, and turns failures into messages and exit statuses. */
@@ -70,13 +63,18 @@ public final class Main {
     boolean known = arguments.length > 0 && COMMANDS.contains(arguments[0]);
     CommandLine line =
         commandLine(known ? List.of(arguments[0]) : COMMANDS).setOut(out).setErr(err);
-    line.setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err));
+    Failures failures = new Failures(out, err, List.of(arguments).contains("--json"));
+    line.setExecutionExceptionHandler((failure, command, parsed) -> failures.report(failure));
+    IParameterExceptionHandler usage = line.getParameterExceptionHandler();
+    line.setParameterExceptionHandler(
+        (failure, given) -> {
+          failures.reportUsage(failure);
+          return usage.handleParseException(failure, given);
+        });
     try {
       return line.execute(arguments);
     } catch (OutOfMemoryError e) {
-      err.println(
-          "formiga: out of memory.\n  Make the job smaller, or allow more, as in FORMIGA_OPTS=-Xmx16g.");
-      return FAILED;
+      return failures.reportOutOfMemory();
     } finally {
       out.flush();
       err.flush();
@@ -95,25 +93,5 @@ public final class Main {
       }
     }
     return line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
-  }
-
-  private static int report(Exception failure, PrintWriter err) throws Exception {
-    Exception cause =
-        failure instanceof UncheckedIOException wrapped ? wrapped.getCause() : failure;
-    if (cause instanceof NoSuchFileException missing) {
-      err.println(missing.getFile() + ": no such file.\n  Check the path.");
-    } else if (cause instanceof AccessDeniedException denied) {
-      err.println(denied.getFile() + ": permission denied.\n  Check who may use it.");
-    } else if (cause instanceof FileSystemException) {
-      err.println(cause.getMessage() + ".\n  Check the path, its permissions and the free space.");
-    } else if (cause instanceof InputException || cause instanceof UnusableFileException) {
-      err.println(cause.getMessage());
-    } else if (cause instanceof IOException || cause instanceof NotConvergedException) {
-      err.println("formiga: " + cause.getMessage());
-      return FAILED;
-    } else {
-      throw failure; // our own fault, so its stack trace is wanted
-    }
-    return BAD_INPUT;
   }
 }

@@ -7,12 +7,24 @@ import java.nio.file.Path;
 public class UnusableFileException extends IOException {
   private static final long serialVersionUID = 1L;
 
+  private final transient Refusal refusal;
+
   /** The cause and the fix have no full stop. */
   public UnusableFileException(Path file, String cause, String fix) {
     this(file.toString(), cause, fix);
   }
 
   UnusableFileException(String name, String cause, String fix) {
-    super(name + ": " + cause + ".\n  " + fix + ".");
+    this(new Refusal(name, cause, fix));
+  }
+
+  private UnusableFileException(Refusal refusal) {
+    super(refusal.message());
+    this.refusal = refusal;
+  }
+
+  /** The file, the cause and the fix. */
+  public Refusal refusal() {
+    return refusal;
   }
 }
