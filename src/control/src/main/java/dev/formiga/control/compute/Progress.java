@@ -7,4 +7,9 @@ public interface Progress {
 
   /** Says that {@code done} of {@code total} units are finished. A total of 0 is not known yet. */
   void report(long done, long total);
+
+  /** Says that an iteration is done. The work ends once the residual has fallen to the target. */
+  default void iterated(long iterations, double residual, double target) {
+    report(iterations, 0);
+  }
 }

@@ -64,16 +64,15 @@ final class Alternation {
       double momentum = Math.max(0, (streak - 1) / (streak + 2.0));
       double[][] trial = ahead(here.thetas, before, momentum);
       double cost = pass.improve(trial);
-      progress.report(++passes, 0);
       double gain = here.cost - cost;
+      progress.iterated(++passes, Math.abs(gain), TOLERANCE * scale(cost));
       boolean growing = gain > 1.5 * here.change;
       before = here.thetas;
       here =
           gain > 0
               ? new Point(trial, cost, gain)
               : new Point(before, here.cost, momentum > 0 ? 0 : Math.abs(gain));
-      boolean small =
-          gain <= tolerance * Math.max(Math.abs(here.cost), LEAST_COST * scenario.effort());
+      boolean small = gain <= tolerance * scale(here.cost);
       if (small && momentum == 0 && !growing) return here;
       streak = small ? 0 : streak + 1;
     }
@@ -84,6 +83,11 @@ final class Alternation {
             + " passes; the last changed the cost by "
             + Numbers.show(here.change),
         "Use fewer features, or a larger effort");
+  }
+
+  /** The cost that a gain is compared with. */
+  private double scale(double cost) {
+    return Math.max(Math.abs(cost), LEAST_COST * scenario.effort());
   }
 
   private double[][] ahead(double[][] thetas, double[][] before, double momentum) {

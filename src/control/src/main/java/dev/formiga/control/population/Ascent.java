@@ -89,7 +89,7 @@ final class Ascent {
       if (rises) dual = raiseStress();
 
       dual = climb(dual, rises ? goal.pace().residual() : RESIDUAL);
-      progress.report(steps + 1, 0);
+      progress.iterated(steps + 1L, cost - bound, GAP * (bound > 0 ? bound : cost) + NEGLIGIBLE);
     }
     response.plan(best);
   }

@@ -50,7 +50,7 @@ public final class RelativeValues {
       for (int i = 0; i < batch; i++) {
         if (i > 0) advance(rate, 0.5);
         if (sweep()) return;
-        progress.report(sweeps, 0);
+        progress.iterated(sweeps, residual, tolerance);
       }
       boolean steady = distance(rate, earlier) <= tolerance;
       if (steady && ratesAreFinal()) return;
