@@ -5,6 +5,7 @@ import dev.formiga.control.io.Memory;
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.scenario.Forbid;
+import dev.formiga.control.scenario.NormalisationAdvice;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.runtime.SafeAction;
@@ -77,6 +78,7 @@ public final class Advice {
     for (Forbid forbid : Forbid.keys(scenario)) {
       if (forbid.matchesNoPoint(scenario)) advice.add(unmatched(forbid, !errors.isEmpty()));
     }
+    advice.addAll(NormalisationAdvice.on(scenario));
     return advice;
   }
 

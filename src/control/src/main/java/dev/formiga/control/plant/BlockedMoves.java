@@ -1,5 +1,6 @@
 package dev.formiga.control.plant;
 
+import dev.formiga.control.compute.LogSum;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import java.util.BitSet;
@@ -48,10 +49,10 @@ public final class BlockedMoves {
     double remaining = Double.NEGATIVE_INFINITY;
     for (int u = 0; u < logs.length; u++) {
       if (!contains(moves, u)) continue;
-      if (mayStay) logs[STAY] = logSum(logs[STAY], logs[u]);
+      if (mayStay) logs[STAY] = LogSum.of(logs[STAY], logs[u]);
       logs[u] = Double.NEGATIVE_INFINITY;
     }
-    for (double log : logs) remaining = logSum(remaining, log);
+    for (double log : logs) remaining = LogSum.of(remaining, log);
     if (remaining == Double.NEGATIVE_INFINITY) return false;
     for (int u = 0; !mayStay && u < logs.length; u++) logs[u] -= remaining;
     return true;
@@ -83,10 +84,5 @@ public final class BlockedMoves {
       }
     }
     return states;
-  }
-
-  private static double logSum(double a, double b) {
-    double top = Math.max(a, b);
-    return top == Double.NEGATIVE_INFINITY ? top : top + Math.log1p(Math.exp(-Math.abs(a - b)));
   }
 }

@@ -18,6 +18,7 @@ public final class Distribution {
   private final Node node;
   private final Space space;
   private final int givens;
+  private final List<String> slots;
   private final Weights.Term weight;
   private final Set<String> names;
   private final boolean listed;
@@ -30,6 +31,7 @@ public final class Distribution {
     this.node = node;
     this.space = space;
     this.givens = given.size();
+    this.slots = List.copyOf(slots);
     this.weight = uniform ? (member, at) -> 0 : reader.read(node);
     this.names = reader.names();
     this.listed = reader.isListed();
@@ -49,6 +51,16 @@ public final class Distribution {
   /** Where it stands in the scenario. */
   public Node node() {
     return node;
+  }
+
+  /** The space whose members it weighs. */
+  Space space() {
+    return space;
+  }
+
+  /** The names of its slots. */
+  List<String> slots() {
+    return slots;
   }
 
   /** Whether an expression in it names the variable. */
