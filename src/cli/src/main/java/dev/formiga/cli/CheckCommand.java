@@ -29,18 +29,25 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Scenario scenario = Scenario.load(file);
     double memory = Footprint.bytes(scenario);
+    boolean fits = Memory.fitsMore(memory);
     List<String> warnings = new ArrayList<>();
-    if (!Memory.fits(memory)) {
-      warnings.add(file + ": synthesis will not fit in the memory that this run may take.");
-    } else if (scenario.hasHorizon() || scenario.sensors().isEmpty()) {
+    if (scenario.hasHorizon() || scenario.sensors().isEmpty()) {
       // Building the model finds the errors that reading cannot.
-      warnings.addAll(new Synthesizer(scenario).warnings());
+      warnings.addAll(
+          fits
+              ? new Synthesizer(scenario).warnings()
+              : List.of(
+                  file
+                      + ": synthesis will not fit in the memory that this run may take. "
+                      + Memory.advice(memory)
+                      + "."));
     }
 
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("states", count(scenario.plant().states()));
     result.put("actions", count(scenario.plant().actions()));
     result.put("memory_bytes", (long) memory);
+    result.put("fits", fits);
     result.put("warnings", warnings);
     print.json(result);
     print.line("%s is valid.", file);

@@ -2,7 +2,7 @@ package dev.formiga.control;
 
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.family.Families;
-import dev.formiga.control.io.Memory;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.linear.LinearSolver;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.population.Population;
@@ -42,7 +42,7 @@ public final class Synthesizer {
   public Synthesizer(Scenario scenario) {
     this.scenario = scenario;
     requireDesign(scenario);
-    Memory.require(scenario.root().get("horizon").place(), Footprint.bytes(scenario), "synthesis");
+    Footprint.require(scenario);
     boolean featured = scenario.family() instanceof Family.Featured;
     if (scenario.plant() instanceof FinitePlant) {
       Problem problem = new Problem(scenario);
@@ -55,6 +55,7 @@ public final class Synthesizer {
       model = problem;
       solver = featured ? Families.solver(scenario) : finite(problem);
       safeAction = scenario.safeAction().orElseGet(() -> Nominal.of(problem));
+      Footprint.requireBesideModel(scenario);
     } else {
       model = null;
       LinearSolver linear = new LinearSolver(scenario);
@@ -110,6 +111,8 @@ public final class Synthesizer {
     problem.logIdealAction(last);
     problem.stateCost(last);
     coupling.pairCost(last);
+    // A kernel that interpolates builds its full table only once it meets a rough cost.
+    coupling.kernel(last).expectation(problem.stateCost(last));
     return scenario.schedule().isEndless() ? new Endless(coupling) : new Backward(coupling);
   }
 
@@ -135,7 +138,10 @@ public final class Synthesizer {
   public OptionalDouble freeCost(Progress progress) {
     if (scenario.family() instanceof Family.Free) return OptionalDouble.empty();
     Scenario free = Scenario.of(scenario.root().without("controller"));
-    if (!Memory.fits(Footprint.bytes(free))) return OptionalDouble.empty();
-    return OptionalDouble.of(new Synthesizer(free).solver.solve(progress).cost());
+    try {
+      return OptionalDouble.of(new Synthesizer(free).solver.solve(progress).cost());
+    } catch (InputException tooLarge) {
+      return OptionalDouble.empty(); // Only its size can rule out a design with fewer restrictions.
+    }
   }
 }

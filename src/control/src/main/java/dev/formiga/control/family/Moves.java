@@ -28,7 +28,7 @@ final class Moves {
     int n = kernel.states();
     double rowSize = kernel.rowSize();
     boolean stored =
-        rowSize <= LONGEST_ROW && Memory.fits(4 * 12.0 * n * Math.min(n, rowSize * law.length));
+        rowSize <= LONGEST_ROW && Memory.fitsMore(4 * 12.0 * n * Math.min(n, rowSize * law.length));
     targets = new int[stored ? n : 0][];
     chances = new double[targets.length][];
     Parallel.ranges(targets.length, 1 + n / 16, this::store);

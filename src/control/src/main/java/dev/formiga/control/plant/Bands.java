@@ -40,7 +40,7 @@ final class Bands {
     }
     Limits.require(
         place, (double) total, Limits.TRANSITIONS, "transition probabilities", "Use fewer points");
-    Memory.require(place, 8.0 * total + 40.0 * means.length, "this plant");
+    Memory.requireMore(place, 8.0 * total + 8.0 * means.length, "this plant");
     weights = new double[(int) total];
     entropy = new double[means.length];
     Parallel.ranges(

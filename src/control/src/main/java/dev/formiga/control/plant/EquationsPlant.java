@@ -34,6 +34,11 @@ public record EquationsPlant(
     return new FactoredKernel(states.size(), actionPoints.size(), factors);
   }
 
+  @Override
+  public double kernelBytes(double actionCount, int steps, boolean exact) {
+    return KernelSize.bytes(this, actionCount, steps, exact);
+  }
+
   /** The design model's next states from one state, under any point of the action variables. */
   public void row(int t, int state, double[] action, Row row) {
     List<String> slots = slots();

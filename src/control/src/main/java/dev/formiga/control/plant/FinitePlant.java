@@ -15,4 +15,15 @@ public sealed interface FinitePlant extends Plant
   default BlockedMoves blockedMoves() {
     return BlockedMoves.NONE;
   }
+
+  /**
+   * About how many bytes a kernel takes beyond what the plant already holds. It builds nothing.
+   *
+   * @param actions the number of actions that the plant can feel
+   * @param steps how many steps will have a kernel
+   * @param exact whether the kernel's rows are needed, and not only its expectations
+   */
+  default double kernelBytes(double actions, int steps, boolean exact) {
+    return 0;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.formiga.control.plant;
 
+import dev.formiga.control.io.Memory;
 import java.util.Arrays;
 
 /** Kernels for those who pass over one many times, forwards and backwards. */
@@ -7,12 +8,17 @@ public final class Listed {
   /** The most transitions worth listing: more would not stay in cache. */
   private static final int MOST = 1 << 24;
 
+  /** An entry takes 12 bytes, and the lists are copied as they grow. */
+  private static final double BYTES_PER_ENTRY = 40;
+
   private Listed() {}
 
   /** The same kernel, with its rows written out if it would otherwise multiply them each time. */
   public static Kernel of(Kernel kernel) {
     int pairs = kernel.states() * kernel.actions();
-    if (!(kernel instanceof FactoredKernel) || pairs * kernel.rowSize() > MOST) return kernel;
+    if (!(kernel instanceof FactoredKernel)) return kernel;
+    double entries = pairs * kernel.rowSize();
+    if (entries > MOST || !Memory.fitsMore(BYTES_PER_ENTRY * entries)) return kernel;
     int[] start = new int[pairs + 1];
     int[] next = new int[pairs];
     double[] chance = new double[pairs];

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SmoothMeans {
   /** The nodes for each std: first few, then more for a V that is rough. */
-  private static final int[] DENSITIES = {18, 40};
+  static final int[] DENSITIES = {18, 40};
 
   /** The nodes in one polynomial, which has degree 5 and serves the middle interval. */
   private static final int STENCIL = 6;

@@ -25,7 +25,7 @@ final class Model {
     boolean wishes = problem.ideals().action().uses("t");
     // What changes with time is kept for every step, on top of what any objective needs.
     double perPair = (wishes ? 8 : 0) + (moves ? 20 + 18 * problem.kernel(0).rowSize() : 0);
-    Memory.require(place(), perPair * steps * states * actions, "this objective");
+    Memory.requireMore(place(), perPair * steps * states * actions, "this objective");
     kernels = new Kernel[steps];
     logIdeal = new double[steps][][];
     for (int t = 0; t < steps; t++) {

@@ -71,7 +71,9 @@ public final class Shared implements Coupling {
     String place = scenario.root().get("swarm").place();
     Limits.require(
         place, pairs, Limits.PAIRS, "pairs of a state and a mean action", "Use fewer points");
-    Memory.require(place, 48 * pairs, "this shared plant");
+    double kernelBytes = plant.kernelBytes(points.size(), scenario.schedule().steps(), false);
+    Memory.requireMore(
+        place, (plant.changesWithTime() ? 2 : 1) * (16 * pairs + kernelBytes), "this shared plant");
     kernel = new PerStep<>(plant.changesWithTime(), t -> plant.kernel(t, points));
     pairCost =
         new PerStep<>(problem.pairsChangeWithTime(), t -> problem.pairCost(t, kernel(t), points));

@@ -20,6 +20,7 @@ final class Dissection {
   private final int[] queue;
   private int unplaced;
   private double operations;
+  private double entries;
 
   Dissection(DMatrixSparseCSC matrix) {
     edges = new DMatrixSparseCSC[] {matrix, CommonOps_DSCC.transpose(matrix, null, null)};
@@ -53,8 +54,9 @@ final class Dissection {
       order[--unplaced] = queue[i];
     }
     // The cut fills in, together with the earlier cuts around its piece.
-    operations +=
-        Math.pow(Math.min(3.0 * (before - unplaced), order.length), 2) * (before - unplaced);
+    double front = Math.min(3.0 * (before - unplaced), order.length);
+    operations += front * front * (before - unplaced);
+    entries += front * (before - unplaced);
     return Arrays.copyOf(queue, size);
   }
 
@@ -84,5 +86,10 @@ final class Dissection {
   /** About how many multiplications the factorisation will take. */
   double operations() {
     return operations;
+  }
+
+  /** About how many entries each of the two factors will have. */
+  double entries() {
+    return entries;
   }
 }

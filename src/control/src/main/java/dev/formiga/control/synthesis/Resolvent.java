@@ -1,5 +1,6 @@
 package dev.formiga.control.synthesis;
 
+import dev.formiga.control.io.Memory;
 import dev.formiga.control.plant.Kernel;
 import dev.formiga.control.plant.LoopRows;
 import dev.formiga.control.plant.Row;
@@ -15,6 +16,12 @@ import org.ejml.sparse.csc.factory.LinearSolverFactory_DSCC;
 public final class Resolvent {
   private static final double MOST_ENTRIES = 2e7;
   private static final double MOST_OPERATIONS = 2e10;
+
+  /** An entry takes 12 bytes, in each copy of the matrix that ordering and factoring make. */
+  private static final double BYTES_PER_ENTRY = 200;
+
+  /** There are two factors, and each is copied as it grows. */
+  private static final double BYTES_PER_FACTOR_ENTRY = 48;
 
   private final LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver =
       LinearSolverFactory_DSCC.lu(FillReducing.NONE);
@@ -34,7 +41,10 @@ public final class Resolvent {
     }
   }
 
-  /** The loop P(x'|x) = Σ_u law[u][x]·s(x'|x,u), unless it is too large to factor. */
+  /**
+   * The loop P(x'|x) = Σ_u law[u][x]·s(x'|x,u), unless it is too large to factor in the time or the
+   * memory that there is.
+   */
   public static Optional<Chain> of(Kernel kernel, double[][] law) {
     int n = kernel.states();
     double entries = n * kernel.rowSize();
@@ -46,7 +56,10 @@ public final class Resolvent {
       int start = transposed.nz_length;
       int end = start + row.size();
       if (end > MOST_ENTRIES) return Optional.empty();
-      if (end > transposed.nz_rows.length) transposed.growMaxLength(2 * end, true);
+      if (end > transposed.nz_rows.length) {
+        if (!Memory.fitsMore(BYTES_PER_ENTRY / 2 * end)) return Optional.empty();
+        transposed.growMaxLength(2 * end, true);
+      }
       for (int i = 0; i < row.size(); i++) {
         transposed.nz_rows[start + i] = row.index(i);
         transposed.nz_values[start + i] = row.value(i);
@@ -55,7 +68,10 @@ public final class Resolvent {
       transposed.nz_length = end;
     }
     Dissection dissection = new Dissection(transposed);
-    if (dissection.operations() > MOST_OPERATIONS) return Optional.empty();
+    double bytes =
+        BYTES_PER_ENTRY * transposed.nz_length + BYTES_PER_FACTOR_ENTRY * dissection.entries();
+    if (dissection.operations() > MOST_OPERATIONS || !Memory.fitsMore(bytes))
+      return Optional.empty();
     int[] order = dissection.order();
     DMatrixSparseCSC ordered = new DMatrixSparseCSC(n, n, transposed.nz_length);
     CommonOps_DSCC.permute(CommonOps_DSCC.permutationInverse(order, n), transposed, order, ordered);
