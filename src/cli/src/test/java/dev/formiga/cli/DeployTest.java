@@ -6,14 +6,19 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.release.ReceiverHost;
+import dev.formiga.agent.release.SigningKey;
 import dev.formiga.agent.release.TrustedKey;
 import dev.formiga.agent.release.Updates;
 import dev.formiga.agent.status.Reporting;
 import dev.formiga.agent.status.Vitals;
+import dev.formiga.fleet.release.BrokerShelf;
+import dev.formiga.fleet.release.Publisher;
+import dev.formiga.fleet.release.Upload;
 import dev.formiga.runtime.Receiver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +63,8 @@ class DeployTest {
   void aLateJoinerCatchesUpAndFollowsARollback(TestBroker.Kind kind) throws Exception {
     try (TestBroker broker = TestBroker.start(kind, folder)) {
       List<Object> reach = List.of("--broker", broker.url(), "--fleet", Site.FLEET);
-      deployAndRollBack(reach, LinkOptions.of(Site.FLEET, broker.url()));
+      LinkOptions options = LinkOptions.of(Site.FLEET, broker.url());
+      deployAndRollBack(reach, options, options);
     }
   }
 
@@ -66,7 +72,10 @@ class DeployTest {
   void alsoBehindABridgeWithTheShippedAcl() throws Exception {
     try (Site site = new Site(folder)) {
       String hub = site.mosquitto();
-      deployAndRollBack(site.arguments(hub, "operator"), site.options(site.bridgedTo(hub), "a1"));
+      deployAndRollBack(
+          site.arguments(hub, "operator"),
+          site.options(hub, "operator"),
+          site.options(site.bridgedTo(hub), "a1"));
     }
   }
 
@@ -75,7 +84,10 @@ class DeployTest {
     try (Site site = new Site(folder)) {
       List<String> nodes = site.natsCluster();
       for (String node : nodes) site.link(node, "viewer"); // which waits for the election
-      deployAndRollBack(site.arguments(nodes.get(0), "operator"), site.options(nodes.get(1), "a1"));
+      deployAndRollBack(
+          site.arguments(nodes.get(0), "operator"),
+          site.options(nodes.get(0), "operator"),
+          site.options(nodes.get(1), "a1"));
     }
   }
 
@@ -105,12 +117,13 @@ class DeployTest {
     Run.formiga("keygen", "-o", shared.resolve("ours")).refused("never overwritten");
   }
 
-  private void deployAndRollBack(List<Object> reach, LinkOptions agents) throws Exception {
-    deploy(reach, "large", "ours").succeeded();
-    deploy(reach, "valve", "other").succeeded();
+  private void deployAndRollBack(List<Object> reach, LinkOptions operator, LinkOptions agents)
+      throws Exception {
+    publish(operator, "large", "ours");
+    publish(operator, "valve", "other");
     try (Device device = new Device(agents)) {
       device.awaitRunning("large");
-      deploy(reach, "small", "ours").succeeded();
+      publish(operator, "small", "ours");
       device.awaitRunning("small");
       formiga(reach, "rollback", "--key", shared.resolve("ours.key")).succeeded();
       device.awaitRunning("large");
@@ -119,6 +132,16 @@ class DeployTest {
           () ->
               Map.of(digest("large"), 5)
                   .equals(formiga(reach, "status").json().get("controllers")));
+    }
+  }
+
+  /** Does what the command does, without the seconds that its roll call takes. */
+  private static void publish(LinkOptions operator, String name, String keyName) throws Exception {
+    SigningKey key = SigningKey.load(shared.resolve(keyName + ".key"));
+    try (Link link = Link.open(operator).await(Duration.ofSeconds(30))) {
+      BrokerShelf shelf = new BrokerShelf(link, key.trusted().id());
+      new Publisher(shelf, Site.FLEET, key, System::currentTimeMillis)
+          .deploy(new Upload(shared.resolve(name + ".fpc")));
     }
   }
 
