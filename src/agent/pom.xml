@@ -14,6 +14,11 @@
   <artifactId>formiga-agent</artifactId>
   <description>Runs agents over MQTT.</description>
 
+  <properties>
+    <!-- The names of local variables would take the agent's jar over 500 KB. -->
+    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.formiga</groupId>
@@ -55,6 +60,8 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <!-- Formiga does not use WebSockets. Paho's list of services names their factories. -->
+                    <exclude>%regex[.*/internal/websocket/(?!.*Factory\.class).*]</exclude>
                     <exclude>**/package*.html</exclude>
                     <exclude>**/nls/messages_*.properties</exclude>
                   </excludes>

@@ -13,4 +13,9 @@
 
   <artifactId>formiga-runtime</artifactId>
   <description>The controller file, sampling, frames and the duty cycle of an agent.</description>
+
+  <properties>
+    <!-- The names of local variables would take the agent's jar over 500 KB. -->
+    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
+  </properties>
 </project>
