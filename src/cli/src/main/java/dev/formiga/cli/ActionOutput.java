@@ -15,13 +15,14 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Writes action lines on a thread of its own, so that their consumer cannot hold up the agents. A
- * line that is in a pipe cannot be taken back, so the law's actions are written only once the
+ * line that is in a pipe cannot be taken back, so a step's actions are written only once the
  * consumer has read all before them. Until then they wait in an {@link ActionBacklog}.
  */
 final class ActionOutput implements Closeable {
   private static final long SECOND = 1_000_000_000;
   private static final long SHORTEST_PAUSE = 50_000;
   private static final long LONGEST_PAUSE = 20_000_000;
+  private static final long LONGEST_BURST = 50_000_000;
   private static final long IDLE_PAUSE = 100_000_000;
   private static final long CLOSE_MILLIS = 2000;
   private static final int FILE_TYPE_BITS = 0xF000;
@@ -133,7 +134,7 @@ final class ActionOutput implements Closeable {
     while (true) {
       boolean last = closing;
       if (unread.bytes() == 0) waiting = false;
-      String lines = waiting && !last ? backlog.takeSafe() : backlog.take();
+      String lines = last || mayWriteActions() ? backlog.take() : backlog.takeSafe();
       if (!lines.isEmpty()) {
         send(lines);
         pause = SHORTEST_PAUSE;
@@ -147,6 +148,12 @@ final class ActionOutput implements Closeable {
         LockSupport.park();
       }
     }
+  }
+
+  /** The batches of one step follow each other without a wait, which large fleets need. */
+  private boolean mayWriteActions() {
+    long sameStep = Math.min(receiver.period() / 4, LONGEST_BURST);
+    return !waiting || System.nanoTime() - waitingSince < sameStep;
   }
 
   /**

@@ -93,7 +93,8 @@ class StalledConsumerTest {
         line = JSON.std.mapFrom(lines.readLine())) {
       if (line.get("safe").equals(false)) old++;
     }
-    assertTrue(old <= 1, old + " old actions");
+    // One step was left unread, and the next may have joined it if its own frame came late.
+    assertTrue(old <= 2, old + " old actions");
     assertTrue(((Number) readUntilAnAction().get("time")).doubleValue() >= woke);
 
     int said = agent.err().length();
