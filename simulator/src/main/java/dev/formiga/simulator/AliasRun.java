@@ -126,7 +126,7 @@ final class AliasRun extends FlowRun {
         k ->
             lanes[k].walk(
                 k * blocks.length / lanes.length, (k + 1) * blocks.length / lanes.length));
-    overStates((from, to, part, bench) -> collect(stage, from, to, part.flows()));
+    overStates((from, to, part, bench) -> collect(stage, from, to, part.flows(), bench));
   }
 
   /** Counts each agent in its cell, and replaces the cell by the state that it leads to. */
@@ -146,7 +146,7 @@ final class AliasRun extends FlowRun {
   }
 
   /** Adds up the lanes' counts as flows. */
-  private void collect(Stage stage, int from, int to, Flows flows) {
+  private void collect(Stage stage, int from, int to, Flows flows, Bench bench) {
     double[] joint = new double[outcomes];
     double[] ones = new double[fans.actions];
     Arrays.fill(ones, 1);
@@ -166,6 +166,7 @@ final class AliasRun extends FlowRun {
           taken += count;
         }
         flows.actions[u] += taken;
+        bench.breaches.action(stage, ledger.census.states[place], u, taken, score);
       }
       onward.weigh(fan, ones, joint, efforts, place * fans.actions);
       for (int entry = 0; entry < width; entry++)

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The samplers, compiled expressions and scratch space that one thread works with. */
 final class Bench {
   final Decider decider;
+  final BreachDetector breaches;
   final Row row = new Row();
   final double[] state;
   final double[] next;
@@ -54,6 +55,7 @@ final class Bench {
     this.world = world;
     this.dynamics = dynamics;
     decider = new Decider(world.controller);
+    breaches = new BreachDetector(world);
     gridDecider = new Decider(world.gridded);
     state = new double[world.states.dimension()];
     next = new double[state.length];

@@ -80,6 +80,10 @@ final class CountRun extends FlowRun {
       int x = ledger.census.states[place];
       Fans.Fan fan = fans.fans[x];
       law(stage, place, bench);
+      if (mayTakeForbidden(stage, x, bench)) {
+        splitTwice(stage, place, part, bench);
+        continue;
+      }
       efforts(stage, x, bench.chances, efforts, 0);
       for (int u = 0; u < expected.length; u++) expected[u] += unfollowed[place] * bench.chances[u];
       onward.weigh(fan, bench.chances, fan.chances(), efforts, 0);
@@ -88,7 +92,15 @@ final class CountRun extends FlowRun {
       for (int entry = 0; entry < fan.next().length; entry++)
         onward.flow(fan, entry, place, counts[entry], part.flows());
     }
-    System.arraycopy(expected, 0, part.flows().actions, 0, expected.length);
+    for (int u = 0; u < expected.length; u++) part.flows().actions[u] += expected[u];
+  }
+
+  /** Whether the law on the bench may break a forbid, so that its actions must be counted. */
+  private static boolean mayTakeForbidden(Stage stage, int x, Bench bench) {
+    for (int u = 0; u < bench.chances.length; u++) {
+      if (bench.chances[u] > 0 && bench.breaches.suspects(stage, x, u)) return true;
+    }
+    return false;
   }
 
   private void splitTwice(Stage stage, int place, Part part, Bench bench) {
@@ -108,6 +120,7 @@ final class CountRun extends FlowRun {
     world.actions.point(u, bench.action, 0);
     if (watchesActions)
       bench.watch(stage.t, asColumns(world.states.point(x)), asColumns(bench.action), 1, score);
+    bench.breaches.action(stage, x, u, agents, score);
     part.flows().actions[u] += agents;
     Move move =
         new Move(
@@ -117,7 +130,9 @@ final class CountRun extends FlowRun {
             u,
             bench.action,
             stage.charged ? tariff.effort(x, u, Math.log(bench.chances[u])) : 0,
-            part.flows());
+            part.flows(),
+            bench.breaches,
+            score);
     BooleanKernel network = tariff.network();
     Row row = bench.row;
     if (network != null && agents < network.rowSize() / 8) {
@@ -148,10 +163,19 @@ final class CountRun extends FlowRun {
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Move(
-      Stage stage, int place, int x, int u, double[] action, double effort, Flows flows) {
+      Stage stage,
+      int place,
+      int x,
+      int u,
+      double[] action,
+      double effort,
+      Flows flows,
+      BreachDetector breaches,
+      Score score) {
     void add(int next, double chance, int count) {
       double cost = stage.charged ? effort + stage.tariff().move(x, u, action, next, chance) : 0;
       flows.add(place, next, count, cost, cost * cost);
+      breaches.move(stage.t + 1, x, u, next, count, score);
     }
   }
 

@@ -33,9 +33,16 @@ record Engine(String name, double bytes, double draws, Function<Site, Run> runs)
     Plan.Engine asked = world.plan.engine();
     if (asked == Plan.Engine.COUNTS && obstacle != null) throw refuse(obstacle);
     if (obstacle != null) return points(world);
-    boolean counts = asked == Plan.Engine.COUNTS || (asked == Plan.Engine.AUTO && world.agents > 1);
+    boolean counts = isCounted(world);
     if (world.shared) return points(world, counts && world.agents > 1);
     return counts ? counts(world) : aliases(world).orElseGet(() -> points(world));
+  }
+
+  /** Whether the trial keeps only the numbers of agents, and not each one. */
+  static boolean isCounted(World world) {
+    Plan.Engine asked = world.plan.engine();
+    return obstacle(world) == null
+        && (asked == Plan.Engine.COUNTS || (asked == Plan.Engine.AUTO && world.agents > 1));
   }
 
   static InputException refuse(String obstacle) {

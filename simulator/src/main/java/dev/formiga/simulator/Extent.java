@@ -10,7 +10,10 @@ import dev.formiga.runtime.Schedule;
 final class Extent {
   private static final int ENDLESS_STEPS = 1000;
   private static final int CYCLES = 3;
-  private static final double USUAL_DRAWS = 2e7;
+  private static final int USUAL_RUNS = 1000;
+
+  /** The work of a default trial, in the unit of {@link RunCost}. It takes some seconds. */
+  private static final double USUAL_WORK = 1e8;
 
   private Extent() {}
 
@@ -32,18 +35,21 @@ final class Extent {
             "Ask for fewer steps, or add then: repeat");
   }
 
-  /** A fleet of plants is its own sample, but a verdict or a single plant needs many runs. */
-  static int runs(Scenario scenario, Plan plan, int steps) {
-    int asked = plan.runs() != 0 ? plan.runs() : scenario.simulation().runs();
+  /**
+   * A fleet of plants is its own sample, but a verdict or a single plant needs many runs. They
+   * number 1,000 where the work allows it, and never too few for a verdict.
+   */
+  static int runs(World world) {
+    Simulation simulation = world.scenario.simulation();
+    int asked = world.plan.runs() != 0 ? world.plan.runs() : simulation.runs();
     if (asked < 0 || asked > Simulation.MOST_RUNS)
       throw new InputException(
           "--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
     if (asked > 0) return asked;
-    long agents = scenario.swarm().agents();
-    boolean fleet = !scenario.swarm().shared() && agents > 1;
-    if (fleet && scenario.simulation().requirements().isEmpty()) return 1;
-    int usual = fleet || scenario.swarm().shared() ? 100 : 1000;
-    int runs = (int) Math.max(fleet ? 1 : 10, Math.min(usual, USUAL_DRAWS / (agents + 20) / steps));
+    boolean fleet = world.plants > 1;
+    if (fleet && simulation.requirements().isEmpty()) return 1;
+    double affordable = USUAL_WORK / RunCost.ofStep(world) / world.steps;
+    int runs = (int) Math.max(fleet ? Judge.LEAST_RUNS : 10, Math.min(USUAL_RUNS, affordable));
     return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);
   }
 }

@@ -124,8 +124,15 @@ final class Figures {
     return Math.sqrt(pathVariance.mean() / world.plants / world.runs) / world.costDivisor();
   }
 
+  /** The number of independent values behind a figure's standard error. */
+  static double samples(World world, Figure figure) {
+    return figure.name().equals("cost") && hasManyPaths(world)
+        ? (double) world.plants * world.runs
+        : world.runs;
+  }
+
   /** Whether the cost's standard error comes from the spread of paths, and not of runs. */
-  static boolean hasManyPaths(World world) {
+  private static boolean hasManyPaths(World world) {
     boolean apart = world.scenario.objective().isEmpty() && !world.faults.any();
     return world.plants > 1 && (world.runs == 1 || (apart && world.runs < ENOUGH_RUNS));
   }

@@ -117,6 +117,7 @@ abstract class FlowRun implements Run {
     }
     world.channels.addStates(tally, points, census.counts, census.size, stage.centre);
     bench.watch(stage.t, points, null, census.size, score);
+    bench.breaches.states(stage.t, points, census.counts, census.size, score);
     score.survey(stage, census, tally);
     Album album = site.album();
     album.count(stage.t, census.states, census.counts, census.size);

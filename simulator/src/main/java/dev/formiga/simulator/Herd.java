@@ -55,6 +55,7 @@ final class Herd {
     int count = points.count();
     world.channels.addStates(tally, points.state, null, count, stage.centre);
     bench.watch(stage.t, points.state, null, count, score);
+    bench.breaches.states(stage.t, points.state, null, count, score);
     if (world.isFinite()) site.album().count(stage.t, members, null, count);
     else site.album().sample(stage.t, site.run(), first, points.state, count);
     if (world.track == null) return;

@@ -2,6 +2,7 @@ package dev.formiga.simulator;
 
 import dev.formiga.control.io.Numbers;
 import dev.formiga.control.scenario.Simulation;
+import dev.formiga.simulator.result.Breach;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Verdict;
 import java.math.RoundingMode;
@@ -15,28 +16,37 @@ import org.apache.commons.statistics.distribution.TDistribution;
 final class Judge {
   private static final double CONFIDENCE = 0.95;
 
+  /** With fewer clean runs than this, a condition might still occur in over half of all runs. */
+  static final int LEAST_RUNS = 5;
+
   private final World world;
-  private final int[] failures;
-  private final int[] firstRuns;
-  private final int[] firstSteps;
+  private final List<Occurrences> conditions;
+  private final List<BreachTotals> breaches;
   private int runs;
 
   Judge(World world) {
     this.world = world;
-    failures = new int[world.conditions.size()];
-    firstRuns = new int[failures.length];
-    firstSteps = new int[failures.length];
+    conditions = world.conditions.stream().map(condition -> new Occurrences()).toList();
+    breaches = world.forbidden.stream().map(BreachTotals::new).toList();
   }
 
   void add(Score score) {
-    for (int k = 0; k < failures.length; k++) {
-      if (!score.hasSeen(k) || failures[k]++ > 0) continue;
-      firstRuns[k] = runs;
-      firstSteps[k] = score.firstSeen[k];
-    }
+    for (int k = 0; k < conditions.size(); k++) conditions.get(k).add(runs, score.firstSeen[k]);
+    for (int k = 0; k < breaches.size(); k++) breaches.get(k).add(score.breaches[k]);
     runs++;
   }
 
+  /** The totals of each forbidden set that was breached. */
+  List<Breach> breaches() {
+    return breaches.stream().flatMap(totals -> totals.breach().stream()).toList();
+  }
+
+  /** A sentence for each forbidden set whose breaches did not fail the trial. */
+  List<String> notes() {
+    return breaches.stream().flatMap(totals -> totals.note().stream()).toList();
+  }
+
+  /** The scenario's requirements, and then a failure for each set that was deeply breached. */
   List<Verdict> verdicts(List<Figure> figures) {
     List<Verdict> verdicts = new ArrayList<>();
     int condition = 0;
@@ -50,18 +60,16 @@ final class Judge {
                     .findFirst()
                     .orElseThrow()));
       } else {
-        verdicts.add(judge(rule, condition++));
+        verdicts.add(judge(rule, conditions.get(condition++)));
       }
     }
+    for (BreachTotals totals : breaches) totals.failure().ifPresent(verdicts::add);
     return List.copyOf(verdicts);
   }
 
   /** The bound is Student's. It must be within the limit; with no bound, the value must. */
   private Verdict judge(Simulation.Limit limit, Figure figure) {
-    double samples =
-        figure.name().equals("cost") && Figures.hasManyPaths(world)
-            ? (double) world.plants * runs
-            : runs;
+    double samples = Figures.samples(world, figure);
     boolean bounded = Double.isFinite(figure.stderr());
     double bound =
         bounded
@@ -74,7 +82,9 @@ final class Judge {
         Numbers.show(figure.value(), 4)
             + " in "
             + Numbers.count(runs, "run")
-            + (bounded ? ": under " + Numbers.show(bound, 4, RoundingMode.CEILING) + " at 95%" : "")
+            + (bounded
+                ? ": under " + Numbers.show(bound, 4, RoundingMode.CEILING) + " at 95%"
+                : met ? ", too few to bound it" : "")
             + (!met && figure.value() <= limit.most()
                 ? "; more runs may show it within the limit"
                 : "");
@@ -89,32 +99,25 @@ final class Judge {
         -1);
   }
 
-  private Verdict judge(Simulation.Requirement never, int k) {
-    int failed = failures[k];
-    double bound = upperBound(failed, runs);
-    String evidence =
-        String.format(Locale.ROOT, "%,d of %s", failed, Numbers.count(runs, "run"))
-            + (runs == 1 && failed == 0
-                ? ", too few to bound its chance"
-                : failed < runs
-                    ? ": under "
-                        + Numbers.show(
-                            100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING)
-                        + "% at 95%"
-                    : "")
-            + (failed > 0
-                ? String.format(
-                    Locale.ROOT, "; first in run %,d at step %,d", firstRuns[k] + 1, firstSteps[k])
-                : "");
+  private Verdict judge(Simulation.Requirement never, Occurrences seen) {
+    int failed = seen.runs;
+    double bound = failed == 0 && runs < LEAST_RUNS ? Double.NaN : upperBound(failed, runs);
+    String evidence = String.format(Locale.ROOT, "%,d of %s", failed, Numbers.count(runs, "run"));
+    if (Double.isNaN(bound)) {
+      evidence += ", too few to bound its chance";
+    } else if (failed < runs) {
+      String percent = Numbers.show(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING);
+      evidence += ": under " + percent + "% at 95%";
+    }
     return new Verdict(
         never.name(),
         "never " + never.node().text(),
         failed == 0,
         (double) failed / runs,
         bound,
-        evidence,
-        failed > 0 ? firstRuns[k] : -1,
-        failed > 0 ? firstSteps[k] : -1);
+        failed == 0 ? evidence : evidence + "; " + seen.earliest(),
+        seen.run,
+        seen.step);
   }
 
   /** Clopper and Pearson's: the p at which so few failures have a chance of 5%. */

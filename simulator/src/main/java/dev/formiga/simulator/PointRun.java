@@ -114,6 +114,7 @@ final class PointRun implements Run {
     tally.add(world.channels.idle, squad.idle / agents, agents);
     squad.idle = 0;
     squad.countSwitches(stage.t);
+    bench.breaches.actions(stage.t, squad, score);
     double shared = 0;
     for (int i = 0; stage.charged && i < squad.size; i++) {
       if (weights != null && weights[i] == 0) continue;
@@ -142,7 +143,14 @@ final class PointRun implements Run {
 
   private void move(Stage stage, Bench bench, Herd herd, double[][] actions) {
     bench.watch(stage.t, herd.points.state, actions, herd.points.count(), score);
+    double[][] before =
+        bench.breaches.checks(ForbiddenSet.Kind.MOVE)
+            ? Arrays.stream(herd.points.state).map(double[]::clone).toArray(double[][]::new)
+            : null;
     herd.move(stage, bench, actions);
+    if (before != null)
+      bench.breaches.moves(
+          stage.t + 1, before, actions, herd.points.state, herd.points.count(), score);
   }
 
   private void film(Stage stage) {

@@ -5,6 +5,7 @@ import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Paths;
 import dev.formiga.simulator.result.Setup;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What a trial's runs did, before it is judged. */
@@ -54,17 +55,21 @@ public final class Recording {
 
   private Outcome outcome(Forecast forecast, boolean whole) {
     List<Figure> found = figures.list(forecast, designedCost);
+    List<String> notes = new ArrayList<>(Remarks.notes(world, controller, figures));
+    notes.addAll(judge.notes());
+    notes.addAll(PredictionGaps.notes(world, found, figures.idle.mean() > 0));
     return new Outcome(
         world.scenario,
         controller,
         new Setup(
             engine, world.plan.onModel(), world.agents, world.runs, world.steps, world.plan.seed()),
         judge.verdicts(found),
+        judge.breaches(),
         found,
         whole ? new Charts(world, tallies, forecast).series() : List.of(),
         whole ? new Pictures(world, album, forecast).spreads() : List.of(),
         whole ? album.paths() : Paths.NONE,
         Remarks.episodes(world),
-        Remarks.notes(world, controller, figures));
+        List.copyOf(notes));
   }
 }

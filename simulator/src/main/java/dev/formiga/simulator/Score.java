@@ -25,6 +25,9 @@ final class Score {
   /** By condition: the first step at which it held, or −1. */
   final int[] firstSeen;
 
+  /** By forbidden set. */
+  final BreachCount[] breaches;
+
   private final World world;
 
   Score(World world) {
@@ -32,6 +35,8 @@ final class Score {
     squares = new double[world.channels.states];
     firstSeen = new int[world.conditions.size()];
     Arrays.fill(firstSeen, -1);
+    breaches = new BreachCount[world.forbidden.size()];
+    Arrays.setAll(breaches, k -> new BreachCount());
   }
 
   boolean hasSeen(int condition) {

@@ -43,6 +43,7 @@ final class World {
   final Space actions;
   final Faults faults;
   final List<Simulation.Never> conditions;
+  final List<ForbiddenSet> forbidden;
   final Channels channels;
   final Aims aims;
   final boolean shared;
@@ -90,7 +91,6 @@ final class World {
     agents = (int) scenario.swarm().agents();
     plants = shared ? 1 : agents;
     steps = Extent.steps(scenario, plan);
-    runs = Extent.runs(scenario, plan, steps);
     onGrid = plant instanceof FinitePlant && (plan.onModel() || !(plant instanceof EquationsPlant));
     varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
     Controller fitted = Fit.of(given, scenario);
@@ -115,6 +115,8 @@ final class World {
         onGrid && (long) states.size() * states.dimension() <= MOST_COORDINATES ? states.size() : 0;
     coordinates = new double[listed * states.dimension()];
     for (int x = 0; x < listed; x++) states.point(x, coordinates, x * states.dimension());
+    forbidden = ForbiddenSet.of(this, written);
+    runs = Extent.runs(this);
   }
 
   private static Guidances guidances(Scenario scenario, Scenario model, Plan plan) {

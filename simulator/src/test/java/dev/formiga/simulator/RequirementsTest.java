@@ -9,8 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Verdict;
@@ -65,10 +67,73 @@ class RequirementsTest {
     for (Plan.Engine engine : List.of(Plan.Engine.AGENTS, Plan.Engine.COUNTS)) {
       String rules =
           "simulation: {require: {never: {a: (state == high)*(action == push), b: (state == mid)*(action == push), c: t == 4}}}\n";
-      Outcome outcome = run(yaml + rules, Plan.of(1).withEngine(engine));
+      Outcome outcome = run(yaml + rules, Plan.of(1).withEngine(engine).withRuns(5));
       assertEquals(
           List.of(true, false, false), outcome.requirements().stream().map(Verdict::met).toList());
     }
+  }
+
+  @Test
+  void theFirstOccurrenceIsTheEarliestOverAllRuns() {
+    // One run in a hundred starts high, and most of the others get there later.
+    Verdict verdict =
+        judge(
+            MARKOV.replace("[5, 4, 1]", "[99, 0, 1]"),
+            "never: {high: state == high}",
+            Plan.of(1).withRuns(3000));
+    assertEquals(0, verdict.step());
+    assertTrue(verdict.run() > 0 && verdict.value() > 0.2, verdict.evidence());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "never: {flood: level > 100} | 4 | TOO_FEW_RUNS",
+        "never: {flood: level > 100} | 5 | GO",
+        "never: {wet: level > 0} | 1 | NO_GO",
+        "cost: 1000 | 1 | TOO_FEW_RUNS",
+        "cost: 1000 | 2 | GO"
+      })
+  void aGoNeedsEnoughRunsForABound(String rule, int runs, Conclusion expected) {
+    Outcome outcome =
+        run(TANK + "simulation: {require: {" + rule + "}}", Plan.of(1).withRuns(runs));
+    assertEquals(expected, outcome.conclusion());
+    assertEquals(expected != Conclusion.NO_GO, outcome.passed());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1000000, true, {}, 1000",
+    "1000, false, {}, 1000",
+    "100000, false, {}, 80",
+    "100000, true, {loss: 0.1}, 10",
+    "100000000, false, {}, 5"
+  })
+  void theDefaultNumberOfRunsFollowsTheirCost(int agents, boolean shared, String faults, int runs) {
+    Scenario scenario =
+        Scenario.parse(
+            TANK
+                + swarm(agents, shared)
+                + "simulation: {faults: "
+                + faults
+                + ", require: {cost: 1}}");
+    Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
+    assertEquals(runs, trial.world().runs);
+  }
+
+  @Test
+  void aFigureFarFromItsPredictionIsRemarkedOnWithItsCause() {
+    String coarse = TANK.replace("points: 71", "points: 8").replace("std: 0.3", "std: 0.02");
+    Outcome outcome = run(coarse, Plan.of(1));
+    Figure cost = outcome.figure("cost");
+    long errors = Math.round(Math.abs(cost.value() - cost.predicted()) / cost.stderr());
+    String note = outcome.notes().get(0);
+    assertTrue(note.startsWith("cost is " + errors + " standard errors"), note);
+    assertTrue(note.contains("rounds level to points 2 apart"), note);
+    assertEquals(List.of(), run(coarse, Plan.of(1).withModel()).notes());
+    String faulty = TANK + "safe_action: {pump: 0}\nsimulation: {faults: {outage: [1, 9]}}";
+    assertTrue(run(faulty, Plan.of(1).withRuns(50)).notes().toString().contains("the faults"));
   }
 
   @Test

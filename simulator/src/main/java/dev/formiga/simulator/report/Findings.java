@@ -3,6 +3,7 @@ package dev.formiga.simulator.report;
 import static dev.formiga.fleet.page.PageData.clip;
 
 import dev.formiga.fleet.page.Bins;
+import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Episode;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
@@ -42,6 +43,7 @@ final class Findings {
   static Map<String, Object> of(Outcome outcome) {
     return Map.of(
         "total", outcome.requirements().size(),
+        "tooFewRuns", outcome.conclusion() == Conclusion.TOO_FEW_RUNS,
         "failed", outcome.requirements().stream().filter(verdict -> !verdict.met()).count(),
         "requirements",
             outcome.requirements().stream()
@@ -79,6 +81,8 @@ final class Findings {
               clip(values.get(i), NAME / 2),
               "passed",
               outcome.passed(),
+              "tooFewRuns",
+              outcome.conclusion() == Conclusion.TOO_FEW_RUNS,
               "failed",
               clip(String.join(", ", failed), NAME),
               "figures",
@@ -89,6 +93,12 @@ final class Findings {
         "trials", trials,
         "total", outcomes.size(),
         "failed", outcomes.stream().filter(outcome -> !outcome.passed()).count(),
+        "unbounded",
+            outcomes.stream()
+                .filter(outcome -> outcome.conclusion() == Conclusion.TOO_FEW_RUNS)
+                .count(),
+        "unjudged",
+            outcomes.stream().filter(outcome -> outcome.conclusion() == Conclusion.NONE).count(),
         "detailed", clip(values.get(detailed), NAME / 2));
   }
 

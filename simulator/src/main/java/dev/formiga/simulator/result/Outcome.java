@@ -13,7 +13,9 @@ import java.util.stream.Stream;
  * @param scenario the world that was simulated
  * @param controller the law that ran in it
  * @param setup how it was run
- * @param requirements in the scenario's order; empty if it has none
+ * @param requirements in the scenario's order, then a failed one for each ideal that was deeply
+ *     breached
+ * @param breaches of what the ideals forbid, for each that had any
  * @param figures in the order to show them
  * @param series what happened at each step
  * @param spreads where the plants were, at a few steps
@@ -26,6 +28,7 @@ public record Outcome(
     Controller controller,
     Setup setup,
     List<Verdict> requirements,
+    List<Breach> breaches,
     List<Figure> figures,
     List<Series> series,
     List<Spread> spreads,
@@ -37,6 +40,15 @@ public record Outcome(
     return requirements.stream().allMatch(Verdict::met);
   }
 
+  /** What the requirements come to. A trial that passed is a go only if each one has a bound. */
+  public Conclusion conclusion() {
+    if (requirements.isEmpty()) return Conclusion.NONE;
+    if (!passed()) return Conclusion.NO_GO;
+    return requirements.stream().anyMatch(verdict -> Double.isNaN(verdict.bound()))
+        ? Conclusion.TOO_FEW_RUNS
+        : Conclusion.GO;
+  }
+
   /** A copy with one more note. */
   public Outcome withNote(String note) {
     return new Outcome(
@@ -44,6 +56,7 @@ public record Outcome(
         controller,
         setup,
         requirements,
+        breaches,
         figures,
         series,
         spreads,

@@ -1,14 +1,17 @@
 // A sweep: the verdict and the figures at each value of one key.
 
-function sweepSection({key, trials, total, failed}, findings) {
-  const judged = findings.total > 0;
+function sweepSection({key, trials, total, failed, unbounded, unjudged}, findings) {
+  const judged = unjudged < total;
+  const go = total - failed - unbounded - unjudged;
   const values = `${count(total, 'value')} of ${key}`;
-  const answer = failed === total ? `No-go at every value of ${key}` : `Go at ${format(total - failed)} of ${values}`;
+  const answer = failed === total ? `No-go at every value of ${key}`
+    : go > 0 ? `Go at ${format(go)} of ${values}`
+    : failed > 0 ? `No-go at ${format(failed)} of ${values}` : 'Too few runs for a verdict';
   const card = section(judged ? answer : values);
-  card.className = `verdict ${!judged ? '' : failed === 0 ? 'good' : failed === total ? 'bad' : 'warn'}`;
+  card.className = `verdict ${!judged ? '' : go === total ? 'good' : failed === total ? 'bad' : 'warn'}`;
   if (judged) {
     card.append(table([key, 'Result', 'Failed requirements'], trials.map(trial => [
-      el('strong', trial.value), badge(trial.passed), trial.failed,
+      el('strong', trial.value), trial.tooFewRuns ? el('span.badge.warn', 'too few runs') : badge(trial.passed), trial.failed,
     ])));
   }
   if (trials.length < total) card.append(note(`${trials.length} values are shown; --json gives them all.`));

@@ -4,12 +4,13 @@ const REPLAY = 'Replay: ';
 const badge = met => el(`span.badge.${met ? 'good' : 'bad'}`, met ? '✓ met' : '✗ failed');
 const figureValue = one => (one.infinite ? '∞' : format(one.value, 3));
 
-function verdictSection({total, failed, requirements, notes}) {
+function verdictSection({total, failed, tooFewRuns, requirements, notes}) {
   const all = {1: 'the requirement is', 2: 'both requirements are'}[total] ?? `all ${format(total)} requirements are`;
   const card = total === 0
     ? section('No verdict', 'The scenario sets no requirements. Add simulation.require to get a go or a no-go.')
+    : tooFewRuns ? section('Too few runs for a verdict', 'No requirement failed, but so few runs cannot bound the chance that one will.')
     : section(failed ? `No-go: ${format(failed)} of ${count(total, 'requirement')} failed` : `Go: ${all} met`);
-  card.className = `verdict ${total === 0 ? '' : failed ? 'bad' : 'good'}`;
+  card.className = `verdict ${total === 0 ? '' : failed ? 'bad' : tooFewRuns ? 'warn' : 'good'}`;
   if (total > 0) {
     card.append(table(['Requirement', 'Result', 'Evidence'], requirements.map(one => [
       el('div', el('strong', one.name), el('div.note', one.rule)), badge(one.met), one.evidence,

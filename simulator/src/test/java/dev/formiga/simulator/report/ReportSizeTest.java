@@ -52,6 +52,7 @@ class ReportSizeTest {
             new Setup("agents", false, 2_000_000_000, 1000, STEPS, 1),
             verdicts,
             List.of(),
+            List.of(),
             series(),
             List.of(spread(scenario.plant().states())),
             paths(),

@@ -1,6 +1,7 @@
 package dev.formiga.cli;
 
 import dev.formiga.control.io.Numbers;
+import dev.formiga.simulator.result.Breach;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Setup;
@@ -18,7 +19,9 @@ final class Findings {
     Setup setup = outcome.setup();
     Map<String, @Nullable Object> result = new LinkedHashMap<>();
     result.put("passed", outcome.passed());
+    result.put("verdict", outcome.conclusion().text());
     result.put("requirements", outcome.requirements().stream().map(Findings::json).toList());
+    result.put("breaches", outcome.breaches().stream().map(Findings::json).toList());
     for (Figure figure : outcome.figures()) {
       result.put(figure.name(), finite(figure.value()));
       result.put(figure.name() + "_stderr", finite(figure.stderr()));
@@ -51,17 +54,24 @@ final class Findings {
     return entry;
   }
 
+  private static Map<String, Object> json(Breach breach) {
+    Map<String, Object> entry = new LinkedHashMap<>();
+    entry.put("name", breach.name());
+    entry.put("condition", breach.condition());
+    entry.put("count", breach.count());
+    entry.put("deep_count", breach.deepCount());
+    entry.put("runs", breach.runs());
+    entry.put("step", breach.step());
+    return entry;
+  }
+
   /** JSON has no word for an infinite or unknown number. */
   private static @Nullable Double finite(double value) {
     return Double.isFinite(value) ? value : null;
   }
 
   static void print(Outcome outcome, double seconds, Output print) {
-    long failed = outcome.requirements().stream().filter(verdict -> !verdict.met()).count();
-    int all = outcome.requirements().size();
-    if (all == 0) print.line("No verdict: the scenario has no simulation.require.");
-    else if (failed == 0) print.line("GO: %s met.", Numbers.count(all, "requirement"));
-    else print.line("NO-GO: %d of %s failed.", failed, Numbers.count(all, "requirement"));
+    print.line("%s", headline(outcome));
     for (Verdict verdict : outcome.requirements()) {
       print.line(
           "  %-4s  %s (%s): %s",
@@ -102,6 +112,20 @@ final class Findings {
               : "; the design model predicts " + Numbers.show(figure.predicted(), 5));
     }
     outcome.notes().forEach(note -> print.line("%s", note));
+  }
+
+  private static String headline(Outcome outcome) {
+    long failed = outcome.requirements().stream().filter(verdict -> !verdict.met()).count();
+    String all = Numbers.count(outcome.requirements().size(), "requirement");
+    return switch (outcome.conclusion()) {
+      case NONE -> "No verdict: the scenario has no simulation.require.";
+      case GO -> "GO: " + all + " met.";
+      case NO_GO -> "NO-GO: " + failed + " of " + all + " failed.";
+      case TOO_FEW_RUNS ->
+          "No verdict: too few runs. No requirement failed, but "
+              + Numbers.count(outcome.setup().runs(), "run")
+              + " cannot bound the chance that one will.";
+    };
   }
 
   static String measured(Figure figure) {

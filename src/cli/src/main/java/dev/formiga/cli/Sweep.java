@@ -4,6 +4,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.scenario.Faults;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Verdict;
@@ -136,6 +137,7 @@ record Sweep(String key, List<String> values) {
 
   private static String verdict(Outcome outcome) {
     if (outcome.requirements().isEmpty()) return "none asked";
+    if (outcome.conclusion() == Conclusion.TOO_FEW_RUNS) return "too few runs";
     if (outcome.passed()) return "GO";
     return outcome.requirements().stream()
         .filter(verdict -> !verdict.met())

@@ -25,20 +25,32 @@ public final class Filters {
   public Filters(Scenario scenario, FilterOptions options) {
     this.options = options;
     Plant plant = scenario.plant();
-    int n = plant.states().dimension();
-    boolean linearSensors =
-        sensors(scenario).channels().stream().allMatch(channel -> KalmanFilter.takes(channel, n));
+    var unused = sensors(scenario);
     boolean exact = options.particles() == 0;
-    Optional<Gaussian> normal = exact && linearSensors ? Start.normal(scenario) : Optional.empty();
+    Optional<Gaussian> normal = exact ? kalmanStart(scenario) : Optional.empty();
     if (exact && plant instanceof FinitePlant && !(plant instanceof EquationsPlant)) {
       double[] initial = new Problem(scenario).initial();
       maker = chosen -> new ForwardFilter(scenario, initial, chosen.gate());
-    } else if (normal.isPresent() && new LinearStep(plant).holds()) {
+    } else if (normal.isPresent()) {
       maker = chosen -> new KalmanFilter(scenario, normal.get(), chosen.gate());
     } else {
       ParticleModel model = new ScenarioModel(scenario);
       maker = chosen -> new ParticleFilter(model, chosen);
     }
+  }
+
+  /** Whether a scenario's default filter is Kalman's. */
+  public static boolean isKalman(Scenario scenario) {
+    return kalmanStart(scenario).isPresent();
+  }
+
+  /** The first state's distribution, if it, the plant and the sensors are all linear and normal. */
+  private static Optional<Gaussian> kalmanStart(Scenario scenario) {
+    int n = scenario.plant().states().dimension();
+    boolean linear =
+        sensors(scenario).channels().stream().allMatch(channel -> KalmanFilter.takes(channel, n))
+            && new LinearStep(scenario.plant()).holds();
+    return linear ? Start.normal(scenario) : Optional.empty();
   }
 
   /** The default filter for a scenario. */
