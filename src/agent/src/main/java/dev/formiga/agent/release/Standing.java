@@ -32,9 +32,13 @@ public record Standing(
     keys = List.copyOf(keys);
   }
 
-  /** The standing of a process that will not run the release that it accepted, for this cause. */
+  /**
+   * The standing of a process that will not run the release that it accepted, for this cause. The
+   * refusal of a later trial is still the one that it reports.
+   */
   public Standing refusing(String cause) {
-    return new Standing(keys, release, "", fetched, tried, release, refusal(release, cause), heard);
+    String why = refused > release ? problem : refusal(release, cause);
+    return new Standing(keys, release, "", fetched, tried, Math.max(refused, release), why, heard);
   }
 
   /** The standing with a problem of its process, if it has one and its releases have none. */

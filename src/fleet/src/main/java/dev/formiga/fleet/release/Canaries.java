@@ -1,5 +1,6 @@
 package dev.formiga.fleet.release;
 
+import dev.formiga.agent.release.Parcel;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.Standing;
 import dev.formiga.fleet.status.Member;
@@ -66,6 +67,26 @@ public final class Canaries {
         .flatMapToLong(its -> LongStream.of(its.release(), its.heard(), its.tried(), its.refused()))
         .max()
         .orElse(0);
+  }
+
+  /** The files of a release, from the one that broadcasters run if they have all refused it. */
+  List<Parcel> withoutRefused(Release last) {
+    List<Member> broadcasters = able.stream().filter(Member::isBroadcaster).toList();
+    List<Parcel> files = last.parcels();
+    if (broadcasters.isEmpty() || !broadcasters.stream().allMatch(b -> hasRefused(b, last))) {
+      return files;
+    }
+    List<Parcel> fromInUse =
+        files.stream().dropWhile(file -> !broadcasters.get(0).runs(file.digest())).toList();
+    return fromInUse.isEmpty() ? files.subList(1, files.size()) : fromInUse;
+  }
+
+  private static boolean hasRefused(Member member, Release release) {
+    Standing standing = member.report().standing();
+    return standing.heard() == release.number()
+        && standing.refused() >= release.number()
+        && standing.fetched() < 0
+        && !standing.holds().equals(release.parcel().digest());
   }
 
   /** Chooses them, and returns a rank that the agents are all below, or 0 if nobody is chosen. */

@@ -24,6 +24,11 @@ final class ObservedRun {
     this.silentFrom = clock.getAsLong();
   }
 
+  /** Takes the phase that its broadcaster read from disk, which a broker may have forgotten. */
+  synchronized void onRestored(Phase phase) {
+    if (phase != Phase.WAITING) observe(0, phase);
+  }
+
   /** Takes a message from the frame topic that was not retained. */
   synchronized void onFrame(byte[] message) {
     if (!frame.decode(message)) return;
@@ -54,7 +59,7 @@ final class ObservedRun {
     return liveMessages;
   }
 
-  /** The {@link Frame#prefix} of the run's controller, or 0 if there is no run. */
+  /** The {@link Frame#prefix} of the run's controller, or 0 if nothing has named it. */
   synchronized long digest() {
     return digest;
   }
@@ -67,7 +72,7 @@ final class ObservedRun {
   private void observe(long controller, Phase phase) {
     known = true;
     digest = controller;
-    over = phase == Phase.STOPPED || phase == Phase.FINISHED;
+    over = phase.isOver();
     if (!over) liveMessages++;
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,7 +52,7 @@ public final class Publisher {
   /** Releases a controller without asking the fleet anything. */
   public Release deploy(Upload upload) throws IOException {
     upload.send(shelf, places);
-    return release(upload.parcel());
+    return release(upload.parcel(), Release::parcels);
   }
 
   /**
@@ -64,7 +65,8 @@ public final class Publisher {
     long number = numberAboveFleet(canaries);
     upload.send(shelf, places);
     runTrial(number, upload.parcel(), canaries);
-    return release(upload.parcel());
+    // A rollback must not lead to a release that the fleet never ran.
+    return release(upload.parcel(), canaries::withoutRefused);
   }
 
   /** Releases the controller that came before the current one. Each call goes one further back. */
@@ -119,9 +121,10 @@ public final class Publisher {
     return earlier;
   }
 
-  private Release release(Parcel parcel) throws IOException {
+  private Release release(Parcel parcel, Function<Release, List<Parcel>> history)
+      throws IOException {
     Release last = current();
-    List<Parcel> parcels = new ArrayList<>(last == null ? List.of() : last.parcels());
+    List<Parcel> parcels = new ArrayList<>(last == null ? List.of() : history.apply(last));
     if (!parcels.isEmpty() && parcels.get(0).digest().equals(parcel.digest())) parcels.remove(0);
     parcels.add(0, parcel);
     int kept = Math.min(Release.MAX_PARCELS, parcels.size());

@@ -47,6 +47,7 @@ public final class Rollouts implements Closeable {
       Link link, List<TrustedKey> keys, Path state, Broadcaster broadcaster, Duration patience)
       throws IOException {
     ObservedRun run = new ObservedRun(System::nanoTime);
+    run.onRestored(broadcaster.status().phase());
     switchover = new Switchover(new LiveSender(broadcaster), run, patience, System::nanoTime);
     updates = new Updates(link.options(), null, keys, state, switchover);
     Link.Handler frames =

@@ -148,9 +148,7 @@ final class Switchover implements Host {
 
   /** An updater's standing, with the refusal of a release that cannot take over the run. */
   synchronized Standing amend(Standing standing) {
-    if (newest == null
-        || !standing.holds().equals(newest.digest())
-        || standing.refused() > standing.release()) return standing;
+    if (newest == null || !standing.holds().equals(newest.digest())) return standing;
     return refusal().map(standing::refusing).orElse(standing);
   }
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Key files, releases and the state folder, with a version 1 sample of each. */
+/** Key files, releases and the state folder, with a sample of each version. */
 class FormatsTest {
   private static final Path SAMPLES =
       Path.of(System.getProperty("formiga.root"), "src/fleet/src/test/resources/version-1");
@@ -41,6 +41,14 @@ class FormatsTest {
     Release release = Release.open(message(), trusted(), Device.FLEET);
     assertEquals(List.of(STAGED, RUNNING), release.parcels().stream().map(Parcel::digest).toList());
     assertArrayEquals(message(), release.sign(key)); // Ed25519 is deterministic
+  }
+
+  @Test
+  void aVersion2ReleaseGivesTheLengthOfEachFilesChunks() throws IOException {
+    byte[] message = Files.readAllBytes(SAMPLES.resolveSibling("version-2/sample.release"));
+    Release release = Release.open(message, trusted(), Device.FLEET);
+    assertEquals(List.of(9, 2), release.parcels().stream().map(Parcel::chunks).toList());
+    assertArrayEquals(message, release.sign(SigningKey.load(SAMPLES.resolve("sample.private"))));
   }
 
   @Test

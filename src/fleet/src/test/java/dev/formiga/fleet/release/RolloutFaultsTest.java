@@ -89,6 +89,16 @@ class RolloutFaultsTest {
   }
 
   @Test
+  void aRollbackPassesOverAReleaseThatWasRefused() throws IOException {
+    releaseUnchecked(misfit);
+    assertThrows(IOException.class, () -> deploy(Laws.forAgents(4, 3)));
+    deploy(second);
+    assertFleetRuns(second);
+    publisher().rollBack(new Canaries(this::callRoll, 0, Duration.ofSeconds(5), () -> now));
+    assertFleetRuns(first);
+  }
+
+  @Test
   void aSilentAgentKeepsItsSafeActionUntilFramesNameAnother() throws IOException {
     Controller pumping = Laws.of(4, "x", List.of("off", "on"), 1);
     releaseUnchecked(pumping);

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.agent.release.Standing;
 import dev.formiga.agent.status.Report;
 import dev.formiga.agent.status.Vitals;
+import dev.formiga.fleet.broadcast.Phase;
 import dev.formiga.fleet.status.Member;
 import dev.formiga.fleet.status.Tally;
 import dev.formiga.runtime.Controller;
@@ -92,6 +93,14 @@ class SwitchoverTest {
     switchover.stage(smaller);
     switchover.switchIfNoRun();
     assertSame(next, sender.controller);
+  }
+
+  @Test
+  void aRunThatOnlyTheDiskRemembersHasTheSameGate() {
+    run.onRestored(Phase.RUNNING);
+    switchover.switchIfNoRun();
+    assertSame(old, sender.controller);
+    assertThrows(IllegalArgumentException.class, () -> switchover.checkTrial(smaller));
   }
 
   @Test
