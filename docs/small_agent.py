@@ -2,7 +2,7 @@
 mosquitto_sub -t formiga/ward/frame -R -F %x | python3 small_agent.py DIGEST"""
 import random, select, struct, sys, time, zlib
 source, digest, actions = open(0, "rb", buffering=0), bytes.fromhex(sys.argv[1][:16]), ("off", "on")
-runs, leader, pace, heard, due, watchdog, never = {}, (0, 0), None, -1e9, 0, 0, float("inf")
+runs, leader, pace, heard, due, watchdog, late, never = {}, (0, 0), None, -1e9, 0, 0, False, float("inf")
 while True:
     if time.monotonic() >= watchdog: watchdog = never; print("safe", flush=True)
     if not select.select([source], [], [], 0.01)[0]: continue
@@ -19,9 +19,9 @@ while True:
     gap = (sequence - before + 2**31) % 2**32 - 2**31
     if gap < 0 or (gap == 0 and kind > 4): continue  # repeated
     if sender != leader[1] and now - heard < timeout and (term, sender) < leader: continue  # a rival
-    due = min(now, due + gap * period * (1 + 1 / 1024)) if (run, period) == pace else now
+    due = min(now, due + gap * period * (1 if late else 1 + 1 / 1024)) if (run, period) == pace else now
     runs[run], leader, pace, heard = (sequence, acted), (term, sender), (run, period), now
-    if now - due > max(period, timeout - 2 * period): continue  # late
+    if late := now - due > max(period, timeout - 2 * period): continue
     if kind <= 4 and watchdog < never: watchdog = 0
     if kind <= 4 or step <= acted: continue
     runs[run], watchdog, draw = (sequence, step), now + timeout, random.getrandbits(30)
