@@ -61,7 +61,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <!-- Formiga does not use WebSockets. Paho's list of services names their factories. -->
-                    <exclude>%regex[.*/internal/websocket/(?!.*Factory\.class).*]</exclude>
+                    <exclude>%regex[.*/internal/websocket/(?!.*Factory[.]class).*]</exclude>
                     <exclude>**/package*.html</exclude>
                     <exclude>**/nls/messages_*.properties</exclude>
                   </excludes>
