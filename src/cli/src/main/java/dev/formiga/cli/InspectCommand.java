@@ -3,6 +3,7 @@ package dev.formiga.cli;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Memory;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Origin;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
@@ -52,6 +53,9 @@ final class InspectCommand implements Callable<Integer> {
 
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("digest", controller.digest());
+    Origin origin = controller.origin();
+    if (origin != null) result.put("fingerprint", origin.fingerprint());
+    result.put("model_bytes", origin == null ? 0 : origin.model().remaining());
     result.put("bytes", Files.size(file));
     result.put("kind", kind(controller.law()));
     result.put("states", controller.states().size());
@@ -70,6 +74,7 @@ final class InspectCommand implements Callable<Integer> {
     print.json(result);
 
     print.line("digest:      %s", controller.digest());
+    if (origin != null) print.line("fingerprint: %s", origin.fingerprint());
     print.line(
         "law:         %s%s, %s",
         result.get("kind"),

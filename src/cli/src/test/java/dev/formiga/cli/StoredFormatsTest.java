@@ -3,6 +3,14 @@ package dev.formiga.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.StoredModel;
+import dev.formiga.fleet.ControllerModels;
+import dev.formiga.fleet.Guidances;
+import dev.formiga.fleet.guidance.Match;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What users stored must open, whole, in every later version. Never regenerate these files. */
 class StoredFormatsTest {
   private static final Path V1 = Run.ROOT.resolve("src/cli/src/test/resources/v1");
+  private static final Path V2 = V1.resolveSibling("v2");
 
   @ParameterizedTest
   @ValueSource(strings = {"named", "tilted", "cells", "linear", "exponential"})
@@ -27,5 +36,39 @@ class StoredFormatsTest {
         Files.readAllLines(folder.resolve("law.csv")));
     List<String> shown = Run.formiga("inspect", law).succeeded().out().lines().toList();
     assertTrue(shown.containsAll(Files.readAllLines(V1.resolve(name + ".txt"))), shown.toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"named", "tilted", "cells", "linear", "exponential"})
+  void aVersionOneControllerKeepsItsBytesAndRunsWithItsScenario(String name) throws IOException {
+    Controller controller = Controller.load(V1.resolve(name + ".fpc"));
+    assertEquals(controller.digest(), controller.withOrigin(null).digest());
+    Scenario scenario = Scenario.load(V1.resolve(name + ".yaml"));
+    Match.requireDesignedFrom(controller, scenario);
+    assertEquals(
+        !controller.swarm().shared(),
+        new ControllerModels(scenario, Guidances.Options.DEFAULT)
+            .guidance(controller)
+            .guide(0, 0, new Frame()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"named", "tilted", "cells", "linear", "exponential", "genes"})
+  void aVersionTwoControllerStillOpensAndKnowsItsScenario(String name, @TempDir Path folder)
+      throws IOException {
+    Path law = V2.resolve(name + ".fpc");
+    assertEquals(2, Files.readAllBytes(law)[8]);
+    Run.formiga("export", law, "-o", folder.resolve("law.csv")).succeeded();
+    assertEquals(
+        Files.readAllLines(V2.resolve(name + ".csv")),
+        Files.readAllLines(folder.resolve("law.csv")));
+    Controller controller = Controller.load(law);
+    Scenario scenario = Scenario.load(V2.resolve(name + ".yaml"));
+    assertTrue(StoredModel.matches(controller, scenario));
+    Scenario model = new ControllerModels(null, Guidances.Options.DEFAULT).model(controller);
+    assertEquals(name.equals("exponential"), model == null);
+    if (model != null)
+      assertEquals(
+          Synthesizer.synthesize(scenario).cost(), Synthesizer.synthesize(model).cost(), 1e-9);
   }
 }

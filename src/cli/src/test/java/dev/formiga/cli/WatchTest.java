@@ -64,7 +64,9 @@ class WatchTest {
       awaitBanner(page, "Waiting for a reading");
 
       Link link = broker.link("tank");
+      // A reading that never changed would be taken for a frozen sensor.
       repeat(link, Topics.SENSOR, "{\"level\": 4.5}");
+      repeat(link, Topics.SENSOR, "{\"level\": 4.500001}");
       awaitTile(page, "Agents alive", "=== 25");
       awaitTile(page, "Agents safe", "=== 0");
       awaitTile(page, "Overruns", ">= 0");
@@ -72,7 +74,7 @@ class WatchTest {
       new Decider(controller).probabilities(0, new double[] {4.5}, 0, chances);
       awaitTile(page, "pump=1", "=== " + Math.round(1000 * chances[1]) / 10.0);
       page.await(
-          "views.some(view => view.bulletin?.estimates?.some(one => one.mean === 4.5 && Math.abs(one.target - 5) < 1e-6))");
+          "views.some(view => view.bulletin?.estimates?.some(one => Math.abs(one.mean - 4.5) < 2e-6 && Math.abs(one.target - 5) < 1e-6))");
       assertTrue(
           page.text().contains(controller.digest().substring(0, 16) + " 25 running"), page.text());
       page.screen(360, true).assertDrawn();

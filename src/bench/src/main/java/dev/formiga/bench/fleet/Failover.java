@@ -10,6 +10,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -75,7 +76,6 @@ public final class Failover implements Actuator {
                 System.getProperty("java.class.path"),
                 Main.class.getName(),
                 "broadcast",
-                "config/dosing.yaml",
                 "--controller",
                 file.toString(),
                 "--broker",
@@ -91,7 +91,10 @@ public final class Failover implements Actuator {
 
   private static void sense(Link link, int readings) {
     for (int i = 0; i < readings; i++) {
-      link.send(Topics.SENSOR, Rig.READING);
+      // A reading that never changed would be taken for a frozen sensor.
+      link.send(
+          Topics.SENSOR,
+          ("{\"level\": " + (5 + i % 100 / 1e4) + "}").getBytes(StandardCharsets.UTF_8));
       Rig.sleepUntil(System.nanoTime() + SENSOR_PERIOD);
     }
   }

@@ -155,6 +155,9 @@ final class FrozenSensorGuard implements Guidance {
     void move(int t, @Nullable Belief belief, @Nullable SensorCheck[] checks) {
       for (int v = 0; belief != null && v < state.length; v++)
         state[v] = belief.estimates().get(v).mean();
+      // A frame may give the end of a range for a disturbance that is believed to be past it.
+      if (!controller.states().contains(state) && controller.states().nearest(state) >= 0)
+        controller.states().point(controller.states().nearest(state), state, 0);
       Optional<Input> asked = belief == null ? Optional.empty() : underLaw.at(t, state);
       Optional<Input> safe = underSafe.at(t, state);
       last = asked.or(() -> safe).orElse(last);

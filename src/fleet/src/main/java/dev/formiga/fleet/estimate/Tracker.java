@@ -11,6 +11,7 @@ import dev.formiga.control.scenario.Sensors;
 import dev.formiga.fleet.guidance.Belief;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,6 +32,11 @@ final class Tracker {
   /** While a sensor is silent, each std may grow to this many times what it was. */
   private static final double WIDENING = 3;
 
+  /**
+   * How far past its range, as a share of it, a disturbance's estimate counts as the range's end.
+   */
+  private static final double DISTURBANCE_MARGIN = 0.25;
+
   private final Space states;
   private final boolean discrete;
   private final Supplier<Filter> filters;
@@ -42,6 +48,9 @@ final class Tracker {
 
   /** By state variable: the sensor that reads it directly, or −1. */
   private final int[] readBy;
+
+  /** By state variable: whether no sensor reads it directly, and nothing else moves it. */
+  private final boolean[] disturbance;
 
   private @Nullable Filter filter;
   private long step;
@@ -64,12 +73,22 @@ final class Tracker {
     for (int i = inbox.size() - 1; i >= 0; i--) {
       if (sensors.measured(i) >= 0) readBy[sensors.measured(i)] = i;
     }
+    disturbance = new boolean[readBy.length];
+    for (int v = 0; v < readBy.length; v++)
+      disturbance[v] = readBy[v] < 0 && movesByItself(scenario, v);
     if (raw && Arrays.stream(readBy).allMatch(sensor -> sensor < 0)) {
       throw scenario.unsupported(
           "sensor",
           "trusting raw readings where no sensor reads a variable directly",
           "Filter them");
     }
+  }
+
+  private static boolean movesByItself(Scenario scenario, int variable) {
+    if (!(scenario.plant() instanceof EquationsPlant plant)) return false;
+    List<String> others = plant.variables();
+    others.remove(variable);
+    return others.stream().noneMatch(plant.next().get(variable)::uses);
   }
 
   boolean read(Reading reading) {
@@ -117,7 +136,21 @@ final class Tracker {
     for (int v = 0; v < state.length; v++) {
       if (!discrete) state[v] = belief.mean(v);
       if (raw && readBy[v] >= 0) state[v] = inbox.newest(readBy[v]);
+      if (disturbance[v]) state[v] = withinRange(v, state[v]);
     }
+  }
+
+  /**
+   * The safe action cannot bring a disturbance back into its range, so a little way outside, the
+   * law at the range's end goes on regulating the other variables.
+   */
+  private double withinRange(int variable, double estimate) {
+    Axis axis = Measurement.axis(states, variable);
+    if (axis == null) return estimate;
+    double end = Math.max(axis.min(), Math.min(axis.max(), estimate));
+    return Math.abs(estimate - end) <= DISTURBANCE_MARGIN * (axis.max() - axis.min())
+        ? end
+        : estimate;
   }
 
   /**

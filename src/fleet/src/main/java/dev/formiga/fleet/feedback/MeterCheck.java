@@ -22,6 +22,9 @@ final class MeterCheck {
   /** When so many agents are expected to switch, the chance that none does is below 10⁻⁶. */
   private static final double SWITCHES = 14;
 
+  /** A fleet that makes less than this share of an expected change is at the end of its reach. */
+  private static final double FALLING_SHORT = 0.25;
+
   private final RepeatedReading meter = new RepeatedReading(FeedbackGuidance.OUTPUT);
   private final Feedback feedback;
   private final long agents;
@@ -29,6 +32,12 @@ final class MeterCheck {
 
   /** The error of the model in a step, as it was learned before the reading began to repeat. */
   private double drift;
+
+  /** The change of output that feedback expected of the last step. */
+  private double expected;
+
+  /** The sign of a change that the fleet was already failing to make as the reading moved, or 0. */
+  private double outOfReach;
 
   private double movement;
   private boolean repeating;
@@ -46,7 +55,13 @@ final class MeterCheck {
   /** Begins a step, and returns whether the meter is frozen. */
   boolean isFrozenAtNextStep() {
     RepeatedReading.News news = meter.nextStep();
-    if (news == RepeatedReading.News.NEW_VALUE) repeating = false;
+    if (news == RepeatedReading.News.NEW_VALUE) {
+      repeating = false;
+      boolean fellShort =
+          Math.abs(expected) > LEAST_MOVEMENT * feedback.range()
+              && meter.arrivedBy(1, FALLING_SHORT * Math.abs(expected));
+      outOfReach = fellShort ? Math.signum(expected) : 0;
+    }
     if (news != RepeatedReading.News.SAME_VALUE) return meter.isFrozen();
     if (!repeating) {
       repeating = true;
@@ -70,11 +85,13 @@ final class MeterCheck {
   }
 
   /**
-   * Adds the step that feedback has just chosen. A fleet at the end of its range may rest there.
+   * Adds the step that feedback has just chosen. A fleet at the end of its reach may rest there.
    */
   void steered() {
-    if (repeating)
-      movement = KEPT * movement + (feedback.isSaturated() ? 0 : feedback.predicted() + drift);
+    expected = feedback.predicted() + (repeating ? drift : feedback.drift());
+    if (!repeating) return;
+    boolean mayRest = feedback.isSaturated() || expected * outOfReach > 0;
+    movement = KEPT * movement + (mayRest ? 0 : expected);
   }
 
   @Nullable String problem() {

@@ -59,6 +59,32 @@ class EstimationTest {
     return frame.chance(1);
   }
 
+  /** With the pump off, a level of y rests only under an inflow of y/2, whose range ends at 1. */
+  @Test
+  void aDisturbanceALittleOutsideItsRangeCountsAsItsEnd() {
+    Scenario scenario =
+        Scenario.parse(
+            """
+            plant:
+              type: equations
+              state: {level: {range: [0, 10], points: 11}, inflow: {range: [-1, 1], points: 5}}
+              action: {pump: {values: [0]}}
+              next: {level: {mean: level/2 + inflow + pump, std: 0.1}, inflow: {mean: inflow, std: 0.1}}
+            swarm: {agents: 1, coupling: shared}
+            sensor: {gauge: {mean: level, std: 0.1}}
+            ideal: {state: uniform}
+            initial: {normal: {level: {mean: 3, std: 1}, inflow: {mean: 1, std: 0.5}}}
+            horizon: 40
+            safe_action: {pump: 0}
+            """);
+    for (double level : new double[] {2.8, 3.4}) {
+      Guidance guidance = guidance(scenario, Estimation.Use.FILTER, 0);
+      for (int t = 0; t < 30; t++) step(guidance, t, level);
+      assertEquals(level < 3, step(guidance, 30, level));
+      if (level < 3) assertEquals(1, frame.value(1));
+    }
+  }
+
   @Test
   void itCoastsOnTheExpectedActionThenStopsAndResumes() {
     for (Guidance guidance : exactAndSampled()) {
