@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.io.Memory;
 import java.util.Arrays;
+import java.util.Map;
 
 /**
  * Sampling-importance-resampling with log weights. It resamples when N/ESS = N·Σw²/(Σw)² reaches
@@ -17,6 +18,7 @@ public final class ParticleFilter extends CloudFilter {
   private final Noise resampling;
   private final int[] ancestors;
   private final double[][] parents;
+  private final Regularization regularization;
 
   // What the next pass must do before it weighs.
   private Task task = Task.DRAW;
@@ -42,10 +44,14 @@ public final class ParticleFilter extends CloudFilter {
     resampling = new Noise(options.seed(), -1);
     ancestors = new int[cloud.count];
     parents = new double[model.dimension()][cloud.count];
+    regularization = new Regularization(model.noiseFree(), cloud.count);
   }
 
   private static int affordable(ParticleModel model, int count) {
-    Memory.require("--particles", (16.0 * model.dimension() + 70) * count, "this filter");
+    Memory.require(
+        "--particles",
+        (16.0 * model.dimension() + (model.noiseFree().isEmpty() ? 70 : 90)) * count,
+        "this filter");
     return count;
   }
 
@@ -61,11 +67,13 @@ public final class ParticleFilter extends CloudFilter {
           for (int v = 0; v < parents.length; v++)
             System.arraycopy(block.points.state[v], 0, parents[v], block.first, block.count());
         });
+    regularization.afterResampling(t, parents, ancestors, resampling);
   }
 
   @Override
   double weigh(int t, double[] reading) {
     double gain = super.weigh(t, reading);
+    if (task == Task.DRAW || task == Task.SCATTER) regularization.restart(cloud);
     task = Task.NONE;
     return gain;
   }
@@ -131,5 +139,13 @@ public final class ParticleFilter extends CloudFilter {
   /** How many particles so far got no weight because the model was undefined or infinite there. */
   public long dropped() {
     return cloud.dropped();
+  }
+
+  /**
+   * The variables with no noise whose particles have run out of distinct values, each with the
+   * first step at which that happened. Neither their estimates nor their spreads can be trusted.
+   */
+  public Map<String, Integer> exhausted() {
+    return regularization.exhausted();
   }
 }

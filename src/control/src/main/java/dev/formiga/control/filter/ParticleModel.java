@@ -3,6 +3,7 @@ package dev.formiga.control.filter;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.io.InputException;
+import java.util.List;
 
 /**
  * What a {@link ParticleFilter} needs to know of a plant and its sensors, a block of particles at a
@@ -38,6 +39,20 @@ public interface ParticleModel {
   /** Draws points anywhere that the state could be, for a filter that has lost it. */
   default void scatter(Points points, Noise noise) {
     first(points, noise);
+  }
+
+  /**
+   * A continuous variable that no noise reaches. Resampling leaves it with ever fewer distinct
+   * values, so the filter spreads them out again.
+   *
+   * @param index its position in the state
+   * @param constant whether it never changes
+   */
+  record NoiseFree(int index, String name, boolean constant) {}
+
+  /** The continuous variables that no noise reaches. */
+  default List<NoiseFree> noiseFree() {
+    return List.of();
   }
 
   /** The error for a step at which no particle is finite. */

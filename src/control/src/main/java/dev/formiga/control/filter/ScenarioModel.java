@@ -1,13 +1,21 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.compute.Columns;
+import dev.formiga.control.dynamics.DiscreteVariables;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.dynamics.Start;
 import dev.formiga.control.dynamics.Urn;
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.plant.Normal;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** A scenario's true plant and sensors, as a particle filter sees them. */
 final class ScenarioModel implements ParticleModel {
@@ -16,13 +24,25 @@ final class ScenarioModel implements ParticleModel {
   private final Start anywhere;
   private final Dynamics dynamics;
   private final Likelihood likelihood;
+  private final List<NoiseFree> noiseFree;
   private final double[][] actions;
 
   ScenarioModel(Scenario scenario) {
-    this(scenario, Start.of(scenario), Start.anywhere(scenario), Dynamics.of(scenario));
+    this(
+        scenario,
+        Start.of(scenario),
+        Start.anywhere(scenario),
+        Dynamics.of(scenario),
+        noiseFree(scenario));
   }
 
-  private ScenarioModel(Scenario scenario, Start start, Start anywhere, Dynamics dynamics) {
+  private ScenarioModel(
+      Scenario scenario,
+      Start start,
+      Start anywhere,
+      Dynamics dynamics,
+      List<NoiseFree> noiseFree) {
+    this.noiseFree = noiseFree;
     this.scenario = scenario;
     this.start = start;
     this.anywhere = anywhere;
@@ -93,12 +113,44 @@ final class ScenarioModel implements ParticleModel {
   }
 
   @Override
+  public List<NoiseFree> noiseFree() {
+    return noiseFree;
+  }
+
+  private static List<NoiseFree> noiseFree(Scenario scenario) {
+    if (!(scenario.plant() instanceof EquationsPlant plant)) return List.of();
+    List<String> names = plant.states().variables();
+    Set<String> noisy = new HashSet<>();
+    for (int before = -1; before < noisy.size(); ) {
+      before = noisy.size();
+      for (int v = 0; v < names.size(); v++) {
+        Normal law = plant.next().get(v);
+        boolean certain =
+            law.std().bind(plant.slots(), plant.constants()) instanceof Expression.Constant std
+                && std.value() == 0;
+        if (!certain || noisy.stream().anyMatch(law::uses)) noisy.add(names.get(v));
+      }
+    }
+    if (noisy.size() == names.size()) return List.of();
+    boolean[] discrete = DiscreteVariables.of(scenario, List.of());
+    List<NoiseFree> found = new ArrayList<>();
+    for (int v = 0; v < names.size(); v++) {
+      if (discrete[v] || noisy.contains(names.get(v))) continue;
+      boolean constant =
+          plant.next().get(v).mean().expression() instanceof Expression.Variable same
+              && same.name().equals(names.get(v));
+      found.add(new NoiseFree(v, names.get(v), constant));
+    }
+    return List.copyOf(found);
+  }
+
+  @Override
   public RuntimeException undefined(int t) {
     return Filters.undefined(scenario, t);
   }
 
   @Override
   public ParticleModel copy() {
-    return new ScenarioModel(scenario, start, anywhere, dynamics.copy());
+    return new ScenarioModel(scenario, start, anywhere, dynamics.copy(), noiseFree);
   }
 }

@@ -2,6 +2,7 @@ package dev.formiga.fleet.estimate;
 
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
+import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Numbers;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +79,16 @@ public final class Tally implements Recorder {
               leastEss,
               leastEssAt));
     }
+    particles
+        .exhausted()
+        .forEach(
+            (name, step) ->
+                warnings.add(
+                    "The particles ran out of distinct values of "
+                        + Names.quote(name)
+                        + " at step "
+                        + step
+                        + ", so its estimate and its spread cannot be trusted. Use more particles, narrow initial, or give it a small std in plant.next."));
     if (particles.dropped() > 0) {
       warnings.add(
           String.format(
