@@ -87,6 +87,7 @@ final class Meter implements Progress, AutoCloseable {
   @Override
   public synchronized void iterated(long iterations, double residual, double target) {
     double seconds = elapsed(iterations);
+    if (!Double.isFinite(residual)) return;
     timeLeft.add(seconds, residual);
     if (seconds < Math.max(nextLine, terminal ? QUIET_SECONDS : FIRST_LOG_SECONDS)) return;
     nextLine = seconds + (terminal ? REDRAW_SECONDS : Math.min(seconds, LONGEST_LOG_SECONDS));

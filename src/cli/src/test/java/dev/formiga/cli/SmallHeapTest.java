@@ -1,7 +1,10 @@
 package dev.formiga.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import dev.formiga.control.Footprint;
+import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,5 +64,39 @@ class SmallHeapTest {
         """
                 .formatted(points, points, actions, horizon))
         .refused("big.yaml", words);
+  }
+
+  /** Each job's size is the greatest, to within 4%, that check accepts in a heap of 48 MB. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2000 | 0 | horizon: %d, controller: {family: categorical, max: 0.9}
+          %d | 0.1 | horizon: 2, swarm: {agents: 40, coupling: shared}
+          """)
+  void theLargestJobThatCheckAcceptsIsDesigned(String points, double std, String rest)
+      throws Exception {
+    String yaml =
+        "{plant: {type: equations, state: {x: {range: [0, 10], points: "
+            + points
+            + "}}, action: {u: {values: [0, 1]}},"
+            + " next: {x: {mean: 0.8*x + 2*u, std: "
+            + std
+            + "*(1 + u)}}}, ideal: {state: {cost: abs(x - 5 - sin(t))}}, "
+            + rest
+            + "}";
+    int size = 100;
+    while (Footprint.bytes(Scenario.parse(yaml.formatted(size))) < 33e6) size += size / 25;
+    Path file = folder.resolve("edge.yaml");
+    Run check;
+    do {
+      size -= size / 25;
+      Files.writeString(file, yaml.formatted(size));
+      check = Child.under("-Xmx48m", folder, "check", file, "--json");
+      assertNotEquals(1, check.status(), check.err());
+    } while (check.status() != 0 || check.json().get("fits").equals(false));
+    Child.under("-Xmx48m", folder, "synthesize", file, "-o", folder.resolve("edge.fpc"))
+        .succeeded();
   }
 }

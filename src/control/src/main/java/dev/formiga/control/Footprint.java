@@ -9,6 +9,7 @@ import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Forbid;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.swarm.Shared;
 import dev.formiga.runtime.law.Thresholds;
 
 /**
@@ -63,13 +64,18 @@ public final class Footprint {
   }
 
   private static double kernel(Scenario scenario, FinitePlant plant) {
+    int felt = Shared.feltActions(scenario);
+    // A shared plant has an entropy and a cost for each mean action, and with no end a weight too.
+    double sharedBytes =
+        (scenario.schedule().isEndless() ? 24.0 : 16.0) * felt * plant.states().size();
     boolean exact =
         scenario.family() instanceof Family.Featured
             || scenario.objective().isPresent()
             || scenario.schedule().isEndless()
             || ((Ideals.Finite) scenario.ideals()).initial() == null
             || !Forbid.inForce(scenario).isEmpty();
-    return plant.kernelBytes(plant.actions().size(), scenario.schedule().steps(), exact);
+    return plant.kernelBytes(felt, scenario.schedule().steps(), exact)
+        + (scenario.isAveraged() ? sharedBytes : 0);
   }
 
   private static Distribution idealAction(Scenario scenario) {

@@ -2,8 +2,8 @@ package dev.formiga.control.swarm;
 
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.family.Families;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
-import dev.formiga.control.io.Memory;
 import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.Kernel;
 import dev.formiga.control.scenario.Family;
@@ -14,6 +14,7 @@ import dev.formiga.control.synthesis.LawSink;
 import dev.formiga.control.synthesis.PerStep;
 import dev.formiga.control.synthesis.Problem;
 import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -71,12 +72,23 @@ public final class Shared implements Coupling {
     String place = scenario.root().get("swarm").place();
     Limits.require(
         place, pairs, Limits.PAIRS, "pairs of a state and a mean action", "Use fewer points");
-    double kernelBytes = plant.kernelBytes(points.size(), scenario.schedule().steps(), false);
-    Memory.requireMore(
-        place, (plant.changesWithTime() ? 2 : 1) * (16 * pairs + kernelBytes), "this shared plant");
     kernel = new PerStep<>(plant.changesWithTime(), t -> plant.kernel(t, points));
     pairCost =
         new PerStep<>(problem.pairsChangeWithTime(), t -> problem.pairCost(t, kernel(t), points));
+  }
+
+  /**
+   * How many actions a scenario's plant can feel in its design: on a shared plant, mean actions.
+   */
+  public static int feltActions(Scenario scenario) {
+    Space actions = scenario.plant().actions();
+    if (!scenario.isAveraged() || !(actions instanceof ProductSpace product)) return actions.size();
+    if (actions.size() == 2) return TwoValued.size((int) scenario.swarm().agents());
+    try {
+      return meanAction(scenario, product).points().size();
+    } catch (InputException unsupported) {
+      return actions.size(); // Building the design refuses it, and says why.
+    }
   }
 
   private static MeanAction meanAction(Scenario scenario, ProductSpace actions) {

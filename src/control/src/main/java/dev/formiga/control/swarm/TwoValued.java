@@ -28,7 +28,7 @@ final class TwoValued implements MeanAction {
 
   TwoValued(int agents, double[] off, double[] on) {
     this.agents = agents;
-    int last = Math.min(agents, MOST_EXACT);
+    int last = size(agents) - 1;
     lastNode = last;
     points =
         IntStream.rangeClosed(0, last)
@@ -180,5 +180,10 @@ final class TwoValued implements MeanAction {
         else left = p;
       }
     }
+  }
+
+  /** How many mean actions it has for this many agents. */
+  static int size(int agents) {
+    return Math.min(agents, MOST_EXACT) + 1;
   }
 }
