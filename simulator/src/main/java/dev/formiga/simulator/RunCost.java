@@ -12,33 +12,41 @@ final class RunCost {
   /** What a step costs whatever its size: tallies, the stream and the scheduling. */
   private static final double STEP = 20;
 
-  /** A shared plant's reading, frame and row of the design model. */
-  private static final double SHARED_STEP = 60;
+  /** A broadcaster's reading and frame, with a shared plant's row of the design model. */
+  private static final double BROADCAST = 60;
 
   /** An agent with its own receiver, under virtual time. */
   private static final double FAULTY_AGENT = 6;
 
-  /** Drawing the flows from one occupied state under one action. */
-  private static final double COUNTED_PAIR = 3;
+  /** Drawing the number of agents that make one move. */
+  private static final double FLOW = 0.6;
 
   /** Feedback's work for one pair of a state and an action. */
   private static final double FEEDBACK_PAIR = 5;
 
+  /** Moving and weighing one variable of one particle. */
   private static final double PARTICLE = 0.2;
 
   private RunCost() {}
 
   static double ofStep(World world) {
     double pairs = (double) world.states.size() * world.actions.size();
-    // Each agent's work grows with the variables that it moves.
-    double agents = world.agents * Math.max(1, world.states.dimension() / 2.0);
-    double work = STEP;
-    if (world.faults.any()) work += FAULTY_AGENT * agents;
-    else if (!Engine.isCounted(world)) work += agents;
-    else if (world.shared) work += COUNTED_PAIR * world.actions.size();
-    else work += COUNTED_PAIR * Math.min(world.agents, pairs);
+    double variables = world.states.dimension();
+    double agents = world.agents * Math.max(1, variables / 2);
+    // A run on a grid may begin with a pass over the states.
+    double work = STEP + (world.onGrid ? world.states.size() / 10.0 / world.steps : 0);
+    if (world.faults.any()) {
+      work += BROADCAST + FAULTY_AGENT * agents;
+    } else if (!Engine.isCounted(world)) {
+      work += agents;
+    } else if (world.shared) {
+      work += world.actions.size();
+    } else {
+      work += Math.min(2 * agents, FLOW * pairs * world.problem().kernel(0).rowSize());
+    }
     if (world.hasFeedback()) work += FEEDBACK_PAIR * pairs;
-    return world.shared ? work + SHARED_STEP + PARTICLE * particles(world) : work;
+    if (world.shared) work += BROADCAST * variables + PARTICLE * variables * particles(world);
+    return work;
   }
 
   /** The particles of a shared plant's filter, or 0 if it has none or an exact one. */

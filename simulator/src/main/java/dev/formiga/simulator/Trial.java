@@ -24,6 +24,7 @@ public final class Trial {
   /** A thread takes runs that add up to about this many draws a step. */
   private static final double PIECE_DRAWS = 4096;
 
+  private final Scenario scenario;
   private final World world;
   private final Controller controller;
   private final double designedCost;
@@ -51,6 +52,7 @@ public final class Trial {
   }
 
   private Trial(Scenario scenario, Controller controller, double designedCost, Plan plan) {
+    this.scenario = scenario;
     this.controller = controller;
     this.designedCost = designedCost;
     world = new World(scenario, controller, plan);
@@ -70,8 +72,14 @@ public final class Trial {
     } catch (Stranded stranded) {
       if (world.plan.engine() == Plan.Engine.COUNTS)
         throw Engine.refuse(String.valueOf(stranded.getMessage()));
-      return simulate(Engine.points(world), progress);
+      Trial each = uncounted();
+      return each.simulate(Engine.points(each.world), progress);
     }
+  }
+
+  /** The same trial with each agent moved. That costs more, so it may default to fewer runs. */
+  Trial uncounted() {
+    return new Trial(scenario, controller, designedCost, world.plan.withEngine(Plan.Engine.AGENTS));
   }
 
   /** The number of steps in each run. */

@@ -123,6 +123,15 @@ class RequirementsTest {
   }
 
   @Test
+  void agentsThatCannotBeCountedAfterAllGetTheRunsThatMovingEachAllows() {
+    Scenario world =
+        Scenario.parse(MARKOV + swarm(1_000_000, false) + "simulation: {require: {cost: 1}}");
+    Trial trial = new Trial(world, Synthesizer.synthesize(world), Plan.of(1));
+    assertEquals(1000, trial.world().runs);
+    assertEquals(20, trial.uncounted().world().runs);
+  }
+
+  @Test
   void aFigureFarFromItsPredictionIsRemarkedOnWithItsCause() {
     String coarse = TANK.replace("points: 71", "points: 8").replace("std: 0.3", "std: 0.02");
     Outcome outcome = run(coarse, Plan.of(1));

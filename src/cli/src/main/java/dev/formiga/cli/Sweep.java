@@ -92,10 +92,20 @@ record Sweep(String key, List<String> values) {
     result.put("seconds", seconds.stream().mapToDouble(each -> each).sum());
     print.json(result);
     table(outcomes, designedAgain, print);
-    outcomes.stream()
-        .flatMap(outcome -> outcome.notes().stream())
-        .distinct()
-        .forEach(note -> print.line("%s", note));
+    notes(outcomes, print);
+  }
+
+  /** Prints each note once, after the values that it concerns unless it concerns them all. */
+  private void notes(List<Outcome> outcomes, Output print) {
+    Map<String, List<String>> valuesByNote = new LinkedHashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      for (String note : outcomes.get(i).notes())
+        valuesByNote.computeIfAbsent(note, text -> new ArrayList<>()).add(values.get(i));
+    }
+    valuesByNote.forEach(
+        (note, some) ->
+            print.line(
+                "%s%s", some.equals(values) ? "" : "At " + String.join(", ", some) + ": ", note));
   }
 
   private void table(List<Outcome> outcomes, boolean designedAgain, Output print) {

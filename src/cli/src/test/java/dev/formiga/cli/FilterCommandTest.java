@@ -217,6 +217,8 @@ class FilterCommandTest {
                           controller,
                           "--estimate",
                           sight,
+                          "--runs",
+                          100,
                           "--seed",
                           1,
                           "--json");

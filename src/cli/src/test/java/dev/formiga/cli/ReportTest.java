@@ -71,6 +71,18 @@ class ReportTest {
   }
 
   @Test
+  void tooFewRunsGiveNoVerdictAndABreachIsShown() throws IOException {
+    String forbid = "{state: {forbid: (level > 5.01)*(level < 5.24), normal:";
+    Path scenario = scenario(TANK.replace("{state: {normal:", forbid));
+    Path file = folder.resolve("few.html");
+    Run.formiga("simulate", scenario, "--runs", 2, "--report", file).succeeded();
+    browser.open(file).assertDrawn();
+    assertEquals("Too few runs for a verdict", headings().get(0));
+    String verdict = browser.find(".verdict.warn").getText();
+    assertTrue(verdict.contains("The true plant broke ideal.state.forbid"), verdict);
+  }
+
+  @Test
   void theSwarmMovesWithItsSliderAndPlaysToTheEnd() {
     show(Run.example("gather"), 0);
     String picture = "document.querySelector('.slider + figure canvas').toDataURL()";

@@ -58,6 +58,35 @@ class SimulateCommandTest {
   }
 
   @Test
+  void oneRunGivesNoVerdictButExitsWithZero() throws IOException {
+    Path file = write("tank.yaml", TANK);
+    Run run = Run.formiga("simulate", file, "--runs", 1).succeeded();
+    assertTrue(run.out().startsWith("No verdict: too few runs"), run.out());
+    Run json = Run.formiga("simulate", file, "--runs", 1, "--json");
+    assertEquals("too few runs", json.json().get("verdict"));
+    Run sweep = Run.formiga("simulate", file, "--sweep", "simulation.runs=1,5").succeeded();
+    assertTrue(sweep.out().matches("(?s).*too few runs\\R.*GO\\R.*"), sweep.out());
+  }
+
+  @Test
+  void aForbidBetweenPointsIsWarnedOfEverywhereAndItsBreachesAreListed() throws IOException {
+    String forbid = "{state: {forbid: (level > 5.01)*(level < 5.24), normal:";
+    Path file = write("tank.yaml", TANK.replace("{state: {normal:", forbid) + "  runs: 10\n");
+    Path law = folder.resolve("tank.fpc");
+    Object warnings = Run.formiga("check", file, "--json").json().get("warnings");
+    Run trial = Run.formiga("simulate", file, "--json");
+    for (Run run :
+        List.of(
+            Run.formiga("synthesize", file, "-o", law, "--json"),
+            Run.formiga("simulate", file, "--controller", law, "--json"),
+            trial)) {
+      assertTrue(run.succeeded().err().contains("forbid matches no point"), run.err());
+      assertEquals(warnings, run.json().get("warnings"));
+    }
+    assertTrue(trial.out().contains("\"breaches\":[{\"name\":\"ideal.state.forbid\""), trial.out());
+  }
+
+  @Test
   void aFailingTrialPrintsTheCommandThatReplaysIt() throws IOException {
     Path file = write("my tank.yaml", TANK + "  faults: {loss: 0.95}\n");
     Run failed =
