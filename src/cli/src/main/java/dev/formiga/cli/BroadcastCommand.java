@@ -2,6 +2,8 @@ package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Problems;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.ControllerModels;
 import dev.formiga.fleet.Guidances;
@@ -15,6 +17,7 @@ import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -83,9 +86,8 @@ final class BroadcastCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     LinkOptions options = connection.options();
-    Scenario scenario = file == null ? null : Scenario.load(file);
     Controller controller = Deployable.load(controllerFile);
-    if (scenario != null) Match.requireDesignedFrom(controller, scenario);
+    Scenario scenario = file == null ? null : scenario(file, controller);
     Pace pace = pace(scenario, controller);
     ControllerModels models = models(scenario, controller);
     try (Lifetime life = new Lifetime();
@@ -112,6 +114,23 @@ final class BroadcastCommand implements Callable<Integer> {
       commentary.conclude(station.broadcaster().status());
       return 0;
     }
+  }
+
+  /** Reads the scenario, which must be the one that the controller was designed from. */
+  private static Scenario scenario(Path file, Controller controller) {
+    Problems problems = new Problems();
+    Optional<Scenario> read =
+        problems.read(() -> Optional.of(Scenario.load(file)), Optional.empty());
+    if (read.isEmpty() && controller.origin() != null) {
+      problems.add(
+          new InputException(
+              file.toString(),
+              "the controller cannot be checked against this scenario",
+              "Mend it, or leave it out: the controller holds all that a broadcaster needs"));
+    }
+    problems.throwIfAny();
+    Match.requireDesignedFrom(controller, read.orElseThrow());
+    return read.orElseThrow();
   }
 
   private Pace pace(@Nullable Scenario scenario, Controller controller) {
