@@ -187,7 +187,7 @@ final class SimulateCommand implements Callable<Integer> {
       times.add(seconds);
     }
     if (report != null) Report.writeSweep(values.key(), values.values(), outcomes, report);
-    values.print(outcomes, times, designsAgain, print);
+    values.print(outcomes, times, designsAgain, warnings, print);
     if (report != null) print.line("Wrote %s.", report);
     return outcomes.stream().allMatch(Outcome::passed);
   }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +78,12 @@ record Sweep(String key, List<String> values) {
    *
    * @param designedAgain whether each value had a controller of its own
    */
-  void print(List<Outcome> outcomes, List<Double> seconds, boolean designedAgain, Output print) {
+  void print(
+      List<Outcome> outcomes,
+      List<Double> seconds,
+      boolean designedAgain,
+      Set<String> warnings,
+      Output print) {
     List<Map<String, @Nullable Object>> trials = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
       Map<String, @Nullable Object> trial = new LinkedHashMap<>(Map.of("value", values.get(i)));
@@ -90,6 +96,7 @@ record Sweep(String key, List<String> values) {
     result.put("designed_again", designedAgain);
     result.put("sweep", trials);
     result.put("seconds", seconds.stream().mapToDouble(each -> each).sum());
+    result.put("warnings", warnings);
     print.json(result);
     table(outcomes, designedAgain, print);
     notes(outcomes, print);
