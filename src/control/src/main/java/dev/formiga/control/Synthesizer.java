@@ -52,6 +52,7 @@ public final class Synthesizer {
             "an infinite horizon with a plant or ideal that names t",
             "Give a number of steps, and then: repeat");
       }
+      problem.requireAffordableIdeal(Shared.feltActions(scenario));
       model = problem;
       solver = featured ? Families.solver(scenario) : finite(problem);
       safeAction = scenario.safeAction().orElseGet(() -> Nominal.of(problem));

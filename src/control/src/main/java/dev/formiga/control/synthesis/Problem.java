@@ -149,6 +149,7 @@ public final class Problem {
 
   /** {@link #pairCost} for a kernel whose actions are the given points. */
   public double[][] pairCost(int t, Kernel moves, List<double[]> actions) {
+    requireAffordableIdeal(actions.size());
     double[][] cost = new double[actions.size()][states()];
     if (ideals.state() == null) return cost;
     double[][] entropy = moves.entropy();
@@ -159,15 +160,24 @@ public final class Problem {
     return cost;
   }
 
-  private void addConditionalCost(int t, Kernel moves, List<double[]> actions, double[][] cost) {
-    Distribution ideal = Objects.requireNonNull(ideals.state());
-    boolean acted = plant.actions().variables().stream().anyMatch(ideal::uses);
+  private boolean idealStateNamesAction() {
+    return plant.actions().variables().stream()
+        .anyMatch(Objects.requireNonNull(ideals.state())::uses);
+  }
+
+  /** Refuses an ideal that names the step before and has too many weights. It builds nothing. */
+  public void requireAffordableIdeal(int actionCount) {
+    if (!ideals.conditional()) return;
     Limits.require(
-        ideal.node().place(),
-        (double) states() * states() * (acted ? actions.size() : 1),
+        Objects.requireNonNull(ideals.state()).node().place(),
+        (double) states() * states() * (idealStateNamesAction() ? actionCount : 1),
         CONDITIONAL_WEIGHTS,
         "weights of an ideal that names the step before",
         "Use fewer points");
+  }
+
+  private void addConditionalCost(int t, Kernel moves, List<double[]> actions, double[][] cost) {
+    boolean acted = idealStateNamesAction();
     Parallel.ranges(
         states(),
         16,
