@@ -11,6 +11,11 @@ final class TimeLeft {
   /** Samples are at least this many seconds apart, which bounds their number. */
   private static final double SPACING = 0.1;
 
+  /**
+   * A residual whose logarithm has fallen by less than this is on a plateau, and predicts nothing.
+   */
+  private static final double LEAST_FALL = 0.2;
+
   private record Sample(double seconds, double logResidual) {}
 
   private final List<Sample> samples = new ArrayList<>();
@@ -32,8 +37,9 @@ final class TimeLeft {
     if (samples.size() < 2) return Double.NaN;
     Sample then = samples.get(halfway);
     Sample now = samples.get(samples.size() - 1);
-    double rate = (then.logResidual - now.logResidual) / (now.seconds - then.seconds);
-    return rate > 0 ? Math.max(0, (now.logResidual - Math.log(target)) / rate) : Double.NaN;
+    double fall = then.logResidual - now.logResidual;
+    if (fall < LEAST_FALL) return Double.NaN;
+    return Math.max(0, now.logResidual - Math.log(target)) / fall * (now.seconds - then.seconds);
   }
 
   /** A time left in words, as in "about 3 min left". */
