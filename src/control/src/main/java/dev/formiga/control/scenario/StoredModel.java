@@ -11,7 +11,6 @@ import dev.formiga.runtime.codec.Encoder;
 import dev.formiga.runtime.codec.Sha256;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -43,29 +42,31 @@ public final class StoredModel {
     Object tree = ResolvedScenario.of(scenario);
     if (!isNeededLive(scenario)) return new Origin(fingerprint(tree), ByteBuffer.allocate(0));
     ByteArrayOutputStream model = new ByteArrayOutputStream();
+    model.writeBytes(new byte[Integer.BYTES]); // the tree's length, which is known at the end
+    MessageDigest sha256 = Sha256.begin();
     Deflater deflater = new Deflater(Deflater.BEST_SPEED);
     try {
-      long length = Encoder.sizeOf(out -> StoredTree.write(tree, out));
-      Limits.require(
-          scenario.root().get("plant").place(),
-          (double) length,
-          MOST_BYTES,
-          "bytes of model for the controller to carry",
-          "Use smaller tables");
-      model.write(
-          ByteBuffer.allocate(Integer.BYTES)
-              .order(ByteOrder.LITTLE_ENDIAN)
-              .putInt((int) length)
-              .array());
-      try (OutputStream zlib = new DeflaterOutputStream(model, deflater, 1 << 16)) {
-        write(tree, (bytes, count) -> zlib.write(bytes, 0, count));
-      }
+      DeflaterOutputStream zlib = new DeflaterOutputStream(model, deflater, 1 << 16);
+      write(
+          tree,
+          (bytes, count) -> {
+            Limits.require(
+                scenario.root().get("plant").place(),
+                (double) (deflater.getBytesRead() + count),
+                MOST_BYTES,
+                "bytes of model for the controller to carry",
+                "Use smaller tables");
+            sha256.update(bytes, 0, count);
+            zlib.write(bytes, 0, count);
+          });
+      zlib.finish();
+      ByteBuffer bytes = ByteBuffer.wrap(model.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
+      return new Origin(sha256.digest(), bytes.putInt(0, (int) deflater.getBytesRead()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
       deflater.end();
     }
-    return new Origin(fingerprint(tree), ByteBuffer.wrap(model.toByteArray()));
   }
 
   /**

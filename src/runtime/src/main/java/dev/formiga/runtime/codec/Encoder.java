@@ -65,7 +65,12 @@ public final class Encoder {
   /** Writes a count and the values. */
   public void f64s(double[] values) throws IOException {
     i32(values.length);
-    for (double value : values) f64(value);
+    for (int done = 0; done < values.length; ) {
+      int count = Math.min(values.length - done, room(Double.BYTES).remaining() / Double.BYTES);
+      buffer.asDoubleBuffer().put(values, done, count);
+      buffer.position(buffer.position() + Double.BYTES * count);
+      done += count;
+    }
   }
 
   /** Writes the values with no count. */
