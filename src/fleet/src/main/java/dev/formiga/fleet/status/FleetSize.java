@@ -26,7 +26,10 @@ final class FleetSize {
   private static final int ANSWER_MILLIS = 400;
   private static final int GLANCE_MILLIS = 50;
   private static final int BACKGROUND_MILLIS = 200;
-  private static final int ATTEMPTS = 3;
+  private static final int ATTEMPTS = 4;
+
+  /** A larger estimate would cost seconds if a stall had misled it, so a second must confirm it. */
+  private static final int UNCONFIRMED = 4000;
 
   /** Fewer reports than this in a millisecond add too little to be worth subtracting. */
   private static final double QUIET = 0.1;
@@ -39,21 +42,32 @@ final class FleetSize {
   static int estimate(Channel fleet) throws IOException {
     boolean quiet = fleet.listen(GLANCE_MILLIS) < QUIET * GLANCE_MILLIS;
     double before = quiet ? 0 : rate(fleet);
-    for (int attempt = 1; ; attempt++) {
+    double previous = 0;
+    double estimate = 0;
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       int oneIn = before >= QUIET && before < CROWDED ? 16 : 32;
       fleet.call(new RollCall(WINDOW, oneIn));
       int heard = fleet.listen(ANSWER_MILLIS);
       double after = rate(fleet);
       // Another reader gives a millisecond to each connection that it has counted.
       if (fleet.fullWindow() > 0) return fleet.fullWindow();
-      // If it was quiet before, the later reports are answers that travelled slowly.
-      if (before < QUIET) return (int) (oneIn * (heard + after * BACKGROUND_MILLIS));
-      boolean steady = after > 0.75 * before;
-      if (steady || attempt == ATTEMPTS) {
-        return (int) Math.max(0, oneIn * (heard - (before + after) / 2 * ANSWER_MILLIS));
+      // If it was quiet before, the later reports may be answers that travelled slowly.
+      estimate =
+          before < QUIET
+              ? oneIn * (heard + after * BACKGROUND_MILLIS)
+              : Math.max(0, oneIn * (heard - (before + after) / 2 * ANSWER_MILLIS));
+      if (before < QUIET || agree(before, after)) {
+        if (estimate <= UNCONFIRMED) break;
+        if (agree(previous, estimate)) return (int) Math.min(previous, estimate);
+        previous = estimate;
       }
-      before = rate(fleet);
+      before = after < QUIET ? 0 : rate(fleet);
     }
+    return (int) estimate;
+  }
+
+  private static boolean agree(double one, double other) {
+    return Math.min(one, other) > 0.75 * Math.max(one, other);
   }
 
   /** The reports in a millisecond. */

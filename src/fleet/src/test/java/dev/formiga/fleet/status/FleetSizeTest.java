@@ -25,6 +25,12 @@ class FleetSizeTest {
       this.now = joined;
     }
 
+    /** Holds back the reports of the next 100 ms, as a busy broker does. */
+    Fleet stalled() {
+      Arrays.setAll(due, i -> due[i] >= now ? Math.max(due[i], now + 100) : due[i]);
+      return this;
+    }
+
     @Override
     public void call(RollCall call) {
       for (int i = 0; i < due.length; i++) {
@@ -54,6 +60,8 @@ class FleetSizeTest {
     double sigma = Math.max(16 * Math.sqrt(800 + size / 16.0), 32 * Math.sqrt(size / 32.0));
     for (int joined = -1000; joined < size + 100; joined += 37) {
       assertEquals(size, FleetSize.estimate(new Fleet(size, joined)), 5 * sigma, "at " + joined);
+      int misled = FleetSize.estimate(new Fleet(size, joined).stalled());
+      assertEquals(size, misled, 5 * sigma, "after a stall at " + joined);
     }
   }
 }
