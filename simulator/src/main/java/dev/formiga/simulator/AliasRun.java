@@ -17,7 +17,7 @@ final class AliasRun extends FlowRun {
 
   private static final long ONE_AGENT = 1L << Integer.SIZE;
 
-  private final Fans fans;
+  private final SuccessorTable fans;
   private final AliasRows rows;
   private final int outcomes;
   private final int bits;
@@ -51,7 +51,7 @@ final class AliasRun extends FlowRun {
     }
 
     void walk(int from, int to) {
-      Census census = ledger.census;
+      Occupancy census = ledger.census;
       own.copy(rows, census.states, census.size);
       for (int k = from; k < to; k++) {
         RandomBits.fill(keys[k], random);
@@ -65,13 +65,13 @@ final class AliasRun extends FlowRun {
     }
   }
 
-  AliasRun(Site site, Senses senses, Fans fans) {
+  AliasRun(RunContext site, SensorModel senses, SuccessorTable fans) {
     super(site, senses);
     this.fans = fans;
     outcomes = fans.actions * fans.width;
     rows = new AliasRows(fans.fans.length, outcomes);
     bits = AliasRows.bits(outcomes);
-    noise = site.noise(World.Use.PLANTS, 1);
+    noise = site.noise(TrialContext.Use.PLANTS, 1);
     blocks = new int[(world.agents - 1) / BLOCK + 1][];
     Arrays.setAll(blocks, k -> new int[Math.min(BLOCK, world.agents - k * BLOCK)]);
     keys = new long[blocks.length];
@@ -86,7 +86,7 @@ final class AliasRun extends FlowRun {
 
   /** Agents are alike, so they may as well start in the order of their states. */
   private void place() {
-    Census census = ledger.census;
+    Occupancy census = ledger.census;
     for (int place = 0, agent = 0; place < census.size; place++) {
       for (int end = agent + (int) census.counts[place]; agent < end; ) {
         int count = Math.min(end - agent, BLOCK - agent % BLOCK);
@@ -104,15 +104,15 @@ final class AliasRun extends FlowRun {
   }
 
   @Override
-  void move(Stage stage) {
-    Census census = ledger.census;
+  void move(StepContext stage) {
+    Occupancy census = ledger.census;
     if (efforts.length < census.size * fans.actions)
       efforts = new double[census.states.length * fans.actions];
     overStates(
         (from, to, part, bench) -> {
           double[] joint = new double[fans.actions * fans.width];
           for (int place = from; place < to; place++) {
-            Fans.Fan fan = fans.fans[census.states[place]];
+            SuccessorTable.Successors fan = fans.fans[census.states[place]];
             law(stage, place, bench);
             fan.join(bench.chances, joint);
             rows.set(census.states[place], joint, fan.chances().length);
@@ -146,17 +146,17 @@ final class AliasRun extends FlowRun {
   }
 
   /** Adds up the lanes' counts as flows. */
-  private void collect(Stage stage, int from, int to, Flows flows, Bench bench) {
+  private void collect(StepContext stage, int from, int to, Flows flows, Workspace bench) {
     double[] joint = new double[outcomes];
     double[] ones = new double[fans.actions];
     Arrays.fill(ones, 1);
-    Onward onward = new Onward(stage, fans.width);
+    SuccessorCosts onward = new SuccessorCosts(stage, fans.width);
     int[] counts = new int[(to - from) * outcomes];
     for (Lane lane : lanes) {
       for (int i = 0; i < counts.length; i++) counts[i] += lane.counts[from * outcomes + i];
     }
     for (int place = from; place < to; place++) {
-      Fans.Fan fan = fans.fans[ledger.census.states[place]];
+      SuccessorTable.Successors fan = fans.fans[ledger.census.states[place]];
       int width = fan.next().length;
       for (int u = 0, at = 0; u < fans.actions; u++) {
         int taken = 0;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * plants or agents, or for one if there are no weights.
  */
 final class BreachDetector {
-  private final World world;
+  private final TrialContext world;
   private final List<ForbiddenSet> sets;
   private final int dimension;
 
@@ -23,7 +23,7 @@ final class BreachDetector {
   private final double[] at;
   private final double[][] repeated;
 
-  BreachDetector(World world) {
+  BreachDetector(TrialContext world) {
     this.world = world;
     sets = world.forbidden;
     dimension = world.states.dimension();
@@ -46,14 +46,14 @@ final class BreachDetector {
   }
 
   /** Checks the states at step t. */
-  void states(int t, double[][] states, double @Nullable [] weights, int count, Score score) {
+  void states(int t, double[][] states, double @Nullable [] weights, int count, RunTotals score) {
     System.arraycopy(states, 0, columns, 0, dimension);
     check(Kind.STATE, t, weights, count, score);
   }
 
   /** Checks the moves that arrived at step t. */
   void moves(
-      int t, double[][] before, double[][] actions, double[][] after, int count, Score score) {
+      int t, double[][] before, double[][] actions, double[][] after, int count, RunTotals score) {
     System.arraycopy(after, 0, columns, 0, dimension);
     System.arraycopy(before, 0, columns, dimension, dimension);
     System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
@@ -61,7 +61,7 @@ final class BreachDetector {
   }
 
   /** Checks a squad's actions at step t, each in the state of the agent's plant. */
-  void actions(int t, Squad squad, Score score) {
+  void actions(int t, ActionBlock squad, RunTotals score) {
     if (!checks(Kind.ACTION)) return;
     double[][] states = squad.herd.points.state;
     for (int v = 0; world.shared && v < dimension; v++) {
@@ -77,12 +77,12 @@ final class BreachDetector {
    * Whether the action u may be forbidden at the member x. The design model's table says so at
    * once, since a forbidden action costs an infinite effort.
    */
-  boolean suspects(Stage stage, int x, int u) {
+  boolean suspects(StepContext stage, int x, int u) {
     return checks(Kind.ACTION) && Double.isInfinite(stage.tariff().effort(x, u, 0));
   }
 
   /** Checks the action u, which some agents took at the member x. */
-  void action(Stage stage, int x, int u, int agents, Score score) {
+  void action(StepContext stage, int x, int u, int agents, RunTotals score) {
     if (agents == 0 || !suspects(stage, x, u)) return;
     world.states.point(x, at, 0);
     world.actions.point(u, at, 2 * dimension);
@@ -90,7 +90,7 @@ final class BreachDetector {
   }
 
   /** Checks a move between members, by which some agents arrived at step t. */
-  void move(int t, int x, int u, int next, int agents, Score score) {
+  void move(int t, int x, int u, int next, int agents, RunTotals score) {
     if (!checks(Kind.MOVE)) return;
     world.states.point(next, at, 0);
     world.states.point(x, at, dimension);
@@ -98,7 +98,7 @@ final class BreachDetector {
     checkPoint(Kind.MOVE, t, agents, score);
   }
 
-  private void checkPoint(Kind kind, int t, int agents, Score score) {
+  private void checkPoint(Kind kind, int t, int agents, RunTotals score) {
     if (!setStep(kind, t)) return;
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
@@ -107,7 +107,7 @@ final class BreachDetector {
     }
   }
 
-  private void check(Kind kind, int t, double @Nullable [] weights, int count, Score score) {
+  private void check(Kind kind, int t, double @Nullable [] weights, int count, RunTotals score) {
     if (!setStep(kind, t)) return;
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);

@@ -2,7 +2,7 @@ package dev.formiga.simulator;
 
 import dev.formiga.control.io.Numbers;
 import dev.formiga.simulator.result.Breach;
-import dev.formiga.simulator.result.Verdict;
+import dev.formiga.simulator.result.RequirementResult;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -35,19 +35,19 @@ final class BreachTotals {
   }
 
   /** The failed requirement that a deep breach amounts to. */
-  Optional<Verdict> failure() {
+  Optional<RequirementResult> failure() {
     if (deepCount == 0) return Optional.empty();
     String depth =
         set.hasTolerance()
             ? "; " + Numbers.count(deepCount, "time") + " by more than the grid's spacing, which "
             : "; ";
     return Optional.of(
-        new Verdict(
+        new RequirementResult(
             set.name,
             "never " + set.text,
             false,
             (double) deep.runs / runs,
-            Judge.upperBound(deep.runs, runs),
+            RequirementChecker.upperBound(deep.runs, runs),
             "broken " + frequency() + depth + deep.earliest(),
             deep.run,
             deep.step));

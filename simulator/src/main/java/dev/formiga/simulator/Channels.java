@@ -36,13 +36,17 @@ final class Channels {
     return space.size() <= MOST_NAMES ? space.size() : 0;
   }
 
-  Tally newTally() {
-    return new Tally(idle + 1);
+  StepStats newTally() {
+    return new StepStats(idle + 1);
   }
 
   /** Adds plants' states, each variable measured from its {@code centre}. */
   void addStates(
-      Tally tally, double[][] columns, double @Nullable [] weights, int count, double[] centre) {
+      StepStats tally,
+      double[][] columns,
+      double @Nullable [] weights,
+      int count,
+      double[] centre) {
     if (namedStates) {
       addShares(tally, 0, states, columns[0], weights, count);
     } else {
@@ -51,7 +55,7 @@ final class Channels {
   }
 
   /** Adds agents' actions. */
-  void addActions(Tally tally, double[][] columns, double @Nullable [] weights, int count) {
+  void addActions(StepStats tally, double[][] columns, double @Nullable [] weights, int count) {
     if (namedActions) {
       addShares(tally, states, actions, columns[0], weights, count);
     } else {
@@ -60,7 +64,12 @@ final class Channels {
   }
 
   private static void addShares(
-      Tally tally, int first, int names, double[] members, double @Nullable [] weights, int count) {
+      StepStats tally,
+      int first,
+      int names,
+      double[] members,
+      double @Nullable [] weights,
+      int count) {
     if (names == 0) return;
     double[] named = new double[names];
     double total = 0;
@@ -73,7 +82,7 @@ final class Channels {
   }
 
   /** Leaves a run with one value in each channel, but for the state's variables. */
-  void collapse(Tally tally) {
+  void collapse(StepStats tally) {
     for (int channel = namedStates ? 0 : states; channel <= idle; channel++)
       tally.collapse(channel);
   }

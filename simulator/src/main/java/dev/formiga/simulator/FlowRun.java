@@ -2,8 +2,8 @@ package dev.formiga.simulator;
 
 import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.simulator.draw.Counts;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -14,18 +14,18 @@ import org.jspecify.annotations.Nullable;
  * A run of identical, independent agents on a finite plant, recorded as flows between states. What
  * is kept grows with the states, and a subclass decides how the flows are drawn.
  */
-abstract class FlowRun implements Run {
+abstract class FlowRun implements ClosedLoopRun {
   /** Occupied states are worked on this many at a time. */
   private static final int PART = 64;
 
-  final Site site;
-  final World world;
-  final Ledger ledger;
-  final Score score;
+  final RunContext site;
+  final TrialContext world;
+  final OccupancyCosts ledger;
+  final RunTotals score;
 
-  private final Senses senses;
+  private final SensorModel senses;
   private final Noise readings;
-  private final @Nullable VirtualStation station;
+  private final @Nullable VirtualBroadcaster station;
   private final List<Part> parts = new ArrayList<>();
   private final double[][] actionPoints;
 
@@ -43,24 +43,24 @@ abstract class FlowRun implements Run {
 
   /** Work on the census's places from {@code from} up to {@code to}. */
   interface Work {
-    void run(int from, int to, Part part, Bench bench);
+    void run(int from, int to, Part part, Workspace bench);
   }
 
-  FlowRun(Site site, Senses senses) {
+  FlowRun(RunContext site, SensorModel senses) {
     this.site = site;
     this.senses = senses;
     world = site.world();
-    score = new Score(world);
-    readings = site.noise(World.Use.READINGS, 0);
-    station = world.needsReadings() ? new VirtualStation(site) : null;
+    score = new RunTotals(world);
+    readings = site.noise(TrialContext.Use.READINGS, 0);
+    station = world.needsReadings() ? new VirtualBroadcaster(site) : null;
     int[] counts = new int[world.states.size()];
     Counts.multinomial(
         world.agents,
         world.problem().initial(),
         counts.length,
-        site.noise(World.Use.PLANTS, 0),
+        site.noise(TrialContext.Use.PLANTS, 0),
         counts);
-    ledger = new Ledger(counts.length, counts, world.agents);
+    ledger = new OccupancyCosts(counts.length, counts, world.agents);
     points = new double[world.states.dimension()][0];
     actionPoints = new double[world.actions.dimension()][world.actions.size()];
     for (int u = 0; u < world.actions.size(); u++) {
@@ -70,14 +70,14 @@ abstract class FlowRun implements Run {
   }
 
   /** Fills the flows of a step, through {@link #overStates}. */
-  abstract void move(Stage stage);
+  abstract void move(StepContext stage);
 
   /** The state of one of the agents that the album follows. */
   abstract int follower(int number);
 
   @Override
-  public final Tally step(Stage stage) {
-    Tally tally = world.channels.newTally();
+  public final StepStats step(StepContext stage) {
+    StepStats tally = world.channels.newTally();
     site.benches().with(bench -> observe(stage, bench, tally));
     if (!stage.last) {
       listen(stage, tally);
@@ -92,7 +92,9 @@ abstract class FlowRun implements Run {
       int used = (ledger.census.size - 1) / PART + 1;
       while (parts.size() < used)
         parts.add(
-            new Part(site.noise(World.Use.AGENTS, parts.size()), new Flows(world.actions.size())));
+            new Part(
+                site.noise(TrialContext.Use.AGENTS, parts.size()),
+                new Flows(world.actions.size())));
       for (int k = 0; k < used; k++) parts.get(k).flows.clear();
       move(stage);
       double[] taken = new double[world.actions.size()];
@@ -108,8 +110,8 @@ abstract class FlowRun implements Run {
     return tally;
   }
 
-  private void observe(Stage stage, Bench bench, Tally tally) {
-    Census census = ledger.census;
+  private void observe(StepContext stage, Workspace bench, StepStats tally) {
+    Occupancy census = ledger.census;
     if (points[0].length < census.size) points = new double[points.length][census.states.length];
     for (int i = 0; i < census.size; i++) {
       world.point(census.states[i], bench.state);
@@ -119,20 +121,23 @@ abstract class FlowRun implements Run {
     bench.watch(stage.t, points, null, census.size, score);
     bench.breaches.states(stage.t, points, census.counts, census.size, score);
     score.survey(stage, census, tally);
-    Album album = site.album();
+    SnapshotRecorder album = site.album();
     album.count(stage.t, census.states, census.counts, census.size);
     int filmed = album.films(stage.t, site.run()) ? album.followedPlants : 0;
     for (int k = 0; k < filmed; k++)
       album.follow(
-          stage.t, site.run(), k, Herd.column(points, census.placeOf(follower(k)), bench.state));
+          stage.t,
+          site.run(),
+          k,
+          PlantBlock.column(points, census.placeOf(follower(k)), bench.state));
   }
 
-  private void listen(Stage stage, Tally tally) {
+  private void listen(StepContext stage, StepStats tally) {
     lawTime = stage.t;
     if (station == null) return;
     var frame =
         station.step(stage.t, senses.ofOutput(tally.mean(world.channels.output), readings)).frame();
-    if (frame.kind().isIdle()) throw new Stranded(stage.t);
+    if (frame.kind().isIdle()) throw new NoAllowedActionException(stage.t);
     lawTime = frame.step();
     zeta = frame.zeta();
     tally.add(world.channels.feedback, zeta, 1);
@@ -148,23 +153,24 @@ abstract class FlowRun implements Run {
   }
 
   /** Puts an occupied state's law on the bench. */
-  final void law(Stage stage, int place, Bench bench) {
+  final void law(StepContext stage, int place, Workspace bench) {
     int x = ledger.census.states[place];
     if (totals != null) {
-      int start = x * Thresholds.width(bench.chances.length);
-      if (totals.get(start) == Thresholds.NO_ACTION) throw new Stranded(stage.t);
+      int start = x * FixedPointCdf.width(bench.chances.length);
+      if (totals.get(start) == FixedPointCdf.NO_ACTION) throw new NoAllowedActionException(stage.t);
       for (int u = 0; u < bench.chances.length; u++)
         bench.chances[u] =
-            Thresholds.units(totals, start, bench.chances.length, u) / (double) Thresholds.ONE;
+            FixedPointCdf.units(totals, start, bench.chances.length, u)
+                / (double) FixedPointCdf.ONE;
       return;
     }
     world.point(x, bench.state);
     if (!bench.decider.probabilities(lawTime, bench.state, zeta, bench.chances))
-      throw new Stranded(stage.t);
+      throw new NoAllowedActionException(stage.t);
   }
 
   /** Writes w·ln(c/C) of each action that has a chance, and 0 for the others. */
-  static void efforts(Stage stage, int x, double[] chances, double[] out, int offset) {
+  static void efforts(StepContext stage, int x, double[] chances, double[] out, int offset) {
     for (int u = 0; u < chances.length; u++) {
       out[offset + u] =
           stage.charged && chances[u] > 0 ? stage.tariff().effort(x, u, Math.log(chances[u])) : 0;
@@ -172,7 +178,7 @@ abstract class FlowRun implements Run {
   }
 
   @Override
-  public final Score score() {
+  public final RunTotals score() {
     score.pathCost = ledger.meanCost();
     score.pathVariance = ledger.costVariance();
     return score;

@@ -66,7 +66,7 @@ final class ForbiddenSet {
    * The sets of a world's {@code forbid} keys, and that of the states with a weight of 0. They come
    * from the scenario as written, since true constants do not change what is wanted.
    */
-  static List<ForbiddenSet> of(World world, Scenario written) {
+  static List<ForbiddenSet> of(TrialContext world, Scenario written) {
     if (!(world.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
     List<ForbiddenSet> sets = new ArrayList<>();
     for (Forbid forbid : Forbid.inForce(written)) sets.add(of(world, forbid));
@@ -77,7 +77,7 @@ final class ForbiddenSet {
     return List.copyOf(sets);
   }
 
-  private static ForbiddenSet of(World world, Forbid forbid) {
+  private static ForbiddenSet of(TrialContext world, Forbid forbid) {
     Expression condition = forbid.condition();
     Set<String> named = condition.names();
     List<String> slots = forbid.slots();
@@ -102,7 +102,7 @@ final class ForbiddenSet {
 
   /** Adds the states that have no weight at any step, apart from those that a condition forbids. */
   private static void addUnweighted(
-      World world, Scenario written, Distribution ideal, List<ForbiddenSet> sets) {
+      TrialContext world, Scenario written, Distribution ideal, List<ForbiddenSet> sets) {
     Space states = world.states;
     double[] at = new double[slots(world)];
     at[at.length - 1] = 1;
@@ -132,7 +132,7 @@ final class ForbiddenSet {
     sets.add(set);
   }
 
-  private static List<Continuous> continuous(World world) {
+  private static List<Continuous> continuous(TrialContext world) {
     List<Continuous> all = new ArrayList<>();
     if (world.onGrid) return all;
     List<Axis> states = ((ProductSpace) world.states).axes();
@@ -149,7 +149,7 @@ final class ForbiddenSet {
   }
 
   /** The number of slots in a point. */
-  static int slots(World world) {
+  static int slots(TrialContext world) {
     return 2 * world.states.dimension() + world.actions.dimension() + 1;
   }
 

@@ -4,8 +4,8 @@ import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
-import dev.formiga.fleet.broadcast.Pace;
-import dev.formiga.fleet.broadcast.Station;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
@@ -16,29 +16,30 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A broadcaster and agents in this process, on a real broker. With faults, the frames that the
- * broker delivers go on through the faulty links of a {@link FaultyCrowd}.
+ * broker delivers go on through the faulty links of a {@link FaultyFleet}.
  */
-final class LiveFleet implements LiveCrowd.Fleet, AutoCloseable {
-  private final World world;
+final class LiveFleet implements MqttFleet.Fleet, AutoCloseable {
+  private final TrialContext world;
   private final Link broadcasterLink;
   private final Link agentsLink;
-  private @Nullable Station station;
+  private @Nullable MqttBroadcaster station;
   private @Nullable Agents agents;
-  private @Nullable Switchboard switchboard;
-  private @Nullable FaultyCrowd faulty;
+  private @Nullable LiveAgentBuffer switchboard;
+  private @Nullable FaultyFleet faulty;
 
-  LiveFleet(World world, LinkOptions options) {
+  LiveFleet(TrialContext world, LinkOptions options) {
     this.world = world;
     broadcasterLink = Link.open(options);
     agentsLink = Link.open(options);
   }
 
   @Override
-  public void start(Site site, Senses senses, List<Squad> squads) throws IOException {
+  public void start(RunContext site, SensorModel senses, List<ActionBlock> squads)
+      throws IOException {
     if (world.faults.any()) {
-      faulty = new FaultyCrowd(site, senses, squads, Wiring.Witness.NONE);
+      faulty = new FaultyFleet(site, senses, squads, FaultyLinks.Witness.NONE);
     } else {
-      switchboard = new Switchboard(site, squads);
+      switchboard = new LiveAgentBuffer(site, squads);
       agents = agents(site, switchboard).start();
       awaitListening(agents);
     }
@@ -53,14 +54,14 @@ final class LiveFleet implements LiveCrowd.Fleet, AutoCloseable {
     }
   }
 
-  private Agents agents(Site site, Switchboard board) {
+  private Agents agents(RunContext site, LiveAgentBuffer board) {
     Agents all = new Agents(agentsLink, new Receiver(world.controller));
     for (int i = 0; i < world.agents; i++) {
       int agent = i;
       all.add(
           state -> board.read(agent, state),
           (step, action, safe) -> board.apply(agent, step, action, safe),
-          site.noise(World.Use.AGENTS, agent));
+          site.noise(TrialContext.Use.AGENTS, agent));
     }
     return all;
   }
@@ -68,15 +69,15 @@ final class LiveFleet implements LiveCrowd.Fleet, AutoCloseable {
   private void startStation() {
     if (station != null) station.close();
     station =
-        Station.start(
+        MqttBroadcaster.start(
             broadcasterLink,
             world.controller,
             controller -> world.guidances.create(controller, world.plan.seed()),
-            Pace.of(0));
+            BroadcastTiming.of(0));
   }
 
   @Override
-  public void prepare(Stage stage) {
+  public void prepare(StepContext stage) {
     if (switchboard != null) switchboard.show();
     if (stage.t == world.faults.restart()) startStation();
   }
@@ -92,7 +93,7 @@ final class LiveFleet implements LiveCrowd.Fleet, AutoCloseable {
   }
 
   @Override
-  public void settle(Stage stage, Cue cue, long deadline) throws InterruptedException {
+  public void settle(StepContext stage, SentFrames cue, long deadline) throws InterruptedException {
     if (faulty != null) faulty.deliver(stage, cue);
     else Objects.requireNonNull(switchboard).settle(stage, cue, deadline);
   }

@@ -4,12 +4,12 @@ import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Subscription;
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.dynamics.Start;
+import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.scenario.Faults;
-import dev.formiga.fleet.broadcast.Pace;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.status.Waits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,7 +35,7 @@ public final class LiveTrial {
   private static final double REHEARSED_DRAWS = 1e5;
 
   private final Trial trial;
-  private final World world;
+  private final TrialContext world;
   private long actions;
 
   /** Hears each step as it ends. */
@@ -57,7 +57,7 @@ public final class LiveTrial {
     if (world.runs != 1)
       throw new InputException("--runs", "a live trial is one run", "Leave it out");
     if (world.plan.engine() == Plan.Engine.COUNTS)
-      throw Engine.refuse("each live agent makes its own draws");
+      throw RunFactory.refuse("each live agent makes its own draws");
     if (!trial.controller().hasSafeAction()) {
       throw world
           .scenario
@@ -72,7 +72,7 @@ public final class LiveTrial {
         MOST_AGENTS,
         "live agents",
         "Try fewer, or leave virtual time on");
-    var unused = Pace.of(rate).period(world.controller);
+    var unused = BroadcastTiming.of(rate).period(world.controller);
   }
 
   /**
@@ -119,9 +119,9 @@ public final class LiveTrial {
   private void rehearse() {
     if ((double) world.agents * world.steps > REHEARSED_DRAWS
         || world.scenario.sensors().isPresent()) return;
-    Engine virtual = Engine.points(world);
+    RunFactory virtual = RunFactory.points(world);
     trial.simulate(
-        new Engine(
+        new RunFactory(
             "rehearsal",
             virtual.bytes(),
             virtual.draws(),
@@ -144,24 +144,24 @@ public final class LiveTrial {
     }
   }
 
-  private Recording play(Link link, LiveCrowd.Fleet fleet, Observer observer) throws IOException {
-    Senses senses = new Senses(world);
-    Start start = Engine.start(world);
+  private Recording play(Link link, MqttFleet.Fleet fleet, Observer observer) throws IOException {
+    SensorModel senses = new SensorModel(world);
+    InitialStateSampler start = RunFactory.start(world);
     actions = 0;
     try {
       return trial.simulate(
-          new Engine(
+          new RunFactory(
               "live",
               2048.0 * world.agents,
               world.agents,
               site ->
                   observed(
-                      new PointRun(
+                      new PerAgentRun(
                           site,
                           start,
                           senses,
                           false,
-                          squads -> new LiveCrowd(site, senses, squads, link, fleet)),
+                          squads -> new MqttFleet(site, senses, squads, link, fleet)),
                       observer)),
           Progress.NONE);
     } catch (UncheckedIOException e) {
@@ -169,12 +169,12 @@ public final class LiveTrial {
     }
   }
 
-  private Run observed(Run run, Observer observer) {
+  private ClosedLoopRun observed(ClosedLoopRun run, Observer observer) {
     Channels channels = world.channels;
-    return new Run() {
+    return new ClosedLoopRun() {
       @Override
-      public Tally step(Stage stage) {
-        Tally tally = run.step(stage);
+      public StepStats step(StepContext stage) {
+        StepStats tally = run.step(stage);
         if (!stage.last) actions += Math.round((1 - tally.mean(channels.idle)) * world.agents);
         boolean variables = channels.states == stage.centre.length;
         observer.step(
@@ -183,14 +183,14 @@ public final class LiveTrial {
                 .mapToDouble(v -> tally.mean(v) + (variables ? stage.centre[v] : 0))
                 .toArray(),
             stage.aim == null || !variables
-                ? Charts.unknown(channels.states)
+                ? SeriesBuilder.unknown(channels.states)
                 : stage.centre.clone(),
             IntStream.range(channels.states, channels.output).mapToDouble(tally::mean).toArray());
         return tally;
       }
 
       @Override
-      public Score score() {
+      public RunTotals score() {
         return run.score();
       }
     };

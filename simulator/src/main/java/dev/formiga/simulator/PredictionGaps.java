@@ -26,7 +26,7 @@ final class PredictionGaps {
    *
    * @param idled whether some agents' actions were not drawn from the law
    */
-  static List<String> notes(World world, List<Figure> figures, boolean idled) {
+  static List<String> notes(TrialContext world, List<Figure> figures, boolean idled) {
     List<Figure> far = figures.stream().filter(figure -> isFar(world, figure)).toList();
     if (far.isEmpty()) return List.of();
     String cause = cause(world, idled);
@@ -45,17 +45,17 @@ final class PredictionGaps {
         .toList();
   }
 
-  private static boolean isFar(World world, Figure figure) {
+  private static boolean isFar(TrialContext world, Figure figure) {
     double gap = Math.abs(figure.value() - figure.predicted());
     if (!(figure.stderr() > 0 && Double.isFinite(gap) && gap > ROUNDING * Math.abs(figure.value())))
       return false;
     double unlikely =
-        TDistribution.of(Figures.samples(world, figure) - 1)
+        TDistribution.of(FigureAggregator.samples(world, figure) - 1)
             .inverseSurvivalProbability(FALSE_ALARM / 2);
     return gap >= Math.max(MANY_STANDARD_ERRORS, unlikely) * figure.stderr();
   }
 
-  private static String cause(World world, boolean idled) {
+  private static String cause(TrialContext world, boolean idled) {
     List<String> omitted = new ArrayList<>();
     if (world.faults.any()) omitted.add("the faults");
     if (!world.varied.isEmpty()) omitted.add("simulation.vary");

@@ -25,20 +25,20 @@ import tools.jackson.jr.ob.JSON;
  * any ids will do; independent ones are plant-0, plant-1, ..., and their states go out as lines
  * too.
  */
-final class RemoteFleet implements LiveCrowd.Fleet {
+final class RemoteFleet implements MqttFleet.Fleet {
   private static final String STATES = "state";
   private static final String ID = "plant";
   private static final int BATCH = 1 << 14;
 
-  private final World world;
+  private final TrialContext world;
   private final Link link;
   private final long digest;
   private final Map<String, Integer> agents = new HashMap<>();
   private @Nullable Rig rig;
 
-  private record Rig(Switchboard switchboard, Senses senses, Noise noise) {}
+  private record Rig(LiveAgentBuffer switchboard, SensorModel senses, Noise noise) {}
 
-  RemoteFleet(World world, Controller controller, Link link) {
+  RemoteFleet(TrialContext world, Controller controller, Link link) {
     this.world = world;
     this.link = link;
     digest = Frame.prefix(controller.digest());
@@ -51,9 +51,10 @@ final class RemoteFleet implements LiveCrowd.Fleet {
   }
 
   @Override
-  public void start(Site site, Senses senses, List<Squad> squads) throws IOException {
-    Switchboard switchboard = new Switchboard(site, squads);
-    rig = new Rig(switchboard, senses, site.noise(World.Use.FAULTS, 0));
+  public void start(RunContext site, SensorModel senses, List<ActionBlock> squads)
+      throws IOException {
+    LiveAgentBuffer switchboard = new LiveAgentBuffer(site, squads);
+    rig = new Rig(switchboard, senses, site.noise(TrialContext.Use.FAULTS, 0));
     Subscription actions =
         link.subscribe(
             Topics.ACTION,
@@ -73,7 +74,7 @@ final class RemoteFleet implements LiveCrowd.Fleet {
   /**
    * Takes one action line. Anything else is skipped, and so is an agent beyond the fleet's size.
    */
-  private void hear(String line, Switchboard switchboard) {
+  private void hear(String line, LiveAgentBuffer switchboard) {
     Map<String, Object> fields;
     try {
       fields = JSON.std.mapFrom(line);
@@ -110,7 +111,7 @@ final class RemoteFleet implements LiveCrowd.Fleet {
   }
 
   @Override
-  public void prepare(Stage stage) {
+  public void prepare(StepContext stage) {
     if (world.shared) return;
     Rig own = Objects.requireNonNull(rig);
     own.switchboard.show();
@@ -145,7 +146,7 @@ final class RemoteFleet implements LiveCrowd.Fleet {
   }
 
   @Override
-  public void settle(Stage stage, Cue cue, long deadline) throws InterruptedException {
+  public void settle(StepContext stage, SentFrames cue, long deadline) throws InterruptedException {
     Objects.requireNonNull(rig).switchboard.settle(stage, cue, deadline);
   }
 }

@@ -29,7 +29,7 @@ final class RunCost {
 
   private RunCost() {}
 
-  static double ofStep(World world) {
+  static double ofStep(TrialContext world) {
     double pairs = (double) world.states.size() * world.actions.size();
     double variables = world.states.dimension();
     double agents = world.agents * Math.max(1, variables / 2);
@@ -37,7 +37,7 @@ final class RunCost {
     double work = STEP + (world.onGrid ? world.states.size() / 10.0 / world.steps : 0);
     if (world.faults.any()) {
       work += BROADCAST + FAULTY_AGENT * agents;
-    } else if (!Engine.isCounted(world)) {
+    } else if (!RunFactory.isCounted(world)) {
       work += agents;
     } else if (world.shared) {
       work += world.actions.size();
@@ -50,7 +50,7 @@ final class RunCost {
   }
 
   /** The particles of a shared plant's filter, or 0 if it has none or an exact one. */
-  private static double particles(World world) {
+  private static double particles(TrialContext world) {
     Plan plan = world.plan;
     boolean filtered =
         plan.estimate() == Plan.Estimate.FILTER || plan.estimate() == Plan.Estimate.BELIEF;

@@ -25,10 +25,10 @@ public final class Trial {
   private static final double PIECE_DRAWS = 4096;
 
   private final Scenario scenario;
-  private final World world;
+  private final TrialContext world;
   private final Controller controller;
   private final double designedCost;
-  private final Engine engine;
+  private final RunFactory engine;
 
   /**
    * Builds the model for a controller, which may come from another scenario with the same axes.
@@ -55,9 +55,9 @@ public final class Trial {
     this.scenario = scenario;
     this.controller = controller;
     this.designedCost = designedCost;
-    world = new World(scenario, controller, plan);
-    Figures.requireAvailable(world);
-    engine = Engine.choose(world);
+    world = new TrialContext(scenario, controller, plan);
+    FigureAggregator.requireAvailable(world);
+    engine = RunFactory.choose(world);
   }
 
   /** Simulates, judges, and sets the design model's prediction beside the result. */
@@ -69,11 +69,11 @@ public final class Trial {
   public Recording simulate(Progress progress) {
     try {
       return simulate(engine, progress);
-    } catch (Stranded stranded) {
+    } catch (NoAllowedActionException stranded) {
       if (world.plan.engine() == Plan.Engine.COUNTS)
-        throw Engine.refuse(String.valueOf(stranded.getMessage()));
+        throw RunFactory.refuse(String.valueOf(stranded.getMessage()));
       Trial each = uncounted();
-      return each.simulate(Engine.points(each.world), progress);
+      return each.simulate(RunFactory.points(each.world), progress);
     }
   }
 
@@ -91,11 +91,11 @@ public final class Trial {
     return controller;
   }
 
-  World world() {
+  TrialContext world() {
     return world;
   }
 
-  Recording simulate(Engine chosen, Progress progress) {
+  Recording simulate(RunFactory chosen, Progress progress) {
     int batch =
         (int) Math.max(1, Math.min(Math.min(world.runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
     double history = (world.steps + 1.0) * (world.channels.idle + 2) * 80;
@@ -104,36 +104,37 @@ public final class Trial {
         batch * chosen.bytes() + history,
         "this simulation");
     Recording recording = new Recording(world, controller, designedCost, chosen.name());
-    Bench.Pool benches = new Bench.Pool(world);
+    Workspace.Pool benches = new Workspace.Pool(world);
     int piece = (int) Math.max(1, Math.min(64, PIECE_DRAWS / (chosen.draws() + 64)));
     for (int done = 0; done < world.runs; done += batch) {
       int first = done;
-      Run[] runs = new Run[Math.min(batch, world.runs - first)];
+      ClosedLoopRun[] runs = new ClosedLoopRun[Math.min(batch, world.runs - first)];
       Parallel.ranges(
           runs.length,
           piece,
           (from, to) -> {
             for (int i = from; i < to; i++)
-              runs[i] = chosen.runs().apply(new Site(world, benches, recording.album, first + i));
+              runs[i] =
+                  chosen.runs().apply(new RunContext(world, benches, recording.album, first + i));
           });
       for (int t = 0; t <= world.steps; t++) {
-        recording.add(t, step(runs, piece, new Stage(world, t)));
+        recording.add(t, step(runs, piece, new StepContext(world, t)));
         progress.report(
             (long) first * world.steps + (long) runs.length * t, (long) world.runs * world.steps);
       }
-      for (Run run : runs) recording.add(run.score());
+      for (ClosedLoopRun run : runs) recording.add(run.score());
     }
     return recording;
   }
 
   /** Takes every run through a step. Tallies merge in a fixed order, whoever computes them. */
-  private static Tally step(Run[] runs, int piece, Stage stage) {
-    Tally[] tallies = new Tally[(runs.length - 1) / piece + 1];
+  private static StepStats step(ClosedLoopRun[] runs, int piece, StepContext stage) {
+    StepStats[] tallies = new StepStats[(runs.length - 1) / piece + 1];
     Parallel.ranges(
         runs.length,
         piece,
         (from, to) -> {
-          Tally sum = runs[from].step(stage);
+          StepStats sum = runs[from].step(stage);
           for (int i = from + 1; i < to; i++) sum.merge(runs[i].step(stage));
           tallies[from / piece] = sum;
         });

@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
-import static dev.formiga.simulator.Worlds.MARKOV;
-import static dev.formiga.simulator.Worlds.run;
-import static dev.formiga.simulator.Worlds.swarm;
+import static dev.formiga.simulator.TestScenarios.MARKOV;
+import static dev.formiga.simulator.TestScenarios.run;
+import static dev.formiga.simulator.TestScenarios.swarm;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -12,7 +12,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.result.Breach;
 import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Outcome;
-import dev.formiga.simulator.result.Verdict;
+import dev.formiga.simulator.result.RequirementResult;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,7 +79,8 @@ class BreachesTest {
   void aDeepBreachFailsATrialWhoseRequirementsAreMet() {
     Outcome outcome =
         run(ramp("state: {forbid: x > 5}") + "simulation: {require: {cost: 1e9}}", Plan.of(1));
-    assertEquals(List.of(true, false), outcome.requirements().stream().map(Verdict::met).toList());
+    assertEquals(
+        List.of(true, false), outcome.requirements().stream().map(RequirementResult::met).toList());
     assertEquals(9, outcome.requirements().get(1).step());
     assertFalse(outcome.passed());
   }

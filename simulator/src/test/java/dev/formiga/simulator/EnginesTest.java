@@ -1,13 +1,13 @@
 package dev.formiga.simulator;
 
-import static dev.formiga.simulator.Worlds.CART;
-import static dev.formiga.simulator.Worlds.GENES;
-import static dev.formiga.simulator.Worlds.GRID;
-import static dev.formiga.simulator.Worlds.HEATERS;
-import static dev.formiga.simulator.Worlds.MARKOV;
-import static dev.formiga.simulator.Worlds.TANK;
-import static dev.formiga.simulator.Worlds.run;
-import static dev.formiga.simulator.Worlds.swarm;
+import static dev.formiga.simulator.TestScenarios.CART;
+import static dev.formiga.simulator.TestScenarios.GENES;
+import static dev.formiga.simulator.TestScenarios.GRID;
+import static dev.formiga.simulator.TestScenarios.HEATERS;
+import static dev.formiga.simulator.TestScenarios.MARKOV;
+import static dev.formiga.simulator.TestScenarios.TANK;
+import static dev.formiga.simulator.TestScenarios.run;
+import static dev.formiga.simulator.TestScenarios.swarm;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -21,7 +21,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
-import dev.formiga.simulator.result.Spread;
+import dev.formiga.simulator.result.StateDistribution;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
@@ -59,7 +59,7 @@ class EnginesTest {
         new Trial(Scenario.parse(yaml + swarm(1_000_000_000, false)), controller, MODEL).run(),
         new Trial(Scenario.parse(yaml + swarm(20_000, false)), controller, MODEL).run(),
         few.run(),
-        few.simulate(Engine.points(few.world()), Progress.NONE).outcome());
+        few.simulate(RunFactory.points(few.world()), Progress.NONE).outcome());
   }
 
   private static void assertCost(double exact, Outcome outcome) {
@@ -71,7 +71,7 @@ class EnginesTest {
   }
 
   private static void assertMarginals(Outcome outcome, double plants) {
-    for (Spread spread : outcome.spreads()) {
+    for (StateDistribution spread : outcome.spreads()) {
       double[][] predicted = Objects.requireNonNull(spread.predicted());
       for (int k = 0; k < predicted.length; k++) {
         for (int x = 0; x < predicted[k].length; x++) {
@@ -192,7 +192,7 @@ class EnginesTest {
         TANK.replace("2*pump, std: 0.3", "2.5*pump")
             .replace("std: 1}}}}", "std: 1}}}, action: [0, 1]}")
             .replace("horizon: 12", "horizon: 30");
-    double[] level = Worlds.means(run(yaml + swarm(100, false), Plan.of(1)), "level");
+    double[] level = TestScenarios.means(run(yaml + swarm(100, false), Plan.of(1)), "level");
     assertEquals(12.5 - (12.5 - level[0]) * Math.pow(0.8, 30), level[30], 1e-9);
   }
 
@@ -253,7 +253,7 @@ class EnginesTest {
     Outcome outcome = new Trial(longer, brief, MODEL).run();
     assertEquals("agents", outcome.setup().engine());
     assertEquals(0.5, outcome.figure("idle_share").value());
-    assertEquals(1, Worlds.means(outcome, "wait")[5]);
+    assertEquals(1, TestScenarios.means(outcome, "wait")[5]);
     assertThrows(
         InputException.class,
         () -> new Trial(longer, brief, MODEL.withEngine(Plan.Engine.COUNTS)).run());

@@ -26,7 +26,7 @@ class FaultSchedulesTest {
 
   /** C forbids the pump above 6.1, and the safe action is one that the law never draws. */
   private static final String WORLD =
-      Worlds.TANK
+      TestScenarios.TANK
               .replace("horizon: 12", "horizon: " + STEPS)
               .replace("values: [0, 1]", "values: [0, 0.5, 1]")
               .replace(
@@ -37,7 +37,7 @@ class FaultSchedulesTest {
   void noScheduleMakesAnAgentActWronglyOrStayInTheWrongMode() {
     long[] totals = new long[4];
     for (boolean shared : new boolean[] {false, true}) {
-      String yaml = WORLD + Worlds.swarm(AGENTS, shared);
+      String yaml = WORLD + TestScenarios.swarm(AGENTS, shared);
       Controller controller = Synthesizer.synthesize(Scenario.parse(yaml)).controller();
       for (int seed = 0; seed < SCHEDULES / 2; seed++) {
         String faults = schedule(new SplittableRandom(seed));
@@ -46,18 +46,18 @@ class FaultSchedulesTest {
                 Scenario.parse(yaml + "simulation: {faults: " + faults + "}\n"),
                 controller,
                 Plan.of(seed).withRuns(1));
-        World world = trial.world();
-        Senses senses = new Senses(world);
+        TrialContext world = trial.world();
+        SensorModel senses = new SensorModel(world);
         String label = "seed " + seed + ", " + faults;
         trial.simulate(
-            new Engine(
+            new RunFactory(
                 "audit",
                 1,
                 1,
                 site ->
-                    new PointRun(
+                    new PerAgentRun(
                         site,
-                        Engine.start(world),
+                        RunFactory.start(world),
                         senses,
                         false,
                         squads -> new Audit(site, senses, squads, label, totals))),
@@ -94,11 +94,11 @@ class FaultSchedulesTest {
   }
 
   /** The crowd under test, with another controller's frames mixed in, and a log for each agent. */
-  private static final class Audit implements Crowd, Wiring.Witness {
-    private final World world;
-    private final Squad squad;
-    private final VirtualStation station;
-    private final FaultyCrowd crowd;
+  private static final class Audit implements FleetModel, FaultyLinks.Witness {
+    private final TrialContext world;
+    private final ActionBlock squad;
+    private final VirtualBroadcaster station;
+    private final FaultyFleet crowd;
     private final String label;
     private final long[] totals;
     private final long period;
@@ -110,14 +110,19 @@ class FaultSchedulesTest {
     private final boolean[] acting = new boolean[AGENTS];
     private final long[] quickest = new long[AGENTS];
 
-    Audit(Site site, Senses senses, List<Squad> squads, String label, long[] totals) {
+    Audit(
+        RunContext site,
+        SensorModel senses,
+        List<ActionBlock> squads,
+        String label,
+        long[] totals) {
       this.label = label;
       this.totals = totals;
       world = site.world();
       squad = squads.get(0);
-      station = new VirtualStation(site);
-      crowd = new FaultyCrowd(site, senses, squads, this);
-      period = VirtualStation.period(world);
+      station = new VirtualBroadcaster(site);
+      crowd = new FaultyFleet(site, senses, squads, this);
+      period = VirtualBroadcaster.period(world);
       digest = Frame.prefix(world.controller.digest());
       Arrays.fill(actedStep, -1);
       Arrays.fill(appliedAt, -1);
@@ -126,15 +131,15 @@ class FaultSchedulesTest {
     }
 
     @Override
-    public double act(Stage stage, @Nullable Map<String, ?> reading) {
-      List<Cue.Sent> sent = new ArrayList<>(station.step(stage.t, reading).sent());
+    public double act(StepContext stage, @Nullable Map<String, ?> reading) {
+      List<SentFrames.Sent> sent = new ArrayList<>(station.step(stage.t, reading).sent());
       if (stage.t % 3 == 0) {
         Frame foreign =
             new Frame().putState(3).from(7, 99, 7).at(stage.t, stage.t, period).meantFor(~digest);
-        sent.add(0, new Cue.Sent(foreign.encode(), stage.t * period));
+        sent.add(0, new SentFrames.Sent(foreign.encode(), stage.t * period));
         totals[3]++;
       }
-      crowd.deliver(stage, new Cue(sent));
+      crowd.deliver(stage, new SentFrames(sent));
       for (int agent = 0; agent < AGENTS; agent++) {
         assertTrue(appliedAt[agent] >= 0, "never went safe: " + label);
         assertFalse(acting[agent] && stage.t - actedAt[agent] > 3, "did not go safe: " + label);
@@ -146,7 +151,7 @@ class FaultSchedulesTest {
     }
 
     @Override
-    public void heard(int agent, long now, Cue.Sent message) {
+    public void heard(int agent, long now, SentFrames.Sent message) {
       Frame frame = message.frame();
       if (frame.digest() != digest) return;
       long lateness = now - frame.step() * period;
@@ -158,7 +163,7 @@ class FaultSchedulesTest {
 
     @Override
     public void applied(
-        int agent, long now, Cue.@Nullable Sent cause, double[] action, boolean safe) {
+        int agent, long now, SentFrames.@Nullable Sent cause, double[] action, boolean safe) {
       int t = (int) (now / period);
       appliedAt[agent] = t;
       if (safe) {

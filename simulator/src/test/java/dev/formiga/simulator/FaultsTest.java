@@ -1,10 +1,10 @@
 package dev.formiga.simulator;
 
-import static dev.formiga.simulator.Worlds.MARKOV;
-import static dev.formiga.simulator.Worlds.TANK;
-import static dev.formiga.simulator.Worlds.means;
-import static dev.formiga.simulator.Worlds.run;
-import static dev.formiga.simulator.Worlds.swarm;
+import static dev.formiga.simulator.TestScenarios.MARKOV;
+import static dev.formiga.simulator.TestScenarios.TANK;
+import static dev.formiga.simulator.TestScenarios.means;
+import static dev.formiga.simulator.TestScenarios.run;
+import static dev.formiga.simulator.TestScenarios.swarm;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -122,7 +122,9 @@ class FaultsTest {
   void realAgentsWhoseFramesAreOnlyRepeatedMeetTheDesignsCost() {
     for (String yaml :
         new String[] {
-          MARKOV + swarm(AGENTS, false), TANK + swarm(10, true), Worlds.CART + swarm(3000, false)
+          MARKOV + swarm(AGENTS, false),
+          TANK + swarm(10, true),
+          TestScenarios.CART + swarm(3000, false)
         }) {
       Plan plan = Plan.of(1).withModel().withRuns(yaml.contains("shared") ? 1000 : 1);
       Outcome outcome = run(yaml + "simulation: {faults: {repeat: 0.5}}\n", plan);
@@ -136,8 +138,8 @@ class FaultsTest {
   void aNominalAgentKeepsItsBandWithNoFramesAtAll() {
     String rules =
         "simulation: {faults: {loss: 0.2, outage: [5, 25]}, require: {never: {out: (temp < 0.2) + (temp > 9.8)}}}\n";
-    assertTrue(run(Worlds.HEATERS + swarm(2000, false) + rules, Plan.of(1)).passed());
-    String held = Worlds.HEATERS.replace("nominal", "none");
+    assertTrue(run(TestScenarios.HEATERS + swarm(2000, false) + rules, Plan.of(1)).passed());
+    String held = TestScenarios.HEATERS.replace("nominal", "none");
     assertEquals(false, run(held + swarm(2000, false) + rules, Plan.of(1)).passed());
   }
 }

@@ -1,9 +1,9 @@
 package dev.formiga.simulator;
 
-import static dev.formiga.simulator.Worlds.MARKOV;
-import static dev.formiga.simulator.Worlds.TANK;
-import static dev.formiga.simulator.Worlds.run;
-import static dev.formiga.simulator.Worlds.swarm;
+import static dev.formiga.simulator.TestScenarios.MARKOV;
+import static dev.formiga.simulator.TestScenarios.TANK;
+import static dev.formiga.simulator.TestScenarios.run;
+import static dev.formiga.simulator.TestScenarios.swarm;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -15,7 +15,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
-import dev.formiga.simulator.result.Verdict;
+import dev.formiga.simulator.result.RequirementResult;
 import java.util.List;
 import org.apache.commons.statistics.distribution.BinomialDistribution;
 import org.junit.jupiter.api.Test;
@@ -23,13 +23,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RequirementsTest {
-  private static Verdict judge(String yaml, String rule, Plan plan) {
+  private static RequirementResult judge(String yaml, String rule, Plan plan) {
     return run(yaml + "simulation: {require: {" + rule + "}}\n", plan).requirements().get(0);
   }
 
   @Test
   void aCleanRecordIsReportedWithItsBound() {
-    Verdict verdict = judge(TANK, "never: {flood: level > 100}", Plan.of(1));
+    RequirementResult verdict = judge(TANK, "never: {flood: level > 100}", Plan.of(1));
     assertTrue(verdict.met());
     assertEquals("0 of 1,000 runs: under 0.3% at 95%", verdict.evidence());
   }
@@ -39,7 +39,7 @@ class RequirementsTest {
   void theBoundIsTheChanceAtWhichSoFewFailuresAreRare(int failures, int runs) {
     assertEquals(
         0.05,
-        BinomialDistribution.of(runs, Judge.upperBound(failures, runs))
+        BinomialDistribution.of(runs, RequirementChecker.upperBound(failures, runs))
             .cumulativeProbability(failures),
         1e-7);
   }
@@ -48,7 +48,7 @@ class RequirementsTest {
   void aConditionIsCountedByRunsInEveryEngine() {
     // One of three agents starts high with chance 1 − 0.9³; 5σ of 4,000 runs is under 0.04.
     for (Plan.Engine engine : Plan.Engine.values()) {
-      Verdict verdict =
+      RequirementResult verdict =
           judge(
               MARKOV + swarm(3, false),
               "never: {early: (state == high)*(t == 0)}",
@@ -69,14 +69,15 @@ class RequirementsTest {
           "simulation: {require: {never: {a: (state == high)*(action == push), b: (state == mid)*(action == push), c: t == 4}}}\n";
       Outcome outcome = run(yaml + rules, Plan.of(1).withEngine(engine).withRuns(5));
       assertEquals(
-          List.of(true, false, false), outcome.requirements().stream().map(Verdict::met).toList());
+          List.of(true, false, false),
+          outcome.requirements().stream().map(RequirementResult::met).toList());
     }
   }
 
   @Test
   void theFirstOccurrenceIsTheEarliestOverAllRuns() {
     // One run in a hundred starts high, and most of the others get there later.
-    Verdict verdict =
+    RequirementResult verdict =
         judge(
             MARKOV.replace("[5, 4, 1]", "[99, 0, 1]"),
             "never: {high: state == high}",
@@ -161,7 +162,8 @@ class RequirementsTest {
                 + "simulation: {runs: 20, require: {level_rms: 1e9, cost: 1e9, never: {low: level < -100}}}\n",
             Plan.of(1));
     assertEquals(
-        List.of(false, false, false), outcome.requirements().stream().map(Verdict::met).toList());
+        List.of(false, false, false),
+        outcome.requirements().stream().map(RequirementResult::met).toList());
     assertTrue(outcome.notes().get(0).contains("finite"));
   }
 

@@ -1,6 +1,6 @@
 package dev.formiga.simulator.draw;
 
-import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.runtime.law.FixedPointCdf;
 
 /**
  * Many distributions as Walker's alias tables, drawn from for a whole block at once. Chances are
@@ -38,8 +38,8 @@ public final class AliasRows {
   public void set(int row, double[] chances, int size) {
     int first = row << bits;
     int end = first + (1 << bits);
-    int full = Thresholds.ONE >> bits;
-    Thresholds.fill(chances, size, entries, first, end - first);
+    int full = FixedPointCdf.ONE >> bits;
+    FixedPointCdf.fill(chances, size, entries, first, end - first);
     for (int slot = end - 1; slot > first; slot--) entries[slot] -= entries[slot - 1];
     int donor = first;
     for (int scan = first; scan < end; scan++) {

@@ -1,13 +1,13 @@
 package dev.formiga.simulator.report;
 
+import dev.formiga.fleet.page.ChartAxis;
 import dev.formiga.fleet.page.MapBlocks;
 import dev.formiga.fleet.page.Raster;
-import dev.formiga.fleet.page.Ruler;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.simulator.result.Outcome;
-import dev.formiga.simulator.result.Paths;
+import dev.formiga.simulator.result.SamplePaths;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -26,11 +26,11 @@ final class Animation {
   private Animation() {}
 
   static Optional<Map<String, Object>> of(Outcome outcome) {
-    Paths paths = outcome.paths();
+    SamplePaths paths = outcome.paths();
     Space states = outcome.scenario().plant().states();
     if (paths.steps().length == 0) return Optional.empty();
     if (states instanceof CellSpace cells) {
-      MapBlocks blocks = new MapBlocks(cells, Spreads.MAP_SIDE);
+      MapBlocks blocks = new MapBlocks(cells, DistributionCharts.MAP_SIDE);
       return Optional.of(
           data(paths, 1, blocks.across(), 0, blocks.down(), blocks.sum(new double[0]), true));
     }
@@ -43,14 +43,20 @@ final class Animation {
                             && product.axes().get(i).isRange()))
             .toArray();
     if (continuous.length < 2) return Optional.empty();
-    Ruler x = ruler(states, paths, continuous[0]);
-    Ruler y = ruler(states, paths, continuous[1]);
+    ChartAxis x = ruler(states, paths, continuous[0]);
+    ChartAxis y = ruler(states, paths, continuous[1]);
     return Optional.of(
         data(paths, continuous[0], x, continuous[1], y, new double[x.count() * y.count()], false));
   }
 
   private static Map<String, Object> data(
-      Paths paths, int across, Ruler x, int up, Ruler y, double[] floor, boolean map) {
+      SamplePaths paths,
+      int across,
+      ChartAxis x,
+      int up,
+      ChartAxis y,
+      double[] floor,
+      boolean map) {
     List<int[][]> frames =
         Arrays.stream(paths.points())
             .map(frame -> new int[][] {positions(frame[across], x), positions(frame[up], y)})
@@ -73,26 +79,26 @@ final class Animation {
   }
 
   /** From the ruler's first cell to its last; −1 for a plant that ran away. */
-  private static int[] positions(float[] values, Ruler ruler) {
+  private static int[] positions(float[] values, ChartAxis ruler) {
     double from = ruler.values()[0];
     double length = ruler.values()[ruler.count() - 1] - from;
     return floats(values)
         .mapToInt(
             value ->
-                Ruler.reaches(value)
+                ChartAxis.reaches(value)
                     ? (int) Math.round(Math.max(0, POSITIONS * (value - from) / length))
                     : -1)
         .toArray();
   }
 
-  private static Ruler ruler(Space states, Paths paths, int variable) {
+  private static ChartAxis ruler(Space states, SamplePaths paths, int variable) {
     DoubleSummaryStatistics seen =
         Arrays.stream(paths.points())
             .flatMapToDouble(frame -> floats(frame[variable]))
-            .filter(Ruler::reaches)
+            .filter(ChartAxis::reaches)
             .summaryStatistics();
     double margin = seen.getMax() > seen.getMin() ? (seen.getMax() - seen.getMin()) / 20 : 1;
-    return Ruler.range(
+    return ChartAxis.range(
         states.variables().get(variable),
         Math.min(seen.getAverage(), seen.getMin()) - margin,
         Math.max(seen.getAverage(), seen.getMax()) + margin,

@@ -4,7 +4,7 @@ import dev.formiga.fleet.page.Bins;
 import dev.formiga.fleet.page.LawPicture;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.result.Outcome;
-import dev.formiga.simulator.result.Paths;
+import dev.formiga.simulator.result.SamplePaths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,7 +36,7 @@ final class LawFrames {
         "tilted", controller.tilt() != null);
   }
 
-  private static List<double[]> visited(Paths paths) {
+  private static List<double[]> visited(SamplePaths paths) {
     List<double[]> states = new ArrayList<>();
     for (int frame : Bins.pick(paths.steps().length, VISITED_FRAMES)) {
       float[][] variables = paths.points()[frame];

@@ -35,7 +35,7 @@ public final class Report {
     int detailed = 0;
     while (detailed < outcomes.size() - 1 && outcomes.get(detailed).passed()) detailed++;
     Map<String, Object> data = data(outcomes.get(detailed));
-    data.put("sweep", Findings.sweep(key, values, outcomes, detailed));
+    data.put("sweep", ReportSummary.sweep(key, values, outcomes, detailed));
     page().write(file, data);
   }
 
@@ -49,11 +49,11 @@ public final class Report {
     Map<String, Object> data = new LinkedHashMap<>();
     data.put("title", clip(String.valueOf(scenario.root().file().getFileName()), 200));
     data.put("onePlant", scenario.swarm().shared() || outcome.setup().agents() == 1);
-    data.put("setup", Findings.setup(outcome));
-    data.put("findings", Findings.of(outcome));
+    data.put("setup", ReportSummary.setup(outcome));
+    data.put("findings", ReportSummary.of(outcome));
     data.put("trajectories", Trajectories.of(outcome));
-    data.put("faults", Findings.faults(outcome));
-    data.put("spreads", Spreads.of(outcome));
+    data.put("faults", ReportSummary.faults(outcome));
+    data.put("spreads", DistributionCharts.of(outcome));
     Animation.of(outcome).ifPresent(swarm -> data.put("swarm", swarm));
     data.put("law", LawFrames.of(outcome));
     return data;

@@ -27,17 +27,17 @@ public record Outcome(
     Scenario scenario,
     Controller controller,
     Setup setup,
-    List<Verdict> requirements,
+    List<RequirementResult> requirements,
     List<Breach> breaches,
     List<Figure> figures,
     List<Series> series,
-    List<Spread> spreads,
-    Paths paths,
-    List<Episode> faults,
+    List<StateDistribution> spreads,
+    SamplePaths paths,
+    List<FaultInterval> faults,
     List<String> notes) {
   /** Whether every requirement was met. */
   public boolean passed() {
-    return requirements.stream().allMatch(Verdict::met);
+    return requirements.stream().allMatch(RequirementResult::met);
   }
 
   /** What the requirements come to. A trial that passed is a go only if each one has a bound. */

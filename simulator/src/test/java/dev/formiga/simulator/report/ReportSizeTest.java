@@ -6,13 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
-import dev.formiga.simulator.result.Episode;
+import dev.formiga.simulator.result.FaultInterval;
 import dev.formiga.simulator.result.Outcome;
-import dev.formiga.simulator.result.Paths;
+import dev.formiga.simulator.result.RequirementResult;
+import dev.formiga.simulator.result.SamplePaths;
 import dev.formiga.simulator.result.Series;
 import dev.formiga.simulator.result.Setup;
-import dev.formiga.simulator.result.Spread;
-import dev.formiga.simulator.result.Verdict;
+import dev.formiga.simulator.result.StateDistribution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,10 +41,10 @@ class ReportSizeTest {
         Scenario.parse(
             "plant: {type: grid, rows: [%s]}\nideal: {state: {cost: 0.01*row}}\nhorizon: 12\n"
                 .formatted(String.join(",", Collections.nCopies(SIDE, row))));
-    List<Verdict> verdicts =
+    List<RequirementResult> verdicts =
         new ArrayList<>(
-            Collections.nCopies(5000, new Verdict(LONG, LONG, true, 0, 0, LONG, -1, -1)));
-    verdicts.add(new Verdict("the only failure", "", false, 1, 1, "", 0, 7));
+            Collections.nCopies(5000, new RequirementResult(LONG, LONG, true, 0, 0, LONG, -1, -1)));
+    verdicts.add(new RequirementResult("the only failure", "", false, 1, 1, "", 0, 7));
     Outcome outcome =
         new Outcome(
             scenario,
@@ -56,7 +56,7 @@ class ReportSizeTest {
             series(),
             List.of(spread(scenario.plant().states())),
             paths(),
-            Collections.nCopies(5000, new Episode("outage", LONG, 1, 2)),
+            Collections.nCopies(5000, new FaultInterval("outage", LONG, 1, 2)),
             Collections.nCopies(5000, LONG));
 
     Path file = folder.resolve("report.html");
@@ -80,17 +80,18 @@ class ReportSizeTest {
         .toList();
   }
 
-  private Spread spread(Space cells) {
+  private StateDistribution spread(Space cells) {
     double[][] snapshots = new double[25][];
     Arrays.fill(snapshots, random.doubles(cells.size()).toArray());
-    return new Spread(cells, IntStream.range(0, 25).toArray(), snapshots, snapshots, snapshots);
+    return new StateDistribution(
+        cells, IntStream.range(0, 25).toArray(), snapshots, snapshots, snapshots);
   }
 
-  private static Paths paths() {
+  private static SamplePaths paths() {
     float[] corner = new float[300];
     Arrays.fill(corner, SIDE - 1);
     float[][][] points = new float[241][][];
     Arrays.fill(points, new float[][] {corner, corner});
-    return new Paths(IntStream.range(0, 241).toArray(), points);
+    return new SamplePaths(IntStream.range(0, 241).toArray(), points);
   }
 }

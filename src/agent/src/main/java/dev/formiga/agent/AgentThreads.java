@@ -10,16 +10,16 @@ final class AgentThreads {
 
   private static final long BETWEEN_LOOKS = 1_000_000;
 
-  private final Rounds rounds;
+  private final AgentScheduler rounds;
   private final StallWatch stalls;
-  private final Pump worker;
-  private final Pump watcher;
+  private final DutyCycleThread worker;
+  private final DutyCycleThread watcher;
 
-  AgentThreads(Rounds rounds, Receiver receiver) {
+  AgentThreads(AgentScheduler rounds, Receiver receiver) {
     this.rounds = rounds;
     stalls = new StallWatch(rounds, receiver::timeout);
-    watcher = new Pump("formiga-agents-watch", stalls, () -> {});
-    worker = new Pump("formiga-agents", rounds::poll, this::lastRound);
+    watcher = new DutyCycleThread("formiga-agents-watch", stalls, () -> {});
+    worker = new DutyCycleThread("formiga-agents", rounds::poll, this::lastRound);
   }
 
   void start() {

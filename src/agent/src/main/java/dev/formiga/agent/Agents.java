@@ -6,12 +6,12 @@ import dev.formiga.agent.link.Topics;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.ControllerFormatException;
-import dev.formiga.runtime.Outline;
+import dev.formiga.runtime.ControllerStub;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
+import dev.formiga.runtime.wire.FrameVerdict;
 import dev.formiga.runtime.wire.Order;
-import dev.formiga.runtime.wire.Verdict;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -34,9 +34,9 @@ public final class Agents implements AutoCloseable {
 
   private final Link link;
   private final Receiver receiver;
-  private final Rounds rounds;
+  private final AgentScheduler rounds;
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
-  private final Set<Verdict> explained = EnumSet.noneOf(Verdict.class);
+  private final Set<FrameVerdict> explained = EnumSet.noneOf(FrameVerdict.class);
   private volatile AgentThreads threads;
   private @Nullable Order ignoredOrder;
   private volatile boolean started;
@@ -45,7 +45,7 @@ public final class Agents implements AutoCloseable {
   public Agents(Link link, Receiver receiver) {
     this.link = link;
     this.receiver = receiver;
-    this.rounds = new Rounds(receiver);
+    this.rounds = new AgentScheduler(receiver);
     this.threads = new AgentThreads(rounds, receiver);
   }
 
@@ -167,16 +167,16 @@ public final class Agents implements AutoCloseable {
 
   private void frame(byte[] message, boolean retained) {
     receiver.roundTrip(link.roundTrip());
-    Verdict verdict = receiver.receive(message, retained);
-    if (verdict == Verdict.LATE) link.measureRoundTrip();
-    if (verdict == Verdict.FRESH) {
+    FrameVerdict verdict = receiver.receive(message, retained);
+    if (verdict == FrameVerdict.LATE) link.measureRoundTrip();
+    if (verdict == FrameVerdict.FRESH) {
       if (receiver.isOvertaken() || !rounds.actHere()) threads.wake();
     } else if (receiver.controller() != null && explained.add(verdict)) {
       explain(verdict);
     }
   }
 
-  private static void explain(Verdict verdict) {
+  private static void explain(FrameVerdict verdict) {
     switch (verdict) {
       case FOREIGN ->
           LOG.warn(
@@ -201,7 +201,8 @@ public final class Agents implements AutoCloseable {
 
   private void outline(byte[] message) {
     try {
-      if (message.length > 0) receiver.stage(Outline.decode("the broadcaster's outline", message));
+      if (message.length > 0)
+        receiver.stage(ControllerStub.decode("the broadcaster's outline", message));
       threads.wake();
     } catch (ControllerFormatException | IllegalArgumentException e) {
       LOG.warn("Ignoring an outline: {}", e.getMessage());

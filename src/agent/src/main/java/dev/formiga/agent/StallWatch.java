@@ -15,14 +15,14 @@ final class StallWatch implements LongSupplier {
   /** Looks are counted instead of timed, so that a suspended process is not taken for a stall. */
   private static final int LOOKS = 4;
 
-  private final Rounds rounds;
+  private final AgentScheduler rounds;
   private final LongSupplier timeout;
   private long call;
   private long looks;
   private volatile long stalledCall;
 
   /** A watch over some rounds, whose agents have that timeout in nanoseconds. */
-  StallWatch(Rounds rounds, LongSupplier timeout) {
+  StallWatch(AgentScheduler rounds, LongSupplier timeout) {
     this.rounds = rounds;
     this.timeout = timeout;
   }

@@ -3,8 +3,8 @@ package dev.formiga.bench;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.release.SigningKey;
-import dev.formiga.fleet.release.BrokerShelf;
-import dev.formiga.fleet.release.Publisher;
+import dev.formiga.fleet.release.BrokerRetainedStore;
+import dev.formiga.fleet.release.ReleasePublisher;
 import dev.formiga.fleet.release.Upload;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,8 +27,8 @@ final class Deployment {
           SigningKey key = SigningKey.generate();
           try (Link link =
               Link.open(LinkOptions.of("bench", broker)).await(Duration.ofSeconds(10))) {
-            new Publisher(
-                    new BrokerShelf(link, key.trusted().id()),
+            new ReleasePublisher(
+                    new BrokerRetainedStore(link, key.trusted().id()),
                     "bench",
                     key,
                     System::currentTimeMillis)

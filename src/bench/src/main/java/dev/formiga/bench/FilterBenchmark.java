@@ -4,7 +4,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.estimate.Estimation;
-import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.wire.Frame;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ public class FilterBenchmark {
 
   private final SplittableRandom random = new SplittableRandom(1);
   private final Frame frame = new Frame();
-  private Guidance guidance;
+  private PayloadSource guidance;
   private long step;
 
   /** Designs the controller. */

@@ -6,7 +6,7 @@ import dev.formiga.control.export.NpzExport;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.filter.Filters;
-import dev.formiga.control.filter.Series;
+import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.geometry.Capacity;
 import dev.formiga.control.io.Matrix;
 import dev.formiga.control.scenario.Scenario;
@@ -227,7 +227,7 @@ final class Workloads {
             () -> {
               Scenario scenario = Scenario.load(file);
               Filter filter = Filters.of(scenario, FilterOptions.DEFAULT.withParticles(particles));
-              new Series(scenario, readings).forEach(filter::next);
+              new ReadingSeries(scenario, readings).forEach(filter::next);
             }));
   }
 

@@ -67,8 +67,8 @@ final class AgentCommand implements Callable<Integer> {
   @Option(names = "--publish", description = "Also publish the lines, on the fleet's action topic.")
   private boolean publish;
 
-  @Mixin private final AgentUpkeep upkeep = new AgentUpkeep();
-  @Mixin private final Connection connection = new Connection();
+  @Mixin private final AgentReleaseOptions upkeep = new AgentReleaseOptions();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
 
   @Override
   public Integer call() throws IOException {

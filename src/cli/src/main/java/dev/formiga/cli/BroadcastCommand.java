@@ -2,17 +2,17 @@ package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Problems;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.ControllerModels;
-import dev.formiga.fleet.Guidances;
-import dev.formiga.fleet.broadcast.Pace;
+import dev.formiga.fleet.PayloadSourceFactory;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.broadcast.RunStore;
-import dev.formiga.fleet.broadcast.Station;
-import dev.formiga.fleet.guidance.Match;
+import dev.formiga.fleet.guidance.ControllerMatch;
 import dev.formiga.fleet.release.Deployable;
-import dev.formiga.fleet.watch.BulletinDesk;
+import dev.formiga.fleet.watch.TelemetryPublisher;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,8 +79,8 @@ final class BroadcastCommand implements Callable<Integer> {
           "Filter the readings with this many particles. Default: exactly, where that can be.")
   private @Nullable Integer particles;
 
-  @Mixin private final BroadcastUpkeep upkeep = new BroadcastUpkeep();
-  @Mixin private final Connection connection = new Connection();
+  @Mixin private final BroadcastReleaseOptions upkeep = new BroadcastReleaseOptions();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
   @Override
@@ -88,14 +88,14 @@ final class BroadcastCommand implements Callable<Integer> {
     LinkOptions options = connection.options();
     Controller controller = Deployable.load(controllerFile);
     Scenario scenario = file == null ? null : scenario(file, controller);
-    Pace pace = pace(scenario, controller);
+    BroadcastTiming pace = pace(scenario, controller);
     ControllerModels models = models(scenario, controller);
     try (Lifetime life = new Lifetime();
         upkeep;
         Link link = Link.open(options);
-        Station station = new Station(link, controller, models::guidance, pace);
-        BulletinDesk unusedDesk =
-            new BulletinDesk(link, models::model, station.broadcaster()::status)) {
+        MqttBroadcaster station = new MqttBroadcaster(link, controller, models::guidance, pace);
+        TelemetryPublisher unusedDesk =
+            new TelemetryPublisher(link, models::model, station.broadcaster()::status)) {
       RunStore ofUser = RunStore.ofUser(options.qualifiedName());
       if (upkeep.state == null) {
         station.keepStateIn(ofUser);
@@ -106,7 +106,7 @@ final class BroadcastCommand implements Callable<Integer> {
       }
       upkeep.start(link, connection, station.broadcaster());
       station.start();
-      Commentary commentary = new Commentary(print);
+      StatusLogger commentary = new StatusLogger(print);
       while (life.continuesAfter(LOOK_MILLIS)) {
         if (!station.isAlive()) return Main.FAILED;
         commentary.follow(station.broadcaster().status());
@@ -118,7 +118,7 @@ final class BroadcastCommand implements Callable<Integer> {
 
   /** Reads the scenario, which must be the one that the controller was designed from. */
   private static Scenario scenario(Path file, Controller controller) {
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     Optional<Scenario> read =
         problems.read(() -> Optional.of(Scenario.load(file)), Optional.empty());
     if (read.isEmpty() && controller.origin() != null) {
@@ -129,15 +129,17 @@ final class BroadcastCommand implements Callable<Integer> {
               "Mend it, or leave it out: the controller holds all that a broadcaster needs"));
     }
     problems.throwIfAny();
-    Match.requireDesignedFrom(controller, read.orElseThrow());
+    ControllerMatch.requireDesignedFrom(controller, read.orElseThrow());
     return read.orElseThrow();
   }
 
-  private Pace pace(@Nullable Scenario scenario, Controller controller) {
+  private BroadcastTiming pace(@Nullable Scenario scenario, Controller controller) {
     double planned =
         scenario == null || controller.schedule().period() > 0 ? 0 : scenario.schedule().period();
     double hertz = rate != null ? Arguments.rate(rate) : planned > 0 ? 1 / planned : 0;
-    Pace pace = new Pace(hertz, Arguments.seconds("--stale", stale), Pace.NETWORK_SETTLE);
+    BroadcastTiming pace =
+        new BroadcastTiming(
+            hertz, Arguments.seconds("--stale", stale), BroadcastTiming.NETWORK_SETTLE);
     pace.period(controller);
     return pace;
   }
@@ -146,8 +148,8 @@ final class BroadcastCommand implements Callable<Integer> {
     ControllerModels models =
         new ControllerModels(
             scenario,
-            new Guidances.Options(
-                Guidances.Sight.FILTER,
+            new PayloadSourceFactory.Options(
+                PayloadSourceFactory.Sight.FILTER,
                 payload == Payload.LAW,
                 true,
                 Arguments.count("--particles", particles)));

@@ -27,7 +27,7 @@ final class CapacityCommand implements Callable<Integer> {
           "A CSV or .npy file: a row for each input symbol, with each output's probability.")
   private Path file;
 
-  @Mixin private final Timing timing = new Timing();
+  @Mixin private final RepeatOption timing = new RepeatOption();
   @Mixin private final Output print = new Output();
 
   @Override

@@ -1,6 +1,6 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.Footprint;
+import dev.formiga.control.MemoryEstimate;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.Memory;
 import dev.formiga.control.scenario.Scenario;
@@ -28,7 +28,7 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Scenario scenario = Scenario.load(file);
-    double memory = Footprint.bytes(scenario);
+    double memory = MemoryEstimate.bytes(scenario);
     boolean fits = Memory.fitsMore(memory);
     List<String> warnings = new ArrayList<>();
     if (scenario.hasHorizon() || scenario.sensors().isEmpty()) {

@@ -46,7 +46,7 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Targets.check(report);
+    OutputPaths.check(report);
     Scenario scenario = dosing();
     Design design = Synthesizer.synthesize(scenario);
     print.line(
@@ -73,12 +73,12 @@ final class DemoCommand implements Callable<Integer> {
     }
     double seconds = (System.nanoTime() - start) / 1e9;
     Report.write(outcome, report);
-    Map<String, @Nullable Object> result = Findings.json(outcome, seconds);
+    Map<String, @Nullable Object> result = OutcomePrinter.json(outcome, seconds);
     result.put("actions", live.actions());
     result.put("report", report.toString());
     print.json(result);
     print.line("");
-    Findings.print(outcome, seconds, print);
+    OutcomePrinter.print(outcome, seconds, print);
     print.line(
         "The agents drew %,d actions from one frame a step. Open %s to see the run.",
         live.actions(), report);

@@ -26,8 +26,8 @@ final class DeployCommand implements Callable<Integer> {
       description = "First have this share of the agents fetch, verify and load it.")
   private @Nullable Double percent;
 
-  @Mixin private final Releasing releasing = new Releasing();
-  @Mixin private final Connection connection = new Connection();
+  @Mixin private final DeployOptions releasing = new DeployOptions();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
   @Override

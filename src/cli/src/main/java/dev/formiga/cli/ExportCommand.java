@@ -59,7 +59,8 @@ final class ExportCommand implements Callable<Integer> {
     Format chosen = format != null ? format : byExtension();
     Controller controller = Controller.load(file);
     Path target =
-        Targets.check(output != null ? output : Targets.named(file, chosen.extension), file);
+        OutputPaths.check(
+            output != null ? output : OutputPaths.named(file, chosen.extension), file);
     AtomicFile.write(
         target,
         switch (chosen) {

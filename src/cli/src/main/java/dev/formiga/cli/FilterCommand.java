@@ -1,18 +1,18 @@
 package dev.formiga.cli;
 
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.filter.Figures;
+import dev.formiga.control.filter.BeliefColumns;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.ParticleFilter;
-import dev.formiga.control.filter.Series;
+import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.estimate.EstimateRecorder;
 import dev.formiga.fleet.estimate.EstimateTable;
 import dev.formiga.fleet.estimate.Estimates;
 import dev.formiga.fleet.estimate.FilterReport;
-import dev.formiga.fleet.estimate.Recorder;
-import dev.formiga.fleet.estimate.Tally;
+import dev.formiga.fleet.estimate.FilterSummary;
 import dev.formiga.runtime.AtomicFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -64,17 +64,20 @@ final class FilterCommand implements Callable<Integer> {
   private double @Nullable [] levels;
 
   @Mixin private final FilterSettings settings = new FilterSettings();
-  @Mixin private final FilterPlan plan = new FilterPlan();
-  @Mixin private final Timing timing = new Timing();
+  @Mixin private final EssForecastOptions plan = new EssForecastOptions();
+  @Mixin private final RepeatOption timing = new RepeatOption();
   @Mixin private final Output print = new Output();
 
   private record Result(
-      Filter filter, Tally tally, @Nullable Estimates estimates, @Nullable FilterReport page) {}
+      Filter filter,
+      FilterSummary tally,
+      @Nullable Estimates estimates,
+      @Nullable FilterReport page) {}
 
   @Override
   public Integer call() throws IOException {
     Scenario scenario = Scenario.load(file);
-    Series series = new Series(scenario, readings);
+    ReadingSeries series = new ReadingSeries(scenario, readings);
     checkOptions();
     int steps = series.check();
     if (steps == 0)
@@ -83,7 +86,7 @@ final class FilterCommand implements Callable<Integer> {
     if (plan.isWanted()) return plan.run(scenario, series, settings.options(), timing, print);
     Filters filters = new Filters(scenario, settings.options());
     Result result;
-    try (Meter meter = new Meter("filtering", print.err())) {
+    try (ProgressDisplay meter = new ProgressDisplay("filtering", print.err())) {
 
       result = timing.measure(() -> run(scenario, filters.start(), series, steps, meter));
     }
@@ -107,20 +110,22 @@ final class FilterCommand implements Callable<Integer> {
     if (output == null && !print.isJson() && !plan.isWanted())
       output =
           Path.of(
-              Targets.named(readings, "csv").toString().replaceFirst("\\.csv$", "-estimates.csv"));
-    if (output != null) Targets.check(output, file, readings);
-    if (report != null) Targets.check(report, file, readings);
-    Targets.requireApart(output, report);
+              OutputPaths.named(readings, "csv")
+                  .toString()
+                  .replaceFirst("\\.csv$", "-estimates.csv"));
+    if (output != null) OutputPaths.check(output, file, readings);
+    if (report != null) OutputPaths.check(report, file, readings);
+    OutputPaths.requireApart(output, report);
   }
 
   private Result run(
-      Scenario scenario, Filter filter, Series series, int steps, Progress progress) {
-    Tally tally = new Tally();
+      Scenario scenario, Filter filter, ReadingSeries series, int steps, Progress progress) {
+    FilterSummary tally = new FilterSummary();
     Estimates estimates = print.isJson() ? new Estimates(figures(scenario), steps) : null;
     FilterReport page = report == null ? null : new FilterReport(scenario, steps);
-    List<Recorder> recorders =
+    List<EstimateRecorder> recorders =
         new ArrayList<>(
-            List.<Recorder>of(
+            List.<EstimateRecorder>of(
                 tally, (after, reading) -> progress.report(after.step() + 1L, steps)));
     if (estimates != null) recorders.add(estimates);
     if (page != null) recorders.add(page);
@@ -129,20 +134,20 @@ final class FilterCommand implements Callable<Integer> {
           try (EstimateTable csv =
               new EstimateTable(out, figures(scenario, 0.05, 0.5, 0.95), filter)) {
             recorders.add(csv);
-            Recorder.run(filter, series, recorders);
+            EstimateRecorder.run(filter, series, recorders);
           }
         };
     try {
       if (output != null) AtomicFile.write(output, table);
-      else Recorder.run(filter, series, recorders);
+      else EstimateRecorder.run(filter, series, recorders);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return new Result(filter, tally, estimates, page);
   }
 
-  private Figures figures(Scenario scenario, double... usual) {
-    return new Figures(scenario.plant().states(), levels != null ? levels : usual);
+  private BeliefColumns figures(Scenario scenario, double... usual) {
+    return new BeliefColumns(scenario.plant().states(), levels != null ? levels : usual);
   }
 
   private void show(Result result) {

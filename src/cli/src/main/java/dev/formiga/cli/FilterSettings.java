@@ -1,7 +1,7 @@
 package dev.formiga.cli;
 
 import dev.formiga.control.filter.FilterOptions;
-import dev.formiga.control.filter.Gate;
+import dev.formiga.control.filter.OutlierGate;
 import dev.formiga.control.filter.Resampling;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Names;
@@ -33,7 +33,7 @@ final class FilterSettings {
       names = "--patience",
       paramLabel = "K",
       description = "Set aside at most K readings in a row that no state explains. Default: 2.")
-  private int patience = Gate.UNDERFLOW.patience();
+  private int patience = OutlierGate.UNDERFLOW.patience();
 
   @Option(names = "--seed", paramLabel = "S", description = "The particles' seed. Default: 0.")
   private long seed;
@@ -48,7 +48,7 @@ final class FilterSettings {
     if (Double.isNaN(limit))
       throw new InputException(
           "--threshold", Names.quote(threshold) + " is not a number", "Give 1 or more, or inf");
-    Gate gate = new Gate(Gate.UNDERFLOW.misfit(), patience, false);
+    OutlierGate gate = new OutlierGate(OutlierGate.UNDERFLOW.misfit(), patience, false);
     return new FilterOptions(
         Arguments.count("--particles", particles), limit, resampling, seed, gate);
   }

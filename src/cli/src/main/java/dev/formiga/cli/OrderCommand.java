@@ -2,7 +2,7 @@ package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.fleet.broadcast.Checkpoint;
-import dev.formiga.fleet.broadcast.Operator;
+import dev.formiga.fleet.broadcast.OrderPublisher;
 import dev.formiga.fleet.broadcast.RunStore;
 import dev.formiga.runtime.wire.Order.Verb;
 import java.io.IOException;
@@ -14,16 +14,16 @@ import picocli.CommandLine.Mixin;
 
 /** What stop, pause and start have in common. */
 abstract class OrderCommand implements Callable<Integer> {
-  @Mixin private final Connection connection = new Connection();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
   abstract Verb verb();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Operator.Receipt receipt;
+    OrderPublisher.Receipt receipt;
     try (Link link = connection.connect()) {
-      receipt = Operator.give(link, verb(), RunStore.ofUser(link.options().qualifiedName()));
+      receipt = OrderPublisher.give(link, verb(), RunStore.ofUser(link.options().qualifiedName()));
     }
     Checkpoint run = receipt.run();
     Map<String, Object> result = new LinkedHashMap<>();

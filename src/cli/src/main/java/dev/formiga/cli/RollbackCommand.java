@@ -1,6 +1,6 @@
 package dev.formiga.cli;
 
-import dev.formiga.fleet.release.Publisher;
+import dev.formiga.fleet.release.ReleasePublisher;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -11,12 +11,12 @@ import picocli.CommandLine.Mixin;
         "Releases the controller before the current one. Each call goes one further back.",
     footer = "  formiga rollback --key ward.key --fleet ward --wait")
 final class RollbackCommand implements Callable<Integer> {
-  @Mixin private final Releasing releasing = new Releasing();
-  @Mixin private final Connection connection = new Connection();
+  @Mixin private final DeployOptions releasing = new DeployOptions();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    return releasing.run(connection, print, 0, Publisher::rollBack);
+    return releasing.run(connection, print, 0, ReleasePublisher::rollBack);
   }
 }

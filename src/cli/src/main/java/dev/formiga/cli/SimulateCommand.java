@@ -1,7 +1,7 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.Advice;
 import dev.formiga.control.Design;
+import dev.formiga.control.ScenarioWarnings;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
@@ -112,8 +112,8 @@ final class SimulateCommand implements Callable<Integer> {
   @Option(names = "--trace", paramLabel = "FILE.csv", description = "Write a row for each step.")
   private @Nullable Path trace;
 
-  @Mixin private final RealTime realTime = new RealTime();
-  @Mixin private final Timing timing = new Timing();
+  @Mixin private final LiveOptions realTime = new LiveOptions();
+  @Mixin private final RepeatOption timing = new RepeatOption();
   @Mixin private final Output print = new Output();
 
   private @Nullable Controller controller;
@@ -151,23 +151,23 @@ final class SimulateCommand implements Callable<Integer> {
 
   private void checkTargets() throws IOException {
     Path[] inputs = Stream.of(file, controllerFile).filter(Objects::nonNull).toArray(Path[]::new);
-    if (report != null) Targets.check(report, inputs);
+    if (report != null) OutputPaths.check(report, inputs);
     if (trace == null) return;
-    Targets.check(trace, inputs);
+    OutputPaths.check(trace, inputs);
     if (sweep != null)
       throw new InputException(
           "--trace", "a trace is of one trial, and --sweep makes several", "Leave out one of them");
-    Targets.requireApart(report, trace);
+    OutputPaths.requireApart(report, trace);
   }
 
   private boolean single(Node root) throws IOException, InterruptedException {
     Outcome outcome = run(Scenario.of(root));
     if (report != null) Report.write(outcome, report);
     if (trace != null) Trace.write(outcome, trace);
-    Map<String, @Nullable Object> result = Findings.json(outcome, seconds);
+    Map<String, @Nullable Object> result = OutcomePrinter.json(outcome, seconds);
     result.put("warnings", warnings);
     print.json(result);
-    Findings.print(outcome, seconds, print);
+    OutcomePrinter.print(outcome, seconds, print);
     Stream.of(report, trace)
         .filter(Objects::nonNull)
         .forEach(path -> print.line("Wrote %s.", path));
@@ -195,7 +195,7 @@ final class SimulateCommand implements Callable<Integer> {
   private Outcome run(Scenario scenario) throws IOException, InterruptedException {
     Trial trial = trial(scenario);
     Recording recording;
-    try (Meter meter = new Meter("simulating", print.err())) {
+    try (ProgressDisplay meter = new ProgressDisplay("simulating", print.err())) {
       long start = System.nanoTime();
       recording =
           realTime.isOn()
@@ -206,7 +206,8 @@ final class SimulateCommand implements Callable<Integer> {
     Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
     return outcome.passed()
         ? outcome
-        : outcome.withNote("Replay: " + Replay.of(command.commandLine().getParseResult(), seed));
+        : outcome.withNote(
+            "Replay: " + ReplayCommandLine.of(command.commandLine().getParseResult(), seed));
   }
 
   private Trial trial(Scenario scenario) {
@@ -221,13 +222,13 @@ final class SimulateCommand implements Callable<Integer> {
             seed);
     if (controller != null) {
       Trial trial = new Trial(scenario, controller, plan);
-      warn(Advice.onModel(scenario));
+      warn(ScenarioWarnings.onModel(scenario));
       return trial;
     }
     if (design == null) {
       Synthesizer synthesizer = new Synthesizer(scenario);
       warn(synthesizer.warnings());
-      try (Meter meter = new Meter("synthesizing", print.err())) {
+      try (ProgressDisplay meter = new ProgressDisplay("synthesizing", print.err())) {
         design = synthesizer.solve(meter);
       }
       design.solution().notes().forEach(print.err()::println);

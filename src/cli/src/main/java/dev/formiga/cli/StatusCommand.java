@@ -1,11 +1,11 @@
 package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.release.Standing;
+import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.status.Vitals;
-import dev.formiga.fleet.status.Member;
-import dev.formiga.fleet.status.StatusReader;
-import dev.formiga.fleet.status.Tally;
+import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.fleet.status.FleetStatus;
+import dev.formiga.fleet.status.MqttStatusPoll;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,17 +22,19 @@ final class StatusCommand implements Callable<Integer> {
   @Option(names = "--each", description = "List every connection.")
   private boolean each;
 
-  @Mixin private final Connection connection = new Connection();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Tally tally;
+    FleetStatus tally;
     try (Link link = connection.connect()) {
-      tally = new StatusReader(link).call();
+      tally = new MqttStatusPoll(link).call();
     }
-    List<Member> broadcasters = tally.members().stream().filter(Member::isBroadcaster).toList();
-    List<Member> troubled = tally.members().stream().filter(m -> !problem(m).isEmpty()).toList();
+    List<ConnectionStatus> broadcasters =
+        tally.members().stream().filter(ConnectionStatus::isBroadcaster).toList();
+    List<ConnectionStatus> troubled =
+        tally.members().stream().filter(m -> !problem(m).isEmpty()).toList();
     long bare = tally.agents(member -> member.runs(""));
     long fetching = tally.agents(member -> member.report().standing().fetched() >= 0);
 
@@ -68,7 +70,7 @@ final class StatusCommand implements Callable<Integer> {
     return Main.FAILED;
   }
 
-  private void list(Member member) {
+  private void list(ConnectionStatus member) {
     Vitals vitals = member.report().vitals();
     String who =
         member.isBroadcaster() ? "broadcaster" : vitals.safe() + " of " + vitals.agents() + " safe";
@@ -80,17 +82,17 @@ final class StatusCommand implements Callable<Integer> {
         member.staged().isEmpty() ? "" : ", and has staged " + member.staged());
   }
 
-  private static String problem(Member member) {
+  private static String problem(ConnectionStatus member) {
     return member.report().standing().problem();
   }
 
-  private static List<Map<String, Object>> describe(List<Member> members) {
+  private static List<Map<String, Object>> describe(List<ConnectionStatus> members) {
     return members.stream().map(StatusCommand::describe).toList();
   }
 
-  private static Map<String, Object> describe(Member member) {
+  private static Map<String, Object> describe(ConnectionStatus member) {
     Vitals vitals = member.report().vitals();
-    Standing standing = member.report().standing();
+    UpdateStatus standing = member.report().standing();
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("id", member.id());
     fields.put("agents", vitals.agents());

@@ -7,7 +7,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
-import dev.formiga.simulator.result.Verdict;
+import dev.formiga.simulator.result.RequirementResult;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -87,7 +87,7 @@ record Sweep(String key, List<String> values) {
     List<Map<String, @Nullable Object>> trials = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
       Map<String, @Nullable Object> trial = new LinkedHashMap<>(Map.of("value", values.get(i)));
-      trial.putAll(Findings.json(outcomes.get(i), seconds.get(i)));
+      trial.putAll(OutcomePrinter.json(outcomes.get(i), seconds.get(i)));
       trials.add(trial);
     }
     Map<String, Object> result = new LinkedHashMap<>();
@@ -130,7 +130,7 @@ record Sweep(String key, List<String> values) {
           row(
               values.get(i) + (designedAgain ? " (designed again)" : ""),
               figures.stream()
-                  .map(name -> outcome.find(name).map(Findings::measured).orElse(""))
+                  .map(name -> outcome.find(name).map(OutcomePrinter::measured).orElse(""))
                   .toList(),
               verdict(outcome)));
     }
@@ -158,7 +158,7 @@ record Sweep(String key, List<String> values) {
     if (outcome.passed()) return "GO";
     return outcome.requirements().stream()
         .filter(verdict -> !verdict.met())
-        .map(Verdict::name)
+        .map(RequirementResult::name)
         .collect(Collectors.joining(", ", "NO-GO: ", ""));
   }
 }

@@ -34,19 +34,19 @@ final class SynthesizeCommand implements Callable<Integer> {
       description = "Where to write it. Default: the scenario's name with .fpc, in this folder.")
   private @Nullable Path output;
 
-  @Mixin private final Timing timing = new Timing();
+  @Mixin private final RepeatOption timing = new RepeatOption();
   @Mixin private final Output print = new Output();
 
   @Override
   public Integer call() throws IOException {
     Scenario scenario = Scenario.load(file);
-    Path target = Targets.check(output != null ? output : Targets.named(file, "fpc"), file);
+    Path target = OutputPaths.check(output != null ? output : OutputPaths.named(file, "fpc"), file);
     Synthesizer synthesizer = new Synthesizer(scenario);
     List<String> warnings = synthesizer.warnings();
     warnings.forEach(print::warn);
     Design design;
     OptionalDouble freeCost;
-    try (Meter meter = new Meter("synthesizing", print.err())) {
+    try (ProgressDisplay meter = new ProgressDisplay("synthesizing", print.err())) {
       design = timing.measure(() -> synthesizer.solve(meter));
       freeCost = synthesizer.freeCost(meter);
     }

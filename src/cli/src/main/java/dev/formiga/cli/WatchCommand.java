@@ -1,7 +1,7 @@
 package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.fleet.status.StatusReader;
+import dev.formiga.fleet.status.MqttStatusPoll;
 import dev.formiga.fleet.watch.Watch;
 import java.io.IOException;
 import java.net.BindException;
@@ -21,7 +21,7 @@ final class WatchCommand implements Callable<Integer> {
       description = "The page's port. Default: any that is free.")
   private int port;
 
-  @Mixin private final Connection connection = new Connection();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
   @Override
@@ -29,7 +29,7 @@ final class WatchCommand implements Callable<Integer> {
     Arguments.port(port);
     try (Lifetime life = new Lifetime();
         Link link = connection.open();
-        Watch watch = new Watch(link, new StatusReader(link), port)) {
+        Watch watch = new Watch(link, new MqttStatusPoll(link), port)) {
       print.line("watching %s at %s", link.options().qualifiedName(), watch.address());
       print.json(Map.of("url", watch.address().toString(), "port", watch.address().getPort()));
       life.await();

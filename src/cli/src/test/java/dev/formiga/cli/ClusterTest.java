@@ -8,10 +8,10 @@ import dev.formiga.agent.link.Address;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.cli.TestFleet.Robot;
-import dev.formiga.fleet.broadcast.Operator;
-import dev.formiga.fleet.broadcast.Phase;
+import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.broadcast.OrderPublisher;
+import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.fleet.broadcast.RunStore;
-import dev.formiga.fleet.broadcast.Station;
 import dev.formiga.runtime.wire.Order.Verb;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,15 +97,15 @@ class ClusterTest {
       for (String node : nodes) site.link(node, "viewer"); // until the cluster has formed
       trial.sensor(options(site, nodes, "sensor"));
       Robot robot = trial.robot(options(site, nodes, "a1"), "a1");
-      Station station = trial.station(options(site, nodes, "broadcaster"));
+      MqttBroadcaster station = trial.station(options(site, nodes, "broadcaster"));
       robot.awaitActions(3);
       kill(nodes.get(0));
       robot.awaitActions(10);
       robot.assertEachStepOnceInOrder();
-      Operator.give(
+      OrderPublisher.give(
           trial.link(options(site, nodes, "operator")), Verb.STOP, new RunStore(folder, "ward"));
       robot.awaitSafe();
-      Await.until("it is stopped", () -> station.broadcaster().phase() == Phase.STOPPED);
+      Await.until("it is stopped", () -> station.broadcaster().phase() == RunPhase.STOPPED);
     }
   }
 
@@ -120,9 +120,9 @@ class ClusterTest {
       Robot stranded = trial.robot(site.options(edge, "a2"), "a2");
       trial.station(site.options(hub, "broadcaster"));
       near.awaitActions(3);
-      Operator.give(site.link(hub, "operator"), Verb.PAUSE, new RunStore(folder, "ward"));
+      OrderPublisher.give(site.link(hub, "operator"), Verb.PAUSE, new RunStore(folder, "ward"));
       near.awaitSafe();
-      Operator.give(site.link(hub, "operator"), Verb.START, new RunStore(folder, "ward"));
+      OrderPublisher.give(site.link(hub, "operator"), Verb.START, new RunStore(folder, "ward"));
       stranded.awaitActions(2);
 
       trial.sensor(site.options(hub, "sensor"));

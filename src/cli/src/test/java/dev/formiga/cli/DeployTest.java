@@ -11,8 +11,8 @@ import dev.formiga.agent.release.TrustedKey;
 import dev.formiga.agent.release.Updates;
 import dev.formiga.agent.status.Reporting;
 import dev.formiga.agent.status.Vitals;
-import dev.formiga.fleet.release.BrokerShelf;
-import dev.formiga.fleet.release.Publisher;
+import dev.formiga.fleet.release.BrokerRetainedStore;
+import dev.formiga.fleet.release.ReleasePublisher;
 import dev.formiga.fleet.release.Upload;
 import dev.formiga.runtime.Receiver;
 import java.io.IOException;
@@ -139,8 +139,8 @@ class DeployTest {
   private static void publish(LinkOptions operator, String name, String keyName) throws Exception {
     SigningKey key = SigningKey.load(shared.resolve(keyName + ".key"));
     try (Link link = Link.open(operator).await(Duration.ofSeconds(30))) {
-      BrokerShelf shelf = new BrokerShelf(link, key.trusted().id());
-      new Publisher(shelf, Site.FLEET, key, System::currentTimeMillis)
+      BrokerRetainedStore shelf = new BrokerRetainedStore(link, key.trusted().id());
+      new ReleasePublisher(shelf, Site.FLEET, key, System::currentTimeMillis)
           .deploy(new Upload(shared.resolve(name + ".fpc")));
     }
   }

@@ -9,8 +9,8 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.ControllerModels;
-import dev.formiga.fleet.Guidances;
-import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.PayloadSourceFactory;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
@@ -157,17 +157,17 @@ class DesignModelTest {
         safe_action: nominal
         """;
     Scenario first = Scenario.parse(heaters.formatted(30));
-    ControllerModels models = new ControllerModels(first, Guidances.Options.DEFAULT);
+    ControllerModels models = new ControllerModels(first, PayloadSourceFactory.Options.DEFAULT);
     for (double wanted : new double[] {30, 60}) {
       Controller release =
           Synthesizer.synthesize(Scenario.parse(heaters.formatted(wanted))).controller();
-      Guidance guidance = models.guidance(release);
+      PayloadSource guidance = models.guidance(release);
       Frame frame = new Frame();
       guidance.read(new Reading(Map.of("output", wanted), 0));
       assertTrue(guidance.guide(5, 0, frame));
       // Moving the output by even 1 would take a tilt of about 1/Var(output) = 1/1000 or more.
       assertEquals(0, frame.value(0), 1e-4);
-      ControllerModels bare = new ControllerModels(null, Guidances.Options.DEFAULT);
+      ControllerModels bare = new ControllerModels(null, PayloadSourceFactory.Options.DEFAULT);
       assertThrows(InputException.class, () -> bare.guidance(release.withOrigin(null)));
     }
   }

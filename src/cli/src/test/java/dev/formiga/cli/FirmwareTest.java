@@ -15,16 +15,16 @@ import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import dev.formiga.runtime.law.BaseMeasure;
 import dev.formiga.runtime.law.ExponentialLaw;
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.law.Tilt;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.runtime.wire.FrameVerdict;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
@@ -70,7 +70,7 @@ class FirmwareTest {
     assertSame(script, bench.run(List.of("./replay"), script.bytes()), 1e-6);
     assertTrue(script.count(Script.ACT) > 1000);
     assertTrue(script.count(Script.SAFE) + script.count(Script.RELEASE) > 200);
-    for (Verdict verdict : Verdict.values()) {
+    for (FrameVerdict verdict : FrameVerdict.values()) {
       assertTrue(script.receiver.count(verdict) > 0, "no frame was " + verdict);
     }
   }
@@ -227,9 +227,10 @@ class FirmwareTest {
         Stream.generate(() -> IntBuffer.allocate(rows * width)).limit(3).toList();
     for (IntBuffer block : blocks) {
       for (int row = 0; row < rows; row++) {
-        int[] totals = dice.ints(width, -(1 << 28), Thresholds.ONE + (1 << 28)).sorted().toArray();
-        for (int total : totals) block.put(Math.max(0, Math.min(Thresholds.ONE, total)));
-        if (row % 10 == 4) block.put(row * width, Thresholds.NO_ACTION);
+        int[] totals =
+            dice.ints(width, -(1 << 28), FixedPointCdf.ONE + (1 << 28)).sorted().toArray();
+        for (int total : totals) block.put(Math.max(0, Math.min(FixedPointCdf.ONE, total)));
+        if (row % 10 == 4) block.put(row * width, FixedPointCdf.NO_ACTION);
       }
       block.flip();
     }

@@ -9,9 +9,9 @@ import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.cli.TestFleet.Act;
 import dev.formiga.cli.TestFleet.Robot;
-import dev.formiga.fleet.broadcast.Phase;
-import dev.formiga.fleet.broadcast.Station;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.runtime.wire.FrameVerdict;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,7 +48,8 @@ class FleetFaultsTest {
     link.retain(Topics.FRAME, TestFleet.frame(trial.controller, 3).encode()).get();
     Robot robot = trial.robot(options, "a1");
     Await.until(
-        "the stored frame comes", () -> robot.agents().receiver().count(Verdict.RETAINED) == 1);
+        "the stored frame comes",
+        () -> robot.agents().receiver().count(FrameVerdict.RETAINED) == 1);
     for (int step : new int[] {4, 6, 7, 7, 8}) {
       link.send(Topics.FRAME, TestFleet.frame(trial.controller, step).encode());
       Await.until("it acts", () -> robot.steps().contains((long) step));
@@ -106,9 +107,9 @@ class FleetFaultsTest {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
-    Station first = trial.station(options);
+    MqttBroadcaster first = trial.station(options);
     robot.awaitActions(2);
-    Station second = trial.station(options);
+    MqttBroadcaster second = trial.station(options);
     robot.awaitActions(3);
     first.close();
     robot.awaitActions(4);
@@ -126,11 +127,11 @@ class FleetFaultsTest {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
-    Station first = trial.station(options);
+    MqttBroadcaster first = trial.station(options);
     robot.awaitActions(2);
     order("pause");
     robot.awaitSafe();
-    Await.until("it is paused", () -> first.broadcaster().phase() == Phase.PAUSED);
+    Await.until("it is paused", () -> first.broadcaster().phase() == RunPhase.PAUSED);
     order("start");
     robot.awaitActions(2);
     robot.assertEachStepOnceInOrder();
@@ -138,9 +139,9 @@ class FleetFaultsTest {
     first.close();
     assertFalse((Boolean) order("stop").json().get("confirmed"));
     robot.acts().clear();
-    Station next = trial.station(options);
+    MqttBroadcaster next = trial.station(options);
     Await.until("it has sent frames", () -> next.broadcaster().status().frames() > 2);
-    assertEquals(Phase.STOPPED, next.broadcaster().phase());
+    assertEquals(RunPhase.STOPPED, next.broadcaster().phase());
     assertEquals("stop", order("pause").json().get("order"));
     assertEquals(List.of(), robot.steps());
     long stoppedAt = next.broadcaster().status().step();

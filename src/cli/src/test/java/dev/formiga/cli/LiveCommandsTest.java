@@ -8,12 +8,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
-import dev.formiga.fleet.broadcast.Operator;
-import dev.formiga.fleet.broadcast.Pace;
-import dev.formiga.fleet.broadcast.Phase;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.broadcast.OrderPublisher;
+import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.fleet.broadcast.RunStore;
-import dev.formiga.fleet.broadcast.Station;
-import dev.formiga.fleet.guidance.PlainGuidance;
+import dev.formiga.fleet.guidance.PlainPayloadSources;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;
@@ -175,14 +175,17 @@ class LiveCommandsTest {
     for (int life = 0; life < 2; life++) {
       broker.stop();
       Link link = broker.start().link("f");
-      try (Station station = new Station(link, trial.controller, PlainGuidance::of, Pace.of(0))) {
+      try (MqttBroadcaster station =
+          new MqttBroadcaster(
+              link, trial.controller, PlainPayloadSources::of, BroadcastTiming.of(0))) {
         station.keepStateIn(kept);
         station.start();
         Await.until("it leads", station.broadcaster()::isLeading);
-        if (life == 0) assertNull(Operator.give(link, Verb.STOP, operators).problem());
-        assertEquals(Phase.STOPPED, station.broadcaster().phase());
+        if (life == 0) assertNull(OrderPublisher.give(link, Verb.STOP, operators).problem());
+        assertEquals(RunPhase.STOPPED, station.broadcaster().phase());
         if (life == 0) continue;
-        assertEquals(Phase.WAITING, Operator.give(link, Verb.START, operators).run().phase());
+        assertEquals(
+            RunPhase.WAITING, OrderPublisher.give(link, Verb.START, operators).run().phase());
       }
     }
   }
@@ -191,10 +194,12 @@ class LiveCommandsTest {
   void aStopIsNumberedAboveAStartFromAClockThatWasAhead() throws Exception {
     Link link = broker.link("f");
     link.retain(Topics.ORDER, new Order(Verb.RESTART, 99_000_000_000_000L).encode()).get();
-    try (Station station = Station.start(link, trial.controller, PlainGuidance::of, Pace.of(0))) {
+    try (MqttBroadcaster station =
+        MqttBroadcaster.start(
+            link, trial.controller, PlainPayloadSources::of, BroadcastTiming.of(0))) {
       Await.until("it leads", station.broadcaster()::isLeading);
-      assertNull(Operator.give(link, Verb.STOP, new RunStore(folder, "f")).problem());
-      assertEquals(Phase.STOPPED, station.broadcaster().phase());
+      assertNull(OrderPublisher.give(link, Verb.STOP, new RunStore(folder, "f")).problem());
+      assertEquals(RunPhase.STOPPED, station.broadcaster().phase());
     }
   }
 
@@ -206,10 +211,12 @@ class LiveCommandsTest {
       assertTrue(unheard.err().contains("no agent"), unheard.err());
     }
     Link link = broker.link("f");
-    try (Station station = new Station(link, trial.controller, PlainGuidance::of, Pace.of(0))) {
+    try (MqttBroadcaster station =
+        new MqttBroadcaster(
+            link, trial.controller, PlainPayloadSources::of, BroadcastTiming.of(0))) {
       station.keepStateIn(new RunStore(Files.createFile(folder.resolve("file")), "f"));
       station.start();
-      Await.until("it is stopped", () -> station.broadcaster().phase() == Phase.STOPPED);
+      Await.until("it is stopped", () -> station.broadcaster().phase() == RunPhase.STOPPED);
       Run unsaved = Run.formiga("stop", "--broker", broker.url(), "--fleet", "f");
       assertEquals(1, unsaved.status());
       assertTrue(unsaved.err().contains("could not save"), unsaved.err());

@@ -3,7 +3,7 @@ package dev.formiga.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
-import dev.formiga.control.Footprint;
+import dev.formiga.control.MemoryEstimate;
 import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,7 +87,7 @@ class SmallHeapTest {
             + rest
             + "}";
     int size = 100;
-    while (Footprint.bytes(Scenario.parse(yaml.formatted(size))) < 33e6) size += size / 25;
+    while (MemoryEstimate.bytes(Scenario.parse(yaml.formatted(size))) < 33e6) size += size / 25;
     Path file = folder.resolve("edge.yaml");
     Run check;
     do {

@@ -7,8 +7,8 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.StoredModel;
 import dev.formiga.fleet.ControllerModels;
-import dev.formiga.fleet.Guidances;
-import dev.formiga.fleet.guidance.Match;
+import dev.formiga.fleet.PayloadSourceFactory;
+import dev.formiga.fleet.guidance.ControllerMatch;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
@@ -44,10 +44,10 @@ class StoredFormatsTest {
     Controller controller = Controller.load(V1.resolve(name + ".fpc"));
     assertEquals(controller.digest(), controller.withOrigin(null).digest());
     Scenario scenario = Scenario.load(V1.resolve(name + ".yaml"));
-    Match.requireDesignedFrom(controller, scenario);
+    ControllerMatch.requireDesignedFrom(controller, scenario);
     assertEquals(
         !controller.swarm().shared(),
-        new ControllerModels(scenario, Guidances.Options.DEFAULT)
+        new ControllerModels(scenario, PayloadSourceFactory.Options.DEFAULT)
             .guidance(controller)
             .guide(0, 0, new Frame()));
   }
@@ -65,7 +65,8 @@ class StoredFormatsTest {
     Controller controller = Controller.load(law);
     Scenario scenario = Scenario.load(V2.resolve(name + ".yaml"));
     assertTrue(StoredModel.matches(controller, scenario));
-    Scenario model = new ControllerModels(null, Guidances.Options.DEFAULT).model(controller);
+    Scenario model =
+        new ControllerModels(null, PayloadSourceFactory.Options.DEFAULT).model(controller);
     assertEquals(name.equals("exponential"), model == null);
     if (model != null)
       assertEquals(

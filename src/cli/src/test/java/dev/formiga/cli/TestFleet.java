@@ -6,11 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Ticker;
+import dev.formiga.agent.link.PeriodicTask;
 import dev.formiga.agent.link.Topics;
-import dev.formiga.fleet.broadcast.Pace;
-import dev.formiga.fleet.broadcast.Station;
-import dev.formiga.fleet.guidance.PlainGuidance;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.guidance.PlainPayloadSources;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
@@ -99,9 +99,14 @@ final class TestFleet implements AutoCloseable {
     return new Robot(link, agents, acts);
   }
 
-  Station station(LinkOptions options) {
-    Station station =
-        keep(Station.start(keep(Link.open(options)), controller, PlainGuidance::of, Pace.of(0)));
+  MqttBroadcaster station(LinkOptions options) {
+    MqttBroadcaster station =
+        keep(
+            MqttBroadcaster.start(
+                keep(Link.open(options)),
+                controller,
+                PlainPayloadSources::of,
+                BroadcastTiming.of(0)));
     Await.until("the broadcaster listens", () -> station.broadcaster().status().connected());
     return station;
   }
@@ -110,7 +115,7 @@ final class TestFleet implements AutoCloseable {
   void sensor(LinkOptions options) {
     Link link = keep(Link.open(options));
     keep(
-        new Ticker(
+        new PeriodicTask(
             "sensor", 0, 20, () -> link.send(Topics.SENSOR, "{\"level\": 0.5}".getBytes(UTF_8))));
   }
 

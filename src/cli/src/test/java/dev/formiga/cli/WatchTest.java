@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Ticker;
+import dev.formiga.agent.link.PeriodicTask;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
@@ -107,7 +107,7 @@ class WatchTest {
   }
 
   private void repeat(Link link, String topic, String message) {
-    opened.add(new Ticker(topic, 0, 100, () -> link.send(topic, message.getBytes(UTF_8))));
+    opened.add(new PeriodicTask(topic, 0, 100, () -> link.send(topic, message.getBytes(UTF_8))));
   }
 
   private static void awaitBanner(Browser page, String title) {

@@ -2,9 +2,9 @@ package dev.formiga.control;
 
 import dev.formiga.control.dynamics.DiscreteVariables;
 import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.Normal;
+import dev.formiga.control.plant.NormalFormula;
 import dev.formiga.control.scenario.Ideals;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ public record GridError(Axis axis, boolean discrete, double clamped, double step
   private static final int MOST_PAIRS = 200_000;
 
   /** Measures each range of a plant of equations. Other plants have none. */
-  public static List<GridError> of(Problem problem) {
+  public static List<GridError> of(FiniteMdp problem) {
     if (!(problem.plant() instanceof EquationsPlant plant)) return List.of();
     List<GridError> errors = new ArrayList<>();
     double[] weights = weights(problem);
@@ -62,7 +62,7 @@ public record GridError(Axis axis, boolean discrete, double clamped, double step
   /**
    * Where the plant is likely to be: half the start, half the ideal at its first and last steps.
    */
-  private static double[] weights(Problem problem) {
+  private static double[] weights(FiniteMdp problem) {
     double[] weights = problem.initial().clone();
     Ideals.Finite ideals = problem.ideals();
     if (ideals.state() == null || ideals.conditional()) return weights;
@@ -74,9 +74,9 @@ public record GridError(Axis axis, boolean discrete, double clamped, double step
   }
 
   private static GridError measure(
-      Problem problem, EquationsPlant plant, int variable, boolean discrete, double[] weights) {
+      FiniteMdp problem, EquationsPlant plant, int variable, boolean discrete, double[] weights) {
     Axis axis = plant.states().axes().get(variable);
-    Normal law = plant.next().get(variable);
+    NormalFormula law = plant.next().get(variable);
     Expression mean = law.mean().bind(plant.slots(), plant.constants());
     Expression std = law.std().bind(plant.slots(), plant.constants());
     double[][] logIdeal = problem.logIdealAction(0);

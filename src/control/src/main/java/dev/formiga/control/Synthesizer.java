@@ -5,16 +5,16 @@ import dev.formiga.control.family.Families;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.linear.LinearSolver;
 import dev.formiga.control.plant.FinitePlant;
-import dev.formiga.control.population.Population;
+import dev.formiga.control.population.PopulationSolver;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.StoredModel;
-import dev.formiga.control.swarm.Shared;
-import dev.formiga.control.synthesis.Backward;
+import dev.formiga.control.swarm.MeanActionCoupling;
+import dev.formiga.control.synthesis.AverageCostSolver;
 import dev.formiga.control.synthesis.Coupling;
-import dev.formiga.control.synthesis.Endless;
-import dev.formiga.control.synthesis.Independent;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteHorizonSolver;
+import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.synthesis.IndependentCoupling;
 import dev.formiga.control.synthesis.Projection;
 import dev.formiga.control.synthesis.Solution;
 import dev.formiga.control.synthesis.Solver;
@@ -31,7 +31,7 @@ public final class Synthesizer {
   private final SafeAction safeAction;
 
   /** The design model, or null if the plant is linear. */
-  private final @Nullable Problem model;
+  private final @Nullable FiniteMdp model;
 
   /**
    * Builds the model.
@@ -42,21 +42,21 @@ public final class Synthesizer {
   public Synthesizer(Scenario scenario) {
     this.scenario = scenario;
     requireDesign(scenario);
-    Footprint.require(scenario);
+    MemoryEstimate.require(scenario);
     boolean featured = scenario.family() instanceof Family.Featured;
     if (scenario.plant() instanceof FinitePlant) {
-      Problem problem = new Problem(scenario);
+      FiniteMdp problem = new FiniteMdp(scenario);
       if (scenario.schedule().isEndless() && problem.changesWithTime()) {
         throw scenario.unsupported(
             "horizon",
             "an infinite horizon with a plant or ideal that names t",
             "Give a number of steps, and then: repeat");
       }
-      problem.requireAffordableIdeal(Shared.feltActions(scenario));
+      problem.requireAffordableIdeal(MeanActionCoupling.feltActions(scenario));
       model = problem;
       solver = featured ? Families.solver(scenario) : finite(problem);
-      safeAction = scenario.safeAction().orElseGet(() -> Nominal.of(problem));
-      Footprint.requireBesideModel(scenario);
+      safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(problem));
+      MemoryEstimate.requireBesideModel(scenario);
     } else {
       model = null;
       LinearSolver linear = new LinearSolver(scenario);
@@ -71,10 +71,10 @@ public final class Synthesizer {
   }
 
   /** How the scenario's agents reach its plant, and so what a step of its design is. */
-  public static Coupling coupling(Problem problem) {
+  public static Coupling coupling(FiniteMdp problem) {
     Scenario scenario = problem.scenario();
-    if (scenario.isAveraged()) return new Shared(problem);
-    return new Independent(
+    if (scenario.isAveraged()) return new MeanActionCoupling(problem);
+    return new IndependentCoupling(
         problem,
         scenario.family() instanceof Family.Featured
             ? Projection.FREE
@@ -102,10 +102,10 @@ public final class Synthesizer {
     }
   }
 
-  private static Solver finite(Problem problem) {
+  private static Solver finite(FiniteMdp problem) {
     Scenario scenario = problem.scenario();
     if (scenario.objective().isPresent())
-      return Population.solver(problem, Families.projection(scenario));
+      return PopulationSolver.solver(problem, Families.projection(scenario));
     Coupling coupling = coupling(problem);
     int last = scenario.schedule().steps() - 1;
     problem.initial();
@@ -114,12 +114,14 @@ public final class Synthesizer {
     coupling.pairCost(last);
     // A kernel that interpolates builds its full table only once it meets a rough cost.
     coupling.kernel(last).expectation(problem.stateCost(last));
-    return scenario.schedule().isEndless() ? new Endless(coupling) : new Backward(coupling);
+    return scenario.schedule().isEndless()
+        ? new AverageCostSolver(coupling)
+        : new FiniteHorizonSolver(coupling);
   }
 
   /** What is legal in the scenario but will probably disappoint: a sentence for each doubt. */
   public List<String> warnings() {
-    return Advice.onDesign(scenario, model);
+    return ScenarioWarnings.onDesign(scenario, model);
   }
 
   /** Designs the controller, afresh on every call. */

@@ -3,8 +3,8 @@ package dev.formiga.fleet;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.StoredModel;
-import dev.formiga.fleet.guidance.Guidance;
-import dev.formiga.fleet.guidance.Match;
+import dev.formiga.fleet.guidance.ControllerMatch;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.runtime.Controller;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,19 +22,19 @@ public final class ControllerModels {
   private static final int KEPT = 3;
 
   private final @Nullable Scenario given;
-  private final Guidances.Options options;
+  private final PayloadSourceFactory.Options options;
 
   /** By the controller's digest, with the one that was asked for last at the end. */
   private final Map<String, Prepared> prepared = new LinkedHashMap<>(2 * KEPT, 1, true);
 
-  private record Prepared(@Nullable Scenario model, Guidances guidances) {}
+  private record Prepared(@Nullable Scenario model, PayloadSourceFactory guidances) {}
 
   /**
    * Builds nothing yet.
    *
    * @param given the scenario for controllers that do not say what they were designed from
    */
-  public ControllerModels(@Nullable Scenario given, Guidances.Options options) {
+  public ControllerModels(@Nullable Scenario given, PayloadSourceFactory.Options options) {
     this.given = given;
     this.options = options;
   }
@@ -44,7 +44,7 @@ public final class ControllerModels {
    *
    * @throws InputException if the controller cannot run with these options or that scenario
    */
-  public Guidance guidance(Controller controller) {
+  public PayloadSource guidance(Controller controller) {
     return prepare(controller).guidances.create(controller, ThreadLocalRandom.current().nextLong());
   }
 
@@ -66,7 +66,7 @@ public final class ControllerModels {
     }
     Optional<Scenario> stored = StoredModel.read(controller);
     Scenario model = stored.isPresent() ? stored.get() : fallback(controller);
-    Prepared built = new Prepared(model, new Guidances(model, options));
+    Prepared built = new Prepared(model, new PayloadSourceFactory(model, options));
     synchronized (prepared) {
       prepared.put(controller.digest(), built);
       if (prepared.size() > KEPT) prepared.remove(prepared.keySet().iterator().next());
@@ -84,7 +84,7 @@ public final class ControllerModels {
           "it does not carry its model, and the broadcaster was given no scenario",
           "Synthesize it again, or give the scenario that it was designed from");
     }
-    Match.requireDesignedFrom(controller, given);
+    ControllerMatch.requireDesignedFrom(controller, given);
     if (needsModel && controller.origin() == null) {
       LoggerFactory.getLogger(ControllerModels.class)
           .warn(

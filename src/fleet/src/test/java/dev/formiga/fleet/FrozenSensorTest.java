@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
@@ -62,7 +62,7 @@ class FrozenSensorTest {
 
   private final class Loop {
     final Controller controller;
-    final Guidance guidance;
+    final PayloadSource guidance;
     final Decider decider;
     final Frame frame = new Frame();
 
@@ -77,7 +77,8 @@ class FrozenSensorTest {
       controller =
           DESIGNS.computeIfAbsent(
               yaml, key -> Synthesizer.synthesize(Scenario.parse(key)).controller());
-      guidance = new ControllerModels(null, Guidances.Options.DEFAULT).guidance(controller);
+      guidance =
+          new ControllerModels(null, PayloadSourceFactory.Options.DEFAULT).guidance(controller);
       decider = new Decider(controller);
     }
 

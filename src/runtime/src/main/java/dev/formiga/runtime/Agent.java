@@ -1,6 +1,6 @@
 package dev.formiga.runtime;
 
-import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.wire.Frame;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
@@ -231,7 +231,7 @@ public final class Agent {
 
   private boolean decide(Decider decider, Frame frame, boolean known) {
     if (frame.kind() == Frame.Kind.LAW && controller != null) {
-      controller.actions().point(frame.pick(Thresholds.draw(random)), action, 0);
+      controller.actions().point(frame.pick(FixedPointCdf.draw(random)), action, 0);
       return true;
     }
     return known && decider.decide(step, state, frame.zeta(), random, action);

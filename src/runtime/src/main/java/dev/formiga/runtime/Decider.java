@@ -1,9 +1,9 @@
 package dev.formiga.runtime;
 
 import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.Sampler;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.law.Tilt;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,9 @@ public final class Decider {
       return step >= 0 && sampler.sample(step, state, random, action);
     }
     if (!probabilities(t, state, zeta, probabilities)) return false;
-    controller.actions().point(Thresholds.pick(probabilities, Thresholds.draw(random)), action, 0);
+    controller
+        .actions()
+        .point(FixedPointCdf.pick(probabilities, FixedPointCdf.draw(random)), action, 0);
     return true;
   }
 
@@ -77,7 +79,7 @@ public final class Decider {
     if (step < 0 || safe.law().steps() == 1) step = safe.law().steps() - 1;
     if (!(nominal instanceof TableLaw table)) return nominal.sample(step, state, random, action);
     int member = table.rows() == 1 ? 0 : controller.states().nearest(state);
-    int picked = member < 0 ? -1 : table.pick(step, member, Thresholds.draw(random));
+    int picked = member < 0 ? -1 : table.pick(step, member, FixedPointCdf.draw(random));
     if (picked >= 0) controller.actions().point(picked, action, 0);
     return picked >= 0;
   }

@@ -1,10 +1,10 @@
 package dev.formiga.runtime;
 
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.Gate;
+import dev.formiga.runtime.wire.FrameGate;
+import dev.formiga.runtime.wire.FrameVerdict;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.OrderGate;
-import dev.formiga.runtime.wire.Verdict;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // version is written only under the lock
 public final class Receiver {
-  private static final int VERDICTS = Verdict.values().length;
+  private static final int VERDICTS = FrameVerdict.values().length;
 
   private final LongSupplier clock;
-  private final Gate gate;
+  private final FrameGate gate;
   private final Frame incoming = new Frame();
   private final Delivery newest = new Delivery();
   private final long[] counts = new long[VERDICTS];
@@ -30,7 +30,7 @@ public final class Receiver {
   private long digest;
   private long missed;
   private @Nullable SafeReason suspension;
-  private Verdict lastVerdict = Verdict.FRESH;
+  private FrameVerdict lastVerdict = FrameVerdict.FRESH;
   private volatile long version;
 
   /** What an agent takes from its receiver. */
@@ -65,14 +65,14 @@ public final class Receiver {
    */
   public Receiver(@Nullable Controller controller, LongSupplier clock, Duration timeout) {
     this.clock = clock;
-    this.gate = new Gate(timeout.toNanos());
+    this.gate = new FrameGate(timeout.toNanos());
     if (controller != null) stage(controller);
   }
 
   /** Judges a message, and keeps it in place of the last one if it is a fresh frame. */
   @SuppressWarnings("EnumOrdinal") // counts in an array, so that nothing is allocated
-  public synchronized Verdict receive(byte[] message, boolean retained) {
-    Verdict verdict = retained ? Verdict.RETAINED : judge(message);
+  public synchronized FrameVerdict receive(byte[] message, boolean retained) {
+    FrameVerdict verdict = retained ? FrameVerdict.RETAINED : judge(message);
     counts[verdict.ordinal()]++;
     lastVerdict = verdict;
     return verdict;
@@ -91,7 +91,7 @@ public final class Receiver {
   }
 
   /** Stages an outline, for agents that draw from the distribution in each frame. */
-  public void stage(Outline outline) {
+  public void stage(ControllerStub outline) {
     stage(outline.controller(), outline.digest());
   }
 
@@ -189,7 +189,7 @@ public final class Receiver {
 
   /** How many messages met a verdict. */
   @SuppressWarnings("EnumOrdinal")
-  public synchronized long count(Verdict verdict) {
+  public synchronized long count(FrameVerdict verdict) {
     return counts[verdict.ordinal()];
   }
 
@@ -233,7 +233,7 @@ public final class Receiver {
     return clock.getAsLong();
   }
 
-  Gate gate() {
+  FrameGate gate() {
     return gate;
   }
 
@@ -255,15 +255,15 @@ public final class Receiver {
     return held.awaitsSilence() ? version - 1 : version; // The agent must keep asking.
   }
 
-  private Verdict judge(byte[] message) {
+  private FrameVerdict judge(byte[] message) {
     long now = clock.getAsLong();
-    if (!incoming.decode(message)) return Verdict.MALFORMED;
+    if (!incoming.decode(message)) return FrameVerdict.MALFORMED;
     HeldControllers.Entry named = held.find(incoming.digest());
     lacking = named == null ? incoming.digest() : 0;
-    if (named == null) return Verdict.FOREIGN;
-    if (!fits(named.controller)) return Verdict.MALFORMED;
-    Verdict verdict = gate.admit(incoming, now);
-    if (verdict != Verdict.FRESH) return verdict;
+    if (named == null) return FrameVerdict.FOREIGN;
+    if (!fits(named.controller)) return FrameVerdict.MALFORMED;
+    FrameVerdict verdict = gate.admit(incoming, now);
+    if (verdict != FrameVerdict.FRESH) return verdict;
     held.follow(named, now);
     switchTo(named);
     if (newest.frames > 0 && incoming.run() == newest.frame.run() && !incoming.kind().isIdle()) {

@@ -1,7 +1,7 @@
 package dev.formiga.runtime;
 
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.runtime.wire.FrameVerdict;
 import org.jspecify.annotations.Nullable;
 
 /** Why an agent took its safe action. */
@@ -65,7 +65,7 @@ public enum SafeReason {
   }
 
   /** The reason for a lack of fresh frames, given what became of the last message. */
-  static SafeReason after(Verdict verdict) {
+  static SafeReason after(FrameVerdict verdict) {
     return switch (verdict) {
       case LATE -> LATE_FRAMES;
       case FOREIGN -> FOREIGN_FRAMES;

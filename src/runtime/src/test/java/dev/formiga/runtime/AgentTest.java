@@ -7,13 +7,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.runtime.wire.FrameVerdict;
 import java.lang.management.ManagementFactory;
 import java.nio.IntBuffer;
 import java.time.Duration;
@@ -63,7 +63,7 @@ class AgentTest {
 
   static Controller alternating(SafeAction safe) {
     return new Controller(
-        law(Thresholds.ONE, 0), new Schedule(2, true, 0.1), new Swarm(1, true), safe, null);
+        law(FixedPointCdf.ONE, 0), new Schedule(2, true, 0.1), new Swarm(1, true), safe, null);
   }
 
   private void start(SafeAction safe, Sensor sensor) {
@@ -91,8 +91,8 @@ class AgentTest {
     now = end;
   }
 
-  private Verdict deliver(Frame frame) {
-    Verdict verdict = receiver.receive(frame.encode(), false);
+  private FrameVerdict deliver(Frame frame) {
+    FrameVerdict verdict = receiver.receive(frame.encode(), false);
     agent.poll();
     return verdict;
   }
@@ -126,14 +126,14 @@ class AgentTest {
   void ignoresWhatItCannotTrust() {
     start(OFF, Sensor.NONE);
     play(4, 5);
-    assertEquals(Verdict.RETAINED, receiver.receive(frame(6).encode(), true));
-    assertEquals(Verdict.REPEATED, deliver(frame(5)));
-    assertEquals(Verdict.REPEATED, deliver(frame(3)));
-    assertEquals(Verdict.FOREIGN, deliver(frame(6).meantFor(9)));
-    assertEquals(Verdict.MALFORMED, deliver(frame(6).putState(0.5, 0.5)));
-    assertEquals(Verdict.MALFORMED, deliver(frame(6).putState(Double.NaN)));
-    assertEquals(Verdict.MALFORMED, deliver(frame(6).putLaw(0.2, 0.3, 0.5)));
-    assertEquals(Verdict.RIVAL, deliver(frame(6).from(2, 1, 0)));
+    assertEquals(FrameVerdict.RETAINED, receiver.receive(frame(6).encode(), true));
+    assertEquals(FrameVerdict.REPEATED, deliver(frame(5)));
+    assertEquals(FrameVerdict.REPEATED, deliver(frame(3)));
+    assertEquals(FrameVerdict.FOREIGN, deliver(frame(6).meantFor(9)));
+    assertEquals(FrameVerdict.MALFORMED, deliver(frame(6).putState(0.5, 0.5)));
+    assertEquals(FrameVerdict.MALFORMED, deliver(frame(6).putState(Double.NaN)));
+    assertEquals(FrameVerdict.MALFORMED, deliver(frame(6).putLaw(0.2, 0.3, 0.5)));
+    assertEquals(FrameVerdict.RIVAL, deliver(frame(6).from(2, 1, 0)));
     assertLog("safe 0, 4:0, 5:1");
   }
 
@@ -142,8 +142,8 @@ class AgentTest {
     start(OFF, Sensor.NONE);
     play(0);
     pass(9 * PERIOD + PERIOD / 2);
-    for (int step = 1; step < 10; step++) assertEquals(Verdict.LATE, deliver(frame(step)));
-    assertEquals(Verdict.FRESH, deliver(frame(10)));
+    for (int step = 1; step < 10; step++) assertEquals(FrameVerdict.LATE, deliver(frame(step)));
+    assertEquals(FrameVerdict.FRESH, deliver(frame(10)));
     assertLog("safe 0, 0:0, safe 0, 10:0");
   }
 
@@ -234,13 +234,14 @@ class AgentTest {
     controller = alternating(OFF);
     receiver = new Receiver(null, () -> now, Duration.ZERO);
     agent = new Agent(receiver, Sensor.NONE, actuator, new SplittableRandom(1));
-    assertEquals(Verdict.FOREIGN, deliver(frame(0).putLaw(0, 1)));
-    receiver.stage(Outline.decode("outline", Outline.of(controller).encode()));
+    assertEquals(FrameVerdict.FOREIGN, deliver(frame(0).putLaw(0, 1)));
+    receiver.stage(ControllerStub.decode("outline", ControllerStub.of(controller).encode()));
     deliver(frame(2).putLaw(0, 1));
     pass(PERIOD);
     play(3);
     assertLog("2:1, safe 0");
-    assertThrows(ControllerFormatException.class, () -> Outline.decode("outline", new byte[3]));
+    assertThrows(
+        ControllerFormatException.class, () -> ControllerStub.decode("outline", new byte[3]));
   }
 
   @Test

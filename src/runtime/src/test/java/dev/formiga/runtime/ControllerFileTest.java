@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
@@ -30,7 +30,7 @@ class ControllerFileTest {
     IntBuffer block =
         IntBuffer.wrap(
             IntStream.range(0, states)
-                .map(x -> Thresholds.quantize((double) x / states))
+                .map(x -> FixedPointCdf.quantize((double) x / states))
                 .toArray());
     TableLaw law =
         new TableLaw(

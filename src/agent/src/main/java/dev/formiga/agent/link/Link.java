@@ -37,7 +37,7 @@ public final class Link implements AutoCloseable {
 
   private final LinkOptions options;
   private final String prefix;
-  private final Redial redial;
+  private final Reconnector redial;
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Object events = new Object(); // keeps listeners' news in order
@@ -48,7 +48,7 @@ public final class Link implements AutoCloseable {
   private Link(LinkOptions options) {
     this.options = options;
     this.prefix = options.prefix();
-    this.redial = new Redial(this);
+    this.redial = new Reconnector(this);
   }
 
   /** Starts to connect, and returns at once. */

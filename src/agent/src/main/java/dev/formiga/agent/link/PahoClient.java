@@ -14,11 +14,13 @@ import org.eclipse.paho.client.mqttv3.internal.wire.MqttPublish;
 import org.eclipse.paho.client.mqttv3.internal.wire.MqttWireMessage;
 import org.eclipse.paho.client.mqttv3.persist.MemoryPersistence;
 
-/** Paho's client on a {@link Transport}, with an {@link Outbox} in place of its keep-alive. */
-final class PahoClient extends MqttAsyncClient implements Outbox.Wire {
-  private final Transport transport;
+/**
+ * Paho's client on a {@link BrokerSocket}, with an {@link SendQueue} in place of its keep-alive.
+ */
+final class PahoClient extends MqttAsyncClient implements SendQueue.Wire {
+  private final BrokerSocket transport;
 
-  PahoClient(String id, Transport transport) throws MqttException {
+  PahoClient(String id, BrokerSocket transport) throws MqttException {
     super("tcp://unused", id, new MemoryPersistence(), new NoTimer(transport));
     this.transport = transport;
   }
@@ -78,7 +80,7 @@ final class PahoClient extends MqttAsyncClient implements Outbox.Wire {
   }
 
   /** Turns off Paho's keep-alive, and saves its timer thread. */
-  private record NoTimer(Transport transport) implements MqttPingSender {
+  private record NoTimer(BrokerSocket transport) implements MqttPingSender {
     @Override
     public void init(ClientComms comms) {}
 

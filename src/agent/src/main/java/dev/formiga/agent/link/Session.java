@@ -41,9 +41,9 @@ final class Session implements MqttCallback {
   private final Link.Handler handler;
   private final Probes probes = new Probes(System::nanoTime);
   private final Semaphore answers = new Semaphore(0);
-  private final Transport transport;
+  private final BrokerSocket transport;
   private final PahoClient client;
-  private final Outbox outbox;
+  private final SendQueue outbox;
   private final Queue<Integer> unacknowledgedSizes = new ConcurrentLinkedQueue<>();
   private final CountDownLatch ended = new CountDownLatch(1);
   private boolean silent;
@@ -51,13 +51,13 @@ final class Session implements MqttCallback {
 
   Session(Address address, String clientId, Link.Handler handler) throws IOException {
     this.handler = handler;
-    this.transport = new Transport(address, this::pingAnswered);
+    this.transport = new BrokerSocket(address, this::pingAnswered);
     try {
       client = new PahoClient(clientId, transport);
     } catch (MqttException e) {
       throw failure(e);
     }
-    outbox = new Outbox(client, probes, System::nanoTime, OUTBOX_BYTES);
+    outbox = new SendQueue(client, probes, System::nanoTime, OUTBOX_BYTES);
   }
 
   /** Connects to one of the broker's IP addresses, and measures the round trip. */
@@ -95,7 +95,7 @@ final class Session implements MqttCallback {
     return probes;
   }
 
-  Outbox outbox() {
+  SendQueue outbox() {
     return outbox;
   }
 

@@ -11,14 +11,14 @@ import java.nio.file.StandardOpenOption;
  * already has is checked against the index, so a write that was cut short is simply done again.
  */
 final class Download {
-  private final Parcel parcel;
+  private final FileManifest parcel;
   private final Path file;
-  private final ParcelCursor cursor;
+  private final ManifestCursor cursor;
 
-  Download(Parcel parcel, Path file) {
+  Download(FileManifest parcel, Path file) {
     this.parcel = parcel;
     this.file = file;
-    this.cursor = new ParcelCursor(parcel);
+    this.cursor = new ManifestCursor(parcel);
   }
 
   /** The name of the piece that it needs now. */

@@ -4,7 +4,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.runtime.wire.FrameVerdict;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -75,7 +75,7 @@ public final class ReceiverHost implements Host {
     // A receiver that has heard nothing switches at once. Just after a start, that would take it
     // off the controller that the rest of the fleet still runs.
     boolean listened =
-        receiver.count(Verdict.FRESH) + receiver.count(Verdict.FOREIGN) > 0
+        receiver.count(FrameVerdict.FRESH) + receiver.count(FrameVerdict.FOREIGN) > 0
             || clock.getAsLong() - began >= TIME_TO_CONNECT + receiver.timeout();
     if (!listened && receiver.controller() != null) return false;
     receiver.stage(controller);

@@ -23,7 +23,7 @@ import java.util.List;
  * @param canaries 0 for a release; for a trial, the agents of lower {@link #rank} try the file
  * @param parcels the file to run, then those that one rollback after another returns to
  */
-public record Release(String fleet, long number, long canaries, List<Parcel> parcels) {
+public record Release(String fleet, long number, long canaries, List<FileManifest> parcels) {
   /** The most files that a release names. */
   public static final int MAX_PARCELS = 5;
 
@@ -60,14 +60,14 @@ public record Release(String fleet, long number, long canaries, List<Parcel> par
     String fleet = in.text();
     long number = in.i64();
     long canaries = in.i64();
-    List<Parcel> parcels = new ArrayList<>();
+    List<FileManifest> parcels = new ArrayList<>();
     for (int left = in.count(Long.BYTES); left > 0; left--) {
       parcels.add(
-          new Parcel(
+          new FileManifest(
               in.text(),
               in.i64(),
               in.text(),
-              version == 1 ? Parcel.FORMAT_1_CHUNK_BYTES : in.i32()));
+              version == 1 ? FileManifest.FORMAT_1_CHUNK_BYTES : in.i32()));
     }
     Decoder.require(in.remaining() == 0, "it has bytes left over");
     return new Release(fleet, number, canaries, parcels);
@@ -81,7 +81,8 @@ public record Release(String fleet, long number, long canaries, List<Parcel> par
   /** The message, in the oldest format that can hold it. */
   public byte[] sign(SigningKey key) {
     boolean format1 =
-        parcels.stream().allMatch(parcel -> parcel.chunkBytes() == Parcel.FORMAT_1_CHUNK_BYTES);
+        parcels.stream()
+            .allMatch(parcel -> parcel.chunkBytes() == FileManifest.FORMAT_1_CHUNK_BYTES);
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try {
       Encoder out = new Encoder((bytes, length) -> body.write(bytes, 0, length));
@@ -91,7 +92,7 @@ public record Release(String fleet, long number, long canaries, List<Parcel> par
       out.i64(number);
       out.i64(canaries);
       out.i32(parcels.size());
-      for (Parcel parcel : parcels) {
+      for (FileManifest parcel : parcels) {
         out.text(parcel.digest());
         out.i64(parcel.bytes());
         out.text(parcel.indexHash());
@@ -105,7 +106,7 @@ public record Release(String fleet, long number, long canaries, List<Parcel> par
   }
 
   /** The file to run. */
-  public Parcel parcel() {
+  public FileManifest parcel() {
     return parcels.get(0);
   }
 

@@ -30,19 +30,19 @@ public final class Updater implements Closeable {
   private final List<TrustedKey> keys;
   private final StateFolder folder;
   private final Host host;
-  private final Holdings holdings;
+  private final InstalledReleases holdings;
 
-  private @Nullable Signed release; // these two wait for their files
-  private @Nullable Signed trial;
-  private @Nullable Signed earlier; // the earlier file that frames last asked for
+  private @Nullable VerifiedRelease release; // these two wait for their files
+  private @Nullable VerifiedRelease trial;
+  private @Nullable VerifiedRelease earlier; // the earlier file that frames last asked for
   private boolean earlierIsDone;
-  private @Nullable Signed job; // the one that is being fetched
+  private @Nullable VerifiedRelease job; // the one that is being fetched
   private @Nullable Download download;
-  private @Nullable Signed newestHeard;
+  private @Nullable VerifiedRelease newestHeard;
   private long tried;
   private long refused;
   private String problem = "";
-  private volatile Standing standing = Standing.NONE;
+  private volatile UpdateStatus standing = UpdateStatus.NONE;
 
   /**
    * Locks the state folder, and gives the host the controller that it last ran.
@@ -55,7 +55,7 @@ public final class Updater implements Closeable {
     this.id = id;
     this.keys = List.copyOf(keys);
     this.folder = StateFolder.open(state, fleet);
-    this.holdings = new Holdings(folder, host, keys, fleet);
+    this.holdings = new InstalledReleases(folder, host, keys, fleet);
     this.host = host;
     this.newestHeard = holdings.newest();
     this.release = holdings.lost();
@@ -66,8 +66,8 @@ public final class Updater implements Closeable {
   public Set<String> wanted() {
     Set<String> topics = new HashSet<>();
     for (TrustedKey key : keys) {
-      topics.add(new Places(key.id()).release());
-      topics.add(new Places(key.id()).trial());
+      topics.add(new ReleaseTopics(key.id()).release());
+      topics.add(new ReleaseTopics(key.id()).trial());
     }
     if (job != null && download != null) topics.add(topic(job, download));
     return topics;
@@ -76,7 +76,7 @@ public final class Updater implements Closeable {
   /** Takes a message. One that is unwanted, forged, stale or damaged changes nothing. */
   public void receive(String topic, byte[] message) {
     for (TrustedKey key : keys) {
-      Places places = new Places(key.id());
+      ReleaseTopics places = new ReleaseTopics(key.id());
       if (topic.equals(places.release())) hear(message, key, false);
       if (topic.equals(places.trial())) hear(message, key, true);
     }
@@ -89,7 +89,7 @@ public final class Updater implements Closeable {
   /** Does what needs no message. What the disk refuses is tried again at the next call. */
   public void poll() {
     try {
-      for (Signed next = next(); next != job; next = next()) begin(next);
+      for (VerifiedRelease next = next(); next != job; next = next()) begin(next);
       holdings.settle();
     } catch (IOException e) {
       complain("the state folder cannot be written: " + e.getMessage());
@@ -97,12 +97,12 @@ public final class Updater implements Closeable {
     List<String> ids = keys.stream().map(TrustedKey::id).toList();
     int fetched = download == null ? -1 : download.percent();
     standing =
-        new Standing(
+        new UpdateStatus(
             ids, holdings.number(), holdings.holds(), fetched, tried, refused, problem, heard());
   }
 
   /** How far it has come. Any thread may ask. */
-  public Standing standing() {
+  public UpdateStatus standing() {
     return standing;
   }
 
@@ -116,9 +116,9 @@ public final class Updater implements Closeable {
       if (asTrial && trial != null && trial.key.id().equals(key.id())) trial = null;
       return;
     }
-    Signed heard;
+    VerifiedRelease heard;
     try {
-      heard = new Signed(message, key, fleet);
+      heard = new VerifiedRelease(message, key, fleet);
     } catch (IllegalArgumentException e) {
       complain("a release was ignored: " + e.getMessage());
       return;
@@ -140,7 +140,7 @@ public final class Updater implements Closeable {
   }
 
   /** A key's last release stays on the broker when another key takes over, which is no problem. */
-  private void reportIfOutdated(Signed ignored) {
+  private void reportIfOutdated(VerifiedRelease ignored) {
     if (newestHeard == null
         || ignored.number() == heard()
         || !ignored.key.id().equals(newestHeard.key.id())) return;
@@ -154,19 +154,19 @@ public final class Updater implements Closeable {
    * A trial goes before an older release, so that one which cannot be had never blocks another. The
    * file that the fleet runs now goes before the one that it may run next.
    */
-  private @Nullable Signed next() {
+  private @Nullable VerifiedRelease next() {
     if (trial != null && trial.number() <= heard()) trial = null;
     if (trial != null) return trial;
-    Signed lacking = lacking();
+    VerifiedRelease lacking = lacking();
     return lacking != null ? lacking : release;
   }
 
   /** The earlier file that frames name, unless that is older than one that they named before. */
-  private @Nullable Signed lacking() {
+  private @Nullable VerifiedRelease lacking() {
     long prefix = host.lacking();
     if (prefix == 0 || newestHeard == null) return null;
     String followed = holdings.followed();
-    for (Parcel parcel : newestHeard.release.parcels()) {
+    for (FileManifest parcel : newestHeard.release.parcels()) {
       if (Frame.prefix(parcel.digest()) == prefix) {
         if (earlier == null || !earlier.digest().equals(parcel.digest())) {
           earlier = newestHeard.file(parcel.digest());
@@ -179,7 +179,7 @@ public final class Updater implements Closeable {
     return null;
   }
 
-  private void begin(@Nullable Signed next) throws IOException {
+  private void begin(@Nullable VerifiedRelease next) throws IOException {
     job = null;
     download = null;
     if (next == null) return;
@@ -189,7 +189,7 @@ public final class Updater implements Closeable {
         install(next);
         return;
       }
-    } catch (Holdings.DamagedException e) {
+    } catch (InstalledReleases.DamagedException e) {
       LOG.warn("Fetching release {} again: {}", next.number(), e.getMessage());
     }
     job = next;
@@ -198,7 +198,7 @@ public final class Updater implements Closeable {
         new HashSet<>(List.of(next.digest(), (release == null ? next : release).digest())));
   }
 
-  private void supply(Signed signed, Download fetch, byte[] piece) {
+  private void supply(VerifiedRelease signed, Download fetch, byte[] piece) {
     try {
       if (!fetch.supply(piece)) {
         complain("piece " + fetch.wanted() + " of release " + signed.number() + " is damaged");
@@ -208,7 +208,7 @@ public final class Updater implements Closeable {
       if (!fetch.isComplete()) return;
       AtomicFile.move(folder.download(signed.digest()), folder.controller(signed.digest()));
       install(signed);
-    } catch (Holdings.DamagedException e) {
+    } catch (InstalledReleases.DamagedException e) {
       refuse(signed, e);
     } catch (IOException e) {
       refused = signed.number();
@@ -217,7 +217,8 @@ public final class Updater implements Closeable {
     }
   }
 
-  private void install(Signed signed) throws IOException, Holdings.DamagedException {
+  private void install(VerifiedRelease signed)
+      throws IOException, InstalledReleases.DamagedException {
     Controller controller;
     try {
       controller = holdings.load(signed);
@@ -235,24 +236,24 @@ public final class Updater implements Closeable {
     drop(signed);
   }
 
-  private void refuse(Signed signed, Exception cause) {
+  private void refuse(VerifiedRelease signed, Exception cause) {
     if (signed.isEarlier()) {
       complain("the controller that frames name cannot run here: " + cause.getMessage());
     } else {
       refused = signed.number();
-      complain(Standing.refusal(refused, String.valueOf(cause.getMessage())));
+      complain(UpdateStatus.refusal(refused, String.valueOf(cause.getMessage())));
     }
     drop(signed);
   }
 
-  private void drop(Signed signed) {
+  private void drop(VerifiedRelease signed) {
     if (signed.isEarlier()) earlierIsDone = true;
     else if (signed.release.isTrial()) trial = null;
     else release = null;
   }
 
   /** Progress with an earlier file does not undo the refusal of the newest. */
-  private void clearProblem(Signed progressing) {
+  private void clearProblem(VerifiedRelease progressing) {
     if (!progressing.isEarlier() || refused != progressing.number()) problem = "";
   }
 
@@ -261,7 +262,7 @@ public final class Updater implements Closeable {
     problem = about;
   }
 
-  private static String topic(Signed signed, Download fetch) {
-    return new Places(signed.key.id()).piece(signed.parcel.name(), fetch.wanted());
+  private static String topic(VerifiedRelease signed, Download fetch) {
+    return new ReleaseTopics(signed.key.id()).piece(signed.parcel.name(), fetch.wanted());
   }
 }

@@ -2,8 +2,8 @@ package dev.formiga.agent.release;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.link.PeriodicTask;
 import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Ticker;
 import dev.formiga.runtime.UnusableFileException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,7 +21,7 @@ public final class Updates implements Closeable {
 
   private final Updater updater;
   private final Link link;
-  private final Ticker ticker;
+  private final PeriodicTask ticker;
   private final Map<String, Subscription> subscriptions = new HashMap<>();
   private long stalled;
   private boolean closed;
@@ -38,12 +38,12 @@ public final class Updates implements Closeable {
       throws IOException {
     this.updater = new Updater(options.qualifiedName(), id, keys, state, host);
     this.link = Link.open(options);
-    this.ticker = new Ticker("formiga-release", TICK, this::tick);
+    this.ticker = new PeriodicTask("formiga-release", TICK, this::tick);
     follow();
   }
 
   /** How far it has come. */
-  public Standing standing() {
+  public UpdateStatus standing() {
     return updater.standing();
   }
 

@@ -1,6 +1,6 @@
 package dev.formiga.agent.status;
 
-import dev.formiga.agent.release.Standing;
+import dev.formiga.agent.release.UpdateStatus;
 import java.util.HexFormat;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -24,7 +24,7 @@ public final class Reporter {
 
   private final String id;
   private final Supplier<Vitals> vitals;
-  private final Supplier<Standing> standing;
+  private final Supplier<UpdateStatus> standing;
   private final LongSupplier millis;
   private final RandomGenerator random;
   private final String instance;
@@ -37,7 +37,7 @@ public final class Reporter {
   public Reporter(
       String id,
       Supplier<Vitals> vitals,
-      Supplier<Standing> standing,
+      Supplier<UpdateStatus> standing,
       LongSupplier millis,
       RandomGenerator random) {
     this.id = id;
@@ -64,13 +64,13 @@ public final class Reporter {
 
   /** Takes a message from the roll call's topic. */
   public synchronized void hearRollCall(byte[] message) {
-    RollCall call = RollCall.decode(message);
+    StatusRequest call = StatusRequest.decode(message);
     if (call != null && random.nextInt(call.oneIn()) == 0) reportWithin(call.window());
   }
 
   /** Takes a live message from its own topic. Another's means that two have one id. */
   public synchronized void hearReport(byte[] message) {
-    Report heard = Report.decode(message);
+    StatusReport heard = StatusReport.decode(message);
     if (heard == null || heard.instance().equals(instance) || hasClash()) return;
     clashed = millis.getAsLong();
     LOG.warn("Id clash: two agents have the id \"{}\". Give each its own --id.", id);
@@ -88,7 +88,7 @@ public final class Reporter {
     if (now < due) return null;
     sent = now;
     due = now + HEARTBEAT + random.nextInt(HEARTBEAT);
-    return new Report(instance, now - began, vitals.get(), standing.get()).encode();
+    return new StatusReport(instance, now - began, vitals.get(), standing.get()).encode();
   }
 
   private void reportWithin(int window) {

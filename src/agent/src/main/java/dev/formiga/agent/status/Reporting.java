@@ -1,10 +1,10 @@
 package dev.formiga.agent.status;
 
 import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.PeriodicTask;
 import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Ticker;
 import dev.formiga.agent.link.Topics;
-import dev.formiga.agent.release.Standing;
+import dev.formiga.agent.release.UpdateStatus;
 import java.io.Closeable;
 import java.security.SecureRandom;
 import java.util.List;
@@ -26,10 +26,10 @@ public final class Reporting implements Closeable {
   private final Link.Listener listener;
   private final List<Subscription> subscriptions;
   private final AtomicInteger unheard = new AtomicInteger();
-  private final Ticker ticker;
+  private final PeriodicTask ticker;
 
   /** Begins to report. The suppliers are called from a thread of its own. */
-  public Reporting(Link link, String id, Supplier<Vitals> vitals, Supplier<Standing> standing) {
+  public Reporting(Link link, String id, Supplier<Vitals> vitals, Supplier<UpdateStatus> standing) {
     if (!Topics.isName(id)) throw new IllegalArgumentException("an id is " + Topics.NAME_RULE);
     this.link = link;
     this.id = id;
@@ -39,7 +39,8 @@ public final class Reporting implements Closeable {
     this.listener = mine::connected;
     this.subscriptions =
         List.of(
-            link.subscribe(RollCall.TOPIC, 0, (topic, call, retained) -> mine.hearRollCall(call)),
+            link.subscribe(
+                StatusRequest.TOPIC, 0, (topic, call, retained) -> mine.hearRollCall(call)),
             link.subscribe(
                 Reporter.topic(id),
                 0,
@@ -48,7 +49,7 @@ public final class Reporting implements Closeable {
                   if (!retained) mine.hearReport(report);
                 }));
     link.listen(listener);
-    this.ticker = new Ticker("formiga-status", TICK, this::tick);
+    this.ticker = new PeriodicTask("formiga-status", TICK, this::tick);
   }
 
   /** Whether another process was found to have this id within the last minute. */

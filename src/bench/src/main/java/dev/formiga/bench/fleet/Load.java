@@ -4,10 +4,10 @@ import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
-import dev.formiga.fleet.broadcast.Pace;
-import dev.formiga.fleet.broadcast.Station;
-import dev.formiga.fleet.guidance.Guidance;
-import dev.formiga.fleet.guidance.PlainGuidance;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.guidance.PayloadSource;
+import dev.formiga.fleet.guidance.PlainPayloadSources;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Controller;
@@ -65,9 +65,12 @@ public final class Load {
     Rig.await("every connection is up", () -> groups.stream().allMatch(Agents::isListening));
     try (Link sensor = Link.open(options);
         Link link = Link.open(options);
-        Station station =
-            Station.start(
-                link, controller, one -> new Stamped(PlainGuidance.of(one)), Pace.of(0))) {
+        MqttBroadcaster station =
+            MqttBroadcaster.start(
+                link,
+                controller,
+                one -> new Stamped(PlainPayloadSources.of(one)),
+                BroadcastTiming.of(0))) {
       Rig.await(
           "the broadcaster leads", () -> station.broadcaster().isLeading() && sensor.isConnected());
       double heapBefore = liveHeap();
@@ -136,10 +139,10 @@ public final class Load {
     }
   }
 
-  private final class Stamped implements Guidance {
-    private final Guidance inner;
+  private final class Stamped implements PayloadSource {
+    private final PayloadSource inner;
 
-    Stamped(Guidance inner) {
+    Stamped(PayloadSource inner) {
       this.inner = inner;
     }
 

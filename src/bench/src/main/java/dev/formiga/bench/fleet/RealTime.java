@@ -4,10 +4,10 @@ import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Topics;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.Checkpoint;
-import dev.formiga.fleet.broadcast.Pace;
-import dev.formiga.fleet.guidance.PlainGuidance;
+import dev.formiga.fleet.guidance.PlainPayloadSources;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
@@ -149,8 +149,8 @@ public final class RealTime {
     Broadcaster broadcaster =
         new Broadcaster(
             controller,
-            PlainGuidance::of,
-            new Pace(0, Duration.ZERO, Duration.ZERO),
+            PlainPayloadSources::of,
+            new BroadcastTiming(0, Duration.ZERO, Duration.ZERO),
             () -> clock[0],
             () -> 0,
             new SplittableRandom(1),

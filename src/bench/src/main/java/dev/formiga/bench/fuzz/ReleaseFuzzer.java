@@ -1,6 +1,6 @@
 package dev.formiga.bench.fuzz;
 
-import dev.formiga.agent.release.Parcel;
+import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.Unsigned;
 
@@ -16,7 +16,7 @@ public final class ReleaseFuzzer {
     } catch (IllegalArgumentException refused) {
       return;
     }
-    for (Parcel parcel : release.parcels()) {
+    for (FileManifest parcel : release.parcels()) {
       if (!parcel.digest().matches("[0-9a-f]{64}") || parcel.chunks() < 1)
         throw new AssertionError(parcel.toString());
     }

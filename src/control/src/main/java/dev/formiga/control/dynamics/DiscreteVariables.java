@@ -2,7 +2,7 @@ package dev.formiga.control.dynamics;
 
 import dev.formiga.control.plant.Combinations;
 import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.Normal;
+import dev.formiga.control.plant.NormalFormula;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
@@ -93,7 +93,7 @@ public final class DiscreteVariables {
 
   private boolean movesOnItsPoints(int variable) {
     Axis axis = axes.get(variable);
-    Normal law = plant.next().get(variable);
+    NormalFormula law = plant.next().get(variable);
     List<String> slots = new ArrayList<>(plant.slots());
     slots.addAll(axes.size(), varied);
     Expression mean = law.mean().bind(slots, plant.constants());

@@ -14,7 +14,7 @@ final class FiniteDynamics implements Dynamics {
   /**
    * By pair, for a chain with long rows; filled as needed. Threads that race only repeat the work.
    */
-  private final @Nullable Urn[] urns;
+  private final @Nullable CategoricalSampler[] urns;
 
   private final FinitePlant plant;
   private final Kernel kernel;
@@ -30,13 +30,13 @@ final class FiniteDynamics implements Dynamics {
     this(
         plant,
         kernel,
-        new Urn
+        new CategoricalSampler
             [plant instanceof MarkovPlant && kernel.rowSize() > LONG_ROW
                 ? kernel.states() * kernel.actions()
                 : 0]);
   }
 
-  private FiniteDynamics(FinitePlant plant, Kernel kernel, @Nullable Urn[] urns) {
+  private FiniteDynamics(FinitePlant plant, Kernel kernel, @Nullable CategoricalSampler[] urns) {
     this.plant = plant;
     this.urns = urns;
     this.kernel = kernel;
@@ -75,11 +75,11 @@ final class FiniteDynamics implements Dynamics {
   private int draw(int x, int u, Noise noise) {
     if (kernel instanceof BooleanKernel network) return network.draw(x, u, noise);
     int pair = u * kernel.states() + x;
-    Urn known = urns.length > 0 ? urns[pair] : null;
+    CategoricalSampler known = urns.length > 0 ? urns[pair] : null;
     if (known != null) return known.draw(noise);
     kernel.row(x, u, row);
     if (urns.length == 0) return row.index(row.draw(noise));
-    Urn urn = new Urn(row);
+    CategoricalSampler urn = new CategoricalSampler(row);
     urns[pair] = urn;
     return urn.draw(noise);
   }

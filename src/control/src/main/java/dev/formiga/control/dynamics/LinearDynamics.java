@@ -1,8 +1,8 @@
 package dev.formiga.control.dynamics;
 
 import dev.formiga.control.compute.Columns;
-import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
+import dev.formiga.control.plant.MultivariateNormal;
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 
@@ -15,7 +15,7 @@ final class LinearDynamics implements Dynamics {
 
   LinearDynamics(LinearPlant plant) {
     this.plant = plant;
-    this.root = Gaussian.root(plant.noise()).getDDRM();
+    this.root = MultivariateNormal.root(plant.noise()).getDDRM();
     this.next = new double[root.numRows][0];
   }
 

@@ -2,8 +2,8 @@ package dev.formiga.control.family;
 
 import dev.formiga.control.plant.BlockedMoves;
 import dev.formiga.control.scenario.Family;
-import dev.formiga.control.synthesis.Block;
 import dev.formiga.control.synthesis.Projection;
+import dev.formiga.control.synthesis.StateBlock;
 
 /**
  * c = clip(k·c̃), with k found exactly. Each round shares what is left among the actions not yet at
@@ -27,7 +27,7 @@ final class BoundsProjection implements Projection {
   }
 
   @Override
-  public void project(Block block) {
+  public void project(StateBlock block) {
     double[] min = statedMin.clone();
     double[] max = statedMax.clone();
     double[] logs = new double[min.length];

@@ -2,7 +2,7 @@ package dev.formiga.control.family;
 
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Vectors;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.control.synthesis.Resolvent;
 import java.util.Arrays;
 import java.util.Optional;
@@ -21,12 +21,12 @@ final class ClosedLoop {
   private static final int FEW_RESTARTS = 2;
   private static final int MOST_RESTARTS = 50;
 
-  private final Problem problem;
+  private final FiniteMdp problem;
   private final double[][] law;
-  private @Nullable Moves moves;
+  private @Nullable ClosedLoopMatrix moves;
   private boolean slow;
 
-  ClosedLoop(Problem problem) {
+  ClosedLoop(FiniteMdp problem) {
     this.problem = problem;
     law = new double[problem.actions()][];
   }
@@ -65,8 +65,8 @@ final class ClosedLoop {
     return solve(system, cost, false);
   }
 
-  private Moves moves() {
-    if (moves == null) moves = new Moves(problem.kernel(0), law);
+  private ClosedLoopMatrix moves() {
+    if (moves == null) moves = new ClosedLoopMatrix(problem.kernel(0), law);
     return moves;
   }
 

@@ -3,25 +3,25 @@ package dev.formiga.control.family;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.synthesis.Coupling;
-import dev.formiga.control.synthesis.Independent;
+import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.synthesis.IndependentCoupling;
 import dev.formiga.control.synthesis.LawSink;
-import dev.formiga.control.synthesis.Problem;
 import dev.formiga.control.synthesis.Projection;
-import dev.formiga.control.synthesis.RelativeValues;
+import dev.formiga.control.synthesis.RelativeValueIteration;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * The cost of a step in the long run is g = μ·r, for the closed loop's stationary μ. Its gradient
- * is that of a {@link Fit} with μ as the weights and the relative values as V. A step moves those
- * too, so it is judged by g itself.
+ * is that of a {@link StepLoss} with μ as the weights and the relative values as V. A step moves
+ * those too, so it is judged by g itself.
  */
 final class EndlessPass implements Pass {
 
-  private final Problem problem;
-  private final Shape shape;
-  private final Target target;
-  private final Fit fit;
+  private final FiniteMdp problem;
+  private final ParametricPolicy shape;
+  private final TiltedIdeal target;
+  private final StepLoss fit;
   private final NaturalStep step;
   private final ClosedLoop loop;
   private final double[][] logTiltedNow;
@@ -30,11 +30,11 @@ final class EndlessPass implements Pass {
   private double[] stationary = new double[0];
   private double rate;
 
-  EndlessPass(Problem problem, Shape shape, Target target) {
+  EndlessPass(FiniteMdp problem, ParametricPolicy shape, TiltedIdeal target) {
     this.problem = problem;
     this.shape = shape;
     this.target = target;
-    fit = new Fit(problem, shape, target.base());
+    fit = new StepLoss(problem, shape, target.base());
     step = new NaturalStep(shape, fit.spreadMetric());
     loop = new ClosedLoop(problem);
     logTiltedNow =
@@ -47,8 +47,8 @@ final class EndlessPass implements Pass {
   /** A fit to the free law, where that law keeps the plant; and a law that tries every action. */
   @Override
   public List<double[][]> starts() {
-    Coupling free = new Independent(problem, Projection.FREE);
-    RelativeValues best = new RelativeValues(free);
+    Coupling free = new IndependentCoupling(problem, Projection.FREE);
+    RelativeValueIteration best = new RelativeValueIteration(free);
     best.converge(Progress.NONE);
     free.backup(0, best.values(), stepCost, LawSink.into(fit.law));
     loop.close(fit.law);
@@ -69,7 +69,7 @@ final class EndlessPass implements Pass {
         loop.relativeValues(Arrays.stream(stepCost).map(cost -> cost - before).toArray());
     double[] terminal = target.terminal();
     Arrays.setAll(value, x -> value[x] + terminal[x]);
-    Slope slope = fit.slope(0, thetas[0], stationary, target.logTilted(0, value));
+    CostGradient slope = fit.slope(0, thetas[0], stationary, target.logTilted(0, value));
     slope.value = before;
     thetas[0] = step.from(thetas[0], slope, this::rate);
     return rate;

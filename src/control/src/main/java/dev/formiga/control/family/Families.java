@@ -5,7 +5,7 @@ import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.plant.LinearPlant;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.control.synthesis.Projection;
 import dev.formiga.control.synthesis.Solver;
 import dev.formiga.runtime.law.FiniteSampler;
@@ -35,7 +35,7 @@ public final class Families {
     Family.Featured family = (Family.Featured) scenario.family();
     if (scenario.plant() instanceof LinearPlant)
       return new LinearFeatures(scenario, family.features());
-    return new FeatureSolver(new Problem(scenario), family, Alternation.MOST_PASSES);
+    return new FeatureSolver(new FiniteMdp(scenario), family, AcceleratedDescent.MOST_PASSES);
   }
 
   /**

@@ -3,18 +3,18 @@ package dev.formiga.control.family;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.control.synthesis.Solution;
 import dev.formiga.control.synthesis.Solver;
 
 /** Designs an exponential or Gaussian law on a finite plant. */
 final class FeatureSolver implements Solver {
-  private final Problem problem;
-  private final Shape shape;
-  private final Target target;
+  private final FiniteMdp problem;
+  private final ParametricPolicy shape;
+  private final TiltedIdeal target;
   private final int mostPasses;
 
-  FeatureSolver(Problem problem, Family.Featured family, int mostPasses) {
+  FeatureSolver(FiniteMdp problem, Family.Featured family, int mostPasses) {
     Scenario scenario = problem.scenario();
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
@@ -27,9 +27,9 @@ final class FeatureSolver implements Solver {
     this.mostPasses = mostPasses;
     shape =
         gaussian
-            ? new GaussianShape(scenario, family.features())
-            : new ExponentialShape(scenario, family.features());
-    target = new Target(problem);
+            ? new GaussianPolicy(scenario, family.features())
+            : new ExponentialPolicy(scenario, family.features());
+    target = new TiltedIdeal(problem);
     if (gaussian && target.forbids()) {
       throw scenario.unsupported(
           "controller",
@@ -45,6 +45,6 @@ final class FeatureSolver implements Solver {
         scenario.schedule().isEndless()
             ? new EndlessPass(problem, shape, target)
             : new FinitePass(problem, shape, target);
-    return new Alternation(scenario, shape, pass, mostPasses, progress).run(target.base());
+    return new AcceleratedDescent(scenario, shape, pass, mostPasses, progress).run(target.base());
   }
 }

@@ -1,18 +1,19 @@
 package dev.formiga.control.family;
 
 import dev.formiga.control.geometry.Simplex;
-import dev.formiga.control.synthesis.Backward;
 import dev.formiga.control.synthesis.Coupling;
-import dev.formiga.control.synthesis.Independent;
+import dev.formiga.control.synthesis.FiniteHorizonSolver;
+import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.synthesis.IndependentCoupling;
 import dev.formiga.control.synthesis.LawSink;
-import dev.formiga.control.synthesis.Problem;
 import dev.formiga.control.synthesis.Projection;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * Forward for the marginals μ_t, then backward for θ_t and V_t. μ_t depends only on earlier steps
- * and V_{t+1} only on later ones, so what a step gains in its {@link Fit}, the whole cost gains.
+ * and V_{t+1} only on later ones, so what a step gains in its {@link StepLoss}, the whole cost
+ * gains.
  */
 final class FinitePass implements Pass {
   /** The weight shared by all states, so that θ stays sensible where the plant is not expected. */
@@ -21,18 +22,18 @@ final class FinitePass implements Pass {
   /** A flow this small changes no weight. */
   private static final double NEGLIGIBLE = 1e-16;
 
-  private final Problem problem;
-  private final Shape shape;
-  private final Target target;
-  private final Fit fit;
+  private final FiniteMdp problem;
+  private final ParametricPolicy shape;
+  private final TiltedIdeal target;
+  private final StepLoss fit;
   private final NaturalStep[] steps;
   private final double[][] weights;
 
-  FinitePass(Problem problem, Shape shape, Target target) {
+  FinitePass(FiniteMdp problem, ParametricPolicy shape, TiltedIdeal target) {
     this.problem = problem;
     this.shape = shape;
     this.target = target;
-    fit = new Fit(problem, shape, target.base());
+    fit = new StepLoss(problem, shape, target.base());
     double[][] spread = fit.spreadMetric();
     steps = new NaturalStep[problem.scenario().schedule().steps()];
     Arrays.setAll(steps, t -> new NaturalStep(shape, spread));
@@ -62,7 +63,7 @@ final class FinitePass implements Pass {
 
   /** Fits each step to the free law, where the steps before it take the plant. */
   private double[][] imitateFreeLaw() {
-    Coupling free = new Independent(problem, Projection.FREE);
+    Coupling free = new IndependentCoupling(problem, Projection.FREE);
     double[][] ahead = weights; // not needed as weights yet
     ahead[steps.length - 1] = target.terminal();
     for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
@@ -90,12 +91,12 @@ final class FinitePass implements Pass {
     for (int t = steps.length - 1; t >= 0; t--) {
       int step = t;
       double[][] logTilted = target.logTilted(t, value);
-      Slope slope = fit.slope(t, thetas[t], weights[t], logTilted);
+      CostGradient slope = fit.slope(t, thetas[t], weights[t], logTilted);
       thetas[t] =
           steps[t].from(thetas[t], slope, next -> fit.cost(step, next, weights[step], logTilted));
       System.arraycopy(fit.value, 0, value, 0, value.length);
     }
-    return Backward.expectAtStart(problem, value);
+    return FiniteHorizonSolver.expectAtStart(problem, value);
   }
 
   private void weigh(double[][] thetas) {

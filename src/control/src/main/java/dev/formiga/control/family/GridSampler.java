@@ -1,8 +1,8 @@
 package dev.formiga.control.family;
 
 import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.GaussianLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.random.RandomGenerator;
 
@@ -35,7 +35,7 @@ final class GridSampler implements FiniteSampler {
   @Override
   public boolean sample(int step, double[] state, RandomGenerator random, double[] action) {
     if (!probabilities(step, state, chances)) return false;
-    law.actions().point(Thresholds.pick(chances, Thresholds.draw(random)), action, 0);
+    law.actions().point(FixedPointCdf.pick(chances, FixedPointCdf.draw(random)), action, 0);
     return true;
   }
 }

@@ -6,8 +6,8 @@ import dev.formiga.control.plant.BlockedMoves;
 import dev.formiga.control.scenario.Distribution;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.Block;
 import dev.formiga.control.synthesis.Projection;
+import dev.formiga.control.synthesis.StateBlock;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -80,7 +80,7 @@ final class MixtureProjection implements Projection {
   }
 
   @Override
-  public void project(Block block) {
+  public void project(StateBlock block) {
     double[] logs = new double[block.law.length];
     for (int i = 0; i < block.count(); i++) {
       for (int u = 0; u < logs.length; u++) logs[u] = block.law[u][i];

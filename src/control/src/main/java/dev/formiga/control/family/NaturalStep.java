@@ -15,11 +15,11 @@ final class NaturalStep {
   /** A predicted gain this small, relative to the cost, is lost in rounding. */
   private static final double ROUNDING = 1e-14;
 
-  private final Shape shape;
+  private final ParametricPolicy shape;
   private final double[][] spread;
   private double damping = 1e-3;
 
-  NaturalStep(Shape shape, double[][] spread) {
+  NaturalStep(ParametricPolicy shape, double[][] spread) {
     this.shape = shape;
     this.spread = spread;
   }
@@ -30,7 +30,7 @@ final class NaturalStep {
   }
 
   /** A better θ, or the same one if there is none. The cost's last call is at the θ returned. */
-  double[] from(double[] theta, Slope slope, ToDoubleFunction<double[]> cost) {
+  double[] from(double[] theta, CostGradient slope, ToDoubleFunction<double[]> cost) {
     boolean tried = false;
     for (double lambda = damping; lambda < 1e30; lambda *= 8) {
       double[] next = propose(theta, slope, lambda);
@@ -53,7 +53,7 @@ final class NaturalStep {
   }
 
   /** A parameter that presses against its least value is held there. */
-  private double[] propose(double[] theta, Slope slope, double lambda) {
+  private double[] propose(double[] theta, CostGradient slope, double lambda) {
     boolean[] held = new boolean[theta.length];
     double[][] metric = new double[theta.length][];
     for (int j = 0; j < theta.length; j++) {
@@ -68,7 +68,7 @@ final class NaturalStep {
   }
 
   /** −∇L·d − dᵀG d/2. */
-  private static double predictedGain(double[] theta, double[] next, Slope slope) {
+  private static double predictedGain(double[] theta, double[] next, CostGradient slope) {
     double gain = 0;
     for (int j = 0; j < theta.length; j++) {
       double force = slope.gradient[j] + slope.metric[j][j] * (next[j] - theta[j]) / 2;

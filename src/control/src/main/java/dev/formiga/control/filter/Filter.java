@@ -18,7 +18,7 @@ public abstract class Filter {
    */
   private static final int RESTARTS = 5;
 
-  private final Gate gate;
+  private final OutlierGate gate;
   private int step = -1;
   private int collapses;
   private boolean anywhere;
@@ -51,7 +51,7 @@ public abstract class Filter {
     }
   }
 
-  Filter(Gate gate) {
+  Filter(OutlierGate gate) {
     this.gate = gate;
   }
 

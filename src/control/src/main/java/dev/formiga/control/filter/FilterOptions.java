@@ -12,7 +12,7 @@ import dev.formiga.control.io.Numbers;
  * @param threshold resample when N/ESS reaches this: 1 is always and +∞ never
  */
 public record FilterOptions(
-    int particles, double threshold, Resampling resampling, long seed, Gate gate) {
+    int particles, double threshold, Resampling resampling, long seed, OutlierGate gate) {
   /** The number of particles where none is given. */
   public static final int PARTICLES = 10_000;
 
@@ -21,7 +21,7 @@ public record FilterOptions(
 
   /** An exact filter if possible; otherwise systematic resampling at N/ESS = 2. */
   public static final FilterOptions DEFAULT =
-      new FilterOptions(0, 2, Resampling.SYSTEMATIC, 0, Gate.UNDERFLOW);
+      new FilterOptions(0, 2, Resampling.SYSTEMATIC, 0, OutlierGate.UNDERFLOW);
 
   /** Checks the ranges. */
   public FilterOptions {
@@ -57,7 +57,7 @@ public record FilterOptions(
   }
 
   /** These options with another gate. */
-  public FilterOptions withGate(Gate other) {
+  public FilterOptions withGate(OutlierGate other) {
     return new FilterOptions(particles, threshold, resampling, seed, other);
   }
 

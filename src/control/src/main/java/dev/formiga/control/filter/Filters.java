@@ -1,14 +1,14 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.dynamics.Start;
+import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.plant.EquationsPlant;
 import dev.formiga.control.plant.FinitePlant;
-import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.plant.MultivariateNormal;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.Sensors;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteMdp;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -27,9 +27,9 @@ public final class Filters {
     Plant plant = scenario.plant();
     var unused = sensors(scenario);
     boolean exact = options.particles() == 0;
-    Optional<Gaussian> normal = exact ? kalmanStart(scenario) : Optional.empty();
+    Optional<MultivariateNormal> normal = exact ? kalmanStart(scenario) : Optional.empty();
     if (exact && plant instanceof FinitePlant && !(plant instanceof EquationsPlant)) {
-      double[] initial = new Problem(scenario).initial();
+      double[] initial = new FiniteMdp(scenario).initial();
       maker = chosen -> new ForwardFilter(scenario, initial, chosen.gate());
     } else if (normal.isPresent()) {
       maker = chosen -> new KalmanFilter(scenario, normal.get(), chosen.gate());
@@ -45,12 +45,12 @@ public final class Filters {
   }
 
   /** The first state's distribution, if it, the plant and the sensors are all linear and normal. */
-  private static Optional<Gaussian> kalmanStart(Scenario scenario) {
+  private static Optional<MultivariateNormal> kalmanStart(Scenario scenario) {
     int n = scenario.plant().states().dimension();
     boolean linear =
         sensors(scenario).channels().stream().allMatch(channel -> KalmanFilter.takes(channel, n))
             && new LinearStep(scenario.plant()).holds();
-    return linear ? Start.normal(scenario) : Optional.empty();
+    return linear ? InitialStateSampler.normal(scenario) : Optional.empty();
   }
 
   /** The default filter for a scenario. */

@@ -9,17 +9,17 @@ import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 
 /** The exact filter of a finite plant: b_t(x') ∝ g_t(x') · Σ b_{t−1}(x) s(x'|x,u). */
-final class ForwardFilter extends CloudFilter {
+final class ForwardFilter extends WeightedPointFilter {
   private final Scenario scenario;
-  private final Chain chain;
+  private final MeasurePropagator chain;
   private final Likelihood[] likelihoods;
   private final double[] prior;
 
-  ForwardFilter(Scenario scenario, double[] initial, Gate gate) {
+  ForwardFilter(Scenario scenario, double[] initial, OutlierGate gate) {
     super(scenario.plant().states().dimension(), affordable(scenario), gate);
     Space states = scenario.plant().states();
     this.scenario = scenario;
-    chain = new Chain((FinitePlant) scenario.plant());
+    chain = new MeasurePropagator((FinitePlant) scenario.plant());
     likelihoods = new Likelihood[cloud.workers];
     Arrays.setAll(likelihoods, worker -> new Likelihood(states, Filters.sensors(scenario)));
     prior = initial.clone();
@@ -47,7 +47,7 @@ final class ForwardFilter extends CloudFilter {
     return prior;
   }
 
-  Chain chain() {
+  MeasurePropagator chain() {
     return chain;
   }
 
@@ -57,7 +57,7 @@ final class ForwardFilter extends CloudFilter {
   }
 
   @Override
-  void weigh(Block block, int worker, int t, double[] reading) {
+  void weigh(ParticleBlock block, int worker, int t, double[] reading) {
     for (int i = 0; i < block.count(); i++) block.logWeights[i] = Math.log(prior[block.first + i]);
     likelihoods[worker].add(t, block.points, reading, block.logWeights);
   }

@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.compute.Affine;
-import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.plant.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.Sensors;
 import dev.formiga.runtime.space.Axis;
@@ -44,7 +44,7 @@ final class KalmanFilter extends Filter {
     void take(double[] reading);
   }
 
-  KalmanFilter(Scenario scenario, Gaussian start, Gate gate) {
+  KalmanFilter(Scenario scenario, MultivariateNormal start, OutlierGate gate) {
     super(gate);
     this.scenario = scenario;
     plant = new LinearStep(scenario.plant());
@@ -189,7 +189,7 @@ final class KalmanFilter extends Filter {
 
   @Override
   public void forEachPoint(ObjDoubleConsumer<double[]> visitor) {
-    SimpleMatrix root = Gaussian.root(SimpleMatrix.wrap(p));
+    SimpleMatrix root = MultivariateNormal.root(SimpleMatrix.wrap(p));
     double[] point = new double[n];
     for (int j = 0; j < 2 * n; j++) {
       double reach = j < n ? Math.sqrt(n) : -Math.sqrt(n);

@@ -49,7 +49,7 @@ final class Likelihood {
     for (Term term : terms) term.add(points, reading, true, logWeights);
   }
 
-  /** See {@link Gate#misfit}. A discrete reading has none: a rare symbol is no outlier. */
+  /** See {@link OutlierGate#misfit}. A discrete reading has none: a rare symbol is no outlier. */
   double misfit(int t, Points point, double[] reading) {
     slots[slots.length - 1] = t;
     double[] fall = {0};

@@ -11,7 +11,7 @@ import java.util.Map;
  * the threshold. Each block of particles has its own random stream, and is resampled, moved and
  * weighed in one pass while it is in cache.
  */
-public final class ParticleFilter extends CloudFilter {
+public final class ParticleFilter extends WeightedPointFilter {
   private final FilterOptions options;
   private final ParticleModel[] models;
   private final Noise[] streams;
@@ -79,7 +79,7 @@ public final class ParticleFilter extends CloudFilter {
   }
 
   @Override
-  void weigh(Block block, int worker, int t, double[] reading) {
+  void weigh(ParticleBlock block, int worker, int t, double[] reading) {
     ParticleModel model = models[worker];
     Noise noise = streams[block.first / Points.BLOCK];
     if (task == Task.MOVE) block.carry(cloud.logMass);
@@ -93,7 +93,7 @@ public final class ParticleFilter extends CloudFilter {
     model.weigh(t, block.points, reading, block.logWeights);
   }
 
-  private void inherit(Block block) {
+  private void inherit(ParticleBlock block) {
     for (int v = 0; v < parents.length; v++) {
       double[] old = parents[v];
       double[] column = block.points.state[v];

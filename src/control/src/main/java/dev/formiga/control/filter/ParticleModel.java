@@ -28,7 +28,8 @@ public interface ParticleModel {
   }
 
   /**
-   * How much worse than a perfect fit a lone point explains a reading, in nats. See {@link Gate}.
+   * How much worse than a perfect fit a lone point explains a reading, in nats. See {@link
+   * OutlierGate}.
    */
   default double misfit(int t, Points point, double[] reading) {
     double[] log = {0};

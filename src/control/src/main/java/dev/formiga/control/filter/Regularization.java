@@ -68,7 +68,7 @@ final class Regularization {
    * Notes a fresh draw. Where a constant's draws end abruptly, as a uniform's do, its prior has a
    * bound there; where they thin out, as a normal's do, it has none.
    */
-  void restart(Cloud cloud) {
+  void restart(ParticleSet cloud) {
     Arrays.setAll(origins, i -> i);
     for (int k = 0; k < variables.size(); k++) {
       double[] values = new double[origins.length];

@@ -1,8 +1,8 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.compute.Parallel;
+import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.dynamics.Urn;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
@@ -111,7 +111,7 @@ public enum Resampling {
   }
 
   private static void draw(double[] weights, int first, int[] ancestors, RandomGenerator random) {
-    Urn urn = new Urn(weights);
+    CategoricalSampler urn = new CategoricalSampler(weights);
     long seed = random.nextLong();
     Parallel.ranges(
         ancestors.length - first,

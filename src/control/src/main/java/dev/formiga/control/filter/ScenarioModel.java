@@ -1,14 +1,14 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.compute.Columns;
+import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.DiscreteVariables;
 import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.dynamics.Start;
-import dev.formiga.control.dynamics.Urn;
 import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.Normal;
+import dev.formiga.control.plant.NormalFormula;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Space;
@@ -20,8 +20,8 @@ import java.util.Set;
 /** A scenario's true plant and sensors, as a particle filter sees them. */
 final class ScenarioModel implements ParticleModel {
   private final Scenario scenario;
-  private final Start start;
-  private final Start anywhere;
+  private final InitialStateSampler start;
+  private final InitialStateSampler anywhere;
   private final Dynamics dynamics;
   private final Likelihood likelihood;
   private final List<NoiseFree> noiseFree;
@@ -30,16 +30,16 @@ final class ScenarioModel implements ParticleModel {
   ScenarioModel(Scenario scenario) {
     this(
         scenario,
-        Start.of(scenario),
-        Start.anywhere(scenario),
+        InitialStateSampler.of(scenario),
+        InitialStateSampler.anywhere(scenario),
         Dynamics.of(scenario),
         noiseFree(scenario));
   }
 
   private ScenarioModel(
       Scenario scenario,
-      Start start,
-      Start anywhere,
+      InitialStateSampler start,
+      InitialStateSampler anywhere,
       Dynamics dynamics,
       List<NoiseFree> noiseFree) {
     this.noiseFree = noiseFree;
@@ -67,7 +67,8 @@ final class ScenarioModel implements ParticleModel {
       dynamics.move(t, points, action.mean, noise);
       return;
     }
-    if (action.chances != null) drawActions(new Urn(action.chances), points.count(), noise);
+    if (action.chances != null)
+      drawActions(new CategoricalSampler(action.chances), points.count(), noise);
     for (int v = 0; action.chances == null && v < actions.length; v++) {
       noise.normals(actions[v], points.count());
       Columns.affine(action.std[v], actions[v], action.mean[v], actions[v], points.count());
@@ -75,7 +76,7 @@ final class ScenarioModel implements ParticleModel {
     dynamics.move(t, points, actions, noise);
   }
 
-  private void drawActions(Urn urn, int count, Noise noise) {
+  private void drawActions(CategoricalSampler urn, int count, Noise noise) {
     Space space = scenario.plant().actions();
     double[] point = new double[actions.length];
     for (int i = 0; i < count; i++) {
@@ -124,7 +125,7 @@ final class ScenarioModel implements ParticleModel {
     for (int before = -1; before < noisy.size(); ) {
       before = noisy.size();
       for (int v = 0; v < names.size(); v++) {
-        Normal law = plant.next().get(v);
+        NormalFormula law = plant.next().get(v);
         boolean certain =
             law.std().bind(plant.slots(), plant.constants()) instanceof Expression.Constant std
                 && std.value() == 0;

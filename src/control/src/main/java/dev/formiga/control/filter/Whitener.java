@@ -1,6 +1,6 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.plant.MultivariateNormal;
 import dev.formiga.control.scenario.Sensors;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
@@ -54,12 +54,12 @@ final class Whitener {
     if (m == 0) return;
     int[] all = IntStream.range(0, sensor.c().getNumCols()).toArray();
     root =
-        Gaussian.root(
+        MultivariateNormal.root(
                 SimpleMatrix.wrap(
                     CommonOps_DDRM.extract(sensor.noise().getDDRM(), kept, m, kept, m, null)))
             .getDDRM();
     rows = CommonOps_DDRM.extract(sensor.c().getDDRM(), kept, m, all, all.length, null);
     TriangularSolver_DDRM.solveL(root.data, rows.data, m, all.length);
-    logScale = Gaussian.logVolume(root);
+    logScale = MultivariateNormal.logVolume(root);
   }
 }

@@ -20,7 +20,8 @@ public record Capacity(double bits, double bound, double[] input) {
     if (channel.length == 0) throw new IllegalArgumentException("a channel needs an input symbol");
     for (double[] row : channel) Simplex.requireLength(row, channel[0].length);
     Descent.Result best =
-        new Blend(channel, Arrays.stream(channel).mapToDouble(Simplex::entropy).toArray())
+        new MixtureWeightsProblem(
+                channel, Arrays.stream(channel).mapToDouble(Simplex::entropy).toArray())
             .minimize();
     double bits = Math.max(0, -best.value()) / Math.log(2);
     double bound = bits + Math.max(0, best.residual()) / Math.log(2);

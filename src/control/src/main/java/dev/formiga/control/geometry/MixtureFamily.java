@@ -27,7 +27,7 @@ public final class MixtureFamily {
   /** r_w. */
   public double[] point(double[] weights) {
     Simplex.requireLength(Simplex.require(weights), components.length);
-    return Blend.mix(components, weights, new double[components[0].length]);
+    return MixtureWeightsProblem.mix(components, weights, new double[components[0].length]);
   }
 
   /**
@@ -56,11 +56,13 @@ public final class MixtureFamily {
     double[] point = new double[logQ.length];
     if (count == 0) return new Nearest(weights, point, Double.POSITIVE_INFINITY);
     Descent.Result best =
-        new Blend(Arrays.copyOf(usable, count), Arrays.copyOf(prices, count)).minimize();
+        new MixtureWeightsProblem(Arrays.copyOf(usable, count), Arrays.copyOf(prices, count))
+            .minimize();
     if (!best.converged())
       throw new ArithmeticException("a mixture's duality gap is still " + best.residual());
     for (int i = 0; i < count; i++) weights[places[i]] = best.point()[i];
-    return new Nearest(weights, Blend.mix(components, weights, point), best.value());
+    return new Nearest(
+        weights, MixtureWeightsProblem.mix(components, weights, point), best.value());
   }
 
   private static double crossEntropy(double[] p, double[] logQ) {

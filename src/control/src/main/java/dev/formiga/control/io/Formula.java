@@ -46,7 +46,7 @@ public record Formula(Node node, Expression expression) {
   public Expression bind(List<String> slots, Map<String, Double> constants) {
     List<String> known = new ArrayList<>(slots);
     known.addAll(constants.keySet());
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     for (String name : expression.names()) {
       if (known.contains(name)) continue;
       problems.add(

@@ -207,7 +207,7 @@ public final class Node {
 
   /** Refuses every key but these, and returns this node. */
   public Node allow(Collection<String> keys) {
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     entries()
         .forEach(
             (key, value) -> {

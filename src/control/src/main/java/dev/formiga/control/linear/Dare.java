@@ -1,6 +1,6 @@
 package dev.formiga.control.linear;
 
-import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.plant.MultivariateNormal;
 import java.util.Comparator;
 import java.util.Optional;
 import org.ejml.data.Complex_F64;
@@ -39,8 +39,8 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
       SimpleMatrix w = SimpleMatrix.identity(a.getNumRows()).plus(g.mult(h));
       SimpleMatrix wa = w.solve(a);
       SimpleMatrix growth = a.transpose().mult(h).mult(wa);
-      g = Gaussian.symmetric(g.plus(a.mult(w.solve(g)).mult(a.transpose())));
-      h = Gaussian.symmetric(h.plus(growth));
+      g = MultivariateNormal.symmetric(g.plus(a.mult(w.solve(g)).mult(a.transpose())));
+      h = MultivariateNormal.symmetric(h.plus(growth));
       a = a.mult(wa);
       if (a.elementMaxAbs() < 1e-9 && growth.normF() <= 1e-15 * h.normF())
         return Optional.of(new Dare(h, Double.POSITIVE_INFINITY, i));
@@ -71,7 +71,7 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
     SimpleMatrix power = f;
     SimpleMatrix sum = e;
     for (int i = 0; i < MOST_DOUBLINGS && !power.hasUncountable(); i++) {
-      if (power.elementMaxAbs() < 1e-10) return Optional.of(Gaussian.symmetric(sum));
+      if (power.elementMaxAbs() < 1e-10) return Optional.of(MultivariateNormal.symmetric(sum));
       sum = sum.plus(power.transpose().mult(sum).mult(power));
       power = power.mult(power);
     }

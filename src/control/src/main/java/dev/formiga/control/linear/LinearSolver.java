@@ -4,8 +4,8 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.io.Numbers;
-import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
+import dev.formiga.control.plant.MultivariateNormal;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Ideals;
 import dev.formiga.control.scenario.Scenario;
@@ -33,7 +33,7 @@ public final class LinearSolver implements Solver {
   private final Scenario scenario;
   private final LinearPlant plant;
   private final Ideals.Linear ideals;
-  private final Gaussian idealAction;
+  private final MultivariateNormal idealAction;
   private final double agents;
   private final SimpleMatrix wx;
   private final SimpleMatrix wu;
@@ -48,7 +48,7 @@ public final class LinearSolver implements Solver {
     this.scenario = scenario;
     plant = (LinearPlant) scenario.plant();
     ideals = (Ideals.Linear) scenario.ideals();
-    Gaussian action = ideals.action();
+    MultivariateNormal action = ideals.action();
     if (action == null) {
       throw scenario
           .root()
@@ -58,20 +58,24 @@ public final class LinearSolver implements Solver {
     idealAction = action;
     agents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
     int n = plant.states().dimension();
-    wu = Gaussian.symmetric(action.covariance().invert()).scale(scenario.effort());
+    wu = MultivariateNormal.symmetric(action.covariance().invert()).scale(scenario.effort());
     actionPull = wu.mult(action.mean());
     double constant =
         action.mean().dot(actionPull)
-            + scenario.effort() * (Gaussian.logDet(action.covariance()) - wu.getNumRows());
-    Gaussian state = ideals.state();
-    wx = state == null ? new SimpleMatrix(n, n) : Gaussian.symmetric(state.covariance().invert());
+            + scenario.effort()
+                * (MultivariateNormal.logDet(action.covariance()) - wu.getNumRows());
+    MultivariateNormal state = ideals.state();
+    wx =
+        state == null
+            ? new SimpleMatrix(n, n)
+            : MultivariateNormal.symmetric(state.covariance().invert());
     statePull = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
     if (state != null) {
-      Gaussian.requireDefinite(plant.noise(), scenario.root().get("plant").get("noise"));
+      MultivariateNormal.requireDefinite(plant.noise(), scenario.root().get("plant").get("noise"));
       constant +=
           state.mean().dot(statePull)
-              + Gaussian.logDet(state.covariance())
-              - Gaussian.logDet(plant.noise())
+              + MultivariateNormal.logDet(state.covariance())
+              - MultivariateNormal.logDet(plant.noise())
               - n;
     }
     fixedCost = constant;
@@ -82,7 +86,9 @@ public final class LinearSolver implements Solver {
     SimpleMatrix noGain = new SimpleMatrix(wu.getNumRows(), wx.getNumRows());
     return law(
         new int[1],
-        List.of(noGain.concatColumns(idealAction.mean(), Gaussian.root(idealAction.covariance()))));
+        List.of(
+            noGain.concatColumns(
+                idealAction.mean(), MultivariateNormal.root(idealAction.covariance()))));
   }
 
   @Override
@@ -147,14 +153,14 @@ public final class LinearSolver implements Solver {
     SimpleMatrix covariance =
         scenario.family() instanceof Family.FixedCovariance fixed
             ? fixed.covariance()
-            : Gaussian.symmetric(price.invert()).scale(scenario.effort());
-    SimpleMatrix root = Gaussian.root(covariance);
+            : MultivariateNormal.symmetric(price.invert()).scale(scenario.effort());
+    SimpleMatrix root = MultivariateNormal.root(covariance);
     double cost =
         (fixedCost
                 + noiseCost
                 - offset.dot(pull)
                 + traceOfProduct(price, covariance)
-                - scenario.effort() * 2 * Gaussian.logVolume(root.getDDRM()))
+                - scenario.effort() * 2 * MultivariateNormal.logVolume(root.getDDRM()))
             / 2;
     SimpleMatrix next =
         transposeTimes(SimpleMatrix.wrap(riccati.closedLoop()), g)

@@ -12,7 +12,10 @@ import java.util.stream.IntStream;
  * @param next the law of each state variable's next value, in the variables' order
  */
 public record EquationsPlant(
-    ProductSpace states, ProductSpace actions, Map<String, Double> constants, List<Normal> next)
+    ProductSpace states,
+    ProductSpace actions,
+    Map<String, Double> constants,
+    List<NormalFormula> next)
     implements FinitePlant {
 
   @Override
@@ -48,7 +51,7 @@ public record EquationsPlant(
     at[at.length - 1] = t;
     Bands[] bands = new Bands[next.size()];
     for (int d = 0; d < bands.length; d++) {
-      Normal law = next.get(d);
+      NormalFormula law = next.get(d);
       double[] mean = {law.mean().bind(slots, constants).evaluate(at)};
       double[] std = {law.std().bind(slots, constants).evaluate(at)};
       law.check(mean[0], std[0], slots, at);

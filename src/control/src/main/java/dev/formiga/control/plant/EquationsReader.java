@@ -1,10 +1,10 @@
 package dev.formiga.control.plant;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.Formula;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Problems;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class EquationsReader {
     Set<String> taken = new HashSet<>();
     List<Axis> state = axes(stateSpecs, taken, true);
     List<Axis> action = axes(actionSpecs, taken, false);
-    Sizes.require(node, size(state), size(action));
+    PlantSizeLimits.require(node, size(state), size(action));
     Map<String, Double> constants = new LinkedHashMap<>();
     node.find("constants")
         .map(Node::entries)
@@ -45,7 +45,7 @@ final class EquationsReader {
         .forEach(
             (name, value) ->
                 constants.put(claim(name, value, taken), Formula.constant(value, constants)));
-    List<Normal> next = new ArrayList<>();
+    List<NormalFormula> next = new ArrayList<>();
     EquationsPlant plant =
         new EquationsPlant(
             new ProductSpace(state),
@@ -53,11 +53,13 @@ final class EquationsReader {
             Collections.unmodifiableMap(constants),
             Collections.unmodifiableList(next));
     Node laws = node.get("next").allow(stateSpecs.keySet());
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     for (String name : stateSpecs.keySet()) {
       problems.check(
           () ->
-              next.add(Normal.read(laws.get(name).allow("mean", "std"), plant.slots(), constants)));
+              next.add(
+                  NormalFormula.read(
+                      laws.get(name).allow("mean", "std"), plant.slots(), constants)));
     }
     problems.throwIfAny();
     return plant;

@@ -24,7 +24,7 @@ final class Factor {
   private volatile @Nullable Bands bands;
 
   Factor(EquationsPlant plant, int variable, int t, List<double[]> actions) {
-    Normal law = plant.next().get(variable);
+    NormalFormula law = plant.next().get(variable);
     axis = plant.states().axes().get(variable);
     place = law.mean().node().place();
     ProductSpace named =

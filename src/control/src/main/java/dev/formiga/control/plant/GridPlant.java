@@ -26,7 +26,7 @@ public final class GridPlant implements FinitePlant {
     node.allow("type", "rows", "map", "cell", "slip", "unknown");
     double slip = node.find("slip").map(value -> value.number(0, 1)).orElse(0.0);
     CellSpace cells = cells(node);
-    Sizes.require(node, cells.size(), MOVES.size());
+    PlantSizeLimits.require(node, cells.size(), MOVES.size());
     Memory.require(node.place(), 20.0 * cells.size(), "this map");
     return new GridPlant(cells, slip);
   }

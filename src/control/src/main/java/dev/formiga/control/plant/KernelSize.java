@@ -24,7 +24,7 @@ final class KernelSize {
     double states = plant.states().size();
     double bytes = 0;
     for (int v = 0; v < plant.next().size(); v++) {
-      Normal law = plant.next().get(v);
+      NormalFormula law = plant.next().get(v);
       double cases = plant.actions().variables().stream().anyMatch(law::uses) ? actions : 1;
       for (Axis axis : plant.states().axes()) cases *= law.uses(axis.name()) ? axis.size() : 1;
       double width = 0;
@@ -40,7 +40,7 @@ final class KernelSize {
   }
 
   /** The nodes that {@link SmoothMeans} would have, or +∞ if it does not apply. */
-  private static double nodes(EquationsPlant plant, Normal law, double width) {
+  private static double nodes(EquationsPlant plant, NormalFormula law, double width) {
     boolean applies =
         plant.next().size() == 1
             && plant.variables().stream().noneMatch(law.std()::uses)
@@ -54,7 +54,7 @@ final class KernelSize {
   private static double meanWidth(EquationsPlant plant, int variable, int t) {
     List<String> slots = plant.slots();
     Axis axis = plant.states().axes().get(variable);
-    Normal law = plant.next().get(variable);
+    NormalFormula law = plant.next().get(variable);
     Expression mean = law.mean().bind(slots, plant.constants());
     Expression std = law.std().bind(slots, plant.constants());
     SplittableRandom random = new SplittableRandom(0);

@@ -40,7 +40,7 @@ public record LinearPlant(
         names(node, "actions", "u", b.getNumCols(), taken),
         new SimpleMatrix(a.values()),
         b,
-        Gaussian.covariance(node.get("noise"), n));
+        MultivariateNormal.covariance(node.get("noise"), n));
   }
 
   private static RealSpace names(

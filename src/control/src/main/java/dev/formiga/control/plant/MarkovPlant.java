@@ -17,13 +17,13 @@ public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions)
     implements FinitePlant {
   static MarkovPlant read(Node node) {
     node.allow("type", "states", "actions", "transitions");
-    Sizes.require(
+    PlantSizeLimits.require(
         node, count(node.get("states")), node.find("actions").map(MarkovPlant::count).orElse(1));
     NamedSpace states = space("state", node.get("states"));
     Space actions =
         node.has("actions") ? space("action", node.get("actions")) : new ProductSpace(List.of());
     return new MarkovPlant(
-        states, actions, new Transitions(states, actions).read(node.get("transitions")));
+        states, actions, new TransitionsReader(states, actions).read(node.get("transitions")));
   }
 
   private static int count(Node node) {

@@ -1,11 +1,11 @@
 package dev.formiga.control.plant;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
-import dev.formiga.control.io.Problems;
 import dev.formiga.control.io.RowSums;
 import dev.formiga.control.io.TextFile;
 import dev.formiga.runtime.space.ProductSpace;
@@ -29,12 +29,12 @@ final class NetworkReader {
     inputs.forEach(rules::remove);
     if (rules.isEmpty())
       throw node.error("the network has no gene that is not an input", "Give it a rule");
-    Sizes.require(node, Math.pow(2, rules.size()), Math.pow(2, inputs.size()));
+    PlantSizeLimits.require(node, Math.pow(2, rules.size()), Math.pow(2, inputs.size()));
     List<String> genes = List.copyOf(rules.keySet());
     List<String> names = new ArrayList<>(inputs);
     names.addAll(genes);
     List<List<BooleanKernel.Choice>> choices = new ArrayList<>();
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     rules.forEach((gene, lines) -> problems.check(() -> choices.add(choices(gene, lines, names))));
     problems.throwIfAny();
     double flip = node.find("flip").map(value -> value.number(0, 1)).orElse(0.0);
@@ -81,7 +81,7 @@ final class NetworkReader {
             "the input " + Names.quote(name) + " is in no rule",
             Names.suggest(name, rules.keySet()));
       inputs.add(name);
-      Sizes.require(list, 1, Math.pow(2, inputs.size()));
+      PlantSizeLimits.require(list, 1, Math.pow(2, inputs.size()));
     }
     return inputs;
   }

@@ -6,8 +6,8 @@ import java.util.function.BiConsumer;
 
 /**
  * (H + diagonal)·step = gradient, by preconditioned conjugate gradients. H is never stored: a
- * product with it takes one pass back through the steps and one pass forward. A {@link Goal} fills
- * the fields.
+ * product with it takes one pass back through the steps and one pass forward. A {@link
+ * PopulationLoss} fills the fields.
  */
 final class NewtonSystem {
   final double[] gradient;
@@ -26,7 +26,7 @@ final class NewtonSystem {
   private final double[] direction;
   private final double[] product;
 
-  NewtonSystem(Model model, int size) {
+  NewtonSystem(HorizonModel model, int size) {
     gradient = new double[size];
     diagonal = new double[size];
     weights = new double[model.steps + 1][model.states];
@@ -38,7 +38,7 @@ final class NewtonSystem {
   /**
    * Iterates until the residual's squared norm has shrunk by {@code shrink}, or {@code most} times.
    */
-  void solve(Response response, double shrink, int most, double[] step) {
+  void solve(BestResponse response, double shrink, int most, double[] step) {
     Arrays.fill(step, 0);
     System.arraycopy(gradient, 0, residual, 0, residual.length);
     preconditioner.accept(residual, direction);

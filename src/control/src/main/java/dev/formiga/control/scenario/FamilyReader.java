@@ -1,14 +1,14 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.Formula;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
-import dev.formiga.control.io.Problems;
 import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
+import dev.formiga.control.plant.MultivariateNormal;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
@@ -46,7 +46,8 @@ final class FamilyReader {
     if (plant instanceof LinearPlant && !node.has("family")) {
       Node given = node.allow("covariance", "family").get("covariance");
       return new Family.FixedCovariance(
-          Gaussian.requireDefinite(Gaussian.covariance(given, actions.dimension()), given));
+          MultivariateNormal.requireDefinite(
+              MultivariateNormal.covariance(given, actions.dimension()), given));
     }
     node.allow("family", "min", "max", "components", "features");
     String family =
@@ -127,7 +128,7 @@ final class FamilyReader {
   private Family mixture() {
     List<Distribution> components = new ArrayList<>();
     List<String> given = plant.states().variables();
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     for (Node item : terms("components")) {
       problems.check(
           () -> {
@@ -182,7 +183,7 @@ final class FamilyReader {
 
   private List<String> features(List<String> slots) {
     List<String> texts = new ArrayList<>();
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     for (Node item : terms("features")) problems.check(() -> texts.add(feature(item, slots)));
     problems.throwIfAny();
     return List.copyOf(texts);

@@ -1,9 +1,9 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
-import dev.formiga.control.io.Problems;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -91,7 +91,7 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
   }
 
   static Faults read(Node node) {
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     problems.check(() -> node.allow(KEYS));
     Faults read =
         new Faults(

@@ -1,10 +1,10 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Problems;
 import dev.formiga.control.plant.FinitePlant;
-import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
+import dev.formiga.control.plant.MultivariateNormal;
 import dev.formiga.control.plant.Plant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,10 @@ public sealed interface Ideals {
    * @param state S; null if there is none, or if it is the plant itself
    * @param action C; null if there is none
    */
-  record Linear(@Nullable Gaussian state, @Nullable Gaussian action, Gaussian initial)
+  record Linear(
+      @Nullable MultivariateNormal state,
+      @Nullable MultivariateNormal action,
+      MultivariateNormal initial)
       implements Ideals {}
 
   /** Reads them from the top of a scenario. */
@@ -49,12 +52,14 @@ public sealed interface Ideals {
     return new Linear(
         state.map(node -> definite(node, n)).orElse(null),
         action.map(node -> definite(node, plant.actions().dimension())).orElse(null),
-        root.find("initial").map(node -> Gaussian.read(node, n)).orElse(Gaussian.origin(n)));
+        root.find("initial")
+            .map(node -> MultivariateNormal.read(node, n))
+            .orElse(MultivariateNormal.origin(n)));
   }
 
-  private static Gaussian definite(Node node, int size) {
-    Gaussian gaussian = Gaussian.read(node, size);
-    Gaussian.requireDefinite(gaussian.covariance(), node.get("covariance"));
+  private static MultivariateNormal definite(Node node, int size) {
+    MultivariateNormal gaussian = MultivariateNormal.read(node, size);
+    MultivariateNormal.requireDefinite(gaussian.covariance(), node.get("covariance"));
     return gaussian;
   }
 
@@ -69,7 +74,7 @@ public sealed interface Ideals {
     Optional<Distribution> anyStart =
         Optional.of(Distribution.uniform(root, plant.states(), List.of()));
 
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     Optional<Distribution> s =
         problems.read(
             () ->

@@ -1,7 +1,7 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Problems;
 import dev.formiga.control.plant.FinitePlant;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.runtime.Schedule;
@@ -98,7 +98,7 @@ public sealed interface Objective {
   }
 
   private static Track track(Node node, Plant plant, Schedule schedule) {
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     problems.check(() -> node.allow("type", "output", "reference", "weight"));
     double weight = problems.read(() -> node.get("weight").positive(), 1.0);
     Optional<StateOutput> output =

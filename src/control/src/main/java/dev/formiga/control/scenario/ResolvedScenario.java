@@ -98,7 +98,7 @@ final class ResolvedScenario {
   private Object entry(String key, Node node) {
     if (node.isMap()) return value(node);
     if (key.equals("picture") && states instanceof CellSpace cells) {
-      double[] weights = Picture.read(node, cells, 0);
+      double[] weights = PictureReader.read(node, cells, 0);
       return ResolvedPlant.drawing(cells, member -> weights[member] > 0, 'X');
     }
     if (states.size() > 0) return value(node);

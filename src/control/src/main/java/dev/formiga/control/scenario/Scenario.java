@@ -1,10 +1,10 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Memory;
 import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Problems;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
@@ -39,7 +39,7 @@ public final class Scenario {
    */
   private Scenario(Node root, @Nullable Scenario designed) {
     this.root = root;
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     problems.check(
         () ->
             root.allow(
@@ -78,7 +78,8 @@ public final class Scenario {
     Optional<SafeAction> unset = Optional.of(new SafeAction.Unset());
     safeAction =
         root.has("safe_action")
-            ? problems.read(() -> Fallback.read(root.get("safe_action"), read.actions()), unset)
+            ? problems.read(
+                () -> SafeActionReader.read(root.get("safe_action"), read.actions()), unset)
             : unset;
     family =
         problems.read(

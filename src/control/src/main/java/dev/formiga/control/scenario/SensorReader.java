@@ -1,5 +1,6 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.Formula;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Limits;
@@ -7,10 +8,9 @@ import dev.formiga.control.io.Matrix;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
 import dev.formiga.control.io.Numbers;
-import dev.formiga.control.io.Problems;
 import dev.formiga.control.io.RowSums;
-import dev.formiga.control.plant.Gaussian;
 import dev.formiga.control.plant.LinearPlant;
+import dev.formiga.control.plant.MultivariateNormal;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ final class SensorReader {
     if (node.find("table").filter(table -> !table.isMap()).isPresent())
       return List.of(discrete(node, "y"));
     List<Sensors.Channel> channels = new ArrayList<>();
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     node.entries().forEach((name, spec) -> problems.check(() -> channels.add(channel(name, spec))));
     problems.throwIfAny();
     return List.copyOf(channels);
@@ -94,7 +94,7 @@ final class SensorReader {
             ? node.get("names").texts(m)
             : m == 1 && name.isPresent() ? List.of(name.get()) : numbered;
     claim(node, names);
-    SimpleMatrix noise = Gaussian.covariance(node.get("noise"), m);
+    SimpleMatrix noise = MultivariateNormal.covariance(node.get("noise"), m);
     if (!MatrixFeatures_DDRM.isPositiveDefinite(noise.getDDRM())) {
       throw node.get("noise")
           .error(

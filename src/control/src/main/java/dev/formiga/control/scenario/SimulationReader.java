@@ -1,9 +1,9 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.Formula;
 import dev.formiga.control.io.Limits;
 import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Problems;
 import dev.formiga.control.plant.Plant;
 import dev.formiga.control.scenario.Simulation.Limit;
 import dev.formiga.control.scenario.Simulation.Never;
@@ -27,7 +27,7 @@ final class SimulationReader {
   private SimulationReader() {}
 
   static Simulation read(Node node, Plant plant) {
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     problems.check(
         () ->
             node.allow(
@@ -98,7 +98,7 @@ final class SimulationReader {
     if (!(plant.states() instanceof NamedSpace))
       plant.states().variables().forEach(name -> keys.add(name + "_rms"));
     keys.add("never");
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     List<Requirement> all = new ArrayList<>();
     node.allow(keys)
         .entries()

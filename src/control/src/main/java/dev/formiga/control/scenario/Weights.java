@@ -1,9 +1,9 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.io.ErrorCollector;
 import dev.formiga.control.io.Formula;
 import dev.formiga.control.io.Names;
 import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Problems;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
@@ -57,7 +57,7 @@ final class Weights {
   /** A forbidden point ends the product at once, so other factors need not be defined there. */
   private Term product(Node node) {
     List<Term> factors = new ArrayList<>();
-    Problems problems = new Problems();
+    ErrorCollector problems = new ErrorCollector();
     double others = node.find("others").map(Weights::weight).orElse(0.0);
     if (node.has("others") && !node.has("weights") && !node.has("picture")) {
       throw node.get("others")
@@ -70,7 +70,7 @@ final class Weights {
     problems.check(
         () ->
             node.find("picture")
-                .ifPresent(form -> factors.add(table(Picture.read(form, space, others)))));
+                .ifPresent(form -> factors.add(table(PictureReader.read(form, space, others)))));
     problems.check(
         () ->
             node.find("normal")

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * The exact mean of agents whose actions lie on a lattice. A tilt of C tilts the sum's distribution
  * W the same way, W_λ(s) = W_C(s)·exp(λ·s)/Z^N, so the N-fold convolution is done once for each C.
  */
-final class LatticeMean extends Tilted {
+final class LatticeMean extends TiltedMean {
   private static final int FINEST_LATTICE = 4096;
   private static final int MOST_REMEMBERED = 2048;
 

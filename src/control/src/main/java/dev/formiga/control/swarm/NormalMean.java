@@ -1,6 +1,6 @@
 package dev.formiga.control.swarm;
 
-import dev.formiga.control.plant.Gaussian;
+import dev.formiga.control.plant.MultivariateNormal;
 import dev.formiga.control.plant.Row;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.Arrays;
@@ -11,7 +11,7 @@ import org.ejml.simple.SimpleMatrix;
  * The mean of many agents, as Normal(E z, Cov z / N): Gauss-Hermite quadrature of q interpolated on
  * a grid. It is exact for a quadratic q, and otherwise off by a term in 1/N².
  */
-final class NormalMean extends Tilted {
+final class NormalMean extends TiltedMean {
   static final int MOST_VARIABLES = 3;
 
   /** The grid's steps for each variable, by the number of variables. */
@@ -78,7 +78,7 @@ final class NormalMean extends Tilted {
             law[u] * (scaled[u][k / n] - mean[k / n]) * (scaled[u][k % n] - mean[k % n]) / agents;
       }
     }
-    SimpleMatrix root = Gaussian.root(new SimpleMatrix(covariance));
+    SimpleMatrix root = MultivariateNormal.root(new SimpleMatrix(covariance));
     rule.clear();
     for (int node = 0; node < Math.pow(NODES.length, n); node++) {
       double[] at = mean.clone();

@@ -5,7 +5,7 @@ import dev.formiga.control.plant.Kernel;
 /** How agents' draws reach the plant, and so what one backward step of the design is. */
 public interface Coupling {
   /** The problem. */
-  Problem problem();
+  FiniteMdp problem();
 
   /** Computes V_t from V_{t+1} = {@code next}, which may be the same array, and hands over c_t. */
   void backup(int t, double[] next, double[] value, LawSink sink);
@@ -15,7 +15,7 @@ public interface Coupling {
    */
   Kernel kernel(int t);
 
-  /** {@link Problem#pairCost} for the actions of {@link #kernel}. */
+  /** {@link FiniteMdp#pairCost} for the actions of {@link #kernel}. */
   double[][] pairCost(int t);
 
   /** The chance of each action of {@link #kernel} under a law. Both are laid out as [u][x]. */

@@ -6,7 +6,7 @@ public interface LawSink {
   LawSink NONE = block -> {};
 
   /** Takes c(u|x) for the block's states. */
-  void accept(Block block);
+  void accept(StateBlock block);
 
   /** Copies the law into a table laid out as [u][x]. */
   static LawSink into(double[][] table) {

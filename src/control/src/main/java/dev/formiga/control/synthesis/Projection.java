@@ -6,5 +6,5 @@ public interface Projection {
   Projection FREE = Softmax::normalize;
 
   /** Replaces the block's ln c̃ with argmin D(c ‖ c̃), and notes that minimum. Threads share it. */
-  void project(Block block);
+  void project(StateBlock block);
 }

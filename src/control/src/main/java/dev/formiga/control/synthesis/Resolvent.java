@@ -1,8 +1,8 @@
 package dev.formiga.control.synthesis;
 
 import dev.formiga.control.io.Memory;
+import dev.formiga.control.plant.ClosedLoopRows;
 import dev.formiga.control.plant.Kernel;
-import dev.formiga.control.plant.LoopRows;
 import dev.formiga.control.plant.Row;
 import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
@@ -50,7 +50,7 @@ public final class Resolvent {
     double entries = n * kernel.rowSize();
     if (entries > MOST_ENTRIES || entries * law.length > 20 * MOST_ENTRIES) return Optional.empty();
     DMatrixSparseCSC transposed = new DMatrixSparseCSC(n, n, n);
-    LoopRows loop = new LoopRows(kernel, law);
+    ClosedLoopRows loop = new ClosedLoopRows(kernel, law);
     for (int x = 0; x < n; x++) {
       Row row = loop.from(x);
       int start = transposed.nz_length;
@@ -67,7 +67,7 @@ public final class Resolvent {
       transposed.col_idx[x + 1] = end;
       transposed.nz_length = end;
     }
-    Dissection dissection = new Dissection(transposed);
+    NestedDissection dissection = new NestedDissection(transposed);
     double bytes =
         BYTES_PER_ENTRY * transposed.nz_length + BYTES_PER_FACTOR_ENTRY * dissection.entries();
     if (dissection.operations() > MOST_OPERATIONS || !Memory.fitsMore(bytes))

@@ -14,7 +14,7 @@ final class Softmax {
 
   private Softmax() {}
 
-  static void normalize(Block block) {
+  static void normalize(StateBlock block) {
     int n = block.count();
     double[] top = block.least;
     double[] sum = block.scratch[0];

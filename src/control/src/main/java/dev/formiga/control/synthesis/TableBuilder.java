@@ -1,7 +1,7 @@
 package dev.formiga.control.synthesis;
 
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.space.Space;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -36,14 +36,14 @@ public final class TableBuilder implements LawSink {
     this.states = states;
     this.actions = actions;
     this.rows = rows;
-    this.width = Thresholds.width(actions.size());
+    this.width = FixedPointCdf.width(actions.size());
     this.blockOfStep = new int[steps];
     this.current = new int[rows * width];
     this.unfinished = steps;
   }
 
   @Override
-  public void accept(Block block) {
+  public void accept(StateBlock block) {
     store(block.law, block.first(), block.count(), block.scratch[0]);
     // Clearing the next step's array here overlaps with the other threads' blocks.
     if (block.first() == 0 && spare == null && unfinished > 1) spare = new int[current.length];
@@ -71,7 +71,7 @@ public final class TableBuilder implements LawSink {
       double[] chances, double[] totals, int count, int[] out, int start, int stride) {
     for (int i = 0; i < count; i++) {
       totals[i] += chances[i];
-      out[start + i * stride] = Thresholds.quantize(totals[i]);
+      out[start + i * stride] = FixedPointCdf.quantize(totals[i]);
     }
   }
 
@@ -87,10 +87,10 @@ public final class TableBuilder implements LawSink {
       double two = one + b[i];
       double three = two + c[i];
       totals[i] = three + d[i];
-      out[at] = Thresholds.quantize(one);
-      out[at + 1] = Thresholds.quantize(two);
-      out[at + 2] = Thresholds.quantize(three);
-      out[at + 3] = Thresholds.quantize(totals[i]);
+      out[at] = FixedPointCdf.quantize(one);
+      out[at + 1] = FixedPointCdf.quantize(two);
+      out[at + 2] = FixedPointCdf.quantize(three);
+      out[at + 3] = FixedPointCdf.quantize(totals[i]);
     }
   }
 
@@ -98,10 +98,10 @@ public final class TableBuilder implements LawSink {
   private void close(double[][] law, int i, int start) {
     int u = law.length - 1;
     while (u >= 0 && !(law[u][i] > 0)) u--;
-    if (u < 0) current[start] = Thresholds.NO_ACTION;
-    else Arrays.fill(current, start + Math.min(u, width), start + width, Thresholds.ONE);
-    for (int k = start + Math.min(u, width) - 1; k >= start && current[k] > Thresholds.ONE; k--)
-      current[k] = Thresholds.ONE;
+    if (u < 0) current[start] = FixedPointCdf.NO_ACTION;
+    else Arrays.fill(current, start + Math.min(u, width), start + width, FixedPointCdf.ONE);
+    for (int k = start + Math.min(u, width) - 1; k >= start && current[k] > FixedPointCdf.ONE; k--)
+      current[k] = FixedPointCdf.ONE;
   }
 
   /** Ends the step whose blocks it has just been given. */
@@ -118,8 +118,8 @@ public final class TableBuilder implements LawSink {
   /** Whether the kept law is close to the current one, and has its zeros. */
   private boolean matches(int[] kept) {
     for (int start = 0; start < kept.length; start += width) {
-      boolean none = current[start] == Thresholds.NO_ACTION;
-      if (none != (kept[start] == Thresholds.NO_ACTION)) return false;
+      boolean none = current[start] == FixedPointCdf.NO_ACTION;
+      if (none != (kept[start] == FixedPointCdf.NO_ACTION)) return false;
       if (none) continue;
       int before = 0;
       int keptBefore = 0;
@@ -129,7 +129,7 @@ public final class TableBuilder implements LawSink {
         before = current[k];
         keptBefore = kept[k];
       }
-      if (before == Thresholds.ONE && keptBefore != Thresholds.ONE) return false;
+      if (before == FixedPointCdf.ONE && keptBefore != FixedPointCdf.ONE) return false;
     }
     return true;
   }

@@ -75,7 +75,7 @@ class DiscreteVariablesTest {
   void aCounterStartsOnItsPointsAndStopsAtItsEnd(String initial) {
     Scenario scenario = counter("mean: n + u", "initial: " + initial);
     Points points = new Points(3, 1000);
-    Start.of(scenario).draw(points, noise);
+    InitialStateSampler.of(scenario).draw(points, noise);
     assertTrue(Arrays.stream(points.state[0]).allMatch(n -> n == Math.rint(n)));
     assertTrue(Arrays.stream(points.state[1]).anyMatch(x -> x != Math.rint(x)));
     Dynamics dynamics = Dynamics.of(scenario);

@@ -27,7 +27,7 @@ class DynamicsTest {
 
   private Points start(Scenario scenario) {
     Points points = new Points(scenario.plant().states().dimension(), N);
-    Start.of(scenario).draw(points, noise);
+    InitialStateSampler.of(scenario).draw(points, noise);
     return points;
   }
 
@@ -151,7 +151,8 @@ class DynamicsTest {
           cauchy: {mean: state + t, std: 2, student: 1}
           lamp: {table: [[1, 0], [0.2, 0.8]]}
         """);
-    Readings readings = new Readings(scenario.plant(), scenario.sensors().orElseThrow());
+    ReadingSampler readings =
+        new ReadingSampler(scenario.plant(), scenario.sensors().orElseThrow());
     double[][] drawn = new double[N][2];
     for (double[] reading : drawn) readings.draw(4, new double[] {1}, reading, noise);
     assertShare(

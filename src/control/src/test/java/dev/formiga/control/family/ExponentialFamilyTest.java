@@ -11,7 +11,7 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.runtime.law.ExponentialLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import java.util.Arrays;
@@ -158,7 +158,7 @@ class ExponentialFamilyTest {
   void runningOutOfPassesIsAnError() {
     Scenario scenario = Scenario.parse(new Paths(1).yaml("5", FEW));
     FeatureSolver solver =
-        new FeatureSolver(new Problem(scenario), (Family.Featured) scenario.family(), 3);
+        new FeatureSolver(new FiniteMdp(scenario), (Family.Featured) scenario.family(), 3);
     assertThrows(NotConvergedException.class, () -> solver.solve(Progress.NONE));
   }
 

@@ -11,7 +11,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.plant.BlockedMoves;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.Block;
+import dev.formiga.control.synthesis.StateBlock;
 import dev.formiga.runtime.law.TableLaw;
 import java.util.Arrays;
 import java.util.List;
@@ -49,7 +49,7 @@ class PerStateFamiliesTest {
         Arrays.stream(inside).mapToObj(p -> Math.min(1, p * random.nextInt(1, 4))).toList();
     double scale = Math.pow(10, random.nextInt(3));
     double[] logs = random.doubles(n, -scale, scale).toArray();
-    Block block = new Block(n, 1);
+    StateBlock block = new StateBlock(n, 1);
     block.cover(0, 1);
     for (int u = 0; u < n; u++) block.law[u][0] = logs[u];
     new BoundsProjection(new Family.Bounds(min, max), BlockedMoves.NONE).project(block);

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.control.filter.Series;
+import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -184,7 +184,7 @@ class RowTimesTest {
     String column = "{file: '" + file + "', column: y}";
     String track = plant + "objective: {type: track, output: state, weight: 1, reference: %s}\n";
     Scenario sensed = Scenario.parse(plant + "sensor: {y: {mean: state, std: 1}}");
-    assertRefused(() -> new Series(sensed, file), "log.csv:3:", "every 2 s");
+    assertRefused(() -> new ReadingSeries(sensed, file), "log.csv:3:", "every 2 s");
     assertRefused(() -> Scenario.parse(track.formatted(column)), "every 2 s");
     assertRefused(
         () -> Scenario.parse(track.formatted("0") + "simulation: {reference: " + column + "}"),

@@ -8,9 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.control.Design;
 import dev.formiga.control.Designs;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.Independent;
-import dev.formiga.control.synthesis.Prediction;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.synthesis.IndependentCoupling;
+import dev.formiga.control.synthesis.PolicyEvaluation;
 import dev.formiga.control.synthesis.Projection;
 import dev.formiga.control.synthesis.TableBuilder;
 import dev.formiga.runtime.SafeAction;
@@ -31,7 +31,7 @@ class BlockedMovesTest {
   };
 
   private static double[] lawAt(FiniteLaw law, int step, int cell) {
-    return Arrays.stream(Prediction.table(law, step)).mapToDouble(row -> row[cell]).toArray();
+    return Arrays.stream(PolicyEvaluation.table(law, step)).mapToDouble(row -> row[cell]).toArray();
   }
 
   private static FiniteLaw lawOf(String yaml) {
@@ -125,13 +125,13 @@ class BlockedMovesTest {
 
   @Test
   void aStoredLawThatCommandsBlockedMovesKeepsItsCost() {
-    Problem problem = new Problem(Scenario.parse(MAP + "ideal: {state: plant}\nhorizon: 1"));
+    FiniteMdp problem = new FiniteMdp(Scenario.parse(MAP + "ideal: {state: plant}\nhorizon: 1"));
     double[][] uniform = new double[5][5];
     for (double[] row : uniform) Arrays.fill(row, 0.2);
     TableBuilder table = new TableBuilder(problem.plant().states(), problem.plant().actions(), 1);
     table.add(0, uniform);
-    Prediction prediction =
-        new Prediction(new Independent(problem, Projection.FREE), table.build());
+    PolicyEvaluation prediction =
+        new PolicyEvaluation(new IndependentCoupling(problem, Projection.FREE), table.build());
     prediction.advance();
     assertEquals(0, prediction.cost(), 1e-8); // The law is the ideal as stated.
   }

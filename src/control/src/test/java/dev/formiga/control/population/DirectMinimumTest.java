@@ -96,7 +96,7 @@ class DirectMinimumTest {
           assertEquals(0.5, law[t][x], 0.5 - least + 1e-6);
         }
       }
-      double bound = PopulationTest.figure(design, "bound");
+      double bound = PopulationSolverTest.figure(design, "bound");
       double minimum = minimum(loss, least);
       assertEquals(cost(law, loss), design.cost(), 1e-10 * (1 + design.cost()));
       assertTrue(bound <= minimum + 1e-10, bound + " is no bound on " + minimum);
@@ -184,7 +184,7 @@ class DirectMinimumTest {
                         .formatted(
                             Arrays.toString(Chains.distribution(random, states, 0.8)),
                             Math.pow(10, random.nextDouble(-4, 3)))));
-    double bound = PopulationTest.figure(design, "bound");
+    double bound = PopulationSolverTest.figure(design, "bound");
     assertEquals(bound, design.cost(), 1e-3 * bound + 2e-9);
   }
 }

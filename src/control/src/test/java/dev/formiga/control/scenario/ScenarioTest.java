@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.control.Advice;
 import dev.formiga.control.Chains;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.ScenarioWarnings;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.runtime.space.NamedSpace;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -38,7 +38,7 @@ class ScenarioTest {
   private static void assertWeights(String yaml, double... weights) {
 
     assertArrayEquals(
-        Chains.normalized(weights), new Problem(Scenario.parse(yaml)).initial(), 1e-14);
+        Chains.normalized(weights), new FiniteMdp(Scenario.parse(yaml)).initial(), 1e-14);
   }
 
   @Test
@@ -127,11 +127,14 @@ class ScenarioTest {
 
   @Test
   void adviceNamesANarrowRangeAndACoarseGrid() {
-    assertEquals(List.of(), Advice.onModel(Scenario.parse(TANK)));
+    assertEquals(List.of(), ScenarioWarnings.onModel(Scenario.parse(TANK)));
     assertTrue(
-        Advice.onModel(Scenario.parse(TANK.replace("2*u", "9*u"))).get(0).contains("clamps 50%"));
+        ScenarioWarnings.onModel(Scenario.parse(TANK.replace("2*u", "9*u")))
+            .get(0)
+            .contains("clamps 50%"));
     assertTrue(
-        Advice.onModel(Scenario.parse(TANK.replace("leak*x + 2*u, std: 0.1", "x + 0.001*u")))
+        ScenarioWarnings.onModel(
+                Scenario.parse(TANK.replace("leak*x + 2*u, std: 0.1", "x + 0.001*u")))
             .get(0)
             .contains("too coarse"));
   }

@@ -1,10 +1,10 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.Gate;
+import dev.formiga.runtime.wire.FrameGate;
 import dev.formiga.runtime.wire.Order;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -21,7 +21,7 @@ public final class Broadcaster {
   private static final long GRACE = 40_000_000;
 
   private static final long CHECKPOINT_EVERY = 1_000_000_000;
-  private static final Gate USUAL_LIMITS = new Gate(0);
+  private static final FrameGate USUAL_LIMITS = new FrameGate(0);
 
   /** Where its messages go. No method may block, or call back into the broadcaster. */
   public interface Outlet {
@@ -43,17 +43,17 @@ public final class Broadcaster {
     }
   }
 
-  private final Pace pace;
+  private final BroadcastTiming pace;
   private final LongSupplier clock;
   private final LongSupplier wallMillis;
   private final RandomGenerator random;
   private final Outlet outlet;
-  private final Function<Controller, Guidance> guidances;
-  private final Guide guide;
+  private final Function<Controller, PayloadSource> guidances;
+  private final PayloadSourceHolder guide;
   private final Timeline timeline = new Timeline();
   private final OrderQueue orders = new OrderQueue(timeline);
   private final ReadingAges ages;
-  private final Seat seat;
+  private final LeaderElection seat;
   private final Frame frame = new Frame();
 
   private Controller controller;
@@ -85,8 +85,8 @@ public final class Broadcaster {
    */
   public Broadcaster(
       Controller controller,
-      Function<Controller, Guidance> guidances,
-      Pace pace,
+      Function<Controller, PayloadSource> guidances,
+      BroadcastTiming pace,
       LongSupplier clock,
       LongSupplier wallMillis,
       RandomGenerator random,
@@ -101,8 +101,9 @@ public final class Broadcaster {
     this.digest = Frame.prefix(controller.digest());
     this.leadersDigest = digest;
     this.period = pace.period(controller);
-    this.seat = new Seat(random.nextInt(), timeline, () -> isRunsController() || claimsRun);
-    this.guide = new Guide(guidances.apply(controller));
+    this.seat =
+        new LeaderElection(random.nextInt(), timeline, () -> isRunsController() || claimsRun);
+    this.guide = new PayloadSourceHolder(guidances.apply(controller));
     this.ages = new ReadingAges(wallMillis);
   }
 
@@ -187,7 +188,7 @@ public final class Broadcaster {
     if (later && !own.isAheadOf(heard)) {
       // Frames keep better time than checkpoints, which go by two hosts' time of day.
       boolean inStep = sameRun && seat.hasHeardFrames() && heard.phase() == own.phase();
-      if (inStep && own.phase() == Phase.RUNNING) timeline.order = heard.order();
+      if (inStep && own.phase() == RunPhase.RUNNING) timeline.order = heard.order();
       else if (inStep || (!newTerm && seat.hasHeardFrames())) timeline.adoptRun(heard, now, wall);
       else timeline.resume(heard, now, wall);
       timeline.digest = heard.digest();
@@ -212,7 +213,7 @@ public final class Broadcaster {
   public void use(Controller next) {
     long nextPeriod = pace.period(next);
     long nextDigest = Frame.prefix(next.digest());
-    Guidance guidance = guidances.apply(next); // slow, perhaps, so frames go on meanwhile
+    PayloadSource guidance = guidances.apply(next); // slow, perhaps, so frames go on meanwhile
     synchronized (this) {
       if (nextDigest == digest) return;
       controller = next;
@@ -252,13 +253,13 @@ public final class Broadcaster {
   }
 
   /** Where the run stands, as far as it knows. */
-  public synchronized Phase phase() {
+  public synchronized RunPhase phase() {
     return timeline.phase;
   }
 
   /** Its state and counters now. */
-  public synchronized Status status() {
-    return new Status(
+  public synchronized BroadcasterStatus status() {
+    return new BroadcasterStatus(
         controller,
         seat.connected,
         seat.leading,
@@ -341,7 +342,7 @@ public final class Broadcaster {
   }
 
   private void buildGuidance(Controller unguided) {
-    Guidance built = null;
+    PayloadSource built = null;
     try {
       built = guidances.apply(unguided);
     } finally {
@@ -355,7 +356,7 @@ public final class Broadcaster {
   private void lead(long now) {
     if (!timeline.hasRun) {
       timeline.begin(random.nextInt());
-      if (orders.beginsWithStart()) timeline.phase = Phase.STOPPED; // The order names the run.
+      if (orders.beginsWithStart()) timeline.phase = RunPhase.STOPPED; // The order names the run.
       timeline.due = now;
       timeline.period = period;
       timeline.digest = digest;
@@ -391,7 +392,7 @@ public final class Broadcaster {
 
   private void finishAfterLastStep() {
     if (timeline.isLive() && isRunsController() && isPastLastStep()) {
-      timeline.phase = Phase.FINISHED;
+      timeline.phase = RunPhase.FINISHED;
     }
   }
 
@@ -404,7 +405,7 @@ public final class Broadcaster {
     if (!seat.leading || now - timeline.due < 0) return 0;
     overruns += timeline.skipOverdue(now, GRACE);
     if (isRunsController() || timeline.phase.isOver()) timeline.period = period;
-    Phase before = timeline.phase;
+    RunPhase before = timeline.phase;
     finishAfterLastStep();
     fill(now);
     send(timeline.sequence);
@@ -420,7 +421,7 @@ public final class Broadcaster {
             && frameProblem == null
             && guide.guide(timeline.run, timeline.step, now - pace.staleAfter(period), frame);
     if (acts) {
-      timeline.phase = Phase.RUNNING;
+      timeline.phase = RunPhase.RUNNING;
     } else {
       frame.putNothing(timeline.phase.idle());
       if (timeline.isLive() && frameProblem == null) frameProblem = guide.guidance().problem();

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Checkpoint(
     int run,
     int term,
-    Phase phase,
+    RunPhase phase,
     int sequence,
     long step,
     long dueMillis,
@@ -46,7 +46,7 @@ public record Checkpoint(
           new Checkpoint(
               Integer.parseInt(words[0]),
               Integer.parseInt(words[1]),
-              Phase.valueOf(words[2]),
+              RunPhase.valueOf(words[2]),
               Integer.parseInt(words[3]),
               Long.parseLong(words[4]),
               Long.parseLong(words[5]),

@@ -1,6 +1,6 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.agent.Pump;
+import dev.formiga.agent.DutyCycleThread;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -21,7 +21,8 @@ final class CheckpointSaver implements AutoCloseable {
   private final RunStore store;
   private final Consumer<Checkpoint> publisher;
   private final Consumer<@Nullable String> problems;
-  private final Pump thread = new Pump("formiga-checkpoints", this::work, this::work);
+  private final DutyCycleThread thread =
+      new DutyCycleThread("formiga-checkpoints", this::work, this::work);
   private @Nullable Checkpoint waiting;
   private boolean publishesWaiting;
   private @Nullable Checkpoint saved;
@@ -71,7 +72,7 @@ final class CheckpointSaver implements AutoCloseable {
         || next.phase() != saved.phase()
         || next.digest() != saved.digest()
         || !Objects.equals(next.order(), saved.order())
-        || (next.phase() == Phase.RUNNING && System.nanoTime() - savedAt >= ROUTINE_SAVE_NANOS);
+        || (next.phase() == RunPhase.RUNNING && System.nanoTime() - savedAt >= ROUTINE_SAVE_NANOS);
   }
 
   private void save(Checkpoint next) {

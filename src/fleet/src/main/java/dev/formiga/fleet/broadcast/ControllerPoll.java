@@ -1,8 +1,8 @@
 package dev.formiga.fleet.broadcast;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Ticker;
-import dev.formiga.fleet.status.StatusReader;
+import dev.formiga.agent.link.PeriodicTask;
+import dev.formiga.fleet.status.MqttStatusPoll;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.util.HexFormat;
@@ -19,14 +19,14 @@ final class ControllerPoll implements AutoCloseable {
   private static final int TICKS_BETWEEN_POLLS = 25;
 
   private final Broadcaster broadcaster;
-  private final StatusReader agents;
-  private final Ticker ticker;
+  private final MqttStatusPoll agents;
+  private final PeriodicTask ticker;
   private int ticksToWait;
 
   ControllerPoll(Broadcaster broadcaster, Link link) {
     this.broadcaster = broadcaster;
-    this.agents = new StatusReader(link);
-    this.ticker = new Ticker("formiga-controller-poll", TICK_MILLIS, this::tick);
+    this.agents = new MqttStatusPoll(link);
+    this.ticker = new PeriodicTask("formiga-controller-poll", TICK_MILLIS, this::tick);
   }
 
   @Override

@@ -69,7 +69,7 @@ final class OrderQueue {
 
   /** Why the run is stopped, if no order said to stop it. */
   @Nullable String problem() {
-    return timeline.phase == Phase.STOPPED ? problem : null;
+    return timeline.phase == RunPhase.STOPPED ? problem : null;
   }
 
   private @Nullable Order newest() {

@@ -13,7 +13,7 @@ final class Timeline {
   boolean hasRun;
 
   int run;
-  Phase phase = Phase.WAITING;
+  RunPhase phase = RunPhase.WAITING;
   int sequence;
   long step;
   long due;
@@ -28,12 +28,12 @@ final class Timeline {
   /** Continues from another broadcaster's frame, which was due here at the given time. */
   void follow(Frame frame, long frameDue) {
     if (knowsBetterThan(frame)) {
-      if (phase == Phase.RUNNING) step += Math.max(0, frameDue - due + period / 2) / period;
+      if (phase == RunPhase.RUNNING) step += Math.max(0, frameDue - due + period / 2) / period;
     } else {
       if (!hasRun || frame.run() != run) digest = frame.digest();
       hasRun = true;
       run = frame.run();
-      phase = Phase.of(frame.kind());
+      phase = RunPhase.of(frame.kind());
       step = frame.step();
     }
     sequence = frame.sequence();
@@ -66,7 +66,7 @@ final class Timeline {
     phase = saved.phase();
     step = saved.step();
     long since = due - dueHere(saved, now, wallMillis) + saved.period() / 2;
-    if (phase == Phase.RUNNING) step += Math.max(0, since) / saved.period();
+    if (phase == RunPhase.RUNNING) step += Math.max(0, since) / saved.period();
   }
 
   /** When a checkpoint's next frame is due by this clock: at most a period from now. */
@@ -84,7 +84,7 @@ final class Timeline {
   void advance(long ticks) {
     sequence += (int) ticks;
     due += ticks * period;
-    if (phase == Phase.RUNNING) step += ticks;
+    if (phase == RunPhase.RUNNING) step += ticks;
   }
 
   /** Passes over the ticks that are a period and at least {@code grace} old, and counts them. */
@@ -98,7 +98,7 @@ final class Timeline {
   void begin(int newRun) {
     hasRun = true;
     run = newRun;
-    phase = Phase.WAITING;
+    phase = RunPhase.WAITING;
     step = 0;
   }
 
@@ -108,17 +108,17 @@ final class Timeline {
    */
   boolean obey(Order given) {
     if (given.resumes() != null && given.run() != run) {
-      phase = Phase.STOPPED;
+      phase = RunPhase.STOPPED;
       return false;
     }
     order = given;
     switch (given.verb()) {
-      case STOP -> phase = Phase.STOPPED;
-      case PAUSE -> phase = isLive() ? Phase.PAUSED : phase;
+      case STOP -> phase = RunPhase.STOPPED;
+      case PAUSE -> phase = isLive() ? RunPhase.PAUSED : phase;
       case START, RESTART -> {
         boolean beginsRun = given.verb() == Order.Verb.RESTART || phase.isOver();
         if (beginsRun && given.run() != run) begin(given.run());
-        else if (phase == Phase.PAUSED) phase = step == 0 ? Phase.WAITING : Phase.RUNNING;
+        else if (phase == RunPhase.PAUSED) phase = step == 0 ? RunPhase.WAITING : RunPhase.RUNNING;
       }
     }
     return true;

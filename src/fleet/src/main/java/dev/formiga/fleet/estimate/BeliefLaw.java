@@ -8,12 +8,12 @@ import dev.formiga.control.plant.Kernel;
 import dev.formiga.control.scenario.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.StoredModel;
-import dev.formiga.control.swarm.Shared;
-import dev.formiga.control.synthesis.Block;
+import dev.formiga.control.swarm.MeanActionCoupling;
 import dev.formiga.control.synthesis.Coupling;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.control.synthesis.LawSink;
-import dev.formiga.control.synthesis.Problem;
-import dev.formiga.control.synthesis.RelativeValues;
+import dev.formiga.control.synthesis.RelativeValueIteration;
+import dev.formiga.control.synthesis.StateBlock;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import java.util.Arrays;
@@ -28,7 +28,7 @@ final class BeliefLaw {
   /** A state less likely than this is left out, and cannot forbid an action. */
   private static final double NEGLIGIBLE = 1e-9;
 
-  private final Problem problem;
+  private final FiniteMdp problem;
   private final Coupling coupling;
 
   /** By step t: the cost of arriving at each state, plus V_{t+1}. */
@@ -42,7 +42,7 @@ final class BeliefLaw {
     boolean separate =
         !(scenario.family() instanceof Family.Featured) && scenario.objective().isEmpty();
     boolean own = separate && scenario.hasHorizon() && gives(scenario, controller);
-    return own ? Optional.of(new BeliefLaw(new Problem(scenario), controller)) : Optional.empty();
+    return own ? Optional.of(new BeliefLaw(new FiniteMdp(scenario), controller)) : Optional.empty();
   }
 
   /** Where the fingerprint does not settle it, the law is designed again and compared. */
@@ -52,7 +52,7 @@ final class BeliefLaw {
     return designed.withOrigin(null).digest().equals(controller.withOrigin(null).digest());
   }
 
-  private BeliefLaw(Problem problem, Controller controller) {
+  private BeliefLaw(FiniteMdp problem, Controller controller) {
     this.problem = problem;
     coupling = Synthesizer.coupling(problem);
     int steps = controller.schedule().steps();
@@ -69,7 +69,7 @@ final class BeliefLaw {
   /** V_T. A schedule that repeats must not end where its first step has no action. */
   private double[] lastValues(Controller controller) {
     if (controller.schedule().isEndless()) {
-      RelativeValues values = new RelativeValues(coupling);
+      RelativeValueIteration values = new RelativeValueIteration(coupling);
       values.converge(Progress.NONE);
       return values.values();
     }
@@ -105,7 +105,7 @@ final class BeliefLaw {
     // Only the likeliest cell's walls count, or a robot that is unsure of its cell could not move.
     problem.plant().blockedMoves().removeFromIdeal(likeliest, logIdeal);
     double cost =
-        coupling instanceof Shared shared
+        coupling instanceof MeanActionCoupling shared
             ? shared.choose(likeliest, q, logIdeal, law)
             : chooseAlone(likeliest, q, logIdeal, law);
     return Double.isFinite(cost);
@@ -113,7 +113,7 @@ final class BeliefLaw {
 
   /** For one agent: the law in the family that is nearest to c̃ = C·exp(−q̄/w). */
   private double chooseAlone(int state, double[] q, double[] logIdeal, double[] law) {
-    Block block = new Block(law.length, 1);
+    StateBlock block = new StateBlock(law.length, 1);
     block.cover(state, state + 1);
     for (int u = 0; u < law.length; u++)
       block.law[u][0] = logIdeal[u] - q[u] / problem.scenario().effort();

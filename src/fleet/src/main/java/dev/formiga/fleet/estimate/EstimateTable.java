@@ -1,6 +1,6 @@
 package dev.formiga.fleet.estimate;
 
-import dev.formiga.control.filter.Figures;
+import dev.formiga.control.filter.BeliefColumns;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
 import dev.formiga.control.io.CsvOutput;
@@ -11,15 +11,15 @@ import java.util.List;
 import java.util.Locale;
 
 /** Writes estimates as CSV, a row for each step as it comes. */
-public final class EstimateTable implements Recorder, AutoCloseable {
-  private final Figures figures;
+public final class EstimateTable implements EstimateRecorder, AutoCloseable {
+  private final BeliefColumns figures;
   private final CsvOutput csv;
 
   /** Starts the table of a filter's run. */
-  public EstimateTable(OutputStream out, Figures figures, Filter filter) {
+  public EstimateTable(OutputStream out, BeliefColumns figures, Filter filter) {
     this.figures = figures;
     List<String> header = new ArrayList<>(List.of("t"));
-    for (Figures.Column column : figures.columns())
+    for (BeliefColumns.Column column : figures.columns())
       header.add(column.subject() + "_" + column.kind());
     header.addAll(List.of("log_likelihood", "reading"));
     if (filter instanceof ParticleFilter) header.addAll(List.of("ess", "resampled"));

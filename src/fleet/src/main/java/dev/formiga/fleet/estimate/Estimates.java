@@ -1,6 +1,6 @@
 package dev.formiga.fleet.estimate;
 
-import dev.formiga.control.filter.Figures;
+import dev.formiga.control.filter.BeliefColumns;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
 import dev.formiga.control.io.Memory;
@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Keeps every step's estimates, to give them as one object. Its memory grows with the series. */
-public final class Estimates implements Recorder {
-  private final Figures figures;
+public final class Estimates implements EstimateRecorder {
+  private final BeliefColumns figures;
   private final double[][] columns;
   private final double[] ess;
   private final List<Integer> resampled = new ArrayList<>();
@@ -19,7 +19,7 @@ public final class Estimates implements Recorder {
   private boolean sampled;
 
   /** Room for a series of a given length. */
-  public Estimates(Figures figures, int steps) {
+  public Estimates(BeliefColumns figures, int steps) {
     this.figures = figures;
     Memory.require(
         "--json",
@@ -47,7 +47,7 @@ public final class Estimates implements Recorder {
   public Map<String, Object> asMap() {
     Map<String, Map<String, double[]>> kinds = new LinkedHashMap<>();
     int at = 0;
-    for (Figures.Column column : figures.columns()) {
+    for (BeliefColumns.Column column : figures.columns()) {
       kinds
           .computeIfAbsent(column.kind(), kind -> new LinkedHashMap<>())
           .put(column.subject(), columns[at++]);

@@ -1,17 +1,17 @@
 package dev.formiga.fleet.estimate;
 
+import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.dynamics.Readings;
-import dev.formiga.control.dynamics.Start;
+import dev.formiga.control.dynamics.ReadingSampler;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.filter.Filters;
-import dev.formiga.control.filter.Gate;
+import dev.formiga.control.filter.OutlierGate;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.Sensors;
-import dev.formiga.fleet.guidance.Guidance;
-import dev.formiga.fleet.guidance.Match;
-import dev.formiga.fleet.guidance.PlainGuidance;
+import dev.formiga.fleet.guidance.ControllerMatch;
+import dev.formiga.fleet.guidance.PayloadSource;
+import dev.formiga.fleet.guidance.PlainPayloadSources;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
@@ -46,23 +46,24 @@ public final class Estimation {
   }
 
   /**
-   * Builds the model, which threads may share. Whatever the options' gate, it is {@link Gate#LIVE}.
+   * Builds the model, which threads may share. Whatever the options' gate, it is {@link
+   * OutlierGate#LIVE}.
    */
   public Estimation(Scenario scenario, Use use, FilterOptions options) {
     this.scenario = scenario;
     this.use = use;
-    this.filters = new Filters(scenario, options.withGate(Gate.LIVE));
+    this.filters = new Filters(scenario, options.withGate(OutlierGate.LIVE));
   }
 
   /** The guidance of one run. Only the first call for a controller may take time. */
-  public Guidance guidance(Controller controller, long seed) {
+  public PayloadSource guidance(Controller controller, long seed) {
     if (!controller.swarm().shared()) {
       throw scenario.unsupported(
           "sensor",
           "filtering in the loop for agents that are each their own plant",
           "Use coupling: shared, or let each agent estimate its own state");
     }
-    Match.require(controller, scenario);
+    ControllerMatch.require(controller, scenario);
     if (use == Use.BELIEF && controller.actions().size() == 0) {
       throw scenario.unsupported(
           "plant",
@@ -71,9 +72,10 @@ public final class Estimation {
     }
     Tracker tracker =
         new Tracker(scenario, () -> filters.start(seed), controller.schedule(), use == Use.RAW);
-    if (use != Use.BELIEF) return new FilteredGuidance(tracker, controller, null);
-    return PlainGuidance.sendingLaw(
-        new FilteredGuidance(tracker, controller, beliefLaw(controller).orElse(null)), controller);
+    if (use != Use.BELIEF) return new FilteredPayloadSource(tracker, controller, null);
+    return PlainPayloadSources.sendingLaw(
+        new FilteredPayloadSource(tracker, controller, beliefLaw(controller).orElse(null)),
+        controller);
   }
 
   private synchronized Optional<BeliefLaw> beliefLaw(Controller controller) {
@@ -94,14 +96,14 @@ public final class Estimation {
    * time.
    */
   public void warmUp(Controller controller) {
-    Guidance guidance = guidance(controller, 0);
+    PayloadSource guidance = guidance(controller, 0);
     Sensors sensors = Filters.sensors(scenario);
-    Readings readings = new Readings(scenario.plant(), sensors);
+    ReadingSampler readings = new ReadingSampler(scenario.plant(), sensors);
     Noise noise = new Noise(0, 0);
     double[] state = new double[controller.states().dimension()];
     double[] values = new double[sensors.names().size()];
     Points start = new Points(state.length, 1);
-    Start.of(scenario).draw(start, noise);
+    InitialStateSampler.of(scenario).draw(start, noise);
     start.get(0, state);
     Frame frame = new Frame();
     long end = System.nanoTime() + WARM_UP_NANOS;

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * A page with a run's readings, estimates, bands and ESS. A long series is drawn at every k-th
  * step.
  */
-public final class FilterReport implements Recorder {
+public final class FilterReport implements EstimateRecorder {
   private static final int MOST_POINTS = 2000;
   private static final int MOST_CHARTS = 24;
 
@@ -72,7 +72,7 @@ public final class FilterReport implements Recorder {
   }
 
   /** Writes the page of a finished run. */
-  public void write(Path file, Path source, Filter filter, Tally tally) throws IOException {
+  public void write(Path file, Path source, Filter filter, FilterSummary tally) throws IOException {
     Map<String, Object> data = new LinkedHashMap<>();
     data.put("scenario", String.valueOf(scenario.root().file().getFileName()));
     data.put("source", String.valueOf(source.getFileName()));

@@ -3,7 +3,7 @@ package dev.formiga.fleet.estimate;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.filter.Input;
 import dev.formiga.fleet.guidance.Belief;
-import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.fleet.guidance.RepeatedReading;
 import dev.formiga.runtime.Controller;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * Keeps a shared plant's fleet safe while a reading repeats although the model says that it must
  * have moved. It runs the model only while some reading repeats.
  */
-final class FrozenSensorGuard implements Guidance {
+final class FrozenSensorGuard implements PayloadSource {
   /** After more skipped steps than this, nobody knows what the agents did. */
   private static final int LONGEST_GAP = 3;
 
-  private final Guidance inner;
+  private final PayloadSource inner;
   private final Dynamics sharedDynamics;
   private final boolean[] discrete;
   private final Controller controller;
@@ -37,7 +37,7 @@ final class FrozenSensorGuard implements Guidance {
   private long step = -1;
 
   FrozenSensorGuard(
-      Guidance inner,
+      PayloadSource inner,
       Controller controller,
       Dynamics dynamics,
       boolean[] discrete,
@@ -139,7 +139,7 @@ final class FrozenSensorGuard implements Guidance {
   private static final class Model {
     private final Controller controller;
     private final Dynamics dynamics;
-    private final MeanAction underLaw;
+    private final ExpectedMeanAction underLaw;
     private final SafeInput underSafe;
     private final double[] state;
     private @Nullable Input last;
@@ -147,7 +147,7 @@ final class FrozenSensorGuard implements Guidance {
     Model(Dynamics dynamics, Controller controller) {
       this.controller = controller;
       this.dynamics = dynamics;
-      underLaw = new MeanAction(controller.law(), controller.swarm().agents());
+      underLaw = new ExpectedMeanAction(controller.law(), controller.swarm().agents());
       underSafe = new SafeInput(controller);
       state = new double[controller.states().dimension()];
     }

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** What a shared plant feels when its agents have no frame to act on. */
 final class SafeInput {
   private final SafeAction safeAction;
-  private final @Nullable MeanAction underNominal;
+  private final @Nullable ExpectedMeanAction underNominal;
 
   SafeInput(Controller controller) {
     safeAction = controller.safeAction();
     underNominal =
         safeAction instanceof SafeAction.Nominal nominal
-            ? new MeanAction(nominal.law(), controller.swarm().agents())
+            ? new ExpectedMeanAction(nominal.law(), controller.swarm().agents())
             : null;
   }
 

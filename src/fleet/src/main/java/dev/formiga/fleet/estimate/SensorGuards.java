@@ -4,7 +4,7 @@ import dev.formiga.control.dynamics.DiscreteVariables;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.scenario.Sensors;
-import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.runtime.Controller;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public final class SensorGuards {
   }
 
   /** Guards the guidance of one run, whose belief must be about the plant's state. */
-  public Guidance around(Guidance inner, Controller controller) {
+  public PayloadSource around(PayloadSource inner, Controller controller) {
     return dynamics == null
         ? inner
         : new FrozenSensorGuard(inner, controller, dynamics, discrete, measurements);

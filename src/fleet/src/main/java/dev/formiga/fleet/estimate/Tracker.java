@@ -42,7 +42,7 @@ final class Tracker {
   private final Supplier<Filter> filters;
   private final Schedule schedule;
   private final boolean raw;
-  private final Inbox inbox;
+  private final LatestReadings inbox;
   private final double[] nothing;
   private final double[] widest;
 
@@ -64,7 +64,7 @@ final class Tracker {
     this.filters = filters;
     this.schedule = schedule;
     this.raw = raw;
-    inbox = new Inbox(sensors);
+    inbox = new LatestReadings(sensors);
     nothing = new double[inbox.size()];
     widest = new double[states.dimension()];
     readBy = new int[widest.length];

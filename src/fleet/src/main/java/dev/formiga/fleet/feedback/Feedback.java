@@ -3,7 +3,7 @@ package dev.formiga.fleet.feedback;
 import dev.formiga.control.scenario.Objective;
 import dev.formiga.control.scenario.Reference;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
@@ -38,7 +38,7 @@ public final class Feedback {
   private final FiniteLaw unguided;
   private final Reference reference;
   private final Marginal marginal;
-  private final Surprises surprises;
+  private final LagEstimator surprises;
 
   /** The mean output to aim for after each step of the law. */
   private final double[] aims;
@@ -65,8 +65,8 @@ public final class Feedback {
             ? nominal
             : law;
     reference = track.reference();
-    marginal = new Marginal(new Problem(scenario), controller, track.output().values());
-    surprises = new Surprises(WILD * marginal.range());
+    marginal = new Marginal(new FiniteMdp(scenario), controller, track.output().values());
+    surprises = new LagEstimator(WILD * marginal.range());
     aims = planAims();
   }
 

@@ -1,10 +1,10 @@
 package dev.formiga.fleet.feedback;
 
 import dev.formiga.control.plant.Kernel;
-import dev.formiga.control.plant.Listed;
+import dev.formiga.control.plant.KernelCopies;
+import dev.formiga.control.synthesis.FiniteMdp;
 import dev.formiga.control.synthesis.PerStep;
-import dev.formiga.control.synthesis.Prediction;
-import dev.formiga.control.synthesis.Problem;
+import dev.formiga.control.synthesis.PolicyEvaluation;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.Tilt;
@@ -22,7 +22,7 @@ final class Marginal {
   /** The most nats by which one reading shifts the belief, so that a wild one empties no state. */
   private static final double MOST_REWEIGHT = 4;
 
-  private final Problem problem;
+  private final FiniteMdp problem;
   private final PerStep<Kernel> kernel;
   private final Tilt tilt;
   private final double[] output;
@@ -37,10 +37,11 @@ final class Marginal {
 
   private int step;
 
-  Marginal(Problem problem, Controller controller, double[] output) {
+  Marginal(FiniteMdp problem, Controller controller, double[] output) {
     this.problem = problem;
     this.output = output;
-    kernel = new PerStep<>(problem.plant().changesWithTime(), t -> Listed.of(problem.kernel(t)));
+    kernel =
+        new PerStep<>(problem.plant().changesWithTime(), t -> KernelCopies.of(problem.kernel(t)));
     tilt = Objects.requireNonNull(controller.tilt());
     DoubleSummaryStatistics extremes = Arrays.stream(output).summaryStatistics();
     lowest = extremes.getMin();
@@ -85,12 +86,13 @@ final class Marginal {
    */
   void reweight(double reading) {
     if (range == 0) return;
-    double theta = Root.of(this::reweighted, reading, MOST_REWEIGHT / range, 1e-9 * range);
+    double theta =
+        NewtonRootFinder.of(this::reweighted, reading, MOST_REWEIGHT / range, 1e-9 * range);
     for (int x = 0; x < mass.length; x++) mass[x] *= Math.exp(theta * (output[x] - lowest));
     normalize();
   }
 
-  private Root.Moments reweighted(double theta) {
+  private NewtonRootFinder.Moments reweighted(double theta) {
     double total = 0;
     double sum = 0;
     double squares = 0;
@@ -102,13 +104,13 @@ final class Marginal {
       squares += weight * above * above;
     }
     double mean = sum / total;
-    return new Root.Moments(lowest + mean, squares / total - mean * mean);
+    return new NewtonRootFinder.Moments(lowest + mean, squares / total - mean * mean);
   }
 
   /** Chooses the law for the next move, from the given step. */
   void follow(FiniteLaw chosen, int lawStep) {
     step = lawStep;
-    law = Prediction.table(chosen, Math.min(lawStep, chosen.steps() - 1));
+    law = PolicyEvaluation.table(chosen, Math.min(lawStep, chosen.steps() - 1));
   }
 
   /** The ζ that brings the next mean output nearest to {@code wanted}; 0 if ζ changes nothing. */
@@ -116,7 +118,7 @@ final class Marginal {
     double leverage = leverage();
     return leverage <= 1e-9 * range
         ? 0
-        : Root.of(this::next, wanted, MOST_NATS / leverage, 1e-7 * range);
+        : NewtonRootFinder.of(this::next, wanted, MOST_NATS / leverage, 1e-7 * range);
   }
 
   /** The most by which one agent's choice can change its expected next output. */
@@ -136,7 +138,7 @@ final class Marginal {
   }
 
   /** The next mean output under ζ. */
-  private Root.Moments next(double zeta) {
+  private NewtonRootFinder.Moments next(double zeta) {
     double total = 0;
     double mean = 0;
     double variance = 0;
@@ -151,7 +153,7 @@ final class Marginal {
       total += mass[x];
       mean += mass[x] * expected;
     }
-    return new Root.Moments(mean / total, variance / total);
+    return new NewtonRootFinder.Moments(mean / total, variance / total);
   }
 
   /** Puts a state's tilted law in the row. False if nobody is there, or nothing is allowed. */

@@ -25,7 +25,7 @@ final class MeterCheck {
   /** A fleet that makes less than this share of an expected change is at the end of its reach. */
   private static final double FALLING_SHORT = 0.25;
 
-  private final RepeatedReading meter = new RepeatedReading(FeedbackGuidance.OUTPUT);
+  private final RepeatedReading meter = new RepeatedReading(FeedbackPayloadSource.OUTPUT);
   private final Feedback feedback;
   private final long agents;
   private final boolean movesWhenSafe;

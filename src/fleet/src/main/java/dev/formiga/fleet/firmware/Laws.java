@@ -3,10 +3,10 @@ package dev.formiga.fleet.firmware;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.law.Tilt;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
@@ -54,16 +54,16 @@ final class Laws {
   /** A step's rows. A parametric law is tabulated, rounded as its own sampler rounds. */
   private static IntBuffer totals(FiniteLaw law, int step) {
     if (law instanceof TableLaw table) return table.totals(step);
-    int width = Thresholds.width(law.actions().size());
+    int width = FixedPointCdf.width(law.actions().size());
     CHeader.requireSize((double) law.states().size() * width);
     int[] totals = new int[law.states().size() * width];
     double[] chances = new double[law.actions().size()];
     FiniteSampler sampler = law.sampler();
     for (int x = 0; x < law.states().size(); x++) {
       if (sampler.probabilities(step, law.states().point(x), chances)) {
-        Thresholds.fill(chances, chances.length, totals, x * width, width);
+        FixedPointCdf.fill(chances, chances.length, totals, x * width, width);
       } else {
-        totals[x * width] = Thresholds.NO_ACTION;
+        totals[x * width] = FixedPointCdf.NO_ACTION;
       }
     }
     return IntBuffer.wrap(totals);

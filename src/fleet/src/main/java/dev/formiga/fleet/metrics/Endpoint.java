@@ -19,12 +19,12 @@ public final class Endpoint implements Closeable {
   private static final int THREADS = 4;
   private static final String TEXT = "text/plain; charset=utf-8";
 
-  private final Meters meters;
+  private final MetricRegistry meters;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
   /** Begins to serve. */
-  public Endpoint(InetSocketAddress address, Meters meters) throws IOException {
+  public Endpoint(InetSocketAddress address, MetricRegistry meters) throws IOException {
     this.meters = meters;
     this.server = HttpServer.create(address, 0);
     server.setExecutor(threads);

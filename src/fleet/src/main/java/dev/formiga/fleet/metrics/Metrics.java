@@ -2,13 +2,13 @@ package dev.formiga.fleet.metrics;
 
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.release.Standing;
+import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.status.Vitals;
 import dev.formiga.fleet.broadcast.Broadcaster;
-import dev.formiga.fleet.broadcast.Phase;
-import dev.formiga.fleet.broadcast.Status;
+import dev.formiga.fleet.broadcast.BroadcasterStatus;
+import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.runtime.Receiver;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.runtime.wire.FrameVerdict;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -17,14 +17,15 @@ public final class Metrics {
   private Metrics() {}
 
   /** The meters of the agents on a link. */
-  public static Meters of(
+  public static MetricRegistry of(
       Link link,
       Agents agents,
-      Supplier<Standing> standing,
+      Supplier<UpdateStatus> standing,
       BooleanSupplier clash,
       BooleanSupplier consumerStalled) {
     Receiver receiver = agents.receiver();
-    Meters m = new Meters(link::isConnected, () -> Vitals.of(agents).controller(), standing);
+    MetricRegistry m =
+        new MetricRegistry(link::isConnected, () -> Vitals.of(agents).controller(), standing);
     m.gauge("agents", "Agents on this connection.", agents::size);
     m.gauge("agents_safe", "Agents whose safe action is in force.", agents::safe);
     m.counter("actions", "Actions drawn from the law.", agents::actions);
@@ -32,7 +33,7 @@ public final class Metrics {
         "frames_received",
         "Messages on the frame topic.",
         "verdict",
-        Verdict.values(),
+        FrameVerdict.values(),
         receiver::count);
     m.counter("steps_missed", "Steps that brought no fresh frame.", receiver::missed);
     m.seconds("frame_age", "Time since the last fresh frame.", receiver::frameAge);
@@ -49,12 +50,17 @@ public final class Metrics {
   }
 
   /** The meters of a broadcaster. */
-  public static Meters of(Broadcaster broadcaster, Supplier<Standing> standing) {
-    Supplier<Status> now = broadcaster::status;
-    Meters m =
-        new Meters(() -> now.get().connected(), () -> now.get().controller().digest(), standing);
+  public static MetricRegistry of(Broadcaster broadcaster, Supplier<UpdateStatus> standing) {
+    Supplier<BroadcasterStatus> now = broadcaster::status;
+    MetricRegistry m =
+        new MetricRegistry(
+            () -> now.get().connected(), () -> now.get().controller().digest(), standing);
     m.flag("leading", "Whether this broadcaster is the one that sends.", broadcaster::isLeading);
-    m.label("phase", "1 for where the run stands.", "phase", () -> Meters.word(now.get().phase()));
+    m.label(
+        "phase",
+        "1 for where the run stands.",
+        "phase",
+        () -> MetricRegistry.word(now.get().phase()));
     m.gauge("step", "The step of the next frame.", () -> now.get().step());
     m.seconds("period", "The length of a step.", () -> now.get().period());
     m.counter("frames_sent", "Frames sent.", () -> now.get().frames());
@@ -68,7 +74,7 @@ public final class Metrics {
     return m;
   }
 
-  private static boolean starves(Status status) {
-    return status.blind() || (status.leading() && status.phase() == Phase.WAITING);
+  private static boolean starves(BroadcasterStatus status) {
+    return status.blind() || (status.leading() && status.phase() == RunPhase.WAITING);
   }
 }

@@ -17,7 +17,7 @@ public final class LawPicture {
   private final Law law;
   private final Slice slice;
   private final LawReader reader;
-  private final Ruler layers;
+  private final ChartAxis layers;
 
   /**
    * A picture for one thread.

@@ -18,7 +18,7 @@ interface LawReader {
   int MEANS = 4;
 
   /** What each number is about. */
-  Ruler ruler();
+  ChartAxis ruler();
 
   /** Whether the numbers are probabilities, or else the means of action variables. */
   boolean givesProbabilities();
@@ -37,26 +37,26 @@ interface LawReader {
     return new FiniteMeans(actions, sampler);
   }
 
-  private static Ruler variables(Space actions) {
-    return Ruler.named("", actions.variables().stream().limit(MEANS).toList());
+  private static ChartAxis variables(Space actions) {
+    return ChartAxis.named("", actions.variables().stream().limit(MEANS).toList());
   }
 
   /** The probability of each run of neighbouring actions. */
   record Chances(Space actions, FiniteSampler sampler, Bins runs) implements LawReader {
     @Override
-    public Ruler ruler() {
+    public ChartAxis ruler() {
       String label = String.join(" ", actions.variables());
       List<Axis> axes = actions instanceof ProductSpace product ? product.axes() : List.of();
       if (axes.size() == 1 && axes.get(0).isRange()) {
         Axis axis = axes.get(0);
         double first = axis.min() + (runs.width() - 1) * axis.spacing() / 2;
-        return Ruler.range(
+        return ChartAxis.range(
             label,
             first,
             first + (runs.count() - 1.0) * runs.width() * axis.spacing(),
             runs.count());
       }
-      return Ruler.named(label, IntStream.range(0, runs.count()).mapToObj(this::name).toList());
+      return ChartAxis.named(label, IntStream.range(0, runs.count()).mapToObj(this::name).toList());
     }
 
     private String name(int run) {
@@ -82,7 +82,7 @@ interface LawReader {
   /** Σᵤ c(u|x)·u. */
   record FiniteMeans(Space actions, FiniteSampler sampler) implements LawReader {
     @Override
-    public Ruler ruler() {
+    public ChartAxis ruler() {
       return variables(actions);
     }
 
@@ -102,7 +102,7 @@ interface LawReader {
   /** K φ(x) + k, within the actions' range. */
   record GaussianMeans(GaussianLaw law, GaussianLaw.GaussianSampler sampler) implements LawReader {
     @Override
-    public Ruler ruler() {
+    public ChartAxis ruler() {
       return variables(law.actions());
     }
 

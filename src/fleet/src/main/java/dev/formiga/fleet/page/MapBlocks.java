@@ -41,12 +41,12 @@ public final class MapBlocks {
   }
 
   /** The blocks from left to right, in the map's columns. */
-  public Ruler across() {
+  public ChartAxis across() {
     return ruler("col", columns);
   }
 
   /** The blocks from top to bottom, in the map's rows. */
-  public Ruler down() {
+  public ChartAxis down() {
     return ruler("row", rows);
   }
 
@@ -64,8 +64,8 @@ public final class MapBlocks {
     return firstMember[block];
   }
 
-  private Ruler ruler(String label, int count) {
+  private ChartAxis ruler(String label, int count) {
     double centre = (side - 1) / 2.0;
-    return Ruler.range(label, centre, centre + (count - 1.0) * side, count);
+    return ChartAxis.range(label, centre, centre + (count - 1.0) * side, count);
   }
 }

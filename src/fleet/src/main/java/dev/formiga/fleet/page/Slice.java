@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  * @param note what was left out, for the reader
  */
 record Slice(
-    Ruler x, @Nullable Ruler y, boolean map, List<double @Nullable []> points, String note) {
+    ChartAxis x,
+    @Nullable ChartAxis y,
+    boolean map,
+    List<double @Nullable []> points,
+    String note) {
   private static final int LISTED = 32;
   private static final int LINE = 256;
   private static final int PLANE = 128;
@@ -40,7 +44,7 @@ record Slice(
       return list(space, visited);
     }
     int most = space.dimension() == 1 ? LINE : PLANE;
-    List<Ruler> rulers = new ArrayList<>();
+    List<ChartAxis> rulers = new ArrayList<>();
     double[] held = new double[space.dimension()];
     boolean thinned = false;
     for (int i = 0; i < held.length; i++) {
@@ -48,13 +52,13 @@ record Slice(
       held[i] = seen.getAverage();
       if (space instanceof ProductSpace product) {
         Axis axis = product.axes().get(i);
-        rulers.add(Ruler.of(axis, most));
+        rulers.add(ChartAxis.of(axis, most));
         held[i] = axis.value(seen.getCount() == 0 ? axis.size() / 2 : axis.nearest(held[i]));
         thinned |= axis.size() > most;
       } else {
         double reach = seen.getMax() > seen.getMin() ? 0 : 1;
         rulers.add(
-            Ruler.range(
+            ChartAxis.range(
                 space.variables().get(i),
                 Math.min(held[i], seen.getMin()) - reach,
                 Math.max(held[i], seen.getMax()) + reach,
@@ -68,19 +72,19 @@ record Slice(
   private static DoubleSummaryStatistics seen(List<double[]> visited, int variable) {
     return visited.stream()
         .mapToDouble(point -> point[variable])
-        .filter(Ruler::reaches)
+        .filter(ChartAxis::reaches)
         .summaryStatistics();
   }
 
   /** The two variables with the most points vary, and the others are held. */
-  private static Slice through(double[] held, List<Ruler> rulers, String note) {
+  private static Slice through(double[] held, List<ChartAxis> rulers, String note) {
     List<Integer> order =
         IntStream.range(0, held.length)
             .boxed()
             .sorted(comparingInt(i -> -rulers.get(i).count()))
             .toList();
-    Ruler x = rulers.get(order.get(0));
-    Ruler y = held.length > 1 ? rulers.get(order.get(1)) : null;
+    ChartAxis x = rulers.get(order.get(0));
+    ChartAxis y = held.length > 1 ? rulers.get(order.get(1)) : null;
     List<double @Nullable []> points = new ArrayList<>();
     for (int row = 0; row < (y == null ? 1 : y.count()); row++) {
       for (double value : x.values()) {
@@ -137,7 +141,7 @@ record Slice(
           " A state’s digits are " + PageData.clip(String.join(", ", space.variables()), 200) + ".";
     }
     return new Slice(
-        Ruler.named(label, Arrays.stream(members).mapToObj(space::name).toList()),
+        ChartAxis.named(label, Arrays.stream(members).mapToObj(space::name).toList()),
         null,
         false,
         points,

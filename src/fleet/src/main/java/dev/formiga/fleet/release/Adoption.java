@@ -1,9 +1,9 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Release;
-import dev.formiga.fleet.status.Member;
-import dev.formiga.fleet.status.Roll;
-import dev.formiga.fleet.status.Tally;
+import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.fleet.status.FleetStatus;
+import dev.formiga.fleet.status.StatusPoll;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -22,21 +22,22 @@ public final class Adoption {
    *
    * @throws IOException if an agent or a broadcaster refuses it, or the time is over
    */
-  public static long await(Roll roll, String keyId, Release release, Duration patience)
+  public static long await(StatusPoll roll, String keyId, Release release, Duration patience)
       throws IOException {
     long began = System.nanoTime();
-    Predicate<Member> follows = member -> member.trusts(keyId);
-    Predicate<Member> runs = member -> member.runs(release.parcel().digest());
+    Predicate<ConnectionStatus> follows = member -> member.trusts(keyId);
+    Predicate<ConnectionStatus> runs = member -> member.runs(release.parcel().digest());
     while (true) {
-      Tally tally = roll.call();
-      for (Member member : tally.members()) {
+      FleetStatus tally = roll.call();
+      for (ConnectionStatus member : tally.members()) {
         if (member.report().standing().refused() != release.number()) continue;
         throw new IOException(member.id() + ": " + member.report().standing().problem() + STANDS);
       }
       long all = tally.agents(follows);
       long running = tally.agents(follows.and(runs));
-      List<Member> broadcasters = tally.members().stream().filter(Member::isBroadcaster).toList();
-      List<Member> behind = broadcasters.stream().filter(runs.negate()).toList();
+      List<ConnectionStatus> broadcasters =
+          tally.members().stream().filter(ConnectionStatus::isBroadcaster).toList();
+      List<ConnectionStatus> behind = broadcasters.stream().filter(runs.negate()).toList();
       if (all > 0 && running == all && behind.stream().noneMatch(follows)) return all;
       if (System.nanoTime() - began >= patience.toNanos()) {
         throw new IOException(
@@ -46,10 +47,11 @@ public final class Adoption {
     }
   }
 
-  private static String cause(List<Member> broadcasters, List<Member> behind, String keyId) {
+  private static String cause(
+      List<ConnectionStatus> broadcasters, List<ConnectionStatus> behind, String keyId) {
     if (broadcasters.isEmpty()) return " No broadcaster answers.";
     if (behind.isEmpty()) return "";
-    Member first = behind.get(0);
+    ConnectionStatus first = behind.get(0);
     return " The broadcaster %s %s."
         .formatted(first.id(), first.trusts(keyId) ? "has not switched" : "does not trust the key");
   }

@@ -1,10 +1,10 @@
 package dev.formiga.fleet.release;
 
-import dev.formiga.agent.release.Parcel;
+import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
-import dev.formiga.agent.release.Standing;
-import dev.formiga.fleet.status.Member;
-import dev.formiga.fleet.status.Roll;
+import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.fleet.status.StatusPoll;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -22,19 +22,19 @@ public final class Canaries {
   private static final Logger LOG = LoggerFactory.getLogger(Canaries.class);
   private static final String UNCHANGED = "\n  Nothing was released: the fleet is as it was.";
 
-  private final Roll roll;
+  private final StatusPoll roll;
   private final double percent;
   private final Duration patience;
   private final LongSupplier clock;
   private final SortedSet<String> awaited = new TreeSet<>();
-  private List<Member> able = List.of();
+  private List<ConnectionStatus> able = List.of();
   private long agents;
 
   /**
    * The broadcasters, and at least this percentage of the agents, that answer the roll. It may be
    * 0. The clock counts nanoseconds.
    */
-  public Canaries(Roll roll, double percent, Duration patience, LongSupplier clock) {
+  public Canaries(StatusPoll roll, double percent, Duration patience, LongSupplier clock) {
     this.roll = roll;
     this.percent = percent;
     this.patience = patience;
@@ -48,7 +48,7 @@ public final class Canaries {
 
   /** Whether a broadcaster is among them. */
   public boolean includeBroadcaster() {
-    return able.stream().anyMatch(Member::isBroadcaster);
+    return able.stream().anyMatch(ConnectionStatus::isBroadcaster);
   }
 
   /** Finds who trusts a key, and returns the highest number of a release or trial among them. */
@@ -59,7 +59,7 @@ public final class Canaries {
       if (percent > 0 || e instanceof InterruptedIOException) throw e;
       LOG.warn("Going on without the fleet's answers: {}", e.getMessage());
     }
-    if (percent > 0 && able.stream().allMatch(Member::isBroadcaster)) {
+    if (percent > 0 && able.stream().allMatch(ConnectionStatus::isBroadcaster)) {
       throw new IOException("no agent that trusts this key answered to be a canary." + UNCHANGED);
     }
     return able.stream()
@@ -70,19 +70,20 @@ public final class Canaries {
   }
 
   /** The files of a release, from the one that broadcasters run if they have all refused it. */
-  List<Parcel> withoutRefused(Release last) {
-    List<Member> broadcasters = able.stream().filter(Member::isBroadcaster).toList();
-    List<Parcel> files = last.parcels();
+  List<FileManifest> withoutRefused(Release last) {
+    List<ConnectionStatus> broadcasters =
+        able.stream().filter(ConnectionStatus::isBroadcaster).toList();
+    List<FileManifest> files = last.parcels();
     if (broadcasters.isEmpty() || !broadcasters.stream().allMatch(b -> hasRefused(b, last))) {
       return files;
     }
-    List<Parcel> fromInUse =
+    List<FileManifest> fromInUse =
         files.stream().dropWhile(file -> !broadcasters.get(0).runs(file.digest())).toList();
     return fromInUse.isEmpty() ? files.subList(1, files.size()) : fromInUse;
   }
 
-  private static boolean hasRefused(Member member, Release release) {
-    Standing standing = member.report().standing();
+  private static boolean hasRefused(ConnectionStatus member, Release release) {
+    UpdateStatus standing = member.report().standing();
     return standing.heard() == release.number()
         && standing.refused() >= release.number()
         && standing.fetched() < 0
@@ -91,13 +92,13 @@ public final class Canaries {
 
   /** Chooses them, and returns a rank that the agents are all below, or 0 if nobody is chosen. */
   long choose(long number) {
-    List<Member> ranked =
+    List<ConnectionStatus> ranked =
         able.stream()
             .sorted(Comparator.comparingLong(member -> Release.rank(member.id(), number)))
             .toList();
-    double wanted = able.stream().mapToLong(Member::agents).sum() * percent / 100;
+    double wanted = able.stream().mapToLong(ConnectionStatus::agents).sum() * percent / 100;
     long below = 1; // Broadcasters take part in every trial, whatever their rank.
-    for (Member member : ranked) {
+    for (ConnectionStatus member : ranked) {
       if (!member.isBroadcaster() && agents >= wanted) continue;
       if (!member.isBroadcaster()) below = Release.rank(member.id(), number) + 1;
       agents += member.agents();
@@ -110,8 +111,8 @@ public final class Canaries {
   void await(Release trial) throws IOException {
     long began = clock.getAsLong();
     while (true) {
-      for (Member member : roll.call().members()) {
-        Standing standing = member.report().standing();
+      for (ConnectionStatus member : roll.call().members()) {
+        UpdateStatus standing = member.report().standing();
         if (!awaited.contains(member.id())) continue;
         if (standing.refused() == trial.number()) {
           throw new IOException(

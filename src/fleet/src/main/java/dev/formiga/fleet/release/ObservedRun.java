@@ -1,9 +1,9 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.fleet.broadcast.Checkpoint;
-import dev.formiga.fleet.broadcast.Phase;
+import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.Gate;
+import dev.formiga.runtime.wire.FrameGate;
 import java.util.function.LongSupplier;
 
 /**
@@ -25,15 +25,15 @@ final class ObservedRun {
   }
 
   /** Takes the phase that its broadcaster read from disk, which a broker may have forgotten. */
-  synchronized void onRestored(Phase phase) {
-    if (phase != Phase.WAITING) observe(0, phase);
+  synchronized void onRestored(RunPhase phase) {
+    if (phase != RunPhase.WAITING) observe(0, phase);
   }
 
   /** Takes a message from the frame topic that was not retained. */
   synchronized void onFrame(byte[] message) {
     if (!frame.decode(message)) return;
-    silentFrom = clock.getAsLong() + Gate.defaultTimeout(frame.period());
-    observe(frame.digest(), Phase.of(frame.kind()));
+    silentFrom = clock.getAsLong() + FrameGate.defaultTimeout(frame.period());
+    observe(frame.digest(), RunPhase.of(frame.kind()));
   }
 
   /**
@@ -69,7 +69,7 @@ final class ObservedRun {
     return clock.getAsLong() - silentFrom < 0;
   }
 
-  private void observe(long controller, Phase phase) {
+  private void observe(long controller, RunPhase phase) {
     known = true;
     digest = controller;
     over = phase.isOver();

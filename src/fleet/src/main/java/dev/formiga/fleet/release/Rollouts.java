@@ -1,15 +1,15 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.PeriodicTask;
 import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Ticker;
 import dev.formiga.agent.link.Topics;
-import dev.formiga.agent.release.Standing;
 import dev.formiga.agent.release.TrustedKey;
+import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.release.Updates;
 import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.broadcast.Broadcaster;
-import dev.formiga.fleet.status.StatusReader;
+import dev.formiga.fleet.status.MqttStatusPoll;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Controller;
 import java.io.Closeable;
@@ -32,8 +32,8 @@ public final class Rollouts implements Closeable {
   private final Switchover switchover;
   private final List<Subscription> subscriptions;
   private final Updates updates;
-  private final StatusReader roll;
-  private final Ticker ticker;
+  private final MqttStatusPoll roll;
+  private final PeriodicTask ticker;
   private String trouble = "";
 
   /**
@@ -59,7 +59,7 @@ public final class Rollouts implements Closeable {
             link.subscribe(Topics.FRAME, 0, frames),
             link.subscribe(
                 Topics.CHECKPOINT, 0, (topic, message, retained) -> run.onCheckpoint(message)));
-    roll = new StatusReader(updates.link());
+    roll = new MqttStatusPoll(updates.link());
     try {
       catchUp(link);
     } catch (IOException e) {
@@ -67,11 +67,11 @@ public final class Rollouts implements Closeable {
       updates.close();
       throw e;
     }
-    ticker = new Ticker("formiga-rollout", TICK, this::tick);
+    ticker = new PeriodicTask("formiga-rollout", TICK, this::tick);
   }
 
   /** How far it has come. */
-  public Standing standing() {
+  public UpdateStatus standing() {
     return switchover.amend(updates.standing());
   }
 

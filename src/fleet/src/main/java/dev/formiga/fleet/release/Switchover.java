@@ -1,9 +1,9 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Host;
-import dev.formiga.agent.release.Standing;
-import dev.formiga.fleet.status.Member;
-import dev.formiga.fleet.status.Tally;
+import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.fleet.status.FleetStatus;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import java.time.Duration;
@@ -147,21 +147,23 @@ final class Switchover implements Host {
   }
 
   /** An updater's standing, with the refusal of a release that cannot take over the run. */
-  synchronized Standing amend(Standing standing) {
+  synchronized UpdateStatus amend(UpdateStatus standing) {
     if (newest == null || !standing.holds().equals(newest.digest())) return standing;
     return refusal().map(standing::refusing).orElse(standing);
   }
 
   /** Takes the answers to a roll call. Only agents that trust one of these keys are waited for. */
-  synchronized void consider(Tally tally, List<String> keyIds) {
+  synchronized void consider(FleetStatus tally, List<String> keyIds) {
     Controller next = newest;
     if (next == null || !isWaiting()) return;
     String digest = next.digest();
-    Predicate<Member> follows = member -> keyIds.stream().anyMatch(member::trusts);
+    Predicate<ConnectionStatus> follows = member -> keyIds.stream().anyMatch(member::trusts);
     long all = tally.agents(follows);
-    Predicate<Member> holds = member -> member.runs(digest) || member.staged().equals(digest);
+    Predicate<ConnectionStatus> holds =
+        member -> member.runs(digest) || member.staged().equals(digest);
     long ready = tally.agents(follows.and(holds));
-    for (Member member : tally.members()) { // one that is busy loading may miss a roll call
+    for (ConnectionStatus member :
+        tally.members()) { // one that is busy loading may miss a roll call
       if (holds.test(member)) lagging.remove(member.id());
       else if (follows.test(member) && !member.isBroadcaster()) lagging.add(member.id());
     }

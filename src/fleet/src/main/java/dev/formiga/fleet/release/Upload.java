@@ -1,8 +1,8 @@
 package dev.formiga.fleet.release;
 
-import dev.formiga.agent.release.Parcel;
-import dev.formiga.agent.release.ParcelCursor;
-import dev.formiga.agent.release.Places;
+import dev.formiga.agent.release.FileManifest;
+import dev.formiga.agent.release.ManifestCursor;
+import dev.formiga.agent.release.ReleaseTopics;
 import dev.formiga.control.io.Limits;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
@@ -14,21 +14,21 @@ import java.util.List;
 public final class Upload {
   private final Path file;
   private final List<byte[]> index;
-  private final Parcel parcel;
+  private final FileManifest parcel;
 
   /** Reads a file through, and refuses one that agents could not run. */
   public Upload(Path file) throws IOException {
     this.file = file;
-    Limits.requireFile(file, Parcel.MAX_BYTES);
+    Limits.requireFile(file, FileManifest.MAX_BYTES);
     Controller controller = Deployable.load(file);
     try (FileChannel channel = FileChannel.open(file)) {
-      this.index = Parcel.index(channel);
-      this.parcel = Parcel.of(controller.digest(), channel.size(), index);
+      this.index = FileManifest.index(channel);
+      this.parcel = FileManifest.of(controller.digest(), channel.size(), index);
     }
   }
 
   /** What releases call it. */
-  public Parcel parcel() {
+  public FileManifest parcel() {
     return parcel;
   }
 
@@ -37,16 +37,16 @@ public final class Upload {
    * link works in both directions at once. A page of the index goes before its chunks, so that the
    * chunks of an upload that was cut short can be found.
    */
-  void send(Shelf shelf, Places places) throws IOException {
+  void send(RetainedStore shelf, ReleaseTopics places) throws IOException {
     Piece last = null;
     try (FileChannel channel = FileChannel.open(file)) {
-      for (ParcelCursor at = new ParcelCursor(parcel); !at.isDone(); ) {
+      for (ManifestCursor at = new ManifestCursor(parcel); !at.isDone(); ) {
         byte[] bytes = at.isAtPage() ? index.get(at.page()) : parcel.chunk(channel, at.chunk());
         if (!at.matches(bytes)) {
           throw new IOException(file + " changed while it was being sent. Deploy it again.");
         }
         String topic = places.piece(parcel.name(), at.name());
-        Shelf.Action write = () -> shelf.write(topic, bytes);
+        RetainedStore.Action write = () -> shelf.write(topic, bytes);
         if (last == null) write.run();
         else last.readBack(shelf, write);
         last = new Piece(topic, bytes);
@@ -58,7 +58,7 @@ public final class Upload {
 
   @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
   private record Piece(String topic, byte[] bytes) {
-    void readBack(Shelf shelf, Shelf.Action meanwhile) throws IOException {
+    void readBack(RetainedStore shelf, RetainedStore.Action meanwhile) throws IOException {
       if (shelf.keeps(topic, bytes, meanwhile)) return;
       throw new IOException(
           "the broker did not keep a piece of the file, of %d bytes. Nothing was released.\n"

@@ -1,6 +1,6 @@
 package dev.formiga.fleet.status;
 
-import dev.formiga.agent.status.RollCall;
+import dev.formiga.agent.status.StatusRequest;
 import java.io.IOException;
 
 /**
@@ -13,7 +13,7 @@ final class FleetSize {
   /** What the estimate needs of a fleet. */
   interface Channel {
     /** Makes a call, and returns when the broker has passed it on. */
-    void call(RollCall call) throws IOException;
+    void call(StatusRequest call) throws IOException;
 
     /** Waits so many milliseconds, and returns the reports since the last call or wait. */
     int listen(int millis) throws IOException;
@@ -46,7 +46,7 @@ final class FleetSize {
     double estimate = 0;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       int oneIn = before >= QUIET && before < CROWDED ? 16 : 32;
-      fleet.call(new RollCall(WINDOW, oneIn));
+      fleet.call(new StatusRequest(WINDOW, oneIn));
       int heard = fleet.listen(ANSWER_MILLIS);
       double after = rate(fleet);
       // Another reader gives a millisecond to each connection that it has counted.

@@ -1,11 +1,11 @@
 package dev.formiga.fleet.watch;
 
 import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.PeriodicTask;
 import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Ticker;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.fleet.page.Page;
-import dev.formiga.fleet.status.Roll;
+import dev.formiga.fleet.status.StatusPoll;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -18,34 +18,36 @@ public final class Watch implements AutoCloseable {
   private static final int MILLIS_BETWEEN_ROLL_CALLS = 2000;
 
   private final Link link;
-  private final Roll roll;
-  private final Board board = new Board(System::nanoTime);
-  private final Feed feed = new Feed();
+  private final StatusPoll roll;
+  private final DashboardState board = new DashboardState(System::nanoTime);
+  private final EventStream feed = new EventStream();
   private final WatchServer server;
   private final List<Subscription> subscriptions;
-  private final List<Ticker> tickers;
+  private final List<PeriodicTask> tickers;
 
   /**
    * Begins to serve, whether or not the link is up.
    *
    * @param port 0 for any that is free
    */
-  public Watch(Link link, Roll roll, int port) throws IOException {
+  public Watch(Link link, StatusPoll roll, int port) throws IOException {
     this.link = link;
     this.roll = roll;
     Page page = new Page(Watch.class, "summary.js", "panels.js", "watch.js");
     server =
         new WatchServer(
             port,
-            page.html(Map.of("fleet", link.options().qualifiedName(), "history", Feed.HISTORY)),
+            page.html(
+                Map.of("fleet", link.options().qualifiedName(), "history", EventStream.HISTORY)),
             feed);
     subscriptions =
-        List.of(hear(Topics.FRAME, board::hearFrame), hear(Bulletin.TOPIC, board::hearBulletin));
+        List.of(hear(Topics.FRAME, board::hearFrame), hear(Telemetry.TOPIC, board::hearBulletin));
     refresh();
     tickers =
         List.of(
-            new Ticker("formiga-watch", VIEW_MILLIS, this::refresh),
-            new Ticker("formiga-roll", VIEW_MILLIS, MILLIS_BETWEEN_ROLL_CALLS, this::callRoll));
+            new PeriodicTask("formiga-watch", VIEW_MILLIS, this::refresh),
+            new PeriodicTask(
+                "formiga-roll", VIEW_MILLIS, MILLIS_BETWEEN_ROLL_CALLS, this::callRoll));
   }
 
   /** Where the page is. */
@@ -66,7 +68,7 @@ public final class Watch implements AutoCloseable {
     Map<String, Object> view = board.view();
     view.put("connected", link.isConnected());
     feed.publish(view);
-    link.send(Bulletin.ASK, new byte[0]);
+    link.send(Telemetry.ASK, new byte[0]);
   }
 
   private void callRoll() {
@@ -80,7 +82,7 @@ public final class Watch implements AutoCloseable {
   /** Stops serving. The link stays open. */
   @Override
   public void close() {
-    tickers.forEach(Ticker::close);
+    tickers.forEach(PeriodicTask::close);
     subscriptions.forEach(Subscription::close);
     server.close();
   }

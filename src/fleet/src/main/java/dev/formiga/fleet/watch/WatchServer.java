@@ -27,13 +27,13 @@ final class WatchServer implements AutoCloseable {
       Pattern.compile("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d{1,5})?");
 
   private final String page;
-  private final Feed feed;
+  private final EventStream feed;
   private final Semaphore pages = new Semaphore(MAX_PAGES);
   private final ExecutorService threads =
       new ThreadPoolExecutor(0, 2 * MAX_PAGES, 30, TimeUnit.SECONDS, new SynchronousQueue<>());
   private final HttpServer server;
 
-  WatchServer(int port, String page, Feed feed) throws IOException {
+  WatchServer(int port, String page, EventStream feed) throws IOException {
     this.page = page;
     this.feed = feed;
     server =

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.fleet.guidance.PlainGuidance;
+import dev.formiga.fleet.guidance.PlainPayloadSources;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Order.Verb;
@@ -87,7 +87,7 @@ class BroadcasterTest {
 
   private Broadcaster runUntilFinished(Broadcaster one) {
     bus.run(7000);
-    assertEquals(Phase.FINISHED, one.phase());
+    assertEquals(RunPhase.FINISHED, one.phase());
     assertTrue(bus.last().safe());
     return one;
   }
@@ -305,7 +305,7 @@ class BroadcasterTest {
     bus.guidances =
         controller -> {
           locked.add(bus.online.stream().anyMatch(Thread::holdsLock));
-          return PlainGuidance.of(controller);
+          return PlainPayloadSources.of(controller);
         };
     runFor(bus.launch(), 1000);
     bus.order(Verb.RESTART);

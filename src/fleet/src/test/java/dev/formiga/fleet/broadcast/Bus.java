@@ -2,8 +2,8 @@ package dev.formiga.fleet.broadcast;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.guidance.Guidance;
-import dev.formiga.fleet.guidance.PlainGuidance;
+import dev.formiga.fleet.guidance.PayloadSource;
+import dev.formiga.fleet.guidance.PlainPayloadSources;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
@@ -48,7 +48,7 @@ final class Bus {
   final List<Act> acts = new ArrayList<>();
   final List<Broadcaster> online = new ArrayList<>();
   final Controller controller;
-  Function<Controller, Guidance> guidances = PlainGuidance::of;
+  Function<Controller, PayloadSource> guidances = PlainPayloadSources::of;
   String reading = "{\"x\": 0.5}";
   Retained retained = Retained.NOTHING;
   long millis;
@@ -143,7 +143,7 @@ final class Bus {
         new Broadcaster(
             own,
             guidances,
-            Pace.of(0),
+            BroadcastTiming.of(0),
             () -> origin + millis * MILLI,
             () -> millis,
             random.split(),

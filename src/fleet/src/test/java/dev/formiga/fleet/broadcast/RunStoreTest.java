@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RunStoreTest {
   @TempDir Path folder;
 
-  private static Checkpoint checkpoint(Phase phase, Order order) {
+  private static Checkpoint checkpoint(RunPhase phase, Order order) {
     return new Checkpoint(-7, 2, phase, 40, 10, 1798904750117L, 100_000_000, 0xabcL, order, false);
   }
 
@@ -31,10 +31,10 @@ class RunStoreTest {
     RunStore leader = new RunStore(folder.resolve("new/folder"), "ward");
     RunStore standby = new RunStore(folder.resolve("new/folder"), "ward");
     assertNull(leader.checkpoint());
-    Checkpoint finished = checkpoint(Phase.FINISHED, new Order(Verb.RESTART, 5));
+    Checkpoint finished = checkpoint(RunPhase.FINISHED, new Order(Verb.RESTART, 5));
     leader.save(finished);
-    standby.save(checkpoint(Phase.RUNNING, new Order(Verb.RESTART, 5)));
-    standby.save(checkpoint(Phase.STOPPED, new Order(Verb.STOP, 4)));
+    standby.save(checkpoint(RunPhase.RUNNING, new Order(Verb.RESTART, 5)));
+    standby.save(checkpoint(RunPhase.STOPPED, new Order(Verb.STOP, 4)));
     assertEquals(finished, standby.checkpoint());
     leader.save(new Order(Verb.STOP, 7));
     standby.save(new Order(Verb.PAUSE, 6));
@@ -48,7 +48,7 @@ class RunStoreTest {
     storeWith(
         "ward.run",
         "formiga run 1\n-7 2 RUNNING 40 10 1798904750117 100000000 0000000000000abc start #9/fffffff9");
-    assertEquals(checkpoint(Phase.RUNNING, new Order(Verb.START, 9, -7)), store.checkpoint());
+    assertEquals(checkpoint(RunPhase.RUNNING, new Order(Verb.START, 9, -7)), store.checkpoint());
   }
 
   @Test

@@ -9,7 +9,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
@@ -39,17 +39,17 @@ class EstimationTest {
 
   private final Frame frame = new Frame();
 
-  private static Guidance guidance(Scenario scenario, Estimation.Use use, int particles) {
+  private static PayloadSource guidance(Scenario scenario, Estimation.Use use, int particles) {
     return new Estimation(scenario, use, FilterOptions.DEFAULT.withParticles(particles))
         .guidance(Synthesizer.synthesize(scenario).controller(), 1);
   }
 
-  private static List<Guidance> exactAndSampled() {
+  private static List<PayloadSource> exactAndSampled() {
     return List.of(
         guidance(TANK, Estimation.Use.FILTER, 0), guidance(TANK, Estimation.Use.FILTER, 10_000));
   }
 
-  private boolean step(Guidance guidance, int t, double gauge) {
+  private boolean step(PayloadSource guidance, int t, double gauge) {
     if (!Double.isNaN(gauge)) assertTrue(guidance.read(new Reading(Map.of("gauge", gauge), t)));
     return guidance.guide(t, t - 3, frame);
   }
@@ -78,7 +78,7 @@ class EstimationTest {
             safe_action: {pump: 0}
             """);
     for (double level : new double[] {2.8, 3.4}) {
-      Guidance guidance = guidance(scenario, Estimation.Use.FILTER, 0);
+      PayloadSource guidance = guidance(scenario, Estimation.Use.FILTER, 0);
       for (int t = 0; t < 30; t++) step(guidance, t, level);
       assertEquals(level < 3, step(guidance, 30, level));
       if (level < 3) assertEquals(1, frame.value(1));
@@ -87,7 +87,7 @@ class EstimationTest {
 
   @Test
   void itCoastsOnTheExpectedActionThenStopsAndResumes() {
-    for (Guidance guidance : exactAndSampled()) {
+    for (PayloadSource guidance : exactAndSampled()) {
       assertFalse(step(guidance, 0, Double.NaN));
       assertFalse(guidance.read(new Reading(Map.of("level", 4.0, "gauge", "high"), 0)));
       assertTrue(step(guidance, 0, 4.2));
@@ -108,7 +108,7 @@ class EstimationTest {
 
   @Test
   void aSpikeIsIgnoredButALastingJumpIsBelieved() {
-    for (Guidance guidance : exactAndSampled()) {
+    for (PayloadSource guidance : exactAndSampled()) {
       step(guidance, 0, 4);
       assertTrue(step(guidance, 1, 9));
       assertTrue(frame.value(0) < 4.7);
@@ -120,7 +120,7 @@ class EstimationTest {
 
   @Test
   void aBrokenSensorStopsTheFleet() {
-    for (Guidance guidance : exactAndSampled()) {
+    for (PayloadSource guidance : exactAndSampled()) {
       step(guidance, 0, 4);
       for (int t = 1; t < 10; t++) assertEquals(t <= 2, step(guidance, t, 65_535));
     }
@@ -129,7 +129,7 @@ class EstimationTest {
   @Test
   void aPlantThatIsNotWhereInitialSaysIsFoundAtOnce() {
     for (int first : new int[] {0, 17}) {
-      for (Guidance guidance : exactAndSampled()) {
+      for (PayloadSource guidance : exactAndSampled()) {
         double level = first == 0 ? 8 : 4.4;
         assertTrue(step(guidance, first, level));
         assertEquals(level, frame.value(0), 0.03);
@@ -149,7 +149,7 @@ class EstimationTest {
     horizon: 5
     """);
     for (int particles : new int[] {0, 10_000}) {
-      Guidance guidance = guidance(cart, Estimation.Use.FILTER, particles);
+      PayloadSource guidance = guidance(cart, Estimation.Use.FILTER, particles);
       assertTrue(step(guidance, 0, 300));
       assertEquals(300, frame.value(0), 8); // the gate admits about 7 std
       assertTrue(step(guidance, 1, Double.NaN));
@@ -166,7 +166,7 @@ class EstimationTest {
                 .with("sensor.air.mean", "20")
                 .with("sensor.air.std", "1"));
     for (String silent : List.of("gauge", "air")) {
-      Guidance guidance = guidance(two, Estimation.Use.FILTER, 0);
+      PayloadSource guidance = guidance(two, Estimation.Use.FILTER, 0);
       boolean acts = true;
       for (int t = 0; t < 30; t++) {
         if (t == 0 || silent.equals("gauge")) guidance.read(new Reading(Map.of("air", 20.0), t));
@@ -224,7 +224,7 @@ class EstimationTest {
         ideal: {state: uniform}
         horizon: 2
         """);
-    Guidance guidance = guidance(chain, Estimation.Use.FILTER, 0);
+    PayloadSource guidance = guidance(chain, Estimation.Use.FILTER, 0);
     assertFalse(guidance.read(new Reading(Map.of("lamp", "dim"), 0)));
     assertTrue(guidance.read(new Reading(Map.of("lamp", "lit"), 0)));
     assertTrue(guidance.guide(0, 0, frame));

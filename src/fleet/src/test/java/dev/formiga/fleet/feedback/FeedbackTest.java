@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.guidance.Guidance;
+import dev.formiga.fleet.guidance.PayloadSource;
 import dev.formiga.fleet.guidance.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
@@ -167,7 +167,7 @@ class FeedbackTest {
 
   @Test
   void framesCarryTheTiltUntilReadingsGoStale() {
-    Guidance guidance = new FeedbackGuidance(SCENARIO, CONTROLLER);
+    PayloadSource guidance = new FeedbackPayloadSource(SCENARIO, CONTROLLER);
     Frame frame = new Frame();
     assertFalse(guidance.read(new Reading(Map.of("power", 40.0), 10)));
     assertFalse(guidance.read(new Reading(Map.of("output", 4e6), 10)));

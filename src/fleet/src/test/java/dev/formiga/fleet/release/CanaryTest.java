@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.release.SigningKey;
-import dev.formiga.agent.status.Report;
+import dev.formiga.agent.status.StatusReport;
 import dev.formiga.agent.status.Vitals;
-import dev.formiga.fleet.status.Member;
-import dev.formiga.fleet.status.Tally;
+import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.fleet.status.FleetStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 class CanaryTest {
   private final SigningKey key = SigningKey.generate();
   private final Depot depot = new Depot();
-  private final Publisher publisher = new Publisher(depot, Device.FLEET, key, () -> 1);
+  private final ReleasePublisher publisher =
+      new ReleasePublisher(depot, Device.FLEET, key, () -> 1);
   private final List<Device> fleet = new ArrayList<>();
   @TempDir Path folder;
   private boolean stalled;
@@ -93,15 +94,15 @@ class CanaryTest {
     return new Canaries(this::call, percent, Duration.ofSeconds(5), () -> now);
   }
 
-  private Tally call() {
+  private FleetStatus call() {
     now += 1_000_000_000;
-    List<Member> members = new ArrayList<>();
+    List<ConnectionStatus> members = new ArrayList<>();
     for (Device device : fleet) {
       if (!stalled) depot.serve(device.updater);
-      Report report =
-          new Report("", 0, Vitals.of(device.receiver, 1, 1), device.updater.standing());
-      members.add(new Member("a" + members.size(), report));
+      StatusReport report =
+          new StatusReport("", 0, Vitals.of(device.receiver, 1, 1), device.updater.standing());
+      members.add(new ConnectionStatus("a" + members.size(), report));
     }
-    return new Tally(members);
+    return new FleetStatus(members);
   }
 }

@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.release.Parcel;
-import dev.formiga.agent.release.Places;
+import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
+import dev.formiga.agent.release.ReleaseTopics;
 import dev.formiga.agent.release.SigningKey;
 import dev.formiga.runtime.codec.Sha256;
 import java.io.ByteArrayOutputStream;
@@ -21,15 +21,16 @@ import org.junit.jupiter.api.io.TempDir;
 /** How files are cut up, for brokers that limit the size of a message. */
 class ChunksTest {
   private final SigningKey key = SigningKey.generate();
-  private final Places places = new Places(key.trusted().id());
+  private final ReleaseTopics places = new ReleaseTopics(key.trusted().id());
   private final Depot depot = new Depot();
-  private final Publisher publisher = new Publisher(depot, Device.FLEET, key, () -> 1);
+  private final ReleasePublisher publisher =
+      new ReleasePublisher(depot, Device.FLEET, key, () -> 1);
   @TempDir Path folder;
 
   @Test
   void aFileWhoseIndexHasTwoPagesPassesASmallBrokerAndIsClearedInTheEnd() throws IOException {
     depot.largestMessage = 50_000;
-    Parcel parcel = publisher.deploy(Depot.upload(folder, 1, 19_000_000)).parcel();
+    FileManifest parcel = publisher.deploy(Depot.upload(folder, 1, 19_000_000)).parcel();
     assertTrue(depot.retained.containsKey(places.piece(parcel.name(), "index-1")));
     assertEquals(parcel.digest(), fetch());
     for (int i = 0; i < Release.MAX_PARCELS; i++) publisher.deploy(Depot.upload(folder, 2 + i, 10));
@@ -67,7 +68,8 @@ class ChunksTest {
       index.write(Sha256.of(chunk));
     }
     depot.write(places.piece(digest, "index"), index.toByteArray());
-    Parcel parcel = new Parcel(digest, file.length, Sha256.hex(index.toByteArray()), size);
+    FileManifest parcel =
+        new FileManifest(digest, file.length, Sha256.hex(index.toByteArray()), size);
     byte[] message = new Release(Device.FLEET, 1, 0, List.of(parcel)).sign(key);
     assertEquals(1, message[4], "the format");
     depot.write(places.release(), message);

@@ -5,11 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.release.Parcel;
-import dev.formiga.agent.release.Places;
+import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
+import dev.formiga.agent.release.ReleaseTopics;
 import dev.formiga.agent.release.SigningKey;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.runtime.wire.FrameVerdict;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DeploymentTest {
   private final SigningKey key = SigningKey.generate();
-  private final Places places = new Places(key.trusted().id());
+  private final ReleaseTopics places = new ReleaseTopics(key.trusted().id());
   private final Depot depot = new Depot();
   @TempDir Path folder;
   private long wall = 1000;
@@ -47,9 +47,9 @@ class DeploymentTest {
     device.hearFrameFor(first);
     String second = deploy(2);
     assertEquals(second, device.updater.standing().holds());
-    assertEquals(Verdict.FRESH, device.hearFrameFor(first));
+    assertEquals(FrameVerdict.FRESH, device.hearFrameFor(first));
     assertEquals(first, device.runs());
-    assertEquals(Verdict.FRESH, device.hearFrameFor(second));
+    assertEquals(FrameVerdict.FRESH, device.hearFrameFor(second));
     assertEquals(second, device.runs());
   }
 
@@ -59,8 +59,8 @@ class DeploymentTest {
     device.hearFrameFor(first);
     String second = deploy(2);
     restart();
-    assertEquals(Verdict.FRESH, device.hearFrameFor(first));
-    assertEquals(Verdict.FRESH, device.hearFrameFor(second));
+    assertEquals(FrameVerdict.FRESH, device.hearFrameFor(first));
+    assertEquals(FrameVerdict.FRESH, device.hearFrameFor(second));
     restart();
     assertEquals(second, device.runs());
   }
@@ -83,7 +83,7 @@ class DeploymentTest {
     String first = deploy(1);
     Upload other = Depot.upload(folder, 2, 10);
     other.send(depot, places);
-    List<Parcel> parcels = List.of(other.parcel());
+    List<FileManifest> parcels = List.of(other.parcel());
     for (byte[] message :
         List.of(
             new Release(Device.FLEET, Long.MAX_VALUE, 0, parcels).sign(SigningKey.generate()),
@@ -116,8 +116,8 @@ class DeploymentTest {
     String first = deploy(1);
     Path junk = Files.write(folder.resolve("junk"), new byte[100]);
     try (FileChannel channel = FileChannel.open(junk)) {
-      Parcel parcel = Parcel.of("ab".repeat(32), 100, Parcel.index(channel));
-      depot.write(places.piece(parcel.digest(), "index"), Parcel.index(channel).get(0));
+      FileManifest parcel = FileManifest.of("ab".repeat(32), 100, FileManifest.index(channel));
+      depot.write(places.piece(parcel.digest(), "index"), FileManifest.index(channel).get(0));
       depot.write(places.piece(parcel.digest(), "0"), new byte[100]);
       depot.write(places.release(), new Release(Device.FLEET, 5000, 0, List.of(parcel)).sign(key));
     }
@@ -192,7 +192,7 @@ class DeploymentTest {
     device = new Device(folder.resolve("state"), next.trusted(), key.trusted());
     assertEquals(first, device.runs());
     Upload second = Depot.upload(folder, 2, 10);
-    new Publisher(depot, Device.FLEET, next, () -> 2000).deploy(second);
+    new ReleasePublisher(depot, Device.FLEET, next, () -> 2000).deploy(second);
     depot.serve(device.updater);
     assertEquals(second.parcel().digest(), device.afterSilence());
     restart(); // with the first key alone, what the other signed no longer runs
@@ -206,8 +206,8 @@ class DeploymentTest {
     assertTrue(refusal.getMessage().contains("its own folder"));
   }
 
-  private Publisher publisher() {
-    return new Publisher(depot, Device.FLEET, key, () -> wall);
+  private ReleasePublisher publisher() {
+    return new ReleasePublisher(depot, Device.FLEET, key, () -> wall);
   }
 
   private String deploy(int seed) throws IOException {

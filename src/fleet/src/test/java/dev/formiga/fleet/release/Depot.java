@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** A broker's retained messages, in memory, and controller files to put there. */
-final class Depot implements Shelf {
+final class Depot implements RetainedStore {
   final Map<String, byte[]> retained = new TreeMap<>();
   final List<String> delivered = new ArrayList<>();
   int largestMessage = Integer.MAX_VALUE;

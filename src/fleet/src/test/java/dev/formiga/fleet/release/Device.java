@@ -6,7 +6,7 @@ import dev.formiga.agent.release.Updater;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.runtime.wire.FrameVerdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,11 +46,11 @@ final class Device implements AutoCloseable {
     return runs();
   }
 
-  Verdict hearFrameFor(String digest) {
+  FrameVerdict hearFrameFor(String digest) {
     now += 100_000_000;
     Frame frame = new Frame().from(1, 1, 1).at(++sequence, sequence, 100_000_000);
     frame.meantFor(Frame.prefix(digest)).putNothing(Frame.Kind.CLOCK);
-    Verdict verdict = receiver.receive(frame.encode(), false);
+    FrameVerdict verdict = receiver.receive(frame.encode(), false);
     updater.poll();
     return verdict;
   }

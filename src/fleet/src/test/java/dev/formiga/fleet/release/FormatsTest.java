@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.formiga.agent.release.Parcel;
+import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.SigningKey;
 import dev.formiga.agent.release.TrustedKey;
@@ -39,7 +39,8 @@ class FormatsTest {
     SigningKey key = SigningKey.load(SAMPLES.resolve("sample.private"));
     assertEquals("1512822e440da773", key.trusted().id());
     Release release = Release.open(message(), trusted(), Device.FLEET);
-    assertEquals(List.of(STAGED, RUNNING), release.parcels().stream().map(Parcel::digest).toList());
+    assertEquals(
+        List.of(STAGED, RUNNING), release.parcels().stream().map(FileManifest::digest).toList());
     assertArrayEquals(message(), release.sign(key)); // Ed25519 is deterministic
   }
 
@@ -47,7 +48,7 @@ class FormatsTest {
   void aVersion2ReleaseGivesTheLengthOfEachFilesChunks() throws IOException {
     byte[] message = Files.readAllBytes(SAMPLES.resolveSibling("version-2/sample.release"));
     Release release = Release.open(message, trusted(), Device.FLEET);
-    assertEquals(List.of(9, 2), release.parcels().stream().map(Parcel::chunks).toList());
+    assertEquals(List.of(9, 2), release.parcels().stream().map(FileManifest::chunks).toList());
     assertArrayEquals(message, release.sign(SigningKey.load(SAMPLES.resolve("sample.private"))));
   }
 

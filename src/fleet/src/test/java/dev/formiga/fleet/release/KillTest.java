@@ -3,7 +3,7 @@ package dev.formiga.fleet.release;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.release.Parcel;
+import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.SigningKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 class KillTest {
   private final SigningKey key = SigningKey.generate();
   private final Depot depot = new Depot();
-  private final Publisher publisher = new Publisher(depot, Device.FLEET, key, () -> 1);
+  private final ReleasePublisher publisher =
+      new ReleasePublisher(depot, Device.FLEET, key, () -> 1);
   @TempDir Path folder;
   private Upload update;
   private String old;
@@ -137,7 +138,7 @@ class KillTest {
 
   private int chunksIn(Map<String, byte[]> disk) {
     if (disk.containsKey(next + ".fpc")) return 3;
-    return disk.getOrDefault(next + ".part", new byte[0]).length / Parcel.CHUNK_BYTES;
+    return disk.getOrDefault(next + ".part", new byte[0]).length / FileManifest.CHUNK_BYTES;
   }
 
   private long fetchedChunks() {

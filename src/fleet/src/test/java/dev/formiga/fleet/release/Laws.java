@@ -4,8 +4,8 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
+import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.runtime.law.Thresholds;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
@@ -47,7 +47,7 @@ final class Laws {
       int seed, Axis axis, List<String> names, int safeAction, Schedule schedule, Swarm swarm) {
     Space space = new ProductSpace(List.of(axis));
     int states = (int) space.size();
-    int[] totals = new SplittableRandom(seed).ints(states, 0, Thresholds.ONE).toArray();
+    int[] totals = new SplittableRandom(seed).ints(states, 0, FixedPointCdf.ONE).toArray();
     TableLaw law =
         new TableLaw(
             space,

@@ -6,15 +6,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.SigningKey;
-import dev.formiga.agent.release.Standing;
+import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.release.Updater;
-import dev.formiga.agent.status.Report;
+import dev.formiga.agent.status.StatusReport;
 import dev.formiga.agent.status.Vitals;
-import dev.formiga.fleet.status.Member;
-import dev.formiga.fleet.status.Tally;
+import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.fleet.status.FleetStatus;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.Verdict;
+import dev.formiga.runtime.wire.FrameVerdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -105,14 +105,14 @@ class RolloutFaultsTest {
     assertEquals(first.digest(), device.afterSilence());
     restartAgent("agent");
     assertEquals(first.digest(), device.afterSilence());
-    assertEquals(Verdict.FRESH, device.hearFrameFor(pumping.digest()));
+    assertEquals(FrameVerdict.FRESH, device.hearFrameFor(pumping.digest()));
   }
 
   @Test
   void aLateJoinerFetchesWhatTheFleetRunsInPlaceOfARefusedRelease() throws IOException {
     releaseUnchecked(misfit);
     restartAgent("newcomer");
-    assertEquals(Verdict.FOREIGN, device.hearFrameFor(first.digest()));
+    assertEquals(FrameVerdict.FOREIGN, device.hearFrameFor(first.digest()));
     assertFleetRuns(first);
     restartAgent("newcomer");
     assertEquals(first.digest(), device.runs());
@@ -123,9 +123,9 @@ class RolloutFaultsTest {
     deploy(second);
     assertFleetRuns(second);
     for (int life = 0; life < 2; life++) {
-      assertEquals(Verdict.FOREIGN, device.hearFrameFor(first.digest()));
+      assertEquals(FrameVerdict.FOREIGN, device.hearFrameFor(first.digest()));
       depot.serve(device.updater);
-      assertEquals(Verdict.FOREIGN, device.hearFrameFor(first.digest()));
+      assertEquals(FrameVerdict.FOREIGN, device.hearFrameFor(first.digest()));
       restartAgent("agent");
     }
   }
@@ -147,17 +147,17 @@ class RolloutFaultsTest {
     int switches = 0;
     for (int round = 0; round < 25; round++) {
       releaseUnchecked(Laws.dosing(100 + round));
-      Tally answers = callRoll();
+      FleetStatus answers = callRoll();
       for (int more = random.nextInt(3); more > 0; more--) {
         if (more == 1 && random.nextBoolean()) publisher().rollBack();
         else publisher().deploy(Depot.upload(folder, Laws.dosing(1000 * more + round)));
         depot.serve(device.updater);
-        assertEquals(Verdict.FRESH, sendFrame());
+        assertEquals(FrameVerdict.FRESH, sendFrame());
       }
       Controller before = sender.controller;
       switchover.consider(answers, keyIds);
       if (!before.digest().equals(sender.controller.digest())) switches++;
-      assertEquals(Verdict.FRESH, sendFrame(), "round " + round);
+      assertEquals(FrameVerdict.FRESH, sendFrame(), "round " + round);
     }
     assertEquals(25, switches);
   }
@@ -179,8 +179,8 @@ class RolloutFaultsTest {
 
   @Test
   void aFalseReportCannotUseUpTheNumbers() throws IOException {
-    Standing wild = new Standing(keyIds, Long.MAX_VALUE, "", -1, 0, 0, "", 0);
-    Tally tally = new Tally(List.of(member("a1", new Vitals(1, 0, "", 0, 0), wild)));
+    UpdateStatus wild = new UpdateStatus(keyIds, Long.MAX_VALUE, "", -1, 0, 0, "", 0);
+    FleetStatus tally = new FleetStatus(List.of(member("a1", new Vitals(1, 0, "", 0, 0), wild)));
     Release release =
         publisher()
             .deploy(
@@ -212,11 +212,11 @@ class RolloutFaultsTest {
   private void assertFleetRuns(Controller controller) {
     switchover.consider(callRoll(), keyIds);
     assertEquals(controller.digest(), sender.controller.digest());
-    assertEquals(Verdict.FRESH, sendFrame());
+    assertEquals(FrameVerdict.FRESH, sendFrame());
     assertEquals(controller.digest(), device.runs());
   }
 
-  private Verdict sendFrame() {
+  private FrameVerdict sendFrame() {
     run.onFrame(frameFor(sender.controller));
     return device.hearFrameFor(sender.controller.digest());
   }
@@ -238,25 +238,25 @@ class RolloutFaultsTest {
     callRoll();
   }
 
-  private Tally callRoll() {
+  private FleetStatus callRoll() {
     now += 1_000_000_000;
     depot.serve(device.updater);
     depot.serve(broadcaster);
-    List<Member> members = new ArrayList<>();
+    List<ConnectionStatus> members = new ArrayList<>();
     members.add(member("a1", Vitals.of(device.receiver, 1, 0), device.updater.standing()));
     members.add(member("b1", new Vitals(0, 0, sender.controller.digest(), -1, 0), standing()));
-    return new Tally(members);
+    return new FleetStatus(members);
   }
 
-  private Standing standing() {
+  private UpdateStatus standing() {
     return switchover.amend(broadcaster.standing());
   }
 
-  private static Member member(String id, Vitals vitals, Standing standing) {
-    return new Member(id, new Report("", 0, vitals, standing));
+  private static ConnectionStatus member(String id, Vitals vitals, UpdateStatus standing) {
+    return new ConnectionStatus(id, new StatusReport("", 0, vitals, standing));
   }
 
-  private Publisher publisher() {
-    return new Publisher(depot, Device.FLEET, key, () -> wall);
+  private ReleasePublisher publisher() {
+    return new ReleasePublisher(depot, Device.FLEET, key, () -> wall);
   }
 }

@@ -6,12 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.release.Standing;
-import dev.formiga.agent.status.Report;
+import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.agent.status.StatusReport;
 import dev.formiga.agent.status.Vitals;
-import dev.formiga.fleet.broadcast.Phase;
-import dev.formiga.fleet.status.Member;
-import dev.formiga.fleet.status.Tally;
+import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.fleet.status.FleetStatus;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
@@ -97,7 +97,7 @@ class SwitchoverTest {
 
   @Test
   void aRunThatOnlyTheDiskRemembersHasTheSameGate() {
-    run.onRestored(Phase.RUNNING);
+    run.onRestored(RunPhase.RUNNING);
     switchover.switchIfNoRun();
     assertSame(old, sender.controller);
     assertThrows(IllegalArgumentException.class, () -> switchover.checkTrial(smaller));
@@ -136,7 +136,7 @@ class SwitchoverTest {
     now += PATIENCE.toNanos();
     consider(agents(1, "0a", misfit));
     assertSame(old, sender.controller);
-    Standing reported = switchover.amend(standing("0a", misfit));
+    UpdateStatus reported = switchover.amend(standing("0a", misfit));
     assertEquals(reported.release(), reported.refused());
     assertTrue(reported.problem().contains(cause), reported.problem());
   }
@@ -178,16 +178,16 @@ class SwitchoverTest {
     run.onFrame(frame.encode());
   }
 
-  private void consider(Member... members) {
-    switchover.consider(new Tally(List.of(members)), List.of("0a"));
+  private void consider(ConnectionStatus... members) {
+    switchover.consider(new FleetStatus(List.of(members)), List.of("0a"));
   }
 
-  private Member agents(int count, String key, Controller holds) {
+  private ConnectionStatus agents(int count, String key, Controller holds) {
     Vitals vitals = new Vitals(count, 0, old.digest(), 0, 0);
-    return new Member("a" + count, new Report("", 0, vitals, standing(key, holds)));
+    return new ConnectionStatus("a" + count, new StatusReport("", 0, vitals, standing(key, holds)));
   }
 
-  private static Standing standing(String key, Controller holds) {
-    return new Standing(List.of(key), 1, holds.digest(), -1, 0, 0, "", 1);
+  private static UpdateStatus standing(String key, Controller holds) {
+    return new UpdateStatus(List.of(key), 1, holds.digest(), -1, 0, 0, "", 1);
   }
 }

@@ -2,7 +2,7 @@ package dev.formiga.fleet.status;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.formiga.agent.status.RollCall;
+import dev.formiga.agent.status.StatusRequest;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -32,7 +32,7 @@ class FleetSizeTest {
     }
 
     @Override
-    public void call(RollCall call) {
+    public void call(StatusRequest call) {
       for (int i = 0; i < due.length; i++) {
         if (dice.nextInt(call.oneIn()) != 0) continue;
         int answer = now + dice.nextInt(call.window());

@@ -6,10 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.release.Standing;
-import dev.formiga.agent.status.Report;
+import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.status.Reporter;
-import dev.formiga.agent.status.RollCall;
+import dev.formiga.agent.status.StatusReport;
+import dev.formiga.agent.status.StatusRequest;
 import dev.formiga.agent.status.Vitals;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,14 +22,14 @@ class StatusTest {
   private static final Vitals VITALS = new Vitals(5, 2, "ab12", 40, 3);
 
   private final SplittableRandom random = new SplittableRandom(5);
-  private final Census census = new Census();
+  private final StatusCollector census = new StatusCollector();
   private long now;
 
   @Test
   void tenThousandConnectionsSpreadTheirAnswersOverTheWindow() {
     List<Reporter> fleet = new ArrayList<>();
     for (int i = 0; i < 10_000; i++) fleet.add(reporter());
-    for (Reporter reporter : fleet) reporter.hearRollCall(new RollCall(10_000, 1).encode());
+    for (Reporter reporter : fleet) reporter.hearRollCall(new StatusRequest(10_000, 1).encode());
     for (int second = 1; second <= 10; second++) {
       now = 1000L * second;
       int before = census.size();
@@ -49,7 +49,7 @@ class StatusTest {
     Reporter reporter = reporter();
     int answers = 0;
     for (; now < 10_000; now++) {
-      reporter.hearRollCall(new RollCall(100, 1).encode());
+      reporter.hearRollCall(new StatusRequest(100, 1).encode());
       if (reporter.poll() != null) answers++;
     }
     assertEquals(10, answers);
@@ -88,33 +88,36 @@ class StatusTest {
 
   @Test
   void aRestartIsNoClash() {
-    census.hear("a1", new Report("01", 9000, VITALS, Standing.NONE).encode(), 10_000);
-    census.hear("a1", new Report("02", 300, VITALS, Standing.NONE).encode(), 11_000);
+    census.hear("a1", new StatusReport("01", 9000, VITALS, UpdateStatus.NONE).encode(), 10_000);
+    census.hear("a1", new StatusReport("02", 300, VITALS, UpdateStatus.NONE).encode(), 11_000);
     assertEquals(Set.of(), census.tally().clashes());
     assertEquals(5, census.tally().agents());
   }
 
   @Test
   void aReportComesBackAsItWentButForWhatCannotBePrinted() {
-    Standing sent = new Standing(List.of("0a", "0b"), 7, "cd", 50, 6, 5, "bad\n\033[2Jagents 9", 8);
-    Standing read = new Standing(List.of("0a", "0b"), 7, "cd", 50, 6, 5, "bad [2Jagents 9", 8);
+    UpdateStatus sent =
+        new UpdateStatus(List.of("0a", "0b"), 7, "cd", 50, 6, 5, "bad\n\033[2Jagents 9", 8);
+    UpdateStatus read =
+        new UpdateStatus(List.of("0a", "0b"), 7, "cd", 50, 6, 5, "bad [2Jagents 9", 8);
     assertEquals(
-        new Report("ff", 1, VITALS, read),
-        Report.decode(new Report("ff", 1, VITALS, sent).encode()));
+        new StatusReport("ff", 1, VITALS, read),
+        StatusReport.decode(new StatusReport("ff", 1, VITALS, sent).encode()));
   }
 
   @Test
   void whatIsNoReportIsSkipped() {
     for (String line :
         List.of("agents -1", "agents x", "safe 1", "controller <b>", "x".repeat(3000))) {
-      assertNull(Report.decode(("formiga-status 1\n" + line).getBytes(UTF_8)), line);
+      assertNull(StatusReport.decode(("formiga-status 1\n" + line).getBytes(UTF_8)), line);
     }
-    assertNull(Report.decode(new byte[0]));
-    Report least = Report.decode("formiga-status 1\nagents 1\nnew thing".getBytes(UTF_8));
-    assertFalse(new Member("a1", least).isBroadcaster());
+    assertNull(StatusReport.decode(new byte[0]));
+    StatusReport least =
+        StatusReport.decode("formiga-status 1\nagents 1\nnew thing".getBytes(UTF_8));
+    assertFalse(new ConnectionStatus("a1", least).isBroadcaster());
   }
 
   private Reporter reporter() {
-    return new Reporter("a1", () -> VITALS, () -> Standing.NONE, () -> now, random.split());
+    return new Reporter("a1", () -> VITALS, () -> UpdateStatus.NONE, () -> now, random.split());
   }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class WatchServerTest {
-  private final Feed feed = new Feed();
+  private final EventStream feed = new EventStream();
   private final List<Socket> sockets = new ArrayList<>();
   private WatchServer server;
 
@@ -69,7 +69,7 @@ class WatchServerTest {
             .takeWhile(line -> !line.equals("event: message"))
             .filter(line -> line.startsWith("data: "))
             .toList();
-    assertEquals(Feed.HISTORY, past.size());
+    assertEquals(EventStream.HISTORY, past.size());
     assertEquals("data: {\"time\":1000}", past.get(past.size() - 1));
   }
 

@@ -100,7 +100,7 @@ public final class ExponentialLaw implements FiniteLaw {
     @Override
     public boolean sample(int step, double[] state, RandomGenerator random, double[] action) {
       if (!probabilities(step, state, weights)) return false;
-      actions.point(Thresholds.pick(weights, Thresholds.draw(random)), action, 0);
+      actions.point(FixedPointCdf.pick(weights, FixedPointCdf.draw(random)), action, 0);
       return true;
     }
   }

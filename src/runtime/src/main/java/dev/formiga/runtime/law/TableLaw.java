@@ -10,7 +10,7 @@ import java.util.random.RandomGenerator;
 
 /**
  * A law that lists its probabilities. Each step names a block, which steps may share. A block has a
- * row of {@link Thresholds} for each state, or a single row that serves them all.
+ * row of {@link FixedPointCdf} for each state, or a single row that serves them all.
  */
 public final class TableLaw implements FiniteLaw, FiniteSampler {
   static final int KIND = 1;
@@ -28,7 +28,7 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
     this.states = states;
     this.actions = actions;
     this.rows = rows;
-    this.width = Thresholds.width(actions.size());
+    this.width = FixedPointCdf.width(actions.size());
     this.blockOfStep = blockOfStep.clone();
     this.blocks = blocks.toArray(new IntBuffer[0]);
     Decoder.require(
@@ -78,14 +78,15 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
 
   /** The action that a draw picks at a member of the states, or −1 if none is allowed there. */
   public int pick(int step, int state, int draw) {
-    return Thresholds.pick(blocks[blockOfStep[step]], start(state), width, draw);
+    return FixedPointCdf.pick(blocks[blockOfStep[step]], start(state), width, draw);
   }
 
   /** The probability c_t(action|state). It is 0 for every action where none is allowed. */
   public double probability(int step, int state, int action) {
     IntBuffer block = blocks[blockOfStep[step]];
-    if (block.get(start(state)) == Thresholds.NO_ACTION) return 0;
-    return Thresholds.units(block, start(state), actions.size(), action) / (double) Thresholds.ONE;
+    if (block.get(start(state)) == FixedPointCdf.NO_ACTION) return 0;
+    return FixedPointCdf.units(block, start(state), actions.size(), action)
+        / (double) FixedPointCdf.ONE;
   }
 
   @Override
@@ -96,7 +97,7 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
   @Override
   public boolean sample(int step, double[] state, RandomGenerator random, double[] action) {
     int member = states.locate(state);
-    int picked = member < 0 ? -1 : pick(step, member, Thresholds.draw(random));
+    int picked = member < 0 ? -1 : pick(step, member, FixedPointCdf.draw(random));
     if (picked >= 0) actions.point(picked, action, 0);
     return picked >= 0;
   }
@@ -125,7 +126,7 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
   static TableLaw read(Decoder in, Space states, Space actions) {
     int rows = in.i32();
     int[] blockOfStep = in.i32s();
-    int width = Thresholds.width(actions.size());
+    int width = FixedPointCdf.width(actions.size());
     long length = (long) rows * width;
     Decoder.require(length > 0 && length <= Decoder.MAX_PIECE, "a block has the wrong size");
     IntBuffer[] blocks = new IntBuffer[in.count(Integer.BYTES * length)];
@@ -138,11 +139,11 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
   }
 
   private static void checkRow(IntBuffer block, int start, int width, int actions) {
-    if (block.get(start) == Thresholds.NO_ACTION) return;
-    int before = actions == 1 ? Thresholds.ONE : 0;
+    if (block.get(start) == FixedPointCdf.NO_ACTION) return;
+    int before = actions == 1 ? FixedPointCdf.ONE : 0;
     for (int i = start; i < start + width; i++) {
       int total = block.get(i);
-      Decoder.require(total >= before && total <= Thresholds.ONE, "a row is not a distribution");
+      Decoder.require(total >= before && total <= FixedPointCdf.ONE, "a row is not a distribution");
       before = total;
     }
   }

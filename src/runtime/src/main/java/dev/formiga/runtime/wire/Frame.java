@@ -1,6 +1,6 @@
 package dev.formiga.runtime.wire;
 
-import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.runtime.law.FixedPointCdf;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -34,7 +34,7 @@ public final class Frame {
     CLOCK,
     /** Act on this shared state: a 32-bit float for each variable. */
     STATE,
-    /** Draw from this distribution: a row of {@link Thresholds}. */
+    /** Draw from this distribution: a row of {@link FixedPointCdf}. */
     LAW,
     /** Act on your own state, under this feedback ζ: one 32-bit float. */
     TILT;
@@ -177,11 +177,11 @@ public final class Frame {
 
   /** An action's chance in a {@link Kind#LAW} frame. */
   public double chance(int action) {
-    int upper = action == count() ? Thresholds.ONE : total(action);
-    return (upper - (action == 0 ? 0 : total(action - 1))) / (double) Thresholds.ONE;
+    int upper = action == count() ? FixedPointCdf.ONE : total(action);
+    return (upper - (action == 0 ? 0 : total(action - 1))) / (double) FixedPointCdf.ONE;
   }
 
-  /** The action that a {@link Thresholds#draw} picks from a {@link Kind#LAW} frame. */
+  /** The action that a {@link FixedPointCdf#draw} picks from a {@link Kind#LAW} frame. */
   public int pick(int draw) {
     int action = 0;
     for (int i = count() - 1; i >= 0; i--) action += total(i) <= draw ? 1 : 0;
@@ -233,7 +233,7 @@ public final class Frame {
     int count = probabilities.length - 1;
     begin(Kind.LAW, count);
     if (totals.length < count) totals = new int[count];
-    Thresholds.fill(probabilities, probabilities.length, totals, 0, count);
+    FixedPointCdf.fill(probabilities, probabilities.length, totals, 0, count);
     for (int u = 0; u < count; u++) put(u, totals[u]);
     return this;
   }
@@ -246,7 +246,7 @@ public final class Frame {
     for (int i = 0; i < count(); i++) {
       boolean sound =
           kind == Kind.LAW
-              ? total(i) >= (i == 0 ? 0 : total(i - 1)) && total(i) <= Thresholds.ONE
+              ? total(i) >= (i == 0 ? 0 : total(i - 1)) && total(i) <= FixedPointCdf.ONE
               : Double.isFinite(value(i));
       if (!sound) return false;
     }

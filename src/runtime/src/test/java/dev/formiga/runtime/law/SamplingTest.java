@@ -27,14 +27,14 @@ class SamplingTest {
     double total = 0;
     for (int u = 0; u < law.length; u++) {
       total += law[u];
-      ends[u] = Thresholds.quantize(total);
+      ends[u] = FixedPointCdf.quantize(total);
     }
     for (int u = 0; u < law.length; u++) {
       int start = u == 0 ? 0 : ends[u - 1];
-      assertEquals(law[u], (ends[u] - start) / (double) Thresholds.ONE, law[u] == 0 ? 0 : 1e-9);
+      assertEquals(law[u], (ends[u] - start) / (double) FixedPointCdf.ONE, law[u] == 0 ? 0 : 1e-9);
       for (int draw : law[u] == 0 ? new int[0] : new int[] {start, ends[u] - 1}) {
-        assertEquals(u, Thresholds.pick(IntBuffer.wrap(ends), 0, law.length - 1, draw));
-        assertEquals(u, Thresholds.pick(law, draw));
+        assertEquals(u, FixedPointCdf.pick(IntBuffer.wrap(ends), 0, law.length - 1, draw));
+        assertEquals(u, FixedPointCdf.pick(law, draw));
       }
     }
   }
@@ -42,7 +42,8 @@ class SamplingTest {
   @Test
   void aTableDrawsAtItsRateAndNotWhereItHasNoAction() {
     ProductSpace two = new ProductSpace(List.of(Axis.values("on", 0, 1)));
-    IntBuffer block = IntBuffer.wrap(new int[] {Thresholds.quantize(0.7), Thresholds.NO_ACTION});
+    IntBuffer block =
+        IntBuffer.wrap(new int[] {FixedPointCdf.quantize(0.7), FixedPointCdf.NO_ACTION});
     Sampler sampler = new TableLaw(two, two, 2, new int[1], List.of(block)).sampler();
     SplittableRandom random = new SplittableRandom(4);
     double[] action = new double[1];

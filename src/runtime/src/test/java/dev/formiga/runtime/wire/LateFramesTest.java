@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class LateFramesTest {
   private static final long PERIOD = 100_000_000;
 
-  private Gate gate = new Gate(0);
+  private FrameGate gate = new FrameGate(0);
   private SplittableRandom random = new SplittableRandom(1);
   private double clockRate = 1;
   private double jitter;
@@ -29,13 +29,13 @@ class LateFramesTest {
       Frame frame =
           new Frame().from(1, sender, sender).at(Integer.MAX_VALUE - 50 + next, next, PERIOD);
       long arrival = (long) (lastArrival * clockRate * PERIOD);
-      if (gate.admit(frame.putNothing(Frame.Kind.CLOCK), arrival) == Verdict.FRESH) fresh++;
+      if (gate.admit(frame.putNothing(Frame.Kind.CLOCK), arrival) == FrameVerdict.FRESH) fresh++;
     }
     return fresh;
   }
 
   private void useDevice(long seed, int driftPerMille) {
-    gate = new Gate(0);
+    gate = new FrameGate(0);
     random = new SplittableRandom(seed);
     clockRate = 1 + driftPerMille / 1000.0;
     jitter = 0.05;
@@ -56,7 +56,7 @@ class LateFramesTest {
     for (int i = 0; i < 20_000; i++) {
       time += PERIOD * (1 + 0.05 * Math.sin(i / 100.0));
       Frame frame = new Frame().from(1, 1, 1).at(i, i, PERIOD).putNothing(Frame.Kind.CLOCK);
-      assertEquals(Verdict.FRESH, gate.admit(frame, (long) time), "frame " + i);
+      assertEquals(FrameVerdict.FRESH, gate.admit(frame, (long) time), "frame " + i);
     }
   }
 

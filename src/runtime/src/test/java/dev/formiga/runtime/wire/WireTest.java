@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.runtime.law.Thresholds;
+import dev.formiga.runtime.law.FixedPointCdf;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -20,13 +20,13 @@ import org.junit.jupiter.api.Test;
 class WireTest {
   private static final long PERIOD = 100_000_000;
 
-  private final Gate gate = new Gate(0);
+  private final FrameGate gate = new FrameGate(0);
 
   private static Frame frame(int sequence, long step) {
     return new Frame().from(1, 1, 5).at(sequence, step, PERIOD).putNothing(Frame.Kind.CLOCK);
   }
 
-  private Verdict admit(int step, long arrival) {
+  private FrameVerdict admit(int step, long arrival) {
     return gate.admit(frame(step, step), arrival);
   }
 
@@ -75,55 +75,56 @@ class WireTest {
   void aLawFrameNeverPicksAnActionWithNoChance() {
     Frame frame = new Frame().putLaw(0, 0.25, 0, 0.75 - 1e-7, 0);
     assertEquals(1, frame.pick(0));
-    assertEquals(1, frame.pick(Thresholds.ONE / 4 - 1));
-    assertEquals(3, frame.pick(Thresholds.ONE / 4));
-    assertEquals(3, frame.pick(Thresholds.ONE - 1));
+    assertEquals(1, frame.pick(FixedPointCdf.ONE / 4 - 1));
+    assertEquals(3, frame.pick(FixedPointCdf.ONE / 4));
+    assertEquals(3, frame.pick(FixedPointCdf.ONE - 1));
   }
 
   @Test
   void twoStragglersMakeNoSteadyDelay() {
     admit(0, 0);
-    assertEquals(Verdict.LATE, admit(1, 6 * PERIOD));
-    assertEquals(Verdict.LATE, admit(21, 26 * PERIOD));
+    assertEquals(FrameVerdict.LATE, admit(1, 6 * PERIOD));
+    assertEquals(FrameVerdict.LATE, admit(21, 26 * PERIOD));
   }
 
   @Test
   void followsOneBroadcasterAtATime() {
     admit(0, 0);
-    assertEquals(Verdict.RIVAL, gate.admit(frame(1, 1).from(1, 1, 4), PERIOD));
-    assertEquals(Verdict.FRESH, gate.admit(frame(1, 1).from(1, 2, 4), PERIOD));
-    assertEquals(Verdict.RIVAL, admit(2, 2 * PERIOD));
-    assertEquals(Verdict.RIVAL, admit(3, 3 * PERIOD));
-    assertEquals(Verdict.FRESH, admit(4, 4 * PERIOD)); // the other has been silent for the timeout
+    assertEquals(FrameVerdict.RIVAL, gate.admit(frame(1, 1).from(1, 1, 4), PERIOD));
+    assertEquals(FrameVerdict.FRESH, gate.admit(frame(1, 1).from(1, 2, 4), PERIOD));
+    assertEquals(FrameVerdict.RIVAL, admit(2, 2 * PERIOD));
+    assertEquals(FrameVerdict.RIVAL, admit(3, 3 * PERIOD));
+    assertEquals(
+        FrameVerdict.FRESH, admit(4, 4 * PERIOD)); // the other has been silent for the timeout
   }
 
   @Test
   void aRunThatIsOverHasNoMoreSteps() {
     for (Frame.Kind end : List.of(Frame.Kind.STOPPED, Frame.Kind.FINISHED)) {
-      Gate own = new Gate(0);
+      FrameGate own = new FrameGate(0);
       own.admit(frame(0, 0), 0);
       own.admit(frame(1, 1).putNothing(end), PERIOD);
-      assertEquals(Verdict.REPEATED, own.admit(frame(2, 2).from(1, 2, 6), 2 * PERIOD));
-      assertEquals(Verdict.FRESH, own.admit(frame(3, 0).from(2, 2, 6), 3 * PERIOD));
+      assertEquals(FrameVerdict.REPEATED, own.admit(frame(2, 2).from(1, 2, 6), 2 * PERIOD));
+      assertEquals(FrameVerdict.FRESH, own.admit(frame(3, 0).from(2, 2, 6), 3 * PERIOD));
     }
   }
 
   @Test
   void anOldRunsFramesDoNotComeBack() {
     admit(7, 0);
-    assertEquals(Verdict.FRESH, gate.admit(frame(0, 0).from(2, 1, 9), PERIOD));
-    assertEquals(Verdict.REPEATED, admit(7, 50 * PERIOD));
+    assertEquals(FrameVerdict.FRESH, gate.admit(frame(0, 0).from(2, 1, 9), PERIOD));
+    assertEquals(FrameVerdict.REPEATED, admit(7, 50 * PERIOD));
   }
 
   @Property(seed = "1")
   void stepsOnlyGoForwardHoweverFramesAreShuffled(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    Gate shuffled = new Gate(0);
+    FrameGate shuffled = new FrameGate(0);
     int last = -1;
     for (int tick = 5; tick < 200; tick++) {
       int step = tick - random.nextInt(5);
       Frame frame = frame(step, step).from(1, 1 + random.nextInt(2), random.nextInt(2));
-      if (shuffled.admit(frame, tick * PERIOD) != Verdict.FRESH) continue;
+      if (shuffled.admit(frame, tick * PERIOD) != FrameVerdict.FRESH) continue;
       assertTrue(step > last);
       last = step;
     }

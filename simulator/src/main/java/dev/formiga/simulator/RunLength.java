@@ -1,0 +1,57 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Limits;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.Simulation;
+import dev.formiga.runtime.Schedule;
+
+/** How long a trial's runs last and how many there are: as asked, or else what suits the fleet. */
+final class RunLength {
+  private static final int ENDLESS_STEPS = 1000;
+  private static final int CYCLES = 3;
+  private static final int USUAL_RUNS = 1000;
+
+  /** The work of a default trial, in the unit of {@link RunCost}. It takes some seconds. */
+  private static final double USUAL_WORK = 1e8;
+
+  private RunLength() {}
+
+  static int steps(Scenario scenario, Plan plan) {
+    Schedule schedule = scenario.schedule();
+    int asked = plan.steps() != 0 ? plan.steps() : scenario.simulation().steps();
+    if (asked < 0 || asked > Limits.HORIZON)
+      throw new InputException(
+          "--steps", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
+    if (schedule.isEndless()) return asked > 0 ? asked : ENDLESS_STEPS;
+    if (schedule.repeats())
+      return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
+    if (asked <= schedule.horizon()) return asked > 0 ? asked : schedule.horizon();
+    throw scenario
+        .root()
+        .get("horizon")
+        .error(
+            "a run of " + asked + " steps outlasts the horizon",
+            "Ask for fewer steps, or add then: repeat");
+  }
+
+  /**
+   * A fleet of plants is its own sample, but a verdict or a single plant needs many runs. They
+   * number 1,000 where the work allows it, and never too few for a verdict.
+   */
+  static int runs(TrialContext world) {
+    Simulation simulation = world.scenario.simulation();
+    int asked = world.plan.runs() != 0 ? world.plan.runs() : simulation.runs();
+    if (asked < 0 || asked > Simulation.MOST_RUNS)
+      throw new InputException(
+          "--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
+    if (asked > 0) return asked;
+    boolean fleet = world.plants > 1;
+    if (fleet && simulation.requirements().isEmpty()) return 1;
+    double affordable = USUAL_WORK / RunCost.ofStep(world) / world.steps;
+    int runs =
+        (int)
+            Math.max(fleet ? RequirementChecker.LEAST_RUNS : 10, Math.min(USUAL_RUNS, affordable));
+    return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);
+  }
+}

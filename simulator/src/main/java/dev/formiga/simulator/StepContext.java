@@ -1,0 +1,43 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.TargetTrajectory;
+import org.jspecify.annotations.Nullable;
+
+/** One step, as all runs meet it. Runs advance together, so its tables are built once for all. */
+final class StepContext {
+  final int t;
+
+  /** The scenario's own t. */
+  final int tick;
+
+  /** Whether this is the final state, from which nothing moves. */
+  final boolean last;
+
+  final boolean charged;
+  final TargetTrajectory.@Nullable StepTarget aim;
+
+  /** What states are measured from: the ideal's mean, or 0. */
+  final double[] centre;
+
+  private final TrialContext world;
+  private @Nullable FiniteStageCost tariff;
+
+  StepContext(TrialContext world, int t) {
+    this.world = world;
+    this.t = t;
+    tick = world.tick(t);
+    last = t == world.steps;
+    charged = world.charges(t);
+    aim = world.aims.at(t);
+    centre = aim == null ? new double[world.states.dimension()] : aim.mean();
+    if (world.isFinite() && !last && (world.onGrid || charged))
+      tariff = new FiniteStageCost(world, tick);
+  }
+
+  /** The design model's move, on a finite plant that is on its grid or is charged. */
+  FiniteStageCost tariff() {
+    if (tariff == null)
+      throw new IllegalStateException("step " + t + " of " + world.steps + " has no design model");
+    return tariff;
+  }
+}

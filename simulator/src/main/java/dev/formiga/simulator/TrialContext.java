@@ -1,0 +1,227 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.TargetTrajectory;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.plant.Plant;
+import dev.formiga.control.scenario.Faults;
+import dev.formiga.control.scenario.Objective;
+import dev.formiga.control.scenario.Reference;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.Simulation;
+import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.fleet.PayloadSourceFactory;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.space.Space;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What is the same in every run of a trial. */
+final class TrialContext {
+  private static final int MOST_COORDINATES = 1 << 22;
+
+  /** What a random stream is for. */
+  enum Use {
+    PLANTS,
+    AGENTS,
+    READINGS,
+    BROADCASTER,
+    FAULTS
+  }
+
+  /** The scenario with its true constants. */
+  final Scenario scenario;
+
+  final Plan plan;
+  final Plant plant;
+  final Space states;
+  final Space actions;
+  final Faults faults;
+  final List<Simulation.Never> conditions;
+  final List<ForbiddenSet> forbidden;
+  final Channels channels;
+  final TargetTrajectory aims;
+  final boolean shared;
+  final int agents;
+  final int plants;
+  final int steps;
+  final int runs;
+
+  /** Whether every plant is always at a member of a finite space. */
+  final boolean onGrid;
+
+  /** The constants that differ from plant to plant. */
+  final List<String> varied;
+
+  /** The controller as agents run it. */
+  final Controller controller;
+
+  /** The same, with its actions on the design model's grid if there is one. Costs come from it. */
+  final Controller gridded;
+
+  /** The states at which the controller commands a move that this world's map blocks. */
+  final BitSet commandsBlockedMoves;
+
+  final Objective.@Nullable Track track;
+  final Objective.@Nullable Density density;
+  final @Nullable Reference signal;
+  final BroadcasterModel broadcasterModel;
+  final PayloadSourceFactory guidances;
+  private final @Nullable FiniteMdp problem;
+
+  /** Every member's point, one after another, or nothing if there are too many. */
+  private final double[] coordinates;
+
+  TrialContext(Scenario written, Controller given, Plan plan) {
+    scenario = written.withConstants(written.truth());
+    this.plan = plan;
+    plant = scenario.plant();
+    states = plant.states();
+    actions = plant.actions();
+    faults = scenario.simulation().faults();
+    conditions = scenario.simulation().conditions();
+    channels = new Channels(states, actions);
+    aims = new TargetTrajectory(scenario);
+    shared = scenario.swarm().shared();
+    agents = (int) scenario.swarm().agents();
+    plants = shared ? 1 : agents;
+    steps = RunLength.steps(scenario, plan);
+    onGrid = plant instanceof FinitePlant && (plan.onModel() || !(plant instanceof EquationsPlant));
+    varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
+    Controller fitted = ControllerAdapter.of(given, scenario);
+    gridded = ControllerAdapter.onGrid(fitted);
+    controller = onGrid ? gridded : fitted;
+    Objective objective = scenario.objective().orElse(null);
+    track = objective instanceof Objective.Track goal ? goal : null;
+    density = objective instanceof Objective.Density goal ? goal : null;
+    signal = scenario.simulation().signal(scenario).orElse(null);
+    problem =
+        plant instanceof FinitePlant
+            ? new FiniteMdp(
+                density == null ? scenario : forOneAgent(written).withConstants(written.truth()))
+            : null;
+    commandsBlockedMoves =
+        problem != null && gridded.law() instanceof FiniteLaw law
+            ? problem.plant().blockedMoves().statesCommandedBy(law)
+            : new BitSet();
+    broadcasterModel = BroadcasterModel.of(given, written);
+    guidances = guidances(scenario, broadcasterModel.scenario(), plan);
+    int listed =
+        onGrid && (long) states.size() * states.dimension() <= MOST_COORDINATES ? states.size() : 0;
+    coordinates = new double[listed * states.dimension()];
+    for (int x = 0; x < listed; x++) states.point(x, coordinates, x * states.dimension());
+    forbidden = ForbiddenSet.of(this, written);
+    runs = RunLength.runs(this);
+  }
+
+  private static PayloadSourceFactory guidances(Scenario scenario, Scenario model, Plan plan) {
+    if (plan.estimate() != Plan.Estimate.FILTER
+        && !(scenario.swarm().shared() && scenario.sensors().isPresent())) {
+      throw new InputException(
+          "--estimate", "only a shared plant with a sensor is estimated", "Leave it out");
+    }
+    PayloadSourceFactory.Sight sight =
+        switch (plan.estimate()) {
+          case FILTER, BELIEF -> PayloadSourceFactory.Sight.FILTER;
+          case RAW -> PayloadSourceFactory.Sight.RAW;
+          case TRUTH -> PayloadSourceFactory.Sight.STATE;
+        };
+    return new PayloadSourceFactory(
+        model,
+        new PayloadSourceFactory.Options(
+            scenario.sensors().isPresent() ? sight : PayloadSourceFactory.Sight.STATE,
+            plan.estimate() == Plan.Estimate.BELIEF,
+            scenario.simulation().feedback(),
+            plan.particles()));
+  }
+
+  /** A density's target is the population's, so it costs a single agent nothing. */
+  private static Scenario forOneAgent(Scenario scenario) {
+    return Scenario.of(
+        scenario.root().without("objective").without("simulation").with("ideal.state", "plant"));
+  }
+
+  /** Writes a member's point, more quickly than its space can. */
+  void point(int member, double[] point) {
+    if (coordinates.length == 0) {
+      states.point(member, point, 0);
+    } else {
+      for (int v = 0; v < point.length; v++) point[v] = coordinates[member * point.length + v];
+    }
+  }
+
+  boolean isFinite() {
+    return problem != null;
+  }
+
+  /** The design model of a finite plant. */
+  FiniteMdp problem() {
+    return Objects.requireNonNull(problem);
+  }
+
+  /** Whether the trial has a cost. A population's is defined on the design model alone. */
+  boolean isCharged() {
+    return onGrid || (track == null && density == null) || scenario.simulation().limits("cost");
+  }
+
+  /**
+   * Whether the move from step t counts: a first cycle, or an endless run's settled second half.
+   */
+  boolean charges(int t) {
+    return isCharged() && t >= firstCharged() && t < endCharged();
+  }
+
+  int firstCharged() {
+    return scenario.schedule().isEndless() ? steps / 2 : 0;
+  }
+
+  int endCharged() {
+    return scenario.schedule().isEndless() ? steps : Math.min(steps, scenario.schedule().horizon());
+  }
+
+  /** What the sum of the charges is divided by. */
+  int costDivisor() {
+    return scenario.schedule().isEndless() ? endCharged() - firstCharged() : 1;
+  }
+
+  /** The scenario's own t at step t of a run. It starts again with each cycle. */
+  int tick(int t) {
+    return scenario.schedule().isEndless() ? t : t % scenario.schedule().horizon();
+  }
+
+  boolean hasFeedback() {
+    return !shared
+        && track != null
+        && controller.tilt() != null
+        && scenario.simulation().feedback();
+  }
+
+  /** Whether feedback takes the fleet where the design never planned to go. */
+  boolean leavesThePlan() {
+    return hasFeedback() && (hasLiveReference() || steps > scenario.schedule().horizon());
+  }
+
+  boolean hasLiveReference() {
+    return scenario.simulation().reference().isPresent();
+  }
+
+  /** Whether frames say more than which step it is. */
+  boolean needsReadings() {
+    return shared || hasFeedback();
+  }
+
+  boolean countsSwitches() {
+    return track != null || scenario.simulation().limits("switches");
+  }
+
+  /** A stream that nothing else in the trial has. */
+  @SuppressWarnings("EnumOrdinal")
+  Noise noise(int run, Use use, int index) {
+    return new Noise(plan.seed(), (long) run << 36 | (long) use.ordinal() << 32 | index);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.formiga.simulator.report;
+
+import dev.formiga.fleet.page.Bins;
+import dev.formiga.fleet.page.ChartAxis;
+import dev.formiga.fleet.page.MapBlocks;
+import dev.formiga.fleet.page.Raster;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.StateDistribution;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Predicted against observed distributions: at most 1.2 MB, for a map or for four variables. */
+final class DistributionCharts {
+  /** The most blocks along a map's side. */
+  static final int MAP_SIDE = 200;
+
+  private static final int MAP_BYTES = 800_000;
+  private static final int VARIABLES = 4;
+
+  private DistributionCharts() {}
+
+  static Map<String, Object> of(Outcome outcome) {
+    List<Map<String, Object>> shown =
+        outcome.spreads().stream().limit(VARIABLES).map(DistributionCharts::of).toList();
+    return Map.of("shown", shown, "total", outcome.spreads().size());
+  }
+
+  private static Map<String, Object> of(StateDistribution spread) {
+    int snapshots = spread.steps().length;
+    if (!(spread.space() instanceof CellSpace cells)) {
+      Map<String, Object> data =
+          snapshots(spread, Bins.pick(snapshots, snapshots), shares -> shares);
+      data.put("x", ruler(spread.space()).data());
+      return data;
+    }
+    MapBlocks blocks = new MapBlocks(cells, MAP_SIDE);
+    int[] picked = Bins.pick(snapshots, MAP_BYTES / (3 * blocks.count()));
+    Map<String, Object> data = snapshots(spread, picked, shares -> Raster.pack(blocks.sum(shares)));
+    data.put("x", blocks.across().data());
+    data.put("y", blocks.down().data());
+    data.put("block", blocks.side());
+    return data;
+  }
+
+  private static Map<String, Object> snapshots(
+      StateDistribution spread, int[] picked, Function<double[], Object> form) {
+    Function<double[][], List<Object>> pick =
+        all -> Arrays.stream(picked).mapToObj(i -> form.apply(all[i])).toList();
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("steps", Arrays.stream(picked).map(i -> spread.steps()[i]).toArray());
+    data.put("observed", pick.apply(spread.observed()));
+    if (spread.predicted() != null) data.put("predicted", pick.apply(spread.predicted()));
+    if (spread.target() != null) data.put("target", pick.apply(spread.target()));
+    return data;
+  }
+
+  private static ChartAxis ruler(Space space) {
+    if (space instanceof ProductSpace product && product.dimension() == 1) {
+      return ChartAxis.of(product.axes().get(0), space.size());
+    }
+    return ChartAxis.named(
+        String.join(" ", space.variables()),
+        IntStream.range(0, space.size()).mapToObj(space::name).toList());
+  }
+}

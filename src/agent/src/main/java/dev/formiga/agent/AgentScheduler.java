@@ -1,0 +1,204 @@
+package dev.formiga.agent;
+
+import dev.formiga.runtime.Actuator;
+import dev.formiga.runtime.Agent;
+import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.Sensor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each agent its turn, one at a time, on whichever thread asks. */
+final class AgentScheduler {
+  /** A controller may be staged at any time, and nothing wakes the thread for it. */
+  private static final long LONGEST_SLEEP = 250_000_000;
+
+  /** A round this short may hold up the link. */
+  private static final long QUICK = 250_000;
+
+  /**
+   * No round runs on the link's thread if the timeout is longer than this. A call that got stuck
+   * there would keep a stop from being heard, and only the timeout would then make agents safe.
+   */
+  private static final long SHORT_TIMEOUT = 3_000_000_000L;
+
+  final CallTracker calls = new CallTracker();
+  Runnable afterRound = () -> {};
+
+  private final Receiver receiver;
+  private final FailureLog failures = new FailureLog("formiga-agents");
+  private final List<TrackedAgent> devices = new ArrayList<>();
+  private final ReentrantLock turn = new ReentrantLock(); // held while any agent is called
+  private boolean quick;
+  private long wakeTime;
+  private boolean afterRoundDue;
+
+  /** As of the last round: how many are not safe, and how many actions they have drawn. */
+  private volatile int unsafe;
+
+  private volatile long actions;
+  private volatile boolean failing;
+  private volatile boolean stopping;
+  private volatile int stopsTried;
+  private volatile boolean stopped;
+
+  AgentScheduler(Receiver receiver) {
+    this.receiver = receiver;
+  }
+
+  Agent add(Sensor sensor, Actuator actuator, RandomGenerator random) {
+    TrackedAgent device = new TrackedAgent(receiver, sensor, actuator, random, calls);
+    devices.add(device);
+    return device.agent;
+  }
+
+  int size() {
+    return devices.size();
+  }
+
+  int unsafe() {
+    return unsafe;
+  }
+
+  long actions() {
+    return actions;
+  }
+
+  /** Whether a safe action has failed, and is being tried again. */
+  boolean isFailing() {
+    return failing;
+  }
+
+  /** Cuts short the round under way, and makes each later one stop the agents. */
+  void beginStopping() {
+    stopping = true;
+  }
+
+  /** How many agents have been told to stop, whether or not that succeeded. */
+  int stopsTried() {
+    return stopsTried;
+  }
+
+  /** Whether every agent has stopped in its safe action, and what runs after a round has run. */
+  boolean hasStopped() {
+    return stopped;
+  }
+
+  /** Whether the caller is a sensor or an actuator in a round. */
+  boolean isCallersTurn() {
+    return turn.isHeldByCurrentThread();
+  }
+
+  /** Has the round on the link's thread if it may. Returns whether the pump can sleep on. */
+  boolean actHere() {
+    if (!turn.tryLock()) return false;
+    try {
+      return quick && !stopping && round() + System.nanoTime() - wakeTime >= 0;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Has a round, and returns the nanoseconds until there will be work without a frame. */
+  long poll() {
+    turn.lock();
+    try {
+      long wait = stopping ? stopAll() : round();
+      wakeTime = System.nanoTime() + wait;
+      return wait;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /**
+   * Applies the safe actions that are due while a call is stuck. It leaves out the agent whose
+   * actuator that is, and reads no sensor.
+   */
+  void workAround(@Nullable Object stuck) {
+    boolean stop = stopping;
+    for (int i = 0; i < devices.size(); i++) {
+      TrackedAgent device = devices.get(i);
+      try {
+        if (!device.isActuating(stuck)) afterRoundDue |= device.agent.pollWithoutSensor(stop) > 0;
+      } catch (RuntimeException | Error e) {
+        failures.accept(e);
+      }
+      if (stop) stopsTried = Math.max(stopsTried, i + 1);
+    }
+    count();
+    if (stuck != afterRound) runAfterRound();
+    if (stop) stopped = unsafe == 0 && !afterRoundDue && stuck != afterRound;
+  }
+
+  private long round() {
+    long began = System.nanoTime();
+    for (int i = 0; i < devices.size() && !stopping; i++) {
+      try {
+        if (devices.get(i).agent.poll() > 0) afterRoundDue = true;
+      } catch (RuntimeException e) {
+        afterRoundDue = true;
+        failures.accept(e);
+      }
+    }
+    if (afterRoundDue) {
+      count();
+      runAfterRound();
+      quick = System.nanoTime() - began < QUICK && receiver.timeout() <= SHORT_TIMEOUT;
+    }
+    long wait = afterRoundDue ? Agent.RETRY : LONGEST_SLEEP;
+    for (int i = 0; i < devices.size(); i++) wait = Math.min(wait, devices.get(i).agent.deadline());
+    return wait;
+  }
+
+  private long stopAll() {
+    if (stopped) return LONGEST_SLEEP;
+    for (int i = 0; i < devices.size(); i++) {
+      try {
+        devices.get(i).agent.stop();
+      } catch (RuntimeException | Error e) { // nothing may keep the rest from their safe action
+        failures.accept(e);
+      }
+      afterRoundDue = true;
+      stopsTried = Math.max(stopsTried, i + 1);
+    }
+    count();
+    runAfterRound();
+    stopped = unsafe == 0 && !afterRoundDue;
+    return Agent.RETRY;
+  }
+
+  private void count() {
+    int notSafe = 0;
+    int following = 0;
+    long drawn = 0;
+    for (int i = 0; i < devices.size(); i++) {
+      Agent agent = devices.get(i).agent;
+      notSafe += agent.isSafe() ? 0 : 1;
+      following += agent.isActing() ? 1 : 0;
+      drawn += agent.actions();
+    }
+    unsafe = notSafe;
+    failing = notSafe > following;
+    actions = drawn;
+  }
+
+  /** It may be what sends the actions on, so it stays due until it has succeeded. */
+  private void runAfterRound() {
+    if (!afterRoundDue) return;
+    afterRoundDue = false;
+    boolean succeeded = false;
+    boolean tracked = calls.begin(afterRound);
+    try {
+      afterRound.run();
+      succeeded = true;
+    } catch (RuntimeException e) {
+      failures.accept(e);
+    } finally {
+      calls.end(tracked);
+      afterRoundDue |= !succeeded;
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.formiga.agent;
+
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+
+/** A thread for a duty cycle that owns none. It runs the cycle when that is due, and when woken. */
+public final class DutyCycleThread implements AutoCloseable {
+  private static final long AFTER_FAILURE = 100_000_000;
+  private static final long CLOSE_MILLIS = 3000;
+
+  private final Thread thread;
+  private final LongSupplier cycle;
+  private final Runnable last;
+  private final FailureLog failures;
+  private volatile boolean closed;
+  private volatile boolean woken; // the cycle may use up the thread's permit by parking itself
+
+  /**
+   * A pump that waits for {@link #start}.
+   *
+   * @param cycle does what is due, and returns the nanoseconds until more will be
+   * @param last runs on the thread as it ends, for whatever reason
+   */
+  public DutyCycleThread(String name, LongSupplier cycle, Runnable last) {
+    this.thread = new Thread(this::run, name);
+    this.cycle = cycle;
+    this.last = last;
+    this.failures = new FailureLog(name);
+  }
+
+  /** Starts the thread, which keeps the JVM alive until it is closed. */
+  public void start() {
+    thread.setDaemon(false);
+    thread.start();
+  }
+
+  /** Has the cycle run as soon as it can. */
+  public void wake() {
+    woken = true;
+    LockSupport.unpark(thread);
+  }
+
+  /** Whether it has started, and neither been closed nor died of an {@link Error}. */
+  public boolean isAlive() {
+    return thread.isAlive();
+  }
+
+  /** Has the thread end after the cycle under way, and does not wait for that. */
+  void end() {
+    closed = true;
+    wake();
+  }
+
+  /** Whether it has been told to end. */
+  boolean isEnding() {
+    return closed;
+  }
+
+  /** Ends the thread, and waits up to three seconds for that, even if interrupted. */
+  @Override
+  public void close() {
+    end();
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (Thread.currentThread() != thread) thread.join(CLOSE_MILLIS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) Thread.currentThread().interrupt();
+  }
+
+  private void run() {
+    try {
+      while (!closed) {
+        woken = false;
+        long wait = once();
+        if (!woken) LockSupport.parkNanos(wait);
+      }
+    } finally {
+      last.run();
+    }
+  }
+
+  private long once() {
+    try {
+      return cycle.getAsLong();
+    } catch (RuntimeException e) {
+      failures.accept(e);
+      return AFTER_FAILURE;
+    }
+  }
+}

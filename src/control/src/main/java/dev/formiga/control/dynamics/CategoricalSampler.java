@@ -1,0 +1,44 @@
+package dev.formiga.control.dynamics;
+
+import dev.formiga.control.plant.Row;
+import java.util.function.IntUnaryOperator;
+import java.util.random.RandomGenerator;
+
+/** Draws an index in proportion to its weight, from any stream. A weight of 0 is never drawn. */
+public final class CategoricalSampler {
+  private final double[] sums;
+  private final IntUnaryOperator label;
+
+  /** An urn of weights, some of which must be above 0. */
+  public CategoricalSampler(double[] weights) {
+    this(weights.clone(), IntUnaryOperator.identity());
+  }
+
+  /** An urn of a row's indices. */
+  CategoricalSampler(Row row) {
+    this(row.values(), lookUp(row.indices()));
+  }
+
+  private CategoricalSampler(double[] weights, IntUnaryOperator label) {
+    this.label = label;
+    sums = weights;
+    for (int i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
+  }
+
+  /** The first index whose running sum passes a uniform share of the total. */
+  public int draw(RandomGenerator random) {
+    double total = sums[sums.length - 1];
+    double target = Math.min(random.nextDouble() * total, Math.nextDown(total));
+    int low = 0;
+    for (int high = sums.length - 1; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (sums[middle] > target) high = middle;
+      else low = middle + 1;
+    }
+    return label.applyAsInt(low);
+  }
+
+  private static IntUnaryOperator lookUp(int[] indices) {
+    return entry -> indices[entry];
+  }
+}

@@ -1,0 +1,53 @@
+package dev.formiga.control.filter;
+
+import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.plant.Kernel;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a measure over a finite or gridded plant's states through one step: μ' = μ Q. */
+final class MeasurePropagator {
+  private final FinitePlant plant;
+  private final double[] none;
+  private @Nullable Kernel kernel;
+  private double[] builtFor = {};
+  private int builtAt;
+
+  MeasurePropagator(FinitePlant plant) {
+    this.plant = plant;
+    this.none = new double[plant.states().size()];
+  }
+
+  /** The plant's step from t. A gridded plant feels the action's mean. */
+  void push(int t, Input action, double[] measure, double[] next) {
+    if (plant instanceof EquationsPlant equations) {
+      if (kernel == null
+          || !Arrays.equals(builtFor, action.mean)
+          || (builtAt != t && plant.changesWithTime())) {
+        kernel = equations.kernel(t, List.of(action.mean));
+        builtFor = action.mean;
+        builtAt = t;
+      }
+      kernel.push(new double[][] {measure}, next);
+      return;
+    }
+    if (kernel == null) kernel = plant.kernel(t);
+    double[][] mass = new double[kernel.actions()][];
+    Arrays.fill(mass, none);
+    if (action.chances == null) mass[member(action)] = measure;
+    for (int u = 0; action.chances != null && u < mass.length; u++) {
+      double chance = action.chances[u];
+      if (chance > 0) mass[u] = Arrays.stream(measure).map(p -> p * chance).toArray();
+    }
+    kernel.push(mass, next);
+  }
+
+  private int member(Input action) {
+    int u = action.isKnown() ? plant.actions().locate(action.mean) : -1;
+    if (u < 0)
+      throw new IllegalArgumentException("this plant takes one of its own actions, not a mean");
+    return u;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.formiga.fleet.broadcast;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.space.Space;
+import dev.formiga.runtime.wire.Frame;
+import dev.formiga.runtime.wire.FrameGate;
+import java.time.Duration;
+
+/**
+ * A broadcaster's timing.
+ *
+ * @param rate steps a second, or 0 to take the controller's period
+ * @param staleAfter the age at which a reading is stale, or zero for three periods and at least 100
+ *     ms
+ * @param settle how long to wait after connecting for what the broker has retained
+ */
+public record BroadcastTiming(double rate, Duration staleAfter, Duration settle) {
+  /** The {@code settle} that suits a network. A transport in memory needs none. */
+  public static final Duration NETWORK_SETTLE = Duration.ofMillis(250);
+
+  private static final long LEAST_PATIENCE = 15_000_000;
+  private static final double AGREEMENT = 1e-3;
+
+  /** The usual timing on a network, at a rate, or 0 for the controller's own. */
+  public static BroadcastTiming of(double rate) {
+    return new BroadcastTiming(rate, Duration.ZERO, NETWORK_SETTLE);
+  }
+
+  /** How long a standby hears nothing before it takes over: 1.5 periods, and at least 15 ms. */
+  static long patience(long period) {
+    return Math.max(period + period / 2, LEAST_PATIENCE);
+  }
+
+  /**
+   * Nanoseconds a step, to the microsecond.
+   *
+   * @throws InputException if neither gives a period, they disagree, or it is out of range
+   */
+  public long period(Controller controller) {
+    double own = controller.schedule().period();
+    if (own == 0 && rate == 0) {
+      throw new InputException(
+          "--rate",
+          "the controller has no period, so the length of a step is unknown",
+          "Give --rate HZ, or add period to the scenario and synthesize again");
+    }
+    if (own > 0 && rate != 0 && !(Math.abs(rate * own - 1) <= AGREEMENT)) {
+      throw new InputException(
+          "--rate",
+          Space.format(rate)
+              + " Hz disagrees with the controller's period of "
+              + Space.format(own)
+              + " s",
+          "Leave out --rate, or change period in the scenario and synthesize again");
+    }
+    double nanos = 1e3 * Math.rint(1e6 * (own > 0 ? own : 1 / rate));
+    if (!(nanos >= Frame.MIN_PERIOD && nanos <= Frame.MAX_PERIOD)) {
+      throw new InputException(
+          own > 0 ? "period" : "--rate",
+          "a live fleet cannot run at this rate",
+          "Make a step last between 0.0001 s and an hour");
+    }
+    return (long) nanos;
+  }
+
+  long staleAfter(long period) {
+    return staleAfter.isZero() ? FrameGate.defaultTimeout(period) : staleAfter.toNanos();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.formiga.fleet.estimate;
+
+import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.Input;
+import dev.formiga.fleet.guidance.Belief;
+import dev.formiga.fleet.guidance.PayloadSource;
+import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.wire.Frame;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Filters every step, and feeds the filter the mean action that it expects the frame to cause. */
+final class FilteredPayloadSource implements PayloadSource {
+  private final Tracker tracker;
+  private final Controller controller;
+  private final @Nullable BeliefLaw beliefLaw;
+  private final ExpectedMeanAction underLaw;
+  private final SafeInput underSafe;
+  private final double[] state;
+  private final double[] law;
+  private Input action;
+
+  FilteredPayloadSource(Tracker tracker, Controller controller, @Nullable BeliefLaw beliefLaw) {
+    this.tracker = tracker;
+    this.controller = controller;
+    this.beliefLaw = beliefLaw;
+    long agents = controller.swarm().agents();
+    underLaw = new ExpectedMeanAction(controller.law(), agents);
+    underSafe = new SafeInput(controller);
+    state = new double[controller.states().dimension()];
+    law = new double[controller.actions().size()];
+    action =
+        Input.known(
+            law.length > 0
+                ? controller.actions().point(0)
+                : new double[controller.actions().dimension()]);
+  }
+
+  @Override
+  public boolean read(Reading reading) {
+    return tracker.read(reading);
+  }
+
+  @Override
+  public boolean guide(long step, long staleBefore, Frame frame) {
+    int t = controller.schedule().lawStep(step);
+    Filter belief = tracker.advance(step, action, staleBefore);
+    Optional<Input> expected = belief == null ? Optional.empty() : act(t, belief, frame);
+    action = expected.or(() -> underSafe.at(t, state)).orElse(action);
+    return expected.isPresent();
+  }
+
+  private Optional<Input> act(int t, Filter belief, Frame frame) {
+    tracker.estimate(belief, state);
+    if (!controller.states().contains(state)) return Optional.empty();
+    if (beliefLaw != null
+        && beliefLaw.choose(t, new GridBelief(belief, controller.states()), law)) {
+      frame.putLaw(law);
+      return Optional.of(Input.drawn(controller.actions(), law, controller.swarm().agents()));
+    }
+    frame.putState(state);
+    return underLaw.at(t, state);
+  }
+
+  @Override
+  public @Nullable Belief belief() {
+    return tracker.display(state);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.formiga.fleet.release;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.PeriodicTask;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.release.ReleaseTopics;
+import dev.formiga.fleet.status.Waits;
+import dev.formiga.runtime.RandomStreams;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The shelf behind a link. MQTT never says that nothing is retained, so a read ends when a mark,
+ * sent after the subscription, has come back. A read of one topic ends sooner if its message comes.
+ */
+public final class BrokerRetainedStore implements RetainedStore {
+  private static final int SECONDS_TO_REPLY = 60;
+  private static final int SECONDS_TO_FIRST_ECHO = 5;
+  private static final int RESEND = 100;
+  private static final String NO_ANSWER = "the broker does not answer";
+
+  private final Link link;
+  private final String echo;
+
+  /** Borrows a link, and checks that the broker lets it publish a key's releases. */
+  public BrokerRetainedStore(Link link, String keyId) throws IOException {
+    this.link = link;
+    this.echo = new ReleaseTopics(keyId).echo();
+    awaitEcho(
+        new CompletableFuture<>(),
+        SECONDS_TO_FIRST_ECHO,
+        "the broker drops what this user sends.\n  Check that its ACL lets this user deploy.");
+  }
+
+  @Override
+  public Map<String, byte[]> read(String filter, Action meanwhile) throws IOException {
+    Map<String, byte[]> found = new ConcurrentHashMap<>();
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    Link.Handler keep =
+        (topic, message, retained) -> {
+          if (!retained || message.length == 0) return;
+          found.put(topic, message);
+          if (topic.equals(filter)) done.complete(null);
+        };
+    try (Subscription reading = link.subscribe(filter, 0, keep)) {
+      meanwhile.run();
+      Waits.reply(reading.ready(), SECONDS_TO_REPLY, NO_ANSWER);
+      if (!done.isDone()) awaitEcho(done, SECONDS_TO_REPLY, NO_ANSWER);
+    }
+    return new HashMap<>(found);
+  }
+
+  @Override
+  public void write(String topic, byte[] message) throws IOException {
+    Waits.reply(link.retain(topic, message), SECONDS_TO_REPLY, NO_ANSWER);
+  }
+
+  /** The mark is sent again and again, since Moquette drops what comes close behind a chunk. */
+  @SuppressWarnings("try") // both resources work by being open
+  private void awaitEcho(CompletableFuture<Void> back, int seconds, String otherwise)
+      throws IOException {
+    byte[] mark = RandomStreams.newId().getBytes(StandardCharsets.US_ASCII);
+    Link.Handler listen =
+        (topic, message, retained) -> {
+          if (Arrays.equals(message, mark)) back.complete(null);
+        };
+    try (Subscription unused = link.subscribe(echo, 0, listen);
+        PeriodicTask again =
+            new PeriodicTask("formiga-echo", RESEND, () -> link.send(echo, mark))) {
+      link.send(echo, mark);
+      Waits.reply(back, seconds, otherwise);
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package dev.formiga.fleet.release;
+
+import dev.formiga.agent.release.FileManifest;
+import dev.formiga.agent.release.ManifestCursor;
+import dev.formiga.agent.release.Release;
+import dev.formiga.agent.release.ReleaseTopics;
+import dev.formiga.agent.release.SigningKey;
+import dev.formiga.runtime.codec.Sha256;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Publishes one key's releases for one fleet. A file is whole on the shelf before any release names
+ * it, so stopping at any point leaves the fleet with the last release or the new one.
+ */
+public final class ReleasePublisher {
+  private static final Logger LOG = LoggerFactory.getLogger(ReleasePublisher.class);
+  private static final byte[] NOTHING = {};
+
+  /**
+   * Reports are not signed, so one may raise the numbers by no more than this, which is a thousand
+   * years of milliseconds. A false one then cannot use them up.
+   */
+  private static final long LONGEST_LEAP = 1L << 45;
+
+  private final RetainedStore shelf;
+  private final String fleet;
+  private final SigningKey key;
+  private final ReleaseTopics places;
+  private final LongSupplier wallMillis;
+  private long lastNumber;
+
+  /**
+   * A publisher that numbers releases by the time of day, and in any case above the last one on the
+   * shelf. So the numbers go on rising even after a broker has lost what it retained.
+   */
+  public ReleasePublisher(
+      RetainedStore shelf, String fleet, SigningKey key, LongSupplier wallMillis) {
+    this.shelf = shelf;
+    this.fleet = fleet;
+    this.key = key;
+    this.places = new ReleaseTopics(key.trusted().id());
+    this.wallMillis = wallMillis;
+  }
+
+  /** Releases a controller without asking the fleet anything. */
+  public Release deploy(Upload upload) throws IOException {
+    upload.send(shelf, places);
+    return release(upload.parcel(), Release::parcels);
+  }
+
+  /**
+   * Releases a controller once the canaries have loaded it, under a number above every one that the
+   * fleet reports.
+   *
+   * @throws IOException if they have not, in which case the fleet stays as it was
+   */
+  public Release deploy(Upload upload, Canaries canaries) throws IOException {
+    long number = numberAboveFleet(canaries);
+    upload.send(shelf, places);
+    runTrial(number, upload.parcel(), canaries);
+    // A rollback must not lead to a release that the fleet never ran.
+    return release(upload.parcel(), canaries::withoutRefused);
+  }
+
+  /** Releases the controller that came before the current one. Each call goes one further back. */
+  public Release rollBack() throws IOException {
+    List<FileManifest> earlier = earlierParcels();
+    return finish(new Release(fleet, nextNumber(current()), 0, earlier));
+  }
+
+  /** Rolls back once the canaries have loaded the earlier controller, as {@link #deploy} does. */
+  public Release rollBack(Canaries canaries) throws IOException {
+    List<FileManifest> earlier = earlierParcels();
+    runTrial(numberAboveFleet(canaries), earlier.get(0), canaries);
+    return finish(new Release(fleet, nextNumber(current()), 0, earlier));
+  }
+
+  private long numberAboveFleet(Canaries canaries) throws IOException {
+    long reported = canaries.callRoll(key.trusted().id());
+    long own = nextNumber(current());
+    if (reported >= own) lastNumber = own + Math.min(reported - own, LONGEST_LEAP) + 1;
+    return lastNumber;
+  }
+
+  private void runTrial(long number, FileManifest parcel, Canaries canaries) throws IOException {
+    long share = canaries.choose(number);
+    if (share == 0) return;
+    Release trial = new Release(fleet, number, share, List.of(parcel));
+    try {
+      publish(places.trial(), trial);
+      canaries.await(trial);
+    } catch (IOException e) {
+      shelf.write(places.trial(), NOTHING);
+      prune(current());
+      throw e;
+    }
+  }
+
+  private List<FileManifest> earlierParcels() throws IOException {
+    Release last = current();
+    if (last == null || last.parcels().size() == 1) {
+      throw new IOException(
+          "there is nothing to roll back to: the broker has %s of this key for the fleet %s.\n"
+                  .formatted(last == null ? "no release" : "no earlier release", fleet)
+              + "  Deploy the controller file that you want.");
+    }
+    List<FileManifest> earlier = last.parcels().subList(1, last.parcels().size());
+    if (!isWhole(earlier.get(0))) {
+      throw new IOException(
+          "the broker no longer has all of the earlier controller, "
+              + earlier.get(0).digest()
+              + ".\n  Deploy its file again.");
+    }
+    return earlier;
+  }
+
+  private Release release(FileManifest parcel, Function<Release, List<FileManifest>> history)
+      throws IOException {
+    Release last = current();
+    List<FileManifest> parcels = new ArrayList<>(last == null ? List.of() : history.apply(last));
+    if (!parcels.isEmpty() && parcels.get(0).digest().equals(parcel.digest())) parcels.remove(0);
+    parcels.add(0, parcel);
+    int kept = Math.min(Release.MAX_PARCELS, parcels.size());
+    return finish(new Release(fleet, nextNumber(last), 0, parcels.subList(0, kept)));
+  }
+
+  private Release finish(Release release) throws IOException {
+    publish(places.release(), release);
+    shelf.write(places.trial(), NOTHING);
+    prune(release);
+    return release;
+  }
+
+  private void publish(String topic, Release release) throws IOException {
+    byte[] message = release.sign(key);
+    shelf.write(topic, message);
+    if (shelf.keeps(topic, message, () -> {})) return;
+    throw new IOException(
+        "the broker did not keep the release, though agents that were connected may have it.\n"
+            + "  Check that it retains messages, and that nobody else is deploying.");
+  }
+
+  private @Nullable Release current() throws IOException {
+    byte[] message = shelf.read(places.release()).get(places.release());
+    try {
+      return message == null ? null : Release.open(message, key.trusted(), fleet);
+    } catch (IllegalArgumentException e) {
+      LOG.warn("Passing over what the broker retains as the last release: {}", e.getMessage());
+      return null;
+    }
+  }
+
+  private long nextNumber(@Nullable Release last) {
+    long above = Math.max(lastNumber, last == null ? 0 : last.number());
+    lastNumber = Math.max(above + 1, wallMillis.getAsLong());
+    return lastNumber;
+  }
+
+  private boolean isWhole(FileManifest parcel) throws IOException {
+    for (ManifestCursor at = new ManifestCursor(parcel); !at.isDone(); ) {
+      byte[] piece = shelf.get(places.piece(parcel.name(), at.name()));
+      if (!at.matches(piece)) return false;
+      at.advance(piece);
+    }
+    return true;
+  }
+
+  /** Clears the files that no rollback can reach. */
+  private void prune(@Nullable Release newest) throws IOException {
+    Map<String, byte[]> firstPages = shelf.read(places.piece("+", FileManifest.pageName(0)));
+    for (FileManifest parcel : newest == null ? List.<FileManifest>of() : newest.parcels()) {
+      firstPages.remove(places.piece(parcel.name(), FileManifest.pageName(0)));
+    }
+    for (Map.Entry<String, byte[]> first : firstPages.entrySet()) {
+      clear(first.getKey().substring(0, first.getKey().lastIndexOf('/') + 1), first.getValue());
+    }
+  }
+
+  /** Clears a file's chunks and then its index, so that a later call can finish the work. */
+  private void clear(String folder, byte[] firstPage) throws IOException {
+    int pages = 1;
+    int hashes = firstPage.length / Sha256.BYTES;
+    for (byte[] page = firstPage; page.length == FileManifest.CHUNK_BYTES; pages++) {
+      page =
+          shelf.get(folder + FileManifest.pageName(pages)); // A full page is followed by another.
+      hashes += page.length / Sha256.BYTES;
+    }
+    for (int i = 0; i < hashes; i++) shelf.write(folder + i, NOTHING);
+    while (pages > 0) shelf.write(folder + FileManifest.pageName(--pages), NOTHING);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.formiga.fleet.status;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The answers to one roll call, in the order of their ids. */
+public record FleetStatus(List<ConnectionStatus> members) {
+  /** Copies the list. */
+  public FleetStatus {
+    members = List.copyOf(members);
+  }
+
+  /** The agents that are alive. */
+  public long agents() {
+    return agents(member -> true);
+  }
+
+  /** The agents on the connections that pass a test. */
+  public long agents(Predicate<ConnectionStatus> test) {
+    return members.stream().filter(test).mapToLong(ConnectionStatus::agents).sum();
+  }
+
+  /** The agents that are not following a law. */
+  public long safe() {
+    return members.stream().mapToLong(member -> member.report().vitals().safe()).sum();
+  }
+
+  /** How many agents run each digest. Those with no controller are left out. */
+  public Map<String, Long> controllers() {
+    return agentsBy(member -> member.report().vitals().controller());
+  }
+
+  /** How many agents hold each digest ready. */
+  public Map<String, Long> staged() {
+    return agentsBy(ConnectionStatus::staged);
+  }
+
+  /** The ids that more than one process has. */
+  public SortedSet<String> clashes() {
+    Set<String> seen = new HashSet<>();
+    SortedSet<String> twice = new TreeSet<>();
+    for (ConnectionStatus member : members) {
+      if (!seen.add(member.id())) twice.add(member.id());
+    }
+    return twice;
+  }
+
+  private Map<String, Long> agentsBy(Function<ConnectionStatus, String> digest) {
+    Map<String, Long> counts = new TreeMap<>();
+    for (ConnectionStatus member : members) {
+      String key = digest.apply(member);
+      if (!key.isEmpty() && !member.isBroadcaster()) {
+        counts.merge(key, (long) member.agents(), Long::sum);
+      }
+    }
+    return counts;
+  }
+}

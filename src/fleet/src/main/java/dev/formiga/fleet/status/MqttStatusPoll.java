@@ -1,0 +1,99 @@
+package dev.formiga.fleet.status;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.status.Reporter;
+import dev.formiga.agent.status.StatusRequest;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Calls the roll over a link. It gives the fleet a millisecond for each connection, and at least a
+ * second, so about 1,000 answers a second arrive whatever its size. Between calls it hears nothing.
+ */
+public final class MqttStatusPoll implements StatusPoll {
+  private static final int TIME_TO_TRAVEL = 400;
+  private static final int MOST_PER_MILLI = 4;
+  private static final int SECONDS_TO_REPLY = 5;
+  private static final String NO_ANSWER = "the broker does not answer";
+
+  private final Link link;
+  private int connections = -1; // as last counted
+
+  /** A reader that borrows a link. */
+  public MqttStatusPoll(Link link) {
+    this.link = link;
+  }
+
+  /**
+   * Takes about a second and a half for up to 1,000 connections, and half a second more at first.
+   */
+  @Override
+  public synchronized FleetStatus call() throws IOException {
+    Hearing fleet = new Hearing();
+    try (Subscription reports = link.subscribe(Reporter.topic("+"), 0, fleet::hearReport);
+        Subscription calls = link.subscribe(StatusRequest.TOPIC, 0, fleet::hearCall)) {
+      Waits.reply(reports.ready(), SECONDS_TO_REPLY, NO_ANSWER);
+      Waits.reply(calls.ready(), SECONDS_TO_REPLY, NO_ANSWER);
+      if (connections < 0) connections = FleetSize.estimate(fleet);
+      int window;
+      do { // A window that was far too short may have made the broker drop answers.
+        window =
+            Math.max(Reporter.LEAST_GAP, Math.min(StatusCollector.MAX_CONNECTIONS, connections));
+        fleet.call(new StatusRequest(window, 1));
+        fleet.listen(window + TIME_TO_TRAVEL);
+        connections = fleet.census.size();
+      } while (connections > MOST_PER_MILLI * window);
+    }
+    return fleet.census.tally();
+  }
+
+  /** What is heard of the fleet during one roll call. */
+  private final class Hearing implements FleetSize.Channel {
+    private final StatusCollector census = new StatusCollector();
+    private final AtomicInteger reports = new AtomicInteger();
+    private volatile CompletableFuture<Void> passedOn = new CompletableFuture<>();
+    private volatile int fullWindow;
+
+    void hearReport(String topic, byte[] message, boolean retained) {
+      if (retained) return;
+      reports.incrementAndGet();
+      String id = topic.substring(Reporter.topic("").length());
+      census.hear(id, message, System.nanoTime() / 1_000_000);
+    }
+
+    void hearCall(String topic, byte[] message, boolean retained) {
+      StatusRequest call = StatusRequest.decode(message);
+      if (call == null || retained) return;
+      if (call.oneIn() == 1) fullWindow = call.window();
+      if (!passedOn.isDone()) reports.set(0);
+      passedOn.complete(null);
+    }
+
+    /**
+     * It waits for its own call, so that one which went nowhere is not taken for an empty fleet.
+     */
+    @Override
+    public void call(StatusRequest call) throws IOException {
+      passedOn = new CompletableFuture<>();
+      link.send(StatusRequest.TOPIC, call.encode());
+      Waits.reply(
+          passedOn,
+          SECONDS_TO_REPLY,
+          "the broker did not pass on the roll call.\n  Check that its ACL lets this user call it.");
+    }
+
+    @Override
+    public int listen(int millis) throws IOException {
+      Waits.pause(millis);
+      if (!link.isConnected()) throw new IOException("the broker was lost during the roll call");
+      return reports.getAndSet(0);
+    }
+
+    @Override
+    public int fullWindow() {
+      return fullWindow;
+    }
+  }
+}

@@ -1,0 +1,9 @@
+package dev.formiga.fleet.status;
+
+import java.io.IOException;
+
+/** A way to learn who is in a fleet now. */
+public interface StatusPoll {
+  /** Calls the roll, and waits for the answers. */
+  FleetStatus call() throws IOException;
+}

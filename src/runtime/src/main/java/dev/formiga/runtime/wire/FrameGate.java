@@ -1,0 +1,121 @@
+package dev.formiga.runtime.wire;
+
+/**
+ * Follows one broadcaster at a time, and lets each of its frames through once, in order and on
+ * time. Another takes its place by outranking it, or once it has been silent for the timeout. Times
+ * are nanoseconds on any steady clock.
+ */
+public final class FrameGate {
+  private static final int TIMEOUT_PERIODS = 3;
+  private static final long LEAST_TIMEOUT = 100_000_000;
+
+  private final DelayEstimator latency = new DelayEstimator();
+  private final Frame last = new Frame();
+  private final long timeout;
+  private boolean following;
+  private long heard;
+  private long roundTrip;
+  private long actedStep = -1;
+  private boolean hasFormerRun;
+  private int formerRun;
+  private int formerSequence;
+
+  /** A gate with the given timeout, or 0 for three periods and at least 100 ms. */
+  public FrameGate(long timeout) {
+    this.timeout = timeout;
+  }
+
+  /** The usual timeout at a period: three periods, and at least 100 ms. */
+  public static long defaultTimeout(long period) {
+    return Math.max(TIMEOUT_PERIODS * period, LEAST_TIMEOUT);
+  }
+
+  /** How long an agent goes without a fresh frame before it goes safe. */
+  public long timeout(long period) {
+    return timeout > 0 ? timeout : defaultTimeout(period);
+  }
+
+  /** How late a frame may be: one period, or more where the timeout is longer than three. */
+  public long tolerance(long period) {
+    return Math.max(period, timeout(period) - 2 * period);
+  }
+
+  /**
+   * The longest round trip to the broker over which frames are trusted: the timeout less a period,
+   * so that no action is older than the timeout when the next replaces it.
+   */
+  public long maxRoundTrip(long period) {
+    return Math.max(period, timeout(period) - period);
+  }
+
+  /**
+   * Takes the latest round trip to the broker, which bounds the delay of the frames that follow.
+   */
+  public void roundTrip(long nanos) {
+    roundTrip = nanos;
+  }
+
+  /** When the last fresh or late frame would have come, had nothing held it up. */
+  public long due() {
+    return heard - (long) (latency.delay() * last.period());
+  }
+
+  /** Whether no broadcaster has been heard for the timeout. */
+  public boolean isSilent(long now) {
+    return !following || now - heard >= timeout(last.period());
+  }
+
+  /** Judges a well-formed frame that has just arrived: fresh, repeated, rival or late. */
+  public FrameVerdict admit(Frame frame, long now) {
+    boolean sameSender = following && frame.sender() == last.sender();
+    boolean sameRun = following && frame.run() == last.run();
+    int periods = frame.sequence() - last.sequence();
+    if (sameSender && periods == 0 && frame.kind().isIdle() && !last.kind().isIdle()) {
+      last.copyFrom(frame); // a stop does not wait for the next period
+      noteEndOfRun(frame);
+      return FrameVerdict.FRESH;
+    }
+    if ((sameSender || sameRun) ? periods <= 0 : isOfFormerRun(frame)) return FrameVerdict.REPEATED;
+    if (!sameSender && !isSilent(now) && !frame.outranks(last.term(), last.sender())) {
+      return FrameVerdict.RIVAL;
+    }
+    long period = frame.period();
+    boolean slowLink = roundTrip > maxRoundTrip(period);
+    boolean onTime = true;
+    if ((sameSender || sameRun) && period == last.period()) {
+      float passed = (float) (now - heard) / period;
+      float tolerance = (float) tolerance(period) / period;
+      onTime = latency.isOnTime((float) periods, passed, tolerance, slowLink, !sameSender);
+    } else {
+      latency.reset();
+    }
+    follow(frame, sameRun, now);
+    noteEndOfRun(frame);
+    if (!onTime || slowLink) return FrameVerdict.LATE;
+    if (frame.kind().isIdle()) return FrameVerdict.FRESH;
+    if (frame.step() <= actedStep) return FrameVerdict.REPEATED;
+    actedStep = frame.step();
+    return FrameVerdict.FRESH;
+  }
+
+  /** A run that was stopped or has finished never has another step to act on. */
+  private void noteEndOfRun(Frame frame) {
+    if (frame.kind().endsRun()) actedStep = Long.MAX_VALUE;
+  }
+
+  private boolean isOfFormerRun(Frame frame) {
+    return hasFormerRun && frame.run() == formerRun && frame.sequence() - formerSequence <= 0;
+  }
+
+  private void follow(Frame frame, boolean sameRun, long now) {
+    if (!sameRun) {
+      hasFormerRun = following;
+      formerRun = last.run();
+      formerSequence = last.sequence();
+      actedStep = -1;
+    }
+    last.copyFrom(frame);
+    following = true;
+    heard = now;
+  }
+}
