@@ -62,7 +62,7 @@ final class FiniteStageCost {
   }
 
   /** −ln S(x'), or 0 if S depends on the step before. */
-  double arrival(int next) {
+  double stateCost(int next) {
     return stateCost[next];
   }
 

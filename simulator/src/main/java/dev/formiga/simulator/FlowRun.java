@@ -102,11 +102,11 @@ abstract class FlowRun implements ClosedLoopRun {
         ledger.enter(part.flows);
         for (int u = 0; u < taken.length; u++) taken[u] += part.flows.actions[u];
       }
-      ledger.turn();
+      ledger.endStep();
       world.channels.addActions(tally, actionPoints, taken, taken.length);
       tally.add(world.channels.idle, 0, 1);
     }
-    score.close(stage, tally);
+    score.endStep(stage, tally);
     return tally;
   }
 
@@ -118,12 +118,12 @@ abstract class FlowRun implements ClosedLoopRun {
       for (int v = 0; v < points.length; v++) points[v][i] = bench.state[v];
     }
     world.channels.addStates(tally, points, census.counts, census.size, stage.centre);
-    bench.watch(stage.t, points, null, census.size, score);
+    bench.checkConditions(stage.t, points, null, census.size, score);
     bench.breaches.states(stage.t, points, census.counts, census.size, score);
-    score.survey(stage, census, tally);
+    score.addOccupancy(stage, census, tally);
     SnapshotRecorder album = site.album();
     album.count(stage.t, census.states, census.counts, census.size);
-    int filmed = album.films(stage.t, site.run()) ? album.followedPlants : 0;
+    int filmed = album.recordsFrame(stage.t, site.run()) ? album.followedPlants : 0;
     for (int k = 0; k < filmed; k++)
       album.follow(
           stage.t,

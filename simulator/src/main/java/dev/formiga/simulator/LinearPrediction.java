@@ -48,7 +48,7 @@ final class LinearPrediction {
               through(plant.a().plus(plant.b().mult(gain)), state.covariance())
                   .plus(through(plant.b(), spread).divide(world.shared ? world.agents : 1))
                   .plus(plant.noise()));
-      if (world.charges(t))
+      if (world.countsTowardCost(t))
         cost +=
             divergence(state, plant.noise(), ideals.state())
                 + world.scenario.effort() * divergence(action, spread, ideals.action());

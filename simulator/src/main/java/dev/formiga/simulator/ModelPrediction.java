@@ -38,7 +38,7 @@ final class ModelPrediction {
 
   static ModelPrediction of(TrialContext world, SnapshotRecorder album) {
     ModelPrediction forecast = new ModelPrediction(world);
-    if (world.leavesThePlan() || world.controller.schedule().lawStep(world.steps - 1) < 0)
+    if (world.feedbackDeviates() || world.controller.schedule().lawStep(world.steps - 1) < 0)
       return forecast;
     if (!world.isFinite()) {
       LinearPrediction.fill(world, album, forecast);
@@ -108,8 +108,8 @@ final class ModelPrediction {
     for (int x = 0; x < marginal.length; x++) {
       if (marginal[x] > 0) census.add(x, marginal[x] * world.plants);
     }
-    score.survey(stage, census, tally);
-    score.close(stage, tally);
+    score.addOccupancy(stage, census, tally);
+    score.endStep(stage, tally);
     int channel = world.track != null ? world.channels.output : world.channels.distance;
     put(channel, stage.t, tally.mean(channel));
   }

@@ -120,7 +120,8 @@ final class MultinomialRun extends FlowRun {
     Noise noise = part.noise();
     world.actions.point(u, bench.action, 0);
     if (watchesActions)
-      bench.watch(stage.t, asColumns(world.states.point(x)), asColumns(bench.action), 1, score);
+      bench.checkConditions(
+          stage.t, asColumns(world.states.point(x)), asColumns(bench.action), 1, score);
     bench.breaches.action(stage, x, u, agents, score);
     part.flows().actions[u] += agents;
     Move move =

@@ -50,7 +50,7 @@ final class OccupancyCosts {
   }
 
   /** Ends the step whose flows have all been entered. */
-  void turn() {
+  void endStep() {
     double rise = stepSum / agents;
     mean += rise;
     squares -= agents * rise * rise;

@@ -66,7 +66,7 @@ final class PerAgentRun implements ClosedLoopRun {
   public StepStats step(StepContext stage) {
     StepStats tally =
         over(herds.length, (k, bench, part) -> herds[k].observe(stage, bench, part, score));
-    film(stage);
+    recordFrame(stage);
     compare(stage, tally);
     if (!stage.last) {
       double zeta = crowd.act(stage, read(stage, tally));
@@ -79,7 +79,7 @@ final class PerAgentRun implements ClosedLoopRun {
       if (world.shared)
         site.benches().with(bench -> moveShared(stage, bench, tally, Arrays.stream(efforts).sum()));
     }
-    score.close(stage, tally);
+    score.endStep(stage, tally);
     return tally;
   }
 
@@ -146,7 +146,7 @@ final class PerAgentRun implements ClosedLoopRun {
   }
 
   private void move(StepContext stage, Workspace bench, PlantBlock herd, double[][] actions) {
-    bench.watch(stage.t, herd.points.state, actions, herd.points.count(), score);
+    bench.checkConditions(stage.t, herd.points.state, actions, herd.points.count(), score);
     double[][] before =
         bench.breaches.checks(ForbiddenSet.Kind.MOVE)
             ? Arrays.stream(herd.points.state).map(double[]::clone).toArray(double[][]::new)
@@ -157,9 +157,9 @@ final class PerAgentRun implements ClosedLoopRun {
           stage.t + 1, before, actions, herd.points.state, herd.points.count(), score);
   }
 
-  private void film(StepContext stage) {
+  private void recordFrame(StepContext stage) {
     SnapshotRecorder album = site.album();
-    if (!album.films(stage.t, site.run())) return;
+    if (!album.recordsFrame(stage.t, site.run())) return;
     double[] point = new double[world.states.dimension()];
     for (int k = 0; k < album.followedPlants; k++) {
       herds[album.plant(k) / Points.BLOCK].points.get(album.plant(k) % Points.BLOCK, point);
@@ -175,7 +175,7 @@ final class PerAgentRun implements ClosedLoopRun {
         if (member >= 0) census.add(member, 1);
       }
     }
-    score.survey(stage, census, tally);
+    score.addOccupancy(stage, census, tally);
   }
 
   @Override

@@ -54,7 +54,7 @@ final class PlantBlock {
   void observe(StepContext stage, Workspace bench, StepStats tally, RunTotals score) {
     int count = points.count();
     world.channels.addStates(tally, points.state, null, count, stage.centre);
-    bench.watch(stage.t, points.state, null, count, score);
+    bench.checkConditions(stage.t, points.state, null, count, score);
     bench.breaches.states(stage.t, points.state, null, count, score);
     if (world.isFinite()) site.album().count(stage.t, members, null, count);
     else site.album().sample(stage.t, site.run(), first, points.state, count);

@@ -44,14 +44,14 @@ final class RunTotals {
   }
 
   /** Threads may call it at once, since they all write the same step. */
-  void see(int condition, int t) {
+  void markViolation(int condition, int t) {
     firstSeen[condition] = t;
   }
 
   /**
    * Tallies a census's mean output, or its ½ Σ|μ − S| from a wanted density, which costs D(μ ‖ S).
    */
-  void survey(StepContext stage, Occupancy census, StepStats tally) {
+  void addOccupancy(StepContext stage, Occupancy census, StepStats tally) {
     for (int i = 0; world.track != null && i < census.size; i++) {
       tally.add(
           world.channels.output, world.track.output().values()[census.states[i]], census.counts[i]);
@@ -67,11 +67,12 @@ final class RunTotals {
     }
     lastDistance = Math.max(0, 1 - overlap);
     tally.add(world.channels.distance, lastDistance, 1);
-    if (stage.t >= world.density.from() && world.charges(stage.t - 1)) populationCost += divergence;
+    if (stage.t >= world.density.from() && world.countsTowardCost(stage.t - 1))
+      populationCost += divergence;
   }
 
   /** Takes in a step's tally, and leaves it ready to merge with other runs'. */
-  void close(StepContext stage, StepStats tally) {
+  void endStep(StepContext stage, StepStats tally) {
     Channels channels = world.channels;
     for (int v = 0; v < squares.length && stage.t > 0; v++) {
       squares[v] += tally.meanSquare(v);
@@ -81,7 +82,8 @@ final class RunTotals {
     if (world.track != null && world.signal != null && stage.t > 0) {
       double error = tally.mean(channels.output) - world.signal.at(stage.t);
       trackingSquares += error * error;
-      if (world.charges(stage.t - 1)) populationCost += world.track.weight() / 2 * error * error;
+      if (world.countsTowardCost(stage.t - 1))
+        populationCost += world.track.weight() / 2 * error * error;
     }
     channels.collapse(tally);
   }

@@ -116,8 +116,8 @@ final class SeriesBuilder {
   private Series.Band band(String over, int channel, IntToDoubleFunction centre) {
     return new Series.Band(
         "±2 std over " + over,
-        bySteps(t -> centre.applyAsDouble(t) + tallies[t].reach(channel, -DEVIATIONS)),
-        bySteps(t -> centre.applyAsDouble(t) + tallies[t].reach(channel, DEVIATIONS)));
+        bySteps(t -> centre.applyAsDouble(t) + tallies[t].clampedBand(channel, -DEVIATIONS)),
+        bySteps(t -> centre.applyAsDouble(t) + tallies[t].clampedBand(channel, DEVIATIONS)));
   }
 
   private double[] bySteps(IntToDoubleFunction value) {

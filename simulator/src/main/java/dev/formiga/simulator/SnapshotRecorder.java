@@ -89,7 +89,7 @@ final class SnapshotRecorder {
   }
 
   /** Whether {@link #follow} keeps anything of this step of a run. */
-  boolean films(int t, int run) {
+  boolean recordsFrame(int t, int run) {
     return follows(run) && Arrays.binarySearch(paths.steps(), t) >= 0;
   }
 

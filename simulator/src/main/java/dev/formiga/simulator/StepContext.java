@@ -27,7 +27,7 @@ final class StepContext {
     this.t = t;
     tick = world.tick(t);
     last = t == world.steps;
-    charged = world.charges(t);
+    charged = world.countsTowardCost(t);
     aim = world.aims.at(t);
     centre = aim == null ? new double[world.states.dimension()] : aim.mean();
     if (world.isFinite() && !last && (world.onGrid || charged))

@@ -85,7 +85,7 @@ final class StepStats {
   }
 
   /** The point so many standard deviations from the mean, or the extreme if that is nearer. */
-  double reach(int channel, double deviations) {
+  double clampedBand(int channel, double deviations) {
     double mean = mean(channel);
     double point = mean + deviations * Math.sqrt(Math.max(0, meanSquare(channel) - mean * mean));
     return Math.max(cells[channel * WIDTH + LEAST], Math.min(cells[channel * WIDTH + MOST], point));

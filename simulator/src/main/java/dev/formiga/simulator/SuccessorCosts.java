@@ -52,7 +52,7 @@ final class SuccessorCosts {
   void flow(SuccessorTable.Successors fan, int entry, int place, int count, Flows flows) {
     if (count == 0) return;
     int next = fan.next()[entry];
-    double arrival = judged ? tariff.arrival(next) : 0;
+    double arrival = judged ? tariff.stateCost(next) : 0;
     double share = 1 / weights[entry];
     double mean = sums[entry] * share;
     flows.add(

@@ -172,7 +172,7 @@ final class TrialContext {
   /**
    * Whether the move from step t counts: a first cycle, or an endless run's settled second half.
    */
-  boolean charges(int t) {
+  boolean countsTowardCost(int t) {
     return isCharged() && t >= firstCharged() && t < endCharged();
   }
 
@@ -202,7 +202,7 @@ final class TrialContext {
   }
 
   /** Whether feedback takes the fleet where the design never planned to go. */
-  boolean leavesThePlan() {
+  boolean feedbackDeviates() {
     return hasFeedback() && (hasLiveReference() || steps > scenario.schedule().horizon());
   }
 

@@ -113,7 +113,8 @@ final class Workspace {
   }
 
   /** Notes the conditions that hold for some plant: with no actions, those that name none. */
-  void watch(int t, double[][] states, double @Nullable [][] actions, int count, RunTotals score) {
+  void checkConditions(
+      int t, double[][] states, double @Nullable [][] actions, int count, RunTotals score) {
     slots[slots.length - 1] = t;
     for (int k = 0; k < conditions.size(); k++) {
       if (world.conditions.get(k).namesAction() != (actions != null) || score.hasSeen(k)) continue;
@@ -123,7 +124,7 @@ final class Workspace {
               .evaluate(actions == null ? states : join(states, actions), slots, count);
       for (int i = 0; i < count; i++) {
         if (values[i] != 0)
-          score.see(k, t); // NaN too: what cannot be judged has not been shown safe
+          score.markViolation(k, t); // NaN too: what cannot be judged has not been shown safe
       }
     }
   }

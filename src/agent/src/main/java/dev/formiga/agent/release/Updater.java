@@ -77,8 +77,8 @@ public final class Updater implements Closeable {
   public void receive(String topic, byte[] message) {
     for (TrustedKey key : keys) {
       ReleaseTopics places = new ReleaseTopics(key.id());
-      if (topic.equals(places.release())) hear(message, key, false);
-      if (topic.equals(places.trial())) hear(message, key, true);
+      if (topic.equals(places.release())) onRelease(message, key, false);
+      if (topic.equals(places.trial())) onRelease(message, key, true);
     }
     if (job != null && download != null && topic.equals(topic(job, download))) {
       supply(job, download, message);
@@ -111,7 +111,7 @@ public final class Updater implements Closeable {
     folder.close();
   }
 
-  private void hear(byte[] message, TrustedKey key, boolean asTrial) {
+  private void onRelease(byte[] message, TrustedKey key, boolean asTrial) {
     if (message.length == 0) { // the topic was cleared
       if (asTrial && trial != null && trial.key.id().equals(key.id())) trial = null;
       return;

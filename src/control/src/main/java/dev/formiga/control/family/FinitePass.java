@@ -110,6 +110,6 @@ final class FinitePass implements Pass {
 
   private void advance(int t, double[] theta, double[] marginal) {
     if (t + 1 < steps.length)
-      problem.kernel(t).push(fit.flow(t, theta, marginal, NEGLIGIBLE), marginal);
+      problem.kernel(t).pushForward(fit.flow(t, theta, marginal, NEGLIGIBLE), marginal);
   }
 }

@@ -35,7 +35,7 @@ final class TiltedIdeal {
       for (int t = schedule.steps() - 1; t >= 0; t--) builder.set(t, safeIdeal(t, doom));
       FiniteHorizonSolver.expectAtStart(problem, doom);
       if (!(schedule.repeats() || schedule.isEndless())
-          || !FiniteHorizonSolver.closeOff(terminal, doom)) {
+          || !FiniteHorizonSolver.propagateInfeasible(terminal, doom)) {
         base = builder.build();
         return;
       }

@@ -79,7 +79,7 @@ public abstract class Filter {
     step = t;
     if (anywhere) {
       ignore(reading);
-      forget();
+      resetToUniform();
       anywhere = false;
     }
     int present = 0;
@@ -110,7 +110,7 @@ public abstract class Filter {
     }
     if (possible && !gate.forgets() && misfit(step, reading) < 1e100) return Outcome.FORCED;
     for (int attempt = 0; attempt < RESTARTS; attempt++) {
-      forget();
+      resetToUniform();
       if (explains(weigh(step, reading), reading, present)) return Outcome.RESTARTED;
     }
     ignore(reading);
@@ -135,7 +135,7 @@ public abstract class Filter {
   abstract double misfit(int t, double[] reading);
 
   /** Replaces the prior by one that is spread over all states. */
-  abstract void forget();
+  abstract void resetToUniform();
 
   /** Throws if the belief is not finite, which only the plant's own equations can cause. */
   abstract void check(int t);

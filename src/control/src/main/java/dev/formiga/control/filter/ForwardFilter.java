@@ -68,7 +68,7 @@ final class ForwardFilter extends WeightedPointFilter {
   }
 
   @Override
-  void forget() {
+  void resetToUniform() {
     Arrays.fill(prior, 1.0 / prior.length);
   }
 

@@ -146,7 +146,7 @@ final class KalmanFilter extends Filter {
 
   /** As wide as an even spread over each range. A linear plant has none, and gets a vague prior. */
   @Override
-  void forget() {
+  void resetToUniform() {
     double vague = Math.min(1e12, 1e6 * (1 + CommonOps_DDRM.trace(priorCovariance)));
     priorCovariance.zero();
     for (int v = 0; v < n; v++) {

@@ -30,7 +30,7 @@ final class MeasurePropagator {
         builtFor = action.mean;
         builtAt = t;
       }
-      kernel.push(new double[][] {measure}, next);
+      kernel.pushForward(new double[][] {measure}, next);
       return;
     }
     if (kernel == null) kernel = plant.kernel(t);
@@ -41,7 +41,7 @@ final class MeasurePropagator {
       double chance = action.chances[u];
       if (chance > 0) mass[u] = Arrays.stream(measure).map(p -> p * chance).toArray();
     }
-    kernel.push(mass, next);
+    kernel.pushForward(mass, next);
   }
 
   private int member(Input action) {

@@ -107,7 +107,7 @@ public final class ParticleFilter extends WeightedPointFilter {
   }
 
   @Override
-  void forget() {
+  void resetToUniform() {
     task = Task.SCATTER;
   }
 

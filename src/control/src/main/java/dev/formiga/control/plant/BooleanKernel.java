@@ -127,7 +127,7 @@ public final class BooleanKernel extends Kernel {
   }
 
   @Override
-  Expectation finite(double[] values) {
+  Expectation expectFinite(double[] values) {
     double[] flipped = values.clone();
     applyFlips(flipped);
     return (first, count, out) -> {
@@ -149,7 +149,7 @@ public final class BooleanKernel extends Kernel {
   }
 
   @Override
-  public void push(double[][] mass, double[] next) {
+  public void pushForward(double[][] mass, double[] next) {
     Arrays.fill(next, 0);
     for (int pair = 0; pair < on.length; pair++) {
       spread(next, pair, on[pair], open[pair], mass[pair >> genes][pair & (states() - 1)]);

@@ -57,7 +57,7 @@ final class DenseKernel extends Kernel {
   }
 
   @Override
-  Expectation finite(double[] values) {
+  Expectation expectFinite(double[] values) {
     return byTile(
         (tile, sums) -> {
           int y = 0;
@@ -86,7 +86,7 @@ final class DenseKernel extends Kernel {
   }
 
   @Override
-  public void push(double[][] mass, double[] next) {
+  public void pushForward(double[][] mass, double[] next) {
     double[] weights = new double[tiles.length * tileSize];
     for (int u = 0; u < actions(); u++)
       System.arraycopy(mass[u], 0, weights, u * states(), states());

@@ -16,16 +16,16 @@ final class FactoredKernel extends Kernel {
   }
 
   @Override
-  Expectation finite(double[] values) {
+  Expectation expectFinite(double[] values) {
     for (SmoothMeans level : smooth) {
       Expectation interpolated = level.expectation(values);
       if (interpolated != null) return interpolated;
     }
-    return exact(values);
+    return expectExact(values);
   }
 
   @Override
-  Expectation exact(double[] values) {
+  Expectation expectExact(double[] values) {
     Bands[] bands = bands();
     return (first, count, out) -> {
       int[] cases = new int[factors.length];
@@ -54,7 +54,7 @@ final class FactoredKernel extends Kernel {
 
   /** The pieces depend on the sizes alone and are added in order, so any threads give one sum. */
   @Override
-  public void push(double[][] mass, double[] next) {
+  public void pushForward(double[][] mass, double[] next) {
     Bands[] bands = bands();
     int pieces = (int) Math.min(Math.min(8, actions()), 1 + (long) states() * actions() / 4096);
     double[][] sums = new double[pieces][];

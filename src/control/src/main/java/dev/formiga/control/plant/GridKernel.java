@@ -51,7 +51,7 @@ final class GridKernel extends Kernel {
   }
 
   @Override
-  Expectation finite(double[] values) {
+  Expectation expectFinite(double[] values) {
     return (first, count, out) -> expect(values, first, count, out);
   }
 
@@ -83,7 +83,7 @@ final class GridKernel extends Kernel {
   }
 
   @Override
-  public void push(double[][] mass, double[] next) {
+  public void pushForward(double[][] mass, double[] next) {
     Arrays.fill(next, 0);
     for (int x = 0; x < states(); x++) {
       double total = mass[0][x] + mass[1][x] + mass[2][x] + mass[3][x] + mass[4][x];

@@ -40,26 +40,28 @@ public abstract class Kernel {
   public abstract void row(int state, int action, Row row);
 
   /** Prepares E_s[V] for finite values, which must not change while it is read. */
-  abstract Expectation finite(double[] values);
+  abstract Expectation expectFinite(double[] values);
 
-  /** Like {@link #finite}, and exactly 0 wherever no state with another value can be reached. */
-  Expectation exact(double[] values) {
-    return finite(values);
+  /**
+   * Like {@link #expectFinite}, and exactly 0 wherever no state with another value can be reached.
+   */
+  Expectation expectExact(double[] values) {
+    return expectFinite(values);
   }
 
   /** Prepares E_s[V]. Values may be +∞, with 0·∞ = 0, and must not change while it is read. */
   public final Expectation expectation(double[] values) {
     boolean bounded = true;
     for (double value : values) bounded &= value < Double.POSITIVE_INFINITY;
-    if (bounded) return finite(values);
+    if (bounded) return expectFinite(values);
     double[] rest = new double[states];
     double[] infinite = new double[states];
     for (int x = 0; x < states; x++) {
       if (values[x] < Double.POSITIVE_INFINITY) rest[x] = values[x];
       else infinite[x] = 1;
     }
-    Expectation mean = exact(rest);
-    Expectation risk = exact(infinite);
+    Expectation mean = expectExact(rest);
+    Expectation risk = expectExact(infinite);
     return (first, count, out) -> {
       double[][] risks = new double[actions][count];
       mean.into(first, count, out);
@@ -99,7 +101,7 @@ public abstract class Kernel {
   }
 
   /** The adjoint of the expectation: sets next[x'] = Σ mass[u][x]·s(x'|x,u). */
-  public void push(double[][] mass, double[] next) {
+  public void pushForward(double[][] mass, double[] next) {
     Arrays.fill(next, 0);
     Row row = new Row();
     for (int u = 0; u < actions; u++) {
@@ -116,7 +118,7 @@ public abstract class Kernel {
    */
   public final void advance(double[][] law, double[] marginal, double[][] mass, double[] next) {
     for (int u = 0; u < actions; u++) Vectors.multiply(marginal, law[u], mass[u]);
-    push(mass, next);
+    pushForward(mass, next);
   }
 
   /** The entropy of s(·|x,u) in nats, as [u][x]. The table is shared: do not change it. */

@@ -23,7 +23,7 @@ final class SparseKernel extends Kernel {
   }
 
   @Override
-  Expectation finite(double[] values) {
+  Expectation expectFinite(double[] values) {
     return (first, count, out) -> {
       for (int u = 0; u < actions(); u++) multiply(u * states() + first, count, values, out[u]);
     };
@@ -39,7 +39,7 @@ final class SparseKernel extends Kernel {
   }
 
   @Override
-  public void push(double[][] mass, double[] out) {
+  public void pushForward(double[][] mass, double[] out) {
     Arrays.fill(out, 0);
     for (int u = 0, pair = 0; u < actions(); u++) {
       for (int x = 0; x < states(); x++, pair++) {

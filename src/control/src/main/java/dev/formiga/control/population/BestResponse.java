@@ -55,7 +55,8 @@ final class BestResponse {
     while (true) {
       if (Double.isInfinite(plan(prices))) goal.refuseIfAtFault(values[0]);
       double value = FiniteHorizonSolver.expectAtStart(model.problem, values[0]);
-      if (!repeats || !FiniteHorizonSolver.closeOff(values[model.steps], values[0])) return value;
+      if (!repeats || !FiniteHorizonSolver.propagateInfeasible(values[model.steps], values[0]))
+        return value;
     }
   }
 
@@ -65,7 +66,7 @@ final class BestResponse {
   }
 
   /** Starts a line search from the last plan, in the direction {@code change} of the prices. */
-  void aim(double[] change) {
+  void beginLineSearch(double[] change) {
     differentiate(change, marginals, true);
     copy(values, origin);
   }
@@ -112,7 +113,7 @@ final class BestResponse {
   }
 
   /** Sets the marginals from the law. */
-  void spread() {
+  void computeMarginals() {
     for (int t = 0; t < model.steps; t++) advance(t, marginals[t], marginals[t + 1]);
   }
 
@@ -128,13 +129,13 @@ final class BestResponse {
    * δq = E_s[δp + δV'],  δV = Σ c·δq,  −δc = c·(δq − δV),  δμ' = push(δμ·c + weights·δc)
    * </pre>
    */
-  void curve(double[] change, double[][] weights, double[] out) {
+  void hessianProduct(double[] change, double[][] weights, double[] out) {
     differentiate(change, weights, false);
     double[] moved = scratch;
     Arrays.fill(moved, 0);
     for (int t = 0; t < model.steps; t++) {
       for (int u = 0; u < model.actions; u++) carry(flow[t][u], moved, law[t][u], mass[u]);
-      model.kernels[t].push(mass, moved);
+      model.kernels[t].pushForward(mass, moved);
       goal.observe(t + 1, moved, out);
     }
   }

@@ -58,7 +58,7 @@ final class DensityLoss implements PopulationLoss {
         for (int x = 0; x < states; x++)
           mass[u][x] = reached[x] > 0 && model.logIdeal[t][u][x] > Double.NEGATIVE_INFINITY ? 1 : 0;
       }
-      model.kernels[t].push(mass, reached);
+      model.kernels[t].pushForward(mass, reached);
       int k = t + 1 - from;
       for (int x = 0; k >= 0 && x < states; x++) {
         if (logTarget[k][x] == Double.NEGATIVE_INFINITY) reached[x] = 0;
@@ -146,7 +146,7 @@ final class DensityLoss implements PopulationLoss {
   }
 
   @Override
-  public double gentleStress(double[][] marginals) {
+  public double initialPenalty(double[][] marginals) {
     return 1.0 / logTarget.length;
   }
 

@@ -80,7 +80,7 @@ final class DualNewton {
   void run(Progress progress) {
     value = response.begin(prices);
     assess();
-    stress = Math.min(fullStress, goal.gentleStress(response.marginals));
+    stress = Math.min(fullStress, goal.initialPenalty(response.marginals));
     for (double dual = dual(); !proves(dual); steps++) {
       boolean centred = divergence + stress * loss - dual <= goal.pace().centred() * dual;
       boolean rises = stress < fullStress && (centred || stalls > 0);
@@ -130,7 +130,7 @@ final class DualNewton {
     goal.linearize(prices, stress, damping, response, system);
     system.solve(response, residual, goal.pace().products(), step);
     double slope = Vectors.dot(step, system.gradient);
-    response.aim(step);
+    response.beginLineSearch(step);
     double length = 1;
     for (int i = 0; i < MOST_HALVINGS; i++, length /= 2) {
       double needed = dual + SUFFICIENT * length * slope;
@@ -163,7 +163,7 @@ final class DualNewton {
 
   /** E[V_0] is the actions' divergence plus the prices paid. */
   private void assess() {
-    response.spread();
+    response.computeMarginals();
     loss = goal.loss(response.marginals);
     for (int t = 1; t <= model.steps; t++) goal.observe(t, response.marginals[t], trial);
     divergence = value - Vectors.dot(prices, trial);

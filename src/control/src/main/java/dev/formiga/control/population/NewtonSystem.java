@@ -45,7 +45,7 @@ final class NewtonSystem {
     double norm = Vectors.dot(residual, direction);
     double enough = shrink * norm;
     for (int i = 0; i < most && norm > enough; i++) {
-      response.curve(direction, weights, product);
+      response.hessianProduct(direction, weights, product);
       Vectors.addProduct(diagonal, direction, product);
       double length = norm / Vectors.dot(direction, product);
       if (!(length > 0 && Double.isFinite(length))) return;

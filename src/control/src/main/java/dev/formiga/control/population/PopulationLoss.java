@@ -52,7 +52,7 @@ interface PopulationLoss {
   /**
    * A stress so low that Newton's method converges from prices of 0, which give these marginals.
    */
-  double gentleStress(double[][] marginals);
+  double initialPenalty(double[][] marginals);
 
   /** Sets up the Newton system at prices that gave the response. More damping shortens its step. */
   void linearize(

@@ -40,7 +40,7 @@ public final class PopulationSolver implements Solver {
     DualNewton ascent = new DualNewton(model, goal, response);
     ascent.run(progress);
     TableLaw stored = store(response.law);
-    response.spread();
+    response.computeMarginals();
     double cost =
         Math.max(
             0,

@@ -89,7 +89,7 @@ final class TrackingLoss implements PopulationLoss {
   }
 
   @Override
-  public double gentleStress(double[][] marginals) {
+  public double initialPenalty(double[][] marginals) {
     return GENTLE / (weight * outputRange * Arrays.stream(errors(marginals)).map(Math::abs).sum());
   }
 

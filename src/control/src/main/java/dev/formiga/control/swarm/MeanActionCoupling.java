@@ -170,7 +170,7 @@ public final class MeanActionCoupling implements Coupling {
   }
 
   @Override
-  public double[][] felt(double[][] law) {
+  public double[][] meanActionDistribution(double[][] law) {
     double[][] felt = new double[mean.points().size()][problem.states()];
     Parallel.ranges(
         problem.states(),

@@ -19,5 +19,5 @@ public interface Coupling {
   double[][] pairCost(int t);
 
   /** The chance of each action of {@link #kernel} under a law. Both are laid out as [u][x]. */
-  double[][] felt(double[][] law);
+  double[][] meanActionDistribution(double[][] law);
 }

@@ -32,13 +32,13 @@ public final class FiniteHorizonSolver implements Solver {
         progress.report(schedule.horizon() - t, schedule.horizon());
       }
       double cost = expectAtStart(problem, value);
-      if (!schedule.repeats() || !closeOff(terminal, value))
+      if (!schedule.repeats() || !propagateInfeasible(terminal, value))
         return new Solution(table.build(), cost);
     }
   }
 
   /** Gives V_T = ∞ to each state where V_0 is, and returns whether any of them is new. */
-  public static boolean closeOff(double[] terminal, double[] first) {
+  public static boolean propagateInfeasible(double[] terminal, double[] first) {
     boolean more = false;
     for (int x = 0; x < terminal.length; x++) {
       if (!Double.isInfinite(first[x]) || Double.isInfinite(terminal[x])) continue;

@@ -51,7 +51,7 @@ public final class IndependentCoupling implements Coupling {
   }
 
   @Override
-  public double[][] felt(double[][] law) {
+  public double[][] meanActionDistribution(double[][] law) {
     return law;
   }
 }

@@ -78,7 +78,7 @@ public final class PolicyEvaluation {
       }
     }
     marginal = new double[marginal.length];
-    coupling.kernel(step).push(mass, marginal);
+    coupling.kernel(step).pushForward(mass, marginal);
     double[] stateCost = problem.stateCost(step);
     for (int x = 0; x < marginal.length; x++) {
       marginal[x] = Math.max(0, marginal[x]); // a quadrature's weights can be slightly negative
@@ -95,7 +95,7 @@ public final class PolicyEvaluation {
     if (same) return;
     loadedStep = step;
     chances = table(law, step);
-    felt = coupling.felt(chances);
+    felt = coupling.meanActionDistribution(chances);
   }
 
   /** A step of a law as [u][x], with zeros at a state that has no allowed action. */

@@ -55,7 +55,7 @@ public final class RelativeValueIteration {
       boolean steady = distance(rate, earlier) <= tolerance;
       if (steady && ratesAreFinal()) return;
       System.arraycopy(rate, 0, earlier, 0, rate.length);
-      leap(steady);
+      implicitStep(steady);
     }
     throw new NotConvergedException(
         coupling.problem().scenario().root().get("horizon").place(),
@@ -70,11 +70,11 @@ public final class RelativeValueIteration {
    * Leaps, if that beats a batch of half steps. A leap may at most double the spread of V: it holds
    * the law fixed, so a longer one would pile up cost in states that a new law would have left.
    */
-  private void leap(boolean steady) {
+  private void implicitStep(boolean steady) {
     double length = Math.min(LONGEST_LEAP, (10 + regions.spread(value)) / residual);
     Optional<Resolvent.Chain> chain = Optional.empty();
     if (factorable && 2 * length > batch) {
-      chain = Resolvent.of(coupling.kernel(0), coupling.felt(law));
+      chain = Resolvent.of(coupling.kernel(0), coupling.meanActionDistribution(law));
       factorable = chain.isPresent();
       if (factorable && !divided) regions = Regions.of(coupling.kernel(0), value);
       divided = true;

@@ -64,7 +64,7 @@ class KernelTest {
       }
     }
     double[] pushed = new double[kernel.states()];
-    kernel.push(mass, pushed);
+    kernel.pushForward(mass, pushed);
     assertArrayEquals(arrivals, pushed, 1e-9);
   }
 

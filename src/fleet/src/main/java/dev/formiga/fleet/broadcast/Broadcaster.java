@@ -43,17 +43,17 @@ public final class Broadcaster {
     }
   }
 
-  private final BroadcastTiming pace;
+  private final BroadcastTiming timing;
   private final LongSupplier clock;
   private final LongSupplier wallMillis;
   private final RandomGenerator random;
   private final Outlet outlet;
-  private final Function<Controller, PayloadSource> guidances;
-  private final PayloadSourceHolder guide;
+  private final Function<Controller, PayloadSource> payloadSources;
+  private final PayloadSourceHolder payloads;
   private final Timeline timeline = new Timeline();
   private final OrderQueue orders = new OrderQueue(timeline);
   private final ReadingAges ages;
-  private final LeaderElection seat;
+  private final LeaderElection election;
   private final Frame frame = new Frame();
 
   private Controller controller;
@@ -92,8 +92,8 @@ public final class Broadcaster {
       RandomGenerator random,
       Outlet outlet) {
     this.controller = controller;
-    this.guidances = guidances;
-    this.pace = pace;
+    this.payloadSources = guidances;
+    this.timing = pace;
     this.clock = clock;
     this.wallMillis = wallMillis;
     this.random = random;
@@ -101,9 +101,9 @@ public final class Broadcaster {
     this.digest = Frame.prefix(controller.digest());
     this.leadersDigest = digest;
     this.period = pace.period(controller);
-    this.seat =
+    this.election =
         new LeaderElection(random.nextInt(), timeline, () -> isRunsController() || claimsRun);
-    this.guide = new PayloadSourceHolder(guidances.apply(controller));
+    this.payloads = new PayloadSourceHolder(guidances.apply(controller));
     this.ages = new ReadingAges(wallMillis);
   }
 
@@ -111,18 +111,18 @@ public final class Broadcaster {
   public synchronized void restore(Checkpoint saved) {
     timeline.resume(saved, clock.getAsLong(), wallMillis.getAsLong());
     timeline.digest = saved.digest();
-    seat.restore(saved.term());
+    election.restore(saved.term());
   }
 
   /** The transport is up. It listens for an order and a leader before it sends. */
   public synchronized void connected() {
-    seat.connect(clock.getAsLong(), pace.settle().toNanos());
+    election.connect(clock.getAsLong(), timing.settle().toNanos());
     ages.reset();
   }
 
   /** The transport is down. The run's time goes on. */
   public synchronized void disconnected() {
-    seat.disconnect();
+    election.disconnect();
   }
 
   /**
@@ -137,16 +137,16 @@ public final class Broadcaster {
   /** Takes a reading, stamped by this broadcaster's clock. Null stands for a malformed one. */
   public synchronized void read(@Nullable Reading reading) {
     if (reading == null) {
-      guide.read(null);
+      payloads.read(null);
       return;
     }
-    Reading dated = ages.date(reading, pace.staleAfter(period), controller.states());
-    if (dated != null) guide.read(dated);
+    Reading dated = ages.date(reading, timing.staleAfter(period), controller.states());
+    if (dated != null) payloads.read(dated);
   }
 
   /** Takes a live reference value. One that is not finite counts as malformed. */
   public synchronized void reference(double value) {
-    guide.reference(value);
+    payloads.reference(value);
   }
 
   /**
@@ -157,7 +157,7 @@ public final class Broadcaster {
     orders.add(given, wallMillis.getAsLong());
     checkpointWanted = true;
     long now = clock.getAsLong();
-    if (timeline.hasRun && seat.isSettled(now)) answerOrders(now);
+    if (timeline.hasRun && election.isSettled(now)) answerOrders(now);
   }
 
   /**
@@ -166,7 +166,7 @@ public final class Broadcaster {
    */
   public synchronized void hear(byte[] message) {
     if (!frame.decode(message)) return;
-    if (frame.sender() == seat.sender) {
+    if (frame.sender() == election.sender) {
       int sentSince = timeline.sequence - frame.sequence() - 1;
       ages.expectFrameAt(timeline.due - sentSince * timeline.period);
       return;
@@ -174,22 +174,24 @@ public final class Broadcaster {
     leadersDigest = frame.digest();
     // A leader with another controller moves no agent, so the run's own controller replaces it.
     if (isRunsController() && frame.digest() != digest) return;
-    if (seat.follow(frame, clock.getAsLong())) ages.expectFrameAt(timeline.due);
+    if (election.follow(frame, clock.getAsLong())) ages.expectFrameAt(timeline.due);
   }
 
   /** Takes a checkpoint, retained or live. Its own do no harm. */
   public synchronized void hear(Checkpoint heard) {
     long now = clock.getAsLong();
     long wall = wallMillis.getAsLong();
-    Checkpoint own = timeline.checkpoint(seat.term, now, wall);
-    boolean newTerm = Integer.compareUnsigned(heard.term(), seat.term) > 0;
+    Checkpoint own = timeline.checkpoint(election.term, now, wall);
+    boolean newTerm = Integer.compareUnsigned(heard.term(), election.term) > 0;
     boolean sameRun = timeline.hasRun && heard.run() == timeline.run;
-    boolean later = newTerm || (sameRun && !seat.ledLast && heard.sequence() - own.sequence() >= 0);
+    boolean later =
+        newTerm || (sameRun && !election.ledLast && heard.sequence() - own.sequence() >= 0);
     if (later && !own.isAheadOf(heard)) {
       // Frames keep better time than checkpoints, which go by two hosts' time of day.
-      boolean inStep = sameRun && seat.hasHeardFrames() && heard.phase() == own.phase();
+      boolean inStep = sameRun && election.hasHeardFrames() && heard.phase() == own.phase();
       if (inStep && own.phase() == RunPhase.RUNNING) timeline.order = heard.order();
-      else if (inStep || (!newTerm && seat.hasHeardFrames())) timeline.adoptRun(heard, now, wall);
+      else if (inStep || (!newTerm && election.hasHeardFrames()))
+        timeline.adoptRun(heard, now, wall);
       else timeline.resume(heard, now, wall);
       timeline.digest = heard.digest();
     } else if (heard.isAheadOf(own)) {
@@ -197,11 +199,11 @@ public final class Broadcaster {
       if (!sameRun) timeline.digest = heard.digest();
       if (own.phase().isLive() && !timeline.isLive()) sendIdleFrameNow();
     }
-    seat.noteCheckpoint(heard.term(), now);
-    Checkpoint merged = timeline.checkpoint(seat.term, now, wall);
+    election.noteCheckpoint(heard.term(), now);
+    Checkpoint merged = timeline.checkpoint(election.term, now, wall);
     // The sender, or the broker, has missed an order or the end of the run.
     if (merged.isAheadOf(heard)) checkpointWanted = true;
-    else if (!seat.leading) outlet.save(merged);
+    else if (!election.leading) outlet.save(merged);
   }
 
   /**
@@ -211,15 +213,15 @@ public final class Broadcaster {
    *     which changes nothing
    */
   public void use(Controller next) {
-    long nextPeriod = pace.period(next);
+    long nextPeriod = timing.period(next);
     long nextDigest = Frame.prefix(next.digest());
-    PayloadSource guidance = guidances.apply(next); // slow, perhaps, so frames go on meanwhile
+    PayloadSource guidance = payloadSources.apply(next); // slow, perhaps, so frames go on meanwhile
     synchronized (this) {
       if (nextDigest == digest) return;
       controller = next;
       digest = nextDigest;
       period = nextPeriod;
-      guide.replace(guidance);
+      payloads.replace(guidance);
       outlined = false;
       claimsRun = true;
     }
@@ -227,8 +229,8 @@ public final class Broadcaster {
 
   /** Throws what {@link #use} would, and changes nothing. */
   public void check(Controller next) {
-    pace.period(next);
-    var unused = guidances.apply(next);
+    timing.period(next);
+    var unused = payloadSources.apply(next);
   }
 
   /** Does what is due now. Returns the number of frames sent: 1 or 0. */
@@ -240,16 +242,16 @@ public final class Broadcaster {
 
   /** Nanoseconds until {@link #poll} has work even if nothing arrives; at most a second. */
   public synchronized long deadline() {
-    if (!seat.connected) return CHECKPOINT_EVERY;
+    if (!election.connected) return CHECKPOINT_EVERY;
     long now = clock.getAsLong();
-    boolean hasWork = checkpointWanted || (seat.leading && needsGuidance());
-    long wait = (hasWork ? seat.settledAt() : seat.nextTurn()) - now;
+    boolean hasWork = checkpointWanted || (election.leading && needsGuidance());
+    long wait = (hasWork ? election.settledAt() : election.nextTurn()) - now;
     return Math.max(0, Math.min(CHECKPOINT_EVERY, wait));
   }
 
   /** Whether it is the one that sends. */
   public synchronized boolean isLeading() {
-    return seat.leading;
+    return election.leading;
   }
 
   /** Where the run stands, as far as it knows. */
@@ -261,20 +263,20 @@ public final class Broadcaster {
   public synchronized BroadcasterStatus status() {
     return new BroadcasterStatus(
         controller,
-        seat.connected,
-        seat.leading,
+        election.connected,
+        election.leading,
         timeline.phase,
-        seat.leading && blind,
+        election.leading && blind,
         problem(),
         timeline.step,
         period,
         frames,
         overruns,
-        seat.takeovers,
-        guide.readings,
-        guide.malformed,
-        guide.readingAge(clock.getAsLong()),
-        guide.guidance().belief());
+        election.takeovers,
+        payloads.readings,
+        payloads.malformed,
+        payloads.readingAge(clock.getAsLong()),
+        payloads.guidance().belief());
   }
 
   /**
@@ -282,7 +284,7 @@ public final class Broadcaster {
    * Where that is not its own controller, the agents can tell which of the two is right.
    */
   synchronized long otherDigest() {
-    return seat.leading ? timeline.digest : leadersDigest;
+    return election.leading ? timeline.digest : leadersDigest;
   }
 
   /** The prefix of its own controller. */
@@ -294,7 +296,7 @@ public final class Broadcaster {
   synchronized void claimRun(long own, long other) {
     if (own != digest || other != otherDigest()) return;
     claimsRun = true;
-    seat.stopWaiting(clock.getAsLong());
+    election.stopWaiting(clock.getAsLong());
   }
 
   /** Takes a stop or a pause that was saved on this host. */
@@ -316,27 +318,27 @@ public final class Broadcaster {
   }
 
   private boolean needsGuidance() {
-    return timeline.isLive() && !guide.serves(timeline.run) && !buildingGuidance;
+    return timeline.isLive() && !payloads.serves(timeline.run) && !buildingGuidance;
   }
 
   private @Nullable String problem() {
     if (orders.problem() != null) return orders.problem();
-    if (seat.leading) return frameProblem != null ? frameProblem : saveProblem;
+    if (election.leading) return frameProblem != null ? frameProblem : saveProblem;
     return leadersDigest != digest ? "the leader has another controller" : saveProblem;
   }
 
   /** Takes the lead and carries out orders. Returns the controller if it needs a new guidance. */
   private synchronized @Nullable Controller prepare() {
     long now = clock.getAsLong();
-    if (!seat.isSettled(now)) return null;
-    if (!seat.leading && seat.maySend(now)) lead(now);
-    if (seat.leading && claimsRun) {
+    if (!election.isSettled(now)) return null;
+    if (!election.leading && election.maySend(now)) lead(now);
+    if (election.leading && claimsRun) {
       timeline.digest = digest;
       claimsRun = false;
       checkpointWanted = true;
     }
     if (checkpointWanted) answerOrders(now);
-    if (!seat.leading || !needsGuidance()) return null;
+    if (!election.leading || !needsGuidance()) return null;
     buildingGuidance = true;
     return controller;
   }
@@ -344,11 +346,11 @@ public final class Broadcaster {
   private void buildGuidance(Controller unguided) {
     PayloadSource built = null;
     try {
-      built = guidances.apply(unguided);
+      built = payloadSources.apply(unguided);
     } finally {
       synchronized (this) {
         buildingGuidance = false;
-        if (built != null && unguided == controller) guide.replace(built);
+        if (built != null && unguided == controller) payloads.replace(built);
       }
     }
   }
@@ -361,8 +363,8 @@ public final class Broadcaster {
       timeline.period = period;
       timeline.digest = digest;
     }
-    timeline.skipOverdue(now, seat.ledLast ? 0 : GRACE);
-    seat.take();
+    timeline.skipOverdue(now, election.ledLast ? 0 : GRACE);
+    election.take();
     leadersDigest = digest;
     outlined = false;
     checkpointWanted = true;
@@ -372,12 +374,12 @@ public final class Broadcaster {
   private void answerOrders(long now) {
     if (!orders.isEmpty()) {
       long skipped = timeline.skipOverdue(now, GRACE);
-      if (seat.leading) overruns += skipped;
+      if (election.leading) overruns += skipped;
       if (now - timeline.due >= 0) finishAfterLastStep();
       boolean wasLive = timeline.isLive();
       int run = timeline.run;
       orders.carryOut();
-      if (seat.leading && timeline.run != run) timeline.digest = digest;
+      if (election.leading && timeline.run != run) timeline.digest = digest;
       if (wasLive && !timeline.isLive()) sendIdleFrameNow();
     }
     retain(now);
@@ -385,7 +387,7 @@ public final class Broadcaster {
 
   /** Repeats the last frame's sequence number with an idle kind, which agents take at once. */
   private void sendIdleFrameNow() {
-    if (!seat.leading) return;
+    if (!election.leading) return;
     frame.putNothing(timeline.phase.idle());
     send(timeline.sequence - 1);
   }
@@ -402,7 +404,7 @@ public final class Broadcaster {
 
   private synchronized int sendIfDue() {
     long now = clock.getAsLong();
-    if (!seat.leading || now - timeline.due < 0) return 0;
+    if (!election.leading || now - timeline.due < 0) return 0;
     overruns += timeline.skipOverdue(now, GRACE);
     if (isRunsController() || timeline.phase.isOver()) timeline.period = period;
     RunPhase before = timeline.phase;
@@ -419,12 +421,12 @@ public final class Broadcaster {
     boolean acts =
         timeline.isLive()
             && frameProblem == null
-            && guide.guide(timeline.run, timeline.step, now - pace.staleAfter(period), frame);
+            && payloads.guide(timeline.run, timeline.step, now - timing.staleAfter(period), frame);
     if (acts) {
       timeline.phase = RunPhase.RUNNING;
     } else {
       frame.putNothing(timeline.phase.idle());
-      if (timeline.isLive() && frameProblem == null) frameProblem = guide.guidance().problem();
+      if (timeline.isLive() && frameProblem == null) frameProblem = payloads.guidance().problem();
       if (timeline.isLive() && frameProblem == null) frameProblem = ages.problem();
     }
     blind = frame.kind() == Frame.Kind.BLIND;
@@ -440,11 +442,13 @@ public final class Broadcaster {
     if (timeline.period != period || isPastLastStep()) {
       return "the run under way is on another controller, whose period or horizon differs";
     }
-    return guide.serves(timeline.run) ? null : "the model for the new run is being built";
+    return payloads.serves(timeline.run) ? null : "the model for the new run is being built";
   }
 
   private void send(int sequence) {
-    frame.from(timeline.run, seat.term, seat.sender).at(sequence, timeline.step, timeline.period);
+    frame
+        .from(timeline.run, election.term, election.sender)
+        .at(sequence, timeline.step, timeline.period);
     outlet.send(frame.meantFor(digest).encode());
     frames++;
   }
@@ -452,6 +456,6 @@ public final class Broadcaster {
   private void retain(long now) {
     checkpointWanted = false;
     checkpointDue = now + CHECKPOINT_EVERY;
-    outlet.retain(timeline.checkpoint(seat.term, now, wallMillis.getAsLong()));
+    outlet.retain(timeline.checkpoint(election.term, now, wallMillis.getAsLong()));
   }
 }

@@ -174,7 +174,7 @@ final class Marginal {
       boolean moves = choose(x, zeta);
       for (int u = 0; u < row.length; u++) flow[u][x] = moves ? mass[x] * row[u] : 0;
     }
-    kernel.at(step).push(flow, mass);
+    kernel.at(step).pushForward(flow, mass);
     normalize();
   }
 
