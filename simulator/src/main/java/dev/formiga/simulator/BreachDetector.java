@@ -1,6 +1,6 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.dynamics.ColumnExpression;
+import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.simulator.ForbiddenSet.Kind;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.io.Numbers;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.simulator.result.Breach;
 import dev.formiga.simulator.result.RequirementResult;
 import java.util.Locale;

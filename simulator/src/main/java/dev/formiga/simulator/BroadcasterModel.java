@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
+import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.Sensors;
-import dev.formiga.control.scenario.StoredModel;
+import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import java.util.Collections;
 import java.util.List;

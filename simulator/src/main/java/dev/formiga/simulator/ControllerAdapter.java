@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.family.Families;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.guidance.ControllerMatch;
+import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.fleet.payload.ControllerMatch;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;

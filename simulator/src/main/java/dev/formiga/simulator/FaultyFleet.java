@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.scenario.Faults;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.Faults;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.formiga.simulator;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.scenario.Faults;
+import dev.formiga.control.model.Faults;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Receiver;

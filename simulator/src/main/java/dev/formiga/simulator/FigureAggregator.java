@@ -1,6 +1,6 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.plant.EquationsPlant;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
 import java.util.List;

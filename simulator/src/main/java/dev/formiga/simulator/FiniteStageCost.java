@@ -1,10 +1,10 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.plant.BooleanKernel;
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.Kernel;
-import dev.formiga.control.plant.Row;
-import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.plants.bool.BooleanKernel;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.simulator.draw.Counts;

@@ -1,9 +1,9 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.dynamics.DiscreteVariables;
-import dev.formiga.control.scenario.Distribution;
-import dev.formiga.control.scenario.Forbid;
-import dev.formiga.control.scenario.Ideals;
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Forbid;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.plants.equations.DiscreteVariables;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.FiniteLaw;

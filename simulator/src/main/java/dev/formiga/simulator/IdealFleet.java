@@ -1,7 +1,7 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.compute.Parallel;
-import dev.formiga.control.synthesis.TableBuilder;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FixedPointCdf;

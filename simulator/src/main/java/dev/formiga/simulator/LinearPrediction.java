@@ -1,9 +1,9 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.linear.LawStep;
-import dev.formiga.control.plant.LinearPlant;
-import dev.formiga.control.plant.MultivariateNormal;
-import dev.formiga.control.scenario.Ideals;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.plants.linear.LinearPlant;
+import dev.formiga.control.solve.linear.LawStep;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.Arrays;
 import org.ejml.simple.SimpleMatrix;

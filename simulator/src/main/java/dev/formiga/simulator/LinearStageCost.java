@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.plant.LinearPlant;
-import dev.formiga.control.plant.MultivariateNormal;
-import dev.formiga.control.scenario.Ideals;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.plants.linear.LinearPlant;
 import dev.formiga.runtime.law.GaussianLaw;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;

@@ -2,10 +2,10 @@ package dev.formiga.simulator;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.plant.BooleanKernel;
-import dev.formiga.control.plant.Kernel;
-import dev.formiga.control.synthesis.Coupling;
-import dev.formiga.control.synthesis.PolicyEvaluation;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.plants.bool.BooleanKernel;
+import dev.formiga.control.solve.finite.Coupling;
+import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.space.NamedSpace;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.formiga.simulator;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.plant.BooleanKernel;
-import dev.formiga.control.plant.Row;
-import dev.formiga.control.scenario.Simulation;
-import dev.formiga.control.synthesis.PerStep;
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.Simulation;
+import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.plants.bool.BooleanKernel;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.simulator.draw.Counts;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.threads.Parallel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.formiga.simulator;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.plant.BooleanKernel;
+import dev.formiga.control.model.plants.bool.BooleanKernel;
 
 /** A block of plants, each with its state and the cost of its path so far. */
 final class PlantBlock {

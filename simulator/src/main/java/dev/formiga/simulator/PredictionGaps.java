@@ -1,7 +1,7 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.GridError;
-import dev.formiga.control.io.Numbers;
+import dev.formiga.control.check.GridError;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
 import java.util.Comparator;

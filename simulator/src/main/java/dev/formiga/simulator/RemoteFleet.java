@@ -5,7 +5,7 @@ import dev.formiga.agent.link.Subscription;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;

@@ -1,7 +1,7 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.io.Numbers;
-import dev.formiga.control.scenario.Simulation;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.Simulation;
 import dev.formiga.simulator.result.Breach;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.RequirementResult;

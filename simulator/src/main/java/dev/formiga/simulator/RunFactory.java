@@ -1,9 +1,9 @@
 package dev.formiga.simulator;
 
 import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.scenario.Simulation;
-import dev.formiga.control.synthesis.PerStep;
+import dev.formiga.control.model.Simulation;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.simulator.draw.AliasRows;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.formiga.simulator;
 
+import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.model.Simulation;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.Simulation;
 import dev.formiga.runtime.Schedule;
 
 /** How long a trial's runs last and how many there are: as asked, or else what suits the fleet. */

@@ -1,12 +1,12 @@
 package dev.formiga.simulator;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.dynamics.ReadingSampler;
-import dev.formiga.control.io.Node;
-import dev.formiga.control.scenario.Faults;
-import dev.formiga.control.scenario.Sensors;
+import dev.formiga.control.model.Faults;
+import dev.formiga.control.model.ReadingSampler;
+import dev.formiga.control.model.Sensors;
+import dev.formiga.control.yaml.Node;
 import dev.formiga.fleet.feedback.FeedbackPayloadSource;
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;

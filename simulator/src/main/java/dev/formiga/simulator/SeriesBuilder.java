@@ -1,7 +1,7 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.TargetTrajectory;
-import dev.formiga.control.scenario.Reference;
+import dev.formiga.control.model.Reference;
+import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;

@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.TargetTrajectory;
-import dev.formiga.control.plant.MultivariateNormal;
-import dev.formiga.control.scenario.Ideals;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;

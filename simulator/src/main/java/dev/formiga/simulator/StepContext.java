@@ -1,6 +1,6 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.TargetTrajectory;
+import dev.formiga.control.solve.TargetTrajectory;
 import org.jspecify.annotations.Nullable;
 
 /** One step, as all runs meet it. Runs advance together, so its tables are built once for all. */

@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.compute.Parallel;
-import dev.formiga.control.plant.Kernel;
-import dev.formiga.control.plant.Row;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.io.CsvOutput;
+import dev.formiga.control.internal.files.CsvOutput;
 import dev.formiga.runtime.AtomicFile;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Series;

@@ -1,9 +1,9 @@
 package dev.formiga.simulator;
 
 import dev.formiga.control.Design;
-import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.io.Memory;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.result.Outcome;

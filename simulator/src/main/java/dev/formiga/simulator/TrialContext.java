@@ -1,17 +1,17 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.TargetTrajectory;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.FinitePlant;
-import dev.formiga.control.plant.Plant;
-import dev.formiga.control.scenario.Faults;
-import dev.formiga.control.scenario.Objective;
-import dev.formiga.control.scenario.Reference;
+import dev.formiga.control.model.Faults;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.Objective;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.Reference;
+import dev.formiga.control.model.Simulation;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.Simulation;
-import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.solve.TargetTrajectory;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.fleet.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;

@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Numbers;
-import dev.formiga.control.scenario.Faults;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.Faults;
+import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.result.FaultInterval;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.scenario.Faults;
+import dev.formiga.control.model.Faults;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.Checkpoint;
-import dev.formiga.fleet.guidance.PayloadSource;
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import java.time.Duration;
 import java.util.ArrayList;

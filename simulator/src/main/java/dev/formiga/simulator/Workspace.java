@@ -1,10 +1,10 @@
 package dev.formiga.simulator;
 
-import dev.formiga.control.dynamics.ColumnExpression;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.plant.Row;
-import dev.formiga.control.scenario.Simulation;
+import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.control.model.Simulation;
+import dev.formiga.control.model.kernel.Row;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.wire.Frame;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.TableBuilder;
+import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.result.Figure;
 import java.util.Arrays;

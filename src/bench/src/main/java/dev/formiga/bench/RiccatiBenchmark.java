@@ -1,6 +1,6 @@
 package dev.formiga.bench;
 
-import dev.formiga.control.linear.Riccati;
+import dev.formiga.control.solve.linear.Riccati;
 import java.util.concurrent.TimeUnit;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;

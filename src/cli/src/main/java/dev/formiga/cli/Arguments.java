@@ -1,8 +1,8 @@
 package dev.formiga.cli;
 
 import dev.formiga.agent.link.Topics;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Names;
 import java.net.BindException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

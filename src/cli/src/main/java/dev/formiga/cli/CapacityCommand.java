@@ -2,8 +2,8 @@ package dev.formiga.cli;
 
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.geometry.Capacity;
-import dev.formiga.control.io.Matrix;
-import dev.formiga.control.io.RowSums;
+import dev.formiga.control.internal.input.RowSums;
+import dev.formiga.control.yaml.Matrix;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.MemoryEstimate;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.Memory;
+import dev.formiga.control.check.MemoryEstimate;
+import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.io.Names;
-import dev.formiga.control.io.Numbers;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;

@@ -2,9 +2,9 @@ package dev.formiga.cli;
 
 import dev.formiga.control.export.CsvExport;
 import dev.formiga.control.export.NpzExport;
+import dev.formiga.control.export.c.CHeader;
+import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Memory;
-import dev.formiga.fleet.firmware.CHeader;
 import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.formiga.cli;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.filter.OutlierGate;
 import dev.formiga.control.filter.Resampling;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Names;
-import dev.formiga.control.io.Numbers;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -1,7 +1,7 @@
 package dev.formiga.cli;
 
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Names;
 import dev.formiga.runtime.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;

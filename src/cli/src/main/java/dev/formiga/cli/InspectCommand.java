@@ -1,7 +1,7 @@
 package dev.formiga.cli;
 
+import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Memory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Origin;
 import dev.formiga.runtime.Schedule;

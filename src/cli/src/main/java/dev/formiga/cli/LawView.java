@@ -1,8 +1,8 @@
 package dev.formiga.cli;
 
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Names;
-import dev.formiga.control.io.Numbers;
 import dev.formiga.runtime.law.ExponentialLaw;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.GaussianLaw;

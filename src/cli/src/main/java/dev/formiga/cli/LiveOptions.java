@@ -2,7 +2,7 @@ package dev.formiga.cli;
 
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Node;
+import dev.formiga.control.yaml.Node;
 import dev.formiga.fleet.broker.EmbeddedBroker;
 import dev.formiga.simulator.LiveTrial;
 import dev.formiga.simulator.Recording;

@@ -1,6 +1,6 @@
 package dev.formiga.cli;
 
-import dev.formiga.control.io.Numbers;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.simulator.result.Breach;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;

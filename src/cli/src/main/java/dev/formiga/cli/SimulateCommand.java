@@ -1,13 +1,13 @@
 package dev.formiga.cli;
 
 import dev.formiga.control.Design;
-import dev.formiga.control.ScenarioWarnings;
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.check.ScenarioWarnings;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
-import dev.formiga.control.io.Node;
-import dev.formiga.control.io.Numbers;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.Plan;
 import dev.formiga.simulator.Recording;

@@ -1,6 +1,6 @@
 package dev.formiga.cli;
 
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;

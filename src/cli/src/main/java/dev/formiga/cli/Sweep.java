@@ -1,8 +1,8 @@
 package dev.formiga.cli;
 
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Names;
-import dev.formiga.control.scenario.Faults;
+import dev.formiga.control.model.Faults;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Figure;

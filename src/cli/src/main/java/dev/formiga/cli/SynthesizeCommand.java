@@ -2,10 +2,10 @@ package dev.formiga.cli;
 
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.Memory;
-import dev.formiga.control.io.Numbers;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.Solution;
+import dev.formiga.control.solve.Solution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.formiga.cli;
 
 import dev.formiga.agent.link.Link;
+import dev.formiga.fleet.dashboard.Watch;
 import dev.formiga.fleet.status.MqttStatusPoll;
-import dev.formiga.fleet.watch.Watch;
 import java.io.IOException;
 import java.net.BindException;
 import java.util.Map;

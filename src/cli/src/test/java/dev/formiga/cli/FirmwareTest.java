@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.export.c.CHeader;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.firmware.CHeader;
 import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;

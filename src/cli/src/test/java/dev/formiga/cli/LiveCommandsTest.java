@@ -13,7 +13,7 @@ import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.broadcast.OrderPublisher;
 import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.fleet.broadcast.RunStore;
-import dev.formiga.fleet.guidance.PlainPayloadSources;
+import dev.formiga.fleet.payload.PlainPayloadSources;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;

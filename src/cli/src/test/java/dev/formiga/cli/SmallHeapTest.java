@@ -3,7 +3,7 @@ package dev.formiga.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
-import dev.formiga.control.MemoryEstimate;
+import dev.formiga.control.check.MemoryEstimate;
 import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;

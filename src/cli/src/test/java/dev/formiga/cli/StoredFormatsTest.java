@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.StoredModel;
+import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.fleet.ControllerModels;
 import dev.formiga.fleet.PayloadSourceFactory;
-import dev.formiga.fleet.guidance.ControllerMatch;
+import dev.formiga.fleet.payload.ControllerMatch;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.formiga.agent.link.PeriodicTask;
 import dev.formiga.agent.link.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;
-import dev.formiga.fleet.guidance.PlainPayloadSources;
+import dev.formiga.fleet.payload.PlainPayloadSources;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;

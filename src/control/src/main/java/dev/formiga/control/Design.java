@@ -1,6 +1,6 @@
 package dev.formiga.control;
 
-import dev.formiga.control.synthesis.Solution;
+import dev.formiga.control.solve.Solution;
 import dev.formiga.runtime.Controller;
 
 /**

@@ -2,9 +2,9 @@ package dev.formiga.fleet;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.StoredModel;
-import dev.formiga.fleet.guidance.ControllerMatch;
-import dev.formiga.fleet.guidance.PayloadSource;
+import dev.formiga.control.yaml.StoredModel;
+import dev.formiga.fleet.payload.ControllerMatch;
+import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.runtime.Controller;
 import java.util.LinkedHashMap;
 import java.util.Map;

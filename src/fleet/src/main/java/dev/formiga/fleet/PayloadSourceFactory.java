@@ -1,14 +1,14 @@
 package dev.formiga.fleet;
 
+import dev.formiga.control.feedback.Feedback;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.estimate.Estimation;
 import dev.formiga.fleet.estimate.SensorGuards;
-import dev.formiga.fleet.feedback.Feedback;
 import dev.formiga.fleet.feedback.FeedbackPayloadSource;
-import dev.formiga.fleet.guidance.PayloadSource;
-import dev.formiga.fleet.guidance.PlainPayloadSources;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.PlainPayloadSources;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.wire.Frame;

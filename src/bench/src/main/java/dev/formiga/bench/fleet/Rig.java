@@ -1,8 +1,8 @@
 package dev.formiga.bench.fleet;
 
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.io.Node;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.net.InetAddress;

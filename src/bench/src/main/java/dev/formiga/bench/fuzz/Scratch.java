@@ -1,10 +1,10 @@
 package dev.formiga.bench.fuzz;
 
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Node;
-import dev.formiga.control.plant.FinitePlant;
-import dev.formiga.control.plant.Row;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.Node;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.formiga.control.dynamics;
 
-import dev.formiga.control.plant.Row;
+import dev.formiga.control.model.kernel.Row;
 import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
 
@@ -15,7 +15,7 @@ public final class CategoricalSampler {
   }
 
   /** An urn of a row's indices. */
-  CategoricalSampler(Row row) {
+  public CategoricalSampler(Row row) {
     this(row.values(), lookUp(row.indices()));
   }
 

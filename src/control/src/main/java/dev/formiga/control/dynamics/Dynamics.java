@@ -1,9 +1,13 @@
 package dev.formiga.control.dynamics;
 
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.FinitePlant;
-import dev.formiga.control.plant.LinearPlant;
-import dev.formiga.control.plant.Plant;
+import dev.formiga.control.model.FiniteDynamics;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.plants.equations.DiscreteVariables;
+import dev.formiga.control.model.plants.equations.EquationsDynamics;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.plants.linear.LinearDynamics;
+import dev.formiga.control.model.plants.linear.LinearPlant;
 import dev.formiga.control.scenario.Scenario;
 import java.util.List;
 

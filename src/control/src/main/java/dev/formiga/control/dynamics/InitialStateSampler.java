@@ -1,10 +1,13 @@
 package dev.formiga.control.dynamics;
 
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.MultivariateNormal;
-import dev.formiga.control.scenario.Ideals;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.plants.equations.DiscreteVariables;
+import dev.formiga.control.model.plants.equations.EquationsInitialSampler;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.plants.linear.LinearDynamics;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;

@@ -1,6 +1,6 @@
 package dev.formiga.control.export;
 
-import dev.formiga.control.io.CsvOutput;
+import dev.formiga.control.internal.files.CsvOutput;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;

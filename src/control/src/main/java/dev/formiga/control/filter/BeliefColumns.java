@@ -1,6 +1,6 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.io.Numbers;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;

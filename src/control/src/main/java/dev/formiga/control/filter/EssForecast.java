@@ -1,8 +1,8 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
-import dev.formiga.control.io.Numbers;
 
 /**
  * How to filter.

@@ -2,13 +2,13 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.FinitePlant;
-import dev.formiga.control.plant.MultivariateNormal;
-import dev.formiga.control.plant.Plant;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.Sensors;
-import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import java.util.Optional;
 import java.util.function.Function;
 

@@ -1,9 +1,9 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.io.Memory;
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.FinitePlant;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.compute.Affine;
-import dev.formiga.control.plant.MultivariateNormal;
+import dev.formiga.control.internal.numerics.Affine;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.Sensors;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.compute.Affine;
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.LinearPlant;
-import dev.formiga.control.plant.Plant;
+import dev.formiga.control.internal.numerics.Affine;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.plants.linear.LinearPlant;
 import dev.formiga.runtime.expr.Expression;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;

@@ -1,8 +1,8 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.FinitePlant;
-import dev.formiga.control.plant.Kernel;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.compute.Columns;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.Columns;
 import java.util.Arrays;
 
 /** Some weighted points, and their sums. Weights here are w = exp(logWeight − level). */

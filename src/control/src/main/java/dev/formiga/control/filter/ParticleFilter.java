@@ -2,7 +2,7 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.io.Memory;
+import dev.formiga.control.internal.input.Memory;
 import java.util.Arrays;
 import java.util.Map;
 

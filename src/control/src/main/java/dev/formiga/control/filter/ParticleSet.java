@@ -1,8 +1,8 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.compute.Columns;
-import dev.formiga.control.compute.Parallel;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.internal.threads.Parallel;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.ObjIntConsumer;

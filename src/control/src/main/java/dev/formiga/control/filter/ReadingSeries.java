@@ -1,11 +1,11 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.io.Names;
-import dev.formiga.control.io.Table;
-import dev.formiga.control.plant.BooleanPlant;
-import dev.formiga.control.plant.Plant;
+import dev.formiga.control.internal.files.Table;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.plants.bool.BooleanPlant;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.Sensors;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;

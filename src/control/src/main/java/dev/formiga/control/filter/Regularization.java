@@ -1,8 +1,8 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.compute.Vectors;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.filter.ParticleModel.NoiseFree;
+import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;

@@ -1,9 +1,9 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.compute.Columns;
-import dev.formiga.control.dynamics.ColumnExpression;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.scenario.Sensors;
+import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.model.Sensors;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;
 import java.util.Optional;

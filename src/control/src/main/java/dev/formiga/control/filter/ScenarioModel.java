@@ -1,14 +1,14 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.compute.Columns;
 import dev.formiga.control.dynamics.CategoricalSampler;
-import dev.formiga.control.dynamics.DiscreteVariables;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.plant.EquationsPlant;
-import dev.formiga.control.plant.NormalFormula;
+import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.model.plants.equations.DiscreteVariables;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.plants.equations.NormalFormula;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Space;

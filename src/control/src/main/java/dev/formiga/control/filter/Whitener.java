@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.plant.MultivariateNormal;
-import dev.formiga.control.scenario.Sensors;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.Sensors;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;

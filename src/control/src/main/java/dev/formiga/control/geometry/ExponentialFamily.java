@@ -1,6 +1,6 @@
 package dev.formiga.control.geometry;
 
-import dev.formiga.control.compute.Vectors;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package dev.formiga.control.geometry;
 
-import dev.formiga.control.compute.Vectors;
+import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

@@ -15,7 +15,7 @@ public final class InputException extends RuntimeException {
     this(new Refusal(place, cause, fix));
   }
 
-  InputException(List<InputException> problems) {
+  public InputException(List<InputException> problems) {
     this(
         problems.stream()
             .flatMap(problem -> problem.refusals.stream())

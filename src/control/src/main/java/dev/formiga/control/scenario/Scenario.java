@@ -1,11 +1,18 @@
 package dev.formiga.control.scenario;
 
-import dev.formiga.control.io.ErrorCollector;
+import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.io.Limits;
-import dev.formiga.control.io.Memory;
-import dev.formiga.control.io.Node;
-import dev.formiga.control.plant.Plant;
+import dev.formiga.control.model.Family;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.Objective;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.Simulation;
+import dev.formiga.control.yaml.Node;
+import dev.formiga.control.yaml.SafeActionReader;
+import dev.formiga.control.yaml.SimulationReader;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;

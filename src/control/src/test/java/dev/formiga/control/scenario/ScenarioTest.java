@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Chains;
-import dev.formiga.control.ScenarioWarnings;
-import dev.formiga.control.synthesis.FiniteMdp;
+import dev.formiga.control.check.ScenarioWarnings;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.space.NamedSpace;
 import java.awt.image.BufferedImage;
 import java.io.IOException;

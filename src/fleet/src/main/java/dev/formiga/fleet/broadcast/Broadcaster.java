@@ -1,7 +1,7 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.fleet.guidance.PayloadSource;
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.FrameGate;

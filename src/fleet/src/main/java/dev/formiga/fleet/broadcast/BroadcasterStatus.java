@@ -1,6 +1,6 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.fleet.guidance.Belief;
+import dev.formiga.fleet.payload.Belief;
 import dev.formiga.runtime.Controller;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.Space;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -3,7 +3,7 @@ package dev.formiga.fleet.estimate;
 import dev.formiga.control.filter.BeliefColumns;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
-import dev.formiga.control.io.CsvOutput;
+import dev.formiga.control.internal.files.CsvOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.formiga.fleet.estimate;
 import dev.formiga.control.filter.BeliefColumns;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
-import dev.formiga.control.io.Memory;
+import dev.formiga.control.internal.input.Memory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

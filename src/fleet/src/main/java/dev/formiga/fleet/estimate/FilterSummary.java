@@ -2,8 +2,8 @@ package dev.formiga.fleet.estimate;
 
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
-import dev.formiga.control.io.Names;
-import dev.formiga.control.io.Numbers;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

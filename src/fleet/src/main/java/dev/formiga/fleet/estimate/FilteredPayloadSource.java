@@ -2,9 +2,9 @@ package dev.formiga.fleet.estimate;
 
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Input;
-import dev.formiga.fleet.guidance.Belief;
-import dev.formiga.fleet.guidance.PayloadSource;
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.Belief;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import java.util.Optional;

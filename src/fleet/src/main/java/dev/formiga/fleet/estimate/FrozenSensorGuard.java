@@ -2,10 +2,10 @@ package dev.formiga.fleet.estimate;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.filter.Input;
-import dev.formiga.fleet.guidance.Belief;
-import dev.formiga.fleet.guidance.PayloadSource;
-import dev.formiga.fleet.guidance.Reading;
-import dev.formiga.fleet.guidance.RepeatedReading;
+import dev.formiga.fleet.payload.Belief;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
+import dev.formiga.fleet.payload.RepeatedReading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.wire.Frame;

@@ -1,7 +1,7 @@
 package dev.formiga.fleet.estimate;
 
-import dev.formiga.control.scenario.Sensors;
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.control.model.Sensors;
+import dev.formiga.fleet.payload.Reading;
 import java.util.Arrays;
 import java.util.List;
 

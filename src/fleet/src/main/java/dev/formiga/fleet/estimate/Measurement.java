@@ -1,6 +1,6 @@
 package dev.formiga.fleet.estimate;
 
-import dev.formiga.control.scenario.Sensors;
+import dev.formiga.control.model.Sensors;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;

@@ -4,7 +4,7 @@ import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.filter.Input;
-import dev.formiga.fleet.guidance.Belief;
+import dev.formiga.fleet.payload.Belief;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 

@@ -2,8 +2,8 @@ package dev.formiga.fleet.estimate;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.filter.Input;
-import dev.formiga.fleet.guidance.Belief;
-import dev.formiga.fleet.guidance.RepeatedReading;
+import dev.formiga.fleet.payload.Belief;
+import dev.formiga.fleet.payload.RepeatedReading;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 

@@ -1,10 +1,10 @@
 package dev.formiga.fleet.estimate;
 
-import dev.formiga.control.dynamics.DiscreteVariables;
 import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.plants.equations.DiscreteVariables;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.scenario.Sensors;
-import dev.formiga.fleet.guidance.PayloadSource;
+import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.runtime.Controller;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,10 @@
 package dev.formiga.fleet.feedback;
 
+import dev.formiga.control.feedback.Feedback;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.guidance.Belief;
-import dev.formiga.fleet.guidance.PayloadSource;
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.Belief;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import java.util.List;

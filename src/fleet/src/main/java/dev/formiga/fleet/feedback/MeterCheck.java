@@ -1,7 +1,8 @@
 package dev.formiga.fleet.feedback;
 
-import dev.formiga.fleet.guidance.Reading;
-import dev.formiga.fleet.guidance.RepeatedReading;
+import dev.formiga.control.feedback.Feedback;
+import dev.formiga.fleet.payload.Reading;
+import dev.formiga.fleet.payload.RepeatedReading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.formiga.fleet.release;
 import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.ManifestCursor;
 import dev.formiga.agent.release.ReleaseTopics;
-import dev.formiga.control.io.Limits;
+import dev.formiga.control.internal.input.Limits;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.fleet.guidance.PlainPayloadSources;
+import dev.formiga.fleet.payload.PlainPayloadSources;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Order.Verb;

@@ -2,9 +2,9 @@ package dev.formiga.fleet.broadcast;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.guidance.PayloadSource;
-import dev.formiga.fleet.guidance.PlainPayloadSources;
-import dev.formiga.fleet.guidance.Reading;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.PlainPayloadSources;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;

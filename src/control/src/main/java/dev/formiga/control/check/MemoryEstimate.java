@@ -1,0 +1,142 @@
+package dev.formiga.control.check;
+
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Family;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.Forbid;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.meanaction.MeanActionCoupling;
+import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.runtime.law.FixedPointCdf;
+
+/**
+ * The memory that a design will need, from the scenario's sizes and without building anything. What
+ * only makes a design faster, such as a factored closed loop, is left out: it is built only if
+ * there is room for it at the time.
+ */
+public final class MemoryEstimate {
+  /** The entropies, the pairs' costs, ln C and the part of the tilted ideal that is fixed. */
+  private static final double MODEL_BYTES_PER_PAIR = 32;
+
+  /** The first state's distribution, the states' costs, and a copy of either. */
+  private static final double MODEL_BYTES_PER_STATE = 32;
+
+  /** A working law and its flows. */
+  private static final double WORKING_BYTES_PER_PAIR = 16;
+
+  private static final double WORKING_BYTES_PER_STATE = 64;
+  private static final double BYTES_PER_STEP = 100;
+
+  private MemoryEstimate() {}
+
+  /** About how many bytes synthesis needs if the law changes at every step. */
+  public static double bytes(Scenario scenario) {
+    return model(scenario) + solving(scenario);
+  }
+
+  /** Refuses a design that will not fit beside what this JVM already holds. */
+  public static void require(Scenario scenario) {
+    Memory.requireMore(place(scenario), bytes(scenario), "synthesis");
+  }
+
+  /** The same, once the model is built and its true size is among what this JVM holds. */
+  public static void requireBesideModel(Scenario scenario) {
+    Memory.requireMore(place(scenario), solving(scenario), "synthesis");
+  }
+
+  private static String place(Scenario scenario) {
+    return scenario.root().near("horizon").place();
+  }
+
+  /** The tables that describe the plant and the ideals. */
+  private static double model(Scenario scenario) {
+    if (!(scenario.plant() instanceof FinitePlant plant)) return 0;
+    double states = plant.states().size();
+    double actions = plant.actions().size();
+    boolean nominal = scenario.safeAction().isEmpty();
+    double nominalSteps = idealAction(scenario).uses("t") ? scenario.schedule().steps() : 1;
+    return (MODEL_BYTES_PER_PAIR * actions + MODEL_BYTES_PER_STATE) * states
+        + kernel(scenario, plant)
+        + (nominal ? nominalSteps * idealActionRows(scenario, plant) * bytesPerRow(plant) : 0);
+  }
+
+  private static double kernel(Scenario scenario, FinitePlant plant) {
+    int felt = MeanActionCoupling.feltActions(scenario);
+    // A shared plant has an entropy and a cost for each mean action, and with no end a weight too.
+    double sharedBytes =
+        (scenario.schedule().isEndless() ? 24.0 : 16.0) * felt * plant.states().size();
+    boolean exact =
+        scenario.family() instanceof Family.Featured
+            || scenario.objective().isPresent()
+            || scenario.schedule().isEndless()
+            || ((Ideals.Finite) scenario.ideals()).initial() == null
+            || !Forbid.inForce(scenario).isEmpty();
+    return plant.kernelBytes(felt, scenario.schedule().steps(), exact)
+        + (scenario.isAveraged() ? sharedBytes : 0);
+  }
+
+  private static Distribution idealAction(Scenario scenario) {
+    return ((Ideals.Finite) scenario.ideals()).action();
+  }
+
+  private static boolean idealActionNamesState(Scenario scenario) {
+    return scenario.plant().states().variables().stream().anyMatch(idealAction(scenario)::uses);
+  }
+
+  private static double idealActionRows(Scenario scenario, FinitePlant plant) {
+    return idealActionNamesState(scenario) || plant.blockedMoves().exist()
+        ? plant.states().size()
+        : 1;
+  }
+
+  private static double bytesPerRow(Plant plant) {
+    return 4.0 * FixedPointCdf.width(plant.actions().size());
+  }
+
+  /** What solving adds to the model: the law, and the vectors that lead to it. */
+  private static double solving(Scenario scenario) {
+    double steps = scenario.schedule().steps();
+    if (!(scenario.plant() instanceof FinitePlant plant)) {
+      double m = scenario.plant().actions().dimension();
+      double width = scenario.plant().states().dimension() + 1 + m;
+      return 8 * width * (20 * width + steps * m) + (BYTES_PER_STEP + 24 * m) * steps;
+    }
+    double states = plant.states().size();
+    double actions = plant.actions().size();
+    double working =
+        (WORKING_BYTES_PER_PAIR * actions + WORKING_BYTES_PER_STATE) * states
+            + BYTES_PER_STEP * steps;
+    // A table that changes with time is built for a step while that of the last step is still held.
+    boolean idealMoves = idealAction(scenario).uses("t");
+    if (plant.changesWithTime()) working += kernel(scenario, plant) + 24 * states * actions;
+    else if (idealMoves) working += 16 * states * actions;
+    if (scenario.family() instanceof Family.Featured family) {
+      // The base measure keeps a row of weights, and a key to it, for each state that differs.
+      double row = 8 + (idealActionNamesState(scenario) ? 8 * actions + 130 : 0);
+      double maps = idealMoves ? steps : 1;
+      return working + features(scenario, family) + maps * idealActionRows(scenario, plant) * row;
+    }
+    if (scenario.objective().isEmpty()) return working + steps * states * bytesPerRow(plant);
+    // An objective keeps each step's law, its change and its stored form, and about 16 vectors.
+    return working + steps * (states * (20 * actions + 128) + 64 * actions + 400);
+  }
+
+  private static double features(Scenario scenario, Family.Featured family) {
+    Plant plant = scenario.plant();
+    boolean gaussian = family instanceof Family.Gaussian;
+    double steps = scenario.schedule().steps();
+    double vectors =
+        12.0 * plant.actions().size()
+            + (scenario.schedule().isEndless() ? Families.ENDLESS_VECTORS : steps);
+    double table = family.features().size() * (gaussian ? 1.0 : plant.actions().size());
+    double parameters =
+        (family.features().size() + 2.0) * (gaussian ? plant.actions().dimension() : 1);
+    return 8
+        * (plant.states().size() * (vectors + table)
+            + (parameters + 8) * 8 * steps
+            + 40 * parameters * parameters);
+  }
+}

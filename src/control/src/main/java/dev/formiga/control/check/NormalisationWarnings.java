@@ -1,0 +1,33 @@
+package dev.formiga.control.check;
+
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Family;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.scenario.Scenario;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Warns where normalising a distribution undoes what its author probably meant. */
+public final class NormalisationWarnings {
+  private NormalisationWarnings() {}
+
+  /** A sentence for each doubt, with its place and its fix. */
+  public static List<String> on(Scenario scenario) {
+    if (!(scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
+    List<Distribution> distributions = new ArrayList<>();
+    Stream.of(ideals.state(), ideals.action()).filter(Objects::nonNull).forEach(distributions::add);
+    // The default for a distribution that the scenario leaves out stands at the top of the file.
+    distributions.removeIf(distribution -> distribution.node().equals(scenario.root()));
+    List<String> advice = new ArrayList<>();
+    for (Distribution ideal : distributions)
+      CancelledCost.in(scenario, ideal).ifPresent(advice::add);
+    if (ideals.initial() != null) distributions.add(ideals.initial());
+    if (scenario.family() instanceof Family.Mixture family)
+      distributions.addAll(family.components());
+    for (Distribution distribution : distributions)
+      advice.addAll(MixtureShares.in(scenario, distribution));
+    return advice;
+  }
+}

@@ -1,5 +1,0 @@
-/** Designs within a restricted family of laws: bounds, mixtures, and laws over features. */
-@NullMarked
-package dev.formiga.control.family;
-
-import org.jspecify.annotations.NullMarked;

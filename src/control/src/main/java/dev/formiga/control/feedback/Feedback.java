@@ -1,0 +1,204 @@
+package dev.formiga.control.feedback;
+
+import dev.formiga.control.model.Objective;
+import dev.formiga.control.model.Reference;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.FiniteLaw;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Chooses the tilt ζ for each step of one run, from the fleet's mean output alone: the model's
+ * marginal, reweighted to the reading, must meet the reference, less the running mean of past
+ * errors of prediction. Nothing sums the tracking error and ζ is bounded, so a reference out of
+ * reach winds nothing up. One thread calls it at a time.
+ */
+public final class Feedback {
+  /**
+   * The share of the output's range by which a plan may miss and the reference still be the aim.
+   */
+  private static final double FOLLOWED = 0.005;
+
+  /** The share of that range beyond which an error of prediction is taken for a wild reading. */
+  private static final double WILD = 0.02;
+
+  /** The steps between the kept marginals of the plan, so that a standby catches up at once. */
+  private static final int STRIDE = 32;
+
+  /** The most missed steps that one frame waits for the model to go through. */
+  private static final int LONGEST_GAP = 500;
+
+  private final List<double[]> waypoints = new ArrayList<>();
+  private final Schedule schedule;
+  private final FiniteLaw law;
+  private final FiniteLaw unguided;
+  private final Reference reference;
+  private final Marginal marginal;
+  private final LagEstimator surprises;
+
+  /** The mean output to aim for after each step of the law. */
+  private final double[] aims;
+
+  /** The step that the marginal stands at, or −1 before the first. */
+  private long now = -1;
+
+  /** The mean output expected at that step, or NaN if no reading led to it. */
+  private double expected = Double.NaN;
+
+  /** The reading at the step before, or NaN. */
+  private double previous = Double.NaN;
+
+  /** For a scenario with a track objective, and a controller designed for it. */
+  public Feedback(Scenario scenario, Controller controller) {
+    if (!applies(scenario, controller))
+      throw new IllegalArgumentException("feedback needs a track objective and its controller");
+    Objective.Track track = (Objective.Track) scenario.objective().orElseThrow();
+    schedule = controller.schedule();
+    law = (FiniteLaw) controller.law();
+    unguided =
+        controller.safeAction() instanceof SafeAction.Nominal safe
+                && safe.law() instanceof FiniteLaw nominal
+            ? nominal
+            : law;
+    reference = track.reference();
+    marginal = new Marginal(new FiniteMdp(scenario), controller, track.output().values());
+    surprises = new LagEstimator(WILD * marginal.range());
+    aims = planAims();
+  }
+
+  /** Whether the scenario tracks a reference, and the controller takes a tilt. */
+  public static boolean applies(Scenario scenario, Controller controller) {
+    return controller.tilt() != null
+        && scenario.objective().orElse(null) instanceof Objective.Track;
+  }
+
+  /**
+   * Where the plan falls short it is the best that can be done, and chasing more would spoil it.
+   */
+  private double[] planAims() {
+    double[] planned = new double[schedule.steps()];
+    double slack = FOLLOWED * marginal.range();
+    for (int step = 0; step < planned.length; step++) {
+      if (step % STRIDE == 0) waypoints.add(marginal.save());
+      drift(law, step, step + 1L);
+      double mean = marginal.mean();
+      planned[step] = Math.max(mean - slack, Math.min(mean + slack, reference.at(step + 1L)));
+    }
+    return planned;
+  }
+
+  /** Whether a reading could be this fleet's mean output. One that could not counts as none. */
+  public boolean admits(double reading) {
+    return marginal.admits(reading);
+  }
+
+  /** The output's greatest value less its least. */
+  public double range() {
+    return marginal.range();
+  }
+
+  /** By how much the fleet's output has lately outrun the model's in a step. */
+  public double drift() {
+    return surprises.drift();
+  }
+
+  /** The change of mean output that the model predicts for the step just guided. */
+  public double predicted() {
+    return surprises.latestPrediction();
+  }
+
+  /** Whether that step takes the model's fleet to one end of the output's range. */
+  public boolean isSaturated() {
+    return marginal.isSaturated();
+  }
+
+  /** The scenario's reference at step t. */
+  public double reference(long t) {
+    return reference.at(Math.max(1, t));
+  }
+
+  /** The tilt for the frame of step t, toward the scenario's reference. */
+  public double zeta(long t, double reading) {
+    return zeta(t, reading, Double.NaN);
+  }
+
+  /**
+   * The tilt for the frame of step t. The first step may be any, and later ones may leave gaps.
+   *
+   * @param reading the fleet's mean output at step t; with NaN, ζ is 0
+   * @param wanted the mean output wanted at step t + 1, or NaN for the scenario's reference
+   */
+  public double zeta(long t, double reading, double wanted) {
+    if (schedule.lawStep(t) < 0) return 0;
+    moveTo(t);
+    if (!admits(reading)) {
+      lose();
+      double before = marginal.mean();
+      drift(law, t, ++now);
+      surprises.predicted(marginal.mean() - before);
+      return 0;
+    }
+    if (!Double.isNaN(previous)) surprises.observed(reading - previous);
+    previous = reading;
+    double output = reading + surprises.pending();
+    double doubted = Double.isNaN(expected) ? 0 : (1 - surprises.trust()) * (output - expected);
+    return steer(output - doubted, wanted);
+  }
+
+  /** Like {@link #zeta}, between the readings of a meter that is slower than the steps. */
+  public double coast(long t, double wanted) {
+    if (t != now || Double.isNaN(expected) || schedule.lawStep(t) < 0)
+      return zeta(t, Double.NaN, wanted);
+    previous = Double.NaN;
+    return steer(expected, wanted);
+  }
+
+  private double steer(double output, double wanted) {
+    int step = schedule.lawStep(now);
+    marginal.reweight(output);
+    double before = marginal.mean();
+    double offset = output - before + surprises.drift();
+    marginal.follow(law, step);
+    double zeta = marginal.steer((Double.isNaN(wanted) ? aims[step] : wanted) - offset);
+    marginal.advance(zeta);
+    now++;
+    surprises.predicted(marginal.mean() - before);
+    expected = marginal.mean() + offset;
+    return zeta;
+  }
+
+  /**
+   * Over a gap, agents have had no frames. At a first step, or after a whole horizon, nothing is
+   * known, and the plan is the best guess.
+   */
+  private void moveTo(long t) {
+    if (t == now) return;
+    lose();
+    if (now >= 0 && t > now && t - now <= schedule.steps()) {
+      drift(unguided, Math.max(now, t - LONGEST_GAP), t);
+    } else {
+      int step = schedule.lawStep(t);
+      marginal.restore(waypoints.get(step / STRIDE));
+      drift(law, step - step % STRIDE, step);
+    }
+    now = t;
+  }
+
+  private void lose() {
+    previous = Double.NaN;
+    expected = Double.NaN;
+    surprises.interrupt();
+  }
+
+  /** Moves the marginal over some steps with no tilt. */
+  private void drift(FiniteLaw followed, long from, long to) {
+    for (long t = from; t < to; t++) {
+      marginal.follow(followed, schedule.lawStep(t));
+      marginal.advance(0);
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package dev.formiga.control.feedback;
+
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.KernelCopies;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.PolicyEvaluation;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.Tilt;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.Objects;
+
+/** How the model believes the fleet to be spread over its states. Steps are those of the law. */
+final class Marginal {
+  /**
+   * The most nats by which a tilt favours one choice. It lifts 2⁻³⁰, the least stored, to a half.
+   */
+  private static final double MOST_NATS = 21;
+
+  /** The most nats by which one reading shifts the belief, so that a wild one empties no state. */
+  private static final double MOST_REWEIGHT = 4;
+
+  private final FiniteMdp problem;
+  private final PerStep<Kernel> kernel;
+  private final Tilt tilt;
+  private final double[] output;
+  private final double lowest;
+  private final double range;
+  private final double[] mass;
+  private final double[] row;
+  private final double[][] flow;
+
+  /** The law being applied, as [u][x], and its step. */
+  private double[][] law = new double[0][];
+
+  private int step;
+
+  Marginal(FiniteMdp problem, Controller controller, double[] output) {
+    this.problem = problem;
+    this.output = output;
+    kernel =
+        new PerStep<>(problem.plant().changesWithTime(), t -> KernelCopies.of(problem.kernel(t)));
+    tilt = Objects.requireNonNull(controller.tilt());
+    DoubleSummaryStatistics extremes = Arrays.stream(output).summaryStatistics();
+    lowest = extremes.getMin();
+    range = extremes.getMax() - lowest;
+    mass = problem.initial().clone();
+    row = new double[problem.actions()];
+    flow = new double[row.length][mass.length];
+  }
+
+  /** The output's greatest value less its least. */
+  double range() {
+    return range;
+  }
+
+  /** Whether a mean output could be this fleet's, even if its agents differ much from the model. */
+  boolean admits(double reading) {
+    double margin = Math.max(range, Math.abs(lowest));
+    return reading >= lowest - margin && reading <= lowest + range + margin;
+  }
+
+  /** Whether the mean output is within a hundredth of the range of its least or greatest value. */
+  boolean isSaturated() {
+    double above = mean() - lowest;
+    return Math.min(above, range - above) <= 0.01 * range;
+  }
+
+  double[] save() {
+    return mass.clone();
+  }
+
+  void restore(double[] saved) {
+    System.arraycopy(saved, 0, mass, 0, mass.length);
+  }
+
+  /** The mean output. */
+  double mean() {
+    return reweighted(0).mean();
+  }
+
+  /**
+   * Becomes the nearest spread with this mean output, μ ∝ μ·exp(θ·output), or as near as it can.
+   */
+  void reweight(double reading) {
+    if (range == 0) return;
+    double theta =
+        NewtonRootFinder.of(this::reweighted, reading, MOST_REWEIGHT / range, 1e-9 * range);
+    for (int x = 0; x < mass.length; x++) mass[x] *= Math.exp(theta * (output[x] - lowest));
+    normalize();
+  }
+
+  private NewtonRootFinder.Moments reweighted(double theta) {
+    double total = 0;
+    double sum = 0;
+    double squares = 0;
+    for (int x = 0; x < mass.length; x++) {
+      double above = output[x] - lowest;
+      double weight = theta == 0 ? mass[x] : mass[x] * Math.exp(theta * above);
+      total += weight;
+      sum += weight * above;
+      squares += weight * above * above;
+    }
+    double mean = sum / total;
+    return new NewtonRootFinder.Moments(lowest + mean, squares / total - mean * mean);
+  }
+
+  /** Chooses the law for the next move, from the given step. */
+  void follow(FiniteLaw chosen, int lawStep) {
+    step = lawStep;
+    law = PolicyEvaluation.table(chosen, Math.min(lawStep, chosen.steps() - 1));
+  }
+
+  /** The ζ that brings the next mean output nearest to {@code wanted}; 0 if ζ changes nothing. */
+  double steer(double wanted) {
+    double leverage = leverage();
+    return leverage <= 1e-9 * range
+        ? 0
+        : NewtonRootFinder.of(this::next, wanted, MOST_NATS / leverage, 1e-7 * range);
+  }
+
+  /** The most by which one agent's choice can change its expected next output. */
+  private double leverage() {
+    double most = 0;
+    for (int x = 0; x < mass.length; x++) {
+      double low = Double.POSITIVE_INFINITY;
+      double high = Double.NEGATIVE_INFINITY;
+      for (int u = 0; mass[x] > 0 && u < row.length; u++) {
+        if (law[u][x] == 0) continue;
+        low = Math.min(low, tilt.gain(step, x, u));
+        high = Math.max(high, tilt.gain(step, x, u));
+      }
+      most = Math.max(most, high - low);
+    }
+    return most;
+  }
+
+  /** The next mean output under ζ. */
+  private NewtonRootFinder.Moments next(double zeta) {
+    double total = 0;
+    double mean = 0;
+    double variance = 0;
+    for (int x = 0; x < mass.length; x++) {
+      if (!choose(x, zeta)) continue;
+      double expected = 0;
+      for (int u = 0; u < row.length; u++) expected += row[u] * tilt.gain(step, x, u);
+      for (int u = 0; u < row.length; u++) {
+        double deviation = tilt.gain(step, x, u) - expected;
+        variance += mass[x] * row[u] * deviation * deviation;
+      }
+      total += mass[x];
+      mean += mass[x] * expected;
+    }
+    return new NewtonRootFinder.Moments(mean / total, variance / total);
+  }
+
+  /** Puts a state's tilted law in the row. False if nobody is there, or nothing is allowed. */
+  private boolean choose(int x, double zeta) {
+    if (mass[x] == 0) return false;
+    double total = 0;
+    for (int u = 0; u < row.length; u++) {
+      row[u] = law[u][x];
+      total += row[u];
+    }
+    if (total > 0 && zeta != 0) tilt.apply(step, x, zeta, row);
+    return total > 0;
+  }
+
+  /** Takes the move under ζ. */
+  void advance(double zeta) {
+    for (int x = 0; x < mass.length; x++) {
+      boolean moves = choose(x, zeta);
+      for (int u = 0; u < row.length; u++) flow[u][x] = moves ? mass[x] * row[u] : 0;
+    }
+    kernel.at(step).pushForward(flow, mass);
+    normalize();
+  }
+
+  /** Agents at states with no allowed action drop out of the model. If all do, it starts again. */
+  private void normalize() {
+    double total = 0;
+    for (double share : mass) total += share;
+    for (int x = 0; x < mass.length; x++) mass[x] /= total;
+    if (!(total > 0)) restore(problem.initial());
+  }
+}

@@ -1,0 +1,32 @@
+package dev.formiga.control.feedback;
+
+/** Finds where an increasing function meets a level, by Newton steps kept inside a bracket. */
+final class NewtonRootFinder {
+  private static final int MOST_STEPS = 60;
+
+  private NewtonRootFinder() {}
+
+  /** A mean under an exponential tilt. Its slope in the tilt is the variance. */
+  record Moments(double mean, double variance) {}
+
+  interface Curve {
+    Moments at(double tilt);
+  }
+
+  /** The tilt within ±limit whose mean is nearest to the level, to within the tolerance. */
+  static double of(Curve curve, double level, double limit, double tolerance) {
+    double low = -limit;
+    double high = limit;
+    double tilt = 0;
+    for (int i = 0; i < MOST_STEPS && high - low > 1e-7 * limit; i++) {
+      Moments moments = curve.at(tilt);
+      double miss = moments.mean() - level;
+      if (Math.abs(miss) <= tolerance) break;
+      if (miss > 0) high = tilt;
+      else low = tilt;
+      double next = tilt - miss / moments.variance();
+      tilt = next > low && next < high ? next : (low + high) / 2;
+    }
+    return tilt;
+  }
+}

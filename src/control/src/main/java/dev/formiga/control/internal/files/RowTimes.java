@@ -1,0 +1,260 @@
+package dev.formiga.control.internal.files;
+
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.formiga.control.internal.files.TimeColumn.Kind;
+import dev.formiga.control.internal.files.TimeColumn.Scale;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.io.InputException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks that a table's rows are consecutive steps by its own time columns. One column that agrees,
+ * in one way of reading it, is enough: a file may have local time, which jumps when the clocks
+ * change, beside UTC.
+ */
+final class RowTimes {
+  /** A logger that sleeps for a period between rows runs slow by up to this share. */
+  private static final double DRIFT = 0.005;
+
+  /** Times are too coarse to tell steps apart if their resolution is this many steps or more. */
+  private static final double COARSE = 1.05;
+
+  private final Sheet sheet;
+  private final CsvRecord header;
+  private final List<CsvRecord> sample;
+  private final double period;
+  private final long used;
+
+  /** Some check in each of these groups must hold. */
+  private final List<List<Check>> groups = new ArrayList<>();
+
+  private long step;
+
+  /**
+   * Finds the time columns.
+   *
+   * @param wanted the positions of the columns that are read for their values
+   * @param period the seconds in a step, or 0 if any even spacing will do
+   * @param used how many rows are read; the others only must not come before them in time
+   */
+  RowTimes(Sheet sheet, CsvRecord header, Set<Integer> wanted, double period, long used) {
+    this.sheet = sheet;
+    this.header = header;
+    this.period = period;
+    this.used = used;
+    sample = sheet.rowsUnder(header);
+    List<Check> fine = new ArrayList<>();
+    List<Check> coarse = new ArrayList<>();
+    List<Check> counts = new ArrayList<>();
+    List<Check> unreadable = new ArrayList<>();
+    for (TimeColumn column : TimeColumns.find(header, sample, wanted, period > 0 ? period : 1)) {
+      List<Check> checks = column.scales().stream().map(scale -> new Check(column, scale)).toList();
+      switch (column.kind()) {
+        case STEPS -> counts.addAll(checks);
+        case UNREADABLE -> unreadable.addAll(checks);
+        case TIMES, PLAIN_NUMBERS -> (checks.get(0).isCoarse() ? coarse : fine).addAll(checks);
+      }
+    }
+    // A time of day would hide a hole of whole days that a full stamp shows.
+    if (fine.stream().anyMatch(check -> check.scale.cycle() == 0))
+      fine.removeIf(check -> check.scale.cycle() > 0);
+    groups.addAll(fine.isEmpty() ? List.of(coarse, counts) : List.of(fine));
+    groups.removeIf(List::isEmpty);
+    if (groups.isEmpty() && !unreadable.isEmpty()) groups.add(unreadable);
+  }
+
+  /** Whether the table has a time column. */
+  boolean exist() {
+    return !groups.isEmpty();
+  }
+
+  /** Takes the next row, and refuses it if that leaves no way for the times to agree. */
+  void take(CsvRecord row) {
+    for (List<Check> group : groups) {
+      boolean holds = false;
+      for (Check check : group) {
+        if (check.problem == null) check.take(row);
+        holds |= check.problem == null;
+      }
+      if (holds) continue;
+      // The reading that held for longest is the likeliest to be the one that was meant.
+      InputException problem =
+          group.stream()
+              .max(Comparator.comparingLong(check -> check.lastStep))
+              .orElseThrow()
+              .problem;
+      if (problem != null) throw problem;
+    }
+    step++;
+  }
+
+  /** The comparison of the rows with one way of reading one time column. */
+  private final class Check {
+    private final TimeColumn column;
+    private final Scale scale;
+
+    /** The median seconds between the first rows. */
+    private final double usual;
+
+    /** The seconds that should lie between rows, and how far a row may be from its step. */
+    private final double spacing;
+
+    private final double tolerance;
+    private @Nullable CsvRecord last;
+    private double lastTime;
+    private long lastStep;
+
+    /** The seconds by which the last row came after the time of its step. */
+    private double lateness;
+
+    private @Nullable InputException problem;
+
+    Check(TimeColumn column, Scale scale) {
+      this.column = column;
+      this.scale = scale;
+      usual = medianGap();
+      spacing =
+          period > 0
+              ? period
+              : column.kind() == Kind.STEPS ? 1 : usual > 0 ? usual : scale.resolution() / 2;
+      tolerance = isCoarse() ? scale.resolution() : spacing / 2;
+    }
+
+    boolean isCoarse() {
+      return scale.resolution() >= COARSE * spacing && scale.resolution() > 0;
+    }
+
+    /** The lower median, so that a hole among three rows is not taken for the usual gap. */
+    private double medianGap() {
+      double[] times = sample.stream().mapToDouble(scale.seconds()).toArray();
+      List<Double> gaps = new ArrayList<>();
+      for (int i = 1; i < times.length; i++) gaps.add(Math.abs(scale.gap(times[i - 1], times[i])));
+      gaps.removeIf(gap -> gap.isNaN());
+      gaps.sort(null);
+      return gaps.isEmpty() ? 0 : gaps.get((gaps.size() - 1) / 2);
+    }
+
+    void take(CsvRecord row) {
+      if (column.isMissing(row)) return;
+      double time = scale.seconds().applyAsDouble(row);
+      CsvRecord before = last;
+      if (!Double.isFinite(time)) {
+        if (step < used)
+          refuse(
+              row,
+              "has " + Names.quote(column.text(row)) + ", which cannot be read as a time",
+              "Write times as 2027-07-15 14:30:00, or as seconds");
+        return;
+      }
+      double gap = scale.gap(lastTime, time);
+      if (step >= used) {
+        // A clock's time comes round again, so only the next row shows the file's order.
+        boolean comparable = scale.cycle() == 0 || step == used;
+        if (before != null && comparable && gap < 0) refuseOrder(before, row, gap);
+        return;
+      }
+      if (before != null) compare(before, row, gap);
+      if (problem != null) return;
+      last = row;
+      lastTime = time;
+      lastStep = step;
+    }
+
+    private void compare(CsvRecord before, CsvRecord row, double gap) {
+      double excess = gap - spacing * (double) (step - lastStep);
+      if (period > 0) lateness += excess;
+      boolean drifted = Math.abs(lateness) >= tolerance + DRIFT * spacing * (double) step;
+      if (gap >= 0 && Math.abs(excess) < tolerance && !drifted) return;
+      if (gap < 0) {
+        refuseOrder(before, row, gap);
+      } else if (usual > 0
+          && Math.abs(usual - spacing) > DRIFT * spacing
+          && Math.abs(gap - usual) < usual / 2) {
+        refuseSpacing(row);
+      } else if (excess >= tolerance) {
+        refuse(
+            row,
+            "jumps "
+                + span(before, row)
+                + ", which leaves out "
+                + Numbers.count(Math.max(1, Math.round(excess / spacing)), "step"),
+            "Add a row for each missing step, with the cell empty for a sensor that was not read"
+                + clockChange(excess));
+      } else if (gap == 0) {
+        refuse(
+            row,
+            "has " + Names.quote(column.text(row)) + " twice",
+            "Keep one row for each step" + clockChange(excess));
+      } else {
+        refuse(
+            row,
+            "is unevenly spaced: the row at "
+                + Names.quote(column.text(row))
+                + " is half a step or more from where the rows before it put it",
+            "Resample the file to one row for each step");
+      }
+    }
+
+    private void refuseOrder(CsvRecord before, CsvRecord row, double gap) {
+      refuse(
+          row,
+          "goes back " + span(before, row),
+          "Sort the rows by time, oldest first" + clockChange(gap - spacing));
+    }
+
+    private void refuseSpacing(CsvRecord row) {
+      if (column.kind() == Kind.STEPS) {
+        refuse(
+            row,
+            "has a row every " + Numbers.show(usual / spacing, 4) + " steps",
+            "Give one row for each step");
+        return;
+      }
+      String gap = Numbers.show(usual, 6);
+      String wanted = Numbers.show(period);
+      String unit =
+          column.kind() == Kind.PLAIN_NUMBERS
+              ? ". If the column is not in seconds, name it \"step\" or give its unit, as in \"time (min)\""
+              : "";
+      refuse(
+          row,
+          "has a row every " + gap + " s, and the scenario's period is " + wanted + " s",
+          "Resample the file to one row every "
+              + wanted
+              + " s, or write the model for steps of "
+              + gap
+              + " s and set period: "
+              + gap
+              + unit);
+    }
+
+    private String span(CsvRecord before, CsvRecord row) {
+      return "from " + Names.quote(column.text(before)) + " to " + Names.quote(column.text(row));
+    }
+
+    private String clockChange(double excess) {
+      return column.kind() == Kind.TIMES && Math.abs(excess) == Stamp.HOUR
+          ? ". If the clocks changed here, give the times in UTC or with their offset"
+          : "";
+    }
+
+    private void refuse(CsvRecord row, String cause, String fix) {
+      String name = column.text(header);
+      problem =
+          sheet.error(
+              row,
+              "rows are read as consecutive steps, but the time in column "
+                  + (name.isEmpty()
+                      ? String.valueOf(column.positions().get(0) + 1)
+                      : Names.quote(name))
+                  + " "
+                  + cause,
+              fix + ". If the rows really are consecutive steps, delete that column");
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.formiga.control.internal.input;
+
+import dev.formiga.control.io.InputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** The sizes past which input is refused. docs/limits.md lists them. */
+public final class Limits {
+  /** States of a finite plant. */
+  public static final int STATES = 1 << 24;
+
+  /** Actions of a finite plant. */
+  public static final int ACTIONS = 1 << 16;
+
+  /** States times actions. */
+  public static final int PAIRS = 1 << 28;
+
+  /** Stored transition probabilities. */
+  public static final int TRANSITIONS = 1 << 30;
+
+  /** Steps of a finite horizon. */
+  public static final int HORIZON = 1_000_000;
+
+  /** Agents in a swarm. */
+  public static final int AGENTS = 2_000_000_000;
+
+  /** State variables, or action variables. */
+  public static final int VARIABLES = 1000;
+
+  /** Cells of a map, or pixels of an image. */
+  public static final int CELLS = 1 << 27;
+
+  /** Bytes of a YAML or BoolNet file. */
+  public static final int TEXT_BYTES = 8 << 20;
+
+  /** Values in a YAML file, with its aliases expanded. */
+  public static final int YAML_VALUES = 500_000;
+
+  /** Levels of nesting in a YAML file. */
+  public static final int YAML_NESTING = 50;
+
+  /** Bytes of a CSV, NumPy, map or image file. */
+  public static final long DATA_BYTES = 2_000_000_000L;
+
+  private Limits() {}
+
+  /** Refuses a count of {@code what} that is over its limit. */
+  public static void require(String place, double count, long limit, String what, String fix) {
+    if (count <= limit) return;
+    throw new InputException(
+        place,
+        String.format(Locale.ROOT, "%,.0f %s are past the limit of %,d", count, what, limit),
+        fix);
+  }
+
+  /** Refuses a path that is not a plain file of at most {@code bytes}. */
+  public static void requireFile(Path file, long bytes) {
+    if (!Files.isRegularFile(file)) {
+      throw new InputException(
+          file.toString(),
+          Files.exists(file) ? "this is not a plain file" : "no such file",
+          "Check the path");
+    }
+    try {
+      require(
+          file.toString(),
+          (double) Files.size(file),
+          bytes,
+          "bytes",
+          "Check that it is the right file, or make it smaller");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.formiga.control.internal.input;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Locale;
+
+/** Plain decimal numbers, in files and in messages. */
+public final class Numbers {
+  private Numbers() {}
+
+  /** The value of a decimal number with an optional exponent, or NaN for any other text. */
+  public static double parse(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      boolean digit = c >= '0' && c <= '9';
+      if (!digit && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E') return Double.NaN;
+    }
+    try {
+      return Double.parseDouble(text);
+    } catch (NumberFormatException e) {
+      return Double.NaN;
+    }
+  }
+
+  /** A number to ten significant digits, with no trailing zeros. */
+  public static String show(double value) {
+    if (!Double.isFinite(value)) return Double.toString(value);
+    BigDecimal rounded = new BigDecimal(value, new MathContext(10)).stripTrailingZeros();
+    return Math.abs(value) >= 1 && Math.abs(value) < 1e15
+        ? rounded.toPlainString()
+        : rounded.toString();
+  }
+
+  /** The same, to fewer significant digits. */
+  public static String show(double value, int digits, RoundingMode rounding) {
+    if (!Double.isFinite(value)) return show(value);
+    return show(BigDecimal.valueOf(value).round(new MathContext(digits, rounding)).doubleValue());
+  }
+
+  /** The same, rounded to the nearest. */
+  public static String show(double value, int digits) {
+    return show(value, digits, RoundingMode.HALF_EVEN);
+  }
+
+  /** A count of things, as in "1 run" and "2,000 runs". */
+  public static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,73 @@
+package dev.formiga.control.internal.numerics;
+
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.expr.Operator;
+import java.util.Arrays;
+
+/**
+ * Recognises an expression that is a·x + b in its first slots, whatever it does with the others.
+ */
+public final class Affine {
+  private final int variables;
+
+  /** For expressions whose first {@code variables} slots are x. */
+  public Affine(int variables) {
+    this.variables = variables;
+  }
+
+  /** Whether it names none of the variables. */
+  public boolean isFree(Expression e) {
+    return degree(e) == 0;
+  }
+
+  /** Whether it is a·x + b. */
+  public boolean isAffine(Expression e) {
+    return degree(e) <= 1;
+  }
+
+  /** 0 or 1, or 2 for anything else. */
+  private int degree(Expression e) {
+    if (e instanceof Expression.Variable variable) return variable.slot() < variables ? 1 : 0;
+    if (e instanceof Expression.Unary unary) {
+      return Math.min(2, degree(unary.argument()) * (unary.operator() == Operator.NEGATE ? 1 : 2));
+    }
+    if (!(e instanceof Expression.Binary binary)) return 0;
+    int left = degree(binary.left());
+    int right = degree(binary.right());
+    return Math.min(
+        2,
+        switch (binary.operator()) {
+          case ADD, SUBTRACT -> Math.max(left, right);
+          case MULTIPLY -> left + right;
+          case DIVIDE -> left + 2 * right;
+          default -> 2 * (left + right);
+        });
+  }
+
+  /** Writes an affine expression's a, from {@code offset} on. The slots hold the other values. */
+  public void slopes(Expression e, double[] slots, double[] out, int offset) {
+    Arrays.fill(out, offset, offset + variables, 0);
+    addSlopes(e, 1, slots, out, offset);
+  }
+
+  private void addSlopes(Expression e, double factor, double[] slots, double[] out, int offset) {
+    if (isFree(e)) return;
+    if (e instanceof Expression.Variable variable) {
+      out[offset + variable.slot()] += factor;
+    } else if (e instanceof Expression.Unary negation) {
+      addSlopes(negation.argument(), -factor, slots, out, offset);
+    } else if (e instanceof Expression.Binary b) {
+      Operator operator = b.operator();
+      double left =
+          operator == Operator.MULTIPLY
+              ? b.right().evaluate(slots)
+              : operator == Operator.DIVIDE ? 1 / b.right().evaluate(slots) : 1;
+      double right =
+          operator == Operator.MULTIPLY
+              ? b.left().evaluate(slots)
+              : operator == Operator.SUBTRACT ? -1 : 1;
+      addSlopes(b.left(), factor * left, slots, out, offset);
+      addSlopes(b.right(), factor * right, slots, out, offset);
+    }
+  }
+}

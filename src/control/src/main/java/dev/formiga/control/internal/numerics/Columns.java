@@ -1,0 +1,118 @@
+package dev.formiga.control.internal.numerics;
+
+import dev.formiga.runtime.expr.Operator;
+
+/**
+ * Arithmetic on whole columns. Each loop is short and indexes every array alike, which is what the
+ * JIT compiler needs to use vector instructions. A result may overwrite an argument.
+ */
+public final class Columns {
+  private Columns() {}
+
+  /** out = k·a + b. */
+  public static void affine(double k, double[] a, double b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = k * a[i] + b;
+  }
+
+  /** out = k·a + b. */
+  public static void affine(double k, double[] a, double[] b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = k * a[i] + b[i];
+  }
+
+  /** out = a·b. */
+  public static void multiply(double[] a, double[] b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = a[i] * b[i];
+  }
+
+  private static void divide(double[] a, double[] b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = a[i] / b[i];
+  }
+
+  /** out = a ∘ b for any operator. One that takes a single argument ignores b. */
+  public static void apply(Operator operator, double[] a, double[] b, double[] out, int n) {
+    switch (operator) {
+      case ADD -> affine(1, a, b, out, n);
+      case SUBTRACT -> affine(-1, b, a, out, n);
+      case MULTIPLY -> multiply(a, b, out, n);
+      case DIVIDE -> divide(a, b, out, n);
+      case NEGATE -> affine(-1, a, -0.0, out, n);
+      case EXP -> exp(1, a, out, n);
+      case SQRT -> sqrt(a, out, n);
+      case ABS -> abs(a, out, n);
+      case MIN -> min(a, b, out, n);
+      case MAX -> max(a, b, out, n);
+      default -> each(operator, a, b, out, n);
+    }
+  }
+
+  private static void sqrt(double[] a, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.sqrt(a[i]);
+  }
+
+  private static void abs(double[] a, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.abs(a[i]);
+  }
+
+  private static void min(double[] a, double[] b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.min(a[i], b[i]);
+  }
+
+  private static void max(double[] a, double[] b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.max(a[i], b[i]);
+  }
+
+  private static void each(Operator operator, double[] a, double[] b, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = operator.apply(a[i], b[i]);
+  }
+
+  /**
+   * out = exp(k·a), as r(y)^4096 with the (3, 3) Padé form r of exp at y = k·a/4096. The relative
+   * error is about 1e-12 for arguments within ±100, and under 1e-6 for any other. Math.exp has no
+   * vector form.
+   */
+  public static void exp(double k, double[] a, double[] out, int n) {
+    shrink(k / 4096, a, out, n);
+    pade(out, n);
+    raise(out, n);
+  }
+
+  /**
+   * out = exp(a − level), but at most e^64, by a shorter series that suits weights. The relative
+   * error is about 1e-12 for arguments within ±8, 1e-8 at ±50, and under 1% until they underflow.
+   */
+  public static void weights(double[] a, double level, double[] out, int n) {
+    decay(a, level, out, n);
+    raise(out, n);
+  }
+
+  private static void decay(double[] a, double level, double[] out, int n) {
+    for (int i = 0; i < n; i++) {
+      double y = Math.max(level - a[i], -64) * (1.0 / 4096);
+      out[i] = 1 / (1 + y * (1 + y * (1 / 2.0 + y * (1 / 6.0 + y * (1 / 24.0)))));
+    }
+  }
+
+  private static void shrink(double k, double[] a, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.min(Math.max(k * a[i], -0.2), 0.2);
+  }
+
+  private static void pade(double[] a, int n) {
+    for (int i = 0; i < n; i++) {
+      double y = a[i];
+      double even = 120 + 12 * (y * y);
+      double odd = y * (60 + y * y);
+      a[i] = (even + odd) / (even - odd);
+    }
+  }
+
+  private static void raise(double[] a, int n) {
+    for (int i = 0; i < n; i++) a[i] = power16(power16(power16(a[i])));
+  }
+
+  private static double power16(double x) {
+    double square = x * x;
+    double fourth = square * square;
+    double eighth = fourth * fourth;
+    return eighth * eighth;
+  }
+}

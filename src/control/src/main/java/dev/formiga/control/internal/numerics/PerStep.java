@@ -1,0 +1,34 @@
+package dev.formiga.control.internal.numerics;
+
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that may depend on the step. It is built once if it does not, and else as steps change.
+ */
+public final class PerStep<T> {
+  private final boolean varies;
+  private final IntFunction<T> builder;
+  private @Nullable T latest;
+  private int step;
+
+  /** Builds with {@code builder} when first asked. */
+  public PerStep(boolean varies, IntFunction<T> builder) {
+    this.varies = varies;
+    this.builder = builder;
+  }
+
+  /** Whether it depends on the step. */
+  public boolean varies() {
+    return varies;
+  }
+
+  /** Its value at a step. */
+  public synchronized T at(int t) {
+    if (latest == null || (varies && t != step)) {
+      latest = builder.apply(t);
+      step = t;
+    }
+    return latest;
+  }
+}

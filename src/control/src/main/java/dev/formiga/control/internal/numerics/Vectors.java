@@ -1,0 +1,47 @@
+package dev.formiga.control.internal.numerics;
+
+/** Arithmetic on whole arrays of one length. {@link Columns} works on their starts. */
+public final class Vectors {
+  private Vectors() {}
+
+  /** Σ a·b, in four running sums so that additions overlap. */
+  public static double dot(double[] a, double[] b) {
+    double s0 = 0;
+    double s1 = 0;
+    double s2 = 0;
+    double s3 = 0;
+    int i = 0;
+    for (; i + 3 < a.length; i += 4) {
+      s0 += a[i] * b[i];
+      s1 += a[i + 1] * b[i + 1];
+      s2 += a[i + 2] * b[i + 2];
+      s3 += a[i + 3] * b[i + 3];
+    }
+    for (; i < a.length; i++) s0 += a[i] * b[i];
+    return s0 + s1 + s2 + s3;
+  }
+
+  /** Σ p·(ln p − logIdeal), with 0·∞ = 0. */
+  public static double divergence(double[] p, double[] logIdeal) {
+    double sum = 0;
+    for (int i = 0; i < p.length; i++) {
+      if (p[i] > 0) sum += p[i] * (Math.log(p[i]) - logIdeal[i]);
+    }
+    return sum;
+  }
+
+  /** out = a + k·b. */
+  public static void combine(double[] a, double k, double[] b, double[] out) {
+    Columns.affine(k, b, a, out, out.length);
+  }
+
+  /** out = a∘b. */
+  public static void multiply(double[] a, double[] b, double[] out) {
+    Columns.multiply(a, b, out, out.length);
+  }
+
+  /** sum += a∘b. */
+  public static void addProduct(double[] a, double[] b, double[] sum) {
+    for (int i = 0; i < sum.length; i++) sum[i] += a[i] * b[i];
+  }
+}

@@ -1,0 +1,5 @@
+/** Spreads work over threads. */
+@NullMarked
+package dev.formiga.control.internal.threads;
+
+import org.jspecify.annotations.NullMarked;

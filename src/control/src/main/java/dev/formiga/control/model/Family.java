@@ -1,0 +1,44 @@
+package dev.formiga.control.model;
+
+import dev.formiga.control.yaml.FamilyReader;
+import dev.formiga.control.yaml.Node;
+import java.util.List;
+import org.ejml.simple.SimpleMatrix;
+
+/** A scenario's {@code controller}: the laws that synthesis may choose from. */
+public sealed interface Family {
+  /** Any law. */
+  Family FREE = new Free();
+
+  /** The most features, or components, in a family. */
+  int MAX_TERMS = 256;
+
+  /** Any law. */
+  record Free() implements Family {}
+
+  /** Linear laws whose covariance is given. */
+  record FixedCovariance(SimpleMatrix covariance) implements Family {}
+
+  /** Laws that keep each action's probability from its {@code min} to its {@code max}. */
+  record Bounds(List<Double> min, List<Double> max) implements Family {}
+
+  /** Blends of fixed behaviours: distributions over the actions, given the state's variables. */
+  record Mixture(List<Distribution> components) implements Family {}
+
+  /** A family whose few parameters serve all states. */
+  sealed interface Featured extends Family {
+    /** The expressions φ, with the plant's constants written out as numbers. */
+    List<String> features();
+  }
+
+  /** c ∝ C·exp(θ_t·φ(x,u)). */
+  record Exponential(List<String> features) implements Featured {}
+
+  /** u ~ Normal(K_t φ(x) + k_t, R_t). */
+  record Gaussian(List<String> features) implements Featured {}
+
+  /** Reads the section. */
+  static Family read(Node node, Plant plant) {
+    return new FamilyReader(node, plant).read();
+  }
+}

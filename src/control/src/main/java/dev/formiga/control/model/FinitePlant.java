@@ -1,0 +1,30 @@
+package dev.formiga.control.model;
+
+import dev.formiga.control.model.kernel.Kernel;
+
+/** A plant whose design model has finitely many states and actions. */
+public interface FinitePlant extends Plant {
+  /** The design model of the move from step {@code t} to the next. Building it may take time. */
+  Kernel kernel(int t);
+
+  /** Whether the kernel depends on the step. */
+  default boolean changesWithTime() {
+    return false;
+  }
+
+  /** The moves that run into a wall. */
+  default BlockedMoves blockedMoves() {
+    return BlockedMoves.NONE;
+  }
+
+  /**
+   * About how many bytes a kernel takes beyond what the plant already holds. It builds nothing.
+   *
+   * @param actions the number of actions that the plant can feel
+   * @param steps how many steps will have a kernel
+   * @param exact whether the kernel's rows are needed, and not only its expectations
+   */
+  default double kernelBytes(double actions, int steps, boolean exact) {
+    return 0;
+  }
+}

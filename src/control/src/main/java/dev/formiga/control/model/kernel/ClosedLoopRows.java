@@ -1,0 +1,38 @@
+package dev.formiga.control.model.kernel;
+
+/** Lists the rows of a closed loop, P(x'|x) = Σ_u law[u][x]·s(x'|x,u). For one thread. */
+public final class ClosedLoopRows {
+  private final Kernel kernel;
+  private final double[][] law;
+  private final double[] sums;
+  private final int[] reached;
+  private final Row row = new Row();
+
+  /** Reads the law, given as [u][x], without copying it. */
+  public ClosedLoopRows(Kernel kernel, double[][] law) {
+    this.kernel = kernel;
+    this.law = law;
+    sums = new double[kernel.states()];
+    reached = new int[sums.length];
+  }
+
+  /** The distinct next states of a state, with their chances. The next call overwrites them. */
+  public Row from(int state) {
+    int count = 0;
+    for (int u = 0; u < law.length; u++) {
+      if (!(law[u][state] > 0)) continue;
+      kernel.row(state, u, row);
+      for (int i = 0; i < row.size(); i++) {
+        double chance = law[u][state] * row.value(i);
+        if (chance > 0 && sums[row.index(i)] == 0) reached[count++] = row.index(i);
+        sums[row.index(i)] += chance;
+      }
+    }
+    row.clear();
+    for (int i = 0; i < count; i++) {
+      row.add(reached[i], sums[reached[i]]);
+      sums[reached[i]] = 0;
+    }
+    return row;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.formiga.control.model.kernel;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.internal.threads.Parallel;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transition probabilities s(x'|x,u) of one step. The recursion needs only E_s[V], which each
+ * kind of plant computes in its own way. Tables over pairs are laid out by action, as [u][x].
+ * Threads may share a kernel.
+ */
+public abstract class Kernel {
+  private final int states;
+  private final int actions;
+  private double @Nullable [][] entropy;
+
+  public Kernel(int states, int actions) {
+    this.states = states;
+    this.actions = actions;
+  }
+
+  /** E_s[V] for one V, ready to be read a block of states at a time, from any thread. */
+  public interface Expectation {
+    /** Sets out[u][i] = Σ s(x'|first + i, u)·V(x') for i below {@code count}. */
+    void into(int first, int count, double[][] out);
+  }
+
+  /** The number of states. */
+  public final int states() {
+    return states;
+  }
+
+  /** The number of actions. */
+  public final int actions() {
+    return actions;
+  }
+
+  /** Lists the distinct next states that have a chance, with those chances. */
+  public abstract void row(int state, int action, Row row);
+
+  /** Prepares E_s[V] for finite values, which must not change while it is read. */
+  public abstract Expectation expectFinite(double[] values);
+
+  /**
+   * Like {@link #expectFinite}, and exactly 0 wherever no state with another value can be reached.
+   */
+  public Expectation expectExact(double[] values) {
+    return expectFinite(values);
+  }
+
+  /** Prepares E_s[V]. Values may be +∞, with 0·∞ = 0, and must not change while it is read. */
+  public final Expectation expectation(double[] values) {
+    boolean bounded = true;
+    for (double value : values) bounded &= value < Double.POSITIVE_INFINITY;
+    if (bounded) return expectFinite(values);
+    double[] rest = new double[states];
+    double[] infinite = new double[states];
+    for (int x = 0; x < states; x++) {
+      if (values[x] < Double.POSITIVE_INFINITY) rest[x] = values[x];
+      else infinite[x] = 1;
+    }
+    Expectation mean = expectExact(rest);
+    Expectation risk = expectExact(infinite);
+    return (first, count, out) -> {
+      double[][] risks = new double[actions][count];
+      mean.into(first, count, out);
+      risk.into(first, count, risks);
+      for (int u = 0; u < actions; u++) {
+        for (int i = 0; i < count; i++) {
+          if (risks[u][i] > 0) out[u][i] = Double.POSITIVE_INFINITY;
+        }
+      }
+    };
+  }
+
+  /** The whole table of E_s[V], as [u][x]. */
+  public final double[][] expect(double[] values) {
+    return table(expectation(values));
+  }
+
+  final double[][] table(Expectation expectation) {
+    double[][] table = new double[actions][states];
+    Parallel.ranges(
+        states,
+        blockSize(),
+        (from, to) -> {
+          double[][] block = new double[actions][to - from];
+          expectation.into(from, to - from, block);
+          for (int u = 0; u < actions; u++)
+            System.arraycopy(block[u], 0, table[u], from, to - from);
+        });
+    return table;
+  }
+
+  /** How many states to take at a time: few enough to stay in cache, and to occupy every core. */
+  public final int blockSize() {
+    int cached = Math.max(1, Math.min(1024, (1 << 15) / actions));
+    int shared = (states + Parallel.threads() - 1) / Parallel.threads();
+    return Math.min(cached, (long) states * actions < 2048 ? states : shared);
+  }
+
+  /** The adjoint of the expectation: sets next[x'] = Σ mass[u][x]·s(x'|x,u). */
+  public void pushForward(double[][] mass, double[] next) {
+    Arrays.fill(next, 0);
+    Row row = new Row();
+    for (int u = 0; u < actions; u++) {
+      for (int x = 0; x < states; x++) {
+        if (mass[u][x] == 0) continue;
+        row(x, u, row);
+        for (int i = 0; i < row.size(); i++) next[row.index(i)] += mass[u][x] * row.value(i);
+      }
+    }
+  }
+
+  /**
+   * Moves a marginal on under a law given as [u][x]. {@code mass} is scratch space like the law.
+   */
+  public final void advance(double[][] law, double[] marginal, double[][] mass, double[] next) {
+    for (int u = 0; u < actions; u++) Vectors.multiply(marginal, law[u], mass[u]);
+    pushForward(mass, next);
+  }
+
+  /** The entropy of s(·|x,u) in nats, as [u][x]. The table is shared: do not change it. */
+  public final synchronized double[][] entropy() {
+    if (entropy == null) entropy = table(entropies());
+    return entropy;
+  }
+
+  /** Fills blocks with entropies. */
+  public Expectation entropies() {
+    return (first, count, out) -> {
+      Row row = new Row();
+      for (int u = 0; u < actions; u++) {
+        for (int i = 0; i < count; i++) {
+          row(first + i, u, row);
+          out[u][i] = row.entropy();
+        }
+      }
+    };
+  }
+
+  /** About how many next states a pair has. */
+  public double rowSize() {
+    Row row = new Row();
+    int samples = Math.min(states, 16);
+    double total = 0;
+    for (int i = 0; i < samples; i++) {
+      row((int) ((i + 0.5) * states / samples), i % actions, row);
+      total += row.size();
+    }
+    return total / samples;
+  }
+}

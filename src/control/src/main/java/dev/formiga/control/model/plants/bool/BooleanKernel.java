@@ -1,0 +1,210 @@
+package dev.formiga.control.model.plants.bool;
+
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
+import java.util.Arrays;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/**
+ * A Boolean network's step in two stages: the rules, then independent flips. The flips average V
+ * one gene at a time, in n·2ⁿ operations; the rules then only branch on genes whose rules disagree.
+ */
+public final class BooleanKernel extends Kernel {
+  /** Within 64 consecutive pairs, the values of the six lowest bits of their numbers. */
+  private static final long[] LOW_BITS = {
+    0xAAAAAAAAAAAAAAAAL,
+    0xCCCCCCCCCCCCCCCCL,
+    0xF0F0F0F0F0F0F0F0L,
+    0xFF00FF00FF00FF00L,
+    0xFFFF0000FFFF0000L,
+    0xFFFFFFFF00000000L
+  };
+
+  private final int genes;
+  private final double flip;
+
+  // By the gene's bit in a state's number, then by rule. Pair u·states + x is a bit of the table.
+  private final long[][][] tables;
+  private final double[][] chances;
+
+  // By pair: the genes that all rules switch on, and those on which they disagree.
+  private final int[] on;
+  private final int[] open;
+
+  public record Choice(BooleanRule.Bits rule, double probability) {}
+
+  BooleanKernel(List<List<Choice>> choices, int inputs, double flip) {
+    super(1 << choices.size(), 1 << inputs);
+    this.genes = choices.size();
+    this.flip = flip;
+    on = new int[states() * actions()];
+    open = new int[on.length];
+    int words = (on.length + 63) / 64;
+    tables = new long[genes][][];
+    chances = new double[genes][];
+    for (int bit = 0; bit < genes; bit++) {
+      List<Choice> rules = choices.get(genes - 1 - bit);
+      tables[bit] = new long[rules.size()][words];
+      chances[bit] = rules.stream().mapToDouble(Choice::probability).toArray();
+    }
+    Parallel.ranges(
+        words,
+        256,
+        (from, to) -> {
+          long[] values = new long[inputs + genes];
+          for (int word = from; word < to; word++) tabulate(choices, word, values);
+        });
+  }
+
+  private void tabulate(List<List<Choice>> choices, int word, long[] values) {
+    for (int bit = 0; bit < values.length; bit++) {
+      values[values.length - 1 - bit] = bit < 6 ? LOW_BITS[bit] : -(long) (word >> (bit - 6) & 1);
+    }
+    for (int bit = 0; bit < genes; bit++) {
+      long all = -1;
+      long any = 0;
+      for (int rule = 0; rule < tables[bit].length; rule++) {
+        tables[bit][rule][word] = choices.get(genes - 1 - bit).get(rule).rule().of(values);
+        all &= tables[bit][rule][word];
+        any |= tables[bit][rule][word];
+      }
+      for (int i = 0; i < Math.min(64, on.length); i++) {
+        on[64 * word + i] |= (int) (all >>> i & 1) << bit;
+        open[64 * word + i] |= (int) ((any ^ all) >>> i & 1) << bit;
+      }
+    }
+  }
+
+  /** The chance that the rules switch a gene on. */
+  private double ruled(int pair, int bit) {
+    if ((open[pair] >> bit & 1) == 0) return on[pair] >> bit & 1;
+    double chance = 0;
+    for (int rule = 0; rule < chances[bit].length; rule++) {
+      if ((tables[bit][rule][pair >> 6] >>> pair & 1) != 0) chance += chances[bit][rule];
+    }
+    return chance;
+  }
+
+  /** The chance that a gene ends on, flips included. */
+  private double endsOn(int pair, int bit) {
+    double ruled = ruled(pair, bit);
+    return ruled * (1 - flip) + (1 - ruled) * flip;
+  }
+
+  /** Draws the next state gene by gene, without listing the 2ⁿ that flips make possible. */
+  public int draw(int state, int action, RandomGenerator random) {
+    int next = 0;
+    for (int bit = 0; bit < genes; bit++) {
+      if (random.nextDouble() < endsOn(action * states() + state, bit)) next |= 1 << bit;
+    }
+    return next;
+  }
+
+  /** The chance s(next | state, action). */
+  public double probability(int state, int action, int next) {
+    double product = 1;
+    for (int bit = 0; bit < genes; bit++) {
+      double chance = endsOn(action * states() + state, bit);
+      product *= (next >> bit & 1) != 0 ? chance : 1 - chance;
+    }
+    return product;
+  }
+
+  @Override
+  public void row(int state, int action, Row row) {
+    row.clear();
+    list(action * states() + state, genes - 1, 0, 1, row);
+  }
+
+  private void list(int pair, int bit, int next, double chance, Row row) {
+    if (bit < 0 || chance == 0) {
+      row.add(next, chance);
+      return;
+    }
+    double endsOn = endsOn(pair, bit);
+    list(pair, bit - 1, next, chance * (1 - endsOn), row);
+    list(pair, bit - 1, next | 1 << bit, chance * endsOn, row);
+  }
+
+  @Override
+  public Expectation expectFinite(double[] values) {
+    double[] flipped = values.clone();
+    applyFlips(flipped);
+    return (first, count, out) -> {
+      for (int u = 0; u < actions(); u++) {
+        for (int i = 0, pair = u * states() + first; i < count; i++, pair++) {
+          out[u][i] = average(flipped, pair, on[pair], open[pair]);
+        }
+      }
+    };
+  }
+
+  private double average(double[] values, int pair, int next, int undecided) {
+    if (undecided == 0) return values[next];
+    int bit = Integer.numberOfTrailingZeros(undecided);
+    int rest = undecided & (undecided - 1);
+    double chance = ruled(pair, bit);
+    return (1 - chance) * average(values, pair, next, rest)
+        + chance * average(values, pair, next | 1 << bit, rest);
+  }
+
+  @Override
+  public void pushForward(double[][] mass, double[] next) {
+    Arrays.fill(next, 0);
+    for (int pair = 0; pair < on.length; pair++) {
+      spread(next, pair, on[pair], open[pair], mass[pair >> genes][pair & (states() - 1)]);
+    }
+    applyFlips(next);
+  }
+
+  private void spread(double[] out, int pair, int next, int undecided, double mass) {
+    if (undecided == 0 || mass == 0) {
+      out[next] += mass;
+      return;
+    }
+    int bit = Integer.numberOfTrailingZeros(undecided);
+    int rest = undecided & (undecided - 1);
+    double chance = ruled(pair, bit);
+    spread(out, pair, next, rest, mass * (1 - chance));
+    spread(out, pair, next | 1 << bit, rest, mass * chance);
+  }
+
+  /** Applies the flips' matrix, which is symmetric, in place. */
+  private void applyFlips(double[] values) {
+    for (int half = 1; flip > 0 && half < values.length; half *= 2) {
+      for (int start = 0; start < values.length; start += 2 * half) {
+        for (int i = start; i < start + half; i++) {
+          double off = values[i];
+          values[i] = (1 - flip) * off + flip * values[i + half];
+          values[i + half] = flip * off + (1 - flip) * values[i + half];
+        }
+      }
+    }
+  }
+
+  @Override
+  public Expectation entropies() {
+    double settled = entropyOf(flip);
+    return (first, count, out) -> {
+      for (int u = 0; u < actions(); u++) {
+        for (int i = 0, pair = u * states() + first; i < count; i++, pair++) {
+          out[u][i] = (genes - Integer.bitCount(open[pair])) * settled;
+          for (int rest = open[pair]; rest != 0; rest &= rest - 1) {
+            out[u][i] += entropyOf(endsOn(pair, Integer.numberOfTrailingZeros(rest)));
+          }
+        }
+      }
+    };
+  }
+
+  private static double entropyOf(double p) {
+    return p > 0 && p < 1 ? -p * Math.log(p) - (1 - p) * Math.log1p(-p) : 0;
+  }
+
+  @Override
+  public double rowSize() {
+    return flip > 0 && flip < 1 ? states() : super.rowSize();
+  }
+}

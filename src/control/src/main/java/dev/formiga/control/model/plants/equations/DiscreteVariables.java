@@ -1,0 +1,177 @@
+package dev.formiga.control.model.plants.equations;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.model.Family;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the state variables that only ever hold their grid's points on the true plant. Those with
+ * listed values always do. So does a range with no noise that moves, and whose every move lands on
+ * one of its points or past an end, as a counter's does.
+ *
+ * <p>A range is judged by evaluating its equation. Whatever is continuous on the true plant is then
+ * set between its points: other ranges, a swarm's mean action, and constants that vary.
+ */
+public final class DiscreteVariables {
+  /** A value this near to a point, as a share of the spacing, differs from it only by rounding. */
+  private static final double ROUNDING = 1e-9;
+
+  private static final int LEAST_PROBES = 256;
+
+  /** With more combinations than this, a random sample of this size is evaluated. */
+  private static final int MOST_PROBES = 1 << 16;
+
+  /** The values of t that are tried when the scenario has no last step. */
+  private static final int ENDLESS_STEPS = 1000;
+
+  private final Scenario scenario;
+  private final EquationsPlant plant;
+  private final List<String> varied;
+
+  /** The state's axes, then the action's. */
+  private final List<Axis> axes = new ArrayList<>();
+
+  /** By axis: whether the variable is still believed to stay on its points. */
+  private final boolean[] discrete;
+
+  private DiscreteVariables(Scenario scenario, EquationsPlant plant, List<String> varied) {
+    this.scenario = scenario;
+    this.plant = plant;
+    this.varied = varied;
+    axes.addAll(plant.states().axes());
+    axes.addAll(plant.actions().axes());
+    boolean drawnOnGrid = scenario.hasHorizon() && !(scenario.family() instanceof Family.Gaussian);
+    discrete = new boolean[axes.size()];
+    for (int v = 0; v < discrete.length; v++) {
+      discrete[v] =
+          v < plant.states().dimension()
+              || (!scenario.swarm().shared() && (drawnOnGrid || !axes.get(v).isRange()));
+    }
+  }
+
+  /**
+   * Says for each state variable whether it is discrete. All are on a finite plant that has no
+   * equations, and none is on a linear one.
+   *
+   * @param varied the constants that differ from plant to plant
+   */
+  public static boolean[] of(Scenario scenario, List<String> varied) {
+    if (scenario.plant() instanceof EquationsPlant plant)
+      return new DiscreteVariables(scenario, plant, varied).find();
+    Space states = scenario.plant().states();
+    boolean[] all = new boolean[states.dimension()];
+    Arrays.fill(all, states.size() > 0);
+    return all;
+  }
+
+  /** A range that proves continuous may make those that follow it continuous, so passes repeat. */
+  private boolean[] find() {
+    boolean[] found = new boolean[plant.states().dimension()];
+    int[] ranges = IntStream.range(0, found.length).filter(v -> axes.get(v).isRange()).toArray();
+    for (boolean changed = true; changed; ) {
+      changed = false;
+      for (int v : ranges) {
+        if (!discrete[v] || movesOnItsPoints(v)) continue;
+        discrete[v] = false;
+        changed = true;
+      }
+    }
+    System.arraycopy(discrete, 0, found, 0, found.length);
+    return found;
+  }
+
+  private boolean movesOnItsPoints(int variable) {
+    Axis axis = axes.get(variable);
+    NormalFormula law = plant.next().get(variable);
+    List<String> slots = new ArrayList<>(plant.slots());
+    slots.addAll(axes.size(), varied);
+    Expression mean = law.mean().bind(slots, plant.constants());
+    Expression std = law.std().bind(slots, plant.constants());
+    Set<String> named = new HashSet<>(mean.names());
+    named.addAll(std.names());
+    named.add(axis.name());
+    Combinations combinations =
+        new Combinations(slots, named)
+            .over(plant.states(), 0)
+            .over(plant.actions(), plant.states().dimension())
+            .overSteps(
+                0, scenario.schedule().isEndless() ? ENDLESS_STEPS : scenario.schedule().horizon());
+    int[] continuous =
+        IntStream.range(0, axes.size())
+            .filter(v -> !discrete[v] && named.contains(slots.get(v)))
+            .toArray();
+    boolean perturbed = continuous.length > 0 || varied.stream().anyMatch(named::contains);
+    long size = combinations.size();
+    Noise noise = new Noise(0, variable);
+    double[] at = new double[slots.size()];
+    // A sample can miss a rare move, so a variable whose equation names others is taken to move.
+    boolean moves = size > MOST_PROBES && mean.names().size() > 1;
+    for (long i = 0; i < Math.max(LEAST_PROBES, Math.min(size, MOST_PROBES)); i++) {
+      combinations.write(size > MOST_PROBES ? noise.nextLong(size) : i, at);
+      perturb(at, continuous, noise);
+      double next = mean.evaluate(at);
+      if (std.evaluate(at) != 0 || !landsOnPoint(axis, next)) return false;
+      // Past an end, an equation that follows a continuous value may be inside for another value.
+      double cells = (next - axis.min()) / axis.spacing();
+      if (perturbed && Math.abs(cells - Math.rint(cells)) > ROUNDING) return false;
+      moves |= Math.abs(next - at[variable]) > axis.spacing() / 2;
+    }
+    return moves;
+  }
+
+  /** Moves the continuous variables off their points, and draws the constants that vary. */
+  private void perturb(double[] at, int[] continuous, Noise noise) {
+    for (int v : continuous) {
+      Axis axis = axes.get(v);
+      double low = Math.max(axis.min(), at[v] - axis.spacing() / 2);
+      double high = Math.min(axis.max(), at[v] + axis.spacing() / 2);
+      at[v] = low + noise.nextDouble() * (high - low);
+    }
+    for (int k = 0; k < varied.size(); k++) {
+      double spread = scenario.simulation().vary().getOrDefault(varied.get(k), 0.0);
+      at[axes.size() + k] =
+          plant.constants().getOrDefault(varied.get(k), 0.0)
+              * (1 + spread * (2 * noise.nextDouble() - 1));
+    }
+  }
+
+  /** Whether a finite value is at one of an axis's points, or past one of its ends. */
+  private static boolean landsOnPoint(Axis axis, double value) {
+    return Double.isFinite(value)
+        && (value <= axis.min()
+            || value >= axis.max()
+            || Math.abs(value - axis.value(axis.nearest(value))) <= ROUNDING * axis.spacing());
+  }
+
+  /**
+   * Puts the first {@code count} values of a discrete variable on its points. A value past an end
+   * goes to that end. One between two listed values goes to either, with the chances that keep its
+   * mean, as in the design model. A value that is not finite stays, so that it is noticed.
+   */
+  static void settle(Axis axis, double[] values, int count, Noise noise) {
+    double min = axis.min();
+    double max = axis.max();
+    for (int i = 0; i < count; i++) {
+      double value = values[i];
+      // One test covers both ends, which is all that a flag ever needs, and it predicts well.
+      if ((value - min) * (value - max) == 0 || !Double.isFinite(value)) continue;
+      int nearest = axis.nearest(value);
+      double point = axis.value(nearest);
+      if (landsOnPoint(axis, value)) {
+        values[i] = point;
+      } else if (!axis.isRange()) {
+        double other = axis.value(value > point ? nearest + 1 : nearest - 1);
+        values[i] = noise.nextDouble() < (value - point) / (other - point) ? other : point;
+      }
+    }
+  }
+}

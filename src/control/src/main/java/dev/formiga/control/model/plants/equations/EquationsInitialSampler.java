@@ -1,0 +1,150 @@
+package dev.formiga.control.model.plants.equations;
+
+import dev.formiga.control.dynamics.CategoricalSampler;
+import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Formula;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.yaml.Node;
+import dev.formiga.runtime.law.LogWeights;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * x_0 between the grid's points. A plain normal is drawn exactly. Anything else picks a cell by its
+ * weight, on a finer grid if it is all expressions, and then a place in the cell. A discrete
+ * variable stays on its points.
+ */
+public final class EquationsInitialSampler implements InitialStateSampler {
+  private static final int FINE_CELLS = 1 << 16;
+  private static final int TRIES = 32;
+
+  /** By variable: the mean and std of those that are drawn exactly. */
+  private final Map<Integer, double[]> normals;
+
+  private final @Nullable Distribution density;
+  private final boolean[] discrete;
+  private final ProductSpace cells;
+  private final @Nullable CategoricalSampler urn;
+
+  public EquationsInitialSampler(Scenario scenario, EquationsPlant plant, boolean[] discrete) {
+    this.discrete = discrete;
+    density = ((Ideals.Finite) scenario.ideals()).initial();
+    normals = plainNormals(scenario, plant, discrete);
+    if (normals.size() == plant.states().dimension()) {
+      cells = plant.states();
+      urn = null;
+    } else if (density == null || density.isListed()) {
+      cells = plant.states();
+      urn = new CategoricalSampler(new FiniteMdp(scenario).initial());
+    } else {
+      cells = refine(plant.states(), discrete);
+      urn = new CategoricalSampler(masses(density));
+    }
+  }
+
+  /** The continuous variables' laws, if {@code initial} is only normals that name no variable. */
+  public static Map<Integer, double[]> plainNormals(
+      Scenario scenario, EquationsPlant plant, boolean[] discrete) {
+    Node initial = scenario.root().find("initial").orElse(null);
+    if (initial == null
+        || !initial.isMap()
+        || initial.entries().size() != 1
+        || !initial.has("normal")) return Map.of();
+    Map<Integer, double[]> found = new HashMap<>();
+    for (var entry : initial.get("normal").entries().entrySet()) {
+      Node mean = entry.getValue().get("mean");
+      Node std = entry.getValue().get("std");
+      List<String> variables = plant.states().variables();
+      if (variables.stream().anyMatch(v -> Formula.read(mean).uses(v) || Formula.read(std).uses(v)))
+        return Map.of();
+      int v = variables.indexOf(entry.getKey());
+      if (!discrete[v]) {
+        found.put(
+            v,
+            new double[] {
+              Formula.constant(mean, plant.constants()), Formula.constant(std, plant.constants())
+            });
+      }
+    }
+    return found;
+  }
+
+  /** Splits each interval evenly, so the finer grid keeps the given one's points. */
+  private static ProductSpace refine(ProductSpace grid, boolean[] discrete) {
+    int[] continuous = IntStream.range(0, discrete.length).filter(v -> !discrete[v]).toArray();
+    double ranges = continuous.length;
+    int parts =
+        (int) Math.max(1, Math.pow((double) FINE_CELLS / grid.size(), 1 / Math.max(1, ranges)));
+    int split = Integer.highestOneBit(parts);
+    List<Axis> axes = new ArrayList<>(grid.axes());
+    for (int v : continuous) {
+      Axis axis = axes.get(v);
+      axes.set(v, Axis.range(axis.name(), axis.min(), axis.max(), (axis.size() - 1) * split + 1));
+    }
+    return new ProductSpace(axes);
+  }
+
+  /** The trapezoid rule: a point at the end of a range stands for half a cell. */
+  private double[] masses(Distribution given) {
+    double[] masses = new double[cells.size()];
+    double[] point = new double[cells.dimension()];
+    List<Axis> axes = cells.axes();
+    for (int cell = 0; cell < masses.length; cell++) {
+      cells.point(cell, point, 0);
+      masses[cell] = given.logWeight(cell, point);
+      for (int v = 0; v < point.length; v++) {
+        Axis axis = axes.get(v);
+        if (!discrete[v] && (point[v] == axis.min() || point[v] == axis.max()))
+          masses[cell] -= Math.log(2);
+      }
+    }
+    if (Double.isFinite(LogWeights.normalize(masses, masses))) return masses;
+    return given.probabilities(); // which refuses it
+  }
+
+  @Override
+  public void draw(Points points, Noise noise) {
+    double[] centre = new double[cells.dimension()];
+    double[] point = new double[centre.length];
+    List<Axis> axes = cells.axes();
+    for (int i = 0; urn != null && i < points.count(); i++) {
+      int cell = urn.draw(noise);
+      cells.point(cell, centre, 0);
+      points.set(i, scatter(axes, cell, centre, point, noise) ? point : centre);
+    }
+    for (int v = 0; v < centre.length; v++) {
+      double[] law = normals.get(v);
+      if (law == null) continue;
+      noise.normals(points.state[v], points.count());
+      Columns.affine(law[1], points.state[v], law[0], points.state[v], points.count());
+    }
+  }
+
+  /** Tries even draws in the cell, each kept by its weight against the centre's. */
+  private boolean scatter(List<Axis> axes, int cell, double[] centre, double[] point, Noise noise) {
+    double level = density == null ? 0 : density.logWeight(cell, centre);
+    for (int attempt = 0; attempt < TRIES; attempt++) {
+      for (int v = 0; v < point.length; v++) {
+        Axis axis = axes.get(v);
+        double half = discrete[v] ? 0 : axis.spacing() / 2;
+        double low = Math.max(axis.min(), centre[v] - half);
+        point[v] = low + noise.nextDouble() * (Math.min(axis.max(), centre[v] + half) - low);
+      }
+      double fall = density == null ? 0 : level - density.logWeight(cell, point);
+      if (fall <= 0 || noise.nextDouble() < Math.exp(-fall)) return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.formiga.control.model.plants.equations;
+
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.Axis;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Estimates the memory of an equations plant's kernel from a sample of its moves. */
+final class KernelSize {
+  private static final int SAMPLES = 512;
+
+  /**
+   * A case's mean and std in its {@link Factor}, and its place and entropy in the {@link Bands}.
+   */
+  private static final double BYTES_PER_CASE = 32;
+
+  /** A pair's place among the nodes, at each density of {@link SmoothMeans}. */
+  private static final double BYTES_PER_INTERPOLATED_PAIR = 24;
+
+  private KernelSize() {}
+
+  static double bytes(EquationsPlant plant, double actions, int steps, boolean exact) {
+    double states = plant.states().size();
+    double bytes = 0;
+    for (int v = 0; v < plant.next().size(); v++) {
+      NormalFormula law = plant.next().get(v);
+      double cases = plant.actions().variables().stream().anyMatch(law::uses) ? actions : 1;
+      for (Axis axis : plant.states().axes()) cases *= law.uses(axis.name()) ? axis.size() : 1;
+      double width = 0;
+      for (int t : new int[] {0, steps / 2, steps - 1})
+        width = Math.max(width, meanWidth(plant, v, t));
+      double nodes = nodes(plant, law, width);
+      boolean interpolated = 4 * nodes < states * actions;
+      bytes += 4 * states + BYTES_PER_CASE * cases;
+      if (interpolated) bytes += BYTES_PER_INTERPOLATED_PAIR * states * actions + 8 * width * nodes;
+      if (exact || !interpolated) bytes += 8 * width * cases;
+    }
+    return bytes;
+  }
+
+  /** The nodes that {@link SmoothMeans} would have, or +∞ if it does not apply. */
+  private static double nodes(EquationsPlant plant, NormalFormula law, double width) {
+    boolean applies =
+        plant.next().size() == 1
+            && plant.variables().stream().noneMatch(law.std()::uses)
+            && width > 2;
+    if (!applies) return Double.POSITIVE_INFINITY;
+    double stdInPoints = (width - 2) / (2 * Bands.REACH);
+    return Arrays.stream(SmoothMeans.DENSITIES).sum() * plant.states().size() / stdInPoints;
+  }
+
+  /** The mean number of points that a variable's next value can take, on the move from step t. */
+  private static double meanWidth(EquationsPlant plant, int variable, int t) {
+    List<String> slots = plant.slots();
+    Axis axis = plant.states().axes().get(variable);
+    NormalFormula law = plant.next().get(variable);
+    Expression mean = law.mean().bind(slots, plant.constants());
+    Expression std = law.std().bind(slots, plant.constants());
+    SplittableRandom random = new SplittableRandom(0);
+    double[] at = new double[slots.size()];
+    at[at.length - 1] = t;
+    double total = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+      plant.states().point(random.nextInt(plant.states().size()), at, 0);
+      plant.actions().point(random.nextInt(plant.actions().size()), at, plant.states().dimension());
+      double centre = mean.evaluate(at);
+      double reach = Bands.REACH * std.evaluate(at);
+      // Building the kernel refuses an undefined move, and says where it is.
+      boolean defined = Double.isFinite(centre + reach) && reach > 0;
+      total += 2 + (defined ? axis.nearest(centre + reach) - axis.nearest(centre - reach) : 0);
+    }
+    return Math.min(axis.size(), total / SAMPLES);
+  }
+}

@@ -1,0 +1,5 @@
+/** Markov chains with listed transitions. */
+@NullMarked
+package dev.formiga.control.model.plants.markov;
+
+import org.jspecify.annotations.NullMarked;

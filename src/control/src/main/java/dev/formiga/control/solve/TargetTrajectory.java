@@ -1,0 +1,75 @@
+package dev.formiga.control.solve;
+
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Where a scenario wants the state to be at each step of a run. Threads may share one. */
+public final class TargetTrajectory {
+  private final Space states;
+  private final Schedule schedule;
+  private final @Nullable Distribution listed;
+  private final @Nullable PerStep<StepTarget> aims;
+
+  /**
+   * An ideal at one step. Its arrays are shared: do not change them.
+   *
+   * @param chances S over a finite plant's members; empty for a linear plant
+   * @param mean of each variable
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record StepTarget(double[] chances, double[] mean) {}
+
+  /** The aims of a scenario's {@code ideal.state}. */
+  public TargetTrajectory(Scenario scenario) {
+    Space space = scenario.plant().states();
+    Distribution ideal =
+        scenario.ideals() instanceof Ideals.Finite finite && !finite.conditional()
+            ? finite.state()
+            : null;
+    MultivariateNormal normal =
+        scenario.ideals() instanceof Ideals.Linear linear ? linear.state() : null;
+    states = space;
+    schedule = scenario.schedule();
+    listed = ideal;
+    if (ideal != null) {
+      aims = new PerStep<>(ideal.uses("t"), t -> aim(space, ideal, t));
+    } else {
+      aims =
+          normal == null
+              ? null
+              : new PerStep<>(
+                  false, t -> new StepTarget(new double[0], normal.mean().getDDRM().getData()));
+    }
+  }
+
+  /** False if there is no ideal, or if it depends on the step before. */
+  public boolean exist() {
+    return aims != null;
+  }
+
+  /** Whether the ideal says anything of a variable. */
+  public boolean concern(int variable) {
+    if (listed == null || states instanceof NamedSpace) return exist();
+    return listed.concerns(variable);
+  }
+
+  /** The ideal at a step from 1 on, or null if there is none. Past the horizon it starts again. */
+  public @Nullable StepTarget at(long t) {
+    if (aims == null || t < 1) return null;
+    return aims.at((int) (schedule.isEndless() ? t : (t - 1) % schedule.horizon() + 1));
+  }
+
+  private static StepTarget aim(Space states, Distribution ideal, int t) {
+    double[] chances = ideal.logProbabilitiesAt(t);
+    Arrays.setAll(chances, x -> Math.exp(chances[x]));
+    return new StepTarget(chances, states.mean(chances));
+  }
+}

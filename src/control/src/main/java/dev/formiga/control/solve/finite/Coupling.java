@@ -1,0 +1,23 @@
+package dev.formiga.control.solve.finite;
+
+import dev.formiga.control.model.kernel.Kernel;
+
+/** How agents' draws reach the plant, and so what one backward step of the design is. */
+public interface Coupling {
+  /** The problem. */
+  FiniteMdp problem();
+
+  /** Computes V_t from V_{t+1} = {@code next}, which may be the same array, and hands over c_t. */
+  void backup(int t, double[] next, double[] value, LawSink sink);
+
+  /**
+   * The plant's move from step t. Its actions are what it feels: one agent's, or a swarm's mean.
+   */
+  Kernel kernel(int t);
+
+  /** {@link FiniteMdp#pairCost} for the actions of {@link #kernel}. */
+  double[][] pairCost(int t);
+
+  /** The chance of each action of {@link #kernel} under a law. Both are laid out as [u][x]. */
+  double[][] meanActionDistribution(double[][] law);
+}

@@ -1,0 +1,242 @@
+package dev.formiga.control.solve.finite;
+
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.BlockedMoves;
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.space.Space;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/**
+ * A scenario on a finite plant, as arrays. Each is built when first asked for, and is shared: do
+ * not change it. Tables over pairs are laid out by action, as [u][x].
+ */
+public final class FiniteMdp {
+  /** The most weights of an ideal that depends on the step before: states² · actions. */
+  private static final long CONDITIONAL_WEIGHTS = 4_000_000_000L;
+
+  private final Scenario scenario;
+  private final FinitePlant plant;
+  private final Ideals.Finite ideals;
+  private final PerStep<Kernel> kernel;
+  private final PerStep<double[]> stateCost;
+  private final PerStep<double[][]> pairCost;
+  private final PerStep<double[][]> logIdealAction;
+  private final PerStep<double[][]> logStatedIdealAction;
+  private final PerStep<double[]> initial;
+
+  /** The arrays of a scenario whose plant is finite. */
+  public FiniteMdp(Scenario scenario) {
+    this.scenario = scenario;
+    this.plant = (FinitePlant) scenario.plant();
+    this.ideals = (Ideals.Finite) scenario.ideals();
+    Distribution state = ideals.state();
+    boolean moves = state != null && state.uses("t");
+    kernel = new PerStep<>(plant.changesWithTime(), plant::kernel);
+    stateCost = new PerStep<>(moves && !ideals.conditional(), this::buildStateCost);
+    pairCost =
+        new PerStep<>(
+            kernel.varies() || (moves && ideals.conditional()),
+            t -> pairCost(t, kernel(t), actionPoints()));
+    logIdealAction =
+        new PerStep<>(ideals.action().uses("t"), t -> buildLogIdealAction(t, plant.blockedMoves()));
+    logStatedIdealAction =
+        new PerStep<>(logIdealAction.varies(), t -> buildLogIdealAction(t, BlockedMoves.NONE));
+    initial = new PerStep<>(false, t -> buildInitial());
+  }
+
+  /** The scenario. */
+  public Scenario scenario() {
+    return scenario;
+  }
+
+  /** The plant. */
+  public FinitePlant plant() {
+    return plant;
+  }
+
+  /** The ideals, as the scenario gives them. */
+  public Ideals.Finite ideals() {
+    return ideals;
+  }
+
+  /** The number of states. */
+  public int states() {
+    return plant.states().size();
+  }
+
+  /** The number of actions. */
+  public int actions() {
+    return plant.actions().size();
+  }
+
+  /** The plant's move from step t, under one agent's actions. */
+  public Kernel kernel(int t) {
+    return kernel.at(t);
+  }
+
+  /** The distribution of x_0. */
+  public double[] initial() {
+    return initial.at(0);
+  }
+
+  /**
+   * ln C_t(u|x), with no weight on a blocked move. It is −∞ for every action at a state where C
+   * allows none.
+   */
+  public double[][] logIdealAction(int t) {
+    return logIdealAction.at(t);
+  }
+
+  /** ln C_t(u|x) as the scenario states it, before the blocked moves are taken out. */
+  public double[][] logStatedIdealAction(int t) {
+    return (plant.blockedMoves().exist() ? logStatedIdealAction : logIdealAction).at(t);
+  }
+
+  /**
+   * The cost of arriving at each state on the move from step t: −ln S_{t+1}(x'). It is 0 if there
+   * is no S, or if S depends on the step before. D(s‖S) is its expectation plus {@link #pairCost}.
+   */
+  public double[] stateCost(int t) {
+    return stateCost.at(t);
+  }
+
+  /** The part of D(s(·|x,u) ‖ S_{t+1}) that {@link #stateCost} leaves out. */
+  public double[][] pairCost(int t) {
+    return pairCost.at(t);
+  }
+
+  /** Whether {@link #pairCost} or the kernel depends on the step. */
+  public boolean pairsChangeWithTime() {
+    return pairCost.varies();
+  }
+
+  /** Whether anything depends on the step. */
+  public boolean changesWithTime() {
+    return pairCost.varies() || stateCost.varies() || logIdealAction.varies();
+  }
+
+  /** Whether C depends on the state. */
+  public boolean idealActionSeesState() {
+    return plant.blockedMoves().exist() || idealActionNamesState();
+  }
+
+  private boolean idealActionNamesState() {
+    return plant.states().variables().stream().anyMatch(ideals.action()::uses);
+  }
+
+  /** Writes ln S_{t+1}(·|state, action), for a scenario that has an S. */
+  public void logIdealState(int t, int state, double[] action, double[] out) {
+    double[] given = new double[plant.states().dimension() + action.length + 1];
+    plant.states().point(state, given, 0);
+    System.arraycopy(action, 0, given, plant.states().dimension(), action.length);
+    given[given.length - 1] = t + 1;
+    Objects.requireNonNull(ideals.state()).logProbabilities(given, out);
+  }
+
+  /** Every action's point. */
+  private List<double[]> actionPoints() {
+    return IntStream.range(0, actions()).mapToObj(plant.actions()::point).toList();
+  }
+
+  /** {@link #pairCost} for a kernel whose actions are the given points. */
+  public double[][] pairCost(int t, Kernel moves, List<double[]> actions) {
+    requireAffordableIdeal(actions.size());
+    double[][] cost = new double[actions.size()][states()];
+    if (ideals.state() == null) return cost;
+    double[][] entropy = moves.entropy();
+    for (int u = 0; u < cost.length; u++) {
+      for (int x = 0; x < states(); x++) cost[u][x] = -entropy[u][x];
+    }
+    if (ideals.conditional()) addConditionalCost(t, moves, actions, cost);
+    return cost;
+  }
+
+  private boolean idealStateNamesAction() {
+    return plant.actions().variables().stream()
+        .anyMatch(Objects.requireNonNull(ideals.state())::uses);
+  }
+
+  /** Refuses an ideal that names the step before and has too many weights. It builds nothing. */
+  public void requireAffordableIdeal(int actionCount) {
+    if (!ideals.conditional()) return;
+    Limits.require(
+        Objects.requireNonNull(ideals.state()).node().place(),
+        (double) states() * states() * (idealStateNamesAction() ? actionCount : 1),
+        CONDITIONAL_WEIGHTS,
+        "weights of an ideal that names the step before",
+        "Use fewer points");
+  }
+
+  private void addConditionalCost(int t, Kernel moves, List<double[]> actions, double[][] cost) {
+    boolean acted = idealStateNamesAction();
+    Parallel.ranges(
+        states(),
+        16,
+        (from, to) -> {
+          double[] logIdeal = new double[states()];
+          Row row = new Row();
+          for (int x = from; x < to; x++) {
+            for (int u = 0; u < cost.length; u++) {
+              if (u == 0 || acted) logIdealState(t, x, actions.get(u), logIdeal);
+              moves.row(x, u, row);
+              cost[u][x] -= row.dot(logIdeal);
+            }
+          }
+        });
+  }
+
+  private double[] buildStateCost(int t) {
+    Distribution ideal = ideals.state();
+    if (ideal == null || ideals.conditional()) return new double[states()];
+    double[] cost = ideal.logProbabilitiesAt(t + 1);
+    for (int x = 0; x < cost.length; x++) cost[x] = -cost[x];
+    return cost;
+  }
+
+  private double[][] buildLogIdealAction(int t, BlockedMoves blocked) {
+    Space space = plant.states();
+    double[][] table = new double[actions()][states()];
+    double[] given = new double[space.dimension() + 1];
+    given[space.dimension()] = t;
+    if (!idealActionNamesState()) {
+      double[] stated = ideals.action().logProbabilities(given);
+      for (int u = 0; u < stated.length; u++) Arrays.fill(table[u], stated[u]);
+      for (int x = 0; blocked.exist() && x < states(); x++) {
+        if (blocked.at(x) == 0) continue;
+        double[] logs = stated.clone();
+        blocked.removeFromIdeal(x, logs);
+        for (int u = 0; u < logs.length; u++) table[u][x] = logs[u];
+      }
+      return table;
+    }
+    Parallel.ranges(
+        states(),
+        1024,
+        (from, to) -> {
+          double[] at = given.clone();
+          double[] logs = new double[actions()];
+          for (int x = from; x < to; x++) {
+            space.point(x, at, 0);
+            ideals.action().logProbabilities(at, logs);
+            blocked.removeFromIdeal(x, logs);
+            for (int u = 0; u < logs.length; u++) table[u][x] = logs[u];
+          }
+        });
+    return table;
+  }
+
+  private double[] buildInitial() {
+    Distribution given = ideals.initial();
+    return given != null ? given.probabilities() : StationaryDistribution.underIdeal(this);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.formiga.control.solve.finite;
+
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.TableLaw;
+import java.util.BitSet;
+
+/**
+ * What any finite law does on a scenario's design model: exact marginals and cost, step by step.
+ */
+public final class PolicyEvaluation {
+  private final Coupling coupling;
+  private final FiniteMdp problem;
+  private final FiniteLaw law;
+
+  /** Where the law commands blocked moves, it is compared with an ideal that has them too. */
+  private final BitSet commandsBlockedMoves;
+
+  private double[] marginal;
+  private double cost;
+  private int t;
+
+  private int loadedStep = -1;
+  private double[][] chances = new double[0][];
+  private double[][] felt = new double[0][];
+
+  /** Starts at x_0. The law must have the plant's states and actions. */
+  public PolicyEvaluation(Coupling coupling, FiniteLaw law) {
+    this.coupling = coupling;
+    this.problem = coupling.problem();
+    this.law = law;
+    this.commandsBlockedMoves = problem.plant().blockedMoves().statesCommandedBy(law);
+    this.marginal = problem.initial();
+  }
+
+  /** The distribution of the state now. Do not change it; {@link #advance} makes a new one. */
+  public double[] marginal() {
+    return marginal;
+  }
+
+  /**
+   * The expected cost so far. It is +∞ once something forbidden, or a state with no law, can occur.
+   */
+  public double cost() {
+    return cost;
+  }
+
+  /** Takes one step. Past its horizon, the scenario or the law starts again. */
+  public void advance() {
+    int step = t % problem.scenario().schedule().steps();
+    load(t++ % law.steps());
+    double[][] logUnblocked = problem.logIdealAction(step);
+    double[][] logStated =
+        commandsBlockedMoves.isEmpty() ? logUnblocked : problem.logStatedIdealAction(step);
+    double[][] pairCost = coupling.pairCost(step);
+    double[][] mass = new double[felt.length][marginal.length];
+    for (int x = 0; x < marginal.length; x++) {
+      if (marginal[x] == 0) continue;
+      double[][] logIdeal = commandsBlockedMoves.get(x) ? logStated : logUnblocked;
+      double total = 0;
+      double divergence = 0;
+      for (int u = 0; u < chances.length; u++) {
+        total += chances[u][x];
+        if (chances[u][x] > 0)
+          divergence += chances[u][x] * (Math.log(chances[u][x]) - logIdeal[u][x]);
+      }
+      cost +=
+          total > 0
+              ? marginal[x] * problem.scenario().effort() * divergence
+              : Double.POSITIVE_INFINITY;
+      for (int m = 0; m < felt.length; m++) {
+        mass[m][x] = marginal[x] * felt[m][x];
+        if (mass[m][x] != 0)
+          cost +=
+              Double.isFinite(pairCost[m][x])
+                  ? mass[m][x] * pairCost[m][x]
+                  : Double.POSITIVE_INFINITY;
+      }
+    }
+    marginal = new double[marginal.length];
+    coupling.kernel(step).pushForward(mass, marginal);
+    double[] stateCost = problem.stateCost(step);
+    for (int x = 0; x < marginal.length; x++) {
+      marginal[x] = Math.max(0, marginal[x]); // a quadrature's weights can be slightly negative
+      if (marginal[x] > 0) cost += marginal[x] * stateCost[x];
+    }
+  }
+
+  private void load(int step) {
+    boolean same =
+        step == loadedStep
+            || (loadedStep >= 0
+                && law instanceof TableLaw table
+                && table.blockOf(step) == table.blockOf(loadedStep));
+    if (same) return;
+    loadedStep = step;
+    chances = table(law, step);
+    felt = coupling.meanActionDistribution(chances);
+  }
+
+  /** A step of a law as [u][x], with zeros at a state that has no allowed action. */
+  public static double[][] table(FiniteLaw law, int step) {
+    double[][] table = new double[law.actions().size()][law.states().size()];
+    FiniteSampler sampler = law.sampler();
+    double[] point = new double[law.states().dimension()];
+    double[] row = new double[table.length];
+    for (int x = 0; x < law.states().size(); x++) {
+      law.states().point(x, point, 0);
+      if (!sampler.probabilities(step, point, row)) continue;
+      for (int u = 0; u < row.length; u++) table[u][x] = row[u];
+    }
+    return table;
+  }
+}

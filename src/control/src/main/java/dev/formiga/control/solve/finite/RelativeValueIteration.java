@@ -1,0 +1,177 @@
+package dev.formiga.control.solve.finite;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.input.Numbers;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * Solves the average-cost Bellman equation T V = V + g.
+ *
+ * <p>Half steps V ← V + r/2, with r = T V − V, follow the flow dV/dτ = r, along which r tends to
+ * the rate g even on periodic chains. Where that is slow it leaps: V ← V + (εI + I − P)⁻¹ r is an
+ * implicit step of length 1/ε along the same flow, and becomes policy iteration as ε shrinks.
+ */
+public final class RelativeValueIteration {
+  private static final double TOLERANCE = 1e-11;
+  private static final double WORST_RESIDUAL = 1e-4;
+  private static final double LONGEST_LEAP = 1e9;
+  private static final double FAR_FUTURE = 1e11;
+  private static final int FIRST_BATCH = 100;
+  private static final int MOST_SWEEPS = 200_000;
+
+  private final Coupling coupling;
+  private final double[] value;
+  private final double[] rate;
+  private final double[][] law;
+  private Regions regions;
+  private boolean factorable = true;
+  private boolean divided;
+  private int batch = FIRST_BATCH;
+  private double residual = Double.POSITIVE_INFINITY;
+  private double tolerance;
+  private int sweeps;
+
+  /** Starts from V = 0. */
+  public RelativeValueIteration(Coupling coupling) {
+    this.coupling = coupling;
+    int states = coupling.problem().states();
+    value = new double[states];
+    rate = new double[states];
+    law = new double[coupling.problem().actions()][states];
+    regions = Regions.whole(states);
+  }
+
+  /** Iterates until the equation holds. */
+  public void converge(Progress progress) {
+    double[] earlier = new double[rate.length];
+    while (sweeps < MOST_SWEEPS && tolerance < WORST_RESIDUAL) {
+      for (int i = 0; i < batch; i++) {
+        if (i > 0) advance(rate, 0.5);
+        if (sweep()) return;
+        progress.iterated(sweeps, residual, tolerance);
+      }
+      boolean steady = distance(rate, earlier) <= tolerance;
+      if (steady && ratesAreFinal()) return;
+      System.arraycopy(rate, 0, earlier, 0, rate.length);
+      implicitStep(steady);
+    }
+    throw new NotConvergedException(
+        coupling.problem().scenario().root().get("horizon").place(),
+        "the endless design has not converged after "
+            + sweeps
+            + " sweeps; its residual is "
+            + Numbers.show(residual),
+        "Use a long finite horizon, or a larger effort");
+  }
+
+  /**
+   * Leaps, if that beats a batch of half steps. A leap may at most double the spread of V: it holds
+   * the law fixed, so a longer one would pile up cost in states that a new law would have left.
+   */
+  private void implicitStep(boolean steady) {
+    double length = Math.min(LONGEST_LEAP, (10 + regions.spread(value)) / residual);
+    Optional<Resolvent.Chain> chain = Optional.empty();
+    if (factorable && 2 * length > batch) {
+      chain = Resolvent.of(coupling.kernel(0), coupling.meanActionDistribution(law));
+      factorable = chain.isPresent();
+      if (factorable && !divided) regions = Regions.of(coupling.kernel(0), value);
+      divided = true;
+    }
+    double[] step = rate.clone();
+    regions.level(step);
+    if (chain.isPresent()) {
+      Arrays.setAll(step, x -> Double.isFinite(step[x]) ? step[x] : 0);
+      chain.get().factor(1 / length, false).solve(step);
+      batch =
+          (int)
+              Math.min(
+                  2000, FIRST_BATCH + chain.get().operations() / (20.0 * law.length * rate.length));
+    }
+    advance(step, chain.isPresent() ? 1 : steady ? length : 0.5);
+  }
+
+  /**
+   * Computes r and the law. Returns whether r is level in each region, which bounds g both ways.
+   */
+  private boolean sweep() {
+    sweeps++;
+    coupling.backup(0, value, rate, LawSink.into(law));
+    boolean settled = true;
+    double largest = 0;
+    double scale = 1;
+    for (int x = 0; x < rate.length; x++) {
+      if (Double.isFinite(rate[x]) && Double.isFinite(value[x])) {
+        largest = Math.max(largest, Math.abs(rate[x]));
+        rate[x] -= value[x];
+        scale = Math.max(scale, Math.min(1e3, Math.abs(rate[x])));
+      } else {
+        settled &= value[x] == Double.POSITIVE_INFINITY;
+        value[x] = Double.POSITIVE_INFINITY;
+        rate[x] = Double.POSITIVE_INFINITY;
+      }
+    }
+    tolerance = TOLERANCE * scale + 32 * Math.ulp(largest);
+    residual = regions.spread(rate);
+    return settled && residual <= tolerance;
+  }
+
+  /**
+   * States of one region may still have different rates, where some cannot reach the others. These
+   * are final if no law can lead to lower ones: then T(V + τr) = V + τr + r however large τ is.
+   */
+  private boolean ratesAreFinal() {
+    double[] ahead = rate.clone();
+    regions.level(ahead);
+    Arrays.setAll(ahead, x -> value[x] + FAR_FUTURE * ahead[x]);
+    double[] after = new double[ahead.length];
+    coupling.backup(0, ahead, after, LawSink.NONE);
+    double drift = distance(after, ahead) / FAR_FUTURE;
+    double allowed =
+        tolerance
+            + 2
+                * Arrays.stream(rate).filter(Double::isFinite).map(Math::abs).max().orElse(0)
+                / FAR_FUTURE;
+    if (drift > 10 * allowed) return false;
+    residual = Math.max(drift, tolerance);
+    return true;
+  }
+
+  private void advance(double[] step, double length) {
+    for (int x = 0; x < value.length; x++) value[x] += length * step[x];
+    regions.level(value);
+  }
+
+  private static double distance(double[] a, double[] b) {
+    double distance = 0;
+    for (int x = 0; x < a.length; x++) {
+      if (a[x] != b[x]) distance = Math.max(distance, Math.abs(a[x] - b[x]));
+    }
+    return distance;
+  }
+
+  /** The relative values V; +∞ where the forbidden states cannot be avoided. */
+  public double[] values() {
+    return value;
+  }
+
+  /** The cost g of a step, in the long run from each state. */
+  double[] rates() {
+    return rate;
+  }
+
+  /** The stationary law, as [u][x]. */
+  double[][] law() {
+    return law;
+  }
+
+  /** How far T V − V is from a rate, at worst. */
+  double residual() {
+    return residual;
+  }
+
+  int sweeps() {
+    return sweeps;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.formiga.control.solve.finite;
+
+import java.util.Arrays;
+
+/**
+ * c(u) = exp(a(u))/Z, and −ln Z. Each loop is short plain arithmetic over whole arrays, which the
+ * JIT compiler turns into vector instructions; it does not do that for {@code Math.exp}.
+ */
+final class Softmax {
+  /** An action this far below the best, a factor of 4e-18, gets exactly 0. */
+  private static final double LOWEST = -40;
+
+  private static final double CUT = 1.0001 * Math.exp(LOWEST);
+
+  private Softmax() {}
+
+  static void normalize(StateBlock block) {
+    int n = block.count();
+    double[] top = block.least;
+    double[] sum = block.scratch[0];
+    Arrays.fill(top, 0, n, -Double.MAX_VALUE);
+    Arrays.fill(sum, 0, n, 0);
+    for (double[] a : block.law) raise(top, a, n);
+    for (double[] a : block.law) {
+      reduce(a, top, n);
+      series(a, n);
+      square(a, sum, n);
+    }
+    for (int i = 0; i < n; i++) top[i] = -(top[i] + Math.log(sum[i]));
+    invert(sum, n);
+    for (double[] a : block.law) scale(a, sum, n);
+  }
+
+  private static void raise(double[] top, double[] a, int n) {
+    for (int i = 0; i < n; i++) top[i] = Math.max(top[i], a[i]);
+  }
+
+  /** exp(x) = exp(x/64)^64, and x/64 is small enough for a short series. */
+  private static void reduce(double[] a, double[] top, int n) {
+    for (int i = 0; i < n; i++) a[i] = Math.max(a[i] - top[i], LOWEST) * (1.0 / 64);
+  }
+
+  private static void series(double[] a, int n) {
+    for (int i = 0; i < n; i++) {
+      double y = a[i];
+      a[i] =
+          1
+              + y
+                  * (1
+                      + y
+                          * (1 / 2.0
+                              + y
+                                  * (1 / 6.0
+                                      + y
+                                          * (1 / 24.0
+                                              + y
+                                                  * (1 / 120.0
+                                                      + y
+                                                          * (1 / 720.0
+                                                              + y
+                                                                  * (1 / 5040.0
+                                                                      + y * (1 / 40320.0))))))));
+    }
+  }
+
+  private static void square(double[] a, double[] sum, int n) {
+    for (int i = 0; i < n; i++) {
+      double e = a[i] * a[i];
+      e *= e;
+      e *= e;
+      e *= e;
+      e *= e;
+      e = Math.max(e * e - CUT, 0);
+      a[i] = e;
+      sum[i] += e;
+    }
+  }
+
+  /** A sum is at least 1, or else 0 at a state with no allowed action. */
+  private static void invert(double[] sum, int n) {
+    for (int i = 0; i < n; i++) sum[i] = 1 / Math.max(sum[i], 1);
+  }
+
+  private static void scale(double[] a, double[] factor, int n) {
+    for (int i = 0; i < n; i++) a[i] *= factor[i];
+  }
+}

@@ -1,0 +1,43 @@
+package dev.formiga.control.solve.finite;
+
+/**
+ * A run of states on its way through one step of the recursion. Arrays may be longer than it is.
+ */
+public final class StateBlock {
+  /** As [u][i]: first ln c̃(u|x), then, once projected, c(u|x). */
+  public final double[][] law;
+
+  /**
+   * Once projected, the least D(c ‖ c̃) at each state; +∞, with a law of zeros, if none is finite.
+   */
+  public final double[] least;
+
+  /** Two arrays as long as the others, for anyone's use. */
+  public final double[][] scratch;
+
+  private int first;
+  private int count;
+
+  /** Room for {@code capacity} states. */
+  public StateBlock(int actions, int capacity) {
+    law = new double[actions][capacity];
+    least = new double[capacity];
+    scratch = new double[2][capacity];
+  }
+
+  /** Makes it stand for the states from {@code from} up to {@code to}. */
+  public void cover(int from, int to) {
+    first = from;
+    count = to - from;
+  }
+
+  /** The first state. */
+  public int first() {
+    return first;
+  }
+
+  /** The number of states. */
+  public int count() {
+    return count;
+  }
+}

@@ -1,0 +1,5 @@
+/** Linear-Gaussian design, by Riccati equations. */
+@NullMarked
+package dev.formiga.control.solve.linear;
+
+import org.jspecify.annotations.NullMarked;

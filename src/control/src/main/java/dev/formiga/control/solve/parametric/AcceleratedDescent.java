@@ -1,0 +1,104 @@
+package dev.formiga.control.solve.parametric;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.Solution;
+import dev.formiga.runtime.law.BaseMeasure;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Repeats a {@link Pass} until it gains nothing. Each pass starts a little further along the last
+ * one's direction (Nesterov's momentum), and is thrown away if that ends at a higher cost. Every
+ * first guess is improved roughly, and then the best is finished.
+ */
+final class AcceleratedDescent {
+  static final int MOST_PASSES = 2000;
+
+  /** Plain passes that gain less than this share of the cost end the design. */
+  private static final double TOLERANCE = 1e-7;
+
+  private static final double ROUGH_TOLERANCE = 1e-3;
+
+  /** A cost nearer to 0 than this share of the effort counts as that much. */
+  private static final double LEAST_COST = 0.01;
+
+  private final Scenario scenario;
+  private final ParametricPolicy shape;
+  private final Pass pass;
+  private final int mostPasses;
+  private final Progress progress;
+  private int passes;
+
+  /** Parameters, their cost, and how much the latest pass changed it. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Point(double[][] thetas, double cost, double change) {}
+
+  AcceleratedDescent(
+      Scenario scenario, ParametricPolicy shape, Pass pass, int mostPasses, Progress progress) {
+    this.scenario = scenario;
+    this.shape = shape;
+    this.pass = pass;
+    this.mostPasses = mostPasses;
+    this.progress = progress;
+  }
+
+  Solution run(BaseMeasure base) {
+    Point rough =
+        pass.starts().stream()
+            .map(start -> descend(new Point(start, Double.POSITIVE_INFINITY, 0), ROUGH_TOLERANCE))
+            .min(Comparator.comparingDouble(Point::cost))
+            .orElseThrow();
+    Point best = descend(rough, TOLERANCE);
+    return new Solution(shape.law(List.of(best.thetas), base), pass.settle(best.thetas, best.cost))
+        .with("residual", best.change)
+        .with("iterations", passes);
+  }
+
+  /** Small gains that still grow mean only that the damping has not yet worn off. */
+  private Point descend(Point start, double tolerance) {
+    Point here = new Point(start.thetas, start.cost, 0);
+    double[][] before = here.thetas;
+    for (int streak = 0; passes < mostPasses; ) {
+      double momentum = Math.max(0, (streak - 1) / (streak + 2.0));
+      double[][] trial = ahead(here.thetas, before, momentum);
+      double cost = pass.improve(trial);
+      double gain = here.cost - cost;
+      progress.iterated(++passes, Math.abs(gain), TOLERANCE * scale(cost));
+      boolean growing = gain > 1.5 * here.change;
+      before = here.thetas;
+      here =
+          gain > 0
+              ? new Point(trial, cost, gain)
+              : new Point(before, here.cost, momentum > 0 ? 0 : Math.abs(gain));
+      boolean small = gain <= tolerance * scale(here.cost);
+      if (small && momentum == 0 && !growing) return here;
+      streak = small ? 0 : streak + 1;
+    }
+    throw new NotConvergedException(
+        scenario.root().get("controller").place(),
+        "the parameters have not converged after "
+            + passes
+            + " passes; the last changed the cost by "
+            + Numbers.show(here.change),
+        "Use fewer features, or a larger effort");
+  }
+
+  /** The cost that a gain is compared with. */
+  private double scale(double cost) {
+    return Math.max(Math.abs(cost), LEAST_COST * scenario.effort());
+  }
+
+  private double[][] ahead(double[][] thetas, double[][] before, double momentum) {
+    double[][] ahead = new double[thetas.length][thetas[0].length];
+    for (int t = 0; t < ahead.length; t++) {
+      for (int k = 0; k < ahead[t].length; k++) {
+        ahead[t][k] =
+            Math.max(shape.lowest(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
+      }
+    }
+    return ahead;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.formiga.control.solve.parametric;
+
+import dev.formiga.control.model.BlockedMoves;
+import dev.formiga.control.model.Family;
+import dev.formiga.control.solve.finite.Projection;
+import dev.formiga.control.solve.finite.StateBlock;
+
+/**
+ * c = clip(k·c̃), with k found exactly. Each round shares what is left among the actions not yet at
+ * a bound. If more is cut off above than is missing below, k must rise, so those above stay at
+ * their max; otherwise those below stay at their min.
+ *
+ * <p>A blocked move has no bounds. Where the max of the other moves leaves a remainder, {@code
+ * stay} may take it whatever its own max, since the agent cannot do anything else.
+ */
+final class BoundsProjection implements Projection {
+  private static final double ROUNDING = 1e-12;
+
+  private final double[] statedMin;
+  private final double[] statedMax;
+  private final BlockedMoves blocked;
+
+  BoundsProjection(Family.Bounds bounds, BlockedMoves blocked) {
+    statedMin = bounds.min().stream().mapToDouble(Double::doubleValue).toArray();
+    statedMax = bounds.max().stream().mapToDouble(Double::doubleValue).toArray();
+    this.blocked = blocked;
+  }
+
+  @Override
+  public void project(StateBlock block) {
+    double[] min = statedMin.clone();
+    double[] max = statedMax.clone();
+    double[] logs = new double[min.length];
+    double[] law = new double[min.length];
+    boolean[] open = new boolean[min.length];
+    for (int i = 0; i < block.count(); i++) {
+      if (blocked.exist()) boundsWithout(blocked.at(block.first() + i), min, max);
+      for (int u = 0; u < logs.length; u++) {
+        logs[u] = block.law[u][i];
+        law[u] = 0;
+        open[u] = logs[u] > Double.NEGATIVE_INFINITY && max[u] > 0;
+      }
+      block.least[i] =
+          isFeasible(open, min, max) ? clip(logs, open, min, max, law) : Double.POSITIVE_INFINITY;
+      for (int u = 0; u < logs.length; u++) block.law[u][i] = law[u];
+    }
+  }
+
+  /** Writes the bounds for a state at which these moves are blocked. */
+  private void boundsWithout(int moves, double[] min, double[] max) {
+    double room = 0;
+    for (int u = 0; u < min.length; u++) {
+      boolean isBlocked = BlockedMoves.contains(moves, u);
+      min[u] = isBlocked ? 0 : statedMin[u];
+      max[u] = isBlocked ? 0 : statedMax[u];
+      room += max[u];
+    }
+    if (moves != 0 && room < 1) max[BlockedMoves.STAY] += 1 - room;
+  }
+
+  /** No forbidden action may have a min, and the others' max must make room for everything. */
+  private static boolean isFeasible(boolean[] open, double[] min, double[] max) {
+    double room = 0;
+    for (int u = 0; u < open.length; u++) {
+      if (open[u]) room += max[u];
+      else if (min[u] > 0) return false;
+    }
+    return room >= 1 - ROUNDING;
+  }
+
+  /** Writes the law and returns D(c ‖ c̃). */
+  private static double clip(
+      double[] logs, boolean[] open, double[] min, double[] max, double[] law) {
+    double left = 1;
+    double divergence = 0;
+    while (true) {
+      double logScale = share(logs, open, left, law);
+      double above = 0;
+      double below = 0;
+      for (int u = 0; u < law.length; u++) {
+        if (!open[u]) continue;
+        above += Math.max(0, law[u] - max[u]);
+        below += Math.max(0, min[u] - law[u]);
+      }
+      if (above == 0 && below == 0)
+        return Double.isFinite(logScale) ? divergence + left * logScale : divergence;
+      for (int u = 0; u < law.length; u++) {
+        if (!open[u] || (above > below ? law[u] <= max[u] : law[u] >= min[u])) continue;
+        open[u] = false;
+        law[u] = above > below ? max[u] : min[u];
+        left = Math.max(0, left - law[u]);
+        divergence += law[u] * (Math.log(law[u]) - logs[u]);
+      }
+    }
+  }
+
+  /** Sets the open actions to k·c̃ so that they sum to {@code left}, and returns ln k. */
+  private static double share(double[] logs, boolean[] open, double left, double[] law) {
+    double top = Double.NEGATIVE_INFINITY;
+    for (int u = 0; u < law.length; u++) {
+      if (open[u]) top = Math.max(top, logs[u]);
+    }
+    double sum = 0;
+    for (int u = 0; u < law.length; u++) {
+      if (!open[u]) continue;
+      law[u] = Math.exp(logs[u] - top);
+      sum += law[u];
+    }
+    for (int u = 0; u < law.length; u++) {
+      if (open[u]) law[u] *= left / sum;
+    }
+    return Math.log(left / sum) - top;
+  }
+}

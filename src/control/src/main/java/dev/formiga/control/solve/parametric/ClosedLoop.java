@@ -1,0 +1,96 @@
+package dev.formiga.control.solve.parametric;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.Resolvent;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The long run of the chain P that a fixed law makes. It starts again from ν with a tiny chance ε
+ * at each step, which gives periodic chains and disconnected regions one answer. With A = (1 + ε)I
+ * − P + 1νᵀ, the stationary distribution solves Aᵀμ = (1 + ε)ν and the relative values A·V = r.
+ *
+ * <p>GMRES solves these quickly if the chain mixes well. If not, sparse factors take over.
+ */
+final class ClosedLoop {
+  private static final double EPSILON = 1e-9;
+  private static final int FEW_RESTARTS = 2;
+  private static final int MOST_RESTARTS = 50;
+
+  private final FiniteMdp problem;
+  private final double[][] law;
+  private @Nullable ClosedLoopMatrix moves;
+  private boolean slow;
+
+  ClosedLoop(FiniteMdp problem) {
+    this.problem = problem;
+    law = new double[problem.actions()][];
+  }
+
+  /** Sets the law, given as [u][x]. */
+  void close(double[][] newLaw) {
+    Arrays.setAll(law, u -> newLaw[u].clone());
+    moves = null;
+  }
+
+  /** Where the chain spends its time, from a start ν. */
+  double[] longRun(double[] start) {
+    UnaryOperator<double[]> system =
+        mu -> {
+          double[] out = moves().forward(mu);
+          double total = Arrays.stream(mu).sum();
+          Arrays.setAll(out, x -> (1 + EPSILON) * mu[x] - out[x] + total * start[x]);
+          return out;
+        };
+    double[] mu = solve(system, start, true);
+    Arrays.setAll(mu, x -> Math.max(0, mu[x]));
+    double total = Arrays.stream(mu).sum();
+    return Arrays.stream(mu).map(weight -> weight / total).toArray();
+  }
+
+  /** V, up to a constant, for the cost r of a step from each state. */
+  double[] relativeValues(double[] cost) {
+    double[] start = problem.initial();
+    UnaryOperator<double[]> system =
+        value -> {
+          double[] out = moves().backward(value);
+          double mean = Vectors.dot(start, value);
+          Arrays.setAll(out, x -> (1 + EPSILON) * value[x] - out[x] + mean);
+          return out;
+        };
+    return solve(system, cost, false);
+  }
+
+  private ClosedLoopMatrix moves() {
+    if (moves == null) moves = new ClosedLoopMatrix(problem.kernel(0), law);
+    return moves;
+  }
+
+  private double[] solve(UnaryOperator<double[]> system, double[] given, boolean forward) {
+    return (slow ? Optional.<double[]>empty() : Gmres.solve(system, given, FEW_RESTARTS))
+        .or(() -> byFactors(given, forward))
+        .or(() -> Gmres.solve(system, given, MOST_RESTARTS))
+        .orElseThrow(
+            () ->
+                new NotConvergedException(
+                    problem.scenario().root().get("horizon").place(),
+                    "the closed loop mixes too slowly to find its long run",
+                    "Use a long finite horizon, or fewer states"));
+  }
+
+  /** The factors leave out 1νᵀ, which only scales μ and shifts V. */
+  private Optional<double[]> byFactors(double[] given, boolean forward) {
+    slow = true;
+    return Resolvent.of(problem.kernel(0), law)
+        .map(
+            chain -> {
+              double[] solved = given.clone();
+              chain.factor(EPSILON, forward).solve(solved);
+              return solved;
+            });
+  }
+}

@@ -1,0 +1,79 @@
+package dev.formiga.control.solve.parametric;
+
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.kernel.ClosedLoopRows;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
+
+/**
+ * Products with P(x'|x) = Σ_u law[u][x]·s(x'|x,u). Its rows are stored if they surely fit, which
+ * saves a factor of up to the number of actions in each product. Otherwise the kernel does the
+ * work.
+ */
+final class ClosedLoopMatrix {
+  /** Past this many next states a pair, a kernel's own products are likely to be faster. */
+  private static final int LONGEST_ROW = 2000;
+
+  private final Kernel kernel;
+  private final double[][] law;
+  private final int[][] targets;
+  private final double[][] chances;
+
+  /** Reads the law, given as [u][x], without copying it. */
+  ClosedLoopMatrix(Kernel kernel, double[][] law) {
+    this.kernel = kernel;
+    this.law = law;
+    int n = kernel.states();
+    double rowSize = kernel.rowSize();
+    boolean stored =
+        rowSize <= LONGEST_ROW && Memory.fitsMore(4 * 12.0 * n * Math.min(n, rowSize * law.length));
+    targets = new int[stored ? n : 0][];
+    chances = new double[targets.length][];
+    Parallel.ranges(targets.length, 1 + n / 16, this::store);
+  }
+
+  private void store(int from, int to) {
+    ClosedLoopRows loop = new ClosedLoopRows(kernel, law);
+    for (int x = from; x < to; x++) {
+      Row row = loop.from(x);
+      targets[x] = row.indices();
+      chances[x] = row.values();
+    }
+  }
+
+  /** Pᵀ·marginal. */
+  double[] forward(double[] marginal) {
+    double[] next = new double[marginal.length];
+    if (targets.length == 0)
+      kernel.advance(law, marginal, new double[law.length][next.length], next);
+    for (int x = 0; x < targets.length; x++) {
+      int[] to = targets[x];
+      double[] by = chances[x];
+      double mass = marginal[x];
+      for (int i = 0; i < to.length; i++) next[to[i]] += mass * by[i];
+    }
+    return next;
+  }
+
+  /** P·value. */
+  double[] backward(double[] value) {
+    double[] expected = new double[value.length];
+    if (targets.length == 0) {
+      double[][] table = kernel.expect(value);
+      for (int u = 0; u < law.length; u++) Vectors.addProduct(law[u], table[u], expected);
+    }
+    Parallel.ranges(
+        targets.length,
+        1024,
+        (from, to) -> {
+          for (int x = from; x < to; x++) {
+            double sum = 0;
+            for (int i = 0; i < targets[x].length; i++) sum += chances[x][i] * value[targets[x][i]];
+            expected[x] = sum;
+          }
+        });
+    return expected;
+  }
+}

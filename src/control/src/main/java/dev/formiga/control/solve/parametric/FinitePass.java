@@ -1,0 +1,115 @@
+package dev.formiga.control.solve.parametric;
+
+import dev.formiga.control.geometry.Simplex;
+import dev.formiga.control.solve.finite.Coupling;
+import dev.formiga.control.solve.finite.FiniteHorizonSolver;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.IndependentCoupling;
+import dev.formiga.control.solve.finite.LawSink;
+import dev.formiga.control.solve.finite.Projection;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Forward for the marginals μ_t, then backward for θ_t and V_t. μ_t depends only on earlier steps
+ * and V_{t+1} only on later ones, so what a step gains in its {@link StepLoss}, the whole cost
+ * gains.
+ */
+final class FinitePass implements Pass {
+  /** The weight shared by all states, so that θ stays sensible where the plant is not expected. */
+  private static final double FLOOR = 1e-8;
+
+  /** A flow this small changes no weight. */
+  private static final double NEGLIGIBLE = 1e-16;
+
+  private final FiniteMdp problem;
+  private final ParametricPolicy shape;
+  private final TiltedIdeal target;
+  private final StepLoss fit;
+  private final NaturalStep[] steps;
+  private final double[][] weights;
+
+  FinitePass(FiniteMdp problem, ParametricPolicy shape, TiltedIdeal target) {
+    this.problem = problem;
+    this.shape = shape;
+    this.target = target;
+    fit = new StepLoss(problem, shape, target.base());
+    double[][] spread = fit.spreadMetric();
+    steps = new NaturalStep[problem.scenario().schedule().steps()];
+    Arrays.setAll(steps, t -> new NaturalStep(shape, spread));
+    weights = new double[steps.length][problem.states()];
+  }
+
+  @Override
+  public List<double[][]> starts() {
+    return List.of(fitEverywhere(), imitateFreeLaw());
+  }
+
+  /** The backward recursion within the family, with all states weighing the same. */
+  private double[][] fitEverywhere() {
+    double[][] thetas = new double[steps.length][];
+    double[] value = target.terminal();
+    double[] even = Simplex.uniform(value.length);
+    for (int t = steps.length - 1; t >= 0; t--) {
+      boolean last = t == steps.length - 1;
+      if (!last) steps[t].follow(steps[t + 1]);
+      thetas[t] =
+          fit.imitate(
+              t, last ? shape.start() : thetas[t + 1], even, target.logTilted(t, value), steps[t]);
+      System.arraycopy(fit.value, 0, value, 0, value.length);
+    }
+    return thetas;
+  }
+
+  /** Fits each step to the free law, where the steps before it take the plant. */
+  private double[][] imitateFreeLaw() {
+    Coupling free = new IndependentCoupling(problem, Projection.FREE);
+    double[][] ahead = weights; // not needed as weights yet
+    ahead[steps.length - 1] = target.terminal();
+    for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
+    double[][] thetas = new double[steps.length][];
+    double[] marginal = problem.initial().clone();
+
+    for (int t = 0; t < steps.length; t++) {
+      if (t > 0) steps[t].follow(steps[t - 1]);
+      thetas[t] =
+          fit.imitate(
+              t,
+              t > 0 ? thetas[t - 1] : shape.start(),
+              marginal,
+              target.logTilted(t, ahead[t]),
+              steps[t]);
+      advance(t, thetas[t], marginal);
+    }
+    return thetas;
+  }
+
+  @Override
+  public double improve(double[][] thetas) {
+    weigh(thetas);
+    double[] value = target.terminal();
+    for (int t = steps.length - 1; t >= 0; t--) {
+      int step = t;
+      double[][] logTilted = target.logTilted(t, value);
+      CostGradient slope = fit.slope(t, thetas[t], weights[t], logTilted);
+      thetas[t] =
+          steps[t].from(thetas[t], slope, next -> fit.cost(step, next, weights[step], logTilted));
+      System.arraycopy(fit.value, 0, value, 0, value.length);
+    }
+    return FiniteHorizonSolver.expectAtStart(problem, value);
+  }
+
+  private void weigh(double[][] thetas) {
+    double[] marginal = problem.initial().clone();
+    for (int t = 0; t < steps.length; t++) {
+      for (int x = 0; x < marginal.length; x++)
+        weights[t][x] = Math.max(0, marginal[x]) + FLOOR / marginal.length;
+      advance(t, thetas[t], marginal);
+    }
+  }
+
+  private void advance(int t, double[] theta, double[] marginal) {
+    if (t + 1 < steps.length)
+      problem.kernel(t).pushForward(fit.flow(t, theta, marginal, NEGLIGIBLE), marginal);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.formiga.control.solve.parametric;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Restarted GMRES for A·z = b, where only products with A are known and its norm is near 1. */
+final class Gmres {
+  /** The most directions before a restart. */
+  static final int DIRECTIONS = 200;
+
+  private static final double TOLERANCE = 1e-12;
+
+  private Gmres() {}
+
+  /** The solution, or nothing if the residual is not small after this many restarts. */
+  static Optional<double[]> solve(UnaryOperator<double[]> system, double[] b, int restarts) {
+    double[] z = new double[b.length];
+    for (int round = 0; ; round++) {
+      double[] residual = system.apply(z);
+      Arrays.setAll(residual, i -> b[i] - residual[i]);
+      double enough = TOLERANCE * norm(b) + 1e-14 * norm(z);
+      if (norm(residual) <= enough) return Optional.of(z);
+      if (round == restarts) return Optional.empty();
+      descend(system, residual, enough / 2, z);
+    }
+  }
+
+  /** Adds to z the vector of the residual's Krylov space that leaves the least residual. */
+  private static void descend(
+      UnaryOperator<double[]> system, double[] residual, double enough, double[] z) {
+    List<double[]> basis = new ArrayList<>();
+    List<double[]> triangle = new ArrayList<>();
+    double[] cos = new double[DIRECTIONS];
+    double[] sin = new double[DIRECTIONS];
+    double[] left = new double[DIRECTIONS + 1];
+    left[0] = norm(residual);
+    double[] next = residual;
+    for (int k = 0; k < Math.min(DIRECTIONS, z.length) && Math.abs(left[k]) > enough; k++) {
+      double length = norm(next);
+      basis.add(Arrays.stream(next).map(value -> value / length).toArray());
+      next = system.apply(basis.get(k));
+      double[] column = new double[k + 2];
+      for (int j = 0; j <= k; j++) {
+        column[j] = Vectors.dot(basis.get(j), next);
+        Vectors.combine(next, -column[j], basis.get(j), next);
+      }
+      column[k + 1] = norm(next);
+      for (int j = 0; j < k; j++) rotate(column, j, cos[j], sin[j]);
+      double radius = Math.hypot(column[k], column[k + 1]);
+      cos[k] = column[k] / radius;
+      sin[k] = column[k + 1] / radius;
+      rotate(column, k, cos[k], sin[k]);
+      rotate(left, k, cos[k], sin[k]);
+      triangle.add(column);
+    }
+    for (int k = triangle.size() - 1; k >= 0; k--) {
+      double share = left[k] / triangle.get(k)[k];
+      for (int j = 0; j < k; j++) left[j] -= share * triangle.get(k)[j];
+      Vectors.combine(z, share, basis.get(k), z);
+    }
+  }
+
+  private static void rotate(double[] v, int j, double cos, double sin) {
+    double first = cos * v[j] + sin * v[j + 1];
+    v[j + 1] = cos * v[j + 1] - sin * v[j];
+    v[j] = first;
+  }
+
+  private static double norm(double[] v) {
+    return Math.sqrt(Vectors.dot(v, v));
+  }
+}

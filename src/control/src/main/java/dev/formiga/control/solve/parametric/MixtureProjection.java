@@ -1,0 +1,106 @@
+package dev.formiga.control.solve.parametric;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.geometry.MixtureFamily;
+import dev.formiga.control.model.BlockedMoves;
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Family;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.Projection;
+import dev.formiga.control.solve.finite.StateBlock;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The best blend of fixed behaviours at each state. One that risks a forbidden state gets 0. A
+ * behaviour's weight on a blocked move goes to {@code stay}, or is dropped where that is forbidden.
+ */
+final class MixtureProjection implements Projection {
+  private final Scenario scenario;
+  private final List<Distribution> components;
+  private final BlockedMoves blocked;
+  private final boolean namesState;
+  private final Optional<MixtureFamily> inTheOpen;
+
+  /** The families of components that ignore the state, which differ only by the walls nearby. */
+  private final Map<Walls, Optional<MixtureFamily>> byWalls = new ConcurrentHashMap<>();
+
+  /** The set of moves that are blocked at a state, and whether an agent may stay there. */
+  private record Walls(int moves, boolean mayStay) {
+    static final Walls NONE = new Walls(0, true);
+  }
+
+  MixtureProjection(Scenario scenario, Family.Mixture mixture, BlockedMoves blocked) {
+    this.scenario = scenario;
+    this.components = mixture.components();
+    this.blocked = blocked;
+    Space states = scenario.plant().states();
+    namesState =
+        components.stream()
+            .anyMatch(component -> states.variables().stream().anyMatch(component::uses));
+    inTheOpen = namesState ? Optional.empty() : family(0, Walls.NONE);
+  }
+
+  /** The components at a state, without those that allow no action there. */
+  static double[][] behaviours(Scenario scenario, List<Distribution> components, int state) {
+    return behaviours(scenario, components, state, Walls.NONE);
+  }
+
+  private static double[][] behaviours(
+      Scenario scenario, List<Distribution> components, int state, Walls walls) {
+    double[] point = scenario.plant().states().point(state);
+    List<double[]> behaviours = new ArrayList<>();
+    for (Distribution component : components) {
+      double[] law = new double[scenario.plant().actions().size()];
+      if (!component.logProbabilities(point, law)) continue;
+      if (walls.moves != 0 && !BlockedMoves.remove(walls.moves, walls.mayStay, law)) continue;
+      Arrays.setAll(law, u -> Math.exp(law[u]));
+      behaviours.add(law);
+    }
+    return behaviours.toArray(new double[0][]);
+  }
+
+  private Optional<MixtureFamily> family(int state, Walls walls) {
+    double[][] behaviours = behaviours(scenario, components, state, walls);
+    return behaviours.length == 0 ? Optional.empty() : Optional.of(new MixtureFamily(behaviours));
+  }
+
+  private Optional<MixtureFamily> familyAt(int state, double[] logs) {
+    int moves = blocked.at(state);
+    if (moves == 0 && !namesState) return inTheOpen;
+    Walls walls = new Walls(moves, logs[BlockedMoves.STAY] > Double.NEGATIVE_INFINITY);
+    return namesState
+        ? family(state, walls)
+        : byWalls.computeIfAbsent(walls, key -> family(state, key));
+  }
+
+  @Override
+  public void project(StateBlock block) {
+    double[] logs = new double[block.law.length];
+    for (int i = 0; i < block.count(); i++) {
+      for (int u = 0; u < logs.length; u++) logs[u] = block.law[u][i];
+      MixtureFamily.Nearest nearest = nearest(block.first() + i, logs);
+      block.least[i] = nearest.divergence();
+      for (int u = 0; u < logs.length; u++) block.law[u][i] = nearest.point()[u];
+    }
+  }
+
+  private MixtureFamily.Nearest nearest(int state, double[] logs) {
+    try {
+      Optional<MixtureFamily> family = familyAt(state, logs);
+      if (family.isPresent()) return family.get().projectLog(logs);
+      return new MixtureFamily.Nearest(
+          new double[0], new double[logs.length], Double.POSITIVE_INFINITY);
+    } catch (ArithmeticException e) {
+      throw new NotConvergedException(
+          scenario.root().get("controller").place(),
+          e.getMessage() + " at " + scenario.plant().states().name(state),
+          "Remove components that are nearly alike");
+    }
+  }
+}

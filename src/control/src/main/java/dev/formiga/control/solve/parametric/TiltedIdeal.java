@@ -1,0 +1,87 @@
+package dev.formiga.control.solve.parametric;
+
+import dev.formiga.control.solve.finite.FiniteHorizonSolver;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.IndependentCoupling;
+import dev.formiga.control.solve.finite.LawSink;
+import dev.formiga.control.solve.finite.StateBlock;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.BaseMeasure;
+import java.util.Arrays;
+
+/**
+ * The tilted ideal c̃ that each step's law is fitted to, and the actions that are safe: those from
+ * which forbidden states can be avoided for good. Safety does not depend on θ, so it is found once.
+ */
+final class TiltedIdeal {
+  private final FiniteMdp problem;
+  private final IndependentCoupling recursion;
+  private final double[][] logTilted;
+  private final double[] unused;
+  private final double[] terminal;
+  private final BaseMeasure base;
+  private boolean forbids;
+
+  TiltedIdeal(FiniteMdp problem) {
+    this.problem = problem;
+    logTilted = new double[problem.actions()][problem.states()];
+    unused = new double[problem.states()];
+    recursion = new IndependentCoupling(problem, this::keep);
+    terminal = new double[problem.states()];
+    Schedule schedule = problem.scenario().schedule();
+    while (true) {
+      BaseMeasure.Builder builder = new BaseMeasure.Builder(schedule.steps());
+      double[] doom = terminal.clone();
+      for (int t = schedule.steps() - 1; t >= 0; t--) builder.set(t, safeIdeal(t, doom));
+      FiniteHorizonSolver.expectAtStart(problem, doom);
+      if (!(schedule.repeats() || schedule.isEndless())
+          || !FiniteHorizonSolver.propagateInfeasible(terminal, doom)) {
+        base = builder.build();
+        return;
+      }
+    }
+  }
+
+  private void keep(StateBlock block) {
+    LawSink.into(logTilted).accept(block);
+  }
+
+  /** ln C_t with −∞ for each unsafe action. Moves {@code doom}, which is 0 or +∞, a step back. */
+  private double[][] safeIdeal(int t, double[] doom) {
+    double[][] logs = logTilted(t, doom);
+    double[][] logIdeal = problem.logIdealAction(t);
+    Arrays.fill(doom, Double.POSITIVE_INFINITY);
+    for (int u = 0; u < logs.length; u++) {
+      for (int x = 0; x < doom.length; x++) {
+        if (logs[u][x] == Double.NEGATIVE_INFINITY) {
+          forbids = true;
+        } else {
+          logs[u][x] = logIdeal[u][x];
+          doom[x] = 0;
+        }
+      }
+    }
+    return logs;
+  }
+
+  /** ln c̃_t given V_{t+1}, as [u][x]. The next call overwrites it. */
+  double[][] logTilted(int t, double[] next) {
+    recursion.backup(t, next, unused, LawSink.NONE);
+    return logTilted;
+  }
+
+  /** V_T: +∞ where a schedule that repeats or never ends cannot go on, and 0 elsewhere. */
+  double[] terminal() {
+    return terminal.clone();
+  }
+
+  /** C on the safe actions. */
+  BaseMeasure base() {
+    return base;
+  }
+
+  /** Whether some action is unsafe somewhere. */
+  boolean forbids() {
+    return forbids;
+  }
+}

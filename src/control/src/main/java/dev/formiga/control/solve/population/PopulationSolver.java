@@ -1,0 +1,81 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.model.Objective;
+import dev.formiga.control.solve.Solution;
+import dev.formiga.control.solve.Solver;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.PolicyEvaluation;
+import dev.formiga.control.solve.finite.Projection;
+import dev.formiga.control.solve.finite.TableBuilder;
+import dev.formiga.runtime.law.TableLaw;
+
+/**
+ * Designs for a scenario's objective: the least effort · Σ E D(c_t ‖ C_t) + F(μ_1..μ_T). Its figure
+ * {@code bound} is below every law's cost, and within 0.1% of the cost of the law as stored.
+ */
+public final class PopulationSolver implements Solver {
+  private final HorizonModel model;
+  private final PopulationLoss goal;
+  private final Projection projection;
+
+  private PopulationSolver(FiniteMdp problem, Projection projection) {
+    Objective objective = problem.scenario().objective().orElseThrow();
+    this.projection = projection;
+    model = new HorizonModel(problem);
+    goal =
+        objective instanceof Objective.Density density
+            ? new DensityLoss(model, density)
+            : new TrackingLoss(model, (Objective.Track) objective);
+  }
+
+  /** The solver for a problem whose scenario has an objective, over the projection's family. */
+  public static Solver solver(FiniteMdp problem, Projection projection) {
+    return new PopulationSolver(problem, projection);
+  }
+
+  @Override
+  public Solution solve(Progress progress) {
+    BestResponse response = new BestResponse(model, goal, projection);
+    DualNewton ascent = new DualNewton(model, goal, response);
+    ascent.run(progress);
+    TableLaw stored = store(response.law);
+    response.computeMarginals();
+    double cost =
+        Math.max(
+            0,
+            model.problem.scenario().effort() * divergence(response)
+                + goal.loss(response.marginals));
+    Solution solution =
+        new Solution(stored, cost)
+            .with("bound", Math.min(ascent.bound(), cost))
+            .with("iterations", ascent.steps());
+    return goal.describe(solution, response.marginals);
+  }
+
+  /** Builds the table, and rounds the law as the table has. */
+  private TableLaw store(double[][][] law) {
+    TableBuilder builder =
+        new TableBuilder(
+            model.problem.plant().states(), model.problem.plant().actions(), model.steps);
+    for (int t = 0; t < model.steps; t++) builder.add(t, law[t]);
+    TableLaw stored = builder.build();
+    for (int t = 0; t < model.steps; t++) law[t] = PolicyEvaluation.table(stored, t);
+    return stored;
+  }
+
+  /** Σ_t E D(c_t ‖ C_t). */
+  private double divergence(BestResponse response) {
+    double sum = 0;
+    for (int t = 0; t < model.steps; t++) {
+      for (int u = 0; u < model.actions; u++) {
+        double[] law = response.law[t][u];
+        for (int x = 0; x < law.length; x++) {
+          double mass = response.marginals[t][x] * law[x];
+          if (mass > 0) sum += mass * (Math.log(law[x]) - model.logIdeal[t][u][x]);
+        }
+      }
+    }
+    return sum;
+  }
+}

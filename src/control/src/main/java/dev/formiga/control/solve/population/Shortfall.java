@@ -1,0 +1,77 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.internal.input.Numbers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The steps at which a plan's mean output misses its reference. */
+final class Shortfall {
+  /** A miss is over this share of the reference's span, and over the next of the output's range. */
+  private static final double OF_REFERENCE = 0.02;
+
+  private static final double OF_OUTPUT = 0.001;
+  private static final int MOST_RUNS = 8;
+
+  private final double[] errors;
+  private final double tolerance;
+  private final List<Integer> steps;
+
+  /** For errors and a reference that both start at step 1. */
+  Shortfall(double[] errors, double[] reference, double outputRange) {
+    DoubleSummaryStatistics extremes = Arrays.stream(reference).summaryStatistics();
+    double allowed =
+        Math.max(
+            OF_REFERENCE * Math.min(outputRange, extremes.getMax() - extremes.getMin()),
+            OF_OUTPUT * outputRange);
+    this.errors = errors;
+    this.tolerance = Math.max(allowed, 1e-9 * Math.abs(extremes.getAverage()));
+    this.steps =
+        IntStream.rangeClosed(1, errors.length)
+            .filter(t -> Math.abs(errors[t - 1]) > tolerance)
+            .boxed()
+            .toList();
+  }
+
+  List<Integer> steps() {
+    return steps;
+  }
+
+  /** Nothing, or a sentence that names the steps and the worst of them. */
+  List<String> notes() {
+    if (steps.isEmpty()) return List.of();
+    int worst = steps.get(0);
+    for (int t : steps) {
+      if (Math.abs(errors[t - 1]) > Math.abs(errors[worst - 1])) worst = t;
+    }
+    double error = errors[worst - 1];
+    return List.of(
+        "The fleet falls short of the reference by more than "
+            + Numbers.show(tolerance, 3)
+            + " at "
+            + (steps.size() == 1 ? "step " : "steps ")
+            + runs()
+            + "; at step "
+            + worst
+            + " it is "
+            + Numbers.show(Math.abs(error), 3)
+            + (error < 0 ? " below" : " above")
+            + ". No law does better at this weight: raise objective.weight, or, if that does not help, ask for less.");
+  }
+
+  private String runs() {
+    List<String> runs = new ArrayList<>();
+    for (int i = 0, first = 0; i < steps.size(); i++) {
+      if (i + 1 < steps.size() && steps.get(i + 1) == steps.get(i) + 1) continue;
+      runs.add(first == i ? steps.get(i).toString() : steps.get(first) + "-" + steps.get(i));
+      first = i + 1;
+    }
+    if (runs.size() <= MOST_RUNS) return String.join(", ", runs);
+    return String.join(", ", runs.subList(0, MOST_RUNS))
+        + " and later ("
+        + steps.size()
+        + " in all)";
+  }
+}

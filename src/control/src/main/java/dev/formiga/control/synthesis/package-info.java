@@ -1,5 +1,0 @@
-/** The backward recursion of fully probabilistic design on finite plants. */
-@NullMarked
-package dev.formiga.control.synthesis;
-
-import org.jspecify.annotations.NullMarked;

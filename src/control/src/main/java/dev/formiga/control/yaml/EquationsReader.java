@@ -1,0 +1,111 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.model.Formula;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.plants.equations.NormalFormula;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Reads and checks a plant of equations. */
+public final class EquationsReader {
+  private EquationsReader() {}
+
+  public static EquationsPlant read(Node node) {
+    node.allow("type", "constants", "state", "action", "next");
+    Map<String, Node> stateSpecs = node.get("state").entries();
+    Map<String, Node> actionSpecs = node.find("action").map(Node::entries).orElse(Map.of());
+    if (stateSpecs.isEmpty())
+      throw node.get("state")
+          .error("plant.state has no variables", "Add one, as in x: {range: [0, 1], points: 51}");
+    Limits.require(
+        node.place(),
+        stateSpecs.size() + actionSpecs.size(),
+        Limits.VARIABLES,
+        "variables",
+        "Use fewer");
+    Set<String> taken = new HashSet<>();
+    List<Axis> state = axes(stateSpecs, taken, true);
+    List<Axis> action = axes(actionSpecs, taken, false);
+    PlantSizeLimits.require(node, size(state), size(action));
+    Map<String, Double> constants = new LinkedHashMap<>();
+    node.find("constants")
+        .map(Node::entries)
+        .orElse(Map.of())
+        .forEach(
+            (name, value) ->
+                constants.put(claim(name, value, taken), Formula.constant(value, constants)));
+    List<NormalFormula> next = new ArrayList<>();
+    EquationsPlant plant =
+        new EquationsPlant(
+            new ProductSpace(state),
+            new ProductSpace(action),
+            Collections.unmodifiableMap(constants),
+            Collections.unmodifiableList(next));
+    Node laws = node.get("next").allow(stateSpecs.keySet());
+    ErrorCollector problems = new ErrorCollector();
+    for (String name : stateSpecs.keySet()) {
+      problems.check(
+          () ->
+              next.add(
+                  NormalFormula.read(
+                      laws.get(name).allow("mean", "std"), plant.slots(), constants)));
+    }
+    problems.throwIfAny();
+    return plant;
+  }
+
+  private static double size(List<Axis> axes) {
+    return axes.stream().mapToDouble(Axis::size).reduce(1, (a, b) -> a * b);
+  }
+
+  private static List<Axis> axes(Map<String, Node> specs, Set<String> taken, boolean ordered) {
+    List<Axis> axes = new ArrayList<>();
+    specs.forEach((name, spec) -> axes.add(axis(claim(name, spec, taken), spec, ordered)));
+    return axes;
+  }
+
+  private static Axis axis(String name, Node spec, boolean ordered) {
+    if (spec.allow("range", "points", "values").either("range", "values").equals("range")) {
+      double[] range = spec.get("range").numbers(2);
+      if (!(range[0] < range[1] && Double.isFinite(range[1] - range[0]))) {
+        throw spec.error(spec.path() + " has an empty range", "Write it as [low, high]");
+      }
+      return Axis.range(name, range[0], range[1], spec.get("points").integer(2, Limits.STATES));
+    }
+    double[] values = spec.allow("values").get("values").numbers();
+    if (values.length == 0
+        || Arrays.stream(values).map(v -> v + 0.0).distinct().count() < values.length) {
+      throw spec.error(spec.path() + " has no values, or one twice", "List each value once");
+    }
+    if (ordered && IntStream.range(1, values.length).anyMatch(i -> values[i] < values[i - 1])) {
+      throw spec.error(
+          "the values of " + spec.path() + " are out of order", "List them from least to greatest");
+    }
+    return Axis.values(name, values);
+  }
+
+  /** Checks that expressions can use a name, and that it means only one thing. */
+  public static String claim(String name, Node node, Set<String> taken) {
+    if (!name.matches("[\\p{L}_][\\p{L}\\p{Nd}_]*+")) {
+      throw node.error(
+          Names.quote(name) + " cannot be used in expressions",
+          "Use letters, digits and _, and start with a letter");
+    }
+    if (name.equals("t") || name.equals("pi") || !taken.add(name)) {
+      throw node.error("the name " + Names.quote(name) + " already has a meaning", "Rename it");
+    }
+    return name;
+  }
+}

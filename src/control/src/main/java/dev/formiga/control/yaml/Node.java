@@ -1,0 +1,290 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.Formula;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value in a YAML file, which knows where it stands. Every scalar is text until a reader asks for
+ * a number, so names such as {@code 010} and {@code off} stay as typed. Each accessor refuses a
+ * value of the wrong shape with an {@link InputException}.
+ */
+public final class Node {
+  /** The line of a value that comes from a controller file. */
+  static final int STORED = 0;
+
+  private final Path file;
+  private final int line;
+  private final String path;
+  private final @Nullable String text;
+  private final @Nullable List<Node> items;
+  private final @Nullable Map<String, Node> entries;
+
+  Node(
+      Path file,
+      int line,
+      String path,
+      @Nullable String text,
+      @Nullable List<Node> items,
+      @Nullable Map<String, Node> entries) {
+    this.file = file;
+    this.line = line;
+    this.path = path;
+    this.text = text;
+    this.items = items;
+    this.entries = entries;
+  }
+
+  /** Reads a YAML file. */
+  public static Node read(Path file) {
+    return YamlReader.read(file);
+  }
+
+  /** Reads YAML text as if it were in the given file, which need not exist. */
+  public static Node parse(Path file, String yaml) {
+    return YamlReader.parse(file, yaml);
+  }
+
+  /** The file that holds it. */
+  public Path file() {
+    return file;
+  }
+
+  /** Its file and line, as "dosing.yaml:11". */
+  public String place() {
+    return isStored() ? file.toString() : file + ":" + line;
+  }
+
+  /** Whether it comes from the model in a controller file, and not from YAML. */
+  public boolean isStored() {
+    return line == STORED;
+  }
+
+  /** The keys that lead to it, as "plant.next.level". */
+  public String path() {
+    return path.isEmpty() ? "the file" : path;
+  }
+
+  /** A problem with this value, to throw. */
+  public InputException error(String cause, String fix) {
+    return new InputException(place(), cause, fix);
+  }
+
+  /** Whether it is a scalar. */
+  public boolean isText() {
+    return text != null;
+  }
+
+  /** Whether it is exactly this word. */
+  public boolean is(String word) {
+    return word.equals(text);
+  }
+
+  /** Whether it is a list. */
+  public boolean isList() {
+    return items != null;
+  }
+
+  /** Whether it has keys. */
+  public boolean isMap() {
+    return entries != null;
+  }
+
+  /** The scalar, as typed. */
+  public String text() {
+    if (text == null)
+      throw error(
+          path() + " must be a single value", "Write it without brackets, or put it in quotes");
+    if (text.isEmpty()) throw error(path() + " is empty", "Give it a value");
+    return text;
+  }
+
+  /** The scalar, which must be one of the choices. */
+  public String choice(String... choices) {
+    if (Arrays.asList(choices).contains(text())) return text();
+    throw error(
+        "unknown value " + Names.quote(text()) + " for " + path(),
+        Names.suggest(text(), List.of(choices)));
+  }
+
+  /** A finite number. It may be an expression with no names, such as {@code 2*pi}. */
+  public double number() {
+    double plain = Numbers.parse(text());
+    if (Double.isFinite(plain)) return plain;
+    if (text().matches("\\d++(_\\d++)++")) return Double.parseDouble(text().replace("_", ""));
+    return Formula.constant(this, Map.of());
+  }
+
+  /** A number from {@code min} to {@code max}. */
+  public double number(double min, double max) {
+    double value = number();
+    if (value >= min && value <= max) return value;
+    String range =
+        max == Double.POSITIVE_INFINITY
+            ? "of at least " + Numbers.show(min)
+            : "from " + Numbers.show(min) + " to " + Numbers.show(max);
+    throw error(path() + " is " + Numbers.show(value), "Give a number " + range);
+  }
+
+  /** A number above 0. */
+  public double positive() {
+    double value = number();
+    if (value > 0) return value;
+    throw error(path() + " is " + Numbers.show(value), "Give a number above 0");
+  }
+
+  /** A whole number from {@code min} to {@code limit}. */
+  public int integer(int min, int limit) {
+    double value = number(min, Double.POSITIVE_INFINITY);
+    if (value != Math.rint(value))
+      throw error(path() + " is " + Numbers.show(value), "Give a whole number");
+    if (value > limit)
+      throw error(
+          path() + " is " + Numbers.show(value) + ", past the limit of " + limit,
+          "Give a smaller number");
+    return (int) value;
+  }
+
+  /** The existing file that it names, relative to this one. */
+  public Path toFile() {
+    if (isStored()) throw error(path() + " names a file", "Synthesize the controller again");
+    try {
+      Path named = file.resolveSibling(text());
+      if (Files.exists(named)) return named;
+    } catch (InvalidPathException e) {
+      throw error(path() + " is not a path", "Name a file");
+    }
+    throw error(
+        path() + " names " + Names.quote(text()) + ", and there is no such file",
+        "Give its path from this file's folder");
+  }
+
+  /** The list's items. */
+  public List<Node> items() {
+    if (items == null) throw error(path() + " must be a list", "Write it as [a, b, c]");
+    return items;
+  }
+
+  /** The list's numbers. */
+  public double[] numbers() {
+    if (items instanceof StoredTree.NumberList stored) return stored.values();
+    double[] numbers = new double[items().size()];
+    for (int i = 0; i < numbers.length; i++) numbers[i] = items().get(i).number();
+    return numbers;
+  }
+
+  /** The list's numbers, of which there must be {@code count}. */
+  public double[] numbers(int count) {
+    if (items().size() == count) return numbers();
+    throw error(path() + " has " + items().size() + " numbers", "Give " + count);
+  }
+
+  /** The list's texts, of which there must be {@code count}. */
+  public List<String> texts(int count) {
+    if (items().size() == count) return items().stream().map(Node::text).toList();
+    throw error(path() + " has " + items().size() + " names", "Give " + count);
+  }
+
+  /** The keys and their values, in the file's order. */
+  public Map<String, Node> entries() {
+    if (entries == null)
+      throw error(
+          path() + " must have keys", "Write it as {key: value}, with a space after the colon");
+    return entries;
+  }
+
+  /** Refuses every key but these, and returns this node. */
+  public Node allow(String... keys) {
+    return allow(List.of(keys));
+  }
+
+  /** Refuses every key but these, and returns this node. */
+  public Node allow(Collection<String> keys) {
+    ErrorCollector problems = new ErrorCollector();
+    entries()
+        .forEach(
+            (key, value) -> {
+              if (keys.contains(key)) return;
+              problems.add(
+                  value.error(
+                      "unknown key " + Names.quote(key) + " in " + path(),
+                      Names.suggest(key, keys)));
+            });
+    problems.throwIfAny();
+    return this;
+  }
+
+  /** The value of a key that must be there. */
+  public Node get(String key) {
+    return find(key).orElseThrow(() -> error(path() + " has no " + Names.quote(key), "Add it"));
+  }
+
+  /** The value of a key that may be absent. */
+  public Optional<Node> find(String key) {
+    return Optional.ofNullable(entries().get(key));
+  }
+
+  /** The value of a key, or else this node: where a message about that key points. */
+  public Node near(String key) {
+    return find(key).orElse(this);
+  }
+
+  /** Whether it has the key. */
+  public boolean has(String key) {
+    return entries().containsKey(key);
+  }
+
+  /** Which of two keys it has. It must have exactly one. */
+  public String either(String first, String second) {
+    if (has(first) != has(second)) return has(first) ? first : second;
+    throw error(
+        path()
+            + (has(first) ? " has both " + first + " and " : " has neither " + first + " nor ")
+            + second,
+        "Give one of them");
+  }
+
+  /** A copy in which a dotted key, such as {@code swarm.agents}, has the given scalar. */
+  public Node with(String dottedKey, String value) {
+    String[] keys = dottedKey.split("\\.", 2);
+    String below = path.isEmpty() ? keys[0] : path + "." + keys[0];
+    Map<String, Node> changed = new LinkedHashMap<>(entries());
+    Node child = changed.getOrDefault(keys[0], new Node(file, line, below, null, null, Map.of()));
+    changed.put(
+        keys[0],
+        keys.length == 1
+            ? new Node(file, child.line, below, value, null, null)
+            : child.with(keys[1], value));
+    return new Node(file, line, path, null, null, changed);
+  }
+
+  /** A copy in which a key has a value from another tree. */
+  public Node with(String key, Node value) {
+    Map<String, Node> changed = new LinkedHashMap<>(entries());
+    changed.put(key, value);
+    return new Node(file, line, path, null, null, changed);
+  }
+
+  /** A copy with no such key. */
+  public Node without(String key) {
+    Map<String, Node> rest = new LinkedHashMap<>(entries());
+    rest.remove(key);
+    return new Node(file, line, path, null, null, rest);
+  }
+
+  Node at(int otherLine) {
+    return new Node(file, otherLine, path, text, items, entries);
+  }
+}

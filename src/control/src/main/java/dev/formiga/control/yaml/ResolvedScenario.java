@@ -1,0 +1,121 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.Objective;
+import dev.formiga.control.model.Sensors;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.expr.ExpressionException;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Rewrites a scenario's keys so that they say only what the design depends on. Files give way to
+ * what was read from them, keys are sorted, and numbers and expressions lose their spelling. The
+ * result is still a scenario.
+ */
+final class ResolvedScenario {
+  private static final Set<String> MATRICES = Set.of("A", "B", "C", "noise", "covariance");
+
+  private final Scenario scenario;
+  private final Space states;
+
+  /** The values that take the place of some nodes. */
+  private final IdentityHashMap<Node, Object> resolved = new IdentityHashMap<>();
+
+  private ResolvedScenario(Scenario scenario) {
+    this.scenario = scenario;
+    states = scenario.plant().states();
+  }
+
+  /** The tree, as {@link StoredTree} takes it. */
+  static Object of(Scenario scenario) {
+    return new ResolvedScenario(scenario).tree();
+  }
+
+  private Object tree() {
+    Node root = scenario.root().without("simulation");
+    resolvePlant(root.get("plant"));
+    scenario.sensors().ifPresent(sensors -> resolveTables(root.get("sensor"), sensors));
+    if (scenario.objective().orElse(null) instanceof Objective.Track track) {
+      resolved.put(
+          track.node().get("reference"),
+          IntStream.rangeClosed(1, scenario.schedule().horizon())
+              .mapToDouble(track.reference()::at)
+              .toArray());
+    }
+    // Independent agents follow the same law, however many they are.
+    return value(scenario.swarm().shared() ? root : root.without("swarm"));
+  }
+
+  private void resolvePlant(Node plant) {
+    Map<String, Object> keys = new TreeMap<>(ResolvedPlant.keys(plant, scenario.plant()));
+    plant
+        .entries()
+        .forEach(
+            (key, node) -> {
+              if (keys.containsKey(key) || ResolvedPlant.FILE_KEYS.contains(key)) return;
+              // The order of the variables decides how states and actions are numbered.
+              boolean ordered = key.equals("state") || key.equals("action");
+              keys.put(key, ordered ? entries(node, new LinkedHashMap<>()) : entry(key, node));
+            });
+    resolved.put(plant, keys);
+  }
+
+  private void resolveTables(Node node, Sensors sensors) {
+    for (Sensors.Channel channel : sensors.channels()) {
+      if (!(channel instanceof Sensors.Discrete sensor)) continue;
+      resolved.put(
+          node.near(sensor.names().get(0)),
+          new TreeMap<>(Map.of("table", sensor.table(), "values", sensor.symbols())));
+    }
+  }
+
+  private Object value(Node node) {
+    Object known = resolved.get(node);
+    if (known != null) return known;
+    if (node.isMap()) return entries(node, new TreeMap<>());
+    if (node.isText()) return scalar(node.text());
+    List<Object> items = node.items().stream().map(this::value).toList();
+    return items.stream().allMatch(Double.class::isInstance)
+        ? items.stream().mapToDouble(item -> (Double) item).toArray()
+        : items;
+  }
+
+  private Map<String, Object> entries(Node node, Map<String, Object> entries) {
+    node.entries().forEach((key, value) -> entries.put(key, entry(key, value)));
+    return entries;
+  }
+
+  private Object entry(String key, Node node) {
+    if (node.isMap()) return value(node);
+    if (key.equals("picture") && states instanceof CellSpace cells) {
+      double[] weights = PictureReader.read(node, cells, 0);
+      return ResolvedPlant.drawing(cells, member -> weights[member] > 0, 'X');
+    }
+    if (states.size() > 0) return value(node);
+    // Only a linear plant, whose states are not listed, has matrices and free names of readings.
+    if (key.equals("names")) return node.items().stream().map(Node::text).toList();
+    return MATRICES.contains(key) ? List.of(Matrix.read(node).values()) : value(node);
+  }
+
+  /** The name of a state or an action stays as it was typed, even if it looks like a number. */
+  private Object scalar(String text) {
+    if (states.indexOf(text) >= 0 || scenario.plant().actions().indexOf(text) >= 0) return text;
+    double number = Numbers.parse(text);
+    if (Double.isFinite(number)) return number + 0.0;
+    try {
+      var unused = Expression.parse(text);
+      return text.replaceAll("\\s", "");
+    } catch (ExpressionException notAnExpression) {
+      return text;
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.Objective;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Origin;
+import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.codec.Encoder;
+import dev.formiga.runtime.codec.Sha256;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Inflater;
+
+/**
+ * Puts in a controller what it was designed from, and takes it out again. A controller may have
+ * only a fingerprint, or nothing at all, as one of format 1 has.
+ */
+public final class StoredModel {
+  private static final String NAME = "the controller's model";
+
+  /** Even if it does not compress, a model of this size fits in one block of a controller file. */
+  private static final int MOST_BYTES = 1_000_000_000;
+
+  /** The bytes themselves, the tree of their values, and the plant that is built from it. */
+  private static final double BYTES_TO_READ_A_BYTE = 4;
+
+  private StoredModel() {}
+
+  /** The fingerprint of a scenario's design, with its model if a broadcaster needs that. */
+  public static Origin originOf(Scenario scenario) {
+    Object tree = ResolvedScenario.of(scenario);
+    if (!isNeededLive(scenario)) return new Origin(fingerprint(tree), ByteBuffer.allocate(0));
+    ByteArrayOutputStream model = new ByteArrayOutputStream();
+    model.writeBytes(new byte[Integer.BYTES]); // the tree's length, which is known at the end
+    MessageDigest sha256 = Sha256.begin();
+    Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+    try {
+      DeflaterOutputStream zlib = new DeflaterOutputStream(model, deflater, 1 << 16);
+      write(
+          tree,
+          (bytes, count) -> {
+            Limits.require(
+                scenario.root().get("plant").place(),
+                (double) (deflater.getBytesRead() + count),
+                MOST_BYTES,
+                "bytes of model for the controller to carry",
+                "Use smaller tables");
+            sha256.update(bytes, 0, count);
+            zlib.write(bytes, 0, count);
+          });
+      zlib.finish();
+      ByteBuffer bytes = ByteBuffer.wrap(model.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
+      return new Origin(sha256.digest(), bytes.putInt(0, (int) deflater.getBytesRead()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      deflater.end();
+    }
+  }
+
+  /**
+   * A broadcaster reads a shared plant, and corrects a fleet that takes a tilt. It draws a law over
+   * continuous states around the ideal, since those states have no axes.
+   */
+  private static boolean isNeededLive(Scenario scenario) {
+    return scenario.swarm().shared()
+        || scenario.objective().orElse(null) instanceof Objective.Track
+        || scenario.plant().states().size() == 0;
+  }
+
+  /** Whether the controller is known to come from this scenario's design. */
+  public static boolean matches(Controller controller, Scenario scenario) {
+    Origin origin = controller.origin();
+    return origin != null
+        && origin
+            .fingerprint()
+            .equals(HexFormat.of().formatHex(fingerprint(ResolvedScenario.of(scenario))));
+  }
+
+  /**
+   * The scenario that a controller was designed from, if it carries one. That scenario has no
+   * {@code simulation}, and reads no file.
+   *
+   * @throws InputException if the model is malformed, or too large for the memory
+   */
+  public static Optional<Scenario> read(Controller controller) {
+    Origin origin = controller.origin();
+    if (origin == null || !origin.model().hasRemaining()) return Optional.empty();
+    try {
+      byte[] tree = inflate(origin.model().order(ByteOrder.LITTLE_ENDIAN));
+      Decoder.require(
+          Sha256.hex(tree).equals(origin.fingerprint()), "it does not match its fingerprint");
+      return Optional.of(Scenario.of(StoredTree.read(NAME, Decoder.of(tree))));
+    } catch (DataFormatException | IllegalArgumentException e) {
+      throw new InputException(
+          NAME, "it is malformed: " + e.getMessage(), "Synthesize the controller again");
+    }
+  }
+
+  private static byte[] inflate(ByteBuffer model) throws DataFormatException {
+    int length = model.remaining() < Integer.BYTES ? -1 : model.getInt();
+    Decoder.require(length >= 0 && length <= MOST_BYTES, "its length is out of range");
+    Memory.require(NAME, BYTES_TO_READ_A_BYTE * length, "reading it");
+    byte[] tree = new byte[length];
+    Inflater inflater = new Inflater();
+    try {
+      inflater.setInput(model);
+      Decoder.require(inflater.inflate(tree) == length, "it is truncated");
+      return tree;
+    } finally {
+      inflater.end();
+    }
+  }
+
+  private static byte[] fingerprint(Object tree) {
+    MessageDigest sha256 = Sha256.begin();
+    write(tree, (bytes, count) -> sha256.update(bytes, 0, count));
+    return sha256.digest();
+  }
+
+  private static void write(Object tree, Encoder.Sink sink) {
+    try {
+      Encoder out = new Encoder(sink);
+      StoredTree.write(tree, out);
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.internal.files.Table;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.RowSums;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.SparseKernel;
+import dev.formiga.runtime.space.NamedSpace;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Reads a CSV of {@code state,action,next,probability} into a kernel that stays sparse. */
+final class TransitionCsvReader {
+  private static final List<String> COLUMNS = List.of("state", "action", "next", "probability");
+
+  private final NamedSpace states;
+  private final NamedSpace actions;
+  private final TransitionsReader checks;
+  private final IdentityHashMap<NamedSpace, Map<String, Integer>> anyCase = new IdentityHashMap<>();
+  private int[] pairs = new int[1024];
+  private int[] nexts = new int[1024];
+  private double[] probabilities = new double[1024];
+  private int size;
+
+  TransitionCsvReader(NamedSpace states, NamedSpace actions, TransitionsReader checks) {
+    this.states = states;
+    this.actions = actions;
+    this.checks = checks;
+  }
+
+  Kernel read(Path file) {
+    Memory.require(file.toString(), 8.0 * states.size() * actions.size(), "this table");
+    Table table = Table.open(file, COLUMNS);
+    table.forEach(row -> add(file, row));
+    int[] start = new int[states.size() * actions.size() + 1];
+    for (int i = 0; i < size; i++) start[pairs[i] + 1]++;
+    Arrays.parallelPrefix(start, Integer::sum);
+    int[] free = start.clone();
+    int[] next = new int[size];
+    double[] probability = new double[size];
+    for (int i = 0; i < size; i++) {
+      next[free[pairs[i]]] = nexts[i];
+      probability[free[pairs[i]]++] = probabilities[i];
+    }
+    int[] lastPairTo = new int[states.size()];
+    Arrays.fill(lastPairTo, -1);
+    for (int pair = 0; pair < start.length - 1; pair++) {
+      double sum = 0;
+      for (int k = start[pair]; k < start[pair + 1]; k++) {
+        if (lastPairTo[next[k]] == pair) refuseRepeat(table, pair, next[k]);
+        lastPairTo[next[k]] = pair;
+        sum += probability[k];
+      }
+      if (!RowSums.isOne(sum)) throw badSum(file, pair, sum);
+      for (int k = start[pair]; k < start[pair + 1]; k++) probability[k] /= sum;
+    }
+    return new SparseKernel(states.size(), actions.size(), start, next, probability);
+  }
+
+  private void add(Path file, Table.Row row) {
+    double probability = row.number(3);
+    if (probability < 0)
+      throw row.error(
+          "the probability " + row.text(3) + " is negative", "Give a number from 0 to 1");
+    if (size == pairs.length) {
+      Memory.require(file.toString(), 60.0 * size, "this table");
+      pairs = Arrays.copyOf(pairs, 2 * size);
+      nexts = Arrays.copyOf(nexts, 2 * size);
+      probabilities = Arrays.copyOf(probabilities, 2 * size);
+    }
+    pairs[size] = pair(row);
+    nexts[size] = member(row, 2, states);
+    probabilities[size] = probability;
+    if (probability > 0) size++;
+  }
+
+  private int pair(Table.Row row) {
+    return member(row, 0, states) + member(row, 1, actions) * states.size();
+  }
+
+  private int member(Table.Row row, int column, NamedSpace space) {
+    String name = row.text(column);
+    int member = space.indexOf(name);
+    if (member < 0)
+      member =
+          anyCase
+              .computeIfAbsent(space, TransitionCsvReader::byLowerCase)
+              .getOrDefault(name.toLowerCase(Locale.ROOT), -1);
+    if (member >= 0) return member;
+    throw row.error(
+        "unknown "
+            + space.variables().get(0)
+            + " "
+            + Names.quote(name)
+            + " in column "
+            + COLUMNS.get(column),
+        Names.suggest(name, space.names()));
+  }
+
+  /** Members by their names in lower case, with −1 where two differ only in case. */
+  private static Map<String, Integer> byLowerCase(NamedSpace space) {
+    Map<String, Integer> members = new HashMap<>();
+    for (int i = 0; i < space.size(); i++)
+      members.merge(space.name(i).toLowerCase(Locale.ROOT), i, (a, b) -> -1);
+    return members;
+  }
+
+  private void refuseRepeat(Table table, int pair, int next) {
+    int[] seen = {0};
+    table.forEach(
+        row -> {
+          if (pair(row) != pair || member(row, 2, states) != next || ++seen[0] < 2) return;
+          throw row.error(
+              "the move from "
+                  + checks.pair(pair % states.size(), pair / states.size())
+                  + " to "
+                  + Names.quote(states.name(next))
+                  + " is listed twice",
+              "Keep one row for it");
+        });
+  }
+
+  private InputException badSum(Path file, int pair, double sum) {
+    int action = pair / states.size();
+    double[] arriving = new double[states.size()];
+    IntStream.range(0, size)
+        .filter(i -> pairs[i] / states.size() == action)
+        .forEach(i -> arriving[nexts[i]] += probabilities[i]);
+    return RowSums.refusal(
+        file.toString(),
+        "the row of " + checks.pair(pair % states.size(), action),
+        sum,
+        arriving,
+        TransitionsReader.ROW);
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads scenario files. */
+@NullMarked
+package dev.formiga.control.yaml;
+
+import org.jspecify.annotations.NullMarked;

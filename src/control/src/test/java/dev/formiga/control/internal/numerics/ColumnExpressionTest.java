@@ -1,0 +1,90 @@
+package dev.formiga.control.internal.numerics;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.formiga.runtime.expr.Expression;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class ColumnExpressionTest {
+  private static final List<String> SLOTS = List.of("x", "y", "t");
+
+  @Property(tries = 500, seed = "1")
+  void aBlockGivesWhatEachItemGivesAlone(@ForAll long seed) {
+    Random random = new Random(seed);
+    String text = expression(random, 4);
+    Expression bound = Expression.parse(text).bind(SLOTS, Map.of());
+    double[][] columns = {
+      random.doubles(9, -3, 3).toArray(), random.ints(9, -2, 3).asDoubleStream().toArray()
+    };
+    double[] alone =
+        IntStream.range(0, 9)
+            .mapToDouble(i -> bound.evaluate(new double[] {columns[0][i], columns[1][i], 7}))
+            .toArray();
+    assertArrayEquals(
+        alone,
+        new ColumnExpression(bound, 2).evaluate(columns, new double[] {0, 0, 7}, 9),
+        Double.MIN_VALUE,
+        text);
+  }
+
+  private static String expression(Random random, int depth) {
+    List<String> leaves = List.of("x", "y", "t", "2", "0.3", "4");
+    List<String> forms =
+        List.of(
+            "(A+B)",
+            "(A-B)",
+            "(A*B)",
+            "(A/B)",
+            "(A^B)",
+            "(A<B)",
+            "(A==B)",
+            "(-A)",
+            "sqrt(A)",
+            "abs(A)",
+            "min(A,B)",
+            "max(A,B)",
+            "sin(A)");
+    if (depth == 0 || random.nextInt(5) == 0) return leaves.get(random.nextInt(leaves.size()));
+    return forms
+        .get(random.nextInt(forms.size()))
+        .replace("A", expression(random, depth - 1))
+        .replace("B", expression(random, depth - 1));
+  }
+
+  @Test
+  void exponentialsKeepTheirStatedAccuracy() {
+    double[] x = IntStream.rangeClosed(-7000, 7000).mapToDouble(i -> i / 10.0).toArray();
+    double[] exp = new double[x.length];
+    double[] weights = new double[x.length];
+    Columns.exp(1, x, exp, x.length);
+    Columns.weights(x, 0, weights, x.length);
+    for (int i = 0; i < x.length; i++) {
+      assertEquals(1, exp[i] / Math.exp(x[i]), Math.abs(x[i]) <= 100 ? 2e-12 : 1e-6);
+      if (x[i] <= 50)
+        assertEquals(
+            1,
+            weights[i] / Math.exp(x[i]),
+            Math.abs(x[i]) <= 8 ? 2e-12 : x[i] >= -50 ? 1e-8 : 0.01);
+    }
+  }
+
+  @Test
+  void exponentialsSaturate() {
+    double infinity = Double.POSITIVE_INFINITY;
+    double[] x = {-infinity, -1e300, -1e5, 0, Double.NaN, 1e5, infinity};
+    double[] out = new double[x.length];
+    Columns.exp(1, x, out, x.length);
+    assertArrayEquals(new double[] {0, 0, 0, 1, Double.NaN, infinity, infinity}, out);
+    Columns.weights(x, 0, out, x.length);
+    assertArrayEquals(new double[] {0, 0, 0, 1, Double.NaN}, Arrays.copyOf(out, 5));
+    assertEquals(64, Math.log(out[6]), 1e-6);
+  }
+}

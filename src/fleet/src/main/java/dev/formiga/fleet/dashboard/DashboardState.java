@@ -1,0 +1,143 @@
+package dev.formiga.fleet.dashboard;
+
+import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.fleet.status.FleetStatus;
+import dev.formiga.runtime.wire.Frame;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.jr.ob.JSON;
+
+/** The last that was heard of a fleet: one frame, one bulletin, one roll call. Thread-safe. */
+final class DashboardState {
+  private static final int LISTED = 12;
+  private static final int MAX_DEPTH = 8;
+
+  /** Nanoseconds for which a bulletin is shown, beyond the wait that its size brings. */
+  private static final long BULLETIN_LIFE = 3_000_000_000L;
+
+  private final LongSupplier clock;
+  private final Frame incoming = new Frame();
+  private final Frame frame = new Frame();
+  private @Nullable Long frameTime;
+  private long longestGap; // between frames, since the last view that had one
+  private boolean viewed;
+  private @Nullable Map<String, Object> bulletin;
+  private long bulletinEnd;
+  private @Nullable Map<String, Object> agents;
+  private long agentsTime;
+  private String rollProblem = "";
+
+  DashboardState(LongSupplier nanoseconds) {
+    this.clock = nanoseconds;
+  }
+
+  /** Takes a live message from the frames' topic. A repeated frame is no sign of life. */
+  synchronized void hearFrame(byte[] message) {
+    if (!incoming.decode(message)) return;
+    boolean sameSender = frameTime != null && incoming.sender() == frame.sender();
+    if (sameSender
+        && incoming.sequence() - frame.sequence() <= 0
+        && incoming.kind() == frame.kind()) return;
+    frame.copyFrom(incoming);
+    long now = clock.getAsLong();
+    if (frameTime != null) longestGap = Math.max(viewed ? 0 : longestGap, now - frameTime);
+    viewed = false;
+    frameTime = now;
+  }
+
+  synchronized void hearBulletin(byte[] message) {
+    if (message.length > Telemetry.MAX_BYTES) return;
+    try {
+      bulletin = JSON.std.mapFrom(message);
+      if (bulletin != null && !isShallow(bulletin, MAX_DEPTH)) bulletin = null;
+      bulletinEnd =
+          clock.getAsLong()
+              + BULLETIN_LIFE
+              + 1_000_000_000L * message.length / Telemetry.BYTES_A_SECOND;
+    } catch (JacksonException e) {
+      bulletin = null;
+    }
+  }
+
+  /** One nested almost too deeply to read would be too deep to write inside a view. */
+  private static boolean isShallow(@Nullable Object value, int depth) {
+    if (value instanceof Map<?, ?> map) return isShallow(map.values(), depth);
+    if (!(value instanceof Collection<?> items)) return true;
+    return depth > 0 && items.stream().allMatch(item -> isShallow(item, depth - 1));
+  }
+
+  void count(FleetStatus tally) {
+    List<ConnectionStatus> members = tally.members();
+    Map<String, Long> controllers = tally.controllers();
+    Map<String, Object> summary =
+        Map.of(
+            "alive", tally.agents(),
+            "safe", tally.safe(),
+            "missed",
+                members.stream().mapToDouble(member -> member.report().vitals().missed()).sum(),
+            "broadcasters", members.stream().filter(ConnectionStatus::isBroadcaster).count(),
+            "versions", controllers.size(),
+            "controllers", largest(controllers),
+            "staged", largest(tally.staged()),
+            "clashes", tally.clashes().stream().limit(LISTED).toList());
+    synchronized (this) {
+      agents = summary;
+      agentsTime = clock.getAsLong();
+      rollProblem = "";
+    }
+  }
+
+  /** The last count is dropped, so that an old one is not taken for the present. */
+  synchronized void failToCount(String problem) {
+    agents = null;
+    rollProblem = problem;
+  }
+
+  private static List<Map<String, Object>> largest(Map<String, Long> byDigest) {
+    return byDigest.entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .limit(LISTED)
+        .map(entry -> Map.<String, Object>of("digest", entry.getKey(), "agents", entry.getValue()))
+        .toList();
+  }
+
+  /** What the page shows now. Ages are in seconds, and what was never heard is left out. */
+  synchronized Map<String, Object> view() {
+    long now = clock.getAsLong();
+    Map<String, Object> view = new LinkedHashMap<>();
+    view.put("time", now / 1e9);
+    if (frameTime != null) view.put("frame", describe((now - frameTime) / 1e9));
+    if (bulletin != null && now - bulletinEnd < 0) view.put("bulletin", bulletin);
+    view.put("rollProblem", rollProblem);
+    if (agents != null) {
+      view.put("agents", agents);
+      view.put("agentsAge", (now - agentsTime) / 1e9);
+    }
+    viewed = true;
+    return view;
+  }
+
+  private Map<String, Object> describe(double age) {
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("kind", frame.kind().name());
+    data.put("step", frame.step());
+    data.put("period", frame.period() / 1e9);
+    data.put("digest", HexFormat.of().toHexDigits(frame.digest()));
+    data.put("age", age);
+    data.put("gap", Math.max(age, longestGap / 1e9));
+    if (frame.kind() == Frame.Kind.TILT) data.put("zeta", frame.zeta());
+    if (frame.kind() == Frame.Kind.LAW) {
+      double[] chances =
+          IntStream.rangeClosed(0, frame.count()).mapToDouble(frame::chance).toArray();
+      data.put("chances", chances);
+    }
+    return data;
+  }
+}

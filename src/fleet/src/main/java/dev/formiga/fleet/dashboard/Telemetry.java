@@ -1,0 +1,155 @@
+package dev.formiga.fleet.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.TargetTrajectory;
+import dev.formiga.fleet.broadcast.BroadcasterStatus;
+import dev.formiga.fleet.page.LawPicture;
+import dev.formiga.fleet.page.PageData;
+import dev.formiga.fleet.payload.Belief;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a broadcaster tells those who watch it, as one JSON object. It serves one thread. */
+final class Telemetry {
+  /** The topic of bulletins, below the fleet's own. */
+  static final String TOPIC = "bulletin";
+
+  /** The topic on which any message asks for one. */
+  static final String ASK = "bulletin/ask";
+
+  static final int MAX_BYTES = 1 << 18;
+
+  /** A broadcaster waits longer after a large bulletin, to keep to this rate. */
+  static final int BYTES_A_SECOND = 40_000;
+
+  /** A larger law or target is left out, so that watching takes little from the broadcaster. */
+  private static final int MAX_WORK = 1 << 18;
+
+  private static final int VARIABLES = 8;
+
+  private final Function<Controller, @Nullable Scenario> models;
+  private @Nullable Scenario scenario;
+  private @Nullable TargetTrajectory aims;
+  private @Nullable Controller drawn;
+  private @Nullable LawPicture picture;
+
+  Telemetry(Function<Controller, @Nullable Scenario> models) {
+    this.models = models;
+  }
+
+  byte[] write(BroadcasterStatus status) {
+    LawPicture lawPicture = follow(status.controller());
+    long step = Math.max(0, status.step() - 1);
+    List<Belief.Estimate> estimates =
+        status.belief() == null ? List.of() : status.belief().estimates();
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("step", step);
+    data.put("horizon", status.controller().schedule().horizon());
+    data.put("overruns", status.overruns());
+    data.put("malformed", status.malformed());
+    data.put("readingAge", status.readingAge() < 0 ? Double.NaN : status.readingAge() / 1e9);
+    data.put("estimates", describe(status.controller().states(), estimates, step));
+    addLaw(data, lawPicture, status.controller(), step, estimates);
+    return PageData.json(data).getBytes(UTF_8);
+  }
+
+  /** Takes up the controller's own model if it is a new one, and returns the picture of its law. */
+  private LawPicture follow(Controller controller) {
+    if (picture == null || controller != drawn) {
+      scenario = models.apply(controller);
+      aims = scenario == null ? null : new TargetTrajectory(scenario);
+      picture = new LawPicture(controller.law(), window());
+      drawn = controller;
+    }
+    return picture;
+  }
+
+  private List<Map<String, Object>> describe(
+      Space states, List<Belief.Estimate> estimates, long step) {
+    double[] wanted = estimates.isEmpty() ? null : idealMean(step);
+    List<Map<String, Object>> described = new ArrayList<>();
+    for (Belief.Estimate estimate : estimates.subList(0, Math.min(VARIABLES, estimates.size()))) {
+      int variable = states.variables().indexOf(estimate.name());
+      Map<String, Object> one = new LinkedHashMap<>();
+      one.put("name", PageData.clip(estimate.name(), 60));
+      one.put("reading", estimate.reading());
+      one.put("mean", estimate.mean());
+      one.put("std", estimate.std());
+      boolean ideal = Double.isNaN(estimate.target()) && variable >= 0;
+      one.put("target", ideal && wanted != null ? wanted[variable] : estimate.target());
+      if (states instanceof NamedSpace named && variable >= 0 && named.size() <= 256) {
+        one.put("names", named.names().stream().map(name -> PageData.clip(name, 30)).toList());
+      }
+      described.add(one);
+    }
+    return described;
+  }
+
+  /** E[x] under the ideal at a step of the run, or for named states the most wanted one. */
+  private double @Nullable [] idealMean(long step) {
+    TargetTrajectory wanted = aims;
+    if (scenario == null || wanted == null) return null;
+    Space states = scenario.plant().states();
+    boolean shown = states.size() <= MAX_WORK && scenario.schedule().lawStep(step - 1) >= 0;
+    TargetTrajectory.StepTarget aim = shown ? wanted.at(step) : null;
+    if (aim == null) return null;
+    double[] chances = aim.chances();
+    if (states instanceof NamedSpace) {
+      return states.point(
+          IntStream.range(0, chances.length).reduce(0, (a, b) -> chances[b] > chances[a] ? b : a));
+    }
+    return IntStream.range(0, states.dimension())
+        .mapToDouble(v -> wanted.concern(v) ? aim.mean()[v] : Double.NaN)
+        .toArray();
+  }
+
+  private static void addLaw(
+      Map<String, Object> data,
+      LawPicture picture,
+      Controller controller,
+      long step,
+      List<Belief.Estimate> estimates) {
+    int lawStep = controller.schedule().lawStep(step);
+    if (lawStep < 0 || picture.frameWork() > MAX_WORK) return;
+    data.put("layout", picture.layout());
+    data.put("law", picture.frame(lawStep));
+    if (estimates.stream()
+        .map(Belief.Estimate::name)
+        .toList()
+        .equals(controller.states().variables())) {
+      double[] here =
+          picture.at(lawStep, estimates.stream().mapToDouble(Belief.Estimate::mean).toArray());
+      if (here != null) data.put("here", here);
+    }
+  }
+
+  /** A linear plant has no axes, so its law is drawn where it starts and where it should be. */
+  private List<double[]> window() {
+    List<double[]> corners = new ArrayList<>();
+    if (scenario == null || !(scenario.ideals() instanceof Ideals.Linear linear)) return corners;
+    for (MultivariateNormal gaussian :
+        List.of(linear.initial(), linear.state() == null ? linear.initial() : linear.state())) {
+      for (int deviations : new int[] {-3, 3}) {
+        corners.add(
+            gaussian
+                .mean()
+                .plus(deviations, gaussian.covariance().diag().elementPower(0.5))
+                .getDDRM()
+                .getData());
+      }
+    }
+    return corners;
+  }
+}

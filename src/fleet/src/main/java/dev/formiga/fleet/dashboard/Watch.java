@@ -1,0 +1,89 @@
+package dev.formiga.fleet.dashboard;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.PeriodicTask;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.fleet.page.Page;
+import dev.formiga.fleet.status.StatusPoll;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A fleet's live page on loopback. It only listens and asks: it cannot make an agent act. */
+public final class Watch implements AutoCloseable {
+  private static final int VIEW_MILLIS = 250;
+  private static final int MILLIS_BETWEEN_ROLL_CALLS = 2000;
+
+  private final Link link;
+  private final StatusPoll roll;
+  private final DashboardState board = new DashboardState(System::nanoTime);
+  private final EventStream feed = new EventStream();
+  private final WatchServer server;
+  private final List<Subscription> subscriptions;
+  private final List<PeriodicTask> tickers;
+
+  /**
+   * Begins to serve, whether or not the link is up.
+   *
+   * @param port 0 for any that is free
+   */
+  public Watch(Link link, StatusPoll roll, int port) throws IOException {
+    this.link = link;
+    this.roll = roll;
+    Page page = new Page(Watch.class, "summary.js", "panels.js", "watch.js");
+    server =
+        new WatchServer(
+            port,
+            page.html(
+                Map.of("fleet", link.options().qualifiedName(), "history", EventStream.HISTORY)),
+            feed);
+    subscriptions =
+        List.of(hear(Topics.FRAME, board::hearFrame), hear(Telemetry.TOPIC, board::hearBulletin));
+    refresh();
+    tickers =
+        List.of(
+            new PeriodicTask("formiga-watch", VIEW_MILLIS, this::refresh),
+            new PeriodicTask(
+                "formiga-roll", VIEW_MILLIS, MILLIS_BETWEEN_ROLL_CALLS, this::callRoll));
+  }
+
+  /** Where the page is. */
+  public URI address() {
+    return server.address();
+  }
+
+  private Subscription hear(String topic, Consumer<byte[]> hearer) {
+    return link.subscribe(
+        topic,
+        0,
+        (name, message, retained) -> {
+          if (!retained) hearer.accept(message);
+        });
+  }
+
+  private void refresh() {
+    Map<String, Object> view = board.view();
+    view.put("connected", link.isConnected());
+    feed.publish(view);
+    link.send(Telemetry.ASK, new byte[0]);
+  }
+
+  private void callRoll() {
+    try {
+      if (link.isConnected()) board.count(roll.call());
+    } catch (IOException e) {
+      board.failToCount(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Stops serving. The link stays open. */
+  @Override
+  public void close() {
+    tickers.forEach(PeriodicTask::close);
+    subscriptions.forEach(Subscription::close);
+    server.close();
+  }
+}

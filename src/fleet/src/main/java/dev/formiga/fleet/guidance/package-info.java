@@ -1,5 +1,0 @@
-/** What a broadcaster puts in each frame, given the readings that it hears. */
-@NullMarked
-package dev.formiga.fleet.guidance;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,73 @@
+package dev.formiga.fleet.payload;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.StoredModel;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.space.Space;
+
+/** Checks a controller against a scenario, which need not be the one that it was made from. */
+public final class ControllerMatch {
+  private ControllerMatch() {}
+
+  /** Throws an {@link InputException} unless they have the same states and actions. */
+  public static void require(Controller controller, Scenario scenario) {
+    requireSame("states", controller.states(), scenario.plant().states(), scenario);
+    requireSame("actions", controller.actions(), scenario.plant().actions(), scenario);
+  }
+
+  /** Like {@link #require}, and they must agree on the coupling and on a period that both give. */
+  public static void requireLive(Controller controller, Scenario scenario) {
+    require(controller, scenario);
+    if (controller.swarm().shared() != scenario.swarm().shared()) {
+      throw misfit(
+          scenario,
+          "swarm",
+          "the controller is for "
+              + (controller.swarm().shared() ? "a shared plant" : "independent agents")
+              + ", and the scenario is not");
+    }
+    double own = controller.schedule().period();
+    double wanted = scenario.schedule().period();
+    if (own > 0 && wanted > 0 && own != wanted) {
+      throw misfit(
+          scenario, "period", "the controller has a period of " + Space.format(own) + " s");
+    }
+  }
+
+  /**
+   * Like {@link #requireLive}, and the controller must come from the scenario as it is now, if the
+   * controller says what it was designed from.
+   */
+  public static void requireDesignedFrom(Controller controller, Scenario scenario) {
+    requireLive(controller, scenario);
+    if (controller.origin() == null) return;
+    if (controller.swarm().equals(scenario.swarm()) && StoredModel.matches(controller, scenario))
+      return;
+    throw new InputException(
+        scenario.root().file().toString(),
+        "the controller was designed from another scenario, or this one or a file that it names has changed since",
+        "Synthesize it again, or leave the scenario out to run the controller as it was designed");
+  }
+
+  private static void requireSame(String what, Space law, Space plant, Scenario scenario) {
+    if (law.equals(plant)) return;
+    String difference =
+        law.variables().equals(plant.variables()) && law.size() == plant.size()
+            ? "their names or ranges differ"
+            : "it has " + describe(law) + ", and the plant has " + describe(plant);
+    throw misfit(scenario, "plant", "the controller is for other " + what + ": " + difference);
+  }
+
+  private static InputException misfit(Scenario scenario, String key, String cause) {
+    return scenario
+        .root()
+        .near(key)
+        .error(cause, "Use a controller that was synthesized from this scenario");
+  }
+
+  private static String describe(Space space) {
+    return (space.size() > 0 ? space.size() + " values of " : "")
+        + String.join(", ", space.variables());
+  }
+}

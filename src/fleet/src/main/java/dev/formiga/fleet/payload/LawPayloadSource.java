@@ -1,0 +1,51 @@
+package dev.formiga.fleet.payload;
+
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.wire.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces the state that another guidance sends by the law at that state. */
+final class LawPayloadSource implements PayloadSource {
+  private final PayloadSource inner;
+  private final Decider decider;
+  private final double[] state;
+  private final double[] probabilities;
+
+  LawPayloadSource(PayloadSource inner, Controller controller) {
+    this.inner = inner;
+    this.decider = new Decider(controller);
+    this.state = new double[controller.states().dimension()];
+    this.probabilities = new double[controller.actions().size()];
+  }
+
+  @Override
+  public boolean read(Reading reading) {
+    return inner.read(reading);
+  }
+
+  @Override
+  public void reference(double value) {
+    inner.reference(value);
+  }
+
+  @Override
+  public boolean guide(long step, long staleBefore, Frame frame) {
+    if (!inner.guide(step, staleBefore, frame)) return false;
+    if (frame.kind() != Frame.Kind.STATE) return true;
+    for (int i = 0; i < state.length; i++) state[i] = frame.value(i);
+    if (!decider.probabilities(step, state, 0, probabilities)) return false;
+    frame.putLaw(probabilities);
+    return true;
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return inner.problem();
+  }
+
+  @Override
+  public @Nullable Belief belief() {
+    return inner.belief();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.formiga.fleet.payload;
+
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+
+/**
+ * One message from a sensor: named numbers, and names for discrete values. Any may be missing.
+ *
+ * @param values a finite {@code Double} or a {@code String} under each key
+ * @param time when it arrived, in nanoseconds on the broadcaster's clock
+ */
+public record Reading(Map<String, ?> values, long time) {
+  /** The longest message. */
+  public static final int MAX_BYTES = 1 << 16;
+
+  /** The key of a state that is given by name. */
+  public static final String STATE = "state";
+
+  /** Loaded apart, so that readings made in memory need no parser. */
+  private static final class Json {
+    static final JsonFactory FACTORY = new JsonFactory();
+  }
+
+  /** The reading of a sensor that sees a point of a space exactly. */
+  public static Reading of(Space space, double[] point, long time) {
+    Map<String, Object> values = new HashMap<>();
+    for (int i = 0; i < point.length; i++) {
+      Object value = space instanceof NamedSpace ? space.describe(point) : (Object) point[i];
+      values.put(space.variables().get(i), value);
+    }
+    return new Reading(values, time);
+  }
+
+  /**
+   * Reads one JSON object, or returns null if the message is anything else, repeats a key or is too
+   * long. True and false are 1 and 0; nulls, lists and inner objects are left out.
+   */
+  public static @Nullable Reading parse(byte[] message, long time) {
+    if (message.length > MAX_BYTES) return null;
+    try (JsonParser json = Json.FACTORY.createParser(ObjectReadContext.empty(), message)) {
+      if (json.nextToken() != JsonToken.START_OBJECT) return null;
+      Map<String, Object> values = new HashMap<>();
+      for (String key = json.nextName(); key != null; key = json.nextName()) {
+        Object value = value(json);
+        if (value instanceof Double number && !Double.isFinite(number)) return null;
+        if (value != null && values.put(key, value) != null) return null;
+      }
+      return json.nextToken() == null ? new Reading(values, time) : null;
+    } catch (JacksonException e) {
+      return null;
+    }
+  }
+
+  private static @Nullable Object value(JsonParser json) {
+    JsonToken token = json.nextToken();
+    if (token == JsonToken.VALUE_STRING) return json.getString();
+    if (token.isNumeric()) return json.getDoubleValue();
+    if (token.isBoolean()) return token == JsonToken.VALUE_TRUE ? 1.0 : 0.0;
+    json.skipChildren();
+    return null;
+  }
+
+  /** The number under a key, or NaN if there is none. */
+  public double number(String key) {
+    return values.get(key) instanceof Double number ? number : Double.NaN;
+  }
+
+  /** The name under a key, or null if there is none. A number counts as the name it spells. */
+  public @Nullable String name(String key) {
+    Object value = values.get(key);
+    return value instanceof Double number ? Space.format(number) : (String) value;
+  }
+
+  /**
+   * Writes the coordinates that it gives of a point in a space, and NaN for the rest. A named or
+   * Boolean state may be given by name.
+   *
+   * @return whether it gives any
+   */
+  public boolean locate(Space space, double[] point) {
+    boolean named = space instanceof NamedSpace;
+    String name = name(named ? space.variables().get(0) : STATE);
+    int member = name == null ? -1 : space.indexOf(name);
+    if (member >= 0) {
+      space.point(member, point, 0);
+      return true;
+    }
+    boolean any = false;
+    for (int i = 0; i < space.dimension(); i++) {
+      point[i] = named ? Double.NaN : number(space.variables().get(i));
+      any |= !Double.isNaN(point[i]);
+    }
+    return any;
+  }
+}
