@@ -137,7 +137,11 @@ class FleetFaultsTest {
     robot.assertEachStepOnceInOrder();
 
     first.close();
-    assertFalse((Boolean) order("stop").json().get("confirmed"));
+    // This robot sends no reports, so nobody answers. The order stands all the same.
+    Run unanswered =
+        Run.formiga("stop", "--broker", broker.url(), "--fleet", options.fleet(), "--json");
+    assertEquals(1, unanswered.status());
+    assertFalse((Boolean) unanswered.json().get("confirmed"));
     robot.acts().clear();
     MqttBroadcaster next = trial.station(options);
     Await.until("it has sent frames", () -> next.broadcaster().status().frames() > 2);
