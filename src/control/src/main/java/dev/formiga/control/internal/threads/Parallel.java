@@ -1,27 +1,54 @@
 package dev.formiga.control.internal.threads;
 
-import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spreads independent pieces of work over all cores. Results must not depend on who runs which.
+ * A pool of threads that runs independent pieces of work. Results must not depend on which thread
+ * runs which piece. The static methods use the calling thread's pool, which has every core unless
+ * {@link #call} says otherwise.
  *
- * <p>A step of a recursion can take less time than waking a thread, so a helper from the common
- * pool lingers briefly for the next job. One job is shared at a time; a nested one runs in its
- * caller.
+ * <p>A step of a recursion can take less time than waking a thread, so a helper thread spins
+ * briefly for the next job. A pool shares out one job at a time; a nested one runs in its caller.
  */
 public final class Parallel {
-  private static final int THREADS = Runtime.getRuntime().availableProcessors();
   private static final long LINGER_NANOS = 200_000;
+  private static final Parallel ALL_CORES =
+      new Parallel(Runtime.getRuntime().availableProcessors());
+  private static final ThreadLocal<Parallel> CURRENT = ThreadLocal.withInitial(() -> ALL_CORES);
+  private static final Executor HELPER_THREADS =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(task, "formiga-worker");
+            thread.setDaemon(true);
+            return thread;
+          });
 
-  private static final AtomicReference<@Nullable Job> shared = new AtomicReference<>();
-  private static final AtomicInteger helpers = new AtomicInteger();
+  private final int size;
+  private final AtomicReference<@Nullable Job> shared = new AtomicReference<>();
+  private final AtomicInteger helpers = new AtomicInteger();
 
-  private Parallel() {}
+  /** A pool of so many threads, counting the one that hands it a job. */
+  public Parallel(int size) {
+    this.size = size;
+  }
+
+  /** Does some work with this as the calling thread's pool. */
+  public <T> T call(Supplier<T> work) {
+    Parallel before = CURRENT.get();
+    CURRENT.set(this);
+    try {
+      return work.get();
+    } finally {
+      CURRENT.set(before);
+    }
+  }
 
   /** Work on the indices from {@code from} up to {@code to}. */
   public interface Range {
@@ -31,20 +58,24 @@ public final class Parallel {
 
   /** The number of threads that may run at once. */
   public static int threads() {
-    return THREADS;
+    return CURRENT.get().size;
   }
 
   /** Runs pieces 0 to {@code count − 1}. If any fail, it throws the failure of the first. */
   public static void forEach(int count, IntConsumer piece) {
-    Job job = count > 1 && THREADS > 1 ? new Job(count, piece) : null;
+    CURRENT.get().run(count, piece);
+  }
+
+  private void run(int count, IntConsumer piece) {
+    Job job = count > 1 && size > 1 ? new Job(count, piece) : null;
     if (job == null || !shared.compareAndSet(null, job)) {
       for (int i = 0; i < count; i++) piece.accept(i);
       return;
     }
     try {
-      while (helpers.get() < Math.min(THREADS, count) - 1) {
+      while (helpers.get() < Math.min(size, count) - 1) {
         helpers.incrementAndGet();
-        ForkJoinPool.commonPool().execute(Parallel::help);
+        HELPER_THREADS.execute(this::help);
       }
       job.work();
       job.await();
@@ -61,16 +92,17 @@ public final class Parallel {
     forEach(pieces, piece -> range.run(piece * size, (int) Math.min(count, (piece + 1L) * size)));
   }
 
-  private static void help() {
+  private void help() {
+    CURRENT.set(this);
     for (long busy = System.nanoTime(); System.nanoTime() - busy < LINGER_NANOS; ) {
       if (workOnShared()) busy = System.nanoTime();
       else Thread.onSpinWait();
     }
     helpers.decrementAndGet();
-    workOnShared(); // a job may have counted on this helper just before it left
+    workOnShared(); // A job may have counted on this helper just before it left.
   }
 
-  private static boolean workOnShared() {
+  private boolean workOnShared() {
     Job job = shared.get();
     return job != null && job.work();
   }
