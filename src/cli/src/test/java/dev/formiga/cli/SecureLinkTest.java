@@ -116,7 +116,7 @@ class SecureLinkTest {
       viewer.environment().put("FORMIGA_PASSWORD", "hunter2");
       try (Child denied = Child.start(folder, viewer)) {
         Run.formiga(
-                "stop",
+                "start",
                 "--fleet",
                 "f",
                 "--broker",
@@ -149,7 +149,7 @@ class SecureLinkTest {
     try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder)) {
       String url = "tcp://[::ffff:127.0.0.1]:" + broker.port(); // this broker, spelt like another
       Run.formiga("stop", "--fleet", "f", "--broker", url).refused("not encrypted", "--insecure");
-      Run.formiga("stop", "--fleet", "f", "--broker", url, "--insecure").succeeded();
+      Run.formiga("start", "--fleet", "f", "--broker", url, "--insecure").succeeded();
     }
   }
 }

@@ -38,7 +38,7 @@ class SmallAgentTest {
         send(frame(9, 3).from(9, 0, 1).putLaw(0, 1)); // a rival
         byte[] damaged = frame(2, 3).putLaw(0, 1).encode();
         damaged[41] ^= 1;
-        link.send(Topics.FRAME, damaged);
+        link.deliver(Topics.FRAME, damaged).join();
         send(frame(2, 2).putNothing(Frame.Kind.STOPPED));
         Await.until("it has stopped", () -> last(agent).equals("safe"));
         List<String> lines =
@@ -94,6 +94,7 @@ class SmallAgentTest {
   }
 
   private void send(Frame frame) {
-    assertTrue(link.send(Topics.FRAME, frame.encode()));
+    // Of a burst of frames, send() would keep only the newest.
+    link.deliver(Topics.FRAME, frame.encode()).join();
   }
 }
