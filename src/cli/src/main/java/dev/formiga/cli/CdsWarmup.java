@@ -1,5 +1,8 @@
 package dev.formiga.cli;
 
+import dev.formiga.cli.design.Examples;
+import dev.formiga.cli.design.InitCommand;
+import dev.formiga.cli.release.ScratchFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

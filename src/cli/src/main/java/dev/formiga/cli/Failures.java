@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
 import tools.jackson.jr.ob.JSON;
 
@@ -53,7 +54,7 @@ final class Failures {
     // These messages give their fix, if they have one, on a second line.
     String[] parts = message.split("\n  ", 2);
     printJson(List.of(entry(null, null, parts[0], parts.length > 1 ? parts[1] : null)));
-    return Main.FAILED;
+    return ExitCode.SOFTWARE;
   }
 
   int reportOutOfMemory() {
@@ -63,7 +64,7 @@ final class Failures {
                 PROGRAM,
                 "out of memory",
                 "Make the job smaller, or allow more, as in FORMIGA_OPTS=-Xmx16g")));
-    return Main.FAILED;
+    return ExitCode.SOFTWARE;
   }
 
   /** Gives the JSON for a command line that could not be parsed. picocli prints the message. */
@@ -89,7 +90,7 @@ final class Failures {
   private int refuse(List<Refusal> refusals) {
     for (Refusal refusal : refusals) err.println(refusal.message());
     printJson(refusals.stream().map(Failures::entry).toList());
-    return Main.BAD_INPUT;
+    return ExitCode.USAGE;
   }
 
   private static Map<String, @Nullable Object> entry(Refusal refusal) {

@@ -1,5 +1,6 @@
 package dev.formiga.cli;
 
+import dev.formiga.cli.fleet.Lifetime;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -20,32 +21,38 @@ import picocli.CommandLine.ScopeType;
     footerHeading = "%nExample:%n",
     footer = "  formiga demo")
 public final class Main {
-  /** Each name's class is NameCommand. Only the one asked for is loaded, which starts faster. */
-  static final List<String> COMMANDS =
+  /**
+   * The class of each command, in the order of the help. They are named in text so that only the
+   * command that was asked for is loaded, which starts faster.
+   */
+  private static final List<String> CLASSES =
       List.of(
-          "demo",
-          "init",
-          "check",
-          "synthesize",
-          "inspect",
-          "export",
-          "simulate",
-          "filter",
-          "capacity",
-          "broker",
-          "broadcast",
-          "agent",
-          "stop",
-          "pause",
-          "start",
-          "keygen",
-          "deploy",
-          "rollback",
-          "status",
-          "watch");
+          "simulate.Demo",
+          "design.Init",
+          "design.Check",
+          "design.Synthesize",
+          "design.Inspect",
+          "design.Export",
+          "simulate.Simulate",
+          "filter.Filter",
+          "design.Capacity",
+          "fleet.Broker",
+          "fleet.Broadcast",
+          "fleet.Agent",
+          "fleet.Stop",
+          "fleet.Pause",
+          "fleet.Start",
+          "release.Keygen",
+          "release.Deploy",
+          "release.Rollback",
+          "fleet.Status",
+          "fleet.Watch");
 
-  static final int FAILED = 1;
-  static final int BAD_INPUT = 2;
+  /** The names of the commands, in the same order. */
+  static final List<String> COMMANDS =
+      CLASSES.stream()
+          .map(type -> type.substring(type.indexOf('.') + 1).toLowerCase(Locale.ROOT))
+          .toList();
 
   private Main() {}
 
@@ -85,7 +92,7 @@ public final class Main {
     CommandLine line = new CommandLine(new Main());
     line.getCommandSpec().version("formiga " + Main.class.getPackage().getImplementationVersion());
     for (String name : commands) {
-      String type = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "Command";
+      String type = CLASSES.get(COMMANDS.indexOf(name)) + "Command";
       try {
         line.addSubcommand(name, Class.forName(Main.class.getPackageName() + "." + type));
       } catch (ClassNotFoundException e) {

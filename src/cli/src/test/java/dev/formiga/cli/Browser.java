@@ -21,13 +21,13 @@ import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.logging.LoggingPreferences;
 
 /** Headless Chromium. Leaving a page fails the test if it logged an error or asked elsewhere. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
   // Held so that its level lasts: it warns of DevTools bindings, which are not used.
   private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
   private final ChromeDriver driver;
 
-  Browser() {
+  public Browser() {
     SELENIUM.setLevel(Level.SEVERE);
     // With both programs named, Selenium Manager never runs, so nothing is fetched or reported.
     ChromeDriverService service =
@@ -52,7 +52,7 @@ final class Browser implements AutoCloseable {
     driver = new ChromeDriver(service, options);
   }
 
-  Browser open(Path file) {
+  public Browser open(Path file) {
     return open(file.toUri());
   }
 
@@ -63,7 +63,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** All the text that a reader sees. */
-  String text() {
+  public String text() {
     return find("body").getText();
   }
 
@@ -90,7 +90,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Shows the page on a screen of some width, in light or dark. */
-  Browser screen(int width, boolean dark) {
+  public Browser screen(int width, boolean dark) {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
@@ -103,7 +103,7 @@ final class Browser implements AutoCloseable {
   /**
    * Asserts that every figure has a canvas with something on it, and none is wider than the page.
    */
-  void assertDrawn() {
+  public void assertDrawn() {
     assertEquals(
         List.of(),
         evaluate(

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import tools.jackson.jr.ob.JSON;
 
 /** A program that stays, or a pipeline of them, and what it has printed so far. */
-record Child(List<Process> stages, Path outFile, Path errFile) implements AutoCloseable {
+public record Child(List<Process> stages, Path outFile, Path errFile) implements AutoCloseable {
   static Child formiga(Path folder, Object... arguments) throws IOException {
     return start(folder, Run.process(List.of(), arguments));
   }
@@ -30,7 +30,7 @@ record Child(List<Process> stages, Path outFile, Path errFile) implements AutoCl
   }
 
   /** Runs a command to its end in a JVM of its own, which has the given option. */
-  static Run under(String jvmOption, Path folder, Object... arguments)
+  public static Run under(String jvmOption, Path folder, Object... arguments)
       throws IOException, InterruptedException {
     try (Child child = start(folder, Run.process(List.of(jvmOption), arguments))) {
       return child.finish();

@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 import tools.jackson.jr.ob.JSON;
 
 /** What a command did. */
-record Run(int status, String out, String err) {
-  static final Path ROOT = Path.of(System.getProperty("formiga.root"));
+public record Run(int status, String out, String err) {
+  public static final Path ROOT = Path.of(System.getProperty("formiga.root"));
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   /** Runs a command in this JVM. */
-  static Run formiga(Object... arguments) {
+  public static Run formiga(Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] words = Arrays.stream(arguments).map(Object::toString).toArray(String[]::new);
@@ -41,34 +41,34 @@ record Run(int status, String out, String err) {
     return new ProcessBuilder(command);
   }
 
-  static Path example(String name) {
+  public static Path example(String name) {
     return ROOT.resolve("config").resolve(name + ".yaml");
   }
 
   /** Every scenario in config/. */
-  static List<Path> examples() throws IOException {
+  public static List<Path> examples() throws IOException {
     try (Stream<Path> files = Files.list(ROOT.resolve("config"))) {
       return files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList();
     }
   }
 
-  Run succeeded() {
+  public Run succeeded() {
     assertEquals(0, status, err);
     return this;
   }
 
   /** Asserts a refusal of bad input that has all the words and no stack trace. */
-  void refused(String... words) {
+  public void refused(String... words) {
     assertEquals(2, status, err);
     assertFalse(err.contains("\tat "), err);
     for (String word : words) assertTrue(err.contains(word), "no \"" + word + "\" in: " + err);
   }
 
-  Map<String, Object> json() {
+  public Map<String, Object> json() {
     return JSON.std.mapFrom(out);
   }
 
-  double number(String key) {
+  public double number(String key) {
     return ((Number) json().get(key)).doubleValue();
   }
 }

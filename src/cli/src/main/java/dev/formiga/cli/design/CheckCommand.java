@@ -1,0 +1,69 @@
+package dev.formiga.cli.design;
+
+import dev.formiga.cli.output.Output;
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.check.MemoryEstimate;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.space.Space;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Validates a scenario, and gives its sizes and the memory that it needs.",
+    footer = "  formiga check config/dosing.yaml")
+final class CheckCommand implements Callable<Integer> {
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(paramLabel = "SCENARIO", description = "The scenario file.")
+  private Path file;
+
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() {
+    Scenario scenario = Scenario.load(file);
+    double memory = MemoryEstimate.bytes(scenario);
+    boolean fits = Memory.fitsMore(memory);
+    List<String> warnings = new ArrayList<>();
+    if (scenario.hasHorizon() || scenario.sensors().isEmpty()) {
+      // Building the model finds the errors that reading cannot.
+      warnings.addAll(
+          fits
+              ? new Synthesizer(scenario).warnings()
+              : List.of(
+                  file
+                      + ": synthesis will not fit in the memory that this run may take. "
+                      + Memory.advice(memory)
+                      + "."));
+    }
+
+    Map<String, Object> result = new LinkedHashMap<>();
+    result.put("states", count(scenario.plant().states()));
+    result.put("actions", count(scenario.plant().actions()));
+    result.put("memory_bytes", (long) memory);
+    result.put("fits", fits);
+    result.put("warnings", warnings);
+    print.json(result);
+    print.line("%s is valid.", file);
+    print.line("states:  %s", Descriptions.of(scenario.plant().states()));
+    print.line("actions: %s", Descriptions.of(scenario.plant().actions()));
+    if (scenario.hasHorizon()) {
+      print.line("horizon: %s", Descriptions.of(scenario.schedule()));
+      print.line("memory:  about %s for synthesis", Memory.show(memory));
+    }
+    warnings.forEach(print::warn);
+    return 0;
+  }
+
+  /** The members of a finite space, or the dimension of a continuous one. */
+  private static int count(Space space) {
+    return space.size() > 0 ? space.size() : space.dimension();
+  }
+}

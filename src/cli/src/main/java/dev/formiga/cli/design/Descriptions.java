@@ -1,0 +1,65 @@
+package dev.formiga.cli.design;
+
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.stream.Collectors;
+
+/** The parts of scenarios and controllers, each in a line for people. */
+final class Descriptions {
+  private Descriptions() {}
+
+  static String of(Space space) {
+    if (space.dimension() == 0) return "none";
+    if (space instanceof NamedSpace named)
+      return space.size() + " (" + Names.list(named.names()) + ")";
+    if (space instanceof CellSpace cells)
+      return space.size() + " (free cells in " + cells.rows() + " rows of " + cells.columns() + ")";
+    if (!(space instanceof ProductSpace product))
+      return "continuous (" + String.join(", ", space.variables()) + ")";
+    if (product.isBinary())
+      return space.size() + " (" + String.join(" ", space.variables()) + ", each 0 or 1)";
+    return space.size()
+        + product.axes().stream()
+            .map(Descriptions::of)
+            .collect(Collectors.joining("; ", " (", ")"));
+  }
+
+  private static String of(Axis axis) {
+    return axis.name()
+        + ": "
+        + axis.size()
+        + (axis.isRange() ? " points" : " values")
+        + " from "
+        + Space.format(axis.min())
+        + " to "
+        + Space.format(axis.max());
+  }
+
+  static String of(Schedule schedule) {
+    String steps =
+        schedule.isEndless()
+            ? "infinite"
+            : schedule.horizon() + " steps, then " + (schedule.repeats() ? "repeat" : "stop");
+    return schedule.period() > 0
+        ? steps + "; " + Numbers.show(schedule.period()) + " s a step"
+        : steps;
+  }
+
+  static String safeAction(Controller controller) {
+    SafeAction safe = controller.safeAction();
+    if (safe instanceof SafeAction.Fixed fixed) {
+      return controller.actions().describe(fixed.point());
+    }
+    return safe instanceof SafeAction.Nominal
+        ? "nominal"
+        : safe instanceof SafeAction.None ? "none" : "not set";
+  }
+}

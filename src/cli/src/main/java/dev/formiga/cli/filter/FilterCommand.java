@@ -1,0 +1,174 @@
+package dev.formiga.cli.filter;
+
+import dev.formiga.cli.options.OutputPaths;
+import dev.formiga.cli.options.RepeatOption;
+import dev.formiga.cli.output.Output;
+import dev.formiga.cli.output.ProgressDisplay;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.filter.BeliefColumns;
+import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.Filters;
+import dev.formiga.control.filter.ParticleFilter;
+import dev.formiga.control.filter.ReadingSeries;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.estimate.EstimateRecorder;
+import dev.formiga.fleet.estimate.EstimateTable;
+import dev.formiga.fleet.estimate.Estimates;
+import dev.formiga.fleet.estimate.FilterReport;
+import dev.formiga.fleet.estimate.FilterSummary;
+import dev.formiga.runtime.AtomicFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Estimates the state from a file of readings; exactly, where that is possible.",
+    footer = "  formiga filter config/tank.yaml config/tank.csv --report tank.html")
+final class FilterCommand implements Callable<Integer> {
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(index = "0", paramLabel = "SCENARIO", description = "A scenario with a sensor.")
+  private Path file;
+
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(
+      index = "1",
+      paramLabel = "READINGS.csv",
+      description = "A row for each step; a column for each sensor and action variable.")
+  private Path readings;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE.csv",
+      description =
+          "Where to write the estimates. Default, unless --json: NAME-estimates.csv, in this folder.")
+  private @Nullable Path output;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Plot the readings, the estimates and the ESS.")
+  private @Nullable Path report;
+
+  @Option(
+      names = "--quantiles",
+      paramLabel = "P",
+      split = ",",
+      description = "Their levels. Default: 0.05,0.5,0.95 in CSV, and none in JSON.")
+  private double @Nullable [] levels;
+
+  @Mixin private final FilterSettings settings = new FilterSettings();
+  @Mixin private final EssForecastOptions plan = new EssForecastOptions();
+  @Mixin private final RepeatOption timing = new RepeatOption();
+  @Mixin private final Output print = new Output();
+
+  private record Result(
+      Filter filter,
+      FilterSummary tally,
+      @Nullable Estimates estimates,
+      @Nullable FilterReport page) {}
+
+  @Override
+  public Integer call() throws IOException {
+    Scenario scenario = Scenario.load(file);
+    ReadingSeries series = new ReadingSeries(scenario, readings);
+    checkOptions();
+    int steps = series.check();
+    if (steps == 0)
+      throw new InputException(
+          readings.toString(), "there are no readings under the header", "Add a row for each step");
+    if (plan.isWanted()) return plan.run(scenario, series, settings.options(), timing, print);
+    Filters filters = new Filters(scenario, settings.options());
+    Result result;
+    try (ProgressDisplay meter = new ProgressDisplay("filtering", print.err())) {
+
+      result = timing.measure(() -> run(scenario, filters.start(), series, steps, meter));
+    }
+    if (report != null && result.page != null)
+      result.page.write(report, readings, result.filter, result.tally);
+    show(result);
+    return 0;
+  }
+
+  private void checkOptions() throws IOException {
+    for (double level : levels == null ? new double[0] : levels) {
+      if (!(level > 0 && level < 1))
+        throw new InputException(
+            "--quantiles",
+            level + " is not a level",
+            "Give numbers between 0 and 1, as in 0.05,0.95");
+    }
+    if (plan.isWanted() && (output != null || report != null))
+      throw new InputException(
+          "--plan", "a plan has no estimates to write", "Leave out --output and --report");
+    if (output == null && !print.isJson() && !plan.isWanted())
+      output =
+          Path.of(
+              OutputPaths.named(readings, "csv")
+                  .toString()
+                  .replaceFirst("\\.csv$", "-estimates.csv"));
+    if (output != null) OutputPaths.check(output, file, readings);
+    if (report != null) OutputPaths.check(report, file, readings);
+    OutputPaths.requireApart(output, report);
+  }
+
+  private Result run(
+      Scenario scenario, Filter filter, ReadingSeries series, int steps, Progress progress) {
+    FilterSummary tally = new FilterSummary();
+    Estimates estimates = print.isJson() ? new Estimates(figures(scenario), steps) : null;
+    FilterReport page = report == null ? null : new FilterReport(scenario, steps);
+    List<EstimateRecorder> recorders =
+        new ArrayList<>(
+            List.<EstimateRecorder>of(
+                tally, (after, reading) -> progress.report(after.step() + 1L, steps)));
+    if (estimates != null) recorders.add(estimates);
+    if (page != null) recorders.add(page);
+    AtomicFile.Content table =
+        out -> {
+          try (EstimateTable csv =
+              new EstimateTable(out, figures(scenario, 0.05, 0.5, 0.95), filter)) {
+            recorders.add(csv);
+            EstimateRecorder.run(filter, series, recorders);
+          }
+        };
+    try {
+      if (output != null) AtomicFile.write(output, table);
+      else EstimateRecorder.run(filter, series, recorders);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Result(filter, tally, estimates, page);
+  }
+
+  private BeliefColumns figures(Scenario scenario, double... usual) {
+    return new BeliefColumns(scenario.plant().states(), levels != null ? levels : usual);
+  }
+
+  private void show(Result result) {
+    Filter filter = result.filter;
+    List<String> warnings = result.tally.warnings(filter);
+    if (result.estimates != null) {
+      Map<String, Object> json = new LinkedHashMap<>();
+      json.put("method", filter.method());
+      if (filter instanceof ParticleFilter particles) json.put("particles", particles.particles());
+      json.put("log_likelihood", filter.logLikelihood());
+      json.put("seconds", timing.seconds());
+      json.put("warnings", warnings);
+      json.putAll(result.estimates.asMap());
+      print.json(json);
+    }
+    print.line("Filtered %s.", result.tally.summary(filter));
+    print.line("Wrote %s%s.", String.valueOf(output), report == null ? "" : " and " + report);
+    warnings.forEach(print.err()::println);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.formiga.cli.fleet;
+
+import dev.formiga.agent.Agents;
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.cli.lines.ActionLines;
+import dev.formiga.cli.lines.ActionOutput;
+import dev.formiga.cli.lines.StateLines;
+import dev.formiga.cli.options.Arguments;
+import dev.formiga.cli.options.ConnectionOptions;
+import dev.formiga.cli.release.AgentReleaseOptions;
+import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.release.Deployable;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.RandomStreams;
+import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.SafeReason;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = {
+      "Runs agents on one connection, and prints each action as a line of JSON.",
+      "An agent that is its own plant reads its state as JSON lines on standard input."
+    },
+    footer = "  formiga agent --controller dosing.fpc --fleet plant7 --count 200")
+final class AgentCommand implements Callable<Integer> {
+  private static final int MAX_COUNT = 100_000;
+  private static final long LOOK_MILLIS = 250;
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec command;
+
+  @Option(
+      names = "--controller",
+      paramLabel = "FILE.fpc",
+      description =
+          "The controller. With none, it takes releases if given --trust, or else follows a broadcaster that sends the law.")
+  private @Nullable Path controllerFile;
+
+  @Option(
+      names = "--id",
+      paramLabel = "ID",
+      description =
+          "Its name; several are ID-0, ID-1 and so on. Default: the user name, the certificate's name, or a random one.")
+  private @Nullable String givenId;
+
+  @Option(names = "--count", paramLabel = "N", description = "How many agents. Default: 1.")
+  private int count = 1;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "S",
+      description = "Draw the same numbers again, for the same --id. Default: new ones.")
+  private @Nullable Long seed;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description =
+          "Go safe after this long with no fresh frame or state. Default: three periods, and at least 0.1.")
+  private @Nullable Double timeout;
+
+  @Option(names = "--publish", description = "Also publish the lines, on the fleet's action topic.")
+  private boolean publish;
+
+  @Mixin private final AgentReleaseOptions upkeep = new AgentReleaseOptions();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
+
+  @Override
+  public Integer call() throws IOException {
+    if (count < 1 || count > MAX_COUNT)
+      throw new InputException(
+          "--count", count + " is out of range", "Give one from 1 to " + MAX_COUNT);
+    LinkOptions options = connection.options();
+    String id = connection.id(givenId);
+    Receiver receiver = receiver();
+    try (Lifetime life = new Lifetime();
+        upkeep;
+        // Published lines can fill an uplink, and must not delay the probes that vouch for frames.
+        Link actions = publish ? Link.open(options) : null;
+        Link link = Link.open(options);
+        ActionOutput output = ActionOutput.standard(receiver);
+        Agents agents = new Agents(link, receiver)) {
+      StateLines states = new StateLines(receiver, command.commandLine().getErr());
+      ActionLines lines = new ActionLines(output::write, actions);
+      for (int i = 0; i < count; i++) add(agents, count == 1 ? id : id + "-" + i, states, lines);
+      upkeep.start(link, id, agents, output::isStalled, this::checkRelease);
+      if (controllerFile == null && !upkeep.takesReleases()) agents.followOutlines();
+      agents.afterEachRound(lines::flush).start();
+      states.follow(System.in);
+      return supervise(life, agents, output);
+    }
+  }
+
+  /** Keeps the agents safe while their lines go unread, until there is a reason to end. */
+  private int supervise(Lifetime life, Agents agents, ActionOutput output) {
+    boolean stalled = false;
+    while (life.continuesAfter(LOOK_MILLIS)) {
+      if (!agents.isAlive() || output.isBroken()) return ExitCode.SOFTWARE;
+      if (stalled == output.isStalled()) continue;
+      stalled = !stalled;
+      agents.receiver().suspend(stalled ? SafeReason.CONSUMER_STALLED : null);
+      String news =
+          stalled
+              ? "The actions are not being read, so the agents stay safe until they are."
+              : "The actions are being read again.";
+      command.commandLine().getErr().println(news);
+    }
+    return 0;
+  }
+
+  private void add(Agents agents, String name, StateLines states, ActionLines lines) {
+    var sensor = states.sensor(name);
+    var actuator = lines.actuator(name);
+    var random = seed == null ? RandomStreams.distinct(name) : RandomStreams.replay(seed, name);
+    var agent = agents.add(sensor, actuator, random);
+    sensor.agent = agent;
+    actuator.agent = agent;
+  }
+
+  private void checkRelease(Controller controller) {
+    if (outlastsTimeout(controller)) {
+      throw new IllegalArgumentException("its period is no shorter than this agent's --timeout");
+    }
+  }
+
+  private boolean outlastsTimeout(Controller controller) {
+    return timeout != null && timeout <= controller.schedule().period();
+  }
+
+  private Receiver receiver() throws IOException {
+    Duration patience = Arguments.seconds("--timeout", timeout);
+    Controller controller = controllerFile == null ? null : Deployable.load(controllerFile);
+    if (controller != null && outlastsTimeout(controller)) {
+      throw new InputException(
+          "--timeout",
+          "it would run out between any two frames",
+          "Give more than the period, " + controller.schedule().period() + " s");
+    }
+    return new Receiver(controller, System::nanoTime, patience);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.formiga.cli.fleet;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.cli.options.Arguments;
+import dev.formiga.cli.options.ConnectionOptions;
+import dev.formiga.cli.output.Output;
+import dev.formiga.cli.release.BroadcastReleaseOptions;
+import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.ControllerModels;
+import dev.formiga.fleet.PayloadSourceFactory;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.broadcast.RunStore;
+import dev.formiga.fleet.dashboard.TelemetryPublisher;
+import dev.formiga.fleet.payload.ControllerMatch;
+import dev.formiga.fleet.release.Deployable;
+import dev.formiga.runtime.Controller;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Sends a fleet one frame a step, or stands by while another broadcaster does.",
+    footer = "  formiga broadcast config/dosing.yaml --controller dosing.fpc --fleet plant7")
+final class BroadcastCommand implements Callable<Integer> {
+  private static final long LOOK_MILLIS = 200;
+
+  enum Payload {
+    STATE,
+    LAW
+  }
+
+  @Parameters(
+      paramLabel = "SCENARIO",
+      arity = "0..1",
+      description =
+          "The scenario that the controller was designed from. Default: the model in the controller.")
+  private @Nullable Path file;
+
+  @SuppressWarnings("NullAway.Init")
+  @Option(
+      names = "--controller",
+      paramLabel = "FILE.fpc",
+      required = true,
+      description = "The controller that the agents have.")
+  private Path controllerFile;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "HZ",
+      description =
+          "Steps a second. Default: by the controller's period, with which it must agree.")
+  private @Nullable Double rate;
+
+  @Option(
+      names = "--send",
+      paramLabel = "state|law",
+      description =
+          "What frames carry for a shared plant. With law, agents need no controller. Default: state.")
+  private Payload payload = Payload.STATE;
+
+  @Option(
+      names = "--stale",
+      paramLabel = "SECONDS",
+      description =
+          "The age at which a reading is too old. Default: three periods, and at least 0.1.")
+  private @Nullable Double stale;
+
+  @Option(
+      names = "--particles",
+      paramLabel = "N",
+      description =
+          "Filter the readings with this many particles. Default: exactly, where that can be.")
+  private @Nullable Integer particles;
+
+  @Mixin private final BroadcastReleaseOptions upkeep = new BroadcastReleaseOptions();
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
+  @Mixin private final Output print = new Output();
+
+  @Override
+  public Integer call() throws IOException {
+    LinkOptions options = connection.options();
+    Controller controller = Deployable.load(controllerFile);
+    Scenario scenario = file == null ? null : scenario(file, controller);
+    BroadcastTiming pace = pace(scenario, controller);
+    ControllerModels models = models(scenario, controller);
+    try (Lifetime life = new Lifetime();
+        upkeep;
+        Link link = Link.open(options);
+        MqttBroadcaster station = new MqttBroadcaster(link, controller, models::guidance, pace);
+        TelemetryPublisher unusedDesk =
+            new TelemetryPublisher(link, models::model, station.broadcaster()::status)) {
+      RunStore ofUser = RunStore.ofUser(options.qualifiedName());
+      if (upkeep.state == null) {
+        station.keepStateIn(ofUser);
+      } else {
+        Path folder = Files.createDirectories(upkeep.state);
+        station.keepStateIn(new RunStore(folder, options.qualifiedName()));
+        station.obeyHoldsIn(ofUser); // That is where the stop command saves them.
+      }
+      upkeep.start(link, connection, station.broadcaster());
+      station.start();
+      StatusLogger commentary = new StatusLogger(print);
+      while (life.continuesAfter(LOOK_MILLIS)) {
+        if (!station.isAlive()) return ExitCode.SOFTWARE;
+        commentary.follow(station.broadcaster().status());
+      }
+      commentary.conclude(station.broadcaster().status());
+      return 0;
+    }
+  }
+
+  /** Reads the scenario, which must be the one that the controller was designed from. */
+  private static Scenario scenario(Path file, Controller controller) {
+    ErrorCollector problems = new ErrorCollector();
+    Optional<Scenario> read =
+        problems.read(() -> Optional.of(Scenario.load(file)), Optional.empty());
+    if (read.isEmpty() && controller.origin() != null) {
+      problems.add(
+          new InputException(
+              file.toString(),
+              "the controller cannot be checked against this scenario",
+              "Mend it, or leave it out: the controller holds all that a broadcaster needs"));
+    }
+    problems.throwIfAny();
+    ControllerMatch.requireDesignedFrom(controller, read.orElseThrow());
+    return read.orElseThrow();
+  }
+
+  private BroadcastTiming pace(@Nullable Scenario scenario, Controller controller) {
+    double planned =
+        scenario == null || controller.schedule().period() > 0 ? 0 : scenario.schedule().period();
+    double hertz = rate != null ? Arguments.rate(rate) : planned > 0 ? 1 / planned : 0;
+    BroadcastTiming pace =
+        new BroadcastTiming(
+            hertz, Arguments.seconds("--stale", stale), BroadcastTiming.NETWORK_SETTLE);
+    pace.period(controller);
+    return pace;
+  }
+
+  private ControllerModels models(@Nullable Scenario scenario, Controller first) {
+    ControllerModels models =
+        new ControllerModels(
+            scenario,
+            new PayloadSourceFactory.Options(
+                PayloadSourceFactory.Sight.FILTER,
+                payload == Payload.LAW,
+                true,
+                Arguments.count("--particles", particles)));
+    models.warmUp(first);
+    return models;
+  }
+}

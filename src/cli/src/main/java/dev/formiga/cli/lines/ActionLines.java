@@ -1,0 +1,108 @@
+package dev.formiga.cli.lines;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.runtime.Actuator;
+import dev.formiga.runtime.Agent;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.JsonStringEncoder;
+
+/** Turns agents' actions into lines of JSON, and hands them on many at a time. */
+public final class ActionLines {
+  /** How many characters are gathered before they are handed on. */
+  static final int BATCH = 1 << 14;
+
+  private static final String SAFE = ", \"safe\": true";
+
+  private final Consumer<String> output;
+  private final @Nullable Link link;
+  private final StringBuilder text = new StringBuilder();
+  private String time = "";
+
+  /** One agent's actuator. */
+  public final class Pen implements Actuator {
+    private final String id;
+    public @Nullable Agent agent;
+
+    private Pen(String id) {
+      this.id = id;
+    }
+
+    @Override
+    public void apply(long step, double[] action, boolean safe) {
+      append(id, Objects.requireNonNull(agent), step, action, safe);
+    }
+
+    @Override
+    public void release(long step) {
+      append(id, Objects.requireNonNull(agent), step, null, true);
+    }
+  }
+
+  /** Lines that are also published, if there is a link. */
+  public ActionLines(Consumer<String> output, @Nullable Link link) {
+    this.output = output;
+    this.link = link;
+  }
+
+  /** Whether any of these lines is a safe one. Quotes within names are escaped, so none matches. */
+  static boolean hasSafeLine(String lines) {
+    return lines.contains(SAFE);
+  }
+
+  /** The beginning of a line, which names its agent. An id holds no comma. */
+  static String agentOf(String line) {
+    return line.substring(0, line.indexOf(','));
+  }
+
+  public Pen actuator(String id) {
+    return new Pen(id);
+  }
+
+  public synchronized void flush() {
+    if (text.isEmpty()) return;
+    String lines = text.toString();
+    text.setLength(0);
+    output.accept(lines);
+    if (link != null) link.send(Topics.ACTION, lines.getBytes(StandardCharsets.UTF_8));
+  }
+
+  private synchronized void append(
+      String id, Agent agent, long step, double @Nullable [] action, boolean safe) {
+    if (text.isEmpty()) time = BigDecimal.valueOf(System.currentTimeMillis(), 3).toPlainString();
+    text.append("{\"agent\": \"").append(id).append("\", \"t\": ").append(step);
+    text.append(", \"action\": ");
+    if (action == null) text.append("null");
+    else point(Objects.requireNonNull(agent.controller()).actions(), action);
+    text.append(safe ? SAFE : ", \"safe\": false").append(", \"time\": ").append(time);
+    if (safe) text.append(", \"reason\": \"").append(agent.safeReason().text()).append('"');
+    text.append("}\n");
+    if (text.length() >= BATCH) flush();
+  }
+
+  private void point(Space actions, double[] action) {
+    if (actions instanceof NamedSpace) {
+      quote(actions.describe(action));
+      return;
+    }
+    for (int i = 0; i < action.length; i++) {
+      text.append(i == 0 ? "{" : ", ");
+      quote(actions.variables().get(i));
+      text.append(": ");
+      if (action[i] == (int) action[i]) text.append((int) action[i]);
+      else text.append(Space.format(action[i]));
+    }
+    text.append(action.length == 0 ? "{}" : "}");
+  }
+
+  private void quote(String name) {
+    JsonStringEncoder.getInstance().quoteAsString(name, text.append('"'));
+    text.append('"');
+  }
+}

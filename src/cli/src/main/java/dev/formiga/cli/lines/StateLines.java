@@ -1,0 +1,109 @@
+package dev.formiga.cli.lines;
+
+import dev.formiga.fleet.payload.Reading;
+import dev.formiga.runtime.Agent;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.Sensor;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads agents' states from lines of JSON. A line is for the agent that its {@code agent} names, or
+ * for all. One that cannot be read is skipped, and leaves a lone agent without a state.
+ */
+public final class StateLines {
+  private static final String AGENT = "agent";
+
+  private final Receiver receiver;
+  private final PrintWriter err;
+  private final Map<String, Slot> slots = new HashMap<>();
+  private long lines;
+  private long skipped;
+  private long nextWarning = 1;
+
+  /** One agent's sensor. */
+  public final class Slot implements Sensor {
+    private volatile @Nullable Reading latest;
+    public @Nullable Agent agent;
+
+    @Override
+    public boolean read(double[] state) {
+      Reading reading = latest;
+      Controller controller = agent == null ? null : agent.controller();
+      return reading != null
+          && controller != null
+          && System.nanoTime() - reading.time() <= receiver.timeout()
+          && reading.locate(controller.states(), state);
+    }
+  }
+
+  public StateLines(Receiver receiver, PrintWriter err) {
+    this.receiver = receiver;
+    this.err = err;
+  }
+
+  public Slot sensor(String id) {
+    return slots.computeIfAbsent(id, unused -> new Slot());
+  }
+
+  /** Reads on a thread of its own until the input ends. The last states then go stale. */
+  public void follow(InputStream in) {
+    Thread reader = new Thread(() -> readAll(in), "formiga-states");
+    reader.setDaemon(true);
+    reader.start();
+  }
+
+  private void readAll(InputStream in) {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    byte[] block = new byte[1 << 13];
+    try {
+      for (int length = in.read(block); length >= 0; length = in.read(block)) {
+        for (int i = 0; i < length; i++) {
+          if (block[i] == '\n') take(line);
+          else if (line.size() <= Reading.MAX_BYTES) line.write(block[i]);
+        }
+      }
+      take(line);
+    } catch (IOException e) {
+      err.println("standard input: " + e.getMessage());
+    }
+  }
+
+  private void take(ByteArrayOutputStream line) {
+    byte[] bytes = line.toByteArray();
+    line.reset();
+    lines++;
+    if (bytes.length == 0 || (bytes.length == 1 && bytes[0] == '\r')) return;
+    Reading reading = Reading.parse(bytes, System.nanoTime());
+    if (reading == null) {
+      if (slots.size() == 1) slots.values().forEach(slot -> slot.latest = null);
+      warn("it is not one JSON object of finite numbers and names");
+      return;
+    }
+    String id = reading.name(AGENT);
+    Slot one = id == null ? null : slots.get(id);
+    if (id == null) slots.values().forEach(slot -> slot.latest = reading);
+    else if (one != null) one.latest = reading;
+    else warn("no agent here has that id");
+    Controller controller = receiver.controller();
+    if (controller != null
+        && !reading.locate(controller.states(), new double[controller.states().dimension()])) {
+      warn(
+          "it gives no state of this controller, which has "
+              + String.join(", ", controller.states().variables()));
+    }
+  }
+
+  private void warn(String cause) {
+    if (++skipped < nextWarning) return;
+    nextWarning *= 10;
+    err.println(
+        "standard input:" + lines + ": " + cause + ". Lines of no use so far: " + skipped + ".");
+  }
+}

@@ -1,0 +1,52 @@
+package dev.formiga.cli.release;
+
+import dev.formiga.agent.Agents;
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.release.ReceiverHost;
+import dev.formiga.agent.release.TrustedKey;
+import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.agent.release.Updates;
+import dev.formiga.agent.status.Reporting;
+import dev.formiga.agent.status.Vitals;
+import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.metrics.Metrics;
+import dev.formiga.runtime.Controller;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A mixin that gives agents their releases, reports and metrics. */
+public final class AgentReleaseOptions extends ReleaseOptions {
+  /** Call it before the agents start. {@code check} is as for {@link ReceiverHost}. */
+  public void start(
+      Link link,
+      String id,
+      Agents agents,
+      BooleanSupplier consumerStalled,
+      Consumer<Controller> check)
+      throws IOException {
+    Supplier<UpdateStatus> standing = follow(link, id, agents, check);
+    Reporting reporting = keep(new Reporting(link, id, () -> Vitals.of(agents), standing));
+    serve(() -> Metrics.of(link, agents, standing, reporting::hasClash, consumerStalled));
+  }
+
+  private Supplier<UpdateStatus> follow(
+      Link link, String id, Agents agents, Consumer<Controller> check) throws IOException {
+    List<TrustedKey> keys = keys();
+    if (keys.isEmpty() && state != null) {
+      throw new InputException(
+          "--state", "no key is trusted, so no release would be kept or run", "Add --trust");
+    }
+    if (keys.isEmpty()) return () -> UpdateStatus.NONE;
+    if (state == null) {
+      throw new InputException(
+          "--trust",
+          "after a restart, an agent with no state folder could be given an old release",
+          "Add --state DIR");
+    }
+    ReceiverHost host = new ReceiverHost(agents.receiver(), check, System::nanoTime);
+    return keep(new Updates(link.options(), id, keys, state, host))::standing;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.formiga.cli.release;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.release.TrustedKey;
+import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.agent.status.Reporting;
+import dev.formiga.agent.status.Vitals;
+import dev.formiga.cli.options.Arguments;
+import dev.formiga.cli.options.ConnectionOptions;
+import dev.formiga.fleet.broadcast.Broadcaster;
+import dev.formiga.fleet.metrics.Metrics;
+import dev.formiga.fleet.release.Rollouts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A mixin that gives a broadcaster its releases, reports and metrics. */
+public final class BroadcastReleaseOptions extends ReleaseOptions {
+  @Option(
+      names = "--id",
+      paramLabel = "ID",
+      order = 29,
+      description = "Its name in status. Default: its user name, or a random one.")
+  private @Nullable String givenId;
+
+  @Option(
+      names = "--switch-after",
+      paramLabel = "SECONDS",
+      order = 32,
+      description =
+          "Wait this long for all agents to hold a release; then most will do. Default: 60.")
+  private double seconds = 60;
+
+  /** Call it before the station starts. */
+  public void start(Link link, ConnectionOptions connection, Broadcaster broadcaster)
+      throws IOException {
+    String id = connection.id(givenId);
+    Supplier<UpdateStatus> standing = follow(link, broadcaster);
+    Supplier<Vitals> vitals =
+        () -> new Vitals(0, 0, broadcaster.status().controller().digest(), -1, 0);
+    keep(
+        new Reporting(
+            link, id, vitals, () -> standing.get().orProblem(broadcaster.status().problem())));
+    serve(() -> Metrics.of(broadcaster, standing));
+  }
+
+  private Supplier<UpdateStatus> follow(Link link, Broadcaster broadcaster) throws IOException {
+    Duration patience = Arguments.seconds("--switch-after", seconds);
+    List<TrustedKey> keys = keys();
+    if (keys.isEmpty()) return () -> UpdateStatus.NONE;
+    // Agents guard against a replay themselves, so a broadcaster can do without lasting state.
+    Path folder = state != null ? state : keep(ScratchFolder.create()).path();
+    return keep(new Rollouts(link, keys, folder, broadcaster, patience))::standing;
+  }
+}

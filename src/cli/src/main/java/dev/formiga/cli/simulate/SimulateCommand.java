@@ -1,0 +1,249 @@
+package dev.formiga.cli.simulate;
+
+import dev.formiga.cli.options.Arguments;
+import dev.formiga.cli.options.OutputPaths;
+import dev.formiga.cli.options.RepeatOption;
+import dev.formiga.cli.output.Output;
+import dev.formiga.cli.output.ProgressDisplay;
+import dev.formiga.control.Design;
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.check.ScenarioWarnings;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.Node;
+import dev.formiga.runtime.Controller;
+import dev.formiga.simulator.Plan;
+import dev.formiga.simulator.Recording;
+import dev.formiga.simulator.Trace;
+import dev.formiga.simulator.Trial;
+import dev.formiga.simulator.report.Report;
+import dev.formiga.simulator.result.Outcome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = "Runs the closed loop, and says whether it meets its requirements.",
+    footer = {
+      "  formiga simulate config/dosing.yaml --report dosing.html",
+      "  formiga simulate config/dosing.yaml --sweep loss=0,0.3,0.6"
+    })
+final class SimulateCommand implements Callable<Integer> {
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec command;
+
+  @SuppressWarnings("NullAway.Init")
+  @Parameters(paramLabel = "SCENARIO", description = "The world to simulate.")
+  private Path file;
+
+  @Option(
+      names = "--controller",
+      paramLabel = "FILE.fpc",
+      description = "Any controller with the same axes. Default: design one now.")
+  private @Nullable Path controllerFile;
+
+  @Option(names = "--agents", paramLabel = "N", description = "In place of swarm.agents.")
+  private @Nullable Double agents;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "R",
+      description = "Default: simulation.runs, or a number that suits the fleet's size.")
+  private @Nullable Integer runs;
+
+  @Option(
+      names = "--steps",
+      paramLabel = "T",
+      description =
+          "Default: simulation.steps, or the horizon, 3 cycles of one that repeats and 1000 for none.")
+  private @Nullable Integer steps;
+
+  @Option(names = "--seed", paramLabel = "S", description = "Decides every draw. Default: 1.")
+  private long seed = 1;
+
+  @Option(
+      names = "--plant",
+      paramLabel = "true|model",
+      description = "The plant as written (default), or the design model.")
+  private Truth plant = Truth.TRUE;
+
+  @Option(
+      names = "--engine",
+      paramLabel = "agents|counts",
+      description = "Default: counts, where agents are all alike.")
+  private Plan.Engine engine = Plan.Engine.AUTO;
+
+  @Option(
+      names = "--estimate",
+      paramLabel = "filter|belief|raw|truth",
+      description = "What the broadcaster of a plant with a sensor acts on. Default: filter.")
+  private Plan.Estimate estimate = Plan.Estimate.FILTER;
+
+  @Option(
+      names = "--particles",
+      paramLabel = "N",
+      description = "For that filter. Default: an exact one where there is one.")
+  private @Nullable Integer particles;
+
+  @Option(
+      names = "--sweep",
+      paramLabel = "KEY=A,B,C",
+      description = "A trial for each value of a key, such as agents, loss or truth.dose.")
+  private @Nullable String sweep;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Write a page that shows why.")
+  private @Nullable Path report;
+
+  @Option(names = "--trace", paramLabel = "FILE.csv", description = "Write a row for each step.")
+  private @Nullable Path trace;
+
+  @Mixin private final LiveOptions realTime = new LiveOptions();
+  @Mixin private final RepeatOption timing = new RepeatOption();
+  @Mixin private final Output print = new Output();
+
+  private @Nullable Controller controller;
+  private @Nullable Design design;
+  private double seconds;
+
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  private enum Truth {
+    TRUE,
+    MODEL
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Node root = realTime.apply(root());
+    if (sweep != null && realTime.isOn())
+      throw new InputException("--sweep", "a live trial is one run", "Sweep in virtual time");
+    checkTargets();
+    if (controllerFile != null) controller = Controller.load(controllerFile);
+    return (sweep == null ? single(root) : sweep(root, Sweep.parse(sweep))) ? 0 : ExitCode.SOFTWARE;
+  }
+
+  private Node root() {
+    Node root = Node.read(file);
+    if (agents == null) return root;
+    if (!(agents >= 1 && agents <= Limits.AGENTS && agents == Math.rint(agents))) {
+      throw new InputException(
+          "--agents",
+          Numbers.show(agents) + " is not a number of agents",
+          "Give 1 to " + Limits.AGENTS);
+    }
+    return root.with("swarm.agents", Long.toString(agents.longValue()));
+  }
+
+  private void checkTargets() throws IOException {
+    Path[] inputs = Stream.of(file, controllerFile).filter(Objects::nonNull).toArray(Path[]::new);
+    if (report != null) OutputPaths.check(report, inputs);
+    if (trace == null) return;
+    OutputPaths.check(trace, inputs);
+    if (sweep != null)
+      throw new InputException(
+          "--trace", "a trace is of one trial, and --sweep makes several", "Leave out one of them");
+    OutputPaths.requireApart(report, trace);
+  }
+
+  private boolean single(Node root) throws IOException, InterruptedException {
+    Outcome outcome = run(Scenario.of(root));
+    if (report != null) Report.write(outcome, report);
+    if (trace != null) Trace.write(outcome, trace);
+    Map<String, @Nullable Object> result = OutcomePrinter.json(outcome, seconds);
+    result.put("warnings", warnings);
+    print.json(result);
+    OutcomePrinter.print(outcome, seconds, print);
+    Stream.of(report, trace)
+        .filter(Objects::nonNull)
+        .forEach(path -> print.line("Wrote %s.", path));
+    return outcome.passed();
+  }
+
+  private boolean sweep(Node root, Sweep values) throws IOException, InterruptedException {
+    List<Scenario> scenarios =
+        values.values().stream().map(value -> Scenario.of(root.with(values.key(), value))).toList();
+    List<Outcome> outcomes = new ArrayList<>();
+    List<Double> times = new ArrayList<>();
+    boolean designsAgain = controller == null && scenarios.stream().anyMatch(values::changesDesign);
+    for (Scenario scenario : scenarios) {
+      if (designsAgain) design = null;
+      Outcome outcome = run(scenario);
+      outcomes.add(designsAgain ? outcome.withNote(values.designedAgainNote()) : outcome);
+      times.add(seconds);
+    }
+    if (report != null) Report.writeSweep(values.key(), values.values(), outcomes, report);
+    values.print(outcomes, times, designsAgain, warnings, print);
+    if (report != null) print.line("Wrote %s.", report);
+    return outcomes.stream().allMatch(Outcome::passed);
+  }
+
+  private Outcome run(Scenario scenario) throws IOException, InterruptedException {
+    Trial trial = trial(scenario);
+    Recording recording;
+    try (ProgressDisplay meter = new ProgressDisplay("simulating", print.err())) {
+      long start = System.nanoTime();
+      recording =
+          realTime.isOn()
+              ? realTime.run(trial, meter, print.err())
+              : timing.measure(() -> trial.simulate(meter));
+      seconds = realTime.isOn() ? (System.nanoTime() - start) / 1e9 : timing.seconds();
+    }
+    Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
+    return outcome.passed()
+        ? outcome
+        : outcome.withNote(
+            "Replay: " + ReplayCommandLine.of(command.commandLine().getParseResult(), seed));
+  }
+
+  private Trial trial(Scenario scenario) {
+    Plan plan =
+        new Plan(
+            engine,
+            plant == Truth.MODEL,
+            estimate,
+            Arguments.count("--particles", particles),
+            runs == null && realTime.isOn() ? 1 : Arguments.count("--runs", runs),
+            Arguments.count("--steps", steps),
+            seed);
+    if (controller != null) {
+      Trial trial = new Trial(scenario, controller, plan);
+      warn(ScenarioWarnings.onModel(scenario));
+      return trial;
+    }
+    if (design == null) {
+      Synthesizer synthesizer = new Synthesizer(scenario);
+      warn(synthesizer.warnings());
+      try (ProgressDisplay meter = new ProgressDisplay("synthesizing", print.err())) {
+        design = synthesizer.solve(meter);
+      }
+      design.solution().notes().forEach(print.err()::println);
+    }
+    return new Trial(scenario, design, plan);
+  }
+
+  /** Prints the warnings that no earlier trial of a sweep has printed. */
+  private void warn(List<String> found) {
+    found.stream().filter(warnings::add).forEach(print::warn);
+  }
+}
