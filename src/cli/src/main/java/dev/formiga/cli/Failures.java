@@ -40,7 +40,8 @@ final class Failures {
   }
 
   /**
-   * Reports a failure and gives its exit status. A fault of our own is thrown on, with its trace.
+   * Reports a failure and gives its exit status. An exception that signals a bug is thrown again,
+   * so that its trace is printed.
    */
   int report(Exception failure) throws Exception {
     Exception cause =
@@ -87,7 +88,8 @@ final class Failures {
         "Check the path, its permissions and the free space");
   }
 
-  private int refuse(List<Refusal> refusals) {
+  private int refuse(List<Refusal> given) {
+    List<Refusal> refusals = given.stream().map(Flags::translate).toList();
     for (Refusal refusal : refusals) err.println(refusal.message());
     printJson(refusals.stream().map(Failures::entry).toList());
     return ExitCode.USAGE;
