@@ -5,6 +5,8 @@ import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -15,9 +17,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
@@ -25,6 +26,8 @@ import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /** Builds {@link Node}s from the YAML parser's events, so that limits apply while it reads. */
 final class YamlReader {
@@ -44,21 +47,22 @@ final class YamlReader {
   static Node read(Path file) {
     Limits.requireFile(file, Limits.TEXT_BYTES);
     try (InputStream in = Files.newInputStream(file)) {
-      return document(file, parser -> parser.parseInputStream(in));
+      return document(file, new YamlUnicodeReader(in));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   static Node parse(Path file, String yaml) {
-    return document(file, parser -> parser.parseString(yaml));
+    return document(file, new StringReader(yaml));
   }
 
-  private static Node document(Path file, Function<Parse, Iterable<Event>> source) {
+  private static Node document(Path file, Reader source) {
     LoadSettings settings =
         LoadSettings.builder().setCodePointLimit(Limits.TEXT_BYTES).setBufferSize(1 << 16).build();
     try {
-      return new YamlReader(file, source.apply(new Parse(settings)).iterator()).root();
+      return new YamlReader(file, new ParserImpl(settings, new StreamReader(settings, source)))
+          .root();
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
       String context =
