@@ -22,19 +22,19 @@ final class LeaderElection {
   long takeovers;
 
   private final Timeline timeline;
-  private final BooleanSupplier hasRunsController;
+  private final BooleanSupplier isPreferred;
   private FrameGate gate = new FrameGate(0);
-  private long settledAt;
+  private long readyAt;
   private long listensUntil;
   private boolean heardFrames;
 
   /** Whether all that it knows of the run is from its own disk. */
   private boolean onlyRestored;
 
-  LeaderElection(int sender, Timeline timeline, BooleanSupplier hasRunsController) {
+  LeaderElection(int sender, Timeline timeline, BooleanSupplier isPreferred) {
     this.sender = sender;
     this.timeline = timeline;
-    this.hasRunsController = hasRunsController;
+    this.isPreferred = isPreferred;
   }
 
   void restore(int savedTerm) {
@@ -43,20 +43,20 @@ final class LeaderElection {
   }
 
   /** Listens for what the broker has retained, and for the leader if there should be one. */
-  void connect(long now, long settle) {
+  void connect(long now, long retainedWait) {
     connected = true;
-    settledAt = now + settle;
+    readyAt = now + retainedWait;
     boolean expectsLeader = term != 0 && !ledLast && !onlyRestored;
-    listensUntil = settledAt + (expectsLeader ? patience() : 0);
+    listensUntil = readyAt + (expectsLeader ? patience() : 0);
   }
 
   /** When it has had the time to hear what the broker retains. */
-  long settledAt() {
-    return settledAt;
+  long readyAt() {
+    return readyAt;
   }
 
-  boolean isSettled(long now) {
-    return connected && now - settledAt >= 0;
+  boolean isReady(long now) {
+    return connected && now - readyAt >= 0;
   }
 
   /** Whether its grid of ticks comes from frames, its own or another's. */
@@ -71,12 +71,12 @@ final class LeaderElection {
 
   /** Whether it leads, or has heard nobody for long enough to begin. */
   boolean maySend(long now) {
-    return isSettled(now) && (leading || now - listensUntil >= 0);
+    return isReady(now) && (leading || now - listensUntil >= 0);
   }
 
   /** When it next sends or takes over. */
   long nextTurn() {
-    return leading ? timeline.due : listensUntil - settledAt > 0 ? listensUntil : settledAt;
+    return leading ? timeline.due : listensUntil - readyAt > 0 ? listensUntil : readyAt;
   }
 
   /** Stands by behind a frame's sender if that is the leader, and returns whether it did. */
@@ -112,7 +112,7 @@ final class LeaderElection {
    * A standby with another controller than the run's waits longer, so the right one comes first.
    */
   private long patience() {
-    return BroadcastTiming.patience(timeline.period) * (hasRunsController.getAsBoolean() ? 1 : 2);
+    return BroadcastTiming.patience(timeline.period) * (isPreferred.getAsBoolean() ? 1 : 2);
   }
 
   private void standBy(int leadersTerm, long now) {
@@ -125,7 +125,7 @@ final class LeaderElection {
   }
 
   /** Begins to lead, in a new term unless the last was its own. */
-  void take() {
+  void takeLead() {
     takeovers++;
     onlyRestored = false;
     if (!ledLast) term++;

@@ -190,7 +190,7 @@ public final class MqttBroadcaster implements AutoCloseable {
     }
 
     @Override
-    public void outline(Controller controller) {
+    public void retainStub(Controller controller) {
       try {
         var unused = link.retain(Topics.OUTLINE, ControllerStub.of(controller).encode());
       } catch (IOException e) {

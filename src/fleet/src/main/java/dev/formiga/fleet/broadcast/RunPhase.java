@@ -17,16 +17,16 @@ public enum RunPhase {
 
   private static final RunPhase[] ALL = values();
 
-  private final Frame.Kind idle;
+  private final Frame.Kind idleKind;
 
-  RunPhase(Frame.Kind idle) {
-    this.idle = idle;
+  RunPhase(Frame.Kind idleKind) {
+    this.idleKind = idleKind;
   }
 
   /** The phase of the run that sent a frame. */
   public static RunPhase of(Frame.Kind kind) {
     for (RunPhase phase : ALL) {
-      if (phase.idle == kind) return phase;
+      if (phase.idleKind == kind) return phase;
     }
     return RUNNING;
   }
@@ -47,7 +47,7 @@ public enum RunPhase {
   }
 
   /** The kind of a frame with nothing to act on. */
-  Frame.Kind idle() {
-    return idle;
+  Frame.Kind idleKind() {
+    return idleKind;
   }
 }
