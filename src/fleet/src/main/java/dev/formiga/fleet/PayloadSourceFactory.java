@@ -102,14 +102,14 @@ public final class PayloadSourceFactory {
   private static void requireLaw(Controller controller) {
     if (!controller.swarm().shared()) {
       throw new InputException(
-          "--send law",
+          "`sending the law`",
           "independent agents each need the law at their own state",
           "Leave it out, or use coupling: shared");
     }
     if (!(controller.law() instanceof FiniteLaw)
         || controller.actions().size() > Frame.MAX_VALUES + 1) {
       throw new InputException(
-          "--send law",
+          "`sending the law`",
           "a frame holds the chances of at most " + (Frame.MAX_VALUES + 1) + " listed actions",
           "Leave it out");
     }

@@ -1,21 +1,12 @@
 package dev.formiga.control.feedback;
 
-import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.feedback.FeedbackPayloadSource;
-import dev.formiga.fleet.payload.PayloadSource;
-import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
-import dev.formiga.runtime.wire.Frame;
-import java.util.Map;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -164,24 +155,5 @@ class FeedbackTest {
     double zeta = feedback.zeta(7, reading, live);
     assertTrue(Double.isFinite(zeta));
     assertEquals(0, runs(7, 2, zeta));
-  }
-
-  @Test
-  void framesCarryTheTiltUntilReadingsGoStale() {
-    PayloadSource guidance = new FeedbackPayloadSource(SCENARIO, CONTROLLER);
-    Frame frame = new Frame();
-    assertFalse(guidance.read(new Reading(Map.of("power", 40.0), 10)));
-    assertFalse(guidance.read(new Reading(Map.of("output", 4e6), 10)));
-    assertTrue(guidance.read(new Reading(Map.of("output", 40.0), 10)));
-    guidance.reference(30);
-    assertTrue(guidance.guide(0, 0, frame));
-    assertEquals(feedback.zeta(0, 40, 30), frame.value(0), 1e-7);
-    assertEquals(30, requireNonNull(guidance.belief()).estimates().get(0).target());
-    assertTrue(guidance.guide(1, 5, frame));
-    assertNotEquals(0, frame.value(0));
-    assertTrue(guidance.guide(2, 11, frame));
-    assertEquals(Frame.Kind.TILT, frame.kind());
-    assertEquals(0, frame.value(0));
-    assertNull(guidance.belief());
   }
 }

@@ -41,23 +41,23 @@ public record BroadcastTiming(double rate, Duration staleAfter, Duration settle)
     double own = controller.schedule().period();
     if (own == 0 && rate == 0) {
       throw new InputException(
-          "--rate",
+          "`rate`",
           "the controller has no period, so the length of a step is unknown",
-          "Give --rate HZ, or add period to the scenario and synthesize again");
+          "Give `a rate in Hz`, or add period to the scenario and synthesize again");
     }
     if (own > 0 && rate != 0 && !(Math.abs(rate * own - 1) <= AGREEMENT)) {
       throw new InputException(
-          "--rate",
+          "`rate`",
           Space.format(rate)
               + " Hz disagrees with the controller's period of "
               + Space.format(own)
               + " s",
-          "Leave out --rate, or change period in the scenario and synthesize again");
+          "Leave out `rate`, or change period in the scenario and synthesize again");
     }
     double nanos = 1e3 * Math.rint(1e6 * (own > 0 ? own : 1 / rate));
     if (!(nanos >= Frame.MIN_PERIOD && nanos <= Frame.MAX_PERIOD)) {
       throw new InputException(
-          own > 0 ? "period" : "--rate",
+          own > 0 ? "period" : "`rate`",
           "a live fleet cannot run at this rate",
           "Make a step last between 0.0001 s and an hour");
     }

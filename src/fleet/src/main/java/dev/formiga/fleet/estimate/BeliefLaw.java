@@ -56,7 +56,7 @@ final class BeliefLaw {
     this.problem = problem;
     coupling = Synthesizer.coupling(problem);
     int steps = controller.schedule().steps();
-    Memory.require("--send law", 8.0 * steps * problem.states(), "acting on a belief");
+    Memory.require("`sending the law`", 8.0 * steps * problem.states(), "acting on a belief");
     ahead = new double[steps][problem.states()];
     double[] value = lastValues(controller);
     for (int t = steps - 1; t >= 0; t--) {

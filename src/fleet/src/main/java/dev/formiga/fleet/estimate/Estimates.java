@@ -22,7 +22,7 @@ public final class Estimates implements EstimateRecorder {
   public Estimates(BeliefColumns figures, int steps) {
     this.figures = figures;
     Memory.require(
-        "--json",
+        "`estimates in memory`",
         90.0 * steps * (figures.columns().size() + 1),
         "holding every step, which a CSV file does not need,");
     columns = new double[figures.columns().size()][steps];
