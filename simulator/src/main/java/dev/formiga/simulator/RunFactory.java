@@ -5,7 +5,6 @@ import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.runtime.law.FiniteLaw;
-import dev.formiga.simulator.draw.AliasRows;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ record RunFactory(
     if (obstacle != null) return points(world);
     boolean counts = isCounted(world);
     if (world.shared) return points(world, counts && world.agents > 1);
-    return counts ? counts(world) : aliases(world).orElseGet(() -> points(world));
+    return counts ? counts(world) : points(world);
   }
 
   /** Whether the trial keeps only the numbers of agents, and not each one. */
@@ -129,21 +128,6 @@ record RunFactory(
         12.0 * world.states.size() + 64 * flows + overhead(world),
         flows,
         site -> new MultinomialRun(site, senses, tables));
-  }
-
-  private static Optional<RunFactory> aliases(TrialContext world) {
-    if (!isTabular(world) || world.problem().plant().changesWithTime()) return Optional.empty();
-    SuccessorTable fans = SuccessorTable.of(world.problem().kernel(0), 4.0 * world.agents);
-    if (fans == null) return Optional.empty();
-    SensorModel senses = new SensorModel(world);
-
-    double cells = (double) fans.fans.length * (1L << AliasRows.bits(fans.actions * fans.width));
-    return Optional.of(
-        new RunFactory(
-            "agents",
-            6.0 * world.agents + 48 * cells + overhead(world),
-            world.agents,
-            site -> new AliasRun(site, senses, fans)));
   }
 
   /** Whether flows from state to state, with their mean costs, tell all that is asked. */

@@ -14,14 +14,7 @@ final class SuccessorTable {
 
   /** By state: its next states, and s and ln s as [action · next.length + entry]. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Successors(int[] next, double[] chances, double[] logs) {
-    /** Writes c(u|x)·s(x'|x,u), laid out as the chances are. */
-    void join(double[] law, double[] joint) {
-      for (int u = 0, at = 0; u < law.length; u++) {
-        for (int entry = 0; entry < next.length; entry++, at++) joint[at] = law[u] * chances[at];
-      }
-    }
-  }
+  record Successors(int[] next, double[] chances, double[] logs) {}
 
   final Successors[] fans;
   final int actions;

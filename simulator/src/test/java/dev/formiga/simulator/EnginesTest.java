@@ -14,7 +14,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.compute.Progress;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
@@ -48,7 +47,7 @@ class EnginesTest {
             + "controller: {family: gaussian, features: [level]}\n");
   }
 
-  /** Counts split once and twice, alias tables, and points: each a different piece of code. */
+  /** Counts that are split once, counts that are split twice, and single agents. */
   private static List<Outcome> byEveryEngine(String yaml, Controller controller) {
     Trial few =
         new Trial(
@@ -58,8 +57,7 @@ class EnginesTest {
     return List.of(
         new Trial(Scenario.parse(yaml + swarm(1_000_000_000, false)), controller, MODEL).run(),
         new Trial(Scenario.parse(yaml + swarm(20_000, false)), controller, MODEL).run(),
-        few.run(),
-        few.simulate(RunFactory.points(few.world()), Progress.NONE).outcome());
+        few.run());
   }
 
   private static void assertCost(double exact, Outcome outcome) {
@@ -93,7 +91,7 @@ class EnginesTest {
     Design design = Synthesizer.synthesize(Scenario.parse(yaml));
     List<Outcome> outcomes = byEveryEngine(yaml, design.controller());
     assertEquals(
-        List.of("counts", "counts", "agents", "agents"),
+        List.of("counts", "counts", "agents"),
         outcomes.stream().map(outcome -> outcome.setup().engine()).toList());
     for (Outcome outcome : outcomes) {
       assertCost(design.cost(), outcome);

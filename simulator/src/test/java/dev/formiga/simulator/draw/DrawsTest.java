@@ -6,12 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
 import org.apache.commons.statistics.distribution.BinomialDistribution;
 import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -81,53 +77,5 @@ class DrawsTest {
       Arrays.setAll(seen, k -> seen[k] + counts[k]);
     }
     assertFits(chances, seen);
-  }
-
-  @Property(tries = 60, seed = "1")
-  void anAliasRowGivesEachOutcomeItsShareOfAllDraws(
-      @ForAll long seed, @ForAll @IntRange(min = 1, max = 40) int size) {
-    SplittableRandom random = new SplittableRandom(seed);
-    double[] chances = random.doubles(size).map(u -> u < 0.3 ? 0 : Math.pow(u, 8)).toArray();
-    chances[random.nextInt(size)] += 0.1;
-    double sum = Arrays.stream(chances).sum();
-    Arrays.setAll(chances, i -> chances[i] / sum);
-    AliasRows rows = new AliasRows(3, size);
-    rows.set(2, chances, size);
-    // Every slot meets 4,096 evenly spaced draws, from the least to the greatest, so its split is
-    // off by at most 1/4,096 of a slot, and an outcome by at most 1/4,096 in all.
-    int bits = AliasRows.bits(size);
-    int[] draws =
-        IntStream.range(0, 4096 << bits)
-            .map(
-                i ->
-                    ((int) ((i >> bits) * 0xFFFFFFFFL / 4095) & -(1 << bits))
-                        | (i & ((1 << bits) - 1)))
-            .toArray();
-    int[] items = new int[draws.length];
-    Arrays.fill(items, 2);
-    rows.draw(items, draws, new int[draws.length]);
-    int[] seen = new int[size];
-    for (int item : items) seen[item - (2 << bits)]++;
-    for (int i = 0; i < size; i++)
-      assertEquals(chances[i], (double) seen[i] / draws.length, chances[i] == 0 ? 0 : 1.0 / 4096);
-  }
-
-  @Test
-  void theBitsOfNeighboursAreIndependent() {
-    SplittableRandom keys = new SplittableRandom(5);
-    int[] bits = new int[RandomBits.BLOCK];
-    long[] seen = new long[1 << 12];
-    for (int block = 0; block < 2000; block++) {
-      RandomBits.fill(keys.nextLong(), bits);
-      for (int i = 0; i < bits.length; i += 2)
-        seen[
-            (bits[i] & 7)
-                | (bits[i] >>> 29) << 3
-                | (bits[i + 1] & 7) << 6
-                | (bits[i + 1] >>> 29) << 9]++;
-    }
-    double[] even = new double[seen.length];
-    Arrays.fill(even, 1.0 / even.length);
-    assertFits(even, seen);
   }
 }
