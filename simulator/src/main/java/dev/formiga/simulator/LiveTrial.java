@@ -11,6 +11,19 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Faults;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.status.Waits;
+import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.engine.ClosedLoopRun;
+import dev.formiga.simulator.engine.PerAgentRun;
+import dev.formiga.simulator.engine.RunFactory;
+import dev.formiga.simulator.fleet.SensorModel;
+import dev.formiga.simulator.live.LiveFleet;
+import dev.formiga.simulator.live.MqttFleet;
+import dev.formiga.simulator.live.RemoteFleet;
+import dev.formiga.simulator.metrics.Channels;
+import dev.formiga.simulator.metrics.RunTotals;
+import dev.formiga.simulator.metrics.SeriesBuilder;
+import dev.formiga.simulator.metrics.StepStats;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -28,8 +41,8 @@ public final class LiveTrial {
   /** The most agents. Each has a turn on one thread in every step. */
   public static final int MOST_AGENTS = 100_000;
 
-  static final int PATIENCE_SECONDS = 15;
-  static final Duration PATIENCE = Duration.ofSeconds(PATIENCE_SECONDS);
+  public static final int PATIENCE_SECONDS = 15;
+  public static final Duration PATIENCE = Duration.ofSeconds(PATIENCE_SECONDS);
   private static final Duration LISTEN = Duration.ofMillis(300);
 
   private static final double REHEARSED_DRAWS = 1e5;

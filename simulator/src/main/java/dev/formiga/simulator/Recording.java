@@ -1,6 +1,17 @@
 package dev.formiga.simulator;
 
 import dev.formiga.runtime.Controller;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.metrics.FigureAggregator;
+import dev.formiga.simulator.metrics.ModelPrediction;
+import dev.formiga.simulator.metrics.PredictionGaps;
+import dev.formiga.simulator.metrics.RequirementChecker;
+import dev.formiga.simulator.metrics.RunTotals;
+import dev.formiga.simulator.metrics.SeriesBuilder;
+import dev.formiga.simulator.metrics.SnapshotHistograms;
+import dev.formiga.simulator.metrics.SnapshotRecorder;
+import dev.formiga.simulator.metrics.StepStats;
+import dev.formiga.simulator.metrics.TrialNotes;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.SamplePaths;

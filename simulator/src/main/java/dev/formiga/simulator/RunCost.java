@@ -3,6 +3,8 @@ package dev.formiga.simulator;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.engine.RunFactory;
 
 /**
  * Estimates the work in one step of one run from the job's sizes alone, so that the default number

@@ -5,9 +5,11 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.metrics.RequirementChecker;
 
 /** How long a trial's runs last and how many there are: as asked, or else what suits the fleet. */
-final class RunLength {
+public final class RunLength {
   private static final int ENDLESS_STEPS = 1000;
   private static final int CYCLES = 3;
   private static final int USUAL_RUNS = 1000;
@@ -17,7 +19,7 @@ final class RunLength {
 
   private RunLength() {}
 
-  static int steps(Scenario scenario, Plan plan) {
+  public static int steps(Scenario scenario, Plan plan) {
     Schedule schedule = scenario.schedule();
     int asked = plan.steps() != 0 ? plan.steps() : scenario.simulation().steps();
     if (asked < 0 || asked > Limits.HORIZON)
@@ -39,7 +41,7 @@ final class RunLength {
    * A fleet of plants is its own sample, but a verdict or a single plant needs many runs. They
    * number 1,000 where the work allows it, and never too few for a verdict.
    */
-  static int runs(TrialContext world) {
+  public static int runs(TrialContext world) {
     Simulation simulation = world.scenario.simulation();
     int asked = world.plan.runs() != 0 ? world.plan.runs() : simulation.runs();
     if (asked < 0 || asked > Simulation.MOST_RUNS)

@@ -6,7 +6,16 @@ import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
+import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.engine.ClosedLoopRun;
+import dev.formiga.simulator.engine.RunFactory;
+import dev.formiga.simulator.metrics.FigureAggregator;
+import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.run.NoAllowedActionException;
+import dev.formiga.simulator.run.RunContext;
+import dev.formiga.simulator.run.Workspace;
 
 /**
  * A controller tried in a scenario's world, over one or many runs.

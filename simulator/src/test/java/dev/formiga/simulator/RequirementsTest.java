@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.metrics.RequirementChecker;
 import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;

@@ -1,0 +1,48 @@
+package dev.formiga.simulator.engine;
+
+import java.util.Arrays;
+
+/** Groups of agents that made the same move in one step, with what it cost them. */
+final class Flows {
+  int size;
+
+  /** The place in the census that each group left. */
+  int[] from = new int[64];
+
+  int[] to = new int[64];
+  int[] counts = new int[64];
+
+  /** The mean of one agent's cost, and of its square. */
+  double[] means = new double[64];
+
+  double[] squares = new double[64];
+
+  /** How many agents took each action. */
+  final double[] actions;
+
+  Flows(int actions) {
+    this.actions = new double[actions];
+  }
+
+  void clear() {
+    size = 0;
+    Arrays.fill(actions, 0);
+  }
+
+  void add(int place, int next, int count, double mean, double square) {
+    if (size == from.length) grow();
+    from[size] = place;
+    to[size] = next;
+    counts[size] = count;
+    means[size] = mean;
+    squares[size++] = square;
+  }
+
+  private void grow() {
+    from = Arrays.copyOf(from, 2 * size);
+    to = Arrays.copyOf(to, 2 * size);
+    counts = Arrays.copyOf(counts, 2 * size);
+    means = Arrays.copyOf(means, 2 * size);
+    squares = Arrays.copyOf(squares, 2 * size);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.formiga.simulator.engine;
+
+import dev.formiga.simulator.metrics.Occupancy;
+import java.util.Arrays;
+
+/**
+ * The census of identical agents, with the mean and variance of their paths' costs, and no paths.
+ * Those in one state are alike from then on, so it is enough to carry their mean cost so far, m(x),
+ * measured from the fleet's. A flow of n agents from x, at a cost c each, adds
+ *
+ * <pre>
+ * n·(2·m(x)·c + c²) to Σ cost², and n·(m(x) + c) to the sum at x'
+ * </pre>
+ */
+final class OccupancyCosts {
+  Occupancy census;
+  private Occupancy next;
+  private final double agents;
+  private double[] carried = new double[0];
+  private double[] arriving = new double[0];
+  private double mean;
+  private double squares;
+  private double stepSum;
+
+  OccupancyCosts(int states, int[] counts, int agents) {
+    this.agents = agents;
+    census = new Occupancy(states);
+    next = new Occupancy(states);
+    for (int x = 0; x < states; x++) {
+      if (counts[x] > 0) census.add(x, counts[x]);
+    }
+    carried = new double[census.size];
+  }
+
+  /** Enters some of a step's flows. */
+  void enter(Flows flows) {
+    if (arriving.length < next.size + flows.size)
+      arriving = Arrays.copyOf(arriving, next.size + 2 * flows.size);
+    double sum = 0;
+    double more = 0;
+    for (int i = 0; i < flows.size; i++) {
+      double count = flows.counts[i];
+      double before = carried[flows.from[i]];
+      double cost = flows.means[i];
+      arriving[next.add(flows.to[i], count)] += count * (before + cost);
+      sum += count * cost;
+      more += count * (2 * before * cost + flows.squares[i]);
+    }
+    stepSum += sum;
+    squares += more;
+  }
+
+  /** Ends the step whose flows have all been entered. */
+  void endStep() {
+    double rise = stepSum / agents;
+    mean += rise;
+    squares -= agents * rise * rise;
+    stepSum = 0;
+    Occupancy emptied = census;
+    census = next;
+    next = emptied;
+    next.clear();
+    if (carried.length < census.size) carried = new double[2 * census.size];
+    for (int i = 0; i < census.size; i++) carried[i] = arriving[i] / census.counts[i] - rise;
+    Arrays.fill(arriving, 0, census.size, 0);
+  }
+
+  /** +∞ once any path did what the ideals forbid. */
+  double meanCost() {
+    return Double.isFinite(mean) ? mean : Double.POSITIVE_INFINITY;
+  }
+
+  double costVariance() {
+    return agents < 2 ? Double.NaN : Math.max(0, squares) / (agents - 1);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.formiga.simulator.engine;
+
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
+import dev.formiga.simulator.metrics.Occupancy;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sparse or small kernel, tabulated: for each state, the few states that any action can reach.
+ */
+final class SuccessorTable {
+  private static final int MOST_ENTRIES = 1 << 24;
+
+  /** By state: its next states, and s and ln s as [action · next.length + entry]. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Successors(int[] next, double[] chances, double[] logs) {}
+
+  final Successors[] fans;
+  final int actions;
+  final int width;
+
+  private SuccessorTable(Successors[] fans, int actions) {
+    this.fans = fans;
+    this.actions = actions;
+    width = Arrays.stream(fans).mapToInt(fan -> fan.next.length).max().orElseThrow();
+  }
+
+  /** The table, or null if it would have more entries than its agents repay. */
+  static @Nullable SuccessorTable of(Kernel kernel, double repaid) {
+    double most = Math.min(MOST_ENTRIES, repaid);
+    double pairs = (double) kernel.states() * kernel.actions();
+    if (pairs * kernel.rowSize() > most) return null;
+    Successors[] fans = new Successors[kernel.states()];
+    Parallel.ranges(
+        fans.length,
+        Math.max(1024, fans.length / 16),
+        (from, to) -> {
+          Occupancy reached = new Occupancy(fans.length);
+          Row row = new Row();
+          for (int x = from; x < to; x++) {
+            reach(kernel, x, reached, row);
+            if (pairs * reached.size > most) return;
+            fans[x] = fan(kernel, x, reached, row);
+          }
+        });
+    return Arrays.asList(fans).contains(null) ? null : new SuccessorTable(fans, kernel.actions());
+  }
+
+  private static void reach(Kernel kernel, int x, Occupancy reached, Row row) {
+    reached.clear();
+    for (int u = 0; u < kernel.actions(); u++) {
+      kernel.row(x, u, row);
+      for (int i = 0; i < row.size(); i++) reached.add(row.index(i), 1);
+    }
+  }
+
+  private static Successors fan(Kernel kernel, int x, Occupancy reached, Row row) {
+    double[] chances = new double[kernel.actions() * reached.size];
+    double[] logs = new double[chances.length];
+    for (int u = 0; u < kernel.actions(); u++) {
+      kernel.row(x, u, row);
+      for (int i = 0; i < row.size(); i++) {
+        int at = u * reached.size + reached.placeOf(row.index(i));
+        chances[at] = row.value(i);
+        logs[at] = Math.log(row.value(i));
+      }
+    }
+    return new Successors(Arrays.copyOf(reached.states, reached.size), chances, logs);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.formiga.simulator.fleet;
+
+import dev.formiga.simulator.context.StepContext;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The broadcaster and agents of one run: from a reading to an action in every actuator. */
+public interface FleetModel {
+  /**
+   * Plays a step.
+   *
+   * @param reading the sensor's message to the broadcaster, or null if there is none
+   * @return the feedback ζ that was sent, or NaN if no frame was
+   */
+  double act(StepContext stage, @Nullable Map<String, ?> reading);
+}

@@ -1,0 +1,136 @@
+package dev.formiga.simulator.fleet;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.model.Faults;
+import dev.formiga.control.model.ReadingSampler;
+import dev.formiga.control.model.Sensors;
+import dev.formiga.control.yaml.Node;
+import dev.formiga.fleet.feedback.FeedbackPayloadSource;
+import dev.formiga.fleet.payload.Reading;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.simulator.Plan;
+import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.context.TrialContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the broadcaster and the agents read, faults included. A fault that names no reading falls on
+ * the broadcaster's, or on the agents' own if it reads nothing. Threads may share one.
+ */
+public final class SensorModel {
+  private static final String OUTPUT = FeedbackPayloadSource.OUTPUT;
+
+  private final TrialContext world;
+  private final Faults.Sensing faults;
+  private final @Nullable Sensors sensors;
+  private final @Nullable ReadingSampler readings;
+  private final Errors central;
+  private final Errors own;
+
+  /** The bias and noise of each of some readings. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Errors(List<String> names, double[] bias, double[] noise, double dropout) {
+    void disturb(double[] values, Noise random) {
+      for (int i = 0; i < bias.length; i++)
+        values[i] += bias[i] + (noise[i] > 0 ? noise[i] * random.nextGaussian() : 0);
+    }
+
+    boolean drops(Noise random) {
+      return dropout > 0 && random.nextDouble() < dropout;
+    }
+  }
+
+  public SensorModel(TrialContext world) {
+    this.world = world;
+    faults = world.faults.sensing();
+    sensors =
+        world.shared && world.plan.estimate() != Plan.Estimate.TRUTH
+            ? world.scenario.sensors().orElse(null)
+            : null;
+    readings = sensors == null ? null : new ReadingSampler(world.plant, sensors);
+    List<String> variables = world.states.variables();
+    List<String> heard =
+        sensors != null
+            ? sensors.names()
+            : world.shared ? variables : world.hasFeedback() ? List.of(OUTPUT) : List.of();
+    List<String> numbers = new ArrayList<>(heard);
+    if (!world.shared) numbers.addAll(variables);
+    if (world.track != null) numbers.add(OUTPUT);
+    numbers.removeIf(this::isSymbol);
+    requireNames(faults.noise(), numbers);
+    requireNames(faults.bias(), numbers);
+    central = errors(heard, true);
+    own = errors(world.shared ? List.of() : variables, heard.isEmpty() && world.track == null);
+  }
+
+  private boolean isSymbol(String name) {
+    if (sensors != null)
+      return sensors.names().contains(name)
+          && !sensors.symbols().get(sensors.names().indexOf(name)).isEmpty();
+    return world.states instanceof NamedSpace && world.states.variables().contains(name);
+  }
+
+  private boolean isContinuous(String name) {
+    if (sensors != null || !(world.states instanceof ProductSpace grid)) return !isSymbol(name);
+    return grid.axes().stream().noneMatch(axis -> axis.name().equals(name) && !axis.isRange());
+  }
+
+  private void requireNames(@Nullable Node error, List<String> numbers) {
+    if (error == null) return;
+    if (error.isMap()) {
+      error.allow(numbers);
+    } else if (numbers.stream().noneMatch(this::isContinuous)) {
+      throw error.error(
+          "no reading of this plant is a continuous number",
+          "Use dropout, or name the readings, as in {level: 0.1}");
+    }
+  }
+
+  private Errors errors(List<String> names, boolean takesUnnamed) {
+    return new Errors(
+        names,
+        sizes(faults.bias(), names, takesUnnamed),
+        sizes(faults.noise(), names, takesUnnamed),
+        takesUnnamed ? faults.dropout() : 0);
+  }
+
+  private double[] sizes(@Nullable Node error, List<String> names, boolean takesUnnamed) {
+    return names.stream()
+        .mapToDouble(
+            name -> {
+              if (error == null) return 0;
+              if (error.isMap()) return error.find(name).map(Node::number).orElse(0.0);
+              return takesUnnamed && isContinuous(name) ? error.number() : 0;
+            })
+        .toArray();
+  }
+
+  /** The message that the broadcaster gets of a shared plant, or null if it drops out. */
+  public @Nullable Map<String, ?> ofPlant(StepContext stage, double[] state, Noise random) {
+    if (stage.t > 0 && central.drops(random)) return null;
+    double[] values = readings == null ? state.clone() : new double[central.names.size()];
+    if (readings != null) readings.draw(stage.tick, state, values, random);
+    central.disturb(values, random);
+    if (!IntStream.range(0, values.length).allMatch(i -> Double.isFinite(values[i]))) return null;
+    return sensors == null ? Reading.of(world.states, values, 0).values() : sensors.message(values);
+  }
+
+  /** The message that the broadcaster gets of the fleet's mean output, or null if it gets none. */
+  public @Nullable Map<String, ?> ofOutput(double mean, Noise random) {
+    if (central.names.isEmpty() || central.drops(random) || !Double.isFinite(mean)) return null;
+    double[] values = {mean};
+    central.disturb(values, random);
+    return Map.of(OUTPUT, values[0]);
+  }
+
+  /** Turns an agent's state into its own reading of it. Returns false if that drops out. */
+  public boolean ofSelf(double[] state, Noise random) {
+    own.disturb(state, random);
+    return !own.drops(random);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.formiga.simulator.fleet;
+
+import dev.formiga.control.model.Faults;
+import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.broadcast.Broadcaster;
+import dev.formiga.fleet.broadcast.Checkpoint;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
+import dev.formiga.runtime.Controller;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.run.RunContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The real broadcaster on a virtual clock, with its outages and restarts. Step t is at t periods.
+ */
+public final class VirtualBroadcaster {
+  private static final BroadcastTiming PACE = new BroadcastTiming(0, Duration.ZERO, Duration.ZERO);
+
+  private final TrialContext world;
+  private final Function<Controller, PayloadSource> guidances;
+  private final RandomGenerator random;
+  private final long period;
+  private final List<SentFrames.Sent> sent = new ArrayList<>();
+  private @Nullable Broadcaster broadcaster;
+  private @Nullable Checkpoint retained;
+  private boolean connected;
+  private long now;
+
+  public VirtualBroadcaster(RunContext site) {
+    world = site.world();
+    random = site.noise(TrialContext.Use.BROADCASTER, 0);
+    guidances = controller -> world.guidances.create(controller, random.nextLong());
+    period = period(world);
+  }
+
+  /** Nanoseconds a step. */
+  public static long period(TrialContext world) {
+    return PACE.period(world.controller);
+  }
+
+  /** Hands over a step's reading, if there is one, and returns what was sent in that step. */
+  public SentFrames step(int t, @Nullable Map<String, ?> reading) {
+    Faults faults = world.faults;
+    now = t * period;
+    sent.clear();
+    if (broadcaster == null || t == faults.restart()) {
+      broadcaster = start();
+      connected = false;
+    }
+    boolean down = faults.outage().covers(t);
+    // The run begins at step 0 even if nobody hears of it, so that its steps stay the world's.
+    if (!down || t == 0) serve(broadcaster, t, reading);
+    if (!down) return new SentFrames(List.copyOf(sent));
+    broadcaster.disconnected();
+    connected = false;
+    return new SentFrames(List.of());
+  }
+
+  private void serve(Broadcaster node, int t, @Nullable Map<String, ?> reading) {
+    if (!connected) {
+      node.connected();
+      if (retained != null) node.hear(retained);
+      connected = true;
+    }
+    if (reading != null) node.read(new Reading(reading, now));
+    if (world.signal != null && world.hasLiveReference()) node.reference(world.signal.at(t + 1L));
+    long late = now + period / 2;
+    pollAll(node);
+    if (node.isLeading()) return;
+    now = late; // when a new process, having heard no other, takes over
+    pollAll(node);
+  }
+
+  private static void pollAll(Broadcaster node) {
+    for (int frames = 1; frames > 0; ) frames = node.poll();
+  }
+
+  private Broadcaster start() {
+    Broadcaster.Outlet outlet =
+        new Broadcaster.Outlet() {
+          @Override
+          public void send(byte[] frame) {
+            sent.add(new SentFrames.Sent(frame, now));
+          }
+
+          @Override
+          public void retain(Checkpoint checkpoint) {
+            retained = checkpoint;
+          }
+        };
+    return new Broadcaster(
+        world.controller, guidances, PACE, () -> now, () -> now / 1_000_000, random, outlet);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.formiga.simulator.live;
+
+import dev.formiga.agent.link.Link;
+import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.link.Topics;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.payload.Reading;
+import dev.formiga.fleet.status.Waits;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.wire.Frame;
+import dev.formiga.simulator.LiveTrial;
+import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.fleet.SensorModel;
+import dev.formiga.simulator.fleet.SentFrames;
+import dev.formiga.simulator.run.ActionBlock;
+import dev.formiga.simulator.run.RunContext;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.jr.ob.JSON;
+
+/**
+ * A broadcaster and agents that run elsewhere. Agents publish their action lines. On a shared plant
+ * any ids will do; independent ones are plant-0, plant-1, ..., and their states go out as lines
+ * too.
+ */
+public final class RemoteFleet implements MqttFleet.Fleet {
+  private static final String STATES = "state";
+  private static final String ID = "plant";
+  private static final int BATCH = 1 << 14;
+
+  private final TrialContext world;
+  private final Link link;
+  private final long digest;
+  private final Map<String, Integer> agents = new HashMap<>();
+  private @Nullable Rig rig;
+
+  private record Rig(LiveAgentBuffer switchboard, SensorModel senses, Noise noise) {}
+
+  public RemoteFleet(TrialContext world, Controller controller, Link link) {
+    this.world = world;
+    this.link = link;
+    digest = Frame.prefix(controller.digest());
+    for (int agent = 0; !world.shared && agent < world.agents; agent++)
+      agents.put(id(agent), agent);
+  }
+
+  private String id(int agent) {
+    return world.agents == 1 ? ID : ID + "-" + agent;
+  }
+
+  @Override
+  public void start(RunContext site, SensorModel senses, List<ActionBlock> squads)
+      throws IOException {
+    LiveAgentBuffer switchboard = new LiveAgentBuffer(site, squads);
+    rig = new Rig(switchboard, senses, site.noise(TrialContext.Use.FAULTS, 0));
+    Subscription actions =
+        link.subscribe(
+            Topics.ACTION,
+            0,
+            (topic, message, retained) -> {
+              if (!retained)
+                new String(message, StandardCharsets.UTF_8)
+                    .lines()
+                    .forEach(line -> hear(line, switchboard));
+            });
+    Waits.reply(
+        actions.ready(),
+        LiveTrial.PATIENCE_SECONDS,
+        "the broker did not let the plant listen to actions");
+  }
+
+  /**
+   * Takes one action line. Anything else is skipped, and so is an agent beyond the fleet's size.
+   */
+  private void hear(String line, LiveAgentBuffer switchboard) {
+    Map<String, Object> fields;
+    try {
+      fields = JSON.std.mapFrom(line);
+    } catch (JacksonException notJson) {
+      return;
+    }
+    if (fields == null
+        || !(fields.get("agent") instanceof String id)
+        || !(fields.get("t") instanceof Number step)) return;
+    double[] action = action(fields.get("action"));
+    if (action == null) return;
+    if (agents.size() < world.agents) agents.putIfAbsent(id, agents.size());
+    Integer agent = agents.get(id);
+    if (agent != null)
+      switchboard.apply(
+          agent, step.longValue(), action, !Objects.equals(fields.get("safe"), false));
+  }
+
+  private double @Nullable [] action(@Nullable Object given) {
+    Map<String, Object> values = new HashMap<>();
+    if (given instanceof String name) values.put(world.actions.variables().get(0), name);
+    if (given instanceof Map<?, ?> numbers) {
+      numbers.forEach(
+          (name, value) ->
+              values.put(
+                  name.toString(),
+                  value instanceof Number number ? number.doubleValue() : Double.NaN));
+    }
+    double[] point = new double[world.actions.dimension()];
+    boolean whole =
+        new Reading(values, 0).locate(world.actions, point)
+            && Arrays.stream(point).allMatch(Double::isFinite);
+    return whole && world.actions.contains(point) ? point : null;
+  }
+
+  @Override
+  public void prepare(StepContext stage) {
+    if (world.shared) return;
+    Rig own = Objects.requireNonNull(rig);
+    own.switchboard.show();
+    StringBuilder lines = new StringBuilder();
+    double[] state = new double[world.states.dimension()];
+    for (int agent = 0; agent < world.agents; agent++) {
+      if (own.switchboard.read(agent, state) && own.senses.ofSelf(state, own.noise)) {
+        Map<String, Object> line = new HashMap<>(Reading.of(world.states, state, 0).values());
+        line.put("agent", id(agent));
+        lines.append(JSON.std.asString(line)).append('\n');
+      }
+      if (lines.length() < BATCH && agent < world.agents - 1) continue;
+      link.send(STATES, lines.toString().getBytes(StandardCharsets.UTF_8));
+      lines.setLength(0);
+    }
+  }
+
+  @Override
+  public boolean begins(Frame frame) {
+    if (frame.digest() != digest) {
+      throw new InputException(
+          "--controller",
+          "the fleet's broadcaster runs another controller",
+          "Give the file that it runs");
+    }
+    return !frame.kind().isIdle() && frame.step() == 0;
+  }
+
+  @Override
+  public boolean isElsewhere() {
+    return true;
+  }
+
+  @Override
+  public void settle(StepContext stage, SentFrames cue, long deadline) throws InterruptedException {
+    Objects.requireNonNull(rig).switchboard.settle(stage, cue, deadline);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.metrics.ForbiddenSet.Kind;
+import dev.formiga.simulator.run.ActionBlock;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts a run's breaches of the world's forbidden sets. It holds scratch space, so each thread
+ * needs its own. Columns are laid out as [variable][item], and an item stands for its weight in
+ * plants or agents, or for one if there are no weights.
+ */
+public final class BreachDetector {
+  private final TrialContext world;
+  private final List<ForbiddenSet> sets;
+  private final int dimension;
+
+  /** By set: its condition over columns, which picks out the few items worth a closer look. */
+  private final @Nullable ColumnExpression[] conditions;
+
+  private final double[][] columns;
+  private final double[] at;
+  private final double[][] repeated;
+
+  public BreachDetector(TrialContext world) {
+    this.world = world;
+    sets = world.forbidden;
+    dimension = world.states.dimension();
+    at = new double[ForbiddenSet.slots(world)];
+    columns = new double[at.length - 1][0];
+    repeated = new double[dimension][0];
+    conditions = new ColumnExpression[sets.size()];
+    for (int k = 0; k < conditions.length; k++) {
+      var condition = sets.get(k).condition;
+      if (condition != null) conditions[k] = new ColumnExpression(condition, columns.length);
+    }
+  }
+
+  /** Whether any set is of this kind. */
+  public boolean checks(Kind kind) {
+    for (int k = 0; k < sets.size(); k++) {
+      if (sets.get(k).kind == kind) return true;
+    }
+    return false;
+  }
+
+  /** Checks the states at step t. */
+  public void states(
+      int t, double[][] states, double @Nullable [] weights, int count, RunTotals score) {
+    System.arraycopy(states, 0, columns, 0, dimension);
+    check(Kind.STATE, t, weights, count, score);
+  }
+
+  /** Checks the moves that arrived at step t. */
+  public void moves(
+      int t, double[][] before, double[][] actions, double[][] after, int count, RunTotals score) {
+    System.arraycopy(after, 0, columns, 0, dimension);
+    System.arraycopy(before, 0, columns, dimension, dimension);
+    System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
+    check(Kind.MOVE, t, null, count, score);
+  }
+
+  /** Checks a squad's actions at step t, each in the state of the agent's plant. */
+  public void actions(int t, ActionBlock squad, RunTotals score) {
+    if (!checks(Kind.ACTION)) return;
+    double[][] states = squad.herd.points.state;
+    for (int v = 0; world.shared && v < dimension; v++) {
+      if (repeated[v].length < squad.size) repeated[v] = new double[squad.size];
+      Arrays.fill(repeated[v], states[v][0]);
+    }
+    System.arraycopy(world.shared ? repeated : states, 0, columns, 0, dimension);
+    System.arraycopy(squad.actions, 0, columns, 2 * dimension, squad.actions.length);
+    check(Kind.ACTION, t, squad.weights, squad.size, score);
+  }
+
+  /**
+   * Whether the action u may be forbidden at the member x. The design model's table says so at
+   * once, since a forbidden action costs an infinite effort.
+   */
+  public boolean suspects(StepContext stage, int x, int u) {
+    return checks(Kind.ACTION) && Double.isInfinite(stage.tariff().effort(x, u, 0));
+  }
+
+  /** Checks the action u, which some agents took at the member x. */
+  public void action(StepContext stage, int x, int u, int agents, RunTotals score) {
+    if (agents == 0 || !suspects(stage, x, u)) return;
+    world.states.point(x, at, 0);
+    world.actions.point(u, at, 2 * dimension);
+    checkPoint(Kind.ACTION, stage.t, agents, score);
+  }
+
+  /** Checks a move between members, by which some agents arrived at step t. */
+  public void move(int t, int x, int u, int next, int agents, RunTotals score) {
+    if (!checks(Kind.MOVE)) return;
+    world.states.point(next, at, 0);
+    world.states.point(x, at, dimension);
+    world.actions.point(u, at, 2 * dimension);
+    checkPoint(Kind.MOVE, t, agents, score);
+  }
+
+  private void checkPoint(Kind kind, int t, int agents, RunTotals score) {
+    if (!setStep(kind, t)) return;
+    for (int k = 0; k < sets.size(); k++) {
+      ForbiddenSet set = sets.get(k);
+      if (set.kind == kind && set.contains(at))
+        score.breaches[k].add(t, agents, set.isDeep(at) ? agents : 0);
+    }
+  }
+
+  private void check(Kind kind, int t, double @Nullable [] weights, int count, RunTotals score) {
+    if (!setStep(kind, t)) return;
+    for (int k = 0; k < sets.size(); k++) {
+      ForbiddenSet set = sets.get(k);
+      if (set.kind != kind) continue;
+      ColumnExpression condition = conditions[k];
+      double[] values = condition == null ? null : condition.evaluate(columns, at, count);
+      long all = 0;
+      long deep = 0;
+      for (int i = 0; i < count; i++) {
+        if (values != null && values[i] == 0) continue;
+        load(kind, i);
+        if (!set.contains(at)) continue;
+        long weight = weights == null ? 1 : (long) weights[i];
+        all += weight;
+        if (set.isDeep(at)) deep += weight;
+      }
+      if (all > 0) score.breaches[k].add(t, all, deep);
+    }
+  }
+
+  /** Copies an item into the slots that a set of this kind reads. */
+  private void load(Kind kind, int item) {
+    int end = kind == Kind.STATE ? dimension : columns.length;
+    for (int slot = 0; slot < end; slot++) {
+      boolean stepBefore = slot >= dimension && slot < 2 * dimension;
+      if (kind == Kind.MOVE || !stepBefore) at[slot] = columns[slot][item];
+    }
+  }
+
+  /** Sets the ideal's own t for step t of a run. Returns false if the ideal does not apply then. */
+  private boolean setStep(Kind kind, int t) {
+    if (kind == Kind.ACTION) {
+      at[at.length - 1] = world.tick(t);
+      return true;
+    }
+    int step = t == 0 ? 0 : world.tick(t - 1) + 1;
+    at[at.length - 1] = step;
+    return step >= (world.density == null ? 1 : Math.max(1, world.density.from()));
+  }
+}

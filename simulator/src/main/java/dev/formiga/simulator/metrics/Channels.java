@@ -1,0 +1,90 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The quantities that are kept for each step, by number: the state's, the action's, then the
+ * fleet's. A space has a channel for each variable, or one for each of a few names.
+ */
+public final class Channels {
+  private static final int MOST_NAMES = 12;
+
+  public final int states;
+  final int actions;
+  public final int output;
+  final int distance;
+  public final int feedback;
+  public final int idle;
+  private final boolean namedStates;
+  private final boolean namedActions;
+
+  public Channels(Space stateSpace, Space actionSpace) {
+    namedStates = stateSpace instanceof NamedSpace;
+    namedActions = actionSpace instanceof NamedSpace;
+    states = count(stateSpace);
+    actions = count(actionSpace);
+    output = states + actions;
+    distance = output + 1;
+    feedback = output + 2;
+    idle = output + 3;
+  }
+
+  private static int count(Space space) {
+    if (!(space instanceof NamedSpace)) return space.dimension();
+    return space.size() <= MOST_NAMES ? space.size() : 0;
+  }
+
+  public StepStats newTally() {
+    return new StepStats(idle + 1);
+  }
+
+  /** Adds plants' states, each variable measured from its {@code centre}. */
+  public void addStates(
+      StepStats tally,
+      double[][] columns,
+      double @Nullable [] weights,
+      int count,
+      double[] centre) {
+    if (namedStates) {
+      addShares(tally, 0, states, columns[0], weights, count);
+    } else {
+      for (int v = 0; v < states; v++) tally.addAll(v, columns[v], weights, count, centre[v]);
+    }
+  }
+
+  /** Adds agents' actions. */
+  public void addActions(
+      StepStats tally, double[][] columns, double @Nullable [] weights, int count) {
+    if (namedActions) {
+      addShares(tally, states, actions, columns[0], weights, count);
+    } else {
+      for (int v = 0; v < actions; v++) tally.addAll(states + v, columns[v], weights, count, 0);
+    }
+  }
+
+  private static void addShares(
+      StepStats tally,
+      int first,
+      int names,
+      double[] members,
+      double @Nullable [] weights,
+      int count) {
+    if (names == 0) return;
+    double[] named = new double[names];
+    double total = 0;
+    for (int i = 0; i < count; i++) {
+      double weight = weights == null ? 1 : weights[i];
+      named[(int) members[i]] += weight;
+      total += weight;
+    }
+    for (int name = 0; name < names; name++) tally.add(first + name, named[name] / total, total);
+  }
+
+  /** Leaves a run with one value in each channel, but for the state's variables. */
+  void collapse(StepStats tally) {
+    for (int channel = namedStates ? 0 : states; channel <= idle; channel++)
+      tally.collapse(channel);
+  }
+}

@@ -1,0 +1,187 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Forbid;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.plants.equations.DiscreteVariables;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import dev.formiga.simulator.context.TrialContext;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The states, moves or actions that one ideal forbids. A point is given as {@link Forbid#slots}.
+ * Threads may share one.
+ *
+ * <p>The design sees only the grid's points, so a continuous plant may cross into the set by up to
+ * a spacing under a perfect law. A breach is <i>deep</i> if no allowed grid point is within a
+ * spacing of it in every variable. Discrete variables are never rounded, so they must match.
+ */
+public final class ForbiddenSet {
+  /** When the set is checked. */
+  public enum Kind {
+    /** On each state from step 1 on. */
+    STATE,
+    /** The same, but the condition also names the step before or the action. */
+    MOVE,
+    /** On each agent's action, with the state that it is taken in. */
+    ACTION
+  }
+
+  final String name;
+  final String text;
+  final Kind kind;
+
+  /** What is not 0 in the set, or null if its members are listed. */
+  final @Nullable Expression condition;
+
+  private final Predicate<double[]> test;
+  private final List<Continuous> continuous = new ArrayList<>();
+
+  /** A variable that the set depends on, and that may lie between its axis's points. */
+  private record Continuous(int slot, Axis axis) {}
+
+  private ForbiddenSet(
+      String name,
+      String text,
+      Kind kind,
+      @Nullable Expression condition,
+      Predicate<double[]> test) {
+    this.name = name;
+    this.text = text;
+    this.kind = kind;
+    this.condition = condition;
+    this.test = test;
+  }
+
+  /**
+   * The sets of a world's {@code forbid} keys, and that of the states with a weight of 0. They come
+   * from the scenario as written, since true constants do not change what is wanted.
+   */
+  public static List<ForbiddenSet> of(TrialContext world, Scenario written) {
+    if (!(world.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
+    List<ForbiddenSet> sets = new ArrayList<>();
+    for (Forbid forbid : Forbid.inForce(written)) sets.add(of(world, forbid));
+    Distribution ideal = ideals.state();
+    // A density's zeros say where the fleet should end up, and no law can keep every agent out.
+    if (ideal != null && ideal.isListed() && !ideals.conditional() && world.density == null)
+      addUnweighted(world, written, ideal, sets);
+    return List.copyOf(sets);
+  }
+
+  private static ForbiddenSet of(TrialContext world, Forbid forbid) {
+    Expression condition = forbid.condition();
+    Set<String> named = condition.names();
+    List<String> slots = forbid.slots();
+    boolean move =
+        slots.subList(world.states.dimension(), slots.size() - 1).stream()
+            .anyMatch(named::contains);
+    Kind kind =
+        forbid.subject() == Forbid.Subject.ACTION ? Kind.ACTION : move ? Kind.MOVE : Kind.STATE;
+    // A condition that is not a number counts as a breach, since it has not been shown safe.
+    ForbiddenSet set =
+        new ForbiddenSet(
+            forbid.node().path(),
+            forbid.text(),
+            kind,
+            condition,
+            at -> condition.evaluate(at) != 0);
+    for (Continuous variable : continuous(world)) {
+      if (named.contains(slots.get(variable.slot))) set.continuous.add(variable);
+    }
+    return set;
+  }
+
+  /** Adds the states that have no weight at any step, apart from those that a condition forbids. */
+  private static void addUnweighted(
+      TrialContext world, Scenario written, Distribution ideal, List<ForbiddenSet> sets) {
+    Space states = world.states;
+    double[] at = new double[slots(world)];
+    at[at.length - 1] = 1;
+    double[] logs = ideal.logProbabilitiesAt(1);
+    List<Forbid> keys =
+        Forbid.keys(written).stream().filter(key -> key.subject() == Forbid.Subject.STATE).toList();
+    BitSet unweighted = new BitSet();
+    for (int x = 0; x < logs.length; x++) {
+      if (logs[x] != Double.NEGATIVE_INFINITY) continue;
+      states.point(x, at, 0);
+      unweighted.set(x, keys.stream().allMatch(key -> key.condition().evaluate(at) == 0));
+    }
+    if (unweighted.isEmpty()) return;
+    ForbiddenSet set =
+        new ForbiddenSet(
+            ideal.node().path(),
+            "a state of weight 0",
+            Kind.STATE,
+            null,
+            point -> {
+              int member = states.nearest(point);
+              return member < 0 || unweighted.get(member);
+            });
+    for (Continuous variable : continuous(world)) {
+      if (variable.slot < states.dimension()) set.continuous.add(variable);
+    }
+    sets.add(set);
+  }
+
+  private static List<Continuous> continuous(TrialContext world) {
+    List<Continuous> all = new ArrayList<>();
+    if (world.onGrid) return all;
+    List<Axis> states = ((ProductSpace) world.states).axes();
+    boolean[] discrete = DiscreteVariables.of(world.scenario, world.varied);
+    for (int v = 0; v < discrete.length; v++) {
+      if (discrete[v]) continue;
+      all.add(new Continuous(v, states.get(v)));
+      all.add(new Continuous(discrete.length + v, states.get(v)));
+    }
+    List<Axis> actions = ((ProductSpace) world.actions).axes();
+    for (int v = 0; !(world.controller.law() instanceof FiniteLaw) && v < actions.size(); v++)
+      all.add(new Continuous(2 * discrete.length + v, actions.get(v)));
+    return all;
+  }
+
+  /** The number of slots in a point. */
+  static int slots(TrialContext world) {
+    return 2 * world.states.dimension() + world.actions.dimension() + 1;
+  }
+
+  boolean contains(double[] at) {
+    return test.test(at);
+  }
+
+  /** Whether some breaches may be put down to the grid's spacing. */
+  boolean hasTolerance() {
+    return !continuous.isEmpty();
+  }
+
+  /** Whether a point of the set is a deep breach. The point is left as it was. */
+  boolean isDeep(double[] at) {
+    return !hasAllowedNeighbour(at, 0);
+  }
+
+  /** Tries each grid point within a spacing, for the continuous variables from {@code k} on. */
+  private boolean hasAllowedNeighbour(double[] at, int k) {
+    if (k == continuous.size()) return !contains(at);
+    int slot = continuous.get(k).slot;
+    Axis axis = continuous.get(k).axis;
+    double value = at[slot];
+    if (!Double.isFinite(value)) return false;
+    int nearest = axis.nearest(value);
+    boolean found = false;
+    for (int i = Math.max(0, nearest - 1); !found && i < Math.min(axis.size(), nearest + 2); i++) {
+      at[slot] = axis.value(i);
+      found = Math.abs(at[slot] - value) <= axis.spacing() && hasAllowedNeighbour(at, k + 1);
+    }
+    at[slot] = value;
+    return found;
+  }
+}

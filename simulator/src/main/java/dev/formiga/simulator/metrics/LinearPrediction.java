@@ -1,0 +1,77 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.plants.linear.LinearPlant;
+import dev.formiga.control.solve.linear.LawStep;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.simulator.context.TrialContext;
+import java.util.Arrays;
+import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The exact mean and covariance of a linear plant under u ~ Normal(K x + k, R), felt by N agents:
+ *
+ * <pre>
+ * m' = A m + B (K m + k);   P' = (A + B K) P (A + B K)ᵀ + B R Bᵀ/N + Q
+ * </pre>
+ */
+final class LinearPrediction {
+  private LinearPrediction() {}
+
+  static void fill(TrialContext world, SnapshotRecorder album, ModelPrediction forecast) {
+    GaussianLaw law = (GaussianLaw) world.controller.law();
+    if (!law.features().texts().equals(world.states.variables())) return;
+    LinearPlant plant = (LinearPlant) world.plant;
+    Ideals.Linear ideals = (Ideals.Linear) world.scenario.ideals();
+    int n = world.states.dimension();
+    MultivariateNormal state = ideals.initial();
+    double[][] deviations = new double[album.snapshotSteps.length][n];
+    double cost = 0;
+    for (int t = 0; ; t++) {
+      int snapshot = Arrays.binarySearch(album.snapshotSteps, t);
+      for (int v = 0; v < n; v++) {
+        forecast.put(v, t, state.mean().get(v));
+        if (snapshot >= 0) deviations[snapshot][v] = Math.sqrt(state.covariance().get(v, v));
+      }
+      if (t == world.steps) break;
+      LawStep step = LawStep.of(law, world.controller.schedule().lawStep(t));
+      SimpleMatrix gain = step.gain();
+      SimpleMatrix spread = step.factor().mult(step.factor().transpose());
+      MultivariateNormal action =
+          new MultivariateNormal(
+              gain.mult(state.mean()).plus(step.offset()),
+              through(gain, state.covariance()).plus(spread));
+      state =
+          new MultivariateNormal(
+              plant.a().mult(state.mean()).plus(plant.b().mult(action.mean())),
+              through(plant.a().plus(plant.b().mult(gain)), state.covariance())
+                  .plus(through(plant.b(), spread).divide(world.shared ? world.agents : 1))
+                  .plus(plant.noise()));
+      if (world.countsTowardCost(t))
+        cost +=
+            divergence(state, plant.noise(), ideals.state())
+                + world.scenario.effort() * divergence(action, spread, ideals.action());
+    }
+    forecast.deviations = deviations;
+    forecast.cost = cost / world.costDivisor();
+  }
+
+  /**
+   * E[ln p − ln ideal], for a variable with the given marginal and a step of covariance {@code
+   * own}.
+   */
+  private static double divergence(
+      MultivariateNormal marginal, SimpleMatrix own, @Nullable MultivariateNormal ideal) {
+    if (ideal == null) return 0;
+    SimpleMatrix gap = marginal.mean().minus(ideal.mean());
+    SimpleMatrix moments = marginal.covariance().plus(gap.mult(gap.transpose()));
+    return (ideal.covariance().solve(moments).trace() - gap.getNumRows()) / 2
+        + (MultivariateNormal.logDet(ideal.covariance()) - MultivariateNormal.logDet(own)) / 2;
+  }
+
+  private static SimpleMatrix through(SimpleMatrix map, SimpleMatrix covariance) {
+    return map.mult(covariance).mult(map.transpose());
+  }
+}

@@ -1,0 +1,93 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.check.GridError;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.simulator.Plan;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.result.Figure;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.statistics.distribution.TDistribution;
+
+/** Points out the figures that are too far from their predictions for chance to explain it. */
+public final class PredictionGaps {
+  private static final double MANY_STANDARD_ERRORS = 5;
+
+  /** A standard error from few runs is itself unsure, so a gap must also be this unlikely. */
+  private static final double FALSE_ALARM = 0.001;
+
+  /** A gap under this share of the figure is the rounding of the law's stored probabilities. */
+  private static final double ROUNDING = 1e-7;
+
+  private PredictionGaps() {}
+
+  /**
+   * A note for each such figure, with its likely cause.
+   *
+   * @param idled whether some agents' actions were not drawn from the law
+   */
+  public static List<String> notes(TrialContext world, List<Figure> figures, boolean idled) {
+    List<Figure> far = figures.stream().filter(figure -> isFar(world, figure)).toList();
+    if (far.isEmpty()) return List.of();
+    String cause = cause(world, idled);
+    return far.stream()
+        .map(
+            figure ->
+                String.format(
+                    Locale.ROOT,
+                    "%s is %,.0f standard errors %s its prediction (%s against %s). The likely cause is %s.",
+                    figure.name(),
+                    Math.abs(figure.value() - figure.predicted()) / figure.stderr(),
+                    figure.value() > figure.predicted() ? "above" : "below",
+                    Numbers.show(figure.value(), 5),
+                    Numbers.show(figure.predicted(), 5),
+                    cause))
+        .toList();
+  }
+
+  private static boolean isFar(TrialContext world, Figure figure) {
+    double gap = Math.abs(figure.value() - figure.predicted());
+    if (!(figure.stderr() > 0 && Double.isFinite(gap) && gap > ROUNDING * Math.abs(figure.value())))
+      return false;
+    double unlikely =
+        TDistribution.of(FigureAggregator.samples(world, figure) - 1)
+            .inverseSurvivalProbability(FALSE_ALARM / 2);
+    return gap >= Math.max(MANY_STANDARD_ERRORS, unlikely) * figure.stderr();
+  }
+
+  private static String cause(TrialContext world, boolean idled) {
+    List<String> omitted = new ArrayList<>();
+    if (world.faults.any()) omitted.add("the faults");
+    if (!world.varied.isEmpty()) omitted.add("simulation.vary");
+    if (world.hasFeedback()) omitted.add("the feedback");
+    if (world.shared
+        && world.scenario.sensors().isPresent()
+        && world.plan.estimate() != Plan.Estimate.TRUTH) omitted.add("the sensor's errors");
+    if (world.scenario.objective().isPresent()) omitted.add("the noise of a finite fleet");
+    if (!omitted.isEmpty()) return "what the prediction leaves out: " + String.join(", ", omitted);
+    if (idled) return "that the plant reached states in which the law has no action";
+    List<GridError> errors =
+        world.onGrid || !world.isFinite()
+            ? List.of()
+            : GridError.of(world.problem()).stream().filter(error -> !error.discrete()).toList();
+    for (GridError error : errors) {
+      if (error.clampsMuch())
+        return "the range of "
+            + error.axis().name()
+            + ", which holds the design model in but not the true plant";
+    }
+    // Splitting a move between two points matters most where the plant's own noise is small.
+    return errors.stream()
+        .min(Comparator.comparingDouble(error -> error.noise() / error.axis().spacing()))
+        .map(
+            error ->
+                "the grid: the design model rounds "
+                    + error.axis().name()
+                    + " to points "
+                    + Numbers.show(error.axis().spacing(), 3)
+                    + " apart, and the true plant moves between them")
+        .orElse("that rare paths carry much of the figure, and these runs met too few of them");
+  }
+}

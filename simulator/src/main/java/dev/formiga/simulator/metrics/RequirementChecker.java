@@ -1,0 +1,131 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.Simulation;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.result.Breach;
+import dev.formiga.simulator.result.Figure;
+import dev.formiga.simulator.result.RequirementResult;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.statistics.distribution.BetaDistribution;
+import org.apache.commons.statistics.distribution.TDistribution;
+
+/** Judges the requirements over all runs, with one-sided 95% confidence bounds. */
+public final class RequirementChecker {
+  private static final double CONFIDENCE = 0.95;
+
+  /** With fewer clean runs than this, a condition might still occur in over half of all runs. */
+  public static final int LEAST_RUNS = 5;
+
+  private final TrialContext world;
+  private final List<Occurrences> conditions;
+  private final List<BreachTotals> breaches;
+  private int runs;
+
+  public RequirementChecker(TrialContext world) {
+    this.world = world;
+    conditions = world.conditions.stream().map(condition -> new Occurrences()).toList();
+    breaches = world.forbidden.stream().map(BreachTotals::new).toList();
+  }
+
+  public void add(RunTotals score) {
+    for (int k = 0; k < conditions.size(); k++) conditions.get(k).add(runs, score.firstSeen[k]);
+    for (int k = 0; k < breaches.size(); k++) breaches.get(k).add(score.breaches[k]);
+    runs++;
+  }
+
+  /** The totals of each forbidden set that was breached. */
+  public List<Breach> breaches() {
+    return breaches.stream().flatMap(totals -> totals.breach().stream()).toList();
+  }
+
+  /** A sentence for each forbidden set whose breaches did not fail the trial. */
+  public List<String> notes() {
+    return breaches.stream().flatMap(totals -> totals.note().stream()).toList();
+  }
+
+  /** The scenario's requirements, and then a failure for each set that was deeply breached. */
+  public List<RequirementResult> verdicts(List<Figure> figures) {
+    List<RequirementResult> verdicts = new ArrayList<>();
+    int condition = 0;
+    for (Simulation.Requirement rule : world.scenario.simulation().requirements()) {
+      if (rule instanceof Simulation.Limit limit) {
+        verdicts.add(
+            judge(
+                limit,
+                figures.stream()
+                    .filter(figure -> figure.name().equals(limit.name()))
+                    .findFirst()
+                    .orElseThrow()));
+      } else {
+        verdicts.add(judge(rule, conditions.get(condition++)));
+      }
+    }
+    for (BreachTotals totals : breaches) totals.failure().ifPresent(verdicts::add);
+    return List.copyOf(verdicts);
+  }
+
+  /** The bound is Student's. It must be within the limit; with no bound, the value must. */
+  private RequirementResult judge(Simulation.Limit limit, Figure figure) {
+    double samples = FigureAggregator.samples(world, figure);
+    boolean bounded = Double.isFinite(figure.stderr());
+    double bound =
+        bounded
+            ? figure.value()
+                + TDistribution.of(samples - 1).inverseCumulativeProbability(CONFIDENCE)
+                    * figure.stderr()
+            : Double.NaN;
+    boolean met = (bounded ? bound : figure.value()) <= limit.most();
+    String evidence =
+        Numbers.show(figure.value(), 4)
+            + " in "
+            + Numbers.count(runs, "run")
+            + (bounded
+                ? ": under " + Numbers.show(bound, 4, RoundingMode.CEILING) + " at 95%"
+                : met ? ", too few to bound it" : "")
+            + (!met && figure.value() <= limit.most()
+                ? "; more runs may show it within the limit"
+                : "");
+    return new RequirementResult(
+        limit.name(),
+        "at most " + Numbers.show(limit.most()),
+        met,
+        figure.value(),
+        bound,
+        evidence,
+        -1,
+        -1);
+  }
+
+  private RequirementResult judge(Simulation.Requirement never, Occurrences seen) {
+    int failed = seen.runs;
+    double bound = failed == 0 && runs < LEAST_RUNS ? Double.NaN : upperBound(failed, runs);
+    String evidence = String.format(Locale.ROOT, "%,d of %s", failed, Numbers.count(runs, "run"));
+    if (Double.isNaN(bound)) {
+      evidence += ", too few to bound its chance";
+    } else if (failed < runs) {
+      String percent = Numbers.show(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING);
+      evidence += ": under " + percent + "% at 95%";
+    }
+    return new RequirementResult(
+        never.name(),
+        "never " + never.node().text(),
+        failed == 0,
+        (double) failed / runs,
+        bound,
+        failed == 0 ? evidence : evidence + "; " + seen.earliest(),
+        seen.run,
+        seen.step);
+  }
+
+  /** Clopper and Pearson's: the p at which so few failures have a chance of 5%. */
+  public static double upperBound(int failures, int runs) {
+    if (failures == runs) return 1;
+    if (failures == 0) return -Math.expm1(Math.log(1 - CONFIDENCE) / runs);
+    return BetaDistribution.of(failures + 1, runs - failures)
+        .inverseCumulativeProbability(CONFIDENCE);
+  }
+}

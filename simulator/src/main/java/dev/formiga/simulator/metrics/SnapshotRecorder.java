@@ -1,0 +1,111 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.result.SamplePaths;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Bounded pictures of a trial: where all plants were at a few steps, and some plants' paths. */
+public final class SnapshotRecorder {
+  private static final int SNAPSHOTS = 25;
+  private static final int SNAPSHOT_CELLS = 1 << 21;
+  private static final int SAMPLES = 8192;
+  private static final int FRAMES = 241;
+  private static final int FOLLOWED = 300;
+  private static final int FRAME_CELLS = 1 << 22;
+
+  /** The most variables of a linear plant that are sampled. */
+  static final int VARIABLES = 12;
+
+  final int[] snapshotSteps;
+
+  /** On a finite plant, as [snapshot][member]. Counts are whole, so sums in any order agree. */
+  final double[][] counts;
+
+  /** On a linear plant, as [snapshot][variable][sample]. */
+  final double[][][] samples;
+
+  /** The plants that are followed in each run, and the runs in which they are. */
+  public final int followedPlants;
+
+  private final int followedRuns;
+  private final int stride;
+  private final TrialContext world;
+  private final SamplePaths paths;
+
+  public SnapshotRecorder(TrialContext world) {
+    this.world = world;
+    int members = world.states.size();
+    int dimension = world.states.dimension();
+    snapshotSteps =
+        spaced(
+            world.steps, Math.max(1, Math.min(SNAPSHOTS, SNAPSHOT_CELLS / Math.max(1, members))));
+    counts = new double[snapshotSteps.length][members];
+    int sampled = members > 0 ? 0 : Math.min(VARIABLES, dimension);
+    samples =
+        new double[snapshotSteps.length][sampled]
+            [(int) Math.min(SAMPLES, (long) world.runs * world.plants)];
+    int[] frames = spaced(world.steps, FRAMES);
+    int followed = Math.min(FOLLOWED, FRAME_CELLS / frames.length / dimension);
+    followedPlants = Math.min(followed, world.plants);
+    followedRuns = world.plants > 1 ? 1 : Math.min(followed, world.runs);
+    stride = world.plants / followedPlants;
+    paths =
+        new SamplePaths(frames, new float[frames.length][dimension][followedPlants * followedRuns]);
+  }
+
+  /** At most so many steps, evenly spread, which end with the last. */
+  private static int[] spaced(int last, int most) {
+    int gaps = Math.min(last, most - 1);
+    return gaps == 0
+        ? new int[] {last}
+        : IntStream.rangeClosed(0, gaps).map(i -> (int) ((long) i * last / gaps)).toArray();
+  }
+
+  /** Counts plants by member, where −1 is none. With no weights, each counts once. */
+  public void count(int t, int[] members, double @Nullable [] weights, int size) {
+    int snapshot = Arrays.binarySearch(snapshotSteps, t);
+    if (snapshot < 0) return;
+    double[] sums = counts[snapshot];
+    synchronized (sums) {
+      for (int i = 0; i < size; i++) {
+        if (members[i] >= 0) sums[members[i]] += weights == null ? 1 : weights[i];
+      }
+    }
+  }
+
+  /** Keeps the first plants of a linear trial. The block starts at a run's plant {@code first}. */
+  public void sample(int t, int run, int first, double[][] columns, int size) {
+    int snapshot = Arrays.binarySearch(snapshotSteps, t);
+    long at = (long) run * world.plants + first;
+    for (int v = 0; snapshot >= 0 && v < samples[snapshot].length && at < SAMPLES; v++) {
+      System.arraycopy(
+          columns[v], 0, samples[snapshot][v], (int) at, (int) Math.min(size, SAMPLES - at));
+    }
+  }
+
+  public boolean follows(int run) {
+    return run < followedRuns;
+  }
+
+  /** Whether {@link #follow} keeps anything of this step of a run. */
+  public boolean recordsFrame(int t, int run) {
+    return follows(run) && Arrays.binarySearch(paths.steps(), t) >= 0;
+  }
+
+  /** The number in its run of a followed plant. They are spread over the fleet. */
+  public int plant(int follower) {
+    return follower * stride;
+  }
+
+  public void follow(int t, int run, int follower, double[] point) {
+    float[][] frame = paths.points()[Arrays.binarySearch(paths.steps(), t)];
+    for (int v = 0; v < point.length; v++)
+      frame[v][run * followedPlants + follower] = (float) point[v];
+  }
+
+  public SamplePaths paths() {
+    return paths;
+  }
+}

@@ -1,0 +1,93 @@
+package dev.formiga.simulator.metrics;
+
+import org.jspecify.annotations.Nullable;
+
+/** The weight, sum, sum of squares and extremes of each channel's values. */
+public final class StepStats {
+  private static final int WEIGHT = 0;
+  private static final int SUM = 1;
+  private static final int SQUARES = 2;
+  private static final int LEAST = 3;
+  private static final int MOST = 4;
+  private static final int WIDTH = 5;
+
+  private final double[] cells;
+
+  StepStats(int channels) {
+    cells = new double[channels * WIDTH];
+  }
+
+  public void add(int channel, double value, double weight) {
+    add(channel * WIDTH, weight, weight * value, weight * value * value, value, value);
+  }
+
+  /** Adds the first values, less the centre. With no weights, each counts once. */
+  void addAll(int channel, double[] values, double @Nullable [] weights, int count, double centre) {
+    double total = 0;
+    double sum = 0;
+    double squares = 0;
+    double least = Double.POSITIVE_INFINITY;
+    double most = Double.NEGATIVE_INFINITY;
+    for (int i = 0; i < count; i++) {
+      double value = values[i] - centre;
+      double weight = weights == null ? 1 : weights[i];
+      total += weight;
+      sum += weight * value;
+      squares += weight * value * value;
+      if (value < least) least = value;
+      if (value > most) most = value;
+    }
+    add(channel * WIDTH, total, sum, squares, least, most);
+  }
+
+  public void merge(StepStats other) {
+    double[] more = other.cells;
+    for (int at = 0; at < cells.length; at += WIDTH) {
+      add(
+          at,
+          more[at + WEIGHT],
+          more[at + SUM],
+          more[at + SQUARES],
+          more[at + LEAST],
+          more[at + MOST]);
+    }
+  }
+
+  private void add(int at, double weight, double sum, double squares, double least, double most) {
+    if (!(weight > 0)) return;
+    boolean first = cells[at + WEIGHT] == 0;
+    cells[at + WEIGHT] += weight;
+    cells[at + SUM] += sum;
+    cells[at + SQUARES] += squares;
+    if (first || least < cells[at + LEAST]) cells[at + LEAST] = least;
+    if (first || most > cells[at + MOST]) cells[at + MOST] = most;
+  }
+
+  /** Replaces a channel's values by their mean. */
+  void collapse(int channel) {
+    if (weight(channel) == 0) return;
+    double mean = mean(channel);
+    for (int part = 0; part < WIDTH; part++) cells[channel * WIDTH + part] = 0;
+    add(channel, mean, 1);
+  }
+
+  double weight(int channel) {
+    return cells[channel * WIDTH + WEIGHT];
+  }
+
+  /** NaN if there are no values. */
+  public double mean(int channel) {
+    return cells[channel * WIDTH + SUM] / weight(channel);
+  }
+
+  double meanSquare(int channel) {
+    return cells[channel * WIDTH + SQUARES] / weight(channel);
+  }
+
+  /** The point so many standard deviations from the mean, or the extreme if that is nearer. */
+  double clampedBand(int channel, double deviations) {
+    double mean = mean(channel);
+    double point = mean + deviations * Math.sqrt(Math.max(0, meanSquare(channel) - mean * mean));
+    return Math.max(cells[channel * WIDTH + LEAST], Math.min(cells[channel * WIDTH + MOST], point));
+  }
+}

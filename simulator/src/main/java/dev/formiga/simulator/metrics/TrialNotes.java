@@ -1,0 +1,98 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.Faults;
+import dev.formiga.control.yaml.Node;
+import dev.formiga.runtime.Controller;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.result.FaultInterval;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Puts a trial's faults, and what its user should know, into words. */
+public final class TrialNotes {
+  private TrialNotes() {}
+
+  public static List<FaultInterval> episodes(TrialContext world) {
+    Faults faults = world.faults;
+    Faults.Link link = faults.link();
+    Faults.Crew crew = faults.crew();
+    Faults.Sensing sensing = faults.sensing();
+    int end = world.steps - 1;
+    List<FaultInterval> all = new ArrayList<>();
+    String bursts =
+        link.burst() > 1 ? ", " + Numbers.show(link.burst()) + " in a row on average" : "";
+    share(all, "loss", link.loss(), "of frames lost" + bursts, end);
+    if (link.delay() > 0)
+      all.add(
+          new FaultInterval(
+              "delay",
+              "frames take " + link.delay() + (link.delay() == 1 ? " step" : " steps"),
+              0,
+              end));
+    share(all, "repeat", link.repeat(), "of frames repeated", end);
+    share(all, "reorder", link.reorder(), "of frames overtaken", end);
+    share(all, "dead", crew.dead(), "of agents dead", end);
+    share(all, "stuck", crew.stuck(), "of agents stuck", end);
+    share(all, "late", crew.late(), "of agents join late", Math.min(end, crew.joinBy() - 1));
+    Faults.Outage outage = faults.outage();
+    if (outage.last() >= 0 && outage.first() <= end)
+      all.add(
+          new FaultInterval(
+              "outage", "no broadcaster", outage.first(), Math.min(end, outage.last())));
+    if (faults.restart() >= 0 && faults.restart() <= end)
+      all.add(
+          new FaultInterval(
+              "restart", "the broadcaster restarts", faults.restart(), faults.restart()));
+    if (sensing.noise() != null)
+      all.add(new FaultInterval("sensor", "sensor noise of " + sizes(sensing.noise()), 0, end));
+    if (sensing.bias() != null)
+      all.add(new FaultInterval("sensor", "sensor bias of " + sizes(sensing.bias()), 0, end));
+    share(all, "sensor", sensing.dropout(), "of readings missing", end);
+    return List.copyOf(all);
+  }
+
+  private static void share(
+      List<FaultInterval> all, String kind, double share, String what, int last) {
+    if (share > 0)
+      all.add(new FaultInterval(kind, Numbers.show(100 * share) + "% " + what, 0, last));
+  }
+
+  private static String sizes(Node error) {
+    if (!error.isMap()) return error.text();
+    return error.entries().entrySet().stream()
+        .map(entry -> entry.getValue().text() + " on " + entry.getKey())
+        .collect(Collectors.joining(", "));
+  }
+
+  public static List<String> notes(TrialContext world, Controller given, FigureAggregator figures) {
+    List<String> notes = new ArrayList<>();
+    boolean idled = figures.idle.mean() > 0;
+    if (figures.diverged)
+      notes.add(
+          "Some plant's state stopped being a finite number: the loop is unstable, or its equations are undefined there.");
+    else if (world.isCharged() && Double.isInfinite(figures.cost.mean()))
+      notes.add(
+          "The cost is infinite: some path took an action or reached a state that the ideals forbid.");
+    if (idled && !world.faults.any())
+      notes.add(
+          "At some steps the law had no action: a state was outside its axes or forbidden, or the controller had ended.");
+    if (idled && !given.hasSafeAction()) {
+      notes.add(
+          "The controller has no safe_action, so agents with nothing to act on kept their last action. It cannot run live without one.");
+    }
+    notes.addAll(world.broadcasterModel.notes());
+    if (given.swarm().shared() != world.shared)
+      notes.add("The controller was designed for the other coupling. It ran with this scenario's.");
+    if (world.onGrid && !world.scenario.simulation().vary().isEmpty())
+      notes.add("The design model has one set of constants, so simulation.vary was not applied.");
+    if (!world.shared && world.scenario.sensors().isPresent())
+      notes.add("Independent agents read their own state, so the sensor block was not applied.");
+    if (world.faults.outage().first() >= world.steps || world.faults.restart() >= world.steps)
+      notes.add("The outage or restart comes after the last step, so it had no effect.");
+    if (!world.needsReadings() && world.track != null && world.faults.sensing().dropout() > 0)
+      notes.add("With no feedback nothing reads the output, so its dropouts had no effect.");
+    return List.copyOf(notes);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.formiga.simulator.run;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.simulator.context.TrialContext;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A block of agents' actuators. Each holds its action until it is given another. */
+public final class ActionBlock {
+  /** The number in the fleet of its first agent. */
+  public final int first;
+
+  public final int size;
+
+  /** The agents' own plants, or the one that they share. */
+  public final PlantBlock herd;
+
+  public final Noise noise;
+
+  /** As [variable][agent]. */
+  public final double[][] actions;
+
+  /** ln c of each action in force, or NaN if it is not charged. Empty if there is no cost. */
+  public final double[] logChances;
+
+  /** How many agents each item stands for, or null for one each. */
+  public double @Nullable [] weights;
+
+  /** The agents whose action this step is not a fresh draw from the law. */
+  public double idle;
+
+  public long switches;
+  private final double[][] before;
+
+  /** An action that the law did not draw is certain, unless it comes from C or has no chance. */
+  private final double idleLogChance;
+
+  public ActionBlock(RunContext site, PlantBlock herd, int first, int size) {
+    TrialContext world = site.world();
+    this.first = first;
+    this.size = size;
+    this.herd = herd;
+    noise = site.noise(TrialContext.Use.AGENTS, first);
+    actions = new double[world.actions.dimension()][size];
+    logChances = new double[world.isCharged() ? size : 0];
+    before = new double[world.countsSwitches() ? actions.length : 0][size];
+    idleLogChance =
+        world.isFinite() && !(world.controller.safeAction() instanceof SafeAction.Nominal)
+            ? 0
+            : Double.NaN;
+    if (world.actions instanceof ProductSpace grid) {
+      double[] rest = grid.point(grid.nearest(new double[actions.length]));
+      for (int v = 0; v < rest.length; v++) Arrays.fill(actions[v], rest[v]);
+    }
+  }
+
+  public void set(int agent, double[] action) {
+    for (int v = 0; v < action.length; v++) actions[v][agent] = action[v];
+  }
+
+  /** Notes that an agent's action is not a fresh draw from the law. */
+  public void markIdle(int agent) {
+    idle += weights == null ? 1 : weights[agent];
+    if (logChances.length > 0) logChances[agent] = idleLogChance;
+  }
+
+  /** Counts the agents whose action differs from the step before's. */
+  public void countSwitches(int t) {
+    for (int i = 0; t > 0 && before.length > 0 && i < size; i++) {
+      boolean changed = false;
+      for (int v = 0; v < before.length; v++) changed |= before[v][i] != actions[v][i];
+      if (changed) switches++;
+    }
+    for (int v = 0; v < before.length; v++) System.arraycopy(actions[v], 0, before[v], 0, size);
+  }
+}
