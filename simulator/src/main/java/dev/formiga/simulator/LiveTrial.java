@@ -39,16 +39,16 @@ import java.util.stream.IntStream;
  */
 public final class LiveTrial {
   /** The most agents. Each has a turn on one thread in every step. */
-  public static final int MOST_AGENTS = 100_000;
+  public static final int MAX_AGENTS = 100_000;
 
   public static final int PATIENCE_SECONDS = 15;
   public static final Duration PATIENCE = Duration.ofSeconds(PATIENCE_SECONDS);
   private static final Duration LISTEN = Duration.ofMillis(300);
 
-  private static final double REHEARSED_DRAWS = 1e5;
+  private static final double MAX_WARM_UP_DRAWS = 1e5;
 
   private final Trial trial;
-  private final TrialContext world;
+  private final TrialContext context;
   private long actions;
 
   /** Hears each step as it ends. */
@@ -66,13 +66,13 @@ public final class LiveTrial {
    */
   public LiveTrial(Trial trial, double rate) {
     this.trial = trial;
-    world = trial.world();
-    if (world.runs != 1)
+    context = trial.context();
+    if (context.runs != 1)
       throw new InputException("--runs", "a live trial is one run", "Leave it out");
-    if (world.plan.engine() == Plan.Engine.COUNTS)
+    if (context.plan.engine() == Plan.Engine.COUNTS)
       throw RunFactory.refuse("each live agent makes its own draws");
     if (!trial.controller().hasSafeAction()) {
-      throw world
+      throw context
           .scenario
           .root()
           .error(
@@ -81,11 +81,11 @@ public final class LiveTrial {
     }
     Limits.require(
         "--agents",
-        world.agents,
-        MOST_AGENTS,
+        context.agents,
+        MAX_AGENTS,
         "live agents",
         "Try fewer, or leave virtual time on");
-    var unused = BroadcastTiming.of(rate).period(world.controller);
+    var unused = BroadcastTiming.of(rate).period(context.controller);
   }
 
   /**
@@ -96,8 +96,8 @@ public final class LiveTrial {
   public Recording run(LinkOptions options, Observer observer)
       throws IOException, InterruptedException {
     try (Link link = Link.open(options.asSimulated());
-        LiveFleet fleet = new LiveFleet(world, link.options())) {
-      rehearse();
+        LiveFleet fleet = new LiveFleet(context, link.options())) {
+      warmUp();
       requireUnused(link.await(PATIENCE));
       return play(link, fleet, observer);
     }
@@ -106,11 +106,11 @@ public final class LiveTrial {
   /** Runs only the plant. It waits for step 0 of a broadcaster, and hears agents that publish. */
   public Recording playPlant(LinkOptions options, Observer observer)
       throws IOException, InterruptedException {
-    Faults faults = world.faults;
+    Faults faults = context.faults;
     if (new Faults(
             faults.link(), faults.crew(), faults.outage(), faults.restart(), Faults.NONE.sensing())
         .any()) {
-      throw world
+      throw context
           .scenario
           .root()
           .get("simulation")
@@ -118,8 +118,9 @@ public final class LiveTrial {
           .error("a plant alone can have only sensor faults", "Remove the others, or use --live");
     }
     try (Link link = Link.open(options.asSimulated())) {
-      rehearse();
-      return play(link.await(PATIENCE), new RemoteFleet(world, trial.controller(), link), observer);
+      warmUp();
+      return play(
+          link.await(PATIENCE), new RemoteFleet(context, trial.controller(), link), observer);
     }
   }
 
@@ -129,16 +130,16 @@ public final class LiveTrial {
   }
 
   /** Runs a small trial in virtual time first, or loading its code would make step 1 late. */
-  private void rehearse() {
-    if ((double) world.agents * world.steps > REHEARSED_DRAWS
-        || world.scenario.sensors().isPresent()) return;
-    RunFactory virtual = RunFactory.points(world);
+  private void warmUp() {
+    if ((double) context.agents * context.steps > MAX_WARM_UP_DRAWS
+        || context.scenario.sensors().isPresent()) return;
+    RunFactory virtual = RunFactory.perAgent(context);
     trial.simulate(
         new RunFactory(
             "rehearsal",
             virtual.bytes(),
             virtual.draws(),
-            site -> observed(virtual.runs().apply(site), (t, state, target, action) -> {})),
+            run -> observed(virtual.runs().apply(run), (t, state, target, action) -> {})),
         Progress.NONE);
   }
 
@@ -157,24 +158,26 @@ public final class LiveTrial {
     }
   }
 
-  private Recording play(Link link, MqttFleet.Fleet fleet, Observer observer) throws IOException {
-    SensorModel senses = new SensorModel(world);
-    InitialStateSampler start = RunFactory.start(world);
+  private Recording play(Link link, MqttFleet.Participants fleet, Observer observer)
+      throws IOException {
+    SensorModel sensorModel = new SensorModel(context);
+    InitialStateSampler start = RunFactory.start(context);
     actions = 0;
     try {
       return trial.simulate(
           new RunFactory(
               "live",
-              2048.0 * world.agents,
-              world.agents,
-              site ->
+              2048.0 * context.agents,
+              context.agents,
+              run ->
                   observed(
                       new PerAgentRun(
-                          site,
+                          run,
                           start,
-                          senses,
+                          sensorModel,
                           false,
-                          squads -> new MqttFleet(site, senses, squads, link, fleet)),
+                          actionBlocks ->
+                              new MqttFleet(run, sensorModel, actionBlocks, link, fleet)),
                       observer)),
           Progress.NONE);
     } catch (UncheckedIOException e) {
@@ -182,29 +185,29 @@ public final class LiveTrial {
     }
   }
 
-  private ClosedLoopRun observed(ClosedLoopRun run, Observer observer) {
-    Channels channels = world.channels;
+  private ClosedLoopRun observed(ClosedLoopRun closedLoop, Observer observer) {
+    Channels channels = context.channels;
     return new ClosedLoopRun() {
       @Override
-      public StepStats step(StepContext stage) {
-        StepStats tally = run.step(stage);
-        if (!stage.last) actions += Math.round((1 - tally.mean(channels.idle)) * world.agents);
-        boolean variables = channels.states == stage.centre.length;
+      public StepStats step(StepContext step) {
+        StepStats stats = closedLoop.step(step);
+        if (!step.last) actions += Math.round((1 - stats.mean(channels.idle)) * context.agents);
+        boolean variables = channels.states == step.centre.length;
         observer.step(
-            stage.t,
+            step.t,
             IntStream.range(0, channels.states)
-                .mapToDouble(v -> tally.mean(v) + (variables ? stage.centre[v] : 0))
+                .mapToDouble(v -> stats.mean(v) + (variables ? step.centre[v] : 0))
                 .toArray(),
-            stage.aim == null || !variables
+            step.target == null || !variables
                 ? SeriesBuilder.unknown(channels.states)
-                : stage.centre.clone(),
-            IntStream.range(channels.states, channels.output).mapToDouble(tally::mean).toArray());
-        return tally;
+                : step.centre.clone(),
+            IntStream.range(channels.states, channels.output).mapToDouble(stats::mean).toArray());
+        return stats;
       }
 
       @Override
-      public RunTotals score() {
-        return run.score();
+      public RunTotals totals() {
+        return closedLoop.totals();
       }
     };
   }

@@ -21,66 +21,73 @@ import java.util.List;
 
 /** What a trial's runs did, before it is judged. */
 public final class Recording {
-  final SnapshotRecorder album;
-  private final TrialContext world;
+  final SnapshotRecorder snapshots;
+  private final TrialContext context;
   private final Controller controller;
   private final double designedCost;
   private final String engine;
-  private final StepStats[] tallies;
+  private final StepStats[] stepStats;
   private final FigureAggregator figures;
-  private final RequirementChecker judge;
+  private final RequirementChecker checker;
 
-  Recording(TrialContext world, Controller controller, double designedCost, String engine) {
-    this.world = world;
+  Recording(TrialContext context, Controller controller, double designedCost, String engine) {
+    this.context = context;
     this.controller = controller;
     this.engine = engine;
     boolean whole =
-        world.scenario.schedule().isEndless() || world.steps >= world.scenario.schedule().horizon();
-    this.designedCost = whole && !world.hasLiveReference() ? designedCost : Double.NaN;
-    album = new SnapshotRecorder(world);
-    tallies = new StepStats[world.steps + 1];
-    figures = new FigureAggregator(world);
-    judge = new RequirementChecker(world);
+        context.scenario.schedule().isEndless()
+            || context.steps >= context.scenario.schedule().horizon();
+    this.designedCost = whole && !context.hasLiveReference() ? designedCost : Double.NaN;
+    snapshots = new SnapshotRecorder(context);
+    stepStats = new StepStats[context.steps + 1];
+    figures = new FigureAggregator(context);
+    checker = new RequirementChecker(context);
   }
 
-  void add(int t, StepStats tally) {
-    if (tallies[t] == null) tallies[t] = tally;
-    else tallies[t].merge(tally);
+  void add(int t, StepStats stats) {
+    if (stepStats[t] == null) stepStats[t] = stats;
+    else stepStats[t].merge(stats);
   }
 
-  void add(RunTotals score) {
-    figures.add(score);
-    judge.add(score);
+  void add(RunTotals totals) {
+    figures.add(totals);
+    checker.add(totals);
   }
 
   /** The verdicts and figures, with all that a report or a trace shows. */
   public Outcome outcome() {
-    return outcome(ModelPrediction.of(world, album), true);
+    return outcome(ModelPrediction.of(context, snapshots), true);
   }
 
   /** The verdicts and figures alone, which may be much quicker. */
   public Outcome brief() {
-    boolean known = !Double.isNaN(designedCost) && world.scenario.objective().isEmpty();
-    return outcome(known ? new ModelPrediction(world) : ModelPrediction.of(world, album), false);
+    boolean known = !Double.isNaN(designedCost) && context.scenario.objective().isEmpty();
+    return outcome(
+        known ? new ModelPrediction(context) : ModelPrediction.of(context, snapshots), false);
   }
 
-  private Outcome outcome(ModelPrediction forecast, boolean whole) {
-    List<Figure> found = figures.list(forecast, designedCost);
-    List<String> notes = new ArrayList<>(TrialNotes.notes(world, controller, figures));
-    notes.addAll(judge.notes());
-    notes.addAll(PredictionGaps.notes(world, found, figures.idle.mean() > 0));
+  private Outcome outcome(ModelPrediction prediction, boolean whole) {
+    List<Figure> found = figures.list(prediction, designedCost);
+    List<String> notes = new ArrayList<>(TrialNotes.notes(context, controller, figures));
+    notes.addAll(checker.notes());
+    notes.addAll(PredictionGaps.notes(context, found, figures.idle.mean() > 0));
     return new Outcome(
-        world.scenario,
+        context.scenario,
         controller,
         new Setup(
-            engine, world.plan.onModel(), world.agents, world.runs, world.steps, world.plan.seed()),
-        judge.verdicts(found),
-        judge.breaches(),
+            engine,
+            context.plan.onModel(),
+            context.agents,
+            context.runs,
+            context.steps,
+            context.plan.seed()),
+        checker.verdicts(found),
+        checker.breaches(),
         found,
-        whole ? new SeriesBuilder(world, tallies, forecast).series() : List.of(),
-        whole ? new SnapshotHistograms(world, album, forecast).spreads() : List.of(),
-        whole ? album.paths() : SamplePaths.NONE,
-        TrialNotes.episodes(world),
+        whole ? new SeriesBuilder(context, stepStats, prediction).series() : List.of(),
+        whole ? new SnapshotHistograms(context, snapshots, prediction).spreads() : List.of(),
+        whole ? snapshots.paths() : SamplePaths.NONE,
+        TrialNotes.faultIntervals(context),
         List.copyOf(notes));
   }
 }

@@ -31,32 +31,32 @@ final class RunCost {
 
   private RunCost() {}
 
-  static double ofStep(TrialContext world) {
-    double pairs = (double) world.states.size() * world.actions.size();
-    double variables = world.states.dimension();
-    double agents = world.agents * Math.max(1, variables / 2);
+  static double ofStep(TrialContext context) {
+    double pairs = (double) context.states.size() * context.actions.size();
+    double variables = context.states.dimension();
+    double agents = context.agents * Math.max(1, variables / 2);
     // A run on a grid may begin with a pass over the states.
-    double work = STEP + (world.onGrid ? world.states.size() / 10.0 / world.steps : 0);
-    if (world.faults.any()) {
+    double work = STEP + (context.onGrid ? context.states.size() / 10.0 / context.steps : 0);
+    if (context.faults.any()) {
       work += BROADCAST + FAULTY_AGENT * agents;
-    } else if (!RunFactory.isCounted(world)) {
+    } else if (!RunFactory.isCounted(context)) {
       work += agents;
-    } else if (world.shared) {
-      work += world.actions.size();
+    } else if (context.shared) {
+      work += context.actions.size();
     } else {
-      work += Math.min(2 * agents, FLOW * pairs * world.problem().kernel(0).rowSize());
+      work += Math.min(2 * agents, FLOW * pairs * context.mdp().kernel(0).rowSize());
     }
-    if (world.hasFeedback()) work += FEEDBACK_PAIR * pairs;
-    if (world.shared) work += BROADCAST * variables + PARTICLE * variables * particles(world);
+    if (context.hasFeedback()) work += FEEDBACK_PAIR * pairs;
+    if (context.shared) work += BROADCAST * variables + PARTICLE * variables * particles(context);
     return work;
   }
 
   /** The particles of a shared plant's filter, or 0 if it has none or an exact one. */
-  private static double particles(TrialContext world) {
-    Plan plan = world.plan;
+  private static double particles(TrialContext context) {
+    Plan plan = context.plan;
     boolean filtered =
         plan.estimate() == Plan.Estimate.FILTER || plan.estimate() == Plan.Estimate.BELIEF;
-    Scenario model = world.broadcasterModel.scenario();
+    Scenario model = context.broadcasterModel.scenario();
     if (!filtered || model.sensors().isEmpty()) return 0;
     if (plan.particles() > 0) return plan.particles();
     return Filters.isKalman(model) ? 0 : FilterOptions.PARTICLES;

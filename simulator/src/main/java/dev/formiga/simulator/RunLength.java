@@ -41,19 +41,18 @@ public final class RunLength {
    * A fleet of plants is its own sample, but a verdict or a single plant needs many runs. They
    * number 1,000 where the work allows it, and never too few for a verdict.
    */
-  public static int runs(TrialContext world) {
-    Simulation simulation = world.scenario.simulation();
-    int asked = world.plan.runs() != 0 ? world.plan.runs() : simulation.runs();
+  public static int runs(TrialContext context) {
+    Simulation simulation = context.scenario.simulation();
+    int asked = context.plan.runs() != 0 ? context.plan.runs() : simulation.runs();
     if (asked < 0 || asked > Simulation.MOST_RUNS)
       throw new InputException(
           "--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
     if (asked > 0) return asked;
-    boolean fleet = world.plants > 1;
+    boolean fleet = context.plants > 1;
     if (fleet && simulation.requirements().isEmpty()) return 1;
-    double affordable = USUAL_WORK / RunCost.ofStep(world) / world.steps;
+    double affordable = USUAL_WORK / RunCost.ofStep(context) / context.steps;
     int runs =
-        (int)
-            Math.max(fleet ? RequirementChecker.LEAST_RUNS : 10, Math.min(USUAL_RUNS, affordable));
+        (int) Math.max(fleet ? RequirementChecker.MIN_RUNS : 10, Math.min(USUAL_RUNS, affordable));
     return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);
   }
 }

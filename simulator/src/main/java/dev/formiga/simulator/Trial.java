@@ -34,7 +34,7 @@ public final class Trial {
   private static final double PIECE_DRAWS = 4096;
 
   private final Scenario scenario;
-  private final TrialContext world;
+  private final TrialContext context;
   private final Controller controller;
   private final double designedCost;
   private final RunFactory engine;
@@ -64,9 +64,9 @@ public final class Trial {
     this.scenario = scenario;
     this.controller = controller;
     this.designedCost = designedCost;
-    world = new TrialContext(scenario, controller, plan);
-    FigureAggregator.requireAvailable(world);
-    engine = RunFactory.choose(world);
+    context = new TrialContext(scenario, controller, plan);
+    FigureAggregator.requireAvailable(context);
+    engine = RunFactory.choose(context);
   }
 
   /** Simulates, judges, and sets the design model's prediction beside the result. */
@@ -78,76 +78,81 @@ public final class Trial {
   public Recording simulate(Progress progress) {
     try {
       return simulate(engine, progress);
-    } catch (NoAllowedActionException stranded) {
-      if (world.plan.engine() == Plan.Engine.COUNTS)
-        throw RunFactory.refuse(String.valueOf(stranded.getMessage()));
+    } catch (NoAllowedActionException noAction) {
+      if (context.plan.engine() == Plan.Engine.COUNTS)
+        throw RunFactory.refuse(String.valueOf(noAction.getMessage()));
       Trial each = uncounted();
-      return each.simulate(RunFactory.points(each.world), progress);
+      return each.simulate(RunFactory.perAgent(each.context), progress);
     }
   }
 
   /** The same trial with each agent moved. That costs more, so it may default to fewer runs. */
   Trial uncounted() {
-    return new Trial(scenario, controller, designedCost, world.plan.withEngine(Plan.Engine.AGENTS));
+    return new Trial(
+        scenario, controller, designedCost, context.plan.withEngine(Plan.Engine.AGENTS));
   }
 
   /** The number of steps in each run. */
   public int steps() {
-    return world.steps;
+    return context.steps;
   }
 
   Controller controller() {
     return controller;
   }
 
-  TrialContext world() {
-    return world;
+  TrialContext context() {
+    return context;
   }
 
   Recording simulate(RunFactory chosen, Progress progress) {
     int batch =
-        (int) Math.max(1, Math.min(Math.min(world.runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
-    double history = (world.steps + 1.0) * (world.channels.idle + 2) * 80;
+        (int)
+            Math.max(1, Math.min(Math.min(context.runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
+    double history = (context.steps + 1.0) * (context.channels.idle + 2) * 80;
     Memory.require(
-        world.scenario.root().near("swarm").place(),
+        context.scenario.root().near("swarm").place(),
         batch * chosen.bytes() + history,
         "this simulation");
-    Recording recording = new Recording(world, controller, designedCost, chosen.name());
-    Workspace.Pool benches = new Workspace.Pool(world);
+    Recording recording = new Recording(context, controller, designedCost, chosen.name());
+    Workspace.Pool workspaces = new Workspace.Pool(context);
     int piece = (int) Math.max(1, Math.min(64, PIECE_DRAWS / (chosen.draws() + 64)));
-    for (int done = 0; done < world.runs; done += batch) {
+    for (int done = 0; done < context.runs; done += batch) {
       int first = done;
-      ClosedLoopRun[] runs = new ClosedLoopRun[Math.min(batch, world.runs - first)];
+      ClosedLoopRun[] runs = new ClosedLoopRun[Math.min(batch, context.runs - first)];
       Parallel.ranges(
           runs.length,
           piece,
           (from, to) -> {
             for (int i = from; i < to; i++)
               runs[i] =
-                  chosen.runs().apply(new RunContext(world, benches, recording.album, first + i));
+                  chosen
+                      .runs()
+                      .apply(new RunContext(context, workspaces, recording.snapshots, first + i));
           });
-      for (int t = 0; t <= world.steps; t++) {
-        recording.add(t, step(runs, piece, new StepContext(world, t)));
+      for (int t = 0; t <= context.steps; t++) {
+        recording.add(t, step(runs, piece, new StepContext(context, t)));
         progress.report(
-            (long) first * world.steps + (long) runs.length * t, (long) world.runs * world.steps);
+            (long) first * context.steps + (long) runs.length * t,
+            (long) context.runs * context.steps);
       }
-      for (ClosedLoopRun run : runs) recording.add(run.score());
+      for (ClosedLoopRun run : runs) recording.add(run.totals());
     }
     return recording;
   }
 
   /** Takes every run through a step. Tallies merge in a fixed order, whoever computes them. */
-  private static StepStats step(ClosedLoopRun[] runs, int piece, StepContext stage) {
-    StepStats[] tallies = new StepStats[(runs.length - 1) / piece + 1];
+  private static StepStats step(ClosedLoopRun[] runs, int piece, StepContext step) {
+    StepStats[] stepStats = new StepStats[(runs.length - 1) / piece + 1];
     Parallel.ranges(
         runs.length,
         piece,
         (from, to) -> {
-          StepStats sum = runs[from].step(stage);
-          for (int i = from + 1; i < to; i++) sum.merge(runs[i].step(stage));
-          tallies[from / piece] = sum;
+          StepStats sum = runs[from].step(step);
+          for (int i = from + 1; i < to; i++) sum.merge(runs[i].step(step));
+          stepStats[from / piece] = sum;
         });
-    for (int k = 1; k < tallies.length; k++) tallies[0].merge(tallies[k]);
-    return tallies[0];
+    for (int k = 1; k < stepStats.length; k++) stepStats[0].merge(stepStats[k]);
+    return stepStats[0];
   }
 }

@@ -37,7 +37,7 @@ class FaultSchedulesTest {
   private static final int STEPS = 40;
 
   /** C forbids the pump above 6.1, and the safe action is one that the law never draws. */
-  private static final String WORLD =
+  private static final String SCENARIO =
       TestScenarios.TANK
               .replace("horizon: 12", "horizon: " + STEPS)
               .replace("values: [0, 1]", "values: [0, 0.5, 1]")
@@ -49,7 +49,7 @@ class FaultSchedulesTest {
   void noScheduleMakesAnAgentActWronglyOrStayInTheWrongMode() {
     long[] totals = new long[4];
     for (boolean shared : new boolean[] {false, true}) {
-      String yaml = WORLD + TestScenarios.swarm(AGENTS, shared);
+      String yaml = SCENARIO + TestScenarios.swarm(AGENTS, shared);
       Controller controller = Synthesizer.synthesize(Scenario.parse(yaml)).controller();
       for (int seed = 0; seed < SCHEDULES / 2; seed++) {
         String faults = schedule(new SplittableRandom(seed));
@@ -58,21 +58,21 @@ class FaultSchedulesTest {
                 Scenario.parse(yaml + "simulation: {faults: " + faults + "}\n"),
                 controller,
                 Plan.of(seed).withRuns(1));
-        TrialContext world = trial.world();
-        SensorModel senses = new SensorModel(world);
+        TrialContext context = trial.context();
+        SensorModel sensorModel = new SensorModel(context);
         String label = "seed " + seed + ", " + faults;
         trial.simulate(
             new RunFactory(
                 "audit",
                 1,
                 1,
-                site ->
+                run ->
                     new PerAgentRun(
-                        site,
-                        RunFactory.start(world),
-                        senses,
+                        run,
+                        RunFactory.start(context),
+                        sensorModel,
                         false,
-                        squads -> new Audit(site, senses, squads, label, totals))),
+                        blocks -> new Audit(run, sensorModel, blocks, label, totals))),
             Progress.NONE);
       }
     }
@@ -105,12 +105,12 @@ class FaultSchedulesTest {
     return random.nextBoolean() ? 0 : most * random.nextDouble();
   }
 
-  /** The crowd under test, with another controller's frames mixed in, and a log for each agent. */
-  private static final class Audit implements FleetModel, FaultyLinks.Witness {
-    private final TrialContext world;
-    private final ActionBlock squad;
-    private final VirtualBroadcaster station;
-    private final FaultyFleet crowd;
+  /** The fleet under test, with another controller's frames mixed in, and a log for each agent. */
+  private static final class Audit implements FleetModel, FaultyLinks.Listener {
+    private final TrialContext context;
+    private final ActionBlock block;
+    private final VirtualBroadcaster broadcaster;
+    private final FaultyFleet fleet;
     private final String label;
     private final long[] totals;
     private final long period;
@@ -123,19 +123,19 @@ class FaultSchedulesTest {
     private final long[] quickest = new long[AGENTS];
 
     Audit(
-        RunContext site,
-        SensorModel senses,
-        List<ActionBlock> squads,
+        RunContext run,
+        SensorModel sensorModel,
+        List<ActionBlock> blocks,
         String label,
         long[] totals) {
       this.label = label;
       this.totals = totals;
-      world = site.world();
-      squad = squads.get(0);
-      station = new VirtualBroadcaster(site);
-      crowd = new FaultyFleet(site, senses, squads, this);
-      period = VirtualBroadcaster.period(world);
-      digest = Frame.prefix(world.controller.digest());
+      context = run.context();
+      block = blocks.get(0);
+      broadcaster = new VirtualBroadcaster(run);
+      fleet = new FaultyFleet(run, sensorModel, blocks, this);
+      period = VirtualBroadcaster.period(context);
+      digest = Frame.prefix(context.controller.digest());
       Arrays.fill(actedStep, -1);
       Arrays.fill(appliedAt, -1);
       Arrays.fill(owedAt, -1);
@@ -143,33 +143,33 @@ class FaultSchedulesTest {
     }
 
     @Override
-    public double act(StepContext stage, @Nullable Map<String, ?> reading) {
-      List<SentFrames.Sent> sent = new ArrayList<>(station.step(stage.t, reading).sent());
-      if (stage.t % 3 == 0) {
+    public double act(StepContext step, @Nullable Map<String, ?> reading) {
+      List<SentFrames.Sent> sent = new ArrayList<>(broadcaster.step(step.t, reading).sent());
+      if (step.t % 3 == 0) {
         Frame foreign =
-            new Frame().putState(3).from(7, 99, 7).at(stage.t, stage.t, period).meantFor(~digest);
-        sent.add(0, new SentFrames.Sent(foreign.encode(), stage.t * period));
+            new Frame().putState(3).from(7, 99, 7).at(step.t, step.t, period).meantFor(~digest);
+        sent.add(0, new SentFrames.Sent(foreign.encode(), step.t * period));
         totals[3]++;
       }
-      crowd.deliver(stage, new SentFrames(sent));
+      fleet.deliver(step, new SentFrames(sent));
       for (int agent = 0; agent < AGENTS; agent++) {
         assertTrue(appliedAt[agent] >= 0, "never went safe: " + label);
-        assertFalse(acting[agent] && stage.t - actedAt[agent] > 3, "did not go safe: " + label);
+        assertFalse(acting[agent] && step.t - actedAt[agent] > 3, "did not go safe: " + label);
         assertFalse(
-            owedAt[agent] == stage.t && !(acting[agent] && actedAt[agent] == stage.t),
+            owedAt[agent] == step.t && !(acting[agent] && actedAt[agent] == step.t),
             "did not resume: " + label);
       }
       return 0;
     }
 
     @Override
-    public void heard(int agent, long now, SentFrames.Sent message) {
+    public void received(int agent, long now, SentFrames.Sent message) {
       Frame frame = message.frame();
       if (frame.digest() != digest) return;
       long lateness = now - frame.step() * period;
       quickest[agent] = Math.min(quickest[agent], lateness);
-      boolean onTime = lateness == world.faults.link().delay() * period;
-      boolean sees = world.shared || world.faults.sensing().dropout() == 0;
+      boolean onTime = lateness == context.faults.link().delay() * period;
+      boolean sees = context.shared || context.faults.sensing().dropout() == 0;
       if (onTime && sees && !frame.kind().isIdle()) owedAt[agent] = (int) (now / period);
     }
 
@@ -193,7 +193,7 @@ class FaultSchedulesTest {
       assertTrue(
           now - frame.step() * period - quickest[agent] <= period + STEPS * period / 1024,
           "step " + frame.step() + " was stale at " + t + ": " + label);
-      double level = world.shared ? frame.value(0) : squad.herd.points.state[0][agent];
+      double level = context.shared ? frame.value(0) : block.plants.points.state[0][agent];
       assertTrue(action[0] == 0 || (action[0] == 1 && level <= 6.1), "forbidden: " + label);
       totals[0]++;
       if (!acting[agent] && actedStep[agent] >= 0) totals[2]++;

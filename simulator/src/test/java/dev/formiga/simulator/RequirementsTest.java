@@ -121,16 +121,16 @@ class RequirementsTest {
                 + faults
                 + ", require: {cost: 1}}");
     Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
-    assertEquals(runs, trial.world().runs);
+    assertEquals(runs, trial.context().runs);
   }
 
   @Test
   void agentsThatCannotBeCountedAfterAllGetTheRunsThatMovingEachAllows() {
-    Scenario world =
+    Scenario scenario =
         Scenario.parse(MARKOV + swarm(1_000_000, false) + "simulation: {require: {cost: 1}}");
-    Trial trial = new Trial(world, Synthesizer.synthesize(world), Plan.of(1));
-    assertEquals(1000, trial.world().runs);
-    assertEquals(20, trial.uncounted().world().runs);
+    Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
+    assertEquals(1000, trial.context().runs);
+    assertEquals(20, trial.uncounted().context().runs);
   }
 
   @Test

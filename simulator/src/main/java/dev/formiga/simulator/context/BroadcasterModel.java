@@ -38,12 +38,12 @@ public record BroadcasterModel(Scenario scenario, List<String> notes) {
     } else if (shared && assumed != null && real == null) {
       note += " This scenario has no sensor, so the state was read exactly.";
     } else if (shared && assumed != null && real != null) {
-      requireHeard(assumed, real, written);
+      requireCommonReading(assumed, real, written);
     }
     return new BroadcasterModel(designed, List.of(note));
   }
 
-  private static void requireHeard(Sensors assumed, Sensors real, Scenario written) {
+  private static void requireCommonReading(Sensors assumed, Sensors real, Scenario written) {
     if (!Collections.disjoint(assumed.names(), real.names())) return;
     throw written.unsupported(
         "sensor",

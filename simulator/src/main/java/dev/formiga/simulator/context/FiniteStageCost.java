@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One step of a finite plant's design model, and what it charges: ln(s/S) + w·ln(c/C). */
 public final class FiniteStageCost {
-  private static final int MOST_CACHED_WEIGHTS = 1 << 23;
+  private static final int MAX_CACHED_WEIGHTS = 1 << 23;
 
   /** Whether there is an S. If not, a move costs nothing. */
   public final boolean judgesMoves;
 
-  private final TrialContext world;
-  private final FiniteMdp problem;
+  private final TrialContext context;
+  private final FiniteMdp mdp;
   private final int tick;
   private final double effort;
   private final double[][] logIdealAction;
@@ -26,17 +26,17 @@ public final class FiniteStageCost {
   private final double @Nullable [][] pairCost;
   private final Map<Integer, double[]> logIdeals = new ConcurrentHashMap<>();
 
-  FiniteStageCost(TrialContext world, int tick) {
-    this.world = world;
+  FiniteStageCost(TrialContext context, int tick) {
+    this.context = context;
     this.tick = tick;
-    problem = world.problem();
-    effort = world.scenario.effort();
-    judgesMoves = problem.ideals().state() != null;
-    logIdealAction = problem.logIdealAction(tick);
-    stateCost = problem.stateCost(tick);
-    boolean averaged = world.scenario.isAveraged();
-    kernel = averaged || !world.onGrid ? null : problem.kernel(tick);
-    pairCost = averaged || world.onGrid ? null : problem.pairCost(tick);
+    mdp = context.mdp();
+    effort = context.scenario.effort();
+    judgesMoves = mdp.ideals().state() != null;
+    logIdealAction = mdp.logIdealAction(tick);
+    stateCost = mdp.stateCost(tick);
+    boolean averaged = context.scenario.isAveraged();
+    kernel = averaged || !context.onGrid ? null : mdp.kernel(tick);
+    pairCost = averaged || context.onGrid ? null : mdp.pairCost(tick);
   }
 
   /** The network, if its rows are too long to list. */
@@ -47,18 +47,18 @@ public final class FiniteStageCost {
   /** Lists s(·|x,u). The action is both a member, or −1 for a swarm's mean, and a point. */
   public void row(int x, int u, double[] action, Row row) {
     if (kernel != null) kernel.row(x, u, row);
-    else ((EquationsPlant) world.plant).row(tick, x, action, row);
+    else ((EquationsPlant) context.plant).row(tick, x, action, row);
   }
 
   /**
    * w·ln(c/C). A blocked move, as an agent makes that has misread its cell, is compared with C as
    * the scenario states it. So is every action at a state where the law commands blocked moves.
    */
-  public double effort(int x, int u, double logChance) {
+  public double effort(int x, int u, double logProbability) {
     double logIdeal = logIdealAction[u][x];
-    if (logIdeal == Double.NEGATIVE_INFINITY || world.commandsBlockedMoves.get(x))
-      logIdeal = problem.logStatedIdealAction(tick)[u][x];
-    return effort * (logChance - logIdeal);
+    if (logIdeal == Double.NEGATIVE_INFINITY || context.commandsBlockedMoves.get(x))
+      logIdeal = mdp.logStatedIdealAction(tick)[u][x];
+    return effort * (logProbability - logIdeal);
   }
 
   /** −ln S(x'), or 0 if S depends on the step before. */
@@ -67,10 +67,10 @@ public final class FiniteStageCost {
   }
 
   /** ln(s/S), for a move that had the given chance. */
-  public double move(int x, int u, double[] action, int next, double chance) {
+  public double move(int x, int u, double[] action, int next, double probability) {
     if (!judgesMoves) return 0;
-    return Math.log(chance)
-        + (problem.ideals().conditional() ? -logIdeal(x, u, action)[next] : stateCost[next]);
+    return Math.log(probability)
+        + (mdp.ideals().conditional() ? -logIdeal(x, u, action)[next] : stateCost[next]);
   }
 
   /** The same for a move of the true plant, which has no chance on the grid: ln s is its mean. */
@@ -86,8 +86,8 @@ public final class FiniteStageCost {
     double[] logs = u < 0 ? null : logIdeals.get(pair);
     if (logs != null) return logs;
     logs = new double[stateCost.length];
-    problem.logIdealState(tick, x, action, logs);
-    if (u >= 0 && logIdeals.size() < MOST_CACHED_WEIGHTS / logs.length) logIdeals.put(pair, logs);
+    mdp.logIdealState(tick, x, action, logs);
+    if (u >= 0 && logIdeals.size() < MAX_CACHED_WEIGHTS / logs.length) logIdeals.put(pair, logs);
     return logs;
   }
 }

@@ -55,26 +55,27 @@ public final class LinearStageCost {
     }
   }
 
-  public LinearStageCost(TrialContext world) {
-    plant = (LinearPlant) world.plant;
-    law = (GaussianLaw) world.controller.law();
+  public LinearStageCost(TrialContext context) {
+    plant = (LinearPlant) context.plant;
+    law = (GaussianLaw) context.controller.law();
     sampler = law.sampler();
-    effort = world.scenario.effort();
-    Ideals.Linear ideals = (Ideals.Linear) world.scenario.ideals();
+    effort = context.scenario.effort();
+    Ideals.Linear ideals = (Ideals.Linear) context.scenario.ideals();
     idealState = Density.of(ideals.state());
     idealAction = Density.of(ideals.action());
     if (idealState != null)
       MultivariateNormal.requireDefinite(
-          plant.noise(), world.scenario.root().get("plant").get("noise"));
+          plant.noise(), context.scenario.root().get("plant").get("noise"));
     noise =
         new Density(
-            new double[world.states.dimension()], MultivariateNormal.root(plant.noise()).getDDRM());
-    int m = world.actions.dimension();
+            new double[context.states.dimension()],
+            MultivariateNormal.root(plant.noise()).getDDRM());
+    int m = context.actions.dimension();
     spread = new Density(new double[m], new DMatrixRMaj(m, m));
   }
 
   /** ln c of an action that the law drew. A law with no spread makes it +∞. */
-  public double logChance(int step, double[] seen, double[] action) {
+  public double logProbability(int step, double[] seen, double[] action) {
     if (step != spreadStep) {
       for (int i = 0; i < action.length; i++) {
         for (int k = 0; k <= i; k++) spread.lower.set(i, k, law.factor(step, i, k));
@@ -88,8 +89,8 @@ public final class LinearStageCost {
         : Double.POSITIVE_INFINITY;
   }
 
-  public double effort(double[] action, double logChance) {
-    return idealAction == null ? 0 : effort * (logChance - idealAction.log(action));
+  public double effort(double[] action, double logProbability) {
+    return idealAction == null ? 0 : effort * (logProbability - idealAction.log(action));
   }
 
   public double move(double[] state, double[] action, double[] next) {

@@ -14,30 +14,31 @@ public final class StepContext {
   public final boolean last;
 
   public final boolean charged;
-  public final TargetTrajectory.@Nullable StepTarget aim;
+  public final TargetTrajectory.@Nullable StepTarget target;
 
   /** What states are measured from: the ideal's mean, or 0. */
   public final double[] centre;
 
-  private final TrialContext world;
-  private @Nullable FiniteStageCost tariff;
+  private final TrialContext context;
+  private @Nullable FiniteStageCost stageCost;
 
-  public StepContext(TrialContext world, int t) {
-    this.world = world;
+  public StepContext(TrialContext context, int t) {
+    this.context = context;
     this.t = t;
-    tick = world.tick(t);
-    last = t == world.steps;
-    charged = world.countsTowardCost(t);
-    aim = world.aims.at(t);
-    centre = aim == null ? new double[world.states.dimension()] : aim.mean();
-    if (world.isFinite() && !last && (world.onGrid || charged))
-      tariff = new FiniteStageCost(world, tick);
+    tick = context.tick(t);
+    last = t == context.steps;
+    charged = context.countsTowardCost(t);
+    target = context.targets.at(t);
+    centre = target == null ? new double[context.states.dimension()] : target.mean();
+    if (context.isFinite() && !last && (context.onGrid || charged))
+      stageCost = new FiniteStageCost(context, tick);
   }
 
   /** The design model's move, on a finite plant that is on its grid or is charged. */
-  public FiniteStageCost tariff() {
-    if (tariff == null)
-      throw new IllegalStateException("step " + t + " of " + world.steps + " has no design model");
-    return tariff;
+  public FiniteStageCost stageCost() {
+    if (stageCost == null)
+      throw new IllegalStateException(
+          "step " + t + " of " + context.steps + " has no design model");
+    return stageCost;
   }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is the same in every run of a trial. */
 public final class TrialContext {
-  private static final int MOST_COORDINATES = 1 << 22;
+  private static final int MAX_COORDINATES = 1 << 22;
 
   /** What a random stream is for. */
   public enum Use {
@@ -49,7 +49,7 @@ public final class TrialContext {
   public final List<Simulation.Never> conditions;
   public final List<ForbiddenSet> forbidden;
   public final Channels channels;
-  public final TargetTrajectory aims;
+  public final TargetTrajectory targets;
   public final boolean shared;
   public final int agents;
   public final int plants;
@@ -75,8 +75,8 @@ public final class TrialContext {
   public final Objective.@Nullable Density density;
   public final @Nullable Reference signal;
   public final BroadcasterModel broadcasterModel;
-  public final PayloadSourceFactory guidances;
-  private final @Nullable FiniteMdp problem;
+  public final PayloadSourceFactory payloadSources;
+  private final @Nullable FiniteMdp mdp;
 
   /** Every member's point, one after another, or nothing if there are too many. */
   private final double[] coordinates;
@@ -90,7 +90,7 @@ public final class TrialContext {
     faults = scenario.simulation().faults();
     conditions = scenario.simulation().conditions();
     channels = new Channels(states, actions);
-    aims = new TargetTrajectory(scenario);
+    targets = new TargetTrajectory(scenario);
     shared = scenario.swarm().shared();
     agents = (int) scenario.swarm().agents();
     plants = shared ? 1 : agents;
@@ -104,26 +104,26 @@ public final class TrialContext {
     track = objective instanceof Objective.Track goal ? goal : null;
     density = objective instanceof Objective.Density goal ? goal : null;
     signal = scenario.simulation().signal(scenario).orElse(null);
-    problem =
+    mdp =
         plant instanceof FinitePlant
             ? new FiniteMdp(
                 density == null ? scenario : forOneAgent(written).withConstants(written.truth()))
             : null;
     commandsBlockedMoves =
-        problem != null && gridded.law() instanceof FiniteLaw law
-            ? problem.plant().blockedMoves().statesCommandedBy(law)
+        mdp != null && gridded.law() instanceof FiniteLaw law
+            ? mdp.plant().blockedMoves().statesCommandedBy(law)
             : new BitSet();
     broadcasterModel = BroadcasterModel.of(given, written);
-    guidances = guidances(scenario, broadcasterModel.scenario(), plan);
+    payloadSources = payloadSources(scenario, broadcasterModel.scenario(), plan);
     int listed =
-        onGrid && (long) states.size() * states.dimension() <= MOST_COORDINATES ? states.size() : 0;
+        onGrid && (long) states.size() * states.dimension() <= MAX_COORDINATES ? states.size() : 0;
     coordinates = new double[listed * states.dimension()];
     for (int x = 0; x < listed; x++) states.point(x, coordinates, x * states.dimension());
     forbidden = ForbiddenSet.of(this, written);
     runs = RunLength.runs(this);
   }
 
-  private static PayloadSourceFactory guidances(Scenario scenario, Scenario model, Plan plan) {
+  private static PayloadSourceFactory payloadSources(Scenario scenario, Scenario model, Plan plan) {
     if (plan.estimate() != Plan.Estimate.FILTER
         && !(scenario.swarm().shared() && scenario.sensors().isPresent())) {
       throw new InputException(
@@ -151,21 +151,21 @@ public final class TrialContext {
   }
 
   /** Writes a member's point, more quickly than its space can. */
-  public void point(int member, double[] point) {
+  public void point(int index, double[] point) {
     if (coordinates.length == 0) {
-      states.point(member, point, 0);
+      states.point(index, point, 0);
     } else {
-      for (int v = 0; v < point.length; v++) point[v] = coordinates[member * point.length + v];
+      for (int v = 0; v < point.length; v++) point[v] = coordinates[index * point.length + v];
     }
   }
 
   public boolean isFinite() {
-    return problem != null;
+    return mdp != null;
   }
 
   /** The design model of a finite plant. */
-  public FiniteMdp problem() {
-    return Objects.requireNonNull(problem);
+  public FiniteMdp mdp() {
+    return Objects.requireNonNull(mdp);
   }
 
   /** Whether the trial has a cost. A population's is defined on the design model alone. */

@@ -7,8 +7,8 @@ import dev.formiga.simulator.metrics.StepStats;
 /** One run of the closed loop. */
 public interface ClosedLoopRun {
   /** Looks at the state of a step and, unless it is the last, moves on from it. */
-  StepStats step(StepContext stage);
+  StepStats step(StepContext step);
 
   /** What it added up to, once the last step is done. */
-  RunTotals score();
+  RunTotals totals();
 }

@@ -30,14 +30,14 @@ abstract class FlowRun implements ClosedLoopRun {
   /** Occupied states are worked on this many at a time. */
   private static final int PART = 64;
 
-  final RunContext site;
-  final TrialContext world;
-  final OccupancyCosts ledger;
-  final RunTotals score;
+  final RunContext run;
+  final TrialContext context;
+  final OccupancyCosts pathCosts;
+  final RunTotals totals;
 
-  private final SensorModel senses;
+  private final SensorModel sensorModel;
   private final Noise readings;
-  private final @Nullable VirtualBroadcaster station;
+  private final @Nullable VirtualBroadcaster broadcaster;
   private final List<Part> parts = new ArrayList<>();
   private final double[][] actionPoints;
 
@@ -48,151 +48,158 @@ abstract class FlowRun implements ClosedLoopRun {
   private double zeta;
 
   /** This step's rows, if the law is a table that no feedback bends. */
-  private @Nullable IntBuffer totals;
+  private @Nullable IntBuffer cumulative;
 
   /** The stream and the flows of some occupied states. */
   record Part(Noise noise, Flows flows) {}
 
   /** Work on the census's places from {@code from} up to {@code to}. */
-  interface Work {
-    void run(int from, int to, Part part, Workspace bench);
+  interface StateTask {
+    void run(int from, int to, Part part, Workspace workspace);
   }
 
-  FlowRun(RunContext site, SensorModel senses) {
-    this.site = site;
-    this.senses = senses;
-    world = site.world();
-    score = new RunTotals(world);
-    readings = site.noise(TrialContext.Use.READINGS, 0);
-    station = world.needsReadings() ? new VirtualBroadcaster(site) : null;
-    int[] counts = new int[world.states.size()];
+  FlowRun(RunContext run, SensorModel sensorModel) {
+    this.run = run;
+    this.sensorModel = sensorModel;
+    context = run.context();
+    totals = new RunTotals(context);
+    readings = run.noise(TrialContext.Use.READINGS, 0);
+    broadcaster = context.needsReadings() ? new VirtualBroadcaster(run) : null;
+    int[] counts = new int[context.states.size()];
     CountSampler.multinomial(
-        world.agents,
-        world.problem().initial(),
+        context.agents,
+        context.mdp().initial(),
         counts.length,
-        site.noise(TrialContext.Use.PLANTS, 0),
+        run.noise(TrialContext.Use.PLANTS, 0),
         counts);
-    ledger = new OccupancyCosts(counts.length, counts, world.agents);
-    points = new double[world.states.dimension()][0];
-    actionPoints = new double[world.actions.dimension()][world.actions.size()];
-    for (int u = 0; u < world.actions.size(); u++) {
-      double[] point = world.actions.point(u);
+    pathCosts = new OccupancyCosts(counts.length, counts, context.agents);
+    points = new double[context.states.dimension()][0];
+    actionPoints = new double[context.actions.dimension()][context.actions.size()];
+    for (int u = 0; u < context.actions.size(); u++) {
+      double[] point = context.actions.point(u);
       for (int v = 0; v < point.length; v++) actionPoints[v][u] = point[v];
     }
   }
 
   /** Fills the flows of a step, through {@link #overStates}. */
-  abstract void move(StepContext stage);
+  abstract void move(StepContext step);
 
   /** The state of one of the agents that the album follows. */
   abstract int follower(int number);
 
   @Override
-  public final StepStats step(StepContext stage) {
-    StepStats tally = world.channels.newTally();
-    site.benches().with(bench -> observe(stage, bench, tally));
-    if (!stage.last) {
-      listen(stage, tally);
-      int step = world.controller.schedule().lawStep(lawTime);
-      totals =
+  public final StepStats step(StepContext step) {
+    StepStats stats = context.channels.newStats();
+    run.workspaces().with(workspace -> observe(step, workspace, stats));
+    if (!step.last) {
+      broadcast(step, stats);
+      int lawStep = context.controller.schedule().lawStep(lawTime);
+      cumulative =
           zeta == 0
-                  && step >= 0
-                  && world.controller.law() instanceof TableLaw table
+                  && lawStep >= 0
+                  && context.controller.law() instanceof TableLaw table
                   && table.rows() > 1
-              ? table.totals(step)
+              ? table.totals(lawStep)
               : null;
-      int used = (ledger.census.size - 1) / PART + 1;
+      int used = (pathCosts.occupancy.size - 1) / PART + 1;
       while (parts.size() < used)
         parts.add(
             new Part(
-                site.noise(TrialContext.Use.AGENTS, parts.size()),
-                new Flows(world.actions.size())));
+                run.noise(TrialContext.Use.AGENTS, parts.size()),
+                new Flows(context.actions.size())));
       for (int k = 0; k < used; k++) parts.get(k).flows.clear();
-      move(stage);
-      double[] taken = new double[world.actions.size()];
+      move(step);
+      double[] taken = new double[context.actions.size()];
       for (Part part : parts.subList(0, used)) {
-        ledger.enter(part.flows);
+        pathCosts.enter(part.flows);
         for (int u = 0; u < taken.length; u++) taken[u] += part.flows.actions[u];
       }
-      ledger.endStep();
-      world.channels.addActions(tally, actionPoints, taken, taken.length);
-      tally.add(world.channels.idle, 0, 1);
+      pathCosts.endStep();
+      context.channels.addActions(stats, actionPoints, taken, taken.length);
+      stats.add(context.channels.idle, 0, 1);
     }
-    score.endStep(stage, tally);
-    return tally;
+    totals.endStep(step, stats);
+    return stats;
   }
 
-  private void observe(StepContext stage, Workspace bench, StepStats tally) {
-    Occupancy census = ledger.census;
-    if (points[0].length < census.size) points = new double[points.length][census.states.length];
-    for (int i = 0; i < census.size; i++) {
-      world.point(census.states[i], bench.state);
-      for (int v = 0; v < points.length; v++) points[v][i] = bench.state[v];
+  private void observe(StepContext step, Workspace workspace, StepStats stats) {
+    Occupancy occupancy = pathCosts.occupancy;
+    if (points[0].length < occupancy.size)
+      points = new double[points.length][occupancy.states.length];
+    for (int i = 0; i < occupancy.size; i++) {
+      context.point(occupancy.states[i], workspace.state);
+      for (int v = 0; v < points.length; v++) points[v][i] = workspace.state[v];
     }
-    world.channels.addStates(tally, points, census.counts, census.size, stage.centre);
-    bench.checkConditions(stage.t, points, null, census.size, score);
-    bench.breaches.states(stage.t, points, census.counts, census.size, score);
-    score.addOccupancy(stage, census, tally);
-    SnapshotRecorder album = site.album();
-    album.count(stage.t, census.states, census.counts, census.size);
-    int filmed = album.recordsFrame(stage.t, site.run()) ? album.followedPlants : 0;
-    for (int k = 0; k < filmed; k++)
-      album.follow(
-          stage.t,
-          site.run(),
+    context.channels.addStates(stats, points, occupancy.counts, occupancy.size, step.centre);
+    workspace.checkConditions(step.t, points, null, occupancy.size, totals);
+    workspace.breaches.states(step.t, points, occupancy.counts, occupancy.size, totals);
+    totals.addOccupancy(step, occupancy, stats);
+    SnapshotRecorder snapshots = run.snapshots();
+    snapshots.count(step.t, occupancy.states, occupancy.counts, occupancy.size);
+    int recorded = snapshots.recordsFrame(step.t, run.number()) ? snapshots.followedPlants : 0;
+    for (int k = 0; k < recorded; k++)
+      snapshots.follow(
+          step.t,
+          run.number(),
           k,
-          PlantBlock.column(points, census.placeOf(follower(k)), bench.state));
+          PlantBlock.column(points, occupancy.positionOf(follower(k)), workspace.state));
   }
 
-  private void listen(StepContext stage, StepStats tally) {
-    lawTime = stage.t;
-    if (station == null) return;
+  private void broadcast(StepContext step, StepStats stats) {
+    lawTime = step.t;
+    if (broadcaster == null) return;
     var frame =
-        station.step(stage.t, senses.ofOutput(tally.mean(world.channels.output), readings)).frame();
-    if (frame.kind().isIdle()) throw new NoAllowedActionException(stage.t);
+        broadcaster
+            .step(step.t, sensorModel.ofOutput(stats.mean(context.channels.output), readings))
+            .frame();
+    if (frame.kind().isIdle()) throw new NoAllowedActionException(step.t);
     lawTime = frame.step();
     zeta = frame.zeta();
-    tally.add(world.channels.feedback, zeta, 1);
+    stats.add(context.channels.feedback, zeta, 1);
   }
 
   /** Does some work on every occupied state. */
-  final void overStates(Work work) {
+  final void forOccupiedStates(StateTask work) {
     Parallel.ranges(
-        ledger.census.size,
+        pathCosts.occupancy.size,
         PART,
         (from, to) ->
-            site.benches().with(bench -> work.run(from, to, parts.get(from / PART), bench)));
+            run.workspaces()
+                .with(workspace -> work.run(from, to, parts.get(from / PART), workspace)));
   }
 
   /** Puts an occupied state's law on the bench. */
-  final void law(StepContext stage, int place, Workspace bench) {
-    int x = ledger.census.states[place];
-    if (totals != null) {
-      int start = x * FixedPointCdf.width(bench.chances.length);
-      if (totals.get(start) == FixedPointCdf.NO_ACTION) throw new NoAllowedActionException(stage.t);
-      for (int u = 0; u < bench.chances.length; u++)
-        bench.chances[u] =
-            FixedPointCdf.units(totals, start, bench.chances.length, u)
+  final void law(StepContext step, int position, Workspace workspace) {
+    int x = pathCosts.occupancy.states[position];
+    if (cumulative != null) {
+      int start = x * FixedPointCdf.width(workspace.probabilities.length);
+      if (cumulative.get(start) == FixedPointCdf.NO_ACTION)
+        throw new NoAllowedActionException(step.t);
+      for (int u = 0; u < workspace.probabilities.length; u++)
+        workspace.probabilities[u] =
+            FixedPointCdf.units(cumulative, start, workspace.probabilities.length, u)
                 / (double) FixedPointCdf.ONE;
       return;
     }
-    world.point(x, bench.state);
-    if (!bench.decider.probabilities(lawTime, bench.state, zeta, bench.chances))
-      throw new NoAllowedActionException(stage.t);
+    context.point(x, workspace.state);
+    if (!workspace.decider.probabilities(lawTime, workspace.state, zeta, workspace.probabilities))
+      throw new NoAllowedActionException(step.t);
   }
 
   /** Writes w·ln(c/C) of each action that has a chance, and 0 for the others. */
-  static void efforts(StepContext stage, int x, double[] chances, double[] out, int offset) {
-    for (int u = 0; u < chances.length; u++) {
+  static void efforts(StepContext step, int x, double[] probabilities, double[] out, int offset) {
+    for (int u = 0; u < probabilities.length; u++) {
       out[offset + u] =
-          stage.charged && chances[u] > 0 ? stage.tariff().effort(x, u, Math.log(chances[u])) : 0;
+          step.charged && probabilities[u] > 0
+              ? step.stageCost().effort(x, u, Math.log(probabilities[u]))
+              : 0;
     }
   }
 
   @Override
-  public final RunTotals score() {
-    score.pathCost = ledger.meanCost();
-    score.pathVariance = ledger.costVariance();
-    return score;
+  public final RunTotals totals() {
+    totals.pathCost = pathCosts.meanCost();
+    totals.pathVariance = pathCosts.costVariance();
+    return totals;
   }
 }

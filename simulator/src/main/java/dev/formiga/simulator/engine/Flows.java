@@ -29,9 +29,9 @@ final class Flows {
     Arrays.fill(actions, 0);
   }
 
-  void add(int place, int next, int count, double mean, double square) {
+  void add(int position, int next, int count, double mean, double square) {
     if (size == from.length) grow();
-    from[size] = place;
+    from[size] = position;
     to[size] = next;
     counts[size] = count;
     means[size] = mean;

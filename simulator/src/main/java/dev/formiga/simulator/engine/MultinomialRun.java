@@ -29,16 +29,17 @@ final class MultinomialRun extends FlowRun {
   private final int[] followers;
   private int[] unfollowed = new int[0];
 
-  MultinomialRun(RunContext site, SensorModel senses, PerStep<Optional<SuccessorTable>> tables) {
-    super(site, senses);
+  MultinomialRun(
+      RunContext run, SensorModel sensorModel, PerStep<Optional<SuccessorTable>> tables) {
+    super(run, sensorModel);
     this.tables = tables;
-    watchesActions = world.conditions.stream().anyMatch(Simulation.Never::namesAction);
-    followers = new int[site.album().follows(site.run()) ? site.album().followedPlants : 0];
-    Occupancy census = ledger.census;
-    double passed = census.counts[0];
-    for (int k = 0, place = 0; k < followers.length; k++) {
-      while (site.album().plant(k) >= passed) passed += census.counts[++place];
-      followers[k] = census.states[place];
+    watchesActions = context.conditions.stream().anyMatch(Simulation.Never::namesAction);
+    followers = new int[run.snapshots().follows(run.number()) ? run.snapshots().followedPlants : 0];
+    Occupancy occupancy = pathCosts.occupancy;
+    double passed = occupancy.counts[0];
+    for (int k = 0, position = 0; k < followers.length; k++) {
+      while (run.snapshots().plant(k) >= passed) passed += occupancy.counts[++position];
+      followers[k] = occupancy.states[position];
     }
   }
 
@@ -48,110 +49,113 @@ final class MultinomialRun extends FlowRun {
   }
 
   @Override
-  void move(StepContext stage) {
-    Occupancy census = ledger.census;
-    if (unfollowed.length < census.size) unfollowed = new int[census.states.length];
-    for (int place = 0; place < census.size; place++)
-      unfollowed[place] = (int) census.counts[place];
-    int[] places = new int[followers.length];
-    for (int k = 0; k < places.length; k++) {
-      places[k] = census.placeOf(followers[k]);
-      unfollowed[places[k]]--;
+  void move(StepContext step) {
+    Occupancy occupancy = pathCosts.occupancy;
+    if (unfollowed.length < occupancy.size) unfollowed = new int[occupancy.states.length];
+    for (int position = 0; position < occupancy.size; position++)
+      unfollowed[position] = (int) occupancy.counts[position];
+    int[] positions = new int[followers.length];
+    for (int k = 0; k < positions.length; k++) {
+      positions[k] = occupancy.positionOf(followers[k]);
+      unfollowed[positions[k]]--;
     }
-    SuccessorTable fans = tables.at(stage.tick).orElse(null);
-    overStates(
-        (from, to, part, bench) -> {
-          if (fans != null) splitOnce(stage, fans, from, to, part, bench);
-          for (int place = from; fans == null && place < to; place++)
-            splitTwice(stage, place, part, bench);
-          for (int k = 0; k < places.length; k++) {
-            if (places[k] < from || places[k] >= to) continue;
-            law(stage, places[k], bench);
+    SuccessorTable table = tables.at(step.tick).orElse(null);
+    forOccupiedStates(
+        (from, to, part, workspace) -> {
+          if (table != null) splitOnce(step, table, from, to, part, workspace);
+          for (int position = from; table == null && position < to; position++)
+            splitTwice(step, position, part, workspace);
+          for (int k = 0; k < positions.length; k++) {
+            if (positions[k] < from || positions[k] >= to) continue;
+            law(step, positions[k], workspace);
             followers[k] =
                 take(
-                    stage,
-                    places[k],
-                    FixedPointCdf.pick(bench.chances, FixedPointCdf.draw(part.noise())),
+                    step,
+                    positions[k],
+                    FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(part.noise())),
                     1,
                     part,
-                    bench);
+                    workspace);
           }
         });
   }
 
   private void splitOnce(
-      StepContext stage, SuccessorTable fans, int from, int to, Part part, Workspace bench) {
-    double[] efforts = new double[fans.actions];
-    double[] expected = new double[fans.actions];
-    SuccessorCosts onward = new SuccessorCosts(stage, fans.width);
-    int[] counts = new int[fans.width];
-    for (int place = from; place < to; place++) {
-      int x = ledger.census.states[place];
-      SuccessorTable.Successors fan = fans.fans[x];
-      law(stage, place, bench);
-      if (mayTakeForbidden(stage, x, bench)) {
-        splitTwice(stage, place, part, bench);
+      StepContext step, SuccessorTable table, int from, int to, Part part, Workspace workspace) {
+    double[] efforts = new double[table.actions];
+    double[] expected = new double[table.actions];
+    SuccessorCosts costs = new SuccessorCosts(step, table.width);
+    int[] counts = new int[table.width];
+    for (int position = from; position < to; position++) {
+      int x = pathCosts.occupancy.states[position];
+      SuccessorTable.Successors successors = table.rows[x];
+      law(step, position, workspace);
+      if (mayTakeForbidden(step, x, workspace)) {
+        splitTwice(step, position, part, workspace);
         continue;
       }
-      efforts(stage, x, bench.chances, efforts, 0);
-      for (int u = 0; u < expected.length; u++) expected[u] += unfollowed[place] * bench.chances[u];
-      onward.weigh(fan, bench.chances, fan.chances(), efforts, 0);
+      efforts(step, x, workspace.probabilities, efforts, 0);
+      for (int u = 0; u < expected.length; u++)
+        expected[u] += unfollowed[position] * workspace.probabilities[u];
+      costs.weigh(successors, workspace.probabilities, successors.probabilities(), efforts, 0);
       CountSampler.multinomial(
-          unfollowed[place], onward.weights, fan.next().length, part.noise(), counts);
-      for (int entry = 0; entry < fan.next().length; entry++)
-        onward.flow(fan, entry, place, counts[entry], part.flows());
+          unfollowed[position], costs.weights, successors.next().length, part.noise(), counts);
+      for (int entry = 0; entry < successors.next().length; entry++)
+        costs.flow(successors, entry, position, counts[entry], part.flows());
     }
     for (int u = 0; u < expected.length; u++) part.flows().actions[u] += expected[u];
   }
 
   /** Whether the law on the bench may break a forbid, so that its actions must be counted. */
-  private static boolean mayTakeForbidden(StepContext stage, int x, Workspace bench) {
-    for (int u = 0; u < bench.chances.length; u++) {
-      if (bench.chances[u] > 0 && bench.breaches.suspects(stage, x, u)) return true;
+  private static boolean mayTakeForbidden(StepContext step, int x, Workspace workspace) {
+    for (int u = 0; u < workspace.probabilities.length; u++) {
+      if (workspace.probabilities[u] > 0 && workspace.breaches.suspects(step, x, u)) return true;
     }
     return false;
   }
 
-  private void splitTwice(StepContext stage, int place, Part part, Workspace bench) {
-    law(stage, place, bench);
-    int[] counts = new int[bench.chances.length];
-    CountSampler.multinomial(unfollowed[place], bench.chances, counts.length, part.noise(), counts);
+  private void splitTwice(StepContext step, int position, Part part, Workspace workspace) {
+    law(step, position, workspace);
+    int[] counts = new int[workspace.probabilities.length];
+    CountSampler.multinomial(
+        unfollowed[position], workspace.probabilities, counts.length, part.noise(), counts);
     for (int u = 0; u < counts.length; u++) {
-      if (counts[u] > 0) take(stage, place, u, counts[u], part, bench);
+      if (counts[u] > 0) take(step, position, u, counts[u], part, workspace);
     }
   }
 
   /** Moves agents that took one action by the law on the bench. Returns where the last one went. */
-  private int take(StepContext stage, int place, int u, int agents, Part part, Workspace bench) {
-    int x = ledger.census.states[place];
-    FiniteStageCost tariff = stage.tariff();
+  private int take(
+      StepContext step, int position, int u, int agents, Part part, Workspace workspace) {
+    int x = pathCosts.occupancy.states[position];
+    FiniteStageCost stageCost = step.stageCost();
     Noise noise = part.noise();
-    world.actions.point(u, bench.action, 0);
+    context.actions.point(u, workspace.action, 0);
     if (watchesActions)
-      bench.checkConditions(
-          stage.t, asColumns(world.states.point(x)), asColumns(bench.action), 1, score);
-    bench.breaches.action(stage, x, u, agents, score);
+      workspace.checkConditions(
+          step.t, asColumns(context.states.point(x)), asColumns(workspace.action), 1, totals);
+    workspace.breaches.action(step, x, u, agents, totals);
     part.flows().actions[u] += agents;
     Move move =
         new Move(
-            stage,
-            place,
+            step,
+            position,
             x,
             u,
-            bench.action,
-            stage.charged ? tariff.effort(x, u, Math.log(bench.chances[u])) : 0,
+            workspace.action,
+            step.charged ? stageCost.effort(x, u, Math.log(workspace.probabilities[u])) : 0,
             part.flows(),
-            bench.breaches,
-            score);
-    BooleanKernel network = tariff.network();
-    Row row = bench.row;
+            workspace.breaches,
+            totals);
+    BooleanKernel network = stageCost.network();
+    Row row = workspace.row;
     if (network != null && agents < network.rowSize() / 8) {
       for (int i = 0; i < agents; i++) {
         int next = network.draw(x, u, noise);
         move.add(next, network.probability(x, u, next), 1);
       }
     } else {
-      tariff.row(x, u, bench.action, row);
+      stageCost.row(x, u, workspace.action, row);
       spread(move, row, agents, noise);
     }
     return part.flows().to[part.flows().size - 1];
@@ -163,29 +167,30 @@ final class MultinomialRun extends FlowRun {
       move.add(row.index(entry), row.value(entry), 1);
       return;
     }
-    double[] chances = row.values();
-    int[] counts = new int[chances.length];
-    CountSampler.multinomial(agents, chances, chances.length, noise, counts);
+    double[] probabilities = row.values();
+    int[] counts = new int[probabilities.length];
+    CountSampler.multinomial(agents, probabilities, probabilities.length, noise, counts);
     for (int entry = 0; entry < counts.length; entry++) {
-      if (counts[entry] > 0) move.add(row.index(entry), chances[entry], counts[entry]);
+      if (counts[entry] > 0) move.add(row.index(entry), probabilities[entry], counts[entry]);
     }
   }
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Move(
-      StepContext stage,
-      int place,
+      StepContext step,
+      int position,
       int x,
       int u,
       double[] action,
       double effort,
       Flows flows,
       BreachDetector breaches,
-      RunTotals score) {
-    void add(int next, double chance, int count) {
-      double cost = stage.charged ? effort + stage.tariff().move(x, u, action, next, chance) : 0;
-      flows.add(place, next, count, cost, cost * cost);
-      breaches.move(stage.t + 1, x, u, next, count, score);
+      RunTotals totals) {
+    void add(int next, double probability, int count) {
+      double cost =
+          step.charged ? effort + step.stageCost().move(x, u, action, next, probability) : 0;
+      flows.add(position, next, count, cost, cost * cost);
+      breaches.move(step.t + 1, x, u, next, count, totals);
     }
   }
 

@@ -13,7 +13,7 @@ import java.util.Arrays;
  * </pre>
  */
 final class OccupancyCosts {
-  Occupancy census;
+  Occupancy occupancy;
   private Occupancy next;
   private final double agents;
   private double[] carried = new double[0];
@@ -24,12 +24,12 @@ final class OccupancyCosts {
 
   OccupancyCosts(int states, int[] counts, int agents) {
     this.agents = agents;
-    census = new Occupancy(states);
+    occupancy = new Occupancy(states);
     next = new Occupancy(states);
     for (int x = 0; x < states; x++) {
-      if (counts[x] > 0) census.add(x, counts[x]);
+      if (counts[x] > 0) occupancy.add(x, counts[x]);
     }
-    carried = new double[census.size];
+    carried = new double[occupancy.size];
   }
 
   /** Enters some of a step's flows. */
@@ -56,13 +56,13 @@ final class OccupancyCosts {
     mean += rise;
     squares -= agents * rise * rise;
     stepSum = 0;
-    Occupancy emptied = census;
-    census = next;
+    Occupancy emptied = occupancy;
+    occupancy = next;
     next = emptied;
     next.clear();
-    if (carried.length < census.size) carried = new double[2 * census.size];
-    for (int i = 0; i < census.size; i++) carried[i] = arriving[i] / census.counts[i] - rise;
-    Arrays.fill(arriving, 0, census.size, 0);
+    if (carried.length < occupancy.size) carried = new double[2 * occupancy.size];
+    for (int i = 0; i < occupancy.size; i++) carried[i] = arriving[i] / occupancy.counts[i] - rise;
+    Arrays.fill(arriving, 0, occupancy.size, 0);
   }
 
   /** +∞ once any path did what the ideals forbid. */

@@ -26,18 +26,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A run in which each plant is a point. It serves every plant, law, coupling and fault. */
 public final class PerAgentRun implements ClosedLoopRun {
-  private final RunContext site;
-  private final TrialContext world;
-  private final SensorModel senses;
+  private final RunContext run;
+  private final TrialContext context;
+  private final SensorModel sensorModel;
   private final Noise readings;
-  private final PlantBlock[] herds;
-  private final ActionBlock[] squads;
-  private final FleetModel crowd;
-  private final RunTotals score;
-  private final @Nullable Occupancy census;
+  private final PlantBlock[] plantBlocks;
+  private final ActionBlock[] actionBlocks;
+  private final FleetModel fleet;
+  private final RunTotals totals;
+  private final @Nullable Occupancy occupancy;
 
   private interface Task {
-    void run(int block, Workspace bench, StepStats tally);
+    void run(int block, Workspace workspace, StepStats stats);
   }
 
   /**
@@ -45,32 +45,34 @@ public final class PerAgentRun implements ClosedLoopRun {
    * dev.formiga.simulator.fleet.IdealFleet} lays it out.
    */
   public PerAgentRun(
-      RunContext site,
+      RunContext run,
       InitialStateSampler start,
-      SensorModel senses,
+      SensorModel sensorModel,
       boolean counted,
-      Function<List<ActionBlock>, FleetModel> crowds) {
-    this.site = site;
-    this.senses = senses;
-    world = site.world();
-    readings = site.noise(TrialContext.Use.READINGS, 0);
-    score = new RunTotals(world);
-    census = world.density == null ? null : new Occupancy(world.states.size());
-    herds = new PlantBlock[blocks(world.plants)];
+      Function<List<ActionBlock>, FleetModel> fleets) {
+    this.run = run;
+    this.sensorModel = sensorModel;
+    context = run.context();
+    readings = run.noise(TrialContext.Use.READINGS, 0);
+    totals = new RunTotals(context);
+    occupancy = context.density == null ? null : new Occupancy(context.states.size());
+    plantBlocks = new PlantBlock[blocks(context.plants)];
     Parallel.ranges(
-        world.plants,
+        context.plants,
         Points.BLOCK,
-        (from, to) -> herds[from / Points.BLOCK] = new PlantBlock(site, start, from, to - from));
-    int items = counted ? world.actions.size() + 1 : world.agents;
+        (from, to) ->
+            plantBlocks[from / Points.BLOCK] = new PlantBlock(run, start, from, to - from));
+    int items = counted ? context.actions.size() + 1 : context.agents;
     int size = counted ? items : Points.BLOCK;
-    squads = new ActionBlock[counted ? 1 : blocks(items)];
+    actionBlocks = new ActionBlock[counted ? 1 : blocks(items)];
     Parallel.ranges(
         items,
         size,
         (from, to) ->
-            squads[from / size] =
-                new ActionBlock(site, herds[world.shared ? 0 : from / size], from, to - from));
-    crowd = crowds.apply(Arrays.asList(squads));
+            actionBlocks[from / size] =
+                new ActionBlock(
+                    run, plantBlocks[context.shared ? 0 : from / size], from, to - from));
+    fleet = fleets.apply(Arrays.asList(actionBlocks));
   }
 
   private static int blocks(int items) {
@@ -78,133 +80,142 @@ public final class PerAgentRun implements ClosedLoopRun {
   }
 
   @Override
-  public StepStats step(StepContext stage) {
-    StepStats tally =
-        over(herds.length, (k, bench, part) -> herds[k].observe(stage, bench, part, score));
-    recordFrame(stage);
-    compare(stage, tally);
-    if (!stage.last) {
-      double zeta = crowd.act(stage, read(stage, tally));
-      if (world.hasFeedback() && !Double.isNaN(zeta)) tally.add(world.channels.feedback, zeta, 1);
-      double[] efforts = new double[squads.length];
-      tally.merge(
-          over(
-              squads.length,
-              (k, bench, part) -> efforts[k] = settle(stage, squads[k], bench, part)));
-      if (world.shared)
-        site.benches().with(bench -> moveShared(stage, bench, tally, Arrays.stream(efforts).sum()));
+  public StepStats step(StepContext step) {
+    StepStats stats =
+        forEachBlock(
+            plantBlocks.length,
+            (k, workspace, part) -> plantBlocks[k].observe(step, workspace, part, totals));
+    recordFrame(step);
+    addOccupancy(step, stats);
+    if (!step.last) {
+      double zeta = fleet.act(step, read(step, stats));
+      if (context.hasFeedback() && !Double.isNaN(zeta))
+        stats.add(context.channels.feedback, zeta, 1);
+      double[] efforts = new double[actionBlocks.length];
+      stats.merge(
+          forEachBlock(
+              actionBlocks.length,
+              (k, workspace, part) ->
+                  efforts[k] = applyActions(step, actionBlocks[k], workspace, part)));
+      if (context.shared)
+        run.workspaces()
+            .with(workspace -> moveShared(step, workspace, stats, Arrays.stream(efforts).sum()));
     }
-    score.endStep(stage, tally);
-    return tally;
+    totals.endStep(step, stats);
+    return stats;
   }
 
   /** Does a task for each block, and merges their tallies in order. */
-  private StepStats over(int blocks, Task task) {
+  private StepStats forEachBlock(int blocks, Task task) {
     StepStats[] parts = new StepStats[blocks];
     Parallel.forEach(
         blocks,
         k ->
-            site.benches()
+            run.workspaces()
                 .with(
-                    bench -> {
-                      parts[k] = world.channels.newTally();
-                      task.run(k, bench, parts[k]);
+                    workspace -> {
+                      parts[k] = context.channels.newStats();
+                      task.run(k, workspace, parts[k]);
                     }));
     for (int k = 1; k < blocks; k++) parts[0].merge(parts[k]);
     return parts[0];
   }
 
-  private @Nullable Map<String, ?> read(StepContext stage, StepStats tally) {
-    if (world.hasFeedback()) return senses.ofOutput(tally.mean(world.channels.output), readings);
-    if (!world.shared) return null;
-    return senses.ofPlant(
-        stage,
-        PlantBlock.column(herds[0].points.state, 0, new double[world.states.dimension()]),
+  private @Nullable Map<String, ?> read(StepContext step, StepStats stats) {
+    if (context.hasFeedback())
+      return sensorModel.ofOutput(stats.mean(context.channels.output), readings);
+    if (!context.shared) return null;
+    return sensorModel.ofPlant(
+        step,
+        PlantBlock.column(plantBlocks[0].points.state, 0, new double[context.states.dimension()]),
         readings);
   }
 
   /**
    * Tallies a squad's actions and moves its own plants. Returns the effort charged to a shared one.
    */
-  private double settle(StepContext stage, ActionBlock squad, Workspace bench, StepStats tally) {
-    double[] weights = squad.weights;
-    double agents = weights == null ? squad.size : world.agents;
-    world.channels.addActions(tally, squad.actions, weights, squad.size);
-    tally.add(world.channels.idle, squad.idle / agents, agents);
-    squad.idle = 0;
-    squad.countSwitches(stage.t);
-    bench.breaches.actions(stage.t, squad, score);
+  private double applyActions(
+      StepContext step, ActionBlock block, Workspace workspace, StepStats stats) {
+    double[] weights = block.weights;
+    double agents = weights == null ? block.size : context.agents;
+    context.channels.addActions(stats, block.actions, weights, block.size);
+    stats.add(context.channels.idle, block.idle / agents, agents);
+    block.idle = 0;
+    block.countSwitches(step.t);
+    workspace.breaches.actions(step.t, block, totals);
     double shared = 0;
-    for (int i = 0; stage.charged && i < squad.size; i++) {
+    for (int i = 0; step.charged && i < block.size; i++) {
       if (weights != null && weights[i] == 0) continue;
       double effort =
-          squad.herd.effort(
-              stage,
-              bench,
-              world.shared ? 0 : i,
-              PlantBlock.column(squad.actions, i, bench.action),
-              squad.logChances[i]);
-      if (world.shared) shared += weights == null ? effort : weights[i] * effort;
-      else squad.herd.costs[i] += effort;
+          block.plants.effort(
+              step,
+              workspace,
+              context.shared ? 0 : i,
+              PlantBlock.column(block.actions, i, workspace.action),
+              block.logProbabilities[i]);
+      if (context.shared) shared += weights == null ? effort : weights[i] * effort;
+      else block.plants.costs[i] += effort;
     }
-    if (!world.shared) move(stage, bench, squad.herd, squad.actions);
+    if (!context.shared) move(step, workspace, block.plants, block.actions);
     return shared;
   }
 
-  private void moveShared(StepContext stage, Workspace bench, StepStats tally, double effort) {
-    if (stage.charged) herds[0].costs[0] += effort / world.agents;
+  private void moveShared(StepContext step, Workspace workspace, StepStats stats, double effort) {
+    if (step.charged) plantBlocks[0].costs[0] += effort / context.agents;
     double[][] mean =
-        world.agents == 1 ? squads[0].actions : new double[world.actions.dimension()][1];
-    for (int v = 0; world.agents > 1 && v < mean.length; v++)
-      mean[v][0] = tally.mean(world.channels.states + v);
-    move(stage, bench, herds[0], mean);
+        context.agents == 1 ? actionBlocks[0].actions : new double[context.actions.dimension()][1];
+    for (int v = 0; context.agents > 1 && v < mean.length; v++)
+      mean[v][0] = stats.mean(context.channels.states + v);
+    move(step, workspace, plantBlocks[0], mean);
   }
 
-  private void move(StepContext stage, Workspace bench, PlantBlock herd, double[][] actions) {
-    bench.checkConditions(stage.t, herd.points.state, actions, herd.points.count(), score);
+  private void move(StepContext step, Workspace workspace, PlantBlock plants, double[][] actions) {
+    workspace.checkConditions(step.t, plants.points.state, actions, plants.points.count(), totals);
     double[][] before =
-        bench.breaches.checks(ForbiddenSet.Kind.MOVE)
-            ? Arrays.stream(herd.points.state).map(double[]::clone).toArray(double[][]::new)
+        workspace.breaches.checks(ForbiddenSet.Kind.MOVE)
+            ? Arrays.stream(plants.points.state).map(double[]::clone).toArray(double[][]::new)
             : null;
-    herd.move(stage, bench, actions);
+    plants.move(step, workspace, actions);
     if (before != null)
-      bench.breaches.moves(
-          stage.t + 1, before, actions, herd.points.state, herd.points.count(), score);
+      workspace.breaches.moves(
+          step.t + 1, before, actions, plants.points.state, plants.points.count(), totals);
   }
 
-  private void recordFrame(StepContext stage) {
-    SnapshotRecorder album = site.album();
-    if (!album.recordsFrame(stage.t, site.run())) return;
-    double[] point = new double[world.states.dimension()];
-    for (int k = 0; k < album.followedPlants; k++) {
-      herds[album.plant(k) / Points.BLOCK].points.get(album.plant(k) % Points.BLOCK, point);
-      album.follow(stage.t, site.run(), k, point);
+  private void recordFrame(StepContext step) {
+    SnapshotRecorder snapshots = run.snapshots();
+    if (!snapshots.recordsFrame(step.t, run.number())) return;
+    double[] point = new double[context.states.dimension()];
+    for (int k = 0; k < snapshots.followedPlants; k++) {
+      plantBlocks[snapshots.plant(k) / Points.BLOCK].points.get(
+          snapshots.plant(k) % Points.BLOCK, point);
+      snapshots.follow(step.t, run.number(), k, point);
     }
   }
 
-  private void compare(StepContext stage, StepStats tally) {
-    if (census == null) return;
-    census.clear();
-    for (PlantBlock herd : herds) {
-      for (int member : herd.members) {
-        if (member >= 0) census.add(member, 1);
+  private void addOccupancy(StepContext step, StepStats stats) {
+    if (occupancy == null) return;
+    occupancy.clear();
+    for (PlantBlock plants : plantBlocks) {
+      for (int index : plants.indices) {
+        if (index >= 0) occupancy.add(index, 1);
       }
     }
-    score.addOccupancy(stage, census, tally);
+    totals.addOccupancy(step, occupancy, stats);
   }
 
   @Override
-  public RunTotals score() {
+  public RunTotals totals() {
     RunningStats costs = new RunningStats();
-    for (PlantBlock herd : herds) {
-      for (double cost : herd.costs) costs.add(cost);
+    for (PlantBlock plants : plantBlocks) {
+      for (double cost : plants.costs) costs.add(cost);
     }
-    score.pathCost = costs.mean();
-    score.pathVariance = costs.variance();
-    if (world.countsSwitches() && squads[0].weights == null) {
-      score.switches =
-          (double) Arrays.stream(squads).mapToLong(squad -> squad.switches).sum() / world.agents;
+    totals.pathCost = costs.mean();
+    totals.pathVariance = costs.variance();
+    if (context.countsSwitches() && actionBlocks[0].weights == null) {
+      totals.switches =
+          (double) Arrays.stream(actionBlocks).mapToLong(block -> block.switches).sum()
+              / context.agents;
     }
-    return score;
+    return totals;
   }
 }

@@ -29,27 +29,27 @@ public record RunFactory(
   private static final int MANY = 100_000;
 
   /** A real agent with its own receiver, and what one that shares a receiver needs. */
-  private static final int LINE_BYTES = 700;
+  private static final int RECEIVER_BYTES = 700;
 
   private static final int AGENT_BYTES = 500;
-  private static final int GUIDANCE_BYTES = 1 << 20;
+  private static final int PAYLOAD_SOURCE_BYTES = 1 << 20;
 
   /** The engine that the plan asks for, or the quickest that applies. */
-  public static RunFactory choose(TrialContext world) {
-    String obstacle = obstacle(world);
-    Plan.Engine asked = world.plan.engine();
+  public static RunFactory choose(TrialContext context) {
+    String obstacle = obstacle(context);
+    Plan.Engine asked = context.plan.engine();
     if (asked == Plan.Engine.COUNTS && obstacle != null) throw refuse(obstacle);
-    if (obstacle != null) return points(world);
-    boolean counts = isCounted(world);
-    if (world.shared) return points(world, counts && world.agents > 1);
-    return counts ? counts(world) : points(world);
+    if (obstacle != null) return perAgent(context);
+    boolean counts = isCounted(context);
+    if (context.shared) return perAgent(context, counts && context.agents > 1);
+    return counts ? counts(context) : perAgent(context);
   }
 
   /** Whether the trial keeps only the numbers of agents, and not each one. */
-  public static boolean isCounted(TrialContext world) {
-    Plan.Engine asked = world.plan.engine();
-    return obstacle(world) == null
-        && (asked == Plan.Engine.COUNTS || (asked == Plan.Engine.AUTO && world.agents > 1));
+  public static boolean isCounted(TrialContext context) {
+    Plan.Engine asked = context.plan.engine();
+    return obstacle(context) == null
+        && (asked == Plan.Engine.COUNTS || (asked == Plan.Engine.AUTO && context.agents > 1));
   }
 
   public static InputException refuse(String obstacle) {
@@ -58,92 +58,96 @@ public record RunFactory(
   }
 
   /** Why agents are not all alike, or null if they are. */
-  private static @Nullable String obstacle(TrialContext world) {
-    if (world.faults.any()) return "faults treat each of them differently";
-    if (world.scenario.simulation().limits("switches")) return "switches needs each one's past";
-    if (!world.isFinite()) return "a linear plant has no finite set of states";
-    if (!(world.controller.law() instanceof FiniteLaw))
+  private static @Nullable String obstacle(TrialContext context) {
+    if (context.faults.any()) return "faults treat each of them differently";
+    if (context.scenario.simulation().limits("switches")) return "switches needs each one's past";
+    if (!context.isFinite()) return "a linear plant has no finite set of states";
+    if (!(context.controller.law() instanceof FiniteLaw))
       return "their actions are continuous, except with --plant model";
-    return world.shared || world.onGrid
+    return context.shared || context.onGrid
         ? null
         : "their states are continuous, except with --plant model";
   }
 
   /** The engine that serves every trial. */
-  public static RunFactory points(TrialContext world) {
-    return points(world, false);
+  public static RunFactory perAgent(TrialContext context) {
+    return perAgent(context, false);
   }
 
-  private static RunFactory points(TrialContext world, boolean counted) {
-    InitialStateSampler start = start(world);
-    SensorModel senses = new SensorModel(world);
-    boolean faulty = world.faults.any();
-    double items = counted ? world.actions.size() : world.agents;
-    boolean lines = world.faults.link().isRandom() || world.faults.crew().late() > 0;
-    double perAgent =
+  private static RunFactory perAgent(TrialContext context, boolean counted) {
+    InitialStateSampler start = start(context);
+    SensorModel sensorModel = new SensorModel(context);
+    boolean faulty = context.faults.any();
+    double items = counted ? context.actions.size() : context.agents;
+    boolean ownReceivers = context.faults.link().isRandom() || context.faults.crew().late() > 0;
+    double agentBytes =
         8
-            + 16 * world.actions.dimension()
-            + (!faulty ? 0 : AGENT_BYTES + 8 * world.actions.size() + (lines ? LINE_BYTES : 0));
-    double perPlant = 12 + 8 * (world.states.dimension() + world.varied.size());
+            + 16 * context.actions.dimension()
+            + (!faulty
+                ? 0
+                : AGENT_BYTES + 8 * context.actions.size() + (ownReceivers ? RECEIVER_BYTES : 0));
+    double plantBytes = 12 + 8 * (context.states.dimension() + context.varied.size());
     double bytes =
-        items * perAgent
-            + world.plants * perPlant
-            + (world.density == null ? 0 : 4.0 * world.states.size())
-            + overhead(world);
+        items * agentBytes
+            + context.plants * plantBytes
+            + (context.density == null ? 0 : 4.0 * context.states.size())
+            + overhead(context);
     return new RunFactory(
         faulty ? "fleet" : counted ? "counts" : "agents",
         bytes,
         items,
-        site ->
+        run ->
             new PerAgentRun(
-                site,
+                run,
                 start,
-                senses,
+                sensorModel,
                 counted,
-                squads ->
+                actionBlocks ->
                     faulty
-                        ? new FaultyFleet(site, senses, squads, FaultyLinks.Witness.NONE)
-                        : new IdealFleet(site, squads, counted)));
+                        ? new FaultyFleet(run, sensorModel, actionBlocks, FaultyLinks.Listener.NONE)
+                        : new IdealFleet(run, actionBlocks, counted)));
   }
 
-  public static InitialStateSampler start(TrialContext world) {
-    return world.onGrid
-        ? InitialStateSampler.of(world.states, world.problem().initial())
-        : InitialStateSampler.of(world.scenario, world.varied);
+  public static InitialStateSampler start(TrialContext context) {
+    return context.onGrid
+        ? InitialStateSampler.of(context.states, context.mdp().initial())
+        : InitialStateSampler.of(context.scenario, context.varied);
   }
 
-  private static RunFactory counts(TrialContext world) {
-    SensorModel senses = new SensorModel(world);
-    boolean once = world.agents >= MANY && isTabular(world);
+  private static RunFactory counts(TrialContext context) {
+    SensorModel sensorModel = new SensorModel(context);
+    boolean once = context.agents >= MANY && isTabular(context);
     PerStep<Optional<SuccessorTable>> tables =
         new PerStep<>(
-            once && world.problem().plant().changesWithTime(),
+            once && context.mdp().plant().changesWithTime(),
             tick ->
                 Optional.ofNullable(
                     once
-                        ? SuccessorTable.of(world.problem().kernel(tick), 16.0 * world.agents)
+                        ? SuccessorTable.of(context.mdp().kernel(tick), 16.0 * context.agents)
                         : null));
     var unused = tables.at(0);
     double flows =
         Math.min(
-            world.agents,
-            (double) world.states.size()
-                * world.actions.size()
-                * world.problem().kernel(0).rowSize());
+            context.agents,
+            (double) context.states.size()
+                * context.actions.size()
+                * context.mdp().kernel(0).rowSize());
     return new RunFactory(
         "counts",
-        12.0 * world.states.size() + 64 * flows + overhead(world),
+        12.0 * context.states.size() + 64 * flows + overhead(context),
         flows,
-        site -> new MultinomialRun(site, senses, tables));
+        run -> new MultinomialRun(run, sensorModel, tables));
   }
 
   /** Whether flows from state to state, with their mean costs, tell all that is asked. */
-  private static boolean isTabular(TrialContext world) {
-    return !world.problem().ideals().conditional()
-        && world.conditions.stream().noneMatch(Simulation.Never::namesAction);
+  private static boolean isTabular(TrialContext context) {
+    return !context.mdp().ideals().conditional()
+        && context.conditions.stream().noneMatch(Simulation.Never::namesAction);
   }
 
-  private static double overhead(TrialContext world) {
-    return world.hasFeedback() || world.scenario.sensors().isPresent() ? GUIDANCE_BYTES : 2048;
+  private static double overhead(TrialContext context) {
+    return context.hasFeedback() || context.scenario.sensors().isPresent()
+        ? PAYLOAD_SOURCE_BYTES
+        : 2048;
   }
 }

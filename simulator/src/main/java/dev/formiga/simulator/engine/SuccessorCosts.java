@@ -10,15 +10,15 @@ final class SuccessorCosts {
 
   private final double[] sums;
   private final double[] squares;
-  private final FiniteStageCost tariff;
+  private final FiniteStageCost stageCost;
   private final boolean judged;
 
-  SuccessorCosts(StepContext stage, int width) {
+  SuccessorCosts(StepContext step, int width) {
     weights = new double[width];
     sums = new double[width];
     squares = new double[width];
-    tariff = stage.tariff();
-    judged = stage.charged && tariff.judgesMoves;
+    stageCost = step.stageCost();
+    judged = step.charged && stageCost.judgesMoves;
   }
 
   /**
@@ -26,13 +26,13 @@ final class SuccessorCosts {
    * times {@code byMove}, which is laid out as the fan's chances.
    */
   void weigh(
-      SuccessorTable.Successors fan,
+      SuccessorTable.Successors successors,
       double[] byAction,
       double[] byMove,
       double[] efforts,
       int offset) {
-    int width = fan.next().length;
-    double[] logs = fan.logs();
+    int width = successors.next().length;
+    double[] logs = successors.logs();
     for (int entry = 0; entry < width; entry++) {
       double total = 0;
       double sum = 0;
@@ -52,14 +52,14 @@ final class SuccessorCosts {
   }
 
   /** Adds the flow to one entry, charged the mean over its actions, and the cost of arriving. */
-  void flow(SuccessorTable.Successors fan, int entry, int place, int count, Flows flows) {
+  void flow(SuccessorTable.Successors successors, int entry, int position, int count, Flows flows) {
     if (count == 0) return;
-    int next = fan.next()[entry];
-    double arrival = judged ? tariff.stateCost(next) : 0;
+    int next = successors.next()[entry];
+    double arrival = judged ? stageCost.stateCost(next) : 0;
     double share = 1 / weights[entry];
     double mean = sums[entry] * share;
     flows.add(
-        place,
+        position,
         next,
         count,
         mean + arrival,

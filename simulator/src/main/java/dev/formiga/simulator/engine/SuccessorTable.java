@@ -11,41 +11,41 @@ import org.jspecify.annotations.Nullable;
  * A sparse or small kernel, tabulated: for each state, the few states that any action can reach.
  */
 final class SuccessorTable {
-  private static final int MOST_ENTRIES = 1 << 24;
+  private static final int MAX_ENTRIES = 1 << 24;
 
   /** By state: its next states, and s and ln s as [action · next.length + entry]. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Successors(int[] next, double[] chances, double[] logs) {}
+  record Successors(int[] next, double[] probabilities, double[] logs) {}
 
-  final Successors[] fans;
+  final Successors[] rows;
   final int actions;
   final int width;
 
-  private SuccessorTable(Successors[] fans, int actions) {
-    this.fans = fans;
+  private SuccessorTable(Successors[] rows, int actions) {
+    this.rows = rows;
     this.actions = actions;
-    width = Arrays.stream(fans).mapToInt(fan -> fan.next.length).max().orElseThrow();
+    width = Arrays.stream(rows).mapToInt(successors -> successors.next.length).max().orElseThrow();
   }
 
   /** The table, or null if it would have more entries than its agents repay. */
-  static @Nullable SuccessorTable of(Kernel kernel, double repaid) {
-    double most = Math.min(MOST_ENTRIES, repaid);
+  static @Nullable SuccessorTable of(Kernel kernel, double maxEntries) {
+    double most = Math.min(MAX_ENTRIES, maxEntries);
     double pairs = (double) kernel.states() * kernel.actions();
     if (pairs * kernel.rowSize() > most) return null;
-    Successors[] fans = new Successors[kernel.states()];
+    Successors[] rows = new Successors[kernel.states()];
     Parallel.ranges(
-        fans.length,
-        Math.max(1024, fans.length / 16),
+        rows.length,
+        Math.max(1024, rows.length / 16),
         (from, to) -> {
-          Occupancy reached = new Occupancy(fans.length);
+          Occupancy reached = new Occupancy(rows.length);
           Row row = new Row();
           for (int x = from; x < to; x++) {
             reach(kernel, x, reached, row);
             if (pairs * reached.size > most) return;
-            fans[x] = fan(kernel, x, reached, row);
+            rows[x] = successors(kernel, x, reached, row);
           }
         });
-    return Arrays.asList(fans).contains(null) ? null : new SuccessorTable(fans, kernel.actions());
+    return Arrays.asList(rows).contains(null) ? null : new SuccessorTable(rows, kernel.actions());
   }
 
   private static void reach(Kernel kernel, int x, Occupancy reached, Row row) {
@@ -56,17 +56,17 @@ final class SuccessorTable {
     }
   }
 
-  private static Successors fan(Kernel kernel, int x, Occupancy reached, Row row) {
-    double[] chances = new double[kernel.actions() * reached.size];
-    double[] logs = new double[chances.length];
+  private static Successors successors(Kernel kernel, int x, Occupancy reached, Row row) {
+    double[] probabilities = new double[kernel.actions() * reached.size];
+    double[] logs = new double[probabilities.length];
     for (int u = 0; u < kernel.actions(); u++) {
       kernel.row(x, u, row);
       for (int i = 0; i < row.size(); i++) {
-        int at = u * reached.size + reached.placeOf(row.index(i));
-        chances[at] = row.value(i);
+        int at = u * reached.size + reached.positionOf(row.index(i));
+        probabilities[at] = row.value(i);
         logs[at] = Math.log(row.value(i));
       }
     }
-    return new Successors(Arrays.copyOf(reached.states, reached.size), chances, logs);
+    return new Successors(Arrays.copyOf(reached.states, reached.size), probabilities, logs);
   }
 }

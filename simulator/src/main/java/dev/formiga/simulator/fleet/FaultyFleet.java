@@ -17,32 +17,37 @@ import org.jspecify.annotations.Nullable;
 public final class FaultyFleet implements FleetModel {
   private static final SentFrames SILENCE = new SentFrames(List.of());
 
-  private final RunContext site;
-  private final VirtualBroadcaster station;
-  private final FaultyLinks[] wirings;
+  private final RunContext run;
+  private final VirtualBroadcaster broadcaster;
+  private final FaultyLinks[] links;
   private final Queue<SentFrames> underWay = new ArrayDeque<>();
 
   public FaultyFleet(
-      RunContext site, SensorModel senses, List<ActionBlock> squads, FaultyLinks.Witness witness) {
-    this.site = site;
-    station = new VirtualBroadcaster(site);
-    Roster roster =
-        Roster.draw(
-            site.world().faults.crew(),
-            site.world().agents,
-            site.noise(TrialContext.Use.FAULTS, Integer.MAX_VALUE));
-    wirings = new FaultyLinks[squads.size()];
+      RunContext run,
+      SensorModel sensorModel,
+      List<ActionBlock> actionBlocks,
+      FaultyLinks.Listener listener) {
+    this.run = run;
+    broadcaster = new VirtualBroadcaster(run);
+    FaultyAgents faultyAgents =
+        FaultyAgents.draw(
+            run.context().faults.crew(),
+            run.context().agents,
+            run.noise(TrialContext.Use.FAULTS, Integer.MAX_VALUE));
+    links = new FaultyLinks[actionBlocks.size()];
     Parallel.forEach(
-        wirings.length,
-        k -> wirings[k] = new FaultyLinks(site, senses, roster, squads.get(k), witness));
+        links.length,
+        k ->
+            links[k] =
+                new FaultyLinks(run, sensorModel, faultyAgents, actionBlocks.get(k), listener));
   }
 
   /** Agents are alike, so the first are the dead, the next the stuck, and the next the late. */
-  record Roster(int deadEnd, int stuckEnd, int lateEnd) {
+  record FaultyAgents(int deadEnd, int stuckEnd, int lateEnd) {
     /** Rounds at random, so that even a single agent is dead in the right share of runs. */
-    static Roster draw(Faults.Crew crew, int agents, Noise noise) {
+    static FaultyAgents draw(Faults.Crew crew, int agents, Noise noise) {
       double offset = noise.nextDouble();
-      return new Roster(
+      return new FaultyAgents(
           (int) (agents * crew.dead() + offset),
           (int) (agents * (crew.dead() + crew.stuck()) + offset),
           (int) (agents * (crew.dead() + crew.stuck() + crew.late()) + offset));
@@ -50,18 +55,19 @@ public final class FaultyFleet implements FleetModel {
   }
 
   @Override
-  public double act(StepContext stage, @Nullable Map<String, ?> reading) {
-    SentFrames cue = station.step(stage.t, reading);
-    deliver(stage, cue);
-    return cue.sent().isEmpty() ? Double.NaN : cue.frame().zeta();
+  public double act(StepContext step, @Nullable Map<String, ?> reading) {
+    SentFrames frames = broadcaster.step(step.t, reading);
+    deliver(step, frames);
+    return frames.sent().isEmpty() ? Double.NaN : frames.frame().zeta();
   }
 
   /** Puts a step's frames on their way, and plays the step for every agent. */
-  public void deliver(StepContext stage, SentFrames cue) {
-    underWay.add(cue);
+  public void deliver(StepContext step, SentFrames frames) {
+    underWay.add(frames);
     SentFrames arriving =
-        underWay.size() > site.world().faults.link().delay() ? underWay.remove() : SILENCE;
+        underWay.size() > run.context().faults.link().delay() ? underWay.remove() : SILENCE;
     Parallel.forEach(
-        wirings.length, k -> site.benches().with(bench -> wirings[k].step(stage, arriving, bench)));
+        links.length,
+        k -> run.workspaces().with(workspace -> links[k].step(step, arriving, workspace)));
   }
 }

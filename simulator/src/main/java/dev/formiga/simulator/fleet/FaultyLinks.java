@@ -27,11 +27,11 @@ public final class FaultyLinks {
   private static final int LONGEST_LAG = 3;
 
   /** Hears what agents do, for audits. */
-  public interface Witness {
-    Witness NONE = new Witness() {};
+  public interface Listener {
+    Listener NONE = new Listener() {};
 
     /** A message reached an agent. */
-    default void heard(int agent, long now, SentFrames.Sent message) {}
+    default void received(int agent, long now, SentFrames.Sent message) {}
 
     /** An actuator was set, on the arrival of {@code cause} or else by the clock. */
     default void applied(
@@ -41,14 +41,14 @@ public final class FaultyLinks {
   /**
    * A connection, shared by the agents from {@code from} to {@code to} since they hear the same.
    */
-  private static final class Line {
+  private static final class Connection {
     final Receiver receiver;
     final int from;
     final int joins;
     int to;
     boolean losing;
 
-    Line(Receiver receiver, int from, int joins, boolean losing) {
+    Connection(Receiver receiver, int from, int joins, boolean losing) {
       this.receiver = receiver;
       this.from = from;
       this.joins = joins;
@@ -56,20 +56,20 @@ public final class FaultyLinks {
     }
   }
 
-  private record Straggler(Line line, SentFrames.Sent sent) {}
+  private record LateFrame(Connection connection, SentFrames.Sent sent) {}
 
-  private final TrialContext world;
-  private final SensorModel senses;
-  private final FaultyFleet.Roster roster;
-  private final ActionBlock squad;
-  private final Witness witness;
+  private final TrialContext context;
+  private final SensorModel sensorModel;
+  private final FaultyFleet.FaultyAgents faultyAgents;
+  private final ActionBlock block;
+  private final Listener listener;
   private final Faults.Link link;
-  private final Noise chance;
+  private final Noise noise;
   private final long period;
   private final Agent[] agents;
   private final boolean[] fresh;
-  private final List<Line> lines = new ArrayList<>();
-  private final List<List<Straggler>> stragglers = new ArrayList<>();
+  private final List<Connection> connections = new ArrayList<>();
+  private final List<List<LateFrame>> lateFrames = new ArrayList<>();
   private final double[] seen;
   private final Frame frame = new Frame();
   private long now;
@@ -81,131 +81,135 @@ public final class FaultyLinks {
   private @Nullable Workspace charging;
 
   FaultyLinks(
-      RunContext site,
-      SensorModel senses,
-      FaultyFleet.Roster roster,
-      ActionBlock squad,
-      Witness witness) {
-    this.senses = senses;
-    this.roster = roster;
-    this.squad = squad;
-    this.witness = witness;
-    world = site.world();
-    link = world.faults.link();
-    chance = site.noise(TrialContext.Use.FAULTS, squad.first);
-    period = VirtualBroadcaster.period(world);
-    agents = new Agent[squad.size];
-    fresh = new boolean[squad.size];
-    seen = new double[world.states.dimension()];
-    for (int lag = 0; lag <= LONGEST_LAG; lag++) stragglers.add(new ArrayList<>());
+      RunContext run,
+      SensorModel sensorModel,
+      FaultyFleet.FaultyAgents faultyAgents,
+      ActionBlock block,
+      Listener listener) {
+    this.sensorModel = sensorModel;
+    this.faultyAgents = faultyAgents;
+    this.block = block;
+    this.listener = listener;
+    context = run.context();
+    link = context.faults.link();
+    noise = run.noise(TrialContext.Use.FAULTS, block.first);
+    period = VirtualBroadcaster.period(context);
+    agents = new Agent[block.size];
+    fresh = new boolean[block.size];
+    seen = new double[context.states.dimension()];
+    for (int lag = 0; lag <= LONGEST_LAG; lag++) lateFrames.add(new ArrayList<>());
     for (int i = 0; i < agents.length; i++) {
-      Device device = new Device(i);
+      SimulatedDevice device = new SimulatedDevice(i);
       agents[i] =
-          new Agent(lineFor(i).receiver, world.shared ? Sensor.NONE : device, device, squad.noise);
+          new Agent(
+              connectionFor(i).receiver,
+              context.shared ? Sensor.NONE : device,
+              device,
+              block.noise);
     }
   }
 
-  private Line lineFor(int agent) {
-    int number = squad.first + agent;
-    boolean dead = number < roster.deadEnd();
-    boolean late = number >= roster.stuckEnd() && number < roster.lateEnd();
+  private Connection connectionFor(int agent) {
+    int number = block.first + agent;
+    boolean dead = number < faultyAgents.deadEnd();
+    boolean late = number >= faultyAgents.stuckEnd() && number < faultyAgents.lateEnd();
     int joins =
-        dead ? Integer.MAX_VALUE : late ? 1 + chance.nextInt(world.faults.crew().joinBy()) : 0;
-    if (lines.isEmpty()
-        || lines.get(lines.size() - 1).joins != joins
+        dead ? Integer.MAX_VALUE : late ? 1 + noise.nextInt(context.faults.crew().joinBy()) : 0;
+    if (connections.isEmpty()
+        || connections.get(connections.size() - 1).joins != joins
         || (link.isRandom() && !dead)) {
-      lines.add(
-          new Line(
-              new Receiver(world.controller, () -> now, Duration.ZERO),
+      connections.add(
+          new Connection(
+              new Receiver(context.controller, () -> now, Duration.ZERO),
               agent,
               joins,
               happens(link.loss())));
     }
-    Line line = lines.get(lines.size() - 1);
-    line.to = agent + 1;
-    return line;
+    Connection connection = connections.get(connections.size() - 1);
+    connection.to = agent + 1;
+    return connection;
   }
 
-  void step(StepContext stage, SentFrames arriving, Workspace bench) {
-    t = stage.t;
-    charging = stage.charged ? bench : null;
+  void step(StepContext step, SentFrames arriving, Workspace workspace) {
+    t = step.t;
+    charging = step.charged ? workspace : null;
     Arrays.fill(fresh, false);
     for (SentFrames.Sent sent : arriving.sent()) {
       now = sent.time() + link.delay() * period;
-      for (Line line : lines) carry(line, sent);
+      for (Connection connection : connections) carry(connection, sent);
     }
     now = t * period + period * 6 / 10;
-    List<Straggler> due = stragglers.get(t % stragglers.size());
-    for (Straggler straggler : due) deliver(straggler.line, straggler.sent);
+    List<LateFrame> due = lateFrames.get(t % lateFrames.size());
+    for (LateFrame late : due) deliver(late.connection, late.sent);
     due.clear();
     now = t * period + period * 9 / 10;
     cause = null;
     for (int i = 0; i < agents.length; i++) {
       agents[i].poll();
-      if (!fresh[i]) squad.markIdle(i);
+      if (!fresh[i]) block.markIdle(i);
     }
   }
 
-  private void carry(Line line, SentFrames.Sent sent) {
-    if (t < line.joins || loses(line)) return;
-    if (happens(link.reorder())) hold(line, sent, 1 + chance.nextInt(LONGEST_LAG));
-    else deliver(line, sent);
-    if (happens(link.repeat())) hold(line, sent, chance.nextInt(LONGEST_LAG + 1));
+  private void carry(Connection connection, SentFrames.Sent sent) {
+    if (t < connection.joins || loses(connection)) return;
+    if (happens(link.reorder())) hold(connection, sent, 1 + noise.nextInt(LONGEST_LAG));
+    else deliver(connection, sent);
+    if (happens(link.repeat())) hold(connection, sent, noise.nextInt(LONGEST_LAG + 1));
   }
 
   /** A burst ends with chance 1/burst, and begins as often as makes the share lost come right. */
-  private boolean loses(Line line) {
+  private boolean loses(Connection connection) {
     if (link.burst() == 1 || link.loss() == 1) return happens(link.loss());
-    line.losing =
-        line.losing
+    connection.losing =
+        connection.losing
             ? !happens(1 / link.burst())
             : happens(link.loss() / (1 - link.loss()) / link.burst());
-    return line.losing;
+    return connection.losing;
   }
 
   private boolean happens(double probability) {
-    return probability > 0 && chance.nextDouble() < probability;
+    return probability > 0 && noise.nextDouble() < probability;
   }
 
-  private void hold(Line line, SentFrames.Sent sent, int steps) {
-    stragglers.get((t + steps) % stragglers.size()).add(new Straggler(line, sent));
+  private void hold(Connection connection, SentFrames.Sent sent, int steps) {
+    lateFrames.get((t + steps) % lateFrames.size()).add(new LateFrame(connection, sent));
   }
 
-  private void deliver(Line line, SentFrames.Sent sent) {
+  private void deliver(Connection connection, SentFrames.Sent sent) {
     cause = sent;
-    line.receiver.receive(sent.bytes(), false);
-    for (int i = line.from; i < line.to; i++) {
-      witness.heard(squad.first + i, now, sent);
+    connection.receiver.receive(sent.bytes(), false);
+    for (int i = connection.from; i < connection.to; i++) {
+      listener.received(block.first + i, now, sent);
       agents[i].poll();
     }
   }
 
   /** One agent's sensor and actuator. */
-  private final class Device implements Sensor, Actuator {
+  private final class SimulatedDevice implements Sensor, Actuator {
     private final int agent;
 
-    Device(int agent) {
+    SimulatedDevice(int agent) {
       this.agent = agent;
     }
 
     @Override
     public boolean read(double[] state) {
-      squad.herd.points.get(agent, state);
-      boolean known = senses.ofSelf(state, chance);
+      block.plants.points.get(agent, state);
+      boolean known = sensorModel.ofSelf(state, noise);
       if (charging != null) System.arraycopy(state, 0, seen, 0, seen.length);
       return known;
     }
 
     @Override
     public void apply(long step, double[] action, boolean safe) {
-      int number = squad.first + agent;
-      witness.applied(number, now, cause, action, safe);
-      if (t > 0 && number >= roster.deadEnd() && number < roster.stuckEnd()) return;
-      squad.set(agent, action);
+      int number = block.first + agent;
+      listener.applied(number, now, cause, action, safe);
+      if (t > 0 && number >= faultyAgents.deadEnd() && number < faultyAgents.stuckEnd()) return;
+      block.set(agent, action);
       fresh[agent] = !safe;
       if (safe || charging == null || cause == null) return;
       if (!cause.equals(decoded) && frame.decode(cause.bytes())) decoded = cause;
-      squad.logChances[agent] = charging.logChance(frame, seen, action);
+      block.logProbabilities[agent] = charging.logProbability(frame, seen, action);
     }
   }
 }

@@ -12,5 +12,5 @@ public interface FleetModel {
    * @param reading the sensor's message to the broadcaster, or null if there is none
    * @return the feedback ζ that was sent, or NaN if no frame was
    */
-  double act(StepContext stage, @Nullable Map<String, ?> reading);
+  double act(StepContext step, @Nullable Map<String, ?> reading);
 }

@@ -20,47 +20,48 @@ import org.jspecify.annotations.Nullable;
 
 /** Agents that get every frame at once, so that each only has to decide. */
 public final class IdealFleet implements FleetModel {
-  private final RunContext site;
-  private final TrialContext world;
-  private final List<ActionBlock> squads;
+  private final RunContext run;
+  private final TrialContext context;
+  private final List<ActionBlock> actionBlocks;
   private final boolean counted;
-  private final @Nullable VirtualBroadcaster station;
+  private final @Nullable VirtualBroadcaster broadcaster;
 
   /**
    * If {@code counted}, a shared plant has one squad, with an item for each action and one spare.
    */
-  public IdealFleet(RunContext site, List<ActionBlock> squads, boolean counted) {
-    this.site = site;
-    this.squads = squads;
+  public IdealFleet(RunContext run, List<ActionBlock> actionBlocks, boolean counted) {
+    this.run = run;
+    this.actionBlocks = actionBlocks;
     this.counted = counted;
-    world = site.world();
-    station = world.needsReadings() ? new VirtualBroadcaster(site) : null;
+    context = run.context();
+    broadcaster = context.needsReadings() ? new VirtualBroadcaster(run) : null;
   }
 
   @Override
-  public double act(StepContext stage, @Nullable Map<String, ?> reading) {
-    Frame frame = station == null ? null : station.step(stage.t, reading).frame();
+  public double act(StepContext step, @Nullable Map<String, ?> reading) {
+    Frame frame = broadcaster == null ? null : broadcaster.step(step.t, reading).frame();
     double zeta = frame == null ? 0 : frame.zeta();
-    long t = frame == null ? stage.t : frame.step();
+    long t = frame == null ? step.t : frame.step();
     boolean told = frame == null || !frame.kind().isIdle();
-    int step = told ? world.controller.schedule().lawStep(t) : -1;
-    TableLaw plain = zeta == 0 && world.controller.law() instanceof TableLaw law ? law : null;
-    TableLaw table = step < 0 || world.shared ? null : plain != null ? plain : tabulate(t, zeta);
+    int lawStep = told ? context.controller.schedule().lawStep(t) : -1;
+    TableLaw plain = zeta == 0 && context.controller.law() instanceof TableLaw law ? law : null;
+    TableLaw lawTable =
+        lawStep < 0 || context.shared ? null : plain != null ? plain : tabulate(t, zeta);
     Parallel.forEach(
-        squads.size(),
+        actionBlocks.size(),
         k ->
-            site.benches()
+            run.workspaces()
                 .with(
-                    bench -> {
-                      ActionBlock squad = squads.get(k);
-                      if (frame != null && world.shared) {
-                        actOnShared(stage, squad, bench, frame);
-                      } else if (table != null && !squad.herd.strays) {
-                        actByTable(stage, squad, bench, table, plain != null ? step : 0);
+                    workspace -> {
+                      ActionBlock block = actionBlocks.get(k);
+                      if (frame != null && context.shared) {
+                        actOnShared(step, block, workspace, frame);
+                      } else if (lawTable != null && !block.plants.hasStateOutsideLaw) {
+                        actByTable(step, block, workspace, lawTable, plain != null ? lawStep : 0);
                       } else {
-                        for (int i = 0; i < squad.size; i++) {
-                          squad.herd.points.get(i, bench.state);
-                          decide(stage, squad, bench, i, told, t, zeta);
+                        for (int i = 0; i < block.size; i++) {
+                          block.plants.points.get(i, workspace.state);
+                          decide(step, block, workspace, i, told, t, zeta);
                         }
                       }
                     }));
@@ -69,117 +70,125 @@ public final class IdealFleet implements FleetModel {
 
   /** This step's law as a table, if members decide it and there are more agents than members. */
   private @Nullable TableLaw tabulate(long t, double zeta) {
-    boolean byMember =
-        world.controller.law() instanceof TableLaw
-            || (world.onGrid && world.controller.law() instanceof FiniteLaw);
-    if (!byMember || world.states.size() > world.agents) return null;
-    double[][] law = new double[world.actions.size()][world.states.size()];
-    site.benches()
+    boolean byIndex =
+        context.controller.law() instanceof TableLaw
+            || (context.onGrid && context.controller.law() instanceof FiniteLaw);
+    if (!byIndex || context.states.size() > context.agents) return null;
+    double[][] law = new double[context.actions.size()][context.states.size()];
+    run.workspaces()
         .with(
-            bench -> {
-              for (int x = 0; x < world.states.size(); x++) {
-                world.states.point(x, bench.state, 0);
-                if (!bench.decider.probabilities(t, bench.state, zeta, bench.chances)) continue;
-                for (int u = 0; u < law.length; u++) law[u][x] = bench.chances[u];
+            workspace -> {
+              for (int x = 0; x < context.states.size(); x++) {
+                context.states.point(x, workspace.state, 0);
+                if (!workspace.decider.probabilities(
+                    t, workspace.state, zeta, workspace.probabilities)) continue;
+                for (int u = 0; u < law.length; u++) law[u][x] = workspace.probabilities[u];
               }
             });
-    TableBuilder table = new TableBuilder(world.states, world.actions, 1);
-    table.add(0, law);
-    return table.build();
+    TableBuilder lawTable = new TableBuilder(context.states, context.actions, 1);
+    lawTable.add(0, law);
+    return lawTable.build();
   }
 
   private void actByTable(
-      StepContext stage, ActionBlock squad, Workspace bench, TableLaw table, int step) {
-    int[] members = squad.herd.members;
-    for (int i = 0; i < squad.size; i++) {
-      int u = table.pick(step, members[i], FixedPointCdf.draw(squad.noise));
+      StepContext step, ActionBlock block, Workspace workspace, TableLaw lawTable, int lawStep) {
+    int[] indices = block.plants.indices;
+    for (int i = 0; i < block.size; i++) {
+      int u = lawTable.pick(lawStep, indices[i], FixedPointCdf.draw(block.noise));
       if (u < 0) {
-        squad.herd.points.get(i, bench.state);
-        fallBack(stage, squad, bench, i);
+        block.plants.points.get(i, workspace.state);
+        fallBack(step, block, workspace, i);
         continue;
       }
-      world.actions.point(u, bench.action, 0);
-      squad.set(i, bench.action);
-      if (stage.charged) squad.logChances[i] = Math.log(table.probability(step, members[i], u));
+      context.actions.point(u, workspace.action, 0);
+      block.set(i, workspace.action);
+      if (step.charged)
+        block.logProbabilities[i] = Math.log(lawTable.probability(lawStep, indices[i], u));
     }
   }
 
-  private void actOnShared(StepContext stage, ActionBlock squad, Workspace bench, Frame frame) {
+  private void actOnShared(StepContext step, ActionBlock block, Workspace workspace, Frame frame) {
     boolean told = frame.kind() == Frame.Kind.STATE;
-    for (int v = 0; v < bench.state.length; v++)
-      bench.state[v] = told ? frame.value(v) : Double.NaN;
+    for (int v = 0; v < workspace.state.length; v++)
+      workspace.state[v] = told ? frame.value(v) : Double.NaN;
     boolean listed =
         told
-            ? bench.decider.probabilities(frame.step(), bench.state, 0, bench.chances)
-            : SentFrames.law(frame, bench.chances);
+            ? workspace.decider.probabilities(
+                frame.step(), workspace.state, 0, workspace.probabilities)
+            : SentFrames.law(frame, workspace.probabilities);
     if (counted) {
-      actByCounts(stage, squad, bench, listed);
+      actByCounts(step, block, workspace, listed);
     } else if (listed) {
-      actByChances(stage, squad, bench);
+      actByProbabilities(step, block, workspace);
     } else {
-      for (int i = 0; i < squad.size; i++) decide(stage, squad, bench, i, told, frame.step(), 0);
+      for (int i = 0; i < block.size; i++) decide(step, block, workspace, i, told, frame.step(), 0);
     }
   }
 
-  private void actByChances(StepContext stage, ActionBlock squad, Workspace bench) {
-    double[] logs = new double[bench.chances.length];
-    for (int u = 0; stage.charged && u < logs.length; u++) logs[u] = Math.log(bench.chances[u]);
-    for (int i = 0; i < squad.size; i++) {
-      int u = FixedPointCdf.pick(bench.chances, FixedPointCdf.draw(squad.noise));
-      world.actions.point(u, bench.action, 0);
-      squad.set(i, bench.action);
-      if (stage.charged) squad.logChances[i] = logs[u];
+  private void actByProbabilities(StepContext step, ActionBlock block, Workspace workspace) {
+    double[] logs = new double[workspace.probabilities.length];
+    for (int u = 0; step.charged && u < logs.length; u++)
+      logs[u] = Math.log(workspace.probabilities[u]);
+    for (int i = 0; i < block.size; i++) {
+      int u = FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(block.noise));
+      context.actions.point(u, workspace.action, 0);
+      block.set(i, workspace.action);
+      if (step.charged) block.logProbabilities[i] = logs[u];
     }
   }
 
   /** Item u holds the agents that take action u, and the last item those that have gone safe. */
-  private void actByCounts(StepContext stage, ActionBlock squad, Workspace bench, boolean listed) {
-    int spare = squad.size - 1;
+  private void actByCounts(
+      StepContext step, ActionBlock block, Workspace workspace, boolean listed) {
+    int spare = block.size - 1;
     if (listed) {
       int[] counts = new int[spare];
-      CountSampler.multinomial(world.agents, bench.chances, spare, squad.noise, counts);
-      double[] weights = new double[squad.size];
+      CountSampler.multinomial(context.agents, workspace.probabilities, spare, block.noise, counts);
+      double[] weights = new double[block.size];
       for (int u = 0; u < spare; u++) {
         weights[u] = counts[u];
-        world.actions.point(u, bench.action, 0);
-        squad.set(u, bench.action);
-        if (stage.charged) squad.logChances[u] = Math.log(bench.chances[u]);
+        context.actions.point(u, workspace.action, 0);
+        block.set(u, workspace.action);
+        if (step.charged) block.logProbabilities[u] = Math.log(workspace.probabilities[u]);
       }
-      squad.weights = weights;
+      block.weights = weights;
       return;
     }
-    if (world.controller.safeAction() instanceof SafeAction.Nominal)
-      throw new NoAllowedActionException(stage.t);
-    if (bench.decider.fallBack(stage.t, bench.state, squad.noise, bench.action)
-        || squad.weights == null) {
-      squad.weights = new double[squad.size];
-      squad.weights[spare] = world.agents;
-      if (world.controller.safeAction() instanceof SafeAction.Fixed) squad.set(spare, bench.action);
+    if (context.controller.safeAction() instanceof SafeAction.Nominal)
+      throw new NoAllowedActionException(step.t);
+    if (workspace.decider.fallBack(step.t, workspace.state, block.noise, workspace.action)
+        || block.weights == null) {
+      block.weights = new double[block.size];
+      block.weights[spare] = context.agents;
+      if (context.controller.safeAction() instanceof SafeAction.Fixed)
+        block.set(spare, workspace.action);
     }
-    for (int item = 0; item < squad.size; item++) squad.markIdle(item);
+    for (int item = 0; item < block.size; item++) block.markIdle(item);
   }
 
   /** One agent's step, on the state that the bench holds. */
   private static void decide(
-      StepContext stage,
-      ActionBlock squad,
-      Workspace bench,
+      StepContext step,
+      ActionBlock block,
+      Workspace workspace,
       int agent,
       boolean told,
       long t,
       double zeta) {
-    if (told && bench.decider.decide(t, bench.state, zeta, squad.noise, bench.action)) {
-      squad.set(agent, bench.action);
-      if (stage.charged)
-        squad.logChances[agent] = bench.logChance(t, bench.state, zeta, bench.action);
+    if (told && workspace.decider.decide(t, workspace.state, zeta, block.noise, workspace.action)) {
+      block.set(agent, workspace.action);
+      if (step.charged)
+        block.logProbabilities[agent] =
+            workspace.logProbability(t, workspace.state, zeta, workspace.action);
     } else {
-      fallBack(stage, squad, bench, agent);
+      fallBack(step, block, workspace, agent);
     }
   }
 
-  private static void fallBack(StepContext stage, ActionBlock squad, Workspace bench, int agent) {
-    if (bench.decider.fallBack(stage.t, bench.state, squad.noise, bench.action))
-      squad.set(agent, bench.action);
-    squad.markIdle(agent);
+  private static void fallBack(
+      StepContext step, ActionBlock block, Workspace workspace, int agent) {
+    if (workspace.decider.fallBack(step.t, workspace.state, block.noise, workspace.action))
+      block.set(agent, workspace.action);
+    block.markIdle(agent);
   }
 }

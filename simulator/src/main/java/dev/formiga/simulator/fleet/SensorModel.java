@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class SensorModel {
   private static final String OUTPUT = FeedbackPayloadSource.OUTPUT;
 
-  private final TrialContext world;
+  private final TrialContext context;
   private final Faults.Sensing faults;
   private final @Nullable Sensors sensors;
   private final @Nullable ReadingSampler readings;
@@ -45,38 +45,39 @@ public final class SensorModel {
     }
   }
 
-  public SensorModel(TrialContext world) {
-    this.world = world;
-    faults = world.faults.sensing();
+  public SensorModel(TrialContext context) {
+    this.context = context;
+    faults = context.faults.sensing();
     sensors =
-        world.shared && world.plan.estimate() != Plan.Estimate.TRUTH
-            ? world.scenario.sensors().orElse(null)
+        context.shared && context.plan.estimate() != Plan.Estimate.TRUTH
+            ? context.scenario.sensors().orElse(null)
             : null;
-    readings = sensors == null ? null : new ReadingSampler(world.plant, sensors);
-    List<String> variables = world.states.variables();
-    List<String> heard =
+    readings = sensors == null ? null : new ReadingSampler(context.plant, sensors);
+    List<String> variables = context.states.variables();
+    List<String> received =
         sensors != null
             ? sensors.names()
-            : world.shared ? variables : world.hasFeedback() ? List.of(OUTPUT) : List.of();
-    List<String> numbers = new ArrayList<>(heard);
-    if (!world.shared) numbers.addAll(variables);
-    if (world.track != null) numbers.add(OUTPUT);
+            : context.shared ? variables : context.hasFeedback() ? List.of(OUTPUT) : List.of();
+    List<String> numbers = new ArrayList<>(received);
+    if (!context.shared) numbers.addAll(variables);
+    if (context.track != null) numbers.add(OUTPUT);
     numbers.removeIf(this::isSymbol);
     requireNames(faults.noise(), numbers);
     requireNames(faults.bias(), numbers);
-    central = errors(heard, true);
-    own = errors(world.shared ? List.of() : variables, heard.isEmpty() && world.track == null);
+    central = errors(received, true);
+    own =
+        errors(context.shared ? List.of() : variables, received.isEmpty() && context.track == null);
   }
 
   private boolean isSymbol(String name) {
     if (sensors != null)
       return sensors.names().contains(name)
           && !sensors.symbols().get(sensors.names().indexOf(name)).isEmpty();
-    return world.states instanceof NamedSpace && world.states.variables().contains(name);
+    return context.states instanceof NamedSpace && context.states.variables().contains(name);
   }
 
   private boolean isContinuous(String name) {
-    if (sensors != null || !(world.states instanceof ProductSpace grid)) return !isSymbol(name);
+    if (sensors != null || !(context.states instanceof ProductSpace grid)) return !isSymbol(name);
     return grid.axes().stream().noneMatch(axis -> axis.name().equals(name) && !axis.isRange());
   }
 
@@ -111,13 +112,15 @@ public final class SensorModel {
   }
 
   /** The message that the broadcaster gets of a shared plant, or null if it drops out. */
-  public @Nullable Map<String, ?> ofPlant(StepContext stage, double[] state, Noise random) {
-    if (stage.t > 0 && central.drops(random)) return null;
+  public @Nullable Map<String, ?> ofPlant(StepContext step, double[] state, Noise random) {
+    if (step.t > 0 && central.drops(random)) return null;
     double[] values = readings == null ? state.clone() : new double[central.names.size()];
-    if (readings != null) readings.draw(stage.tick, state, values, random);
+    if (readings != null) readings.draw(step.tick, state, values, random);
     central.disturb(values, random);
     if (!IntStream.range(0, values.length).allMatch(i -> Double.isFinite(values[i]))) return null;
-    return sensors == null ? Reading.of(world.states, values, 0).values() : sensors.message(values);
+    return sensors == null
+        ? Reading.of(context.states, values, 0).values()
+        : sensors.message(values);
   }
 
   /** The message that the broadcaster gets of the fleet's mean output, or null if it gets none. */

@@ -26,9 +26,9 @@ public record SentFrames(List<Sent> sent) {
   }
 
   /** Writes the chances that a frame carries, or returns false if it carries none. */
-  public static boolean law(Frame frame, double[] chances) {
+  public static boolean law(Frame frame, double[] probabilities) {
     if (frame.kind() != Frame.Kind.LAW) return false;
-    for (int u = 0; u < chances.length; u++) chances[u] = frame.chance(u);
+    for (int u = 0; u < probabilities.length; u++) probabilities[u] = frame.chance(u);
     return true;
   }
 }

@@ -21,10 +21,11 @@ import org.jspecify.annotations.Nullable;
  * The real broadcaster on a virtual clock, with its outages and restarts. Step t is at t periods.
  */
 public final class VirtualBroadcaster {
-  private static final BroadcastTiming PACE = new BroadcastTiming(0, Duration.ZERO, Duration.ZERO);
+  private static final BroadcastTiming TIMING =
+      new BroadcastTiming(0, Duration.ZERO, Duration.ZERO);
 
-  private final TrialContext world;
-  private final Function<Controller, PayloadSource> guidances;
+  private final TrialContext context;
+  private final Function<Controller, PayloadSource> payloadSources;
   private final RandomGenerator random;
   private final long period;
   private final List<SentFrames.Sent> sent = new ArrayList<>();
@@ -33,21 +34,21 @@ public final class VirtualBroadcaster {
   private boolean connected;
   private long now;
 
-  public VirtualBroadcaster(RunContext site) {
-    world = site.world();
-    random = site.noise(TrialContext.Use.BROADCASTER, 0);
-    guidances = controller -> world.guidances.create(controller, random.nextLong());
-    period = period(world);
+  public VirtualBroadcaster(RunContext run) {
+    context = run.context();
+    random = run.noise(TrialContext.Use.BROADCASTER, 0);
+    payloadSources = controller -> context.payloadSources.create(controller, random.nextLong());
+    period = period(context);
   }
 
   /** Nanoseconds a step. */
-  public static long period(TrialContext world) {
-    return PACE.period(world.controller);
+  public static long period(TrialContext context) {
+    return TIMING.period(context.controller);
   }
 
   /** Hands over a step's reading, if there is one, and returns what was sent in that step. */
   public SentFrames step(int t, @Nullable Map<String, ?> reading) {
-    Faults faults = world.faults;
+    Faults faults = context.faults;
     now = t * period;
     sent.clear();
     if (broadcaster == null || t == faults.restart()) {
@@ -70,7 +71,8 @@ public final class VirtualBroadcaster {
       connected = true;
     }
     if (reading != null) node.read(new Reading(reading, now));
-    if (world.signal != null && world.hasLiveReference()) node.reference(world.signal.at(t + 1L));
+    if (context.signal != null && context.hasLiveReference())
+      node.reference(context.signal.at(t + 1L));
     long late = now + period / 2;
     pollAll(node);
     if (node.isLeading()) return;
@@ -96,6 +98,12 @@ public final class VirtualBroadcaster {
           }
         };
     return new Broadcaster(
-        world.controller, guidances, PACE, () -> now, () -> now / 1_000_000, random, outlet);
+        context.controller,
+        payloadSources,
+        TIMING,
+        () -> now,
+        () -> now / 1_000_000,
+        random,
+        outlet);
   }
 }

@@ -14,8 +14,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Stands between the plant's thread and live agents, holding their states and their actions. */
 final class LiveAgentBuffer {
-  private final RunContext site;
-  private final List<ActionBlock> squads;
+  private final RunContext run;
+  private final List<ActionBlock> actionBlocks;
   private final double[][] states;
   private final double[][] actions;
 
@@ -25,26 +25,27 @@ final class LiveAgentBuffer {
   private long newestStep = -1;
   private int drawnAtNewest;
 
-  LiveAgentBuffer(RunContext site, List<ActionBlock> squads) {
-    this.site = site;
-    this.squads = squads;
-    TrialContext world = site.world();
-    states = new double[world.shared ? 0 : world.agents][world.states.dimension()];
-    actions = new double[world.agents][];
+  LiveAgentBuffer(RunContext run, List<ActionBlock> actionBlocks) {
+    this.run = run;
+    this.actionBlocks = actionBlocks;
+    TrialContext context = run.context();
+    states = new double[context.shared ? 0 : context.agents][context.states.dimension()];
+    actions = new double[context.agents][];
     Arrays.setAll(
         actions,
         agent ->
-            PlantBlock.column(squads.get(0).actions, 0, new double[world.actions.dimension()]));
-    drawnAt = new long[world.agents];
+            PlantBlock.column(
+                actionBlocks.get(0).actions, 0, new double[context.actions.dimension()]));
+    drawnAt = new long[context.agents];
     Arrays.fill(drawnAt, -1);
-    show();
+    copyStates();
   }
 
   /** Copies the plants' states, for agents to read. */
-  synchronized void show() {
-    for (ActionBlock squad : squads) {
-      for (int i = 0; states.length > 0 && i < squad.size; i++)
-        squad.herd.points.get(i, states[squad.first + i]);
+  synchronized void copyStates() {
+    for (ActionBlock block : actionBlocks) {
+      for (int i = 0; states.length > 0 && i < block.size; i++)
+        block.plants.points.get(i, states[block.first + i]);
     }
   }
 
@@ -66,29 +67,32 @@ final class LiveAgentBuffer {
   /**
    * Waits until all agents have acted on the step's frame, or the deadline, and fills the squads.
    */
-  synchronized void settle(StepContext stage, SentFrames cue, long deadline)
+  synchronized void awaitActions(StepContext step, SentFrames frames, long deadline)
       throws InterruptedException {
-    Frame frame = cue.sent().isEmpty() ? new Frame() : cue.frame();
-    long step = frame.kind().isIdle() ? Long.MAX_VALUE : frame.step();
-    while ((newestStep < step || (newestStep == step && drawnAtNewest < drawnAt.length))
+    Frame frame = frames.sent().isEmpty() ? new Frame() : frames.frame();
+    long sent = frame.kind().isIdle() ? Long.MAX_VALUE : frame.step();
+    while ((newestStep < sent || (newestStep == sent && drawnAtNewest < drawnAt.length))
         && deadline - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
     }
-    site.benches().with(bench -> squads.forEach(squad -> fill(stage, squad, frame, step, bench)));
+    run.workspaces()
+        .with(
+            workspace -> actionBlocks.forEach(block -> fill(step, block, frame, sent, workspace)));
   }
 
-  private void fill(StepContext stage, ActionBlock squad, Frame frame, long step, Workspace bench) {
-    for (int i = 0, agent = squad.first; i < squad.size; i++, agent++) {
-      squad.set(i, actions[agent]);
-      if (drawnAt[agent] < step) {
-        squad.markIdle(i);
-      } else if (stage.charged) {
+  private void fill(
+      StepContext step, ActionBlock block, Frame frame, long sent, Workspace workspace) {
+    for (int i = 0, agent = block.first; i < block.size; i++, agent++) {
+      block.set(i, actions[agent]);
+      if (drawnAt[agent] < sent) {
+        block.markIdle(i);
+      } else if (step.charged) {
         // A plant that has fallen behind feels a later step's draw, whose chance it does not know.
-        squad.logChances[i] =
-            drawnAt[agent] > step
+        block.logProbabilities[i] =
+            drawnAt[agent] > sent
                 ? Double.NaN
-                : bench.logChance(
-                    frame, states.length > 0 ? states[agent] : bench.next, actions[agent]);
+                : workspace.logProbability(
+                    frame, states.length > 0 ? states[agent] : workspace.next, actions[agent]);
       }
     }
   }

@@ -27,33 +27,33 @@ import org.jspecify.annotations.Nullable;
  * A broadcaster and agents in this process, on a real broker. With faults, the frames that the
  * broker delivers go on through the faulty links of a {@link FaultyFleet}.
  */
-public final class LiveFleet implements MqttFleet.Fleet, AutoCloseable {
-  private final TrialContext world;
+public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
+  private final TrialContext context;
   private final Link broadcasterLink;
   private final Link agentsLink;
-  private @Nullable MqttBroadcaster station;
+  private @Nullable MqttBroadcaster broadcaster;
   private @Nullable Agents agents;
-  private @Nullable LiveAgentBuffer switchboard;
+  private @Nullable LiveAgentBuffer buffer;
   private @Nullable FaultyFleet faulty;
 
-  public LiveFleet(TrialContext world, LinkOptions options) {
-    this.world = world;
+  public LiveFleet(TrialContext context, LinkOptions options) {
+    this.context = context;
     broadcasterLink = Link.open(options);
     agentsLink = Link.open(options);
   }
 
   @Override
-  public void start(RunContext site, SensorModel senses, List<ActionBlock> squads)
+  public void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
       throws IOException {
-    if (world.faults.any()) {
-      faulty = new FaultyFleet(site, senses, squads, FaultyLinks.Witness.NONE);
+    if (context.faults.any()) {
+      faulty = new FaultyFleet(run, sensorModel, actionBlocks, FaultyLinks.Listener.NONE);
     } else {
-      switchboard = new LiveAgentBuffer(site, squads);
-      agents = agents(site, switchboard).start();
+      buffer = new LiveAgentBuffer(run, actionBlocks);
+      agents = agents(run, buffer).start();
       awaitListening(agents);
     }
-    world.guidances.warmUp(world.controller);
-    startStation();
+    context.payloadSources.warmUp(context.controller);
+    startBroadcaster();
   }
 
   private static void awaitListening(Agents agents) throws IOException {
@@ -63,32 +63,32 @@ public final class LiveFleet implements MqttFleet.Fleet, AutoCloseable {
     }
   }
 
-  private Agents agents(RunContext site, LiveAgentBuffer board) {
-    Agents all = new Agents(agentsLink, new Receiver(world.controller));
-    for (int i = 0; i < world.agents; i++) {
+  private Agents agents(RunContext run, LiveAgentBuffer buffer) {
+    Agents all = new Agents(agentsLink, new Receiver(context.controller));
+    for (int i = 0; i < context.agents; i++) {
       int agent = i;
       all.add(
-          state -> board.read(agent, state),
-          (step, action, safe) -> board.apply(agent, step, action, safe),
-          site.noise(TrialContext.Use.AGENTS, agent));
+          state -> buffer.read(agent, state),
+          (step, action, safe) -> buffer.apply(agent, step, action, safe),
+          run.noise(TrialContext.Use.AGENTS, agent));
     }
     return all;
   }
 
-  private void startStation() {
-    if (station != null) station.close();
-    station =
+  private void startBroadcaster() {
+    if (broadcaster != null) broadcaster.close();
+    broadcaster =
         MqttBroadcaster.start(
             broadcasterLink,
-            world.controller,
-            controller -> world.guidances.create(controller, world.plan.seed()),
+            context.controller,
+            controller -> context.payloadSources.create(controller, context.plan.seed()),
             BroadcastTiming.of(0));
   }
 
   @Override
-  public void prepare(StepContext stage) {
-    if (switchboard != null) switchboard.show();
-    if (stage.t == world.faults.restart()) startStation();
+  public void prepare(StepContext step) {
+    if (buffer != null) buffer.copyStates();
+    if (step.t == context.faults.restart()) startBroadcaster();
   }
 
   @Override
@@ -102,16 +102,17 @@ public final class LiveFleet implements MqttFleet.Fleet, AutoCloseable {
   }
 
   @Override
-  public void settle(StepContext stage, SentFrames cue, long deadline) throws InterruptedException {
-    if (faulty != null) faulty.deliver(stage, cue);
-    else Objects.requireNonNull(switchboard).settle(stage, cue, deadline);
+  public void awaitActions(StepContext step, SentFrames frames, long deadline)
+      throws InterruptedException {
+    if (faulty != null) faulty.deliver(step, frames);
+    else Objects.requireNonNull(buffer).awaitActions(step, frames, deadline);
   }
 
   /** Stops the fleet and erases what its broadcaster retained, so that the name is free again. */
   @Override
   public void close() {
-    if (station != null) {
-      station.close();
+    if (broadcaster != null) {
+      broadcaster.close();
       for (String topic : List.of(Topics.CHECKPOINT, Topics.OUTLINE)) {
         var unused = broadcasterLink.retain(topic, new byte[0]); // closing the link waits for it
       }

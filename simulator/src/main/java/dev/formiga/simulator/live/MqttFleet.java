@@ -30,17 +30,18 @@ import tools.jackson.jr.ob.JSON;
  * agents' answers, and moves. It keeps the broadcaster's time, and its own when no frame comes.
  */
 public final class MqttFleet implements FleetModel {
-  private static final long LEAST_WAIT = 40_000_000;
+  private static final long MIN_WAIT = 40_000_000;
   private static final long REPEAT_FIRST_READING = 30_000_000;
-  private static final int MOST_QUEUED = 1024;
+  private static final int MAX_QUEUED = 1024;
 
   /** The broadcaster and the agents, wherever they run. */
-  public interface Fleet {
+  public interface Participants {
     /** Sets the fleet to work on these actuators. */
-    void start(RunContext site, SensorModel senses, List<ActionBlock> squads) throws IOException;
+    void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
+        throws IOException;
 
     /** Comes before a step's frame, and shows agents their own plants. It may be called again. */
-    void prepare(StepContext stage);
+    void prepare(StepContext step);
 
     /** Whether a frame begins the run. */
     boolean begins(Frame frame);
@@ -49,48 +50,54 @@ public final class MqttFleet implements FleetModel {
     boolean isElsewhere();
 
     /** Fills the actuators, waiting for agents no later than the deadline. */
-    void settle(StepContext stage, SentFrames cue, long deadline) throws InterruptedException;
+    void awaitActions(StepContext step, SentFrames frames, long deadline)
+        throws InterruptedException;
   }
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Heard(byte[] bytes, Frame frame, long time) {}
+  private record Received(byte[] bytes, Frame frame, long time) {}
 
-  private final TrialContext world;
+  private final TrialContext context;
   private final Link link;
-  private final Fleet fleet;
-  private final BlockingDeque<Heard> frames = new LinkedBlockingDeque<>(MOST_QUEUED);
-  private final RunContext site;
-  private final SensorModel senses;
-  private final List<ActionBlock> squads;
+  private final Participants fleet;
+  private final BlockingDeque<Received> frames = new LinkedBlockingDeque<>(MAX_QUEUED);
+  private final RunContext run;
+  private final SensorModel sensorModel;
+  private final List<ActionBlock> actionBlocks;
   private int firstSequence;
   private long period;
   private long due;
 
   public MqttFleet(
-      RunContext site, SensorModel senses, List<ActionBlock> squads, Link link, Fleet fleet) {
-    this.site = site;
-    this.senses = senses;
-    this.squads = squads;
+      RunContext run,
+      SensorModel sensorModel,
+      List<ActionBlock> actionBlocks,
+      Link link,
+      Participants fleet) {
+    this.run = run;
+    this.sensorModel = sensorModel;
+    this.actionBlocks = actionBlocks;
     this.link = link;
     this.fleet = fleet;
-    world = site.world();
+    context = run.context();
   }
 
   @Override
-  public double act(StepContext stage, @Nullable Map<String, ?> reading) {
+  public double act(StepContext step, @Nullable Map<String, ?> reading) {
     try {
-      Heard heard = stage.t == 0 ? begin(stage, reading) : next(stage, reading);
-      if (heard != null) due = heard.time;
-      boolean passes = heard != null && !world.faults.outage().covers(stage.t);
-      SentFrames cue =
+      Received received = step.t == 0 ? begin(step, reading) : next(step, reading);
+      if (received != null) due = received.time;
+      boolean passes = received != null && !context.faults.outage().covers(step.t);
+      SentFrames sent =
           new SentFrames(
-              heard != null && passes
+              received != null && passes
                   ? List.of(
-                      new SentFrames.Sent(heard.bytes, stage.t * VirtualBroadcaster.period(world)))
+                      new SentFrames.Sent(
+                          received.bytes, step.t * VirtualBroadcaster.period(context)))
                   : List.of());
-      fleet.settle(stage, cue, due + Math.max(period / 2, LEAST_WAIT / 2));
+      fleet.awaitActions(step, sent, due + Math.max(period / 2, MIN_WAIT / 2));
       due += period;
-      return passes ? cue.frame().zeta() : Double.NaN;
+      return passes ? sent.frame().zeta() : Double.NaN;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
@@ -99,26 +106,26 @@ public final class MqttFleet implements FleetModel {
     }
   }
 
-  private Heard begin(StepContext stage, @Nullable Map<String, ?> reading)
+  private Received begin(StepContext step, @Nullable Map<String, ?> reading)
       throws IOException, InterruptedException {
     Subscription subscription =
-        link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> hear(message, retained));
+        link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> onFrame(message, retained));
     Waits.reply(
         subscription.ready(),
         LiveTrial.PATIENCE_SECONDS,
         "the broker did not let the plant listen to frames");
-    fleet.start(site, senses, squads);
+    fleet.start(run, sensorModel, actionBlocks);
     for (long start = System.nanoTime();
         fleet.isElsewhere()
             || System.nanoTime() - start
-                < LiveTrial.PATIENCE.toNanos() + 2 * VirtualBroadcaster.period(world); ) {
-      publish(stage, reading);
-      Heard heard = frames.poll(REPEAT_FIRST_READING, TimeUnit.NANOSECONDS);
-      for (; heard != null; heard = frames.poll()) {
-        if (!fleet.begins(heard.frame)) continue;
-        firstSequence = heard.frame.sequence() - (int) heard.frame.step();
-        period = heard.frame.period();
-        return heard;
+                < LiveTrial.PATIENCE.toNanos() + 2 * VirtualBroadcaster.period(context); ) {
+      publish(step, reading);
+      Received received = frames.poll(REPEAT_FIRST_READING, TimeUnit.NANOSECONDS);
+      for (; received != null; received = frames.poll()) {
+        if (!fleet.begins(received.frame)) continue;
+        firstSequence = received.frame.sequence() - (int) received.frame.step();
+        period = received.frame.period();
+        return received;
       }
     }
     throw new IOException(
@@ -126,35 +133,35 @@ public final class MqttFleet implements FleetModel {
   }
 
   /** The frame of a later step, or null if it is not there three quarters of a period late. */
-  private @Nullable Heard next(StepContext stage, @Nullable Map<String, ?> reading)
+  private @Nullable Received next(StepContext step, @Nullable Map<String, ?> reading)
       throws InterruptedException {
-    publish(stage, reading);
-    long deadline = due + Math.max(period * 3 / 4, LEAST_WAIT);
+    publish(step, reading);
+    long deadline = due + Math.max(period * 3 / 4, MIN_WAIT);
     while (true) {
-      Heard heard = frames.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-      if (heard == null) return null;
-      int ahead = heard.frame.sequence() - firstSequence - stage.t;
-      if (ahead == 0) return heard;
+      Received received = frames.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      if (received == null) return null;
+      int ahead = received.frame.sequence() - firstSequence - step.t;
+      if (ahead == 0) return received;
       if (ahead > 0) {
-        frames.offerFirst(heard);
+        frames.offerFirst(received);
         return null;
       }
     }
   }
 
-  private void publish(StepContext stage, @Nullable Map<String, ?> reading) {
-    fleet.prepare(stage);
+  private void publish(StepContext step, @Nullable Map<String, ?> reading) {
+    fleet.prepare(step);
     if (reading != null) link.send(Topics.SENSOR, JSON.std.asBytes(reading));
-    if (world.signal != null && world.hasLiveReference()) {
+    if (context.signal != null && context.hasLiveReference()) {
       link.send(
           Topics.REFERENCE,
-          JSON.std.asBytes(Map.of(Topics.REFERENCE, world.signal.at(stage.t + 1L))));
+          JSON.std.asBytes(Map.of(Topics.REFERENCE, context.signal.at(step.t + 1L))));
     }
   }
 
-  private void hear(byte[] message, boolean retained) {
+  private void onFrame(byte[] message, boolean retained) {
     Frame frame = new Frame();
     if (!retained && frame.decode(message))
-      frames.offer(new Heard(message, frame, System.nanoTime()));
+      frames.offer(new Received(message, frame, System.nanoTime()));
   }
 }

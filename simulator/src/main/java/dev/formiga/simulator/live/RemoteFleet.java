@@ -32,36 +32,36 @@ import tools.jackson.jr.ob.JSON;
  * any ids will do; independent ones are plant-0, plant-1, ..., and their states go out as lines
  * too.
  */
-public final class RemoteFleet implements MqttFleet.Fleet {
+public final class RemoteFleet implements MqttFleet.Participants {
   private static final String STATES = "state";
   private static final String ID = "plant";
   private static final int BATCH = 1 << 14;
 
-  private final TrialContext world;
+  private final TrialContext context;
   private final Link link;
   private final long digest;
   private final Map<String, Integer> agents = new HashMap<>();
-  private @Nullable Rig rig;
+  private @Nullable Started started;
 
-  private record Rig(LiveAgentBuffer switchboard, SensorModel senses, Noise noise) {}
+  private record Started(LiveAgentBuffer buffer, SensorModel sensorModel, Noise noise) {}
 
-  public RemoteFleet(TrialContext world, Controller controller, Link link) {
-    this.world = world;
+  public RemoteFleet(TrialContext context, Controller controller, Link link) {
+    this.context = context;
     this.link = link;
     digest = Frame.prefix(controller.digest());
-    for (int agent = 0; !world.shared && agent < world.agents; agent++)
+    for (int agent = 0; !context.shared && agent < context.agents; agent++)
       agents.put(id(agent), agent);
   }
 
   private String id(int agent) {
-    return world.agents == 1 ? ID : ID + "-" + agent;
+    return context.agents == 1 ? ID : ID + "-" + agent;
   }
 
   @Override
-  public void start(RunContext site, SensorModel senses, List<ActionBlock> squads)
+  public void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
       throws IOException {
-    LiveAgentBuffer switchboard = new LiveAgentBuffer(site, squads);
-    rig = new Rig(switchboard, senses, site.noise(TrialContext.Use.FAULTS, 0));
+    LiveAgentBuffer buffer = new LiveAgentBuffer(run, actionBlocks);
+    started = new Started(buffer, sensorModel, run.noise(TrialContext.Use.FAULTS, 0));
     Subscription actions =
         link.subscribe(
             Topics.ACTION,
@@ -70,7 +70,7 @@ public final class RemoteFleet implements MqttFleet.Fleet {
               if (!retained)
                 new String(message, StandardCharsets.UTF_8)
                     .lines()
-                    .forEach(line -> hear(line, switchboard));
+                    .forEach(line -> onActionLine(line, buffer));
             });
     Waits.reply(
         actions.ready(),
@@ -81,7 +81,7 @@ public final class RemoteFleet implements MqttFleet.Fleet {
   /**
    * Takes one action line. Anything else is skipped, and so is an agent beyond the fleet's size.
    */
-  private void hear(String line, LiveAgentBuffer switchboard) {
+  private void onActionLine(String line, LiveAgentBuffer buffer) {
     Map<String, Object> fields;
     try {
       fields = JSON.std.mapFrom(line);
@@ -93,16 +93,15 @@ public final class RemoteFleet implements MqttFleet.Fleet {
         || !(fields.get("t") instanceof Number step)) return;
     double[] action = action(fields.get("action"));
     if (action == null) return;
-    if (agents.size() < world.agents) agents.putIfAbsent(id, agents.size());
+    if (agents.size() < context.agents) agents.putIfAbsent(id, agents.size());
     Integer agent = agents.get(id);
     if (agent != null)
-      switchboard.apply(
-          agent, step.longValue(), action, !Objects.equals(fields.get("safe"), false));
+      buffer.apply(agent, step.longValue(), action, !Objects.equals(fields.get("safe"), false));
   }
 
   private double @Nullable [] action(@Nullable Object given) {
     Map<String, Object> values = new HashMap<>();
-    if (given instanceof String name) values.put(world.actions.variables().get(0), name);
+    if (given instanceof String name) values.put(context.actions.variables().get(0), name);
     if (given instanceof Map<?, ?> numbers) {
       numbers.forEach(
           (name, value) ->
@@ -110,27 +109,27 @@ public final class RemoteFleet implements MqttFleet.Fleet {
                   name.toString(),
                   value instanceof Number number ? number.doubleValue() : Double.NaN));
     }
-    double[] point = new double[world.actions.dimension()];
+    double[] point = new double[context.actions.dimension()];
     boolean whole =
-        new Reading(values, 0).locate(world.actions, point)
+        new Reading(values, 0).locate(context.actions, point)
             && Arrays.stream(point).allMatch(Double::isFinite);
-    return whole && world.actions.contains(point) ? point : null;
+    return whole && context.actions.contains(point) ? point : null;
   }
 
   @Override
-  public void prepare(StepContext stage) {
-    if (world.shared) return;
-    Rig own = Objects.requireNonNull(rig);
-    own.switchboard.show();
+  public void prepare(StepContext step) {
+    if (context.shared) return;
+    Started own = Objects.requireNonNull(started);
+    own.buffer.copyStates();
     StringBuilder lines = new StringBuilder();
-    double[] state = new double[world.states.dimension()];
-    for (int agent = 0; agent < world.agents; agent++) {
-      if (own.switchboard.read(agent, state) && own.senses.ofSelf(state, own.noise)) {
-        Map<String, Object> line = new HashMap<>(Reading.of(world.states, state, 0).values());
+    double[] state = new double[context.states.dimension()];
+    for (int agent = 0; agent < context.agents; agent++) {
+      if (own.buffer.read(agent, state) && own.sensorModel.ofSelf(state, own.noise)) {
+        Map<String, Object> line = new HashMap<>(Reading.of(context.states, state, 0).values());
         line.put("agent", id(agent));
         lines.append(JSON.std.asString(line)).append('\n');
       }
-      if (lines.length() < BATCH && agent < world.agents - 1) continue;
+      if (lines.length() < BATCH && agent < context.agents - 1) continue;
       link.send(STATES, lines.toString().getBytes(StandardCharsets.UTF_8));
       lines.setLength(0);
     }
@@ -153,7 +152,8 @@ public final class RemoteFleet implements MqttFleet.Fleet {
   }
 
   @Override
-  public void settle(StepContext stage, SentFrames cue, long deadline) throws InterruptedException {
-    Objects.requireNonNull(rig).switchboard.settle(stage, cue, deadline);
+  public void awaitActions(StepContext step, SentFrames frames, long deadline)
+      throws InterruptedException {
+    Objects.requireNonNull(started).buffer.awaitActions(step, frames, deadline);
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * plants or agents, or for one if there are no weights.
  */
 public final class BreachDetector {
-  private final TrialContext world;
+  private final TrialContext context;
   private final List<ForbiddenSet> sets;
   private final int dimension;
 
@@ -26,11 +26,11 @@ public final class BreachDetector {
   private final double[] at;
   private final double[][] repeated;
 
-  public BreachDetector(TrialContext world) {
-    this.world = world;
-    sets = world.forbidden;
-    dimension = world.states.dimension();
-    at = new double[ForbiddenSet.slots(world)];
+  public BreachDetector(TrialContext context) {
+    this.context = context;
+    sets = context.forbidden;
+    dimension = context.states.dimension();
+    at = new double[ForbiddenSet.slots(context)];
     columns = new double[at.length - 1][0];
     repeated = new double[dimension][0];
     conditions = new ColumnExpression[sets.size()];
@@ -50,68 +50,68 @@ public final class BreachDetector {
 
   /** Checks the states at step t. */
   public void states(
-      int t, double[][] states, double @Nullable [] weights, int count, RunTotals score) {
+      int t, double[][] states, double @Nullable [] weights, int count, RunTotals totals) {
     System.arraycopy(states, 0, columns, 0, dimension);
-    check(Kind.STATE, t, weights, count, score);
+    check(Kind.STATE, t, weights, count, totals);
   }
 
   /** Checks the moves that arrived at step t. */
   public void moves(
-      int t, double[][] before, double[][] actions, double[][] after, int count, RunTotals score) {
+      int t, double[][] before, double[][] actions, double[][] after, int count, RunTotals totals) {
     System.arraycopy(after, 0, columns, 0, dimension);
     System.arraycopy(before, 0, columns, dimension, dimension);
     System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
-    check(Kind.MOVE, t, null, count, score);
+    check(Kind.MOVE, t, null, count, totals);
   }
 
   /** Checks a squad's actions at step t, each in the state of the agent's plant. */
-  public void actions(int t, ActionBlock squad, RunTotals score) {
+  public void actions(int t, ActionBlock block, RunTotals totals) {
     if (!checks(Kind.ACTION)) return;
-    double[][] states = squad.herd.points.state;
-    for (int v = 0; world.shared && v < dimension; v++) {
-      if (repeated[v].length < squad.size) repeated[v] = new double[squad.size];
+    double[][] states = block.plants.points.state;
+    for (int v = 0; context.shared && v < dimension; v++) {
+      if (repeated[v].length < block.size) repeated[v] = new double[block.size];
       Arrays.fill(repeated[v], states[v][0]);
     }
-    System.arraycopy(world.shared ? repeated : states, 0, columns, 0, dimension);
-    System.arraycopy(squad.actions, 0, columns, 2 * dimension, squad.actions.length);
-    check(Kind.ACTION, t, squad.weights, squad.size, score);
+    System.arraycopy(context.shared ? repeated : states, 0, columns, 0, dimension);
+    System.arraycopy(block.actions, 0, columns, 2 * dimension, block.actions.length);
+    check(Kind.ACTION, t, block.weights, block.size, totals);
   }
 
   /**
    * Whether the action u may be forbidden at the member x. The design model's table says so at
    * once, since a forbidden action costs an infinite effort.
    */
-  public boolean suspects(StepContext stage, int x, int u) {
-    return checks(Kind.ACTION) && Double.isInfinite(stage.tariff().effort(x, u, 0));
+  public boolean suspects(StepContext step, int x, int u) {
+    return checks(Kind.ACTION) && Double.isInfinite(step.stageCost().effort(x, u, 0));
   }
 
   /** Checks the action u, which some agents took at the member x. */
-  public void action(StepContext stage, int x, int u, int agents, RunTotals score) {
-    if (agents == 0 || !suspects(stage, x, u)) return;
-    world.states.point(x, at, 0);
-    world.actions.point(u, at, 2 * dimension);
-    checkPoint(Kind.ACTION, stage.t, agents, score);
+  public void action(StepContext step, int x, int u, int agents, RunTotals totals) {
+    if (agents == 0 || !suspects(step, x, u)) return;
+    context.states.point(x, at, 0);
+    context.actions.point(u, at, 2 * dimension);
+    checkPoint(Kind.ACTION, step.t, agents, totals);
   }
 
   /** Checks a move between members, by which some agents arrived at step t. */
-  public void move(int t, int x, int u, int next, int agents, RunTotals score) {
+  public void move(int t, int x, int u, int next, int agents, RunTotals totals) {
     if (!checks(Kind.MOVE)) return;
-    world.states.point(next, at, 0);
-    world.states.point(x, at, dimension);
-    world.actions.point(u, at, 2 * dimension);
-    checkPoint(Kind.MOVE, t, agents, score);
+    context.states.point(next, at, 0);
+    context.states.point(x, at, dimension);
+    context.actions.point(u, at, 2 * dimension);
+    checkPoint(Kind.MOVE, t, agents, totals);
   }
 
-  private void checkPoint(Kind kind, int t, int agents, RunTotals score) {
+  private void checkPoint(Kind kind, int t, int agents, RunTotals totals) {
     if (!setStep(kind, t)) return;
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
       if (set.kind == kind && set.contains(at))
-        score.breaches[k].add(t, agents, set.isDeep(at) ? agents : 0);
+        totals.breaches[k].add(t, agents, set.isDeep(at) ? agents : 0);
     }
   }
 
-  private void check(Kind kind, int t, double @Nullable [] weights, int count, RunTotals score) {
+  private void check(Kind kind, int t, double @Nullable [] weights, int count, RunTotals totals) {
     if (!setStep(kind, t)) return;
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
@@ -128,7 +128,7 @@ public final class BreachDetector {
         all += weight;
         if (set.isDeep(at)) deep += weight;
       }
-      if (all > 0) score.breaches[k].add(t, all, deep);
+      if (all > 0) totals.breaches[k].add(t, all, deep);
     }
   }
 
@@ -144,11 +144,11 @@ public final class BreachDetector {
   /** Sets the ideal's own t for step t of a run. Returns false if the ideal does not apply then. */
   private boolean setStep(Kind kind, int t) {
     if (kind == Kind.ACTION) {
-      at[at.length - 1] = world.tick(t);
+      at[at.length - 1] = context.tick(t);
       return true;
     }
-    int step = t == 0 ? 0 : world.tick(t - 1) + 1;
-    at[at.length - 1] = step;
-    return step >= (world.density == null ? 1 : Math.max(1, world.density.from()));
+    int tick = t == 0 ? 0 : context.tick(t - 1) + 1;
+    at[at.length - 1] = tick;
+    return tick >= (context.density == null ? 1 : Math.max(1, context.density.from()));
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * fleet's. A space has a channel for each variable, or one for each of a few names.
  */
 public final class Channels {
-  private static final int MOST_NAMES = 12;
+  private static final int MAX_NAMES = 12;
 
   public final int states;
   final int actions;
@@ -33,42 +33,42 @@ public final class Channels {
 
   private static int count(Space space) {
     if (!(space instanceof NamedSpace)) return space.dimension();
-    return space.size() <= MOST_NAMES ? space.size() : 0;
+    return space.size() <= MAX_NAMES ? space.size() : 0;
   }
 
-  public StepStats newTally() {
+  public StepStats newStats() {
     return new StepStats(idle + 1);
   }
 
   /** Adds plants' states, each variable measured from its {@code centre}. */
   public void addStates(
-      StepStats tally,
+      StepStats stats,
       double[][] columns,
       double @Nullable [] weights,
       int count,
       double[] centre) {
     if (namedStates) {
-      addShares(tally, 0, states, columns[0], weights, count);
+      addShares(stats, 0, states, columns[0], weights, count);
     } else {
-      for (int v = 0; v < states; v++) tally.addAll(v, columns[v], weights, count, centre[v]);
+      for (int v = 0; v < states; v++) stats.addAll(v, columns[v], weights, count, centre[v]);
     }
   }
 
   /** Adds agents' actions. */
   public void addActions(
-      StepStats tally, double[][] columns, double @Nullable [] weights, int count) {
+      StepStats stats, double[][] columns, double @Nullable [] weights, int count) {
     if (namedActions) {
-      addShares(tally, states, actions, columns[0], weights, count);
+      addShares(stats, states, actions, columns[0], weights, count);
     } else {
-      for (int v = 0; v < actions; v++) tally.addAll(states + v, columns[v], weights, count, 0);
+      for (int v = 0; v < actions; v++) stats.addAll(states + v, columns[v], weights, count, 0);
     }
   }
 
   private static void addShares(
-      StepStats tally,
+      StepStats stats,
       int first,
       int names,
-      double[] members,
+      double[] indices,
       double @Nullable [] weights,
       int count) {
     if (names == 0) return;
@@ -76,15 +76,15 @@ public final class Channels {
     double total = 0;
     for (int i = 0; i < count; i++) {
       double weight = weights == null ? 1 : weights[i];
-      named[(int) members[i]] += weight;
+      named[(int) indices[i]] += weight;
       total += weight;
     }
-    for (int name = 0; name < names; name++) tally.add(first + name, named[name] / total, total);
+    for (int name = 0; name < names; name++) stats.add(first + name, named[name] / total, total);
   }
 
   /** Leaves a run with one value in each channel, but for the state's variables. */
-  void collapse(StepStats tally) {
+  void collapse(StepStats stats) {
     for (int channel = namedStates ? 0 : states; channel <= idle; channel++)
-      tally.collapse(channel);
+      stats.collapse(channel);
   }
 }

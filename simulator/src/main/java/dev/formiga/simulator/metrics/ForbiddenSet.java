@@ -67,23 +67,23 @@ public final class ForbiddenSet {
    * The sets of a world's {@code forbid} keys, and that of the states with a weight of 0. They come
    * from the scenario as written, since true constants do not change what is wanted.
    */
-  public static List<ForbiddenSet> of(TrialContext world, Scenario written) {
-    if (!(world.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
+  public static List<ForbiddenSet> of(TrialContext context, Scenario written) {
+    if (!(context.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
     List<ForbiddenSet> sets = new ArrayList<>();
-    for (Forbid forbid : Forbid.inForce(written)) sets.add(of(world, forbid));
+    for (Forbid forbid : Forbid.inForce(written)) sets.add(of(context, forbid));
     Distribution ideal = ideals.state();
     // A density's zeros say where the fleet should end up, and no law can keep every agent out.
-    if (ideal != null && ideal.isListed() && !ideals.conditional() && world.density == null)
-      addUnweighted(world, written, ideal, sets);
+    if (ideal != null && ideal.isListed() && !ideals.conditional() && context.density == null)
+      addUnweighted(context, written, ideal, sets);
     return List.copyOf(sets);
   }
 
-  private static ForbiddenSet of(TrialContext world, Forbid forbid) {
+  private static ForbiddenSet of(TrialContext context, Forbid forbid) {
     Expression condition = forbid.condition();
     Set<String> named = condition.names();
     List<String> slots = forbid.slots();
     boolean move =
-        slots.subList(world.states.dimension(), slots.size() - 1).stream()
+        slots.subList(context.states.dimension(), slots.size() - 1).stream()
             .anyMatch(named::contains);
     Kind kind =
         forbid.subject() == Forbid.Subject.ACTION ? Kind.ACTION : move ? Kind.MOVE : Kind.STATE;
@@ -95,7 +95,7 @@ public final class ForbiddenSet {
             kind,
             condition,
             at -> condition.evaluate(at) != 0);
-    for (Continuous variable : continuous(world)) {
+    for (Continuous variable : continuous(context)) {
       if (named.contains(slots.get(variable.slot))) set.continuous.add(variable);
     }
     return set;
@@ -103,9 +103,9 @@ public final class ForbiddenSet {
 
   /** Adds the states that have no weight at any step, apart from those that a condition forbids. */
   private static void addUnweighted(
-      TrialContext world, Scenario written, Distribution ideal, List<ForbiddenSet> sets) {
-    Space states = world.states;
-    double[] at = new double[slots(world)];
+      TrialContext context, Scenario written, Distribution ideal, List<ForbiddenSet> sets) {
+    Space states = context.states;
+    double[] at = new double[slots(context)];
     at[at.length - 1] = 1;
     double[] logs = ideal.logProbabilitiesAt(1);
     List<Forbid> keys =
@@ -124,34 +124,34 @@ public final class ForbiddenSet {
             Kind.STATE,
             null,
             point -> {
-              int member = states.nearest(point);
-              return member < 0 || unweighted.get(member);
+              int index = states.nearest(point);
+              return index < 0 || unweighted.get(index);
             });
-    for (Continuous variable : continuous(world)) {
+    for (Continuous variable : continuous(context)) {
       if (variable.slot < states.dimension()) set.continuous.add(variable);
     }
     sets.add(set);
   }
 
-  private static List<Continuous> continuous(TrialContext world) {
+  private static List<Continuous> continuous(TrialContext context) {
     List<Continuous> all = new ArrayList<>();
-    if (world.onGrid) return all;
-    List<Axis> states = ((ProductSpace) world.states).axes();
-    boolean[] discrete = DiscreteVariables.of(world.scenario, world.varied);
+    if (context.onGrid) return all;
+    List<Axis> states = ((ProductSpace) context.states).axes();
+    boolean[] discrete = DiscreteVariables.of(context.scenario, context.varied);
     for (int v = 0; v < discrete.length; v++) {
       if (discrete[v]) continue;
       all.add(new Continuous(v, states.get(v)));
       all.add(new Continuous(discrete.length + v, states.get(v)));
     }
-    List<Axis> actions = ((ProductSpace) world.actions).axes();
-    for (int v = 0; !(world.controller.law() instanceof FiniteLaw) && v < actions.size(); v++)
+    List<Axis> actions = ((ProductSpace) context.actions).axes();
+    for (int v = 0; !(context.controller.law() instanceof FiniteLaw) && v < actions.size(); v++)
       all.add(new Continuous(2 * discrete.length + v, actions.get(v)));
     return all;
   }
 
   /** The number of slots in a point. */
-  static int slots(TrialContext world) {
-    return 2 * world.states.dimension() + world.actions.dimension() + 1;
+  static int slots(TrialContext context) {
+    return 2 * context.states.dimension() + context.actions.dimension() + 1;
   }
 
   boolean contains(double[] at) {

@@ -20,23 +20,23 @@ import org.jspecify.annotations.Nullable;
 final class LinearPrediction {
   private LinearPrediction() {}
 
-  static void fill(TrialContext world, SnapshotRecorder album, ModelPrediction forecast) {
-    GaussianLaw law = (GaussianLaw) world.controller.law();
-    if (!law.features().texts().equals(world.states.variables())) return;
-    LinearPlant plant = (LinearPlant) world.plant;
-    Ideals.Linear ideals = (Ideals.Linear) world.scenario.ideals();
-    int n = world.states.dimension();
+  static void fill(TrialContext context, SnapshotRecorder snapshots, ModelPrediction prediction) {
+    GaussianLaw law = (GaussianLaw) context.controller.law();
+    if (!law.features().texts().equals(context.states.variables())) return;
+    LinearPlant plant = (LinearPlant) context.plant;
+    Ideals.Linear ideals = (Ideals.Linear) context.scenario.ideals();
+    int n = context.states.dimension();
     MultivariateNormal state = ideals.initial();
-    double[][] deviations = new double[album.snapshotSteps.length][n];
+    double[][] deviations = new double[snapshots.snapshotSteps.length][n];
     double cost = 0;
     for (int t = 0; ; t++) {
-      int snapshot = Arrays.binarySearch(album.snapshotSteps, t);
+      int snapshot = Arrays.binarySearch(snapshots.snapshotSteps, t);
       for (int v = 0; v < n; v++) {
-        forecast.put(v, t, state.mean().get(v));
+        prediction.put(v, t, state.mean().get(v));
         if (snapshot >= 0) deviations[snapshot][v] = Math.sqrt(state.covariance().get(v, v));
       }
-      if (t == world.steps) break;
-      LawStep step = LawStep.of(law, world.controller.schedule().lawStep(t));
+      if (t == context.steps) break;
+      LawStep step = LawStep.of(law, context.controller.schedule().lawStep(t));
       SimpleMatrix gain = step.gain();
       SimpleMatrix spread = step.factor().mult(step.factor().transpose());
       MultivariateNormal action =
@@ -47,15 +47,15 @@ final class LinearPrediction {
           new MultivariateNormal(
               plant.a().mult(state.mean()).plus(plant.b().mult(action.mean())),
               through(plant.a().plus(plant.b().mult(gain)), state.covariance())
-                  .plus(through(plant.b(), spread).divide(world.shared ? world.agents : 1))
+                  .plus(through(plant.b(), spread).divide(context.shared ? context.agents : 1))
                   .plus(plant.noise()));
-      if (world.countsTowardCost(t))
+      if (context.countsTowardCost(t))
         cost +=
             divergence(state, plant.noise(), ideals.state())
-                + world.scenario.effort() * divergence(action, spread, ideals.action());
+                + context.scenario.effort() * divergence(action, spread, ideals.action());
     }
-    forecast.deviations = deviations;
-    forecast.cost = cost / world.costDivisor();
+    prediction.deviations = deviations;
+    prediction.cost = cost / context.costDivisor();
   }
 
   /**

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What the design model expects of a trial with no faults and no feedback. NaN is unknown. */
 public final class ModelPrediction {
   /** Past this many products, a forecast would take longer than it is worth. */
-  private static final double MOST_WORK = 2e9;
+  private static final double MAX_WORK = 2e9;
 
   double cost = Double.NaN;
   double trackingRms = Double.NaN;
@@ -30,34 +30,36 @@ public final class ModelPrediction {
   /** A linear plant's standard deviations, as [snapshot][variable]. */
   double @Nullable [][] deviations;
 
-  private final TrialContext world;
+  private final TrialContext context;
   private final Map<Integer, double[]> means = new HashMap<>();
 
   /** Knows nothing. */
-  public ModelPrediction(TrialContext world) {
-    this.world = world;
+  public ModelPrediction(TrialContext context) {
+    this.context = context;
   }
 
-  public static ModelPrediction of(TrialContext world, SnapshotRecorder album) {
-    ModelPrediction forecast = new ModelPrediction(world);
-    if (world.feedbackDeviates() || world.controller.schedule().lawStep(world.steps - 1) < 0)
-      return forecast;
-    if (!world.isFinite()) {
-      LinearPrediction.fill(world, album, forecast);
-    } else if (world.gridded.law() instanceof FiniteLaw law) {
-      Coupling coupling = affordable(world);
-      if (coupling != null) forecast.fill(new PolicyEvaluation(coupling, law), album);
+  public static ModelPrediction of(TrialContext context, SnapshotRecorder snapshots) {
+    ModelPrediction prediction = new ModelPrediction(context);
+    if (context.feedbackDeviates() || context.controller.schedule().lawStep(context.steps - 1) < 0)
+      return prediction;
+    if (!context.isFinite()) {
+      LinearPrediction.fill(context, snapshots, prediction);
+    } else if (context.gridded.law() instanceof FiniteLaw law) {
+      Coupling coupling = affordable(context);
+      if (coupling != null) prediction.fill(new PolicyEvaluation(coupling, law), snapshots);
     }
-    return forecast;
+    return prediction;
   }
 
-  private static @Nullable Coupling affordable(TrialContext world) {
+  private static @Nullable Coupling affordable(TrialContext context) {
     try {
-      Coupling coupling = Synthesizer.coupling(world.problem());
+      Coupling coupling = Synthesizer.coupling(context.mdp());
       Kernel kernel = coupling.kernel(0);
       double pair =
-          10 + (kernel instanceof BooleanKernel ? world.states.dimension() : kernel.rowSize());
-      return pair * kernel.states() * kernel.actions() * world.steps <= MOST_WORK ? coupling : null;
+          10 + (kernel instanceof BooleanKernel ? context.states.dimension() : kernel.rowSize());
+      return pair * kernel.states() * kernel.actions() * context.steps <= MAX_WORK
+          ? coupling
+          : null;
     } catch (InputException noDesignModel) {
       return null; // a swarm may be simulated that could not be designed for
     }
@@ -69,50 +71,51 @@ public final class ModelPrediction {
   }
 
   void put(int channel, int t, double value) {
-    means.computeIfAbsent(channel, key -> SeriesBuilder.unknown(world.steps + 1))[t] = value;
+    means.computeIfAbsent(channel, key -> SeriesBuilder.unknown(context.steps + 1))[t] = value;
   }
 
-  private void fill(PolicyEvaluation prediction, SnapshotRecorder album) {
-    double[][] kept = new double[album.snapshotSteps.length][];
-    RunTotals score = new RunTotals(world);
-    Occupancy census = new Occupancy(world.states.size());
+  private void fill(PolicyEvaluation evaluation, SnapshotRecorder snapshots) {
+    double[][] kept = new double[snapshots.snapshotSteps.length][];
+    RunTotals totals = new RunTotals(context);
+    Occupancy occupancy = new Occupancy(context.states.size());
     double before = 0;
     for (int t = 0; ; t++) {
-      double[] marginal = prediction.marginal();
-      int snapshot = Arrays.binarySearch(album.snapshotSteps, t);
+      double[] marginal = evaluation.marginal();
+      int snapshot = Arrays.binarySearch(snapshots.snapshotSteps, t);
       if (snapshot >= 0) kept[snapshot] = marginal;
       putStates(t, marginal);
-      if (world.scenario.objective().isPresent())
-        putObjective(new StepContext(world, t), marginal, census, score);
-      if (t == world.firstCharged()) before = prediction.cost();
-      if (t == world.endCharged())
-        cost = Double.isInfinite(before) ? before : prediction.cost() - before;
-      if (t == world.steps) break;
-      prediction.advance();
+      if (context.scenario.objective().isPresent())
+        putObjective(new StepContext(context, t), marginal, occupancy, totals);
+      if (t == context.firstCharged()) before = evaluation.cost();
+      if (t == context.endCharged())
+        cost = Double.isInfinite(before) ? before : evaluation.cost() - before;
+      if (t == context.steps) break;
+      evaluation.advance();
     }
     marginals = kept;
-    cost = (cost + score.populationCost) / world.costDivisor();
-    trackingRms = Math.sqrt(score.trackingSquares / world.steps);
-    lastDistance = score.lastDistance;
+    cost = (cost + totals.populationCost) / context.costDivisor();
+    trackingRms = Math.sqrt(totals.trackingSquares / context.steps);
+    lastDistance = totals.lastDistance;
   }
 
   private void putStates(int t, double[] marginal) {
-    double[] values = world.states instanceof NamedSpace ? marginal : world.states.mean(marginal);
-    for (int channel = 0; channel < world.channels.states; channel++)
+    double[] values =
+        context.states instanceof NamedSpace ? marginal : context.states.mean(marginal);
+    for (int channel = 0; channel < context.channels.states; channel++)
       put(channel, t, values[channel]);
   }
 
   /** Scores the marginal as if it were a fleet's census. */
   private void putObjective(
-      StepContext stage, double[] marginal, Occupancy census, RunTotals score) {
-    StepStats tally = world.channels.newTally();
-    census.clear();
+      StepContext step, double[] marginal, Occupancy occupancy, RunTotals totals) {
+    StepStats stats = context.channels.newStats();
+    occupancy.clear();
     for (int x = 0; x < marginal.length; x++) {
-      if (marginal[x] > 0) census.add(x, marginal[x] * world.plants);
+      if (marginal[x] > 0) occupancy.add(x, marginal[x] * context.plants);
     }
-    score.addOccupancy(stage, census, tally);
-    score.endStep(stage, tally);
-    int channel = world.track != null ? world.channels.output : world.channels.distance;
-    put(channel, stage.t, tally.mean(channel));
+    totals.addOccupancy(step, occupancy, stats);
+    totals.endStep(step, stats);
+    int channel = context.track != null ? context.channels.output : context.channels.distance;
+    put(channel, step.t, stats.mean(channel));
   }
 }

@@ -9,33 +9,33 @@ public final class Occupancy {
   public double[] counts = new double[16];
 
   /** By state: one more than its place in the list, or 0. */
-  private final int[] places;
+  private final int[] positions;
 
-  public Occupancy(int members) {
-    places = new int[members];
+  public Occupancy(int indices) {
+    positions = new int[indices];
   }
 
   /** Adds plants, and returns their state's place. */
   public int add(int state, double count) {
-    if (places[state] == 0) {
+    if (positions[state] == 0) {
       if (size == states.length) {
         states = Arrays.copyOf(states, 2 * size);
         counts = Arrays.copyOf(counts, 2 * size);
       }
       states[size] = state;
       counts[size] = 0;
-      places[state] = ++size;
+      positions[state] = ++size;
     }
-    counts[places[state] - 1] += count;
-    return places[state] - 1;
+    counts[positions[state] - 1] += count;
+    return positions[state] - 1;
   }
 
-  public int placeOf(int state) {
-    return places[state] - 1;
+  public int positionOf(int state) {
+    return positions[state] - 1;
   }
 
   public void clear() {
-    for (int i = 0; i < size; i++) places[states[i]] = 0;
+    for (int i = 0; i < size; i++) positions[states[i]] = 0;
     size = 0;
   }
 }

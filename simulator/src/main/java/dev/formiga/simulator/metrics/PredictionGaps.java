@@ -28,10 +28,10 @@ public final class PredictionGaps {
    *
    * @param idled whether some agents' actions were not drawn from the law
    */
-  public static List<String> notes(TrialContext world, List<Figure> figures, boolean idled) {
-    List<Figure> far = figures.stream().filter(figure -> isFar(world, figure)).toList();
+  public static List<String> notes(TrialContext context, List<Figure> figures, boolean idled) {
+    List<Figure> far = figures.stream().filter(figure -> isFar(context, figure)).toList();
     if (far.isEmpty()) return List.of();
-    String cause = cause(world, idled);
+    String cause = cause(context, idled);
     return far.stream()
         .map(
             figure ->
@@ -47,31 +47,31 @@ public final class PredictionGaps {
         .toList();
   }
 
-  private static boolean isFar(TrialContext world, Figure figure) {
+  private static boolean isFar(TrialContext context, Figure figure) {
     double gap = Math.abs(figure.value() - figure.predicted());
     if (!(figure.stderr() > 0 && Double.isFinite(gap) && gap > ROUNDING * Math.abs(figure.value())))
       return false;
     double unlikely =
-        TDistribution.of(FigureAggregator.samples(world, figure) - 1)
+        TDistribution.of(FigureAggregator.samples(context, figure) - 1)
             .inverseSurvivalProbability(FALSE_ALARM / 2);
     return gap >= Math.max(MANY_STANDARD_ERRORS, unlikely) * figure.stderr();
   }
 
-  private static String cause(TrialContext world, boolean idled) {
+  private static String cause(TrialContext context, boolean idled) {
     List<String> omitted = new ArrayList<>();
-    if (world.faults.any()) omitted.add("the faults");
-    if (!world.varied.isEmpty()) omitted.add("simulation.vary");
-    if (world.hasFeedback()) omitted.add("the feedback");
-    if (world.shared
-        && world.scenario.sensors().isPresent()
-        && world.plan.estimate() != Plan.Estimate.TRUTH) omitted.add("the sensor's errors");
-    if (world.scenario.objective().isPresent()) omitted.add("the noise of a finite fleet");
+    if (context.faults.any()) omitted.add("the faults");
+    if (!context.varied.isEmpty()) omitted.add("simulation.vary");
+    if (context.hasFeedback()) omitted.add("the feedback");
+    if (context.shared
+        && context.scenario.sensors().isPresent()
+        && context.plan.estimate() != Plan.Estimate.TRUTH) omitted.add("the sensor's errors");
+    if (context.scenario.objective().isPresent()) omitted.add("the noise of a finite fleet");
     if (!omitted.isEmpty()) return "what the prediction leaves out: " + String.join(", ", omitted);
     if (idled) return "that the plant reached states in which the law has no action";
     List<GridError> errors =
-        world.onGrid || !world.isFinite()
+        context.onGrid || !context.isFinite()
             ? List.of()
-            : GridError.of(world.problem()).stream().filter(error -> !error.discrete()).toList();
+            : GridError.of(context.mdp()).stream().filter(error -> !error.discrete()).toList();
     for (GridError error : errors) {
       if (error.clampsMuch())
         return "the range of "

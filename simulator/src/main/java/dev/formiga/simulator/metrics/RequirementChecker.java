@@ -18,40 +18,40 @@ public final class RequirementChecker {
   private static final double CONFIDENCE = 0.95;
 
   /** With fewer clean runs than this, a condition might still occur in over half of all runs. */
-  public static final int LEAST_RUNS = 5;
+  public static final int MIN_RUNS = 5;
 
-  private final TrialContext world;
+  private final TrialContext context;
   private final List<Occurrences> conditions;
   private final List<BreachTotals> breaches;
   private int runs;
 
-  public RequirementChecker(TrialContext world) {
-    this.world = world;
-    conditions = world.conditions.stream().map(condition -> new Occurrences()).toList();
-    breaches = world.forbidden.stream().map(BreachTotals::new).toList();
+  public RequirementChecker(TrialContext context) {
+    this.context = context;
+    conditions = context.conditions.stream().map(condition -> new Occurrences()).toList();
+    breaches = context.forbidden.stream().map(BreachTotals::new).toList();
   }
 
-  public void add(RunTotals score) {
-    for (int k = 0; k < conditions.size(); k++) conditions.get(k).add(runs, score.firstSeen[k]);
-    for (int k = 0; k < breaches.size(); k++) breaches.get(k).add(score.breaches[k]);
+  public void add(RunTotals totals) {
+    for (int k = 0; k < conditions.size(); k++) conditions.get(k).add(runs, totals.firstSeen[k]);
+    for (int k = 0; k < breaches.size(); k++) breaches.get(k).add(totals.breaches[k]);
     runs++;
   }
 
   /** The totals of each forbidden set that was breached. */
   public List<Breach> breaches() {
-    return breaches.stream().flatMap(totals -> totals.breach().stream()).toList();
+    return breaches.stream().flatMap(ofSet -> ofSet.breach().stream()).toList();
   }
 
   /** A sentence for each forbidden set whose breaches did not fail the trial. */
   public List<String> notes() {
-    return breaches.stream().flatMap(totals -> totals.note().stream()).toList();
+    return breaches.stream().flatMap(ofSet -> ofSet.note().stream()).toList();
   }
 
   /** The scenario's requirements, and then a failure for each set that was deeply breached. */
   public List<RequirementResult> verdicts(List<Figure> figures) {
     List<RequirementResult> verdicts = new ArrayList<>();
     int condition = 0;
-    for (Simulation.Requirement rule : world.scenario.simulation().requirements()) {
+    for (Simulation.Requirement rule : context.scenario.simulation().requirements()) {
       if (rule instanceof Simulation.Limit limit) {
         verdicts.add(
             judge(
@@ -64,13 +64,13 @@ public final class RequirementChecker {
         verdicts.add(judge(rule, conditions.get(condition++)));
       }
     }
-    for (BreachTotals totals : breaches) totals.failure().ifPresent(verdicts::add);
+    for (BreachTotals ofSet : breaches) ofSet.failure().ifPresent(verdicts::add);
     return List.copyOf(verdicts);
   }
 
   /** The bound is Student's. It must be within the limit; with no bound, the value must. */
   private RequirementResult judge(Simulation.Limit limit, Figure figure) {
-    double samples = FigureAggregator.samples(world, figure);
+    double samples = FigureAggregator.samples(context, figure);
     boolean bounded = Double.isFinite(figure.stderr());
     double bound =
         bounded
@@ -102,7 +102,7 @@ public final class RequirementChecker {
 
   private RequirementResult judge(Simulation.Requirement never, Occurrences seen) {
     int failed = seen.runs;
-    double bound = failed == 0 && runs < LEAST_RUNS ? Double.NaN : upperBound(failed, runs);
+    double bound = failed == 0 && runs < MIN_RUNS ? Double.NaN : upperBound(failed, runs);
     String evidence = String.format(Locale.ROOT, "%,d of %s", failed, Numbers.count(runs, "run"));
     if (Double.isNaN(bound)) {
       evidence += ", too few to bound its chance";

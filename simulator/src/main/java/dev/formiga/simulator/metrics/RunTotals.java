@@ -30,14 +30,14 @@ public final class RunTotals {
   /** By forbidden set. */
   final BreachCount[] breaches;
 
-  private final TrialContext world;
+  private final TrialContext context;
 
-  public RunTotals(TrialContext world) {
-    this.world = world;
-    squares = new double[world.channels.states];
-    firstSeen = new int[world.conditions.size()];
+  public RunTotals(TrialContext context) {
+    this.context = context;
+    squares = new double[context.channels.states];
+    firstSeen = new int[context.conditions.size()];
     Arrays.fill(firstSeen, -1);
-    breaches = new BreachCount[world.forbidden.size()];
+    breaches = new BreachCount[context.forbidden.size()];
     Arrays.setAll(breaches, k -> new BreachCount());
   }
 
@@ -53,40 +53,42 @@ public final class RunTotals {
   /**
    * Tallies a census's mean output, or its ½ Σ|μ − S| from a wanted density, which costs D(μ ‖ S).
    */
-  public void addOccupancy(StepContext stage, Occupancy census, StepStats tally) {
-    for (int i = 0; world.track != null && i < census.size; i++) {
-      tally.add(
-          world.channels.output, world.track.output().values()[census.states[i]], census.counts[i]);
+  public void addOccupancy(StepContext step, Occupancy occupancy, StepStats stats) {
+    for (int i = 0; context.track != null && i < occupancy.size; i++) {
+      stats.add(
+          context.channels.output,
+          context.track.output().values()[occupancy.states[i]],
+          occupancy.counts[i]);
     }
-    if (world.density == null || stage.aim == null) return;
-    double[] target = stage.aim.chances();
+    if (context.density == null || step.target == null) return;
+    double[] wanted = step.target.chances();
     double overlap = 0;
     double divergence = 0;
-    for (int i = 0; i < census.size; i++) {
-      double share = census.counts[i] / world.plants;
-      overlap += Math.min(share, target[census.states[i]]);
-      divergence += share * Math.log(share / target[census.states[i]]);
+    for (int i = 0; i < occupancy.size; i++) {
+      double share = occupancy.counts[i] / context.plants;
+      overlap += Math.min(share, wanted[occupancy.states[i]]);
+      divergence += share * Math.log(share / wanted[occupancy.states[i]]);
     }
     lastDistance = Math.max(0, 1 - overlap);
-    tally.add(world.channels.distance, lastDistance, 1);
-    if (stage.t >= world.density.from() && world.countsTowardCost(stage.t - 1))
+    stats.add(context.channels.distance, lastDistance, 1);
+    if (step.t >= context.density.from() && context.countsTowardCost(step.t - 1))
       populationCost += divergence;
   }
 
   /** Takes in a step's tally, and leaves it ready to merge with other runs'. */
-  public void endStep(StepContext stage, StepStats tally) {
-    Channels channels = world.channels;
-    for (int v = 0; v < squares.length && stage.t > 0; v++) {
-      squares[v] += tally.meanSquare(v);
+  public void endStep(StepContext step, StepStats stats) {
+    Channels channels = context.channels;
+    for (int v = 0; v < squares.length && step.t > 0; v++) {
+      squares[v] += stats.meanSquare(v);
       diverged |= !Double.isFinite(squares[v]);
     }
-    if (!stage.last) idleSteps += tally.mean(channels.idle);
-    if (world.track != null && world.signal != null && stage.t > 0) {
-      double error = tally.mean(channels.output) - world.signal.at(stage.t);
+    if (!step.last) idleSteps += stats.mean(channels.idle);
+    if (context.track != null && context.signal != null && step.t > 0) {
+      double error = stats.mean(channels.output) - context.signal.at(step.t);
       trackingSquares += error * error;
-      if (world.countsTowardCost(stage.t - 1))
-        populationCost += world.track.weight() / 2 * error * error;
+      if (context.countsTowardCost(step.t - 1))
+        populationCost += context.track.weight() / 2 * error * error;
     }
-    channels.collapse(tally);
+    channels.collapse(stats);
   }
 }

@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class SeriesBuilder {
   private static final double DEVIATIONS = 2;
 
-  private final TrialContext world;
-  private final StepStats[] tallies;
-  private final ModelPrediction forecast;
+  private final TrialContext context;
+  private final StepStats[] stepStats;
+  private final ModelPrediction prediction;
 
-  public SeriesBuilder(TrialContext world, StepStats[] tallies, ModelPrediction forecast) {
-    this.world = world;
-    this.tallies = tallies;
-    this.forecast = forecast;
+  public SeriesBuilder(TrialContext context, StepStats[] stepStats, ModelPrediction prediction) {
+    this.context = context;
+    this.stepStats = stepStats;
+    this.prediction = prediction;
   }
 
   public static double[] unknown(int length) {
@@ -35,9 +35,9 @@ public final class SeriesBuilder {
   }
 
   public List<Series> series() {
-    Channels channels = world.channels;
+    Channels channels = context.channels;
     List<Series> all = new ArrayList<>();
-    Reference signal = world.signal;
+    Reference signal = context.signal;
     if (signal != null)
       all.add(
           ofRuns(
@@ -45,43 +45,43 @@ public final class SeriesBuilder {
               "output",
               channels.output,
               bySteps(t -> t == 0 ? Double.NaN : signal.at(t))));
-    if (world.density != null)
+    if (context.density != null)
       all.add(ofRuns(Series.Kind.DISTANCE, "total variation", channels.distance, null));
     double[][] targets = targets();
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];
-      double[] shown = world.aims.concern(v) ? target : null;
+      double[] shown = context.targets.concern(v) ? target : null;
       all.add(
-          world.states instanceof NamedSpace
-              ? ofRuns(Series.Kind.STATE_SHARE, world.states.name(v), v, shown)
+          context.states instanceof NamedSpace
+              ? ofRuns(Series.Kind.STATE_SHARE, context.states.name(v), v, shown)
               : ofPlants(v, target, shown));
     }
     for (int v = 0; v < channels.actions; v++) {
-      Space actions = world.actions;
+      Space actions = context.actions;
       all.add(
           actions instanceof NamedSpace
               ? ofRuns(Series.Kind.ACTION_SHARE, actions.name(v), channels.states + v, null)
               : ofRuns(Series.Kind.ACTION, actions.variables().get(v), channels.states + v, null));
     }
-    if (world.hasFeedback())
+    if (context.hasFeedback())
       all.add(ofRuns(Series.Kind.FEEDBACK, "feedback", channels.feedback, null));
     Series idle = ofRuns(Series.Kind.IDLE, "idle share", channels.idle, null);
-    if (world.faults.any() || Arrays.stream(idle.mean()).anyMatch(share -> share > 0))
+    if (context.faults.any() || Arrays.stream(idle.mean()).anyMatch(share -> share > 0))
       all.add(idle);
     return List.copyOf(all);
   }
 
   /** The ideal's value of each state channel, as [channel][step]. */
   private double @Nullable [][] targets() {
-    if (!world.aims.exist()) return null;
-    double[][] targets = new double[world.channels.states][tallies.length];
-    for (int t = 0; t < tallies.length; t++) {
-      TargetTrajectory.StepTarget aim = world.aims.at(t);
+    if (!context.targets.exist()) return null;
+    double[][] targets = new double[context.channels.states][stepStats.length];
+    for (int t = 0; t < stepStats.length; t++) {
+      TargetTrajectory.StepTarget ideal = context.targets.at(t);
       for (int v = 0; v < targets.length; v++) {
         targets[v][t] =
-            aim == null
+            ideal == null
                 ? Double.NaN
-                : world.states instanceof NamedSpace ? aim.chances()[v] : aim.mean()[v];
+                : context.states instanceof NamedSpace ? ideal.chances()[v] : ideal.mean()[v];
       }
     }
     return targets;
@@ -91,37 +91,37 @@ public final class SeriesBuilder {
   private Series ofPlants(int v, double @Nullable [] target, double @Nullable [] shown) {
     IntToDoubleFunction centre = t -> target == null || t == 0 ? 0 : target[t];
     boolean twoValued =
-        world.states instanceof ProductSpace grid
+        context.states instanceof ProductSpace grid
             && grid.axes().get(v).size() == 2
             && !grid.axes().get(v).isRange();
-    boolean several = world.plants > 1 || world.runs > 1;
+    boolean several = context.plants > 1 || context.runs > 1;
     return new Series(
         Series.Kind.STATE,
-        world.states.variables().get(v),
-        bySteps(t -> centre.applyAsDouble(t) + tallies[t].mean(v)),
-        several && !twoValued ? band(world.plants > 1 ? "agents" : "runs", v, centre) : null,
+        context.states.variables().get(v),
+        bySteps(t -> centre.applyAsDouble(t) + stepStats[t].mean(v)),
+        several && !twoValued ? band(context.plants > 1 ? "agents" : "runs", v, centre) : null,
         shown,
-        forecast.means(v));
+        prediction.means(v));
   }
 
   private Series ofRuns(Series.Kind kind, String name, int channel, double @Nullable [] target) {
     return new Series(
         kind,
         name,
-        bySteps(t -> tallies[t].mean(channel)),
-        world.runs > 1 ? band("runs", channel, t -> 0) : null,
+        bySteps(t -> stepStats[t].mean(channel)),
+        context.runs > 1 ? band("runs", channel, t -> 0) : null,
         target,
-        forecast.means(channel));
+        prediction.means(channel));
   }
 
   private Series.Band band(String over, int channel, IntToDoubleFunction centre) {
     return new Series.Band(
         "±2 std over " + over,
-        bySteps(t -> centre.applyAsDouble(t) + tallies[t].clampedBand(channel, -DEVIATIONS)),
-        bySteps(t -> centre.applyAsDouble(t) + tallies[t].clampedBand(channel, DEVIATIONS)));
+        bySteps(t -> centre.applyAsDouble(t) + stepStats[t].clampedBand(channel, -DEVIATIONS)),
+        bySteps(t -> centre.applyAsDouble(t) + stepStats[t].clampedBand(channel, DEVIATIONS)));
   }
 
   private double[] bySteps(IntToDoubleFunction value) {
-    return IntStream.range(0, tallies.length).mapToDouble(value).toArray();
+    return IntStream.range(0, stepStats.length).mapToDouble(value).toArray();
   }
 }

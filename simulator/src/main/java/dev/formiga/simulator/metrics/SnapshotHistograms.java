@@ -22,28 +22,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the album's snapshots into distributions that are small enough to draw. */
 public final class SnapshotHistograms {
-  private static final int MOST_NAMES = 32;
-  private static final int MOST_POINTS = 128;
+  private static final int MAX_NAMES = 32;
+  private static final int MAX_POINTS = 128;
   private static final int LINEAR_POINTS = 61;
 
-  private final TrialContext world;
-  private final SnapshotRecorder album;
-  private final ModelPrediction forecast;
-  private final int snapshots;
+  private final TrialContext context;
+  private final SnapshotRecorder snapshots;
+  private final ModelPrediction prediction;
+  private final int count;
 
-  public SnapshotHistograms(TrialContext world, SnapshotRecorder album, ModelPrediction forecast) {
-    this.world = world;
-    this.album = album;
-    this.forecast = forecast;
-    snapshots = album.snapshotSteps.length;
+  public SnapshotHistograms(
+      TrialContext context, SnapshotRecorder snapshots, ModelPrediction prediction) {
+    this.context = context;
+    this.snapshots = snapshots;
+    this.prediction = prediction;
+    count = snapshots.snapshotSteps.length;
   }
 
   public List<StateDistribution> spreads() {
-    if (!world.isFinite())
-      return IntStream.range(0, album.samples[0].length).mapToObj(this::ofLinear).toList();
+    if (!context.isFinite())
+      return IntStream.range(0, snapshots.samples[0].length).mapToObj(this::ofLinear).toList();
     StateDistribution whole = whole();
-    if (world.states instanceof CellSpace) return List.of(whole);
-    if (!(world.states instanceof ProductSpace grid) || grid.isBinary())
+    if (context.states instanceof CellSpace) return List.of(whole);
+    if (!(context.states instanceof ProductSpace grid) || grid.isBinary())
       return List.of(commonest(whole));
     return IntStream.range(0, Math.min(SnapshotRecorder.VARIABLES, grid.dimension()))
         .mapToObj(v -> along(whole, grid, v))
@@ -51,39 +52,41 @@ public final class SnapshotHistograms {
   }
 
   private StateDistribution whole() {
-    double plants = (double) world.plants * world.runs;
+    double plants = (double) context.plants * context.runs;
     double[][] observed =
-        Arrays.stream(album.counts)
-            .map(counts -> Arrays.stream(counts).map(count -> count / plants).toArray())
+        Arrays.stream(snapshots.counts)
+            .map(counts -> Arrays.stream(counts).map(sum -> sum / plants).toArray())
             .toArray(double[][]::new);
-    double[][] target = new double[snapshots][];
-    for (int k = 0; k < snapshots; k++) {
-      TargetTrajectory.StepTarget aim = world.aims.at(Math.max(1, album.snapshotSteps[k]));
-      if (aim != null) target[k] = aim.chances();
+    double[][] target = new double[count][];
+    for (int k = 0; k < count; k++) {
+      TargetTrajectory.StepTarget ideal =
+          context.targets.at(Math.max(1, snapshots.snapshotSteps[k]));
+      if (ideal != null) target[k] = ideal.chances();
     }
     return new StateDistribution(
-        world.states,
-        album.snapshotSteps,
+        context.states,
+        snapshots.snapshotSteps,
         observed,
-        forecast.marginals,
-        world.aims.exist() ? target : null);
+        prediction.marginals,
+        context.targets.exist() ? target : null);
   }
 
   /** The states that were most often occupied, in their own order, and the rest as one. */
   private StateDistribution commonest(StateDistribution whole) {
-    int size = world.states.size();
+    int size = context.states.size();
     double[] totals = new double[size];
     for (double[] shares : whole.observed()) Arrays.setAll(totals, x -> totals[x] + shares[x]);
     int[] kept =
         IntStream.range(0, size)
-            .filter(x -> size <= MOST_NAMES || totals[x] > 0)
+            .filter(x -> size <= MAX_NAMES || totals[x] > 0)
             .boxed()
             .sorted(Comparator.comparingDouble(x -> -totals[x]))
-            .limit(MOST_NAMES)
+            .limit(MAX_NAMES)
             .mapToInt(x -> x)
             .sorted()
             .toArray();
-    List<String> names = new ArrayList<>(Arrays.stream(kept).mapToObj(world.states::name).toList());
+    List<String> names =
+        new ArrayList<>(Arrays.stream(kept).mapToObj(context.states::name).toList());
     String rest = "others";
     while (names.contains(rest)) rest = "(" + rest + ")";
     if (kept.length < size) names.add(rest);
@@ -100,7 +103,7 @@ public final class SnapshotHistograms {
   private static StateDistribution along(StateDistribution whole, ProductSpace grid, int v) {
     Axis axis = grid.axes().get(v);
     int stride = grid.axes().stream().skip(v + 1L).mapToInt(Axis::size).reduce(1, (a, b) -> a * b);
-    int run = (axis.size() - 1) / MOST_POINTS + 1;
+    int run = (axis.size() - 1) / MAX_POINTS + 1;
     int points = (axis.size() - 1) / run + 1;
     double low = axis.min() + (run - 1) * axis.spacing() / 2;
     Axis shown =
@@ -136,45 +139,45 @@ public final class SnapshotHistograms {
 
   private StateDistribution ofLinear(int v) {
     DoubleSummaryStatistics seen =
-        Arrays.stream(album.samples)
+        Arrays.stream(snapshots.samples)
             .flatMapToDouble(sample -> Arrays.stream(sample[v]))
             .filter(x -> Math.abs(x) < 1e300)
             .summaryStatistics();
     double low = seen.getCount() > 0 ? seen.getMin() : 0;
     Axis axis =
         Axis.range(
-            world.states.variables().get(v),
+            context.states.variables().get(v),
             low,
             seen.getMax() > low ? seen.getMax() : low + 1 + Math.abs(low),
             LINEAR_POINTS);
-    double[][] observed = new double[snapshots][LINEAR_POINTS];
-    for (int k = 0; k < snapshots; k++) {
-      for (double value : album.samples[k][v]) {
+    double[][] observed = new double[count][LINEAR_POINTS];
+    for (int k = 0; k < count; k++) {
+      for (double value : snapshots.samples[k][v]) {
         if (axis.admits(value))
-          observed[k][axis.nearest(value)] += 1.0 / album.samples[k][v].length;
+          observed[k][axis.nearest(value)] += 1.0 / snapshots.samples[k][v].length;
       }
     }
     return new StateDistribution(
         new ProductSpace(List.of(axis)),
-        album.snapshotSteps,
+        snapshots.snapshotSteps,
         observed,
         predicted(axis, v),
         target(axis, v));
   }
 
   private double @Nullable [][] predicted(Axis axis, int v) {
-    double[] means = forecast.means(v);
-    double[][] deviations = forecast.deviations;
+    double[] means = prediction.means(v);
+    double[][] deviations = prediction.deviations;
     if (means == null || deviations == null) return null;
-    return IntStream.range(0, snapshots)
-        .mapToObj(k -> normal(axis, means[album.snapshotSteps[k]], deviations[k][v]))
+    return IntStream.range(0, count)
+        .mapToObj(k -> normal(axis, means[snapshots.snapshotSteps[k]], deviations[k][v]))
         .toArray(double[][]::new);
   }
 
   private double @Nullable [][] target(Axis axis, int v) {
-    MultivariateNormal ideal = ((Ideals.Linear) world.scenario.ideals()).state();
+    MultivariateNormal ideal = ((Ideals.Linear) context.scenario.ideals()).state();
     if (ideal == null) return null;
-    double[][] target = new double[snapshots][];
+    double[][] target = new double[count][];
     Arrays.fill(target, normal(axis, ideal.mean().get(v), Math.sqrt(ideal.covariance().get(v, v))));
     return target;
   }

@@ -31,26 +31,26 @@ public final class SnapshotRecorder {
 
   private final int followedRuns;
   private final int stride;
-  private final TrialContext world;
+  private final TrialContext context;
   private final SamplePaths paths;
 
-  public SnapshotRecorder(TrialContext world) {
-    this.world = world;
-    int members = world.states.size();
-    int dimension = world.states.dimension();
+  public SnapshotRecorder(TrialContext context) {
+    this.context = context;
+    int indices = context.states.size();
+    int dimension = context.states.dimension();
     snapshotSteps =
         spaced(
-            world.steps, Math.max(1, Math.min(SNAPSHOTS, SNAPSHOT_CELLS / Math.max(1, members))));
-    counts = new double[snapshotSteps.length][members];
-    int sampled = members > 0 ? 0 : Math.min(VARIABLES, dimension);
+            context.steps, Math.max(1, Math.min(SNAPSHOTS, SNAPSHOT_CELLS / Math.max(1, indices))));
+    counts = new double[snapshotSteps.length][indices];
+    int sampled = indices > 0 ? 0 : Math.min(VARIABLES, dimension);
     samples =
         new double[snapshotSteps.length][sampled]
-            [(int) Math.min(SAMPLES, (long) world.runs * world.plants)];
-    int[] frames = spaced(world.steps, FRAMES);
+            [(int) Math.min(SAMPLES, (long) context.runs * context.plants)];
+    int[] frames = spaced(context.steps, FRAMES);
     int followed = Math.min(FOLLOWED, FRAME_CELLS / frames.length / dimension);
-    followedPlants = Math.min(followed, world.plants);
-    followedRuns = world.plants > 1 ? 1 : Math.min(followed, world.runs);
-    stride = world.plants / followedPlants;
+    followedPlants = Math.min(followed, context.plants);
+    followedRuns = context.plants > 1 ? 1 : Math.min(followed, context.runs);
+    stride = context.plants / followedPlants;
     paths =
         new SamplePaths(frames, new float[frames.length][dimension][followedPlants * followedRuns]);
   }
@@ -64,13 +64,13 @@ public final class SnapshotRecorder {
   }
 
   /** Counts plants by member, where −1 is none. With no weights, each counts once. */
-  public void count(int t, int[] members, double @Nullable [] weights, int size) {
+  public void count(int t, int[] indices, double @Nullable [] weights, int size) {
     int snapshot = Arrays.binarySearch(snapshotSteps, t);
     if (snapshot < 0) return;
     double[] sums = counts[snapshot];
     synchronized (sums) {
       for (int i = 0; i < size; i++) {
-        if (members[i] >= 0) sums[members[i]] += weights == null ? 1 : weights[i];
+        if (indices[i] >= 0) sums[indices[i]] += weights == null ? 1 : weights[i];
       }
     }
   }
@@ -78,7 +78,7 @@ public final class SnapshotRecorder {
   /** Keeps the first plants of a linear trial. The block starts at a run's plant {@code first}. */
   public void sample(int t, int run, int first, double[][] columns, int size) {
     int snapshot = Arrays.binarySearch(snapshotSteps, t);
-    long at = (long) run * world.plants + first;
+    long at = (long) run * context.plants + first;
     for (int v = 0; snapshot >= 0 && v < samples[snapshot].length && at < SAMPLES; v++) {
       System.arraycopy(
           columns[v], 0, samples[snapshot][v], (int) at, (int) Math.min(size, SAMPLES - at));

@@ -7,8 +7,8 @@ public final class StepStats {
   private static final int WEIGHT = 0;
   private static final int SUM = 1;
   private static final int SQUARES = 2;
-  private static final int LEAST = 3;
-  private static final int MOST = 4;
+  private static final int MIN = 3;
+  private static final int MAX = 4;
   private static final int WIDTH = 5;
 
   private final double[] cells;
@@ -26,18 +26,18 @@ public final class StepStats {
     double total = 0;
     double sum = 0;
     double squares = 0;
-    double least = Double.POSITIVE_INFINITY;
-    double most = Double.NEGATIVE_INFINITY;
+    double min = Double.POSITIVE_INFINITY;
+    double max = Double.NEGATIVE_INFINITY;
     for (int i = 0; i < count; i++) {
       double value = values[i] - centre;
       double weight = weights == null ? 1 : weights[i];
       total += weight;
       sum += weight * value;
       squares += weight * value * value;
-      if (value < least) least = value;
-      if (value > most) most = value;
+      if (value < min) min = value;
+      if (value > max) max = value;
     }
-    add(channel * WIDTH, total, sum, squares, least, most);
+    add(channel * WIDTH, total, sum, squares, min, max);
   }
 
   public void merge(StepStats other) {
@@ -48,19 +48,19 @@ public final class StepStats {
           more[at + WEIGHT],
           more[at + SUM],
           more[at + SQUARES],
-          more[at + LEAST],
-          more[at + MOST]);
+          more[at + MIN],
+          more[at + MAX]);
     }
   }
 
-  private void add(int at, double weight, double sum, double squares, double least, double most) {
+  private void add(int at, double weight, double sum, double squares, double min, double max) {
     if (!(weight > 0)) return;
     boolean first = cells[at + WEIGHT] == 0;
     cells[at + WEIGHT] += weight;
     cells[at + SUM] += sum;
     cells[at + SQUARES] += squares;
-    if (first || least < cells[at + LEAST]) cells[at + LEAST] = least;
-    if (first || most > cells[at + MOST]) cells[at + MOST] = most;
+    if (first || min < cells[at + MIN]) cells[at + MIN] = min;
+    if (first || max > cells[at + MAX]) cells[at + MAX] = max;
   }
 
   /** Replaces a channel's values by their mean. */
@@ -88,6 +88,6 @@ public final class StepStats {
   double clampedBand(int channel, double deviations) {
     double mean = mean(channel);
     double point = mean + deviations * Math.sqrt(Math.max(0, meanSquare(channel) - mean * mean));
-    return Math.max(cells[channel * WIDTH + LEAST], Math.min(cells[channel * WIDTH + MOST], point));
+    return Math.max(cells[channel * WIDTH + MIN], Math.min(cells[channel * WIDTH + MAX], point));
   }
 }

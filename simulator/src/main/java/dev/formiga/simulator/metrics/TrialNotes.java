@@ -14,12 +14,12 @@ import java.util.stream.Collectors;
 public final class TrialNotes {
   private TrialNotes() {}
 
-  public static List<FaultInterval> episodes(TrialContext world) {
-    Faults faults = world.faults;
+  public static List<FaultInterval> faultIntervals(TrialContext context) {
+    Faults faults = context.faults;
     Faults.Link link = faults.link();
     Faults.Crew crew = faults.crew();
     Faults.Sensing sensing = faults.sensing();
-    int end = world.steps - 1;
+    int end = context.steps - 1;
     List<FaultInterval> all = new ArrayList<>();
     String bursts =
         link.burst() > 1 ? ", " + Numbers.show(link.burst()) + " in a row on average" : "";
@@ -66,32 +66,34 @@ public final class TrialNotes {
         .collect(Collectors.joining(", "));
   }
 
-  public static List<String> notes(TrialContext world, Controller given, FigureAggregator figures) {
+  public static List<String> notes(
+      TrialContext context, Controller given, FigureAggregator figures) {
     List<String> notes = new ArrayList<>();
     boolean idled = figures.idle.mean() > 0;
     if (figures.diverged)
       notes.add(
           "Some plant's state stopped being a finite number: the loop is unstable, or its equations are undefined there.");
-    else if (world.isCharged() && Double.isInfinite(figures.cost.mean()))
+    else if (context.isCharged() && Double.isInfinite(figures.cost.mean()))
       notes.add(
           "The cost is infinite: some path took an action or reached a state that the ideals forbid.");
-    if (idled && !world.faults.any())
+    if (idled && !context.faults.any())
       notes.add(
           "At some steps the law had no action: a state was outside its axes or forbidden, or the controller had ended.");
     if (idled && !given.hasSafeAction()) {
       notes.add(
           "The controller has no safe_action, so agents with nothing to act on kept their last action. It cannot run live without one.");
     }
-    notes.addAll(world.broadcasterModel.notes());
-    if (given.swarm().shared() != world.shared)
+    notes.addAll(context.broadcasterModel.notes());
+    if (given.swarm().shared() != context.shared)
       notes.add("The controller was designed for the other coupling. It ran with this scenario's.");
-    if (world.onGrid && !world.scenario.simulation().vary().isEmpty())
+    if (context.onGrid && !context.scenario.simulation().vary().isEmpty())
       notes.add("The design model has one set of constants, so simulation.vary was not applied.");
-    if (!world.shared && world.scenario.sensors().isPresent())
+    if (!context.shared && context.scenario.sensors().isPresent())
       notes.add("Independent agents read their own state, so the sensor block was not applied.");
-    if (world.faults.outage().first() >= world.steps || world.faults.restart() >= world.steps)
+    if (context.faults.outage().first() >= context.steps
+        || context.faults.restart() >= context.steps)
       notes.add("The outage or restart comes after the last step, so it had no effect.");
-    if (!world.needsReadings() && world.track != null && world.faults.sensing().dropout() > 0)
+    if (!context.needsReadings() && context.track != null && context.faults.sensing().dropout() > 0)
       notes.add("With no feedback nothing reads the output, so its dropouts had no effect.");
     return List.copyOf(notes);
   }

@@ -43,8 +43,8 @@ final class Animation {
                             && product.axes().get(i).isRange()))
             .toArray();
     if (continuous.length < 2) return Optional.empty();
-    ChartAxis x = ruler(states, paths, continuous[0]);
-    ChartAxis y = ruler(states, paths, continuous[1]);
+    ChartAxis x = axis(states, paths, continuous[0]);
+    ChartAxis y = axis(states, paths, continuous[1]);
     return Optional.of(
         data(paths, continuous[0], x, continuous[1], y, new double[x.count() * y.count()], false));
   }
@@ -79,9 +79,9 @@ final class Animation {
   }
 
   /** From the ruler's first cell to its last; −1 for a plant that ran away. */
-  private static int[] positions(float[] values, ChartAxis ruler) {
-    double from = ruler.values()[0];
-    double length = ruler.values()[ruler.count() - 1] - from;
+  private static int[] positions(float[] values, ChartAxis axis) {
+    double from = axis.values()[0];
+    double length = axis.values()[axis.count() - 1] - from;
     return floats(values)
         .mapToInt(
             value ->
@@ -91,7 +91,7 @@ final class Animation {
         .toArray();
   }
 
-  private static ChartAxis ruler(Space states, SamplePaths paths, int variable) {
+  private static ChartAxis axis(Space states, SamplePaths paths, int variable) {
     DoubleSummaryStatistics seen =
         Arrays.stream(paths.points())
             .flatMapToDouble(frame -> floats(frame[variable]))

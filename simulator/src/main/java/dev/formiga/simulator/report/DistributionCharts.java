@@ -37,7 +37,7 @@ final class DistributionCharts {
     if (!(spread.space() instanceof CellSpace cells)) {
       Map<String, Object> data =
           snapshots(spread, Bins.pick(snapshots, snapshots), shares -> shares);
-      data.put("x", ruler(spread.space()).data());
+      data.put("x", axis(spread.space()).data());
       return data;
     }
     MapBlocks blocks = new MapBlocks(cells, MAP_SIDE);
@@ -61,7 +61,7 @@ final class DistributionCharts {
     return data;
   }
 
-  private static ChartAxis ruler(Space space) {
+  private static ChartAxis axis(Space space) {
     if (space instanceof ProductSpace product && product.dimension() == 1) {
       return ChartAxis.of(product.axes().get(0), space.size());
     }

@@ -58,7 +58,7 @@ final class ReportSummary {
   static Map<String, Object> faults(Outcome outcome) {
     return Map.of(
         "total", outcome.faults().size(),
-        "episodes", outcome.faults().stream().limit(FAULTS).map(ReportSummary::episode).toList());
+        "episodes", outcome.faults().stream().limit(FAULTS).map(ReportSummary::interval).toList());
   }
 
   static Map<String, Object> sweep(
@@ -121,11 +121,11 @@ final class ReportSummary {
         "predicted", figure.predicted());
   }
 
-  private static Map<String, Object> episode(FaultInterval episode) {
+  private static Map<String, Object> interval(FaultInterval interval) {
     return Map.of(
-        "kind", episode.kind(),
-        "description", clip(episode.description(), PHRASE),
-        "first", episode.first(),
-        "last", episode.last());
+        "kind", interval.kind(),
+        "description", clip(interval.description(), PHRASE),
+        "first", interval.first(),
+        "last", interval.last());
   }
 }

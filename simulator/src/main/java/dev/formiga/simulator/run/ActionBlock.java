@@ -15,7 +15,7 @@ public final class ActionBlock {
   public final int size;
 
   /** The agents' own plants, or the one that they share. */
-  public final PlantBlock herd;
+  public final PlantBlock plants;
 
   public final Noise noise;
 
@@ -23,7 +23,7 @@ public final class ActionBlock {
   public final double[][] actions;
 
   /** ln c of each action in force, or NaN if it is not charged. Empty if there is no cost. */
-  public final double[] logChances;
+  public final double[] logProbabilities;
 
   /** How many agents each item stands for, or null for one each. */
   public double @Nullable [] weights;
@@ -35,22 +35,22 @@ public final class ActionBlock {
   private final double[][] before;
 
   /** An action that the law did not draw is certain, unless it comes from C or has no chance. */
-  private final double idleLogChance;
+  private final double idleLogProbability;
 
-  public ActionBlock(RunContext site, PlantBlock herd, int first, int size) {
-    TrialContext world = site.world();
+  public ActionBlock(RunContext run, PlantBlock plants, int first, int size) {
+    TrialContext context = run.context();
     this.first = first;
     this.size = size;
-    this.herd = herd;
-    noise = site.noise(TrialContext.Use.AGENTS, first);
-    actions = new double[world.actions.dimension()][size];
-    logChances = new double[world.isCharged() ? size : 0];
-    before = new double[world.countsSwitches() ? actions.length : 0][size];
-    idleLogChance =
-        world.isFinite() && !(world.controller.safeAction() instanceof SafeAction.Nominal)
+    this.plants = plants;
+    noise = run.noise(TrialContext.Use.AGENTS, first);
+    actions = new double[context.actions.dimension()][size];
+    logProbabilities = new double[context.isCharged() ? size : 0];
+    before = new double[context.countsSwitches() ? actions.length : 0][size];
+    idleLogProbability =
+        context.isFinite() && !(context.controller.safeAction() instanceof SafeAction.Nominal)
             ? 0
             : Double.NaN;
-    if (world.actions instanceof ProductSpace grid) {
+    if (context.actions instanceof ProductSpace grid) {
       double[] rest = grid.point(grid.nearest(new double[actions.length]));
       for (int v = 0; v < rest.length; v++) Arrays.fill(actions[v], rest[v]);
     }
@@ -63,7 +63,7 @@ public final class ActionBlock {
   /** Notes that an agent's action is not a fresh draw from the law. */
   public void markIdle(int agent) {
     idle += weights == null ? 1 : weights[agent];
-    if (logChances.length > 0) logChances[agent] = idleLogChance;
+    if (logProbabilities.length > 0) logProbabilities[agent] = idleLogProbability;
   }
 
   /** Counts the agents whose action differs from the step before's. */

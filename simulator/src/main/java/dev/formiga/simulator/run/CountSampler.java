@@ -67,11 +67,11 @@ public final class CountSampler {
     double none = Math.exp(n * (p < 1e-4 ? Math.log1p(-p) : Math.log(1 - p)));
     while (true) {
       double left = random.nextDouble();
-      double chance = none;
-      for (int k = 0; k <= n && chance > 0; k++) {
-        left -= chance;
+      double probability = none;
+      for (int k = 0; k <= n && probability > 0; k++) {
+        left -= probability;
         if (left < 0) return k;
-        chance *= odds * (n - k) / (k + 1);
+        probability *= odds * (n - k) / (k + 1);
       }
     }
   }

@@ -15,123 +15,127 @@ public final class PlantBlock {
   public final Points points;
 
   /** On a finite plant, the member nearest to each state, or −1 if the state is not finite. */
-  public final int[] members;
+  public final int[] indices;
 
   /** Whether some state lies where the law does not reach. */
-  public boolean strays;
+  public boolean hasStateOutsideLaw;
 
   public final double[] costs;
-  private final RunContext site;
-  private final TrialContext world;
+  private final RunContext run;
+  private final TrialContext context;
   private final int first;
   private final Noise noise;
 
-  public PlantBlock(RunContext site, InitialStateSampler start, int first, int count) {
-    this.site = site;
+  public PlantBlock(RunContext run, InitialStateSampler start, int first, int count) {
+    this.run = run;
     this.first = first;
-    world = site.world();
-    noise = site.noise(TrialContext.Use.PLANTS, first);
-    points = new Points(world.states.dimension(), world.varied.size(), count);
-    members = new int[world.isFinite() ? count : 0];
-    costs = new double[world.isCharged() ? count : 0];
+    context = run.context();
+    noise = run.noise(TrialContext.Use.PLANTS, first);
+    points = new Points(context.states.dimension(), context.varied.size(), count);
+    indices = new int[context.isFinite() ? count : 0];
+    costs = new double[context.isCharged() ? count : 0];
     start.draw(points, noise);
-    for (int k = 0; k < world.varied.size(); k++) {
-      double nominal = world.plant.constants().getOrDefault(world.varied.get(k), 0.0);
-      double spread = world.scenario.simulation().vary().getOrDefault(world.varied.get(k), 0.0);
+    for (int k = 0; k < context.varied.size(); k++) {
+      double nominal = context.plant.constants().getOrDefault(context.varied.get(k), 0.0);
+      double spread = context.scenario.simulation().vary().getOrDefault(context.varied.get(k), 0.0);
       for (int i = 0; i < count; i++)
         points.constants[k][i] = nominal * (1 + spread * (2 * noise.nextDouble() - 1));
     }
-    locate(new double[world.states.dimension()]);
+    locate(new double[context.states.dimension()]);
   }
 
   private void locate(double[] point) {
-    strays = false;
-    for (int i = 0; i < members.length; i++) {
+    hasStateOutsideLaw = false;
+    for (int i = 0; i < indices.length; i++) {
       points.get(i, point);
-      members[i] = world.states.locate(point);
-      if (members[i] >= 0) continue;
-      strays = true;
-      members[i] = world.states.nearest(point);
+      indices[i] = context.states.locate(point);
+      if (indices[i] >= 0) continue;
+      hasStateOutsideLaw = true;
+      indices[i] = context.states.nearest(point);
     }
   }
 
   /** Adds the states to a tally and the album, and watches for the conditions on them. */
-  public void observe(StepContext stage, Workspace bench, StepStats tally, RunTotals score) {
+  public void observe(StepContext step, Workspace workspace, StepStats stats, RunTotals totals) {
     int count = points.count();
-    world.channels.addStates(tally, points.state, null, count, stage.centre);
-    bench.checkConditions(stage.t, points.state, null, count, score);
-    bench.breaches.states(stage.t, points.state, null, count, score);
-    if (world.isFinite()) site.album().count(stage.t, members, null, count);
-    else site.album().sample(stage.t, site.run(), first, points.state, count);
-    if (world.track == null) return;
-    double[] outputs = bench.outputs(points);
-    double[] listed = world.track.output().values();
+    context.channels.addStates(stats, points.state, null, count, step.centre);
+    workspace.checkConditions(step.t, points.state, null, count, totals);
+    workspace.breaches.states(step.t, points.state, null, count, totals);
+    if (context.isFinite()) run.snapshots().count(step.t, indices, null, count);
+    else run.snapshots().sample(step.t, run.number(), first, points.state, count);
+    if (context.track == null) return;
+    double[] outputs = workspace.outputs(points);
+    double[] listed = context.track.output().values();
     double sum = 0;
     for (int i = 0; i < count; i++)
-      sum += outputs != null ? outputs[i] : members[i] < 0 ? Double.NaN : listed[members[i]];
-    tally.add(world.channels.output, sum / count, count);
+      sum += outputs != null ? outputs[i] : indices[i] < 0 ? Double.NaN : listed[indices[i]];
+    stats.add(context.channels.output, sum / count, count);
   }
 
   /** w·ln(c/C) for an action taken at one plant's state. A chance of NaN is not charged. */
   public double effort(
-      StepContext stage, Workspace bench, int item, double[] action, double logChance) {
-    if (Double.isNaN(logChance)) return 0;
-    if (!world.isFinite()) return bench.linear().effort(action, logChance);
-    return members[item] < 0
+      StepContext step, Workspace workspace, int item, double[] action, double logProbability) {
+    if (Double.isNaN(logProbability)) return 0;
+    if (!context.isFinite()) return workspace.linear().effort(action, logProbability);
+    return indices[item] < 0
         ? Double.POSITIVE_INFINITY
-        : stage.tariff().effort(members[item], world.actions.nearest(action), logChance);
+        : step.stageCost().effort(indices[item], context.actions.nearest(action), logProbability);
   }
 
   /** Moves each plant under its action, given as [variable][item], and charges it for the move. */
-  public void move(StepContext stage, Workspace bench, double[][] actions) {
-    if (world.onGrid) {
-      for (int i = 0; i < members.length; i++)
-        moveOnGrid(stage, bench, i, column(actions, i, bench.action));
+  public void move(StepContext step, Workspace workspace, double[][] actions) {
+    if (context.onGrid) {
+      for (int i = 0; i < indices.length; i++)
+        moveOnGrid(step, workspace, i, column(actions, i, workspace.action));
       return;
     }
-    int[] before = stage.charged ? members.clone() : members;
-    double[][] was = new double[stage.charged && !world.isFinite() ? points.state.length : 0][];
+    int[] before = step.charged ? indices.clone() : indices;
+    double[][] was = new double[step.charged && !context.isFinite() ? points.state.length : 0][];
     for (int v = 0; v < was.length; v++) was[v] = points.state[v].clone();
-    bench.dynamics().move(stage.tick, points, actions, noise);
-    locate(bench.state);
-    for (int i = 0; stage.charged && i < costs.length; i++) {
-      double[] action = column(actions, i, bench.action);
-      if (!world.isFinite()) {
+    workspace.dynamics().move(step.tick, points, actions, noise);
+    locate(workspace.state);
+    for (int i = 0; step.charged && i < costs.length; i++) {
+      double[] action = column(actions, i, workspace.action);
+      if (!context.isFinite()) {
         costs[i] +=
-            bench
+            workspace
                 .linear()
-                .move(column(was, i, bench.state), action, column(points.state, i, bench.next));
-      } else if (before[i] < 0 || members[i] < 0) {
+                .move(
+                    column(was, i, workspace.state),
+                    action,
+                    column(points.state, i, workspace.next));
+      } else if (before[i] < 0 || indices[i] < 0) {
         costs[i] = Double.POSITIVE_INFINITY;
       } else {
         costs[i] +=
-            stage.tariff().roundedMove(before[i], member(action), action, members[i], bench.row);
+            step.stageCost()
+                .roundedMove(before[i], index(action), action, indices[i], workspace.row);
       }
     }
   }
 
-  private void moveOnGrid(StepContext stage, Workspace bench, int item, double[] action) {
-    int x = members[item];
-    int u = member(action);
-    FiniteStageCost tariff = stage.tariff();
-    BooleanKernel network = tariff.network();
-    double chance;
+  private void moveOnGrid(StepContext step, Workspace workspace, int item, double[] action) {
+    int x = indices[item];
+    int u = index(action);
+    FiniteStageCost stageCost = step.stageCost();
+    BooleanKernel network = stageCost.network();
+    double probability;
     if (network != null) {
-      members[item] = network.draw(x, u, noise);
-      chance = network.probability(x, u, members[item]);
+      indices[item] = network.draw(x, u, noise);
+      probability = network.probability(x, u, indices[item]);
     } else {
-      tariff.row(x, u, action, bench.row);
-      int entry = bench.row.draw(noise);
-      members[item] = bench.row.index(entry);
-      chance = bench.row.value(entry);
+      stageCost.row(x, u, action, workspace.row);
+      int entry = workspace.row.draw(noise);
+      indices[item] = workspace.row.index(entry);
+      probability = workspace.row.value(entry);
     }
-    if (stage.charged) costs[item] += tariff.move(x, u, action, members[item], chance);
-    world.point(members[item], bench.next);
-    points.set(item, bench.next);
+    if (step.charged) costs[item] += stageCost.move(x, u, action, indices[item], probability);
+    context.point(indices[item], workspace.next);
+    points.set(item, workspace.next);
   }
 
-  private int member(double[] action) {
-    return world.scenario.isAveraged() ? -1 : world.actions.nearest(action);
+  private int index(double[] action) {
+    return context.scenario.isAveraged() ? -1 : context.actions.nearest(action);
   }
 
   /** Copies one item out of columns, and returns the copy. */

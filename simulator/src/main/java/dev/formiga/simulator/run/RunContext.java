@@ -7,11 +7,11 @@ import dev.formiga.simulator.metrics.SnapshotRecorder;
 /**
  * What one run is given.
  *
- * @param run its number, from 0
+ * @param number which run it is, from 0
  */
 public record RunContext(
-    TrialContext world, Workspace.Pool benches, SnapshotRecorder album, int run) {
+    TrialContext context, Workspace.Pool workspaces, SnapshotRecorder snapshots, int number) {
   public Noise noise(TrialContext.Use use, int index) {
-    return world.noise(run, use, index);
+    return context.noise(number, use, index);
   }
 }

@@ -28,8 +28,8 @@ public final class Workspace {
   public final double[] state;
   public final double[] next;
   public final double[] action;
-  public final double[] chances;
-  private final TrialContext world;
+  public final double[] probabilities;
+  private final TrialContext context;
   private final Decider gridDecider;
   private final List<ColumnExpression> conditions = new ArrayList<>();
   private final @Nullable ColumnExpression output;
@@ -39,50 +39,51 @@ public final class Workspace {
 
   /** Lends benches. A thread that waits for others may start more work, so it may hold several. */
   public static final class Pool {
-    private final TrialContext world;
+    private final TrialContext context;
     private final @Nullable Dynamics dynamics;
     private final Queue<Workspace> free = new ConcurrentLinkedQueue<>();
 
-    public Pool(TrialContext world) {
-      this.world = world;
-      dynamics = world.onGrid ? null : Dynamics.of(world.scenario, world.varied);
+    public Pool(TrialContext context) {
+      this.context = context;
+      dynamics = context.onGrid ? null : Dynamics.of(context.scenario, context.varied);
     }
 
     public void with(Consumer<Workspace> work) {
-      Workspace bench = free.poll();
-      if (bench == null) bench = new Workspace(world, dynamics == null ? null : dynamics.copy());
-      work.accept(bench);
-      free.add(bench);
+      Workspace workspace = free.poll();
+      if (workspace == null)
+        workspace = new Workspace(context, dynamics == null ? null : dynamics.copy());
+      work.accept(workspace);
+      free.add(workspace);
     }
   }
 
-  private Workspace(TrialContext world, @Nullable Dynamics dynamics) {
-    this.world = world;
+  private Workspace(TrialContext context, @Nullable Dynamics dynamics) {
+    this.context = context;
     this.dynamics = dynamics;
-    decider = new Decider(world.controller);
-    breaches = new BreachDetector(world);
-    gridDecider = new Decider(world.gridded);
-    state = new double[world.states.dimension()];
+    decider = new Decider(context.controller);
+    breaches = new BreachDetector(context);
+    gridDecider = new Decider(context.gridded);
+    state = new double[context.states.dimension()];
     next = new double[state.length];
-    action = new double[world.actions.dimension()];
-    chances = new double[world.actions.size()];
+    action = new double[context.actions.dimension()];
+    probabilities = new double[context.actions.size()];
     slots = new double[state.length + action.length + 1];
-    linear = world.isFinite() ? null : new LinearStageCost(world);
-    for (Simulation.Never never : world.conditions)
+    linear = context.isFinite() ? null : new LinearStageCost(context);
+    for (Simulation.Never never : context.conditions)
       conditions.add(new ColumnExpression(never.condition(), slots.length - 1));
-    List<String> names = new ArrayList<>(world.states.variables());
-    names.addAll(world.varied);
+    List<String> names = new ArrayList<>(context.states.variables());
+    names.addAll(context.varied);
     output =
-        world.track == null
+        context.track == null
             ? null
-            : world
+            : context
                 .track
                 .output()
                 .formula()
                 .map(
                     formula ->
                         new ColumnExpression(
-                            formula.bind(names, world.plant.constants()), names.size()))
+                            formula.bind(names, context.plant.constants()), names.size()))
                 .orElse(null);
   }
 
@@ -95,19 +96,20 @@ public final class Workspace {
   }
 
   /** ln c of an action that the law drew at step t. A finite plant rounds it to its grid. */
-  public double logChance(long t, double[] seen, double zeta, double[] drawn) {
+  public double logProbability(long t, double[] seen, double zeta, double[] drawn) {
     if (linear != null)
-      return linear.logChance(world.controller.schedule().lawStep(t), seen, drawn);
-    return gridDecider.probabilities(t, seen, zeta, chances)
-        ? Math.log(chances[world.actions.nearest(drawn)])
+      return linear.logProbability(context.controller.schedule().lawStep(t), seen, drawn);
+    return gridDecider.probabilities(t, seen, zeta, probabilities)
+        ? Math.log(probabilities[context.actions.nearest(drawn)])
         : 0;
   }
 
   /** The same for an action drawn on a frame, by an agent that had itself {@code seen} a state. */
-  public double logChance(Frame frame, double[] seen, double[] drawn) {
-    if (SentFrames.law(frame, chances)) return Math.log(chances[world.actions.nearest(drawn)]);
-    for (int v = 0; v < state.length; v++) state[v] = world.shared ? frame.value(v) : seen[v];
-    return logChance(frame.step(), state, frame.zeta(), drawn);
+  public double logProbability(Frame frame, double[] seen, double[] drawn) {
+    if (SentFrames.law(frame, probabilities))
+      return Math.log(probabilities[context.actions.nearest(drawn)]);
+    for (int v = 0; v < state.length; v++) state[v] = context.shared ? frame.value(v) : seen[v];
+    return logProbability(frame.step(), state, frame.zeta(), drawn);
   }
 
   /** The plants' outputs, or null if they are listed by member. */
@@ -119,17 +121,18 @@ public final class Workspace {
 
   /** Notes the conditions that hold for some plant: with no actions, those that name none. */
   public void checkConditions(
-      int t, double[][] states, double @Nullable [][] actions, int count, RunTotals score) {
+      int t, double[][] states, double @Nullable [][] actions, int count, RunTotals totals) {
     slots[slots.length - 1] = t;
     for (int k = 0; k < conditions.size(); k++) {
-      if (world.conditions.get(k).namesAction() != (actions != null) || score.hasSeen(k)) continue;
+      if (context.conditions.get(k).namesAction() != (actions != null) || totals.hasSeen(k))
+        continue;
       double[] values =
           conditions
               .get(k)
               .evaluate(actions == null ? states : join(states, actions), slots, count);
       for (int i = 0; i < count; i++) {
         if (values[i] != 0)
-          score.markViolation(k, t); // NaN too: what cannot be judged has not been shown safe
+          totals.markViolation(k, t); // NaN too: what cannot be judged has not been shown safe
       }
     }
   }
