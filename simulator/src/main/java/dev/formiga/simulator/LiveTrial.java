@@ -41,8 +41,6 @@ public final class LiveTrial {
   /** The most agents. Each has a turn on one thread in every step. */
   public static final int MAX_AGENTS = 100_000;
 
-  public static final int PATIENCE_SECONDS = 15;
-  public static final Duration PATIENCE = Duration.ofSeconds(PATIENCE_SECONDS);
   private static final Duration LISTEN = Duration.ofMillis(300);
 
   private static final double MAX_WARM_UP_DRAWS = 1e5;
@@ -66,12 +64,12 @@ public final class LiveTrial {
    */
   public LiveTrial(Trial trial, double rate) {
     this.trial = trial;
-    context = trial.context();
-    if (context.runs != 1)
+    context = trial.context;
+    if (trial.runs != 1)
       throw new InputException("--runs", "a live trial is one run", "Leave it out");
-    if (context.plan.engine() == Plan.Engine.COUNTS)
-      throw RunFactory.refuse("each live agent makes its own draws");
-    if (!trial.controller().hasSafeAction()) {
+    if (trial.plan().engine() == Plan.Engine.COUNTS)
+      throw EngineChoice.refuseCounts("each live agent makes its own draws");
+    if (!context.controller.given.hasSafeAction()) {
       throw context
           .scenario
           .root()
@@ -81,11 +79,11 @@ public final class LiveTrial {
     }
     Limits.require(
         "--agents",
-        context.agents,
+        context.size.agents,
         MAX_AGENTS,
         "live agents",
         "Try fewer, or leave virtual time on");
-    var unused = BroadcastTiming.of(rate).period(context.controller);
+    var unused = BroadcastTiming.of(rate).period(context.controller.fitted);
   }
 
   /**
@@ -98,7 +96,7 @@ public final class LiveTrial {
     try (Link link = Link.open(options.asSimulated());
         LiveFleet fleet = new LiveFleet(context, link.options())) {
       warmUp();
-      requireUnused(link.await(PATIENCE));
+      requireUnused(link.await(MqttFleet.PATIENCE));
       return play(link, fleet, observer);
     }
   }
@@ -119,8 +117,7 @@ public final class LiveTrial {
     }
     try (Link link = Link.open(options.asSimulated())) {
       warmUp();
-      return play(
-          link.await(PATIENCE), new RemoteFleet(context, trial.controller(), link), observer);
+      return play(link.await(MqttFleet.PATIENCE), new RemoteFleet(context, link), observer);
     }
   }
 
@@ -131,9 +128,9 @@ public final class LiveTrial {
 
   /** Runs a small trial in virtual time first, or loading its code would make step 1 late. */
   private void warmUp() {
-    if ((double) context.agents * context.steps > MAX_WARM_UP_DRAWS
+    if ((double) context.size.agents * context.timeline.steps > MAX_WARM_UP_DRAWS
         || context.scenario.sensors().isPresent()) return;
-    RunFactory virtual = RunFactory.perAgent(context);
+    RunFactory virtual = RunFactory.perAgent(context, false);
     trial.simulate(
         new RunFactory(
             "rehearsal",
@@ -148,7 +145,9 @@ public final class LiveTrial {
     try (Subscription all =
         link.subscribe("#", 0, (topic, message, retained) -> topics.offer(topic))) {
       Waits.reply(
-          all.ready(), PATIENCE_SECONDS, "the broker did not let this client listen to the fleet");
+          all.ready(),
+          MqttFleet.PATIENCE_SECONDS,
+          "the broker did not let this client listen to the fleet");
       String topic = topics.poll(LISTEN.toNanos(), TimeUnit.NANOSECONDS);
       if (topic == null) return;
       throw new InputException(
@@ -161,14 +160,14 @@ public final class LiveTrial {
   private Recording play(Link link, MqttFleet.Participants fleet, Observer observer)
       throws IOException {
     SensorModel sensorModel = new SensorModel(context);
-    InitialStateSampler start = RunFactory.start(context);
+    InitialStateSampler start = context.plant.initialStates();
     actions = 0;
     try {
       return trial.simulate(
           new RunFactory(
               "live",
-              2048.0 * context.agents,
-              context.agents,
+              2048.0 * context.size.agents,
+              context.size.agents,
               run ->
                   observed(
                       new PerAgentRun(
@@ -186,12 +185,13 @@ public final class LiveTrial {
   }
 
   private ClosedLoopRun observed(ClosedLoopRun closedLoop, Observer observer) {
-    Channels channels = context.channels;
+    Channels channels = trial.measurements.channels;
     return new ClosedLoopRun() {
       @Override
       public StepStats step(StepContext step) {
         StepStats stats = closedLoop.step(step);
-        if (!step.last) actions += Math.round((1 - stats.mean(channels.idle)) * context.agents);
+        if (!step.last)
+          actions += Math.round((1 - stats.mean(channels.idle)) * context.size.agents);
         boolean variables = channels.states == step.centre.length;
         observer.step(
             step.t,

@@ -1,8 +1,8 @@
 package dev.formiga.simulator;
 
-import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.FigureAggregator;
+import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.metrics.ModelPrediction;
 import dev.formiga.simulator.metrics.PredictionGaps;
 import dev.formiga.simulator.metrics.RequirementChecker;
@@ -23,25 +23,28 @@ import java.util.List;
 public final class Recording {
   final SnapshotRecorder snapshots;
   private final TrialContext context;
-  private final Controller controller;
+  private final Measurements measurements;
   private final double designedCost;
-  private final String engine;
+  private final Setup setup;
   private final StepStats[] stepStats;
   private final FigureAggregator figures;
   private final RequirementChecker checker;
 
-  Recording(TrialContext context, Controller controller, double designedCost, String engine) {
+  Recording(TrialContext context, Measurements measurements, Setup setup, double designedCost) {
     this.context = context;
-    this.controller = controller;
-    this.engine = engine;
+    this.measurements = measurements;
+    this.setup = setup;
     boolean whole =
         context.scenario.schedule().isEndless()
-            || context.steps >= context.scenario.schedule().horizon();
-    this.designedCost = whole && !context.hasLiveReference() ? designedCost : Double.NaN;
-    snapshots = new SnapshotRecorder(context);
-    stepStats = new StepStats[context.steps + 1];
+            || setup.steps() >= context.scenario.schedule().horizon();
+    this.designedCost =
+        whole && context.broadcaster.liveReference == null ? designedCost : Double.NaN;
+    snapshots =
+        new SnapshotRecorder(
+            context.plant.states, context.size.plants, setup.runs(), setup.steps());
+    stepStats = new StepStats[setup.steps() + 1];
     figures = new FigureAggregator(context);
-    checker = new RequirementChecker(context);
+    checker = new RequirementChecker(context.scenario.simulation().requirements(), measurements);
   }
 
   void add(int t, StepStats stats) {
@@ -56,38 +59,41 @@ public final class Recording {
 
   /** The verdicts and figures, with all that a report or a trace shows. */
   public Outcome outcome() {
-    return outcome(ModelPrediction.of(context, snapshots), true);
+    return outcome(ModelPrediction.of(context, measurements, snapshots), true);
   }
 
   /** The verdicts and figures alone, which may be much quicker. */
   public Outcome brief() {
     boolean known = !Double.isNaN(designedCost) && context.scenario.objective().isEmpty();
     return outcome(
-        known ? new ModelPrediction(context) : ModelPrediction.of(context, snapshots), false);
+        known
+            ? new ModelPrediction(context, measurements.channels)
+            : ModelPrediction.of(context, measurements, snapshots),
+        false);
   }
 
   private Outcome outcome(ModelPrediction prediction, boolean whole) {
-    List<Figure> found = figures.list(prediction, designedCost);
-    List<String> notes = new ArrayList<>(TrialNotes.notes(context, controller, figures));
+    if (!Double.isNaN(designedCost)) prediction.setCost(designedCost);
+    List<Figure> found = figures.list(prediction);
+    List<String> notes = new ArrayList<>(TrialNotes.notes(context, found, figures));
     notes.addAll(checker.notes());
-    notes.addAll(PredictionGaps.notes(context, found, figures.idle.mean() > 0));
+    notes.addAll(PredictionGaps.notes(context, found, figures));
     return new Outcome(
         context.scenario,
-        controller,
-        new Setup(
-            engine,
-            context.plan.onModel(),
-            context.agents,
-            context.runs,
-            context.steps,
-            context.plan.seed()),
-        checker.verdicts(found),
+        context.controller.given,
+        setup,
+        checker.verdicts(found, figures),
         checker.breaches(),
         found,
-        whole ? new SeriesBuilder(context, stepStats, prediction).series() : List.of(),
-        whole ? new SnapshotHistograms(context, snapshots, prediction).spreads() : List.of(),
+        whole
+            ? new SeriesBuilder(context, measurements.channels, setup.runs(), stepStats, prediction)
+                .series()
+            : List.of(),
+        whole
+            ? new SnapshotHistograms(context, setup.runs(), snapshots, prediction).spreads()
+            : List.of(),
         whole ? snapshots.paths() : SamplePaths.NONE,
-        TrialNotes.faultIntervals(context),
+        TrialNotes.faultIntervals(context.faults, setup.steps()),
         List.copyOf(notes));
   }
 }

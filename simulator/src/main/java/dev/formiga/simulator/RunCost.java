@@ -4,7 +4,6 @@ import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.context.TrialContext;
-import dev.formiga.simulator.engine.RunFactory;
 
 /**
  * Estimates the work in one step of one run from the job's sizes alone, so that the default number
@@ -31,32 +30,38 @@ final class RunCost {
 
   private RunCost() {}
 
-  static double ofStep(TrialContext context) {
-    double pairs = (double) context.states.size() * context.actions.size();
-    double variables = context.states.dimension();
-    double agents = context.agents * Math.max(1, variables / 2);
+  static double ofStep(TrialContext context, Plan plan) {
+    double pairs = (double) context.plant.states.size() * context.plant.actions.size();
+    double variables = context.plant.states.dimension();
+    double agents = context.size.agents * Math.max(1, variables / 2);
     // A run on a grid may begin with a pass over the states.
-    double work = STEP + (context.onGrid ? context.states.size() / 10.0 / context.steps : 0);
+    double work =
+        STEP
+            + (context.plant.onGrid
+                ? context.plant.states.size() / 10.0 / context.timeline.steps
+                : 0);
     if (context.faults.any()) {
       work += BROADCAST + FAULTY_AGENT * agents;
-    } else if (!RunFactory.isCounted(context)) {
+    } else if (!EngineChoice.isCounted(plan.engine(), context)) {
       work += agents;
-    } else if (context.shared) {
-      work += context.actions.size();
+    } else if (context.size.shared) {
+      work += context.plant.actions.size();
     } else {
-      work += Math.min(2 * agents, FLOW * pairs * context.mdp().kernel(0).rowSize());
+      work += Math.min(2 * agents, FLOW * pairs * context.plant.mdp().kernel(0).rowSize());
     }
-    if (context.hasFeedback()) work += FEEDBACK_PAIR * pairs;
-    if (context.shared) work += BROADCAST * variables + PARTICLE * variables * particles(context);
+    if (context.broadcaster.hasFeedback) work += FEEDBACK_PAIR * pairs;
+    if (context.size.shared)
+      work +=
+          BROADCAST * variables
+              + PARTICLE * variables * particles(context.broadcaster.scenario, plan);
     return work;
   }
 
   /** The particles of a shared plant's filter, or 0 if it has none or an exact one. */
-  private static double particles(TrialContext context) {
-    Plan plan = context.plan;
+  private static double particles(Scenario model, Plan plan) {
     boolean filtered =
         plan.estimate() == Plan.Estimate.FILTER || plan.estimate() == Plan.Estimate.BELIEF;
-    Scenario model = context.broadcasterModel.scenario();
+
     if (!filtered || model.sensors().isEmpty()) return 0;
     if (plan.particles() > 0) return plan.particles();
     return Filters.isKalman(model) ? 0 : FilterOptions.PARTICLES;

@@ -9,7 +9,7 @@ import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.RequirementChecker;
 
 /** How long a trial's runs last and how many there are: as asked, or else what suits the fleet. */
-public final class RunLength {
+final class RunLength {
   private static final int ENDLESS_STEPS = 1000;
   private static final int CYCLES = 3;
   private static final int USUAL_RUNS = 1000;
@@ -19,7 +19,7 @@ public final class RunLength {
 
   private RunLength() {}
 
-  public static int steps(Scenario scenario, Plan plan) {
+  static int steps(Scenario scenario, Plan plan) {
     Schedule schedule = scenario.schedule();
     int asked = plan.steps() != 0 ? plan.steps() : scenario.simulation().steps();
     if (asked < 0 || asked > Limits.HORIZON)
@@ -41,16 +41,16 @@ public final class RunLength {
    * A fleet of plants is its own sample, but a verdict or a single plant needs many runs. They
    * number 1,000 where the work allows it, and never too few for a verdict.
    */
-  public static int runs(TrialContext context) {
+  static int runs(TrialContext context, Plan plan) {
     Simulation simulation = context.scenario.simulation();
-    int asked = context.plan.runs() != 0 ? context.plan.runs() : simulation.runs();
+    int asked = plan.runs() != 0 ? plan.runs() : simulation.runs();
     if (asked < 0 || asked > Simulation.MOST_RUNS)
       throw new InputException(
           "--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
     if (asked > 0) return asked;
-    boolean fleet = context.plants > 1;
+    boolean fleet = context.size.plants > 1;
     if (fleet && simulation.requirements().isEmpty()) return 1;
-    double affordable = USUAL_WORK / RunCost.ofStep(context) / context.steps;
+    double affordable = USUAL_WORK / RunCost.ofStep(context, plan) / context.timeline.steps;
     int runs =
         (int) Math.max(fleet ? RequirementChecker.MIN_RUNS : 10, Math.min(USUAL_RUNS, affordable));
     return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);

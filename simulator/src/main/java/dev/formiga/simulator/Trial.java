@@ -4,15 +4,19 @@ import dev.formiga.control.Design;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.engine.ClosedLoopRun;
 import dev.formiga.simulator.engine.RunFactory;
 import dev.formiga.simulator.metrics.FigureAggregator;
+import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.Setup;
 import dev.formiga.simulator.run.NoAllowedActionException;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
@@ -34,8 +38,10 @@ public final class Trial {
   private static final double PIECE_DRAWS = 4096;
 
   private final Scenario scenario;
-  private final TrialContext context;
-  private final Controller controller;
+  private final Plan plan;
+  final TrialContext context;
+  final Measurements measurements;
+  final int runs;
   private final double designedCost;
   private final RunFactory engine;
 
@@ -62,11 +68,40 @@ public final class Trial {
 
   private Trial(Scenario scenario, Controller controller, double designedCost, Plan plan) {
     this.scenario = scenario;
-    this.controller = controller;
+    this.plan = plan;
     this.designedCost = designedCost;
-    context = new TrialContext(scenario, controller, plan);
-    FigureAggregator.requireAvailable(context);
-    engine = RunFactory.choose(context);
+    int steps = RunLength.steps(scenario, plan);
+    context =
+        new TrialContext(
+            scenario,
+            controller,
+            plan.onModel(),
+            steps,
+            payloadOptions(scenario, plan),
+            plan.seed());
+    measurements = new Measurements(context, scenario);
+    runs = RunLength.runs(context, plan);
+    FigureAggregator.requireAvailable(context.scenario, context.targets);
+    engine = EngineChoice.choose(plan.engine(), context, measurements);
+  }
+
+  private static PayloadSourceFactory.Options payloadOptions(Scenario scenario, Plan plan) {
+    if (plan.estimate() != Plan.Estimate.FILTER
+        && !(scenario.swarm().shared() && scenario.sensors().isPresent())) {
+      throw new InputException(
+          "--estimate", "only a shared plant with a sensor is estimated", "Leave it out");
+    }
+    PayloadSourceFactory.Sight sight =
+        switch (plan.estimate()) {
+          case FILTER, BELIEF -> PayloadSourceFactory.Sight.FILTER;
+          case RAW -> PayloadSourceFactory.Sight.RAW;
+          case TRUTH -> PayloadSourceFactory.Sight.STATE;
+        };
+    return new PayloadSourceFactory.Options(
+        scenario.sensors().isPresent() ? sight : PayloadSourceFactory.Sight.STATE,
+        plan.estimate() == Plan.Estimate.BELIEF,
+        scenario.simulation().feedback(),
+        plan.particles());
   }
 
   /** Simulates, judges, and sets the design model's prediction beside the result. */
@@ -79,64 +114,60 @@ public final class Trial {
     try {
       return simulate(engine, progress);
     } catch (NoAllowedActionException noAction) {
-      if (context.plan.engine() == Plan.Engine.COUNTS)
-        throw RunFactory.refuse(String.valueOf(noAction.getMessage()));
-      Trial each = uncounted();
-      return each.simulate(RunFactory.perAgent(each.context), progress);
+      if (plan.engine() == Plan.Engine.COUNTS)
+        throw EngineChoice.refuseCounts(String.valueOf(noAction.getMessage()));
+      return uncounted().simulate(progress);
     }
   }
 
   /** The same trial with each agent moved. That costs more, so it may default to fewer runs. */
   Trial uncounted() {
     return new Trial(
-        scenario, controller, designedCost, context.plan.withEngine(Plan.Engine.AGENTS));
+        scenario, context.controller.given, designedCost, plan.withEngine(Plan.Engine.AGENTS));
   }
 
   /** The number of steps in each run. */
   public int steps() {
-    return context.steps;
+    return context.timeline.steps;
   }
 
-  Controller controller() {
-    return controller;
-  }
-
-  TrialContext context() {
-    return context;
+  Plan plan() {
+    return plan;
   }
 
   Recording simulate(RunFactory chosen, Progress progress) {
     int batch =
-        (int)
-            Math.max(1, Math.min(Math.min(context.runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
-    double history = (context.steps + 1.0) * (context.channels.idle + 2) * 80;
+        (int) Math.max(1, Math.min(Math.min(runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
+    double history = (steps() + 1.0) * (measurements.channels.idle + 2) * 80;
     Memory.require(
         context.scenario.root().near("swarm").place(),
         batch * chosen.bytes() + history,
         "this simulation");
-    Recording recording = new Recording(context, controller, designedCost, chosen.name());
-    Workspace.Pool workspaces = new Workspace.Pool(context);
+    Setup setup =
+        new Setup(chosen.name(), plan.onModel(), context.size.agents, runs, steps(), plan.seed());
+    Recording recording = new Recording(context, measurements, setup, designedCost);
+    Workspace.Pool workspaces = new Workspace.Pool(context, measurements);
     int piece = (int) Math.max(1, Math.min(64, PIECE_DRAWS / (chosen.draws() + 64)));
-    for (int done = 0; done < context.runs; done += batch) {
+    for (int done = 0; done < runs; done += batch) {
       int first = done;
-      ClosedLoopRun[] runs = new ClosedLoopRun[Math.min(batch, context.runs - first)];
+      ClosedLoopRun[] active = new ClosedLoopRun[Math.min(batch, runs - first)];
       Parallel.ranges(
-          runs.length,
+          active.length,
           piece,
           (from, to) -> {
             for (int i = from; i < to; i++)
-              runs[i] =
+              active[i] =
                   chosen
                       .runs()
-                      .apply(new RunContext(context, workspaces, recording.snapshots, first + i));
+                      .apply(
+                          new RunContext(
+                              context, measurements, workspaces, recording.snapshots, first + i));
           });
-      for (int t = 0; t <= context.steps; t++) {
-        recording.add(t, step(runs, piece, new StepContext(context, t)));
-        progress.report(
-            (long) first * context.steps + (long) runs.length * t,
-            (long) context.runs * context.steps);
+      for (int t = 0; t <= steps(); t++) {
+        recording.add(t, step(active, piece, new StepContext(context, t)));
+        progress.report((long) first * steps() + (long) active.length * t, (long) runs * steps());
       }
-      for (ClosedLoopRun run : runs) recording.add(run.totals());
+      for (ClosedLoopRun run : active) recording.add(run.totals());
     }
     return recording;
   }

@@ -58,7 +58,7 @@ class FaultSchedulesTest {
                 Scenario.parse(yaml + "simulation: {faults: " + faults + "}\n"),
                 controller,
                 Plan.of(seed).withRuns(1));
-        TrialContext context = trial.context();
+        TrialContext context = trial.context;
         SensorModel sensorModel = new SensorModel(context);
         String label = "seed " + seed + ", " + faults;
         trial.simulate(
@@ -69,7 +69,7 @@ class FaultSchedulesTest {
                 run ->
                     new PerAgentRun(
                         run,
-                        RunFactory.start(context),
+                        context.plant.initialStates(),
                         sensorModel,
                         false,
                         blocks -> new Audit(run, sensorModel, blocks, label, totals))),
@@ -135,7 +135,7 @@ class FaultSchedulesTest {
       broadcaster = new VirtualBroadcaster(run);
       fleet = new FaultyFleet(run, sensorModel, blocks, this);
       period = VirtualBroadcaster.period(context);
-      digest = Frame.prefix(context.controller.digest());
+      digest = Frame.prefix(context.controller.fitted.digest());
       Arrays.fill(actedStep, -1);
       Arrays.fill(appliedAt, -1);
       Arrays.fill(owedAt, -1);
@@ -169,7 +169,7 @@ class FaultSchedulesTest {
       long lateness = now - frame.step() * period;
       quickest[agent] = Math.min(quickest[agent], lateness);
       boolean onTime = lateness == context.faults.link().delay() * period;
-      boolean sees = context.shared || context.faults.sensing().dropout() == 0;
+      boolean sees = context.size.shared || context.faults.sensing().dropout() == 0;
       if (onTime && sees && !frame.kind().isIdle()) owedAt[agent] = (int) (now / period);
     }
 
@@ -193,7 +193,7 @@ class FaultSchedulesTest {
       assertTrue(
           now - frame.step() * period - quickest[agent] <= period + STEPS * period / 1024,
           "step " + frame.step() + " was stale at " + t + ": " + label);
-      double level = context.shared ? frame.value(0) : block.plants.points.state[0][agent];
+      double level = context.size.shared ? frame.value(0) : block.plants.points.state[0][agent];
       assertTrue(action[0] == 0 || (action[0] == 1 && level <= 6.1), "forbidden: " + label);
       totals[0]++;
       if (!acting[agent] && actedStep[agent] >= 0) totals[2]++;

@@ -121,7 +121,7 @@ class RequirementsTest {
                 + faults
                 + ", require: {cost: 1}}");
     Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
-    assertEquals(runs, trial.context().runs);
+    assertEquals(runs, trial.runs);
   }
 
   @Test
@@ -129,8 +129,8 @@ class RequirementsTest {
     Scenario scenario =
         Scenario.parse(MARKOV + swarm(1_000_000, false) + "simulation: {require: {cost: 1}}");
     Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
-    assertEquals(1000, trial.context().runs);
-    assertEquals(20, trial.uncounted().context().runs);
+    assertEquals(1000, trial.runs);
+    assertEquals(20, trial.uncounted().runs);
   }
 
   @Test

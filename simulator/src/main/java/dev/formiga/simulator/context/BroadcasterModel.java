@@ -1,34 +1,78 @@
 package dev.formiga.simulator.context;
 
+import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
+import dev.formiga.fleet.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a simulated broadcaster believes: the model that its controller was designed from, as a real
- * one does, whatever the world is like.
- *
- * @param notes what the user should know about where that model came from
+ * What a simulated broadcaster reads, and the model that it believes. As with a real broadcaster,
+ * that is the model that its controller was designed from, whatever the true plant is like.
  */
-public record BroadcasterModel(Scenario scenario, List<String> notes) {
+public final class BroadcasterModel {
   private static final String OTHER = "The controller was designed from another scenario.";
 
-  /** The model for a controller in a scenario as it was written, before its truth is applied. */
-  static BroadcasterModel of(Controller controller, Scenario written) {
+  /** The model that any filter or feedback uses. */
+  public final Scenario scenario;
+
+  /** What the user should know about where that model came from. */
+  public final List<String> notes;
+
+  public final PayloadSourceFactory payloadSources;
+
+  /** Whether the broadcaster reads the fleet's output, and sends a correction in each frame. */
+  public final boolean hasFeedback;
+
+  /** Whether frames say more than which step it is. */
+  public final boolean needsReadings;
+
+  /** Whether a shared plant is read through its sensors, and not exactly. */
+  public final boolean readsSensors;
+
+  /** The signal that the fleet should track, if it has one. */
+  public final @Nullable Reference reference;
+
+  /** That signal again, if the design did not know it and the broadcaster is told it each step. */
+  public final @Nullable Reference liveReference;
+
+  private record BelievedModel(Scenario scenario, List<String> notes) {}
+
+  /** Takes the scenario as it was written, and as it is with its true constants. */
+  BroadcasterModel(
+      Controller controller,
+      Scenario written,
+      Scenario truth,
+      PayloadSourceFactory.Options options) {
+    reference = truth.simulation().signal(truth).orElse(null);
+    liveReference = truth.simulation().reference().isPresent() ? reference : null;
+    BelievedModel believed = believed(controller, written);
+    scenario = believed.scenario;
+    notes = believed.notes;
+    payloadSources = new PayloadSourceFactory(scenario, options);
+    boolean shared = truth.swarm().shared();
+    hasFeedback =
+        !shared && reference != null && controller.tilt() != null && truth.simulation().feedback();
+    needsReadings = shared || hasFeedback;
+    readsSensors = shared && options.sight() != PayloadSourceFactory.Sight.STATE;
+  }
+
+  private static BelievedModel believed(Controller controller, Scenario written) {
     boolean shared = written.swarm().shared();
     if (controller.origin() == null) {
       boolean used = shared ? written.sensors().isPresent() : controller.tilt() != null;
       String note =
           "The controller does not say what it was designed from, so this scenario was taken for its model.";
-      return new BroadcasterModel(written, used ? List.of(note) : List.of());
+      return new BelievedModel(written, used ? List.of(note) : List.of());
     }
-    if (StoredModel.matches(controller, written)) return new BroadcasterModel(written, List.of());
+    if (StoredModel.matches(controller, written)) return new BelievedModel(written, List.of());
     Scenario designed =
         controller.swarm().shared() == shared ? StoredModel.read(controller).orElse(null) : null;
-    if (designed == null) return new BroadcasterModel(written, List.of(OTHER));
+    if (designed == null) return new BelievedModel(written, List.of(OTHER));
     String note = OTHER + " Any filter or feedback used that scenario's model.";
     Sensors assumed = designed.sensors().orElse(null);
     Sensors real = written.sensors().orElse(null);
@@ -40,7 +84,7 @@ public record BroadcasterModel(Scenario scenario, List<String> notes) {
     } else if (shared && assumed != null && real != null) {
       requireCommonReading(assumed, real, written);
     }
-    return new BroadcasterModel(designed, List.of(note));
+    return new BelievedModel(designed, List.of(note));
   }
 
   private static void requireCommonReading(Sensors assumed, Sensors real, Scenario written) {

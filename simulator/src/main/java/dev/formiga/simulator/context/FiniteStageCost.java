@@ -16,7 +16,8 @@ public final class FiniteStageCost {
   /** Whether there is an S. If not, a move costs nothing. */
   public final boolean judgesMoves;
 
-  private final TrialContext context;
+  private final SimulatedPlant plant;
+  private final AdaptedController controller;
   private final FiniteMdp mdp;
   private final int tick;
   private final double effort;
@@ -26,17 +27,18 @@ public final class FiniteStageCost {
   private final double @Nullable [][] pairCost;
   private final Map<Integer, double[]> logIdeals = new ConcurrentHashMap<>();
 
-  FiniteStageCost(TrialContext context, int tick) {
-    this.context = context;
+  FiniteStageCost(SimulatedPlant plant, AdaptedController controller, int tick) {
+    this.plant = plant;
+    this.controller = controller;
     this.tick = tick;
-    mdp = context.mdp();
-    effort = context.scenario.effort();
+    mdp = plant.mdp();
+    effort = plant.scenario.effort();
     judgesMoves = mdp.ideals().state() != null;
     logIdealAction = mdp.logIdealAction(tick);
     stateCost = mdp.stateCost(tick);
-    boolean averaged = context.scenario.isAveraged();
-    kernel = averaged || !context.onGrid ? null : mdp.kernel(tick);
-    pairCost = averaged || context.onGrid ? null : mdp.pairCost(tick);
+    boolean averaged = plant.scenario.isAveraged();
+    kernel = averaged || !plant.onGrid ? null : mdp.kernel(tick);
+    pairCost = averaged || plant.onGrid ? null : mdp.pairCost(tick);
   }
 
   /** The network, if its rows are too long to list. */
@@ -47,7 +49,7 @@ public final class FiniteStageCost {
   /** Lists s(·|x,u). The action is both a member, or −1 for a swarm's mean, and a point. */
   public void row(int x, int u, double[] action, Row row) {
     if (kernel != null) kernel.row(x, u, row);
-    else ((EquationsPlant) context.plant).row(tick, x, action, row);
+    else ((EquationsPlant) plant.model).row(tick, x, action, row);
   }
 
   /**
@@ -56,7 +58,7 @@ public final class FiniteStageCost {
    */
   public double effort(int x, int u, double logProbability) {
     double logIdeal = logIdealAction[u][x];
-    if (logIdeal == Double.NEGATIVE_INFINITY || context.commandsBlockedMoves.get(x))
+    if (logIdeal == Double.NEGATIVE_INFINITY || controller.commandsBlockedMoves.get(x))
       logIdeal = mdp.logStatedIdealAction(tick)[u][x];
     return effort * (logProbability - logIdeal);
   }

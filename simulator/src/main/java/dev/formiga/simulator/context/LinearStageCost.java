@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a linear plant's path is charged: ln(s/S) + w·ln(c/C), in densities. For one thread. */
 public final class LinearStageCost {
-  private final LinearPlant plant;
+  private final LinearPlant model;
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
   private final double effort;
@@ -55,22 +55,21 @@ public final class LinearStageCost {
     }
   }
 
-  public LinearStageCost(TrialContext context) {
-    plant = (LinearPlant) context.plant;
-    law = (GaussianLaw) context.controller.law();
+  public LinearStageCost(SimulatedPlant plant, AdaptedController controller) {
+    model = (LinearPlant) plant.model;
+    law = (GaussianLaw) controller.fitted.law();
     sampler = law.sampler();
-    effort = context.scenario.effort();
-    Ideals.Linear ideals = (Ideals.Linear) context.scenario.ideals();
+    effort = plant.scenario.effort();
+    Ideals.Linear ideals = (Ideals.Linear) plant.scenario.ideals();
     idealState = Density.of(ideals.state());
     idealAction = Density.of(ideals.action());
     if (idealState != null)
       MultivariateNormal.requireDefinite(
-          plant.noise(), context.scenario.root().get("plant").get("noise"));
+          model.noise(), plant.scenario.root().get("plant").get("noise"));
     noise =
         new Density(
-            new double[context.states.dimension()],
-            MultivariateNormal.root(plant.noise()).getDDRM());
-    int m = context.actions.dimension();
+            new double[plant.states.dimension()], MultivariateNormal.root(model.noise()).getDDRM());
+    int m = plant.actions.dimension();
     spread = new Density(new double[m], new DMatrixRMaj(m, m));
   }
 
@@ -95,8 +94,8 @@ public final class LinearStageCost {
 
   public double move(double[] state, double[] action, double[] next) {
     if (idealState == null) return 0;
-    DMatrixRMaj a = plant.a().getDDRM();
-    DMatrixRMaj b = plant.b().getDDRM();
+    DMatrixRMaj a = model.a().getDDRM();
+    DMatrixRMaj b = model.b().getDDRM();
     for (int i = 0; i < next.length; i++) {
       double sum = 0;
       for (int k = 0; k < state.length; k++) sum += a.unsafe_get(i, k) * state[k];

@@ -19,26 +19,23 @@ public final class StepContext {
   /** What states are measured from: the ideal's mean, or 0. */
   public final double[] centre;
 
-  private final TrialContext context;
   private @Nullable FiniteStageCost stageCost;
 
   public StepContext(TrialContext context, int t) {
-    this.context = context;
+
     this.t = t;
-    tick = context.tick(t);
-    last = t == context.steps;
-    charged = context.countsTowardCost(t);
+    tick = context.timeline.tick(t);
+    last = t == context.timeline.steps;
+    charged = context.timeline.countsTowardCost(t);
     target = context.targets.at(t);
-    centre = target == null ? new double[context.states.dimension()] : target.mean();
-    if (context.isFinite() && !last && (context.onGrid || charged))
-      stageCost = new FiniteStageCost(context, tick);
+    centre = target == null ? new double[context.plant.states.dimension()] : target.mean();
+    if (context.plant.isFinite() && !last && (context.plant.onGrid || charged))
+      stageCost = new FiniteStageCost(context.plant, context.controller, tick);
   }
 
   /** The design model's move, on a finite plant that is on its grid or is charged. */
   public FiniteStageCost stageCost() {
-    if (stageCost == null)
-      throw new IllegalStateException(
-          "step " + t + " of " + context.steps + " has no design model");
+    if (stageCost == null) throw new IllegalStateException("step " + t + " has no design model");
     return stageCost;
   }
 }

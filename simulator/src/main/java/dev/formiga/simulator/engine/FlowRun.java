@@ -6,8 +6,10 @@ import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.fleet.SensorModel;
 import dev.formiga.simulator.fleet.VirtualBroadcaster;
+import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.Occupancy;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.SnapshotRecorder;
@@ -32,6 +34,7 @@ abstract class FlowRun implements ClosedLoopRun {
 
   final RunContext run;
   final TrialContext context;
+  private final Channels channels;
   final OccupancyCosts pathCosts;
   final RunTotals totals;
 
@@ -62,21 +65,22 @@ abstract class FlowRun implements ClosedLoopRun {
     this.run = run;
     this.sensorModel = sensorModel;
     context = run.context();
-    totals = new RunTotals(context);
-    readings = run.noise(TrialContext.Use.READINGS, 0);
-    broadcaster = context.needsReadings() ? new VirtualBroadcaster(run) : null;
-    int[] counts = new int[context.states.size()];
+    channels = run.measurements().channels;
+    totals = new RunTotals(context, run.measurements());
+    readings = run.noise(TrialStreams.Use.READINGS, 0);
+    broadcaster = context.broadcaster.needsReadings ? new VirtualBroadcaster(run) : null;
+    int[] counts = new int[context.plant.states.size()];
     CountSampler.multinomial(
-        context.agents,
-        context.mdp().initial(),
+        context.size.agents,
+        context.plant.mdp().initial(),
         counts.length,
-        run.noise(TrialContext.Use.PLANTS, 0),
+        run.noise(TrialStreams.Use.PLANTS, 0),
         counts);
-    pathCosts = new OccupancyCosts(counts.length, counts, context.agents);
-    points = new double[context.states.dimension()][0];
-    actionPoints = new double[context.actions.dimension()][context.actions.size()];
-    for (int u = 0; u < context.actions.size(); u++) {
-      double[] point = context.actions.point(u);
+    pathCosts = new OccupancyCosts(counts.length, counts, context.size.agents);
+    points = new double[context.plant.states.dimension()][0];
+    actionPoints = new double[context.plant.actions.dimension()][context.plant.actions.size()];
+    for (int u = 0; u < context.plant.actions.size(); u++) {
+      double[] point = context.plant.actions.point(u);
       for (int v = 0; v < point.length; v++) actionPoints[v][u] = point[v];
     }
   }
@@ -89,15 +93,15 @@ abstract class FlowRun implements ClosedLoopRun {
 
   @Override
   public final StepStats step(StepContext step) {
-    StepStats stats = context.channels.newStats();
+    StepStats stats = channels.newStats();
     run.workspaces().with(workspace -> observe(step, workspace, stats));
     if (!step.last) {
       broadcast(step, stats);
-      int lawStep = context.controller.schedule().lawStep(lawTime);
+      int lawStep = context.controller.fitted.schedule().lawStep(lawTime);
       cumulative =
           zeta == 0
                   && lawStep >= 0
-                  && context.controller.law() instanceof TableLaw table
+                  && context.controller.fitted.law() instanceof TableLaw table
                   && table.rows() > 1
               ? table.totals(lawStep)
               : null;
@@ -105,18 +109,18 @@ abstract class FlowRun implements ClosedLoopRun {
       while (parts.size() < used)
         parts.add(
             new Part(
-                run.noise(TrialContext.Use.AGENTS, parts.size()),
-                new Flows(context.actions.size())));
+                run.noise(TrialStreams.Use.AGENTS, parts.size()),
+                new Flows(context.plant.actions.size())));
       for (int k = 0; k < used; k++) parts.get(k).flows.clear();
       move(step);
-      double[] taken = new double[context.actions.size()];
+      double[] taken = new double[context.plant.actions.size()];
       for (Part part : parts.subList(0, used)) {
         pathCosts.enter(part.flows);
         for (int u = 0; u < taken.length; u++) taken[u] += part.flows.actions[u];
       }
       pathCosts.endStep();
-      context.channels.addActions(stats, actionPoints, taken, taken.length);
-      stats.add(context.channels.idle, 0, 1);
+      channels.addActions(stats, actionPoints, taken, taken.length);
+      stats.add(channels.idle, 0, 1);
     }
     totals.endStep(step, stats);
     return stats;
@@ -127,10 +131,10 @@ abstract class FlowRun implements ClosedLoopRun {
     if (points[0].length < occupancy.size)
       points = new double[points.length][occupancy.states.length];
     for (int i = 0; i < occupancy.size; i++) {
-      context.point(occupancy.states[i], workspace.state);
+      context.plant.point(occupancy.states[i], workspace.state);
       for (int v = 0; v < points.length; v++) points[v][i] = workspace.state[v];
     }
-    context.channels.addStates(stats, points, occupancy.counts, occupancy.size, step.centre);
+    channels.addStates(stats, points, occupancy.counts, occupancy.size, step.centre);
     workspace.checkConditions(step.t, points, null, occupancy.size, totals);
     workspace.breaches.states(step.t, points, occupancy.counts, occupancy.size, totals);
     totals.addOccupancy(step, occupancy, stats);
@@ -150,12 +154,12 @@ abstract class FlowRun implements ClosedLoopRun {
     if (broadcaster == null) return;
     var frame =
         broadcaster
-            .step(step.t, sensorModel.ofOutput(stats.mean(context.channels.output), readings))
+            .step(step.t, sensorModel.ofOutput(stats.mean(channels.output), readings))
             .frame();
     if (frame.kind().isIdle()) throw new NoAllowedActionException(step.t);
     lawTime = frame.step();
     zeta = frame.zeta();
-    stats.add(context.channels.feedback, zeta, 1);
+    stats.add(channels.feedback, zeta, 1);
   }
 
   /** Does some work on every occupied state. */
@@ -181,7 +185,7 @@ abstract class FlowRun implements ClosedLoopRun {
                 / (double) FixedPointCdf.ONE;
       return;
     }
-    context.point(x, workspace.state);
+    context.plant.point(x, workspace.state);
     if (!workspace.decider.probabilities(lawTime, workspace.state, zeta, workspace.probabilities))
       throw new NoAllowedActionException(step.t);
   }

@@ -2,7 +2,6 @@ package dev.formiga.simulator.engine;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.PerStep;
-import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.model.plants.bool.BooleanKernel;
 import dev.formiga.runtime.law.FixedPointCdf;
@@ -33,7 +32,7 @@ final class MultinomialRun extends FlowRun {
       RunContext run, SensorModel sensorModel, PerStep<Optional<SuccessorTable>> tables) {
     super(run, sensorModel);
     this.tables = tables;
-    watchesActions = context.conditions.stream().anyMatch(Simulation.Never::namesAction);
+    watchesActions = run.measurements().watchesActions();
     followers = new int[run.snapshots().follows(run.number()) ? run.snapshots().followedPlants : 0];
     Occupancy occupancy = pathCosts.occupancy;
     double passed = occupancy.counts[0];
@@ -130,10 +129,10 @@ final class MultinomialRun extends FlowRun {
     int x = pathCosts.occupancy.states[position];
     FiniteStageCost stageCost = step.stageCost();
     Noise noise = part.noise();
-    context.actions.point(u, workspace.action, 0);
+    context.plant.actions.point(u, workspace.action, 0);
     if (watchesActions)
       workspace.checkConditions(
-          step.t, asColumns(context.states.point(x)), asColumns(workspace.action), 1, totals);
+          step.t, asColumns(context.plant.states.point(x)), asColumns(workspace.action), 1, totals);
     workspace.breaches.action(step, x, u, agents, totals);
     part.flows().actions[u] += agents;
     Move move =

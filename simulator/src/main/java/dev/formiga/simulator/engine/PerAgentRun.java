@@ -6,8 +6,10 @@ import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.fleet.FleetModel;
 import dev.formiga.simulator.fleet.SensorModel;
+import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.ForbiddenSet;
 import dev.formiga.simulator.metrics.Occupancy;
 import dev.formiga.simulator.metrics.RunTotals;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class PerAgentRun implements ClosedLoopRun {
   private final RunContext run;
   private final TrialContext context;
+  private final Channels channels;
   private final SensorModel sensorModel;
   private final Noise readings;
   private final PlantBlock[] plantBlocks;
@@ -53,16 +56,17 @@ public final class PerAgentRun implements ClosedLoopRun {
     this.run = run;
     this.sensorModel = sensorModel;
     context = run.context();
-    readings = run.noise(TrialContext.Use.READINGS, 0);
-    totals = new RunTotals(context);
-    occupancy = context.density == null ? null : new Occupancy(context.states.size());
-    plantBlocks = new PlantBlock[blocks(context.plants)];
+    channels = run.measurements().channels;
+    readings = run.noise(TrialStreams.Use.READINGS, 0);
+    totals = new RunTotals(context, run.measurements());
+    occupancy = context.density == null ? null : new Occupancy(context.plant.states.size());
+    plantBlocks = new PlantBlock[blocks(context.size.plants)];
     Parallel.ranges(
-        context.plants,
+        context.size.plants,
         Points.BLOCK,
         (from, to) ->
             plantBlocks[from / Points.BLOCK] = new PlantBlock(run, start, from, to - from));
-    int items = counted ? context.actions.size() + 1 : context.agents;
+    int items = counted ? context.plant.actions.size() + 1 : context.size.agents;
     int size = counted ? items : Points.BLOCK;
     actionBlocks = new ActionBlock[counted ? 1 : blocks(items)];
     Parallel.ranges(
@@ -71,7 +75,7 @@ public final class PerAgentRun implements ClosedLoopRun {
         (from, to) ->
             actionBlocks[from / size] =
                 new ActionBlock(
-                    run, plantBlocks[context.shared ? 0 : from / size], from, to - from));
+                    run, plantBlocks[context.size.shared ? 0 : from / size], from, to - from));
     fleet = fleets.apply(Arrays.asList(actionBlocks));
   }
 
@@ -89,15 +93,15 @@ public final class PerAgentRun implements ClosedLoopRun {
     addOccupancy(step, stats);
     if (!step.last) {
       double zeta = fleet.act(step, read(step, stats));
-      if (context.hasFeedback() && !Double.isNaN(zeta))
-        stats.add(context.channels.feedback, zeta, 1);
+      if (context.broadcaster.hasFeedback && !Double.isNaN(zeta))
+        stats.add(channels.feedback, zeta, 1);
       double[] efforts = new double[actionBlocks.length];
       stats.merge(
           forEachBlock(
               actionBlocks.length,
               (k, workspace, part) ->
                   efforts[k] = applyActions(step, actionBlocks[k], workspace, part)));
-      if (context.shared)
+      if (context.size.shared)
         run.workspaces()
             .with(workspace -> moveShared(step, workspace, stats, Arrays.stream(efforts).sum()));
     }
@@ -114,7 +118,7 @@ public final class PerAgentRun implements ClosedLoopRun {
             run.workspaces()
                 .with(
                     workspace -> {
-                      parts[k] = context.channels.newStats();
+                      parts[k] = channels.newStats();
                       task.run(k, workspace, parts[k]);
                     }));
     for (int k = 1; k < blocks; k++) parts[0].merge(parts[k]);
@@ -122,12 +126,13 @@ public final class PerAgentRun implements ClosedLoopRun {
   }
 
   private @Nullable Map<String, ?> read(StepContext step, StepStats stats) {
-    if (context.hasFeedback())
-      return sensorModel.ofOutput(stats.mean(context.channels.output), readings);
-    if (!context.shared) return null;
+    if (context.broadcaster.hasFeedback)
+      return sensorModel.ofOutput(stats.mean(channels.output), readings);
+    if (!context.size.shared) return null;
     return sensorModel.ofPlant(
         step,
-        PlantBlock.column(plantBlocks[0].points.state, 0, new double[context.states.dimension()]),
+        PlantBlock.column(
+            plantBlocks[0].points.state, 0, new double[context.plant.states.dimension()]),
         readings);
   }
 
@@ -137,12 +142,13 @@ public final class PerAgentRun implements ClosedLoopRun {
   private double applyActions(
       StepContext step, ActionBlock block, Workspace workspace, StepStats stats) {
     double[] weights = block.weights;
-    double agents = weights == null ? block.size : context.agents;
-    context.channels.addActions(stats, block.actions, weights, block.size);
-    stats.add(context.channels.idle, block.idle / agents, agents);
+    double agents = weights == null ? block.size : context.size.agents;
+    channels.addActions(stats, block.actions, weights, block.size);
+    stats.add(channels.idle, block.idle / agents, agents);
     block.idle = 0;
     block.countSwitches(step.t);
-    workspace.breaches.actions(step.t, block, totals);
+    workspace.breaches.actions(
+        step.t, block.plants.points.state, block.actions, weights, block.size, totals);
     double shared = 0;
     for (int i = 0; step.charged && i < block.size; i++) {
       if (weights != null && weights[i] == 0) continue;
@@ -150,22 +156,24 @@ public final class PerAgentRun implements ClosedLoopRun {
           block.plants.effort(
               step,
               workspace,
-              context.shared ? 0 : i,
+              context.size.shared ? 0 : i,
               PlantBlock.column(block.actions, i, workspace.action),
               block.logProbabilities[i]);
-      if (context.shared) shared += weights == null ? effort : weights[i] * effort;
+      if (context.size.shared) shared += weights == null ? effort : weights[i] * effort;
       else block.plants.costs[i] += effort;
     }
-    if (!context.shared) move(step, workspace, block.plants, block.actions);
+    if (!context.size.shared) move(step, workspace, block.plants, block.actions);
     return shared;
   }
 
   private void moveShared(StepContext step, Workspace workspace, StepStats stats, double effort) {
-    if (step.charged) plantBlocks[0].costs[0] += effort / context.agents;
+    if (step.charged) plantBlocks[0].costs[0] += effort / context.size.agents;
     double[][] mean =
-        context.agents == 1 ? actionBlocks[0].actions : new double[context.actions.dimension()][1];
-    for (int v = 0; context.agents > 1 && v < mean.length; v++)
-      mean[v][0] = stats.mean(context.channels.states + v);
+        context.size.agents == 1
+            ? actionBlocks[0].actions
+            : new double[context.plant.actions.dimension()][1];
+    for (int v = 0; context.size.agents > 1 && v < mean.length; v++)
+      mean[v][0] = stats.mean(channels.states + v);
     move(step, workspace, plantBlocks[0], mean);
   }
 
@@ -184,7 +192,7 @@ public final class PerAgentRun implements ClosedLoopRun {
   private void recordFrame(StepContext step) {
     SnapshotRecorder snapshots = run.snapshots();
     if (!snapshots.recordsFrame(step.t, run.number())) return;
-    double[] point = new double[context.states.dimension()];
+    double[] point = new double[context.plant.states.dimension()];
     for (int k = 0; k < snapshots.followedPlants; k++) {
       plantBlocks[snapshots.plant(k) / Points.BLOCK].points.get(
           snapshots.plant(k) % Points.BLOCK, point);
@@ -211,10 +219,10 @@ public final class PerAgentRun implements ClosedLoopRun {
     }
     totals.pathCost = costs.mean();
     totals.pathVariance = costs.variance();
-    if (context.countsSwitches() && actionBlocks[0].weights == null) {
+    if (run.measurements().countsSwitches && actionBlocks[0].weights == null) {
       totals.switches =
           (double) Arrays.stream(actionBlocks).mapToLong(block -> block.switches).sum()
-              / context.agents;
+              / context.size.agents;
     }
     return totals;
   }

@@ -4,7 +4,7 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.Faults;
 import dev.formiga.simulator.context.StepContext;
-import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.RunContext;
 import java.util.ArrayDeque;
@@ -32,8 +32,8 @@ public final class FaultyFleet implements FleetModel {
     FaultyAgents faultyAgents =
         FaultyAgents.draw(
             run.context().faults.crew(),
-            run.context().agents,
-            run.noise(TrialContext.Use.FAULTS, Integer.MAX_VALUE));
+            run.context().size.agents,
+            run.noise(TrialStreams.Use.FAULTS, Integer.MAX_VALUE));
     links = new FaultyLinks[actionBlocks.size()];
     Parallel.forEach(
         links.length,

@@ -9,6 +9,7 @@ import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
@@ -92,18 +93,18 @@ public final class FaultyLinks {
     this.listener = listener;
     context = run.context();
     link = context.faults.link();
-    noise = run.noise(TrialContext.Use.FAULTS, block.first);
+    noise = run.noise(TrialStreams.Use.FAULTS, block.first);
     period = VirtualBroadcaster.period(context);
     agents = new Agent[block.size];
     fresh = new boolean[block.size];
-    seen = new double[context.states.dimension()];
+    seen = new double[context.plant.states.dimension()];
     for (int lag = 0; lag <= LONGEST_LAG; lag++) lateFrames.add(new ArrayList<>());
     for (int i = 0; i < agents.length; i++) {
       SimulatedDevice device = new SimulatedDevice(i);
       agents[i] =
           new Agent(
               connectionFor(i).receiver,
-              context.shared ? Sensor.NONE : device,
+              context.size.shared ? Sensor.NONE : device,
               device,
               block.noise);
     }
@@ -120,7 +121,7 @@ public final class FaultyLinks {
         || (link.isRandom() && !dead)) {
       connections.add(
           new Connection(
-              new Receiver(context.controller, () -> now, Duration.ZERO),
+              new Receiver(context.controller.fitted, () -> now, Duration.ZERO),
               agent,
               joins,
               happens(link.loss())));

@@ -34,7 +34,7 @@ public final class IdealFleet implements FleetModel {
     this.actionBlocks = actionBlocks;
     this.counted = counted;
     context = run.context();
-    broadcaster = context.needsReadings() ? new VirtualBroadcaster(run) : null;
+    broadcaster = context.broadcaster.needsReadings ? new VirtualBroadcaster(run) : null;
   }
 
   @Override
@@ -43,10 +43,11 @@ public final class IdealFleet implements FleetModel {
     double zeta = frame == null ? 0 : frame.zeta();
     long t = frame == null ? step.t : frame.step();
     boolean told = frame == null || !frame.kind().isIdle();
-    int lawStep = told ? context.controller.schedule().lawStep(t) : -1;
-    TableLaw plain = zeta == 0 && context.controller.law() instanceof TableLaw law ? law : null;
+    int lawStep = told ? context.controller.fitted.schedule().lawStep(t) : -1;
+    TableLaw plain =
+        zeta == 0 && context.controller.fitted.law() instanceof TableLaw law ? law : null;
     TableLaw lawTable =
-        lawStep < 0 || context.shared ? null : plain != null ? plain : tabulate(t, zeta);
+        lawStep < 0 || context.size.shared ? null : plain != null ? plain : tabulate(t, zeta);
     Parallel.forEach(
         actionBlocks.size(),
         k ->
@@ -54,7 +55,7 @@ public final class IdealFleet implements FleetModel {
                 .with(
                     workspace -> {
                       ActionBlock block = actionBlocks.get(k);
-                      if (frame != null && context.shared) {
+                      if (frame != null && context.size.shared) {
                         actOnShared(step, block, workspace, frame);
                       } else if (lawTable != null && !block.plants.hasStateOutsideLaw) {
                         actByTable(step, block, workspace, lawTable, plain != null ? lawStep : 0);
@@ -71,21 +72,21 @@ public final class IdealFleet implements FleetModel {
   /** This step's law as a table, if members decide it and there are more agents than members. */
   private @Nullable TableLaw tabulate(long t, double zeta) {
     boolean byIndex =
-        context.controller.law() instanceof TableLaw
-            || (context.onGrid && context.controller.law() instanceof FiniteLaw);
-    if (!byIndex || context.states.size() > context.agents) return null;
-    double[][] law = new double[context.actions.size()][context.states.size()];
+        context.controller.fitted.law() instanceof TableLaw
+            || (context.plant.onGrid && context.controller.fitted.law() instanceof FiniteLaw);
+    if (!byIndex || context.plant.states.size() > context.size.agents) return null;
+    double[][] law = new double[context.plant.actions.size()][context.plant.states.size()];
     run.workspaces()
         .with(
             workspace -> {
-              for (int x = 0; x < context.states.size(); x++) {
-                context.states.point(x, workspace.state, 0);
+              for (int x = 0; x < context.plant.states.size(); x++) {
+                context.plant.states.point(x, workspace.state, 0);
                 if (!workspace.decider.probabilities(
                     t, workspace.state, zeta, workspace.probabilities)) continue;
                 for (int u = 0; u < law.length; u++) law[u][x] = workspace.probabilities[u];
               }
             });
-    TableBuilder lawTable = new TableBuilder(context.states, context.actions, 1);
+    TableBuilder lawTable = new TableBuilder(context.plant.states, context.plant.actions, 1);
     lawTable.add(0, law);
     return lawTable.build();
   }
@@ -100,7 +101,7 @@ public final class IdealFleet implements FleetModel {
         fallBack(step, block, workspace, i);
         continue;
       }
-      context.actions.point(u, workspace.action, 0);
+      context.plant.actions.point(u, workspace.action, 0);
       block.set(i, workspace.action);
       if (step.charged)
         block.logProbabilities[i] = Math.log(lawTable.probability(lawStep, indices[i], u));
@@ -115,7 +116,7 @@ public final class IdealFleet implements FleetModel {
         told
             ? workspace.decider.probabilities(
                 frame.step(), workspace.state, 0, workspace.probabilities)
-            : SentFrames.law(frame, workspace.probabilities);
+            : workspace.readLaw(frame);
     if (counted) {
       actByCounts(step, block, workspace, listed);
     } else if (listed) {
@@ -131,7 +132,7 @@ public final class IdealFleet implements FleetModel {
       logs[u] = Math.log(workspace.probabilities[u]);
     for (int i = 0; i < block.size; i++) {
       int u = FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(block.noise));
-      context.actions.point(u, workspace.action, 0);
+      context.plant.actions.point(u, workspace.action, 0);
       block.set(i, workspace.action);
       if (step.charged) block.logProbabilities[i] = logs[u];
     }
@@ -143,24 +144,25 @@ public final class IdealFleet implements FleetModel {
     int spare = block.size - 1;
     if (listed) {
       int[] counts = new int[spare];
-      CountSampler.multinomial(context.agents, workspace.probabilities, spare, block.noise, counts);
+      CountSampler.multinomial(
+          context.size.agents, workspace.probabilities, spare, block.noise, counts);
       double[] weights = new double[block.size];
       for (int u = 0; u < spare; u++) {
         weights[u] = counts[u];
-        context.actions.point(u, workspace.action, 0);
+        context.plant.actions.point(u, workspace.action, 0);
         block.set(u, workspace.action);
         if (step.charged) block.logProbabilities[u] = Math.log(workspace.probabilities[u]);
       }
       block.weights = weights;
       return;
     }
-    if (context.controller.safeAction() instanceof SafeAction.Nominal)
+    if (context.controller.fitted.safeAction() instanceof SafeAction.Nominal)
       throw new NoAllowedActionException(step.t);
     if (workspace.decider.fallBack(step.t, workspace.state, block.noise, workspace.action)
         || block.weights == null) {
       block.weights = new double[block.size];
-      block.weights[spare] = context.agents;
-      if (context.controller.safeAction() instanceof SafeAction.Fixed)
+      block.weights[spare] = context.size.agents;
+      if (context.controller.fitted.safeAction() instanceof SafeAction.Fixed)
         block.set(spare, workspace.action);
     }
     for (int item = 0; item < block.size; item++) block.markIdle(item);

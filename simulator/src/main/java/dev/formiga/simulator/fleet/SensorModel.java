@@ -9,7 +9,6 @@ import dev.formiga.fleet.feedback.FeedbackPayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
-import dev.formiga.simulator.Plan;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.ArrayList;
@@ -48,36 +47,39 @@ public final class SensorModel {
   public SensorModel(TrialContext context) {
     this.context = context;
     faults = context.faults.sensing();
-    sensors =
-        context.shared && context.plan.estimate() != Plan.Estimate.TRUTH
-            ? context.scenario.sensors().orElse(null)
-            : null;
-    readings = sensors == null ? null : new ReadingSampler(context.plant, sensors);
-    List<String> variables = context.states.variables();
+    sensors = context.broadcaster.readsSensors ? context.scenario.sensors().orElse(null) : null;
+    readings = sensors == null ? null : new ReadingSampler(context.plant.model, sensors);
+    List<String> variables = context.plant.states.variables();
     List<String> received =
         sensors != null
             ? sensors.names()
-            : context.shared ? variables : context.hasFeedback() ? List.of(OUTPUT) : List.of();
+            : context.size.shared
+                ? variables
+                : context.broadcaster.hasFeedback ? List.of(OUTPUT) : List.of();
     List<String> numbers = new ArrayList<>(received);
-    if (!context.shared) numbers.addAll(variables);
+    if (!context.size.shared) numbers.addAll(variables);
     if (context.track != null) numbers.add(OUTPUT);
     numbers.removeIf(this::isSymbol);
     requireNames(faults.noise(), numbers);
     requireNames(faults.bias(), numbers);
     central = errors(received, true);
     own =
-        errors(context.shared ? List.of() : variables, received.isEmpty() && context.track == null);
+        errors(
+            context.size.shared ? List.of() : variables,
+            received.isEmpty() && context.track == null);
   }
 
   private boolean isSymbol(String name) {
     if (sensors != null)
       return sensors.names().contains(name)
           && !sensors.symbols().get(sensors.names().indexOf(name)).isEmpty();
-    return context.states instanceof NamedSpace && context.states.variables().contains(name);
+    return context.plant.states instanceof NamedSpace
+        && context.plant.states.variables().contains(name);
   }
 
   private boolean isContinuous(String name) {
-    if (sensors != null || !(context.states instanceof ProductSpace grid)) return !isSymbol(name);
+    if (sensors != null || !(context.plant.states instanceof ProductSpace grid))
+      return !isSymbol(name);
     return grid.axes().stream().noneMatch(axis -> axis.name().equals(name) && !axis.isRange());
   }
 
@@ -119,7 +121,7 @@ public final class SensorModel {
     central.disturb(values, random);
     if (!IntStream.range(0, values.length).allMatch(i -> Double.isFinite(values[i]))) return null;
     return sensors == null
-        ? Reading.of(context.states, values, 0).values()
+        ? Reading.of(context.plant.states, values, 0).values()
         : sensors.message(values);
   }
 

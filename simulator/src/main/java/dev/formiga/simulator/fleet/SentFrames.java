@@ -24,11 +24,4 @@ public record SentFrames(List<Sent> sent) {
   public Frame frame() {
     return sent.get(sent.size() - 1).frame();
   }
-
-  /** Writes the chances that a frame carries, or returns false if it carries none. */
-  public static boolean law(Frame frame, double[] probabilities) {
-    if (frame.kind() != Frame.Kind.LAW) return false;
-    for (int u = 0; u < probabilities.length; u++) probabilities[u] = frame.chance(u);
-    return true;
-  }
 }

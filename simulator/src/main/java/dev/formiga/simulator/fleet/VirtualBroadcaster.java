@@ -1,6 +1,7 @@
 package dev.formiga.simulator.fleet;
 
 import dev.formiga.control.model.Faults;
+import dev.formiga.control.model.Reference;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.Checkpoint;
@@ -8,6 +9,7 @@ import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.run.RunContext;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,14 +38,15 @@ public final class VirtualBroadcaster {
 
   public VirtualBroadcaster(RunContext run) {
     context = run.context();
-    random = run.noise(TrialContext.Use.BROADCASTER, 0);
-    payloadSources = controller -> context.payloadSources.create(controller, random.nextLong());
+    random = run.noise(TrialStreams.Use.BROADCASTER, 0);
+    payloadSources =
+        controller -> context.broadcaster.payloadSources.create(controller, random.nextLong());
     period = period(context);
   }
 
   /** Nanoseconds a step. */
   public static long period(TrialContext context) {
-    return TIMING.period(context.controller);
+    return TIMING.period(context.controller.fitted);
   }
 
   /** Hands over a step's reading, if there is one, and returns what was sent in that step. */
@@ -56,7 +59,7 @@ public final class VirtualBroadcaster {
       connected = false;
     }
     boolean down = faults.outage().covers(t);
-    // The run begins at step 0 even if nobody hears of it, so that its steps stay the world's.
+    // The run begins at step 0 even if nobody hears of it, so that its steps stay the plant's.
     if (!down || t == 0) serve(broadcaster, t, reading);
     if (!down) return new SentFrames(List.copyOf(sent));
     broadcaster.disconnected();
@@ -71,8 +74,8 @@ public final class VirtualBroadcaster {
       connected = true;
     }
     if (reading != null) node.read(new Reading(reading, now));
-    if (context.signal != null && context.hasLiveReference())
-      node.reference(context.signal.at(t + 1L));
+    Reference reference = context.broadcaster.liveReference;
+    if (reference != null) node.reference(reference.at(t + 1L));
     long late = now + period / 2;
     pollAll(node);
     if (node.isLeading()) return;
@@ -98,7 +101,7 @@ public final class VirtualBroadcaster {
           }
         };
     return new Broadcaster(
-        context.controller,
+        context.controller.fitted,
         payloadSources,
         TIMING,
         () -> now,

@@ -29,14 +29,15 @@ final class LiveAgentBuffer {
     this.run = run;
     this.actionBlocks = actionBlocks;
     TrialContext context = run.context();
-    states = new double[context.shared ? 0 : context.agents][context.states.dimension()];
-    actions = new double[context.agents][];
+    states =
+        new double[context.size.shared ? 0 : context.size.agents][context.plant.states.dimension()];
+    actions = new double[context.size.agents][];
     Arrays.setAll(
         actions,
         agent ->
             PlantBlock.column(
-                actionBlocks.get(0).actions, 0, new double[context.actions.dimension()]));
-    drawnAt = new long[context.agents];
+                actionBlocks.get(0).actions, 0, new double[context.plant.actions.dimension()]));
+    drawnAt = new long[context.size.agents];
     Arrays.fill(drawnAt, -1);
     copyStates();
   }

@@ -9,9 +9,9 @@ import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.simulator.LiveTrial;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.fleet.FaultyFleet;
 import dev.formiga.simulator.fleet.FaultyLinks;
 import dev.formiga.simulator.fleet.SensorModel;
@@ -52,25 +52,25 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
       agents = agents(run, buffer).start();
       awaitListening(agents);
     }
-    context.payloadSources.warmUp(context.controller);
+    context.broadcaster.payloadSources.warmUp(context.controller.fitted);
     startBroadcaster();
   }
 
   private static void awaitListening(Agents agents) throws IOException {
     for (long start = System.nanoTime(); !agents.isListening(); Waits.pause(2)) {
-      if (System.nanoTime() - start > LiveTrial.PATIENCE.toNanos())
+      if (System.nanoTime() - start > MqttFleet.PATIENCE.toNanos())
         throw new IOException("the broker did not let the agents listen");
     }
   }
 
   private Agents agents(RunContext run, LiveAgentBuffer buffer) {
-    Agents all = new Agents(agentsLink, new Receiver(context.controller));
-    for (int i = 0; i < context.agents; i++) {
+    Agents all = new Agents(agentsLink, new Receiver(context.controller.fitted));
+    for (int i = 0; i < context.size.agents; i++) {
       int agent = i;
       all.add(
           state -> buffer.read(agent, state),
           (step, action, safe) -> buffer.apply(agent, step, action, safe),
-          run.noise(TrialContext.Use.AGENTS, agent));
+          run.noise(TrialStreams.Use.AGENTS, agent));
     }
     return all;
   }
@@ -80,8 +80,9 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
     broadcaster =
         MqttBroadcaster.start(
             broadcasterLink,
-            context.controller,
-            controller -> context.payloadSources.create(controller, context.plan.seed()),
+            context.controller.fitted,
+            controller ->
+                context.broadcaster.payloadSources.create(controller, context.streams.seed()),
             BroadcastTiming.of(0));
   }
 

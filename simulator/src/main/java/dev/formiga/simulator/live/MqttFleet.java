@@ -3,9 +3,9 @@ package dev.formiga.simulator.live;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.Subscription;
 import dev.formiga.agent.link.Topics;
+import dev.formiga.control.model.Reference;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.simulator.LiveTrial;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.fleet.FleetModel;
@@ -17,6 +17,7 @@ import dev.formiga.simulator.run.RunContext;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingDeque;
@@ -30,6 +31,11 @@ import tools.jackson.jr.ob.JSON;
  * agents' answers, and moves. It keeps the broadcaster's time, and its own when no frame comes.
  */
 public final class MqttFleet implements FleetModel {
+  /** How long a live run waits for the broker before it gives up. */
+  public static final int PATIENCE_SECONDS = 15;
+
+  public static final Duration PATIENCE = Duration.ofSeconds(PATIENCE_SECONDS);
+
   private static final long MIN_WAIT = 40_000_000;
   private static final long REPEAT_FIRST_READING = 30_000_000;
   private static final int MAX_QUEUED = 1024;
@@ -112,13 +118,13 @@ public final class MqttFleet implements FleetModel {
         link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> onFrame(message, retained));
     Waits.reply(
         subscription.ready(),
-        LiveTrial.PATIENCE_SECONDS,
+        PATIENCE_SECONDS,
         "the broker did not let the plant listen to frames");
     fleet.start(run, sensorModel, actionBlocks);
     for (long start = System.nanoTime();
         fleet.isElsewhere()
             || System.nanoTime() - start
-                < LiveTrial.PATIENCE.toNanos() + 2 * VirtualBroadcaster.period(context); ) {
+                < PATIENCE.toNanos() + 2 * VirtualBroadcaster.period(context); ) {
       publish(step, reading);
       Received received = frames.poll(REPEAT_FIRST_READING, TimeUnit.NANOSECONDS);
       for (; received != null; received = frames.poll()) {
@@ -152,10 +158,10 @@ public final class MqttFleet implements FleetModel {
   private void publish(StepContext step, @Nullable Map<String, ?> reading) {
     fleet.prepare(step);
     if (reading != null) link.send(Topics.SENSOR, JSON.std.asBytes(reading));
-    if (context.signal != null && context.hasLiveReference()) {
+    Reference reference = context.broadcaster.liveReference;
+    if (reference != null) {
       link.send(
-          Topics.REFERENCE,
-          JSON.std.asBytes(Map.of(Topics.REFERENCE, context.signal.at(step.t + 1L))));
+          Topics.REFERENCE, JSON.std.asBytes(Map.of(Topics.REFERENCE, reference.at(step.t + 1L))));
     }
   }
 

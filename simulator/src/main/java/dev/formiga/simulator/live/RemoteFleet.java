@@ -7,11 +7,10 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.fleet.status.Waits;
-import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.simulator.LiveTrial;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.fleet.SensorModel;
 import dev.formiga.simulator.fleet.SentFrames;
 import dev.formiga.simulator.run.ActionBlock;
@@ -45,23 +44,23 @@ public final class RemoteFleet implements MqttFleet.Participants {
 
   private record Started(LiveAgentBuffer buffer, SensorModel sensorModel, Noise noise) {}
 
-  public RemoteFleet(TrialContext context, Controller controller, Link link) {
+  public RemoteFleet(TrialContext context, Link link) {
     this.context = context;
     this.link = link;
-    digest = Frame.prefix(controller.digest());
-    for (int agent = 0; !context.shared && agent < context.agents; agent++)
+    digest = Frame.prefix(context.controller.given.digest());
+    for (int agent = 0; !context.size.shared && agent < context.size.agents; agent++)
       agents.put(id(agent), agent);
   }
 
   private String id(int agent) {
-    return context.agents == 1 ? ID : ID + "-" + agent;
+    return context.size.agents == 1 ? ID : ID + "-" + agent;
   }
 
   @Override
   public void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
       throws IOException {
     LiveAgentBuffer buffer = new LiveAgentBuffer(run, actionBlocks);
-    started = new Started(buffer, sensorModel, run.noise(TrialContext.Use.FAULTS, 0));
+    started = new Started(buffer, sensorModel, run.noise(TrialStreams.Use.FAULTS, 0));
     Subscription actions =
         link.subscribe(
             Topics.ACTION,
@@ -74,7 +73,7 @@ public final class RemoteFleet implements MqttFleet.Participants {
             });
     Waits.reply(
         actions.ready(),
-        LiveTrial.PATIENCE_SECONDS,
+        MqttFleet.PATIENCE_SECONDS,
         "the broker did not let the plant listen to actions");
   }
 
@@ -93,7 +92,7 @@ public final class RemoteFleet implements MqttFleet.Participants {
         || !(fields.get("t") instanceof Number step)) return;
     double[] action = action(fields.get("action"));
     if (action == null) return;
-    if (agents.size() < context.agents) agents.putIfAbsent(id, agents.size());
+    if (agents.size() < context.size.agents) agents.putIfAbsent(id, agents.size());
     Integer agent = agents.get(id);
     if (agent != null)
       buffer.apply(agent, step.longValue(), action, !Objects.equals(fields.get("safe"), false));
@@ -101,7 +100,7 @@ public final class RemoteFleet implements MqttFleet.Participants {
 
   private double @Nullable [] action(@Nullable Object given) {
     Map<String, Object> values = new HashMap<>();
-    if (given instanceof String name) values.put(context.actions.variables().get(0), name);
+    if (given instanceof String name) values.put(context.plant.actions.variables().get(0), name);
     if (given instanceof Map<?, ?> numbers) {
       numbers.forEach(
           (name, value) ->
@@ -109,27 +108,28 @@ public final class RemoteFleet implements MqttFleet.Participants {
                   name.toString(),
                   value instanceof Number number ? number.doubleValue() : Double.NaN));
     }
-    double[] point = new double[context.actions.dimension()];
+    double[] point = new double[context.plant.actions.dimension()];
     boolean whole =
-        new Reading(values, 0).locate(context.actions, point)
+        new Reading(values, 0).locate(context.plant.actions, point)
             && Arrays.stream(point).allMatch(Double::isFinite);
-    return whole && context.actions.contains(point) ? point : null;
+    return whole && context.plant.actions.contains(point) ? point : null;
   }
 
   @Override
   public void prepare(StepContext step) {
-    if (context.shared) return;
+    if (context.size.shared) return;
     Started own = Objects.requireNonNull(started);
     own.buffer.copyStates();
     StringBuilder lines = new StringBuilder();
-    double[] state = new double[context.states.dimension()];
-    for (int agent = 0; agent < context.agents; agent++) {
+    double[] state = new double[context.plant.states.dimension()];
+    for (int agent = 0; agent < context.size.agents; agent++) {
       if (own.buffer.read(agent, state) && own.sensorModel.ofSelf(state, own.noise)) {
-        Map<String, Object> line = new HashMap<>(Reading.of(context.states, state, 0).values());
+        Map<String, Object> line =
+            new HashMap<>(Reading.of(context.plant.states, state, 0).values());
         line.put("agent", id(agent));
         lines.append(JSON.std.asString(line)).append('\n');
       }
-      if (lines.length() < BATCH && agent < context.agents - 1) continue;
+      if (lines.length() < BATCH && agent < context.size.agents - 1) continue;
       link.send(STATES, lines.toString().getBytes(StandardCharsets.UTF_8));
       lines.setLength(0);
     }

@@ -1,10 +1,11 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.simulator.context.SimulatedPlant;
 import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.context.Timeline;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.ForbiddenSet.Kind;
-import dev.formiga.simulator.run.ActionBlock;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,13 @@ import org.jspecify.annotations.Nullable;
  * plants or agents, or for one if there are no weights.
  */
 public final class BreachDetector {
-  private final TrialContext context;
+  private final SimulatedPlant plant;
+  private final Timeline timeline;
+  private final boolean shared;
+
+  /** The first step, in the scenario's own time, at which the ideal state applies. */
+  private final int firstTick;
+
   private final List<ForbiddenSet> sets;
   private final int dimension;
 
@@ -26,11 +33,14 @@ public final class BreachDetector {
   private final double[] at;
   private final double[][] repeated;
 
-  public BreachDetector(TrialContext context) {
-    this.context = context;
-    sets = context.forbidden;
-    dimension = context.states.dimension();
-    at = new double[ForbiddenSet.slots(context)];
+  public BreachDetector(TrialContext context, Measurements measurements) {
+    plant = context.plant;
+    timeline = context.timeline;
+    shared = context.size.shared;
+    firstTick = context.density == null ? 1 : Math.max(1, context.density.from());
+    sets = measurements.forbidden;
+    dimension = plant.states.dimension();
+    at = new double[ForbiddenSet.slots(plant)];
     columns = new double[at.length - 1][0];
     repeated = new double[dimension][0];
     conditions = new ColumnExpression[sets.size()];
@@ -64,17 +74,22 @@ public final class BreachDetector {
     check(Kind.MOVE, t, null, count, totals);
   }
 
-  /** Checks a squad's actions at step t, each in the state of the agent's plant. */
-  public void actions(int t, ActionBlock block, RunTotals totals) {
+  /** Checks the actions at step t, each in the state of the agent's plant. */
+  public void actions(
+      int t,
+      double[][] states,
+      double[][] actions,
+      double @Nullable [] weights,
+      int count,
+      RunTotals totals) {
     if (!checks(Kind.ACTION)) return;
-    double[][] states = block.plants.points.state;
-    for (int v = 0; context.shared && v < dimension; v++) {
-      if (repeated[v].length < block.size) repeated[v] = new double[block.size];
+    for (int v = 0; shared && v < dimension; v++) {
+      if (repeated[v].length < count) repeated[v] = new double[count];
       Arrays.fill(repeated[v], states[v][0]);
     }
-    System.arraycopy(context.shared ? repeated : states, 0, columns, 0, dimension);
-    System.arraycopy(block.actions, 0, columns, 2 * dimension, block.actions.length);
-    check(Kind.ACTION, t, block.weights, block.size, totals);
+    System.arraycopy(shared ? repeated : states, 0, columns, 0, dimension);
+    System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
+    check(Kind.ACTION, t, weights, count, totals);
   }
 
   /**
@@ -88,17 +103,17 @@ public final class BreachDetector {
   /** Checks the action u, which some agents took at the member x. */
   public void action(StepContext step, int x, int u, int agents, RunTotals totals) {
     if (agents == 0 || !suspects(step, x, u)) return;
-    context.states.point(x, at, 0);
-    context.actions.point(u, at, 2 * dimension);
+    plant.states.point(x, at, 0);
+    plant.actions.point(u, at, 2 * dimension);
     checkPoint(Kind.ACTION, step.t, agents, totals);
   }
 
   /** Checks a move between members, by which some agents arrived at step t. */
   public void move(int t, int x, int u, int next, int agents, RunTotals totals) {
     if (!checks(Kind.MOVE)) return;
-    context.states.point(next, at, 0);
-    context.states.point(x, at, dimension);
-    context.actions.point(u, at, 2 * dimension);
+    plant.states.point(next, at, 0);
+    plant.states.point(x, at, dimension);
+    plant.actions.point(u, at, 2 * dimension);
     checkPoint(Kind.MOVE, t, agents, totals);
   }
 
@@ -144,11 +159,11 @@ public final class BreachDetector {
   /** Sets the ideal's own t for step t of a run. Returns false if the ideal does not apply then. */
   private boolean setStep(Kind kind, int t) {
     if (kind == Kind.ACTION) {
-      at[at.length - 1] = context.tick(t);
+      at[at.length - 1] = timeline.tick(t);
       return true;
     }
-    int tick = t == 0 ? 0 : context.tick(t - 1) + 1;
+    int tick = t == 0 ? 0 : timeline.tick(t - 1) + 1;
     at[at.length - 1] = tick;
-    return tick >= (context.density == null ? 1 : Math.max(1, context.density.from()));
+    return tick >= firstTick;
   }
 }

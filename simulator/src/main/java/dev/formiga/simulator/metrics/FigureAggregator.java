@@ -1,55 +1,73 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.TargetTrajectory;
+import dev.formiga.simulator.context.SimulatedPlant;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
-/** Sums up the runs' scores. */
+/** Chooses the figures that a trial has, and computes them from its runs. */
 public final class FigureAggregator {
-  /** With this many runs, their spread gives a better standard error than their paths' does. */
-  private static final int ENOUGH_RUNS = 30;
-
+  /** A plant with more variables than this shows the error of only those that have a limit. */
   private static final int MAX_UNASKED_VARIABLES = 6;
 
-  final RunningStats cost = new RunningStats();
-  public final RunningStats idle = new RunningStats();
-  boolean diverged;
-  private final TrialContext context;
-  private final RunningStats pathVariance = new RunningStats();
-  private final RunningStats tracking = new RunningStats();
-  private final RunningStats distance = new RunningStats();
-  private final RunningStats switches = new RunningStats();
-  private final Map<Integer, RunningStats> errors = new TreeMap<>();
+  private final List<Metric> metrics = new ArrayList<>();
+  private boolean idled;
+  private boolean diverged;
 
   public FigureAggregator(TrialContext context) {
-    this.context = context;
-    boolean continuous = !context.isFinite() || context.plant instanceof EquationsPlant;
-    boolean usual =
-        continuous
-            && context.density == null
-            && context.states.dimension() <= MAX_UNASKED_VARIABLES;
-    for (int v = 0; v < context.states.dimension(); v++) {
-      if ((usual && context.targets.concern(v))
-          || context.scenario.simulation().limits(errorName(context, v)))
-        errors.put(v, new RunningStats());
+    int steps = context.timeline.steps;
+    metrics.addAll(ObjectiveTotals.metrics(context));
+    if (context.timeline.hasCost) metrics.add(new CostMetric(context));
+    addStateErrors(context);
+    metrics.add(
+        new MeanOverRuns(
+            "switches",
+            "changes of action for each agent",
+            run -> run.switches,
+            mean -> !Double.isNaN(mean)));
+    boolean idleMatters =
+        context.faults.any() || context.scenario.simulation().limits("idle_share");
+    metrics.add(
+        new MeanOverRuns(
+            "idle_share",
+            "share of actions that were safe or held, and not drawn from the law",
+            run -> run.idleSteps / steps,
+            mean -> idleMatters || mean > 0));
+  }
+
+  private void addStateErrors(TrialContext context) {
+    SimulatedPlant plant = context.plant;
+    boolean continuous = !plant.isFinite() || plant.model instanceof EquationsPlant;
+    boolean unasked =
+        continuous && context.density == null && plant.states.dimension() <= MAX_UNASKED_VARIABLES;
+    for (int v = 0; v < plant.states.dimension(); v++) {
+      int index = v;
+      String variable = plant.states.variables().get(v);
+      if ((unasked && context.targets.concern(v))
+          || context.scenario.simulation().limits(errorName(variable)))
+        metrics.add(
+            new MeanOverRuns(
+                errorName(variable),
+                "RMS distance of " + variable + " from the ideal's mean",
+                run -> Math.sqrt(run.squares[index] / context.timeline.steps)));
     }
   }
 
-  private static String errorName(TrialContext context, int variable) {
-    return context.states.variables().get(variable) + "_rms";
+  private static String errorName(String variable) {
+    return variable + "_rms";
   }
 
   /** Refuses a limit on a figure that the trial will not have. */
-  public static void requireAvailable(TrialContext context) {
-    for (int v = 0; v < context.states.dimension(); v++) {
-      String name = errorName(context, v);
-      if (!context.scenario.simulation().limits(name) || context.targets.concern(v)) continue;
-      throw context
-          .scenario
+  public static void requireAvailable(Scenario scenario, TargetTrajectory targets) {
+    List<String> variables = scenario.plant().states().variables();
+    for (int v = 0; v < variables.size(); v++) {
+      String name = errorName(variables.get(v));
+      if (!scenario.simulation().limits(name) || targets.concern(v)) continue;
+      throw scenario
           .root()
           .get("simulation")
           .get("require")
@@ -61,91 +79,34 @@ public final class FigureAggregator {
     }
   }
 
-  public void add(RunTotals totals) {
-    cost.add((totals.pathCost + totals.populationCost) / context.costDivisor());
-    pathVariance.add(totals.pathVariance);
-    tracking.add(Math.sqrt(totals.trackingSquares / context.steps));
-    distance.add(totals.lastDistance);
-    idle.add(totals.idleSteps / context.steps);
-    switches.add(totals.switches);
-    errors.forEach((v, sample) -> sample.add(Math.sqrt(totals.squares[v] / context.steps)));
-    diverged |= totals.diverged;
+  /** Takes in a run that has ended. */
+  public void add(RunTotals run) {
+    for (Metric metric : metrics) metric.add(run);
+    idled |= run.idleSteps > 0;
+    diverged |= run.diverged;
   }
 
-  /** The figures, beside the forecast's. The design's cost, which may be NaN, stands in for its. */
-  public List<Figure> list(ModelPrediction prediction, double designedCost) {
-    List<Figure> all = new ArrayList<>();
-    if (context.track != null)
-      all.add(
-          figure(
-              "tracking_rms",
-              "RMS error of the fleet's mean output",
-              tracking,
-              prediction.trackingRms));
-    if (context.density != null)
-      all.add(
-          figure(
-              "total_variation",
-              "distance from the wanted density at the last step",
-              distance,
-              prediction.lastDistance));
-    if (context.isCharged()) {
-      String meaning =
-          "divergence from the ideals, in nats"
-              + (context.scenario.schedule().isEndless() ? " a step" : "")
-              + (context.isFinite() && !context.onGrid ? ", with states rounded to the grid" : "");
-      all.add(
-          new Figure(
-              "cost",
-              meaning,
-              cost.mean(),
-              costStderr(),
-              Double.isNaN(designedCost) ? prediction.cost : designedCost));
-    }
-    errors.forEach(
-        (v, sample) ->
-            all.add(
-                figure(
-                    errorName(context, v),
-                    "RMS distance of "
-                        + context.states.variables().get(v)
-                        + " from the ideal's mean",
-                    sample,
-                    Double.NaN)));
-    if (!Double.isNaN(switches.mean()))
-      all.add(figure("switches", "changes of action for each agent", switches, Double.NaN));
-    if (context.faults.any()
-        || idle.mean() > 0
-        || context.scenario.simulation().limits("idle_share")) {
-      all.add(
-          figure(
-              "idle_share",
-              "share of actions that were safe or held, and not drawn from the law",
-              idle,
-              Double.NaN));
-    }
-    return List.copyOf(all);
-  }
-
-  private double costStderr() {
-    if (!hasManyPaths(context)) return cost.stderr();
-    return Math.sqrt(pathVariance.mean() / context.plants / context.runs) / context.costDivisor();
+  /** The figures in the order to show them, each beside its prediction. */
+  public List<Figure> list(ModelPrediction prediction) {
+    return metrics.stream().flatMap(metric -> metric.figure(prediction).stream()).toList();
   }
 
   /** The number of independent values behind a figure's standard error. */
-  static double samples(TrialContext context, Figure figure) {
-    return figure.name().equals("cost") && hasManyPaths(context)
-        ? (double) context.plants * context.runs
-        : context.runs;
+  double samples(Figure figure) {
+    return metrics.stream()
+        .filter(metric -> metric.name().equals(figure.name()))
+        .findFirst()
+        .orElseThrow()
+        .samples();
   }
 
-  /** Whether the cost's standard error comes from the spread of paths, and not of runs. */
-  private static boolean hasManyPaths(TrialContext context) {
-    boolean apart = context.scenario.objective().isEmpty() && !context.faults.any();
-    return context.plants > 1 && (context.runs == 1 || (apart && context.runs < ENOUGH_RUNS));
+  /** Whether some agent took an action that the law did not draw. */
+  boolean idled() {
+    return idled;
   }
 
-  private static Figure figure(String name, String meaning, RunningStats sample, double predicted) {
-    return new Figure(name, meaning, sample.mean(), sample.stderr(), predicted);
+  /** Whether some plant's state stopped being a finite number. */
+  boolean diverged() {
+    return diverged;
   }
 }

@@ -3,14 +3,16 @@ package dev.formiga.simulator.metrics;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Forbid;
 import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.plants.equations.DiscreteVariables;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
-import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.SimulatedPlant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -67,23 +69,27 @@ public final class ForbiddenSet {
    * The sets of a world's {@code forbid} keys, and that of the states with a weight of 0. They come
    * from the scenario as written, since true constants do not change what is wanted.
    */
-  public static List<ForbiddenSet> of(TrialContext context, Scenario written) {
-    if (!(context.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
+  public static List<ForbiddenSet> of(SimulatedPlant plant, Law law, Scenario written) {
+    if (!(plant.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
+    List<Continuous> variables = continuous(plant, law);
     List<ForbiddenSet> sets = new ArrayList<>();
-    for (Forbid forbid : Forbid.inForce(written)) sets.add(of(context, forbid));
+    for (Forbid forbid : Forbid.inForce(written)) sets.add(of(plant, forbid, variables));
     Distribution ideal = ideals.state();
     // A density's zeros say where the fleet should end up, and no law can keep every agent out.
-    if (ideal != null && ideal.isListed() && !ideals.conditional() && context.density == null)
-      addUnweighted(context, written, ideal, sets);
+    if (ideal != null
+        && ideal.isListed()
+        && !ideals.conditional()
+        && !(written.objective().orElse(null) instanceof Objective.Density))
+      addUnweighted(plant, written, ideal, variables, sets);
     return List.copyOf(sets);
   }
 
-  private static ForbiddenSet of(TrialContext context, Forbid forbid) {
+  private static ForbiddenSet of(SimulatedPlant plant, Forbid forbid, List<Continuous> variables) {
     Expression condition = forbid.condition();
     Set<String> named = condition.names();
     List<String> slots = forbid.slots();
     boolean move =
-        slots.subList(context.states.dimension(), slots.size() - 1).stream()
+        slots.subList(plant.states.dimension(), slots.size() - 1).stream()
             .anyMatch(named::contains);
     Kind kind =
         forbid.subject() == Forbid.Subject.ACTION ? Kind.ACTION : move ? Kind.MOVE : Kind.STATE;
@@ -95,7 +101,7 @@ public final class ForbiddenSet {
             kind,
             condition,
             at -> condition.evaluate(at) != 0);
-    for (Continuous variable : continuous(context)) {
+    for (Continuous variable : variables) {
       if (named.contains(slots.get(variable.slot))) set.continuous.add(variable);
     }
     return set;
@@ -103,9 +109,13 @@ public final class ForbiddenSet {
 
   /** Adds the states that have no weight at any step, apart from those that a condition forbids. */
   private static void addUnweighted(
-      TrialContext context, Scenario written, Distribution ideal, List<ForbiddenSet> sets) {
-    Space states = context.states;
-    double[] at = new double[slots(context)];
+      SimulatedPlant plant,
+      Scenario written,
+      Distribution ideal,
+      List<Continuous> variables,
+      List<ForbiddenSet> sets) {
+    Space states = plant.states;
+    double[] at = new double[slots(plant)];
     at[at.length - 1] = 1;
     double[] logs = ideal.logProbabilitiesAt(1);
     List<Forbid> keys =
@@ -127,31 +137,31 @@ public final class ForbiddenSet {
               int index = states.nearest(point);
               return index < 0 || unweighted.get(index);
             });
-    for (Continuous variable : continuous(context)) {
+    for (Continuous variable : variables) {
       if (variable.slot < states.dimension()) set.continuous.add(variable);
     }
     sets.add(set);
   }
 
-  private static List<Continuous> continuous(TrialContext context) {
+  private static List<Continuous> continuous(SimulatedPlant plant, Law law) {
     List<Continuous> all = new ArrayList<>();
-    if (context.onGrid) return all;
-    List<Axis> states = ((ProductSpace) context.states).axes();
-    boolean[] discrete = DiscreteVariables.of(context.scenario, context.varied);
+    if (plant.onGrid) return all;
+    List<Axis> states = ((ProductSpace) plant.states).axes();
+    boolean[] discrete = DiscreteVariables.of(plant.scenario, plant.varied);
     for (int v = 0; v < discrete.length; v++) {
       if (discrete[v]) continue;
       all.add(new Continuous(v, states.get(v)));
       all.add(new Continuous(discrete.length + v, states.get(v)));
     }
-    List<Axis> actions = ((ProductSpace) context.actions).axes();
-    for (int v = 0; !(context.controller.law() instanceof FiniteLaw) && v < actions.size(); v++)
+    List<Axis> actions = ((ProductSpace) plant.actions).axes();
+    for (int v = 0; !(law instanceof FiniteLaw) && v < actions.size(); v++)
       all.add(new Continuous(2 * discrete.length + v, actions.get(v)));
     return all;
   }
 
   /** The number of slots in a point. */
-  static int slots(TrialContext context) {
-    return 2 * context.states.dimension() + context.actions.dimension() + 1;
+  static int slots(SimulatedPlant plant) {
+    return 2 * plant.states.dimension() + plant.actions.dimension() + 1;
   }
 
   boolean contains(double[] at) {

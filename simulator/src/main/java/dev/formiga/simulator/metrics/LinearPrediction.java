@@ -21,11 +21,11 @@ final class LinearPrediction {
   private LinearPrediction() {}
 
   static void fill(TrialContext context, SnapshotRecorder snapshots, ModelPrediction prediction) {
-    GaussianLaw law = (GaussianLaw) context.controller.law();
-    if (!law.features().texts().equals(context.states.variables())) return;
-    LinearPlant plant = (LinearPlant) context.plant;
+    GaussianLaw law = (GaussianLaw) context.controller.fitted.law();
+    if (!law.features().texts().equals(context.plant.states.variables())) return;
+    LinearPlant plant = (LinearPlant) context.plant.model;
     Ideals.Linear ideals = (Ideals.Linear) context.scenario.ideals();
-    int n = context.states.dimension();
+    int n = context.plant.states.dimension();
     MultivariateNormal state = ideals.initial();
     double[][] deviations = new double[snapshots.snapshotSteps.length][n];
     double cost = 0;
@@ -35,8 +35,8 @@ final class LinearPrediction {
         prediction.put(v, t, state.mean().get(v));
         if (snapshot >= 0) deviations[snapshot][v] = Math.sqrt(state.covariance().get(v, v));
       }
-      if (t == context.steps) break;
-      LawStep step = LawStep.of(law, context.controller.schedule().lawStep(t));
+      if (t == context.timeline.steps) break;
+      LawStep step = LawStep.of(law, context.controller.fitted.schedule().lawStep(t));
       SimpleMatrix gain = step.gain();
       SimpleMatrix spread = step.factor().mult(step.factor().transpose());
       MultivariateNormal action =
@@ -47,15 +47,17 @@ final class LinearPrediction {
           new MultivariateNormal(
               plant.a().mult(state.mean()).plus(plant.b().mult(action.mean())),
               through(plant.a().plus(plant.b().mult(gain)), state.covariance())
-                  .plus(through(plant.b(), spread).divide(context.shared ? context.agents : 1))
+                  .plus(
+                      through(plant.b(), spread)
+                          .divide(context.size.shared ? context.size.agents : 1))
                   .plus(plant.noise()));
-      if (context.countsTowardCost(t))
+      if (context.timeline.countsTowardCost(t))
         cost +=
             divergence(state, plant.noise(), ideals.state())
                 + context.scenario.effort() * divergence(action, spread, ideals.action());
     }
     prediction.deviations = deviations;
-    prediction.cost = cost / context.costDivisor();
+    prediction.setCost(cost / context.timeline.costDivisor());
   }
 
   /**

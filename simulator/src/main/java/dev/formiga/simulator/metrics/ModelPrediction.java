@@ -20,10 +20,6 @@ public final class ModelPrediction {
   /** Past this many products, a forecast would take longer than it is worth. */
   private static final double MAX_WORK = 2e9;
 
-  double cost = Double.NaN;
-  double trackingRms = Double.NaN;
-  double lastDistance = Double.NaN;
-
   /** A finite plant's distribution at each snapshot. */
   double @Nullable [][] marginals;
 
@@ -31,38 +27,65 @@ public final class ModelPrediction {
   double @Nullable [][] deviations;
 
   private final TrialContext context;
+  private final Channels channels;
+  private final Map<String, Double> figures = new HashMap<>();
   private final Map<Integer, double[]> means = new HashMap<>();
 
-  /** Knows nothing. */
-  public ModelPrediction(TrialContext context) {
+  /** Makes a prediction in which everything is unknown. */
+  public ModelPrediction(TrialContext context, Channels channels) {
     this.context = context;
+    this.channels = channels;
   }
 
-  public static ModelPrediction of(TrialContext context, SnapshotRecorder snapshots) {
-    ModelPrediction prediction = new ModelPrediction(context);
-    if (context.feedbackDeviates() || context.controller.schedule().lawStep(context.steps - 1) < 0)
+  public static ModelPrediction of(
+      TrialContext context, Measurements measurements, SnapshotRecorder snapshots) {
+    ModelPrediction prediction = new ModelPrediction(context, measurements.channels);
+    if (feedbackLeavesThePlan(context)
+        || context.controller.fitted.schedule().lawStep(context.timeline.steps - 1) < 0)
       return prediction;
-    if (!context.isFinite()) {
+    if (!context.plant.isFinite()) {
       LinearPrediction.fill(context, snapshots, prediction);
-    } else if (context.gridded.law() instanceof FiniteLaw law) {
+    } else if (context.controller.gridded.law() instanceof FiniteLaw law) {
       Coupling coupling = affordable(context);
-      if (coupling != null) prediction.fill(new PolicyEvaluation(coupling, law), snapshots);
+      if (coupling != null)
+        prediction.fill(
+            new PolicyEvaluation(coupling, law), new RunTotals(context, measurements), snapshots);
     }
     return prediction;
   }
 
+  /** Whether feedback takes the fleet where the design never planned to go. */
+  private static boolean feedbackLeavesThePlan(TrialContext context) {
+    return context.broadcaster.hasFeedback
+        && (context.broadcaster.liveReference != null
+            || context.timeline.steps > context.scenario.schedule().horizon());
+  }
+
   private static @Nullable Coupling affordable(TrialContext context) {
     try {
-      Coupling coupling = Synthesizer.coupling(context.mdp());
+      Coupling coupling = Synthesizer.coupling(context.plant.mdp());
       Kernel kernel = coupling.kernel(0);
       double pair =
-          10 + (kernel instanceof BooleanKernel ? context.states.dimension() : kernel.rowSize());
-      return pair * kernel.states() * kernel.actions() * context.steps <= MAX_WORK
+          10
+              + (kernel instanceof BooleanKernel
+                  ? context.plant.states.dimension()
+                  : kernel.rowSize());
+      return pair * kernel.states() * kernel.actions() * context.timeline.steps <= MAX_WORK
           ? coupling
           : null;
     } catch (InputException noDesignModel) {
       return null; // a swarm may be simulated that could not be designed for
     }
+  }
+
+  /** Replaces the predicted cost by one that is already known. */
+  public void setCost(double cost) {
+    figures.put(CostMetric.NAME, cost);
+  }
+
+  /** The expected value of the figure with this name, or NaN if it is unknown. */
+  double figure(String name) {
+    return figures.getOrDefault(name, Double.NaN);
   }
 
   /** A channel's expected value at each step, or null if it is unknown. */
@@ -71,14 +94,16 @@ public final class ModelPrediction {
   }
 
   void put(int channel, int t, double value) {
-    means.computeIfAbsent(channel, key -> SeriesBuilder.unknown(context.steps + 1))[t] = value;
+    means.computeIfAbsent(channel, key -> SeriesBuilder.unknown(context.timeline.steps + 1))[t] =
+        value;
   }
 
-  private void fill(PolicyEvaluation evaluation, SnapshotRecorder snapshots) {
+  private void fill(PolicyEvaluation evaluation, RunTotals totals, SnapshotRecorder snapshots) {
     double[][] kept = new double[snapshots.snapshotSteps.length][];
-    RunTotals totals = new RunTotals(context);
-    Occupancy occupancy = new Occupancy(context.states.size());
+
+    Occupancy occupancy = new Occupancy(context.plant.states.size());
     double before = 0;
+    double cost = Double.NaN;
     for (int t = 0; ; t++) {
       double[] marginal = evaluation.marginal();
       int snapshot = Arrays.binarySearch(snapshots.snapshotSteps, t);
@@ -86,36 +111,35 @@ public final class ModelPrediction {
       putStates(t, marginal);
       if (context.scenario.objective().isPresent())
         putObjective(new StepContext(context, t), marginal, occupancy, totals);
-      if (t == context.firstCharged()) before = evaluation.cost();
-      if (t == context.endCharged())
+      if (t == context.timeline.firstCharged()) before = evaluation.cost();
+      if (t == context.timeline.endCharged())
         cost = Double.isInfinite(before) ? before : evaluation.cost() - before;
-      if (t == context.steps) break;
+      if (t == context.timeline.steps) break;
       evaluation.advance();
     }
     marginals = kept;
-    cost = (cost + totals.populationCost) / context.costDivisor();
-    trackingRms = Math.sqrt(totals.trackingSquares / context.steps);
-    lastDistance = totals.lastDistance;
+    setCost((cost + totals.objective.cost) / context.timeline.costDivisor());
+    for (MeanOverRuns metric : ObjectiveTotals.metrics(context))
+      figures.put(metric.name(), metric.valueOf(totals));
   }
 
   private void putStates(int t, double[] marginal) {
     double[] values =
-        context.states instanceof NamedSpace ? marginal : context.states.mean(marginal);
-    for (int channel = 0; channel < context.channels.states; channel++)
-      put(channel, t, values[channel]);
+        context.plant.states instanceof NamedSpace ? marginal : context.plant.states.mean(marginal);
+    for (int channel = 0; channel < channels.states; channel++) put(channel, t, values[channel]);
   }
 
   /** Scores the marginal as if it were a fleet's census. */
   private void putObjective(
       StepContext step, double[] marginal, Occupancy occupancy, RunTotals totals) {
-    StepStats stats = context.channels.newStats();
+    StepStats stats = channels.newStats();
     occupancy.clear();
     for (int x = 0; x < marginal.length; x++) {
-      if (marginal[x] > 0) occupancy.add(x, marginal[x] * context.plants);
+      if (marginal[x] > 0) occupancy.add(x, marginal[x] * context.size.plants);
     }
     totals.addOccupancy(step, occupancy, stats);
     totals.endStep(step, stats);
-    int channel = context.track != null ? context.channels.output : context.channels.distance;
+    int channel = context.track != null ? channels.output : channels.distance;
     put(channel, step.t, stats.mean(channel));
   }
 }

@@ -2,7 +2,6 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.check.GridError;
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.simulator.Plan;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
@@ -23,15 +22,13 @@ public final class PredictionGaps {
 
   private PredictionGaps() {}
 
-  /**
-   * A note for each such figure, with its likely cause.
-   *
-   * @param idled whether some agents' actions were not drawn from the law
-   */
-  public static List<String> notes(TrialContext context, List<Figure> figures, boolean idled) {
-    List<Figure> far = figures.stream().filter(figure -> isFar(context, figure)).toList();
+  /** Returns a note for each such figure, with its likely cause. */
+  public static List<String> notes(
+      TrialContext context, List<Figure> figures, FigureAggregator runs) {
+    List<Figure> far =
+        figures.stream().filter(figure -> isFar(figure, runs.samples(figure))).toList();
     if (far.isEmpty()) return List.of();
-    String cause = cause(context, idled);
+    String cause = cause(context, runs.idled());
     return far.stream()
         .map(
             figure ->
@@ -47,31 +44,29 @@ public final class PredictionGaps {
         .toList();
   }
 
-  private static boolean isFar(TrialContext context, Figure figure) {
+  private static boolean isFar(Figure figure, double samples) {
     double gap = Math.abs(figure.value() - figure.predicted());
     if (!(figure.stderr() > 0 && Double.isFinite(gap) && gap > ROUNDING * Math.abs(figure.value())))
       return false;
-    double unlikely =
-        TDistribution.of(FigureAggregator.samples(context, figure) - 1)
-            .inverseSurvivalProbability(FALSE_ALARM / 2);
+    double unlikely = TDistribution.of(samples - 1).inverseSurvivalProbability(FALSE_ALARM / 2);
     return gap >= Math.max(MANY_STANDARD_ERRORS, unlikely) * figure.stderr();
   }
 
   private static String cause(TrialContext context, boolean idled) {
     List<String> omitted = new ArrayList<>();
     if (context.faults.any()) omitted.add("the faults");
-    if (!context.varied.isEmpty()) omitted.add("simulation.vary");
-    if (context.hasFeedback()) omitted.add("the feedback");
-    if (context.shared
-        && context.scenario.sensors().isPresent()
-        && context.plan.estimate() != Plan.Estimate.TRUTH) omitted.add("the sensor's errors");
+    if (!context.plant.varied.isEmpty()) omitted.add("simulation.vary");
+    if (context.broadcaster.hasFeedback) omitted.add("the feedback");
+    if (context.broadcaster.readsSensors) omitted.add("the sensor's errors");
     if (context.scenario.objective().isPresent()) omitted.add("the noise of a finite fleet");
     if (!omitted.isEmpty()) return "what the prediction leaves out: " + String.join(", ", omitted);
     if (idled) return "that the plant reached states in which the law has no action";
     List<GridError> errors =
-        context.onGrid || !context.isFinite()
+        context.plant.onGrid || !context.plant.isFinite()
             ? List.of()
-            : GridError.of(context.mdp()).stream().filter(error -> !error.discrete()).toList();
+            : GridError.of(context.plant.mdp()).stream()
+                .filter(error -> !error.discrete())
+                .toList();
     for (GridError error : errors) {
       if (error.clampsMuch())
         return "the range of "

@@ -2,7 +2,6 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Simulation;
-import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.Breach;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.RequirementResult;
@@ -20,15 +19,15 @@ public final class RequirementChecker {
   /** With fewer clean runs than this, a condition might still occur in over half of all runs. */
   public static final int MIN_RUNS = 5;
 
-  private final TrialContext context;
+  private final List<Simulation.Requirement> requirements;
   private final List<Occurrences> conditions;
   private final List<BreachTotals> breaches;
   private int runs;
 
-  public RequirementChecker(TrialContext context) {
-    this.context = context;
-    conditions = context.conditions.stream().map(condition -> new Occurrences()).toList();
-    breaches = context.forbidden.stream().map(BreachTotals::new).toList();
+  public RequirementChecker(List<Simulation.Requirement> requirements, Measurements measurements) {
+    this.requirements = requirements;
+    conditions = measurements.conditions.stream().map(condition -> new Occurrences()).toList();
+    breaches = measurements.forbidden.stream().map(BreachTotals::new).toList();
   }
 
   public void add(RunTotals totals) {
@@ -48,18 +47,17 @@ public final class RequirementChecker {
   }
 
   /** The scenario's requirements, and then a failure for each set that was deeply breached. */
-  public List<RequirementResult> verdicts(List<Figure> figures) {
+  public List<RequirementResult> verdicts(List<Figure> figures, FigureAggregator aggregator) {
     List<RequirementResult> verdicts = new ArrayList<>();
     int condition = 0;
-    for (Simulation.Requirement rule : context.scenario.simulation().requirements()) {
+    for (Simulation.Requirement rule : requirements) {
       if (rule instanceof Simulation.Limit limit) {
-        verdicts.add(
-            judge(
-                limit,
-                figures.stream()
-                    .filter(figure -> figure.name().equals(limit.name()))
-                    .findFirst()
-                    .orElseThrow()));
+        Figure figure =
+            figures.stream()
+                .filter(one -> one.name().equals(limit.name()))
+                .findFirst()
+                .orElseThrow();
+        verdicts.add(judge(limit, figure, aggregator.samples(figure)));
       } else {
         verdicts.add(judge(rule, conditions.get(condition++)));
       }
@@ -69,8 +67,7 @@ public final class RequirementChecker {
   }
 
   /** The bound is Student's. It must be within the limit; with no bound, the value must. */
-  private RequirementResult judge(Simulation.Limit limit, Figure figure) {
-    double samples = FigureAggregator.samples(context, figure);
+  private RequirementResult judge(Simulation.Limit limit, Figure figure, double samples) {
     boolean bounded = Double.isFinite(figure.stderr());
     double bound =
         bounded

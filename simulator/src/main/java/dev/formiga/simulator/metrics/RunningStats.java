@@ -14,6 +14,10 @@ public final class RunningStats {
     squares += gap * (value - mean);
   }
 
+  long count() {
+    return count;
+  }
+
   /** +∞ if any value is infinite, and NaN if there are none. */
   public double mean() {
     return infinite ? Double.POSITIVE_INFINITY : count == 0 ? Double.NaN : mean;

@@ -19,11 +19,20 @@ public final class SeriesBuilder {
   private static final double DEVIATIONS = 2;
 
   private final TrialContext context;
+  private final Channels channels;
+  private final int runs;
   private final StepStats[] stepStats;
   private final ModelPrediction prediction;
 
-  public SeriesBuilder(TrialContext context, StepStats[] stepStats, ModelPrediction prediction) {
+  public SeriesBuilder(
+      TrialContext context,
+      Channels channels,
+      int runs,
+      StepStats[] stepStats,
+      ModelPrediction prediction) {
     this.context = context;
+    this.channels = channels;
+    this.runs = runs;
     this.stepStats = stepStats;
     this.prediction = prediction;
   }
@@ -35,9 +44,9 @@ public final class SeriesBuilder {
   }
 
   public List<Series> series() {
-    Channels channels = context.channels;
+
     List<Series> all = new ArrayList<>();
-    Reference signal = context.signal;
+    Reference signal = context.broadcaster.reference;
     if (signal != null)
       all.add(
           ofRuns(
@@ -52,18 +61,18 @@ public final class SeriesBuilder {
       double[] target = targets == null ? null : targets[v];
       double[] shown = context.targets.concern(v) ? target : null;
       all.add(
-          context.states instanceof NamedSpace
-              ? ofRuns(Series.Kind.STATE_SHARE, context.states.name(v), v, shown)
+          context.plant.states instanceof NamedSpace
+              ? ofRuns(Series.Kind.STATE_SHARE, context.plant.states.name(v), v, shown)
               : ofPlants(v, target, shown));
     }
     for (int v = 0; v < channels.actions; v++) {
-      Space actions = context.actions;
+      Space actions = context.plant.actions;
       all.add(
           actions instanceof NamedSpace
               ? ofRuns(Series.Kind.ACTION_SHARE, actions.name(v), channels.states + v, null)
               : ofRuns(Series.Kind.ACTION, actions.variables().get(v), channels.states + v, null));
     }
-    if (context.hasFeedback())
+    if (context.broadcaster.hasFeedback)
       all.add(ofRuns(Series.Kind.FEEDBACK, "feedback", channels.feedback, null));
     Series idle = ofRuns(Series.Kind.IDLE, "idle share", channels.idle, null);
     if (context.faults.any() || Arrays.stream(idle.mean()).anyMatch(share -> share > 0))
@@ -74,14 +83,14 @@ public final class SeriesBuilder {
   /** The ideal's value of each state channel, as [channel][step]. */
   private double @Nullable [][] targets() {
     if (!context.targets.exist()) return null;
-    double[][] targets = new double[context.channels.states][stepStats.length];
+    double[][] targets = new double[channels.states][stepStats.length];
     for (int t = 0; t < stepStats.length; t++) {
       TargetTrajectory.StepTarget ideal = context.targets.at(t);
       for (int v = 0; v < targets.length; v++) {
         targets[v][t] =
             ideal == null
                 ? Double.NaN
-                : context.states instanceof NamedSpace ? ideal.chances()[v] : ideal.mean()[v];
+                : context.plant.states instanceof NamedSpace ? ideal.chances()[v] : ideal.mean()[v];
       }
     }
     return targets;
@@ -91,15 +100,15 @@ public final class SeriesBuilder {
   private Series ofPlants(int v, double @Nullable [] target, double @Nullable [] shown) {
     IntToDoubleFunction centre = t -> target == null || t == 0 ? 0 : target[t];
     boolean twoValued =
-        context.states instanceof ProductSpace grid
+        context.plant.states instanceof ProductSpace grid
             && grid.axes().get(v).size() == 2
             && !grid.axes().get(v).isRange();
-    boolean several = context.plants > 1 || context.runs > 1;
+    boolean several = context.size.plants > 1 || runs > 1;
     return new Series(
         Series.Kind.STATE,
-        context.states.variables().get(v),
+        context.plant.states.variables().get(v),
         bySteps(t -> centre.applyAsDouble(t) + stepStats[t].mean(v)),
-        several && !twoValued ? band(context.plants > 1 ? "agents" : "runs", v, centre) : null,
+        several && !twoValued ? band(context.size.plants > 1 ? "agents" : "runs", v, centre) : null,
         shown,
         prediction.means(v));
   }
@@ -109,7 +118,7 @@ public final class SeriesBuilder {
         kind,
         name,
         bySteps(t -> stepStats[t].mean(channel)),
-        context.runs > 1 ? band("runs", channel, t -> 0) : null,
+        runs > 1 ? band("runs", channel, t -> 0) : null,
         target,
         prediction.means(channel));
   }

@@ -31,20 +31,24 @@ public final class SnapshotHistograms {
   private final ModelPrediction prediction;
   private final int count;
 
+  /** The number of plants over all runs. */
+  private final double plants;
+
   public SnapshotHistograms(
-      TrialContext context, SnapshotRecorder snapshots, ModelPrediction prediction) {
+      TrialContext context, int runs, SnapshotRecorder snapshots, ModelPrediction prediction) {
     this.context = context;
+    plants = (double) context.size.plants * runs;
     this.snapshots = snapshots;
     this.prediction = prediction;
     count = snapshots.snapshotSteps.length;
   }
 
   public List<StateDistribution> spreads() {
-    if (!context.isFinite())
+    if (!context.plant.isFinite())
       return IntStream.range(0, snapshots.samples[0].length).mapToObj(this::ofLinear).toList();
     StateDistribution whole = whole();
-    if (context.states instanceof CellSpace) return List.of(whole);
-    if (!(context.states instanceof ProductSpace grid) || grid.isBinary())
+    if (context.plant.states instanceof CellSpace) return List.of(whole);
+    if (!(context.plant.states instanceof ProductSpace grid) || grid.isBinary())
       return List.of(commonest(whole));
     return IntStream.range(0, Math.min(SnapshotRecorder.VARIABLES, grid.dimension()))
         .mapToObj(v -> along(whole, grid, v))
@@ -52,7 +56,7 @@ public final class SnapshotHistograms {
   }
 
   private StateDistribution whole() {
-    double plants = (double) context.plants * context.runs;
+
     double[][] observed =
         Arrays.stream(snapshots.counts)
             .map(counts -> Arrays.stream(counts).map(sum -> sum / plants).toArray())
@@ -64,7 +68,7 @@ public final class SnapshotHistograms {
       if (ideal != null) target[k] = ideal.chances();
     }
     return new StateDistribution(
-        context.states,
+        context.plant.states,
         snapshots.snapshotSteps,
         observed,
         prediction.marginals,
@@ -73,7 +77,7 @@ public final class SnapshotHistograms {
 
   /** The states that were most often occupied, in their own order, and the rest as one. */
   private StateDistribution commonest(StateDistribution whole) {
-    int size = context.states.size();
+    int size = context.plant.states.size();
     double[] totals = new double[size];
     for (double[] shares : whole.observed()) Arrays.setAll(totals, x -> totals[x] + shares[x]);
     int[] kept =
@@ -86,7 +90,7 @@ public final class SnapshotHistograms {
             .sorted()
             .toArray();
     List<String> names =
-        new ArrayList<>(Arrays.stream(kept).mapToObj(context.states::name).toList());
+        new ArrayList<>(Arrays.stream(kept).mapToObj(context.plant.states::name).toList());
     String rest = "others";
     while (names.contains(rest)) rest = "(" + rest + ")";
     if (kept.length < size) names.add(rest);
@@ -146,7 +150,7 @@ public final class SnapshotHistograms {
     double low = seen.getCount() > 0 ? seen.getMin() : 0;
     Axis axis =
         Axis.range(
-            context.states.variables().get(v),
+            context.plant.states.variables().get(v),
             low,
             seen.getMax() > low ? seen.getMax() : low + 1 + Math.abs(low),
             LINEAR_POINTS);

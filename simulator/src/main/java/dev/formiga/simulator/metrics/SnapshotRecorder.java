@@ -1,6 +1,6 @@
 package dev.formiga.simulator.metrics;
 
-import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.runtime.space.Space;
 import dev.formiga.simulator.result.SamplePaths;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -31,26 +31,24 @@ public final class SnapshotRecorder {
 
   private final int followedRuns;
   private final int stride;
-  private final TrialContext context;
+  private final int plants;
   private final SamplePaths paths;
 
-  public SnapshotRecorder(TrialContext context) {
-    this.context = context;
-    int indices = context.states.size();
-    int dimension = context.states.dimension();
+  public SnapshotRecorder(Space states, int plants, int runs, int steps) {
+    this.plants = plants;
+    int size = states.size();
+    int dimension = states.dimension();
     snapshotSteps =
-        spaced(
-            context.steps, Math.max(1, Math.min(SNAPSHOTS, SNAPSHOT_CELLS / Math.max(1, indices))));
-    counts = new double[snapshotSteps.length][indices];
-    int sampled = indices > 0 ? 0 : Math.min(VARIABLES, dimension);
+        spaced(steps, Math.max(1, Math.min(SNAPSHOTS, SNAPSHOT_CELLS / Math.max(1, size))));
+    counts = new double[snapshotSteps.length][size];
+    int sampled = size > 0 ? 0 : Math.min(VARIABLES, dimension);
     samples =
-        new double[snapshotSteps.length][sampled]
-            [(int) Math.min(SAMPLES, (long) context.runs * context.plants)];
-    int[] frames = spaced(context.steps, FRAMES);
+        new double[snapshotSteps.length][sampled][(int) Math.min(SAMPLES, (long) runs * plants)];
+    int[] frames = spaced(steps, FRAMES);
     int followed = Math.min(FOLLOWED, FRAME_CELLS / frames.length / dimension);
-    followedPlants = Math.min(followed, context.plants);
-    followedRuns = context.plants > 1 ? 1 : Math.min(followed, context.runs);
-    stride = context.plants / followedPlants;
+    followedPlants = Math.min(followed, plants);
+    followedRuns = plants > 1 ? 1 : Math.min(followed, runs);
+    stride = plants / followedPlants;
     paths =
         new SamplePaths(frames, new float[frames.length][dimension][followedPlants * followedRuns]);
   }
@@ -78,7 +76,7 @@ public final class SnapshotRecorder {
   /** Keeps the first plants of a linear trial. The block starts at a run's plant {@code first}. */
   public void sample(int t, int run, int first, double[][] columns, int size) {
     int snapshot = Arrays.binarySearch(snapshotSteps, t);
-    long at = (long) run * context.plants + first;
+    long at = (long) run * plants + first;
     for (int v = 0; snapshot >= 0 && v < samples[snapshot].length && at < SAMPLES; v++) {
       System.arraycopy(
           columns[v], 0, samples[snapshot][v], (int) at, (int) Math.min(size, SAMPLES - at));

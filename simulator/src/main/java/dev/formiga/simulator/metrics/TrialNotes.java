@@ -6,6 +6,7 @@ import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.FaultInterval;
+import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,12 +15,11 @@ import java.util.stream.Collectors;
 public final class TrialNotes {
   private TrialNotes() {}
 
-  public static List<FaultInterval> faultIntervals(TrialContext context) {
-    Faults faults = context.faults;
+  public static List<FaultInterval> faultIntervals(Faults faults, int steps) {
     Faults.Link link = faults.link();
     Faults.Crew crew = faults.crew();
     Faults.Sensing sensing = faults.sensing();
-    int end = context.steps - 1;
+    int end = steps - 1;
     List<FaultInterval> all = new ArrayList<>();
     String bursts =
         link.burst() > 1 ? ", " + Numbers.show(link.burst()) + " in a row on average" : "";
@@ -67,13 +67,14 @@ public final class TrialNotes {
   }
 
   public static List<String> notes(
-      TrialContext context, Controller given, FigureAggregator figures) {
+      TrialContext context, List<Figure> figures, FigureAggregator runs) {
+    Controller given = context.controller.given;
     List<String> notes = new ArrayList<>();
-    boolean idled = figures.idle.mean() > 0;
-    if (figures.diverged)
+    boolean idled = runs.idled();
+    if (runs.diverged())
       notes.add(
           "Some plant's state stopped being a finite number: the loop is unstable, or its equations are undefined there.");
-    else if (context.isCharged() && Double.isInfinite(figures.cost.mean()))
+    else if (figures.stream().anyMatch(TrialNotes::isInfiniteCost))
       notes.add(
           "The cost is infinite: some path took an action or reached a state that the ideals forbid.");
     if (idled && !context.faults.any())
@@ -83,18 +84,24 @@ public final class TrialNotes {
       notes.add(
           "The controller has no safe_action, so agents with nothing to act on kept their last action. It cannot run live without one.");
     }
-    notes.addAll(context.broadcasterModel.notes());
-    if (given.swarm().shared() != context.shared)
+    notes.addAll(context.broadcaster.notes);
+    if (given.swarm().shared() != context.size.shared)
       notes.add("The controller was designed for the other coupling. It ran with this scenario's.");
-    if (context.onGrid && !context.scenario.simulation().vary().isEmpty())
+    if (context.plant.onGrid && !context.scenario.simulation().vary().isEmpty())
       notes.add("The design model has one set of constants, so simulation.vary was not applied.");
-    if (!context.shared && context.scenario.sensors().isPresent())
+    if (!context.size.shared && context.scenario.sensors().isPresent())
       notes.add("Independent agents read their own state, so the sensor block was not applied.");
-    if (context.faults.outage().first() >= context.steps
-        || context.faults.restart() >= context.steps)
+    if (context.faults.outage().first() >= context.timeline.steps
+        || context.faults.restart() >= context.timeline.steps)
       notes.add("The outage or restart comes after the last step, so it had no effect.");
-    if (!context.needsReadings() && context.track != null && context.faults.sensing().dropout() > 0)
+    if (!context.broadcaster.needsReadings
+        && context.track != null
+        && context.faults.sensing().dropout() > 0)
       notes.add("With no feedback nothing reads the output, so its dropouts had no effect.");
     return List.copyOf(notes);
+  }
+
+  private static boolean isInfiniteCost(Figure figure) {
+    return figure.name().equals(CostMetric.NAME) && Double.isInfinite(figure.value());
   }
 }

@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -42,15 +43,16 @@ public final class ActionBlock {
     this.first = first;
     this.size = size;
     this.plants = plants;
-    noise = run.noise(TrialContext.Use.AGENTS, first);
-    actions = new double[context.actions.dimension()][size];
-    logProbabilities = new double[context.isCharged() ? size : 0];
-    before = new double[context.countsSwitches() ? actions.length : 0][size];
+    noise = run.noise(TrialStreams.Use.AGENTS, first);
+    actions = new double[context.plant.actions.dimension()][size];
+    logProbabilities = new double[context.timeline.hasCost ? size : 0];
+    before = new double[run.measurements().countsSwitches ? actions.length : 0][size];
     idleLogProbability =
-        context.isFinite() && !(context.controller.safeAction() instanceof SafeAction.Nominal)
+        context.plant.isFinite()
+                && !(context.controller.fitted.safeAction() instanceof SafeAction.Nominal)
             ? 0
             : Double.NaN;
-    if (context.actions instanceof ProductSpace grid) {
+    if (context.plant.actions instanceof ProductSpace grid) {
       double[] rest = grid.point(grid.nearest(new double[actions.length]));
       for (int v = 0; v < rest.length; v++) Arrays.fill(actions[v], rest[v]);
     }

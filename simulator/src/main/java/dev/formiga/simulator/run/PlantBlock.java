@@ -7,6 +7,8 @@ import dev.formiga.control.model.plants.bool.BooleanKernel;
 import dev.formiga.simulator.context.FiniteStageCost;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
+import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.StepStats;
 
@@ -23,6 +25,7 @@ public final class PlantBlock {
   public final double[] costs;
   private final RunContext run;
   private final TrialContext context;
+  private final Channels channels;
   private final int first;
   private final Noise noise;
 
@@ -30,38 +33,41 @@ public final class PlantBlock {
     this.run = run;
     this.first = first;
     context = run.context();
-    noise = run.noise(TrialContext.Use.PLANTS, first);
-    points = new Points(context.states.dimension(), context.varied.size(), count);
-    indices = new int[context.isFinite() ? count : 0];
-    costs = new double[context.isCharged() ? count : 0];
+    channels = run.measurements().channels;
+    noise = run.noise(TrialStreams.Use.PLANTS, first);
+    points = new Points(context.plant.states.dimension(), context.plant.varied.size(), count);
+    indices = new int[context.plant.isFinite() ? count : 0];
+    costs = new double[context.timeline.hasCost ? count : 0];
     start.draw(points, noise);
-    for (int k = 0; k < context.varied.size(); k++) {
-      double nominal = context.plant.constants().getOrDefault(context.varied.get(k), 0.0);
-      double spread = context.scenario.simulation().vary().getOrDefault(context.varied.get(k), 0.0);
+    for (int k = 0; k < context.plant.varied.size(); k++) {
+      double nominal =
+          context.plant.model.constants().getOrDefault(context.plant.varied.get(k), 0.0);
+      double spread =
+          context.scenario.simulation().vary().getOrDefault(context.plant.varied.get(k), 0.0);
       for (int i = 0; i < count; i++)
         points.constants[k][i] = nominal * (1 + spread * (2 * noise.nextDouble() - 1));
     }
-    locate(new double[context.states.dimension()]);
+    locate(new double[context.plant.states.dimension()]);
   }
 
   private void locate(double[] point) {
     hasStateOutsideLaw = false;
     for (int i = 0; i < indices.length; i++) {
       points.get(i, point);
-      indices[i] = context.states.locate(point);
+      indices[i] = context.plant.states.locate(point);
       if (indices[i] >= 0) continue;
       hasStateOutsideLaw = true;
-      indices[i] = context.states.nearest(point);
+      indices[i] = context.plant.states.nearest(point);
     }
   }
 
   /** Adds the states to a tally and the album, and watches for the conditions on them. */
   public void observe(StepContext step, Workspace workspace, StepStats stats, RunTotals totals) {
     int count = points.count();
-    context.channels.addStates(stats, points.state, null, count, step.centre);
+    channels.addStates(stats, points.state, null, count, step.centre);
     workspace.checkConditions(step.t, points.state, null, count, totals);
     workspace.breaches.states(step.t, points.state, null, count, totals);
-    if (context.isFinite()) run.snapshots().count(step.t, indices, null, count);
+    if (context.plant.isFinite()) run.snapshots().count(step.t, indices, null, count);
     else run.snapshots().sample(step.t, run.number(), first, points.state, count);
     if (context.track == null) return;
     double[] outputs = workspace.outputs(points);
@@ -69,34 +75,36 @@ public final class PlantBlock {
     double sum = 0;
     for (int i = 0; i < count; i++)
       sum += outputs != null ? outputs[i] : indices[i] < 0 ? Double.NaN : listed[indices[i]];
-    stats.add(context.channels.output, sum / count, count);
+    stats.add(channels.output, sum / count, count);
   }
 
   /** w·ln(c/C) for an action taken at one plant's state. A chance of NaN is not charged. */
   public double effort(
       StepContext step, Workspace workspace, int item, double[] action, double logProbability) {
     if (Double.isNaN(logProbability)) return 0;
-    if (!context.isFinite()) return workspace.linear().effort(action, logProbability);
+    if (!context.plant.isFinite()) return workspace.linear().effort(action, logProbability);
     return indices[item] < 0
         ? Double.POSITIVE_INFINITY
-        : step.stageCost().effort(indices[item], context.actions.nearest(action), logProbability);
+        : step.stageCost()
+            .effort(indices[item], context.plant.actions.nearest(action), logProbability);
   }
 
   /** Moves each plant under its action, given as [variable][item], and charges it for the move. */
   public void move(StepContext step, Workspace workspace, double[][] actions) {
-    if (context.onGrid) {
+    if (context.plant.onGrid) {
       for (int i = 0; i < indices.length; i++)
         moveOnGrid(step, workspace, i, column(actions, i, workspace.action));
       return;
     }
     int[] before = step.charged ? indices.clone() : indices;
-    double[][] was = new double[step.charged && !context.isFinite() ? points.state.length : 0][];
+    double[][] was =
+        new double[step.charged && !context.plant.isFinite() ? points.state.length : 0][];
     for (int v = 0; v < was.length; v++) was[v] = points.state[v].clone();
     workspace.dynamics().move(step.tick, points, actions, noise);
     locate(workspace.state);
     for (int i = 0; step.charged && i < costs.length; i++) {
       double[] action = column(actions, i, workspace.action);
-      if (!context.isFinite()) {
+      if (!context.plant.isFinite()) {
         costs[i] +=
             workspace
                 .linear()
@@ -130,12 +138,12 @@ public final class PlantBlock {
       probability = workspace.row.value(entry);
     }
     if (step.charged) costs[item] += stageCost.move(x, u, action, indices[item], probability);
-    context.point(indices[item], workspace.next);
+    context.plant.point(indices[item], workspace.next);
     points.set(item, workspace.next);
   }
 
   private int index(double[] action) {
-    return context.scenario.isAveraged() ? -1 : context.actions.nearest(action);
+    return context.scenario.isAveraged() ? -1 : context.plant.actions.nearest(action);
   }
 
   /** Copies one item out of columns, and returns the copy. */

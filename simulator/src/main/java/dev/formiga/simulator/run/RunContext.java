@@ -2,6 +2,8 @@ package dev.formiga.simulator.run;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
+import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.metrics.SnapshotRecorder;
 
 /**
@@ -10,8 +12,13 @@ import dev.formiga.simulator.metrics.SnapshotRecorder;
  * @param number which run it is, from 0
  */
 public record RunContext(
-    TrialContext context, Workspace.Pool workspaces, SnapshotRecorder snapshots, int number) {
-  public Noise noise(TrialContext.Use use, int index) {
-    return context.noise(number, use, index);
+    TrialContext context,
+    Measurements measurements,
+    Workspace.Pool workspaces,
+    SnapshotRecorder snapshots,
+    int number) {
+  /** Returns one of this run's random streams. */
+  public Noise noise(TrialStreams.Use use, int index) {
+    return context.streams.noise(number, use, index);
   }
 }

@@ -9,8 +9,8 @@ import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.LinearStageCost;
 import dev.formiga.simulator.context.TrialContext;
-import dev.formiga.simulator.fleet.SentFrames;
 import dev.formiga.simulator.metrics.BreachDetector;
+import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.metrics.RunTotals;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +30,7 @@ public final class Workspace {
   public final double[] action;
   public final double[] probabilities;
   private final TrialContext context;
+  private final Measurements measurements;
   private final Decider gridDecider;
   private final List<ColumnExpression> conditions = new ArrayList<>();
   private final @Nullable ColumnExpression output;
@@ -40,39 +41,43 @@ public final class Workspace {
   /** Lends benches. A thread that waits for others may start more work, so it may hold several. */
   public static final class Pool {
     private final TrialContext context;
+    private final Measurements measurements;
     private final @Nullable Dynamics dynamics;
     private final Queue<Workspace> free = new ConcurrentLinkedQueue<>();
 
-    public Pool(TrialContext context) {
+    public Pool(TrialContext context, Measurements measurements) {
       this.context = context;
-      dynamics = context.onGrid ? null : Dynamics.of(context.scenario, context.varied);
+      this.measurements = measurements;
+      dynamics = context.plant.onGrid ? null : Dynamics.of(context.scenario, context.plant.varied);
     }
 
     public void with(Consumer<Workspace> work) {
       Workspace workspace = free.poll();
       if (workspace == null)
-        workspace = new Workspace(context, dynamics == null ? null : dynamics.copy());
+        workspace = new Workspace(context, measurements, dynamics == null ? null : dynamics.copy());
       work.accept(workspace);
       free.add(workspace);
     }
   }
 
-  private Workspace(TrialContext context, @Nullable Dynamics dynamics) {
+  private Workspace(TrialContext context, Measurements measurements, @Nullable Dynamics dynamics) {
     this.context = context;
+    this.measurements = measurements;
     this.dynamics = dynamics;
-    decider = new Decider(context.controller);
-    breaches = new BreachDetector(context);
-    gridDecider = new Decider(context.gridded);
-    state = new double[context.states.dimension()];
+    decider = new Decider(context.controller.fitted);
+    breaches = new BreachDetector(context, measurements);
+    gridDecider = new Decider(context.controller.gridded);
+    state = new double[context.plant.states.dimension()];
     next = new double[state.length];
-    action = new double[context.actions.dimension()];
-    probabilities = new double[context.actions.size()];
+    action = new double[context.plant.actions.dimension()];
+    probabilities = new double[context.plant.actions.size()];
     slots = new double[state.length + action.length + 1];
-    linear = context.isFinite() ? null : new LinearStageCost(context);
-    for (Simulation.Never never : context.conditions)
+    linear =
+        context.plant.isFinite() ? null : new LinearStageCost(context.plant, context.controller);
+    for (Simulation.Never never : measurements.conditions)
       conditions.add(new ColumnExpression(never.condition(), slots.length - 1));
-    List<String> names = new ArrayList<>(context.states.variables());
-    names.addAll(context.varied);
+    List<String> names = new ArrayList<>(context.plant.states.variables());
+    names.addAll(context.plant.varied);
     output =
         context.track == null
             ? null
@@ -83,7 +88,7 @@ public final class Workspace {
                 .map(
                     formula ->
                         new ColumnExpression(
-                            formula.bind(names, context.plant.constants()), names.size()))
+                            formula.bind(names, context.plant.model.constants()), names.size()))
                 .orElse(null);
   }
 
@@ -98,18 +103,25 @@ public final class Workspace {
   /** ln c of an action that the law drew at step t. A finite plant rounds it to its grid. */
   public double logProbability(long t, double[] seen, double zeta, double[] drawn) {
     if (linear != null)
-      return linear.logProbability(context.controller.schedule().lawStep(t), seen, drawn);
+      return linear.logProbability(context.controller.fitted.schedule().lawStep(t), seen, drawn);
     return gridDecider.probabilities(t, seen, zeta, probabilities)
-        ? Math.log(probabilities[context.actions.nearest(drawn)])
+        ? Math.log(probabilities[context.plant.actions.nearest(drawn)])
         : 0;
   }
 
   /** The same for an action drawn on a frame, by an agent that had itself {@code seen} a state. */
   public double logProbability(Frame frame, double[] seen, double[] drawn) {
-    if (SentFrames.law(frame, probabilities))
-      return Math.log(probabilities[context.actions.nearest(drawn)]);
-    for (int v = 0; v < state.length; v++) state[v] = context.shared ? frame.value(v) : seen[v];
+    if (readLaw(frame)) return Math.log(probabilities[context.plant.actions.nearest(drawn)]);
+    for (int v = 0; v < state.length; v++)
+      state[v] = context.size.shared ? frame.value(v) : seen[v];
     return logProbability(frame.step(), state, frame.zeta(), drawn);
+  }
+
+  /** Copies a frame's action probabilities into the workspace. Returns false if it has none. */
+  public boolean readLaw(Frame frame) {
+    if (frame.kind() != Frame.Kind.LAW) return false;
+    for (int u = 0; u < probabilities.length; u++) probabilities[u] = frame.chance(u);
+    return true;
   }
 
   /** The plants' outputs, or null if they are listed by member. */
@@ -124,7 +136,7 @@ public final class Workspace {
       int t, double[][] states, double @Nullable [][] actions, int count, RunTotals totals) {
     slots[slots.length - 1] = t;
     for (int k = 0; k < conditions.size(); k++) {
-      if (context.conditions.get(k).namesAction() != (actions != null) || totals.hasSeen(k))
+      if (measurements.conditions.get(k).namesAction() != (actions != null) || totals.hasSeen(k))
         continue;
       double[] values =
           conditions

@@ -2,7 +2,6 @@ package dev.formiga.simulator.context;
 
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.parametric.Families;
-import dev.formiga.fleet.payload.ControllerMatch;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
@@ -13,17 +12,39 @@ import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
+import java.util.BitSet;
 
-/** Fits a controller, which may come from another scenario, to the world that it is tried in. */
-final class ControllerAdapter {
+/** A controller, which may come from another scenario, in the forms that a trial needs. */
+public final class AdaptedController {
   /** At this period and above, a fleet's timeouts are whole numbers of steps. */
   private static final double USUAL_PERIOD = 0.1;
 
-  private ControllerAdapter() {}
+  /** The controller as the user gave it. */
+  public final Controller given;
 
-  /** The controller with the scenario's coupling, and with what a broadcaster and agents need. */
-  static Controller of(Controller given, Scenario scenario) {
-    ControllerMatch.require(given, scenario);
+  /** The controller that the simulated agents and broadcaster run. */
+  public final Controller fitted;
+
+  /** The controller with its actions on the design model's grid, if any. Costs come from it. */
+  public final Controller gridded;
+
+  /** The states at which the controller commands a move that this scenario's map blocks. */
+  final BitSet commandsBlockedMoves;
+
+  AdaptedController(Controller given, SimulatedPlant plant) {
+    this.given = given;
+    Controller complete = complete(given, plant.scenario);
+    gridded = onGrid(complete);
+    fitted = plant.onGrid ? gridded : complete;
+    commandsBlockedMoves =
+        plant.isFinite() && gridded.law() instanceof FiniteLaw law
+            ? plant.mdp().plant().blockedMoves().statesCommandedBy(law)
+            : new BitSet();
+  }
+
+  /** Gives the controller the scenario's coupling, and the period and safe action that it lacks. */
+  private static Controller complete(Controller given, Scenario scenario) {
+
     Schedule schedule = given.schedule();
     double asked = schedule.period() > 0 ? schedule.period() : scenario.schedule().period();
     double period =
@@ -43,8 +64,8 @@ final class ControllerAdapter {
         .withOrigin(given.swarm().shared() == scenario.swarm().shared() ? given.origin() : null);
   }
 
-  /** A Gaussian law on a finite plant as its design model sees it; any other as it is. */
-  static Controller onGrid(Controller given) {
+  /** Rounds a Gaussian law's actions to a finite plant's grid, and leaves any other law alone. */
+  private static Controller onGrid(Controller given) {
     if (!(given.law() instanceof GaussianLaw law) || law.actions().size() == 0) return given;
     return new Controller(
         new Gridded(law), given.schedule(), given.swarm(), given.safeAction(), given.tilt());

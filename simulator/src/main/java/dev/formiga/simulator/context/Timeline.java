@@ -1,0 +1,45 @@
+package dev.formiga.simulator.context;
+
+import dev.formiga.runtime.Schedule;
+
+/** The steps of a run, and which of them count toward its cost. */
+public final class Timeline {
+  /** The number of moves in a run, whose states are numbered from 0 to this. */
+  public final int steps;
+
+  /** Whether the trial reports a cost at all. */
+  public final boolean hasCost;
+
+  private final Schedule schedule;
+
+  Timeline(Schedule schedule, int steps, boolean hasCost) {
+    this.schedule = schedule;
+    this.steps = steps;
+    this.hasCost = hasCost;
+  }
+
+  /** Whether the move from step t adds to the cost. */
+  public boolean countsTowardCost(int t) {
+    return hasCost && t >= firstCharged() && t < endCharged();
+  }
+
+  /** The first step that costs. With no horizon, the first half of a run is left to settle. */
+  public int firstCharged() {
+    return schedule.isEndless() ? steps / 2 : 0;
+  }
+
+  /** The step after the last that costs. Of a schedule that repeats, only the first cycle does. */
+  public int endCharged() {
+    return schedule.isEndless() ? steps : Math.min(steps, schedule.horizon());
+  }
+
+  /** What the summed cost is divided by, so that with no horizon it is a cost per step. */
+  public int costDivisor() {
+    return schedule.isEndless() ? endCharged() - firstCharged() : 1;
+  }
+
+  /** The scenario's own t at step t of a run. It starts again with each cycle. */
+  public int tick(int t) {
+    return schedule.isEndless() ? t : t % schedule.horizon();
+  }
+}

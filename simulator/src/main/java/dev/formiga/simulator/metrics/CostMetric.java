@@ -1,0 +1,60 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.result.Figure;
+import java.util.Optional;
+
+/** The cost of a trial: its paths' divergence from the ideals, plus any objective's loss. */
+final class CostMetric implements Metric {
+  static final String NAME = "cost";
+
+  /** With this many runs, their spread gives a better standard error than their paths' does. */
+  private static final int ENOUGH_RUNS = 30;
+
+  private final TrialContext context;
+  private final RunningStats costs = new RunningStats();
+  private final RunningStats pathVariance = new RunningStats();
+
+  CostMetric(TrialContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public void add(RunTotals run) {
+    costs.add((run.pathCost + run.objective.cost) / context.timeline.costDivisor());
+    pathVariance.add(run.pathVariance);
+  }
+
+  @Override
+  public Optional<Figure> figure(ModelPrediction prediction) {
+    String meaning =
+        "divergence from the ideals, in nats"
+            + (context.scenario.schedule().isEndless() ? " a step" : "")
+            + (context.plant.isFinite() && !context.plant.onGrid
+                ? ", with states rounded to the grid"
+                : "");
+    double stderr =
+        usesPaths()
+            ? Math.sqrt(pathVariance.mean() / context.size.plants / (double) costs.count())
+                / context.timeline.costDivisor()
+            : costs.stderr();
+    return Optional.of(new Figure(NAME, meaning, costs.mean(), stderr, prediction.figure(NAME)));
+  }
+
+  @Override
+  public double samples() {
+    return (double) costs.count() * (usesPaths() ? context.size.plants : 1);
+  }
+
+  /** Whether the standard error comes from the spread of paths, and not from that of runs. */
+  private boolean usesPaths() {
+    boolean independent = context.scenario.objective().isEmpty() && !context.faults.any();
+    return context.size.plants > 1
+        && (costs.count() == 1 || (independent && costs.count() < ENOUGH_RUNS));
+  }
+}

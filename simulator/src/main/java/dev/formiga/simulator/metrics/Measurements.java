@@ -1,0 +1,33 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.model.Simulation;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.context.TrialContext;
+import java.util.List;
+
+/** What a trial measures and watches for in each of its runs. Threads may share it. */
+public final class Measurements {
+  public final Channels channels;
+
+  /** The conditions that the scenario requires never to hold. */
+  public final List<Simulation.Never> conditions;
+
+  /** Whether each agent's changes of action are counted. */
+  public final boolean countsSwitches;
+
+  final List<ForbiddenSet> forbidden;
+
+  /** Takes the scenario as it was written, since true constants do not change what is wanted. */
+  public Measurements(TrialContext context, Scenario written) {
+    Simulation simulation = context.scenario.simulation();
+    channels = new Channels(context.plant.states, context.plant.actions);
+    conditions = simulation.conditions();
+    countsSwitches = context.track != null || simulation.limits("switches");
+    forbidden = ForbiddenSet.of(context.plant, context.controller.fitted.law(), written);
+  }
+
+  /** Whether some condition depends on the action that an agent takes. */
+  public boolean watchesActions() {
+    return conditions.stream().anyMatch(Simulation.Never::namesAction);
+  }
+}
