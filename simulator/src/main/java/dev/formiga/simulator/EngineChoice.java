@@ -29,7 +29,7 @@ final class EngineChoice {
 
   static InputException refuseCounts(String obstacle) {
     return new InputException(
-        "--engine counts", "agents cannot be counted: " + obstacle, "Leave out --engine");
+        "`engine counts`", "agents cannot be counted: " + obstacle, "Leave out `engine`");
   }
 
   /** Why the agents are not all alike, or null if they are. */
@@ -38,9 +38,9 @@ final class EngineChoice {
     if (context.scenario.simulation().limits("switches")) return "switches needs each one's past";
     if (!context.plant.isFinite()) return "a linear plant has no finite set of states";
     if (!(context.controller.fitted.law() instanceof FiniteLaw))
-      return "their actions are continuous, except with --plant model";
+      return "their actions are continuous, except with `the model as the plant`";
     return context.size.shared || context.plant.onGrid
         ? null
-        : "their states are continuous, except with --plant model";
+        : "their states are continuous, except with `the model as the plant`";
   }
 }

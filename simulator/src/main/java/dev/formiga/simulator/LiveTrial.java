@@ -66,7 +66,7 @@ public final class LiveTrial {
     this.trial = trial;
     context = trial.context;
     if (trial.runs != 1)
-      throw new InputException("--runs", "a live trial is one run", "Leave it out");
+      throw new InputException("`runs`", "a live trial is one run", "Leave it out");
     if (trial.plan().engine() == Plan.Engine.COUNTS)
       throw EngineChoice.refuseCounts("each live agent makes its own draws");
     if (!context.controller.given.hasSafeAction()) {
@@ -78,7 +78,7 @@ public final class LiveTrial {
               "Add safe_action to the scenario");
     }
     Limits.require(
-        "--agents",
+        "`agents`",
         context.size.agents,
         MAX_AGENTS,
         "live agents",
@@ -113,7 +113,9 @@ public final class LiveTrial {
           .root()
           .get("simulation")
           .get("faults")
-          .error("a plant alone can have only sensor faults", "Remove the others, or use --live");
+          .error(
+              "a plant alone can have only sensor faults",
+              "Remove the others, or use `a live trial`");
     }
     try (Link link = Link.open(options.asSimulated())) {
       warmUp();
@@ -151,7 +153,7 @@ public final class LiveTrial {
       String topic = topics.poll(LISTEN.toNanos(), TimeUnit.NANOSECONDS);
       if (topic == null) return;
       throw new InputException(
-          "--fleet",
+          "`fleet`",
           "this simulated fleet is in use: its topic " + Names.quote(topic) + " has a message",
           "Name another, so that two simulations do not disturb each other");
     }

@@ -31,7 +31,7 @@ public record Plan(
   public enum Estimate {
     /** The filter's estimate. */
     FILTER,
-    /** The filter's whole belief. Frames then carry the law, as with {@code --send law}. */
+    /** The filter's whole belief. Frames then carry the law. */
     BELIEF,
     /** The readings, taken at their word. */
     RAW,

@@ -24,7 +24,7 @@ final class RunLength {
     int asked = plan.steps() != 0 ? plan.steps() : scenario.simulation().steps();
     if (asked < 0 || asked > Limits.HORIZON)
       throw new InputException(
-          "--steps", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
+          "`steps`", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
     if (schedule.isEndless()) return asked > 0 ? asked : ENDLESS_STEPS;
     if (schedule.repeats())
       return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
@@ -46,7 +46,7 @@ final class RunLength {
     int asked = plan.runs() != 0 ? plan.runs() : simulation.runs();
     if (asked < 0 || asked > Simulation.MOST_RUNS)
       throw new InputException(
-          "--runs", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
+          "`runs`", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
     if (asked > 0) return asked;
     boolean fleet = context.size.plants > 1;
     if (fleet && simulation.requirements().isEmpty()) return 1;

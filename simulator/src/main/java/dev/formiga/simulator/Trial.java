@@ -89,7 +89,7 @@ public final class Trial {
     if (plan.estimate() != Plan.Estimate.FILTER
         && !(scenario.swarm().shared() && scenario.sensors().isPresent())) {
       throw new InputException(
-          "--estimate", "only a shared plant with a sensor is estimated", "Leave it out");
+          "`estimate`", "only a shared plant with a sensor is estimated", "Leave it out");
     }
     PayloadSourceFactory.Sight sight =
         switch (plan.estimate()) {

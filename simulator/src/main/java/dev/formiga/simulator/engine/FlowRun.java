@@ -85,7 +85,7 @@ abstract class FlowRun implements ClosedLoopRun {
     }
   }
 
-  /** Fills the flows of a step, through {@link #overStates}. */
+  /** Fills the flows of a step, through {@link #forOccupiedStates}. */
   abstract void move(StepContext step);
 
   /** The state of one of the agents that the album follows. */

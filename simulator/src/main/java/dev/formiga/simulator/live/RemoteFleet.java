@@ -139,7 +139,7 @@ public final class RemoteFleet implements MqttFleet.Participants {
   public boolean begins(Frame frame) {
     if (frame.digest() != digest) {
       throw new InputException(
-          "--controller",
+          "`controller`",
           "the fleet's broadcaster runs another controller",
           "Give the file that it runs");
     }
