@@ -2,7 +2,7 @@ package dev.formiga.simulator;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.transport.Subscription;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.internal.input.Limits;
@@ -145,7 +145,7 @@ public final class LiveTrial {
   private static void requireUnused(Link link) throws IOException, InterruptedException {
     BlockingQueue<String> topics = new LinkedBlockingQueue<>(1);
     try (Subscription all =
-        link.subscribe("#", 0, (topic, message, retained) -> topics.offer(topic))) {
+        link.subscribe("#", (topic, message, retained) -> topics.offer(topic))) {
       Waits.reply(
           all.ready(),
           MqttFleet.PATIENCE_SECONDS,

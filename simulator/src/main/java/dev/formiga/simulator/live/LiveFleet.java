@@ -3,7 +3,7 @@ package dev.formiga.simulator.live;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.status.Waits;

@@ -1,8 +1,8 @@
 package dev.formiga.simulator.live;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.control.model.Reference;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.wire.Frame;
@@ -115,7 +115,7 @@ public final class MqttFleet implements FleetModel {
   private Received begin(StepContext step, @Nullable Map<String, ?> reading)
       throws IOException, InterruptedException {
     Subscription subscription =
-        link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> onFrame(message, retained));
+        link.subscribe(Topics.FRAME, (topic, message, retained) -> onFrame(message, retained));
     Waits.reply(
         subscription.ready(),
         PATIENCE_SECONDS,

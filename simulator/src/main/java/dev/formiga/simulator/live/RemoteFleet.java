@@ -1,8 +1,8 @@
 package dev.formiga.simulator.live;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.payload.Reading;
@@ -64,7 +64,6 @@ public final class RemoteFleet implements MqttFleet.Participants {
     Subscription actions =
         link.subscribe(
             Topics.ACTION,
-            0,
             (topic, message, retained) -> {
               if (!retained)
                 new String(message, StandardCharsets.UTF_8)

@@ -1,5 +1,6 @@
 package dev.formiga.agent;
 
+import dev.formiga.agent.threads.FailureLog;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Receiver;

@@ -1,5 +1,6 @@
 package dev.formiga.agent;
 
+import dev.formiga.agent.threads.DutyCycleThread;
 import dev.formiga.runtime.Receiver;
 import java.util.concurrent.locks.LockSupport;
 

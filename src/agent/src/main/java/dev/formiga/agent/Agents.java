@@ -1,8 +1,8 @@
 package dev.formiga.agent;
 
-import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.ControllerFormatException;
@@ -22,17 +22,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One or more agents on one link. Add them, then {@link #start}. Sensors and actuators are called
- * one at a time, but not always from the same thread: while they are quick, on the link's, which
- * saves a hand-over; otherwise on one of the agents' own, so that slow ones skip to the newest
- * frame and never fall behind. An exception from one is logged, and spares the others. The one
- * exception to "one at a time" is a call that has not returned for a second: safe actions that fall
- * due meanwhile are applied from another thread, except by the actuator that is stuck.
+ * One or more agents on one transport. Add them, then {@transport #start}. Sensors and actuators
+ * are called one at a time, but not always from the same thread: while they are quick, on the
+ * transport's, which saves a hand-over; otherwise on one of the agents' own, so that slow ones skip
+ * to the newest frame and never fall behind. An exception from one is logged, and spares the
+ * others. The one exception to "one at a time" is a call that has not returned for a second: safe
+ * actions that fall due meanwhile are applied from another thread, except by the actuator that is
+ * stuck.
  */
 public final class Agents implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Agents.class);
 
-  private final Link link;
+  private final Transport transport;
   private final Receiver receiver;
   private final AgentScheduler rounds;
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
@@ -41,9 +42,9 @@ public final class Agents implements AutoCloseable {
   private @Nullable Order ignoredOrder;
   private volatile boolean started;
 
-  /** No agents yet. The link stays the caller's to close. */
-  public Agents(Link link, Receiver receiver) {
-    this.link = link;
+  /** No agents yet. The transport stays the caller's to close. */
+  public Agents(Transport transport, Receiver receiver) {
+    this.transport = transport;
     this.receiver = receiver;
     this.rounds = new AgentScheduler(receiver);
     this.threads = new AgentThreads(rounds, receiver);
@@ -72,7 +73,7 @@ public final class Agents implements AutoCloseable {
    */
   public Agents followOutlines() {
     subscriptions.add(
-        link.subscribe(Topics.OUTLINE, 0, (topic, message, retained) -> outline(message)));
+        transport.subscribe(Topics.OUTLINE, (topic, message, retained) -> outline(message)));
     return this;
   }
 
@@ -82,16 +83,16 @@ public final class Agents implements AutoCloseable {
     receiver.expectOrders();
     threads.start();
     subscriptions.add(
-        link.subscribe(Topics.ORDER, 0, (topic, message, retained) -> order(message)));
+        transport.subscribe(Topics.ORDER, (topic, message, retained) -> order(message)));
     subscriptions.add(
-        link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> frame(message, retained)));
+        transport.subscribe(Topics.FRAME, (topic, message, retained) -> frame(message, retained)));
     return this;
   }
 
   /** Whether a broker has granted its subscriptions, so that the next frame will reach it. */
   public boolean isListening() {
     return started
-        && link.isConnected()
+        && transport.isConnected()
         && subscriptions.stream().allMatch(one -> one.ready().isDone());
   }
 
@@ -166,9 +167,9 @@ public final class Agents implements AutoCloseable {
   }
 
   private void frame(byte[] message, boolean retained) {
-    receiver.roundTrip(link.roundTrip());
+    receiver.roundTrip(transport.roundTrip());
     FrameVerdict verdict = receiver.receive(message, retained);
-    if (verdict == FrameVerdict.LATE) link.measureRoundTrip();
+    if (verdict == FrameVerdict.LATE) transport.measureRoundTrip();
     if (verdict == FrameVerdict.FRESH) {
       if (receiver.isOvertaken() || !rounds.actHere()) threads.wake();
     } else if (receiver.controller() != null && explained.add(verdict)) {

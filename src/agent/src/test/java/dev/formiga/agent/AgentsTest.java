@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.mockito.ArgumentMatchers.any;
-import static org.mockito.ArgumentMatchers.anyInt;
 import static org.mockito.ArgumentMatchers.anyLong;
 import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.RETURNS_MOCKS;
@@ -20,8 +19,8 @@ import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.verifyNoMoreInteractions;
 
-import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
@@ -49,24 +48,24 @@ import org.junit.jupiter.api.Timeout;
 import org.mockito.ArgumentCaptor;
 import org.mockito.stubbing.Answer;
 
-/** Ten pumps on a mocked link. The threads are real, and the agents' clock is virtual. */
+/** Ten pumps on a mocked transport. The threads are real, and the agents' clock is virtual. */
 @Timeout(60)
 class AgentsTest {
   private static final long PERIOD = 100_000_000;
   private static final long PATIENCE_MILLIS = 30_000;
   private static final int PUMPS = 10;
 
-  private final Link link = mock(Link.class, RETURNS_MOCKS);
+  private final Transport transport = mock(Transport.class, RETURNS_MOCKS);
   private final Sensor sensor = mock();
   private final Runnable flush = mock();
   private final List<Actuator> pumps =
       Stream.generate(() -> mock(Actuator.class)).limit(PUMPS).toList();
   private final AtomicLong now = new AtomicLong();
   private final Receiver receiver = new Receiver(alwaysOn(), now::get, Duration.ZERO);
-  private final Agents agents = new Agents(link, receiver);
+  private final Agents agents = new Agents(transport, receiver);
   private final CountDownLatch hanging = new CountDownLatch(1);
   private final CountDownLatch testIsOver = new CountDownLatch(1);
-  private Link.Handler frames;
+  private Transport.Handler frames;
 
   private static Controller alwaysOn() {
     TableLaw law =
@@ -85,8 +84,8 @@ class AgentsTest {
     doAnswer(readingAfter(0)).when(sensor).read(any());
     pumps.forEach(pump -> agents.add(sensor, pump));
     agents.afterEachRound(flush).start();
-    ArgumentCaptor<Link.Handler> handler = ArgumentCaptor.captor();
-    verify(link).subscribe(eq(Topics.FRAME), anyInt(), handler.capture());
+    ArgumentCaptor<Transport.Handler> handler = ArgumentCaptor.captor();
+    verify(transport).subscribe(eq(Topics.FRAME), handler.capture());
     frames = handler.getValue();
     verify(flush, timeout(PATIENCE_MILLIS)).run();
     sendFrame();

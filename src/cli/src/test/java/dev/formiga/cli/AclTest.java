@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Tls;
+import dev.formiga.agent.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,7 +53,7 @@ class AclTest {
       String url = site.mosquitto();
       Set<String> heard = ConcurrentHashMap.newKeySet();
       Link agent = site.link(url, "a1");
-      agent.subscribe("#", 0, (topic, message, retained) -> heard.add(topic)).ready().get();
+      agent.subscribe("#", (topic, message, retained) -> heard.add(topic)).ready().get();
       assertWriters(site, url);
 
       site.link(url, "operator").send("release/last", new byte[1]);
@@ -92,9 +93,9 @@ class AclTest {
 
   private static void assertWriters(Site site, String url) throws Exception {
     Set<String> passed = ConcurrentHashMap.newKeySet();
-    Link.Handler note =
+    Transport.Handler note =
         (topic, message, old) -> passed.add(topic + " " + new String(message, UTF_8));
-    site.link(url, "viewer").subscribe("#", 0, note).ready().get(40, TimeUnit.SECONDS);
+    site.link(url, "viewer").subscribe("#", note).ready().get(40, TimeUnit.SECONDS);
 
     Set<String> allowed = new TreeSet<>();
     Map<String, String> ownTopic = new HashMap<>();
@@ -125,7 +126,7 @@ class AclTest {
       for (String topic : WRITERS.keySet())
         assertTrue(real.send(topic, "simulator".getBytes(UTF_8)));
       Set<String> heard = ConcurrentHashMap.newKeySet();
-      simulated.subscribe("#", 0, (topic, message, old) -> heard.add(topic)).ready().get();
+      simulated.subscribe("#", (topic, message, old) -> heard.add(topic)).ready().get();
       for (String topic : WRITERS.keySet()) assertTrue(simulated.send(topic, new byte[1]));
       Await.until("it hears itself", () -> heard.equals(WRITERS.keySet()));
     }

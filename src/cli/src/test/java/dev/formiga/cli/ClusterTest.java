@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.link.Address;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.transport.Address;
 import dev.formiga.cli.TestFleet.Robot;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.broadcast.OrderPublisher;
@@ -60,7 +60,7 @@ class ClusterTest {
       for (String edge : List.of(site.bridgedTo(hub), site.bridgedTo(hub))) {
         for (String agent : List.of("a1", "a2")) {
           Set<String> heard = ConcurrentHashMap.newKeySet();
-          site.link(edge, agent).subscribe("release/#", 1, (topic, m, old) -> heard.add(topic));
+          site.link(edge, agent).subscribe("release/#", (topic, m, old) -> heard.add(topic));
           Await.until(agent + " has every chunk", () -> heard.size() == chunks);
         }
       }

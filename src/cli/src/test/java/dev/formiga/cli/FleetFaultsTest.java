@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.cli.TestFleet.Act;
 import dev.formiga.cli.TestFleet.Robot;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.transport.Subscription;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -35,7 +35,7 @@ class LinkTest {
     try (TestBroker broker = TestBroker.start(kind, folder)) {
       Link link = broker.link("ours");
       link.retain("a/old", "1".getBytes(UTF_8)).get();
-      Subscription some = link.subscribe("a/+", 0, this::hear);
+      Subscription some = link.subscribe("a/+", this::hear);
       Await.until("the retained message comes", () -> heard.size() == 1);
       broker.link("theirs").deliver("a/b", "foreign".getBytes(UTF_8)).get();
       link.retain("a/b", "!".getBytes(UTF_8)).get();
@@ -46,9 +46,7 @@ class LinkTest {
       byte[] large = new byte[1 << 20];
       new Random(1).nextBytes(large);
       CompletableFuture<byte[]> echo = new CompletableFuture<>();
-      link.subscribe("large", 1, (topic, message, retained) -> echo.complete(message))
-          .ready()
-          .get();
+      link.subscribe("large", (topic, message, retained) -> echo.complete(message)).ready().get();
       link.send("a/d", "unheard".getBytes(UTF_8));
       broker.link("ours").deliver("large", large).get();
       assertArrayEquals(large, echo.get());
@@ -62,8 +60,8 @@ class LinkTest {
     try (TestBroker absent = TestBroker.plan(kind, folder);
         TestBroker broker = TestBroker.plan(kind, folder);
         Link link = Link.open(LinkOptions.of("f", absent.url(), broker.url()))) {
-      link.subscribe("t", 0, this::hear);
-      link.listen(() -> link.send("t", "up".getBytes(UTF_8)));
+      link.subscribe("t", this::hear);
+      link.addListener(() -> link.send("t", "up".getBytes(UTF_8)));
       assertFalse(link.send("t", "dropped".getBytes(UTF_8)));
       broker.start();
       Await.until("it hears itself", () -> heard.size() == 1);

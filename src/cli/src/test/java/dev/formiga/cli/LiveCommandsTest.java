@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.broadcast.OrderPublisher;
@@ -67,7 +67,6 @@ class LiveCommandsTest {
     List<String> published = new CopyOnWriteArrayList<>();
     link.subscribe(
         Topics.ACTION,
-        0,
         (topic, message, retained) ->
             published.addAll(new String(message, StandardCharsets.UTF_8).lines().toList()));
     trial.sensor(link.options());

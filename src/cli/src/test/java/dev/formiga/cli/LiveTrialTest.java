@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.cli.simulate.SimulateCommandTest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -130,7 +130,7 @@ class LiveTrialTest {
   /** Collects the topic of every message that a fleet's members could hear from now on. */
   private static List<String> listen(Link link) throws Exception {
     List<String> topics = new CopyOnWriteArrayList<>();
-    link.subscribe("#", 0, (topic, message, retained) -> topics.add(topic))
+    link.subscribe("#", (topic, message, retained) -> topics.add(topic))
         .ready()
         .get(40, TimeUnit.SECONDS);
     return topics;

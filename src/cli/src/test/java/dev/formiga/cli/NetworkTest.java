@@ -4,9 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.link.Address;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.transport.Address;
+import dev.formiga.agent.transport.Transport;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ class NetworkTest {
       broker.link("f").retain("t", new byte[1]).get();
       try (Link link = Link.open(LinkOptions.of("f", proxy.url()))) {
         CompletableFuture<Long> first = new CompletableFuture<>();
-        link.subscribe("t", 0, (topic, message, retained) -> first.complete(link.roundTrip()));
+        link.subscribe("t", (topic, message, retained) -> first.complete(link.roundTrip()));
         assertTrue(first.get() >= 2 * oneWay.toNanos(), first.get() + " ns");
         Await.until("it is measured again", () -> link.roundTrip() != first.join());
         link.deliver("t", new byte[1]).get();
@@ -48,8 +49,9 @@ class NetworkTest {
   void aBurstSentJustBeforeClosingArrivesWhole() throws Exception {
     try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
       List<Integer> heard = new CopyOnWriteArrayList<>();
-      Link.Handler note = (topic, message, old) -> heard.add(ByteBuffer.wrap(message).getInt());
-      broker.link("f").subscribe("t", 0, note).ready().get();
+      Transport.Handler note =
+          (topic, message, old) -> heard.add(ByteBuffer.wrap(message).getInt());
+      broker.link("f").subscribe("t", note).ready().get();
       try (Link link = broker.link("f")) {
         for (int i = 0; i < 100; i++) link.send("t", ByteBuffer.allocate(4096).putInt(i).array());
       }
@@ -82,7 +84,7 @@ class NetworkTest {
     Files.writeString(hosts, "127.0.0.2 mqtt_broker\n127.0.0.1 mqtt_broker\n");
     try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
       CompletableFuture<String> heard = new CompletableFuture<>();
-      broker.link("f").subscribe("order", 0, (topic, m, r) -> heard.complete(topic)).ready().get();
+      broker.link("f").subscribe("order", (topic, m, r) -> heard.complete(topic)).ready().get();
       String url = "tcp://MQTT_broker:" + broker.port();
       List<String> java = List.of("-Djdk.net.hosts.file=" + hosts);
       ProcessBuilder stop =

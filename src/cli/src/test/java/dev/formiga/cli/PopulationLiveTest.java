@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
@@ -151,7 +151,6 @@ class PopulationLiveTest {
           List<Double> tilts = new CopyOnWriteArrayList<>();
           link.subscribe(
               Topics.FRAME,
-              0,
               (topic, message, retained) -> {
                 Frame frame = new Frame();
                 if (frame.decode(message) && frame.kind() == Frame.Kind.TILT)

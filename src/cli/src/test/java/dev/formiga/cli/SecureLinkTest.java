@@ -6,10 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.formiga.agent.link.Address;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Tls;
+import dev.formiga.agent.transport.Address;
 import dev.formiga.runtime.UnusableFileException;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.runtime.wire.Frame;
 import java.nio.file.Files;
 import java.nio.file.Path;

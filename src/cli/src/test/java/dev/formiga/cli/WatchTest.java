@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.PeriodicTask;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.threads.PeriodicTask;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package dev.formiga.agent.link;
 
+import dev.formiga.agent.transport.Address;
+import dev.formiga.agent.transport.Topics;
 import java.util.Arrays;
 import java.util.List;
 import javax.net.ssl.SSLContext;

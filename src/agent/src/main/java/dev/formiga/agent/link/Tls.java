@@ -3,7 +3,6 @@ package dev.formiga.agent.link;
 import dev.formiga.runtime.UnusableFileException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -18,16 +17,11 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
@@ -70,24 +64,6 @@ public final class Tls {
         ((X509Certificate) certificates(certificate)[0]).getSubjectX500Principal().getName();
     Matcher name = COMMON_NAME.matcher(subject);
     return name.find() ? name.group(1) : null;
-  }
-
-  /** Starts TLS on a connected socket, and checks that the certificate names the broker's host. */
-  static Socket handshake(Socket tcp, Address broker, @Nullable SSLContext context)
-      throws IOException {
-    var factory =
-        context == null
-            ? (SSLSocketFactory) SSLSocketFactory.getDefault()
-            : context.getSocketFactory();
-    String host = broker.host().replaceAll("^\\[|[].]$", "");
-    var socket = (SSLSocket) factory.createSocket(tcp, host, broker.port(), true);
-    SSLParameters parameters = socket.getSSLParameters();
-    parameters.setEndpointIdentificationAlgorithm("HTTPS");
-    // Java announces only names that have a dot, and TLS forbids announcing an IP address.
-    if (!host.matches("[\\d.]+|.*:.*")) parameters.setServerNames(List.of(new SNIHostName(host)));
-    socket.setSSLParameters(parameters);
-    socket.startHandshake();
-    return socket;
   }
 
   private static TrustManager[] trust(Path file) throws IOException, GeneralSecurityException {

@@ -1,4 +1,4 @@
-/** One fleet's connection to an MQTT broker, which keeps itself up. */
+/** A fleet's connection to an MQTT broker, and its settings. */
 @NullMarked
 package dev.formiga.agent.link;
 

@@ -2,8 +2,9 @@ package dev.formiga.agent.release;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.PeriodicTask;
-import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.threads.PeriodicTask;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.runtime.UnusableFileException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,7 +21,7 @@ public final class Updates implements Closeable {
   private static final int TICKS_TO_ASK_AGAIN = 150;
 
   private final Updater updater;
-  private final Link link;
+  private final Transport transport;
   private final PeriodicTask ticker;
   private final Map<String, Subscription> subscriptions = new HashMap<>();
   private long stalled;
@@ -36,8 +37,16 @@ public final class Updates implements Closeable {
   public Updates(
       LinkOptions options, @Nullable String id, List<TrustedKey> keys, Path state, Host host)
       throws IOException {
-    this.updater = new Updater(options.qualifiedName(), id, keys, state, host);
-    this.link = Link.open(options);
+    this(new Updater(options.qualifiedName(), id, keys, state, host), Link.open(options));
+  }
+
+  /**
+   * Runs an updater over any transport, and closes both when it is closed. Give it a transport that
+   * carries no frames.
+   */
+  public Updates(Updater updater, Transport transport) {
+    this.updater = updater;
+    this.transport = transport;
     this.ticker = new PeriodicTask("formiga-release", TICK, this::tick);
     follow();
   }
@@ -48,8 +57,8 @@ public final class Updates implements Closeable {
   }
 
   /** Its connection, which others may share for what is not urgent. */
-  public Link link() {
-    return link;
+  public Transport transport() {
+    return transport;
   }
 
   @Override
@@ -59,7 +68,7 @@ public final class Updates implements Closeable {
       updater.close();
     }
     ticker.close();
-    link.close();
+    transport.close();
   }
 
   private synchronized void receive(String topic, byte[] message, boolean retained) {
@@ -98,6 +107,6 @@ public final class Updates implements Closeable {
   private Subscription renew(String topic) {
     Subscription old = subscriptions.get(topic);
     if (old != null) old.close();
-    return link.subscribe(topic, 0, this::receive);
+    return transport.subscribe(topic, this::receive);
   }
 }

@@ -1,10 +1,10 @@
 package dev.formiga.agent.status;
 
-import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.PeriodicTask;
-import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Topics;
 import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.agent.threads.PeriodicTask;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport;
 import java.io.Closeable;
 import java.security.SecureRandom;
 import java.util.List;
@@ -14,24 +14,27 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A {@link Reporter} at work on a link, so that {@code formiga status} sees this process. */
+/**
+ * A {@transport Reporter} at work on a transport, so that {@code formiga status} sees this process.
+ */
 public final class Reporting implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
   private static final int TICK = 100;
   private static final int UNHEARD_BEFORE_WARNING = 3;
 
-  private final Link link;
+  private final Transport transport;
   private final String id;
   private final Reporter reporter;
-  private final Link.Listener listener;
+  private final Transport.Listener listener;
   private final List<Subscription> subscriptions;
   private final AtomicInteger unheard = new AtomicInteger();
   private final PeriodicTask ticker;
 
   /** Begins to report. The suppliers are called from a thread of its own. */
-  public Reporting(Link link, String id, Supplier<Vitals> vitals, Supplier<UpdateStatus> standing) {
+  public Reporting(
+      Transport transport, String id, Supplier<Vitals> vitals, Supplier<UpdateStatus> standing) {
     if (!Topics.isName(id)) throw new IllegalArgumentException("an id is " + Topics.NAME_RULE);
-    this.link = link;
+    this.transport = transport;
     this.id = id;
     SplittableRandom random = new SplittableRandom(new SecureRandom().nextLong());
     Reporter mine = new Reporter(id, vitals, standing, () -> System.nanoTime() / 1_000_000, random);
@@ -39,16 +42,15 @@ public final class Reporting implements Closeable {
     this.listener = mine::connected;
     this.subscriptions =
         List.of(
-            link.subscribe(
-                StatusRequest.TOPIC, 0, (topic, call, retained) -> mine.hearRollCall(call)),
-            link.subscribe(
+            transport.subscribe(
+                StatusRequest.TOPIC, (topic, call, retained) -> mine.hearRollCall(call)),
+            transport.subscribe(
                 Reporter.topic(id),
-                0,
                 (topic, report, retained) -> {
                   unheard.set(0);
                   if (!retained) mine.hearReport(report);
                 }));
-    link.listen(listener);
+    transport.addListener(listener);
     this.ticker = new PeriodicTask("formiga-status", TICK, this::tick);
   }
 
@@ -60,16 +62,16 @@ public final class Reporting implements Closeable {
   @Override
   public void close() {
     ticker.close();
-    link.forget(listener);
+    transport.removeListener(listener);
     subscriptions.forEach(Subscription::close);
   }
 
   private void tick() {
     byte[] report = reporter.poll();
-    if (report == null || !link.isConnected()) return;
+    if (report == null || !transport.isConnected()) return;
     if (unheard.incrementAndGet() == UNHEARD_BEFORE_WARNING) {
       LOG.warn("The broker drops the reports of \"{}\". Its ACL may want the user name as id.", id);
     }
-    link.send(Reporter.topic(id), report);
+    transport.send(Reporter.topic(id), report);
   }
 }

@@ -3,7 +3,7 @@ package dev.formiga.bench.fleet;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.cli.Main;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Controller;

@@ -3,7 +3,7 @@ package dev.formiga.bench.fleet;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.Checkpoint;
@@ -69,7 +69,7 @@ public final class RealTime {
   private Contender ours(Rig rig) throws MqttException {
     Histogram latency = histogram();
     Link link = Link.open(LinkOptions.of("ours", rig.url()));
-    link.subscribe(Topics.FRAME, 0, (topic, message, retained) -> arrival = System.nanoTime());
+    link.subscribe(Topics.FRAME, (topic, message, retained) -> arrival = System.nanoTime());
     Agents agents = new Agents(link, new Receiver(controller));
     agents.add(
         Sensor.NONE,
@@ -95,7 +95,6 @@ public final class RealTime {
     client
         .subscribe(
             "bare/frame",
-            0,
             (topic, message) -> {
               long now = System.nanoTime();
               if (frame.decode(message.getPayload()) && frame.step() >= WARM_UP)

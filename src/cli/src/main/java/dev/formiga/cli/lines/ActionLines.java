@@ -1,7 +1,7 @@
 package dev.formiga.cli.lines;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.space.NamedSpace;

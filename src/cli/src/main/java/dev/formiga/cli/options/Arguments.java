@@ -1,6 +1,6 @@
 package dev.formiga.cli.options;
 
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import java.net.BindException;

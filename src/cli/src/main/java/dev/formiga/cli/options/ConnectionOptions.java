@@ -1,11 +1,11 @@
 package dev.formiga.cli.options;
 
-import dev.formiga.agent.link.Address;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.QuietPaho;
 import dev.formiga.agent.link.Tls;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.mqtt.QuietPaho;
+import dev.formiga.agent.transport.Address;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.RandomStreams;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.agent.DutyCycleThread;
+import dev.formiga.agent.threads.DutyCycleThread;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.function.Consumer;

@@ -1,7 +1,7 @@
 package dev.formiga.fleet.broadcast;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.PeriodicTask;
+import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.fleet.status.MqttStatusPoll;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;

@@ -1,9 +1,10 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.agent.DutyCycleThread;
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.threads.DutyCycleThread;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
@@ -86,14 +87,13 @@ public final class MqttBroadcaster implements AutoCloseable {
   public MqttBroadcaster start() {
     pump.start();
     controllerPoll = new ControllerPoll(broadcaster, link);
+    subscriptions.add(link.subscribe(Topics.ORDER, (topic, message, retained) -> order(message)));
     subscriptions.add(
-        link.subscribe(Topics.ORDER, 0, (topic, message, retained) -> order(message)));
+        link.subscribe(Topics.CHECKPOINT, (topic, message, retained) -> checkpoint(message)));
     subscriptions.add(
-        link.subscribe(Topics.CHECKPOINT, 0, (topic, message, retained) -> checkpoint(message)));
-    subscriptions.add(
-        link.subscribe(Topics.REFERENCE, 0, (topic, message, retained) -> reference(message)));
-    subscriptions.add(link.subscribe(Topics.SENSOR, 0, this::live));
-    subscriptions.add(link.subscribe(Topics.FRAME, 0, this::live));
+        link.subscribe(Topics.REFERENCE, (topic, message, retained) -> reference(message)));
+    subscriptions.add(link.subscribe(Topics.SENSOR, this::live));
+    subscriptions.add(link.subscribe(Topics.FRAME, this::live));
     // It must not lead before it can hear a stop or another leader.
     var unused =
         CompletableFuture.allOf(
@@ -102,7 +102,7 @@ public final class MqttBroadcaster implements AutoCloseable {
                     .toArray(CompletableFuture<?>[]::new))
             .thenRun(
                 () -> {
-                  if (!closed) link.listen(wiring);
+                  if (!closed) link.addListener(wiring);
                 });
     return this;
   }
@@ -122,7 +122,7 @@ public final class MqttBroadcaster implements AutoCloseable {
   public void close() {
     closed = true;
     pump.close();
-    link.forget(wiring);
+    link.removeListener(wiring);
     broadcaster.disconnected();
     subscriptions.forEach(Subscription::close);
     if (controllerPoll != null) controllerPoll.close();
@@ -165,7 +165,7 @@ public final class MqttBroadcaster implements AutoCloseable {
     broadcaster.reference(reading == null ? Double.NaN : reading.number(Topics.REFERENCE));
   }
 
-  private final class LinkOutlet implements Broadcaster.Outlet, Link.Listener {
+  private final class LinkOutlet implements Broadcaster.Outlet, Transport.Listener {
     @Override
     public void send(byte[] frame) {
       link.send(Topics.FRAME, frame);

@@ -1,8 +1,8 @@
 package dev.formiga.fleet.broadcast;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.MqttStatusPoll;
 import dev.formiga.runtime.wire.Order;
@@ -52,8 +52,8 @@ public final class OrderPublisher {
   public static Receipt give(Link link, Verb wanted, RunStore store)
       throws IOException, InterruptedException {
     OrderPublisher operator = new OrderPublisher(link, store);
-    try (Subscription orders = link.subscribe(Topics.ORDER, 0, operator::hear);
-        Subscription checkpoints = link.subscribe(Topics.CHECKPOINT, 0, operator::hear)) {
+    try (Subscription orders = link.subscribe(Topics.ORDER, operator::hear);
+        Subscription checkpoints = link.subscribe(Topics.CHECKPOINT, operator::hear)) {
       var unused = checkpoints.ready().thenRun(operator::wake);
       operator.await(() -> checkpoints.ready().isDone(), BROKER_MILLIS);
       return operator.give(wanted);

@@ -1,8 +1,8 @@
 package dev.formiga.fleet.dashboard;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.PeriodicTask;
-import dev.formiga.agent.link.Subscription;
+import dev.formiga.agent.threads.PeriodicTask;
+import dev.formiga.agent.transport.Subscription;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
@@ -43,7 +43,7 @@ public final class TelemetryPublisher implements AutoCloseable {
     this.link = link;
     this.bulletin = new Telemetry(models);
     this.status = status;
-    subscription = link.subscribe(Telemetry.ASK, 0, (topic, message, retained) -> asked.set(true));
+    subscription = link.subscribe(Telemetry.ASK, (topic, message, retained) -> asked.set(true));
     ticker = new PeriodicTask("formiga-bulletin", GAP_MILLIS, this::answer);
   }
 

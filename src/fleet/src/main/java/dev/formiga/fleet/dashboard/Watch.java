@@ -1,9 +1,9 @@
 package dev.formiga.fleet.dashboard;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.PeriodicTask;
-import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Topics;
+import dev.formiga.agent.threads.PeriodicTask;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.page.Page;
 import dev.formiga.fleet.status.StatusPoll;
 import java.io.IOException;
@@ -58,7 +58,6 @@ public final class Watch implements AutoCloseable {
   private Subscription hear(String topic, Consumer<byte[]> hearer) {
     return link.subscribe(
         topic,
-        0,
         (name, message, retained) -> {
           if (!retained) hearer.accept(message);
         });

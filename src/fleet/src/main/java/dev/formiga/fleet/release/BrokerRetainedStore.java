@@ -1,9 +1,10 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.PeriodicTask;
-import dev.formiga.agent.link.Subscription;
 import dev.formiga.agent.release.ReleaseTopics;
+import dev.formiga.agent.threads.PeriodicTask;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.RandomStreams;
 import java.io.IOException;
@@ -41,13 +42,13 @@ public final class BrokerRetainedStore implements RetainedStore {
   public Map<String, byte[]> read(String filter, Action meanwhile) throws IOException {
     Map<String, byte[]> found = new ConcurrentHashMap<>();
     CompletableFuture<Void> done = new CompletableFuture<>();
-    Link.Handler keep =
+    Transport.Handler keep =
         (topic, message, retained) -> {
           if (!retained || message.length == 0) return;
           found.put(topic, message);
           if (topic.equals(filter)) done.complete(null);
         };
-    try (Subscription reading = link.subscribe(filter, 0, keep)) {
+    try (Subscription reading = link.subscribe(filter, keep)) {
       meanwhile.run();
       Waits.reply(reading.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       if (!done.isDone()) awaitEcho(done, SECONDS_TO_REPLY, NO_ANSWER);
@@ -65,11 +66,11 @@ public final class BrokerRetainedStore implements RetainedStore {
   private void awaitEcho(CompletableFuture<Void> back, int seconds, String otherwise)
       throws IOException {
     byte[] mark = RandomStreams.newId().getBytes(StandardCharsets.US_ASCII);
-    Link.Handler listen =
+    Transport.Handler listen =
         (topic, message, retained) -> {
           if (Arrays.equals(message, mark)) back.complete(null);
         };
-    try (Subscription unused = link.subscribe(echo, 0, listen);
+    try (Subscription unused = link.subscribe(echo, listen);
         PeriodicTask again =
             new PeriodicTask("formiga-echo", RESEND, () -> link.send(echo, mark))) {
       link.send(echo, mark);

@@ -1,12 +1,13 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.PeriodicTask;
-import dev.formiga.agent.link.Subscription;
-import dev.formiga.agent.link.Topics;
 import dev.formiga.agent.release.TrustedKey;
 import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.release.Updates;
+import dev.formiga.agent.threads.PeriodicTask;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.status.MqttStatusPoll;
@@ -50,16 +51,16 @@ public final class Rollouts implements Closeable {
     run.onRestored(broadcaster.status().phase());
     switchover = new Switchover(new LiveSender(broadcaster), run, patience, System::nanoTime);
     updates = new Updates(link.options(), null, keys, state, switchover);
-    Link.Handler frames =
+    Transport.Handler frames =
         (topic, message, retained) -> {
           if (!retained) run.onFrame(message);
         };
     subscriptions =
         List.of(
-            link.subscribe(Topics.FRAME, 0, frames),
+            link.subscribe(Topics.FRAME, frames),
             link.subscribe(
-                Topics.CHECKPOINT, 0, (topic, message, retained) -> run.onCheckpoint(message)));
-    roll = new MqttStatusPoll(updates.link());
+                Topics.CHECKPOINT, (topic, message, retained) -> run.onCheckpoint(message)));
+    roll = new MqttStatusPoll(updates.transport());
     try {
       catchUp(link);
     } catch (IOException e) {
@@ -98,13 +99,13 @@ public final class Rollouts implements Closeable {
 
   private boolean isListening(Link link) {
     return link.isConnected()
-        && updates.link().isConnected()
+        && updates.transport().isConnected()
         && subscriptions.stream().allMatch(each -> each.ready().isDone());
   }
 
   private void tick() {
     switchover.followLeader();
-    if (!switchover.isWaiting() || !updates.link().isConnected()) return;
+    if (!switchover.isWaiting() || !updates.transport().isConnected()) return;
     try {
       switchover.consider(roll.call(), standing().keys());
       trouble = "";

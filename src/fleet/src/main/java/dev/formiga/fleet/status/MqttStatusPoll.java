@@ -1,9 +1,9 @@
 package dev.formiga.fleet.status;
 
-import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.Subscription;
 import dev.formiga.agent.status.Reporter;
 import dev.formiga.agent.status.StatusRequest;
+import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Transport;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -18,11 +18,11 @@ public final class MqttStatusPoll implements StatusPoll {
   private static final int SECONDS_TO_REPLY = 5;
   private static final String NO_ANSWER = "the broker does not answer";
 
-  private final Link link;
+  private final Transport link;
   private int connections = -1; // as last counted
 
   /** A reader that borrows a link. */
-  public MqttStatusPoll(Link link) {
+  public MqttStatusPoll(Transport link) {
     this.link = link;
   }
 
@@ -32,8 +32,8 @@ public final class MqttStatusPoll implements StatusPoll {
   @Override
   public synchronized FleetStatus call() throws IOException {
     Hearing fleet = new Hearing();
-    try (Subscription reports = link.subscribe(Reporter.topic("+"), 0, fleet::hearReport);
-        Subscription calls = link.subscribe(StatusRequest.TOPIC, 0, fleet::hearCall)) {
+    try (Subscription reports = link.subscribe(Reporter.topic("+"), fleet::hearReport);
+        Subscription calls = link.subscribe(StatusRequest.TOPIC, fleet::hearCall)) {
       Waits.reply(reports.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       Waits.reply(calls.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       if (connections < 0) connections = FleetSize.estimate(fleet);

@@ -1,5 +1,6 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.mqtt;
 
+import dev.formiga.agent.transport.Address;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
@@ -38,7 +39,7 @@ final class Session implements MqttCallback {
   private static final int GOODBYE_MILLIS = 500;
   private static final int REFUSED = 0x80;
 
-  private final Link.Handler handler;
+  private final MqttTransport owner;
   private final Probes probes = new Probes(System::nanoTime);
   private final Semaphore answers = new Semaphore(0);
   private final BrokerSocket transport;
@@ -49,8 +50,8 @@ final class Session implements MqttCallback {
   private boolean silent;
   private volatile String ending = "closed";
 
-  Session(Address address, String clientId, Link.Handler handler) throws IOException {
-    this.handler = handler;
+  Session(Address address, String clientId, MqttTransport owner) throws IOException {
+    this.owner = owner;
     this.transport = new BrokerSocket(address, this::pingAnswered);
     try {
       client = new PahoClient(clientId, transport);
@@ -61,17 +62,14 @@ final class Session implements MqttCallback {
   }
 
   /** Connects to one of the broker's IP addresses, and measures the round trip. */
-  void connect(List<InetAddress> addresses, LinkOptions options)
-      throws IOException, InterruptedException {
-    transport.open(addresses, options.tls());
+  void connect(List<InetAddress> addresses) throws IOException, InterruptedException {
+    transport.open(addresses, owner.tls);
     MqttConnectOptions connect = new MqttConnectOptions();
     connect.setMqttVersion(MqttConnectOptions.MQTT_VERSION_3_1_1);
     connect.setKeepAliveInterval(KEEP_ALIVE);
     connect.setMaxInflight(MAX_IN_FLIGHT);
-    LinkOptions.Login login = options.login();
-    if (login != null) connect.setUserName(login.username());
-    if (login != null && login.password() != null)
-      connect.setPassword(login.password().toCharArray());
+    if (owner.username != null) connect.setUserName(owner.username);
+    if (owner.password != null) connect.setPassword(owner.password.toCharArray());
     client.setCallback(this);
     try {
       client.connect(connect).waitForCompletion(CONNECT_MILLIS);
@@ -138,8 +136,12 @@ final class Session implements MqttCallback {
     return done;
   }
 
-  CompletableFuture<Void> subscribe(String filter, int qos) {
-    return request(reply -> client.subscribe(filter, qos, null, reply));
+  /**
+   * Subscribes at QoS 0. QoS 1 would add little, because no session outlives its connection, and on
+   * NATS it waits until the cluster has a leader.
+   */
+  CompletableFuture<Void> subscribe(String filter) {
+    return request(reply -> client.subscribe(filter, 0, null, reply));
   }
 
   void unsubscribe(String filter) {
@@ -172,7 +174,7 @@ final class Session implements MqttCallback {
 
   @Override
   public void messageArrived(String topic, MqttMessage message) {
-    handler.handle(topic, message.getPayload(), message.isRetained());
+    owner.dispatch(topic, message.getPayload(), message.isRetained());
   }
 
   @Override

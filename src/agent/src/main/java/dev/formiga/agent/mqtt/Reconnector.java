@@ -1,5 +1,6 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.mqtt;
 
+import dev.formiga.agent.transport.Address;
 import dev.formiga.runtime.RandomStreams;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * longer, for a random time, so that a fleet does not return to a restarted broker all at once.
  */
 final class Reconnector {
-  private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+  private static final Logger LOG = LoggerFactory.getLogger(MqttTransport.class);
   private static final long FIRST_WAIT = 100;
   private static final long LONGEST_WAIT = 2000;
   private static final long CLOSE_MILLIS = 2500;
@@ -31,7 +32,7 @@ final class Reconnector {
   private static final int TICKS_TO_PROBE = 4;
   private static final int SUBSCRIBE_SECONDS = 10;
 
-  private final Link link;
+  private final MqttTransport link;
   private final Thread thread = new Thread(this::run, "formiga-link");
   private final CountDownLatch stopped = new CountDownLatch(1);
   private final Map<Address, String> logged = new HashMap<>();
@@ -40,9 +41,9 @@ final class Reconnector {
   private volatile String trouble;
   private long wait = FIRST_WAIT;
 
-  Reconnector(Link link) {
+  Reconnector(MqttTransport link) {
     this.link = link;
-    this.trouble = "no answer from " + link.options().brokers().get(0);
+    this.trouble = "no answer from " + link.brokers.get(0);
   }
 
   void start() {
@@ -78,7 +79,7 @@ final class Reconnector {
   }
 
   private void run() {
-    List<Address> brokers = link.options().brokers();
+    List<Address> brokers = link.brokers;
     try {
       do {
         for (Address broker : brokers) visit(broker);
@@ -93,7 +94,7 @@ final class Reconnector {
   private void visit(Address broker) throws InterruptedException {
     try {
       // A broker evicts the older of two clients with one id, so no id is ever used twice.
-      Session session = new Session(broker, "formiga" + RandomStreams.newId(), link::dispatch);
+      Session session = new Session(broker, "formiga" + RandomStreams.newId(), link);
       current = session;
       try {
         if (!isStopped()) serve(broker, session);
@@ -117,7 +118,7 @@ final class Reconnector {
     List<InetAddress> addresses = Arrays.asList(InetAddress.getAllByName(broker.host()));
     Collections.rotate(addresses, -failures.getOrDefault(broker, 0));
     try {
-      session.connect(addresses, link.options());
+      session.connect(addresses);
     } catch (IOException e) {
       if (session.wasAccepted()) failures.merge(broker, 1, Integer::sum);
       throw e;

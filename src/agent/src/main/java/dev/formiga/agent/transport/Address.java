@@ -1,4 +1,4 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.transport;
 
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -1,4 +1,4 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.mqtt;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

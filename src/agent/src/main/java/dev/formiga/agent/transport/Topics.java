@@ -1,8 +1,8 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.transport;
 
 import java.util.regex.Pattern;
 
-/** A fleet's topics. A {@link Link} takes and gives them without the fleet's prefix. */
+/** A fleet's topics. A {@link Transport} takes and gives them without the fleet's prefix. */
 public final class Topics {
   /** One frame a step, from the broadcaster. */
   public static final String FRAME = "frame";

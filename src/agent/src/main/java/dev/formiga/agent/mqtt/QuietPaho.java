@@ -1,11 +1,11 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.mqtt;
 
 import java.util.ResourceBundle;
 import org.eclipse.paho.client.mqttv3.logging.JSR47Logger;
 import org.eclipse.paho.client.mqttv3.logging.LoggerFactory;
 
 /**
- * Keeps Paho from starting java.util.logging, which costs memory and prints again what a {@link
+ * Keeps Paho from starting java.util.logging, which costs memory and prints again what a {@code
  * Link} has already logged. Paho makes the instances.
  */
 public final class QuietPaho extends JSR47Logger {

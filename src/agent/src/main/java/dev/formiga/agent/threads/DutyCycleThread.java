@@ -1,4 +1,4 @@
-package dev.formiga.agent;
+package dev.formiga.agent.threads;
 
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
@@ -46,13 +46,13 @@ public final class DutyCycleThread implements AutoCloseable {
   }
 
   /** Has the thread end after the cycle under way, and does not wait for that. */
-  void end() {
+  public void end() {
     closed = true;
     wake();
   }
 
   /** Whether it has been told to end. */
-  boolean isEnding() {
+  public boolean isEnding() {
     return closed;
   }
 

@@ -1,4 +1,4 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.mqtt;
 
 import java.util.ArrayDeque;
 import java.util.Queue;

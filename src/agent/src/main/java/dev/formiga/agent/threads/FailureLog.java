@@ -1,18 +1,18 @@
-package dev.formiga.agent;
+package dev.formiga.agent.threads;
 
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs the failures of a duty cycle. One that comes at every step is logged every ten seconds. */
-final class FailureLog implements Consumer<Throwable> {
+public final class FailureLog implements Consumer<Throwable> {
   private static final Logger LOG = LoggerFactory.getLogger(FailureLog.class);
   private static final long INTERVAL = 10_000_000_000L;
 
   private final String name;
   private volatile long logged = System.nanoTime() - INTERVAL;
 
-  FailureLog(String name) {
+  public FailureLog(String name) {
     this.name = name;
   }
 

@@ -1,5 +1,6 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.mqtt;
 
+import dev.formiga.agent.transport.Address;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
@@ -12,7 +13,11 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
 import org.eclipse.paho.client.mqttv3.internal.NetworkModule;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +50,26 @@ final class BrokerSocket implements NetworkModule {
     Socket tcp = dialer.connect(addresses, address.port());
     tcp.setTcpNoDelay(true);
     tcp.setSoTimeout(HANDSHAKE_MILLIS);
-    socket = address.encrypted() ? Tls.handshake(tcp, address, tls) : tcp;
+    socket = address.encrypted() ? handshake(tcp, address, tls) : tcp;
     tcp.setSoTimeout(0);
+  }
+
+  /** Starts TLS on a connected socket, and checks that the certificate names the broker's host. */
+  private static Socket handshake(Socket tcp, Address broker, @Nullable SSLContext context)
+      throws IOException {
+    var factory =
+        context == null
+            ? (SSLSocketFactory) SSLSocketFactory.getDefault()
+            : context.getSocketFactory();
+    String host = broker.host().replaceAll("^\\[|[].]$", "");
+    var socket = (SSLSocket) factory.createSocket(tcp, host, broker.port(), true);
+    SSLParameters parameters = socket.getSSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    // Java announces only names that have a dot, and TLS forbids announcing an IP address.
+    if (!host.matches("[\\d.]+|.*:.*")) parameters.setServerNames(List.of(new SNIHostName(host)));
+    socket.setSSLParameters(parameters);
+    socket.startHandshake();
+    return socket;
   }
 
   /** Whether the broker's host accepted the TCP connection, whatever happened afterwards. */

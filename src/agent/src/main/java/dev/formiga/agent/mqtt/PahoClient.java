@@ -1,4 +1,4 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.mqtt;
 
 import org.eclipse.paho.client.mqttv3.MqttAsyncClient;
 import org.eclipse.paho.client.mqttv3.MqttConnectOptions;

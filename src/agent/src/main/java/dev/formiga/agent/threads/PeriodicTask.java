@@ -1,4 +1,4 @@
-package dev.formiga.agent.link;
+package dev.formiga.agent.threads;
 
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
