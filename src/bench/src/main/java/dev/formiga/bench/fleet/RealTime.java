@@ -95,6 +95,7 @@ public final class RealTime {
     client
         .subscribe(
             "bare/frame",
+            0,
             (topic, message) -> {
               long now = System.nanoTime();
               if (frame.decode(message.getPayload()) && frame.step() >= WARM_UP)
