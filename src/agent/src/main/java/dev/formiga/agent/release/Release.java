@@ -21,11 +21,11 @@ import java.util.List;
  *
  * @param number greater than that of every release before it
  * @param canaries 0 for a release; for a trial, the agents of lower {@link #rank} try the file
- * @param parcels the file to run, then those that one rollback after another returns to
+ * @param manifests the file to run, then those that one rollback after another returns to
  */
-public record Release(String fleet, long number, long canaries, List<FileManifest> parcels) {
+public record Release(String fleet, long number, long canaries, List<FileManifest> manifests) {
   /** The most files that a release names. */
-  public static final int MAX_PARCELS = 5;
+  public static final int MAX_FILES = 5;
 
   private static final int MAGIC = 0x4C455246; // "FREL"
   private static final int VERSION = 2;
@@ -33,10 +33,10 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
 
   /** Checks the ranges. */
   public Release {
-    parcels = List.copyOf(parcels);
+    manifests = List.copyOf(manifests);
     Decoder.require(number > 0 && canaries >= 0, "its number is out of range");
     Decoder.require(
-        !parcels.isEmpty() && parcels.size() <= MAX_PARCELS, "it names no file, or too many");
+        !manifests.isEmpty() && manifests.size() <= MAX_FILES, "it names no file, or too many");
   }
 
   /**
@@ -81,7 +81,7 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
   /** The message, in the oldest format that can hold it. */
   public byte[] sign(SigningKey key) {
     boolean format1 =
-        parcels.stream()
+        manifests.stream()
             .allMatch(parcel -> parcel.chunkBytes() == FileManifest.FORMAT_1_CHUNK_BYTES);
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try {
@@ -91,8 +91,8 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
       out.text(fleet);
       out.i64(number);
       out.i64(canaries);
-      out.i32(parcels.size());
-      for (FileManifest parcel : parcels) {
+      out.i32(manifests.size());
+      for (FileManifest parcel : manifests) {
         out.text(parcel.digest());
         out.i64(parcel.bytes());
         out.text(parcel.indexHash());
@@ -106,12 +106,12 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
   }
 
   /** The file to run. */
-  public FileManifest parcel() {
-    return parcels.get(0);
+  public FileManifest manifest() {
+    return manifests.get(0);
   }
 
   /** Whether it is a trial with this agent among its canaries. */
-  public boolean asks(String id) {
+  public boolean includesCanary(String id) {
     return rank(id, number) < canaries;
   }
 

@@ -42,7 +42,7 @@ public final class Updater implements Closeable {
   private long tried;
   private long refused;
   private String problem = "";
-  private volatile UpdateStatus standing = UpdateStatus.NONE;
+  private volatile UpdateStatus status = UpdateStatus.NONE;
 
   /**
    * Locks the state folder, and gives the host the controller that it last ran.
@@ -96,14 +96,14 @@ public final class Updater implements Closeable {
     }
     List<String> ids = keys.stream().map(TrustedKey::id).toList();
     int fetched = download == null ? -1 : download.percent();
-    standing =
+    status =
         new UpdateStatus(
             ids, holdings.number(), holdings.holds(), fetched, tried, refused, problem, heard());
   }
 
   /** How far it has come. Any thread may ask. */
-  public UpdateStatus standing() {
-    return standing;
+  public UpdateStatus status() {
+    return status;
   }
 
   @Override
@@ -130,7 +130,7 @@ public final class Updater implements Closeable {
       newestHeard = heard;
       earlier = null;
       release = heard;
-    } else if (heard.number() > tried && (id == null || heard.release.asks(id))) {
+    } else if (heard.number() > tried && (id == null || heard.release.includesCanary(id))) {
       trial = heard;
     }
   }
@@ -166,7 +166,7 @@ public final class Updater implements Closeable {
     long prefix = host.lacking();
     if (prefix == 0 || newestHeard == null) return null;
     String followed = holdings.followed();
-    for (FileManifest parcel : newestHeard.release.parcels()) {
+    for (FileManifest parcel : newestHeard.release.manifests()) {
       if (Frame.prefix(parcel.digest()) == prefix) {
         if (earlier == null || !earlier.digest().equals(parcel.digest())) {
           earlier = newestHeard.file(parcel.digest());

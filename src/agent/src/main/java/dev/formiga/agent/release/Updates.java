@@ -53,7 +53,7 @@ public final class Updates implements Closeable {
 
   /** How far it has come. */
   public UpdateStatus standing() {
-    return updater.standing();
+    return updater.status();
   }
 
   /** Its connection, which others may share for what is not urgent. */

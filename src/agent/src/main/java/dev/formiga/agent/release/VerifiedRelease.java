@@ -14,7 +14,7 @@ final class VerifiedRelease {
     this.key = key;
     this.message = message;
     this.release = Release.open(message, key, fleet);
-    this.parcel = release.parcel();
+    this.parcel = release.manifest();
   }
 
   private VerifiedRelease(VerifiedRelease whole, FileManifest parcel) {
@@ -34,12 +34,12 @@ final class VerifiedRelease {
 
   /** Whether it is one of the files that came before the one that the release asks for. */
   boolean isEarlier() {
-    return !digest().equals(release.parcel().digest());
+    return !digest().equals(release.manifest().digest());
   }
 
   /** The file of the same release that has this digest, if it lists one. */
   @Nullable VerifiedRelease file(String digest) {
-    for (FileManifest listed : release.parcels()) {
+    for (FileManifest listed : release.manifests()) {
       if (listed.digest().equals(digest)) return new VerifiedRelease(this, listed);
     }
     return null;

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Reporter {
   /** The least milliseconds between two reports. */
-  public static final int LEAST_GAP = 1000;
+  public static final int MIN_GAP_MILLIS = 1000;
 
   private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
   private static final int HEARTBEAT = 20_000;
@@ -47,7 +47,7 @@ public final class Reporter {
     this.random = random;
     this.instance = HexFormat.of().toHexDigits(random.nextLong());
     this.began = millis.getAsLong();
-    this.sent = began - LEAST_GAP;
+    this.sent = began - MIN_GAP_MILLIS;
     this.due = began + HEARTBEAT + random.nextInt(HEARTBEAT);
     this.clashed = began - CLASH_MEMORY;
   }
@@ -59,22 +59,22 @@ public final class Reporter {
 
   /** The transport is up. */
   public synchronized void connected() {
-    reportWithin(LEAST_GAP);
+    reportWithin(MIN_GAP_MILLIS);
   }
 
   /** Takes a message from the roll call's topic. */
-  public synchronized void hearRollCall(byte[] message) {
+  public synchronized void onStatusRequest(byte[] message) {
     StatusRequest call = StatusRequest.decode(message);
     if (call != null && random.nextInt(call.oneIn()) == 0) reportWithin(call.window());
   }
 
   /** Takes a live message from its own topic. Another's means that two have one id. */
-  public synchronized void hearReport(byte[] message) {
+  public synchronized void onReport(byte[] message) {
     StatusReport heard = StatusReport.decode(message);
     if (heard == null || heard.instance().equals(instance) || hasClash()) return;
     clashed = millis.getAsLong();
     LOG.warn("Id clash: two agents have the id \"{}\". Give each its own --id.", id);
-    reportWithin(LEAST_GAP); // so that the other learns of it too
+    reportWithin(MIN_GAP_MILLIS); // so that the other learns of it too
   }
 
   /** Whether another process was found to have its id within the last minute. */
@@ -92,6 +92,7 @@ public final class Reporter {
   }
 
   private void reportWithin(int window) {
-    due = Math.min(due, Math.max(sent + LEAST_GAP, millis.getAsLong() + random.nextInt(window)));
+    due =
+        Math.min(due, Math.max(sent + MIN_GAP_MILLIS, millis.getAsLong() + random.nextInt(window)));
   }
 }

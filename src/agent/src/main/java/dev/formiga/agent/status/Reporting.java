@@ -43,12 +43,12 @@ public final class Reporting implements Closeable {
     this.subscriptions =
         List.of(
             transport.subscribe(
-                StatusRequest.TOPIC, (topic, call, retained) -> mine.hearRollCall(call)),
+                StatusRequest.TOPIC, (topic, call, retained) -> mine.onStatusRequest(call)),
             transport.subscribe(
                 Reporter.topic(id),
                 (topic, report, retained) -> {
                   unheard.set(0);
-                  if (!retained) mine.hearReport(report);
+                  if (!retained) mine.onReport(report);
                 }));
     transport.addListener(listener);
     this.ticker = new PeriodicTask("formiga-status", TICK, this::tick);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param instance tells two processes with one id apart
  * @param uptime milliseconds since the process began to report
  */
-public record StatusReport(String instance, long uptime, Vitals vitals, UpdateStatus standing) {
+public record StatusReport(String instance, long uptime, Vitals vitals, UpdateStatus updateStatus) {
   private static final String HEADER = "formiga-status 1";
   private static final int MAX_BYTES = 2048;
   private static final int MAX_PROBLEM = 200;
@@ -36,14 +36,14 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
             "controller " + vitals.controller(),
             "frame_age " + vitals.frameAge(),
             "missed " + vitals.missed(),
-            "keys " + String.join(" ", standing.keys()),
-            "release " + standing.release(),
-            "holds " + standing.holds(),
-            "fetched " + standing.fetched(),
-            "tried " + standing.tried(),
-            "refused " + standing.refused(),
-            "heard " + standing.heard(),
-            "problem " + oneLine(standing.problem()))
+            "keys " + String.join(" ", updateStatus.keys()),
+            "release " + updateStatus.release(),
+            "holds " + updateStatus.holds(),
+            "fetched " + updateStatus.fetched(),
+            "tried " + updateStatus.tried(),
+            "refused " + updateStatus.refused(),
+            "heard " + updateStatus.heard(),
+            "problem " + oneLine(updateStatus.problem()))
         .getBytes(UTF_8);
   }
 
@@ -62,7 +62,7 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
           hex(fields.getOrDefault("instance", "")),
           number(fields, "uptime", 0, Long.MAX_VALUE >> 24),
           vitals(fields),
-          standing(fields));
+          updateStatus(fields));
     } catch (IllegalArgumentException e) {
       return null;
     }
@@ -78,7 +78,7 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
         number(fields, "missed", 0, Long.MAX_VALUE));
   }
 
-  private static UpdateStatus standing(Map<String, String> fields) {
+  private static UpdateStatus updateStatus(Map<String, String> fields) {
     String keys = fields.get("keys");
     return new UpdateStatus(
         keys == null ? List.of() : UNPRINTABLE.splitAsStream(keys).map(StatusReport::hex).toList(),

@@ -16,7 +16,7 @@ public final class ReleaseFuzzer {
     } catch (IllegalArgumentException refused) {
       return;
     }
-    for (FileManifest parcel : release.parcels()) {
+    for (FileManifest parcel : release.manifests()) {
       if (!parcel.digest().matches("[0-9a-f]{64}") || parcel.chunks() < 1)
         throw new AssertionError(parcel.toString());
     }

@@ -39,7 +39,7 @@ final class StatusCommand implements Callable<Integer> {
     List<ConnectionStatus> troubled =
         tally.members().stream().filter(m -> !problem(m).isEmpty()).toList();
     long bare = tally.agents(member -> member.runs(""));
-    long fetching = tally.agents(member -> member.report().standing().fetched() >= 0);
+    long fetching = tally.agents(member -> member.report().updateStatus().fetched() >= 0);
 
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("agents", tally.agents());
@@ -86,7 +86,7 @@ final class StatusCommand implements Callable<Integer> {
   }
 
   private static String problem(ConnectionStatus member) {
-    return member.report().standing().problem();
+    return member.report().updateStatus().problem();
   }
 
   private static List<Map<String, Object>> describe(List<ConnectionStatus> members) {
@@ -95,7 +95,7 @@ final class StatusCommand implements Callable<Integer> {
 
   private static Map<String, Object> describe(ConnectionStatus member) {
     Vitals vitals = member.report().vitals();
-    UpdateStatus standing = member.report().standing();
+    UpdateStatus standing = member.report().updateStatus();
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("id", member.id());
     fields.put("agents", vitals.agents());

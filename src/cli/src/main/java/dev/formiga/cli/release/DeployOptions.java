@@ -67,10 +67,11 @@ final class DeployOptions {
 
       Map<String, Object> result = new LinkedHashMap<>();
       result.put("release", release.number());
-      result.put("digest", release.parcel().digest());
-      result.put("bytes", release.parcel().bytes());
+      result.put("digest", release.manifest().digest());
+      result.put("bytes", release.manifest().bytes());
       result.put("key", keyId);
-      if (release.parcels().size() > 1) result.put("previous", release.parcels().get(1).digest());
+      if (release.manifests().size() > 1)
+        result.put("previous", release.manifests().get(1).digest());
       print.line(
           "Release %d for %s: controller %s.", release.number(), fleet, result.get("digest"));
       if (!canaries.includeBroadcaster()) {

@@ -26,12 +26,13 @@ public final class Adoption {
       throws IOException {
     long began = System.nanoTime();
     Predicate<ConnectionStatus> follows = member -> member.trusts(keyId);
-    Predicate<ConnectionStatus> runs = member -> member.runs(release.parcel().digest());
+    Predicate<ConnectionStatus> runs = member -> member.runs(release.manifest().digest());
     while (true) {
       FleetStatus tally = roll.call();
       for (ConnectionStatus member : tally.members()) {
-        if (member.report().standing().refused() != release.number()) continue;
-        throw new IOException(member.id() + ": " + member.report().standing().problem() + STANDS);
+        if (member.report().updateStatus().refused() != release.number()) continue;
+        throw new IOException(
+            member.id() + ": " + member.report().updateStatus().problem() + STANDS);
       }
       long all = tally.agents(follows);
       long running = tally.agents(follows.and(runs));

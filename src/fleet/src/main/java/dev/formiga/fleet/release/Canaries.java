@@ -63,7 +63,7 @@ public final class Canaries {
       throw new IOException("no agent that trusts this key answered to be a canary." + UNCHANGED);
     }
     return able.stream()
-        .map(member -> member.report().standing())
+        .map(member -> member.report().updateStatus())
         .flatMapToLong(its -> LongStream.of(its.release(), its.heard(), its.tried(), its.refused()))
         .max()
         .orElse(0);
@@ -73,7 +73,7 @@ public final class Canaries {
   List<FileManifest> withoutRefused(Release last) {
     List<ConnectionStatus> broadcasters =
         able.stream().filter(ConnectionStatus::isBroadcaster).toList();
-    List<FileManifest> files = last.parcels();
+    List<FileManifest> files = last.manifests();
     if (broadcasters.isEmpty() || !broadcasters.stream().allMatch(b -> hasRefused(b, last))) {
       return files;
     }
@@ -83,11 +83,11 @@ public final class Canaries {
   }
 
   private static boolean hasRefused(ConnectionStatus member, Release release) {
-    UpdateStatus standing = member.report().standing();
+    UpdateStatus standing = member.report().updateStatus();
     return standing.heard() == release.number()
         && standing.refused() >= release.number()
         && standing.fetched() < 0
-        && !standing.holds().equals(release.parcel().digest());
+        && !standing.holds().equals(release.manifest().digest());
   }
 
   /** Chooses them, and returns a rank that the agents are all below, or 0 if nobody is chosen. */
@@ -112,7 +112,7 @@ public final class Canaries {
     long began = clock.getAsLong();
     while (true) {
       for (ConnectionStatus member : roll.call().members()) {
-        UpdateStatus standing = member.report().standing();
+        UpdateStatus standing = member.report().updateStatus();
         if (!awaited.contains(member.id())) continue;
         if (standing.refused() == trial.number()) {
           throw new IOException(

@@ -53,7 +53,7 @@ public final class ReleasePublisher {
   /** Releases a controller without asking the fleet anything. */
   public Release deploy(Upload upload) throws IOException {
     upload.send(shelf, places);
-    return release(upload.parcel(), Release::parcels);
+    return release(upload.parcel(), Release::manifests);
   }
 
   /**
@@ -106,13 +106,13 @@ public final class ReleasePublisher {
 
   private List<FileManifest> earlierParcels() throws IOException {
     Release last = current();
-    if (last == null || last.parcels().size() == 1) {
+    if (last == null || last.manifests().size() == 1) {
       throw new IOException(
           "there is nothing to roll back to: the broker has %s of this key for the fleet %s.\n"
                   .formatted(last == null ? "no release" : "no earlier release", fleet)
               + "  Deploy the controller file that you want.");
     }
-    List<FileManifest> earlier = last.parcels().subList(1, last.parcels().size());
+    List<FileManifest> earlier = last.manifests().subList(1, last.manifests().size());
     if (!isWhole(earlier.get(0))) {
       throw new IOException(
           "the broker no longer has all of the earlier controller, "
@@ -128,7 +128,7 @@ public final class ReleasePublisher {
     List<FileManifest> parcels = new ArrayList<>(last == null ? List.of() : history.apply(last));
     if (!parcels.isEmpty() && parcels.get(0).digest().equals(parcel.digest())) parcels.remove(0);
     parcels.add(0, parcel);
-    int kept = Math.min(Release.MAX_PARCELS, parcels.size());
+    int kept = Math.min(Release.MAX_FILES, parcels.size());
     return finish(new Release(fleet, nextNumber(last), 0, parcels.subList(0, kept)));
   }
 
@@ -176,7 +176,7 @@ public final class ReleasePublisher {
   /** Clears the files that no rollback can reach. */
   private void prune(@Nullable Release newest) throws IOException {
     Map<String, byte[]> firstPages = shelf.read(places.piece("+", FileManifest.pageName(0)));
-    for (FileManifest parcel : newest == null ? List.<FileManifest>of() : newest.parcels()) {
+    for (FileManifest parcel : newest == null ? List.<FileManifest>of() : newest.manifests()) {
       firstPages.remove(places.piece(parcel.name(), FileManifest.pageName(0)));
     }
     for (Map.Entry<String, byte[]> first : firstPages.entrySet()) {

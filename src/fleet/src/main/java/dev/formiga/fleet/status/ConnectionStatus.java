@@ -16,7 +16,7 @@ public record ConnectionStatus(String id, StatusReport report) {
 
   /** Whether it takes the releases of a key. */
   public boolean trusts(String keyId) {
-    return report.standing().keys().contains(keyId);
+    return report.updateStatus().keys().contains(keyId);
   }
 
   /** Whether it runs a controller now. */
@@ -26,6 +26,6 @@ public record ConnectionStatus(String id, StatusReport report) {
 
   /** The digest of a controller that it holds ready and does not run yet, or an empty text. */
   public String staged() {
-    return runs(report.standing().holds()) ? "" : report.standing().holds();
+    return runs(report.updateStatus().holds()) ? "" : report.updateStatus().holds();
   }
 }

@@ -40,7 +40,8 @@ public final class MqttStatusPoll implements StatusPoll {
       int window;
       do { // A window that was far too short may have made the broker drop answers.
         window =
-            Math.max(Reporter.LEAST_GAP, Math.min(StatusCollector.MAX_CONNECTIONS, connections));
+            Math.max(
+                Reporter.MIN_GAP_MILLIS, Math.min(StatusCollector.MAX_CONNECTIONS, connections));
         fleet.call(new StatusRequest(window, 1));
         fleet.listen(window + TIME_TO_TRAVEL);
         connections = fleet.census.size();

@@ -34,7 +34,7 @@ class CanaryTest {
 
   @BeforeEach
   void startTenAgents() throws IOException {
-    old = publisher.deploy(Depot.upload(folder, 1, 10)).parcel().digest();
+    old = publisher.deploy(Depot.upload(folder, 1, 10)).manifest().digest();
     update = Depot.upload(folder, 2, 10);
     for (int i = 0; i < 10; i++)
       fleet.add(new Device("a" + i, folder.resolve("a" + i), key.trusted()));
@@ -49,7 +49,7 @@ class CanaryTest {
   @Test
   void aShareLoadsTheFileWithoutRunningItAndThenAllTakeIt() throws IOException {
     publisher.deploy(update, canaries(25));
-    assertEquals(3, fleet.stream().filter(each -> each.updater.standing().tried() > 0).count());
+    assertEquals(3, fleet.stream().filter(each -> each.updater.status().tried() > 0).count());
     for (Device device : fleet) assertEquals(old, device.afterSilence());
     call();
     for (Device device : fleet) assertEquals(update.parcel().digest(), device.afterSilence());
@@ -100,7 +100,7 @@ class CanaryTest {
     for (Device device : fleet) {
       if (!stalled) depot.serve(device.updater);
       StatusReport report =
-          new StatusReport("", 0, Vitals.of(device.receiver, 1, 1), device.updater.standing());
+          new StatusReport("", 0, Vitals.of(device.receiver, 1, 1), device.updater.status());
       members.add(new ConnectionStatus("a" + members.size(), report));
     }
     return new FleetStatus(members);

@@ -30,16 +30,16 @@ class ChunksTest {
   @Test
   void aFileWhoseIndexHasTwoPagesPassesASmallBrokerAndIsClearedInTheEnd() throws IOException {
     depot.largestMessage = 50_000;
-    FileManifest parcel = publisher.deploy(Depot.upload(folder, 1, 19_000_000)).parcel();
+    FileManifest parcel = publisher.deploy(Depot.upload(folder, 1, 19_000_000)).manifest();
     assertTrue(depot.retained.containsKey(places.piece(parcel.name(), "index-1")));
     assertEquals(parcel.digest(), fetch());
-    for (int i = 0; i < Release.MAX_PARCELS; i++) publisher.deploy(Depot.upload(folder, 2 + i, 10));
+    for (int i = 0; i < Release.MAX_FILES; i++) publisher.deploy(Depot.upload(folder, 2 + i, 10));
     assertTrue(depot.retained.keySet().stream().noneMatch(t -> t.contains(parcel.digest())));
   }
 
   @Test
   void aChunkThatTheBrokerDropsStopsTheRelease() throws IOException {
-    String first = publisher.deploy(Depot.upload(folder, 1, 10)).parcel().digest();
+    String first = publisher.deploy(Depot.upload(folder, 1, 10)).manifest().digest();
     depot.largestMessage = 10_000;
     Upload large = Depot.upload(folder, 2, 30_000);
     String failure = assertThrows(IOException.class, () -> publisher.deploy(large)).getMessage();
@@ -54,7 +54,7 @@ class ChunksTest {
     publisher.deploy(Depot.upload(folder, 2, 30_000));
     publisher.deploy(old); // The same file in smaller chunks must not overwrite the large ones.
     publisher.rollBack();
-    assertEquals(256 << 10, publisher.rollBack().parcel().chunkBytes());
+    assertEquals(256 << 10, publisher.rollBack().manifest().chunkBytes());
     assertEquals(old.parcel().digest(), fetch());
   }
 

@@ -46,7 +46,7 @@ class DeploymentTest {
     assertEquals(first, device.runs());
     device.hearFrameFor(first);
     String second = deploy(2);
-    assertEquals(second, device.updater.standing().holds());
+    assertEquals(second, device.updater.status().holds());
     assertEquals(FrameVerdict.FRESH, device.hearFrameFor(first));
     assertEquals(first, device.runs());
     assertEquals(FrameVerdict.FRESH, device.hearFrameFor(second));
@@ -106,8 +106,8 @@ class DeploymentTest {
     depot.retained.get(places.piece(big.parcel().name(), "1"))[5] ^= 1;
     depot.serve(device.updater);
     assertEquals(first, device.afterSilence());
-    assertEquals(33, device.updater.standing().fetched());
-    assertTrue(device.updater.standing().problem().contains("damaged"));
+    assertEquals(33, device.updater.status().fetched());
+    assertTrue(device.updater.status().problem().contains("damaged"));
     assertEquals(deploy(3), device.afterSilence());
   }
 
@@ -122,7 +122,7 @@ class DeploymentTest {
       depot.write(places.release(), new Release(Device.FLEET, 5000, 0, List.of(parcel)).sign(key));
     }
     depot.serve(device.updater);
-    assertEquals(5000, device.updater.standing().refused());
+    assertEquals(5000, device.updater.status().refused());
     restart();
     assertEquals(first, device.afterSilence());
     assertEquals(deploy(3), device.afterSilence());
@@ -137,7 +137,7 @@ class DeploymentTest {
             throw new OutOfMemoryError();
           };
       deploy(2);
-      assertTrue(device.updater.standing().problem().contains("memory"));
+      assertTrue(device.updater.status().problem().contains("memory"));
       restart();
       assertEquals(first, device.afterSilence());
     }
@@ -148,7 +148,7 @@ class DeploymentTest {
   void eachRollbackIsANewReleaseThatGoesOneFurtherBack() throws IOException {
     List<String> digests = List.of(deploy(1), deploy(2), deploy(2), deploy(3));
     for (int back : new int[] {1, 0}) {
-      long before = device.updater.standing().release();
+      long before = device.updater.status().release();
       assertTrue(publisher().rollBack().number() > before);
       depot.serve(device.updater);
       assertEquals(digests.get(back), device.afterSilence());
@@ -178,7 +178,7 @@ class DeploymentTest {
   @Test
   void neitherTheBrokerNorTheAgentFillsUp() throws IOException {
     for (int seed = 0; seed < 9; seed++) assertEquals(deploy(seed), device.afterSilence());
-    assertEquals(1 + 2 * Release.MAX_PARCELS, depot.retained.size());
+    assertEquals(1 + 2 * Release.MAX_FILES, depot.retained.size());
     try (Stream<Path> files = Files.list(folder.resolve("state").resolve(Device.FLEET))) {
       assertEquals(2, files.filter(file -> file.toString().endsWith(".fpc")).count());
     }
@@ -213,7 +213,7 @@ class DeploymentTest {
   private String deploy(int seed) throws IOException {
     Release release = publisher().deploy(Depot.upload(folder, seed, 10));
     depot.serve(device.updater);
-    return release.parcel().digest();
+    return release.manifest().digest();
   }
 
   private void restart() throws IOException {

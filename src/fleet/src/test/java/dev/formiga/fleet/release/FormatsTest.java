@@ -40,7 +40,7 @@ class FormatsTest {
     assertEquals("1512822e440da773", key.trusted().id());
     Release release = Release.open(message(), trusted(), Device.FLEET);
     assertEquals(
-        List.of(STAGED, RUNNING), release.parcels().stream().map(FileManifest::digest).toList());
+        List.of(STAGED, RUNNING), release.manifests().stream().map(FileManifest::digest).toList());
     assertArrayEquals(message(), release.sign(key)); // Ed25519 is deterministic
   }
 
@@ -48,7 +48,7 @@ class FormatsTest {
   void aVersion2ReleaseGivesTheLengthOfEachFilesChunks() throws IOException {
     byte[] message = Files.readAllBytes(SAMPLES.resolveSibling("version-2/sample.release"));
     Release release = Release.open(message, trusted(), Device.FLEET);
-    assertEquals(List.of(9, 2), release.parcels().stream().map(FileManifest::chunks).toList());
+    assertEquals(List.of(9, 2), release.manifests().stream().map(FileManifest::chunks).toList());
     assertArrayEquals(message, release.sign(SigningKey.load(SAMPLES.resolve("sample.private"))));
   }
 
@@ -56,7 +56,7 @@ class FormatsTest {
   void aVersion1StateFolderIsTakenUp() throws IOException {
     try (Device device = new Device(copyOfState(), trusted())) {
       assertEquals(RUNNING, device.runs());
-      assertEquals(2, device.updater.standing().release());
+      assertEquals(2, device.updater.status().release());
       assertEquals(STAGED, device.afterSilence());
     }
   }

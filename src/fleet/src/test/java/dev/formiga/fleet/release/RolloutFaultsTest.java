@@ -171,10 +171,10 @@ class RolloutFaultsTest {
     wall = 2000;
     Controller third = Laws.dosing(6);
     releaseUnchecked(third);
-    assertTrue(device.updater.standing().problem().contains("Deploy again"));
+    assertTrue(device.updater.status().problem().contains("Deploy again"));
     deploy(third);
     assertFleetRuns(third);
-    assertEquals("", device.updater.standing().problem());
+    assertEquals("", device.updater.status().problem());
   }
 
   @Test
@@ -243,13 +243,13 @@ class RolloutFaultsTest {
     depot.serve(device.updater);
     depot.serve(broadcaster);
     List<ConnectionStatus> members = new ArrayList<>();
-    members.add(member("a1", Vitals.of(device.receiver, 1, 0), device.updater.standing()));
+    members.add(member("a1", Vitals.of(device.receiver, 1, 0), device.updater.status()));
     members.add(member("b1", new Vitals(0, 0, sender.controller.digest(), -1, 0), standing()));
     return new FleetStatus(members);
   }
 
   private UpdateStatus standing() {
-    return switchover.amend(broadcaster.standing());
+    return switchover.amend(broadcaster.status());
   }
 
   private static ConnectionStatus member(String id, Vitals vitals, UpdateStatus standing) {

@@ -29,7 +29,7 @@ class StatusTest {
   void tenThousandConnectionsSpreadTheirAnswersOverTheWindow() {
     List<Reporter> fleet = new ArrayList<>();
     for (int i = 0; i < 10_000; i++) fleet.add(reporter());
-    for (Reporter reporter : fleet) reporter.hearRollCall(new StatusRequest(10_000, 1).encode());
+    for (Reporter reporter : fleet) reporter.onStatusRequest(new StatusRequest(10_000, 1).encode());
     for (int second = 1; second <= 10; second++) {
       now = 1000L * second;
       int before = census.size();
@@ -49,7 +49,7 @@ class StatusTest {
     Reporter reporter = reporter();
     int answers = 0;
     for (; now < 10_000; now++) {
-      reporter.hearRollCall(new StatusRequest(100, 1).encode());
+      reporter.onStatusRequest(new StatusRequest(100, 1).encode());
       if (reporter.poll() != null) answers++;
     }
     assertEquals(10, answers);
@@ -78,7 +78,7 @@ class StatusTest {
         if (report == null) continue;
         messages++;
         census.hear("a1", report, now);
-        for (Reporter listener : both) listener.hearReport(report);
+        for (Reporter listener : both) listener.onReport(report);
       }
     }
     assertTrue(both.get(0).hasClash() && both.get(1).hasClash());
