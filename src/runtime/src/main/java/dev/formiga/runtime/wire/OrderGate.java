@@ -12,6 +12,9 @@ public final class OrderGate {
   /** The kind of the frame that ended a run since the newest order, if one did. */
   private Frame.@Nullable Kind ending;
 
+  /** Whether the run that the newest order names has ended, so that the order is used up. */
+  private boolean orderedRunEnded;
+
   private int run;
 
   /**
@@ -28,13 +31,16 @@ public final class OrderGate {
     if (!order.supersedes(newest)) return order.equals(newest);
     newest = order;
     ending = null;
+    orderedRunEnded = false;
     return true;
   }
 
   /** Takes a fresh frame. */
   public void take(Frame frame) {
     run = frame.run();
-    if (frame.kind().endsRun()) ending = frame.kind();
+    if (!frame.kind().endsRun()) return;
+    ending = frame.kind();
+    orderedRunEnded |= newest != null && run == newest.run();
   }
 
   /**
@@ -46,7 +52,7 @@ public final class OrderGate {
     return switch (newest.verb()) {
       case STOP -> Frame.Kind.STOPPED;
       case PAUSE -> Frame.Kind.PAUSED;
-      case START, RESTART -> run == newest.run() ? null : ending;
+      case START, RESTART -> run == newest.run() && !orderedRunEnded ? null : ending;
     };
   }
 }

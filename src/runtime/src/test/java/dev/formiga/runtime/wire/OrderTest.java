@@ -64,4 +64,19 @@ class OrderTest {
     assertEquals(Kind.FINISHED, holdAfter(2, Kind.CLOCK));
     assertNull(holdAfter(start.run(), Kind.CLOCK));
   }
+
+  /** A broadcaster that has lost its state begins a run of its own, then hears the start again. */
+  @Test
+  void aStartThatIsReplayedDoesNotRunItsRunAgain() {
+    Order start = order("restart #5");
+    gate.take(start);
+    assertNull(holdAfter(start.run(), Kind.CLOCK));
+    holdAfter(start.run(), Kind.FINISHED);
+    holdAfter(2, Kind.CLOCK);
+    gate.take(start);
+    assertEquals(Kind.FINISHED, holdAfter(start.run(), Kind.CLOCK));
+    Order newer = order("start #6");
+    gate.take(newer);
+    assertNull(holdAfter(newer.run(), Kind.CLOCK));
+  }
 }
