@@ -200,7 +200,7 @@ class AgentsTest {
     doAnswer(hang()).when(pumps.get(0)).apply(anyLong(), any(), eq(false));
     sendFrame();
     hanging.await();
-    receiver.halt(SafeReason.STOPPED);
+    receiver.suspend(SafeReason.STOPPED);
     until(() -> agents.safe() == PUMPS - 1);
     verifyOff(pumps.subList(1, PUMPS));
     assertTrue(agents.isStalled());

@@ -189,7 +189,7 @@ final class Script implements Actuator {
     bytes.put((byte) op).putInt((int) micros).put((byte) (state == null ? 0 : 1));
     for (int i = 0; state != null && i < state.length; i++) bytes.putFloat((float) state[i]);
     bytes.put((byte) message.length).put(message);
-    if (op == HALT || op == GO) receiver.halt(op == HALT ? SafeReason.STOPPED : null);
+    if (op == HALT || op == GO) receiver.suspend(op == HALT ? SafeReason.STOPPED : null);
     if (op >= SLOW_ROUND_TRIP) slowLink = op == SLOW_ROUND_TRIP;
     receiver.roundTrip(slowLink ? 500_000_000 : 1_000_000);
     if (op == RECEIVE || op == RETAINED) receiver.receive(message, op == RETAINED);

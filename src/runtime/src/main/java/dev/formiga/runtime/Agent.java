@@ -20,7 +20,7 @@ public final class Agent {
   private final Sensor sensor;
   private final Actuator actuator;
   private final RandomGenerator random;
-  private final Receiver.Delivery inbox = new Receiver.Delivery();
+  private final Receiver.Delivery latest = new Receiver.Delivery();
 
   private @Nullable Controller controller;
   private @Nullable Decider decider;
@@ -28,20 +28,28 @@ public final class Agent {
   private double[] action = {};
   private long version = -1;
   private long frames;
-  private boolean skipped; // the last frame went stale before the agent was polled
+
+  /** Whether the last frame went stale before the agent was polled. */
+  private boolean skipped;
+
   private boolean stopped;
   private @Nullable RuntimeException sensorFailure;
 
-  private boolean acting; // the law's action is in force, and the watchdog runs
-  private boolean settled; // the safe action is in force
+  /** Whether the law's action is in force, in which case the watchdog runs. */
+  private boolean acting;
+
+  private boolean safeInForce;
   private boolean released;
   private SafeReason reason = SafeReason.STARTING;
   private long watchdog;
-  private long stepEnds; // when the agent's own clock gives up on the next step's frame
+
+  /** When an agent that keeps its own time stops waiting for the next step's frame. */
+  private long stepEnds;
+
   private long step;
   private long actions;
 
-  /** An agent that hears what a receiver hears. No other agent may share its random stream. */
+  /** An agent that acts on a receiver's frames. No other agent may share its random stream. */
   public Agent(Receiver receiver, Sensor sensor, Actuator actuator, RandomGenerator random) {
     this.receiver = receiver;
     this.sensor = sensor;
@@ -73,10 +81,10 @@ public final class Agent {
     stopped |= stop;
     long now = receiver.now();
     if (decider == null) refresh(now);
-    SafeReason hold = stopped ? SafeReason.SHUTTING_DOWN : receiver.hold();
-    boolean due = acting ? hold != null || now - watchdog >= 0 : !settled;
+    SafeReason hold = stopped ? SafeReason.SHUTTING_DOWN : receiver.reasonToBeSafe();
+    boolean due = acting ? hold != null || now - watchdog >= 0 : !safeInForce;
     if (!due && (stopped || !advanceOwnStep(now))) return 0;
-    double[] unknown = new double[state.length]; // the sensor may still write to the usual array
+    double[] unknown = new double[state.length]; // The sensor may still write to `state`.
     Arrays.fill(unknown, Double.NaN);
     return applySafe(hold != null ? hold : SafeReason.STALLED, unknown);
   }
@@ -105,7 +113,7 @@ public final class Agent {
    * true before the agent has a controller, since the actuator has then never been called.
    */
   public boolean isSafe() {
-    return settled || decider == null;
+    return safeInForce || decider == null;
   }
 
   /** Whether an action drawn from the law is in force. */
@@ -137,78 +145,84 @@ public final class Agent {
     long now = receiver.now();
     refresh(now);
     if (decider == null) return 0;
-    if (frames != inbox.frames) {
-      frames = inbox.frames;
-      boolean onTime = now - inbox.due <= receiver.gate().tolerance(inbox.period);
-      skipped = !onTime && !inbox.frame.kind().isIdle();
+    if (frames != latest.frames) {
+      frames = latest.frames;
+      boolean onTime = now - latest.due <= receiver.gate().tolerance(latest.period);
+      skipped = !onTime && !latest.frame.kind().isIdle();
       if (!skipped) {
         return needsSensor(decider) ? senseThenAct(decider) : onFrame(decider, now, false);
       }
     }
-    if (advanceOwnStep(now)) return fallBack(decider, reasonBetweenFrames());
-    if (settled || (acting && inbox.halt == null && now - watchdog < 0)) return 0;
-    if (!acting) return fallBack(decider, reason);
-    if (!keepsOwnTime()) step += Math.max(0, now - inbox.due) / inbox.period;
-    return fallBack(decider, reasonBetweenFrames());
+    if (advanceOwnStep(now)) return senseThenApplySafe(decider, reasonBetweenFrames());
+    if (safeInForce || (acting && latest.hold == null && now - watchdog < 0)) return 0;
+    if (!acting) return senseThenApplySafe(decider, reason);
+    if (!keepsOwnTime()) step += Math.max(0, now - latest.due) / latest.period;
+    return senseThenApplySafe(decider, reasonBetweenFrames());
   }
 
   private int finishStopping() {
     if (decider == null) refresh(receiver.now());
-    return decider == null || settled ? 0 : fallBack(decider, SafeReason.SHUTTING_DOWN);
+    return decider == null || safeInForce
+        ? 0
+        : senseThenApplySafe(decider, SafeReason.SHUTTING_DOWN);
   }
 
   private void refresh(long now) {
     if (version == receiver.version()) return;
-    version = receiver.deliver(inbox, now);
-    if (inbox.controller != controller) adopt(inbox.controller, now);
+    version = receiver.deliver(latest, now);
+    if (latest.controller != controller) switchController(latest.controller, now);
   }
 
-  private void adopt(@Nullable Controller next, long now) {
+  private void switchController(@Nullable Controller next, long now) {
     if (next == null) return;
     controller = next;
     decider = new Decider(next);
     state = new double[next.states().dimension()];
     action = new double[next.actions().dimension()];
-    stepEnds = now + inbox.period;
+    stepEnds = now + latest.period;
     acting = false;
-    settled = false;
+    safeInForce = false;
     released = false;
     reason = SafeReason.STARTING;
   }
 
   private boolean needsSensor(Decider decider) {
-    Frame.Kind kind = inbox.frame.kind();
+    Frame.Kind kind = latest.frame.kind();
     if (kind == Frame.Kind.STATE) return false;
-    if (kind.isIdle() || inbox.halt != null) return decider.fallBackNeedsState();
+    if (kind.isIdle() || latest.hold != null) return decider.fallBackNeedsState();
     return kind != Frame.Kind.LAW;
   }
 
-  /** A sensor may be slow, so the agent acts on what it has heard by the time of the answer. */
+  /**
+   * A sensor may be slow, so the agent acts on the newest frame at the time that the sensor
+   * answers.
+   */
   private int senseThenAct(Decider before) {
     boolean known = sense();
     if (stopped) return finishStopping();
     long now = receiver.now();
     refresh(now);
-    if (decider != before) return work(); // the state was read for the last controller
-    frames = inbox.frames;
-    boolean fresh = now - inbox.arrival < receiver.gate().timeout(inbox.period);
-    if (fresh || inbox.halt != null || inbox.frame.kind().isIdle()) {
+    if (decider != before) return work(); // The state was read for another controller.
+    frames = latest.frames;
+    boolean fresh = now - latest.arrival < receiver.gate().timeout(latest.period);
+    if (fresh || latest.hold != null || latest.frame.kind().isIdle()) {
       return onFrame(before, now, known);
     }
     return keepSafe(SafeReason.STALLED, known);
   }
 
   private int onFrame(Decider decider, long now, boolean sensed) {
-    Frame frame = inbox.frame;
+    Frame frame = latest.frame;
     step = frame.step();
-    stepEnds = inbox.due + 2 * inbox.period - inbox.period / 4; // a standby's frame comes before
+    // A standby takes over after 1.5 periods, so waiting 1.75 leaves time for its first frame.
+    stepEnds = latest.due + 2 * latest.period - latest.period / 4;
     boolean known = frame.kind() == Frame.Kind.STATE ? readState(frame) : sensed;
-    SafeReason hold = inbox.hold();
+    SafeReason hold = latest.reasonToBeSafe();
     if (hold != null) return keepSafe(hold, known);
     if (!decide(decider, frame, known)) return keepSafe(reasonForNoAction(known), known);
-    watchdog = now + receiver.gate().timeout(inbox.period);
+    watchdog = now + receiver.gate().timeout(latest.period);
     acting = true;
-    settled = false;
+    safeInForce = false;
     released = false;
     actions++;
     try {
@@ -247,8 +261,8 @@ public final class Agent {
   }
 
   private SafeReason reasonBetweenFrames() {
-    if (inbox.halt != null) return inbox.halt;
-    return skipped ? SafeReason.STALLED : receiver.silence();
+    if (latest.hold != null) return latest.hold;
+    return skipped ? SafeReason.STALLED : receiver.reasonForSilence();
   }
 
   private boolean readState(Frame frame) {
@@ -257,7 +271,7 @@ public final class Agent {
   }
 
   private boolean sense() {
-    Arrays.fill(state, Double.NaN); // a variable that the sensor leaves out is unknown
+    Arrays.fill(state, Double.NaN); // A variable that the sensor leaves out is unknown.
     try {
       return sensor.read(state);
     } catch (RuntimeException e) {
@@ -267,14 +281,14 @@ public final class Agent {
   }
 
   /** Takes the safe action where no state has been read yet. */
-  private int fallBack(Decider decider, SafeReason why) {
+  private int senseThenApplySafe(Decider decider, SafeReason why) {
     if (!decider.fallBackNeedsState() || !sense()) Arrays.fill(state, Double.NaN);
     return applySafe(why, state);
   }
 
   /** Takes the safe action for a step, unless it is a fixed one that is already in force. */
   private int keepSafe(SafeReason why, boolean known) {
-    if (settled && !keepsOwnTime()) return 0;
+    if (safeInForce && !keepsOwnTime()) return 0;
     if (!known) Arrays.fill(state, Double.NaN);
     return applySafe(why, state);
   }
@@ -285,20 +299,20 @@ public final class Agent {
     boolean applies = decider.fallBack(step, at, random, action);
     if (!applies && released) return 0;
     reason = why;
-    settled = false; // until the actuator returns, so that one that throws is tried again
+    safeInForce = false; // It stays false if the actuator throws, so that it is tried again.
     released = false;
     if (applies) actuator.apply(step, action, true);
     else actuator.release(step);
     released = !applies;
-    settled = true;
+    safeInForce = true;
     return 1;
   }
 
   /** Moves on the step of an agent that keeps its own time, and says whether a new one began. */
   private boolean advanceOwnStep(long now) {
     if (!keepsOwnTime() || now - stepEnds < 0) return false;
-    long passed = 1 + (now - stepEnds) / inbox.period;
-    stepEnds += passed * inbox.period;
+    long passed = 1 + (now - stepEnds) / latest.period;
+    stepEnds += passed * latest.period;
     step += passed;
     return true;
   }
@@ -306,6 +320,6 @@ public final class Agent {
   private boolean keepsOwnTime() {
     return controller != null
         && controller.safeAction() instanceof SafeAction.Nominal
-        && inbox.period > 0;
+        && latest.period > 0;
   }
 }

@@ -53,7 +53,7 @@ public final class Controller {
     this.origin = origin;
   }
 
-  /** The same law with another origin, or with none, and so with another digest. */
+  /** A copy of this controller with another origin, or with none. Its digest is different. */
   public Controller withOrigin(@Nullable Origin other) {
     return new Controller(law, schedule, swarm, safeAction, tilt, other);
   }
@@ -136,7 +136,7 @@ public final class Controller {
     return !(safeAction instanceof SafeAction.Unset);
   }
 
-  /** How feedback bends the law, if it takes any. */
+  /** How feedback changes the law, or null if the controller takes no feedback. */
   public @Nullable Tilt tilt() {
     return tilt;
   }

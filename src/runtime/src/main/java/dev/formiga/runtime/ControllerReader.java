@@ -31,7 +31,7 @@ final class ControllerReader {
     if (Files.size(file) <= LARGEST_COPY && Files.isRegularFile(file)) {
       return read(file.toString(), Decoder.of(Files.readAllBytes(file)));
     }
-    if (!Files.isRegularFile(file)) throw foreign(file.toString());
+    if (!Files.isRegularFile(file)) throw notAController(file.toString());
     try (FileChannel channel = FileChannel.open(file)) {
       return read(file.toString(), Decoder.map(channel));
     }
@@ -68,7 +68,7 @@ final class ControllerReader {
   /** Returns the format version. */
   private static int checkHeader(String name, Decoder in) throws ControllerFormatException {
     long size = in.remaining();
-    if (size >= Long.BYTES && in.i64() != ControllerFormat.MAGIC) throw foreign(name);
+    if (size >= Long.BYTES && in.i64() != ControllerFormat.MAGIC) throw notAController(name);
     if (size < ControllerFormat.HEADER_BYTES + Sha256.BYTES) {
       throw new ControllerFormatException(
           name, "the file is truncated: it has " + size + " bytes", COPY_AGAIN);
@@ -104,9 +104,9 @@ final class ControllerReader {
 
   /** Builds the controller, removing each section that it understands. */
   private static Controller assemble(Map<String, Decoder> sections) {
-    Decoder plan = take(sections, ControllerFormat.SCHEDULE);
-    Schedule schedule = new Schedule(plan.i32(), plan.i32() != 0, plan.f64());
-    Swarm swarm = new Swarm(plan.i64(), plan.i32() != 0);
+    Decoder section = take(sections, ControllerFormat.SCHEDULE);
+    Schedule schedule = new Schedule(section.i32(), section.i32() != 0, section.f64());
+    Swarm swarm = new Swarm(section.i64(), section.i32() != 0);
     Space states = Space.read(take(sections, ControllerFormat.STATES));
     Space actions = Space.read(take(sections, ControllerFormat.ACTIONS));
     SafeAction safe = safeAction(take(sections, ControllerFormat.SAFE), states, actions);
@@ -140,7 +140,7 @@ final class ControllerReader {
     };
   }
 
-  private static ControllerFormatException foreign(String name) {
+  private static ControllerFormatException notAController(String name) {
     return new ControllerFormatException(
         name, "this is not a controller file", "Give the file that formiga synthesize wrote");
   }

@@ -18,7 +18,7 @@ import java.util.List;
  * @param controller a stand-in whose law allows no action
  */
 public record ControllerStub(long digest, Controller controller) {
-  /** The outline of a controller with finitely many actions. */
+  /** The stub of a controller with finitely many actions. */
   public static ControllerStub of(Controller whole) {
     int[] row = new int[FixedPointCdf.width(whole.actions().size())];
     row[0] = FixedPointCdf.NO_ACTION;

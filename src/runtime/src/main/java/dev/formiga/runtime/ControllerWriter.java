@@ -39,7 +39,7 @@ final class ControllerWriter {
     section(
         out,
         ControllerFormat.SCHEDULE,
-        part -> plan(controller.schedule(), controller.swarm(), part));
+        part -> schedule(controller.schedule(), controller.swarm(), part));
     section(out, ControllerFormat.STATES, controller.states());
     section(out, ControllerFormat.ACTIONS, controller.actions());
     section(out, ControllerFormat.SAFE, part -> safeAction(controller.safeAction(), part));
@@ -56,7 +56,7 @@ final class ControllerWriter {
     content.write(out);
   }
 
-  private static void plan(Schedule schedule, Swarm swarm, Encoder out) throws IOException {
+  private static void schedule(Schedule schedule, Swarm swarm, Encoder out) throws IOException {
     out.i32(schedule.horizon());
     out.i32(schedule.repeats() ? 1 : 0);
     out.f64(schedule.period());

@@ -45,7 +45,10 @@ public final class Decider {
     return true;
   }
 
-  /** Writes the chances that {@link #decide} draws by. False too if the actions are continuous. */
+  /**
+   * Writes the probabilities with which {@link #decide} draws each action. Returns false where that
+   * method does, and also if the actions are continuous.
+   */
   public boolean probabilities(long t, double[] state, double zeta, double[] out) {
     int step = controller.schedule().lawStep(t);
     if (step < 0 || !Double.isFinite(zeta)) return false;
@@ -57,7 +60,7 @@ public final class Decider {
   }
 
   /** Whether {@link #fallBack} looks at the state, which only some nominal laws do. */
-  public boolean fallBackNeedsState() {
+  boolean fallBackNeedsState() {
     return nominal != null && !(nominal instanceof TableLaw table && table.rows() == 1);
   }
 
@@ -78,8 +81,8 @@ public final class Decider {
     int step = controller.schedule().lawStep(Math.max(0, t));
     if (step < 0 || safe.law().steps() == 1) step = safe.law().steps() - 1;
     if (!(nominal instanceof TableLaw table)) return nominal.sample(step, state, random, action);
-    int member = table.rows() == 1 ? 0 : controller.states().nearest(state);
-    int picked = member < 0 ? -1 : table.pick(step, member, FixedPointCdf.draw(random));
+    int index = table.rows() == 1 ? 0 : controller.states().nearest(state);
+    int picked = index < 0 ? -1 : table.pick(step, index, FixedPointCdf.draw(random));
     if (picked >= 0) controller.actions().point(picked, action, 0);
     return picked >= 0;
   }

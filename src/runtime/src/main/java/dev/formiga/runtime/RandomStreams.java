@@ -25,7 +25,7 @@ public final class RandomStreams {
     return replay(ENTROPY.nextLong(), id);
   }
 
-  /** The same stream for the same seed and id, and an unrelated one for any other. */
+  /** A stream that the seed and the id determine. Any other pair gives an unrelated stream. */
   public static RandomGenerator replay(long seed, String id) {
     MessageDigest sha256 = Sha256.begin();
     sha256.update(ByteBuffer.allocate(Long.BYTES).putLong(seed).array());

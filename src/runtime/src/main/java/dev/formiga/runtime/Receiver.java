@@ -26,14 +26,14 @@ public final class Receiver {
   private long lacking;
   private final OrderGate orders = new OrderGate();
   private boolean expectsOrders;
-  private @Nullable SafeReason halt;
+
   private long digest;
   private long missed;
   private @Nullable SafeReason suspension;
   private FrameVerdict lastVerdict = FrameVerdict.FRESH;
   private volatile long version;
 
-  /** What an agent takes from its receiver. */
+  /** An agent's own copy of the newest frame, and of what goes with it. */
   static final class Delivery {
     final Frame frame = new Frame();
     @Nullable Controller controller;
@@ -41,11 +41,13 @@ public final class Receiver {
     long due;
     long arrival;
     long period;
-    @Nullable SafeReason halt;
+
+    /** Why agents must be safe whatever the frame says, or null if they need not be. */
+    @Nullable SafeReason hold;
 
     /** Why an order or the newest frame tells agents to be safe, or null if neither does. */
-    @Nullable SafeReason hold() {
-      return halt != null ? halt : SafeReason.of(frame.kind());
+    @Nullable SafeReason reasonToBeSafe() {
+      return hold != null ? hold : SafeReason.of(frame.kind());
     }
   }
 
@@ -69,10 +71,10 @@ public final class Receiver {
     if (controller != null) stage(controller);
   }
 
-  /** Judges a message, and keeps it in place of the last one if it is a fresh frame. */
+  /** Checks a message, and keeps it in place of the last one if it is a fresh frame. */
   @SuppressWarnings("EnumOrdinal") // counts in an array, so that nothing is allocated
   public synchronized FrameVerdict receive(byte[] message, boolean retained) {
-    FrameVerdict verdict = retained ? FrameVerdict.RETAINED : judge(message);
+    FrameVerdict verdict = retained ? FrameVerdict.RETAINED : admit(message);
     counts[verdict.ordinal()]++;
     lastVerdict = verdict;
     return verdict;
@@ -90,9 +92,9 @@ public final class Receiver {
     stage(controller, Frame.prefix(controller.digest()));
   }
 
-  /** Stages an outline, for agents that draw from the distribution in each frame. */
-  public void stage(ControllerStub outline) {
-    stage(outline.controller(), outline.digest());
+  /** Stages a stub, for agents that draw from the distribution in each frame. */
+  public void stage(ControllerStub stub) {
+    stage(stub.controller(), stub.digest());
   }
 
   private synchronized void stage(Controller controller, long prefix) {
@@ -108,13 +110,13 @@ public final class Receiver {
   /** Takes up the controller that frames last named before a restart. Call it before any frame. */
   public synchronized void resume(Controller controller) {
     stage(controller);
-    HeldControllers.Entry entry = held.find(digest);
+    HeldControllers.Held entry = held.find(digest);
     if (entry != null) held.follow(entry, clock.getAsLong());
   }
 
   /** Holds a controller that is older than the staged one, because frames still name it. */
   public synchronized void holdEarlier(Controller controller) {
-    var entry = new HeldControllers.Entry(controller, Frame.prefix(controller.digest()));
+    var entry = new HeldControllers.Held(controller, Frame.prefix(controller.digest()));
     held.keepForAWhile(entry, clock.getAsLong());
   }
 
@@ -135,7 +137,7 @@ public final class Receiver {
   public synchronized boolean order(Order order) {
     expectOrders();
     boolean taken = orders.take(order);
-    updateHalt();
+    updateHold();
     return taken;
   }
 
@@ -155,15 +157,9 @@ public final class Receiver {
     gate.roundTrip(nanos);
   }
 
-  /** Makes agents go safe at once for a reason and act on no frame. Null lets them act again. */
-  public synchronized void halt(@Nullable SafeReason reason) {
-    halt = reason;
-    updateHalt();
-  }
-
-  private void updateHalt() {
+  private void updateHold() {
     Frame.Kind ordered = expectsOrders ? orders.hold() : null;
-    newest.halt = halt != null || ordered == null ? halt : SafeReason.of(ordered);
+    newest.hold = ordered == null ? null : SafeReason.of(ordered);
     version++;
   }
 
@@ -187,7 +183,7 @@ public final class Receiver {
     return digest;
   }
 
-  /** How many messages met a verdict. */
+  /** How many messages have been given this verdict. */
   @SuppressWarnings("EnumOrdinal")
   public synchronized long count(FrameVerdict verdict) {
     return counts[verdict.ordinal()];
@@ -219,13 +215,13 @@ public final class Receiver {
   }
 
   /** Why an order, the newest frame or a suspension keeps agents safe, or null if none does. */
-  synchronized @Nullable SafeReason hold() {
-    SafeReason told = newest.frames == 0 ? newest.halt : newest.hold();
+  synchronized @Nullable SafeReason reasonToBeSafe() {
+    SafeReason told = newest.frames == 0 ? newest.hold : newest.reasonToBeSafe();
     return told != null ? told : suspension;
   }
 
-  /** Why no fresh frame has come, to judge by the last message. */
-  synchronized SafeReason silence() {
+  /** Why no fresh frame has come, as far as the last message shows. */
+  synchronized SafeReason reasonForSilence() {
     return SafeReason.after(lastVerdict);
   }
 
@@ -251,14 +247,14 @@ public final class Receiver {
     to.due = newest.due;
     to.arrival = newest.arrival;
     to.period = newest.period;
-    to.halt = newest.halt != null ? newest.halt : suspension;
+    to.hold = newest.hold != null ? newest.hold : suspension;
     return held.awaitsSilence() ? version - 1 : version; // The agent must keep asking.
   }
 
-  private FrameVerdict judge(byte[] message) {
+  private FrameVerdict admit(byte[] message) {
     long now = clock.getAsLong();
     if (!incoming.decode(message)) return FrameVerdict.MALFORMED;
-    HeldControllers.Entry named = held.find(incoming.digest());
+    HeldControllers.Held named = held.find(incoming.digest());
     lacking = named == null ? incoming.digest() : 0;
     if (named == null) return FrameVerdict.FOREIGN;
     if (!fits(named.controller)) return FrameVerdict.MALFORMED;
@@ -275,7 +271,7 @@ public final class Receiver {
     newest.arrival = now;
     newest.period = incoming.period();
     orders.take(incoming);
-    updateHalt();
+    updateHold();
     return verdict;
   }
 
@@ -288,17 +284,17 @@ public final class Receiver {
 
   private void switchIfSilent(long now) {
     if (!held.awaitsSilence() || !gate.isSilent(now)) return;
-    HeldControllers.Entry next = held.takeOnSilence();
+    HeldControllers.Held next = held.takeOnSilence();
     if (next != null) switchTo(next);
   }
 
-  private void switchTo(HeldControllers.Entry next) {
+  private void switchTo(HeldControllers.Held next) {
     if (newest.controller != null && next.prefix == digest) return;
     newest.controller = next.controller;
     digest = next.prefix;
     double period = next.controller.schedule().period();
     if (period > 0) newest.period = Math.round(period * 1e9);
-    newest.frame.putNothing(Frame.Kind.BLIND); // an unread frame was for the last controller
+    newest.frame.putNothing(Frame.Kind.BLIND); // Any unread frame was for another controller.
     version++;
   }
 }

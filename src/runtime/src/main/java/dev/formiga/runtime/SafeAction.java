@@ -27,7 +27,8 @@ public sealed interface SafeAction {
   }
 
   /**
-   * The agent samples the ideal action law on its own clock. It has one step, or the law's many.
+   * The agent samples the ideal action law on its own clock. That law has either one step, or as
+   * many as the controller's law.
    */
   record Nominal(Law law) implements SafeAction {}
 }

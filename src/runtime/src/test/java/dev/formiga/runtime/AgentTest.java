@@ -188,13 +188,13 @@ class AgentTest {
   }
 
   @Test
-  void haltsAndStopsAtOnce() {
+  void suspendsAndStopsAtOnce() {
     start(new SafeAction.None(), Sensor.NONE);
     play(0);
-    receiver.halt(SafeReason.STOPPED);
+    receiver.suspend(SafeReason.STOPPED);
     agent.poll();
     play(1);
-    receiver.halt(null);
+    receiver.suspend(null);
     play(2);
     agent.stop();
     play(3);

@@ -18,6 +18,7 @@ import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.verifyNoMoreInteractions;
 
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.runtime.wire.Order;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -85,12 +86,12 @@ class SafeActionTest {
   /** Each trouble that an agent can meet without an exception, by the reason that it must give. */
   private Map<SafeReason, Runnable> troubles() {
     Map<SafeReason, Runnable> troubles = new EnumMap<>(SafeReason.class);
-    troubles.put(SafeReason.STOPPED, () -> receiver.halt(SafeReason.STOPPED));
+    troubles.put(SafeReason.STOPPED, () -> receiver.order(new Order(Order.Verb.STOP, 1)));
     troubles.put(
         SafeReason.CONSUMER_STALLED,
         () -> {
           receiver.suspend(SafeReason.CONSUMER_STALLED);
-          receiver.halt(null);
+
           send(frame());
         });
     troubles.put(SafeReason.PAUSED, () -> send(frame().putNothing(Frame.Kind.PAUSED)));
@@ -157,7 +158,7 @@ class SafeActionTest {
         .doNothing()
         .when(actuator)
         .apply(anyLong(), any(), eq(true));
-    receiver.halt(SafeReason.PAUSED);
+    receiver.order(new Order(Order.Verb.PAUSE, 1));
     assertThrows(IllegalStateException.class, agent::poll);
     assertFalse(agent.isSafe());
     assertEquals(Agent.RETRY, agent.deadline());
@@ -204,7 +205,7 @@ class SafeActionTest {
   void whatIsHeardWhileTheSensorIsReadOverrulesTheFrame() {
     Map<SafeReason, Runnable> troubles =
         Map.of(
-            SafeReason.STOPPED, () -> receiver.halt(SafeReason.STOPPED),
+            SafeReason.STOPPED, () -> receiver.order(new Order(Order.Verb.STOP, 1)),
             SafeReason.PAUSED, () -> send(frame().putNothing(Frame.Kind.PAUSED)),
             SafeReason.STALLED, () -> now += 3 * PERIOD,
             SafeReason.SHUTTING_DOWN, () -> agent.pollWithoutSensor(true));

@@ -25,7 +25,7 @@ public final class Sha256 {
     return begin().digest(bytes);
   }
 
-  /** The same, in hexadecimal. */
+  /** The hash of some bytes, in hexadecimal. */
   public static String hex(byte[] bytes) {
     return HexFormat.of().formatHex(of(bytes));
   }

@@ -16,7 +16,7 @@ public final class CellSpace implements Space {
   private final int rows;
   private final int columns;
   private final int[] words; // bit (row·columns + col) is set where the cell is free
-  private final int[] freeBefore; // for each word
+  private final int[] freeBefore; // the number of free cells before each word
   private final int size;
 
   CellSpace(int rows, int columns, int[] words) {
@@ -59,7 +59,7 @@ public final class CellSpace implements Space {
     return columns;
   }
 
-  /** The member at a cell, or −1 if it is blocked or off the map. */
+  /** The index of a cell, or −1 if it is blocked or off the map. */
   public int at(int row, int column) {
     if (row < 0 || row >= rows || column < 0 || column >= columns) return -1;
     int cell = row * columns + column;
@@ -68,16 +68,16 @@ public final class CellSpace implements Space {
     return (word & bit) == 0 ? -1 : freeBefore[cell >> 5] + Integer.bitCount(word & (bit - 1));
   }
 
-  /** A member's cell, as row·columns + col. */
-  public int cell(int member) {
+  /** The cell at an index, as row·columns + col. */
+  public int cell(int index) {
     int low = 0;
     for (int high = words.length - 1; low < high; ) {
       int middle = (low + high + 1) >>> 1;
-      if (freeBefore[middle] <= member) low = middle;
+      if (freeBefore[middle] <= index) low = middle;
       else high = middle - 1;
     }
     int word = words[low];
-    for (int skip = member - freeBefore[low]; skip > 0; skip--) word &= word - 1;
+    for (int skip = index - freeBefore[low]; skip > 0; skip--) word &= word - 1;
     return 32 * low + Integer.numberOfTrailingZeros(word);
   }
 
@@ -92,8 +92,8 @@ public final class CellSpace implements Space {
   }
 
   @Override
-  public void point(int member, double[] point, int offset) {
-    int cell = cell(member);
+  public void point(int index, double[] point, int offset) {
+    int cell = cell(index);
     int row = cell / columns;
     point[offset] = row;
     point[offset + 1] = cell - row * columns;

@@ -14,18 +14,18 @@ public final class NamedSpace implements Space {
 
   private final List<String> variables;
   private final List<String> names;
-  private final Map<String, Integer> members = new HashMap<>();
+  private final Map<String, Integer> indices = new HashMap<>();
 
   /** Distinct names, under one variable such as {@code state} or {@code action}. */
   public NamedSpace(String variable, List<String> names) {
     this.variables = List.of(variable);
     this.names = List.copyOf(names);
-    for (String name : names) members.put(name, members.size());
+    for (String name : names) indices.put(name, indices.size());
     Decoder.require(
-        !names.isEmpty() && members.size() == names.size(), "names are missing or repeated");
+        !names.isEmpty() && indices.size() == names.size(), "names are missing or repeated");
   }
 
-  /** The members' names, in order. */
+  /** The names, in order. */
   public List<String> names() {
     return names;
   }
@@ -41,25 +41,25 @@ public final class NamedSpace implements Space {
   }
 
   @Override
-  public void point(int member, double[] point, int offset) {
-    point[offset] = member;
+  public void point(int index, double[] point, int offset) {
+    point[offset] = index;
   }
 
   @Override
   public int locate(double[] point) {
-    int member = (int) point[0];
-    return member == point[0] && member >= 0 && member < names.size() ? member : -1;
+    int index = (int) point[0];
+    return index == point[0] && index >= 0 && index < names.size() ? index : -1;
   }
 
   @Override
   public String describe(double[] point) {
-    int member = locate(point);
-    return member < 0 ? Space.super.describe(point) : names.get(member);
+    int index = locate(point);
+    return index < 0 ? Space.super.describe(point) : names.get(index);
   }
 
   @Override
   public int indexOf(String name) {
-    return members.getOrDefault(name, -1);
+    return indices.getOrDefault(name, -1);
   }
 
   @Override

@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Every combination of some axes' points, the first varying slowest. No axes make one member. */
+/**
+ * Every combination of some axes' points, the first varying slowest. With no axes, there is one
+ * point.
+ */
 public final class ProductSpace implements Space {
   static final int KIND = 2;
 
@@ -25,18 +28,18 @@ public final class ProductSpace implements Space {
     this.axes = axes.toArray(new Axis[0]);
     this.binary = binary;
     List<String> names = new ArrayList<>();
-    long members = 1;
+    long count = 1;
     for (Axis axis : axes) {
       names.add(axis.name());
-      members *= axis.size();
-      Decoder.require(members <= Integer.MAX_VALUE, "a space has too many members");
+      count *= axis.size();
+      Decoder.require(count <= Integer.MAX_VALUE, "a space has too many members");
       Decoder.require(!binary || axis.size() == 2, "a binary variable has other than two values");
     }
     this.variables = List.copyOf(names);
-    this.size = (int) members;
+    this.size = (int) count;
   }
 
-  /** Variables that are 0 or 1. A member's name is its digits, the first variable leftmost. */
+  /** Variables that are 0 or 1. A point's name is its digits, the first variable leftmost. */
   public static ProductSpace binary(List<String> variables) {
     return new ProductSpace(variables.stream().map(name -> Axis.values(name, 0, 1)).toList(), true);
   }
@@ -46,7 +49,7 @@ public final class ProductSpace implements Space {
     return List.of(axes);
   }
 
-  /** Whether members are named by their digits. */
+  /** Whether points are named by their digits. */
   public boolean isBinary() {
     return binary;
   }
@@ -62,8 +65,8 @@ public final class ProductSpace implements Space {
   }
 
   @Override
-  public void point(int member, double[] point, int offset) {
-    int rest = member;
+  public void point(int index, double[] point, int offset) {
+    int rest = index;
     for (int i = axes.length - 1; i > 0; i--) {
       point[offset + i] = axes[i].value(rest % axes[i].size());
       rest /= axes[i].size();
@@ -81,31 +84,29 @@ public final class ProductSpace implements Space {
 
   @Override
   public int nearest(double[] point) {
-    int member = 0;
+    int index = 0;
     for (int i = 0; i < axes.length; i++) {
       if (!Double.isFinite(point[i])) return -1;
-      member = member * axes[i].size() + axes[i].nearest(point[i]);
+      index = index * axes[i].size() + axes[i].nearest(point[i]);
     }
-    return member;
+    return index;
   }
 
   @Override
-  public String name(int member) {
-    return binary
-        ? Long.toBinaryString((long) size + member).substring(1)
-        : Space.super.name(member);
+  public String name(int index) {
+    return binary ? Long.toBinaryString((long) size + index).substring(1) : Space.super.name(index);
   }
 
   @Override
   public int indexOf(String name) {
     if (!binary || name.length() != axes.length) return -1;
-    int member = 0;
+    int index = 0;
     for (int i = 0; i < axes.length; i++) {
       int digit = name.charAt(i) - '0';
       if (digit != 0 && digit != 1) return -1;
-      member = 2 * member + digit;
+      index = 2 * index + digit;
     }
-    return member;
+    return index;
   }
 
   @Override

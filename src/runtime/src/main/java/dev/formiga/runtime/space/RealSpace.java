@@ -4,7 +4,7 @@ import dev.formiga.runtime.codec.Encoder;
 import java.io.IOException;
 import java.util.List;
 
-/** Real vectors with no bounds. It has no members. */
+/** Real vectors with no bounds. Its points have no indices. */
 public record RealSpace(List<String> variables) implements Space {
   static final int KIND = 4;
 
@@ -19,7 +19,7 @@ public record RealSpace(List<String> variables) implements Space {
   }
 
   @Override
-  public void point(int member, double[] point, int offset) {
+  public void point(int index, double[] point, int offset) {
     throw new IndexOutOfBoundsException("a continuous space has no members");
   }
 

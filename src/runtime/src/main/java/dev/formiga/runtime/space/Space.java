@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * The states or the actions of a plant. Each is a <i>point</i>: one number for each variable. In a
- * finite space it is also a <i>member</i>, numbered from 0.
+ * The states or the actions of a plant. Each is a <i>point</i>: one number for each variable. The
+ * points of a finite space are also numbered from 0, by their <i>index</i>.
  */
 public sealed interface Space extends Encoder.Content
     permits NamedSpace, ProductSpace, CellSpace, RealSpace {
@@ -21,32 +21,32 @@ public sealed interface Space extends Encoder.Content
     return variables().size();
   }
 
-  /** The number of members, or 0 for a continuous space. */
+  /** The number of points, or 0 for a continuous space. */
   int size();
 
-  /** Writes a member's coordinates into {@code point}, from {@code offset} on. */
-  void point(int member, double[] point, int offset);
+  /** Writes the coordinates at an index into {@code point}, from {@code offset} on. */
+  void point(int index, double[] point, int offset);
 
-  /** A member's coordinates, in a new array. */
-  default double[] point(int member) {
+  /** The coordinates at an index, in a new array. */
+  default double[] point(int index) {
     double[] point = new double[dimension()];
-    point(member, point, 0);
+    point(index, point, 0);
     return point;
   }
 
-  /** Each variable's mean, under the given chances of the members. */
-  default double[] mean(double[] chances) {
+  /** Each variable's mean, given the probability of each index. */
+  default double[] mean(double[] probabilities) {
     double[] mean = new double[dimension()];
     double[] point = new double[mean.length];
-    for (int member = 0; member < chances.length; member++) {
-      if (chances[member] == 0) continue;
-      point(member, point, 0);
-      for (int v = 0; v < mean.length; v++) mean[v] += chances[member] * point[v];
+    for (int index = 0; index < probabilities.length; index++) {
+      if (probabilities[index] == 0) continue;
+      point(index, point, 0);
+      for (int v = 0; v < mean.length; v++) mean[v] += probabilities[index] * point[v];
     }
     return mean;
   }
 
-  /** The member nearest to a point, or −1 if the point is not finite or is well outside. */
+  /** The index nearest to a point, or −1 if the point is not finite or is well outside. */
   int locate(double[] point);
 
   /** Like {@link #locate}, but a finite point beyond a range counts as that range's end. */
@@ -59,9 +59,9 @@ public sealed interface Space extends Encoder.Content
     return locate(point) >= 0;
   }
 
-  /** A member's name, or its coordinates as in {@code row=3 col=4}. */
-  default String name(int member) {
-    return describe(point(member));
+  /** The name of the point at an index, or its coordinates as in {@code row=3 col=4}. */
+  default String name(int index) {
+    return describe(point(index));
   }
 
   /** A point's coordinates, as in {@code level=3.2 speed=0}. */
@@ -71,7 +71,7 @@ public sealed interface Space extends Encoder.Content
     return text.toString();
   }
 
-  /** The member with this name, or −1. Only named and binary spaces have names. */
+  /** The index of the point with this name, or −1. Only named and binary spaces have names. */
   default int indexOf(String name) {
     return -1;
   }

@@ -51,7 +51,7 @@ public final class Frame {
   }
 
   /** The first byte of every frame. */
-  public static final int VERSION = 0xF1;
+  static final int VERSION = 0xF1;
 
   /** The most values in a payload. */
   public static final int MAX_VALUES = 1024;
@@ -175,7 +175,7 @@ public final class Frame {
     return kind() == Kind.TILT ? value(0) : 0;
   }
 
-  /** An action's chance in a {@link Kind#LAW} frame. */
+  /** An action's probability in a {@link Kind#LAW} frame. */
   public double chance(int action) {
     int upper = action == count() ? FixedPointCdf.ONE : total(action);
     return (upper - (action == 0 ? 0 : total(action - 1))) / (double) FixedPointCdf.ONE;
@@ -188,7 +188,7 @@ public final class Frame {
     return action;
   }
 
-  /** Says who sends the frame. */
+  /** Sets the run, the term and the sender. */
   public Frame from(int run, int term, int sender) {
     set(RUN, run);
     set(TERM, term);
@@ -196,7 +196,7 @@ public final class Frame {
     return this;
   }
 
-  /** Says when, with the period in nanoseconds. */
+  /** Sets the sequence number, the step, and the period in nanoseconds. */
   public Frame at(int sequence, long step, long period) {
     set(SEQUENCE, sequence);
     set(PERIOD, (int) (period / 1000));
@@ -228,7 +228,7 @@ public final class Frame {
     return this;
   }
 
-  /** Carries the chance of each action. They sum to 1, and a 0 stays exactly 0. */
+  /** Carries the probability of each action. They sum to 1, and a 0 stays exactly 0. */
   public Frame putLaw(double... probabilities) {
     int count = probabilities.length - 1;
     begin(Kind.LAW, count);

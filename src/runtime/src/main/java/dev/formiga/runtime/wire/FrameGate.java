@@ -7,13 +7,13 @@ package dev.formiga.runtime.wire;
  */
 public final class FrameGate {
   private static final int TIMEOUT_PERIODS = 3;
-  private static final long LEAST_TIMEOUT = 100_000_000;
+  private static final long MIN_TIMEOUT = 100_000_000;
 
-  private final DelayEstimator latency = new DelayEstimator();
+  private final DelayEstimator delays = new DelayEstimator();
   private final Frame last = new Frame();
   private final long timeout;
   private boolean following;
-  private long heard;
+  private long lastArrival;
   private long roundTrip;
   private long actedStep = -1;
   private boolean hasFormerRun;
@@ -27,7 +27,7 @@ public final class FrameGate {
 
   /** The usual timeout at a period: three periods, and at least 100 ms. */
   public static long defaultTimeout(long period) {
-    return Math.max(TIMEOUT_PERIODS * period, LEAST_TIMEOUT);
+    return Math.max(TIMEOUT_PERIODS * period, MIN_TIMEOUT);
   }
 
   /** How long an agent goes without a fresh frame before it goes safe. */
@@ -57,21 +57,21 @@ public final class FrameGate {
 
   /** When the last fresh or late frame would have come, had nothing held it up. */
   public long due() {
-    return heard - (long) (latency.delay() * last.period());
+    return lastArrival - (long) (delays.delay() * last.period());
   }
 
   /** Whether no broadcaster has been heard for the timeout. */
   public boolean isSilent(long now) {
-    return !following || now - heard >= timeout(last.period());
+    return !following || now - lastArrival >= timeout(last.period());
   }
 
-  /** Judges a well-formed frame that has just arrived: fresh, repeated, rival or late. */
+  /** Says whether a well-formed frame that has just arrived is fresh, repeated, rival or late. */
   public FrameVerdict admit(Frame frame, long now) {
     boolean sameSender = following && frame.sender() == last.sender();
     boolean sameRun = following && frame.run() == last.run();
     int periods = frame.sequence() - last.sequence();
     if (sameSender && periods == 0 && frame.kind().isIdle() && !last.kind().isIdle()) {
-      last.copyFrom(frame); // a stop does not wait for the next period
+      last.copyFrom(frame); // A stop does not wait for the next period.
       noteEndOfRun(frame);
       return FrameVerdict.FRESH;
     }
@@ -83,11 +83,11 @@ public final class FrameGate {
     boolean slowLink = roundTrip > maxRoundTrip(period);
     boolean onTime = true;
     if ((sameSender || sameRun) && period == last.period()) {
-      float passed = (float) (now - heard) / period;
+      float passed = (float) (now - lastArrival) / period;
       float tolerance = (float) tolerance(period) / period;
-      onTime = latency.isOnTime((float) periods, passed, tolerance, slowLink, !sameSender);
+      onTime = delays.isOnTime((float) periods, passed, tolerance, slowLink, !sameSender);
     } else {
-      latency.reset();
+      delays.reset();
     }
     follow(frame, sameRun, now);
     noteEndOfRun(frame);
@@ -116,6 +116,6 @@ public final class FrameGate {
     }
     last.copyFrom(frame);
     following = true;
-    heard = now;
+    lastArrival = now;
   }
 }
