@@ -49,6 +49,12 @@ public final class Synthesizer {
     boolean featured = scenario.family() instanceof Family.Featured;
     if (scenario.plant() instanceof FinitePlant) {
       FiniteMdp problem = new FiniteMdp(scenario);
+      if (scenario.schedule().isEndless() && problem.costChangesWithTime()) {
+        throw scenario.unsupported(
+            "horizon",
+            "an infinite horizon with a cost that may depend on t",
+            "Wrap the cost in Cost.stationary, or give a number of steps");
+      }
       if (scenario.schedule().isEndless() && problem.changesWithTime()) {
         throw scenario.unsupported(
             "horizon",
@@ -98,7 +104,7 @@ public final class Synthesizer {
           .root()
           .error("the scenario has no \"horizon\"", "Add a number of steps, or infinite");
     if (scenario.objective().isEmpty()) {
-      scenario.root().get("ideal").get("state");
+      if (scenario.cost().isEmpty()) scenario.root().get("ideal").get("state");
     } else if (scenario.family() instanceof Family.Featured) {
       throw scenario.unsupported(
           "controller", "a family of features with an objective", "Remove controller");
@@ -143,7 +149,7 @@ public final class Synthesizer {
    */
   public OptionalDouble freeCost(Progress progress) {
     if (scenario.family() instanceof Family.Free) return OptionalDouble.empty();
-    Scenario free = Scenario.of(scenario.root().without("controller"));
+    Scenario free = scenario.withRoot(scenario.root().without("controller"));
     try {
       return OptionalDouble.of(new Synthesizer(free).solver.solve(progress).cost());
     } catch (InputException tooLarge) {

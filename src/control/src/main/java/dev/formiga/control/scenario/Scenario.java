@@ -4,7 +4,9 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Family;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Plant;
@@ -35,6 +37,7 @@ public final class Scenario {
   private final Optional<SafeAction> safeAction;
   private final Family family;
   private final Optional<Objective> objective;
+  private final Optional<Cost> cost;
   private final Optional<Sensors> sensors;
   private final Simulation simulation;
   private final Map<String, Double> truth;
@@ -44,8 +47,9 @@ public final class Scenario {
    *
    * @param designed the scenario whose ideals and reference stay, if this one has other constants
    */
-  private Scenario(Node root, @Nullable Scenario designed) {
+  private Scenario(Node root, @Nullable Scenario designed, Optional<Cost> cost) {
     this.root = root;
+    this.cost = cost;
     ErrorCollector problems = new ErrorCollector();
     problems.check(
         () ->
@@ -132,7 +136,19 @@ public final class Scenario {
 
   /** Reads a scenario from parsed YAML, such as another's {@link #root} with a value changed. */
   public static Scenario of(Node root) {
-    return new Scenario(root, null);
+    return new Scenario(root, null, Optional.empty());
+  }
+
+  /** Reads a changed copy of {@link #root}, and keeps this scenario's cost. */
+  public Scenario withRoot(Node changed) {
+    return new Scenario(changed, null, cost);
+  }
+
+  /** This scenario with a cost of the user's own. The plant must have finitely many states. */
+  public Scenario withCost(Cost cost) {
+    if (!(plant instanceof FinitePlant))
+      throw unsupported("plant", "a cost on a linear plant", "Write the plant as equations");
+    return new Scenario(root, null, Optional.of(cost));
   }
 
   /**
@@ -146,7 +162,8 @@ public final class Scenario {
     for (Map.Entry<String, Double> value : values.entrySet())
       changed = changed.with("plant.constants." + value.getKey(), value.getValue().toString());
     Optional<Node> rest = root.find("simulation").map(block -> block.without("truth"));
-    return new Scenario(rest.isPresent() ? changed.with("simulation", rest.get()) : changed, this);
+    return new Scenario(
+        rest.isPresent() ? changed.with("simulation", rest.get()) : changed, this, cost);
   }
 
   private Objective withOwnReference(Objective other) {
@@ -164,7 +181,7 @@ public final class Scenario {
 
   /** This scenario with the {@code sensor} of another, which must have one. */
   public Scenario withSensorsOf(Scenario other) {
-    return of(root.with("sensor", other.root.get("sensor")));
+    return withRoot(root.with("sensor", other.root.get("sensor")));
   }
 
   private static int horizon(Node node) {
@@ -230,6 +247,11 @@ public final class Scenario {
   /** The family of laws to choose from. */
   public Family family() {
     return family;
+  }
+
+  /** The user's own cost of each step, if there is one. */
+  public Optional<Cost> cost() {
+    return cost;
   }
 
   /** The goal for the population, if there is one. */

@@ -22,6 +22,7 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.Inflater;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts in a controller what it was designed from, and takes it out again. A controller may have
@@ -38,8 +39,12 @@ public final class StoredModel {
 
   private StoredModel() {}
 
-  /** The fingerprint of a scenario's design, with its model if a broadcaster needs that. */
-  public static Origin originOf(Scenario scenario) {
+  /**
+   * The fingerprint of a scenario's design, with its model if a broadcaster needs that. A scenario
+   * that holds the user's own code has neither, because code cannot be stored.
+   */
+  public static @Nullable Origin originOf(Scenario scenario) {
+    if (scenario.cost().isPresent()) return null;
     Object tree = ResolvedScenario.of(scenario);
     if (!isNeededLive(scenario)) return new Origin(fingerprint(tree), ByteBuffer.allocate(0));
     ByteArrayOutputStream model = new ByteArrayOutputStream();
@@ -84,6 +89,7 @@ public final class StoredModel {
   public static boolean matches(Controller controller, Scenario scenario) {
     Origin origin = controller.origin();
     return origin != null
+        && scenario.cost().isEmpty()
         && origin
             .fingerprint()
             .equals(HexFormat.of().formatHex(fingerprint(ResolvedScenario.of(scenario))));

@@ -2,8 +2,10 @@ package dev.formiga.control.solve.finite;
 
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.BlockedMoves;
+import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
@@ -29,6 +31,8 @@ public final class FiniteMdp {
   private final Ideals.Finite ideals;
   private final PerStep<Kernel> kernel;
   private final PerStep<double[]> stateCost;
+  private final PerStep<double[][]> userCost;
+  private final PerStep<double[][]> pairDivergence;
   private final PerStep<double[][]> pairCost;
   private final PerStep<double[][]> logIdealAction;
   private final PerStep<double[][]> logStatedIdealAction;
@@ -43,10 +47,20 @@ public final class FiniteMdp {
     boolean moves = state != null && state.uses("t");
     kernel = new PerStep<>(plant.changesWithTime(), plant::kernel);
     stateCost = new PerStep<>(moves && !ideals.conditional(), this::buildStateCost);
-    pairCost =
+    userCost =
+        new PerStep<>(
+            scenario.cost().map(Cost::changesWithTime).orElse(false),
+            t -> userCost(t, actionPoints()));
+    pairDivergence =
         new PerStep<>(
             kernel.varies() || (moves && ideals.conditional()),
-            t -> pairCost(t, kernel(t), actionPoints()));
+            t -> pairDivergence(t, kernel(t), actionPoints()));
+    pairCost =
+        scenario.cost().isEmpty()
+            ? pairDivergence
+            : new PerStep<>(
+                pairDivergence.varies() || userCost.varies(),
+                t -> addTo(userCost(t, actionPoints()), pairDivergence(t)));
     logIdealAction =
         new PerStep<>(ideals.action().uses("t"), t -> buildLogIdealAction(t, plant.blockedMoves()));
     logStatedIdealAction =
@@ -104,13 +118,29 @@ public final class FiniteMdp {
 
   /**
    * The cost of arriving at each state on the move from step t: −ln S_{t+1}(x'). It is 0 if there
-   * is no S, or if S depends on the step before. D(s‖S) is its expectation plus {@link #pairCost}.
+   * is no S, or if S depends on the step before. D(s‖S) is its expectation plus {@link
+   * #pairDivergence}.
    */
   public double[] stateCost(int t) {
     return stateCost.at(t);
   }
 
   /** The part of D(s(·|x,u) ‖ S_{t+1}) that {@link #stateCost} leaves out. */
+  public double[][] pairDivergence(int t) {
+    return pairDivergence.at(t);
+  }
+
+  /** The scenario's own {@link Cost} of each pair, for a scenario that has one. */
+  public double[][] userCost(int t) {
+    return userCost.at(t);
+  }
+
+  /** Whether the scenario has a {@link Cost} that may depend on the step. */
+  public boolean costChangesWithTime() {
+    return userCost.varies();
+  }
+
+  /** {@link #pairDivergence} plus the scenario's own cost, if it has one. */
   public double[][] pairCost(int t) {
     return pairCost.at(t);
   }
@@ -150,6 +180,20 @@ public final class FiniteMdp {
 
   /** {@link #pairCost} for a kernel whose actions are the given points. */
   public double[][] pairCost(int t, Kernel moves, List<double[]> actions) {
+    double[][] divergence = pairDivergence(t, moves, actions);
+    return scenario.cost().isEmpty() ? divergence : addTo(userCost(t, actions), divergence);
+  }
+
+  private static double[][] addTo(double[][] sum, double[][] term) {
+    for (int u = 0; u < sum.length; u++) Vectors.combine(sum[u], 1, term[u], sum[u]);
+    return sum;
+  }
+
+  private double[][] userCost(int t, List<double[]> actions) {
+    return CostTable.of(scenario.cost().orElseThrow(), t, plant.states(), actions);
+  }
+
+  private double[][] pairDivergence(int t, Kernel moves, List<double[]> actions) {
     requireAffordableIdeal(actions.size());
     double[][] cost = new double[actions.size()][states()];
     if (ideals.state() == null) return cost;

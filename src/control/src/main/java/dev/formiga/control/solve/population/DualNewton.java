@@ -89,7 +89,7 @@ final class DualNewton {
       if (rises) dual = raiseStress();
 
       dual = climb(dual, rises ? goal.pace().residual() : RESIDUAL);
-      progress.iterated(steps + 1L, cost - bound, GAP * (bound > 0 ? bound : cost) + NEGLIGIBLE);
+      progress.iterated(steps + 1L, cost - bound, tolerance(bound > 0 ? bound : cost));
     }
     response.plan(best);
   }
@@ -101,7 +101,16 @@ final class DualNewton {
   /** F is never negative, so the dual at any stress up to the full one gives a bound. */
   private boolean proves(double dual) {
     if (dual / fullStress > bound) bound = dual / fullStress;
-    return cost - bound <= GAP * bound + NEGLIGIBLE;
+    return cost - bound <= tolerance(bound);
+  }
+
+  /**
+   * The gap that is allowed at a cost. Rewards may bring the reported cost near 0, which narrows
+   * the gap by up to a factor of 100.
+   */
+  private double tolerance(double size) {
+    double reported = Math.abs(size + model.costOffset);
+    return GAP * Math.min(size, Math.max(reported, size / 100)) + NEGLIGIBLE;
   }
 
   /** Where the loss dwarfs the divergence, the law at a lower stress may already be good enough. */
@@ -179,9 +188,9 @@ final class DualNewton {
         "after "
             + steps
             + " steps the objective's cost is "
-            + Numbers.show(cost)
+            + Numbers.show(cost + model.costOffset)
             + " and its bound "
-            + Numbers.show(bound)
+            + Numbers.show(bound + model.costOffset)
             + ", over 0.1% apart",
         "Raise effort, or lower the objective's weight");
   }

@@ -47,8 +47,8 @@ public final class PopulationSolver implements Solver {
             model.problem.scenario().effort() * divergence(response)
                 + goal.loss(response.marginals));
     Solution solution =
-        new Solution(stored, cost)
-            .with("bound", Math.min(ascent.bound(), cost))
+        new Solution(stored, cost + model.costOffset)
+            .with("bound", Math.min(ascent.bound(), cost) + model.costOffset)
             .with("iterations", ascent.steps());
     return goal.describe(solution, response.marginals);
   }
