@@ -126,6 +126,11 @@ public final class Trial {
         scenario, context.controller.given, designedCost, plan.withEngine(Plan.Engine.AGENTS));
   }
 
+  /** The scenario as it was given. */
+  public Scenario scenario() {
+    return scenario;
+  }
+
   /** The number of steps in each run. */
   public int steps() {
     return context.timeline.steps;

@@ -5,6 +5,7 @@ import static dev.formiga.fleet.page.PageData.clip;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.page.Page;
 import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.SweepOutcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -26,16 +27,13 @@ public final class Report {
   /**
    * Writes the report of a sweep: every trial's verdict and figures, then one trial in full, which
    * is the first that failed or else the last.
-   *
-   * @param key what was varied
-   * @param values its value in each trial, as typed
    */
-  public static void writeSweep(String key, List<String> values, List<Outcome> outcomes, Path file)
-      throws IOException {
+  public static void write(SweepOutcome sweep, Path file) throws IOException {
+    List<Outcome> outcomes = sweep.outcomes();
     int detailed = 0;
     while (detailed < outcomes.size() - 1 && outcomes.get(detailed).passed()) detailed++;
     Map<String, Object> data = data(outcomes.get(detailed));
-    data.put("sweep", ReportSummary.sweep(key, values, outcomes, detailed));
+    data.put("sweep", ReportSummary.sweep(sweep, detailed));
     page().write(file, data);
   }
 

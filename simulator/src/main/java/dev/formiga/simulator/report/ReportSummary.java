@@ -9,6 +9,7 @@ import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.RequirementResult;
 import dev.formiga.simulator.result.Setup;
+import dev.formiga.simulator.result.SweepOutcome;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -61,8 +62,8 @@ final class ReportSummary {
         "episodes", outcome.faults().stream().limit(FAULTS).map(ReportSummary::interval).toList());
   }
 
-  static Map<String, Object> sweep(
-      String key, List<String> values, List<Outcome> outcomes, int detailed) {
+  static Map<String, Object> sweep(SweepOutcome sweep, int detailed) {
+    List<Outcome> outcomes = sweep.outcomes();
     List<Map<String, Object>> trials = new ArrayList<>();
     for (int i : Bins.pick(outcomes.size(), TRIALS)) {
       Outcome outcome = outcomes.get(i);
@@ -78,7 +79,7 @@ final class ReportSummary {
       trials.add(
           Map.of(
               "value",
-              clip(values.get(i), NAME / 2),
+              clip(sweep.values().get(i), NAME / 2),
               "passed",
               outcome.passed(),
               "tooFewRuns",
@@ -89,7 +90,7 @@ final class ReportSummary {
               figures));
     }
     return Map.of(
-        "key", clip(key, NAME),
+        "key", clip(sweep.key(), NAME),
         "trials", trials,
         "total", outcomes.size(),
         "failed", outcomes.stream().filter(outcome -> !outcome.passed()).count(),
@@ -99,7 +100,7 @@ final class ReportSummary {
                 .count(),
         "unjudged",
             outcomes.stream().filter(outcome -> outcome.conclusion() == Conclusion.NONE).count(),
-        "detailed", clip(values.get(detailed), NAME / 2));
+        "detailed", clip(sweep.values().get(detailed), NAME / 2));
   }
 
   private static Map<String, Object> requirement(RequirementResult verdict) {

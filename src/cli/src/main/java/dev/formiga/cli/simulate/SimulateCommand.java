@@ -9,6 +9,7 @@ import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.check.ScenarioWarnings;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
@@ -16,13 +17,16 @@ import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.Plan;
 import dev.formiga.simulator.Recording;
+import dev.formiga.simulator.Sweep;
 import dev.formiga.simulator.Trace;
 import dev.formiga.simulator.Trial;
 import dev.formiga.simulator.report.Report;
 import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.SweepOutcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +50,8 @@ import picocli.CommandLine.Spec;
       "  formiga simulate config/dosing.yaml --sweep loss=0,0.3,0.6"
     })
 final class SimulateCommand implements Callable<Integer> {
+  private static final int MAX_SWEEP_VALUES = 100;
+
   @SuppressWarnings("NullAway.Init")
   @Spec
   private CommandSpec command;
@@ -123,8 +129,9 @@ final class SimulateCommand implements Callable<Integer> {
   @Mixin private final Output print = new Output();
 
   private @Nullable Controller controller;
-  private @Nullable Design design;
-  private double seconds;
+
+  /** How long each trial took. */
+  private final List<Double> seconds = new ArrayList<>();
 
   private final Set<String> warnings = new LinkedHashSet<>();
 
@@ -140,7 +147,7 @@ final class SimulateCommand implements Callable<Integer> {
       throw new InputException("--sweep", "a live trial is one run", "Sweep in virtual time");
     checkTargets();
     if (controllerFile != null) controller = Controller.load(controllerFile);
-    return (sweep == null ? single(root) : sweep(root, Sweep.parse(sweep))) ? 0 : ExitCode.SOFTWARE;
+    return (sweep == null ? single(root) : sweep(root, parseSweep(sweep))) ? 0 : ExitCode.SOFTWARE;
   }
 
   private Node root() {
@@ -167,48 +174,93 @@ final class SimulateCommand implements Callable<Integer> {
   }
 
   private boolean single(Node root) throws IOException, InterruptedException {
-    Outcome outcome = run(Scenario.of(root));
+    Scenario scenario = Scenario.of(root);
+    Plan plan = plan();
+    Trial trial =
+        controller == null
+            ? new Trial(scenario, design(scenario), plan)
+            : new Trial(scenario, controller, plan);
+    Outcome outcome = realTime.isOn() ? runLive(trial) : runVirtual(trial);
     if (report != null) Report.write(outcome, report);
     if (trace != null) Trace.write(outcome, trace);
-    Map<String, @Nullable Object> result = OutcomePrinter.json(outcome, seconds);
+    Map<String, @Nullable Object> result = OutcomePrinter.json(outcome, seconds.get(0));
     result.put("warnings", warnings);
     print.json(result);
-    OutcomePrinter.print(outcome, seconds, print);
+    OutcomePrinter.print(outcome, seconds.get(0), print);
     Stream.of(report, trace)
         .filter(Objects::nonNull)
         .forEach(path -> print.line("Wrote %s.", path));
     return outcome.passed();
   }
 
-  private boolean sweep(Node root, Sweep values) throws IOException, InterruptedException {
-    List<Scenario> scenarios =
-        values.values().stream().map(value -> Scenario.of(root.with(values.key(), value))).toList();
-    List<Outcome> outcomes = new ArrayList<>();
-    List<Double> times = new ArrayList<>();
-    boolean designsAgain = controller == null && scenarios.stream().anyMatch(values::changesDesign);
-    for (Scenario scenario : scenarios) {
-      if (designsAgain) design = null;
-      Outcome outcome = run(scenario);
-      outcomes.add(designsAgain ? outcome.withNote(values.designedAgainNote()) : outcome);
-      times.add(seconds);
+  /** Reads KEY=A,B,C. */
+  private static Sweep parseSweep(String text) {
+    String[] sides = text.split("=", 2);
+    List<String> values =
+        sides.length < 2
+            ? List.of()
+            : Arrays.stream(sides[1].split(",", -1)).map(String::strip).toList();
+    String key = sides[0].strip();
+    if (!key.matches("[^.]++(\\.[^.]++){0,9}")
+        || values.isEmpty()
+        || values.contains("")
+        || values.size() > MAX_SWEEP_VALUES) {
+      throw new InputException(
+          "--sweep",
+          Names.quote(text) + " is not a key with 1 to " + MAX_SWEEP_VALUES + " values",
+          "Write it as loss=0,0.1,0.2");
     }
-    if (report != null) Report.writeSweep(values.key(), values.values(), outcomes, report);
-    values.print(outcomes, times, designsAgain, warnings, print);
-    if (report != null) print.line("Wrote %s.", report);
-    return outcomes.stream().allMatch(Outcome::passed);
+    return new Sweep(key, values);
   }
 
-  private Outcome run(Scenario scenario) throws IOException, InterruptedException {
-    Trial trial = trial(scenario);
+  private boolean sweep(Node root, Sweep trials) throws IOException {
+    Sweep.Runner runner =
+        new Sweep.Runner() {
+          @Override
+          public Design design(Scenario scenario) {
+            return SimulateCommand.this.design(scenario);
+          }
+
+          @Override
+          public Outcome run(Trial trial) {
+            return runVirtual(trial);
+          }
+        };
+    SweepOutcome outcome =
+        trials.run(
+            value -> Scenario.of(root.with(trials.key(), value)), controller, plan(), runner);
+    if (report != null) Report.write(outcome, report);
+    new SweepPrinter(outcome, print).print(seconds, warnings);
+    if (report != null) print.line("Wrote %s.", report);
+    return outcome.passed();
+  }
+
+  private Outcome runVirtual(Trial trial) {
     Recording recording;
-    try (ProgressDisplay meter = new ProgressDisplay("simulating", print.err())) {
-      long start = System.nanoTime();
-      recording =
-          realTime.isOn()
-              ? realTime.run(trial, meter, print.err())
-              : timing.measure(() -> trial.simulate(meter));
-      seconds = realTime.isOn() ? (System.nanoTime() - start) / 1e9 : timing.seconds();
+    try (ProgressDisplay progress = begin(trial)) {
+      recording = timing.measure(() -> trial.simulate(progress));
+      seconds.add(timing.seconds());
     }
+    return judge(recording);
+  }
+
+  private Outcome runLive(Trial trial) throws IOException, InterruptedException {
+    Recording recording;
+    try (ProgressDisplay progress = begin(trial)) {
+      long start = System.nanoTime();
+      recording = realTime.run(trial, progress, print.err());
+      seconds.add((System.nanoTime() - start) / 1e9);
+    }
+    return judge(recording);
+  }
+
+  /** Prints the warnings that a design would have printed, and begins to show progress. */
+  private ProgressDisplay begin(Trial trial) {
+    if (controller != null) warn(ScenarioWarnings.onModel(trial.scenario()));
+    return new ProgressDisplay("simulating", print.err());
+  }
+
+  private Outcome judge(Recording recording) {
     Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
     return outcome.passed()
         ? outcome
@@ -216,30 +268,26 @@ final class SimulateCommand implements Callable<Integer> {
             "Replay: " + ReplayCommandLine.of(command.commandLine().getParseResult(), seed));
   }
 
-  private Trial trial(Scenario scenario) {
-    Plan plan =
-        new Plan(
-            engine,
-            plant == Truth.MODEL,
-            estimate,
-            Arguments.count("--particles", particles),
-            runs == null && realTime.isOn() ? 1 : Arguments.count("--runs", runs),
-            Arguments.count("--steps", steps),
-            seed);
-    if (controller != null) {
-      Trial trial = new Trial(scenario, controller, plan);
-      warn(ScenarioWarnings.onModel(scenario));
-      return trial;
+  private Plan plan() {
+    return new Plan(
+        engine,
+        plant == Truth.MODEL,
+        estimate,
+        Arguments.count("--particles", particles),
+        runs == null && realTime.isOn() ? 1 : Arguments.count("--runs", runs),
+        Arguments.count("--steps", steps),
+        seed);
+  }
+
+  private Design design(Scenario scenario) {
+    Synthesizer synthesizer = new Synthesizer(scenario);
+    warn(synthesizer.warnings());
+    Design design;
+    try (ProgressDisplay progress = new ProgressDisplay("synthesizing", print.err())) {
+      design = synthesizer.solve(progress);
     }
-    if (design == null) {
-      Synthesizer synthesizer = new Synthesizer(scenario);
-      warn(synthesizer.warnings());
-      try (ProgressDisplay meter = new ProgressDisplay("synthesizing", print.err())) {
-        design = synthesizer.solve(meter);
-      }
-      design.solution().notes().forEach(print.err()::println);
-    }
-    return new Trial(scenario, design, plan);
+    design.solution().notes().forEach(print.err()::println);
+    return design;
   }
 
   /** Prints the warnings that no earlier trial of a sweep has printed. */
