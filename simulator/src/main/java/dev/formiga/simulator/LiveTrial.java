@@ -146,7 +146,7 @@ public final class LiveTrial {
     BlockingQueue<String> topics = new LinkedBlockingQueue<>(1);
     try (Subscription all =
         link.subscribe("#", (topic, message, retained) -> topics.offer(topic))) {
-      Waits.reply(
+      Waits.await(
           all.ready(),
           MqttFleet.PATIENCE_SECONDS,
           "the broker did not let this client listen to the fleet");

@@ -57,7 +57,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   }
 
   private static void awaitListening(Agents agents) throws IOException {
-    for (long start = System.nanoTime(); !agents.isListening(); Waits.pause(2)) {
+    for (long start = System.nanoTime(); !agents.isListening(); Waits.sleep(2)) {
       if (System.nanoTime() - start > MqttFleet.PATIENCE.toNanos())
         throw new IOException("the broker did not let the agents listen");
     }

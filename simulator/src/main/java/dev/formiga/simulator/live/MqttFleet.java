@@ -116,7 +116,7 @@ public final class MqttFleet implements FleetModel {
       throws IOException, InterruptedException {
     Subscription subscription =
         link.subscribe(Topics.FRAME, (topic, message, retained) -> onFrame(message, retained));
-    Waits.reply(
+    Waits.await(
         subscription.ready(),
         PATIENCE_SECONDS,
         "the broker did not let the plant listen to frames");

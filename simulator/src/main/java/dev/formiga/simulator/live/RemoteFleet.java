@@ -70,7 +70,7 @@ public final class RemoteFleet implements MqttFleet.Participants {
                     .lines()
                     .forEach(line -> onActionLine(line, buffer));
             });
-    Waits.reply(
+    Waits.await(
         actions.ready(),
         MqttFleet.PATIENCE_SECONDS,
         "the broker did not let the plant listen to actions");

@@ -56,8 +56,8 @@ final class Trajectories {
     }
     if (band != null) {
       data.put("band", band.meaning());
-      data.put("low", bins.least(band.low()));
-      data.put("high", bins.greatest(band.high()));
+      data.put("low", bins.min(band.low()));
+      data.put("high", bins.max(band.high()));
     }
     if (series.target() != null) data.put("target", bins.mean(series.target()));
     if (series.predicted() != null) data.put("predicted", bins.mean(series.predicted()));

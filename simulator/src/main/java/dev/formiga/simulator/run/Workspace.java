@@ -120,7 +120,7 @@ public final class Workspace {
   /** Copies a frame's action probabilities into the workspace. Returns false if it has none. */
   public boolean readLaw(Frame frame) {
     if (frame.kind() != Frame.Kind.LAW) return false;
-    for (int u = 0; u < probabilities.length; u++) probabilities[u] = frame.chance(u);
+    for (int u = 0; u < probabilities.length; u++) probabilities[u] = frame.probability(u);
     return true;
   }
 

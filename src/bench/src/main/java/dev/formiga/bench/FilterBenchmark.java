@@ -59,7 +59,7 @@ public class FilterBenchmark {
   @Benchmark
   public Frame tick() {
     guidance.read(new Reading(Map.of("camera", random.nextGaussian(1.5, 0.25)), step));
-    if (!guidance.guide(step, step++ - 3, frame))
+    if (!guidance.putPayload(step, step++ - 3, frame))
       throw new IllegalStateException("nothing to act on");
     return frame;
   }

@@ -161,14 +161,14 @@ class DesignModelTest {
     for (double wanted : new double[] {30, 60}) {
       Controller release =
           Synthesizer.synthesize(Scenario.parse(heaters.formatted(wanted))).controller();
-      PayloadSource guidance = models.guidance(release);
+      PayloadSource guidance = models.payloadSource(release);
       Frame frame = new Frame();
       guidance.read(new Reading(Map.of("output", wanted), 0));
-      assertTrue(guidance.guide(5, 0, frame));
+      assertTrue(guidance.putPayload(5, 0, frame));
       // Moving the output by even 1 would take a tilt of about 1/Var(output) = 1/1000 or more.
       assertEquals(0, frame.value(0), 1e-4);
       ControllerModels bare = new ControllerModels(null, PayloadSourceFactory.Options.DEFAULT);
-      assertThrows(InputException.class, () -> bare.guidance(release.withOrigin(null)));
+      assertThrows(InputException.class, () -> bare.payloadSource(release.withOrigin(null)));
     }
   }
 }

@@ -48,8 +48,8 @@ class StoredFormatsTest {
     assertEquals(
         !controller.swarm().shared(),
         new ControllerModels(scenario, PayloadSourceFactory.Options.DEFAULT)
-            .guidance(controller)
-            .guide(0, 0, new Frame()));
+            .payloadSource(controller)
+            .putPayload(0, 0, new Frame()));
   }
 
   @ParameterizedTest

@@ -44,7 +44,7 @@ public final class ControllerModels {
    *
    * @throws InputException if the controller cannot run with these options or that scenario
    */
-  public PayloadSource guidance(Controller controller) {
+  public PayloadSource payloadSource(Controller controller) {
     return prepare(controller).guidances.create(controller, ThreadLocalRandom.current().nextLong());
   }
 

@@ -78,7 +78,8 @@ class FrozenSensorTest {
           DESIGNS.computeIfAbsent(
               yaml, key -> Synthesizer.synthesize(Scenario.parse(key)).controller());
       guidance =
-          new ControllerModels(null, PayloadSourceFactory.Options.DEFAULT).guidance(controller);
+          new ControllerModels(null, PayloadSourceFactory.Options.DEFAULT)
+              .payloadSource(controller);
       decider = new Decider(controller);
     }
 
@@ -89,7 +90,7 @@ class FrozenSensorTest {
       for (int end = step + steps; step < end; step++) {
         String key = shared ? controller.states().variables().get(0) : "output";
         guidance.read(new Reading(Map.of(key, sensor.applyAsDouble(value)), step));
-        boolean acts = guidance.guide(step, step - 3, frame);
+        boolean acts = guidance.putPayload(step, step - 3, frame);
         if (acts) acted++;
         value = shared ? plant.applyAsDouble(value, acts ? meanAction() : 0) : fleetOutput(acts);
         highest = Math.max(highest, value);

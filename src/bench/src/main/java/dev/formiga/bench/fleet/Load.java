@@ -152,9 +152,9 @@ public final class Load {
     }
 
     @Override
-    public boolean guide(long step, long staleBefore, Frame frame) {
+    public boolean putPayload(long step, long staleBefore, Frame frame) {
       if (step < steps) sent.set((int) step, System.nanoTime());
-      return inner.guide(step, staleBefore, frame);
+      return inner.putPayload(step, staleBefore, frame);
     }
   }
 }

@@ -98,7 +98,8 @@ final class BroadcastCommand implements Callable<Integer> {
     try (Lifetime life = new Lifetime();
         upkeep;
         Link link = Link.open(options);
-        MqttBroadcaster station = new MqttBroadcaster(link, controller, models::guidance, pace);
+        MqttBroadcaster station =
+            new MqttBroadcaster(link, controller, models::payloadSource, pace);
         TelemetryPublisher unusedDesk =
             new TelemetryPublisher(link, models::model, station.broadcaster()::status)) {
       RunStore ofUser = RunStore.ofUser(options.qualifiedName());
@@ -144,7 +145,7 @@ final class BroadcastCommand implements Callable<Integer> {
     double hertz = rate != null ? Arguments.rate(rate) : planned > 0 ? 1 / planned : 0;
     BroadcastTiming pace =
         new BroadcastTiming(
-            hertz, Arguments.seconds("--stale", stale), BroadcastTiming.NETWORK_SETTLE);
+            hertz, Arguments.seconds("--stale", stale), BroadcastTiming.NETWORK_RETAINED_WAIT);
     pace.period(controller);
     return pace;
   }

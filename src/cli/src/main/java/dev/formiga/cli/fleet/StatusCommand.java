@@ -32,19 +32,19 @@ final class StatusCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     FleetStatus tally;
     try (Link link = connection.connect()) {
-      tally = new MqttStatusPoll(link).call();
+      tally = new MqttStatusPoll(link).poll();
     }
     List<ConnectionStatus> broadcasters =
-        tally.members().stream().filter(ConnectionStatus::isBroadcaster).toList();
+        tally.connections().stream().filter(ConnectionStatus::isBroadcaster).toList();
     List<ConnectionStatus> troubled =
-        tally.members().stream().filter(m -> !problem(m).isEmpty()).toList();
+        tally.connections().stream().filter(m -> !problem(m).isEmpty()).toList();
     long bare = tally.agents(member -> member.runs(""));
     long fetching = tally.agents(member -> member.report().updateStatus().fetched() >= 0);
 
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("agents", tally.agents());
     result.put("safe", tally.safe());
-    result.put("connections", tally.members().size() - broadcasters.size());
+    result.put("connections", tally.connections().size() - broadcasters.size());
     result.put("controllers", tally.controllers());
     result.put("no_controller", bare);
     result.put("staged", tally.staged());
@@ -52,7 +52,7 @@ final class StatusCommand implements Callable<Integer> {
     result.put("broadcasters", describe(broadcasters));
     result.put("clashes", tally.clashes());
     result.put("problems", describe(troubled));
-    if (each) result.put("members", describe(tally.members()));
+    if (each) result.put("members", describe(tally.connections()));
     print.json(result);
 
     print.line("Agents that answered: %d, of them safe: %d.", tally.agents(), tally.safe());
@@ -60,13 +60,13 @@ final class StatusCommand implements Callable<Integer> {
     tally.staged().forEach((digest, agents) -> print.line("%8d have staged %s", agents, digest));
     if (bare > 0) print.line("%8d have no controller", bare);
     if (fetching > 0) print.line("%8d are fetching a release", fetching);
-    (each ? tally.members() : broadcasters).forEach(this::list);
+    (each ? tally.connections() : broadcasters).forEach(this::list);
     for (String id : tally.clashes()) print.line("Id clash: two agents have the id \"%s\".", id);
     troubled.stream().limit(MOST_LINES).forEach(m -> print.line("%s: %s", m.id(), problem(m)));
     if (troubled.size() > MOST_LINES) {
       print.line("%d more have problems, which --json lists.", troubled.size() - MOST_LINES);
     }
-    if (!tally.members().isEmpty()) return 0;
+    if (!tally.connections().isEmpty()) return 0;
     print
         .err()
         .println("No broadcaster and no agent answered. Check the fleet's name and its broker.");

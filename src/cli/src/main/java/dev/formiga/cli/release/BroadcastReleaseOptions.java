@@ -54,6 +54,6 @@ public final class BroadcastReleaseOptions extends ReleaseOptions {
     if (keys.isEmpty()) return () -> UpdateStatus.NONE;
     // Agents guard against a replay themselves, so a broadcaster can do without lasting state.
     Path folder = state != null ? state : keep(ScratchFolder.create()).path();
-    return keep(new Rollouts(link, keys, folder, broadcaster, patience))::standing;
+    return keep(new Rollouts(link, keys, folder, broadcaster, patience))::updateStatus;
   }
 }

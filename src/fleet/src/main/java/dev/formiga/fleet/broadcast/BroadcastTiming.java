@@ -13,18 +13,18 @@ import java.time.Duration;
  * @param rate steps a second, or 0 to take the controller's period
  * @param staleAfter the age at which a reading is stale, or zero for three periods and at least 100
  *     ms
- * @param settle how long to wait after connecting for what the broker has retained
+ * @param retainedWait how long to wait after connecting for what the broker has retained
  */
-public record BroadcastTiming(double rate, Duration staleAfter, Duration settle) {
+public record BroadcastTiming(double rate, Duration staleAfter, Duration retainedWait) {
   /** The {@code settle} that suits a network. A transport in memory needs none. */
-  public static final Duration NETWORK_SETTLE = Duration.ofMillis(250);
+  public static final Duration NETWORK_RETAINED_WAIT = Duration.ofMillis(250);
 
   private static final long LEAST_PATIENCE = 15_000_000;
   private static final double AGREEMENT = 1e-3;
 
   /** The usual timing on a network, at a rate, or 0 for the controller's own. */
   public static BroadcastTiming of(double rate) {
-    return new BroadcastTiming(rate, Duration.ZERO, NETWORK_SETTLE);
+    return new BroadcastTiming(rate, Duration.ZERO, NETWORK_RETAINED_WAIT);
   }
 
   /** How long a standby hears nothing before it takes over: 1.5 periods, and at least 15 ms. */

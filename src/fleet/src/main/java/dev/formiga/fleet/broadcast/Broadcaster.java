@@ -85,7 +85,7 @@ public final class Broadcaster {
 
   /** The transport is up. It listens for an order and a leader before it sends. */
   public synchronized void connected() {
-    election.connect(clock.getAsLong(), timing.settle().toNanos());
+    election.connect(clock.getAsLong(), timing.retainedWait().toNanos());
     ages.reset();
   }
 

@@ -41,7 +41,7 @@ final class ControllerPoll implements AutoCloseable {
     if (own == other || ticksToWait-- > 0) return;
     ticksToWait = TICKS_BETWEEN_POLLS;
     try {
-      var answers = agents.call();
+      var answers = agents.poll();
       long forOwn = answers.agents(member -> names(own, member.report().vitals().controller()));
       long forOther = answers.agents(member -> names(other, member.report().vitals().controller()));
       if (forOwn <= forOther) return;

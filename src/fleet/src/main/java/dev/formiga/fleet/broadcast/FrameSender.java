@@ -99,7 +99,7 @@ final class FrameSender {
   private boolean putPayload(long staleBefore) {
     problem = obstacle();
     if (problem != null) return false;
-    if (feed.sourceFor(timeline.run).guide(timeline.step, staleBefore, frame)
+    if (feed.sourceFor(timeline.run).putPayload(timeline.step, staleBefore, frame)
         && frame.payloadIsSound()) return true;
     problem = feed.source().problem();
     if (problem == null) problem = ages.problem();

@@ -63,7 +63,7 @@ public final class OrderPublisher {
   private Receipt give(Verb wanted) throws IOException, InterruptedException {
     // A stop does not wait to hear what the broker retains. It is numbered again if need be.
     if (wanted != Verb.STOP) {
-      await(history::isComplete, BroadcastTiming.NETWORK_SETTLE.toMillis());
+      await(history::isComplete, BroadcastTiming.NETWORK_RETAINED_WAIT.toMillis());
     }
     long saved = store.holds().stream().mapToLong(Order::number).max().orElse(0);
     Order order = publish(wanted, saved);
@@ -110,7 +110,7 @@ public final class OrderPublisher {
   }
 
   private List<ConnectionStatus> callRoll(Order order) throws IOException {
-    return order.verb().holds() ? new MqttStatusPoll(link).call().members() : List.of();
+    return order.verb().holds() ? new MqttStatusPoll(link).poll().connections() : List.of();
   }
 
   private synchronized @Nullable String problem(

@@ -74,7 +74,7 @@ final class DashboardState {
   }
 
   void count(FleetStatus tally) {
-    List<ConnectionStatus> members = tally.members();
+    List<ConnectionStatus> members = tally.connections();
     Map<String, Long> controllers = tally.controllers();
     Map<String, Object> summary =
         Map.of(
@@ -135,7 +135,7 @@ final class DashboardState {
     if (frame.kind() == Frame.Kind.TILT) data.put("zeta", frame.zeta());
     if (frame.kind() == Frame.Kind.LAW) {
       double[] chances =
-          IntStream.rangeClosed(0, frame.count()).mapToDouble(frame::chance).toArray();
+          IntStream.rangeClosed(0, frame.count()).mapToDouble(frame::probability).toArray();
       data.put("chances", chances);
     }
     return data;

@@ -72,7 +72,7 @@ public final class Watch implements AutoCloseable {
 
   private void callRoll() {
     try {
-      if (link.isConnected()) board.count(roll.call());
+      if (link.isConnected()) board.count(roll.poll());
     } catch (IOException e) {
       board.failToCount(String.valueOf(e.getMessage()));
     }

@@ -110,7 +110,7 @@ public final class Estimation {
     for (int i = 0; i < WARM_UP_STEPS && System.nanoTime() - end < 0; i++) {
       readings.draw(0, state, values, noise);
       guidance.read(new Reading(sensors.message(values), i));
-      guidance.guide(
+      guidance.putPayload(
           controller.schedule().lawStep(i) < 0 ? i % controller.schedule().steps() : i, i, frame);
     }
   }

@@ -43,7 +43,7 @@ final class FilteredPayloadSource implements PayloadSource {
   }
 
   @Override
-  public boolean guide(long step, long staleBefore, Frame frame) {
+  public boolean putPayload(long step, long staleBefore, Frame frame) {
     int t = controller.schedule().lawStep(step);
     Filter belief = tracker.advance(step, action, staleBefore);
     Optional<Input> expected = belief == null ? Optional.empty() : act(t, belief, frame);

@@ -67,7 +67,7 @@ final class FrozenSensorGuard implements PayloadSource {
   }
 
   @Override
-  public boolean guide(long to, long staleBefore, Frame frame) {
+  public boolean putPayload(long to, long staleBefore, Frame frame) {
     boolean followsOn = to > step && to - step <= LONGEST_GAP + 1;
     step = to;
     frozen = null;
@@ -77,7 +77,7 @@ final class FrozenSensorGuard implements PayloadSource {
       if (readings[i].isFrozen()) frozen = readings[i];
       anyRepeats |= checks[i] != null || news[i] == RepeatedReading.News.SAME_VALUE;
     }
-    boolean acts = frozen == null && inner.guide(to, staleBefore, frame);
+    boolean acts = frozen == null && inner.putPayload(to, staleBefore, frame);
     int t = controller.schedule().lawStep(to);
     if (anyRepeats && t >= 0) forecast(t, acts ? inner.belief() : null);
     return acts;

@@ -50,7 +50,7 @@ public final class FeedbackPayloadSource implements PayloadSource {
   }
 
   @Override
-  public boolean guide(long step, long staleBefore, Frame frame) {
+  public boolean putPayload(long step, long staleBefore, Frame frame) {
     if (meter.isFrozenAtNextStep()) return false;
     if (time < staleBefore) output = Double.NaN;
     boolean between = !unused && !Double.isNaN(output);

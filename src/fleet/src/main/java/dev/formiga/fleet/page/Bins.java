@@ -53,12 +53,12 @@ public record Bins(int length, int width) {
   }
 
   /** Each run's least finite value. */
-  public double[] least(double[] values) {
+  public double[] min(double[] values) {
     return reduce(values, DoubleSummaryStatistics::getMin);
   }
 
   /** Each run's greatest finite value. */
-  public double[] greatest(double[] values) {
+  public double[] max(double[] values) {
     return reduce(values, DoubleSummaryStatistics::getMax);
   }
 

@@ -10,7 +10,7 @@ final class ClockPayloadSource implements PayloadSource {
   }
 
   @Override
-  public boolean guide(long step, long staleBefore, Frame frame) {
+  public boolean putPayload(long step, long staleBefore, Frame frame) {
     frame.putNothing(Frame.Kind.CLOCK);
     return true;
   }

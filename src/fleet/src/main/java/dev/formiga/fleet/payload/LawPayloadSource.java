@@ -30,8 +30,8 @@ final class LawPayloadSource implements PayloadSource {
   }
 
   @Override
-  public boolean guide(long step, long staleBefore, Frame frame) {
-    if (!inner.guide(step, staleBefore, frame)) return false;
+  public boolean putPayload(long step, long staleBefore, Frame frame) {
+    if (!inner.putPayload(step, staleBefore, frame)) return false;
     if (frame.kind() != Frame.Kind.STATE) return true;
     for (int i = 0; i < state.length; i++) state[i] = frame.value(i);
     if (!decider.probabilities(step, state, 0, probabilities)) return false;

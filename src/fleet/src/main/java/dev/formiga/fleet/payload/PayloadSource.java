@@ -26,11 +26,11 @@ public interface PayloadSource {
    *     readings, or none, a shared plant has nothing to act on
    * @return false if there is nothing to act on, which sends the agents to their safe action
    */
-  boolean guide(long step, long staleBefore, Frame frame);
+  boolean putPayload(long step, long staleBefore, Frame frame);
 
   /**
-   * Says in words why the last call of {@link #guide} had nothing to act on. It is null if that
-   * call had something, or if all that it lacked was a fresh reading.
+   * Says in words why the last call of {@link #putPayload} had nothing to act on. It is null if
+   * that call had something, or if all that it lacked was a fresh reading.
    */
   default @Nullable String problem() {
     return null;

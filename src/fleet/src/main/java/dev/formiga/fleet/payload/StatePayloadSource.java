@@ -34,7 +34,7 @@ final class StatePayloadSource implements PayloadSource {
   }
 
   @Override
-  public boolean guide(long step, long staleBefore, Frame frame) {
+  public boolean putPayload(long step, long staleBefore, Frame frame) {
     for (long time : times) {
       if (time < staleBefore) return false;
     }

@@ -28,8 +28,8 @@ public final class Adoption {
     Predicate<ConnectionStatus> follows = member -> member.trusts(keyId);
     Predicate<ConnectionStatus> runs = member -> member.runs(release.manifest().digest());
     while (true) {
-      FleetStatus tally = roll.call();
-      for (ConnectionStatus member : tally.members()) {
+      FleetStatus tally = roll.poll();
+      for (ConnectionStatus member : tally.connections()) {
         if (member.report().updateStatus().refused() != release.number()) continue;
         throw new IOException(
             member.id() + ": " + member.report().updateStatus().problem() + STANDS);
@@ -37,7 +37,7 @@ public final class Adoption {
       long all = tally.agents(follows);
       long running = tally.agents(follows.and(runs));
       List<ConnectionStatus> broadcasters =
-          tally.members().stream().filter(ConnectionStatus::isBroadcaster).toList();
+          tally.connections().stream().filter(ConnectionStatus::isBroadcaster).toList();
       List<ConnectionStatus> behind = broadcasters.stream().filter(runs.negate()).toList();
       if (all > 0 && running == all && behind.stream().noneMatch(follows)) return all;
       if (System.nanoTime() - began >= patience.toNanos()) {

@@ -50,7 +50,7 @@ public final class BrokerRetainedStore implements RetainedStore {
         };
     try (Subscription reading = link.subscribe(filter, keep)) {
       meanwhile.run();
-      Waits.reply(reading.ready(), SECONDS_TO_REPLY, NO_ANSWER);
+      Waits.await(reading.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       if (!done.isDone()) awaitEcho(done, SECONDS_TO_REPLY, NO_ANSWER);
     }
     return new HashMap<>(found);
@@ -58,7 +58,7 @@ public final class BrokerRetainedStore implements RetainedStore {
 
   @Override
   public void write(String topic, byte[] message) throws IOException {
-    Waits.reply(link.retain(topic, message), SECONDS_TO_REPLY, NO_ANSWER);
+    Waits.await(link.retain(topic, message), SECONDS_TO_REPLY, NO_ANSWER);
   }
 
   /** The mark is sent again and again, since Moquette drops what comes close behind a chunk. */
@@ -74,7 +74,7 @@ public final class BrokerRetainedStore implements RetainedStore {
         PeriodicTask again =
             new PeriodicTask("formiga-echo", RESEND, () -> link.send(echo, mark))) {
       link.send(echo, mark);
-      Waits.reply(back, seconds, otherwise);
+      Waits.await(back, seconds, otherwise);
     }
   }
 }

@@ -54,7 +54,7 @@ public final class Canaries {
   /** Finds who trusts a key, and returns the highest number of a release or trial among them. */
   long callRoll(String keyId) throws IOException {
     try {
-      able = roll.call().members().stream().filter(member -> member.trusts(keyId)).toList();
+      able = roll.poll().connections().stream().filter(member -> member.trusts(keyId)).toList();
     } catch (IOException e) {
       if (percent > 0 || e instanceof InterruptedIOException) throw e;
       LOG.warn("Going on without the fleet's answers: {}", e.getMessage());
@@ -111,7 +111,7 @@ public final class Canaries {
   void await(Release trial) throws IOException {
     long began = clock.getAsLong();
     while (true) {
-      for (ConnectionStatus member : roll.call().members()) {
+      for (ConnectionStatus member : roll.poll().connections()) {
         UpdateStatus standing = member.report().updateStatus();
         if (!awaited.contains(member.id())) continue;
         if (standing.refused() == trial.number()) {

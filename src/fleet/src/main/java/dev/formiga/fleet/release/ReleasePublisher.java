@@ -53,7 +53,7 @@ public final class ReleasePublisher {
   /** Releases a controller without asking the fleet anything. */
   public Release deploy(Upload upload) throws IOException {
     upload.send(shelf, places);
-    return release(upload.parcel(), Release::manifests);
+    return release(upload.manifest(), Release::manifests);
   }
 
   /**
@@ -65,9 +65,9 @@ public final class ReleasePublisher {
   public Release deploy(Upload upload, Canaries canaries) throws IOException {
     long number = numberAboveFleet(canaries);
     upload.send(shelf, places);
-    runTrial(number, upload.parcel(), canaries);
+    runTrial(number, upload.manifest(), canaries);
     // A rollback must not lead to a release that the fleet never ran.
-    return release(upload.parcel(), canaries::withoutRefused);
+    return release(upload.manifest(), canaries::withoutRefused);
   }
 
   /** Releases the controller that came before the current one. Each call goes one further back. */

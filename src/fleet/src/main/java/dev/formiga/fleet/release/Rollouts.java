@@ -72,7 +72,7 @@ public final class Rollouts implements Closeable {
   }
 
   /** How far it has come. */
-  public UpdateStatus standing() {
+  public UpdateStatus updateStatus() {
     return switchover.amend(updates.standing());
   }
 
@@ -85,10 +85,10 @@ public final class Rollouts implements Closeable {
 
   /** A release that was made while no broadcaster ran is in the first frame, if agents hold it. */
   private void catchUp(Link link) throws IOException {
-    for (int i = 0; i < TICKS_TO_CONNECT && !isListening(link); i++) Waits.pause(TICK);
+    for (int i = 0; i < TICKS_TO_CONNECT && !isListening(link); i++) Waits.sleep(TICK);
     int idle = 0;
     for (int i = 0; i < TICKS_TO_FETCH && idle < TICKS_TO_HEAR && isListening(link); i++) {
-      Waits.pause(TICK);
+      Waits.sleep(TICK);
       boolean fetching =
           updates.standing().fetched() >= 0 && updates.standing().problem().isEmpty();
       idle = fetching ? 0 : idle + 1;
@@ -107,7 +107,7 @@ public final class Rollouts implements Closeable {
     switchover.followLeader();
     if (!switchover.isWaiting() || !updates.transport().isConnected()) return;
     try {
-      switchover.consider(roll.call(), standing().keys());
+      switchover.consider(roll.poll(), updateStatus().keys());
       trouble = "";
     } catch (InterruptedIOException e) {
       LOG.debug("Closed during a roll call.");

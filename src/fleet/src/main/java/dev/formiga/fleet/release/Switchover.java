@@ -163,7 +163,7 @@ final class Switchover implements Host {
         member -> member.runs(digest) || member.staged().equals(digest);
     long ready = tally.agents(follows.and(holds));
     for (ConnectionStatus member :
-        tally.members()) { // one that is busy loading may miss a roll call
+        tally.connections()) { // one that is busy loading may miss a roll call
       if (holds.test(member)) lagging.remove(member.id());
       else if (follows.test(member) && !member.isBroadcaster()) lagging.add(member.id());
     }

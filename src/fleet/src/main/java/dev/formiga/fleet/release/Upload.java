@@ -14,7 +14,7 @@ import java.util.List;
 public final class Upload {
   private final Path file;
   private final List<byte[]> index;
-  private final FileManifest parcel;
+  private final FileManifest manifest;
 
   /** Reads a file through, and refuses one that agents could not run. */
   public Upload(Path file) throws IOException {
@@ -23,13 +23,13 @@ public final class Upload {
     Controller controller = Deployable.load(file);
     try (FileChannel channel = FileChannel.open(file)) {
       this.index = FileManifest.index(channel);
-      this.parcel = FileManifest.of(controller.digest(), channel.size(), index);
+      this.manifest = FileManifest.of(controller.digest(), channel.size(), index);
     }
   }
 
   /** What releases call it. */
-  public FileManifest parcel() {
-    return parcel;
+  public FileManifest manifest() {
+    return manifest;
   }
 
   /**
@@ -40,12 +40,12 @@ public final class Upload {
   void send(RetainedStore shelf, ReleaseTopics places) throws IOException {
     Piece last = null;
     try (FileChannel channel = FileChannel.open(file)) {
-      for (ManifestCursor at = new ManifestCursor(parcel); !at.isDone(); ) {
-        byte[] bytes = at.isAtPage() ? index.get(at.page()) : parcel.chunk(channel, at.chunk());
+      for (ManifestCursor at = new ManifestCursor(manifest); !at.isDone(); ) {
+        byte[] bytes = at.isAtPage() ? index.get(at.page()) : manifest.chunk(channel, at.chunk());
         if (!at.matches(bytes)) {
           throw new IOException(file + " changed while it was being sent. Deploy it again.");
         }
-        String topic = places.piece(parcel.name(), at.name());
+        String topic = places.piece(manifest.name(), at.name());
         RetainedStore.Action write = () -> shelf.write(topic, bytes);
         if (last == null) write.run();
         else last.readBack(shelf, write);

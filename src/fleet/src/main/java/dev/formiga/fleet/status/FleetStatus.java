@@ -11,10 +11,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The answers to one roll call, in the order of their ids. */
-public record FleetStatus(List<ConnectionStatus> members) {
+public record FleetStatus(List<ConnectionStatus> connections) {
   /** Copies the list. */
   public FleetStatus {
-    members = List.copyOf(members);
+    connections = List.copyOf(connections);
   }
 
   /** The agents that are alive. */
@@ -24,12 +24,12 @@ public record FleetStatus(List<ConnectionStatus> members) {
 
   /** The agents on the connections that pass a test. */
   public long agents(Predicate<ConnectionStatus> test) {
-    return members.stream().filter(test).mapToLong(ConnectionStatus::agents).sum();
+    return connections.stream().filter(test).mapToLong(ConnectionStatus::agents).sum();
   }
 
   /** The agents that are not following a law. */
   public long safe() {
-    return members.stream().mapToLong(member -> member.report().vitals().safe()).sum();
+    return connections.stream().mapToLong(member -> member.report().vitals().safe()).sum();
   }
 
   /** How many agents run each digest. Those with no controller are left out. */
@@ -46,7 +46,7 @@ public record FleetStatus(List<ConnectionStatus> members) {
   public SortedSet<String> clashes() {
     Set<String> seen = new HashSet<>();
     SortedSet<String> twice = new TreeSet<>();
-    for (ConnectionStatus member : members) {
+    for (ConnectionStatus member : connections) {
       if (!seen.add(member.id())) twice.add(member.id());
     }
     return twice;
@@ -54,7 +54,7 @@ public record FleetStatus(List<ConnectionStatus> members) {
 
   private Map<String, Long> agentsBy(Function<ConnectionStatus, String> digest) {
     Map<String, Long> counts = new TreeMap<>();
-    for (ConnectionStatus member : members) {
+    for (ConnectionStatus member : connections) {
       String key = digest.apply(member);
       if (!key.isEmpty() && !member.isBroadcaster()) {
         counts.merge(key, (long) member.agents(), Long::sum);

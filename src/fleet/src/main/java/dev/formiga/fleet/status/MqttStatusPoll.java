@@ -30,12 +30,12 @@ public final class MqttStatusPoll implements StatusPoll {
    * Takes about a second and a half for up to 1,000 connections, and half a second more at first.
    */
   @Override
-  public synchronized FleetStatus call() throws IOException {
+  public synchronized FleetStatus poll() throws IOException {
     Hearing fleet = new Hearing();
     try (Subscription reports = link.subscribe(Reporter.topic("+"), fleet::hearReport);
         Subscription calls = link.subscribe(StatusRequest.TOPIC, fleet::hearCall)) {
-      Waits.reply(reports.ready(), SECONDS_TO_REPLY, NO_ANSWER);
-      Waits.reply(calls.ready(), SECONDS_TO_REPLY, NO_ANSWER);
+      Waits.await(reports.ready(), SECONDS_TO_REPLY, NO_ANSWER);
+      Waits.await(calls.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       if (connections < 0) connections = FleetSize.estimate(fleet);
       int window;
       do { // A window that was far too short may have made the broker drop answers.
@@ -47,7 +47,7 @@ public final class MqttStatusPoll implements StatusPoll {
         connections = fleet.census.size();
       } while (connections > MOST_PER_MILLI * window);
     }
-    return fleet.census.tally();
+    return fleet.census.status();
   }
 
   /** What is heard of the fleet during one roll call. */
@@ -61,7 +61,7 @@ public final class MqttStatusPoll implements StatusPoll {
       if (retained) return;
       reports.incrementAndGet();
       String id = topic.substring(Reporter.topic("").length());
-      census.hear(id, message, System.nanoTime() / 1_000_000);
+      census.onReport(id, message, System.nanoTime() / 1_000_000);
     }
 
     void hearCall(String topic, byte[] message, boolean retained) {
@@ -79,7 +79,7 @@ public final class MqttStatusPoll implements StatusPoll {
     public void call(StatusRequest call) throws IOException {
       passedOn = new CompletableFuture<>();
       link.send(StatusRequest.TOPIC, call.encode());
-      Waits.reply(
+      Waits.await(
           passedOn,
           SECONDS_TO_REPLY,
           "the broker did not pass on the roll call.\n  Check that its ACL lets this user call it.");
@@ -87,7 +87,7 @@ public final class MqttStatusPoll implements StatusPoll {
 
     @Override
     public int listen(int millis) throws IOException {
-      Waits.pause(millis);
+      Waits.sleep(millis);
       if (!link.isConnected()) throw new IOException("the broker was lost during the roll call");
       return reports.getAndSet(0);
     }

@@ -19,7 +19,7 @@ final class StatusCollector {
   private int size;
 
   /** Takes a message from an id's topic, at a time in milliseconds. Any but a report is skipped. */
-  synchronized void hear(String id, byte[] message, long now) {
+  synchronized void onReport(String id, byte[] message, long now) {
     StatusReport report = StatusReport.decode(message);
     if (report == null || size == MAX_CONNECTIONS || !PRINTABLE.matcher(id).matches()) return;
     List<Entry> entries = byId.computeIfAbsent(id, key -> new ArrayList<>(1));
@@ -36,7 +36,7 @@ final class StatusCollector {
     return size;
   }
 
-  synchronized FleetStatus tally() {
+  synchronized FleetStatus status() {
     List<ConnectionStatus> members = new ArrayList<>();
     byId.forEach(
         (id, entries) -> entries.forEach(e -> members.add(new ConnectionStatus(id, e.report))));

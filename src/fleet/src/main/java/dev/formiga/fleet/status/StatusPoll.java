@@ -5,5 +5,5 @@ import java.io.IOException;
 /** A way to learn who is in a fleet now. */
 public interface StatusPoll {
   /** Calls the roll, and waits for the answers. */
-  FleetStatus call() throws IOException;
+  FleetStatus poll() throws IOException;
 }

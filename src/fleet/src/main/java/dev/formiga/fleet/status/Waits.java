@@ -12,7 +12,7 @@ public final class Waits {
   private Waits() {}
 
   /** Waits for a reply. {@code otherwise} is the message if it does not come in time. */
-  public static void reply(Future<?> reply, int seconds, String otherwise) throws IOException {
+  public static void await(Future<?> reply, int seconds, String otherwise) throws IOException {
     try {
       reply.get(seconds, TimeUnit.SECONDS);
     } catch (ExecutionException e) {
@@ -25,7 +25,7 @@ public final class Waits {
   }
 
   /** Lets milliseconds pass. */
-  public static void pause(long millis) throws InterruptedIOException {
+  public static void sleep(long millis) throws InterruptedIOException {
     try {
       Thread.sleep(millis);
     } catch (InterruptedException e) {

@@ -51,12 +51,12 @@ class EstimationTest {
 
   private boolean step(PayloadSource guidance, int t, double gauge) {
     if (!Double.isNaN(gauge)) assertTrue(guidance.read(new Reading(Map.of("gauge", gauge), t)));
-    return guidance.guide(t, t - 3, frame);
+    return guidance.putPayload(t, t - 3, frame);
   }
 
   private double secondActionsChance() {
     assertEquals(Frame.Kind.LAW, frame.kind());
-    return frame.chance(1);
+    return frame.probability(1);
   }
 
   /** With the pump off, a level of y rests only under an inflow of y/2, whose range ends at 1. */
@@ -227,7 +227,7 @@ class EstimationTest {
     PayloadSource guidance = guidance(chain, Estimation.Use.FILTER, 0);
     assertFalse(guidance.read(new Reading(Map.of("lamp", "dim"), 0)));
     assertTrue(guidance.read(new Reading(Map.of("lamp", "lit"), 0)));
-    assertTrue(guidance.guide(0, 0, frame));
+    assertTrue(guidance.putPayload(0, 0, frame));
     assertEquals(2, frame.value(0));
   }
 

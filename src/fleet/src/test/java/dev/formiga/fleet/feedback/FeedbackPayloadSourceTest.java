@@ -48,12 +48,12 @@ class FeedbackPayloadSourceTest {
     assertFalse(guidance.read(new Reading(Map.of("output", 4e6), 10)));
     assertTrue(guidance.read(new Reading(Map.of("output", 40.0), 10)));
     guidance.reference(30);
-    assertTrue(guidance.guide(0, 0, frame));
+    assertTrue(guidance.putPayload(0, 0, frame));
     assertEquals(feedback.zeta(0, 40, 30), frame.value(0), 1e-7);
     assertEquals(30, requireNonNull(guidance.belief()).estimates().get(0).target());
-    assertTrue(guidance.guide(1, 5, frame));
+    assertTrue(guidance.putPayload(1, 5, frame));
     assertNotEquals(0, frame.value(0));
-    assertTrue(guidance.guide(2, 11, frame));
+    assertTrue(guidance.putPayload(2, 11, frame));
     assertEquals(Frame.Kind.TILT, frame.kind());
     assertEquals(0, frame.value(0));
     assertNull(guidance.belief());

@@ -24,7 +24,7 @@ class ThinningTest {
     values[new SplittableRandom(seed).nextInt(length)] = 9;
     Bins bins = Bins.of(length, most);
     assertTrue(bins.count() <= most);
-    assertEquals(9, Arrays.stream(bins.greatest(values)).max().orElseThrow());
+    assertEquals(9, Arrays.stream(bins.max(values)).max().orElseThrow());
   }
 
   @Test

@@ -52,7 +52,7 @@ class CanaryTest {
     assertEquals(3, fleet.stream().filter(each -> each.updater.status().tried() > 0).count());
     for (Device device : fleet) assertEquals(old, device.afterSilence());
     call();
-    for (Device device : fleet) assertEquals(update.parcel().digest(), device.afterSilence());
+    for (Device device : fleet) assertEquals(update.manifest().digest(), device.afterSilence());
   }
 
   @Test

@@ -50,12 +50,12 @@ class ChunksTest {
   @Test
   void aRollbackReachesAFileInTheChunksOfFormat1() throws IOException {
     Upload old = Depot.upload(folder, 1, 150_000);
-    releaseInFormat1(old.parcel().digest());
+    releaseInFormat1(old.manifest().digest());
     publisher.deploy(Depot.upload(folder, 2, 30_000));
     publisher.deploy(old); // The same file in smaller chunks must not overwrite the large ones.
     publisher.rollBack();
     assertEquals(256 << 10, publisher.rollBack().manifest().chunkBytes());
-    assertEquals(old.parcel().digest(), fetch());
+    assertEquals(old.manifest().digest(), fetch());
   }
 
   private void releaseInFormat1(String digest) throws IOException {

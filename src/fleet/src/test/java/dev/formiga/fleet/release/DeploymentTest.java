@@ -83,7 +83,7 @@ class DeploymentTest {
     String first = deploy(1);
     Upload other = Depot.upload(folder, 2, 10);
     other.send(depot, places);
-    List<FileManifest> parcels = List.of(other.parcel());
+    List<FileManifest> parcels = List.of(other.manifest());
     for (byte[] message :
         List.of(
             new Release(Device.FLEET, Long.MAX_VALUE, 0, parcels).sign(SigningKey.generate()),
@@ -103,7 +103,7 @@ class DeploymentTest {
     String first = deploy(1);
     Upload big = Depot.upload(folder, 2, 30_000);
     publisher().deploy(big);
-    depot.retained.get(places.piece(big.parcel().name(), "1"))[5] ^= 1;
+    depot.retained.get(places.piece(big.manifest().name(), "1"))[5] ^= 1;
     depot.serve(device.updater);
     assertEquals(first, device.afterSilence());
     assertEquals(33, device.updater.status().fetched());
@@ -194,9 +194,9 @@ class DeploymentTest {
     Upload second = Depot.upload(folder, 2, 10);
     new ReleasePublisher(depot, Device.FLEET, next, () -> 2000).deploy(second);
     depot.serve(device.updater);
-    assertEquals(second.parcel().digest(), device.afterSilence());
+    assertEquals(second.manifest().digest(), device.afterSilence());
     restart(); // with the first key alone, what the other signed no longer runs
-    assertFalse(device.afterSilence().equals(second.parcel().digest()));
+    assertFalse(device.afterSilence().equals(second.manifest().digest()));
   }
 
   @Test

@@ -36,7 +36,7 @@ class KillTest {
   void releaseTheOldOne() throws IOException {
     old = publisher.deploy(Depot.upload(folder, 1, 10)).manifest().digest();
     update = Depot.upload(folder, 2, 30_000); // three chunks
-    next = update.parcel().digest();
+    next = update.manifest().digest();
   }
 
   @Test

@@ -35,13 +35,13 @@ class StatusTest {
       int before = census.size();
       for (int i = 0; i < fleet.size(); i++) {
         byte[] report = fleet.get(i).poll();
-        if (report != null) census.hear("a" + i, report, now);
+        if (report != null) census.onReport("a" + i, report, now);
       }
       // Binomial(10000, 0.1) has σ = 30; ten draws miss 5σ for under 1 seed in 10⁵.
       assertEquals(1000, census.size() - before, 150);
     }
-    assertEquals(Map.of("ab12", 50_000L), census.tally().controllers());
-    assertEquals(20_000, census.tally().safe());
+    assertEquals(Map.of("ab12", 50_000L), census.status().controllers());
+    assertEquals(20_000, census.status().safe());
   }
 
   @Test
@@ -77,21 +77,21 @@ class StatusTest {
         byte[] report = reporter.poll();
         if (report == null) continue;
         messages++;
-        census.hear("a1", report, now);
+        census.onReport("a1", report, now);
         for (Reporter listener : both) listener.onReport(report);
       }
     }
     assertTrue(both.get(0).hasClash() && both.get(1).hasClash());
     assertEquals(3, messages);
-    assertEquals(Set.of("a1"), census.tally().clashes());
+    assertEquals(Set.of("a1"), census.status().clashes());
   }
 
   @Test
   void aRestartIsNoClash() {
-    census.hear("a1", new StatusReport("01", 9000, VITALS, UpdateStatus.NONE).encode(), 10_000);
-    census.hear("a1", new StatusReport("02", 300, VITALS, UpdateStatus.NONE).encode(), 11_000);
-    assertEquals(Set.of(), census.tally().clashes());
-    assertEquals(5, census.tally().agents());
+    census.onReport("a1", new StatusReport("01", 9000, VITALS, UpdateStatus.NONE).encode(), 10_000);
+    census.onReport("a1", new StatusReport("02", 300, VITALS, UpdateStatus.NONE).encode(), 11_000);
+    assertEquals(Set.of(), census.status().clashes());
+    assertEquals(5, census.status().agents());
   }
 
   @Test

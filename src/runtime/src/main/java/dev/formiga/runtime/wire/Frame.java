@@ -176,7 +176,7 @@ public final class Frame {
   }
 
   /** An action's probability in a {@link Kind#LAW} frame. */
-  public double chance(int action) {
+  public double probability(int action) {
     int upper = action == count() ? FixedPointCdf.ONE : total(action);
     return (upper - (action == 0 ? 0 : total(action - 1))) / (double) FixedPointCdf.ONE;
   }
