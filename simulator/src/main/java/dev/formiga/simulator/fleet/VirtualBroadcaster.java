@@ -70,7 +70,7 @@ public final class VirtualBroadcaster {
   private void serve(Broadcaster node, int t, @Nullable Map<String, ?> reading) {
     if (!connected) {
       node.connected();
-      if (retained != null) node.hear(retained);
+      if (retained != null) node.onCheckpoint(retained);
       connected = true;
     }
     if (reading != null) node.read(new Reading(reading, now));

@@ -69,6 +69,11 @@ public final class Link implements Transport {
   }
 
   @Override
+  public String fullName(String topic) {
+    return options.prefix() + topic;
+  }
+
+  @Override
   public Subscription subscribe(String filter, Handler handler) {
     return mqtt.subscribe(filter, handler);
   }

@@ -1,6 +1,7 @@
 package dev.formiga.agent.transport;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * Publishes and receives the messages of one fleet. Topics are relative to the fleet, as those of
@@ -44,6 +45,20 @@ public interface Transport extends AutoCloseable {
    *     any number of levels. Agents subscribe only to exact topics.
    */
   Subscription subscribe(String filter, Handler handler);
+
+  /** Subscribes to a topic, and leaves out any retained message, since its age is unknown. */
+  default Subscription subscribeLive(String topic, Consumer<byte[]> handler) {
+    return subscribe(
+        topic,
+        (name, message, retained) -> {
+          if (!retained) handler.accept(message);
+        });
+  }
+
+  /** Returns a topic as the broker's operator knows it, for use in error messages. */
+  default String fullName(String topic) {
+    return topic;
+  }
 
   /**
    * Publishes a message to all subscribers, this transport's own included, with no confirmation.

@@ -54,6 +54,9 @@ public final class BroadcastReleaseOptions extends ReleaseOptions {
     if (keys.isEmpty()) return () -> UpdateStatus.NONE;
     // Agents guard against a replay themselves, so a broadcaster can do without lasting state.
     Path folder = state != null ? state : keep(ScratchFolder.create()).path();
-    return keep(new Rollouts(link, keys, folder, broadcaster, patience))::updateStatus;
+    return keep(
+            new Rollouts(
+                link, () -> Link.open(link.options()), keys, folder, broadcaster, patience))
+        ::updateStatus;
   }
 }

@@ -131,7 +131,7 @@ public final class Broadcaster {
    * Takes a message from the frame topic that was not retained. Its own frames tell it how long
    * messages wait on their way back, so hand it those too.
    */
-  public synchronized void hear(byte[] message) {
+  public synchronized void onFrame(byte[] message) {
     if (!incoming.decode(message)) return;
     if (incoming.sender() == election.sender) {
       int sentSince = timeline.sequence - incoming.sequence() - 1;
@@ -145,7 +145,7 @@ public final class Broadcaster {
   }
 
   /** Takes a checkpoint, retained or live. Its own checkpoints may be handed to it too. */
-  public synchronized void hear(Checkpoint heard) {
+  public synchronized void onCheckpoint(Checkpoint heard) {
     coordinator.onCheckpoint(heard, clock.getAsLong());
   }
 

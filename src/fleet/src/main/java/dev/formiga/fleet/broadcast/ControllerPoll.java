@@ -1,9 +1,8 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.threads.PeriodicTask;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.status.MqttStatusPoll;
-import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.util.HexFormat;
 import org.slf4j.Logger;
@@ -23,9 +22,9 @@ final class ControllerPoll implements AutoCloseable {
   private final PeriodicTask ticker;
   private int ticksToWait;
 
-  ControllerPoll(Broadcaster broadcaster, Link link) {
+  ControllerPoll(Broadcaster broadcaster, Transport transport) {
     this.broadcaster = broadcaster;
-    this.agents = new MqttStatusPoll(link);
+    this.agents = new MqttStatusPoll(transport);
     this.ticker = new PeriodicTask("formiga-controller-poll", TICK_MILLIS, this::tick);
   }
 
@@ -52,7 +51,7 @@ final class ControllerPoll implements AutoCloseable {
     }
   }
 
-  /** Whether a {@link Frame#prefix} names a digest. */
+  /** Whether a {@transport Frame#prefix} names a digest. */
   private static boolean names(long prefix, String digest) {
     return digest.startsWith(HexFormat.of().toHexDigits(prefix));
   }

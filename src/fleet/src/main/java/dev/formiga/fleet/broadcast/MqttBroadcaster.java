@@ -1,6 +1,5 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.threads.DutyCycleThread;
 import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Topics;
@@ -19,12 +18,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Broadcaster} on a link, with a thread that keeps its time. */
+/** A {@transport Broadcaster} on a transport, with a thread that keeps its time. */
 public final class MqttBroadcaster implements AutoCloseable {
-  private final Link link;
+  private final Transport transport;
   private final Broadcaster broadcaster;
-  private final LinkOutlet wiring = new LinkOutlet();
-  private final DutyCycleThread pump =
+  private final TransportOutlet outlet = new TransportOutlet();
+  private final DutyCycleThread dutyCycle =
       new DutyCycleThread("formiga-broadcaster", this::poll, () -> {});
   private final List<Subscription> subscriptions = new ArrayList<>();
   private final List<RunStore> stores = new ArrayList<>();
@@ -33,35 +32,36 @@ public final class MqttBroadcaster implements AutoCloseable {
   private volatile boolean closed;
 
   /**
-   * A station that waits for {@link #start}. The link stays the caller's to close.
+   * A broadcaster that waits for {@transport #start}. The transport stays the caller's to close.
    *
-   * @param guidances makes the guidance of each run and controller
-   * @throws dev.formiga.control.io.InputException if the controller does not suit them or the pace
+   * @param payloadSources makes the payload source of each run and controller
+   * @throws dev.formiga.control.io.InputException if the controller does not suit them or the
+   *     timing
    */
   public MqttBroadcaster(
-      Link link,
+      Transport transport,
       Controller controller,
-      Function<Controller, PayloadSource> guidances,
-      BroadcastTiming pace) {
-    this.link = link;
+      Function<Controller, PayloadSource> payloadSources,
+      BroadcastTiming timing) {
+    this.transport = transport;
     this.broadcaster =
         new Broadcaster(
             controller,
-            guidances,
-            pace,
+            payloadSources,
+            timing,
             System::nanoTime,
             System::currentTimeMillis,
             new SecureRandom(),
-            wiring);
+            outlet);
   }
 
-  /** Makes a station and starts it. */
+  /** Makes a broadcaster and starts it. */
   public static MqttBroadcaster start(
-      Link link,
+      Transport transport,
       Controller controller,
-      Function<Controller, PayloadSource> guidances,
-      BroadcastTiming pace) {
-    return new MqttBroadcaster(link, controller, guidances, pace).start();
+      Function<Controller, PayloadSource> payloadSources,
+      BroadcastTiming timing) {
+    return new MqttBroadcaster(transport, controller, payloadSources, timing).start();
   }
 
   /**
@@ -76,8 +76,8 @@ public final class MqttBroadcaster implements AutoCloseable {
   }
 
   /**
-   * Each time that it connects, obeys any stop or pause that was saved in a store meanwhile. Call
-   * it before the start.
+   * Each time that it connects, carries out any stop or pause that was saved in a store meanwhile.
+   * Call it before the start.
    */
   public void obeyHoldsIn(RunStore store) {
     stores.add(store);
@@ -85,15 +85,17 @@ public final class MqttBroadcaster implements AutoCloseable {
 
   /** Listens for a leader, and leads if there is none. */
   public MqttBroadcaster start() {
-    pump.start();
-    controllerPoll = new ControllerPoll(broadcaster, link);
-    subscriptions.add(link.subscribe(Topics.ORDER, (topic, message, retained) -> order(message)));
+    dutyCycle.start();
+    controllerPoll = new ControllerPoll(broadcaster, transport);
     subscriptions.add(
-        link.subscribe(Topics.CHECKPOINT, (topic, message, retained) -> checkpoint(message)));
+        transport.subscribe(Topics.ORDER, (topic, message, retained) -> onOrder(message)));
     subscriptions.add(
-        link.subscribe(Topics.REFERENCE, (topic, message, retained) -> reference(message)));
-    subscriptions.add(link.subscribe(Topics.SENSOR, this::live));
-    subscriptions.add(link.subscribe(Topics.FRAME, this::live));
+        transport.subscribe(
+            Topics.CHECKPOINT, (topic, message, retained) -> onCheckpoint(message)));
+    subscriptions.add(
+        transport.subscribe(Topics.REFERENCE, (topic, message, retained) -> onReference(message)));
+    subscriptions.add(transport.subscribeLive(Topics.SENSOR, this::onReading));
+    subscriptions.add(transport.subscribeLive(Topics.FRAME, broadcaster::onFrame));
     // It must not lead before it can hear a stop or another leader.
     var unused =
         CompletableFuture.allOf(
@@ -102,27 +104,27 @@ public final class MqttBroadcaster implements AutoCloseable {
                     .toArray(CompletableFuture<?>[]::new))
             .thenRun(
                 () -> {
-                  if (!closed) link.addListener(wiring);
+                  if (!closed) transport.addListener(outlet);
                 });
     return this;
   }
 
-  /** What it runs. */
+  /** The broadcaster that its thread polls. */
   public Broadcaster broadcaster() {
     return broadcaster;
   }
 
   /** Whether its thread runs. */
   public boolean isAlive() {
-    return pump.isAlive();
+    return dutyCycle.isAlive();
   }
 
-  /** Falls silent, which leaves the run to a standby or sends the agents to their safe action. */
+  /** Stops sending, which leaves the run to a standby or sends the agents to their safe action. */
   @Override
   public void close() {
     closed = true;
-    pump.close();
-    link.removeListener(wiring);
+    dutyCycle.close();
+    transport.removeListener(outlet);
     broadcaster.disconnected();
     subscriptions.forEach(Subscription::close);
     if (controllerPoll != null) controllerPoll.close();
@@ -130,45 +132,43 @@ public final class MqttBroadcaster implements AutoCloseable {
   }
 
   private long poll() {
-    if (!broadcaster.roundTrip(link.roundTrip())) link.measureRoundTrip();
+    if (!broadcaster.roundTrip(transport.roundTrip())) transport.measureRoundTrip();
     broadcaster.poll();
     return broadcaster.deadline();
   }
 
-  private void live(String topic, byte[] message, boolean retained) {
-    if (retained) return; // its age is unknown
-    if (topic.equals(Topics.FRAME)) broadcaster.hear(message);
-    else broadcaster.read(Reading.parse(message, System.nanoTime()));
+  private void onReading(byte[] message) {
+    broadcaster.read(Reading.parse(message, System.nanoTime()));
   }
 
-  private void order(byte[] message) {
+  private void onOrder(byte[] message) {
     Order order = Order.decode(message);
     if (order == null) return;
     broadcaster.order(order);
-    pump.wake();
+    dutyCycle.wake();
   }
 
-  private void checkpoint(byte[] message) {
+  private void onCheckpoint(byte[] message) {
     Checkpoint saved = Checkpoint.decode(message);
     if (saved == null) return;
-    broadcaster.hear(saved);
-    pump.wake();
+    broadcaster.onCheckpoint(saved);
+    dutyCycle.wake();
   }
 
   private void publish(Checkpoint checkpoint) {
     var unused =
-        link.retain(Topics.CHECKPOINT, checkpoint.encode()); // The next makes up for a loss.
+        transport.retain(Topics.CHECKPOINT, checkpoint.encode()); // The next replaces a lost one.
   }
 
-  private void reference(byte[] message) {
+  private void onReference(byte[] message) {
     Reading reading = Reading.parse(message, 0);
     broadcaster.reference(reading == null ? Double.NaN : reading.number(Topics.REFERENCE));
   }
 
-  private final class LinkOutlet implements Broadcaster.Outlet, Transport.Listener {
+  private final class TransportOutlet implements Broadcaster.Outlet, Transport.Listener {
     @Override
     public void send(byte[] frame) {
-      link.send(Topics.FRAME, frame);
+      transport.send(Topics.FRAME, frame);
     }
 
     @Override
@@ -192,7 +192,7 @@ public final class MqttBroadcaster implements AutoCloseable {
     @Override
     public void retainStub(Controller controller) {
       try {
-        var unused = link.retain(Topics.OUTLINE, ControllerStub.of(controller).encode());
+        var unused = transport.retain(Topics.OUTLINE, ControllerStub.of(controller).encode());
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -202,7 +202,7 @@ public final class MqttBroadcaster implements AutoCloseable {
     public void connected() {
       for (RunStore store : stores) store.holds().forEach(broadcaster::savedOrder);
       broadcaster.connected();
-      pump.wake();
+      dutyCycle.wake();
     }
 
     @Override

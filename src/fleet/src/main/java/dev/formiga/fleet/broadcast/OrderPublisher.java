@@ -1,8 +1,8 @@
 package dev.formiga.fleet.broadcast;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.MqttStatusPoll;
 import dev.formiga.runtime.wire.Order;
@@ -27,7 +27,7 @@ public final class OrderPublisher {
    */
   public record Receipt(Verb verb, @Nullable Checkpoint run, @Nullable String problem) {}
 
-  private final Link link;
+  private final Transport transport;
   private final RunStore store;
 
   private final OrderHistory history = new OrderHistory();
@@ -35,8 +35,8 @@ public final class OrderPublisher {
   private @Nullable Order given;
   private boolean echoed;
 
-  private OrderPublisher(Link link, RunStore store) {
-    this.link = link;
+  private OrderPublisher(Transport transport, RunStore store) {
+    this.transport = transport;
     this.store = store;
   }
 
@@ -49,14 +49,14 @@ public final class OrderPublisher {
    * @throws IOException if the broker does not pass it on
    */
   @SuppressWarnings("try") // The subscriptions work by being open.
-  public static Receipt give(Link link, Verb wanted, RunStore store)
+  public static Receipt give(Transport transport, Verb wanted, RunStore store)
       throws IOException, InterruptedException {
-    OrderPublisher operator = new OrderPublisher(link, store);
-    try (Subscription orders = link.subscribe(Topics.ORDER, operator::hear);
-        Subscription checkpoints = link.subscribe(Topics.CHECKPOINT, operator::hear)) {
-      var unused = checkpoints.ready().thenRun(operator::wake);
-      operator.await(() -> checkpoints.ready().isDone(), BROKER_MILLIS);
-      return operator.give(wanted);
+    OrderPublisher publisher = new OrderPublisher(transport, store);
+    try (Subscription orders = transport.subscribe(Topics.ORDER, publisher::onMessage);
+        Subscription checkpoints = transport.subscribe(Topics.CHECKPOINT, publisher::onMessage)) {
+      var unused = checkpoints.ready().thenRun(publisher::wake);
+      publisher.await(() -> checkpoints.ready().isDone(), BROKER_MILLIS);
+      return publisher.give(wanted);
     }
   }
 
@@ -71,21 +71,20 @@ public final class OrderPublisher {
       order = publish(order.verb(), saved);
     }
     boolean savedHere = order.verb().holds() && save(order);
-    List<ConnectionStatus> members = answer() == null ? callRoll(order) : List.of();
-    return new Receipt(order.verb(), answer(), problem(order, members, savedHere));
+    List<ConnectionStatus> connections = answer() == null ? pollFleet(order) : List.of();
+    return new Receipt(order.verb(), answer(), problem(order, connections, savedHere));
   }
 
   /** Publishes the next order, and waits for a broadcaster to obey it or to know a newer one. */
   private Order publish(Verb wanted, long saved) throws IOException, InterruptedException {
     Order order = compose(wanted, saved);
     // MQTT 3.1.1 acknowledges even what an ACL forbids, so only the echo is proof.
-    var unused = link.retain(Topics.ORDER, order.encode());
+    var unused = transport.retain(Topics.ORDER, order.encode());
     if (!await(() -> echoed, BROKER_MILLIS)) {
       throw new IOException(
           "the broker did not pass the order on, so the fleet may not have it.\n"
               + "  Check that this user may read and write "
-              + link.options().prefix()
-              + Topics.ORDER
+              + transport.fullName(Topics.ORDER)
               + ".");
     }
     await(() -> answer != null || isSuperseded(), BROADCASTER_MILLIS);
@@ -109,12 +108,12 @@ public final class OrderPublisher {
     }
   }
 
-  private List<ConnectionStatus> callRoll(Order order) throws IOException {
-    return order.verb().holds() ? new MqttStatusPoll(link).poll().connections() : List.of();
+  private List<ConnectionStatus> pollFleet(Order order) throws IOException {
+    return order.verb().holds() ? new MqttStatusPoll(transport).poll().connections() : List.of();
   }
 
   private synchronized @Nullable String problem(
-      Order order, List<ConnectionStatus> members, boolean savedHere) {
+      Order order, List<ConnectionStatus> connections, boolean savedHere) {
     if (isSuperseded()) return "\"" + history.newest() + "\" is newer, and wins. Give it again";
     if (answer != null && !order.verb().holds()) {
       return answer.phase().isOver()
@@ -127,10 +126,10 @@ public final class OrderPublisher {
           : null;
     }
     if (!order.verb().holds()) return null;
-    if (members.isEmpty()) {
+    if (connections.isEmpty()) {
       return "no broadcaster and no agent of this fleet answered. Check its name and its broker";
     }
-    if (members.stream().anyMatch(ConnectionStatus::isBroadcaster)) {
+    if (connections.stream().anyMatch(ConnectionStatus::isBroadcaster)) {
       return "a broadcaster is running, but did not confirm it. Read its log";
     }
     return savedHere ? null : "no broadcaster answered, and it could not be saved in " + store;
@@ -145,7 +144,7 @@ public final class OrderPublisher {
     return answer;
   }
 
-  private synchronized void hear(String topic, byte[] message, boolean retained) {
+  private synchronized void onMessage(String topic, byte[] message, boolean retained) {
     Order order = topic.equals(Topics.ORDER) ? Order.decode(message) : null;
     Checkpoint checkpoint = topic.equals(Topics.CHECKPOINT) ? Checkpoint.decode(message) : null;
     if (order != null) {

@@ -1,8 +1,8 @@
 package dev.formiga.fleet.dashboard;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Subscription;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
@@ -15,15 +15,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Answers {@link Watch} for a broadcaster, on a thread of its own. It sends nothing unasked, and
- * however many ask, at most five bulletins and 40 kB a second.
+ * Answers {@transport Watch} for a broadcaster, on a thread of its own. It sends nothing unasked,
+ * and however many ask, at most five bulletins and 40 kB a second.
  */
 public final class TelemetryPublisher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TelemetryPublisher.class);
   private static final int GAP_MILLIS = 200;
   private static final int BYTES_A_GAP = Telemetry.BYTES_A_SECOND * GAP_MILLIS / 1000;
 
-  private final Link link;
+  private final Transport transport;
   private final Telemetry bulletin;
   private final Supplier<BroadcasterStatus> status;
   private final Subscription subscription;
@@ -37,13 +37,14 @@ public final class TelemetryPublisher implements AutoCloseable {
    * @param models gives the scenario that a controller was designed from, or null if there is none
    */
   public TelemetryPublisher(
-      Link link,
+      Transport transport,
       Function<Controller, @Nullable Scenario> models,
       Supplier<BroadcasterStatus> status) {
-    this.link = link;
+    this.transport = transport;
     this.bulletin = new Telemetry(models);
     this.status = status;
-    subscription = link.subscribe(Telemetry.ASK, (topic, message, retained) -> asked.set(true));
+    subscription =
+        transport.subscribe(Telemetry.ASK, (topic, message, retained) -> asked.set(true));
     ticker = new PeriodicTask("formiga-bulletin", GAP_MILLIS, this::answer);
   }
 
@@ -59,7 +60,7 @@ public final class TelemetryPublisher implements AutoCloseable {
   private void send(BroadcasterStatus now) {
     try {
       byte[] message = bulletin.write(now);
-      link.send(Telemetry.TOPIC, message);
+      transport.send(Telemetry.TOPIC, message);
       gapsToSkip = message.length / BYTES_A_GAP;
     } catch (InputException e) {
       LOG.debug("The ideal cannot be shown at this step.", e);

@@ -1,23 +1,22 @@
 package dev.formiga.fleet.dashboard;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.page.Page;
 import dev.formiga.fleet.status.StatusPoll;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /** A fleet's live page on loopback. It only listens and asks: it cannot make an agent act. */
 public final class Watch implements AutoCloseable {
   private static final int VIEW_MILLIS = 250;
   private static final int MILLIS_BETWEEN_ROLL_CALLS = 2000;
 
-  private final Link link;
+  private final Transport transport;
   private final StatusPoll roll;
   private final DashboardState board = new DashboardState(System::nanoTime);
   private final EventStream feed = new EventStream();
@@ -26,22 +25,23 @@ public final class Watch implements AutoCloseable {
   private final List<PeriodicTask> tickers;
 
   /**
-   * Begins to serve, whether or not the link is up.
+   * Begins to serve, whether or not the transport is up.
    *
    * @param port 0 for any that is free
    */
-  public Watch(Link link, StatusPoll roll, int port) throws IOException {
-    this.link = link;
+  public Watch(Transport transport, StatusPoll roll, int port) throws IOException {
+    this.transport = transport;
     this.roll = roll;
     Page page = new Page(Watch.class, "summary.js", "panels.js", "watch.js");
     server =
         new WatchServer(
             port,
-            page.html(
-                Map.of("fleet", link.options().qualifiedName(), "history", EventStream.HISTORY)),
+            page.html(Map.of("fleet", transport.fleet(), "history", EventStream.HISTORY)),
             feed);
     subscriptions =
-        List.of(hear(Topics.FRAME, board::hearFrame), hear(Telemetry.TOPIC, board::hearBulletin));
+        List.of(
+            transport.subscribeLive(Topics.FRAME, board::hearFrame),
+            transport.subscribeLive(Telemetry.TOPIC, board::hearBulletin));
     refresh();
     tickers =
         List.of(
@@ -55,30 +55,22 @@ public final class Watch implements AutoCloseable {
     return server.address();
   }
 
-  private Subscription hear(String topic, Consumer<byte[]> hearer) {
-    return link.subscribe(
-        topic,
-        (name, message, retained) -> {
-          if (!retained) hearer.accept(message);
-        });
-  }
-
   private void refresh() {
     Map<String, Object> view = board.view();
-    view.put("connected", link.isConnected());
+    view.put("connected", transport.isConnected());
     feed.publish(view);
-    link.send(Telemetry.ASK, new byte[0]);
+    transport.send(Telemetry.ASK, new byte[0]);
   }
 
   private void callRoll() {
     try {
-      if (link.isConnected()) board.count(roll.poll());
+      if (transport.isConnected()) board.count(roll.poll());
     } catch (IOException e) {
       board.failToCount(String.valueOf(e.getMessage()));
     }
   }
 
-  /** Stops serving. The link stays open. */
+  /** Stops serving. The transport stays open. */
   @Override
   public void close() {
     tickers.forEach(PeriodicTask::close);

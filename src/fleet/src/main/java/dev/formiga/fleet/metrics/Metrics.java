@@ -1,9 +1,9 @@
 package dev.formiga.fleet.metrics;
 
 import dev.formiga.agent.Agents;
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.status.Vitals;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
 import dev.formiga.fleet.broadcast.RunPhase;
@@ -16,16 +16,16 @@ import java.util.function.Supplier;
 public final class Metrics {
   private Metrics() {}
 
-  /** The meters of the agents on a link. */
+  /** The meters of the agents on a transport. */
   public static MetricRegistry of(
-      Link link,
+      Transport transport,
       Agents agents,
       Supplier<UpdateStatus> standing,
       BooleanSupplier clash,
       BooleanSupplier consumerStalled) {
     Receiver receiver = agents.receiver();
     MetricRegistry m =
-        new MetricRegistry(link::isConnected, () -> Vitals.of(agents).controller(), standing);
+        new MetricRegistry(transport::isConnected, () -> Vitals.of(agents).controller(), standing);
     m.gauge("agents", "Agents on this connection.", agents::size);
     m.gauge("agents_safe", "Agents whose safe action is in force.", agents::safe);
     m.counter("actions", "Actions drawn from the law.", agents::actions);

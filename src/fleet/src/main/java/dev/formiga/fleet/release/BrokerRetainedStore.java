@@ -1,6 +1,5 @@
 package dev.formiga.fleet.release;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.release.ReleaseTopics;
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Subscription;
@@ -16,8 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The shelf behind a link. MQTT never says that nothing is retained, so a read ends when a mark,
- * sent after the subscription, has come back. A read of one topic ends sooner if its message comes.
+ * The shelf behind a transport. MQTT never says that nothing is retained, so a read ends when a
+ * mark, sent after the subscription, has come back. A read of one topic ends sooner if its message
+ * comes.
  */
 public final class BrokerRetainedStore implements RetainedStore {
   private static final int SECONDS_TO_REPLY = 60;
@@ -25,12 +25,12 @@ public final class BrokerRetainedStore implements RetainedStore {
   private static final int RESEND = 100;
   private static final String NO_ANSWER = "the broker does not answer";
 
-  private final Link link;
+  private final Transport transport;
   private final String echo;
 
-  /** Borrows a link, and checks that the broker lets it publish a key's releases. */
-  public BrokerRetainedStore(Link link, String keyId) throws IOException {
-    this.link = link;
+  /** Borrows a transport, and checks that the broker lets it publish a key's releases. */
+  public BrokerRetainedStore(Transport transport, String keyId) throws IOException {
+    this.transport = transport;
     this.echo = new ReleaseTopics(keyId).echo();
     awaitEcho(
         new CompletableFuture<>(),
@@ -48,7 +48,7 @@ public final class BrokerRetainedStore implements RetainedStore {
           found.put(topic, message);
           if (topic.equals(filter)) done.complete(null);
         };
-    try (Subscription reading = link.subscribe(filter, keep)) {
+    try (Subscription reading = transport.subscribe(filter, keep)) {
       meanwhile.run();
       Waits.await(reading.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       if (!done.isDone()) awaitEcho(done, SECONDS_TO_REPLY, NO_ANSWER);
@@ -58,7 +58,7 @@ public final class BrokerRetainedStore implements RetainedStore {
 
   @Override
   public void write(String topic, byte[] message) throws IOException {
-    Waits.await(link.retain(topic, message), SECONDS_TO_REPLY, NO_ANSWER);
+    Waits.await(transport.retain(topic, message), SECONDS_TO_REPLY, NO_ANSWER);
   }
 
   /** The mark is sent again and again, since Moquette drops what comes close behind a chunk. */
@@ -70,10 +70,10 @@ public final class BrokerRetainedStore implements RetainedStore {
         (topic, message, retained) -> {
           if (Arrays.equals(message, mark)) back.complete(null);
         };
-    try (Subscription unused = link.subscribe(echo, listen);
+    try (Subscription unused = transport.subscribe(echo, listen);
         PeriodicTask again =
-            new PeriodicTask("formiga-echo", RESEND, () -> link.send(echo, mark))) {
-      link.send(echo, mark);
+            new PeriodicTask("formiga-echo", RESEND, () -> transport.send(echo, mark))) {
+      transport.send(echo, mark);
       Waits.await(back, seconds, otherwise);
     }
   }

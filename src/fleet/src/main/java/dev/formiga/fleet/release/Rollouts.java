@@ -1,8 +1,8 @@
 package dev.formiga.fleet.release;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.release.TrustedKey;
 import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.agent.release.Updater;
 import dev.formiga.agent.release.Updates;
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Subscription;
@@ -19,6 +19,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,28 +42,31 @@ public final class Rollouts implements Closeable {
    * Takes up the controller that the fleet runs, waiting a little for the broker if need be, and
    * goes on following releases. Call it before the broadcaster starts.
    *
-   * @param link the broadcaster's own, on which it listens to frames and checkpoints
+   * @param transport the broadcaster's own, on which it listens to frames and checkpoints
+   * @param connect opens a second transport for releases, so that no frame waits behind a chunk
    * @param patience how long it waits for all agents, before most of them will do
    */
   public Rollouts(
-      Link link, List<TrustedKey> keys, Path state, Broadcaster broadcaster, Duration patience)
+      Transport transport,
+      Supplier<Transport> connect,
+      List<TrustedKey> keys,
+      Path state,
+      Broadcaster broadcaster,
+      Duration patience)
       throws IOException {
     ObservedRun run = new ObservedRun(System::nanoTime);
     run.onRestored(broadcaster.status().phase());
     switchover = new Switchover(new LiveSender(broadcaster), run, patience, System::nanoTime);
-    updates = new Updates(link.options(), null, keys, state, switchover);
-    Transport.Handler frames =
-        (topic, message, retained) -> {
-          if (!retained) run.onFrame(message);
-        };
+    Updater updater = new Updater(transport.fleet(), null, keys, state, switchover);
+    updates = new Updates(updater, connect.get());
     subscriptions =
         List.of(
-            link.subscribe(Topics.FRAME, frames),
-            link.subscribe(
+            transport.subscribeLive(Topics.FRAME, run::onFrame),
+            transport.subscribe(
                 Topics.CHECKPOINT, (topic, message, retained) -> run.onCheckpoint(message)));
     roll = new MqttStatusPoll(updates.transport());
     try {
-      catchUp(link);
+      catchUp(transport);
     } catch (IOException e) {
       subscriptions.forEach(Subscription::close);
       updates.close();
@@ -84,21 +88,21 @@ public final class Rollouts implements Closeable {
   }
 
   /** A release that was made while no broadcaster ran is in the first frame, if agents hold it. */
-  private void catchUp(Link link) throws IOException {
-    for (int i = 0; i < TICKS_TO_CONNECT && !isListening(link); i++) Waits.sleep(TICK);
+  private void catchUp(Transport transport) throws IOException {
+    for (int i = 0; i < TICKS_TO_CONNECT && !isListening(transport); i++) Waits.sleep(TICK);
     int idle = 0;
-    for (int i = 0; i < TICKS_TO_FETCH && idle < TICKS_TO_HEAR && isListening(link); i++) {
+    for (int i = 0; i < TICKS_TO_FETCH && idle < TICKS_TO_HEAR && isListening(transport); i++) {
       Waits.sleep(TICK);
       boolean fetching =
           updates.standing().fetched() >= 0 && updates.standing().problem().isEmpty();
       idle = fetching ? 0 : idle + 1;
     }
-    if (isListening(link)) switchover.switchIfNoRun();
+    if (isListening(transport)) switchover.switchIfNoRun();
     tick();
   }
 
-  private boolean isListening(Link link) {
-    return link.isConnected()
+  private boolean isListening(Transport transport) {
+    return transport.isConnected()
         && updates.transport().isConnected()
         && subscriptions.stream().allMatch(each -> each.ready().isDone());
   }

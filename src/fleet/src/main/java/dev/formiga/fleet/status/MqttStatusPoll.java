@@ -9,8 +9,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Calls the roll over a link. It gives the fleet a millisecond for each connection, and at least a
- * second, so about 1,000 answers a second arrive whatever its size. Between calls it hears nothing.
+ * Calls the roll over a transport. It gives the fleet a millisecond for each connection, and at
+ * least a second, so about 1,000 answers a second arrive whatever its size. Between calls it hears
+ * nothing.
  */
 public final class MqttStatusPoll implements StatusPoll {
   private static final int TIME_TO_TRAVEL = 400;
@@ -18,12 +19,12 @@ public final class MqttStatusPoll implements StatusPoll {
   private static final int SECONDS_TO_REPLY = 5;
   private static final String NO_ANSWER = "the broker does not answer";
 
-  private final Transport link;
+  private final Transport transport;
   private int connections = -1; // as last counted
 
-  /** A reader that borrows a link. */
-  public MqttStatusPoll(Transport link) {
-    this.link = link;
+  /** A reader that borrows a transport. */
+  public MqttStatusPoll(Transport transport) {
+    this.transport = transport;
   }
 
   /**
@@ -32,8 +33,8 @@ public final class MqttStatusPoll implements StatusPoll {
   @Override
   public synchronized FleetStatus poll() throws IOException {
     Hearing fleet = new Hearing();
-    try (Subscription reports = link.subscribe(Reporter.topic("+"), fleet::hearReport);
-        Subscription calls = link.subscribe(StatusRequest.TOPIC, fleet::hearCall)) {
+    try (Subscription reports = transport.subscribe(Reporter.topic("+"), fleet::hearReport);
+        Subscription calls = transport.subscribe(StatusRequest.TOPIC, fleet::hearCall)) {
       Waits.await(reports.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       Waits.await(calls.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       if (connections < 0) connections = FleetSize.estimate(fleet);
@@ -78,7 +79,7 @@ public final class MqttStatusPoll implements StatusPoll {
     @Override
     public void call(StatusRequest call) throws IOException {
       passedOn = new CompletableFuture<>();
-      link.send(StatusRequest.TOPIC, call.encode());
+      transport.send(StatusRequest.TOPIC, call.encode());
       Waits.await(
           passedOn,
           SECONDS_TO_REPLY,
@@ -88,7 +89,8 @@ public final class MqttStatusPoll implements StatusPoll {
     @Override
     public int listen(int millis) throws IOException {
       Waits.sleep(millis);
-      if (!link.isConnected()) throw new IOException("the broker was lost during the roll call");
+      if (!transport.isConnected())
+        throw new IOException("the broker was lost during the roll call");
       return reports.getAndSet(0);
     }
 

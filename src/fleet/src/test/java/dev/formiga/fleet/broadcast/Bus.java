@@ -131,7 +131,8 @@ final class Bus {
           public void retain(Checkpoint saved) {
             disk.save(saved);
             retained = new Retained(retained.order, saved);
-            inFlight.add(() -> online.forEach(one -> one.hear(Checkpoint.decode(saved.encode()))));
+            inFlight.add(
+                () -> online.forEach(one -> one.onCheckpoint(Checkpoint.decode(saved.encode()))));
           }
 
           @Override
@@ -161,13 +162,13 @@ final class Bus {
       onFrame.accept(frame);
       receiver.receive(message, false);
     }
-    online.forEach(one -> one.hear(message));
+    online.forEach(one -> one.onFrame(message));
   }
 
   void connect(Broadcaster one) {
     online.add(one);
     if (retained.order != null) one.order(retained.order);
-    if (retained.checkpoint != null) one.hear(retained.checkpoint);
+    if (retained.checkpoint != null) one.onCheckpoint(retained.checkpoint);
     Disk disk = hosts.get(one).disk;
     if (disk.hold != null) one.savedOrder(disk.hold);
     one.connected();
