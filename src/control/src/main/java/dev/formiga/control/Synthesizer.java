@@ -149,7 +149,7 @@ public final class Synthesizer {
    */
   public OptionalDouble freeCost(Progress progress) {
     if (scenario.family() instanceof Family.Free) return OptionalDouble.empty();
-    Scenario free = scenario.withRoot(scenario.root().without("controller"));
+    Scenario free = scenario.withFreeFamily();
     try {
       return OptionalDouble.of(new Synthesizer(free).solver.solve(progress).cost());
     } catch (InputException tooLarge) {

@@ -48,7 +48,7 @@ public final class MemoryEstimate {
   }
 
   private static String place(Scenario scenario) {
-    return scenario.root().near("horizon").place();
+    return scenario.location().near("horizon").place();
   }
 
   /** The tables that describe the plant and the ideals. */

@@ -37,7 +37,7 @@ public final class ScenarioWarnings {
     if (problem != null) advice.addAll(onModel(problem));
     if (scenario.safeAction().orElse(null) instanceof SafeAction.Unset) {
       advice.add(
-          scenario.root().file()
+          scenario.location().file()
               + ": there is no safe_action, so the controller can be simulated but not run live.");
     }
     return advice;
@@ -50,7 +50,7 @@ public final class ScenarioWarnings {
     boolean refinable = finerGridFits(problem, errors);
     for (GridError error : errors) {
       Axis axis = error.axis();
-      String place = scenario.root().get("plant").get("state").get(axis.name()).place();
+      String place = scenario.location().near("plant").near("state").near(axis.name()).place();
       if (error.clampsMuch()) {
         advice.add(
             String.format(

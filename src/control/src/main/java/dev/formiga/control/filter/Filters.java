@@ -80,7 +80,7 @@ public final class Filters {
         .orElseThrow(
             () ->
                 scenario
-                    .root()
+                    .location()
                     .error(
                         "the scenario has no sensor to filter",
                         "Add one, as in sensor: {y: {mean: "
@@ -90,8 +90,8 @@ public final class Filters {
 
   static InputException undefined(Scenario scenario, int t) {
     return scenario
-        .root()
-        .get("plant")
+        .location()
+        .near("plant")
         .error(
             "the plant's state is not a finite number at step " + t,
             "Keep its equations defined and bounded wherever noise can take the state, as with sqrt(max(x, 0))");

@@ -36,7 +36,7 @@ final class ForwardFilter extends WeightedPointFilter {
   private static int affordable(Scenario scenario) {
     Space states = scenario.plant().states();
     Memory.require(
-        scenario.root().get("plant").place(),
+        scenario.location().near("plant").place(),
         (8.0 * states.dimension() + 100) * states.size(),
         "a belief over every state");
     return states.size();
@@ -77,8 +77,8 @@ final class ForwardFilter extends WeightedPointFilter {
   void check(int t) {
     if (scenario.plant() instanceof EquationsPlant || cloud.dropped() == 0) return;
     throw scenario
-        .root()
-        .get("sensor")
+        .location()
+        .near("sensor")
         .error(
             "a sensor is undefined at some state at step " + t,
             "Keep each mean finite, and each std above 0, at every state");

@@ -1,5 +1,6 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.io.Location;
 import dev.formiga.control.yaml.Matrix;
 import dev.formiga.control.yaml.Node;
 import org.ejml.data.DMatrixRMaj;
@@ -46,7 +47,7 @@ public record MultivariateNormal(SimpleMatrix mean, SimpleMatrix covariance) {
   }
 
   /** Refuses a covariance that has no inverse, and returns it otherwise. */
-  public static SimpleMatrix requireDefinite(SimpleMatrix covariance, Node node) {
+  public static SimpleMatrix requireDefinite(SimpleMatrix covariance, Location node) {
     if (MatrixFeatures_DDRM.isPositiveDefinite(covariance.getDDRM())) return covariance;
     throw node.error(
         node.path() + " is not positive definite, so the divergence is infinite",

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
@@ -202,6 +203,24 @@ public final class Scenario {
   /** The top of the YAML file, for messages that point into it. */
   public Node root() {
     return root;
+  }
+
+  /** Where the scenario was stated. {@link Location#near} leads from it to each key. */
+  public Location location() {
+    return root;
+  }
+
+  /** This scenario with no restriction on the family of laws. */
+  public Scenario withFreeFamily() {
+    return withRoot(root.without("controller"));
+  }
+
+  /**
+   * This scenario as a single agent sees it. The objective and its target are the population's, so
+   * they are left out, and so is the simulation.
+   */
+  public Scenario forOneAgent() {
+    return withRoot(root.without("objective").without("simulation").with("ideal.state", "plant"));
   }
 
   /** The plant. */

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Formula;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * a number, so names such as {@code 010} and {@code off} stay as typed. Each accessor refuses a
  * value of the wrong shape with an {@link InputException}.
  */
-public final class Node {
+public final class Node implements Location {
   /** The line of a value that comes from a controller file. */
   static final int STORED = 0;
 
@@ -57,12 +58,12 @@ public final class Node {
     return YamlReader.parse(file, yaml);
   }
 
-  /** The file that holds it. */
+  @Override
   public Path file() {
     return file;
   }
 
-  /** Its file and line, as "dosing.yaml:11". */
+  @Override
   public String place() {
     return isStored() ? file.toString() : file + ":" + line;
   }
@@ -72,14 +73,9 @@ public final class Node {
     return line == STORED;
   }
 
-  /** The keys that lead to it, as "plant.next.level". */
+  @Override
   public String path() {
     return path.isEmpty() ? "the file" : path;
-  }
-
-  /** A problem with this value, to throw. */
-  public InputException error(String cause, String fix) {
-    return new InputException(place(), cause, fix);
   }
 
   /** Whether it is a scalar. */
@@ -236,9 +232,14 @@ public final class Node {
     return Optional.ofNullable(entries().get(key));
   }
 
-  /** The value of a key, or else this node: where a message about that key points. */
+  @Override
   public Node near(String key) {
-    return find(key).orElse(this);
+    return entries == null ? this : entries.getOrDefault(key, this);
+  }
+
+  @Override
+  public Node item(int index) {
+    return items == null ? this : items.get(index);
   }
 
   /** Whether it has the key. */

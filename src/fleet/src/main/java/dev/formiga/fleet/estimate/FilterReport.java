@@ -74,7 +74,7 @@ public final class FilterReport implements EstimateRecorder {
   /** Writes the page of a finished run. */
   public void write(Path file, Path source, Filter filter, FilterSummary tally) throws IOException {
     Map<String, Object> data = new LinkedHashMap<>();
-    data.put("scenario", String.valueOf(scenario.root().file().getFileName()));
+    data.put("scenario", String.valueOf(scenario.location().file().getFileName()));
     data.put("source", String.valueOf(source.getFileName()));
     data.put("summary", tally.summary(filter));
     data.put("warnings", tally.warnings(filter));

@@ -45,7 +45,7 @@ public final class ControllerMatch {
     if (controller.swarm().equals(scenario.swarm()) && StoredModel.matches(controller, scenario))
       return;
     throw new InputException(
-        scenario.root().file().toString(),
+        scenario.location().file().toString(),
         "the controller was designed from another scenario, or this one or a file that it names has changed since",
         "Synthesize it again, or leave the scenario out to run the controller as it was designed");
   }
@@ -61,7 +61,7 @@ public final class ControllerMatch {
 
   private static InputException misfit(Scenario scenario, String key, String cause) {
     return scenario
-        .root()
+        .location()
         .near(key)
         .error(cause, "Use a controller that was synthesized from this scenario");
   }

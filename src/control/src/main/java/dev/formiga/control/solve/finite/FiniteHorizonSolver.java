@@ -61,7 +61,7 @@ public final class FiniteHorizonSolver implements Solver {
       if (!Double.isFinite(value[x]) && (worst < 0 || initial[x] > initial[worst])) worst = x;
     }
     if (worst < 0) return sum;
-    var root = problem.scenario().root();
+    var root = problem.scenario().location();
     throw root.near("initial")
         .error(
             "no controller exists: from the initial state "

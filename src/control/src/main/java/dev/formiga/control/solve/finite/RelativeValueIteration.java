@@ -58,7 +58,7 @@ public final class RelativeValueIteration {
       implicitStep(steady);
     }
     throw new NotConvergedException(
-        coupling.problem().scenario().root().get("horizon").place(),
+        coupling.problem().scenario().location().near("horizon").place(),
         "the endless design has not converged after "
             + sweeps
             + " sweeps; its residual is "

@@ -54,7 +54,7 @@ final class StationaryDistribution {
       if (change < TOLERANCE) return share;
     }
     throw new NotConvergedException(
-        problem.scenario().root().get("initial").place(),
+        problem.scenario().location().near("initial").place(),
         "the long run under ideal.action has not settled after " + MOST_STEPS + " steps",
         "Give the first state's distribution");
   }

@@ -4,6 +4,7 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.MultivariateNormal;
@@ -51,7 +52,7 @@ public final class LinearSolver implements Solver {
     MultivariateNormal action = ideals.action();
     if (action == null) {
       throw scenario
-          .root()
+          .location()
           .near("ideal")
           .error("a linear plant needs ideal.action", "Add it, as in action: {covariance: [[1]]}");
     }
@@ -71,7 +72,8 @@ public final class LinearSolver implements Solver {
             : MultivariateNormal.symmetric(state.covariance().invert());
     statePull = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
     if (state != null) {
-      MultivariateNormal.requireDefinite(plant.noise(), scenario.root().get("plant").get("noise"));
+      MultivariateNormal.requireDefinite(
+          plant.noise(), scenario.location().near("plant").near("noise"));
       constant +=
           state.mean().dot(statePull)
               + MultivariateNormal.logDet(state.covariance())
@@ -180,7 +182,7 @@ public final class LinearSolver implements Solver {
   }
 
   private RuntimeException unstable() {
-    var node = scenario.root().get("plant");
+    Location node = scenario.location().near("plant");
     Complex_F64 mode = Dare.stuckMode(plant.a(), plant.b()).orElse(null);
     if (mode == null)
       return new NotConvergedException(

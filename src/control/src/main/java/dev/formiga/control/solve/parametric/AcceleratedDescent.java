@@ -78,7 +78,7 @@ final class AcceleratedDescent {
       streak = small ? 0 : streak + 1;
     }
     throw new NotConvergedException(
-        scenario.root().get("controller").place(),
+        scenario.location().near("controller").place(),
         "the parameters have not converged after "
             + passes
             + " passes; the last changed the cost by "

@@ -77,7 +77,7 @@ final class ClosedLoop {
         .orElseThrow(
             () ->
                 new NotConvergedException(
-                    problem.scenario().root().get("horizon").place(),
+                    problem.scenario().location().near("horizon").place(),
                     "the closed loop mixes too slowly to find its long run",
                     "Use a long finite horizon, or fewer states"));
   }

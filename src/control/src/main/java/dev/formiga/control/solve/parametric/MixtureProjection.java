@@ -98,7 +98,7 @@ final class MixtureProjection implements Projection {
           new double[0], new double[logs.length], Double.POSITIVE_INFINITY);
     } catch (ArithmeticException e) {
       throw new NotConvergedException(
-          scenario.root().get("controller").place(),
+          scenario.location().near("controller").place(),
           e.getMessage() + " at " + scenario.plant().states().name(state),
           "Remove components that are nearly alike");
     }
