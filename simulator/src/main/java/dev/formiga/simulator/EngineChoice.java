@@ -1,7 +1,6 @@
 package dev.formiga.simulator;
 
 import dev.formiga.control.io.InputException;
-import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.engine.RunFactory;
 import dev.formiga.simulator.metrics.Measurements;
@@ -37,7 +36,7 @@ final class EngineChoice {
     if (context.faults.any()) return "faults treat each of them differently";
     if (context.scenario.simulation().limits("switches")) return "switches needs each one's past";
     if (!context.plant.isFinite()) return "a linear plant has no finite set of states";
-    if (!(context.controller.fitted.law() instanceof FiniteLaw))
+    if (context.controller.fitted.law().finite().isEmpty())
       return "their actions are continuous, except with `the model as the plant`";
     return context.size.shared || context.plant.onGrid
         ? null

@@ -5,13 +5,11 @@ import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.codec.Encoder;
+import dev.formiga.runtime.law.DiscretizedLaw;
 import dev.formiga.runtime.law.FiniteLaw;
-import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.GaussianLaw;
-import dev.formiga.runtime.space.Space;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.wire.Frame;
-import java.io.IOException;
 import java.util.BitSet;
 
 /** A controller, which may come from another scenario, in the forms that a trial needs. */
@@ -37,8 +35,12 @@ public final class AdaptedController {
     gridded = onGrid(complete);
     fitted = plant.onGrid ? gridded : complete;
     commandsBlockedMoves =
-        plant.isFinite() && gridded.law() instanceof FiniteLaw law
-            ? plant.mdp().plant().blockedMoves().statesCommandedBy(law)
+        plant.isFinite()
+            ? gridded
+                .law()
+                .finite()
+                .map(plant.mdp().plant().blockedMoves()::statesCommandedBy)
+                .orElseGet(BitSet::new)
             : new BitSet();
   }
 
@@ -66,35 +68,20 @@ public final class AdaptedController {
 
   /** Rounds a Gaussian law's actions to a finite plant's grid, and leaves any other law alone. */
   private static Controller onGrid(Controller given) {
-    if (!(given.law() instanceof GaussianLaw law) || law.actions().size() == 0) return given;
-    return new Controller(
-        new Gridded(law), given.schedule(), given.swarm(), given.safeAction(), given.tilt());
+    Law law = given.law().accept(new OnGrid());
+    if (law.equals(given.law())) return given;
+    return new Controller(law, given.schedule(), given.swarm(), given.safeAction(), given.tilt());
   }
 
-  private record Gridded(GaussianLaw law) implements FiniteLaw {
+  private static final class OnGrid implements Law.Visitor<Law, RuntimeException> {
     @Override
-    public FiniteSampler sampler() {
-      return Families.onGrid(law);
+    public Law finite(FiniteLaw law) {
+      return law;
     }
 
     @Override
-    public Space states() {
-      return law.states();
-    }
-
-    @Override
-    public Space actions() {
-      return law.actions();
-    }
-
-    @Override
-    public int steps() {
-      return law.steps();
-    }
-
-    @Override
-    public void write(Encoder out) throws IOException {
-      law.write(out);
+    public Law gaussian(GaussianLaw law) {
+      return law.actions().size() == 0 ? law : new DiscretizedLaw(law, Families::onGrid);
     }
   }
 }

@@ -98,11 +98,9 @@ abstract class FlowRun implements ClosedLoopRun {
     if (!step.last) {
       broadcast(step, stats);
       int lawStep = context.controller.fitted.schedule().lawStep(lawTime);
+      TableLaw table = context.controller.fitted.law().storedTable().orElse(null);
       cumulative =
-          zeta == 0
-                  && lawStep >= 0
-                  && context.controller.fitted.law() instanceof TableLaw table
-                  && table.rows() > 1
+          zeta == 0 && lawStep >= 0 && table != null && table.dependsOnState()
               ? table.totals(lawStep)
               : null;
       int used = (pathCosts.occupancy.size - 1) / PART + 1;

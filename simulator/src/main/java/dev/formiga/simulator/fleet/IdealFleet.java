@@ -3,7 +3,6 @@ package dev.formiga.simulator.fleet;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.SafeAction;
-import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.wire.Frame;
@@ -44,8 +43,7 @@ public final class IdealFleet implements FleetModel {
     long t = frame == null ? step.t : frame.step();
     boolean told = frame == null || !frame.kind().isIdle();
     int lawStep = told ? context.controller.fitted.schedule().lawStep(t) : -1;
-    TableLaw plain =
-        zeta == 0 && context.controller.fitted.law() instanceof TableLaw law ? law : null;
+    TableLaw plain = zeta == 0 ? context.controller.fitted.law().storedTable().orElse(null) : null;
     TableLaw lawTable =
         lawStep < 0 || context.size.shared ? null : plain != null ? plain : tabulate(t, zeta);
     Parallel.forEach(
@@ -72,8 +70,8 @@ public final class IdealFleet implements FleetModel {
   /** This step's law as a table, if members decide it and there are more agents than members. */
   private @Nullable TableLaw tabulate(long t, double zeta) {
     boolean byIndex =
-        context.controller.fitted.law() instanceof TableLaw
-            || (context.plant.onGrid && context.controller.fitted.law() instanceof FiniteLaw);
+        context.controller.fitted.law().storedTable().isPresent()
+            || (context.plant.onGrid && context.controller.fitted.law().finite().isPresent());
     if (!byIndex || context.plant.states.size() > context.size.agents) return null;
     double[][] law = new double[context.plant.actions.size()][context.plant.states.size()];
     run.workspaces()

@@ -10,7 +10,6 @@ import dev.formiga.fleet.feedback.FeedbackPayloadSource;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.PlainPayloadSources;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.wire.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -106,8 +105,7 @@ public final class PayloadSourceFactory {
           "independent agents each need the law at their own state",
           "Leave it out, or use coupling: shared");
     }
-    if (!(controller.law() instanceof FiniteLaw)
-        || controller.actions().size() > Frame.MAX_VALUES + 1) {
+    if (controller.law().finite().isEmpty() || controller.actions().size() > Frame.MAX_VALUES + 1) {
       throw new InputException(
           "`sending the law`",
           "a frame holds the chances of at most " + (Frame.MAX_VALUES + 1) + " listed actions",

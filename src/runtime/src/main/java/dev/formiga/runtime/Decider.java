@@ -1,9 +1,9 @@
 package dev.formiga.runtime;
 
+import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.Sampler;
-import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.law.Tilt;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +15,16 @@ import org.jspecify.annotations.Nullable;
 public final class Decider {
   private final Controller controller;
   private final Sampler sampler;
+  private final @Nullable FiniteSampler finite;
   private final @Nullable Sampler nominal;
   private final double[] probabilities;
 
   /** A decider with its own scratch space. */
   public Decider(Controller controller) {
     this.controller = controller;
-    this.sampler = controller.law().sampler();
+    FiniteLaw finiteLaw = controller.law().finite().orElse(null);
+    this.finite = finiteLaw == null ? null : finiteLaw.sampler();
+    this.sampler = finite == null ? controller.law().sampler() : finite;
     this.nominal =
         controller.safeAction() instanceof SafeAction.Nominal safe ? safe.law().sampler() : null;
     this.probabilities = new double[controller.tilt() == null ? 0 : controller.actions().size()];
@@ -52,8 +55,7 @@ public final class Decider {
   public boolean probabilities(long t, double[] state, double zeta, double[] out) {
     int step = controller.schedule().lawStep(t);
     if (step < 0 || !Double.isFinite(zeta)) return false;
-    if (!(sampler instanceof FiniteSampler finite) || !finite.probabilities(step, state, out))
-      return false;
+    if (finite == null || !finite.probabilities(step, state, out)) return false;
     Tilt tilt = controller.tilt();
     if (tilt != null && zeta != 0) tilt.apply(step, controller.states().locate(state), zeta, out);
     return true;
@@ -61,7 +63,8 @@ public final class Decider {
 
   /** Whether {@link #fallBack} looks at the state, which only some nominal laws do. */
   boolean fallBackNeedsState() {
-    return nominal != null && !(nominal instanceof TableLaw table && table.rows() == 1);
+    return controller.safeAction() instanceof SafeAction.Nominal safe
+        && safe.law().dependsOnState();
   }
 
   /**
@@ -80,10 +83,6 @@ public final class Decider {
       return false;
     int step = controller.schedule().lawStep(Math.max(0, t));
     if (step < 0 || safe.law().steps() == 1) step = safe.law().steps() - 1;
-    if (!(nominal instanceof TableLaw table)) return nominal.sample(step, state, random, action);
-    int index = table.rows() == 1 ? 0 : controller.states().nearest(state);
-    int picked = index < 0 ? -1 : table.pick(step, index, FixedPointCdf.draw(random));
-    if (picked >= 0) controller.actions().point(picked, action, 0);
-    return picked >= 0;
+    return nominal.sampleNearest(step, state, random, action);
   }
 }

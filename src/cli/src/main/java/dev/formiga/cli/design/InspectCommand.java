@@ -6,9 +6,6 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Origin;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.GaussianLaw;
-import dev.formiga.runtime.law.Law;
-import dev.formiga.runtime.law.TableLaw;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +55,7 @@ final class InspectCommand implements Callable<Integer> {
     if (origin != null) result.put("fingerprint", origin.fingerprint());
     result.put("model_bytes", origin == null ? 0 : origin.model().remaining());
     result.put("bytes", Files.size(file));
-    result.put("kind", kind(controller.law()));
+    result.put("kind", controller.law().kind());
     result.put("states", controller.states().size());
     result.put("actions", controller.actions().size());
     result.put("state_variables", controller.states().variables());
@@ -66,7 +63,10 @@ final class InspectCommand implements Callable<Integer> {
     result.put("horizon", schedule.isEndless() ? "infinite" : schedule.horizon());
     result.put("then", schedule.repeats() ? "repeat" : "stop");
     if (schedule.period() > 0) result.put("period", schedule.period());
-    if (controller.law() instanceof TableLaw table) result.put("stored_steps", table.storedSteps());
+    controller
+        .law()
+        .storedTable()
+        .ifPresent(table -> result.put("stored_steps", table.storedSteps()));
     result.put("agents", controller.swarm().agents());
     result.put("coupling", controller.swarm().shared() ? "shared" : "independent");
     result.put("safe_action", Descriptions.safeAction(controller));
@@ -93,11 +93,5 @@ final class InspectCommand implements Callable<Integer> {
           ((Map<?, ?>) part).forEach((key, value) -> print.line("  %-20s %s", key, value));
         });
     return 0;
-  }
-
-  private static String kind(Law law) {
-    return law instanceof TableLaw
-        ? "table"
-        : law instanceof GaussianLaw ? "gaussian" : "exponential";
   }
 }

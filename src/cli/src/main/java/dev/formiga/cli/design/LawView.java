@@ -3,7 +3,6 @@ package dev.formiga.cli.design;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
-import dev.formiga.runtime.law.ExponentialLaw;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
@@ -18,40 +17,51 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A law at one step, and perhaps one state, as named tables. */
-final class LawView {
-  private LawView() {}
+final class LawView implements Law.Visitor<Map<String, Object>, RuntimeException> {
+  private final int step;
+  private final String state;
+
+  private LawView(int step, String state) {
+    this.step = step;
+    this.state = state;
+  }
 
   static Map<String, Object> at(Law law, int step, @Nullable String state) {
     Map<String, Object> view = new LinkedHashMap<>();
-    List<String> actions = law.actions().variables();
-    if (law instanceof GaussianLaw gaussian) {
+    for (Law.Parameter parameter : law.parameters()) {
+      List<List<String>> axes = parameter.axes();
+      Law.Entries entries = parameter.entries();
       view.put(
-          "gain",
-          table(actions, i -> table(gaussian.features().texts(), k -> gaussian.gain(step, i, k))));
-      view.put("offset", table(actions, i -> gaussian.offset(step, i)));
-      view.put(
-          "covariance", table(actions, i -> table(actions, k -> gaussian.covariance(step, i, k))));
-    }
-    if (law instanceof ExponentialLaw exponential)
-      view.put("theta", table(exponential.features().texts(), k -> exponential.theta(step, k)));
-    if (state == null) return view;
-    double[] point = point(law.states(), state);
-    double[] values = new double[Math.max(actions.size(), law.actions().size())];
-    if (law instanceof GaussianLaw gaussian && gaussian.sampler().mean(step, point, values)) {
-      view.put("mean", table(actions, i -> values[i]));
-    } else if (law instanceof FiniteLaw finite
-        && finite.sampler().probabilities(step, point, values)) {
-      view.put(
-          "probabilities",
+          parameter.name(),
           table(
-              IntStream.range(0, values.length).mapToObj(law.actions()::name).toList(),
-              u -> Math.rint(values[u] * 1e9) / 1e9));
-    } else {
-      view.put(
-          "no action",
-          Map.of(state, "the law allows none here, so an agent takes the safe action"));
+              axes.get(0),
+              i ->
+                  axes.size() == 1
+                      ? entries.at(step, i, 0)
+                      : table(axes.get(1), k -> entries.at(step, i, k))));
     }
+    if (state != null) view.putAll(law.accept(new LawView(step, state)));
     return view;
+  }
+
+  @Override
+  public Map<String, Object> finite(FiniteLaw law) {
+    double[] values = new double[law.actions().size()];
+    if (!law.sampler().probabilities(step, point(law.states(), state), values)) return noAction();
+    List<String> names = IntStream.range(0, values.length).mapToObj(law.actions()::name).toList();
+    return Map.of("probabilities", table(names, u -> Math.rint(values[u] * 1e9) / 1e9));
+  }
+
+  @Override
+  public Map<String, Object> gaussian(GaussianLaw law) {
+    double[] mean = new double[law.actions().dimension()];
+    if (!law.sampler().mean(step, point(law.states(), state), mean)) return noAction();
+    return Map.of("mean", table(law.actions().variables(), i -> mean[i]));
+  }
+
+  private Map<String, Object> noAction() {
+    return Map.of(
+        "no action", Map.of(state, "the law allows none here, so an agent takes the safe action"));
   }
 
   private static Map<String, Object> table(List<String> names, IntFunction<Object> value) {

@@ -4,7 +4,7 @@ import dev.formiga.control.internal.files.CsvOutput;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
-import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.io.IOException;
@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Writes a law as a long table, with one number on each row. */
@@ -20,11 +21,12 @@ public final class CsvExport {
 
   /** Writes the columns that docs/commands.md lists. */
   public static void write(Controller controller, OutputStream out) throws IOException {
-    if (controller.law() instanceof GaussianLaw gaussian) gaussian(gaussian, out);
-    else finite((FiniteLaw) controller.law(), out);
+    Optional<FiniteLaw> finite = controller.law().finite();
+    if (finite.isPresent()) probabilities(finite.get(), out);
+    else parameters(controller.law(), out);
   }
 
-  private static void finite(FiniteLaw law, OutputStream out) throws IOException {
+  private static void probabilities(FiniteLaw law, OutputStream out) throws IOException {
     List<String> header = new ArrayList<>(List.of("t"));
     header.addAll(law.states().variables());
     header.addAll(law.actions().variables());
@@ -62,17 +64,24 @@ public final class CsvExport {
         .toList();
   }
 
-  private static void gaussian(GaussianLaw law, OutputStream out) throws IOException {
+  /** Each parameter of a law with continuous actions has a row for each action variable. */
+  private static void parameters(Law law, OutputStream out) throws IOException {
     List<String> actions = law.actions().variables();
-    List<String> features = law.features().texts();
+    List<Law.Parameter> parameters = law.parameters();
     try (CsvOutput csv = new CsvOutput(out, List.of("t", "action", "parameter", "of", "value"))) {
       for (int t = 0; t < law.steps(); t++) {
         for (int i = 0; i < actions.size(); i++) {
-          for (int k = 0; k < features.size(); k++)
-            csv.row(t, actions.get(i), "gain", features.get(k), law.gain(t, i, k));
-          csv.row(t, actions.get(i), "offset", "", law.offset(t, i));
-          for (int k = 0; k < actions.size(); k++)
-            csv.row(t, actions.get(i), "covariance", actions.get(k), law.covariance(t, i, k));
+          for (Law.Parameter parameter : parameters) {
+            List<String> columns =
+                parameter.axes().size() > 1 ? parameter.axes().get(1) : List.of("");
+            for (int k = 0; k < columns.size(); k++)
+              csv.row(
+                  t,
+                  actions.get(i),
+                  parameter.name(),
+                  columns.get(k),
+                  parameter.entries().at(t, i, k));
+          }
         }
       }
     }

@@ -1,10 +1,9 @@
 package dev.formiga.control.export;
 
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.law.ExponentialLaw;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
-import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.Space;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,6 +12,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -38,12 +38,18 @@ public final class NpzExport {
     try (ZipOutputStream zip = new ZipOutputStream(out)) {
       zip.setLevel(Deflater.NO_COMPRESSION);
       NpzExport export = new NpzExport(zip);
-      if (controller.law() instanceof GaussianLaw gaussian) export.gaussian(gaussian);
-      else export.finite((FiniteLaw) controller.law());
+      Law law = controller.law();
+      Optional<FiniteLaw> finite = law.finite();
+      if (finite.isPresent()) export.policy(finite.get());
+      for (Law.Parameter parameter : law.parameters()) export.parameter(parameter, law.steps());
+      if (finite.isPresent()) {
+        export.points("states", law.states());
+        export.points("actions", law.actions());
+      }
     }
   }
 
-  private void finite(FiniteLaw law) throws IOException {
+  private void policy(FiniteLaw law) throws IOException {
     Space states = law.states();
     FiniteSampler sampler = law.sampler();
     double[] point = new double[states.dimension()];
@@ -56,36 +62,29 @@ public final class NpzExport {
         law.steps(),
         states.size(),
         law.actions().size());
-    if (law instanceof ExponentialLaw exponential) {
-      array(
-          "theta",
-          (t, j, row) -> Arrays.setAll(row, k -> exponential.theta(t, k)),
-          law.steps(),
-          exponential.features().size());
-    }
-    array("states", (x, j, row) -> states.point(x, row, 0), states.size(), states.dimension());
-    array(
-        "actions",
-        (u, j, row) -> law.actions().point(u, row, 0),
-        law.actions().size(),
-        law.actions().dimension());
   }
 
-  private void gaussian(GaussianLaw law) throws IOException {
-    int m = law.actions().dimension();
-    array(
-        "gain",
-        (t, i, row) -> Arrays.setAll(row, k -> law.gain(t, i, k)),
-        law.steps(),
-        m,
-        law.features().size());
-    array("offset", (t, j, row) -> Arrays.setAll(row, i -> law.offset(t, i)), law.steps(), m);
-    array(
-        "covariance",
-        (t, i, row) -> Arrays.setAll(row, k -> law.covariance(t, i, k)),
-        law.steps(),
-        m,
-        m);
+  private void parameter(Law.Parameter parameter, int steps) throws IOException {
+    Law.Entries entries = parameter.entries();
+    int rows = parameter.axes().get(0).size();
+    if (parameter.axes().size() == 1) {
+      array(
+          parameter.name(),
+          (t, j, row) -> Arrays.setAll(row, i -> entries.at(t, i, 0)),
+          steps,
+          rows);
+    } else {
+      array(
+          parameter.name(),
+          (t, i, row) -> Arrays.setAll(row, k -> entries.at(t, i, k)),
+          steps,
+          rows,
+          parameter.axes().get(1).size());
+    }
+  }
+
+  private void points(String name, Space space) throws IOException {
+    array(name, (i, j, row) -> space.point(i, row, 0), space.size(), space.dimension());
   }
 
   private void array(String name, Rows rows, int... shape) throws IOException {

@@ -58,11 +58,10 @@ public final class Feedback {
       throw new IllegalArgumentException("feedback needs a track objective and its controller");
     Objective.Track track = (Objective.Track) scenario.objective().orElseThrow();
     schedule = controller.schedule();
-    law = (FiniteLaw) controller.law();
+    law = controller.law().finite().orElseThrow();
     unguided =
         controller.safeAction() instanceof SafeAction.Nominal safe
-                && safe.law() instanceof FiniteLaw nominal
-            ? nominal
+            ? safe.law().finite().orElse(law)
             : law;
     reference = track.reference();
     marginal = new Marginal(new FiniteMdp(scenario), controller, track.output().values());

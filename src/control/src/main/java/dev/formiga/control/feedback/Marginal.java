@@ -4,7 +4,6 @@ import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.KernelCopies;
 import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.Tilt;
@@ -110,7 +109,7 @@ final class Marginal {
   /** Chooses the law for the next move, from the given step. */
   void follow(FiniteLaw chosen, int lawStep) {
     step = lawStep;
-    law = PolicyEvaluation.table(chosen, Math.min(lawStep, chosen.steps() - 1));
+    law = chosen.table(Math.min(lawStep, chosen.steps() - 1));
   }
 
   /** The ζ that brings the next mean output nearest to {@code wanted}; 0 if ζ changes nothing. */

@@ -31,7 +31,7 @@ class BlockedMovesTest {
   };
 
   private static double[] lawAt(FiniteLaw law, int step, int cell) {
-    return Arrays.stream(PolicyEvaluation.table(law, step)).mapToDouble(row -> row[cell]).toArray();
+    return Arrays.stream(law.table(step)).mapToDouble(row -> row[cell]).toArray();
   }
 
   private static FiniteLaw lawOf(String yaml) {

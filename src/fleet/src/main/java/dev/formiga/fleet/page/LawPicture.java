@@ -1,12 +1,10 @@
 package dev.formiga.fleet.page;
 
-import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Any law as numbers over a line, a plane or a map of its states, which law.js draws. */
@@ -82,13 +80,12 @@ public final class LawPicture {
     }
     Map<String, Object> frame = new LinkedHashMap<>();
     frame.put("layers", Arrays.stream(values).map(Raster::pack).toList());
-    if (law instanceof GaussianLaw gaussian) {
-      frame.put(
-          "std",
-          IntStream.range(0, values.length)
-              .mapToDouble(i -> Math.sqrt(gaussian.covariance(step, i, i)))
-              .toArray());
-    }
+    law.variances(step)
+        .ifPresent(
+            variances ->
+                frame.put(
+                    "std",
+                    Arrays.stream(variances).limit(values.length).map(Math::sqrt).toArray()));
     return frame;
   }
 }

@@ -1,8 +1,6 @@
 package dev.formiga.fleet.page;
 
-import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
-import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
@@ -28,17 +26,11 @@ interface LawReader {
 
   /** Reads at most {@code most} probabilities if they can show the law, and otherwise means. */
   static LawReader of(Law law, int most, boolean grouping) {
-    if (law instanceof GaussianLaw gaussian) return new GaussianMeans(gaussian, gaussian.sampler());
     Space actions = law.actions();
-    FiniteSampler sampler = ((FiniteLaw) law).sampler();
-    if (actions.size() <= most || (grouping && actions.dimension() == 1)) {
-      return new Chances(actions, sampler, Bins.of(actions.size(), most));
-    }
-    return new FiniteMeans(actions, sampler);
-  }
-
-  private static ChartAxis variables(Space actions) {
-    return ChartAxis.named("", actions.variables().stream().limit(MEANS).toList());
+    boolean fits = actions.size() <= most || (grouping && actions.dimension() == 1);
+    return fits && law.finite().isPresent()
+        ? new Chances(actions, law.finite().get().sampler(), Bins.of(actions.size(), most))
+        : new Means(law);
   }
 
   /** The probability of each run of neighbouring actions. */
@@ -79,11 +71,11 @@ interface LawReader {
     }
   }
 
-  /** Σᵤ c(u|x)·u. */
-  record FiniteMeans(Space actions, FiniteSampler sampler) implements LawReader {
+  /** The mean of each action variable. */
+  record Means(Law law) implements LawReader {
     @Override
     public ChartAxis ruler() {
-      return variables(actions);
+      return ChartAxis.named("", law.actions().variables().stream().limit(MEANS).toList());
     }
 
     @Override
@@ -93,30 +85,8 @@ interface LawReader {
 
     @Override
     public double @Nullable [] read(int step, double[] state) {
-      double[] chances = new double[actions.size()];
-      if (!sampler.probabilities(step, state, chances)) return null;
-      return Arrays.copyOf(actions.mean(chances), Math.min(MEANS, actions.dimension()));
-    }
-  }
-
-  /** K φ(x) + k, within the actions' range. */
-  record GaussianMeans(GaussianLaw law, GaussianLaw.GaussianSampler sampler) implements LawReader {
-    @Override
-    public ChartAxis ruler() {
-      return variables(law.actions());
-    }
-
-    @Override
-    public boolean givesProbabilities() {
-      return false;
-    }
-
-    @Override
-    public double @Nullable [] read(int step, double[] state) {
-      double[] means = new double[law.actions().dimension()];
-      if (!sampler.mean(step, state, means)) return null;
-      Arrays.setAll(means, i -> law.clamp(i, means[i]));
-      return Arrays.copyOf(means, Math.min(MEANS, means.length));
+      double[] means = law.meanAction(step, state);
+      return means == null ? null : Arrays.copyOf(means, Math.min(MEANS, means.length));
     }
   }
 }

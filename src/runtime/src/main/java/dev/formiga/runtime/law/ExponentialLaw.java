@@ -57,6 +57,17 @@ public final class ExponentialLaw implements FiniteLaw {
     return thetas.length;
   }
 
+  @Override
+  public String kind() {
+    return "exponential";
+  }
+
+  @Override
+  public List<Parameter> parameters() {
+    return List.of(
+        new Parameter("theta", List.of(features.texts()), (t, k, unused) -> theta(t, k)));
+  }
+
   /** The features φ. */
   public Features features() {
     return features;

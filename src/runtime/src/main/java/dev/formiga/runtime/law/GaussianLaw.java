@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * u ~ Normal(K_t φ(x) + k_t, L_t L_tᵀ), clamped to the actions' axes where they have any. The law
@@ -74,6 +76,40 @@ public final class GaussianLaw implements Law {
   @Override
   public int steps() {
     return blockOfStep.length;
+  }
+
+  @Override
+  public String kind() {
+    return "gaussian";
+  }
+
+  @Override
+  public List<Parameter> parameters() {
+    List<String> variables = actions.variables();
+    return List.of(
+        new Parameter("gain", List.of(variables, features.texts()), this::gain),
+        new Parameter("offset", List.of(variables), (t, i, unused) -> offset(t, i)),
+        new Parameter("covariance", List.of(variables, variables), this::covariance));
+  }
+
+  @Override
+  public double @Nullable [] meanAction(int step, double[] state) {
+    double[] mean = new double[low.length];
+    if (!sampler().mean(step, state, mean)) return null;
+    for (int i = 0; i < mean.length; i++) mean[i] = clamp(i, mean[i]);
+    return mean;
+  }
+
+  @Override
+  public Optional<double[]> variances(int step) {
+    double[] variances = new double[low.length];
+    for (int i = 0; i < variances.length; i++) variances[i] = covariance(step, i, i);
+    return Optional.of(variances);
+  }
+
+  @Override
+  public <R, E extends Exception> R accept(Visitor<R, E> visitor) throws E {
+    return visitor.gaussian(this);
   }
 
   /** The number of distinct blocks. */

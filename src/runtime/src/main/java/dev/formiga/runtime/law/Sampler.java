@@ -11,4 +11,12 @@ public interface Sampler {
    *     law's axes, or has no action that avoids the forbidden states
    */
   boolean sample(int step, double[] state, RandomGenerator random, double[] action);
+
+  /**
+   * Draws a safe action. A table takes a state beyond a range as that range's end, and needs no
+   * state if it has a single row. Other laws draw as {@link #sample} does.
+   */
+  default boolean sampleNearest(int step, double[] state, RandomGenerator random, double[] action) {
+    return sample(step, state, random, action);
+  }
 }

@@ -6,6 +6,7 @@ import dev.formiga.runtime.space.Space;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /**
@@ -56,6 +57,21 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
     return blockOfStep.length;
   }
 
+  @Override
+  public String kind() {
+    return "table";
+  }
+
+  @Override
+  public boolean dependsOnState() {
+    return rows > 1;
+  }
+
+  @Override
+  public Optional<TableLaw> storedTable() {
+    return Optional.of(this);
+  }
+
   /** The rows in a block: 1 if the law ignores the state. */
   public int rows() {
     return rows;
@@ -66,12 +82,12 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
     return blocks.length;
   }
 
-  /** Which block a step uses. */
+  @Override
   public int blockOf(int step) {
     return blockOfStep[step];
   }
 
-  /** A read-only view of a step's rows. */
+  @Override
   public IntBuffer totals(int step) {
     return blocks[blockOfStep[step]].asReadOnlyBuffer();
   }
@@ -96,8 +112,16 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
 
   @Override
   public boolean sample(int step, double[] state, RandomGenerator random, double[] action) {
-    int member = states.locate(state);
-    int picked = member < 0 ? -1 : pick(step, member, FixedPointCdf.draw(random));
+    return sampleAt(step, states.locate(state), random, action);
+  }
+
+  @Override
+  public boolean sampleNearest(int step, double[] state, RandomGenerator random, double[] action) {
+    return sampleAt(step, rows == 1 ? 0 : states.nearest(state), random, action);
+  }
+
+  private boolean sampleAt(int step, int index, RandomGenerator random, double[] action) {
+    int picked = index < 0 ? -1 : pick(step, index, FixedPointCdf.draw(random));
     if (picked >= 0) actions.point(picked, action, 0);
     return picked >= 0;
   }

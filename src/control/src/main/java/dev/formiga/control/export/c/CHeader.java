@@ -7,8 +7,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.FiniteLaw;
-import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.Space;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -18,13 +17,14 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A controller as one C99 header that needs no heap and no C library. */
 public final class CHeader {
   /** The most numbers in one of a header's tables. */
   public static final int MAX_NUMBERS = 1 << 24;
 
-  private static final String PLACE = "--format c";
+  private static final String PLACE = "`C export`";
 
   private final Controller controller;
   private final CSource c;
@@ -68,7 +68,7 @@ public final class CHeader {
     function(
         "law(formiga_agent *agent, int32_t step, const formiga_real *state, formiga_real zeta)",
         "(void)step, (void)zeta;",
-        CLaws.write(c, controller.law(), controller.tilt(), false));
+        controller.law().accept(new CLaws(c, controller.tilt(), false)));
     c.line("#endif\n\n/* ---- The safe action. ---- */");
     function(
         "safe_action(formiga_agent *agent, int32_t step, const formiga_real *state)",
@@ -109,10 +109,7 @@ public final class CHeader {
   }
 
   private void samplers() throws IOException {
-    boolean gaussian =
-        controller.law() instanceof GaussianLaw
-            || (controller.safeAction() instanceof SafeAction.Nominal safe
-                && safe.law() instanceof GaussianLaw);
+    boolean gaussian = laws().anyMatch(law -> law.finite().isEmpty());
     if (gaussian || controller.tilt() != null) c.part("math");
     if (gaussian) c.part("gaussian");
     if (!hasTable()) return;
@@ -124,14 +121,19 @@ public final class CHeader {
   }
 
   private boolean hasTable() {
-    return controller.law() instanceof FiniteLaw
-        || (controller.safeAction() instanceof SafeAction.Nominal safe
-            && safe.law() instanceof FiniteLaw);
+    return laws().anyMatch(law -> law.finite().isPresent());
+  }
+
+  /** The law, and the nominal law if that is the safe action. */
+  private Stream<Law> laws() {
+    return controller.safeAction() instanceof SafeAction.Nominal safe
+        ? Stream.of(controller.law(), safe.law())
+        : Stream.of(controller.law());
   }
 
   private List<String> safeAction() throws IOException {
     if (controller.safeAction() instanceof SafeAction.Nominal safe) {
-      return CLaws.write(c, safe.law(), null, true);
+      return safe.law().accept(new CLaws(c, null, true));
     }
     if (!(controller.safeAction() instanceof SafeAction.Fixed fixed)) return List.of("return 0;");
     List<String> body = new ArrayList<>();

@@ -1,8 +1,6 @@
 package dev.formiga.control.solve.finite;
 
 import dev.formiga.runtime.law.FiniteLaw;
-import dev.formiga.runtime.law.FiniteSampler;
-import dev.formiga.runtime.law.TableLaw;
 import java.util.BitSet;
 
 /**
@@ -87,28 +85,9 @@ public final class PolicyEvaluation {
   }
 
   private void load(int step) {
-    boolean same =
-        step == loadedStep
-            || (loadedStep >= 0
-                && law instanceof TableLaw table
-                && table.blockOf(step) == table.blockOf(loadedStep));
-    if (same) return;
+    if (loadedStep >= 0 && law.blockOf(step) == law.blockOf(loadedStep)) return;
     loadedStep = step;
-    chances = table(law, step);
+    chances = law.table(step);
     felt = coupling.meanActionDistribution(chances);
-  }
-
-  /** A step of a law as [u][x], with zeros at a state that has no allowed action. */
-  public static double[][] table(FiniteLaw law, int step) {
-    double[][] table = new double[law.actions().size()][law.states().size()];
-    FiniteSampler sampler = law.sampler();
-    double[] point = new double[law.states().dimension()];
-    double[] row = new double[table.length];
-    for (int x = 0; x < law.states().size(); x++) {
-      law.states().point(x, point, 0);
-      if (!sampler.probabilities(step, point, row)) continue;
-      for (int u = 0; u < row.length; u++) table[u][x] = row[u];
-    }
-    return table;
   }
 }

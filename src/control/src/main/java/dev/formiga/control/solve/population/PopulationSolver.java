@@ -5,7 +5,6 @@ import dev.formiga.control.model.Objective;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.control.solve.finite.Projection;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.TableLaw;
@@ -60,7 +59,7 @@ public final class PopulationSolver implements Solver {
             model.problem.plant().states(), model.problem.plant().actions(), model.steps);
     for (int t = 0; t < model.steps; t++) builder.add(t, law[t]);
     TableLaw stored = builder.build();
-    for (int t = 0; t < model.steps; t++) law[t] = PolicyEvaluation.table(stored, t);
+    for (int t = 0; t < model.steps; t++) law[t] = stored.table(t);
     return stored;
   }
 

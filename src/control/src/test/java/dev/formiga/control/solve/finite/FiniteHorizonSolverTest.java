@@ -78,9 +78,7 @@ class FiniteHorizonSolverTest {
     Design design = Synthesizer.synthesize(scenario);
     TableLaw table = (TableLaw) design.controller().law();
     double[][][] law =
-        IntStream.range(0, STEPS)
-            .mapToObj(t -> PolicyEvaluation.table(table, t))
-            .toArray(double[][][]::new);
+        IntStream.range(0, STEPS).mapToObj(t -> table.table(t)).toArray(double[][][]::new);
     Paths paths = new Paths(s, ideals[form], effort);
     // The stored law is within 1e-7 of the optimum, which moves the cost only in second order.
     assertEquals(paths.cost(law, initial), design.cost(), 1e-8);
@@ -92,9 +90,7 @@ class FiniteHorizonSolverTest {
 
     for (int trial = 0; trial < 10; trial++) {
       double[][][] other =
-          IntStream.range(0, STEPS)
-              .mapToObj(t -> PolicyEvaluation.table(table, t))
-              .toArray(double[][][]::new);
+          IntStream.range(0, STEPS).mapToObj(t -> table.table(t)).toArray(double[][][]::new);
       double[][] step = other[random.nextInt(STEPS)];
       int x = random.nextInt(initial.length);
       int from = random.nextInt(s.length);
