@@ -2,8 +2,7 @@ package dev.formiga.simulator.context;
 
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
-import dev.formiga.control.model.plants.bool.BooleanKernel;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.kernel.RowSampler;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,15 +40,22 @@ public final class FiniteStageCost {
     pairCost = averaged || plant.onGrid ? null : mdp.pairCost(tick);
   }
 
-  /** The network, if its rows are too long to list. */
-  public @Nullable BooleanKernel network() {
-    return kernel instanceof BooleanKernel network ? network : null;
+  /** A sampler of the move. On a shared plant it reads the mean action from {@code action}. */
+  public Kernel.Sampler sampler(double[] action, Row scratch) {
+    return kernel != null
+        ? kernel.sampler(scratch)
+        : new RowSampler((x, u, row) -> row(x, u, action, row), scratch);
+  }
+
+  /** Whether a number of agents with one state and action are faster to move one by one. */
+  public boolean movesOneByOne(int agents) {
+    return kernel != null && kernel.drawsFasterThanListing(agents);
   }
 
   /** Lists s(·|x,u). The action is both a member, or −1 for a swarm's mean, and a point. */
   public void row(int x, int u, double[] action, Row row) {
     if (kernel != null) kernel.row(x, u, row);
-    else ((EquationsPlant) plant.model).row(tick, x, action, row);
+    else plant.model.discretization().orElseThrow().row(tick, x, action, row);
   }
 
   /**

@@ -1,8 +1,9 @@
 package dev.formiga.simulator.context;
 
 import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.MultivariateNormal;
-import dev.formiga.control.model.plants.linear.LinearPlant;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.runtime.law.GaussianLaw;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a linear plant's path is charged: ln(s/S) + w·ln(c/C), in densities. For one thread. */
 public final class LinearStageCost {
-  private final LinearPlant model;
+  private final LinearModel model;
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
   private final double effort;
@@ -56,7 +57,7 @@ public final class LinearStageCost {
   }
 
   public LinearStageCost(SimulatedPlant plant, AdaptedController controller) {
-    model = (LinearPlant) plant.model;
+    model = new TruePlant(plant.scenario).requireLinearModel();
     law = (GaussianLaw) controller.fitted.law();
     sampler = law.sampler();
     effort = plant.scenario.effort();

@@ -4,7 +4,7 @@ import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Plant;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.space.Space;
@@ -40,7 +40,7 @@ public final class SimulatedPlant {
     model = scenario.plant();
     states = model.states();
     actions = model.actions();
-    onGrid = model instanceof FinitePlant && (onModel || !(model instanceof EquationsPlant));
+    onGrid = model.hasExactKernel() || (onModel && model instanceof FinitePlant);
     varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
     boolean density = scenario.objective().orElse(null) instanceof Objective.Density;
     mdp =
@@ -83,6 +83,6 @@ public final class SimulatedPlant {
   public InitialStateSampler initialStates() {
     return onGrid
         ? InitialStateSampler.of(states, mdp().initial())
-        : InitialStateSampler.of(scenario, varied);
+        : new TruePlant(scenario, varied).start();
   }
 }

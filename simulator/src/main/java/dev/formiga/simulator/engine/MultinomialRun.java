@@ -2,8 +2,8 @@ package dev.formiga.simulator.engine;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
-import dev.formiga.control.model.plants.bool.BooleanKernel;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.simulator.context.FiniteStageCost;
 import dev.formiga.simulator.context.StepContext;
@@ -146,13 +146,12 @@ final class MultinomialRun extends FlowRun {
             part.flows(),
             workspace.breaches,
             totals);
-    BooleanKernel network = stageCost.network();
+
     Row row = workspace.row;
-    if (network != null && agents < network.rowSize() / 8) {
-      for (int i = 0; i < agents; i++) {
-        int next = network.draw(x, u, noise);
-        move.add(next, network.probability(x, u, next), 1);
-      }
+    if (stageCost.movesOneByOne(agents)) {
+      Kernel.Sampler sampler = stageCost.sampler(workspace.action, row);
+      for (int i = 0; i < agents; i++)
+        move.add(sampler.draw(x, u, noise), sampler.probability(), 1);
     } else {
       stageCost.row(x, u, workspace.action, row);
       spread(move, row, agents, noise);

@@ -1,6 +1,5 @@
 package dev.formiga.simulator.metrics;
 
-import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.simulator.context.SimulatedPlant;
@@ -41,7 +40,7 @@ public final class FigureAggregator {
 
   private void addStateErrors(TrialContext context) {
     SimulatedPlant plant = context.plant;
-    boolean continuous = !plant.isFinite() || plant.model instanceof EquationsPlant;
+    boolean continuous = !plant.model.hasExactKernel();
     boolean unasked =
         continuous && context.density == null && plant.states.dimension() <= MAX_UNASKED_VARIABLES;
     for (int v = 0; v < plant.states.dimension(); v++) {

@@ -4,7 +4,7 @@ import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Forbid;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Objective;
-import dev.formiga.control.model.plants.equations.DiscreteVariables;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.FiniteLaw;
@@ -147,7 +147,7 @@ public final class ForbiddenSet {
     List<Continuous> all = new ArrayList<>();
     if (plant.onGrid) return all;
     List<Axis> states = ((ProductSpace) plant.states).axes();
-    boolean[] discrete = DiscreteVariables.of(plant.scenario, plant.varied);
+    boolean[] discrete = new TruePlant(plant.scenario, plant.varied).discreteVariables();
     for (int v = 0; v < discrete.length; v++) {
       if (discrete[v]) continue;
       all.add(new Continuous(v, states.get(v)));

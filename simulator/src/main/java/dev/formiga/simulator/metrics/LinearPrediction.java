@@ -1,8 +1,9 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.MultivariateNormal;
-import dev.formiga.control.model.plants.linear.LinearPlant;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.solve.linear.LawStep;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.simulator.context.TrialContext;
@@ -23,7 +24,7 @@ final class LinearPrediction {
   static void fill(TrialContext context, SnapshotRecorder snapshots, ModelPrediction prediction) {
     GaussianLaw law = (GaussianLaw) context.controller.fitted.law();
     if (!law.features().texts().equals(context.plant.states.variables())) return;
-    LinearPlant plant = (LinearPlant) context.plant.model;
+    LinearModel plant = new TruePlant(context.plant.scenario).requireLinearModel();
     Ideals.Linear ideals = (Ideals.Linear) context.scenario.ideals();
     int n = context.plant.states.dimension();
     MultivariateNormal state = ideals.initial();

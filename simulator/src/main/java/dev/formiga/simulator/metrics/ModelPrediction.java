@@ -3,7 +3,6 @@ package dev.formiga.simulator.metrics;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.kernel.Kernel;
-import dev.formiga.control.model.plants.bool.BooleanKernel;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.runtime.law.FiniteLaw;
@@ -65,11 +64,7 @@ public final class ModelPrediction {
     try {
       Coupling coupling = Synthesizer.coupling(context.plant.mdp());
       Kernel kernel = coupling.kernel(0);
-      double pair =
-          10
-              + (kernel instanceof BooleanKernel
-                  ? context.plant.states.dimension()
-                  : kernel.rowSize());
+      double pair = 10 + kernel.workPerPair();
       return pair * kernel.states() * kernel.actions() * context.timeline.steps <= MAX_WORK
           ? coupling
           : null;

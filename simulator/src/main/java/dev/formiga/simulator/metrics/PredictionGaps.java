@@ -1,7 +1,8 @@
 package dev.formiga.simulator.metrics;
 
-import dev.formiga.control.check.GridError;
+import dev.formiga.control.check.GridCheck;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.GridError;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ public final class PredictionGaps {
     List<GridError> errors =
         context.plant.onGrid || !context.plant.isFinite()
             ? List.of()
-            : GridError.of(context.plant.mdp()).stream()
+            : GridCheck.errors(context.plant.mdp()).stream()
                 .filter(error -> !error.discrete())
                 .toList();
     for (GridError error : errors) {

@@ -3,8 +3,7 @@ package dev.formiga.simulator.run;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.model.plants.bool.BooleanKernel;
-import dev.formiga.simulator.context.FiniteStageCost;
+import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.context.TrialStreams;
@@ -92,8 +91,9 @@ public final class PlantBlock {
   /** Moves each plant under its action, given as [variable][item], and charges it for the move. */
   public void move(StepContext step, Workspace workspace, double[][] actions) {
     if (context.plant.onGrid) {
+      Kernel.Sampler sampler = step.stageCost().sampler(workspace.action, workspace.row);
       for (int i = 0; i < indices.length; i++)
-        moveOnGrid(step, workspace, i, column(actions, i, workspace.action));
+        moveOnGrid(step, workspace, sampler, i, column(actions, i, workspace.action));
       return;
     }
     int[] before = step.charged ? indices.clone() : indices;
@@ -122,22 +122,13 @@ public final class PlantBlock {
     }
   }
 
-  private void moveOnGrid(StepContext step, Workspace workspace, int item, double[] action) {
+  private void moveOnGrid(
+      StepContext step, Workspace workspace, Kernel.Sampler sampler, int item, double[] action) {
     int x = indices[item];
     int u = index(action);
-    FiniteStageCost stageCost = step.stageCost();
-    BooleanKernel network = stageCost.network();
-    double probability;
-    if (network != null) {
-      indices[item] = network.draw(x, u, noise);
-      probability = network.probability(x, u, indices[item]);
-    } else {
-      stageCost.row(x, u, action, workspace.row);
-      int entry = workspace.row.draw(noise);
-      indices[item] = workspace.row.index(entry);
-      probability = workspace.row.value(entry);
-    }
-    if (step.charged) costs[item] += stageCost.move(x, u, action, indices[item], probability);
+    indices[item] = sampler.draw(x, u, noise);
+    if (step.charged)
+      costs[item] += step.stageCost().move(x, u, action, indices[item], sampler.probability());
     context.plant.point(indices[item], workspace.next);
     points.set(item, workspace.next);
   }

@@ -5,6 +5,7 @@ import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.LinearStageCost;
@@ -48,7 +49,10 @@ public final class Workspace {
     public Pool(TrialContext context, Measurements measurements) {
       this.context = context;
       this.measurements = measurements;
-      dynamics = context.plant.onGrid ? null : Dynamics.of(context.scenario, context.plant.varied);
+      dynamics =
+          context.plant.onGrid
+              ? null
+              : new TruePlant(context.scenario, context.plant.varied).dynamics();
     }
 
     public void with(Consumer<Workspace> work) {

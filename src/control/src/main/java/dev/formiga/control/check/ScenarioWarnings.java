@@ -5,6 +5,7 @@ import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Forbid;
+import dev.formiga.control.model.GridError;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.SafeAction;
@@ -46,7 +47,7 @@ public final class ScenarioWarnings {
   private static List<String> onModel(FiniteMdp problem) {
     Scenario scenario = problem.scenario();
     List<String> advice = new ArrayList<>();
-    List<GridError> errors = GridError.of(problem);
+    List<GridError> errors = GridCheck.errors(problem);
     boolean refinable = finerGridFits(problem, errors);
     for (GridError error : errors) {
       Axis axis = error.axis();

@@ -1,27 +1,14 @@
 package dev.formiga.control.dynamics;
 
-import dev.formiga.control.model.kernel.Row;
-import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
 
 /** Draws an index in proportion to its weight, from any stream. A weight of 0 is never drawn. */
 public final class CategoricalSampler {
   private final double[] sums;
-  private final IntUnaryOperator label;
 
-  /** An urn of weights, some of which must be above 0. */
+  /** Copies the weights, some of which must be above 0. */
   public CategoricalSampler(double[] weights) {
-    this(weights.clone(), IntUnaryOperator.identity());
-  }
-
-  /** An urn of a row's indices. */
-  public CategoricalSampler(Row row) {
-    this(row.values(), lookUp(row.indices()));
-  }
-
-  private CategoricalSampler(double[] weights, IntUnaryOperator label) {
-    this.label = label;
-    sums = weights;
+    sums = weights.clone();
     for (int i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
   }
 
@@ -35,10 +22,6 @@ public final class CategoricalSampler {
       if (sums[middle] > target) high = middle;
       else low = middle + 1;
     }
-    return label.applyAsInt(low);
-  }
-
-  private static IntUnaryOperator lookUp(int[] indices) {
-    return entry -> indices[entry];
+    return low;
   }
 }

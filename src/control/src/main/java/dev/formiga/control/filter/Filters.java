@@ -1,12 +1,10 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import java.util.Optional;
@@ -28,7 +26,7 @@ public final class Filters {
     var unused = sensors(scenario);
     boolean exact = options.particles() == 0;
     Optional<MultivariateNormal> normal = exact ? kalmanStart(scenario) : Optional.empty();
-    if (exact && plant instanceof FinitePlant && !(plant instanceof EquationsPlant)) {
+    if (exact && plant.hasExactKernel()) {
       double[] initial = new FiniteMdp(scenario).initial();
       maker = chosen -> new ForwardFilter(scenario, initial, chosen.gate());
     } else if (normal.isPresent()) {
@@ -49,8 +47,10 @@ public final class Filters {
     int n = scenario.plant().states().dimension();
     boolean linear =
         sensors(scenario).channels().stream().allMatch(channel -> KalmanFilter.takes(channel, n))
-            && new LinearStep(scenario.plant()).holds();
-    return linear ? InitialStateSampler.normal(scenario) : Optional.empty();
+            && scenario.plant().linearGaussianStep().isPresent();
+    return linear
+        ? scenario.plant().normalStart(scenario.ideals(), new TruePlant(scenario).conditions())
+        : Optional.empty();
   }
 
   /** The default filter for a scenario. */

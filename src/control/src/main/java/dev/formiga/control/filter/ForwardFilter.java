@@ -3,7 +3,6 @@ package dev.formiga.control.filter;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
@@ -75,7 +74,7 @@ final class ForwardFilter extends WeightedPointFilter {
   /** A grid's point where a sensor is undefined may have no chance at all; a listed state has. */
   @Override
   void check(int t) {
-    if (scenario.plant() instanceof EquationsPlant || cloud.dropped() == 0) return;
+    if (!scenario.plant().hasExactKernel() || cloud.dropped() == 0) return;
     throw scenario
         .location()
         .near("sensor")

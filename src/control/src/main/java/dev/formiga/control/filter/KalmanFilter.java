@@ -1,6 +1,7 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.internal.numerics.Affine;
+import dev.formiga.control.model.LinearGaussianStep;
 import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
@@ -22,7 +23,8 @@ import org.ejml.simple.SimpleMatrix;
  */
 final class KalmanFilter extends Filter {
   private final Scenario scenario;
-  private final LinearStep plant;
+  private final LinearGaussianStep plant;
+  private final LinearGaussianStep.Matrices matrices;
   private final Affine affine;
   private final List<Update> updates = new ArrayList<>();
   private final int n;
@@ -47,8 +49,9 @@ final class KalmanFilter extends Filter {
   KalmanFilter(Scenario scenario, MultivariateNormal start, OutlierGate gate) {
     super(gate);
     this.scenario = scenario;
-    plant = new LinearStep(scenario.plant());
+    plant = scenario.plant().linearGaussianStep().orElseThrow();
     n = scenario.plant().states().dimension();
+    matrices = new LinearGaussianStep.Matrices(n, scenario.plant().actions().dimension());
     affine = new Affine(n);
     slots = new double[n + 1];
     priorMean = start.mean().getDDRM().copy();
@@ -80,14 +83,17 @@ final class KalmanFilter extends Filter {
             && affine.isFree(s.std()));
   }
 
-  /** P' = A P Aᵀ + Q. */
+  /** P' = A P Aᵀ + Q. An uncertain action adds to Q. */
   @Override
   void move(int t, Input action) {
-    plant.at(t, x, action);
-    priorMean.setTo(plant.mean);
-    CommonOps_DDRM.mult(plant.a, p, ap);
-    priorCovariance.setTo(plant.q);
-    CommonOps_DDRM.multAddTransB(ap, plant.a, priorCovariance);
+    plant.linearize(t, x.data, action.mean, action.std, matrices);
+    priorMean.setTo(matrices.mean());
+    priorCovariance.setTo(matrices.q());
+    if (!action.isKnown())
+      CommonOps_DDRM.multAddTransB(
+          matrices.actionEffect(), matrices.actionEffect(), priorCovariance);
+    CommonOps_DDRM.mult(matrices.a(), p, ap);
+    CommonOps_DDRM.multAddTransB(ap, matrices.a(), priorCovariance);
     CommonOps_DDRM.transpose(priorCovariance, ap);
     CommonOps_DDRM.add(0.5, priorCovariance, 0.5, ap, priorCovariance);
   }

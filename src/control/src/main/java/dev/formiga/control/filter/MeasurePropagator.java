@@ -1,8 +1,8 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.control.model.Discretization;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.kernel.Kernel;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,18 +22,18 @@ final class MeasurePropagator {
 
   /** The plant's step from t. A gridded plant feels the action's mean. */
   void push(int t, Input action, double[] measure, double[] next) {
-    if (plant instanceof EquationsPlant equations) {
-      if (kernel == null
-          || !Arrays.equals(builtFor, action.mean)
-          || (builtAt != t && plant.changesWithTime())) {
-        kernel = equations.kernel(t, List.of(action.mean));
-        builtFor = action.mean;
-        builtAt = t;
-      }
+    Discretization grid = plant.discretization().orElse(null);
+    if (kernel == null
+        || (builtAt != t && plant.changesWithTime())
+        || (grid != null && !Arrays.equals(builtFor, action.mean))) {
+      kernel = grid == null ? plant.kernel(t) : grid.kernel(t, List.of(action.mean));
+      builtFor = action.mean;
+      builtAt = t;
+    }
+    if (grid != null) {
       kernel.pushForward(new double[][] {measure}, next);
       return;
     }
-    if (kernel == null) kernel = plant.kernel(t);
     double[][] mass = new double[kernel.actions()][];
     Arrays.fill(mass, none);
     if (action.chances == null) mass[member(action)] = measure;

@@ -2,16 +2,20 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.internal.files.Table;
 import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
-import dev.formiga.control.model.plants.bool.BooleanPlant;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,9 +97,19 @@ public final class ReadingSeries {
       if (space instanceof NamedSpace named && point[v] < 0)
         throw row.error(
             "there is no action " + Names.quote(text), Names.suggest(text, named.names()));
-      if (plant instanceof BooleanPlant && point[v] != 0 && point[v] != 1)
-        throw row.error("the input " + Names.quote(actions.get(v)) + " is " + text, "Give 0 or 1");
+      if (plant.hasExactKernel() && space instanceof ProductSpace grid)
+        requireListed(grid.axes().get(v), point[v], row, text);
     }
     return Input.known(point);
+  }
+
+  /** Refuses a value between an axis's points, for which a kernel has no row. */
+  private static void requireListed(Axis axis, double value, Table.Row row, String text) {
+    if (axis.value(axis.nearest(value)) == value) return;
+    throw row.error(
+        "the input " + Names.quote(axis.name()) + " is " + text,
+        IntStream.range(0, axis.size())
+            .mapToObj(i -> Numbers.show(axis.value(i)))
+            .collect(Collectors.joining(" or ", "Give ", "")));
   }
 }

@@ -6,11 +6,9 @@ import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
-import dev.formiga.control.model.plants.equations.DiscreteVariables;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
-import dev.formiga.control.model.plants.equations.NormalFormula;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,12 +26,16 @@ final class ScenarioModel implements ParticleModel {
   private final double[][] actions;
 
   ScenarioModel(Scenario scenario) {
+    this(scenario, new TruePlant(scenario));
+  }
+
+  private ScenarioModel(Scenario scenario, TruePlant truth) {
     this(
         scenario,
-        InitialStateSampler.of(scenario),
-        InitialStateSampler.anywhere(scenario),
-        Dynamics.of(scenario),
-        noiseFree(scenario));
+        truth.start(),
+        truth.uniformStart(),
+        truth.dynamics(),
+        findNoiseFree(scenario.plant(), truth));
   }
 
   private ScenarioModel(
@@ -118,29 +120,24 @@ final class ScenarioModel implements ParticleModel {
     return noiseFree;
   }
 
-  private static List<NoiseFree> noiseFree(Scenario scenario) {
-    if (!(scenario.plant() instanceof EquationsPlant plant)) return List.of();
+  /** Noise reaches a variable directly, or through any variable that it depends on. */
+  private static List<NoiseFree> findNoiseFree(Plant plant, TruePlant truth) {
     List<String> names = plant.states().variables();
     Set<String> noisy = new HashSet<>();
     for (int before = -1; before < noisy.size(); ) {
       before = noisy.size();
       for (int v = 0; v < names.size(); v++) {
-        NormalFormula law = plant.next().get(v);
-        boolean certain =
-            law.std().bind(plant.slots(), plant.constants()) instanceof Expression.Constant std
-                && std.value() == 0;
-        if (!certain || noisy.stream().anyMatch(law::uses)) noisy.add(names.get(v));
+        int variable = v;
+        if (plant.addsNoise(v) || noisy.stream().anyMatch(name -> plant.dependsOn(variable, name)))
+          noisy.add(names.get(v));
       }
     }
     if (noisy.size() == names.size()) return List.of();
-    boolean[] discrete = DiscreteVariables.of(scenario, List.of());
+    boolean[] discrete = truth.discreteVariables();
     List<NoiseFree> found = new ArrayList<>();
     for (int v = 0; v < names.size(); v++) {
       if (discrete[v] || noisy.contains(names.get(v))) continue;
-      boolean constant =
-          plant.next().get(v).mean().expression() instanceof Expression.Variable same
-              && same.name().equals(names.get(v));
-      found.add(new NoiseFree(v, names.get(v), constant));
+      found.add(new NoiseFree(v, names.get(v), plant.keepsMean(v)));
     }
     return List.copyOf(found);
   }

@@ -1,67 +1,51 @@
 package dev.formiga.control.model;
 
-import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
-import dev.formiga.control.model.plants.bool.BooleanKernel;
-import dev.formiga.control.model.plants.markov.MarkovPlant;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntFunction;
 
-/** A draw from s(·|x,u), for the plants whose design model is the true one. */
+/** Moves points by drawing from a kernel, for the plants whose kernel is exact. */
 public final class FiniteDynamics implements Dynamics {
-  private static final int LONG_ROW = 32;
-
-  /**
-   * By pair, for a chain with long rows; filled as needed. Threads that race only repeat the work.
-   */
-  private final @Nullable CategoricalSampler[] urns;
-
-  private final FinitePlant plant;
-  private final Kernel kernel;
-  private final Row row = new Row();
+  private final Plant plant;
+  private final IntFunction<Kernel.Sampler> samplers;
   private final double[] point;
   private final double[] action;
 
-  public FiniteDynamics(FinitePlant plant) {
-    this(plant, plant.kernel(0));
+  /** Draws from a plant's own kernel. */
+  static Dynamics of(FinitePlant plant) {
+    PerStep<Kernel> kernels = new PerStep<>(plant.changesWithTime(), plant::kernel);
+    return new FiniteDynamics(plant, t -> kernels.at(t).sampler(new Row()));
   }
 
-  private FiniteDynamics(FinitePlant plant, Kernel kernel) {
-    this(
-        plant,
-        kernel,
-        new CategoricalSampler
-            [plant instanceof MarkovPlant && kernel.rowSize() > LONG_ROW
-                ? kernel.states() * kernel.actions()
-                : 0]);
-  }
-
-  private FiniteDynamics(FinitePlant plant, Kernel kernel, @Nullable CategoricalSampler[] urns) {
+  /** Draws from {@code samplers}, which makes a new sampler for a step, on any thread. */
+  public FiniteDynamics(Plant plant, IntFunction<Kernel.Sampler> samplers) {
     this.plant = plant;
-    this.urns = urns;
-    this.kernel = kernel;
+    this.samplers = samplers;
     this.point = new double[plant.states().dimension()];
     this.action = new double[plant.actions().dimension()];
   }
 
   @Override
   public void move(int t, Points points, double[] common, Noise noise) {
-    int u = member(common);
-    for (int i = 0; i < points.count(); i++) move(points, i, u, noise);
+    Kernel.Sampler sampler = samplers.apply(t);
+    int u = indexOf(common);
+    for (int i = 0; i < points.count(); i++) moveOne(sampler, points, i, u, noise);
   }
 
   @Override
   public void move(int t, Points points, double[][] actions, Noise noise) {
+    Kernel.Sampler sampler = samplers.apply(t);
     for (int i = 0; i < points.count(); i++) {
       for (int v = 0; v < action.length; v++) action[v] = actions[v][i];
-      move(points, i, member(action), noise);
+      moveOne(sampler, points, i, indexOf(action), noise);
     }
   }
 
-  private int member(double[] given) {
+  private int indexOf(double[] given) {
     int u = plant.actions().locate(given);
     if (u < 0)
       throw new IllegalArgumentException(
@@ -69,26 +53,14 @@ public final class FiniteDynamics implements Dynamics {
     return u;
   }
 
-  private void move(Points points, int item, int u, Noise noise) {
+  private void moveOne(Kernel.Sampler sampler, Points points, int item, int u, Noise noise) {
     points.get(item, point);
-    plant.states().point(draw(plant.states().locate(point), u, noise), point, 0);
+    plant.states().point(sampler.draw(plant.states().locate(point), u, noise), point, 0);
     points.set(item, point);
-  }
-
-  private int draw(int x, int u, Noise noise) {
-    if (kernel instanceof BooleanKernel network) return network.draw(x, u, noise);
-    int pair = u * kernel.states() + x;
-    CategoricalSampler known = urns.length > 0 ? urns[pair] : null;
-    if (known != null) return known.draw(noise);
-    kernel.row(x, u, row);
-    if (urns.length == 0) return row.index(row.draw(noise));
-    CategoricalSampler urn = new CategoricalSampler(row);
-    urns[pair] = urn;
-    return urn.draw(noise);
   }
 
   @Override
   public Dynamics copy() {
-    return new FiniteDynamics(plant, kernel, urns);
+    return new FiniteDynamics(plant, samplers);
   }
 }

@@ -1,5 +1,6 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.model.kernel.Kernel;
 
 /** A plant whose design model has finitely many states and actions. */
@@ -12,9 +13,14 @@ public interface FinitePlant extends Plant {
     return false;
   }
 
-  /** The moves that run into a wall. */
-  default BlockedMoves blockedMoves() {
-    return BlockedMoves.NONE;
+  @Override
+  default Dynamics dynamics(OperatingConditions conditions) {
+    return FiniteDynamics.of(this);
+  }
+
+  @Override
+  default boolean hasExactKernel() {
+    return discretization().isEmpty();
   }
 
   /**

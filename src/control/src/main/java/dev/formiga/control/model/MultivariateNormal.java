@@ -1,8 +1,12 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.yaml.Matrix;
 import dev.formiga.control.yaml.Node;
+import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
@@ -86,5 +90,23 @@ public record MultivariateNormal(SimpleMatrix mean, SimpleMatrix covariance) {
   /** (M + Mᵀ)/2. */
   public static SimpleMatrix symmetric(SimpleMatrix matrix) {
     return matrix.plus(matrix.transpose()).scale(0.5);
+  }
+
+  /** Draws points from this distribution. */
+  public InitialStateSampler sampler() {
+    DMatrixRMaj root = root(covariance).getDDRM();
+    return (points, noise) -> {
+      for (int v = 0; v < root.numRows; v++) Arrays.fill(points.state[v], mean.get(v));
+      addNoise(root, new double[points.count()], points.state, points.count(), noise);
+    };
+  }
+
+  /** Adds F·e to n items, where F is a {@link #root} and e is a fresh standard normal vector. */
+  public static void addNoise(
+      DMatrixRMaj root, double[] scratch, double[][] out, int n, Noise noise) {
+    for (int j = 0; j < root.numCols; j++) {
+      noise.normals(scratch, n);
+      Columns.addColumnProduct(root, j, scratch, out, n);
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.plants.grid.GridPlant;
 import dev.formiga.control.model.plants.linear.LinearPlant;
 import dev.formiga.control.model.plants.markov.MarkovPlant;
@@ -8,10 +10,17 @@ import dev.formiga.control.yaml.NetworkReader;
 import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
-/** What is controlled: its states, its actions and how one step moves it. */
+/**
+ * What is controlled: its states, its actions and how one step moves it. Every plant can be
+ * filtered with particles. To have a controller designed, it must be a {@link FinitePlant} or offer
+ * a {@link #linearModel}. Threads may share a plant.
+ */
 public interface Plant {
   /** The states. */
   Space states();
@@ -36,6 +45,76 @@ public interface Plant {
     List<String> slots = variables();
     slots.add("t");
     return slots;
+  }
+
+  /** The true plant's step, which filters and simulations draw from. */
+  Dynamics dynamics(OperatingConditions conditions);
+
+  /**
+   * Draws the true plant's first state.
+   *
+   * @param ideals the scenario's ideals, which hold its initial distribution
+   * @param probabilities computes the initial probability of each state of a finite plant
+   */
+  default InitialStateSampler start(
+      Ideals ideals, Supplier<double[]> probabilities, OperatingConditions conditions) {
+    return normalStart(ideals, conditions)
+        .map(MultivariateNormal::sampler)
+        .orElseGet(() -> InitialStateSampler.of(states(), probabilities.get()));
+  }
+
+  /** The first state's distribution, if it is normal. */
+  default Optional<MultivariateNormal> normalStart(Ideals ideals, OperatingConditions conditions) {
+    return ideals instanceof Ideals.Linear normal
+        ? Optional.of(normal.initial())
+        : Optional.empty();
+  }
+
+  /** For each state variable, whether the true plant only ever holds the values of its grid. */
+  default boolean[] discreteVariables(OperatingConditions conditions) {
+    boolean[] discrete = new boolean[states().dimension()];
+    Arrays.fill(discrete, hasExactKernel());
+    return discrete;
+  }
+
+  /** Whether the true plant moves among finitely many states, exactly as its kernel says. */
+  default boolean hasExactKernel() {
+    return false;
+  }
+
+  /** The grid on which a kernel approximates the true plant, if there is one. */
+  default Optional<Discretization> discretization() {
+    return Optional.empty();
+  }
+
+  /** The linear model to design with, if there is one. */
+  default Optional<LinearModel> linearModel() {
+    return Optional.empty();
+  }
+
+  /** A new step for a Kalman filter, if the true plant is linear in its state with normal noise. */
+  default Optional<LinearGaussianStep> linearGaussianStep() {
+    return Optional.empty();
+  }
+
+  /** The moves that run into a wall. */
+  default BlockedMoves blockedMoves() {
+    return BlockedMoves.NONE;
+  }
+
+  /** Whether a state variable's next value may depend on the named state or action variable. */
+  default boolean dependsOn(int variable, String name) {
+    return true;
+  }
+
+  /** Whether a step may add noise of its own to a state variable. */
+  default boolean addsNoise(int variable) {
+    return true;
+  }
+
+  /** Whether the mean of a state variable's next value is known to be its present value. */
+  default boolean keepsMean(int variable) {
+    return false;
   }
 
   /** Reads a scenario's {@code plant}. */

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.model.ReadingSampler;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import java.util.Arrays;
 import java.util.Collections;
@@ -28,7 +29,7 @@ class DynamicsTest {
 
   private Points start(Scenario scenario) {
     Points points = new Points(scenario.plant().states().dimension(), N);
-    InitialStateSampler.of(scenario).draw(points, noise);
+    new TruePlant(scenario).start().draw(points, noise);
     return points;
   }
 
@@ -53,7 +54,7 @@ class DynamicsTest {
           next: {x: {mean: y}, y: {mean: k*x + c*u + t}}
         simulation: {vary: {k: 0.5}}
         """);
-    Dynamics dynamics = Dynamics.of(scenario, List.of("k"));
+    Dynamics dynamics = new TruePlant(scenario, List.of("k")).dynamics();
     Points points = new Points(2, 1, 2);
     points.set(0, new double[] {1, 2});
     points.set(1, new double[] {3, 4});
@@ -70,7 +71,7 @@ class DynamicsTest {
         Scenario.parse(
             "plant: {type: linear, A: [[1, 2], [0, 1]], B: [[0], [3]], noise: [[1, 0.5], [0.5, 1]]}\ninitial: {mean: [1, 1], covariance: [[0, 0], [0, 0]]}");
     Points points = start(scenario);
-    Dynamics.of(scenario).move(0, points, new double[] {2}, noise);
+    new TruePlant(scenario).dynamics().move(0, points, new double[] {2}, noise);
     // The chance that both lie above their means is 1/4 + asin(ρ)/2π.
     assertShare(
         1 / 3.0,
@@ -86,7 +87,7 @@ class DynamicsTest {
         Scenario.parse(
             "plant: {type: markov, states: 3, transitions: [[0, 0.3, 0.7], [1, 0, 0], [1, 0, 0]]}\ninitial: [1, 0, 0]");
     Points points = start(scenario);
-    Dynamics.of(scenario).move(0, points, new double[0], noise);
+    new TruePlant(scenario).dynamics().move(0, points, new double[0], noise);
     assertShare(0, points.state[0], x -> x == 0);
     assertShare(0.7, points.state[0], x -> x == 2);
   }
@@ -100,7 +101,7 @@ class DynamicsTest {
                 + String.join(",", Collections.nCopies(100, row))
                 + "]}");
     Points points = start(scenario);
-    Dynamics.of(scenario).move(0, points, new double[0], noise);
+    new TruePlant(scenario).dynamics().move(0, points, new double[0], noise);
     assertShare(1, points.state[0], x -> x % 2 == 1);
     assertShare(0.3, points.state[0], x -> x > 70);
   }

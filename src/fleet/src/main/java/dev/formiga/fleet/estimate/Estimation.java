@@ -1,6 +1,5 @@
 package dev.formiga.fleet.estimate;
 
-import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.filter.FilterOptions;
@@ -8,6 +7,7 @@ import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.OutlierGate;
 import dev.formiga.control.model.ReadingSampler;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.payload.ControllerMatch;
 import dev.formiga.fleet.payload.PayloadSource;
@@ -103,7 +103,7 @@ public final class Estimation {
     double[] state = new double[controller.states().dimension()];
     double[] values = new double[sensors.names().size()];
     Points start = new Points(state.length, 1);
-    InitialStateSampler.of(scenario).draw(start, noise);
+    new TruePlant(scenario).start().draw(start, noise);
     start.get(0, state);
     Frame frame = new Frame();
     long end = System.nanoTime() + WARM_UP_NANOS;

@@ -2,7 +2,7 @@ package dev.formiga.fleet.estimate;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.model.Sensors;
-import dev.formiga.control.model.plants.equations.DiscreteVariables;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.runtime.Controller;
@@ -21,9 +21,9 @@ public final class SensorGuards {
    * @param sensors what the readings are of, or null if they give the state itself
    */
   public SensorGuards(Scenario scenario, @Nullable Sensors sensors) {
-    discrete = DiscreteVariables.of(scenario, List.of());
+    discrete = new TruePlant(scenario).discreteVariables();
     measurements = Measurement.of(scenario.plant().states(), discrete, sensors);
-    dynamics = measurements.isEmpty() ? null : Dynamics.of(scenario);
+    dynamics = measurements.isEmpty() ? null : new TruePlant(scenario).dynamics();
   }
 
   /** Guards the guidance of one run, whose belief must be about the plant's state. */

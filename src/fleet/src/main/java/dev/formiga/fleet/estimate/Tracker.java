@@ -4,9 +4,8 @@ import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.Input;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.payload.Belief;
 import dev.formiga.fleet.payload.Reading;
@@ -59,8 +58,7 @@ final class Tracker {
   Tracker(Scenario scenario, Supplier<Filter> filters, Schedule schedule, boolean raw) {
     Sensors sensors = Filters.sensors(scenario);
     this.states = scenario.plant().states();
-    this.discrete =
-        scenario.plant() instanceof FinitePlant && !(scenario.plant() instanceof EquationsPlant);
+    this.discrete = scenario.plant().hasExactKernel();
     this.filters = filters;
     this.schedule = schedule;
     this.raw = raw;
@@ -85,10 +83,11 @@ final class Tracker {
   }
 
   private static boolean movesByItself(Scenario scenario, int variable) {
-    if (!(scenario.plant() instanceof EquationsPlant plant)) return false;
+    Plant plant = scenario.plant();
+    if (plant.discretization().isEmpty()) return false;
     List<String> others = plant.variables();
     others.remove(variable);
-    return others.stream().noneMatch(plant.next().get(variable)::uses);
+    return others.stream().noneMatch(name -> plant.dependsOn(variable, name));
   }
 
   boolean read(Reading reading) {

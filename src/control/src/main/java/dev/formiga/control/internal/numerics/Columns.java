@@ -1,6 +1,7 @@
 package dev.formiga.control.internal.numerics;
 
 import dev.formiga.runtime.expr.Operator;
+import org.ejml.data.DMatrixRMaj;
 
 /**
  * Arithmetic on whole columns. Each loop is short and indexes every array alike, which is what the
@@ -114,5 +115,17 @@ public final class Columns {
     double fourth = square * square;
     double eighth = fourth * fourth;
     return eighth * eighth;
+  }
+
+  /** Adds M·in to out, item by item. Both are laid out as [variable][item]. */
+  public static void addProduct(DMatrixRMaj m, double[][] in, double[][] out, int n) {
+    for (int j = 0; j < m.numCols; j++) addColumnProduct(m, j, in[j], out, n);
+  }
+
+  /** Adds column j of M, times each item of {@code in}, to out. */
+  public static void addColumnProduct(DMatrixRMaj m, int j, double[] in, double[][] out, int n) {
+    for (int v = 0; v < m.numRows; v++) {
+      if (m.get(v, j) != 0) affine(m.get(v, j), in, out[v], out[v], n);
+    }
   }
 }

@@ -3,21 +3,49 @@ package dev.formiga.control.model.kernel;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
 import java.util.Arrays;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transition probabilities s(x'|x,u) of one step. The recursion needs only E_s[V], which each
- * kind of plant computes in its own way. Tables over pairs are laid out by action, as [u][x].
- * Threads may share a kernel.
+ * The transition probabilities s(x'|x,u) of one step. Tables over pairs of a state and an action
+ * are laid out as [u][x]. Threads may share a kernel.
+ *
+ * <p>{@link #of} makes a kernel from a function that lists its rows. Extend this class when the
+ * rows are too many to store, or when E_s[V], which is all that the Bellman recursion needs, can be
+ * computed faster than row by row.
  */
 public abstract class Kernel {
   private final int states;
   private final int actions;
   private double @Nullable [][] entropy;
 
-  public Kernel(int states, int actions) {
+  protected Kernel(int states, int actions) {
     this.states = states;
     this.actions = actions;
+  }
+
+  /** Lists the rows of a kernel. */
+  public interface Rows {
+    /** Adds each next state to an empty row, with its probability. */
+    void list(int state, int action, Row row);
+  }
+
+  /**
+   * Stores the rows that a function lists. A next state that is listed twice gets the sum.
+   *
+   * @throws InputException if a row is not a probability distribution over the states
+   */
+  public static Kernel of(int states, int actions, Rows rows) {
+    return SparseKernel.checked(states, actions, rows);
+  }
+
+  /** Draws next states. A sampler serves one thread. */
+  public interface Sampler {
+    /** Draws from s(·|state, action). */
+    int draw(int state, int action, RandomGenerator random);
+
+    /** The probability that the last draw had. */
+    double probability();
   }
 
   /** E_s[V] for one V, ready to be read a block of states at a time, from any thread. */
@@ -150,5 +178,25 @@ public abstract class Kernel {
       total += row.size();
     }
     return total / samples;
+  }
+
+  /** About how many operations E_s[V] takes for one pair. */
+  public double workPerPair() {
+    return rowSize();
+  }
+
+  /** A sampler, which may overwrite {@code scratch} whenever it draws. */
+  public Sampler sampler(Row scratch) {
+    return new RowSampler(this::row, scratch);
+  }
+
+  /** Whether {@code count} draws for one pair take less time than listing its row once. */
+  public boolean drawsFasterThanListing(int count) {
+    return false;
+  }
+
+  /** An equal kernel, in the form that is fastest for many passes forwards and backwards. */
+  public Kernel forManyPasses() {
+    return this;
   }
 }

@@ -7,8 +7,9 @@ import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.MultivariateNormal;
-import dev.formiga.control.model.plants.linear.LinearPlant;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
@@ -32,7 +33,7 @@ import org.ejml.simple.SimpleMatrix;
  */
 public final class LinearSolver implements Solver {
   private final Scenario scenario;
-  private final LinearPlant plant;
+  private final LinearModel plant;
   private final Ideals.Linear ideals;
   private final MultivariateNormal idealAction;
   private final double agents;
@@ -47,7 +48,7 @@ public final class LinearSolver implements Solver {
   /** Checks that the scenario has what a design needs. */
   public LinearSolver(Scenario scenario) {
     this.scenario = scenario;
-    plant = (LinearPlant) scenario.plant();
+    plant = new TruePlant(scenario).requireLinearModel();
     ideals = (Ideals.Linear) scenario.ideals();
     MultivariateNormal action = ideals.action();
     if (action == null) {

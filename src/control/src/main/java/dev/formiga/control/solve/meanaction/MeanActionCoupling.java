@@ -4,9 +4,9 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.Discretization;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.kernel.Kernel;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
@@ -44,7 +44,8 @@ public final class MeanActionCoupling implements Coupling {
   /** The design for laws in the scenario's family. */
   public MeanActionCoupling(FiniteMdp problem) {
     Scenario scenario = problem.scenario();
-    if (!(problem.plant() instanceof EquationsPlant plant)) {
+    Discretization grid = problem.plant().discretization().orElse(null);
+    if (grid == null) {
       throw scenario.unsupported(
           "swarm",
           "coupling: shared on a "
@@ -66,13 +67,13 @@ public final class MeanActionCoupling implements Coupling {
         IntStream.range(0, problem.states())
             .mapToObj(x -> restricted ? Families.secondActionRange(scenario, x) : any)
             .toArray(double[][]::new);
-    this.mean = meanAction(scenario, plant.actions());
+    this.mean = meanAction(scenario, grid.actions());
     List<double[]> points = mean.points();
     double pairs = (double) problem.states() * points.size();
     String place = scenario.root().get("swarm").place();
     Limits.require(
         place, pairs, Limits.PAIRS, "pairs of a state and a mean action", "Use fewer points");
-    kernel = new PerStep<>(plant.changesWithTime(), t -> plant.kernel(t, points));
+    kernel = new PerStep<>(problem.plant().changesWithTime(), t -> grid.kernel(t, points));
     pairCost =
         new PerStep<>(problem.pairsChangeWithTime(), t -> problem.pairCost(t, kernel(t), points));
   }

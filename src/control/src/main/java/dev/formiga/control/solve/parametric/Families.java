@@ -2,8 +2,6 @@ package dev.formiga.control.solve.parametric;
 
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.Family;
-import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.plants.linear.LinearPlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.finite.FiniteMdp;
@@ -20,8 +18,7 @@ public final class Families {
 
   /** The projection for a family that restricts each state alone: free, bounds or a mixture. */
   public static Projection projection(Scenario scenario) {
-    BlockedMoves blocked =
-        scenario.plant() instanceof FinitePlant plant ? plant.blockedMoves() : BlockedMoves.NONE;
+    BlockedMoves blocked = scenario.plant().blockedMoves();
     if (scenario.family() instanceof Family.Bounds bounds)
       return new BoundsProjection(bounds, blocked);
     if (scenario.family() instanceof Family.Mixture mixture)
@@ -33,7 +30,7 @@ public final class Families {
   /** The solver for a {@link Family.Featured} family. It builds the model. */
   public static Solver solver(Scenario scenario) {
     Family.Featured family = (Family.Featured) scenario.family();
-    if (scenario.plant() instanceof LinearPlant)
+    if (scenario.plant().linearModel().isPresent())
       return new LinearFeatures(scenario, family.features());
     return new FeatureSolver(new FiniteMdp(scenario), family, AcceleratedDescent.MOST_PASSES);
   }

@@ -2,7 +2,6 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.model.kernel.Kernel;
-import dev.formiga.control.model.kernel.KernelCopies;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import java.util.Arrays;
 
@@ -38,7 +37,7 @@ final class HorizonModel {
     double least = 0;
     double offset = 0;
     for (int t = 0; t < steps; t++) {
-      kernels[t] = t == 0 || moves ? KernelCopies.of(problem.kernel(t)) : kernels[0];
+      kernels[t] = t == 0 || moves ? problem.kernel(t).forManyPasses() : kernels[0];
       if (problem.scenario().cost().isEmpty()) {
         logIdeal[t] = problem.logIdealAction(t);
       } else if (t == 0 || wishes) {

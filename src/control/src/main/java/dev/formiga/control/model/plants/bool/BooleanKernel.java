@@ -3,6 +3,7 @@ package dev.formiga.control.model.plants.bool;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.runtime.law.Sampler;
 import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -93,23 +94,45 @@ public final class BooleanKernel extends Kernel {
     return ruled * (1 - flip) + (1 - ruled) * flip;
   }
 
-  /** Draws the next state gene by gene, without listing the 2ⁿ that flips make possible. */
-  public int draw(int state, int action, RandomGenerator random) {
-    int next = 0;
-    for (int bit = 0; bit < genes; bit++) {
-      if (random.nextDouble() < endsOn(action * states() + state, bit)) next |= 1 << bit;
-    }
-    return next;
+  @Override
+  public Sampler sampler(Row scratch) {
+    return new GeneSampler();
   }
 
-  /** The chance s(next | state, action). */
-  public double probability(int state, int action, int next) {
-    double product = 1;
-    for (int bit = 0; bit < genes; bit++) {
-      double chance = endsOn(action * states() + state, bit);
-      product *= (next >> bit & 1) != 0 ? chance : 1 - chance;
+  /** Draws the next state gene by gene, without listing the 2ⁿ states that flips make possible. */
+  private final class GeneSampler implements Sampler {
+    private int pair;
+    private int next;
+
+    @Override
+    public int draw(int state, int action, RandomGenerator random) {
+      pair = action * states() + state;
+      next = 0;
+      for (int bit = 0; bit < genes; bit++) {
+        if (random.nextDouble() < endsOn(pair, bit)) next |= 1 << bit;
+      }
+      return next;
     }
-    return product;
+
+    @Override
+    public double probability() {
+      double product = 1;
+      for (int bit = 0; bit < genes; bit++) {
+        double chance = endsOn(pair, bit);
+        product *= (next >> bit & 1) != 0 ? chance : 1 - chance;
+      }
+      return product;
+    }
+  }
+
+  @Override
+  public boolean drawsFasterThanListing(int count) {
+    return count < rowSize() / 8;
+  }
+
+  @Override
+  public double workPerPair() {
+    return genes;
   }
 
   @Override

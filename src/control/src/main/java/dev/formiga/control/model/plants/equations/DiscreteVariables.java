@@ -1,13 +1,10 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.model.Family;
-import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
-import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +18,7 @@ import java.util.stream.IntStream;
  * <p>A range is judged by evaluating its equation. Whatever is continuous on the true plant is then
  * set between its points: other ranges, a swarm's mean action, and constants that vary.
  */
-public final class DiscreteVariables {
+final class DiscreteVariables {
   /** A value this near to a point, as a share of the spacing, differs from it only by rounding. */
   private static final double ROUNDING = 1e-9;
 
@@ -33,7 +30,7 @@ public final class DiscreteVariables {
   /** The values of t that are tried when the scenario has no last step. */
   private static final int ENDLESS_STEPS = 1000;
 
-  private final Scenario scenario;
+  private final OperatingConditions conditions;
   private final EquationsPlant plant;
   private final List<String> varied;
 
@@ -43,38 +40,25 @@ public final class DiscreteVariables {
   /** By axis: whether the variable is still believed to stay on its points. */
   private final boolean[] discrete;
 
-  private DiscreteVariables(Scenario scenario, EquationsPlant plant, List<String> varied) {
-    this.scenario = scenario;
+  DiscreteVariables(EquationsPlant plant, OperatingConditions conditions) {
+    this.conditions = conditions;
     this.plant = plant;
-    this.varied = varied;
+    varied = List.copyOf(conditions.varied().keySet());
     axes.addAll(plant.states().axes());
     axes.addAll(plant.actions().axes());
-    boolean drawnOnGrid = scenario.hasHorizon() && !(scenario.family() instanceof Family.Gaussian);
+
     discrete = new boolean[axes.size()];
     for (int v = 0; v < discrete.length; v++) {
       discrete[v] =
-          v < plant.states().dimension()
-              || (!scenario.swarm().shared() && (drawnOnGrid || !axes.get(v).isRange()));
+          v < plant.states().dimension() || conditions.actionStaysOnGrid().test(axes.get(v));
     }
   }
 
   /**
-   * Says for each state variable whether it is discrete. All are on a finite plant that has no
-   * equations, and none is on a linear one.
-   *
-   * @param varied the constants that differ from plant to plant
+   * Says for each state variable whether it is discrete. A range that proves continuous may make
+   * those that depend on it continuous, so the passes repeat until nothing changes.
    */
-  public static boolean[] of(Scenario scenario, List<String> varied) {
-    if (scenario.plant() instanceof EquationsPlant plant)
-      return new DiscreteVariables(scenario, plant, varied).find();
-    Space states = scenario.plant().states();
-    boolean[] all = new boolean[states.dimension()];
-    Arrays.fill(all, states.size() > 0);
-    return all;
-  }
-
-  /** A range that proves continuous may make those that follow it continuous, so passes repeat. */
-  private boolean[] find() {
+  boolean[] find() {
     boolean[] found = new boolean[plant.states().dimension()];
     int[] ranges = IntStream.range(0, found.length).filter(v -> axes.get(v).isRange()).toArray();
     for (boolean changed = true; changed; ) {
@@ -104,7 +88,10 @@ public final class DiscreteVariables {
             .over(plant.states(), 0)
             .over(plant.actions(), plant.states().dimension())
             .overSteps(
-                0, scenario.schedule().isEndless() ? ENDLESS_STEPS : scenario.schedule().horizon());
+                0,
+                conditions.schedule().isEndless()
+                    ? ENDLESS_STEPS
+                    : conditions.schedule().horizon());
     int[] continuous =
         IntStream.range(0, axes.size())
             .filter(v -> !discrete[v] && named.contains(slots.get(v)))
@@ -137,7 +124,7 @@ public final class DiscreteVariables {
       at[v] = low + noise.nextDouble() * (high - low);
     }
     for (int k = 0; k < varied.size(); k++) {
-      double spread = scenario.simulation().vary().getOrDefault(varied.get(k), 0.0);
+      double spread = conditions.varied().getOrDefault(varied.get(k), 0.0);
       at[axes.size() + k] =
           plant.constants().getOrDefault(varied.get(k), 0.0)
               * (1 + spread * (2 * noise.nextDouble() - 1));

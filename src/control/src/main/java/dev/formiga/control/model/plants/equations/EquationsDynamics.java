@@ -14,7 +14,7 @@ import java.util.List;
  * x'ᵢ = meanᵢ(x, u, t) + stdᵢ(x, u, t)·eᵢ, with independent standard normal eᵢ. A discrete variable
  * is then put on one of its points.
  */
-public final class EquationsDynamics implements Dynamics {
+final class EquationsDynamics implements Dynamics {
   private final EquationsPlant plant;
   private final List<String> varied;
   private final boolean[] discrete;
@@ -31,7 +31,7 @@ public final class EquationsDynamics implements Dynamics {
 
   private record Law(ColumnExpression mean, ColumnExpression std) {}
 
-  public EquationsDynamics(EquationsPlant plant, List<String> varied, boolean[] discrete) {
+  EquationsDynamics(EquationsPlant plant, List<String> varied, boolean[] discrete) {
     this.discrete = discrete;
     axes = plant.states().axes();
     this.plant = plant;

@@ -7,9 +7,6 @@ import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Formula;
-import dev.formiga.control.model.Ideals;
-import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.law.LogWeights;
 import dev.formiga.runtime.space.Axis;
@@ -18,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * weight, on a finer grid if it is all expressions, and then a place in the cell. A discrete
  * variable stays on its points.
  */
-public final class EquationsInitialSampler implements InitialStateSampler {
+final class EquationsInitialSampler implements InitialStateSampler {
   private static final int FINE_CELLS = 1 << 16;
   private static final int TRIES = 32;
 
@@ -38,16 +36,20 @@ public final class EquationsInitialSampler implements InitialStateSampler {
   private final ProductSpace cells;
   private final @Nullable CategoricalSampler urn;
 
-  public EquationsInitialSampler(Scenario scenario, EquationsPlant plant, boolean[] discrete) {
+  EquationsInitialSampler(
+      EquationsPlant plant,
+      @Nullable Distribution density,
+      Supplier<double[]> probabilities,
+      boolean[] discrete) {
     this.discrete = discrete;
-    density = ((Ideals.Finite) scenario.ideals()).initial();
-    normals = plainNormals(scenario, plant, discrete);
+    this.density = density;
+    normals = plainNormals(plant, density, discrete);
     if (normals.size() == plant.states().dimension()) {
       cells = plant.states();
       urn = null;
     } else if (density == null || density.isListed()) {
       cells = plant.states();
-      urn = new CategoricalSampler(new FiniteMdp(scenario).initial());
+      urn = new CategoricalSampler(probabilities.get());
     } else {
       cells = refine(plant.states(), discrete);
       urn = new CategoricalSampler(masses(density));
@@ -55,9 +57,9 @@ public final class EquationsInitialSampler implements InitialStateSampler {
   }
 
   /** The continuous variables' laws, if {@code initial} is only normals that name no variable. */
-  public static Map<Integer, double[]> plainNormals(
-      Scenario scenario, EquationsPlant plant, boolean[] discrete) {
-    Node initial = scenario.root().find("initial").orElse(null);
+  static Map<Integer, double[]> plainNormals(
+      EquationsPlant plant, @Nullable Distribution density, boolean[] discrete) {
+    Node initial = density == null ? null : density.node();
     if (initial == null
         || !initial.isMap()
         || initial.entries().size() != 1

@@ -1,11 +1,22 @@
 package dev.formiga.control.model.plants.equations;
 
+import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.model.Discretization;
 import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.GridError;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.LinearGaussianStep;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -19,7 +30,7 @@ public record EquationsPlant(
     ProductSpace actions,
     Map<String, Double> constants,
     List<NormalFormula> next)
-    implements FinitePlant {
+    implements FinitePlant, Discretization {
 
   @Override
   public boolean changesWithTime() {
@@ -31,9 +42,7 @@ public record EquationsPlant(
     return kernel(t, IntStream.range(0, actions.size()).mapToObj(actions::point).toList());
   }
 
-  /**
-   * The design model under other points of the action variables, such as a swarm's mean actions.
-   */
+  @Override
   public Kernel kernel(int t, List<double[]> actionPoints) {
     Factor[] factors = new Factor[next.size()];
     for (int i = 0; i < factors.length; i++) factors[i] = new Factor(this, i, t, actionPoints);
@@ -45,7 +54,7 @@ public record EquationsPlant(
     return KernelSize.bytes(this, actionCount, steps, exact);
   }
 
-  /** The design model's next states from one state, under any point of the action variables. */
+  @Override
   public void row(int t, int state, double[] action, Row row) {
     List<String> slots = slots();
     double[] at = new double[slots.size()];
@@ -61,5 +70,75 @@ public record EquationsPlant(
       bands[d] = new Bands(law.mean().node().place(), states.axes().get(d), mean, std);
     }
     FactoredKernel.expand(bands, new int[bands.length], row);
+  }
+
+  @Override
+  public Optional<Discretization> discretization() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public List<GridError> gridErrors(
+      double[] stateWeights, double[][] logActionWeights, OperatingConditions conditions) {
+    boolean[] discrete = discreteVariables(conditions);
+    return IntStream.range(0, discrete.length)
+        .filter(v -> states.axes().get(v).isRange())
+        .mapToObj(v -> GridErrors.measure(this, v, discrete[v], stateWeights, logActionWeights))
+        .toList();
+  }
+
+  @Override
+  public Dynamics dynamics(OperatingConditions conditions) {
+    return new EquationsDynamics(
+        this, List.copyOf(conditions.varied().keySet()), discreteVariables(conditions));
+  }
+
+  @Override
+  public InitialStateSampler start(
+      Ideals ideals, Supplier<double[]> probabilities, OperatingConditions conditions) {
+    return new EquationsInitialSampler(
+        this, ((Ideals.Finite) ideals).initial(), probabilities, discreteVariables(conditions));
+  }
+
+  @Override
+  public Optional<MultivariateNormal> normalStart(Ideals ideals, OperatingConditions conditions) {
+    Map<Integer, double[]> normals =
+        EquationsInitialSampler.plainNormals(
+            this, ((Ideals.Finite) ideals).initial(), discreteVariables(conditions));
+    if (normals.size() < states.dimension()) return Optional.empty();
+    MultivariateNormal start = MultivariateNormal.origin(normals.size());
+    normals.forEach(
+        (v, normal) -> {
+          start.mean().set(v, normal[0]);
+          start.covariance().set(v, v, normal[1] * normal[1]);
+        });
+    return Optional.of(start);
+  }
+
+  @Override
+  public boolean[] discreteVariables(OperatingConditions conditions) {
+    return new DiscreteVariables(this, conditions).find();
+  }
+
+  @Override
+  public Optional<LinearGaussianStep> linearGaussianStep() {
+    return AffineStep.of(this);
+  }
+
+  @Override
+  public boolean dependsOn(int variable, String name) {
+    return next.get(variable).uses(name);
+  }
+
+  @Override
+  public boolean addsNoise(int variable) {
+    return !(next.get(variable).std().bind(slots(), constants) instanceof Expression.Constant std
+        && std.value() == 0);
+  }
+
+  @Override
+  public boolean keepsMean(int variable) {
+    return next.get(variable).mean().expression() instanceof Expression.Variable same
+        && same.name().equals(states.variables().get(variable));
   }
 }

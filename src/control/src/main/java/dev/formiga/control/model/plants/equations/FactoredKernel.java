@@ -3,6 +3,7 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.kernel.SparseKernel;
 import java.util.Arrays;
 import java.util.List;
 
@@ -134,6 +135,12 @@ public final class FactoredKernel extends Kernel {
       else if (band.weights[i] > 0)
         expand(bands, cases, d + 1, point, chance * band.weights[i], row);
     }
+  }
+
+  /** Stored rows save multiplying the factors on every pass. */
+  @Override
+  public Kernel forManyPasses() {
+    return SparseKernel.copyIfSmall(this);
   }
 
   private void select(int state, int action, int[] cases) {

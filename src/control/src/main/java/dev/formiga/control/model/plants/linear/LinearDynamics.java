@@ -9,13 +9,13 @@ import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 
 /** x' = A x + B u + F e, where F Fᵀ is the noise's covariance and e is standard normal. */
-public final class LinearDynamics implements Dynamics {
+final class LinearDynamics implements Dynamics {
   private final LinearPlant plant;
   private final DMatrixRMaj root;
   private double[][] next;
   private double[] draws = new double[0];
 
-  public LinearDynamics(LinearPlant plant) {
+  LinearDynamics(LinearPlant plant) {
     this.plant = plant;
     this.root = MultivariateNormal.root(plant.noise()).getDDRM();
     this.next = new double[root.numRows][0];
@@ -37,7 +37,7 @@ public final class LinearDynamics implements Dynamics {
   public void move(int t, Points points, double[][] actions, Noise noise) {
     int n = reserve(points);
     for (double[] column : next) Arrays.fill(column, 0, n, 0);
-    addProduct(plant.b().getDDRM(), actions, next, n);
+    Columns.addProduct(plant.b().getDDRM(), actions, next, n);
     finish(points, noise);
   }
 
@@ -51,29 +51,9 @@ public final class LinearDynamics implements Dynamics {
 
   private void finish(Points points, Noise noise) {
     int n = points.count();
-    addProduct(plant.a().getDDRM(), points.state, next, n);
-    addNoise(root, draws, next, n, noise);
+    Columns.addProduct(plant.a().getDDRM(), points.state, next, n);
+    MultivariateNormal.addNoise(root, draws, next, n, noise);
     for (int v = 0; v < next.length; v++) System.arraycopy(next[v], 0, points.state[v], 0, n);
-  }
-
-  /** out += M·in, item by item. */
-  static void addProduct(DMatrixRMaj m, double[][] in, double[][] out, int n) {
-    for (int j = 0; j < m.numCols; j++) addColumn(m, j, in[j], out, n);
-  }
-
-  /** out += F·e, with fresh draws of e. */
-  public static void addNoise(
-      DMatrixRMaj root, double[] scratch, double[][] out, int n, Noise noise) {
-    for (int j = 0; j < root.numCols; j++) {
-      noise.normals(scratch, n);
-      addColumn(root, j, scratch, out, n);
-    }
-  }
-
-  private static void addColumn(DMatrixRMaj m, int j, double[] in, double[][] out, int n) {
-    for (int v = 0; v < m.numRows; v++) {
-      if (m.get(v, j) != 0) Columns.affine(m.get(v, j), in, out[v], out[v], n);
-    }
   }
 
   @Override

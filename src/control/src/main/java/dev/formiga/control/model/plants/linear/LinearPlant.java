@@ -1,7 +1,11 @@
 package dev.formiga.control.model.plants.linear;
 
+import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.model.LinearGaussianStep;
+import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.yaml.EquationsReader;
 import dev.formiga.control.yaml.Matrix;
@@ -9,8 +13,10 @@ import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.space.RealSpace;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.simple.SimpleMatrix;
 
 /**
@@ -19,7 +25,7 @@ import org.ejml.simple.SimpleMatrix;
  */
 public record LinearPlant(
     RealSpace states, RealSpace actions, SimpleMatrix a, SimpleMatrix b, SimpleMatrix noise)
-    implements Plant {
+    implements Plant, LinearModel {
 
   public static LinearPlant read(Node node) {
     node.allow("type", "A", "B", "noise", "states", "actions");
@@ -54,5 +60,27 @@ public record LinearPlant(
             : IntStream.rangeClosed(1, count).mapToObj(i -> prefix + i).toList();
     for (String name : names) EquationsReader.claim(name, plant.near(key), taken);
     return new RealSpace(names);
+  }
+
+  @Override
+  public Dynamics dynamics(OperatingConditions conditions) {
+    return new LinearDynamics(this);
+  }
+
+  @Override
+  public Optional<LinearModel> linearModel() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public Optional<LinearGaussianStep> linearGaussianStep() {
+    return Optional.of(
+        (t, estimate, actionMean, actionStd, out) -> {
+          nextMean(estimate, actionMean, out.mean().data);
+          out.a().setTo(a.getDDRM());
+          out.q().setTo(noise.getDDRM());
+          out.actionEffect().setTo(b.getDDRM());
+          CommonOps_DDRM.multCols(out.actionEffect(), actionStd);
+        });
   }
 }

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.dynamics.Dynamics;
-import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.filter.Filter;
@@ -12,6 +11,7 @@ import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.Input;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import java.util.Arrays;
 import java.util.List;
@@ -71,7 +71,7 @@ class DiscreteVariablesTest {
     String rest = row.getString(1);
     Scenario scenario = counter(String.valueOf(row.getString(0)), rest == null ? "" : rest);
     List<String> varied = List.copyOf(scenario.simulation().vary().keySet());
-    assertEquals(row.getBoolean(2), DiscreteVariables.of(scenario, varied)[0]);
+    assertEquals(row.getBoolean(2), new TruePlant(scenario, varied).discreteVariables()[0]);
   }
 
   @ParameterizedTest
@@ -79,10 +79,10 @@ class DiscreteVariablesTest {
   void aCounterStartsOnItsPointsAndStopsAtItsEnd(String initial) {
     Scenario scenario = counter("mean: n + u", "initial: " + initial);
     Points points = new Points(3, 1000);
-    InitialStateSampler.of(scenario).draw(points, noise);
+    new TruePlant(scenario).start().draw(points, noise);
     assertTrue(Arrays.stream(points.state[0]).allMatch(n -> n == Math.rint(n)));
     assertTrue(Arrays.stream(points.state[1]).anyMatch(x -> x != Math.rint(x)));
-    Dynamics dynamics = Dynamics.of(scenario);
+    Dynamics dynamics = new TruePlant(scenario).dynamics();
     for (int t = 0; t < 10; t++) dynamics.move(t, points, new double[] {1, 0}, noise);
     assertTrue(Arrays.stream(points.state[0]).allMatch(n -> n == 10));
     // Ten additions of 0.1 do not make 1 unless each is put back on its point.
@@ -96,7 +96,7 @@ class DiscreteVariablesTest {
         Scenario.parse(
             "plant: {type: equations, state: {d: {values: [0, 1, 5]}}, next: {d: {" + law + "}}}");
     Points points = new Points(1, N);
-    Dynamics.of(scenario).move(0, points, new double[0], noise);
+    new TruePlant(scenario).dynamics().move(0, points, new double[0], noise);
     Row row = new Row();
     ((FinitePlant) scenario.plant()).kernel(0).row(0, 0, row);
     long onValues = 0;

@@ -1,0 +1,37 @@
+package dev.formiga.control.model;
+
+import dev.formiga.runtime.space.Axis;
+
+/**
+ * How far the design model of one range departs from its equation, where the plant is likely to be.
+ *
+ * @param axis the range
+ * @param discrete whether the true plant also stays on the range's points
+ * @param clamped the share of a step's probability that falls outside the range
+ * @param step the RMS size of a step
+ * @param noise the RMS of the equation's {@code std}
+ */
+public record GridError(Axis axis, boolean discrete, double clamped, double step, double noise) {
+  /** The share of a step's probability that a range may cut off before it is worth a word. */
+  private static final double MUCH = 0.1;
+
+  /**
+   * Splitting between points blurs by about 0.4 of a cell, which swamps a step this much smaller.
+   */
+  private static final double SMALLEST_STEP_IN_CELLS = 0.25;
+
+  /** Whether the range cuts off much of a step's probability. */
+  public boolean clampsMuch() {
+    return clamped > MUCH;
+  }
+
+  /** Whether splitting between points blurs the variable by more than a step moves it. */
+  public boolean isTooCoarse() {
+    return !discrete && step > 0 && step < SMALLEST_STEP_IN_CELLS * axis.spacing();
+  }
+
+  /** The number of points that would be one step apart. */
+  public double pointsNeeded() {
+    return Math.ceil((axis.max() - axis.min()) / step) + 1;
+  }
+}

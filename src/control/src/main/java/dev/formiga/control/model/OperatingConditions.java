@@ -1,0 +1,18 @@
+package dev.formiga.control.model;
+
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.space.Axis;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * How a scenario runs its plant. A plant of equations needs this to tell which of its variables
+ * stay on the points of their grid.
+ *
+ * @param actionStaysOnGrid whether an action variable only takes the values of its axis, which a
+ *     swarm's mean and a Gaussian law do not
+ * @param varied the constants that differ from plant to plant, in the order of {@link
+ *     Points#constants}, each with its greatest relative deviation
+ */
+public record OperatingConditions(
+    Schedule schedule, Predicate<Axis> actionStaysOnGrid, Map<String, Double> varied) {}

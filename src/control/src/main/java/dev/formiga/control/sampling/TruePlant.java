@@ -1,0 +1,92 @@
+package dev.formiga.control.sampling;
+
+import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.model.Family;
+import dev.formiga.control.model.LinearModel;
+import dev.formiga.control.model.OperatingConditions;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A scenario's plant as it really moves, under the conditions in which the scenario runs it. */
+public final class TruePlant {
+  private final Scenario scenario;
+  private final Plant plant;
+  private final OperatingConditions conditions;
+
+  /** The true plant with the scenario's own constants. */
+  public TruePlant(Scenario scenario) {
+    this(scenario, List.of());
+  }
+
+  /** The true plant whose {@code varied} constants come from {@link Points#constants}, in order. */
+  public TruePlant(Scenario scenario, List<String> varied) {
+    this.scenario = scenario;
+    plant = scenario.plant();
+    Map<String, Double> deviations = new LinkedHashMap<>();
+    for (String name : varied)
+      deviations.put(name, scenario.simulation().vary().getOrDefault(name, 0.0));
+    boolean drawnOnGrid = scenario.hasHorizon() && !(scenario.family() instanceof Family.Gaussian);
+    conditions =
+        new OperatingConditions(
+            scenario.schedule(),
+            axis -> !scenario.swarm().shared() && (drawnOnGrid || !axis.isRange()),
+            deviations);
+  }
+
+  /** How the scenario runs the plant. */
+  public OperatingConditions conditions() {
+    return conditions;
+  }
+
+  /** New dynamics, for one thread. */
+  public Dynamics dynamics() {
+    return plant.dynamics(conditions);
+  }
+
+  /** Builds a sampler of the first state, which may take as long as a pass over the states. */
+  public InitialStateSampler start() {
+    return plant.start(scenario.ideals(), () -> new FiniteMdp(scenario).initial(), conditions);
+  }
+
+  /** For each state variable, whether it only ever holds the values of its grid. */
+  public boolean[] discreteVariables() {
+    return plant.discreteVariables(conditions);
+  }
+
+  /** Builds a sampler that is uniform over the states, which must have bounds. */
+  public InitialStateSampler uniformStart() {
+    Space states = plant.states();
+    List<Axis> axes = states instanceof ProductSpace grid ? grid.axes() : List.of();
+    boolean[] discrete = discreteVariables();
+    return (points, noise) -> {
+      double[] point = new double[states.dimension()];
+      for (int i = 0; i < points.count(); i++) {
+        states.point(noise.nextInt(states.size()), point, 0);
+        for (int v = 0; v < axes.size(); v++) {
+          if (!discrete[v]) point[v] = noise.nextDouble(axes.get(v).min(), axes.get(v).max());
+        }
+        points.set(i, point);
+      }
+    };
+  }
+
+  /** The plant's linear model, without which a plant that has no kernel cannot be controlled. */
+  public LinearModel requireLinearModel() {
+    return plant
+        .linearModel()
+        .orElseThrow(
+            () ->
+                scenario.unsupported(
+                    "plant",
+                    "controlling a plant that has neither a kernel nor a linear model",
+                    "Give its variables a grid, as a plant of equations has"));
+  }
+}
