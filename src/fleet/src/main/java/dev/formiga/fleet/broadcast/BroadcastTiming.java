@@ -19,17 +19,17 @@ public record BroadcastTiming(double rate, Duration staleAfter, Duration retaine
   /** The {@code settle} that suits a network. A transport in memory needs none. */
   public static final Duration NETWORK_RETAINED_WAIT = Duration.ofMillis(250);
 
-  private static final long LEAST_PATIENCE = 15_000_000;
-  private static final double AGREEMENT = 1e-3;
+  private static final long MIN_TAKEOVER_DELAY = 15_000_000;
+  private static final double RATE_TOLERANCE = 1e-3;
 
   /** The usual timing on a network, at a rate, or 0 for the controller's own. */
   public static BroadcastTiming of(double rate) {
     return new BroadcastTiming(rate, Duration.ZERO, NETWORK_RETAINED_WAIT);
   }
 
-  /** How long a standby hears nothing before it takes over: 1.5 periods, and at least 15 ms. */
-  static long patience(long period) {
-    return Math.max(period + period / 2, LEAST_PATIENCE);
+  /** How long a standby waits for a frame before it takes over: 1.5 periods, and at least 15 ms. */
+  static long takeoverDelay(long period) {
+    return Math.max(period + period / 2, MIN_TAKEOVER_DELAY);
   }
 
   /**
@@ -45,7 +45,7 @@ public record BroadcastTiming(double rate, Duration staleAfter, Duration retaine
           "the controller has no period, so the length of a step is unknown",
           "Give `a rate in Hz`, or add period to the scenario and synthesize again");
     }
-    if (own > 0 && rate != 0 && !(Math.abs(rate * own - 1) <= AGREEMENT)) {
+    if (own > 0 && rate != 0 && !(Math.abs(rate * own - 1) <= RATE_TOLERANCE)) {
       throw new InputException(
           "`rate`",
           Space.format(rate)

@@ -40,7 +40,7 @@ public final class Broadcaster {
   private final LongSupplier clock;
   private final Outlet outlet;
   private final Function<Controller, PayloadSource> payloadSources;
-  private final Timeline timeline = new Timeline();
+  private final RunTimeline timeline = new RunTimeline();
   private final LeaderElection election;
   private final ReadingAges ages;
   private final ReadingFeed feed;

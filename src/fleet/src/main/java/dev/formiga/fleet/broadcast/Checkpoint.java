@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a run stood. The broker retains it and broadcasters save it, so that another can resume.
  *
- * @param sequence that of the next frame
- * @param step that of the next frame
+ * @param sequence the sequence number of the next frame
+ * @param step the step of the next frame
  * @param dueMillis when the next frame was due, by the sender's wall clock
  * @param period nanoseconds a step
  * @param digest the prefix by which frames name the run's controller
@@ -63,7 +63,7 @@ public record Checkpoint(
   }
 
   /** The message: its parts in order as text, with spaces between and the digest in hexadecimal. */
-  public byte[] encode() {
+  byte[] encode() {
     String digits = HexFormat.of().toHexDigits(digest);
     StringJoiner words = new StringJoiner(" ", "", unsaved ? UNSAVED : "");
     for (Object part : List.of(run, term, phase, sequence, step, dueMillis, period, digits)) {

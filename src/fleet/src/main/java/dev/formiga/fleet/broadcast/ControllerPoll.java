@@ -19,18 +19,18 @@ final class ControllerPoll implements AutoCloseable {
 
   private final Broadcaster broadcaster;
   private final MqttStatusPoll agents;
-  private final PeriodicTask ticker;
+  private final PeriodicTask periodicTask;
   private int ticksToWait;
 
   ControllerPoll(Broadcaster broadcaster, Transport transport) {
     this.broadcaster = broadcaster;
     this.agents = new MqttStatusPoll(transport);
-    this.ticker = new PeriodicTask("formiga-controller-poll", TICK_MILLIS, this::tick);
+    this.periodicTask = new PeriodicTask("formiga-controller-poll", TICK_MILLIS, this::tick);
   }
 
   @Override
   public void close() {
-    ticker.close();
+    periodicTask.close();
   }
 
   private void tick() {
@@ -41,8 +41,10 @@ final class ControllerPoll implements AutoCloseable {
     ticksToWait = TICKS_BETWEEN_POLLS;
     try {
       var answers = agents.poll();
-      long forOwn = answers.agents(member -> names(own, member.report().vitals().controller()));
-      long forOther = answers.agents(member -> names(other, member.report().vitals().controller()));
+      long forOwn =
+          answers.agents(connection -> names(own, connection.report().vitals().controller()));
+      long forOther =
+          answers.agents(connection -> names(other, connection.report().vitals().controller()));
       if (forOwn <= forOther) return;
       LOG.info("{} agents run this controller, and {} run the other one.", forOwn, forOther);
       broadcaster.claimRun(own, other);

@@ -27,7 +27,7 @@ final class FrameSender {
   /** Whether the broker has been given the controller's stub since the last takeover. */
   boolean stubRetained;
 
-  private final Timeline timeline;
+  private final RunTimeline timeline;
   private final LeaderElection election;
   private final ReadingFeed feed;
   private final ReadingAges ages;
@@ -37,7 +37,7 @@ final class FrameSender {
   FrameSender(
       Controller controller,
       long period,
-      Timeline timeline,
+      RunTimeline timeline,
       LeaderElection election,
       ReadingFeed feed,
       ReadingAges ages,

@@ -10,7 +10,7 @@ final class LeaderElection {
   /** The random id of this process. */
   final int sender;
 
-  /** The highest heard of; 0 until there is a run. */
+  /** The highest term that it has heard of, or 0 until there is a run. */
   int term;
 
   boolean connected;
@@ -21,7 +21,7 @@ final class LeaderElection {
 
   long takeovers;
 
-  private final Timeline timeline;
+  private final RunTimeline timeline;
   private final BooleanSupplier isPreferred;
   private FrameGate gate = new FrameGate(0);
   private long readyAt;
@@ -31,7 +31,7 @@ final class LeaderElection {
   /** Whether all that it knows of the run is from its own disk. */
   private boolean onlyRestored;
 
-  LeaderElection(int sender, Timeline timeline, BooleanSupplier isPreferred) {
+  LeaderElection(int sender, RunTimeline timeline, BooleanSupplier isPreferred) {
     this.sender = sender;
     this.timeline = timeline;
     this.isPreferred = isPreferred;
@@ -47,7 +47,7 @@ final class LeaderElection {
     connected = true;
     readyAt = now + retainedWait;
     boolean expectsLeader = term != 0 && !ledLast && !onlyRestored;
-    listensUntil = readyAt + (expectsLeader ? patience() : 0);
+    listensUntil = readyAt + (expectsLeader ? takeoverDelay() : 0);
   }
 
   /** When it has had the time to hear what the broker retains. */
@@ -59,7 +59,9 @@ final class LeaderElection {
     return connected && now - readyAt >= 0;
   }
 
-  /** Whether its grid of ticks comes from frames, its own or another's. */
+  /**
+   * Whether the times of its ticks come from frames, its own or another's, not from a checkpoint.
+   */
   boolean hasHeardFrames() {
     return heardFrames || takeovers > 0;
   }
@@ -91,7 +93,7 @@ final class LeaderElection {
     return true;
   }
 
-  /** A newcomer that began a run of its own must not displace one that was under way. */
+  /** A broadcaster that has just begun a run of its own must not displace a run under way. */
   private boolean yieldsTo(Frame frame) {
     boolean newcomer = frame.run() != timeline.run && timeline.sequence - frame.sequence() > 2;
     if (newcomer && frame.term() == term) term++;
@@ -111,8 +113,8 @@ final class LeaderElection {
   /**
    * A standby with another controller than the run's waits longer, so the right one comes first.
    */
-  private long patience() {
-    return BroadcastTiming.patience(timeline.period) * (isPreferred.getAsBoolean() ? 1 : 2);
+  private long takeoverDelay() {
+    return BroadcastTiming.takeoverDelay(timeline.period) * (isPreferred.getAsBoolean() ? 1 : 2);
   }
 
   private void standBy(int leadersTerm, long now) {
@@ -120,7 +122,7 @@ final class LeaderElection {
     if (Integer.compareUnsigned(leadersTerm, term) > 0) term = leadersTerm;
     leading = false;
     ledLast = false;
-    long until = now + patience();
+    long until = now + takeoverDelay();
     if (until - listensUntil > 0) listensUntil = until;
   }
 

@@ -33,8 +33,8 @@ final class OrderHistory {
    * The order that does what the operator wants, with a number above all that were heard. It
    * replaces the one that the broker retains, so it must not lose what that one says.
    */
-  Order next(Verb wanted, long leastNumber) {
-    long number = Math.max(leastNumber, newest == null ? 1 : newest.number() + 1);
+  Order next(Verb wanted, long minNumber) {
+    long number = Math.max(minNumber, newest == null ? 1 : newest.number() + 1);
     Order last = lastHeard != null && lastHeard.number() == 0 ? lastHeard : newest;
     boolean stopped = last != null && last.verb() == Verb.STOP;
     if (wanted == Verb.PAUSE && stopped) return new Order(Verb.STOP, number);

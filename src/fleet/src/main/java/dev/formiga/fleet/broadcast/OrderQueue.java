@@ -13,13 +13,13 @@ import org.slf4j.LoggerFactory;
 final class OrderQueue {
   private static final Logger LOG = LoggerFactory.getLogger(OrderQueue.class);
 
-  private final Timeline timeline;
+  private final RunTimeline timeline;
   private final TreeSet<Order> waiting =
       new TreeSet<>((one, other) -> one.supersedes(other) ? 1 : other.supersedes(one) ? -1 : 0);
   private @Nullable Order lastIgnored;
   private @Nullable String problem;
 
-  OrderQueue(Timeline timeline) {
+  OrderQueue(RunTimeline timeline) {
     this.timeline = timeline;
   }
 

@@ -25,7 +25,7 @@ final class RunCoordinator {
   boolean checkpointWanted;
   long overruns;
 
-  private final Timeline timeline;
+  private final RunTimeline timeline;
   private final LeaderElection election;
   private final FrameSender sender;
   private final LongSupplier wallMillis;
@@ -34,7 +34,7 @@ final class RunCoordinator {
   private long checkpointDue;
 
   RunCoordinator(
-      Timeline timeline,
+      RunTimeline timeline,
       LeaderElection election,
       FrameSender sender,
       LongSupplier wallMillis,

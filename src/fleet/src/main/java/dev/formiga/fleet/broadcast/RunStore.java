@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The files in which a host remembers a fleet's run and its last stop or pause, for when the broker
- * forgets them. Several processes may share them: each file only ever goes forward.
+ * The files in which a host remembers a fleet's run and its last stop or pause, in case the broker
+ * forgets them. Several processes may share the files, since older content never replaces newer.
  */
 public final class RunStore {
   private static final Logger LOG = LoggerFactory.getLogger(RunStore.class);
@@ -98,12 +98,12 @@ public final class RunStore {
     return folder.toString();
   }
 
-  private interface Update {
+  private interface FileUpdate {
     void run() throws IOException;
   }
 
   @SuppressWarnings("try") // The lock works by being held.
-  private void underLock(Update update) throws IOException {
+  private void underLock(FileUpdate update) throws IOException {
     synchronized (RunStore.class) { // A JVM may hold only one lock on a file.
       if (!Files.isDirectory(folder)) AtomicFile.forceFolderOf(Files.createDirectories(folder));
       try (FileChannel channel =

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class EmbeddedBroker implements AutoCloseable {
   /** The longest message. A client that sends a longer one is disconnected. */
-  public static final int MAX_MESSAGE = 16 << 20;
+  private static final int MAX_MESSAGE = 16 << 20;
 
   private static final String HOST = "127.0.0.1";
   private static final long CLOSE_MILLIS = 3000;
@@ -37,7 +37,7 @@ public final class EmbeddedBroker implements AutoCloseable {
    * @throws BindException if the port is taken
    */
   public static EmbeddedBroker start(int port) throws IOException {
-    EmbeddedBroker broker = new EmbeddedBroker(free(port));
+    EmbeddedBroker broker = new EmbeddedBroker(freePort(port));
     Properties settings = new Properties();
     settings.setProperty(IConfig.HOST_PROPERTY_NAME, HOST);
     settings.setProperty(IConfig.PORT_PROPERTY_NAME, Integer.toString(broker.port));
@@ -63,7 +63,10 @@ public final class EmbeddedBroker implements AutoCloseable {
     return "tcp://" + HOST + ":" + port;
   }
 
-  /** Drops its clients and frees the port. Its threads idle for two more seconds, unwaited for. */
+  /**
+   * Drops its clients and frees the port. It does not wait for its threads, which end two seconds
+   * later.
+   */
   @Override
   public synchronized void close() {
     if (stopper.getState() != Thread.State.NEW) return;
@@ -79,15 +82,18 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   private boolean isTaken() {
     try {
-      return free(port) != port;
+      return freePort(port) != port;
     } catch (IOException e) {
       return true;
     }
   }
 
-  /** Moquette learns of a taken port too late to clean up, and of its own port only by a race. */
+  /**
+   * Returns the port, or any free one for 0, after checking that it can be bound. Moquette cannot
+   * clean up after a failed bind, and reports a port of its own choice unreliably.
+   */
   @SuppressWarnings("AddressSelection") // a literal has one address
-  private static int free(int port) throws IOException {
+  private static int freePort(int port) throws IOException {
     try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
       return probe.getLocalPort();
     }

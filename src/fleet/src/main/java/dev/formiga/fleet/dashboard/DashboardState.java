@@ -14,32 +14,35 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.jr.ob.JSON;
 
-/** The last that was heard of a fleet: one frame, one bulletin, one roll call. Thread-safe. */
+/** The latest frame, telemetry message and status poll of a fleet. Any thread may call it. */
 final class DashboardState {
   private static final int LISTED = 12;
   private static final int MAX_DEPTH = 8;
 
-  /** Nanoseconds for which a bulletin is shown, beyond the wait that its size brings. */
-  private static final long BULLETIN_LIFE = 3_000_000_000L;
+  /** Nanoseconds for which a telemetry message is shown, beyond the wait that its size brings. */
+  private static final long TELEMETRY_LIFE = 3_000_000_000L;
 
   private final LongSupplier clock;
   private final Frame incoming = new Frame();
   private final Frame frame = new Frame();
   private @Nullable Long frameTime;
-  private long longestGap; // between frames, since the last view that had one
+
+  /** The longest time between two frames, since the last view that showed a new frame. */
+  private long longestGap;
+
   private boolean viewed;
-  private @Nullable Map<String, Object> bulletin;
-  private long bulletinEnd;
+  private @Nullable Map<String, Object> telemetry;
+  private long telemetryExpiry;
   private @Nullable Map<String, Object> agents;
   private long agentsTime;
-  private String rollProblem = "";
+  private String pollProblem = "";
 
   DashboardState(LongSupplier nanoseconds) {
     this.clock = nanoseconds;
   }
 
-  /** Takes a live message from the frames' topic. A repeated frame is no sign of life. */
-  synchronized void hearFrame(byte[] message) {
+  /** Takes a live message from the frames' topic. A repeated frame does not count as a new one. */
+  synchronized void onFrame(byte[] message) {
     if (!incoming.decode(message)) return;
     boolean sameSender = frameTime != null && incoming.sender() == frame.sender();
     if (sameSender
@@ -52,52 +55,54 @@ final class DashboardState {
     frameTime = now;
   }
 
-  synchronized void hearBulletin(byte[] message) {
+  synchronized void onTelemetry(byte[] message) {
     if (message.length > Telemetry.MAX_BYTES) return;
     try {
-      bulletin = JSON.std.mapFrom(message);
-      if (bulletin != null && !isShallow(bulletin, MAX_DEPTH)) bulletin = null;
-      bulletinEnd =
+      telemetry = JSON.std.mapFrom(message);
+      if (telemetry != null && !isShallow(telemetry, MAX_DEPTH)) telemetry = null;
+      telemetryExpiry =
           clock.getAsLong()
-              + BULLETIN_LIFE
+              + TELEMETRY_LIFE
               + 1_000_000_000L * message.length / Telemetry.BYTES_A_SECOND;
     } catch (JacksonException e) {
-      bulletin = null;
+      telemetry = null;
     }
   }
 
-  /** One nested almost too deeply to read would be too deep to write inside a view. */
+  /** A message that is nested almost to the JSON parser's limit would pass that limit in a view. */
   private static boolean isShallow(@Nullable Object value, int depth) {
     if (value instanceof Map<?, ?> map) return isShallow(map.values(), depth);
     if (!(value instanceof Collection<?> items)) return true;
     return depth > 0 && items.stream().allMatch(item -> isShallow(item, depth - 1));
   }
 
-  void count(FleetStatus tally) {
-    List<ConnectionStatus> members = tally.connections();
-    Map<String, Long> controllers = tally.controllers();
+  void count(FleetStatus fleetStatus) {
+    List<ConnectionStatus> connections = fleetStatus.connections();
+    Map<String, Long> controllers = fleetStatus.controllers();
     Map<String, Object> summary =
         Map.of(
-            "alive", tally.agents(),
-            "safe", tally.safe(),
+            "alive", fleetStatus.agents(),
+            "safe", fleetStatus.safe(),
             "missed",
-                members.stream().mapToDouble(member -> member.report().vitals().missed()).sum(),
-            "broadcasters", members.stream().filter(ConnectionStatus::isBroadcaster).count(),
+                connections.stream()
+                    .mapToDouble(connection -> connection.report().vitals().missed())
+                    .sum(),
+            "broadcasters", connections.stream().filter(ConnectionStatus::isBroadcaster).count(),
             "versions", controllers.size(),
             "controllers", largest(controllers),
-            "staged", largest(tally.staged()),
-            "clashes", tally.clashes().stream().limit(LISTED).toList());
+            "staged", largest(fleetStatus.staged()),
+            "clashes", fleetStatus.clashes().stream().limit(LISTED).toList());
     synchronized (this) {
       agents = summary;
       agentsTime = clock.getAsLong();
-      rollProblem = "";
+      pollProblem = "";
     }
   }
 
   /** The last count is dropped, so that an old one is not taken for the present. */
   synchronized void failToCount(String problem) {
     agents = null;
-    rollProblem = problem;
+    pollProblem = problem;
   }
 
   private static List<Map<String, Object>> largest(Map<String, Long> byDigest) {
@@ -114,8 +119,8 @@ final class DashboardState {
     Map<String, Object> view = new LinkedHashMap<>();
     view.put("time", now / 1e9);
     if (frameTime != null) view.put("frame", describe((now - frameTime) / 1e9));
-    if (bulletin != null && now - bulletinEnd < 0) view.put("bulletin", bulletin);
-    view.put("rollProblem", rollProblem);
+    if (telemetry != null && now - telemetryExpiry < 0) view.put("bulletin", telemetry);
+    view.put("rollProblem", pollProblem);
     if (agents != null) {
       view.put("agents", agents);
       view.put("agentsAge", (now - agentsTime) / 1e9);
@@ -134,9 +139,9 @@ final class DashboardState {
     data.put("gap", Math.max(age, longestGap / 1e9));
     if (frame.kind() == Frame.Kind.TILT) data.put("zeta", frame.zeta());
     if (frame.kind() == Frame.Kind.LAW) {
-      double[] chances =
+      double[] probabilities =
           IntStream.rangeClosed(0, frame.count()).mapToDouble(frame::probability).toArray();
-      data.put("chances", chances);
+      data.put("chances", probabilities);
     }
     return data;
   }

@@ -32,8 +32,8 @@ final class EventStream {
       brief.put("frame", only(frame, "age", "gap", "period", "kind", "zeta"));
     if (view.get("agents") instanceof Map<?, ?> agents)
       brief.put("agents", only(agents, "alive", "safe"));
-    if (view.get("bulletin") instanceof Map<?, ?> bulletin)
-      brief.put("bulletin", only(bulletin, "estimates"));
+    if (view.get("bulletin") instanceof Map<?, ?> telemetry)
+      brief.put("bulletin", only(telemetry, "estimates"));
     byte[] kept = event("past", brief);
     synchronized (this) {
       if (kept.length <= MAX_PAST_BYTES) past.addLast(kept);

@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What a broadcaster tells those who watch it, as one JSON object. It serves one thread. */
 final class Telemetry {
-  /** The topic of bulletins, below the fleet's own. */
+  /** The topic of telemetry messages, below the fleet's own. */
   static final String TOPIC = "bulletin";
 
-  /** The topic on which any message asks for one. */
-  static final String ASK = "bulletin/ask";
+  /** Any message on this topic asks the leader for telemetry. */
+  static final String REQUEST_TOPIC = "bulletin/ask";
 
   static final int MAX_BYTES = 1 << 18;
 
-  /** A broadcaster waits longer after a large bulletin, to keep to this rate. */
+  /** A broadcaster waits longer after a large message, to keep to this rate. */
   static final int BYTES_A_SECOND = 40_000;
 
   /** A larger law or target is left out, so that watching takes little from the broadcaster. */
@@ -41,7 +41,7 @@ final class Telemetry {
 
   private final Function<Controller, @Nullable Scenario> models;
   private @Nullable Scenario scenario;
-  private @Nullable TargetTrajectory aims;
+  private @Nullable TargetTrajectory targets;
   private @Nullable Controller drawn;
   private @Nullable LawPicture picture;
 
@@ -69,7 +69,7 @@ final class Telemetry {
   private LawPicture follow(Controller controller) {
     if (picture == null || controller != drawn) {
       scenario = models.apply(controller);
-      aims = scenario == null ? null : new TargetTrajectory(scenario);
+      targets = scenario == null ? null : new TargetTrajectory(scenario);
       picture = new LawPicture(controller.law(), window());
       drawn = controller;
     }
@@ -99,19 +99,20 @@ final class Telemetry {
 
   /** E[x] under the ideal at a step of the run, or for named states the most wanted one. */
   private double @Nullable [] idealMean(long step) {
-    TargetTrajectory wanted = aims;
+    TargetTrajectory wanted = targets;
     if (scenario == null || wanted == null) return null;
     Space states = scenario.plant().states();
     boolean shown = states.size() <= MAX_WORK && scenario.schedule().lawStep(step - 1) >= 0;
-    TargetTrajectory.StepTarget aim = shown ? wanted.at(step) : null;
-    if (aim == null) return null;
-    double[] chances = aim.chances();
+    TargetTrajectory.StepTarget stepTarget = shown ? wanted.at(step) : null;
+    if (stepTarget == null) return null;
+    double[] probabilities = stepTarget.chances();
     if (states instanceof NamedSpace) {
       return states.point(
-          IntStream.range(0, chances.length).reduce(0, (a, b) -> chances[b] > chances[a] ? b : a));
+          IntStream.range(0, probabilities.length)
+              .reduce(0, (a, b) -> probabilities[b] > probabilities[a] ? b : a));
     }
     return IntStream.range(0, states.dimension())
-        .mapToDouble(v -> wanted.concern(v) ? aim.mean()[v] : Double.NaN)
+        .mapToDouble(v -> wanted.concern(v) ? stepTarget.mean()[v] : Double.NaN)
         .toArray();
   }
 

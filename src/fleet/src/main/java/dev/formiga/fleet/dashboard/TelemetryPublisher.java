@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Answers {@transport Watch} for a broadcaster, on a thread of its own. It sends nothing unasked,
- * and however many ask, at most five bulletins and 40 kB a second.
+ * and however many ask, it sends at most five telemetry messages and 40 kB a second.
  */
 public final class TelemetryPublisher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TelemetryPublisher.class);
@@ -24,11 +24,11 @@ public final class TelemetryPublisher implements AutoCloseable {
   private static final int BYTES_A_GAP = Telemetry.BYTES_A_SECOND * GAP_MILLIS / 1000;
 
   private final Transport transport;
-  private final Telemetry bulletin;
+  private final Telemetry telemetry;
   private final Supplier<BroadcasterStatus> status;
   private final Subscription subscription;
   private final AtomicBoolean asked = new AtomicBoolean();
-  private final PeriodicTask ticker;
+  private final PeriodicTask periodicTask;
   private int gapsToSkip;
 
   /**
@@ -41,11 +41,11 @@ public final class TelemetryPublisher implements AutoCloseable {
       Function<Controller, @Nullable Scenario> models,
       Supplier<BroadcasterStatus> status) {
     this.transport = transport;
-    this.bulletin = new Telemetry(models);
+    this.telemetry = new Telemetry(models);
     this.status = status;
     subscription =
-        transport.subscribe(Telemetry.ASK, (topic, message, retained) -> asked.set(true));
-    ticker = new PeriodicTask("formiga-bulletin", GAP_MILLIS, this::answer);
+        transport.subscribe(Telemetry.REQUEST_TOPIC, (topic, message, retained) -> asked.set(true));
+    periodicTask = new PeriodicTask("formiga-bulletin", GAP_MILLIS, this::answer);
   }
 
   private void answer() {
@@ -59,7 +59,7 @@ public final class TelemetryPublisher implements AutoCloseable {
 
   private void send(BroadcasterStatus now) {
     try {
-      byte[] message = bulletin.write(now);
+      byte[] message = telemetry.write(now);
       transport.send(Telemetry.TOPIC, message);
       gapsToSkip = message.length / BYTES_A_GAP;
     } catch (InputException e) {
@@ -70,6 +70,6 @@ public final class TelemetryPublisher implements AutoCloseable {
   @Override
   public void close() {
     subscription.close();
-    ticker.close();
+    periodicTask.close();
   }
 }

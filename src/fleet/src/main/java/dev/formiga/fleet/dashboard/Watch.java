@@ -14,40 +14,39 @@ import java.util.Map;
 /** A fleet's live page on loopback. It only listens and asks: it cannot make an agent act. */
 public final class Watch implements AutoCloseable {
   private static final int VIEW_MILLIS = 250;
-  private static final int MILLIS_BETWEEN_ROLL_CALLS = 2000;
+  private static final int MILLIS_BETWEEN_POLLS = 2000;
 
   private final Transport transport;
-  private final StatusPoll roll;
-  private final DashboardState board = new DashboardState(System::nanoTime);
-  private final EventStream feed = new EventStream();
+  private final StatusPoll poll;
+  private final DashboardState state = new DashboardState(System::nanoTime);
+  private final EventStream events = new EventStream();
   private final WatchServer server;
   private final List<Subscription> subscriptions;
-  private final List<PeriodicTask> tickers;
+  private final List<PeriodicTask> periodicTasks;
 
   /**
    * Begins to serve, whether or not the transport is up.
    *
    * @param port 0 for any that is free
    */
-  public Watch(Transport transport, StatusPoll roll, int port) throws IOException {
+  public Watch(Transport transport, StatusPoll poll, int port) throws IOException {
     this.transport = transport;
-    this.roll = roll;
+    this.poll = poll;
     Page page = new Page(Watch.class, "summary.js", "panels.js", "watch.js");
     server =
         new WatchServer(
             port,
             page.html(Map.of("fleet", transport.fleet(), "history", EventStream.HISTORY)),
-            feed);
+            events);
     subscriptions =
         List.of(
-            transport.subscribeLive(Topics.FRAME, board::hearFrame),
-            transport.subscribeLive(Telemetry.TOPIC, board::hearBulletin));
+            transport.subscribeLive(Topics.FRAME, state::onFrame),
+            transport.subscribeLive(Telemetry.TOPIC, state::onTelemetry));
     refresh();
-    tickers =
+    periodicTasks =
         List.of(
             new PeriodicTask("formiga-watch", VIEW_MILLIS, this::refresh),
-            new PeriodicTask(
-                "formiga-roll", VIEW_MILLIS, MILLIS_BETWEEN_ROLL_CALLS, this::callRoll));
+            new PeriodicTask("formiga-roll", VIEW_MILLIS, MILLIS_BETWEEN_POLLS, this::pollFleet));
   }
 
   /** Where the page is. */
@@ -56,24 +55,24 @@ public final class Watch implements AutoCloseable {
   }
 
   private void refresh() {
-    Map<String, Object> view = board.view();
+    Map<String, Object> view = state.view();
     view.put("connected", transport.isConnected());
-    feed.publish(view);
-    transport.send(Telemetry.ASK, new byte[0]);
+    events.publish(view);
+    transport.send(Telemetry.REQUEST_TOPIC, new byte[0]);
   }
 
-  private void callRoll() {
+  private void pollFleet() {
     try {
-      if (transport.isConnected()) board.count(roll.poll());
+      if (transport.isConnected()) state.count(poll.poll());
     } catch (IOException e) {
-      board.failToCount(String.valueOf(e.getMessage()));
+      state.failToCount(String.valueOf(e.getMessage()));
     }
   }
 
   /** Stops serving. The transport stays open. */
   @Override
   public void close() {
-    tickers.forEach(PeriodicTask::close);
+    periodicTasks.forEach(PeriodicTask::close);
     subscriptions.forEach(Subscription::close);
     server.close();
   }

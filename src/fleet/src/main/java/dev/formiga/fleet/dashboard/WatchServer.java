@@ -15,27 +15,27 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** Serves a page and its feed on loopback. Nothing that it serves changes anything. */
+/** Serves a page and its events on loopback. Nothing that it serves changes anything. */
 final class WatchServer implements AutoCloseable {
   static final int MAX_PAGES = 16;
 
   /**
-   * A site that points its own name at loopback would otherwise be able to read the feed. Any port
-   * is allowed, since a tunnel's differs.
+   * A site that points its own name at loopback would otherwise be able to read the events. Any
+   * port is allowed, since a tunnel's differs.
    */
   private static final Pattern LOCAL_HOST =
       Pattern.compile("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d{1,5})?");
 
   private final String page;
-  private final EventStream feed;
+  private final EventStream events;
   private final Semaphore pages = new Semaphore(MAX_PAGES);
   private final ExecutorService threads =
       new ThreadPoolExecutor(0, 2 * MAX_PAGES, 30, TimeUnit.SECONDS, new SynchronousQueue<>());
   private final HttpServer server;
 
-  WatchServer(int port, String page, EventStream feed) throws IOException {
+  WatchServer(int port, String page, EventStream events) throws IOException {
     this.page = page;
-    this.feed = feed;
+    this.events = events;
     server =
         HttpServer.create(
             new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
@@ -77,7 +77,7 @@ final class WatchServer implements AutoCloseable {
     }
     try {
       begin(exchange, 200, "text/event-stream", 0);
-      feed.stream(exchange.getResponseBody());
+      events.stream(exchange.getResponseBody());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {

@@ -19,13 +19,13 @@ public final class Endpoint implements Closeable {
   private static final int THREADS = 4;
   private static final String TEXT = "text/plain; charset=utf-8";
 
-  private final MetricRegistry meters;
+  private final MetricRegistry registry;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
   /** Begins to serve. */
-  public Endpoint(InetSocketAddress address, MetricRegistry meters) throws IOException {
-    this.meters = meters;
+  public Endpoint(InetSocketAddress address, MetricRegistry registry) throws IOException {
+    this.registry = registry;
     this.server = HttpServer.create(address, 0);
     server.setExecutor(threads);
     server.createContext("/", this::answer);
@@ -46,12 +46,12 @@ public final class Endpoint implements Closeable {
         send(exchange, 405, TEXT, "use GET\n");
       } else if ("/metrics".equals(path)) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        PrometheusTextFormatWriter.create().write(text, meters.scrape());
+        PrometheusTextFormatWriter.create().write(text, registry.scrape());
         send(exchange, 200, PrometheusTextFormatWriter.CONTENT_TYPE, text.toString(UTF_8));
       } else if ("/health".equals(path)) {
-        String ailment = meters.ailment();
+        String problem = registry.problem();
         send(
-            exchange, ailment == null ? 200 : 503, TEXT, (ailment == null ? "ok" : ailment) + "\n");
+            exchange, problem == null ? 200 : 503, TEXT, (problem == null ? "ok" : problem) + "\n");
       } else {
         send(exchange, 404, TEXT, "ask for /metrics or /health\n");
       }

@@ -22,15 +22,12 @@ public final class MetricRegistry {
 
   /** Begins with what agents and broadcasters have in common. */
   MetricRegistry(
-      BooleanSupplier connected, Supplier<String> digest, Supplier<UpdateStatus> standing) {
+      BooleanSupplier connected, Supplier<String> digest, Supplier<UpdateStatus> status) {
     flag("connected", "Whether the broker is connected.", connected);
     label("controller", "1 for the controller in use.", "digest", digest);
-    gauge("release", "The number of the newest release accepted.", () -> standing.get().release());
-    flag(
-        "release_fetching",
-        "Whether a file is being fetched.",
-        () -> standing.get().fetched() >= 0);
-    flag("release_refused", "Whether the last release failed.", () -> standing.get().refused() > 0);
+    gauge("release", "The number of the newest release accepted.", () -> status.get().release());
+    flag("release_fetching", "Whether a file is being fetched.", () -> status.get().fetched() >= 0);
+    flag("release_refused", "Whether the last release failed.", () -> status.get().refused() > 0);
     Runtime jvm = Runtime.getRuntime();
     gauge("heap_bytes", "The heap in use.", () -> jvm.totalMemory() - jvm.freeMemory());
     require(connected, "not connected to a broker");
@@ -102,7 +99,7 @@ public final class MetricRegistry {
   }
 
   /** The first condition that fails, or null if the process is healthy. */
-  @Nullable String ailment() {
+  @Nullable String problem() {
     for (Supplier<@Nullable String> problem : problems) {
       String text = problem.get();
       if (text != null) return text;

@@ -16,7 +16,9 @@ import java.util.Map;
 public record ChartAxis(String label, List<String> names, double[] values) {
   private static final int NAME_LENGTH = 60;
 
-  /** Whether a ruler can show a value. One that is huge or no number is a plant that ran away. */
+  /**
+   * Whether an axis can show a value. It cannot show the NaN or huge state of an unstable plant.
+   */
   public static boolean reaches(double value) {
     return Math.abs(value) < 1e12;
   }
@@ -33,12 +35,11 @@ public record ChartAxis(String label, List<String> names, double[] values) {
     return new ChartAxis(label, names, range(label, 0, names.size() - 1, names.size()).values());
   }
 
-  /** An axis's points, or {@code most} of them. */
-  public static ChartAxis of(Axis axis, int most) {
+  /** An axis's points, or {@code max} of them. */
+  public static ChartAxis of(Axis axis, int max) {
     if (axis.isRange())
-      return range(axis.name(), axis.min(), axis.max(), Math.min(most, axis.size()));
-    double[] values =
-        Arrays.stream(Bins.pick(axis.size(), most)).mapToDouble(axis::value).toArray();
+      return range(axis.name(), axis.min(), axis.max(), Math.min(max, axis.size()));
+    double[] values = Arrays.stream(Bins.pick(axis.size(), max)).mapToDouble(axis::value).toArray();
     return new ChartAxis(
         axis.name(), Arrays.stream(values).mapToObj(Space::format).toList(), values);
   }
@@ -48,7 +49,7 @@ public record ChartAxis(String label, List<String> names, double[] values) {
     return values.length;
   }
 
-  /** As heatmap.js takes it. */
+  /** The axis in the form that heatmap.js takes. */
   public Map<String, Object> data() {
     String title = PageData.clip(label, NAME_LENGTH);
     if (names.isEmpty()) {

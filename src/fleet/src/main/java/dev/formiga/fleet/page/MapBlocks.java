@@ -8,24 +8,24 @@ public final class MapBlocks {
   private final int side;
   private final int rows;
   private final int columns;
-  private final int[] blockOfMember;
-  private final int[] firstMember;
+  private final int[] blockOfIndex;
+  private final int[] firstIndex;
 
-  /** The smallest blocks of which at most {@code most} lie along either side. */
-  public MapBlocks(CellSpace map, int most) {
-    side = Bins.of(Math.max(map.rows(), map.columns()), most).width();
+  /** The smallest blocks of which at most {@code max} lie along either side. */
+  public MapBlocks(CellSpace map, int max) {
+    side = Bins.of(Math.max(map.rows(), map.columns()), max).width();
     rows = new Bins(map.rows(), side).count();
     columns = new Bins(map.columns(), side).count();
-    blockOfMember = new int[map.size()];
-    firstMember = new int[rows * columns];
-    Arrays.fill(firstMember, -1);
+    blockOfIndex = new int[map.size()];
+    firstIndex = new int[rows * columns];
+    Arrays.fill(firstIndex, -1);
     for (int row = 0; row < map.rows(); row++) {
       for (int column = 0; column < map.columns(); column++) {
-        int member = map.at(row, column);
-        if (member < 0) continue;
+        int index = map.at(row, column);
+        if (index < 0) continue;
         int block = row / side * columns + column / side;
-        blockOfMember[member] = block;
-        if (firstMember[block] < 0) firstMember[block] = member;
+        blockOfIndex[index] = block;
+        if (firstIndex[block] < 0) firstIndex[block] = index;
       }
     }
   }
@@ -37,34 +37,34 @@ public final class MapBlocks {
 
   /** The number of blocks. */
   public int count() {
-    return firstMember.length;
+    return firstIndex.length;
   }
 
   /** The blocks from left to right, in the map's columns. */
   public ChartAxis across() {
-    return ruler("col", columns);
+    return axis("col", columns);
   }
 
   /** The blocks from top to bottom, in the map's rows. */
   public ChartAxis down() {
-    return ruler("row", rows);
+    return axis("row", rows);
   }
 
   /** Each block's sum of a value for each free cell, row by row; NaN at walls. */
-  public double[] sum(double[] byMember) {
+  public double[] sum(double[] byIndex) {
     double[] sums = new double[count()];
-    Arrays.setAll(sums, block -> firstMember[block] < 0 ? Double.NaN : 0);
-    for (int member = 0; member < byMember.length; member++)
-      sums[blockOfMember[member]] += byMember[member];
+    Arrays.setAll(sums, block -> firstIndex[block] < 0 ? Double.NaN : 0);
+    for (int index = 0; index < byIndex.length; index++)
+      sums[blockOfIndex[index]] += byIndex[index];
     return sums;
   }
 
-  /** A block's first free cell, or −1. */
-  int member(int block) {
-    return firstMember[block];
+  /** The index of a block's first free cell, or −1 if it has none. */
+  int index(int block) {
+    return firstIndex[block];
   }
 
-  private ChartAxis ruler(String label, int count) {
+  private ChartAxis axis(String label, int count) {
     double centre = (side - 1) / 2.0;
     return ChartAxis.range(label, centre, centre + (count - 1.0) * side, count);
   }

@@ -43,8 +43,8 @@ record Slice(
     if (space instanceof NamedSpace || (space instanceof ProductSpace p && p.isBinary())) {
       return list(space, visited);
     }
-    int most = space.dimension() == 1 ? LINE : PLANE;
-    List<ChartAxis> rulers = new ArrayList<>();
+    int max = space.dimension() == 1 ? LINE : PLANE;
+    List<ChartAxis> axes = new ArrayList<>();
     double[] held = new double[space.dimension()];
     boolean thinned = false;
     for (int i = 0; i < held.length; i++) {
@@ -52,12 +52,12 @@ record Slice(
       held[i] = seen.getAverage();
       if (space instanceof ProductSpace product) {
         Axis axis = product.axes().get(i);
-        rulers.add(ChartAxis.of(axis, most));
+        axes.add(ChartAxis.of(axis, max));
         held[i] = axis.value(seen.getCount() == 0 ? axis.size() / 2 : axis.nearest(held[i]));
-        thinned |= axis.size() > most;
+        thinned |= axis.size() > max;
       } else {
         double reach = seen.getMax() > seen.getMin() ? 0 : 1;
-        rulers.add(
+        axes.add(
             ChartAxis.range(
                 space.variables().get(i),
                 Math.min(held[i], seen.getMin()) - reach,
@@ -65,8 +65,7 @@ record Slice(
                 REAL));
       }
     }
-    return through(
-        held, rulers, thinned ? "At most " + most + " points of an axis are shown. " : "");
+    return through(held, axes, thinned ? "At most " + max + " points of an axis are shown. " : "");
   }
 
   private static DoubleSummaryStatistics seen(List<double[]> visited, int variable) {
@@ -77,14 +76,14 @@ record Slice(
   }
 
   /** The two variables with the most points vary, and the others are held. */
-  private static Slice through(double[] held, List<ChartAxis> rulers, String note) {
+  private static Slice through(double[] held, List<ChartAxis> axes, String note) {
     List<Integer> order =
         IntStream.range(0, held.length)
             .boxed()
-            .sorted(comparingInt(i -> -rulers.get(i).count()))
+            .sorted(comparingInt(i -> -axes.get(i).count()))
             .toList();
-    ChartAxis x = rulers.get(order.get(0));
-    ChartAxis y = held.length > 1 ? rulers.get(order.get(1)) : null;
+    ChartAxis x = axes.get(order.get(0));
+    ChartAxis y = held.length > 1 ? axes.get(order.get(1)) : null;
     List<double @Nullable []> points = new ArrayList<>();
     for (int row = 0; row < (y == null ? 1 : y.count()); row++) {
       for (double value : x.values()) {
@@ -97,7 +96,7 @@ record Slice(
     List<String> others =
         order.stream()
             .skip(2)
-            .map(i -> String.format(Locale.ROOT, "%s = %.3g", rulers.get(i).label(), held[i]))
+            .map(i -> String.format(Locale.ROOT, "%s = %.3g", axes.get(i).label(), held[i]))
             .toList();
     String fixed =
         others.isEmpty()
@@ -110,7 +109,7 @@ record Slice(
     MapBlocks blocks = new MapBlocks(cells, PLANE);
     List<double @Nullable []> points = new ArrayList<>();
     for (int block = 0; block < blocks.count(); block++) {
-      points.add(blocks.member(block) < 0 ? null : cells.point(blocks.member(block)));
+      points.add(blocks.index(block) < 0 ? null : cells.point(blocks.index(block)));
     }
     String note =
         blocks.side() == 1
@@ -120,28 +119,28 @@ record Slice(
   }
 
   private static Slice list(Space space, List<double[]> visited) {
-    int[] members = Bins.pick(space.size(), LISTED);
+    int[] indices = Bins.pick(space.size(), LISTED);
     String note = "";
-    if (members.length < space.size()) {
+    if (indices.length < space.size()) {
       int[] frequent = mostVisited(space, visited);
-      if (frequent.length > 0) members = frequent;
+      if (frequent.length > 0) indices = frequent;
       note =
           String.format(
               Locale.ROOT,
               "Of %,d states, %d are shown%s.",
               space.size(),
-              members.length,
+              indices.length,
               frequent.length > 0 ? ": those visited most" : "");
     }
     List<double @Nullable []> points = new ArrayList<>();
-    for (int member : members) points.add(space.point(member));
+    for (int index : indices) points.add(space.point(index));
     String label = space instanceof NamedSpace ? space.variables().get(0) : "state";
     if (space instanceof ProductSpace) {
       note +=
           " A state’s digits are " + PageData.clip(String.join(", ", space.variables()), 200) + ".";
     }
     return new Slice(
-        ChartAxis.named(label, Arrays.stream(members).mapToObj(space::name).toList()),
+        ChartAxis.named(label, Arrays.stream(indices).mapToObj(space::name).toList()),
         null,
         false,
         points,
@@ -152,7 +151,7 @@ record Slice(
     Map<Integer, Long> visits =
         visited.stream()
             .map(space::locate)
-            .filter(member -> member >= 0)
+            .filter(index -> index >= 0)
             .collect(groupingBy(m -> m, TreeMap::new, counting()));
     return visits.entrySet().stream()
         .sorted(Map.Entry.<Integer, Long>comparingByValue().reversed())

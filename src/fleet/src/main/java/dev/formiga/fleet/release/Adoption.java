@@ -22,25 +22,25 @@ public final class Adoption {
    *
    * @throws IOException if an agent or a broadcaster refuses it, or the time is over
    */
-  public static long await(StatusPoll roll, String keyId, Release release, Duration patience)
+  public static long await(StatusPoll poll, String keyId, Release release, Duration timeout)
       throws IOException {
     long began = System.nanoTime();
-    Predicate<ConnectionStatus> follows = member -> member.trusts(keyId);
-    Predicate<ConnectionStatus> runs = member -> member.runs(release.manifest().digest());
+    Predicate<ConnectionStatus> follows = connection -> connection.trusts(keyId);
+    Predicate<ConnectionStatus> runs = connection -> connection.runs(release.manifest().digest());
     while (true) {
-      FleetStatus tally = roll.poll();
-      for (ConnectionStatus member : tally.connections()) {
-        if (member.report().updateStatus().refused() != release.number()) continue;
+      FleetStatus fleetStatus = poll.poll();
+      for (ConnectionStatus connection : fleetStatus.connections()) {
+        if (connection.report().updateStatus().refused() != release.number()) continue;
         throw new IOException(
-            member.id() + ": " + member.report().updateStatus().problem() + STANDS);
+            connection.id() + ": " + connection.report().updateStatus().problem() + STANDS);
       }
-      long all = tally.agents(follows);
-      long running = tally.agents(follows.and(runs));
+      long all = fleetStatus.agents(follows);
+      long running = fleetStatus.agents(follows.and(runs));
       List<ConnectionStatus> broadcasters =
-          tally.connections().stream().filter(ConnectionStatus::isBroadcaster).toList();
+          fleetStatus.connections().stream().filter(ConnectionStatus::isBroadcaster).toList();
       List<ConnectionStatus> behind = broadcasters.stream().filter(runs.negate()).toList();
       if (all > 0 && running == all && behind.stream().noneMatch(follows)) return all;
-      if (System.nanoTime() - began >= patience.toNanos()) {
+      if (System.nanoTime() - began >= timeout.toNanos()) {
         throw new IOException(
             "%d of the %d agents that trust this key run the release.%s%s"
                 .formatted(running, all, cause(broadcasters, behind, keyId), STANDS));

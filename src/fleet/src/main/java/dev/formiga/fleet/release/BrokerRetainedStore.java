@@ -15,14 +15,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The shelf behind a transport. MQTT never says that nothing is retained, so a read ends when a
- * mark, sent after the subscription, has come back. A read of one topic ends sooner if its message
- * comes.
+ * The retained messages of a real broker. MQTT never says that nothing is retained, so a read ends
+ * when a random marker, sent after the subscription, has come back. A read of one topic ends sooner
+ * if its message comes.
  */
 public final class BrokerRetainedStore implements RetainedStore {
   private static final int SECONDS_TO_REPLY = 60;
   private static final int SECONDS_TO_FIRST_ECHO = 5;
-  private static final int RESEND = 100;
+  private static final int RESEND_MILLIS = 100;
   private static final String NO_ANSWER = "the broker does not answer";
 
   private final Transport transport;
@@ -61,19 +61,19 @@ public final class BrokerRetainedStore implements RetainedStore {
     Waits.await(transport.retain(topic, message), SECONDS_TO_REPLY, NO_ANSWER);
   }
 
-  /** The mark is sent again and again, since Moquette drops what comes close behind a chunk. */
+  /** The marker is sent again and again, since Moquette drops what comes close behind a chunk. */
   @SuppressWarnings("try") // both resources work by being open
   private void awaitEcho(CompletableFuture<Void> back, int seconds, String otherwise)
       throws IOException {
-    byte[] mark = RandomStreams.newId().getBytes(StandardCharsets.US_ASCII);
+    byte[] marker = RandomStreams.newId().getBytes(StandardCharsets.US_ASCII);
     Transport.Handler listen =
         (topic, message, retained) -> {
-          if (Arrays.equals(message, mark)) back.complete(null);
+          if (Arrays.equals(message, marker)) back.complete(null);
         };
     try (Subscription unused = transport.subscribe(echo, listen);
         PeriodicTask again =
-            new PeriodicTask("formiga-echo", RESEND, () -> transport.send(echo, mark))) {
-      transport.send(echo, mark);
+            new PeriodicTask("formiga-echo", RESEND_MILLIS, () -> transport.send(echo, marker))) {
+      transport.send(echo, marker);
       Waits.await(back, seconds, otherwise);
     }
   }

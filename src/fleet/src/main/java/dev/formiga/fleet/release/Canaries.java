@@ -22,22 +22,22 @@ public final class Canaries {
   private static final Logger LOG = LoggerFactory.getLogger(Canaries.class);
   private static final String UNCHANGED = "\n  Nothing was released: the fleet is as it was.";
 
-  private final StatusPoll roll;
+  private final StatusPoll poll;
   private final double percent;
-  private final Duration patience;
+  private final Duration timeout;
   private final LongSupplier clock;
   private final SortedSet<String> awaited = new TreeSet<>();
-  private List<ConnectionStatus> able = List.of();
+  private List<ConnectionStatus> trusting = List.of();
   private long agents;
 
   /**
-   * The broadcasters, and at least this percentage of the agents, that answer the roll. It may be
-   * 0. The clock counts nanoseconds.
+   * Will choose every broadcaster that answers the poll, and at least this percentage of the
+   * agents, which may be 0. The clock counts nanoseconds.
    */
-  public Canaries(StatusPoll roll, double percent, Duration patience, LongSupplier clock) {
-    this.roll = roll;
+  public Canaries(StatusPoll poll, double percent, Duration timeout, LongSupplier clock) {
+    this.poll = poll;
     this.percent = percent;
-    this.patience = patience;
+    this.timeout = timeout;
     this.clock = clock;
   }
 
@@ -48,31 +48,37 @@ public final class Canaries {
 
   /** Whether a broadcaster is among them. */
   public boolean includeBroadcaster() {
-    return able.stream().anyMatch(ConnectionStatus::isBroadcaster);
+    return trusting.stream().anyMatch(ConnectionStatus::isBroadcaster);
   }
 
   /** Finds who trusts a key, and returns the highest number of a release or trial among them. */
-  long callRoll(String keyId) throws IOException {
+  long pollFleet(String keyId) throws IOException {
     try {
-      able = roll.poll().connections().stream().filter(member -> member.trusts(keyId)).toList();
+      trusting =
+          poll.poll().connections().stream()
+              .filter(connection -> connection.trusts(keyId))
+              .toList();
     } catch (IOException e) {
       if (percent > 0 || e instanceof InterruptedIOException) throw e;
       LOG.warn("Going on without the fleet's answers: {}", e.getMessage());
     }
-    if (percent > 0 && able.stream().allMatch(ConnectionStatus::isBroadcaster)) {
+    if (percent > 0 && trusting.stream().allMatch(ConnectionStatus::isBroadcaster)) {
       throw new IOException("no agent that trusts this key answered to be a canary." + UNCHANGED);
     }
-    return able.stream()
-        .map(member -> member.report().updateStatus())
+    return trusting.stream()
+        .map(connection -> connection.report().updateStatus())
         .flatMapToLong(its -> LongStream.of(its.release(), its.heard(), its.tried(), its.refused()))
         .max()
         .orElse(0);
   }
 
-  /** The files of a release, from the one that broadcasters run if they have all refused it. */
+  /**
+   * A release's files. If every broadcaster has refused the release, those newer than the one that
+   * the broadcasters run are left out.
+   */
   List<FileManifest> withoutRefused(Release last) {
     List<ConnectionStatus> broadcasters =
-        able.stream().filter(ConnectionStatus::isBroadcaster).toList();
+        trusting.stream().filter(ConnectionStatus::isBroadcaster).toList();
     List<FileManifest> files = last.manifests();
     if (broadcasters.isEmpty() || !broadcasters.stream().allMatch(b -> hasRefused(b, last))) {
       return files;
@@ -82,49 +88,52 @@ public final class Canaries {
     return fromInUse.isEmpty() ? files.subList(1, files.size()) : fromInUse;
   }
 
-  private static boolean hasRefused(ConnectionStatus member, Release release) {
-    UpdateStatus standing = member.report().updateStatus();
-    return standing.heard() == release.number()
-        && standing.refused() >= release.number()
-        && standing.fetched() < 0
-        && !standing.holds().equals(release.manifest().digest());
+  private static boolean hasRefused(ConnectionStatus connection, Release release) {
+    UpdateStatus status = connection.report().updateStatus();
+    return status.heard() == release.number()
+        && status.refused() >= release.number()
+        && status.fetched() < 0
+        && !status.holds().equals(release.manifest().digest());
   }
 
-  /** Chooses them, and returns a rank that the agents are all below, or 0 if nobody is chosen. */
+  /**
+   * Chooses the canaries. Returns a rank above those of the chosen agents, or 0 if there are none
+   * and no broadcaster.
+   */
   long choose(long number) {
     List<ConnectionStatus> ranked =
-        able.stream()
-            .sorted(Comparator.comparingLong(member -> Release.rank(member.id(), number)))
+        trusting.stream()
+            .sorted(Comparator.comparingLong(connection -> Release.rank(connection.id(), number)))
             .toList();
-    double wanted = able.stream().mapToLong(ConnectionStatus::agents).sum() * percent / 100;
+    double wanted = trusting.stream().mapToLong(ConnectionStatus::agents).sum() * percent / 100;
     long below = 1; // Broadcasters take part in every trial, whatever their rank.
-    for (ConnectionStatus member : ranked) {
-      if (!member.isBroadcaster() && agents >= wanted) continue;
-      if (!member.isBroadcaster()) below = Release.rank(member.id(), number) + 1;
-      agents += member.agents();
-      awaited.add(member.id());
+    for (ConnectionStatus connection : ranked) {
+      if (!connection.isBroadcaster() && agents >= wanted) continue;
+      if (!connection.isBroadcaster()) below = Release.rank(connection.id(), number) + 1;
+      agents += connection.agents();
+      awaited.add(connection.id());
     }
     return awaited.isEmpty() ? 0 : below;
   }
 
-  /** Returns once every one has passed the trial. */
+  /** Returns once every canary has passed the trial. */
   void await(Release trial) throws IOException {
     long began = clock.getAsLong();
     while (true) {
-      for (ConnectionStatus member : roll.poll().connections()) {
-        UpdateStatus standing = member.report().updateStatus();
-        if (!awaited.contains(member.id())) continue;
-        if (standing.refused() == trial.number()) {
+      for (ConnectionStatus connection : poll.poll().connections()) {
+        UpdateStatus status = connection.report().updateStatus();
+        if (!awaited.contains(connection.id())) continue;
+        if (status.refused() == trial.number()) {
           throw new IOException(
-              (member.isBroadcaster()
+              (connection.isBroadcaster()
                       ? "the broadcaster %s refused it: %s%s"
                       : "the canary %s failed: %s%s")
-                  .formatted(member.id(), standing.problem(), UNCHANGED));
+                  .formatted(connection.id(), status.problem(), UNCHANGED));
         }
-        if (standing.tried() == trial.number()) awaited.remove(member.id());
+        if (status.tried() == trial.number()) awaited.remove(connection.id());
       }
       if (awaited.isEmpty()) return;
-      if (clock.getAsLong() - began >= patience.toNanos()) {
+      if (clock.getAsLong() - began >= timeout.toNanos()) {
         throw new IOException(
             "%d of the broadcasters and canaries, such as %s, did not load the file in time.%s"
                 .formatted(awaited.size(), awaited.first(), UNCHANGED));

@@ -11,7 +11,7 @@ import java.util.Optional;
 final class Compatibility {
   private Compatibility() {}
 
-  /** The first difference that rules it out, as a clause about {@code next}. */
+  /** The first difference that rules it out, worded as a clause about {@code next}. */
   static Optional<String> conflict(Controller inUse, Controller next) {
     return conflict(inUse.swarm(), next.swarm())
         .or(() -> conflict(inUse.schedule(), next.schedule()))

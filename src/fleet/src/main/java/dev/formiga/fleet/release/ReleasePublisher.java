@@ -17,8 +17,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Publishes one key's releases for one fleet. A file is whole on the shelf before any release names
- * it, so stopping at any point leaves the fleet with the last release or the new one.
+ * Publishes one key's releases for one fleet. A file is whole on the broker before any release
+ * names it, so stopping at any point leaves the fleet with the last release or the new one.
  */
 public final class ReleasePublisher {
   private static final Logger LOG = LoggerFactory.getLogger(ReleasePublisher.class);
@@ -28,31 +28,31 @@ public final class ReleasePublisher {
    * Reports are not signed, so one may raise the numbers by no more than this, which is a thousand
    * years of milliseconds. A false one then cannot use them up.
    */
-  private static final long LONGEST_LEAP = 1L << 45;
+  private static final long MAX_NUMBER_INCREASE = 1L << 45;
 
-  private final RetainedStore shelf;
+  private final RetainedStore store;
   private final String fleet;
   private final SigningKey key;
-  private final ReleaseTopics places;
+  private final ReleaseTopics topics;
   private final LongSupplier wallMillis;
   private long lastNumber;
 
   /**
    * A publisher that numbers releases by the time of day, and in any case above the last one on the
-   * shelf. So the numbers go on rising even after a broker has lost what it retained.
+   * broker. So the numbers go on rising even after a broker has lost what it retained.
    */
   public ReleasePublisher(
-      RetainedStore shelf, String fleet, SigningKey key, LongSupplier wallMillis) {
-    this.shelf = shelf;
+      RetainedStore store, String fleet, SigningKey key, LongSupplier wallMillis) {
+    this.store = store;
     this.fleet = fleet;
     this.key = key;
-    this.places = new ReleaseTopics(key.trusted().id());
+    this.topics = new ReleaseTopics(key.trusted().id());
     this.wallMillis = wallMillis;
   }
 
   /** Releases a controller without asking the fleet anything. */
   public Release deploy(Upload upload) throws IOException {
-    upload.send(shelf, places);
+    upload.send(store, topics);
     return release(upload.manifest(), Release::manifests);
   }
 
@@ -64,7 +64,7 @@ public final class ReleasePublisher {
    */
   public Release deploy(Upload upload, Canaries canaries) throws IOException {
     long number = numberAboveFleet(canaries);
-    upload.send(shelf, places);
+    upload.send(store, topics);
     runTrial(number, upload.manifest(), canaries);
     // A rollback must not lead to a release that the fleet never ran.
     return release(upload.manifest(), canaries::withoutRefused);
@@ -72,39 +72,39 @@ public final class ReleasePublisher {
 
   /** Releases the controller that came before the current one. Each call goes one further back. */
   public Release rollBack() throws IOException {
-    List<FileManifest> earlier = earlierParcels();
+    List<FileManifest> earlier = earlierManifests();
     return finish(new Release(fleet, nextNumber(current()), 0, earlier));
   }
 
   /** Rolls back once the canaries have loaded the earlier controller, as {@link #deploy} does. */
   public Release rollBack(Canaries canaries) throws IOException {
-    List<FileManifest> earlier = earlierParcels();
+    List<FileManifest> earlier = earlierManifests();
     runTrial(numberAboveFleet(canaries), earlier.get(0), canaries);
     return finish(new Release(fleet, nextNumber(current()), 0, earlier));
   }
 
   private long numberAboveFleet(Canaries canaries) throws IOException {
-    long reported = canaries.callRoll(key.trusted().id());
+    long reported = canaries.pollFleet(key.trusted().id());
     long own = nextNumber(current());
-    if (reported >= own) lastNumber = own + Math.min(reported - own, LONGEST_LEAP) + 1;
+    if (reported >= own) lastNumber = own + Math.min(reported - own, MAX_NUMBER_INCREASE) + 1;
     return lastNumber;
   }
 
-  private void runTrial(long number, FileManifest parcel, Canaries canaries) throws IOException {
+  private void runTrial(long number, FileManifest manifest, Canaries canaries) throws IOException {
     long share = canaries.choose(number);
     if (share == 0) return;
-    Release trial = new Release(fleet, number, share, List.of(parcel));
+    Release trial = new Release(fleet, number, share, List.of(manifest));
     try {
-      publish(places.trial(), trial);
+      publish(topics.trial(), trial);
       canaries.await(trial);
     } catch (IOException e) {
-      shelf.write(places.trial(), NOTHING);
+      store.write(topics.trial(), NOTHING);
       prune(current());
       throw e;
     }
   }
 
-  private List<FileManifest> earlierParcels() throws IOException {
+  private List<FileManifest> earlierManifests() throws IOException {
     Release last = current();
     if (last == null || last.manifests().size() == 1) {
       throw new IOException(
@@ -122,34 +122,35 @@ public final class ReleasePublisher {
     return earlier;
   }
 
-  private Release release(FileManifest parcel, Function<Release, List<FileManifest>> history)
+  private Release release(FileManifest manifest, Function<Release, List<FileManifest>> history)
       throws IOException {
     Release last = current();
-    List<FileManifest> parcels = new ArrayList<>(last == null ? List.of() : history.apply(last));
-    if (!parcels.isEmpty() && parcels.get(0).digest().equals(parcel.digest())) parcels.remove(0);
-    parcels.add(0, parcel);
-    int kept = Math.min(Release.MAX_FILES, parcels.size());
-    return finish(new Release(fleet, nextNumber(last), 0, parcels.subList(0, kept)));
+    List<FileManifest> manifests = new ArrayList<>(last == null ? List.of() : history.apply(last));
+    if (!manifests.isEmpty() && manifests.get(0).digest().equals(manifest.digest()))
+      manifests.remove(0);
+    manifests.add(0, manifest);
+    int kept = Math.min(Release.MAX_FILES, manifests.size());
+    return finish(new Release(fleet, nextNumber(last), 0, manifests.subList(0, kept)));
   }
 
   private Release finish(Release release) throws IOException {
-    publish(places.release(), release);
-    shelf.write(places.trial(), NOTHING);
+    publish(topics.release(), release);
+    store.write(topics.trial(), NOTHING);
     prune(release);
     return release;
   }
 
   private void publish(String topic, Release release) throws IOException {
     byte[] message = release.sign(key);
-    shelf.write(topic, message);
-    if (shelf.keeps(topic, message, () -> {})) return;
+    store.write(topic, message);
+    if (store.keeps(topic, message, () -> {})) return;
     throw new IOException(
         "the broker did not keep the release, though agents that were connected may have it.\n"
             + "  Check that it retains messages, and that nobody else is deploying.");
   }
 
   private @Nullable Release current() throws IOException {
-    byte[] message = shelf.read(places.release()).get(places.release());
+    byte[] message = store.read(topics.release()).get(topics.release());
     try {
       return message == null ? null : Release.open(message, key.trusted(), fleet);
     } catch (IllegalArgumentException e) {
@@ -164,9 +165,9 @@ public final class ReleasePublisher {
     return lastNumber;
   }
 
-  private boolean isWhole(FileManifest parcel) throws IOException {
-    for (ManifestCursor at = new ManifestCursor(parcel); !at.isDone(); ) {
-      byte[] piece = shelf.get(places.piece(parcel.name(), at.name()));
+  private boolean isWhole(FileManifest manifest) throws IOException {
+    for (ManifestCursor at = new ManifestCursor(manifest); !at.isDone(); ) {
+      byte[] piece = store.get(topics.piece(manifest.name(), at.name()));
       if (!at.matches(piece)) return false;
       at.advance(piece);
     }
@@ -175,9 +176,9 @@ public final class ReleasePublisher {
 
   /** Clears the files that no rollback can reach. */
   private void prune(@Nullable Release newest) throws IOException {
-    Map<String, byte[]> firstPages = shelf.read(places.piece("+", FileManifest.pageName(0)));
-    for (FileManifest parcel : newest == null ? List.<FileManifest>of() : newest.manifests()) {
-      firstPages.remove(places.piece(parcel.name(), FileManifest.pageName(0)));
+    Map<String, byte[]> firstPages = store.read(topics.piece("+", FileManifest.pageName(0)));
+    for (FileManifest manifest : newest == null ? List.<FileManifest>of() : newest.manifests()) {
+      firstPages.remove(topics.piece(manifest.name(), FileManifest.pageName(0)));
     }
     for (Map.Entry<String, byte[]> first : firstPages.entrySet()) {
       clear(first.getKey().substring(0, first.getKey().lastIndexOf('/') + 1), first.getValue());
@@ -190,10 +191,10 @@ public final class ReleasePublisher {
     int hashes = firstPage.length / Sha256.BYTES;
     for (byte[] page = firstPage; page.length == FileManifest.CHUNK_BYTES; pages++) {
       page =
-          shelf.get(folder + FileManifest.pageName(pages)); // A full page is followed by another.
+          store.get(folder + FileManifest.pageName(pages)); // A full page is followed by another.
       hashes += page.length / Sha256.BYTES;
     }
-    for (int i = 0; i < hashes; i++) shelf.write(folder + i, NOTHING);
-    while (pages > 0) shelf.write(folder + FileManifest.pageName(--pages), NOTHING);
+    for (int i = 0; i < hashes; i++) store.write(folder + i, NOTHING);
+    while (pages > 0) store.write(folder + FileManifest.pageName(--pages), NOTHING);
   }
 }

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 /** Makes a broadcaster follow releases, and switch to each when the fleet is ready for it. */
 public final class Rollouts implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Rollouts.class);
-  private static final int TICK = 100;
+  private static final int TICK_MILLIS = 100;
   private static final int TICKS_TO_CONNECT = 20;
   private static final int TICKS_TO_HEAR = 5;
   private static final int TICKS_TO_FETCH = 300;
@@ -34,9 +34,9 @@ public final class Rollouts implements Closeable {
   private final Switchover switchover;
   private final List<Subscription> subscriptions;
   private final Updates updates;
-  private final MqttStatusPoll roll;
-  private final PeriodicTask ticker;
-  private String trouble = "";
+  private final MqttStatusPoll poll;
+  private final PeriodicTask periodicTask;
+  private String lastError = "";
 
   /**
    * Takes up the controller that the fleet runs, waiting a little for the broker if need be, and
@@ -44,7 +44,8 @@ public final class Rollouts implements Closeable {
    *
    * @param transport the broadcaster's own, on which it listens to frames and checkpoints
    * @param connect opens a second transport for releases, so that no frame waits behind a chunk
-   * @param patience how long it waits for all agents, before most of them will do
+   * @param timeout how long it waits for every agent to hold a release, after which a majority is
+   *     enough
    */
   public Rollouts(
       Transport transport,
@@ -52,11 +53,11 @@ public final class Rollouts implements Closeable {
       List<TrustedKey> keys,
       Path state,
       Broadcaster broadcaster,
-      Duration patience)
+      Duration timeout)
       throws IOException {
     ObservedRun run = new ObservedRun(System::nanoTime);
     run.onRestored(broadcaster.status().phase());
-    switchover = new Switchover(new LiveSender(broadcaster), run, patience, System::nanoTime);
+    switchover = new Switchover(new LiveSender(broadcaster), run, timeout, System::nanoTime);
     Updater updater = new Updater(transport.fleet(), null, keys, state, switchover);
     updates = new Updates(updater, connect.get());
     subscriptions =
@@ -64,7 +65,7 @@ public final class Rollouts implements Closeable {
             transport.subscribeLive(Topics.FRAME, run::onFrame),
             transport.subscribe(
                 Topics.CHECKPOINT, (topic, message, retained) -> run.onCheckpoint(message)));
-    roll = new MqttStatusPoll(updates.transport());
+    poll = new MqttStatusPoll(updates.transport());
     try {
       catchUp(transport);
     } catch (IOException e) {
@@ -72,27 +73,30 @@ public final class Rollouts implements Closeable {
       updates.close();
       throw e;
     }
-    ticker = new PeriodicTask("formiga-rollout", TICK, this::tick);
+    periodicTask = new PeriodicTask("formiga-rollout", TICK_MILLIS, this::tick);
   }
 
-  /** How far it has come. */
+  /** Which release it holds, is fetching or has refused. */
   public UpdateStatus updateStatus() {
     return switchover.amend(updates.standing());
   }
 
   @Override
   public void close() throws IOException {
-    ticker.close();
+    periodicTask.close();
     subscriptions.forEach(Subscription::close);
     updates.close();
   }
 
-  /** A release that was made while no broadcaster ran is in the first frame, if agents hold it. */
+  /**
+   * Fetches any release that was made while no broadcaster ran, so that the first frame can name it
+   * if the agents hold it.
+   */
   private void catchUp(Transport transport) throws IOException {
-    for (int i = 0; i < TICKS_TO_CONNECT && !isListening(transport); i++) Waits.sleep(TICK);
+    for (int i = 0; i < TICKS_TO_CONNECT && !isListening(transport); i++) Waits.sleep(TICK_MILLIS);
     int idle = 0;
     for (int i = 0; i < TICKS_TO_FETCH && idle < TICKS_TO_HEAR && isListening(transport); i++) {
-      Waits.sleep(TICK);
+      Waits.sleep(TICK_MILLIS);
       boolean fetching =
           updates.standing().fetched() >= 0 && updates.standing().problem().isEmpty();
       idle = fetching ? 0 : idle + 1;
@@ -111,13 +115,13 @@ public final class Rollouts implements Closeable {
     switchover.followLeader();
     if (!switchover.isWaiting() || !updates.transport().isConnected()) return;
     try {
-      switchover.consider(roll.poll(), updateStatus().keys());
-      trouble = "";
+      switchover.consider(poll.poll(), updateStatus().keys());
+      lastError = "";
     } catch (InterruptedIOException e) {
-      LOG.debug("Closed during a roll call.");
+      LOG.debug("Closed during a status poll.");
     } catch (IOException e) {
-      if (!trouble.equals(e.getMessage())) LOG.warn("Not switching yet: {}", e.getMessage());
-      trouble = String.valueOf(e.getMessage());
+      if (!lastError.equals(e.getMessage())) LOG.warn("Not switching yet: {}", e.getMessage());
+      lastError = String.valueOf(e.getMessage());
     }
   }
 

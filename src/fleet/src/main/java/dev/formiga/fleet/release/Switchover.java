@@ -19,8 +19,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Decides which controller a broadcaster's frames name. A standby takes the one that the leader
- * names. A leader takes the newest release once every agent that takes releases holds it or, when
- * its patience is over, once most do. It owns no thread and no transport. Any thread may call it.
+ * names. A leader takes the newest release once every agent that takes releases holds it or, after
+ * a timeout, once most do. It owns no thread and no transport. Any thread may call it.
  *
  * <p>A release that cannot take over the run is refused. The exception is one that the operator
  * chose while the run was over, by a trial or by starting the broadcaster with that file.
@@ -46,7 +46,7 @@ final class Switchover implements Host {
 
   private final Sender sender;
   private final ObservedRun run;
-  private final Duration patience;
+  private final Duration timeout;
   private final LongSupplier clock;
   private final Set<String> lagging = new HashSet<>();
   private @Nullable Controller newest;
@@ -54,13 +54,13 @@ final class Switchover implements Host {
   private @Nullable Controller followed;
   private String chosen;
   private long liveMessagesAtChoice;
-  private long since;
+  private long stagedAt;
   private String warning = "";
 
-  Switchover(Sender sender, ObservedRun run, Duration patience, LongSupplier clock) {
+  Switchover(Sender sender, ObservedRun run, Duration timeout, LongSupplier clock) {
     this.sender = sender;
     this.run = run;
-    this.patience = patience;
+    this.timeout = timeout;
     this.clock = clock;
     this.chosen = sender.controller().digest();
   }
@@ -97,7 +97,7 @@ final class Switchover implements Host {
   @Override
   public synchronized boolean stage(Controller controller) {
     newest = controller;
-    since = clock.getAsLong();
+    stagedAt = clock.getAsLong();
     warning = "";
     lagging.clear();
     return true;
@@ -146,28 +146,32 @@ final class Switchover implements Host {
     return refusal.isEmpty();
   }
 
-  /** An updater's standing, with the refusal of a release that cannot take over the run. */
-  synchronized UpdateStatus amend(UpdateStatus standing) {
-    if (newest == null || !standing.holds().equals(newest.digest())) return standing;
-    return refusal().map(standing::refusing).orElse(standing);
+  /** An updater's status, with the refusal of a release that cannot take over the run. */
+  synchronized UpdateStatus amend(UpdateStatus status) {
+    if (newest == null || !status.holds().equals(newest.digest())) return status;
+    return refusal().map(status::refusing).orElse(status);
   }
 
-  /** Takes the answers to a roll call. Only agents that trust one of these keys are waited for. */
-  synchronized void consider(FleetStatus tally, List<String> keyIds) {
+  /**
+   * Takes the answers to a status poll. Only agents that trust one of these keys are waited for.
+   */
+  synchronized void consider(FleetStatus fleetStatus, List<String> keyIds) {
     Controller next = newest;
     if (next == null || !isWaiting()) return;
     String digest = next.digest();
-    Predicate<ConnectionStatus> follows = member -> keyIds.stream().anyMatch(member::trusts);
-    long all = tally.agents(follows);
+    Predicate<ConnectionStatus> follows =
+        connection -> keyIds.stream().anyMatch(connection::trusts);
+    long all = fleetStatus.agents(follows);
     Predicate<ConnectionStatus> holds =
-        member -> member.runs(digest) || member.staged().equals(digest);
-    long ready = tally.agents(follows.and(holds));
-    for (ConnectionStatus member :
-        tally.connections()) { // one that is busy loading may miss a roll call
-      if (holds.test(member)) lagging.remove(member.id());
-      else if (follows.test(member) && !member.isBroadcaster()) lagging.add(member.id());
+        connection -> connection.runs(digest) || connection.staged().equals(digest);
+    long ready = fleetStatus.agents(follows.and(holds));
+    for (ConnectionStatus connection :
+        fleetStatus.connections()) { // An agent that is busy loading may miss a status poll.
+      if (holds.test(connection)) lagging.remove(connection.id());
+      else if (follows.test(connection) && !connection.isBroadcaster())
+        lagging.add(connection.id());
     }
-    boolean overdue = clock.getAsLong() - since >= patience.toNanos();
+    boolean overdue = clock.getAsLong() - stagedAt >= timeout.toNanos();
     if (overdue ? 2 * ready > all || all == 0 : ready == all && lagging.isEmpty()) {
       LOG.info("Switching to controller {}, which {} of {} agents hold", digest, ready, all);
       switchTo(next);

@@ -10,7 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A controller file that has been checked and indexed, and can be put on a shelf. */
+/** A controller file that has been checked and indexed, and can be put on a broker. */
 public final class Upload {
   private final Path file;
   private final List<byte[]> index;
@@ -27,7 +27,7 @@ public final class Upload {
     }
   }
 
-  /** What releases call it. */
+  /** The description of the file that a release carries. */
   public FileManifest manifest() {
     return manifest;
   }
@@ -37,7 +37,7 @@ public final class Upload {
    * link works in both directions at once. A page of the index goes before its chunks, so that the
    * chunks of an upload that was cut short can be found.
    */
-  void send(RetainedStore shelf, ReleaseTopics places) throws IOException {
+  void send(RetainedStore store, ReleaseTopics topics) throws IOException {
     Piece last = null;
     try (FileChannel channel = FileChannel.open(file)) {
       for (ManifestCursor at = new ManifestCursor(manifest); !at.isDone(); ) {
@@ -45,21 +45,21 @@ public final class Upload {
         if (!at.matches(bytes)) {
           throw new IOException(file + " changed while it was being sent. Deploy it again.");
         }
-        String topic = places.piece(manifest.name(), at.name());
-        RetainedStore.Action write = () -> shelf.write(topic, bytes);
+        String topic = topics.piece(manifest.name(), at.name());
+        RetainedStore.Action write = () -> store.write(topic, bytes);
         if (last == null) write.run();
-        else last.readBack(shelf, write);
+        else last.readBack(store, write);
         last = new Piece(topic, bytes);
         at.advance(bytes);
       }
     }
-    if (last != null) last.readBack(shelf, () -> {});
+    if (last != null) last.readBack(store, () -> {});
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
   private record Piece(String topic, byte[] bytes) {
-    void readBack(RetainedStore shelf, RetainedStore.Action meanwhile) throws IOException {
-      if (shelf.keeps(topic, bytes, meanwhile)) return;
+    void readBack(RetainedStore store, RetainedStore.Action meanwhile) throws IOException {
+      if (store.keeps(topic, bytes, meanwhile)) return;
       throw new IOException(
           "the broker did not keep a piece of the file, of %d bytes. Nothing was released.\n"
                   .formatted(bytes.length)

@@ -10,7 +10,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The answers to one roll call, in the order of their ids. */
+/** The answers to one status poll, in the order of their ids. */
 public record FleetStatus(List<ConnectionStatus> connections) {
   /** Copies the list. */
   public FleetStatus {
@@ -19,7 +19,7 @@ public record FleetStatus(List<ConnectionStatus> connections) {
 
   /** The agents that are alive. */
   public long agents() {
-    return agents(member -> true);
+    return agents(connection -> true);
   }
 
   /** The agents on the connections that pass a test. */
@@ -29,12 +29,12 @@ public record FleetStatus(List<ConnectionStatus> connections) {
 
   /** The agents that are not following a law. */
   public long safe() {
-    return connections.stream().mapToLong(member -> member.report().vitals().safe()).sum();
+    return connections.stream().mapToLong(connection -> connection.report().vitals().safe()).sum();
   }
 
   /** How many agents run each digest. Those with no controller are left out. */
   public Map<String, Long> controllers() {
-    return agentsBy(member -> member.report().vitals().controller());
+    return agentsBy(connection -> connection.report().vitals().controller());
   }
 
   /** How many agents hold each digest ready. */
@@ -46,18 +46,18 @@ public record FleetStatus(List<ConnectionStatus> connections) {
   public SortedSet<String> clashes() {
     Set<String> seen = new HashSet<>();
     SortedSet<String> twice = new TreeSet<>();
-    for (ConnectionStatus member : connections) {
-      if (!seen.add(member.id())) twice.add(member.id());
+    for (ConnectionStatus connection : connections) {
+      if (!seen.add(connection.id())) twice.add(connection.id());
     }
     return twice;
   }
 
   private Map<String, Long> agentsBy(Function<ConnectionStatus, String> digest) {
     Map<String, Long> counts = new TreeMap<>();
-    for (ConnectionStatus member : connections) {
-      String key = digest.apply(member);
-      if (!key.isEmpty() && !member.isBroadcaster()) {
-        counts.merge(key, (long) member.agents(), Long::sum);
+    for (ConnectionStatus connection : connections) {
+      String key = digest.apply(connection);
+      if (!key.isEmpty() && !connection.isBroadcaster()) {
+        counts.merge(key, (long) connection.agents(), Long::sum);
       }
     }
     return counts;

@@ -9,20 +9,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Calls the roll over a transport. It gives the fleet a millisecond for each connection, and at
- * least a second, so about 1,000 answers a second arrive whatever its size. Between calls it hears
- * nothing.
+ * Polls the fleet over a transport. It gives the fleet a millisecond for each connection, and at
+ * least a second, so about 1,000 answers a second arrive whatever its size. It is subscribed only
+ * while it polls.
  */
 public final class MqttStatusPoll implements StatusPoll {
   private static final int TIME_TO_TRAVEL = 400;
-  private static final int MOST_PER_MILLI = 4;
+  private static final int MAX_PER_MILLI = 4;
   private static final int SECONDS_TO_REPLY = 5;
   private static final String NO_ANSWER = "the broker does not answer";
 
   private final Transport transport;
-  private int connections = -1; // as last counted
+  private int connections = -1; // This is the last count, or −1 before the first.
 
-  /** A reader that borrows a transport. */
+  /** A poll that borrows a transport. */
   public MqttStatusPoll(Transport transport) {
     this.transport = transport;
   }
@@ -32,54 +32,54 @@ public final class MqttStatusPoll implements StatusPoll {
    */
   @Override
   public synchronized FleetStatus poll() throws IOException {
-    Hearing fleet = new Hearing();
-    try (Subscription reports = transport.subscribe(Reporter.topic("+"), fleet::hearReport);
-        Subscription calls = transport.subscribe(StatusRequest.TOPIC, fleet::hearCall)) {
+    MqttResponses fleet = new MqttResponses();
+    try (Subscription reports = transport.subscribe(Reporter.topic("+"), fleet::onReport);
+        Subscription calls = transport.subscribe(StatusRequest.TOPIC, fleet::onRequest)) {
       Waits.await(reports.ready(), SECONDS_TO_REPLY, NO_ANSWER);
       Waits.await(calls.ready(), SECONDS_TO_REPLY, NO_ANSWER);
-      if (connections < 0) connections = FleetSize.estimate(fleet);
+      if (connections < 0) connections = FleetSizeEstimator.estimate(fleet);
       int window;
       do { // A window that was far too short may have made the broker drop answers.
         window =
             Math.max(
                 Reporter.MIN_GAP_MILLIS, Math.min(StatusCollector.MAX_CONNECTIONS, connections));
-        fleet.call(new StatusRequest(window, 1));
+        fleet.request(new StatusRequest(window, 1));
         fleet.listen(window + TIME_TO_TRAVEL);
-        connections = fleet.census.size();
-      } while (connections > MOST_PER_MILLI * window);
+        connections = fleet.collector.size();
+      } while (connections > MAX_PER_MILLI * window);
     }
-    return fleet.census.status();
+    return fleet.collector.status();
   }
 
-  /** What is heard of the fleet during one roll call. */
-  private final class Hearing implements FleetSize.Channel {
-    private final StatusCollector census = new StatusCollector();
+  /** The messages that arrive during one status poll. */
+  private final class MqttResponses implements FleetSizeEstimator.Responses {
+    private final StatusCollector collector = new StatusCollector();
     private final AtomicInteger reports = new AtomicInteger();
     private volatile CompletableFuture<Void> passedOn = new CompletableFuture<>();
     private volatile int fullWindow;
 
-    void hearReport(String topic, byte[] message, boolean retained) {
+    void onReport(String topic, byte[] message, boolean retained) {
       if (retained) return;
       reports.incrementAndGet();
       String id = topic.substring(Reporter.topic("").length());
-      census.onReport(id, message, System.nanoTime() / 1_000_000);
+      collector.onReport(id, message, System.nanoTime() / 1_000_000);
     }
 
-    void hearCall(String topic, byte[] message, boolean retained) {
-      StatusRequest call = StatusRequest.decode(message);
-      if (call == null || retained) return;
-      if (call.oneIn() == 1) fullWindow = call.window();
+    void onRequest(String topic, byte[] message, boolean retained) {
+      StatusRequest request = StatusRequest.decode(message);
+      if (request == null || retained) return;
+      if (request.oneIn() == 1) fullWindow = request.window();
       if (!passedOn.isDone()) reports.set(0);
       passedOn.complete(null);
     }
 
     /**
-     * It waits for its own call, so that one which went nowhere is not taken for an empty fleet.
+     * Waits for its own request to come back, so that a lost one is not taken for an empty fleet.
      */
     @Override
-    public void call(StatusRequest call) throws IOException {
+    public void request(StatusRequest request) throws IOException {
       passedOn = new CompletableFuture<>();
-      transport.send(StatusRequest.TOPIC, call.encode());
+      transport.send(StatusRequest.TOPIC, request.encode());
       Waits.await(
           passedOn,
           SECONDS_TO_REPLY,

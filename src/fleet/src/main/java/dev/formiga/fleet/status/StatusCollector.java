@@ -13,22 +13,22 @@ final class StatusCollector {
 
   private static final Pattern PRINTABLE = Pattern.compile("\\P{C}{1,128}");
 
-  private record Entry(StatusReport report, long heard) {}
+  private record ReceivedReport(StatusReport report, long heard) {}
 
-  private final Map<String, List<Entry>> byId = new TreeMap<>();
+  private final Map<String, List<ReceivedReport>> byId = new TreeMap<>();
   private int size;
 
   /** Takes a message from an id's topic, at a time in milliseconds. Any but a report is skipped. */
   synchronized void onReport(String id, byte[] message, long now) {
     StatusReport report = StatusReport.decode(message);
     if (report == null || size == MAX_CONNECTIONS || !PRINTABLE.matcher(id).matches()) return;
-    List<Entry> entries = byId.computeIfAbsent(id, key -> new ArrayList<>(1));
+    List<ReceivedReport> entries = byId.computeIfAbsent(id, key -> new ArrayList<>(1));
     size -= entries.size();
     // A process last heard before this one began was restarted. Any other is a second of that id.
     entries.removeIf(
         old ->
             old.report.instance().equals(report.instance()) || old.heard < now - report.uptime());
-    entries.add(new Entry(report, now));
+    entries.add(new ReceivedReport(report, now));
     size += entries.size();
   }
 
@@ -37,9 +37,9 @@ final class StatusCollector {
   }
 
   synchronized FleetStatus status() {
-    List<ConnectionStatus> members = new ArrayList<>();
+    List<ConnectionStatus> connections = new ArrayList<>();
     byId.forEach(
-        (id, entries) -> entries.forEach(e -> members.add(new ConnectionStatus(id, e.report))));
-    return new FleetStatus(members);
+        (id, entries) -> entries.forEach(e -> connections.add(new ConnectionStatus(id, e.report))));
+    return new FleetStatus(connections);
   }
 }

@@ -4,6 +4,6 @@ import java.io.IOException;
 
 /** A way to learn who is in a fleet now. */
 public interface StatusPoll {
-  /** Calls the roll, and waits for the answers. */
+  /** Polls the fleet, and waits for the answers. */
   FleetStatus poll() throws IOException;
 }

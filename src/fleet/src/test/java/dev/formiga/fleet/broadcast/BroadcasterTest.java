@@ -302,7 +302,7 @@ class BroadcasterTest {
   @Test
   void aNewRunsModelIsBuiltOutsideTheLock() {
     List<Boolean> locked = new ArrayList<>();
-    bus.guidances =
+    bus.payloadSources =
         controller -> {
           locked.add(bus.online.stream().anyMatch(Thread::holdsLock));
           return PlainPayloadSources.of(controller);

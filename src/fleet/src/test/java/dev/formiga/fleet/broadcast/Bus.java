@@ -48,7 +48,7 @@ final class Bus {
   final List<Act> acts = new ArrayList<>();
   final List<Broadcaster> online = new ArrayList<>();
   final Controller controller;
-  Function<Controller, PayloadSource> guidances = PlainPayloadSources::of;
+  Function<Controller, PayloadSource> payloadSources = PlainPayloadSources::of;
   String reading = "{\"x\": 0.5}";
   Retained retained = Retained.NOTHING;
   long millis;
@@ -143,7 +143,7 @@ final class Bus {
     Broadcaster made =
         new Broadcaster(
             own,
-            guidances,
+            payloadSources,
             BroadcastTiming.of(0),
             () -> origin + millis * MILLI,
             () -> millis,

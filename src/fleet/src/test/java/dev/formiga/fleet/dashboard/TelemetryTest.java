@@ -16,7 +16,7 @@ import tools.jackson.jr.ob.JSON;
 class TelemetryTest {
   @Test
   void theTargetFollowsARepeatingSchedule() {
-    Map<String, Object> bulletin =
+    Map<String, Object> telemetry =
         write(
             """
             plant:
@@ -30,13 +30,13 @@ class TelemetryTest {
             """,
             "x");
     // The last frame was that of step 6, which is step 2 of the second round.
-    assertEquals(5, ((Number) estimate(bulletin).get("target")).doubleValue(), 1e-9);
-    assertEquals(3, bulletin.get("overruns"));
+    assertEquals(5, ((Number) estimate(telemetry).get("target")).doubleValue(), 1e-9);
+    assertEquals(3, telemetry.get("overruns"));
   }
 
   @Test
   void aNamedStatesTargetIsTheMostWantedOne() {
-    Map<String, Object> bulletin =
+    Map<String, Object> telemetry =
         write(
             """
             plant:
@@ -48,9 +48,9 @@ class TelemetryTest {
             horizon: 9
             """,
             "state");
-    assertEquals(2.0, estimate(bulletin).get("target"));
-    assertEquals(List.of("low", "fair", "high"), estimate(bulletin).get("names"));
-    assertEquals(List.of(1.0), bulletin.get("here"));
+    assertEquals(2.0, estimate(telemetry).get("target"));
+    assertEquals(List.of("low", "fair", "high"), estimate(telemetry).get("names"));
+    assertEquals(List.of(1.0), telemetry.get("here"));
   }
 
   private static Map<String, Object> write(String yaml, String variable) {
@@ -77,7 +77,7 @@ class TelemetryTest {
     return JSON.std.mapFrom(new Telemetry(any -> scenario).write(status));
   }
 
-  private static Map<?, ?> estimate(Map<String, Object> bulletin) {
-    return (Map<?, ?>) ((List<?>) bulletin.get("estimates")).get(0);
+  private static Map<?, ?> estimate(Map<String, Object> telemetry) {
+    return (Map<?, ?>) ((List<?>) telemetry.get("estimates")).get(0);
   }
 }

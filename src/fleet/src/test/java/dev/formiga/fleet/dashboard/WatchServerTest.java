@@ -19,14 +19,14 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class WatchServerTest {
-  private final EventStream feed = new EventStream();
+  private final EventStream events = new EventStream();
   private final List<Socket> sockets = new ArrayList<>();
   private WatchServer server;
 
   @BeforeEach
   void start() throws IOException {
-    server = new WatchServer(0, "the page", feed);
-    feed.publish(Map.of("time", 0));
+    server = new WatchServer(0, "the page", events);
+    events.publish(Map.of("time", 0));
   }
 
   @AfterEach
@@ -54,7 +54,7 @@ class WatchServerTest {
     assertEquals(503, status("GET /events", "Host: localhost"));
     sockets.get(0).close();
     do {
-      feed.publish(Map.of("time", 1)); // a closed page is noticed when it is written to
+      events.publish(Map.of("time", 1)); // a closed page is noticed when it is written to
     } while (status("GET /events", "Host: localhost") != 200);
   }
 
@@ -62,7 +62,8 @@ class WatchServerTest {
   void aLatePageGetsABoundedPastAndAPageThatNeverReadsHoldsNobodyUp() throws IOException {
     request("GET /events", "Host: localhost");
     String ballast = "x".repeat(20_000);
-    for (int time = 1; time <= 1000; time++) feed.publish(Map.of("time", time, "ballast", ballast));
+    for (int time = 1; time <= 1000; time++)
+      events.publish(Map.of("time", time, "ballast", ballast));
     List<String> past =
         request("GET /events", "Host: localhost")
             .lines()
@@ -75,7 +76,8 @@ class WatchServerTest {
 
   @Test
   void aPortInUseIsRefused() {
-    assertThrows(BindException.class, () -> new WatchServer(server.address().getPort(), "", feed));
+    assertThrows(
+        BindException.class, () -> new WatchServer(server.address().getPort(), "", events));
   }
 
   private int status(String request, String headers) throws IOException {

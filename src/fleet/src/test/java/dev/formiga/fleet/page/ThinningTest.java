@@ -18,12 +18,12 @@ class ThinningTest {
   @Property(seed = "1")
   void binsLoseNoSpike(
       @ForAll @IntRange(min = 1, max = 5000) int length,
-      @ForAll @IntRange(min = 1, max = 500) int most,
+      @ForAll @IntRange(min = 1, max = 500) int max,
       @ForAll long seed) {
     double[] values = new double[length];
     values[new SplittableRandom(seed).nextInt(length)] = 9;
-    Bins bins = Bins.of(length, most);
-    assertTrue(bins.count() <= most);
+    Bins bins = Bins.of(length, max);
+    assertTrue(bins.count() <= max);
     assertEquals(9, Arrays.stream(bins.max(values)).max().orElseThrow());
   }
 

@@ -96,13 +96,13 @@ class CanaryTest {
 
   private FleetStatus call() {
     now += 1_000_000_000;
-    List<ConnectionStatus> members = new ArrayList<>();
+    List<ConnectionStatus> connections = new ArrayList<>();
     for (Device device : fleet) {
       if (!stalled) depot.serve(device.updater);
       StatusReport report =
           new StatusReport("", 0, Vitals.of(device.receiver, 1, 1), device.updater.status());
-      members.add(new ConnectionStatus("a" + members.size(), report));
+      connections.add(new ConnectionStatus("a" + connections.size(), report));
     }
-    return new FleetStatus(members);
+    return new FleetStatus(connections);
   }
 }

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** How files are cut up, for brokers that limit the size of a message. */
 class ChunksTest {
   private final SigningKey key = SigningKey.generate();
-  private final ReleaseTopics places = new ReleaseTopics(key.trusted().id());
+  private final ReleaseTopics topics = new ReleaseTopics(key.trusted().id());
   private final Depot depot = new Depot();
   private final ReleasePublisher publisher =
       new ReleasePublisher(depot, Device.FLEET, key, () -> 1);
@@ -30,11 +30,11 @@ class ChunksTest {
   @Test
   void aFileWhoseIndexHasTwoPagesPassesASmallBrokerAndIsClearedInTheEnd() throws IOException {
     depot.largestMessage = 50_000;
-    FileManifest parcel = publisher.deploy(Depot.upload(folder, 1, 19_000_000)).manifest();
-    assertTrue(depot.retained.containsKey(places.piece(parcel.name(), "index-1")));
-    assertEquals(parcel.digest(), fetch());
+    FileManifest manifest = publisher.deploy(Depot.upload(folder, 1, 19_000_000)).manifest();
+    assertTrue(depot.retained.containsKey(topics.piece(manifest.name(), "index-1")));
+    assertEquals(manifest.digest(), fetch());
     for (int i = 0; i < Release.MAX_FILES; i++) publisher.deploy(Depot.upload(folder, 2 + i, 10));
-    assertTrue(depot.retained.keySet().stream().noneMatch(t -> t.contains(parcel.digest())));
+    assertTrue(depot.retained.keySet().stream().noneMatch(t -> t.contains(manifest.digest())));
   }
 
   @Test
@@ -64,15 +64,15 @@ class ChunksTest {
     ByteArrayOutputStream index = new ByteArrayOutputStream();
     for (int start = 0; start < file.length; start += size) {
       byte[] chunk = Arrays.copyOfRange(file, start, Math.min(file.length, start + size));
-      depot.write(places.piece(digest, Integer.toString(start / size)), chunk);
+      depot.write(topics.piece(digest, Integer.toString(start / size)), chunk);
       index.write(Sha256.of(chunk));
     }
-    depot.write(places.piece(digest, "index"), index.toByteArray());
-    FileManifest parcel =
+    depot.write(topics.piece(digest, "index"), index.toByteArray());
+    FileManifest manifest =
         new FileManifest(digest, file.length, Sha256.hex(index.toByteArray()), size);
-    byte[] message = new Release(Device.FLEET, 1, 0, List.of(parcel)).sign(key);
+    byte[] message = new Release(Device.FLEET, 1, 0, List.of(manifest)).sign(key);
     assertEquals(1, message[4], "the format");
-    depot.write(places.release(), message);
+    depot.write(topics.release(), message);
   }
 
   private String fetch() throws IOException {

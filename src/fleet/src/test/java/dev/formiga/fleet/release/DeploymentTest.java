@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DeploymentTest {
   private final SigningKey key = SigningKey.generate();
-  private final ReleaseTopics places = new ReleaseTopics(key.trusted().id());
+  private final ReleaseTopics topics = new ReleaseTopics(key.trusted().id());
   private final Depot depot = new Depot();
   @TempDir Path folder;
   private long wall = 1000;
@@ -82,15 +82,15 @@ class DeploymentTest {
   void neitherAnotherKeyNorAnotherFleetNorATrialIsTakenForARelease() throws IOException {
     String first = deploy(1);
     Upload other = Depot.upload(folder, 2, 10);
-    other.send(depot, places);
-    List<FileManifest> parcels = List.of(other.manifest());
+    other.send(depot, topics);
+    List<FileManifest> manifests = List.of(other.manifest());
     for (byte[] message :
         List.of(
-            new Release(Device.FLEET, Long.MAX_VALUE, 0, parcels).sign(SigningKey.generate()),
-            new Release("other", Long.MAX_VALUE, 0, parcels).sign(key),
-            new Release(Device.FLEET, 9999, Long.MAX_VALUE, parcels).sign(key),
+            new Release(Device.FLEET, Long.MAX_VALUE, 0, manifests).sign(SigningKey.generate()),
+            new Release("other", Long.MAX_VALUE, 0, manifests).sign(key),
+            new Release(Device.FLEET, 9999, Long.MAX_VALUE, manifests).sign(key),
             new byte[] {1, 2, 3})) {
-      depot.write(places.release(), message);
+      depot.write(topics.release(), message);
       depot.serve(device.updater);
       assertEquals(first, device.afterSilence());
     }
@@ -103,7 +103,7 @@ class DeploymentTest {
     String first = deploy(1);
     Upload big = Depot.upload(folder, 2, 30_000);
     publisher().deploy(big);
-    depot.retained.get(places.piece(big.manifest().name(), "1"))[5] ^= 1;
+    depot.retained.get(topics.piece(big.manifest().name(), "1"))[5] ^= 1;
     depot.serve(device.updater);
     assertEquals(first, device.afterSilence());
     assertEquals(33, device.updater.status().fetched());
@@ -116,10 +116,11 @@ class DeploymentTest {
     String first = deploy(1);
     Path junk = Files.write(folder.resolve("junk"), new byte[100]);
     try (FileChannel channel = FileChannel.open(junk)) {
-      FileManifest parcel = FileManifest.of("ab".repeat(32), 100, FileManifest.index(channel));
-      depot.write(places.piece(parcel.digest(), "index"), FileManifest.index(channel).get(0));
-      depot.write(places.piece(parcel.digest(), "0"), new byte[100]);
-      depot.write(places.release(), new Release(Device.FLEET, 5000, 0, List.of(parcel)).sign(key));
+      FileManifest manifest = FileManifest.of("ab".repeat(32), 100, FileManifest.index(channel));
+      depot.write(topics.piece(manifest.digest(), "index"), FileManifest.index(channel).get(0));
+      depot.write(topics.piece(manifest.digest(), "0"), new byte[100]);
+      depot.write(
+          topics.release(), new Release(Device.FLEET, 5000, 0, List.of(manifest)).sign(key));
     }
     depot.serve(device.updater);
     assertEquals(5000, device.updater.status().refused());
@@ -161,7 +162,7 @@ class DeploymentTest {
   void aRollbackToAFileThatTheBrokerLostIsRefused() throws IOException {
     String first = deploy(1);
     deploy(2);
-    depot.retained.remove(places.piece(first, "0"));
+    depot.retained.remove(topics.piece(first, "0"));
     assertTrue(assertThrows(IOException.class, publisher()::rollBack).getMessage().contains(first));
   }
 

@@ -73,7 +73,7 @@ class RolloutFaultsTest {
     assertFleetRuns(second);
     releaseUnchecked(misfit);
     for (String state : List.of("broadcaster", "empty")) {
-      assertTrue(standing().problem().contains("fleet size"), standing().problem());
+      assertTrue(status().problem().contains("fleet size"), status().problem());
       device.afterSilence();
       assertFleetRuns(second);
       restartAgent("agent");
@@ -85,7 +85,7 @@ class RolloutFaultsTest {
     }
     deploy(first);
     assertFleetRuns(first);
-    assertEquals("", standing().problem());
+    assertEquals("", status().problem());
   }
 
   @Test
@@ -94,7 +94,7 @@ class RolloutFaultsTest {
     assertThrows(IOException.class, () -> deploy(Laws.forAgents(4, 3)));
     deploy(second);
     assertFleetRuns(second);
-    publisher().rollBack(new Canaries(this::callRoll, 0, Duration.ofSeconds(5), () -> now));
+    publisher().rollBack(new Canaries(this::pollFleet, 0, Duration.ofSeconds(5), () -> now));
     assertFleetRuns(first);
   }
 
@@ -147,7 +147,7 @@ class RolloutFaultsTest {
     int switches = 0;
     for (int round = 0; round < 25; round++) {
       releaseUnchecked(Laws.dosing(100 + round));
-      FleetStatus answers = callRoll();
+      FleetStatus answers = pollFleet();
       for (int more = random.nextInt(3); more > 0; more--) {
         if (more == 1 && random.nextBoolean()) publisher().rollBack();
         else publisher().deploy(Depot.upload(folder, Laws.dosing(1000 * more + round)));
@@ -180,12 +180,13 @@ class RolloutFaultsTest {
   @Test
   void aFalseReportCannotUseUpTheNumbers() throws IOException {
     UpdateStatus wild = new UpdateStatus(keyIds, Long.MAX_VALUE, "", -1, 0, 0, "", 0);
-    FleetStatus tally = new FleetStatus(List.of(member("a1", new Vitals(1, 0, "", 0, 0), wild)));
+    FleetStatus fleetStatus =
+        new FleetStatus(List.of(connection("a1", new Vitals(1, 0, "", 0, 0), wild)));
     Release release =
         publisher()
             .deploy(
                 Depot.upload(folder, second),
-                new Canaries(() -> tally, 0, Duration.ZERO, () -> now));
+                new Canaries(() -> fleetStatus, 0, Duration.ZERO, () -> now));
     assertTrue(release.number() < 1L << 46);
   }
 
@@ -210,7 +211,7 @@ class RolloutFaultsTest {
   }
 
   private void assertFleetRuns(Controller controller) {
-    switchover.consider(callRoll(), keyIds);
+    switchover.consider(pollFleet(), keyIds);
     assertEquals(controller.digest(), sender.controller.digest());
     assertEquals(FrameVerdict.FRESH, sendFrame());
     assertEquals(controller.digest(), device.runs());
@@ -228,32 +229,33 @@ class RolloutFaultsTest {
   }
 
   private void deploy(Controller controller) throws IOException {
-    Canaries broadcasters = new Canaries(this::callRoll, 0, Duration.ofSeconds(5), () -> now);
+    Canaries broadcasters = new Canaries(this::pollFleet, 0, Duration.ofSeconds(5), () -> now);
     publisher().deploy(Depot.upload(folder, controller), broadcasters);
   }
 
   /** Releases it as deploy does when no broadcaster answers. */
   private void releaseUnchecked(Controller controller) throws IOException {
     publisher().deploy(Depot.upload(folder, controller));
-    callRoll();
+    pollFleet();
   }
 
-  private FleetStatus callRoll() {
+  private FleetStatus pollFleet() {
     now += 1_000_000_000;
     depot.serve(device.updater);
     depot.serve(broadcaster);
-    List<ConnectionStatus> members = new ArrayList<>();
-    members.add(member("a1", Vitals.of(device.receiver, 1, 0), device.updater.status()));
-    members.add(member("b1", new Vitals(0, 0, sender.controller.digest(), -1, 0), standing()));
-    return new FleetStatus(members);
+    List<ConnectionStatus> connections = new ArrayList<>();
+    connections.add(connection("a1", Vitals.of(device.receiver, 1, 0), device.updater.status()));
+    connections.add(
+        connection("b1", new Vitals(0, 0, sender.controller.digest(), -1, 0), status()));
+    return new FleetStatus(connections);
   }
 
-  private UpdateStatus standing() {
+  private UpdateStatus status() {
     return switchover.amend(broadcaster.status());
   }
 
-  private static ConnectionStatus member(String id, Vitals vitals, UpdateStatus standing) {
-    return new ConnectionStatus(id, new StatusReport("", 0, vitals, standing));
+  private static ConnectionStatus connection(String id, Vitals vitals, UpdateStatus status) {
+    return new ConnectionStatus(id, new StatusReport("", 0, vitals, status));
   }
 
   private ReleasePublisher publisher() {

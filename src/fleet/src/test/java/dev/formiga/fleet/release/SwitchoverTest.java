@@ -136,7 +136,7 @@ class SwitchoverTest {
     now += PATIENCE.toNanos();
     consider(agents(1, "0a", misfit));
     assertSame(old, sender.controller);
-    UpdateStatus reported = switchover.amend(standing("0a", misfit));
+    UpdateStatus reported = switchover.amend(status("0a", misfit));
     assertEquals(reported.release(), reported.refused());
     assertTrue(reported.problem().contains(cause), reported.problem());
   }
@@ -178,16 +178,16 @@ class SwitchoverTest {
     run.onFrame(frame.encode());
   }
 
-  private void consider(ConnectionStatus... members) {
-    switchover.consider(new FleetStatus(List.of(members)), List.of("0a"));
+  private void consider(ConnectionStatus... connections) {
+    switchover.consider(new FleetStatus(List.of(connections)), List.of("0a"));
   }
 
   private ConnectionStatus agents(int count, String key, Controller holds) {
     Vitals vitals = new Vitals(count, 0, old.digest(), 0, 0);
-    return new ConnectionStatus("a" + count, new StatusReport("", 0, vitals, standing(key, holds)));
+    return new ConnectionStatus("a" + count, new StatusReport("", 0, vitals, status(key, holds)));
   }
 
-  private static UpdateStatus standing(String key, Controller holds) {
+  private static UpdateStatus status(String key, Controller holds) {
     return new UpdateStatus(List.of(key), 1, holds.digest(), -1, 0, 0, "", 1);
   }
 }

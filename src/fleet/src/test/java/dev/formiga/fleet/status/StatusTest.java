@@ -22,7 +22,7 @@ class StatusTest {
   private static final Vitals VITALS = new Vitals(5, 2, "ab12", 40, 3);
 
   private final SplittableRandom random = new SplittableRandom(5);
-  private final StatusCollector census = new StatusCollector();
+  private final StatusCollector collector = new StatusCollector();
   private long now;
 
   @Test
@@ -32,16 +32,16 @@ class StatusTest {
     for (Reporter reporter : fleet) reporter.onStatusRequest(new StatusRequest(10_000, 1).encode());
     for (int second = 1; second <= 10; second++) {
       now = 1000L * second;
-      int before = census.size();
+      int before = collector.size();
       for (int i = 0; i < fleet.size(); i++) {
         byte[] report = fleet.get(i).poll();
-        if (report != null) census.onReport("a" + i, report, now);
+        if (report != null) collector.onReport("a" + i, report, now);
       }
       // Binomial(10000, 0.1) has σ = 30; ten draws miss 5σ for under 1 seed in 10⁵.
-      assertEquals(1000, census.size() - before, 150);
+      assertEquals(1000, collector.size() - before, 150);
     }
-    assertEquals(Map.of("ab12", 50_000L), census.status().controllers());
-    assertEquals(20_000, census.status().safe());
+    assertEquals(Map.of("ab12", 50_000L), collector.status().controllers());
+    assertEquals(20_000, collector.status().safe());
   }
 
   @Test
@@ -77,21 +77,23 @@ class StatusTest {
         byte[] report = reporter.poll();
         if (report == null) continue;
         messages++;
-        census.onReport("a1", report, now);
+        collector.onReport("a1", report, now);
         for (Reporter listener : both) listener.onReport(report);
       }
     }
     assertTrue(both.get(0).hasClash() && both.get(1).hasClash());
     assertEquals(3, messages);
-    assertEquals(Set.of("a1"), census.status().clashes());
+    assertEquals(Set.of("a1"), collector.status().clashes());
   }
 
   @Test
   void aRestartIsNoClash() {
-    census.onReport("a1", new StatusReport("01", 9000, VITALS, UpdateStatus.NONE).encode(), 10_000);
-    census.onReport("a1", new StatusReport("02", 300, VITALS, UpdateStatus.NONE).encode(), 11_000);
-    assertEquals(Set.of(), census.status().clashes());
-    assertEquals(5, census.status().agents());
+    collector.onReport(
+        "a1", new StatusReport("01", 9000, VITALS, UpdateStatus.NONE).encode(), 10_000);
+    collector.onReport(
+        "a1", new StatusReport("02", 300, VITALS, UpdateStatus.NONE).encode(), 11_000);
+    assertEquals(Set.of(), collector.status().clashes());
+    assertEquals(5, collector.status().agents());
   }
 
   @Test

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A run's place in time: which frame comes next, and when. Ticks lie on a grid and never drift. A
  * run that is over stays over, whatever older frames and checkpoints say.
  */
-final class Timeline {
+final class RunTimeline {
   /** False until it has begun a run or heard of one. */
   boolean hasRun;
 
@@ -27,7 +27,7 @@ final class Timeline {
 
   /** Continues from another broadcaster's frame, which was due here at the given time. */
   void follow(Frame frame, long frameDue) {
-    if (knowsBetterThan(frame)) {
+    if (isOutdated(frame)) {
       if (phase == RunPhase.RUNNING) step += Math.max(0, frameDue - due + period / 2) / period;
     } else {
       if (!hasRun || frame.run() != run) digest = frame.digest();
@@ -42,8 +42,8 @@ final class Timeline {
     advance(1);
   }
 
-  /** A frame may have left before an order, or its sender may have missed one. */
-  private boolean knowsBetterThan(Frame frame) {
+  /** Whether a frame may have left before an order, or its sender may have missed one. */
+  private boolean isOutdated(Frame frame) {
     if (phase.isOver()) return true;
     if (order == null) return false;
     return order.verb().holds() || (run == order.run() && frame.run() != run);

@@ -4,21 +4,23 @@ import dev.formiga.agent.status.StatusRequest;
 import java.io.IOException;
 
 /**
- * Estimates how many connections a fleet has, from the answers to a call that few of them answer.
+ * Estimates how many connections a fleet has, from the answers to a request that few of them
+ * answer.
  *
- * <p>A report does not say which call it answers. Heartbeats, and the answers to another reader's
- * call, would multiply the estimate, so their rate is measured before and after and subtracted.
+ * <p>A report does not say which request it answers. Heartbeats, and the answers to another
+ * reader's request, would multiply the estimate, so their rate is measured before and after and
+ * subtracted.
  */
-final class FleetSize {
+final class FleetSizeEstimator {
   /** What the estimate needs of a fleet. */
-  interface Channel {
-    /** Makes a call, and returns when the broker has passed it on. */
-    void call(StatusRequest call) throws IOException;
+  interface Responses {
+    /** Sends a request, and returns when the broker has passed it on. */
+    void request(StatusRequest request) throws IOException;
 
-    /** Waits so many milliseconds, and returns the reports since the last call or wait. */
+    /** Waits so many milliseconds, and returns the reports since the last request or wait. */
     int listen(int millis) throws IOException;
 
-    /** The window of the latest call to everyone that has been heard, or 0 if there was none. */
+    /** The window of the latest request to everyone that has been heard, or 0 if there was none. */
     int fullWindow();
   }
 
@@ -37,16 +39,16 @@ final class FleetSize {
   /** Heartbeats alone exceed this rate in a fleet for which one in 16 would be too many answers. */
   private static final double CROWDED = 1.5;
 
-  private FleetSize() {}
+  private FleetSizeEstimator() {}
 
-  static int estimate(Channel fleet) throws IOException {
+  static int estimate(Responses fleet) throws IOException {
     boolean quiet = fleet.listen(GLANCE_MILLIS) < QUIET * GLANCE_MILLIS;
     double before = quiet ? 0 : rate(fleet);
     double previous = 0;
     double estimate = 0;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       int oneIn = before >= QUIET && before < CROWDED ? 16 : 32;
-      fleet.call(new StatusRequest(WINDOW, oneIn));
+      fleet.request(new StatusRequest(WINDOW, oneIn));
       int heard = fleet.listen(ANSWER_MILLIS);
       double after = rate(fleet);
       // Another reader gives a millisecond to each connection that it has counted.
@@ -71,7 +73,7 @@ final class FleetSize {
   }
 
   /** The reports in a millisecond. */
-  private static double rate(Channel fleet) throws IOException {
+  private static double rate(Responses fleet) throws IOException {
     return fleet.listen(BACKGROUND_MILLIS) / (double) BACKGROUND_MILLIS;
   }
 }

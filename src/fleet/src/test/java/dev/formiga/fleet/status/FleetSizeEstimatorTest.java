@@ -9,10 +9,10 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The estimate beside another reader's roll call, under virtual time. */
-class FleetSizeTest {
+/** The estimate beside another reader's status poll, under virtual time. */
+class FleetSizeEstimatorTest {
   /** Connections that answer as docs/deployment.md says. Another reader calls them at time 0. */
-  private static final class Fleet implements FleetSize.Channel {
+  private static final class Fleet implements FleetSizeEstimator.Responses {
     private final SplittableRandom dice;
     private final int[] due;
     private final int joined;
@@ -32,10 +32,10 @@ class FleetSizeTest {
     }
 
     @Override
-    public void call(StatusRequest call) {
+    public void request(StatusRequest request) {
       for (int i = 0; i < due.length; i++) {
-        if (dice.nextInt(call.oneIn()) != 0) continue;
-        int answer = now + dice.nextInt(call.window());
+        if (dice.nextInt(request.oneIn()) != 0) continue;
+        int answer = now + dice.nextInt(request.window());
         due[i] = due[i] < now && now > 0 ? answer : Math.min(due[i], answer);
       }
     }
@@ -59,8 +59,9 @@ class FleetSizeTest {
     // from as many. The counts vary no more than Poisson's, and 5σ fails one seed in 10⁶.
     double sigma = Math.max(16 * Math.sqrt(800 + size / 16.0), 32 * Math.sqrt(size / 32.0));
     for (int joined = -1000; joined < size + 100; joined += 37) {
-      assertEquals(size, FleetSize.estimate(new Fleet(size, joined)), 5 * sigma, "at " + joined);
-      int misled = FleetSize.estimate(new Fleet(size, joined).stalled());
+      assertEquals(
+          size, FleetSizeEstimator.estimate(new Fleet(size, joined)), 5 * sigma, "at " + joined);
+      int misled = FleetSizeEstimator.estimate(new Fleet(size, joined).stalled());
       assertEquals(size, misled, 5 * sigma, "after a stall at " + joined);
     }
   }
