@@ -135,8 +135,9 @@
             <systemPropertyVariables>
               <formiga.root>${maven.multiModuleProjectDirectory}</formiga.root>
             </systemPropertyVariables>
+            <!-- Each fork has its own state, so that an order saved by one cannot stop a fleet in another. -->
             <environmentVariables>
-              <XDG_STATE_HOME>${project.build.directory}/state</XDG_STATE_HOME>
+              <XDG_STATE_HOME>${project.build.directory}/state-${surefire.forkNumber}</XDG_STATE_HOME>
             </environmentVariables>
             <properties>
               <configurationParameters>

@@ -17,6 +17,8 @@
   <properties>
     <!-- The names of local variables would take the agent's jar over 500 KB. -->
     <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
+    <!-- The tests mostly wait on real time, so two classes run at once. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
@@ -38,6 +40,23 @@
 
   <build>
     <plugins>
+      <!-- The command's tests use the same brokers. The jar is made even when tests are skipped, or Maven could not resolve it. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>dev/formiga/testing/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- All that a device needs, as one jar. Paho's signature would not fit it. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

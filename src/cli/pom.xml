@@ -14,6 +14,11 @@
   <artifactId>formiga-cli</artifactId>
   <description>The formiga command.</description>
 
+  <properties>
+    <!-- The tests mostly wait on real time, so two classes run at once. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.formiga</groupId>
@@ -33,6 +38,13 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.formiga</groupId>
+      <artifactId>formiga-agent</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

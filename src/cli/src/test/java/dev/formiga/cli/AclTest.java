@@ -10,6 +10,7 @@ import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.link.Tls;
 import dev.formiga.agent.transport.Transport;
+import dev.formiga.testing.Await;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

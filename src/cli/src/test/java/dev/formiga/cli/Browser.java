@@ -3,6 +3,7 @@ package dev.formiga.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.formiga.testing.Tools;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -13,6 +13,8 @@ import dev.formiga.fleet.broadcast.OrderPublisher;
 import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.fleet.broadcast.RunStore;
 import dev.formiga.runtime.wire.Order.Verb;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

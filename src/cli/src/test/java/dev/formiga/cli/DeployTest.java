@@ -15,6 +15,8 @@ import dev.formiga.fleet.release.BrokerRetainedStore;
 import dev.formiga.fleet.release.ReleasePublisher;
 import dev.formiga.fleet.release.Upload;
 import dev.formiga.runtime.Receiver;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,8 +62,8 @@ class DeployTest {
 
   @ParameterizedTest
   @EnumSource
-  void aLateJoinerCatchesUpAndFollowsARollback(TestBroker.Kind kind) throws Exception {
-    try (TestBroker broker = TestBroker.start(kind, folder)) {
+  void aLateJoinerCatchesUpAndFollowsARollback(BrokerKind kind) throws Exception {
+    try (TestBroker broker = kind.start(folder)) {
       List<Object> reach = List.of("--broker", broker.url(), "--fleet", Site.FLEET);
       LinkOptions options = LinkOptions.of(Site.FLEET, broker.url());
       deployAndRollBack(reach, options, options);
@@ -93,7 +95,7 @@ class DeployTest {
 
   @Test
   void canariesStopAControllerThatTheDeviceCannotServe() throws Exception {
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
+    try (TestBroker broker = BrokerKind.EMBEDDED.start(folder);
         Device device = new Device(LinkOptions.of(Site.FLEET, broker.url()))) {
       List<Object> reach = List.of("--broker", broker.url(), "--fleet", Site.FLEET);
       deploy(reach, "small", "ours").succeeded();

@@ -14,6 +14,7 @@ import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.testing.TestBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -25,6 +25,8 @@ import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.FrameVerdict;
+import dev.formiga.testing.Tools;
+import dev.formiga.testing.Workbench;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
@@ -59,7 +61,8 @@ class FirmwareTest {
   @BeforeEach
   void prepare(@TempDir Path folder) throws IOException {
     bench = new Workbench(folder);
-    for (String name : List.of("replay", "pump", "normals")) bench.copy("firmware/" + name + ".c");
+    for (String name : List.of("replay", "pump", "normals"))
+      bench.copy("/dev/formiga/cli/firmware/" + name + ".c");
   }
 
   @ParameterizedTest

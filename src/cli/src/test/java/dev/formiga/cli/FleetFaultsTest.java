@@ -4,17 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.transport.Topics;
-import dev.formiga.cli.TestFleet.Act;
 import dev.formiga.cli.TestFleet.Robot;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.broadcast.RunPhase;
-import dev.formiga.runtime.wire.FrameVerdict;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,9 +26,9 @@ class FleetFaultsTest {
   private TestBroker broker;
   private LinkOptions options;
 
-  private void begin(TestBroker.Kind kind, double period) throws Exception {
+  private void begin(BrokerKind kind, double period) throws Exception {
     trial = new TestFleet(folder, period);
-    broker = trial.keep(TestBroker.start(kind, folder));
+    broker = trial.keep(kind.start(folder));
     options = LinkOptions.of("f", broker.url());
   }
 
@@ -42,53 +39,7 @@ class FleetFaultsTest {
 
   @ParameterizedTest
   @EnumSource
-  void aMissedRepeatedOrRetainedFrameLeavesAnAgentInStep(TestBroker.Kind kind) throws Exception {
-    begin(kind, 0.1);
-    Link link = trial.link(options);
-    link.retain(Topics.FRAME, TestFleet.frame(trial.controller, 3).encode()).get();
-    Robot robot = trial.robot(options, "a1");
-    Await.until(
-        "the stored frame comes",
-        () -> robot.agents().receiver().count(FrameVerdict.RETAINED) == 1);
-    for (int step : new int[] {4, 6, 7, 7, 8}) {
-      link.send(Topics.FRAME, TestFleet.frame(trial.controller, step).encode());
-      Await.until("it acts", () -> robot.steps().contains((long) step));
-    }
-    robot.agents().close();
-    assertEquals(
-        List.of(
-            new Act(0, 0, true),
-            new Act(4, 0, false),
-            new Act(6, 0, false),
-            new Act(7, 1, false),
-            new Act(8, 0, false),
-            new Act(8, 0, true)),
-        robot.acts());
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void twoAgentsDrawDifferentNumbers(TestBroker.Kind kind) throws Exception {
-    begin(kind, 0.1);
-    Link link = trial.link(options);
-    Robot one = trial.robot(options, "a1");
-    Robot other = trial.robot(options, "a2");
-    for (int step = 0; step < 200; step++) {
-      int acts = step + 2; // after the first, safe one
-      link.send(Topics.FRAME, TestFleet.frame(trial.controller, step).putLaw(0.5, 0.5).encode());
-      Await.until("both act", () -> one.acts().size() == acts && other.acts().size() == acts);
-    }
-    long agreed =
-        IntStream.rangeClosed(1, 200)
-            .filter(i -> one.acts().get(i).equals(other.acts().get(i)))
-            .count();
-    // Binomial(200, ½) has σ = 7.07, so 29 is 4.1σ: one seed in 30,000 would miss it.
-    assertEquals(100, (double) agreed, 29);
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void aFleetOutlivesItsBrokersRestart(TestBroker.Kind kind) throws Exception {
+  void aFleetOutlivesItsBrokersRestart(BrokerKind kind) throws Exception {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
@@ -103,7 +54,7 @@ class FleetFaultsTest {
 
   @ParameterizedTest
   @EnumSource
-  void aStandbyAndThenARestartCarryOnTheCount(TestBroker.Kind kind) throws Exception {
+  void aStandbyAndThenARestartCarryOnTheCount(BrokerKind kind) throws Exception {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
@@ -123,7 +74,7 @@ class FleetFaultsTest {
 
   @ParameterizedTest
   @EnumSource
-  void theOperatorPausesStopsAndStarts(TestBroker.Kind kind) throws Exception {
+  void theOperatorPausesStopsAndStarts(BrokerKind kind) throws Exception {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
@@ -156,44 +107,5 @@ class FleetFaultsTest {
 
   private Run order(String verb) {
     return Run.formiga(verb, "--broker", broker.url(), "--fleet", "f", "--json").succeeded();
-  }
-
-  /** A busy machine can stall any process for a period, but a slow start would spoil every try. */
-  @ParameterizedTest
-  @EnumSource
-  void coldProcessesSkipNoneOfTheirFirstHundredSteps(TestBroker.Kind kind) throws Exception {
-    begin(kind, 0.02);
-    int span = 0;
-    for (int attempt = 0; attempt < 8 && span != 99; attempt++) {
-      String fleet = "cold" + attempt;
-      trial.sensor(LinkOptions.of(fleet, broker.url()));
-      try (Child agent =
-              Child.formiga(
-                  folder,
-                  "agent",
-                  "--controller",
-                  trial.file,
-                  "--broker",
-                  broker.url(),
-                  "--fleet",
-                  fleet);
-          Child unused =
-              Child.formiga(
-                  folder,
-                  "broadcast",
-                  trial.scenario,
-                  "--controller",
-                  trial.file,
-                  "--broker",
-                  broker.url(),
-                  "--fleet",
-                  fleet)) {
-        Await.until(
-            "it has acted", () -> agent.lines().size() > 100 && agent.actions().size() >= 100);
-        span =
-            (Integer) agent.actions().get(99).get("t") - (Integer) agent.actions().get(0).get("t");
-      }
-    }
-    assertEquals(99, span);
   }
 }

@@ -2,6 +2,7 @@ package dev.formiga.cli;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.testing.Workbench;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

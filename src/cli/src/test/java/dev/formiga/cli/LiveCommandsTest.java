@@ -18,6 +18,9 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Order.Verb;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
+import dev.formiga.testing.Workbench;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -42,7 +45,7 @@ class LiveCommandsTest {
   @BeforeEach
   void begin() throws IOException {
     trial = new TestFleet(folder, 0.1);
-    broker = trial.keep(TestBroker.start(TestBroker.Kind.EMBEDDED, folder));
+    broker = trial.keep(BrokerKind.EMBEDDED.start(folder));
   }
 
   @AfterEach

@@ -7,6 +7,8 @@ import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.cli.simulate.SimulateCommandTest;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -54,7 +56,7 @@ class LiveTrialTest {
   @Test
   void faultsApplyLiveAndTheRealFleetOfThatNameIsLeftAlone() throws Exception {
     Path file = write(TANK.replace("period", "  faults: {dead: 0.2}\n  steps: 6\nperiod"));
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder)) {
+    try (TestBroker broker = BrokerKind.EMBEDDED.start(folder)) {
       Link real = broker.link("mine");
       real.retain(Topics.ORDER, "stop 1".getBytes(StandardCharsets.UTF_8))
           .get(40, TimeUnit.SECONDS);
@@ -81,7 +83,7 @@ class LiveTrialTest {
 
   @Test
   void aSimulatedFleetThatIsInUseIsNotDriven() throws Exception {
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
+    try (TestBroker broker = BrokerKind.EMBEDDED.start(folder);
         Link link = Link.open(LinkOptions.of("busy", broker.url()).asSimulated())) {
       link.await(Await.PATIENCE)
           .retain(Topics.ORDER, "start 1".getBytes(StandardCharsets.UTF_8))
@@ -96,7 +98,7 @@ class LiveTrialTest {
     Path file = write(TANK);
     Path law = folder.resolve("tank.fpc");
     Run.formiga("synthesize", file, "-o", law).succeeded();
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
+    try (TestBroker broker = BrokerKind.EMBEDDED.start(folder);
         Child agents =
             Child.formiga(
                 folder,

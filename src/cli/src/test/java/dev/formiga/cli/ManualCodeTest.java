@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.testing.Await;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -78,7 +79,7 @@ class ManualCodeTest {
     assertEquals(
         "", errors("Doser", blocks(Run.ROOT.resolve("README.md")).get(0), jar.get().toString()));
     try (TestFleet trial = new TestFleet(folder, 0.1)) {
-      String url = trial.keep(TestBroker.start(TestBroker.Kind.EMBEDDED, folder)).url();
+      String url = trial.keep(BrokerKind.EMBEDDED.start(folder)).url();
 
       Child doser =
           trial.keep(

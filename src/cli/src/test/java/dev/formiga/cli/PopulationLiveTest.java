@@ -11,6 +11,8 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +85,7 @@ class PopulationLiveTest {
     Path scenario = Files.writeString(folder.resolve("scenario.yaml"), yaml);
     Path file = folder.resolve("law.fpc");
     Run.formiga("synthesize", scenario, "-o", file).succeeded();
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
+    try (TestBroker broker = BrokerKind.MOSQUITTO.start(folder)) {
       Link link = broker.link("crowd");
       try (Agents agents = agents(link, file, plant)) {
         Await.until("the agents listen", agents::isListening);

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.runtime.Controller;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;

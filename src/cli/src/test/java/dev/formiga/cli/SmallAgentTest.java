@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
+import dev.formiga.testing.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +28,7 @@ class SmallAgentTest {
   @Test
   void itFollowsTheFramesThatItShouldAndNoOthers() throws Exception {
     assertTrue(Files.readAllLines(SCRIPT).size() <= 30);
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
+    try (TestBroker broker = BrokerKind.MOSQUITTO.start(folder)) {
       link = broker.link("ward");
       link.retain(Topics.FRAME, frame(1, 999_999).putLaw(0, 1).encode()).get();
       try (Child agent = start(broker)) {

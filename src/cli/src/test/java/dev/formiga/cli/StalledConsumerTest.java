@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -37,7 +39,7 @@ class StalledConsumerTest {
   @BeforeEach
   void broadcast() throws IOException {
     fleet = new TestFleet(folder, 0.1);
-    broker = fleet.keep(TestBroker.start(TestBroker.Kind.EMBEDDED, folder));
+    broker = fleet.keep(BrokerKind.EMBEDDED.start(folder));
     fleet.sensor(LinkOptions.of("f", broker.url()));
     fleet.station(LinkOptions.of("f", broker.url()));
   }

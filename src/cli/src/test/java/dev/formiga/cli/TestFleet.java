@@ -16,6 +16,7 @@ import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.testing.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

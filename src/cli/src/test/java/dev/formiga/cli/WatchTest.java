@@ -9,6 +9,8 @@ import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -52,7 +54,7 @@ class WatchTest {
     Path file = folder.resolve("tank.fpc");
     Run.formiga("synthesize", scenario, "-o", file).succeeded();
     Controller controller = Controller.load(file);
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder);
+    try (TestBroker broker = BrokerKind.EMBEDDED.start(folder);
         Browser page = new Browser()) {
       Child watch = start(broker, "watch", "--json");
       Await.until("it serves", () -> !watch.lines().isEmpty());

@@ -11,7 +11,11 @@ import java.util.function.Consumer;
  * <p>The default methods suit a transport that is always connected.
  */
 public interface Transport extends AutoCloseable {
-  /** Receives messages. A transport calls its handlers one at a time, so a slow one delays all. */
+  /**
+   * Receives messages. A transport calls its handlers one at a time on a thread of its own, never
+   * from within {@link #subscribe} or {@link #send}. A handler may call the transport, and a slow
+   * one delays all the others.
+   */
   @FunctionalInterface
   interface Handler {
     /**

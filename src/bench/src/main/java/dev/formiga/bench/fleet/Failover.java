@@ -4,12 +4,10 @@ import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.transport.Topics;
-import dev.formiga.cli.Main;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,10 +41,10 @@ public final class Failover implements Actuator {
         Agents agents = new Agents(link, new Receiver(controller))) {
       agents.add(Sensor.NONE, seen);
       agents.start();
-      Process leader = broadcaster(rig, file);
+      Process leader = Commands.start("broadcast", file, rig, "failover");
       sense(link, 70);
       for (int i = 0; i < times; i++) {
-        Process standby = broadcaster(rig, file);
+        Process standby = Commands.start("broadcast", file, rig, "failover");
         sense(link, 70);
         leader.destroyForcibly();
         leader = standby;
@@ -64,29 +62,6 @@ public final class Failover implements Actuator {
       Files.delete(file);
     }
     System.exit(0);
-  }
-
-  private static Process broadcaster(Rig rig, Path file) throws IOException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Process process =
-        new ProcessBuilder(
-                java,
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "broadcast",
-                "--controller",
-                file.toString(),
-                "--broker",
-                rig.url(),
-                "--fleet",
-                "failover")
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-    return process;
   }
 
   private static void sense(Link link, int readings) {

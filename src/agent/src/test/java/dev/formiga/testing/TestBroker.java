@@ -1,8 +1,7 @@
-package dev.formiga.cli;
+package dev.formiga.testing;
 
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.fleet.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -15,38 +14,30 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A broker on a free loopback port, which a test can stop and start again. */
-final class TestBroker implements AutoCloseable {
-  /** For an {@code @EnumSource}. Without Mosquitto its tests are skipped, except in CI. */
-  enum Kind {
-    EMBEDDED,
-    MOSQUITTO
+public final class TestBroker implements AutoCloseable {
+  /** Starts a broker, and returns what stops it. */
+  public interface Launcher {
+    Runnable launch(int port) throws IOException;
   }
 
   private final int port;
-  private final List<String> command;
+  private final Launcher launcher;
   private final List<Link> links = new ArrayList<>();
-  private EmbeddedBroker embedded;
-  private Process process;
+  private Runnable stopper = () -> {};
 
-  private TestBroker(int port, List<String> command) {
+  /** Prepares a broker, without starting it. */
+  public TestBroker(int port, Launcher launcher) {
     this.port = port;
-    this.command = command;
+    this.launcher = launcher;
   }
 
-  /** A running broker that lets anyone do anything. */
-  static TestBroker start(Kind kind, Path folder) throws IOException {
-    return plan(kind, folder).start();
-  }
-
-  /** The same, not yet started. */
-  static TestBroker plan(Kind kind, Path folder) throws IOException {
-    return kind == Kind.EMBEDDED
-        ? new TestBroker(freePort(), List.of())
-        : mosquitto(folder, "allow_anonymous true");
+  /** Prepares a Mosquitto that lets anyone do anything. */
+  public static TestBroker mosquitto(Path folder) throws IOException {
+    return mosquitto(folder, "allow_anonymous true");
   }
 
   /** A Mosquitto, not yet started, with these lines after its listener's. */
-  static TestBroker mosquitto(Path folder, String settings) throws IOException {
+  public static TestBroker mosquitto(Path folder, String settings) throws IOException {
     int port = freePort();
     Path file = folder.resolve("mosquitto-" + port + ".conf");
     Files.writeString(
@@ -57,11 +48,20 @@ final class TestBroker implements AutoCloseable {
   }
 
   /** Any program, not yet started, that will listen on the port. */
-  static TestBroker program(int port, String... command) {
-    return new TestBroker(port, List.of(command));
+  public static TestBroker program(int port, String... command) {
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    return new TestBroker(
+        port,
+        unused -> {
+          Process process = builder.start();
+          return () -> process.destroyForcibly().onExit().join();
+        });
   }
 
-  static int freePort() {
+  public static int freePort() {
     try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return probe.getLocalPort();
     } catch (IOException e) {
@@ -69,42 +69,33 @@ final class TestBroker implements AutoCloseable {
     }
   }
 
-  TestBroker start() throws IOException {
-    if (command.isEmpty()) {
-      embedded = EmbeddedBroker.start(port);
-      return this;
-    }
-    process =
-        new ProcessBuilder(command)
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    Await.until(command + " listens", this::listens);
+  public TestBroker start() throws IOException {
+    stopper = launcher.launch(port);
+    Await.until("the broker listens", this::listens);
     return this;
   }
 
   /** Ends it without warning. What it retained is lost. */
-  void stop() {
-    if (embedded != null) embedded.close();
-    if (process != null) process.destroyForcibly().onExit().join();
+  public void stop() {
+    stopper.run();
   }
 
-  int port() {
+  public int port() {
     return port;
   }
 
-  String url() {
+  public String url() {
     return "tcp://127.0.0.1:" + port;
   }
 
   /** A command's arguments, followed by those that reach a fleet here. */
-  Object[] reach(String fleet, Object... arguments) {
+  public Object[] reach(String fleet, Object... arguments) {
     return Stream.concat(Stream.of(arguments), Stream.of("--broker", url(), "--fleet", fleet))
         .toArray();
   }
 
   /** A link that is up, and is closed with the broker. */
-  Link link(String fleet) throws IOException, InterruptedException {
+  public Link link(String fleet) throws IOException, InterruptedException {
     Link link = Link.open(LinkOptions.of(fleet, url()));
     links.add(link);
     return link.await(Await.PATIENCE);

@@ -1,4 +1,4 @@
-package dev.formiga.cli;
+package dev.formiga.agent.link;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -6,15 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.link.Tls;
 import dev.formiga.agent.transport.Address;
 import dev.formiga.runtime.UnusableFileException;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
+import dev.formiga.testing.Workbench;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -70,9 +69,6 @@ class SecureLinkTest {
       assertTrue(otherName.contains("subject alternative names"), otherName);
       assertTrue(failure(named).contains("certification path"));
       failure(named.withTls(Tls.context(file("broker.crt"), null, null)));
-
-      Run.formiga("stop", "--fleet", "f", "--broker", broker.url(), "--tls-ca", file("broker.crt"))
-          .refused("ssl://");
     }
     assertEquals("a1", Tls.commonName(file("a1.crt")));
     assertThrows(UnusableFileException.class, () -> Tls.context(file("a1.key"), null, null));
@@ -99,46 +95,19 @@ class SecureLinkTest {
   }
 
   @Test
-  void passwordsComeFromAFileOrTheEnvironmentAndAreNeverShown() throws Exception {
-    Workbench bench = new Workbench(folder);
-    bench.run("mosquitto_passwd", "-c -b passwords boss hunter2");
-    bench.run("mosquitto_passwd", "-b passwords viewer hunter2");
-    Files.writeString(
-        file("acl"), "user boss\ntopic formiga/#\nuser viewer\ntopic read formiga/#\n");
-    Files.writeString(file("secret"), "hunter2\n");
+  void aWrongPasswordIsRefusedAndNeverShown() throws Exception {
+    new Workbench(folder).run("mosquitto_passwd", "-c -b passwords boss hunter2");
     try (TestBroker broker =
-        TestBroker.mosquitto(
-                folder, "password_file " + file("passwords") + "\nacl_file " + file("acl"))
-            .start()) {
-      ProcessBuilder viewer =
-          Run.process(
-              List.of(), "stop", "--fleet", "f", "--broker", broker.url(), "--username", "viewer");
-      viewer.environment().put("FORMIGA_PASSWORD", "hunter2");
-      try (Child denied = Child.start(folder, viewer)) {
-        Run.formiga(
-                "start",
-                "--fleet",
-                "f",
-                "--broker",
-                broker.url(),
-                "--username",
-                "boss",
-                "--password-file",
-                file("secret"))
-            .succeeded();
-        LinkOptions wrong = LinkOptions.of("f", broker.url()).withLogin("boss", "hunter3");
-        String why = failure(wrong);
-        assertTrue(why.contains("Not authorized"), why);
-        // The broker acknowledges what its ACL forbids. That must not pass for a stop.
-        assertEquals(1, denied.process().waitFor());
-        assertTrue(denied.err().contains("did not pass the order on"), denied.err());
-        assertFalse((wrong + why + denied.err()).contains("hunter"));
-      }
+        TestBroker.mosquitto(folder, "password_file " + file("passwords")).start()) {
+      LinkOptions wrong = LinkOptions.of("f", broker.url()).withLogin("boss", "hunter3");
+      String why = failure(wrong);
+      assertTrue(why.contains("Not authorized"), why);
+      assertFalse((wrong + why).contains("hunter"));
     }
   }
 
   @Test
-  void aPlainConnectionStaysOnThisMachineUnlessAsked() throws Exception {
+  void aPlainConnectionStaysOnThisMachine() {
     for (String host : List.of("localhost", "127.0.0.1", "127.9.9.254", "[::1]")) {
       assertTrue(Address.parse("tcp://" + host).isLoopback(), host);
     }
@@ -146,10 +115,11 @@ class SecureLinkTest {
       assertThrows(IllegalArgumentException.class, () -> LinkOptions.of("f", "tcp://" + host));
     }
     assertThrows(IllegalArgumentException.class, () -> Address.parse("ws://localhost"));
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.EMBEDDED, folder)) {
-      String url = "tcp://[::ffff:127.0.0.1]:" + broker.port(); // this broker, spelt like another
-      Run.formiga("stop", "--fleet", "f", "--broker", url).refused("not encrypted", "--insecure");
-      Run.formiga("start", "--fleet", "f", "--broker", url, "--insecure").succeeded();
-    }
+  }
+
+  @Test
+  void anUnderscoreIsRefusedWithTlsAndInAPort() {
+    assertThrows(IllegalArgumentException.class, () -> Address.parse("ssl://mqtt_broker"));
+    assertThrows(IllegalArgumentException.class, () -> Address.parse("tcp://broker:18_3"));
   }
 }

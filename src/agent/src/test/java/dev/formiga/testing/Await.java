@@ -1,4 +1,4 @@
-package dev.formiga.cli;
+package dev.formiga.testing;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -7,12 +7,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waits for what other threads and processes do, for long enough on a busy machine. */
-final class Await {
-  static final Duration PATIENCE = Duration.ofSeconds(40);
+public final class Await {
+  public static final Duration PATIENCE = Duration.ofSeconds(40);
 
   private Await() {}
 
-  static void until(String what, BooleanSupplier condition) {
+  public static void until(String what, BooleanSupplier condition) {
     long end = System.nanoTime() + PATIENCE.toNanos();
     while (!condition.getAsBoolean()) {
       assertTrue(System.nanoTime() - end < 0, "still waiting until " + what);

@@ -1,4 +1,4 @@
-package dev.formiga.cli;
+package dev.formiga.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A folder in which outside programs are run to their end. */
-record Workbench(Path folder) {
-  /** Copies a test resource here, under its own name. */
-  void copy(String resource) throws IOException {
+public record Workbench(Path folder) {
+  /** Copies a test resource, given by its absolute name, into the folder. */
+  public void copy(String resource) throws IOException {
     try (InputStream in = Workbench.class.getResourceAsStream(resource)) {
       Path target = folder.resolve(Path.of(resource).getFileName());
       Files.copy(in, target, StandardCopyOption.REPLACE_EXISTING);
@@ -24,13 +24,13 @@ record Workbench(Path folder) {
   }
 
   /** Runs an installed program, whose arguments are words, and returns all that it printed. */
-  String run(String program, String arguments) throws Exception {
+  public String run(String program, String arguments) throws Exception {
     List<String> command = new ArrayList<>(List.of(Tools.require(program).toString()));
     command.addAll(List.of(arguments.split(" ", -1)));
     return run(command, new byte[0]);
   }
 
-  String run(List<String> command, byte[] input) throws Exception {
+  public String run(List<String> command, byte[] input) throws Exception {
     Path in = Files.write(folder.resolve("stdin"), input);
     Path out = folder.resolve("stdout");
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());

@@ -1,4 +1,4 @@
-package dev.formiga.cli;
+package dev.formiga.testing;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,14 +15,14 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** A TCP proxy on loopback that delays both directions, and hangs up if its target is down. */
-final class TestProxy implements AutoCloseable {
+public final class TestProxy implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final List<Socket> clients = new CopyOnWriteArrayList<>();
   private final ExecutorService readers = Executors.newCachedThreadPool();
   private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
   private final Duration delay;
 
-  TestProxy(int target, Duration delay) throws IOException {
+  public TestProxy(int target, Duration delay) throws IOException {
     this.delay = delay;
     inBackground(
         () -> {
@@ -34,12 +34,12 @@ final class TestProxy implements AutoCloseable {
         });
   }
 
-  String url() {
+  public String url() {
     return "tcp://127.0.0.1:" + listener.getLocalPort();
   }
 
   /** How many connections it has accepted. */
-  int connections() {
+  public int connections() {
     return clients.size();
   }
 

@@ -1,15 +1,13 @@
-package dev.formiga.cli;
+package dev.formiga.agent.link;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.link.Link;
-import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.transport.Address;
 import dev.formiga.agent.transport.Transport;
+import dev.formiga.testing.Await;
+import dev.formiga.testing.TestBroker;
+import dev.formiga.testing.TestProxy;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -31,7 +29,7 @@ class NetworkTest {
   @Test
   void aSlowLinkKnowsItsRoundTripBeforeItsFirstMessageAndStaysUp() throws Exception {
     Duration oneWay = Duration.ofMillis(400);
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder);
+    try (TestBroker broker = TestBroker.mosquitto(folder).start();
         TestProxy proxy = new TestProxy(broker.port(), oneWay)) {
       broker.link("f").retain("t", new byte[1]).get();
       try (Link link = Link.open(LinkOptions.of("f", proxy.url()))) {
@@ -47,7 +45,7 @@ class NetworkTest {
 
   @Test
   void aBurstSentJustBeforeClosingArrivesWhole() throws Exception {
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
+    try (TestBroker broker = TestBroker.mosquitto(folder).start()) {
       List<Integer> heard = new CopyOnWriteArrayList<>();
       Transport.Handler note =
           (topic, message, old) -> heard.add(ByteBuffer.wrap(message).getInt());
@@ -76,25 +74,5 @@ class NetworkTest {
           added.removeAll(before);
           return added.stream().noneMatch(t -> t.getName().matches("(MQTT |formiga-).*"));
         });
-  }
-
-  @Test
-  void aNameMayHaveAnUnderscoreAndAFirstAddressThatIsDown() throws Exception {
-    Path hosts = folder.resolve("hosts");
-    Files.writeString(hosts, "127.0.0.2 mqtt_broker\n127.0.0.1 mqtt_broker\n");
-    try (TestBroker broker = TestBroker.start(TestBroker.Kind.MOSQUITTO, folder)) {
-      CompletableFuture<String> heard = new CompletableFuture<>();
-      broker.link("f").subscribe("order", (topic, m, r) -> heard.complete(topic)).ready().get();
-      String url = "tcp://MQTT_broker:" + broker.port();
-      List<String> java = List.of("-Djdk.net.hosts.file=" + hosts);
-      ProcessBuilder stop =
-          Run.process(java, "stop", "--fleet", "f", "--broker", url, "--insecure");
-      try (Child child = Child.start(folder, stop)) {
-        Await.until("it is done", () -> heard.isDone() || !child.process().isAlive());
-        assertTrue(heard.isDone(), child.err());
-      }
-    }
-    assertThrows(IllegalArgumentException.class, () -> Address.parse("ssl://mqtt_broker"));
-    assertThrows(IllegalArgumentException.class, () -> Address.parse("tcp://broker:18_3"));
   }
 }

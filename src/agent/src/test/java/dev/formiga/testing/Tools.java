@@ -1,4 +1,4 @@
-package dev.formiga.cli;
+package dev.formiga.testing;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Finds outside programs. A test that misses one is skipped, except in CI, where it fails. */
-final class Tools {
+public final class Tools {
   private Tools() {}
 
-  static Path require(String name) {
+  public static Path require(String name) {
     Optional<Path> found =
         Pattern.compile(File.pathSeparator)
             .splitAsStream(System.getenv("PATH") + File.pathSeparator + "/usr/sbin")
