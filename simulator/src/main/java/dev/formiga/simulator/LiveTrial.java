@@ -72,7 +72,7 @@ public final class LiveTrial {
     if (!context.controller.given.hasSafeAction()) {
       throw context
           .scenario
-          .root()
+          .location()
           .error(
               "the controller has no safe action, so it may not run live",
               "Add safe_action to the scenario");
@@ -110,9 +110,9 @@ public final class LiveTrial {
         .any()) {
       throw context
           .scenario
-          .root()
-          .get("simulation")
-          .get("faults")
+          .location()
+          .near("simulation")
+          .near("faults")
           .error(
               "a plant alone can have only sensor faults",
               "Remove the others, or use `a live trial`");

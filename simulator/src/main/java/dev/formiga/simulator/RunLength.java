@@ -30,8 +30,8 @@ final class RunLength {
       return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
     if (asked <= schedule.horizon()) return asked > 0 ? asked : schedule.horizon();
     throw scenario
-        .root()
-        .get("horizon")
+        .location()
+        .near("horizon")
         .error(
             "a run of " + asked + " steps outlasts the horizon",
             "Ask for fewer steps, or add then: repeat");

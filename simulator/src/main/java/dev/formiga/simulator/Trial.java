@@ -145,7 +145,7 @@ public final class Trial {
         (int) Math.max(1, Math.min(Math.min(runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
     double history = (steps() + 1.0) * (measurements.channels.idle + 2) * 80;
     Memory.require(
-        context.scenario.root().near("swarm").place(),
+        context.scenario.location().near("swarm").place(),
         batch * chosen.bytes() + history,
         "this simulation");
     Setup setup =

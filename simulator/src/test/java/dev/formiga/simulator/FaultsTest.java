@@ -138,8 +138,9 @@ class FaultsTest {
   void aNominalAgentKeepsItsBandWithNoFramesAtAll() {
     String rules =
         "simulation: {faults: {loss: 0.2, outage: [5, 25]}, require: {never: {out: (temp < 0.2) + (temp > 9.8)}}}\n";
-    assertTrue(run(TestScenarios.HEATERS + swarm(2000, false) + rules, Plan.of(1)).passed());
+    assertTrue(
+        run(TestScenarios.HEATERS + swarm(2000, false) + rules, Plan.of(1).withRuns(5)).passed());
     String held = TestScenarios.HEATERS.replace("nominal", "none");
-    assertEquals(false, run(held + swarm(2000, false) + rules, Plan.of(1)).passed());
+    assertEquals(false, run(held + swarm(2000, false) + rules, Plan.of(1).withRuns(5)).passed());
   }
 }

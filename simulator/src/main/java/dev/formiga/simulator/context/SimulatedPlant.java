@@ -46,18 +46,12 @@ public final class SimulatedPlant {
     mdp =
         model instanceof FinitePlant
             ? new FiniteMdp(
-                density ? forOneAgent(written).withConstants(written.truth()) : scenario)
+                density ? written.forOneAgent().withConstants(written.truth()) : scenario)
             : null;
     int listed =
         onGrid && (long) states.size() * states.dimension() <= MAX_COORDINATES ? states.size() : 0;
     coordinates = new double[listed * states.dimension()];
     for (int x = 0; x < listed; x++) states.point(x, coordinates, x * states.dimension());
-  }
-
-  /** A density's target is the population's, so it costs a single agent nothing. */
-  private static Scenario forOneAgent(Scenario scenario) {
-    return Scenario.of(
-        scenario.root().without("objective").without("simulation").with("ideal.state", "plant"));
   }
 
   /** Writes the point of the state with this index, more quickly than its space can. */

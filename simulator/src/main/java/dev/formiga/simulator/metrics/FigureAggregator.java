@@ -67,10 +67,10 @@ public final class FigureAggregator {
       String name = errorName(variables.get(v));
       if (!scenario.simulation().limits(name) || targets.concern(v)) continue;
       throw scenario
-          .root()
-          .get("simulation")
-          .get("require")
-          .get(name)
+          .location()
+          .near("simulation")
+          .near("require")
+          .near(name)
           .error(
               name
                   + " needs an ideal.state that names the variable, and not the step before or the action",

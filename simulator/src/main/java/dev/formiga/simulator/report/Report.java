@@ -45,7 +45,7 @@ public final class Report {
   private static Map<String, Object> data(Outcome outcome) {
     Scenario scenario = outcome.scenario();
     Map<String, Object> data = new LinkedHashMap<>();
-    data.put("title", clip(String.valueOf(scenario.root().file().getFileName()), 200));
+    data.put("title", clip(String.valueOf(scenario.location().file().getFileName()), 200));
     data.put("onePlant", scenario.swarm().shared() || outcome.setup().agents() == 1);
     data.put("setup", ReportSummary.setup(outcome));
     data.put("findings", ReportSummary.of(outcome));

@@ -7,7 +7,7 @@ import dev.formiga.cli.output.Output;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.fleet.broker.EmbeddedBroker;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
@@ -92,7 +92,7 @@ final class DemoCommand implements Callable<Integer> {
 
   private static Scenario dosing() throws IOException {
     String yaml = new String(Examples.read("dosing.yaml"), StandardCharsets.UTF_8);
-    return Scenario.of(Node.parse(Path.of("dosing.yaml"), yaml));
+    return ScenarioFile.parse(Path.of("dosing.yaml"), yaml).toScenario();
   }
 
   /** One row of a plot in which time runs down the terminal. */

@@ -5,7 +5,7 @@ import dev.formiga.cli.options.Arguments;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.output.ProgressDisplay;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.fleet.broker.EmbeddedBroker;
 import dev.formiga.simulator.LiveTrial;
 import dev.formiga.simulator.Recording;
@@ -46,25 +46,25 @@ final class LiveOptions {
   }
 
   /** Checks the options, and gives a scenario with no period the one that they ask for. */
-  Node apply(Node root) {
+  ScenarioFile apply(ScenarioFile yaml) {
     if (connection != null && !isOn())
       throw new InputException(
           "--fleet", "a trial in virtual time uses no broker", "Add --live or --plant-only");
     if (plantOnly && connection == null)
       throw new InputException(
           "--plant-only", "the plant needs a fleet to play for", "Add --broker and --fleet");
-    if (rate == null) return root;
+    if (rate == null) return yaml;
     if (!live || plantOnly)
       throw new InputException(
           "--rate", "only --live has a broadcaster of its own in real time", "Leave it out");
     String period = Double.toString(1 / Arguments.rate(rate));
-    return root.has("period") ? root : root.with("period", period);
+    return yaml.has("period") ? yaml : yaml.with("period", period);
   }
 
-  Recording run(Trial trial, ProgressDisplay meter, PrintWriter err)
+  Recording run(Trial trial, ProgressDisplay display, PrintWriter err)
       throws IOException, InterruptedException {
     LiveTrial run = new LiveTrial(trial, Arguments.rate(rate));
-    LiveTrial.Observer progress = (t, state, target, action) -> meter.report(t, trial.steps());
+    LiveTrial.Observer progress = (t, state, target, action) -> display.report(t, trial.steps());
     if (connection == null) {
       try (EmbeddedBroker broker = EmbeddedBroker.start(0)) {
         return run.run(LinkOptions.of("trial", broker.url()), progress);

@@ -13,7 +13,7 @@ import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.Plan;
 import dev.formiga.simulator.Recording;
@@ -142,24 +142,24 @@ final class SimulateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Node root = realTime.apply(root());
+    ScenarioFile yaml = realTime.apply(readScenario());
     if (sweep != null && realTime.isOn())
       throw new InputException("--sweep", "a live trial is one run", "Sweep in virtual time");
     checkTargets();
     if (controllerFile != null) controller = Controller.load(controllerFile);
-    return (sweep == null ? single(root) : sweep(root, parseSweep(sweep))) ? 0 : ExitCode.SOFTWARE;
+    return (sweep == null ? single(yaml) : sweep(yaml, parseSweep(sweep))) ? 0 : ExitCode.SOFTWARE;
   }
 
-  private Node root() {
-    Node root = Node.read(file);
-    if (agents == null) return root;
+  private ScenarioFile readScenario() {
+    ScenarioFile yaml = ScenarioFile.read(file);
+    if (agents == null) return yaml;
     if (!(agents >= 1 && agents <= Limits.AGENTS && agents == Math.rint(agents))) {
       throw new InputException(
           "--agents",
           Numbers.show(agents) + " is not a number of agents",
           "Give 1 to " + Limits.AGENTS);
     }
-    return root.with("swarm.agents", Long.toString(agents.longValue()));
+    return yaml.with("swarm.agents", Long.toString(agents.longValue()));
   }
 
   private void checkTargets() throws IOException {
@@ -173,8 +173,8 @@ final class SimulateCommand implements Callable<Integer> {
     OutputPaths.requireApart(report, trace);
   }
 
-  private boolean single(Node root) throws IOException, InterruptedException {
-    Scenario scenario = Scenario.of(root);
+  private boolean single(ScenarioFile yaml) throws IOException, InterruptedException {
+    Scenario scenario = yaml.toScenario();
     Plan plan = plan();
     Trial trial =
         controller == null
@@ -213,7 +213,7 @@ final class SimulateCommand implements Callable<Integer> {
     return new Sweep(key, values);
   }
 
-  private boolean sweep(Node root, Sweep trials) throws IOException {
+  private boolean sweep(ScenarioFile yaml, Sweep trials) throws IOException {
     Sweep.Runner runner =
         new Sweep.Runner() {
           @Override
@@ -228,7 +228,7 @@ final class SimulateCommand implements Callable<Integer> {
         };
     SweepOutcome outcome =
         trials.run(
-            value -> Scenario.of(root.with(trials.key(), value)), controller, plan(), runner);
+            value -> yaml.with(trials.key(), value).toScenario(), controller, plan(), runner);
     if (report != null) Report.write(outcome, report);
     new SweepPrinter(outcome, print).print(seconds, warnings);
     if (report != null) print.line("Wrote %s.", report);

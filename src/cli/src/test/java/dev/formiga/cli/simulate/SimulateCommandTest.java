@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.cli.Child;
 import dev.formiga.cli.Run;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.yaml.ScenarioFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ public class SimulateCommandTest {
   }
 
   static List<Path> examples() throws IOException {
-    return Run.examples().stream().filter(file -> Node.read(file).has("horizon")).toList();
+    return Run.examples().stream().filter(file -> ScenarioFile.read(file).has("horizon")).toList();
   }
 
   @ParameterizedTest
@@ -216,7 +216,7 @@ public class SimulateCommandTest {
         Run.formiga("simulate", file, "--json").number("cost"));
   }
 
-  /** Alias tables with no loss, and real agents with some. */
+  /** Runs ideal agents with no loss, and agents with their own receivers with some. */
   private String inOwnProcess(int threads, Path file) throws IOException, InterruptedException {
     String json =
         Child.under(
