@@ -53,7 +53,7 @@ final class ControllerPoll implements AutoCloseable {
     }
   }
 
-  /** Whether a {@transport Frame#prefix} names a digest. */
+  /** Whether a {@link Frame#prefix} names a digest. */
   private static boolean names(long prefix, String digest) {
     return digest.startsWith(HexFormat.of().toHexDigits(prefix));
   }

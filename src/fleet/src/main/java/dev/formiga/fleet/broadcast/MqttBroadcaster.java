@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A {@transport Broadcaster} on a transport, with a thread that keeps its time. */
+/** A {@link Broadcaster} on a transport, with a thread that keeps its time. */
 public final class MqttBroadcaster implements AutoCloseable {
   private final Transport transport;
   private final Broadcaster broadcaster;
@@ -32,7 +32,7 @@ public final class MqttBroadcaster implements AutoCloseable {
   private volatile boolean closed;
 
   /**
-   * A broadcaster that waits for {@transport #start}. The transport stays the caller's to close.
+   * A broadcaster that waits for {@link #start}. The transport stays the caller's to close.
    *
    * @param payloadSources makes the payload source of each run and controller
    * @throws dev.formiga.control.io.InputException if the controller does not suit them or the
