@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One or more agents on one transport. Add them, then {@link #start}. Sensors and actuators
- * are called one at a time, but not always from the same thread: while they are quick, on the
+ * One or more agents on one transport. Add them, then {@link #start}. Sensors and actuators are
+ * called one at a time, but not always from the same thread: while they are quick, on the
  * transport's, which saves a hand-over; otherwise on one of the agents' own, so that slow ones skip
  * to the newest frame and never fall behind. An exception from one is logged, and spares the
  * others. The one exception to "one at a time" is a call that has not returned for a second: safe

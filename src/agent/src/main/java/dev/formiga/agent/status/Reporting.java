@@ -14,9 +14,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A {@link Reporter} at work on a transport, so that {@code formiga status} sees this process.
- */
+/** A {@link Reporter} at work on a transport, so that {@code formiga status} sees this process. */
 public final class Reporting implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
   private static final int TICK = 100;

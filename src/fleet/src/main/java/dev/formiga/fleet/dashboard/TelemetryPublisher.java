@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Answers {@link Watch} for a broadcaster, on a thread of its own. It sends nothing unasked,
- * and however many ask, it sends at most five telemetry messages and 40 kB a second.
+ * Answers {@link Watch} for a broadcaster, on a thread of its own. It sends nothing unasked, and
+ * however many ask, it sends at most five telemetry messages and 40 kB a second.
  */
 public final class TelemetryPublisher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TelemetryPublisher.class);

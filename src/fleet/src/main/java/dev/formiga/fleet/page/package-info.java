@@ -1,4 +1,4 @@
-/** What all pages share: one self-contained HTML file, a stylesheet, charts and heat maps. */
+/** Self-contained HTML pages: the charts and heat maps that all share, and a filter's report. */
 @NullMarked
 package dev.formiga.fleet.page;
 

@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.control.filter.output;
 
 import dev.formiga.control.filter.BeliefColumns;
 import dev.formiga.control.filter.Filter;
@@ -12,14 +12,14 @@ import java.util.Locale;
 
 /** Writes estimates as CSV, a row for each step as it comes. */
 public final class EstimateTable implements EstimateRecorder, AutoCloseable {
-  private final BeliefColumns figures;
+  private final BeliefColumns beliefColumns;
   private final CsvOutput csv;
 
   /** Starts the table of a filter's run. */
-  public EstimateTable(OutputStream out, BeliefColumns figures, Filter filter) {
-    this.figures = figures;
+  public EstimateTable(OutputStream out, BeliefColumns beliefColumns, Filter filter) {
+    this.beliefColumns = beliefColumns;
     List<String> header = new ArrayList<>(List.of("t"));
-    for (BeliefColumns.Column column : figures.columns())
+    for (BeliefColumns.Column column : beliefColumns.columns())
       header.add(column.subject() + "_" + column.kind());
     header.addAll(List.of("log_likelihood", "reading"));
     if (filter instanceof ParticleFilter) header.addAll(List.of("ess", "resampled"));
@@ -30,7 +30,7 @@ public final class EstimateTable implements EstimateRecorder, AutoCloseable {
   public void record(Filter filter, double[] reading) {
     List<Object> row = new ArrayList<>();
     row.add(filter.step());
-    for (double figure : figures.of(filter)) row.add(figure);
+    for (double value : beliefColumns.of(filter)) row.add(value);
     row.add(filter.logLikelihood());
     row.add(filter.outcome().name().toLowerCase(Locale.ROOT));
     if (filter instanceof ParticleFilter particles)

@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.control.filter.output;
 
 import dev.formiga.control.filter.BeliefColumns;
 import dev.formiga.control.filter.Filter;
@@ -11,28 +11,28 @@ import java.util.Map;
 
 /** Keeps every step's estimates, to give them as one object. Its memory grows with the series. */
 public final class Estimates implements EstimateRecorder {
-  private final BeliefColumns figures;
+  private final BeliefColumns beliefColumns;
   private final double[][] columns;
   private final double[] ess;
   private final List<Integer> resampled = new ArrayList<>();
   private final List<Integer> collapsed = new ArrayList<>();
   private boolean sampled;
 
-  /** Room for a series of a given length. */
-  public Estimates(BeliefColumns figures, int steps) {
-    this.figures = figures;
+  /** Makes room for a series of a given length. */
+  public Estimates(BeliefColumns beliefColumns, int steps) {
+    this.beliefColumns = beliefColumns;
     Memory.require(
         "`estimates in memory`",
-        90.0 * steps * (figures.columns().size() + 1),
+        90.0 * steps * (beliefColumns.columns().size() + 1),
         "holding every step, which a CSV file does not need,");
-    columns = new double[figures.columns().size()][steps];
+    columns = new double[beliefColumns.columns().size()][steps];
     ess = new double[steps];
   }
 
   @Override
   public void record(Filter filter, double[] reading) {
     int t = filter.step();
-    double[] row = figures.of(filter);
+    double[] row = beliefColumns.of(filter);
     for (int i = 0; i < row.length; i++) columns[i][t] = row[i];
     if (filter.outcome().isCollapse()) collapsed.add(t);
     if (!(filter instanceof ParticleFilter particles)) return;
@@ -47,7 +47,7 @@ public final class Estimates implements EstimateRecorder {
   public Map<String, Object> asMap() {
     Map<String, Map<String, double[]>> kinds = new LinkedHashMap<>();
     int at = 0;
-    for (BeliefColumns.Column column : figures.columns()) {
+    for (BeliefColumns.Column column : beliefColumns.columns()) {
       kinds
           .computeIfAbsent(column.kind(), kind -> new LinkedHashMap<>())
           .put(column.subject(), columns[at++]);

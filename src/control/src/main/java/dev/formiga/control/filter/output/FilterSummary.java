@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.control.filter.output;
 
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
@@ -8,18 +8,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** What a whole run came to, in constant memory, and what its user should be told. */
+/** Sums up a filter's whole run in constant memory, and words any warnings for its user. */
 public final class FilterSummary implements EstimateRecorder {
   private static final int STEPS_SHOWN = 10;
 
   /** Below this many effective particles, an estimate's error is over a third of its std. */
-  private static final double FEW = 9;
+  private static final double MIN_ESS = 9;
 
   private final List<String> firstCollapses = new ArrayList<>();
   private int collapses;
   private int resamplings;
-  private double leastEss = Double.POSITIVE_INFINITY;
-  private int leastEssAt;
+  private double minEss = Double.POSITIVE_INFINITY;
+  private int minEssStep;
 
   @Override
   public void record(Filter filter, double[] reading) {
@@ -32,9 +32,9 @@ public final class FilterSummary implements EstimateRecorder {
     }
     if (!(filter instanceof ParticleFilter particles)) return;
     if (particles.resamples()) resamplings++;
-    if (particles.ess() < leastEss) {
-      leastEss = particles.ess();
-      leastEssAt = filter.step();
+    if (particles.ess() < minEss) {
+      minEss = particles.ess();
+      minEssStep = filter.step();
     }
   }
 
@@ -47,7 +47,7 @@ public final class FilterSummary implements EstimateRecorder {
                 "%,d particles, resampled %,d times, least ESS %,.0f",
                 particles.particles(),
                 resamplings,
-                leastEss)
+                minEss)
             : "the exact "
                 + (filter.method().equals("kalman") ? "Kalman" : filter.method())
                 + " filter";
@@ -71,13 +71,13 @@ public final class FilterSummary implements EstimateRecorder {
               + ". No likely state explains the reading there: check it, or give the sensor heavy tails with student.");
     }
     if (!(filter instanceof ParticleFilter particles)) return warnings;
-    if (leastEss < FEW) {
+    if (minEss < MIN_ESS) {
       warnings.add(
           String.format(
               Locale.ROOT,
               "The ESS fell to %.1f at step %d, so estimates near it are rough: use more particles.",
-              leastEss,
-              leastEssAt));
+              minEss,
+              minEssStep));
     }
     particles
         .exhausted()

@@ -1,11 +1,12 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.page;
 
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.ParticleFilter;
+import dev.formiga.control.filter.output.EstimateRecorder;
+import dev.formiga.control.filter.output.FilterSummary;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.page.Page;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,35 +22,35 @@ import java.util.stream.IntStream;
  * step.
  */
 public final class FilterReport implements EstimateRecorder {
-  private static final int MOST_POINTS = 2000;
-  private static final int MOST_CHARTS = 24;
+  private static final int MAX_POINTS = 2000;
+  private static final int MAX_CHARTS = 24;
 
   private final Scenario scenario;
   private final Sensors sensors;
   private final int stride;
 
-  // As [variable or sensor][point].
+  // These four are indexed by the variable or the sensor, and then by the point.
   private final double[][] mean;
   private final double[][] low;
   private final double[][] high;
   private final double[][] readings;
 
-  // Of all the steps that a point stands for.
-  private final double[] leastEss;
+  // These two cover all the steps that a point stands for.
+  private final double[] minEss;
   private final BitSet collapsed = new BitSet();
 
   /** A report on a series of a given length. */
   public FilterReport(Scenario scenario, int steps) {
     this.scenario = scenario;
     sensors = Filters.sensors(scenario);
-    stride = (steps - 1) / MOST_POINTS + 1;
+    stride = (steps - 1) / MAX_POINTS + 1;
     int points = (steps - 1) / stride + 1;
-    mean = new double[Math.min(MOST_CHARTS, scenario.plant().states().dimension())][points];
+    mean = new double[Math.min(MAX_CHARTS, scenario.plant().states().dimension())][points];
     low = new double[mean.length][points];
     high = new double[mean.length][points];
-    readings = new double[Math.min(MOST_CHARTS, sensors.names().size())][points];
-    leastEss = new double[points];
-    Arrays.fill(leastEss, Double.POSITIVE_INFINITY);
+    readings = new double[Math.min(MAX_CHARTS, sensors.names().size())][points];
+    minEss = new double[points];
+    Arrays.fill(minEss, Double.POSITIVE_INFINITY);
   }
 
   @Override
@@ -58,7 +59,7 @@ public final class FilterReport implements EstimateRecorder {
     boolean collapse = filter.outcome().isCollapse();
     if (collapse) collapsed.set(point);
     if (filter instanceof ParticleFilter particles)
-      leastEss[point] = Math.min(leastEss[point], particles.ess());
+      minEss[point] = Math.min(minEss[point], particles.ess());
     if (filter.step() % stride != 0) return;
     for (int v = 0; v < mean.length; v++) {
       double[] band = filter.quantiles(v, 0.05, 0.95);
@@ -72,12 +73,13 @@ public final class FilterReport implements EstimateRecorder {
   }
 
   /** Writes the page of a finished run. */
-  public void write(Path file, Path source, Filter filter, FilterSummary tally) throws IOException {
+  public void write(Path file, Path source, Filter filter, FilterSummary summary)
+      throws IOException {
     Map<String, Object> data = new LinkedHashMap<>();
     data.put("scenario", String.valueOf(scenario.location().file().getFileName()));
     data.put("source", String.valueOf(source.getFileName()));
-    data.put("summary", tally.summary(filter));
-    data.put("warnings", tally.warnings(filter));
+    data.put("summary", summary.summary(filter));
+    data.put("warnings", summary.warnings(filter));
     data.put("stride", stride);
     data.put("collapsed", collapsed.stream().toArray());
     data.put(
@@ -89,7 +91,7 @@ public final class FilterReport implements EstimateRecorder {
     data.put("variables", variables());
     data.put("sensors", IntStream.range(0, readings.length).mapToObj(this::sensor).toList());
     if (filter instanceof ParticleFilter particles)
-      data.putAll(Map.of("ess", leastEss, "particles", particles.particles()));
+      data.putAll(Map.of("ess", minEss, "particles", particles.particles()));
     new Page(FilterReport.class, "filter.js").write(file, data);
   }
 
