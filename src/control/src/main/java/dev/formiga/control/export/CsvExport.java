@@ -34,18 +34,19 @@ public final class CsvExport {
     List<List<String>> states = cells(law.states());
     List<List<String>> actions = cells(law.actions());
     FiniteSampler sampler = law.sampler();
-    double[] chances = new double[actions.size()];
+    double[] probabilities = new double[actions.size()];
     List<Object> row = new ArrayList<>();
     try (CsvOutput csv = new CsvOutput(out, header)) {
       for (int t = 0; t < law.steps(); t++) {
         for (int x = 0; x < states.size(); x++) {
-          if (!sampler.probabilities(t, law.states().point(x), chances)) Arrays.fill(chances, 0);
-          for (int u = 0; u < chances.length; u++) {
+          if (!sampler.probabilities(t, law.states().point(x), probabilities))
+            Arrays.fill(probabilities, 0);
+          for (int u = 0; u < probabilities.length; u++) {
             row.clear();
             row.add(t);
             row.addAll(states.get(x));
             row.addAll(actions.get(u));
-            row.add(Math.rint(chances[u] * 1e9) / 1e9); // as many digits as the file holds
+            row.add(Math.rint(probabilities[u] * 1e9) / 1e9); // as many digits as the file holds
             csv.row(row);
           }
         }

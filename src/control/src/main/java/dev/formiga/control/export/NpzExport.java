@@ -25,7 +25,7 @@ public final class NpzExport {
   private final ZipOutputStream zip;
 
   /** Fills the last axis, at position (i, j) on the two before it. */
-  private interface Rows {
+  private interface RowSource {
     void fill(int i, int j, double[] row);
   }
 
@@ -87,7 +87,7 @@ public final class NpzExport {
     array(name, (i, j, row) -> space.point(i, row, 0), space.size(), space.dimension());
   }
 
-  private void array(String name, Rows rows, int... shape) throws IOException {
+  private void array(String name, RowSource rows, int... shape) throws IOException {
     ZipEntry entry = new ZipEntry(name + ".npy");
     entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0)); // the same law gives the same bytes
     zip.putNextEntry(entry);

@@ -18,30 +18,28 @@ import java.util.List;
  * reach winds nothing up. One thread calls it at a time.
  */
 public final class Feedback {
-  /**
-   * The share of the output's range by which a plan may miss and the reference still be the aim.
-   */
-  private static final double FOLLOWED = 0.005;
+  /** How far a target may lie from the planned mean output, as a share of the output's range. */
+  private static final double PLAN_SLACK = 0.005;
 
-  /** The share of that range beyond which an error of prediction is taken for a wild reading. */
-  private static final double WILD = 0.02;
+  /** The share of that range beyond which an error of prediction is treated as an outlier. */
+  private static final double OUTLIER_SHARE = 0.02;
 
   /** The steps between the kept marginals of the plan, so that a standby catches up at once. */
   private static final int STRIDE = 32;
 
   /** The most missed steps that one frame waits for the model to go through. */
-  private static final int LONGEST_GAP = 500;
+  private static final int MAX_GAP = 500;
 
-  private final List<double[]> waypoints = new ArrayList<>();
+  private final List<double[]> savedMarginals = new ArrayList<>();
   private final Schedule schedule;
   private final FiniteLaw law;
-  private final FiniteLaw unguided;
+  private final FiniteLaw lawWithoutFrames;
   private final Reference reference;
   private final Marginal marginal;
-  private final LagEstimator surprises;
+  private final LagEstimator lagEstimator;
 
   /** The mean output to aim for after each step of the law. */
-  private final double[] aims;
+  private final double[] targets;
 
   /** The step that the marginal stands at, or −1 before the first. */
   private long now = -1;
@@ -59,14 +57,14 @@ public final class Feedback {
     Objective.Track track = (Objective.Track) scenario.objective().orElseThrow();
     schedule = controller.schedule();
     law = controller.law().finite().orElseThrow();
-    unguided =
+    lawWithoutFrames =
         controller.safeAction() instanceof SafeAction.Nominal safe
             ? safe.law().finite().orElse(law)
             : law;
     reference = track.reference();
     marginal = new Marginal(new FiniteMdp(scenario), controller, track.output().values());
-    surprises = new LagEstimator(WILD * marginal.range());
-    aims = planAims();
+    lagEstimator = new LagEstimator(OUTLIER_SHARE * marginal.range());
+    targets = planTargets();
   }
 
   /** Whether the scenario tracks a reference, and the controller takes a tilt. */
@@ -76,13 +74,15 @@ public final class Feedback {
   }
 
   /**
-   * Where the plan falls short it is the best that can be done, and chasing more would spoil it.
+   * Returns the mean output to aim for after each step. That is the reference, except where the
+   * plan cannot reach it. There the target stays near the plan, because pushing harder would make
+   * later steps worse.
    */
-  private double[] planAims() {
+  private double[] planTargets() {
     double[] planned = new double[schedule.steps()];
-    double slack = FOLLOWED * marginal.range();
+    double slack = PLAN_SLACK * marginal.range();
     for (int step = 0; step < planned.length; step++) {
-      if (step % STRIDE == 0) waypoints.add(marginal.save());
+      if (step % STRIDE == 0) savedMarginals.add(marginal.save());
       drift(law, step, step + 1L);
       double mean = marginal.mean();
       planned[step] = Math.max(mean - slack, Math.min(mean + slack, reference.at(step + 1L)));
@@ -100,14 +100,14 @@ public final class Feedback {
     return marginal.range();
   }
 
-  /** By how much the fleet's output has lately outrun the model's in a step. */
+  /** By how much the fleet's output has lately risen faster than the model's in a step. */
   public double drift() {
-    return surprises.drift();
+    return lagEstimator.drift();
   }
 
-  /** The change of mean output that the model predicts for the step just guided. */
+  /** The change of mean output that the model predicts for the step of the latest tilt. */
   public double predicted() {
-    return surprises.latestPrediction();
+    return lagEstimator.latestPrediction();
   }
 
   /** Whether that step takes the model's fleet to one end of the output's range. */
@@ -135,17 +135,18 @@ public final class Feedback {
     if (schedule.lawStep(t) < 0) return 0;
     moveTo(t);
     if (!admits(reading)) {
-      lose();
+      forgetReadings();
       double before = marginal.mean();
       drift(law, t, ++now);
-      surprises.predicted(marginal.mean() - before);
+      lagEstimator.predicted(marginal.mean() - before);
       return 0;
     }
-    if (!Double.isNaN(previous)) surprises.observed(reading - previous);
+    if (!Double.isNaN(previous)) lagEstimator.observed(reading - previous);
     previous = reading;
-    double output = reading + surprises.pending();
-    double doubted = Double.isNaN(expected) ? 0 : (1 - surprises.trust()) * (output - expected);
-    return steer(output - doubted, wanted);
+    double output = reading + lagEstimator.pending();
+    double correction =
+        Double.isNaN(expected) ? 0 : (1 - lagEstimator.trust()) * (output - expected);
+    return steer(output - correction, wanted);
   }
 
   /** Like {@link #zeta}, between the readings of a meter that is slower than the steps. */
@@ -160,12 +161,12 @@ public final class Feedback {
     int step = schedule.lawStep(now);
     marginal.reweight(output);
     double before = marginal.mean();
-    double offset = output - before + surprises.drift();
+    double offset = output - before + lagEstimator.drift();
     marginal.follow(law, step);
-    double zeta = marginal.steer((Double.isNaN(wanted) ? aims[step] : wanted) - offset);
+    double zeta = marginal.steer((Double.isNaN(wanted) ? targets[step] : wanted) - offset);
     marginal.advance(zeta);
     now++;
-    surprises.predicted(marginal.mean() - before);
+    lagEstimator.predicted(marginal.mean() - before);
     expected = marginal.mean() + offset;
     return zeta;
   }
@@ -176,21 +177,21 @@ public final class Feedback {
    */
   private void moveTo(long t) {
     if (t == now) return;
-    lose();
+    forgetReadings();
     if (now >= 0 && t > now && t - now <= schedule.steps()) {
-      drift(unguided, Math.max(now, t - LONGEST_GAP), t);
+      drift(lawWithoutFrames, Math.max(now, t - MAX_GAP), t);
     } else {
       int step = schedule.lawStep(t);
-      marginal.restore(waypoints.get(step / STRIDE));
+      marginal.restore(savedMarginals.get(step / STRIDE));
       drift(law, step - step % STRIDE, step);
     }
     now = t;
   }
 
-  private void lose() {
+  private void forgetReadings() {
     previous = Double.NaN;
     expected = Double.NaN;
-    surprises.interrupt();
+    lagEstimator.interrupt();
   }
 
   /** Moves the marginal over some steps with no tilt. */

@@ -3,16 +3,17 @@ package dev.formiga.control.feedback;
 import java.util.Arrays;
 
 /**
- * What the model's errors of prediction have taught: their running mean, how noisy the meter is,
- * and by how many steps the readings lag. A slow meter or a late frame would otherwise have each
- * correction sent twice, and the fleet would swing. For each lag d it scores the guess that
+ * Estimates three things from the model's errors of prediction: their running mean, how noisy the
+ * meter is, and by how many steps the readings lag. A slow meter or a late frame would otherwise
+ * have each correction sent twice, and the fleet would swing. For each lag d it scores the guess
+ * that
  *
  * <pre>
  * reading_t − reading_{t−1} = (the change that the model predicted d steps before) + drift
  * </pre>
  */
 final class LagEstimator {
-  private static final int MOST_LAG = 8;
+  private static final int MAX_LAG = 8;
 
   /** The weight of the newest error in the drift, and in a score. */
   private static final double DRIFT_RATE = 0.15;
@@ -20,18 +21,18 @@ final class LagEstimator {
   private static final double SCORE_RATE = 0.03;
 
   /** Another lag takes over when its score is below this share of the present one's. */
-  private static final double BETTER = 0.7;
+  private static final double SWITCH_RATIO = 0.7;
 
-  /** Scores below this share of the largest error's square tell nothing. */
-  private static final double FAINT = 1e-4;
+  /** Scores below this share of the largest error's square are too small to choose a lag by. */
+  private static final double MIN_SCORE = 1e-4;
 
   /** A correlation that the running means often reach with an exact meter. */
-  private static final double CHANCE_CORRELATION = -0.25;
+  private static final double RANDOM_CORRELATION = -0.25;
 
-  private static final double LEAST_TRUST = 0.2;
+  private static final double MIN_TRUST = 0.2;
 
   /** The predicted changes, newest first. */
-  private final double[] changes = new double[MOST_LAG + 1];
+  private final double[] changes = new double[MAX_LAG + 1];
 
   private final double[] drifts = new double[changes.length];
   private final double[] errors = new double[changes.length];
@@ -44,16 +45,14 @@ final class LagEstimator {
   private double variance;
   private double covariance;
 
-  /**
-   * An error counts as no more than {@code largest}, so that one wild reading is soon forgotten.
-   */
+  /** An error counts as no more than {@code largest}, so that one outlier is soon forgotten. */
   LagEstimator(double largest) {
     this.largest = largest;
   }
 
-  /** Notes the change of mean output that the model predicts for the step just guided. */
+  /** Notes the change of mean output that the model predicts for the step of the latest tilt. */
   void predicted(double change) {
-    System.arraycopy(changes, 0, changes, 1, MOST_LAG);
+    System.arraycopy(changes, 0, changes, 1, MAX_LAG);
     changes[0] = change;
   }
 
@@ -74,7 +73,7 @@ final class LagEstimator {
       scores[d] += SCORE_RATE * (jump * jump - scores[d]);
       if (scores[d] < scores[best]) best = d;
     }
-    if (scores[best] + FAINT * largest * largest < BETTER * scores[lag]) lag = best;
+    if (scores[best] + MIN_SCORE * largest * largest < SWITCH_RATIO * scores[lag]) lag = best;
   }
 
   private void correlate(double error, double before) {
@@ -89,8 +88,8 @@ final class LagEstimator {
    */
   double trust() {
     double correlation = variance > 0 ? covariance / variance : 0;
-    double doubt = (correlation - CHANCE_CORRELATION) / (-0.5 - CHANCE_CORRELATION);
-    return 1 - (1 - LEAST_TRUST) * Math.max(0, Math.min(1, doubt));
+    double doubt = (correlation - RANDOM_CORRELATION) / (-0.5 - RANDOM_CORRELATION);
+    return 1 - (1 - MIN_TRUST) * Math.max(0, Math.min(1, doubt));
   }
 
   /** Forgets the drift, which held only while the fleet was being steered. */
@@ -98,7 +97,7 @@ final class LagEstimator {
     Arrays.fill(drifts, 0);
   }
 
-  /** By how much the fleet's output outruns the model's in a step. */
+  /** By how much the fleet's output rises faster than the model's in a step. */
   double drift() {
     return drifts[lag];
   }

@@ -14,14 +14,15 @@ import java.util.Objects;
 /** How the model believes the fleet to be spread over its states. Steps are those of the law. */
 final class Marginal {
   /**
-   * The most nats by which a tilt favours one choice. It lifts 2⁻³⁰, the least stored, to a half.
+   * The most nats by which a tilt may favour one action over another. That is enough to raise the
+   * least probability that a table stores, 2⁻³⁰, to about a half.
    */
-  private static final double MOST_NATS = 21;
+  private static final double MAX_NATS = 21;
 
-  /** The most nats by which one reading shifts the belief, so that a wild one empties no state. */
-  private static final double MOST_REWEIGHT = 4;
+  /** The most nats by which one reading shifts the belief, so that an outlier empties no state. */
+  private static final double MAX_REWEIGHT = 4;
 
-  private final FiniteMdp problem;
+  private final FiniteMdp mdp;
   private final PerStep<Kernel> kernel;
   private final Tilt tilt;
   private final double[] output;
@@ -36,17 +37,16 @@ final class Marginal {
 
   private int step;
 
-  Marginal(FiniteMdp problem, Controller controller, double[] output) {
-    this.problem = problem;
+  Marginal(FiniteMdp mdp, Controller controller, double[] output) {
+    this.mdp = mdp;
     this.output = output;
-    kernel =
-        new PerStep<>(problem.plant().changesWithTime(), t -> KernelCopies.of(problem.kernel(t)));
+    kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> KernelCopies.of(mdp.kernel(t)));
     tilt = Objects.requireNonNull(controller.tilt());
     DoubleSummaryStatistics extremes = Arrays.stream(output).summaryStatistics();
     lowest = extremes.getMin();
     range = extremes.getMax() - lowest;
-    mass = problem.initial().clone();
-    row = new double[problem.actions()];
+    mass = mdp.initial().clone();
+    row = new double[mdp.actions()];
     flow = new double[row.length][mass.length];
   }
 
@@ -81,12 +81,13 @@ final class Marginal {
   }
 
   /**
-   * Becomes the nearest spread with this mean output, μ ∝ μ·exp(θ·output), or as near as it can.
+   * Moves to the nearest distribution with this mean output, μ ∝ μ·exp(θ·output), or as near as it
+   * can.
    */
   void reweight(double reading) {
     if (range == 0) return;
     double theta =
-        NewtonRootFinder.of(this::reweighted, reading, MOST_REWEIGHT / range, 1e-9 * range);
+        NewtonRootFinder.of(this::reweighted, reading, MAX_REWEIGHT / range, 1e-9 * range);
     for (int x = 0; x < mass.length; x++) mass[x] *= Math.exp(theta * (output[x] - lowest));
     normalize();
   }
@@ -114,14 +115,14 @@ final class Marginal {
 
   /** The ζ that brings the next mean output nearest to {@code wanted}; 0 if ζ changes nothing. */
   double steer(double wanted) {
-    double leverage = leverage();
-    return leverage <= 1e-9 * range
+    double maxEffect = maxEffect();
+    return maxEffect <= 1e-9 * range
         ? 0
-        : NewtonRootFinder.of(this::next, wanted, MOST_NATS / leverage, 1e-7 * range);
+        : NewtonRootFinder.of(this::next, wanted, MAX_NATS / maxEffect, 1e-7 * range);
   }
 
   /** The most by which one agent's choice can change its expected next output. */
-  private double leverage() {
+  private double maxEffect() {
     double most = 0;
     for (int x = 0; x < mass.length; x++) {
       double low = Double.POSITIVE_INFINITY;
@@ -142,7 +143,7 @@ final class Marginal {
     double mean = 0;
     double variance = 0;
     for (int x = 0; x < mass.length; x++) {
-      if (!choose(x, zeta)) continue;
+      if (!loadTiltedRow(x, zeta)) continue;
       double expected = 0;
       for (int u = 0; u < row.length; u++) expected += row[u] * tilt.gain(step, x, u);
       for (int u = 0; u < row.length; u++) {
@@ -155,8 +156,11 @@ final class Marginal {
     return new NewtonRootFinder.Moments(mean / total, variance / total);
   }
 
-  /** Puts a state's tilted law in the row. False if nobody is there, or nothing is allowed. */
-  private boolean choose(int x, double zeta) {
+  /**
+   * Puts a state's tilted law in the row. Returns false if the state is empty or has no allowed
+   * action.
+   */
+  private boolean loadTiltedRow(int x, double zeta) {
     if (mass[x] == 0) return false;
     double total = 0;
     for (int u = 0; u < row.length; u++) {
@@ -170,7 +174,7 @@ final class Marginal {
   /** Takes the move under ζ. */
   void advance(double zeta) {
     for (int x = 0; x < mass.length; x++) {
-      boolean moves = choose(x, zeta);
+      boolean moves = loadTiltedRow(x, zeta);
       for (int u = 0; u < row.length; u++) flow[u][x] = moves ? mass[x] * row[u] : 0;
     }
     kernel.at(step).pushForward(flow, mass);
@@ -182,6 +186,6 @@ final class Marginal {
     double total = 0;
     for (double share : mass) total += share;
     for (int x = 0; x < mass.length; x++) mass[x] /= total;
-    if (!(total > 0)) restore(problem.initial());
+    if (!(total > 0)) restore(mdp.initial());
   }
 }

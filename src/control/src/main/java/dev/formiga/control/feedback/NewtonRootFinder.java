@@ -2,7 +2,7 @@ package dev.formiga.control.feedback;
 
 /** Finds where an increasing function meets a level, by Newton steps kept inside a bracket. */
 final class NewtonRootFinder {
-  private static final int MOST_STEPS = 60;
+  private static final int MAX_STEPS = 60;
 
   private NewtonRootFinder() {}
 
@@ -18,7 +18,7 @@ final class NewtonRootFinder {
     double low = -limit;
     double high = limit;
     double tilt = 0;
-    for (int i = 0; i < MOST_STEPS && high - low > 1e-7 * limit; i++) {
+    for (int i = 0; i < MAX_STEPS && high - low > 1e-7 * limit; i++) {
       Moments moments = curve.at(tilt);
       double miss = moments.mean() - level;
       if (Math.abs(miss) <= tolerance) break;

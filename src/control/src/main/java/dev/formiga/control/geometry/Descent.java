@@ -10,15 +10,15 @@ package dev.formiga.control.geometry;
 public record Descent(
     Coordinates coordinates, double firstStep, Rule rule, double tolerance, int maxIterations) {
   private static final double GROWTH = 1.25;
-  private static final double LONGEST = 1e12;
-  private static final int MOST_HALVINGS = 100;
+  private static final double MAX_STEP = 1e12;
+  private static final int MAX_HALVINGS = 100;
 
   /** Changes of value this small, relative to it, are rounding. */
   private static final double ROUNDING = 1e-13;
 
   /** Checks the ranges. */
   public Descent {
-    if (!(firstStep > 0 && firstStep <= LONGEST && tolerance >= 0 && maxIterations >= 0)) {
+    if (!(firstStep > 0 && firstStep <= MAX_STEP && tolerance >= 0 && maxIterations >= 0)) {
       throw new IllegalArgumentException("the step, tolerance or iterations are out of range");
     }
   }
@@ -64,7 +64,7 @@ public record Descent(
       if (residual > tolerance && iteration < maxIterations) {
         if (coordinates == Coordinates.MIXTURE)
           eta = Math.min(eta, 0.99 * natural.longestDescent());
-        for (int i = 0; i < MOST_HALVINGS && next == here; i++) {
+        for (int i = 0; i < MAX_HALVINGS && next == here; i++) {
           Point trial = new Point(objective, inside(natural.step(coordinates, eta), start));
           if (trial.improves(here)) next = trial;
           else eta /= 2;
@@ -73,7 +73,7 @@ public record Descent(
       if (next == here)
         return new Result(here.p, here.value, residual, iteration, residual <= tolerance);
       here = next;
-      eta = Math.min(LONGEST, GROWTH * eta);
+      eta = Math.min(MAX_STEP, GROWTH * eta);
     }
   }
 

@@ -7,13 +7,13 @@ import java.util.stream.IntStream;
 
 /** The distributions r_θ ∝ base·exp(θ·φ). */
 public final class ExponentialFamily {
-  private static final int MOST_STEPS = 500;
+  private static final int MAX_STEPS = 500;
 
   /** Moments are matched once they are this near, as a share of each feature's spread. */
   private static final double TOLERANCE = 1e-12;
 
   /** The most that a first try may change a log weight. */
-  private static final double LONGEST = 10;
+  private static final double MAX_CHANGE = 10;
 
   /** Below this squared norm, rounding hides the gain from a step. */
   private static final double NEAR = 1e-12;
@@ -73,7 +73,7 @@ public final class ExponentialFamily {
     if (Double.isInfinite(crossEntropy(p, theta)))
       throw new IllegalArgumentException("p has weight where the base has none");
     double[][] centred = centred(p);
-    for (int step = 0; step < MOST_STEPS; step++) {
+    for (int step = 0; step < MAX_STEPS; step++) {
       double[] r = point(theta);
       double[] gradient =
           Arrays.stream(centred).mapToDouble(feature -> Vectors.dot(feature, r)).toArray();
@@ -86,12 +86,13 @@ public final class ExponentialFamily {
       double eta =
           Math.min(
               1,
-              Math.max(LONGEST, largest(tilt(centred, theta))) / largest(tilt(centred, natural)));
+              Math.max(MAX_CHANGE, largest(tilt(centred, theta)))
+                  / largest(tilt(centred, natural)));
       while (eta * norm > NEAR
           && !(crossEntropy(p, moved(theta, natural, eta)) <= before - eta * norm / 4)) eta /= 2;
       theta = moved(theta, natural, eta);
     }
-    throw new ArithmeticException("the moments are not matched after " + MOST_STEPS + " steps");
+    throw new ArithmeticException("the moments are not matched after " + MAX_STEPS + " steps");
   }
 
   private static double[] moved(double[] theta, double[] natural, double eta) {

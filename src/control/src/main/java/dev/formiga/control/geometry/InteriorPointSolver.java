@@ -15,24 +15,24 @@ import java.util.stream.IntStream;
  */
 final class InteriorPointSolver {
   private static final int FIRST_ROWS = 64;
-  private static final int MOST_ROWS = 4096;
-  private static final int MOST_ROUNDS = 40;
-  private static final int MOST_STEPS = 200;
+  private static final int MAX_ROWS = 4096;
+  private static final int MAX_ROUNDS = 40;
+  private static final int MAX_STEPS = 200;
 
   private InteriorPointSolver() {}
 
-  static Descent.Result minimize(MixtureWeightsProblem blend, double[] start) {
+  static Descent.Result minimize(MixtureWeightsProblem problem, double[] start) {
     double[] weights = start;
     double[] gradient = new double[start.length];
     int size = FIRST_ROWS;
     for (int round = 0; ; round++) {
-      double value = blend.evaluate(weights, gradient);
+      double value = problem.evaluate(weights, gradient);
       double gap = new NaturalGradient(weights, gradient).gap();
-      if (gap <= MixtureWeightsProblem.TOLERANCE || round == MOST_ROUNDS)
+      if (gap <= MixtureWeightsProblem.TOLERANCE || round == MAX_ROUNDS)
         return new Descent.Result(
             weights, value, gap, round, gap <= MixtureWeightsProblem.TOLERANCE);
       int[] kept = workingSet(weights, gradient, value, size);
-      double[] solved = solve(blend.restrictedTo(kept), kept.length);
+      double[] solved = solve(problem.restrictedTo(kept), kept.length);
       weights = new double[start.length];
       for (int i = 0; i < kept.length; i++) weights[kept[i]] = solved[i];
       size += size / 8;
@@ -55,23 +55,23 @@ final class InteriorPointSolver {
     int stride = 1 + (int) (helpful / Math.max(least, kept.size()));
     for (int i = 0; i < helpful; i += stride) kept.add(bySlope.get(i));
     for (int i = 0; i < weights.length && kept.size() < least; i++) kept.add(bySlope.get(i));
-    return kept.stream().limit(MOST_ROWS).mapToInt(k -> k).toArray();
+    return kept.stream().limit(MAX_ROWS).mapToInt(k -> k).toArray();
   }
 
   /** Follows w∘z = μ towards μ = 0, where z is the slope's excess over its least. */
-  private static double[] solve(MixtureWeightsProblem blend, int n) {
+  private static double[] solve(MixtureWeightsProblem problem, int n) {
     double[] w = Simplex.uniform(n);
     double[] z = new double[n];
     double[] gradient = new double[n];
     double mu = Double.POSITIVE_INFINITY;
-    for (int step = 0; step < MOST_STEPS; step++) {
-      double mean = blend.evaluate(w, gradient);
+    for (int step = 0; step < MAX_STEPS; step++) {
+      double mean = problem.evaluate(w, gradient);
       double gap = new NaturalGradient(w, gradient).gap();
       if (gap <= MixtureWeightsProblem.TOLERANCE / 4) break;
       for (int k = 0; k < n; k++) gradient[k] -= mean;
       if (step == 0) Arrays.setAll(z, k -> gradient[k] + 2 * gap);
       mu = Math.min(mu, 0.1 * gap / n);
-      double[] dw = newton(blend.lowerMetric(), w, z, gradient, mu);
+      double[] dw = newton(problem.lowerMetric(), w, z, gradient, mu);
       double[] dz = new double[n];
       for (int k = 0; k < n; k++) dz[k] = (mu - z[k] * dw[k]) / w[k] - z[k];
       advance(w, dw);
@@ -86,14 +86,14 @@ final class InteriorPointSolver {
   private static double[] newton(
       double[][] metric, double[] w, double[] z, double[] gradient, double mu) {
     double[] ones = new double[w.length];
-    double[] force = new double[w.length];
+    double[] rightSide = new double[w.length];
     for (int k = 0; k < w.length; k++) {
       metric[k][k] += z[k] / w[k];
       ones[k] = 1;
-      force[k] = mu / w[k] - gradient[k];
+      rightSide[k] = mu / w[k] - gradient[k];
     }
     Metric factored = new Metric(metric);
-    double[] dw = factored.solve(force);
+    double[] dw = factored.solve(rightSide);
     double[] lift = factored.solve(ones);
     double nu = -Vectors.dot(ones, dw) / Vectors.dot(ones, lift);
     Arrays.setAll(dw, k -> dw[k] + nu * lift[k]);

@@ -6,7 +6,7 @@ import java.util.Arrays;
 public final class MixtureFamily {
   private final double[][] components;
 
-  /** The family of these distributions' blends. */
+  /** The family of all mixtures of these distributions. */
   public MixtureFamily(double[][] components) {
     if (components.length == 0) throw new IllegalArgumentException("a family needs a component");
     for (double[] component : components)

@@ -51,7 +51,7 @@ final class MixtureWeightsProblem implements Descent.Objective {
     return out;
   }
 
-  /** The same problem over some of the rows. */
+  /** Returns this problem with only the given rows. */
   MixtureWeightsProblem restrictedTo(int[] kept) {
     return new MixtureWeightsProblem(
         Arrays.stream(kept).mapToObj(k -> rows[k]).toArray(double[][]::new),
@@ -97,7 +97,10 @@ final class MixtureWeightsProblem implements Descent.Objective {
         best.converged());
   }
 
-  /** Newton steps that each move weight from the row that wastes most to the best row. */
+  /**
+   * Newton steps that each move weight to the row of least slope, from the row whose weight times
+   * its excess slope is greatest.
+   */
   private Descent.Result exchange(int most) {
     double[] weights = Simplex.uniform(rows.length);
     double[] gradient = new double[rows.length];

@@ -56,7 +56,10 @@ public final class NaturalGradient {
     return 1 / most;
   }
 
-  /** The same for an ascent, whose η is negative: it must be above minus this. */
+  /**
+   * An ascent in mixture coordinates, whose η is negative, stays inside the simplex exactly when −η
+   * is below this.
+   */
   public double longestAscent() {
     double most = 0;
     for (int i = 0; i < p.length; i++) most = Math.max(most, -excess(i));

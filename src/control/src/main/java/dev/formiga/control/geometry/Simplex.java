@@ -28,8 +28,8 @@ public final class Simplex {
   /** H(p) = −Σ p ln p. */
   public static double entropy(double[] p) {
     double sum = 0;
-    for (double chance : require(p)) {
-      if (chance > 0) sum -= chance * Math.log(chance);
+    for (double probability : require(p)) {
+      if (probability > 0) sum -= probability * Math.log(probability);
     }
     return sum;
   }
@@ -58,9 +58,10 @@ public final class Simplex {
   /** Returns p, or throws {@link IllegalArgumentException} if it is not a distribution. */
   static double[] require(double[] p) {
     double sum = 0;
-    for (double chance : p) {
-      if (!(chance >= 0)) throw new IllegalArgumentException("a probability is " + chance);
-      sum += chance;
+    for (double probability : p) {
+      if (!(probability >= 0))
+        throw new IllegalArgumentException("a probability is " + probability);
+      sum += probability;
     }
     if (Math.abs(sum - 1) <= ROUNDING) return p;
     throw new IllegalArgumentException("probabilities sum to " + sum);

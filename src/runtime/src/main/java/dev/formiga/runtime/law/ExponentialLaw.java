@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
- * c_t(u|x) ∝ C_t(u|x)·exp(θ_t·φ(x,u)). Like a table, it takes a state as the nearest member, which
- * is where synthesis checked it.
+ * c_t(u|x) ∝ C_t(u|x)·exp(θ_t·φ(x,u)). Like a table, it rounds a state to the nearest point of its
+ * space, which is where synthesis checked it.
  */
 public final class ExponentialLaw implements FiniteLaw {
   static final int KIND = 3;
@@ -90,10 +90,10 @@ public final class ExponentialLaw implements FiniteLaw {
 
     @Override
     public boolean probabilities(int step, double[] state, double[] probabilities) {
-      int member = states.locate(state);
-      if (member < 0) return false;
-      states.point(member, slots, 0);
-      double[] row = base.row(step, member);
+      int index = states.locate(state);
+      if (index < 0) return false;
+      states.point(index, slots, 0);
+      double[] row = base.row(step, index);
       for (int u = 0; u < weights.length; u++) {
         weights[u] = row[u] == Double.NEGATIVE_INFINITY ? row[u] : row[u] + tilt(thetas[step], u);
       }

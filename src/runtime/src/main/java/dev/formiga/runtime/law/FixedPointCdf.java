@@ -18,7 +18,7 @@ public final class FixedPointCdf {
   /** The first total of a row with no allowed action. */
   public static final int NO_ACTION = -1;
 
-  private static final int LONGEST_SCAN = 16;
+  private static final int MAX_SCAN = 16;
 
   private FixedPointCdf() {}
 
@@ -35,7 +35,7 @@ public final class FixedPointCdf {
 
   /**
    * Writes {@code count} running totals of the first {@code size} probabilities, from {@code start}
-   * on. They reach exactly 1 at the last action that has a chance, so rounding gives nothing to
+   * on. They reach exactly 1 at the last action that is possible, so rounding gives nothing to
    * those after it.
    */
   public static void fill(double[] probabilities, int size, int[] totals, int start, int count) {
@@ -58,7 +58,7 @@ public final class FixedPointCdf {
     if (totals.get(start) == NO_ACTION) return -1;
     int action = 0;
     int left = width;
-    while (left > LONGEST_SCAN) {
+    while (left > MAX_SCAN) {
       int half = left / 2;
       if (totals.get(start + action + half - 1) <= draw) action += half;
       left -= half;

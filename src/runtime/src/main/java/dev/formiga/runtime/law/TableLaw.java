@@ -92,7 +92,7 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
     return blocks[blockOfStep[step]].asReadOnlyBuffer();
   }
 
-  /** The action that a draw picks at a member of the states, or −1 if none is allowed there. */
+  /** The action that a draw picks at the state with this index, or −1 if none is allowed there. */
   public int pick(int step, int state, int draw) {
     return FixedPointCdf.pick(blocks[blockOfStep[step]], start(state), width, draw);
   }
@@ -128,9 +128,9 @@ public final class TableLaw implements FiniteLaw, FiniteSampler {
 
   @Override
   public boolean probabilities(int step, double[] state, double[] probabilities) {
-    int member = states.locate(state);
-    if (member < 0 || pick(step, member, 0) < 0) return false;
-    for (int u = 0; u < actions.size(); u++) probabilities[u] = probability(step, member, u);
+    int index = states.locate(state);
+    if (index < 0 || pick(step, index, 0) < 0) return false;
+    for (int u = 0; u < actions.size(); u++) probabilities[u] = probability(step, index, u);
     return true;
   }
 

@@ -16,9 +16,9 @@ public final class ColumnExpression {
   private final List<double[]> registers = new ArrayList<>();
   private final boolean common;
   private final Expression expression;
-  private final Part root;
+  private final Compiled root;
 
-  private interface Part {
+  private interface Compiled {
     double[] of(double[][] columns, double[] slots, int n);
   }
 
@@ -58,7 +58,7 @@ public final class ColumnExpression {
   }
 
   /** A part leaves its result in register {@code depth}, and may use those above. */
-  private Part compile(Expression part, int depth) {
+  private Compiled compile(Expression part, int depth) {
     if (isCommon(part)) {
       return (columns, slots, n) -> {
         double[] out = register(depth, n);
@@ -73,8 +73,8 @@ public final class ColumnExpression {
     return binary((Expression.Binary) part, depth);
   }
 
-  private Part onItself(Operator operator, Expression argument, int depth) {
-    Part inner = compile(argument, depth);
+  private Compiled onItself(Operator operator, Expression argument, int depth) {
+    Compiled inner = compile(argument, depth);
     return (columns, slots, n) -> {
       double[] a = inner.of(columns, slots, n);
       double[] out = register(depth, n);
@@ -83,7 +83,7 @@ public final class ColumnExpression {
     };
   }
 
-  private Part binary(Expression.Binary part, int depth) {
+  private Compiled binary(Expression.Binary part, int depth) {
     Operator operator = part.operator();
     Expression left = part.left();
     Expression right = part.right();
@@ -100,8 +100,8 @@ public final class ColumnExpression {
       if (isCommon(right)) return withCommon(operator, left, right, 1, depth);
       if (isCommon(left)) return withCommon(operator, right, left, -1, depth);
     }
-    Part first = compile(left, depth);
-    Part second = compile(right, depth + 1);
+    Compiled first = compile(left, depth);
+    Compiled second = compile(right, depth + 1);
     return (columns, slots, n) -> {
       double[] out = register(depth, n);
       Columns.apply(operator, first.of(columns, slots, n), second.of(columns, slots, n), out, n);
@@ -110,9 +110,9 @@ public final class ColumnExpression {
   }
 
   /** A sum, product or difference with a common value; the sign is the column's in a difference. */
-  private Part withCommon(
+  private Compiled withCommon(
       Operator operator, Expression column, Expression value, int sign, int depth) {
-    Part inner = compile(column, depth);
+    Compiled inner = compile(column, depth);
     return (columns, slots, n) -> {
       double[] a = inner.of(columns, slots, n);
       double[] out = register(depth, n);

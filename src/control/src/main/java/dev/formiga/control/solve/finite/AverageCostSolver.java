@@ -15,12 +15,12 @@ public final class AverageCostSolver implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
-    FiniteMdp problem = coupling.problem();
+    FiniteMdp mdp = coupling.problem();
     RelativeValueIteration values = new RelativeValueIteration(coupling);
     values.converge(progress);
-    TableBuilder table = new TableBuilder(problem.plant().states(), problem.plant().actions(), 1);
+    TableBuilder table = new TableBuilder(mdp.plant().states(), mdp.plant().actions(), 1);
     table.add(0, values.law());
-    return new Solution(table.build(), FiniteHorizonSolver.expectAtStart(problem, values.rates()))
+    return new Solution(table.build(), FiniteHorizonSolver.expectAtStart(mdp, values.rates()))
         .with("residual", values.residual())
         .with("iterations", values.sweeps());
   }

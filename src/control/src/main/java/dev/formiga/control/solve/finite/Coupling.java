@@ -4,20 +4,21 @@ import dev.formiga.control.model.kernel.Kernel;
 
 /** How agents' draws reach the plant, and so what one backward step of the design is. */
 public interface Coupling {
-  /** The problem. */
+  /** The design model. */
   FiniteMdp problem();
 
   /** Computes V_t from V_{t+1} = {@code next}, which may be the same array, and hands over c_t. */
   void backup(int t, double[] next, double[] value, LawSink sink);
 
   /**
-   * The plant's move from step t. Its actions are what it feels: one agent's, or a swarm's mean.
+   * The plant's move from step t. Its actions are those that reach the plant: one agent's action,
+   * or a swarm's mean action.
    */
   Kernel kernel(int t);
 
   /** {@link FiniteMdp#pairCost} for the actions of {@link #kernel}. */
   double[][] pairCost(int t);
 
-  /** The chance of each action of {@link #kernel} under a law. Both are laid out as [u][x]. */
+  /** The probability of each action of {@link #kernel} under a law. Both are laid out as [u][x]. */
   double[][] meanActionDistribution(double[][] law);
 }

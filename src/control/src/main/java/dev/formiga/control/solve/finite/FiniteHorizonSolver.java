@@ -10,7 +10,7 @@ import dev.formiga.runtime.Schedule;
 public final class FiniteHorizonSolver implements Solver {
   private final Coupling coupling;
 
-  /** The recursion over a coupling's steps. */
+  /** Makes a solver that runs the recursion over a coupling's steps. */
   public FiniteHorizonSolver(Coupling coupling) {
     this.coupling = coupling;
   }
@@ -21,19 +21,19 @@ public final class FiniteHorizonSolver implements Solver {
    */
   @Override
   public Solution solve(Progress progress) {
-    FiniteMdp problem = coupling.problem();
-    Schedule schedule = problem.scenario().schedule();
-    double[] terminal = new double[problem.states()];
+    FiniteMdp mdp = coupling.problem();
+    Schedule schedule = mdp.scenario().schedule();
+    double[] terminal = new double[mdp.states()];
     while (true) {
       TableBuilder table =
-          new TableBuilder(problem.plant().states(), problem.plant().actions(), schedule.horizon());
+          new TableBuilder(mdp.plant().states(), mdp.plant().actions(), schedule.horizon());
       double[] value = terminal.clone();
       for (int t = schedule.horizon() - 1; t >= 0; t--) {
         coupling.backup(t, value, value, table);
         table.finish(t);
         progress.report(schedule.horizon() - t, schedule.horizon());
       }
-      double cost = expectAtStart(problem, value);
+      double cost = expectAtStart(mdp, value);
       if (!schedule.repeats() || !propagateInfeasible(terminal, value))
         return new Solution(table.build(), cost);
     }
@@ -51,8 +51,8 @@ public final class FiniteHorizonSolver implements Solver {
   }
 
   /** E[V(x_0)]. A start from which the forbidden states cannot be avoided is refused by name. */
-  public static double expectAtStart(FiniteMdp problem, double[] value) {
-    double[] initial = problem.initial();
+  public static double expectAtStart(FiniteMdp mdp, double[] value) {
+    double[] initial = mdp.initial();
     double sum = 0;
     int worst = -1;
     for (int x = 0; x < value.length; x++) {
@@ -61,11 +61,11 @@ public final class FiniteHorizonSolver implements Solver {
       if (!Double.isFinite(value[x]) && (worst < 0 || initial[x] > initial[worst])) worst = x;
     }
     if (worst < 0) return sum;
-    var root = problem.scenario().location();
+    var root = mdp.scenario().location();
     throw root.near("initial")
         .error(
             "no controller exists: from the initial state "
-                + Names.quote(problem.plant().states().name(worst))
+                + Names.quote(mdp.plant().states().name(worst))
                 + ", every allowed law may reach a forbidden state",
             "Give that state no weight in initial, or forbid less");
   }

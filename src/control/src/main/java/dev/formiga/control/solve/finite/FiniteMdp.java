@@ -173,7 +173,7 @@ public final class FiniteMdp {
     Objects.requireNonNull(ideals.state()).logProbabilities(given, out);
   }
 
-  /** Every action's point. */
+  /** Lists the point of every action. */
   private List<double[]> actionPoints() {
     return IntStream.range(0, actions()).mapToObj(plant.actions()::point).toList();
   }

@@ -5,25 +5,25 @@ import dev.formiga.control.model.kernel.Kernel;
 
 /** Each agent is its own copy of the plant. */
 public final class IndependentCoupling implements Coupling {
-  private final FiniteMdp problem;
-  private final BellmanBackup sweep;
+  private final FiniteMdp mdp;
+  private final BellmanBackup backup;
   private final PerStep<double[][]> base;
 
   /** The recursion for laws in the projection's family. */
-  public IndependentCoupling(FiniteMdp problem, Projection projection) {
-    this.problem = problem;
-    this.sweep = new BellmanBackup(problem.states(), problem.scenario().effort(), projection);
+  public IndependentCoupling(FiniteMdp mdp, Projection projection) {
+    this.mdp = mdp;
+    this.backup = new BellmanBackup(mdp.states(), mdp.scenario().effort(), projection);
     this.base =
         new PerStep<>(
-            problem.pairsChangeWithTime() || problem.ideals().action().uses("t"), this::buildBase);
+            mdp.pairsChangeWithTime() || mdp.ideals().action().uses("t"), this::buildBase);
   }
 
   /** The part of ln c̃ that does not depend on V: ln C − pairCost/w. */
   private double[][] buildBase(int t) {
-    double[][] logIdeal = problem.logIdealAction(t);
-    double[][] pairCost = problem.pairCost(t);
-    double effort = problem.scenario().effort();
-    double[][] table = new double[problem.actions()][problem.states()];
+    double[][] logIdeal = mdp.logIdealAction(t);
+    double[][] pairCost = mdp.pairCost(t);
+    double effort = mdp.scenario().effort();
+    double[][] table = new double[mdp.actions()][mdp.states()];
     for (int u = 0; u < table.length; u++) {
       for (int x = 0; x < table[u].length; x++)
         table[u][x] = logIdeal[u][x] - pairCost[u][x] / effort;
@@ -33,22 +33,22 @@ public final class IndependentCoupling implements Coupling {
 
   @Override
   public FiniteMdp problem() {
-    return problem;
+    return mdp;
   }
 
   @Override
   public void backup(int t, double[] next, double[] value, LawSink sink) {
-    sweep.run(problem.kernel(t), base.at(t), problem.stateCost(t), next, value, sink);
+    backup.run(mdp.kernel(t), base.at(t), mdp.stateCost(t), next, value, sink);
   }
 
   @Override
   public Kernel kernel(int t) {
-    return problem.kernel(t);
+    return mdp.kernel(t);
   }
 
   @Override
   public double[][] pairCost(int t) {
-    return problem.pairCost(t);
+    return mdp.pairCost(t);
   }
 
   @Override

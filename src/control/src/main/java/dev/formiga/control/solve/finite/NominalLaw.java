@@ -6,14 +6,13 @@ import dev.formiga.runtime.SafeAction;
 public final class NominalLaw {
   private NominalLaw() {}
 
-  public static SafeAction of(FiniteMdp problem) {
-    int steps = problem.ideals().action().uses("t") ? problem.scenario().schedule().steps() : 1;
-    int rows = problem.idealActionSeesState() ? problem.states() : 1;
-    TableBuilder table =
-        new TableBuilder(problem.plant().states(), problem.plant().actions(), rows, steps);
-    double[][] law = new double[problem.actions()][rows];
+  public static SafeAction of(FiniteMdp mdp) {
+    int steps = mdp.ideals().action().uses("t") ? mdp.scenario().schedule().steps() : 1;
+    int rows = mdp.idealActionSeesState() ? mdp.states() : 1;
+    TableBuilder table = new TableBuilder(mdp.plant().states(), mdp.plant().actions(), rows, steps);
+    double[][] law = new double[mdp.actions()][rows];
     for (int t = 0; t < steps; t++) {
-      double[][] logs = problem.logIdealAction(t);
+      double[][] logs = mdp.logIdealAction(t);
       for (int u = 0; u < law.length; u++) {
         for (int x = 0; x < rows; x++) law[u][x] = Math.exp(logs[u][x]);
       }

@@ -8,7 +8,7 @@ import java.util.BitSet;
  */
 public final class PolicyEvaluation {
   private final Coupling coupling;
-  private final FiniteMdp problem;
+  private final FiniteMdp mdp;
   private final FiniteLaw law;
 
   /** Where the law commands blocked moves, it is compared with an ideal that has them too. */
@@ -19,16 +19,16 @@ public final class PolicyEvaluation {
   private int t;
 
   private int loadedStep = -1;
-  private double[][] chances = new double[0][];
-  private double[][] felt = new double[0][];
+  private double[][] probabilities = new double[0][];
+  private double[][] meanActions = new double[0][];
 
   /** Starts at x_0. The law must have the plant's states and actions. */
   public PolicyEvaluation(Coupling coupling, FiniteLaw law) {
     this.coupling = coupling;
-    this.problem = coupling.problem();
+    this.mdp = coupling.problem();
     this.law = law;
-    this.commandsBlockedMoves = problem.plant().blockedMoves().statesCommandedBy(law);
-    this.marginal = problem.initial();
+    this.commandsBlockedMoves = mdp.plant().blockedMoves().statesCommandedBy(law);
+    this.marginal = mdp.initial();
   }
 
   /** The distribution of the state now. Do not change it; {@link #advance} makes a new one. */
@@ -45,29 +45,27 @@ public final class PolicyEvaluation {
 
   /** Takes one step. Past its horizon, the scenario or the law starts again. */
   public void advance() {
-    int step = t % problem.scenario().schedule().steps();
+    int step = t % mdp.scenario().schedule().steps();
     load(t++ % law.steps());
-    double[][] logUnblocked = problem.logIdealAction(step);
+    double[][] logUnblocked = mdp.logIdealAction(step);
     double[][] logStated =
-        commandsBlockedMoves.isEmpty() ? logUnblocked : problem.logStatedIdealAction(step);
+        commandsBlockedMoves.isEmpty() ? logUnblocked : mdp.logStatedIdealAction(step);
     double[][] pairCost = coupling.pairCost(step);
-    double[][] mass = new double[felt.length][marginal.length];
+    double[][] mass = new double[meanActions.length][marginal.length];
     for (int x = 0; x < marginal.length; x++) {
       if (marginal[x] == 0) continue;
       double[][] logIdeal = commandsBlockedMoves.get(x) ? logStated : logUnblocked;
       double total = 0;
       double divergence = 0;
-      for (int u = 0; u < chances.length; u++) {
-        total += chances[u][x];
-        if (chances[u][x] > 0)
-          divergence += chances[u][x] * (Math.log(chances[u][x]) - logIdeal[u][x]);
+      for (int u = 0; u < probabilities.length; u++) {
+        total += probabilities[u][x];
+        if (probabilities[u][x] > 0)
+          divergence += probabilities[u][x] * (Math.log(probabilities[u][x]) - logIdeal[u][x]);
       }
       cost +=
-          total > 0
-              ? marginal[x] * problem.scenario().effort() * divergence
-              : Double.POSITIVE_INFINITY;
-      for (int m = 0; m < felt.length; m++) {
-        mass[m][x] = marginal[x] * felt[m][x];
+          total > 0 ? marginal[x] * mdp.scenario().effort() * divergence : Double.POSITIVE_INFINITY;
+      for (int m = 0; m < meanActions.length; m++) {
+        mass[m][x] = marginal[x] * meanActions[m][x];
         if (mass[m][x] != 0)
           cost +=
               Double.isFinite(pairCost[m][x])
@@ -77,7 +75,7 @@ public final class PolicyEvaluation {
     }
     marginal = new double[marginal.length];
     coupling.kernel(step).pushForward(mass, marginal);
-    double[] stateCost = problem.stateCost(step);
+    double[] stateCost = mdp.stateCost(step);
     for (int x = 0; x < marginal.length; x++) {
       marginal[x] = Math.max(0, marginal[x]); // a quadrature's weights can be slightly negative
       if (marginal[x] > 0) cost += marginal[x] * stateCost[x];
@@ -87,7 +85,7 @@ public final class PolicyEvaluation {
   private void load(int step) {
     if (loadedStep >= 0 && law.blockOf(step) == law.blockOf(loadedStep)) return;
     loadedStep = step;
-    chances = law.table(step);
-    felt = coupling.meanActionDistribution(chances);
+    probabilities = law.table(step);
+    meanActions = coupling.meanActionDistribution(probabilities);
   }
 }

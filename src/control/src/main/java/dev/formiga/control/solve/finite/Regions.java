@@ -54,7 +54,7 @@ final class Regions {
   }
 
   /** Shifts each region's finite values so that the least is 0. */
-  void level(double[] values) {
+  void shiftToZero(double[] values) {
     double[] least = least(values);
     for (int x = 0; x < values.length; x++) {
       if (Double.isFinite(values[x])) values[x] -= least[region[x]];

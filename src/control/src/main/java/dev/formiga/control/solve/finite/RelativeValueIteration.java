@@ -10,16 +10,16 @@ import java.util.Optional;
  * Solves the average-cost Bellman equation T V = V + g.
  *
  * <p>Half steps V ← V + r/2, with r = T V − V, follow the flow dV/dτ = r, along which r tends to
- * the rate g even on periodic chains. Where that is slow it leaps: V ← V + (εI + I − P)⁻¹ r is an
- * implicit step of length 1/ε along the same flow, and becomes policy iteration as ε shrinks.
+ * the rate g even on periodic chains. Where that is slow it takes V ← V + (εI + I − P)⁻¹ r, which
+ * is an implicit step of length 1/ε along the same flow, and becomes policy iteration as ε shrinks.
  */
 public final class RelativeValueIteration {
   private static final double TOLERANCE = 1e-11;
-  private static final double WORST_RESIDUAL = 1e-4;
-  private static final double LONGEST_LEAP = 1e9;
+  private static final double MAX_RESIDUAL = 1e-4;
+  private static final double MAX_IMPLICIT_STEP = 1e9;
   private static final double FAR_FUTURE = 1e11;
   private static final int FIRST_BATCH = 100;
-  private static final int MOST_SWEEPS = 200_000;
+  private static final int MAX_SWEEPS = 200_000;
 
   private final Coupling coupling;
   private final double[] value;
@@ -27,7 +27,7 @@ public final class RelativeValueIteration {
   private final double[][] law;
   private Regions regions;
   private boolean factorable = true;
-  private boolean divided;
+  private boolean regionsFound;
   private int batch = FIRST_BATCH;
   private double residual = Double.POSITIVE_INFINITY;
   private double tolerance;
@@ -46,7 +46,7 @@ public final class RelativeValueIteration {
   /** Iterates until the equation holds. */
   public void converge(Progress progress) {
     double[] earlier = new double[rate.length];
-    while (sweeps < MOST_SWEEPS && tolerance < WORST_RESIDUAL) {
+    while (sweeps < MAX_SWEEPS && tolerance < MAX_RESIDUAL) {
       for (int i = 0; i < batch; i++) {
         if (i > 0) advance(rate, 0.5);
         if (sweep()) return;
@@ -67,20 +67,21 @@ public final class RelativeValueIteration {
   }
 
   /**
-   * Leaps, if that beats a batch of half steps. A leap may at most double the spread of V: it holds
-   * the law fixed, so a longer one would pile up cost in states that a new law would have left.
+   * Takes an implicit step, if that beats a batch of half steps. The step may at most double the
+   * spread of V: it holds the law fixed, so a longer one would pile up cost in states that a new
+   * law would have left.
    */
   private void implicitStep(boolean steady) {
-    double length = Math.min(LONGEST_LEAP, (10 + regions.spread(value)) / residual);
+    double length = Math.min(MAX_IMPLICIT_STEP, (10 + regions.spread(value)) / residual);
     Optional<Resolvent.Chain> chain = Optional.empty();
     if (factorable && 2 * length > batch) {
       chain = Resolvent.of(coupling.kernel(0), coupling.meanActionDistribution(law));
       factorable = chain.isPresent();
-      if (factorable && !divided) regions = Regions.of(coupling.kernel(0), value);
-      divided = true;
+      if (factorable && !regionsFound) regions = Regions.of(coupling.kernel(0), value);
+      regionsFound = true;
     }
     double[] step = rate.clone();
-    regions.level(step);
+    regions.shiftToZero(step);
     if (chain.isPresent()) {
       Arrays.setAll(step, x -> Double.isFinite(step[x]) ? step[x] : 0);
       chain.get().factor(1 / length, false).solve(step);
@@ -93,12 +94,13 @@ public final class RelativeValueIteration {
   }
 
   /**
-   * Computes r and the law. Returns whether r is level in each region, which bounds g both ways.
+   * Computes r and the law. Returns whether r is constant in each region, to within the tolerance.
+   * The least and the greatest r are bounds on g.
    */
   private boolean sweep() {
     sweeps++;
     coupling.backup(0, value, rate, LawSink.into(law));
-    boolean settled = true;
+    boolean stable = true;
     double largest = 0;
     double scale = 1;
     for (int x = 0; x < rate.length; x++) {
@@ -107,14 +109,14 @@ public final class RelativeValueIteration {
         rate[x] -= value[x];
         scale = Math.max(scale, Math.min(1e3, Math.abs(rate[x])));
       } else {
-        settled &= value[x] == Double.POSITIVE_INFINITY;
+        stable &= value[x] == Double.POSITIVE_INFINITY;
         value[x] = Double.POSITIVE_INFINITY;
         rate[x] = Double.POSITIVE_INFINITY;
       }
     }
     tolerance = TOLERANCE * scale + 32 * Math.ulp(largest);
     residual = regions.spread(rate);
-    return settled && residual <= tolerance;
+    return stable && residual <= tolerance;
   }
 
   /**
@@ -123,7 +125,7 @@ public final class RelativeValueIteration {
    */
   private boolean ratesAreFinal() {
     double[] ahead = rate.clone();
-    regions.level(ahead);
+    regions.shiftToZero(ahead);
     Arrays.setAll(ahead, x -> value[x] + FAR_FUTURE * ahead[x]);
     double[] after = new double[ahead.length];
     coupling.backup(0, ahead, after, LawSink.NONE);
@@ -140,7 +142,7 @@ public final class RelativeValueIteration {
 
   private void advance(double[] step, double length) {
     for (int x = 0; x < value.length; x++) value[x] += length * step[x];
-    regions.level(value);
+    regions.shiftToZero(value);
   }
 
   private static double distance(double[] a, double[] b) {

@@ -14,8 +14,8 @@ import org.ejml.sparse.csc.factory.LinearSolverFactory_DSCC;
 
 /** Solves (εI + I − P) z = b for a closed loop P. That does the work of about 1/ε steps of it. */
 public final class Resolvent {
-  private static final double MOST_ENTRIES = 2e7;
-  private static final double MOST_OPERATIONS = 2e10;
+  private static final double MAX_ENTRIES = 2e7;
+  private static final double MAX_OPERATIONS = 2e10;
 
   /** An entry takes 12 bytes, in each copy of the matrix that ordering and factoring make. */
   private static final double BYTES_PER_ENTRY = 200;
@@ -48,14 +48,14 @@ public final class Resolvent {
   public static Optional<Chain> of(Kernel kernel, double[][] law) {
     int n = kernel.states();
     double entries = n * kernel.rowSize();
-    if (entries > MOST_ENTRIES || entries * law.length > 20 * MOST_ENTRIES) return Optional.empty();
+    if (entries > MAX_ENTRIES || entries * law.length > 20 * MAX_ENTRIES) return Optional.empty();
     DMatrixSparseCSC transposed = new DMatrixSparseCSC(n, n, n);
     ClosedLoopRows loop = new ClosedLoopRows(kernel, law);
     for (int x = 0; x < n; x++) {
       Row row = loop.from(x);
       int start = transposed.nz_length;
       int end = start + row.size();
-      if (end > MOST_ENTRIES) return Optional.empty();
+      if (end > MAX_ENTRIES) return Optional.empty();
       if (end > transposed.nz_rows.length) {
         if (!Memory.fitsMore(BYTES_PER_ENTRY / 2 * end)) return Optional.empty();
         transposed.growMaxLength(2 * end, true);
@@ -70,7 +70,7 @@ public final class Resolvent {
     NestedDissection dissection = new NestedDissection(transposed);
     double bytes =
         BYTES_PER_ENTRY * transposed.nz_length + BYTES_PER_FACTOR_ENTRY * dissection.entries();
-    if (dissection.operations() > MOST_OPERATIONS || !Memory.fitsMore(bytes))
+    if (dissection.operations() > MAX_OPERATIONS || !Memory.fitsMore(bytes))
       return Optional.empty();
     int[] order = dissection.order();
     DMatrixSparseCSC ordered = new DMatrixSparseCSC(n, n, transposed.nz_length);

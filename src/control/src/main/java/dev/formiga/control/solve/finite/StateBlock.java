@@ -1,7 +1,8 @@
 package dev.formiga.control.solve.finite;
 
 /**
- * A run of states on its way through one step of the recursion. Arrays may be longer than it is.
+ * A range of consecutive states, with the arrays that one step of the recursion needs for it. The
+ * arrays may be longer than the range.
  */
 public final class StateBlock {
   /** As [u][i]: first ln c̃(u|x), then, once projected, c(u|x). */
@@ -12,7 +13,7 @@ public final class StateBlock {
    */
   public final double[] least;
 
-  /** Two arrays as long as the others, for anyone's use. */
+  /** Two scratch arrays, as long as the others, that any user of the block may overwrite. */
   public final double[][] scratch;
 
   private int first;

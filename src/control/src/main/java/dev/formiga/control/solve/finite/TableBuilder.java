@@ -63,14 +63,14 @@ public final class TableBuilder implements LawSink {
     for (; u < width; u++) accumulate(law[u], totals, count, current, first * width + u, width);
     double[] last = law[law.length - 1];
     for (int i = 0; i < count; i++) {
-      if (last[i] < 0x1p-20) close(law, i, (first + i) * width);
+      if (last[i] < 0x1p-20) endRowAtOne(law, i, (first + i) * width);
     }
   }
 
   private static void accumulate(
-      double[] chances, double[] totals, int count, int[] out, int start, int stride) {
+      double[] probabilities, double[] totals, int count, int[] out, int start, int stride) {
     for (int i = 0; i < count; i++) {
-      totals[i] += chances[i];
+      totals[i] += probabilities[i];
       out[start + i * stride] = FixedPointCdf.quantize(totals[i]);
     }
   }
@@ -95,7 +95,7 @@ public final class TableBuilder implements LawSink {
   }
 
   /** Makes a row end at exactly 1, so that rounding gives nothing to actions after its last. */
-  private void close(double[][] law, int i, int start) {
+  private void endRowAtOne(double[][] law, int i, int start) {
     int u = law.length - 1;
     while (u >= 0 && !(law[u][i] > 0)) u--;
     if (u < 0) current[start] = FixedPointCdf.NO_ACTION;

@@ -16,9 +16,9 @@ import org.ejml.simple.SimpleMatrix;
  */
 record Dare(SimpleMatrix x, double residual, int iterations) {
   /** Each doubling covers twice the steps of the one before. */
-  private static final int MOST_DOUBLINGS = 60;
+  private static final int MAX_DOUBLINGS = 60;
 
-  private static final int MOST_REFINEMENTS = 8;
+  private static final int MAX_REFINEMENTS = 8;
 
   /** Solves by doubling, then refines by Newton's method. Empty if no gain stabilises (A, B). */
   static Optional<Dare> solve(SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
@@ -35,7 +35,7 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
     SimpleMatrix a = a0;
     SimpleMatrix g = g0;
     SimpleMatrix h = h0;
-    for (int i = 1; i <= MOST_DOUBLINGS && !h.hasUncountable(); i++) {
+    for (int i = 1; i <= MAX_DOUBLINGS && !h.hasUncountable(); i++) {
       SimpleMatrix w = SimpleMatrix.identity(a.getNumRows()).plus(g.mult(h));
       SimpleMatrix wa = w.solve(a);
       SimpleMatrix growth = a.transpose().mult(h).mult(wa);
@@ -52,7 +52,7 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
   private Optional<Dare> refine(SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
     Optional<Dare> best = Optional.empty();
     SimpleMatrix guess = x;
-    for (int i = 0; i < MOST_REFINEMENTS; i++) {
+    for (int i = 0; i < MAX_REFINEMENTS; i++) {
       Riccati riccati = new Riccati(q.getDDRM(), r.getDDRM(), guess.getDDRM());
       if (!riccati.step(a.getDDRM(), b.getDDRM())) break;
       SimpleMatrix error = SimpleMatrix.wrap(riccati.weight()).minus(guess);
@@ -70,7 +70,7 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
   private static Optional<SimpleMatrix> lyapunov(SimpleMatrix f, SimpleMatrix e) {
     SimpleMatrix power = f;
     SimpleMatrix sum = e;
-    for (int i = 0; i < MOST_DOUBLINGS && !power.hasUncountable(); i++) {
+    for (int i = 0; i < MAX_DOUBLINGS && !power.hasUncountable(); i++) {
       if (power.elementMaxAbs() < 1e-10) return Optional.of(MultivariateNormal.symmetric(sum));
       sum = sum.plus(power.transpose().mult(sum).mult(power));
       power = power.mult(power);
@@ -78,7 +78,10 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
     return Optional.empty();
   }
 
-  /** Of A's eigenvalues that do not decay, the one that B moves least: [A − λI, B] loses rank. */
+  /**
+   * Finds, among A's eigenvalues that do not decay, the one that B moves least. There, [A − λI, B]
+   * loses rank.
+   */
   static Optional<Complex_F64> stuckMode(SimpleMatrix a, SimpleMatrix b) {
     SimpleMatrix identity = SimpleMatrix.identity(a.getNumRows());
     return a.eig().getEigenvalues().stream()

@@ -39,11 +39,11 @@ public final class LinearSolver implements Solver {
   private final double agents;
   private final SimpleMatrix wx;
   private final SimpleMatrix wu;
-  private final SimpleMatrix statePull; // Wx x̄
-  private final SimpleMatrix actionPull; // Wu ū
+  private final SimpleMatrix weightedStateMean; // Wx x̄
+  private final SimpleMatrix weightedActionMean; // Wu ū
   private final double fixedCost; // twice the part of a step's cost that no choice changes
 
-  private record Step(double cost, SimpleMatrix slope, SimpleMatrix parameters) {}
+  private record BackwardStep(double cost, SimpleMatrix slope, SimpleMatrix parameters) {}
 
   /** Checks that the scenario has what a design needs. */
   public LinearSolver(Scenario scenario) {
@@ -61,9 +61,9 @@ public final class LinearSolver implements Solver {
     agents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
     int n = plant.states().dimension();
     wu = MultivariateNormal.symmetric(action.covariance().invert()).scale(scenario.effort());
-    actionPull = wu.mult(action.mean());
+    weightedActionMean = wu.mult(action.mean());
     double constant =
-        action.mean().dot(actionPull)
+        action.mean().dot(weightedActionMean)
             + scenario.effort()
                 * (MultivariateNormal.logDet(action.covariance()) - wu.getNumRows());
     MultivariateNormal state = ideals.state();
@@ -71,12 +71,12 @@ public final class LinearSolver implements Solver {
         state == null
             ? new SimpleMatrix(n, n)
             : MultivariateNormal.symmetric(state.covariance().invert());
-    statePull = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
+    weightedStateMean = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
     if (state != null) {
       MultivariateNormal.requireDefinite(
           plant.noise(), scenario.location().near("plant").near("noise"));
       constant +=
-          state.mean().dot(statePull)
+          state.mean().dot(weightedStateMean)
               + MultivariateNormal.logDet(state.covariance())
               - MultivariateNormal.logDet(plant.noise())
               - n;
@@ -107,7 +107,7 @@ public final class LinearSolver implements Solver {
     int[] blockOfStep = new int[horizon];
     List<SimpleMatrix> blocks = new ArrayList<>();
     for (int t = horizon - 1; t >= 0; t--) {
-      Step step = step(riccati, slope);
+      BackwardStep step = step(riccati, slope);
       cost += step.cost();
       slope = step.slope();
       if (blocks.isEmpty() || !isSame(step.parameters(), blocks.get(blocks.size() - 1)))
@@ -133,25 +133,25 @@ public final class LinearSolver implements Solver {
             : Dare.solve(plant.a(), plant.b(), wx, wu).orElseThrow(this::unstable);
     if (ideals.state() != null) {
       Riccati first = new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM());
-      SimpleMatrix push = step(first, slope).slope();
+      SimpleMatrix constantTerm = step(first, slope).slope();
       slope =
           SimpleMatrix.identity(wx.getNumRows())
               .minus(SimpleMatrix.wrap(first.closedLoop()).transpose())
-              .solve(push);
+              .solve(constantTerm);
     }
-    Step step = step(new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM()), slope);
+    BackwardStep step = step(new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM()), slope);
     return new Solution(law(new int[1], List.of(step.parameters())), step.cost())
         .with("residual", dare.residual())
         .with("iterations", dare.iterations());
   }
 
-  private Step step(Riccati riccati, SimpleMatrix slope) {
+  private BackwardStep step(Riccati riccati, SimpleMatrix slope) {
     double noiseCost = traceOfProduct(SimpleMatrix.wrap(riccati.weight()), plant.noise());
     if (!riccati.step(plant.a().getDDRM(), plant.b().getDDRM())) throw unstable();
     SimpleMatrix gain = SimpleMatrix.wrap(riccati.gain());
-    SimpleMatrix g = slope.minus(statePull);
-    SimpleMatrix pull = actionPull.minus(transposeTimes(plant.b(), g));
-    SimpleMatrix offset = SimpleMatrix.wrap(riccati.inverseCurvature()).mult(pull);
+    SimpleMatrix g = slope.minus(weightedStateMean);
+    SimpleMatrix linearTerm = weightedActionMean.minus(transposeTimes(plant.b(), g));
+    SimpleMatrix offset = SimpleMatrix.wrap(riccati.inverseCurvature()).mult(linearTerm);
     SimpleMatrix price = wu.plus(1 / agents, SimpleMatrix.wrap(riccati.noisePrice()));
     SimpleMatrix covariance =
         scenario.family() instanceof Family.FixedCovariance fixed
@@ -161,16 +161,16 @@ public final class LinearSolver implements Solver {
     double cost =
         (fixedCost
                 + noiseCost
-                - offset.dot(pull)
+                - offset.dot(linearTerm)
                 + traceOfProduct(price, covariance)
                 - scenario.effort() * 2 * MultivariateNormal.logVolume(root.getDDRM()))
             / 2;
     SimpleMatrix next =
         transposeTimes(SimpleMatrix.wrap(riccati.closedLoop()), g)
-            .minus(transposeTimes(gain, actionPull));
+            .minus(transposeTimes(gain, weightedActionMean));
     SimpleMatrix parameters = gain.concatColumns(offset, root);
     if (parameters.hasUncountable()) throw unstable();
-    return new Step(cost, next, parameters);
+    return new BackwardStep(cost, next, parameters);
   }
 
   private GaussianLaw law(int[] blockOfStep, List<SimpleMatrix> blocks) {

@@ -15,7 +15,7 @@ import java.util.List;
  * first guess is improved roughly, and then the best is finished.
  */
 final class AcceleratedDescent {
-  static final int MOST_PASSES = 2000;
+  static final int MAX_PASSES = 2000;
 
   /** Plain passes that gain less than this share of the cost end the design. */
   private static final double TOLERANCE = 1e-7;
@@ -23,45 +23,48 @@ final class AcceleratedDescent {
   private static final double ROUGH_TOLERANCE = 1e-3;
 
   /** A cost nearer to 0 than this share of the effort counts as that much. */
-  private static final double LEAST_COST = 0.01;
+  private static final double MIN_COST = 0.01;
 
   private final Scenario scenario;
-  private final ParametricPolicy shape;
+  private final ParametricPolicy policy;
   private final Pass pass;
-  private final int mostPasses;
+  private final int maxPasses;
   private final Progress progress;
   private int passes;
 
   /** Parameters, their cost, and how much the latest pass changed it. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  private record Point(double[][] thetas, double cost, double change) {}
+  private record Candidate(double[][] thetas, double cost, double change) {}
 
   AcceleratedDescent(
-      Scenario scenario, ParametricPolicy shape, Pass pass, int mostPasses, Progress progress) {
+      Scenario scenario, ParametricPolicy policy, Pass pass, int maxPasses, Progress progress) {
     this.scenario = scenario;
-    this.shape = shape;
+    this.policy = policy;
     this.pass = pass;
-    this.mostPasses = mostPasses;
+    this.maxPasses = maxPasses;
     this.progress = progress;
   }
 
   Solution run(BaseMeasure base) {
-    Point rough =
+    Candidate rough =
         pass.starts().stream()
-            .map(start -> descend(new Point(start, Double.POSITIVE_INFINITY, 0), ROUGH_TOLERANCE))
-            .min(Comparator.comparingDouble(Point::cost))
+            .map(
+                start ->
+                    descend(new Candidate(start, Double.POSITIVE_INFINITY, 0), ROUGH_TOLERANCE))
+            .min(Comparator.comparingDouble(Candidate::cost))
             .orElseThrow();
-    Point best = descend(rough, TOLERANCE);
-    return new Solution(shape.law(List.of(best.thetas), base), pass.settle(best.thetas, best.cost))
+    Candidate best = descend(rough, TOLERANCE);
+    return new Solution(
+            policy.law(List.of(best.thetas), base), pass.finalCost(best.thetas, best.cost))
         .with("residual", best.change)
         .with("iterations", passes);
   }
 
   /** Small gains that still grow mean only that the damping has not yet worn off. */
-  private Point descend(Point start, double tolerance) {
-    Point here = new Point(start.thetas, start.cost, 0);
+  private Candidate descend(Candidate start, double tolerance) {
+    Candidate here = new Candidate(start.thetas, start.cost, 0);
     double[][] before = here.thetas;
-    for (int streak = 0; passes < mostPasses; ) {
+    for (int streak = 0; passes < maxPasses; ) {
       double momentum = Math.max(0, (streak - 1) / (streak + 2.0));
       double[][] trial = ahead(here.thetas, before, momentum);
       double cost = pass.improve(trial);
@@ -71,8 +74,8 @@ final class AcceleratedDescent {
       before = here.thetas;
       here =
           gain > 0
-              ? new Point(trial, cost, gain)
-              : new Point(before, here.cost, momentum > 0 ? 0 : Math.abs(gain));
+              ? new Candidate(trial, cost, gain)
+              : new Candidate(before, here.cost, momentum > 0 ? 0 : Math.abs(gain));
       boolean small = gain <= tolerance * scale(here.cost);
       if (small && momentum == 0 && !growing) return here;
       streak = small ? 0 : streak + 1;
@@ -88,7 +91,7 @@ final class AcceleratedDescent {
 
   /** The cost that a gain is compared with. */
   private double scale(double cost) {
-    return Math.max(Math.abs(cost), LEAST_COST * scenario.effort());
+    return Math.max(Math.abs(cost), MIN_COST * scenario.effort());
   }
 
   private double[][] ahead(double[][] thetas, double[][] before, double momentum) {
@@ -96,7 +99,7 @@ final class AcceleratedDescent {
     for (int t = 0; t < ahead.length; t++) {
       for (int k = 0; k < ahead[t].length; k++) {
         ahead[t][k] =
-            Math.max(shape.lowest(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
+            Math.max(policy.lowerBound(k), thetas[t][k] + momentum * (thetas[t][k] - before[t][k]));
       }
     }
     return ahead;

@@ -10,38 +10,39 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The long run of the chain P that a fixed law makes. It starts again from ν with a tiny chance ε
- * at each step, which gives periodic chains and disconnected regions one answer. With A = (1 + ε)I
- * − P + 1νᵀ, the stationary distribution solves Aᵀμ = (1 + ε)ν and the relative values A·V = r.
+ * The long run of the chain P that a fixed law makes. It starts again from ν with a tiny
+ * probability ε at each step, which gives periodic chains and disconnected regions one answer. With
+ * A = (1 + ε)I − P + 1νᵀ, the stationary distribution solves Aᵀμ = (1 + ε)ν and the relative values
+ * A·V = r.
  *
  * <p>GMRES solves these quickly if the chain mixes well. If not, sparse factors take over.
  */
 final class ClosedLoop {
   private static final double EPSILON = 1e-9;
   private static final int FEW_RESTARTS = 2;
-  private static final int MOST_RESTARTS = 50;
+  private static final int MAX_RESTARTS = 50;
 
-  private final FiniteMdp problem;
+  private final FiniteMdp mdp;
   private final double[][] law;
-  private @Nullable ClosedLoopMatrix moves;
+  private @Nullable ClosedLoopMatrix matrix;
   private boolean slow;
 
-  ClosedLoop(FiniteMdp problem) {
-    this.problem = problem;
-    law = new double[problem.actions()][];
+  ClosedLoop(FiniteMdp mdp) {
+    this.mdp = mdp;
+    law = new double[mdp.actions()][];
   }
 
   /** Sets the law, given as [u][x]. */
-  void close(double[][] newLaw) {
+  void setLaw(double[][] newLaw) {
     Arrays.setAll(law, u -> newLaw[u].clone());
-    moves = null;
+    matrix = null;
   }
 
-  /** Where the chain spends its time, from a start ν. */
-  double[] longRun(double[] start) {
+  /** The share of time that the chain spends in each state, from a start ν. */
+  double[] stationaryDistribution(double[] start) {
     UnaryOperator<double[]> system =
         mu -> {
-          double[] out = moves().forward(mu);
+          double[] out = matrix().forward(mu);
           double total = Arrays.stream(mu).sum();
           Arrays.setAll(out, x -> (1 + EPSILON) * mu[x] - out[x] + total * start[x]);
           return out;
@@ -54,10 +55,10 @@ final class ClosedLoop {
 
   /** V, up to a constant, for the cost r of a step from each state. */
   double[] relativeValues(double[] cost) {
-    double[] start = problem.initial();
+    double[] start = mdp.initial();
     UnaryOperator<double[]> system =
         value -> {
-          double[] out = moves().backward(value);
+          double[] out = matrix().backward(value);
           double mean = Vectors.dot(start, value);
           Arrays.setAll(out, x -> (1 + EPSILON) * value[x] - out[x] + mean);
           return out;
@@ -65,19 +66,19 @@ final class ClosedLoop {
     return solve(system, cost, false);
   }
 
-  private ClosedLoopMatrix moves() {
-    if (moves == null) moves = new ClosedLoopMatrix(problem.kernel(0), law);
-    return moves;
+  private ClosedLoopMatrix matrix() {
+    if (matrix == null) matrix = new ClosedLoopMatrix(mdp.kernel(0), law);
+    return matrix;
   }
 
   private double[] solve(UnaryOperator<double[]> system, double[] given, boolean forward) {
     return (slow ? Optional.<double[]>empty() : Gmres.solve(system, given, FEW_RESTARTS))
         .or(() -> byFactors(given, forward))
-        .or(() -> Gmres.solve(system, given, MOST_RESTARTS))
+        .or(() -> Gmres.solve(system, given, MAX_RESTARTS))
         .orElseThrow(
             () ->
                 new NotConvergedException(
-                    problem.scenario().location().near("horizon").place(),
+                    mdp.scenario().location().near("horizon").place(),
                     "the closed loop mixes too slowly to find its long run",
                     "Use a long finite horizon, or fewer states"));
   }
@@ -85,7 +86,7 @@ final class ClosedLoop {
   /** The factors leave out 1νᵀ, which only scales μ and shifts V. */
   private Optional<double[]> byFactors(double[] given, boolean forward) {
     slow = true;
-    return Resolvent.of(problem.kernel(0), law)
+    return Resolvent.of(mdp.kernel(0), law)
         .map(
             chain -> {
               double[] solved = given.clone();

@@ -14,12 +14,12 @@ import dev.formiga.control.model.kernel.Row;
  */
 final class ClosedLoopMatrix {
   /** Past this many next states a pair, a kernel's own products are likely to be faster. */
-  private static final int LONGEST_ROW = 2000;
+  private static final int MAX_ROW_SIZE = 2000;
 
   private final Kernel kernel;
   private final double[][] law;
   private final int[][] targets;
-  private final double[][] chances;
+  private final double[][] probabilities;
 
   /** Reads the law, given as [u][x], without copying it. */
   ClosedLoopMatrix(Kernel kernel, double[][] law) {
@@ -28,9 +28,10 @@ final class ClosedLoopMatrix {
     int n = kernel.states();
     double rowSize = kernel.rowSize();
     boolean stored =
-        rowSize <= LONGEST_ROW && Memory.fitsMore(4 * 12.0 * n * Math.min(n, rowSize * law.length));
+        rowSize <= MAX_ROW_SIZE
+            && Memory.fitsMore(4 * 12.0 * n * Math.min(n, rowSize * law.length));
     targets = new int[stored ? n : 0][];
-    chances = new double[targets.length][];
+    probabilities = new double[targets.length][];
     Parallel.ranges(targets.length, 1 + n / 16, this::store);
   }
 
@@ -39,7 +40,7 @@ final class ClosedLoopMatrix {
     for (int x = from; x < to; x++) {
       Row row = loop.from(x);
       targets[x] = row.indices();
-      chances[x] = row.values();
+      probabilities[x] = row.values();
     }
   }
 
@@ -50,7 +51,7 @@ final class ClosedLoopMatrix {
       kernel.advance(law, marginal, new double[law.length][next.length], next);
     for (int x = 0; x < targets.length; x++) {
       int[] to = targets[x];
-      double[] by = chances[x];
+      double[] by = probabilities[x];
       double mass = marginal[x];
       for (int i = 0; i < to.length; i++) next[to[i]] += mass * by[i];
     }
@@ -70,7 +71,8 @@ final class ClosedLoopMatrix {
         (from, to) -> {
           for (int x = from; x < to; x++) {
             double sum = 0;
-            for (int i = 0; i < targets[x].length; i++) sum += chances[x][i] * value[targets[x][i]];
+            for (int i = 0; i < targets[x].length; i++)
+              sum += probabilities[x][i] * value[targets[x][i]];
             expected[x] = sum;
           }
         });

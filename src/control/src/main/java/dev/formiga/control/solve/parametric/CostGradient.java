@@ -17,9 +17,9 @@ final class CostGradient {
   /**
    * Adds weight·v·vᵀ to the metric and force·v to the gradient, from parameter {@code first} on.
    */
-  void add(int first, double[] v, double force, double weight) {
+  void add(int first, double[] v, double slope, double weight) {
     for (int j = 0; j < v.length; j++) {
-      gradient[first + j] += force * v[j];
+      gradient[first + j] += slope * v[j];
       double scaled = weight * v[j];
       double[] row = metric[first + j];
       for (int k = 0; k <= j; k++) row[first + k] += scaled * v[k];

@@ -18,10 +18,10 @@ import java.util.List;
  */
 final class EndlessPass implements Pass {
 
-  private final FiniteMdp problem;
-  private final ParametricPolicy shape;
-  private final TiltedIdeal target;
-  private final StepLoss fit;
+  private final FiniteMdp mdp;
+  private final ParametricPolicy policy;
+  private final TiltedIdeal tiltedIdeal;
+  private final StepLoss stepLoss;
   private final NaturalStep step;
   private final ClosedLoop loop;
   private final double[][] logTiltedNow;
@@ -30,36 +30,36 @@ final class EndlessPass implements Pass {
   private double[] stationary = new double[0];
   private double rate;
 
-  EndlessPass(FiniteMdp problem, ParametricPolicy shape, TiltedIdeal target) {
-    this.problem = problem;
-    this.shape = shape;
-    this.target = target;
-    fit = new StepLoss(problem, shape, target.base());
-    step = new NaturalStep(shape, fit.spreadMetric());
-    loop = new ClosedLoop(problem);
+  EndlessPass(FiniteMdp mdp, ParametricPolicy policy, TiltedIdeal tiltedIdeal) {
+    this.mdp = mdp;
+    this.policy = policy;
+    this.tiltedIdeal = tiltedIdeal;
+    stepLoss = new StepLoss(mdp, policy, tiltedIdeal.base());
+    step = new NaturalStep(policy, stepLoss.dampingMetric());
+    loop = new ClosedLoop(mdp);
     logTiltedNow =
-        Arrays.stream(target.logTilted(0, target.terminal()))
+        Arrays.stream(tiltedIdeal.logTilted(0, tiltedIdeal.terminal()))
             .map(double[]::clone)
             .toArray(double[][]::new);
-    stepCost = new double[problem.states()];
+    stepCost = new double[mdp.states()];
   }
 
   /** A fit to the free law, where that law keeps the plant; and a law that tries every action. */
   @Override
   public List<double[][]> starts() {
-    Coupling free = new IndependentCoupling(problem, Projection.FREE);
+    Coupling free = new IndependentCoupling(mdp, Projection.FREE);
     RelativeValueIteration best = new RelativeValueIteration(free);
     best.converge(Progress.NONE);
-    free.backup(0, best.values(), stepCost, LawSink.into(fit.law));
-    loop.close(fit.law);
+    free.backup(0, best.values(), stepCost, LawSink.into(stepLoss.law));
+    loop.setLaw(stepLoss.law);
     double[] fitted =
-        fit.imitate(
+        stepLoss.fit(
             0,
-            shape.start(),
-            loop.longRun(problem.initial()),
-            target.logTilted(0, best.values()),
+            policy.start(),
+            loop.stationaryDistribution(mdp.initial()),
+            tiltedIdeal.logTilted(0, best.values()),
             step);
-    return List.of(new double[][] {fitted}, new double[][] {shape.start()});
+    return List.of(new double[][] {fitted}, new double[][] {policy.start()});
   }
 
   @Override
@@ -67,28 +67,29 @@ final class EndlessPass implements Pass {
     double before = rate(thetas[0]);
     double[] value =
         loop.relativeValues(Arrays.stream(stepCost).map(cost -> cost - before).toArray());
-    double[] terminal = target.terminal();
+    double[] terminal = tiltedIdeal.terminal();
     Arrays.setAll(value, x -> value[x] + terminal[x]);
-    CostGradient slope = fit.slope(0, thetas[0], stationary, target.logTilted(0, value));
-    slope.value = before;
-    thetas[0] = step.from(thetas[0], slope, this::rate);
+    CostGradient derivatives =
+        stepLoss.derivatives(0, thetas[0], stationary, tiltedIdeal.logTilted(0, value));
+    derivatives.value = before;
+    thetas[0] = step.from(thetas[0], derivatives, this::rate);
     return rate;
   }
 
   /** Starting again from the stationary distribution removes what is left of the first steps. */
   @Override
-  public double settle(double[][] thetas, double cost) {
+  public double finalCost(double[][] thetas, double cost) {
     rate(thetas[0]);
-    return Vectors.dot(stepCost, loop.longRun(stationary));
+    return Vectors.dot(stepCost, loop.stationaryDistribution(stationary));
   }
 
   private double rate(double[] theta) {
     if (Arrays.equals(theta, evaluated)) return rate;
-    if (!Double.isFinite(fit.cost(0, theta, problem.initial(), logTiltedNow)))
+    if (!Double.isFinite(stepLoss.cost(0, theta, mdp.initial(), logTiltedNow)))
       return Double.POSITIVE_INFINITY;
-    Arrays.setAll(stepCost, x -> Double.isFinite(fit.value[x]) ? fit.value[x] : 0);
-    loop.close(fit.law);
-    stationary = loop.longRun(problem.initial());
+    Arrays.setAll(stepCost, x -> Double.isFinite(stepLoss.value[x]) ? stepLoss.value[x] : 0);
+    loop.setLaw(stepLoss.law);
+    stationary = loop.stationaryDistribution(mdp.initial());
     evaluated = theta;
     rate = Vectors.dot(stepCost, stationary);
     return rate;

@@ -35,17 +35,17 @@ final class ExponentialPolicy implements ParametricPolicy {
   }
 
   @Override
-  public Member at(double[] theta) {
-    return new Tilted(theta);
+  public StateLaw at(double[] theta) {
+    return new ExponentialStateLaw(theta);
   }
 
-  private final class Tilted implements Member {
+  private final class ExponentialStateLaw implements StateLaw {
     private final double[] theta;
     private final double[] mean;
     private final double[] score;
     private double[] phi = new double[0];
 
-    Tilted(double[] theta) {
+    ExponentialStateLaw(double[] theta) {
       this.theta = theta;
       mean = new double[theta.length];
       score = new double[theta.length];
@@ -65,7 +65,7 @@ final class ExponentialPolicy implements ParametricPolicy {
 
     /** Features are taken about the likeliest action, so one that does not vary gives exactly 0. */
     @Override
-    public void add(double weight, double[] law, double[] excess, CostGradient slope) {
+    public void add(double weight, double[] law, double[] excess, CostGradient derivatives) {
       int n = theta.length;
       int mode = 0;
       for (int u = 1; u < law.length; u++) mode = law[u] > law[mode] ? u : mode;
@@ -76,11 +76,11 @@ final class ExponentialPolicy implements ParametricPolicy {
       for (int u = 0; u < law.length; u++) {
         if (law[u] < NEGLIGIBLE) continue;
         for (int k = 0; k < n; k++) score[k] = phi[u * n + k] - phi[mode * n + k] - mean[k];
-        slope.add(
+        derivatives.add(
             0,
             score,
             weight * law[u] * excess[u],
-            weight * law[u] * ParametricPolicy.stiffness(excess[u]));
+            weight * law[u] * ParametricPolicy.curvatureFactor(excess[u]));
       }
     }
   }

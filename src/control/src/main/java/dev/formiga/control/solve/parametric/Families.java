@@ -32,7 +32,7 @@ public final class Families {
     Family.Featured family = (Family.Featured) scenario.family();
     if (scenario.plant().linearModel().isPresent())
       return new LinearFeatures(scenario, family.features());
-    return new FeatureSolver(new FiniteMdp(scenario), family, AcceleratedDescent.MOST_PASSES);
+    return new FeatureSolver(new FiniteMdp(scenario), family, AcceleratedDescent.MAX_PASSES);
   }
 
   /**
@@ -44,8 +44,8 @@ public final class Families {
   }
 
   /**
-   * For a plant with two actions, the least and the greatest chance of the second that the family
-   * allows at a state. The least is above the greatest if it allows no law there.
+   * For a plant with two actions, the least and the greatest probability of the second that the
+   * family allows at a state. The least is above the greatest if it allows no law there.
    */
   public static double[] secondActionRange(Scenario scenario, int state) {
     if (scenario.family() instanceof Family.Bounds bounds) {

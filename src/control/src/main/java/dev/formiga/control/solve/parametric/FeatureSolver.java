@@ -9,13 +9,13 @@ import dev.formiga.control.solve.finite.FiniteMdp;
 
 /** Designs an exponential or Gaussian law on a finite plant. */
 final class FeatureSolver implements Solver {
-  private final FiniteMdp problem;
-  private final ParametricPolicy shape;
-  private final TiltedIdeal target;
-  private final int mostPasses;
+  private final FiniteMdp mdp;
+  private final ParametricPolicy policy;
+  private final TiltedIdeal tiltedIdeal;
+  private final int maxPasses;
 
-  FeatureSolver(FiniteMdp problem, Family.Featured family, int mostPasses) {
-    Scenario scenario = problem.scenario();
+  FeatureSolver(FiniteMdp mdp, Family.Featured family, int maxPasses) {
+    Scenario scenario = mdp.scenario();
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
           "controller",
@@ -23,14 +23,14 @@ final class FeatureSolver implements Solver {
           "Use bounds or a mixture, or remove controller");
     }
     boolean gaussian = family instanceof Family.Gaussian;
-    this.problem = problem;
-    this.mostPasses = mostPasses;
-    shape =
+    this.mdp = mdp;
+    this.maxPasses = maxPasses;
+    policy =
         gaussian
             ? new GaussianPolicy(scenario, family.features())
             : new ExponentialPolicy(scenario, family.features());
-    target = new TiltedIdeal(problem);
-    if (gaussian && target.forbids()) {
+    tiltedIdeal = new TiltedIdeal(mdp);
+    if (gaussian && tiltedIdeal.forbids()) {
       throw scenario.unsupported(
           "controller",
           "the gaussian family where a state or an action is forbidden",
@@ -40,11 +40,12 @@ final class FeatureSolver implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
-    Scenario scenario = problem.scenario();
+    Scenario scenario = mdp.scenario();
     Pass pass =
         scenario.schedule().isEndless()
-            ? new EndlessPass(problem, shape, target)
-            : new FinitePass(problem, shape, target);
-    return new AcceleratedDescent(scenario, shape, pass, mostPasses, progress).run(target.base());
+            ? new EndlessPass(mdp, policy, tiltedIdeal)
+            : new FinitePass(mdp, policy, tiltedIdeal);
+    return new AcceleratedDescent(scenario, policy, pass, maxPasses, progress)
+        .run(tiltedIdeal.base());
   }
 }

@@ -10,10 +10,10 @@ import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Every feature's value at every member of a plant's states, computed as the runtime does. */
+/** Every feature's value at every state of a plant, computed as the runtime does. */
 final class FeatureTable {
   /** Squares of larger values could overflow. */
-  private static final double LARGEST = 1e100;
+  private static final double MAX_VALUE = 1e100;
 
   private FeatureTable() {}
 
@@ -42,7 +42,7 @@ final class FeatureTable {
         });
     for (int x = 0; x < table.length; x++) {
       for (int i = 0; i < table[x].length; i++) {
-        if (Math.abs(table[x][i]) <= LARGEST) continue;
+        if (Math.abs(table[x][i]) <= MAX_VALUE) continue;
         Node item = list.items().get(i % texts.size());
         String where = (states.name(x) + " " + actions.name(i / texts.size())).strip();
         throw item.error(

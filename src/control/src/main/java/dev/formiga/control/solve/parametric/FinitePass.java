@@ -22,62 +22,66 @@ final class FinitePass implements Pass {
   /** A flow this small changes no weight. */
   private static final double NEGLIGIBLE = 1e-16;
 
-  private final FiniteMdp problem;
-  private final ParametricPolicy shape;
-  private final TiltedIdeal target;
-  private final StepLoss fit;
+  private final FiniteMdp mdp;
+  private final ParametricPolicy policy;
+  private final TiltedIdeal tiltedIdeal;
+  private final StepLoss stepLoss;
   private final NaturalStep[] steps;
   private final double[][] weights;
 
-  FinitePass(FiniteMdp problem, ParametricPolicy shape, TiltedIdeal target) {
-    this.problem = problem;
-    this.shape = shape;
-    this.target = target;
-    fit = new StepLoss(problem, shape, target.base());
-    double[][] spread = fit.spreadMetric();
-    steps = new NaturalStep[problem.scenario().schedule().steps()];
-    Arrays.setAll(steps, t -> new NaturalStep(shape, spread));
-    weights = new double[steps.length][problem.states()];
+  FinitePass(FiniteMdp mdp, ParametricPolicy policy, TiltedIdeal tiltedIdeal) {
+    this.mdp = mdp;
+    this.policy = policy;
+    this.tiltedIdeal = tiltedIdeal;
+    stepLoss = new StepLoss(mdp, policy, tiltedIdeal.base());
+    double[][] spread = stepLoss.dampingMetric();
+    steps = new NaturalStep[mdp.scenario().schedule().steps()];
+    Arrays.setAll(steps, t -> new NaturalStep(policy, spread));
+    weights = new double[steps.length][mdp.states()];
   }
 
   @Override
   public List<double[][]> starts() {
-    return List.of(fitEverywhere(), imitateFreeLaw());
+    return List.of(fitEverywhere(), fitToFreeLaw());
   }
 
   /** The backward recursion within the family, with all states weighing the same. */
   private double[][] fitEverywhere() {
     double[][] thetas = new double[steps.length][];
-    double[] value = target.terminal();
+    double[] value = tiltedIdeal.terminal();
     double[] even = Simplex.uniform(value.length);
     for (int t = steps.length - 1; t >= 0; t--) {
       boolean last = t == steps.length - 1;
       if (!last) steps[t].follow(steps[t + 1]);
       thetas[t] =
-          fit.imitate(
-              t, last ? shape.start() : thetas[t + 1], even, target.logTilted(t, value), steps[t]);
-      System.arraycopy(fit.value, 0, value, 0, value.length);
+          stepLoss.fit(
+              t,
+              last ? policy.start() : thetas[t + 1],
+              even,
+              tiltedIdeal.logTilted(t, value),
+              steps[t]);
+      System.arraycopy(stepLoss.value, 0, value, 0, value.length);
     }
     return thetas;
   }
 
   /** Fits each step to the free law, where the steps before it take the plant. */
-  private double[][] imitateFreeLaw() {
-    Coupling free = new IndependentCoupling(problem, Projection.FREE);
+  private double[][] fitToFreeLaw() {
+    Coupling free = new IndependentCoupling(mdp, Projection.FREE);
     double[][] ahead = weights; // not needed as weights yet
-    ahead[steps.length - 1] = target.terminal();
+    ahead[steps.length - 1] = tiltedIdeal.terminal();
     for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
     double[][] thetas = new double[steps.length][];
-    double[] marginal = problem.initial().clone();
+    double[] marginal = mdp.initial().clone();
 
     for (int t = 0; t < steps.length; t++) {
       if (t > 0) steps[t].follow(steps[t - 1]);
       thetas[t] =
-          fit.imitate(
+          stepLoss.fit(
               t,
-              t > 0 ? thetas[t - 1] : shape.start(),
+              t > 0 ? thetas[t - 1] : policy.start(),
               marginal,
-              target.logTilted(t, ahead[t]),
+              tiltedIdeal.logTilted(t, ahead[t]),
               steps[t]);
       advance(t, thetas[t], marginal);
     }
@@ -86,21 +90,22 @@ final class FinitePass implements Pass {
 
   @Override
   public double improve(double[][] thetas) {
-    weigh(thetas);
-    double[] value = target.terminal();
+    computeWeights(thetas);
+    double[] value = tiltedIdeal.terminal();
     for (int t = steps.length - 1; t >= 0; t--) {
       int step = t;
-      double[][] logTilted = target.logTilted(t, value);
-      CostGradient slope = fit.slope(t, thetas[t], weights[t], logTilted);
+      double[][] logTilted = tiltedIdeal.logTilted(t, value);
+      CostGradient derivatives = stepLoss.derivatives(t, thetas[t], weights[t], logTilted);
       thetas[t] =
-          steps[t].from(thetas[t], slope, next -> fit.cost(step, next, weights[step], logTilted));
-      System.arraycopy(fit.value, 0, value, 0, value.length);
+          steps[t].from(
+              thetas[t], derivatives, next -> stepLoss.cost(step, next, weights[step], logTilted));
+      System.arraycopy(stepLoss.value, 0, value, 0, value.length);
     }
-    return FiniteHorizonSolver.expectAtStart(problem, value);
+    return FiniteHorizonSolver.expectAtStart(mdp, value);
   }
 
-  private void weigh(double[][] thetas) {
-    double[] marginal = problem.initial().clone();
+  private void computeWeights(double[][] thetas) {
+    double[] marginal = mdp.initial().clone();
     for (int t = 0; t < steps.length; t++) {
       for (int x = 0; x < marginal.length; x++)
         weights[t][x] = Math.max(0, marginal[x]) + FLOOR / marginal.length;
@@ -110,6 +115,6 @@ final class FinitePass implements Pass {
 
   private void advance(int t, double[] theta, double[] marginal) {
     if (t + 1 < steps.length)
-      problem.kernel(t).pushForward(fit.flow(t, theta, marginal, NEGLIGIBLE), marginal);
+      mdp.kernel(t).pushForward(stepLoss.flow(t, theta, marginal, NEGLIGIBLE), marginal);
   }
 }

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  */
 final class GaussianPolicy implements ParametricPolicy {
   /** The least σ, in spacings of the action's points. The model cannot tell smaller ones apart. */
-  private static final double NARROWEST = 0.1;
+  private static final double MIN_STD = 0.1;
 
   /** A point this unlikely has a score that is only rounding. */
   private static final double NEGLIGIBLE = 1e-13;
@@ -53,9 +53,9 @@ final class GaussianPolicy implements ParametricPolicy {
   }
 
   @Override
-  public double lowest(int parameter) {
+  public double lowerBound(int parameter) {
     return parameter % width == width - 1
-        ? Math.log(NARROWEST * axes.get(parameter / width).spacing())
+        ? Math.log(MIN_STD * axes.get(parameter / width).spacing())
         : Double.NEGATIVE_INFINITY;
   }
 
@@ -80,20 +80,20 @@ final class GaussianPolicy implements ParametricPolicy {
   }
 
   @Override
-  public Member at(double[] theta) {
-    return new Split(theta);
+  public StateLaw at(double[] theta) {
+    return new GaussianStateLaw(theta);
   }
 
-  private final class Split implements Member {
+  private final class GaussianStateLaw implements StateLaw {
     private final double[] theta;
     private final double[] stds;
     private final SplitNormal[] parts =
         axes.stream().map(SplitNormal::new).toArray(SplitNormal[]::new);
-    private final double[][] pulls =
+    private final double[][] weightedExcess =
         axes.stream().map(axis -> new double[axis.size()]).toArray(double[][]::new);
     private final double[] phi = new double[width - 1];
 
-    Split(double[] theta) {
+    GaussianStateLaw(double[] theta) {
       this.theta = theta;
       stds =
           IntStream.range(0, parts.length)
@@ -116,34 +116,37 @@ final class GaussianPolicy implements ParametricPolicy {
 
     /** The variables are independent, so the metric has no terms between them. */
     @Override
-    public void add(double weight, double[] law, double[] excess, CostGradient slope) {
-      for (int i = parts.length - 1, stride = 1; i >= 0; stride *= pulls[i--].length) {
-        double[] pull = pulls[i];
-        Arrays.fill(pull, 0);
-        for (int u = 0; u < law.length; u++) pull[u / stride % pull.length] += law[u] * excess[u];
-        addVariable(i, weight, slope);
+    public void add(double weight, double[] law, double[] excess, CostGradient derivatives) {
+      for (int i = parts.length - 1, stride = 1; i >= 0; stride *= weightedExcess[i--].length) {
+        double[] excessByPoint = weightedExcess[i];
+        Arrays.fill(excessByPoint, 0);
+        for (int u = 0; u < law.length; u++)
+          excessByPoint[u / stride % excessByPoint.length] += law[u] * excess[u];
+        addVariable(i, weight, derivatives);
       }
     }
 
     /** Sums over the points in the coordinates (m, ln σ), then carries m back to K and k. */
-    private void addVariable(int i, double weight, CostGradient slope) {
+    private void addVariable(int i, double weight, CostGradient derivatives) {
       SplitNormal part = parts[i];
       int last = (i + 1) * width - 1;
-      double force = 0;
+      double meanGradient = 0;
       double meanMean = 0;
       double meanStd = 0;
-      for (int j = 0; j < part.chance.length; j++) {
-        if (part.chance[j] < NEGLIGIBLE) continue;
-        double share = weight / part.chance[j];
-        force += share * part.byMean[j] * pulls[i][j];
-        double stiff = share * ParametricPolicy.stiffness(pulls[i][j] / part.chance[j]);
+      for (int j = 0; j < part.probability.length; j++) {
+        if (part.probability[j] < NEGLIGIBLE) continue;
+        double share = weight / part.probability[j];
+        meanGradient += share * part.byMean[j] * weightedExcess[i][j];
+        double stiff =
+            share * ParametricPolicy.curvatureFactor(weightedExcess[i][j] / part.probability[j]);
         meanMean += stiff * part.byMean[j] * part.byMean[j];
         meanStd += stiff * part.byMean[j] * part.byLogStd[j];
-        slope.gradient[last] += share * part.byLogStd[j] * pulls[i][j];
-        slope.metric[last][last] += stiff * part.byLogStd[j] * part.byLogStd[j];
+        derivatives.gradient[last] += share * part.byLogStd[j] * weightedExcess[i][j];
+        derivatives.metric[last][last] += stiff * part.byLogStd[j] * part.byLogStd[j];
       }
-      slope.add(i * width, phi, force, meanMean);
-      for (int k = 0; k < phi.length; k++) slope.metric[last][i * width + k] += meanStd * phi[k];
+      derivatives.add(i * width, phi, meanGradient, meanMean);
+      for (int k = 0; k < phi.length; k++)
+        derivatives.metric[last][i * width + k] += meanStd * phi[k];
     }
   }
 }

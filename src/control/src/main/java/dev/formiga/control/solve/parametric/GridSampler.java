@@ -12,7 +12,7 @@ final class GridSampler implements FiniteSampler {
   private final GaussianLaw.GaussianSampler sampler;
   private final SplitNormal[] parts;
   private final double[] mean;
-  private final double[] chances;
+  private final double[] probabilities;
 
   GridSampler(GaussianLaw law) {
     this.law = law;
@@ -21,7 +21,7 @@ final class GridSampler implements FiniteSampler {
         ((ProductSpace) law.actions())
             .axes().stream().map(SplitNormal::new).toArray(SplitNormal[]::new);
     mean = new double[parts.length];
-    chances = new double[law.actions().size()];
+    probabilities = new double[law.actions().size()];
   }
 
   @Override
@@ -34,8 +34,8 @@ final class GridSampler implements FiniteSampler {
 
   @Override
   public boolean sample(int step, double[] state, RandomGenerator random, double[] action) {
-    if (!probabilities(step, state, chances)) return false;
-    law.actions().point(FixedPointCdf.pick(chances, FixedPointCdf.draw(random)), action, 0);
+    if (!probabilities(step, state, probabilities)) return false;
+    law.actions().point(FixedPointCdf.pick(probabilities, FixedPointCdf.draw(random)), action, 0);
     return true;
   }
 }

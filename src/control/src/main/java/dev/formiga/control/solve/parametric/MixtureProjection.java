@@ -25,7 +25,7 @@ final class MixtureProjection implements Projection {
   private final List<Distribution> components;
   private final BlockedMoves blocked;
   private final boolean namesState;
-  private final Optional<MixtureFamily> inTheOpen;
+  private final Optional<MixtureFamily> withoutWalls;
 
   /** The families of components that ignore the state, which differ only by the walls nearby. */
   private final Map<Walls, Optional<MixtureFamily>> byWalls = new ConcurrentHashMap<>();
@@ -43,7 +43,7 @@ final class MixtureProjection implements Projection {
     namesState =
         components.stream()
             .anyMatch(component -> states.variables().stream().anyMatch(component::uses));
-    inTheOpen = namesState ? Optional.empty() : family(0, Walls.NONE);
+    withoutWalls = namesState ? Optional.empty() : family(0, Walls.NONE);
   }
 
   /** The components at a state, without those that allow no action there. */
@@ -72,7 +72,7 @@ final class MixtureProjection implements Projection {
 
   private Optional<MixtureFamily> familyAt(int state, double[] logs) {
     int moves = blocked.at(state);
-    if (moves == 0 && !namesState) return inTheOpen;
+    if (moves == 0 && !namesState) return withoutWalls;
     Walls walls = new Walls(moves, logs[BlockedMoves.STAY] > Double.NEGATIVE_INFINITY);
     return namesState
         ? family(state, walls)

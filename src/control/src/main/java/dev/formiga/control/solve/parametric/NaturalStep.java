@@ -6,21 +6,21 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * Natural-gradient steps θ − (G + λ·G_spread)⁻¹∇L that never raise the cost. G alone sees only the
- * likely states and actions, and so allows wild changes elsewhere; λ falls while steps gain what G
+ * likely states and actions, and so allows large changes elsewhere; λ falls while steps gain what G
  * predicts, and rises when they do not.
  */
 final class NaturalStep {
-  private static final double LEAST_DAMPING = 1e-12;
+  private static final double MIN_DAMPING = 1e-12;
 
   /** A predicted gain this small, relative to the cost, is lost in rounding. */
   private static final double ROUNDING = 1e-14;
 
-  private final ParametricPolicy shape;
+  private final ParametricPolicy policy;
   private final double[][] spread;
   private double damping = 1e-3;
 
-  NaturalStep(ParametricPolicy shape, double[][] spread) {
-    this.shape = shape;
+  NaturalStep(ParametricPolicy policy, double[][] spread) {
+    this.policy = policy;
     this.spread = spread;
   }
 
@@ -30,49 +30,49 @@ final class NaturalStep {
   }
 
   /** A better θ, or the same one if there is none. The cost's last call is at the θ returned. */
-  double[] from(double[] theta, CostGradient slope, ToDoubleFunction<double[]> cost) {
+  double[] from(double[] theta, CostGradient derivatives, ToDoubleFunction<double[]> cost) {
     boolean tried = false;
     for (double lambda = damping; lambda < 1e30; lambda *= 8) {
-      double[] next = propose(theta, slope, lambda);
-      double predicted = predictedGain(theta, next, slope);
-      if (Math.abs(predicted) <= ROUNDING * Math.abs(slope.value)) break;
+      double[] next = propose(theta, derivatives, lambda);
+      double predicted = predictedGain(theta, next, derivatives);
+      if (Math.abs(predicted) <= ROUNDING * Math.abs(derivatives.value)) break;
       tried = true;
-      double gain = slope.value - cost.applyAsDouble(next);
+      double gain = derivatives.value - cost.applyAsDouble(next);
       if (!(gain > 0)) continue;
       damping =
           Math.max(
-              LEAST_DAMPING,
+              MIN_DAMPING,
               lambda * (gain > 0.6 * predicted ? 0.2 : gain < 0.25 * predicted ? 3 : 1));
       return next;
     }
     if (tried) {
       var unused = cost.applyAsDouble(theta);
     }
-    damping = Math.max(LEAST_DAMPING, damping / 100);
+    damping = Math.max(MIN_DAMPING, damping / 100);
     return theta;
   }
 
   /** A parameter that presses against its least value is held there. */
-  private double[] propose(double[] theta, CostGradient slope, double lambda) {
+  private double[] propose(double[] theta, CostGradient derivatives, double lambda) {
     boolean[] held = new boolean[theta.length];
     double[][] metric = new double[theta.length][];
     for (int j = 0; j < theta.length; j++) {
-      held[j] = theta[j] <= shape.lowest(j) && slope.gradient[j] > 0;
+      held[j] = theta[j] <= policy.lowerBound(j) && derivatives.gradient[j] > 0;
       metric[j] = new double[j + 1];
       for (int k = 0; k <= j; k++)
-        metric[j][k] = held[j] || held[k] ? 0 : slope.metric[j][k] + lambda * spread[j][k];
+        metric[j][k] = held[j] || held[k] ? 0 : derivatives.metric[j][k] + lambda * spread[j][k];
     }
-    double[] next = new Metric(metric).solve(slope.gradient);
-    Arrays.setAll(next, j -> Math.max(shape.lowest(j), theta[j] - next[j]));
+    double[] next = new Metric(metric).solve(derivatives.gradient);
+    Arrays.setAll(next, j -> Math.max(policy.lowerBound(j), theta[j] - next[j]));
     return next;
   }
 
   /** −∇L·d − dᵀG d/2. */
-  private static double predictedGain(double[] theta, double[] next, CostGradient slope) {
+  private static double predictedGain(double[] theta, double[] next, CostGradient derivatives) {
     double gain = 0;
     for (int j = 0; j < theta.length; j++) {
-      double force = slope.gradient[j] + slope.metric[j][j] * (next[j] - theta[j]) / 2;
-      for (int k = 0; k < j; k++) force += slope.metric[j][k] * (next[k] - theta[k]);
+      double force = derivatives.gradient[j] + derivatives.metric[j][j] * (next[j] - theta[j]) / 2;
+      for (int k = 0; k < j; k++) force += derivatives.metric[j][k] * (next[k] - theta[k]);
       gain -= force * (next[j] - theta[j]);
     }
     return gain;

@@ -10,12 +10,12 @@ interface ParametricPolicy {
   double[] start();
 
   /** The least value of a parameter. */
-  default double lowest(int parameter) {
+  default double lowerBound(int parameter) {
     return Double.NEGATIVE_INFINITY;
   }
 
   /** The law at θ, for one thread. */
-  Member at(double[] theta);
+  StateLaw at(double[] theta);
 
   /** The law that agents run, from each step's θ. */
   Law law(List<double[]> thetas, BaseMeasure base);
@@ -24,12 +24,12 @@ interface ParametricPolicy {
    * The factor on an action's term in the Fisher metric. The cost curves by 1 + excess there, where
    * excess = ln(c/c̃) − D is 0 for an exact fit. The floor keeps the metric positive.
    */
-  static double stiffness(double excess) {
+  static double curvatureFactor(double excess) {
     return Math.max(0.3, 1 + excess);
   }
 
   /** One law of the family, a state at a time. */
-  interface Member {
+  interface StateLaw {
     /** Writes c(·|state), and its logarithm wherever it is above 0. Some action must be allowed. */
     void law(int state, double[] logBase, double[] law, double[] logs);
 
@@ -37,6 +37,6 @@ interface ParametricPolicy {
      * At the state of the last {@link #law}, with the score s = ∂ln c/∂θ, adds weight·E_c[s·excess]
      * to the gradient and weight·E_c[s·sᵀ·stiffness] to the metric's lower triangle.
      */
-    void add(double weight, double[] law, double[] excess, CostGradient slope);
+    void add(double weight, double[] law, double[] excess, CostGradient derivatives);
   }
 }

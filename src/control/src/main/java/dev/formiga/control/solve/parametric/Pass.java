@@ -2,7 +2,10 @@ package dev.formiga.control.solve.parametric;
 
 import java.util.List;
 
-/** One round of a design over features: weigh the states under the law, then improve the law. */
+/**
+ * One iteration of a design over features. It finds how likely each state is under the law, and
+ * then improves the law.
+ */
 interface Pass {
   /** Some first guesses, each a θ for every step. The cost is not convex, so they may end apart. */
   List<double[][]> starts();
@@ -11,7 +14,7 @@ interface Pass {
   double improve(double[][] thetas);
 
   /** The cost to report, for the parameters to which {@link #improve} gave {@code cost}. */
-  default double settle(double[][] thetas, double cost) {
+  default double finalCost(double[][] thetas, double cost) {
     return cost;
   }
 }

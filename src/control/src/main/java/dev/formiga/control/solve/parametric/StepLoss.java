@@ -10,7 +10,7 @@ import java.util.function.ToDoubleFunction;
 /** One step's cost as a function of its parameters: L(θ) = Σ_x μ(x)·w·D(c_θ(·|x) ‖ c̃(·|x)). */
 final class StepLoss {
   /** The most pieces of a sum. They depend on the sizes alone, so any number of threads agree. */
-  private static final int MOST_PIECES = 64;
+  private static final int MAX_PIECES = 64;
 
   private static final int PAIRS_A_PIECE = 1024;
 
@@ -26,18 +26,18 @@ final class StepLoss {
   /** After a measurement, w·D(c_θ ‖ c̃) at each state; +∞ at one with no safe action. */
   final double[] value;
 
-  private final ParametricPolicy shape;
+  private final ParametricPolicy policy;
   private final BaseMeasure base;
   private final double effort;
   private final int piece;
 
-  StepLoss(FiniteMdp problem, ParametricPolicy shape, BaseMeasure base) {
-    this.shape = shape;
+  StepLoss(FiniteMdp mdp, ParametricPolicy policy, BaseMeasure base) {
+    this.policy = policy;
     this.base = base;
-    effort = problem.scenario().effort();
-    law = new double[problem.actions()][problem.states()];
-    value = new double[problem.states()];
-    piece = 1 + Math.max(PAIRS_A_PIECE / problem.actions(), problem.states() / MOST_PIECES);
+    effort = mdp.scenario().effort();
+    law = new double[mdp.actions()][mdp.states()];
+    value = new double[mdp.states()];
+    piece = 1 + Math.max(PAIRS_A_PIECE / mdp.actions(), mdp.states() / MAX_PIECES);
   }
 
   /** L(θ). */
@@ -48,36 +48,35 @@ final class StepLoss {
   /**
    * L(θ), its gradient, and w times the Fisher metric, which is its Hessian where the fit is exact.
    */
-  CostGradient slope(int t, double[] theta, double[] weights, double[][] logTilted) {
+  CostGradient derivatives(int t, double[] theta, double[] weights, double[][] logTilted) {
     return measure(x -> base.row(t, x), theta, weights, logTilted, true);
   }
 
   /** A rough first fit, mostly where the marginal lies, from a guess if that is any good. */
-  double[] imitate(
-      int t, double[] guess, double[] marginal, double[][] logTilted, NaturalStep step) {
+  double[] fit(int t, double[] guess, double[] marginal, double[][] logTilted, NaturalStep step) {
     double[] weights =
         Arrays.stream(marginal)
             .map(share -> (1 - EVERYWHERE) * Math.max(0, share) + EVERYWHERE / marginal.length)
             .toArray();
     ToDoubleFunction<double[]> cost = theta -> cost(t, theta, weights, logTilted);
     double[] theta =
-        cost.applyAsDouble(guess) <= cost.applyAsDouble(shape.start()) ? guess : shape.start();
+        cost.applyAsDouble(guess) <= cost.applyAsDouble(policy.start()) ? guess : policy.start();
     double before = Double.POSITIVE_INFINITY;
     for (int i = 0; i < FIRST_STEPS; i++) {
-      CostGradient slope = slope(t, theta, weights, logTilted);
-      if (before - slope.value <= FIRST_TOLERANCE * effort) break;
-      before = slope.value;
-      theta = step.from(theta, slope, cost);
+      CostGradient derivatives = derivatives(t, theta, weights, logTilted);
+      if (before - derivatives.value <= FIRST_TOLERANCE * effort) break;
+      before = derivatives.value;
+      theta = step.from(theta, derivatives, cost);
     }
     return theta;
   }
 
   /** The metric of a law that is spread over all states and actions, so it never degenerates. */
-  double[][] spreadMetric() {
+  double[][] dampingMetric() {
     double[] flat = new double[law.length];
     double[] weights = new double[value.length];
     Arrays.fill(weights, 1.0 / weights.length);
-    return measure(x -> flat, shape.start(), weights, new double[law.length][value.length], true)
+    return measure(x -> flat, policy.start(), weights, new double[law.length][value.length], true)
         .metric;
   }
 
@@ -87,13 +86,14 @@ final class StepLoss {
         value.length,
         piece,
         (from, to) -> {
-          ParametricPolicy.Member member = shape.at(theta);
-          double[] chances = new double[law.length];
+          ParametricPolicy.StateLaw stateLaw = policy.at(theta);
+          double[] probabilities = new double[law.length];
           double[] logs = new double[law.length];
           for (int x = from; x < to; x++) {
-            if (marginal[x] > least) member.law(x, base.row(t, x), chances, logs);
+            if (marginal[x] > least) stateLaw.law(x, base.row(t, x), probabilities, logs);
             for (int u = 0; u < law.length; u++)
-              law[u][x] = marginal[x] * chances[u] > least ? marginal[x] * chances[u] : 0;
+              law[u][x] =
+                  marginal[x] * probabilities[u] > least ? marginal[x] * probabilities[u] : 0;
           }
         });
     return law;
@@ -104,15 +104,15 @@ final class StepLoss {
       double[] theta,
       double[] weights,
       double[][] logTilted,
-      boolean sloped) {
+      boolean withDerivatives) {
     CostGradient[] parts = new CostGradient[(value.length + piece - 1) / piece];
     Parallel.ranges(
         value.length,
         piece,
         (from, to) -> {
-          CostGradient part = new CostGradient(sloped ? theta.length : 0);
-          ParametricPolicy.Member member = shape.at(theta);
-          double[] chances = new double[law.length];
+          CostGradient part = new CostGradient(withDerivatives ? theta.length : 0);
+          ParametricPolicy.StateLaw stateLaw = policy.at(theta);
+          double[] probabilities = new double[law.length];
           double[] excess = new double[law.length];
           for (int x = from; x < to; x++) {
             double[] row = logBase.apply(x);
@@ -121,10 +121,11 @@ final class StepLoss {
               for (double[] column : law) column[x] = 0;
               continue;
             }
-            member.law(x, row, chances, excess);
-            value[x] = effort * divergence(x, chances, excess, logTilted);
+            stateLaw.law(x, row, probabilities, excess);
+            value[x] = effort * divergence(x, probabilities, excess, logTilted);
             part.value += weights[x] * value[x];
-            if (sloped && weights[x] > 0) member.add(effort * weights[x], chances, excess, part);
+            if (withDerivatives && weights[x] > 0)
+              stateLaw.add(effort * weights[x], probabilities, excess, part);
           }
           parts[from / piece] = part;
         });
@@ -133,14 +134,14 @@ final class StepLoss {
   }
 
   /** Notes the law, turns ln c into ln(c/c̃) − D, and returns D. */
-  private double divergence(int x, double[] chances, double[] logs, double[][] logTilted) {
+  private double divergence(int x, double[] probabilities, double[] logs, double[][] logTilted) {
     double sum = 0;
-    for (int u = 0; u < chances.length; u++) {
-      law[u][x] = chances[u];
-      logs[u] = chances[u] == 0 && !Double.isNaN(logs[u]) ? 0 : logs[u] - logTilted[u][x];
-      sum += chances[u] * logs[u];
+    for (int u = 0; u < probabilities.length; u++) {
+      law[u][x] = probabilities[u];
+      logs[u] = probabilities[u] == 0 && !Double.isNaN(logs[u]) ? 0 : logs[u] - logTilted[u][x];
+      sum += probabilities[u] * logs[u];
     }
-    for (int u = 0; u < chances.length; u++) logs[u] -= sum;
+    for (int u = 0; u < probabilities.length; u++) logs[u] -= sum;
     return sum;
   }
 

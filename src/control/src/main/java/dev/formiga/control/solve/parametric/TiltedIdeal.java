@@ -14,7 +14,7 @@ import java.util.Arrays;
  * which forbidden states can be avoided for good. Safety does not depend on θ, so it is found once.
  */
 final class TiltedIdeal {
-  private final FiniteMdp problem;
+  private final FiniteMdp mdp;
   private final IndependentCoupling recursion;
   private final double[][] logTilted;
   private final double[] unused;
@@ -22,20 +22,20 @@ final class TiltedIdeal {
   private final BaseMeasure base;
   private boolean forbids;
 
-  TiltedIdeal(FiniteMdp problem) {
-    this.problem = problem;
-    logTilted = new double[problem.actions()][problem.states()];
-    unused = new double[problem.states()];
-    recursion = new IndependentCoupling(problem, this::keep);
-    terminal = new double[problem.states()];
-    Schedule schedule = problem.scenario().schedule();
+  TiltedIdeal(FiniteMdp mdp) {
+    this.mdp = mdp;
+    logTilted = new double[mdp.actions()][mdp.states()];
+    unused = new double[mdp.states()];
+    recursion = new IndependentCoupling(mdp, this::keep);
+    terminal = new double[mdp.states()];
+    Schedule schedule = mdp.scenario().schedule();
     while (true) {
       BaseMeasure.Builder builder = new BaseMeasure.Builder(schedule.steps());
-      double[] doom = terminal.clone();
-      for (int t = schedule.steps() - 1; t >= 0; t--) builder.set(t, safeIdeal(t, doom));
-      FiniteHorizonSolver.expectAtStart(problem, doom);
+      double[] infeasible = terminal.clone();
+      for (int t = schedule.steps() - 1; t >= 0; t--) builder.set(t, safeIdeal(t, infeasible));
+      FiniteHorizonSolver.expectAtStart(mdp, infeasible);
       if (!(schedule.repeats() || schedule.isEndless())
-          || !FiniteHorizonSolver.propagateInfeasible(terminal, doom)) {
+          || !FiniteHorizonSolver.propagateInfeasible(terminal, infeasible)) {
         base = builder.build();
         return;
       }
@@ -46,18 +46,20 @@ final class TiltedIdeal {
     LawSink.into(logTilted).accept(block);
   }
 
-  /** ln C_t with −∞ for each unsafe action. Moves {@code doom}, which is 0 or +∞, a step back. */
-  private double[][] safeIdeal(int t, double[] doom) {
-    double[][] logs = logTilted(t, doom);
-    double[][] logIdeal = problem.logIdealAction(t);
-    Arrays.fill(doom, Double.POSITIVE_INFINITY);
+  /**
+   * ln C_t with −∞ for each unsafe action. Moves {@code infeasible}, which is 0 or +∞, a step back.
+   */
+  private double[][] safeIdeal(int t, double[] infeasible) {
+    double[][] logs = logTilted(t, infeasible);
+    double[][] logIdeal = mdp.logIdealAction(t);
+    Arrays.fill(infeasible, Double.POSITIVE_INFINITY);
     for (int u = 0; u < logs.length; u++) {
-      for (int x = 0; x < doom.length; x++) {
+      for (int x = 0; x < infeasible.length; x++) {
         if (logs[u][x] == Double.NEGATIVE_INFINITY) {
           forbids = true;
         } else {
           logs[u][x] = logIdeal[u][x];
-          doom[x] = 0;
+          infeasible[x] = 0;
         }
       }
     }

@@ -136,16 +136,17 @@ class GaussianFamilyTest {
                   / Math.sqrt(2 * Math.PI);
       }
       SplitNormal split = split(axis, mean, 0.4);
-      assertArrayEquals(wanted, split.chance, 1e-8);
+      assertArrayEquals(wanted, split.probability, 1e-8);
       for (int j = 0; j < 7; j++) {
         assertEquals(
-            (split(axis, mean + 1e-5, 0.4).chance[j] - split(axis, mean - 1e-5, 0.4).chance[j])
+            (split(axis, mean + 1e-5, 0.4).probability[j]
+                    - split(axis, mean - 1e-5, 0.4).probability[j])
                 / 2e-5,
             split.byMean[j],
             1e-8);
         assertEquals(
-            (split(axis, mean, 0.4 * Math.exp(1e-5)).chance[j]
-                    - split(axis, mean, 0.4 * Math.exp(-1e-5)).chance[j])
+            (split(axis, mean, 0.4 * Math.exp(1e-5)).probability[j]
+                    - split(axis, mean, 0.4 * Math.exp(-1e-5)).probability[j])
                 / 2e-5,
             split.byLogStd[j],
             1e-8);
