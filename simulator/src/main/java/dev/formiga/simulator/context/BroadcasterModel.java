@@ -48,7 +48,7 @@ public final class BroadcasterModel {
       Scenario written,
       Scenario truth,
       PayloadSourceFactory.Options options) {
-    reference = truth.simulation().signal(truth).orElse(null);
+    reference = truth.signal().orElse(null);
     liveReference = truth.simulation().reference().isPresent() ? reference : null;
     BelievedModel believed = believed(controller, written);
     scenario = believed.scenario;

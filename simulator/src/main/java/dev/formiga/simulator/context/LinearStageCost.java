@@ -66,7 +66,7 @@ public final class LinearStageCost {
     idealAction = Density.of(ideals.action());
     if (idealState != null)
       MultivariateNormal.requireDefinite(
-          model.noise(), plant.scenario.root().get("plant").get("noise"));
+          model.noise(), plant.scenario.location().near("plant").near("noise"));
     noise =
         new Density(
             new double[plant.states.dimension()], MultivariateNormal.root(model.noise()).getDDRM());

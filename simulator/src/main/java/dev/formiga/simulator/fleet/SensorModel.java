@@ -4,7 +4,6 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.ReadingSampler;
 import dev.formiga.control.model.Sensors;
-import dev.formiga.control.yaml.Node;
 import dev.formiga.fleet.feedback.FeedbackPayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.NamedSpace;
@@ -83,14 +82,16 @@ public final class SensorModel {
     return grid.axes().stream().noneMatch(axis -> axis.name().equals(name) && !axis.isRange());
   }
 
-  private void requireNames(@Nullable Node error, List<String> numbers) {
+  private void requireNames(Faults.@Nullable ReadingError error, List<String> numbers) {
     if (error == null) return;
-    if (error.isMap()) {
-      error.allow(numbers);
+    if (!error.byName().isEmpty()) {
+      error.requireNames(numbers);
     } else if (numbers.stream().noneMatch(this::isContinuous)) {
-      throw error.error(
-          "no reading of this plant is a continuous number",
-          "Use dropout, or name the readings, as in {level: 0.1}");
+      throw error
+          .location()
+          .error(
+              "no reading of this plant is a continuous number",
+              "Use dropout, or name the readings, as in {level: 0.1}");
     }
   }
 
@@ -102,13 +103,14 @@ public final class SensorModel {
         takesUnnamed ? faults.dropout() : 0);
   }
 
-  private double[] sizes(@Nullable Node error, List<String> names, boolean takesUnnamed) {
+  private double[] sizes(
+      Faults.@Nullable ReadingError error, List<String> names, boolean takesUnnamed) {
     return names.stream()
         .mapToDouble(
             name -> {
               if (error == null) return 0;
-              if (error.isMap()) return error.find(name).map(Node::number).orElse(0.0);
-              return takesUnnamed && isContinuous(name) ? error.number() : 0;
+              if (!error.byName().isEmpty()) return error.byName().getOrDefault(name, 0.0);
+              return takesUnnamed && isContinuous(name) ? error.size() : 0;
             })
         .toArray();
   }

@@ -96,7 +96,7 @@ public final class ForbiddenSet {
     // A condition that is not a number counts as a breach, since it has not been shown safe.
     ForbiddenSet set =
         new ForbiddenSet(
-            forbid.node().path(),
+            forbid.location().path(),
             forbid.text(),
             kind,
             condition,
@@ -129,7 +129,7 @@ public final class ForbiddenSet {
     if (unweighted.isEmpty()) return;
     ForbiddenSet set =
         new ForbiddenSet(
-            ideal.node().path(),
+            ideal.location().path(),
             "a state of weight 0",
             Kind.STATE,
             null,

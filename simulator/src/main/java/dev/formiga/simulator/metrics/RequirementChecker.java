@@ -109,7 +109,7 @@ public final class RequirementChecker {
     }
     return new RequirementResult(
         never.name(),
-        "never " + never.node().text(),
+        "never " + ((Simulation.Never) never).formula().text(),
         failed == 0,
         (double) failed / runs,
         bound,

@@ -2,14 +2,12 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Faults;
-import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.FaultInterval;
 import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Puts a trial's faults, and what its user should know, into words. */
 public final class TrialNotes {
@@ -46,9 +44,9 @@ public final class TrialNotes {
           new FaultInterval(
               "restart", "the broadcaster restarts", faults.restart(), faults.restart()));
     if (sensing.noise() != null)
-      all.add(new FaultInterval("sensor", "sensor noise of " + sizes(sensing.noise()), 0, end));
+      all.add(new FaultInterval("sensor", "sensor noise of " + sensing.noise().text(), 0, end));
     if (sensing.bias() != null)
-      all.add(new FaultInterval("sensor", "sensor bias of " + sizes(sensing.bias()), 0, end));
+      all.add(new FaultInterval("sensor", "sensor bias of " + sensing.bias().text(), 0, end));
     share(all, "sensor", sensing.dropout(), "of readings missing", end);
     return List.copyOf(all);
   }
@@ -57,13 +55,6 @@ public final class TrialNotes {
       List<FaultInterval> all, String kind, double share, String what, int last) {
     if (share > 0)
       all.add(new FaultInterval(kind, Numbers.show(100 * share) + "% " + what, 0, last));
-  }
-
-  private static String sizes(Node error) {
-    if (!error.isMap()) return error.text();
-    return error.entries().entrySet().stream()
-        .map(entry -> entry.getValue().text() + " on " + entry.getKey())
-        .collect(Collectors.joining(", "));
   }
 
   public static List<String> notes(

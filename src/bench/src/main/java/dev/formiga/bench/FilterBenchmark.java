@@ -3,6 +3,7 @@ package dev.formiga.bench;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.fleet.estimate.Estimation;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
@@ -49,7 +50,9 @@ public class FilterBenchmark {
   @Setup
   public void design() {
     Scenario ants =
-        Scenario.of(Scenario.load(Path.of("config/ants.yaml")).root().with("then", "repeat"));
+        ScenarioFile.of(Scenario.load(Path.of("config/ants.yaml")))
+            .with("then", "repeat")
+            .toScenario();
     guidance =
         new Estimation(ants, use, FilterOptions.DEFAULT.withParticles(particles))
             .guidance(Synthesizer.synthesize(ants).controller(), 1);

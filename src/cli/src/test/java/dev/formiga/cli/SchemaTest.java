@@ -10,8 +10,8 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.Node;
+import dev.formiga.control.yaml.ScenarioFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ class SchemaTest {
     Set<String> known = properties(JSON.std.mapFrom(text), new TreeSet<>());
     for (String key : keysBelow(root, "")) {
       try {
-        Scenario.of(root.with(key, "1"));
+        ScenarioFile.read(example).with(key, "1").toScenario();
       } catch (InputException refusal) {
         if (!refusal.getMessage().contains("unknown key")) continue;
         Pattern.compile("(?<=one of |, )\"(\\w+)\"")
@@ -86,10 +86,14 @@ class SchemaTest {
             "swarm.",
             "simulation.",
             "simulation.faults.")) {
-      Node changed = root.with(place + STRANGER, "1");
-      assertThrows(InputException.class, () -> Scenario.of(changed), place);
+      ScenarioFile changed = ScenarioFile.read(Run.example("dosing")).with(place + STRANGER, "1");
+      assertThrows(InputException.class, changed::toScenario, place);
       assertFalse(
-          schema.validate(JSON.std.asString(plain(changed)), InputFormat.JSON).isEmpty(), place);
+          schema
+              .validate(
+                  JSON.std.asString(plain(root.with(place + STRANGER, "1"))), InputFormat.JSON)
+              .isEmpty(),
+          place);
     }
     assertEquals(List.of(), schema.validate(JSON.std.asString(plain(root)), InputFormat.JSON));
   }

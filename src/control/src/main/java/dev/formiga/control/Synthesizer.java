@@ -93,19 +93,18 @@ public final class Synthesizer {
   private static void requireDesign(Scenario scenario) {
     if (scenario.plant().actions().dimension() == 0) {
       throw scenario
-          .root()
-          .get("plant")
+          .location()
+          .near("plant")
           .error(
               "the plant has no actions, so there is nothing to design",
               "Give it some, or use formiga filter");
     }
     if (!scenario.hasHorizon())
       throw scenario
-          .root()
+          .location()
           .error("the scenario has no \"horizon\"", "Add a number of steps, or infinite");
-    if (scenario.objective().isEmpty()) {
-      if (scenario.cost().isEmpty()) scenario.root().get("ideal").get("state");
-    } else if (scenario.family() instanceof Family.Featured) {
+    scenario.requireGoal();
+    if (scenario.objective().isPresent() && scenario.family() instanceof Family.Featured) {
       throw scenario.unsupported(
           "controller", "a family of features with an objective", "Remove controller");
     }

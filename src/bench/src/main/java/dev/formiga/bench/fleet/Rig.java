@@ -1,8 +1,7 @@
 package dev.formiga.bench.fleet;
 
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -43,9 +42,9 @@ record Rig(Process process, Path settings, String url) implements AutoCloseable 
 
   /** The dosing example's controller, repeating at a rate. */
   static Controller dosing(double hertz) {
-    Node root = Node.read(Path.of("config/dosing.yaml"));
+    ScenarioFile file = ScenarioFile.read(Path.of("config/dosing.yaml"));
     return Synthesizer.synthesize(
-            Scenario.of(root.with("then", "repeat").with("period", Double.toString(1 / hertz))))
+            file.with("then", "repeat").with("period", Double.toString(1 / hertz)).toScenario())
         .controller();
   }
 

@@ -4,7 +4,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.yaml.ScenarioFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -31,7 +31,8 @@ final class Scratch {
   /** A plant that is accepted must have rows that sum to 1. */
   static void readPlant(String plant) {
     try {
-      Scenario scenario = Scenario.of(Node.parse(FOLDER.resolve("fuzz.yaml"), "plant: " + plant));
+      Scenario scenario =
+          ScenarioFile.parse(FOLDER.resolve("fuzz.yaml"), "plant: " + plant).toScenario();
       if (scenario.plant().states().size() > 4096) return;
       Row row = new Row();
       ((FinitePlant) scenario.plant()).kernel(0).row(0, 0, row);

@@ -6,7 +6,6 @@ import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.plants.equations.Combinations;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;
 import java.util.ArrayList;
@@ -35,22 +34,22 @@ final class CancelledCost {
   private final List<String> own;
   private final List<Expression> terms = new ArrayList<>();
 
-  private CancelledCost(Scenario scenario, Distribution ideal, Node cost) {
+  private CancelledCost(Scenario scenario, Distribution ideal, Formula cost) {
     this.scenario = scenario;
     this.ideal = ideal;
     own = ideal.space().variables();
-    split(Formula.read(cost).bind(ideal.slots(), scenario.plant().constants()), false);
+    split(cost.bind(ideal.slots(), scenario.plant().constants()), false);
   }
 
   /** The warning for an ideal, if it needs one. */
   static Optional<String> in(Scenario scenario, Distribution ideal) {
-    if (!ideal.node().isMap() || !ideal.node().has("cost")) return Optional.empty();
-    Node cost = ideal.node().get("cost");
+    Formula cost = ideal.cost().orElse(null);
+    if (cost == null) return Optional.empty();
     CancelledCost search = new CancelledCost(scenario, ideal, cost);
     return search
         .wholeTerms()
         .or(search::partOfTerms)
-        .map(warning -> cost.place() + ": " + warning);
+        .map(warning -> cost.location().place() + ": " + warning);
   }
 
   private void split(Expression sum, boolean negated) {
@@ -76,7 +75,7 @@ final class CancelledCost {
     if (named.isEmpty()) return Optional.empty();
     return Optional.of(
         "a price or reward in "
-            + ideal.node().path()
+            + ideal.location().path()
             + ".cost has no effect: a term that names only "
             + Names.list(named)
             + " is the same for every "
@@ -125,7 +124,7 @@ final class CancelledCost {
     if (size == 0 || !(cancelled > NEGLIGIBLE * size)) return Optional.empty();
     return Optional.of(
         "normalising "
-            + ideal.node().path()
+            + ideal.location().path()
             + " cancels up to "
             + Numbers.show(cancelled, 3)
             + " of a price or reward in its cost: the ideal sums to 1 for each value of "
@@ -174,7 +173,7 @@ final class CancelledCost {
   }
 
   private String member() {
-    return ideal.node().path().equals("ideal.action") ? "action" : "next state";
+    return ideal.location().path().equals("ideal.action") ? "action" : "next state";
   }
 
   private String fix() {

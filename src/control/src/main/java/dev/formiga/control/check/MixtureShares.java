@@ -2,10 +2,9 @@ package dev.formiga.control.check;
 
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.LogSum;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
-import dev.formiga.control.yaml.Weights;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,20 +31,18 @@ final class MixtureShares {
   private static final double NEGLIGIBLE_FACTOR = 1.5;
 
   private final Distribution whole;
-  private final Node mixture;
+  private final Location mixture;
   private final GivenValues givens;
-  private final List<Weights.Term> parts;
+  private final List<Distribution.Part> parts;
 
   /** The parts' weights, scaled to sum to 1. */
   private final double[] weights;
 
-  private MixtureShares(Scenario scenario, Distribution whole, Node mixture) {
+  private MixtureShares(Scenario scenario, Distribution whole, Distribution owner) {
     this.whole = whole;
-    this.mixture = mixture;
-    Weights reader = new Weights(whole.space(), whole.slots(), scenario.plant().constants());
-    parts = mixture.items().stream().map(part -> reader.read(part.without("weight"))).toList();
-    double[] stated =
-        mixture.items().stream().mapToDouble(part -> part.get("weight").number()).toArray();
+    mixture = owner.location().near("mixture");
+    parts = owner.parts();
+    double[] stated = parts.stream().mapToDouble(Distribution.Part::weight).toArray();
     double total = Arrays.stream(stated).sum();
     weights = Arrays.stream(stated).map(weight -> weight / total).toArray();
     Set<String> named = new HashSet<>(whole.slots());
@@ -56,15 +53,16 @@ final class MixtureShares {
   /** A warning for each such mixture in a distribution. */
   static List<String> in(Scenario scenario, Distribution distribution) {
     List<String> warnings = new ArrayList<>();
-    search(scenario, distribution, distribution.node(), warnings);
+    search(scenario, distribution, distribution, warnings);
     return warnings;
   }
 
   private static void search(
-      Scenario scenario, Distribution whole, Node node, List<String> warnings) {
-    if (!node.isMap() || !node.has("mixture")) return;
-    new MixtureShares(scenario, whole, node.get("mixture")).warning().ifPresent(warnings::add);
-    for (Node part : node.get("mixture").items()) search(scenario, whole, part, warnings);
+      Scenario scenario, Distribution whole, Distribution owner, List<String> warnings) {
+    if (owner.parts().isEmpty()) return;
+    new MixtureShares(scenario, whole, owner).warning().ifPresent(warnings::add);
+    for (Distribution.Part part : owner.parts())
+      search(scenario, whole, part.distribution(), warnings);
   }
 
   private Optional<String> warning() {
@@ -96,7 +94,7 @@ final class MixtureShares {
       whole.space().point(member, slots, 0);
       if (whole.logWeight(member, slots) == Double.NEGATIVE_INFINITY) continue;
       for (int i = 0; i < masses.length; i++)
-        masses[i] = LogSum.of(masses[i], parts.get(i).at(member, slots));
+        masses[i] = LogSum.of(masses[i], parts.get(i).logWeight(member, slots));
     }
     return masses;
   }

@@ -18,8 +18,6 @@ public final class NormalisationWarnings {
     if (!(scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
     List<Distribution> distributions = new ArrayList<>();
     Stream.of(ideals.state(), ideals.action()).filter(Objects::nonNull).forEach(distributions::add);
-    // The default for a distribution that the scenario leaves out stands at the top of the file.
-    distributions.removeIf(distribution -> distribution.node().equals(scenario.root()));
     List<String> advice = new ArrayList<>();
     for (Distribution ideal : distributions)
       CancelledCost.in(scenario, ideal).ifPresent(advice::add);

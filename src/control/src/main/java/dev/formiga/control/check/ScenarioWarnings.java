@@ -97,9 +97,9 @@ public final class ScenarioWarnings {
   }
 
   private static String unmatched(Forbid forbid, boolean hasRanges) {
-    return forbid.node().place()
+    return forbid.location().place()
         + ": "
-        + forbid.node().path()
+        + forbid.location().path()
         + " matches no point, so the design ignores it. "
         + (hasRanges
             ? "Make the range and the condition overlap on at least one of the grid's points."

@@ -1,57 +1,175 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.yaml.Node;
-import dev.formiga.control.yaml.Weights;
+import dev.formiga.control.io.Location;
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A distribution over a finite space, which may depend on some <i>given</i> variables such as t.
  * Its expressions read <i>slots</i>: the space's own variables, then the given ones.
  */
 public final class Distribution {
-  private final Node node;
+  private final Location location;
   private final Space space;
   private final int givens;
   private final List<String> slots;
-  private final Weights.Term weight;
-  private final Set<String> names;
-  private final boolean listed;
+  private final Optional<Formula> forbid;
+  private final List<double[]> logTables;
+  private final Map<String, NormalFormula> normals;
+  private final List<Part> parts;
+  private final Optional<Formula> cost;
+  private final LogFactor[] factors;
+  private final Set<String> names = new HashSet<>();
 
-  private Distribution(
-      Node node, Space space, List<String> given, Map<String, Double> constants, boolean uniform) {
-    List<String> slots = new ArrayList<>(space.variables());
-    slots.addAll(given);
-    Weights reader = new Weights(space, slots, constants);
-    this.node = node;
-    this.space = space;
-    this.givens = given.size();
-    this.slots = List.copyOf(slots);
-    this.weight = uniform ? (member, at) -> 0 : reader.read(node);
-    this.names = reader.names();
-    this.listed = reader.isListed();
+  /** The logarithm of one factor of a point's weight. */
+  private interface LogFactor {
+    double at(int member, double[] slots);
   }
 
-  /** Reads any form of distribution. */
-  public static Distribution read(
-      Node node, Space space, List<String> given, Map<String, Double> constants) {
-    return new Distribution(node, space, given, constants, false);
+  /** One part of a mixture. Its weights are not normalised before they are mixed. */
+  public record Part(double weight, Distribution distribution) {
+    /** The part's own log weight at a point, which need not be finite. */
+    public double logWeight(int member, double[] slots) {
+      return distribution.logProduct(member, slots);
+    }
   }
 
-  /** The default where a scenario is silent. Messages about it point at {@code parent}. */
-  static Distribution uniform(Node parent, Space space, List<String> given) {
-    return new Distribution(parent, space, given, Map.of(), true);
+  private Distribution(Builder builder) {
+    location = builder.location;
+    space = builder.space;
+    slots = builder.slots;
+    givens = slots.size() - space.dimension();
+    forbid = builder.forbid;
+    logTables = List.copyOf(builder.logTables);
+    normals = new LinkedHashMap<>(builder.normals);
+    parts = List.copyOf(builder.parts);
+    cost = builder.cost;
+    Function<Formula, Expression> bind =
+        formula -> {
+          Expression bound = formula.bind(slots, builder.constants);
+          names.addAll(bound.names());
+          return bound;
+        };
+    List<LogFactor> all = new ArrayList<>();
+    forbid.map(bind).ifPresent(condition -> all.add(forbidding(condition)));
+    for (double[] logs : logTables) all.add((member, at) -> logs[member]);
+    normals.forEach(
+        (variable, law) ->
+            all.add(
+                normal(slots.indexOf(variable), bind.apply(law.mean()), bind.apply(law.std()))));
+    if (!parts.isEmpty()) all.add(mixture(parts.toArray(new Part[0])));
+    cost.map(bind).ifPresent(price -> all.add((member, at) -> -price.evaluate(at)));
+    factors = all.toArray(new LogFactor[0]);
+    names.addAll(normals.keySet());
+    for (Part part : parts) names.addAll(part.distribution.names);
+  }
+
+  /**
+   * Makes the distribution that {@code factors} describes.
+   *
+   * @param given the names of the variables that it may depend on
+   */
+  public static Distribution of(
+      Location location,
+      Space space,
+      List<String> given,
+      Map<String, Double> constants,
+      Consumer<Builder> factors) {
+    List<String> slots = Stream.concat(space.variables().stream(), given.stream()).toList();
+    Builder builder = new Builder(location, space, slots, constants);
+    factors.accept(builder);
+    return new Distribution(builder);
+  }
+
+  /** This distribution with other values for the constants that its expressions name. */
+  public Distribution withConstants(Map<String, Double> constants) {
+    Builder builder = new Builder(location, space, slots, constants);
+    builder.forbid = forbid;
+    builder.logTables.addAll(logTables);
+    normals.forEach(builder::normal);
+    for (Part part : parts)
+      builder.parts.add(new Part(part.weight, part.distribution.withConstants(constants)));
+    builder.cost = cost;
+    return new Distribution(builder);
+  }
+
+  private static LogFactor forbidding(Expression condition) {
+    return (member, at) -> {
+      double value = condition.evaluate(at);
+      return value == 0 ? 0 : Double.isNaN(value) ? value : Double.NEGATIVE_INFINITY;
+    };
+  }
+
+  private static LogFactor normal(int slot, Expression mean, Expression std) {
+    return (member, at) -> {
+      double spread = std.evaluate(at);
+      double z = (at[slot] - mean.evaluate(at)) / spread;
+      return -z * z / 2 - Math.log(spread);
+    };
+  }
+
+  private static LogFactor mixture(Part[] parts) {
+    double[] logShares = Stream.of(parts).mapToDouble(part -> Math.log(part.weight)).toArray();
+    return (member, at) -> {
+      double total = Double.NEGATIVE_INFINITY;
+      for (int i = 0; i < parts.length; i++) {
+        double log = logShares[i] + parts[i].logWeight(member, at);
+        if (log != Double.NEGATIVE_INFINITY)
+          total = Math.max(total, log) + Math.log1p(Math.exp(-Math.abs(total - log)));
+      }
+      return total;
+    };
+  }
+
+  /** A forbidden point ends the product at once, so other factors need not be defined there. */
+  private double logProduct(int member, double[] slots) {
+    double sum = 0;
+    for (int i = 0; i < factors.length && sum != Double.NEGATIVE_INFINITY; i++)
+      sum += factors[i].at(member, slots);
+    return sum;
   }
 
   /** Where it stands in the scenario. */
-  public Node node() {
-    return node;
+  public Location location() {
+    return location;
+  }
+
+  /** The condition under which a point has no weight, apart from those in a mixture's parts. */
+  public Optional<Formula> forbid() {
+    return forbid;
+  }
+
+  /** The expression c of its factor exp(−c). */
+  public Optional<Formula> cost() {
+    return cost;
+  }
+
+  /** The parts of its mixture, or none. */
+  public List<Part> parts() {
+    return parts;
+  }
+
+  /** Each variable's normal if it is only normals that name no variable, and otherwise nothing. */
+  public Map<String, NormalFormula> plainNormals() {
+    boolean plain =
+        factors.length == normals.size()
+            && normals.values().stream().noneMatch(law -> slots.stream().anyMatch(law::uses));
+    return plain ? Collections.unmodifiableMap(normals) : Map.of();
   }
 
   /** The space whose members it weighs. */
@@ -71,7 +189,7 @@ public final class Distribution {
 
   /** Whether some weight comes from a list, names or a picture, and so exists only at members. */
   public boolean isListed() {
-    return listed;
+    return !logTables.isEmpty() || parts.stream().anyMatch(part -> part.distribution.isListed());
   }
 
   /**
@@ -79,11 +197,11 @@ public final class Distribution {
    * between members; listed weights then come from {@code member}.
    */
   public double logWeight(int member, double[] slots) {
-    double log = weight.at(member, slots);
+    double log = logProduct(member, slots);
     if (log < Double.POSITIVE_INFINITY) return log;
-    throw node.error(
+    throw location.error(
         "the weight of "
-            + node.path()
+            + location.path()
             + " is "
             + Numbers.show(log)
             + " at "
@@ -129,7 +247,7 @@ public final class Distribution {
 
   /** Whether it prefers some values of one of its space's variables to others. */
   public boolean concerns(int variable) {
-    return listed || uses(space.variables().get(variable));
+    return isListed() || uses(space.variables().get(variable));
   }
 
   /** Every member's probability. A distribution with no weight anywhere is refused. */
@@ -138,8 +256,112 @@ public final class Distribution {
   }
 
   private InputException empty() {
-    return node.error(
-        node.path() + " gives no weight to anything",
+    return location.error(
+        location.path() + " gives no weight to anything",
         "Give some member a weight above 0, or forbid less");
+  }
+
+  /**
+   * States a distribution as a product of factors, which need not sum to 1. With no factor it is
+   * uniform. Expressions may name the space's variables, the given ones and the plant's constants.
+   */
+  public static final class Builder {
+    private final Location location;
+    private final Space space;
+    private final List<String> slots;
+    private final Map<String, Double> constants;
+    private final List<double[]> logTables = new ArrayList<>();
+    private final Map<String, NormalFormula> normals = new LinkedHashMap<>();
+    private final List<Part> parts = new ArrayList<>();
+    private Optional<Formula> forbid = Optional.empty();
+    private Optional<Formula> cost = Optional.empty();
+
+    private Builder(
+        Location location, Space space, List<String> slots, Map<String, Double> constants) {
+      this.location = location;
+      this.space = space;
+      this.slots = slots;
+      this.constants = constants;
+    }
+
+    /** The space whose points are weighed. */
+    public Space space() {
+      return space;
+    }
+
+    /** Multiplies by a weight for each point, in the space's order. */
+    public Builder weights(double... weights) {
+      Checks.count(location, weights.length, space.size());
+      double[] logs = new double[weights.length];
+      Arrays.setAll(logs, i -> Math.log(weight(location.item(i), weights[i])));
+      logTables.add(logs);
+      return this;
+    }
+
+    /** Multiplies by a weight for each named point, and by {@code others} for the rest. */
+    public Builder weights(Map<String, Double> byName, double others) {
+      double[] weights = new double[space.size()];
+      Arrays.fill(weights, weight(location.near("others"), others));
+      byName.forEach(
+          (name, weight) -> {
+            Location at = location.near("weights").near(name);
+            weights[Checks.index(at, name, space)] = weight(at, weight);
+          });
+      return weights(weights);
+    }
+
+    /** Sets a variable's normal density. */
+    public Builder normal(String variable, double mean, double std) {
+      return normal(variable, Double.toString(mean), Double.toString(std));
+    }
+
+    /** Sets a variable's normal density, whose mean and standard deviation are expressions. */
+    public Builder normal(String variable, String mean, String std) {
+      Checks.keys(location.near("normal"), List.of(variable), space.variables());
+      return normal(
+          variable, NormalFormula.parse(mean, std, location.near("normal").near(variable)));
+    }
+
+    private Builder normal(String variable, NormalFormula law) {
+      law.mean().bind(slots, constants);
+      if (law.std().bind(slots, constants) instanceof Expression.Constant std
+          && !(std.value() > 0)) {
+        String path = location.near("normal").near(variable).path();
+        throw law.std().location().error(path + ".std is not above 0", "Give it some spread");
+      }
+      normals.put(variable, law);
+      return this;
+    }
+
+    /** Adds a part to the distribution's mixture. */
+    public Builder part(double weight, Consumer<Builder> factors) {
+      Location at = location.near("mixture").item(parts.size());
+      Builder part = new Builder(at, space, slots, constants);
+      factors.accept(part);
+      parts.add(new Part(weight(at.near("weight"), weight), new Distribution(part)));
+      return this;
+    }
+
+    /** Sets the expression c of the factor exp(−c). */
+    public Builder cost(String expression) {
+      cost = checked("cost", expression);
+      return this;
+    }
+
+    /** Sets the condition under which a point has no weight. */
+    public Builder forbid(String condition) {
+      forbid = checked("forbid", condition);
+      return this;
+    }
+
+    private Optional<Formula> checked(String key, String text) {
+      Formula formula = Formula.parse(text, location.near(key));
+      formula.bind(slots, constants);
+      return Optional.of(formula);
+    }
+
+    private static double weight(Location at, double weight) {
+      return Checks.within(at, weight, 0, Double.POSITIVE_INFINITY);
+    }
   }
 }

@@ -1,7 +1,5 @@
 package dev.formiga.control.model;
 
-import dev.formiga.control.yaml.FamilyReader;
-import dev.formiga.control.yaml.Node;
 import java.util.List;
 import org.ejml.simple.SimpleMatrix;
 
@@ -29,16 +27,14 @@ public sealed interface Family {
   sealed interface Featured extends Family {
     /** The expressions φ, with the plant's constants written out as numbers. */
     List<String> features();
+
+    /** The expressions φ as the user wrote them, for messages. */
+    List<String> written();
   }
 
   /** c ∝ C·exp(θ_t·φ(x,u)). */
-  record Exponential(List<String> features) implements Featured {}
+  record Exponential(List<String> features, List<String> written) implements Featured {}
 
   /** u ~ Normal(K_t φ(x) + k_t, R_t). */
-  record Gaussian(List<String> features) implements Featured {}
-
-  /** Reads the section. */
-  static Family read(Node node, Plant plant) {
-    return new FamilyReader(node, plant).read();
-  }
+  record Gaussian(List<String> features, List<String> written) implements Featured {}
 }

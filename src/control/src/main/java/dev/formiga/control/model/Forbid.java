@@ -1,8 +1,8 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.plants.equations.Combinations;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /**
  * A condition under which one of a scenario's distributions has no weight.
  *
- * @param node where it stands
+ * @param location where it stands
  * @param text the condition as the user wrote it
  * @param subject the distribution that it belongs to
  * @param slots what the condition is bound to: the state's variables, those of the step before, the
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param condition 0 wherever it allows a point
  */
 public record Forbid(
-    Node node, String text, Subject subject, List<String> slots, Expression condition) {
+    Location location, String text, Subject subject, List<String> slots, Expression condition) {
   /** A search for a matching point gives up after this many, which take about a second. */
   private static final long MOST_POINTS = 1 << 24;
 
@@ -42,13 +42,14 @@ public record Forbid(
             subject ->
                 distribution(scenario, subject).stream()
                     .flatMap(Forbid::keys)
-                    .map(key -> read(key, subject, scenario.plant())))
+                    .map(key -> of(key, subject, scenario.plant())))
         .toList();
   }
 
-  private static Stream<Node> keys(Node distribution) {
+  private static Stream<Formula> keys(Distribution distribution) {
     return Stream.concat(
-        distribution.find("forbid").stream(), parts(distribution).stream().flatMap(Forbid::keys));
+        distribution.forbid().stream(),
+        distribution.parts().stream().flatMap(part -> keys(part.distribution())));
   }
 
   /**
@@ -59,13 +60,15 @@ public record Forbid(
         .flatMap(
             subject ->
                 distribution(scenario, subject).stream()
-                    .flatMap(node -> whole(node, subject, scenario.plant()).stream()))
+                    .flatMap(ideal -> whole(ideal, subject, scenario.plant()).stream()))
         .toList();
   }
 
-  private static Optional<Forbid> whole(Node distribution, Subject subject, Plant plant) {
+  private static Optional<Forbid> whole(Distribution distribution, Subject subject, Plant plant) {
     List<Optional<Forbid>> parts =
-        parts(distribution).stream().map(part -> whole(part, subject, plant)).toList();
+        distribution.parts().stream()
+            .map(part -> whole(part.distribution(), subject, plant))
+            .toList();
     Optional<Forbid> common =
         parts.stream().allMatch(Optional::isPresent)
             ? parts.stream()
@@ -73,14 +76,13 @@ public record Forbid(
                 .reduce((a, b) -> a.join(Operator.MIN, "and", b))
             : Optional.empty();
     return Stream.concat(
-            distribution.find("forbid").map(key -> read(key, subject, plant)).stream(),
-            common.stream())
+            distribution.forbid().map(key -> of(key, subject, plant)).stream(), common.stream())
         .reduce((a, b) -> a.join(Operator.MAX, "or", b));
   }
 
   private Forbid join(Operator operator, String word, Forbid other) {
     return new Forbid(
-        node,
+        location,
         "(" + text + ") " + word + " (" + other.text + ")",
         subject,
         slots,
@@ -90,22 +92,17 @@ public record Forbid(
             new Expression.Unary(Operator.ABS, other.condition)));
   }
 
-  private static List<Node> parts(Node distribution) {
-    return distribution.find("mixture").map(Node::items).orElse(List.of());
-  }
-
-  private static Optional<Node> distribution(Scenario scenario, Subject subject) {
-    Optional<Node> ideal = scenario.root().find("ideal");
-    Optional<Node> node =
+  private static Optional<Distribution> distribution(Scenario scenario, Subject subject) {
+    if (!(scenario.ideals() instanceof Ideals.Finite ideals)) return Optional.empty();
+    return Optional.ofNullable(
         switch (subject) {
-          case STATE -> ideal.flatMap(ideals -> ideals.find("state"));
-          case ACTION -> ideal.flatMap(ideals -> ideals.find("action"));
-          case INITIAL -> scenario.root().find("initial");
-        };
-    return node.filter(Node::isMap);
+          case STATE -> ideals.state();
+          case ACTION -> ideals.action();
+          case INITIAL -> ideals.initial();
+        });
   }
 
-  private static Forbid read(Node key, Subject subject, Plant plant) {
+  private static Forbid of(Formula key, Subject subject, Plant plant) {
     List<String> variables = plant.states().variables();
     List<String> slots = new ArrayList<>(plant.slots());
     // Only ideal.state may name the step before. Elsewhere such a name is a constant's.
@@ -113,11 +110,11 @@ public record Forbid(
         variables.size(),
         variables.stream().map(name -> subject == Subject.STATE ? "prev_" + name : "").toList());
     return new Forbid(
-        key,
+        key.location(),
         key.text().strip(),
         subject,
         List.copyOf(slots),
-        Formula.read(key).bind(slots, plant.constants()));
+        key.bind(slots, plant.constants()));
   }
 
   /** Whether it holds at no point of the grid, at any step. False if there are too many to try. */

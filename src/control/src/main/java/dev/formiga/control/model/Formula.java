@@ -2,7 +2,7 @@ package dev.formiga.control.model;
 
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.ExpressionException;
 import java.util.ArrayList;
@@ -13,31 +13,31 @@ import java.util.Optional;
 /**
  * An expression in a scenario.
  *
- * @param node where it stands
+ * @param location where it stands
+ * @param text the expression as the user wrote it
  * @param expression its tree, with no variable bound yet
  */
-public record Formula(Node node, Expression expression) {
-  /** Parses a scalar. */
-  public static Formula read(Node node) {
+public record Formula(Location location, String text, Expression expression) {
+  /** Parses an expression, or refuses it with a message that points at its location. */
+  public static Formula parse(String text, Location location) {
     try {
-      return new Formula(node, Expression.parse(node.text()));
+      return new Formula(location, text, Expression.parse(text));
     } catch (ExpressionException e) {
-      throw node.error(
-          node.path() + " is malformed: " + e.getMessage(),
+      throw location.error(
+          location.path() + " is malformed: " + e.getMessage(),
           "Use numbers with a decimal point, names, + - * / ^, comparisons and exp log sqrt abs sin cos tanh floor min max");
     }
   }
 
-  /** The finite value of a scalar that may name only constants. */
-  public static double constant(Node node, Map<String, Double> constants) {
-    Formula formula = read(node);
-    boolean known = constants.keySet().containsAll(formula.expression.names());
+  /** Its value, which must be finite. It may name only constants. */
+  public double constant(Map<String, Double> constants) {
+    boolean known = constants.keySet().containsAll(expression.names());
     double value =
         known || !constants.isEmpty()
-            ? formula.bind(List.of(), constants).evaluate(new double[0])
+            ? bind(List.of(), constants).evaluate(new double[0])
             : Double.NaN;
     if (Double.isFinite(value)) return value;
-    throw node.error(node.path() + " is " + Names.quote(node.text()), "Give a finite number");
+    throw location.error(location.path() + " is " + Names.quote(text), "Give a finite number");
   }
 
   /** Whether it names the variable. */
@@ -53,8 +53,8 @@ public record Formula(Node node, Expression expression) {
     for (String name : expression.names()) {
       if (known.contains(name)) continue;
       problems.add(
-          node.error(
-              "unknown name " + Names.quote(name) + " in " + node.path(),
+          location.error(
+              "unknown name " + Names.quote(name) + " in " + location.path(),
               fix(name, known, constants)));
     }
     problems.throwIfAny();
@@ -66,7 +66,8 @@ public record Formula(Node node, Expression expression) {
     Optional<String> guess =
         Names.nearest(name, known).map(near -> "Did you mean " + Names.quote(near) + "?");
     String choice = known.isEmpty() ? "Use a number" : "Use one of " + Names.list(known);
-    if (constants.isEmpty() && !node.path().startsWith("plant.next.")) return guess.orElse(choice);
+    if (constants.isEmpty() && !location.path().startsWith("plant.next."))
+      return guess.orElse(choice);
     String add = "add " + Names.quote(name) + " to plant.constants";
     return guess.map(question -> question + " If not, " + add).orElse(choice + ", or " + add);
   }

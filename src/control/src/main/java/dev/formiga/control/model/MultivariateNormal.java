@@ -2,10 +2,9 @@ package dev.formiga.control.model;
 
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.yaml.Matrix;
-import dev.formiga.control.yaml.Node;
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
@@ -21,11 +20,12 @@ import org.ejml.simple.SimpleMatrix;
  * @param covariance symmetric, with no negative eigenvalue
  */
 public record MultivariateNormal(SimpleMatrix mean, SimpleMatrix covariance) {
-  /** Reads {@code {mean, covariance}} in {@code size} dimensions. The mean defaults to 0. */
-  public static MultivariateNormal read(Node node, int size) {
-    node.allow("mean", "covariance");
-    double[] mean = node.find("mean").map(given -> given.numbers(size)).orElse(new double[size]);
-    return new MultivariateNormal(new SimpleMatrix(mean), covariance(node.get("covariance"), size));
+  /** Checks the mean and the covariance of a normal in {@code size} dimensions. */
+  public static MultivariateNormal of(double[] mean, double[][] covariance, int size, Location at) {
+    Checks.count(at.near("mean"), mean.length, size);
+    for (double value : mean) Checks.finite(at.near("mean"), value);
+    return new MultivariateNormal(
+        new SimpleMatrix(mean), covariance(covariance, size, at.near("covariance")));
   }
 
   /** All the weight at the origin. */
@@ -33,28 +33,28 @@ public record MultivariateNormal(SimpleMatrix mean, SimpleMatrix covariance) {
     return new MultivariateNormal(new SimpleMatrix(size, 1), new SimpleMatrix(size, size));
   }
 
-  /** Reads a covariance, which may be singular. */
-  public static SimpleMatrix covariance(Node node, int size) {
-    SimpleMatrix given = new SimpleMatrix(Matrix.read(node).require(size, size, node).values());
+  /** Checks a covariance, which may be singular. */
+  public static SimpleMatrix covariance(double[][] rows, int size, Location at) {
+    SimpleMatrix given = new SimpleMatrix(Checks.shape(at, rows, size, size));
     double scale = given.elementMaxAbs();
     if (given.minus(given.transpose()).elementMaxAbs() > 1e-8 * scale) {
-      throw node.error(node.path() + " is not symmetric", "Make each entry equal its mirror image");
+      throw at.error(at.path() + " is not symmetric", "Make each entry equal its mirror image");
     }
     SimpleMatrix symmetric = symmetric(given);
     SimpleMatrix padded = symmetric.plus(SimpleMatrix.identity(size).scale(1e-12 * scale));
     if (scale > 0 && !MatrixFeatures_DDRM.isPositiveDefinite(padded.getDDRM())) {
-      throw node.error(
-          node.path() + " is not positive semidefinite",
+      throw at.error(
+          at.path() + " is not positive semidefinite",
           "Give a covariance, in which no direction has a negative variance");
     }
     return symmetric;
   }
 
   /** Refuses a covariance that has no inverse, and returns it otherwise. */
-  public static SimpleMatrix requireDefinite(SimpleMatrix covariance, Location node) {
+  public static SimpleMatrix requireDefinite(SimpleMatrix covariance, Location at) {
     if (MatrixFeatures_DDRM.isPositiveDefinite(covariance.getDDRM())) return covariance;
-    throw node.error(
-        node.path() + " is not positive definite, so the divergence is infinite",
+    throw at.error(
+        at.path() + " is not positive definite, so the divergence is infinite",
         "Give every direction some variance");
   }
 

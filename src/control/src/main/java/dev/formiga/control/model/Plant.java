@@ -2,12 +2,7 @@ package dev.formiga.control.model;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
-import dev.formiga.control.model.plants.grid.GridPlant;
-import dev.formiga.control.model.plants.linear.LinearPlant;
-import dev.formiga.control.model.plants.markov.MarkovPlant;
-import dev.formiga.control.yaml.EquationsReader;
-import dev.formiga.control.yaml.NetworkReader;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +17,11 @@ import java.util.function.Supplier;
  * a {@link #linearModel}. Threads may share a plant.
  */
 public interface Plant {
+  /** How a message names this kind of plant, as in "a grid plant". */
+  default String type() {
+    return "finite";
+  }
+
   /** The states. */
   Space states();
 
@@ -117,14 +117,15 @@ public interface Plant {
     return false;
   }
 
-  /** Reads a scenario's {@code plant}. */
-  static Plant read(Node node) {
-    return switch (node.get("type").choice("markov", "equations", "grid", "boolean", "linear")) {
-      case "markov" -> MarkovPlant.read(node);
-      case "equations" -> EquationsReader.read(node);
-      case "grid" -> GridPlant.read(node);
-      case "boolean" -> NetworkReader.read(node);
-      default -> LinearPlant.read(node);
-    };
+  /**
+   * This plant with other values for some of its {@link #constants}. A plant that has constants
+   * must override it, if a simulation is to give them true values.
+   */
+  default Plant withConstants(Map<String, Double> values) {
+    if (values.isEmpty()) return this;
+    throw new InputException(
+        "simulation.truth",
+        "this plant cannot change its constants",
+        "Override withConstants in its class");
   }
 }

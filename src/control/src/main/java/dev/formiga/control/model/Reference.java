@@ -1,69 +1,58 @@
 package dev.formiga.control.model;
 
-import dev.formiga.control.internal.files.Table;
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.control.yaml.Node;
-import dev.formiga.runtime.Schedule;
+import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** The wanted mean output at steps 1 to T. */
 public final class Reference {
+  private final Location location;
   private final double[] values;
+  private final Optional<Formula> formula;
 
-  private Reference(double[] values) {
-    this.values = values;
-  }
-
-  /**
-   * Reads an expression in t, a list, or {@code {file, column, scale, offset}}, whose row t gives
-   * offset + scale · cell for step t.
-   */
-  static Reference read(Node node, Plant plant, Schedule schedule) {
-    int horizon = schedule.horizon();
-    double[] values =
-        node.isMap()
-            ? column(node, horizon, schedule.period())
-            : node.isList() ? node.numbers(horizon) : formula(node, plant, horizon);
-    for (int i = 0; i < horizon; i++) {
+  private Reference(Location location, double[] values, Optional<Formula> formula) {
+    for (int i = 0; i < values.length; i++) {
       if (!Double.isFinite(values[i])) {
-        throw node.error(
-            node.path() + " is " + Numbers.show(values[i]) + " at t=" + (i + 1),
-            "Make it finite from t=1 to " + horizon);
+        throw location.error(
+            location.path() + " is " + Numbers.show(values[i]) + " at t=" + (i + 1),
+            "Make it finite from t=1 to " + values.length);
       }
     }
-    return new Reference(values);
+    this.location = location;
+    this.values = values;
+    this.formula = formula;
   }
 
-  private static double[] formula(Node node, Plant plant, int horizon) {
-    Expression expression = Formula.read(node).bind(List.of("t"), plant.constants());
+  /** The reference that has a value for each step from 1 to T. */
+  public static Reference of(double[] values, Location at) {
+    return new Reference(at, values.clone(), Optional.empty());
+  }
+
+  /** The reference that an expression of t and the plant's constants gives. */
+  public static Reference of(Formula formula, Plant plant, int horizon) {
+    Expression expression = formula.bind(List.of("t"), plant.constants());
     double[] values = new double[horizon];
     Arrays.setAll(values, i -> expression.evaluate(new double[] {i + 1}));
-    return values;
+    return new Reference(formula.location(), values, Optional.of(formula));
   }
 
-  private static double[] column(Node node, int horizon, double period) {
-    node.allow("file", "column", "scale", "offset");
-    double scale = node.find("scale").map(Node::number).orElse(1.0);
-    double offset = node.find("offset").map(Node::number).orElse(0.0);
-    double[] values = new double[horizon];
-    int[] rows = {0};
-    Table table = Table.open(node.get("file").toFile(), List.of(node.get("column").text()));
-    table.requireConsecutiveSteps(period, horizon);
-    table.forEachStep(
-        row -> {
-          if (rows[0] == horizon) return;
-          if (row.isMissing(0))
-            throw row.error(
-                "the reference has no value for step " + (rows[0] + 1), "Give every step a number");
-          values[rows[0]++] = offset + scale * row.number(0);
-        });
-    if (rows[0] == horizon) return values;
-    throw node.get("file")
-        .error(
-            node.path() + " has " + rows[0] + " rows, and the horizon is " + horizon,
-            "Give a row for each step, or shorten the horizon");
+  /** This reference for a plant that differs in the values of its constants. */
+  Reference withConstantsOf(Plant plant) {
+    return formula.map(given -> of(given, plant, values.length)).orElse(this);
+  }
+
+  /** Where it stands in the scenario. */
+  public Location location() {
+    return location;
+  }
+
+  /** Refuses this reference unless it has a value for each step of the horizon. */
+  public void requireSteps(int horizon) {
+    Checks.count(location, values.length, horizon);
   }
 
   /** The wanted mean output at step t ≥ 1. Past the horizon it repeats, as a schedule may. */

@@ -1,14 +1,22 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.control.yaml.Node;
-import dev.formiga.control.yaml.SensorReader;
+import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scenario's {@code sensor}: what is measured of the state. A <i>reading</i> has one number for
@@ -19,15 +27,50 @@ public record Sensors(List<Channel> channels) {
   public sealed interface Channel {
     /** The names of the values that it reports. */
     List<String> names();
+
+    /** This sensor on a plant that has other values for its constants. */
+    default Channel withConstantsOf(Plant plant) {
+      return this;
+    }
   }
 
   /**
    * y = mean + std·e. The expressions' slots are the state's variables, then t.
    *
+   * @param formula what the expressions were bound from, or null if they name no constant
    * @param degrees of Student's t for e; +∞ for a normal
    */
-  public record Scalar(List<String> names, Expression mean, Expression std, double degrees)
+  public record Scalar(
+      List<String> names,
+      Expression mean,
+      Expression std,
+      @Nullable NormalFormula formula,
+      double degrees)
       implements Channel {
+    /** Binds a sensor's expressions to a plant, and refuses values that no sensor can have. */
+    public static Scalar of(String name, NormalFormula formula, double degrees, Plant plant) {
+      List<String> slots = new ArrayList<>(plant.states().variables());
+      slots.add("t");
+      Expression mean = formula.mean().bind(slots, plant.constants());
+      Expression std = formula.std().bind(slots, plant.constants());
+      if (mean instanceof Expression.Constant fixed && !Double.isFinite(fixed.value())) {
+        Location at = formula.mean().location();
+        throw at.error(at.path() + " is " + Numbers.show(fixed.value()), "Give a finite number");
+      }
+      if (std instanceof Expression.Constant fixed
+          && !(fixed.value() > 0 && Double.isFinite(fixed.value()))) {
+        Location at = formula.std().location();
+        throw at.error(
+            at.path() + " is " + Numbers.show(fixed.value()), "Give the sensor's error, above 0");
+      }
+      return new Scalar(List.of(name), mean, std, formula, degrees);
+    }
+
+    @Override
+    public Channel withConstantsOf(Plant plant) {
+      return formula == null ? this : of(names.get(0), formula, degrees, plant);
+    }
+
     /** Whether the error is normal. */
     public boolean isNormal() {
       return degrees == Double.POSITIVE_INFINITY;
@@ -48,10 +91,36 @@ public record Sensors(List<Channel> channels) {
   }
 
   /** y = C x + e, with e ~ Normal(0, noise). */
-  public record Linear(List<String> names, SimpleMatrix c, SimpleMatrix noise) implements Channel {}
+  public record Linear(List<String> names, SimpleMatrix c, SimpleMatrix noise) implements Channel {
+    /** Checks that C has a row for each name, and that every reading has an error of its own. */
+    public static Linear of(
+        List<String> names, double[][] c, double[][] noise, Plant plant, Location at) {
+      Checks.shape(at.near("C"), c, names.size(), plant.states().dimension());
+      SimpleMatrix covariance =
+          MultivariateNormal.covariance(noise, names.size(), at.near("noise"));
+      if (MatrixFeatures_DDRM.isPositiveDefinite(covariance.getDDRM()))
+        return new Linear(names, new SimpleMatrix(c), covariance);
+      throw at.near("noise")
+          .error(
+              at.path() + ".noise is not positive definite",
+              "Give every reading some error of its own");
+    }
+  }
 
-  public static Sensors read(Node node, Plant plant) {
-    return new Sensors(new SensorReader(plant).read(node));
+  /** These sensors and one more, whose readings must have names of their own. */
+  public Sensors with(Channel channel, Location at) {
+    Set<String> taken = new HashSet<>(names());
+    for (String name : channel.names()) {
+      if (!taken.add(name))
+        throw at.error("two readings are named " + Names.quote(name), "Rename one");
+    }
+    Limits.require(at.place(), taken.size(), Limits.VARIABLES, "sensors", "Use fewer");
+    return new Sensors(Stream.concat(channels.stream(), Stream.of(channel)).toList());
+  }
+
+  /** These sensors on a plant that has the same states, and other values for its constants. */
+  public Sensors withConstantsOf(Plant plant) {
+    return new Sensors(channels.stream().map(channel -> channel.withConstantsOf(plant)).toList());
   }
 
   /** The names of a reading's values, in order. */

@@ -1,17 +1,26 @@
 package dev.formiga.control.model;
 
-import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
+import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /**
  * A scenario's {@code simulation}: how the world differs from the model, and what must hold.
  *
+ * @param truth the values of some constants that only the simulated plant feels
  * @param vary for some constants, the v of a factor Uniform(1 − v, 1 + v) drawn for each plant
  * @param requirements in the file's order
  * @param runs how many runs to judge by, or 0 if it does not say
@@ -20,16 +29,17 @@ import org.jspecify.annotations.Nullable;
  * @param reference the signal that arrives live, if it is not the one that the design knew
  */
 public record Simulation(
+    Map<String, Double> truth,
     Map<String, Double> vary,
     Faults faults,
     List<Requirement> requirements,
     int runs,
     int steps,
     boolean feedback,
-    Optional<Node> reference) {
+    Optional<Reference> reference) {
   /** A world just like the model, with no requirements. */
   public static final Simulation PLAIN =
-      new Simulation(Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
+      new Simulation(Map.of(), Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
 
   /** The most runs in a trial. */
   public static final int MOST_RUNS = 10_000_000;
@@ -40,11 +50,11 @@ public record Simulation(
     String name();
 
     /** Where it stands in the scenario. */
-    Node node();
+    Location location();
   }
 
   /** An upper limit on a figure. */
-  public record Limit(String name, Node node, double most) implements Requirement {}
+  public record Limit(String name, Location location, double most) implements Requirement {}
 
   /**
    * A condition that must be 0 for every plant at every step.
@@ -52,8 +62,38 @@ public record Simulation(
    * @param condition bound to the state's variables, the action's, then t
    * @param namesAction whether it reads an action variable
    */
-  public record Never(String name, Node node, Expression condition, boolean namesAction)
-      implements Requirement {}
+  public record Never(String name, Formula formula, Expression condition, boolean namesAction)
+      implements Requirement {
+    /**
+     * Binds a condition to a plant. It may compare a named state or action with one of the names.
+     */
+    static Never of(String name, Formula formula, Plant plant) {
+      Map<String, Double> constants = new HashMap<>(plant.constants());
+      Set<String> compared = new HashSet<>();
+      for (Space space : List.of(plant.states(), plant.actions())) {
+        if (!(space instanceof NamedSpace) || !formula.uses(space.variables().get(0))) continue;
+        for (String word : formula.expression().names()) {
+          int index = space.indexOf(word);
+          if (index < 0) continue;
+          if (!compared.add(word))
+            throw formula
+                .location()
+                .error(word + " names both a state and an action", "Rename one of them");
+          constants.put(word, (double) index);
+        }
+      }
+      return new Never(
+          name,
+          formula,
+          formula.bind(plant.slots(), constants),
+          plant.actions().variables().stream().anyMatch(formula::uses));
+    }
+
+    @Override
+    public Location location() {
+      return formula.location();
+    }
+  }
 
   /** The conditions among the requirements, in order. */
   public List<Never> conditions() {
@@ -66,44 +106,151 @@ public record Simulation(
         .anyMatch(rule -> rule instanceof Limit && rule.name().equals(figure));
   }
 
-  /**
-   * The signal that a fleet with a track objective must follow: the live one, or else the planned.
-   */
-  public Optional<Reference> signal(Scenario scenario) {
-    if (scenario.objective().orElse(null) instanceof Objective.Track track) {
-      return Optional.of(
-          reference
-              .map(node -> Reference.read(node, scenario.plant(), scenario.schedule()))
-              .orElse(track.reference()));
-    }
-    if (reference.isEmpty()) return Optional.empty();
-    throw reference
-        .get()
-        .error("simulation.reference needs a track objective", "Add one, or remove it");
+  /** This simulation for a plant that already has its true constants, so that no truth is left. */
+  public Simulation withConstantsOf(Plant plant) {
+    List<Requirement> rebound =
+        requirements.stream()
+            .map(
+                rule ->
+                    rule instanceof Never never ? Never.of(never.name, never.formula, plant) : rule)
+            .toList();
+    return new Simulation(
+        Map.of(),
+        vary,
+        faults,
+        rebound,
+        runs,
+        steps,
+        feedback,
+        reference.map(signal -> signal.withConstantsOf(plant)));
   }
 
-  /** Refuses what does not fit the rest of the scenario. */
-  public void check(Scenario scenario) {
-    var unused = signal(scenario);
-    List<String> readings = new ArrayList<>(scenario.plant().states().variables());
-    scenario.sensors().ifPresent(sensors -> readings.addAll(sensors.names()));
-    if (scenario.objective().orElse(null) instanceof Objective.Track) readings.add("output");
-    for (Node error : new @Nullable Node[] {faults.sensing().noise(), faults.sensing().bias()}) {
-      if (error != null && error.isMap()) error.allow(readings);
+  /** The refusal of a live reference in a scenario that tracks no signal, to throw. */
+  public static InputException untracked(Location reference) {
+    return reference.error("simulation.reference needs a track objective", "Add one, or remove it");
+  }
+
+  /** States a simulation. Each method matches the key of the same name in docs/simulation.md. */
+  public static final class Builder {
+    private static final List<String> FIGURES =
+        List.of("cost", "tracking_rms", "total_variation", "idle_share", "switches");
+
+    private final Plant plant;
+    private final Location location;
+    private final Map<String, Double> truth = new LinkedHashMap<>();
+    private final Map<String, Double> vary = new LinkedHashMap<>();
+    private final List<Requirement> requirements = new ArrayList<>();
+    private Faults faults = Faults.NONE;
+    private int runs;
+    private int steps;
+    private boolean feedback = true;
+    private Optional<Reference> reference = Optional.empty();
+
+    /** Starts with a world just like the model. */
+    public Builder(Plant plant, Location location) {
+      this.plant = plant;
+      this.location = location;
     }
-    Objective objective = scenario.objective().orElse(null);
-    for (Requirement rule : requirements) {
-      if (!(rule instanceof Limit)) continue;
-      if (rule.name().equals("tracking_rms") && !(objective instanceof Objective.Track)) {
-        throw rule.node()
-            .error(
-                "tracking_rms needs a track objective",
-                "To limit a variable's distance from its ideal mean, write NAME_rms");
+
+    /** Gives some of the plant's constants other values in the simulated world. */
+    public Builder truth(Map<String, Double> values) {
+      Location at = requireConstants("truth", "replaces", values.keySet());
+      values.forEach((name, value) -> truth.put(name, Checks.finite(at.near(name), value)));
+      return this;
+    }
+
+    /** Scales some constants by a factor Uniform(1 − v, 1 + v) that is drawn for each plant. */
+    public Builder vary(Map<String, Double> spreads) {
+      Location at = requireConstants("vary", "scales", spreads.keySet());
+      spreads.forEach((name, v) -> vary.put(name, Checks.within(at.near(name), v, 0, 1)));
+      vary.values().removeIf(v -> v == 0);
+      return this;
+    }
+
+    private Location requireConstants(String key, String verb, Set<String> names) {
+      Location at = location.near(key);
+      if (plant.constants().isEmpty() && !names.isEmpty()) {
+        throw at.error(
+            "simulation." + key + " " + verb + " plant.constants, and this plant has none",
+            "Remove it. To try a law on another plant, simulate that scenario with its controller");
       }
-      if (rule.name().equals("total_variation") && !(objective instanceof Objective.Density)) {
-        throw rule.node()
-            .error("total_variation needs a density objective", "Add one, or limit cost");
-      }
+      Checks.keys(at, names, plant.constants().keySet());
+      return at;
+    }
+
+    /** Sets what goes wrong. */
+    public Builder faults(Faults faults) {
+      Location at = location.near("faults");
+      faults.link().checked(at);
+      faults.crew().checked(at);
+      Checks.within(at.near("sensor").near("dropout"), faults.sensing().dropout(), 0, 1);
+      this.faults = faults;
+      return this;
+    }
+
+    /** The figures that a requirement may limit. */
+    public List<String> figures() {
+      List<String> figures = new ArrayList<>(FIGURES);
+      if (!(plant.states() instanceof NamedSpace))
+        plant.states().variables().forEach(name -> figures.add(name + "_rms"));
+      return figures;
+    }
+
+    /** Requires a figure, such as {@code cost}, to be at most {@code limit}. */
+    public Builder require(String figure, double limit) {
+      Location at = location.near("require");
+      Checks.keys(at, List.of(figure), figures());
+      requirements.add(new Limit(figure, at.near(figure), Checks.finite(at.near(figure), limit)));
+      return this;
+    }
+
+    /** Requires a condition on the state, the action and t never to hold. */
+    public Builder never(String name, String condition) {
+      Location at = location.near("require").near("never").near(name);
+      requirements.add(Never.of(name, Formula.parse(condition, at), plant));
+      return this;
+    }
+
+    /** Sets how many runs to judge by. */
+    public Builder runs(int runs) {
+      this.runs = Checks.whole(location.near("runs"), runs, 1, MOST_RUNS);
+      return this;
+    }
+
+    /** Sets how many steps a run lasts. */
+    public Builder steps(int steps) {
+      this.steps = Checks.whole(location.near("steps"), steps, 1, Limits.HORIZON);
+      return this;
+    }
+
+    /** Sets whether the broadcaster corrects a fleet that tracks a signal. By default it does. */
+    public Builder feedback(boolean feedback) {
+      this.feedback = feedback;
+      return this;
+    }
+
+    /** Sets the signal that arrives live, with a value for each step of the horizon. */
+    public Builder reference(double... values) {
+      return reference(Reference.of(values, location.near("reference")));
+    }
+
+    /** Sets the signal that arrives live. */
+    public Builder reference(Reference reference) {
+      this.reference = Optional.of(reference);
+      return this;
+    }
+
+    /** The simulation that has been stated. */
+    public Simulation build() {
+      return new Simulation(
+          Collections.unmodifiableMap(new LinkedHashMap<>(truth)),
+          Collections.unmodifiableMap(new LinkedHashMap<>(vary)),
+          faults,
+          List.copyOf(requirements),
+          runs,
+          steps,
+          feedback,
+          reference);
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.control.yaml.Node;
-import dev.formiga.control.yaml.Weights;
+import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Space;
 import java.util.Optional;
@@ -17,20 +17,21 @@ public final class StateOutput {
     this.formula = formula;
   }
 
-  /** Reads an expression, a list with a number for each state, or numbers by the states' names. */
-  static StateOutput read(Node node, Plant plant) {
+  /** The output that has a number for each state, in order. */
+  public static StateOutput of(double[] values, Plant plant, Location at) {
+    Checks.count(at, values.length, plant.states().size());
+    for (double value : values) Checks.finite(at, value);
+    return new StateOutput(values.clone(), Optional.empty());
+  }
+
+  /** The output that an expression of the state's variables and the constants gives. */
+  public static StateOutput of(Formula formula, Plant plant) {
+    Location at = formula.location();
     Space states = plant.states();
-    if (node.isList()) return new StateOutput(node.numbers(states.size()), Optional.empty());
     double[] values = new double[states.size()];
-    if (node.isMap()) {
-      node.entries()
-          .forEach((name, value) -> values[Weights.member(states, name, value)] = value.number());
-      return new StateOutput(values, Optional.empty());
-    }
-    Formula formula = Formula.read(node);
     if (formula.uses("t") || plant.actions().variables().stream().anyMatch(formula::uses)) {
-      throw node.error(
-          node.path() + " names t or the action",
+      throw at.error(
+          at.path() + " names t or the action",
           "Use only the state's variables and constants; a state variable can remember the action");
     }
     Expression expression = formula.bind(states.variables(), plant.constants());
@@ -39,8 +40,8 @@ public final class StateOutput {
       states.point(x, point, 0);
       values[x] = expression.evaluate(point);
       if (!Double.isFinite(values[x])) {
-        throw node.error(
-            node.path() + " is " + Numbers.show(values[x]) + " at " + states.name(x),
+        throw at.error(
+            at.path() + " is " + Numbers.show(values[x]) + " at " + states.name(x),
             "Make it finite at every state");
       }
     }
@@ -55,5 +56,10 @@ public final class StateOutput {
   /** Its expression, over the state's variables and the constants, unless it is listed. */
   public Optional<Formula> formula() {
     return formula;
+  }
+
+  /** This output for a plant that differs in the values of its constants. */
+  public StateOutput withConstantsOf(Plant plant) {
+    return formula.map(given -> of(given, plant)).orElse(this);
   }
 }

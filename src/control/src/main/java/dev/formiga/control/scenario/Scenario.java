@@ -1,124 +1,50 @@
 package dev.formiga.control.scenario;
 
-import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
-import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
+import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
-import dev.formiga.control.yaml.Node;
-import dev.formiga.control.yaml.SafeActionReader;
-import dev.formiga.control.yaml.SimulationReader;
+import dev.formiga.control.model.StateOutput;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
+import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A checked scenario: one description for the synthesizer, the filters, the broadcaster and the
- * simulator. docs/scenarios.md gives its keys.
+ * simulator. It is read from YAML, whose keys docs/scenarios.md gives, or made by a {@link
+ * Builder}.
  */
 public final class Scenario {
-  private final Node root;
-  private final Plant plant;
-  private final Ideals ideals;
-  private final Schedule schedule;
-  private final Swarm swarm;
-  private final double effort;
-  private final Optional<SafeAction> safeAction;
-  private final Family family;
-  private final Optional<Objective> objective;
-  private final Optional<Cost> cost;
-  private final Optional<Sensors> sensors;
-  private final Simulation simulation;
-  private final Map<String, Double> truth;
+  /** A private copy of the builder, which nothing changes. */
+  private final Builder parts;
 
-  /**
-   * Reads every key.
-   *
-   * @param designed the scenario whose ideals and reference stay, if this one has other constants
-   */
-  private Scenario(Node root, @Nullable Scenario designed, Optional<Cost> cost) {
-    this.root = root;
-    this.cost = cost;
-    ErrorCollector problems = new ErrorCollector();
-    problems.check(
-        () ->
-            root.allow(
-                "plant",
-                "ideal",
-                "initial",
-                "horizon",
-                "effort",
-                "controller",
-                "swarm",
-                "objective",
-                "sensor",
-                "safe_action",
-                "period",
-                "then",
-                "simulation"));
-    schedule =
-        new Schedule(
-            problems.read(
-                () -> root.find("horizon").map(Scenario::horizon).orElse(Schedule.ENDLESS), 1),
-            problems.read(
-                () ->
-                    root.find("then")
-                        .map(node -> node.choice("stop", "repeat").equals("repeat"))
-                        .orElse(false),
-                false),
-            problems.read(() -> root.find("period").map(Node::positive).orElse(0.0), 0.0));
-    Swarm alone = new Swarm(1, false);
-    swarm = problems.read(() -> root.find("swarm").map(Scenario::swarm).orElse(alone), alone);
-    effort = problems.read(() -> root.find("effort").map(Node::positive).orElse(1.0), 1.0);
-    Plant read = problems.require(() -> Plant.read(root.get("plant")));
-    plant = read;
-    if (root.has("horizon"))
-      Memory.require(
-          root.get("plant").place(), 32.0 * read.states().size(), "just reading this scenario");
-    Optional<SafeAction> unset = Optional.of(new SafeAction.Unset());
-    safeAction =
-        root.has("safe_action")
-            ? problems.read(
-                () -> SafeActionReader.read(root.get("safe_action"), read.actions()), unset)
-            : unset;
-    family =
-        problems.read(
-            () -> root.find("controller").map(node -> Family.read(node, read)).orElse(Family.FREE),
-            Family.FREE);
-    Schedule steps = schedule;
-    Optional<Objective> written =
-        problems.read(
-            () -> root.find("objective").map(node -> Objective.read(node, read, steps)),
-            Optional.empty());
-    objective = designed == null ? written : written.map(designed::withOwnReference);
-    sensors =
-        problems.read(
-            () -> root.find("sensor").map(node -> Sensors.read(node, read)), Optional.empty());
-    simulation =
-        problems.read(
-            () ->
-                root.find("simulation")
-                    .map(node -> SimulationReader.read(node, read))
-                    .orElse(Simulation.PLAIN),
-            Simulation.PLAIN);
-    truth = problems.read(() -> SimulationReader.truth(root, read), Map.of());
-    Ideals own = problems.require(() -> Ideals.read(root, read));
-    ideals = designed == null ? own : designed.withOwnIdeals(own);
-    problems.throwIfAny();
-    objective.ifPresent(goal -> goal.check(this));
-    simulation.check(this);
+  private Scenario(Builder builder) {
+    parts = new Builder(builder);
   }
 
   /**
@@ -127,92 +53,61 @@ public final class Scenario {
    * @throws InputException with every problem that can be found in one pass
    */
   public static Scenario load(Path file) {
-    return of(Node.read(file));
+    return ScenarioFile.read(file).toScenario();
   }
 
   /** Reads a scenario from text. Files that it names are relative to the working folder. */
   public static Scenario parse(String yaml) {
-    return of(Node.parse(Path.of("scenario.yaml"), yaml));
+    return ScenarioFile.parse(Path.of("scenario.yaml"), yaml).toScenario();
   }
 
-  /** Reads a scenario from parsed YAML, such as another's {@link #root} with a value changed. */
-  public static Scenario of(Node root) {
-    return new Scenario(root, null, Optional.empty());
+  /** Starts a scenario in code. */
+  public static Builder builder(Plant plant) {
+    return builder(plant, Location.inCode(""));
   }
 
-  /** Reads a changed copy of {@link #root}, and keeps this scenario's cost. */
-  public Scenario withRoot(Node changed) {
-    return new Scenario(changed, null, cost);
+  /** Starts a scenario whose messages point into a file, for the reader of that file. */
+  public static Builder builder(Plant plant, Location location) {
+    return new Builder(plant, location);
   }
 
-  /** This scenario with a cost of the user's own. The plant must have finitely many states. */
-  public Scenario withCost(Cost cost) {
-    if (!(plant instanceof FinitePlant))
-      throw unsupported("plant", "a cost on a linear plant", "Write the plant as equations");
-    return new Scenario(root, null, Optional.of(cost));
+  /** Starts a variant of this scenario. No file is read again. */
+  public Builder toBuilder() {
+    Builder variant = new Builder(parts);
+    variant.isVariant = true;
+    return variant;
   }
 
   /**
    * This scenario with other values for some constants, such as those of its {@link #truth}. The
-   * plant, its start, its sensors and its output feel them. What is wanted stays as it is: the
-   * ideals and the reference.
+   * plant, its start, its sensors, its output and its simulation feel them. What is wanted stays as
+   * it is: the ideals, the family and the objective's reference.
    */
   public Scenario withConstants(Map<String, Double> values) {
     if (values.isEmpty()) return this;
-    Node changed = root;
-    for (Map.Entry<String, Double> value : values.entrySet())
-      changed = changed.with("plant.constants." + value.getKey(), value.getValue().toString());
-    Optional<Node> rest = root.find("simulation").map(block -> block.without("truth"));
-    return new Scenario(
-        rest.isPresent() ? changed.with("simulation", rest.get()) : changed, this, cost);
+    Checks.keys(
+        location().near("plant").near("constants"), values.keySet(), plant().constants().keySet());
+    Builder variant = toBuilder();
+    Plant plant = plant().withConstants(values);
+    variant.plant = plant;
+    variant.objective = objective().map(goal -> goal.withConstantsOf(plant));
+    variant.sensors = sensors().map(sensors -> sensors.withConstantsOf(plant));
+    variant.simulation = simulation().withConstantsOf(plant);
+    if (ideals() instanceof Ideals.Finite own && own.initial() != null)
+      variant.ideals = own.withInitial(own.initial().withConstants(plant.constants()));
+    return variant.build();
   }
 
-  private Objective withOwnReference(Objective other) {
-    return other instanceof Objective.Track track
-            && objective.orElse(null) instanceof Objective.Track own
-        ? new Objective.Track(track.node(), track.output(), own.reference(), track.weight())
-        : other;
-  }
-
-  private Ideals withOwnIdeals(Ideals other) {
-    return other instanceof Ideals.Finite finite && ideals instanceof Ideals.Finite own
-        ? new Ideals.Finite(own.state(), own.action(), finite.initial(), own.conditional())
-        : other;
-  }
-
-  /** This scenario with the {@code sensor} of another, which must have one. */
+  /** This scenario with the sensors of another, whose plant has the same states. */
   public Scenario withSensorsOf(Scenario other) {
-    return withRoot(root.with("sensor", other.root.get("sensor")));
-  }
-
-  private static int horizon(Node node) {
-    if (node.text().matches("\\p{L}+")) node.choice("infinite");
-    return node.is("infinite") ? Schedule.ENDLESS : node.integer(1, Limits.HORIZON);
-  }
-
-  private static Swarm swarm(Node node) {
-    node.allow("agents", "coupling");
-    boolean shared =
-        node.find("coupling")
-            .map(value -> value.choice("independent", "shared").equals("shared"))
-            .orElse(false);
-    return new Swarm(
-        shared || node.has("agents") ? node.get("agents").integer(1, Limits.AGENTS) : 1, shared);
-  }
-
-  /** The top of the YAML file, for messages that point into it. */
-  public Node root() {
-    return root;
-  }
-
-  /** Where the scenario was stated. {@link Location#near} leads from it to each key. */
-  public Location location() {
-    return root;
+    Builder variant = toBuilder();
+    variant.sensors = other.sensors().map(sensors -> sensors.withConstantsOf(plant()));
+    return variant.build();
   }
 
   /** This scenario with no restriction on the family of laws. */
   public Scenario withFreeFamily() {
-    return withRoot(root.without("controller"));
+    return toBuilder().family(families -> Family.FREE).build();
   }
 
   /**
@@ -220,81 +115,451 @@ public final class Scenario {
    * they are left out, and so is the simulation.
    */
   public Scenario forOneAgent() {
-    return withRoot(root.without("objective").without("simulation").with("ideal.state", "plant"));
+    Builder variant = toBuilder().idealStateIsPlant();
+    variant.objective = Optional.empty();
+    variant.simulation = Simulation.PLAIN;
+    return variant.build();
+  }
+
+  /** Where the scenario was stated. {@link Location#near} leads from it to each key. */
+  public Location location() {
+    return parts.location;
+  }
+
+  /** Whether it was made from another scenario, and so may differ from what its file says. */
+  public boolean isVariant() {
+    return parts.isVariant;
   }
 
   /** The plant. */
   public Plant plant() {
-    return plant;
+    return parts.plant;
   }
 
   /** The ideals and the first state's distribution, of the kind that fits the plant. */
   public Ideals ideals() {
-    return ideals;
+    return parts.ideals;
   }
 
   /** Whether it has a horizon, and so asks for a controller and not only for a filter. */
   public boolean hasHorizon() {
-    return root.has("horizon");
+    return parts.hasHorizon;
   }
 
   /** The horizon, what follows it, and the period. With no horizon it is endless. */
   public Schedule schedule() {
-    return schedule;
+    return parts.schedule;
   }
 
   /** The fleet. */
   public Swarm swarm() {
-    return swarm;
+    return parts.swarm;
   }
 
   /** Whether one plant feels the mean action of more than one agent. */
   public boolean isAveraged() {
-    return swarm.shared() && swarm.agents() > 1;
+    return swarm().shared() && swarm().agents() > 1;
   }
 
   /** The weight w on the actions' part of the divergence. */
   public double effort() {
-    return effort;
+    return parts.effort;
   }
 
   /** The safe action, or nothing if it is {@code nominal}, which synthesis supplies. */
   public Optional<SafeAction> safeAction() {
-    return safeAction;
+    return parts.safeAction;
   }
 
   /** The family of laws to choose from. */
   public Family family() {
-    return family;
+    return parts.family;
   }
 
   /** The user's own cost of each step, if there is one. */
   public Optional<Cost> cost() {
-    return cost;
+    return parts.cost;
   }
 
   /** The goal for the population, if there is one. */
   public Optional<Objective> objective() {
-    return objective;
+    return parts.objective;
+  }
+
+  /**
+   * The signal that a fleet with a track objective must follow: the live one, or else the planned.
+   */
+  public Optional<Reference> signal() {
+    return objective().orElse(null) instanceof Objective.Track track
+        ? Optional.of(simulation().reference().orElse(track.reference()))
+        : Optional.empty();
   }
 
   /** What is measured, if the state is not known exactly. */
   public Optional<Sensors> sensors() {
-    return sensors;
+    return parts.sensors;
   }
 
   /** How a simulation's world differs from the model, and what it must show. */
   public Simulation simulation() {
-    return simulation;
+    return parts.simulation;
   }
 
   /** The constants of {@code simulation.truth}, which only a simulated plant feels. */
   public Map<String, Double> truth() {
-    return truth;
+    return simulation().truth();
+  }
+
+  /** Refuses a scenario that gives a design nothing to aim for. */
+  public void requireGoal() {
+    if (parts.hasIdealState || objective().isPresent() || cost().isPresent()) return;
+    Location ideal = location().near("ideal");
+    String missing = ideal.equals(location()) ? "ideal" : "state";
+    throw ideal.error(ideal.path() + " has no " + Names.quote(missing), "Add it");
   }
 
   /** A refusal of a key in combination with something else, to throw. */
   public InputException unsupported(String key, String combination, String fix) {
-    return root.near(key).error(combination + " is not supported", fix);
+    return location().near(key).error(combination + " is not supported", fix);
+  }
+
+  /**
+   * States a scenario part by part, in any order. The parts and their defaults are those of
+   * docs/scenarios.md. Each method checks its own part, and {@link #build} checks how they combine.
+   * Both refuse with an {@link InputException} that names the part.
+   */
+  public static final class Builder {
+    private final Location location;
+    private Plant plant;
+    private Ideals ideals;
+    private Schedule schedule = new Schedule(Schedule.ENDLESS, false, 0);
+    private Swarm swarm = new Swarm(1, false);
+    private double effort = 1;
+    private Optional<SafeAction> safeAction = Optional.of(new SafeAction.Unset());
+    private Family family = Family.FREE;
+    private Optional<Cost> cost = Optional.empty();
+    private Optional<Objective> objective = Optional.empty();
+    private Optional<Sensors> sensors = Optional.empty();
+    private Simulation simulation = Simulation.PLAIN;
+    private boolean hasHorizon;
+    private boolean hasIdealState;
+    private boolean isVariant;
+
+    private Builder(Plant plant, Location location) {
+      this.plant = plant;
+      this.location = location;
+      ideals =
+          plant instanceof FinitePlant
+              ? new Ideals.Finite(
+                  null,
+                  overActions(location, any -> {}),
+                  overStates(location, List.of(), any -> {}),
+                  false)
+              : new Ideals.Linear(
+                  null, null, MultivariateNormal.origin(plant.states().dimension()));
+    }
+
+    private Builder(Builder other) {
+      location = other.location;
+      plant = other.plant;
+      ideals = other.ideals;
+      schedule = other.schedule;
+      swarm = other.swarm;
+      effort = other.effort;
+      safeAction = other.safeAction;
+      family = other.family;
+      cost = other.cost;
+      objective = other.objective;
+      sensors = other.sensors;
+      simulation = other.simulation;
+      hasHorizon = other.hasHorizon;
+      hasIdealState = other.hasIdealState;
+      isVariant = other.isVariant;
+    }
+
+    /** Sets the number of steps that the design looks ahead. */
+    public Builder horizon(int steps) {
+      return withHorizon(Checks.whole(location.near("horizon"), steps, 1, Limits.HORIZON));
+    }
+
+    /** Asks for one law that is best in the long run. */
+    public Builder infiniteHorizon() {
+      return withHorizon(Schedule.ENDLESS);
+    }
+
+    private Builder withHorizon(int horizon) {
+      hasHorizon = true;
+      schedule = new Schedule(horizon, schedule.repeats(), schedule.period());
+      return this;
+    }
+
+    /** Starts again at step 0 after the horizon, where by default the fleet stops. */
+    public Builder repeat() {
+      schedule = new Schedule(schedule.horizon(), true, schedule.period());
+      return this;
+    }
+
+    /** Sets the seconds from one step to the next. */
+    public Builder period(double seconds) {
+      schedule =
+          new Schedule(
+              schedule.horizon(),
+              schedule.repeats(),
+              Checks.positive(location.near("period"), seconds));
+      return this;
+    }
+
+    /** Gives each of so many agents a plant of its own. */
+    public Builder independentAgents(int agents) {
+      return withSwarm(agents, false);
+    }
+
+    /** Lets one plant feel the mean action of so many agents. */
+    public Builder sharedPlant(int agents) {
+      return withSwarm(agents, true);
+    }
+
+    private Builder withSwarm(int agents, boolean shared) {
+      swarm =
+          new Swarm(
+              Checks.whole(location.near("swarm").near("agents"), agents, 1, Limits.AGENTS),
+              shared);
+      return this;
+    }
+
+    /** Sets the weight w on the actions' part of the divergence. */
+    public Builder effort(double weight) {
+      effort = Checks.positive(location.near("effort"), weight);
+      return this;
+    }
+
+    /**
+     * Sets where a finite plant's next state should be. Its expressions may name t, the action's
+     * variables and, with the prefix {@code prev_}, the state's variables at the step before.
+     */
+    public Builder idealState(Consumer<Distribution.Builder> factors) {
+      Location at = location.near("ideal").near("state");
+      Ideals.Finite finite = finite(at);
+      List<String> before = new ArrayList<>();
+      for (String name : plant.states().variables()) before.add("prev_" + name);
+      before.addAll(plant.actions().variables());
+      Distribution state = overStates(at, withTime(before), factors);
+      ideals =
+          new Ideals.Finite(
+              state, finite.action(), finite.initial(), before.stream().anyMatch(state::uses));
+      hasIdealState = true;
+      return this;
+    }
+
+    /** Sets where a linear plant's next state should be. */
+    public Builder idealState(double[] mean, double[][] covariance) {
+      Location at = location.near("ideal").near("state");
+      Ideals.Linear linear = linear(at);
+      ideals =
+          new Ideals.Linear(
+              definite(mean, covariance, plant.states(), at), linear.action(), linear.initial());
+      hasIdealState = true;
+      return this;
+    }
+
+    /** Takes the plant's own moves as the ideal, so that only actions cost anything. */
+    public Builder idealStateIsPlant() {
+      if (ideals instanceof Ideals.Finite finite)
+        ideals = new Ideals.Finite(null, finite.action(), finite.initial(), false);
+      if (ideals instanceof Ideals.Linear linear)
+        ideals = new Ideals.Linear(null, linear.action(), linear.initial());
+      hasIdealState = true;
+      return this;
+    }
+
+    /**
+     * Sets how a finite plant's agents would rather act. It may name the state's variables and t.
+     */
+    public Builder idealAction(Consumer<Distribution.Builder> factors) {
+      Location at = location.near("ideal").near("action");
+      Ideals.Finite finite = finite(at);
+      ideals =
+          new Ideals.Finite(
+              finite.state(), overActions(at, factors), finite.initial(), finite.conditional());
+      return this;
+    }
+
+    /** Sets how a linear plant's agents would rather act. */
+    public Builder idealAction(double[] mean, double[][] covariance) {
+      Location at = location.near("ideal").near("action");
+      Ideals.Linear linear = linear(at);
+      ideals =
+          new Ideals.Linear(
+              linear.state(), definite(mean, covariance, plant.actions(), at), linear.initial());
+      return this;
+    }
+
+    /** Sets the distribution of a finite plant's first state. */
+    public Builder initial(Consumer<Distribution.Builder> factors) {
+      Location at = location.near("initial");
+      ideals = finite(at).withInitial(overStates(at, List.of(), factors));
+      return this;
+    }
+
+    /** Sets the distribution of a linear plant's first state. Its covariance may be singular. */
+    public Builder initial(double[] mean, double[][] covariance) {
+      Location at = location.near("initial");
+      Ideals.Linear linear = linear(at);
+      ideals =
+          new Ideals.Linear(
+              linear.state(),
+              linear.action(),
+              MultivariateNormal.of(mean, covariance, plant.states().dimension(), at));
+      return this;
+    }
+
+    /** Starts a finite plant in its long-run distribution under the ideal action. */
+    public Builder nominalInitial() {
+      ideals = finite(location.near("initial")).withInitial(null);
+      return this;
+    }
+
+    /** Restricts the laws to a family, as in {@code family(f -> f.gaussian("level"))}. */
+    public Builder family(Function<FamilyBuilder, Family> choice) {
+      family = choice.apply(new FamilyBuilder(location.near("controller"), plant));
+      return this;
+    }
+
+    /** Adds a cost of the user's own to each step. The plant must have finitely many states. */
+    public Builder cost(Cost cost) {
+      if (!(plant instanceof FinitePlant))
+        throw location
+            .near("plant")
+            .error("a cost on a linear plant is not supported", "Write the plant as equations");
+      this.cost = Optional.of(cost);
+      return this;
+    }
+
+    /** Sets a goal for the population. */
+    public Builder objective(Objective objective) {
+      this.objective = Optional.of(objective);
+      return this;
+    }
+
+    /** Asks the population to spread as the ideal state, at every step from {@code from} on. */
+    public Builder density(int from) {
+      Location at = location.near("objective");
+      return objective(
+          new Objective.Density(at, Checks.whole(at.near("from"), from, 1, Limits.HORIZON)));
+    }
+
+    /**
+     * Asks the fleet's mean output to follow a signal.
+     *
+     * @param output an expression of the state's variables
+     * @param reference the wanted mean at each step from 1 to the horizon
+     * @param weight what half a squared error costs
+     */
+    public Builder track(String output, double[] reference, double weight) {
+      Location at = location.near("objective");
+      return objective(
+          new Objective.Track(
+              at,
+              StateOutput.of(Formula.parse(output, at.near("output")), plant),
+              Reference.of(reference, at.near("reference")),
+              Checks.positive(at.near("weight"), weight)));
+    }
+
+    /** Adds a sensor with a normal error. Its expressions may name the state's variables and t. */
+    public Builder sensor(String name, String mean, String std) {
+      return sensor(
+          Sensors.Scalar.of(
+              name,
+              NormalFormula.parse(mean, std, location.near("sensor").near(name)),
+              Double.POSITIVE_INFINITY,
+              plant));
+    }
+
+    /** Adds a sensor of any kind. */
+    public Builder sensor(Sensors.Channel channel) {
+      return sensor(channel, location.near("sensor"));
+    }
+
+    /** Adds a sensor that was stated at a location. */
+    public Builder sensor(Sensors.Channel channel, Location at) {
+      sensors = Optional.of(sensors.orElse(new Sensors(List.of())).with(channel, at));
+      return this;
+    }
+
+    /** Sets the action that an agent takes when it hears nothing, by its name. */
+    public Builder safeAction(String name) {
+      return safeAction(
+          plant.actions().point(Checks.index(location.near("safe_action"), name, plant.actions())));
+    }
+
+    /** Sets the action that an agent takes when it hears nothing, by a value for each variable. */
+    public Builder safeAction(double... point) {
+      ScenarioChecks.requireAction(point, plant.actions(), location.near("safe_action"));
+      safeAction = Optional.of(new SafeAction.Fixed(Arrays.stream(point).boxed().toList()));
+      return this;
+    }
+
+    /** Lets an agent that hears nothing draw from the ideal action. */
+    public Builder nominalSafeAction() {
+      safeAction = Optional.empty();
+      return this;
+    }
+
+    /** Lets an agent that hears nothing give no action at all, which is YAML's {@code none}. */
+    public Builder silentSafeAction() {
+      safeAction = Optional.of(new SafeAction.None());
+      return this;
+    }
+
+    /**
+     * States the simulation afresh, as in {@code simulation(s -> s.runs(50).require("cost", 9))}.
+     */
+    public Builder simulation(Consumer<Simulation.Builder> settings) {
+      Simulation.Builder builder = new Simulation.Builder(plant, location.near("simulation"));
+      settings.accept(builder);
+      simulation = builder.build();
+      return this;
+    }
+
+    /** Checks how the parts combine, and gives the scenario. The builder may be used again. */
+    public Scenario build() {
+      Scenario scenario = new Scenario(this);
+      ScenarioChecks.require(scenario);
+      return scenario;
+    }
+
+    private Ideals.Finite finite(Location at) {
+      if (ideals instanceof Ideals.Finite finite) return finite;
+      throw at.error(
+          at.path() + " of a linear plant must be normal", "Give a mean and a covariance");
+    }
+
+    private Ideals.Linear linear(Location at) {
+      if (ideals instanceof Ideals.Linear linear) return linear;
+      throw at.error(
+          "only a linear plant takes a mean and a covariance",
+          "Give the distribution's factors, such as a normal for each variable");
+    }
+
+    private Distribution overStates(
+        Location at, List<String> given, Consumer<Distribution.Builder> factors) {
+      return Distribution.of(at, plant.states(), given, plant.constants(), factors);
+    }
+
+    private Distribution overActions(Location at, Consumer<Distribution.Builder> factors) {
+      return Distribution.of(
+          at, plant.actions(), withTime(plant.states().variables()), plant.constants(), factors);
+    }
+
+    private static List<String> withTime(List<String> names) {
+      return Stream.concat(names.stream(), Stream.of("t")).toList();
+    }
+
+    private static MultivariateNormal definite(
+        double[] mean, double[][] covariance, Space space, Location at) {
+      MultivariateNormal normal = MultivariateNormal.of(mean, covariance, space.dimension(), at);
+      MultivariateNormal.requireDefinite(normal.covariance(), at.near("covariance"));
+      return normal;
+    }
   }
 }

@@ -4,8 +4,8 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.Formula;
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
-import dev.formiga.control.model.plants.equations.NormalFormula;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
@@ -38,32 +38,46 @@ public final class EquationsReader {
     Set<String> taken = new HashSet<>();
     List<Axis> state = axes(stateSpecs, taken, true);
     List<Axis> action = axes(actionSpecs, taken, false);
-    PlantSizeLimits.require(node, size(state), size(action));
+    PlantReader.requireSize(node, size(state), size(action));
+    Map<String, Formula> definitions = new LinkedHashMap<>();
     Map<String, Double> constants = new LinkedHashMap<>();
     node.find("constants")
         .map(Node::entries)
         .orElse(Map.of())
         .forEach(
-            (name, value) ->
-                constants.put(claim(name, value, taken), Formula.constant(value, constants)));
+            (name, value) -> {
+              definitions.put(claim(name, value, taken), value.formula());
+              constants.put(name, value.formula().constant(constants));
+            });
     List<NormalFormula> next = new ArrayList<>();
     EquationsPlant plant =
         new EquationsPlant(
             new ProductSpace(state),
             new ProductSpace(action),
             Collections.unmodifiableMap(constants),
+            Collections.unmodifiableMap(definitions),
             Collections.unmodifiableList(next));
     Node laws = node.get("next").allow(stateSpecs.keySet());
     ErrorCollector problems = new ErrorCollector();
     for (String name : stateSpecs.keySet()) {
       problems.check(
-          () ->
-              next.add(
-                  NormalFormula.read(
-                      laws.get(name).allow("mean", "std"), plant.slots(), constants)));
+          () -> next.add(normal(laws.get(name).allow("mean", "std"), plant.slots(), constants)));
     }
     problems.throwIfAny();
     return plant;
+  }
+
+  /** Reads {@code {mean, std}}, whose expressions may name the slots and the constants. */
+  private static NormalFormula normal(
+      Node node, List<String> slots, Map<String, Double> constants) {
+    NormalFormula normal =
+        NormalFormula.parse(
+            node.get("mean").text(), node.find("std").map(Node::text).orElse("0"), node);
+    ErrorCollector problems = new ErrorCollector();
+    problems.check(() -> normal.mean().bind(slots, constants));
+    problems.check(() -> normal.std().bind(slots, constants));
+    problems.throwIfAny();
+    return normal;
   }
 
   private static double size(List<Axis> axes) {

@@ -153,12 +153,4 @@ public final class Matrix {
     int extra = columnLabels.size() - columns();
     return extra < 0 ? List.of() : columnLabels.subList(extra, columnLabels.size());
   }
-
-  /** Refuses any other shape, and returns this matrix. */
-  public Matrix require(int wantedRows, int wantedColumns, Node node) {
-    if (rows() == wantedRows && columns() == wantedColumns) return this;
-    throw node.error(
-        node.path() + " is " + rows() + " by " + columns(),
-        "Give " + wantedRows + " rows of " + wantedColumns + " numbers");
-  }
 }

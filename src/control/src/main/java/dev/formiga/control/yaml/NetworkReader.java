@@ -31,7 +31,7 @@ public final class NetworkReader {
     inputs.forEach(rules::remove);
     if (rules.isEmpty())
       throw node.error("the network has no gene that is not an input", "Give it a rule");
-    PlantSizeLimits.require(node, Math.pow(2, rules.size()), Math.pow(2, inputs.size()));
+    PlantReader.requireSize(node, Math.pow(2, rules.size()), Math.pow(2, inputs.size()));
     List<String> genes = List.copyOf(rules.keySet());
     List<String> names = new ArrayList<>(inputs);
     names.addAll(genes);
@@ -83,7 +83,7 @@ public final class NetworkReader {
             "the input " + Names.quote(name) + " is in no rule",
             Names.suggest(name, rules.keySet()));
       inputs.add(name);
-      PlantSizeLimits.require(list, 1, Math.pow(2, inputs.size()));
+      PlantReader.requireSize(list, 1, Math.pow(2, inputs.size()));
     }
     return inputs;
   }

@@ -1,6 +1,6 @@
 package dev.formiga.control.yaml;
 
-import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
@@ -120,37 +120,22 @@ public final class Node implements Location {
     double plain = Numbers.parse(text());
     if (Double.isFinite(plain)) return plain;
     if (text().matches("\\d++(_\\d++)++")) return Double.parseDouble(text().replace("_", ""));
-    return Formula.constant(this, Map.of());
+    return formula().constant(Map.of());
   }
 
   /** A number from {@code min} to {@code max}. */
   public double number(double min, double max) {
-    double value = number();
-    if (value >= min && value <= max) return value;
-    String range =
-        max == Double.POSITIVE_INFINITY
-            ? "of at least " + Numbers.show(min)
-            : "from " + Numbers.show(min) + " to " + Numbers.show(max);
-    throw error(path() + " is " + Numbers.show(value), "Give a number " + range);
+    return Checks.within(this, number(), min, max);
   }
 
   /** A number above 0. */
   public double positive() {
-    double value = number();
-    if (value > 0) return value;
-    throw error(path() + " is " + Numbers.show(value), "Give a number above 0");
+    return Checks.positive(this, number());
   }
 
   /** A whole number from {@code min} to {@code limit}. */
   public int integer(int min, int limit) {
-    double value = number(min, Double.POSITIVE_INFINITY);
-    if (value != Math.rint(value))
-      throw error(path() + " is " + Numbers.show(value), "Give a whole number");
-    if (value > limit)
-      throw error(
-          path() + " is " + Numbers.show(value) + ", past the limit of " + limit,
-          "Give a smaller number");
-    return (int) value;
+    return Checks.whole(this, number(), min, limit);
   }
 
   /** The existing file that it names, relative to this one. */
@@ -183,8 +168,8 @@ public final class Node implements Location {
 
   /** The list's numbers, of which there must be {@code count}. */
   public double[] numbers(int count) {
-    if (items().size() == count) return numbers();
-    throw error(path() + " has " + items().size() + " numbers", "Give " + count);
+    Checks.count(this, items().size(), count);
+    return numbers();
   }
 
   /** The list's texts, of which there must be {@code count}. */
@@ -208,17 +193,7 @@ public final class Node implements Location {
 
   /** Refuses every key but these, and returns this node. */
   public Node allow(Collection<String> keys) {
-    ErrorCollector problems = new ErrorCollector();
-    entries()
-        .forEach(
-            (key, value) -> {
-              if (keys.contains(key)) return;
-              problems.add(
-                  value.error(
-                      "unknown key " + Names.quote(key) + " in " + path(),
-                      Names.suggest(key, keys)));
-            });
-    problems.throwIfAny();
+    Checks.keys(this, entries().keySet(), keys);
     return this;
   }
 
@@ -271,11 +246,16 @@ public final class Node implements Location {
     return new Node(file, line, path, null, null, changed);
   }
 
-  /** A copy in which a key has a value from another tree. */
-  public Node with(String key, Node value) {
-    Map<String, Node> changed = new LinkedHashMap<>(entries());
-    changed.put(key, value);
-    return new Node(file, line, path, null, null, changed);
+  /** The number under each of its keys, in the file's order. */
+  Map<String, Double> numbersByKey() {
+    Map<String, Double> numbers = new LinkedHashMap<>();
+    entries().forEach((key, value) -> numbers.put(key, value.number()));
+    return numbers;
+  }
+
+  /** The scalar, parsed as an expression. */
+  Formula formula() {
+    return Formula.parse(text(), this);
   }
 
   /** A copy with no such key. */

@@ -12,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -35,18 +36,22 @@ final class ResolvedScenario {
     states = scenario.plant().states();
   }
 
-  /** The tree, as {@link StoredTree} takes it. */
-  static Object of(Scenario scenario) {
-    return new ResolvedScenario(scenario).tree();
+  /**
+   * The tree, as {@link StoredTree} takes it. A scenario that was built or changed in code has
+   * none.
+   */
+  static Optional<Object> of(Scenario scenario) {
+    if (scenario.isVariant() || !(scenario.location() instanceof Node root))
+      return Optional.empty();
+    return Optional.of(new ResolvedScenario(scenario).tree(root.without("simulation")));
   }
 
-  private Object tree() {
-    Node root = scenario.root().without("simulation");
+  private Object tree(Node root) {
     resolvePlant(root.get("plant"));
     scenario.sensors().ifPresent(sensors -> resolveTables(root.get("sensor"), sensors));
     if (scenario.objective().orElse(null) instanceof Objective.Track track) {
       resolved.put(
-          track.node().get("reference"),
+          root.get("objective").get("reference"),
           IntStream.rangeClosed(1, scenario.schedule().horizon())
               .mapToDouble(track.reference()::at)
               .toArray());

@@ -27,7 +27,8 @@ public final class ScenarioFile {
    * @throws dev.formiga.control.io.InputException if the scenario was built in code
    */
   public static ScenarioFile of(Scenario scenario) {
-    if (scenario.location() instanceof Node root) return new ScenarioFile(root);
+    if (!scenario.isVariant() && scenario.location() instanceof Node root)
+      return new ScenarioFile(root);
     throw scenario
         .location()
         .error("a scenario that is built in code has no keys to change", "Use its builder");
@@ -49,6 +50,6 @@ public final class ScenarioFile {
    * @throws dev.formiga.control.io.InputException with every problem that one pass can find
    */
   public Scenario toScenario() {
-    return Scenario.of(root);
+    return ScenarioReader.read(root);
   }
 }

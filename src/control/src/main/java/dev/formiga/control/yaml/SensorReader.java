@@ -1,48 +1,44 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
-import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
-import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.input.RowSums;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.Formula;
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.plants.linear.LinearPlant;
-import dev.formiga.runtime.expr.Expression;
-import java.util.ArrayList;
-import java.util.HashSet;
+import dev.formiga.control.scenario.Scenario;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.ejml.dense.row.MatrixFeatures_DDRM;
-import org.ejml.simple.SimpleMatrix;
 
 /** Reads and checks the forms of {@code sensor}. */
 public final class SensorReader {
   private final Plant plant;
-  private final Set<String> taken = new HashSet<>();
+  private final Scenario.Builder builder;
 
-  public SensorReader(Plant plant) {
+  SensorReader(Plant plant, Scenario.Builder builder) {
+    this.builder = builder;
     this.plant = plant;
   }
 
-  /** Named sensors; or, with no name, one {@code {C, noise}} or one {@code {table}}. */
-  public List<Sensors.Channel> read(Node node) {
+  /** Reads named sensors; or, with no name, one {@code {C, noise}} or one {@code {table}}. */
+  void read(Node node) {
     if (node.entries().isEmpty())
       throw node.error("sensor is empty", "Add one, as in y: {mean: x, std: 0.1}");
-    if (node.find("C").filter(c -> !c.isMap()).isPresent())
-      return List.of(linear(node, Optional.empty()));
-    if (node.find("table").filter(table -> !table.isMap()).isPresent())
-      return List.of(discrete(node, "y"));
-    List<Sensors.Channel> channels = new ArrayList<>();
-    ErrorCollector problems = new ErrorCollector();
-    node.entries().forEach((name, spec) -> problems.check(() -> channels.add(channel(name, spec))));
-    problems.throwIfAny();
-    return List.copyOf(channels);
+    if (node.find("C").filter(c -> !c.isMap()).isPresent()) {
+      builder.sensor(linear(node, Optional.empty()), node);
+    } else if (node.find("table").filter(table -> !table.isMap()).isPresent()) {
+      builder.sensor(discrete(node, "y"), node);
+    } else {
+      ErrorCollector problems = new ErrorCollector();
+      node.entries()
+          .forEach((name, spec) -> problems.check(() -> builder.sensor(channel(name, spec), spec)));
+      problems.throwIfAny();
+    }
   }
 
   private Sensors.Channel channel(String name, Node spec) {
@@ -50,34 +46,13 @@ public final class SensorReader {
     return spec.has("table") ? discrete(spec, name) : scalar(spec, name);
   }
 
-  private List<String> claim(Node node, List<String> names) {
-    for (String name : names) {
-      if (!taken.add(name))
-        throw node.error("two readings are named " + Names.quote(name), "Rename one");
-    }
-    Limits.require(node.place(), taken.size(), Limits.VARIABLES, "sensors", "Use fewer");
-    return names;
-  }
-
   private Sensors.Scalar scalar(Node node, String name) {
     node.allow("mean", "std", "student");
-    List<String> slots = new ArrayList<>(plant.states().variables());
-    slots.add("t");
-    Expression mean = Formula.read(node.get("mean")).bind(slots, plant.constants());
-    Expression std = Formula.read(node.get("std")).bind(slots, plant.constants());
-    if (mean instanceof Expression.Constant fixed && !Double.isFinite(fixed.value())) {
-      throw node.get("mean")
-          .error(node.path() + ".mean is " + Numbers.show(fixed.value()), "Give a finite number");
-    }
-    if (std instanceof Expression.Constant fixed
-        && !(fixed.value() > 0 && Double.isFinite(fixed.value()))) {
-      throw node.get("std")
-          .error(
-              node.path() + ".std is " + Numbers.show(fixed.value()),
-              "Give the sensor's error, above 0");
-    }
-    double degrees = node.find("student").map(Node::positive).orElse(Double.POSITIVE_INFINITY);
-    return new Sensors.Scalar(claim(node, List.of(name)), mean, std, degrees);
+    return Sensors.Scalar.of(
+        name,
+        NormalFormula.parse(node.get("mean").text(), node.get("std").text(), node),
+        node.find("student").map(Node::positive).orElse(Double.POSITIVE_INFINITY),
+        plant);
   }
 
   private Sensors.Linear linear(Node node, Optional<String> name) {
@@ -85,22 +60,15 @@ public final class SensorReader {
     if (!(plant instanceof LinearPlant))
       throw node.error("{C, noise} is for a linear plant", "Write each sensor as y: {mean, std}");
     Matrix c = Matrix.read(node.get("C"));
-    int m = c.require(c.rows(), plant.states().dimension(), node.get("C")).rows();
+    int m = c.rows();
     List<String> numbered =
         IntStream.rangeClosed(1, m).mapToObj(i -> name.orElse("y") + i).toList();
     List<String> names =
         node.has("names")
             ? node.get("names").texts(m)
             : m == 1 && name.isPresent() ? List.of(name.get()) : numbered;
-    claim(node, names);
-    SimpleMatrix noise = MultivariateNormal.covariance(node.get("noise"), m);
-    if (!MatrixFeatures_DDRM.isPositiveDefinite(noise.getDDRM())) {
-      throw node.get("noise")
-          .error(
-              node.path() + ".noise is not positive definite",
-              "Give every reading some error of its own");
-    }
-    return new Sensors.Linear(names, new SimpleMatrix(c.values()), noise);
+    return Sensors.Linear.of(
+        names, c.values(), Matrix.read(node.get("noise")).values(), plant, node);
   }
 
   private Sensors.Discrete discrete(Node node, String name) {
@@ -110,7 +78,8 @@ public final class SensorReader {
           "a table needs a plant with a list of states",
           "Write the sensor as {mean, std} or {C, noise}");
     Matrix matrix = Matrix.read(node.get("table"));
-    int k = matrix.require(plant.states().size(), matrix.columns(), node.get("table")).columns();
+    int k = matrix.columns();
+    Checks.shape(node.get("table"), matrix.values(), plant.states().size(), k);
     List<String> numbered = IntStream.range(0, k).mapToObj(Integer::toString).toList();
     List<String> symbols =
         node.has("values")
@@ -134,7 +103,7 @@ public final class SensorReader {
         throw new InputException(matrix.place(i), "this state has two rows", "Keep one");
       byState[state] = rows[i];
     }
-    return new Sensors.Discrete(claim(node, List.of(name)), List.copyOf(symbols), List.of(byState));
+    return new Sensors.Discrete(List.of(name), List.copyOf(symbols), List.of(byState));
   }
 
   private int stateOf(Matrix matrix, int row) {

@@ -3,140 +3,142 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.model.Faults;
-import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
-import dev.formiga.control.model.Simulation.Limit;
-import dev.formiga.control.model.Simulation.Never;
-import dev.formiga.control.model.Simulation.Requirement;
-import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.Space;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.formiga.runtime.Schedule;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.StringJoiner;
 
 /** Reads a scenario's {@code simulation}. */
-public final class SimulationReader {
-  private static final List<String> FIGURES =
-      List.of("cost", "tracking_rms", "total_variation", "idle_share", "switches");
-
+final class SimulationReader {
   private SimulationReader() {}
 
-  public static Simulation read(Node node, Plant plant) {
-    ErrorCollector problems = new ErrorCollector();
-    problems.check(
-        () ->
-            node.allow(
-                "truth", "vary", "faults", "require", "runs", "steps", "feedback", "reference"));
-    Simulation read =
-        new Simulation(
-            problems.read(
-                () -> node.find("vary").map(given -> vary(given, plant)).orElse(Map.of()),
-                Map.of()),
-            problems.read(
-                () -> node.find("faults").map(Faults::read).orElse(Faults.NONE), Faults.NONE),
-            problems.read(
-                () ->
-                    node.find("require").map(given -> requirements(given, plant)).orElse(List.of()),
-                List.of()),
-            problems.read(
-                () ->
-                    node.find("runs")
-                        .map(given -> given.integer(1, Simulation.MOST_RUNS))
-                        .orElse(0),
-                0),
-            problems.read(
-                () -> node.find("steps").map(given -> given.integer(1, Limits.HORIZON)).orElse(0),
-                0),
-            problems.read(
-                () ->
-                    node.find("feedback")
-                        .map(given -> given.choice("true", "false").equals("true"))
-                        .orElse(true),
-                true),
-            node.find("reference"));
-    problems.throwIfAny();
-    return read;
+  /** Reads the keys. Only a scenario that {@code tracks} a signal may have a live reference. */
+  static void read(
+      Node node, Plant plant, Schedule schedule, boolean tracks, Simulation.Builder builder) {
+    KeyReader keys =
+        new KeyReader(node)
+            .allow("truth", "vary", "faults", "require", "runs", "steps", "feedback", "reference");
+    keys.read("vary", given -> builder.vary(given.numbersByKey()));
+    keys.read("faults", given -> builder.faults(faults(given)));
+    keys.read("require", given -> requirements(given, builder));
+    keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MOST_RUNS)));
+    keys.read("steps", given -> builder.steps(given.integer(1, Limits.HORIZON)));
+    keys.read("feedback", given -> builder.feedback(given.choice("true", "false").equals("true")));
+    keys.read("truth", given -> builder.truth(truth(given, plant.constants())));
+    keys.read(
+        "reference",
+        given -> {
+          if (!tracks) throw Simulation.untracked(given);
+          // An endless schedule has no steps to read, and the objective has been refused for it.
+          if (!schedule.isEndless())
+            builder.reference(ObjectiveReader.reference(given, plant, schedule));
+        });
+    keys.throwIfAny();
   }
 
   /** The true values of some constants. Their expressions name the constants as designed. */
-  public static Map<String, Double> truth(Node root, Plant plant) {
-    Node node = root.find("simulation").flatMap(block -> block.find("truth")).orElse(null);
-    if (node == null) return Map.of();
-    if (plant.constants().isEmpty() && !node.entries().isEmpty()) {
-      throw node.error(
-          "simulation.truth replaces plant.constants, and this plant has none",
-          "Remove it. To try a law on another plant, simulate that scenario with its controller");
-    }
+  private static Map<String, Double> truth(Node node, Map<String, Double> constants) {
     Map<String, Double> values = new LinkedHashMap<>();
-    node.allow(plant.constants().keySet())
-        .entries()
-        .forEach((name, value) -> values.put(name, Formula.constant(value, plant.constants())));
-    return Collections.unmodifiableMap(values);
+    // The builder refuses an unknown name, whatever its value.
+    node.entries()
+        .forEach(
+            (name, value) ->
+                values.put(
+                    name, constants.containsKey(name) ? value.formula().constant(constants) : 0));
+    return values;
   }
 
-  private static Map<String, Double> vary(Node node, Plant plant) {
-    if (plant.constants().isEmpty() && !node.entries().isEmpty()) {
-      throw node.error(
-          "simulation.vary scales plant.constants, and this plant has none",
-          "Remove it. To try a law on another plant, simulate that scenario with --controller");
-    }
-    Map<String, Double> spreads = new LinkedHashMap<>();
-    node.allow(plant.constants().keySet())
-        .entries()
-        .forEach((name, spread) -> spreads.put(name, spread.number(0, 1)));
-    spreads.values().removeIf(spread -> spread == 0);
-    return spreads;
-  }
-
-  private static List<Requirement> requirements(Node node, Plant plant) {
-    List<String> keys = new ArrayList<>(FIGURES);
-    if (!(plant.states() instanceof NamedSpace))
-      plant.states().variables().forEach(name -> keys.add(name + "_rms"));
+  private static void requirements(Node node, Simulation.Builder builder) {
+    List<String> keys = builder.figures();
     keys.add("never");
     ErrorCollector problems = new ErrorCollector();
-    List<Requirement> all = new ArrayList<>();
-    node.allow(keys)
-        .entries()
-        .forEach(
-            (key, value) -> {
-              if (key.equals("never")) {
-                value
-                    .entries()
-                    .forEach(
-                        (name, condition) ->
-                            problems.check(() -> all.add(never(name, condition, plant))));
-              } else {
-                problems.check(() -> all.add(new Limit(key, value, value.number())));
-              }
-            });
-    problems.throwIfAny();
-    return List.copyOf(all);
-  }
-
-  private static Never never(String name, Node node, Plant plant) {
-    Formula formula = Formula.read(node);
-    Map<String, Double> constants = new HashMap<>(plant.constants());
-    Set<String> compared = new HashSet<>();
-    for (Space space : List.of(plant.states(), plant.actions())) {
-      if (!(space instanceof NamedSpace) || !formula.uses(space.variables().get(0))) continue;
-      for (String word : formula.expression().names()) {
-        int member = space.indexOf(word);
-        if (member < 0) continue;
-        if (!compared.add(word))
-          throw node.error(word + " names both a state and an action", "Rename one of them");
-        constants.put(word, (double) member);
+    for (String key : node.allow(keys).entries().keySet()) {
+      Node value = node.get(key);
+      if (key.equals("never")) {
+        value
+            .entries()
+            .forEach(
+                (name, condition) -> problems.check(() -> builder.never(name, condition.text())));
+      } else {
+        problems.check(() -> builder.require(key, value.number()));
       }
     }
-    return new Never(
-        name,
-        node,
-        formula.bind(plant.slots(), constants),
-        plant.actions().variables().stream().anyMatch(formula::uses));
+    problems.throwIfAny();
+  }
+
+  private static Faults faults(Node node) {
+    KeyReader keys = new KeyReader(node).allow(Faults.KEYS.toArray(new String[0]));
+    Faults none = Faults.NONE;
+    Faults faults =
+        new Faults(
+            keys.problems().read(() -> link(node), none.link()),
+            keys.problems().read(() -> crew(node), none.crew()),
+            keys.read("outage", SimulationReader::outage, none.outage()),
+            keys.read("restart", step -> step.integer(1, Limits.HORIZON), none.restart()),
+            keys.read("sensor", SimulationReader::sensing, none.sensing()));
+    keys.throwIfAny();
+    return faults;
+  }
+
+  private static Faults.Link link(Node node) {
+    double burst = number(node, "burst", 1);
+    if (burst > 1 && !node.has("loss"))
+      throw node.get("burst")
+          .error("burst needs loss, the share of frames lost", "Add it, as in loss: 0.1");
+    int delay = node.find("delay").map(given -> given.integer(0, Faults.MAX_DELAY)).orElse(0);
+    return new Faults.Link(
+            number(node, "loss", 0),
+            burst,
+            delay,
+            number(node, "repeat", 0),
+            number(node, "reorder", 0))
+        .checked(node);
+  }
+
+  private static Faults.Crew crew(Node node) {
+    Optional<Node> late = node.find("late").map(given -> given.allow("share", "by"));
+    return new Faults.Crew(
+            number(node, "dead", 0),
+            number(node, "stuck", 0),
+            late.map(given -> given.get("share").number()).orElse(0.0),
+            late.map(given -> given.get("by").integer(1, Limits.HORIZON)).orElse(0))
+        .checked(node);
+  }
+
+  private static Faults.Outage outage(Node node) {
+    List<Node> ends = node.items();
+    if (ends.size() != 2)
+      throw node.error(node.path() + " must be two steps", "Write it as [first, last]");
+    int first = ends.get(0).integer(0, Integer.MAX_VALUE);
+    return new Faults.Outage(first, ends.get(1).integer(first, Integer.MAX_VALUE));
+  }
+
+  private static Faults.Sensing sensing(Node node) {
+    node.allow("noise", "bias", "dropout");
+    return new Faults.Sensing(
+        node.find("noise").flatMap(given -> error(given, 0)).orElse(null),
+        node.find("bias").flatMap(given -> error(given, Double.NEGATIVE_INFINITY)).orElse(null),
+        node.find("dropout").map(given -> given.number(0, 1)).orElse(0.0));
+  }
+
+  /** Reads one size, or a size for each reading's name. There is no error if all are 0. */
+  private static Optional<Faults.ReadingError> error(Node node, double min) {
+    Collection<Node> sizes = node.isMap() ? node.entries().values() : List.of(node);
+    if (sizes.stream().filter(size -> size.number(min, Double.POSITIVE_INFINITY) != 0).count() == 0)
+      return Optional.empty();
+    if (!node.isMap())
+      return Optional.of(new Faults.ReadingError(node, node.number(), Map.of(), node.text()));
+    StringJoiner text = new StringJoiner(", ");
+    node.entries().forEach((name, size) -> text.add(size.text() + " on " + name));
+    return Optional.of(new Faults.ReadingError(node, 0, node.numbersByKey(), text.toString()));
+  }
+
+  private static double number(Node node, String key, double otherwise) {
+    return node.find(key).map(Node::number).orElse(otherwise);
   }
 }

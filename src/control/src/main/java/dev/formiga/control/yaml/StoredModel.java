@@ -41,11 +41,11 @@ public final class StoredModel {
 
   /**
    * The fingerprint of a scenario's design, with its model if a broadcaster needs that. A scenario
-   * that holds the user's own code has neither, because code cannot be stored.
+   * that was built or changed in code has neither, because only YAML can be stored.
    */
   public static @Nullable Origin originOf(Scenario scenario) {
-    if (scenario.cost().isPresent()) return null;
-    Object tree = ResolvedScenario.of(scenario);
+    Object tree = ResolvedScenario.of(scenario).orElse(null);
+    if (tree == null) return null;
     if (!isNeededLive(scenario)) return new Origin(fingerprint(tree), ByteBuffer.allocate(0));
     ByteArrayOutputStream model = new ByteArrayOutputStream();
     model.writeBytes(new byte[Integer.BYTES]); // the tree's length, which is known at the end
@@ -57,7 +57,7 @@ public final class StoredModel {
           tree,
           (bytes, count) -> {
             Limits.require(
-                scenario.root().get("plant").place(),
+                scenario.location().near("plant").place(),
                 (double) (deflater.getBytesRead() + count),
                 MOST_BYTES,
                 "bytes of model for the controller to carry",
@@ -89,10 +89,10 @@ public final class StoredModel {
   public static boolean matches(Controller controller, Scenario scenario) {
     Origin origin = controller.origin();
     return origin != null
-        && scenario.cost().isEmpty()
-        && origin
-            .fingerprint()
-            .equals(HexFormat.of().formatHex(fingerprint(ResolvedScenario.of(scenario))));
+        && ResolvedScenario.of(scenario)
+            .filter(
+                tree -> origin.fingerprint().equals(HexFormat.of().formatHex(fingerprint(tree))))
+            .isPresent();
   }
 
   /**
@@ -108,7 +108,7 @@ public final class StoredModel {
       byte[] tree = inflate(origin.model().order(ByteOrder.LITTLE_ENDIAN));
       Decoder.require(
           Sha256.hex(tree).equals(origin.fingerprint()), "it does not match its fingerprint");
-      return Optional.of(Scenario.of(StoredTree.read(NAME, Decoder.of(tree))));
+      return Optional.of(ScenarioReader.read(StoredTree.read(NAME, Decoder.of(tree))));
     } catch (DataFormatException | IllegalArgumentException e) {
       throw new InputException(
           NAME, "it is malformed: " + e.getMessage(), "Synthesize the controller again");

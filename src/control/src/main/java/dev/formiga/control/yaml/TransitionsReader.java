@@ -1,6 +1,7 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.files.NpyFile;
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.RowSums;
@@ -92,7 +93,8 @@ public final class TransitionsReader {
   }
 
   private double[][] matrix(Node node, int action) {
-    Matrix matrix = Matrix.read(node).require(states.size(), states.size(), node);
+    Matrix matrix = Matrix.read(node);
+    Checks.shape(node, matrix.values(), states.size(), states.size());
     int[] rowOf = order(matrix.rowLabels());
     int[] columnOf = order(matrix.columnLabels());
     if (matrix.rowLabels().isEmpty() && !Arrays.equals(rowOf, columnOf)) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.ScenarioFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -149,7 +150,7 @@ class ExactFiltersTest {
       String[] parts = change.split("=", 2);
       assertEquals(
           "particle",
-          Filters.of(Scenario.of(Models.WALK.root().with(parts[0], parts[1]))).method(),
+          Filters.of(ScenarioFile.of(Models.WALK).with(parts[0], parts[1]).toScenario()).method(),
           change);
     }
   }
@@ -172,8 +173,10 @@ class ExactFiltersTest {
   @Test
   void aSensorWithNoErrorAtSomeStateIsRefused() {
     Scenario chain =
-        Scenario.of(
-            Models.CHAIN.root().with("sensor.y.mean", "state").with("sensor.y.std", "state"));
+        ScenarioFile.of(Models.CHAIN)
+            .with("sensor.y.mean", "state")
+            .with("sensor.y.std", "state")
+            .toScenario();
     assertThrows(InputException.class, () -> Filters.of(chain).next(0, 1));
   }
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.ScenarioFile;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -141,24 +142,27 @@ class ParticleFilterTest {
   @Test
   void undefinedParticlesAreDroppedAndAnUndefinedPlantIsRefused() {
     Scenario partly =
-        Scenario.of(Models.WALK.root().with("plant.next.level.mean", "1000 + sqrt(level - 1000)"));
+        ScenarioFile.of(Models.WALK)
+            .with("plant.next.level.mean", "1000 + sqrt(level - 1000)")
+            .toScenario();
     ParticleFilter filter =
         (ParticleFilter) Models.run(partly, Models.particles(4000), Double.NaN, 1000);
     assertEquals(2000, (double) filter.dropped(), 5 * Math.sqrt(1000));
     assertEquals(1010, filter.mean(0), 10);
     Scenario wholly =
-        Scenario.of(Models.WALK.root().with("plant.next.level.mean", "sqrt(-1 - level^2)"));
+        ScenarioFile.of(Models.WALK)
+            .with("plant.next.level.mean", "sqrt(-1 - level^2)")
+            .toScenario();
     assertThrows(InputException.class, () -> Models.run(wholly, Models.particles(100), 1000, 1000));
   }
 
   @Test
   void aLargeMeanDoesNotSwampASmallSpread() {
     Scenario far =
-        Scenario.of(
-            Models.WALK
-                .root()
-                .with("initial.normal.level.mean", "1e9")
-                .with("initial.normal.level.std", "0.01"));
+        ScenarioFile.of(Models.WALK)
+            .with("initial.normal.level.mean", "1e9")
+            .with("initial.normal.level.std", "0.01")
+            .toScenario();
     assertEquals(
         0.01,
         Models.run(far, Models.particles(20_000), Double.NaN).std(0),

@@ -43,7 +43,7 @@ class CostTest {
       Chains.plant(new double[][][] {{{0.5, 0.5}, {0.5, 0.5}}, {{0.5, 0.5}, {0.5, 0.5}}});
 
   private static Design design(String yaml, Cost cost) {
-    return Synthesizer.synthesize(Scenario.parse(yaml).withCost(cost));
+    return Synthesizer.synthesize(Scenario.parse(yaml).toBuilder().cost(cost).build());
   }
 
   /** A random chain with two actions and a uniform ideal action. */
@@ -112,7 +112,7 @@ class CostTest {
             "",
             "controller: {family: categorical, min: 0.3}",
             "controller: {family: exponential, features: [action]}")) {
-      Scenario scenario = Scenario.parse(chain.yaml() + family).withCost(PRICE);
+      Scenario scenario = Scenario.parse(chain.yaml() + family).toBuilder().cost(PRICE).build();
       Synthesizer synthesizer = new Synthesizer(scenario);
       Design design = synthesizer.solve(Progress.NONE);
       double enumerated = chain.enumerate(design, new double[STEPS + 1]);

@@ -9,6 +9,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
@@ -160,11 +161,11 @@ class EstimationTest {
   @Test
   void aSilentSensorStopsTheFleetOnceItMatters() {
     Scenario two =
-        Scenario.of(
-            TANK.root()
-                .with("sensor.gauge.std", "0.01")
-                .with("sensor.air.mean", "20")
-                .with("sensor.air.std", "1"));
+        ScenarioFile.of(TANK)
+            .with("sensor.gauge.std", "0.01")
+            .with("sensor.air.mean", "20")
+            .with("sensor.air.std", "1")
+            .toScenario();
     for (String silent : List.of("gauge", "air")) {
       PayloadSource guidance = guidance(two, Estimation.Use.FILTER, 0);
       boolean acts = true;
@@ -181,7 +182,10 @@ class EstimationTest {
     for (String change : List.of("horizon=30", "horizon=infinite", "swarm.agents=1")) {
       String[] parts = change.split("=", 2);
       Scenario sharp =
-          Scenario.of(TANK.root().with("sensor.gauge.std", "0.001").with(parts[0], parts[1]));
+          ScenarioFile.of(TANK)
+              .with("sensor.gauge.std", "0.001")
+              .with(parts[0], parts[1])
+              .toScenario();
       double[] law = new double[2];
       assertTrue(
           new Decider(Synthesizer.synthesize(sharp).controller())
@@ -233,7 +237,7 @@ class EstimationTest {
 
   @Test
   void anotherPlantsControllerIsRefused() {
-    Scenario finer = Scenario.of(TANK.root().with("plant.state.level.points", "61"));
+    Scenario finer = ScenarioFile.of(TANK).with("plant.state.level.points", "61").toScenario();
     assertThrows(
         InputException.class,
         () ->

@@ -214,7 +214,7 @@ public final class FiniteMdp {
   public void requireAffordableIdeal(int actionCount) {
     if (!ideals.conditional()) return;
     Limits.require(
-        Objects.requireNonNull(ideals.state()).node().place(),
+        Objects.requireNonNull(ideals.state()).location().place(),
         (double) states() * states() * (idealStateNamesAction() ? actionCount : 1),
         CONDITIONAL_WEIGHTS,
         "weights of an ideal that names the step before",

@@ -39,7 +39,7 @@ final class StationaryDistribution {
       if (!(normalize(next) > 1 - 1e-9)) {
         throw mdp.ideals()
             .action()
-            .node()
+            .location()
             .error(
                 "ideal.action allows no action in some state, so it has no long run",
                 "Forbid less, or give initial");

@@ -49,7 +49,7 @@ public final class MeanActionCoupling implements Coupling {
       throw scenario.unsupported(
           "swarm",
           "coupling: shared on a "
-              + scenario.root().get("plant").get("type").text()
+              + scenario.plant().type()
               + " plant, whose actions have no mean,",
           "Write the plant as equations, or use coupling: independent");
     }
@@ -70,7 +70,7 @@ public final class MeanActionCoupling implements Coupling {
     this.mean = meanAction(scenario, grid.actions());
     List<double[]> points = mean.points();
     double pairs = (double) problem.states() * points.size();
-    String place = scenario.root().get("swarm").place();
+    String place = scenario.location().near("swarm").place();
     Limits.require(
         place, pairs, Limits.PAIRS, "pairs of a state and a mean action", "Use fewer points");
     kernel = new PerStep<>(problem.plant().changesWithTime(), t -> grid.kernel(t, points));

@@ -3,8 +3,9 @@ package dev.formiga.control.solve.parametric;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Family;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.law.Features;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ final class FeatureTable {
   /** As [x][u·K + k], for the K features under each of the actions. All must be finite. */
   static double[][] of(Scenario scenario, List<String> texts, Space actions) {
     Space states = scenario.plant().states();
-    Node list = scenario.root().get("controller").get("features");
+    Location list = scenario.location().near("controller").near("features");
     List<String> variables = new ArrayList<>(states.variables());
     variables.addAll(actions.variables());
     Features features = new Features(texts, variables);
@@ -43,11 +44,11 @@ final class FeatureTable {
     for (int x = 0; x < table.length; x++) {
       for (int i = 0; i < table[x].length; i++) {
         if (Math.abs(table[x][i]) <= MAX_VALUE) continue;
-        Node item = list.items().get(i % texts.size());
+        Location item = list.item(i % texts.size());
         String where = (states.name(x) + " " + actions.name(i / texts.size())).strip();
         throw item.error(
             "the feature "
-                + Names.quote(item.text())
+                + Names.quote(((Family.Featured) scenario.family()).written().get(i % texts.size()))
                 + " is "
                 + Numbers.show(table[x][i])
                 + " at "

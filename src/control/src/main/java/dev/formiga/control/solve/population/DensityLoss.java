@@ -102,7 +102,7 @@ final class DensityLoss implements PopulationLoss {
     int start = 0;
     while (problem.initial()[start] == 0 || Double.isFinite(value[start])) start++;
     throw Objects.requireNonNull(problem.ideals().state())
-        .node()
+        .location()
         .error(
             "no controller exists: from the initial state "
                 + Names.quote(problem.plant().states().name(start))

@@ -65,6 +65,6 @@ final class HorizonModel {
 
   /** Where the objective stands in the scenario. */
   String place() {
-    return problem.scenario().root().get("objective").place();
+    return problem.scenario().location().near("objective").place();
   }
 }

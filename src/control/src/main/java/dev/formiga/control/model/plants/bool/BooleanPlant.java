@@ -39,4 +39,9 @@ public final class BooleanPlant implements FinitePlant {
   public BooleanKernel kernel(int t) {
     return new BooleanKernel(choices, actions.dimension(), flip);
   }
+
+  @Override
+  public String type() {
+    return "boolean";
+  }
 }

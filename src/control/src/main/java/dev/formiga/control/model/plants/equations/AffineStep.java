@@ -2,6 +2,7 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.model.LinearGaussianStep;
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
 import java.util.List;

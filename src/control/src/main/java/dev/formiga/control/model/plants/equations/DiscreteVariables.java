@@ -1,6 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;

@@ -6,8 +6,6 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Distribution;
-import dev.formiga.control.model.Formula;
-import dev.formiga.control.yaml.Node;
 import dev.formiga.runtime.law.LogWeights;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
@@ -59,27 +57,20 @@ final class EquationsInitialSampler implements InitialStateSampler {
   /** The continuous variables' laws, if {@code initial} is only normals that name no variable. */
   static Map<Integer, double[]> plainNormals(
       EquationsPlant plant, @Nullable Distribution density, boolean[] discrete) {
-    Node initial = density == null ? null : density.node();
-    if (initial == null
-        || !initial.isMap()
-        || initial.entries().size() != 1
-        || !initial.has("normal")) return Map.of();
+    if (density == null) return Map.of();
     Map<Integer, double[]> found = new HashMap<>();
-    for (var entry : initial.get("normal").entries().entrySet()) {
-      Node mean = entry.getValue().get("mean");
-      Node std = entry.getValue().get("std");
-      List<String> variables = plant.states().variables();
-      if (variables.stream().anyMatch(v -> Formula.read(mean).uses(v) || Formula.read(std).uses(v)))
-        return Map.of();
-      int v = variables.indexOf(entry.getKey());
-      if (!discrete[v]) {
-        found.put(
-            v,
-            new double[] {
-              Formula.constant(mean, plant.constants()), Formula.constant(std, plant.constants())
+    density
+        .plainNormals()
+        .forEach(
+            (variable, law) -> {
+              int v = plant.states().variables().indexOf(variable);
+              if (!discrete[v])
+                found.put(
+                    v,
+                    new double[] {
+                      law.mean().constant(plant.constants()), law.std().constant(plant.constants())
+                    });
             });
-      }
-    }
     return found;
   }
 

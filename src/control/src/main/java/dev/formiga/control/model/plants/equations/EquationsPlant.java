@@ -4,15 +4,19 @@ import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.Discretization;
 import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.GridError;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearGaussianStep;
 import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.ProductSpace;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,12 +27,14 @@ import java.util.stream.IntStream;
  * A plant whose variables each take a normal step. The design model clamps that normal to the grid
  * and splits it linearly between neighbouring points.
  *
+ * @param definitions the expression of each constant that may name those before it
  * @param next the law of each state variable's next value, in the variables' order
  */
 public record EquationsPlant(
     ProductSpace states,
     ProductSpace actions,
     Map<String, Double> constants,
+    Map<String, Formula> definitions,
     List<NormalFormula> next)
     implements FinitePlant, Discretization {
 
@@ -67,7 +73,7 @@ public record EquationsPlant(
       double[] mean = {law.mean().bind(slots, constants).evaluate(at)};
       double[] std = {law.std().bind(slots, constants).evaluate(at)};
       law.check(mean[0], std[0], slots, at);
-      bands[d] = new Bands(law.mean().node().place(), states.axes().get(d), mean, std);
+      bands[d] = new Bands(law.mean().location().place(), states.axes().get(d), mean, std);
     }
     FactoredKernel.expand(bands, new int[bands.length], row);
   }
@@ -140,5 +146,21 @@ public record EquationsPlant(
   public boolean keepsMean(int variable) {
     return next.get(variable).mean().expression() instanceof Expression.Variable same
         && same.name().equals(states.variables().get(variable));
+  }
+
+  /** A constant that is defined by a changed one changes with it. */
+  @Override
+  public EquationsPlant withConstants(Map<String, Double> values) {
+    Map<String, Formula> kept = new LinkedHashMap<>(definitions);
+    kept.keySet().removeAll(values.keySet());
+    Map<String, Double> changed = new LinkedHashMap<>();
+    constants.forEach(
+        (name, value) -> {
+          Formula definition = kept.get(name);
+          changed.put(
+              name,
+              definition == null ? values.getOrDefault(name, value) : definition.constant(changed));
+        });
+    return new EquationsPlant(states, actions, Collections.unmodifiableMap(changed), kept, next);
   }
 }

@@ -2,6 +2,7 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
@@ -26,7 +27,7 @@ final class Factor {
   Factor(EquationsPlant plant, int variable, int t, List<double[]> actions) {
     NormalFormula law = plant.next().get(variable);
     axis = plant.states().axes().get(variable);
-    place = law.mean().node().place();
+    place = law.mean().location().place();
     ProductSpace named =
         new ProductSpace(
             plant.states().axes().stream().filter(each -> law.uses(each.name())).toList());

@@ -1,6 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.model.GridError;
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import org.apache.commons.numbers.gamma.Erfc;

@@ -1,5 +1,6 @@
 package dev.formiga.control.model.plants.equations;
 
+import dev.formiga.control.model.NormalFormula;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import java.util.Arrays;

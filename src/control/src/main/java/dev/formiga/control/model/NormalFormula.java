@@ -1,30 +1,17 @@
-package dev.formiga.control.model.plants.equations;
+package dev.formiga.control.model;
 
-import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.Formula;
-import dev.formiga.control.yaml.Node;
-import dev.formiga.runtime.expr.Expression;
+import dev.formiga.control.io.Location;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 
-/** A scenario's {@code {mean, std}}. With no std the value is certain. */
+/** A scenario's {@code {mean, std}}. With a std of 0 the value is certain. */
 public record NormalFormula(Formula mean, Formula std) {
-  /** Reads the two keys, whose expressions may name the slots and the constants. */
-  public static NormalFormula read(Node node, List<String> slots, Map<String, Double> constants) {
-    NormalFormula normal =
-        new NormalFormula(
-            Formula.read(node.get("mean")),
-            node.find("std")
-                .map(Formula::read)
-                .orElse(new Formula(node, new Expression.Constant(0))));
-    ErrorCollector problems = new ErrorCollector();
-    problems.check(() -> normal.mean.bind(slots, constants));
-    problems.check(() -> normal.std.bind(slots, constants));
-    problems.throwIfAny();
-    return normal;
+  /** Parses the two expressions of the normal at a location. */
+  public static NormalFormula parse(String mean, String std, Location at) {
+    return new NormalFormula(
+        Formula.parse(mean, at.near("mean")), Formula.parse(std, at.near("std")));
   }
 
   /** Refuses values of the mean and std, computed at the slots, that no normal can have. */
@@ -41,7 +28,9 @@ public record NormalFormula(Formula mean, Formula std) {
     for (int i = 0; i < at.length; i++) {
       if (formula.uses(slots.get(i))) where.add(slots.get(i) + "=" + Numbers.show(at[i]));
     }
-    return formula.node().error(formula.node().path() + " is " + Numbers.show(value) + where, fix);
+    return formula
+        .location()
+        .error(formula.location().path() + " is " + Numbers.show(value) + where, fix);
   }
 
   /** Whether either expression names the variable. */

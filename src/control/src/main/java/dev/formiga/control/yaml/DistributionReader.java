@@ -1,0 +1,61 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.model.Distribution;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Reads the forms of a distribution over a finite space. */
+final class DistributionReader {
+  private static final List<String> FORMS =
+      List.of("weights", "picture", "others", "normal", "mixture", "cost", "forbid");
+
+  private DistributionReader() {}
+
+  /** The factors that a node states. They are read when they are given to a builder. */
+  static Consumer<Distribution.Builder> factors(Node node) {
+    return builder -> {
+      if (node.isText()) node.choice("uniform");
+      else if (node.isList()) builder.weights(node.numbers(builder.space().size()));
+      else product(node.allow(FORMS), builder);
+    };
+  }
+
+  private static void product(Node node, Distribution.Builder builder) {
+    double others =
+        node.find("others").map(given -> given.number(0, Double.POSITIVE_INFINITY)).orElse(0.0);
+    if (node.has("others") && !node.has("weights") && !node.has("picture")) {
+      throw node.get("others")
+          .error(
+              "\"others\" has nothing to complete in " + node.path(),
+              "Add weights or a picture, or remove it");
+    }
+    KeyReader keys = new KeyReader(node);
+    keys.read("forbid", form -> builder.forbid(form.text()));
+    keys.read("weights", form -> builder.weights(form.numbersByKey(), others));
+    keys.read(
+        "picture", form -> builder.weights(PictureReader.read(form, builder.space(), others)));
+    keys.read("normal", form -> normals(form, builder));
+    keys.read("mixture", form -> mixture(form, builder));
+    keys.read("cost", form -> builder.cost(form.text()));
+    keys.throwIfAny();
+  }
+
+  private static void normals(Node node, Distribution.Builder builder) {
+    node.allow(builder.space().variables())
+        .entries()
+        .forEach(
+            (variable, law) ->
+                builder.normal(
+                    variable, law.allow("mean", "std").get("mean").text(), law.get("std").text()));
+  }
+
+  private static void mixture(Node node, Distribution.Builder builder) {
+    List<String> keys = new ArrayList<>(FORMS);
+    keys.add("weight");
+    // A sum of no parts gives no weight to anything.
+    if (node.items().isEmpty()) builder.weights(new double[builder.space().size()]);
+    for (Node item : node.items())
+      builder.part(item.allow(keys).get("weight").number(), part -> product(item, part));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.plants.grid.GridPlant;
+import dev.formiga.control.model.plants.linear.LinearPlant;
+import dev.formiga.control.model.plants.markov.MarkovPlant;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.RealSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.ejml.simple.SimpleMatrix;
+
+/** Reads a scenario's {@code plant}. */
+final class PlantReader {
+  private PlantReader() {}
+
+  static Plant read(Node node) {
+    return switch (node.get("type").choice("markov", "equations", "grid", "boolean", "linear")) {
+      case "markov" -> markov(node);
+      case "equations" -> EquationsReader.read(node);
+      case "grid" -> grid(node);
+      case "boolean" -> NetworkReader.read(node);
+      default -> linear(node);
+    };
+  }
+
+  /** Refuses a plant that is too large, before anything is allocated for it. */
+  static void requireSize(Node plant, double states, double actions) {
+    String fix =
+        switch (plant.isMap() ? plant.get("type").text() : "boolean") {
+          case "equations" -> "Use fewer points or fewer variables";
+          case "boolean" -> "Use fewer genes or fewer inputs";
+          case "grid" -> "Use a smaller or coarser map";
+          default -> "Use fewer states or fewer actions";
+        };
+    Limits.require(plant.place(), states, Limits.STATES, "states", fix);
+    Limits.require(plant.place(), actions, Limits.ACTIONS, "actions", fix);
+    Limits.require(
+        plant.place(), states * actions, Limits.PAIRS, "pairs of a state and an action", fix);
+  }
+
+  private static Plant markov(Node node) {
+    node.allow("type", "states", "actions", "transitions");
+    requireSize(
+        node, count(node.get("states")), node.find("actions").map(PlantReader::count).orElse(1));
+    NamedSpace states = space("state", node.get("states"));
+    Space actions =
+        node.has("actions") ? space("action", node.get("actions")) : new ProductSpace(List.of());
+    return new MarkovPlant(
+        states, actions, new TransitionsReader(states, actions).read(node.get("transitions")));
+  }
+
+  private static int count(Node node) {
+    return node.isList() ? node.items().size() : node.integer(1, Limits.STATES);
+  }
+
+  private static NamedSpace space(String variable, Node node) {
+    if (!node.isList()) {
+      Memory.require(node.place(), 150.0 * count(node), "this plant");
+      return new NamedSpace(
+          variable, IntStream.range(0, count(node)).mapToObj(Integer::toString).toList());
+    }
+    Set<String> names = new LinkedHashSet<>();
+    for (Node item : node.items()) {
+      if (!names.add(item.text()))
+        throw item.error(node.path() + " has " + Names.quote(item.text()) + " twice", "Rename one");
+    }
+    if (names.isEmpty())
+      throw node.error(node.path() + " is empty", "List the names, or give their count");
+    return new NamedSpace(variable, List.copyOf(names));
+  }
+
+  private static Plant grid(Node node) {
+    node.allow("type", "rows", "map", "cell", "slip", "unknown");
+    double slip = node.find("slip").map(value -> value.number(0, 1)).orElse(0.0);
+    CellSpace cells = cells(node);
+    requireSize(node, cells.size(), GridPlant.MOVES.size());
+    Memory.require(node.place(), 20.0 * cells.size(), "this map");
+    return new GridPlant(cells, slip);
+  }
+
+  private static CellSpace cells(Node node) {
+    boolean inline = node.either("rows", "map").equals("rows");
+    if (!inline && node.get("map").text().toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
+      return RosMap.read(node.get("map").toFile(), node.find("cell"), unknownIsBlocked(node));
+    }
+    if (node.has("unknown"))
+      throw node.get("unknown")
+          .error("only a ROS map has unexplored space", "Remove plant.unknown");
+    if (node.has("cell"))
+      throw node.get("cell")
+          .error("only a ROS map has a size in metres to coarsen", "Remove plant.cell");
+    return inline ? TextMap.read(node.get("rows")) : TextMap.read(node.get("map").toFile());
+  }
+
+  private static boolean unknownIsBlocked(Node node) {
+    return node.find("unknown")
+        .map(value -> value.choice("blocked", "free").equals("blocked"))
+        .orElse(true);
+  }
+
+  private static Plant linear(Node node) {
+    node.allow("type", "A", "B", "noise", "states", "actions");
+    Matrix a = Matrix.read(node.get("A"));
+    int n = a.rows();
+    Checks.shape(node.get("A"), a.values(), n, n);
+    SimpleMatrix b = new SimpleMatrix(n, 0);
+    if (node.has("B")) {
+      Matrix given = Matrix.read(node.get("B"));
+      b = new SimpleMatrix(Checks.shape(node.get("B"), given.values(), n, given.columns()));
+    }
+    Limits.require(
+        node.place(),
+        Math.max(n, b.getNumCols()),
+        Limits.VARIABLES,
+        "variables",
+        "Reduce the model");
+    Set<String> taken = new HashSet<>();
+    return new LinearPlant(
+        names(node, "states", "x", n, taken),
+        names(node, "actions", "u", b.getNumCols(), taken),
+        new SimpleMatrix(a.values()),
+        b,
+        MultivariateNormal.covariance(
+            Matrix.read(node.get("noise")).values(), n, node.get("noise")));
+  }
+
+  private static RealSpace names(
+      Node plant, String key, String prefix, int count, Set<String> taken) {
+    List<String> names =
+        plant.has(key)
+            ? plant.get(key).texts(count)
+            : IntStream.rangeClosed(1, count).mapToObj(i -> prefix + i).toList();
+    for (String name : names) EquationsReader.claim(name, plant.near(key), taken);
+    return new RealSpace(names);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.Swarm;
+import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** Reads the top of a scenario file, and gives each part to a {@link Scenario.Builder}. */
+final class ScenarioReader {
+  private ScenarioReader() {}
+
+  /** Reads every key, and reports together all the problems that one pass can find. */
+  static Scenario read(Node root) {
+    root.entries();
+    KeyReader keys =
+        new KeyReader(root)
+            .allow(
+                "plant",
+                "ideal",
+                "initial",
+                "horizon",
+                "effort",
+                "controller",
+                "swarm",
+                "objective",
+                "sensor",
+                "safe_action",
+                "period",
+                "then",
+                "simulation");
+    // These keys are read before the plant, so that their problems are reported even if it has one.
+    Schedule schedule =
+        new Schedule(
+            keys.read(
+                "horizon", ScenarioReader::horizon, root.has("horizon") ? 1 : Schedule.ENDLESS),
+            keys.read("then", node -> node.choice("stop", "repeat").equals("repeat"), false),
+            keys.read("period", Node::positive, 0.0));
+    Swarm swarm = keys.read("swarm", ScenarioReader::swarm, new Swarm(1, false));
+    double effort = keys.read("effort", Node::positive, 1.0);
+    Plant plant = keys.problems().require(() -> PlantReader.read(root.get("plant")));
+
+    Scenario.Builder builder = Scenario.builder(plant, root).effort(effort);
+    if (root.has("horizon")) {
+      Memory.require(
+          root.get("plant").place(), 32.0 * plant.states().size(), "just reading this scenario");
+      if (schedule.isEndless()) builder.infiniteHorizon();
+      else builder.horizon(schedule.horizon());
+    }
+    if (schedule.repeats()) builder.repeat();
+    if (schedule.period() > 0) builder.period(schedule.period());
+    if (swarm.shared()) builder.sharedPlant((int) swarm.agents());
+    else builder.independentAgents((int) swarm.agents());
+    keys.read("safe_action", node -> safeAction(node, plant.actions(), builder));
+    keys.read(
+        "controller", node -> builder.family(families -> FamilyReader.read(node, plant, families)));
+    keys.read("objective", node -> builder.objective(ObjectiveReader.read(node, plant, schedule)));
+    keys.read("sensor", node -> new SensorReader(plant, builder).read(node));
+    keys.read(
+        "simulation",
+        node ->
+            builder.simulation(
+                settings -> SimulationReader.read(node, plant, schedule, tracks(root), settings)));
+    keys.problems().check(() -> ideals(root, plant, builder));
+    keys.throwIfAny();
+    return builder.build();
+  }
+
+  private static boolean tracks(Node root) {
+    return root.has("objective") && !root.get("objective").near("type").is("density");
+  }
+
+  private static int horizon(Node node) {
+    if (node.text().matches("\\p{L}+")) node.choice("infinite");
+    return node.is("infinite") ? Schedule.ENDLESS : node.integer(1, Limits.HORIZON);
+  }
+
+  private static Swarm swarm(Node node) {
+    node.allow("agents", "coupling");
+    boolean shared =
+        node.find("coupling")
+            .map(value -> value.choice("independent", "shared").equals("shared"))
+            .orElse(false);
+    return new Swarm(
+        shared || node.has("agents") ? node.get("agents").integer(1, Limits.AGENTS) : 1, shared);
+  }
+
+  private static void safeAction(Node node, Space actions, Scenario.Builder builder) {
+    boolean isName = node.isText() && actions.indexOf(node.text()) >= 0;
+    if (isName && (node.is("none") || node.is("nominal"))) {
+      throw node.error(
+          "safe_action "
+              + Names.quote(node.text())
+              + " is both a keyword and the name of an action",
+          "Write {action: " + node.text() + "} for the action, or rename it");
+    }
+    if (node.is("none")) {
+      builder.silentSafeAction();
+    } else if (node.is("nominal")) {
+      builder.nominalSafeAction();
+    } else if (isName || actions instanceof NamedSpace) {
+      Node name = node.isMap() ? node.allow("action").get("action") : node;
+      builder.safeAction(actions.point(Checks.index(name, name.text(), actions)));
+    } else if (node.isList()) {
+      builder.safeAction(node.numbers(actions.dimension()));
+    } else {
+      List<String> variables = actions.variables();
+      builder.safeAction(
+          variables.stream()
+              .mapToDouble(name -> node.allow(variables).get(name).number())
+              .toArray());
+    }
+  }
+
+  private static void ideals(Node root, Plant plant, Scenario.Builder builder) {
+    Optional<Node> ideal = root.find("ideal").map(node -> node.allow("state", "action"));
+    Optional<Node> written = ideal.flatMap(node -> node.find("state"));
+    Optional<Node> state = written.filter(node -> !node.is("plant"));
+    Optional<Node> action = ideal.flatMap(node -> node.find("action"));
+    Optional<Node> initial = root.find("initial");
+    if (written.isPresent()) builder.idealStateIsPlant();
+    if (!(plant instanceof FinitePlant)) {
+      state.ifPresent(node -> normal(node, plant.states(), builder::idealState));
+      action.ifPresent(node -> normal(node, plant.actions(), builder::idealAction));
+      initial.ifPresent(node -> normal(node, plant.states(), builder::initial));
+      return;
+    }
+    ErrorCollector problems = new ErrorCollector();
+    problems.check(() -> state.map(DistributionReader::factors).ifPresent(builder::idealState));
+    problems.check(() -> action.map(DistributionReader::factors).ifPresent(builder::idealAction));
+    if (initial.isPresent() && initial.get().is("nominal")) builder.nominalInitial();
+    else problems.check(() -> initial.map(DistributionReader::factors).ifPresent(builder::initial));
+    problems.throwIfAny();
+  }
+
+  /** Reads {@code {mean, covariance}} over a space. The mean defaults to 0. */
+  private static void normal(Node node, Space space, BiConsumer<double[], double[][]> part) {
+    int size = space.dimension();
+    node.allow("mean", "covariance");
+    part.accept(
+        node.find("mean").map(given -> given.numbers(size)).orElse(new double[size]),
+        Matrix.read(node.get("covariance")).values());
+  }
+}
