@@ -15,12 +15,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.Cost;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.StateDistribution;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
@@ -96,6 +98,53 @@ class EnginesTest {
     for (Outcome outcome : outcomes) {
       assertCost(design.cost(), outcome);
       assertMarginals(outcome, (double) outcome.setup().agents());
+    }
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("priced")
+  void everyEngineChargesACostInJava(String yaml) {
+    Cost price =
+        (t, points, actions, costs) ->
+            Arrays.setAll(costs, i -> 1 + Math.sin(t + points.state[0][i]) * actions[0][i]);
+    Design design = Synthesizer.synthesize(Scenario.parse(yaml).toBuilder().cost(price).build());
+    for (String fleet :
+        List.of(
+            swarm(1_000_000_000, false),
+            swarm(20_000, false),
+            swarm(2000, false) + "simulation: {require: {switches: 99}}",
+            swarm(200, false) + "simulation: {faults: {loss: 1e-12}}")) {
+      Scenario scenario = Scenario.parse(yaml + fleet).toBuilder().cost(price).build();
+      assertCost(design.cost(), new Trial(scenario, design.controller(), MODEL).run());
+    }
+  }
+
+  static List<String> priced() {
+    return List.of(MARKOV, MARKOV.replace("state: [1, 3, 6], ", ""), GENES, TANK);
+  }
+
+  @Test
+  void aCostInJavaSeesTheTrueStateAndTheMeanAction() {
+    // With no noise and no choice the level halves, and so falls between the grid's points.
+    String yaml =
+        """
+        plant:
+          type: equations
+          state: {level: {range: [0, 1], points: 2}}
+          action: {pump: {values: [0, 3]}}
+          next: {level: {mean: level/2}}
+        ideal: {action: {forbid: pump < 1}}
+        initial: {normal: {level: {mean: 1, std: 1e-13}}}
+        horizon: 3
+        """;
+    Cost cost =
+        (t, points, actions, costs) ->
+            Arrays.setAll(costs, i -> points.state[0][i] * points.state[0][i] + t * actions[0][i]);
+    for (boolean shared : new boolean[] {false, true}) {
+      Scenario scenario = Scenario.parse(yaml + swarm(5, shared)).toBuilder().cost(cost).build();
+      Outcome outcome =
+          new Trial(scenario, Synthesizer.synthesize(scenario).controller(), Plan.of(1)).run();
+      assertEquals(1 + 0.25 + 0.0625 + 3 * (1 + 2), outcome.figure("cost").value(), 1e-9);
     }
   }
 

@@ -19,7 +19,7 @@ public final class StepContext {
   /** What states are measured from: the ideal's mean, or 0. */
   public final double[] centre;
 
-  private @Nullable FiniteStageCost stageCost;
+  private @Nullable ModelStep model;
 
   public StepContext(TrialContext context, int t) {
 
@@ -30,12 +30,12 @@ public final class StepContext {
     target = context.targets.at(t);
     centre = target == null ? new double[context.plant.states.dimension()] : target.mean();
     if (context.plant.isFinite() && !last && (context.plant.onGrid || charged))
-      stageCost = new FiniteStageCost(context.plant, context.controller, tick);
+      model = new ModelStep(context.plant, context.controller, tick);
   }
 
   /** The design model's move, on a finite plant that is on its grid or is charged. */
-  public FiniteStageCost stageCost() {
-    if (stageCost == null) throw new IllegalStateException("step " + t + " has no design model");
-    return stageCost;
+  public ModelStep model() {
+    if (model == null) throw new IllegalStateException("step " + t + " has no design model");
+    return model;
   }
 }

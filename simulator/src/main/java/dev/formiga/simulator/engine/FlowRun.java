@@ -193,7 +193,7 @@ abstract class FlowRun implements ClosedLoopRun {
     for (int u = 0; u < probabilities.length; u++) {
       out[offset + u] =
           step.charged && probabilities[u] > 0
-              ? step.stageCost().effort(x, u, Math.log(probabilities[u]))
+              ? step.model().actionCost(x, u, probabilities[u])
               : 0;
     }
   }

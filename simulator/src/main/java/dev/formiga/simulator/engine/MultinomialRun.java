@@ -5,7 +5,7 @@ import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.runtime.law.FixedPointCdf;
-import dev.formiga.simulator.context.FiniteStageCost;
+import dev.formiga.simulator.context.ModelStep;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.fleet.SensorModel;
 import dev.formiga.simulator.metrics.BreachDetector;
@@ -127,7 +127,7 @@ final class MultinomialRun extends FlowRun {
   private int take(
       StepContext step, int position, int u, int agents, Part part, Workspace workspace) {
     int x = pathCosts.occupancy.states[position];
-    FiniteStageCost stageCost = step.stageCost();
+    ModelStep model = step.model();
     Noise noise = part.noise();
     context.plant.actions.point(u, workspace.action, 0);
     if (watchesActions)
@@ -142,18 +142,18 @@ final class MultinomialRun extends FlowRun {
             x,
             u,
             workspace.action,
-            step.charged ? stageCost.effort(x, u, Math.log(workspace.probabilities[u])) : 0,
+            step.charged ? model.actionCost(x, u, workspace.probabilities[u]) : 0,
             part.flows(),
             workspace.breaches,
             totals);
 
     Row row = workspace.row;
-    if (stageCost.movesOneByOne(agents)) {
-      Kernel.Sampler sampler = stageCost.sampler(workspace.action, row);
+    if (model.movesOneByOne(agents)) {
+      Kernel.Sampler sampler = model.sampler(workspace.action, row);
       for (int i = 0; i < agents; i++)
         move.add(sampler.draw(x, u, noise), sampler.probability(), 1);
     } else {
-      stageCost.row(x, u, workspace.action, row);
+      model.row(x, u, workspace.action, row);
       spread(move, row, agents, noise);
     }
     return part.flows().to[part.flows().size - 1];
@@ -186,7 +186,7 @@ final class MultinomialRun extends FlowRun {
       RunTotals totals) {
     void add(int next, double probability, int count) {
       double cost =
-          step.charged ? effort + step.stageCost().move(x, u, action, next, probability) : 0;
+          step.charged ? effort + step.model().stageCost.move(x, u, action, next, probability) : 0;
       flows.add(position, next, count, cost, cost * cost);
       breaches.move(step.t + 1, x, u, next, count, totals);
     }

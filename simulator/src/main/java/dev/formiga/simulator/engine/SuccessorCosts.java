@@ -1,6 +1,6 @@
 package dev.formiga.simulator.engine;
 
-import dev.formiga.simulator.context.FiniteStageCost;
+import dev.formiga.control.solve.finite.FiniteStageCost;
 import dev.formiga.simulator.context.StepContext;
 
 /** The moves out of one state, summed over the actions that lead to each. For one thread. */
@@ -17,8 +17,8 @@ final class SuccessorCosts {
     weights = new double[width];
     sums = new double[width];
     squares = new double[width];
-    stageCost = step.stageCost();
-    judged = step.charged && stageCost.judgesMoves;
+    stageCost = step.model().stageCost;
+    judged = step.charged && stageCost.chargesMoves();
   }
 
   /**

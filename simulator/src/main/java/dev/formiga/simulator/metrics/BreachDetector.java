@@ -97,7 +97,7 @@ public final class BreachDetector {
    * once, since a forbidden action costs an infinite effort.
    */
   public boolean suspects(StepContext step, int x, int u) {
-    return checks(Kind.ACTION) && Double.isInfinite(step.stageCost().effort(x, u, 0));
+    return checks(Kind.ACTION) && Double.isInfinite(step.model().stageCost.effort(x, u, 0));
   }
 
   /** Checks the action u, which some agents took at the member x. */

@@ -33,7 +33,8 @@ final class CostMetric implements Metric {
   @Override
   public Optional<Figure> figure(ModelPrediction prediction) {
     String meaning =
-        "divergence from the ideals, in nats"
+        (context.scenario.cost().isPresent() ? "cost plus " : "")
+            + "divergence from the ideals, in nats"
             + (context.scenario.schedule().isEndless() ? " a step" : "")
             + (context.plant.isFinite() && !context.plant.onGrid
                 ? ", with states rounded to the grid"

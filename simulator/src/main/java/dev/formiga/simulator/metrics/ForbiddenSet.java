@@ -7,7 +7,6 @@ import dev.formiga.control.model.Objective;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
-import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
@@ -154,7 +153,7 @@ public final class ForbiddenSet {
       all.add(new Continuous(discrete.length + v, states.get(v)));
     }
     List<Axis> actions = ((ProductSpace) plant.actions).axes();
-    for (int v = 0; !(law instanceof FiniteLaw) && v < actions.size(); v++)
+    for (int v = 0; law.finite().isEmpty() && v < actions.size(); v++)
       all.add(new Continuous(2 * discrete.length + v, actions.get(v)));
     return all;
   }

@@ -5,11 +5,11 @@ import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.solve.linear.LawStep;
+import dev.formiga.control.solve.linear.LinearStageCost;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.Arrays;
 import org.ejml.simple.SimpleMatrix;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The exact mean and covariance of a linear plant under u ~ Normal(K x + k, R), felt by N agents:
@@ -29,6 +29,7 @@ final class LinearPrediction {
     int n = context.plant.states.dimension();
     MultivariateNormal state = ideals.initial();
     double[][] deviations = new double[snapshots.snapshotSteps.length][n];
+    LinearStageCost stageCost = new LinearStageCost(context.scenario, law);
     double cost = 0;
     for (int t = 0; ; t++) {
       int snapshot = Arrays.binarySearch(snapshots.snapshotSteps, t);
@@ -52,26 +53,10 @@ final class LinearPrediction {
                       through(plant.b(), spread)
                           .divide(context.size.shared ? context.size.agents : 1))
                   .plus(plant.noise()));
-      if (context.timeline.countsTowardCost(t))
-        cost +=
-            divergence(state, plant.noise(), ideals.state())
-                + context.scenario.effort() * divergence(action, spread, ideals.action());
+      if (context.timeline.countsTowardCost(t)) cost += stageCost.expected(action, spread, state);
     }
     prediction.deviations = deviations;
     prediction.setCost(cost / context.timeline.costDivisor());
-  }
-
-  /**
-   * E[ln p − ln ideal], for a variable with the given marginal and a step of covariance {@code
-   * own}.
-   */
-  private static double divergence(
-      MultivariateNormal marginal, SimpleMatrix own, @Nullable MultivariateNormal ideal) {
-    if (ideal == null) return 0;
-    SimpleMatrix gap = marginal.mean().minus(ideal.mean());
-    SimpleMatrix moments = marginal.covariance().plus(gap.mult(gap.transpose()));
-    return (ideal.covariance().solve(moments).trace() - gap.getNumRows()) / 2
-        + (MultivariateNormal.logDet(ideal.covariance()) - MultivariateNormal.logDet(own)) / 2;
   }
 
   private static SimpleMatrix through(SimpleMatrix map, SimpleMatrix covariance) {

@@ -44,7 +44,8 @@ public final class ModelPrediction {
       return prediction;
     if (!context.plant.isFinite()) {
       LinearPrediction.fill(context, snapshots, prediction);
-    } else if (context.controller.gridded.law() instanceof FiniteLaw law) {
+    } else if (context.controller.gridded.law().finite().isPresent()) {
+      FiniteLaw law = context.controller.gridded.law().finite().get();
       Coupling coupling = affordable(context);
       if (coupling != null)
         prediction.fill(

@@ -3,6 +3,7 @@ package dev.formiga.simulator.run;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
@@ -84,14 +85,16 @@ public final class PlantBlock {
     if (!context.plant.isFinite()) return workspace.linear().effort(action, logProbability);
     return indices[item] < 0
         ? Double.POSITIVE_INFINITY
-        : step.stageCost()
+        : step.model()
+            .stageCost
             .effort(indices[item], context.plant.actions.nearest(action), logProbability);
   }
 
   /** Moves each plant under its action, given as [variable][item], and charges it for the move. */
   public void move(StepContext step, Workspace workspace, double[][] actions) {
+    if (step.charged) context.scenario.cost().ifPresent(cost -> charge(cost, step.tick, actions));
     if (context.plant.onGrid) {
-      Kernel.Sampler sampler = step.stageCost().sampler(workspace.action, workspace.row);
+      Kernel.Sampler sampler = step.model().sampler(workspace.action, workspace.row);
       for (int i = 0; i < indices.length; i++)
         moveOnGrid(step, workspace, sampler, i, column(actions, i, workspace.action));
       return;
@@ -116,10 +119,17 @@ public final class PlantBlock {
         costs[i] = Double.POSITIVE_INFINITY;
       } else {
         costs[i] +=
-            step.stageCost()
-                .roundedMove(before[i], index(action), action, indices[i], workspace.row);
+            step.model().roundedMove(before[i], index(action), action, indices[i], workspace.row);
       }
     }
+  }
+
+  /** Adds the user's cost, at the true states and actions. One that is not finite counts as +∞. */
+  private void charge(Cost cost, int tick, double[][] actions) {
+    double[] paid = new double[costs.length];
+    cost.evaluate(tick, points, actions, paid);
+    for (int i = 0; i < paid.length; i++)
+      costs[i] += Double.isFinite(paid[i]) ? paid[i] : Double.POSITIVE_INFINITY;
   }
 
   private void moveOnGrid(
@@ -128,7 +138,8 @@ public final class PlantBlock {
     int u = index(action);
     indices[item] = sampler.draw(x, u, noise);
     if (step.charged)
-      costs[item] += step.stageCost().move(x, u, action, indices[item], sampler.probability());
+      costs[item] +=
+          step.model().stageCost.move(x, u, action, indices[item], sampler.probability());
     context.plant.point(indices[item], workspace.next);
     points.set(item, workspace.next);
   }

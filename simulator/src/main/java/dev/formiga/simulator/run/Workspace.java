@@ -6,9 +6,9 @@ import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.sampling.TruePlant;
+import dev.formiga.control.solve.linear.LinearStageCost;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.simulator.context.LinearStageCost;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.BreachDetector;
 import dev.formiga.simulator.metrics.Measurements;
@@ -77,7 +77,9 @@ public final class Workspace {
     probabilities = new double[context.plant.actions.size()];
     slots = new double[state.length + action.length + 1];
     linear =
-        context.plant.isFinite() ? null : new LinearStageCost(context.plant, context.controller);
+        context.plant.isFinite()
+            ? null
+            : new LinearStageCost(context.scenario, context.controller.fitted.law());
     for (Simulation.Never never : measurements.conditions)
       conditions.add(new ColumnExpression(never.condition(), slots.length - 1));
     List<String> names = new ArrayList<>(context.plant.states.variables());

@@ -2,7 +2,6 @@ package dev.formiga.control.feedback;
 
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.kernel.Kernel;
-import dev.formiga.control.model.kernel.KernelCopies;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
@@ -40,7 +39,7 @@ final class Marginal {
   Marginal(FiniteMdp mdp, Controller controller, double[] output) {
     this.mdp = mdp;
     this.output = output;
-    kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> KernelCopies.of(mdp.kernel(t)));
+    kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
     tilt = Objects.requireNonNull(controller.tilt());
     DoubleSummaryStatistics extremes = Arrays.stream(output).summaryStatistics();
     lowest = extremes.getMin();

@@ -47,23 +47,12 @@ public final class PolicyEvaluation {
   public void advance() {
     int step = t % mdp.scenario().schedule().steps();
     load(t++ % law.steps());
-    double[][] logUnblocked = mdp.logIdealAction(step);
-    double[][] logStated =
-        commandsBlockedMoves.isEmpty() ? logUnblocked : mdp.logStatedIdealAction(step);
+    FiniteStageCost stageCost = new FiniteStageCost(mdp, step, commandsBlockedMoves);
     double[][] pairCost = coupling.pairCost(step);
     double[][] mass = new double[meanActions.length][marginal.length];
     for (int x = 0; x < marginal.length; x++) {
       if (marginal[x] == 0) continue;
-      double[][] logIdeal = commandsBlockedMoves.get(x) ? logStated : logUnblocked;
-      double total = 0;
-      double divergence = 0;
-      for (int u = 0; u < probabilities.length; u++) {
-        total += probabilities[u][x];
-        if (probabilities[u][x] > 0)
-          divergence += probabilities[u][x] * (Math.log(probabilities[u][x]) - logIdeal[u][x]);
-      }
-      cost +=
-          total > 0 ? marginal[x] * mdp.scenario().effort() * divergence : Double.POSITIVE_INFINITY;
+      cost += stageCost.expectedEffort(x, marginal[x], probabilities);
       for (int m = 0; m < meanActions.length; m++) {
         mass[m][x] = marginal[x] * meanActions[m][x];
         if (mass[m][x] != 0)
@@ -75,10 +64,9 @@ public final class PolicyEvaluation {
     }
     marginal = new double[marginal.length];
     coupling.kernel(step).pushForward(mass, marginal);
-    double[] stateCost = mdp.stateCost(step);
     for (int x = 0; x < marginal.length; x++) {
       marginal[x] = Math.max(0, marginal[x]); // a quadrature's weights can be slightly negative
-      if (marginal[x] > 0) cost += marginal[x] * stateCost[x];
+      if (marginal[x] > 0) cost += marginal[x] * stageCost.stateCost(x);
     }
   }
 

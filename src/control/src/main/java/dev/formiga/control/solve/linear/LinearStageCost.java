@@ -1,20 +1,27 @@
-package dev.formiga.simulator.context;
+package dev.formiga.control.solve.linear;
 
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.sampling.TruePlant;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
+import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 
-/** What a linear plant's path is charged: ln(s/S) + w·ln(c/C), in densities. For one thread. */
+/**
+ * What one step of a linear plant is charged, on a single path or in expectation: ln(s/S) +
+ * w·ln(c/C), in densities. It serves one thread.
+ */
 public final class LinearStageCost {
-  private final LinearModel model;
+  private final LinearModel plant;
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
   private final double effort;
+  private final Ideals.Linear ideals;
   private final Density noise;
   private final @Nullable Density idealState;
   private final @Nullable Density idealAction;
@@ -56,21 +63,22 @@ public final class LinearStageCost {
     }
   }
 
-  public LinearStageCost(SimulatedPlant plant, AdaptedController controller) {
-    model = new TruePlant(plant.scenario).requireLinearModel();
-    law = (GaussianLaw) controller.fitted.law();
+  public LinearStageCost(Scenario scenario, Law followed) {
+    plant = new TruePlant(scenario).requireLinearModel();
+    law = (GaussianLaw) followed;
     sampler = law.sampler();
-    effort = plant.scenario.effort();
-    Ideals.Linear ideals = (Ideals.Linear) plant.scenario.ideals();
+    effort = scenario.effort();
+    ideals = (Ideals.Linear) scenario.ideals();
     idealState = Density.of(ideals.state());
     idealAction = Density.of(ideals.action());
     if (idealState != null)
       MultivariateNormal.requireDefinite(
-          model.noise(), plant.scenario.location().near("plant").near("noise"));
+          plant.noise(), scenario.location().near("plant").near("noise"));
     noise =
         new Density(
-            new double[plant.states.dimension()], MultivariateNormal.root(model.noise()).getDDRM());
-    int m = plant.actions.dimension();
+            new double[plant.states().dimension()],
+            MultivariateNormal.root(plant.noise()).getDDRM());
+    int m = plant.actions().dimension();
     spread = new Density(new double[m], new DMatrixRMaj(m, m));
   }
 
@@ -89,20 +97,36 @@ public final class LinearStageCost {
         : Double.POSITIVE_INFINITY;
   }
 
+  /** w·ln(c/C) for an action. */
   public double effort(double[] action, double logProbability) {
     return idealAction == null ? 0 : effort * (logProbability - idealAction.log(action));
   }
 
+  /** ln(s/S) for a move. */
   public double move(double[] state, double[] action, double[] next) {
     if (idealState == null) return 0;
-    DMatrixRMaj a = model.a().getDDRM();
-    DMatrixRMaj b = model.b().getDDRM();
-    for (int i = 0; i < next.length; i++) {
-      double sum = 0;
-      for (int k = 0; k < state.length; k++) sum += a.unsafe_get(i, k) * state[k];
-      for (int k = 0; k < action.length; k++) sum += b.unsafe_get(i, k) * action[k];
-      noise.mean[i] = sum;
-    }
+    plant.nextMean(state, action, noise.mean);
     return noise.log(next) - idealState.log(next);
+  }
+
+  /**
+   * The expected cost of a step, given the marginals of its action and of the state that it leads
+   * to, and the covariance of the law's draw.
+   */
+  public double expected(
+      MultivariateNormal action, SimpleMatrix covariance, MultivariateNormal next) {
+    return divergence(next, plant.noise(), ideals.state())
+        + effort * divergence(action, covariance, ideals.action());
+  }
+
+  /** E[ln p − ln ideal], for a variable with this marginal whose draw p has this covariance. */
+  private static double divergence(
+      MultivariateNormal marginal, SimpleMatrix covariance, @Nullable MultivariateNormal ideal) {
+    if (ideal == null) return 0;
+    SimpleMatrix gap = marginal.mean().minus(ideal.mean());
+    SimpleMatrix moments = marginal.covariance().plus(gap.mult(gap.transpose()));
+    return (ideal.covariance().solve(moments).trace() - gap.getNumRows()) / 2
+        + (MultivariateNormal.logDet(ideal.covariance()) - MultivariateNormal.logDet(covariance))
+            / 2;
   }
 }
