@@ -12,7 +12,7 @@ public final class CategoricalSampler {
     for (int i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
   }
 
-  /** The first index whose running sum passes a uniform share of the total. */
+  /** Draws an index, by binary search among the running sums of the weights. */
   public int draw(RandomGenerator random) {
     double total = sums[sums.length - 1];
     double target = Math.min(random.nextDouble() * total, Math.nextDown(total));

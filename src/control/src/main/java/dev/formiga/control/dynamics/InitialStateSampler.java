@@ -9,11 +9,11 @@ public interface InitialStateSampler {
 
   /** Draws the states of a finite space in proportion to their weights. */
   static InitialStateSampler of(Space space, double[] weights) {
-    CategoricalSampler urn = new CategoricalSampler(weights);
+    CategoricalSampler sampler = new CategoricalSampler(weights);
     return (points, noise) -> {
       double[] point = new double[space.dimension()];
       for (int i = 0; i < points.count(); i++) {
-        space.point(urn.draw(noise), point, 0);
+        space.point(sampler.draw(noise), point, 0);
         points.set(i, point);
       }
     };

@@ -34,7 +34,7 @@ public final class Noise implements RandomGenerator {
 
   @Override
   public double nextGaussian() {
-    return Ziggurat.settle(nextInt(), this);
+    return Ziggurat.sample(nextInt(), this);
   }
 
   /** Fills the start of an array with standard normal draws. */
@@ -46,20 +46,20 @@ public final class Noise implements RandomGenerator {
         pair < pairs;
         pair = fill(out, pair + 1, pairs, first)) {
       long word = mix(first + GAMMA * (pair + 1));
-      out[2 * pair] = Ziggurat.settle((int) word, this);
-      out[2 * pair + 1] = Ziggurat.settle((int) (word >>> 32), this);
+      out[2 * pair] = Ziggurat.sample((int) word, this);
+      out[2 * pair + 1] = Ziggurat.sample((int) (word >>> 32), this);
     }
     if (count % 2 == 1) out[count - 1] = nextGaussian();
   }
 
-  /** Fills pairs up to the first that needs more work, and returns it. The loop makes no call. */
+  /** Fills pairs of draws until one is not accepted at once, and returns the index of that pair. The loop is kept free of the slow path so that it compiles to tight code. */
   private static int fill(double[] out, int from, int pairs, long first) {
     long counter = first + GAMMA * from;
     for (int i = 2 * from; i < 2 * pairs; i += 2) {
       counter += GAMMA;
       long word = mix(counter);
-      double a = Ziggurat.place((int) word);
-      double b = Ziggurat.place((int) (word >>> 32));
+      double a = Ziggurat.candidate((int) word);
+      double b = Ziggurat.candidate((int) (word >>> 32));
       if (!Ziggurat.isInside((int) word, a) || !Ziggurat.isInside((int) (word >>> 32), b))
         return i / 2;
       out[i] = a;

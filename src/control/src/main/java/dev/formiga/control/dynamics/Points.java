@@ -2,13 +2,13 @@ package dev.formiga.control.dynamics;
 
 /** A block of states, such as particles or agents, stored as one column for each variable. */
 public final class Points {
-  /** A good size for a block: the columns of a step stay in the fastest cache. */
+  /** A block of this many points keeps the columns of a step in the fastest cache. */
   public static final int BLOCK = 1024;
 
-  /** As [variable][item]. */
+  /** The states, as [variable][item]. */
   public final double[][] state;
 
-  /** As [constant][item], for the constants that {@link Dynamics#of} was told differ by item. */
+  /** The constants that differ from item to item, as [constant][item]. */
   public final double[][] constants;
 
   private final int count;

@@ -21,7 +21,7 @@ final class Ziggurat {
   private static final double[] WIDTH = new double[LAYERS + 1];
   private static final double[] HEIGHT = new double[LAYERS + 1];
 
-  /** By layer: x for each unit of the bits. */
+  /** For each layer, the value of x that one unit of the bits stands for. */
   private static final double[] UNIT = new double[LAYERS];
 
   static {
@@ -38,19 +38,19 @@ final class Ziggurat {
 
   private Ziggurat() {}
 
-  /** The place that some bits pick. */
-  static double place(int bits) {
+  /** The candidate draw that 32 random bits pick. */
+  static double candidate(int bits) {
     return bits * UNIT[bits & (LAYERS - 1)];
   }
 
-  /** Whether that place is narrower than the layer above, and so is the draw. */
+  /** Whether a candidate lies under the layer above its own, and so can be accepted at once. */
   static boolean isInside(int bits, double x) {
     return Math.abs(x) < WIDTH[(bits & (LAYERS - 1)) + 1];
   }
 
-  /** A standard normal from any bits, and rarely from more of a stream. */
-  static double settle(int bits, RandomGenerator more) {
-    double x = place(bits);
+  /** Turns 32 random bits into a standard normal draw. It rarely needs more bits from the stream. */
+  static double sample(int bits, RandomGenerator more) {
+    double x = candidate(bits);
     if (isInside(bits, x)) return x;
     int layer = bits & (LAYERS - 1);
     if (layer == 0) return Math.copySign(tail(more), x);

@@ -27,7 +27,7 @@ public final class EssForecast {
   private double statistic = 1;
 
   /**
-   * The plan for a whole series.
+   * The forecast for a whole series.
    *
    * @param statistic H at each step
    * @param resampled the steps at which a large filter resamples
@@ -45,22 +45,22 @@ public final class EssForecast {
     }
   }
 
-  /** Plans a whole series. */
+  /** Forecasts a whole series. */
   public static Forecast forecast(Scenario scenario, ReadingSeries series, FilterOptions options) {
-    EssForecast plan = new EssForecast(scenario, options);
+    EssForecast forecaster = new EssForecast(scenario, options);
     List<Double> statistic = new ArrayList<>();
     List<Integer> resampled = new ArrayList<>();
     List<Integer> collapsed = new ArrayList<>();
     series.forEach(
         (action, reading) -> {
-          statistic.add(plan.next(action, reading));
-          if (plan.resamples()) resampled.add(plan.exact.step());
-          if (plan.exact.outcome().isCollapse()) collapsed.add(plan.exact.step());
+          statistic.add(forecaster.next(action, reading));
+          if (forecaster.resamples()) resampled.add(forecaster.exact.step());
+          if (forecaster.exact.outcome().isCollapse()) collapsed.add(forecaster.exact.step());
         });
-    return new Forecast(statistic, resampled, collapsed, plan.exact.logLikelihood());
+    return new Forecast(statistic, resampled, collapsed, forecaster.exact.logLikelihood());
   }
 
-  /** A plan for a scenario, at the options' threshold. */
+  /** Starts a forecast for a scenario, at the threshold of the options. */
   public EssForecast(Scenario scenario, FilterOptions options) {
     if (!(scenario.plant() instanceof FinitePlant)) {
       throw scenario.unsupported(

@@ -11,12 +11,10 @@ import java.util.function.ObjDoubleConsumer;
  */
 public abstract class Filter {
   /** What an impossible reading adds to the log-likelihood: the log of the least double. */
-  private static final double IMPOSSIBLE = Math.log(Double.MIN_VALUE);
+  private static final double LOG_OF_IMPOSSIBLE = Math.log(Double.MIN_VALUE);
 
-  /**
-   * Particles may miss the state at one try, and on a plant with no bounds each try spreads wider.
-   */
-  private static final int RESTARTS = 5;
+  /** How many restarts are tried. Particles may miss the state once, and on a plant with no bounds each restart spreads them wider. */
+  private static final int MAX_RESTARTS = 5;
 
   private final OutlierGate gate;
   private int step = -1;
@@ -55,7 +53,7 @@ public abstract class Filter {
     this.gate = gate;
   }
 
-  /** Makes the next step start from all states alike, as when joining a run that is under way. */
+  /** Makes the next step start from a uniform belief, as when joining a run that is under way. */
   public final void startAnywhere() {
     anywhere = true;
   }
@@ -72,10 +70,11 @@ public abstract class Filter {
     return next(step + 1, action, reading);
   }
 
-  /** The same, where the equations' t is not the count of calls, as in a schedule that repeats. */
+  /** Takes the next step at a given t, for a schedule that repeats or a run that is joined late. */
   public final Outcome next(int t, Input action, double... reading) {
+    // No reading has confirmed the first belief, so a reading that contradicts it is not set aside.
     if (step >= 0) move(step, action);
-    else if (gate.forgets()) collapses = gate.patience(); // a first belief has earned no trust
+    else if (gate.forgets()) collapses = gate.patience();
     step = t;
     if (anywhere) {
       ignore(reading);
@@ -84,22 +83,22 @@ public abstract class Filter {
     }
     int present = 0;
     for (double value : reading) present += Double.isNaN(value) ? 0 : 1;
-    double gain = weigh(t, reading);
+    double logEvidence = weigh(t, reading);
     if (present == 0) {
       outcome = Outcome.MISSING;
-    } else if (explains(gain, reading, present)) {
+    } else if (explains(logEvidence, reading, present)) {
       outcome = Outcome.USED;
       collapses = 0;
     } else {
-      outcome = recover(Double.isFinite(gain), reading, present);
+      outcome = recover(Double.isFinite(logEvidence), reading, present);
     }
-    if (present > 0) logLikelihood += gain > -1e300 ? gain : IMPOSSIBLE;
+    if (present > 0) logLikelihood += logEvidence > -1e300 ? logEvidence : LOG_OF_IMPOSSIBLE;
     check(t);
     return outcome;
   }
 
-  private boolean explains(double gain, double[] reading, int present) {
-    return Double.isFinite(gain) && misfit(step, reading) <= gate.misfit() + present;
+  private boolean explains(double logEvidence, double[] reading, int present) {
+    return Double.isFinite(logEvidence) && misfit(step, reading) <= gate.misfit() + present;
   }
 
   private Outcome recover(boolean possible, double[] reading, int present) {
@@ -109,7 +108,7 @@ public abstract class Filter {
       return Outcome.SET_ASIDE;
     }
     if (possible && !gate.forgets() && misfit(step, reading) < 1e100) return Outcome.FORCED;
-    for (int attempt = 0; attempt < RESTARTS; attempt++) {
+    for (int attempt = 0; attempt < MAX_RESTARTS; attempt++) {
       resetToUniform();
       if (explains(weigh(step, reading), reading, present)) return Outcome.RESTARTED;
     }

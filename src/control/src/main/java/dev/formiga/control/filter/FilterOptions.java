@@ -16,8 +16,8 @@ public record FilterOptions(
   /** The number of particles where none is given. */
   public static final int PARTICLES = 10_000;
 
-  /** The most particles. */
-  public static final int MOST_PARTICLES = 1_000_000_000;
+  /** The greatest number of particles. */
+  public static final int MAX_PARTICLES = 1_000_000_000;
 
   /** An exact filter if possible; otherwise systematic resampling at N/ESS = 2. */
   public static final FilterOptions DEFAULT =
@@ -26,11 +26,11 @@ public record FilterOptions(
   /** Checks the ranges. */
   public FilterOptions {
     if (particles < 0)
-      throw new InputException("--particles", particles + " is not a count", "Give 1 or more");
-    Limits.require("--particles", particles, MOST_PARTICLES, "particles", "Use fewer");
+      throw new InputException("`particles`", particles + " is not a count", "Give 1 or more");
+    Limits.require("`particles`", particles, MAX_PARTICLES, "particles", "Use fewer");
     if (!(threshold >= 1)) {
       throw new InputException(
-          "--threshold",
+          "`threshold`",
           "the threshold is " + Numbers.show(threshold) + ", and N/ESS is never below 1",
           "Give 1 to resample always, 2 at half the particles, or inf for never");
     }

@@ -15,14 +15,14 @@ final class ForwardFilter extends WeightedPointFilter {
   private final double[] prior;
 
   ForwardFilter(Scenario scenario, double[] initial, OutlierGate gate) {
-    super(scenario.plant().states().dimension(), affordable(scenario), gate);
+    super(scenario.plant().states().dimension(), requireMemory(scenario), gate);
     Space states = scenario.plant().states();
     this.scenario = scenario;
     chain = new MeasurePropagator((FinitePlant) scenario.plant());
-    likelihoods = new Likelihood[cloud.workers];
+    likelihoods = new Likelihood[particleSet.workers];
     Arrays.setAll(likelihoods, worker -> new Likelihood(states, Filters.sensors(scenario)));
     prior = initial.clone();
-    cloud.forEach(
+    particleSet.forEach(
         (block, worker) -> {
           double[] point = new double[states.dimension()];
           for (int i = 0; i < block.count(); i++) {
@@ -32,7 +32,7 @@ final class ForwardFilter extends WeightedPointFilter {
         });
   }
 
-  private static int affordable(Scenario scenario) {
+  private static int requireMemory(Scenario scenario) {
     Space states = scenario.plant().states();
     Memory.require(
         scenario.location().near("plant").place(),
@@ -71,10 +71,10 @@ final class ForwardFilter extends WeightedPointFilter {
     Arrays.fill(prior, 1.0 / prior.length);
   }
 
-  /** A grid's point where a sensor is undefined may have no chance at all; a listed state has. */
+  /** Refuses a sensor that is undefined at some state. That is allowed on a grid that only approximates the plant, since the true state may never come near such a point. */
   @Override
   void check(int t) {
-    if (!scenario.plant().hasExactKernel() || cloud.dropped() == 0) return;
+    if (!scenario.plant().hasExactKernel() || particleSet.dropped() == 0) return;
     throw scenario
         .location()
         .near("sensor")

@@ -12,13 +12,13 @@ public final class Input {
   final double[] mean;
   final double[] std;
 
-  /** The chance of each action, where one agent drew one. */
-  final double @Nullable [] chances;
+  /** The probability of each action if a single agent drew it, and otherwise null. */
+  final double @Nullable [] probabilities;
 
-  private Input(double[] mean, double[] std, double @Nullable [] chances) {
+  private Input(double[] mean, double[] std, double @Nullable [] probabilities) {
     this.mean = mean;
     this.std = std;
-    this.chances = chances;
+    this.probabilities = probabilities;
   }
 
   /** An action's point. On equations and linear plants it may be a swarm's mean. */
@@ -64,6 +64,6 @@ public final class Input {
     for (double spread : std) {
       if (spread > 0) return false;
     }
-    return chances == null;
+    return probabilities == null;
   }
 }

@@ -39,7 +39,7 @@ final class KalmanFilter extends Filter {
   private final DMatrixRMaj ph;
   private final DMatrixRMaj k;
   private final DMatrixRMaj ap;
-  private double gain;
+  private double logEvidence;
   private double misfit;
 
   private interface Update {
@@ -73,7 +73,7 @@ final class KalmanFilter extends Filter {
     width = first;
   }
 
-  /** Whether it can take a sensor of a plant with n state variables. */
+  /** Whether a sensor of a plant with n state variables is linear in them, with normal errors. */
   static boolean takes(Sensors.Channel channel, int n) {
     Affine affine = new Affine(n);
     return channel instanceof Sensors.Linear
@@ -104,10 +104,10 @@ final class KalmanFilter extends Filter {
     x.setTo(priorMean);
     p.setTo(priorCovariance);
     slots[n] = t;
-    gain = 0;
+    logEvidence = 0;
     misfit = 0;
     for (Update update : updates) update.take(reading);
-    return gain;
+    return logEvidence;
   }
 
   private Update scalar(Sensors.Scalar sensor, int at) {
@@ -120,13 +120,13 @@ final class KalmanFilter extends Filter {
     };
   }
 
-  private Update linear(Whitener white) {
+  private Update linear(Whitener whitener) {
     return reading -> {
-      white.take(reading);
-      gain -= white.logScale;
-      for (int j = 0; j < white.values.length; j++) {
-        System.arraycopy(white.rows.data, j * n, h.data, 0, n);
-        update(white.values[j] - CommonOps_DDRM.dot(h, x), 1);
+      whitener.whiten(reading);
+      logEvidence -= whitener.logScale;
+      for (int j = 0; j < whitener.values.length; j++) {
+        System.arraycopy(whitener.rows.data, j * n, h.data, 0, n);
+        update(whitener.values[j] - CommonOps_DDRM.dot(h, x), 1);
       }
     };
   }
@@ -142,7 +142,7 @@ final class KalmanFilter extends Filter {
     CommonOps_DDRM.addEquals(ph, -r, k);
     CommonOps_DDRM.multAddTransB(-1, ph, k, p);
     misfit += error * error / (2 * s);
-    gain -= error * error / (2 * s) + Math.log(s) / 2 + Likelihood.LOG_ROOT_TWO_PI;
+    logEvidence -= error * error / (2 * s) + Math.log(s) / 2 + Likelihood.LOG_ROOT_TWO_PI;
   }
 
   @Override
@@ -150,7 +150,7 @@ final class KalmanFilter extends Filter {
     return misfit;
   }
 
-  /** As wide as an even spread over each range. A linear plant has none, and gets a vague prior. */
+  /** Gives each variable the mean and variance of a uniform over its range. A variable with no range gets a very wide prior. */
   @Override
   void resetToUniform() {
     double vague = Math.min(1e12, 1e6 * (1 + CommonOps_DDRM.trace(priorCovariance)));

@@ -20,7 +20,7 @@ final class MeasurePropagator {
     this.none = new double[plant.states().size()];
   }
 
-  /** The plant's step from t. A gridded plant feels the action's mean. */
+  /** Pushes a measure through the step from t. A discretized plant moves under the action's mean. */
   void push(int t, Input action, double[] measure, double[] next) {
     Discretization grid = plant.discretization().orElse(null);
     if (kernel == null
@@ -36,15 +36,15 @@ final class MeasurePropagator {
     }
     double[][] mass = new double[kernel.actions()][];
     Arrays.fill(mass, none);
-    if (action.chances == null) mass[member(action)] = measure;
-    for (int u = 0; action.chances != null && u < mass.length; u++) {
-      double chance = action.chances[u];
-      if (chance > 0) mass[u] = Arrays.stream(measure).map(p -> p * chance).toArray();
+    if (action.probabilities == null) mass[indexOf(action)] = measure;
+    for (int u = 0; action.probabilities != null && u < mass.length; u++) {
+      double probability = action.probabilities[u];
+      if (probability > 0) mass[u] = Arrays.stream(measure).map(p -> p * probability).toArray();
     }
     kernel.pushForward(mass, next);
   }
 
-  private int member(Input action) {
+  private int indexOf(Input action) {
     int u = action.isKnown() ? plant.actions().locate(action.mean) : -1;
     if (u < 0)
       throw new IllegalArgumentException("this plant takes one of its own actions, not a mean");

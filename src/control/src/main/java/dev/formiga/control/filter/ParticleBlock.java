@@ -6,13 +6,13 @@ import java.util.Arrays;
 
 /** Some weighted points, and their sums. Weights here are w = exp(logWeight − level). */
 final class ParticleBlock {
-  /** A state this large has run away: its square would overflow. */
-  private static final double RUNAWAY = 1e150;
+  /** A state this large has diverged, and its square would overflow. */
+  private static final double MAX_STATE = 1e150;
 
-  /** Past this mass the pivot is too light for the sums to keep their digits. */
-  private static final double HEAVIEST_MASS = 1e6;
+  /** With a total weight above this, the pivot weighs so little that the sums lose precision. */
+  private static final double MAX_MASS = 1e6;
 
-  /** The number of its first point in the cloud. */
+  /** The index of its first point in the whole set. */
   final int first;
 
   final Points points;
@@ -50,7 +50,7 @@ final class ParticleBlock {
     return points.count();
   }
 
-  /** Makes the log weights, less the log of the cloud's mass, the next step's prior. */
+  /** Normalizes the log weights by the whole set's mass, and makes them the next step's prior. */
   void carry(double logMass) {
     double[] old = prior;
     prior = logWeights;
@@ -68,9 +68,9 @@ final class ParticleBlock {
     Columns.weights(logWeights, unit, out, count());
   }
 
-  /** Computes the sums. The last pivot is usually still heavy enough, which saves a search. */
+  /** Computes the sums. The last pivot usually still has enough weight, which saves a search. */
   void summarize(double[] scratch) {
-    if (sum(scratch) && mass < HEAVIEST_MASS) return;
+    if (sum(scratch) && mass < MAX_MASS) return;
     pivot = heaviest();
     if (sum(scratch)) return;
     dropUndefined();
@@ -87,7 +87,7 @@ final class ParticleBlock {
     boolean finite = true;
     for (int v = 0; v < mean.length; v++) {
       moments(v, points.state[v], w);
-      finite &= Double.isFinite(scatter[v]) && Math.abs(mean[v]) < RUNAWAY;
+      finite &= Double.isFinite(scatter[v]) && Math.abs(mean[v]) < MAX_STATE;
     }
     return finite;
   }
@@ -126,7 +126,7 @@ final class ParticleBlock {
     for (int i = 0; i < count(); i++) {
       boolean defined = logWeights[i] < Double.POSITIVE_INFINITY;
       for (double[] column : points.state) {
-        if (Math.abs(column[i]) < RUNAWAY) continue;
+        if (Math.abs(column[i]) < MAX_STATE) continue;
         defined = false;
         column[i] = 0;
         if (prior[i] > Double.NEGATIVE_INFINITY) dropped++;
@@ -139,7 +139,7 @@ final class ParticleBlock {
   }
 
   /** Gives each point the prior weight 1/total. */
-  void flatten(int total) {
+  void resetToUniformPrior(int total) {
     Arrays.fill(prior, 0);
     shift = Math.log(total);
   }

@@ -21,11 +21,11 @@ public final class ParticleFilter extends WeightedPointFilter {
   private final Regularization regularization;
 
   // What the next pass must do before it weighs.
-  private Task task = Task.DRAW;
+  private Pending pending = Pending.DRAW;
   private int from;
   private Input action = Input.NONE;
 
-  private enum Task {
+  private enum Pending {
     DRAW,
     SCATTER,
     MOVE,
@@ -35,21 +35,21 @@ public final class ParticleFilter extends WeightedPointFilter {
 
   /** A filter for any model. */
   public ParticleFilter(ParticleModel model, FilterOptions options) {
-    super(model.dimension(), affordable(model, options.count()), options.gate());
+    super(model.dimension(), requireMemory(model, options.count()), options.gate());
     this.options = options;
-    models = new ParticleModel[cloud.workers];
+    models = new ParticleModel[particleSet.workers];
     Arrays.setAll(models, worker -> model.copy());
-    streams = new Noise[cloud.blocks.length];
+    streams = new Noise[particleSet.blocks.length];
     Arrays.setAll(streams, block -> new Noise(options.seed(), block));
     resampling = new Noise(options.seed(), -1);
-    ancestors = new int[cloud.count];
-    parents = new double[model.dimension()][cloud.count];
-    regularization = new Regularization(model.noiseFree(), cloud.count);
+    ancestors = new int[particleSet.count];
+    parents = new double[model.dimension()][particleSet.count];
+    regularization = new Regularization(model.noiseFree(), particleSet.count);
   }
 
-  private static int affordable(ParticleModel model, int count) {
+  private static int requireMemory(ParticleModel model, int count) {
     Memory.require(
-        "--particles",
+        "`particles`",
         (16.0 * model.dimension() + (model.noiseFree().isEmpty() ? 70 : 90)) * count,
         "this filter");
     return count;
@@ -59,10 +59,10 @@ public final class ParticleFilter extends WeightedPointFilter {
   void move(int t, Input input) {
     from = t;
     action = input;
-    task = resamples() ? Task.RESAMPLE_AND_MOVE : Task.MOVE;
-    if (task == Task.MOVE) return;
+    pending = resamples() ? Pending.RESAMPLE_AND_MOVE : Pending.MOVE;
+    if (pending == Pending.MOVE) return;
     options.resampling().choose(weights(), ancestors, resampling);
-    cloud.forEach(
+    particleSet.forEach(
         (block, worker) -> {
           for (int v = 0; v < parents.length; v++)
             System.arraycopy(block.points.state[v], 0, parents[v], block.first, block.count());
@@ -72,28 +72,28 @@ public final class ParticleFilter extends WeightedPointFilter {
 
   @Override
   double weigh(int t, double[] reading) {
-    double gain = super.weigh(t, reading);
-    if (task == Task.DRAW || task == Task.SCATTER) regularization.restart(cloud);
-    task = Task.NONE;
-    return gain;
+    double logEvidence = super.weigh(t, reading);
+    if (pending == Pending.DRAW || pending == Pending.SCATTER) regularization.restart(particleSet);
+    pending = Pending.NONE;
+    return logEvidence;
   }
 
   @Override
   void weigh(ParticleBlock block, int worker, int t, double[] reading) {
     ParticleModel model = models[worker];
     Noise noise = streams[block.first / Points.BLOCK];
-    if (task == Task.MOVE) block.carry(cloud.logMass);
-    else if (task != Task.NONE) block.flatten(cloud.count);
-    if (task == Task.DRAW) model.first(block.points, noise);
-    if (task == Task.SCATTER) model.scatter(block.points, noise);
-    if (task == Task.RESAMPLE_AND_MOVE) inherit(block);
-    if (task == Task.MOVE || task == Task.RESAMPLE_AND_MOVE)
+    if (pending == Pending.MOVE) block.carry(particleSet.logMass);
+    else if (pending != Pending.NONE) block.resetToUniformPrior(particleSet.count);
+    if (pending == Pending.DRAW) model.first(block.points, noise);
+    if (pending == Pending.SCATTER) model.scatter(block.points, noise);
+    if (pending == Pending.RESAMPLE_AND_MOVE) copyAncestors(block);
+    if (pending == Pending.MOVE || pending == Pending.RESAMPLE_AND_MOVE)
       model.move(from, block.points, action, noise);
     block.reset();
     model.weigh(t, block.points, reading, block.logWeights);
   }
 
-  private void inherit(ParticleBlock block) {
+  private void copyAncestors(ParticleBlock block) {
     for (int v = 0; v < parents.length; v++) {
       double[] old = parents[v];
       double[] column = block.points.state[v];
@@ -108,12 +108,12 @@ public final class ParticleFilter extends WeightedPointFilter {
 
   @Override
   void resetToUniform() {
-    task = Task.SCATTER;
+    pending = Pending.SCATTER;
   }
 
   @Override
   void check(int t) {
-    if (!Double.isFinite(cloud.logMass)) throw models[0].undefined(t);
+    if (!Double.isFinite(particleSet.logMass)) throw models[0].undefined(t);
   }
 
   @Override
@@ -123,22 +123,22 @@ public final class ParticleFilter extends WeightedPointFilter {
 
   /** N. */
   public int particles() {
-    return cloud.count;
+    return particleSet.count;
   }
 
   /** The effective sample size (Σw)²/Σw² after the last reading, before any resampling. */
   public double ess() {
-    return cloud.ess;
+    return particleSet.ess;
   }
 
   /** Whether this step's particles are resampled. That happens as the next step begins. */
   public boolean resamples() {
-    return options.resamplesAt(cloud.count / cloud.ess);
+    return options.resamplesAt(particleSet.count / particleSet.ess);
   }
 
   /** How many particles so far got no weight because the model was undefined or infinite there. */
   public long dropped() {
-    return cloud.dropped();
+    return particleSet.dropped();
   }
 
   /**

@@ -10,7 +10,7 @@ import java.util.function.ObjIntConsumer;
 /** Weighted points in blocks of a fixed size, so that no sum depends on the number of threads. */
 final class ParticleSet {
   /** Ints between two workers' counters, to keep them in different cache lines. */
-  private static final int APART = 32;
+  private static final int COUNTER_STRIDE = 32;
 
   final ParticleBlock[] blocks;
   final int count;
@@ -40,7 +40,7 @@ final class ParticleSet {
     heaviest = blocks[0];
     workers = Math.max(1, Math.min(Parallel.threads(), blocks.length / 8));
     scratch = new double[workers][Points.BLOCK];
-    taken = new AtomicIntegerArray(workers * APART);
+    taken = new AtomicIntegerArray(workers * COUNTER_STRIDE);
     mean = new double[dimension];
     std = new double[dimension];
   }
@@ -50,16 +50,16 @@ final class ParticleSet {
    * same share each time, which is still in its cache, and then helps the others.
    */
   void forEach(ObjIntConsumer<ParticleBlock> task) {
-    for (int share = 0; share < workers; share++) taken.set(share * APART, start(share));
+    for (int share = 0; share < workers; share++) taken.set(share * COUNTER_STRIDE, start(share));
     Parallel.forEach(
         workers,
         worker -> {
           for (int turn = 0; turn < workers; turn++) {
             int share = (worker + turn) % workers;
             int end = start(share + 1);
-            for (int b = taken.getAndIncrement(share * APART);
+            for (int b = taken.getAndIncrement(share * COUNTER_STRIDE);
                 b < end;
-                b = taken.getAndIncrement(share * APART)) {
+                b = taken.getAndIncrement(share * COUNTER_STRIDE)) {
               task.accept(blocks[b], worker);
             }
           }
@@ -75,7 +75,7 @@ final class ParticleSet {
     return scratch[worker];
   }
 
-  /** Pools the blocks' sums. */
+  /** Combines the sums of the blocks into those of the whole set. */
   void pool() {
     level = Double.NEGATIVE_INFINITY;
     for (ParticleBlock block : blocks) level = Math.max(level, block.level);

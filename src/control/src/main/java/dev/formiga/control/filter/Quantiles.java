@@ -36,9 +36,7 @@ final class Quantiles {
     return found;
   }
 
-  /**
-   * The least value falls in the first bin and the greatest in the last, so each round loses some.
-   */
+  /** A histogram in which the least value falls in the first bin and the greatest in the last, so that every round of the search discards some values. */
   private static final class Histogram {
     private final double[] x;
     private final double[] w;
@@ -74,7 +72,7 @@ final class Quantiles {
       }
     }
 
-    /** Copies a bin's members, which may overwrite this histogram's own, and counts them. */
+    /** Copies a bin's values, which may overwrite this histogram's own, and counts them. */
     int collect(int bin, double[] values, double[] weights) {
       int found = 0;
       for (int i = 0; i < count; i++) {

@@ -17,27 +17,27 @@ import org.ejml.simple.SimpleSVD;
 /**
  * Gives new values to variables that no noise reaches, once resampling has left them few. Each
  * particle's values θ take a kernel step with shrinkage, which keeps the mean and the covariance of
- * the whole cloud:
+ * the whole particle set:
  *
  * <pre>
  * θ' = m + √(1 − h²)·(θ − m) + h·e,   e ~ Normal(0, S)
  * </pre>
  *
  * <p>Here m and S are the mean and covariance of θ given the particle's other variables, by linear
- * regression over the cloud.
+ * regression over the particle set.
  */
 final class Regularization {
   /** The bandwidth h. */
   private static final double BANDWIDTH = 0.3;
 
   /** The step is taken when the distinct values fall below this share of the particles. */
-  private static final double LEAST_SHARE = 0.25;
+  private static final double MIN_DISTINCT_SHARE = 0.25;
 
   /** Fewer distinct values than this no longer show the spread that the step needs. */
-  private static final int FEWEST = 10;
+  private static final int MIN_DISTINCT = 10;
 
-  /** The values end abruptly if the outermost {@link #FEWEST} lie within this many std. */
-  private static final double ABRUPT = 0.2;
+  /** The values end abruptly if the outermost {@link #MIN_DISTINCT} lie within this many std. */
+  private static final double ABRUPT_END_STDS = 0.2;
 
   private final List<NoiseFree> variables;
   private final Map<String, Integer> exhausted = new LinkedHashMap<>();
@@ -68,15 +68,15 @@ final class Regularization {
    * Notes a fresh draw. Where a constant's draws end abruptly, as a uniform's do, its prior has a
    * bound there; where they thin out, as a normal's do, it has none.
    */
-  void restart(ParticleSet cloud) {
+  void restart(ParticleSet particleSet) {
     Arrays.setAll(origins, i -> i);
     for (int k = 0; k < variables.size(); k++) {
       double[] values = new double[origins.length];
-      cloud.column(variables.get(k).index(), values);
-      double reach = ABRUPT * std(values, mean(values));
+      particleSet.column(variables.get(k).index(), values);
+      double reach = ABRUPT_END_STDS * std(values, mean(values));
       Arrays.sort(values);
       int last = values.length - 1;
-      int inner = Math.min(FEWEST, last);
+      int inner = Math.min(MIN_DISTINCT, last);
       lowest[k] = values[inner] - values[0] <= reach ? values[0] : Double.NEGATIVE_INFINITY;
       highest[k] =
           values[last] - values[last - inner] <= reach ? values[last] : Double.POSITIVE_INFINITY;
@@ -92,12 +92,12 @@ final class Regularization {
   void afterResampling(int t, double[][] parents, int[] ancestors, Noise noise) {
     if (variables.isEmpty()) return;
     int distinct = inheritOrigins(ancestors);
-    if (distinct >= Math.max(FEWEST, LEAST_SHARE * ancestors.length)) return;
+    if (distinct >= Math.max(MIN_DISTINCT, MIN_DISTINCT_SHARE * ancestors.length)) return;
     boolean uncertain = false;
     for (int k = 0; k < variables.size(); k++) {
       NoiseFree variable = variables.get(k);
       DoubleSummaryStatistics extent = Arrays.stream(parents[variable.index()]).summaryStatistics();
-      if (distinct < FEWEST && extent.getMax() > extent.getMin())
+      if (distinct < MIN_DISTINCT && extent.getMax() > extent.getMin())
         exhausted.putIfAbsent(variable.name(), t);
       uncertain |= extent.getMax() > extent.getMin();
       if (variable.constant()) continue;

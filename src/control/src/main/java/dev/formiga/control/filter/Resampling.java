@@ -25,25 +25,25 @@ public enum Resampling {
   /** Fills {@code ancestors} with indices of {@code weights}, which is as long and not all 0. */
   public void choose(double[] weights, int[] ancestors, RandomGenerator random) {
     switch (this) {
-      case SYSTEMATIC -> comb(weights, new double[] {random.nextDouble()}, ancestors);
-      case STRATIFIED -> comb(weights, random.doubles(weights.length).toArray(), ancestors);
+      case SYSTEMATIC -> chooseByStrata(weights, new double[] {random.nextDouble()}, ancestors);
+      case STRATIFIED -> chooseByStrata(weights, random.doubles(weights.length).toArray(), ancestors);
       case MULTINOMIAL -> draw(weights, 0, ancestors, random);
       case RESIDUAL -> residual(weights, ancestors, random);
     }
   }
 
-  /** Runs of particles work side by side: the weight before a run says where its children start. */
-  private static void comb(double[] weights, double[] offsets, int[] ancestors) {
+  /** Systematic or stratified resampling. Runs of particles are handled in parallel, since the total weight before a run says where its children start. */
+  private static void chooseByStrata(double[] weights, double[] offsets, int[] ancestors) {
     int n = weights.length;
     double[] before = new double[(n + RUN - 1) / RUN + 1];
     Parallel.ranges(n, RUN, (from, to) -> before[from / RUN + 1] = sum(weights, from, to));
     for (int run = 1; run < before.length; run++) before[run] += before[run - 1];
-    Comb comb = new Comb(offsets, n, before[before.length - 1]);
+    Strata strata = new Strata(offsets, n, before[before.length - 1]);
     Parallel.ranges(
         n,
         RUN,
         (from, to) ->
-            comb.place(weights, from, to, before[from / RUN], before[from / RUN + 1], ancestors));
+            strata.place(weights, from, to, before[from / RUN], before[from / RUN + 1], ancestors));
   }
 
   private static double sum(double[] weights, int from, int to) {
@@ -53,13 +53,13 @@ public enum Resampling {
   }
 
   /** Draw j lies at (j + 1 − offset_j)/N of the total weight. One offset may serve them all. */
-  private static final class Comb {
+  private static final class Strata {
     private final double[] offsets;
     private final int count;
     private final double total;
     private final double scale;
 
-    Comb(double[] offsets, int count, double total) {
+    Strata(double[] offsets, int count, double total) {
       this.offsets = offsets;
       this.count = count;
       this.total = total;
@@ -76,10 +76,7 @@ public enum Resampling {
       return Math.min(count, (int) (position + offsets[offsets.length == 1 ? 0 : (int) position]));
     }
 
-    /**
-     * Each particle marks its first child's place, and one with no child is overwritten by the
-     * next.
-     */
+    /** Writes the ancestors of one run. Each particle marks the index of its first child, where a particle with no child is overwritten by the next, and a second pass fills the gaps. */
     void place(double[] weights, int from, int to, double start, double end, int[] ancestors) {
       int first = within(start);
       int last = within(end);
@@ -111,14 +108,14 @@ public enum Resampling {
   }
 
   private static void draw(double[] weights, int first, int[] ancestors, RandomGenerator random) {
-    CategoricalSampler urn = new CategoricalSampler(weights);
+    CategoricalSampler sampler = new CategoricalSampler(weights);
     long seed = random.nextLong();
     Parallel.ranges(
         ancestors.length - first,
         RUN,
         (from, to) -> {
           Noise noise = new Noise(seed, from);
-          for (int i = from; i < to; i++) ancestors[first + i] = urn.draw(noise);
+          for (int i = from; i < to; i++) ancestors[first + i] = sampler.draw(noise);
         });
   }
 }

@@ -53,24 +53,24 @@ final class ScalarDensity {
     return Optional.empty();
   }
 
-  /** Adds the log density; or, unless {@code scaled}, only its fall from the peak. */
-  void add(Points points, double[] slots, double y, boolean scaled, double[] z, double[] out) {
+  /** Adds the log density. Unless {@code normalized}, it is taken relative to its peak. */
+  void add(Points points, double[] slots, double y, boolean normalized, double[] z, double[] out) {
     int n = points.count();
-    double level = scaled ? logPeak : 0;
+    double level = normalized ? logPeak : 0;
     if (logStd.isCommon()) {
       Columns.affine(-1, mean.evaluate(points.state, slots, n), y, z, n);
-      fall(z, inverseStd.common(slots), scaled ? level - logStd.common(slots) : 0, out, n);
+      addFromPeak(z, inverseStd.common(slots), normalized ? level - logStd.common(slots) : 0, out, n);
       return;
     }
     double[] logs = logStd.evaluate(points.state, slots, n);
-    if (scaled) Columns.affine(-1, logs, out, out, n);
+    if (normalized) Columns.affine(-1, logs, out, out, n);
     if (exponential) Columns.exp(-1, logs, z, n);
     double[] inverse = exponential ? z : inverseStd.evaluate(points.state, slots, n);
     if (mean.isCommon()) {
-      fall(inverse, y - mean.common(slots), level, out, n);
+      addFromPeak(inverse, y - mean.common(slots), level, out, n);
     } else {
       timesError(inverse, y, mean.evaluate(points.state, slots, n), z, n);
-      fall(z, 1, level, out, n);
+      addFromPeak(z, 1, level, out, n);
     }
   }
 
@@ -78,8 +78,8 @@ final class ScalarDensity {
     for (int i = 0; i < n; i++) out[i] = a[i] * (y - mean[i]);
   }
 
-  /** Adds the level, less the fall at z = scale·a. */
-  private void fall(double[] a, double scale, double level, double[] out, int n) {
+  /** Adds the log density at z = scale·a, given that it is {@code level} at z = 0. */
+  private void addFromPeak(double[] a, double scale, double level, double[] out, int n) {
     if (degrees == Double.POSITIVE_INFINITY) addNormal(a, scale, level, out, n);
     else addStudent(a, scale, degrees, level, out, n);
   }

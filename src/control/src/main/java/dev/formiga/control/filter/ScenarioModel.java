@@ -69,20 +69,20 @@ final class ScenarioModel implements ParticleModel {
       dynamics.move(t, points, action.mean, noise);
       return;
     }
-    if (action.chances != null)
-      drawActions(new CategoricalSampler(action.chances), points.count(), noise);
-    for (int v = 0; action.chances == null && v < actions.length; v++) {
+    if (action.probabilities != null)
+      drawActions(new CategoricalSampler(action.probabilities), points.count(), noise);
+    for (int v = 0; action.probabilities == null && v < actions.length; v++) {
       noise.normals(actions[v], points.count());
       Columns.affine(action.std[v], actions[v], action.mean[v], actions[v], points.count());
     }
     dynamics.move(t, points, actions, noise);
   }
 
-  private void drawActions(CategoricalSampler urn, int count, Noise noise) {
+  private void drawActions(CategoricalSampler sampler, int count, Noise noise) {
     Space space = scenario.plant().actions();
     double[] point = new double[actions.length];
     for (int i = 0; i < count; i++) {
-      space.point(urn.draw(noise), point, 0);
+      space.point(sampler.draw(noise), point, 0);
       for (int v = 0; v < point.length; v++) actions[v][i] = point[v];
     }
   }
@@ -97,7 +97,7 @@ final class ScenarioModel implements ParticleModel {
     return likelihood.misfit(t, point, reading);
   }
 
-  /** Evenly over the plant's states. A linear plant has no bounds, so its cloud widens tenfold. */
+  /** Draws uniformly over the states. If they have no bounds, it spreads the points about ten times wider. */
   @Override
   public void scatter(Points points, Noise noise) {
     Space states = scenario.plant().states();

@@ -5,7 +5,7 @@ import java.util.function.ObjDoubleConsumer;
 
 /** A filter whose belief is weighted points: particles, or all the states of a finite plant. */
 abstract class WeightedPointFilter extends Filter {
-  final ParticleSet cloud;
+  final ParticleSet particleSet;
 
   private final double[] weights;
   private final Quantiles quantiles = new Quantiles();
@@ -14,7 +14,7 @@ abstract class WeightedPointFilter extends Filter {
 
   WeightedPointFilter(int dimension, int count, OutlierGate gate) {
     super(gate);
-    cloud = new ParticleSet(dimension, count);
+    particleSet = new ParticleSet(dimension, count);
     weights = new double[count];
   }
 
@@ -26,54 +26,54 @@ abstract class WeightedPointFilter extends Filter {
 
   @Override
   double weigh(int t, double[] reading) {
-    cloud.forEach(
+    particleSet.forEach(
         (block, worker) -> {
           weigh(block, worker, t, reading);
-          block.summarize(cloud.scratch(worker));
+          block.summarize(particleSet.scratch(worker));
         });
-    cloud.pool();
+    particleSet.pool();
     weightsAreCurrent = false;
-    return cloud.logMass;
+    return particleSet.logMass;
   }
 
   @Override
   final double misfit(int t, double[] reading) {
-    double[] point = new double[cloud.mean.length];
+    double[] point = new double[particleSet.mean.length];
     Points alone = new Points(point.length, 1);
-    cloud.heaviest(point);
+    particleSet.heaviest(point);
     alone.set(0, point);
     return misfit(t, alone, reading);
   }
 
   /** The points' weights, which sum to 1. The array is reused. */
   final double[] weights() {
-    if (!weightsAreCurrent) cloud.weights(weights);
+    if (!weightsAreCurrent) particleSet.weights(weights);
     weightsAreCurrent = true;
     return weights;
   }
 
   @Override
   public final double mean(int variable) {
-    return cloud.mean[variable];
+    return particleSet.mean[variable];
   }
 
   @Override
   public final double std(int variable) {
-    return cloud.std[variable];
+    return particleSet.std[variable];
   }
 
   @Override
   public final double[] quantiles(int variable, double... levels) {
-    if (column.length == 0) column = new double[cloud.count];
-    cloud.column(variable, column);
+    if (column.length == 0) column = new double[particleSet.count];
+    particleSet.column(variable, column);
     return quantiles.of(column, weights(), levels);
   }
 
   @Override
   public final void forEachPoint(ObjDoubleConsumer<double[]> visitor) {
     double[] all = weights();
-    double[] point = new double[cloud.mean.length];
-    for (ParticleBlock block : cloud.blocks) {
+    double[] point = new double[particleSet.mean.length];
+    for (ParticleBlock block : particleSet.blocks) {
       for (int i = 0; i < block.count(); i++) {
         if (all[block.first + i] == 0) continue;
         block.points.get(i, point);

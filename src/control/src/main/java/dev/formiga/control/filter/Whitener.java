@@ -34,7 +34,8 @@ final class Whitener {
     this.present = new boolean[sensor.names().size()];
   }
 
-  void take(double[] reading) {
+  /** Whitens the values that are present in a reading. */
+  void whiten(double[] reading) {
     boolean changed = false;
     for (int i = 0; i < present.length; i++) {
       changed |= present[i] == Double.isNaN(reading[first + i]);

@@ -16,16 +16,16 @@ public final class ClosedLoopRows {
     reached = new int[sums.length];
   }
 
-  /** The distinct next states of a state, with their chances. The next call overwrites them. */
+  /** The distinct next states of a state, with their probabilities. The next call overwrites them. */
   public Row from(int state) {
     int count = 0;
     for (int u = 0; u < law.length; u++) {
       if (!(law[u][state] > 0)) continue;
       kernel.row(state, u, row);
       for (int i = 0; i < row.size(); i++) {
-        double chance = law[u][state] * row.value(i);
-        if (chance > 0 && sums[row.index(i)] == 0) reached[count++] = row.index(i);
-        sums[row.index(i)] += chance;
+        double probability = law[u][state] * row.value(i);
+        if (probability > 0 && sums[row.index(i)] == 0) reached[count++] = row.index(i);
+        sums[row.index(i)] += probability;
       }
     }
     row.clear();

@@ -7,7 +7,7 @@ import dev.formiga.control.internal.threads.Parallel;
  * so that E[V] adds up whole columns in vector instructions.
  */
 public final class DenseKernel extends Kernel {
-  private static final int LONGEST_TILE = 2048;
+  private static final int MAX_TILE_SIZE = 2048;
 
   private final int tileSize;
   private final double[][][] tiles; // [tile][x'][pair within the tile]
@@ -19,7 +19,7 @@ public final class DenseKernel extends Kernel {
     int pairs = states * rows.length;
     int count =
         Math.min(
-            pairs, (1 + (pairs - 1) / (LONGEST_TILE * Parallel.threads())) * Parallel.threads());
+            pairs, (1 + (pairs - 1) / (MAX_TILE_SIZE * Parallel.threads())) * Parallel.threads());
     tileSize = (pairs + count - 1) / count;
     tiles = new double[count][states][tileSize];
     for (int pair = 0; pair < pairs; pair++) {
@@ -97,7 +97,7 @@ public final class DenseKernel extends Kernel {
           for (int y = from; y < to; y++) {
             double sum = 0;
             for (int k = 0, pair = 0; k < tiles.length; k++) {
-              for (double chance : tiles[k][y]) sum += weights[pair++] * chance;
+              for (double probability : tiles[k][y]) sum += weights[pair++] * probability;
             }
             next[y] = sum;
           }

@@ -64,15 +64,13 @@ public abstract class Kernel {
     return actions;
   }
 
-  /** Lists the distinct next states that have a chance, with those chances. */
+  /** Replaces the contents of {@code row} by the distinct next states and their probabilities. */
   public abstract void row(int state, int action, Row row);
 
   /** Prepares E_s[V] for finite values, which must not change while it is read. */
   public abstract Expectation expectFinite(double[] values);
 
-  /**
-   * Like {@link #expectFinite}, and exactly 0 wherever no state with another value can be reached.
-   */
+  /** Prepares E_s[V] with no approximation, so that it is exactly 0 wherever V is 0 at every next state. A kernel whose {@link #expectFinite} interpolates must override this. */
   public Expectation expectExact(double[] values) {
     return expectFinite(values);
   }
@@ -141,9 +139,7 @@ public abstract class Kernel {
     }
   }
 
-  /**
-   * Moves a marginal on under a law given as [u][x]. {@code mass} is scratch space like the law.
-   */
+  /** Advances a distribution of states by one step, under a law that is given as [u][x]. {@code mass} is scratch space of the same shape as the law. */
   public final void advance(double[][] law, double[] marginal, double[][] mass, double[] next) {
     for (int u = 0; u < actions; u++) Vectors.multiply(marginal, law[u], mass[u]);
     pushForward(mass, next);
@@ -155,7 +151,7 @@ public abstract class Kernel {
     return entropy;
   }
 
-  /** Fills blocks with entropies. */
+  /** Prepares the entropy of each row, to be read a block of states at a time. */
   public Expectation entropies() {
     return (first, count, out) -> {
       Row row = new Row();

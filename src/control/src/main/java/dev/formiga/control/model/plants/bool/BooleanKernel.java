@@ -26,14 +26,15 @@ public final class BooleanKernel extends Kernel {
   private final int genes;
   private final double flip;
 
-  // By the gene's bit in a state's number, then by rule. Pair u·states + x is a bit of the table.
+  // Truth tables, as [gene's bit in the state][rule]. Bit u·states + x is the rule's value there.
   private final long[][][] tables;
-  private final double[][] chances;
+  private final double[][] probabilities;
 
-  // By pair: the genes that all rules switch on, and those on which they disagree.
+  // For each pair, bit sets of the genes that all rules switch on, and of those where they disagree.
   private final int[] on;
-  private final int[] open;
+  private final int[] undecidedGenes;
 
+  /** One of the rules of a gene, with the probability that a step uses it. */
   public record Choice(BooleanRule.Bits rule, double probability) {}
 
   BooleanKernel(List<List<Choice>> choices, int inputs, double flip) {
@@ -41,14 +42,14 @@ public final class BooleanKernel extends Kernel {
     this.genes = choices.size();
     this.flip = flip;
     on = new int[states() * actions()];
-    open = new int[on.length];
+    undecidedGenes = new int[on.length];
     int words = (on.length + 63) / 64;
     tables = new long[genes][][];
-    chances = new double[genes][];
+    probabilities = new double[genes][];
     for (int bit = 0; bit < genes; bit++) {
       List<Choice> rules = choices.get(genes - 1 - bit);
       tables[bit] = new long[rules.size()][words];
-      chances[bit] = rules.stream().mapToDouble(Choice::probability).toArray();
+      probabilities[bit] = rules.stream().mapToDouble(Choice::probability).toArray();
     }
     Parallel.ranges(
         words,
@@ -73,25 +74,25 @@ public final class BooleanKernel extends Kernel {
       }
       for (int i = 0; i < Math.min(64, on.length); i++) {
         on[64 * word + i] |= (int) (all >>> i & 1) << bit;
-        open[64 * word + i] |= (int) ((any ^ all) >>> i & 1) << bit;
+        undecidedGenes[64 * word + i] |= (int) ((any ^ all) >>> i & 1) << bit;
       }
     }
   }
 
-  /** The chance that the rules switch a gene on. */
-  private double ruled(int pair, int bit) {
-    if ((open[pair] >> bit & 1) == 0) return on[pair] >> bit & 1;
-    double chance = 0;
-    for (int rule = 0; rule < chances[bit].length; rule++) {
-      if ((tables[bit][rule][pair >> 6] >>> pair & 1) != 0) chance += chances[bit][rule];
+  /** The probability that the rules switch a gene on. */
+  private double ruleProbability(int pair, int bit) {
+    if ((undecidedGenes[pair] >> bit & 1) == 0) return on[pair] >> bit & 1;
+    double probability = 0;
+    for (int rule = 0; rule < probabilities[bit].length; rule++) {
+      if ((tables[bit][rule][pair >> 6] >>> pair & 1) != 0) probability += probabilities[bit][rule];
     }
-    return chance;
+    return probability;
   }
 
-  /** The chance that a gene ends on, flips included. */
-  private double endsOn(int pair, int bit) {
-    double ruled = ruled(pair, bit);
-    return ruled * (1 - flip) + (1 - ruled) * flip;
+  /** The probability that a gene ends on, flips included. */
+  private double onProbability(int pair, int bit) {
+    double ruleProbability = ruleProbability(pair, bit);
+    return ruleProbability * (1 - flip) + (1 - ruleProbability) * flip;
   }
 
   @Override
@@ -109,7 +110,7 @@ public final class BooleanKernel extends Kernel {
       pair = action * states() + state;
       next = 0;
       for (int bit = 0; bit < genes; bit++) {
-        if (random.nextDouble() < endsOn(pair, bit)) next |= 1 << bit;
+        if (random.nextDouble() < onProbability(pair, bit)) next |= 1 << bit;
       }
       return next;
     }
@@ -118,8 +119,8 @@ public final class BooleanKernel extends Kernel {
     public double probability() {
       double product = 1;
       for (int bit = 0; bit < genes; bit++) {
-        double chance = endsOn(pair, bit);
-        product *= (next >> bit & 1) != 0 ? chance : 1 - chance;
+        double probability = onProbability(pair, bit);
+        product *= (next >> bit & 1) != 0 ? probability : 1 - probability;
       }
       return product;
     }
@@ -141,14 +142,14 @@ public final class BooleanKernel extends Kernel {
     list(action * states() + state, genes - 1, 0, 1, row);
   }
 
-  private void list(int pair, int bit, int next, double chance, Row row) {
-    if (bit < 0 || chance == 0) {
-      row.add(next, chance);
+  private void list(int pair, int bit, int next, double probability, Row row) {
+    if (bit < 0 || probability == 0) {
+      row.add(next, probability);
       return;
     }
-    double endsOn = endsOn(pair, bit);
-    list(pair, bit - 1, next, chance * (1 - endsOn), row);
-    list(pair, bit - 1, next | 1 << bit, chance * endsOn, row);
+    double onProbability = onProbability(pair, bit);
+    list(pair, bit - 1, next, probability * (1 - onProbability), row);
+    list(pair, bit - 1, next | 1 << bit, probability * onProbability, row);
   }
 
   @Override
@@ -158,7 +159,7 @@ public final class BooleanKernel extends Kernel {
     return (first, count, out) -> {
       for (int u = 0; u < actions(); u++) {
         for (int i = 0, pair = u * states() + first; i < count; i++, pair++) {
-          out[u][i] = average(flipped, pair, on[pair], open[pair]);
+          out[u][i] = average(flipped, pair, on[pair], undecidedGenes[pair]);
         }
       }
     };
@@ -168,16 +169,16 @@ public final class BooleanKernel extends Kernel {
     if (undecided == 0) return values[next];
     int bit = Integer.numberOfTrailingZeros(undecided);
     int rest = undecided & (undecided - 1);
-    double chance = ruled(pair, bit);
-    return (1 - chance) * average(values, pair, next, rest)
-        + chance * average(values, pair, next | 1 << bit, rest);
+    double probability = ruleProbability(pair, bit);
+    return (1 - probability) * average(values, pair, next, rest)
+        + probability * average(values, pair, next | 1 << bit, rest);
   }
 
   @Override
   public void pushForward(double[][] mass, double[] next) {
     Arrays.fill(next, 0);
     for (int pair = 0; pair < on.length; pair++) {
-      spread(next, pair, on[pair], open[pair], mass[pair >> genes][pair & (states() - 1)]);
+      spread(next, pair, on[pair], undecidedGenes[pair], mass[pair >> genes][pair & (states() - 1)]);
     }
     applyFlips(next);
   }
@@ -189,9 +190,9 @@ public final class BooleanKernel extends Kernel {
     }
     int bit = Integer.numberOfTrailingZeros(undecided);
     int rest = undecided & (undecided - 1);
-    double chance = ruled(pair, bit);
-    spread(out, pair, next, rest, mass * (1 - chance));
-    spread(out, pair, next | 1 << bit, rest, mass * chance);
+    double probability = ruleProbability(pair, bit);
+    spread(out, pair, next, rest, mass * (1 - probability));
+    spread(out, pair, next | 1 << bit, rest, mass * probability);
   }
 
   /** Applies the flips' matrix, which is symmetric, in place. */
@@ -209,13 +210,13 @@ public final class BooleanKernel extends Kernel {
 
   @Override
   public Expectation entropies() {
-    double settled = entropyOf(flip);
+    double decidedEntropy = entropyOf(flip);
     return (first, count, out) -> {
       for (int u = 0; u < actions(); u++) {
         for (int i = 0, pair = u * states() + first; i < count; i++, pair++) {
-          out[u][i] = (genes - Integer.bitCount(open[pair])) * settled;
-          for (int rest = open[pair]; rest != 0; rest &= rest - 1) {
-            out[u][i] += entropyOf(endsOn(pair, Integer.numberOfTrailingZeros(rest)));
+          out[u][i] = (genes - Integer.bitCount(undecidedGenes[pair])) * decidedEntropy;
+          for (int rest = undecidedGenes[pair]; rest != 0; rest &= rest - 1) {
+            out[u][i] += entropyOf(onProbability(pair, Integer.numberOfTrailingZeros(rest)));
           }
         }
       }

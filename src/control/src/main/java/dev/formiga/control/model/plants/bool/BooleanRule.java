@@ -37,6 +37,7 @@ public final class BooleanRule {
     this.place = place;
   }
 
+  /** Parses a rule over the named genes. A refusal begins with {@code place}. */
   public static Bits parse(String text, List<String> genes, String place) {
     BooleanRule parser = new BooleanRule(text, genes, place);
     Bits rule = parser.any();
@@ -60,7 +61,7 @@ public final class BooleanRule {
     return join(parts, (a, b) -> values -> a.of(values) & b.of(values));
   }
 
-  /** Joins as a balanced tree, so that a long rule does not run deep. */
+  /** Joins the parts as a balanced tree, so that a long rule cannot overflow the stack. */
   private static Bits join(List<Bits> parts, BinaryOperator<Bits> operator) {
     int half = parts.size() / 2;
     if (half == 0) return parts.get(0);

@@ -16,7 +16,7 @@ final class Bands {
   /** Tails past this many std count as 0, so that a forbidden state can be out of reach. */
   static final double REACH = 8;
 
-  /** A mean this near to a point, in cells, is on it: rounding must not reach the neighbour. */
+  /** A mean this many cells from a point counts as on it, so that rounding gives the neighbour no weight. */
   private static final double SNAP = 1e-11;
 
   /** Band k covers the points from first[k] on, with the weights from start[k] to start[k + 1]. */
@@ -69,9 +69,9 @@ final class Bands {
     share = share < SNAP ? 0 : share > 1 - SNAP ? 1 : share;
     weights[shift + below] = 1 - share;
     weights[shift + below + 1] = share;
-    double before = bump(mean - axis.value(first[band]), std);
+    double before = spreadTerm(mean - axis.value(first[band]), std);
     for (int i = first[band]; std > 0 && shift + i + 1 < start[band + 1]; i++) {
-      double after = bump(mean - axis.value(i + 1), std);
+      double after = spreadTerm(mean - axis.value(i + 1), std);
       double slope = (after - before) / (axis.value(i + 1) - axis.value(i));
       weights[shift + i] += slope;
       weights[shift + i + 1] -= slope;
@@ -83,7 +83,7 @@ final class Bands {
     }
   }
 
-  private static double bump(double gap, double std) {
+  private static double spreadTerm(double gap, double std) {
     double z = Math.abs(gap) / std;
     if (!(z < REACH)) return 0;
     return std

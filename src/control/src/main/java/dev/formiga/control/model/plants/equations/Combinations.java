@@ -15,9 +15,9 @@ import java.util.function.ObjIntConsumer;
 public final class Combinations {
   private final List<String> slots;
   private final Set<String> named;
-  private final List<Choice> choices = new ArrayList<>();
+  private final List<Dimension> dimensions = new ArrayList<>();
 
-  private record Choice(int size, ObjIntConsumer<double[]> writer) {}
+  private record Dimension(int size, ObjIntConsumer<double[]> writer) {}
 
   /** Starts with one combination, for an expression that reads the {@code named} slots. */
   public Combinations(List<String> slots, Set<String> named) {
@@ -25,7 +25,7 @@ public final class Combinations {
     this.named = named;
   }
 
-  /** Adds the members of a space whose variables have the slots from {@code first} on. */
+  /** Adds the points of a space whose variables have the slots from {@code first} on. */
   public Combinations over(Space space, int first) {
     if (space instanceof ProductSpace product) {
       List<Axis> axes = product.axes();
@@ -33,10 +33,10 @@ public final class Combinations {
         Axis axis = axes.get(v);
         int slot = first + v;
         if (named.contains(slots.get(slot)))
-          choices.add(new Choice(axis.size(), (at, i) -> at[slot] = axis.value(i)));
+          dimensions.add(new Dimension(axis.size(), (at, i) -> at[slot] = axis.value(i)));
       }
     } else if (slots.subList(first, first + space.dimension()).stream().anyMatch(named::contains)) {
-      choices.add(new Choice(space.size(), (at, member) -> space.point(member, at, first)));
+      dimensions.add(new Dimension(space.size(), (at, index) -> space.point(index, at, first)));
     }
     return this;
   }
@@ -44,21 +44,21 @@ public final class Combinations {
   /** Adds {@code count} values of t, which has the last slot, from {@code first} on. */
   public Combinations overSteps(int first, int count) {
     if (named.contains("t"))
-      choices.add(new Choice(count, (at, i) -> at[at.length - 1] = first + i));
+      dimensions.add(new Dimension(count, (at, i) -> at[at.length - 1] = first + i));
     return this;
   }
 
   /** The number of combinations, which stops growing at the greatest long. */
   public long size() {
-    return (long) choices.stream().mapToDouble(Choice::size).reduce(1, (a, b) -> a * b);
+    return (long) dimensions.stream().mapToDouble(Dimension::size).reduce(1, (a, b) -> a * b);
   }
 
   /** Writes a combination into the slots. An index past the last starts again from the first. */
   public void write(long index, double[] at) {
     long rest = index;
-    for (Choice choice : choices) {
-      choice.writer.accept(at, (int) (rest % choice.size));
-      rest /= choice.size;
+    for (Dimension dimension : dimensions) {
+      dimension.writer.accept(at, (int) (rest % dimension.size));
+      rest /= dimension.size;
     }
   }
 }

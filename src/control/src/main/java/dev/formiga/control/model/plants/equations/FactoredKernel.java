@@ -55,7 +55,7 @@ public final class FactoredKernel extends Kernel {
     return sum;
   }
 
-  /** The pieces depend on the sizes alone and are added in order, so any threads give one sum. */
+  /** The work is split by the sizes alone and summed in order, so threads do not change the result. */
   @Override
   public void pushForward(double[][] mass, double[] next) {
     Bands[] bands = bands();
@@ -127,13 +127,13 @@ public final class FactoredKernel extends Kernel {
     expand(bands, cases, 0, 0, 1, row);
   }
 
-  private static void expand(Bands[] bands, int[] cases, int d, int index, double chance, Row row) {
+  private static void expand(Bands[] bands, int[] cases, int d, int index, double probability, Row row) {
     Bands band = bands[d];
     int point = index * band.axis.size() + band.first[cases[d]];
     for (int i = band.start[cases[d]]; i < band.start[cases[d] + 1]; i++, point++) {
-      if (d == bands.length - 1) row.add(point, chance * band.weights[i]);
+      if (d == bands.length - 1) row.add(point, probability * band.weights[i]);
       else if (band.weights[i] > 0)
-        expand(bands, cases, d + 1, point, chance * band.weights[i], row);
+        expand(bands, cases, d + 1, point, probability * band.weights[i], row);
     }
   }
 

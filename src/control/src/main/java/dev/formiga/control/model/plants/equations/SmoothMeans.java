@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * a few nodes for each std and interpolated, in place of one long sum for every state and action.
  */
 final class SmoothMeans {
-  /** The nodes for each std: first few, then more for a V that is rough. */
+  /** The numbers of nodes per std to try. The second is for a V that is too rough for the first. */
   static final int[] DENSITIES = {18, 40};
 
   /** The nodes in one polynomial, which has degree 5 and serves the middle interval. */

@@ -45,9 +45,9 @@ final class GridKernel extends Kernel {
     row.clear();
     double stays = 0;
     for (int move = 0; move < MOVES; move++) {
-      double chance = move == action ? intended : stray;
-      if (neighbours[move][state] == state) stays += chance;
-      else row.add(neighbours[move][state], chance);
+      double probability = move == action ? intended : stray;
+      if (neighbours[move][state] == state) stays += probability;
+      else row.add(neighbours[move][state], probability);
     }
     row.add(state, stays);
   }
