@@ -6,7 +6,7 @@ import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.PayloadSourceFactory;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
@@ -91,14 +91,14 @@ public final class Trial {
       throw new InputException(
           "`estimate`", "only a shared plant with a sensor is estimated", "Leave it out");
     }
-    PayloadSourceFactory.Sight sight =
+    PayloadSourceFactory.SensorUse sensorUse =
         switch (plan.estimate()) {
-          case FILTER, BELIEF -> PayloadSourceFactory.Sight.FILTER;
-          case RAW -> PayloadSourceFactory.Sight.RAW;
-          case TRUTH -> PayloadSourceFactory.Sight.STATE;
+          case FILTER, BELIEF -> PayloadSourceFactory.SensorUse.FILTER;
+          case RAW -> PayloadSourceFactory.SensorUse.RAW;
+          case TRUTH -> PayloadSourceFactory.SensorUse.STATE;
         };
     return new PayloadSourceFactory.Options(
-        scenario.sensors().isPresent() ? sight : PayloadSourceFactory.Sight.STATE,
+        scenario.sensors().isPresent() ? sensorUse : PayloadSourceFactory.SensorUse.STATE,
         plan.estimate() == Plan.Estimate.BELIEF,
         scenario.simulation().feedback(),
         plan.particles());

@@ -4,7 +4,7 @@ import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
-import dev.formiga.fleet.PayloadSourceFactory;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import java.util.Collections;
 import java.util.List;
@@ -58,7 +58,7 @@ public final class BroadcasterModel {
     hasFeedback =
         !shared && reference != null && controller.tilt() != null && truth.simulation().feedback();
     needsReadings = shared || hasFeedback;
-    readsSensors = shared && options.sight() != PayloadSourceFactory.Sight.STATE;
+    readsSensors = shared && options.sensorUse() != PayloadSourceFactory.SensorUse.STATE;
   }
 
   private static BelievedModel believed(Controller controller, Scenario written) {

@@ -4,8 +4,8 @@ import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.Objective;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
-import dev.formiga.fleet.PayloadSourceFactory;
-import dev.formiga.fleet.payload.ControllerMatch;
+import dev.formiga.fleet.source.ControllerMatch;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import org.jspecify.annotations.Nullable;
 

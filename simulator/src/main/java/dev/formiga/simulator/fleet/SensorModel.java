@@ -4,7 +4,6 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.ReadingSampler;
 import dev.formiga.control.model.Sensors;
-import dev.formiga.fleet.feedback.FeedbackPayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * the broadcaster's, or on the agents' own if it reads nothing. Threads may share one.
  */
 public final class SensorModel {
-  private static final String OUTPUT = FeedbackPayloadSource.OUTPUT;
+  private static final String OUTPUT = Reading.OUTPUT;
 
   private final TrialContext context;
   private final Faults.Sensing faults;

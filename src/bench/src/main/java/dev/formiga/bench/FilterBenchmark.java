@@ -1,12 +1,13 @@
 package dev.formiga.bench;
 
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.ScenarioFile;
-import dev.formiga.fleet.estimate.Estimation;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
+import dev.formiga.fleet.source.PayloadSourceFactory;
+import dev.formiga.fleet.source.PayloadSourceFactory.Options;
+import dev.formiga.fleet.source.PayloadSourceFactory.SensorUse;
 import dev.formiga.runtime.wire.Frame;
 import java.nio.file.Path;
 import java.util.Map;
@@ -37,13 +38,13 @@ public class FilterBenchmark {
   @Param({"0", "10000"})
   public int particles;
 
-  /** What the fleet acts on. */
-  @Param({"FILTER", "BELIEF"})
-  public Estimation.Use use;
+  /** Whether frames carry the law for the whole belief, in place of its mean. */
+  @Param({"false", "true"})
+  public boolean sendLaw;
 
   private final SplittableRandom random = new SplittableRandom(1);
   private final Frame frame = new Frame();
-  private PayloadSource guidance;
+  private PayloadSource source;
   private long step;
 
   /** Designs the controller. */
@@ -53,16 +54,16 @@ public class FilterBenchmark {
         ScenarioFile.of(Scenario.load(Path.of("config/ants.yaml")))
             .with("then", "repeat")
             .toScenario();
-    guidance =
-        new Estimation(ants, use, FilterOptions.DEFAULT.withParticles(particles))
-            .guidance(Synthesizer.synthesize(ants).controller(), 1);
+    source =
+        new PayloadSourceFactory(ants, new Options(SensorUse.FILTER, sendLaw, true, particles))
+            .create(Synthesizer.synthesize(ants).controller(), 1);
   }
 
   /** Takes a reading near the nest. */
   @Benchmark
   public Frame tick() {
-    guidance.read(new Reading(Map.of("camera", random.nextGaussian(1.5, 0.25)), step));
-    if (!guidance.putPayload(step, step++ - 3, frame))
+    source.read(new Reading(Map.of("camera", random.nextGaussian(1.5, 0.25)), step));
+    if (!source.putPayload(step, step++ - 3, frame))
       throw new IllegalStateException("nothing to act on");
     return frame;
   }

@@ -13,7 +13,7 @@ import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.broadcast.OrderPublisher;
 import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.fleet.broadcast.RunStore;
-import dev.formiga.fleet.payload.PlainPayloadSources;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;
@@ -179,7 +179,7 @@ class LiveCommandsTest {
       Link link = broker.start().link("f");
       try (MqttBroadcaster station =
           new MqttBroadcaster(
-              link, trial.controller, PlainPayloadSources::of, BroadcastTiming.of(0))) {
+              link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
         station.keepStateIn(kept);
         station.start();
         Await.until("it leads", station.broadcaster()::isLeading);
@@ -198,7 +198,7 @@ class LiveCommandsTest {
     link.retain(Topics.ORDER, new Order(Verb.RESTART, 99_000_000_000_000L).encode()).get();
     try (MqttBroadcaster station =
         MqttBroadcaster.start(
-            link, trial.controller, PlainPayloadSources::of, BroadcastTiming.of(0))) {
+            link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
       Await.until("it leads", station.broadcaster()::isLeading);
       assertNull(OrderPublisher.give(link, Verb.STOP, new RunStore(folder, "f")).problem());
       assertEquals(RunPhase.STOPPED, station.broadcaster().phase());
@@ -215,7 +215,7 @@ class LiveCommandsTest {
     Link link = broker.link("f");
     try (MqttBroadcaster station =
         new MqttBroadcaster(
-            link, trial.controller, PlainPayloadSources::of, BroadcastTiming.of(0))) {
+            link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
       station.keepStateIn(new RunStore(Files.createFile(folder.resolve("file")), "f"));
       station.start();
       Await.until("it is stopped", () -> station.broadcaster().phase() == RunPhase.STOPPED);

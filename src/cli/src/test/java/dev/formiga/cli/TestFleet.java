@@ -10,7 +10,7 @@ import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;
-import dev.formiga.fleet.payload.PlainPayloadSources;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
@@ -106,7 +106,7 @@ final class TestFleet implements AutoCloseable {
             MqttBroadcaster.start(
                 keep(Link.open(options)),
                 controller,
-                PlainPayloadSources::of,
+                PayloadSourceFactory::withoutModel,
                 BroadcastTiming.of(0)));
     Await.until("the broadcaster listens", () -> station.broadcaster().status().connected());
     return station;

@@ -7,8 +7,8 @@ import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.payload.PayloadSource;
-import dev.formiga.fleet.payload.PlainPayloadSources;
 import dev.formiga.fleet.payload.Reading;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
@@ -69,7 +69,7 @@ public final class Load {
             MqttBroadcaster.start(
                 link,
                 controller,
-                one -> new Stamped(PlainPayloadSources.of(one)),
+                one -> new Stamped(PayloadSourceFactory.withoutModel(one)),
                 BroadcastTiming.of(0))) {
       Rig.await(
           "the broadcaster leads", () -> station.broadcaster().isLeading() && sensor.isConnected());

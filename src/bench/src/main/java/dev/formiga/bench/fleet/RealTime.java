@@ -7,8 +7,8 @@ import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.Checkpoint;
-import dev.formiga.fleet.payload.PlainPayloadSources;
 import dev.formiga.fleet.payload.Reading;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
@@ -149,7 +149,7 @@ public final class RealTime {
     Broadcaster broadcaster =
         new Broadcaster(
             controller,
-            PlainPayloadSources::of,
+            PayloadSourceFactory::withoutModel,
             new BroadcastTiming(0, Duration.ZERO, Duration.ZERO),
             () -> clock[0],
             () -> 0,

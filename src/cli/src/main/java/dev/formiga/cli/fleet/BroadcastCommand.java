@@ -9,14 +9,14 @@ import dev.formiga.cli.release.BroadcastReleaseOptions;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.ControllerModels;
-import dev.formiga.fleet.PayloadSourceFactory;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.broadcast.RunStore;
 import dev.formiga.fleet.dashboard.TelemetryPublisher;
-import dev.formiga.fleet.payload.ControllerMatch;
 import dev.formiga.fleet.release.Deployable;
+import dev.formiga.fleet.source.ControllerMatch;
+import dev.formiga.fleet.source.ControllerModels;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -155,7 +155,7 @@ final class BroadcastCommand implements Callable<Integer> {
         new ControllerModels(
             scenario,
             new PayloadSourceFactory.Options(
-                PayloadSourceFactory.Sight.FILTER,
+                PayloadSourceFactory.SensorUse.FILTER,
                 payload == Payload.LAW,
                 true,
                 Arguments.count("--particles", particles)));

@@ -27,7 +27,7 @@ public final class LawPicture {
     slice = Slice.of(law.states(), visited);
     boolean line = slice.y() == null;
     reader = LawReader.of(law, line ? ACTIONS_OVER_A_LINE : ACTIONS_OVER_A_PLANE, line);
-    layers = reader.ruler();
+    layers = reader.axis();
   }
 
   /** The numbers in a frame, each of which takes a byte. */

@@ -18,7 +18,7 @@ public record Belief(List<Estimate> estimates) {
    *
    * @param reading its last reading, or NaN if it is not read directly
    * @param std 0 where the reading is taken at its word
-   * @param target the value wanted, or NaN if the guidance does not know it
+   * @param target the value wanted, or NaN if the payload source does not know it
    */
   public record Estimate(String name, double reading, double mean, double std, double target) {}
 }

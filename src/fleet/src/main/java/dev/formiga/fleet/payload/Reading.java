@@ -21,10 +21,13 @@ public record Reading(Map<String, ?> values, long time) {
   /** The longest message. */
   public static final int MAX_BYTES = 1 << 16;
 
-  /** The key of a state that is given by name. */
-  public static final String STATE = "state";
+  /** The key of a fleet's mean output, which feedback corrects. */
+  public static final String OUTPUT = "output";
 
-  /** Loaded apart, so that readings made in memory need no parser. */
+  /** The key of a state that is given by name. */
+  private static final String STATE = "state";
+
+  /** This class is loaded on first use, so that readings made in memory need no parser. */
   private static final class Json {
     static final JsonFactory FACTORY = new JsonFactory();
   }
@@ -88,9 +91,9 @@ public record Reading(Map<String, ?> values, long time) {
   public boolean locate(Space space, double[] point) {
     boolean named = space instanceof NamedSpace;
     String name = name(named ? space.variables().get(0) : STATE);
-    int member = name == null ? -1 : space.indexOf(name);
-    if (member >= 0) {
-      space.point(member, point, 0);
+    int index = name == null ? -1 : space.indexOf(name);
+    if (index >= 0) {
+      space.point(index, point, 0);
       return true;
     }
     boolean any = false;

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.fleet.payload.PlainPayloadSources;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Order.Verb;
@@ -305,7 +305,7 @@ class BroadcasterTest {
     bus.payloadSources =
         controller -> {
           locked.add(bus.online.stream().anyMatch(Thread::holdsLock));
-          return PlainPayloadSources.of(controller);
+          return PayloadSourceFactory.withoutModel(controller);
         };
     runFor(bus.launch(), 1000);
     bus.order(Verb.RESTART);

@@ -3,8 +3,8 @@ package dev.formiga.fleet.broadcast;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.payload.PayloadSource;
-import dev.formiga.fleet.payload.PlainPayloadSources;
 import dev.formiga.fleet.payload.Reading;
+import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
@@ -48,7 +48,7 @@ final class Bus {
   final List<Act> acts = new ArrayList<>();
   final List<Broadcaster> online = new ArrayList<>();
   final Controller controller;
-  Function<Controller, PayloadSource> payloadSources = PlainPayloadSources::of;
+  Function<Controller, PayloadSource> payloadSources = PayloadSourceFactory::withoutModel;
   String reading = "{\"x\": 0.5}";
   Retained retained = Retained.NOTHING;
   long millis;

@@ -48,10 +48,10 @@ class LawPictureTest {
             ideal: {state: plant}
             horizon: 1
             """);
-    double[] chances = picture.at(0, new double[] {0.5});
-    assertEquals(44, chances.length); // 43 runs of three, and one left over
-    assertEquals(3.0 / 130, chances[0], 3e-6);
-    assertEquals(1, Arrays.stream(chances).sum(), 1e-9);
+    double[] probabilities = picture.at(0, new double[] {0.5});
+    assertEquals(44, probabilities.length); // 43 runs of three, and one left over
+    assertEquals(3.0 / 130, probabilities[0], 3e-6);
+    assertEquals(1, Arrays.stream(probabilities).sum(), 1e-9);
     assertTrue(picture.layout().get("note").toString().contains("added together"));
   }
 

@@ -1,4 +1,4 @@
-package dev.formiga.fleet.feedback;
+package dev.formiga.fleet.source;
 
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -42,20 +42,20 @@ class FeedbackPayloadSourceTest {
 
   @Test
   void framesCarryTheTiltUntilReadingsGoStale() {
-    PayloadSource guidance = new FeedbackPayloadSource(SCENARIO, CONTROLLER);
+    PayloadSource source = new FeedbackPayloadSource(SCENARIO, CONTROLLER);
     Frame frame = new Frame();
-    assertFalse(guidance.read(new Reading(Map.of("power", 40.0), 10)));
-    assertFalse(guidance.read(new Reading(Map.of("output", 4e6), 10)));
-    assertTrue(guidance.read(new Reading(Map.of("output", 40.0), 10)));
-    guidance.reference(30);
-    assertTrue(guidance.putPayload(0, 0, frame));
+    assertFalse(source.read(new Reading(Map.of("power", 40.0), 10)));
+    assertFalse(source.read(new Reading(Map.of("output", 4e6), 10)));
+    assertTrue(source.read(new Reading(Map.of("output", 40.0), 10)));
+    source.reference(30);
+    assertTrue(source.putPayload(0, 0, frame));
     assertEquals(feedback.zeta(0, 40, 30), frame.value(0), 1e-7);
-    assertEquals(30, requireNonNull(guidance.belief()).estimates().get(0).target());
-    assertTrue(guidance.putPayload(1, 5, frame));
+    assertEquals(30, requireNonNull(source.belief()).estimates().get(0).target());
+    assertTrue(source.putPayload(1, 5, frame));
     assertNotEquals(0, frame.value(0));
-    assertTrue(guidance.putPayload(2, 11, frame));
+    assertTrue(source.putPayload(2, 11, frame));
     assertEquals(Frame.Kind.TILT, frame.kind());
     assertEquals(0, frame.value(0));
-    assertNull(guidance.belief());
+    assertNull(source.belief());
   }
 }

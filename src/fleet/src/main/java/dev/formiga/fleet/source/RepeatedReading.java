@@ -1,5 +1,6 @@
-package dev.formiga.fleet.payload;
+package dev.formiga.fleet.source;
 
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 
@@ -8,7 +9,7 @@ import java.util.Arrays;
  * the recent values how coarse and how noisy the sensor is. Its caller has the model, and says at
  * each step whether the number should have moved.
  */
-public final class RepeatedReading {
+final class RepeatedReading {
   private static final int HISTORY = 16;
 
   /** The model must be contradicted at this many steps in a row, since readings may lag. */
@@ -20,10 +21,10 @@ public final class RepeatedReading {
   /** The first and the longest number of steps to wait before another try. */
   private static final int FIRST_WAIT = 16;
 
-  private static final int LONGEST_WAIT = 256;
+  private static final int MAX_WAIT = 256;
 
   /** What the sensor has sent since the step before. */
-  public enum News {
+  enum News {
     NOTHING,
     SAME_VALUE,
     NEW_VALUE
@@ -43,12 +44,12 @@ public final class RepeatedReading {
   private int wait = FIRST_WAIT;
 
   /** Follows the number with this key. */
-  public RepeatedReading(String name) {
+  RepeatedReading(String name) {
     this.name = name;
   }
 
   /** Takes the number from a reading, which may lack it. */
-  public void read(Reading reading) {
+  void read(Reading reading) {
     double value = reading.number(name);
     if (Double.isNaN(value)) return;
     if (count > 0 && value == value()) {
@@ -60,7 +61,7 @@ public final class RepeatedReading {
   }
 
   /** Begins a step. A new value ends any doubt about the sensor. */
-  public News nextStep() {
+  News nextStep() {
     News taken = news;
     news = News.NOTHING;
     if (taken == News.SAME_VALUE) repeats++;
@@ -76,12 +77,12 @@ public final class RepeatedReading {
   }
 
   /** Notes whether the model says that the value, which has just repeated, must have moved. */
-  public void judge(boolean mustHaveMoved) {
+  void judge(boolean mustHaveMoved) {
     if (!isFrozen()) contradictions = mustHaveMoved ? contradictions + 1 : 0;
   }
 
   /** Whether nothing may act on this sensor. */
-  public boolean isFrozen() {
+  boolean isFrozen() {
     return contradictions >= CONTRADICTIONS;
   }
 
@@ -91,21 +92,21 @@ public final class RepeatedReading {
    *
    * @return whether it is trusted again
    */
-  public boolean tryAgain() {
+  boolean tryAgain() {
     if (waited < wait) return false;
     contradictions = 0;
     waited = 0;
-    wait = Math.min(LONGEST_WAIT, 2 * wait);
+    wait = Math.min(MAX_WAIT, 2 * wait);
     return true;
   }
 
   /** The latest value. */
-  public double value() {
+  double value() {
     return before(0);
   }
 
   /** Whether the sensor has ever sent two different values. */
-  public boolean hasMoved() {
+  boolean hasMoved() {
     return count > 1;
   }
 
@@ -114,7 +115,7 @@ public final class RepeatedReading {
    *
    * @param assumed the most that it is taken to be until the reading has changed three times
    */
-  public double resolution(double assumed) {
+  double resolution(double assumed) {
     double[] sorted = Arrays.copyOf(values, (int) Math.min(count, HISTORY));
     Arrays.sort(sorted);
     double least = count > 3 ? Double.POSITIVE_INFINITY : assumed;
@@ -125,7 +126,7 @@ public final class RepeatedReading {
   }
 
   /** Whether it came to its value by at least so many changes in a row, none above the size. */
-  public boolean arrivedBy(int changes, double size) {
+  boolean arrivedBy(int changes, double size) {
     if (count <= changes) return false;
     for (int back = 0; back < changes; back++) {
       if (Math.abs(change(back)) > size) return false;
@@ -134,7 +135,7 @@ public final class RepeatedReading {
   }
 
   /** Whether the recent values went up and down, typically by many times the resolution. */
-  public boolean isNoisy(double resolution) {
+  boolean isNoisy(double resolution) {
     int changes = (int) Math.min(count, HISTORY) - 1;
     int turns = 0;
     int large = 0;
@@ -149,7 +150,7 @@ public final class RepeatedReading {
    * Whether the value has stayed for far longer than any did before. The highest and the lowest of
    * the recent values never count, since either may be the end of the sensor's scale.
    */
-  public boolean restsUnusually() {
+  boolean restsUnusually() {
     if (repeats < NOISY_REPEATS + 2 * longestRest) return false;
     boolean above = false;
     boolean below = false;
@@ -161,7 +162,7 @@ public final class RepeatedReading {
   }
 
   /** Says why a frozen sensor keeps the fleet safe. */
-  public String problem() {
+  String problem() {
     return "the reading \""
         + name
         + "\" repeats "

@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.compute.Progress;
@@ -28,11 +28,11 @@ final class BeliefLaw {
   /** A state less likely than this is left out, and cannot forbid an action. */
   private static final double NEGLIGIBLE = 1e-9;
 
-  private final FiniteMdp problem;
+  private final FiniteMdp mdp;
   private final Coupling coupling;
 
   /** By step t: the cost of arriving at each state, plus V_{t+1}. */
-  private final double[][] ahead;
+  private final double[][] costToGo;
 
   /**
    * The law, if the controller is the one that the scenario gives and its states' laws are
@@ -52,16 +52,16 @@ final class BeliefLaw {
     return designed.withOrigin(null).digest().equals(controller.withOrigin(null).digest());
   }
 
-  private BeliefLaw(FiniteMdp problem, Controller controller) {
-    this.problem = problem;
-    coupling = Synthesizer.coupling(problem);
+  private BeliefLaw(FiniteMdp mdp, Controller controller) {
+    this.mdp = mdp;
+    coupling = Synthesizer.coupling(mdp);
     int steps = controller.schedule().steps();
-    Memory.require("`sending the law`", 8.0 * steps * problem.states(), "acting on a belief");
-    ahead = new double[steps][problem.states()];
+    Memory.require("`sending the law`", 8.0 * steps * mdp.states(), "acting on a belief");
+    costToGo = new double[steps][mdp.states()];
     double[] value = lastValues(controller);
     for (int t = steps - 1; t >= 0; t--) {
-      double[] arrival = problem.stateCost(t);
-      Arrays.setAll(ahead[t], x -> arrival[x] + value[x]);
+      double[] arrival = mdp.stateCost(t);
+      Arrays.setAll(costToGo[t], x -> arrival[x] + value[x]);
       if (t > 0) coupling.backup(t, value, value, LawSink.NONE);
     }
   }
@@ -73,9 +73,9 @@ final class BeliefLaw {
       values.converge(Progress.NONE);
       return values.values();
     }
-    double[] value = new double[problem.states()];
+    double[] value = new double[mdp.states()];
     Decider decider = new Decider(controller);
-    double[] law = new double[problem.actions()];
+    double[] law = new double[mdp.actions()];
     for (int x = 0; controller.schedule().repeats() && x < value.length; x++) {
       if (!decider.probabilities(0, controller.states().point(x), 0, law))
         value[x] = Double.POSITIVE_INFINITY;
@@ -87,23 +87,23 @@ final class BeliefLaw {
    * Writes the law. Returns false if no law avoids the forbidden states from all the likely ones.
    */
   boolean choose(int t, GridBelief belief, double[] law) {
-    Kernel.Expectation expectation = coupling.kernel(t).expectation(ahead[t]);
+    Kernel.Expectation expectation = coupling.kernel(t).expectation(costToGo[t]);
     double[][] pairCost = coupling.pairCost(t);
-    double[][] logIdeals = problem.logStatedIdealAction(t);
+    double[][] logIdeals = mdp.logStatedIdealAction(t);
     double[][] expected = new double[pairCost.length][1];
     double[] q = new double[pairCost.length];
     double[] logIdeal = new double[law.length];
-    for (Map.Entry<Integer, Double> state : belief.chances.entrySet()) {
+    for (Map.Entry<Integer, Double> state : belief.probabilities.entrySet()) {
       int x = state.getKey();
-      double chance = state.getValue();
-      if (chance < NEGLIGIBLE) continue;
+      double probability = state.getValue();
+      if (probability < NEGLIGIBLE) continue;
       expectation.into(x, 1, expected);
-      for (int m = 0; m < q.length; m++) q[m] += chance * (pairCost[m][x] + expected[m][0]);
-      for (int u = 0; u < law.length; u++) logIdeal[u] += chance * logIdeals[u][x];
+      for (int m = 0; m < q.length; m++) q[m] += probability * (pairCost[m][x] + expected[m][0]);
+      for (int u = 0; u < law.length; u++) logIdeal[u] += probability * logIdeals[u][x];
     }
     int likeliest = belief.likeliest();
     // Only the likeliest cell's walls count, or a robot that is unsure of its cell could not move.
-    problem.plant().blockedMoves().removeFromIdeal(likeliest, logIdeal);
+    mdp.plant().blockedMoves().removeFromIdeal(likeliest, logIdeal);
     double cost =
         coupling instanceof MeanActionCoupling shared
             ? shared.choose(likeliest, q, logIdeal, law)
@@ -116,8 +116,8 @@ final class BeliefLaw {
     StateBlock block = new StateBlock(law.length, 1);
     block.cover(state, state + 1);
     for (int u = 0; u < law.length; u++)
-      block.law[u][0] = logIdeal[u] - q[u] / problem.scenario().effort();
-    Families.projection(problem.scenario()).project(block);
+      block.law[u][0] = logIdeal[u] - q[u] / mdp.scenario().effort();
+    Families.projection(mdp.scenario()).project(block);
     Arrays.setAll(law, u -> block.law[u][0]);
     return block.least[0];
   }

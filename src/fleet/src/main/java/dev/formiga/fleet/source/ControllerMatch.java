@@ -1,4 +1,4 @@
-package dev.formiga.fleet.payload;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
@@ -16,8 +16,8 @@ public final class ControllerMatch {
     requireSame("actions", controller.actions(), scenario.plant().actions(), scenario);
   }
 
-  /** Like {@link #require}, and they must agree on the coupling and on a period that both give. */
-  public static void requireLive(Controller controller, Scenario scenario) {
+  /** Requires the same states, actions and coupling, and the same period if both give one. */
+  private static void requireLive(Controller controller, Scenario scenario) {
     require(controller, scenario);
     if (controller.swarm().shared() != scenario.swarm().shared()) {
       throw misfit(
@@ -36,8 +36,8 @@ public final class ControllerMatch {
   }
 
   /**
-   * Like {@link #requireLive}, and the controller must come from the scenario as it is now, if the
-   * controller says what it was designed from.
+   * Requires the same states, actions, coupling and period. If the controller says what it was
+   * designed from, that must also be the scenario as it is now.
    */
   public static void requireDesignedFrom(Controller controller, Scenario scenario) {
     requireLive(controller, scenario);

@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.model.Sensors;
@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Guards the runs of one shared plant against frozen sensors. Threads may share one. */
-public final class SensorGuards {
+final class SensorGuards {
   private final boolean[] discrete;
   private final List<Measurement> measurements;
   private final @Nullable Dynamics dynamics;
@@ -20,14 +20,14 @@ public final class SensorGuards {
    *
    * @param sensors what the readings are of, or null if they give the state itself
    */
-  public SensorGuards(Scenario scenario, @Nullable Sensors sensors) {
+  SensorGuards(Scenario scenario, @Nullable Sensors sensors) {
     discrete = new TruePlant(scenario).discreteVariables();
     measurements = Measurement.of(scenario.plant().states(), discrete, sensors);
     dynamics = measurements.isEmpty() ? null : new TruePlant(scenario).dynamics();
   }
 
-  /** Guards the guidance of one run, whose belief must be about the plant's state. */
-  public PayloadSource around(PayloadSource inner, Controller controller) {
+  /** Guards the payload source of one run, whose belief must be about the plant's state. */
+  PayloadSource around(PayloadSource inner, Controller controller) {
     return dynamics == null
         ? inner
         : new FrozenSensorGuard(inner, controller, dynamics, discrete, measurements);

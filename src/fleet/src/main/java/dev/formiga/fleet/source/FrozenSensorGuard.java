@@ -1,11 +1,10 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.filter.Input;
 import dev.formiga.fleet.payload.Belief;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
-import dev.formiga.fleet.payload.RepeatedReading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.wire.Frame;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * have moved. It runs the model only while some reading repeats.
  */
 final class FrozenSensorGuard implements PayloadSource {
-  /** After more skipped steps than this, nobody knows what the agents did. */
-  private static final int LONGEST_GAP = 3;
 
   private final PayloadSource inner;
   private final Dynamics sharedDynamics;
@@ -68,7 +65,7 @@ final class FrozenSensorGuard implements PayloadSource {
 
   @Override
   public boolean putPayload(long to, long staleBefore, Frame frame) {
-    boolean followsOn = to > step && to - step <= LONGEST_GAP + 1;
+    boolean followsOn = to > step && to - step <= Tracker.MAX_SKIPPED_STEPS + 1;
     step = to;
     frozen = null;
     boolean anyRepeats = false;
@@ -119,7 +116,7 @@ final class FrozenSensorGuard implements PayloadSource {
       if (news[other] == RepeatedReading.News.NEW_VALUE && variable >= 0 && variable != own)
         check.correct(variable, belief);
     }
-    // A discrete variable has no check of its own, and the belief is the best guide to it.
+    // A discrete variable has no check of its own, and the belief is the best putPayload to it.
     for (int v = 0; v < controller.states().dimension(); v++) {
       if (discrete[v]) check.correct(v, belief);
     }
@@ -163,14 +160,14 @@ final class FrozenSensorGuard implements PayloadSource {
       last = asked.or(() -> safe).orElse(last);
       Input action = last;
       if (action == null) return;
-      double chanceOfSafe =
+      double safeProbability =
           asked.isEmpty()
               ? 1
               : controller.safeAction() instanceof SafeAction.Fixed fixed
-                  ? underLaw.chanceOfAll(fixed.point())
+                  ? underLaw.probabilityOfAll(fixed.point())
                   : 0;
       for (SensorCheck check : checks) {
-        if (check != null) check.move(dynamics, t, action, safe.orElse(action), chanceOfSafe);
+        if (check != null) check.move(dynamics, t, action, safe.orElse(action), safeProbability);
       }
     }
   }

@@ -1,11 +1,14 @@
-package dev.formiga.fleet.payload;
+package dev.formiga.fleet.source;
 
+import dev.formiga.fleet.payload.Belief;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.wire.Frame;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces the state that another guidance sends by the law at that state. */
+/** Replaces the state that another payload source sends by the law at that state. */
 final class LawPayloadSource implements PayloadSource {
   private final PayloadSource inner;
   private final Decider decider;

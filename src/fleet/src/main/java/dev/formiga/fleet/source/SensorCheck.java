@@ -1,9 +1,8 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.filter.Input;
 import dev.formiga.fleet.payload.Belief;
-import dev.formiga.fleet.payload.RepeatedReading;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 
@@ -22,12 +21,12 @@ final class SensorCheck {
   private static final double ASSUMED_RESOLUTION = 1.0 / 8;
 
   /** A movement below this share of the scale is too small to judge by. */
-  private static final double LEAST_MOVEMENT = 0.005;
+  private static final double MIN_MOVEMENT = 0.005;
 
   /** A reading that ends in changes below this share of the scale has converged to its value. */
   private static final double ROUNDING = 1e-9;
 
-  /** Below this chance, it is ruled out that every agent drew the safe action all along. */
+  /** Below this probability, it is ruled out that every agent drew the safe action all along. */
   private static final double RULED_OUT = 1e-6;
 
   private final RepeatedReading reading;
@@ -38,7 +37,7 @@ final class SensorCheck {
   private final double modelError;
   private final boolean converged;
   private final boolean noisy;
-  private double idleChance = 1;
+  private double idleProbability = 1;
   private boolean mayRest;
   private double shiftWhenFrozen;
   private boolean returned;
@@ -54,7 +53,7 @@ final class SensorCheck {
     double scale = axis != null ? axis.max() - axis.min() : 2 * size;
     boolean mayBeRounded = axis == null && size == Math.rint(size);
     double step = reading.resolution(Math.max(ASSUMED_RESOLUTION * scale, mayBeRounded ? 1 : 0));
-    resolution = step + LEAST_MOVEMENT * scale;
+    resolution = step + MIN_MOVEMENT * scale;
     modelError = reading.arrivedBy(1, 1.5 * step) ? MODEL_ERROR : 0;
     converged = reading.arrivedBy(3, ROUNDING * scale);
     noisy = reading.isNoisy(step);
@@ -68,13 +67,13 @@ final class SensorCheck {
   /**
    * Moves the forecasts on from step t of the law.
    *
-   * @param chanceOfSafe the chance that every agent drew the safe action anyway
+   * @param safeProbability the probability that every agent drew the safe action anyway
    */
-  void move(Dynamics dynamics, int t, Input action, Input safe, double chanceOfSafe) {
+  void move(Dynamics dynamics, int t, Input action, Input safe, double safeProbability) {
     if (converged) return;
     commanded.move(dynamics, t, action);
     idle.move(dynamics, t, safe);
-    idleChance *= chanceOfSafe;
+    idleProbability *= safeProbability;
     if (reading.isFrozen())
       returned |= !hasMoved(commanded, 0) || commanded.shift() * shiftWhenFrozen < 0;
   }
@@ -84,7 +83,7 @@ final class SensorCheck {
     if (reading.isFrozen()) return;
     boolean idleMoved = hasMoved(idle, 0);
     double doubt = modelError * Math.abs(commanded.shift() - idle.shift());
-    boolean drifted = hasMoved(commanded, doubt) && (idleMoved || idleChance < RULED_OUT);
+    boolean drifted = hasMoved(commanded, doubt) && (idleMoved || idleProbability < RULED_OUT);
     boolean jitters = noisy && (measurement.hasError() || commanded.std() > resolution);
     reading.judge(drifted || (jitters && reading.restsUnusually()));
     mayRest = !reading.hasMoved() || !(idleMoved || noisy);

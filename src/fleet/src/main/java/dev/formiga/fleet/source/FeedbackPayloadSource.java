@@ -1,4 +1,4 @@
-package dev.formiga.fleet.feedback;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.feedback.Feedback;
 import dev.formiga.control.scenario.Scenario;
@@ -11,53 +11,52 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears {@code {"output": 17.2}} from a fleet's meter, and puts {@link Feedback}'s ζ in each frame.
+ * Reads {@code {"output": 17.2}} from a fleet's meter, and puts {@link Feedback}'s ζ in each frame.
  */
-public final class FeedbackPayloadSource implements PayloadSource {
-  /** The key of the mean output in a reading. */
-  public static final String OUTPUT = "output";
+final class FeedbackPayloadSource implements PayloadSource {
 
   private final Feedback feedback;
   private final MeterCheck meter;
   private double output = Double.NaN;
   private long time;
-  private boolean unused;
-  private double live = Double.NaN;
+  private boolean hasNewReading;
+  private double liveReference = Double.NaN;
 
   /** What the latest reading should have been. */
   private double target = Double.NaN;
 
-  /** For a scenario and controller to which {@link Feedback#applies}. */
-  public FeedbackPayloadSource(Scenario scenario, Controller controller) {
+  /** {@link Feedback#applies} must hold for the scenario and the controller. */
+  FeedbackPayloadSource(Scenario scenario, Controller controller) {
     feedback = new Feedback(scenario, controller);
     meter = new MeterCheck(feedback, controller);
   }
 
   @Override
   public boolean read(Reading reading) {
-    double value = reading.number(OUTPUT);
+    double value = reading.number(Reading.OUTPUT);
     if (!feedback.admits(value)) return false;
     meter.read(reading);
     output = value;
     time = reading.time();
-    unused = true;
+    hasNewReading = true;
     return true;
   }
 
   @Override
   public void reference(double value) {
-    live = value;
+    liveReference = value;
   }
 
   @Override
   public boolean putPayload(long step, long staleBefore, Frame frame) {
     if (meter.isFrozenAtNextStep()) return false;
     if (time < staleBefore) output = Double.NaN;
-    boolean between = !unused && !Double.isNaN(output);
-    frame.putTilt(between ? feedback.coast(step, live) : feedback.zeta(step, output, live));
+    boolean between = !hasNewReading && !Double.isNaN(output);
+    frame.putTilt(
+        between ? feedback.coast(step, liveReference) : feedback.zeta(step, output, liveReference));
     if (!Double.isNaN(output)) meter.steered();
-    unused = false;
-    target = Double.isNaN(live) ? feedback.reference(step) : live;
+    hasNewReading = false;
+    target = Double.isNaN(liveReference) ? feedback.reference(step) : liveReference;
     return true;
   }
 
@@ -70,6 +69,6 @@ public final class FeedbackPayloadSource implements PayloadSource {
   public @Nullable Belief belief() {
     return Double.isNaN(output)
         ? null
-        : new Belief(List.of(new Belief.Estimate(OUTPUT, output, output, 0, target)));
+        : new Belief(List.of(new Belief.Estimate(Reading.OUTPUT, output, output, 0, target)));
   }
 }

@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.filter.Input;
 import dev.formiga.runtime.law.FiniteLaw;
@@ -13,21 +13,21 @@ final class ExpectedMeanAction {
   private final Law law;
   private final @Nullable FiniteSampler finite;
   private final long agents;
-  private final double[] chances;
+  private final double[] probabilities;
 
   ExpectedMeanAction(Law law, long agents) {
     this.law = law;
     this.finite = law.finite().map(FiniteLaw::sampler).orElse(null);
     this.agents = agents;
-    chances = new double[law.actions().size()];
+    probabilities = new double[law.actions().size()];
   }
 
   /** Nothing, where the law has no action. */
   Optional<Input> at(int t, double[] state) {
     int step = Math.min(t, law.steps() - 1);
     if (finite != null) {
-      return finite.probabilities(step, state, chances)
-          ? Optional.of(Input.drawn(law.actions(), chances, agents))
+      return finite.probabilities(step, state, probabilities)
+          ? Optional.of(Input.drawn(law.actions(), probabilities, agents))
           : Optional.empty();
     }
     double[] mean = law.meanAction(step, state);
@@ -37,8 +37,10 @@ final class ExpectedMeanAction {
     return Optional.of(Input.around(mean, std));
   }
 
-  /** The chance that every agent draws this action, at the state last given to {@link #at}. */
-  double chanceOfAll(double[] action) {
-    return finite != null ? Math.pow(chances[law.actions().nearest(action)], (double) agents) : 0;
+  /** The probability that every agent draws this action, at the state last given to {@link #at}. */
+  double probabilityOfAll(double[] action) {
+    return finite != null
+        ? Math.pow(probabilities[law.actions().nearest(action)], (double) agents)
+        : 0;
   }
 }

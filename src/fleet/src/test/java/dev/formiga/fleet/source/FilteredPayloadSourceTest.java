@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -6,12 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
+import dev.formiga.fleet.source.PayloadSourceFactory.Options;
+import dev.formiga.fleet.source.PayloadSourceFactory.SensorUse;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.wire.Frame;
@@ -20,7 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Time is counted in steps, and a reading is stale once it is more than three old. */
-class EstimationTest {
+class FilteredPayloadSourceTest {
   private static final Scenario TANK =
       Scenario.parse(
           """
@@ -40,19 +41,19 @@ class EstimationTest {
 
   private final Frame frame = new Frame();
 
-  private static PayloadSource guidance(Scenario scenario, Estimation.Use use, int particles) {
-    return new Estimation(scenario, use, FilterOptions.DEFAULT.withParticles(particles))
-        .guidance(Synthesizer.synthesize(scenario).controller(), 1);
+  private static PayloadSource source(Scenario scenario, boolean sendLaw, int particles) {
+    return new PayloadSourceFactory(
+            scenario, new Options(SensorUse.FILTER, sendLaw, true, particles))
+        .create(Synthesizer.synthesize(scenario).controller(), 1);
   }
 
   private static List<PayloadSource> exactAndSampled() {
-    return List.of(
-        guidance(TANK, Estimation.Use.FILTER, 0), guidance(TANK, Estimation.Use.FILTER, 10_000));
+    return List.of(source(TANK, false, 0), source(TANK, false, 10_000));
   }
 
-  private boolean step(PayloadSource guidance, int t, double gauge) {
-    if (!Double.isNaN(gauge)) assertTrue(guidance.read(new Reading(Map.of("gauge", gauge), t)));
-    return guidance.putPayload(t, t - 3, frame);
+  private boolean step(PayloadSource source, int t, double gauge) {
+    if (!Double.isNaN(gauge)) assertTrue(source.read(new Reading(Map.of("gauge", gauge), t)));
+    return source.putPayload(t, t - 3, frame);
   }
 
   private double secondActionsChance() {
@@ -79,60 +80,60 @@ class EstimationTest {
             safe_action: {pump: 0}
             """);
     for (double level : new double[] {2.8, 3.4}) {
-      PayloadSource guidance = guidance(scenario, Estimation.Use.FILTER, 0);
-      for (int t = 0; t < 30; t++) step(guidance, t, level);
-      assertEquals(level < 3, step(guidance, 30, level));
+      PayloadSource source = source(scenario, false, 0);
+      for (int t = 0; t < 30; t++) step(source, t, level);
+      assertEquals(level < 3, step(source, 30, level));
       if (level < 3) assertEquals(1, frame.value(1));
     }
   }
 
   @Test
   void itCoastsOnTheExpectedActionThenStopsAndResumes() {
-    for (PayloadSource guidance : exactAndSampled()) {
-      assertFalse(step(guidance, 0, Double.NaN));
-      assertFalse(guidance.read(new Reading(Map.of("level", 4.0, "gauge", "high"), 0)));
-      assertTrue(step(guidance, 0, 4.2));
+    for (PayloadSource source : exactAndSampled()) {
+      assertFalse(step(source, 0, Double.NaN));
+      assertFalse(source.read(new Reading(Map.of("level", 4.0, "gauge", "high"), 0)));
+      assertTrue(step(source, 0, 4.2));
       assertEquals(4.1, frame.value(0), 0.01); // prior and gauge are equally sure
       double[] law = new double[2];
       for (int t = 1; t <= 3; t++) {
         double level = frame.value(0);
         assertTrue(new Decider(CONTROLLER).probabilities(t - 1, new double[] {level}, 0, law));
-        assertTrue(step(guidance, t, Double.NaN));
+        assertTrue(step(source, t, Double.NaN));
         assertEquals(0.9 * level + law[1], frame.value(0), 0.01);
       }
-      assertFalse(step(guidance, 4, Double.NaN));
-      assertFalse(step(guidance, 5, Double.NaN));
-      assertTrue(step(guidance, 6, 2));
+      assertFalse(step(source, 4, Double.NaN));
+      assertFalse(step(source, 5, Double.NaN));
+      assertTrue(step(source, 6, 2));
       assertEquals(2, frame.value(0), 0.03);
     }
   }
 
   @Test
   void aSpikeIsIgnoredButALastingJumpIsBelieved() {
-    for (PayloadSource guidance : exactAndSampled()) {
-      step(guidance, 0, 4);
-      assertTrue(step(guidance, 1, 9));
+    for (PayloadSource source : exactAndSampled()) {
+      step(source, 0, 4);
+      assertTrue(step(source, 1, 9));
       assertTrue(frame.value(0) < 4.7);
-      step(guidance, 2, 9);
-      assertTrue(step(guidance, 3, 9));
+      step(source, 2, 9);
+      assertTrue(step(source, 3, 9));
       assertEquals(9, frame.value(0), 0.03);
     }
   }
 
   @Test
   void aBrokenSensorStopsTheFleet() {
-    for (PayloadSource guidance : exactAndSampled()) {
-      step(guidance, 0, 4);
-      for (int t = 1; t < 10; t++) assertEquals(t <= 2, step(guidance, t, 65_535));
+    for (PayloadSource source : exactAndSampled()) {
+      step(source, 0, 4);
+      for (int t = 1; t < 10; t++) assertEquals(t <= 2, step(source, t, 65_535));
     }
   }
 
   @Test
   void aPlantThatIsNotWhereInitialSaysIsFoundAtOnce() {
     for (int first : new int[] {0, 17}) {
-      for (PayloadSource guidance : exactAndSampled()) {
+      for (PayloadSource source : exactAndSampled()) {
         double level = first == 0 ? 8 : 4.4;
-        assertTrue(step(guidance, first, level));
+        assertTrue(step(source, first, level));
         assertEquals(level, frame.value(0), 0.03);
       }
     }
@@ -150,10 +151,10 @@ class EstimationTest {
     horizon: 5
     """);
     for (int particles : new int[] {0, 10_000}) {
-      PayloadSource guidance = guidance(cart, Estimation.Use.FILTER, particles);
-      assertTrue(step(guidance, 0, 300));
+      PayloadSource source = source(cart, false, particles);
+      assertTrue(step(source, 0, 300));
       assertEquals(300, frame.value(0), 8); // the gate admits about 7 std
-      assertTrue(step(guidance, 1, Double.NaN));
+      assertTrue(step(source, 1, Double.NaN));
       assertTrue(frame.value(0) < 250, "the law pulls it towards 0");
     }
   }
@@ -167,11 +168,11 @@ class EstimationTest {
             .with("sensor.air.std", "1")
             .toScenario();
     for (String silent : List.of("gauge", "air")) {
-      PayloadSource guidance = guidance(two, Estimation.Use.FILTER, 0);
+      PayloadSource source = source(two, false, 0);
       boolean acts = true;
       for (int t = 0; t < 30; t++) {
-        if (t == 0 || silent.equals("gauge")) guidance.read(new Reading(Map.of("air", 20.0), t));
-        acts = step(guidance, t, t == 0 ? 4 : silent.equals("air") ? 4.6 : Double.NaN);
+        if (t == 0 || silent.equals("gauge")) source.read(new Reading(Map.of("air", 20.0), t));
+        acts = step(source, t, t == 0 ? 4 : silent.equals("air") ? 4.6 : Double.NaN);
       }
       assertEquals(silent.equals("air"), acts, silent);
     }
@@ -190,7 +191,7 @@ class EstimationTest {
       assertTrue(
           new Decider(Synthesizer.synthesize(sharp).controller())
               .probabilities(7, new double[] {5}, 0, law));
-      assertTrue(step(guidance(sharp, Estimation.Use.BELIEF, 0), 7, 5));
+      assertTrue(step(source(sharp, true, 0), 7, 5));
       assertEquals(law[1], secondActionsChance(), 2e-6, change);
     }
   }
@@ -211,9 +212,9 @@ class EstimationTest {
         ideal: {state: {cost: x^2}}
         horizon: 1
         """);
-    assertTrue(step(guidance(ridge, Estimation.Use.FILTER, 0), 0, 2));
+    assertTrue(step(source(ridge, false, 0), 0, 2));
     assertEquals(0, frame.value(0), 0.4); // 5σ for the mean of about 900 draws of ±2
-    assertTrue(step(guidance(ridge, Estimation.Use.BELIEF, 0), 0, 2));
+    assertTrue(step(source(ridge, true, 0), 0, 2));
     assertTrue(secondActionsChance() < 0.01);
   }
 
@@ -228,10 +229,10 @@ class EstimationTest {
         ideal: {state: uniform}
         horizon: 2
         """);
-    PayloadSource guidance = guidance(chain, Estimation.Use.FILTER, 0);
-    assertFalse(guidance.read(new Reading(Map.of("lamp", "dim"), 0)));
-    assertTrue(guidance.read(new Reading(Map.of("lamp", "lit"), 0)));
-    assertTrue(guidance.putPayload(0, 0, frame));
+    PayloadSource source = source(chain, false, 0);
+    assertFalse(source.read(new Reading(Map.of("lamp", "dim"), 0)));
+    assertTrue(source.read(new Reading(Map.of("lamp", "lit"), 0)));
+    assertTrue(source.putPayload(0, 0, frame));
     assertEquals(2, frame.value(0));
   }
 
@@ -240,8 +241,6 @@ class EstimationTest {
     Scenario finer = ScenarioFile.of(TANK).with("plant.state.level.points", "61").toScenario();
     assertThrows(
         InputException.class,
-        () ->
-            new Estimation(finer, Estimation.Use.FILTER, FilterOptions.DEFAULT)
-                .guidance(CONTROLLER, 0));
+        () -> new PayloadSourceFactory(finer, Options.DEFAULT).create(CONTROLLER, 0));
   }
 }

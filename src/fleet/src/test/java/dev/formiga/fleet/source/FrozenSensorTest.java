@@ -1,4 +1,4 @@
-package dev.formiga.fleet;
+package dev.formiga.fleet.source;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -62,7 +62,7 @@ class FrozenSensorTest {
 
   private final class Loop {
     final Controller controller;
-    final PayloadSource guidance;
+    final PayloadSource source;
     final Decider decider;
     final Frame frame = new Frame();
 
@@ -77,7 +77,7 @@ class FrozenSensorTest {
       controller =
           DESIGNS.computeIfAbsent(
               yaml, key -> Synthesizer.synthesize(Scenario.parse(key)).controller());
-      guidance =
+      source =
           new ControllerModels(null, PayloadSourceFactory.Options.DEFAULT)
               .payloadSource(controller);
       decider = new Decider(controller);
@@ -89,8 +89,8 @@ class FrozenSensorTest {
       boolean shared = controller.swarm().shared();
       for (int end = step + steps; step < end; step++) {
         String key = shared ? controller.states().variables().get(0) : "output";
-        guidance.read(new Reading(Map.of(key, sensor.applyAsDouble(value)), step));
-        boolean acts = guidance.putPayload(step, step - 3, frame);
+        source.read(new Reading(Map.of(key, sensor.applyAsDouble(value)), step));
+        boolean acts = source.putPayload(step, step - 3, frame);
         if (acts) acted++;
         value = shared ? plant.applyAsDouble(value, acts ? meanAction() : 0) : fleetOutput(acts);
         highest = Math.max(highest, value);
@@ -140,10 +140,10 @@ class FrozenSensorTest {
       loop.run(10, level -> frozenAt);
       assertEquals(0, loop.run(600, level -> frozenAt));
       assertTrue(loop.highest < 8.5, "level " + loop.highest);
-      String problem = String.valueOf(loop.guidance.problem());
+      String problem = String.valueOf(loop.source.problem());
       assertTrue(problem.contains("\"level\" repeats " + (int) frozenAt), problem);
       assertEquals(30, loop.run(30, this::noisy));
-      assertNull(loop.guidance.problem());
+      assertNull(loop.source.problem());
       assertEquals(5, loop.value, 1);
     }
   }
@@ -283,7 +283,7 @@ class FrozenSensorTest {
     assertEquals(40, loop.run(40, this::noisy));
     loop.run(15, output -> frozenAt);
     assertEquals(0, loop.run(100, output -> frozenAt));
-    assertTrue(String.valueOf(loop.guidance.problem()).contains("\"output\" repeats"));
+    assertTrue(String.valueOf(loop.source.problem()).contains("\"output\" repeats"));
     assertEquals(40, loop.run(40, this::noisy));
     assertEquals(50, loop.value, 5);
   }
@@ -301,7 +301,7 @@ class FrozenSensorTest {
     assertEquals(200, new Loop(HEATERS).run(200, output -> 50));
     Loop weak = new Loop(HEATERS);
     weak.value = 50;
-    weak.guidance.reference(95);
+    weak.source.reference(95);
     assertEquals(200, weak.run(200, output -> 0.7 * output));
     assertEquals(100, weak.value);
   }

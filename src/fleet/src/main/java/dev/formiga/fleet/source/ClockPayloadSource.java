@@ -1,5 +1,7 @@
-package dev.formiga.fleet.payload;
+package dev.formiga.fleet.source;
 
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.wire.Frame;
 
 /** For agents that read their own state: a frame says only which step it is. */

@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Filters;
@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Tracker {
   /** After more skipped steps than this, nobody knows what the agents did. */
-  private static final int LONGEST_GAP = 3;
+  static final int MAX_SKIPPED_STEPS = 3;
 
   /** While a sensor is silent, each std may grow to this many times what it was. */
   private static final double WIDENING = 3;
@@ -41,7 +41,7 @@ final class Tracker {
   private final Supplier<Filter> filters;
   private final Schedule schedule;
   private final boolean raw;
-  private final LatestReadings inbox;
+  private final LatestReadings latest;
   private final double[] nothing;
   private final double[] widest;
 
@@ -62,13 +62,13 @@ final class Tracker {
     this.filters = filters;
     this.schedule = schedule;
     this.raw = raw;
-    inbox = new LatestReadings(sensors);
-    nothing = new double[inbox.size()];
+    latest = new LatestReadings(sensors);
+    nothing = new double[latest.size()];
     widest = new double[states.dimension()];
     readBy = new int[widest.length];
     Arrays.fill(nothing, Double.NaN);
     Arrays.fill(readBy, -1);
-    for (int i = inbox.size() - 1; i >= 0; i--) {
+    for (int i = latest.size() - 1; i >= 0; i--) {
       if (sensors.measured(i) >= 0) readBy[sensors.measured(i)] = i;
     }
     disturbance = new boolean[readBy.length];
@@ -91,7 +91,7 @@ final class Tracker {
   }
 
   boolean read(Reading reading) {
-    return inbox.put(reading);
+    return latest.put(reading);
   }
 
   /**
@@ -99,18 +99,18 @@ final class Tracker {
    * to act on.
    */
   @Nullable Filter advance(long to, Input action, long staleBefore) {
-    if (to <= step || to - step > LONGEST_GAP + 1) filter = null;
+    if (to <= step || to - step > MAX_SKIPPED_STEPS + 1) filter = null;
     boolean first = filter == null;
-    if (first && !inbox.hasNews(staleBefore)) return null;
+    if (first && !latest.hasNews(staleBefore)) return null;
     Filter current = filter != null ? filter : filters.get();
     if (first && to > 0) current.startAnywhere();
     try {
       while (!first && ++step < to) current.next(schedule.lawStep(step), action, nothing);
       step = to;
-      double[] reading = inbox.take(staleBefore);
+      double[] reading = latest.take(staleBefore);
       Filter.Outcome outcome = current.next(schedule.lawStep(to), action, raw ? nothing : reading);
-      if (!outcome.isRejection()) inbox.accept();
-      filter = outcome != Filter.Outcome.LOST && inbox.isAnyFresh(staleBefore) ? current : null;
+      if (!outcome.isRejection()) latest.accept();
+      filter = outcome != Filter.Outcome.LOST && latest.isAnyFresh(staleBefore) ? current : null;
     } catch (InputException undefined) {
       LoggerFactory.getLogger(Tracker.class)
           .warn("The filter starts again. {}", undefined.getMessage());
@@ -121,8 +121,8 @@ final class Tracker {
 
   /** A silent sensor does no harm while the belief is about as narrow as when it last spoke. */
   private boolean isSharp(Filter belief, boolean first, long staleBefore) {
-    if (first || inbox.oldest() != sharpSince) {
-      sharpSince = inbox.oldest();
+    if (first || latest.oldest() != sharpSince) {
+      sharpSince = latest.oldest();
       Arrays.setAll(widest, v -> WIDENING * belief.std(v));
     }
     return sharpSince >= staleBefore
@@ -134,7 +134,7 @@ final class Tracker {
     if (discrete) states.point(new GridBelief(belief, states).likeliest(), state, 0);
     for (int v = 0; v < state.length; v++) {
       if (!discrete) state[v] = belief.mean(v);
-      if (raw && readBy[v] >= 0) state[v] = inbox.newest(readBy[v]);
+      if (raw && readBy[v] >= 0) state[v] = latest.newest(readBy[v]);
       if (disturbance[v]) state[v] = withinRange(v, state[v]);
     }
   }
@@ -160,7 +160,7 @@ final class Tracker {
     if (filter == null) return null;
     List<Belief.Estimate> estimates = new ArrayList<>();
     for (int v = 0; v < readBy.length; v++) {
-      double reading = readBy[v] < 0 ? Double.NaN : inbox.newest(readBy[v]);
+      double reading = readBy[v] < 0 ? Double.NaN : latest.newest(readBy[v]);
       estimates.add(
           new Belief.Estimate(
               states.variables().get(v),

@@ -1,5 +1,8 @@
-package dev.formiga.fleet.payload;
+package dev.formiga.fleet.source;
 
+import dev.formiga.fleet.payload.Belief;
+import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.Frame;
 import java.util.ArrayList;

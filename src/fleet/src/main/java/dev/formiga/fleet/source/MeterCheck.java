@@ -1,8 +1,7 @@
-package dev.formiga.fleet.feedback;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.feedback.Feedback;
 import dev.formiga.fleet.payload.Reading;
-import dev.formiga.fleet.payload.RepeatedReading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +17,15 @@ final class MeterCheck {
   private static final double ASSUMED_RESOLUTION = 1.0 / 16;
 
   /** A movement below this share of that range is too small to judge by. */
-  private static final double LEAST_MOVEMENT = 0.02;
+  private static final double MIN_MOVEMENT = 0.02;
 
-  /** When so many agents are expected to switch, the chance that none does is below 10⁻⁶. */
+  /** When so many agents are expected to switch, the probability that none does is below 10⁻⁶. */
   private static final double SWITCHES = 14;
 
   /** A fleet that makes less than this share of an expected change is at the end of its reach. */
   private static final double FALLING_SHORT = 0.25;
 
-  private final RepeatedReading meter = new RepeatedReading(FeedbackPayloadSource.OUTPUT);
+  private final RepeatedReading meter = new RepeatedReading(Reading.OUTPUT);
   private final Feedback feedback;
   private final long agents;
   private final boolean movesWhenSafe;
@@ -59,7 +58,7 @@ final class MeterCheck {
     if (news == RepeatedReading.News.NEW_VALUE) {
       repeating = false;
       boolean fellShort =
-          Math.abs(expected) > LEAST_MOVEMENT * feedback.range()
+          Math.abs(expected) > MIN_MOVEMENT * feedback.range()
               && meter.arrivedBy(1, FALLING_SHORT * Math.abs(expected));
       outOfReach = fellShort ? Math.signum(expected) : 0;
     }
@@ -72,7 +71,7 @@ final class MeterCheck {
     double range = feedback.range();
     double resolution = meter.resolution(ASSUMED_RESOLUTION * range);
     if (!meter.isFrozen()) {
-      double least = Math.max(LEAST_MOVEMENT, SWITCHES / (double) agents) * range;
+      double least = Math.max(MIN_MOVEMENT, SWITCHES / (double) agents) * range;
       meter.judge(Math.abs(movement) > 2 * resolution + least);
     } else if (mayRest(resolution) && meter.tryAgain()) {
       repeating = false;

@@ -1,9 +1,8 @@
-package dev.formiga.fleet;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
-import dev.formiga.fleet.payload.ControllerMatch;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.runtime.Controller;
 import java.util.LinkedHashMap;
@@ -15,19 +14,20 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Gives each controller that a live broadcaster runs the model that it was designed from, and the
- * guidance of that model. Threads may share one.
+ * payload source of that model. Threads may share one.
  */
 public final class ControllerModels {
-  /** Enough for the controller in use, the one before it, and a release that is on its way. */
+  /**
+   * This many models are enough for the controller in use, the one before it, and a release that is
+   * on its way.
+   */
   private static final int KEPT = 3;
 
   private final @Nullable Scenario given;
   private final PayloadSourceFactory.Options options;
 
-  /** By the controller's digest, with the one that was asked for last at the end. */
-  private final Map<String, Prepared> prepared = new LinkedHashMap<>(2 * KEPT, 1, true);
-
-  private record Prepared(@Nullable Scenario model, PayloadSourceFactory guidances) {}
+  /** The factories by their controller's digest, with the most recently used one last. */
+  private final Map<String, PayloadSourceFactory> prepared = new LinkedHashMap<>(2 * KEPT, 1, true);
 
   /**
    * Builds nothing yet.
@@ -40,33 +40,36 @@ public final class ControllerModels {
   }
 
   /**
-   * The guidance of one run. Only the first call for a controller may take long.
+   * The payload source of one run. Only the first call for a controller may take long.
    *
    * @throws InputException if the controller cannot run with these options or that scenario
    */
   public PayloadSource payloadSource(Controller controller) {
-    return prepare(controller).guidances.create(controller, ThreadLocalRandom.current().nextLong());
+    return prepare(controller).create(controller, ThreadLocalRandom.current().nextLong());
   }
 
   /** The controller's model, or null if a broadcaster needs none for it. */
   public @Nullable Scenario model(Controller controller) {
-    return prepare(controller).model;
+    return prepare(controller).scenario;
   }
 
-  /** Rehearses a filter for up to half a second, so that the first live steps are on time. */
+  /**
+   * Runs any filter on made-up readings for up to half a second, so that the first live steps are
+   * on time.
+   */
   public void warmUp(Controller controller) {
-    prepare(controller).guidances.warmUp(controller);
+    prepare(controller).warmUp(controller);
   }
 
   /** No lock is held while a model is built, so that the controller in use never waits for it. */
-  private Prepared prepare(Controller controller) {
+  private PayloadSourceFactory prepare(Controller controller) {
     synchronized (prepared) {
-      Prepared known = prepared.get(controller.digest());
+      PayloadSourceFactory known = prepared.get(controller.digest());
       if (known != null) return known;
     }
     Optional<Scenario> stored = StoredModel.read(controller);
     Scenario model = stored.isPresent() ? stored.get() : fallback(controller);
-    Prepared built = new Prepared(model, new PayloadSourceFactory(model, options));
+    PayloadSourceFactory built = new PayloadSourceFactory(model, options);
     synchronized (prepared) {
       prepared.put(controller.digest(), built);
       if (prepared.size() > KEPT) prepared.remove(prepared.keySet().iterator().next());

@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.filter.Filter;
 import dev.formiga.runtime.space.Space;
@@ -8,15 +8,15 @@ import java.util.Map;
 
 /** A belief gathered onto the nearest states of a finite space. */
 final class GridBelief {
-  /** The chance of each state that has one. */
-  final Map<Integer, Double> chances = new LinkedHashMap<>();
+  /** The probability of each state that has one. */
+  final Map<Integer, Double> probabilities = new LinkedHashMap<>();
 
   GridBelief(Filter filter, Space states) {
     filter.forEachPoint(
-        (point, weight) -> chances.merge(states.nearest(point), weight, Double::sum));
+        (point, weight) -> probabilities.merge(states.nearest(point), weight, Double::sum));
   }
 
   int likeliest() {
-    return Collections.max(chances.entrySet(), Map.Entry.comparingByValue()).getKey();
+    return Collections.max(probabilities.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 }

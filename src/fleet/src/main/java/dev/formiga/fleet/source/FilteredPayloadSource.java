@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Input;

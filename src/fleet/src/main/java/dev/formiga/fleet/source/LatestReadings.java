@@ -1,4 +1,4 @@
-package dev.formiga.fleet.estimate;
+package dev.formiga.fleet.source;
 
 import dev.formiga.control.model.Sensors;
 import dev.formiga.fleet.payload.Reading;
