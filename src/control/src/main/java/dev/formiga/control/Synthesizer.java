@@ -48,23 +48,23 @@ public final class Synthesizer {
     MemoryEstimate.require(scenario);
     boolean featured = scenario.family() instanceof Family.Featured;
     if (scenario.plant() instanceof FinitePlant) {
-      FiniteMdp problem = new FiniteMdp(scenario);
-      if (scenario.schedule().isEndless() && problem.costChangesWithTime()) {
+      FiniteMdp mdp = new FiniteMdp(scenario);
+      if (scenario.schedule().isEndless() && mdp.costChangesWithTime()) {
         throw scenario.unsupported(
             "horizon",
             "an infinite horizon with a cost that may depend on t",
             "Wrap the cost in Cost.stationary, or give a number of steps");
       }
-      if (scenario.schedule().isEndless() && problem.changesWithTime()) {
+      if (scenario.schedule().isEndless() && mdp.changesWithTime()) {
         throw scenario.unsupported(
             "horizon",
             "an infinite horizon with a plant or ideal that names t",
             "Give a number of steps, and then: repeat");
       }
-      problem.requireAffordableIdeal(MeanActionCoupling.feltActions(scenario));
-      model = problem;
-      solver = featured ? Families.solver(scenario) : finite(problem);
-      safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(problem));
+      mdp.requireAffordableIdeal(MeanActionCoupling.feltActions(scenario));
+      model = mdp;
+      solver = featured ? Families.solver(scenario) : finite(mdp);
+      safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(mdp));
       MemoryEstimate.requireBesideModel(scenario);
     } else {
       model = null;
@@ -80,11 +80,11 @@ public final class Synthesizer {
   }
 
   /** How the scenario's agents reach its plant, and so what a step of its design is. */
-  public static Coupling coupling(FiniteMdp problem) {
-    Scenario scenario = problem.scenario();
-    if (scenario.isAveraged()) return new MeanActionCoupling(problem);
+  public static Coupling coupling(FiniteMdp mdp) {
+    Scenario scenario = mdp.scenario();
+    if (scenario.isAveraged()) return new MeanActionCoupling(mdp);
     return new IndependentCoupling(
-        problem,
+        mdp,
         scenario.family() instanceof Family.Featured
             ? Projection.FREE
             : Families.projection(scenario));
@@ -110,18 +110,19 @@ public final class Synthesizer {
     }
   }
 
-  private static Solver finite(FiniteMdp problem) {
-    Scenario scenario = problem.scenario();
+  private static Solver finite(FiniteMdp mdp) {
+    Scenario scenario = mdp.scenario();
     if (scenario.objective().isPresent())
-      return PopulationSolver.solver(problem, Families.projection(scenario));
-    Coupling coupling = coupling(problem);
+      return PopulationSolver.solver(mdp, Families.projection(scenario));
+    Coupling coupling = coupling(mdp);
+    // The last step's tables are built now, so that bad input is refused before any solving.
     int last = scenario.schedule().steps() - 1;
-    problem.initial();
-    problem.logIdealAction(last);
-    problem.stateCost(last);
+    mdp.initial();
+    mdp.logIdealAction(last);
+    mdp.stateCost(last);
     coupling.pairCost(last);
     // A kernel that interpolates builds its full table only once it meets a rough cost.
-    coupling.kernel(last).expectation(problem.stateCost(last));
+    coupling.kernel(last).expectation(mdp.stateCost(last));
     return scenario.schedule().isEndless()
         ? new AverageCostSolver(coupling)
         : new FiniteHorizonSolver(coupling);

@@ -18,15 +18,16 @@ import java.util.Set;
 
 /**
  * Finds a price or a reward in an ideal's {@code cost} that normalising cancels. An ideal sums to 1
- * for each value of the variables that it is given, so whatever its members all pay there is lost.
+ * for each value of the variables that it is given, so a cost that all its points share there has
+ * no effect.
  */
 final class CancelledCost {
   /** The most evaluations of the cost, which take a fraction of a second. */
-  private static final long MOST_POINTS = 1 << 21;
+  private static final long MAX_POINTS = 1 << 21;
 
-  private static final int MOST_STEPS = 48;
+  private static final int MAX_STEPS = 48;
 
-  /** A cancelled part below this share of the terms' size is put down to the grid's rounding. */
+  /** A cancelled part below this share of the terms' size is taken for rounding on the grid. */
   private static final double NEGLIGIBLE = 0.05;
 
   private final Scenario scenario;
@@ -86,8 +87,8 @@ final class CancelledCost {
   }
 
   /**
-   * The cheapest member's cost is cancelled, which matters if the law can steer to where it is
-   * less.
+   * Normalising cancels the cost of the cheapest point. That matters if the law could steer the
+   * given variables to values at which that cost is lower.
    */
   private Optional<String> partOfTerms() {
     terms.removeIf(this::isDistance);
@@ -98,13 +99,13 @@ final class CancelledCost {
     if (steered.isEmpty()) return Optional.empty();
     Combinations members = new Combinations(ideal.slots(), named).over(ideal.space(), 0);
     GivenValues givens = new GivenValues(scenario, ideal, named);
-    long budget = MOST_POINTS / terms.size() / members.size();
+    long budget = MAX_POINTS / terms.size() / members.size();
     long[] points = givens.points(Math.max(2, budget));
     double[] slots = new double[ideal.slots().size()];
     DoubleSummaryStatistics[] values = new DoubleSummaryStatistics[terms.size()];
     for (int k = 0; k < values.length; k++) values[k] = new DoubleSummaryStatistics();
     double cancelled = 0;
-    for (int t : givens.steps(Math.min(MOST_STEPS, budget / points.length))) {
+    for (int t : givens.steps(Math.min(MAX_STEPS, budget / points.length))) {
       slots[slots.length - 1] = t;
       DoubleSummaryStatistics least = new DoubleSummaryStatistics();
       for (long point : points) {

@@ -29,14 +29,14 @@ final class GivenValues {
     steps = named.contains("t") ? scenario.schedule().steps() : 1;
   }
 
-  /** Up to {@code most} steps, spread over the horizon. */
-  int[] steps(long most) {
-    return sample(steps, most).mapToInt(step -> (int) step + firstStep).toArray();
+  /** Up to {@code max} steps, spread over the horizon. */
+  int[] steps(long max) {
+    return sample(steps, max).mapToInt(step -> (int) step + firstStep).toArray();
   }
 
-  /** Up to {@code most} numbers, each of which stands for values of the givens other than t. */
-  long[] points(long most) {
-    return sample(points.size(), most).toArray();
+  /** Up to {@code max} numbers, each of which stands for values of the givens other than t. */
+  long[] points(long max) {
+    return sample(points.size(), max).toArray();
   }
 
   /** Writes the values that a number from {@link #points} stands for. */
@@ -44,8 +44,8 @@ final class GivenValues {
     points.write(point, slots);
   }
 
-  private static LongStream sample(long size, long most) {
-    if (size <= Math.max(1, most)) return LongStream.range(0, size);
-    return new SplittableRandom(0).longs(Math.max(1, most), 0, size).sorted();
+  private static LongStream sample(long size, long max) {
+    if (size <= Math.max(1, max)) return LongStream.range(0, size);
+    return new SplittableRandom(0).longs(Math.max(1, max), 0, size).sorted();
   }
 }

@@ -24,7 +24,7 @@ public final class MemoryEstimate {
   /** The first state's distribution, the states' costs, and a copy of either. */
   private static final double MODEL_BYTES_PER_STATE = 32;
 
-  /** A working law and its flows. */
+  /** The law that is being computed, and the probability that flows through each pair. */
   private static final double WORKING_BYTES_PER_PAIR = 16;
 
   private static final double WORKING_BYTES_PER_STATE = 64;
@@ -42,7 +42,7 @@ public final class MemoryEstimate {
     Memory.requireMore(place(scenario), bytes(scenario), "synthesis");
   }
 
-  /** The same, once the model is built and its true size is among what this JVM holds. */
+  /** Refuses a design whose solver will not fit beside the model, which is already built. */
   public static void requireBesideModel(Scenario scenario) {
     Memory.requireMore(place(scenario), solving(scenario), "synthesis");
   }
@@ -64,17 +64,18 @@ public final class MemoryEstimate {
   }
 
   private static double kernel(Scenario scenario, FinitePlant plant) {
-    int felt = MeanActionCoupling.feltActions(scenario);
-    // A shared plant has an entropy and a cost for each mean action, and with no end a weight too.
+    int meanActions = MeanActionCoupling.feltActions(scenario);
+    // A shared plant has an entropy and a cost for each mean action, and a weight too if the
+    // horizon is infinite.
     double sharedBytes =
-        (scenario.schedule().isEndless() ? 24.0 : 16.0) * felt * plant.states().size();
+        (scenario.schedule().isEndless() ? 24.0 : 16.0) * meanActions * plant.states().size();
     boolean exact =
         scenario.family() instanceof Family.Featured
             || scenario.objective().isPresent()
             || scenario.schedule().isEndless()
             || ((Ideals.Finite) scenario.ideals()).initial() == null
             || !Forbid.inForce(scenario).isEmpty();
-    return plant.kernelBytes(felt, scenario.schedule().steps(), exact)
+    return plant.kernelBytes(meanActions, scenario.schedule().steps(), exact)
         + (scenario.isAveraged() ? sharedBytes : 0);
   }
 
@@ -110,13 +111,13 @@ public final class MemoryEstimate {
         (WORKING_BYTES_PER_PAIR * actions + WORKING_BYTES_PER_STATE) * states
             + BYTES_PER_STEP * steps;
     // A table that changes with time is built for a step while that of the last step is still held.
-    boolean idealMoves = idealAction(scenario).uses("t");
+    boolean idealChanges = idealAction(scenario).uses("t");
     if (plant.changesWithTime()) working += kernel(scenario, plant) + 24 * states * actions;
-    else if (idealMoves) working += 16 * states * actions;
+    else if (idealChanges) working += 16 * states * actions;
     if (scenario.family() instanceof Family.Featured family) {
       // The base measure keeps a row of weights, and a key to it, for each state that differs.
       double row = 8 + (idealActionNamesState(scenario) ? 8 * actions + 130 : 0);
-      double maps = idealMoves ? steps : 1;
+      double maps = idealChanges ? steps : 1;
       return working + features(scenario, family) + maps * idealActionRows(scenario, plant) * row;
     }
     if (scenario.objective().isEmpty()) return working + steps * states * bytesPerRow(plant);

@@ -21,9 +21,9 @@ import java.util.stream.Collectors;
  */
 final class MixtureShares {
   /** Where the parts depend on given variables, about this many members are weighed in all. */
-  private static final long MOST_POINTS = 1 << 18;
+  private static final long MAX_POINTS = 1 << 18;
 
-  private static final int MOST_STEPS = 8;
+  private static final int MAX_STEPS = 8;
 
   /** A share may differ from its weight by this much, and by this factor, without a warning. */
   private static final double NEGLIGIBLE_GAP = 0.02;
@@ -67,8 +67,8 @@ final class MixtureShares {
 
   private Optional<String> warning() {
     if (parts.size() < 2) return Optional.empty();
-    long budget = MOST_POINTS / whole.space().size() / parts.size();
-    int[] steps = givens.steps(Math.min(MOST_STEPS, budget));
+    long budget = MAX_POINTS / whole.space().size() / parts.size();
+    int[] steps = givens.steps(Math.min(MAX_STEPS, budget));
     long[] points = givens.points(budget / steps.length);
     double[] slots = new double[whole.slots().size()];
     for (int t : steps) {
@@ -90,11 +90,11 @@ final class MixtureShares {
   private double[] logMasses(double[] slots) {
     double[] masses = new double[parts.size()];
     Arrays.fill(masses, Double.NEGATIVE_INFINITY);
-    for (int member = 0; member < whole.space().size(); member++) {
-      whole.space().point(member, slots, 0);
-      if (whole.logWeight(member, slots) == Double.NEGATIVE_INFINITY) continue;
+    for (int index = 0; index < whole.space().size(); index++) {
+      whole.space().point(index, slots, 0);
+      if (whole.logWeight(index, slots) == Double.NEGATIVE_INFINITY) continue;
       for (int i = 0; i < masses.length; i++)
-        masses[i] = LogSum.of(masses[i], parts.get(i).logWeight(member, slots));
+        masses[i] = LogSum.of(masses[i], parts.get(i).logWeight(index, slots));
     }
     return masses;
   }

@@ -18,14 +18,14 @@ public final class NormalisationWarnings {
     if (!(scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
     List<Distribution> distributions = new ArrayList<>();
     Stream.of(ideals.state(), ideals.action()).filter(Objects::nonNull).forEach(distributions::add);
-    List<String> advice = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     for (Distribution ideal : distributions)
-      CancelledCost.in(scenario, ideal).ifPresent(advice::add);
+      CancelledCost.in(scenario, ideal).ifPresent(warnings::add);
     if (ideals.initial() != null) distributions.add(ideals.initial());
     if (scenario.family() instanceof Family.Mixture family)
       distributions.addAll(family.components());
     for (Distribution distribution : distributions)
-      advice.addAll(MixtureShares.in(scenario, distribution));
-    return advice;
+      warnings.addAll(MixtureShares.in(scenario, distribution));
+    return warnings;
   }
 }

@@ -32,28 +32,28 @@ public final class ScenarioWarnings {
     return onModel(new FiniteMdp(scenario));
   }
 
-  /** All the warnings for a scenario that is to be designed. A linear plant has no problem. */
-  public static List<String> onDesign(Scenario scenario, @Nullable FiniteMdp problem) {
-    List<String> advice = new ArrayList<>();
-    if (problem != null) advice.addAll(onModel(problem));
+  /** All the warnings for a scenario that is to be designed. The MDP is null for a linear plant. */
+  public static List<String> onDesign(Scenario scenario, @Nullable FiniteMdp mdp) {
+    List<String> warnings = new ArrayList<>();
+    if (mdp != null) warnings.addAll(onModel(mdp));
     if (scenario.safeAction().orElse(null) instanceof SafeAction.Unset) {
-      advice.add(
+      warnings.add(
           scenario.location().file()
               + ": there is no safe_action, so the controller can be simulated but not run live.");
     }
-    return advice;
+    return warnings;
   }
 
-  private static List<String> onModel(FiniteMdp problem) {
-    Scenario scenario = problem.scenario();
-    List<String> advice = new ArrayList<>();
-    List<GridError> errors = GridCheck.errors(problem);
-    boolean refinable = finerGridFits(problem, errors);
+  private static List<String> onModel(FiniteMdp mdp) {
+    Scenario scenario = mdp.scenario();
+    List<String> warnings = new ArrayList<>();
+    List<GridError> errors = GridCheck.errors(mdp);
+    boolean refinable = finerGridFits(mdp, errors);
     for (GridError error : errors) {
       Axis axis = error.axis();
       String place = scenario.location().near("plant").near("state").near(axis.name()).place();
       if (error.clampsMuch()) {
-        advice.add(
+        warnings.add(
             String.format(
                 Locale.ROOT,
                 "%s: the range of %s clamps %.0f%% of the probability of a step. Widen it.",
@@ -62,7 +62,7 @@ public final class ScenarioWarnings {
                 100 * error.clamped()));
       }
       if (error.isTooCoarse()) {
-        advice.add(
+        warnings.add(
             String.format(
                 Locale.ROOT,
                 "%s: the grid of %s is too coarse: its points are %s apart and a step moves it by about %.2g. %s.",
@@ -76,24 +76,24 @@ public final class ScenarioWarnings {
       }
     }
     for (Forbid forbid : Forbid.keys(scenario)) {
-      if (forbid.matchesNoPoint(scenario)) advice.add(unmatched(forbid, !errors.isEmpty()));
+      if (forbid.matchesNoPoint(scenario)) warnings.add(unmatched(forbid, !errors.isEmpty()));
     }
-    advice.addAll(NormalisationWarnings.on(scenario));
-    return advice;
+    warnings.addAll(NormalisationWarnings.on(scenario));
+    return warnings;
   }
 
   /** Whether the design would fit if every range that is too coarse had the points it needs. */
-  private static boolean finerGridFits(FiniteMdp problem, List<GridError> errors) {
+  private static boolean finerGridFits(FiniteMdp mdp, List<GridError> errors) {
     double growth = 1;
     for (GridError error : errors) {
       if (error.isTooCoarse()) growth *= error.pointsNeeded() / error.axis().size();
     }
-    double states = growth * problem.states();
-    double pairs = states * problem.actions();
+    double states = growth * mdp.states();
+    double pairs = states * mdp.actions();
     return states <= Limits.STATES
         && pairs <= Limits.PAIRS
         && Memory.fits(
-            growth * MemoryEstimate.bytes(problem.scenario()) + KERNEL_BYTES_PER_PAIR * pairs);
+            growth * MemoryEstimate.bytes(mdp.scenario()) + KERNEL_BYTES_PER_PAIR * pairs);
   }
 
   private static String unmatched(Forbid forbid, boolean hasRanges) {

@@ -1,4 +1,4 @@
-/** Reads users' files, and says where and why one is wrong. */
+/** Says where and why an input is wrong. */
 @NullMarked
 package dev.formiga.control.io;
 

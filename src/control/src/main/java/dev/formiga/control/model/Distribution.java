@@ -38,14 +38,14 @@ public final class Distribution {
 
   /** The logarithm of one factor of a point's weight. */
   private interface LogFactor {
-    double at(int member, double[] slots);
+    double at(int index, double[] slots);
   }
 
   /** One part of a mixture. Its weights are not normalised before they are mixed. */
   public record Part(double weight, Distribution distribution) {
     /** The part's own log weight at a point, which need not be finite. */
-    public double logWeight(int member, double[] slots) {
-      return distribution.logProduct(member, slots);
+    public double logWeight(int index, double[] slots) {
+      return distribution.logProduct(index, slots);
     }
   }
 
@@ -67,13 +67,13 @@ public final class Distribution {
         };
     List<LogFactor> all = new ArrayList<>();
     forbid.map(bind).ifPresent(condition -> all.add(forbidding(condition)));
-    for (double[] logs : logTables) all.add((member, at) -> logs[member]);
+    for (double[] logs : logTables) all.add((index, at) -> logs[index]);
     normals.forEach(
         (variable, law) ->
             all.add(
                 normal(slots.indexOf(variable), bind.apply(law.mean()), bind.apply(law.std()))));
     if (!parts.isEmpty()) all.add(mixture(parts.toArray(new Part[0])));
-    cost.map(bind).ifPresent(price -> all.add((member, at) -> -price.evaluate(at)));
+    cost.map(bind).ifPresent(price -> all.add((index, at) -> -price.evaluate(at)));
     factors = all.toArray(new LogFactor[0]);
     names.addAll(normals.keySet());
     for (Part part : parts) names.addAll(part.distribution.names);
@@ -109,14 +109,14 @@ public final class Distribution {
   }
 
   private static LogFactor forbidding(Expression condition) {
-    return (member, at) -> {
+    return (index, at) -> {
       double value = condition.evaluate(at);
       return value == 0 ? 0 : Double.isNaN(value) ? value : Double.NEGATIVE_INFINITY;
     };
   }
 
   private static LogFactor normal(int slot, Expression mean, Expression std) {
-    return (member, at) -> {
+    return (index, at) -> {
       double spread = std.evaluate(at);
       double z = (at[slot] - mean.evaluate(at)) / spread;
       return -z * z / 2 - Math.log(spread);
@@ -125,10 +125,10 @@ public final class Distribution {
 
   private static LogFactor mixture(Part[] parts) {
     double[] logShares = Stream.of(parts).mapToDouble(part -> Math.log(part.weight)).toArray();
-    return (member, at) -> {
+    return (index, at) -> {
       double total = Double.NEGATIVE_INFINITY;
       for (int i = 0; i < parts.length; i++) {
-        double log = logShares[i] + parts[i].logWeight(member, at);
+        double log = logShares[i] + parts[i].logWeight(index, at);
         if (log != Double.NEGATIVE_INFINITY)
           total = Math.max(total, log) + Math.log1p(Math.exp(-Math.abs(total - log)));
       }
@@ -137,10 +137,10 @@ public final class Distribution {
   }
 
   /** A forbidden point ends the product at once, so other factors need not be defined there. */
-  private double logProduct(int member, double[] slots) {
+  private double logProduct(int index, double[] slots) {
     double sum = 0;
     for (int i = 0; i < factors.length && sum != Double.NEGATIVE_INFINITY; i++)
-      sum += factors[i].at(member, slots);
+      sum += factors[i].at(index, slots);
     return sum;
   }
 
@@ -194,10 +194,10 @@ public final class Distribution {
 
   /**
    * The unnormalised log weight of a member whose coordinates are in the slots. They may lie
-   * between members; listed weights then come from {@code member}.
+   * between members; listed weights then come from {@code index}.
    */
-  public double logWeight(int member, double[] slots) {
-    double log = logProduct(member, slots);
+  public double logWeight(int index, double[] slots) {
+    double log = logProduct(index, slots);
     if (log < Double.POSITIVE_INFINITY) return log;
     throw location.error(
         "the weight of "
@@ -218,16 +218,16 @@ public final class Distribution {
     double[] slots = new double[space.dimension() + givens];
     System.arraycopy(given, 0, slots, space.dimension(), givens);
     double top = Double.NEGATIVE_INFINITY;
-    for (int member = 0; member < out.length; member++) {
-      if (!names.isEmpty()) space.point(member, slots, 0);
-      out[member] = logWeight(member, slots);
-      top = Math.max(top, out[member]);
+    for (int index = 0; index < out.length; index++) {
+      if (!names.isEmpty()) space.point(index, slots, 0);
+      out[index] = logWeight(index, slots);
+      top = Math.max(top, out[index]);
     }
     if (top == Double.NEGATIVE_INFINITY) return false;
     double sum = 0;
     for (double log : out) sum += Math.exp(log - top);
     double logSum = Math.log(sum);
-    for (int member = 0; member < out.length; member++) out[member] = out[member] - top - logSum;
+    for (int index = 0; index < out.length; index++) out[index] = out[index] - top - logSum;
     return true;
   }
 

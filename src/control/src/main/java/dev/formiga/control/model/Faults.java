@@ -36,14 +36,14 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
   /**
    * What happens to frames on their way to each agent.
    *
-   * @param loss the chance that one is lost
+   * @param loss the probability that one is lost
    * @param burst the mean number lost in a row, or 1 if each is lost on its own
    * @param delay the steps that each takes
-   * @param repeat the chance that one arrives a second time
-   * @param reorder the chance that one arrives after later ones
+   * @param repeat the probability that one arrives a second time
+   * @param reorder the probability that one arrives after later ones
    */
   public record Link(double loss, double burst, int delay, double repeat, double reorder) {
-    /** Whether two agents may hear different things. */
+    /** Whether two agents may receive different frames. */
     public boolean isRandom() {
       return loss > 0 || repeat > 0 || reorder > 0;
     }
@@ -71,7 +71,7 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
    *
    * @param dead give the safe action throughout
    * @param stuck repeat their first action
-   * @param late hear nothing before a step drawn evenly from 1 to {@code joinBy}
+   * @param late receive no frame before a step drawn evenly from 1 to {@code joinBy}
    */
   public record Crew(double dead, double stuck, double late, int joinBy) {
     /** Refuses shares that are out of range, and returns these. */
@@ -99,7 +99,7 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
    *
    * @param noise the standard deviation of a normal error
    * @param bias a constant error
-   * @param dropout the chance that a reading is missing
+   * @param dropout the probability that a reading is missing
    */
   public record Sensing(@Nullable ReadingError noise, @Nullable ReadingError bias, double dropout) {
     /** Whether it changes any reading. */

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 public record Forbid(
     Location location, String text, Subject subject, List<String> slots, Expression condition) {
   /** A search for a matching point gives up after this many, which take about a second. */
-  private static final long MOST_POINTS = 1 << 24;
+  private static final long MAX_POINTS = 1 << 24;
 
   /** The distributions that may forbid. */
   public enum Subject {
@@ -128,7 +128,7 @@ public record Forbid(
             .over(plant.actions(), 2 * dimension)
             .overSteps(subject == Subject.STATE ? 1 : 0, scenario.schedule().steps());
     long size = points.size();
-    if (size > MOST_POINTS) return false;
+    if (size > MAX_POINTS) return false;
     double[] at = new double[slots.size()];
     for (long i = 0; i < size; i++) {
       points.write(i, at);

@@ -36,4 +36,11 @@ public sealed interface Ideals {
       @Nullable MultivariateNormal action,
       MultivariateNormal initial)
       implements Ideals {}
+
+  /** These ideals for a plant with other values for its constants. Only the first state changes. */
+  default Ideals withConstantsOf(Plant plant) {
+    return this instanceof Finite finite && finite.initial != null
+        ? finite.withInitial(finite.initial.withConstants(plant.constants()))
+        : this;
+  }
 }

@@ -12,7 +12,6 @@ import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.Plant;
-import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
@@ -67,14 +66,14 @@ public final class FamilyBuilder {
               "Use gaussian, or describe the plant by equations");
     }
     if (!family.equals("gaussian")) return;
-    if (!(plant instanceof EquationsPlant equations)) {
+    if (plant.discretization().isEmpty()) {
       throw location
           .near("family")
           .error(
               "the gaussian family on a plant with discrete actions is not supported",
               "Use the exponential family");
     }
-    for (Axis axis : equations.actions().axes()) {
+    for (Axis axis : plant.discretization().get().actions().axes()) {
       if (axis.isRange()) continue;
       throw location
           .near("family")
@@ -104,19 +103,19 @@ public final class FamilyBuilder {
                   + Numbers.show(max[u]),
               "Keep min at or below max");
     }
-    double least = Arrays.stream(min).sum();
-    double most = Arrays.stream(max).sum();
-    if (least > 1 + ROUNDING)
+    double minSum = Arrays.stream(min).sum();
+    double maxSum = Arrays.stream(max).sum();
+    if (minSum > 1 + ROUNDING)
       throw location
           .near("min")
           .error(
-              "no law meets the bounds: controller.min sums to " + Numbers.show(least),
+              "no law meets the bounds: controller.min sums to " + Numbers.show(minSum),
               "Lower it until it sums to at most 1");
-    if (most < 1 - ROUNDING)
+    if (maxSum < 1 - ROUNDING)
       throw location
           .near("max")
           .error(
-              "no law meets the bounds: controller.max sums to " + Numbers.show(most),
+              "no law meets the bounds: controller.max sums to " + Numbers.show(maxSum),
               "Raise it until it sums to at least 1");
     return new Family.Bounds(
         Arrays.stream(min).boxed().toList(), Arrays.stream(max).boxed().toList());

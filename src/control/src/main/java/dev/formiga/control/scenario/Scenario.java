@@ -1,6 +1,7 @@
 package dev.formiga.control.scenario;
 
 import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
@@ -90,11 +91,13 @@ public final class Scenario {
     Builder variant = toBuilder();
     Plant plant = plant().withConstants(values);
     variant.plant = plant;
-    variant.objective = objective().map(goal -> goal.withConstantsOf(plant));
-    variant.sensors = sensors().map(sensors -> sensors.withConstantsOf(plant));
-    variant.simulation = simulation().withConstantsOf(plant);
-    if (ideals() instanceof Ideals.Finite own && own.initial() != null)
-      variant.ideals = own.withInitial(own.initial().withConstants(plant.constants()));
+    ErrorCollector problems = new ErrorCollector();
+    problems.check(() -> variant.objective = objective().map(goal -> goal.withConstantsOf(plant)));
+    problems.check(
+        () -> variant.sensors = sensors().map(sensors -> sensors.withConstantsOf(plant)));
+    problems.check(() -> variant.simulation = simulation().withConstantsOf(plant));
+    problems.check(() -> variant.ideals = ideals().withConstantsOf(plant));
+    problems.throwIfAny();
     return variant.build();
   }
 
@@ -486,26 +489,26 @@ public final class Scenario {
       return this;
     }
 
-    /** Sets the action that an agent takes when it hears nothing, by its name. */
+    /** Sets the action that an agent takes when it gets no frame, by its name. */
     public Builder safeAction(String name) {
       return safeAction(
           plant.actions().point(Checks.index(location.near("safe_action"), name, plant.actions())));
     }
 
-    /** Sets the action that an agent takes when it hears nothing, by a value for each variable. */
+    /** Sets the action that an agent takes when it gets no frame, by a value for each variable. */
     public Builder safeAction(double... point) {
       ScenarioChecks.requireAction(point, plant.actions(), location.near("safe_action"));
       safeAction = Optional.of(new SafeAction.Fixed(Arrays.stream(point).boxed().toList()));
       return this;
     }
 
-    /** Lets an agent that hears nothing draw from the ideal action. */
+    /** Lets an agent that gets no frame draw from the ideal action. */
     public Builder nominalSafeAction() {
       safeAction = Optional.empty();
       return this;
     }
 
-    /** Lets an agent that hears nothing give no action at all, which is YAML's {@code none}. */
+    /** Lets an agent that gets no frame give no action at all, which is YAML's {@code none}. */
     public Builder silentSafeAction() {
       safeAction = Optional.of(new SafeAction.None());
       return this;

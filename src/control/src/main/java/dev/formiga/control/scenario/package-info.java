@@ -1,4 +1,4 @@
-/** What a scenario file says: a plant, and the behaviour wanted of it. */
+/** A scenario, which is a plant and the behaviour wanted of it, and its builder. */
 @NullMarked
 package dev.formiga.control.scenario;
 

@@ -27,7 +27,7 @@ public final class Matrix {
     for (Node row : node.isText() ? List.of(node) : node.items()) {
       matrix.add(row.place(), node.isText() ? new double[] {node.number()} : row.numbers());
     }
-    return matrix.filled(node.place());
+    return matrix.requireNumbers(node.place());
   }
 
   /** Reads a file. A CSV may have a title, a header and a label on each row. */
@@ -38,15 +38,16 @@ public final class Matrix {
       for (int i = 0; i < array.size(0); i++) matrix.add(file.toString(), array.row(i));
     } else {
       Sheet sheet = new Sheet(file, separator(file));
-      sheet.scan(row -> matrix.take(sheet, row));
+      sheet.scan(row -> matrix.addRow(sheet, row));
       matrix.checkHeader();
     }
-    return matrix.filled(file.toString());
+    return matrix.requireNumbers(file.toString());
   }
 
   /**
-   * The first separator that splits some row into numbers, or else finds two in one, which is then
-   * refused for what it is; a semicolon for a single column.
+   * Chooses the first separator that splits some row into numbers. Failing that, it takes one that
+   * finds two numbers in a row, so that the message names the bad cell. A single column gets a
+   * semicolon.
    */
   private static char separator(Path file) {
     char nearest = ';';
@@ -64,7 +65,7 @@ public final class Matrix {
     return nearest;
   }
 
-  private boolean take(Sheet sheet, CsvRecord row) {
+  private boolean addRow(Sheet sheet, CsvRecord row) {
     List<String> cells =
         row.getFields().subList(0, Sheet.filled(row)).stream().map(String::strip).toList();
     if (cells.isEmpty() || cells.get(0).startsWith("#")) return true;
@@ -117,7 +118,7 @@ public final class Matrix {
     Memory.require(place, 8.0 * rows.size() * row.length, "this matrix");
   }
 
-  private Matrix filled(String place) {
+  private Matrix requireNumbers(String place) {
     if (rows.isEmpty() || columns() == 0)
       throw new InputException(place, "the matrix has no numbers", "Write its rows");
     return this;

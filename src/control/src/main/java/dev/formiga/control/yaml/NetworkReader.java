@@ -19,12 +19,12 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Reads and checks a Boolean network, from a scenario's rules or a BoolNet file. */
-public final class NetworkReader {
+final class NetworkReader {
   private record Line(String place, String rule, double probability) {}
 
   private NetworkReader() {}
 
-  public static BooleanPlant read(Node node) {
+  static BooleanPlant read(Node node) {
     node.allow("type", "rules", "network", "inputs", "flip");
     Map<String, List<Line>> rules = rules(node);
     List<String> inputs = node.find("inputs").map(list -> inputs(list, rules)).orElse(List.of());
@@ -55,14 +55,14 @@ public final class NetworkReader {
     rules(plant)
         .forEach(
             (gene, lines) -> {
-              Map<String, Double> chances = new TreeMap<>();
+              Map<String, Double> probabilities = new TreeMap<>();
               for (Line line : lines) {
-                chances.merge(
+                probabilities.merge(
                     line.rule().replaceAll("\\s", ""),
                     line.probability(),
                     (a, b) -> Math.min(1, a + b));
               }
-              genes.put(gene, chances);
+              genes.put(gene, probabilities);
             });
     return genes;
   }
@@ -99,8 +99,9 @@ public final class NetworkReader {
                 value
                     .entries()
                     .forEach(
-                        (rule, chance) ->
-                            lines.add(new Line(chance.place(), rule, chance.number(0, 1))));
+                        (rule, probability) ->
+                            lines.add(
+                                new Line(probability.place(), rule, probability.number(0, 1))));
               if (lines.isEmpty()) lines.add(new Line(value.place(), value.text(), 1));
               rules.put(gene, lines);
             });

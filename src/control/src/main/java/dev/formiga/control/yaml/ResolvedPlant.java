@@ -16,31 +16,31 @@ import java.util.function.IntPredicate;
 /**
  * The keys of {@code plant} that can be written in several ways, each in one way and with no file.
  */
-public final class ResolvedPlant {
+final class ResolvedPlant {
   /** The keys that only say how a file is read, and whose effect is in {@link #keys}. */
-  public static final List<String> FILE_KEYS = List.of("map", "cell", "unknown", "network");
+  static final List<String> FILE_KEYS = List.of("map", "cell", "unknown", "network");
 
   private ResolvedPlant() {}
 
   /** The values, as {@link StoredTree} takes them, for a plant and the node that it came from. */
-  public static Map<String, Object> keys(Node node, Plant plant) {
+  static Map<String, Object> keys(Node node, Plant plant) {
     return switch (node.get("type").text()) {
       case "markov" -> Map.of("transitions", transitions(((FinitePlant) plant).kernel(0)));
-      case "grid" -> Map.of("rows", drawing((CellSpace) plant.states(), member -> true, '.'));
+      case "grid" -> Map.of("rows", drawing((CellSpace) plant.states(), index -> true, '.'));
       case "boolean" -> Map.of("rules", NetworkReader.resolvedRules(node));
       case "equations" -> Map.of("constants", new TreeMap<>(plant.constants()));
       default -> Map.of();
     };
   }
 
-  /** Draws a map, with the mark on each chosen member and "#" on every other cell. */
-  public static List<String> drawing(CellSpace cells, IntPredicate chosen, char mark) {
+  /** Draws a map, with the mark on each chosen state and "#" on every other cell. */
+  static List<String> drawing(CellSpace cells, IntPredicate chosen, char mark) {
     List<String> rows = new ArrayList<>();
     char[] marks = new char[cells.columns()];
     for (int row = 0; row < cells.rows(); row++) {
       for (int column = 0; column < marks.length; column++) {
-        int member = cells.at(row, column);
-        marks[column] = member >= 0 && chosen.test(member) ? mark : '#';
+        int index = cells.at(row, column);
+        marks[column] = index >= 0 && chosen.test(index) ? mark : '#';
       }
       rows.add(new String(marks));
     }

@@ -18,9 +18,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Rewrites a scenario's keys so that they say only what the design depends on. Files give way to
- * what was read from them, keys are sorted, and numbers and expressions lose their spelling. The
- * result is still a scenario.
+ * Rewrites a scenario's keys so that they say only what the design depends on. Each file name is
+ * replaced by what was read from that file, keys are sorted, and numbers and expressions are
+ * written in one way. The result is still a scenario.
  */
 final class ResolvedScenario {
   private static final Set<String> MATRICES = Set.of("A", "B", "C", "noise", "covariance");
@@ -103,7 +103,7 @@ final class ResolvedScenario {
     if (node.isMap()) return value(node);
     if (key.equals("picture") && states instanceof CellSpace cells) {
       double[] weights = PictureReader.read(node, cells, 0);
-      return ResolvedPlant.drawing(cells, member -> weights[member] > 0, 'X');
+      return ResolvedPlant.drawing(cells, index -> weights[index] > 0, 'X');
     }
     if (states.size() > 0) return value(node);
     // Only a linear plant, whose states are not listed, has matrices and free names of readings.

@@ -14,7 +14,7 @@ import java.util.Optional;
  * A ROS map_server map: a YAML file and its picture. Only free pixels are states; unknown ones are
  * blocked. Keys that play no part here, such as {@code origin}, are left alone.
  */
-public final class RosMap {
+final class RosMap {
   /**
    * The grey that ROS saves for unexplored space. ROS 2's default free_thresh counts it as free.
    */
@@ -50,7 +50,7 @@ public final class RosMap {
   }
 
   /** Reads a map, with cells of the given size in metres, or one for each pixel. */
-  public static CellSpace read(Path file, Optional<Node> cell, boolean unknownIsBlocked) {
+  static CellSpace read(Path file, Optional<Node> cell, boolean unknownIsBlocked) {
     Node yaml = Node.read(file);
     double scale =
         cell.map(size -> pixelsPerCell(size, yaml.get("resolution").positive())).orElse(1.0);

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Reads and checks the forms of {@code sensor}. */
-public final class SensorReader {
+final class SensorReader {
   private final Plant plant;
   private final Scenario.Builder builder;
 

@@ -32,9 +32,9 @@ public final class StoredModel {
   private static final String NAME = "the controller's model";
 
   /** Even if it does not compress, a model of this size fits in one block of a controller file. */
-  private static final int MOST_BYTES = 1_000_000_000;
+  private static final int MAX_BYTES = 1_000_000_000;
 
-  /** The bytes themselves, the tree of their values, and the plant that is built from it. */
+  /** Reading holds the bytes themselves, the tree of their values, and the plant built from it. */
   private static final double BYTES_TO_READ_A_BYTE = 4;
 
   private StoredModel() {}
@@ -59,7 +59,7 @@ public final class StoredModel {
             Limits.require(
                 scenario.location().near("plant").place(),
                 (double) (deflater.getBytesRead() + count),
-                MOST_BYTES,
+                MAX_BYTES,
                 "bytes of model for the controller to carry",
                 "Use smaller tables");
             sha256.update(bytes, 0, count);
@@ -76,8 +76,8 @@ public final class StoredModel {
   }
 
   /**
-   * A broadcaster reads a shared plant, and corrects a fleet that takes a tilt. It draws a law over
-   * continuous states around the ideal, since those states have no axes.
+   * A broadcaster needs the model to filter a shared plant, and to correct a fleet that tracks a
+   * signal. Its dashboard needs a linear plant's ideal to choose the range of states to plot.
    */
   private static boolean isNeededLive(Scenario scenario) {
     return scenario.swarm().shared()
@@ -117,7 +117,7 @@ public final class StoredModel {
 
   private static byte[] inflate(ByteBuffer model) throws DataFormatException {
     int length = model.remaining() < Integer.BYTES ? -1 : model.getInt();
-    Decoder.require(length >= 0 && length <= MOST_BYTES, "its length is out of range");
+    Decoder.require(length >= 0 && length <= MAX_BYTES, "its length is out of range");
     Memory.require(NAME, BYTES_TO_READ_A_BYTE * length, "reading it");
     byte[] tree = new byte[length];
     Inflater inflater = new Inflater();

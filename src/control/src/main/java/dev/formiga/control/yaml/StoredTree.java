@@ -15,7 +15,7 @@ import java.util.Map;
  * The binary form in which a controller file holds a tree of scenario keys. docs/controller-file.md
  * gives it byte by byte.
  */
-public final class StoredTree {
+final class StoredTree {
   private static final int TEXT = 1;
   private static final int NUMBER = 2;
   private static final int LIST = 3;
@@ -28,7 +28,7 @@ public final class StoredTree {
   private StoredTree() {}
 
   /** Writes a String, a Double, a double[], a List of such values, or a Map from names to them. */
-  public static void write(Object value, Encoder out) throws IOException {
+  static void write(Object value, Encoder out) throws IOException {
     if (value instanceof Double number) {
       out.i32(NUMBER);
       out.f64(number);
@@ -57,7 +57,7 @@ public final class StoredTree {
    *
    * @throws IllegalArgumentException if the bytes are malformed
    */
-  public static Node read(String name, Decoder in) {
+  static Node read(String name, Decoder in) {
     return read(Path.of(name), in, "", 1);
   }
 

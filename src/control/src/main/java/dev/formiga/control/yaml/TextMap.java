@@ -14,12 +14,12 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Maps drawn in characters: a scenario's {@code rows}, or a MovingAI {@code .map} file. */
-public final class TextMap {
+final class TextMap {
   private static final String FREE = ".GS";
 
   private TextMap() {}
 
-  public static CellSpace read(Node rows) {
+  static CellSpace read(Node rows) {
     List<Node> items = rows.items();
     if (items.isEmpty())
       throw rows.error(rows.path() + " is empty", "Draw the map, with \".\" for a free cell");
@@ -29,7 +29,7 @@ public final class TextMap {
         row -> items.get(row).place());
   }
 
-  public static CellSpace read(Path file) {
+  static CellSpace read(Path file) {
     List<String> lines = TextFile.lines(file, 2L * Limits.CELLS);
     int height = -1;
     int width = -1;

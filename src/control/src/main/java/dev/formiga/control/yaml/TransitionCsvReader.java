@@ -23,17 +23,17 @@ final class TransitionCsvReader {
 
   private final NamedSpace states;
   private final NamedSpace actions;
-  private final TransitionsReader checks;
+  private final TransitionsReader parent;
   private final IdentityHashMap<NamedSpace, Map<String, Integer>> anyCase = new IdentityHashMap<>();
   private int[] pairs = new int[1024];
   private int[] nexts = new int[1024];
   private double[] probabilities = new double[1024];
   private int size;
 
-  TransitionCsvReader(NamedSpace states, NamedSpace actions, TransitionsReader checks) {
+  TransitionCsvReader(NamedSpace states, NamedSpace actions, TransitionsReader parent) {
     this.states = states;
     this.actions = actions;
-    this.checks = checks;
+    this.parent = parent;
   }
 
   Kernel read(Path file) {
@@ -77,24 +77,24 @@ final class TransitionCsvReader {
       probabilities = Arrays.copyOf(probabilities, 2 * size);
     }
     pairs[size] = pair(row);
-    nexts[size] = member(row, 2, states);
+    nexts[size] = index(row, 2, states);
     probabilities[size] = probability;
     if (probability > 0) size++;
   }
 
   private int pair(Table.Row row) {
-    return member(row, 0, states) + member(row, 1, actions) * states.size();
+    return index(row, 0, states) + index(row, 1, actions) * states.size();
   }
 
-  private int member(Table.Row row, int column, NamedSpace space) {
+  private int index(Table.Row row, int column, NamedSpace space) {
     String name = row.text(column);
-    int member = space.indexOf(name);
-    if (member < 0)
-      member =
+    int index = space.indexOf(name);
+    if (index < 0)
+      index =
           anyCase
               .computeIfAbsent(space, TransitionCsvReader::byLowerCase)
               .getOrDefault(name.toLowerCase(Locale.ROOT), -1);
-    if (member >= 0) return member;
+    if (index >= 0) return index;
     throw row.error(
         "unknown "
             + space.variables().get(0)
@@ -105,22 +105,22 @@ final class TransitionCsvReader {
         Names.suggest(name, space.names()));
   }
 
-  /** Members by their names in lower case, with −1 where two differ only in case. */
+  /** Maps each name in lower case to its index, with −1 where two differ only in case. */
   private static Map<String, Integer> byLowerCase(NamedSpace space) {
-    Map<String, Integer> members = new HashMap<>();
+    Map<String, Integer> indices = new HashMap<>();
     for (int i = 0; i < space.size(); i++)
-      members.merge(space.name(i).toLowerCase(Locale.ROOT), i, (a, b) -> -1);
-    return members;
+      indices.merge(space.name(i).toLowerCase(Locale.ROOT), i, (a, b) -> -1);
+    return indices;
   }
 
   private void refuseRepeat(Table table, int pair, int next) {
     int[] seen = {0};
     table.forEach(
         row -> {
-          if (pair(row) != pair || member(row, 2, states) != next || ++seen[0] < 2) return;
+          if (pair(row) != pair || index(row, 2, states) != next || ++seen[0] < 2) return;
           throw row.error(
               "the move from "
-                  + checks.pair(pair % states.size(), pair / states.size())
+                  + parent.describePair(pair % states.size(), pair / states.size())
                   + " to "
                   + Names.quote(states.name(next))
                   + " is listed twice",
@@ -136,7 +136,7 @@ final class TransitionCsvReader {
         .forEach(i -> arriving[nexts[i]] += probabilities[i]);
     return RowSums.refusal(
         file.toString(),
-        "the row of " + checks.pair(pair % states.size(), action),
+        "the row of " + parent.describePair(pair % states.size(), action),
         sum,
         arriving,
         TransitionsReader.ROW);

@@ -20,19 +20,19 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Reads a Markov plant's transitions in any of their forms, and checks that rows sum to 1. */
-public final class TransitionsReader {
+final class TransitionsReader {
   static final String ROW = "the current state";
   private static final String MISFIT = "its transitions do not fit its states";
 
   private final NamedSpace states;
   private final Space actions;
 
-  public TransitionsReader(NamedSpace states, Space actions) {
+  TransitionsReader(NamedSpace states, Space actions) {
     this.states = states;
     this.actions = actions;
   }
 
-  public Kernel read(Node node) {
+  Kernel read(Node node) {
     if (node.isStored()) return stored(node);
     if (node.isText() && NpyFile.is(node.toFile())) return array(node.toFile());
     if (!(actions instanceof NamedSpace named)) return kernel(new double[][][] {matrix(node, 0)});
@@ -123,10 +123,10 @@ public final class TransitionsReader {
   }
 
   private void normalize(double[][] rows, int action, IntFunction<String> place) {
-    RowSums.normalize(rows, place, x -> "the row of " + pair(x, action), ROW);
+    RowSums.normalize(rows, place, x -> "the row of " + describePair(x, action), ROW);
   }
 
-  String pair(int state, int action) {
+  String describePair(int state, int action) {
     String from = "state " + Names.quote(states.name(state));
     return actions instanceof NamedSpace
         ? from + " under action " + Names.quote(actions.name(action))

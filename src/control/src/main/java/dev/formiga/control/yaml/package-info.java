@@ -1,4 +1,4 @@
-/** Reads scenario files. */
+/** Reads scenario files into a scenario's builder, and stores their keys in controllers. */
 @NullMarked
 package dev.formiga.control.yaml;
 

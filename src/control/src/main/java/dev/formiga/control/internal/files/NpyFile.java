@@ -20,7 +20,7 @@ import org.openlca.npy.dict.NpyHeaderDict;
 /** A NumPy array of numbers, in any format version, either order and any real dtype. */
 public final class NpyFile {
   private static final byte[] MAGIC = "\u0093NUMPY".getBytes(StandardCharsets.ISO_8859_1);
-  private static final int LONGEST_HEADER = 1 << 20;
+  private static final int MAX_HEADER_BYTES = 1 << 20;
   private static final int VALUES_PER_READ = 8192;
 
   private final double[] data;
@@ -90,13 +90,14 @@ public final class NpyFile {
   private static NpyHeaderDict header(InputStream in) throws IOException {
     if (!Arrays.equals(in.readNBytes(MAGIC.length), MAGIC))
       throw new IllegalArgumentException("it does not start as a .npy file does");
-    int version = take(in, 2).get();
+    int version = readBytes(in, 2).get();
     if (version < 1 || version > 3)
       throw new IllegalArgumentException("its format version is " + version);
-    int length = version == 1 ? Short.toUnsignedInt(take(in, 2).getShort()) : take(in, 4).getInt();
-    if (length < 0 || length > LONGEST_HEADER)
+    int length =
+        version == 1 ? Short.toUnsignedInt(readBytes(in, 2).getShort()) : readBytes(in, 4).getInt();
+    if (length < 0 || length > MAX_HEADER_BYTES)
       throw new IllegalArgumentException("its header is too long");
-    return NpyHeaderDict.parse(StandardCharsets.UTF_8.decode(take(in, length)).toString());
+    return NpyHeaderDict.parse(StandardCharsets.UTF_8.decode(readBytes(in, length)).toString());
   }
 
   /** The library's own decoder is not used, because it takes float16 for an integer. */
@@ -104,7 +105,7 @@ public final class NpyFile {
     NpyDataType type = dict.dataType();
     double[] values = new double[count];
     for (int done = 0; done < count; ) {
-      ByteBuffer bytes = take(in, Math.min(VALUES_PER_READ, count - done) * type.size());
+      ByteBuffer bytes = readBytes(in, Math.min(VALUES_PER_READ, count - done) * type.size());
       bytes.order(dict.byteOrder().toJava());
       while (bytes.hasRemaining()) values[done++] = value(bytes, type);
     }
@@ -143,7 +144,7 @@ public final class NpyFile {
         : Math.scalb(sign * (0x400 + fraction), exponent - 25);
   }
 
-  private static ByteBuffer take(InputStream in, int length) throws IOException {
+  private static ByteBuffer readBytes(InputStream in, int length) throws IOException {
     byte[] bytes = in.readNBytes(length);
     if (bytes.length < length) throw new EOFException();
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);

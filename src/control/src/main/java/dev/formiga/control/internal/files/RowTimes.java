@@ -69,20 +69,20 @@ final class RowTimes {
   }
 
   /** Whether the table has a time column. */
-  boolean exist() {
+  boolean hasTimeColumn() {
     return !groups.isEmpty();
   }
 
   /** Takes the next row, and refuses it if that leaves no way for the times to agree. */
-  void take(CsvRecord row) {
+  void accept(CsvRecord row) {
     for (List<Check> group : groups) {
       boolean holds = false;
       for (Check check : group) {
-        if (check.problem == null) check.take(row);
+        if (check.problem == null) check.accept(row);
         holds |= check.problem == null;
       }
       if (holds) continue;
-      // The reading that held for longest is the likeliest to be the one that was meant.
+      // The interpretation that held for longest is the likeliest to be the one that was meant.
       InputException problem =
           group.stream()
               .max(Comparator.comparingLong(check -> check.lastStep))
@@ -99,7 +99,7 @@ final class RowTimes {
     private final Scale scale;
 
     /** The median seconds between the first rows. */
-    private final double usual;
+    private final double medianGap;
 
     /** The seconds that should lie between rows, and how far a row may be from its step. */
     private final double spacing;
@@ -117,11 +117,13 @@ final class RowTimes {
     Check(TimeColumn column, Scale scale) {
       this.column = column;
       this.scale = scale;
-      usual = medianGap();
+      medianGap = medianGap();
       spacing =
           period > 0
               ? period
-              : column.kind() == Kind.STEPS ? 1 : usual > 0 ? usual : scale.resolution() / 2;
+              : column.kind() == Kind.STEPS
+                  ? 1
+                  : medianGap > 0 ? medianGap : scale.resolution() / 2;
       tolerance = isCoarse() ? scale.resolution() : spacing / 2;
     }
 
@@ -139,7 +141,7 @@ final class RowTimes {
       return gaps.isEmpty() ? 0 : gaps.get((gaps.size() - 1) / 2);
     }
 
-    void take(CsvRecord row) {
+    void accept(CsvRecord row) {
       if (column.isMissing(row)) return;
       double time = scale.seconds().applyAsDouble(row);
       CsvRecord before = last;
@@ -172,9 +174,9 @@ final class RowTimes {
       if (gap >= 0 && Math.abs(excess) < tolerance && !drifted) return;
       if (gap < 0) {
         refuseOrder(before, row, gap);
-      } else if (usual > 0
-          && Math.abs(usual - spacing) > DRIFT * spacing
-          && Math.abs(gap - usual) < usual / 2) {
+      } else if (medianGap > 0
+          && Math.abs(medianGap - spacing) > DRIFT * spacing
+          && Math.abs(gap - medianGap) < medianGap / 2) {
         refuseSpacing(row);
       } else if (excess >= tolerance) {
         refuse(
@@ -211,11 +213,11 @@ final class RowTimes {
       if (column.kind() == Kind.STEPS) {
         refuse(
             row,
-            "has a row every " + Numbers.show(usual / spacing, 4) + " steps",
+            "has a row every " + Numbers.show(medianGap / spacing, 4) + " steps",
             "Give one row for each step");
         return;
       }
-      String gap = Numbers.show(usual, 6);
+      String gap = Numbers.show(medianGap, 6);
       String wanted = Numbers.show(period);
       String unit =
           column.kind() == Kind.PLAIN_NUMBERS

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** A CSV file under one separator: its rows, and numbers with either decimal mark. */
+/** A CSV file, read with one separator. Its numbers may have a decimal point or a decimal comma. */
 public final class Sheet {
   /** The separators that spreadsheets save, the least ambiguous first. */
   static final List<Character> SEPARATORS = List.of('\t', ';', ',', '|');

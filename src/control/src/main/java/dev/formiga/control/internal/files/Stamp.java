@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A date, a clock time or both, as people write them in a table. It serves to compare the rows of
- * one file, so a stamp with no offset is taken as it stands.
+ * one file, so a timestamp with no offset is taken as it stands.
  *
  * @param seconds since 1970, or since midnight if there is no date
  * @param resolution the seconds in its smallest field, or 0 if that has a fraction
@@ -29,7 +29,7 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
   /** The year of a date that gives none. */
   static final int COMMON_YEAR = 2001;
 
-  private static final int LONGEST = 80;
+  private static final int MAX_LENGTH = 80;
   private static final Pattern CLOCK =
       Pattern.compile(
           "(?<hour>\\d{1,4}):(?<minute>\\d\\d)(?::(?<second>\\d\\d))?(?:[.,](?<fraction>\\d+))?"
@@ -41,7 +41,7 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
   private static final Pattern ZONE_OR_SEPARATOR = Pattern.compile("T|[A-Z]{3,4}");
 
   /**
-   * The order of a date's fields, where neither a four-digit year nor a month's name settles it.
+   * The order of a date's fields, where neither a four-digit year nor a month's name decides it.
    */
   enum Order {
     DAY_FIRST,
@@ -49,9 +49,12 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
     YEAR_FIRST
   }
 
-  /** Reads a cell, or gives null if it is no stamp. An interval, "A - B", stands for its start. */
+  /**
+   * Reads a cell, or gives null if it is not a timestamp. An interval, "A - B", stands for its
+   * start.
+   */
   static @Nullable Stamp parse(String cell, Order order) {
-    if (cell.length() > LONGEST) return null;
+    if (cell.length() > MAX_LENGTH) return null;
     int dash = cell.indexOf(" - ");
     String text = dash < 0 ? cell : cell.substring(0, dash);
     Matcher compact = COMPACT.matcher(text);
@@ -101,13 +104,13 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
     List<Integer> numbers = new ArrayList<>();
     int month = 0;
     int year = 0;
-    Order settled = order;
+    Order fieldOrder = order;
     for (Matcher field = FIELD.matcher(text); field.find(); ) {
       String word = field.group();
       if (Character.isDigit(word.charAt(0))) {
         if (word.length() == 4 && year == 0) {
           year = Integer.parseInt(word);
-          if (numbers.isEmpty()) settled = Order.MONTH_FIRST;
+          if (numbers.isEmpty()) fieldOrder = Order.MONTH_FIRST;
         } else if (word.length() <= 2) numbers.add(Integer.parseInt(word));
         else return null;
       } else if (numberOf(word, Month.values()) > 0) {
@@ -118,15 +121,15 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
       }
     }
     if (month > 0)
-      numbers.add(settled == Order.MONTH_FIRST ? 0 : Math.min(1, numbers.size()), month);
+      numbers.add(fieldOrder == Order.MONTH_FIRST ? 0 : Math.min(1, numbers.size()), month);
     if (year == 0 && numbers.size() == 3)
-      year = 2000 + numbers.remove(settled == Order.YEAR_FIRST ? 0 : 2);
+      year = 2000 + numbers.remove(fieldOrder == Order.YEAR_FIRST ? 0 : 2);
     else if (year == 0 && (month > 0 || besideClock) && numbers.size() == 2) year = COMMON_YEAR;
-    else if (settled == Order.YEAR_FIRST && month > 0) settled = Order.DAY_FIRST;
+    else if (fieldOrder == Order.YEAR_FIRST && month > 0) fieldOrder = Order.DAY_FIRST;
     if (year < 1000 || numbers.isEmpty() || numbers.size() > 2) return null;
     if (numbers.size() == 1)
       return new Stamp(midnight(year, numbers.get(0), 1), MONTH, true, false);
-    int day = numbers.remove(settled == Order.DAY_FIRST ? 0 : 1);
+    int day = numbers.remove(fieldOrder == Order.DAY_FIRST ? 0 : 1);
     return new Stamp(midnight(year, numbers.get(0), day), DAY, true, false);
   }
 

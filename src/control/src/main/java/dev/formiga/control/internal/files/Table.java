@@ -48,10 +48,10 @@ public final class Table {
     return best;
   }
 
-  /** The row with the most wanted columns; of those the widest, so that a title is passed over. */
+  /** Finds the row that has the most wanted columns. The widest wins a tie, so a title loses. */
   private static @Nullable Table bestHeader(
-      Sheet sheet, List<String> columns, @Nullable Table rival) {
-    Table best = rival;
+      Sheet sheet, List<String> columns, @Nullable Table bestSoFar) {
+    Table best = bestSoFar;
     for (CsvRecord row : sheet.head()) {
       if (Sheet.filled(row) == 0) continue;
       Table table =
@@ -121,7 +121,7 @@ public final class Table {
   public void requireConsecutiveSteps(double period, long used) {
     Set<Integer> wanted = Arrays.stream(positions).boxed().collect(Collectors.toSet());
     RowTimes times = new RowTimes(sheet, header, wanted, period, used);
-    if (times.exist()) forEachStep(row -> times.take(row.record));
+    if (times.hasTimeColumn()) forEachStep(row -> times.accept(row.record));
   }
 
   private void scan(boolean keepGaps, Consumer<Row> visitor) {

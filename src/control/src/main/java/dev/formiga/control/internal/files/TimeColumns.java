@@ -54,16 +54,16 @@ final class TimeColumns {
       Set.of("s", "ms", "us", "µs", "ns", "min", "h", "d");
 
   static {
-    name(1e-9, "ns nanos nanoseconds");
-    name(1e-6, "us µs micros microseconds");
-    name(1e-3, "ms msec millis milliseconds");
-    name(1, "s sec secs second seconds");
-    name(MINUTE, "min mins minute minutes");
-    name(HOUR, "h hr hrs hour hours");
-    name(DAY, "d day days");
-    name(7 * DAY, "week weeks");
-    name(MONTH, "month months");
-    name(YEAR, "year years");
+    addUnit(1e-9, "ns nanos nanoseconds");
+    addUnit(1e-6, "us µs micros microseconds");
+    addUnit(1e-3, "ms msec millis milliseconds");
+    addUnit(1, "s sec secs second seconds");
+    addUnit(MINUTE, "min mins minute minutes");
+    addUnit(HOUR, "h hr hrs hour hours");
+    addUnit(DAY, "d day days");
+    addUnit(7 * DAY, "week weeks");
+    addUnit(MONTH, "month months");
+    addUnit(YEAR, "year years");
   }
 
   /** The headers of a date's parts, when each has a column. */
@@ -84,7 +84,7 @@ final class TimeColumns {
     this.period = period;
   }
 
-  private static void name(double seconds, String names) {
+  private static void addUnit(double seconds, String names) {
     for (String name : names.split(" ", -1)) UNITS.put(name, seconds);
   }
 
@@ -127,7 +127,7 @@ final class TimeColumns {
                             || UNITS.containsKey(word)
                             || (isT && word.equals("t")));
     boolean named = known && (isT || words.stream().anyMatch(TIME_WORDS::contains));
-    boolean numeric = most(cells, Sheet::isNumber);
+    boolean numeric = majority(cells, Sheet::isNumber);
     // A date that is the same in every row, such as that of an export, is no time column.
     boolean mayBeStamps = named || (!numeric && cells.stream().distinct().count() > 1);
     if (mayBeStamps && addStamps(at, cells)) return;
@@ -155,7 +155,7 @@ final class TimeColumns {
         .toList();
   }
 
-  private static boolean most(List<String> cells, Predicate<String> test) {
+  private static boolean majority(List<String> cells, Predicate<String> test) {
     return 2 * cells.stream().filter(test).count() > cells.size();
   }
 

@@ -7,14 +7,14 @@ import java.util.function.Supplier;
 
 /** Gathers the problems of independent parts of an input, so that one run reports them all. */
 public final class ErrorCollector {
-  private static final int MOST_SHOWN = 20;
+  private static final int MAX_SHOWN = 20;
 
   private final List<InputException> found = new ArrayList<>();
 
   /** Notes a problem. Once there are many, it throws them without waiting for the rest. */
   public void add(InputException problem) {
     found.add(problem);
-    if (found.size() >= MOST_SHOWN) throwIfAny();
+    if (found.size() >= MAX_SHOWN) throwIfAny();
   }
 
   /** Runs a check, and notes its problem if it has one. */

@@ -11,7 +11,7 @@ public final class Memory {
    */
   private static final double USABLE = 0.7;
 
-  /** A request for less than this share of the heap is not worth a collection to measure. */
+  /** A request for less than this share of the heap is granted without a garbage collection. */
   private static final double SMALL = 0.01;
 
   private Memory() {}

@@ -32,13 +32,13 @@ public final class Numbers {
         : rounded.toString();
   }
 
-  /** The same, to fewer significant digits. */
+  /** A number to so many significant digits, rounded in the given direction. */
   public static String show(double value, int digits, RoundingMode rounding) {
     if (!Double.isFinite(value)) return show(value);
     return show(BigDecimal.valueOf(value).round(new MathContext(digits, rounding)).doubleValue());
   }
 
-  /** The same, rounded to the nearest. */
+  /** A number to so many significant digits, rounded to the nearest. */
   public static String show(double value, int digits) {
     return show(value, digits, RoundingMode.HALF_EVEN);
   }

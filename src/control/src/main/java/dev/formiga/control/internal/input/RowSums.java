@@ -4,7 +4,9 @@ import dev.formiga.control.io.InputException;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 
-/** The one rule for rows of probabilities: within 0.001 of 1 was rounded, and the rest is wrong. */
+/**
+ * Checks rows of probabilities. A sum within 0.001 of 1 is taken as rounded; any other is refused.
+ */
 public final class RowSums {
   private static final double ROUNDING = 0.001 + 1e-12;
 
