@@ -36,6 +36,13 @@ public final class ModelStep {
         : new RowSampler((x, u, row) -> row(x, u, action, row), scratch);
   }
 
+  /** Tabulates the moves, or returns null if that would not pay for so many plants. */
+  @Nullable MoveTable tabulate(int plants) {
+    return kernel == null || plant.mdp().ideals().conditional()
+        ? null
+        : MoveTable.of(kernel, plants, stageCost, plant.actions);
+  }
+
   /** Whether a number of agents with one state and action are faster to move one by one. */
   public boolean movesOneByOne(int agents) {
     return kernel != null && kernel.drawsFasterThanListing(agents);

@@ -31,8 +31,11 @@ public final class SimulatedPlant {
 
   private final @Nullable FiniteMdp mdp;
 
-  /** The point of every state, one after another, or nothing if there are too many. */
-  private final double[] coordinates;
+  /** The points of a finite plant's actions, as [variable][action]. */
+  public final double[][] actionPoints;
+
+  /** The points of the states on a grid, as [variable][state], or null if there are too many. */
+  private final double @Nullable [][] statePoints;
 
   /** Takes the scenario as it was written, and as it is with its true constants. */
   SimulatedPlant(Scenario written, Scenario scenario, boolean onModel) {
@@ -48,18 +51,35 @@ public final class SimulatedPlant {
             ? new FiniteMdp(
                 density ? written.forOneAgent().withConstants(written.truth()) : scenario)
             : null;
-    int listed =
-        onGrid && (long) states.size() * states.dimension() <= MAX_COORDINATES ? states.size() : 0;
-    coordinates = new double[listed * states.dimension()];
-    for (int x = 0; x < listed; x++) states.point(x, coordinates, x * states.dimension());
+    actionPoints = columns(actions);
+    boolean listed = onGrid && (long) states.size() * states.dimension() <= MAX_COORDINATES;
+    statePoints = listed ? columns(states) : null;
   }
 
-  /** Writes the point of the state with this index, more quickly than its space can. */
-  public void point(int index, double[] point) {
-    if (coordinates.length == 0) {
-      states.point(index, point, 0);
-    } else {
-      for (int v = 0; v < point.length; v++) point[v] = coordinates[index * point.length + v];
+  private static double[][] columns(Space space) {
+    double[][] columns = new double[space.dimension()][space.size()];
+    double[] point = new double[columns.length];
+    for (int index = 0; index < space.size(); index++) {
+      space.point(index, point, 0);
+      for (int v = 0; v < point.length; v++) columns[v][index] = point[v];
+    }
+    return columns;
+  }
+
+  /** Writes the points of the states with the first {@code count} indices, as [variable][item]. */
+  public void points(int[] indices, int count, double[][] columns) {
+    if (statePoints == null) {
+      double[] point = new double[columns.length];
+      for (int i = 0; i < count; i++) {
+        states.point(indices[i], point, 0);
+        for (int v = 0; v < point.length; v++) columns[v][i] = point[v];
+      }
+      return;
+    }
+    for (int v = 0; v < columns.length; v++) {
+      double[] from = statePoints[v];
+      double[] to = columns[v];
+      for (int i = 0; i < count; i++) to[i] = from[indices[i]];
     }
   }
 

@@ -42,7 +42,6 @@ abstract class FlowRun implements ClosedLoopRun {
   private final Noise readings;
   private final @Nullable VirtualBroadcaster broadcaster;
   private final List<Part> parts = new ArrayList<>();
-  private final double[][] actionPoints;
 
   /** The occupied states' points, as [variable][place in the census]. */
   private double[][] points;
@@ -78,11 +77,6 @@ abstract class FlowRun implements ClosedLoopRun {
         counts);
     pathCosts = new OccupancyCosts(counts.length, counts, context.size.agents);
     points = new double[context.plant.states.dimension()][0];
-    actionPoints = new double[context.plant.actions.dimension()][context.plant.actions.size()];
-    for (int u = 0; u < context.plant.actions.size(); u++) {
-      double[] point = context.plant.actions.point(u);
-      for (int v = 0; v < point.length; v++) actionPoints[v][u] = point[v];
-    }
   }
 
   /** Fills the flows of a step, through {@link #forOccupiedStates}. */
@@ -117,7 +111,7 @@ abstract class FlowRun implements ClosedLoopRun {
         for (int u = 0; u < taken.length; u++) taken[u] += part.flows.actions[u];
       }
       pathCosts.endStep();
-      channels.addActions(stats, actionPoints, taken, taken.length);
+      channels.addActions(stats, context.plant.actionPoints, taken, taken.length);
       stats.add(channels.idle, 0, 1);
     }
     totals.endStep(step, stats);
@@ -128,10 +122,7 @@ abstract class FlowRun implements ClosedLoopRun {
     Occupancy occupancy = pathCosts.occupancy;
     if (points[0].length < occupancy.size)
       points = new double[points.length][occupancy.states.length];
-    for (int i = 0; i < occupancy.size; i++) {
-      context.plant.point(occupancy.states[i], workspace.state);
-      for (int v = 0; v < points.length; v++) points[v][i] = workspace.state[v];
-    }
+    context.plant.points(occupancy.states, occupancy.size, points);
     channels.addStates(stats, points, occupancy.counts, occupancy.size, step.centre);
     workspace.checkConditions(step.t, points, null, occupancy.size, totals);
     workspace.breaches.states(step.t, points, occupancy.counts, occupancy.size, totals);
@@ -183,7 +174,7 @@ abstract class FlowRun implements ClosedLoopRun {
                 / (double) FixedPointCdf.ONE;
       return;
     }
-    context.plant.point(x, workspace.state);
+    PlantBlock.column(points, position, workspace.state);
     if (!workspace.decider.probabilities(lawTime, workspace.state, zeta, workspace.probabilities))
       throw new NoAllowedActionException(step.t);
   }

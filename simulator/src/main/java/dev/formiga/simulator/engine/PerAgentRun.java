@@ -149,21 +149,19 @@ public final class PerAgentRun implements ClosedLoopRun {
     block.countSwitches(step.t);
     workspace.breaches.actions(
         step.t, block.plants.points.state, block.actions, weights, block.size, totals);
-    double shared = 0;
-    for (int i = 0; step.charged && i < block.size; i++) {
-      if (weights != null && weights[i] == 0) continue;
-      double effort =
-          block.plants.effort(
-              step,
-              workspace,
-              context.size.shared ? 0 : i,
-              PlantBlock.column(block.actions, i, workspace.action),
-              block.logProbabilities[i]);
-      if (context.size.shared) shared += weights == null ? effort : weights[i] * effort;
-      else block.plants.costs[i] += effort;
+    if (!context.size.shared) {
+      double[] costs = block.plants.costs;
+      for (int i = 0; step.charged && i < block.size; i++)
+        costs[i] += block.effort(step, workspace, i, i);
+      move(step, workspace, block.plants, block.actions, block.indices);
+      return 0;
     }
-    if (!context.size.shared) move(step, workspace, block.plants, block.actions);
-    return shared;
+    double effort = 0;
+    for (int i = 0; step.charged && i < block.size; i++) {
+      double weight = weights == null ? 1 : weights[i];
+      if (weight > 0) effort += weight * block.effort(step, workspace, i, 0);
+    }
+    return effort;
   }
 
   private void moveShared(StepContext step, Workspace workspace, StepStats stats, double effort) {
@@ -174,16 +172,20 @@ public final class PerAgentRun implements ClosedLoopRun {
             : new double[context.plant.actions.dimension()][1];
     for (int v = 0; context.size.agents > 1 && v < mean.length; v++)
       mean[v][0] = stats.mean(channels.states + v);
-    move(step, workspace, plantBlocks[0], mean);
+    boolean indexed = context.plant.isFinite() && !context.scenario.isAveraged();
+    int u =
+        indexed ? context.plant.actions.nearest(PlantBlock.column(mean, 0, workspace.action)) : -1;
+    move(step, workspace, plantBlocks[0], mean, new int[] {u});
   }
 
-  private void move(StepContext step, Workspace workspace, PlantBlock plants, double[][] actions) {
+  private void move(
+      StepContext step, Workspace workspace, PlantBlock plants, double[][] actions, int[] taken) {
     workspace.checkConditions(step.t, plants.points.state, actions, plants.points.count(), totals);
     double[][] before =
         workspace.breaches.checks(ForbiddenSet.Kind.MOVE)
             ? Arrays.stream(plants.points.state).map(double[]::clone).toArray(double[][]::new)
             : null;
-    plants.move(step, workspace, actions);
+    plants.move(step, workspace, actions, taken);
     if (before != null)
       workspace.breaches.moves(
           step.t + 1, before, actions, plants.points.state, plants.points.count(), totals);

@@ -38,7 +38,7 @@ public record RunFactory(
     double items = counted ? context.plant.actions.size() : context.size.agents;
     boolean ownReceivers = context.faults.link().isRandom() || context.faults.crew().late() > 0;
     double agentBytes =
-        8
+        12
             + 16 * context.plant.actions.dimension()
             + (!faulty
                 ? 0

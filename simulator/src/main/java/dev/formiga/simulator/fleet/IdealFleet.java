@@ -46,6 +46,9 @@ public final class IdealFleet implements FleetModel {
     TableLaw plain = zeta == 0 ? context.controller.fitted.law().storedTable().orElse(null) : null;
     TableLaw lawTable =
         lawStep < 0 || context.size.shared ? null : plain != null ? plain : tabulate(t, zeta);
+    int tableStep = plain != null ? lawStep : 0;
+    ActionTable forBlocks =
+        lawTable == null ? null : ActionTable.of(lawTable, tableStep, context.size.agents);
     Parallel.forEach(
         actionBlocks.size(),
         k ->
@@ -56,7 +59,8 @@ public final class IdealFleet implements FleetModel {
                       if (frame != null && context.size.shared) {
                         actOnShared(step, block, workspace, frame);
                       } else if (lawTable != null && !block.plants.hasStateOutsideLaw) {
-                        actByTable(step, block, workspace, lawTable, plain != null ? lawStep : 0);
+                        if (forBlocks == null || !forBlocks.act(block, step.charged))
+                          actByTable(step, block, workspace, lawTable, tableStep);
                       } else {
                         for (int i = 0; i < block.size; i++) {
                           block.plants.points.get(i, workspace.state);
@@ -99,8 +103,7 @@ public final class IdealFleet implements FleetModel {
         fallBack(step, block, workspace, i);
         continue;
       }
-      context.plant.actions.point(u, workspace.action, 0);
-      block.set(i, workspace.action);
+      block.set(i, u);
       if (step.charged)
         block.logProbabilities[i] = Math.log(lawTable.probability(lawStep, indices[i], u));
     }
@@ -130,8 +133,7 @@ public final class IdealFleet implements FleetModel {
       logs[u] = Math.log(workspace.probabilities[u]);
     for (int i = 0; i < block.size; i++) {
       int u = FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(block.noise));
-      context.plant.actions.point(u, workspace.action, 0);
-      block.set(i, workspace.action);
+      block.set(i, u);
       if (step.charged) block.logProbabilities[i] = logs[u];
     }
   }
@@ -147,8 +149,7 @@ public final class IdealFleet implements FleetModel {
       double[] weights = new double[block.size];
       for (int u = 0; u < spare; u++) {
         weights[u] = counts[u];
-        context.plant.actions.point(u, workspace.action, 0);
-        block.set(u, workspace.action);
+        block.set(u, u);
         if (step.charged) block.logProbabilities[u] = Math.log(workspace.probabilities[u]);
       }
       block.weights = weights;

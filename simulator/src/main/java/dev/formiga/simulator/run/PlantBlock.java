@@ -5,6 +5,8 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.solve.finite.FiniteStageCost;
+import dev.formiga.simulator.context.MoveTable;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.context.TrialStreams;
@@ -78,25 +80,16 @@ public final class PlantBlock {
     stats.add(channels.output, sum / count, count);
   }
 
-  /** w·ln(c/C) for an action taken at one plant's state. A chance of NaN is not charged. */
-  public double effort(
-      StepContext step, Workspace workspace, int item, double[] action, double logProbability) {
-    if (Double.isNaN(logProbability)) return 0;
-    if (!context.plant.isFinite()) return workspace.linear().effort(action, logProbability);
-    return indices[item] < 0
-        ? Double.POSITIVE_INFINITY
-        : step.model()
-            .stageCost
-            .effort(indices[item], context.plant.actions.nearest(action), logProbability);
-  }
-
-  /** Moves each plant under its action, given as [variable][item], and charges it for the move. */
-  public void move(StepContext step, Workspace workspace, double[][] actions) {
+  /**
+   * Moves each plant under its action, and charges it for the move.
+   *
+   * @param actions as [variable][item]
+   * @param taken on a finite plant with a cost, each action's index, or −1 for a swarm's mean
+   */
+  public void move(StepContext step, Workspace workspace, double[][] actions, int[] taken) {
     if (step.charged) context.scenario.cost().ifPresent(cost -> charge(cost, step.tick, actions));
     if (context.plant.onGrid) {
-      Kernel.Sampler sampler = step.model().sampler(workspace.action, workspace.row);
-      for (int i = 0; i < indices.length; i++)
-        moveOnGrid(step, workspace, sampler, i, column(actions, i, workspace.action));
+      moveOnGrid(step, workspace, actions, taken);
       return;
     }
     int[] before = step.charged ? indices.clone() : indices;
@@ -119,7 +112,7 @@ public final class PlantBlock {
         costs[i] = Double.POSITIVE_INFINITY;
       } else {
         costs[i] +=
-            step.model().roundedMove(before[i], index(action), action, indices[i], workspace.row);
+            step.model().roundedMove(before[i], taken[i], action, indices[i], workspace.row);
       }
     }
   }
@@ -132,20 +125,22 @@ public final class PlantBlock {
       costs[i] += Double.isFinite(paid[i]) ? paid[i] : Double.POSITIVE_INFINITY;
   }
 
-  private void moveOnGrid(
-      StepContext step, Workspace workspace, Kernel.Sampler sampler, int item, double[] action) {
-    int x = indices[item];
-    int u = index(action);
-    indices[item] = sampler.draw(x, u, noise);
-    if (step.charged)
-      costs[item] +=
-          step.model().stageCost.move(x, u, action, indices[item], sampler.probability());
-    context.plant.point(indices[item], workspace.next);
-    points.set(item, workspace.next);
-  }
-
-  private int index(double[] action) {
-    return context.scenario.isAveraged() ? -1 : context.plant.actions.nearest(action);
+  private void moveOnGrid(StepContext step, Workspace workspace, double[][] actions, int[] taken) {
+    MoveTable table = step.moveTable();
+    if (table != null) {
+      table.move(indices, taken, step.charged ? costs : null, noise);
+    } else {
+      FiniteStageCost stageCost = step.model().stageCost;
+      Kernel.Sampler sampler = step.model().sampler(workspace.action, workspace.row);
+      for (int i = 0; i < indices.length; i++) {
+        double[] action = column(actions, i, workspace.action);
+        int x = indices[i];
+        indices[i] = sampler.draw(x, taken[i], noise);
+        if (step.charged)
+          costs[i] += stageCost.move(x, taken[i], action, indices[i], sampler.probability());
+      }
+    }
+    context.plant.points(indices, indices.length, points.state);
   }
 
   /** Copies one item out of columns, and returns the copy. */
