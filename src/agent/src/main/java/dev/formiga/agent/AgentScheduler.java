@@ -14,24 +14,24 @@ import org.jspecify.annotations.Nullable;
 /** Gives each agent its turn, one at a time, on whichever thread asks. */
 final class AgentScheduler {
   /** A controller may be staged at any time, and nothing wakes the thread for it. */
-  private static final long LONGEST_SLEEP = 250_000_000;
+  private static final long MAX_SLEEP = 250_000_000;
 
   /** A round this short may hold up the link. */
-  private static final long QUICK = 250_000;
+  private static final long MAX_QUICK_ROUND = 250_000;
 
   /**
    * No round runs on the link's thread if the timeout is longer than this. A call that got stuck
    * there would keep a stop from being heard, and only the timeout would then make agents safe.
    */
-  private static final long SHORT_TIMEOUT = 3_000_000_000L;
+  private static final long MAX_INLINE_TIMEOUT = 3_000_000_000L;
 
   final CallTracker calls = new CallTracker();
   Runnable afterRound = () -> {};
 
   private final Receiver receiver;
   private final FailureLog failures = new FailureLog("formiga-agents");
-  private final List<TrackedAgent> devices = new ArrayList<>();
-  private final ReentrantLock turn = new ReentrantLock(); // held while any agent is called
+  private final List<TrackedAgent> trackedAgents = new ArrayList<>();
+  private final ReentrantLock roundLock = new ReentrantLock(); // held while any agent is called
   private boolean quick;
   private long wakeTime;
   private boolean afterRoundDue;
@@ -50,13 +50,13 @@ final class AgentScheduler {
   }
 
   Agent add(Sensor sensor, Actuator actuator, RandomGenerator random) {
-    TrackedAgent device = new TrackedAgent(receiver, sensor, actuator, random, calls);
-    devices.add(device);
-    return device.agent;
+    TrackedAgent tracked = new TrackedAgent(receiver, sensor, actuator, random, calls);
+    trackedAgents.add(tracked);
+    return tracked.agent;
   }
 
   int size() {
-    return devices.size();
+    return trackedAgents.size();
   }
 
   int unsafe() {
@@ -88,29 +88,29 @@ final class AgentScheduler {
   }
 
   /** Whether the caller is a sensor or an actuator in a round. */
-  boolean isCallersTurn() {
-    return turn.isHeldByCurrentThread();
+  boolean isCalledFromRound() {
+    return roundLock.isHeldByCurrentThread();
   }
 
   /** Has the round on the link's thread if it may. Returns whether the pump can sleep on. */
-  boolean actHere() {
-    if (!turn.tryLock()) return false;
+  boolean tryRoundOnThisThread() {
+    if (!roundLock.tryLock()) return false;
     try {
       return quick && !stopping && round() + System.nanoTime() - wakeTime >= 0;
     } finally {
-      turn.unlock();
+      roundLock.unlock();
     }
   }
 
   /** Has a round, and returns the nanoseconds until there will be work without a frame. */
   long poll() {
-    turn.lock();
+    roundLock.lock();
     try {
       long wait = stopping ? stopAll() : round();
       wakeTime = System.nanoTime() + wait;
       return wait;
     } finally {
-      turn.unlock();
+      roundLock.unlock();
     }
   }
 
@@ -118,65 +118,67 @@ final class AgentScheduler {
    * Applies the safe actions that are due while a call is stuck. It leaves out the agent whose
    * actuator that is, and reads no sensor.
    */
-  void workAround(@Nullable Object stuck) {
+  void applySafeActionsDuringStall(@Nullable Object stuck) {
     boolean stop = stopping;
-    for (int i = 0; i < devices.size(); i++) {
-      TrackedAgent device = devices.get(i);
+    for (int i = 0; i < trackedAgents.size(); i++) {
+      TrackedAgent tracked = trackedAgents.get(i);
       try {
-        if (!device.isActuating(stuck)) afterRoundDue |= device.agent.pollWithoutSensor(stop) > 0;
+        if (!tracked.isActuating(stuck)) afterRoundDue |= tracked.agent.pollWithoutSensor(stop) > 0;
       } catch (RuntimeException | Error e) {
         failures.accept(e);
       }
       if (stop) stopsTried = Math.max(stopsTried, i + 1);
     }
-    count();
+    updateCounts();
     if (stuck != afterRound) runAfterRound();
     if (stop) stopped = unsafe == 0 && !afterRoundDue && stuck != afterRound;
   }
 
   private long round() {
     long began = System.nanoTime();
-    for (int i = 0; i < devices.size() && !stopping; i++) {
+    for (int i = 0; i < trackedAgents.size() && !stopping; i++) {
       try {
-        if (devices.get(i).agent.poll() > 0) afterRoundDue = true;
+        if (trackedAgents.get(i).agent.poll() > 0) afterRoundDue = true;
       } catch (RuntimeException e) {
         afterRoundDue = true;
         failures.accept(e);
       }
     }
     if (afterRoundDue) {
-      count();
+      updateCounts();
       runAfterRound();
-      quick = System.nanoTime() - began < QUICK && receiver.timeout() <= SHORT_TIMEOUT;
+      quick =
+          System.nanoTime() - began < MAX_QUICK_ROUND && receiver.timeout() <= MAX_INLINE_TIMEOUT;
     }
-    long wait = afterRoundDue ? Agent.RETRY : LONGEST_SLEEP;
-    for (int i = 0; i < devices.size(); i++) wait = Math.min(wait, devices.get(i).agent.deadline());
+    long wait = afterRoundDue ? Agent.RETRY : MAX_SLEEP;
+    for (int i = 0; i < trackedAgents.size(); i++)
+      wait = Math.min(wait, trackedAgents.get(i).agent.deadline());
     return wait;
   }
 
   private long stopAll() {
-    if (stopped) return LONGEST_SLEEP;
-    for (int i = 0; i < devices.size(); i++) {
+    if (stopped) return MAX_SLEEP;
+    for (int i = 0; i < trackedAgents.size(); i++) {
       try {
-        devices.get(i).agent.stop();
+        trackedAgents.get(i).agent.stop();
       } catch (RuntimeException | Error e) { // nothing may keep the rest from their safe action
         failures.accept(e);
       }
       afterRoundDue = true;
       stopsTried = Math.max(stopsTried, i + 1);
     }
-    count();
+    updateCounts();
     runAfterRound();
     stopped = unsafe == 0 && !afterRoundDue;
     return Agent.RETRY;
   }
 
-  private void count() {
+  private void updateCounts() {
     int notSafe = 0;
     int following = 0;
     long drawn = 0;
-    for (int i = 0; i < devices.size(); i++) {
-      Agent agent = devices.get(i).agent;
+    for (int i = 0; i < trackedAgents.size(); i++) {
+      Agent agent = trackedAgents.get(i).agent;
       notSafe += agent.isSafe() ? 0 : 1;
       following += agent.isActing() ? 1 : 0;
       drawn += agent.actions();

@@ -7,20 +7,20 @@ import java.util.concurrent.locks.LockSupport;
 /** The thread that runs the rounds, and the one that watches it for a stall. They start once. */
 final class AgentThreads {
   /** How long {@link #stop} waits without one more agent being tried. */
-  private static final long PATIENCE = 4_000_000_000L;
+  private static final long STOP_TIMEOUT = 4_000_000_000L;
 
-  private static final long BETWEEN_LOOKS = 1_000_000;
+  private static final long POLL_INTERVAL = 1_000_000;
 
-  private final AgentScheduler rounds;
-  private final StallWatch stalls;
+  private final AgentScheduler scheduler;
+  private final StallWatch stallWatch;
   private final DutyCycleThread worker;
   private final DutyCycleThread watcher;
 
-  AgentThreads(AgentScheduler rounds, Receiver receiver) {
-    this.rounds = rounds;
-    stalls = new StallWatch(rounds, receiver::timeout);
-    watcher = new DutyCycleThread("formiga-agents-watch", stalls, () -> {});
-    worker = new DutyCycleThread("formiga-agents", rounds::poll, this::lastRound);
+  AgentThreads(AgentScheduler scheduler, Receiver receiver) {
+    this.scheduler = scheduler;
+    stallWatch = new StallWatch(scheduler, receiver::timeout);
+    watcher = new DutyCycleThread("formiga-agents-watch", stallWatch, () -> {});
+    worker = new DutyCycleThread("formiga-agents", scheduler::poll, this::lastRound);
   }
 
   void start() {
@@ -38,39 +38,39 @@ final class AgentThreads {
   }
 
   boolean isStalled() {
-    return stalls.isStalled();
+    return stallWatch.isStalled();
   }
 
   /** Has the agents stopped and the threads end, without waiting for either. */
   void stopLater() {
-    rounds.beginStopping();
+    scheduler.beginStopping();
     worker.end();
   }
 
   /** Stops the agents, and waits for as long as that makes progress, even if interrupted. */
   void stop() {
-    rounds.beginStopping();
+    scheduler.beginStopping();
     worker.wake();
     boolean interrupted = false;
-    int tried = rounds.stopsTried();
+    int tried = scheduler.stopsTried();
     long progressed = System.nanoTime();
-    while (!rounds.hasStopped() && System.nanoTime() - progressed < PATIENCE) {
+    while (!scheduler.hasStopped() && System.nanoTime() - progressed < STOP_TIMEOUT) {
       interrupted |= Thread.interrupted();
-      LockSupport.parkNanos(BETWEEN_LOOKS);
-      if (tried == rounds.stopsTried()) continue;
-      tried = rounds.stopsTried();
+      LockSupport.parkNanos(POLL_INTERVAL);
+      if (tried == scheduler.stopsTried()) continue;
+      tried = scheduler.stopsTried();
       progressed = System.nanoTime();
     }
     watcher.end();
-    if (rounds.hasStopped() && rounds.calls.current() == 0) worker.close();
+    if (scheduler.hasStopped() && scheduler.calls.current() == 0) worker.close();
     else worker.end();
     if (interrupted) Thread.currentThread().interrupt();
   }
 
   private void lastRound() {
     try {
-      rounds.beginStopping();
-      rounds.poll();
+      scheduler.beginStopping();
+      scheduler.poll();
     } finally {
       watcher.end();
     }

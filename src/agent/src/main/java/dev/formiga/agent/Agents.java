@@ -35,9 +35,9 @@ public final class Agents implements AutoCloseable {
 
   private final Transport transport;
   private final Receiver receiver;
-  private final AgentScheduler rounds;
+  private final AgentScheduler scheduler;
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
-  private final Set<FrameVerdict> explained = EnumSet.noneOf(FrameVerdict.class);
+  private final Set<FrameVerdict> loggedVerdicts = EnumSet.noneOf(FrameVerdict.class);
   private volatile AgentThreads threads;
   private @Nullable Order ignoredOrder;
   private volatile boolean started;
@@ -46,8 +46,8 @@ public final class Agents implements AutoCloseable {
   public Agents(Transport transport, Receiver receiver) {
     this.transport = transport;
     this.receiver = receiver;
-    this.rounds = new AgentScheduler(receiver);
-    this.threads = new AgentThreads(rounds, receiver);
+    this.scheduler = new AgentScheduler(receiver);
+    this.threads = new AgentThreads(scheduler, receiver);
   }
 
   /** Adds an agent with a random stream of its own. */
@@ -58,12 +58,12 @@ public final class Agents implements AutoCloseable {
   /** Adds an agent. What it returns is for its own sensor and actuator to ask, on their thread. */
   public Agent add(Sensor sensor, Actuator actuator, RandomGenerator random) {
     if (started) throw new IllegalStateException("agents are added before the start");
-    return rounds.add(sensor, actuator, random);
+    return scheduler.add(sensor, actuator, random);
   }
 
   /** Sets what runs once all agents have had a turn in which some acted, such as a flush. */
   public Agents afterEachRound(Runnable action) {
-    rounds.afterRound = action;
+    scheduler.afterRound = action;
     return this;
   }
 
@@ -73,7 +73,7 @@ public final class Agents implements AutoCloseable {
    */
   public Agents followOutlines() {
     subscriptions.add(
-        transport.subscribe(Topics.OUTLINE, (topic, message, retained) -> outline(message)));
+        transport.subscribe(Topics.OUTLINE, (topic, message, retained) -> onOutline(message)));
     return this;
   }
 
@@ -83,9 +83,10 @@ public final class Agents implements AutoCloseable {
     receiver.expectOrders();
     threads.start();
     subscriptions.add(
-        transport.subscribe(Topics.ORDER, (topic, message, retained) -> order(message)));
+        transport.subscribe(Topics.ORDER, (topic, message, retained) -> onOrder(message)));
     subscriptions.add(
-        transport.subscribe(Topics.FRAME, (topic, message, retained) -> frame(message, retained)));
+        transport.subscribe(
+            Topics.FRAME, (topic, message, retained) -> onFrame(message, retained)));
     return this;
   }
 
@@ -108,17 +109,17 @@ public final class Agents implements AutoCloseable {
 
   /** How many agents there are. */
   public int size() {
-    return rounds.size();
+    return scheduler.size();
   }
 
   /** How many have their safe action in force. One whose actuator refused it is not counted. */
   public int safe() {
-    return rounds.size() - rounds.unsafe();
+    return scheduler.size() - scheduler.unsafe();
   }
 
   /** Whether an actuator has refused the safe action, which is being tried again. */
   public boolean isSafeActionFailing() {
-    return rounds.isFailing();
+    return scheduler.isFailing();
   }
 
   /** Whether a sensor or an actuator has not returned for the timeout, and at least a second. */
@@ -128,7 +129,7 @@ public final class Agents implements AutoCloseable {
 
   /** How many actions they have drawn from the law, in all. */
   public long actions() {
-    return rounds.actions();
+    return scheduler.actions();
   }
 
   /**
@@ -141,9 +142,9 @@ public final class Agents implements AutoCloseable {
    */
   @Override
   public void close() {
-    rounds.beginStopping();
+    scheduler.beginStopping();
     try {
-      if (rounds.isCallersTurn()) threads.stopLater();
+      if (scheduler.isCalledFromRound()) threads.stopLater();
       else if (started) stop();
     } finally {
       subscriptions.forEach(Subscription::close);
@@ -151,33 +152,33 @@ public final class Agents implements AutoCloseable {
   }
 
   private synchronized void stop() {
-    if (rounds.hasStopped() && !threads.areRunning()) return;
+    if (scheduler.hasStopped() && !threads.areRunning()) return;
     if (!threads.areRunning()) {
-      threads = new AgentThreads(rounds, receiver);
+      threads = new AgentThreads(scheduler, receiver);
       threads.start();
     }
     threads.stop();
-    if (rounds.hasStopped()) return;
+    if (scheduler.hasStopped()) return;
     String message =
-        rounds.unsafe() == 0
+        scheduler.unsafe() == 0
             ? "the safe actions may not have been delivered: a call failed or did not return"
-            : rounds.unsafe() + " of " + size() + " agents did not take the safe action";
+            : scheduler.unsafe() + " of " + size() + " agents did not take the safe action";
     LOG.error("Closing failed: {}.", message);
     throw new IllegalStateException(message);
   }
 
-  private void frame(byte[] message, boolean retained) {
+  private void onFrame(byte[] message, boolean retained) {
     receiver.roundTrip(transport.roundTrip());
     FrameVerdict verdict = receiver.receive(message, retained);
     if (verdict == FrameVerdict.LATE) transport.measureRoundTrip();
     if (verdict == FrameVerdict.FRESH) {
-      if (receiver.isOvertaken() || !rounds.actHere()) threads.wake();
-    } else if (receiver.controller() != null && explained.add(verdict)) {
-      explain(verdict);
+      if (receiver.isOvertaken() || !scheduler.tryRoundOnThisThread()) threads.wake();
+    } else if (receiver.controller() != null && loggedVerdicts.add(verdict)) {
+      logIgnoredFrame(verdict);
     }
   }
 
-  private static void explain(FrameVerdict verdict) {
+  private static void logIgnoredFrame(FrameVerdict verdict) {
     switch (verdict) {
       case FOREIGN ->
           LOG.warn(
@@ -190,7 +191,7 @@ public final class Agents implements AutoCloseable {
     }
   }
 
-  private void order(byte[] message) {
+  private void onOrder(byte[] message) {
     Order order = Order.decode(message);
     if (order == null) return;
     if (!receiver.order(order) && !order.equals(ignoredOrder)) {
@@ -200,7 +201,7 @@ public final class Agents implements AutoCloseable {
     threads.wake();
   }
 
-  private void outline(byte[] message) {
+  private void onOutline(byte[] message) {
     try {
       if (message.length > 0)
         receiver.stage(ControllerStub.decode("the broadcaster's outline", message));

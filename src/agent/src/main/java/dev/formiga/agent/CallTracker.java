@@ -15,11 +15,11 @@ final class CallTracker {
 
   private long count;
   private @Nullable Object callee;
-  private boolean interposed;
+  private boolean secondThreadActive;
 
   /** Notes that a call begins. Give the result to {@link #end}. */
   boolean begin(Object target) {
-    if (interposed) return false; // the second thread's own calls are not tracked
+    if (secondThreadActive) return false; // the second thread's own calls are not tracked
     callee = target;
     current.setRelease(++count);
     return true;
@@ -39,13 +39,13 @@ final class CallTracker {
   }
 
   /** Does some work if that call is still under way. The work is told what is being called. */
-  synchronized void interpose(long call, Consumer<@Nullable Object> work) {
+  synchronized void runWhileStuck(long call, Consumer<@Nullable Object> work) {
     if (!current.compareAndSet(call, -call)) return;
-    interposed = true;
+    secondThreadActive = true;
     try {
       work.accept(callee);
     } finally {
-      interposed = false;
+      secondThreadActive = false;
       current.compareAndSet(-call, call);
     }
   }

@@ -13,35 +13,35 @@ final class StallWatch implements LongSupplier {
   private static final long INTERVAL = 250_000_000;
 
   /** Looks are counted instead of timed, so that a suspended process is not taken for a stall. */
-  private static final int LOOKS = 4;
+  private static final int CHECKS_FOR_STALL = 4;
 
-  private final AgentScheduler rounds;
+  private final AgentScheduler scheduler;
   private final LongSupplier timeout;
   private long call;
-  private long looks;
+  private long checks;
   private volatile long stalledCall;
 
   /** A watch over some rounds, whose agents have that timeout in nanoseconds. */
-  StallWatch(AgentScheduler rounds, LongSupplier timeout) {
-    this.rounds = rounds;
+  StallWatch(AgentScheduler scheduler, LongSupplier timeout) {
+    this.scheduler = scheduler;
     this.timeout = timeout;
   }
 
   /** Whether the call under way has lasted for a second, and for the agents' timeout. */
   boolean isStalled() {
     long stalled = stalledCall;
-    return stalled != 0 && stalled == rounds.calls.current();
+    return stalled != 0 && stalled == scheduler.calls.current();
   }
 
   @Override
   public long getAsLong() {
-    long now = rounds.calls.current();
-    looks = now != 0 && now == call ? looks + 1 : 0;
+    long now = scheduler.calls.current();
+    checks = now != 0 && now == call ? checks + 1 : 0;
     call = now;
-    if (looks < LOOKS) return INTERVAL;
-    boolean newlyStalled = stalledCall != call && looks * INTERVAL >= timeout.getAsLong();
+    if (checks < CHECKS_FOR_STALL) return INTERVAL;
+    boolean newlyStalled = stalledCall != call && checks * INTERVAL >= timeout.getAsLong();
     if (newlyStalled) stalledCall = call;
-    rounds.calls.interpose(call, rounds::workAround);
+    scheduler.calls.runWhileStuck(call, scheduler::applySafeActionsDuringStall);
     if (newlyStalled) LOG.warn("A sensor or an actuator does not return, so the agents go safe.");
     return INTERVAL;
   }

@@ -16,11 +16,11 @@ public final class CdsWarmup {
   /** Works in a temporary folder, and prints nothing. */
   public static void main(String[] arguments) throws IOException {
     try (ScratchFolder folder = ScratchFolder.create()) {
-      rehearse(folder.path());
+      runCommands(folder.path());
     }
   }
 
-  private static void rehearse(Path folder) throws IOException {
+  private static void runCommands(Path folder) throws IOException {
     String law = folder.resolve("law.fpc").toString();
     for (String kind : InitCommand.STARTERS.keySet()) {
       String scenario = folder.resolve(kind + ".yaml").toString();

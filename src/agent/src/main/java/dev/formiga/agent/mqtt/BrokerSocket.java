@@ -33,7 +33,7 @@ final class BrokerSocket implements NetworkModule {
 
   private final Address address;
   private final Runnable pingAnswered;
-  private final TcpConnector dialer = new TcpConnector();
+  private final TcpConnector connector = new TcpConnector();
   private final CountDownLatch firstWrite = new CountDownLatch(1);
   private volatile @Nullable Socket socket;
   private volatile long readingSince = NOT_READING;
@@ -47,7 +47,7 @@ final class BrokerSocket implements NetworkModule {
   /** Connects to one of the broker's IP addresses, and shakes hands if the broker uses TLS. */
   void open(List<InetAddress> addresses, @Nullable SSLContext tls)
       throws IOException, InterruptedException {
-    Socket tcp = dialer.connect(addresses, address.port());
+    Socket tcp = connector.connect(addresses, address.port());
     tcp.setTcpNoDelay(true);
     tcp.setSoTimeout(HANDSHAKE_MILLIS);
     socket = address.encrypted() ? handshake(tcp, address, tls) : tcp;
@@ -74,7 +74,7 @@ final class BrokerSocket implements NetworkModule {
 
   /** Whether the broker's host accepted the TCP connection, whatever happened afterwards. */
   boolean wasAccepted() {
-    return dialer.hasConnected();
+    return connector.hasConnected();
   }
 
   /** The nanoseconds for which Paho has been waiting for a byte. It is 0 while Paho is busy. */
@@ -85,7 +85,7 @@ final class BrokerSocket implements NetworkModule {
 
   /** Closes the socket, which ends a Paho client in any state. It never blocks. */
   void close() {
-    dialer.close(); // Closing the TLS layer would wait for a blocked writer.
+    connector.close(); // Closing the TLS layer would wait for a blocked writer.
   }
 
   /** Wakes Paho's writing thread, which waits for ever if it just misses Paho's signal to stop. */
@@ -110,21 +110,21 @@ final class BrokerSocket implements NetworkModule {
 
   @Override
   public InputStream getInputStream() throws IOException {
-    var watched = new Input(Objects.requireNonNull(socket).getInputStream());
+    var watched = new GatedInput(Objects.requireNonNull(socket).getInputStream());
     return new PingFilter(new BufferedInputStream(watched, READ_BUFFER), pingAnswered);
   }
 
   @Override
   public OutputStream getOutputStream() throws IOException {
-    return new Output(Objects.requireNonNull(socket).getOutputStream());
+    return new SignallingOutput(Objects.requireNonNull(socket).getOutputStream());
   }
 
   /**
    * Reads nothing until CONNECT is written. Paho starts its threads one by one and polls until each
    * is running, so it would poll for ever for a reader that had already met a closed connection.
    */
-  private final class Input extends FilterInputStream {
-    Input(InputStream in) {
+  private final class GatedInput extends FilterInputStream {
+    GatedInput(InputStream in) {
       super(in);
     }
 
@@ -142,8 +142,8 @@ final class BrokerSocket implements NetworkModule {
     }
   }
 
-  private final class Output extends FilterOutputStream {
-    Output(OutputStream out) {
+  private final class SignallingOutput extends FilterOutputStream {
+    SignallingOutput(OutputStream out) {
       super(out);
     }
 

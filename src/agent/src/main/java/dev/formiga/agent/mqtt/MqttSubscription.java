@@ -11,7 +11,7 @@ final class MqttSubscription implements Subscription {
   final Transport.Handler handler;
   volatile boolean refused;
 
-  private final boolean wild;
+  private final boolean hasWildcards;
   private final MqttTransport transport;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
 
@@ -20,7 +20,7 @@ final class MqttSubscription implements Subscription {
     this.filter = filter;
     this.handler = handler;
     this.transport = transport;
-    this.wild = filter.contains("+") || filter.contains("#");
+    this.hasWildcards = filter.contains("+") || filter.contains("#");
   }
 
   @Override
@@ -34,6 +34,6 @@ final class MqttSubscription implements Subscription {
   }
 
   boolean matches(String topic) {
-    return wild ? MqttTopic.isMatched(filter, topic) : filter.equals(topic);
+    return hasWildcards ? MqttTopic.isMatched(filter, topic) : filter.equals(topic);
   }
 }

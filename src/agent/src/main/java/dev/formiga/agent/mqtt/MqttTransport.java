@@ -29,10 +29,11 @@ public final class MqttTransport {
   final @Nullable String password;
 
   private final String prefix;
-  private final Reconnector redial;
+  private final Reconnector reconnector;
   private final List<MqttSubscription> subscriptions = new CopyOnWriteArrayList<>();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
-  private final Object events = new Object(); // This lock keeps the calls of listeners in order.
+  private final Object listenerLock =
+      new Object(); // This lock keeps the calls of listeners in order.
   private volatile @Nullable Session session;
   private volatile Probes probes = new Probes(System::nanoTime);
   private volatile boolean connected;
@@ -49,11 +50,11 @@ public final class MqttTransport {
     this.tls = tls;
     this.username = username;
     this.password = password;
-    this.redial = new Reconnector(this);
+    this.reconnector = new Reconnector(this);
   }
 
   public void start() {
-    redial.start();
+    reconnector.start();
   }
 
   public boolean isConnected() {
@@ -61,16 +62,16 @@ public final class MqttTransport {
   }
 
   public boolean isConnecting() {
-    return !connected && redial.isAccepted();
+    return !connected && reconnector.isAccepted();
   }
 
   public void await(Duration timeout) throws IOException, InterruptedException {
     long end = System.nanoTime() + timeout.toNanos();
-    synchronized (events) {
+    synchronized (listenerLock) {
       while (!connected) {
         long left = end - System.nanoTime();
-        if (left <= 0) throw new IOException(redial.trouble());
-        TimeUnit.NANOSECONDS.timedWait(events, left);
+        if (left <= 0) throw new IOException(reconnector.lastFailure());
+        TimeUnit.NANOSECONDS.timedWait(listenerLock, left);
       }
     }
   }
@@ -80,12 +81,12 @@ public final class MqttTransport {
   }
 
   public void measureRoundTrip() {
-    Session now = session;
-    if (now != null) now.outbox().probeIfIdle();
+    Session current = session;
+    if (current != null) current.sendQueue().probeIfIdle();
   }
 
   public void addListener(Listener listener) {
-    synchronized (events) {
+    synchronized (listenerLock) {
       listeners.add(listener);
       if (connected) listener.connected();
     }
@@ -98,68 +99,73 @@ public final class MqttTransport {
   public synchronized Subscription subscribe(String filter, Handler handler) {
     MqttSubscription added = new MqttSubscription(prefix + filter, handler, this);
     subscriptions.add(added);
-    Session now = session;
-    if (now != null) {
-      var unused = claim(now, added);
+    Session current = session;
+    if (current != null) {
+      var unused = requestSubscription(current, added);
     }
     return added;
   }
 
   public boolean send(String topic, byte[] message) {
-    Session now = session;
-    return now != null && now.send(prefix + topic, message, topic.equals(Topics.FRAME));
+    Session current = session;
+    return current != null && current.send(prefix + topic, message, topic.equals(Topics.FRAME));
   }
 
   public void close() {
-    redial.stop();
+    reconnector.stop();
   }
 
   /** Publishes at QoS 1. */
   public CompletableFuture<Void> deliver(String topic, byte[] message, boolean retained) {
-    Session now = session;
-    if (now == null) return CompletableFuture.failedFuture(new IOException(redial.trouble()));
-    return now.deliver(prefix + topic, message, retained);
+    Session current = session;
+    if (current == null)
+      return CompletableFuture.failedFuture(new IOException(reconnector.lastFailure()));
+    return current.deliver(prefix + topic, message, retained);
   }
 
-  synchronized void remove(MqttSubscription gone) {
-    Session now = session;
-    if (!subscriptions.remove(gone) || now == null) return;
-    if (subscriptions.stream().noneMatch(other -> other.filter.equals(gone.filter))) {
-      now.unsubscribe(gone.filter);
+  synchronized void remove(MqttSubscription subscription) {
+    Session current = session;
+    if (!subscriptions.remove(subscription) || current == null) return;
+    if (subscriptions.stream().noneMatch(other -> other.filter.equals(subscription.filter))) {
+      current.unsubscribe(subscription.filter);
     }
   }
 
   /** Subscribes on a new session. The result completes when the broker has answered each. */
-  synchronized CompletableFuture<Void> adopt(Session next) {
+  synchronized CompletableFuture<Void> useSession(Session next) {
     probes = next.probes();
     session = next;
     return CompletableFuture.allOf(
-        subscriptions.stream().map(one -> claim(next, one)).toArray(CompletableFuture<?>[]::new));
+        subscriptions.stream()
+            .map(subscription -> requestSubscription(next, subscription))
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   /** Asks again for what the broker refused, which a cluster does while it elects a leader. */
-  synchronized void reclaim(Session now) {
-    for (MqttSubscription one : subscriptions) {
-      if (one.refused) {
-        var unused = claim(now, one);
+  synchronized void retryRefusedSubscriptions(Session current) {
+    for (MqttSubscription subscription : subscriptions) {
+      if (subscription.refused) {
+        var unused = requestSubscription(current, subscription);
       }
     }
   }
 
-  private CompletableFuture<Boolean> claim(Session on, MqttSubscription one) {
-    return on.subscribe(one.filter)
+  private CompletableFuture<Boolean> requestSubscription(
+      Session current, MqttSubscription subscription) {
+    return current
+        .subscribe(subscription.filter)
         .handle(
             (granted, failure) -> {
-              if (failure != null && !one.refused)
-                LOG.warn("Cannot subscribe to {}: {}.", one.filter, failure.getMessage());
-              one.refused = failure != null;
-              return failure == null && one.ready().complete(null);
+              if (failure != null && !subscription.refused)
+                LOG.warn("Cannot subscribe to {}: {}.", subscription.filter, failure.getMessage());
+              subscription.refused = failure != null;
+              return failure == null && subscription.ready().complete(null);
             });
   }
 
-  void announce(boolean up) {
+  void setConnected(boolean up) {
     if (!up) session = null;
-    synchronized (events) {
+    synchronized (listenerLock) {
       if (connected == up) return;
       connected = up;
       for (Listener listener : listeners) {
@@ -170,17 +176,17 @@ public final class MqttTransport {
           LOG.error("A listener failed.", e);
         }
       }
-      events.notifyAll();
+      listenerLock.notifyAll();
     }
   }
 
   void dispatch(String topic, byte[] message, boolean retained) {
-    for (MqttSubscription one : subscriptions) {
+    for (MqttSubscription subscription : subscriptions) {
       try {
-        if (one.matches(topic))
-          one.handler.handle(topic.substring(prefix.length()), message, retained);
+        if (subscription.matches(topic))
+          subscription.handler.handle(topic.substring(prefix.length()), message, retained);
       } catch (RuntimeException e) { // Paho would drop the connection
-        LOG.error("The handler of {} failed.", one.filter, e);
+        LOG.error("The handler of {} failed.", subscription.filter, e);
       }
     }
   }

@@ -17,17 +17,17 @@ import org.eclipse.paho.client.mqttv3.persist.MemoryPersistence;
 /**
  * Paho's client on a {@link BrokerSocket}, with an {@link SendQueue} in place of its keep-alive.
  */
-final class PahoClient extends MqttAsyncClient implements SendQueue.Wire {
-  private final BrokerSocket transport;
+final class PahoClient extends MqttAsyncClient implements SendQueue.PacketWriter {
+  private final BrokerSocket socket;
 
-  PahoClient(String id, BrokerSocket transport) throws MqttException {
-    super("tcp://unused", id, new MemoryPersistence(), new NoTimer(transport));
-    this.transport = transport;
+  PahoClient(String id, BrokerSocket socket) throws MqttException {
+    super("tcp://unused", id, new MemoryPersistence(), new NoTimer(socket));
+    this.socket = socket;
   }
 
   @Override
   protected NetworkModule[] createNetworkModules(String url, MqttConnectOptions options) {
-    return new NetworkModule[] {transport};
+    return new NetworkModule[] {socket};
   }
 
   @Override
@@ -80,7 +80,7 @@ final class PahoClient extends MqttAsyncClient implements SendQueue.Wire {
   }
 
   /** Turns off Paho's keep-alive, and saves its timer thread. */
-  private record NoTimer(BrokerSocket transport) implements MqttPingSender {
+  private record NoTimer(BrokerSocket socket) implements MqttPingSender {
     @Override
     public void init(ClientComms comms) {}
 
@@ -90,7 +90,7 @@ final class PahoClient extends MqttAsyncClient implements SendQueue.Wire {
     /** Paho calls this just after it has signalled its writing thread to stop. */
     @Override
     public void stop() {
-      transport.releaseWriter();
+      socket.releaseWriter();
     }
 
     @Override

@@ -25,25 +25,25 @@ import org.slf4j.LoggerFactory;
  */
 final class Reconnector {
   private static final Logger LOG = LoggerFactory.getLogger(MqttTransport.class);
-  private static final long FIRST_WAIT = 100;
-  private static final long LONGEST_WAIT = 2000;
+  private static final long MIN_BACKOFF_MILLIS = 100;
+  private static final long MAX_BACKOFF_MILLIS = 2000;
   private static final long CLOSE_MILLIS = 2500;
-  private static final long TICK = 500;
+  private static final long TICK_MILLIS = 500;
   private static final int TICKS_TO_PROBE = 4;
   private static final int SUBSCRIBE_SECONDS = 10;
 
-  private final MqttTransport link;
+  private final MqttTransport transport;
   private final Thread thread = new Thread(this::run, "formiga-link");
   private final CountDownLatch stopped = new CountDownLatch(1);
   private final Map<Address, String> logged = new HashMap<>();
   private final Map<Address, Integer> failures = new HashMap<>();
   private volatile @Nullable Session current;
-  private volatile String trouble;
-  private long wait = FIRST_WAIT;
+  private volatile String lastFailure;
+  private long backoffMillis = MIN_BACKOFF_MILLIS;
 
-  Reconnector(MqttTransport link) {
-    this.link = link;
-    this.trouble = "no answer from " + link.brokers.get(0);
+  Reconnector(MqttTransport transport) {
+    this.transport = transport;
+    this.lastFailure = "no answer from " + transport.brokers.get(0);
   }
 
   void start() {
@@ -52,8 +52,8 @@ final class Reconnector {
   }
 
   /** Why the link is down. */
-  String trouble() {
-    return trouble;
+  String lastFailure() {
+    return lastFailure;
   }
 
   /** Whether a broker's host has accepted the connection that is being made or used. */
@@ -65,7 +65,7 @@ final class Reconnector {
   void stop() {
     stopped.countDown();
     Session session = current;
-    if (session != null && !link.isConnected()) session.abort();
+    if (session != null && !transport.isConnected()) session.abort();
     if (session != null) session.end();
     try {
       thread.join(CLOSE_MILLIS);
@@ -79,40 +79,41 @@ final class Reconnector {
   }
 
   private void run() {
-    List<Address> brokers = link.brokers;
+    List<Address> brokers = transport.brokers;
     try {
       do {
-        for (Address broker : brokers) visit(broker);
-        wait = Math.min(LONGEST_WAIT, 2 * wait);
+        for (Address broker : brokers) tryBroker(broker);
+        backoffMillis = Math.min(MAX_BACKOFF_MILLIS, 2 * backoffMillis);
       } while (!stopped.await(
-          ThreadLocalRandom.current().nextLong(wait / 4, wait), TimeUnit.MILLISECONDS));
+          ThreadLocalRandom.current().nextLong(backoffMillis / 4, backoffMillis),
+          TimeUnit.MILLISECONDS));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private void visit(Address broker) throws InterruptedException {
+  private void tryBroker(Address broker) throws InterruptedException {
     try {
       // A broker evicts the older of two clients with one id, so no id is ever used twice.
-      Session session = new Session(broker, "formiga" + RandomStreams.newId(), link);
+      Session session = new Session(broker, "formiga" + RandomStreams.newId(), transport);
       current = session;
       try {
-        if (!isStopped()) serve(broker, session);
+        if (!isStopped()) runSession(broker, session);
       } finally {
-        link.announce(false);
+        transport.setConnected(false);
         current = null;
         session.close();
       }
     } catch (UnknownHostException e) {
-      report(broker, "cannot connect to " + broker + ": no such host");
+      recordFailure(broker, "cannot connect to " + broker + ": no such host");
     } catch (IOException | RuntimeException e) {
-      report(broker, "cannot connect to " + broker + ": " + e.getMessage());
+      recordFailure(broker, "cannot connect to " + broker + ": " + e.getMessage());
     } catch (ExecutionException | TimeoutException e) {
-      report(broker, broker + " does not answer subscriptions");
+      recordFailure(broker, broker + " does not answer subscriptions");
     }
   }
 
-  private void serve(Address broker, Session session)
+  private void runSession(Address broker, Session session)
       throws IOException, InterruptedException, ExecutionException, TimeoutException {
     // An address that accepts and then fails, as a proxy does, must not always be the first.
     List<InetAddress> addresses = Arrays.asList(InetAddress.getAllByName(broker.host()));
@@ -123,28 +124,29 @@ final class Reconnector {
       if (session.wasAccepted()) failures.merge(broker, 1, Integer::sum);
       throw e;
     }
-    link.adopt(session).get(SUBSCRIBE_SECONDS, TimeUnit.SECONDS);
+    transport.useSession(session).get(SUBSCRIBE_SECONDS, TimeUnit.SECONDS);
     if (logged.isEmpty()) LOG.debug("Connected to {}.", broker);
     else LOG.info("Connected to {}.", broker);
     logged.clear();
-    link.announce(true);
+    transport.setConnected(true);
     boolean warned = false;
-    for (long tick = 1; session.survives(TICK); tick++) {
-      wait = FIRST_WAIT; // only now: a broker that hangs up at once is not hammered
+    for (long tick = 1; session.staysAliveFor(TICK_MILLIS); tick++) {
+      backoffMillis =
+          MIN_BACKOFF_MILLIS; // only now: a broker that hangs up at once is not hammered
       if (tick % TICKS_TO_PROBE != 0) continue;
-      session.outbox().probe();
-      link.reclaim(session);
-      if (!warned && session.outbox().dropped() > 0) {
+      session.sendQueue().probe();
+      transport.retryRefusedSubscriptions(session);
+      if (!warned && session.sendQueue().dropped() > 0) {
         LOG.warn("Messages were dropped, because the link to {} did not keep up.", broker);
         warned = true;
       }
     }
-    report(broker, "lost " + broker + ": " + session.ending());
+    recordFailure(broker, "lost " + broker + ": " + session.endReason());
   }
 
-  private void report(Address broker, String what) {
+  private void recordFailure(Address broker, String what) {
     if (isStopped()) return;
-    trouble = what;
+    lastFailure = what;
     if (!what.equals(logged.put(broker, what))) LOG.warn("Trying again: {}.", what);
   }
 }

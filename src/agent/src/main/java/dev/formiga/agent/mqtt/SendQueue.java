@@ -22,14 +22,14 @@ import java.util.function.LongSupplier;
  */
 final class SendQueue {
   /** Where packets go, in order. Its methods never block. */
-  interface Wire {
+  interface PacketWriter {
     void publish(String topic, byte[] message);
 
     void ping();
   }
 
-  static final int LEAST_WINDOW = 16 << 10;
-  static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(5);
+  static final int MIN_WINDOW = 16 << 10;
+  static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(5);
 
   private static final long SPARE_DELAY = TimeUnit.MILLISECONDS.toNanos(250);
 
@@ -40,17 +40,17 @@ final class SendQueue {
   private static final int OVERHEAD = 64;
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Waiting(byte[] message, long since) {}
+  private record QueuedMessage(byte[] message, long since) {}
 
   /** The bytes sent before a probe, and the largest message among those since the last probe. */
-  private record Mark(long sent, int largest, boolean idle) {}
+  private record ProbeMark(long sent, int largest, boolean idle) {}
 
-  private final Wire wire;
+  private final PacketWriter writer;
   private final Probes probes;
   private final LongSupplier clock;
   private final long capacity;
-  private final Map<String, Queue<Waiting>> waiting = new LinkedHashMap<>();
-  private final Queue<Mark> marks = new ArrayDeque<>();
+  private final Map<String, Queue<QueuedMessage>> waiting = new LinkedHashMap<>();
+  private final Queue<ProbeMark> marks = new ArrayDeque<>();
   private long waitingBytes;
   private long sent;
   private long probed;
@@ -62,8 +62,8 @@ final class SendQueue {
   private long dropped;
 
   /** An outbox in which at most {@code capacity} bytes wait, on a clock of nanoseconds. */
-  SendQueue(Wire wire, Probes probes, LongSupplier clock, long capacity) {
-    this.wire = wire;
+  SendQueue(PacketWriter writer, Probes probes, LongSupplier clock, long capacity) {
+    this.writer = writer;
     this.probes = probes;
     this.clock = clock;
     this.capacity = capacity;
@@ -84,18 +84,18 @@ final class SendQueue {
     }
     waiting
         .computeIfAbsent(topic, first -> new ArrayDeque<>())
-        .add(new Waiting(message.clone(), clock.getAsLong()));
+        .add(new QueuedMessage(message.clone(), clock.getAsLong()));
     waitingBytes += message.length + OVERHEAD;
     probeUnconfirmed();
   }
 
   /** Sends a probe, which also keeps the broker from giving up on this client. */
   synchronized void probe() {
-    marks.add(new Mark(sent, largest, sent - confirmed <= IDLE_BYTES));
+    marks.add(new ProbeMark(sent, largest, sent - confirmed <= IDLE_BYTES));
     probed = sent;
     largest = 0;
     probes.sent();
-    wire.ping();
+    writer.ping();
   }
 
   /** Sends a probe, unless one is unanswered. */
@@ -105,7 +105,7 @@ final class SendQueue {
 
   /** Takes the answer to the oldest probe, and sends what now fits the window. */
   synchronized void answered() {
-    Mark mark = marks.poll();
+    ProbeMark mark = marks.poll();
     if (mark == null) return;
     probes.answered();
     if (mark.idle || probes.latest() < idleRoundTrip) idleRoundTrip = probes.latest();
@@ -116,7 +116,7 @@ final class SendQueue {
     while (!waiting.isEmpty() && hasRoom()) {
       String topic = nextTopic();
       write(topic, takeOldest(topic));
-      Queue<Waiting> rest = waiting.remove(topic);
+      Queue<QueuedMessage> rest = waiting.remove(topic);
       if (rest != null) waiting.put(topic, rest);
     }
     if (!waiting.isEmpty()) probeUnconfirmed();
@@ -127,8 +127,8 @@ final class SendQueue {
   synchronized void dropExpired() {
     long now = clock.getAsLong();
     for (var topics = waiting.values().iterator(); topics.hasNext(); ) {
-      Queue<Waiting> queue = topics.next();
-      while (!queue.isEmpty() && now - queue.element().since > LONGEST_WAIT) {
+      Queue<QueuedMessage> queue = topics.next();
+      while (!queue.isEmpty() && now - queue.element().since > MAX_WAIT) {
         waitingBytes -= queue.remove().message.length + OVERHEAD;
         dropped++;
       }
@@ -147,19 +147,19 @@ final class SendQueue {
   }
 
   /** Waits until the broker has received every message, for at most so many nanoseconds. */
-  synchronized void flush(long patience) throws InterruptedException {
-    long end = clock.getAsLong() + patience;
-    for (long left = patience; confirmed < sent && left > 0; left = end - clock.getAsLong()) {
+  synchronized void flush(long timeout) throws InterruptedException {
+    long end = clock.getAsLong() + timeout;
+    for (long left = timeout; confirmed < sent && left > 0; left = end - clock.getAsLong()) {
       probeUnconfirmed();
       TimeUnit.NANOSECONDS.timedWait(this, left);
     }
   }
 
   private void write(String topic, byte[] message) {
-    wire.publish(topic, message);
+    writer.publish(topic, message);
     sent += topic.length() + message.length;
     largest = Math.max(largest, message.length);
-    if (sent - probed >= LEAST_WINDOW / 4 && sent - probed >= window() / 4) probe();
+    if (sent - probed >= MIN_WINDOW / 4 && sent - probed >= window() / 4) probe();
   }
 
   private void probeUnconfirmed() {
@@ -167,11 +167,11 @@ final class SendQueue {
   }
 
   private boolean hasRoom() {
-    return sent - confirmed < LEAST_WINDOW || sent - confirmed < window();
+    return sent - confirmed < MIN_WINDOW || sent - confirmed < window();
   }
 
   private long window() {
-    return LEAST_WINDOW + (long) credit();
+    return MIN_WINDOW + (long) credit();
   }
 
   /** The bytes that were confirmed, each fading with its age. A steady rate r gives r × memory. */
@@ -190,7 +190,7 @@ final class SendQueue {
   }
 
   private byte[] takeOldest(String topic) {
-    Queue<Waiting> queue = Objects.requireNonNull(waiting.get(topic));
+    Queue<QueuedMessage> queue = Objects.requireNonNull(waiting.get(topic));
     byte[] message = queue.remove().message;
     if (queue.isEmpty()) waiting.remove(topic);
     waitingBytes -= message.length + OVERHEAD;

@@ -25,45 +25,46 @@ final class Session implements MqttCallback {
   private static final int KEEP_ALIVE = 10;
 
   /** How much longer than the latest round trip a silent broker may leave a probe unanswered. */
-  private static final long PATIENCE = TimeUnit.SECONDS.toNanos(8);
+  private static final long PROBE_TIMEOUT = TimeUnit.SECONDS.toNanos(8);
 
   /** The further nanoseconds allowed for each byte of a large message, as for 2 kB/s. */
   private static final long NANOS_PER_BYTE = 500_000;
 
   /** The most bytes of QoS 0 messages that may wait: 64 MiB, or an eighth of a small heap. */
-  private static final long OUTBOX_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
+  private static final long MAX_QUEUED_BYTES =
+      Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
 
   private static final int CONNECT_MILLIS = 10_000;
   private static final int FIRST_PROBE_MILLIS = 300;
   private static final int MAX_IN_FLIGHT = 1000;
-  private static final int GOODBYE_MILLIS = 500;
+  private static final int DISCONNECT_MILLIS = 500;
   private static final int REFUSED = 0x80;
 
   private final MqttTransport owner;
   private final Probes probes = new Probes(System::nanoTime);
   private final Semaphore answers = new Semaphore(0);
-  private final BrokerSocket transport;
+  private final BrokerSocket socket;
   private final PahoClient client;
-  private final SendQueue outbox;
+  private final SendQueue sendQueue;
   private final Queue<Integer> unacknowledgedSizes = new ConcurrentLinkedQueue<>();
   private final CountDownLatch ended = new CountDownLatch(1);
   private boolean silent;
-  private volatile String ending = "closed";
+  private volatile String endReason = "closed";
 
   Session(Address address, String clientId, MqttTransport owner) throws IOException {
     this.owner = owner;
-    this.transport = new BrokerSocket(address, this::pingAnswered);
+    this.socket = new BrokerSocket(address, this::pingAnswered);
     try {
-      client = new PahoClient(clientId, transport);
+      client = new PahoClient(clientId, socket);
     } catch (MqttException e) {
       throw failure(e);
     }
-    outbox = new SendQueue(client, probes, System::nanoTime, OUTBOX_BYTES);
+    sendQueue = new SendQueue(client, probes, System::nanoTime, MAX_QUEUED_BYTES);
   }
 
   /** Connects to one of the broker's IP addresses, and measures the round trip. */
   void connect(List<InetAddress> addresses) throws IOException, InterruptedException {
-    transport.open(addresses, owner.tls);
+    socket.open(addresses, owner.tls);
     MqttConnectOptions connect = new MqttConnectOptions();
     connect.setMqttVersion(MqttConnectOptions.MQTT_VERSION_3_1_1);
     connect.setKeepAliveInterval(KEEP_ALIVE);
@@ -79,51 +80,51 @@ final class Session implements MqttCallback {
     // The first probe also loads classes at both ends, so a second is sent unless the link is slow.
     // A probe that is still unanswered is ahead of the subscriptions, and so of every message.
     for (int i = 0; i < 2 && probes.isIdle(); i++) {
-      outbox.probe();
+      sendQueue.probe();
       var unused = answers.tryAcquire(FIRST_PROBE_MILLIS, TimeUnit.MILLISECONDS);
     }
   }
 
   /** Whether the broker's host accepted the TCP connection, whatever happened afterwards. */
   boolean wasAccepted() {
-    return transport.wasAccepted();
+    return socket.wasAccepted();
   }
 
   Probes probes() {
     return probes;
   }
 
-  SendQueue outbox() {
-    return outbox;
+  SendQueue sendQueue() {
+    return sendQueue;
   }
 
   private void pingAnswered() {
-    outbox.answered();
+    sendQueue.answered();
     if (answers.availablePermits() == 0) answers.release();
   }
 
   /** Waits for so long, or until the connection ends, and says whether it is still alive. */
-  boolean survives(long millis) throws InterruptedException {
+  boolean staysAliveFor(long millis) throws InterruptedException {
     if (ended.await(millis, TimeUnit.MILLISECONDS)) return false;
-    outbox.dropExpired();
-    int largest = unacknowledgedSizes.stream().reduce(outbox.largestAhead(), Math::max);
-    long patience = PATIENCE + probes.latest() + largest * NANOS_PER_BYTE;
-    if (Math.min(probes.waited(), transport.silence()) > patience) {
-      ending = "it has stopped answering";
+    sendQueue.dropExpired();
+    int largest = unacknowledgedSizes.stream().reduce(sendQueue.largestAhead(), Math::max);
+    long timeout = PROBE_TIMEOUT + probes.latest() + largest * NANOS_PER_BYTE;
+    if (Math.min(probes.waited(), socket.silence()) > timeout) {
+      endReason = "it has stopped answering";
       silent = true;
       return false;
     }
     return client.isConnected();
   }
 
-  String ending() {
-    return ending;
+  String endReason() {
+    return endReason;
   }
 
   boolean send(String topic, byte[] message, boolean replaces) {
     MqttTopic.validate(topic, false);
     if (!client.isConnected()) return false;
-    outbox.send(topic, message, replaces);
+    sendQueue.send(topic, message, replaces);
     return true;
   }
 
@@ -148,7 +149,7 @@ final class Session implements MqttCallback {
     var unused = request(reply -> client.unsubscribe(filter, null, reply));
   }
 
-  /** Makes {@link #survives} return. */
+  /** Makes {@link #staysAliveFor} return. */
   void end() {
     ended.countDown();
     answers.release();
@@ -156,19 +157,19 @@ final class Session implements MqttCallback {
 
   /** Ends an attempt to connect, at once. */
   void abort() {
-    transport.close();
+    socket.close();
   }
 
   /** Sends what is queued, if that is quick, and frees the socket and Paho's threads. */
   void close() throws InterruptedException {
     try {
       if (silent || !client.isConnected()) return;
-      outbox.flush(TimeUnit.MILLISECONDS.toNanos(2L * GOODBYE_MILLIS));
-      client.disconnect(GOODBYE_MILLIS).waitForCompletion(2L * GOODBYE_MILLIS);
+      sendQueue.flush(TimeUnit.MILLISECONDS.toNanos(2L * DISCONNECT_MILLIS));
+      client.disconnect(DISCONNECT_MILLIS).waitForCompletion(2L * DISCONNECT_MILLIS);
     } catch (MqttException expected) {
       // The socket is closed all the same.
     } finally {
-      transport.close();
+      socket.close();
     }
   }
 
@@ -179,7 +180,7 @@ final class Session implements MqttCallback {
 
   @Override
   public void connectionLost(Throwable cause) {
-    ending = reason(cause);
+    endReason = reason(cause);
     end();
   }
 

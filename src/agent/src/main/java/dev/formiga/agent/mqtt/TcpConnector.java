@@ -18,7 +18,7 @@ final class TcpConnector {
   private static final int CONNECT_MILLIS = 5_000;
 
   private final List<Socket> sockets = new ArrayList<>();
-  private int trying;
+  private int pendingAttempts;
   private @Nullable Socket winner;
   private @Nullable IOException failure;
   private boolean closed;
@@ -30,12 +30,12 @@ final class TcpConnector {
       if (closed || winner != null) break;
       Socket socket = new Socket();
       sockets.add(socket);
-      trying++;
+      pendingAttempts++;
       new Thread(() -> attempt(socket, new InetSocketAddress(address, port)), "formiga-dial")
           .start();
-      awaitNews(HEAD_START_MILLIS);
+      awaitAttempt(HEAD_START_MILLIS);
     }
-    while (winner == null && trying > 0) wait();
+    while (winner == null && pendingAttempts > 0) wait();
     Socket connected = winner;
     if (connected == null) throw failure == null ? new SocketException("closed") : failure;
     sockets.stream().filter(other -> !other.equals(connected)).forEach(TcpConnector::close);
@@ -62,7 +62,7 @@ final class TcpConnector {
   }
 
   @SuppressWarnings("WaitNotInLoop") // Waking early only starts the next attempt early.
-  private synchronized void awaitNews(long millis) throws InterruptedException {
+  private synchronized void awaitAttempt(long millis) throws InterruptedException {
     wait(millis);
   }
 
@@ -76,7 +76,7 @@ final class TcpConnector {
   }
 
   private synchronized void finish(@Nullable Socket connected, @Nullable IOException cause) {
-    trying--;
+    pendingAttempts--;
     if (winner == null) winner = connected;
     if (failure == null) failure = cause;
     notifyAll();

@@ -11,14 +11,14 @@ import java.nio.file.StandardOpenOption;
  * already has is checked against the index, so a write that was cut short is simply done again.
  */
 final class Download {
-  private final FileManifest parcel;
+  private final FileManifest manifest;
   private final Path file;
   private final ManifestCursor cursor;
 
-  Download(FileManifest parcel, Path file) {
-    this.parcel = parcel;
+  Download(FileManifest manifest, Path file) {
+    this.manifest = manifest;
     this.file = file;
-    this.cursor = new ManifestCursor(parcel);
+    this.cursor = new ManifestCursor(manifest);
   }
 
   /** The name of the piece that it needs now. */
@@ -31,7 +31,7 @@ final class Download {
   }
 
   int percent() {
-    return 100 * cursor.chunk() / parcel.chunks();
+    return 100 * cursor.chunk() / manifest.chunks();
   }
 
   /** Takes the wanted piece. Returns false, with nothing changed, if its hash is wrong. */
@@ -41,15 +41,15 @@ final class Download {
         FileChannel.open(
             file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
       if (cursor.isAtPage()) {
-        channel.truncate(parcel.bytes());
+        channel.truncate(manifest.bytes());
       } else {
         ByteBuffer chunk = ByteBuffer.wrap(piece);
-        channel.position((long) cursor.chunk() * parcel.chunkBytes());
+        channel.position((long) cursor.chunk() * manifest.chunkBytes());
         while (chunk.hasRemaining()) channel.write(chunk);
       }
       cursor.advance(piece);
       while (!isComplete() && !cursor.isAtPage()) {
-        byte[] present = parcel.chunk(channel, cursor.chunk());
+        byte[] present = manifest.chunk(channel, cursor.chunk());
         if (!cursor.matches(present)) break;
         cursor.advance(present);
       }

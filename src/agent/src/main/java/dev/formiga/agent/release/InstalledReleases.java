@@ -38,7 +38,7 @@ final class InstalledReleases {
     newest = later(newest, running);
     Controller last = resume();
     if (newest == null) return;
-    waiting = last != null && last.digest().equals(newest.digest()) ? last : kept(newest);
+    waiting = last != null && last.digest().equals(newest.digest()) ? last : loadStored(newest);
   }
 
   /** The newest release accepted, if any. */
@@ -110,7 +110,7 @@ final class InstalledReleases {
   }
 
   /** A release's controller if the folder has it whole and it can run here, or else null. */
-  private @Nullable Controller kept(@Nullable VerifiedRelease release) {
+  private @Nullable Controller loadStored(@Nullable VerifiedRelease release) {
     if (release == null || !Files.exists(folder.controller(release.digest()))) return null;
     try {
       return load(release);
@@ -130,13 +130,13 @@ final class InstalledReleases {
     Controller last = host.running();
     if (last == null || !last.digest().equals(followed)) {
       VerifiedRelease listed = running == null ? null : running.file(followed);
-      last = kept(listed == null && newest != null ? newest.file(followed) : listed);
+      last = loadStored(listed == null && newest != null ? newest.file(followed) : listed);
     }
     if (last != null) {
       host.resumeFollowed(last);
       return last;
     }
-    last = kept(running);
+    last = loadStored(running);
     if (last != null) host.resume(last);
     return last;
   }
@@ -149,7 +149,7 @@ final class InstalledReleases {
   }
 
   /** Offers the host what waits, and records a switch. */
-  void settle() throws IOException {
+  void stageAndRecord() throws IOException {
     recordSwitch();
     if (waiting == null || !host.stage(waiting)) return;
     waiting = null;
@@ -158,7 +158,7 @@ final class InstalledReleases {
   }
 
   /** Deletes every file but those of its releases, and the given ones. */
-  void sweep(Set<String> alsoKeep) throws IOException {
+  void deleteUnusedFiles(Set<String> alsoKeep) throws IOException {
     Set<String> digests = new HashSet<>(alsoKeep);
     digests.add(followed);
     if (running != null) digests.add(running.digest());

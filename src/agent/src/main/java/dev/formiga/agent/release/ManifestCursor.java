@@ -15,10 +15,10 @@ public final class ManifestCursor {
   private int chunk;
 
   /** A cursor at the first page. */
-  public ManifestCursor(FileManifest parcel) {
-    this.chunks = parcel.chunks();
-    this.perPage = FileManifest.chunksPerPage(parcel.chunkBytes());
-    this.page = HexFormat.of().parseHex(parcel.indexHash());
+  public ManifestCursor(FileManifest manifest) {
+    this.chunks = manifest.chunks();
+    this.perPage = FileManifest.chunksPerPage(manifest.chunkBytes());
+    this.page = HexFormat.of().parseHex(manifest.indexHash());
   }
 
   /** Whether it is past the last piece. */

@@ -17,7 +17,7 @@ public final class ReceiverHost implements Host {
   private final Receiver receiver;
   private final Consumer<Controller> check;
   private final LongSupplier clock;
-  private final long began;
+  private final long startTime;
 
   /**
    * A host whose sensors and actuators serve the controller that it has, or else the first that it
@@ -37,7 +37,7 @@ public final class ReceiverHost implements Host {
     this.receiver = receiver;
     this.check = check;
     this.clock = clock;
-    this.began = clock.getAsLong();
+    this.startTime = clock.getAsLong();
   }
 
   @Override
@@ -76,7 +76,7 @@ public final class ReceiverHost implements Host {
     // off the controller that the rest of the fleet still runs.
     boolean listened =
         receiver.count(FrameVerdict.FRESH) + receiver.count(FrameVerdict.FOREIGN) > 0
-            || clock.getAsLong() - began >= TIME_TO_CONNECT + receiver.timeout();
+            || clock.getAsLong() - startTime >= TIME_TO_CONNECT + receiver.timeout();
     if (!listened && receiver.controller() != null) return false;
     receiver.stage(controller);
     return true;
@@ -89,8 +89,9 @@ public final class ReceiverHost implements Host {
 
   /** Why sensors and actuators that serve one controller cannot serve the next, if they cannot. */
   public static Optional<String> conflict(Controller now, Controller next) {
-    if (!means(now.states(), next.states())) return Optional.of("its states are not those in use");
-    if (!means(now.actions(), next.actions()))
+    if (!haveSameMeaning(now.states(), next.states()))
+      return Optional.of("its states are not those in use");
+    if (!haveSameMeaning(now.actions(), next.actions()))
       return Optional.of("its actions are not those in use");
     return Optional.empty();
   }
@@ -100,7 +101,7 @@ public final class ReceiverHost implements Host {
     if (conflict.isPresent()) throw new IllegalArgumentException(conflict.get());
   }
 
-  private static boolean means(Space one, Space other) {
+  private static boolean haveSameMeaning(Space one, Space other) {
     boolean named = one instanceof NamedSpace || other instanceof NamedSpace;
     return named ? one.equals(other) : one.variables().equals(other.variables());
   }

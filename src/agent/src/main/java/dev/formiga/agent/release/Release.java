@@ -46,7 +46,7 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
    */
   public static Release open(byte[] message, TrustedKey key, String fleet) {
     Decoder.require(
-        message.length <= MAX_BYTES && key.signed(message),
+        message.length <= MAX_BYTES && key.hasSigned(message),
         "it is not signed by the key " + key.id());
     Release release = decode(Decoder.of(message).part(message.length - TrustedKey.SIGNATURE_BYTES));
     Decoder.require(release.fleet.equals(fleet), "it was signed for another fleet");
@@ -82,7 +82,7 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
   public byte[] sign(SigningKey key) {
     boolean format1 =
         manifests.stream()
-            .allMatch(parcel -> parcel.chunkBytes() == FileManifest.FORMAT_1_CHUNK_BYTES);
+            .allMatch(manifest -> manifest.chunkBytes() == FileManifest.FORMAT_1_CHUNK_BYTES);
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try {
       Encoder out = new Encoder((bytes, length) -> body.write(bytes, 0, length));
@@ -92,11 +92,11 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
       out.i64(number);
       out.i64(canaries);
       out.i32(manifests.size());
-      for (FileManifest parcel : manifests) {
-        out.text(parcel.digest());
-        out.i64(parcel.bytes());
-        out.text(parcel.indexHash());
-        if (!format1) out.i32(parcel.chunkBytes());
+      for (FileManifest manifest : manifests) {
+        out.text(manifest.digest());
+        out.i64(manifest.bytes());
+        out.text(manifest.indexHash());
+        if (!format1) out.i32(manifest.chunkBytes());
       }
       out.flush();
     } catch (IOException e) {

@@ -18,8 +18,8 @@ public record ReleaseTopics(String keyId) {
   }
 
   /** A chunk, or a page of the index, of the parcel that has this {@link FileManifest#name}. */
-  public String piece(String parcel, String name) {
-    return below("file/" + parcel + "/" + name);
+  public String piece(String manifestName, String name) {
+    return below("file/" + manifestName + "/" + name);
   }
 
   private String below(String rest) {

@@ -53,7 +53,7 @@ public final class SigningKey {
       PKCS8EncodedKeySpec encoded = new PKCS8EncodedKeySpec(text.bytes(KeyFile.PRIVATE));
       PrivateKey key = KeyFactory.getInstance(TrustedKey.ALGORITHM).generatePrivate(encoded);
       SigningKey pair = new SigningKey(key, TrustedKey.read(text));
-      if (pair.trusted.signed(pair.sign(new byte[1]))) return pair;
+      if (pair.trusted.hasSigned(pair.sign(new byte[1]))) return pair;
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw text.damaged();
     }

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  */
 final class StateFolder implements Closeable {
   private static final String FORMAT = "formiga-state 1\n";
-  private static final Pattern OURS =
+  private static final Pattern MANAGED_FILE =
       Pattern.compile("([0-9a-f]{64})\\.(?:fpc|part)|\\.formiga-[0-9a-f]+\\.partial");
 
   /** Closing any channel to a file drops the whole process's lock, so none is opened twice. */
@@ -86,7 +86,7 @@ final class StateFolder implements Closeable {
   void keepOnly(Set<String> digests) throws IOException {
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
-        Matcher name = OURS.matcher(String.valueOf(file.getFileName()));
+        Matcher name = MANAGED_FILE.matcher(String.valueOf(file.getFileName()));
         if (name.matches() && (name.group(1) == null || !digests.contains(name.group(1)))) {
           Files.deleteIfExists(file);
         }

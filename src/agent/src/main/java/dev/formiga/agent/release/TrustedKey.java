@@ -54,7 +54,7 @@ public final class TrustedKey {
   }
 
   /** Whether the message ends with this key's signature of all that comes before. */
-  boolean signed(byte[] message) {
+  boolean hasSigned(byte[] message) {
     int length = message.length - SIGNATURE_BYTES;
     if (length < 0) return false;
     try {

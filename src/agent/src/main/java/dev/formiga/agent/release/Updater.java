@@ -30,13 +30,13 @@ public final class Updater implements Closeable {
   private final List<TrustedKey> keys;
   private final StateFolder folder;
   private final Host host;
-  private final InstalledReleases holdings;
+  private final InstalledReleases installed;
 
   private @Nullable VerifiedRelease release; // these two wait for their files
   private @Nullable VerifiedRelease trial;
   private @Nullable VerifiedRelease earlier; // the earlier file that frames last asked for
   private boolean earlierIsDone;
-  private @Nullable VerifiedRelease job; // the one that is being fetched
+  private @Nullable VerifiedRelease fetching; // the one that is being fetched
   private @Nullable Download download;
   private @Nullable VerifiedRelease newestHeard;
   private long tried;
@@ -55,10 +55,10 @@ public final class Updater implements Closeable {
     this.id = id;
     this.keys = List.copyOf(keys);
     this.folder = StateFolder.open(state, fleet);
-    this.holdings = new InstalledReleases(folder, host, keys, fleet);
+    this.installed = new InstalledReleases(folder, host, keys, fleet);
     this.host = host;
-    this.newestHeard = holdings.newest();
-    this.release = holdings.lost();
+    this.newestHeard = installed.newest();
+    this.release = installed.lost();
     poll();
   }
 
@@ -69,19 +69,19 @@ public final class Updater implements Closeable {
       topics.add(new ReleaseTopics(key.id()).release());
       topics.add(new ReleaseTopics(key.id()).trial());
     }
-    if (job != null && download != null) topics.add(topic(job, download));
+    if (fetching != null && download != null) topics.add(topic(fetching, download));
     return topics;
   }
 
   /** Takes a message. One that is unwanted, forged, stale or damaged changes nothing. */
   public void receive(String topic, byte[] message) {
     for (TrustedKey key : keys) {
-      ReleaseTopics places = new ReleaseTopics(key.id());
-      if (topic.equals(places.release())) onRelease(message, key, false);
-      if (topic.equals(places.trial())) onRelease(message, key, true);
+      ReleaseTopics releaseTopics = new ReleaseTopics(key.id());
+      if (topic.equals(releaseTopics.release())) onRelease(message, key, false);
+      if (topic.equals(releaseTopics.trial())) onRelease(message, key, true);
     }
-    if (job != null && download != null && topic.equals(topic(job, download))) {
-      supply(job, download, message);
+    if (fetching != null && download != null && topic.equals(topic(fetching, download))) {
+      supply(fetching, download, message);
     }
     poll();
   }
@@ -89,16 +89,16 @@ public final class Updater implements Closeable {
   /** Does what needs no message. What the disk refuses is tried again at the next call. */
   public void poll() {
     try {
-      for (VerifiedRelease next = next(); next != job; next = next()) begin(next);
-      holdings.settle();
+      for (VerifiedRelease next = next(); next != fetching; next = next()) begin(next);
+      installed.stageAndRecord();
     } catch (IOException e) {
-      complain("the state folder cannot be written: " + e.getMessage());
+      reportProblem("the state folder cannot be written: " + e.getMessage());
     }
     List<String> ids = keys.stream().map(TrustedKey::id).toList();
     int fetched = download == null ? -1 : download.percent();
     status =
         new UpdateStatus(
-            ids, holdings.number(), holdings.holds(), fetched, tried, refused, problem, heard());
+            ids, installed.number(), installed.holds(), fetched, tried, refused, problem, heard());
   }
 
   /** How far it has come. Any thread may ask. */
@@ -120,7 +120,7 @@ public final class Updater implements Closeable {
     try {
       heard = new VerifiedRelease(message, key, fleet);
     } catch (IllegalArgumentException e) {
-      complain("a release was ignored: " + e.getMessage());
+      reportProblem("a release was ignored: " + e.getMessage());
       return;
     }
     if (heard.release.isTrial() != asTrial) return;
@@ -145,7 +145,7 @@ public final class Updater implements Closeable {
         || ignored.number() == heard()
         || !ignored.key.id().equals(newestHeard.key.id())) return;
     refused = ignored.number();
-    complain(
+    reportProblem(
         "release %d was ignored, because release %d came before it. Deploy again"
             .formatted(refused, heard()));
   }
@@ -165,22 +165,22 @@ public final class Updater implements Closeable {
   private @Nullable VerifiedRelease lacking() {
     long prefix = host.lacking();
     if (prefix == 0 || newestHeard == null) return null;
-    String followed = holdings.followed();
-    for (FileManifest parcel : newestHeard.release.manifests()) {
-      if (Frame.prefix(parcel.digest()) == prefix) {
-        if (earlier == null || !earlier.digest().equals(parcel.digest())) {
-          earlier = newestHeard.file(parcel.digest());
+    String followed = installed.followed();
+    for (FileManifest manifest : newestHeard.release.manifests()) {
+      if (Frame.prefix(manifest.digest()) == prefix) {
+        if (earlier == null || !earlier.digest().equals(manifest.digest())) {
+          earlier = newestHeard.file(manifest.digest());
           earlierIsDone = false;
         }
         return earlier != null && earlier.isEarlier() && !earlierIsDone ? earlier : null;
       }
-      if (parcel.digest().equals(followed)) break;
+      if (manifest.digest().equals(followed)) break;
     }
     return null;
   }
 
   private void begin(@Nullable VerifiedRelease next) throws IOException {
-    job = null;
+    fetching = null;
     download = null;
     if (next == null) return;
     clearProblem(next);
@@ -192,16 +192,16 @@ public final class Updater implements Closeable {
     } catch (InstalledReleases.DamagedException e) {
       LOG.warn("Fetching release {} again: {}", next.number(), e.getMessage());
     }
-    job = next;
-    download = new Download(next.parcel, folder.download(next.digest()));
-    holdings.sweep(
+    fetching = next;
+    download = new Download(next.manifest, folder.download(next.digest()));
+    installed.deleteUnusedFiles(
         new HashSet<>(List.of(next.digest(), (release == null ? next : release).digest())));
   }
 
   private void supply(VerifiedRelease signed, Download fetch, byte[] piece) {
     try {
       if (!fetch.supply(piece)) {
-        complain("piece " + fetch.wanted() + " of release " + signed.number() + " is damaged");
+        reportProblem("piece " + fetch.wanted() + " of release " + signed.number() + " is damaged");
         return;
       }
       clearProblem(signed);
@@ -212,8 +212,8 @@ public final class Updater implements Closeable {
       refuse(signed, e);
     } catch (IOException e) {
       refused = signed.number();
-      complain("the state folder cannot be written: " + e.getMessage());
-      if (fetch.isComplete()) job = null; // so that it begins again from what is on the disk
+      reportProblem("the state folder cannot be written: " + e.getMessage());
+      if (fetch.isComplete()) fetching = null; // so that it begins again from what is on the disk
     }
   }
 
@@ -221,7 +221,7 @@ public final class Updater implements Closeable {
       throws IOException, InstalledReleases.DamagedException {
     Controller controller;
     try {
-      controller = holdings.load(signed);
+      controller = installed.load(signed);
     } catch (IllegalArgumentException e) {
       refuse(signed, e);
       return;
@@ -230,7 +230,7 @@ public final class Updater implements Closeable {
       host.holdEarlier(controller);
     } else {
       if (signed.release.isTrial()) tried = signed.number();
-      else holdings.accept(signed, controller);
+      else installed.accept(signed, controller);
       refused = 0;
     }
     drop(signed);
@@ -238,10 +238,10 @@ public final class Updater implements Closeable {
 
   private void refuse(VerifiedRelease signed, Exception cause) {
     if (signed.isEarlier()) {
-      complain("the controller that frames name cannot run here: " + cause.getMessage());
+      reportProblem("the controller that frames name cannot run here: " + cause.getMessage());
     } else {
       refused = signed.number();
-      complain(UpdateStatus.refusal(refused, String.valueOf(cause.getMessage())));
+      reportProblem(UpdateStatus.refusal(refused, String.valueOf(cause.getMessage())));
     }
     drop(signed);
   }
@@ -257,12 +257,12 @@ public final class Updater implements Closeable {
     if (!progressing.isEarlier() || refused != progressing.number()) problem = "";
   }
 
-  private void complain(String about) {
-    if (!about.equals(problem)) LOG.warn("{}", about);
-    problem = about;
+  private void reportProblem(String description) {
+    if (!description.equals(problem)) LOG.warn("{}", description);
+    problem = description;
   }
 
   private static String topic(VerifiedRelease signed, Download fetch) {
-    return new ReleaseTopics(signed.key.id()).piece(signed.parcel.name(), fetch.wanted());
+    return new ReleaseTopics(signed.key.id()).piece(signed.manifest.name(), fetch.wanted());
   }
 }

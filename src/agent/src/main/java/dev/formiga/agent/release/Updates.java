@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@link Updater} at work on a connection of its own, so that no frame waits behind a chunk. */
 public final class Updates implements Closeable {
-  private static final int TICK = 200;
+  private static final int TICK_MILLIS = 200;
   private static final int TICKS_TO_ASK_AGAIN = 150;
 
   private final Updater updater;
   private final Transport transport;
   private final PeriodicTask ticker;
   private final Map<String, Subscription> subscriptions = new HashMap<>();
-  private long stalled;
+  private long stalledTicks;
   private boolean closed;
 
   /**
@@ -47,8 +47,8 @@ public final class Updates implements Closeable {
   public Updates(Updater updater, Transport transport) {
     this.updater = updater;
     this.transport = transport;
-    this.ticker = new PeriodicTask("formiga-release", TICK, this::tick);
-    follow();
+    this.ticker = new PeriodicTask("formiga-release", TICK_MILLIS, this::tick);
+    updateSubscriptions();
   }
 
   /** How far it has come. */
@@ -74,7 +74,7 @@ public final class Updates implements Closeable {
   private synchronized void receive(String topic, byte[] message, boolean retained) {
     if (closed) return;
     updater.receive(topic, message);
-    follow();
+    updateSubscriptions();
   }
 
   /**
@@ -83,19 +83,20 @@ public final class Updates implements Closeable {
   private synchronized void tick() {
     if (closed) return;
     updater.poll();
-    stalled = standing().fetched() < 0 ? 0 : stalled + 1;
-    if (stalled % TICKS_TO_ASK_AGAIN == 0 && Long.bitCount(stalled / TICKS_TO_ASK_AGAIN) == 1) {
+    stalledTicks = standing().fetched() < 0 ? 0 : stalledTicks + 1;
+    if (stalledTicks % TICKS_TO_ASK_AGAIN == 0
+        && Long.bitCount(stalledTicks / TICKS_TO_ASK_AGAIN) == 1) {
       for (String topic : List.copyOf(subscriptions.keySet())) {
         subscriptions.put(topic, renew(topic));
       }
     }
-    follow();
+    updateSubscriptions();
   }
 
-  private synchronized void follow() {
+  private synchronized void updateSubscriptions() {
     Set<String> wanted = updater.wanted();
     if (wanted.equals(subscriptions.keySet())) return;
-    stalled = 0;
+    stalledTicks = 0;
     subscriptions.forEach(
         (topic, subscription) -> {
           if (!wanted.contains(topic)) subscription.close();

@@ -7,21 +7,21 @@ final class VerifiedRelease {
   final TrustedKey key;
   final byte[] message;
   final Release release;
-  final FileManifest parcel;
+  final FileManifest manifest;
 
   /** The file that the release asks for. Throws as {@link Release#open} does. */
   VerifiedRelease(byte[] message, TrustedKey key, String fleet) {
     this.key = key;
     this.message = message;
     this.release = Release.open(message, key, fleet);
-    this.parcel = release.manifest();
+    this.manifest = release.manifest();
   }
 
-  private VerifiedRelease(VerifiedRelease whole, FileManifest parcel) {
+  private VerifiedRelease(VerifiedRelease whole, FileManifest manifest) {
     this.key = whole.key;
     this.message = whole.message;
     this.release = whole.release;
-    this.parcel = parcel;
+    this.manifest = manifest;
   }
 
   long number() {
@@ -29,7 +29,7 @@ final class VerifiedRelease {
   }
 
   String digest() {
-    return parcel.digest();
+    return manifest.digest();
   }
 
   /** Whether it is one of the files that came before the one that the release asks for. */

@@ -24,32 +24,32 @@ public final class Reporter {
 
   private final String id;
   private final Supplier<Vitals> vitals;
-  private final Supplier<UpdateStatus> standing;
+  private final Supplier<UpdateStatus> updateStatus;
   private final LongSupplier millis;
   private final RandomGenerator random;
   private final String instance;
-  private final long began;
-  private long sent;
+  private final long startTime;
+  private long lastSent;
   private long due;
-  private long clashed;
+  private long lastClash;
 
   /** A reporter on a clock of milliseconds that never go back. */
   public Reporter(
       String id,
       Supplier<Vitals> vitals,
-      Supplier<UpdateStatus> standing,
+      Supplier<UpdateStatus> updateStatus,
       LongSupplier millis,
       RandomGenerator random) {
     this.id = id;
     this.vitals = vitals;
-    this.standing = standing;
+    this.updateStatus = updateStatus;
     this.millis = millis;
     this.random = random;
     this.instance = HexFormat.of().toHexDigits(random.nextLong());
-    this.began = millis.getAsLong();
-    this.sent = began - MIN_GAP_MILLIS;
-    this.due = began + HEARTBEAT + random.nextInt(HEARTBEAT);
-    this.clashed = began - CLASH_MEMORY;
+    this.startTime = millis.getAsLong();
+    this.lastSent = startTime - MIN_GAP_MILLIS;
+    this.due = startTime + HEARTBEAT + random.nextInt(HEARTBEAT);
+    this.lastClash = startTime - CLASH_MEMORY;
   }
 
   /** The topic of an id's reports, below the fleet's own. */
@@ -64,35 +64,36 @@ public final class Reporter {
 
   /** Takes a message from the roll call's topic. */
   public synchronized void onStatusRequest(byte[] message) {
-    StatusRequest call = StatusRequest.decode(message);
-    if (call != null && random.nextInt(call.oneIn()) == 0) reportWithin(call.window());
+    StatusRequest request = StatusRequest.decode(message);
+    if (request != null && random.nextInt(request.oneIn()) == 0) reportWithin(request.window());
   }
 
   /** Takes a live message from its own topic. Another's means that two have one id. */
   public synchronized void onReport(byte[] message) {
     StatusReport heard = StatusReport.decode(message);
     if (heard == null || heard.instance().equals(instance) || hasClash()) return;
-    clashed = millis.getAsLong();
+    lastClash = millis.getAsLong();
     LOG.warn("Id clash: two agents have the id \"{}\". Give each its own --id.", id);
     reportWithin(MIN_GAP_MILLIS); // so that the other learns of it too
   }
 
   /** Whether another process was found to have its id within the last minute. */
   public synchronized boolean hasClash() {
-    return millis.getAsLong() - clashed < CLASH_MEMORY;
+    return millis.getAsLong() - lastClash < CLASH_MEMORY;
   }
 
   /** The message to publish now, if one is due. */
   public synchronized byte @Nullable [] poll() {
     long now = millis.getAsLong();
     if (now < due) return null;
-    sent = now;
+    lastSent = now;
     due = now + HEARTBEAT + random.nextInt(HEARTBEAT);
-    return new StatusReport(instance, now - began, vitals.get(), standing.get()).encode();
+    return new StatusReport(instance, now - startTime, vitals.get(), updateStatus.get()).encode();
   }
 
   private void reportWithin(int window) {
     due =
-        Math.min(due, Math.max(sent + MIN_GAP_MILLIS, millis.getAsLong() + random.nextInt(window)));
+        Math.min(
+            due, Math.max(lastSent + MIN_GAP_MILLIS, millis.getAsLong() + random.nextInt(window)));
   }
 }

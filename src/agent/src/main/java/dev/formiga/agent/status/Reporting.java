@@ -17,39 +17,44 @@ import org.slf4j.LoggerFactory;
 /** A {@link Reporter} at work on a transport, so that {@code formiga status} sees this process. */
 public final class Reporting implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
-  private static final int TICK = 100;
-  private static final int UNHEARD_BEFORE_WARNING = 3;
+  private static final int TICK_MILLIS = 100;
+  private static final int UNECHOED_BEFORE_WARNING = 3;
 
   private final Transport transport;
   private final String id;
   private final Reporter reporter;
   private final Transport.Listener listener;
   private final List<Subscription> subscriptions;
-  private final AtomicInteger unheard = new AtomicInteger();
+  private final AtomicInteger unechoed = new AtomicInteger();
   private final PeriodicTask ticker;
 
   /** Begins to report. The suppliers are called from a thread of its own. */
   public Reporting(
-      Transport transport, String id, Supplier<Vitals> vitals, Supplier<UpdateStatus> standing) {
+      Transport transport,
+      String id,
+      Supplier<Vitals> vitals,
+      Supplier<UpdateStatus> updateStatus) {
     if (!Topics.isName(id)) throw new IllegalArgumentException("an id is " + Topics.NAME_RULE);
     this.transport = transport;
     this.id = id;
     SplittableRandom random = new SplittableRandom(new SecureRandom().nextLong());
-    Reporter mine = new Reporter(id, vitals, standing, () -> System.nanoTime() / 1_000_000, random);
-    this.reporter = mine;
-    this.listener = mine::connected;
+    Reporter created =
+        new Reporter(id, vitals, updateStatus, () -> System.nanoTime() / 1_000_000, random);
+    this.reporter = created;
+    this.listener = created::connected;
     this.subscriptions =
         List.of(
             transport.subscribe(
-                StatusRequest.TOPIC, (topic, call, retained) -> mine.onStatusRequest(call)),
+                StatusRequest.TOPIC,
+                (topic, request, retained) -> created.onStatusRequest(request)),
             transport.subscribe(
                 Reporter.topic(id),
                 (topic, report, retained) -> {
-                  unheard.set(0);
-                  if (!retained) mine.onReport(report);
+                  unechoed.set(0);
+                  if (!retained) created.onReport(report);
                 }));
     transport.addListener(listener);
-    this.ticker = new PeriodicTask("formiga-status", TICK, this::tick);
+    this.ticker = new PeriodicTask("formiga-status", TICK_MILLIS, this::tick);
   }
 
   /** Whether another process was found to have this id within the last minute. */
@@ -67,7 +72,7 @@ public final class Reporting implements Closeable {
   private void tick() {
     byte[] report = reporter.poll();
     if (report == null || !transport.isConnected()) return;
-    if (unheard.incrementAndGet() == UNHEARD_BEFORE_WARNING) {
+    if (unechoed.incrementAndGet() == UNECHOED_BEFORE_WARNING) {
       LOG.warn("The broker drops the reports of \"{}\". Its ACL may want the user name as id.", id);
     }
     transport.send(Reporter.topic(id), report);

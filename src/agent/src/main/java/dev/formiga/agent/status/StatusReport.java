@@ -92,10 +92,10 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
   }
 
   /** A field that is left out has its least value. */
-  private static long number(Map<String, String> fields, String name, long least, long most) {
+  private static long number(Map<String, String> fields, String name, long min, long max) {
     String text = fields.get(name);
-    long value = text == null ? least : Long.parseLong(text);
-    if (value < least || value > most) throw new IllegalArgumentException(name);
+    long value = text == null ? min : Long.parseLong(text);
+    if (value < min || value > max) throw new IllegalArgumentException(name);
     return value;
   }
 

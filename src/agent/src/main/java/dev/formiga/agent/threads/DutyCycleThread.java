@@ -5,12 +5,12 @@ import java.util.function.LongSupplier;
 
 /** A thread for a duty cycle that owns none. It runs the cycle when that is due, and when woken. */
 public final class DutyCycleThread implements AutoCloseable {
-  private static final long AFTER_FAILURE = 100_000_000;
+  private static final long RETRY_DELAY = 100_000_000;
   private static final long CLOSE_MILLIS = 3000;
 
   private final Thread thread;
   private final LongSupplier cycle;
-  private final Runnable last;
+  private final Runnable onExit;
   private final FailureLog failures;
   private volatile boolean closed;
   private volatile boolean woken; // the cycle may use up the thread's permit by parking itself
@@ -19,12 +19,12 @@ public final class DutyCycleThread implements AutoCloseable {
    * A pump that waits for {@link #start}.
    *
    * @param cycle does what is due, and returns the nanoseconds until more will be
-   * @param last runs on the thread as it ends, for whatever reason
+   * @param onExit runs on the thread as it ends, for whatever reason
    */
-  public DutyCycleThread(String name, LongSupplier cycle, Runnable last) {
+  public DutyCycleThread(String name, LongSupplier cycle, Runnable onExit) {
     this.thread = new Thread(this::run, name);
     this.cycle = cycle;
-    this.last = last;
+    this.onExit = onExit;
     this.failures = new FailureLog(name);
   }
 
@@ -73,20 +73,20 @@ public final class DutyCycleThread implements AutoCloseable {
     try {
       while (!closed) {
         woken = false;
-        long wait = once();
+        long wait = runCycle();
         if (!woken) LockSupport.parkNanos(wait);
       }
     } finally {
-      last.run();
+      onExit.run();
     }
   }
 
-  private long once() {
+  private long runCycle() {
     try {
       return cycle.getAsLong();
     } catch (RuntimeException e) {
       failures.accept(e);
-      return AFTER_FAILURE;
+      return RETRY_DELAY;
     }
   }
 }

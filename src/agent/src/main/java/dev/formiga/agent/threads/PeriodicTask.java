@@ -13,12 +13,12 @@ public final class PeriodicTask implements AutoCloseable {
   private final ScheduledExecutorService executor;
 
   /** Begins, with a pause of so many milliseconds before each turn. */
-  public PeriodicTask(String name, long pause, Runnable chore) {
-    this(name, pause, pause, chore);
+  public PeriodicTask(String name, long delayMillis, Runnable work) {
+    this(name, delayMillis, delayMillis, work);
   }
 
   /** The same, with another pause before the first turn. */
-  public PeriodicTask(String name, long first, long pause, Runnable chore) {
+  public PeriodicTask(String name, long firstDelayMillis, long delayMillis, Runnable work) {
     executor =
         Executors.newSingleThreadScheduledExecutor(
             task -> {
@@ -29,12 +29,14 @@ public final class PeriodicTask implements AutoCloseable {
     Runnable guarded =
         () -> {
           try {
-            chore.run();
+            work.run();
           } catch (RuntimeException e) { // the executor would never run it again
             LOG.error("{} failed.", name, e);
           }
         };
-    var unused = executor.scheduleWithFixedDelay(guarded, first, pause, TimeUnit.MILLISECONDS);
+    var unused =
+        executor.scheduleWithFixedDelay(
+            guarded, firstDelayMillis, delayMillis, TimeUnit.MILLISECONDS);
   }
 
   /** Interrupts the turn under way, and starts no more. */

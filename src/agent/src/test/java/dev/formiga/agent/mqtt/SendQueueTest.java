@@ -22,7 +22,7 @@ class SendQueueTest {
 
   private record Arrival(String topic, int number, long age) {}
 
-  private static final class Uplink implements SendQueue.Wire {
+  private static final class Uplink implements SendQueue.PacketWriter {
     long now;
     long bytesPerSecond;
     long delay;
@@ -30,13 +30,13 @@ class SendQueueTest {
     final Queue<Long> answers = new ArrayDeque<>();
     final List<Arrival> arrivals = new ArrayList<>();
     final Probes probes = new Probes(() -> now);
-    final SendQueue outbox;
+    final SendQueue queue;
 
     Uplink(long bytesPerSecond, long delayMillis, int capacity) {
       this.bytesPerSecond = bytesPerSecond;
       this.delay = delayMillis * MILLI;
-      outbox = new SendQueue(this, probes, () -> now, capacity);
-      outbox.probe();
+      queue = new SendQueue(this, probes, () -> now, capacity);
+      queue.probe();
       pass(delayMillis + 1);
     }
 
@@ -54,7 +54,7 @@ class SendQueueTest {
 
     void send(String topic, int number, int bytes) {
       byte[] message = ByteBuffer.allocate(bytes).putInt(number).putLong(now).array();
-      outbox.send(topic, message, topic.equals("frame"));
+      queue.send(topic, message, topic.equals("frame"));
     }
 
     void pass(long millis) {
@@ -62,9 +62,9 @@ class SendQueueTest {
         now += MILLI;
         while (!answers.isEmpty() && answers.peek() <= now) {
           answers.remove();
-          outbox.answered();
+          queue.answered();
         }
-        if (now % (2000 * MILLI) == 0) outbox.probe();
+        if (now % (2000 * MILLI) == 0) queue.probe();
       }
     }
 
@@ -99,7 +99,7 @@ class SendQueueTest {
     link.pass(2000);
     assertEquals(30, link.numbers("status").size());
     assertTrue(link.numbers("action").size() * BATCH >= 60 * rate);
-    assertTrue(link.arrivals.stream().allMatch(a -> a.age < SendQueue.LONGEST_WAIT + 1280 * MILLI));
+    assertTrue(link.arrivals.stream().allMatch(a -> a.age < SendQueue.MAX_WAIT + 1280 * MILLI));
   }
 
   @Test
@@ -112,7 +112,7 @@ class SendQueueTest {
     link.pass(100);
     assertEquals(List.of(0, 991, 992, 993, 994, 995, 996, 997, 998, 999), link.numbers("action"));
     assertEquals(List.of(999), link.numbers("frame"));
-    assertEquals(990 + 999, link.outbox.dropped());
+    assertEquals(990 + 999, link.queue.dropped());
   }
 
   @Test
@@ -132,10 +132,10 @@ class SendQueueTest {
     Uplink link = new Uplink(1_000_000, 30, CAPACITY);
     assertEquals(30 * MILLI, link.probes.roundTrip());
     link.delay = 500 * MILLI;
-    link.outbox.probeIfIdle();
+    link.queue.probeIfIdle();
     link.pass(10);
     assertEquals(30 * MILLI, link.probes.roundTrip());
-    link.outbox.probeIfIdle();
+    link.queue.probeIfIdle();
     link.pass(90);
     assertEquals(100 * MILLI, link.probes.roundTrip());
     assertEquals(1, link.answers.size());

@@ -50,9 +50,9 @@ final class SynthesizeCommand implements Callable<Integer> {
     warnings.forEach(print::warn);
     Design design;
     OptionalDouble freeCost;
-    try (ProgressDisplay meter = new ProgressDisplay("synthesizing", print.err())) {
-      design = timing.measure(() -> synthesizer.solve(meter));
-      freeCost = synthesizer.freeCost(meter);
+    try (ProgressDisplay progress = new ProgressDisplay("synthesizing", print.err())) {
+      design = timing.measure(() -> synthesizer.solve(progress));
+      freeCost = synthesizer.freeCost(progress);
     }
     design.controller().save(target);
     Solution solution =

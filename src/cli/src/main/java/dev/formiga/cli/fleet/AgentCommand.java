@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
     footer = "  formiga agent --controller dosing.fpc --fleet plant7 --count 200")
 final class AgentCommand implements Callable<Integer> {
   private static final int MAX_COUNT = 100_000;
-  private static final long LOOK_MILLIS = 250;
+  private static final long POLL_MILLIS = 250;
 
   @SuppressWarnings("NullAway.Init")
   @Spec
@@ -74,7 +74,7 @@ final class AgentCommand implements Callable<Integer> {
   @Option(names = "--publish", description = "Also publish the lines, on the fleet's action topic.")
   private boolean publish;
 
-  @Mixin private final AgentReleaseOptions upkeep = new AgentReleaseOptions();
+  @Mixin private final AgentReleaseOptions releases = new AgentReleaseOptions();
   @Mixin private final ConnectionOptions connection = new ConnectionOptions();
 
   @Override
@@ -85,8 +85,8 @@ final class AgentCommand implements Callable<Integer> {
     LinkOptions options = connection.options();
     String id = connection.id(givenId);
     Receiver receiver = receiver();
-    try (Lifetime life = new Lifetime();
-        upkeep;
+    try (Lifetime lifetime = new Lifetime();
+        releases;
         // Published lines can fill an uplink, and must not delay the probes that vouch for frames.
         Link actions = publish ? Link.open(options) : null;
         Link link = Link.open(options);
@@ -95,27 +95,27 @@ final class AgentCommand implements Callable<Integer> {
       StateLines states = new StateLines(receiver, command.commandLine().getErr());
       ActionLines lines = new ActionLines(output::write, actions);
       for (int i = 0; i < count; i++) add(agents, count == 1 ? id : id + "-" + i, states, lines);
-      upkeep.start(link, id, agents, output::isStalled, this::checkRelease);
-      if (controllerFile == null && !upkeep.takesReleases()) agents.followOutlines();
+      releases.start(link, id, agents, output::isStalled, this::checkRelease);
+      if (controllerFile == null && !releases.takesReleases()) agents.followOutlines();
       agents.afterEachRound(lines::flush).start();
       states.follow(System.in);
-      return supervise(life, agents, output);
+      return supervise(lifetime, agents, output);
     }
   }
 
   /** Keeps the agents safe while their lines go unread, until there is a reason to end. */
-  private int supervise(Lifetime life, Agents agents, ActionOutput output) {
+  private int supervise(Lifetime lifetime, Agents agents, ActionOutput output) {
     boolean stalled = false;
-    while (life.continuesAfter(LOOK_MILLIS)) {
+    while (lifetime.continuesAfter(POLL_MILLIS)) {
       if (!agents.isAlive() || output.isBroken()) return ExitCode.SOFTWARE;
       if (stalled == output.isStalled()) continue;
       stalled = !stalled;
       agents.receiver().suspend(stalled ? SafeReason.CONSUMER_STALLED : null);
-      String news =
+      String message =
           stalled
               ? "The actions are not being read, so the agents stay safe until they are."
               : "The actions are being read again.";
-      command.commandLine().getErr().println(news);
+      command.commandLine().getErr().println(message);
     }
     return 0;
   }
@@ -140,7 +140,7 @@ final class AgentCommand implements Callable<Integer> {
   }
 
   private Receiver receiver() throws IOException {
-    Duration patience = Arguments.seconds("--timeout", timeout);
+    Duration frameTimeout = Arguments.seconds("--timeout", timeout);
     Controller controller = controllerFile == null ? null : Deployable.load(controllerFile);
     if (controller != null && outlastsTimeout(controller)) {
       throw new InputException(
@@ -148,6 +148,6 @@ final class AgentCommand implements Callable<Integer> {
           "it would run out between any two frames",
           "Give more than the period, " + controller.schedule().period() + " s");
     }
-    return new Receiver(controller, System::nanoTime, patience);
+    return new Receiver(controller, System::nanoTime, frameTimeout);
   }
 }

@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
     description = "Sends a fleet one frame a step, or stands by while another broadcaster does.",
     footer = "  formiga broadcast config/dosing.yaml --controller dosing.fpc --fleet plant7")
 final class BroadcastCommand implements Callable<Integer> {
-  private static final long LOOK_MILLIS = 200;
+  private static final long POLL_MILLIS = 200;
 
   enum Payload {
     STATE,
@@ -84,7 +84,7 @@ final class BroadcastCommand implements Callable<Integer> {
           "Filter the readings with this many particles. Default: exactly, where that can be.")
   private @Nullable Integer particles;
 
-  @Mixin private final BroadcastReleaseOptions upkeep = new BroadcastReleaseOptions();
+  @Mixin private final BroadcastReleaseOptions releases = new BroadcastReleaseOptions();
   @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
@@ -93,61 +93,60 @@ final class BroadcastCommand implements Callable<Integer> {
     LinkOptions options = connection.options();
     Controller controller = Deployable.load(controllerFile);
     Scenario scenario = file == null ? null : scenario(file, controller);
-    BroadcastTiming pace = pace(scenario, controller);
+    BroadcastTiming timing = timing(scenario, controller);
     ControllerModels models = models(scenario, controller);
-    try (Lifetime life = new Lifetime();
-        upkeep;
+    try (Lifetime lifetime = new Lifetime();
+        releases;
         Link link = Link.open(options);
-        MqttBroadcaster station =
-            new MqttBroadcaster(link, controller, models::payloadSource, pace);
-        TelemetryPublisher unusedDesk =
-            new TelemetryPublisher(link, models::model, station.broadcaster()::status)) {
+        MqttBroadcaster mqttBroadcaster =
+            new MqttBroadcaster(link, controller, models::payloadSource, timing);
+        TelemetryPublisher unusedTelemetry =
+            new TelemetryPublisher(link, models::model, mqttBroadcaster.broadcaster()::status)) {
       RunStore ofUser = RunStore.ofUser(options.qualifiedName());
-      if (upkeep.state == null) {
-        station.keepStateIn(ofUser);
+      if (releases.state == null) {
+        mqttBroadcaster.keepStateIn(ofUser);
       } else {
-        Path folder = Files.createDirectories(upkeep.state);
-        station.keepStateIn(new RunStore(folder, options.qualifiedName()));
-        station.obeyHoldsIn(ofUser); // That is where the stop command saves them.
+        Path folder = Files.createDirectories(releases.state);
+        mqttBroadcaster.keepStateIn(new RunStore(folder, options.qualifiedName()));
+        mqttBroadcaster.obeyHoldsIn(ofUser); // That is where the stop command saves them.
       }
-      upkeep.start(link, connection, station.broadcaster());
-      station.start();
-      StatusLogger commentary = new StatusLogger(print);
-      while (life.continuesAfter(LOOK_MILLIS)) {
-        if (!station.isAlive()) return ExitCode.SOFTWARE;
-        commentary.follow(station.broadcaster().status());
+      releases.start(link, connection, mqttBroadcaster.broadcaster());
+      mqttBroadcaster.start();
+      StatusLogger logger = new StatusLogger(print);
+      while (lifetime.continuesAfter(POLL_MILLIS)) {
+        if (!mqttBroadcaster.isAlive()) return ExitCode.SOFTWARE;
+        logger.logChanges(mqttBroadcaster.broadcaster().status());
       }
-      commentary.conclude(station.broadcaster().status());
+      logger.printTotals(mqttBroadcaster.broadcaster().status());
       return 0;
     }
   }
 
   /** Reads the scenario, which must be the one that the controller was designed from. */
   private static Scenario scenario(Path file, Controller controller) {
-    ErrorCollector problems = new ErrorCollector();
-    Optional<Scenario> read =
-        problems.read(() -> Optional.of(Scenario.load(file)), Optional.empty());
+    ErrorCollector errors = new ErrorCollector();
+    Optional<Scenario> read = errors.read(() -> Optional.of(Scenario.load(file)), Optional.empty());
     if (read.isEmpty() && controller.origin() != null) {
-      problems.add(
+      errors.add(
           new InputException(
               file.toString(),
               "the controller cannot be checked against this scenario",
               "Mend it, or leave it out: the controller holds all that a broadcaster needs"));
     }
-    problems.throwIfAny();
+    errors.throwIfAny();
     ControllerMatch.requireDesignedFrom(controller, read.orElseThrow());
     return read.orElseThrow();
   }
 
-  private BroadcastTiming pace(@Nullable Scenario scenario, Controller controller) {
+  private BroadcastTiming timing(@Nullable Scenario scenario, Controller controller) {
     double planned =
         scenario == null || controller.schedule().period() > 0 ? 0 : scenario.schedule().period();
     double hertz = rate != null ? Arguments.rate(rate) : planned > 0 ? 1 / planned : 0;
-    BroadcastTiming pace =
+    BroadcastTiming timing =
         new BroadcastTiming(
             hertz, Arguments.seconds("--stale", stale), BroadcastTiming.NETWORK_RETAINED_WAIT);
-    pace.period(controller);
-    return pace;
+    timing.period(controller);
+    return timing;
   }
 
   private ControllerModels models(@Nullable Scenario scenario, Controller first) {

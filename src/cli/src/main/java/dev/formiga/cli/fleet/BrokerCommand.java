@@ -22,14 +22,14 @@ final class BrokerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Lifetime life = new Lifetime();
+    try (Lifetime lifetime = new Lifetime();
         EmbeddedBroker broker = EmbeddedBroker.start(Arguments.port(port))) {
       print.line("listening on %s", broker.url());
       print.json(Map.of("url", broker.url(), "port", broker.port()));
-      life.await();
+      lifetime.await();
       return 0;
     } catch (BindException e) {
-      throw Arguments.taken(port, e);
+      throw Arguments.portInUse(port, e);
     }
   }
 }

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 
 @Command(description = "Says who in a fleet runs what.", footer = "  formiga status --fleet ward")
 final class StatusCommand implements Callable<Integer> {
-  private static final int MOST_LINES = 10;
+  private static final int MAX_LINES = 10;
 
   @Option(names = "--each", description = "List every connection.")
   private boolean each;
@@ -30,82 +30,84 @@ final class StatusCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    FleetStatus tally;
+    FleetStatus status;
     try (Link link = connection.connect()) {
-      tally = new MqttStatusPoll(link).poll();
+      status = new MqttStatusPoll(link).poll();
     }
     List<ConnectionStatus> broadcasters =
-        tally.connections().stream().filter(ConnectionStatus::isBroadcaster).toList();
-    List<ConnectionStatus> troubled =
-        tally.connections().stream().filter(m -> !problem(m).isEmpty()).toList();
-    long bare = tally.agents(member -> member.runs(""));
-    long fetching = tally.agents(member -> member.report().updateStatus().fetched() >= 0);
+        status.connections().stream().filter(ConnectionStatus::isBroadcaster).toList();
+    List<ConnectionStatus> withProblems =
+        status.connections().stream().filter(client -> !problem(client).isEmpty()).toList();
+    long withoutController = status.agents(client -> client.runs(""));
+    long fetching = status.agents(client -> client.report().updateStatus().fetched() >= 0);
 
     Map<String, Object> result = new LinkedHashMap<>();
-    result.put("agents", tally.agents());
-    result.put("safe", tally.safe());
-    result.put("connections", tally.connections().size() - broadcasters.size());
-    result.put("controllers", tally.controllers());
-    result.put("no_controller", bare);
-    result.put("staged", tally.staged());
+    result.put("agents", status.agents());
+    result.put("safe", status.safe());
+    result.put("connections", status.connections().size() - broadcasters.size());
+    result.put("controllers", status.controllers());
+    result.put("no_controller", withoutController);
+    result.put("staged", status.staged());
     result.put("fetching", fetching);
     result.put("broadcasters", describe(broadcasters));
-    result.put("clashes", tally.clashes());
-    result.put("problems", describe(troubled));
-    if (each) result.put("members", describe(tally.connections()));
+    result.put("clashes", status.clashes());
+    result.put("problems", describe(withProblems));
+    if (each) result.put("members", describe(status.connections()));
     print.json(result);
 
-    print.line("Agents that answered: %d, of them safe: %d.", tally.agents(), tally.safe());
-    tally.controllers().forEach((digest, agents) -> print.line("%8d run %s", agents, digest));
-    tally.staged().forEach((digest, agents) -> print.line("%8d have staged %s", agents, digest));
-    if (bare > 0) print.line("%8d have no controller", bare);
+    print.line("Agents that answered: %d, of them safe: %d.", status.agents(), status.safe());
+    status.controllers().forEach((digest, agents) -> print.line("%8d run %s", agents, digest));
+    status.staged().forEach((digest, agents) -> print.line("%8d have staged %s", agents, digest));
+    if (withoutController > 0) print.line("%8d have no controller", withoutController);
     if (fetching > 0) print.line("%8d are fetching a release", fetching);
-    (each ? tally.connections() : broadcasters).forEach(this::list);
-    for (String id : tally.clashes()) print.line("Id clash: two agents have the id \"%s\".", id);
-    troubled.stream().limit(MOST_LINES).forEach(m -> print.line("%s: %s", m.id(), problem(m)));
-    if (troubled.size() > MOST_LINES) {
-      print.line("%d more have problems, which --json lists.", troubled.size() - MOST_LINES);
+    (each ? status.connections() : broadcasters).forEach(this::list);
+    for (String id : status.clashes()) print.line("Id clash: two agents have the id \"%s\".", id);
+    withProblems.stream()
+        .limit(MAX_LINES)
+        .forEach(client -> print.line("%s: %s", client.id(), problem(client)));
+    if (withProblems.size() > MAX_LINES) {
+      print.line("%d more have problems, which --json lists.", withProblems.size() - MAX_LINES);
     }
-    if (!tally.connections().isEmpty()) return 0;
+    if (!status.connections().isEmpty()) return 0;
     print
         .err()
         .println("No broadcaster and no agent answered. Check the fleet's name and its broker.");
     return ExitCode.SOFTWARE;
   }
 
-  private void list(ConnectionStatus member) {
-    Vitals vitals = member.report().vitals();
+  private void list(ConnectionStatus client) {
+    Vitals vitals = client.report().vitals();
     String who =
-        member.isBroadcaster() ? "broadcaster" : vitals.safe() + " of " + vitals.agents() + " safe";
+        client.isBroadcaster() ? "broadcaster" : vitals.safe() + " of " + vitals.agents() + " safe";
     print.line(
         "%s (%s) runs %s%s",
-        member.id(),
+        client.id(),
         who,
-        member.runs("") ? "nothing" : vitals.controller(),
-        member.staged().isEmpty() ? "" : ", and has staged " + member.staged());
+        client.runs("") ? "nothing" : vitals.controller(),
+        client.staged().isEmpty() ? "" : ", and has staged " + client.staged());
   }
 
-  private static String problem(ConnectionStatus member) {
-    return member.report().updateStatus().problem();
+  private static String problem(ConnectionStatus client) {
+    return client.report().updateStatus().problem();
   }
 
   private static List<Map<String, Object>> describe(List<ConnectionStatus> members) {
     return members.stream().map(StatusCommand::describe).toList();
   }
 
-  private static Map<String, Object> describe(ConnectionStatus member) {
-    Vitals vitals = member.report().vitals();
-    UpdateStatus standing = member.report().updateStatus();
+  private static Map<String, Object> describe(ConnectionStatus client) {
+    Vitals vitals = client.report().vitals();
+    UpdateStatus updateStatus = client.report().updateStatus();
     Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("id", member.id());
+    fields.put("id", client.id());
     fields.put("agents", vitals.agents());
     fields.put("safe", vitals.safe());
     fields.put("controller", vitals.controller());
-    fields.put("staged", member.staged());
-    fields.put("release", standing.release());
+    fields.put("staged", client.staged());
+    fields.put("release", updateStatus.release());
     fields.put("missed", vitals.missed());
     if (vitals.frameAge() >= 0) fields.put("frame_age", vitals.frameAge() / 1e3);
-    fields.put("problem", standing.problem());
+    fields.put("problem", updateStatus.problem());
     return fields;
   }
 }

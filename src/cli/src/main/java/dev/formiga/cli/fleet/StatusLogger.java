@@ -8,7 +8,7 @@ import java.util.Map;
 /** Tells whoever runs a broadcaster what it is doing, each time that changes. */
 final class StatusLogger {
   private final Output print;
-  private String said = "";
+  private String lastLogged = "";
   private long malformed;
   private long overruns;
 
@@ -16,11 +16,11 @@ final class StatusLogger {
     this.print = print;
   }
 
-  void follow(BroadcasterStatus status) {
+  void logChanges(BroadcasterStatus status) {
     String now = describe(status);
-    if (!now.isEmpty() && !now.equals(said))
+    if (!now.isEmpty() && !now.equals(lastLogged))
       print.err().println("step " + status.step() + ": " + now);
-    said = now;
+    lastLogged = now;
     // Only as each count passes ten times the last, so that a broken sensor does not fill the log.
     if (status.malformed() > 10 * malformed) {
       malformed = status.malformed();
@@ -37,7 +37,7 @@ final class StatusLogger {
     }
   }
 
-  void conclude(BroadcasterStatus status) {
+  void printTotals(BroadcasterStatus status) {
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("step", status.step());
     result.put("frames", status.frames());

@@ -30,15 +30,15 @@ final class WatchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Arguments.port(port);
-    try (Lifetime life = new Lifetime();
+    try (Lifetime lifetime = new Lifetime();
         Link link = connection.open();
         Watch watch = new Watch(link, new MqttStatusPoll(link), port)) {
       print.line("watching %s at %s", link.options().qualifiedName(), watch.address());
       print.json(Map.of("url", watch.address().toString(), "port", watch.address().getPort()));
-      life.await();
+      lifetime.await();
       return 0;
     } catch (BindException e) {
-      throw Arguments.taken(port, e);
+      throw Arguments.portInUse(port, e);
     }
   }
 }

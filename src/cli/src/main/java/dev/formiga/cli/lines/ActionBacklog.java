@@ -18,16 +18,16 @@ final class ActionBacklog {
   private record Batch(String lines, long time) {}
 
   private final LongSupplier clock;
-  private final LongSupplier longestWait;
+  private final LongSupplier maxWait;
   private final Deque<Batch> queue = new ArrayDeque<>();
   private final Map<String, String> newestByAgent = new LinkedHashMap<>();
   private final Set<String> toldToBeSafe = new HashSet<>();
   private boolean hasNewSafeLine;
 
   /** A backlog in which a line that has been superseded may wait for so many nanoseconds. */
-  ActionBacklog(LongSupplier clock, LongSupplier longestWait) {
+  ActionBacklog(LongSupplier clock, LongSupplier maxWait) {
     this.clock = clock;
-    this.longestWait = longestWait;
+    this.maxWait = maxWait;
   }
 
   /** Adds whole lines. */
@@ -81,7 +81,7 @@ final class ActionBacklog {
 
   private boolean isBehind() {
     if (!newestByAgent.isEmpty()) return true;
-    return !queue.isEmpty() && clock.getAsLong() - queue.element().time > longestWait.getAsLong();
+    return !queue.isEmpty() && clock.getAsLong() - queue.element().time > maxWait.getAsLong();
   }
 
   private void keepOnlyNewest() {

@@ -26,11 +26,11 @@ public final class ActionLines {
   private String time = "";
 
   /** One agent's actuator. */
-  public final class Pen implements Actuator {
+  public final class JsonActuator implements Actuator {
     private final String id;
     public @Nullable Agent agent;
 
-    private Pen(String id) {
+    private JsonActuator(String id) {
       this.id = id;
     }
 
@@ -61,8 +61,8 @@ public final class ActionLines {
     return line.substring(0, line.indexOf(','));
   }
 
-  public Pen actuator(String id) {
-    return new Pen(id);
+  public JsonActuator actuator(String id) {
+    return new JsonActuator(id);
   }
 
   public synchronized void flush() {

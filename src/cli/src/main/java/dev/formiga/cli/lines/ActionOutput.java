@@ -20,9 +20,9 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class ActionOutput implements Closeable {
   private static final long SECOND = 1_000_000_000;
-  private static final long SHORTEST_PAUSE = 50_000;
-  private static final long LONGEST_PAUSE = 20_000_000;
-  private static final long LONGEST_BURST = 50_000_000;
+  private static final long MIN_PAUSE = 50_000;
+  private static final long MAX_PAUSE = 20_000_000;
+  private static final long MAX_BURST = 50_000_000;
   private static final long IDLE_PAUSE = 100_000_000;
   private static final long CLOSE_MILLIS = 2000;
   private static final int FILE_TYPE_BITS = 0xF000;
@@ -76,10 +76,10 @@ public final class ActionOutput implements Closeable {
 
   /** Whether a line has gone unread for the agents' timeout, and for at least a second. */
   public boolean isStalled() {
-    long patience = Math.max(receiver.timeout(), SECOND);
+    long timeout = Math.max(receiver.timeout(), SECOND);
     try {
       return waiting
-          && System.nanoTime() - waitingSince > patience
+          && System.nanoTime() - waitingSince > timeout
           && (writing || unread.bytes() > 0);
     } catch (IOException e) {
       return true;
@@ -130,20 +130,20 @@ public final class ActionOutput implements Closeable {
   }
 
   private void writeUntilClosed() throws IOException {
-    long pause = SHORTEST_PAUSE;
+    long pause = MIN_PAUSE;
     while (true) {
       boolean last = closing;
       if (unread.bytes() == 0) waiting = false;
       String lines = last || mayWriteActions() ? backlog.take() : backlog.takeSafe();
       if (!lines.isEmpty()) {
         send(lines);
-        pause = SHORTEST_PAUSE;
+        pause = MIN_PAUSE;
       } else if (last) {
         return;
       } else if (waiting) {
         probe();
         LockSupport.parkNanos(backlog.isEmpty() ? IDLE_PAUSE : pause);
-        if (!backlog.isEmpty()) pause = Math.min(2 * pause, LONGEST_PAUSE);
+        if (!backlog.isEmpty()) pause = Math.min(2 * pause, MAX_PAUSE);
       } else {
         LockSupport.park();
       }
@@ -152,7 +152,7 @@ public final class ActionOutput implements Closeable {
 
   /** The batches of one step follow each other without a wait, which large fleets need. */
   private boolean mayWriteActions() {
-    long sameStep = Math.min(receiver.period() / 4, LONGEST_BURST);
+    long sameStep = Math.min(receiver.period() / 4, MAX_BURST);
     return !waiting || System.nanoTime() - waitingSince < sameStep;
   }
 

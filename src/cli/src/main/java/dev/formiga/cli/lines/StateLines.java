@@ -22,13 +22,13 @@ public final class StateLines {
 
   private final Receiver receiver;
   private final PrintWriter err;
-  private final Map<String, Slot> slots = new HashMap<>();
+  private final Map<String, JsonSensor> sensors = new HashMap<>();
   private long lines;
   private long skipped;
   private long nextWarning = 1;
 
   /** One agent's sensor. */
-  public final class Slot implements Sensor {
+  public final class JsonSensor implements Sensor {
     private volatile @Nullable Reading latest;
     public @Nullable Agent agent;
 
@@ -48,8 +48,8 @@ public final class StateLines {
     this.err = err;
   }
 
-  public Slot sensor(String id) {
-    return slots.computeIfAbsent(id, unused -> new Slot());
+  public JsonSensor sensor(String id) {
+    return sensors.computeIfAbsent(id, unused -> new JsonSensor());
   }
 
   /** Reads on a thread of its own until the input ends. The last states then go stale. */
@@ -82,13 +82,13 @@ public final class StateLines {
     if (bytes.length == 0 || (bytes.length == 1 && bytes[0] == '\r')) return;
     Reading reading = Reading.parse(bytes, System.nanoTime());
     if (reading == null) {
-      if (slots.size() == 1) slots.values().forEach(slot -> slot.latest = null);
+      if (sensors.size() == 1) sensors.values().forEach(sensor -> sensor.latest = null);
       warn("it is not one JSON object of finite numbers and names");
       return;
     }
     String id = reading.name(AGENT);
-    Slot one = id == null ? null : slots.get(id);
-    if (id == null) slots.values().forEach(slot -> slot.latest = reading);
+    JsonSensor one = id == null ? null : sensors.get(id);
+    if (id == null) sensors.values().forEach(sensor -> sensor.latest = reading);
     else if (one != null) one.latest = reading;
     else warn("no agent here has that id");
     Controller controller = receiver.controller();

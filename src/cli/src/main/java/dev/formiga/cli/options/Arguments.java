@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks of the kinds of value that several commands' options take. */
 public final class Arguments {
-  private static final double LONGEST_SECONDS = 86_400;
+  private static final double MAX_SECONDS = 86_400;
 
   private Arguments() {}
 
@@ -23,7 +23,7 @@ public final class Arguments {
   /** A time in seconds, or zero if it was not given. */
   public static Duration seconds(String option, @Nullable Double seconds) {
     if (seconds == null) return Duration.ZERO;
-    if (!(seconds >= 0.001 && seconds <= LONGEST_SECONDS)) {
+    if (!(seconds >= 0.001 && seconds <= MAX_SECONDS)) {
       throw new InputException(
           option, seconds + " is out of range", "Give seconds, from 0.001 to 86400");
     }
@@ -51,7 +51,7 @@ public final class Arguments {
   }
 
   /** The refusal of a port that cannot be had, to throw. */
-  public static InputException taken(int port, BindException cause) {
+  public static InputException portInUse(int port, BindException cause) {
     return new InputException(
         "--port",
         "cannot listen on " + port + ": " + cause.getMessage(),

@@ -22,8 +22,8 @@ import picocli.CommandLine.Option;
 public final class ConnectionOptions {
   private static final String PASSWORD = "FORMIGA_PASSWORD";
   private static final int MAX_PASSWORD = 0xFFFF;
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
-  private static final Duration SLOW_LINK_PATIENCE = Duration.ofSeconds(15);
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+  private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(15);
 
   @Option(
       names = "--broker",
@@ -117,10 +117,10 @@ public final class ConnectionOptions {
 
   private static Link await(Link link) throws IOException, InterruptedException {
     try {
-      return link.await(PATIENCE.multipliedBy(link.options().brokers().size()));
+      return link.await(CONNECT_TIMEOUT.multipliedBy(link.options().brokers().size()));
     } catch (IOException e) {
       if (!link.isConnecting()) throw e;
-      return link.await(SLOW_LINK_PATIENCE);
+      return link.await(HANDSHAKE_TIMEOUT);
     }
   }
 

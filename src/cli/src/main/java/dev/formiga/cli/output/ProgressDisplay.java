@@ -19,7 +19,7 @@ public final class ProgressDisplay implements Progress, AutoCloseable {
   private static final double QUIET_SECONDS = 1.5;
   private static final double REDRAW_SECONDS = 0.5;
   private static final double FIRST_LOG_SECONDS = 5;
-  private static final double LONGEST_LOG_SECONDS = 60;
+  private static final double MAX_LOG_SECONDS = 60;
   private static final int WIDTH = 78;
 
   private final String task;
@@ -90,7 +90,7 @@ public final class ProgressDisplay implements Progress, AutoCloseable {
     if (!Double.isFinite(residual)) return;
     timeLeft.add(seconds, residual);
     if (seconds < Math.max(nextLine, terminal ? QUIET_SECONDS : FIRST_LOG_SECONDS)) return;
-    nextLine = seconds + (terminal ? REDRAW_SECONDS : Math.min(seconds, LONGEST_LOG_SECONDS));
+    nextLine = seconds + (terminal ? REDRAW_SECONDS : Math.min(seconds, MAX_LOG_SECONDS));
     String line =
         String.format(
             Locale.ROOT,

@@ -14,20 +14,20 @@ final class TimeLeft {
   /**
    * A residual whose logarithm has fallen by less than this is on a plateau, and predicts nothing.
    */
-  private static final double LEAST_FALL = 0.2;
+  private static final double MIN_FALL = 0.2;
 
-  private record Sample(double seconds, double logResidual) {}
+  private record ResidualSample(double seconds, double logResidual) {}
 
-  private final List<Sample> samples = new ArrayList<>();
+  private final List<ResidualSample> samples = new ArrayList<>();
   private int halfway;
-  private double least = Double.POSITIVE_INFINITY;
+  private double minResidual = Double.POSITIVE_INFINITY;
 
   /** Notes the residual at a time since the start. */
   void add(double seconds, double residual) {
     if (!(residual > 0 && Double.isFinite(residual))) return;
-    least = Math.min(least, residual);
+    minResidual = Math.min(minResidual, residual);
     if (samples.isEmpty() || seconds - samples.get(samples.size() - 1).seconds >= SPACING)
-      samples.add(new Sample(seconds, Math.log(least)));
+      samples.add(new ResidualSample(seconds, Math.log(minResidual)));
     while (halfway + 2 < samples.size() && samples.get(halfway + 1).seconds <= seconds / 2)
       halfway++;
   }
@@ -35,10 +35,10 @@ final class TimeLeft {
   /** The seconds until the target, or NaN if the residual has not been falling. */
   double seconds(double target) {
     if (samples.size() < 2) return Double.NaN;
-    Sample then = samples.get(halfway);
-    Sample now = samples.get(samples.size() - 1);
+    ResidualSample then = samples.get(halfway);
+    ResidualSample now = samples.get(samples.size() - 1);
     double fall = then.logResidual - now.logResidual;
-    if (fall < LEAST_FALL) return Double.NaN;
+    if (fall < MIN_FALL) return Double.NaN;
     return Math.max(0, now.logResidual - Math.log(target)) / fall * (now.seconds - then.seconds);
   }
 

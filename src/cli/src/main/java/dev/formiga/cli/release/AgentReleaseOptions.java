@@ -27,12 +27,14 @@ public final class AgentReleaseOptions extends ReleaseOptions {
       BooleanSupplier consumerStalled,
       Consumer<Controller> check)
       throws IOException {
-    Supplier<UpdateStatus> standing = follow(link, id, agents, check);
-    Reporting reporting = keep(new Reporting(link, id, () -> Vitals.of(agents), standing));
-    serve(() -> Metrics.of(link, agents, standing, reporting::hasClash, consumerStalled));
+    Supplier<UpdateStatus> updateStatus = followReleases(link, id, agents, check);
+    Reporting reporting =
+        closeLater(new Reporting(link, id, () -> Vitals.of(agents), updateStatus));
+    serveMetrics(
+        () -> Metrics.of(link, agents, updateStatus, reporting::hasClash, consumerStalled));
   }
 
-  private Supplier<UpdateStatus> follow(
+  private Supplier<UpdateStatus> followReleases(
       Link link, String id, Agents agents, Consumer<Controller> check) throws IOException {
     List<TrustedKey> keys = keys();
     if (keys.isEmpty() && state != null) {
@@ -47,6 +49,6 @@ public final class AgentReleaseOptions extends ReleaseOptions {
           "Add --state DIR");
     }
     ReceiverHost host = new ReceiverHost(agents.receiver(), check, System::nanoTime);
-    return keep(new Updates(link.options(), id, keys, state, host))::standing;
+    return closeLater(new Updates(link.options(), id, keys, state, host))::standing;
   }
 }

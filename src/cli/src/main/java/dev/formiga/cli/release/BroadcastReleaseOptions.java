@@ -39,24 +39,25 @@ public final class BroadcastReleaseOptions extends ReleaseOptions {
   public void start(Link link, ConnectionOptions connection, Broadcaster broadcaster)
       throws IOException {
     String id = connection.id(givenId);
-    Supplier<UpdateStatus> standing = follow(link, broadcaster);
+    Supplier<UpdateStatus> updateStatus = followReleases(link, broadcaster);
     Supplier<Vitals> vitals =
         () -> new Vitals(0, 0, broadcaster.status().controller().digest(), -1, 0);
-    keep(
+    closeLater(
         new Reporting(
-            link, id, vitals, () -> standing.get().orProblem(broadcaster.status().problem())));
-    serve(() -> Metrics.of(broadcaster, standing));
+            link, id, vitals, () -> updateStatus.get().orProblem(broadcaster.status().problem())));
+    serveMetrics(() -> Metrics.of(broadcaster, updateStatus));
   }
 
-  private Supplier<UpdateStatus> follow(Link link, Broadcaster broadcaster) throws IOException {
-    Duration patience = Arguments.seconds("--switch-after", seconds);
+  private Supplier<UpdateStatus> followReleases(Link link, Broadcaster broadcaster)
+      throws IOException {
+    Duration switchAfter = Arguments.seconds("--switch-after", seconds);
     List<TrustedKey> keys = keys();
     if (keys.isEmpty()) return () -> UpdateStatus.NONE;
     // Agents guard against a replay themselves, so a broadcaster can do without lasting state.
-    Path folder = state != null ? state : keep(ScratchFolder.create()).path();
-    return keep(
+    Path folder = state != null ? state : closeLater(ScratchFolder.create()).path();
+    return closeLater(
             new Rollouts(
-                link, () -> Link.open(link.options()), keys, folder, broadcaster, patience))
+                link, () -> Link.open(link.options()), keys, folder, broadcaster, switchAfter))
         ::updateStatus;
   }
 }

@@ -28,7 +28,7 @@ final class DeployCommand implements Callable<Integer> {
       description = "First have this share of the agents fetch, verify and load it.")
   private @Nullable Double percent;
 
-  @Mixin private final DeployOptions releasing = new DeployOptions();
+  @Mixin private final DeployOptions deployOptions = new DeployOptions();
   @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
@@ -40,7 +40,7 @@ final class DeployCommand implements Callable<Integer> {
           "--canary", "the share is out of range", "Give a percentage above 0 and at most 100");
     }
     Upload upload = new Upload(file);
-    return releasing.run(
+    return deployOptions.run(
         connection,
         print,
         share == null ? 0 : share,

@@ -51,16 +51,16 @@ final class DeployOptions {
   /** Runs a job whose canaries are the broadcasters and this percentage of the agents. */
   int run(ConnectionOptions connection, Output print, double percent, Job job)
       throws IOException, InterruptedException {
-    Duration patience = Arguments.seconds("--timeout", seconds);
+    Duration timeout = Arguments.seconds("--timeout", seconds);
     SigningKey key = SigningKey.load(keyFile);
     String keyId = key.trusted().id();
     try (Link link = connection.connect()) {
       String fleet = link.options().qualifiedName();
-      StatusPoll roll = new MqttStatusPoll(link);
-      BrokerRetainedStore shelf = new BrokerRetainedStore(link, keyId);
-      Canaries canaries = new Canaries(roll, percent, patience, System::nanoTime);
+      StatusPoll statusPoll = new MqttStatusPoll(link);
+      BrokerRetainedStore store = new BrokerRetainedStore(link, keyId);
+      Canaries canaries = new Canaries(statusPoll, percent, timeout, System::nanoTime);
       Release release =
-          job.run(new ReleasePublisher(shelf, fleet, key, System::currentTimeMillis), canaries);
+          job.run(new ReleasePublisher(store, fleet, key, System::currentTimeMillis), canaries);
       if (percent > 0) {
         print.line("Canaries that fetched, verified and loaded it: %d.", canaries.agents());
       }
@@ -78,7 +78,7 @@ final class DeployOptions {
         print.line("No broadcaster that trusts the key answered, so none has checked it yet.");
       }
       if (waits) {
-        result.put("agents", Adoption.await(roll, keyId, release, patience));
+        result.put("agents", Adoption.await(statusPoll, keyId, release, timeout));
         print.line("All %d agents that trust the key run it.", result.get("agents"));
       } else {
         print.line("Agents that trust the key %s will take it. See formiga status.", keyId);

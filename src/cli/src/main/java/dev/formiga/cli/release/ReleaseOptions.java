@@ -57,13 +57,13 @@ public abstract class ReleaseOptions implements Closeable {
   }
 
   /** Serves the meters if that was asked for. Otherwise none of their classes is loaded. */
-  void serve(Supplier<MetricRegistry> meters) throws IOException {
+  void serveMetrics(Supplier<MetricRegistry> registry) throws IOException {
     if (metrics == null) return;
     InetSocketAddress address = address(metrics);
     // The JDK's server would wait for ever for a client that stops in mid-request.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "10");
     try {
-      keep(new Endpoint(address, meters.get()));
+      closeLater(new Endpoint(address, registry.get()));
     } catch (SocketException e) {
       throw new InputException(
           "--metrics", metrics + " cannot be used: " + e.getMessage(), "Choose another");
@@ -71,7 +71,7 @@ public abstract class ReleaseOptions implements Closeable {
   }
 
   /** Closes it with the rest, last first. */
-  <T extends Closeable> T keep(T part) {
+  <T extends Closeable> T closeLater(T part) {
     opened.push(part);
     return part;
   }

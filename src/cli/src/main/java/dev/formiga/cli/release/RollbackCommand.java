@@ -13,12 +13,12 @@ import picocli.CommandLine.Mixin;
         "Releases the controller before the current one. Each call goes one further back.",
     footer = "  formiga rollback --key ward.key --fleet ward --wait")
 final class RollbackCommand implements Callable<Integer> {
-  @Mixin private final DeployOptions releasing = new DeployOptions();
+  @Mixin private final DeployOptions deployOptions = new DeployOptions();
   @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    return releasing.run(connection, print, 0, ReleasePublisher::rollBack);
+    return deployOptions.run(connection, print, 0, ReleasePublisher::rollBack);
   }
 }

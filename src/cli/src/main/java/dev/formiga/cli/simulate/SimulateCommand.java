@@ -124,7 +124,7 @@ final class SimulateCommand implements Callable<Integer> {
   @Option(names = "--trace", paramLabel = "FILE.csv", description = "Write a row for each step.")
   private @Nullable Path trace;
 
-  @Mixin private final LiveOptions realTime = new LiveOptions();
+  @Mixin private final LiveOptions live = new LiveOptions();
   @Mixin private final RepeatOption timing = new RepeatOption();
   @Mixin private final Output print = new Output();
 
@@ -142,8 +142,8 @@ final class SimulateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    ScenarioFile yaml = realTime.apply(readScenario());
-    if (sweep != null && realTime.isOn())
+    ScenarioFile yaml = live.apply(readScenario());
+    if (sweep != null && live.isOn())
       throw new InputException("--sweep", "a live trial is one run", "Sweep in virtual time");
     checkTargets();
     if (controllerFile != null) controller = Controller.load(controllerFile);
@@ -180,7 +180,7 @@ final class SimulateCommand implements Callable<Integer> {
         controller == null
             ? new Trial(scenario, design(scenario), plan)
             : new Trial(scenario, controller, plan);
-    Outcome outcome = realTime.isOn() ? runLive(trial) : runVirtual(trial);
+    Outcome outcome = live.isOn() ? runLive(trial) : runVirtual(trial);
     if (report != null) Report.write(outcome, report);
     if (trace != null) Trace.write(outcome, trace);
     Map<String, @Nullable Object> result = OutcomePrinter.json(outcome, seconds.get(0));
@@ -241,17 +241,17 @@ final class SimulateCommand implements Callable<Integer> {
       recording = timing.measure(() -> trial.simulate(progress));
       seconds.add(timing.seconds());
     }
-    return judge(recording);
+    return outcomeOf(recording);
   }
 
   private Outcome runLive(Trial trial) throws IOException, InterruptedException {
     Recording recording;
     try (ProgressDisplay progress = begin(trial)) {
       long start = System.nanoTime();
-      recording = realTime.run(trial, progress, print.err());
+      recording = live.run(trial, progress, print.err());
       seconds.add((System.nanoTime() - start) / 1e9);
     }
-    return judge(recording);
+    return outcomeOf(recording);
   }
 
   /** Prints the warnings that a design would have printed, and begins to show progress. */
@@ -260,7 +260,7 @@ final class SimulateCommand implements Callable<Integer> {
     return new ProgressDisplay("simulating", print.err());
   }
 
-  private Outcome judge(Recording recording) {
+  private Outcome outcomeOf(Recording recording) {
     Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
     return outcome.passed()
         ? outcome
@@ -274,7 +274,7 @@ final class SimulateCommand implements Callable<Integer> {
         plant == Truth.MODEL,
         estimate,
         Arguments.count("--particles", particles),
-        runs == null && realTime.isOn() ? 1 : Arguments.count("--runs", runs),
+        runs == null && live.isOn() ? 1 : Arguments.count("--runs", runs),
         Arguments.count("--steps", steps),
         seed);
   }
