@@ -11,17 +11,21 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each agent its turn, one at a time, on whichever thread asks. */
+/**
+ * Runs rounds on whichever thread asks. A round polls every agent once, one at a time. Times are in
+ * nanoseconds.
+ */
 final class AgentScheduler {
   /** A controller may be staged at any time, and nothing wakes the thread for it. */
   private static final long MAX_SLEEP = 250_000_000;
 
-  /** A round this short may hold up the link. */
+  /** A round that is shorter than this may run on the transport's thread. */
   private static final long MAX_QUICK_ROUND = 250_000;
 
   /**
-   * No round runs on the link's thread if the timeout is longer than this. A call that got stuck
-   * there would keep a stop from being heard, and only the timeout would then make agents safe.
+   * No round runs on the transport's thread if the agents' timeout is longer than this. A call that
+   * got stuck there would keep a stop order from arriving, and only the timeout would then make the
+   * agents safe.
    */
   private static final long MAX_INLINE_TIMEOUT = 3_000_000_000L;
 
@@ -31,12 +35,13 @@ final class AgentScheduler {
   private final Receiver receiver;
   private final FailureLog failures = new FailureLog("formiga-agents");
   private final List<TrackedAgent> trackedAgents = new ArrayList<>();
-  private final ReentrantLock roundLock = new ReentrantLock(); // held while any agent is called
+  private final ReentrantLock roundLock =
+      new ReentrantLock(); // It is held while any agent is called.
   private boolean quick;
   private long wakeTime;
   private boolean afterRoundDue;
 
-  /** As of the last round: how many are not safe, and how many actions they have drawn. */
+  /** This and the next two fields describe the agents at the end of the last round. */
   private volatile int unsafe;
 
   private volatile long actions;
@@ -92,7 +97,10 @@ final class AgentScheduler {
     return roundLock.isHeldByCurrentThread();
   }
 
-  /** Has the round on the link's thread if it may. Returns whether the pump can sleep on. */
+  /**
+   * Runs a round on the calling thread, if rounds have been quick and none is under way. Returns
+   * true if it did so and the worker thread need not wake earlier than it had planned.
+   */
   boolean tryRoundOnThisThread() {
     if (!roundLock.tryLock()) return false;
     try {
@@ -102,7 +110,7 @@ final class AgentScheduler {
     }
   }
 
-  /** Has a round, and returns the nanoseconds until there will be work without a frame. */
+  /** Runs a round, and returns the nanoseconds until the next is due if no frame comes. */
   long poll() {
     roundLock.lock();
     try {
@@ -161,7 +169,7 @@ final class AgentScheduler {
     for (int i = 0; i < trackedAgents.size(); i++) {
       try {
         trackedAgents.get(i).agent.stop();
-      } catch (RuntimeException | Error e) { // nothing may keep the rest from their safe action
+      } catch (RuntimeException | Error e) { // Nothing may keep the others from their safe action.
         failures.accept(e);
       }
       afterRoundDue = true;
@@ -188,7 +196,10 @@ final class AgentScheduler {
     actions = drawn;
   }
 
-  /** It may be what sends the actions on, so it stays due until it has succeeded. */
+  /**
+   * Runs the after-round action. That may be what sends the actions to the hardware, so it stays
+   * due until it has succeeded.
+   */
   private void runAfterRound() {
     if (!afterRoundDue) return;
     afterRoundDue = false;

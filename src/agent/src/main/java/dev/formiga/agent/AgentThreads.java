@@ -4,9 +4,12 @@ import dev.formiga.agent.threads.DutyCycleThread;
 import dev.formiga.runtime.Receiver;
 import java.util.concurrent.locks.LockSupport;
 
-/** The thread that runs the rounds, and the one that watches it for a stall. They start once. */
+/**
+ * The thread that runs the rounds, and the one that watches it for a stall. They cannot be
+ * restarted.
+ */
 final class AgentThreads {
-  /** How long {@link #stop} waits without one more agent being tried. */
+  /** How many nanoseconds {@link #stop} waits while no further agent is told to stop. */
   private static final long STOP_TIMEOUT = 4_000_000_000L;
 
   private static final long POLL_INTERVAL = 1_000_000;
@@ -41,7 +44,7 @@ final class AgentThreads {
     return stallWatch.isStalled();
   }
 
-  /** Has the agents stopped and the threads end, without waiting for either. */
+  /** Tells the agents to stop and the threads to end, without waiting for either. */
   void stopLater() {
     scheduler.beginStopping();
     worker.end();

@@ -22,13 +22,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One or more agents on one transport. Add them, then {@link #start}. Sensors and actuators are
- * called one at a time, but not always from the same thread: while they are quick, on the
- * transport's, which saves a hand-over; otherwise on one of the agents' own, so that slow ones skip
- * to the newest frame and never fall behind. An exception from one is logged, and spares the
- * others. The one exception to "one at a time" is a call that has not returned for a second: safe
- * actions that fall due meanwhile are applied from another thread, except by the actuator that is
- * stuck.
+ * One or more agents on one transport. Add them, then call {@link #start}. Sensors and actuators
+ * are called one at a time, but not always from the same thread. While they are quick, they are
+ * called on the transport's thread, which saves a hand-over. Otherwise they are called on a thread
+ * of this object, so that slow ones skip to the newest frame and never fall behind. An exception
+ * from one is logged, and does not affect the others. Calls overlap in one case only: when a call
+ * has not returned for a second, another thread applies the safe actions that fall due, through
+ * every actuator but the one that is stuck.
  */
 public final class Agents implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Agents.class);
@@ -38,11 +38,12 @@ public final class Agents implements AutoCloseable {
   private final AgentScheduler scheduler;
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
   private final Set<FrameVerdict> loggedVerdicts = EnumSet.noneOf(FrameVerdict.class);
+  private final Transport.Handler handler = this::onMessage;
   private volatile AgentThreads threads;
   private @Nullable Order ignoredOrder;
   private volatile boolean started;
 
-  /** No agents yet. The transport stays the caller's to close. */
+  /** Creates an empty group of agents. The caller still has to close the transport. */
   public Agents(Transport transport, Receiver receiver) {
     this.transport = transport;
     this.receiver = receiver;
@@ -55,13 +56,19 @@ public final class Agents implements AutoCloseable {
     return add(sensor, actuator, RandomStreams.distinct(""));
   }
 
-  /** Adds an agent. What it returns is for its own sensor and actuator to ask, on their thread. */
+  /**
+   * Adds an agent. Only its own sensor and actuator should query the returned object, while they
+   * are being called.
+   */
   public Agent add(Sensor sensor, Actuator actuator, RandomGenerator random) {
     if (started) throw new IllegalStateException("agents are added before the start");
     return scheduler.add(sensor, actuator, random);
   }
 
-  /** Sets what runs once all agents have had a turn in which some acted, such as a flush. */
+  /**
+   * Sets an action, such as a flush, that runs after each round in which some agent acted. A round
+   * polls every agent once.
+   */
   public Agents afterEachRound(Runnable action) {
     scheduler.afterRound = action;
     return this;
@@ -72,8 +79,7 @@ public final class Agents implements AutoCloseable {
    * actions' names and their safe action from it too.
    */
   public Agents followOutlines() {
-    subscriptions.add(
-        transport.subscribe(Topics.OUTLINE, (topic, message, retained) -> onOutline(message)));
+    subscriptions.add(transport.subscribe(Topics.OUTLINE, handler));
     return this;
   }
 
@@ -82,15 +88,12 @@ public final class Agents implements AutoCloseable {
     started = true;
     receiver.expectOrders();
     threads.start();
-    subscriptions.add(
-        transport.subscribe(Topics.ORDER, (topic, message, retained) -> onOrder(message)));
-    subscriptions.add(
-        transport.subscribe(
-            Topics.FRAME, (topic, message, retained) -> onFrame(message, retained)));
+    subscriptions.add(transport.subscribe(Topics.ORDER, handler));
+    subscriptions.add(transport.subscribe(Topics.FRAME, handler));
     return this;
   }
 
-  /** Whether a broker has granted its subscriptions, so that the next frame will reach it. */
+  /** Returns whether its subscriptions are in effect, so that the next frame will reach it. */
   public boolean isListening() {
     return started
         && transport.isConnected()
@@ -102,7 +105,7 @@ public final class Agents implements AutoCloseable {
     return threads.areRunning();
   }
 
-  /** What the agents have in common. */
+  /** Returns the receiver that all of these agents share. */
   public Receiver receiver() {
     return receiver;
   }
@@ -167,6 +170,12 @@ public final class Agents implements AutoCloseable {
     throw new IllegalStateException(message);
   }
 
+  private void onMessage(String topic, byte[] message, boolean retained) {
+    if (topic.equals(Topics.FRAME)) onFrame(message, retained);
+    else if (topic.equals(Topics.ORDER)) onOrder(message);
+    else onOutline(message);
+  }
+
   private void onFrame(byte[] message, boolean retained) {
     receiver.roundTrip(transport.roundTrip());
     FrameVerdict verdict = receiver.receive(message, retained);
@@ -187,7 +196,7 @@ public final class Agents implements AutoCloseable {
           LOG.warn("Ignoring a malformed frame. See who else publishes on the frame topic.");
       case LATE ->
           LOG.warn("Ignoring frames that were delayed, or whose link has too long a round trip.");
-      default -> {} // a failover brings rivals and repeats
+      default -> {} // Frames from a rival, and repeated frames, are normal in a failover.
     }
   }
 

@@ -19,7 +19,7 @@ final class CallTracker {
 
   /** Notes that a call begins. Give the result to {@link #end}. */
   boolean begin(Object target) {
-    if (secondThreadActive) return false; // the second thread's own calls are not tracked
+    if (secondThreadActive) return false; // The second thread's own calls are not tracked.
     callee = target;
     current.setRelease(++count);
     return true;
@@ -38,7 +38,10 @@ final class CallTracker {
     return Math.abs(current.get());
   }
 
-  /** Does some work if that call is still under way. The work is told what is being called. */
+  /**
+   * Runs some work if the given call is still under way. The work receives the object that is being
+   * called.
+   */
   synchronized void runWhileStuck(long call, Consumer<@Nullable Object> work) {
     if (!current.compareAndSet(call, -call)) return;
     secondThreadActive = true;

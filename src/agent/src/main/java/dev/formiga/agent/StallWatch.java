@@ -12,7 +12,7 @@ final class StallWatch implements LongSupplier {
   private static final Logger LOG = LoggerFactory.getLogger(StallWatch.class);
   private static final long INTERVAL = 250_000_000;
 
-  /** Looks are counted instead of timed, so that a suspended process is not taken for a stall. */
+  /** Checks are counted instead of timed, so that a suspended process is not taken for a stall. */
   private static final int CHECKS_FOR_STALL = 4;
 
   private final AgentScheduler scheduler;
@@ -21,7 +21,7 @@ final class StallWatch implements LongSupplier {
   private long checks;
   private volatile long stalledCall;
 
-  /** A watch over some rounds, whose agents have that timeout in nanoseconds. */
+  /** Watches a scheduler whose agents have the given timeout, in nanoseconds. */
   StallWatch(AgentScheduler scheduler, LongSupplier timeout) {
     this.scheduler = scheduler;
     this.timeout = timeout;

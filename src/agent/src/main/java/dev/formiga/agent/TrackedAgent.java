@@ -27,7 +27,7 @@ final class TrackedAgent implements Sensor, Actuator {
     this.agent = new Agent(receiver, this, this, random);
   }
 
-  /** Whether {@link CallTracker} means this device's actuator by that callee. */
+  /** Returns whether a callee that {@link CallTracker} reports is this agent's actuator. */
   boolean isActuating(@Nullable Object callee) {
     return callee == this;
   }

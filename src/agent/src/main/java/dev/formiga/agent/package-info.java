@@ -1,4 +1,4 @@
-/** Runs agents over MQTT. */
+/** Runs agents over a transport, such as MQTT. */
 @NullMarked
 package dev.formiga.agent;
 

@@ -32,7 +32,10 @@ public record LinkOptions(
     }
   }
 
-  /** Checks the name, and that no plain connection leaves the machine unasked. */
+  /**
+   * Checks the fleet's name, and refuses an unencrypted connection to another machine unless {@code
+   * insecure} is set.
+   */
   public LinkOptions {
     Topics.prefix(fleet, simulated);
     brokers = List.copyOf(brokers);
@@ -45,30 +48,31 @@ public record LinkOptions(
     }
   }
 
-  /** The options for brokers on this machine, or with a certificate that the system trusts. */
+  /** Returns options for brokers on this machine, or with a certificate that the system trusts. */
   public static LinkOptions of(String fleet, String... urls) {
     return new LinkOptions(
         fleet, Arrays.stream(urls).map(Address::parse).toList(), null, null, false, false);
   }
 
-  /** The same with other certificates, such as those of {@link Tls#context}. */
+  /** Returns a copy that uses other certificates, such as those of {@link Tls#context}. */
   public LinkOptions withTls(SSLContext context) {
     return new LinkOptions(fleet, brokers, context, login, insecure, simulated);
   }
 
-  /** The same with a user name and password. */
+  /** Returns a copy that logs in with a user name and password. */
   public LinkOptions withLogin(String username, String password) {
     return new LinkOptions(fleet, brokers, tls, new Login(username, password), insecure, simulated);
   }
 
   /**
-   * The same for the simulated fleet of this name. Give it only to agents that move nothing real.
+   * Returns a copy for the simulated fleet of this name. Give it only to agents that move nothing
+   * real.
    */
   public LinkOptions asSimulated() {
     return new LinkOptions(fleet, brokers, tls, login, insecure, true);
   }
 
-  /** What each of the fleet's topics begins with. */
+  /** Returns the prefix of the fleet's MQTT topics. */
   public String prefix() {
     return Topics.prefix(fleet, simulated);
   }

@@ -37,7 +37,8 @@ public final class Tls {
   private Tls() {}
 
   /**
-   * Whom a client trusts, and what it shows.
+   * Returns a context with the authorities that a client trusts, and the certificate that it
+   * presents.
    *
    * @param authorities the only ones to trust, or null for the system's
    * @param certificate the client's own, followed by its chain, or null to show none

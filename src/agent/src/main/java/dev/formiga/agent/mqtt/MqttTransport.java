@@ -141,7 +141,9 @@ public final class MqttTransport {
             .toArray(CompletableFuture<?>[]::new));
   }
 
-  /** Asks again for what the broker refused, which a cluster does while it elects a leader. */
+  /**
+   * Repeats the subscriptions that the broker refused, as a cluster does while it elects a leader.
+   */
   synchronized void retryRefusedSubscriptions(Session current) {
     for (MqttSubscription subscription : subscriptions) {
       if (subscription.refused) {
@@ -185,7 +187,7 @@ public final class MqttTransport {
       try {
         if (subscription.matches(topic))
           subscription.handler.handle(topic.substring(prefix.length()), message, retained);
-      } catch (RuntimeException e) { // Paho would drop the connection
+      } catch (RuntimeException e) { // Otherwise Paho would drop the connection.
         LOG.error("The handler of {} failed.", subscription.filter, e);
       }
     }

@@ -15,7 +15,8 @@ import org.eclipse.paho.client.mqttv3.internal.wire.MqttWireMessage;
 import org.eclipse.paho.client.mqttv3.persist.MemoryPersistence;
 
 /**
- * Paho's client on a {@link BrokerSocket}, with an {@link SendQueue} in place of its keep-alive.
+ * Paho's client on a {@link BrokerSocket}. The probes of a {@link SendQueue} replace its
+ * keep-alive.
  */
 final class PahoClient extends MqttAsyncClient implements SendQueue.PacketWriter {
   private final BrokerSocket socket;

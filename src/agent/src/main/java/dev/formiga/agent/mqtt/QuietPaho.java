@@ -5,8 +5,8 @@ import org.eclipse.paho.client.mqttv3.logging.JSR47Logger;
 import org.eclipse.paho.client.mqttv3.logging.LoggerFactory;
 
 /**
- * Keeps Paho from starting java.util.logging, which costs memory and prints again what a {@code
- * Link} has already logged. Paho makes the instances.
+ * Keeps Paho from starting java.util.logging, which costs memory and repeats what a link has
+ * already logged. Paho creates the instances by reflection.
  */
 public final class QuietPaho extends JSR47Logger {
   /** Silences every Paho client that this JVM makes from now on. */

@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A link's one retry loop. It tries the brokers in turn, and after each round that fails waits
+ * Keeps a transport connected. It tries the brokers in turn. After each round of failures it waits
  * longer, for a random time, so that a fleet does not return to a restarted broker all at once.
  */
 final class Reconnector {
@@ -47,11 +47,11 @@ final class Reconnector {
   }
 
   void start() {
-    thread.setDaemon(true); // and so are Paho's, which it starts
+    thread.setDaemon(true); // Paho's threads inherit this.
     thread.start();
   }
 
-  /** Why the link is down. */
+  /** Returns why the transport is disconnected. */
   String lastFailure() {
     return lastFailure;
   }
@@ -131,8 +131,7 @@ final class Reconnector {
     transport.setConnected(true);
     boolean warned = false;
     for (long tick = 1; session.staysAliveFor(TICK_MILLIS); tick++) {
-      backoffMillis =
-          MIN_BACKOFF_MILLIS; // only now: a broker that hangs up at once is not hammered
+      backoffMillis = MIN_BACKOFF_MILLIS; // A broker that hangs up at once never gets here.
       if (tick % TICKS_TO_PROBE != 0) continue;
       session.sendQueue().probe();
       transport.retryRefusedSubscriptions(session);

@@ -21,7 +21,7 @@ import java.util.function.LongSupplier;
  * are dropped when they are too old or too many. Any thread may call it.
  */
 final class SendQueue {
-  /** Where packets go, in order. Its methods never block. */
+  /** Writes packets to the broker, in order. Its methods never block. */
   interface PacketWriter {
     void publish(String topic, byte[] message);
 
@@ -61,7 +61,7 @@ final class SendQueue {
   private long creditedAt;
   private long dropped;
 
-  /** An outbox in which at most {@code capacity} bytes wait, on a clock of nanoseconds. */
+  /** Creates a queue in which at most {@code capacity} bytes wait. The clock gives nanoseconds. */
   SendQueue(PacketWriter writer, Probes probes, LongSupplier clock, long capacity) {
     this.writer = writer;
     this.probes = probes;
@@ -174,7 +174,10 @@ final class SendQueue {
     return MIN_WINDOW + (long) credit();
   }
 
-  /** The bytes that were confirmed, each fading with its age. A steady rate r gives r × memory. */
+  /**
+   * Returns the confirmed bytes, each decayed exponentially with its age. A steady rate r gives r ×
+   * memory.
+   */
   private double credit() {
     double memory = 1.5 * (double) idleRoundTrip + SPARE_DELAY;
     return credit * Math.exp((double) (creditedAt - clock.getAsLong()) / memory);

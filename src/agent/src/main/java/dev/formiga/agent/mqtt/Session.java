@@ -19,7 +19,10 @@ import org.eclipse.paho.client.mqttv3.MqttException;
 import org.eclipse.paho.client.mqttv3.MqttMessage;
 import org.eclipse.paho.client.mqttv3.MqttTopic;
 
-/** One connection to one broker, from its first attempt to its end. Nothing outlives it. */
+/**
+ * One connection to one broker, from the attempt to connect until its end. No subscription or
+ * queued message outlives it.
+ */
 final class Session implements MqttCallback {
   /** The broker gives up on a client that sends nothing for 1.5 times this many seconds. */
   private static final int KEEP_ALIVE = 10;
@@ -167,7 +170,7 @@ final class Session implements MqttCallback {
       sendQueue.flush(TimeUnit.MILLISECONDS.toNanos(2L * DISCONNECT_MILLIS));
       client.disconnect(DISCONNECT_MILLIS).waitForCompletion(2L * DISCONNECT_MILLIS);
     } catch (MqttException expected) {
-      // The socket is closed all the same.
+      // The socket is closed below in any case.
     } finally {
       socket.close();
     }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /**
- * Fills a file with a parcel's chunks, in order. It keeps no record of its progress: what the file
+ * Writes a manifest's chunks to a file, in order. It keeps no record of its progress: what the file
  * already has is checked against the index, so a write that was cut short is simply done again.
  */
 final class Download {

@@ -41,7 +41,9 @@ public record FileManifest(String digest, long bytes, String indexHash, int chun
         "the length of a chunk is out of range");
   }
 
-  /** The parcel of a file, given its {@link #index}. A file of one chunk needs only format 1. */
+  /**
+   * Returns a file's manifest, given its {@link #index}. A file of one chunk needs only format 1.
+   */
   public static FileManifest of(String digest, long bytes, List<byte[]> index) {
     int chunkBytes = bytes <= CHUNK_BYTES ? FORMAT_1_CHUNK_BYTES : CHUNK_BYTES;
     return new FileManifest(digest, bytes, Sha256.hex(index.get(0)), chunkBytes);
@@ -69,7 +71,10 @@ public record FileManifest(String digest, long bytes, String indexHash, int chun
     return page == 0 ? "index" : "index-" + page;
   }
 
-  /** The level of a topic that holds its pieces. One file cut in two ways has two of them. */
+  /**
+   * Returns the topic level below which the file's pieces are stored. It differs for each chunk
+   * length.
+   */
   public String name() {
     return chunkBytes == FORMAT_1_CHUNK_BYTES ? digest : digest + "-" + chunkBytes;
   }

@@ -3,21 +3,23 @@ package dev.formiga.agent.release;
 import dev.formiga.runtime.Controller;
 import org.jspecify.annotations.Nullable;
 
-/** What runs the controllers that releases bring: agents, or a broadcaster. */
+/**
+ * Runs the controllers that releases bring. It stands for a group of agents, or for a broadcaster.
+ */
 public interface Host {
   /**
-   * Looks at a controller before it is accepted.
+   * Checks a controller before it is accepted.
    *
    * @throws IllegalArgumentException with the cause, if it cannot be run here
    */
   void check(Controller controller);
 
-  /** Like {@link #check}, for a controller that is only on trial. */
+  /** Checks a controller that is only on trial. */
   default void checkTrial(Controller controller) {
     check(controller);
   }
 
-  /** Takes up the controller that was in use when the process last ended. It is called first. */
+  /** Resumes the controller that was in use when the process last ended. It is called first. */
   void resume(Controller controller);
 
   /** Is called in place of {@link #resume} if frames had named the controller. */

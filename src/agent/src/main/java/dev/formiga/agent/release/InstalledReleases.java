@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The release in use and the newest one accepted: on disk, and in their host's hands. */
+/**
+ * Keeps the release in use and the newest accepted one on disk, and hands their controllers to the
+ * host.
+ */
 final class InstalledReleases {
   private static final Logger LOG = LoggerFactory.getLogger(InstalledReleases.class);
 
@@ -24,10 +27,12 @@ final class InstalledReleases {
   private @Nullable VerifiedRelease running;
   private @Nullable VerifiedRelease newest;
   private @Nullable VerifiedRelease staged;
-  private @Nullable Controller waiting; // the newest's controller, until the host takes it
-  private String followed = ""; // the digest of the controller that frames last named
+  private @Nullable Controller waiting; // The host has yet to take this newest controller.
+  private String followed = ""; // Frames last named the controller with this digest.
 
-  /** Takes up what the folder holds from these keys. A damaged file is left to be fetched again. */
+  /**
+   * Loads the stored releases that these keys signed. A damaged file is left to be fetched again.
+   */
   InstalledReleases(StateFolder folder, Host host, List<TrustedKey> keys, String fleet) {
     this.folder = folder;
     this.host = host;
@@ -148,7 +153,10 @@ final class InstalledReleases {
     waiting = controller;
   }
 
-  /** Offers the host what waits, and records a switch. */
+  /**
+   * Offers the host the newest controller if it has not taken it yet, and records any switch on
+   * disk.
+   */
   void stageAndRecord() throws IOException {
     recordSwitch();
     if (waiting == null || !host.stage(waiting)) return;
@@ -167,7 +175,10 @@ final class InstalledReleases {
     folder.keepOnly(digests);
   }
 
-  /** Once frames have named a controller, a switch in their absence is not worth keeping. */
+  /**
+   * Records which controller is in use. Once frames have named one, that is the one recorded, even
+   * if the host has since switched to another while no frames came.
+   */
   private void recordSwitch() throws IOException {
     Controller named = host.followed();
     recordRunning(named != null ? named : host.running());
@@ -195,7 +206,7 @@ final class InstalledReleases {
     try {
       return Files.exists(file) ? new VerifiedRelease(Files.readAllBytes(file), key, fleet) : null;
     } catch (IOException | IllegalArgumentException e) {
-      LOG.debug("Passing over {}: {}", file, e.getMessage()); // another key's, perhaps
+      LOG.debug("Passing over {}: {}", file, e.getMessage()); // Another key may have signed it.
       return null;
     }
   }

@@ -33,7 +33,7 @@ record KeyFile(Path file, String text) {
   }
 
   static String block(String label, Key key) {
-    String body = Base64.getEncoder().encodeToString(key.getEncoded()); // within one PEM line
+    String body = Base64.getEncoder().encodeToString(key.getEncoded()); // It fits one PEM line.
     return "-----BEGIN " + label + "-----\n" + body + "\n-----END " + label + "-----\n";
   }
 

@@ -5,7 +5,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /**
- * Goes through a parcel's pieces in order: each page of its index, then the chunks that it lists.
+ * Goes through a file's pieces in order: each page of its index, then the chunks that the page
+ * lists.
  */
 public final class ManifestCursor {
   private final int chunks;

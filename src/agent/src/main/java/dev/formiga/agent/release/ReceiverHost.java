@@ -20,15 +20,15 @@ public final class ReceiverHost implements Host {
   private final long startTime;
 
   /**
-   * A host whose sensors and actuators serve the controller that it has, or else the first that it
-   * is given. It refuses any whose variables or names differ from those.
+   * Creates a host that refuses any controller whose variables or names differ from those of the
+   * receiver's controller, because the sensors and actuators were written for those.
    */
   public ReceiverHost(Receiver receiver) {
     this(receiver, next -> requireSameMeaning(receiver.controller(), next), System::nanoTime);
   }
 
   /**
-   * A host that has just started.
+   * Creates a host with a check of the caller's own.
    *
    * @param check throws {@link IllegalArgumentException} at a controller that the agents' sensors
    *     and actuators cannot serve

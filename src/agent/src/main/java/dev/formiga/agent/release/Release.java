@@ -13,10 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The signed word that a fleet is to run a controller. docs/deployment.md gives it byte by byte.
+ * A signed message that tells a fleet which controller to run. docs/deployment.md gives its bytes.
  *
  * <pre>
- * | magic 4 | version 4 | fleet | number 8 | canaries 8 | count 4 | parcel... | signature 64 |
+ * | magic 4 | version 4 | fleet | number 8 | canaries 8 | count 4 | manifest... | signature 64 |
  * </pre>
  *
  * @param number greater than that of every release before it
@@ -40,7 +40,7 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
   }
 
   /**
-   * Reads a message. Nothing in it is looked at before its signature holds.
+   * Reads a message. Nothing in it is parsed before its signature has been verified.
    *
    * @throws IllegalArgumentException with the cause, unless this key signed it for this fleet
    */
@@ -73,7 +73,10 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
     return new Release(fleet, number, canaries, parcels);
   }
 
-  /** An agent's place in the draw for canaries: uniform below 2⁶², and new for each number. */
+  /**
+   * Returns an agent's rank in the choice of canaries. It is uniform below 2⁶², and differs for
+   * each release number.
+   */
   public static long rank(String id, long number) {
     return ByteBuffer.wrap(Sha256.of((number + " " + id).getBytes(UTF_8))).getLong() >>> 2;
   }

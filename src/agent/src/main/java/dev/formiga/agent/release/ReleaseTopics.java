@@ -1,6 +1,6 @@
 package dev.formiga.agent.release;
 
-/** Where one key's releases are retained, as topics below the fleet's own. */
+/** The topics, relative to the fleet, on which one key's releases are retained. */
 public record ReleaseTopics(String keyId) {
   /** The newest release. */
   public String release() {
@@ -12,12 +12,18 @@ public record ReleaseTopics(String keyId) {
     return below("trial");
   }
 
-  /** Where a publisher hears itself, to learn that the broker has nothing more for it. */
+  /**
+   * The topic on which a publisher sends a message to itself. When that returns, the broker has
+   * delivered all earlier retained messages.
+   */
   public String echo() {
     return below("echo");
   }
 
-  /** A chunk, or a page of the index, of the parcel that has this {@link FileManifest#name}. */
+  /**
+   * The topic of a chunk, or of a page of the index, of the file that has this {@link
+   * FileManifest#name}.
+   */
   public String piece(String manifestName, String name) {
     return below("file/" + manifestName + "/" + name);
   }

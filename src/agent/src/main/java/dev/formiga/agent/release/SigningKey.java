@@ -60,7 +60,7 @@ public final class SigningKey {
     throw text.damaged();
   }
 
-  /** The half that agents are given. */
+  /** Returns the public key, which agents are given. */
   public TrustedKey trusted() {
     return trusted;
   }
@@ -104,7 +104,7 @@ public final class SigningKey {
         acl.setAcl(List.of(owner.build()));
       }
       Files.writeString(partial, text, US_ASCII, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-      Files.move(partial, file); // with no option, it refuses to replace
+      Files.move(partial, file); // With no option, this refuses to replace a file.
       AtomicFile.forceFolderOf(file);
     } finally {
       Files.deleteIfExists(partial);

@@ -37,7 +37,8 @@ public final class TrustedKey {
     try {
       X509EncodedKeySpec encoded = new X509EncodedKeySpec(text.bytes(KeyFile.PUBLIC));
       PublicKey key = KeyFactory.getInstance(ALGORITHM).generatePublic(encoded);
-      Signature.getInstance(ALGORITHM).initVerify(key); // refuses a point that is off the curve
+      Signature.getInstance(ALGORITHM)
+          .initVerify(key); // This refuses a point that is off the curve.
       return new TrustedKey(key);
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw text.damaged();
@@ -63,7 +64,7 @@ public final class TrustedKey {
       verifier.update(message, 0, length);
       return verifier.verify(message, length, SIGNATURE_BYTES);
     } catch (GeneralSecurityException e) {
-      return false; // the JDK throws for a signature that is not well formed
+      return false; // The JDK throws for a signature that is not well formed.
     }
   }
 }

@@ -24,7 +24,7 @@ public record UpdateStatus(
     long refused,
     String problem,
     long heard) {
-  /** The standing of a process that trusts no key. */
+  /** The status of a process that trusts no key. */
   public static final UpdateStatus NONE = new UpdateStatus(List.of(), 0, "", -1, 0, 0, "", 0);
 
   /** Copies the ids. */
@@ -33,8 +33,8 @@ public record UpdateStatus(
   }
 
   /**
-   * The standing of a process that will not run the release that it accepted, for this cause. The
-   * refusal of a later trial is still the one that it reports.
+   * Returns the status of a process that will not run the release that it accepted, for the given
+   * cause. If it has refused a later trial, it still reports that refusal.
    */
   public UpdateStatus refusing(String cause) {
     String why = refused > release ? problem : refusal(release, cause);
@@ -42,7 +42,7 @@ public record UpdateStatus(
         keys, release, "", fetched, tried, Math.max(refused, release), why, heard);
   }
 
-  /** The standing with a problem of its process, if it has one and its releases have none. */
+  /** Returns a copy with the given problem, unless that is null or this status already has one. */
   public UpdateStatus orProblem(@Nullable String other) {
     if (other == null || !problem.isEmpty()) return this;
     return new UpdateStatus(keys, release, holds, fetched, tried, refused, other, heard);

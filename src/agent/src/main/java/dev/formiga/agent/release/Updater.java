@@ -32,11 +32,11 @@ public final class Updater implements Closeable {
   private final Host host;
   private final InstalledReleases installed;
 
-  private @Nullable VerifiedRelease release; // these two wait for their files
+  private @Nullable VerifiedRelease release; // This and the trial still wait for their files.
   private @Nullable VerifiedRelease trial;
-  private @Nullable VerifiedRelease earlier; // the earlier file that frames last asked for
+  private @Nullable VerifiedRelease earlier; // Frames last named this earlier file.
   private boolean earlierIsDone;
-  private @Nullable VerifiedRelease fetching; // the one that is being fetched
+  private @Nullable VerifiedRelease fetching; // Its file is being downloaded.
   private @Nullable Download download;
   private @Nullable VerifiedRelease newestHeard;
   private long tried;
@@ -86,7 +86,7 @@ public final class Updater implements Closeable {
     poll();
   }
 
-  /** Does what needs no message. What the disk refuses is tried again at the next call. */
+  /** Does the work that needs no message. A write that fails is tried again at the next call. */
   public void poll() {
     try {
       for (VerifiedRelease next = next(); next != fetching; next = next()) begin(next);
@@ -101,7 +101,7 @@ public final class Updater implements Closeable {
             ids, installed.number(), installed.holds(), fetched, tried, refused, problem, heard());
   }
 
-  /** How far it has come. Any thread may ask. */
+  /** Returns the status as of the last poll. Any thread may call this. */
   public UpdateStatus status() {
     return status;
   }
@@ -112,7 +112,7 @@ public final class Updater implements Closeable {
   }
 
   private void onRelease(byte[] message, TrustedKey key, boolean asTrial) {
-    if (message.length == 0) { // the topic was cleared
+    if (message.length == 0) { // The topic was cleared.
       if (asTrial && trial != null && trial.key.id().equals(key.id())) trial = null;
       return;
     }
@@ -139,7 +139,10 @@ public final class Updater implements Closeable {
     return newestHeard == null ? 0 : newestHeard.number();
   }
 
-  /** A key's last release stays on the broker when another key takes over, which is no problem. */
+  /**
+   * Reports a release that is older than the newest one of the same key. An older release of
+   * another key is no problem: it stays on the broker when a new key takes over.
+   */
   private void reportIfOutdated(VerifiedRelease ignored) {
     if (newestHeard == null
         || ignored.number() == heard()
@@ -151,8 +154,9 @@ public final class Updater implements Closeable {
   }
 
   /**
-   * A trial goes before an older release, so that one which cannot be had never blocks another. The
-   * file that the fleet runs now goes before the one that it may run next.
+   * Chooses the file to fetch next. A trial goes before an older release, so that a release whose
+   * file cannot be fetched never blocks the next. The file that the fleet runs now goes before the
+   * one that it may run next.
    */
   private @Nullable VerifiedRelease next() {
     if (trial != null && trial.number() <= heard()) trial = null;
@@ -213,7 +217,7 @@ public final class Updater implements Closeable {
     } catch (IOException e) {
       refused = signed.number();
       reportProblem("the state folder cannot be written: " + e.getMessage());
-      if (fetch.isComplete()) fetching = null; // so that it begins again from what is on the disk
+      if (fetch.isComplete()) fetching = null; // The next poll starts again from the disk.
     }
   }
 

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An {@link Updater} at work on a connection of its own, so that no frame waits behind a chunk. */
+/** Runs an {@link Updater} on a connection of its own, so that no frame waits behind a download. */
 public final class Updates implements Closeable {
   private static final int TICK_MILLIS = 200;
   private static final int TICKS_TO_ASK_AGAIN = 150;
@@ -51,12 +51,12 @@ public final class Updates implements Closeable {
     updateSubscriptions();
   }
 
-  /** How far it has come. */
+  /** Returns which release this process holds, and how far it has come with the next. */
   public UpdateStatus standing() {
     return updater.status();
   }
 
-  /** Its connection, which others may share for what is not urgent. */
+  /** Returns its transport, which others may share for messages that are not urgent. */
   public Transport transport() {
     return transport;
   }
@@ -78,7 +78,8 @@ public final class Updates implements Closeable {
   }
 
   /**
-   * A fetch that stands still asks again after 30 s, 60 s, 120 s..., which a slow line outlasts.
+   * Polls the updater. A download that makes no progress subscribes again after 30 s, 60 s, 120 s
+   * and so on. The waits double so that a slow network eventually has time to deliver a piece.
    */
   private synchronized void tick() {
     if (closed) return;

@@ -1,28 +1,25 @@
 package dev.formiga.agent.status;
 
 import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.agent.transport.Transport;
 import java.util.HexFormat;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Decides when a connection reports: soon after it connects, every 20 to 40 seconds, and when the
- * roll is called. Each moment is random, and no two are within a second, whatever is asked of it.
- * It owns no thread and no transport. Any thread may call it.
+ * Decides when a connection sends its status: soon after it connects, every 20 to 40 seconds, and
+ * on a {@link StatusRequest}. Each moment is random, and reports are always at least a second
+ * apart. It owns no thread and no transport. Any thread may call it.
  */
-public final class Reporter {
-  /** The least milliseconds between two reports. */
+public final class Reporter implements Transport.Listener {
+  /** The minimum time between two reports. */
   public static final int MIN_GAP_MILLIS = 1000;
 
-  private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
   private static final int HEARTBEAT = 20_000;
   private static final int CLASH_MEMORY = 60_000;
 
-  private final String id;
   private final Supplier<Vitals> vitals;
   private final Supplier<UpdateStatus> updateStatus;
   private final LongSupplier millis;
@@ -33,14 +30,12 @@ public final class Reporter {
   private long due;
   private long lastClash;
 
-  /** A reporter on a clock of milliseconds that never go back. */
+  /** Creates a reporter. The clock gives milliseconds, and must never go back. */
   public Reporter(
-      String id,
       Supplier<Vitals> vitals,
       Supplier<UpdateStatus> updateStatus,
       LongSupplier millis,
       RandomGenerator random) {
-    this.id = id;
     this.vitals = vitals;
     this.updateStatus = updateStatus;
     this.millis = millis;
@@ -57,24 +52,28 @@ public final class Reporter {
     return "status/" + id;
   }
 
-  /** The transport is up. */
+  /** Schedules a report, because the transport has just connected. */
+  @Override
   public synchronized void connected() {
     reportWithin(MIN_GAP_MILLIS);
   }
 
-  /** Takes a message from the roll call's topic. */
+  /** Handles a message from {@link StatusRequest#TOPIC}. */
   public synchronized void onStatusRequest(byte[] message) {
     StatusRequest request = StatusRequest.decode(message);
     if (request != null && random.nextInt(request.oneIn()) == 0) reportWithin(request.window());
   }
 
-  /** Takes a live message from its own topic. Another's means that two have one id. */
-  public synchronized void onReport(byte[] message) {
+  /**
+   * Handles a live message from this id's own topic. Returns true if it reveals a new clash, that
+   * is, another process with the same id.
+   */
+  public synchronized boolean onReport(byte[] message) {
     StatusReport heard = StatusReport.decode(message);
-    if (heard == null || heard.instance().equals(instance) || hasClash()) return;
+    if (heard == null || heard.instance().equals(instance) || hasClash()) return false;
     lastClash = millis.getAsLong();
-    LOG.warn("Id clash: two agents have the id \"{}\". Give each its own --id.", id);
-    reportWithin(MIN_GAP_MILLIS); // so that the other learns of it too
+    reportWithin(MIN_GAP_MILLIS); // The other process then learns of the clash too.
+    return true;
   }
 
   /** Whether another process was found to have its id within the last minute. */

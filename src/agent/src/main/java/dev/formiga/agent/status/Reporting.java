@@ -14,7 +14,9 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A {@link Reporter} at work on a transport, so that {@code formiga status} sees this process. */
+/**
+ * Publishes status reports over a transport, so that operators and broadcasters see this process.
+ */
 public final class Reporting implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
   private static final int TICK_MILLIS = 100;
@@ -22,8 +24,8 @@ public final class Reporting implements Closeable {
 
   private final Transport transport;
   private final String id;
+  private final String idSetting;
   private final Reporter reporter;
-  private final Transport.Listener listener;
   private final List<Subscription> subscriptions;
   private final AtomicInteger unechoed = new AtomicInteger();
   private final PeriodicTask ticker;
@@ -34,26 +36,32 @@ public final class Reporting implements Closeable {
       String id,
       Supplier<Vitals> vitals,
       Supplier<UpdateStatus> updateStatus) {
+    this(transport, id, "id", vitals, updateStatus);
+  }
+
+  /**
+   * Begins to report, for a program whose users set the id under another name.
+   *
+   * @param idSetting what to call the id in the warning that two processes share one
+   */
+  public Reporting(
+      Transport transport,
+      String id,
+      String idSetting,
+      Supplier<Vitals> vitals,
+      Supplier<UpdateStatus> updateStatus) {
     if (!Topics.isName(id)) throw new IllegalArgumentException("an id is " + Topics.NAME_RULE);
     this.transport = transport;
     this.id = id;
+    this.idSetting = idSetting;
     SplittableRandom random = new SplittableRandom(new SecureRandom().nextLong());
-    Reporter created =
-        new Reporter(id, vitals, updateStatus, () -> System.nanoTime() / 1_000_000, random);
-    this.reporter = created;
-    this.listener = created::connected;
-    this.subscriptions =
+    reporter = new Reporter(vitals, updateStatus, () -> System.nanoTime() / 1_000_000, random);
+    Transport.Handler handler = this::onMessage;
+    subscriptions =
         List.of(
-            transport.subscribe(
-                StatusRequest.TOPIC,
-                (topic, request, retained) -> created.onStatusRequest(request)),
-            transport.subscribe(
-                Reporter.topic(id),
-                (topic, report, retained) -> {
-                  unechoed.set(0);
-                  if (!retained) created.onReport(report);
-                }));
-    transport.addListener(listener);
+            transport.subscribe(StatusRequest.TOPIC, handler),
+            transport.subscribe(Reporter.topic(id), handler));
+    transport.addListener(reporter);
     this.ticker = new PeriodicTask("formiga-status", TICK_MILLIS, this::tick);
   }
 
@@ -65,8 +73,19 @@ public final class Reporting implements Closeable {
   @Override
   public void close() {
     ticker.close();
-    transport.removeListener(listener);
+    transport.removeListener(reporter);
     subscriptions.forEach(Subscription::close);
+  }
+
+  private void onMessage(String topic, byte[] message, boolean retained) {
+    if (topic.equals(StatusRequest.TOPIC)) {
+      reporter.onStatusRequest(message);
+      return;
+    }
+    unechoed.set(0);
+    if (!retained && reporter.onReport(message)) {
+      LOG.warn("Id clash: two agents have the id \"{}\". Give each its own {}.", id, idSetting);
+    }
   }
 
   private void tick() {

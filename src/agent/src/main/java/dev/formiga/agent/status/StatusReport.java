@@ -24,7 +24,7 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
   private static final Pattern HEX = Pattern.compile("[0-9a-f]{0,64}");
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\s]+");
 
-  /** The message. */
+  /** Returns the report as a message. */
   public byte[] encode() {
     return String.join(
             "\n",
@@ -91,7 +91,7 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
         number(fields, "heard", 0, Long.MAX_VALUE));
   }
 
-  /** A field that is left out has its least value. */
+  /** Reads a number within a range. A field that is left out gives the minimum. */
   private static long number(Map<String, String> fields, String name, long min, long max) {
     String text = fields.get(name);
     long value = text == null ? min : Long.parseLong(text);

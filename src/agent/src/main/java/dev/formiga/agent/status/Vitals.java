@@ -17,15 +17,15 @@ import java.util.HexFormat;
  * @param missed the steps that brought no frame
  */
 public record Vitals(int agents, int safe, String controller, long frameAge, long missed) {
-  /** The vitals of some agents now. */
+  /** Returns the current vitals of a group of agents. */
   public static Vitals of(Agents agents) {
     return of(agents.receiver(), agents.size(), agents.safe());
   }
 
-  /** The vitals of the agents behind a receiver. */
+  /** Returns the current vitals of the agents that share a receiver. */
   public static Vitals of(Receiver receiver, int agents, int safe) {
     String digest;
-    synchronized (receiver) { // so that no switch comes between the two calls
+    synchronized (receiver) { // The lock keeps the controller from changing meanwhile.
       Controller controller = receiver.controller();
       digest = controller == null ? "" : controller.digest();
       if (controller != null && Frame.prefix(digest) != receiver.digest()) {

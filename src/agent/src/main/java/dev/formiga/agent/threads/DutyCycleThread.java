@@ -3,7 +3,7 @@ package dev.formiga.agent.threads;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
-/** A thread for a duty cycle that owns none. It runs the cycle when that is due, and when woken. */
+/** Runs a duty cycle on a thread of its own, whenever the cycle is due or the thread is woken. */
 public final class DutyCycleThread implements AutoCloseable {
   private static final long RETRY_DELAY = 100_000_000;
   private static final long CLOSE_MILLIS = 3000;
@@ -13,10 +13,10 @@ public final class DutyCycleThread implements AutoCloseable {
   private final Runnable onExit;
   private final FailureLog failures;
   private volatile boolean closed;
-  private volatile boolean woken; // the cycle may use up the thread's permit by parking itself
+  private volatile boolean woken; // The cycle may park, and so use up the permit.
 
   /**
-   * A pump that waits for {@link #start}.
+   * Creates the thread, which waits for {@link #start}.
    *
    * @param cycle does what is due, and returns the nanoseconds until more will be
    * @param onExit runs on the thread as it ends, for whatever reason
@@ -34,7 +34,7 @@ public final class DutyCycleThread implements AutoCloseable {
     thread.start();
   }
 
-  /** Has the cycle run as soon as it can. */
+  /** Makes the cycle run as soon as it can. */
   public void wake() {
     woken = true;
     LockSupport.unpark(thread);
@@ -45,7 +45,7 @@ public final class DutyCycleThread implements AutoCloseable {
     return thread.isAlive();
   }
 
-  /** Has the thread end after the cycle under way, and does not wait for that. */
+  /** Tells the thread to end after the cycle under way, and does not wait for that. */
   public void end() {
     closed = true;
     wake();

@@ -6,18 +6,18 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Does a chore over and over on a daemon thread, well away from the frames. */
+/** Repeats a task on a daemon thread of its own, so that the task cannot delay frames. */
 public final class PeriodicTask implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PeriodicTask.class);
 
   private final ScheduledExecutorService executor;
 
-  /** Begins, with a pause of so many milliseconds before each turn. */
+  /** Starts the task, with the same delay before each run. */
   public PeriodicTask(String name, long delayMillis, Runnable work) {
     this(name, delayMillis, delayMillis, work);
   }
 
-  /** The same, with another pause before the first turn. */
+  /** Starts the task, with a separate delay before its first run. */
   public PeriodicTask(String name, long firstDelayMillis, long delayMillis, Runnable work) {
     executor =
         Executors.newSingleThreadScheduledExecutor(
@@ -30,7 +30,7 @@ public final class PeriodicTask implements AutoCloseable {
         () -> {
           try {
             work.run();
-          } catch (RuntimeException e) { // the executor would never run it again
+          } catch (RuntimeException e) { // Otherwise the executor would never run the task again.
             LOG.error("{} failed.", name, e);
           }
         };
@@ -39,7 +39,7 @@ public final class PeriodicTask implements AutoCloseable {
             guarded, firstDelayMillis, delayMillis, TimeUnit.MILLISECONDS);
   }
 
-  /** Interrupts the turn under way, and starts no more. */
+  /** Interrupts the run under way, and starts no more. */
   @Override
   public void close() {
     executor.shutdownNow();

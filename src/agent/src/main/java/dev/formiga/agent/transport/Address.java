@@ -54,7 +54,10 @@ public record Address(String host, int port, boolean encrypted) {
     return new Address(host, uri.getPort() < 0 ? usual : uri.getPort(), encrypted);
   }
 
-  /** Whether it is this machine by its spelling alone: what a name resolves to can change. */
+  /**
+   * Returns whether the host is spelt as a loopback address. The name is not resolved, because what
+   * it resolves to can change.
+   */
   public boolean isLoopback() {
     return LOOPBACK.matcher(host).matches();
   }

@@ -16,7 +16,7 @@ public final class Topics {
   /** The operator's last order, retained. */
   public static final String ORDER = "order";
 
-  /** Where the run stands, retained by the broadcaster for its successors. */
+  /** The run's progress, retained by the broadcaster for the one that takes over. */
   public static final String CHECKPOINT = "checkpoint";
 
   /** The controller without its law, retained by a broadcaster that sends the law. */
@@ -38,7 +38,7 @@ public final class Topics {
   }
 
   /**
-   * What each of a fleet's topics begins with. A simulated fleet has a first level of its own, so
+   * Returns the prefix of a fleet's MQTT topics. A simulated fleet has a first level of its own, so
    * no subscription or access rule that was written for real fleets matches its topics.
    *
    * @throws IllegalArgumentException if that is not a name

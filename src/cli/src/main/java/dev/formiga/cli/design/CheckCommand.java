@@ -62,7 +62,7 @@ final class CheckCommand implements Callable<Integer> {
     return 0;
   }
 
-  /** The members of a finite space, or the dimension of a continuous one. */
+  /** Returns the size of a finite space, or the dimension of a continuous one. */
   private static int count(Space space) {
     return space.size() > 0 ? space.size() : space.dimension();
   }

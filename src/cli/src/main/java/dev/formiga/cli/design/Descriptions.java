@@ -12,7 +12,7 @@ import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.stream.Collectors;
 
-/** The parts of scenarios and controllers, each in a line for people. */
+/** Describes the parts of scenarios and controllers, each in one line of text. */
 final class Descriptions {
   private Descriptions() {}
 

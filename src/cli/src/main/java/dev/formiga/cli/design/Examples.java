@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
 
-/** The examples of config/ that travel in the jar. */
+/** Reads the examples of config/ that are packaged in the jar. */
 public final class Examples {
   private Examples() {}
 

@@ -16,7 +16,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A law at one step, and perhaps one state, as named tables. */
+/** Presents a law at one step, and optionally at one state, as named tables. */
 final class LawView implements Law.Visitor<Map<String, Object>, RuntimeException> {
   private final int step;
   private final String state;

@@ -103,7 +103,10 @@ final class AgentCommand implements Callable<Integer> {
     }
   }
 
-  /** Keeps the agents safe while their lines go unread, until there is a reason to end. */
+  /**
+   * Waits for a signal or a failure, and meanwhile holds the agents in their safe action whenever
+   * their lines go unread.
+   */
   private int supervise(Lifetime lifetime, Agents agents, ActionOutput output) {
     boolean stalled = false;
     while (lifetime.continuesAfter(POLL_MILLIS)) {

@@ -4,7 +4,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The life of a command that stays until SIGTERM or Ctrl-C. Open it before anything else in a
+ * Keeps a command running until SIGTERM or Ctrl-C. Open it before anything else in a
  * try-with-resources: the JVM then exits only once the rest is closed, and with the command's own
  * status.
  */
@@ -53,7 +53,7 @@ public final class Lifetime implements AutoCloseable {
   private void onSignal() {
     signalled.countDown();
     try {
-      TimeUnit.SECONDS.sleep(CLEAN_UP_SECONDS); // unless exit comes first
+      TimeUnit.SECONDS.sleep(CLEAN_UP_SECONDS); // The call of exit normally cuts this short.
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

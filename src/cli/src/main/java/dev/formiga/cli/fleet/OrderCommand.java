@@ -15,7 +15,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
-/** What stop, pause and start have in common. */
+/** Publishes an order, for the stop, pause and start commands. */
 abstract class OrderCommand implements Callable<Integer> {
   @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();

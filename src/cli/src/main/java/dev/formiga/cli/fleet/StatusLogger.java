@@ -21,7 +21,8 @@ final class StatusLogger {
     if (!now.isEmpty() && !now.equals(lastLogged))
       print.err().println("step " + status.step() + ": " + now);
     lastLogged = now;
-    // Only as each count passes ten times the last, so that a broken sensor does not fill the log.
+    // A count is logged only when it has grown tenfold, so that a broken sensor does not fill the
+    // log.
     if (status.malformed() > 10 * malformed) {
       malformed = status.malformed();
       print
@@ -51,7 +52,7 @@ final class StatusLogger {
   }
 
   private static String describe(BroadcasterStatus status) {
-    if (!status.connected()) return ""; // the link says why
+    if (!status.connected()) return ""; // The link logs the reason itself.
     String activity = activity(status);
     return status.problem() == null ? activity : activity + " Problem: " + status.problem() + ".";
   }

@@ -24,7 +24,9 @@ final class ActionBacklog {
   private final Set<String> toldToBeSafe = new HashSet<>();
   private boolean hasNewSafeLine;
 
-  /** A backlog in which a line that has been superseded may wait for so many nanoseconds. */
+  /**
+   * Creates a backlog in which a superseded line may wait for at most {@code maxWait} nanoseconds.
+   */
   ActionBacklog(LongSupplier clock, LongSupplier maxWait) {
     this.clock = clock;
     this.maxWait = maxWait;

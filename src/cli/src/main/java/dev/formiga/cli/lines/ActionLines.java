@@ -1,7 +1,7 @@
 package dev.formiga.cli.lines;
 
-import dev.formiga.agent.link.Link;
 import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.space.NamedSpace;
@@ -21,7 +21,7 @@ public final class ActionLines {
   private static final String SAFE = ", \"safe\": true";
 
   private final Consumer<String> output;
-  private final @Nullable Link link;
+  private final @Nullable Transport transport;
   private final StringBuilder text = new StringBuilder();
   private String time = "";
 
@@ -45,10 +45,10 @@ public final class ActionLines {
     }
   }
 
-  /** Lines that are also published, if there is a link. */
-  public ActionLines(Consumer<String> output, @Nullable Link link) {
+  /** Writes the lines to an output, and also publishes them if a transport is given. */
+  public ActionLines(Consumer<String> output, @Nullable Transport transport) {
     this.output = output;
-    this.link = link;
+    this.transport = transport;
   }
 
   /** Whether any of these lines is a safe one. Quotes within names are escaped, so none matches. */
@@ -70,7 +70,7 @@ public final class ActionLines {
     String lines = text.toString();
     text.setLength(0);
     output.accept(lines);
-    if (link != null) link.send(Topics.ACTION, lines.getBytes(StandardCharsets.UTF_8));
+    if (transport != null) transport.send(Topics.ACTION, lines.getBytes(StandardCharsets.UTF_8));
   }
 
   private synchronized void append(

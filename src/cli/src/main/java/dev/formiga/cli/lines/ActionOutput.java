@@ -42,7 +42,7 @@ public final class ActionOutput implements Closeable {
   private final AtomicLong writes = new AtomicLong();
   private String lastLines = "";
   private long lastWrite;
-  private volatile boolean waiting; // the consumer has not taken all that it was given
+  private volatile boolean waiting; // The consumer has not read all that it was given.
   private volatile long waitingSince;
   private volatile boolean writing;
   private volatile boolean closing;
@@ -150,16 +150,19 @@ public final class ActionOutput implements Closeable {
     }
   }
 
-  /** The batches of one step follow each other without a wait, which large fleets need. */
+  /**
+   * Returns whether actions may be written now. The batches of one step follow each other without
+   * waiting for the consumer, or a large fleet could not keep up.
+   */
   private boolean mayWriteActions() {
     long sameStep = Math.min(receiver.period() / 4, MAX_BURST);
     return !waiting || System.nanoTime() - waitingSince < sameStep;
   }
 
   /**
-   * Only a write tells a consumer that has died from one that has stalled. So the last line is
-   * repeated if it is a safe one, each time that the stall has doubled in length, and at least once
-   * a minute.
+   * Finds out whether a stalled consumer has died, which only a write can reveal. It repeats the
+   * last line if that is a safe one, each time that the stall has doubled in length, and at least
+   * once a minute.
    */
   private void probe() throws IOException {
     long quiet = System.nanoTime() - lastWrite;

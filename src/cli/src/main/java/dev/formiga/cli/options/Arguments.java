@@ -50,7 +50,7 @@ public final class Arguments {
     throw new InputException("--port", port + " is not a port", "Give one from 0 to 65535");
   }
 
-  /** The refusal of a port that cannot be had, to throw. */
+  /** Returns the exception for a port that cannot be listened on. */
   public static InputException portInUse(int port, BindException cause) {
     return new InputException(
         "--port",

@@ -87,8 +87,8 @@ public final class ConnectionOptions {
   private boolean insecure;
 
   /**
-   * A process's id: as given; or the user's name, or the certificate's, if a topic can hold it; or
-   * a random one.
+   * Returns this process's id. If none is given, it is the user name or the certificate's name,
+   * provided that a topic can hold it, and otherwise a random one.
    */
   public String id(@Nullable String given) throws IOException {
     if (given != null) return Arguments.name("--id", given);
@@ -96,14 +96,14 @@ public final class ConnectionOptions {
     return known != null && Topics.isName(known) ? known : RandomStreams.newId();
   }
 
-  /** A link that keeps trying, for a command that stays. */
+  /** Opens a link that connects in the background, for a long-running command. */
   public Link open() throws IOException {
     return Link.open(options());
   }
 
   /**
-   * A link that is up, for a command that does one thing. It gives each broker a few seconds, and
-   * longer to one that is being greeted over a slow link.
+   * Opens a link and waits until it is connected, for a command that does one thing. It gives each
+   * broker a few seconds, and longer to one whose handshake is under way.
    */
   public Link connect() throws IOException, InterruptedException {
     Link link = open();

@@ -20,7 +20,7 @@ public final class RepeatOption {
     seconds = Double.POSITIVE_INFINITY;
     for (int i = 1; i < times; i++) {
       once(computation);
-      System.gc(); // so that each run starts with the heap as empty as the first did
+      System.gc(); // Each run then starts with the heap as empty as the first did.
     }
     return once(computation);
   }

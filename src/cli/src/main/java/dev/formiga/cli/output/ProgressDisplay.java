@@ -37,7 +37,7 @@ public final class ProgressDisplay implements Progress, AutoCloseable {
     this(task, err, errorsGoToTerminal(), () -> (double) System.nanoTime() / 1e9);
   }
 
-  /** A meter whose clock gives seconds. */
+  /** Creates a display whose clock gives seconds. */
   ProgressDisplay(String task, PrintWriter err, boolean terminal, DoubleSupplier clock) {
     this.task = task;
     this.err = err;
@@ -55,7 +55,10 @@ public final class ProgressDisplay implements Progress, AutoCloseable {
     return Runtime.version().feature() < 22 && System.console() != null;
   }
 
-  /** The seconds since the work began, which it does again when the count goes back. */
+  /**
+   * Returns the seconds since the work began. A count that goes back means that the work has begun
+   * again.
+   */
   private double elapsed(long done) {
     if (done < doneBefore) {
       start = clock.getAsDouble();

@@ -19,7 +19,10 @@ import java.util.function.Supplier;
 
 /** A mixin that gives agents their releases, reports and metrics. */
 public final class AgentReleaseOptions extends ReleaseOptions {
-  /** Call it before the agents start. {@code check} is as for {@link ReceiverHost}. */
+  /**
+   * Starts to take releases, report and serve metrics. Call it before the agents start. {@code
+   * check} is as for {@link ReceiverHost}.
+   */
   public void start(
       Link link,
       String id,
@@ -29,7 +32,7 @@ public final class AgentReleaseOptions extends ReleaseOptions {
       throws IOException {
     Supplier<UpdateStatus> updateStatus = followReleases(link, id, agents, check);
     Reporting reporting =
-        closeLater(new Reporting(link, id, () -> Vitals.of(agents), updateStatus));
+        closeLater(new Reporting(link, id, "--id", () -> Vitals.of(agents), updateStatus));
     serveMetrics(
         () -> Metrics.of(link, agents, updateStatus, reporting::hasClash, consumerStalled));
   }

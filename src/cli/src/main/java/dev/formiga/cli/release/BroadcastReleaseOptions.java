@@ -35,7 +35,7 @@ public final class BroadcastReleaseOptions extends ReleaseOptions {
           "Wait this long for all agents to hold a release; then most will do. Default: 60.")
   private double seconds = 60;
 
-  /** Call it before the station starts. */
+  /** Starts to take releases, report and serve metrics. Call it before the broadcaster starts. */
   public void start(Link link, ConnectionOptions connection, Broadcaster broadcaster)
       throws IOException {
     String id = connection.id(givenId);
@@ -44,7 +44,11 @@ public final class BroadcastReleaseOptions extends ReleaseOptions {
         () -> new Vitals(0, 0, broadcaster.status().controller().digest(), -1, 0);
     closeLater(
         new Reporting(
-            link, id, vitals, () -> updateStatus.get().orProblem(broadcaster.status().problem())));
+            link,
+            id,
+            "--id",
+            vitals,
+            () -> updateStatus.get().orProblem(broadcaster.status().problem())));
     serveMetrics(() -> Metrics.of(broadcaster, updateStatus));
   }
 

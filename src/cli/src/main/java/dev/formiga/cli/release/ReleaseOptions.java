@@ -56,7 +56,7 @@ public abstract class ReleaseOptions implements Closeable {
     return keys;
   }
 
-  /** Serves the meters if that was asked for. Otherwise none of their classes is loaded. */
+  /** Serves the metrics if that was asked for. Otherwise none of their classes is loaded. */
   void serveMetrics(Supplier<MetricRegistry> registry) throws IOException {
     if (metrics == null) return;
     InetSocketAddress address = address(metrics);
@@ -70,7 +70,7 @@ public abstract class ReleaseOptions implements Closeable {
     }
   }
 
-  /** Closes it with the rest, last first. */
+  /** Registers a resource for {@link #close}, which closes the newest first. */
   <T extends Closeable> T closeLater(T part) {
     opened.push(part);
     return part;

@@ -66,7 +66,7 @@ final class OutcomePrinter {
     return entry;
   }
 
-  /** JSON has no word for an infinite or unknown number. */
+  /** Returns null for an infinite or unknown number, which JSON cannot hold. */
   private static @Nullable Double finite(double value) {
     return Double.isFinite(value) ? value : null;
   }

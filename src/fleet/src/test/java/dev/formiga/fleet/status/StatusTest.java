@@ -120,6 +120,6 @@ class StatusTest {
   }
 
   private Reporter reporter() {
-    return new Reporter("a1", () -> VITALS, () -> UpdateStatus.NONE, () -> now, random.split());
+    return new Reporter(() -> VITALS, () -> UpdateStatus.NONE, () -> now, random.split());
   }
 }
