@@ -3,6 +3,7 @@ package dev.formiga.control.filter;
 import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.model.LinearGaussianStep;
 import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.NormalDensity;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Axis;
@@ -142,7 +143,7 @@ final class KalmanFilter extends Filter {
     CommonOps_DDRM.addEquals(ph, -r, k);
     CommonOps_DDRM.multAddTransB(-1, ph, k, p);
     misfit += error * error / (2 * s);
-    logEvidence -= error * error / (2 * s) + Math.log(s) / 2 + Likelihood.LOG_ROOT_TWO_PI;
+    logEvidence += NormalDensity.log(error, s);
   }
 
   @Override
@@ -150,7 +151,10 @@ final class KalmanFilter extends Filter {
     return misfit;
   }
 
-  /** Gives each variable the mean and variance of a uniform over its range. A variable with no range gets a very wide prior. */
+  /**
+   * Gives each variable the mean and variance of a uniform over its range. A variable with no range
+   * gets a very wide prior.
+   */
   @Override
   void resetToUniform() {
     double vague = Math.min(1e12, 1e6 * (1 + CommonOps_DDRM.trace(priorCovariance)));

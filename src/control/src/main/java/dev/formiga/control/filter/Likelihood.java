@@ -2,6 +2,7 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.model.NormalDensity;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
@@ -10,8 +11,6 @@ import java.util.List;
 
 /** ln p(reading | x) over a block of points. For one thread at a time. */
 final class Likelihood {
-  /** ln √(2π). */
-  static final double LOG_ROOT_TWO_PI = 0.5 * Math.log(2 * Math.PI);
 
   private final Space states;
   private final List<ChannelDensity> densities = new ArrayList<>();
@@ -30,7 +29,9 @@ final class Likelihood {
     int first = 0;
     for (Sensors.Channel channel : sensors.channels()) {
       if (channel instanceof Sensors.Scalar scalar) densities.add(scalar(scalar, first));
-      else if (channel instanceof Sensors.Discrete discrete) densities.add(discrete(discrete, first));
+      else if (channel instanceof Sensors.Discrete discrete)
+        densities.add(discrete(discrete, first));
+      else if (channel instanceof Sensors.Custom custom) densities.add(custom(custom, first));
       else densities.add(linear(new Whitener((Sensors.Linear) channel, first)));
       first += channel.names().size();
     }
@@ -46,7 +47,8 @@ final class Likelihood {
   void add(int t, Points points, double[] reading, double[] logWeights) {
     requireWidth(reading, width);
     slots[slots.length - 1] = t;
-    for (ChannelDensity channelDensity : densities) channelDensity.add(points, reading, true, logWeights);
+    for (ChannelDensity channelDensity : densities)
+      channelDensity.add(points, reading, true, logWeights);
   }
 
   /** See {@link OutlierGate#misfit}. A discrete reading has none: a rare symbol is no outlier. */
@@ -76,6 +78,15 @@ final class Likelihood {
     };
   }
 
+  private ChannelDensity custom(Sensors.Custom sensor, int at) {
+    return (points, reading, normalized, out) -> {
+      if (Double.isNaN(reading[at])) return;
+      int t = (int) slots[slots.length - 1];
+      if (normalized) sensor.weigh(t, points, reading[at], out);
+      else out[0] -= sensor.misfit(t, points, reading[at]);
+    };
+  }
+
   private ChannelDensity linear(Whitener whitener) {
     return (points, reading, normalized, out) -> {
       int n = points.count();
@@ -84,8 +95,14 @@ final class Likelihood {
         Arrays.fill(z, 0, n, whitener.values[j]);
         for (int v = 0; v < points.state.length; v++)
           Columns.affine(-whitener.rows.get(j, v), points.state[v], z, z, n);
-        ScalarDensity.addNormal(
-            z, 1, normalized ? -LOG_ROOT_TWO_PI - whitener.logScale / whitener.values.length : 0, out, n);
+        NormalDensity.addLogs(
+            z,
+            1,
+            normalized
+                ? -NormalDensity.LOG_ROOT_TWO_PI - whitener.logScale / whitener.values.length
+                : 0,
+            out,
+            n);
       }
     };
   }

@@ -3,6 +3,7 @@ package dev.formiga.control.filter;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.model.NormalDensity;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;
@@ -26,7 +27,9 @@ final class ScalarDensity {
     Optional<Expression> exponent = exponent(std);
     degrees = sensor.degrees();
     logPeak =
-        sensor.isNormal() ? -Likelihood.LOG_ROOT_TWO_PI : TDistribution.of(degrees).logDensity(0);
+        sensor.isNormal()
+            ? -NormalDensity.LOG_ROOT_TWO_PI
+            : TDistribution.of(degrees).logDensity(0);
     mean = new ColumnExpression(sensor.mean(), variables);
     logStd =
         new ColumnExpression(exponent.orElse(new Expression.Unary(Operator.LOG, std)), variables);
@@ -59,7 +62,8 @@ final class ScalarDensity {
     double level = normalized ? logPeak : 0;
     if (logStd.isCommon()) {
       Columns.affine(-1, mean.evaluate(points.state, slots, n), y, z, n);
-      addFromPeak(z, inverseStd.common(slots), normalized ? level - logStd.common(slots) : 0, out, n);
+      addFromPeak(
+          z, inverseStd.common(slots), normalized ? level - logStd.common(slots) : 0, out, n);
       return;
     }
     double[] logs = logStd.evaluate(points.state, slots, n);
@@ -80,15 +84,8 @@ final class ScalarDensity {
 
   /** Adds the log density at z = scale·a, given that it is {@code level} at z = 0. */
   private void addFromPeak(double[] a, double scale, double level, double[] out, int n) {
-    if (degrees == Double.POSITIVE_INFINITY) addNormal(a, scale, level, out, n);
+    if (degrees == Double.POSITIVE_INFINITY) NormalDensity.addLogs(a, scale, level, out, n);
     else addStudent(a, scale, degrees, level, out, n);
-  }
-
-  static void addNormal(double[] a, double scale, double level, double[] out, int n) {
-    for (int i = 0; i < n; i++) {
-      double z = scale * a[i];
-      out[i] += level - 0.5 * z * z;
-    }
   }
 
   private static void addStudent(

@@ -26,6 +26,7 @@ public final class ReadingSampler {
     for (Sensors.Channel channel : sensors.channels()) {
       if (channel instanceof Sensors.Scalar scalar) sources.add(scalar(scalar, first));
       else if (channel instanceof Sensors.Discrete discrete) sources.add(discrete(discrete, first));
+      else if (channel instanceof Sensors.Custom custom) sources.add(custom(custom, first));
       else sources.add(linear((Sensors.Linear) channel, first));
       first += channel.names().size();
     }
@@ -54,6 +55,13 @@ public final class ReadingSampler {
     return (slots, reading, noise) ->
         reading[at] =
             new CategoricalSampler(sensor.chances(plant.states().nearest(slots))).draw(noise);
+  }
+
+  private static Source custom(Sensors.Custom sensor, int at) {
+    return (slots, reading, noise) -> {
+      int last = slots.length - 1;
+      reading[at] = sensor.draw((int) slots[last], Arrays.copyOf(slots, last), noise);
+    };
   }
 
   private static Source linear(Sensors.Linear sensor, int at) {

@@ -1,5 +1,8 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.dynamics.NormalFunction;
+import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
@@ -11,7 +14,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
@@ -105,6 +110,51 @@ public record Sensors(List<Channel> channels) {
               at.path() + ".noise is not positive definite",
               "Give every reading some error of its own");
     }
+  }
+
+  /**
+   * A sensor of one value whose distribution is the user's own code. {@link #normal} makes one from
+   * a mean and a std. Several threads call it at once.
+   */
+  public non-sealed interface Custom extends Channel {
+    /** The name of the value that it reports. */
+    String name();
+
+    @Override
+    default List<String> names() {
+      return List.of(name());
+    }
+
+    /** Draws what it reports of a state at step t. */
+    double draw(int t, double[] state, Noise noise);
+
+    /** Adds ln p(value | x) to each point's log weight. */
+    void weigh(int t, Points points, double value, double[] logWeights);
+
+    /** How much worse than a perfect fit the only point in a block explains a value, in nats. */
+    default double misfit(int t, Points point, double value) {
+      double[] log = {0};
+      weigh(t, point, value, log);
+      return -log[0];
+    }
+
+    /**
+     * Its mean, as a function of the state's variables followed by t. A broadcaster needs this to
+     * notice that the sensor has frozen.
+     */
+    default Optional<ToDoubleFunction<double[]>> mean() {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * A sensor with normal errors, whose mean and std are Java code.
+   *
+   * @param inputs what the function reads: state variables of the plant, and "t"
+   */
+  public static Custom normal(
+      Plant plant, String name, List<String> inputs, NormalFunction function) {
+    return new FunctionSensor(plant.states(), name, inputs, function);
   }
 
   /** These sensors and one more, whose readings must have names of their own. */

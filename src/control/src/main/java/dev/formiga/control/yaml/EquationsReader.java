@@ -1,11 +1,12 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
-import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.plants.equations.NextValue;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
@@ -46,10 +47,10 @@ public final class EquationsReader {
         .orElse(Map.of())
         .forEach(
             (name, value) -> {
-              definitions.put(claim(name, value, taken), value.formula());
+              definitions.put(Checks.newName(value, name, taken), value.formula());
               constants.put(name, value.formula().constant(constants));
             });
-    List<NormalFormula> next = new ArrayList<>();
+    List<NextValue> next = new ArrayList<>();
     EquationsPlant plant =
         new EquationsPlant(
             new ProductSpace(state),
@@ -61,7 +62,10 @@ public final class EquationsReader {
     ErrorCollector problems = new ErrorCollector();
     for (String name : stateSpecs.keySet()) {
       problems.check(
-          () -> next.add(normal(laws.get(name).allow("mean", "std"), plant.slots(), constants)));
+          () ->
+              next.add(
+                  NextValue.of(
+                      normal(laws.get(name).allow("mean", "std"), plant.slots(), constants))));
     }
     problems.throwIfAny();
     return plant;
@@ -86,7 +90,7 @@ public final class EquationsReader {
 
   private static List<Axis> axes(Map<String, Node> specs, Set<String> taken, boolean ordered) {
     List<Axis> axes = new ArrayList<>();
-    specs.forEach((name, spec) -> axes.add(axis(claim(name, spec, taken), spec, ordered)));
+    specs.forEach((name, spec) -> axes.add(axis(Checks.newName(spec, name, taken), spec, ordered)));
     return axes;
   }
 
@@ -108,18 +112,5 @@ public final class EquationsReader {
           "the values of " + spec.path() + " are out of order", "List them from least to greatest");
     }
     return Axis.values(name, values);
-  }
-
-  /** Checks that expressions can use a name, and that it means only one thing. */
-  public static String claim(String name, Node node, Set<String> taken) {
-    if (!name.matches("[\\p{L}_][\\p{L}\\p{Nd}_]*+")) {
-      throw node.error(
-          Names.quote(name) + " cannot be used in expressions",
-          "Use letters, digits and _, and start with a letter");
-    }
-    if (name.equals("t") || name.equals("pi") || !taken.add(name)) {
-      throw node.error("the name " + Names.quote(name) + " already has a meaning", "Rename it");
-    }
-    return name;
   }
 }

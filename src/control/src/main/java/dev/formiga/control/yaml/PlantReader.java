@@ -45,10 +45,7 @@ final class PlantReader {
           case "grid" -> "Use a smaller or coarser map";
           default -> "Use fewer states or fewer actions";
         };
-    Limits.require(plant.place(), states, Limits.STATES, "states", fix);
-    Limits.require(plant.place(), actions, Limits.ACTIONS, "actions", fix);
-    Limits.require(
-        plant.place(), states * actions, Limits.PAIRS, "pairs of a state and an action", fix);
+    Limits.requirePlant(plant.place(), states, actions, fix);
   }
 
   private static Plant markov(Node node) {
@@ -143,7 +140,7 @@ final class PlantReader {
         plant.has(key)
             ? plant.get(key).texts(count)
             : IntStream.rangeClosed(1, count).mapToObj(i -> prefix + i).toList();
-    for (String name : names) EquationsReader.claim(name, plant.near(key), taken);
+    for (String name : names) Checks.newName(plant.near(key), name, taken);
     return new RealSpace(names);
   }
 }

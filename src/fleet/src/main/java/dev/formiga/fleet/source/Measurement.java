@@ -33,6 +33,8 @@ record Measurement(String name, ToDoubleFunction<double[]> mean, int variable, b
         if (variable >= 0 && discrete[variable]) continue;
         if (channel instanceof Sensors.Scalar scalar) {
           all.add(new Measurement(name, scalar.mean()::evaluate, variable, true));
+        } else if (channel instanceof Sensors.Custom custom) {
+          custom.mean().ifPresent(mean -> all.add(new Measurement(name, mean, variable, true)));
         } else if (channel instanceof Sensors.Linear linear) {
           double[] row = linear.c().getRow(linear.names().indexOf(name)).getDDRM().data;
           all.add(new Measurement(name, slots -> dot(row, slots), variable, true));

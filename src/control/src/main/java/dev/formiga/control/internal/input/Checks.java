@@ -5,6 +5,7 @@ import dev.formiga.control.io.Location;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.Collection;
+import java.util.Set;
 
 /**
  * Checks of single values, which a scenario's reader and its builder share. Each returns the value
@@ -88,6 +89,20 @@ public final class Checks {
                 ? "Write one digit for each of " + Names.list(space.variables())
                 : "These have no names: use the variables " + Names.list(space.variables());
     throw at.error("unknown name " + Names.quote(name) + " in " + at.path(), fix);
+  }
+
+  /**
+   * Checks that expressions can use a name and that it is not taken, and adds it to those that are.
+   */
+  public static String newName(Location at, String name, Set<String> taken) {
+    if (!name.matches("[\\p{L}_][\\p{L}\\p{Nd}_]*+")) {
+      throw at.error(
+          Names.quote(name) + " cannot be used in expressions",
+          "Use letters, digits and _, and start with a letter");
+    }
+    if (name.equals("t") || name.equals("pi") || !taken.add(name))
+      throw at.error("the name " + Names.quote(name) + " already has a meaning", "Rename it");
+    return name;
   }
 
   private static InputException refusal(Location at, double value, String fix) {

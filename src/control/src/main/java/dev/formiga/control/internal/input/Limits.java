@@ -56,6 +56,13 @@ public final class Limits {
         fix);
   }
 
+  /** Refuses a finite plant with too many states, actions, or pairs of the two. */
+  public static void requirePlant(String place, double states, double actions, String fix) {
+    require(place, states, STATES, "states", fix);
+    require(place, actions, ACTIONS, "actions", fix);
+    require(place, states * actions, PAIRS, "pairs of a state and an action", fix);
+  }
+
   /** Refuses a path that is not a plain file of at most {@code bytes}. */
   public static void requireFile(Path file, long bytes) {
     if (!Files.isRegularFile(file)) {

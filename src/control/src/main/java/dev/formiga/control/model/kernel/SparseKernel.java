@@ -40,12 +40,7 @@ public final class SparseKernel extends Kernel {
   /** Implements {@link Kernel#of}. */
   static Kernel checked(int states, int actions, Rows rows) {
     String place = "the kernel";
-    Limits.require(
-        place,
-        (double) states * actions,
-        Limits.PAIRS,
-        "pairs of a state and an action",
-        "Use fewer states or fewer actions");
+    Limits.requirePlant(place, states, actions, "Use fewer states or fewer actions");
     Row given = new Row();
     double[] sums = new double[states];
     Rows merged =

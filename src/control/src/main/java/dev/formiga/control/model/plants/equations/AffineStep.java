@@ -23,7 +23,9 @@ final class AffineStep implements LinearGaussianStep {
   /** The plant's step, if its equations have that form. */
   static Optional<LinearGaussianStep> of(EquationsPlant plant) {
     AffineStep step = new AffineStep(plant);
-    for (NormalFormula formula : plant.next()) {
+    for (NextValue value : plant.next()) {
+      NormalFormula formula = value.formula().orElse(null);
+      if (formula == null) return Optional.empty();
       Expression mean = formula.mean().bind(plant.slots(), plant.constants());
       Expression std = formula.std().bind(plant.slots(), plant.constants());
       if (!step.affine.isAffine(mean) || !step.affine.isFree(std)) return Optional.empty();

@@ -1,9 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.OperatingConditions;
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -76,13 +74,11 @@ final class DiscreteVariables {
 
   private boolean movesOnItsPoints(int variable) {
     Axis axis = axes.get(variable);
-    NormalFormula law = plant.next().get(variable);
+    NextValue equation = plant.next().get(variable);
     List<String> slots = new ArrayList<>(plant.slots());
     slots.addAll(axes.size(), varied);
-    Expression mean = law.mean().bind(slots, plant.constants());
-    Expression std = law.std().bind(slots, plant.constants());
-    Set<String> named = new HashSet<>(mean.names());
-    named.addAll(std.names());
+    NextValue.Evaluator evaluator = equation.evaluator(slots, plant.constants());
+    Set<String> named = new HashSet<>(slots.stream().filter(equation::uses).toList());
     named.add(axis.name());
     Combinations combinations =
         new Combinations(slots, named)
@@ -102,12 +98,13 @@ final class DiscreteVariables {
     Noise noise = new Noise(0, variable);
     double[] at = new double[slots.size()];
     // A sample can miss a rare move, so a variable whose equation names others is taken to move.
-    boolean moves = size > MOST_PROBES && mean.names().size() > 1;
+    boolean moves = size > MOST_PROBES && slots.stream().filter(equation::meanUses).count() > 1;
     for (long i = 0; i < Math.max(LEAST_PROBES, Math.min(size, MOST_PROBES)); i++) {
       combinations.write(size > MOST_PROBES ? noise.nextLong(size) : i, at);
       perturb(at, continuous, noise);
-      double next = mean.evaluate(at);
-      if (std.evaluate(at) != 0 || !landsOnPoint(axis, next)) return false;
+      NextValue.Moments moments = evaluator.at(at);
+      double next = moments.mean();
+      if (moments.std() != 0 || !landsOnPoint(axis, next)) return false;
       // Past an end, an equation that follows a continuous value may be inside for another value.
       double cells = (next - axis.min()) / axis.spacing();
       if (perturbed && Math.abs(cells - Math.rint(cells)) > ROUNDING) return false;

@@ -3,12 +3,12 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.internal.numerics.Columns;
-import dev.formiga.control.model.Formula;
+import dev.formiga.control.model.plants.equations.NextValue.BlockSampler;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * x'ᵢ = meanᵢ(x, u, t) + stdᵢ(x, u, t)·eᵢ, with independent standard normal eᵢ. A discrete variable
@@ -21,15 +21,13 @@ final class EquationsDynamics implements Dynamics {
   private final List<Axis> axes;
   private final int dimension;
   private final int firstAction;
-  private final Law[] underOneAction;
-  private final Law[] underOwnActions;
+  private final BlockSampler[] underOneAction;
+  private final BlockSampler[] underOwnActions;
 
   // By slot: the state, the varied constants, the action, then t.
   private final double[][] columns;
   private final double[] slots;
   private double[][] next;
-
-  private record Law(ColumnExpression mean, ColumnExpression std) {}
 
   EquationsDynamics(EquationsPlant plant, List<String> varied, boolean[] discrete) {
     this.discrete = discrete;
@@ -40,25 +38,17 @@ final class EquationsDynamics implements Dynamics {
     firstAction = dimension + varied.size();
     List<String> names = new ArrayList<>(plant.slots());
     names.addAll(dimension, varied);
-    underOneAction = laws(names, firstAction);
-    underOwnActions = laws(names, names.size() - 1);
+    underOneAction = samplers(names, firstAction);
+    underOwnActions = samplers(names, names.size() - 1);
     columns = new double[names.size() - 1][];
     slots = new double[names.size()];
     next = new double[dimension][0];
   }
 
-  private Law[] laws(List<String> names, int columnSlots) {
+  private BlockSampler[] samplers(List<String> names, int columnSlots) {
     return plant.next().stream()
-        .map(
-            law ->
-                new Law(
-                    compile(law.mean(), names, columnSlots),
-                    compile(law.std(), names, columnSlots)))
-        .toArray(Law[]::new);
-  }
-
-  private ColumnExpression compile(Formula formula, List<String> names, int columnSlots) {
-    return new ColumnExpression(formula.bind(names, plant.constants()), columnSlots);
+        .map(value -> value.sampler(names, plant.constants(), columnSlots))
+        .toArray(BlockSampler[]::new);
   }
 
   @Override
@@ -73,31 +63,38 @@ final class EquationsDynamics implements Dynamics {
     move(underOwnActions, t, points, noise);
   }
 
-  private void move(Law[] laws, int t, Points points, Noise noise) {
+  private void move(BlockSampler[] samplers, int t, Points points, Noise noise) {
     int n = points.count();
     if (next[0].length < n) next = new double[dimension][n];
     System.arraycopy(points.state, 0, columns, 0, dimension);
     System.arraycopy(points.constants, 0, columns, dimension, varied.size());
     slots[columns.length] = t;
-    // Every law reads the old state, so only the last may write straight into it.
+    // Every equation reads the old state, so only the last may write straight into it.
     for (int v = 0; v < dimension; v++)
-      draw(laws[v], next[v], v == dimension - 1 ? points.state[v] : next[v], n, noise);
+      samplers[v].draw(
+          columns, slots, n, noise, next[v], v == dimension - 1 ? points.state[v] : next[v]);
     for (int v = 0; v < dimension - 1; v++) System.arraycopy(next[v], 0, points.state[v], 0, n);
     for (int v = 0; v < dimension; v++) {
       if (discrete[v]) DiscreteVariables.settle(axes.get(v), points.state[v], n, noise);
     }
   }
 
-  private void draw(Law law, double[] e, double[] out, int n, Noise noise) {
-    double[] mean = law.mean.evaluate(columns, slots, n);
-    double std = law.std.isCommon() ? law.std.common(slots) : 1;
-    if (std == 0) {
+  /** Writes mean + scale·std·e, where null stds are all 1. A scale of 0 uses no random numbers. */
+  static void addNoise(
+      double[] mean,
+      double scale,
+      double @Nullable [] std,
+      int n,
+      Noise noise,
+      double[] e,
+      double[] out) {
+    if (scale == 0) {
       System.arraycopy(mean, 0, out, 0, n);
       return;
     }
     noise.normals(e, n);
-    if (!law.std.isCommon()) Columns.multiply(e, law.std.evaluate(columns, slots, n), e, n);
-    Columns.affine(std, e, mean, out, n);
+    if (std != null) Columns.multiply(e, std, e, n);
+    Columns.affine(scale, e, mean, out, n);
   }
 
   @Override

@@ -9,11 +9,9 @@ import dev.formiga.control.model.GridError;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearGaussianStep;
 import dev.formiga.control.model.MultivariateNormal;
-import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -28,15 +26,19 @@ import java.util.stream.IntStream;
  * and splits it linearly between neighbouring points.
  *
  * @param definitions the expression of each constant that may name those before it
- * @param next the law of each state variable's next value, in the variables' order
+ * @param next the distribution of each state variable's next value, in the variables' order
  */
 public record EquationsPlant(
     ProductSpace states,
     ProductSpace actions,
     Map<String, Double> constants,
     Map<String, Formula> definitions,
-    List<NormalFormula> next)
+    List<NextValue> next)
     implements FinitePlant, Discretization {
+  /** Starts a plant whose equations are Java code. */
+  public static EquationsBuilder builder() {
+    return new EquationsBuilder();
+  }
 
   @Override
   public boolean changesWithTime() {
@@ -69,11 +71,12 @@ public record EquationsPlant(
     at[at.length - 1] = t;
     Bands[] bands = new Bands[next.size()];
     for (int d = 0; d < bands.length; d++) {
-      NormalFormula law = next.get(d);
-      double[] mean = {law.mean().bind(slots, constants).evaluate(at)};
-      double[] std = {law.std().bind(slots, constants).evaluate(at)};
-      law.check(mean[0], std[0], slots, at);
-      bands[d] = new Bands(law.mean().location().place(), states.axes().get(d), mean, std);
+      NextValue value = next.get(d);
+      double[] mean = new double[1];
+      double[] std = new double[1];
+      value.evaluator(slots, constants).evaluate(new double[][] {at}, 1, mean, std);
+      value.check(mean[0], std[0], slots, at);
+      bands[d] = new Bands(value.place(), states.axes().get(d), mean, std);
     }
     FactoredKernel.expand(bands, new int[bands.length], row);
   }
@@ -138,14 +141,12 @@ public record EquationsPlant(
 
   @Override
   public boolean addsNoise(int variable) {
-    return !(next.get(variable).std().bind(slots(), constants) instanceof Expression.Constant std
-        && std.value() == 0);
+    return !next.get(variable).isCertain(this);
   }
 
   @Override
   public boolean keepsMean(int variable) {
-    return next.get(variable).mean().expression() instanceof Expression.Variable same
-        && same.name().equals(states.variables().get(variable));
+    return next.get(variable).meanEquals(this, variable);
   }
 
   /** A constant that is defined by a changed one changes with it. */

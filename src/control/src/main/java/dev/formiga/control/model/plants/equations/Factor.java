@@ -2,8 +2,6 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.threads.Parallel;
-import dev.formiga.control.model.NormalFormula;
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
@@ -15,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * are one <i>case</i>, with one mean and std.
  */
 final class Factor {
+  /** The number of cases that are evaluated in one call. */
+  private static final int BLOCK = 256;
+
   final Axis axis;
   final double[] means;
   final double[] stds;
@@ -25,13 +26,13 @@ final class Factor {
   private volatile @Nullable Bands bands;
 
   Factor(EquationsPlant plant, int variable, int t, List<double[]> actions) {
-    NormalFormula law = plant.next().get(variable);
+    NextValue equation = plant.next().get(variable);
     axis = plant.states().axes().get(variable);
-    place = law.mean().location().place();
+    place = equation.place();
     ProductSpace named =
         new ProductSpace(
-            plant.states().axes().stream().filter(each -> law.uses(each.name())).toList());
-    boolean acted = plant.actions().variables().stream().anyMatch(law::uses);
+            plant.states().axes().stream().filter(each -> equation.uses(each.name())).toList());
+    boolean acted = plant.actions().variables().stream().anyMatch(equation::uses);
     casesPerAction = acted ? named.size() : 0;
     int cases = named.size() * (acted ? actions.size() : 1);
     Memory.require(place, 40.0 * cases, "this plant");
@@ -42,21 +43,27 @@ final class Factor {
     List<String> slots = new ArrayList<>(named.variables());
     slots.addAll(plant.actions().variables());
     slots.add("t");
-    Expression mean = law.mean().bind(slots, plant.constants());
-    Expression std = law.std().bind(slots, plant.constants());
     Parallel.ranges(
         cases,
         1 << 14,
         (from, to) -> {
-          double[] at = new double[slots.size()];
-          at[at.length - 1] = t;
-          for (int k = from; k < to; k++) {
-            named.point(k % named.size(), at, 0);
-            double[] action = actions.get(k / named.size());
-            System.arraycopy(action, 0, at, named.dimension(), action.length);
-            means[k] = mean.evaluate(at);
-            stds[k] = std.evaluate(at);
-            law.check(means[k], stds[k], slots, at);
+          NextValue.Evaluator evaluator = equation.evaluator(slots, plant.constants());
+          double[][] points = new double[Math.min(BLOCK, to - from)][slots.size()];
+          double[] blockMeans = new double[points.length];
+          double[] blockStds = new double[points.length];
+          for (int first = from; first < to; first += BLOCK) {
+            int count = Math.min(BLOCK, to - first);
+            for (int i = 0; i < count; i++) {
+              double[] action = actions.get((first + i) / named.size());
+              named.point((first + i) % named.size(), points[i], 0);
+              System.arraycopy(action, 0, points[i], named.dimension(), action.length);
+              points[i][slots.size() - 1] = t;
+            }
+            evaluator.evaluate(points, count, blockMeans, blockStds);
+            for (int i = 0; i < count; i++)
+              equation.check(blockMeans[i], blockStds[i], slots, points[i]);
+            System.arraycopy(blockMeans, 0, means, first, count);
+            System.arraycopy(blockStds, 0, stds, first, count);
           }
         });
   }

@@ -1,8 +1,6 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.model.GridError;
-import dev.formiga.control.model.NormalFormula;
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import org.apache.commons.numbers.gamma.Erfc;
 
@@ -20,9 +18,8 @@ final class GridErrors {
       double[] weights,
       double[][] logActionWeights) {
     Axis axis = plant.states().axes().get(variable);
-    NormalFormula law = plant.next().get(variable);
-    Expression mean = law.mean().bind(plant.slots(), plant.constants());
-    Expression std = law.std().bind(plant.slots(), plant.constants());
+    NextValue.Evaluator evaluator =
+        plant.next().get(variable).evaluator(plant.slots(), plant.constants());
     int actions = plant.actions().size();
     double[] at = new double[plant.slots().size()];
     double total = 0;
@@ -38,8 +35,9 @@ final class GridErrors {
       plant.states().point(x, at, 0);
       plant.actions().point(u, at, plant.states().dimension());
       double weight = weights[x] * Math.exp(logActionWeights[u][x]);
-      double next = mean.evaluate(at);
-      double spread = std.evaluate(at);
+      NextValue.Moments moments = evaluator.at(at);
+      double next = moments.mean();
+      double spread = moments.std();
       double half = axis.spacing() / 2;
       total += weight;
       clamped +=

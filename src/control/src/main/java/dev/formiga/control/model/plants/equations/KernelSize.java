@@ -1,7 +1,5 @@
 package dev.formiga.control.model.plants.equations;
 
-import dev.formiga.control.model.NormalFormula;
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import java.util.Arrays;
 import java.util.List;
@@ -25,13 +23,13 @@ final class KernelSize {
     double states = plant.states().size();
     double bytes = 0;
     for (int v = 0; v < plant.next().size(); v++) {
-      NormalFormula law = plant.next().get(v);
-      double cases = plant.actions().variables().stream().anyMatch(law::uses) ? actions : 1;
-      for (Axis axis : plant.states().axes()) cases *= law.uses(axis.name()) ? axis.size() : 1;
+      NextValue equation = plant.next().get(v);
+      double cases = plant.actions().variables().stream().anyMatch(equation::uses) ? actions : 1;
+      for (Axis axis : plant.states().axes()) cases *= equation.uses(axis.name()) ? axis.size() : 1;
       double width = 0;
       for (int t : new int[] {0, steps / 2, steps - 1})
         width = Math.max(width, meanWidth(plant, v, t));
-      double nodes = nodes(plant, law, width);
+      double nodes = nodes(plant, equation, width);
       boolean interpolated = 4 * nodes < states * actions;
       bytes += 4 * states + BYTES_PER_CASE * cases;
       if (interpolated) bytes += BYTES_PER_INTERPOLATED_PAIR * states * actions + 8 * width * nodes;
@@ -41,10 +39,10 @@ final class KernelSize {
   }
 
   /** The nodes that {@link SmoothMeans} would have, or +∞ if it does not apply. */
-  private static double nodes(EquationsPlant plant, NormalFormula law, double width) {
+  private static double nodes(EquationsPlant plant, NextValue equation, double width) {
     boolean applies =
         plant.next().size() == 1
-            && plant.variables().stream().noneMatch(law.std()::uses)
+            && plant.variables().stream().noneMatch(equation::stdUses)
             && width > 2;
     if (!applies) return Double.POSITIVE_INFINITY;
     double stdInPoints = (width - 2) / (2 * Bands.REACH);
@@ -55,9 +53,8 @@ final class KernelSize {
   private static double meanWidth(EquationsPlant plant, int variable, int t) {
     List<String> slots = plant.slots();
     Axis axis = plant.states().axes().get(variable);
-    NormalFormula law = plant.next().get(variable);
-    Expression mean = law.mean().bind(slots, plant.constants());
-    Expression std = law.std().bind(slots, plant.constants());
+    NextValue equation = plant.next().get(variable);
+    NextValue.Evaluator evaluator = equation.evaluator(slots, plant.constants());
     SplittableRandom random = new SplittableRandom(0);
     double[] at = new double[slots.size()];
     at[at.length - 1] = t;
@@ -65,8 +62,9 @@ final class KernelSize {
     for (int i = 0; i < SAMPLES; i++) {
       plant.states().point(random.nextInt(plant.states().size()), at, 0);
       plant.actions().point(random.nextInt(plant.actions().size()), at, plant.states().dimension());
-      double centre = mean.evaluate(at);
-      double reach = Bands.REACH * std.evaluate(at);
+      NextValue.Moments next = evaluator.at(at);
+      double centre = next.mean();
+      double reach = Bands.REACH * next.std();
       // Building the kernel refuses an undefined move, and says where it is.
       boolean defined = Double.isFinite(centre + reach) && reach > 0;
       total += 2 + (defined ? axis.nearest(centre + reach) - axis.nearest(centre - reach) : 0);

@@ -1,0 +1,81 @@
+package dev.formiga.control.model;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.dynamics.NormalFunction;
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.io.Location;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+
+/** Implements {@link Sensors#normal}. */
+final class FunctionSensor implements Sensors.Custom {
+  private final String name;
+  private final int dimension;
+  private final Supplier<NormalColumns> evaluators;
+
+  FunctionSensor(Space states, String name, List<String> inputs, NormalFunction function) {
+    this.name = name;
+    dimension = states.dimension();
+    List<String> slots = new ArrayList<>(states.variables());
+    slots.add("t");
+    List<String> names = List.copyOf(inputs);
+    Location location = Location.inCode("sensor." + name);
+    evaluators = () -> new NormalColumns(location, function, names, slots, Map.of());
+    var unused = evaluators.get(); // This refuses unknown inputs at once.
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public double draw(int t, double[] state, Noise noise) {
+    double[] slots = Arrays.copyOf(state, dimension + 1);
+    slots[dimension] = t;
+    NormalColumns normal = evaluate(slots);
+    return normal.mean()[0] + normal.std()[0] * noise.nextGaussian();
+  }
+
+  @Override
+  public void weigh(int t, Points points, double value, double[] logWeights) {
+    NormalColumns normal = evaluate(t, points);
+    for (int i = 0; i < points.count(); i++) {
+      double std = normal.std()[i];
+      logWeights[i] +=
+          std > 0 ? NormalDensity.log(value - normal.mean()[i], std * std) : Double.NaN;
+    }
+  }
+
+  @Override
+  public double misfit(int t, Points point, double value) {
+    NormalColumns normal = evaluate(t, point);
+    double z = (value - normal.mean()[0]) / normal.std()[0];
+    return z * z / 2;
+  }
+
+  @Override
+  public Optional<ToDoubleFunction<double[]>> mean() {
+    return Optional.of(slots -> evaluate(slots).mean()[0]);
+  }
+
+  private NormalColumns evaluate(double[] slots) {
+    NormalColumns normal = evaluators.get();
+    normal.evaluate(new double[][] {slots}, 1);
+    return normal;
+  }
+
+  private NormalColumns evaluate(int t, Points points) {
+    double[] common = new double[dimension + 1];
+    common[dimension] = t;
+    NormalColumns normal = evaluators.get();
+    normal.evaluate(points.state, dimension, common, points.count());
+    return normal;
+  }
+}
