@@ -2,8 +2,8 @@ package dev.formiga.simulator.context;
 
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
@@ -45,11 +45,12 @@ public final class SimulatedPlant {
     actions = model.actions();
     onGrid = model.hasExactKernel() || (onModel && model instanceof FinitePlant);
     varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
-    boolean density = scenario.objective().orElse(null) instanceof Objective.Density;
+    // A population's target costs a single agent nothing.
+    boolean hasTarget = scenario.objective().flatMap(Objective::firstTargetStep).isPresent();
     mdp =
         model instanceof FinitePlant
             ? new FiniteMdp(
-                density ? written.forOneAgent().withConstants(written.truth()) : scenario)
+                hasTarget ? written.forOneAgent().withConstants(written.truth()) : scenario)
             : null;
     actionPoints = columns(actions);
     boolean listed = onGrid && (long) states.size() * states.dimension() <= MAX_COORDINATES;

@@ -1,12 +1,14 @@
 package dev.formiga.simulator.context;
 
 import dev.formiga.control.model.Faults;
-import dev.formiga.control.model.Objective;
+import dev.formiga.control.model.StateOutput;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.fleet.source.ControllerMatch;
 import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The parts that are the same in every run of a trial. Threads may share them. */
@@ -23,8 +25,11 @@ public final class TrialContext {
   public final TargetTrajectory targets;
   public final TrialStreams streams;
 
-  public final Objective.@Nullable Track track;
-  public final Objective.@Nullable Density density;
+  /** What each agent adds to the fleet's mean output, if the objective has one. */
+  public final @Nullable StateOutput output;
+
+  /** Whether the ideal state is a target for the whole population, and not for each plant. */
+  public final boolean hasPopulationTarget;
 
   /**
    * Builds the parts.
@@ -49,11 +54,11 @@ public final class TrialContext {
     plant = new SimulatedPlant(written, scenario, onModel);
     controller = new AdaptedController(given, plant);
     broadcaster = new BroadcasterModel(given, written, scenario, payloads);
-    Objective objective = scenario.objective().orElse(null);
-    track = objective instanceof Objective.Track goal ? goal : null;
-    density = objective instanceof Objective.Density goal ? goal : null;
+    Optional<Objective> objective = scenario.objective();
+    output = objective.flatMap(Objective::output).orElse(null);
+    hasPopulationTarget = objective.flatMap(Objective::firstTargetStep).isPresent();
     // A population's cost is defined on the design model, so elsewhere it must be asked for.
-    boolean hasCost = plant.onGrid || objective == null || scenario.simulation().limits("cost");
+    boolean hasCost = plant.onGrid || objective.isEmpty() || scenario.simulation().limits("cost");
     timeline = new Timeline(scenario.schedule(), steps, hasCost);
   }
 }

@@ -37,7 +37,9 @@ public final class PerAgentRun implements ClosedLoopRun {
   private final ActionBlock[] actionBlocks;
   private final FleetModel fleet;
   private final RunTotals totals;
-  private final @Nullable Occupancy occupancy;
+
+  /** The plants in each state. It stays empty unless the population has a target. */
+  private final Occupancy occupancy;
 
   private interface Task {
     void run(int block, Workspace workspace, StepStats stats);
@@ -59,7 +61,7 @@ public final class PerAgentRun implements ClosedLoopRun {
     channels = run.measurements().channels;
     readings = run.noise(TrialStreams.Use.READINGS, 0);
     totals = new RunTotals(context, run.measurements());
-    occupancy = context.density == null ? null : new Occupancy(context.plant.states.size());
+    occupancy = new Occupancy(context.hasPopulationTarget ? context.plant.states.size() : 0);
     plantBlocks = new PlantBlock[blocks(context.size.plants)];
     Parallel.ranges(
         context.size.plants,
@@ -203,11 +205,13 @@ public final class PerAgentRun implements ClosedLoopRun {
   }
 
   private void addOccupancy(StepContext step, StepStats stats) {
-    if (occupancy == null) return;
+
     occupancy.clear();
-    for (PlantBlock plants : plantBlocks) {
-      for (int index : plants.indices) {
-        if (index >= 0) occupancy.add(index, 1);
+    if (context.hasPopulationTarget) {
+      for (PlantBlock plants : plantBlocks) {
+        for (int index : plants.indices) {
+          if (index >= 0) occupancy.add(index, 1);
+        }
       }
     }
     totals.addOccupancy(step, occupancy, stats);

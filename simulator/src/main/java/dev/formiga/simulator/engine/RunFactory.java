@@ -49,7 +49,7 @@ public record RunFactory(
     double bytes =
         items * agentBytes
             + context.size.plants * plantBytes
-            + (context.density == null ? 0 : 4.0 * context.plant.states.size())
+            + (context.hasPopulationTarget ? 4.0 * context.plant.states.size() : 0)
             + overhead(context);
     return new RunFactory(
         faulty ? "fleet" : counted ? "counts" : "agents",

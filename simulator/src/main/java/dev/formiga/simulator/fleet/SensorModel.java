@@ -56,7 +56,7 @@ public final class SensorModel {
                 : context.broadcaster.hasFeedback ? List.of(OUTPUT) : List.of();
     List<String> numbers = new ArrayList<>(received);
     if (!context.size.shared) numbers.addAll(variables);
-    if (context.track != null) numbers.add(OUTPUT);
+    if (context.output != null) numbers.add(OUTPUT);
     numbers.removeIf(this::isSymbol);
     requireNames(faults.noise(), numbers);
     requireNames(faults.bias(), numbers);
@@ -64,7 +64,7 @@ public final class SensorModel {
     own =
         errors(
             context.size.shared ? List.of() : variables,
-            received.isEmpty() && context.track == null);
+            received.isEmpty() && context.output == null);
   }
 
   private boolean isSymbol(String name) {

@@ -1,6 +1,7 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.simulator.context.SimulatedPlant;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.Timeline;
@@ -37,7 +38,7 @@ public final class BreachDetector {
     plant = context.plant;
     timeline = context.timeline;
     shared = context.size.shared;
-    firstTick = context.density == null ? 1 : Math.max(1, context.density.from());
+    firstTick = context.scenario.objective().flatMap(Objective::firstTargetStep).orElse(1);
     sets = measurements.forbidden;
     dimension = plant.states.dimension();
     at = new double[ForbiddenSet.slots(plant)];

@@ -42,7 +42,9 @@ public final class FigureAggregator {
     SimulatedPlant plant = context.plant;
     boolean continuous = !plant.model.hasExactKernel();
     boolean unasked =
-        continuous && context.density == null && plant.states.dimension() <= MAX_UNASKED_VARIABLES;
+        continuous
+            && !context.hasPopulationTarget
+            && plant.states.dimension() <= MAX_UNASKED_VARIABLES;
     for (int v = 0; v < plant.states.dimension(); v++) {
       int index = v;
       String variable = plant.states.variables().get(v);

@@ -3,7 +3,7 @@ package dev.formiga.simulator.metrics;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Forbid;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.Objective;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
@@ -78,7 +78,7 @@ public final class ForbiddenSet {
     if (ideal != null
         && ideal.isListed()
         && !ideals.conditional()
-        && !(written.objective().orElse(null) instanceof Objective.Density))
+        && written.objective().flatMap(Objective::firstTargetStep).isEmpty())
       addUnweighted(plant, written, ideal, variables, sets);
     return List.copyOf(sets);
   }

@@ -22,7 +22,7 @@ public final class Measurements {
     Simulation simulation = context.scenario.simulation();
     channels = new Channels(context.plant.states, context.plant.actions);
     conditions = simulation.conditions();
-    countsSwitches = context.track != null || simulation.limits("switches");
+    countsSwitches = context.output != null || simulation.limits("switches");
     forbidden = ForbiddenSet.of(context.plant, context.controller.fitted.law(), written);
   }
 

@@ -135,7 +135,7 @@ public final class ModelPrediction {
     }
     totals.addOccupancy(step, occupancy, stats);
     totals.endStep(step, stats);
-    int channel = context.track != null ? channels.output : channels.distance;
-    put(channel, step.t, stats.mean(channel));
+    put(channels.output, step.t, stats.mean(channels.output));
+    put(channels.distance, step.t, stats.mean(channels.distance));
   }
 }

@@ -1,9 +1,13 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Reference;
+import dev.formiga.control.model.objective.FleetStep;
+import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.ObjectiveFigure;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the scenario's objective adds up to over one run. With no objective, it adds nothing. */
 final class ObjectiveTotals {
@@ -12,61 +16,61 @@ final class ObjectiveTotals {
 
   private final TrialContext context;
   private final Channels channels;
-  private double trackingSquares;
-  private double lastDistance;
+  private final @Nullable Objective objective;
+  private double squares;
+  private double last;
 
   ObjectiveTotals(TrialContext context, Channels channels) {
     this.context = context;
     this.channels = channels;
+    objective = context.scenario.objective().orElse(null);
   }
 
   /** The figures that the objective brings. */
   static List<MeanOverRuns> metrics(TrialContext context) {
-    if (context.track != null)
-      return List.of(
-          new MeanOverRuns(
-              "tracking_rms",
-              "RMS error of the fleet's mean output",
-              run -> Math.sqrt(run.objective.trackingSquares / context.timeline.steps)));
-    if (context.density != null)
-      return List.of(
-          new MeanOverRuns(
-              "total_variation",
-              "distance from the wanted density at the last step",
-              run -> run.objective.lastDistance));
-    return List.of();
+    return context.scenario.objective().stream()
+        .map(Objective::figure)
+        .map(
+            figure ->
+                new MeanOverRuns(
+                    figure.name(), figure.meaning(), run -> run.objective.over(figure.overRun())))
+        .toList();
   }
 
-  /** Records the fleet's mean output, or its distance ½ Σ|μ − S| from S, which costs D(μ ‖ S). */
-  void addOccupancy(StepContext step, Occupancy occupancy, StepStats stats) {
-    for (int i = 0; context.track != null && i < occupancy.size; i++) {
-      stats.add(
-          channels.output,
-          context.track.output().values()[occupancy.states[i]],
-          occupancy.counts[i]);
-    }
-    if (context.density == null || step.target == null) return;
-    double[] wanted = step.target.chances();
-    double overlap = 0;
-    double divergence = 0;
-    for (int i = 0; i < occupancy.size; i++) {
-      double share = occupancy.counts[i] / context.size.plants;
-      overlap += Math.min(share, wanted[occupancy.states[i]]);
-      divergence += share * Math.log(share / wanted[occupancy.states[i]]);
-    }
-    lastDistance = Math.max(0, 1 - overlap);
-    stats.add(channels.distance, lastDistance, 1);
-    if (step.t >= context.density.from() && context.timeline.countsTowardCost(step.t - 1))
-      cost += divergence;
+  private double over(ObjectiveFigure.OverRun overRun) {
+    return switch (overRun) {
+      case RMS -> Math.sqrt(squares / context.timeline.steps);
+      case LAST -> last;
+    };
   }
 
-  /** Compares the step's mean output with the reference. */
-  void endStep(StepContext step, StepStats stats) {
+  /**
+   * Scores the fleet at a step. An engine that records the mean output itself may give an empty
+   * occupancy, unless the population has a target.
+   */
+  void add(StepContext step, Occupancy occupancy, StepStats stats) {
+    if (objective == null) return;
+    if (context.output != null && stats.weight(channels.output) == 0) {
+      double[] outputs = context.output.values();
+      for (int i = 0; i < occupancy.size; i++)
+        stats.add(channels.output, outputs[occupancy.states[i]], occupancy.counts[i]);
+    }
+    if (step.t == 0) return;
     Reference reference = context.broadcaster.reference;
-    if (context.track == null || reference == null || step.t == 0) return;
-    double error = stats.mean(channels.output) - reference.at(step.t);
-    trackingSquares += error * error;
-    if (context.timeline.countsTowardCost(step.t - 1))
-      cost += context.track.weight() / 2 * error * error;
+    Objective.Score score =
+        objective.score(
+            new FleetStep(
+                step.t,
+                stats.mean(channels.output),
+                reference == null ? Double.NaN : reference.at(step.t),
+                step.target == null ? new double[0] : step.target.chances(),
+                occupancy.size,
+                occupancy.states,
+                occupancy.counts,
+                context.size.plants));
+    last = score.value();
+    squares += last * last;
+    stats.add(channels.distance, last, 1);
+    if (context.timeline.countsTowardCost(step.t - 1)) cost += score.loss();
   }
 }

@@ -50,7 +50,7 @@ public final class RunTotals {
 
   /** Shows the objective how many plants are in each state at a step. */
   public void addOccupancy(StepContext step, Occupancy occupancy, StepStats stats) {
-    objective.addOccupancy(step, occupancy, stats);
+    objective.add(step, occupancy, stats);
   }
 
   /** Takes in a step's tally, and leaves it ready to merge with other runs'. */
@@ -61,7 +61,7 @@ public final class RunTotals {
       diverged |= !Double.isFinite(squares[v]);
     }
     if (!step.last) idleSteps += stats.mean(channels.idle);
-    objective.endStep(step, stats);
+
     channels.collapse(stats);
   }
 }

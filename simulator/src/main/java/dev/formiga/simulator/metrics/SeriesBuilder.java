@@ -54,8 +54,11 @@ public final class SeriesBuilder {
               "output",
               channels.output,
               bySteps(t -> t == 0 ? Double.NaN : signal.at(t))));
-    if (context.density != null)
-      all.add(ofRuns(Series.Kind.DISTANCE, "total variation", channels.distance, null));
+    context
+        .scenario
+        .objective()
+        .flatMap(objective -> objective.figure().series())
+        .ifPresent(title -> all.add(ofRuns(Series.Kind.DISTANCE, title, channels.distance, null)));
     double[][] targets = targets();
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];

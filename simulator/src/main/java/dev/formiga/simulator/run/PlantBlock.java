@@ -71,9 +71,9 @@ public final class PlantBlock {
     workspace.breaches.states(step.t, points.state, null, count, totals);
     if (context.plant.isFinite()) run.snapshots().count(step.t, indices, null, count);
     else run.snapshots().sample(step.t, run.number(), first, points.state, count);
-    if (context.track == null) return;
+    if (context.output == null) return;
     double[] outputs = workspace.outputs(points);
-    double[] listed = context.track.output().values();
+    double[] listed = context.output.values();
     double sum = 0;
     for (int i = 0; i < count; i++)
       sum += outputs != null ? outputs[i] : indices[i] < 0 ? Double.NaN : listed[indices[i]];

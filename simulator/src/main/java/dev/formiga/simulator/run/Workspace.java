@@ -85,11 +85,10 @@ public final class Workspace {
     List<String> names = new ArrayList<>(context.plant.states.variables());
     names.addAll(context.plant.varied);
     output =
-        context.track == null
+        context.output == null
             ? null
             : context
-                .track
-                .output()
+                .output
                 .formula()
                 .map(
                     formula ->

@@ -113,7 +113,7 @@ public final class Synthesizer {
   private static Solver finite(FiniteMdp mdp) {
     Scenario scenario = mdp.scenario();
     if (scenario.objective().isPresent())
-      return PopulationSolver.solver(mdp, Families.projection(scenario));
+      return new PopulationSolver(mdp, Families.projection(scenario));
     Coupling coupling = coupling(mdp);
     // The last step's tables are built now, so that bad input is refused before any solving.
     int last = scenario.schedule().steps() - 1;

@@ -1,7 +1,7 @@
 package dev.formiga.control.feedback;
 
-import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Reference;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Controller;
@@ -54,23 +54,24 @@ public final class Feedback {
   public Feedback(Scenario scenario, Controller controller) {
     if (!applies(scenario, controller))
       throw new IllegalArgumentException("feedback needs a track objective and its controller");
-    Objective.Track track = (Objective.Track) scenario.objective().orElseThrow();
+    Objective objective = scenario.objective().orElseThrow();
     schedule = controller.schedule();
     law = controller.law().finite().orElseThrow();
     lawWithoutFrames =
         controller.safeAction() instanceof SafeAction.Nominal safe
             ? safe.law().finite().orElse(law)
             : law;
-    reference = track.reference();
-    marginal = new Marginal(new FiniteMdp(scenario), controller, track.output().values());
+    reference = objective.reference().orElseThrow();
+    marginal =
+        new Marginal(
+            new FiniteMdp(scenario), controller, objective.output().orElseThrow().values());
     lagEstimator = new LagEstimator(OUTLIER_SHARE * marginal.range());
     targets = planTargets();
   }
 
   /** Whether the scenario tracks a reference, and the controller takes a tilt. */
   public static boolean applies(Scenario scenario, Controller controller) {
-    return controller.tilt() != null
-        && scenario.objective().orElse(null) instanceof Objective.Track;
+    return controller.tilt() != null && scenario.signal().isPresent();
   }
 
   /**

@@ -14,12 +14,14 @@ import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.NormalFormula;
-import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.StateOutput;
+import dev.formiga.control.model.objective.Density;
+import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.Tracking;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
@@ -193,9 +195,7 @@ public final class Scenario {
    * The signal that a fleet with a track objective must follow: the live one, or else the planned.
    */
   public Optional<Reference> signal() {
-    return objective().orElse(null) instanceof Objective.Track track
-        ? Optional.of(simulation().reference().orElse(track.reference()))
-        : Optional.empty();
+    return objective().flatMap(Objective::reference).map(simulation().reference()::orElse);
   }
 
   /** What is measured, if the state is not known exactly. */
@@ -447,8 +447,7 @@ public final class Scenario {
     /** Asks the population to spread as the ideal state, at every step from {@code from} on. */
     public Builder density(int from) {
       Location at = location.near("objective");
-      return objective(
-          new Objective.Density(at, Checks.whole(at.near("from"), from, 1, Limits.HORIZON)));
+      return objective(new Density(at, Checks.whole(at.near("from"), from, 1, Limits.HORIZON)));
     }
 
     /**
@@ -461,7 +460,7 @@ public final class Scenario {
     public Builder track(String output, double[] reference, double weight) {
       Location at = location.near("objective");
       return objective(
-          new Objective.Track(
+          new Tracking(
               at,
               StateOutput.of(Formula.parse(output, at.near("output")), plant),
               Reference.of(reference, at.near("reference")),

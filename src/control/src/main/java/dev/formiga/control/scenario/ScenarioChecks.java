@@ -2,18 +2,18 @@ package dev.formiga.control.scenario;
 
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.Distribution;
-import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Simulation;
+import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.ObjectiveFigure;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Refuses the parts of a scenario that do not fit each other. */
 final class ScenarioChecks {
@@ -27,72 +27,46 @@ final class ScenarioChecks {
   private static void requireObjective(Objective objective, Scenario scenario) {
     Objective.requireSupported(objective.location(), scenario.plant(), scenario.schedule());
     objective.requireSteps(scenario.schedule().horizon());
-    boolean density = objective instanceof Objective.Density;
-    Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
-    Distribution state = ideals.state();
+
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
           "swarm",
           "an objective on a shared plant",
           "Use coupling: independent, or remove the objective");
     }
-    Family family = scenario.family();
-    if (!(family instanceof Family.Free || (family instanceof Family.Bounds && density))) {
+    if (!objective.supports(scenario.family())) {
       throw scenario.unsupported(
           "controller",
-          "this family with a " + (density ? "density" : "track") + " objective",
+          "this family with a " + objective.figure().objective() + " objective",
           "Remove controller; only a density can have one, and only the categorical family");
     }
-    if (state == null) {
-      if (!density) return;
-      throw objective
-          .location()
-          .error(
-              "a density objective has no target", "Give the wanted distribution as ideal.state");
-    }
-    if (!density) {
-      throw state
-          .location()
-          .error(
-              "ideal.state with a track objective is not supported",
-              "Remove it, and keep agents in bounds with cost or forbid in ideal.action");
-    }
-    if (ideals.conditional()) {
-      throw state
-          .location()
-          .error(
-              "a density's target that names the step before or the action is not supported",
-              "Use only the state's variables and t");
-    }
+    objective.requireIdeals((Ideals.Finite) scenario.ideals());
   }
 
   private static void requireSimulation(Simulation simulation, Scenario scenario) {
-    Objective objective = scenario.objective().orElse(null);
-    boolean tracks = objective instanceof Objective.Track;
+    Optional<Objective> objective = scenario.objective();
     simulation
         .reference()
         .ifPresent(
             reference -> {
-              if (!tracks) throw Simulation.untracked(reference.location());
+              if (scenario.signal().isEmpty()) throw Simulation.untracked(reference.location());
               reference.requireSteps(scenario.schedule().horizon());
             });
     List<String> readings = new ArrayList<>(scenario.plant().states().variables());
     scenario.sensors().ifPresent(sensors -> readings.addAll(sensors.names()));
-    if (tracks) readings.add("output");
+    if (objective.flatMap(Objective::output).isPresent()) readings.add("output");
     Faults.Sensing sensing = simulation.faults().sensing();
     if (sensing.noise() != null) sensing.noise().requireNames(readings);
     if (sensing.bias() != null) sensing.bias().requireNames(readings);
     for (Simulation.Requirement rule : simulation.requirements()) {
       if (!(rule instanceof Simulation.Limit)) continue;
-      if (rule.name().equals("tracking_rms") && !tracks) {
+      for (ObjectiveFigure figure : ObjectiveFigure.all()) {
+        if (!rule.name().equals(figure.name())
+            || objective.filter(own -> own.figure().equals(figure)).isPresent()) continue;
         throw rule.location()
             .error(
-                "tracking_rms needs a track objective",
-                "To limit a variable's distance from its ideal mean, write NAME_rms");
-      }
-      if (rule.name().equals("total_variation") && !(objective instanceof Objective.Density)) {
-        throw rule.location()
-            .error("total_variation needs a density objective", "Add one, or limit cost");
+                figure.name() + " needs a " + figure.objective() + " objective",
+                figure.fixIfAbsent());
       }
     }
   }

@@ -3,10 +3,12 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.internal.files.Table;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
-import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.StateOutput;
+import dev.formiga.control.model.objective.Density;
+import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.Tracking;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
@@ -26,8 +28,7 @@ final class ObjectiveReader {
 
   private static Objective density(Node node) {
     Optional<Node> from = node.allow("type", "from").find("from");
-    return new Objective.Density(
-        node, from.map(step -> step.integer(1, Integer.MAX_VALUE)).orElse(1));
+    return new Density(node, from.map(step -> step.integer(1, Integer.MAX_VALUE)).orElse(1));
   }
 
   private static Objective track(Node node, Plant plant, Schedule schedule) {
@@ -38,7 +39,7 @@ final class ObjectiveReader {
         problems.read(() -> Optional.of(output(node.get("output"), plant)), Optional.empty());
     Reference reference = problems.require(() -> reference(node.get("reference"), plant, schedule));
     problems.throwIfAny();
-    return new Objective.Track(node, output.orElseThrow(), reference, weight);
+    return new Tracking(node, output.orElseThrow(), reference, weight);
   }
 
   /** Reads an expression, a list with a number for each state, or numbers by the states' names. */

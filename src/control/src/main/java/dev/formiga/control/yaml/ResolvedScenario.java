@@ -1,8 +1,9 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.control.model.Objective;
+import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.ExpressionException;
@@ -49,11 +50,12 @@ final class ResolvedScenario {
   private Object tree(Node root) {
     resolvePlant(root.get("plant"));
     scenario.sensors().ifPresent(sensors -> resolveTables(root.get("sensor"), sensors));
-    if (scenario.objective().orElse(null) instanceof Objective.Track track) {
+    Reference reference = scenario.objective().flatMap(Objective::reference).orElse(null);
+    if (reference != null) {
       resolved.put(
           root.get("objective").get("reference"),
           IntStream.rangeClosed(1, scenario.schedule().horizon())
-              .mapToDouble(track.reference()::at)
+              .mapToDouble(reference::at)
               .toArray());
     }
     // Independent agents follow the same law, however many they are.

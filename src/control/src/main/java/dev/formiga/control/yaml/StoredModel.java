@@ -3,7 +3,6 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.Objective;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Origin;
@@ -81,7 +80,7 @@ public final class StoredModel {
    */
   private static boolean isNeededLive(Scenario scenario) {
     return scenario.swarm().shared()
-        || scenario.objective().orElse(null) instanceof Objective.Track
+        || scenario.signal().isPresent()
         || scenario.plant().states().size() == 0;
   }
 

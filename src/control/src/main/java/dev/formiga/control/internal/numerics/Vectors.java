@@ -1,5 +1,7 @@
 package dev.formiga.control.internal.numerics;
 
+import java.util.Arrays;
+
 /** Arithmetic on whole arrays of one length. {@link Columns} works on their starts. */
 public final class Vectors {
   private Vectors() {}
@@ -27,6 +29,19 @@ public final class Vectors {
     for (int i = 0; i < p.length; i++) {
       if (p[i] > 0) sum += p[i] * (Math.log(p[i]) - logIdeal[i]);
     }
+    return sum;
+  }
+
+  /** Copies every row of a table into another of the same shape. */
+  public static void copy(double[][] from, double[][] to) {
+    for (int i = 0; i < from.length; i++) System.arraycopy(from[i], 0, to[i], 0, from[i].length);
+  }
+
+  /** Sets negative weights to 0 and scales the rest to sum to 1. Returns their sum before that. */
+  public static double normalize(double[] weights) {
+    Arrays.setAll(weights, i -> Math.max(0, weights[i]));
+    double sum = Arrays.stream(weights).sum();
+    Arrays.setAll(weights, i -> weights[i] / sum);
     return sum;
   }
 

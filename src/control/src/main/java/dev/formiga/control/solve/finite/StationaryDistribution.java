@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.finite;
 
 import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.kernel.Kernel;
 import java.util.Arrays;
 import java.util.Optional;
@@ -36,7 +37,7 @@ final class StationaryDistribution {
     for (int step = 0; step < MAX_STEPS; step++) {
       if (step == QUICK_STEPS) implicitSteps(kernel, law, distribution);
       kernel.advance(law, distribution, mass, next);
-      if (!(normalize(next) > 1 - 1e-9)) {
+      if (!(Vectors.normalize(next) > 1 - 1e-9)) {
         throw mdp.ideals()
             .action()
             .location()
@@ -64,14 +65,7 @@ final class StationaryDistribution {
         Resolvent.of(kernel, law).map(chain -> chain.factor(1 / IMPLICIT_STEP, true));
     for (int i = 0; resolvent.isPresent() && i < 8; i++) {
       resolvent.get().solve(distribution);
-      normalize(distribution);
+      Vectors.normalize(distribution);
     }
-  }
-
-  private static double normalize(double[] weights) {
-    Arrays.setAll(weights, i -> Math.max(0, weights[i]));
-    double sum = Arrays.stream(weights).sum();
-    Arrays.setAll(weights, i -> weights[i] / sum);
-    return sum;
   }
 }

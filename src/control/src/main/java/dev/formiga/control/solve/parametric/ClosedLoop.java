@@ -48,9 +48,8 @@ final class ClosedLoop {
           return out;
         };
     double[] mu = solve(system, start, true);
-    Arrays.setAll(mu, x -> Math.max(0, mu[x]));
-    double total = Arrays.stream(mu).sum();
-    return Arrays.stream(mu).map(weight -> weight / total).toArray();
+    Vectors.normalize(mu);
+    return mu;
   }
 
   /** V, up to a constant, for the cost r of a step from each state. */

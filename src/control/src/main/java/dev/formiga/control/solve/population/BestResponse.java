@@ -2,8 +2,12 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Family;
+import dev.formiga.control.model.population.HorizonModel;
+import dev.formiga.control.model.population.PopulationFlow;
+import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.control.solve.finite.BellmanBackup;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.LawSink;
 import dev.formiga.control.solve.finite.Projection;
 import java.util.Arrays;
@@ -11,11 +15,8 @@ import java.util.function.IntConsumer;
 
 /** What a population does when each agent minimises its own divergence plus the prices it pays. */
 final class BestResponse {
-  /** c_t(u|x), as [t][u][x]. */
-  final double[][][] law;
-
-  /** μ_t, for t from 0 to T. */
-  final double[][] marginals;
+  /** The law of the latest plan, and its marginals once they are computed. */
+  final PopulationFlow flow;
 
   /** V_t, for t from 0 to T. */
   private final double[][] values;
@@ -24,26 +25,27 @@ final class BestResponse {
   private final double[][] origin;
 
   private final double[][] slope;
+  private final FiniteMdp mdp;
   private final HorizonModel model;
-  private final PopulationLoss goal;
-  private final BellmanBackup sweep;
-  private final double[][][] flow;
+  private final PopulationLoss populationLoss;
+  private final BellmanBackup backup;
+  private final double[][][] flowChange;
   private final double[][] mass;
   private final double[] scratch;
 
-  BestResponse(HorizonModel model, PopulationLoss goal, Projection projection) {
-    this.model = model;
-    this.goal = goal;
-    sweep = new BellmanBackup(model.states, 1, projection);
-    law = new double[model.steps][model.actions][model.states];
-    flow = new double[model.steps][model.actions][model.states];
-    marginals = new double[model.steps + 1][model.states];
+  BestResponse(PopulationProblem problem, Projection projection) {
+    mdp = problem.mdp;
+    model = problem.model;
+    populationLoss = problem.loss;
+    backup = new BellmanBackup(model.states, 1, projection);
+    flow = new PopulationFlow(model);
+    flowChange = new double[model.steps][model.actions][model.states];
+
     values = new double[model.steps + 1][model.states];
     origin = new double[model.steps + 1][model.states];
     slope = new double[model.steps + 1][model.states];
     mass = new double[model.actions][model.states];
     scratch = new double[model.states];
-    marginals[0] = model.problem.initial();
   }
 
   /**
@@ -51,10 +53,10 @@ final class BestResponse {
    * repeats from ending where it could not start again.
    */
   double begin(double[] prices) {
-    boolean repeats = model.problem.scenario().schedule().repeats();
+    boolean repeats = mdp.scenario().schedule().repeats();
     while (true) {
-      if (Double.isInfinite(plan(prices))) goal.refuseIfAtFault(values[0]);
-      double value = FiniteHorizonSolver.expectAtStart(model.problem, values[0]);
+      if (Double.isInfinite(plan(prices))) populationLoss.refuseIfAtFault(values[0]);
+      double value = FiniteHorizonSolver.expectAtStart(mdp, values[0]);
       if (!repeats || !FiniteHorizonSolver.propagateInfeasible(values[model.steps], values[0]))
         return value;
     }
@@ -67,18 +69,18 @@ final class BestResponse {
 
   /** Starts a line search from the last plan, in the direction {@code change} of the prices. */
   void beginLineSearch(double[] change) {
-    differentiate(change, marginals, true);
-    copy(values, origin);
+    differentiate(change, flow.marginals, true);
+    Vectors.copy(values, origin);
   }
 
   /** Starts a line search along which the last plan's prices and values grow in proportion. */
-  void aimOutward() {
-    copy(values, origin);
-    copy(values, slope);
+  void beginScalingSearch() {
+    Vectors.copy(values, origin);
+    Vectors.copy(values, slope);
   }
 
   /**
-   * Like {@link #plan}, for prices that lie {@code length} along the line. Where a goal prices each
+   * Like {@link #plan}, for prices that lie {@code length} along the line. Where a loss prices each
    * state, the prices absorb whatever V departs from its tangent. An overshoot then stays in the
    * state and step where it happens, and does not add up along paths, so much longer steps succeed.
    */
@@ -87,7 +89,7 @@ final class BestResponse {
         prices,
         t -> {
           Vectors.combine(origin[t], length, slope[t], scratch);
-          goal.absorb(t, scratch, values[t], prices);
+          populationLoss.absorb(t, scratch, values[t], prices);
         });
   }
 
@@ -95,31 +97,21 @@ final class BestResponse {
     for (int t = model.steps - 1; t >= 0; t--) {
       adjust.accept(t + 1);
       Arrays.fill(scratch, 0);
-      goal.charge(t + 1, prices, scratch);
-      goal.forbid(t + 1, scratch);
-      sweep.run(
+      populationLoss.charge(t + 1, prices, scratch);
+      populationLoss.forbid(t + 1, scratch);
+      backup.run(
           model.kernels[t],
           model.logIdeal[t],
           scratch,
           values[t + 1],
           values[t],
-          LawSink.into(law[t]));
+          LawSink.into(flow.law[t]));
     }
     double sum = 0;
     for (int x = 0; x < model.states; x++) {
-      if (marginals[0][x] > 0) sum += marginals[0][x] * values[0][x];
+      if (flow.marginals[0][x] > 0) sum += flow.marginals[0][x] * values[0][x];
     }
     return sum;
-  }
-
-  /** Sets the marginals from the law. */
-  void computeMarginals() {
-    for (int t = 0; t < model.steps; t++) advance(t, marginals[t], marginals[t + 1]);
-  }
-
-  /** Moves a mass on from step t, under the law. */
-  void advance(int t, double[] now, double[] next) {
-    model.kernels[t].advance(law[t], now, mass, next);
   }
 
   /**
@@ -134,26 +126,28 @@ final class BestResponse {
     double[] moved = scratch;
     Arrays.fill(moved, 0);
     for (int t = 0; t < model.steps; t++) {
-      for (int u = 0; u < model.actions; u++) carry(flow[t][u], moved, law[t][u], mass[u]);
+      for (int u = 0; u < model.actions; u++)
+        addMovedFlow(flowChange[t][u], moved, flow.law[t][u], mass[u]);
       model.kernels[t].pushForward(mass, moved);
-      goal.observe(t + 1, moved, out);
+      populationLoss.observe(t + 1, moved, out);
     }
   }
 
-  /** Sets the flow to weights·(δq − δV), and perhaps keeps δV as the slope. */
+  /** Sets the change of flow to weights·(δq − δV), and perhaps keeps δV as the slope. */
   private void differentiate(double[] change, double[][] weights, boolean keep) {
     double[] moved = scratch;
     Arrays.fill(moved, 0);
     for (int t = model.steps - 1; t >= 0; t--) {
       if (keep) System.arraycopy(moved, 0, slope[t + 1], 0, moved.length);
-      goal.charge(t + 1, change, moved);
-      model.kernels[t].expectation(moved).into(0, model.states, flow[t]);
+      populationLoss.charge(t + 1, change, moved);
+      model.kernels[t].expectation(moved).into(0, model.states, flowChange[t]);
       Arrays.fill(moved, 0);
-      for (int u = 0; u < model.actions; u++) Vectors.addProduct(law[t][u], flow[t][u], moved);
-      if (model.problem.scenario().family() instanceof Family.Bounds bounds) {
-        centreWithin(bounds, flow[t], law[t], weights[t]);
+      for (int u = 0; u < model.actions; u++)
+        Vectors.addProduct(flow.law[t][u], flowChange[t][u], moved);
+      if (mdp.scenario().family() instanceof Family.Bounds bounds) {
+        centreWithin(bounds, flowChange[t], flow.law[t], weights[t]);
       } else {
-        for (int u = 0; u < model.actions; u++) centre(flow[t][u], moved, weights[t]);
+        for (int u = 0; u < model.actions; u++) centre(flowChange[t][u], moved, weights[t]);
       }
     }
   }
@@ -167,26 +161,23 @@ final class BestResponse {
       Family.Bounds bounds, double[][] q, double[][] law, double[] weights) {
     double[] share = new double[weights.length];
     double[] sum = new double[weights.length];
-    double[][] loose = new double[law.length][weights.length];
+    double[][] unbounded = new double[law.length][weights.length];
     for (int u = 0; u < law.length; u++) {
       double min = bounds.min().get(u);
       double max = bounds.max().get(u);
       for (int x = 0; x < sum.length; x++)
-        loose[u][x] = law[u][x] > min && law[u][x] < max ? law[u][x] : 0;
-      Vectors.combine(share, 1, loose[u], share);
-      Vectors.addProduct(loose[u], q[u], sum);
+        unbounded[u][x] = law[u][x] > min && law[u][x] < max ? law[u][x] : 0;
+      Vectors.combine(share, 1, unbounded[u], share);
+      Vectors.addProduct(unbounded[u], q[u], sum);
     }
     for (int u = 0; u < law.length; u++) {
       for (int x = 0; x < sum.length; x++)
-        q[u][x] = loose[u][x] > 0 ? (q[u][x] - sum[x] / share[x]) * weights[x] : 0;
+        q[u][x] = unbounded[u][x] > 0 ? (q[u][x] - sum[x] / share[x]) * weights[x] : 0;
     }
   }
 
-  private static void carry(double[] flow, double[] moved, double[] law, double[] out) {
-    for (int x = 0; x < out.length; x++) out[x] = (flow[x] + moved[x]) * law[x];
-  }
-
-  static void copy(double[][] from, double[][] to) {
-    for (int t = 0; t < from.length; t++) System.arraycopy(from[t], 0, to[t], 0, from[t].length);
+  private static void addMovedFlow(
+      double[] flowChange, double[] moved, double[] law, double[] out) {
+    for (int x = 0; x < out.length; x++) out[x] = (flowChange[x] + moved[x]) * law[x];
   }
 }

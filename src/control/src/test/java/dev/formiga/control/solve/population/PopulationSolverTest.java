@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.model.Objective;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.TableLaw;
@@ -158,8 +157,7 @@ class PopulationSolverTest {
             folder.resolve("r.csv"),
             ",signal\r\n0:00,1\r\n0:02,-1\r\n0:04,0\r\n0:06,0.5\r\n0:08,\r\n");
     String yaml = LAMP + tracking("{file: '" + csv + "', column: signal, scale: 0.2, offset: 0.5}");
-    Reference reference =
-        ((Objective.Track) Scenario.parse(yaml).objective().orElseThrow()).reference();
+    Reference reference = Scenario.parse(yaml).signal().orElseThrow();
     assertEquals(0.7, reference.at(1), 1e-12);
     assertEquals(0.6, reference.at(4), 1e-12);
     assertEquals(0.3, reference.at(6), 1e-12);

@@ -1,6 +1,7 @@
-package dev.formiga.control.solve.population;
+package dev.formiga.control.model.objective;
 
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.model.population.PopulationFlow;
 
 /**
  * A preconditioner for tracking. It takes the fleet for one number, y' = a·y + noise, whose noise
@@ -14,9 +15,9 @@ final class TrackingPreconditioner {
   private final double[] innovation;
   private final double[] gain;
 
-  /** Fits the model to a response. {@code softness} is the Newton matrix's constant diagonal. */
+  /** Fits the model to a flow. {@code softness} is the Newton matrix's constant diagonal. */
   TrackingPreconditioner(
-      BestResponse response, double[] output, double[][][] gains, double softness) {
+      PopulationFlow flow, double[] output, double[][][] gains, double softness) {
     memory = new double[gains.length];
     innovation = new double[gains.length];
     gain = new double[gains.length];
@@ -24,11 +25,11 @@ final class TrackingPreconditioner {
     for (int t = 0; t < gains.length; t++) {
       double[] expected = new double[output.length];
       for (int u = 0; u < gains[t].length; u++)
-        Vectors.addProduct(response.law[t][u], gains[t][u], expected);
-      memory[t] = regression(response.marginals[t], output, expected);
+        Vectors.addProduct(flow.law[t][u], gains[t][u], expected);
+      memory[t] = regression(flow.marginals[t], output, expected);
       variance =
           memory[t] * memory[t] * variance
-              + choice(response.marginals[t], response.law[t], gains[t], expected);
+              + choice(flow.marginals[t], flow.law[t], gains[t], expected);
       innovation[t] = variance + softness;
       gain[t] = variance / innovation[t];
       variance = gain[t] * softness;
@@ -66,9 +67,9 @@ final class TrackingPreconditioner {
     double predicted = 0;
     for (int t = 0; t < out.length; t++) {
       predicted *= memory[t];
-      double surprise = residual[t] - predicted;
-      out[t] = surprise / innovation[t];
-      predicted += gain[t] * surprise;
+      double error = residual[t] - predicted;
+      out[t] = error / innovation[t];
+      predicted += gain[t] * error;
     }
     double later = 0;
     for (int t = out.length - 1; t >= 0; t--) {

@@ -1,4 +1,4 @@
-package dev.formiga.control.solve.population;
+package dev.formiga.control.model.objective;
 
 import dev.formiga.control.internal.input.Numbers;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ final class Shortfall {
   private static final double OF_REFERENCE = 0.02;
 
   private static final double OF_OUTPUT = 0.001;
-  private static final int MOST_RUNS = 8;
+  private static final int MAX_RUNS = 8;
 
   private final double[] errors;
   private final double tolerance;
@@ -68,8 +68,8 @@ final class Shortfall {
       runs.add(first == i ? steps.get(i).toString() : steps.get(first) + "-" + steps.get(i));
       first = i + 1;
     }
-    if (runs.size() <= MOST_RUNS) return String.join(", ", runs);
-    return String.join(", ", runs.subList(0, MOST_RUNS))
+    if (runs.size() <= MAX_RUNS) return String.join(", ", runs);
+    return String.join(", ", runs.subList(0, MAX_RUNS))
         + " and later ("
         + steps.size()
         + " in all)";

@@ -1,57 +1,59 @@
-package dev.formiga.control.solve.population;
+package dev.formiga.control.model.objective;
 
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
-import dev.formiga.control.model.Objective;
-import dev.formiga.control.solve.Solution;
-import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.population.HorizonModel;
+import dev.formiga.control.model.population.NewtonSystem;
+import dev.formiga.control.model.population.PopulationFlow;
+import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 
 /**
  * F = Σ_{t ≥ from} D(μ_t ‖ S_t), with a price for each state and step. F*(λ) = Σ_t ln Σ_x S·e^λ,
- * over the states that can be reached at t; the prices <i>ask</i> for the marginal ν ∝ S·e^λ.
- * Arrays over steps are indexed by k = t − from.
+ * over the states that can be reached at t; the prices imply the marginal ν ∝ S·e^λ. Arrays over
+ * steps are indexed by k = t − from.
  */
 final class DensityLoss implements PopulationLoss {
-  private static final Pace PACE = new Pace(0.01, 2, 0.1, 50, true);
+  private static final Continuation CONTINUATION = new Continuation(0.01, 2, 0.1, 50, true);
 
   /** Masses below this count as equal, so that prices do not chase their logarithms. */
-  private static final double DUST = 1e-10;
+  private static final double NEGLIGIBLE_MASS = 1e-10;
 
   /** The share of the last target that may be out of reach without a note. */
   private static final double TOLERATED = 0.01;
 
-  private final FiniteMdp problem;
+  private final HorizonModel model;
+  private final Distribution ideal;
   private final int from;
   private final int states;
   private final double[][] logTarget;
   private final boolean[][] reachable;
   private final double[] inverse;
 
-  DensityLoss(HorizonModel model, Objective.Density density) {
-    problem = model.problem;
-    from = density.from();
+  DensityLoss(HorizonModel model, Distribution ideal, int from) {
+    this.model = model;
+    this.ideal = ideal;
+    this.from = from;
     states = model.states;
-    boolean moves = Objects.requireNonNull(model.problem.ideals().state()).uses("t");
-    PerStep<double[]> target =
-        new PerStep<>(moves, t -> density.logTarget(model.problem.scenario(), t));
+    PerStep<double[]> target = new PerStep<>(ideal.uses("t"), ideal::logProbabilitiesAt);
     logTarget = new double[model.steps - from + 1][];
     Arrays.setAll(logTarget, k -> target.at(from + k));
     reachable = new boolean[logTarget.length][states];
     inverse = new double[logTarget.length * states];
-    findReachable(model);
+    findReachable();
   }
 
   /** Marks the states to which allowed actions can lead through allowed states. */
-  private void findReachable(HorizonModel model) {
-    double[] reached = model.problem.initial().clone();
+  private void findReachable() {
+    double[] reached = model.initial.clone();
     double[][] mass = new double[model.actions][states];
     for (int t = 0; t < model.steps; t++) {
       for (int u = 0; u < mass.length; u++) {
@@ -68,8 +70,8 @@ final class DensityLoss implements PopulationLoss {
   }
 
   @Override
-  public Pace pace() {
-    return PACE;
+  public Continuation continuation() {
+    return CONTINUATION;
   }
 
   @Override
@@ -100,12 +102,12 @@ final class DensityLoss implements PopulationLoss {
   public void refuseIfAtFault(double[] value) {
     if (Arrays.stream(logTarget).flatMapToDouble(Arrays::stream).allMatch(Double::isFinite)) return;
     int start = 0;
-    while (problem.initial()[start] == 0 || Double.isFinite(value[start])) start++;
-    throw Objects.requireNonNull(problem.ideals().state())
+    while (model.initial[start] == 0 || Double.isFinite(value[start])) start++;
+    throw ideal
         .location()
         .error(
             "no controller exists: from the initial state "
-                + Names.quote(problem.plant().states().name(start))
+                + Names.quote(model.plant.states().name(start))
                 + ", every allowed law may reach a state that the target gives no weight",
             "Give the other states a little, as with others: 0.0001, or start objective.from later");
   }
@@ -124,8 +126,8 @@ final class DensityLoss implements PopulationLoss {
   }
 
   @Override
-  public double conjugate(double[] prices, double stress) {
-    return stress * sumOverSteps(k -> ask(k, prices, stress, new double[states]));
+  public double conjugate(double[] prices, double penalty) {
+    return penalty * sumOverSteps(k -> impliedMarginal(k, prices, penalty, new double[states]));
   }
 
   private double sumOverSteps(IntToDoubleFunction term) {
@@ -135,14 +137,14 @@ final class DensityLoss implements PopulationLoss {
   }
 
   /** Writes ν, and returns the logarithm of its normaliser. */
-  private double ask(int k, double[] prices, double stress, double[] asked) {
+  private double impliedMarginal(int k, double[] prices, double penalty, double[] implied) {
     for (int x = 0; x < states; x++) {
-      asked[x] =
+      implied[x] =
           reachable[k][x]
-              ? logTarget[k][x] + prices[k * states + x] / stress
+              ? logTarget[k][x] + prices[k * states + x] / penalty
               : Double.NEGATIVE_INFINITY;
     }
-    return LogWeights.normalize(asked, asked);
+    return LogWeights.normalize(implied, implied);
   }
 
   @Override
@@ -157,23 +159,23 @@ final class DensityLoss implements PopulationLoss {
    */
   @Override
   public void linearize(
-      double[] prices, double stress, double damping, BestResponse response, NewtonSystem system) {
-    BestResponse.copy(response.marginals, system.weights);
+      double[] prices, double penalty, double damping, PopulationFlow flow, NewtonSystem system) {
+    Vectors.copy(flow.marginals, system.weights);
     Parallel.forEach(
         logTarget.length,
         k -> {
-          double[] marginal = response.marginals[from + k];
+          double[] marginal = flow.marginals[from + k];
           double[] weights = system.weights[from + k];
-          ask(k, prices, stress, weights);
+          impliedMarginal(k, prices, penalty, weights);
           for (int x = 0, i = k * states; x < states; x++, i++) {
             system.gradient[i] = marginal[x] - weights[x];
-            weights[x] = logMean(marginal[x] + DUST, weights[x] + DUST);
-            system.diagonal[i] = weights[x] / stress + damping * Math.sqrt(weights[x] / states);
+            weights[x] = logMean(marginal[x] + NEGLIGIBLE_MASS, weights[x] + NEGLIGIBLE_MASS);
+            system.diagonal[i] = weights[x] / penalty + damping * Math.sqrt(weights[x] / states);
           }
         });
     double[] inflow = new double[states];
     for (int t = from, i = 0; i < inverse.length; t++) {
-      response.advance(t - 1, system.weights[t - 1], inflow);
+      flow.advance(t - 1, system.weights[t - 1], inflow);
       for (int x = 0; x < states; x++, i++) inverse[i] = 1 / (system.diagonal[i] + inflow[x]);
     }
     system.preconditioner = (residual, out) -> Vectors.multiply(residual, inverse, out);
@@ -184,7 +186,7 @@ final class DensityLoss implements PopulationLoss {
   }
 
   @Override
-  public Solution describe(Solution solution, double[][] marginals) {
+  public Summary summarize(double[][] marginals) {
     int last = logTarget.length - 1;
     double distance = 0;
     double beyond = 0;
@@ -202,7 +204,6 @@ final class DensityLoss implements PopulationLoss {
                     "At step %d, %.1f%% of the target lies on states that no agent can reach by then. The law covers the rest.",
                     from + last,
                     100 * beyond));
-    return new Solution(solution.law(), solution.cost(), null, solution.figures(), notes)
-        .with("planned_total_variation", distance);
+    return new Summary(null, List.of(Map.entry("planned_total_variation", distance)), notes);
   }
 }

@@ -1,13 +1,16 @@
-package dev.formiga.control.solve.population;
+package dev.formiga.control.model.objective;
 
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.Objective;
-import dev.formiga.control.solve.Solution;
+import dev.formiga.control.model.population.HorizonModel;
+import dev.formiga.control.model.population.NewtonSystem;
+import dev.formiga.control.model.population.PopulationFlow;
+import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.runtime.law.Tilt;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -15,10 +18,10 @@ import java.util.stream.IntStream;
  * λ·reference + λ²/(2·weight).
  */
 final class TrackingLoss implements PopulationLoss {
-  private static final Pace PACE = new Pace(0.003, 4, 1e-4, 200, false);
+  private static final Continuation CONTINUATION = new Continuation(0.003, 4, 1e-4, 200, false);
 
   /** The nats that the first prices may charge along one path. */
-  private static final double GENTLE = 100;
+  private static final double FIRST_PATH_COST = 100;
 
   private final HorizonModel model;
   private final double weight;
@@ -35,25 +38,24 @@ final class TrackingLoss implements PopulationLoss {
   /** E[output' | x, u], as [t][u][x]. */
   private final double[][][] gains;
 
-  TrackingLoss(HorizonModel model, Objective.Track track) {
+  TrackingLoss(HorizonModel model, Tracking track) {
     this.model = model;
-    weight = track.weight();
-    DoubleSummaryStatistics extremes = Arrays.stream(track.output().values()).summaryStatistics();
+    weight = track.weight;
+    DoubleSummaryStatistics extremes = Arrays.stream(track.output.values()).summaryStatistics();
     zero = extremes.getMin();
-    output = Arrays.stream(track.output().values()).map(value -> value - zero).toArray();
+    output = Arrays.stream(track.output.values()).map(value -> value - zero).toArray();
     outputRange = extremes.getMax() - extremes.getMin();
     reference = new double[model.steps];
-    Arrays.setAll(reference, i -> track.reference().at(i + 1L) - zero);
+    Arrays.setAll(reference, i -> track.reference.at(i + 1L) - zero);
     PerStep<double[][]> gain =
-        new PerStep<>(
-            model.problem.plant().changesWithTime(), t -> model.kernels[t].expect(output));
+        new PerStep<>(model.plant.changesWithTime(), t -> model.kernels[t].expect(output));
     gains = new double[model.steps][][];
     Arrays.setAll(gains, gain::at);
   }
 
   @Override
-  public Pace pace() {
-    return PACE;
+  public Continuation continuation() {
+    return CONTINUATION;
   }
 
   @Override
@@ -84,40 +86,39 @@ final class TrackingLoss implements PopulationLoss {
   }
 
   @Override
-  public double conjugate(double[] prices, double stress) {
-    return Vectors.dot(prices, reference) + Vectors.dot(prices, prices) / (2 * weight * stress);
+  public double conjugate(double[] prices, double penalty) {
+    return Vectors.dot(prices, reference) + Vectors.dot(prices, prices) / (2 * weight * penalty);
   }
 
   @Override
   public double initialPenalty(double[][] marginals) {
-    return GENTLE / (weight * outputRange * Arrays.stream(errors(marginals)).map(Math::abs).sum());
+    return FIRST_PATH_COST
+        / (weight * outputRange * Arrays.stream(errors(marginals)).map(Math::abs).sum());
   }
 
-  /** The conjugate is quadratic, so the system is exact. Damping it only slows the climb. */
+  /** The conjugate is quadratic, so the system is exact. Damping it only slows convergence. */
   @Override
   public void linearize(
-      double[] prices, double stress, double damping, BestResponse response, NewtonSystem system) {
-    double softness = 1 / (weight * stress);
-    BestResponse.copy(response.marginals, system.weights);
-    Vectors.combine(errors(response.marginals), -softness, prices, system.gradient);
+      double[] prices, double penalty, double damping, PopulationFlow flow, NewtonSystem system) {
+    double softness = 1 / (weight * penalty);
+    Vectors.copy(flow.marginals, system.weights);
+    Vectors.combine(errors(flow.marginals), -softness, prices, system.gradient);
     Arrays.fill(system.diagonal, softness);
-    system.preconditioner = new TrackingPreconditioner(response, output, gains, softness)::solve;
+    system.preconditioner = new TrackingPreconditioner(flow, output, gains, softness)::solve;
   }
 
   @Override
-  public Solution describe(Solution solution, double[][] marginals) {
+  public Summary summarize(double[][] marginals) {
     double[] errors = errors(marginals);
     Shortfall shortfall = new Shortfall(errors, reference, outputRange);
-    int distinct = model.problem.plant().changesWithTime() ? model.steps : 1;
+    int distinct = model.plant.changesWithTime() ? model.steps : 1;
     List<double[]> byPair = IntStream.range(0, distinct).mapToObj(t -> byPair(gains[t])).toList();
-    return new Solution(
-            solution.law(),
-            solution.cost(),
-            new Tilt(model.states, model.actions, byPair),
-            solution.figures(),
-            shortfall.notes())
-        .with("planned_rms", Math.sqrt(Vectors.dot(errors, errors) / errors.length))
-        .with("short_steps", shortfall.steps());
+    return new Summary(
+        new Tilt(model.states, model.actions, byPair),
+        List.of(
+            Map.entry("planned_rms", Math.sqrt(Vectors.dot(errors, errors) / errors.length)),
+            Map.entry("short_steps", shortfall.steps())),
+        shortfall.notes());
   }
 
   private double[] byPair(double[][] table) {
