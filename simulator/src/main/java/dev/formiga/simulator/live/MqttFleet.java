@@ -114,8 +114,7 @@ public final class MqttFleet implements FleetModel {
 
   private Received begin(StepContext step, @Nullable Map<String, ?> reading)
       throws IOException, InterruptedException {
-    Subscription subscription =
-        link.subscribe(Topics.FRAME, (topic, message, retained) -> onFrame(message, retained));
+    Subscription subscription = link.subscribeLive(Topics.FRAME, this::onFrame);
     Waits.await(
         subscription.ready(),
         PATIENCE_SECONDS,
@@ -165,9 +164,8 @@ public final class MqttFleet implements FleetModel {
     }
   }
 
-  private void onFrame(byte[] message, boolean retained) {
+  private void onFrame(byte[] message) {
     Frame frame = new Frame();
-    if (!retained && frame.decode(message))
-      frames.offer(new Received(message, frame, System.nanoTime()));
+    if (frame.decode(message)) frames.offer(new Received(message, frame, System.nanoTime()));
   }
 }

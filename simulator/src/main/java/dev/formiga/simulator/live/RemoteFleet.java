@@ -62,14 +62,12 @@ public final class RemoteFleet implements MqttFleet.Participants {
     LiveAgentBuffer buffer = new LiveAgentBuffer(run, actionBlocks);
     started = new Started(buffer, sensorModel, run.noise(TrialStreams.Use.FAULTS, 0));
     Subscription actions =
-        link.subscribe(
+        link.subscribeLive(
             Topics.ACTION,
-            (topic, message, retained) -> {
-              if (!retained)
+            message ->
                 new String(message, StandardCharsets.UTF_8)
                     .lines()
-                    .forEach(line -> onActionLine(line, buffer));
-            });
+                    .forEach(line -> onActionLine(line, buffer)));
     Waits.await(
         actions.ready(),
         MqttFleet.PATIENCE_SECONDS,

@@ -126,11 +126,6 @@ public final class Agent {
     return reason;
   }
 
-  /** The step of the last action, safe or not. */
-  public long step() {
-    return step;
-  }
-
   /** How many actions it has drawn from the law. */
   public long actions() {
     return actions;

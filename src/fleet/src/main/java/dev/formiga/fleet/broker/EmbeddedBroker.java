@@ -9,7 +9,6 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.Properties;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Moquette, on loopback only. It asks for no password, writes no file and sends no telemetry. While
@@ -73,7 +72,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     stopper.start();
     try {
       for (long waited = 0; waited < CLOSE_MILLIS && isTaken(); waited += 10) {
-        TimeUnit.MILLISECONDS.sleep(10);
+        Thread.sleep(10);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -56,7 +56,7 @@ public final class Rollouts implements Closeable {
       Duration timeout)
       throws IOException {
     ObservedRun run = new ObservedRun(System::nanoTime);
-    run.onRestored(broadcaster.status().phase());
+    run.onRestored(broadcaster.phase());
     switchover = new Switchover(new LiveSender(broadcaster), run, timeout, System::nanoTime);
     Updater updater = new Updater(transport.fleet(), null, keys, state, switchover);
     updates = new Updates(updater, connect.get());
@@ -147,7 +147,7 @@ public final class Rollouts implements Closeable {
 
     @Override
     public boolean isLeading() {
-      return broadcaster.status().leading();
+      return broadcaster.isLeading();
     }
   }
 }

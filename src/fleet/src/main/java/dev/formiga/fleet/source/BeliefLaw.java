@@ -31,12 +31,12 @@ final class BeliefLaw {
   private final FiniteMdp mdp;
   private final Coupling coupling;
 
-  /** By step t: the cost of arriving at each state, plus V_{t+1}. */
+  /** For each step t, the cost of arriving at each state plus V_{t+1}. */
   private final double[][] costToGo;
 
   /**
-   * The law, if the controller is the one that the scenario gives and its states' laws are
-   * separate.
+   * The law, if the scenario gives this controller and each state's law is chosen apart from the
+   * others.
    */
   static Optional<BeliefLaw> of(Scenario scenario, Controller controller) {
     boolean separate =
@@ -45,7 +45,10 @@ final class BeliefLaw {
     return own ? Optional.of(new BeliefLaw(new FiniteMdp(scenario), controller)) : Optional.empty();
   }
 
-  /** Where the fingerprint does not settle it, the law is designed again and compared. */
+  /**
+   * Where the fingerprint does not show that the scenario gives the controller, the law is designed
+   * again and compared.
+   */
   private static boolean gives(Scenario scenario, Controller controller) {
     if (StoredModel.matches(controller, scenario)) return true;
     Controller designed = Synthesizer.synthesize(scenario).controller();

@@ -4,7 +4,7 @@ import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.wire.Frame;
 
-/** For agents that read their own state: a frame says only which step it is. */
+/** Sends only the step, to agents that read their own state. */
 final class ClockPayloadSource implements PayloadSource {
   @Override
   public boolean read(Reading reading) {

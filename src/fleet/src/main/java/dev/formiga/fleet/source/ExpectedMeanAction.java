@@ -22,7 +22,7 @@ final class ExpectedMeanAction {
     probabilities = new double[law.actions().size()];
   }
 
-  /** Nothing, where the law has no action. */
+  /** The mean action at a step and a state. It is empty where the law has no action. */
   Optional<Input> at(int t, double[] state) {
     int step = Math.min(t, law.steps() - 1);
     if (finite != null) {

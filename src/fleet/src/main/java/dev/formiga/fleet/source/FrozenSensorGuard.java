@@ -24,12 +24,12 @@ final class FrozenSensorGuard implements PayloadSource {
   private final Controller controller;
   private final List<Measurement> measurements;
   private final RepeatedReading[] readings;
-  private final RepeatedReading.News[] news;
+  private final RepeatedReading.Arrival[] arrival;
 
   /** For each measurement, the test of its present value, or null if that has not repeated. */
   private final @Nullable SensorCheck[] checks;
 
-  private @Nullable Model model;
+  private @Nullable ClosedLoopModel model;
   private @Nullable RepeatedReading frozen;
   private long step = -1;
 
@@ -48,7 +48,7 @@ final class FrozenSensorGuard implements PayloadSource {
         measurements.stream()
             .map(measurement -> new RepeatedReading(measurement.name()))
             .toArray(RepeatedReading[]::new);
-    news = new RepeatedReading.News[readings.length];
+    arrival = new RepeatedReading.Arrival[readings.length];
     checks = new SensorCheck[readings.length];
   }
 
@@ -70,9 +70,9 @@ final class FrozenSensorGuard implements PayloadSource {
     frozen = null;
     boolean anyRepeats = false;
     for (int i = 0; i < readings.length; i++) {
-      judge(i, followsOn);
+      checkReading(i, followsOn);
       if (readings[i].isFrozen()) frozen = readings[i];
-      anyRepeats |= checks[i] != null || news[i] == RepeatedReading.News.SAME_VALUE;
+      anyRepeats |= checks[i] != null || arrival[i] == RepeatedReading.Arrival.SAME_VALUE;
     }
     boolean acts = frozen == null && inner.putPayload(to, staleBefore, frame);
     int t = controller.schedule().lawStep(to);
@@ -80,23 +80,23 @@ final class FrozenSensorGuard implements PayloadSource {
     return acts;
   }
 
-  private void judge(int i, boolean followsOn) {
-    news[i] = readings[i].nextStep();
+  private void checkReading(int i, boolean followsOn) {
+    arrival[i] = readings[i].nextStep();
     SensorCheck check = checks[i];
     if (check == null) return;
     if (readings[i].isFrozen()) {
       if (check.allowsAnotherTry() && readings[i].tryAgain()) checks[i] = null;
-    } else if (news[i] == RepeatedReading.News.NEW_VALUE || !followsOn) {
+    } else if (arrival[i] == RepeatedReading.Arrival.NEW_VALUE || !followsOn) {
       checks[i] = null;
-    } else if (news[i] == RepeatedReading.News.SAME_VALUE) {
-      check.judge();
+    } else if (arrival[i] == RepeatedReading.Arrival.SAME_VALUE) {
+      check.onRepeat();
     }
   }
 
   /** Moves each check over the step that begins. With no belief, agents take the safe action. */
   private void forecast(int t, @Nullable Belief belief) {
     if (belief != null) {
-      if (model == null) model = new Model(sharedDynamics.copy(), controller);
+      if (model == null) model = new ClosedLoopModel(sharedDynamics.copy(), controller);
       for (int i = 0; i < checks.length; i++) prepare(i, t, belief);
     }
     if (model != null) model.move(t, belief, checks);
@@ -105,15 +105,15 @@ final class FrozenSensorGuard implements PayloadSource {
   private void prepare(int i, int t, Belief belief) {
     SensorCheck check = checks[i];
     if (check == null) {
-      if (news[i] == RepeatedReading.News.SAME_VALUE)
+      if (arrival[i] == RepeatedReading.Arrival.SAME_VALUE)
         checks[i] =
             new SensorCheck(controller.states(), measurements.get(i), readings[i], belief, t);
       return;
     }
     int own = measurements.get(i).variable();
-    for (int other = 0; own >= 0 && other < news.length; other++) {
+    for (int other = 0; own >= 0 && other < arrival.length; other++) {
       int variable = measurements.get(other).variable();
-      if (news[other] == RepeatedReading.News.NEW_VALUE && variable >= 0 && variable != own)
+      if (arrival[other] == RepeatedReading.Arrival.NEW_VALUE && variable >= 0 && variable != own)
         check.correct(variable, belief);
     }
     // A discrete variable has no check of its own, and the belief is the best putPayload to it.
@@ -133,7 +133,7 @@ final class FrozenSensorGuard implements PayloadSource {
   }
 
   /** The plant's dynamics, and what the agents do at each step. */
-  private static final class Model {
+  private static final class ClosedLoopModel {
     private final Controller controller;
     private final Dynamics dynamics;
     private final ExpectedMeanAction underLaw;
@@ -141,7 +141,7 @@ final class FrozenSensorGuard implements PayloadSource {
     private final double[] state;
     private @Nullable Input last;
 
-    Model(Dynamics dynamics, Controller controller) {
+    ClosedLoopModel(Dynamics dynamics, Controller controller) {
       this.controller = controller;
       this.dynamics = dynamics;
       underLaw = new ExpectedMeanAction(controller.law(), controller.swarm().agents());

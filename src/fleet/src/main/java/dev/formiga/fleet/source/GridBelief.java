@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** A belief gathered onto the nearest states of a finite space. */
 final class GridBelief {
-  /** The probability of each state that has one. */
+  /** The probability of each state where it is above 0. */
   final Map<Integer, Double> probabilities = new LinkedHashMap<>();
 
   GridBelief(Filter filter, Space states) {

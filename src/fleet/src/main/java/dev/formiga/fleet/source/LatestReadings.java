@@ -50,15 +50,15 @@ final class LatestReadings {
     return symbol < 0 ? Double.NaN : symbol;
   }
 
-  /** Whether a value has not been taken yet, and is not stale. */
-  boolean hasNews(long staleBefore) {
+  /** Whether some value has not been taken yet, and is not stale. */
+  boolean hasNewValue(long staleBefore) {
     for (int i = 0; i < newest.length; i++) {
       if (waiting[i] && arrived[i] >= staleBefore) return true;
     }
     return false;
   }
 
-  /** Those values, with NaN for the rest. The array is reused. */
+  /** Takes the values that are new and not stale, with NaN for the rest. The array is reused. */
   double[] take(long staleBefore) {
     for (int i = 0; i < taken.length; i++)
       taken[i] = waiting[i] && arrived[i] >= staleBefore ? newest[i] : Double.NaN;

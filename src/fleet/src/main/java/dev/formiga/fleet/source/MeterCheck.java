@@ -11,7 +11,7 @@ final class MeterCheck {
   /**
    * The share of the expected movement that is kept each step, so that small errors never add up.
    */
-  private static final double KEPT = 0.9;
+  private static final double DECAY = 0.9;
 
   /** The share of the output's range that a meter's step is taken to be, until readings show it. */
   private static final double ASSUMED_RESOLUTION = 1.0 / 16;
@@ -22,7 +22,9 @@ final class MeterCheck {
   /** When so many agents are expected to switch, the probability that none does is below 10⁻⁶. */
   private static final double SWITCHES = 14;
 
-  /** A fleet that makes less than this share of an expected change is at the end of its reach. */
+  /**
+   * A fleet that makes less than this share of an expected change is at the limit of its output.
+   */
   private static final double FALLING_SHORT = 0.25;
 
   private final RepeatedReading meter = new RepeatedReading(Reading.OUTPUT);
@@ -37,7 +39,7 @@ final class MeterCheck {
   private double expected;
 
   /** The sign of a change that the fleet was already failing to make as the reading moved, or 0. */
-  private double outOfReach;
+  private double saturatedDirection;
 
   private double movement;
   private boolean repeating;
@@ -54,15 +56,15 @@ final class MeterCheck {
 
   /** Begins a step, and returns whether the meter is frozen. */
   boolean isFrozenAtNextStep() {
-    RepeatedReading.News news = meter.nextStep();
-    if (news == RepeatedReading.News.NEW_VALUE) {
+    RepeatedReading.Arrival arrival = meter.nextStep();
+    if (arrival == RepeatedReading.Arrival.NEW_VALUE) {
       repeating = false;
       boolean fellShort =
           Math.abs(expected) > MIN_MOVEMENT * feedback.range()
               && meter.arrivedBy(1, FALLING_SHORT * Math.abs(expected));
-      outOfReach = fellShort ? Math.signum(expected) : 0;
+      saturatedDirection = fellShort ? Math.signum(expected) : 0;
     }
-    if (news != RepeatedReading.News.SAME_VALUE) return meter.isFrozen();
+    if (arrival != RepeatedReading.Arrival.SAME_VALUE) return meter.isFrozen();
     if (!repeating) {
       repeating = true;
       movement = 0;
@@ -72,7 +74,7 @@ final class MeterCheck {
     double resolution = meter.resolution(ASSUMED_RESOLUTION * range);
     if (!meter.isFrozen()) {
       double least = Math.max(MIN_MOVEMENT, SWITCHES / (double) agents) * range;
-      meter.judge(Math.abs(movement) > 2 * resolution + least);
+      meter.onRepeat(Math.abs(movement) > 2 * resolution + least);
     } else if (mayRest(resolution) && meter.tryAgain()) {
       repeating = false;
     }
@@ -85,13 +87,13 @@ final class MeterCheck {
   }
 
   /**
-   * Adds the step that feedback has just chosen. A fleet at the end of its reach may rest there.
+   * Adds the step that feedback has just chosen. A fleet at the limit of its output may rest there.
    */
   void steered() {
     expected = feedback.predicted() + (repeating ? drift : feedback.drift());
     if (!repeating) return;
-    boolean mayRest = feedback.isSaturated() || expected * outOfReach > 0;
-    movement = KEPT * movement + (mayRest ? 0 : expected);
+    boolean mayRest = feedback.isSaturated() || expected * saturatedDirection > 0;
+    movement = DECAY * movement + (mayRest ? 0 : expected);
   }
 
   @Nullable String problem() {

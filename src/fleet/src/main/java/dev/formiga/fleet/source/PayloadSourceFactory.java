@@ -119,7 +119,8 @@ public final class PayloadSourceFactory {
    */
   public void warmUp(Controller controller) {
     if (scenario == null || filters == null) return;
-    PayloadSource source = create(controller, 0);
+    PayloadSource source = filtered(scenario, filters, controller, 0);
+    if (options.sendLaw()) source = new LawPayloadSource(source, controller);
     Sensors sensors = Filters.sensors(scenario);
     ReadingSampler readings = new ReadingSampler(scenario.plant(), sensors);
     Noise noise = new Noise(0, 0);
@@ -147,6 +148,12 @@ public final class PayloadSourceFactory {
           "Use coupling: shared, or let each agent estimate its own state");
     }
     ControllerMatch.require(controller, scenario);
+    if (options.sendLaw() && controller.actions().size() == 0) {
+      throw scenario.unsupported(
+          "plant",
+          "sending the law of a linear plant",
+          "Send the state: its mean is all that the law needs");
+    }
     boolean raw = options.sensorUse() == SensorUse.RAW;
     Tracker tracker = new Tracker(scenario, () -> filters.start(seed), controller.schedule(), raw);
     BeliefLaw law = options.sendLaw() && !raw ? beliefLaw(scenario, controller).orElse(null) : null;

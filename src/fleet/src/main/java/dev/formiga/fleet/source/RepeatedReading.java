@@ -24,7 +24,7 @@ final class RepeatedReading {
   private static final int MAX_WAIT = 256;
 
   /** What the sensor has sent since the step before. */
-  enum News {
+  enum Arrival {
     NOTHING,
     SAME_VALUE,
     NEW_VALUE
@@ -36,7 +36,7 @@ final class RepeatedReading {
   private final double[] values = new double[HISTORY];
 
   private long count;
-  private News news = News.NOTHING;
+  private Arrival arrival = Arrival.NOTHING;
   private long repeats;
   private long longestRest;
   private int contradictions;
@@ -53,19 +53,19 @@ final class RepeatedReading {
     double value = reading.number(name);
     if (Double.isNaN(value)) return;
     if (count > 0 && value == value()) {
-      if (news == News.NOTHING) news = News.SAME_VALUE;
+      if (arrival == Arrival.NOTHING) arrival = Arrival.SAME_VALUE;
     } else {
       values[(int) (count++ % HISTORY)] = value;
-      news = News.NEW_VALUE;
+      arrival = Arrival.NEW_VALUE;
     }
   }
 
   /** Begins a step. A new value ends any doubt about the sensor. */
-  News nextStep() {
-    News taken = news;
-    news = News.NOTHING;
-    if (taken == News.SAME_VALUE) repeats++;
-    if (taken == News.NEW_VALUE) {
+  Arrival nextStep() {
+    Arrival taken = arrival;
+    arrival = Arrival.NOTHING;
+    if (taken == Arrival.SAME_VALUE) repeats++;
+    if (taken == Arrival.NEW_VALUE) {
       if (waited == 0 && wait == FIRST_WAIT) longestRest = Math.max(longestRest, repeats);
       repeats = 0;
       contradictions = 0;
@@ -77,7 +77,7 @@ final class RepeatedReading {
   }
 
   /** Notes whether the model says that the value, which has just repeated, must have moved. */
-  void judge(boolean mustHaveMoved) {
+  void onRepeat(boolean mustHaveMoved) {
     if (!isFrozen()) contradictions = mustHaveMoved ? contradictions + 1 : 0;
   }
 

@@ -6,7 +6,7 @@ import dev.formiga.runtime.SafeAction;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a shared plant feels when its agents have no frame to act on. */
+/** The mean action that a shared plant receives when its agents have no frame to act on. */
 final class SafeInput {
   private final SafeAction safeAction;
   private final @Nullable ExpectedMeanAction underNominal;

@@ -7,7 +7,7 @@ import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 
 /**
- * Tests one spell of a repeated reading against the model. It keeps two forecasts: one under the
+ * Tests one stretch of repeated readings against the model. It keeps two forecasts: one under the
  * actions that the frames asked for, and one as if every agent had taken its safe action.
  */
 final class SensorCheck {
@@ -78,14 +78,14 @@ final class SensorCheck {
       returned |= !hasMoved(commanded, 0) || commanded.shift() * shiftWhenFrozen < 0;
   }
 
-  /** Judges a step at which the reading repeated. */
-  void judge() {
+  /** Compares the forecasts with a step at which the reading repeated. */
+  void onRepeat() {
     if (reading.isFrozen()) return;
     boolean idleMoved = hasMoved(idle, 0);
-    double doubt = modelError * Math.abs(commanded.shift() - idle.shift());
-    boolean drifted = hasMoved(commanded, doubt) && (idleMoved || idleProbability < RULED_OUT);
+    double margin = modelError * Math.abs(commanded.shift() - idle.shift());
+    boolean drifted = hasMoved(commanded, margin) && (idleMoved || idleProbability < RULED_OUT);
     boolean jitters = noisy && (measurement.hasError() || commanded.std() > resolution);
-    reading.judge(drifted || (jitters && reading.restsUnusually()));
+    reading.onRepeat(drifted || (jitters && reading.restsUnusually()));
     mayRest = !reading.hasMoved() || !(idleMoved || noisy);
     shiftWhenFrozen = commanded.shift();
   }
@@ -98,7 +98,7 @@ final class SensorCheck {
     return mayRest && returned;
   }
 
-  private boolean hasMoved(ReadingForecast forecast, double doubt) {
-    return Math.abs(forecast.shift()) > resolution + DEVIATIONS * forecast.std() + doubt;
+  private boolean hasMoved(ReadingForecast forecast, double margin) {
+    return Math.abs(forecast.shift()) > resolution + DEVIATIONS * forecast.std() + margin;
   }
 }

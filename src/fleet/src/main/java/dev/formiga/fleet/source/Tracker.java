@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a filter in step with a run, through missing readings and skipped steps, and judges its
- * belief.
+ * Keeps a filter in step with a run, through missing readings and skipped steps, and decides
+ * whether its belief is fit to act on.
  */
 final class Tracker {
   /** After more skipped steps than this, nobody knows what the agents did. */
@@ -43,17 +43,17 @@ final class Tracker {
   private final boolean raw;
   private final LatestReadings latest;
   private final double[] nothing;
-  private final double[] widest;
+  private final double[] maxStd;
 
-  /** By state variable: the sensor that reads it directly, or −1. */
+  /** For each state variable, the sensor that reads it directly, or −1. */
   private final int[] readBy;
 
-  /** By state variable: whether no sensor reads it directly, and nothing else moves it. */
+  /** For each state variable, whether no sensor reads it directly, and nothing else moves it. */
   private final boolean[] disturbance;
 
   private @Nullable Filter filter;
   private long step;
-  private long sharpSince;
+  private long oldestReading;
 
   Tracker(Scenario scenario, Supplier<Filter> filters, Schedule schedule, boolean raw) {
     Sensors sensors = Filters.sensors(scenario);
@@ -64,8 +64,8 @@ final class Tracker {
     this.raw = raw;
     latest = new LatestReadings(sensors);
     nothing = new double[latest.size()];
-    widest = new double[states.dimension()];
-    readBy = new int[widest.length];
+    maxStd = new double[states.dimension()];
+    readBy = new int[maxStd.length];
     Arrays.fill(nothing, Double.NaN);
     Arrays.fill(readBy, -1);
     for (int i = latest.size() - 1; i >= 0; i--) {
@@ -101,7 +101,7 @@ final class Tracker {
   @Nullable Filter advance(long to, Input action, long staleBefore) {
     if (to <= step || to - step > MAX_SKIPPED_STEPS + 1) filter = null;
     boolean first = filter == null;
-    if (first && !latest.hasNews(staleBefore)) return null;
+    if (first && !latest.hasNewValue(staleBefore)) return null;
     Filter current = filter != null ? filter : filters.get();
     if (first && to > 0) current.startAnywhere();
     try {
@@ -116,20 +116,20 @@ final class Tracker {
           .warn("The filter starts again. {}", undefined.getMessage());
       filter = null;
     }
-    return filter != null && isSharp(current, first, staleBefore) ? current : null;
+    return filter != null && isPreciseEnough(current, first, staleBefore) ? current : null;
   }
 
-  /** A silent sensor does no harm while the belief is about as narrow as when it last spoke. */
-  private boolean isSharp(Filter belief, boolean first, long staleBefore) {
-    if (first || latest.oldest() != sharpSince) {
-      sharpSince = latest.oldest();
-      Arrays.setAll(widest, v -> WIDENING * belief.std(v));
+  /** A silent sensor does no harm while the belief is about as narrow as at its last reading. */
+  private boolean isPreciseEnough(Filter belief, boolean first, long staleBefore) {
+    if (first || latest.oldest() != oldestReading) {
+      oldestReading = latest.oldest();
+      Arrays.setAll(maxStd, v -> WIDENING * belief.std(v));
     }
-    return sharpSince >= staleBefore
-        || IntStream.range(0, widest.length).allMatch(v -> belief.std(v) <= widest[v]);
+    return oldestReading >= staleBefore
+        || IntStream.range(0, maxStd.length).allMatch(v -> belief.std(v) <= maxStd[v]);
   }
 
-  /** Writes the one state that stands for the belief. */
+  /** Writes the point estimate of the state. */
   void estimate(Filter belief, double[] state) {
     if (discrete) states.point(new GridBelief(belief, states).likeliest(), state, 0);
     for (int v = 0; v < state.length; v++) {

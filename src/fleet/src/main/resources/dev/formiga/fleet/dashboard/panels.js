@@ -1,6 +1,6 @@
 // The live figures. Each is built when its shape changes, and otherwise only given new values.
 
-/** Adds a place for figures, and returns show(shape, build): it gives what build made for that shape. */
+/** Adds a place for figures, and returns show(shape, build): it returns the figures that build made for that shape. */
 function panel(parent) {
   const place = parent.appendChild(el('div'));
   let [known, made] = [];
@@ -56,7 +56,7 @@ function fleetFigures(parent) {
   return views => shows.forEach(show => show(views));
 }
 
-/** The chances that all agents of a shared plant draw from, then the law in every state. */
+/** Shows the probabilities that all agents of a shared plant draw from, then the law in every state. */
 function lawNow(parent, {layout, law}) {
   const here = parent.appendChild(el('div'));
   const explanation = layout.probabilities ? 'The chance of each action in each state.' : 'The mean action in each state.';

@@ -70,7 +70,7 @@ const ARROWS_ACROSS = 40;
 function lawOnMap(parent, {x, y, layers: {names}}) {
   const [across, down] = [x, y].map(cells);
   const stride = Math.ceil(Math.max(across.count, down.count) / ARROWS_ACROSS);
-  const share = Math.min(0.9, 0.3 + Math.max(across.count, down.count) / 60); // large cells need less
+  const share = Math.min(0.9, 0.3 + Math.max(across.count, down.count) / 60); // Large cells need a smaller share.
   const reach = share * stride * (across.range[1] - across.range[0]) / across.count;
   const field = heatmap(parent, {title: 'The mean move: the longer an arrow, the more agents agree', x, y, map: true});
   const grid = parent.appendChild(el('div.columns.small'));
@@ -81,7 +81,7 @@ function lawOnMap(parent, {x, y, layers: {names}}) {
       for (let column = 0; column < across.count; column += stride) {
         const move = [0, 1].map(axis => names.reduce((sum, name, i) =>
           sum + (MOVES[name]?.[axis] ?? 0) * layers[i][row * across.count + column], 0));
-        const scale = reach / Math.sqrt(Math.hypot(...move) || 1); // so that a weak lean still shows
+        const scale = reach / Math.sqrt(Math.hypot(...move) || 1); // The root keeps a small mean move visible.
         arrows.push([across.at(column), down.at(row), scale * move[0], scale * move[1]]);
       }
     }

@@ -65,14 +65,14 @@ static inline formiga_outcome formiga_on_frame(formiga_agent *agent, const formi
 }
 
 static inline void formiga_init(formiga_agent *agent, uint32_t micros, uint64_t seed) {
-  volatile uint8_t *bytes = (volatile uint8_t *)agent; /* volatile, or it may become memset */
+  volatile uint8_t *bytes = (volatile uint8_t *)agent; /* Otherwise a compiler may call memset. */
   for (size_t i = 0; i < sizeof *agent; i++) bytes[i] = 0;
   agent->micros = micros;
   agent->period = agent->step_ends = FORMIGA_PERIOD_NS;
   agent->random[1] = (uint32_t)seed;
   agent->random[2] = (uint32_t)(seed >> 32);
   agent->random[3] = 1;
-  for (uint8_t i = 0; i < 16; i++) formiga_random(agent); /* so that near seeds part ways */
+  for (uint8_t i = 0; i < 16; i++) formiga_random(agent); /* This makes similar seeds diverge. */
 }
 
 static inline formiga_outcome formiga_receive(formiga_agent *agent, uint32_t micros,

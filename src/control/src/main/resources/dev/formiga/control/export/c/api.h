@@ -34,7 +34,7 @@ typedef struct {
   formiga_latency latency;
 } formiga_gate;
 
-/* One agent. Read action and step; the rest is its own. */
+/* One agent. You may read action and step; the other fields are private. */
 typedef struct {
   formiga_real action[FORMIGA_ACTION_VARIABLES ? FORMIGA_ACTION_VARIABLES : 1];
   int64_t step;
@@ -48,7 +48,7 @@ typedef struct {
  * FORMIGA_STATE_VARIABLES fresh readings, or is NULL if there are none. Call none of them from an
  * interrupt while another may be running. */
 
-/* Begins. No two agents may have the same seed, or they would act as one. */
+/* Sets up an agent. No two agents may have the same seed, or they would act as one. */
 static inline void formiga_init(formiga_agent *agent, uint32_t micros, uint64_t seed);
 
 /* Takes a message of the topic formiga/<fleet>/frame as it arrives, then does as formiga_poll. */

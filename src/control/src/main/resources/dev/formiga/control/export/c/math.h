@@ -1,4 +1,4 @@
-/* ---- What libm would give. ---- */
+/* ---- Mathematical functions, so that libm is not needed. ---- */
 
 #define FORMIGA_LN2 FORMIGA_R(0.6931471805599453)
 #define FORMIGA_PI FORMIGA_R(3.141592653589793)

@@ -5,7 +5,7 @@ static inline int32_t formiga_units(const int32_t *row, int32_t u) {
   return upper - (u == 0 ? 0 : formiga_int_at(row + u - 1));
 }
 
-/* The weight of an action, with g taken from that of the most favoured so that exp cannot overflow. */
+/* An action's weight. The g of the most favoured action is subtracted, so exp cannot overflow. */
 static inline formiga_real formiga_weight(const int32_t *row, const formiga_real *g,
     formiga_real zeta, int32_t top, int32_t u) {
   int32_t units = formiga_units(row, u);
