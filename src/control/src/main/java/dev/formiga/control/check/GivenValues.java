@@ -1,8 +1,8 @@
 package dev.formiga.control.check;
 
+import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Plant;
-import dev.formiga.control.model.plants.equations.Combinations;
 import dev.formiga.control.scenario.Scenario;
 import java.util.List;
 import java.util.Set;

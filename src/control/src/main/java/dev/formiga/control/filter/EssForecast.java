@@ -65,7 +65,7 @@ public final class EssForecast {
     if (!(scenario.plant() instanceof FinitePlant)) {
       throw scenario.unsupported(
           "plant",
-          "a resampling plan for a linear plant",
+          "a resampling plan for a " + scenario.plant().type() + " plant",
           "Write it as equations with ranges, or run its exact filter, which needs no particles");
     }
     this.options = options;

@@ -73,7 +73,7 @@ final class Likelihood {
       for (int i = 0; i < points.count(); i++) {
         points.get(i, point);
         int state = states.nearest(point);
-        out[i] += state < 0 ? Double.NaN : Math.log(sensor.chances(state)[(int) reading[at]]);
+        out[i] += state < 0 ? Double.NaN : Math.log(sensor.probabilities(state)[(int) reading[at]]);
       }
     };
   }

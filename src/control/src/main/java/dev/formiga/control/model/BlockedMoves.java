@@ -73,14 +73,14 @@ public final class BlockedMoves {
     if (!exist()) return states;
     FiniteSampler sampler = law.sampler();
     double[] point = new double[law.states().dimension()];
-    double[] chances = new double[law.actions().size()];
+    double[] probabilities = new double[law.actions().size()];
     for (int x = 0; x < law.states().size(); x++) {
       int moves = at(x);
       if (moves == 0) continue;
       law.states().point(x, point, 0);
-      if (!sampler.probabilities(law.steps() - 1, point, chances)) continue;
-      for (int u = 0; u < chances.length; u++) {
-        if (chances[u] > 0 && contains(moves, u)) states.set(x);
+      if (!sampler.probabilities(law.steps() - 1, point, probabilities)) continue;
+      for (int u = 0; u < probabilities.length; u++) {
+        if (probabilities[u] > 0 && contains(moves, u)) states.set(x);
       }
     }
     return states;

@@ -26,7 +26,7 @@ public interface FinitePlant extends Plant {
   /**
    * About how many bytes a kernel takes beyond what the plant already holds. It builds nothing.
    *
-   * @param actions the number of actions that the plant can feel
+   * @param actions the number of actions, or on a shared plant of mean actions
    * @param steps how many steps will have a kernel
    * @param exact whether the kernel's rows are needed, and not only its expectations
    */

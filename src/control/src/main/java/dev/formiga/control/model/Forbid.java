@@ -1,7 +1,7 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.plants.equations.Combinations;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;

@@ -12,22 +12,22 @@ import dev.formiga.runtime.space.Axis;
  * @param noise the RMS of the equation's {@code std}
  */
 public record GridError(Axis axis, boolean discrete, double clamped, double step, double noise) {
-  /** The share of a step's probability that a range may cut off before it is worth a word. */
-  private static final double MUCH = 0.1;
+  /** A warning is due when a range cuts off more than this share of a step's probability. */
+  private static final double MAX_CLAMPED = 0.1;
 
   /**
    * Splitting between points blurs by about 0.4 of a cell, which swamps a step this much smaller.
    */
-  private static final double SMALLEST_STEP_IN_CELLS = 0.25;
+  private static final double MIN_STEP_IN_CELLS = 0.25;
 
   /** Whether the range cuts off much of a step's probability. */
   public boolean clampsMuch() {
-    return clamped > MUCH;
+    return clamped > MAX_CLAMPED;
   }
 
   /** Whether splitting between points blurs the variable by more than a step moves it. */
   public boolean isTooCoarse() {
-    return !discrete && step > 0 && step < SMALLEST_STEP_IN_CELLS * axis.spacing();
+    return !discrete && step > 0 && step < MIN_STEP_IN_CELLS * axis.spacing();
   }
 
   /** The number of points that would be one step apart. */

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 public interface Plant {
   /** How a message names this kind of plant, as in "a grid plant". */
   default String type() {
-    return "finite";
+    return "custom";
   }
 
   /** The states. */

@@ -54,7 +54,7 @@ public final class ReadingSampler {
   private Source discrete(Sensors.Discrete sensor, int at) {
     return (slots, reading, noise) ->
         reading[at] =
-            new CategoricalSampler(sensor.chances(plant.states().nearest(slots))).draw(noise);
+            new CategoricalSampler(sensor.probabilities(plant.states().nearest(slots))).draw(noise);
   }
 
   private static Source custom(Sensors.Custom sensor, int at) {

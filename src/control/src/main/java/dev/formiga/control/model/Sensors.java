@@ -85,12 +85,12 @@ public record Sensors(List<Channel> channels) {
   /**
    * One of some symbols, which a reading gives by its number.
    *
-   * @param table a row for each state, with the chance of each symbol
+   * @param table a row for each state, with the probability of each symbol
    */
   public record Discrete(List<String> names, List<String> symbols, List<double[]> table)
       implements Channel {
-    /** The chance of each symbol in a state. The array is shared: do not change it. */
-    public double[] chances(int state) {
+    /** The probability of each symbol in a state. The array is shared: do not change it. */
+    public double[] probabilities(int state) {
       return table.get(state);
     }
   }

@@ -45,7 +45,7 @@ public final class FamilyBuilder {
   /** The linear laws with this covariance, for a linear plant. */
   public Family covariance(double[][] rows) {
     Location at = location.near("covariance");
-    if (plant instanceof FinitePlant)
+    if (plant.linearModel().isEmpty())
       throw at.error("only a linear plant's law has a covariance to fix", "Remove it");
     return new Family.FixedCovariance(
         MultivariateNormal.requireDefinite(
@@ -62,7 +62,7 @@ public final class FamilyBuilder {
       throw location
           .near("family")
           .error(
-              "the " + family + " family on a linear plant is not supported",
+              "the " + family + " family on a " + plant.type() + " plant is not supported",
               "Use gaussian, or describe the plant by equations");
     }
     if (!family.equals("gaussian")) return;

@@ -51,7 +51,7 @@ class SensorsTest {
             .orElseThrow();
     assertEquals(Map.of("lamp", "lit"), sensors.message(new double[] {1}));
     assertArrayEquals(
-        new double[] {0.25, 0.75}, ((Sensors.Discrete) sensors.channels().get(0)).chances(1));
+        new double[] {0.25, 0.75}, ((Sensors.Discrete) sensors.channels().get(0)).probabilities(1));
   }
 
   @Test

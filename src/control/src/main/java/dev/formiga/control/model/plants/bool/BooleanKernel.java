@@ -30,7 +30,8 @@ public final class BooleanKernel extends Kernel {
   private final long[][][] tables;
   private final double[][] probabilities;
 
-  // For each pair, bit sets of the genes that all rules switch on, and of those where they disagree.
+  // For each pair, bit sets of the genes that all rules switch on, and of those where they
+  // disagree.
   private final int[] on;
   private final int[] undecidedGenes;
 
@@ -178,7 +179,8 @@ public final class BooleanKernel extends Kernel {
   public void pushForward(double[][] mass, double[] next) {
     Arrays.fill(next, 0);
     for (int pair = 0; pair < on.length; pair++) {
-      spread(next, pair, on[pair], undecidedGenes[pair], mass[pair >> genes][pair & (states() - 1)]);
+      spread(
+          next, pair, on[pair], undecidedGenes[pair], mass[pair >> genes][pair & (states() - 1)]);
     }
     applyFlips(next);
   }

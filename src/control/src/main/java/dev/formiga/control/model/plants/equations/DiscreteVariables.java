@@ -1,6 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
@@ -21,13 +22,13 @@ final class DiscreteVariables {
   /** A value this near to a point, as a share of the spacing, differs from it only by rounding. */
   private static final double ROUNDING = 1e-9;
 
-  private static final int LEAST_PROBES = 256;
+  private static final int MIN_PROBES = 256;
 
   /** With more combinations than this, a random sample of this size is evaluated. */
-  private static final int MOST_PROBES = 1 << 16;
+  private static final int MAX_PROBES = 1 << 16;
 
   /** The values of t that are tried when the scenario has no last step. */
-  private static final int ENDLESS_STEPS = 1000;
+  private static final int STEPS_WITHOUT_HORIZON = 1000;
 
   private final OperatingConditions conditions;
   private final EquationsPlant plant;
@@ -87,7 +88,7 @@ final class DiscreteVariables {
             .overSteps(
                 0,
                 conditions.schedule().isEndless()
-                    ? ENDLESS_STEPS
+                    ? STEPS_WITHOUT_HORIZON
                     : conditions.schedule().horizon());
     int[] continuous =
         IntStream.range(0, axes.size())
@@ -98,9 +99,9 @@ final class DiscreteVariables {
     Noise noise = new Noise(0, variable);
     double[] at = new double[slots.size()];
     // A sample can miss a rare move, so a variable whose equation names others is taken to move.
-    boolean moves = size > MOST_PROBES && slots.stream().filter(equation::meanUses).count() > 1;
-    for (long i = 0; i < Math.max(LEAST_PROBES, Math.min(size, MOST_PROBES)); i++) {
-      combinations.write(size > MOST_PROBES ? noise.nextLong(size) : i, at);
+    boolean moves = size > MAX_PROBES && slots.stream().filter(equation::meanUses).count() > 1;
+    for (long i = 0; i < Math.max(MIN_PROBES, Math.min(size, MAX_PROBES)); i++) {
+      combinations.write(size > MAX_PROBES ? noise.nextLong(size) : i, at);
       perturb(at, continuous, noise);
       NextValue.Moments moments = evaluator.at(at);
       double next = moments.mean();
@@ -139,10 +140,10 @@ final class DiscreteVariables {
 
   /**
    * Puts the first {@code count} values of a discrete variable on its points. A value past an end
-   * goes to that end. One between two listed values goes to either, with the chances that keep its
-   * mean, as in the design model. A value that is not finite stays, so that it is noticed.
+   * goes to that end. One between two listed values goes to either, with the probabilities that
+   * keep its mean, as in the design model. A value that is not finite stays, so that it is noticed.
    */
-  static void settle(Axis axis, double[] values, int count, Noise noise) {
+  static void snapToAxis(Axis axis, double[] values, int count, Noise noise) {
     double min = axis.min();
     double max = axis.max();
     for (int i = 0; i < count; i++) {

@@ -75,7 +75,7 @@ final class EquationsDynamics implements Dynamics {
           columns, slots, n, noise, next[v], v == dimension - 1 ? points.state[v] : next[v]);
     for (int v = 0; v < dimension - 1; v++) System.arraycopy(next[v], 0, points.state[v], 0, n);
     for (int v = 0; v < dimension; v++) {
-      if (discrete[v]) DiscreteVariables.settle(axes.get(v), points.state[v], n, noise);
+      if (discrete[v]) DiscreteVariables.snapToAxis(axes.get(v), points.state[v], n, noise);
     }
   }
 

@@ -18,13 +18,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * x_0 between the grid's points. A plain normal is drawn exactly. Anything else picks a cell by its
- * weight, on a finer grid if it is all expressions, and then a place in the cell. A discrete
- * variable stays on its points.
+ * Draws the first state between the grid's points. A plain normal is drawn exactly. Anything else
+ * picks a cell by its weight, on a finer grid if it is all expressions, and then a place in the
+ * cell. A discrete variable stays on its points.
  */
 final class EquationsInitialSampler implements InitialStateSampler {
   private static final int FINE_CELLS = 1 << 16;
-  private static final int TRIES = 32;
+  private static final int MAX_ATTEMPTS = 32;
 
   /** By variable: the mean and std of those that are drawn exactly. */
   private final Map<Integer, double[]> normals;
@@ -32,7 +32,7 @@ final class EquationsInitialSampler implements InitialStateSampler {
   private final @Nullable Distribution density;
   private final boolean[] discrete;
   private final ProductSpace cells;
-  private final @Nullable CategoricalSampler urn;
+  private final @Nullable CategoricalSampler cellSampler;
 
   EquationsInitialSampler(
       EquationsPlant plant,
@@ -44,17 +44,20 @@ final class EquationsInitialSampler implements InitialStateSampler {
     normals = plainNormals(plant, density, discrete);
     if (normals.size() == plant.states().dimension()) {
       cells = plant.states();
-      urn = null;
+      cellSampler = null;
     } else if (density == null || density.isListed()) {
       cells = plant.states();
-      urn = new CategoricalSampler(probabilities.get());
+      cellSampler = new CategoricalSampler(probabilities.get());
     } else {
       cells = refine(plant.states(), discrete);
-      urn = new CategoricalSampler(masses(density));
+      cellSampler = new CategoricalSampler(masses(density));
     }
   }
 
-  /** The continuous variables' laws, if {@code initial} is only normals that name no variable. */
+  /**
+   * The continuous variables' means and stds, if {@code initial} is only normals that name no
+   * variable.
+   */
   static Map<Integer, double[]> plainNormals(
       EquationsPlant plant, @Nullable Distribution density, boolean[] discrete) {
     if (density == null) return Map.of();
@@ -62,13 +65,14 @@ final class EquationsInitialSampler implements InitialStateSampler {
     density
         .plainNormals()
         .forEach(
-            (variable, law) -> {
+            (variable, normal) -> {
               int v = plant.states().variables().indexOf(variable);
               if (!discrete[v])
                 found.put(
                     v,
                     new double[] {
-                      law.mean().constant(plant.constants()), law.std().constant(plant.constants())
+                      normal.mean().constant(plant.constants()),
+                      normal.std().constant(plant.constants())
                     });
             });
     return found;
@@ -104,7 +108,7 @@ final class EquationsInitialSampler implements InitialStateSampler {
       }
     }
     if (Double.isFinite(LogWeights.normalize(masses, masses))) return masses;
-    return given.probabilities(); // which refuses it
+    return given.probabilities(); // This call refuses a distribution with no weight.
   }
 
   @Override
@@ -112,23 +116,24 @@ final class EquationsInitialSampler implements InitialStateSampler {
     double[] centre = new double[cells.dimension()];
     double[] point = new double[centre.length];
     List<Axis> axes = cells.axes();
-    for (int i = 0; urn != null && i < points.count(); i++) {
-      int cell = urn.draw(noise);
+    for (int i = 0; cellSampler != null && i < points.count(); i++) {
+      int cell = cellSampler.draw(noise);
       cells.point(cell, centre, 0);
-      points.set(i, scatter(axes, cell, centre, point, noise) ? point : centre);
+      points.set(i, drawInCell(axes, cell, centre, point, noise) ? point : centre);
     }
     for (int v = 0; v < centre.length; v++) {
-      double[] law = normals.get(v);
-      if (law == null) continue;
+      double[] normal = normals.get(v);
+      if (normal == null) continue;
       noise.normals(points.state[v], points.count());
-      Columns.affine(law[1], points.state[v], law[0], points.state[v], points.count());
+      Columns.affine(normal[1], points.state[v], normal[0], points.state[v], points.count());
     }
   }
 
-  /** Tries even draws in the cell, each kept by its weight against the centre's. */
-  private boolean scatter(List<Axis> axes, int cell, double[] centre, double[] point, Noise noise) {
+  /** Draws uniformly in the cell, and accepts a draw by the ratio of its weight to the centre's. */
+  private boolean drawInCell(
+      List<Axis> axes, int cell, double[] centre, double[] point, Noise noise) {
     double level = density == null ? 0 : density.logWeight(cell, centre);
-    for (int attempt = 0; attempt < TRIES; attempt++) {
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       for (int v = 0; v < point.length; v++) {
         Axis axis = axes.get(v);
         double half = discrete[v] ? 0 : axis.spacing() / 2;

@@ -68,7 +68,7 @@ final class Factor {
         });
   }
 
-  /** For each state, its member of the space of only the named variables. */
+  /** For each state, its index in the space of only the named variables. */
   private static int[] cases(ProductSpace states, ProductSpace named) {
     int[] cases = {0};
     for (Axis axis : states.axes()) {

@@ -3,6 +3,7 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.NormalFunction;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.NormalColumns;
 import java.util.List;

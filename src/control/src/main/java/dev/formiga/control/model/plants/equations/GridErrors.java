@@ -42,8 +42,8 @@ final class GridErrors {
       total += weight;
       clamped +=
           weight
-              * (beyond(axis.min() - half - next, spread)
-                  + beyond(next - axis.max() - half, spread));
+              * (probabilityBeyond(axis.min() - half - next, spread)
+                  + probabilityBeyond(next - axis.max() - half, spread));
       squaredStep += weight * (Math.pow(next - at[variable], 2) + spread * spread);
       variance += weight * spread * spread;
     }
@@ -55,8 +55,8 @@ final class GridErrors {
         Math.sqrt(variance / total));
   }
 
-  /** The chance of lying outside an end that the mean exceeds by {@code excess}. */
-  private static double beyond(double excess, double std) {
+  /** The probability of lying outside an end that the mean exceeds by {@code excess}. */
+  private static double probabilityBeyond(double excess, double std) {
     return std > 0 ? Erfc.value(-excess / std / Math.sqrt(2)) / 2 : excess > 0 ? 1 : 0;
   }
 }

@@ -39,4 +39,9 @@ public record LinearPlant(
           CommonOps_DDRM.multCols(out.actionEffect(), actionStd);
         });
   }
+
+  @Override
+  public String type() {
+    return "linear";
+  }
 }

@@ -1,4 +1,4 @@
-package dev.formiga.control.model.plants.equations;
+package dev.formiga.control.internal.numerics;
 
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
