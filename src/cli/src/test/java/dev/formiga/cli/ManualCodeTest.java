@@ -101,6 +101,32 @@ class ManualCodeTest {
     }
   }
 
+  @Test
+  void theLibraryExampleSimulatesTheCostThatItDesigned() throws Exception {
+    String source =
+        blocks(Run.ROOT.resolve("docs/library.md")).stream()
+            .filter(block -> block.contains("class Heating"))
+            .findFirst()
+            .orElseThrow();
+    String classPath = System.getProperty("java.class.path");
+    assertEquals("", errors("Heating", source, classPath));
+    Process program =
+        new ProcessBuilder(Run.JAVA, "-cp", classPath + File.pathSeparator + folder, "Heating")
+            .redirectErrorStream(true)
+            .start();
+    String printed = new String(program.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertEquals(0, program.waitFor(), printed);
+    double[] numbers =
+        printed
+            .lines()
+            .mapToDouble(line -> Double.parseDouble(line.substring(line.indexOf(' '))))
+            .toArray();
+    // The mean of 400 runs is nearly normal, so it misses five standard errors for under 1 seed in
+    // 10⁶.
+    assertEquals(numbers[0], numbers[1], 5 * numbers[2], printed);
+    assertTrue(numbers[2] < 0.01 * numbers[0], printed);
+  }
+
   private void check(Path page, String block, List<String> types) throws IOException {
     Matcher program = PROGRAM.matcher(block);
     boolean whole = program.find();

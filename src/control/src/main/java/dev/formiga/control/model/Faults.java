@@ -117,6 +117,12 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
    */
   public record ReadingError(
       Location location, double size, Map<String, Double> byName, String text) {
+    /** An error of one size in every continuous reading, for a scenario that is built in code. */
+    public static ReadingError of(double size) {
+      Location at = Location.inCode("simulation.faults.sensor");
+      return new ReadingError(at, Checks.finite(at, size), Map.of(), Numbers.show(size));
+    }
+
     /** Refuses an error that names any reading but these. */
     public void requireNames(List<String> readings) {
       Checks.keys(location, byName.keySet(), readings);

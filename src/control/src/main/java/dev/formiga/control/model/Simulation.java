@@ -184,6 +184,8 @@ public record Simulation(
       faults.link().checked(at);
       faults.crew().checked(at);
       Checks.within(at.near("sensor").near("dropout"), faults.sensing().dropout(), 0, 1);
+      if (faults.restart() != -1)
+        Checks.whole(at.near("restart"), faults.restart(), 1, Limits.HORIZON);
       this.faults = faults;
       return this;
     }

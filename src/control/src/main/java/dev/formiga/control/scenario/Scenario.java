@@ -233,6 +233,10 @@ public final class Scenario {
    */
   public static final class Builder {
     private final Location location;
+
+    /** Where the parts that are set now stand. In a variant that is the code, and not the file. */
+    private final Location stated;
+
     private Plant plant;
     private Ideals ideals;
     private Schedule schedule = new Schedule(Schedule.ENDLESS, false, 0);
@@ -251,6 +255,7 @@ public final class Scenario {
     private Builder(Plant plant, Location location) {
       this.plant = plant;
       this.location = location;
+      stated = location;
       ideals =
           plant instanceof FinitePlant
               ? new Ideals.Finite(
@@ -264,6 +269,7 @@ public final class Scenario {
 
     private Builder(Builder other) {
       location = other.location;
+      stated = Location.inCode("");
       plant = other.plant;
       ideals = other.ideals;
       schedule = other.schedule;
@@ -282,7 +288,7 @@ public final class Scenario {
 
     /** Sets the number of steps that the design looks ahead. */
     public Builder horizon(int steps) {
-      return withHorizon(Checks.whole(location.near("horizon"), steps, 1, Limits.HORIZON));
+      return withHorizon(Checks.whole(stated.near("horizon"), steps, 1, Limits.HORIZON));
     }
 
     /** Asks for one law that is best in the long run. */
@@ -308,7 +314,7 @@ public final class Scenario {
           new Schedule(
               schedule.horizon(),
               schedule.repeats(),
-              Checks.positive(location.near("period"), seconds));
+              Checks.positive(stated.near("period"), seconds));
       return this;
     }
 
@@ -325,14 +331,13 @@ public final class Scenario {
     private Builder withSwarm(int agents, boolean shared) {
       swarm =
           new Swarm(
-              Checks.whole(location.near("swarm").near("agents"), agents, 1, Limits.AGENTS),
-              shared);
+              Checks.whole(stated.near("swarm").near("agents"), agents, 1, Limits.AGENTS), shared);
       return this;
     }
 
     /** Sets the weight w on the actions' part of the divergence. */
     public Builder effort(double weight) {
-      effort = Checks.positive(location.near("effort"), weight);
+      effort = Checks.positive(stated.near("effort"), weight);
       return this;
     }
 
@@ -341,7 +346,7 @@ public final class Scenario {
      * variables and, with the prefix {@code prev_}, the state's variables at the step before.
      */
     public Builder idealState(Consumer<Distribution.Builder> factors) {
-      Location at = location.near("ideal").near("state");
+      Location at = stated.near("ideal").near("state");
       Ideals.Finite finite = finite(at);
       List<String> before = new ArrayList<>();
       for (String name : plant.states().variables()) before.add("prev_" + name);
@@ -356,7 +361,7 @@ public final class Scenario {
 
     /** Sets where a linear plant's next state should be. */
     public Builder idealState(double[] mean, double[][] covariance) {
-      Location at = location.near("ideal").near("state");
+      Location at = stated.near("ideal").near("state");
       Ideals.Linear linear = linear(at);
       ideals =
           new Ideals.Linear(
@@ -379,7 +384,7 @@ public final class Scenario {
      * Sets how a finite plant's agents would rather act. It may name the state's variables and t.
      */
     public Builder idealAction(Consumer<Distribution.Builder> factors) {
-      Location at = location.near("ideal").near("action");
+      Location at = stated.near("ideal").near("action");
       Ideals.Finite finite = finite(at);
       ideals =
           new Ideals.Finite(
@@ -389,7 +394,7 @@ public final class Scenario {
 
     /** Sets how a linear plant's agents would rather act. */
     public Builder idealAction(double[] mean, double[][] covariance) {
-      Location at = location.near("ideal").near("action");
+      Location at = stated.near("ideal").near("action");
       Ideals.Linear linear = linear(at);
       ideals =
           new Ideals.Linear(
@@ -399,14 +404,14 @@ public final class Scenario {
 
     /** Sets the distribution of a finite plant's first state. */
     public Builder initial(Consumer<Distribution.Builder> factors) {
-      Location at = location.near("initial");
+      Location at = stated.near("initial");
       ideals = finite(at).withInitial(overStates(at, List.of(), factors));
       return this;
     }
 
     /** Sets the distribution of a linear plant's first state. Its covariance may be singular. */
     public Builder initial(double[] mean, double[][] covariance) {
-      Location at = location.near("initial");
+      Location at = stated.near("initial");
       Ideals.Linear linear = linear(at);
       ideals =
           new Ideals.Linear(
@@ -418,13 +423,13 @@ public final class Scenario {
 
     /** Starts a finite plant in its long-run distribution under the ideal action. */
     public Builder nominalInitial() {
-      ideals = finite(location.near("initial")).withInitial(null);
+      ideals = finite(stated.near("initial")).withInitial(null);
       return this;
     }
 
     /** Restricts the laws to a family, as in {@code family(f -> f.gaussian("level"))}. */
     public Builder family(Function<FamilyBuilder, Family> choice) {
-      family = choice.apply(new FamilyBuilder(location.near("controller"), plant));
+      family = choice.apply(new FamilyBuilder(stated.near("controller"), plant));
       return this;
     }
 
@@ -446,7 +451,7 @@ public final class Scenario {
 
     /** Asks the population to spread as the ideal state, at every step from {@code from} on. */
     public Builder density(int from) {
-      Location at = location.near("objective");
+      Location at = stated.near("objective");
       return objective(new Density(at, Checks.whole(at.near("from"), from, 1, Limits.HORIZON)));
     }
 
@@ -458,7 +463,7 @@ public final class Scenario {
      * @param weight what half a squared error costs
      */
     public Builder track(String output, double[] reference, double weight) {
-      Location at = location.near("objective");
+      Location at = stated.near("objective");
       return objective(
           new Tracking(
               at,
@@ -472,14 +477,14 @@ public final class Scenario {
       return sensor(
           Sensors.Scalar.of(
               name,
-              NormalFormula.parse(mean, std, location.near("sensor").near(name)),
+              NormalFormula.parse(mean, std, stated.near("sensor").near(name)),
               Double.POSITIVE_INFINITY,
               plant));
     }
 
     /** Adds a sensor of any kind. */
     public Builder sensor(Sensors.Channel channel) {
-      return sensor(channel, location.near("sensor"));
+      return sensor(channel, stated.near("sensor"));
     }
 
     /** Adds a sensor that was stated at a location. */
@@ -491,12 +496,12 @@ public final class Scenario {
     /** Sets the action that an agent takes when it gets no frame, by its name. */
     public Builder safeAction(String name) {
       return safeAction(
-          plant.actions().point(Checks.index(location.near("safe_action"), name, plant.actions())));
+          plant.actions().point(Checks.index(stated.near("safe_action"), name, plant.actions())));
     }
 
     /** Sets the action that an agent takes when it gets no frame, by a value for each variable. */
     public Builder safeAction(double... point) {
-      ScenarioChecks.requireAction(point, plant.actions(), location.near("safe_action"));
+      ScenarioChecks.requireAction(point, plant.actions(), stated.near("safe_action"));
       safeAction = Optional.of(new SafeAction.Fixed(Arrays.stream(point).boxed().toList()));
       return this;
     }
@@ -517,7 +522,7 @@ public final class Scenario {
      * States the simulation afresh, as in {@code simulation(s -> s.runs(50).require("cost", 9))}.
      */
     public Builder simulation(Consumer<Simulation.Builder> settings) {
-      Simulation.Builder builder = new Simulation.Builder(plant, location.near("simulation"));
+      Simulation.Builder builder = new Simulation.Builder(plant, stated.near("simulation"));
       settings.accept(builder);
       simulation = builder.build();
       return this;

@@ -214,7 +214,7 @@ public final class Node implements Location {
 
   @Override
   public Node item(int index) {
-    return items == null ? this : items.get(index);
+    return items == null || index >= items.size() ? this : items.get(index);
   }
 
   /** Whether it has the key. */

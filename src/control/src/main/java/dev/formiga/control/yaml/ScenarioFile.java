@@ -24,14 +24,16 @@ public final class ScenarioFile {
   /**
    * The YAML that a scenario was read from.
    *
-   * @throws dev.formiga.control.io.InputException if the scenario was built in code
+   * @throws dev.formiga.control.io.InputException if the scenario was built or changed in code
    */
   public static ScenarioFile of(Scenario scenario) {
     if (!scenario.isVariant() && scenario.location() instanceof Node root)
       return new ScenarioFile(root);
     throw scenario
         .location()
-        .error("a scenario that is built in code has no keys to change", "Use its builder");
+        .error(
+            "a scenario that was built or changed in code has no keys to change",
+            "Use its builder");
   }
 
   /** Whether the top of the file has the key. */

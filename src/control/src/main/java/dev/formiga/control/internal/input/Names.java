@@ -36,7 +36,7 @@ public final class Names {
         .orElseGet(() -> "Use one of " + list(known));
   }
 
-  /** The known name that is the fewest typing edits away, if those are few. */
+  /** The known name that is the fewest edits away, if those are few. */
   public static Optional<String> nearest(String unknown, Collection<String> known) {
     int allowed = Math.min(3, Math.max(1, unknown.length() / 3));
     DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(allowed);
