@@ -15,8 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MoveTable {
   private static final int MAX_ENTRIES = 1 << 20;
+  private static final int MAX_WIDTH_RATIO = 4;
 
   private final int actions;
+
+  /** The number of entries in the longest row. */
+  private final int width;
 
   /** Where each row begins in the other arrays, as [x · actions + u]. */
   private final int[] starts;
@@ -27,7 +31,9 @@ public final class MoveTable {
   private final int[] next;
   private final double[] costs;
 
-  private MoveTable(Kernel kernel, int entries, FiniteStageCost stageCost, Space actionSpace) {
+  private MoveTable(
+      Kernel kernel, int entries, int width, FiniteStageCost stageCost, Space actionSpace) {
+    this.width = width;
     actions = kernel.actions();
     starts = new int[kernel.states() * actions];
     probabilities = new double[entries];
@@ -58,37 +64,35 @@ public final class MoveTable {
     // A kernel with a sampler of its own uses the random stream in another way.
     if (pairs > maxEntries || !(kernel.sampler(row) instanceof RowSampler)) return null;
     int entries = 0;
+    int width = 0;
     for (int pair = 0; pair < pairs; pair++) {
       kernel.row(pair / kernel.actions(), pair % kernel.actions(), row);
       entries += row.size();
+      width = Math.max(width, row.size());
       if (row.size() == 0 || entries > maxEntries) return null;
     }
-    return new MoveTable(kernel, entries, stageCost, actions);
+    // Every plant pays for the longest row, so it must not be far longer than the mean.
+    if (width > MAX_WIDTH_RATIO * entries / pairs) return null;
+    return new MoveTable(kernel, entries, width, stageCost, actions);
   }
 
   /** Replaces each state by its next under its action, and adds to the costs if they are given. */
   public void move(int[] states, int[] taken, double @Nullable [] pathCosts, Noise noise) {
     int[] at = new int[states.length];
-    int[] searching = new int[states.length];
+
     double[] left = new double[states.length];
     for (int i = 0; i < states.length; i++) {
       at[i] = starts[states[i] * actions + taken[i]];
-      searching[i] = i;
+
       left[i] = noise.nextDouble();
     }
     // In each pass, a plant goes on to its row's next entry unless what is left of its draw turns
     // negative. The sign bit says which, so there is no branch to mispredict.
-    for (int count = states.length; count > 0; ) {
-      int kept = 0;
-      for (int k = 0; k < count; k++) {
-        int i = searching[k];
+    for (int pass = 1; pass < width; pass++) {
+      for (int i = 0; i < states.length; i++) {
         left[i] -= probabilities[at[i]];
-        int onward = (int) (~Double.doubleToRawLongBits(left[i]) >>> 63);
-        at[i] += onward;
-        searching[kept] = i;
-        kept += onward;
+        at[i] += (int) (~Double.doubleToRawLongBits(left[i]) >>> 63);
       }
-      count = kept;
     }
     for (int i = 0; i < states.length; i++) states[i] = next[at[i]];
     for (int i = 0; pathCosts != null && i < states.length; i++) pathCosts[i] += costs[at[i]];

@@ -180,9 +180,9 @@ abstract class FlowRun implements ClosedLoopRun {
   }
 
   /** Writes w·ln(c/C) of each action that has a chance, and 0 for the others. */
-  static void efforts(StepContext step, int x, double[] probabilities, double[] out, int offset) {
+  static void efforts(StepContext step, int x, double[] probabilities, double[] out) {
     for (int u = 0; u < probabilities.length; u++) {
-      out[offset + u] =
+      out[u] =
           step.charged && probabilities[u] > 0
               ? step.model().actionCost(x, u, probabilities[u])
               : 0;

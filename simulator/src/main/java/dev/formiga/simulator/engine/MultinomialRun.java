@@ -93,10 +93,10 @@ final class MultinomialRun extends FlowRun {
         splitTwice(step, position, part, workspace);
         continue;
       }
-      efforts(step, x, workspace.probabilities, efforts, 0);
+      efforts(step, x, workspace.probabilities, efforts);
       for (int u = 0; u < expected.length; u++)
         expected[u] += unfollowed[position] * workspace.probabilities[u];
-      costs.weigh(successors, workspace.probabilities, successors.probabilities(), efforts, 0);
+      costs.weigh(successors, workspace.probabilities, efforts);
       CountSampler.multinomial(
           unfollowed[position], costs.weights, successors.next().length, part.noise(), counts);
       for (int entry = 0; entry < successors.next().length; entry++)

@@ -25,12 +25,8 @@ final class SuccessorCosts {
    * Sums each entry's weight, cost and squared cost. An action and entry weigh {@code byAction}
    * times {@code byMove}, which is laid out as the fan's chances.
    */
-  void weigh(
-      SuccessorTable.Successors successors,
-      double[] byAction,
-      double[] byMove,
-      double[] efforts,
-      int offset) {
+  void weigh(SuccessorTable.Successors successors, double[] byAction, double[] efforts) {
+    double[] byMove = successors.probabilities();
     int width = successors.next().length;
     double[] logs = successors.logs();
     for (int entry = 0; entry < width; entry++) {
@@ -40,7 +36,7 @@ final class SuccessorCosts {
       for (int u = 0, at = entry; at < logs.length; u++, at += width) {
         double weight = byAction[u] * byMove[at];
         if (weight == 0) continue; // its cost may be infinite
-        double cost = judged ? efforts[offset + u] + logs[at] : efforts[offset + u];
+        double cost = judged ? efforts[u] + logs[at] : efforts[u];
         total += weight;
         sum += weight * cost;
         square += weight * cost * cost;

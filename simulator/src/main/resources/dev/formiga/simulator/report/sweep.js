@@ -14,7 +14,7 @@ function sweepSection({key, trials, total, failed, unbounded, unjudged}, finding
       el('strong', trial.value), trial.tooFewRuns ? el('span.badge.warn', 'too few runs') : badge(trial.passed), trial.failed,
     ])));
   }
-  if (trials.length < total) card.append(note(`${trials.length} values are shown; --json gives them all.`));
+  if (trials.length < total) card.append(note(`${trials.length} values are shown; the JSON result gives them all.`));
 
   const varies = ({name}) => new Set(trials.map(trial => trial.figures[name]?.[0])).size > 1;
   const grid = columns(card);

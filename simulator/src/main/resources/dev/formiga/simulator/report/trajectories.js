@@ -55,7 +55,7 @@ function plantSection(report) {
   const card = section('What happened');
   seriesCharts(card, shown, timeOptions(report), true);
   if (width > 1) card.append(note(`Each point is the mean of ${format(width)} steps, and a band keeps their extremes.`));
-  if (series.length < total) card.append(note(`${series.length} of ${format(total)} series are drawn; --trace writes them all.`));
+  if (series.length < total) card.append(note(`${series.length} of ${format(total)} series are drawn; the CSV trace has them all.`));
 }
 
 function agentsSection(report) {

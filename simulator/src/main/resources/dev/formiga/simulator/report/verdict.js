@@ -17,7 +17,7 @@ function verdictSection({total, failed, tooFewRuns, requirements, notes}) {
     ])));
   }
   if (requirements.length < total) {
-    card.append(note(`${requirements.length} are listed, failures first; --json gives them all.`));
+    card.append(note(`${requirements.length} are listed, failures first; the JSON result gives them all.`));
   }
   card.append(...notes.map(text => (text.startsWith(REPLAY)
     ? el('p.note', REPLAY, el('code', text.slice(REPLAY.length))) : note(text))));
