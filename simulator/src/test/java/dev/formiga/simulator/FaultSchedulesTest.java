@@ -106,7 +106,7 @@ class FaultSchedulesTest {
   }
 
   /** The fleet under test, with another controller's frames mixed in, and a log for each agent. */
-  private static final class Audit implements FleetModel, FaultyLinks.Listener {
+  private static final class Audit implements FleetModel, FaultyLinks.AgentListener {
     private final TrialContext context;
     private final ActionBlock block;
     private final VirtualBroadcaster broadcaster;

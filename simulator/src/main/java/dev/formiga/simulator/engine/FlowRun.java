@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class FlowRun implements ClosedLoopRun {
   /** Occupied states are worked on this many at a time. */
-  private static final int PART = 64;
+  private static final int GROUP_SIZE = 64;
 
   final RunContext run;
   final TrialContext context;
@@ -41,7 +41,7 @@ abstract class FlowRun implements ClosedLoopRun {
   private final SensorModel sensorModel;
   private final Noise readings;
   private final @Nullable VirtualBroadcaster broadcaster;
-  private final List<Part> parts = new ArrayList<>();
+  private final List<StateGroup> groups = new ArrayList<>();
 
   /** The occupied states' points, as [variable][place in the census]. */
   private double[][] points;
@@ -53,11 +53,11 @@ abstract class FlowRun implements ClosedLoopRun {
   private @Nullable IntBuffer cumulative;
 
   /** The stream and the flows of some occupied states. */
-  record Part(Noise noise, Flows flows) {}
+  record StateGroup(Noise noise, Flows flows) {}
 
   /** Work on the census's places from {@code from} up to {@code to}. */
   interface StateTask {
-    void run(int from, int to, Part part, Workspace workspace);
+    void run(int from, int to, StateGroup group, Workspace workspace);
   }
 
   FlowRun(RunContext run, SensorModel sensorModel) {
@@ -97,18 +97,18 @@ abstract class FlowRun implements ClosedLoopRun {
           zeta == 0 && lawStep >= 0 && table != null && table.dependsOnState()
               ? table.totals(lawStep)
               : null;
-      int used = (pathCosts.occupancy.size - 1) / PART + 1;
-      while (parts.size() < used)
-        parts.add(
-            new Part(
-                run.noise(TrialStreams.Use.AGENTS, parts.size()),
+      int used = (pathCosts.occupancy.size - 1) / GROUP_SIZE + 1;
+      while (groups.size() < used)
+        groups.add(
+            new StateGroup(
+                run.noise(TrialStreams.Use.AGENTS, groups.size()),
                 new Flows(context.plant.actions.size())));
-      for (int k = 0; k < used; k++) parts.get(k).flows.clear();
+      for (int k = 0; k < used; k++) groups.get(k).flows.clear();
       move(step);
       double[] taken = new double[context.plant.actions.size()];
-      for (Part part : parts.subList(0, used)) {
-        pathCosts.enter(part.flows);
-        for (int u = 0; u < taken.length; u++) taken[u] += part.flows.actions[u];
+      for (StateGroup group : groups.subList(0, used)) {
+        pathCosts.add(group.flows);
+        for (int u = 0; u < taken.length; u++) taken[u] += group.flows.actions[u];
       }
       pathCosts.endStep();
       channels.addActions(stats, context.plant.actionPoints, taken, taken.length);
@@ -155,14 +155,14 @@ abstract class FlowRun implements ClosedLoopRun {
   final void forOccupiedStates(StateTask work) {
     Parallel.ranges(
         pathCosts.occupancy.size,
-        PART,
+        GROUP_SIZE,
         (from, to) ->
             run.workspaces()
-                .with(workspace -> work.run(from, to, parts.get(from / PART), workspace)));
+                .with(workspace -> work.run(from, to, groups.get(from / GROUP_SIZE), workspace)));
   }
 
   /** Puts an occupied state's law on the bench. */
-  final void law(StepContext step, int position, Workspace workspace) {
+  final void loadLaw(StepContext step, int position, Workspace workspace) {
     int x = pathCosts.occupancy.states[position];
     if (cumulative != null) {
       int start = x * FixedPointCdf.width(workspace.probabilities.length);
@@ -180,7 +180,7 @@ abstract class FlowRun implements ClosedLoopRun {
   }
 
   /** Writes w·ln(c/C) of each action that has a chance, and 0 for the others. */
-  static void efforts(StepContext step, int x, double[] probabilities, double[] out) {
+  static void actionCosts(StepContext step, int x, double[] probabilities, double[] out) {
     for (int u = 0; u < probabilities.length; u++) {
       out[u] =
           step.charged && probabilities[u] > 0

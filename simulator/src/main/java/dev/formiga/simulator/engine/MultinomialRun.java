@@ -60,49 +60,54 @@ final class MultinomialRun extends FlowRun {
     }
     SuccessorTable table = tables.at(step.tick).orElse(null);
     forOccupiedStates(
-        (from, to, part, workspace) -> {
-          if (table != null) splitOnce(step, table, from, to, part, workspace);
+        (from, to, group, workspace) -> {
+          if (table != null) splitOnce(step, table, from, to, group, workspace);
           for (int position = from; table == null && position < to; position++)
-            splitTwice(step, position, part, workspace);
+            splitTwice(step, position, group, workspace);
           for (int k = 0; k < positions.length; k++) {
             if (positions[k] < from || positions[k] >= to) continue;
-            law(step, positions[k], workspace);
+            loadLaw(step, positions[k], workspace);
             followers[k] =
                 take(
                     step,
                     positions[k],
-                    FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(part.noise())),
+                    FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(group.noise())),
                     1,
-                    part,
+                    group,
                     workspace);
           }
         });
   }
 
   private void splitOnce(
-      StepContext step, SuccessorTable table, int from, int to, Part part, Workspace workspace) {
-    double[] efforts = new double[table.actions];
+      StepContext step,
+      SuccessorTable table,
+      int from,
+      int to,
+      StateGroup group,
+      Workspace workspace) {
+    double[] actionCosts = new double[table.actions];
     double[] expected = new double[table.actions];
     SuccessorCosts costs = new SuccessorCosts(step, table.width);
     int[] counts = new int[table.width];
     for (int position = from; position < to; position++) {
       int x = pathCosts.occupancy.states[position];
       SuccessorTable.Successors successors = table.rows[x];
-      law(step, position, workspace);
+      loadLaw(step, position, workspace);
       if (mayTakeForbidden(step, x, workspace)) {
-        splitTwice(step, position, part, workspace);
+        splitTwice(step, position, group, workspace);
         continue;
       }
-      efforts(step, x, workspace.probabilities, efforts);
+      actionCosts(step, x, workspace.probabilities, actionCosts);
       for (int u = 0; u < expected.length; u++)
         expected[u] += unfollowed[position] * workspace.probabilities[u];
-      costs.weigh(successors, workspace.probabilities, efforts);
+      costs.weigh(successors, workspace.probabilities, actionCosts);
       CountSampler.multinomial(
-          unfollowed[position], costs.weights, successors.next().length, part.noise(), counts);
+          unfollowed[position], costs.weights, successors.next().length, group.noise(), counts);
       for (int entry = 0; entry < successors.next().length; entry++)
-        costs.flow(successors, entry, position, counts[entry], part.flows());
+        costs.flow(successors, entry, position, counts[entry], group.flows());
     }
-    for (int u = 0; u < expected.length; u++) part.flows().actions[u] += expected[u];
+    for (int u = 0; u < expected.length; u++) group.flows().actions[u] += expected[u];
   }
 
   /** Whether the law on the bench may break a forbid, so that its actions must be counted. */
@@ -113,28 +118,28 @@ final class MultinomialRun extends FlowRun {
     return false;
   }
 
-  private void splitTwice(StepContext step, int position, Part part, Workspace workspace) {
-    law(step, position, workspace);
+  private void splitTwice(StepContext step, int position, StateGroup group, Workspace workspace) {
+    loadLaw(step, position, workspace);
     int[] counts = new int[workspace.probabilities.length];
     CountSampler.multinomial(
-        unfollowed[position], workspace.probabilities, counts.length, part.noise(), counts);
+        unfollowed[position], workspace.probabilities, counts.length, group.noise(), counts);
     for (int u = 0; u < counts.length; u++) {
-      if (counts[u] > 0) take(step, position, u, counts[u], part, workspace);
+      if (counts[u] > 0) take(step, position, u, counts[u], group, workspace);
     }
   }
 
   /** Moves agents that took one action by the law on the bench. Returns where the last one went. */
   private int take(
-      StepContext step, int position, int u, int agents, Part part, Workspace workspace) {
+      StepContext step, int position, int u, int agents, StateGroup group, Workspace workspace) {
     int x = pathCosts.occupancy.states[position];
     ModelStep model = step.model();
-    Noise noise = part.noise();
+    Noise noise = group.noise();
     context.plant.actions.point(u, workspace.action, 0);
     if (watchesActions)
       workspace.checkConditions(
           step.t, asColumns(context.plant.states.point(x)), asColumns(workspace.action), 1, totals);
     workspace.breaches.action(step, x, u, agents, totals);
-    part.flows().actions[u] += agents;
+    group.flows().actions[u] += agents;
     Move move =
         new Move(
             step,
@@ -143,7 +148,7 @@ final class MultinomialRun extends FlowRun {
             u,
             workspace.action,
             step.charged ? model.actionCost(x, u, workspace.probabilities[u]) : 0,
-            part.flows(),
+            group.flows(),
             workspace.breaches,
             totals);
 
@@ -156,7 +161,7 @@ final class MultinomialRun extends FlowRun {
       model.row(x, u, workspace.action, row);
       spread(move, row, agents, noise);
     }
-    return part.flows().to[part.flows().size - 1];
+    return group.flows().to[group.flows().size - 1];
   }
 
   private static void spread(Move move, Row row, int agents, Noise noise) {

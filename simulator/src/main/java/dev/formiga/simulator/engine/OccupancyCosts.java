@@ -33,7 +33,7 @@ final class OccupancyCosts {
   }
 
   /** Enters some of a step's flows. */
-  void enter(Flows flows) {
+  void add(Flows flows) {
     if (arriving.length < next.size + flows.size)
       arriving = Arrays.copyOf(arriving, next.size + 2 * flows.size);
     double sum = 0;

@@ -184,7 +184,7 @@ public final class PerAgentRun implements ClosedLoopRun {
       StepContext step, Workspace workspace, PlantBlock plants, double[][] actions, int[] taken) {
     workspace.checkConditions(step.t, plants.points.state, actions, plants.points.count(), totals);
     double[][] before =
-        workspace.breaches.checks(ForbiddenSet.Kind.MOVE)
+        workspace.breaches.checks(ForbiddenSet.Scope.MOVE)
             ? Arrays.stream(plants.points.state).map(double[]::clone).toArray(double[][]::new)
             : null;
     plants.move(step, workspace, actions, taken);

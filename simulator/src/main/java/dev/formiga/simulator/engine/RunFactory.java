@@ -63,7 +63,8 @@ public record RunFactory(
                 counted,
                 actionBlocks ->
                     faulty
-                        ? new FaultyFleet(run, sensorModel, actionBlocks, FaultyLinks.Listener.NONE)
+                        ? new FaultyFleet(
+                            run, sensorModel, actionBlocks, FaultyLinks.AgentListener.NONE)
                         : new IdealFleet(run, actionBlocks, counted)));
   }
 

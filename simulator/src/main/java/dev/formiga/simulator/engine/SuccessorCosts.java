@@ -11,21 +11,21 @@ final class SuccessorCosts {
   private final double[] sums;
   private final double[] squares;
   private final FiniteStageCost stageCost;
-  private final boolean judged;
+  private final boolean chargesMoves;
 
   SuccessorCosts(StepContext step, int width) {
     weights = new double[width];
     sums = new double[width];
     squares = new double[width];
     stageCost = step.model().stageCost;
-    judged = step.charged && stageCost.chargesMoves();
+    chargesMoves = step.charged && stageCost.chargesMoves();
   }
 
   /**
    * Sums each entry's weight, cost and squared cost. An action and entry weigh {@code byAction}
    * times {@code byMove}, which is laid out as the fan's chances.
    */
-  void weigh(SuccessorTable.Successors successors, double[] byAction, double[] efforts) {
+  void weigh(SuccessorTable.Successors successors, double[] byAction, double[] actionCosts) {
     double[] byMove = successors.probabilities();
     int width = successors.next().length;
     double[] logs = successors.logs();
@@ -36,7 +36,7 @@ final class SuccessorCosts {
       for (int u = 0, at = entry; at < logs.length; u++, at += width) {
         double weight = byAction[u] * byMove[at];
         if (weight == 0) continue; // its cost may be infinite
-        double cost = judged ? efforts[u] + logs[at] : efforts[u];
+        double cost = chargesMoves ? actionCosts[u] + logs[at] : actionCosts[u];
         total += weight;
         sum += weight * cost;
         square += weight * cost * cost;
@@ -51,7 +51,7 @@ final class SuccessorCosts {
   void flow(SuccessorTable.Successors successors, int entry, int position, int count, Flows flows) {
     if (count == 0) return;
     int next = successors.next()[entry];
-    double arrival = judged ? stageCost.stateCost(next) : 0;
+    double arrival = chargesMoves ? stageCost.stateCost(next) : 0;
     double share = 1 / weights[entry];
     double mean = sums[entry] * share;
     flows.add(

@@ -26,7 +26,7 @@ public final class FaultyFleet implements FleetModel {
       RunContext run,
       SensorModel sensorModel,
       List<ActionBlock> actionBlocks,
-      FaultyLinks.Listener listener) {
+      FaultyLinks.AgentListener listener) {
     this.run = run;
     broadcaster = new VirtualBroadcaster(run);
     FaultyAgents faultyAgents =

@@ -28,8 +28,8 @@ public final class FaultyLinks {
   private static final int LONGEST_LAG = 3;
 
   /** Hears what agents do, for audits. */
-  public interface Listener {
-    Listener NONE = new Listener() {};
+  public interface AgentListener {
+    AgentListener NONE = new AgentListener() {};
 
     /** A message reached an agent. */
     default void received(int agent, long now, SentFrames.Sent message) {}
@@ -63,7 +63,7 @@ public final class FaultyLinks {
   private final SensorModel sensorModel;
   private final FaultyFleet.FaultyAgents faultyAgents;
   private final ActionBlock block;
-  private final Listener listener;
+  private final AgentListener listener;
   private final Faults.Link link;
   private final Noise noise;
   private final long period;
@@ -86,7 +86,7 @@ public final class FaultyLinks {
       SensorModel sensorModel,
       FaultyFleet.FaultyAgents faultyAgents,
       ActionBlock block,
-      Listener listener) {
+      AgentListener listener) {
     this.sensorModel = sensorModel;
     this.faultyAgents = faultyAgents;
     this.block = block;

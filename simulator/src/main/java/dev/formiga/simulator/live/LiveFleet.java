@@ -46,7 +46,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   public void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
       throws IOException {
     if (context.faults.any()) {
-      faulty = new FaultyFleet(run, sensorModel, actionBlocks, FaultyLinks.Listener.NONE);
+      faulty = new FaultyFleet(run, sensorModel, actionBlocks, FaultyLinks.AgentListener.NONE);
     } else {
       buffer = new LiveAgentBuffer(run, actionBlocks);
       agents = agents(run, buffer).start();

@@ -6,7 +6,7 @@ import dev.formiga.simulator.context.SimulatedPlant;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.Timeline;
 import dev.formiga.simulator.context.TrialContext;
-import dev.formiga.simulator.metrics.ForbiddenSet.Kind;
+import dev.formiga.simulator.metrics.ForbiddenSet.Scope;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,10 +51,10 @@ public final class BreachDetector {
     }
   }
 
-  /** Whether any set is of this kind. */
-  public boolean checks(Kind kind) {
+  /** Whether any set is of this scope. */
+  public boolean checks(Scope scope) {
     for (int k = 0; k < sets.size(); k++) {
-      if (sets.get(k).kind == kind) return true;
+      if (sets.get(k).scope == scope) return true;
     }
     return false;
   }
@@ -63,7 +63,7 @@ public final class BreachDetector {
   public void states(
       int t, double[][] states, double @Nullable [] weights, int count, RunTotals totals) {
     System.arraycopy(states, 0, columns, 0, dimension);
-    check(Kind.STATE, t, weights, count, totals);
+    check(Scope.STATE, t, weights, count, totals);
   }
 
   /** Checks the moves that arrived at step t. */
@@ -72,7 +72,7 @@ public final class BreachDetector {
     System.arraycopy(after, 0, columns, 0, dimension);
     System.arraycopy(before, 0, columns, dimension, dimension);
     System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
-    check(Kind.MOVE, t, null, count, totals);
+    check(Scope.MOVE, t, null, count, totals);
   }
 
   /** Checks the actions at step t, each in the state of the agent's plant. */
@@ -83,14 +83,14 @@ public final class BreachDetector {
       double @Nullable [] weights,
       int count,
       RunTotals totals) {
-    if (!checks(Kind.ACTION)) return;
+    if (!checks(Scope.ACTION)) return;
     for (int v = 0; shared && v < dimension; v++) {
       if (repeated[v].length < count) repeated[v] = new double[count];
       Arrays.fill(repeated[v], states[v][0]);
     }
     System.arraycopy(shared ? repeated : states, 0, columns, 0, dimension);
     System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
-    check(Kind.ACTION, t, weights, count, totals);
+    check(Scope.ACTION, t, weights, count, totals);
   }
 
   /**
@@ -98,7 +98,7 @@ public final class BreachDetector {
    * once, since a forbidden action costs an infinite effort.
    */
   public boolean suspects(StepContext step, int x, int u) {
-    return checks(Kind.ACTION) && Double.isInfinite(step.model().stageCost.effort(x, u, 0));
+    return checks(Scope.ACTION) && Double.isInfinite(step.model().stageCost.effort(x, u, 0));
   }
 
   /** Checks the action u, which some agents took at the member x. */
@@ -106,39 +106,39 @@ public final class BreachDetector {
     if (agents == 0 || !suspects(step, x, u)) return;
     plant.states.point(x, at, 0);
     plant.actions.point(u, at, 2 * dimension);
-    checkPoint(Kind.ACTION, step.t, agents, totals);
+    checkPoint(Scope.ACTION, step.t, agents, totals);
   }
 
   /** Checks a move between members, by which some agents arrived at step t. */
   public void move(int t, int x, int u, int next, int agents, RunTotals totals) {
-    if (!checks(Kind.MOVE)) return;
+    if (!checks(Scope.MOVE)) return;
     plant.states.point(next, at, 0);
     plant.states.point(x, at, dimension);
     plant.actions.point(u, at, 2 * dimension);
-    checkPoint(Kind.MOVE, t, agents, totals);
+    checkPoint(Scope.MOVE, t, agents, totals);
   }
 
-  private void checkPoint(Kind kind, int t, int agents, RunTotals totals) {
-    if (!setStep(kind, t)) return;
+  private void checkPoint(Scope scope, int t, int agents, RunTotals totals) {
+    if (!setStep(scope, t)) return;
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
-      if (set.kind == kind && set.contains(at))
+      if (set.scope == scope && set.contains(at))
         totals.breaches[k].add(t, agents, set.isDeep(at) ? agents : 0);
     }
   }
 
-  private void check(Kind kind, int t, double @Nullable [] weights, int count, RunTotals totals) {
-    if (!setStep(kind, t)) return;
+  private void check(Scope scope, int t, double @Nullable [] weights, int count, RunTotals totals) {
+    if (!setStep(scope, t)) return;
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
-      if (set.kind != kind) continue;
+      if (set.scope != scope) continue;
       ColumnExpression condition = conditions[k];
       double[] values = condition == null ? null : condition.evaluate(columns, at, count);
       long all = 0;
       long deep = 0;
       for (int i = 0; i < count; i++) {
         if (values != null && values[i] == 0) continue;
-        load(kind, i);
+        load(scope, i);
         if (!set.contains(at)) continue;
         long weight = weights == null ? 1 : (long) weights[i];
         all += weight;
@@ -148,18 +148,18 @@ public final class BreachDetector {
     }
   }
 
-  /** Copies an item into the slots that a set of this kind reads. */
-  private void load(Kind kind, int item) {
-    int end = kind == Kind.STATE ? dimension : columns.length;
+  /** Copies an item into the slots that a set of this scope reads. */
+  private void load(Scope scope, int item) {
+    int end = scope == Scope.STATE ? dimension : columns.length;
     for (int slot = 0; slot < end; slot++) {
       boolean stepBefore = slot >= dimension && slot < 2 * dimension;
-      if (kind == Kind.MOVE || !stepBefore) at[slot] = columns[slot][item];
+      if (scope == Scope.MOVE || !stepBefore) at[slot] = columns[slot][item];
     }
   }
 
   /** Sets the ideal's own t for step t of a run. Returns false if the ideal does not apply then. */
-  private boolean setStep(Kind kind, int t) {
-    if (kind == Kind.ACTION) {
+  private boolean setStep(Scope scope, int t) {
+    if (scope == Scope.ACTION) {
       at[at.length - 1] = timeline.tick(t);
       return true;
     }

@@ -5,7 +5,7 @@ import dev.formiga.simulator.result.Figure;
 import java.util.Optional;
 
 /** The cost of a trial: its paths' divergence from the ideals, plus any objective's loss. */
-final class CostMetric implements Metric {
+final class CostMetric implements FigureMetric {
   static final String NAME = "cost";
 
   /** With this many runs, their spread gives a better standard error than their paths' does. */

@@ -13,7 +13,7 @@ public final class FigureAggregator {
   /** A plant with more variables than this shows the error of only those that have a limit. */
   private static final int MAX_UNASKED_VARIABLES = 6;
 
-  private final List<Metric> metrics = new ArrayList<>();
+  private final List<FigureMetric> metrics = new ArrayList<>();
   private boolean idled;
   private boolean diverged;
 
@@ -82,7 +82,7 @@ public final class FigureAggregator {
 
   /** Takes in a run that has ended. */
   public void add(RunTotals run) {
-    for (Metric metric : metrics) metric.add(run);
+    for (FigureMetric metric : metrics) metric.add(run);
     idled |= run.idleSteps > 0;
     diverged |= run.diverged;
   }

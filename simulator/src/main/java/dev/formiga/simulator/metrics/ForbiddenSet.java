@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ForbiddenSet {
   /** When the set is checked. */
-  public enum Kind {
+  public enum Scope {
     /** On each state from step 1 on. */
     STATE,
     /** The same, but the condition also names the step before or the action. */
@@ -40,7 +40,7 @@ public final class ForbiddenSet {
 
   final String name;
   final String text;
-  final Kind kind;
+  final Scope scope;
 
   /** What is not 0 in the set, or null if its members are listed. */
   final @Nullable Expression condition;
@@ -54,12 +54,12 @@ public final class ForbiddenSet {
   private ForbiddenSet(
       String name,
       String text,
-      Kind kind,
+      Scope scope,
       @Nullable Expression condition,
       Predicate<double[]> test) {
     this.name = name;
     this.text = text;
-    this.kind = kind;
+    this.scope = scope;
     this.condition = condition;
     this.test = test;
   }
@@ -90,14 +90,14 @@ public final class ForbiddenSet {
     boolean move =
         slots.subList(plant.states.dimension(), slots.size() - 1).stream()
             .anyMatch(named::contains);
-    Kind kind =
-        forbid.subject() == Forbid.Subject.ACTION ? Kind.ACTION : move ? Kind.MOVE : Kind.STATE;
+    Scope scope =
+        forbid.subject() == Forbid.Subject.ACTION ? Scope.ACTION : move ? Scope.MOVE : Scope.STATE;
     // A condition that is not a number counts as a breach, since it has not been shown safe.
     ForbiddenSet set =
         new ForbiddenSet(
             forbid.location().path(),
             forbid.text(),
-            kind,
+            scope,
             condition,
             at -> condition.evaluate(at) != 0);
     for (Continuous variable : variables) {
@@ -130,7 +130,7 @@ public final class ForbiddenSet {
         new ForbiddenSet(
             ideal.location().path(),
             "a state of weight 0",
-            Kind.STATE,
+            Scope.STATE,
             null,
             point -> {
               int index = states.nearest(point);

@@ -6,7 +6,7 @@ import java.util.function.DoublePredicate;
 import java.util.function.ToDoubleFunction;
 
 /** A figure that is the mean of one value from each run. */
-final class MeanOverRuns implements Metric {
+final class MeanOverRuns implements FigureMetric {
   private final String name;
   private final String meaning;
   private final ToDoubleFunction<RunTotals> value;

@@ -54,8 +54,8 @@ public final class SnapshotRecorder {
   }
 
   /** At most so many steps, evenly spread, which end with the last. */
-  private static int[] spaced(int last, int most) {
-    int gaps = Math.min(last, most - 1);
+  private static int[] spaced(int last, int limit) {
+    int gaps = Math.min(last, limit - 1);
     return gaps == 0
         ? new int[] {last}
         : IntStream.rangeClosed(0, gaps).map(i -> (int) ((long) i * last / gaps)).toArray();

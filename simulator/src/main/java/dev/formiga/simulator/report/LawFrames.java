@@ -23,11 +23,11 @@ final class LawFrames {
   static Map<String, Object> of(Outcome outcome) {
     Controller controller = outcome.controller();
     LawPicture picture = new LawPicture(controller.law(), visited(outcome.paths()));
-    long most =
+    long limit =
         Math.min(
             BYTES / (picture.frameSize() + BYTES_OF_A_FRAME_ITSELF),
             LOOK_UPS / picture.frameWork());
-    int[] steps = Bins.pick(controller.law().steps(), (int) Math.max(2, Math.min(FRAMES, most)));
+    int[] steps = Bins.pick(controller.law().steps(), (int) Math.max(2, Math.min(FRAMES, limit)));
     return Map.of(
         "layout", picture.layout(),
         "steps", steps,

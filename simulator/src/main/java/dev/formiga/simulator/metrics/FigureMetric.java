@@ -4,7 +4,7 @@ import dev.formiga.simulator.result.Figure;
 import java.util.Optional;
 
 /** Computes one of a trial's figures from its runs. Every figure comes from one of these. */
-interface Metric {
+interface FigureMetric {
   /** The figure's name in JSON and in {@code simulation.require}. */
   String name();
 
