@@ -38,7 +38,7 @@ import java.util.stream.IntStream;
  * given.
  */
 public final class LiveTrial {
-  /** The most agents. Each has a turn on one thread in every step. */
+  /** The limit on agents, which all take turns on one thread in every step. */
   public static final int MAX_AGENTS = 100_000;
 
   private static final Duration LISTEN = Duration.ofMillis(300);
@@ -49,7 +49,7 @@ public final class LiveTrial {
   private final TrialContext context;
   private long actions;
 
-  /** Hears each step as it ends. */
+  /** Is told of each step as it ends. */
   @FunctionalInterface
   public interface Observer {
     /** Takes the means of the state's variables, their targets or NaN, and the action's means. */
@@ -101,7 +101,10 @@ public final class LiveTrial {
     }
   }
 
-  /** Runs only the plant. It waits for step 0 of a broadcaster, and hears agents that publish. */
+  /**
+   * Runs only the plant. It waits for step 0 of a broadcaster, and receives the actions that agents
+   * publish.
+   */
   public Recording playPlant(LinkOptions options, Observer observer)
       throws IOException, InterruptedException {
     Faults faults = context.faults;
@@ -123,12 +126,14 @@ public final class LiveTrial {
     }
   }
 
-  /** How many actions the plant has felt that were fresh draws from the law. */
+  /** How many of the actions that reached the plant were fresh draws from the law. */
   public long actions() {
     return actions;
   }
 
-  /** Runs a small trial in virtual time first, or loading its code would make step 1 late. */
+  /**
+   * Runs a small trial in virtual time first, so that loading classes does not make step 1 late.
+   */
   private void warmUp() {
     if ((double) context.size.agents * context.timeline.steps > MAX_WARM_UP_DRAWS
         || context.scenario.sensors().isPresent()) return;

@@ -90,7 +90,7 @@ public final class Recording {
                 .series()
             : List.of(),
         whole
-            ? new SnapshotHistograms(context, setup.runs(), snapshots, prediction).spreads()
+            ? new SnapshotHistograms(context, setup.runs(), snapshots, prediction).distributions()
             : List.of(),
         whole ? snapshots.paths() : SamplePaths.NONE,
         TrialNotes.faultIntervals(context.faults, setup.steps()),

@@ -10,7 +10,7 @@ import dev.formiga.simulator.context.TrialContext;
  * of runs is the same on every machine. The unit is one agent's draw and move on the true plant.
  */
 final class RunCost {
-  /** What a step costs whatever its size: tallies, the stream and the scheduling. */
+  /** What a step costs whatever its size, in statistics, random streams and scheduling. */
   private static final double STEP = 20;
 
   /** A broadcaster's reading and frame, with a shared plant's row of the design model. */

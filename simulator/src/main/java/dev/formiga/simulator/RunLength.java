@@ -38,8 +38,9 @@ final class RunLength {
   }
 
   /**
-   * A fleet of plants is its own sample, but a verdict or a single plant needs many runs. They
-   * number 1,000 where the work allows it, and never too few for a verdict.
+   * The number of runs. One run of many independent plants already gives a standard error, but a
+   * verdict or a single plant needs many runs. The default is then 1,000, or fewer if that is too
+   * much work, but never too few for a verdict.
    */
   static int runs(TrialContext context, Plan plan) {
     Simulation simulation = context.scenario.simulation();

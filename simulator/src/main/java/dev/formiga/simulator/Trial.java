@@ -22,14 +22,14 @@ import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
 
 /**
- * A controller tried in a scenario's world, over one or many runs.
+ * A controller tried on a scenario's plant, over one or many runs.
  *
  * <pre>{@code
  * Outcome outcome = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1)).run();
  * }</pre>
  */
 public final class Trial {
-  /** Runs advance together in batches of about this much memory, and at most so many. */
+  /** Runs advance together in batches, of at most this much memory and BATCH_RUNS runs. */
   private static final double BATCH_BYTES = 1 << 26;
 
   private static final int BATCH_RUNS = 4096;
@@ -46,7 +46,7 @@ public final class Trial {
   private final RunFactory engine;
 
   /**
-   * Builds the model for a controller, which may come from another scenario with the same axes.
+   * Prepares a trial of a controller, which may come from another scenario with the same axes.
    *
    * @throws dev.formiga.control.io.InputException if the controller or the plan does not fit
    */
@@ -55,8 +55,8 @@ public final class Trial {
   }
 
   /**
-   * Builds the model for the scenario's own design, whose cost is known if the plant is as
-   * designed.
+   * Prepares a trial of the scenario's own design. Its cost serves as the prediction, unless the
+   * true constants differ from the designed ones.
    */
   public Trial(Scenario scenario, Design design, Plan plan) {
     this(
@@ -104,12 +104,14 @@ public final class Trial {
         plan.particles());
   }
 
-  /** Simulates, judges, and sets the design model's prediction beside the result. */
+  /**
+   * Simulates, checks the requirements, and gives each figure with the design model's prediction.
+   */
   public Outcome run() {
     return simulate(Progress.NONE).outcome();
   }
 
-  /** Simulates, afresh on every call. */
+  /** Simulates every run from its start. Each call repeats the work. */
   public Recording simulate(Progress progress) {
     try {
       return simulate(engine, progress);
@@ -120,7 +122,9 @@ public final class Trial {
     }
   }
 
-  /** The same trial with each agent moved. That costs more, so it may default to fewer runs. */
+  /**
+   * Returns a copy that moves each agent. That takes more work, so it may default to fewer runs.
+   */
   Trial uncounted() {
     return new Trial(
         scenario, context.controller.given, designedCost, plan.withEngine(Plan.Engine.AGENTS));
@@ -177,7 +181,10 @@ public final class Trial {
     return recording;
   }
 
-  /** Takes every run through a step. Tallies merge in a fixed order, whoever computes them. */
+  /**
+   * Takes every run through a step. Statistics merge in a fixed order, whichever thread computes
+   * them.
+   */
   private static StepStats step(ClosedLoopRun[] runs, int piece, StepContext step) {
     StepStats[] stepStats = new StepStats[(runs.length - 1) / piece + 1];
     Parallel.ranges(

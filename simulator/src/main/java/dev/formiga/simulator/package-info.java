@@ -1,15 +1,10 @@
 /**
- * Runs the closed loop and judges it. Start at {@link dev.formiga.simulator.Trial}. The parts share
- * one package so that none of them need be public.
+ * Runs the closed loop and judges it. Start at {@link dev.formiga.simulator.Trial}, or at {@link
+ * dev.formiga.simulator.Sweep} for a series of trials.
  *
- * <ul>
- *   <li>What runs share: {@code World}, and for one step {@code Stage} and {@code Tariff}.
- *   <li>A {@code Run}, which {@code Engine} picks: {@code PointRun} moves each plant, with a {@code
- *       Crowd} as its fleet; {@code CountRun} and {@code AliasRun} move flows between states.
- *   <li>What is kept: {@code Tally} by step, {@code Score} by run, {@code Album} for pictures.
- *   <li>What is concluded: {@code Recording} joins {@code Figures}, {@code Judge}, {@code
- *       Forecast}, {@code Charts}, {@code Pictures} and {@code Remarks}.
- * </ul>
+ * <p>The packages below this one, lowest first, are {@code result}, {@code report}, {@code
+ * context}, {@code metrics}, {@code run}, {@code fleet}, {@code engine} and {@code live}. Each uses
+ * only those before it, and none uses this one.
  */
 @NullMarked
 package dev.formiga.simulator;

@@ -36,9 +36,9 @@ class BreachesTest {
   }
 
   /** Runs the law of one scenario in the world of another. */
-  private static Outcome tryIn(String world, String design, Plan plan) {
+  private static Outcome tryIn(String tried, String design, Plan plan) {
     return new Trial(
-            Scenario.parse(world),
+            Scenario.parse(tried),
             Synthesizer.synthesize(Scenario.parse(design)).controller(),
             plan)
         .run();
@@ -111,7 +111,7 @@ class BreachesTest {
         "state: {forbid: state == 2} | 0.166667",
         "state: {weights: {high: 0}, others: 1} | 0.166667"
       })
-  void everyEngineCountsTheBreachesOfAnotherScenariosLaw(String ideal, double chance) {
+  void everyEngineCountsTheBreachesOfAnotherScenariosLaw(String ideal, double probability) {
     String given = "state: [1, 3, 6], action: [2, 1]";
     int agents = 200_000;
     String base = MARKOV.replace("horizon: 4", "horizon: 1") + swarm(agents, false);
@@ -124,7 +124,9 @@ class BreachesTest {
       Breach breach = outcome.breaches().get(0);
       // The count is binomial: a correct engine misses 5σ for under 1 seed in 10⁶.
       assertEquals(
-          agents * chance, (double) breach.count(), 5 * Math.sqrt(agents * chance * (1 - chance)));
+          agents * probability,
+          (double) breach.count(),
+          5 * Math.sqrt(agents * probability * (1 - probability)));
       assertEquals(breach.count(), breach.deepCount());
     }
   }

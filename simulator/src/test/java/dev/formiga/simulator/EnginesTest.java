@@ -71,8 +71,8 @@ class EnginesTest {
   }
 
   private static void assertMarginals(Outcome outcome, double plants) {
-    for (StateDistribution spread : outcome.spreads()) {
-      double[][] predicted = Objects.requireNonNull(spread.predicted());
+    for (StateDistribution distribution : outcome.distributions()) {
+      double[][] predicted = Objects.requireNonNull(distribution.predicted());
       for (int k = 0; k < predicted.length; k++) {
         for (int x = 0; x < predicted[k].length; x++) {
           // Bernstein's inequality at e⁻²¹: there are about 10⁴ such shares in all, and some are
@@ -80,7 +80,7 @@ class EnginesTest {
           double variance = predicted[k][x] * (1 - predicted[k][x]);
           assertEquals(
               predicted[k][x],
-              spread.observed()[k][x],
+              distribution.observed()[k][x],
               Math.sqrt(42 * Math.max(0, variance) / plants) + 14 / plants);
         }
       }
@@ -170,13 +170,14 @@ class EnginesTest {
   }
 
   private static void enumerate(
-      TableLaw law, int t, int x, double chance, double cost, double[] moments) {
+      TableLaw law, int t, int x, double probability, double cost, double[] moments) {
     double[][][] plant = {
       {{0.9, 0.1, 0}, {0.5, 0.5, 0}, {0, 0.6, 0.4}}, {{0.2, 0.7, 0.1}, {0, 0.3, 0.7}, {0.1, 0, 0.9}}
     };
     double[] idealState = {0.1, 0.3, 0.6};
     double[] idealAction = {2.0 / 3, 1.0 / 3};
-    for (int k = 0; t == 4 && k < moments.length; k++) moments[k] += chance * Math.pow(cost, k);
+    for (int k = 0; t == 4 && k < moments.length; k++)
+      moments[k] += probability * Math.pow(cost, k);
     for (int i = 0; t < 4 && i < 6; i++) {
       double c = law.probability(t, x, i / 3);
       double s = plant[i / 3][x][i % 3];
@@ -185,7 +186,7 @@ class EnginesTest {
             law,
             t + 1,
             i % 3,
-            chance * c * s,
+            probability * c * s,
             cost + Math.log(s / idealState[i % 3]) + 0.7 * Math.log(c / idealAction[i / 3]),
             moments);
     }

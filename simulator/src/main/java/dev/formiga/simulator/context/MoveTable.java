@@ -72,7 +72,7 @@ public final class MoveTable {
       if (row.size() == 0 || entries > maxEntries) return null;
     }
     // Every plant pays for the longest row, so it must not be far longer than the mean.
-    if (width > MAX_WIDTH_RATIO * entries / pairs) return null;
+    if (width > (double) MAX_WIDTH_RATIO * entries / pairs) return null;
     return new MoveTable(kernel, entries, width, stageCost, actions);
   }
 

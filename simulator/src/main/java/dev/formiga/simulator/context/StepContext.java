@@ -3,11 +3,11 @@ package dev.formiga.simulator.context;
 import dev.formiga.control.solve.TargetTrajectory;
 import org.jspecify.annotations.Nullable;
 
-/** One step, as all runs meet it. Runs advance together, so its tables are built once for all. */
+/** What all runs share at one step. Runs advance together, so its tables are built only once. */
 public final class StepContext {
   public final int t;
 
-  /** The scenario's own t. */
+  /** The value of t in the scenario's formulas, which starts again with each cycle. */
   public final int tick;
 
   /** Whether this is the final state, from which nothing moves. */
@@ -37,7 +37,9 @@ public final class StepContext {
       model = new ModelStep(context.plant, context.controller, tick);
   }
 
-  /** The design model's move, on a finite plant that is on its grid or is charged. */
+  /**
+   * The design model's step. It exists on a finite plant that is on its grid or is being charged.
+   */
   public ModelStep model() {
     if (model == null) throw new IllegalStateException("step " + t + " has no design model");
     return model;

@@ -6,9 +6,9 @@ import dev.formiga.simulator.metrics.StepStats;
 
 /** One run of the closed loop. */
 public interface ClosedLoopRun {
-  /** Looks at the state of a step and, unless it is the last, moves on from it. */
+  /** Measures the state at a step and, unless it is the last step, moves to the next state. */
   StepStats step(StepContext step);
 
-  /** What it added up to, once the last step is done. */
+  /** The run's totals, which are complete once the last step is done. */
   RunTotals totals();
 }

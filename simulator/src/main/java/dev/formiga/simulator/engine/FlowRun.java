@@ -43,19 +43,19 @@ abstract class FlowRun implements ClosedLoopRun {
   private final @Nullable VirtualBroadcaster broadcaster;
   private final List<StateGroup> groups = new ArrayList<>();
 
-  /** The occupied states' points, as [variable][place in the census]. */
+  /** The points of the occupied states, as [variable][position in the occupancy]. */
   private double[][] points;
 
   private long lawTime;
   private double zeta;
 
-  /** This step's rows, if the law is a table that no feedback bends. */
+  /** This step's cumulative probabilities, if the law is a table and there is no feedback. */
   private @Nullable IntBuffer cumulative;
 
-  /** The stream and the flows of some occupied states. */
+  /** The random stream and the flows that belong to one group of occupied states. */
   record StateGroup(Noise noise, Flows flows) {}
 
-  /** Work on the census's places from {@code from} up to {@code to}. */
+  /** Work on the occupied states at the positions from {@code from} up to {@code to}. */
   interface StateTask {
     void run(int from, int to, StateGroup group, Workspace workspace);
   }
@@ -82,7 +82,7 @@ abstract class FlowRun implements ClosedLoopRun {
   /** Fills the flows of a step, through {@link #forOccupiedStates}. */
   abstract void move(StepContext step);
 
-  /** The state of one of the agents that the album follows. */
+  /** The state of one of the agents whose path is recorded. */
   abstract int follower(int number);
 
   @Override
@@ -161,7 +161,7 @@ abstract class FlowRun implements ClosedLoopRun {
                 .with(workspace -> work.run(from, to, groups.get(from / GROUP_SIZE), workspace)));
   }
 
-  /** Puts an occupied state's law on the bench. */
+  /** Copies an occupied state's action probabilities into the workspace. */
   final void loadLaw(StepContext step, int position, Workspace workspace) {
     int x = pathCosts.occupancy.states[position];
     if (cumulative != null) {
@@ -179,7 +179,7 @@ abstract class FlowRun implements ClosedLoopRun {
       throw new NoAllowedActionException(step.t);
   }
 
-  /** Writes w·ln(c/C) of each action that has a chance, and 0 for the others. */
+  /** Writes the cost of each action whose probability is above 0, and 0 for the others. */
   static void actionCosts(StepContext step, int x, double[] probabilities, double[] out) {
     for (int u = 0; u < probabilities.length; u++) {
       out[u] =

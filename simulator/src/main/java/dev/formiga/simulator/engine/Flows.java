@@ -6,7 +6,7 @@ import java.util.Arrays;
 final class Flows {
   int size;
 
-  /** The place in the census that each group left. */
+  /** The position in the occupancy of the state that each group left. */
   int[] from = new int[64];
 
   int[] to = new int[64];

@@ -18,9 +18,9 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * Flows drawn as multinomials. With a tabulated kernel, the agents in a state are split once, by Σᵤ
- * c(u|x)·s(x'|x,u). Otherwise they are split by action and then by move. The few agents that the
- * album follows are taken out of the counts and draw for themselves.
+ * A run whose flows are multinomial draws. With a tabulated kernel, the agents in a state are split
+ * once, by Σᵤ c(u|x)·s(x'|x,u). Otherwise they are split by action and then by move. The few agents
+ * whose paths are recorded are taken out of the counts and draw for themselves.
  */
 final class MultinomialRun extends FlowRun {
   private final PerStep<Optional<SuccessorTable>> tables;
@@ -110,7 +110,10 @@ final class MultinomialRun extends FlowRun {
     for (int u = 0; u < expected.length; u++) group.flows().actions[u] += expected[u];
   }
 
-  /** Whether the law on the bench may break a forbid, so that its actions must be counted. */
+  /**
+   * Whether the workspace's probabilities allow a forbidden action, so that actions must be
+   * counted.
+   */
   private static boolean mayTakeForbidden(StepContext step, int x, Workspace workspace) {
     for (int u = 0; u < workspace.probabilities.length; u++) {
       if (workspace.probabilities[u] > 0 && workspace.breaches.suspects(step, x, u)) return true;
@@ -128,7 +131,9 @@ final class MultinomialRun extends FlowRun {
     }
   }
 
-  /** Moves agents that took one action by the law on the bench. Returns where the last one went. */
+  /**
+   * Moves some agents that all took action u, and returns the state that the last of them reached.
+   */
   private int take(
       StepContext step, int position, int u, int agents, StateGroup group, Workspace workspace) {
     int x = pathCosts.occupancy.states[position];
@@ -159,12 +164,12 @@ final class MultinomialRun extends FlowRun {
         move.add(sampler.draw(x, u, noise), sampler.probability(), 1);
     } else {
       model.row(x, u, workspace.action, row);
-      spread(move, row, agents, noise);
+      splitByMove(move, row, agents, noise);
     }
     return group.flows().to[group.flows().size - 1];
   }
 
-  private static void spread(Move move, Row row, int agents, Noise noise) {
+  private static void splitByMove(Move move, Row row, int agents, Noise noise) {
     if (agents == 1) {
       int entry = row.draw(noise);
       move.add(row.index(entry), row.value(entry), 1);

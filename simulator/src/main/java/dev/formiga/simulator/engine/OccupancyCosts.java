@@ -4,9 +4,9 @@ import dev.formiga.simulator.metrics.Occupancy;
 import java.util.Arrays;
 
 /**
- * The census of identical agents, with the mean and variance of their paths' costs, and no paths.
- * Those in one state are alike from then on, so it is enough to carry their mean cost so far, m(x),
- * measured from the fleet's. A flow of n agents from x, at a cost c each, adds
+ * How many identical agents are in each state, with the mean and variance of their paths' costs.
+ * Agents in one state are alike from then on, so it is enough to carry their mean cost so far,
+ * m(x), measured from the fleet's. A flow of n agents from x, at a cost c each, adds
  *
  * <pre>
  * n·(2·m(x)·c + c²) to Σ cost², and n·(m(x) + c) to the sum at x'
@@ -32,7 +32,7 @@ final class OccupancyCosts {
     carried = new double[occupancy.size];
   }
 
-  /** Enters some of a step's flows. */
+  /** Adds some of a step's flows. */
   void add(Flows flows) {
     if (arriving.length < next.size + flows.size)
       arriving = Arrays.copyOf(arriving, next.size + 2 * flows.size);
@@ -65,7 +65,7 @@ final class OccupancyCosts {
     Arrays.fill(arriving, 0, occupancy.size, 0);
   }
 
-  /** +∞ once any path did what the ideals forbid. */
+  /** The mean cost of a path, which is +∞ once any path has done what the ideals forbid. */
   double meanCost() {
     return Double.isFinite(mean) ? mean : Double.POSITIVE_INFINITY;
   }

@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A run in which each plant is a point. It serves every plant, law, coupling and fault. */
+/** A run that keeps the state of each plant. It serves every plant, law, coupling and fault. */
 public final class PerAgentRun implements ClosedLoopRun {
   private final RunContext run;
   private final TrialContext context;
@@ -46,8 +46,8 @@ public final class PerAgentRun implements ClosedLoopRun {
   }
 
   /**
-   * If {@code counted}, a shared plant's agents are one squad, as {@link
-   * dev.formiga.simulator.fleet.IdealFleet} lays it out.
+   * If {@code counted}, a shared plant's agents form one block, with an item for each action and
+   * one more for the agents that have gone safe.
    */
   public PerAgentRun(
       RunContext run,
@@ -111,7 +111,7 @@ public final class PerAgentRun implements ClosedLoopRun {
     return stats;
   }
 
-  /** Does a task for each block, and merges their tallies in order. */
+  /** Does a task for each block, and merges their statistics in order. */
   private StepStats forEachBlock(int blocks, Task task) {
     StepStats[] parts = new StepStats[blocks];
     Parallel.forEach(
@@ -139,7 +139,8 @@ public final class PerAgentRun implements ClosedLoopRun {
   }
 
   /**
-   * Tallies a squad's actions and moves its own plants. Returns the effort charged to a shared one.
+   * Records a block's actions, and moves its agents' own plants. If the plant is shared, it returns
+   * the block's total effort instead of moving it.
    */
   private double applyActions(
       StepContext step, ActionBlock block, Workspace workspace, StepStats stats) {

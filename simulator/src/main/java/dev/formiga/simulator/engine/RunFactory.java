@@ -21,10 +21,13 @@ import java.util.function.Function;
  */
 public record RunFactory(
     String name, double bytes, double draws, Function<RunContext, ClosedLoopRun> runs) {
-  /** From this many agents on, counts are split once, and charged the mean over their actions. */
+  /**
+   * From this many agents on, each state's agents are split straight among its successors, and each
+   * flow is charged the mean cost of the actions that could have caused it.
+   */
   private static final int MANY = 100_000;
 
-  /** A real agent with its own receiver, and what one that shares a receiver needs. */
+  /** The memory that an agent needs for a receiver of its own, on top of AGENT_BYTES. */
   private static final int RECEIVER_BYTES = 700;
 
   private static final int AGENT_BYTES = 500;

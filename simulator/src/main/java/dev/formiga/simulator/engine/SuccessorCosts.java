@@ -3,9 +3,12 @@ package dev.formiga.simulator.engine;
 import dev.formiga.control.solve.finite.FiniteStageCost;
 import dev.formiga.simulator.context.StepContext;
 
-/** The moves out of one state, summed over the actions that lead to each. For one thread. */
+/**
+ * The probability and cost of each move out of one state, summed over the actions that lead to it.
+ * It serves one thread.
+ */
 final class SuccessorCosts {
-  /** By entry of the fan. */
+  /** The probability of each of the state's successors. */
   final double[] weights;
 
   private final double[] sums;
@@ -22,8 +25,8 @@ final class SuccessorCosts {
   }
 
   /**
-   * Sums each entry's weight, cost and squared cost. An action and entry weigh {@code byAction}
-   * times {@code byMove}, which is laid out as the fan's chances.
+   * Sums each successor's probability, cost and squared cost over the actions, which have the given
+   * probabilities and costs.
    */
   void weigh(SuccessorTable.Successors successors, double[] byAction, double[] actionCosts) {
     double[] byMove = successors.probabilities();
@@ -35,7 +38,7 @@ final class SuccessorCosts {
       double square = 0;
       for (int u = 0, at = entry; at < logs.length; u++, at += width) {
         double weight = byAction[u] * byMove[at];
-        if (weight == 0) continue; // its cost may be infinite
+        if (weight == 0) continue; // Its cost may be infinite.
         double cost = chargesMoves ? actionCosts[u] + logs[at] : actionCosts[u];
         total += weight;
         sum += weight * cost;
@@ -47,7 +50,10 @@ final class SuccessorCosts {
     }
   }
 
-  /** Adds the flow to one entry, charged the mean over its actions, and the cost of arriving. */
+  /**
+   * Adds the flow to one successor. It is charged the mean cost of its actions, plus the cost of
+   * the state that it reaches.
+   */
   void flow(SuccessorTable.Successors successors, int entry, int position, int count, Flows flows) {
     if (count == 0) return;
     int next = successors.next()[entry];

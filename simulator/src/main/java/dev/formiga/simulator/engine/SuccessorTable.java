@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class SuccessorTable {
   private static final int MAX_ENTRIES = 1 << 24;
 
-  /** By state: its next states, and s and ln s as [action · next.length + entry]. */
+  /** One state's successors, with s and ln s laid out as [action · next.length + entry]. */
   @SuppressWarnings("ArrayRecordComponent")
   record Successors(int[] next, double[] probabilities, double[] logs) {}
 
@@ -27,7 +27,7 @@ final class SuccessorTable {
     width = Arrays.stream(rows).mapToInt(successors -> successors.next.length).max().orElseThrow();
   }
 
-  /** The table, or null if it would have more entries than its agents repay. */
+  /** Returns the table, or null if it would have more than {@code maxEntries} entries. */
   static @Nullable SuccessorTable of(Kernel kernel, double maxEntries) {
     double most = Math.min(MAX_ENTRIES, maxEntries);
     double pairs = (double) kernel.states() * kernel.actions();

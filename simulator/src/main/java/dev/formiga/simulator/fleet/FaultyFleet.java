@@ -42,7 +42,10 @@ public final class FaultyFleet implements FleetModel {
                 new FaultyLinks(run, sensorModel, faultyAgents, actionBlocks.get(k), listener));
   }
 
-  /** Agents are alike, so the first are the dead, the next the stuck, and the next the late. */
+  /**
+   * Which agents are faulty. Agents are all alike, so the first ones are taken as dead, the next as
+   * stuck, and the next as joining late. Each component is the index at which its group ends.
+   */
   record FaultyAgents(int deadEnd, int stuckEnd, int lateEnd) {
     /** Rounds at random, so that even a single agent is dead in the right share of runs. */
     static FaultyAgents draw(Faults.Crew crew, int agents, Noise noise) {
@@ -61,7 +64,7 @@ public final class FaultyFleet implements FleetModel {
     return frames.sent().isEmpty() ? Double.NaN : frames.frame().zeta();
   }
 
-  /** Puts a step's frames on their way, and plays the step for every agent. */
+  /** Sends a step's frames over the links, and lets every agent act on what arrives. */
   public void deliver(StepContext step, SentFrames frames) {
     underWay.add(frames);
     SentFrames arriving =

@@ -20,14 +20,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A squad of real agents, and the faulty links to them. Within a step, frames come first, then the
- * repeated and reordered ones at 0.6 of the period. At 0.9 the plant feels what is in force.
+ * A block of real agents, and the faulty links to them. Within a step, the frames that are on time
+ * arrive first, and the repeated and reordered ones at 0.6 of the period. The actions that are in
+ * force at 0.9 of the period move the plant.
  */
 public final class FaultyLinks {
   /** A repeated or reordered frame comes up to this many steps late. */
   private static final int LONGEST_LAG = 3;
 
-  /** Hears what agents do, for audits. */
+  /** Is told what agents receive and do, so that a test can audit them. */
   public interface AgentListener {
     AgentListener NONE = new AgentListener() {};
 
@@ -40,7 +41,8 @@ public final class FaultyLinks {
   }
 
   /**
-   * A connection, shared by the agents from {@code from} to {@code to} since they hear the same.
+   * A connection to the broadcaster. The agents from {@code from} to {@code to} share it, since
+   * they receive the same frames.
    */
   private static final class Connection {
     final Receiver receiver;
@@ -78,7 +80,7 @@ public final class FaultyLinks {
   private SentFrames.@Nullable Sent cause;
   private SentFrames.@Nullable Sent decoded;
 
-  /** The bench of a step that is charged. */
+  /** The workspace of the present step if that step adds to the cost, and otherwise null. */
   private @Nullable Workspace charging;
 
   FaultyLinks(
@@ -158,7 +160,10 @@ public final class FaultyLinks {
     if (happens(link.repeat())) hold(connection, sent, noise.nextInt(LONGEST_LAG + 1));
   }
 
-  /** A burst ends with chance 1/burst, and begins as often as makes the share lost come right. */
+  /**
+   * Whether the next frame is lost. A burst ends with probability 1/burst, and begins often enough
+   * that the overall share of lost frames is the scenario's.
+   */
   private boolean loses(Connection connection) {
     if (link.burst() == 1 || link.loss() == 1) return happens(link.loss());
     connection.losing =

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** The broadcaster and agents of one run: from a reading to an action in every actuator. */
 public interface FleetModel {
   /**
-   * Plays a step.
+   * Runs the broadcaster and the agents for one step.
    *
    * @param reading the sensor's message to the broadcaster, or null if there is none
    * @return the feedback ζ that was sent, or NaN if no frame was

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Agents that get every frame at once, so that each only has to decide. */
+/** A fleet with no faults. Every frame arrives at once, so each agent only has to decide. */
 public final class IdealFleet implements FleetModel {
   private final RunContext run;
   private final TrialContext context;
@@ -26,7 +26,8 @@ public final class IdealFleet implements FleetModel {
   private final @Nullable VirtualBroadcaster broadcaster;
 
   /**
-   * If {@code counted}, a shared plant has one squad, with an item for each action and one spare.
+   * If {@code counted}, a shared plant's agents form one block, with an item for each action and
+   * one more for the agents that have gone safe.
    */
   public IdealFleet(RunContext run, List<ActionBlock> actionBlocks, boolean counted) {
     this.run = run;
@@ -71,7 +72,10 @@ public final class IdealFleet implements FleetModel {
     return zeta;
   }
 
-  /** This step's law as a table, if members decide it and there are more agents than members. */
+  /**
+   * This step's law as a table, or null unless the law depends only on a state's index and there
+   * are at least as many agents as states.
+   */
   private @Nullable TableLaw tabulate(long t, double zeta) {
     boolean byIndex =
         context.controller.fitted.law().storedTable().isPresent()
@@ -167,7 +171,7 @@ public final class IdealFleet implements FleetModel {
     for (int item = 0; item < block.size; item++) block.markIdle(item);
   }
 
-  /** One agent's step, on the state that the bench holds. */
+  /** Decides one agent's action at the state that the workspace holds. */
   private static void decide(
       StepContext step,
       ActionBlock block,

@@ -16,8 +16,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the broadcaster and the agents read, faults included. A fault that names no reading falls on
- * the broadcaster's, or on the agents' own if it reads nothing. Threads may share one.
+ * What the broadcaster and the agents read, faults included. A fault that names no reading applies
+ * to the broadcaster's readings or, if it has none, to each agent's reading of its own state.
+ * Threads may share one.
  */
 public final class SensorModel {
   private static final String OUTPUT = Reading.OUTPUT;

@@ -44,7 +44,7 @@ public final class VirtualBroadcaster {
     period = period(context);
   }
 
-  /** Nanoseconds a step. */
+  /** The period, in nanoseconds. */
   public static long period(TrialContext context) {
     return TIMING.period(context.controller.fitted);
   }
@@ -59,7 +59,7 @@ public final class VirtualBroadcaster {
       connected = false;
     }
     boolean down = faults.outage().covers(t);
-    // The run begins at step 0 even if nobody hears of it, so that its steps stay the plant's.
+    // The run begins at step 0 even if no agent receives it, so that its steps stay the plant's.
     if (!down || t == 0) serve(broadcaster, t, reading);
     if (!down) return new SentFrames(List.copyOf(sent));
     broadcaster.disconnected();
@@ -79,7 +79,7 @@ public final class VirtualBroadcaster {
     long late = now + period / 2;
     pollAll(node);
     if (node.isLeading()) return;
-    now = late; // when a new process, having heard no other, takes over
+    now = late; // A new process takes the lead now, if it has received no other's frames.
     pollAll(node);
   }
 

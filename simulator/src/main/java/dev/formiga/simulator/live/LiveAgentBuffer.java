@@ -50,7 +50,7 @@ final class LiveAgentBuffer {
     }
   }
 
-  /** Returns false on a shared plant, whose state comes in the frames. */
+  /** Copies an agent's state. Returns false on a shared plant, whose state comes in the frames. */
   synchronized boolean read(int agent, double[] state) {
     if (states.length > 0) System.arraycopy(states[agent], 0, state, 0, state.length);
     return states.length > 0;
@@ -66,7 +66,8 @@ final class LiveAgentBuffer {
   }
 
   /**
-   * Waits until all agents have acted on the step's frame, or the deadline, and fills the squads.
+   * Waits until all agents have acted on the step's frame or the deadline has passed, and then
+   * copies their actions into the blocks.
    */
   synchronized void awaitActions(StepContext step, SentFrames frames, long deadline)
       throws InterruptedException {
@@ -88,7 +89,7 @@ final class LiveAgentBuffer {
       if (drawnAt[agent] < sent) {
         block.markIdle(i);
       } else if (step.charged) {
-        // A plant that has fallen behind feels a later step's draw, whose chance it does not know.
+        // A plant that has fallen behind gets a later step's draw, of unknown probability.
         block.logProbabilities[i] =
             drawnAt[agent] > sent
                 ? Double.NaN

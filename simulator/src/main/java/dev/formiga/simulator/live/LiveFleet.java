@@ -115,7 +115,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
     if (broadcaster != null) {
       broadcaster.close();
       for (String topic : List.of(Topics.CHECKPOINT, Topics.OUTLINE)) {
-        var unused = broadcasterLink.retain(topic, new byte[0]); // closing the link waits for it
+        var unused = broadcasterLink.retain(topic, new byte[0]); // Closing waits for it.
       }
     }
     if (agents != null) agents.close();

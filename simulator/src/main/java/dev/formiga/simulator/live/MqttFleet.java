@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.jr.ob.JSON;
 
 /**
- * The plant's side of a live run. It publishes a reading, waits for the step's frame and for the
- * agents' answers, and moves. It keeps the broadcaster's time, and its own when no frame comes.
+ * The plant's side of a live run. It publishes a reading, and waits for the step's frame and the
+ * agents' actions. Steps follow the broadcaster's frames, or the local clock when no frame comes.
  */
 public final class MqttFleet implements FleetModel {
   /** How long a live run waits for the broker before it gives up. */
@@ -42,20 +42,25 @@ public final class MqttFleet implements FleetModel {
 
   /** The broadcaster and the agents, wherever they run. */
   public interface Participants {
-    /** Sets the fleet to work on these actuators. */
+    /** Starts the broadcaster and the agents, whose actions go into these blocks. */
     void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
         throws IOException;
 
-    /** Comes before a step's frame, and shows agents their own plants. It may be called again. */
+    /**
+     * Gives agents their own plants' states before a step's frame. It may be called twice for a
+     * step.
+     */
     void prepare(StepContext step);
 
     /** Whether a frame begins the run. */
     boolean begins(Frame frame);
 
-    /** Whether the wait for that frame has no end. */
+    /**
+     * Whether the fleet runs in other processes, so that the plant waits for it without a limit.
+     */
     boolean isElsewhere();
 
-    /** Fills the actuators, waiting for agents no later than the deadline. */
+    /** Copies the agents' actions into the blocks, waiting for them no later than the deadline. */
     void awaitActions(StepContext step, SentFrames frames, long deadline)
         throws InterruptedException;
   }
@@ -137,7 +142,7 @@ public final class MqttFleet implements FleetModel {
         "the run did not begin. Check that the first state is within the law's axes, and that the broker passes readings and frames");
   }
 
-  /** The frame of a later step, or null if it is not there three quarters of a period late. */
+  /** Waits for this step's frame, and returns null once it is three quarters of a period late. */
   private @Nullable Received next(StepContext step, @Nullable Map<String, ?> reading)
       throws InterruptedException {
     publish(step, reading);

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts a run's breaches of the world's forbidden sets. It holds scratch space, so each thread
+ * Counts a run's breaches of the scenario's forbidden sets. It holds scratch space, so each thread
  * needs its own. Columns are laid out as [variable][item], and an item stands for its weight in
  * plants or agents, or for one if there are no weights.
  */
@@ -27,7 +27,7 @@ public final class BreachDetector {
   private final List<ForbiddenSet> sets;
   private final int dimension;
 
-  /** By set: its condition over columns, which picks out the few items worth a closer look. */
+  /** Each set's condition over columns, which quickly finds the few items that may be breaches. */
   private final @Nullable ColumnExpression[] conditions;
 
   private final double[][] columns;
@@ -94,14 +94,14 @@ public final class BreachDetector {
   }
 
   /**
-   * Whether the action u may be forbidden at the member x. The design model's table says so at
-   * once, since a forbidden action costs an infinite effort.
+   * Whether action u may be forbidden in state x. The design model's table says so at once, since a
+   * forbidden action costs an infinite effort.
    */
   public boolean suspects(StepContext step, int x, int u) {
     return checks(Scope.ACTION) && Double.isInfinite(step.model().stageCost.effort(x, u, 0));
   }
 
-  /** Checks the action u, which some agents took at the member x. */
+  /** Checks action u, which some agents took in state x. */
   public void action(StepContext step, int x, int u, int agents, RunTotals totals) {
     if (agents == 0 || !suspects(step, x, u)) return;
     plant.states.point(x, at, 0);
@@ -109,7 +109,7 @@ public final class BreachDetector {
     checkPoint(Scope.ACTION, step.t, agents, totals);
   }
 
-  /** Checks a move between members, by which some agents arrived at step t. */
+  /** Checks a move between two states on the grid, by which some agents arrived at step t. */
   public void move(int t, int x, int u, int next, int agents, RunTotals totals) {
     if (!checks(Scope.MOVE)) return;
     plant.states.point(next, at, 0);

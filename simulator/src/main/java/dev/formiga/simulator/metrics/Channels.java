@@ -5,8 +5,9 @@ import dev.formiga.runtime.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The quantities that are kept for each step, by number: the state's, the action's, then the
- * fleet's. A space has a channel for each variable, or one for each of a few names.
+ * Numbers the quantities that are recorded at each step: first the state's, then the action's, then
+ * the fleet's. A space has one channel for each variable or, if it is a short list of names, for
+ * each name.
  */
 public final class Channels {
   private static final int MAX_NAMES = 12;
@@ -82,7 +83,10 @@ public final class Channels {
     for (int name = 0; name < names; name++) stats.add(first + name, named[name] / total, total);
   }
 
-  /** Leaves a run with one value in each channel, but for the state's variables. */
+  /**
+   * Replaces a run's values in each channel by their mean, so that merged statistics show the
+   * spread between runs. The state's variables keep the spread between plants.
+   */
   void collapse(StepStats stats) {
     for (int channel = namedStates ? 0 : states; channel <= idle; channel++)
       stats.collapse(channel);

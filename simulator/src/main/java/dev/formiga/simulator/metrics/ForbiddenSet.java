@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
 public final class ForbiddenSet {
   /** When the set is checked. */
   public enum Scope {
-    /** On each state from step 1 on. */
+    /** It is checked on each state from step 1 on. */
     STATE,
-    /** The same, but the condition also names the step before or the action. */
+    /** It is checked on each move, since its condition also names the step before or the action. */
     MOVE,
-    /** On each agent's action, with the state that it is taken in. */
+    /** It is checked on each agent's action, with the state that the action is taken in. */
     ACTION
   }
 
@@ -42,7 +42,7 @@ public final class ForbiddenSet {
   final String text;
   final Scope scope;
 
-  /** What is not 0 in the set, or null if its members are listed. */
+  /** An expression that is nonzero inside the set, or null if the set is a list of states. */
   final @Nullable Expression condition;
 
   private final Predicate<double[]> test;
@@ -65,8 +65,8 @@ public final class ForbiddenSet {
   }
 
   /**
-   * The sets of a world's {@code forbid} keys, and that of the states with a weight of 0. They come
-   * from the scenario as written, since true constants do not change what is wanted.
+   * The sets of a scenario's {@code forbid} keys, and that of the states with a weight of 0. They
+   * come from the scenario as written, since true constants do not change what is wanted.
    */
   public static List<ForbiddenSet> of(SimulatedPlant plant, Law law, Scenario written) {
     if (!(plant.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();

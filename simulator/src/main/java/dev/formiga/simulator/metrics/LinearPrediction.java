@@ -12,7 +12,8 @@ import java.util.Arrays;
 import org.ejml.simple.SimpleMatrix;
 
 /**
- * The exact mean and covariance of a linear plant under u ~ Normal(K x + k, R), felt by N agents:
+ * The exact mean and covariance of a linear plant under u ~ Normal(K x + k, R), averaged over N
+ * agents:
  *
  * <pre>
  * m' = A m + B (K m + k);   P' = (A + B K) P (A + B K)ᵀ + B R Bᵀ/N + Q
@@ -40,20 +41,21 @@ final class LinearPrediction {
       if (t == context.timeline.steps) break;
       LawStep step = LawStep.of(law, context.controller.fitted.schedule().lawStep(t));
       SimpleMatrix gain = step.gain();
-      SimpleMatrix spread = step.factor().mult(step.factor().transpose());
+      SimpleMatrix lawCovariance = step.factor().mult(step.factor().transpose());
       MultivariateNormal action =
           new MultivariateNormal(
               gain.mult(state.mean()).plus(step.offset()),
-              through(gain, state.covariance()).plus(spread));
+              through(gain, state.covariance()).plus(lawCovariance));
       state =
           new MultivariateNormal(
               plant.a().mult(state.mean()).plus(plant.b().mult(action.mean())),
               through(plant.a().plus(plant.b().mult(gain)), state.covariance())
                   .plus(
-                      through(plant.b(), spread)
+                      through(plant.b(), lawCovariance)
                           .divide(context.size.shared ? context.size.agents : 1))
                   .plus(plant.noise()));
-      if (context.timeline.countsTowardCost(t)) cost += stageCost.expected(action, spread, state);
+      if (context.timeline.countsTowardCost(t))
+        cost += stageCost.expected(action, lawCovariance, state);
     }
     prediction.deviations = deviations;
     prediction.setCost(cost / context.timeline.costDivisor());

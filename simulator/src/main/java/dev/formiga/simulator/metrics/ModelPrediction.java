@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the design model expects of a trial with no faults and no feedback. NaN is unknown. */
 public final class ModelPrediction {
-  /** Past this many products, a forecast would take longer than it is worth. */
+  /** Past this many multiplications, a prediction would take longer than it is worth. */
   private static final double MAX_WORK = 2e9;
 
   /** A finite plant's distribution at each snapshot. */
@@ -70,7 +70,7 @@ public final class ModelPrediction {
           ? coupling
           : null;
     } catch (InputException noDesignModel) {
-      return null; // a swarm may be simulated that could not be designed for
+      return null; // A swarm can be simulated even if no design model fits it.
     }
   }
 
@@ -125,7 +125,7 @@ public final class ModelPrediction {
     for (int channel = 0; channel < channels.states; channel++) put(channel, t, values[channel]);
   }
 
-  /** Scores the marginal as if it were a fleet's census. */
+  /** Evaluates the objective on the marginal, as if a fleet were spread exactly like it. */
   private void putObjective(
       StepContext step, double[] marginal, Occupancy occupancy, RunTotals totals) {
     StepStats stats = channels.newStats();

@@ -8,14 +8,14 @@ public final class Occupancy {
   public int[] states = new int[16];
   public double[] counts = new double[16];
 
-  /** By state: one more than its place in the list, or 0. */
+  /** For each state, one more than its position in the list, or 0 if it is not occupied. */
   private final int[] positions;
 
   public Occupancy(int indices) {
     positions = new int[indices];
   }
 
-  /** Adds plants, and returns their state's place. */
+  /** Adds plants to a state, and returns that state's position in the list. */
   public int add(int state, double count) {
     if (positions[state] == 0) {
       if (size == states.length) {

@@ -66,7 +66,9 @@ public final class RequirementChecker {
     return List.copyOf(verdicts);
   }
 
-  /** The bound is Student's. It must be within the limit; with no bound, the value must. */
+  /**
+   * Judges a limit. Student's upper bound must be within it or, if there is no bound, the value.
+   */
   private RequirementResult judge(Simulation.Limit limit, Figure figure, double samples) {
     boolean bounded = Double.isFinite(figure.stderr());
     double bound =
@@ -118,7 +120,7 @@ public final class RequirementChecker {
         seen.step);
   }
 
-  /** Clopper and Pearson's: the p at which so few failures have a chance of 5%. */
+  /** Clopper and Pearson's upper bound: the p at which so few failures have a probability of 5%. */
   public static double upperBound(int failures, int runs) {
     if (failures == runs) return 1;
     if (failures == 0) return -Math.expm1(Math.log(1 - CONFIDENCE) / runs);

@@ -43,7 +43,10 @@ public final class RunTotals {
     return firstSeen[condition] >= 0;
   }
 
-  /** Threads may call it at once, since they all write the same step. */
+  /**
+   * Records that a condition held at step t. Threads may call it at once, since they all write the
+   * same step.
+   */
   public void markViolation(int condition, int t) {
     firstSeen[condition] = t;
   }
@@ -53,7 +56,7 @@ public final class RunTotals {
     objective.add(step, occupancy, stats);
   }
 
-  /** Takes in a step's tally, and leaves it ready to merge with other runs'. */
+  /** Takes in a step's statistics, and leaves them ready to merge with those of other runs. */
   public void endStep(StepContext step, StepStats stats) {
 
     for (int v = 0; v < squares.length && step.t > 0; v++) {

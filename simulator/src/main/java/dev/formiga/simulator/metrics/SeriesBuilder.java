@@ -14,7 +14,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the steps' tallies into series. */
+/** Turns the statistics of each step into series. */
 public final class SeriesBuilder {
   private static final double DEVIATIONS = 2;
 
@@ -99,7 +99,7 @@ public final class SeriesBuilder {
     return targets;
   }
 
-  /** A state variable, which was tallied as its distance from the target. */
+  /** The series of a state variable, which was recorded as its distance from the target. */
   private Series ofPlants(int v, double @Nullable [] target, double @Nullable [] shown) {
     IntToDoubleFunction centre = t -> target == null || t == 0 ? 0 : target[t];
     boolean twoValued =

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the album's snapshots into distributions that are small enough to draw. */
+/** Turns the recorded snapshots into distributions that are small enough to draw. */
 public final class SnapshotHistograms {
   private static final int MAX_NAMES = 32;
   private static final int MAX_POINTS = 128;
@@ -43,7 +43,7 @@ public final class SnapshotHistograms {
     count = snapshots.snapshotSteps.length;
   }
 
-  public List<StateDistribution> spreads() {
+  public List<StateDistribution> distributions() {
     if (!context.plant.isFinite())
       return IntStream.range(0, snapshots.samples[0].length).mapToObj(this::ofLinear).toList();
     StateDistribution whole = whole();
@@ -187,7 +187,7 @@ public final class SnapshotHistograms {
   }
 
   /**
-   * The mass of a normal around each point. With no spread, the steps of its distribution function.
+   * The probability that a normal distribution gives to the interval around each point of an axis.
    */
   private static double[] normal(Axis axis, double mean, double deviation) {
     NormalDistribution standard = NormalDistribution.of(0, 1);

@@ -6,7 +6,9 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Bounded pictures of a trial: where all plants were at a few steps, and some plants' paths. */
+/**
+ * Records, in bounded memory, where all plants were at a few steps, and the paths of some plants.
+ */
 public final class SnapshotRecorder {
   private static final int SNAPSHOTS = 25;
   private static final int SNAPSHOT_CELLS = 1 << 21;
@@ -20,13 +22,16 @@ public final class SnapshotRecorder {
 
   final int[] snapshotSteps;
 
-  /** On a finite plant, as [snapshot][member]. Counts are whole, so sums in any order agree. */
+  /**
+   * The number of plants in each state of a finite plant, as [snapshot][state]. Counts are whole
+   * numbers, so their sum does not depend on the order of threads.
+   */
   final double[][] counts;
 
-  /** On a linear plant, as [snapshot][variable][sample]. */
+  /** Sampled states of a linear plant, as [snapshot][variable][sample]. */
   final double[][][] samples;
 
-  /** The plants that are followed in each run, and the runs in which they are. */
+  /** How many plants have their paths recorded, in each run that records any. */
   public final int followedPlants;
 
   private final int followedRuns;
@@ -53,7 +58,7 @@ public final class SnapshotRecorder {
         new SamplePaths(frames, new float[frames.length][dimension][followedPlants * followedRuns]);
   }
 
-  /** At most so many steps, evenly spread, which end with the last. */
+  /** Picks at most {@code limit} evenly spaced steps, which end with the last. */
   private static int[] spaced(int last, int limit) {
     int gaps = Math.min(last, limit - 1);
     return gaps == 0
@@ -61,7 +66,9 @@ public final class SnapshotRecorder {
         : IntStream.rangeClosed(0, gaps).map(i -> (int) ((long) i * last / gaps)).toArray();
   }
 
-  /** Counts plants by member, where −1 is none. With no weights, each counts once. */
+  /**
+   * Counts plants by their state's index, skipping any of −1. With no weights, each counts once.
+   */
   public void count(int t, int[] indices, double @Nullable [] weights, int size) {
     int snapshot = Arrays.binarySearch(snapshotSteps, t);
     if (snapshot < 0) return;

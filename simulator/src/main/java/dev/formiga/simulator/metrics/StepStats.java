@@ -84,7 +84,10 @@ public final class StepStats {
     return cells[channel * WIDTH + SQUARES] / weight(channel);
   }
 
-  /** The point so many standard deviations from the mean, or the extreme if that is nearer. */
+  /**
+   * The point that lies the given number of standard deviations from the mean, kept within the
+   * least and the greatest value.
+   */
   double clampedBand(int channel, double deviations) {
     double mean = mean(channel);
     double point = mean + deviations * Math.sqrt(Math.max(0, meanSquare(channel) - mean * mean));

@@ -78,7 +78,7 @@ final class Animation {
         frames);
   }
 
-  /** From the ruler's first cell to its last; −1 for a plant that ran away. */
+  /** Scales values to positions along the axis. A plant that diverged gets −1. */
   private static int[] positions(float[] values, ChartAxis axis) {
     double from = axis.values()[0];
     double length = axis.values()[axis.count() - 1] - from;

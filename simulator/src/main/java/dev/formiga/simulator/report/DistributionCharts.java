@@ -28,21 +28,22 @@ final class DistributionCharts {
 
   static Map<String, Object> of(Outcome outcome) {
     List<Map<String, Object>> shown =
-        outcome.spreads().stream().limit(VARIABLES).map(DistributionCharts::of).toList();
-    return Map.of("shown", shown, "total", outcome.spreads().size());
+        outcome.distributions().stream().limit(VARIABLES).map(DistributionCharts::of).toList();
+    return Map.of("shown", shown, "total", outcome.distributions().size());
   }
 
-  private static Map<String, Object> of(StateDistribution spread) {
-    int snapshots = spread.steps().length;
-    if (!(spread.space() instanceof CellSpace cells)) {
+  private static Map<String, Object> of(StateDistribution distribution) {
+    int snapshots = distribution.steps().length;
+    if (!(distribution.space() instanceof CellSpace cells)) {
       Map<String, Object> data =
-          snapshots(spread, Bins.pick(snapshots, snapshots), shares -> shares);
-      data.put("x", axis(spread.space()).data());
+          snapshots(distribution, Bins.pick(snapshots, snapshots), shares -> shares);
+      data.put("x", axis(distribution.space()).data());
       return data;
     }
     MapBlocks blocks = new MapBlocks(cells, MAP_SIDE);
     int[] picked = Bins.pick(snapshots, MAP_BYTES / (3 * blocks.count()));
-    Map<String, Object> data = snapshots(spread, picked, shares -> Raster.pack(blocks.sum(shares)));
+    Map<String, Object> data =
+        snapshots(distribution, picked, shares -> Raster.pack(blocks.sum(shares)));
     data.put("x", blocks.across().data());
     data.put("y", blocks.down().data());
     data.put("block", blocks.side());
@@ -50,14 +51,15 @@ final class DistributionCharts {
   }
 
   private static Map<String, Object> snapshots(
-      StateDistribution spread, int[] picked, Function<double[], Object> form) {
+      StateDistribution distribution, int[] picked, Function<double[], Object> form) {
     Function<double[][], List<Object>> pick =
         all -> Arrays.stream(picked).mapToObj(i -> form.apply(all[i])).toList();
     Map<String, Object> data = new LinkedHashMap<>();
-    data.put("steps", Arrays.stream(picked).map(i -> spread.steps()[i]).toArray());
-    data.put("observed", pick.apply(spread.observed()));
-    if (spread.predicted() != null) data.put("predicted", pick.apply(spread.predicted()));
-    if (spread.target() != null) data.put("target", pick.apply(spread.target()));
+    data.put("steps", Arrays.stream(picked).map(i -> distribution.steps()[i]).toArray());
+    data.put("observed", pick.apply(distribution.observed()));
+    if (distribution.predicted() != null)
+      data.put("predicted", pick.apply(distribution.predicted()));
+    if (distribution.target() != null) data.put("target", pick.apply(distribution.target()));
     return data;
   }
 

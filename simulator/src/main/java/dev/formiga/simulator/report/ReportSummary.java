@@ -37,7 +37,7 @@ final class ReportSummary {
         "runs", setup.runs(),
         "steps", setup.steps(),
         "period", outcome.controller().schedule().period(),
-        "seed", Long.toString(setup.seed())); // a page's numbers have only 53 bits
+        "seed", Long.toString(setup.seed())); // JavaScript's numbers have only 53 bits.
   }
 
   /** Failed requirements come first, so that none is hidden by those that were met. */

@@ -11,7 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The series over time: at most 28 of 5 arrays of 400 numbers of 25 bytes, or 1.4 MB. */
+/**
+ * The series over time. At most 28 are shown, each with 5 arrays of 400 numbers, which is 1.4 MB.
+ */
 final class Trajectories {
   private static final int POINTS = 400;
   private static final int SERIES = 28;
@@ -43,7 +45,8 @@ final class Trajectories {
   }
 
   /**
-   * A band keeps its extremes, and a thinned series with none gets its own, so no spike is lost.
+   * Merges a series' steps into bins. A band keeps its extremes, and a series with no band is given
+   * one, so that no spike is lost.
    */
   private static Map<String, Object> thin(Series series, Bins bins) {
     Map<String, Object> data = new LinkedHashMap<>();

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * What a trial found. Its arrays are shared: do not change them.
  *
- * @param scenario the world that was simulated
+ * @param scenario the scenario that was simulated
  * @param controller the law that ran in it
  * @param setup how it was run
  * @param requirements in the scenario's order, then a failed one for each ideal that was deeply
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param breaches of what the ideals forbid, for each that had any
  * @param figures in the order to show them
  * @param series what happened at each step
- * @param spreads where the plants were, at a few steps
+ * @param distributions where the plants were, at a few steps
  * @param paths some plants' states, for animation
  * @param faults what was done to the fleet, and when
  * @param notes sentences that the user should read
@@ -31,7 +31,7 @@ public record Outcome(
     List<Breach> breaches,
     List<Figure> figures,
     List<Series> series,
-    List<StateDistribution> spreads,
+    List<StateDistribution> distributions,
     SamplePaths paths,
     List<FaultInterval> faults,
     List<String> notes) {
@@ -59,7 +59,7 @@ public record Outcome(
         breaches,
         figures,
         series,
-        spreads,
+        distributions,
         paths,
         faults,
         Stream.concat(notes.stream(), Stream.of(note)).toList());

@@ -8,7 +8,7 @@ package dev.formiga.simulator.result;
  * @param onModel true on the design model, false on the true plant
  * @param agents the agents in each run
  * @param runs the independent runs
- * @param steps the steps in each run, which so has the states 0 to {@code steps}
+ * @param steps the steps in each run, which therefore has the states 0 to {@code steps}
  * @param seed what decided every draw
  */
 public record Setup(String engine, boolean onModel, long agents, int runs, int steps, long seed) {}

@@ -4,7 +4,7 @@ import dev.formiga.runtime.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Distributions of the state at a few steps, each as [snapshot][member]. One that is null is
+ * Distributions of the state at a few steps, each as [snapshot][state]. One that is null is
  * unknown.
  *
  * @param space a map's cells, or at most 33 names, or a product with one axis of at most 128 points

@@ -21,7 +21,7 @@ public final class ActionBlock {
 
   public final Noise noise;
 
-  /** As [variable][agent]. */
+  /** The action in force for each agent, as [variable][agent]. */
   public final double[][] actions;
 
   /** On a finite plant with a cost, the index of the action nearest to each. Otherwise empty. */
@@ -33,14 +33,18 @@ public final class ActionBlock {
   /** How many agents each item stands for, or null for one each. */
   public double @Nullable [] weights;
 
-  /** The agents whose action this step is not a fresh draw from the law. */
+  /** The number of agents whose action in this step is not a fresh draw from the law. */
   public double idle;
 
   public long switches;
   private final SimulatedPlant plant;
   private final double[][] before;
 
-  /** An action that the law did not draw is certain, unless it comes from C or has no chance. */
+  /**
+   * The ln c of a safe or repeated action. On a finite plant it is 0, as if the action had
+   * probability 1. It is NaN, so that nothing is charged, for draws from the {@code nominal} law
+   * and for continuous actions.
+   */
   private final double idleLogProbability;
 
   public ActionBlock(RunContext run, PlantBlock plants, int first, int size) {

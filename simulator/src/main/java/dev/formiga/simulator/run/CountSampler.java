@@ -5,7 +5,7 @@ import java.util.random.RandomGenerator;
 
 /** Binomial and multinomial draws, in a time that does not grow with the number of trials. */
 public final class CountSampler {
-  /** Below this mean, walking up from 0 is quicker than rejection, which also needs it. */
+  /** Below this mean, inversion is quicker than rejection, and rejection is not valid. */
   private static final double SMALL_MEAN = 10;
 
   private static final double THIRD = 1.0 / 3;
@@ -51,7 +51,7 @@ public final class CountSampler {
     counts[last] += left;
   }
 
-  /** The successes in n trials of chance p. */
+  /** Draws the number of successes in n trials of probability p. */
   public static int binomial(int n, double p, RandomGenerator random) {
     double rare = p > 0.5 ? 1 - p : p;
     int rarities =
@@ -61,7 +61,7 @@ public final class CountSampler {
     return p > 0.5 ? n - rarities : rarities;
   }
 
-  /** P(k) = P(k − 1)·(n + 1 − k)/k·p/q, from P(0) = qⁿ. */
+  /** Draws by inversion, with P(0) = qⁿ and P(k) = P(k − 1)·(n + 1 − k)/k·p/q. */
   private static int invert(int n, double p, RandomGenerator random) {
     double odds = p / (1 - p);
     double none = Math.exp(n * (p < 1e-4 ? Math.log1p(-p) : Math.log(1 - p)));
@@ -78,8 +78,8 @@ public final class CountSampler {
 
   /** Transformed rejection with a squeeze (Hörmann, 1993). */
   private static int reject(int n, double p, RandomGenerator random) {
-    double spread = Math.sqrt(n * p * (1 - p));
-    double b = 1.15 + 2.53 * spread;
+    double deviation = Math.sqrt(n * p * (1 - p));
+    double b = 1.15 + 2.53 * deviation;
     double a = -0.0873 + 0.0248 * b + 0.01 * p;
     double centre = n * p + 0.5;
     while (true) {
@@ -91,7 +91,7 @@ public final class CountSampler {
       int k = (int) proposal;
       if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return k;
       if (isUnder(
-          Math.log(v * (2.83 * b + 5.1) * spread * edge * edge / (b * (a + b * edge * edge))),
+          Math.log(v * (2.83 * b + 5.1) * deviation * edge * edge / (b * (a + b * edge * edge))),
           n,
           p,
           k)) return k;
@@ -99,7 +99,8 @@ public final class CountSampler {
   }
 
   /**
-   * Whether a height is at most ln(P(k)/P(mode)). A parabola, within a known error, mostly tells.
+   * Whether a height is at most ln(P(k)/P(mode)). A parabola with a known error bound decides most
+   * cases without factorials.
    */
   private static boolean isUnder(double height, int n, double p, int k) {
     int mode = (int) ((n + 1.0) * p);

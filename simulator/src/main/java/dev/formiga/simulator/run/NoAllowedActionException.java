@@ -1,6 +1,9 @@
 package dev.formiga.simulator.run;
 
-/** Counted agents met a step with no action from the law, where each one's own past matters. */
+/**
+ * Thrown when the law gives counted agents no action. What each does next then depends on its own
+ * past, which counts do not keep.
+ */
 public final class NoAllowedActionException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

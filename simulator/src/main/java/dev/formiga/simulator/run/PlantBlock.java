@@ -18,7 +18,7 @@ import dev.formiga.simulator.metrics.StepStats;
 public final class PlantBlock {
   public final Points points;
 
-  /** On a finite plant, the member nearest to each state, or −1 if the state is not finite. */
+  /** On a finite plant, the index of the state nearest to each point, or −1 if it is not finite. */
   public final int[] indices;
 
   /** Whether some state lies where the law does not reach. */
@@ -44,10 +44,10 @@ public final class PlantBlock {
     for (int k = 0; k < context.plant.varied.size(); k++) {
       double nominal =
           context.plant.model.constants().getOrDefault(context.plant.varied.get(k), 0.0);
-      double spread =
+      double variation =
           context.scenario.simulation().vary().getOrDefault(context.plant.varied.get(k), 0.0);
       for (int i = 0; i < count; i++)
-        points.constants[k][i] = nominal * (1 + spread * (2 * noise.nextDouble() - 1));
+        points.constants[k][i] = nominal * (1 + variation * (2 * noise.nextDouble() - 1));
     }
     locate(new double[context.plant.states.dimension()]);
   }
@@ -63,7 +63,7 @@ public final class PlantBlock {
     }
   }
 
-  /** Adds the states to a tally and the album, and watches for the conditions on them. */
+  /** Records the states in the statistics and snapshots, and checks the conditions on them. */
   public void observe(StepContext step, Workspace workspace, StepStats stats, RunTotals totals) {
     int count = points.count();
     channels.addStates(stats, points.state, null, count, step.centre);

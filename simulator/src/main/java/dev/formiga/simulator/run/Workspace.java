@@ -39,7 +39,9 @@ public final class Workspace {
   private final @Nullable LinearStageCost linear;
   private final double[] slots;
 
-  /** Lends benches. A thread that waits for others may start more work, so it may hold several. */
+  /**
+   * Lends workspaces. A thread that waits for others may start more work, so it may hold several.
+   */
   public static final class Pool {
     private final TrialContext context;
     private final Measurements measurements;
@@ -114,7 +116,9 @@ public final class Workspace {
         : 0;
   }
 
-  /** The same for an action drawn on a frame, by an agent that had itself {@code seen} a state. */
+  /**
+   * ln c of an action that was drawn on a frame, by an agent that read its state as {@code seen}.
+   */
   public double logProbability(Frame frame, double[] seen, double[] drawn) {
     if (readLaw(frame)) return Math.log(probabilities[context.plant.actions.nearest(drawn)]);
     for (int v = 0; v < state.length; v++)
@@ -129,14 +133,17 @@ public final class Workspace {
     return true;
   }
 
-  /** The plants' outputs, or null if they are listed by member. */
+  /** The plants' outputs, or null if the objective lists an output for each state. */
   double @Nullable [] outputs(Points points) {
     return output == null
         ? null
         : output.evaluate(join(points.state, points.constants), slots, points.count());
   }
 
-  /** Notes the conditions that hold for some plant: with no actions, those that name none. */
+  /**
+   * Records the conditions that hold for some plant. Given actions, it checks the conditions that
+   * name one, and otherwise the rest.
+   */
   public void checkConditions(
       int t, double[][] states, double @Nullable [][] actions, int count, RunTotals totals) {
     slots[slots.length - 1] = t;
@@ -149,7 +156,7 @@ public final class Workspace {
               .evaluate(actions == null ? states : join(states, actions), slots, count);
       for (int i = 0; i < count; i++) {
         if (values[i] != 0)
-          totals.markViolation(k, t); // NaN too: what cannot be judged has not been shown safe
+          totals.markViolation(k, t); // NaN counts too, since it has not been shown safe.
       }
     }
   }

@@ -54,7 +54,7 @@ class ReportSizeTest {
             List.of(),
             List.of(),
             series(),
-            List.of(spread(scenario.plant().states())),
+            List.of(distribution(scenario.plant().states())),
             paths(),
             Collections.nCopies(5000, new FaultInterval("outage", LONG, 1, 2)),
             Collections.nCopies(5000, LONG));
@@ -80,7 +80,7 @@ class ReportSizeTest {
         .toList();
   }
 
-  private StateDistribution spread(Space cells) {
+  private StateDistribution distribution(Space cells) {
     double[][] snapshots = new double[25][];
     Arrays.fill(snapshots, random.doubles(cells.size()).toArray());
     return new StateDistribution(

@@ -15,16 +15,16 @@ class CountSamplerTest {
   /**
    * Pearson's test, which a correct sampler fails for 1 seed in 10⁶. A chance of 0 must not occur.
    */
-  private static void assertFits(double[] chances, long[] seen) {
+  private static void assertFits(double[] probabilities, long[] seen) {
     double total = (double) Arrays.stream(seen).sum();
     double statistic = 0;
     int cells = 0;
     for (int i = 0; i < seen.length; i++) {
-      if (chances[i] == 0) {
+      if (probabilities[i] == 0) {
         assertEquals(0, seen[i]);
         continue;
       }
-      statistic += Math.pow(seen[i] - total * chances[i], 2) / (total * chances[i]);
+      statistic += Math.pow(seen[i] - total * probabilities[i], 2) / (total * probabilities[i]);
       cells++;
     }
     assertTrue(
@@ -52,30 +52,31 @@ class CountSamplerTest {
             .map(i -> exact.inverseCumulativeProbability(i / 50.0))
             .distinct()
             .toArray();
-    double[] chances = new double[edges.length + 1];
-    for (int i = 0; i < chances.length; i++)
-      chances[i] = exact.probability(i == 0 ? -1 : edges[i - 1], i == edges.length ? n : edges[i]);
-    long[] seen = new long[chances.length];
+    double[] probabilities = new double[edges.length + 1];
+    for (int i = 0; i < probabilities.length; i++)
+      probabilities[i] =
+          exact.probability(i == 0 ? -1 : edges[i - 1], i == edges.length ? n : edges[i]);
+    long[] seen = new long[probabilities.length];
     SplittableRandom random = new SplittableRandom(n);
     for (int i = 0; i < 300_000; i++) {
       int found = Arrays.binarySearch(edges, CountSampler.binomial(n, p, random));
       seen[found >= 0 ? found : -found - 1]++;
     }
-    assertFits(chances, seen);
+    assertFits(probabilities, seen);
   }
 
   @ParameterizedTest
   @CsvSource({"1", "3", "5", "60", "1000000000"})
   void multinomialsKeepTheirTotalAndTheirZeros(int n) {
-    double[] chances = {0, 0.5, 0.01, 0, 0.29, 0.2, 0};
+    double[] probabilities = {0, 0.5, 0.01, 0, 0.29, 0.2, 0};
     SplittableRandom random = new SplittableRandom(n);
-    int[] counts = new int[chances.length];
-    long[] seen = new long[chances.length];
+    int[] counts = new int[probabilities.length];
+    long[] seen = new long[probabilities.length];
     for (int i = 0; i < 20_000; i++) {
-      CountSampler.multinomial(n, chances, chances.length, random, counts);
+      CountSampler.multinomial(n, probabilities, probabilities.length, random, counts);
       assertEquals(n, Arrays.stream(counts).sum());
       Arrays.setAll(seen, k -> seen[k] + counts[k]);
     }
-    assertFits(chances, seen);
+    assertFits(probabilities, seen);
   }
 }
