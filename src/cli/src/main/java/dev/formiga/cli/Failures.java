@@ -1,5 +1,6 @@
 package dev.formiga.cli;
 
+import dev.formiga.cli.options.Flags;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.Refusal;

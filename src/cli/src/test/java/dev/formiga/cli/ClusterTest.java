@@ -99,7 +99,7 @@ class ClusterTest {
       for (String node : nodes) site.link(node, "viewer"); // until the cluster has formed
       trial.sensor(options(site, nodes, "sensor"));
       Robot robot = trial.robot(options(site, nodes, "a1"), "a1");
-      MqttBroadcaster station = trial.station(options(site, nodes, "broadcaster"));
+      MqttBroadcaster broadcaster = trial.broadcaster(options(site, nodes, "broadcaster"));
       robot.awaitActions(3);
       kill(nodes.get(0));
       robot.awaitActions(10);
@@ -107,7 +107,7 @@ class ClusterTest {
       OrderPublisher.give(
           trial.link(options(site, nodes, "operator")), Verb.STOP, new RunStore(folder, "ward"));
       robot.awaitSafe();
-      Await.until("it is stopped", () -> station.broadcaster().phase() == RunPhase.STOPPED);
+      Await.until("it is stopped", () -> broadcaster.broadcaster().phase() == RunPhase.STOPPED);
     }
   }
 
@@ -120,7 +120,7 @@ class ClusterTest {
       trial.sensor(site.options(edge, "sensor"));
       Robot near = trial.robot(options(site, List.of(edge, hub), "a1"), "a1");
       Robot stranded = trial.robot(site.options(edge, "a2"), "a2");
-      trial.station(site.options(hub, "broadcaster"));
+      trial.broadcaster(site.options(hub, "broadcaster"));
       near.awaitActions(3);
       OrderPublisher.give(site.link(hub, "operator"), Verb.PAUSE, new RunStore(folder, "ward"));
       near.awaitSafe();

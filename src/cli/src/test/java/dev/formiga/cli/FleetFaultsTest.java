@@ -43,7 +43,7 @@ class FleetFaultsTest {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
-    trial.station(options);
+    trial.broadcaster(options);
     robot.awaitActions(2);
     broker.stop();
     robot.awaitSafe();
@@ -58,16 +58,16 @@ class FleetFaultsTest {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
-    MqttBroadcaster first = trial.station(options);
+    MqttBroadcaster first = trial.broadcaster(options);
     robot.awaitActions(2);
-    MqttBroadcaster second = trial.station(options);
+    MqttBroadcaster second = trial.broadcaster(options);
     robot.awaitActions(3);
     first.close();
     robot.awaitActions(4);
     assertTrue(second.broadcaster().isLeading());
     second.close();
     robot.awaitSafe();
-    trial.station(options);
+    trial.broadcaster(options);
     robot.awaitActions(2);
     robot.assertEachStepOnceInOrder();
   }
@@ -78,7 +78,7 @@ class FleetFaultsTest {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
-    MqttBroadcaster first = trial.station(options);
+    MqttBroadcaster first = trial.broadcaster(options);
     robot.awaitActions(2);
     order("pause");
     robot.awaitSafe();
@@ -94,7 +94,7 @@ class FleetFaultsTest {
     assertEquals(1, unanswered.status());
     assertFalse((Boolean) unanswered.json().get("confirmed"));
     robot.acts().clear();
-    MqttBroadcaster next = trial.station(options);
+    MqttBroadcaster next = trial.broadcaster(options);
     Await.until("it has sent frames", () -> next.broadcaster().status().frames() > 2);
     assertEquals(RunPhase.STOPPED, next.broadcaster().phase());
     assertEquals("stop", order("pause").json().get("order"));

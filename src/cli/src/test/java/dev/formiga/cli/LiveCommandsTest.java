@@ -177,14 +177,14 @@ class LiveCommandsTest {
     for (int life = 0; life < 2; life++) {
       broker.stop();
       Link link = broker.start().link("f");
-      try (MqttBroadcaster station =
+      try (MqttBroadcaster broadcaster =
           new MqttBroadcaster(
               link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
-        station.keepStateIn(kept);
-        station.start();
-        Await.until("it leads", station.broadcaster()::isLeading);
+        broadcaster.keepStateIn(kept);
+        broadcaster.start();
+        Await.until("it leads", broadcaster.broadcaster()::isLeading);
         if (life == 0) assertNull(OrderPublisher.give(link, Verb.STOP, operators).problem());
-        assertEquals(RunPhase.STOPPED, station.broadcaster().phase());
+        assertEquals(RunPhase.STOPPED, broadcaster.broadcaster().phase());
         if (life == 0) continue;
         assertEquals(
             RunPhase.WAITING, OrderPublisher.give(link, Verb.START, operators).run().phase());
@@ -196,12 +196,12 @@ class LiveCommandsTest {
   void aStopIsNumberedAboveAStartFromAClockThatWasAhead() throws Exception {
     Link link = broker.link("f");
     link.retain(Topics.ORDER, new Order(Verb.RESTART, 99_000_000_000_000L).encode()).get();
-    try (MqttBroadcaster station =
+    try (MqttBroadcaster broadcaster =
         MqttBroadcaster.start(
             link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
-      Await.until("it leads", station.broadcaster()::isLeading);
+      Await.until("it leads", broadcaster.broadcaster()::isLeading);
       assertNull(OrderPublisher.give(link, Verb.STOP, new RunStore(folder, "f")).problem());
-      assertEquals(RunPhase.STOPPED, station.broadcaster().phase());
+      assertEquals(RunPhase.STOPPED, broadcaster.broadcaster().phase());
     }
   }
 
@@ -213,12 +213,12 @@ class LiveCommandsTest {
       assertTrue(unheard.err().contains("no agent"), unheard.err());
     }
     Link link = broker.link("f");
-    try (MqttBroadcaster station =
+    try (MqttBroadcaster broadcaster =
         new MqttBroadcaster(
             link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
-      station.keepStateIn(new RunStore(Files.createFile(folder.resolve("file")), "f"));
-      station.start();
-      Await.until("it is stopped", () -> station.broadcaster().phase() == RunPhase.STOPPED);
+      broadcaster.keepStateIn(new RunStore(Files.createFile(folder.resolve("file")), "f"));
+      broadcaster.start();
+      Await.until("it is stopped", () -> broadcaster.broadcaster().phase() == RunPhase.STOPPED);
       Run unsaved = Run.formiga("stop", "--broker", broker.url(), "--fleet", "f");
       assertEquals(1, unsaved.status());
       assertTrue(unsaved.err().contains("could not save"), unsaved.err());

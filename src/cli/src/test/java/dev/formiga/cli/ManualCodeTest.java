@@ -94,7 +94,7 @@ class ManualCodeTest {
                       trial.file.toString(),
                       url)));
       trial.sensor(LinkOptions.of("ward", url));
-      trial.station(LinkOptions.of("ward", url));
+      trial.broadcaster(LinkOptions.of("ward", url));
       Await.until("it pumps", () -> doser.lines().contains("pump 1.0"));
       doser.terminate();
       assertEquals("pump 0.0", doser.lines().get(doser.lines().size() - 1));

@@ -100,6 +100,35 @@ class RolloutTest {
   }
 
   @Test
+  void aBroadcasterNamesItsFlagWhenItRefusesARelease() throws Exception {
+    synthesize("never", "[1, 0]");
+    Files.writeString(
+        file("slow.yaml"), SCENARIO.formatted("[0, 1]").replace("period: 0.2", "period: 0.5"));
+    Run.formiga("synthesize", file("slow.yaml"), "-o", file("slow.fpc")).succeeded();
+    Run.formiga("keygen", "-o", file("ours")).succeeded();
+    try (TestBroker broker = BrokerKind.MOSQUITTO.start(folder);
+        Child broadcaster =
+            Child.formiga(
+                folder,
+                broker.reach(
+                    "refusing",
+                    "broadcast",
+                    "--rate=5",
+                    "--controller",
+                    file("never.fpc"),
+                    "--trust",
+                    file("ours.pub")))) {
+      Await.until("it leads", () -> broadcaster.err().contains("waiting for a first reading"));
+      Run.formiga(broker.reach("refusing", "stop")).succeeded();
+      Run deploy =
+          Run.formiga(
+              broker.reach("refusing", "deploy", file("slow.fpc"), "--key", file("ours.key")));
+      assertEquals(1, deploy.status(), deploy.err());
+      assertTrue(deploy.err().contains("cannot run here: --rate: "), deploy.err());
+    }
+  }
+
+  @Test
   void optionsThatCannotWorkAreRefused() {
     Run.formiga("keygen", "-o", file("ours")).succeeded();
     String broker = "--broker=tcp://127.0.0.1:" + TestBroker.freePort();

@@ -41,7 +41,7 @@ class StalledConsumerTest {
     fleet = new TestFleet(folder, 0.1);
     broker = fleet.keep(BrokerKind.EMBEDDED.start(folder));
     fleet.sensor(LinkOptions.of("f", broker.url()));
-    fleet.station(LinkOptions.of("f", broker.url()));
+    fleet.broadcaster(LinkOptions.of("f", broker.url()));
   }
 
   @AfterEach

@@ -100,16 +100,16 @@ final class TestFleet implements AutoCloseable {
     return new Robot(link, agents, acts);
   }
 
-  MqttBroadcaster station(LinkOptions options) {
-    MqttBroadcaster station =
+  MqttBroadcaster broadcaster(LinkOptions options) {
+    MqttBroadcaster broadcaster =
         keep(
             MqttBroadcaster.start(
                 keep(Link.open(options)),
                 controller,
                 PayloadSourceFactory::withoutModel,
                 BroadcastTiming.of(0)));
-    Await.until("the broadcaster listens", () -> station.broadcaster().status().connected());
-    return station;
+    Await.until("the broadcaster listens", () -> broadcaster.broadcaster().status().connected());
+    return broadcaster;
   }
 
   /** Publishes a reading every 20 ms. */

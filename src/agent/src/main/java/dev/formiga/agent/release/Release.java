@@ -60,9 +60,9 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
     String fleet = in.text();
     long number = in.i64();
     long canaries = in.i64();
-    List<FileManifest> parcels = new ArrayList<>();
+    List<FileManifest> manifests = new ArrayList<>();
     for (int left = in.count(Long.BYTES); left > 0; left--) {
-      parcels.add(
+      manifests.add(
           new FileManifest(
               in.text(),
               in.i64(),
@@ -70,7 +70,7 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
               version == 1 ? FileManifest.FORMAT_1_CHUNK_BYTES : in.i32()));
     }
     Decoder.require(in.remaining() == 0, "it has bytes left over");
-    return new Release(fleet, number, canaries, parcels);
+    return new Release(fleet, number, canaries, manifests);
   }
 
   /**

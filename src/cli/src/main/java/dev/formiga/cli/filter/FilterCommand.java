@@ -72,11 +72,11 @@ final class FilterCommand implements Callable<Integer> {
   @Mixin private final RepeatOption timing = new RepeatOption();
   @Mixin private final Output print = new Output();
 
-  private record Result(
+  private record FilterRun(
       Filter filter,
-      FilterSummary tally,
+      FilterSummary summary,
       @Nullable Estimates estimates,
-      @Nullable FilterReport page) {}
+      @Nullable FilterReport reportPage) {}
 
   @Override
   public Integer call() throws IOException {
@@ -89,13 +89,13 @@ final class FilterCommand implements Callable<Integer> {
           readings.toString(), "there are no readings under the header", "Add a row for each step");
     if (plan.isWanted()) return plan.run(scenario, series, settings.options(), timing, print);
     Filters filters = new Filters(scenario, settings.options());
-    Result result;
-    try (ProgressDisplay meter = new ProgressDisplay("filtering", print.err())) {
+    FilterRun result;
+    try (ProgressDisplay progress = new ProgressDisplay("filtering", print.err())) {
 
-      result = timing.measure(() -> run(scenario, filters.start(), series, steps, meter));
+      result = timing.measure(() -> run(scenario, filters.start(), series, steps, progress));
     }
-    if (report != null && result.page != null)
-      result.page.write(report, readings, result.filter, result.tally);
+    if (report != null && result.reportPage != null)
+      result.reportPage.write(report, readings, result.filter, result.summary);
     show(result);
     return 0;
   }
@@ -122,17 +122,17 @@ final class FilterCommand implements Callable<Integer> {
     OutputPaths.requireApart(output, report);
   }
 
-  private Result run(
+  private FilterRun run(
       Scenario scenario, Filter filter, ReadingSeries series, int steps, Progress progress) {
-    FilterSummary tally = new FilterSummary();
+    FilterSummary summary = new FilterSummary();
     Estimates estimates = print.isJson() ? new Estimates(figures(scenario), steps) : null;
-    FilterReport page = report == null ? null : new FilterReport(scenario, steps);
+    FilterReport reportPage = report == null ? null : new FilterReport(scenario, steps);
     List<EstimateRecorder> recorders =
         new ArrayList<>(
             List.<EstimateRecorder>of(
-                tally, (after, reading) -> progress.report(after.step() + 1L, steps)));
+                summary, (after, reading) -> progress.report(after.step() + 1L, steps)));
     if (estimates != null) recorders.add(estimates);
-    if (page != null) recorders.add(page);
+    if (reportPage != null) recorders.add(reportPage);
     AtomicFile.Content table =
         out -> {
           try (EstimateTable csv =
@@ -147,16 +147,16 @@ final class FilterCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new Result(filter, tally, estimates, page);
+    return new FilterRun(filter, summary, estimates, reportPage);
   }
 
   private BeliefColumns figures(Scenario scenario, double... usual) {
     return new BeliefColumns(scenario.plant().states(), levels != null ? levels : usual);
   }
 
-  private void show(Result result) {
+  private void show(FilterRun result) {
     Filter filter = result.filter;
-    List<String> warnings = result.tally.warnings(filter);
+    List<String> warnings = result.summary.warnings(filter);
     if (result.estimates != null) {
       Map<String, Object> json = new LinkedHashMap<>();
       json.put("method", filter.method());
@@ -167,7 +167,7 @@ final class FilterCommand implements Callable<Integer> {
       json.putAll(result.estimates.asMap());
       print.json(json);
     }
-    print.line("Filtered %s.", result.tally.summary(filter));
+    print.line("Filtered %s.", result.summary.summary(filter));
     print.line("Wrote %s%s.", String.valueOf(output), report == null ? "" : " and " + report);
     warnings.forEach(print.err()::println);
   }

@@ -7,6 +7,7 @@ import dev.formiga.agent.status.Reporting;
 import dev.formiga.agent.status.Vitals;
 import dev.formiga.cli.options.Arguments;
 import dev.formiga.cli.options.ConnectionOptions;
+import dev.formiga.cli.options.Flags;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.metrics.Metrics;
 import dev.formiga.fleet.release.Rollouts;
@@ -61,7 +62,13 @@ public final class BroadcastReleaseOptions extends ReleaseOptions {
     Path folder = state != null ? state : closeLater(ScratchFolder.create()).path();
     return closeLater(
             new Rollouts(
-                link, () -> Link.open(link.options()), keys, folder, broadcaster, switchAfter))
+                link,
+                () -> Link.open(link.options()),
+                keys,
+                folder,
+                broadcaster,
+                switchAfter,
+                Flags::message))
         ::updateStatus;
   }
 }

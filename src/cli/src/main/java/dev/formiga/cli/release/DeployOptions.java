@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 /** A mixin for what deploy and rollback have in common. */
 final class DeployOptions {
   /** Publishes one release. */
-  interface Job {
+  interface ReleaseStep {
     Release run(ReleasePublisher publisher, Canaries canaries) throws IOException;
   }
 
@@ -48,8 +48,8 @@ final class DeployOptions {
       description = "How long to wait for broadcasters and agents. Default: 120.")
   private double seconds = 120;
 
-  /** Runs a job whose canaries are the broadcasters and this percentage of the agents. */
-  int run(ConnectionOptions connection, Output print, double percent, Job job)
+  /** Publishes a release whose canaries are the broadcasters and this percentage of the agents. */
+  int run(ConnectionOptions connection, Output print, double percent, ReleaseStep step)
       throws IOException, InterruptedException {
     Duration timeout = Arguments.seconds("--timeout", seconds);
     SigningKey key = SigningKey.load(keyFile);
@@ -60,7 +60,7 @@ final class DeployOptions {
       BrokerRetainedStore store = new BrokerRetainedStore(link, keyId);
       Canaries canaries = new Canaries(statusPoll, percent, timeout, System::nanoTime);
       Release release =
-          job.run(new ReleasePublisher(store, fleet, key, System::currentTimeMillis), canaries);
+          step.run(new ReleasePublisher(store, fleet, key, System::currentTimeMillis), canaries);
       if (percent > 0) {
         print.line("Canaries that fetched, verified and loaded it: %d.", canaries.agents());
       }

@@ -19,6 +19,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +47,7 @@ public final class Rollouts implements Closeable {
    * @param connect opens a second transport for releases, so that no frame waits behind a chunk
    * @param timeout how long it waits for every agent to hold a release, after which a majority is
    *     enough
+   * @param describe gives the text with which it reports a release that the broadcaster refuses
    */
   public Rollouts(
       Transport transport,
@@ -53,11 +55,13 @@ public final class Rollouts implements Closeable {
       List<TrustedKey> keys,
       Path state,
       Broadcaster broadcaster,
-      Duration timeout)
+      Duration timeout,
+      Function<InputException, String> describe)
       throws IOException {
     ObservedRun run = new ObservedRun(System::nanoTime);
     run.onRestored(broadcaster.phase());
-    switchover = new Switchover(new LiveSender(broadcaster), run, timeout, System::nanoTime);
+    switchover =
+        new Switchover(new LiveSender(broadcaster, describe), run, timeout, System::nanoTime);
     Updater updater = new Updater(transport.fleet(), null, keys, state, switchover);
     updates = new Updates(updater, connect.get());
     subscriptions =
@@ -125,13 +129,14 @@ public final class Rollouts implements Closeable {
     }
   }
 
-  private record LiveSender(Broadcaster broadcaster) implements Switchover.Sender {
+  private record LiveSender(Broadcaster broadcaster, Function<InputException, String> describe)
+      implements Switchover.Sender {
     @Override
     public void check(Controller next) {
       try {
         broadcaster.check(next);
       } catch (InputException e) {
-        throw new IllegalArgumentException(e.getMessage(), e);
+        throw new IllegalArgumentException(describe.apply(e), e);
       }
     }
 

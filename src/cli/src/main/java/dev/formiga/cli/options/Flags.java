@@ -1,15 +1,17 @@
-package dev.formiga.cli;
+package dev.formiga.cli.options;
 
+import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.Refusal;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Puts the flags of the command line into a library's refusal. A library knows no flags: it names a
  * setting of its own between backticks, as in {@code Leave out `engine`}.
  */
-final class Flags {
+public final class Flags {
   private static final Map<String, String> BY_SETTING =
       Map.ofEntries(
           Map.entry("agents", "--agents"),
@@ -36,13 +38,20 @@ final class Flags {
   private Flags() {}
 
   /** Replaces each setting that the refusal names by its flag. */
-  static Refusal translate(Refusal refusal) {
+  public static Refusal translate(Refusal refusal) {
     // Unless the whole place is a setting, it is a file, whose name may hold any characters.
     String place = refusal.place();
     return new Refusal(
         QUOTED.matcher(place).matches() ? translate(place) : place,
         translate(refusal.cause()),
         translate(refusal.fix()));
+  }
+
+  /** Returns an exception's message, with each setting replaced by its flag. */
+  public static String message(InputException failure) {
+    return failure.refusals().stream()
+        .map(refusal -> translate(refusal).message())
+        .collect(Collectors.joining("\n"));
   }
 
   private static String translate(String text) {
