@@ -61,7 +61,7 @@ public final class Synthesizer {
             "an infinite horizon with a plant or ideal that names t",
             "Give a number of steps, and then: repeat");
       }
-      mdp.requireAffordableIdeal(MeanActionCoupling.feltActions(scenario));
+      mdp.requireAffordableIdeal(MeanActionCoupling.kernelActions(scenario));
       model = mdp;
       solver = featured ? Families.solver(scenario) : finite(mdp);
       safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(mdp));

@@ -64,7 +64,7 @@ public final class MemoryEstimate {
   }
 
   private static double kernel(Scenario scenario, FinitePlant plant) {
-    int meanActions = MeanActionCoupling.feltActions(scenario);
+    int meanActions = MeanActionCoupling.kernelActions(scenario);
     // A shared plant has an entropy and a cost for each mean action, and a weight too if the
     // horizon is infinite.
     double sharedBytes =

@@ -54,7 +54,7 @@ public final class CsvExport {
     }
   }
 
-  /** Each member's name, or its coordinates. */
+  /** Lists the name, or else the coordinates, of each point of a space. */
   private static List<List<String>> cells(Space space) {
     return IntStream.range(0, space.size())
         .mapToObj(

@@ -91,7 +91,7 @@ final class Marginal {
     normalize();
   }
 
-  private NewtonRootFinder.Moments reweighted(double theta) {
+  private NewtonRootFinder.TiltedMoments reweighted(double theta) {
     double total = 0;
     double sum = 0;
     double squares = 0;
@@ -103,7 +103,7 @@ final class Marginal {
       squares += weight * above * above;
     }
     double mean = sum / total;
-    return new NewtonRootFinder.Moments(lowest + mean, squares / total - mean * mean);
+    return new NewtonRootFinder.TiltedMoments(lowest + mean, squares / total - mean * mean);
   }
 
   /** Chooses the law for the next move, from the given step. */
@@ -137,7 +137,7 @@ final class Marginal {
   }
 
   /** The next mean output under ζ. */
-  private NewtonRootFinder.Moments next(double zeta) {
+  private NewtonRootFinder.TiltedMoments next(double zeta) {
     double total = 0;
     double mean = 0;
     double variance = 0;
@@ -152,7 +152,7 @@ final class Marginal {
       total += mass[x];
       mean += mass[x] * expected;
     }
-    return new NewtonRootFinder.Moments(mean / total, variance / total);
+    return new NewtonRootFinder.TiltedMoments(mean / total, variance / total);
   }
 
   /**

@@ -7,10 +7,10 @@ final class NewtonRootFinder {
   private NewtonRootFinder() {}
 
   /** A mean under an exponential tilt. Its slope in the tilt is the variance. */
-  record Moments(double mean, double variance) {}
+  record TiltedMoments(double mean, double variance) {}
 
   interface Curve {
-    Moments at(double tilt);
+    TiltedMoments at(double tilt);
   }
 
   /** The tilt within ±limit whose mean is nearest to the level, to within the tolerance. */
@@ -19,7 +19,7 @@ final class NewtonRootFinder {
     double high = limit;
     double tilt = 0;
     for (int i = 0; i < MAX_STEPS && high - low > 1e-7 * limit; i++) {
-      Moments moments = curve.at(tilt);
+      TiltedMoments moments = curve.at(tilt);
       double miss = moments.mean() - level;
       if (Math.abs(miss) <= tolerance) break;
       if (miss > 0) high = tilt;

@@ -15,7 +15,7 @@ public final class MixtureFamily {
   }
 
   /**
-   * The member nearest to a target.
+   * The distribution of the family that is nearest to a target.
    *
    * @param weights its w, or zeros if every component has weight where the target has none
    * @param point r_w, or zeros likewise

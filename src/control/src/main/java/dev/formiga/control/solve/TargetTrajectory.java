@@ -16,18 +16,18 @@ public final class TargetTrajectory {
   private final Space states;
   private final Schedule schedule;
   private final @Nullable Distribution listed;
-  private final @Nullable PerStep<StepTarget> aims;
+  private final @Nullable PerStep<StepTarget> targets;
 
   /**
    * An ideal at one step. Its arrays are shared: do not change them.
    *
-   * @param chances S over a finite plant's members; empty for a linear plant
+   * @param chances S over a finite plant's states; empty for a linear plant
    * @param mean of each variable
    */
   @SuppressWarnings("ArrayRecordComponent")
   public record StepTarget(double[] chances, double[] mean) {}
 
-  /** The aims of a scenario's {@code ideal.state}. */
+  /** The targets of a scenario's {@code ideal.state}. */
   public TargetTrajectory(Scenario scenario) {
     Space space = scenario.plant().states();
     Distribution ideal =
@@ -40,9 +40,9 @@ public final class TargetTrajectory {
     schedule = scenario.schedule();
     listed = ideal;
     if (ideal != null) {
-      aims = new PerStep<>(ideal.uses("t"), t -> aim(space, ideal, t));
+      targets = new PerStep<>(ideal.uses("t"), t -> target(space, ideal, t));
     } else {
-      aims =
+      targets =
           normal == null
               ? null
               : new PerStep<>(
@@ -52,7 +52,7 @@ public final class TargetTrajectory {
 
   /** False if there is no ideal, or if it depends on the step before. */
   public boolean exist() {
-    return aims != null;
+    return targets != null;
   }
 
   /** Whether the ideal says anything of a variable. */
@@ -63,11 +63,11 @@ public final class TargetTrajectory {
 
   /** The ideal at a step from 1 on, or null if there is none. Past the horizon it starts again. */
   public @Nullable StepTarget at(long t) {
-    if (aims == null || t < 1) return null;
-    return aims.at((int) (schedule.isEndless() ? t : (t - 1) % schedule.horizon() + 1));
+    if (targets == null || t < 1) return null;
+    return targets.at((int) (schedule.isEndless() ? t : (t - 1) % schedule.horizon() + 1));
   }
 
-  private static StepTarget aim(Space states, Distribution ideal, int t) {
+  private static StepTarget target(Space states, Distribution ideal, int t) {
     double[] chances = ideal.logProbabilitiesAt(t);
     Arrays.setAll(chances, x -> Math.exp(chances[x]));
     return new StepTarget(chances, states.mean(chances));

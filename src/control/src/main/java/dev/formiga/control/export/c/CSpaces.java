@@ -13,7 +13,10 @@ import java.util.List;
 final class CSpaces {
   private CSpaces() {}
 
-  /** FORMIGA_X_name or FORMIGA_U_name is a variable's index, or a named member's value. */
+  /**
+   * FORMIGA_X_name or FORMIGA_U_name is a variable's index, or the value of a named state or
+   * action.
+   */
   static void describe(CSource c, String kind, String prefix, Space space) throws IOException {
     c.define(kind + "_VARIABLES", space.dimension());
     List<String> names = space instanceof NamedSpace named ? named.names() : space.variables();

@@ -15,7 +15,7 @@ public final class AverageCostSolver implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
-    FiniteMdp mdp = coupling.problem();
+    FiniteMdp mdp = coupling.mdp();
     RelativeValueIteration values = new RelativeValueIteration(coupling);
     values.converge(progress);
     TableBuilder table = new TableBuilder(mdp.plant().states(), mdp.plant().actions(), 1);

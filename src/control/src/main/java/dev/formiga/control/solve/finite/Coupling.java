@@ -5,7 +5,7 @@ import dev.formiga.control.model.kernel.Kernel;
 /** How agents' draws reach the plant, and so what one backward step of the design is. */
 public interface Coupling {
   /** The design model. */
-  FiniteMdp problem();
+  FiniteMdp mdp();
 
   /** Computes V_t from V_{t+1} = {@code next}, which may be the same array, and hands over c_t. */
   void backup(int t, double[] next, double[] value, LawSink sink);

@@ -21,7 +21,7 @@ public final class FiniteHorizonSolver implements Solver {
    */
   @Override
   public Solution solve(Progress progress) {
-    FiniteMdp mdp = coupling.problem();
+    FiniteMdp mdp = coupling.mdp();
     Schedule schedule = mdp.scenario().schedule();
     double[] terminal = new double[mdp.states()];
     while (true) {

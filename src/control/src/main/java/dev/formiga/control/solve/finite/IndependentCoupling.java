@@ -32,7 +32,7 @@ public final class IndependentCoupling implements Coupling {
   }
 
   @Override
-  public FiniteMdp problem() {
+  public FiniteMdp mdp() {
     return mdp;
   }
 

@@ -25,7 +25,7 @@ public final class PolicyEvaluation {
   /** Starts at x_0. The law must have the plant's states and actions. */
   public PolicyEvaluation(Coupling coupling, FiniteLaw law) {
     this.coupling = coupling;
-    this.mdp = coupling.problem();
+    this.mdp = coupling.mdp();
     this.law = law;
     this.commandsBlockedMoves = mdp.plant().blockedMoves().statesCommandedBy(law);
     this.marginal = mdp.initial();

@@ -36,10 +36,10 @@ public final class RelativeValueIteration {
   /** Starts from V = 0. */
   public RelativeValueIteration(Coupling coupling) {
     this.coupling = coupling;
-    int states = coupling.problem().states();
+    int states = coupling.mdp().states();
     value = new double[states];
     rate = new double[states];
-    law = new double[coupling.problem().actions()][states];
+    law = new double[coupling.mdp().actions()][states];
     regions = Regions.whole(states);
   }
 
@@ -58,7 +58,7 @@ public final class RelativeValueIteration {
       implicitStep(steady);
     }
     throw new NotConvergedException(
-        coupling.problem().scenario().location().near("horizon").place(),
+        coupling.mdp().scenario().location().near("horizon").place(),
         "the endless design has not converged after "
             + sweeps
             + " sweeps; its residual is "

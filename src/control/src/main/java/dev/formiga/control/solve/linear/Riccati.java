@@ -84,7 +84,7 @@ public final class Riccati {
     return f;
   }
 
-  /** BᵀMB, the price of noise in the action that the plant feels. */
+  /** BᵀMB, the price of noise in the action that reaches the plant. */
   DMatrixRMaj noisePrice() {
     return bmb;
   }

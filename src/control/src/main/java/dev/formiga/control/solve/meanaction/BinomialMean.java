@@ -6,24 +6,24 @@ import java.util.stream.IntStream;
 /**
  * Agents with two actions, whose mean is Binomial(N, p)/N.
  *
- * <p>G(p) = E[q] + w·D(p ‖ C) is not convex, so it is searched globally: on chances p = sin²θ for
- * even steps of θ, in which the binomial has the same width everywhere. Each promising dip is then
- * polished on a polynomial through E[q], with the divergence exact.
+ * <p>G(p) = E[q] + w·D(p ‖ C) is not convex, so it is searched globally: on probabilities p = sin²θ
+ * for even steps of θ, in which the binomial has the same width everywhere. Each local minimum that
+ * could be the best is then refined on a polynomial through E[q], with the divergence exact.
  */
 final class BinomialMean implements MeanActionDistribution {
   /** Up to this many agents, the plant is modelled at every possible mean. */
-  static final int MOST_EXACT = 1024;
+  static final int MAX_EXACT = 1024;
 
-  private static final int LAST_CHANCE = 1024;
+  private static final int LAST_SAMPLE = 1024;
   private static final int STENCIL = 7;
 
   private final int agents;
   private final int lastNode;
   private final List<double[]> points;
 
-  private final double[] chances = new double[LAST_CHANCE + 1];
-  private final double[] negativeEntropy = new double[LAST_CHANCE + 1];
-  private final BinomialRule[] rules = new BinomialRule[LAST_CHANCE + 1];
+  private final double[] probabilities = new double[LAST_SAMPLE + 1];
+  private final double[] negativeEntropy = new double[LAST_SAMPLE + 1];
+  private final BinomialRule[] rules = new BinomialRule[LAST_SAMPLE + 1];
   private final int widestStride;
 
   BinomialMean(int agents, double[] off, double[] on) {
@@ -40,11 +40,11 @@ final class BinomialMean implements MeanActionDistribution {
                             .mapToDouble(i -> off[i] + (on[i] - off[i]) * k / last)
                             .toArray())
             .toList();
-    double step = Math.PI / 2 / LAST_CHANCE;
-    for (int i = 0; i <= LAST_CHANCE; i++) {
-      chances[i] = i == LAST_CHANCE ? 1 : Math.pow(Math.sin(i * step), 2);
-      negativeEntropy[i] = divergence(chances[i], 0, 0);
-      rules[i] = new BinomialRule(agents, chances[i], last);
+    double step = Math.PI / 2 / LAST_SAMPLE;
+    for (int i = 0; i <= LAST_SAMPLE; i++) {
+      probabilities[i] = i == LAST_SAMPLE ? 1 : Math.pow(Math.sin(i * step), 2);
+      negativeEntropy[i] = divergence(probabilities[i], 0, 0);
+      rules[i] = new BinomialRule(agents, probabilities[i], last);
     }
     double width = 0.5 / Math.sqrt(agents); // the binomial's std, in θ
     widestStride = Integer.highestOneBit((int) Math.max(1, Math.min(16, width / step)));
@@ -56,7 +56,7 @@ final class BinomialMean implements MeanActionDistribution {
   }
 
   @Override
-  public void weigh(double[] law, double[] weights) {
+  public void addWeights(double[] law, double[] weights) {
     new BinomialRule(agents, law[1], lastNode).addTo(weights);
   }
 
@@ -110,21 +110,22 @@ final class BinomialMean implements MeanActionDistribution {
 
     private double cost(int i) {
       return rules[i].expect(q)
-          + effort * (negativeEntropy[i] - chances[i] * logOn - (1 - chances[i]) * logOff);
+          + effort
+              * (negativeEntropy[i] - probabilities[i] * logOn - (1 - probabilities[i]) * logOff);
     }
 
     void scan() {
-      double[] costs = new double[LAST_CHANCE / stride + 1];
+      double[] costs = new double[LAST_SAMPLE / stride + 1];
       for (int k = 0; k < costs.length; k++) {
         costs[k] = cost(k * stride);
-        offer(chances[k * stride], costs[k]);
+        offer(probabilities[k * stride], costs[k]);
       }
       if (low > 0) polish(nearest(low));
       if (high < 1) polish(nearest(high));
       for (int k = 0; k < costs.length; k++) {
         double left = costs[k == 0 ? 1 : k - 1];
         double right = costs[k == costs.length - 1 ? k - 1 : k + 1];
-        // Between samples, a dip cannot fall by more than it rises beside them.
+        // Between samples, the cost cannot fall by more than it rises beside them.
         boolean promising = 2 * costs[k] - Math.max(left, right) <= least;
         if (costs[k] <= left && costs[k] <= right && promising)
           polish(descend(k * stride, costs[k]));
@@ -132,7 +133,7 @@ final class BinomialMean implements MeanActionDistribution {
     }
 
     private int nearest(double p) {
-      return (int) Math.round(Math.asin(Math.sqrt(p)) / (Math.PI / 2) * LAST_CHANCE);
+      return (int) Math.round(Math.asin(Math.sqrt(p)) / (Math.PI / 2) * LAST_SAMPLE);
     }
 
     private int descend(int start, double startCost) {
@@ -141,36 +142,37 @@ final class BinomialMean implements MeanActionDistribution {
       for (int step = stride / 2; step > 0; step /= 2) {
         int centre = at;
         for (int i = centre - step; i <= centre + step; i += 2 * step) {
-          double cost = i < 0 || i > LAST_CHANCE ? lowest : cost(i);
+          double cost = i < 0 || i > LAST_SAMPLE ? lowest : cost(i);
           if (cost >= lowest) continue;
           lowest = cost;
           at = i;
         }
       }
-      offer(chances[at], lowest);
+      offer(probabilities[at], lowest);
       return at;
     }
 
     /** Bisects on G'(p) = E[q]' + w·(logit p − logit C), with E[q] in Newton's form. */
     private void polish(int at) {
-      int first = Math.max(0, Math.min(LAST_CHANCE + 1 - STENCIL, at - STENCIL / 2));
+      int first = Math.max(0, Math.min(LAST_SAMPLE + 1 - STENCIL, at - STENCIL / 2));
       double[] divided = new double[STENCIL];
       for (int k = 0; k < STENCIL; k++) divided[k] = rules[first + k].expect(q);
       for (int order = 1; order < STENCIL; order++) {
         for (int k = STENCIL - 1; k >= order; k--) {
           divided[k] =
-              (divided[k] - divided[k - 1]) / (chances[first + k] - chances[first + k - order]);
+              (divided[k] - divided[k - 1])
+                  / (probabilities[first + k] - probabilities[first + k - order]);
         }
       }
-      double left = Math.max(low, chances[Math.max(0, at - 1)]);
-      double right = Math.min(high, chances[Math.min(LAST_CHANCE, at + 1)]);
+      double left = Math.max(low, probabilities[Math.max(0, at - 1)]);
+      double right = Math.min(high, probabilities[Math.min(LAST_SAMPLE, at + 1)]);
       while (left <= right) {
         double p = (left + right) / 2;
         double value = 0;
         double slope = 0;
         for (int k = STENCIL - 1; k >= 0; k--) {
-          slope = slope * (p - chances[first + k]) + value;
-          value = value * (p - chances[first + k]) + divided[k];
+          slope = slope * (p - probabilities[first + k]) + value;
+          value = value * (p - probabilities[first + k]) + divided[k];
         }
         if (right - left < 1e-11) {
           offer(p, value + effort * divergence(p, logOff, logOn));
@@ -184,6 +186,6 @@ final class BinomialMean implements MeanActionDistribution {
 
   /** How many mean actions it has for this many agents. */
   static int size(int agents) {
-    return Math.min(agents, MOST_EXACT) + 1;
+    return Math.min(agents, MAX_EXACT) + 1;
   }
 }

@@ -28,13 +28,13 @@ final class BinomialRule {
     // A wide binomial is smooth, so a few counts for each std and each node stand for all of them.
     int stride = (int) Math.max(1, Math.min(spread / 4, 0.25 / scale));
     BinomialDistribution binomial = BinomialDistribution.of(agents, p);
-    double chance = binomial.probability(low);
+    double probability = binomial.probability(low);
     for (long k = low; k <= high; k += stride) {
-      if (last == agents) weights[(int) k - first] = chance;
-      else interpolate(k * scale, last, chance * stride);
-      chance =
+      if (last == agents) weights[(int) k - first] = probability;
+      else interpolate(k * scale, last, probability * stride);
+      probability =
           stride == 1
-              ? chance * (agents - k) / (k + 1) * p / (1 - p)
+              ? probability * (agents - k) / (k + 1) * p / (1 - p)
               : binomial.probability((int) (k + stride));
     }
     double sum = 0;
@@ -42,10 +42,10 @@ final class BinomialRule {
     for (int i = 0; i < weights.length; i++) weights[i] /= sum;
   }
 
-  private void interpolate(double position, int last, double chance) {
+  private void interpolate(double position, int last, double probability) {
     int start = Cubic.first(position, last);
     for (int k = 0; k < 4; k++)
-      weights[start + k - first] += chance * Cubic.weight(k, position - start);
+      weights[start + k - first] += probability * Cubic.weight(k, position - start);
   }
 
   double expect(double[] q) {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  */
 final class LatticeMean extends TiltedMean {
   private static final int FINEST_LATTICE = 4096;
-  private static final int MOST_REMEMBERED = 2048;
+  private static final int MAX_REMEMBERED = 2048;
 
   private final List<double[]> points;
   private final double[][] sums; // [point][variable]: Σ z over the agents
@@ -76,7 +76,7 @@ final class LatticeMean extends TiltedMean {
 
   @Override
   Expected expected(double[] q, double[] logIdeal) {
-    if (convolved.size() > MOST_REMEMBERED) convolved.clear();
+    if (convolved.size() > MAX_REMEMBERED) convolved.clear();
     double[] logBase =
         convolved.computeIfAbsent(
             Arrays.stream(logIdeal).boxed().toList(), key -> logConvolve(logIdeal));
@@ -120,7 +120,7 @@ final class LatticeMean extends TiltedMean {
   }
 
   @Override
-  public void weigh(double[] law, double[] weights) {
+  public void addWeights(double[] law, double[] weights) {
     double[] one = new double[weights.length];
     for (int u = 0; u < law.length; u++) one[shifts[u]] = law[u];
     double[] sum = one;

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * N agents draw from one c(·|x), and the plant feels their mean m.
+ * N agents draw from one c(·|x), and the plant is driven by their mean m.
  *
  * <pre>
  * q(x,m) = D(s(·|x,m) ‖ S) + E_s[V'];   V(x) = min over c of E[q(x,m)] + w·D(c ‖ C)
@@ -28,23 +28,23 @@ import java.util.stream.IntStream;
  */
 public final class MeanActionCoupling implements Coupling {
   /** The mean is modelled exactly if it has at most this many values. */
-  private static final int MOST_EXACT = 1100;
+  private static final int MAX_EXACT = 1100;
 
   /** Fewer agents than this are too few for a normal mean, and get a larger exact model. */
-  private static final int FEWEST_NORMAL = 32;
+  private static final int MIN_AGENTS_FOR_NORMAL = 32;
 
-  private static final int MOST_EXACT_FOR_FEW = 20_000;
+  private static final int MAX_EXACT_FOR_FEW = 20_000;
 
-  private final FiniteMdp problem;
+  private final FiniteMdp mdp;
   private final MeanActionDistribution mean;
   private final double[][] ranges;
   private final PerStep<Kernel> kernel;
   private final PerStep<double[][]> pairCost;
 
   /** The design for laws in the scenario's family. */
-  public MeanActionCoupling(FiniteMdp problem) {
-    Scenario scenario = problem.scenario();
-    Discretization grid = problem.plant().discretization().orElse(null);
+  public MeanActionCoupling(FiniteMdp mdp) {
+    Scenario scenario = mdp.scenario();
+    Discretization grid = mdp.plant().discretization().orElse(null);
     if (grid == null) {
       throw scenario.unsupported(
           "swarm",
@@ -53,10 +53,10 @@ public final class MeanActionCoupling implements Coupling {
               + " plant, whose actions have no mean,",
           "Write the plant as equations, or use coupling: independent");
     }
-    this.problem = problem;
+    this.mdp = mdp;
     boolean restricted =
         scenario.family() instanceof Family.Bounds || scenario.family() instanceof Family.Mixture;
-    if (restricted && problem.actions() != 2) {
+    if (restricted && mdp.actions() != 2) {
       throw scenario.unsupported(
           "controller",
           "a restricted family on a shared plant with more than two actions",
@@ -64,24 +64,21 @@ public final class MeanActionCoupling implements Coupling {
     }
     double[] any = {0, 1};
     this.ranges =
-        IntStream.range(0, problem.states())
+        IntStream.range(0, mdp.states())
             .mapToObj(x -> restricted ? Families.secondActionRange(scenario, x) : any)
             .toArray(double[][]::new);
     this.mean = meanAction(scenario, grid.actions());
     List<double[]> points = mean.points();
-    double pairs = (double) problem.states() * points.size();
+    double pairs = (double) mdp.states() * points.size();
     String place = scenario.location().near("swarm").place();
     Limits.require(
         place, pairs, Limits.PAIRS, "pairs of a state and a mean action", "Use fewer points");
-    kernel = new PerStep<>(problem.plant().changesWithTime(), t -> grid.kernel(t, points));
-    pairCost =
-        new PerStep<>(problem.pairsChangeWithTime(), t -> problem.pairCost(t, kernel(t), points));
+    kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> grid.kernel(t, points));
+    pairCost = new PerStep<>(mdp.pairsChangeWithTime(), t -> mdp.pairCost(t, kernel(t), points));
   }
 
-  /**
-   * How many actions a scenario's plant can feel in its design: on a shared plant, mean actions.
-   */
-  public static int feltActions(Scenario scenario) {
+  /** The number of actions of the design's kernel. On a shared plant they are mean actions. */
+  public static int kernelActions(Scenario scenario) {
     Space actions = scenario.plant().actions();
     if (!scenario.isAveraged() || !(actions instanceof ProductSpace product)) return actions.size();
     if (actions.size() == 2) return BinomialMean.size((int) scenario.swarm().agents());
@@ -95,10 +92,10 @@ public final class MeanActionCoupling implements Coupling {
   private static MeanActionDistribution meanAction(Scenario scenario, ProductSpace actions) {
     int agents = (int) scenario.swarm().agents();
     if (actions.size() == 2) return new BinomialMean(agents, actions.point(0), actions.point(1));
-    boolean few = agents < FEWEST_NORMAL;
-    if (LatticeMean.size(agents, actions) <= (few ? MOST_EXACT_FOR_FEW : MOST_EXACT))
+    boolean few = agents < MIN_AGENTS_FOR_NORMAL;
+    if (LatticeMean.size(agents, actions) <= (few ? MAX_EXACT_FOR_FEW : MAX_EXACT))
       return new LatticeMean(agents, actions);
-    if (!few && actions.dimension() <= NormalMean.MOST_VARIABLES)
+    if (!few && actions.dimension() <= NormalMean.MAX_VARIABLES)
       return new NormalMean(agents, actions);
     throw few
         ? scenario.unsupported(
@@ -106,20 +103,22 @@ public final class MeanActionCoupling implements Coupling {
             "a shared plant whose "
                 + agents
                 + " agents can produce over "
-                + MOST_EXACT_FOR_FEW
+                + MAX_EXACT_FOR_FEW
                 + " means",
-            "Use fewer, evenly spaced action values, or at least " + FEWEST_NORMAL + " agents")
+            "Use fewer, evenly spaced action values, or at least "
+                + MIN_AGENTS_FOR_NORMAL
+                + " agents")
         : scenario.unsupported(
             "swarm",
             "a shared plant with this many agents and over "
-                + NormalMean.MOST_VARIABLES
+                + NormalMean.MAX_VARIABLES
                 + " action variables",
             "Use fewer action variables");
   }
 
   @Override
-  public FiniteMdp problem() {
-    return problem;
+  public FiniteMdp mdp() {
+    return mdp;
   }
 
   @Override
@@ -140,17 +139,17 @@ public final class MeanActionCoupling implements Coupling {
    * @return the minimum
    */
   public double choose(int state, double[] q, double[] logIdeal, double[] law) {
-    return mean.choose(q, logIdeal, problem.scenario().effort(), ranges[state], law);
+    return mean.choose(q, logIdeal, mdp.scenario().effort(), ranges[state], law);
   }
 
   @Override
   public void backup(int t, double[] next, double[] value, LawSink sink) {
-    double[] stateCost = problem.stateCost(t);
+    double[] stateCost = mdp.stateCost(t);
     double[] ahead = new double[next.length];
     Arrays.setAll(ahead, x -> stateCost[x] + next[x]);
     Kernel.Expectation expectation = kernel(t).expectation(ahead);
     double[][] pairs = pairCost(t);
-    double[][] logIdeal = problem.logIdealAction(t);
+    double[][] logIdeal = mdp.logIdealAction(t);
     Parallel.ranges(
         next.length,
         Math.min(32, kernel(t).blockSize()),
@@ -172,19 +171,19 @@ public final class MeanActionCoupling implements Coupling {
 
   @Override
   public double[][] meanActionDistribution(double[][] law) {
-    double[][] felt = new double[mean.points().size()][problem.states()];
+    double[][] distribution = new double[mean.points().size()][mdp.states()];
     Parallel.ranges(
-        problem.states(),
+        mdp.states(),
         32,
         (from, to) -> {
           for (int x = from; x < to; x++) {
-            double[] chances = column(law, x);
-            double[] weights = new double[felt.length];
-            if (Arrays.stream(chances).sum() > 0) mean.weigh(chances, weights);
-            for (int m = 0; m < felt.length; m++) felt[m][x] = weights[m];
+            double[] probabilities = column(law, x);
+            double[] weights = new double[distribution.length];
+            if (Arrays.stream(probabilities).sum() > 0) mean.addWeights(probabilities, weights);
+            for (int m = 0; m < distribution.length; m++) distribution[m][x] = weights[m];
           }
         });
-    return felt;
+    return distribution;
   }
 
   private static double[] column(double[][] table, int x) {

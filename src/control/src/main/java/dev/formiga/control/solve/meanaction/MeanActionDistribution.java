@@ -11,12 +11,12 @@ interface MeanActionDistribution {
    * Minimises E[q(mean)] + effort·D(c ‖ C) over the laws c.
    *
    * @param q the cost at each of the points
-   * @param range with two actions, the least and greatest chance of the second
+   * @param range with two actions, the least and greatest probability of the second
    * @param law receives c, or zeros if no law has a finite cost
    * @return the minimum
    */
   double choose(double[] q, double[] logIdeal, double effort, double[] range, double[] law);
 
   /** Adds the weight of each point under a law to {@code weights}. */
-  void weigh(double[] law, double[] weights);
+  void addWeights(double[] law, double[] weights);
 }

@@ -12,7 +12,7 @@ import org.ejml.simple.SimpleMatrix;
  * a grid. It is exact for a quadratic q, and otherwise off by a term in 1/N².
  */
 final class NormalMean extends TiltedMean {
-  static final int MOST_VARIABLES = 3;
+  static final int MAX_VARIABLES = 3;
 
   /** The grid's steps for each variable, by the number of variables. */
   private static final int[] STEPS = {0, 1024, 48, 16};
@@ -60,7 +60,7 @@ final class NormalMean extends TiltedMean {
   }
 
   @Override
-  public void weigh(double[] law, double[] weights) {
+  public void addWeights(double[] law, double[] weights) {
     Row rule = fill(law, new Row());
     for (int i = 0; i < rule.size(); i++) weights[rule.index(i)] += rule.value(i);
   }

@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 
 /**
  * Agents with more than two actions. The law is the best tilt c ∝ C·exp(λ·z), where z is the action
- * with each variable scaled to run from 0 to 1. A scan over λ finds the basin, a compass search its
- * floor.
+ * with each variable scaled to run from 0 to 1. A scan over λ finds the neighbourhood of the
+ * minimum, and a compass search refines it.
  */
 abstract class TiltedMean implements MeanActionDistribution {
   /** The search is over asinh λ, in which one step size suits gentle and steep tilts alike. */
@@ -77,7 +77,7 @@ abstract class TiltedMean implements MeanActionDistribution {
     ToDoubleFunction<double[]> cost = at -> cost(at, expected, logIdeal, effort, law);
     if (Double.isFinite(cost.applyAsDouble(new double[axes.size()]))) return search(cost);
 
-    // Every tilt can reach a forbidden state. Only a law that leaves nothing to chance may not.
+    // Every tilt can reach a forbidden state. Only a law that is deterministic may not.
     int best = 0;
     double[] costs =
         IntStream.range(0, law.length)

@@ -1,4 +1,4 @@
-/** Design for one plant that feels the mean action of many agents. */
+/** Design for one plant that is driven by the mean action of many agents. */
 @NullMarked
 package dev.formiga.control.solve.meanaction;
 

@@ -118,7 +118,7 @@ class MeanActionCouplingTest {
     double least = mean.choose(tabulate(mean, q), logIdeal, 0.7, ANY, law);
     assertEquals(enumerate(3, 3, law, 0, 0, q) + 0.7 * divergence(law, logIdeal), least, 1e-10);
     double[] weights = new double[mean.points().size()];
-    mean.weigh(law, weights);
+    mean.addWeights(law, weights);
     assertEquals(enumerate(3, 3, law, 0, 0, q), Vectors.dot(weights, tabulate(mean, q)), 1e-10);
     SplittableRandom random = new SplittableRandom(32);
     for (int i = 0; i < 500; i++) {
