@@ -50,7 +50,8 @@ final class ControllerWriter {
     if (origin != null) section(out, ControllerFormat.ORIGIN, origin);
   }
 
-  private static void section(Encoder out, String tag, Encoder.Content content) throws IOException {
+  private static void section(Encoder out, String tag, Encoder.Encodable content)
+      throws IOException {
     out.bytes(tag.getBytes(StandardCharsets.US_ASCII));
     out.i64(Encoder.sizeOf(content));
     content.write(out);

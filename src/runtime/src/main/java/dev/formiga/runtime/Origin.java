@@ -11,7 +11,7 @@ import java.util.HexFormat;
  * What a controller was designed from. An agent never looks inside the model, which stays a view of
  * the file's bytes.
  */
-public final class Origin implements Encoder.Content {
+public final class Origin implements Encoder.Encodable {
   private final byte[] fingerprint;
   private final ByteBuffer model;
 

@@ -24,7 +24,7 @@ public final class Encoder {
   }
 
   /** Something that can be written. */
-  public interface Content {
+  public interface Encodable {
     /** Writes it, the same way on every call. */
     void write(Encoder out) throws IOException;
   }
@@ -35,7 +35,7 @@ public final class Encoder {
   }
 
   /** The number of bytes that the content takes. */
-  public static long sizeOf(Content content) throws IOException {
+  public static long sizeOf(Encodable content) throws IOException {
     Encoder counter = new Encoder(null);
     content.write(counter);
     return counter.flushed + counter.buffer.position();

@@ -16,7 +16,7 @@ import java.util.Map;
  * forbidden. Each distinct row is kept once. Each step names a <i>map</i>, which steps may share,
  * and a map gives a row to each run of states. So a C that ignores the state takes one row.
  */
-public final class BaseMeasure implements Encoder.Content {
+public final class BaseMeasure implements Encoder.Encodable {
   private final double[][] rows;
   private final int[] mapOfStep;
 

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable law c_t(u|x) for the steps t = 0 to {@code steps() − 1}. */
-public sealed interface Law extends Encoder.Content permits FiniteLaw, GaussianLaw {
+public sealed interface Law extends Encoder.Encodable permits FiniteLaw, GaussianLaw {
   /** Work that differs between a law that lists probabilities and one with continuous actions. */
   interface Visitor<R, E extends Exception> {
     /** Does the work for a law over finitely many actions. */

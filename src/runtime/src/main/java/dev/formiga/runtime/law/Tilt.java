@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** Feedback by one number: c ∝ c_t · exp(ζ·g(x, u)), where g = E[output' | x, u]. */
-public final class Tilt implements Encoder.Content {
+public final class Tilt implements Encoder.Encodable {
   private final int states;
   private final int actions;
   private final double[][] gains;

@@ -11,7 +11,7 @@ import java.util.StringJoiner;
  * The states or the actions of a plant. Each is a <i>point</i>: one number for each variable. The
  * points of a finite space are also numbered from 0, by their <i>index</i>.
  */
-public sealed interface Space extends Encoder.Content
+public sealed interface Space extends Encoder.Encodable
     permits NamedSpace, ProductSpace, CellSpace, RealSpace {
   /** The variables' names, in the order of a point's coordinates. */
   List<String> variables();
