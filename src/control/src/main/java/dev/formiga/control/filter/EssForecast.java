@@ -78,8 +78,8 @@ public final class EssForecast {
   public double next(Input action, double... reading) {
     boolean carried = exact.step() >= 0 && !resamples();
     if (carried) exact.chain().push(exact.step(), action, second, spare);
-    Filter.Outcome outcome = exact.next(action, reading);
-    carried &= outcome != Filter.Outcome.RESTARTED && outcome != Filter.Outcome.LOST;
+    Filter.ReadingOutcome outcome = exact.next(action, reading);
+    carried &= outcome != Filter.ReadingOutcome.RESTARTED && outcome != Filter.ReadingOutcome.LOST;
     double[] prior = exact.prior();
     double[] belief = exact.weights();
     double[] before = carried ? spare : prior;

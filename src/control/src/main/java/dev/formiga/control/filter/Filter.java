@@ -13,7 +13,10 @@ public abstract class Filter {
   /** What an impossible reading adds to the log-likelihood: the log of the least double. */
   private static final double LOG_OF_IMPOSSIBLE = Math.log(Double.MIN_VALUE);
 
-  /** How many restarts are tried. Particles may miss the state once, and on a plant with no bounds each restart spreads them wider. */
+  /**
+   * How many restarts are tried. Particles may miss the state once, and on a plant with no bounds
+   * each restart spreads them wider.
+   */
   private static final int MAX_RESTARTS = 5;
 
   private final OutlierGate gate;
@@ -21,10 +24,10 @@ public abstract class Filter {
   private int collapses;
   private boolean anywhere;
   private double logLikelihood;
-  private Outcome outcome = Outcome.MISSING;
+  private ReadingOutcome outcome = ReadingOutcome.MISSING;
 
   /** What became of a step's reading. */
-  public enum Outcome {
+  public enum ReadingOutcome {
     /** The belief explained it, and now includes it. */
     USED,
     /** Every value was missing, so the belief is a prediction. */
@@ -59,19 +62,19 @@ public abstract class Filter {
   }
 
   /** The next step of a plant that has no actions. */
-  public final Outcome next(double... reading) {
+  public final ReadingOutcome next(double... reading) {
     return next(Input.NONE, reading);
   }
 
   /**
    * Moves on by an action, then takes a reading. The first call sees x_0 and ignores the action.
    */
-  public final Outcome next(Input action, double... reading) {
+  public final ReadingOutcome next(Input action, double... reading) {
     return next(step + 1, action, reading);
   }
 
   /** Takes the next step at a given t, for a schedule that repeats or a run that is joined late. */
-  public final Outcome next(int t, Input action, double... reading) {
+  public final ReadingOutcome next(int t, Input action, double... reading) {
     // No reading has confirmed the first belief, so a reading that contradicts it is not set aside.
     if (step >= 0) move(step, action);
     else if (gate.forgets()) collapses = gate.patience();
@@ -85,9 +88,9 @@ public abstract class Filter {
     for (double value : reading) present += Double.isNaN(value) ? 0 : 1;
     double logEvidence = weigh(t, reading);
     if (present == 0) {
-      outcome = Outcome.MISSING;
+      outcome = ReadingOutcome.MISSING;
     } else if (explains(logEvidence, reading, present)) {
-      outcome = Outcome.USED;
+      outcome = ReadingOutcome.USED;
       collapses = 0;
     } else {
       outcome = recover(Double.isFinite(logEvidence), reading, present);
@@ -101,19 +104,19 @@ public abstract class Filter {
     return Double.isFinite(logEvidence) && misfit(step, reading) <= gate.misfit() + present;
   }
 
-  private Outcome recover(boolean possible, double[] reading, int present) {
+  private ReadingOutcome recover(boolean possible, double[] reading, int present) {
     if (collapses < gate.patience()) {
       collapses++;
       ignore(reading);
-      return Outcome.SET_ASIDE;
+      return ReadingOutcome.SET_ASIDE;
     }
-    if (possible && !gate.forgets() && misfit(step, reading) < 1e100) return Outcome.FORCED;
+    if (possible && !gate.forgets() && misfit(step, reading) < 1e100) return ReadingOutcome.FORCED;
     for (int attempt = 0; attempt < MAX_RESTARTS; attempt++) {
       resetToUniform();
-      if (explains(weigh(step, reading), reading, present)) return Outcome.RESTARTED;
+      if (explains(weigh(step, reading), reading, present)) return ReadingOutcome.RESTARTED;
     }
     ignore(reading);
-    return Outcome.LOST;
+    return ReadingOutcome.LOST;
   }
 
   private void ignore(double[] reading) {
@@ -163,7 +166,7 @@ public abstract class Filter {
   }
 
   /** What became of the last reading. */
-  public final Outcome outcome() {
+  public final ReadingOutcome outcome() {
     return outcome;
   }
 

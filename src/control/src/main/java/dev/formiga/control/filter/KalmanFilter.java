@@ -68,7 +68,7 @@ final class KalmanFilter extends Filter {
       updates.add(
           channel instanceof Sensors.Scalar scalar
               ? scalar(scalar, first)
-              : linear(new Whitener((Sensors.Linear) channel, first)));
+              : linear(new Whitener((Sensors.LinearChannel) channel, first)));
       first += channel.names().size();
     }
     width = first;
@@ -77,7 +77,7 @@ final class KalmanFilter extends Filter {
   /** Whether a sensor of a plant with n state variables is linear in them, with normal errors. */
   static boolean takes(Sensors.Channel channel, int n) {
     Affine affine = new Affine(n);
-    return channel instanceof Sensors.Linear
+    return channel instanceof Sensors.LinearChannel
         || (channel instanceof Sensors.Scalar s
             && s.isNormal()
             && affine.isAffine(s.mean())

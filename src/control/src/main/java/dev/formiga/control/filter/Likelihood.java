@@ -32,7 +32,7 @@ final class Likelihood {
       else if (channel instanceof Sensors.Discrete discrete)
         densities.add(discrete(discrete, first));
       else if (channel instanceof Sensors.Custom custom) densities.add(custom(custom, first));
-      else densities.add(linear(new Whitener((Sensors.Linear) channel, first)));
+      else densities.add(linear(new Whitener((Sensors.LinearChannel) channel, first)));
       first += channel.names().size();
     }
     width = first;

@@ -13,7 +13,7 @@ import org.ejml.simple.SimpleMatrix;
  * noise, L⁻¹y = L⁻¹C x + L⁻¹e. The factor is kept while the same values are present.
  */
 final class Whitener {
-  private final Sensors.Linear sensor;
+  private final Sensors.LinearChannel sensor;
   private final int first;
   private final boolean[] present;
   private DMatrixRMaj root = new DMatrixRMaj(0, 0);
@@ -28,7 +28,7 @@ final class Whitener {
   double logScale;
 
   /** For a sensor whose values start at index {@code first} of a reading. */
-  Whitener(Sensors.Linear sensor, int first) {
+  Whitener(Sensors.LinearChannel sensor, int first) {
     this.sensor = sensor;
     this.first = first;
     this.present = new boolean[sensor.names().size()];

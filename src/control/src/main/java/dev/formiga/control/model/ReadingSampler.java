@@ -27,7 +27,7 @@ public final class ReadingSampler {
       if (channel instanceof Sensors.Scalar scalar) sources.add(scalar(scalar, first));
       else if (channel instanceof Sensors.Discrete discrete) sources.add(discrete(discrete, first));
       else if (channel instanceof Sensors.Custom custom) sources.add(custom(custom, first));
-      else sources.add(linear((Sensors.Linear) channel, first));
+      else sources.add(linear((Sensors.LinearChannel) channel, first));
       first += channel.names().size();
     }
   }
@@ -64,7 +64,7 @@ public final class ReadingSampler {
     };
   }
 
-  private static Source linear(Sensors.Linear sensor, int at) {
+  private static Source linear(Sensors.LinearChannel sensor, int at) {
     DMatrixRMaj c = sensor.c().getDDRM();
     DMatrixRMaj root = MultivariateNormal.root(sensor.noise()).getDDRM();
     return (slots, reading, noise) -> {

@@ -96,15 +96,16 @@ public record Sensors(List<Channel> channels) {
   }
 
   /** y = C x + e, with e ~ Normal(0, noise). */
-  public record Linear(List<String> names, SimpleMatrix c, SimpleMatrix noise) implements Channel {
+  public record LinearChannel(List<String> names, SimpleMatrix c, SimpleMatrix noise)
+      implements Channel {
     /** Checks that C has a row for each name, and that every reading has an error of its own. */
-    public static Linear of(
+    public static LinearChannel of(
         List<String> names, double[][] c, double[][] noise, Plant plant, Location at) {
       Checks.shape(at.near("C"), c, names.size(), plant.states().dimension());
       SimpleMatrix covariance =
           MultivariateNormal.covariance(noise, names.size(), at.near("noise"));
       if (MatrixFeatures_DDRM.isPositiveDefinite(covariance.getDDRM()))
-        return new Linear(names, new SimpleMatrix(c), covariance);
+        return new LinearChannel(names, new SimpleMatrix(c), covariance);
       throw at.near("noise")
           .error(
               at.path() + ".noise is not positive definite",
@@ -196,7 +197,7 @@ public record Sensors(List<Channel> channels) {
     if (channel instanceof Scalar scalar && scalar.mean() instanceof Expression.Variable variable) {
       return variable.name().equals("t") ? -1 : variable.slot();
     }
-    if (!(channel instanceof Linear linear)) return -1;
+    if (!(channel instanceof LinearChannel linear)) return -1;
     double[] row = linear.c().getRow(linear.names().indexOf(name)).getDDRM().data;
     int[] used = IntStream.range(0, row.length).filter(v -> row[v] != 0).toArray();
     return used.length == 1 && row[used[0]] == 1 ? used[0] : -1;

@@ -55,7 +55,7 @@ final class SensorReader {
         plant);
   }
 
-  private Sensors.Linear linear(Node node, Optional<String> name) {
+  private Sensors.LinearChannel linear(Node node, Optional<String> name) {
     node.allow("C", "noise", "names");
     if (!(plant instanceof LinearPlant))
       throw node.error("{C, noise} is for a linear plant", "Write each sensor as y: {mean, std}");
@@ -67,7 +67,7 @@ final class SensorReader {
         node.has("names")
             ? node.get("names").texts(m)
             : m == 1 && name.isPresent() ? List.of(name.get()) : numbered;
-    return Sensors.Linear.of(
+    return Sensors.LinearChannel.of(
         names, c.values(), Matrix.read(node.get("noise")).values(), plant, node);
   }
 

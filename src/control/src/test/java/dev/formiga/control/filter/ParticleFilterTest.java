@@ -86,8 +86,8 @@ class ParticleFilterTest {
       for (double wild : new double[] {100_000, 1e300}) {
         Filter filter = Models.run(Models.WALK, options, 1000, 1010);
         Filter spared = Models.run(Models.WALK, options, 1000, 1010, Double.NaN, 990);
-        assertEquals(Filter.Outcome.SET_ASIDE, filter.next(wild));
-        assertEquals(Filter.Outcome.USED, filter.next(990));
+        assertEquals(Filter.ReadingOutcome.SET_ASIDE, filter.next(wild));
+        assertEquals(Filter.ReadingOutcome.USED, filter.next(990));
         assertEquals(spared.mean(0), filter.mean(0), 1e-9);
         assertTrue(Double.isFinite(filter.logLikelihood()) && filter.logLikelihood() < -744);
       }
@@ -98,7 +98,7 @@ class ParticleFilterTest {
   void aLastingJumpIsFollowed() {
     for (FilterOptions options : List.of(FilterOptions.DEFAULT, Models.particles(2000))) {
       Filter filter = Models.run(Models.WALK, options, 1000, 9000, 9000);
-      assertEquals(Filter.Outcome.FORCED, filter.next(9000));
+      assertEquals(Filter.ReadingOutcome.FORCED, filter.next(9000));
       for (int t = 0; t < 150; t++) filter.next(9000);
       assertEquals(9000, filter.mean(0), filter.std(0));
     }
@@ -112,7 +112,7 @@ class ParticleFilterTest {
     for (FilterOptions options : List.of(FilterOptions.DEFAULT, Models.particles(100))) {
       Filter filter = Models.run(stuck, options, 0, 1, 1);
       assertEquals(0, filter.mean(0));
-      assertEquals(Filter.Outcome.RESTARTED, filter.next(1));
+      assertEquals(Filter.ReadingOutcome.RESTARTED, filter.next(1));
       assertEquals(1, filter.mean(0));
       assertTrue(Double.isFinite(filter.logLikelihood()));
     }

@@ -35,7 +35,7 @@ record Measurement(String name, ToDoubleFunction<double[]> mean, int variable, b
           all.add(new Measurement(name, scalar.mean()::evaluate, variable, true));
         } else if (channel instanceof Sensors.Custom custom) {
           custom.mean().ifPresent(mean -> all.add(new Measurement(name, mean, variable, true)));
-        } else if (channel instanceof Sensors.Linear linear) {
+        } else if (channel instanceof Sensors.LinearChannel linear) {
           double[] row = linear.c().getRow(linear.names().indexOf(name)).getDDRM().data;
           all.add(new Measurement(name, slots -> dot(row, slots), variable, true));
         }

@@ -108,9 +108,11 @@ final class Tracker {
       while (!first && ++step < to) current.next(schedule.lawStep(step), action, nothing);
       step = to;
       double[] reading = latest.take(staleBefore);
-      Filter.Outcome outcome = current.next(schedule.lawStep(to), action, raw ? nothing : reading);
+      Filter.ReadingOutcome outcome =
+          current.next(schedule.lawStep(to), action, raw ? nothing : reading);
       if (!outcome.isRejection()) latest.accept();
-      filter = outcome != Filter.Outcome.LOST && latest.isAnyFresh(staleBefore) ? current : null;
+      filter =
+          outcome != Filter.ReadingOutcome.LOST && latest.isAnyFresh(staleBefore) ? current : null;
     } catch (InputException undefined) {
       LoggerFactory.getLogger(Tracker.class)
           .warn("The filter starts again. {}", undefined.getMessage());

@@ -103,7 +103,7 @@ final class DiscreteVariables {
     for (long i = 0; i < Math.max(MIN_PROBES, Math.min(size, MAX_PROBES)); i++) {
       combinations.write(size > MAX_PROBES ? noise.nextLong(size) : i, at);
       perturb(at, continuous, noise);
-      NextValue.Moments moments = evaluator.at(at);
+      NextValue.MeanAndStd moments = evaluator.at(at);
       double next = moments.mean();
       if (moments.std() != 0 || !landsOnPoint(axis, next)) return false;
       // Past an end, an equation that follows a continuous value may be inside for another value.

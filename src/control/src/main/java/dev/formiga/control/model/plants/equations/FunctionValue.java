@@ -93,7 +93,7 @@ final class FunctionValue extends NextValue {
   }
 
   /** Nothing is concluded about code that reads t, since the steps have no known end. */
-  private boolean holdsOnGrid(EquationsPlant plant, BiPredicate<double[], Moments> property) {
+  private boolean holdsOnGrid(EquationsPlant plant, BiPredicate<double[], MeanAndStd> property) {
     if (uses("t")) return false;
     Evaluator evaluator = evaluator(plant.slots(), plant.constants());
     Combinations grid =

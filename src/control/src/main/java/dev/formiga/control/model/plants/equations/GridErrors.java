@@ -35,7 +35,7 @@ final class GridErrors {
       plant.states().point(x, at, 0);
       plant.actions().point(u, at, plant.states().dimension());
       double weight = weights[x] * Math.exp(logActionWeights[u][x]);
-      NextValue.Moments moments = evaluator.at(at);
+      NextValue.MeanAndStd moments = evaluator.at(at);
       double next = moments.mean();
       double spread = moments.std();
       double half = axis.spacing() / 2;

@@ -62,7 +62,7 @@ final class KernelSize {
     for (int i = 0; i < SAMPLES; i++) {
       plant.states().point(random.nextInt(plant.states().size()), at, 0);
       plant.actions().point(random.nextInt(plant.actions().size()), at, plant.states().dimension());
-      NextValue.Moments next = evaluator.at(at);
+      NextValue.MeanAndStd next = evaluator.at(at);
       double centre = next.mean();
       double reach = Bands.REACH * next.std();
       // Building the kernel refuses an undefined move, and says where it is.

@@ -16,18 +16,18 @@ public abstract class NextValue {
   }
 
   /** The mean and the standard deviation at one point. */
-  record Moments(double mean, double std) {}
+  record MeanAndStd(double mean, double std) {}
 
   /** Computes means and stds for the design model. An instance serves one thread. */
   interface Evaluator {
     /** Evaluates points that are laid out as [item][slot]. */
     void evaluate(double[][] points, int count, double[] means, double[] stds);
 
-    default Moments at(double[] point) {
+    default MeanAndStd at(double[] point) {
       double[] mean = new double[1];
       double[] std = new double[1];
       evaluate(new double[][] {point}, 1, mean, std);
-      return new Moments(mean[0], std[0]);
+      return new MeanAndStd(mean[0], std[0]);
     }
   }
 
