@@ -52,7 +52,10 @@ public final class Noise implements RandomGenerator {
     if (count % 2 == 1) out[count - 1] = nextGaussian();
   }
 
-  /** Fills pairs of draws until one is not accepted at once, and returns the index of that pair. The loop is kept free of the slow path so that it compiles to tight code. */
+  /**
+   * Fills pairs of draws until one is not accepted at once, and returns the index of that pair. The
+   * loop is kept free of the slow path so that it compiles to tight code.
+   */
   private static int fill(double[] out, int from, int pairs, long first) {
     long counter = first + GAMMA * from;
     for (int i = 2 * from; i < 2 * pairs; i += 2) {

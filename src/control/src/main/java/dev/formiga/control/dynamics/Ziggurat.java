@@ -48,7 +48,9 @@ final class Ziggurat {
     return Math.abs(x) < WIDTH[(bits & (LAYERS - 1)) + 1];
   }
 
-  /** Turns 32 random bits into a standard normal draw. It rarely needs more bits from the stream. */
+  /**
+   * Turns 32 random bits into a standard normal draw. It rarely needs more bits from the stream.
+   */
   static double sample(int bits, RandomGenerator more) {
     double x = candidate(bits);
     if (isInside(bits, x)) return x;

@@ -71,7 +71,10 @@ final class ForwardFilter extends WeightedPointFilter {
     Arrays.fill(prior, 1.0 / prior.length);
   }
 
-  /** Refuses a sensor that is undefined at some state. That is allowed on a grid that only approximates the plant, since the true state may never come near such a point. */
+  /**
+   * Refuses a sensor that is undefined at some state. That is allowed on a grid that only
+   * approximates the plant, since the true state may never come near such a point.
+   */
   @Override
   void check(int t) {
     if (!scenario.plant().hasExactKernel() || particleSet.dropped() == 0) return;

@@ -20,7 +20,9 @@ final class MeasurePropagator {
     this.none = new double[plant.states().size()];
   }
 
-  /** Pushes a measure through the step from t. A discretized plant moves under the action's mean. */
+  /**
+   * Pushes a measure through the step from t. A discretized plant moves under the action's mean.
+   */
   void push(int t, Input action, double[] measure, double[] next) {
     Discretization grid = plant.discretization().orElse(null);
     if (kernel == null

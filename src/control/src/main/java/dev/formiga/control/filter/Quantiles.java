@@ -36,7 +36,10 @@ final class Quantiles {
     return found;
   }
 
-  /** A histogram in which the least value falls in the first bin and the greatest in the last, so that every round of the search discards some values. */
+  /**
+   * A histogram in which the least value falls in the first bin and the greatest in the last, so
+   * that every round of the search discards some values.
+   */
   private static final class Histogram {
     private final double[] x;
     private final double[] w;

@@ -26,13 +26,17 @@ public enum Resampling {
   public void choose(double[] weights, int[] ancestors, RandomGenerator random) {
     switch (this) {
       case SYSTEMATIC -> chooseByStrata(weights, new double[] {random.nextDouble()}, ancestors);
-      case STRATIFIED -> chooseByStrata(weights, random.doubles(weights.length).toArray(), ancestors);
+      case STRATIFIED ->
+          chooseByStrata(weights, random.doubles(weights.length).toArray(), ancestors);
       case MULTINOMIAL -> draw(weights, 0, ancestors, random);
       case RESIDUAL -> residual(weights, ancestors, random);
     }
   }
 
-  /** Systematic or stratified resampling. Runs of particles are handled in parallel, since the total weight before a run says where its children start. */
+  /**
+   * Systematic or stratified resampling. Runs of particles are handled in parallel, since the total
+   * weight before a run says where its children start.
+   */
   private static void chooseByStrata(double[] weights, double[] offsets, int[] ancestors) {
     int n = weights.length;
     double[] before = new double[(n + RUN - 1) / RUN + 1];
@@ -76,7 +80,10 @@ public enum Resampling {
       return Math.min(count, (int) (position + offsets[offsets.length == 1 ? 0 : (int) position]));
     }
 
-    /** Writes the ancestors of one run. Each particle marks the index of its first child, where a particle with no child is overwritten by the next, and a second pass fills the gaps. */
+    /**
+     * Writes the ancestors of one run. Each particle marks the index of its first child, where a
+     * particle with no child is overwritten by the next, and a second pass fills the gaps.
+     */
     void place(double[] weights, int from, int to, double start, double end, int[] ancestors) {
       int first = within(start);
       int last = within(end);

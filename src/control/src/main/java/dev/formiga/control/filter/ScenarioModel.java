@@ -97,7 +97,10 @@ final class ScenarioModel implements ParticleModel {
     return likelihood.misfit(t, point, reading);
   }
 
-  /** Draws uniformly over the states. If they have no bounds, it spreads the points about ten times wider. */
+  /**
+   * Draws uniformly over the states. If they have no bounds, it spreads the points about ten times
+   * wider.
+   */
   @Override
   public void scatter(Points points, Noise noise) {
     Space states = scenario.plant().states();

@@ -16,7 +16,9 @@ public final class ClosedLoopRows {
     reached = new int[sums.length];
   }
 
-  /** The distinct next states of a state, with their probabilities. The next call overwrites them. */
+  /**
+   * The distinct next states of a state, with their probabilities. The next call overwrites them.
+   */
   public Row from(int state) {
     int count = 0;
     for (int u = 0; u < law.length; u++) {

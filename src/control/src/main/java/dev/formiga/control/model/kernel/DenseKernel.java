@@ -30,8 +30,7 @@ public final class DenseKernel extends Kernel {
   }
 
   @Override
-  public void row(int state, int action, Row row) {
-    row.clear();
+  protected void listRow(int state, int action, Row row) {
     int pair = action * states() + state;
     double[][] tile = tiles[pair / tileSize];
     for (int y = 0, i = pair % tileSize; y < tile.length; y++) row.add(y, tile[y][i]);

@@ -65,12 +65,21 @@ public abstract class Kernel {
   }
 
   /** Replaces the contents of {@code row} by the distinct next states and their probabilities. */
-  public abstract void row(int state, int action, Row row);
+  public final void row(int state, int action, Row row) {
+    row.clear();
+    listRow(state, action, row);
+  }
+
+  /** Adds each next state once to an empty row. The probabilities must sum to 1. */
+  protected abstract void listRow(int state, int action, Row row);
 
   /** Prepares E_s[V] for finite values, which must not change while it is read. */
   public abstract Expectation expectFinite(double[] values);
 
-  /** Prepares E_s[V] with no approximation, so that it is exactly 0 wherever V is 0 at every next state. A kernel whose {@link #expectFinite} interpolates must override this. */
+  /**
+   * Prepares E_s[V] with no approximation, so that it is exactly 0 wherever V is 0 at every next
+   * state. A kernel whose {@link #expectFinite} interpolates must override this.
+   */
   public Expectation expectExact(double[] values) {
     return expectFinite(values);
   }
@@ -139,7 +148,10 @@ public abstract class Kernel {
     }
   }
 
-  /** Advances a distribution of states by one step, under a law that is given as [u][x]. {@code mass} is scratch space of the same shape as the law. */
+  /**
+   * Advances a distribution of states by one step, under a law that is given as [u][x]. {@code
+   * mass} is scratch space of the same shape as the law.
+   */
   public final void advance(double[][] law, double[] marginal, double[][] mass, double[] next) {
     for (int u = 0; u < actions; u++) Vectors.multiply(marginal, law[u], mass[u]);
     pushForward(mass, next);
@@ -183,7 +195,7 @@ public abstract class Kernel {
 
   /** A sampler, which may overwrite {@code scratch} whenever it draws. */
   public Sampler sampler(Row scratch) {
-    return new RowSampler(this::row, scratch);
+    return new RowSampler(this::listRow, scratch);
   }
 
   /** Whether {@code count} draws for one pair take less time than listing its row once. */

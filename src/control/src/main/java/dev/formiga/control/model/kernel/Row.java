@@ -3,7 +3,10 @@ package dev.formiga.control.model.kernel;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
-/** A reusable sparse vector, such as the next states of one state and action with their probabilities. */
+/**
+ * A reusable sparse vector, such as the next states of one state and action with their
+ * probabilities.
+ */
 public final class Row {
   private int[] indices = new int[8];
   private double[] values = new double[8];

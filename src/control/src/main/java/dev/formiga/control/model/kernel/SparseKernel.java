@@ -107,8 +107,7 @@ public final class SparseKernel extends Kernel {
   }
 
   @Override
-  public void row(int state, int action, Row row) {
-    row.clear();
+  protected void listRow(int state, int action, Row row) {
     int pair = action * states() + state;
     for (int k = start[pair]; k < start[pair + 1]; k++) row.add(next[k], probability[k]);
   }

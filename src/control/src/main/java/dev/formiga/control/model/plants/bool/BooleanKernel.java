@@ -138,8 +138,7 @@ public final class BooleanKernel extends Kernel {
   }
 
   @Override
-  public void row(int state, int action, Row row) {
-    row.clear();
+  protected void listRow(int state, int action, Row row) {
     list(action * states() + state, genes - 1, 0, 1, row);
   }
 

@@ -16,7 +16,10 @@ final class Bands {
   /** Tails past this many std count as 0, so that a forbidden state can be out of reach. */
   static final double REACH = 8;
 
-  /** A mean this many cells from a point counts as on it, so that rounding gives the neighbour no weight. */
+  /**
+   * A mean this many cells from a point counts as on it, so that rounding gives the neighbour no
+   * weight.
+   */
   private static final double SNAP = 1e-11;
 
   /** Band k covers the points from first[k] on, with the weights from start[k] to start[k + 1]. */

@@ -55,7 +55,9 @@ public final class FactoredKernel extends Kernel {
     return sum;
   }
 
-  /** The work is split by the sizes alone and summed in order, so threads do not change the result. */
+  /**
+   * The work is split by the sizes alone and summed in order, so threads do not change the result.
+   */
   @Override
   public void pushForward(double[][] mass, double[] next) {
     Bands[] bands = bands();
@@ -115,7 +117,7 @@ public final class FactoredKernel extends Kernel {
   }
 
   @Override
-  public void row(int state, int action, Row row) {
+  protected void listRow(int state, int action, Row row) {
     int[] cases = new int[factors.length];
     select(state, action, cases);
     expand(bands(), cases, row);
@@ -127,7 +129,8 @@ public final class FactoredKernel extends Kernel {
     expand(bands, cases, 0, 0, 1, row);
   }
 
-  private static void expand(Bands[] bands, int[] cases, int d, int index, double probability, Row row) {
+  private static void expand(
+      Bands[] bands, int[] cases, int d, int index, double probability, Row row) {
     Bands band = bands[d];
     int point = index * band.axis.size() + band.first[cases[d]];
     for (int i = band.start[cases[d]]; i < band.start[cases[d] + 1]; i++, point++) {

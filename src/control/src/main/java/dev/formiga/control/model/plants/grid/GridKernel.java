@@ -41,8 +41,7 @@ final class GridKernel extends Kernel {
   }
 
   @Override
-  public void row(int state, int action, Row row) {
-    row.clear();
+  protected void listRow(int state, int action, Row row) {
     double stays = 0;
     for (int move = 0; move < MOVES; move++) {
       double probability = move == action ? intended : stray;
