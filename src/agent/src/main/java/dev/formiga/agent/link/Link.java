@@ -119,12 +119,12 @@ public final class Link implements Transport {
   }
 
   @Override
-  public void addListener(Listener listener) {
+  public void addListener(ConnectionListener listener) {
     mqtt.addListener(listener);
   }
 
   @Override
-  public void removeListener(Listener listener) {
+  public void removeListener(ConnectionListener listener) {
     mqtt.removeListener(listener);
   }
 

@@ -3,8 +3,8 @@ package dev.formiga.agent.mqtt;
 import dev.formiga.agent.transport.Address;
 import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Topics;
+import dev.formiga.agent.transport.Transport.ConnectionListener;
 import dev.formiga.agent.transport.Transport.Handler;
-import dev.formiga.agent.transport.Transport.Listener;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class MqttTransport {
   private final String prefix;
   private final Reconnector reconnector;
   private final List<MqttSubscription> subscriptions = new CopyOnWriteArrayList<>();
-  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final List<ConnectionListener> listeners = new CopyOnWriteArrayList<>();
   private final Object listenerLock =
       new Object(); // This lock keeps the calls of listeners in order.
   private volatile @Nullable Session session;
@@ -85,14 +85,14 @@ public final class MqttTransport {
     if (current != null) current.sendQueue().probeIfIdle();
   }
 
-  public void addListener(Listener listener) {
+  public void addListener(ConnectionListener listener) {
     synchronized (listenerLock) {
       listeners.add(listener);
       if (connected) listener.connected();
     }
   }
 
-  public void removeListener(Listener listener) {
+  public void removeListener(ConnectionListener listener) {
     listeners.remove(listener);
   }
 
@@ -170,7 +170,7 @@ public final class MqttTransport {
     synchronized (listenerLock) {
       if (connected == up) return;
       connected = up;
-      for (Listener listener : listeners) {
+      for (ConnectionListener listener : listeners) {
         try {
           if (up) listener.connected();
           else listener.disconnected();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * on a {@link StatusRequest}. Each moment is random, and reports are always at least a second
  * apart. It owns no thread and no transport. Any thread may call it.
  */
-public final class Reporter implements Transport.Listener {
+public final class Reporter implements Transport.ConnectionListener {
   /** The minimum time between two reports. */
   public static final int MIN_GAP_MILLIS = 1000;
 

@@ -28,7 +28,7 @@ public interface Transport extends AutoCloseable {
 
   /** Is told when the transport connects and disconnects. Its methods must not block. */
   @FunctionalInterface
-  interface Listener {
+  interface ConnectionListener {
     /**
      * Is called once the transport is connected and all subscriptions so far have been answered.
      */
@@ -94,12 +94,12 @@ public interface Transport extends AutoCloseable {
   }
 
   /** Adds a listener, and calls it at once if the transport is connected. */
-  default void addListener(Listener listener) {
+  default void addListener(ConnectionListener listener) {
     listener.connected();
   }
 
   /** Removes a listener. */
-  default void removeListener(Listener listener) {}
+  default void removeListener(ConnectionListener listener) {}
 
   /** Disconnects for good. */
   @Override

@@ -165,7 +165,7 @@ public final class MqttBroadcaster implements AutoCloseable {
     broadcaster.reference(reading == null ? Double.NaN : reading.number(Topics.REFERENCE));
   }
 
-  private final class TransportOutlet implements Broadcaster.Outlet, Transport.Listener {
+  private final class TransportOutlet implements Broadcaster.Outlet, Transport.ConnectionListener {
     @Override
     public void send(byte[] frame) {
       transport.send(Topics.FRAME, frame);
