@@ -48,7 +48,7 @@ class BuiltScenarioTest {
         """);
     Faults faults =
         new Faults(
-            new Faults.Link(0.2, 1, 0, 0, 0),
+            new Faults.LinkFaults(0.2, 1, 0, 0, 0),
             Faults.NONE.crew(),
             Faults.NONE.outage(),
             3,

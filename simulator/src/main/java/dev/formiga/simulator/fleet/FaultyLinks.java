@@ -66,7 +66,7 @@ public final class FaultyLinks {
   private final FaultyFleet.FaultyAgents faultyAgents;
   private final ActionBlock block;
   private final AgentListener listener;
-  private final Faults.Link link;
+  private final Faults.LinkFaults link;
   private final Noise noise;
   private final long period;
   private final Agent[] agents;

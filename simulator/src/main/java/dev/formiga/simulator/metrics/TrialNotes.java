@@ -14,7 +14,7 @@ public final class TrialNotes {
   private TrialNotes() {}
 
   public static List<FaultInterval> faultIntervals(Faults faults, int steps) {
-    Faults.Link link = faults.link();
+    Faults.LinkFaults link = faults.link();
     Faults.Crew crew = faults.crew();
     Faults.Sensing sensing = faults.sensing();
     int end = steps - 1;

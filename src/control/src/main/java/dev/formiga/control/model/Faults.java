@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param outage the steps with no broadcaster
  * @param restart the step at which the broadcaster's process is replaced, or −1
  */
-public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing sensing) {
+public record Faults(LinkFaults link, Crew crew, Outage outage, int restart, Sensing sensing) {
   /** Nothing goes wrong. */
   public static final Faults NONE =
       new Faults(
-          new Link(0, 1, 0, 0, 0),
+          new LinkFaults(0, 1, 0, 0, 0),
           new Crew(0, 0, 0, 0),
           new Outage(0, -1),
           -1,
@@ -42,14 +42,14 @@ public record Faults(Link link, Crew crew, Outage outage, int restart, Sensing s
    * @param repeat the probability that one arrives a second time
    * @param reorder the probability that one arrives after later ones
    */
-  public record Link(double loss, double burst, int delay, double repeat, double reorder) {
+  public record LinkFaults(double loss, double burst, int delay, double repeat, double reorder) {
     /** Whether two agents may receive different frames. */
     public boolean isRandom() {
       return loss > 0 || repeat > 0 || reorder > 0;
     }
 
     /** Refuses values that are out of range or contradict each other, and returns this link. */
-    public Link checked(Location faults) {
+    public LinkFaults checked(Location faults) {
       Checks.within(faults.near("loss"), loss, 0, 1);
       Checks.within(faults.near("burst"), burst, 1, Limits.HORIZON);
       if (burst > 1 && loss < 1 && loss > burst / (burst + 1)) {

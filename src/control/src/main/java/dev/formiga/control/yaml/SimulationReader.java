@@ -85,13 +85,13 @@ final class SimulationReader {
     return faults;
   }
 
-  private static Faults.Link link(Node node) {
+  private static Faults.LinkFaults link(Node node) {
     double burst = number(node, "burst", 1);
     if (burst > 1 && !node.has("loss"))
       throw node.get("burst")
           .error("burst needs loss, the share of frames lost", "Add it, as in loss: 0.1");
     int delay = node.find("delay").map(given -> given.integer(0, Faults.MAX_DELAY)).orElse(0);
-    return new Faults.Link(
+    return new Faults.LinkFaults(
             number(node, "loss", 0),
             burst,
             delay,
