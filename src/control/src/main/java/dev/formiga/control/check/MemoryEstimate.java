@@ -1,5 +1,6 @@
 package dev.formiga.control.check;
 
+
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
@@ -20,6 +21,9 @@ import dev.formiga.runtime.law.FixedPointCdf;
 public final class MemoryEstimate {
   /** The entropies, the pairs' costs, ln C and the part of the tilted ideal that is fixed. */
   private static final double MODEL_BYTES_PER_PAIR = 32;
+
+  /** The user's cost of each pair, and its sum with the pair's other costs. */
+  private static final double COST_BYTES_PER_PAIR = 16;
 
   /** The first state's distribution, the states' costs, and a copy of either. */
   private static final double MODEL_BYTES_PER_STATE = 32;
@@ -59,6 +63,7 @@ public final class MemoryEstimate {
     boolean nominal = scenario.safeAction().isEmpty();
     double nominalSteps = idealAction(scenario).uses("t") ? scenario.schedule().steps() : 1;
     return (MODEL_BYTES_PER_PAIR * actions + MODEL_BYTES_PER_STATE) * states
+        + (scenario.cost().isPresent() ? COST_BYTES_PER_PAIR * actions * states : 0)
         + kernel(scenario, plant)
         + (nominal ? nominalSteps * idealActionRows(scenario, plant) * bytesPerRow(plant) : 0);
   }
