@@ -52,7 +52,7 @@ final class Telemetry {
   byte[] write(BroadcasterStatus status) {
     LawPicture lawPicture = follow(status.controller());
     long step = Math.max(0, status.step() - 1);
-    List<Belief.Estimate> estimates =
+    List<Belief.VariableEstimate> estimates =
         status.belief() == null ? List.of() : status.belief().estimates();
     Map<String, Object> data = new LinkedHashMap<>();
     data.put("step", step);
@@ -77,10 +77,11 @@ final class Telemetry {
   }
 
   private List<Map<String, Object>> describe(
-      Space states, List<Belief.Estimate> estimates, long step) {
+      Space states, List<Belief.VariableEstimate> estimates, long step) {
     double[] wanted = estimates.isEmpty() ? null : idealMean(step);
     List<Map<String, Object>> described = new ArrayList<>();
-    for (Belief.Estimate estimate : estimates.subList(0, Math.min(VARIABLES, estimates.size()))) {
+    for (Belief.VariableEstimate estimate :
+        estimates.subList(0, Math.min(VARIABLES, estimates.size()))) {
       int variable = states.variables().indexOf(estimate.name());
       Map<String, Object> one = new LinkedHashMap<>();
       one.put("name", PageData.clip(estimate.name(), 60));
@@ -121,17 +122,18 @@ final class Telemetry {
       LawPicture picture,
       Controller controller,
       long step,
-      List<Belief.Estimate> estimates) {
+      List<Belief.VariableEstimate> estimates) {
     int lawStep = controller.schedule().lawStep(step);
     if (lawStep < 0 || picture.frameWork() > MAX_WORK) return;
     data.put("layout", picture.layout());
     data.put("law", picture.frame(lawStep));
     if (estimates.stream()
-        .map(Belief.Estimate::name)
+        .map(Belief.VariableEstimate::name)
         .toList()
         .equals(controller.states().variables())) {
       double[] here =
-          picture.at(lawStep, estimates.stream().mapToDouble(Belief.Estimate::mean).toArray());
+          picture.at(
+              lawStep, estimates.stream().mapToDouble(Belief.VariableEstimate::mean).toArray());
       if (here != null) data.put("here", here);
     }
   }

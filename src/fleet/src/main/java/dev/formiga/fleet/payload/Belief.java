@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param estimates one for each state variable, or for a population's output
  */
-public record Belief(List<Estimate> estimates) {
+public record Belief(List<VariableEstimate> estimates) {
   /** Copies the list. */
   public Belief {
     estimates = List.copyOf(estimates);
@@ -20,5 +20,6 @@ public record Belief(List<Estimate> estimates) {
    * @param std 0 where the reading is taken as exact
    * @param target the value wanted, or NaN if the payload source does not know it
    */
-  public record Estimate(String name, double reading, double mean, double std, double target) {}
+  public record VariableEstimate(
+      String name, double reading, double mean, double std, double target) {}
 }

@@ -69,6 +69,7 @@ final class FeedbackPayloadSource implements PayloadSource {
   public @Nullable Belief belief() {
     return Double.isNaN(output)
         ? null
-        : new Belief(List.of(new Belief.Estimate(Reading.OUTPUT, output, output, 0, target)));
+        : new Belief(
+            List.of(new Belief.VariableEstimate(Reading.OUTPUT, output, output, 0, target)));
   }
 }

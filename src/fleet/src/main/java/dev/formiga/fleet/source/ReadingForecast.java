@@ -35,7 +35,7 @@ final class ReadingForecast {
 
   /** Replaces one variable of every plant by a draw from the belief. */
   void draw(int variable, Belief belief) {
-    Belief.Estimate estimate = belief.estimates().get(variable);
+    Belief.VariableEstimate estimate = belief.estimates().get(variable);
     for (int i = 0; i < PLANTS; i++)
       points.state[variable][i] = estimate.mean() + estimate.std() * noise.nextGaussian();
     clamp(variable);

@@ -48,11 +48,12 @@ final class StatePayloadSource implements PayloadSource {
 
   @Override
   public @Nullable Belief belief() {
-    List<Belief.Estimate> estimates = new ArrayList<>();
+    List<Belief.VariableEstimate> estimates = new ArrayList<>();
     for (int i = 0; i < state.length; i++) {
       if (Double.isNaN(state[i])) return null;
       estimates.add(
-          new Belief.Estimate(states.variables().get(i), state[i], state[i], 0, Double.NaN));
+          new Belief.VariableEstimate(
+              states.variables().get(i), state[i], state[i], 0, Double.NaN));
     }
     return new Belief(estimates);
   }

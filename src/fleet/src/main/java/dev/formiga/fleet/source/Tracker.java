@@ -160,11 +160,11 @@ final class Tracker {
    */
   @Nullable Belief display(double[] state) {
     if (filter == null) return null;
-    List<Belief.Estimate> estimates = new ArrayList<>();
+    List<Belief.VariableEstimate> estimates = new ArrayList<>();
     for (int v = 0; v < readBy.length; v++) {
       double reading = readBy[v] < 0 ? Double.NaN : latest.newest(readBy[v]);
       estimates.add(
-          new Belief.Estimate(
+          new Belief.VariableEstimate(
               states.variables().get(v),
               reading,
               discrete || raw ? state[v] : filter.mean(v),

@@ -56,7 +56,7 @@ class TelemetryTest {
   private static Map<String, Object> write(String yaml, String variable) {
     Scenario scenario = Scenario.parse(yaml);
     Controller controller = Synthesizer.synthesize(scenario).controller();
-    Belief belief = new Belief(List.of(new Belief.Estimate(variable, 1, 1, 0, Double.NaN)));
+    Belief belief = new Belief(List.of(new Belief.VariableEstimate(variable, 1, 1, 0, Double.NaN)));
     BroadcasterStatus status =
         new BroadcasterStatus(
             controller,
