@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasError whether the model gives the sensor an error of its own
  */
 record Measurement(String name, ToDoubleFunction<double[]> mean, int variable, boolean hasError) {
-  /** Those of the sensors, or with no sensors those of a state that is read exactly. */
+  /** The measurements that the sensors make. With no sensors, the state itself is read exactly. */
   static List<Measurement> of(Space states, boolean[] discrete, @Nullable Sensors sensors) {
     int[] continuous = IntStream.range(0, states.dimension()).filter(v -> !discrete[v]).toArray();
     List<Measurement> all = new ArrayList<>();
