@@ -21,7 +21,7 @@ public final class Channels {
   private final boolean namedStates;
   private final boolean namedActions;
 
-  public Channels(Space stateSpace, Space actionSpace) {
+  Channels(Space stateSpace, Space actionSpace) {
     namedStates = stateSpace instanceof NamedSpace;
     namedActions = actionSpace instanceof NamedSpace;
     states = count(stateSpace);

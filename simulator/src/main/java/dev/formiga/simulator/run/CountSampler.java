@@ -52,7 +52,7 @@ public final class CountSampler {
   }
 
   /** Draws the number of successes in n trials of probability p. */
-  public static int binomial(int n, double p, RandomGenerator random) {
+  static int binomial(int n, double p, RandomGenerator random) {
     double rare = p > 0.5 ? 1 - p : p;
     int rarities =
         n == 0 || !(rare > 0)

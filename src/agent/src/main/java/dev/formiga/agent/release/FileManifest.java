@@ -26,7 +26,7 @@ public record FileManifest(String digest, long bytes, String indexHash, int chun
   public static final int CHUNK_BYTES = 48 << 10;
 
   /** The length of every chunk in a release of format 1. */
-  public static final int FORMAT_1_CHUNK_BYTES = 256 << 10;
+  static final int FORMAT_1_CHUNK_BYTES = 256 << 10;
 
   /** The longest file that can be deployed. */
   public static final long MAX_BYTES = 1L << 30;

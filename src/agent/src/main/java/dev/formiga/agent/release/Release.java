@@ -114,12 +114,12 @@ public record Release(String fleet, long number, long canaries, List<FileManifes
   }
 
   /** Whether it is a trial with this agent among its canaries. */
-  public boolean includesCanary(String id) {
+  boolean includesCanary(String id) {
     return rank(id, number) < canaries;
   }
 
   /** Whether it only asks some agents to fetch, verify and load the file. */
-  public boolean isTrial() {
+  boolean isTrial() {
     return canaries > 0;
   }
 }

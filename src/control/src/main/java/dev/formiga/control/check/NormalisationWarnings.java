@@ -10,11 +10,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Warns where normalising a distribution undoes what its author probably meant. */
-public final class NormalisationWarnings {
+final class NormalisationWarnings {
   private NormalisationWarnings() {}
 
   /** A sentence for each doubt, with its place and its fix. */
-  public static List<String> on(Scenario scenario) {
+  static List<String> on(Scenario scenario) {
     if (!(scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
     List<Distribution> distributions = new ArrayList<>();
     Stream.of(ideals.state(), ideals.action()).filter(Objects::nonNull).forEach(distributions::add);

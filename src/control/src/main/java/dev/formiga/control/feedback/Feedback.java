@@ -121,11 +121,6 @@ public final class Feedback {
     return reference.at(Math.max(1, t));
   }
 
-  /** The tilt for the frame of step t, toward the scenario's reference. */
-  public double zeta(long t, double reading) {
-    return zeta(t, reading, Double.NaN);
-  }
-
   /**
    * The tilt for the frame of step t. The first step may be any, and later ones may leave gaps.
    *

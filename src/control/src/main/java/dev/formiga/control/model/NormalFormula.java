@@ -34,7 +34,7 @@ public record NormalFormula(Formula mean, Formula std) {
   }
 
   /** Whether either expression names the variable. */
-  public boolean uses(String variable) {
+  boolean uses(String variable) {
     return mean.uses(variable) || std.uses(variable);
   }
 }

@@ -20,10 +20,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Reads and checks a plant of equations. */
-public final class EquationsReader {
+final class EquationsReader {
   private EquationsReader() {}
 
-  public static EquationsPlant read(Node node) {
+  static EquationsPlant read(Node node) {
     node.allow("type", "constants", "state", "action", "next");
     Map<String, Node> stateSpecs = node.get("state").entries();
     Map<String, Node> actionSpecs = node.find("action").map(Node::entries).orElse(Map.of());

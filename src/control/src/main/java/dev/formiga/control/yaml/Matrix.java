@@ -21,7 +21,7 @@ public final class Matrix {
   private Matrix() {}
 
   /** Reads a list of rows, a single number, or the file that the value names. */
-  public static Matrix read(Node node) {
+  static Matrix read(Node node) {
     if (node.isText() && !Sheet.isNumber(node.text())) return read(node.toFile());
     Matrix matrix = new Matrix();
     for (Node row : node.isText() ? List.of(node) : node.items()) {
@@ -125,12 +125,12 @@ public final class Matrix {
   }
 
   /** The number of rows. */
-  public int rows() {
+  int rows() {
     return rows.size();
   }
 
   /** The number of columns. */
-  public int columns() {
+  int columns() {
     return rows.get(0).length;
   }
 
@@ -150,7 +150,7 @@ public final class Matrix {
   }
 
   /** The header's cells above the numbers, or none. */
-  public List<String> columnLabels() {
+  List<String> columnLabels() {
     int extra = columnLabels.size() - columns();
     return extra < 0 ? List.of() : columnLabels.subList(extra, columnLabels.size());
   }

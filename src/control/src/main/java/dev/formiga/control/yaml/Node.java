@@ -54,7 +54,7 @@ public final class Node implements Location {
   }
 
   /** Reads YAML text as if it were in the given file, which need not exist. */
-  public static Node parse(Path file, String yaml) {
+  static Node parse(Path file, String yaml) {
     return YamlReader.parse(file, yaml);
   }
 
@@ -69,7 +69,7 @@ public final class Node implements Location {
   }
 
   /** Whether it comes from the model in a controller file, and not from YAML. */
-  public boolean isStored() {
+  boolean isStored() {
     return line == STORED;
   }
 
@@ -84,7 +84,7 @@ public final class Node implements Location {
   }
 
   /** Whether it is exactly this word. */
-  public boolean is(String word) {
+  boolean is(String word) {
     return word.equals(text);
   }
 
@@ -108,7 +108,7 @@ public final class Node implements Location {
   }
 
   /** The scalar, which must be one of the choices. */
-  public String choice(String... choices) {
+  String choice(String... choices) {
     if (Arrays.asList(choices).contains(text())) return text();
     throw error(
         "unknown value " + Names.quote(text()) + " for " + path(),
@@ -116,7 +116,7 @@ public final class Node implements Location {
   }
 
   /** A finite number. It may be an expression with no names, such as {@code 2*pi}. */
-  public double number() {
+  double number() {
     double plain = Numbers.parse(text());
     if (Double.isFinite(plain)) return plain;
     if (text().matches("\\d++(_\\d++)++")) return Double.parseDouble(text().replace("_", ""));
@@ -124,22 +124,22 @@ public final class Node implements Location {
   }
 
   /** A number from {@code min} to {@code max}. */
-  public double number(double min, double max) {
+  double number(double min, double max) {
     return Checks.within(this, number(), min, max);
   }
 
   /** A number above 0. */
-  public double positive() {
+  double positive() {
     return Checks.positive(this, number());
   }
 
   /** A whole number from {@code min} to {@code limit}. */
-  public int integer(int min, int limit) {
+  int integer(int min, int limit) {
     return Checks.whole(this, number(), min, limit);
   }
 
   /** The existing file that it names, relative to this one. */
-  public Path toFile() {
+  Path toFile() {
     if (isStored()) throw error(path() + " names a file", "Synthesize the controller again");
     try {
       Path named = file.resolveSibling(text());
@@ -159,7 +159,7 @@ public final class Node implements Location {
   }
 
   /** The list's numbers. */
-  public double[] numbers() {
+  double[] numbers() {
     if (items instanceof StoredTree.NumberList stored) return stored.values();
     double[] numbers = new double[items().size()];
     for (int i = 0; i < numbers.length; i++) numbers[i] = items().get(i).number();
@@ -167,13 +167,13 @@ public final class Node implements Location {
   }
 
   /** The list's numbers, of which there must be {@code count}. */
-  public double[] numbers(int count) {
+  double[] numbers(int count) {
     Checks.count(this, items().size(), count);
     return numbers();
   }
 
   /** The list's texts, of which there must be {@code count}. */
-  public List<String> texts(int count) {
+  List<String> texts(int count) {
     if (items().size() == count) return items().stream().map(Node::text).toList();
     throw error(path() + " has " + items().size() + " names", "Give " + count);
   }
@@ -187,23 +187,23 @@ public final class Node implements Location {
   }
 
   /** Refuses every key but these, and returns this node. */
-  public Node allow(String... keys) {
+  Node allow(String... keys) {
     return allow(List.of(keys));
   }
 
   /** Refuses every key but these, and returns this node. */
-  public Node allow(Collection<String> keys) {
+  Node allow(Collection<String> keys) {
     Checks.keys(this, entries().keySet(), keys);
     return this;
   }
 
   /** The value of a key that must be there. */
-  public Node get(String key) {
+  Node get(String key) {
     return find(key).orElseThrow(() -> error(path() + " has no " + Names.quote(key), "Add it"));
   }
 
   /** The value of a key that may be absent. */
-  public Optional<Node> find(String key) {
+  Optional<Node> find(String key) {
     return Optional.ofNullable(entries().get(key));
   }
 
@@ -218,12 +218,12 @@ public final class Node implements Location {
   }
 
   /** Whether it has the key. */
-  public boolean has(String key) {
+  boolean has(String key) {
     return entries().containsKey(key);
   }
 
   /** Which of two keys it has. It must have exactly one. */
-  public String either(String first, String second) {
+  String either(String first, String second) {
     if (has(first) != has(second)) return has(first) ? first : second;
     throw error(
         path()
@@ -259,7 +259,7 @@ public final class Node implements Location {
   }
 
   /** A copy with no such key. */
-  public Node without(String key) {
+  Node without(String key) {
     Map<String, Node> rest = new LinkedHashMap<>(entries());
     rest.remove(key);
     return new Node(file, line, path, null, null, rest);

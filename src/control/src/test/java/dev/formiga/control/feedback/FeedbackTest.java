@@ -68,7 +68,7 @@ class FeedbackTest {
   private double follow(long from, long to) {
     double worst = 0;
     for (long t = from; t < to; t++) {
-      move(t, feedback.zeta(t, output()));
+      move(t, feedback.zeta(t, output(), Double.NaN));
       worst = Math.max(worst, Math.abs(output() - wanted(t + 1)));
     }
     return worst;
@@ -94,8 +94,8 @@ class FeedbackTest {
   @Test
   void withNoReadingThereIsNoTiltAndAfterAGapItRecovers() {
     follow(0, 50);
-    assertEquals(0, feedback.zeta(50, Double.NaN));
-    assertEquals(0, feedback.zeta(51, 1e9));
+    assertEquals(0, feedback.zeta(50, Double.NaN, Double.NaN));
+    assertEquals(0, feedback.zeta(51, 1e9, Double.NaN));
     for (int t = 50; t < 80; t++) move(t, 0);
     assertEquals(0, follow(80, 120), 1);
     assertEquals(0, follow(120, 200), SETTLED);
@@ -125,7 +125,7 @@ class FeedbackTest {
       for (int t = 0; t < outputs.length; t++) {
         outputs[t] = output();
         if (t > 200) assertEquals(wanted(t), outputs[t], 0.5, "lag " + lag + " at " + t);
-        move(t, fresh.zeta(t, outputs[Math.max(0, t - lag)]));
+        move(t, fresh.zeta(t, outputs[Math.max(0, t - lag)], Double.NaN));
       }
     }
   }
@@ -135,7 +135,7 @@ class FeedbackTest {
     SplittableRandom random = new SplittableRandom(55);
     double squares = 0;
     for (int t = 0; t < 1100; t++) {
-      move(t, feedback.zeta(t, output() + 0.3 * random.nextGaussian()));
+      move(t, feedback.zeta(t, output() + 0.3 * random.nextGaussian(), Double.NaN));
       if (t >= 100) squares += Math.pow(output() - wanted(t + 1), 2);
     }
     // Taking each reading at its word would pass on all of the noise's variance, and more.
@@ -145,7 +145,8 @@ class FeedbackTest {
   @Test
   void whereThePlanGivesUpOnTheReferenceTheFeedbackDoesNotChaseIt() {
     Scenario lax = Scenario.parse(HEATERS.replace("weight: 10", "weight: 1e-9"));
-    double zeta = new Feedback(lax, Synthesizer.synthesize(lax).controller()).zeta(25, 48.8);
+    double zeta =
+        new Feedback(lax, Synthesizer.synthesize(lax).controller()).zeta(25, 48.8, Double.NaN);
     assertEquals(0, zeta, 0.002);
   }
 

@@ -28,7 +28,7 @@ public final class Upload {
   }
 
   /** The description of the file that a release carries. */
-  public FileManifest manifest() {
+  FileManifest manifest() {
     return manifest;
   }
 

@@ -68,11 +68,6 @@ public final class ExponentialLaw implements FiniteLaw {
         new Parameter("theta", List.of(features.texts()), (t, k, unused) -> theta(t, k)));
   }
 
-  /** The features φ. */
-  public Features features() {
-    return features;
-  }
-
   /** An entry of θ_t. */
   public double theta(int step, int feature) {
     return thetas[step][feature];

@@ -10,7 +10,7 @@ import java.util.random.RandomGenerator;
  */
 public final class FixedPointCdf {
   /** The bits in a draw. */
-  public static final int BITS = 30;
+  static final int BITS = 30;
 
   /** Probability 1. */
   public static final int ONE = 1 << BITS;
@@ -54,7 +54,7 @@ public final class FixedPointCdf {
   }
 
   /** The action that a draw picks from the row at {@code start}, or −1 if the row has none. */
-  public static int pick(IntBuffer totals, int start, int width, int draw) {
+  static int pick(IntBuffer totals, int start, int width, int draw) {
     if (totals.get(start) == NO_ACTION) return -1;
     int action = 0;
     int left = width;

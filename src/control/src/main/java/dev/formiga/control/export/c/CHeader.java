@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** A controller as one C99 header that needs no heap and no C library. */
 public final class CHeader {
   /** The most numbers in one of a header's tables. */
-  public static final int MAX_NUMBERS = 1 << 24;
+  static final int MAX_NUMBERS = 1 << 24;
 
   private static final String PLACE = "`C export`";
 

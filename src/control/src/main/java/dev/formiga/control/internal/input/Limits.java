@@ -13,7 +13,7 @@ public final class Limits {
   public static final int STATES = 1 << 24;
 
   /** Actions of a finite plant. */
-  public static final int ACTIONS = 1 << 16;
+  static final int ACTIONS = 1 << 16;
 
   /** States times actions. */
   public static final int PAIRS = 1 << 28;

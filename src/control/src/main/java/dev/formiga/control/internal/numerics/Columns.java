@@ -30,7 +30,7 @@ public final class Columns {
   }
 
   /** out = a ∘ b for any operator. One that takes a single argument ignores b. */
-  public static void apply(Operator operator, double[] a, double[] b, double[] out, int n) {
+  static void apply(Operator operator, double[] a, double[] b, double[] out, int n) {
     switch (operator) {
       case ADD -> affine(1, a, b, out, n);
       case SUBTRACT -> affine(-1, b, a, out, n);

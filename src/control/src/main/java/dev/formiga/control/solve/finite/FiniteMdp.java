@@ -141,7 +141,7 @@ public final class FiniteMdp {
   }
 
   /** {@link #pairDivergence} plus the scenario's own cost, if it has one. */
-  public double[][] pairCost(int t) {
+  double[][] pairCost(int t) {
     return pairCost.at(t);
   }
 
@@ -156,7 +156,7 @@ public final class FiniteMdp {
   }
 
   /** Whether C depends on the state. */
-  public boolean idealActionSeesState() {
+  boolean idealActionSeesState() {
     return plant.blockedMoves().exist() || idealActionNamesState();
   }
 
@@ -165,7 +165,7 @@ public final class FiniteMdp {
   }
 
   /** Writes ln S_{t+1}(·|state, action), for a scenario that has an S. */
-  public void logIdealState(int t, int state, double[] action, double[] out) {
+  void logIdealState(int t, int state, double[] action, double[] out) {
     double[] given = new double[plant.states().dimension() + action.length + 1];
     plant.states().point(state, given, 0);
     System.arraycopy(action, 0, given, plant.states().dimension(), action.length);

@@ -14,7 +14,7 @@ public final class StateBlock {
   public final double[] least;
 
   /** Two scratch arrays, as long as the others, that any user of the block may overwrite. */
-  public final double[][] scratch;
+  final double[][] scratch;
 
   private int first;
   private int count;

@@ -32,7 +32,7 @@ public final class TableBuilder implements LawSink {
   }
 
   /** A table of {@code rows} rows: one for each state, or one for them all. */
-  public TableBuilder(Space states, Space actions, int rows, int steps) {
+  TableBuilder(Space states, Space actions, int rows, int steps) {
     this.states = states;
     this.actions = actions;
     this.rows = rows;
