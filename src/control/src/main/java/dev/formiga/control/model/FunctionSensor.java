@@ -46,10 +46,18 @@ final class FunctionSensor implements Sensors.Custom {
   @Override
   public void weigh(int t, Points points, double value, double[] logWeights) {
     NormalColumns normal = evaluate(t, points);
+    double[] mean = normal.mean();
+    double[] std = normal.std();
+    // Most sensors have one std for all points, and its logarithm is the slowest part.
+    double lastStd = Double.NaN;
+    double logPeak = Double.NaN;
     for (int i = 0; i < points.count(); i++) {
-      double std = normal.std()[i];
-      logWeights[i] +=
-          std > 0 ? NormalDensity.log(value - normal.mean()[i], std * std) : Double.NaN;
+      if (std[i] != lastStd) {
+        lastStd = std[i];
+        logPeak = lastStd > 0 ? NormalDensity.log(0, lastStd * lastStd) : Double.NaN;
+      }
+      double z = (value - mean[i]) / lastStd;
+      logWeights[i] += logPeak - z * z / 2;
     }
   }
 
