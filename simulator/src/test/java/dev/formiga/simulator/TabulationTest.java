@@ -69,7 +69,7 @@ class TabulationTest {
     int[] moved = states.clone();
     double[] costs = new double[AGENTS];
     table.move(moved, block.indices, costs, new Noise(1, 2));
-    Kernel.Sampler sampler = context.plant.mdp().kernel(1).sampler(new Row());
+    Kernel.TransitionSampler sampler = context.plant.mdp().kernel(1).sampler(new Row());
     Noise plants = new Noise(1, 2);
     double[] expected = new double[AGENTS];
     for (int i = 0; i < AGENTS; i++) {

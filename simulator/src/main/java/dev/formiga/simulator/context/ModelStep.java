@@ -30,7 +30,7 @@ public final class ModelStep {
   }
 
   /** A sampler of the move. On a shared plant it reads the mean action from {@code action}. */
-  public Kernel.Sampler sampler(double[] action, Row scratch) {
+  public Kernel.TransitionSampler sampler(double[] action, Row scratch) {
     return kernel != null
         ? kernel.sampler(scratch)
         : new RowSampler((x, u, row) -> row(x, u, action, row), scratch);

@@ -159,7 +159,7 @@ final class MultinomialRun extends FlowRun {
 
     Row row = workspace.row;
     if (model.movesOneByOne(agents)) {
-      Kernel.Sampler sampler = model.sampler(workspace.action, row);
+      Kernel.TransitionSampler sampler = model.sampler(workspace.action, row);
       for (int i = 0; i < agents; i++)
         move.add(sampler.draw(x, u, noise), sampler.probability(), 1);
     } else {

@@ -131,7 +131,7 @@ public final class PlantBlock {
       table.move(indices, taken, step.charged ? costs : null, noise);
     } else {
       FiniteStageCost stageCost = step.model().stageCost;
-      Kernel.Sampler sampler = step.model().sampler(workspace.action, workspace.row);
+      Kernel.TransitionSampler sampler = step.model().sampler(workspace.action, workspace.row);
       for (int i = 0; i < indices.length; i++) {
         double[] action = column(actions, i, workspace.action);
         int x = indices[i];

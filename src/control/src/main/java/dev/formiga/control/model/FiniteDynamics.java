@@ -11,7 +11,7 @@ import java.util.function.IntFunction;
 /** Moves points by drawing from a kernel, for the plants whose kernel is exact. */
 public final class FiniteDynamics implements Dynamics {
   private final Plant plant;
-  private final IntFunction<Kernel.Sampler> samplers;
+  private final IntFunction<Kernel.TransitionSampler> samplers;
   private final double[] point;
   private final double[] action;
 
@@ -22,7 +22,7 @@ public final class FiniteDynamics implements Dynamics {
   }
 
   /** Draws from {@code samplers}, which makes a new sampler for a step, on any thread. */
-  public FiniteDynamics(Plant plant, IntFunction<Kernel.Sampler> samplers) {
+  public FiniteDynamics(Plant plant, IntFunction<Kernel.TransitionSampler> samplers) {
     this.plant = plant;
     this.samplers = samplers;
     this.point = new double[plant.states().dimension()];
@@ -31,14 +31,14 @@ public final class FiniteDynamics implements Dynamics {
 
   @Override
   public void move(int t, Points points, double[] common, Noise noise) {
-    Kernel.Sampler sampler = samplers.apply(t);
+    Kernel.TransitionSampler sampler = samplers.apply(t);
     int u = indexOf(common);
     for (int i = 0; i < points.count(); i++) moveOne(sampler, points, i, u, noise);
   }
 
   @Override
   public void move(int t, Points points, double[][] actions, Noise noise) {
-    Kernel.Sampler sampler = samplers.apply(t);
+    Kernel.TransitionSampler sampler = samplers.apply(t);
     for (int i = 0; i < points.count(); i++) {
       for (int v = 0; v < action.length; v++) action[v] = actions[v][i];
       moveOne(sampler, points, i, indexOf(action), noise);
@@ -53,7 +53,8 @@ public final class FiniteDynamics implements Dynamics {
     return u;
   }
 
-  private void moveOne(Kernel.Sampler sampler, Points points, int item, int u, Noise noise) {
+  private void moveOne(
+      Kernel.TransitionSampler sampler, Points points, int item, int u, Noise noise) {
     points.get(item, point);
     plant.states().point(sampler.draw(plant.states().locate(point), u, noise), point, 0);
     points.set(item, point);

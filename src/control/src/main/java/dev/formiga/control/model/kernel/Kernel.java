@@ -40,7 +40,7 @@ public abstract class Kernel {
   }
 
   /** Draws next states. A sampler serves one thread. */
-  public interface Sampler {
+  public interface TransitionSampler {
     /** Draws from s(·|state, action). */
     int draw(int state, int action, RandomGenerator random);
 
@@ -194,7 +194,7 @@ public abstract class Kernel {
   }
 
   /** A sampler, which may overwrite {@code scratch} whenever it draws. */
-  public Sampler sampler(Row scratch) {
+  public TransitionSampler sampler(Row scratch) {
     return new RowSampler(this::listRow, scratch);
   }
 

@@ -3,7 +3,7 @@ package dev.formiga.control.model.kernel;
 import java.util.random.RandomGenerator;
 
 /** Draws a next state by listing its row. */
-public final class RowSampler implements Kernel.Sampler {
+public final class RowSampler implements Kernel.TransitionSampler {
   private final Kernel.Rows rows;
   private final Row row;
   private int entry;

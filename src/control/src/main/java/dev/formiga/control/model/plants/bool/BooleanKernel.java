@@ -3,7 +3,6 @@ package dev.formiga.control.model.plants.bool;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
-import dev.formiga.runtime.law.Sampler;
 import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -97,12 +96,12 @@ public final class BooleanKernel extends Kernel {
   }
 
   @Override
-  public Sampler sampler(Row scratch) {
+  public TransitionSampler sampler(Row scratch) {
     return new GeneSampler();
   }
 
   /** Draws the next state gene by gene, without listing the 2ⁿ states that flips make possible. */
-  private final class GeneSampler implements Sampler {
+  private final class GeneSampler implements TransitionSampler {
     private int pair;
     private int next;
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Draws from long rows by binary search. It keeps each row's running sums once it has used them.
  */
-final class CachedRowSampler implements Kernel.Sampler {
+final class CachedRowSampler implements Kernel.TransitionSampler {
   private final Kernel kernel;
 
   /** Indexed by pair, and shared between threads. Threads that race only repeat the work. */
@@ -36,7 +36,7 @@ final class CachedRowSampler implements Kernel.Sampler {
   }
 
   /** Makes samplers that share one cache. They are alike at every step. */
-  static IntFunction<Kernel.Sampler> sharingCache(Kernel kernel) {
+  static IntFunction<Kernel.TransitionSampler> sharingCache(Kernel kernel) {
     @Nullable CachedRow[] cache = new CachedRow[kernel.states() * kernel.actions()];
     return t -> new CachedRowSampler(kernel, cache);
   }
