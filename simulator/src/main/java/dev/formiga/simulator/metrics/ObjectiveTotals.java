@@ -63,7 +63,7 @@ final class ObjectiveTotals {
                 step.t,
                 stats.mean(channels.output),
                 reference == null ? Double.NaN : reference.at(step.t),
-                step.target == null ? new double[0] : step.target.chances(),
+                step.target == null ? new double[0] : step.target.probabilities(),
                 occupancy.size,
                 occupancy.states,
                 occupancy.counts,

@@ -93,7 +93,9 @@ public final class SeriesBuilder {
         targets[v][t] =
             ideal == null
                 ? Double.NaN
-                : context.plant.states instanceof NamedSpace ? ideal.chances()[v] : ideal.mean()[v];
+                : context.plant.states instanceof NamedSpace
+                    ? ideal.probabilities()[v]
+                    : ideal.mean()[v];
       }
     }
     return targets;

@@ -65,7 +65,7 @@ public final class SnapshotHistograms {
     for (int k = 0; k < count; k++) {
       TargetTrajectory.StepTarget ideal =
           context.targets.at(Math.max(1, snapshots.snapshotSteps[k]));
-      if (ideal != null) target[k] = ideal.chances();
+      if (ideal != null) target[k] = ideal.probabilities();
     }
     return new StateDistribution(
         context.plant.states,

@@ -21,11 +21,11 @@ public final class TargetTrajectory {
   /**
    * An ideal at one step. Its arrays are shared: do not change them.
    *
-   * @param chances S over a finite plant's states; empty for a linear plant
+   * @param probabilities S over a finite plant's states; empty for a linear plant
    * @param mean of each variable
    */
   @SuppressWarnings("ArrayRecordComponent")
-  public record StepTarget(double[] chances, double[] mean) {}
+  public record StepTarget(double[] probabilities, double[] mean) {}
 
   /** The targets of a scenario's {@code ideal.state}. */
   public TargetTrajectory(Scenario scenario) {
@@ -68,8 +68,8 @@ public final class TargetTrajectory {
   }
 
   private static StepTarget target(Space states, Distribution ideal, int t) {
-    double[] chances = ideal.logProbabilitiesAt(t);
-    Arrays.setAll(chances, x -> Math.exp(chances[x]));
-    return new StepTarget(chances, states.mean(chances));
+    double[] probabilities = ideal.logProbabilitiesAt(t);
+    Arrays.setAll(probabilities, x -> Math.exp(probabilities[x]));
+    return new StepTarget(probabilities, states.mean(probabilities));
   }
 }

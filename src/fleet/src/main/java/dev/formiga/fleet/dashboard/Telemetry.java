@@ -106,7 +106,7 @@ final class Telemetry {
     boolean shown = states.size() <= MAX_WORK && scenario.schedule().lawStep(step - 1) >= 0;
     TargetTrajectory.StepTarget stepTarget = shown ? wanted.at(step) : null;
     if (stepTarget == null) return null;
-    double[] probabilities = stepTarget.chances();
+    double[] probabilities = stepTarget.probabilities();
     if (states instanceof NamedSpace) {
       return states.point(
           IntStream.range(0, probabilities.length)

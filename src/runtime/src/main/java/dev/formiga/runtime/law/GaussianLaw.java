@@ -128,7 +128,7 @@ public final class GaussianLaw implements Law {
   }
 
   /** The nearest value that an action variable can take. */
-  public double clamp(int action, double value) {
+  private double clamp(int action, double value) {
     return Math.max(low[action], Math.min(high[action], value));
   }
 
