@@ -112,7 +112,7 @@ class EnginesTest {
         List.of(
             swarm(1_000_000_000, false),
             swarm(20_000, false),
-            swarm(2000, false) + "simulation: {require: {switches: 99}}",
+            swarm(2000, false) + "simulation: {runs: 20, require: {switches: 99}}",
             swarm(200, false) + "simulation: {faults: {loss: 1e-12}}")) {
       Scenario scenario = Scenario.parse(yaml + fleet).toBuilder().cost(price).build();
       assertCost(design.cost(), new Trial(scenario, design.controller(), MODEL).run());
