@@ -1,7 +1,7 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.check.Forbid;
 import dev.formiga.control.model.Distribution;
-import dev.formiga.control.model.Forbid;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.sampling.TruePlant;

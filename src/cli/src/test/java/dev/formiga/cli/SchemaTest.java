@@ -10,13 +10,12 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.yaml.Node;
 import dev.formiga.control.yaml.ScenarioFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +25,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
 import tools.jackson.jr.ob.JSON;
 
 /** Keeps the schema for editors in step with the reader. */
@@ -49,10 +50,9 @@ class SchemaTest {
   @ParameterizedTest
   @MethodSource("dev.formiga.cli.Run#examples")
   void theSchemaKnowsEveryKeyThatTheReaderOffers(Path example) throws IOException {
-    Node root = Node.read(example);
     String own = Files.readString(example);
     Set<String> known = properties(JSON.std.mapFrom(text), new TreeSet<>());
-    for (String key : keysBelow(root, "")) {
+    for (String key : keysBelow(tree(example), "")) {
       try {
         ScenarioFile.read(example).with(key, "1").toScenario();
       } catch (InputException refusal) {
@@ -73,8 +73,8 @@ class SchemaTest {
   }
 
   @Test
-  void bothRefuseAnUnknownKey() {
-    Node root = Node.read(Run.example("dosing"));
+  void bothRefuseAnUnknownKey() throws IOException {
+    Path dosing = Run.example("dosing");
     for (String place :
         List.of(
             "",
@@ -86,28 +86,29 @@ class SchemaTest {
             "swarm.",
             "simulation.",
             "simulation.faults.")) {
-      ScenarioFile changed = ScenarioFile.read(Run.example("dosing")).with(place + STRANGER, "1");
+      ScenarioFile changed = ScenarioFile.read(dosing).with(place + STRANGER, "1");
       assertThrows(InputException.class, changed::toScenario, place);
-      assertFalse(
-          schema
-              .validate(
-                  JSON.std.asString(plain(root.with(place + STRANGER, "1"))), InputFormat.JSON)
-              .isEmpty(),
-          place);
+      Map<String, Object> root = tree(dosing);
+      Map<String, Object> below = root;
+      for (String key : Pattern.compile("\\.").splitAsStream(place).toList()) {
+        if (!key.isEmpty()) below = mapping(below.computeIfAbsent(key, any -> new HashMap<>()));
+      }
+      below.put(STRANGER, "1");
+      assertFalse(schema.validate(JSON.std.asString(root), InputFormat.JSON).isEmpty(), place);
     }
-    assertEquals(List.of(), schema.validate(JSON.std.asString(plain(root)), InputFormat.JSON));
+    assertEquals(List.of(), schema.validate(JSON.std.asString(tree(dosing)), InputFormat.JSON));
   }
 
   /** A strange key in each mapping, and in the optional ones that examples may lack. */
-  private static List<String> keysBelow(Node node, String prefix) {
+  private static List<String> keysBelow(Map<String, Object> node, String prefix) {
     List<String> keys = new ArrayList<>(List.of(prefix + STRANGER));
     if (prefix.isEmpty())
       Stream.of("faults.", "faults.sensor.", "faults.late.", "require.")
           .forEach(below -> keys.add("simulation." + below + STRANGER));
-    node.entries()
-        .forEach(
-            (key, value) ->
-                keys.addAll(value.isMap() ? keysBelow(value, prefix + key + ".") : List.of()));
+    node.forEach(
+        (key, value) ->
+            keys.addAll(
+                value instanceof Map ? keysBelow(mapping(value), prefix + key + ".") : List.of()));
     return keys;
   }
 
@@ -122,11 +123,12 @@ class SchemaTest {
     return found;
   }
 
-  private static Object plain(Node node) {
-    if (node.isText()) return node.text();
-    if (node.isList()) return node.items().stream().map(SchemaTest::plain).toList();
-    Map<String, Object> map = new LinkedHashMap<>();
-    node.entries().forEach((key, value) -> map.put(key, plain(value)));
-    return map;
+  private static Map<String, Object> tree(Path file) throws IOException {
+    return mapping(new Load(LoadSettings.builder().build()).loadFromString(Files.readString(file)));
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Map<String, Object> mapping(Object value) {
+    return (Map<String, Object>) value;
   }
 }

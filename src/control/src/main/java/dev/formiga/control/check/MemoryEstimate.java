@@ -1,11 +1,9 @@
 package dev.formiga.control.check;
 
-
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.Forbid;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.Scenario;

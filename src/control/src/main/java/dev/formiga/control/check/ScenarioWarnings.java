@@ -4,7 +4,6 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.Forbid;
 import dev.formiga.control.model.GridError;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;

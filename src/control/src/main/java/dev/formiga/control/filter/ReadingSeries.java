@@ -50,12 +50,12 @@ public final class ReadingSeries {
    * them.
    */
   public void forEach(BiConsumer<Input, double[]> visitor) {
-    Table.@Nullable Row[] before = {null};
+    Table.@Nullable TableRow[] before = {null};
     table.forEachStep(
         row -> {
           double[] reading = new double[sensors.size()];
           for (int i = 0; i < reading.length; i++) reading[i] = value(row, i);
-          Table.Row last = before[0];
+          Table.TableRow last = before[0];
           visitor.accept(last == null ? Input.NONE : action(last), reading);
           before[0] = row;
         });
@@ -68,7 +68,7 @@ public final class ReadingSeries {
     return steps[0];
   }
 
-  private double value(Table.Row row, int column) {
+  private double value(Table.TableRow row, int column) {
     List<String> known = symbols.get(column);
     if (known.isEmpty()) return row.isMissing(column) ? Double.NaN : row.number(column);
     int symbol = Sensors.symbol(known, row.text(column));
@@ -82,7 +82,7 @@ public final class ReadingSeries {
         Names.suggest(row.text(column), known));
   }
 
-  private Input action(Table.Row row) {
+  private Input action(Table.TableRow row) {
     Space space = plant.actions();
     if (actions.isEmpty()) return space.size() == 1 ? Input.known(space.point(0)) : Input.NONE;
     double[] point = new double[actions.size()];
@@ -104,7 +104,7 @@ public final class ReadingSeries {
   }
 
   /** Refuses a value between an axis's points, for which a kernel has no row. */
-  private static void requireListed(Axis axis, double value, Table.Row row, String text) {
+  private static void requireListed(Axis axis, double value, Table.TableRow row, String text) {
     if (axis.value(axis.nearest(value)) == value) return;
     throw row.error(
         "the input " + Names.quote(axis.name()) + " is " + text,

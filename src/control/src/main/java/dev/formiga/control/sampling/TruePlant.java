@@ -26,7 +26,10 @@ public final class TruePlant {
     this(scenario, List.of());
   }
 
-  /** The true plant whose {@code varied} constants come from {@link Points#constants}, in order. */
+  /**
+   * The true plant whose {@code varied} constants come from {@link
+   * dev.formiga.control.dynamics.Points#constants}, in order.
+   */
   public TruePlant(Scenario scenario, List<String> varied) {
     this.scenario = scenario;
     plant = scenario.plant();

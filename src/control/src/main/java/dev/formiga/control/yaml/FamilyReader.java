@@ -20,7 +20,7 @@ final class FamilyReader {
     }
     if (!(plant instanceof FinitePlant) && !node.has("family"))
       return builder.covariance(
-          Matrix.read(node.allow("covariance", "family").get("covariance")).values());
+          node.allow("covariance", "family").get("covariance").matrix().values());
     node.allow("family", "min", "max", "components", "features");
     String family =
         node.get("family").choice("free", "categorical", "mixture", "exponential", "gaussian");

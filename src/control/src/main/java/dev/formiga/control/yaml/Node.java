@@ -1,5 +1,7 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.files.Matrix;
+import dev.formiga.control.internal.files.Sheet;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * a number, so names such as {@code 010} and {@code off} stay as typed. Each accessor refuses a
  * value of the wrong shape with an {@link InputException}.
  */
-public final class Node implements Location {
+final class Node implements Location {
   /** The line of a value that comes from a controller file. */
   static final int STORED = 0;
 
@@ -170,6 +172,13 @@ public final class Node implements Location {
   double[] numbers(int count) {
     Checks.count(this, items().size(), count);
     return numbers();
+  }
+
+  /** A list of rows, a single number, or the matrix in the file that it names. */
+  Matrix matrix() {
+    if (!isText()) return Matrix.of(place(), items(), Node::place, Node::numbers);
+    if (!Sheet.isNumber(text())) return Matrix.read(toFile());
+    return Matrix.of(place(), List.of(this), Node::place, node -> new double[] {node.number()});
   }
 
   /** The list's texts, of which there must be {@code count}. */

@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
@@ -110,12 +111,12 @@ final class PlantReader {
 
   private static Plant linear(Node node) {
     node.allow("type", "A", "B", "noise", "states", "actions");
-    Matrix a = Matrix.read(node.get("A"));
+    Matrix a = node.get("A").matrix();
     int n = a.rows();
     Checks.shape(node.get("A"), a.values(), n, n);
     SimpleMatrix b = new SimpleMatrix(n, 0);
     if (node.has("B")) {
-      Matrix given = Matrix.read(node.get("B"));
+      Matrix given = node.get("B").matrix();
       b = new SimpleMatrix(Checks.shape(node.get("B"), given.values(), n, given.columns()));
     }
     Limits.require(
@@ -130,8 +131,7 @@ final class PlantReader {
         names(node, "actions", "u", b.getNumCols(), taken),
         new SimpleMatrix(a.values()),
         b,
-        MultivariateNormal.covariance(
-            Matrix.read(node.get("noise")).values(), n, node.get("noise")));
+        MultivariateNormal.covariance(node.get("noise").matrix().values(), n, node.get("noise")));
   }
 
   private static RealSpace names(

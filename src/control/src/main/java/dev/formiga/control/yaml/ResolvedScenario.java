@@ -110,7 +110,7 @@ final class ResolvedScenario {
     if (states.size() > 0) return value(node);
     // Only a linear plant, whose states are not listed, has matrices and free names of readings.
     if (key.equals("names")) return node.items().stream().map(Node::text).toList();
-    return MATRICES.contains(key) ? List.of(Matrix.read(node).values()) : value(node);
+    return MATRICES.contains(key) ? List.of(node.matrix().values()) : value(node);
   }
 
   /** The name of a state or an action stays as it was typed, even if it looks like a number. */

@@ -149,6 +149,6 @@ final class ScenarioReader {
     node.allow("mean", "covariance");
     part.accept(
         node.find("mean").map(given -> given.numbers(size)).orElse(new double[size]),
-        Matrix.read(node.get("covariance")).values());
+        node.get("covariance").matrix().values());
   }
 }

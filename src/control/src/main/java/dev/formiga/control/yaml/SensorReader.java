@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
@@ -59,7 +60,7 @@ final class SensorReader {
     node.allow("C", "noise", "names");
     if (!(plant instanceof LinearPlant))
       throw node.error("{C, noise} is for a linear plant", "Write each sensor as y: {mean, std}");
-    Matrix c = Matrix.read(node.get("C"));
+    Matrix c = node.get("C").matrix();
     int m = c.rows();
     List<String> numbered =
         IntStream.rangeClosed(1, m).mapToObj(i -> name.orElse("y") + i).toList();
@@ -68,7 +69,7 @@ final class SensorReader {
             ? node.get("names").texts(m)
             : m == 1 && name.isPresent() ? List.of(name.get()) : numbered;
     return Sensors.LinearChannel.of(
-        names, c.values(), Matrix.read(node.get("noise")).values(), plant, node);
+        names, c.values(), node.get("noise").matrix().values(), plant, node);
   }
 
   private Sensors.Discrete discrete(Node node, String name) {
@@ -77,7 +78,7 @@ final class SensorReader {
       throw node.error(
           "a table needs a plant with a list of states",
           "Write the sensor as {mean, std} or {C, noise}");
-    Matrix matrix = Matrix.read(node.get("table"));
+    Matrix matrix = node.get("table").matrix();
     int k = matrix.columns();
     Checks.shape(node.get("table"), matrix.values(), plant.states().size(), k);
     List<String> numbered = IntStream.range(0, k).mapToObj(Integer::toString).toList();

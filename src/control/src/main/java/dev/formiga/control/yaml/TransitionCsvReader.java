@@ -42,7 +42,7 @@ final class TransitionCsvReader {
     table.forEach(row -> add(file, row));
     int[] start = new int[states.size() * actions.size() + 1];
     for (int i = 0; i < size; i++) start[pairs[i] + 1]++;
-    Arrays.parallelPrefix(start, Integer::sum);
+    for (int pair = 1; pair < start.length; pair++) start[pair] += start[pair - 1];
     int[] free = start.clone();
     int[] next = new int[size];
     double[] probability = new double[size];
@@ -65,7 +65,7 @@ final class TransitionCsvReader {
     return new SparseKernel(states.size(), actions.size(), start, next, probability);
   }
 
-  private void add(Path file, Table.Row row) {
+  private void add(Path file, Table.TableRow row) {
     double probability = row.number(3);
     if (probability < 0)
       throw row.error(
@@ -82,11 +82,11 @@ final class TransitionCsvReader {
     if (probability > 0) size++;
   }
 
-  private int pair(Table.Row row) {
+  private int pair(Table.TableRow row) {
     return index(row, 0, states) + index(row, 1, actions) * states.size();
   }
 
-  private int index(Table.Row row, int column, NamedSpace space) {
+  private int index(Table.TableRow row, int column, NamedSpace space) {
     String name = row.text(column);
     int index = space.indexOf(name);
     if (index < 0)

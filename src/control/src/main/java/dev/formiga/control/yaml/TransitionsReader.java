@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.files.NpyFile;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
@@ -93,7 +94,7 @@ final class TransitionsReader {
   }
 
   private double[][] matrix(Node node, int action) {
-    Matrix matrix = Matrix.read(node);
+    Matrix matrix = node.matrix();
     Checks.shape(node, matrix.values(), states.size(), states.size());
     int[] rowOf = order(matrix.rowLabels());
     int[] columnOf = order(matrix.columnLabels());

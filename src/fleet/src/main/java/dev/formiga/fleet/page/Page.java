@@ -12,6 +12,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kind of HTML page that needs no other file and no network.
@@ -21,7 +22,7 @@ import java.util.Objects;
  * show it as text. The page's content security policy lets no other script run.
  */
 public final class Page {
-  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
+  private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/";
   private static final List<String> KIT =
       List.of("kit.js", "plot.js", "chart.js", "heatmap.js", "law.js");
 
@@ -30,8 +31,8 @@ public final class Page {
   /** A page drawn by some scripts, which are resources beside a class and run in order. */
   public Page(Class<?> owner, String... scripts) {
     StringBuilder all = new StringBuilder("'use strict';\n/* uPlot: ");
-    all.append(resource(Page.class, UPLOT + "LICENSE")).append("*/\n");
-    all.append(resource(Page.class, UPLOT + "dist/uPlot.iife.min.js"));
+    all.append(uplot("LICENSE")).append("*/\n");
+    all.append(uplot("dist/uPlot.iife.min.js"));
     for (String name : KIT) all.append(resource(Page.class, name));
     for (String name : scripts) all.append(resource(owner, name));
     script = all.toString().replace("\r\n", "\n"); // as a browser does before it takes the hash
@@ -39,8 +40,7 @@ public final class Page {
 
   /** The page for some data, of the types that {@link PageData#json} takes. */
   public String html(Map<String, ?> data) {
-    String style =
-        resource(Page.class, UPLOT + "dist/uPlot.min.css") + resource(Page.class, "page.css");
+    String style = uplot("dist/uPlot.min.css") + resource(Page.class, "page.css");
     String hash = Base64.getEncoder().encodeToString(Sha256.of(script.getBytes(UTF_8)));
     return resource(Page.class, "page.html").formatted(hash, style, PageData.json(data), script);
   }
@@ -52,7 +52,16 @@ public final class Page {
   }
 
   private static String resource(Class<?> owner, String name) {
-    try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+    return read(owner.getResourceAsStream(name), name);
+  }
+
+  /** uPlot is in a jar of its own, which a class of a named module would not search. */
+  private static String uplot(String name) {
+    return read(Page.class.getClassLoader().getResourceAsStream(UPLOT + name), name);
+  }
+
+  private static String read(@Nullable InputStream resource, String name) {
+    try (InputStream in = Objects.requireNonNull(resource, name)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

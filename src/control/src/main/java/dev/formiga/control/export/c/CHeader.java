@@ -63,7 +63,7 @@ public final class CHeader {
     CSpaces.locator(c, controller.states());
     samplers();
     c.line(
-        "\n/* ---- The law. Define FORMIGA_NO_LAW to leave it out and follow --send law. ---- */");
+        "\n/* ---- The law. Define FORMIGA_NO_LAW to leave it out and draw from law frames. ---- */");
     c.line("#ifndef FORMIGA_NO_LAW");
     function(
         "law(formiga_agent *agent, int32_t step, const formiga_real *state, formiga_real zeta)",

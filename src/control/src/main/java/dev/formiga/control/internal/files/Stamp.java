@@ -43,7 +43,7 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
   /**
    * The order of a date's fields, where neither a four-digit year nor a month's name decides it.
    */
-  enum Order {
+  enum FieldOrder {
     DAY_FIRST,
     MONTH_FIRST,
     YEAR_FIRST
@@ -53,7 +53,7 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
    * Reads a cell, or gives null if it is not a timestamp. An interval, "A - B", stands for its
    * start.
    */
-  static @Nullable Stamp parse(String cell, Order order) {
+  static @Nullable Stamp parse(String cell, FieldOrder order) {
     if (cell.length() > MAX_LENGTH) return null;
     int dash = cell.indexOf(" - ");
     String text = dash < 0 ? cell : cell.substring(0, dash);
@@ -100,17 +100,17 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
     return new Stamp(whole + Double.parseDouble("0." + fraction), 0, false, true);
   }
 
-  private static @Nullable Stamp date(String text, Order order, boolean besideClock) {
+  private static @Nullable Stamp date(String text, FieldOrder order, boolean besideClock) {
     List<Integer> numbers = new ArrayList<>();
     int month = 0;
     int year = 0;
-    Order fieldOrder = order;
+    FieldOrder fieldOrder = order;
     for (Matcher field = FIELD.matcher(text); field.find(); ) {
       String word = field.group();
       if (Character.isDigit(word.charAt(0))) {
         if (word.length() == 4 && year == 0) {
           year = Integer.parseInt(word);
-          if (numbers.isEmpty()) fieldOrder = Order.MONTH_FIRST;
+          if (numbers.isEmpty()) fieldOrder = FieldOrder.MONTH_FIRST;
         } else if (word.length() <= 2) numbers.add(Integer.parseInt(word));
         else return null;
       } else if (numberOf(word, Month.values()) > 0) {
@@ -121,15 +121,15 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
       }
     }
     if (month > 0)
-      numbers.add(fieldOrder == Order.MONTH_FIRST ? 0 : Math.min(1, numbers.size()), month);
+      numbers.add(fieldOrder == FieldOrder.MONTH_FIRST ? 0 : Math.min(1, numbers.size()), month);
     if (year == 0 && numbers.size() == 3)
-      year = 2000 + numbers.remove(fieldOrder == Order.YEAR_FIRST ? 0 : 2);
+      year = 2000 + numbers.remove(fieldOrder == FieldOrder.YEAR_FIRST ? 0 : 2);
     else if (year == 0 && (month > 0 || besideClock) && numbers.size() == 2) year = COMMON_YEAR;
-    else if (fieldOrder == Order.YEAR_FIRST && month > 0) fieldOrder = Order.DAY_FIRST;
+    else if (fieldOrder == FieldOrder.YEAR_FIRST && month > 0) fieldOrder = FieldOrder.DAY_FIRST;
     if (year < 1000 || numbers.isEmpty() || numbers.size() > 2) return null;
     if (numbers.size() == 1)
       return new Stamp(midnight(year, numbers.get(0), 1), MONTH, true, false);
-    int day = numbers.remove(fieldOrder == Order.DAY_FIRST ? 0 : 1);
+    int day = numbers.remove(fieldOrder == FieldOrder.DAY_FIRST ? 0 : 1);
     return new Stamp(midnight(year, numbers.get(0), day), DAY, true, false);
   }
 

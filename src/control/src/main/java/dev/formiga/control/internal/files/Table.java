@@ -99,7 +99,7 @@ public final class Table {
   }
 
   /** Visits every row that holds anything. */
-  public void forEach(Consumer<Row> visitor) {
+  public void forEach(Consumer<TableRow> visitor) {
     scan(false, visitor);
   }
 
@@ -108,7 +108,7 @@ public final class Table {
    * cells between others is a step with nothing read; a wholly blank line in a single column could
    * be that or just spacing, and is refused.
    */
-  public void forEachStep(Consumer<Row> visitor) {
+  public void forEachStep(Consumer<TableRow> visitor) {
     scan(Sheet.filled(header) == positions.length, visitor);
   }
 
@@ -124,7 +124,7 @@ public final class Table {
     if (times.hasTimeColumn()) forEachStep(row -> times.accept(row.record));
   }
 
-  private void scan(boolean keepGaps, Consumer<Row> visitor) {
+  private void scan(boolean keepGaps, Consumer<TableRow> visitor) {
     int width = header.getFieldCount();
     List<CsvRecord> gaps = new ArrayList<>();
     long[] lineBefore = {0};
@@ -151,18 +151,18 @@ public final class Table {
                 "Write NA for a missing value, or delete the row");
           }
           lineBefore[0] = line;
-          gaps.forEach(gap -> visitor.accept(new Row(gap)));
+          gaps.forEach(gap -> visitor.accept(new TableRow(gap)));
           gaps.clear();
-          visitor.accept(new Row(record));
+          visitor.accept(new TableRow(record));
           return true;
         });
   }
 
   /** A row. Columns are numbered as they were asked for. */
-  public final class Row {
+  public final class TableRow {
     private final CsvRecord record;
 
-    private Row(CsvRecord record) {
+    private TableRow(CsvRecord record) {
       this.record = record;
     }
 

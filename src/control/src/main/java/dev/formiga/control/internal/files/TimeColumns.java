@@ -163,7 +163,7 @@ final class TimeColumns {
   private boolean addStamps(int at, List<String> cells) {
     List<Scale> scales = new ArrayList<>();
     List<Stamp> best = List.of();
-    for (Stamp.Order order : Stamp.Order.values()) {
+    for (Stamp.FieldOrder order : Stamp.FieldOrder.values()) {
       List<Stamp> stamps =
           cells.stream().map(cell -> Stamp.parse(cell, order)).filter(Objects::nonNull).toList();
       if (2 * stamps.size() <= cells.size() || stamps.size() < best.size()) continue;

@@ -33,7 +33,8 @@ public abstract class Kernel {
   /**
    * Stores the rows that a function lists. A next state that is listed twice gets the sum.
    *
-   * @throws InputException if a row is not a probability distribution over the states
+   * @throws dev.formiga.control.io.InputException if a row is not a probability distribution over
+   *     the states
    */
   public static Kernel of(int states, int actions, Rows rows) {
     return SparseKernel.checked(states, actions, rows);

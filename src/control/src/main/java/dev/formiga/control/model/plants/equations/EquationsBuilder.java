@@ -74,7 +74,8 @@ public final class EquationsBuilder {
   /**
    * Makes the plant.
    *
-   * @throws InputException if it has no state or is too large, or if an input has an unknown name
+   * @throws dev.formiga.control.io.InputException if it has no state or is too large, or if an
+   *     input has an unknown name
    */
   public EquationsPlant build() {
     if (states.isEmpty()) throw location.error("the plant has no state variables", "Add one");

@@ -1,14 +1,13 @@
-package dev.formiga.control.yaml;
+package dev.formiga.control.internal.files;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.formiga.control.internal.files.NpyFile;
-import dev.formiga.control.internal.files.Sheet;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** A rectangle of finite numbers, written in a scenario or saved as CSV or {@code .npy}. */
 public final class Matrix {
@@ -20,14 +19,12 @@ public final class Matrix {
 
   private Matrix() {}
 
-  /** Reads a list of rows, a single number, or the file that the value names. */
-  static Matrix read(Node node) {
-    if (node.isText() && !Sheet.isNumber(node.text())) return read(node.toFile());
+  /** The matrix of rows that are written in a scenario, each with its file and line. */
+  public static <T> Matrix of(
+      String place, List<T> rows, Function<T, String> placeOf, Function<T, double[]> numbersOf) {
     Matrix matrix = new Matrix();
-    for (Node row : node.isText() ? List.of(node) : node.items()) {
-      matrix.add(row.place(), node.isText() ? new double[] {node.number()} : row.numbers());
-    }
-    return matrix.requireNumbers(node.place());
+    for (T row : rows) matrix.add(placeOf.apply(row), numbersOf.apply(row));
+    return matrix.requireNumbers(place);
   }
 
   /** Reads a file. A CSV may have a title, a header and a label on each row. */
@@ -125,12 +122,12 @@ public final class Matrix {
   }
 
   /** The number of rows. */
-  int rows() {
+  public int rows() {
     return rows.size();
   }
 
   /** The number of columns. */
-  int columns() {
+  public int columns() {
     return rows.get(0).length;
   }
 
@@ -150,7 +147,7 @@ public final class Matrix {
   }
 
   /** The header's cells above the numbers, or none. */
-  List<String> columnLabels() {
+  public List<String> columnLabels() {
     int extra = columnLabels.size() - columns();
     return extra < 0 ? List.of() : columnLabels.subList(extra, columnLabels.size());
   }
