@@ -78,6 +78,7 @@
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <!-- Formiga does not use WebSockets. Paho's list of services names their factories. -->
                     <exclude>%regex[.*/internal/websocket/(?!.*Factory[.]class).*]</exclude>

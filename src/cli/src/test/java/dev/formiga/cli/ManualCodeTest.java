@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Compiles the Java in the README and the manual. A block is a whole program, or statements that
- * may use any public type, and a {@code sensor}, an {@code actuator} and a latch {@code done}.
+ * may use any exported type, and a {@code sensor}, an {@code actuator} and a latch {@code done}.
  */
 class ManualCodeTest {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```java\\R(.*?)^```");
@@ -191,10 +191,12 @@ class ManualCodeTest {
     for (String module :
         List.of("src/runtime", "src/agent", "src/control", "src/fleet", "simulator")) {
       Path root = Run.ROOT.resolve(module).resolve("src/main/java");
+      String descriptor = Files.readString(root.resolve("module-info.java"));
       for (Path file : files(root, Integer.MAX_VALUE, ".java")) {
         String type =
             root.relativize(file).toString().replace(".java", "").replace(File.separatorChar, '.');
-        if (Files.readString(file).contains("\npublic ")) types.add(type);
+        boolean exported = descriptor.contains("exports " + type.replaceAll("\\.\\w+$", ";"));
+        if (exported && Files.readString(file).contains("\npublic ")) types.add(type);
       }
     }
     return types;

@@ -1,0 +1,17 @@
+/** Tries a controller in closed loop, and judges the result. */
+module dev.formiga.simulator {
+  requires transitive dev.formiga.fleet;
+  requires ejml.simple;
+  requires org.apache.commons.statistics.distribution;
+  requires tools.jackson.core;
+  requires tools.jackson.jr.ob;
+  requires static org.jspecify;
+
+  exports dev.formiga.simulator;
+  exports dev.formiga.simulator.report;
+  exports dev.formiga.simulator.result;
+
+  // Page reads the scripts of the report.
+  opens dev.formiga.simulator.report to
+      dev.formiga.fleet;
+}
