@@ -109,7 +109,11 @@ public final class LiveTrial {
       throws IOException, InterruptedException {
     Faults faults = context.faults;
     if (new Faults(
-            faults.link(), faults.crew(), faults.outage(), faults.restart(), Faults.NONE.sensing())
+            faults.link(),
+            faults.agents(),
+            faults.outage(),
+            faults.restart(),
+            Faults.NONE.sensing())
         .any()) {
       throw context
           .scenario

@@ -45,9 +45,9 @@ final class RunLength {
   static int runs(TrialContext context, Plan plan) {
     Simulation simulation = context.scenario.simulation();
     int asked = plan.runs() != 0 ? plan.runs() : simulation.runs();
-    if (asked < 0 || asked > Simulation.MOST_RUNS)
+    if (asked < 0 || asked > Simulation.MAX_RUNS)
       throw new InputException(
-          "`runs`", asked + " is out of range", "Give 1 to " + Simulation.MOST_RUNS);
+          "`runs`", asked + " is out of range", "Give 1 to " + Simulation.MAX_RUNS);
     if (asked > 0) return asked;
     boolean fleet = context.size.plants > 1;
     if (fleet && simulation.requirements().isEmpty()) return 1;

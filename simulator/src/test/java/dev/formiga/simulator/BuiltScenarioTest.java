@@ -49,10 +49,10 @@ class BuiltScenarioTest {
     Faults faults =
         new Faults(
             new Faults.LinkFaults(0.2, 1, 0, 0, 0),
-            Faults.NONE.crew(),
+            Faults.NONE.agents(),
             Faults.NONE.outage(),
             3,
-            new Faults.Sensing(null, Faults.ReadingError.of(0.1), 0));
+            new Faults.SensorFaults(null, Faults.ReadingError.of(0.1), 0));
     Scenario built =
         tank()
             .idealState(s -> s.normal("x", 1, 0.25))

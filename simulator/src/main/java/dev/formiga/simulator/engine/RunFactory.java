@@ -39,7 +39,7 @@ public record RunFactory(
     SensorModel sensorModel = new SensorModel(context);
     boolean faulty = context.faults.any();
     double items = counted ? context.plant.actions.size() : context.size.agents;
-    boolean ownReceivers = context.faults.link().isRandom() || context.faults.crew().late() > 0;
+    boolean ownReceivers = context.faults.link().isRandom() || context.faults.agents().late() > 0;
     double agentBytes =
         12
             + 16 * context.plant.actions.dimension()

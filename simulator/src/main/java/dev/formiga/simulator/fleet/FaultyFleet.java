@@ -31,7 +31,7 @@ public final class FaultyFleet implements FleetModel {
     broadcaster = new VirtualBroadcaster(run);
     FaultyAgents faultyAgents =
         FaultyAgents.draw(
-            run.context().faults.crew(),
+            run.context().faults.agents(),
             run.context().size.agents,
             run.noise(TrialStreams.Use.FAULTS, Integer.MAX_VALUE));
     links = new FaultyLinks[actionBlocks.size()];
@@ -48,7 +48,7 @@ public final class FaultyFleet implements FleetModel {
    */
   record FaultyAgents(int deadEnd, int stuckEnd, int lateEnd) {
     /** Rounds at random, so that even a single agent is dead in the right share of runs. */
-    static FaultyAgents draw(Faults.Crew crew, int agents, Noise noise) {
+    static FaultyAgents draw(Faults.AgentFaults crew, int agents, Noise noise) {
       double offset = noise.nextDouble();
       return new FaultyAgents(
           (int) (agents * crew.dead() + offset),

@@ -117,7 +117,7 @@ public final class FaultyLinks {
     boolean dead = number < faultyAgents.deadEnd();
     boolean late = number >= faultyAgents.stuckEnd() && number < faultyAgents.lateEnd();
     int joins =
-        dead ? Integer.MAX_VALUE : late ? 1 + noise.nextInt(context.faults.crew().joinBy()) : 0;
+        dead ? Integer.MAX_VALUE : late ? 1 + noise.nextInt(context.faults.agents().joinBy()) : 0;
     if (connections.isEmpty()
         || connections.get(connections.size() - 1).joins != joins
         || (link.isRandom() && !dead)) {

@@ -24,7 +24,7 @@ public final class SensorModel {
   private static final String OUTPUT = Reading.OUTPUT;
 
   private final TrialContext context;
-  private final Faults.Sensing faults;
+  private final Faults.SensorFaults faults;
   private final @Nullable Sensors sensors;
   private final @Nullable ReadingSampler readings;
   private final Errors central;

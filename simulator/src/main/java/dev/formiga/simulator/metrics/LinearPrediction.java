@@ -26,7 +26,7 @@ final class LinearPrediction {
     GaussianLaw law = (GaussianLaw) context.controller.fitted.law();
     if (!law.features().texts().equals(context.plant.states.variables())) return;
     LinearModel plant = new TruePlant(context.plant.scenario).requireLinearModel();
-    Ideals.Linear ideals = (Ideals.Linear) context.scenario.ideals();
+    Ideals.Normal ideals = (Ideals.Normal) context.scenario.ideals();
     int n = context.plant.states.dimension();
     MultivariateNormal state = ideals.initial();
     double[][] deviations = new double[snapshots.snapshotSteps.length][n];

@@ -77,7 +77,7 @@ public final class RequirementChecker {
                 + TDistribution.of(samples - 1).inverseCumulativeProbability(CONFIDENCE)
                     * figure.stderr()
             : Double.NaN;
-    boolean met = (bounded ? bound : figure.value()) <= limit.most();
+    boolean met = (bounded ? bound : figure.value()) <= limit.max();
     String evidence =
         Numbers.show(figure.value(), 4)
             + " in "
@@ -85,12 +85,12 @@ public final class RequirementChecker {
             + (bounded
                 ? ": under " + Numbers.show(bound, 4, RoundingMode.CEILING) + " at 95%"
                 : met ? ", too few to bound it" : "")
-            + (!met && figure.value() <= limit.most()
+            + (!met && figure.value() <= limit.max()
                 ? "; more runs may show it within the limit"
                 : "");
     return new RequirementResult(
         limit.name(),
-        "at most " + Numbers.show(limit.most()),
+        "at most " + Numbers.show(limit.max()),
         met,
         figure.value(),
         bound,

@@ -179,7 +179,7 @@ public final class SnapshotHistograms {
   }
 
   private double @Nullable [][] target(Axis axis, int v) {
-    MultivariateNormal ideal = ((Ideals.Linear) context.scenario.ideals()).state();
+    MultivariateNormal ideal = ((Ideals.Normal) context.scenario.ideals()).state();
     if (ideal == null) return null;
     double[][] target = new double[count][];
     Arrays.fill(target, normal(axis, ideal.mean().get(v), Math.sqrt(ideal.covariance().get(v, v))));

@@ -15,8 +15,8 @@ public final class TrialNotes {
 
   public static List<FaultInterval> faultIntervals(Faults faults, int steps) {
     Faults.LinkFaults link = faults.link();
-    Faults.Crew crew = faults.crew();
-    Faults.Sensing sensing = faults.sensing();
+    Faults.AgentFaults crew = faults.agents();
+    Faults.SensorFaults sensing = faults.sensing();
     int end = steps - 1;
     List<FaultInterval> all = new ArrayList<>();
     String bursts =

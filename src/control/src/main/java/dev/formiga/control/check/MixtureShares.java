@@ -33,7 +33,7 @@ final class MixtureShares {
   private final Distribution whole;
   private final Location mixture;
   private final GivenValues givens;
-  private final List<Distribution.Part> parts;
+  private final List<Distribution.MixturePart> parts;
 
   /** The parts' weights, scaled to sum to 1. */
   private final double[] weights;
@@ -42,7 +42,7 @@ final class MixtureShares {
     this.whole = whole;
     mixture = owner.location().near("mixture");
     parts = owner.parts();
-    double[] stated = parts.stream().mapToDouble(Distribution.Part::weight).toArray();
+    double[] stated = parts.stream().mapToDouble(Distribution.MixturePart::weight).toArray();
     double total = Arrays.stream(stated).sum();
     weights = Arrays.stream(stated).map(weight -> weight / total).toArray();
     Set<String> named = new HashSet<>(whole.slots());
@@ -61,7 +61,7 @@ final class MixtureShares {
       Scenario scenario, Distribution whole, Distribution owner, List<String> warnings) {
     if (owner.parts().isEmpty()) return;
     new MixtureShares(scenario, whole, owner).warning().ifPresent(warnings::add);
-    for (Distribution.Part part : owner.parts())
+    for (Distribution.MixturePart part : owner.parts())
       search(scenario, whole, part.distribution(), warnings);
   }
 

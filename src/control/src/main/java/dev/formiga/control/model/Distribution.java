@@ -31,7 +31,7 @@ public final class Distribution {
   private final Optional<Formula> forbid;
   private final List<double[]> logTables;
   private final Map<String, NormalFormula> normals;
-  private final List<Part> parts;
+  private final List<MixturePart> parts;
   private final Optional<Formula> cost;
   private final LogFactor[] factors;
   private final Set<String> names = new HashSet<>();
@@ -42,7 +42,7 @@ public final class Distribution {
   }
 
   /** One part of a mixture. Its weights are not normalised before they are mixed. */
-  public record Part(double weight, Distribution distribution) {
+  public record MixturePart(double weight, Distribution distribution) {
     /** The part's own log weight at a point, which need not be finite. */
     public double logWeight(int index, double[] slots) {
       return distribution.logProduct(index, slots);
@@ -72,11 +72,11 @@ public final class Distribution {
         (variable, law) ->
             all.add(
                 normal(slots.indexOf(variable), bind.apply(law.mean()), bind.apply(law.std()))));
-    if (!parts.isEmpty()) all.add(mixture(parts.toArray(new Part[0])));
+    if (!parts.isEmpty()) all.add(mixture(parts.toArray(new MixturePart[0])));
     cost.map(bind).ifPresent(price -> all.add((index, at) -> -price.evaluate(at)));
     factors = all.toArray(new LogFactor[0]);
     names.addAll(normals.keySet());
-    for (Part part : parts) names.addAll(part.distribution.names);
+    for (MixturePart part : parts) names.addAll(part.distribution.names);
   }
 
   /**
@@ -102,8 +102,8 @@ public final class Distribution {
     builder.forbid = forbid;
     builder.logTables.addAll(logTables);
     normals.forEach(builder::normal);
-    for (Part part : parts)
-      builder.parts.add(new Part(part.weight, part.distribution.withConstants(constants)));
+    for (MixturePart part : parts)
+      builder.parts.add(new MixturePart(part.weight, part.distribution.withConstants(constants)));
     builder.cost = cost;
     return new Distribution(builder);
   }
@@ -123,7 +123,7 @@ public final class Distribution {
     };
   }
 
-  private static LogFactor mixture(Part[] parts) {
+  private static LogFactor mixture(MixturePart[] parts) {
     double[] logShares = Stream.of(parts).mapToDouble(part -> Math.log(part.weight)).toArray();
     return (index, at) -> {
       double total = Double.NEGATIVE_INFINITY;
@@ -160,7 +160,7 @@ public final class Distribution {
   }
 
   /** The parts of its mixture, or none. */
-  public List<Part> parts() {
+  public List<MixturePart> parts() {
     return parts;
   }
 
@@ -272,7 +272,7 @@ public final class Distribution {
     private final Map<String, Double> constants;
     private final List<double[]> logTables = new ArrayList<>();
     private final Map<String, NormalFormula> normals = new LinkedHashMap<>();
-    private final List<Part> parts = new ArrayList<>();
+    private final List<MixturePart> parts = new ArrayList<>();
     private Optional<Formula> forbid = Optional.empty();
     private Optional<Formula> cost = Optional.empty();
 
@@ -338,7 +338,7 @@ public final class Distribution {
       Location at = location.near("mixture").item(parts.size());
       Builder part = new Builder(at, space, slots, constants);
       factors.accept(part);
-      parts.add(new Part(weight(at.near("weight"), weight), new Distribution(part)));
+      parts.add(new MixturePart(weight(at.near("weight"), weight), new Distribution(part)));
       return this;
     }
 

@@ -14,15 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param outage the steps with no broadcaster
  * @param restart the step at which the broadcaster's process is replaced, or −1
  */
-public record Faults(LinkFaults link, Crew crew, Outage outage, int restart, Sensing sensing) {
+public record Faults(
+    LinkFaults link, AgentFaults agents, Outage outage, int restart, SensorFaults sensing) {
   /** Nothing goes wrong. */
   public static final Faults NONE =
       new Faults(
           new LinkFaults(0, 1, 0, 0, 0),
-          new Crew(0, 0, 0, 0),
+          new AgentFaults(0, 0, 0, 0),
           new Outage(0, -1),
           -1,
-          new Sensing(null, null, 0));
+          new SensorFaults(null, null, 0));
 
   /** The keys that it may have. */
   public static final List<String> KEYS =
@@ -73,9 +74,9 @@ public record Faults(LinkFaults link, Crew crew, Outage outage, int restart, Sen
    * @param stuck repeat their first action
    * @param late receive no frame before a step drawn evenly from 1 to {@code joinBy}
    */
-  public record Crew(double dead, double stuck, double late, int joinBy) {
+  public record AgentFaults(double dead, double stuck, double late, int joinBy) {
     /** Refuses shares that are out of range, and returns these. */
-    public Crew checked(Location faults) {
+    public AgentFaults checked(Location faults) {
       Checks.within(faults.near("dead"), dead, 0, 1);
       Checks.within(faults.near("stuck"), stuck, 0, 1);
       Checks.within(faults.near("late").near("share"), late, 0, 1);
@@ -101,7 +102,8 @@ public record Faults(LinkFaults link, Crew crew, Outage outage, int restart, Sen
    * @param bias a constant error
    * @param dropout the probability that a reading is missing
    */
-  public record Sensing(@Nullable ReadingError noise, @Nullable ReadingError bias, double dropout) {
+  public record SensorFaults(
+      @Nullable ReadingError noise, @Nullable ReadingError bias, double dropout) {
     /** Whether it changes any reading. */
     public boolean any() {
       return noise != null || bias != null || dropout > 0;
@@ -133,7 +135,7 @@ public record Faults(LinkFaults link, Crew crew, Outage outage, int restart, Sen
   public boolean any() {
     return link.isRandom()
         || link.delay > 0
-        || crew.dead + crew.stuck + crew.late > 0
+        || agents.dead + agents.stuck + agents.late > 0
         || outage.last >= 0
         || restart >= 0
         || sensing.any();

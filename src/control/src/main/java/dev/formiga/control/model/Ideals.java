@@ -31,7 +31,7 @@ public sealed interface Ideals {
    * @param state S; null if there is none, or if it is the plant itself
    * @param action C; null if there is none
    */
-  record Linear(
+  record Normal(
       @Nullable MultivariateNormal state,
       @Nullable MultivariateNormal action,
       MultivariateNormal initial)

@@ -65,7 +65,7 @@ public interface Plant {
 
   /** The first state's distribution, if it is normal. */
   default Optional<MultivariateNormal> normalStart(Ideals ideals, OperatingConditions conditions) {
-    return ideals instanceof Ideals.Linear normal
+    return ideals instanceof Ideals.Normal normal
         ? Optional.of(normal.initial())
         : Optional.empty();
   }

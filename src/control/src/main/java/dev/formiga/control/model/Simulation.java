@@ -42,7 +42,7 @@ public record Simulation(
       new Simulation(Map.of(), Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
 
   /** The most runs in a trial. */
-  public static final int MOST_RUNS = 10_000_000;
+  public static final int MAX_RUNS = 10_000_000;
 
   /** Something that a trial must show. */
   public sealed interface Requirement {
@@ -54,7 +54,7 @@ public record Simulation(
   }
 
   /** An upper limit on a figure. */
-  public record Limit(String name, Location location, double most) implements Requirement {}
+  public record Limit(String name, Location location, double max) implements Requirement {}
 
   /**
    * A condition that must be 0 for every plant at every step.
@@ -182,7 +182,7 @@ public record Simulation(
     public Builder faults(Faults faults) {
       Location at = location.near("faults");
       faults.link().checked(at);
-      faults.crew().checked(at);
+      faults.agents().checked(at);
       Checks.within(at.near("sensor").near("dropout"), faults.sensing().dropout(), 0, 1);
       if (faults.restart() != -1)
         Checks.whole(at.near("restart"), faults.restart(), 1, Limits.HORIZON);
@@ -215,7 +215,7 @@ public record Simulation(
 
     /** Sets how many runs to judge by. */
     public Builder runs(int runs) {
-      this.runs = Checks.whole(location.near("runs"), runs, 1, MOST_RUNS);
+      this.runs = Checks.whole(location.near("runs"), runs, 1, MAX_RUNS);
       return this;
     }
 

@@ -263,7 +263,7 @@ public final class Scenario {
                   overActions(location, any -> {}),
                   overStates(location, List.of(), any -> {}),
                   false)
-              : new Ideals.Linear(
+              : new Ideals.Normal(
                   null, null, MultivariateNormal.origin(plant.states().dimension()));
     }
 
@@ -362,9 +362,9 @@ public final class Scenario {
     /** Sets where a linear plant's next state should be. */
     public Builder idealState(double[] mean, double[][] covariance) {
       Location at = stated.near("ideal").near("state");
-      Ideals.Linear linear = linear(at);
+      Ideals.Normal linear = linear(at);
       ideals =
-          new Ideals.Linear(
+          new Ideals.Normal(
               definite(mean, covariance, plant.states(), at), linear.action(), linear.initial());
       hasIdealState = true;
       return this;
@@ -374,8 +374,8 @@ public final class Scenario {
     public Builder idealStateIsPlant() {
       if (ideals instanceof Ideals.Finite finite)
         ideals = new Ideals.Finite(null, finite.action(), finite.initial(), false);
-      if (ideals instanceof Ideals.Linear linear)
-        ideals = new Ideals.Linear(null, linear.action(), linear.initial());
+      if (ideals instanceof Ideals.Normal linear)
+        ideals = new Ideals.Normal(null, linear.action(), linear.initial());
       hasIdealState = true;
       return this;
     }
@@ -395,9 +395,9 @@ public final class Scenario {
     /** Sets how a linear plant's agents would rather act. */
     public Builder idealAction(double[] mean, double[][] covariance) {
       Location at = stated.near("ideal").near("action");
-      Ideals.Linear linear = linear(at);
+      Ideals.Normal linear = linear(at);
       ideals =
-          new Ideals.Linear(
+          new Ideals.Normal(
               linear.state(), definite(mean, covariance, plant.actions(), at), linear.initial());
       return this;
     }
@@ -412,9 +412,9 @@ public final class Scenario {
     /** Sets the distribution of a linear plant's first state. Its covariance may be singular. */
     public Builder initial(double[] mean, double[][] covariance) {
       Location at = stated.near("initial");
-      Ideals.Linear linear = linear(at);
+      Ideals.Normal linear = linear(at);
       ideals =
-          new Ideals.Linear(
+          new Ideals.Normal(
               linear.state(),
               linear.action(),
               MultivariateNormal.of(mean, covariance, plant.states().dimension(), at));
@@ -541,8 +541,8 @@ public final class Scenario {
           at.path() + " of a linear plant must be normal", "Give a mean and a covariance");
     }
 
-    private Ideals.Linear linear(Location at) {
-      if (ideals instanceof Ideals.Linear linear) return linear;
+    private Ideals.Normal linear(Location at) {
+      if (ideals instanceof Ideals.Normal linear) return linear;
       throw at.error(
           "only a linear plant takes a mean and a covariance",
           "Give the distribution's factors, such as a normal for each variable");

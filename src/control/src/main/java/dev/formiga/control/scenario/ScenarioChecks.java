@@ -55,7 +55,7 @@ final class ScenarioChecks {
     List<String> readings = new ArrayList<>(scenario.plant().states().variables());
     scenario.sensors().ifPresent(sensors -> readings.addAll(sensors.names()));
     if (objective.flatMap(Objective::output).isPresent()) readings.add("output");
-    Faults.Sensing sensing = simulation.faults().sensing();
+    Faults.SensorFaults sensing = simulation.faults().sensing();
     if (sensing.noise() != null) sensing.noise().requireNames(readings);
     if (sensing.bias() != null) sensing.bias().requireNames(readings);
     for (Simulation.Requirement rule : simulation.requirements()) {

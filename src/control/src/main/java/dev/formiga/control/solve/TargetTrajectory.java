@@ -35,7 +35,7 @@ public final class TargetTrajectory {
             ? finite.state()
             : null;
     MultivariateNormal normal =
-        scenario.ideals() instanceof Ideals.Linear linear ? linear.state() : null;
+        scenario.ideals() instanceof Ideals.Normal linear ? linear.state() : null;
     states = space;
     schedule = scenario.schedule();
     listed = ideal;

@@ -26,7 +26,7 @@ final class SimulationReader {
     keys.read("vary", given -> builder.vary(given.numbersByKey()));
     keys.read("faults", given -> builder.faults(faults(given)));
     keys.read("require", given -> requirements(given, builder));
-    keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MOST_RUNS)));
+    keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MAX_RUNS)));
     keys.read("steps", given -> builder.steps(given.integer(1, Limits.HORIZON)));
     keys.read("feedback", given -> builder.feedback(given.choice("true", "false").equals("true")));
     keys.read("truth", given -> builder.truth(truth(given, plant.constants())));
@@ -77,7 +77,7 @@ final class SimulationReader {
     Faults faults =
         new Faults(
             keys.problems().read(() -> link(node), none.link()),
-            keys.problems().read(() -> crew(node), none.crew()),
+            keys.problems().read(() -> crew(node), none.agents()),
             keys.read("outage", SimulationReader::outage, none.outage()),
             keys.read("restart", step -> step.integer(1, Limits.HORIZON), none.restart()),
             keys.read("sensor", SimulationReader::sensing, none.sensing()));
@@ -100,9 +100,9 @@ final class SimulationReader {
         .checked(node);
   }
 
-  private static Faults.Crew crew(Node node) {
+  private static Faults.AgentFaults crew(Node node) {
     Optional<Node> late = node.find("late").map(given -> given.allow("share", "by"));
-    return new Faults.Crew(
+    return new Faults.AgentFaults(
             number(node, "dead", 0),
             number(node, "stuck", 0),
             late.map(given -> given.get("share").number()).orElse(0.0),
@@ -118,9 +118,9 @@ final class SimulationReader {
     return new Faults.Outage(first, ends.get(1).integer(first, Integer.MAX_VALUE));
   }
 
-  private static Faults.Sensing sensing(Node node) {
+  private static Faults.SensorFaults sensing(Node node) {
     node.allow("noise", "bias", "dropout");
-    return new Faults.Sensing(
+    return new Faults.SensorFaults(
         node.find("noise").flatMap(given -> error(given, 0)).orElse(null),
         node.find("bias").flatMap(given -> error(given, Double.NEGATIVE_INFINITY)).orElse(null),
         node.find("dropout").map(given -> given.number(0, 1)).orElse(0.0));

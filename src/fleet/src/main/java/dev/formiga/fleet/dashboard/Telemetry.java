@@ -141,7 +141,7 @@ final class Telemetry {
   /** A linear plant has no axes, so its law is drawn where it starts and where it should be. */
   private List<double[]> window() {
     List<double[]> corners = new ArrayList<>();
-    if (scenario == null || !(scenario.ideals() instanceof Ideals.Linear linear)) return corners;
+    if (scenario == null || !(scenario.ideals() instanceof Ideals.Normal linear)) return corners;
     for (MultivariateNormal gaussian :
         List.of(linear.initial(), linear.state() == null ? linear.initial() : linear.state())) {
       for (int deviations : new int[] {-3, 3}) {

@@ -1,7 +1,7 @@
 package dev.formiga.control.internal.files;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.formiga.control.internal.files.TimeColumn.Kind;
+import dev.formiga.control.internal.files.TimeColumn.CellFormat;
 import dev.formiga.control.internal.files.TimeColumn.Scale;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
@@ -121,7 +121,7 @@ final class RowTimes {
       spacing =
           period > 0
               ? period
-              : column.kind() == Kind.STEPS
+              : column.kind() == CellFormat.STEPS
                   ? 1
                   : medianGap > 0 ? medianGap : scale.resolution() / 2;
       tolerance = isCoarse() ? scale.resolution() : spacing / 2;
@@ -210,7 +210,7 @@ final class RowTimes {
     }
 
     private void refuseSpacing(CsvRecord row) {
-      if (column.kind() == Kind.STEPS) {
+      if (column.kind() == CellFormat.STEPS) {
         refuse(
             row,
             "has a row every " + Numbers.show(medianGap / spacing, 4) + " steps",
@@ -220,7 +220,7 @@ final class RowTimes {
       String gap = Numbers.show(medianGap, 6);
       String wanted = Numbers.show(period);
       String unit =
-          column.kind() == Kind.PLAIN_NUMBERS
+          column.kind() == CellFormat.PLAIN_NUMBERS
               ? ". If the column is not in seconds, name it \"step\" or give its unit, as in \"time (min)\""
               : "";
       refuse(
@@ -240,7 +240,7 @@ final class RowTimes {
     }
 
     private String clockChange(double excess) {
-      return column.kind() == Kind.TIMES && Math.abs(excess) == Stamp.HOUR
+      return column.kind() == CellFormat.TIMES && Math.abs(excess) == Timestamp.HOUR
           ? ". If the clocks changed here, give the times in UTC or with their offset"
           : "";
     }

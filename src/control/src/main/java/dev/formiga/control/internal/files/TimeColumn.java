@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
  * @param positions where the columns are in a row
  * @param scales the ways in which the cells could be meant, the usual one first
  */
-record TimeColumn(List<Integer> positions, Kind kind, List<Scale> scales) {
+record TimeColumn(List<Integer> positions, CellFormat kind, List<Scale> scales) {
   /** What the cells are. */
-  enum Kind {
+  enum CellFormat {
     /** Dates, clock times, or numbers whose header gives their unit. */
     TIMES,
     /** Numbers whose header gives no unit. */

@@ -1,13 +1,13 @@
 package dev.formiga.control.internal.files;
 
-import static dev.formiga.control.internal.files.Stamp.DAY;
-import static dev.formiga.control.internal.files.Stamp.HOUR;
-import static dev.formiga.control.internal.files.Stamp.MINUTE;
-import static dev.formiga.control.internal.files.Stamp.MONTH;
-import static dev.formiga.control.internal.files.Stamp.YEAR;
+import static dev.formiga.control.internal.files.Timestamp.DAY;
+import static dev.formiga.control.internal.files.Timestamp.HOUR;
+import static dev.formiga.control.internal.files.Timestamp.MINUTE;
+import static dev.formiga.control.internal.files.Timestamp.MONTH;
+import static dev.formiga.control.internal.files.Timestamp.YEAR;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.formiga.control.internal.files.TimeColumn.Kind;
+import dev.formiga.control.internal.files.TimeColumn.CellFormat;
 import dev.formiga.control.internal.files.TimeColumn.Scale;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -135,14 +135,14 @@ final class TimeColumns {
       if (named)
         found.add(
             new TimeColumn(
-                List.of(at), Kind.UNREADABLE, List.of(new Scale(row -> Double.NaN, 0, 0))));
+                List.of(at), CellFormat.UNREADABLE, List.of(new Scale(row -> Double.NaN, 0, 0))));
     } else if (known && units.isEmpty() && words.stream().anyMatch(STEP_WORDS::contains)) {
-      found.add(new TimeColumn(List.of(at), Kind.STEPS, List.of(numbers(at, period, 0))));
+      found.add(new TimeColumn(List.of(at), CellFormat.STEPS, List.of(numbers(at, period, 0))));
     } else if (words.size() == 1 && PARTS.contains(words.get(0))) {
       parts.putIfAbsent(UNITS.get(words.get(0)), at);
     } else if (known && !units.isEmpty() && (named || !DOUBTFUL_UNITS.contains(units.get(0)))) {
       double unit = Objects.requireNonNull(UNITS.get(units.get(0)));
-      found.add(new TimeColumn(List.of(at), Kind.TIMES, List.of(numbers(at, unit, 0))));
+      found.add(new TimeColumn(List.of(at), CellFormat.TIMES, List.of(numbers(at, unit, 0))));
     } else if (named) {
       addPlainNumbers(at, isT, Sheet.value(cells.get(0)));
     }
@@ -162,30 +162,33 @@ final class TimeColumns {
   /** Adds a column of stamps, with a scale for each order of the date that reads the most cells. */
   private boolean addStamps(int at, List<String> cells) {
     List<Scale> scales = new ArrayList<>();
-    List<Stamp> best = List.of();
-    for (Stamp.FieldOrder order : Stamp.FieldOrder.values()) {
-      List<Stamp> stamps =
-          cells.stream().map(cell -> Stamp.parse(cell, order)).filter(Objects::nonNull).toList();
+    List<Timestamp> best = List.of();
+    for (Timestamp.FieldOrder order : Timestamp.FieldOrder.values()) {
+      List<Timestamp> stamps =
+          cells.stream()
+              .map(cell -> Timestamp.parse(cell, order))
+              .filter(Objects::nonNull)
+              .toList();
       if (2 * stamps.size() <= cells.size() || stamps.size() < best.size()) continue;
       if (stamps.size() > best.size()) scales.clear();
       best = stamps;
-      double resolution = stamps.stream().mapToDouble(Stamp::resolution).min().orElseThrow();
+      double resolution = stamps.stream().mapToDouble(Timestamp::resolution).min().orElseThrow();
       scales.add(
           new Scale(
-              row -> seconds(Stamp.parse(Sheet.cell(row, at), order)),
+              row -> seconds(Timestamp.parse(Sheet.cell(row, at), order)),
               resolution,
               stamps.get(0).hasDate() ? 0 : DAY));
       if (!stamps.get(0).hasDate() || cells.get(0).matches("\\d{4}.*")) break;
     }
     if (scales.isEmpty()) return false;
-    boolean hasDate = best.stream().anyMatch(Stamp::hasDate);
-    boolean hasClock = best.stream().anyMatch(Stamp::hasClock);
+    boolean hasDate = best.stream().anyMatch(Timestamp::hasDate);
+    boolean hasClock = best.stream().anyMatch(Timestamp::hasClock);
     (hasDate && hasClock ? found : hasDate ? dates : clocks)
-        .add(new TimeColumn(List.of(at), Kind.TIMES, scales));
+        .add(new TimeColumn(List.of(at), CellFormat.TIMES, scales));
     return true;
   }
 
-  private static double seconds(@Nullable Stamp stamp) {
+  private static double seconds(@Nullable Timestamp stamp) {
     return stamp == null ? Double.NaN : stamp.seconds();
   }
 
@@ -199,7 +202,7 @@ final class TimeColumns {
     for (double unit : new double[] {1, 1e-3, 1e-6, 1e-9}) scales.add(numbers(at, unit, 0));
     if (isT) scales.add(numbers(at, period, 0));
     if (first > 20_000 && first < 80_000) scales.add(numbers(at, DAY, 0));
-    found.add(new TimeColumn(List.of(at), Kind.PLAIN_NUMBERS, scales));
+    found.add(new TimeColumn(List.of(at), CellFormat.PLAIN_NUMBERS, scales));
   }
 
   private Scale numbers(int at, double unit, double cycle) {
@@ -234,7 +237,7 @@ final class TimeColumns {
               row -> day.seconds().applyAsDouble(row) + time.seconds().applyAsDouble(row),
               time.resolution(),
               0));
-    return new TimeColumn(positions, Kind.TIMES, scales);
+    return new TimeColumn(positions, CellFormat.TIMES, scales);
   }
 
   private TimeColumn dateFromParts() {
@@ -243,19 +246,19 @@ final class TimeColumns {
     if (positions.size() == 1)
       return new TimeColumn(
           positions,
-          Kind.TIMES,
+          CellFormat.TIMES,
           List.of(numbers(positions.get(0), finest, finest == MONTH ? YEAR : 0)));
     ToDoubleFunction<CsvRecord> seconds =
         row -> {
           try {
-            return Stamp.midnight(
-                    (int) part(row, YEAR, Stamp.COMMON_YEAR), (int) part(row, MONTH, 1), 1)
+            return Timestamp.midnight(
+                    (int) part(row, YEAR, Timestamp.COMMON_YEAR), (int) part(row, MONTH, 1), 1)
                 + DAY * (part(row, DAY, 1) - 1);
           } catch (DateTimeException noSuchDate) {
             return Double.NaN;
           }
         };
-    return new TimeColumn(positions, Kind.TIMES, List.of(new Scale(seconds, finest, 0)));
+    return new TimeColumn(positions, CellFormat.TIMES, List.of(new Scale(seconds, finest, 0)));
   }
 
   private TimeColumn clockFromParts() {
@@ -268,7 +271,7 @@ final class TimeColumns {
             row -> HOUR * part(row, HOUR, 0) + MINUTE * part(row, MINUTE, 0) + part(row, 1, 0),
             resolution,
             coarsest == HOUR ? DAY : 60 * coarsest);
-    return new TimeColumn(positions, Kind.TIMES, List.of(scale));
+    return new TimeColumn(positions, CellFormat.TIMES, List.of(scale));
   }
 
   private double part(CsvRecord row, double unit, int otherwise) {

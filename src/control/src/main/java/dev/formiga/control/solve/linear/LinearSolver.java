@@ -34,7 +34,7 @@ import org.ejml.simple.SimpleMatrix;
 public final class LinearSolver implements Solver {
   private final Scenario scenario;
   private final LinearModel plant;
-  private final Ideals.Linear ideals;
+  private final Ideals.Normal ideals;
   private final MultivariateNormal idealAction;
   private final double agents;
   private final SimpleMatrix wx;
@@ -49,7 +49,7 @@ public final class LinearSolver implements Solver {
   public LinearSolver(Scenario scenario) {
     this.scenario = scenario;
     plant = new TruePlant(scenario).requireLinearModel();
-    ideals = (Ideals.Linear) scenario.ideals();
+    ideals = (Ideals.Normal) scenario.ideals();
     MultivariateNormal action = ideals.action();
     if (action == null) {
       throw scenario

@@ -20,7 +20,7 @@ public final class LinearStageCost {
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
   private final double effort;
-  private final Ideals.Linear ideals;
+  private final Ideals.Normal ideals;
   private final NormalDensity noise;
   private final @Nullable NormalDensity idealState;
   private final @Nullable NormalDensity idealAction;
@@ -32,7 +32,7 @@ public final class LinearStageCost {
     law = (GaussianLaw) followed;
     sampler = law.sampler();
     effort = scenario.effort();
-    ideals = (Ideals.Linear) scenario.ideals();
+    ideals = (Ideals.Normal) scenario.ideals();
     idealState = densityOf(ideals.state());
     idealAction = densityOf(ideals.action());
     if (idealState != null)

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param seconds since 1970, or since midnight if there is no date
  * @param resolution the seconds in its smallest field, or 0 if that has a fraction
  */
-record Stamp(double seconds, double resolution, boolean hasDate, boolean hasClock) {
+record Timestamp(double seconds, double resolution, boolean hasDate, boolean hasClock) {
   static final double MINUTE = 60;
   static final double HOUR = 3600;
   static final double DAY = 86_400;
@@ -53,7 +53,7 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
    * Reads a cell, or gives null if it is not a timestamp. An interval, "A - B", stands for its
    * start.
    */
-  static @Nullable Stamp parse(String cell, FieldOrder order) {
+  static @Nullable Timestamp parse(String cell, FieldOrder order) {
     if (cell.length() > MAX_LENGTH) return null;
     int dash = cell.indexOf(" - ");
     String text = dash < 0 ? cell : cell.substring(0, dash);
@@ -65,42 +65,42 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
       if (!clock.find()) return date(text, order, false);
       String rest = text.substring(0, clock.start()) + " " + text.substring(clock.end());
       if (rest.isBlank()) return clock(clock);
-      Stamp date = date(rest, order, true);
+      Timestamp date = date(rest, order, true);
       if (date == null) return null;
-      Stamp time = clock(clock);
+      Timestamp time = clock(clock);
       String offset = clock.group("offset");
       int ahead = offset == null ? 0 : ZoneOffset.of(offset).getTotalSeconds();
-      return new Stamp(date.seconds + time.seconds - ahead, time.resolution, true, true);
+      return new Timestamp(date.seconds + time.seconds - ahead, time.resolution, true, true);
     } catch (DateTimeException | NumberFormatException noSuchTime) {
       return null;
     }
   }
 
-  private static Stamp compact(Matcher fields) {
+  private static Timestamp compact(Matcher fields) {
     double seconds = midnight(field(fields, 1), field(fields, 2), field(fields, 3));
-    if (fields.group(4) == null) return new Stamp(seconds, DAY, true, false);
+    if (fields.group(4) == null) return new Timestamp(seconds, DAY, true, false);
     seconds += HOUR * field(fields, 4) + MINUTE * field(fields, 5) + field(fields, 6);
-    return new Stamp(seconds, fields.group(6) == null ? MINUTE : 1, true, true);
+    return new Timestamp(seconds, fields.group(6) == null ? MINUTE : 1, true, true);
   }
 
   private static int field(Matcher fields, int group) {
     return fields.group(group) == null ? 0 : Integer.parseInt(fields.group(group));
   }
 
-  private static Stamp clock(Matcher clock) {
+  private static Timestamp clock(Matcher clock) {
     int hour = field(clock, 1);
     String half = clock.group("half");
     if (half != null) hour = hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
     double seconds = HOUR * hour + MINUTE * field(clock, 2) + field(clock, 3);
     boolean hasSeconds = clock.group("second") != null;
     String fraction = clock.group("fraction");
-    if (fraction == null) return new Stamp(seconds, hasSeconds ? 1 : MINUTE, false, true);
+    if (fraction == null) return new Timestamp(seconds, hasSeconds ? 1 : MINUTE, false, true);
     // Two fields and a fraction, as in 01:15.5, are minutes and seconds.
     double whole = hasSeconds ? seconds : seconds / MINUTE;
-    return new Stamp(whole + Double.parseDouble("0." + fraction), 0, false, true);
+    return new Timestamp(whole + Double.parseDouble("0." + fraction), 0, false, true);
   }
 
-  private static @Nullable Stamp date(String text, FieldOrder order, boolean besideClock) {
+  private static @Nullable Timestamp date(String text, FieldOrder order, boolean besideClock) {
     List<Integer> numbers = new ArrayList<>();
     int month = 0;
     int year = 0;
@@ -128,9 +128,9 @@ record Stamp(double seconds, double resolution, boolean hasDate, boolean hasCloc
     else if (fieldOrder == FieldOrder.YEAR_FIRST && month > 0) fieldOrder = FieldOrder.DAY_FIRST;
     if (year < 1000 || numbers.isEmpty() || numbers.size() > 2) return null;
     if (numbers.size() == 1)
-      return new Stamp(midnight(year, numbers.get(0), 1), MONTH, true, false);
+      return new Timestamp(midnight(year, numbers.get(0), 1), MONTH, true, false);
     int day = numbers.remove(fieldOrder == FieldOrder.DAY_FIRST ? 0 : 1);
-    return new Stamp(midnight(year, numbers.get(0), day), DAY, true, false);
+    return new Timestamp(midnight(year, numbers.get(0), day), DAY, true, false);
   }
 
   /** The number, from 1, of the month or weekday that a word of three letters or more begins. */
