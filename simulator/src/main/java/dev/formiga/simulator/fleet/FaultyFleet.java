@@ -48,12 +48,12 @@ public final class FaultyFleet implements FleetModel {
    */
   record FaultyAgents(int deadEnd, int stuckEnd, int lateEnd) {
     /** Rounds at random, so that even a single agent is dead in the right share of runs. */
-    static FaultyAgents draw(Faults.AgentFaults crew, int agents, Noise noise) {
+    static FaultyAgents draw(Faults.AgentFaults shares, int agents, Noise noise) {
       double offset = noise.nextDouble();
       return new FaultyAgents(
-          (int) (agents * crew.dead() + offset),
-          (int) (agents * (crew.dead() + crew.stuck()) + offset),
-          (int) (agents * (crew.dead() + crew.stuck() + crew.late()) + offset));
+          (int) (agents * shares.dead() + offset),
+          (int) (agents * (shares.dead() + shares.stuck()) + offset),
+          (int) (agents * (shares.dead() + shares.stuck() + shares.late()) + offset));
     }
   }
 

@@ -15,7 +15,7 @@ public final class TrialNotes {
 
   public static List<FaultInterval> faultIntervals(Faults faults, int steps) {
     Faults.LinkFaults link = faults.link();
-    Faults.AgentFaults crew = faults.agents();
+    Faults.AgentFaults shares = faults.agents();
     Faults.SensorFaults sensing = faults.sensing();
     int end = steps - 1;
     List<FaultInterval> all = new ArrayList<>();
@@ -31,9 +31,9 @@ public final class TrialNotes {
               end));
     share(all, "repeat", link.repeat(), "of frames repeated", end);
     share(all, "reorder", link.reorder(), "of frames overtaken", end);
-    share(all, "dead", crew.dead(), "of agents dead", end);
-    share(all, "stuck", crew.stuck(), "of agents stuck", end);
-    share(all, "late", crew.late(), "of agents join late", Math.min(end, crew.joinBy() - 1));
+    share(all, "dead", shares.dead(), "of agents dead", end);
+    share(all, "stuck", shares.stuck(), "of agents stuck", end);
+    share(all, "late", shares.late(), "of agents join late", Math.min(end, shares.joinBy() - 1));
     Faults.Outage outage = faults.outage();
     if (outage.last() >= 0 && outage.first() <= end)
       all.add(
