@@ -68,7 +68,7 @@ public final class ForbiddenSet {
    * The sets of a scenario's {@code forbid} keys, and that of the states with a weight of 0. They
    * come from the scenario as written, since true constants do not change what is wanted.
    */
-  public static List<ForbiddenSet> of(SimulatedPlant plant, Law law, Scenario written) {
+  static List<ForbiddenSet> of(SimulatedPlant plant, Law law, Scenario written) {
     if (!(plant.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
     List<Continuous> variables = continuous(plant, law);
     List<ForbiddenSet> sets = new ArrayList<>();

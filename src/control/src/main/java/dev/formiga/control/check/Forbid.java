@@ -122,7 +122,7 @@ public record Forbid(
   }
 
   /** Whether it holds at no point of the grid, at any step. False if there are too many to try. */
-  public boolean matchesNoPoint(Scenario scenario) {
+  boolean matchesNoPoint(Scenario scenario) {
     Plant plant = scenario.plant();
     int dimension = plant.states().dimension();
     Combinations points =

@@ -51,7 +51,7 @@ final class Node implements Location {
   }
 
   /** Reads a YAML file. */
-  public static Node read(Path file) {
+  static Node read(Path file) {
     return YamlReader.read(file);
   }
 
@@ -81,7 +81,7 @@ final class Node implements Location {
   }
 
   /** Whether it is a scalar. */
-  public boolean isText() {
+  boolean isText() {
     return text != null;
   }
 
@@ -91,17 +91,17 @@ final class Node implements Location {
   }
 
   /** Whether it is a list. */
-  public boolean isList() {
+  boolean isList() {
     return items != null;
   }
 
   /** Whether it has keys. */
-  public boolean isMap() {
+  boolean isMap() {
     return entries != null;
   }
 
   /** The scalar, as typed. */
-  public String text() {
+  String text() {
     if (text == null)
       throw error(
           path() + " must be a single value", "Write it without brackets, or put it in quotes");
@@ -155,7 +155,7 @@ final class Node implements Location {
   }
 
   /** The list's items. */
-  public List<Node> items() {
+  List<Node> items() {
     if (items == null) throw error(path() + " must be a list", "Write it as [a, b, c]");
     return items;
   }
@@ -188,7 +188,7 @@ final class Node implements Location {
   }
 
   /** The keys and their values, in the file's order. */
-  public Map<String, Node> entries() {
+  Map<String, Node> entries() {
     if (entries == null)
       throw error(
           path() + " must have keys", "Write it as {key: value}, with a space after the colon");
@@ -242,7 +242,7 @@ final class Node implements Location {
   }
 
   /** A copy in which a dotted key, such as {@code swarm.agents}, has the given scalar. */
-  public Node with(String dottedKey, String value) {
+  Node with(String dottedKey, String value) {
     String[] keys = dottedKey.split("\\.", 2);
     String below = path.isEmpty() ? keys[0] : path + "." + keys[0];
     Map<String, Node> changed = new LinkedHashMap<>(entries());

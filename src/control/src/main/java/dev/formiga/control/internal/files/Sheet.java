@@ -33,7 +33,7 @@ public final class Sheet {
   private boolean decimalComma;
   private boolean decimalPoint;
 
-  public Sheet(Path file, char separator) {
+  Sheet(Path file, char separator) {
     Limits.requireFile(file, Limits.DATA_BYTES);
     this.file = file;
     this.separator = separator;
@@ -49,7 +49,7 @@ public final class Sheet {
   }
 
   /** The first rows. */
-  public List<CsvRecord> head() {
+  List<CsvRecord> head() {
     return head;
   }
 
@@ -71,7 +71,7 @@ public final class Sheet {
   }
 
   /** Visits rows until the visitor returns false. */
-  public void scan(Predicate<CsvRecord> visitor) {
+  void scan(Predicate<CsvRecord> visitor) {
     try (CsvReader<CsvRecord> reader =
         CsvReader.builder()
             .fieldSeparator(separator)
@@ -102,19 +102,19 @@ public final class Sheet {
   }
 
   /** Whether a cell is empty, or says NA, N/A, NaN or null. */
-  public static boolean isMissing(String cell) {
+  static boolean isMissing(String cell) {
     return MISSING.contains(cell.toLowerCase(Locale.ROOT));
   }
 
   /** The number of cells up to the last one that holds anything. */
-  public static int filled(CsvRecord row) {
+  static int filled(CsvRecord row) {
     int count = row.getFieldCount();
     while (count > 0 && row.getField(count - 1).isBlank()) count--;
     return count;
   }
 
   /** A cell's finite number. One whose mark might be separating thousands is refused. */
-  public double number(CsvRecord row, String cell) {
+  double number(CsvRecord row, String cell) {
     double value = value(cell);
     if (!Double.isFinite(value))
       throw error(
@@ -141,7 +141,7 @@ public final class Sheet {
     return Numbers.parse(digits.replace(',', '.').replace('−', '-')) / (percent ? 100 : 1);
   }
 
-  public String place(long line) {
+  String place(long line) {
     return file + ":" + line;
   }
 
