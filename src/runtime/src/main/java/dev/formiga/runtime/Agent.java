@@ -65,9 +65,9 @@ public final class Agent {
   public int poll() {
     int work = stopped ? finishStopping() : work();
     RuntimeException failure = sensorFailure;
+    if (failure == null) return work;
     sensorFailure = null;
-    if (failure != null) throw failure;
-    return work;
+    throw failure;
   }
 
   /**

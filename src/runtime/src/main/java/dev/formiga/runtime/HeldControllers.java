@@ -77,6 +77,8 @@ final class HeldControllers {
 
   /** Records that a fresh frame named an entry. It allocates nothing. */
   void follow(Held entry, long now) {
+    boolean unchanged = entry == current && currentWasNamed && switchOnSilence == null;
+    if (unchanged && replaced.isEmpty()) return;
     boolean reachedNewest = entry.equals(newest) && !entry.equals(current);
     if (reachedNewest || now - lastReplacement >= KEEP_REPLACED) replaced.clear();
     current = entry;

@@ -47,7 +47,7 @@ public final class Receiver {
 
     /** Why an order or the newest frame tells agents to be safe, or null if neither does. */
     @Nullable SafeReason reasonToBeSafe() {
-      return hold != null ? hold : SafeReason.of(frame.kind());
+      return hold != null || !frame.kind().isIdle() ? hold : SafeReason.of(frame.kind());
     }
   }
 
@@ -242,7 +242,8 @@ public final class Receiver {
   synchronized long deliver(Delivery to, long now) {
     switchIfSilent(now);
     to.frame.copyFrom(newest.frame);
-    to.controller = newest.controller;
+    // Storing a reference costs the garbage collector work, even if it is the same one.
+    if (to.controller != newest.controller) to.controller = newest.controller;
     to.frames = newest.frames;
     to.due = newest.due;
     to.arrival = newest.arrival;

@@ -33,6 +33,9 @@ public record Schedule(int horizon, boolean repeats, double period) {
   public int lawStep(long t) {
     if (t < 0) return -1;
     if (t < horizon) return (int) t;
-    return isEndless() || repeats ? (int) (t % steps()) : -1;
+    if (isEndless()) return 0;
+    if (!repeats) return -1;
+    // Dividing 32-bit numbers is quicker, and agents do this at every step.
+    return t <= Integer.MAX_VALUE ? (int) t % horizon : (int) (t % horizon);
   }
 }

@@ -40,8 +40,9 @@ public final class Frame {
     TILT;
 
     /** Whether it tells agents to take the safe action. */
+    @SuppressWarnings("EnumOrdinal") // Agents ask at every step, and compareTo is slower.
     public boolean isIdle() {
-      return compareTo(CLOCK) < 0;
+      return ordinal() < CLOCK.ordinal();
     }
 
     /** Whether it says that the run is over for good. */

@@ -10,10 +10,18 @@ public final class FrameGate {
   private static final long MIN_TIMEOUT = 100_000_000;
 
   private final DelayEstimator delays = new DelayEstimator();
-  private final Frame last = new Frame();
   private final long timeout;
   private boolean following;
+
+  // These describe the last frame that was followed.
+  private int run;
+  private int term;
+  private int sender;
+  private int sequence;
+  private long lastPeriod;
+  private boolean lastWasIdle;
   private long lastArrival;
+
   private long roundTrip;
   private long actedStep = -1;
   private boolean hasFormerRun;
@@ -57,32 +65,31 @@ public final class FrameGate {
 
   /** When the last fresh or late frame would have come, had nothing held it up. */
   public long due() {
-    return lastArrival - (long) (delays.delay() * last.period());
+    return delays.delay() == 0 ? lastArrival : lastArrival - (long) (delays.delay() * lastPeriod);
   }
 
   /** Whether no broadcaster has been heard for the timeout. */
   public boolean isSilent(long now) {
-    return !following || now - lastArrival >= timeout(last.period());
+    return !following || now - lastArrival >= timeout(lastPeriod);
   }
 
   /** Says whether a well-formed frame that has just arrived is fresh, repeated, rival or late. */
   public FrameVerdict admit(Frame frame, long now) {
-    boolean sameSender = following && frame.sender() == last.sender();
-    boolean sameRun = following && frame.run() == last.run();
-    int periods = frame.sequence() - last.sequence();
-    if (sameSender && periods == 0 && frame.kind().isIdle() && !last.kind().isIdle()) {
-      last.copyFrom(frame); // A stop does not wait for the next period.
-      noteEndOfRun(frame);
+    boolean sameSender = following && frame.sender() == sender;
+    boolean sameRun = following && frame.run() == run;
+    int periods = frame.sequence() - sequence;
+    if (sameSender && periods == 0 && frame.kind().isIdle() && !lastWasIdle) {
+      remember(frame); // A stop does not wait for the next period.
       return FrameVerdict.FRESH;
     }
     if ((sameSender || sameRun) ? periods <= 0 : isOfFormerRun(frame)) return FrameVerdict.REPEATED;
-    if (!sameSender && !isSilent(now) && !frame.outranks(last.term(), last.sender())) {
+    if (!sameSender && !isSilent(now) && !frame.outranks(term, sender)) {
       return FrameVerdict.RIVAL;
     }
     long period = frame.period();
     boolean slowLink = roundTrip > maxRoundTrip(period);
     boolean onTime = true;
-    if ((sameSender || sameRun) && period == last.period()) {
+    if ((sameSender || sameRun) && period == lastPeriod) {
       float passed = (float) (now - lastArrival) / period;
       float tolerance = (float) tolerance(period) / period;
       onTime = delays.isOnTime((float) periods, passed, tolerance, slowLink, !sameSender);
@@ -90,17 +97,23 @@ public final class FrameGate {
       delays.reset();
     }
     follow(frame, sameRun, now);
-    noteEndOfRun(frame);
     if (!onTime || slowLink) return FrameVerdict.LATE;
-    if (frame.kind().isIdle()) return FrameVerdict.FRESH;
+    if (lastWasIdle) return FrameVerdict.FRESH;
     if (frame.step() <= actedStep) return FrameVerdict.REPEATED;
     actedStep = frame.step();
     return FrameVerdict.FRESH;
   }
 
-  /** A run that was stopped or has finished never has another step to act on. */
-  private void noteEndOfRun(Frame frame) {
-    if (frame.kind().endsRun()) actedStep = Long.MAX_VALUE;
+  private void remember(Frame frame) {
+    run = frame.run();
+    term = frame.term();
+    sender = frame.sender();
+    sequence = frame.sequence();
+    lastPeriod = frame.period();
+    Frame.Kind kind = frame.kind();
+    lastWasIdle = kind.isIdle();
+    // A run that was stopped or has finished never has another step to act on.
+    if (kind.endsRun()) actedStep = Long.MAX_VALUE;
   }
 
   private boolean isOfFormerRun(Frame frame) {
@@ -110,11 +123,11 @@ public final class FrameGate {
   private void follow(Frame frame, boolean sameRun, long now) {
     if (!sameRun) {
       hasFormerRun = following;
-      formerRun = last.run();
-      formerSequence = last.sequence();
+      formerRun = run;
+      formerSequence = sequence;
       actedStep = -1;
     }
-    last.copyFrom(frame);
+    remember(frame);
     following = true;
     lastArrival = now;
   }
