@@ -91,7 +91,7 @@ public final class ControllerModels {
     if (needsModel && controller.origin() == null) {
       LoggerFactory.getLogger(ControllerModels.class)
           .warn(
-              "The controller does not say what it was designed from, so the scenario is taken for its model. Synthesize it again to have that checked.");
+              "The controller does not say what it was designed from, so the scenario is taken for its model. Only a controller that this version designed from a scenario file can be checked.");
     }
     return given;
   }

@@ -1,8 +1,11 @@
 package dev.formiga.control.model.plants.linear;
 
 import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.LinearGaussianStep;
 import dev.formiga.control.model.LinearModel;
+import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.Plant;
 import dev.formiga.runtime.space.RealSpace;
@@ -17,6 +20,15 @@ import org.ejml.simple.SimpleMatrix;
 public record LinearPlant(
     RealSpace states, RealSpace actions, SimpleMatrix a, SimpleMatrix b, SimpleMatrix noise)
     implements Plant, LinearModel {
+
+  /** Refuses matrices that do not fit the variables, and a noise that is no covariance. */
+  public LinearPlant {
+    int n = states.dimension();
+    Location plant = Location.inCode("plant");
+    Checks.shape(plant.near("A"), a.toArray2(), n, n);
+    Checks.shape(plant.near("B"), b.toArray2(), n, actions.dimension());
+    noise = MultivariateNormal.covariance(noise.toArray2(), n, plant.near("noise"));
+  }
 
   @Override
   public Dynamics dynamics(OperatingConditions conditions) {
