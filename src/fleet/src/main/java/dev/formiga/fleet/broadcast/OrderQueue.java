@@ -16,6 +16,7 @@ final class OrderQueue {
   private final RunTimeline timeline;
   private final TreeSet<Order> waiting =
       new TreeSet<>((one, other) -> one.supersedes(other) ? 1 : other.supersedes(one) ? -1 : 0);
+  private @Nullable Order numberedHere;
   private @Nullable Order lastIgnored;
   private @Nullable String problem;
 
@@ -32,7 +33,8 @@ final class OrderQueue {
     if (given.number() == 0 && given.verb().holds()) {
       if (newest != null && newest.verb().compareTo(given.verb()) <= 0) return;
       long above = newest == null ? 1 : newest.number() + 1;
-      waiting.add(new Order(given.verb(), Math.max(above, wallMillis)));
+      numberedHere = new Order(given.verb(), Math.max(above, wallMillis));
+      waiting.add(numberedHere);
     } else if (given.number() != 0 && given.supersedes(newest)) {
       waiting.add(given);
     } else if (!given.equals(newest) && !given.equals(lastIgnored)) {
@@ -58,6 +60,10 @@ final class OrderQueue {
 
   /** Carries out those that no checkpoint has superseded meanwhile. */
   void carryOut() {
+    // A checkpoint may have brought a start with a greater number than the one that was made up.
+    if (numberedHere != null && !waiting.isEmpty() && waiting.last().equals(numberedHere)) {
+      add(new Order(numberedHere.verb(), 0), 0);
+    }
     for (Order next = waiting.pollFirst(); next != null; next = waiting.pollFirst()) {
       if (!next.supersedes(timeline.order)) continue;
       problem =

@@ -255,6 +255,16 @@ class BroadcasterTest {
   }
 
   @Test
+  void aRetainedStopWithNoNumberWinsOverAStartFromAClockThatWasAhead() {
+    Broadcaster first = bus.launch();
+    bus.publish(new Order(Verb.RESTART, 99_000_000));
+    bus.cut(runFor(first, 1000));
+    bus.publish(new Order(Verb.STOP, 0));
+    assertEquals(RunPhase.STOPPED, runFor(bus.launch(), 2000).phase());
+    assertEquals(8, bus.steps().size());
+  }
+
+  @Test
   void aStopWithNoNumberIsObeyedAndAStartWithNoneIsNot() {
     bus.launch();
     bus.run(1000);
