@@ -16,6 +16,9 @@ module dev.formiga.agent {
   exports dev.formiga.agent.mqtt to
       dev.formiga.cli,
       org.eclipse.paho.client.mqttv3;
+  exports dev.formiga.agent.release.transfer to
+      dev.formiga.fleet,
+      dev.formiga.cli;
   exports dev.formiga.agent.threads to
       dev.formiga.fleet;
 }

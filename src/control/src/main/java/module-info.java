@@ -40,6 +40,9 @@ module dev.formiga.control {
       dev.formiga.cli;
   exports dev.formiga.control.export.c to
       dev.formiga.cli;
+  exports dev.formiga.control.expr to
+      dev.formiga.fleet,
+      dev.formiga.simulator;
   exports dev.formiga.control.feedback to
       dev.formiga.fleet;
   exports dev.formiga.control.filter.output to
@@ -56,7 +59,12 @@ module dev.formiga.control {
       dev.formiga.simulator;
   exports dev.formiga.control.internal.threads to
       dev.formiga.simulator;
+  exports dev.formiga.control.model.density to
+      dev.formiga.fleet,
+      dev.formiga.simulator;
   exports dev.formiga.control.model.objective to
+      dev.formiga.simulator;
+  exports dev.formiga.control.model.output to
       dev.formiga.simulator;
   exports dev.formiga.control.sampling to
       dev.formiga.fleet,

@@ -15,7 +15,7 @@ module dev.formiga.fleet {
 
   exports dev.formiga.fleet.broadcast;
   exports dev.formiga.fleet.payload;
-  exports dev.formiga.fleet.source;
+  exports dev.formiga.fleet.model;
 
   // These are for Formiga's own modules, and may change in any version.
   exports dev.formiga.fleet.broker to
@@ -24,10 +24,16 @@ module dev.formiga.fleet {
       dev.formiga.cli;
   exports dev.formiga.fleet.metrics to
       dev.formiga.cli;
+  exports dev.formiga.fleet.node to
+      dev.formiga.simulator,
+      dev.formiga.cli;
   exports dev.formiga.fleet.page to
       dev.formiga.simulator,
       dev.formiga.cli;
   exports dev.formiga.fleet.release to
+      dev.formiga.cli;
+  exports dev.formiga.fleet.source to
+      dev.formiga.simulator,
       dev.formiga.cli;
   exports dev.formiga.fleet.status to
       dev.formiga.simulator,

@@ -14,8 +14,15 @@ module dev.formiga.runtime {
       dev.formiga.fleet;
   exports dev.formiga.runtime.expr to
       dev.formiga.control,
+      dev.formiga.simulator,
+      dev.formiga.fleet;
+  exports dev.formiga.runtime.files to
+      dev.formiga.agent,
       dev.formiga.fleet,
-      dev.formiga.simulator;
+      dev.formiga.simulator,
+      dev.formiga.cli;
+  exports dev.formiga.runtime.gate to
+      dev.formiga.fleet;
   exports dev.formiga.runtime.law to
       dev.formiga.control,
       dev.formiga.fleet,

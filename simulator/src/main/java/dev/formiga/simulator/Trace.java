@@ -1,7 +1,7 @@
 package dev.formiga.simulator;
 
 import dev.formiga.control.internal.files.CsvOutput;
-import dev.formiga.runtime.AtomicFile;
+import dev.formiga.runtime.files.AtomicFile;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Series;
 import java.io.IOException;

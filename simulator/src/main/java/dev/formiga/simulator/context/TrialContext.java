@@ -1,8 +1,8 @@
 package dev.formiga.simulator.context;
 
 import dev.formiga.control.model.Faults;
-import dev.formiga.control.model.StateOutput;
 import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.output.StateOutput;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.fleet.source.ControllerMatch;

@@ -2,8 +2,8 @@ package dev.formiga.simulator.fleet;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.Faults;
-import dev.formiga.control.model.ReadingSampler;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.sampling.ReadingSampler;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;

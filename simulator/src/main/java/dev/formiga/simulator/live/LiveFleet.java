@@ -5,7 +5,7 @@ import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
-import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.node.BroadcasterNode;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
@@ -31,7 +31,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   private final TrialContext context;
   private final Link broadcasterLink;
   private final Link agentsLink;
-  private @Nullable MqttBroadcaster broadcaster;
+  private @Nullable BroadcasterNode broadcaster;
   private @Nullable Agents agents;
   private @Nullable LiveAgentBuffer buffer;
   private @Nullable FaultyFleet faulty;
@@ -78,7 +78,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   private void startBroadcaster() {
     if (broadcaster != null) broadcaster.close();
     broadcaster =
-        MqttBroadcaster.start(
+        BroadcasterNode.start(
             broadcasterLink,
             context.controller.fitted,
             controller ->

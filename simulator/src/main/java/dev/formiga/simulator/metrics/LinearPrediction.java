@@ -2,7 +2,7 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.solve.linear.LawStep;
 import dev.formiga.control.solve.linear.LinearStageCost;

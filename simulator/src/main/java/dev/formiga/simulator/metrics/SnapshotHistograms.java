@@ -1,7 +1,7 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.CellSpace;

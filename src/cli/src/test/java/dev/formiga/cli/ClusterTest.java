@@ -8,10 +8,10 @@ import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.transport.Address;
 import dev.formiga.cli.TestFleet.Robot;
-import dev.formiga.fleet.broadcast.MqttBroadcaster;
-import dev.formiga.fleet.broadcast.OrderPublisher;
 import dev.formiga.fleet.broadcast.RunPhase;
-import dev.formiga.fleet.broadcast.RunStore;
+import dev.formiga.fleet.node.BroadcasterNode;
+import dev.formiga.fleet.node.OrderPublisher;
+import dev.formiga.fleet.node.RunStore;
 import dev.formiga.runtime.wire.Order.Verb;
 import dev.formiga.testing.Await;
 import dev.formiga.testing.Tools;
@@ -99,7 +99,7 @@ class ClusterTest {
       for (String node : nodes) site.link(node, "viewer"); // until the cluster has formed
       trial.sensor(options(site, nodes, "sensor"));
       Robot robot = trial.robot(options(site, nodes, "a1"), "a1");
-      MqttBroadcaster broadcaster = trial.broadcaster(options(site, nodes, "broadcaster"));
+      BroadcasterNode broadcaster = trial.broadcaster(options(site, nodes, "broadcaster"));
       robot.awaitActions(3);
       kill(nodes.get(0));
       robot.awaitActions(10);

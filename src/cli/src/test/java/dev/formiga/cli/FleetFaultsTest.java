@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.cli.TestFleet.Robot;
-import dev.formiga.fleet.broadcast.MqttBroadcaster;
 import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.fleet.node.BroadcasterNode;
 import dev.formiga.testing.Await;
 import dev.formiga.testing.TestBroker;
 import java.nio.file.Path;
@@ -58,9 +58,9 @@ class FleetFaultsTest {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
-    MqttBroadcaster first = trial.broadcaster(options);
+    BroadcasterNode first = trial.broadcaster(options);
     robot.awaitActions(2);
-    MqttBroadcaster second = trial.broadcaster(options);
+    BroadcasterNode second = trial.broadcaster(options);
     robot.awaitActions(3);
     first.close();
     robot.awaitActions(4);
@@ -78,7 +78,7 @@ class FleetFaultsTest {
     begin(kind, 0.1);
     trial.sensor(options);
     Robot robot = trial.robot(options, "a1");
-    MqttBroadcaster first = trial.broadcaster(options);
+    BroadcasterNode first = trial.broadcaster(options);
     robot.awaitActions(2);
     order("pause");
     robot.awaitSafe();
@@ -94,7 +94,7 @@ class FleetFaultsTest {
     assertEquals(1, unanswered.status());
     assertFalse((Boolean) unanswered.json().get("confirmed"));
     robot.acts().clear();
-    MqttBroadcaster next = trial.broadcaster(options);
+    BroadcasterNode next = trial.broadcaster(options);
     Await.until("it has sent frames", () -> next.broadcaster().status().frames() > 2);
     assertEquals(RunPhase.STOPPED, next.broadcaster().phase());
     assertEquals("stop", order("pause").json().get("order"));

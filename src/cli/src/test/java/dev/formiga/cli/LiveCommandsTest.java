@@ -9,10 +9,10 @@ import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
-import dev.formiga.fleet.broadcast.MqttBroadcaster;
-import dev.formiga.fleet.broadcast.OrderPublisher;
 import dev.formiga.fleet.broadcast.RunPhase;
-import dev.formiga.fleet.broadcast.RunStore;
+import dev.formiga.fleet.node.BroadcasterNode;
+import dev.formiga.fleet.node.OrderPublisher;
+import dev.formiga.fleet.node.RunStore;
 import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
@@ -177,8 +177,8 @@ class LiveCommandsTest {
     for (int life = 0; life < 2; life++) {
       broker.stop();
       Link link = broker.start().link("f");
-      try (MqttBroadcaster broadcaster =
-          new MqttBroadcaster(
+      try (BroadcasterNode broadcaster =
+          new BroadcasterNode(
               link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
         broadcaster.keepStateIn(kept);
         broadcaster.start();
@@ -196,8 +196,8 @@ class LiveCommandsTest {
   void aStopIsNumberedAboveAStartFromAClockThatWasAhead() throws Exception {
     Link link = broker.link("f");
     link.retain(Topics.ORDER, new Order(Verb.RESTART, 99_000_000_000_000L).encode()).get();
-    try (MqttBroadcaster broadcaster =
-        MqttBroadcaster.start(
+    try (BroadcasterNode broadcaster =
+        BroadcasterNode.start(
             link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
       Await.until("it leads", broadcaster.broadcaster()::isLeading);
       assertNull(OrderPublisher.give(link, Verb.STOP, new RunStore(folder, "f")).problem());
@@ -213,8 +213,8 @@ class LiveCommandsTest {
       assertTrue(unheard.err().contains("no agent"), unheard.err());
     }
     Link link = broker.link("f");
-    try (MqttBroadcaster broadcaster =
-        new MqttBroadcaster(
+    try (BroadcasterNode broadcaster =
+        new BroadcasterNode(
             link, trial.controller, PayloadSourceFactory::withoutModel, BroadcastTiming.of(0))) {
       broadcaster.keepStateIn(new RunStore(Files.createFile(folder.resolve("file")), "f"));
       broadcaster.start();

@@ -9,7 +9,7 @@ import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
-import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.node.BroadcasterNode;
 import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
@@ -100,10 +100,10 @@ final class TestFleet implements AutoCloseable {
     return new Robot(link, agents, acts);
   }
 
-  MqttBroadcaster broadcaster(LinkOptions options) {
-    MqttBroadcaster broadcaster =
+  BroadcasterNode broadcaster(LinkOptions options) {
+    BroadcasterNode broadcaster =
         keep(
-            MqttBroadcaster.start(
+            BroadcasterNode.start(
                 keep(Link.open(options)),
                 controller,
                 PayloadSourceFactory::withoutModel,

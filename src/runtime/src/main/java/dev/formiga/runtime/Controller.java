@@ -1,6 +1,7 @@
 package dev.formiga.runtime;
 
 import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.files.AtomicFile;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Tilt;
 import dev.formiga.runtime.space.Space;

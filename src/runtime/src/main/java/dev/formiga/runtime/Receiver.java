@@ -1,10 +1,10 @@
 package dev.formiga.runtime;
 
+import dev.formiga.runtime.gate.FrameGate;
+import dev.formiga.runtime.gate.OrderGate;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.FrameGate;
 import dev.formiga.runtime.wire.FrameVerdict;
 import dev.formiga.runtime.wire.Order;
-import dev.formiga.runtime.wire.OrderGate;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;

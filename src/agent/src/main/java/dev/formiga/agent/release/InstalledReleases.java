@@ -2,9 +2,9 @@ package dev.formiga.agent.release;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.codec.Decoder;
+import dev.formiga.runtime.files.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

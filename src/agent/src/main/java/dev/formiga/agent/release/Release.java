@@ -2,6 +2,7 @@ package dev.formiga.agent.release;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.formiga.agent.release.transfer.FileManifest;
 import dev.formiga.runtime.codec.Decoder;
 import dev.formiga.runtime.codec.Encoder;
 import dev.formiga.runtime.codec.Sha256;

@@ -2,8 +2,8 @@ package dev.formiga.agent.release;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.UnusableFileException;
+import dev.formiga.runtime.files.AtomicFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

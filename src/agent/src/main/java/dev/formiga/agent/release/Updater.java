@@ -1,7 +1,10 @@
 package dev.formiga.agent.release;
 
-import dev.formiga.runtime.AtomicFile;
+import dev.formiga.agent.release.transfer.Download;
+import dev.formiga.agent.release.transfer.FileManifest;
+import dev.formiga.agent.release.transfer.ReleaseTopics;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.files.AtomicFile;
 import dev.formiga.runtime.wire.Frame;
 import java.io.Closeable;
 import java.io.IOException;

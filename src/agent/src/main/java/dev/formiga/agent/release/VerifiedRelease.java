@@ -1,5 +1,6 @@
 package dev.formiga.agent.release;
 
+import dev.formiga.agent.release.transfer.FileManifest;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a release whose signature has been checked, with the message that proves it. */

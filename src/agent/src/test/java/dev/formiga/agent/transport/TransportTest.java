@@ -7,14 +7,14 @@ import static org.mockito.Mockito.timeout;
 import static org.mockito.Mockito.verify;
 
 import dev.formiga.agent.Agents;
-import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.ReceiverHost;
 import dev.formiga.agent.release.Release;
-import dev.formiga.agent.release.ReleaseTopics;
 import dev.formiga.agent.release.SigningKey;
 import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.release.Updater;
 import dev.formiga.agent.release.Updates;
+import dev.formiga.agent.release.transfer.FileManifest;
+import dev.formiga.agent.release.transfer.ReleaseTopics;
 import dev.formiga.agent.status.Reporter;
 import dev.formiga.agent.status.Reporting;
 import dev.formiga.agent.status.StatusReport;

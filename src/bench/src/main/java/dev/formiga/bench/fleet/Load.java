@@ -5,7 +5,7 @@ import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
-import dev.formiga.fleet.broadcast.MqttBroadcaster;
+import dev.formiga.fleet.node.BroadcasterNode;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.fleet.source.PayloadSourceFactory;
@@ -65,8 +65,8 @@ public final class Load {
     Rig.await("every connection is up", () -> groups.stream().allMatch(Agents::isListening));
     try (Link sensor = Link.open(options);
         Link link = Link.open(options);
-        MqttBroadcaster station =
-            MqttBroadcaster.start(
+        BroadcasterNode station =
+            BroadcasterNode.start(
                 link,
                 controller,
                 one -> new Stamped(PayloadSourceFactory.withoutModel(one)),

@@ -1,8 +1,8 @@
 package dev.formiga.bench.fuzz;
 
-import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.Unsigned;
+import dev.formiga.agent.release.transfer.FileManifest;
 
 /** The bodies of releases. What one names goes into topics and paths, so it must be plain. */
 public final class ReleaseFuzzer {

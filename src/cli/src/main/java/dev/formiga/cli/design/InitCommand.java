@@ -3,7 +3,7 @@ package dev.formiga.cli.design;
 import dev.formiga.cli.output.Output;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
-import dev.formiga.runtime.AtomicFile;
+import dev.formiga.runtime.files.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -10,12 +10,12 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
-import dev.formiga.fleet.broadcast.MqttBroadcaster;
-import dev.formiga.fleet.broadcast.RunStore;
 import dev.formiga.fleet.dashboard.TelemetryPublisher;
+import dev.formiga.fleet.model.ControllerModels;
+import dev.formiga.fleet.node.BroadcasterNode;
+import dev.formiga.fleet.node.RunStore;
 import dev.formiga.fleet.release.Deployable;
 import dev.formiga.fleet.source.ControllerMatch;
-import dev.formiga.fleet.source.ControllerModels;
 import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
@@ -98,8 +98,8 @@ final class BroadcastCommand implements Callable<Integer> {
     try (Lifetime lifetime = new Lifetime();
         releases;
         Link link = Link.open(options);
-        MqttBroadcaster mqttBroadcaster =
-            new MqttBroadcaster(link, controller, models::payloadSource, timing);
+        BroadcasterNode mqttBroadcaster =
+            new BroadcasterNode(link, controller, models::payloadSource, timing);
         TelemetryPublisher unusedTelemetry =
             new TelemetryPublisher(link, models::model, mqttBroadcaster.broadcaster()::status)) {
       RunStore ofUser = RunStore.ofUser(options.qualifiedName());

@@ -1,7 +1,7 @@
 package dev.formiga.cli.options;
 
 import dev.formiga.control.io.InputException;
-import dev.formiga.runtime.AtomicFile;
+import dev.formiga.runtime.files.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.formiga.control.check;
 
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.model.Distribution;
-import dev.formiga.control.model.Formula;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;

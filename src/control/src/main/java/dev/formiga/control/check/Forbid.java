@@ -1,9 +1,9 @@
 package dev.formiga.control.check;
 
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
-import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.Scenario;

@@ -1,9 +1,9 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;

@@ -2,9 +2,9 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.model.LinearGaussianStep;
-import dev.formiga.control.model.MultivariateNormal;
-import dev.formiga.control.model.NormalDensity;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalDensity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;

@@ -2,8 +2,8 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
-import dev.formiga.control.model.NormalDensity;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.density.NormalDensity;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;

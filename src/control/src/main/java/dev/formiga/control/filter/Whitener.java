@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.density.MultivariateNormal;
 import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;

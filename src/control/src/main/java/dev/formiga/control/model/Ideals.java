@@ -1,5 +1,6 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.model.density.MultivariateNormal;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario's {@code ideal} and {@code initial}. */

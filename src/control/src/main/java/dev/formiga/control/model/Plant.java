@@ -3,6 +3,7 @@ package dev.formiga.control.model;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;

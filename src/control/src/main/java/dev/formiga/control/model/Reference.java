@@ -1,5 +1,6 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;

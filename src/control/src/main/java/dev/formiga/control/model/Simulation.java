@@ -1,5 +1,6 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.InputException;

@@ -1,5 +1,6 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
@@ -9,9 +10,8 @@ import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.Formula;
-import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;

@@ -1,5 +1,7 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
@@ -10,18 +12,16 @@ import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.MultivariateNormal;
-import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
-import dev.formiga.control.model.StateOutput;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.objective.Density;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Tracking;
+import dev.formiga.control.model.output.StateOutput;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;

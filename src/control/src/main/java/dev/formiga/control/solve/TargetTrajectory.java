@@ -3,7 +3,7 @@ package dev.formiga.control.solve;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.NamedSpace;

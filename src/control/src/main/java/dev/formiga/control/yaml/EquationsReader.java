@@ -1,10 +1,10 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
-import dev.formiga.control.model.Formula;
-import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.model.plants.equations.NextValue;
 import dev.formiga.runtime.space.Axis;

@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.files.Sheet;
 import dev.formiga.control.internal.input.Checks;
@@ -7,7 +8,6 @@ import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.Formula;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.RowSums;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.NormalFormula;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.plants.linear.LinearPlant;

@@ -2,9 +2,9 @@ package dev.formiga.fleet.broadcast;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.gate.FrameGate;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.FrameGate;
 import java.time.Duration;
 
 /**

@@ -224,29 +224,29 @@ public final class Broadcaster {
    * The prefix of the controller that the leader sends or, if it leads itself, that the run is on.
    * Where that is not its own controller, the agents can tell which of the two is right.
    */
-  synchronized long otherDigest() {
+  public synchronized long otherDigest() {
     return election.leading ? timeline.digest : coordinator.leadersDigest;
   }
 
   /** The prefix of its own controller. */
-  synchronized long digest() {
+  public synchronized long digest() {
     return sender.digest;
   }
 
   /** Moves the run to its controller and takes the lead, unless either digest has changed. */
-  synchronized void claimRun(long own, long other) {
+  public synchronized void claimRun(long own, long other) {
     if (own != sender.digest || other != otherDigest()) return;
     coordinator.claimsRun = true;
     election.stopWaiting(clock.getAsLong());
   }
 
   /** Takes a stop or a pause that was saved on this host. */
-  synchronized void savedOrder(Order saved) {
+  public synchronized void savedOrder(Order saved) {
     coordinator.orders.addSaved(saved);
     coordinator.checkpointWanted = true;
   }
 
-  synchronized void saveProblem(@Nullable String problem) {
+  public synchronized void saveProblem(@Nullable String problem) {
     saveProblem = problem;
   }
 

@@ -63,7 +63,7 @@ public record Checkpoint(
   }
 
   /** The message: its parts in order as text, with spaces between and the digest in hexadecimal. */
-  byte[] encode() {
+  public byte[] encode() {
     String digits = HexFormat.of().toHexDigits(digest);
     StringJoiner words = new StringJoiner(" ", "", unsaved ? UNSAVED : "");
     for (Object part : List.of(run, term, phase, sequence, step, dueMillis, period, digits)) {
@@ -76,13 +76,13 @@ public record Checkpoint(
    * Whether it knows of something that another does not: a newer order or, after the same order,
    * that the run has begun or is over. Of two that disagree, the one that is ahead is right.
    */
-  boolean isAheadOf(Checkpoint other) {
+  public boolean isAheadOf(Checkpoint other) {
     if (order != null && order.supersedes(other.order)) return true;
     if (other.order != null && other.order.supersedes(order)) return false;
     return phase.progress() > other.phase.progress();
   }
 
-  Checkpoint markedUnsaved() {
+  public Checkpoint markedUnsaved() {
     return new Checkpoint(run, term, phase, sequence, step, dueMillis, period, digest, order, true);
   }
 }

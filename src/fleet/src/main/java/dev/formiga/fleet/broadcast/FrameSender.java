@@ -1,8 +1,8 @@
 package dev.formiga.fleet.broadcast;
 
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.gate.FrameGate;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.FrameGate;
 import org.jspecify.annotations.Nullable;
 
 /** Fills and sends the frames of a broadcaster that leads, under the controller that it has. */

@@ -1,7 +1,7 @@
 package dev.formiga.fleet.broadcast;
 
+import dev.formiga.runtime.gate.FrameGate;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.FrameGate;
 import dev.formiga.runtime.wire.FrameVerdict;
 import java.util.function.BooleanSupplier;
 

@@ -3,7 +3,7 @@ package dev.formiga.fleet.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;

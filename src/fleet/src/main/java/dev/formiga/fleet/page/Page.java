@@ -2,8 +2,8 @@ package dev.formiga.fleet.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.formiga.runtime.AtomicFile;
 import dev.formiga.runtime.codec.Sha256;
+import dev.formiga.runtime.files.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

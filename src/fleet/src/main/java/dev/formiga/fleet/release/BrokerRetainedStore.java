@@ -1,6 +1,6 @@
 package dev.formiga.fleet.release;
 
-import dev.formiga.agent.release.ReleaseTopics;
+import dev.formiga.agent.release.transfer.ReleaseTopics;
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Transport;

@@ -1,8 +1,8 @@
 package dev.formiga.fleet.release;
 
-import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.agent.release.transfer.FileManifest;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.StatusPoll;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.formiga.fleet.release;
 
 import dev.formiga.fleet.broadcast.Checkpoint;
 import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.runtime.gate.FrameGate;
 import dev.formiga.runtime.wire.Frame;
-import dev.formiga.runtime.wire.FrameGate;
 import java.util.function.LongSupplier;
 
 /**

@@ -1,10 +1,10 @@
 package dev.formiga.fleet.release;
 
-import dev.formiga.agent.release.FileManifest;
-import dev.formiga.agent.release.ManifestCursor;
 import dev.formiga.agent.release.Release;
-import dev.formiga.agent.release.ReleaseTopics;
 import dev.formiga.agent.release.SigningKey;
+import dev.formiga.agent.release.transfer.FileManifest;
+import dev.formiga.agent.release.transfer.ManifestCursor;
+import dev.formiga.agent.release.transfer.ReleaseTopics;
 import dev.formiga.runtime.codec.Sha256;
 import java.io.IOException;
 import java.util.ArrayList;

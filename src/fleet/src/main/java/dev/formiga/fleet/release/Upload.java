@@ -1,8 +1,8 @@
 package dev.formiga.fleet.release;
 
-import dev.formiga.agent.release.FileManifest;
-import dev.formiga.agent.release.ManifestCursor;
-import dev.formiga.agent.release.ReleaseTopics;
+import dev.formiga.agent.release.transfer.FileManifest;
+import dev.formiga.agent.release.transfer.ManifestCursor;
+import dev.formiga.agent.release.transfer.ReleaseTopics;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;

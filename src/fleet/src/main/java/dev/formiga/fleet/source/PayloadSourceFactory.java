@@ -7,8 +7,8 @@ import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.OutlierGate;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.ReadingSampler;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.sampling.ReadingSampler;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.payload.PayloadSource;
@@ -21,13 +21,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Makes the payload sources that one model calls for, live and in simulation. {@link
- * ControllerModels} finds the model of each controller. Threads may share one.
+ * dev.formiga.fleet.model.ControllerModels} finds the model of each controller. Threads may share
+ * one.
  */
 public final class PayloadSourceFactory {
   private static final long WARM_UP_NANOS = 500_000_000;
   private static final int WARM_UP_STEPS = 2000;
 
-  final @Nullable Scenario scenario;
+  public final @Nullable Scenario scenario;
   private final Options options;
 
   /** This is null unless a shared plant is seen through its sensors. */

@@ -2,6 +2,7 @@ package dev.formiga.fleet.broadcast;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.fleet.node.OrderHistory;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.fleet.source.PayloadSourceFactory;
@@ -33,7 +34,10 @@ final class Bus {
     static final Retained NOTHING = new Retained(null, null);
   }
 
-  /** The state folder of one host, which goes forward as a {@link RunStore} does. */
+  /**
+   * The state folder of one host, which goes forward as a {@link dev.formiga.fleet.node.RunStore}
+   * does.
+   */
   static final class Disk {
     Checkpoint run;
     Order hold;

@@ -4,10 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
-import dev.formiga.agent.release.ReleaseTopics;
 import dev.formiga.agent.release.SigningKey;
+import dev.formiga.agent.release.transfer.FileManifest;
+import dev.formiga.agent.release.transfer.ReleaseTopics;
 import dev.formiga.runtime.codec.Sha256;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

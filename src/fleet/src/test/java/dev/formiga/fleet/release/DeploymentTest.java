@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
-import dev.formiga.agent.release.ReleaseTopics;
 import dev.formiga.agent.release.SigningKey;
+import dev.formiga.agent.release.transfer.FileManifest;
+import dev.formiga.agent.release.transfer.ReleaseTopics;
 import dev.formiga.runtime.wire.FrameVerdict;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

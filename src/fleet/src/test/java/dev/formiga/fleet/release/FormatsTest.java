@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.SigningKey;
 import dev.formiga.agent.release.TrustedKey;
+import dev.formiga.agent.release.transfer.FileManifest;
 import dev.formiga.runtime.UnusableFileException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.formiga.fleet.release;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.formiga.agent.release.FileManifest;
 import dev.formiga.agent.release.SigningKey;
+import dev.formiga.agent.release.transfer.FileManifest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.runtime.gate.OrderGate;
 import dev.formiga.runtime.wire.Frame.Kind;
 import dev.formiga.runtime.wire.Order.Verb;
 import org.junit.jupiter.api.Test;

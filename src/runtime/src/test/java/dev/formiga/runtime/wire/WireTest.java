@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.runtime.gate.FrameGate;
 import dev.formiga.runtime.law.FixedPointCdf;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,5 @@
 package dev.formiga.control.filter.output;
 
-import dev.formiga.control.filter.BeliefColumns;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
 import dev.formiga.control.internal.input.Memory;

@@ -6,7 +6,7 @@ import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
-import dev.formiga.control.model.StateOutput;
+import dev.formiga.control.model.output.StateOutput;
 import dev.formiga.control.model.population.HorizonModel;
 import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.runtime.Schedule;

@@ -1,6 +1,6 @@
 package dev.formiga.control.solve.linear;
 
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.density.MultivariateNormal;
 import java.util.Comparator;
 import java.util.Optional;
 import org.ejml.data.Complex_F64;

@@ -8,7 +8,7 @@ import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;

@@ -2,8 +2,8 @@ package dev.formiga.control.solve.linear;
 
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
-import dev.formiga.control.model.MultivariateNormal;
-import dev.formiga.control.model.NormalDensity;
+import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalDensity;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.GaussianLaw;

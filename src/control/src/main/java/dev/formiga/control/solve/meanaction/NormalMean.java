@@ -1,6 +1,6 @@
 package dev.formiga.control.solve.meanaction;
 
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.Arrays;

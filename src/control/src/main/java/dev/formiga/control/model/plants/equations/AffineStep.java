@@ -1,8 +1,8 @@
 package dev.formiga.control.model.plants.equations;
 
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.model.LinearGaussianStep;
-import dev.formiga.control.model.NormalFormula;
 import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,14 +2,14 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.model.Discretization;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.Formula;
 import dev.formiga.control.model.GridError;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearGaussianStep;
-import dev.formiga.control.model.MultivariateNormal;
 import dev.formiga.control.model.OperatingConditions;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.runtime.space.ProductSpace;

@@ -1,7 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.internal.numerics.ColumnExpression;
-import dev.formiga.control.model.NormalFormula;
 import dev.formiga.runtime.expr.Expression;
 import java.util.List;
 import java.util.Map;

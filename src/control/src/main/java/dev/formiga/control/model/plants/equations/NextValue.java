@@ -1,7 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.model.NormalFormula;
+import dev.formiga.control.expr.NormalFormula;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
-import dev.formiga.control.model.MultivariateNormal;
+import dev.formiga.control.model.density.MultivariateNormal;
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 

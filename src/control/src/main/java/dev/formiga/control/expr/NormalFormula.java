@@ -1,0 +1,40 @@
+package dev.formiga.control.expr;
+
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Location;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** A scenario's {@code {mean, std}}. With a std of 0 the value is certain. */
+public record NormalFormula(Formula mean, Formula std) {
+  /** Parses the two expressions of the normal at a location. */
+  public static NormalFormula parse(String mean, String std, Location at) {
+    return new NormalFormula(
+        Formula.parse(mean, at.near("mean")), Formula.parse(std, at.near("std")));
+  }
+
+  /** Refuses values of the mean and std, computed at the slots, that no normal can have. */
+  public void check(double meanValue, double stdValue, List<String> slots, double[] at) {
+    if (!Double.isFinite(meanValue))
+      throw undefined(mean, meanValue, slots, at, "Make it finite on the whole grid");
+    if (!(stdValue >= 0 && Double.isFinite(stdValue)))
+      throw undefined(std, stdValue, slots, at, "Make it 0 or more on the whole grid");
+  }
+
+  private static InputException undefined(
+      Formula formula, double value, List<String> slots, double[] at, String fix) {
+    StringJoiner where = new StringJoiner(" ", " at ", "").setEmptyValue("");
+    for (int i = 0; i < at.length; i++) {
+      if (formula.uses(slots.get(i))) where.add(slots.get(i) + "=" + Numbers.show(at[i]));
+    }
+    return formula
+        .location()
+        .error(formula.location().path() + " is " + Numbers.show(value) + where, fix);
+  }
+
+  /** Whether either expression names the variable. */
+  public boolean uses(String variable) {
+    return mean.uses(variable) || std.uses(variable);
+  }
+}

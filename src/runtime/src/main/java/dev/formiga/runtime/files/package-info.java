@@ -1,0 +1,5 @@
+/** Writing a file so that it appears whole or not at all. */
+@NullMarked
+package dev.formiga.runtime.files;
+
+import org.jspecify.annotations.NullMarked;
