@@ -83,6 +83,7 @@
                     <!-- Formiga does not use WebSockets. Paho's list of services names their factories. -->
                     <exclude>%regex[.*/internal/websocket/(?!.*Factory[.]class).*]</exclude>
                     <exclude>**/package*.html</exclude>
+                    <exclude>**/package-info.class</exclude>
                     <exclude>**/nls/messages_*.properties</exclude>
                   </excludes>
                 </filter>
