@@ -19,6 +19,7 @@ final class ControllerFormat {
   static final int HEADER_BYTES = 20;
 
   static final String SCHEDULE = "PLAN";
+  static final String START = "time";
   static final String STATES = "STAT";
   static final String ACTIONS = "ACTS";
   static final String LAW = "LAWS";

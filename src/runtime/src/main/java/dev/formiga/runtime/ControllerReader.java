@@ -12,6 +12,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +63,7 @@ final class ControllerReader {
       }
       controller.remember(digest);
       return controller;
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
       throw new ControllerFormatException(
           name, "the file is malformed: " + e.getMessage(), COPY_AGAIN);
     }
@@ -105,7 +109,10 @@ final class ControllerReader {
   /** Builds the controller, removing each section that it understands. */
   private static Controller assemble(Map<String, Decoder> sections) {
     Decoder section = take(sections, ControllerFormat.SCHEDULE);
-    Schedule schedule = new Schedule(section.i32(), section.i32() != 0, section.f64());
+    Decoder start = sections.remove(ControllerFormat.START);
+    Schedule schedule =
+        new Schedule(
+            section.i32(), section.i32() != 0, section.f64(), start == null ? null : start(start));
     Swarm swarm = new Swarm(section.i64(), section.i32() != 0);
     Space states = Space.read(take(sections, ControllerFormat.STATES));
     Space actions = Space.read(take(sections, ControllerFormat.ACTIONS));
@@ -118,6 +125,10 @@ final class ControllerReader {
         swarm,
         safe,
         tilt == null ? null : Tilt.read(tilt, states.size(), actions.size()));
+  }
+
+  private static OffsetDateTime start(Decoder in) {
+    return Instant.ofEpochSecond(in.i64(), in.i32()).atOffset(ZoneOffset.ofTotalSeconds(in.i32()));
   }
 
   private static Decoder take(Map<String, Decoder> sections, String tag) {

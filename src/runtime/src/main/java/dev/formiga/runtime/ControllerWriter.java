@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.time.OffsetDateTime;
 
 /** Writes a controller file. Nothing but the controller decides its bytes. */
 final class ControllerWriter {
@@ -40,6 +41,8 @@ final class ControllerWriter {
         out,
         ControllerFormat.SCHEDULE,
         part -> schedule(controller.schedule(), controller.swarm(), part));
+    OffsetDateTime start = controller.schedule().start();
+    if (start != null) section(out, ControllerFormat.START, part -> start(start, part));
     section(out, ControllerFormat.STATES, controller.states());
     section(out, ControllerFormat.ACTIONS, controller.actions());
     section(out, ControllerFormat.SAFE, part -> safeAction(controller.safeAction(), part));
@@ -63,6 +66,12 @@ final class ControllerWriter {
     out.f64(schedule.period());
     out.i64(swarm.agents());
     out.i32(swarm.shared() ? 1 : 0);
+  }
+
+  private static void start(OffsetDateTime start, Encoder out) throws IOException {
+    out.i64(start.toEpochSecond());
+    out.i32(start.getNano());
+    out.i32(start.getOffset().getTotalSeconds());
   }
 
   private static void safeAction(SafeAction safe, Encoder out) throws IOException {

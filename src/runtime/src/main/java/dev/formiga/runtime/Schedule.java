@@ -1,6 +1,8 @@
 package dev.formiga.runtime;
 
 import dev.formiga.runtime.codec.Decoder;
+import java.time.OffsetDateTime;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a controller's steps happen.
@@ -8,8 +10,10 @@ import dev.formiga.runtime.codec.Decoder;
  * @param horizon the number of steps, or {@link #ENDLESS} for a stationary law
  * @param repeats whether step 0 follows the last step
  * @param period seconds a step, or 0 if the scenario does not say
+ * @param start the time of step 0, or null if the scenario does not say
  */
-public record Schedule(int horizon, boolean repeats, double period) {
+public record Schedule(
+    int horizon, boolean repeats, double period, @Nullable OffsetDateTime start) {
   /** The horizon of a stationary law. */
   public static final int ENDLESS = 0;
 
@@ -17,6 +21,11 @@ public record Schedule(int horizon, boolean repeats, double period) {
   public Schedule {
     Decoder.require(
         horizon >= 0 && period >= 0 && Double.isFinite(period), "the schedule is out of range");
+  }
+
+  /** A schedule that may start at any time. */
+  public Schedule(int horizon, boolean repeats, double period) {
+    this(horizon, repeats, period, null);
   }
 
   /** Whether the law is stationary. */

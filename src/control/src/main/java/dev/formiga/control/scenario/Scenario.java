@@ -28,6 +28,7 @@ import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -298,13 +299,13 @@ public final class Scenario {
 
     private Builder withHorizon(int horizon) {
       hasHorizon = true;
-      schedule = new Schedule(horizon, schedule.repeats(), schedule.period());
+      schedule = new Schedule(horizon, schedule.repeats(), schedule.period(), schedule.start());
       return this;
     }
 
     /** Starts again at step 0 after the horizon, where by default the fleet stops. */
     public Builder repeat() {
-      schedule = new Schedule(schedule.horizon(), true, schedule.period());
+      schedule = new Schedule(schedule.horizon(), true, schedule.period(), schedule.start());
       return this;
     }
 
@@ -314,7 +315,14 @@ public final class Scenario {
           new Schedule(
               schedule.horizon(),
               schedule.repeats(),
-              Checks.positive(stated.near("period"), seconds));
+              Checks.positive(stated.near("period"), seconds),
+              schedule.start());
+      return this;
+    }
+
+    /** Sets the time of step 0. */
+    public Builder start(OffsetDateTime time) {
+      schedule = new Schedule(schedule.horizon(), schedule.repeats(), schedule.period(), time);
       return this;
     }
 

@@ -37,6 +37,7 @@ final class ScenarioReader {
                 "sensor",
                 "safe_action",
                 "period",
+                "start",
                 "then",
                 "simulation");
     // These keys are read before the plant, so that their problems are reported even if it has one.
@@ -45,7 +46,7 @@ final class ScenarioReader {
             keys.read(
                 "horizon", ScenarioReader::horizon, root.has("horizon") ? 1 : Schedule.ENDLESS),
             keys.read("then", node -> node.choice("stop", "repeat").equals("repeat"), false),
-            keys.read("period", Node::positive, 0.0));
+            keys.read("period", TimeReader::seconds, 0.0));
     Swarm swarm = keys.read("swarm", ScenarioReader::swarm, new Swarm(1, false));
     double effort = keys.read("effort", Node::positive, 1.0);
     Plant plant = keys.problems().require(() -> PlantReader.read(root.get("plant")));
@@ -59,6 +60,7 @@ final class ScenarioReader {
     }
     if (schedule.repeats()) builder.repeat();
     if (schedule.period() > 0) builder.period(schedule.period());
+    keys.read("start", node -> builder.start(TimeReader.moment(node).toOffsetDateTime()));
     if (swarm.shared()) builder.sharedPlant((int) swarm.agents());
     else builder.independentAgents((int) swarm.agents());
     keys.read("safe_action", node -> safeAction(node, plant.actions(), builder));
