@@ -117,10 +117,10 @@ public final class Distribution {
     };
   }
 
-  private static LogFactor normal(int slot, Expression mean, Expression std) {
+  private LogFactor normal(int slot, Expression mean, Expression std) {
     return (index, at) -> {
       double spread = std.evaluate(at);
-      double z = (at[slot] - mean.evaluate(at)) / spread;
+      double z = space.difference(slot, at[slot], mean.evaluate(at)) / spread;
       return -z * z / 2 - Math.log(spread);
     };
   }

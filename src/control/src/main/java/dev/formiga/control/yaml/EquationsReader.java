@@ -95,12 +95,19 @@ final class EquationsReader {
   }
 
   private static Axis axis(String name, Node spec, boolean ordered) {
-    if (spec.allow("range", "points", "values").either("range", "values").equals("range")) {
+    if (spec.allow("range", "points", "periodic", "values")
+        .either("range", "values")
+        .equals("range")) {
       double[] range = spec.get("range").numbers(2);
       if (!(range[0] < range[1] && Double.isFinite(range[1] - range[0]))) {
         throw spec.error(spec.path() + " has an empty range", "Write it as [low, high]");
       }
-      return Axis.range(name, range[0], range[1], spec.get("points").integer(2, Limits.STATES));
+      int points = spec.get("points").integer(2, Limits.STATES);
+      return spec.find("periodic")
+              .filter(flag -> flag.choice("true", "false").equals("true"))
+              .isPresent()
+          ? Axis.periodic(name, range[0], range[1], points)
+          : Axis.range(name, range[0], range[1], points);
     }
     double[] values = spec.allow("values").get("values").numbers();
     if (values.length == 0

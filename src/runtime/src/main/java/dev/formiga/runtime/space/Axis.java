@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One variable: evenly spaced points that stand for a continuous range, or a list of values. */
+/**
+ * One variable: evenly spaced points that stand for a continuous range, or a list of values. A
+ * <i>periodic</i> range is a circle, such as an angle: its two ends are the same place.
+ */
 public final class Axis {
   /** How far beyond a range's end a reading may lie, as a share of the range. */
   private static final double MARGIN = 0.05;
@@ -20,8 +23,16 @@ public final class Axis {
   private final double spacing;
   private final double margin;
   private final boolean rising;
+  private final boolean periodic;
 
-  private Axis(String name, int size, double min, double max, double[] values, double spacing) {
+  private Axis(
+      String name,
+      int size,
+      double min,
+      double max,
+      double[] values,
+      double spacing,
+      boolean periodic) {
     Decoder.require(Double.isFinite(max - min), "an axis is not finite");
     this.name = name;
     this.size = size;
@@ -29,6 +40,7 @@ public final class Axis {
     this.max = max;
     this.values = values;
     this.spacing = spacing;
+    this.periodic = periodic;
     boolean ordered = true;
     for (int i = 1; i < values.length; i++) ordered &= values[i - 1] < values[i];
     this.rising = ordered;
@@ -38,7 +50,16 @@ public final class Axis {
   /** At least two evenly spaced points from {@code min} to {@code max}. */
   public static Axis range(String name, double min, double max, int points) {
     Decoder.require(points >= 2 && min < max, "a range is empty");
-    return new Axis(name, points, min, max, new double[0], (max - min) / (points - 1));
+    return new Axis(name, points, min, max, new double[0], (max - min) / (points - 1), false);
+  }
+
+  /**
+   * At least two points around a circle, (max − min)/points apart. The first is {@code min}, and
+   * {@code max} is the same place one turn later.
+   */
+  public static Axis periodic(String name, double min, double max, int points) {
+    Decoder.require(points >= 2 && min < max, "a range is empty");
+    return new Axis(name, points, min, max, new double[0], (max - min) / points, true);
   }
 
   /** Distinct values, in the order given. */
@@ -48,7 +69,8 @@ public final class Axis {
     double gap = values.length > 1 ? Double.POSITIVE_INFINITY : 0;
     for (int i = 1; i < sorted.length; i++) gap = Math.min(gap, sorted[i] - sorted[i - 1]);
     Decoder.require(values.length == 1 || gap > 0, "an axis has no values, or one twice");
-    return new Axis(name, values.length, sorted[0], sorted[sorted.length - 1], values.clone(), gap);
+    return new Axis(
+        name, values.length, sorted[0], sorted[sorted.length - 1], values.clone(), gap, false);
   }
 
   /** The variable's name. */
@@ -66,7 +88,7 @@ public final class Axis {
     return min;
   }
 
-  /** The greatest value. */
+  /** The greatest value. On a periodic axis it is no point, but {@link #min} one turn later. */
   public double max() {
     return max;
   }
@@ -74,6 +96,38 @@ public final class Axis {
   /** Whether the points stand for a continuous range. */
   public boolean isRange() {
     return values.length == 0;
+  }
+
+  /** Whether the range is a circle. */
+  public boolean isPeriodic() {
+    return periodic;
+  }
+
+  /**
+   * The same place on a periodic axis, in [min, max), or NaN if the value is not finite. Any other
+   * axis returns the value as it is.
+   */
+  public double wrap(double value) {
+    if (!periodic || (value >= min && value < max)) return value;
+    double rest = (value - min) % (max - min);
+    double wrapped = rest < 0 ? max + rest : min + rest;
+    return wrapped >= max || wrapped < min ? min : wrapped; // rounding can reach an end
+  }
+
+  /** {@code value − from}, which on a periodic axis goes the short way round. */
+  public double difference(double value, double from) {
+    double gap = value - from;
+    return periodic ? gap - (max - min) * Math.rint(gap / (max - min)) : gap;
+  }
+
+  /** A value on a periodic axis as an angle, with 2π for each turn. */
+  public double radians(double value) {
+    return 2 * Math.PI / (max - min) * value;
+  }
+
+  /** The value on a periodic axis whose {@link #radians} have a cosine and a sine in this ratio. */
+  public double direction(double cosine, double sine) {
+    return wrap(Math.atan2(sine, cosine) / radians(1));
   }
 
   /** The least distance between two points. */
@@ -86,19 +140,24 @@ public final class Axis {
     return margin;
   }
 
-  /** The value at a point. */
+  /** The value at a point. On a periodic axis, indices past either end go on along the line. */
   public double value(int index) {
     if (!isRange()) return values[index];
-    return index == size - 1 ? max : index * spacing + min;
+    return index == size - 1 && !periodic ? max : index * spacing + min;
   }
 
-  /** Whether a reading is a number and no more than {@link #margin} outside. */
+  /**
+   * Whether a reading is a number and no more than {@link #margin} outside. A circle has no
+   * outside.
+   */
   public boolean admits(double value) {
+    if (periodic) return Double.isFinite(value);
     return value >= min - margin && value <= max + margin;
   }
 
   /** The point nearest to a finite value. */
   public int nearest(double value) {
+    if (periodic) return (int) ((wrap(value) - min) / spacing + 0.5) % size;
     if (isRange()) return Math.max(0, Math.min(size - 1, (int) ((value - min) / spacing + 0.5)));
     double within = Math.max(min, Math.min(max, value));
     int above = rising ? Arrays.binarySearch(values, within) : 0;
@@ -116,13 +175,17 @@ public final class Axis {
     if (!isRange()) return;
     out.f64(min);
     out.f64(max);
-    out.i32(size);
+    out.i32(periodic ? -size : size);
   }
 
   static Axis read(Decoder in) {
     String name = in.text();
     double[] values = in.f64s();
-    return values.length > 0 ? values(name, values) : range(name, in.f64(), in.f64(), in.i32());
+    if (values.length > 0) return values(name, values);
+    double min = in.f64();
+    double max = in.f64();
+    int points = in.i32();
+    return points < 0 ? periodic(name, min, max, -points) : range(name, min, max, points);
   }
 
   @Override
@@ -132,6 +195,7 @@ public final class Axis {
         && size == that.size
         && min == that.min
         && max == that.max
+        && periodic == that.periodic
         && Arrays.equals(values, that.values);
   }
 

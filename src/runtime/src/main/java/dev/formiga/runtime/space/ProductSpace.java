@@ -75,6 +75,11 @@ public final class ProductSpace implements Space {
   }
 
   @Override
+  public @Nullable Axis circle(int variable) {
+    return axes[variable].isPeriodic() ? axes[variable] : null;
+  }
+
+  @Override
   public int locate(double[] point) {
     for (int i = 0; i < axes.length; i++) {
       if (!axes[i].admits(point[i])) return -1;

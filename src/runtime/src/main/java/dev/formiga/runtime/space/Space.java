@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The states or the actions of a plant. Each is a <i>point</i>: one number for each variable. The
@@ -34,14 +35,47 @@ public sealed interface Space extends Encoder.Encodable
     return point;
   }
 
-  /** Each variable's mean, given the probability of each index. */
+  /** The axis of the variable at this position if it is periodic, and otherwise null. */
+  default @Nullable Axis circle(int variable) {
+    return null;
+  }
+
+  /** A variable's {@code value − from}, which goes the short way round if it is periodic. */
+  default double difference(int variable, double value, double from) {
+    Axis circle = circle(variable);
+    return circle == null ? value - from : circle.difference(value, from);
+  }
+
+  /** A variable's value, put back into its range if it is periodic. */
+  default double wrap(int variable, double value) {
+    Axis circle = circle(variable);
+    return circle == null ? value : circle.wrap(value);
+  }
+
+  /**
+   * Each variable's mean, given the probability of each index. That of a periodic variable is its
+   * mean direction.
+   */
   default double[] mean(double[] probabilities) {
     double[] mean = new double[dimension()];
+    double[] sines = new double[mean.length];
     double[] point = new double[mean.length];
     for (int index = 0; index < probabilities.length; index++) {
       if (probabilities[index] == 0) continue;
       point(index, point, 0);
-      for (int v = 0; v < mean.length; v++) mean[v] += probabilities[index] * point[v];
+      for (int v = 0; v < mean.length; v++) {
+        Axis circle = circle(v);
+        if (circle == null) {
+          mean[v] += probabilities[index] * point[v];
+        } else {
+          mean[v] += probabilities[index] * Math.cos(circle.radians(point[v]));
+          sines[v] += probabilities[index] * Math.sin(circle.radians(point[v]));
+        }
+      }
+    }
+    for (int v = 0; v < mean.length; v++) {
+      Axis circle = circle(v);
+      if (circle != null) mean[v] = circle.direction(mean[v], sines[v]);
     }
     return mean;
   }

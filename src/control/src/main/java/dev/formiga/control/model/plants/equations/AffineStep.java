@@ -4,6 +4,7 @@ import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.model.LinearGaussianStep;
 import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +21,9 @@ final class AffineStep implements LinearGaussianStep {
     slots = new double[plant.slots().size()];
   }
 
-  /** The plant's step, if its equations have that form. */
+  /** The plant's step, if its equations have that form. No step around a circle has. */
   static Optional<LinearGaussianStep> of(EquationsPlant plant) {
+    if (plant.states().axes().stream().anyMatch(Axis::isPeriodic)) return Optional.empty();
     AffineStep step = new AffineStep(plant);
     for (NextValue value : plant.next()) {
       NormalFormula formula = value.formula().orElse(null);

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.runtime.space.Axis;
+import java.util.Arrays;
 import org.apache.commons.numbers.gamma.Erfc;
 
 /**
@@ -11,6 +12,9 @@ import org.apache.commons.numbers.gamma.Erfc;
  *
  * <p>A point's weight is a second difference of E[(x' − p)⁺] = (m − p)⁺ + σ·ψ(|m − p|/σ), where
  * ψ(z) = φ(z) − z·Φ(−z). The first term splits the mean between two points; the second spreads it.
+ *
+ * <p>On a periodic axis nothing is clamped: the normal is split on the unrolled line, and whole
+ * turns are folded together. A band that crosses the end of the range holds every point.
  */
 final class Bands {
   /** Tails past this many std count as 0, so that a forbidden state can be out of reach. */
@@ -21,6 +25,9 @@ final class Bands {
    * weight.
    */
   private static final double SNAP = 1e-11;
+
+  /** With a std of this many turns, a normal around a circle is uniform to within rounding. */
+  private static final double UNIFORM_TURNS = 1.5;
 
   /** Band k covers the points from first[k] on, with the weights from start[k] to start[k + 1]. */
   final int[] first;
@@ -37,8 +44,11 @@ final class Bands {
     start = new int[means.length + 1];
     long total = 0;
     for (int k = 0; k < means.length; k++) {
-      first[k] = interval(means[k] - REACH * stds[k]);
-      total += Math.min(axis.size() - 1, interval(means[k] + REACH * stds[k]) + 1) - first[k] + 1;
+      int low = lowest(axis.wrap(means[k]), stds[k]);
+      int high = highest(axis.wrap(means[k]), stds[k]);
+      boolean folded = low < 0 || high >= axis.size();
+      first[k] = folded ? 0 : low;
+      total += folded ? axis.size() : high - low + 1;
       start[k + 1] = (int) total;
     }
     Limits.require(
@@ -50,40 +60,64 @@ final class Bands {
         means.length,
         512,
         (from, to) -> {
-          for (int k = from; k < to; k++) fill(k, means[k], stds[k]);
+          for (int k = from; k < to; k++) fill(k, axis.wrap(means[k]), stds[k]);
         });
+  }
+
+  /** The first point that a normal reaches. On a circle it may lie in an earlier turn. */
+  private int lowest(double mean, double std) {
+    return isUniform(std) ? 0 : interval(mean - REACH * std);
+  }
+
+  /** The last point that a normal reaches. On a circle it may lie in a later turn. */
+  private int highest(double mean, double std) {
+    return isUniform(std) || axis.size() == 1 ? axis.size() - 1 : interval(mean + REACH * std) + 1;
+  }
+
+  private boolean isUniform(double std) {
+    return axis.isPeriodic() && std >= UNIFORM_TURNS * (axis.max() - axis.min());
   }
 
   /** The i for which points i and i + 1 enclose the value, or are the nearest two. */
   private int interval(double value) {
+    if (axis.isPeriodic()) return (int) Math.floor((value - axis.min()) / axis.spacing());
     int nearest = axis.nearest(value);
     return Math.max(
         0, Math.min(axis.size() - 2, axis.value(nearest) > value ? nearest - 1 : nearest));
   }
 
   private void fill(int band, double mean, double std) {
-    if (axis.size() == 1) {
-      weights[start[band]] = 1;
+    if (axis.size() == 1 || isUniform(std)) {
+      Arrays.fill(weights, start[band], start[band + 1], 1.0 / axis.size());
+      entropy[band] = Math.log(axis.size());
       return;
     }
-    int shift = start[band] - first[band];
     int below = interval(mean);
     double share = (mean - axis.value(below)) / (axis.value(below + 1) - axis.value(below));
     share = share < SNAP ? 0 : share > 1 - SNAP ? 1 : share;
-    weights[shift + below] = 1 - share;
-    weights[shift + below + 1] = share;
-    double before = spreadTerm(mean - axis.value(first[band]), std);
-    for (int i = first[band]; std > 0 && shift + i + 1 < start[band + 1]; i++) {
+    weights[place(band, below)] = 1 - share;
+    weights[place(band, below + 1)] = share;
+    int low = lowest(mean, std);
+    int high = highest(mean, std);
+    double before = spreadTerm(mean - axis.value(low), std);
+    for (int i = low; std > 0 && i < high; i++) {
       double after = spreadTerm(mean - axis.value(i + 1), std);
       double slope = (after - before) / (axis.value(i + 1) - axis.value(i));
-      weights[shift + i] += slope;
-      weights[shift + i + 1] -= slope;
+      weights[place(band, i)] += slope;
+      weights[place(band, i + 1)] -= slope;
       before = after;
     }
     for (int i = start[band]; i < start[band + 1]; i++) {
       if (weights[i] > 0) entropy[band] -= weights[i] * Math.log(weights[i]);
       else weights[i] = 0;
     }
+  }
+
+  /** Where a band keeps the weight of a point, which on a circle may lie in any turn. */
+  private int place(int band, int point) {
+    return start[band]
+        - first[band]
+        + (axis.isPeriodic() ? Math.floorMod(point, axis.size()) : point);
   }
 
   private static double spreadTerm(double gap, double std) {

@@ -109,7 +109,7 @@ final class DiscreteVariables {
       // Past an end, an equation that follows a continuous value may be inside for another value.
       double cells = (next - axis.min()) / axis.spacing();
       if (perturbed && Math.abs(cells - Math.rint(cells)) > ROUNDING) return false;
-      moves |= Math.abs(next - at[variable]) > axis.spacing() / 2;
+      moves |= Math.abs(axis.difference(next, at[variable])) > axis.spacing() / 2;
     }
     return moves;
   }
@@ -118,9 +118,7 @@ final class DiscreteVariables {
   private void perturb(double[] at, int[] continuous, Noise noise) {
     for (int v : continuous) {
       Axis axis = axes.get(v);
-      double low = Math.max(axis.min(), at[v] - axis.spacing() / 2);
-      double high = Math.min(axis.max(), at[v] + axis.spacing() / 2);
-      at[v] = low + noise.nextDouble() * (high - low);
+      at[v] = EquationsInitialSampler.drawAround(axis, at[v], axis.spacing() / 2, noise);
     }
     for (int k = 0; k < varied.size(); k++) {
       double spread = conditions.varied().getOrDefault(varied.get(k), 0.0);
@@ -132,10 +130,10 @@ final class DiscreteVariables {
 
   /** Whether a finite value is at one of an axis's points, or past one of its ends. */
   private static boolean landsOnPoint(Axis axis, double value) {
-    return Double.isFinite(value)
-        && (value <= axis.min()
-            || value >= axis.max()
-            || Math.abs(value - axis.value(axis.nearest(value))) <= ROUNDING * axis.spacing());
+    if (!Double.isFinite(value)) return false;
+    if (!axis.isPeriodic() && (value <= axis.min() || value >= axis.max())) return true;
+    return Math.abs(axis.difference(value, axis.value(axis.nearest(value))))
+        <= ROUNDING * axis.spacing();
   }
 
   /**

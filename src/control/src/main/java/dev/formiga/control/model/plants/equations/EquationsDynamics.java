@@ -3,6 +3,7 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.plants.equations.NextValue.BlockSampler;
 import dev.formiga.runtime.space.Axis;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * x'ᵢ = meanᵢ(x, u, t) + stdᵢ(x, u, t)·eᵢ, with independent standard normal eᵢ. A discrete variable
- * is then put on one of its points.
+ * is then put on one of its points, and a periodic one back into its range.
  */
 final class EquationsDynamics implements Dynamics {
   private final EquationsPlant plant;
@@ -75,6 +76,7 @@ final class EquationsDynamics implements Dynamics {
           columns, slots, n, noise, next[v], v == dimension - 1 ? points.state[v] : next[v]);
     for (int v = 0; v < dimension - 1; v++) System.arraycopy(next[v], 0, points.state[v], 0, n);
     for (int v = 0; v < dimension; v++) {
+      if (axes.get(v).isPeriodic()) Circular.wrap(axes.get(v), points.state[v], n);
       if (discrete[v]) DiscreteVariables.snapToAxis(axes.get(v), points.state[v], n, noise);
     }
   }

@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.runtime.law.LogWeights;
@@ -88,7 +89,11 @@ final class EquationsInitialSampler implements InitialStateSampler {
     List<Axis> axes = new ArrayList<>(grid.axes());
     for (int v : continuous) {
       Axis axis = axes.get(v);
-      axes.set(v, Axis.range(axis.name(), axis.min(), axis.max(), (axis.size() - 1) * split + 1));
+      axes.set(
+          v,
+          axis.isPeriodic()
+              ? Axis.periodic(axis.name(), axis.min(), axis.max(), axis.size() * split)
+              : Axis.range(axis.name(), axis.min(), axis.max(), (axis.size() - 1) * split + 1));
     }
     return new ProductSpace(axes);
   }
@@ -103,8 +108,9 @@ final class EquationsInitialSampler implements InitialStateSampler {
       masses[cell] = given.logWeight(cell, point);
       for (int v = 0; v < point.length; v++) {
         Axis axis = axes.get(v);
-        if (!discrete[v] && (point[v] == axis.min() || point[v] == axis.max()))
-          masses[cell] -= Math.log(2);
+        if (!discrete[v]
+            && !axis.isPeriodic()
+            && (point[v] == axis.min() || point[v] == axis.max())) masses[cell] -= Math.log(2);
       }
     }
     if (Double.isFinite(LogWeights.normalize(masses, masses))) return masses;
@@ -126,6 +132,7 @@ final class EquationsInitialSampler implements InitialStateSampler {
       if (normal == null) continue;
       noise.normals(points.state[v], points.count());
       Columns.affine(normal[1], points.state[v], normal[0], points.state[v], points.count());
+      if (axes.get(v).isPeriodic()) Circular.wrap(axes.get(v), points.state[v], points.count());
     }
   }
 
@@ -136,13 +143,18 @@ final class EquationsInitialSampler implements InitialStateSampler {
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       for (int v = 0; v < point.length; v++) {
         Axis axis = axes.get(v);
-        double half = discrete[v] ? 0 : axis.spacing() / 2;
-        double low = Math.max(axis.min(), centre[v] - half);
-        point[v] = low + noise.nextDouble() * (Math.min(axis.max(), centre[v] + half) - low);
+        point[v] = drawAround(axis, centre[v], discrete[v] ? 0 : axis.spacing() / 2, noise);
       }
       double fall = density == null ? 0 : level - density.logWeight(cell, point);
       if (fall <= 0 || noise.nextDouble() < Math.exp(-fall)) return true;
     }
     return false;
+  }
+
+  /** Draws uniformly from the part of an axis that is within {@code half} of a centre. */
+  static double drawAround(Axis axis, double centre, double half, Noise noise) {
+    if (axis.isPeriodic()) return axis.wrap(centre + half * (2 * noise.nextDouble() - 1));
+    double low = Math.max(axis.min(), centre - half);
+    return low + noise.nextDouble() * (Math.min(axis.max(), centre + half) - low);
   }
 }

@@ -40,11 +40,12 @@ final class GridErrors {
       double spread = moments.std();
       double half = axis.spacing() / 2;
       total += weight;
-      clamped +=
-          weight
-              * (probabilityBeyond(axis.min() - half - next, spread)
-                  + probabilityBeyond(next - axis.max() - half, spread));
-      squaredStep += weight * (Math.pow(next - at[variable], 2) + spread * spread);
+      if (!axis.isPeriodic())
+        clamped +=
+            weight
+                * (probabilityBeyond(axis.min() - half - next, spread)
+                    + probabilityBeyond(next - axis.max() - half, spread));
+      squaredStep += weight * (Math.pow(axis.difference(next, at[variable]), 2) + spread * spread);
       variance += weight * spread * spread;
     }
     return new GridError(

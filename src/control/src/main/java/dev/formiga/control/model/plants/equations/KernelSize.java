@@ -67,8 +67,14 @@ final class KernelSize {
       double reach = Bands.REACH * next.std();
       // Building the kernel refuses an undefined move, and says where it is.
       boolean defined = Double.isFinite(centre + reach) && reach > 0;
-      total += 2 + (defined ? axis.nearest(centre + reach) - axis.nearest(centre - reach) : 0);
+      total += 2 + (defined ? pointsCovered(axis, centre, reach) : 0);
     }
     return Math.min(axis.size(), total / SAMPLES);
+  }
+
+  /** On a circle, the bands that cross the range's end hold every point, which doubles the mean. */
+  private static double pointsCovered(Axis axis, double centre, double reach) {
+    if (axis.isPeriodic()) return Math.min(axis.size(), 4 * reach / axis.spacing());
+    return axis.nearest(centre + reach) - axis.nearest(centre - reach);
   }
 }

@@ -52,7 +52,9 @@ final class SmoothMeans {
     for (int u = 0; u < actions; u++) {
       for (int x = 0; x < states; x++) {
         double position =
-            (Math.max(low, Math.min(high, factor.means[factor.caseOf(x, u)])) - low) / step;
+            (Math.max(low, Math.min(high, factor.axis.wrap(factor.means[factor.caseOf(x, u)])))
+                    - low)
+                / step;
         pieces[u][x] = STENCIL * (int) position;
         offsets[u][x] = position - (int) position;
       }
@@ -67,8 +69,8 @@ final class SmoothMeans {
     double high = Double.NEGATIVE_INFINITY;
     for (int k = 0; k < factor.means.length; k++) {
       if (factor.stds[k] != std) return levels;
-      low = Math.min(low, factor.means[k]);
-      high = Math.max(high, factor.means[k]);
+      low = Math.min(low, factor.axis.wrap(factor.means[k]));
+      high = Math.max(high, factor.axis.wrap(factor.means[k]));
     }
     // Beyond the tails' reach, all the weight is on the axis's end and E[V] no longer changes.
     double reach = (Bands.REACH + 1) * std;
