@@ -59,12 +59,16 @@ module dev.formiga.control {
       dev.formiga.simulator;
   exports dev.formiga.control.internal.threads to
       dev.formiga.simulator;
+  exports dev.formiga.control.model.cost to
+      dev.formiga.simulator;
   exports dev.formiga.control.model.density to
       dev.formiga.fleet,
       dev.formiga.simulator;
   exports dev.formiga.control.model.objective to
       dev.formiga.simulator;
   exports dev.formiga.control.model.output to
+      dev.formiga.fleet,
+      dev.formiga.cli,
       dev.formiga.simulator;
   exports dev.formiga.control.sampling to
       dev.formiga.fleet,

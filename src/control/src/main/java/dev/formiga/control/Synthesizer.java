@@ -6,6 +6,7 @@ import dev.formiga.control.compute.Progress;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
@@ -49,11 +50,15 @@ public final class Synthesizer {
     boolean featured = scenario.family() instanceof Family.Featured;
     if (scenario.plant() instanceof FinitePlant) {
       FiniteMdp mdp = new FiniteMdp(scenario);
-      if (scenario.schedule().isEndless() && mdp.costChangesWithTime()) {
+      if (scenario.schedule().isEndless()
+          && (mdp.costs().pairsChangeWithTime() || mdp.costs().arrivalsChangeWithTime())) {
+        boolean isCoded = scenario.cost().filter(cost -> !(cost instanceof Quantity)).isPresent();
         throw scenario.unsupported(
             "horizon",
-            "an infinite horizon with a cost that may depend on t",
-            "Wrap the cost in Cost.stationary, or give a number of steps");
+            "an infinite horizon with a cost or a forbid that depends on t",
+            isCoded
+                ? "Wrap the cost in Cost.stationary, or give a number of steps"
+                : "Give a number of steps, and then: repeat");
       }
       if (scenario.schedule().isEndless() && mdp.changesWithTime()) {
         throw scenario.unsupported(

@@ -28,7 +28,7 @@ public final class GridCheck {
     Ideals.Finite ideals = mdp.ideals();
     if (ideals.state() == null || ideals.conditional()) return weights;
     for (int t : new int[] {0, mdp.scenario().schedule().steps() - 1}) {
-      double[] cost = mdp.stateCost(t);
+      double[] cost = mdp.idealStateCost(t);
       for (int x = 0; x < weights.length; x++) weights[x] += Math.exp(-cost[x]) / 2;
     }
     return weights;

@@ -61,7 +61,7 @@ public final class MemoryEstimate {
     boolean nominal = scenario.safeAction().isEmpty();
     double nominalSteps = idealAction(scenario).uses("t") ? scenario.schedule().steps() : 1;
     return (MODEL_BYTES_PER_PAIR * actions + MODEL_BYTES_PER_STATE) * states
-        + (scenario.cost().isPresent() ? COST_BYTES_PER_PAIR * actions * states : 0)
+        + (!scenario.costs().isEmpty() ? COST_BYTES_PER_PAIR * actions * states : 0)
         + kernel(scenario, plant)
         + (nominal ? nominalSteps * idealActionRows(scenario, plant) * bytesPerRow(plant) : 0);
   }

@@ -17,10 +17,13 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
+import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.objective.Density;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Tracking;
+import dev.formiga.control.model.output.Output;
+import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.model.output.StateOutput;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.SafeAction;
@@ -99,6 +102,9 @@ public final class Scenario {
     problems.check(
         () -> variant.sensors = sensors().map(sensors -> sensors.withConstantsOf(plant)));
     problems.check(() -> variant.simulation = simulation().withConstantsOf(plant));
+    problems.check(() -> variant.costs = costs().withConstantsOf(plant));
+    problems.check(
+        () -> variant.outputs = outputs().stream().map(o -> o.withConstantsOf(plant)).toList());
     problems.check(() -> variant.ideals = ideals().withConstantsOf(plant));
     problems.throwIfAny();
     return variant.build();
@@ -184,7 +190,22 @@ public final class Scenario {
 
   /** The user's own cost of each step, if there is one. */
   public Optional<Cost> cost() {
-    return parts.cost;
+    return parts.costs.running();
+  }
+
+  /** What is charged beside the divergence, and what is forbidden. */
+  public Costs costs() {
+    return parts.costs;
+  }
+
+  /** What one agent contributes to the fleet's totals, in the order stated. */
+  public List<Output> outputs() {
+    return parts.outputs;
+  }
+
+  /** The output with this name, if there is one. */
+  public Optional<Output> output(String name) {
+    return outputs().stream().filter(output -> output.name().equals(name)).findFirst();
   }
 
   /** The goal for the population, if there is one. */
@@ -216,10 +237,10 @@ public final class Scenario {
 
   /** Refuses a scenario that gives a design nothing to aim for. */
   public void requireGoal() {
-    if (parts.hasIdealState || objective().isPresent() || cost().isPresent()) return;
+    if (parts.hasIdealState || objective().isPresent() || !costs().isEmpty()) return;
     Location ideal = location().near("ideal");
     String missing = ideal.equals(location()) ? "ideal" : "state";
-    throw ideal.error(ideal.path() + " has no " + Names.quote(missing), "Add it");
+    throw ideal.error(ideal.path() + " has no " + Names.quote(missing), "Add it, or state a cost");
   }
 
   /** A refusal of a key in combination with something else, to throw. */
@@ -245,7 +266,8 @@ public final class Scenario {
     private double effort = 1;
     private Optional<SafeAction> safeAction = Optional.of(new SafeAction.Unset());
     private Family family = Family.FREE;
-    private Optional<Cost> cost = Optional.empty();
+    private Costs costs = Costs.NONE;
+    private List<Output> outputs = List.of();
     private Optional<Objective> objective = Optional.empty();
     private Optional<Sensors> sensors = Optional.empty();
     private Simulation simulation = Simulation.PLAIN;
@@ -278,7 +300,8 @@ public final class Scenario {
       effort = other.effort;
       safeAction = other.safeAction;
       family = other.family;
-      cost = other.cost;
+      costs = other.costs;
+      outputs = other.outputs;
       objective = other.objective;
       sensors = other.sensors;
       simulation = other.simulation;
@@ -443,11 +466,37 @@ public final class Scenario {
 
     /** Adds a cost of the user's own to each step. The plant must have finitely many states. */
     public Builder cost(Cost cost) {
-      if (!(plant instanceof FinitePlant))
-        throw location
-            .near("plant")
-            .error("a cost on a linear plant is not supported", "Write the plant as equations");
-      this.cost = Optional.of(cost);
+      costs = costs.withRunning(cost);
+      return this;
+    }
+
+    /** Charges an expression in the state, the action and t at each of the steps 0 to T − 1. */
+    public Builder cost(String expression) {
+      return cost(Quantity.of(Formula.parse(expression, stated.near("cost")), plant));
+    }
+
+    /** Charges an expression in the state at step T. */
+    public Builder finalCost(String expression) {
+      Formula formula = Formula.parse(expression, stated.near("final_cost"));
+      costs = costs.withTerminal(Quantity.of(formula, plant));
+      return this;
+    }
+
+    /** Adds a condition on the state, or on it and the action, that must never hold. */
+    public Builder forbid(String condition) {
+      Location at = stated.near("forbid").item(costs.forbidden().size());
+      costs = costs.withForbidden(Quantity.of(Formula.parse(condition, at), plant));
+      return this;
+    }
+
+    /** Names an expression for what one agent contributes to a total, such as its power. */
+    public Builder output(String name, String expression) {
+      Formula formula = Formula.parse(expression, stated.near("outputs").near(name));
+      outputs =
+          Stream.concat(
+                  outputs.stream().filter(other -> !other.name().equals(name)),
+                  Stream.of(Output.of(name, formula, plant)))
+              .toList();
       return this;
     }
 

@@ -5,6 +5,7 @@ import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Simulation;
+import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.ObjectiveFigure;
 import dev.formiga.runtime.space.Axis;
@@ -21,7 +22,31 @@ final class ScenarioChecks {
 
   static void require(Scenario scenario) {
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
+    requireCosts(scenario);
     requireSimulation(scenario.simulation(), scenario);
+  }
+
+  private static void requireCosts(Scenario scenario) {
+    Costs costs = scenario.costs();
+    if (!costs.isEmpty() && scenario.plant().linearModel().isPresent()) {
+      String key =
+          costs.running().isPresent()
+              ? "cost"
+              : costs.terminal().isPresent() ? "final_cost" : "forbid";
+      throw scenario.unsupported(
+          key,
+          (key.equals("forbid") ? "" : "a ") + key + " on a linear plant",
+          "State a quadratic cost as the mean and covariance of an ideal, or write the plant as equations");
+    }
+    if (costs.terminal().isPresent() && scenario.hasHorizon() && scenario.schedule().isEndless()) {
+      throw costs
+          .terminal()
+          .get()
+          .location()
+          .error(
+              "final_cost is charged at the last step, and an infinite horizon has none",
+              "Remove it, or give a number of steps");
+    }
   }
 
   private static void requireObjective(Objective objective, Scenario scenario) {

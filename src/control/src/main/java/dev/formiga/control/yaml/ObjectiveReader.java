@@ -18,10 +18,11 @@ import java.util.Optional;
 final class ObjectiveReader {
   private ObjectiveReader() {}
 
-  static Objective read(Node node, Plant plant, Schedule schedule) {
+  /** Reads it, given the node of the scenario's named outputs if there is one. */
+  static Objective read(Node node, Optional<Node> outputs, Plant plant, Schedule schedule) {
     boolean density = node.get("type").choice("density", "track").equals("density");
     Objective.requireSupported(node, plant, schedule);
-    Objective objective = density ? density(node) : track(node, plant, schedule);
+    Objective objective = density ? density(node) : track(node, outputs, plant, schedule);
     objective.requireSteps(schedule.horizon());
     return objective;
   }
@@ -31,15 +32,22 @@ final class ObjectiveReader {
     return new Density(node, from.map(step -> step.integer(1, Integer.MAX_VALUE)).orElse(1));
   }
 
-  private static Objective track(Node node, Plant plant, Schedule schedule) {
+  private static Objective track(
+      Node node, Optional<Node> outputs, Plant plant, Schedule schedule) {
     ErrorCollector problems = new ErrorCollector();
     problems.check(() -> node.allow("type", "output", "reference", "weight"));
     double weight = problems.read(() -> node.get("weight").positive(), 1.0);
     Optional<StateOutput> output =
-        problems.read(() -> Optional.of(output(node.get("output"), plant)), Optional.empty());
+        problems.read(
+            () -> Optional.of(output(named(node.get("output"), outputs), plant)), Optional.empty());
     Reference reference = problems.require(() -> reference(node.get("reference"), plant, schedule));
     problems.throwIfAny();
     return new Tracking(node, output.orElseThrow(), reference, weight);
+  }
+
+  /** The expression of the output that a node names, or else the node itself. */
+  private static Node named(Node node, Optional<Node> outputs) {
+    return outputs.filter(all -> node.isText()).flatMap(all -> all.find(node.text())).orElse(node);
   }
 
   /** Reads an expression, a list with a number for each state, or numbers by the states' names. */

@@ -31,6 +31,10 @@ final class ScenarioReader {
                 "initial",
                 "horizon",
                 "effort",
+                "cost",
+                "final_cost",
+                "forbid",
+                "outputs",
                 "controller",
                 "swarm",
                 "objective",
@@ -63,10 +67,14 @@ final class ScenarioReader {
     keys.read("start", node -> builder.start(TimeReader.moment(node).toOffsetDateTime()));
     if (swarm.shared()) builder.sharedPlant((int) swarm.agents());
     else builder.independentAgents((int) swarm.agents());
+    CostsReader.read(keys, builder);
     keys.read("safe_action", node -> safeAction(node, plant.actions(), builder));
     keys.read(
         "controller", node -> builder.family(families -> FamilyReader.read(node, plant, families)));
-    keys.read("objective", node -> builder.objective(ObjectiveReader.read(node, plant, schedule)));
+    keys.read(
+        "objective",
+        node ->
+            builder.objective(ObjectiveReader.read(node, root.find("outputs"), plant, schedule)));
     keys.read("sensor", node -> new SensorReader(plant, builder).read(node));
     keys.read(
         "simulation",

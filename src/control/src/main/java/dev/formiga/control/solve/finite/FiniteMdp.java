@@ -5,18 +5,17 @@ import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.BlockedMoves;
-import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.output.PairTables;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /**
  * A scenario on a finite plant, as arrays. Each is built when first asked for, and is shared: do
@@ -31,7 +30,8 @@ public final class FiniteMdp {
   private final Ideals.Finite ideals;
   private final PerStep<Kernel> kernel;
   private final PerStep<double[]> stateCost;
-  private final PerStep<double[][]> userCost;
+  private final PerStep<double[]> idealStateCost;
+  private final CostTables costs;
   private final PerStep<double[][]> pairDivergence;
   private final PerStep<double[][]> pairCost;
   private final PerStep<double[][]> logIdealAction;
@@ -46,21 +46,23 @@ public final class FiniteMdp {
     Distribution state = ideals.state();
     boolean moves = state != null && state.uses("t");
     kernel = new PerStep<>(plant.changesWithTime(), plant::kernel);
-    stateCost = new PerStep<>(moves && !ideals.conditional(), this::buildStateCost);
-    userCost =
-        new PerStep<>(
-            scenario.cost().map(Cost::changesWithTime).orElse(false),
-            t -> userCost(t, actionPoints()));
+    costs = new CostTables(scenario);
+    idealStateCost = new PerStep<>(moves && !ideals.conditional(), this::buildIdealStateCost);
+    stateCost =
+        costs.chargesArrivals()
+            ? new PerStep<>(
+                idealStateCost.varies() || costs.arrivalsChangeWithTime(), this::buildStateCost)
+            : idealStateCost;
     pairDivergence =
         new PerStep<>(
             kernel.varies() || (moves && ideals.conditional()),
             t -> pairDivergence(t, kernel(t), actionPoints()));
     pairCost =
-        scenario.cost().isEmpty()
+        !costs.chargesPairs()
             ? pairDivergence
             : new PerStep<>(
-                pairDivergence.varies() || userCost.varies(),
-                t -> addTo(userCost(t, actionPoints()), pairDivergence(t)));
+                pairDivergence.varies() || costs.pairsChangeWithTime(),
+                t -> addTo(costs.pairs(t, actionPoints()), pairDivergence(t)));
     logIdealAction =
         new PerStep<>(ideals.action().uses("t"), t -> buildLogIdealAction(t, plant.blockedMoves()));
     logStatedIdealAction =
@@ -121,23 +123,28 @@ public final class FiniteMdp {
    * is no S, or if S depends on the step before. D(s‖S) is its expectation plus {@link
    * #pairDivergence}.
    */
+  public double[] idealStateCost(int t) {
+    return idealStateCost.at(t);
+  }
+
+  /** {@link #idealStateCost} plus the scenario's own {@linkplain CostTables#arrival cost}. */
   public double[] stateCost(int t) {
     return stateCost.at(t);
   }
 
-  /** The part of D(s(·|x,u) ‖ S_{t+1}) that {@link #stateCost} leaves out. */
+  /** The part of D(s(·|x,u) ‖ S_{t+1}) that {@link #idealStateCost} leaves out. */
   public double[][] pairDivergence(int t) {
     return pairDivergence.at(t);
   }
 
-  /** The scenario's own {@link Cost} of each pair, for a scenario that has one. */
-  public double[][] userCost(int t) {
-    return userCost.at(t);
+  /** The scenario's own costs, and what it forbids. */
+  public CostTables costs() {
+    return costs;
   }
 
-  /** Whether the scenario has a {@link Cost} that may depend on the step. */
-  public boolean costChangesWithTime() {
-    return userCost.varies();
+  /** The scenario's own cost of each pair. */
+  public double[][] userCost(int t) {
+    return costs.pairs(t);
   }
 
   /** {@link #pairDivergence} plus the scenario's own cost, if it has one. */
@@ -175,22 +182,18 @@ public final class FiniteMdp {
 
   /** Lists the point of every action. */
   private List<double[]> actionPoints() {
-    return IntStream.range(0, actions()).mapToObj(plant.actions()::point).toList();
+    return PairTables.actionsOf(plant);
   }
 
   /** {@link #pairCost} for a kernel whose actions are the given points. */
   public double[][] pairCost(int t, Kernel moves, List<double[]> actions) {
     double[][] divergence = pairDivergence(t, moves, actions);
-    return scenario.cost().isEmpty() ? divergence : addTo(userCost(t, actions), divergence);
+    return costs.chargesPairs() ? addTo(costs.pairs(t, actions), divergence) : divergence;
   }
 
   private static double[][] addTo(double[][] sum, double[][] term) {
     for (int u = 0; u < sum.length; u++) Vectors.combine(sum[u], 1, term[u], sum[u]);
     return sum;
-  }
-
-  private double[][] userCost(int t, List<double[]> actions) {
-    return CostTable.of(scenario.cost().orElseThrow(), t, plant.states(), actions);
   }
 
   private double[][] pairDivergence(int t, Kernel moves, List<double[]> actions) {
@@ -240,6 +243,12 @@ public final class FiniteMdp {
   }
 
   private double[] buildStateCost(int t) {
+    double[] sum = new double[states()];
+    Vectors.combine(idealStateCost(t), 1, costs.arrival(t), sum);
+    return sum;
+  }
+
+  private double[] buildIdealStateCost(int t) {
     Distribution ideal = ideals.state();
     if (ideal == null || ideals.conditional()) return new double[states()];
     double[] cost = ideal.logProbabilitiesAt(t + 1);

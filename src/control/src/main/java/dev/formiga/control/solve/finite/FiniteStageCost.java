@@ -37,7 +37,7 @@ public final class FiniteStageCost {
     effort = mdp.scenario().effort();
     chargesMoves = mdp.ideals().state() != null;
     logIdealAction = mdp.logIdealAction(t);
-    stateCost = mdp.stateCost(t);
+    stateCost = mdp.idealStateCost(t);
   }
 
   /** Whether there is an ideal state S. Without one, a move costs nothing. */

@@ -62,11 +62,12 @@ public final class PolicyEvaluation {
                   : Double.POSITIVE_INFINITY;
       }
     }
+    double[] stateCost = mdp.stateCost(step);
     marginal = new double[marginal.length];
     coupling.kernel(step).pushForward(mass, marginal);
     for (int x = 0; x < marginal.length; x++) {
       marginal[x] = Math.max(0, marginal[x]); // a quadrature's weights can be slightly negative
-      if (marginal[x] > 0) cost += marginal[x] * stageCost.stateCost(x);
+      if (marginal[x] > 0) cost += marginal[x] * stateCost[x];
     }
   }
 

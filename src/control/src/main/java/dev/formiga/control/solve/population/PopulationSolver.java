@@ -1,7 +1,6 @@
 package dev.formiga.control.solve.population;
 
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.population.HorizonModel;
 import dev.formiga.control.model.population.PopulationFlow;
 import dev.formiga.control.model.population.PopulationLoss;
@@ -84,11 +83,13 @@ public final class PopulationSolver implements Solver {
   /** Σ_t E cost(x_t, u_t), which is 0 if the scenario has no cost of its own. */
   private double userCost(PopulationFlow flow) {
     double sum = 0;
-    double[] mass = new double[model.states];
-    for (int t = 0; problem.mdp.scenario().cost().isPresent() && t < model.steps; t++) {
+    for (int t = 0; !problem.mdp.scenario().costs().isEmpty() && t < model.steps; t++) {
+      double[][] cost = problem.userCost(t, model.kernels[t]);
       for (int u = 0; u < model.actions; u++) {
-        Vectors.multiply(flow.marginals[t], flow.law[t][u], mass);
-        sum += Vectors.dot(mass, problem.mdp.userCost(t)[u]);
+        for (int x = 0; x < model.states; x++) {
+          double mass = flow.marginals[t][x] * flow.law[t][u][x];
+          if (mass > 0) sum += mass * cost[u][x];
+        }
       }
     }
     return sum;

@@ -1,0 +1,27 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.scenario.Scenario;
+import java.util.List;
+
+/** Reads a scenario's {@code cost}, {@code final_cost}, {@code forbid} and {@code outputs}. */
+final class CostsReader {
+  private CostsReader() {}
+
+  static void read(KeyReader keys, Scenario.Builder builder) {
+    keys.read("cost", node -> builder.cost(node.text()));
+    keys.read("final_cost", node -> builder.finalCost(node.text()));
+    keys.read(
+        "forbid",
+        node -> {
+          for (Node item : node.isList() ? node.items() : List.of(node))
+            builder.forbid(item.text());
+        });
+    keys.read(
+        "outputs",
+        node ->
+            node.entries()
+                .forEach(
+                    (name, value) ->
+                        keys.problems().check(() -> builder.output(name, value.text()))));
+  }
+}
