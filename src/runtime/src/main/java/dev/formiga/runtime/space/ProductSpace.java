@@ -75,24 +75,27 @@ public final class ProductSpace implements Space {
   }
 
   @Override
-  public @Nullable Axis circle(int variable) {
-    return axes[variable].isPeriodic() ? axes[variable] : null;
+  public Axis axis(int variable) {
+    return axes[variable];
   }
 
   @Override
   public int locate(double[] point) {
-    for (int i = 0; i < axes.length; i++) {
-      if (!axes[i].admits(point[i])) return -1;
-    }
-    return nearest(point);
+    return index(point, 0, false);
   }
 
   @Override
   public int nearest(double[] point) {
+    return index(point, 0, true);
+  }
+
+  /** {@link #locate}, or with clamp {@link #nearest}, of the coordinates from an offset on. */
+  int index(double[] point, int offset, boolean clamp) {
     int index = 0;
     for (int i = 0; i < axes.length; i++) {
-      if (!Double.isFinite(point[i])) return -1;
-      index = index * axes[i].size() + axes[i].nearest(point[i]);
+      double value = point[offset + i];
+      if (!Double.isFinite(value) || !(clamp || axes[i].admits(value))) return -1;
+      index = index * axes[i].size() + axes[i].nearest(value);
     }
     return index;
   }

@@ -35,9 +35,15 @@ public sealed interface Space extends Encoder.Encodable
     return point;
   }
 
+  /** The axis of the variable at this position, or null if it has none, as a map's row has not. */
+  default @Nullable Axis axis(int variable) {
+    return null;
+  }
+
   /** The axis of the variable at this position if it is periodic, and otherwise null. */
   default @Nullable Axis circle(int variable) {
-    return null;
+    Axis axis = axis(variable);
+    return axis != null && axis.isPeriodic() ? axis : null;
   }
 
   /** A variable's {@code value − from}, which goes the short way round if it is periodic. */
@@ -122,7 +128,8 @@ public sealed interface Space extends Encoder.Encodable
     return switch (kind) {
       case NamedSpace.KIND -> new NamedSpace(in.text(), in.texts());
       case ProductSpace.KIND -> ProductSpace.read(in);
-      case CellSpace.KIND -> new CellSpace(in.i32(), in.i32(), in.i32s());
+      case CellSpace.KIND, CellSpace.EXTENDED_KIND ->
+          CellSpace.read(in, kind == CellSpace.EXTENDED_KIND);
       case RealSpace.KIND -> new RealSpace(in.texts());
       default -> throw new IllegalArgumentException("unknown kind of space " + kind);
     };

@@ -265,7 +265,7 @@ public final class FiniteMdp {
       double[] stated = ideals.action().logProbabilities(given);
       for (int u = 0; u < stated.length; u++) Arrays.fill(table[u], stated[u]);
       for (int x = 0; blocked.exist() && x < states(); x++) {
-        if (blocked.at(x) == 0) continue;
+        if (blocked.at(x).isEmpty()) continue;
         double[] logs = stated.clone();
         blocked.removeFromIdeal(x, logs);
         for (int u = 0; u < logs.length; u++) table[u][x] = logs[u];

@@ -47,15 +47,15 @@ final class BoundsProjection implements Projection {
   }
 
   /** Writes the bounds for a state at which these moves are blocked. */
-  private void boundsWithout(int moves, double[] min, double[] max) {
+  private void boundsWithout(BlockedMoves.AtState moves, double[] min, double[] max) {
     double room = 0;
     for (int u = 0; u < min.length; u++) {
-      boolean isBlocked = BlockedMoves.contains(moves, u);
+      boolean isBlocked = moves.contains(u);
       min[u] = isBlocked ? 0 : statedMin[u];
       max[u] = isBlocked ? 0 : statedMax[u];
       room += max[u];
     }
-    if (moves != 0 && room < 1) max[BlockedMoves.STAY] += 1 - room;
+    if (!moves.isEmpty() && room < 1) max[BlockedMoves.STAY] += 1 - room;
   }
 
   /** No forbidden action may have a min, and the others' max must make room for everything. */

@@ -31,8 +31,8 @@ final class MixtureProjection implements Projection {
   private final Map<Walls, Optional<MixtureFamily>> byWalls = new ConcurrentHashMap<>();
 
   /** The set of moves that are blocked at a state, and whether an agent may stay there. */
-  private record Walls(int moves, boolean mayStay) {
-    static final Walls NONE = new Walls(0, true);
+  private record Walls(BlockedMoves.AtState moves, boolean mayStay) {
+    static final Walls NONE = new Walls(BlockedMoves.AtState.FREE, true);
   }
 
   MixtureProjection(Scenario scenario, Family.Mixture mixture, BlockedMoves blocked) {
@@ -58,7 +58,7 @@ final class MixtureProjection implements Projection {
     for (Distribution component : components) {
       double[] law = new double[scenario.plant().actions().size()];
       if (!component.logProbabilities(point, law)) continue;
-      if (walls.moves != 0 && !BlockedMoves.remove(walls.moves, walls.mayStay, law)) continue;
+      if (!walls.moves.isEmpty() && !walls.moves.remove(walls.mayStay, law)) continue;
       Arrays.setAll(law, u -> Math.exp(law[u]));
       behaviours.add(law);
     }
@@ -71,8 +71,8 @@ final class MixtureProjection implements Projection {
   }
 
   private Optional<MixtureFamily> familyAt(int state, double[] logs) {
-    int moves = blocked.at(state);
-    if (moves == 0 && !namesState) return withoutWalls;
+    BlockedMoves.AtState moves = blocked.at(state);
+    if (moves.isEmpty() && !namesState) return withoutWalls;
     Walls walls = new Walls(moves, logs[BlockedMoves.STAY] > Double.NEGATIVE_INFINITY);
     return namesState
         ? family(state, walls)

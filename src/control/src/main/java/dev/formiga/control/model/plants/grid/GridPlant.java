@@ -5,6 +5,7 @@ import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -16,12 +17,14 @@ public final class GridPlant implements FinitePlant {
       new NamedSpace("action", List.of("stay", "north", "east", "south", "west"));
 
   private final CellSpace states;
+  private final Floor floor;
   private final GridKernel kernel;
 
   /** A robot on the free cells of a map, whose move goes astray with probability {@code slip}. */
   public GridPlant(CellSpace states, double slip) {
     this.states = states;
-    this.kernel = new GridKernel(states, slip);
+    this.floor = new Floor(states, Motion.STEP, slip, new BitSet());
+    this.kernel = new GridKernel(floor);
   }
 
   @Override
@@ -41,7 +44,7 @@ public final class GridPlant implements FinitePlant {
 
   @Override
   public BlockedMoves blockedMoves() {
-    return new BlockedMoves(kernel::blockedAt);
+    return new BlockedMoves(floor::blockedAt);
   }
 
   @Override
