@@ -5,8 +5,8 @@ import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.sampling.ReadingSampler;
 import dev.formiga.fleet.payload.Reading;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.ArrayList;
@@ -77,9 +77,9 @@ public final class SensorModel {
   }
 
   private boolean isContinuous(String name) {
-    if (sensors != null || !(context.plant.states instanceof ProductSpace grid))
-      return !isSymbol(name);
-    return grid.axes().stream().noneMatch(axis -> axis.name().equals(name) && !axis.isRange());
+    int variable = sensors == null ? context.plant.states.variables().indexOf(name) : -1;
+    Axis axis = variable < 0 ? null : context.plant.states.axis(variable);
+    return axis == null ? !isSymbol(name) : axis.isRange();
   }
 
   private void requireNames(Faults.@Nullable ReadingError error, List<String> numbers) {

@@ -9,7 +9,6 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.Axis;
-import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.simulator.context.SimulatedPlant;
 import java.util.ArrayList;
@@ -145,16 +144,17 @@ public final class ForbiddenSet {
   private static List<Continuous> continuous(SimulatedPlant plant, Law law) {
     List<Continuous> all = new ArrayList<>();
     if (plant.onGrid) return all;
-    List<Axis> states = ((ProductSpace) plant.states).axes();
     boolean[] discrete = new TruePlant(plant.scenario, plant.varied).discreteVariables();
     for (int v = 0; v < discrete.length; v++) {
-      if (discrete[v]) continue;
-      all.add(new Continuous(v, states.get(v)));
-      all.add(new Continuous(discrete.length + v, states.get(v)));
+      Axis axis = plant.states.axis(v);
+      if (discrete[v] || axis == null) continue;
+      all.add(new Continuous(v, axis));
+      all.add(new Continuous(discrete.length + v, axis));
     }
-    List<Axis> actions = ((ProductSpace) plant.actions).axes();
-    for (int v = 0; law.finite().isEmpty() && v < actions.size(); v++)
-      all.add(new Continuous(2 * discrete.length + v, actions.get(v)));
+    for (int v = 0; law.finite().isEmpty() && v < plant.actions.dimension(); v++) {
+      Axis axis = plant.actions.axis(v);
+      if (axis != null) all.add(new Continuous(2 * discrete.length + v, axis));
+    }
     return all;
   }
 

@@ -2,8 +2,8 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.solve.TargetTrajectory;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.Series;
@@ -104,10 +104,8 @@ public final class SeriesBuilder {
   /** The series of a state variable, which was recorded as its distance from the target. */
   private Series ofPlants(int v, double @Nullable [] target, double @Nullable [] shown) {
     IntToDoubleFunction centre = t -> target == null || t == 0 ? 0 : target[t];
-    boolean twoValued =
-        context.plant.states instanceof ProductSpace grid
-            && grid.axes().get(v).size() == 2
-            && !grid.axes().get(v).isRange();
+    Axis axis = context.plant.states.axis(v);
+    boolean twoValued = axis != null && axis.size() == 2 && !axis.isRange();
     boolean several = context.size.plants > 1 || runs > 1;
     return new Series(
         Series.Kind.STATE,

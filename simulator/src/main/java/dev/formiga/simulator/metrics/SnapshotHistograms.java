@@ -47,9 +47,19 @@ public final class SnapshotHistograms {
     if (!context.plant.isFinite())
       return IntStream.range(0, snapshots.samples[0].length).mapToObj(this::ofLinear).toList();
     StateDistribution whole = whole();
-    if (context.plant.states instanceof CellSpace) return List.of(whole);
+    if (context.plant.states instanceof CellSpace map) {
+      List<StateDistribution> shown = new ArrayList<>();
+      shown.add(gather(whole, map.withExtras(List.of()), x -> x / map.perCell()));
+      shown.addAll(marginals(whole, map.extras()));
+      return shown;
+    }
     if (!(context.plant.states instanceof ProductSpace grid) || grid.isBinary())
       return List.of(commonest(whole));
+    return marginals(whole, grid);
+  }
+
+  /** The marginals of the first variables of a grid that varies fastest among the states. */
+  private static List<StateDistribution> marginals(StateDistribution whole, ProductSpace grid) {
     return IntStream.range(0, Math.min(SnapshotRecorder.VARIABLES, grid.dimension()))
         .mapToObj(v -> along(whole, grid, v))
         .toList();

@@ -20,8 +20,7 @@ final class Descriptions {
     if (space.dimension() == 0) return "none";
     if (space instanceof NamedSpace named)
       return space.size() + " (" + Names.list(named.names()) + ")";
-    if (space instanceof CellSpace cells)
-      return space.size() + " (free cells in " + cells.rows() + " rows of " + cells.columns() + ")";
+    if (space instanceof CellSpace cells) return map(cells);
     if (!(space instanceof ProductSpace product))
       return "continuous (" + String.join(", ", space.variables()) + ")";
     if (product.isBinary())
@@ -30,6 +29,15 @@ final class Descriptions {
         + product.axes().stream()
             .map(Descriptions::of)
             .collect(Collectors.joining("; ", " (", ")"));
+  }
+
+  private static String map(CellSpace cells) {
+    String floor = "free cells in " + cells.rows() + " rows of " + cells.columns();
+    if (cells.extras().dimension() == 0) return cells.size() + " (" + floor + ")";
+    return cells.size()
+        + cells.extras().axes().stream()
+            .map(Descriptions::of)
+            .collect(Collectors.joining("; ", " (" + cells.cellCount() + " " + floor + "; ", ")"));
   }
 
   private static String of(Axis axis) {

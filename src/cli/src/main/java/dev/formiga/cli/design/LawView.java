@@ -6,6 +6,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
@@ -77,11 +78,17 @@ final class LawView implements Law.Visitor<Map<String, Object>, RuntimeException
           "--state", "unknown state " + Names.quote(text), Names.suggest(text, named.names()));
     double[] point = new double[states.dimension()];
     Arrays.fill(point, Double.NaN);
+    double[] position = {Double.NaN, Double.NaN};
     String[] parts = text.strip().split("[,\\s]+", -1);
     for (int i = 0; i < parts.length && parts.length == point.length; i++) {
       int equals = parts[i].indexOf('=');
       int variable = equals < 0 ? i : states.variables().indexOf(parts[i].substring(0, equals));
       if (variable >= 0) point[variable] = Numbers.parse(parts[i].substring(equals + 1));
+      else if (parts[i].startsWith("x=")) position[0] = Numbers.parse(parts[i].substring(2));
+      else if (parts[i].startsWith("y=")) position[1] = Numbers.parse(parts[i].substring(2));
+    }
+    if (states instanceof CellSpace map) {
+      var unused = map.setPosition(point, position[0], position[1]);
     }
     if (states.contains(point)) return point;
     throw new InputException(

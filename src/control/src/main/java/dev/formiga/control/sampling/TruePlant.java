@@ -9,7 +9,6 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.space.Axis;
-import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,14 +66,14 @@ public final class TruePlant {
   /** Builds a sampler that is uniform over the states, which must have bounds. */
   public InitialStateSampler uniformStart() {
     Space states = plant.states();
-    List<Axis> axes = states instanceof ProductSpace grid ? grid.axes() : List.of();
     boolean[] discrete = discreteVariables();
     return (points, noise) -> {
       double[] point = new double[states.dimension()];
       for (int i = 0; i < points.count(); i++) {
         states.point(noise.nextInt(states.size()), point, 0);
-        for (int v = 0; v < axes.size(); v++) {
-          if (!discrete[v]) point[v] = noise.nextDouble(axes.get(v).min(), axes.get(v).max());
+        for (int v = 0; v < point.length; v++) {
+          Axis axis = states.axis(v);
+          if (axis != null && !discrete[v]) point[v] = noise.nextDouble(axis.min(), axis.max());
         }
         points.set(i, point);
       }

@@ -8,6 +8,7 @@ public final class MapBlocks {
   private final int side;
   private final int rows;
   private final int columns;
+  private final int perCell;
   private final int[] blockOfIndex;
   private final int[] firstIndex;
 
@@ -16,7 +17,8 @@ public final class MapBlocks {
     side = Bins.of(Math.max(map.rows(), map.columns()), max).width();
     rows = new Bins(map.rows(), side).count();
     columns = new Bins(map.columns(), side).count();
-    blockOfIndex = new int[map.size()];
+    blockOfIndex = new int[map.cellCount()];
+    perCell = map.perCell();
     firstIndex = new int[rows * columns];
     Arrays.fill(firstIndex, -1);
     for (int row = 0; row < map.rows(); row++) {
@@ -50,12 +52,12 @@ public final class MapBlocks {
     return axis("row", rows);
   }
 
-  /** Each block's sum of a value for each free cell, row by row; NaN at walls. */
+  /** Each block's sum of a value for each state, row by row; NaN at walls. */
   public double[] sum(double[] byIndex) {
     double[] sums = new double[count()];
     Arrays.setAll(sums, block -> firstIndex[block] < 0 ? Double.NaN : 0);
     for (int index = 0; index < byIndex.length; index++)
-      sums[blockOfIndex[index]] += byIndex[index];
+      sums[blockOfIndex[index / perCell]] += byIndex[index];
     return sums;
   }
 

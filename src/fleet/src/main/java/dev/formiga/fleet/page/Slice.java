@@ -39,7 +39,7 @@ record Slice(
 
   /** A slice that shows the visited states, as far as one can. */
   static Slice of(Space space, List<double[]> visited) {
-    if (space instanceof CellSpace cells) return map(cells);
+    if (space instanceof CellSpace cells) return map(cells, visited);
     if (space instanceof NamedSpace || (space instanceof ProductSpace p && p.isBinary())) {
       return list(space, visited);
     }
@@ -105,17 +105,30 @@ record Slice(
     return new Slice(x, y, false, points, note + fixed);
   }
 
-  private static Slice map(CellSpace cells) {
+  /** The extra variables are held at the combination that was visited most. */
+  private static Slice map(CellSpace cells, List<double[]> visited) {
+    int[] visits = new int[cells.perCell()];
+    visited.stream()
+        .mapToInt(cells::nearest)
+        .filter(index -> index >= 0)
+        .forEach(index -> visits[index % visits.length]++);
+    int held = 0;
+    for (int extra = 1; extra < visits.length; extra++) {
+      if (visits[extra] > visits[held]) held = extra;
+    }
     MapBlocks blocks = new MapBlocks(cells, PLANE);
     List<double @Nullable []> points = new ArrayList<>();
     for (int block = 0; block < blocks.count(); block++) {
-      points.add(blocks.index(block) < 0 ? null : cells.point(blocks.index(block)));
+      int cell = blocks.index(block);
+      points.add(cell < 0 ? null : cells.point(cell * cells.perCell() + held));
     }
     String note =
         blocks.side() == 1
             ? ""
             : "One cell stands for each block of %1$s × %1$s.".formatted(blocks.side());
-    return new Slice(blocks.across(), blocks.down(), true, points, note);
+    if (cells.perCell() > 1)
+      note += " Held fixed: " + PageData.clip(cells.extras().name(held), 200) + ".";
+    return new Slice(blocks.across(), blocks.down(), true, points, note.strip());
   }
 
   private static Slice list(Space space, List<double[]> visited) {

@@ -1,5 +1,6 @@
 package dev.formiga.fleet.payload;
 
+import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.HashMap;
@@ -84,7 +85,7 @@ public record Reading(Map<String, ?> values, long time) {
 
   /**
    * Writes the coordinates that it gives of a point in a space, and NaN for the rest. A named or
-   * Boolean state may be given by name.
+   * Boolean state may be given by name, and a place on a map by {@code x} and {@code y}.
    *
    * @return whether it gives any
    */
@@ -101,6 +102,8 @@ public record Reading(Map<String, ?> values, long time) {
       point[i] = named ? Double.NaN : number(space.variables().get(i));
       any |= !Double.isNaN(point[i]);
     }
+    if (space instanceof CellSpace map && Double.isNaN(point[0] + point[1]))
+      any |= map.setPosition(point, number("x"), number("y"));
     return any;
   }
 }

@@ -2,7 +2,6 @@ package dev.formiga.fleet.source;
 
 import dev.formiga.control.model.Sensors;
 import dev.formiga.runtime.space.Axis;
-import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +51,6 @@ record Measurement(String name, ToDoubleFunction<double[]> mean, int variable, b
 
   /** A state variable's axis, or null if it has none. */
   static @Nullable Axis axis(Space states, int variable) {
-    return variable >= 0 && states instanceof ProductSpace grid ? grid.axes().get(variable) : null;
+    return variable >= 0 ? states.axis(variable) : null;
   }
 }

@@ -88,6 +88,18 @@ public final class CellSpace implements Space {
     return frame;
   }
 
+  /**
+   * Writes the row and the column of a position in metres to the start of a point.
+   *
+   * @return false, having written nothing, if the map has no frame or a coordinate is NaN
+   */
+  public boolean setPosition(double[] point, double x, double y) {
+    if (frame == null || Double.isNaN(x + y)) return false;
+    point[0] = frame.row(x, y);
+    point[1] = frame.column(x, y);
+    return true;
+  }
+
   /** The variables after {@code row} and {@code col}. */
   public ProductSpace extras() {
     return extras;

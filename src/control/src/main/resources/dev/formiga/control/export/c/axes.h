@@ -2,9 +2,9 @@
  * beyond a range counts as that range's end. Each axis has its number of points and the start of
  * its listed values (-1 for a range), then its least and greatest readings, its least value,
  * and a range's spacing or a list's greatest value. */
-static inline int32_t formiga_locate(const formiga_real *state, int clamp) {
+static inline int32_t formiga_locate_axes(const formiga_real *state, int clamp) {
   int32_t member = 0;
-  for (int i = 0; i < FORMIGA_STATE_VARIABLES; i++) {
+  for (int i = 0; i < FORMIGA_AXES; i++) {
     const formiga_real *axis = formiga_axis_bounds + 4 * i;
     int32_t size = formiga_int_at(formiga_axis_points + 2 * i), best = 0;
     int32_t first = formiga_int_at(formiga_axis_points + 2 * i + 1);
