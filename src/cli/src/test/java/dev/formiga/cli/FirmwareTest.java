@@ -246,13 +246,16 @@ class FirmwareTest {
     List<String> features =
         List.of(
             "sin(9*x) - cos(x*y) + tanh(-x)",
+            "if(x > 0, log(x), 2) + (x > 0 and log(x) < 0) + 2*(not y > 0 or -1 < x <= 0.5)",
+            "mod(7*x, 3) + mod(7*y, -2) + wrap(9*x) + sign(x) + ceil(3*y) + round(5*x)",
+            "tan(x/9) + asin(sin(x)/2) + acos(cos(y)/2) + atan(9*x) + atan2(y, x) + hypot(x, y)",
             "exp(x)/y + log(x + 1.9) + sqrt(y)",
             "x^3 + y^-2 + y^x",
             "min(x, y)*max(x, 1) + abs(x) + floor(x)",
             "(x < 0) + 2*(x <= 1) + 4*(y > 1) + 8*(y >= 3) + (x == 0.5) - (x != y)");
     Space actions = new ProductSpace(List.of(Axis.range("u", -4, 4, 5), Axis.range("v", -9, 9, 5)));
     List<double[]> blocks =
-        Stream.generate(() -> dice.doubles(16, -0.5, 0.5).toArray()).limit(2).toList();
+        Stream.generate(() -> dice.doubles(22, -0.5, 0.5).toArray()).limit(2).toList();
     return new GaussianLaw(PLANE, actions, features, new int[] {0, 1, 1}, blocks);
   }
 

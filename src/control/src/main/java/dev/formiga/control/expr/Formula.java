@@ -25,7 +25,7 @@ public record Formula(Location location, String text, Expression expression) {
     } catch (ExpressionException e) {
       throw location.error(
           location.path() + " is malformed: " + e.getMessage(),
-          "Use numbers with a decimal point, names, + - * / ^, comparisons and exp log sqrt abs sin cos tanh floor min max");
+          "Use numbers with a decimal point, names, + - * / ^, comparisons, and, or, not, and the functions if min max clip abs sign floor ceil round mod exp log sqrt hypot sin cos tan asin acos atan atan2 tanh wrap");
     }
   }
 

@@ -62,21 +62,25 @@ final class EquationsReader {
     ErrorCollector problems = new ErrorCollector();
     for (String name : stateSpecs.keySet()) {
       problems.check(
-          () ->
-              next.add(
-                  NextValue.of(
-                      normal(laws.get(name).allow("mean", "std"), plant.slots(), constants))));
+          () -> next.add(NextValue.of(normal(laws.get(name), plant.slots(), constants))));
     }
     problems.throwIfAny();
     return plant;
   }
 
-  /** Reads {@code {mean, std}}, whose expressions may name the slots and the constants. */
+  /**
+   * Reads {@code {mean, std}} or a mean alone. The expressions may name the slots and the
+   * constants.
+   */
   private static NormalFormula normal(
       Node node, List<String> slots, Map<String, Double> constants) {
     NormalFormula normal =
-        NormalFormula.parse(
-            node.get("mean").text(), node.find("std").map(Node::text).orElse("0"), node);
+        node.isText()
+            ? new NormalFormula(node.formula(), Formula.parse("0", node))
+            : NormalFormula.parse(
+                node.allow("mean", "std").get("mean").text(),
+                node.find("std").map(Node::text).orElse("0"),
+                node);
     ErrorCollector problems = new ErrorCollector();
     problems.check(() -> normal.mean().bind(slots, constants));
     problems.check(() -> normal.std().bind(slots, constants));

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -25,6 +26,10 @@ import java.util.stream.IntStream;
  */
 final class ResolvedScenario {
   private static final Set<String> MATRICES = Set.of("A", "B", "C", "noise", "covariance");
+
+  /** In an expression, only a space between two words has a meaning. */
+  private static final Pattern SPACE_BESIDE_SYMBOL =
+      Pattern.compile("(?<![\\p{L}\\p{Nd}_]) | (?![\\p{L}\\p{Nd}_])");
 
   private final Scenario scenario;
   private final Space states;
@@ -120,7 +125,7 @@ final class ResolvedScenario {
     if (Double.isFinite(number)) return number + 0.0;
     try {
       var unused = Expression.parse(text);
-      return text.replaceAll("\\s", "");
+      return SPACE_BESIDE_SYMBOL.matcher(text.strip().replaceAll("\\s+", " ")).replaceAll("");
     } catch (ExpressionException notAnExpression) {
       return text;
     }

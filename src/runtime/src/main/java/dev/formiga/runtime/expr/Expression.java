@@ -1,5 +1,6 @@
 package dev.formiga.runtime.expr;
 
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,7 @@ import java.util.Set;
  * An immutable expression tree. {@link #parse} reads the text, {@link #bind} gives each name a slot
  * or a value, and {@link #evaluate} then runs without allocating.
  */
-public sealed interface Expression {
+public interface Expression {
   /** The most characters in an expression. */
   int MAX_LENGTH = 100_000;
 
@@ -22,7 +23,20 @@ public sealed interface Expression {
    * @throws ExpressionException if the text is malformed or past a limit
    */
   static Expression parse(String text) {
-    return new Parser(text).parse();
+    return parse(text, List.of());
+  }
+
+  /**
+   * Reads an expression in which these names have a meaning. They matter only if one is "not",
+   * which is then no operator.
+   */
+  static Expression parse(String text, Collection<String> names) {
+    return new Parser(text, names.contains("not")).parse();
+  }
+
+  /** The expressions that its value is computed from. */
+  default List<Expression> arguments() {
+    return List.of();
   }
 
   /** The value when each bound variable has the value in its slot. */
@@ -55,6 +69,14 @@ public sealed interface Expression {
           ? new Constant(binary.operator().apply(a.value(), b.value()))
           : new Binary(binary.operator(), left, right);
     }
+    if (this instanceof Conditional choice) {
+      Expression condition = choice.condition().bind(slots, constants);
+      Expression ifTrue = choice.ifTrue().bind(slots, constants);
+      Expression ifFalse = choice.ifFalse().bind(slots, constants);
+      if (!(condition instanceof Constant known))
+        return new Conditional(condition, ifTrue, ifFalse);
+      return known.value() == 0 ? ifFalse : Double.isNaN(known.value()) ? known : ifTrue;
+    }
     return this;
   }
 
@@ -66,14 +88,8 @@ public sealed interface Expression {
   }
 
   private static void collect(Expression expression, Set<String> names) {
-    if (expression instanceof Variable variable) {
-      names.add(variable.name());
-    } else if (expression instanceof Unary unary) {
-      collect(unary.argument(), names);
-    } else if (expression instanceof Binary binary) {
-      collect(binary.left(), names);
-      collect(binary.right(), names);
-    }
+    if (expression instanceof Variable variable) names.add(variable.name());
+    for (Expression argument : expression.arguments()) collect(argument, names);
   }
 
   /** A number. */
@@ -98,6 +114,11 @@ public sealed interface Expression {
     public double evaluate(double[] slots) {
       return operator.apply(argument.evaluate(slots), 0);
     }
+
+    @Override
+    public List<Expression> arguments() {
+      return List.of(argument);
+    }
   }
 
   /** A function of two arguments. */
@@ -105,6 +126,27 @@ public sealed interface Expression {
     @Override
     public double evaluate(double[] slots) {
       return operator.apply(left.evaluate(slots), right.evaluate(slots));
+    }
+
+    @Override
+    public List<Expression> arguments() {
+      return List.of(left, right);
+    }
+  }
+
+  /** The function {@code if}, which does not evaluate the branch that it does not take. */
+  record Conditional(Expression condition, Expression ifTrue, Expression ifFalse)
+      implements Expression {
+    @Override
+    public double evaluate(double[] slots) {
+      double holds = condition.evaluate(slots);
+      double taken = (holds == 0 ? ifFalse : ifTrue).evaluate(slots);
+      return Operations.choose(holds, taken, taken);
+    }
+
+    @Override
+    public List<Expression> arguments() {
+      return List.of(condition, ifTrue, ifFalse);
     }
   }
 }

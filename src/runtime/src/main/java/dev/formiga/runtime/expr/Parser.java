@@ -1,9 +1,11 @@
 package dev.formiga.runtime.expr;
 
 import dev.formiga.runtime.expr.Expression.Binary;
+import dev.formiga.runtime.expr.Expression.Conditional;
 import dev.formiga.runtime.expr.Expression.Constant;
 import dev.formiga.runtime.expr.Expression.Unary;
 import dev.formiga.runtime.expr.Expression.Variable;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -11,25 +13,41 @@ import org.jspecify.annotations.Nullable;
  * Recursive descent over this grammar.
  *
  * <pre>
- * comparison = sum [("&lt;" | "&lt;=" | "&gt;" | "&gt;=" | "==" | "!=") sum]
+ * either     = both {"or" both}
+ * both       = negation {"and" negation}
+ * negation   = "not" negation | comparison
+ * comparison = sum {("&lt;" | "&lt;=" | "&gt;" | "&gt;=" | "==" | "!=") sum}
  * sum        = product {("+" | "-") product}
  * product    = signed {("*" | "/") signed}
  * signed     = ("-" | "+") signed | atom [("^" | "**") signed]
- * atom       = number | name | name "(" comparison {"," comparison} ")" | "(" comparison ")"
+ * atom       = number | name | name "(" either {"," either} ")" | "(" either ")"
  * </pre>
+ *
+ * <p>No word is reserved. A word is a function only before a bracket, and an operator only where
+ * one can stand.
  */
 final class Parser {
   private static final Pattern NUMBER =
       Pattern.compile("(\\d++\\.?+\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
+  private static final String WORD_END = "(?![\\p{L}\\p{Nd}_])";
+  private static final Pattern AND = Pattern.compile("and" + WORD_END);
+  private static final Pattern OR = Pattern.compile("or" + WORD_END);
+  private static final Pattern NOT =
+      Pattern.compile("not" + WORD_END + "(?=\\s*+[-+(.\\p{L}\\p{Nd}_])");
   private static final int MAX_NESTING = 100;
+
+  /** A chain uses its middle operands twice, so nested chains could outgrow any text. */
+  private static final int MAX_OPERATIONS = 2 * Expression.MAX_LENGTH;
 
   private final String text;
   private final Cursor in;
+  private final boolean notIsName;
   private int nesting;
 
-  private record Tree(Expression root, int depth) {}
+  private record Tree(Expression root, int depth, int size) {}
 
-  Parser(String text) {
+  Parser(String text, boolean notIsName) {
+    this.notIsName = notIsName;
     this.text = text;
     this.in = new Cursor(text);
   }
@@ -39,18 +57,41 @@ final class Parser {
       throw new ExpressionException(
           "longer than the limit of " + Expression.MAX_LENGTH + " characters");
     }
-    Tree tree = comparison();
+    Tree tree = either();
     if (in.more()) throw expected("an operator");
     return tree.root();
   }
 
+  private Tree either() {
+    Tree tree = both();
+    while (!in.match(OR).isEmpty()) tree = join(Operator.OR, tree, both());
+    return tree;
+  }
+
+  private Tree both() {
+    Tree tree = negation();
+    while (!in.match(AND).isEmpty()) tree = join(Operator.AND, tree, negation());
+    return tree;
+  }
+
+  private Tree negation() {
+    if (notIsName || in.match(NOT).isEmpty()) return comparison();
+    descend();
+    Tree tree = wrap(Operator.NOT, negation());
+    nesting--;
+    return tree;
+  }
+
   private Tree comparison() {
     Tree left = sum();
-    Operator operator = comparator();
-    if (operator == null) return left;
-    Tree result = join(operator, left, sum());
-    if (comparator() != null) throw error("comparisons do not chain: write (a < b)*(b < c)");
-    return result;
+    Tree chain = null;
+    for (Operator operator = comparator(); operator != null; operator = comparator()) {
+      Tree right = sum();
+      Tree link = join(operator, left, right);
+      chain = chain == null ? link : join(Operator.AND, chain, link);
+      left = right;
+    }
+    return chain == null ? left : chain;
   }
 
   private @Nullable Operator comparator() {
@@ -81,7 +122,7 @@ final class Parser {
   }
 
   private Tree signed() {
-    if (++nesting > MAX_NESTING) throw error("nested past the limit of " + MAX_NESTING + " levels");
+    descend();
     Tree tree;
     if (in.take("-")) {
       tree = wrap(Operator.NEGATE, signed());
@@ -95,38 +136,49 @@ final class Parser {
     return tree;
   }
 
+  private void descend() {
+    if (++nesting > MAX_NESTING) throw error("nested past the limit of " + MAX_NESTING + " levels");
+  }
+
   private Tree atom() {
-    if (in.take("(")) return closed(comparison());
+    if (in.take("(")) return closed(either());
     String number = in.match(NUMBER);
-    if (!number.isEmpty()) return new Tree(new Constant(Double.parseDouble(number)), 1);
+    if (!number.isEmpty()) return above(new Constant(Double.parseDouble(number)));
     String name = in.word("_");
     if (name.isEmpty()) throw expected("a number, a name or \"(\"");
     if (in.take("(")) return closed(call(name));
-    return new Tree(name.equals("pi") ? new Constant(Math.PI) : new Variable(name, -1), 1);
+    return above(name.equals("pi") ? new Constant(Math.PI) : new Variable(name, -1));
   }
 
   private Tree call(String name) {
-    Operator function =
-        switch (name) {
-          case "min" -> Operator.MIN;
-          case "max" -> Operator.MAX;
-          case "exp" -> Operator.EXP;
-          case "log" -> Operator.LOG;
-          case "sqrt" -> Operator.SQRT;
-          case "abs" -> Operator.ABS;
-          case "sin" -> Operator.SIN;
-          case "cos" -> Operator.COS;
-          case "tanh" -> Operator.TANH;
-          case "floor" -> Operator.FLOOR;
-          default -> throw error("unknown function \"" + name + '"');
-        };
-    Tree tree = comparison();
-    if (function != Operator.MIN && function != Operator.MAX) return wrap(function, tree);
-    if (!in.take(",")) throw expected("\",\" and a second argument of " + name);
-    do {
-      tree = join(function, tree, comparison());
-    } while (in.take(","));
+    if (name.equals("if") || name.equals("clip")) {
+      Tree first = either();
+      Tree second = argument("second", name);
+      Tree third = argument("third", name);
+      return name.equals("if")
+          ? above(new Conditional(first.root(), second.root(), third.root()), first, second, third)
+          : join(Operator.MIN, join(Operator.MAX, first, second), third);
+    }
+    Operator function = function(name);
+    if (function.isUnary()) return wrap(function, either());
+    Tree tree = join(function, either(), argument("second", name));
+    boolean takesMore = function == Operator.MIN || function == Operator.MAX;
+    while (takesMore && in.take(",")) tree = join(function, tree, either());
     return tree;
+  }
+
+  private Operator function(String name) {
+    for (Operator operator : Operator.values()) {
+      if (operator.isFunction() && operator.name().toLowerCase(Locale.ROOT).equals(name))
+        return operator;
+    }
+    if (name.equals("not")) throw error("\"not\" needs brackets around it here");
+    throw error("unknown function \"" + name + '"');
+  }
+
+  private Tree argument(String position, String function) {
+    if (!in.take(",")) throw expected("\",\" and a " + position + " argument of " + function);
+    return either();
   }
 
   private Tree closed(Tree tree) {
@@ -135,18 +187,24 @@ final class Parser {
   }
 
   private Tree wrap(Operator operator, Tree argument) {
-    return above(new Unary(operator, argument.root()), argument.depth());
+    return above(new Unary(operator, argument.root()), argument);
   }
 
   private Tree join(Operator operator, Tree left, Tree right) {
-    return above(
-        new Binary(operator, left.root(), right.root()), Math.max(left.depth(), right.depth()));
+    return above(new Binary(operator, left.root(), right.root()), left, right);
   }
 
-  private Tree above(Expression root, int depth) {
-    if (depth >= Expression.MAX_DEPTH)
+  private Tree above(Expression root, Tree... arguments) {
+    int depth = 1;
+    int size = 1;
+    for (Tree argument : arguments) {
+      depth = Math.max(depth, argument.depth() + 1);
+      size += argument.size();
+    }
+    if (depth > Expression.MAX_DEPTH)
       throw error("past the limit of " + Expression.MAX_DEPTH + " terms in a row");
-    return new Tree(root, depth + 1);
+    if (size > MAX_OPERATIONS) throw error("past the limit of " + MAX_OPERATIONS + " operations");
+    return new Tree(root, depth, size);
   }
 
   private ExpressionException expected(String what) {

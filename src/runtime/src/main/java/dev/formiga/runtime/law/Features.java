@@ -14,7 +14,7 @@ public final class Features {
     this.texts = List.copyOf(texts);
     this.compiled = new Expression[texts.size()];
     for (int i = 0; i < compiled.length; i++) {
-      compiled[i] = Expression.parse(texts.get(i)).bind(variables, Map.of());
+      compiled[i] = Expression.parse(texts.get(i), variables).bind(variables, Map.of());
     }
   }
 

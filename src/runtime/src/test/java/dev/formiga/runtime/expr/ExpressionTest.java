@@ -35,7 +35,30 @@ class ExpressionTest {
         "max(-x, .5e1); 5",
         "abs(-x)*floor(2.9); 6",
         "sqrt(exp(log(16))); 4",
-        "cos(pi); -1"
+        "cos(pi); -1",
+        "x and k; 1",
+        "0 or 0*x; 0",
+        "x > 2 or x > 5 and x > 9; 1",
+        "not x > 5 and x > 9; 0",
+        "not not x; 1",
+        "not -x + 3; 1",
+        "1 < x <= 3 != 4; 1",
+        "5 > x > 4; 0",
+        "(5 > x) > 0.5; 1",
+        "if(x < 0, log(-x), k); 10",
+        "x < 0 and log(-x) > 1; 0",
+        "x > 0 or log(-x) > 1; 1",
+        "mod(-7, x); 2",
+        "mod(1, -x); -2",
+        "clip(k, -1, x); 3",
+        "sign(-x) + sign(0); -1",
+        "round(2.5) + round(3.5) + round(-2.6); 3",
+        "ceil(-2.6); -2",
+        "atan2(1, 0)/pi; 0.5",
+        "hypot(x, 4); 5",
+        "tan(atan(0.5)) + (asin(1) + acos(0))/pi; 1.5",
+        "wrap(pi)/pi; -1",
+        "wrap(x - 4*pi); 3"
       })
   void followsTheUsualPrecedence(String text, double expected) {
     assertEquals(expected, value(text, 3), 1e-14);
@@ -52,6 +75,15 @@ class ExpressionTest {
   @Test
   void aComparisonDoesNotHideNaN() {
     assertTrue(Double.isNaN(value("log(x) > 0", -1)));
+    for (String text : List.of("not log(x)", "log(x) and 1", "0 or log(x)", "if(log(x), 1, 1)"))
+      assertTrue(Double.isNaN(value(text, -1)), text);
+  }
+
+  @Test
+  void noWordIsReserved() {
+    List<String> names = List.of("not", "or", "and", "if", "mod");
+    Expression sum = Expression.parse("not - or*and + if + mod(mod, 4)", names);
+    assertEquals(2, sum.bind(names, Map.of()).evaluate(new double[] {3, 2, 3, 4, 5}));
   }
 
   @ParameterizedTest
@@ -63,7 +95,8 @@ class ExpressionTest {
         "(1; \")\"",
         "foo(1); foo",
         "min(1); second",
-        "1 < x < 2; chain",
+        "if(x, 1); third",
+        "x andy; operator",
         "y; unknown name",
         "0,5; operator"
       })
@@ -78,6 +111,8 @@ class ExpressionTest {
         List.of(
             "(".repeat(5000) + "1",
             "-".repeat(5000) + "1",
+            "not ".repeat(5000) + "1",
+            "0<(".repeat(60) + "x" + ")<2".repeat(60),
             "x" + "+x".repeat(5000),
             "1".repeat(200_000))) {
       assertTrue(

@@ -87,12 +87,14 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
       bounds = "formiga_" + name + "_bounds";
     }
     int count = law.features().size();
+    CExpressions expressions = new CExpressions(c);
     List<String> body = new ArrayList<>();
     body.add("if (!state || formiga_locate(state, 0) < 0) return 0;");
     body.add("formiga_real phi[] = {" + (count == 0 ? "0" : ""));
+    List<String> variables = law.states().variables();
     for (String text : law.features().texts()) {
-      Expression feature = Expression.parse(text).bind(law.states().variables(), Map.of());
-      body.add("  " + CExpressions.toC(feature) + ",");
+      Expression feature = Expression.parse(text, variables).bind(variables, Map.of());
+      body.add("  " + expressions.toC(feature) + ",");
     }
     body.add("};");
     body.add(

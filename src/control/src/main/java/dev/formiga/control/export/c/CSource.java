@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
@@ -16,6 +18,7 @@ final class CSource {
   private static final int COLUMNS = 96;
 
   private final Writer out;
+  private final Set<String> parts = new HashSet<>();
 
   CSource(Writer out) {
     this.out = out;
@@ -30,8 +33,9 @@ final class CSource {
     line("#define FORMIGA_" + name + " " + value);
   }
 
-  /** Copies one of the fixed parts, which lie beside this class. */
+  /** Copies one of the fixed parts, which lie beside this class, unless it is there already. */
   void part(String name) throws IOException {
+    if (!parts.add(name)) return;
     try (InputStream in = Objects.requireNonNull(CSource.class.getResourceAsStream(name + ".h"))) {
       line("\n" + new String(in.readAllBytes(), UTF_8).strip());
     }

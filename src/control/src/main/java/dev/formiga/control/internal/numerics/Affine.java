@@ -31,7 +31,11 @@ public final class Affine {
     if (e instanceof Expression.Unary unary) {
       return Math.min(2, degree(unary.argument()) * (unary.operator() == Operator.NEGATE ? 1 : 2));
     }
-    if (!(e instanceof Expression.Binary binary)) return 0;
+    if (!(e instanceof Expression.Binary binary)) {
+      int[] degrees = e.arguments().stream().mapToInt(this::degree).toArray();
+      int most = Arrays.stream(degrees).max().orElse(0);
+      return most == 0 || (e instanceof Expression.Conditional && degrees[0] == 0) ? most : 2;
+    }
     int left = degree(binary.left());
     int right = degree(binary.right());
     return Math.min(
@@ -56,6 +60,9 @@ public final class Affine {
       out[offset + variable.slot()] += factor;
     } else if (e instanceof Expression.Unary negation) {
       addSlopes(negation.argument(), -factor, slots, out, offset);
+    } else if (e instanceof Expression.Conditional choice) {
+      boolean holds = choice.condition().evaluate(slots) != 0;
+      addSlopes(holds ? choice.ifTrue() : choice.ifFalse(), factor, slots, out, offset);
     } else if (e instanceof Expression.Binary b) {
       Operator operator = b.operator();
       double left =

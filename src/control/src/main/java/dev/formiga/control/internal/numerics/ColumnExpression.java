@@ -52,9 +52,7 @@ public final class ColumnExpression {
 
   private boolean isCommon(Expression part) {
     if (part instanceof Expression.Variable variable) return variable.slot() >= columnSlots;
-    if (part instanceof Expression.Unary unary) return isCommon(unary.argument());
-    return !(part instanceof Expression.Binary binary)
-        || (isCommon(binary.left()) && isCommon(binary.right()));
+    return part.arguments().stream().allMatch(this::isCommon);
   }
 
   /** A part leaves its result in register {@code depth}, and may use those above. */
@@ -70,7 +68,16 @@ public final class ColumnExpression {
       return (columns, slots, n) -> columns[variable.slot()];
     if (part instanceof Expression.Unary unary)
       return onItself(unary.operator(), unary.argument(), depth);
-    return binary((Expression.Binary) part, depth);
+    if (part instanceof Expression.Binary binary) return binary(binary, depth);
+    return (columns, slots, n) -> {
+      double[] out = register(depth, n);
+      double[] point = Arrays.copyOf(slots, Math.max(slots.length, columnSlots));
+      for (int i = 0; i < n; i++) {
+        for (int slot = 0; slot < columnSlots; slot++) point[slot] = columns[slot][i];
+        out[i] = part.evaluate(point);
+      }
+      return out;
+    };
   }
 
   private Compiled onItself(Operator operator, Expression argument, int depth) {

@@ -34,7 +34,7 @@ final class LinearFeatures implements Solver {
     Affine affine = new Affine(n);
     List<Expression> kept = new ArrayList<>();
     for (String text : texts) {
-      Expression feature = Expression.parse(text).bind(variables, Map.of());
+      Expression feature = Expression.parse(text, variables).bind(variables, Map.of());
       if (affine.isAffine(feature)) {
         linear.add(text);
         kept.add(feature);
