@@ -6,14 +6,12 @@ plant:
     dt: 0.2
     gravity: 2
   state:
-    angle: {range: [-pi, pi], points: 41} # 0 is upright
+    angle: {range: [-pi, pi], points: 40, periodic: true} # 0 is upright
     speed: {range: [-4, 4], points: 33}
   action:
     torque: {range: [-1.5, 1.5], points: 11}
   next:
-    angle: # floor wraps it round the circle
-      mean: angle + dt*speed - 2*pi*floor((angle + dt*speed + pi)/(2*pi))
-      std: 0.02
+    angle: {mean: angle + dt*speed, std: 0.02}
     speed: {mean: 0.98*speed + dt*(gravity*sin(angle) + torque), std: 0.08}
 
 ideal:

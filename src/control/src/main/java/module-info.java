@@ -56,6 +56,7 @@ module dev.formiga.control {
       dev.formiga.simulator,
       dev.formiga.cli;
   exports dev.formiga.control.internal.numerics to
+      dev.formiga.fleet,
       dev.formiga.simulator;
   exports dev.formiga.control.internal.threads to
       dev.formiga.simulator;

@@ -207,12 +207,12 @@ public final class LiveTrial {
         observer.step(
             step.t,
             IntStream.range(0, channels.states)
-                .mapToDouble(v -> stats.mean(v) + (variables ? step.centre[v] : 0))
+                .mapToDouble(v -> channels.mean(stats, v, variables ? step.centre[v] : 0))
                 .toArray(),
             step.target == null || !variables
                 ? SeriesBuilder.unknown(channels.states)
                 : step.centre.clone(),
-            IntStream.range(channels.states, channels.output).mapToDouble(stats::mean).toArray());
+            IntStream.range(channels.states, channels.output).mapToDouble(channel -> channels.mean(stats, channel, 0)).toArray());
         return stats;
       }
 

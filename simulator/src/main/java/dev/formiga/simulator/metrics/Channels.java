@@ -1,5 +1,6 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Numbers the quantities that are recorded at each step: first the state's, then the action's, then
  * the fleet's. A space has one channel for each variable or, if it is a short list of names, for
- * each name.
+ * each name. The cosine and the sine of each periodic variable come last.
  */
 public final class Channels {
   private static final int MAX_NAMES = 12;
@@ -21,6 +22,11 @@ public final class Channels {
   private final boolean namedStates;
   private final boolean namedActions;
 
+  /** By channel of the state or the action: how it is recorded if it is periodic, or null. */
+  private final @Nullable CircleChannel[] circles;
+
+  private final int total;
+
   Channels(Space stateSpace, Space actionSpace) {
     namedStates = stateSpace instanceof NamedSpace;
     namedActions = actionSpace instanceof NamedSpace;
@@ -30,6 +36,15 @@ public final class Channels {
     distance = output + 1;
     feedback = output + 2;
     idle = output + 3;
+    circles = new CircleChannel[output];
+    int next = idle + 1;
+    for (int channel = 0; channel < output; channel++) {
+      Axis circle = channel < states ? stateSpace.circle(channel) : actionSpace.circle(channel - states);
+      if (circle == null) continue;
+      circles[channel] = new CircleChannel(circle, channel, next);
+      next += 2;
+    }
+    total = next;
   }
 
   private static int count(Space space) {
@@ -38,7 +53,7 @@ public final class Channels {
   }
 
   public StepStats newStats() {
-    return new StepStats(idle + 1);
+    return new StepStats(total);
   }
 
   /** Adds plants' states, each variable measured from its {@code centre}. */
@@ -51,7 +66,7 @@ public final class Channels {
     if (namedStates) {
       addShares(stats, 0, states, columns[0], weights, count);
     } else {
-      for (int v = 0; v < states; v++) stats.addAll(v, columns[v], weights, count, centre[v]);
+      for (int v = 0; v < states; v++) add(stats, v, columns[v], weights, count, centre[v]);
     }
   }
 
@@ -61,8 +76,25 @@ public final class Channels {
     if (namedActions) {
       addShares(stats, states, actions, columns[0], weights, count);
     } else {
-      for (int v = 0; v < actions; v++) stats.addAll(states + v, columns[v], weights, count, 0);
+      for (int v = 0; v < actions; v++) add(stats, states + v, columns[v], weights, count, 0);
     }
+  }
+
+  private void add(StepStats stats, int channel, double[] values, double @Nullable [] weights, int count, double centre) {
+    CircleChannel circle = circles[channel];
+    if (circle == null) stats.addAll(channel, values, weights, count, centre);
+    else circle.add(stats, values, weights, count, centre);
+  }
+
+  /** How a channel of the state or the action is recorded if it is periodic, or null. */
+  @Nullable CircleChannel circle(int channel) {
+    return circles[channel];
+  }
+
+  /** The mean of a channel of the state or the action, which was measured from a centre. */
+  public double mean(StepStats stats, int channel, double centre) {
+    CircleChannel circle = circles[channel];
+    return circle == null ? stats.mean(channel) + centre : circle.mean(stats);
   }
 
   private static void addShares(

@@ -186,9 +186,10 @@ public final class ForbiddenSet {
     if (!Double.isFinite(value)) return false;
     int nearest = axis.nearest(value);
     boolean found = false;
-    for (int i = Math.max(0, nearest - 1); !found && i < Math.min(axis.size(), nearest + 2); i++) {
-      at[slot] = axis.value(i);
-      found = Math.abs(at[slot] - value) <= axis.spacing() && hasAllowedNeighbour(at, k + 1);
+    for (int i = nearest - 1; !found && i <= nearest + 1; i++) {
+      // Past an end this takes the other end's point, which is near only on a circle.
+      at[slot] = axis.value(Math.floorMod(i, axis.size()));
+      found = Math.abs(axis.difference(at[slot], value)) <= axis.spacing() && hasAllowedNeighbour(at, k + 1);
     }
     at[slot] = value;
     return found;

@@ -70,6 +70,11 @@ public final class SeriesBuilder {
     }
     for (int v = 0; v < channels.actions; v++) {
       Space actions = context.plant.actions;
+      CircleChannel circle = channels.circle(channels.states + v);
+      if (circle != null) {
+        all.add(aroundCircle(Series.Kind.ACTION, circle, context.size.agents, null));
+        continue;
+      }
       all.add(
           actions instanceof NamedSpace
               ? ofRuns(Series.Kind.ACTION_SHARE, actions.name(v), channels.states + v, null)
@@ -103,6 +108,8 @@ public final class SeriesBuilder {
 
   /** The series of a state variable, which was recorded as its distance from the target. */
   private Series ofPlants(int v, double @Nullable [] target, double @Nullable [] shown) {
+    CircleChannel circle = channels.circle(v);
+    if (circle != null) return aroundCircle(Series.Kind.STATE, circle, context.size.plants, shown);
     IntToDoubleFunction centre = t -> target == null || t == 0 ? 0 : target[t];
     Axis axis = context.plant.states.axis(v);
     boolean twoValued = axis != null && axis.size() == 2 && !axis.isRange();
@@ -114,6 +121,17 @@ public final class SeriesBuilder {
         several && !twoValued ? band(context.size.plants > 1 ? "agents" : "runs", v, centre) : null,
         shown,
         prediction.means(v));
+  }
+
+  /** The series of a periodic variable, of which a run has {@code count} values at each step. */
+  private Series aroundCircle(Series.Kind kind, CircleChannel channel, long count, double @Nullable [] target) {
+    double[] mean = bySteps(t -> channel.mean(stepStats[t]));
+    Series.Band band =
+        new Series.Band(
+            "±2 std over " + (count > 1 ? "agents" : "runs"),
+            bySteps(t -> mean[t] - channel.reach(stepStats[t], DEVIATIONS)),
+            bySteps(t -> mean[t] + channel.reach(stepStats[t], DEVIATIONS)));
+    return new Series(kind, channel.circle().name(), mean, count > 1 || runs > 1 ? band : null, target, prediction.means(channel.own()), channel.circle());
   }
 
   private Series ofRuns(Series.Kind kind, String name, int channel, double @Nullable [] target) {

@@ -1,5 +1,9 @@
 package dev.formiga.simulator.report;
 
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.runtime.space.Axis;
 import static dev.formiga.fleet.page.PageData.clip;
 
 import dev.formiga.fleet.page.Bins;
@@ -31,7 +35,7 @@ final class Trajectories {
           series.kind() == Series.Kind.ACTION || series.kind() == Series.Kind.ACTION_SHARE;
       int place = seen.merge(series.kind(), 1, Integer::sum);
       if (place <= (action ? OF_AN_ACTION_KIND : OF_A_KIND) && shown.size() < SERIES)
-        shown.add(thin(series, bins));
+        shown.add(thin(unrolled(series), bins));
     }
     return Map.of(
         "steps",
@@ -42,6 +46,32 @@ final class Trajectories {
         shown,
         "total",
         outcome.series().size());
+  }
+
+  /**
+   * A periodic variable's series on a line, where it does not jump at the end of its range. The
+   * target and the prediction keep to the turn that the mean is in.
+   */
+  private static Series unrolled(Series series) {
+    Axis circle = series.circle();
+    if (circle == null) return series;
+    double[] mean = Circular.unroll(circle, series.mean());
+    Series.Band band = series.band();
+    if (band != null) {
+      double[] low = band.low().clone();
+      double[] high = band.high().clone();
+      for (int t = 0; t < mean.length; t++) {
+        low[t] += mean[t] - series.mean()[t];
+        high[t] += mean[t] - series.mean()[t];
+      }
+      band = new Series.Band(band.meaning(), low, high);
+    }
+    return new Series(series.kind(), series.name(), mean, band, beside(circle, series.target(), mean), beside(circle, series.predicted(), mean));
+  }
+
+  private static double @Nullable [] beside(Axis circle, double @Nullable [] values, double[] mean) {
+    if (values == null) return null;
+    return IntStream.range(0, mean.length).mapToDouble(t -> Circular.near(circle, values[t], mean[t])).toArray();
   }
 
   /**

@@ -1,10 +1,14 @@
 package dev.formiga.simulator.result;
 
+import dev.formiga.runtime.space.Axis;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One quantity at every step from 0, which may be a million of them. NaN marks a step with no
  * value. An array that is null does not apply.
+ *
+ * @param circle the axis of a periodic variable, and otherwise null. The mean, the target and the
+ *     prediction then lie in its range, and the band lies on both sides of the mean
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Series(
@@ -13,7 +17,13 @@ public record Series(
     double[] mean,
     @Nullable Band band,
     double @Nullable [] target,
-    double @Nullable [] predicted) {
+    double @Nullable [] predicted,
+    @Nullable Axis circle) {
+  /** A series whose values lie on a line. */
+  public Series(Kind kind, String name, double[] mean, @Nullable Band band, double @Nullable [] target, double @Nullable [] predicted) {
+    this(kind, name, mean, band, target, predicted, null);
+  }
+
   /** What a series measures, in the order of its importance to a reader. */
   public enum Kind {
     /** The fleet's mean output; the target is the objective's reference. */

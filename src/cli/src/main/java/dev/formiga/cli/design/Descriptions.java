@@ -48,7 +48,8 @@ final class Descriptions {
         + " from "
         + Space.format(axis.min())
         + " to "
-        + Space.format(axis.max());
+        + Space.format(axis.max())
+        + (axis.isPeriodic() ? ", periodic" : "");
   }
 
   static String of(Schedule schedule) {

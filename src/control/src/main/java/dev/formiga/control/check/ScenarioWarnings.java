@@ -51,6 +51,7 @@ public final class ScenarioWarnings {
     for (GridError error : errors) {
       Axis axis = error.axis();
       String place = scenario.location().near("plant").near("state").near(axis.name()).place();
+      AngleWarnings.on(axis, place).ifPresent(warnings::add);
       if (error.clampsMuch()) {
         warnings.add(
             String.format(

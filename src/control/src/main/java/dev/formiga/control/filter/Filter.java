@@ -145,13 +145,13 @@ public abstract class Filter {
   /** "kalman", "forward" or "particle". */
   public abstract String method();
 
-  /** The mean of a state variable. */
+  /** The mean of a state variable. That of a periodic one is its mean direction. */
   public abstract double mean(int variable);
 
-  /** The standard deviation of a state variable. */
+  /** The RMS distance of a state variable from its {@link #mean}, the short way round a circle. */
   public abstract double std(int variable);
 
-  /** A state variable's quantiles at some levels, each between 0 and 1. */
+  /** A state variable's quantiles at some levels, each between 0 and 1. Those of a periodic variable lie within half a turn of its mean, and so may pass an end of its range. */
   public abstract double[] quantiles(int variable, double... levels);
 
   /**

@@ -39,7 +39,7 @@ public final class Input {
     for (int u = 0; u < law.length; u++) {
       actions.point(u, point, 0);
       for (int v = 0; v < mean.length; v++)
-        std[v] += law[u] * (point[v] - mean[v]) * (point[v] - mean[v]);
+        std[v] += law[u] * Math.pow(actions.difference(v, point[v], mean[v]), 2);
     }
     Arrays.setAll(std, v -> Math.sqrt(std[v] / (double) agents));
     return new Input(mean, std, agents == 1 ? law.clone() : null);

@@ -60,7 +60,7 @@ final class Likelihood {
   }
 
   private ChannelDensity scalar(Sensors.Scalar sensor, int at) {
-    ScalarDensity density = new ScalarDensity(sensor, states.dimension());
+    ScalarDensity density = new ScalarDensity(sensor, states);
     return (points, reading, normalized, out) -> {
       if (!Double.isNaN(reading[at])) density.add(points, slots, reading[at], normalized, z, out);
     };

@@ -35,7 +35,7 @@ public final class ParticleFilter extends WeightedPointFilter {
 
   /** A filter for any model. */
   public ParticleFilter(ParticleModel model, FilterOptions options) {
-    super(model.dimension(), requireMemory(model, options.count()), options.gate());
+    super(model.dimension(), model::circle, requireMemory(model, options.count()), options.gate());
     this.options = options;
     models = new ParticleModel[particleSet.workers];
     Arrays.setAll(models, worker -> model.copy());
@@ -44,7 +44,7 @@ public final class ParticleFilter extends WeightedPointFilter {
     resampling = new Noise(options.seed(), -1);
     ancestors = new int[particleSet.count];
     parents = new double[model.dimension()][particleSet.count];
-    regularization = new Regularization(model.noiseFree(), particleSet.count);
+    regularization = new Regularization(model, particleSet.count);
   }
 
   private static int requireMemory(ParticleModel model, int count) {

@@ -1,5 +1,7 @@
 package dev.formiga.control.filter;
 
+import org.jspecify.annotations.Nullable;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.io.InputException;
@@ -12,6 +14,11 @@ import java.util.List;
 public interface ParticleModel {
   /** The number of state variables. */
   int dimension();
+
+  /** The axis of a periodic variable, whose estimates then go round it; null for any other. */
+  default @Nullable Axis circle(int variable) {
+    return null;
+  }
 
   /** Draws x_0. */
   void first(Points points, Noise noise);

@@ -1,5 +1,7 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.filter.ParticleModel.NoiseFree;
 import dev.formiga.control.internal.numerics.Vectors;
@@ -24,7 +26,8 @@ import org.ejml.simple.SimpleSVD;
  * </pre>
  *
  * <p>Here m and S are the mean and covariance of θ given the particle's other variables, by linear
- * regression over the particle set.
+ * regression over the particle set. A periodic variable takes the step on the line through its mean
+ * direction.
  */
 final class Regularization {
   /** The bandwidth h. */
@@ -39,6 +42,10 @@ final class Regularization {
   /** The values end abruptly if the outermost {@link #MIN_DISTINCT} lie within this many std. */
   private static final double ABRUPT_END_STDS = 0.2;
 
+  /** Draws that span this share of a circle are taken to cover all of it. */
+  private static final double WHOLE_TURN = 0.99;
+
+  private final ParticleModel model;
   private final List<NoiseFree> variables;
   private final Map<String, Integer> exhausted = new LinkedHashMap<>();
 
@@ -52,8 +59,13 @@ final class Regularization {
 
   private final double[] highest;
 
-  Regularization(List<NoiseFree> variables, int particles) {
-    this.variables = variables;
+  /** The bounds of a periodic variable lie within half a turn of this. */
+  private final double[] centres;
+
+  Regularization(ParticleModel model, int particles) {
+    this.model = model;
+    variables = model.noiseFree();
+    centres = new double[variables.size()];
     origins = new int[variables.isEmpty() ? 0 : particles];
     spareOrigins = new int[origins.length];
     lowest = new double[variables.size()];
@@ -73,6 +85,8 @@ final class Regularization {
     for (int k = 0; k < variables.size(); k++) {
       double[] values = new double[origins.length];
       particleSet.column(variables.get(k).index(), values);
+      Axis circle = model.circle(variables.get(k).index());
+      if (circle != null) centres[k] = Circular.gather(circle, values, null);
       double reach = ABRUPT_END_STDS * std(values, mean(values));
       Arrays.sort(values);
       int last = values.length - 1;
@@ -80,6 +94,10 @@ final class Regularization {
       lowest[k] = values[inner] - values[0] <= reach ? values[0] : Double.NEGATIVE_INFINITY;
       highest[k] =
           values[last] - values[last - inner] <= reach ? values[last] : Double.POSITIVE_INFINITY;
+      if (circle != null && values[last] - values[0] > WHOLE_TURN * (circle.max() - circle.min())) {
+        lowest[k] = Double.NEGATIVE_INFINITY;
+        highest[k] = Double.POSITIVE_INFINITY;
+      }
     }
   }
 
@@ -96,12 +114,16 @@ final class Regularization {
     boolean uncertain = false;
     for (int k = 0; k < variables.size(); k++) {
       NoiseFree variable = variables.get(k);
-      DoubleSummaryStatistics extent = Arrays.stream(parents[variable.index()]).summaryStatistics();
+      Axis circle = model.circle(variable.index());
+      double[] values = parents[variable.index()].clone();
+      double centre = circle == null ? 0 : Circular.gather(circle, values, null);
+      DoubleSummaryStatistics extent = Arrays.stream(values).summaryStatistics();
       if (distinct < MIN_DISTINCT && extent.getMax() > extent.getMin())
         exhausted.putIfAbsent(variable.name(), t);
       uncertain |= extent.getMax() > extent.getMin();
       if (variable.constant()) continue;
       // A variable that moves may be clamped by its equation, so it keeps to where it has been.
+      centres[k] = centre;
       lowest[k] = extent.getMin();
       highest[k] = extent.getMax();
     }
@@ -110,9 +132,15 @@ final class Regularization {
     for (int v = 0; v < parents.length; v++) {
       double[] old = parents[v];
       parents[v] = Arrays.stream(ancestors).mapToDouble(ancestor -> old[ancestor]).toArray();
+      Axis circle = model.circle(v);
+      if (circle != null) Circular.gather(circle, parents[v], null);
     }
     Arrays.setAll(ancestors, i -> i);
     spread(parents, noise);
+    for (int v = 0; v < parents.length; v++) {
+      Axis circle = model.circle(v);
+      if (circle != null) Circular.wrap(circle, parents[v], ancestors.length);
+    }
   }
 
   /** Passes each origin on to the particle's copies, and counts the origins that are left. */
@@ -161,6 +189,8 @@ final class Regularization {
       for (int k = 0; k < moved.length; k++) {
         int v = variables.get(k).index();
         moved[k] = state[v][i] + std[v] * (Vectors.dot(shrink[k], z) + Vectors.dot(root[k], e));
+        Axis circle = model.circle(v);
+        if (circle != null) moved[k] = Circular.near(circle, moved[k], centres[k]);
         inside &= moved[k] >= lowest[k] && moved[k] <= highest[k];
       }
       for (int k = 0; inside && k < moved.length; k++)

@@ -1,5 +1,9 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.runtime.space.Space;
+import dev.formiga.control.model.density.SensorCircle;
+import org.jspecify.annotations.Nullable;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.internal.numerics.Columns;
@@ -22,7 +26,12 @@ final class ScalarDensity {
   private final ColumnExpression inverseStd;
   private final boolean exponential;
 
-  ScalarDensity(Sensors.Scalar sensor, int variables) {
+  /** The circle of the readings, round which y − mean goes the short way; null on a line. */
+  private final @Nullable Axis circle;
+
+  ScalarDensity(Sensors.Scalar sensor, Space states) {
+    int variables = states.dimension();
+    circle = SensorCircle.of(states, sensor.mean()::evaluate);
     Expression std = sensor.std();
     Optional<Expression> exponent = exponent(std);
     degrees = sensor.degrees();
@@ -62,6 +71,7 @@ final class ScalarDensity {
     double level = normalized ? logPeak : 0;
     if (logStd.isCommon()) {
       Columns.affine(-1, mean.evaluate(points.state, slots, n), y, z, n);
+      for (int i = 0; circle != null && i < n; i++) z[i] = circle.difference(z[i], 0);
       addFromPeak(
           z, inverseStd.common(slots), normalized ? level - logStd.common(slots) : 0, out, n);
       return;
@@ -70,7 +80,11 @@ final class ScalarDensity {
     if (normalized) Columns.affine(-1, logs, out, out, n);
     if (exponential) Columns.exp(-1, logs, z, n);
     double[] inverse = exponential ? z : inverseStd.evaluate(points.state, slots, n);
-    if (mean.isCommon()) {
+    if (circle != null) {
+      double[] means = mean.evaluate(points.state, slots, n);
+      for (int i = 0; i < n; i++) z[i] = inverse[i] * circle.difference(y, means[i]);
+      addFromPeak(z, 1, level, out, n);
+    } else if (mean.isCommon()) {
       addFromPeak(inverse, y - mean.common(slots), level, out, n);
     } else {
       timesError(inverse, y, mean.evaluate(points.state, slots, n), z, n);

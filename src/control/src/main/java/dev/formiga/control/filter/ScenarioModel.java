@@ -1,5 +1,7 @@
 package dev.formiga.control.filter;
 
+import org.jspecify.annotations.Nullable;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
@@ -56,6 +58,11 @@ final class ScenarioModel implements ParticleModel {
   @Override
   public int dimension() {
     return scenario.plant().states().dimension();
+  }
+
+  @Override
+  public @Nullable Axis circle(int variable) {
+    return scenario.plant().states().circle(variable);
   }
 
   @Override

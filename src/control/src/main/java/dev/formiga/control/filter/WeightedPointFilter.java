@@ -1,5 +1,10 @@
 package dev.formiga.control.filter;
 
+import java.util.function.IntFunction;
+import java.util.Arrays;
+import dev.formiga.control.internal.numerics.Circular;
+import org.jspecify.annotations.Nullable;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Points;
 import java.util.function.ObjDoubleConsumer;
 
@@ -7,13 +12,22 @@ import java.util.function.ObjDoubleConsumer;
 abstract class WeightedPointFilter extends Filter {
   final ParticleSet particleSet;
 
+  private final IntFunction<@Nullable Axis> circles;
   private final double[] weights;
   private final Quantiles quantiles = new Quantiles();
   private double[] column = new double[0];
   private boolean weightsAreCurrent;
 
-  WeightedPointFilter(int dimension, int count, OutlierGate gate) {
+  /** By variable: the moments of a periodic one, once they have been asked for at this step. */
+  private final @Nullable Moments[] aroundCircle;
+
+  private record Moments(double mean, double std) {}
+
+  /** {@code circles} gives the axis of each periodic variable, and null for any other. */
+  WeightedPointFilter(int dimension, IntFunction<@Nullable Axis> circles, int count, OutlierGate gate) {
     super(gate);
+    this.circles = circles;
+    aroundCircle = new Moments[dimension];
     particleSet = new ParticleSet(dimension, count);
     weights = new double[count];
   }
@@ -33,6 +47,7 @@ abstract class WeightedPointFilter extends Filter {
         });
     particleSet.pool();
     weightsAreCurrent = false;
+    Arrays.fill(aroundCircle, null);
     return particleSet.logMass;
   }
 
@@ -54,19 +69,43 @@ abstract class WeightedPointFilter extends Filter {
 
   @Override
   public final double mean(int variable) {
-    return particleSet.mean[variable];
+    Axis circle = circles.apply(variable);
+    return circle == null ? particleSet.mean[variable] : moments(variable, circle).mean;
   }
 
   @Override
   public final double std(int variable) {
-    return particleSet.std[variable];
+    Axis circle = circles.apply(variable);
+    return circle == null ? particleSet.std[variable] : moments(variable, circle).std;
+  }
+
+  private Moments moments(int variable, Axis circle) {
+    Moments known = aroundCircle[variable];
+    if (known != null) return known;
+    double[] values = column(variable);
+    double[] shares = weights();
+    double mean = Circular.gather(circle, values, shares);
+    double variance = 0;
+    for (int i = 0; i < values.length; i++)
+      variance += shares[i] * (values[i] - mean) * (values[i] - mean);
+    Moments found = new Moments(mean, Math.sqrt(variance));
+    aroundCircle[variable] = found;
+    return found;
+  }
+
+  /** One variable of all the points. The array is reused. */
+  private double[] column(int variable) {
+    if (column.length == 0) column = new double[particleSet.count];
+    particleSet.column(variable, column);
+    return column;
   }
 
   @Override
   public final double[] quantiles(int variable, double... levels) {
-    if (column.length == 0) column = new double[particleSet.count];
-    particleSet.column(variable, column);
-    return quantiles.of(column, weights(), levels);
+    double[] values = column(variable);
+    Axis circle = circles.apply(variable);
+    if (circle != null) Circular.gather(circle, values, weights());
+    return quantiles.of(values, weights(), levels);
   }
 
   @Override

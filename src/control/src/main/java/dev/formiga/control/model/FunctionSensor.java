@@ -1,5 +1,8 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.model.density.SensorCircle;
+import org.jspecify.annotations.Nullable;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.NormalFunction;
 import dev.formiga.control.dynamics.Points;
@@ -19,6 +22,7 @@ import java.util.function.ToDoubleFunction;
 final class FunctionSensor implements Sensors.Custom {
   private final String name;
   private final int dimension;
+  private final @Nullable Axis circle;
   private final Supplier<NormalColumns> evaluators;
 
   FunctionSensor(Space states, String name, List<String> inputs, NormalFunction function) {
@@ -30,6 +34,7 @@ final class FunctionSensor implements Sensors.Custom {
     Location location = Location.inCode("sensor." + name);
     evaluators = () -> new NormalColumns(location, function, names, slots, Map.of());
     var unused = evaluators.get(); // This refuses unknown inputs at once.
+    circle = SensorCircle.of(states, at -> evaluate(at).mean()[0]);
   }
 
   @Override
@@ -42,7 +47,8 @@ final class FunctionSensor implements Sensors.Custom {
     double[] slots = Arrays.copyOf(state, dimension + 1);
     slots[dimension] = t;
     NormalColumns normal = evaluate(slots);
-    return normal.mean()[0] + normal.std()[0] * noise.nextGaussian();
+    double value = normal.mean()[0] + normal.std()[0] * noise.nextGaussian();
+    return circle == null ? value : circle.wrap(value);
   }
 
   @Override
@@ -58,7 +64,7 @@ final class FunctionSensor implements Sensors.Custom {
         lastStd = std[i];
         logPeak = lastStd > 0 ? NormalDensity.log(0, lastStd * lastStd) : Double.NaN;
       }
-      double z = (value - mean[i]) / lastStd;
+      double z = error(value, mean[i]) / lastStd;
       logWeights[i] += logPeak - z * z / 2;
     }
   }
@@ -66,13 +72,17 @@ final class FunctionSensor implements Sensors.Custom {
   @Override
   public double misfit(int t, Points point, double value) {
     NormalColumns normal = evaluate(t, point);
-    double z = (value - normal.mean()[0]) / normal.std()[0];
+    double z = error(value, normal.mean()[0]) / normal.std()[0];
     return z * z / 2;
   }
 
   @Override
   public Optional<ToDoubleFunction<double[]>> mean() {
     return Optional.of(slots -> evaluate(slots).mean()[0]);
+  }
+
+  private double error(double value, double mean) {
+    return circle == null ? value - mean : circle.difference(value, mean);
   }
 
   private NormalColumns evaluate(double[] slots) {

@@ -1,5 +1,7 @@
 package dev.formiga.control.sampling;
 
+import dev.formiga.control.model.density.SensorCircle;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.Plant;
@@ -42,15 +44,17 @@ public final class ReadingSampler {
     for (Source source : sources) source.draw(slots, reading, noise);
   }
 
-  private static Source scalar(Sensors.Scalar sensor, int at) {
+  private Source scalar(Sensors.Scalar sensor, int at) {
     Expression mean = sensor.mean();
     Expression std = sensor.std();
+    Axis circle = SensorCircle.of(plant.states(), mean::evaluate);
     return (slots, reading, noise) -> {
       double error =
           sensor.isNormal()
               ? noise.nextGaussian()
               : TSampler.of(noise::nextLong, sensor.degrees()).sample();
       reading[at] = mean.evaluate(slots) + std.evaluate(slots) * error;
+      if (circle != null) reading[at] = circle.wrap(reading[at]);
     };
   }
 

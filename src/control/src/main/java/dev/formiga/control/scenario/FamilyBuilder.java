@@ -74,6 +74,13 @@ public final class FamilyBuilder {
               "Use the exponential family");
     }
     for (Axis axis : plant.discretization().get().actions().axes()) {
+      if (axis.isPeriodic()) {
+        throw location
+            .near("family")
+            .error(
+                "a gaussian law draws on a line, and the action " + Names.quote(axis.name()) + " is periodic",
+                "Use the exponential family, or command its cosine and sine as two ranges");
+      }
       if (axis.isRange()) continue;
       throw location
           .near("family")

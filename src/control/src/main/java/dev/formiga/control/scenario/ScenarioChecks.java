@@ -1,5 +1,6 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Faults;
@@ -24,6 +25,19 @@ final class ScenarioChecks {
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
     requireCosts(scenario);
     requireSimulation(scenario.simulation(), scenario);
+    if (scenario.isAveraged()) requireAverageable(scenario);
+  }
+
+  /** Opposite directions have no mean, so a shared plant cannot feel that of a periodic action. */
+  private static void requireAverageable(Scenario scenario) {
+    Space actions = scenario.plant().actions();
+    for (int v = 0; v < actions.dimension(); v++) {
+      if (actions.circle(v) == null) continue;
+      throw scenario.unsupported(
+          "swarm",
+          "the mean of the periodic action " + Names.quote(actions.variables().get(v)) + " on a shared plant",
+          "Command its cosine and sine as two ranges, or use coupling: independent");
+    }
   }
 
   private static void requireCosts(Scenario scenario) {

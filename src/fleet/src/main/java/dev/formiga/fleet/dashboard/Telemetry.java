@@ -1,5 +1,7 @@
 package dev.formiga.fleet.dashboard;
 
+import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.runtime.space.Axis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.formiga.control.model.Ideals;
@@ -85,11 +87,15 @@ final class Telemetry {
       int variable = states.variables().indexOf(estimate.name());
       Map<String, Object> one = new LinkedHashMap<>();
       one.put("name", PageData.clip(estimate.name(), 60));
-      one.put("reading", estimate.reading());
-      one.put("mean", estimate.mean());
       one.put("std", estimate.std());
       boolean ideal = Double.isNaN(estimate.target()) && variable >= 0;
-      one.put("target", ideal && wanted != null ? wanted[variable] : estimate.target());
+      double target = ideal && wanted != null ? wanted[variable] : estimate.target();
+      // On a circle the three are shown in the same turn, so that their distances are true.
+      Axis circle = variable < 0 ? null : states.circle(variable);
+      double mean = circle == null ? estimate.mean() : Circular.near(circle, estimate.mean(), target);
+      one.put("reading", circle == null ? estimate.reading() : Circular.near(circle, estimate.reading(), mean));
+      one.put("mean", mean);
+      one.put("target", target);
       if (states instanceof NamedSpace named && variable >= 0 && named.size() <= 256) {
         one.put("names", named.names().stream().map(name -> PageData.clip(name, 30)).toList());
       }

@@ -1,5 +1,7 @@
 package dev.formiga.fleet.page;
 
+import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.ParticleFilter;
@@ -63,13 +65,24 @@ public final class FilterReport implements EstimateRecorder {
     if (filter.step() % stride != 0) return;
     for (int v = 0; v < mean.length; v++) {
       double[] band = filter.quantiles(v, 0.05, 0.95);
-      mean[v][point] = filter.mean(v);
-      low[v][point] = band[0];
-      high[v][point] = band[1];
+      mean[v][point] = drawnNear(v, filter.mean(v), point == 0 ? Double.NaN : mean[v][point - 1]);
+      double turns = mean[v][point] - filter.mean(v);
+      low[v][point] = band[0] + turns;
+      high[v][point] = band[1] + turns;
     }
     // A wild reading would flatten the chart; a shaded step shows where it was.
     boolean hidden = filter.outcome().isRejection();
-    for (int i = 0; i < readings.length; i++) readings[i][point] = hidden ? Double.NaN : reading[i];
+    for (int i = 0; i < readings.length; i++) {
+      int v = sensors.measured(i);
+      readings[i][point] = hidden ? Double.NaN : reading[i];
+      if (v >= 0 && v < mean.length) readings[i][point] = drawnNear(v, readings[i][point], mean[v][point]);
+    }
+  }
+
+  /** A periodic variable is drawn in the turn of a neighbouring value, so that its line has no jump. */
+  private double drawnNear(int variable, double value, double neighbour) {
+    Axis circle = scenario.plant().states().circle(variable);
+    return circle == null ? value : Circular.near(circle, value, neighbour);
   }
 
   /** Writes the page of a finished run. */

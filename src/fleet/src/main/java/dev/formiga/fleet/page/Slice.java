@@ -1,5 +1,7 @@
 package dev.formiga.fleet.page;
 
+import java.util.stream.DoubleStream;
+import dev.formiga.control.internal.numerics.Circular;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -48,11 +50,12 @@ record Slice(
     double[] held = new double[space.dimension()];
     boolean thinned = false;
     for (int i = 0; i < held.length; i++) {
-      DoubleSummaryStatistics seen = seen(visited, i);
+      DoubleSummaryStatistics seen = values(visited, i).summaryStatistics();
       held[i] = seen.getAverage();
       if (space instanceof ProductSpace product) {
         Axis axis = product.axes().get(i);
         axes.add(ChartAxis.of(axis, max));
+        if (axis.isPeriodic()) held[i] = Circular.mean(axis, values(visited, i).toArray(), null);
         held[i] = axis.value(seen.getCount() == 0 ? axis.size() / 2 : axis.nearest(held[i]));
         thinned |= axis.size() > max;
       } else {
@@ -68,11 +71,10 @@ record Slice(
     return through(held, axes, thinned ? "At most " + max + " points of an axis are shown. " : "");
   }
 
-  private static DoubleSummaryStatistics seen(List<double[]> visited, int variable) {
+  private static DoubleStream values(List<double[]> visited, int variable) {
     return visited.stream()
         .mapToDouble(point -> point[variable])
-        .filter(ChartAxis::reaches)
-        .summaryStatistics();
+        .filter(ChartAxis::reaches);
   }
 
   /** The two variables with the most points vary, and the others are held. */

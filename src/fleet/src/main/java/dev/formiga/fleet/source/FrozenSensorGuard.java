@@ -46,7 +46,7 @@ final class FrozenSensorGuard implements PayloadSource {
     this.measurements = measurements;
     readings =
         measurements.stream()
-            .map(measurement -> new RepeatedReading(measurement.name()))
+            .map(measurement -> new RepeatedReading(measurement.name(), measurement.circle()))
             .toArray(RepeatedReading[]::new);
     arrival = new RepeatedReading.Arrival[readings.length];
     checks = new SensorCheck[readings.length];

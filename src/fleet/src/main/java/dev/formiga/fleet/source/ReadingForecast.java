@@ -1,5 +1,6 @@
 package dev.formiga.fleet.source;
 
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
@@ -21,6 +22,7 @@ final class ReadingForecast {
   private final Noise noise = new Noise(0, 0);
   private final double[] slots;
   private final double[] first = new double[PLANTS];
+  private final double[] last = new double[PLANTS];
   private double shift;
   private double std;
 
@@ -31,6 +33,7 @@ final class ReadingForecast {
     slots = new double[states.dimension() + 1];
     for (int v = 0; v < states.dimension(); v++) draw(v, belief);
     for (int i = 0; i < PLANTS; i++) first[i] = measure(i, t);
+    System.arraycopy(first, 0, last, 0, PLANTS);
   }
 
   /** Replaces one variable of every plant by a draw from the belief. */
@@ -50,10 +53,14 @@ final class ReadingForecast {
     }
     dynamics.move(t, points, actions, noise);
     for (int v = 0; v < states.dimension(); v++) clamp(v);
+    Axis circle = measurement.circle();
     double sum = 0;
     double squares = 0;
     for (int i = 0; i < PLANTS; i++) {
-      double moved = measure(i, t + 1) - first[i];
+      // Round a circle the distance adds up step by step, so that a whole turn counts as a move.
+      double value = measure(i, t + 1);
+      last[i] = circle == null ? value : Circular.near(circle, value, last[i]);
+      double moved = last[i] - first[i];
       sum += moved;
       squares += moved * moved;
     }
@@ -71,10 +78,14 @@ final class ReadingForecast {
     return std;
   }
 
-  /** As in the design model, a plant stops at the end of an axis. */
+  /** As in the design model, a plant stops at the end of an axis that is not a circle. */
   private void clamp(int variable) {
     Axis axis = Measurement.axis(states, variable);
     double[] column = points.state[variable];
+    if (axis != null && axis.isPeriodic()) {
+      Circular.wrap(axis, column, PLANTS);
+      return;
+    }
     for (int i = 0; axis != null && i < PLANTS; i++) {
       column[i] =
           axis.isRange()

@@ -1,5 +1,7 @@
 package dev.formiga.fleet.source;
 
+import org.jspecify.annotations.Nullable;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
@@ -32,6 +34,9 @@ final class RepeatedReading {
 
   private final String name;
 
+  /** The circle of the values, or null if they lie on a line. */
+  private final @Nullable Axis circle;
+
   /** The values that the reading has changed to, in a ring. */
   private final double[] values = new double[HISTORY];
 
@@ -45,6 +50,12 @@ final class RepeatedReading {
 
   /** Follows the number with this key. */
   RepeatedReading(String name) {
+    this(name, null);
+  }
+
+  /** Follows a number whose values may lie on a circle. */
+  RepeatedReading(String name, @Nullable Axis circle) {
+    this.circle = circle;
     this.name = name;
   }
 
@@ -148,10 +159,11 @@ final class RepeatedReading {
 
   /**
    * Whether the value has stayed for far longer than any did before. The highest and the lowest of
-   * the recent values never count, since either may be the end of the sensor's scale.
+   * the recent values never count, since either may be the end of the sensor's scale. A circle has no such end.
    */
   boolean restsUnusually() {
     if (repeats < NOISY_REPEATS + 2 * longestRest) return false;
+    if (circle != null) return true;
     boolean above = false;
     boolean below = false;
     for (int back = 1; back < Math.min(count, HISTORY); back++) {
@@ -172,7 +184,7 @@ final class RepeatedReading {
   }
 
   private double change(int back) {
-    return before(back) - before(back + 1);
+    return circle == null ? before(back) - before(back + 1) : circle.difference(before(back), before(back + 1));
   }
 
   private double before(int back) {

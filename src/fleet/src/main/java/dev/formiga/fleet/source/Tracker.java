@@ -147,7 +147,7 @@ final class Tracker {
    */
   private double withinRange(int variable, double estimate) {
     Axis axis = Measurement.axis(states, variable);
-    if (axis == null) return estimate;
+    if (axis == null || axis.isPeriodic()) return estimate;
     double end = Math.max(axis.min(), Math.min(axis.max(), estimate));
     return Math.abs(estimate - end) <= DISTURBANCE_MARGIN * (axis.max() - axis.min())
         ? end

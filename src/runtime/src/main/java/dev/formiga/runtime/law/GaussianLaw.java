@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * u ~ Normal(K_t φ(x) + k_t, L_t L_tᵀ), clamped to the actions' axes where they have any. The law
- * of a linear plant has its state variables as φ.
+ * of a linear plant has its state variables as φ. Features see a periodic variable within its range.
  */
 public final class GaussianLaw implements Law {
   static final int KIND = 2;
@@ -170,6 +170,7 @@ public final class GaussianLaw implements Law {
 
   /** A sampler that can also give the mean. */
   public final class GaussianSampler implements Sampler {
+    private final double[] point = new double[states.dimension()];
     private final double[] values = new double[features.size()];
 
     private GaussianSampler() {}
@@ -177,7 +178,8 @@ public final class GaussianLaw implements Law {
     /** Writes K_t φ(x) + k_t, before clamping. Returns false where {@link #sample} would. */
     public boolean mean(int step, double[] state, double[] mean) {
       if (!states.contains(state)) return false;
-      features.evaluate(state, values);
+      for (int v = 0; v < point.length; v++) point[v] = states.wrap(v, state[v]);
+      features.evaluate(point, values);
       for (int i = 0; i < low.length; i++) {
         double sum = offset(step, i);
         for (int k = 0; k < values.length; k++) sum += gain(step, i, k) * values[k];

@@ -27,6 +27,7 @@ final class CSpaces {
   /** Writes formiga_locate. */
   static void locator(CSource c, Space states) throws IOException {
     c.line("\n/* ---- States. ---- */");
+    CCircles.define(c, states);
     if (states instanceof ProductSpace product) {
       axes(c, product.axes());
       locate(c, "return formiga_locate_axes(state, clamp);");

@@ -1,0 +1,47 @@
+package dev.formiga.control.export.c;
+
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.Space;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The C that puts the periodic variables of a reading back into their ranges. */
+final class CCircles {
+  private CCircles() {}
+
+  /** Writes the function that {@link #wrap}'s statements call, if the states need it. */
+  static void define(CSource c, Space states) throws IOException {
+    if (hasCircle(states)) c.part("circle");
+  }
+
+  /**
+   * The statements that point {@code state}, which is not null, at a copy within the ranges. If the
+   * state is {@code rounded} to the grid, the last half spacing of a turn goes to the first point.
+   */
+  static List<String> wrap(Space states, boolean rounded) {
+    if (!hasCircle(states)) return List.of();
+    List<String> body = new ArrayList<>(List.of("const formiga_real wrapped[] = {"));
+    for (int v = 0; v < states.dimension(); v++) {
+      Axis circle = states.circle(v);
+      String value = "state[" + v + "]";
+      body.add("  " + (circle == null ? value : wrapped(value, circle, rounded)) + ",");
+    }
+    body.addAll(List.of("};", "state = wrapped;"));
+    return body;
+  }
+
+  private static String wrapped(String value, Axis circle, boolean rounded) {
+    return "formiga_on_circle(%s, FORMIGA_R(%s), FORMIGA_R(%s), FORMIGA_R(%s))"
+        .formatted(
+            value,
+            circle.min(),
+            circle.max() - circle.min(),
+            circle.max() - (rounded ? circle.spacing() / 2 : 0));
+  }
+
+  private static boolean hasCircle(Space states) {
+    return IntStream.range(0, states.dimension()).anyMatch(v -> states.circle(v) != null);
+  }
+}
