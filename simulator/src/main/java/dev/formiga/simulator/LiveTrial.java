@@ -212,7 +212,9 @@ public final class LiveTrial {
             step.target == null || !variables
                 ? SeriesBuilder.unknown(channels.states)
                 : step.centre.clone(),
-            IntStream.range(channels.states, channels.output).mapToDouble(channel -> channels.mean(stats, channel, 0)).toArray());
+            IntStream.range(channels.states, channels.output)
+                .mapToDouble(channel -> channels.mean(stats, channel, 0))
+                .toArray());
         return stats;
       }
 

@@ -39,7 +39,8 @@ public final class Channels {
     circles = new CircleChannel[output];
     int next = idle + 1;
     for (int channel = 0; channel < output; channel++) {
-      Axis circle = channel < states ? stateSpace.circle(channel) : actionSpace.circle(channel - states);
+      Axis circle =
+          channel < states ? stateSpace.circle(channel) : actionSpace.circle(channel - states);
       if (circle == null) continue;
       circles[channel] = new CircleChannel(circle, channel, next);
       next += 2;
@@ -80,7 +81,13 @@ public final class Channels {
     }
   }
 
-  private void add(StepStats stats, int channel, double[] values, double @Nullable [] weights, int count, double centre) {
+  private void add(
+      StepStats stats,
+      int channel,
+      double[] values,
+      double @Nullable [] weights,
+      int count,
+      double centre) {
     CircleChannel circle = circles[channel];
     if (circle == null) stats.addAll(channel, values, weights, count, centre);
     else circle.add(stats, values, weights, count, centre);

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 record CircleChannel(Axis circle, int own, int cosine) {
   /** Adds the first values. With no weights, each counts once. */
-  void add(StepStats stats, double[] values, double @Nullable [] weights, int count, double centre) {
+  void add(
+      StepStats stats, double[] values, double @Nullable [] weights, int count, double centre) {
     for (int i = 0; i < count; i++) {
       double weight = weights == null ? 1 : weights[i];
       stats.add(own, circle.difference(values[i], centre), weight);

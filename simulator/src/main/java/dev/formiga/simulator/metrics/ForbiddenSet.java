@@ -189,7 +189,9 @@ public final class ForbiddenSet {
     for (int i = nearest - 1; !found && i <= nearest + 1; i++) {
       // Past an end this takes the other end's point, which is near only on a circle.
       at[slot] = axis.value(Math.floorMod(i, axis.size()));
-      found = Math.abs(axis.difference(at[slot], value)) <= axis.spacing() && hasAllowedNeighbour(at, k + 1);
+      found =
+          Math.abs(axis.difference(at[slot], value)) <= axis.spacing()
+              && hasAllowedNeighbour(at, k + 1);
     }
     at[slot] = value;
     return found;

@@ -124,14 +124,22 @@ public final class SeriesBuilder {
   }
 
   /** The series of a periodic variable, of which a run has {@code count} values at each step. */
-  private Series aroundCircle(Series.Kind kind, CircleChannel channel, long count, double @Nullable [] target) {
+  private Series aroundCircle(
+      Series.Kind kind, CircleChannel channel, long count, double @Nullable [] target) {
     double[] mean = bySteps(t -> channel.mean(stepStats[t]));
     Series.Band band =
         new Series.Band(
             "±2 std over " + (count > 1 ? "agents" : "runs"),
             bySteps(t -> mean[t] - channel.reach(stepStats[t], DEVIATIONS)),
             bySteps(t -> mean[t] + channel.reach(stepStats[t], DEVIATIONS)));
-    return new Series(kind, channel.circle().name(), mean, count > 1 || runs > 1 ? band : null, target, prediction.means(channel.own()), channel.circle());
+    return new Series(
+        kind,
+        channel.circle().name(),
+        mean,
+        count > 1 || runs > 1 ? band : null,
+        target,
+        prediction.means(channel.own()),
+        channel.circle());
   }
 
   private Series ofRuns(Series.Kind kind, String name, int channel, double @Nullable [] target) {

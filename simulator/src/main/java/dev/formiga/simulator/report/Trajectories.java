@@ -1,12 +1,10 @@
 package dev.formiga.simulator.report;
 
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import dev.formiga.control.internal.numerics.Circular;
-import dev.formiga.runtime.space.Axis;
 import static dev.formiga.fleet.page.PageData.clip;
 
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.fleet.page.Bins;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Series;
 import java.util.ArrayList;
@@ -14,6 +12,8 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The series over time. At most 28 are shown, each with 5 arrays of 400 numbers, which is 1.4 MB.
@@ -66,12 +66,21 @@ final class Trajectories {
       }
       band = new Series.Band(band.meaning(), low, high);
     }
-    return new Series(series.kind(), series.name(), mean, band, beside(circle, series.target(), mean), beside(circle, series.predicted(), mean));
+    return new Series(
+        series.kind(),
+        series.name(),
+        mean,
+        band,
+        beside(circle, series.target(), mean),
+        beside(circle, series.predicted(), mean));
   }
 
-  private static double @Nullable [] beside(Axis circle, double @Nullable [] values, double[] mean) {
+  private static double @Nullable [] beside(
+      Axis circle, double @Nullable [] values, double[] mean) {
     if (values == null) return null;
-    return IntStream.range(0, mean.length).mapToDouble(t -> Circular.near(circle, values[t], mean[t])).toArray();
+    return IntStream.range(0, mean.length)
+        .mapToDouble(t -> Circular.near(circle, values[t], mean[t]))
+        .toArray();
   }
 
   /**

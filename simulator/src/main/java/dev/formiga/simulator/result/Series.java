@@ -20,7 +20,13 @@ public record Series(
     double @Nullable [] predicted,
     @Nullable Axis circle) {
   /** A series whose values lie on a line. */
-  public Series(Kind kind, String name, double[] mean, @Nullable Band band, double @Nullable [] target, double @Nullable [] predicted) {
+  public Series(
+      Kind kind,
+      String name,
+      double[] mean,
+      @Nullable Band band,
+      double @Nullable [] target,
+      double @Nullable [] predicted) {
     this(kind, name, mean, band, target, predicted, null);
   }
 

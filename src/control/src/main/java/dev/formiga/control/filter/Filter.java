@@ -151,7 +151,10 @@ public abstract class Filter {
   /** The RMS distance of a state variable from its {@link #mean}, the short way round a circle. */
   public abstract double std(int variable);
 
-  /** A state variable's quantiles at some levels, each between 0 and 1. Those of a periodic variable lie within half a turn of its mean, and so may pass an end of its range. */
+  /**
+   * A state variable's quantiles at some levels, each between 0 and 1. Those of a periodic variable
+   * lie within half a turn of its mean, and so may pass an end of its range.
+   */
   public abstract double[] quantiles(int variable, double... levels);
 
   /**

@@ -15,7 +15,11 @@ final class ForwardFilter extends WeightedPointFilter {
   private final double[] prior;
 
   ForwardFilter(Scenario scenario, double[] initial, OutlierGate gate) {
-    super(scenario.plant().states().dimension(), scenario.plant().states()::circle, requireMemory(scenario), gate);
+    super(
+        scenario.plant().states().dimension(),
+        scenario.plant().states()::circle,
+        requireMemory(scenario),
+        gate);
     Space states = scenario.plant().states();
     this.scenario = scenario;
     chain = new MeasurePropagator((FinitePlant) scenario.plant());

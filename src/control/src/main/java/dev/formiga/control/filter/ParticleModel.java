@@ -1,11 +1,11 @@
 package dev.formiga.control.filter;
 
-import org.jspecify.annotations.Nullable;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.io.InputException;
+import dev.formiga.runtime.space.Axis;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link ParticleFilter} needs to know of a plant and its sensors, a block of particles at a

@@ -1,10 +1,10 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.internal.numerics.Circular;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.filter.ParticleModel.NoiseFree;
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.runtime.space.Axis;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;

@@ -1,18 +1,18 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.runtime.space.Space;
-import dev.formiga.control.model.density.SensorCircle;
-import org.jspecify.annotations.Nullable;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.NormalDensity;
+import dev.formiga.control.model.density.SensorCircle;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.Space;
 import java.util.Optional;
 import org.apache.commons.statistics.distribution.TDistribution;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log density of y = mean + std·e over a block of points. With z = (y − mean)/std it falls from

@@ -1,7 +1,5 @@
 package dev.formiga.control.filter;
 
-import org.jspecify.annotations.Nullable;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
@@ -11,11 +9,13 @@ import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A scenario's true plant and sensors, as a particle filter sees them. */
 final class ScenarioModel implements ParticleModel {

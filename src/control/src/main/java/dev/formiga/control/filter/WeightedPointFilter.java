@@ -1,12 +1,12 @@
 package dev.formiga.control.filter;
 
-import java.util.function.IntFunction;
-import java.util.Arrays;
-import dev.formiga.control.internal.numerics.Circular;
-import org.jspecify.annotations.Nullable;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.runtime.space.Axis;
+import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.function.ObjDoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A filter whose belief is weighted points: particles, or all the states of a finite plant. */
 abstract class WeightedPointFilter extends Filter {
@@ -24,7 +24,8 @@ abstract class WeightedPointFilter extends Filter {
   private record Moments(double mean, double std) {}
 
   /** {@code circles} gives the axis of each periodic variable, and null for any other. */
-  WeightedPointFilter(int dimension, IntFunction<@Nullable Axis> circles, int count, OutlierGate gate) {
+  WeightedPointFilter(
+      int dimension, IntFunction<@Nullable Axis> circles, int count, OutlierGate gate) {
     super(gate);
     this.circles = circles;
     aroundCircle = new Moments[dimension];

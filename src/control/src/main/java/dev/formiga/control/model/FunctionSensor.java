@@ -1,14 +1,13 @@
 package dev.formiga.control.model;
 
-import dev.formiga.control.model.density.SensorCircle;
-import org.jspecify.annotations.Nullable;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.NormalFunction;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.NormalColumns;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.density.NormalDensity;
+import dev.formiga.control.model.density.SensorCircle;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Implements {@link Sensors#normal}. */
 final class FunctionSensor implements Sensors.Custom {

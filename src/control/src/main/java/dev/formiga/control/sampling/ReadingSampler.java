@@ -1,13 +1,13 @@
 package dev.formiga.control.sampling;
 
-import dev.formiga.control.model.density.SensorCircle;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.SensorCircle;
 import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

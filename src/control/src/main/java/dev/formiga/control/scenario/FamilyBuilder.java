@@ -78,7 +78,9 @@ public final class FamilyBuilder {
         throw location
             .near("family")
             .error(
-                "a gaussian law draws on a line, and the action " + Names.quote(axis.name()) + " is periodic",
+                "a gaussian law draws on a line, and the action "
+                    + Names.quote(axis.name())
+                    + " is periodic",
                 "Use the exponential family, or command its cosine and sine as two ranges");
       }
       if (axis.isRange()) continue;

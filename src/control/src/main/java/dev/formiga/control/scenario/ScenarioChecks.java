@@ -1,7 +1,7 @@
 package dev.formiga.control.scenario;
 
-import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.Ideals;
@@ -35,7 +35,9 @@ final class ScenarioChecks {
       if (actions.circle(v) == null) continue;
       throw scenario.unsupported(
           "swarm",
-          "the mean of the periodic action " + Names.quote(actions.variables().get(v)) + " on a shared plant",
+          "the mean of the periodic action "
+              + Names.quote(actions.variables().get(v))
+              + " on a shared plant",
           "Command its cosine and sine as two ranges, or use coupling: independent");
     }
   }

@@ -1,9 +1,8 @@
 package dev.formiga.fleet.dashboard;
 
-import dev.formiga.control.internal.numerics.Circular;
-import dev.formiga.runtime.space.Axis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
@@ -13,6 +12,7 @@ import dev.formiga.fleet.page.LawPicture;
 import dev.formiga.fleet.page.PageData;
 import dev.formiga.fleet.payload.Belief;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
@@ -92,8 +92,11 @@ final class Telemetry {
       double target = ideal && wanted != null ? wanted[variable] : estimate.target();
       // On a circle the three are shown in the same turn, so that their distances are true.
       Axis circle = variable < 0 ? null : states.circle(variable);
-      double mean = circle == null ? estimate.mean() : Circular.near(circle, estimate.mean(), target);
-      one.put("reading", circle == null ? estimate.reading() : Circular.near(circle, estimate.reading(), mean));
+      double mean =
+          circle == null ? estimate.mean() : Circular.near(circle, estimate.mean(), target);
+      one.put(
+          "reading",
+          circle == null ? estimate.reading() : Circular.near(circle, estimate.reading(), mean));
       one.put("mean", mean);
       one.put("target", target);
       if (states instanceof NamedSpace named && variable >= 0 && named.size() <= 256) {

@@ -38,7 +38,8 @@ public record ChartAxis(String label, List<String> names, double[] values) {
   /** An axis's points, or {@code max} of them. */
   public static ChartAxis of(Axis axis, int max) {
     if (axis.isRange())
-      return range(axis.name(), axis.min(), axis.value(axis.size() - 1), Math.min(max, axis.size()));
+      return range(
+          axis.name(), axis.min(), axis.value(axis.size() - 1), Math.min(max, axis.size()));
     double[] values = Arrays.stream(Bins.pick(axis.size(), max)).mapToDouble(axis::value).toArray();
     return new ChartAxis(
         axis.name(), Arrays.stream(values).mapToObj(Space::format).toList(), values);

@@ -1,14 +1,14 @@
 package dev.formiga.fleet.page;
 
-import dev.formiga.control.internal.numerics.Circular;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.ParticleFilter;
 import dev.formiga.control.filter.output.EstimateRecorder;
 import dev.formiga.control.filter.output.FilterSummary;
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.space.Axis;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -75,11 +75,14 @@ public final class FilterReport implements EstimateRecorder {
     for (int i = 0; i < readings.length; i++) {
       int v = sensors.measured(i);
       readings[i][point] = hidden ? Double.NaN : reading[i];
-      if (v >= 0 && v < mean.length) readings[i][point] = drawnNear(v, readings[i][point], mean[v][point]);
+      if (v >= 0 && v < mean.length)
+        readings[i][point] = drawnNear(v, readings[i][point], mean[v][point]);
     }
   }
 
-  /** A periodic variable is drawn in the turn of a neighbouring value, so that its line has no jump. */
+  /**
+   * A periodic variable is drawn in the turn of a neighbouring value, so that its line has no jump.
+   */
   private double drawnNear(int variable, double value, double neighbour) {
     Axis circle = scenario.plant().states().circle(variable);
     return circle == null ? value : Circular.near(circle, value, neighbour);

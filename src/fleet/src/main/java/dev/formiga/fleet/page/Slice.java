@@ -1,11 +1,10 @@
 package dev.formiga.fleet.page;
 
-import java.util.stream.DoubleStream;
-import dev.formiga.control.internal.numerics.Circular;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,9 +72,7 @@ record Slice(
   }
 
   private static DoubleStream values(List<double[]> visited, int variable) {
-    return visited.stream()
-        .mapToDouble(point -> point[variable])
-        .filter(ChartAxis::reaches);
+    return visited.stream().mapToDouble(point -> point[variable]).filter(ChartAxis::reaches);
   }
 
   /** The two variables with the most points vary, and the others are held. */

@@ -1,7 +1,7 @@
 package dev.formiga.fleet.source;
 
-import dev.formiga.control.model.density.SensorCircle;
 import dev.formiga.control.model.Sensors;
+import dev.formiga.control.model.density.SensorCircle;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
@@ -18,14 +18,21 @@ import org.jspecify.annotations.Nullable;
  * @param circle the circle of its values, or null if they lie on a line
  * @param hasError whether the model gives the sensor an error of its own
  */
-record Measurement(String name, ToDoubleFunction<double[]> mean, int variable, @Nullable Axis circle, boolean hasError) {
+record Measurement(
+    String name,
+    ToDoubleFunction<double[]> mean,
+    int variable,
+    @Nullable Axis circle,
+    boolean hasError) {
   /** The measurements that the sensors make. With no sensors, the state itself is read exactly. */
   static List<Measurement> of(Space states, boolean[] discrete, @Nullable Sensors sensors) {
     int[] continuous = IntStream.range(0, states.dimension()).filter(v -> !discrete[v]).toArray();
     List<Measurement> all = new ArrayList<>();
     if (sensors == null || continuous.length == 0) {
       for (int v : continuous)
-        all.add(new Measurement(states.variables().get(v), slots -> slots[v], v, states.circle(v), false));
+        all.add(
+            new Measurement(
+                states.variables().get(v), slots -> slots[v], v, states.circle(v), false));
       return all;
     }
     for (Sensors.Channel channel : sensors.channels()) {
@@ -45,7 +52,8 @@ record Measurement(String name, ToDoubleFunction<double[]> mean, int variable, @
     return all;
   }
 
-  private static Measurement ofSensor(Space states, String name, ToDoubleFunction<double[]> mean, int variable) {
+  private static Measurement ofSensor(
+      Space states, String name, ToDoubleFunction<double[]> mean, int variable) {
     return new Measurement(name, mean, variable, SensorCircle.of(states, mean), true);
   }
 

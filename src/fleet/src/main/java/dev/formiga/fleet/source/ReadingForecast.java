@@ -1,10 +1,10 @@
 package dev.formiga.fleet.source;
 
-import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.filter.Input;
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.fleet.payload.Belief;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;

@@ -1,10 +1,10 @@
 package dev.formiga.fleet.source;
 
-import org.jspecify.annotations.Nullable;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.fleet.payload.Reading;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows one number of the readings, and decides when its sensor counts as frozen. It learns from
@@ -159,7 +159,8 @@ final class RepeatedReading {
 
   /**
    * Whether the value has stayed for far longer than any did before. The highest and the lowest of
-   * the recent values never count, since either may be the end of the sensor's scale. A circle has no such end.
+   * the recent values never count, since either may be the end of the sensor's scale. A circle has
+   * no such end.
    */
   boolean restsUnusually() {
     if (repeats < NOISY_REPEATS + 2 * longestRest) return false;
@@ -184,7 +185,9 @@ final class RepeatedReading {
   }
 
   private double change(int back) {
-    return circle == null ? before(back) - before(back + 1) : circle.difference(before(back), before(back + 1));
+    return circle == null
+        ? before(back) - before(back + 1)
+        : circle.difference(before(back), before(back + 1));
   }
 
   private double before(int back) {

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * u ~ Normal(K_t φ(x) + k_t, L_t L_tᵀ), clamped to the actions' axes where they have any. The law
- * of a linear plant has its state variables as φ. Features see a periodic variable within its range.
+ * of a linear plant has its state variables as φ. Features see a periodic variable within its
+ * range.
  */
 public final class GaussianLaw implements Law {
   static final int KIND = 2;

@@ -17,7 +17,7 @@ final class CCircles {
   }
 
   /**
-   * The statements that point {@code state}, which is not null, at a copy within the ranges. If the
+   * The statements that replace the reading, which is not null, by a copy within the ranges. If the
    * state is {@code rounded} to the grid, the last half spacing of a turn goes to the first point.
    */
   static List<String> wrap(Space states, boolean rounded) {
