@@ -193,7 +193,7 @@ class FaultSchedulesTest {
       assertTrue(
           now - frame.step() * period - quickest[agent] <= period + STEPS * period / 1024,
           "step " + frame.step() + " was stale at " + t + ": " + label);
-      double level = context.size.shared ? frame.value(0) : block.plants.points.state[0][agent];
+      double level = context.size.shared ? frame.value(0) : block.plants.points().state[0][agent];
       assertTrue(action[0] == 0 || (action[0] == 1 && level <= 6.1), "forbidden: " + label);
       totals[0]++;
       if (!acting[agent] && actedStep[agent] >= 0) totals[2]++;

@@ -4,28 +4,31 @@ import static dev.formiga.simulator.TestScenarios.swarm;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteStageCost;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.simulator.context.MoveTable;
+import dev.formiga.simulator.context.PackedCdf;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
-import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.fleet.IdealFleet;
 import dev.formiga.simulator.metrics.SnapshotRecorder;
 import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.PlantBlock;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The tables that speed up a large fleet must draw what each agent and plant would alone. */
 class TabulationTest {
@@ -35,9 +38,36 @@ class TabulationTest {
     return List.of(TestScenarios.MARKOV, TestScenarios.GRID, TestScenarios.TANK);
   }
 
+  @ParameterizedTest(name = "{0} outcomes")
+  @ValueSource(ints = {1, 2, 5, 6, 9, PackedCdf.MAX_OUTCOMES})
+  void leadingBitsSettleOnlyDrawsOnWhichTheRuntimeAgrees(int outcomes) {
+    Noise noise = new Noise(3, outcomes);
+    double[] probabilities = new double[outcomes];
+    Arrays.setAll(probabilities, u -> u % 3 == 1 ? 0 : Math.pow(noise.nextDouble(), 8));
+    double sum = Arrays.stream(probabilities).sum();
+    Arrays.setAll(probabilities, u -> probabilities[u] / sum);
+    int[] totals = new int[outcomes - 1];
+    FixedPointCdf.fill(probabilities, outcomes, totals, 0, totals.length);
+    PackedCdf cdf = new PackedCdf(2, outcomes, (row, bits, more) -> -1);
+    for (int u = 0; u < totals.length; u++) cdf.set(1, u, totals[u] / (double) FixedPointCdf.ONE);
+
+    int trailing = FixedPointCdf.ONE >> PackedCdf.BITS;
+    int open = 0;
+    for (int bits = 0; bits < 1 << PackedCdf.BITS; bits++) {
+      int picked = cdf.pick(1, bits, noise);
+      if (picked < 0) {
+        open++;
+        continue;
+      }
+      assertEquals(FixedPointCdf.pick(probabilities, bits * trailing), picked);
+      assertEquals(FixedPointCdf.pick(probabilities, (bits + 1) * trailing - 1), picked);
+    }
+    assertTrue(open <= outcomes, open + " draws were left open");
+  }
+
   @ParameterizedTest(name = "{index}")
   @MethodSource("scenarios")
-  void aBlockActsAndMovesAsItsAgentsWouldOneByOne(String yaml) {
+  void eachAgentOfABlockIsChargedForItsOwnActionAndMove(String yaml) {
     Scenario scenario = Scenario.parse(yaml + swarm(AGENTS, false));
     Controller controller = Synthesizer.synthesize(scenario).controller();
     Trial trial = new Trial(scenario, controller, Plan.of(8).withModel());
@@ -49,33 +79,41 @@ class TabulationTest {
             new Workspace.Pool(context, trial.measurements),
             new SnapshotRecorder(context.plant.states, AGENTS, 1, trial.steps()),
             0);
-    ActionBlock block =
-        new ActionBlock(
-            run, new PlantBlock(run, context.plant.initialStates(), 0, AGENTS), 0, AGENTS);
+    int size = Points.BLOCK - 1;
+    PlantBlock plants = new PlantBlock(run, context.plant.initialStates(), 0, size);
+    ActionBlock block = new ActionBlock(run, plants, 0, size);
     StepContext step = new StepContext(context, 1);
-    int[] states = block.plants.indices.clone();
+    assertNotNull(step.model().moveTable());
+    int[] before = plants.indices.clone();
 
     new IdealFleet(run, List.of(block), false).act(step, null);
-    TableLaw law = controller.law().storedTable().orElseThrow();
-    Noise agents = run.noise(TrialStreams.Use.AGENTS, 0);
-    for (int i = 0; i < AGENTS; i++) {
-      int u = law.pick(1, states[i], FixedPointCdf.draw(agents));
-      assertEquals(u, block.indices[i]);
-      assertEquals(Math.log(law.probability(1, states[i], u)), block.logProbabilities[i]);
-    }
+    run.workspaces()
+        .with(
+            workspace -> {
+              block.record(step, workspace, trial.measurements.channels.newStats(), size);
+              plants.move(step, workspace, block);
+            });
 
-    MoveTable table = step.moveTable();
-    assertNotNull(table);
-    int[] moved = states.clone();
-    double[] costs = new double[AGENTS];
-    table.move(moved, block.indices, costs, new Noise(1, 2));
-    Kernel.TransitionSampler sampler = context.plant.mdp().kernel(1).sampler(new Row());
-    Noise plants = new Noise(1, 2);
-    double[] expected = new double[AGENTS];
-    for (int i = 0; i < AGENTS; i++) {
-      assertEquals(sampler.draw(states[i], block.indices[i], plants), moved[i]);
-      expected[i] = Math.log(sampler.probability()) + step.model().stageCost.stateCost(moved[i]);
+    TableLaw law = controller.law().storedTable().orElseThrow();
+    FiniteStageCost cost = step.model().stageCost;
+    Row row = new Row();
+    for (int i = 0; i < size; i++) {
+      int x = before[i];
+      int u = block.indices()[i];
+      int next = plants.indices[i];
+      double[] action = context.plant.actions.point(u);
+      context.plant.mdp().kernel(1).row(x, u, row);
+      double probability = 0;
+      for (int k = 0; k < row.size(); k++) probability += row.index(k) == next ? row.value(k) : 0;
+      assertTrue(probability > 0 && law.probability(1, x, u) > 0);
+      double expected =
+          cost.effort(x, u, Math.log(law.probability(1, x, u)))
+              + cost.move(x, u, action, next, probability);
+      assertEquals(expected, plants.costs[i], 1e-12);
+      assertArrayEquals(action, PlantBlock.column(block.columns(), i, new double[action.length]));
+      double[] point = context.plant.states.point(next);
+      assertArrayEquals(
+          point, PlantBlock.column(plants.points().state, i, new double[point.length]));
     }
-    assertArrayEquals(expected, costs);
   }
 }

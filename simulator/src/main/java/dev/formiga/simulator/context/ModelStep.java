@@ -1,10 +1,12 @@
 package dev.formiga.simulator.context;
 
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.model.kernel.RowSampler;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.FiniteStageCost;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a finite plant's design model, as the engines draw it and charge for it. */
@@ -12,17 +14,19 @@ public final class ModelStep {
   public final FiniteStageCost stageCost;
 
   private final SimulatedPlant plant;
+  private final PerStep<Optional<MoveTable>> moveTables;
   private final int tick;
   private final @Nullable Kernel kernel;
   private final double @Nullable [][] pairDivergence;
 
   private final double @Nullable [][] userCost;
 
-  ModelStep(SimulatedPlant plant, AdaptedController controller, int tick) {
-    this.plant = plant;
+  ModelStep(TrialContext context, int tick) {
+    plant = context.plant;
+    moveTables = context.moveTables;
     this.tick = tick;
     FiniteMdp mdp = plant.mdp();
-    stageCost = new FiniteStageCost(mdp, tick, controller.commandsBlockedMoves);
+    stageCost = new FiniteStageCost(mdp, tick, context.controller.commandsBlockedMoves);
     boolean averaged = plant.scenario.isAveraged();
     kernel = averaged || !plant.onGrid ? null : mdp.kernel(tick);
     pairDivergence = averaged || plant.onGrid ? null : mdp.pairDivergence(tick);
@@ -36,11 +40,11 @@ public final class ModelStep {
         : new RowSampler((x, u, row) -> row(x, u, action, row), scratch);
   }
 
-  /** Tabulates the moves, or returns null if that would not pay for so many plants. */
-  @Nullable MoveTable tabulate(int plants) {
+  /** The moves as a table, which the first caller builds, or null if it would not pay. */
+  public @Nullable MoveTable moveTable() {
     return kernel == null || plant.mdp().ideals().conditional()
         ? null
-        : MoveTable.of(kernel, plants, stageCost, plant.actions);
+        : moveTables.at(tick).orElse(null);
   }
 
   /** Whether a number of agents with one state and action are faster to move one by one. */
@@ -61,10 +65,23 @@ public final class ModelStep {
   }
 
   /**
-   * ln(s/S) for a move of the true plant. Such a move has no probability on the grid, so ln s is
-   * replaced by its expected value.
+   * Adds ln(s/S) to each plant's cost, for its move on the true plant. Such a move has no
+   * probability on the grid, so ln s is replaced by its expected value. A move from or to a state
+   * that is not finite, whose index is −1, costs +∞.
+   *
+   * @param meanAction the action of a shared plant that feels the swarm's mean
    */
-  public double roundedMove(int x, int u, double[] action, int next, Row row) {
+  public void chargeRoundedMoves(
+      int[] from, int[] taken, double[] meanAction, int[] to, Row row, double[] costs) {
+    for (int i = 0; i < costs.length; i++) {
+      costs[i] +=
+          (from[i] | to[i]) < 0
+              ? Double.POSITIVE_INFINITY
+              : roundedMove(from[i], taken[i], meanAction, to[i], row);
+    }
+  }
+
+  private double roundedMove(int x, int u, double[] action, int next, Row row) {
     if (!stageCost.chargesMoves()) return 0;
     if (pairDivergence != null) return pairDivergence[u][x] + stageCost.stateCost(next);
     row(x, u, action, row);

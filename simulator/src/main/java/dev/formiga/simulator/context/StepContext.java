@@ -19,22 +19,17 @@ public final class StepContext {
   /** What states are measured from: the ideal's mean, or 0. */
   public final double[] centre;
 
-  private final int plants;
   private @Nullable ModelStep model;
-  private @Nullable MoveTable moveTable;
-  private boolean tabulated;
 
   public StepContext(TrialContext context, int t) {
-
     this.t = t;
-    plants = context.size.plants;
     tick = context.timeline.tick(t);
     last = t == context.timeline.steps;
     charged = context.timeline.countsTowardCost(t);
     target = context.targets.at(t);
     centre = target == null ? new double[context.plant.states.dimension()] : target.mean();
     if (context.plant.isFinite() && !last && (context.plant.onGrid || charged))
-      model = new ModelStep(context.plant, context.controller, tick);
+      model = new ModelStep(context, tick);
   }
 
   /**
@@ -43,12 +38,5 @@ public final class StepContext {
   public ModelStep model() {
     if (model == null) throw new IllegalStateException("step " + t + " has no design model");
     return model;
-  }
-
-  /** The step's moves as a table, which the first caller builds, or null if it would not pay. */
-  public synchronized @Nullable MoveTable moveTable() {
-    if (!tabulated) moveTable = model().tabulate(plants);
-    tabulated = true;
-    return moveTable;
   }
 }

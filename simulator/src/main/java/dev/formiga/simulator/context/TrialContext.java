@@ -1,5 +1,6 @@
 package dev.formiga.simulator.context;
 
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.output.StateOutput;
@@ -31,6 +32,9 @@ public final class TrialContext {
   /** Whether the ideal state is a target for the whole population, and not for each plant. */
   public final boolean hasPopulationTarget;
 
+  /** The kernel of a plant on its grid as a table, where that pays for the trial's plants. */
+  final PerStep<Optional<MoveTable>> moveTables;
+
   /**
    * Builds the parts.
    *
@@ -60,5 +64,10 @@ public final class TrialContext {
     // A population's cost is defined on the design model, so elsewhere it must be asked for.
     boolean hasCost = plant.onGrid || objective.isEmpty() || scenario.simulation().limits("cost");
     timeline = new Timeline(scenario.schedule(), steps, hasCost);
+    boolean varies = plant.onGrid && plant.mdp().plant().changesWithTime();
+    double moves = (double) size.plants * (varies ? 1 : steps);
+    moveTables =
+        new PerStep<>(
+            varies, tick -> Optional.ofNullable(MoveTable.of(plant.mdp().kernel(tick), moves)));
   }
 }

@@ -43,8 +43,7 @@ abstract class FlowRun implements ClosedLoopRun {
   private final @Nullable VirtualBroadcaster broadcaster;
   private final List<StateGroup> groups = new ArrayList<>();
 
-  /** The points of the occupied states, as [variable][position in the occupancy]. */
-  private double[][] points;
+  private final OccupancyObserver observer;
 
   private long lawTime;
   private double zeta;
@@ -76,7 +75,7 @@ abstract class FlowRun implements ClosedLoopRun {
         run.noise(TrialStreams.Use.PLANTS, 0),
         counts);
     pathCosts = new OccupancyCosts(counts.length, counts, context.size.agents);
-    points = new double[context.plant.states.dimension()][0];
+    observer = new OccupancyObserver(run, totals);
   }
 
   /** Fills the flows of a step, through {@link #forOccupiedStates}. */
@@ -120,22 +119,15 @@ abstract class FlowRun implements ClosedLoopRun {
 
   private void observe(StepContext step, Workspace workspace, StepStats stats) {
     Occupancy occupancy = pathCosts.occupancy;
-    if (points[0].length < occupancy.size)
-      points = new double[points.length][occupancy.states.length];
-    context.plant.points(occupancy.states, occupancy.size, points);
-    channels.addStates(stats, points, occupancy.counts, occupancy.size, step.centre);
-    workspace.checkConditions(step.t, points, null, occupancy.size, totals);
-    workspace.breaches.states(step.t, points, occupancy.counts, occupancy.size, totals);
-    totals.addOccupancy(step, occupancy, stats);
+    observer.observe(step, occupancy, workspace, stats);
     SnapshotRecorder snapshots = run.snapshots();
-    snapshots.count(step.t, occupancy.states, occupancy.counts, occupancy.size);
     int recorded = snapshots.recordsFrame(step.t, run.number()) ? snapshots.followedPlants : 0;
     for (int k = 0; k < recorded; k++)
       snapshots.follow(
           step.t,
           run.number(),
           k,
-          PlantBlock.column(points, occupancy.positionOf(follower(k)), workspace.state));
+          PlantBlock.column(observer.points, occupancy.positionOf(follower(k)), workspace.state));
   }
 
   private void broadcast(StepContext step, StepStats stats) {
@@ -174,7 +166,7 @@ abstract class FlowRun implements ClosedLoopRun {
                 / (double) FixedPointCdf.ONE;
       return;
     }
-    PlantBlock.column(points, position, workspace.state);
+    PlantBlock.column(observer.points, position, workspace.state);
     if (!workspace.decider.probabilities(lawTime, workspace.state, zeta, workspace.probabilities))
       throw new NoAllowedActionException(step.t);
   }

@@ -17,6 +17,7 @@ import dev.formiga.simulator.metrics.RunningStats;
 import dev.formiga.simulator.metrics.SnapshotRecorder;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.run.ActionBlock;
+import dev.formiga.simulator.run.AppliedActions;
 import dev.formiga.simulator.run.PlantBlock;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
@@ -28,6 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A run that keeps the state of each plant. It serves every plant, law, coupling and fault. */
 public final class PerAgentRun implements ClosedLoopRun {
+  /** With this many plants for each state, it is quicker to count them than to observe each. */
+  private static final int PLANTS_PER_STATE = 4;
+
+  private static final Occupancy UNCOUNTED = new Occupancy(0);
+
   private final RunContext run;
   private final TrialContext context;
   private final Channels channels;
@@ -38,8 +44,15 @@ public final class PerAgentRun implements ClosedLoopRun {
   private final FleetModel fleet;
   private final RunTotals totals;
 
-  /** The plants in each state. It stays empty unless the population has a target. */
-  private final Occupancy occupancy;
+  /** Counts the plants by state, or is null if nothing needs those counts. */
+  private final @Nullable StateCounter counter;
+
+  /** Observes a fleet that fills its grid by state. It is null where each plant is observed. */
+  private final @Nullable OccupancyObserver observer;
+
+  /** The one action that a shared plant feels. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record SharedAction(double[][] columns, int[] indices) implements AppliedActions {}
 
   private interface Task {
     void run(int block, Workspace workspace, StepStats stats);
@@ -61,13 +74,19 @@ public final class PerAgentRun implements ClosedLoopRun {
     channels = run.measurements().channels;
     readings = run.noise(TrialStreams.Use.READINGS, 0);
     totals = new RunTotals(context, run.measurements());
-    occupancy = new Occupancy(context.hasPopulationTarget ? context.plant.states.size() : 0);
     plantBlocks = new PlantBlock[blocks(context.size.plants)];
     Parallel.ranges(
         context.size.plants,
         Points.BLOCK,
         (from, to) ->
             plantBlocks[from / Points.BLOCK] = new PlantBlock(run, start, from, to - from));
+    int states = context.plant.states.size();
+    boolean crowded = context.plant.onGrid && context.size.plants / PLANTS_PER_STATE >= states;
+    observer = crowded ? new OccupancyObserver(run, totals) : null;
+    counter =
+        crowded || context.hasPopulationTarget
+            ? new StateCounter(plantBlocks, context.size.plants, states)
+            : null;
     int items = counted ? context.plant.actions.size() + 1 : context.size.agents;
     int size = counted ? items : Points.BLOCK;
     actionBlocks = new ActionBlock[counted ? 1 : blocks(items)];
@@ -87,12 +106,8 @@ public final class PerAgentRun implements ClosedLoopRun {
 
   @Override
   public StepStats step(StepContext step) {
-    StepStats stats =
-        forEachBlock(
-            plantBlocks.length,
-            (k, workspace, part) -> plantBlocks[k].observe(step, workspace, part, totals));
+    StepStats stats = observe(step);
     recordFrame(step);
-    addOccupancy(step, stats);
     if (!step.last) {
       double zeta = fleet.act(step, read(step, stats));
       if (context.broadcaster.hasFeedback && !Double.isNaN(zeta))
@@ -108,6 +123,22 @@ public final class PerAgentRun implements ClosedLoopRun {
             .with(workspace -> moveShared(step, workspace, stats, Arrays.stream(efforts).sum()));
     }
     totals.endStep(step, stats);
+    return stats;
+  }
+
+  private StepStats observe(StepContext step) {
+    Occupancy occupancy = counter == null ? UNCOUNTED : counter.count();
+    OccupancyObserver byState = observer;
+    if (byState != null) {
+      StepStats stats = channels.newStats();
+      run.workspaces().with(workspace -> byState.observe(step, occupancy, workspace, stats));
+      return stats;
+    }
+    StepStats stats =
+        forEachBlock(
+            plantBlocks.length,
+            (k, workspace, part) -> plantBlocks[k].observe(step, workspace, part, totals));
+    totals.addOccupancy(step, occupancy, stats);
     return stats;
   }
 
@@ -134,7 +165,7 @@ public final class PerAgentRun implements ClosedLoopRun {
     return sensorModel.ofPlant(
         step,
         PlantBlock.column(
-            plantBlocks[0].points.state, 0, new double[context.plant.states.dimension()]),
+            plantBlocks[0].points().state, 0, new double[context.plant.states.dimension()]),
         readings);
   }
 
@@ -145,25 +176,12 @@ public final class PerAgentRun implements ClosedLoopRun {
   private double applyActions(
       StepContext step, ActionBlock block, Workspace workspace, StepStats stats) {
     double[] weights = block.weights;
-    double agents = weights == null ? block.size : context.size.agents;
-    channels.addActions(stats, block.actions, weights, block.size);
-    stats.add(channels.idle, block.idle / agents, agents);
-    block.idle = 0;
-    block.countSwitches(step.t);
-    workspace.breaches.actions(
-        step.t, block.plants.points.state, block.actions, weights, block.size, totals);
-    if (!context.size.shared) {
-      double[] costs = block.plants.costs;
-      for (int i = 0; step.charged && i < block.size; i++)
-        costs[i] += block.effort(step, workspace, i, i);
-      move(step, workspace, block.plants, block.actions, block.indices);
-      return 0;
-    }
-    double effort = 0;
-    for (int i = 0; step.charged && i < block.size; i++) {
-      double weight = weights == null ? 1 : weights[i];
-      if (weight > 0) effort += weight * block.effort(step, workspace, i, 0);
-    }
+    double effort =
+        block.record(step, workspace, stats, weights == null ? block.size : context.size.agents);
+    if (workspace.breaches.checks(ForbiddenSet.Scope.ACTION))
+      workspace.breaches.actions(
+          step.t, block.plants.points().state, block.columns(), weights, block.size, totals);
+    if (!context.size.shared) move(step, workspace, block.plants, block);
     return effort;
   }
 
@@ -171,27 +189,31 @@ public final class PerAgentRun implements ClosedLoopRun {
     if (step.charged) plantBlocks[0].costs[0] += effort / context.size.agents;
     double[][] mean =
         context.size.agents == 1
-            ? actionBlocks[0].actions
+            ? actionBlocks[0].columns()
             : new double[context.plant.actions.dimension()][1];
     for (int v = 0; context.size.agents > 1 && v < mean.length; v++)
       mean[v][0] = stats.mean(channels.states + v);
     boolean indexed = context.plant.isFinite() && !context.scenario.isAveraged();
     int u =
         indexed ? context.plant.actions.nearest(PlantBlock.column(mean, 0, workspace.action)) : -1;
-    move(step, workspace, plantBlocks[0], mean, new int[] {u});
+    move(step, workspace, plantBlocks[0], new SharedAction(mean, new int[] {u}));
   }
 
   private void move(
-      StepContext step, Workspace workspace, PlantBlock plants, double[][] actions, int[] taken) {
-    workspace.checkConditions(step.t, plants.points.state, actions, plants.points.count(), totals);
+      StepContext step, Workspace workspace, PlantBlock plants, AppliedActions actions) {
+    if (run.measurements().watchesActions()) {
+      Points points = plants.points();
+      workspace.checkConditions(step.t, points.state, actions.columns(), points.count(), totals);
+    }
     double[][] before =
         workspace.breaches.checks(ForbiddenSet.Scope.MOVE)
-            ? Arrays.stream(plants.points.state).map(double[]::clone).toArray(double[][]::new)
+            ? Arrays.stream(plants.points().state).map(double[]::clone).toArray(double[][]::new)
             : null;
-    plants.move(step, workspace, actions, taken);
-    if (before != null)
-      workspace.breaches.moves(
-          step.t + 1, before, actions, plants.points.state, plants.points.count(), totals);
+    plants.move(step, workspace, actions);
+    if (before == null) return;
+    Points after = plants.points();
+    workspace.breaches.moves(
+        step.t + 1, before, actions.columns(), after.state, after.count(), totals);
   }
 
   private void recordFrame(StepContext step) {
@@ -199,23 +221,10 @@ public final class PerAgentRun implements ClosedLoopRun {
     if (!snapshots.recordsFrame(step.t, run.number())) return;
     double[] point = new double[context.plant.states.dimension()];
     for (int k = 0; k < snapshots.followedPlants; k++) {
-      plantBlocks[snapshots.plant(k) / Points.BLOCK].points.get(
+      plantBlocks[snapshots.plant(k) / Points.BLOCK].state(
           snapshots.plant(k) % Points.BLOCK, point);
       snapshots.follow(step.t, run.number(), k, point);
     }
-  }
-
-  private void addOccupancy(StepContext step, StepStats stats) {
-
-    occupancy.clear();
-    if (context.hasPopulationTarget) {
-      for (PlantBlock plants : plantBlocks) {
-        for (int index : plants.indices) {
-          if (index >= 0) occupancy.add(index, 1);
-        }
-      }
-    }
-    totals.addOccupancy(step, occupancy, stats);
   }
 
   @Override

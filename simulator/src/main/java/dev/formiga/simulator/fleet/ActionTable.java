@@ -1,71 +1,78 @@
 package dev.formiga.simulator.fleet;
 
+import dev.formiga.control.dynamics.Noise;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
+import dev.formiga.simulator.context.PackedCdf;
+import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.run.ActionBlock;
 import java.nio.IntBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step of a table law, laid out so that a whole block of agents draws from it in a few passes.
- * Each agent gets the action that {@link TableLaw#pick} would give it. Threads may share one.
+ * One step of a table law, laid out so that a whole block of agents draws from it at once. Each
+ * agent gets the action that {@link TableLaw#pick} would give it. Threads may share one.
  */
 final class ActionTable {
-  /**
-   * With more actions than this, a search for each agent is quicker than a pass for each action.
-   */
-  private static final int MAX_ACTIONS = 16;
+  /** The values that a draw can take once its leading bits are known. */
+  private static final int TRAILING = FixedPointCdf.ONE >> PackedCdf.BITS;
 
+  private final TableLaw law;
+  private final int lawStep;
   private final int actions;
+  private final PackedCdf cdf;
 
-  /** The law's cumulative probabilities in fixed point, as [action][state]. */
-  private final int[][] totals;
+  /** w·ln(c/C), as [x · actions + u]. It is empty if the step is not charged. */
+  private final double[] efforts;
 
-  /** ln c(u|x), as [x · actions + u]. */
-  private final double[] logs;
+  /** The states at which the law has no action, or null if there are none. */
+  private boolean @Nullable [] blocked;
 
-  /** The states at which the law has no action. */
-  private final boolean[] blocked;
-
-  private ActionTable(TableLaw law, int step) {
+  private ActionTable(TableLaw law, int lawStep, StepContext step) {
+    this.law = law;
+    this.lawStep = lawStep;
     actions = law.actions().size();
+    int states = law.states().size();
     int width = FixedPointCdf.width(actions);
-    blocked = new boolean[law.states().size()];
-    totals = new int[width][blocked.length];
-    logs = new double[blocked.length * actions];
-    IntBuffer stored = law.totals(step);
-    for (int x = 0; x < blocked.length; x++) {
-      blocked[x] = law.pick(step, x, 0) < 0;
-      for (int u = 0; u < width; u++)
-        totals[u][x] = stored.get((law.rows() == 1 ? 0 : x) * width + u);
-      for (int u = 0; u < actions; u++)
-        logs[x * actions + u] = Math.log(law.probability(step, x, u));
+    cdf = new PackedCdf(states, actions, this::pickExactly);
+    efforts = new double[step.charged ? states * actions : 0];
+    IntBuffer totals = law.totals(lawStep);
+    for (int x = 0; x < states; x++) {
+      int start = law.dependsOnState() ? x * width : 0;
+      if (totals.get(start) == FixedPointCdf.NO_ACTION) {
+        if (blocked == null) blocked = new boolean[states];
+        blocked[x] = true;
+        continue;
+      }
+      for (int u = 0; u < actions - 1; u++)
+        cdf.set(x, u, totals.get(start + u) / (double) FixedPointCdf.ONE);
+      for (int u = 0; step.charged && u < actions; u++) {
+        double logProbability = Math.log(law.probability(lawStep, x, u));
+        efforts[x * actions + u] = step.model().stageCost.effort(x, u, logProbability);
+      }
     }
   }
 
   /** Returns the table, or null if there are too few agents to repay the work of building it. */
-  static @Nullable ActionTable of(TableLaw law, int step, int agents) {
+  static @Nullable ActionTable of(TableLaw law, int lawStep, StepContext step, double agents) {
     int actions = law.actions().size();
-    boolean pays = actions <= MAX_ACTIONS && (long) law.states().size() * actions <= agents;
-    return pays ? new ActionTable(law, step) : null;
+    boolean pays =
+        actions <= PackedCdf.MAX_OUTCOMES && (long) law.states().size() * actions <= agents;
+    return pays ? new ActionTable(law, lawStep, step) : null;
+  }
+
+  private int pickExactly(int x, int leadingBits, Noise noise) {
+    return law.pick(lawStep, x, leadingBits * TRAILING + FixedPointCdf.draw(noise) % TRAILING);
   }
 
   /** Draws every agent's action. Returns false, and draws nothing, if some agent has none. */
-  boolean act(ActionBlock block, boolean charged) {
+  boolean act(ActionBlock block) {
     int[] states = block.plants.indices;
-    for (int x : states) {
-      if (blocked[x]) return false;
+    if (block.plants.hasStateOutsideLaw()) return false;
+    for (int i = 0; blocked != null && i < states.length; i++) {
+      if (blocked[states[i]]) return false;
     }
-    int[] draws = new int[states.length];
-    for (int i = 0; i < states.length; i++) draws[i] = FixedPointCdf.draw(block.noise);
-    // An action's index is the number of totals at or below the draw.
-    int[] taken = new int[states.length];
-    for (int[] total : totals) {
-      for (int i = 0; i < states.length; i++) taken[i] += ~(draws[i] - total[states[i]]) >>> 31;
-    }
-    block.setAll(taken);
-    for (int i = 0; charged && i < states.length; i++)
-      block.logProbabilities[i] = logs[states[i] * actions + taken[i]];
+    block.drawAll(cdf, efforts);
     return true;
   }
 }

@@ -200,7 +200,7 @@ public final class FaultyLinks {
 
     @Override
     public boolean read(double[] state) {
-      block.plants.points.get(agent, state);
+      block.plants.points().get(agent, state);
       boolean known = sensorModel.ofSelf(state, noise);
       if (charging != null) System.arraycopy(state, 0, seen, 0, seen.length);
       return known;

@@ -49,7 +49,7 @@ public final class IdealFleet implements FleetModel {
         lawStep < 0 || context.size.shared ? null : plain != null ? plain : tabulate(t, zeta);
     int tableStep = plain != null ? lawStep : 0;
     ActionTable forBlocks =
-        lawTable == null ? null : ActionTable.of(lawTable, tableStep, context.size.agents);
+        lawTable == null ? null : ActionTable.of(lawTable, tableStep, step, context.size.agents);
     Parallel.forEach(
         actionBlocks.size(),
         k ->
@@ -59,13 +59,14 @@ public final class IdealFleet implements FleetModel {
                       ActionBlock block = actionBlocks.get(k);
                       if (frame != null && context.size.shared) {
                         actOnShared(step, block, workspace, frame);
-                      } else if (lawTable != null && !block.plants.hasStateOutsideLaw) {
-                        if (forBlocks == null || !forBlocks.act(block, step.charged))
-                          actByTable(step, block, workspace, lawTable, tableStep);
-                      } else {
+                      } else if (forBlocks == null || !forBlocks.act(block)) {
                         for (int i = 0; i < block.size; i++) {
-                          block.plants.points.get(i, workspace.state);
-                          decide(step, block, workspace, i, told, t, zeta);
+                          if (lawTable != null && !block.plants.isOutsideLaw(i)) {
+                            actByTable(step, block, workspace, i, lawTable, tableStep);
+                          } else {
+                            block.plants.state(i, workspace.state);
+                            decide(step, block, workspace, i, told, t, zeta);
+                          }
                         }
                       }
                     }));
@@ -97,20 +98,22 @@ public final class IdealFleet implements FleetModel {
     return lawTable.build();
   }
 
-  private void actByTable(
-      StepContext step, ActionBlock block, Workspace workspace, TableLaw lawTable, int lawStep) {
-    int[] indices = block.plants.indices;
-    for (int i = 0; i < block.size; i++) {
-      int u = lawTable.pick(lawStep, indices[i], FixedPointCdf.draw(block.noise));
-      if (u < 0) {
-        block.plants.points.get(i, workspace.state);
-        fallBack(step, block, workspace, i);
-        continue;
-      }
-      block.set(i, u);
-      if (step.charged)
-        block.logProbabilities[i] = Math.log(lawTable.probability(lawStep, indices[i], u));
+  private static void actByTable(
+      StepContext step,
+      ActionBlock block,
+      Workspace workspace,
+      int agent,
+      TableLaw lawTable,
+      int lawStep) {
+    int x = block.plants.indices[agent];
+    int u = lawTable.pick(lawStep, x, FixedPointCdf.draw(block.noise));
+    if (u < 0) {
+      block.plants.state(agent, workspace.state);
+      fallBack(step, block, workspace, agent);
+      return;
     }
+    block.set(agent, u);
+    if (step.charged) block.logProbabilities[agent] = Math.log(lawTable.probability(lawStep, x, u));
   }
 
   private void actOnShared(StepContext step, ActionBlock block, Workspace workspace, Frame frame) {

@@ -36,7 +36,7 @@ final class LiveAgentBuffer {
         actions,
         agent ->
             PlantBlock.column(
-                actionBlocks.get(0).actions, 0, new double[context.plant.actions.dimension()]));
+                actionBlocks.get(0).columns(), 0, new double[context.plant.actions.dimension()]));
     drawnAt = new long[context.size.agents];
     Arrays.fill(drawnAt, -1);
     copyStates();
@@ -46,7 +46,7 @@ final class LiveAgentBuffer {
   synchronized void copyStates() {
     for (ActionBlock block : actionBlocks) {
       for (int i = 0; states.length > 0 && i < block.size; i++)
-        block.plants.points.get(i, states[block.first + i]);
+        block.plants.points().get(i, states[block.first + i]);
     }
   }
 

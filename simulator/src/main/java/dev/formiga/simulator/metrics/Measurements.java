@@ -16,18 +16,20 @@ public final class Measurements {
   public final boolean countsSwitches;
 
   final List<ForbiddenSet> forbidden;
+  private final boolean watchesActions;
 
   /** Takes the scenario as it was written, since true constants do not change what is wanted. */
   public Measurements(TrialContext context, Scenario written) {
     Simulation simulation = context.scenario.simulation();
     channels = new Channels(context.plant.states, context.plant.actions);
     conditions = simulation.conditions();
+    watchesActions = conditions.stream().anyMatch(Simulation.Never::namesAction);
     countsSwitches = context.output != null || simulation.limits("switches");
     forbidden = ForbiddenSet.of(context.plant, context.controller.fitted.law(), written);
   }
 
   /** Whether some condition depends on the action that an agent takes. */
   public boolean watchesActions() {
-    return conditions.stream().anyMatch(Simulation.Never::namesAction);
+    return watchesActions;
   }
 }

@@ -23,6 +23,32 @@ public final class StepStats {
 
   /** Adds the first values, less the centre. With no weights, each counts once. */
   void addAll(int channel, double[] values, double @Nullable [] weights, int count, double centre) {
+    if (weights == null) addUnweighted(channel, values, count, centre);
+    else addWeighted(channel, values, weights, count, centre);
+  }
+
+  /** Takes the values in pairs, which halves the additions that must wait for one another. */
+  private void addUnweighted(int channel, double[] values, int count, double centre) {
+    double sum = 0;
+    double squares = 0;
+    double min = Double.POSITIVE_INFINITY;
+    double max = Double.NEGATIVE_INFINITY;
+    for (int i = 1; i < count; i += 2) {
+      double a = values[i - 1] - centre;
+      double b = values[i] - centre;
+      sum += a + b;
+      squares += a * a + b * b;
+      if (a < min) min = a;
+      if (b < min) min = b;
+      if (a > max) max = a;
+      if (b > max) max = b;
+    }
+    add(channel * WIDTH, count - count % 2, sum, squares, min, max);
+    if (count % 2 == 1) add(channel, values[count - 1] - centre, 1);
+  }
+
+  private void addWeighted(
+      int channel, double[] values, double[] weights, int count, double centre) {
     double total = 0;
     double sum = 0;
     double squares = 0;
@@ -30,7 +56,7 @@ public final class StepStats {
     double max = Double.NEGATIVE_INFINITY;
     for (int i = 0; i < count; i++) {
       double value = values[i] - centre;
-      double weight = weights == null ? 1 : weights[i];
+      double weight = weights[i];
       total += weight;
       sum += weight * value;
       squares += weight * value * value;

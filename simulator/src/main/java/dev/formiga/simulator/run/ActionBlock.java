@@ -3,14 +3,21 @@ package dev.formiga.simulator.run;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.simulator.context.PackedCdf;
 import dev.formiga.simulator.context.SimulatedPlant;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.context.TrialStreams;
+import dev.formiga.simulator.metrics.Channels;
+import dev.formiga.simulator.metrics.StepStats;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A block of agents' actuators. Each holds its action until it is given another. */
-public final class ActionBlock {
+public final class ActionBlock implements AppliedActions {
+  /** The counters for each action. It is a power of two. */
+  private static final int COUNTERS = 8;
+
   /** The number in the fleet of its first agent. */
   public final int first;
 
@@ -20,12 +27,6 @@ public final class ActionBlock {
   public final PlantBlock plants;
 
   public final Noise noise;
-
-  /** The action in force for each agent, as [variable][agent]. */
-  public final double[][] actions;
-
-  /** On a finite plant with a cost, the index of the action nearest to each. Otherwise empty. */
-  public final int[] indices;
 
   /** ln c of each action in force, or NaN if it is not charged. Empty if there is no cost. */
   public final double[] logProbabilities;
@@ -38,6 +39,20 @@ public final class ActionBlock {
 
   public long switches;
   private final SimulatedPlant plant;
+  private final Channels channels;
+  private final boolean hasCost;
+  private final boolean shared;
+  private final double[][] actions;
+  private final int[] indices;
+
+  /** Whether the indices have been drawn since the actions' points were written. */
+  private boolean columnsAreStale;
+
+  /**
+   * The efforts of the table that every action in force was drawn from, or null if there is none.
+   */
+  private double @Nullable [] tabulatedEfforts;
+
   private final double[][] before;
 
   /**
@@ -55,8 +70,11 @@ public final class ActionBlock {
     plant = context.plant;
     noise = run.noise(TrialStreams.Use.AGENTS, first);
     actions = new double[context.plant.actions.dimension()][size];
-    indices = new int[plant.isFinite() && context.timeline.hasCost ? size : 0];
-    logProbabilities = new double[context.timeline.hasCost ? size : 0];
+    channels = run.measurements().channels;
+    hasCost = context.timeline.hasCost;
+    shared = context.size.shared;
+    indices = new int[plant.isFinite() ? size : 0];
+    logProbabilities = new double[hasCost ? size : 0];
     before = new double[run.measurements().countsSwitches ? actions.length : 0][size];
     idleLogProbability =
         context.plant.isFinite()
@@ -69,28 +87,93 @@ public final class ActionBlock {
     }
   }
 
+  @Override
+  public double[][] columns() {
+    if (columnsAreStale) {
+      for (int v = 0; v < actions.length; v++) {
+        double[] values = plant.actionPoints[v];
+        double[] column = actions[v];
+        for (int i = 0; i < size; i++) column[i] = values[indices[i]];
+      }
+      columnsAreStale = false;
+    }
+    return actions;
+  }
+
+  @Override
+  public int[] indices() {
+    return indices;
+  }
+
   /** Sets an agent's actuator to any point. */
   public void set(int agent, double[] action) {
-    for (int v = 0; v < action.length; v++) actions[v][agent] = action[v];
-    if (indices.length > 0) indices[agent] = plant.actions.nearest(action);
+    double[][] columns = columns();
+    for (int v = 0; v < action.length; v++) columns[v][agent] = action[v];
+    if (hasCost && plant.isFinite()) indices[agent] = plant.actions.nearest(action);
   }
 
   /** Sets an agent's actuator to the action with index u. */
   public void set(int agent, int u) {
-    for (int v = 0; v < actions.length; v++) actions[v][agent] = plant.actionPoints[v][u];
-    if (indices.length > 0) indices[agent] = u;
+    double[][] columns = columns();
+    for (int v = 0; v < columns.length; v++) columns[v][agent] = plant.actionPoints[v][u];
+    if (plant.isFinite()) indices[agent] = u;
   }
 
-  /** Sets every actuator to the action whose index is given. */
-  public void setAll(int[] taken) {
-    for (int v = 0; v < actions.length; v++) {
-      for (int i = 0; i < size; i++) actions[v][i] = plant.actionPoints[v][taken[i]];
+  /**
+   * Draws every agent's action from the row for its own plant's state.
+   *
+   * @param efforts w·ln(c/C), as [x · actions + u], if the step is charged
+   */
+  public void drawAll(PackedCdf law, double[] efforts) {
+    law.draw(plants.indices, size, noise, indices);
+    columnsAreStale = true;
+    tabulatedEfforts = efforts;
+  }
+
+  /**
+   * Records the step's actions, and charges each to its agent's own plant.
+   *
+   * @param agents how many agents the block stands for
+   * @return the block's total effort if the plant is shared, and otherwise 0
+   */
+  public double record(StepContext step, Workspace workspace, StepStats stats, double agents) {
+    stats.add(channels.idle, idle / agents, agents);
+    idle = 0;
+    countSwitches(step.t);
+    double[] efforts = tabulatedEfforts;
+    tabulatedEfforts = null;
+    if (efforts != null) {
+      double[] counts = countByAction(workspace.integers);
+      channels.addActions(stats, plant.actionPoints, counts, counts.length);
+      if (step.charged) chargeTabulated(efforts, plants.indices, plants.costs);
+      return 0;
     }
-    System.arraycopy(taken, 0, indices, 0, indices.length);
+    channels.addActions(stats, columns(), weights, size);
+    double total = 0;
+    for (int i = 0; step.charged && i < size; i++) {
+      double weight = weights == null ? 1 : weights[i];
+      if (!shared) plants.costs[i] += effort(step, workspace, i, i);
+      else if (weight > 0) total += weight * effort(step, workspace, i, 0);
+    }
+    return total;
+  }
+
+  /** Neighbours add to different counters, so that one addition need not wait for the last. */
+  private double[] countByAction(int[] counters) {
+    double[] counts = new double[plant.actions.size()];
+    Arrays.fill(counters, 0, COUNTERS * counts.length, 0);
+    for (int i = 0; i < size; i++) counters[COUNTERS * indices[i] + (i & (COUNTERS - 1))]++;
+    for (int k = 0; k < COUNTERS * counts.length; k++) counts[k / COUNTERS] += counters[k];
+    return counts;
+  }
+
+  private void chargeTabulated(double[] efforts, int[] states, double[] costs) {
+    int width = plant.actions.size();
+    for (int i = 0; i < size; i++) costs[i] += efforts[states[i] * width + indices[i]];
   }
 
   /** w·ln(c/C) of an agent's action, taken at the state of one of the block's plants. */
-  public double effort(StepContext step, Workspace workspace, int agent, int item) {
+  private double effort(StepContext step, Workspace workspace, int agent, int item) {
     double logProbability = logProbabilities[agent];
     if (Double.isNaN(logProbability)) return 0;
     if (!plant.isFinite())
@@ -110,12 +193,14 @@ public final class ActionBlock {
   }
 
   /** Counts the agents whose action differs from the step before's. */
-  public void countSwitches(int t) {
-    for (int i = 0; t > 0 && before.length > 0 && i < size; i++) {
+  private void countSwitches(int t) {
+    if (before.length == 0) return;
+    double[][] now = columns();
+    for (int i = 0; t > 0 && i < size; i++) {
       int changed = 0;
-      for (int v = 0; v < before.length; v++) changed |= before[v][i] != actions[v][i] ? 1 : 0;
+      for (int v = 0; v < before.length; v++) changed |= before[v][i] != now[v][i] ? 1 : 0;
       switches += changed;
     }
-    for (int v = 0; v < before.length; v++) System.arraycopy(actions[v], 0, before[v], 0, size);
+    for (int v = 0; v < before.length; v++) System.arraycopy(now[v], 0, before[v], 0, size);
   }
 }

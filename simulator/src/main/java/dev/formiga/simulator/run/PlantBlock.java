@@ -13,18 +13,22 @@ import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.StepStats;
+import java.util.BitSet;
 
 /** A block of plants, each with its state and the cost of its path so far. */
 public final class PlantBlock {
-  public final Points points;
-
   /** On a finite plant, the index of the state nearest to each point, or −1 if it is not finite. */
   public final int[] indices;
 
-  /** Whether some state lies where the law does not reach. */
-  public boolean hasStateOutsideLaw;
-
   public final double[] costs;
+  private final Points points;
+
+  /** Whether the plants have moved on their grid since the points were written. */
+  private boolean pointsAreStale;
+
+  /** The plants whose state lies where the law does not reach. */
+  private final BitSet outsideLaw = new BitSet();
+
   private final RunContext run;
   private final TrialContext context;
   private final Channels channels;
@@ -49,23 +53,38 @@ public final class PlantBlock {
       for (int i = 0; i < count; i++)
         points.constants[k][i] = nominal * (1 + variation * (2 * noise.nextDouble() - 1));
     }
-    locate(new double[context.plant.states.dimension()]);
+    if (indices.length > 0)
+      run.workspaces().with(workspace -> workspace.locator.locate(points, indices, outsideLaw));
   }
 
-  private void locate(double[] point) {
-    hasStateOutsideLaw = false;
-    for (int i = 0; i < indices.length; i++) {
-      points.get(i, point);
-      indices[i] = context.plant.states.locate(point);
-      if (indices[i] >= 0) continue;
-      hasStateOutsideLaw = true;
-      indices[i] = context.plant.states.nearest(point);
+  /** The plants' states. A plant on a grid keeps its index alone until someone asks for these. */
+  public Points points() {
+    if (pointsAreStale) {
+      context.plant.points(indices, indices.length, points.state);
+      pointsAreStale = false;
     }
+    return points;
+  }
+
+  /** Copies one plant's state. */
+  public void state(int item, double[] point) {
+    if (pointsAreStale) context.plant.states.point(indices[item], point, 0);
+    else points.get(item, point);
+  }
+
+  /** Whether some state lies where the law does not reach. */
+  public boolean hasStateOutsideLaw() {
+    return !outsideLaw.isEmpty();
+  }
+
+  /** Whether a plant's state lies where the law does not reach. */
+  public boolean isOutsideLaw(int item) {
+    return outsideLaw.get(item);
   }
 
   /** Records the states in the statistics and snapshots, and checks the conditions on them. */
   public void observe(StepContext step, Workspace workspace, StepStats stats, RunTotals totals) {
-    int count = points.count();
+    int count = points().count();
     channels.addStates(stats, points.state, null, count, step.centre);
     workspace.checkConditions(step.t, points.state, null, count, totals);
     workspace.breaches.states(step.t, points.state, null, count, totals);
@@ -80,67 +99,69 @@ public final class PlantBlock {
     stats.add(channels.output, sum / count, count);
   }
 
-  /**
-   * Moves each plant under its action, and charges it for the move.
-   *
-   * @param actions as [variable][item]
-   * @param taken on a finite plant with a cost, each action's index, or −1 for a swarm's mean
-   */
-  public void move(StepContext step, Workspace workspace, double[][] actions, int[] taken) {
-    if (step.charged) context.scenario.cost().ifPresent(cost -> charge(cost, step.tick, actions));
-    if (context.plant.onGrid) {
-      moveOnGrid(step, workspace, actions, taken);
-      return;
-    }
-    int[] before = step.charged ? indices.clone() : indices;
-    double[][] was =
-        new double[step.charged && !context.plant.isFinite() ? points.state.length : 0][];
-    for (int v = 0; v < was.length; v++) was[v] = points.state[v].clone();
+  /** Moves each plant under its action, and charges it for the move. */
+  public void move(StepContext step, Workspace workspace, AppliedActions actions) {
+    if (step.charged)
+      context.scenario.cost().ifPresent(cost -> charge(cost, step.tick, actions.columns()));
+    if (context.plant.onGrid) moveOnGrid(step, workspace, actions);
+    else if (context.plant.isFinite()) moveNearGrid(step, workspace, actions);
+    else moveWithoutGrid(step, workspace, actions.columns());
+  }
+
+  /** Moves the true plant of a finite design model, and charges it as the nearest states are. */
+  private void moveNearGrid(StepContext step, Workspace workspace, AppliedActions actions) {
+    int[] before = workspace.integers;
+    System.arraycopy(indices, 0, before, 0, indices.length);
+    workspace.dynamics().move(step.tick, points, actions.columns(), noise);
+    workspace.locator.locate(points, indices, outsideLaw);
+    if (!step.charged) return;
+    double[] meanAction = column(actions.columns(), 0, workspace.action);
+    step.model()
+        .chargeRoundedMoves(before, actions.indices(), meanAction, indices, workspace.row, costs);
+  }
+
+  private void moveWithoutGrid(StepContext step, Workspace workspace, double[][] actions) {
+    double[][] before = new double[step.charged ? points.state.length : 0][];
+    for (int v = 0; v < before.length; v++) before[v] = points.state[v].clone();
     workspace.dynamics().move(step.tick, points, actions, noise);
-    locate(workspace.state);
     for (int i = 0; step.charged && i < costs.length; i++) {
-      double[] action = column(actions, i, workspace.action);
-      if (!context.plant.isFinite()) {
-        costs[i] +=
-            workspace
-                .linear()
-                .move(
-                    column(was, i, workspace.state),
-                    action,
-                    column(points.state, i, workspace.next));
-      } else if (before[i] < 0 || indices[i] < 0) {
-        costs[i] = Double.POSITIVE_INFINITY;
-      } else {
-        costs[i] +=
-            step.model().roundedMove(before[i], taken[i], action, indices[i], workspace.row);
-      }
+      costs[i] +=
+          workspace
+              .linear()
+              .move(
+                  column(before, i, workspace.state),
+                  column(actions, i, workspace.action),
+                  column(points.state, i, workspace.next));
     }
   }
 
   /** Adds the user's cost, at the true states and actions. One that is not finite counts as +∞. */
   private void charge(Cost cost, int tick, double[][] actions) {
     double[] paid = new double[costs.length];
-    cost.evaluate(tick, points, actions, paid);
+    cost.evaluate(tick, points(), actions, paid);
     for (int i = 0; i < paid.length; i++)
       costs[i] += Double.isFinite(paid[i]) ? paid[i] : Double.POSITIVE_INFINITY;
   }
 
-  private void moveOnGrid(StepContext step, Workspace workspace, double[][] actions, int[] taken) {
-    MoveTable table = step.moveTable();
+  private void moveOnGrid(StepContext step, Workspace workspace, AppliedActions actions) {
+    FiniteStageCost stageCost = step.model().stageCost;
+    MoveTable table = step.model().moveTable();
+    int[] taken = actions.indices();
+    pointsAreStale = true;
     if (table != null) {
-      table.move(indices, taken, step.charged ? costs : null, noise);
-    } else {
-      FiniteStageCost stageCost = step.model().stageCost;
-      Kernel.TransitionSampler sampler = step.model().sampler(workspace.action, workspace.row);
-      for (int i = 0; i < indices.length; i++) {
-        double[] action = column(actions, i, workspace.action);
-        int x = indices[i];
-        indices[i] = sampler.draw(x, taken[i], noise);
-        if (step.charged)
-          costs[i] += stageCost.move(x, taken[i], action, indices[i], sampler.probability());
-      }
+      table.move(indices, taken, noise, workspace.integers, workspace.moreIntegers);
+      if (step.charged) table.charge(workspace.integers, indices, stageCost, costs);
+      return;
     }
-    context.plant.points(indices, indices.length, points.state);
+    Kernel.TransitionSampler sampler = step.model().sampler(workspace.action, workspace.row);
+    double[][] columns = actions.columns();
+    for (int i = 0; i < indices.length; i++) {
+      double[] action = column(columns, i, workspace.action);
+      int x = indices[i];
+      indices[i] = sampler.draw(x, taken[i], noise);
+      if (step.charged)
+        costs[i] += stageCost.move(x, taken[i], action, indices[i], sampler.probability());
+    }
   }
 
   /** Copies one item out of columns, and returns the copy. */

@@ -30,6 +30,12 @@ public final class Workspace {
   public final double[] next;
   public final double[] action;
   public final double[] probabilities;
+  final StateLocator locator;
+
+  // Room for a whole number about each item of a block.
+  final int[] integers = new int[Points.BLOCK];
+  final int[] moreIntegers = new int[Points.BLOCK];
+
   private final TrialContext context;
   private final Measurements measurements;
   private final Decider gridDecider;
@@ -72,6 +78,7 @@ public final class Workspace {
     this.dynamics = dynamics;
     decider = new Decider(context.controller.fitted);
     breaches = new BreachDetector(context, measurements);
+    locator = new StateLocator(context.plant.states);
     gridDecider = new Decider(context.controller.gridded);
     state = new double[context.plant.states.dimension()];
     next = new double[state.length];
@@ -154,11 +161,15 @@ public final class Workspace {
           conditions
               .get(k)
               .evaluate(actions == null ? states : join(states, actions), slots, count);
-      for (int i = 0; i < count; i++) {
-        if (values[i] != 0)
-          totals.markViolation(k, t); // NaN counts too, since it has not been shown safe.
-      }
+      if (holdsForAny(values, count)) totals.markViolation(k, t);
     }
+  }
+
+  private static boolean holdsForAny(double[] values, int count) {
+    for (int i = 0; i < count; i++) {
+      if (values[i] != 0) return true; // NaN counts too, since it has not been shown safe.
+    }
+    return false;
   }
 
   private static double[][] join(double[][] first, double[][] second) {
