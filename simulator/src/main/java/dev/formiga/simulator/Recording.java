@@ -43,7 +43,7 @@ public final class Recording {
         new SnapshotRecorder(
             context.plant.states, context.size.plants, setup.runs(), setup.steps());
     stepStats = new StepStats[setup.steps() + 1];
-    figures = new FigureAggregator(context);
+    figures = new FigureAggregator(context, measurements);
     checker = new RequirementChecker(context.scenario.simulation().requirements(), measurements);
   }
 

@@ -14,6 +14,9 @@ final class RunLength {
   private static final int CYCLES = 3;
   private static final int USUAL_RUNS = 1000;
 
+  /** By default there are enough runs for each risk to allow this many of them to fail. */
+  private static final int ALLOWED_FAILURES = 10;
+
   /** The work of a default trial, in the unit of {@link RunCost}. It takes some seconds. */
   private static final double USUAL_WORK = 1e8;
 
@@ -53,7 +56,20 @@ final class RunLength {
     if (fleet && simulation.requirements().isEmpty()) return 1;
     double affordable = USUAL_WORK / RunCost.ofStep(context, plan) / context.timeline.steps;
     int runs =
-        (int) Math.max(fleet ? RequirementChecker.MIN_RUNS : 10, Math.min(USUAL_RUNS, affordable));
+        (int)
+            Math.max(
+                fleet ? RequirementChecker.MIN_RUNS : 10,
+                Math.min(wantedRuns(simulation), affordable));
     return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);
+  }
+
+  /** A small risk needs more runs than usual before a bound can lie within it. */
+  private static double wantedRuns(Simulation simulation) {
+    double runs = USUAL_RUNS;
+    for (Simulation.Requirement rule : simulation.requirements()) {
+      if (rule instanceof Simulation.Condition condition && condition.risk() > 0)
+        runs = Math.max(runs, ALLOWED_FAILURES / condition.risk());
+    }
+    return Math.min(runs, Simulation.MAX_RUNS);
   }
 }

@@ -19,6 +19,7 @@ public final class Trace {
     for (Series series : outcome.series()) {
       String name =
           switch (series.kind()) {
+            case TOTAL -> series.name() + "_total";
             case STATE_SHARE -> "state=" + series.name();
             case ACTION_SHARE -> "action=" + series.name();
             default -> series.name().replace(' ', '_');

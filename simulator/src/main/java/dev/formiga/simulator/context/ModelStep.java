@@ -30,7 +30,7 @@ public final class ModelStep {
     boolean averaged = plant.scenario.isAveraged();
     kernel = averaged || !plant.onGrid ? null : mdp.kernel(tick);
     pairDivergence = averaged || plant.onGrid ? null : mdp.pairDivergence(tick);
-    userCost = kernel != null && plant.scenario.cost().isPresent() ? mdp.userCost(tick) : null;
+    userCost = kernel != null && mdp.costs().chargesPairs() ? mdp.costs().pairs(tick) : null;
   }
 
   /** A sampler of the move. On a shared plant it reads the mean action from {@code action}. */

@@ -3,6 +3,7 @@ package dev.formiga.simulator.context;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
@@ -29,6 +30,9 @@ public final class SimulatedPlant {
   /** The constants that differ from plant to plant. */
   public final List<String> varied;
 
+  /** The scenario's own costs, for plants that carry their values of the varied constants. */
+  public final Costs costs;
+
   private final @Nullable FiniteMdp mdp;
 
   /** The points of a finite plant's actions, as [variable][action]. */
@@ -45,6 +49,7 @@ public final class SimulatedPlant {
     actions = model.actions();
     onGrid = model.hasExactKernel() || (onModel && model instanceof FinitePlant);
     varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
+    costs = scenario.costs().withVaried(varied);
     // A population's target costs a single agent nothing.
     boolean hasTarget = scenario.objective().flatMap(Objective::firstTargetStep).isPresent();
     mdp =

@@ -23,6 +23,11 @@ public final class Timeline {
     return hasCost && t >= firstCharged() && t < endCharged();
   }
 
+  /** Whether the move from step t is charged, and ends at the horizon. */
+  public boolean paysFinalCost(int t) {
+    return countsTowardCost(t) && !schedule.isEndless() && t + 1 == schedule.horizon();
+  }
+
   /** The first step that costs. With no horizon, the first half of a run is left to settle. */
   public int firstCharged() {
     return schedule.isEndless() ? steps / 2 : 0;
@@ -36,6 +41,11 @@ public final class Timeline {
   /** What the summed cost is divided by, so that with no horizon it is a cost per step. */
   public int costDivisor() {
     return schedule.isEndless() ? endCharged() - firstCharged() : 1;
+  }
+
+  /** The scenario's own t for the state at step t of a run, which is T at the end of each cycle. */
+  public int arrivalTick(int t) {
+    return t == 0 ? 0 : tick(t - 1) + 1;
   }
 
   /** The scenario's own t at step t of a run. It starts again with each cycle. */

@@ -107,14 +107,29 @@ abstract class FlowRun implements ClosedLoopRun {
       double[] taken = new double[context.plant.actions.size()];
       for (StateGroup group : groups.subList(0, used)) {
         pathCosts.add(group.flows);
+        group.flows.taken.measure(run, step.t, stats);
         for (int u = 0; u < taken.length; u++) taken[u] += group.flows.actions[u];
       }
       pathCosts.endStep();
+      if (context.plant.costs.terminal().isPresent() && context.timeline.paysFinalCost(step.t))
+        chargeStates(context.plant.mdp().costs().arrival(step.tick));
       channels.addActions(stats, context.plant.actionPoints, taken, taken.length);
       stats.add(channels.idle, 0, 1);
     }
     totals.endStep(step, stats);
     return stats;
+  }
+
+  /** Charges each agent the cost of the state that it is in, as a flow that stays there. */
+  private void chargeStates(double[] costs) {
+    Occupancy occupancy = pathCosts.occupancy;
+    Flows staying = new Flows(0);
+    for (int position = 0; position < occupancy.size; position++) {
+      int x = occupancy.states[position];
+      staying.add(position, x, (int) occupancy.counts[position], costs[x], costs[x] * costs[x]);
+    }
+    pathCosts.add(staying);
+    pathCosts.endStep();
   }
 
   private void observe(StepContext step, Workspace workspace, StepStats stats) {

@@ -20,12 +20,16 @@ final class Flows {
   /** How many agents took each action. */
   final double[] actions;
 
+  /** Which actions were taken in which states. It is kept only if an output names the action. */
+  final TakenActions taken = new TakenActions();
+
   Flows(int actions) {
     this.actions = new double[actions];
   }
 
   void clear() {
     size = 0;
+    taken.clear();
     Arrays.fill(actions, 0);
   }
 

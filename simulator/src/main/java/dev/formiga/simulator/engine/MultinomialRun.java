@@ -145,6 +145,7 @@ final class MultinomialRun extends FlowRun {
           step.t, asColumns(context.plant.states.point(x)), asColumns(workspace.action), 1, totals);
     workspace.breaches.action(step, x, u, agents, totals);
     group.flows().actions[u] += agents;
+    if (run.measurements().meter.readsActions()) group.flows().taken.add(x, u, agents);
     Move move =
         new Move(
             step,

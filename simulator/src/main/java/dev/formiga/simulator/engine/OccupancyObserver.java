@@ -2,6 +2,7 @@ package dev.formiga.simulator.engine;
 
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.metrics.Occupancy;
+import dev.formiga.simulator.metrics.OutputMeter;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.run.RunContext;
@@ -28,6 +29,10 @@ final class OccupancyObserver {
     run.measurements()
         .channels
         .addStates(stats, points, occupancy.counts, occupancy.size, step.centre);
+    run.measurements()
+        .meter
+        .addStates(
+            stats, step.t, points, OutputMeter.NO_CONSTANTS, occupancy.counts, occupancy.size);
     workspace.checkConditions(step.t, points, null, occupancy.size, totals);
     workspace.breaches.states(step.t, points, occupancy.counts, occupancy.size, totals);
     totals.addOccupancy(step, occupancy, stats);

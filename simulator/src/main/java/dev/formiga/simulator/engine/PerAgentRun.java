@@ -12,6 +12,7 @@ import dev.formiga.simulator.fleet.SensorModel;
 import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.ForbiddenSet;
 import dev.formiga.simulator.metrics.Occupancy;
+import dev.formiga.simulator.metrics.OutputMeter;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.RunningStats;
 import dev.formiga.simulator.metrics.SnapshotRecorder;
@@ -181,6 +182,12 @@ public final class PerAgentRun implements ClosedLoopRun {
     if (workspace.breaches.checks(ForbiddenSet.Scope.ACTION))
       workspace.breaches.actions(
           step.t, block.plants.points().state, block.columns(), weights, block.size, totals);
+    OutputMeter meter = run.measurements().meter;
+    if (meter.readsActions()) {
+      Points plants = block.plants.points();
+      meter.addActions(
+          stats, step.t, plants.state, plants.constants, block.columns(), weights, block.size);
+    }
     if (!context.size.shared) move(step, workspace, block.plants, block);
     return effort;
   }
@@ -193,6 +200,7 @@ public final class PerAgentRun implements ClosedLoopRun {
             : new double[context.plant.actions.dimension()][1];
     for (int v = 0; context.size.agents > 1 && v < mean.length; v++)
       mean[v][0] = stats.mean(channels.states + v);
+    workspace.breaches.meanAction(step.t, plantBlocks[0].points().state, mean, totals);
     boolean indexed = context.plant.isFinite() && !context.scenario.isAveraged();
     int u =
         indexed ? context.plant.actions.nearest(PlantBlock.column(mean, 0, workspace.action)) : -1;

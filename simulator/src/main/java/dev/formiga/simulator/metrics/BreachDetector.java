@@ -93,12 +93,20 @@ public final class BreachDetector {
     check(Scope.ACTION, t, weights, count, totals);
   }
 
+  /** Checks the mean action that a shared plant feels at step t. */
+  public void meanAction(int t, double[][] state, double[][] action, RunTotals totals) {
+    if (!checks(Scope.MEAN_ACTION)) return;
+    System.arraycopy(state, 0, columns, 0, dimension);
+    System.arraycopy(action, 0, columns, 2 * dimension, action.length);
+    check(Scope.MEAN_ACTION, t, null, 1, totals);
+  }
+
   /**
    * Whether action u may be forbidden in state x. The design model's table says so at once, since a
-   * forbidden action costs an infinite effort.
+   * forbidden action has an infinite cost.
    */
   public boolean suspects(StepContext step, int x, int u) {
-    return checks(Scope.ACTION) && Double.isInfinite(step.model().stageCost.effort(x, u, 0));
+    return checks(Scope.ACTION) && Double.isInfinite(step.model().actionCost(x, u, 1));
   }
 
   /** Checks action u, which some agents took in state x. */
@@ -119,19 +127,19 @@ public final class BreachDetector {
   }
 
   private void checkPoint(Scope scope, int t, int agents, RunTotals totals) {
-    if (!setStep(scope, t)) return;
+    setStep(scope, t);
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
-      if (set.scope == scope && set.contains(at))
+      if (applies(set, scope) && set.contains(at))
         totals.breaches[k].add(t, agents, set.isDeep(at) ? agents : 0);
     }
   }
 
   private void check(Scope scope, int t, double @Nullable [] weights, int count, RunTotals totals) {
-    if (!setStep(scope, t)) return;
+    setStep(scope, t);
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
-      if (set.scope != scope) continue;
+      if (!applies(set, scope)) continue;
       ColumnExpression condition = conditions[k];
       double[] values = condition == null ? null : condition.evaluate(columns, at, count);
       long all = 0;
@@ -157,14 +165,14 @@ public final class BreachDetector {
     }
   }
 
-  /** Sets the ideal's own t for step t of a run. Returns false if the ideal does not apply then. */
-  private boolean setStep(Scope scope, int t) {
-    if (scope == Scope.ACTION) {
-      at[at.length - 1] = timeline.tick(t);
-      return true;
-    }
-    int tick = t == 0 ? 0 : timeline.tick(t - 1) + 1;
-    at[at.length - 1] = tick;
-    return tick >= firstTick;
+  /** Sets the scenario's own t for step t of a run. */
+  private void setStep(Scope scope, int t) {
+    at[at.length - 1] = scope.isOnActions() ? timeline.tick(t) : timeline.arrivalTick(t);
+  }
+
+  /** Whether a set is of this scope, and is in force at the step that has been set. */
+  private boolean applies(ForbiddenSet set, Scope scope) {
+    return set.scope == scope
+        && (scope.isOnActions() || at[at.length - 1] >= (set.isCost() ? 1 : firstTick));
   }
 }

@@ -3,6 +3,7 @@ package dev.formiga.simulator.metrics;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,16 +19,22 @@ public final class Channels {
   public final int output;
   final int distance;
   public final int feedback;
+
+  /** The channel of the first named output. The others follow it, and each holds a sum. */
+  final int firstTotal;
+
   public final int idle;
+  private final List<String> totals;
   private final boolean namedStates;
   private final boolean namedActions;
 
   /** By channel of the state or the action: how it is recorded if it is periodic, or null. */
   private final @Nullable CircleChannel[] circles;
 
-  private final int total;
+  private final int count;
 
-  Channels(Space stateSpace, Space actionSpace) {
+  Channels(Space stateSpace, Space actionSpace, List<String> totals) {
+    this.totals = totals;
     namedStates = stateSpace instanceof NamedSpace;
     namedActions = actionSpace instanceof NamedSpace;
     states = count(stateSpace);
@@ -35,7 +42,8 @@ public final class Channels {
     output = states + actions;
     distance = output + 1;
     feedback = output + 2;
-    idle = output + 3;
+    firstTotal = output + 3;
+    idle = firstTotal + totals.size();
     circles = new CircleChannel[output];
     int next = idle + 1;
     for (int channel = 0; channel < output; channel++) {
@@ -45,7 +53,17 @@ public final class Channels {
       circles[channel] = new CircleChannel(circle, channel, next);
       next += 2;
     }
-    total = next;
+    count = next;
+  }
+
+  /** The names of the outputs, in the order of their channels. */
+  List<String> totals() {
+    return totals;
+  }
+
+  /** The channel of the fleet's total of a named output. */
+  int ofTotal(String name) {
+    return firstTotal + totals.indexOf(name);
   }
 
   private static int count(Space space) {
@@ -54,7 +72,7 @@ public final class Channels {
   }
 
   public StepStats newStats() {
-    return new StepStats(total);
+    return new StepStats(count);
   }
 
   /** Adds plants' states, each variable measured from its {@code centre}. */
@@ -123,11 +141,14 @@ public final class Channels {
   }
 
   /**
-   * Replaces a run's values in each channel by their mean, so that merged statistics show the
-   * spread between runs. The state's variables keep the spread between plants.
+   * Replaces a run's values in each channel by their mean, or by their sum in a total's, so that
+   * merged statistics show the spread between runs. The state's variables keep the spread between
+   * plants.
    */
   void collapse(StepStats stats) {
-    for (int channel = namedStates ? 0 : states; channel <= idle; channel++)
-      stats.collapse(channel);
+    for (int channel = namedStates ? 0 : states; channel <= idle; channel++) {
+      if (channel >= firstTotal && channel < idle) stats.collapseToSum(channel);
+      else stats.collapse(channel);
+    }
   }
 }

@@ -26,14 +26,16 @@ final class CostMetric implements FigureMetric {
 
   @Override
   public void add(RunTotals run) {
-    costs.add((run.pathCost + run.objective.cost) / context.timeline.costDivisor());
+    double cost =
+        run.hasInfiniteCost() ? Double.POSITIVE_INFINITY : run.pathCost + run.objective.cost;
+    costs.add(cost / context.timeline.costDivisor());
     pathVariance.add(run.pathVariance);
   }
 
   @Override
   public Optional<Figure> figure(ModelPrediction prediction) {
     String meaning =
-        (context.scenario.cost().isPresent() ? "cost plus " : "")
+        (context.scenario.costs().isEmpty() ? "" : "cost plus ")
             + "divergence from the ideals, in nats"
             + (context.scenario.schedule().isEndless() ? " a step" : "")
             + (context.plant.isFinite() && !context.plant.onGrid

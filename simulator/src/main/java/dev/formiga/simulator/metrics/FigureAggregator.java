@@ -17,10 +17,11 @@ public final class FigureAggregator {
   private boolean idled;
   private boolean diverged;
 
-  public FigureAggregator(TrialContext context) {
+  public FigureAggregator(TrialContext context, Measurements measurements) {
     int steps = context.timeline.steps;
     metrics.addAll(ObjectiveTotals.metrics(context));
     if (context.timeline.hasCost) metrics.add(new CostMetric(context));
+    metrics.addAll(measurements.outputs.metrics());
     addStateErrors(context);
     metrics.add(
         new MeanOverRuns(

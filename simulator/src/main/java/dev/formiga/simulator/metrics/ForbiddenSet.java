@@ -19,8 +19,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The states, moves or actions that one ideal forbids. A point is given as {@link Forbid#slots}.
- * Threads may share one.
+ * The states, moves or actions that one ideal, or one of the scenario's own conditions, forbids. A
+ * point is given as {@link Forbid#slots}. Threads may share one.
  *
  * <p>The design sees only the grid's points, so a continuous plant may cross into the set by up to
  * a spacing under a perfect law. A breach is <i>deep</i> if no allowed grid point is within a
@@ -34,7 +34,14 @@ public final class ForbiddenSet {
     /** It is checked on each move, since its condition also names the step before or the action. */
     MOVE,
     /** It is checked on each agent's action, with the state that the action is taken in. */
-    ACTION
+    ACTION,
+    /** It is checked on the mean action that a shared plant feels, with that plant's state. */
+    MEAN_ACTION;
+
+    /** Whether it applies at steps 0 to T − 1, and not at 1 to T. */
+    boolean isOnActions() {
+      return this == ACTION || this == MEAN_ACTION;
+    }
   }
 
   final String name;
@@ -44,6 +51,7 @@ public final class ForbiddenSet {
   /** An expression that is nonzero inside the set, or null if the set is a list of states. */
   final @Nullable Expression condition;
 
+  private final boolean isCost;
   private final Predicate<double[]> test;
   private final List<Continuous> continuous = new ArrayList<>();
 
@@ -54,24 +62,27 @@ public final class ForbiddenSet {
       String name,
       String text,
       Scope scope,
+      boolean isCost,
       @Nullable Expression condition,
       Predicate<double[]> test) {
     this.name = name;
     this.text = text;
     this.scope = scope;
+    this.isCost = isCost;
     this.condition = condition;
     this.test = test;
   }
 
   /**
-   * The sets of a scenario's {@code forbid} keys, and that of the states with a weight of 0. They
-   * come from the scenario as written, since true constants do not change what is wanted.
+   * The sets of a scenario's {@code forbid} keys, and that of the states with a weight of 0. An
+   * ideal's come from the scenario as written, since true constants do not change what is wanted.
    */
   static List<ForbiddenSet> of(SimulatedPlant plant, Law law, Scenario written) {
     if (!(plant.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
     List<Continuous> variables = continuous(plant, law);
     List<ForbiddenSet> sets = new ArrayList<>();
-    for (Forbid forbid : Forbid.inForce(written)) sets.add(of(plant, forbid, variables));
+    for (Forbid forbid : Forbid.inForce(written)) sets.add(of(plant, forbid, false, variables));
+    for (Forbid forbid : Forbid.costs(plant.scenario)) sets.add(of(plant, forbid, true, variables));
     Distribution ideal = ideals.state();
     // A density's zeros say where the fleet should end up, and no law can keep every agent out.
     if (ideal != null
@@ -82,21 +93,24 @@ public final class ForbiddenSet {
     return List.copyOf(sets);
   }
 
-  private static ForbiddenSet of(SimulatedPlant plant, Forbid forbid, List<Continuous> variables) {
+  private static ForbiddenSet of(
+      SimulatedPlant plant, Forbid forbid, boolean isCost, List<Continuous> variables) {
     Expression condition = forbid.condition();
     Set<String> named = condition.names();
     List<String> slots = forbid.slots();
     boolean move =
         slots.subList(plant.states.dimension(), slots.size() - 1).stream()
             .anyMatch(named::contains);
+    Scope ofActions = isCost && plant.scenario.isAveraged() ? Scope.MEAN_ACTION : Scope.ACTION;
     Scope scope =
-        forbid.subject() == Forbid.Subject.ACTION ? Scope.ACTION : move ? Scope.MOVE : Scope.STATE;
+        forbid.subject() == Forbid.Subject.ACTION ? ofActions : move ? Scope.MOVE : Scope.STATE;
     // A condition that is not a number counts as a breach, since it has not been shown safe.
     ForbiddenSet set =
         new ForbiddenSet(
             forbid.location().path(),
             forbid.text(),
             scope,
+            isCost,
             condition,
             at -> condition.evaluate(at) != 0);
     for (Continuous variable : variables) {
@@ -130,6 +144,7 @@ public final class ForbiddenSet {
             ideal.location().path(),
             "a state of weight 0",
             Scope.STATE,
+            false,
             null,
             point -> {
               int index = states.nearest(point);
@@ -161,6 +176,11 @@ public final class ForbiddenSet {
   /** The number of slots in a point. */
   static int slots(SimulatedPlant plant) {
     return 2 * plant.states.dimension() + plant.actions.dimension() + 1;
+  }
+
+  /** Whether it comes from the scenario's own {@code forbid}, and not from an ideal. */
+  boolean isCost() {
+    return isCost;
   }
 
   boolean contains(double[] at) {

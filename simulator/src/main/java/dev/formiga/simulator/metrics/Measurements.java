@@ -15,20 +15,31 @@ public final class Measurements {
   /** Whether each agent's changes of action are counted. */
   public final boolean countsSwitches;
 
+  /** Measures the named outputs of the simulated plants. */
+  public final OutputMeter meter;
+
+  final FleetOutputs outputs;
   final List<ForbiddenSet> forbidden;
   private final boolean watchesActions;
 
   /** Takes the scenario as it was written, since true constants do not change what is wanted. */
   public Measurements(TrialContext context, Scenario written) {
     Simulation simulation = context.scenario.simulation();
-    channels = new Channels(context.plant.states, context.plant.actions);
+    outputs = new FleetOutputs(context.scenario);
+    channels =
+        new Channels(
+            context.plant.states,
+            context.plant.actions,
+            outputs.totals.stream().map(FleetOutputs.Total::name).toList());
+    meter = new OutputMeter(context, channels, context.plant.varied);
     conditions = simulation.conditions();
-    watchesActions = conditions.stream().anyMatch(Simulation.Never::namesAction);
+    watchesActions =
+        meter.readsActions() || conditions.stream().anyMatch(Simulation.Never::namesAction);
     countsSwitches = context.output != null || simulation.limits("switches");
     forbidden = ForbiddenSet.of(context.plant, context.controller.fitted.law(), written);
   }
 
-  /** Whether some condition depends on the action that an agent takes. */
+  /** Whether some condition or output depends on the action that an agent takes. */
   public boolean watchesActions() {
     return watchesActions;
   }

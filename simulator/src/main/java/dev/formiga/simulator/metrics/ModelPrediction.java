@@ -49,7 +49,10 @@ public final class ModelPrediction {
       Coupling coupling = affordable(context);
       if (coupling != null)
         prediction.fill(
-            new PolicyEvaluation(coupling, law), new RunTotals(context, measurements), snapshots);
+            new PolicyEvaluation(coupling, law),
+            new RunTotals(context, measurements),
+            new OutputPrediction(context, measurements, prediction),
+            snapshots);
     }
     return prediction;
   }
@@ -94,7 +97,11 @@ public final class ModelPrediction {
         value;
   }
 
-  private void fill(PolicyEvaluation evaluation, RunTotals totals, SnapshotRecorder snapshots) {
+  private void fill(
+      PolicyEvaluation evaluation,
+      RunTotals totals,
+      OutputPrediction outputs,
+      SnapshotRecorder snapshots) {
     double[][] kept = new double[snapshots.snapshotSteps.length][];
 
     Occupancy occupancy = new Occupancy(context.plant.states.size());
@@ -110,10 +117,12 @@ public final class ModelPrediction {
       if (t == context.timeline.firstCharged()) before = evaluation.cost();
       if (t == context.timeline.endCharged())
         cost = Double.isInfinite(before) ? before : evaluation.cost() - before;
+      outputs.add(t, evaluation);
       if (t == context.timeline.steps) break;
       evaluation.advance();
     }
     marginals = kept;
+    figures.putAll(outputs.figures());
     setCost((cost + totals.objective.cost) / context.timeline.costDivisor());
     for (MeanOverRuns metric : ObjectiveTotals.metrics(context))
       figures.put(metric.name(), metric.valueOf(totals));

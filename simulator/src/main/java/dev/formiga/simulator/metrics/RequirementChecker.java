@@ -7,8 +7,10 @@ import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.RequirementResult;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import org.apache.commons.statistics.distribution.BetaDistribution;
 import org.apache.commons.statistics.distribution.TDistribution;
 
@@ -21,17 +23,22 @@ public final class RequirementChecker {
 
   private final List<Simulation.Requirement> requirements;
   private final List<Occurrences> conditions;
+  private final List<Occurrences> fleetConditions;
   private final List<BreachTotals> breaches;
   private int runs;
 
   public RequirementChecker(List<Simulation.Requirement> requirements, Measurements measurements) {
     this.requirements = requirements;
     conditions = measurements.conditions.stream().map(condition -> new Occurrences()).toList();
+    fleetConditions =
+        measurements.outputs.conditions.stream().map(condition -> new Occurrences()).toList();
     breaches = measurements.forbidden.stream().map(BreachTotals::new).toList();
   }
 
   public void add(RunTotals totals) {
     for (int k = 0; k < conditions.size(); k++) conditions.get(k).add(runs, totals.firstSeen[k]);
+    for (int k = 0; k < fleetConditions.size(); k++)
+      fleetConditions.get(k).add(runs, totals.outputs.firstSeen[k]);
     for (int k = 0; k < breaches.size(); k++) breaches.get(k).add(totals.breaches[k]);
     runs++;
   }
@@ -49,7 +56,8 @@ public final class RequirementChecker {
   /** The scenario's requirements, and then a failure for each set that was deeply breached. */
   public List<RequirementResult> verdicts(List<Figure> figures, FigureAggregator aggregator) {
     List<RequirementResult> verdicts = new ArrayList<>();
-    int condition = 0;
+    Iterator<Occurrences> ofPlants = conditions.iterator();
+    Iterator<Occurrences> ofFleet = fleetConditions.iterator();
     for (Simulation.Requirement rule : requirements) {
       if (rule instanceof Simulation.Limit limit) {
         Figure figure =
@@ -58,8 +66,9 @@ public final class RequirementChecker {
                 .findFirst()
                 .orElseThrow();
         verdicts.add(judge(limit, figure, aggregator.samples(figure)));
-      } else {
-        verdicts.add(judge(rule, conditions.get(condition++)));
+      } else if (rule instanceof Simulation.Condition condition) {
+        verdicts.add(
+            judge(condition, (rule instanceof Simulation.Never ? ofPlants : ofFleet).next()));
       }
     }
     for (BreachTotals ofSet : breaches) ofSet.failure().ifPresent(verdicts::add);
@@ -67,54 +76,79 @@ public final class RequirementChecker {
   }
 
   /**
-   * Judges a limit. Student's upper bound must be within it or, if there is no bound, the value.
+   * Judges a figure's limits. Student's bound on each limited side must be within its limit or, if
+   * there is no bound, the value. Both sides together still hold at 95%, since the true value can
+   * lie beyond only one of them.
    */
   private RequirementResult judge(Simulation.Limit limit, Figure figure, double samples) {
     boolean bounded = Double.isFinite(figure.stderr());
-    double bound =
+    double margin =
         bounded
-            ? figure.value()
-                + TDistribution.of(samples - 1).inverseCumulativeProbability(CONFIDENCE)
-                    * figure.stderr()
-            : Double.NaN;
-    boolean met = (bounded ? bound : figure.value()) <= limit.max();
+            ? TDistribution.of(samples - 1).inverseCumulativeProbability(CONFIDENCE)
+                * figure.stderr()
+            : 0;
+    double low = figure.value() - margin;
+    double high = figure.value() + margin;
+    boolean met = limit.min() <= low && high <= limit.max();
+    boolean hasMin = Double.isFinite(limit.min());
+    boolean hasMax = Double.isFinite(limit.max());
+    StringJoiner rule = new StringJoiner(" and ");
+    StringJoiner bounds = new StringJoiner(" and ", ": ", " at 95%");
+    if (hasMin) {
+      rule.add("at least " + Numbers.show(limit.min()));
+      bounds.add("over " + Numbers.show(low, 4, RoundingMode.FLOOR));
+    }
+    if (hasMax) {
+      rule.add("at most " + Numbers.show(limit.max()));
+      bounds.add("under " + Numbers.show(high, 4, RoundingMode.CEILING));
+    }
     String evidence =
         Numbers.show(figure.value(), 4)
             + " in "
             + Numbers.count(runs, "run")
-            + (bounded
-                ? ": under " + Numbers.show(bound, 4, RoundingMode.CEILING) + " at 95%"
-                : met ? ", too few to bound it" : "")
-            + (!met && figure.value() <= limit.max()
+            + (bounded ? bounds.toString() : met ? ", too few to bound it" : "")
+            + (!met && limit.min() <= figure.value() && figure.value() <= limit.max()
                 ? "; more runs may show it within the limit"
                 : "");
+    boolean minIsNearer = !hasMax || (hasMin && low - limit.min() < limit.max() - high);
     return new RequirementResult(
         limit.name(),
-        "at most " + Numbers.show(limit.max()),
+        rule.toString(),
         met,
         figure.value(),
-        bound,
+        !bounded ? Double.NaN : minIsNearer ? low : high,
         evidence,
         -1,
         -1);
   }
 
-  private RequirementResult judge(Simulation.Requirement never, Occurrences seen) {
+  /**
+   * Judges a condition by the share of runs in which it held. If that is within a risk but its
+   * upper bound is not, the result has no bound, so that the trial cannot be a go.
+   */
+  private RequirementResult judge(Simulation.Condition rule, Occurrences seen) {
     int failed = seen.runs;
-    double bound = failed == 0 && runs < MIN_RUNS ? Double.NaN : upperBound(failed, runs);
+    double share = (double) failed / runs;
+    boolean met = share <= rule.risk();
+    double bound = upperBound(failed, runs);
+    boolean tooFew = met && (rule.risk() == 0 ? runs < MIN_RUNS : bound > rule.risk());
     String evidence = String.format(Locale.ROOT, "%,d of %s", failed, Numbers.count(runs, "run"));
-    if (Double.isNaN(bound)) {
+    if (tooFew && rule.risk() == 0) {
       evidence += ", too few to bound its chance";
     } else if (failed < runs) {
       String percent = Numbers.show(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING);
       evidence += ": under " + percent + "% at 95%";
+      if (tooFew) evidence += ", and more runs are needed to show it within the risk";
     }
+    String when = rule.formula().text().strip();
     return new RequirementResult(
-        never.name(),
-        "never " + ((Simulation.Never) never).formula().text(),
-        failed == 0,
-        (double) failed / runs,
-        bound,
+        rule.name(),
+        rule.risk() == 0
+            ? "never " + when
+            : when + " in at most " + Numbers.show(100 * rule.risk()) + "% of runs",
+        met,
+        share,
+        tooFew ? Double.NaN : bound,
         failed == 0 ? evidence : evidence + "; " + seen.earliest(),
         seen.run,
         seen.step);

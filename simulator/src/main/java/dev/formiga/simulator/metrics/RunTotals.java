@@ -3,6 +3,7 @@ package dev.formiga.simulator.metrics;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.Arrays;
+import java.util.List;
 
 /** What one run adds up to. */
 public final class RunTotals {
@@ -13,6 +14,7 @@ public final class RunTotals {
   public double pathVariance = Double.NaN;
 
   final ObjectiveTotals objective;
+  final OutputTotals outputs;
 
   double idleSteps;
   public double switches = Double.NaN;
@@ -28,15 +30,26 @@ public final class RunTotals {
   final BreachCount[] breaches;
 
   private final Channels channels;
+  private final List<ForbiddenSet> forbidden;
 
   public RunTotals(TrialContext context, Measurements measurements) {
     channels = measurements.channels;
     objective = new ObjectiveTotals(context, channels);
+    outputs = new OutputTotals(measurements.outputs, channels, context.timeline);
+    forbidden = measurements.forbidden;
     squares = new double[channels.states];
     firstSeen = new int[measurements.conditions.size()];
     Arrays.fill(firstSeen, -1);
     breaches = new BreachCount[measurements.forbidden.size()];
     Arrays.setAll(breaches, k -> new BreachCount());
+  }
+
+  /** Whether some plant deeply breached the scenario's own {@code forbid}, at an infinite cost. */
+  boolean hasInfiniteCost() {
+    for (int k = 0; k < breaches.length; k++) {
+      if (forbidden.get(k).isCost() && breaches[k].deep > 0) return true;
+    }
+    return false;
   }
 
   public boolean hasSeen(int condition) {
@@ -66,5 +79,6 @@ public final class RunTotals {
     if (!step.last) idleSteps += stats.mean(channels.idle);
 
     channels.collapse(stats);
+    outputs.add(step.t, stats);
   }
 }

@@ -59,6 +59,8 @@ public final class SeriesBuilder {
         .objective()
         .flatMap(objective -> objective.figure().series())
         .ifPresent(title -> all.add(ofRuns(Series.Kind.DISTANCE, title, channels.distance, null)));
+    for (String name : channels.totals())
+      all.add(ofRuns(Series.Kind.TOTAL, name, channels.ofTotal(name), null));
     double[][] targets = targets();
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];

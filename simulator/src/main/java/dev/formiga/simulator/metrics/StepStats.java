@@ -92,9 +92,17 @@ public final class StepStats {
   /** Replaces a channel's values by their mean. */
   void collapse(int channel) {
     if (weight(channel) == 0) return;
-    double mean = mean(channel);
+    replace(channel, mean(channel));
+  }
+
+  /** Replaces a channel's values by their weighted sum. */
+  void collapseToSum(int channel) {
+    if (weight(channel) > 0) replace(channel, cells[channel * WIDTH + SUM]);
+  }
+
+  private void replace(int channel, double value) {
     for (int part = 0; part < WIDTH; part++) cells[channel * WIDTH + part] = 0;
-    add(channel, mean, 1);
+    add(channel, value, 1);
   }
 
   double weight(int channel) {

@@ -36,6 +36,8 @@ public record Series(
     OUTPUT,
     /** The total variation between the fleet and the wanted density. */
     DISTANCE,
+    /** The fleet's total of a named output. */
+    TOTAL,
     /** A state variable; the target is the ideal's mean. */
     STATE,
     /** The share of plants in a named state. */

@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.model.Cost;
+import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.solve.finite.FiniteStageCost;
 import dev.formiga.simulator.context.MoveTable;
@@ -88,6 +89,7 @@ public final class PlantBlock {
     channels.addStates(stats, points.state, null, count, step.centre);
     workspace.checkConditions(step.t, points.state, null, count, totals);
     workspace.breaches.states(step.t, points.state, null, count, totals);
+    run.measurements().meter.addStates(stats, step.t, points.state, points.constants, null, count);
     if (context.plant.isFinite()) run.snapshots().count(step.t, indices, null, count);
     else run.snapshots().sample(step.t, run.number(), first, points.state, count);
     if (context.output == null) return;
@@ -101,11 +103,13 @@ public final class PlantBlock {
 
   /** Moves each plant under its action, and charges it for the move. */
   public void move(StepContext step, Workspace workspace, AppliedActions actions) {
-    if (step.charged)
-      context.scenario.cost().ifPresent(cost -> charge(cost, step.tick, actions.columns()));
+    Costs own = context.plant.costs;
+    if (step.charged) own.running().ifPresent(cost -> charge(cost, step.tick, actions.columns()));
     if (context.plant.onGrid) moveOnGrid(step, workspace, actions);
     else if (context.plant.isFinite()) moveNearGrid(step, workspace, actions);
     else moveWithoutGrid(step, workspace, actions.columns());
+    if (context.timeline.paysFinalCost(step.t))
+      own.terminal().ifPresent(cost -> charge(cost, step.tick + 1, actions.columns()));
   }
 
   /** Moves the true plant of a finite design model, and charges it as the nearest states are. */

@@ -1,6 +1,6 @@
 // What happened over time, and the faults on the same axis.
 
-const PLANT_KINDS = ['OUTPUT', 'DISTANCE', 'STATE', 'STATE_SHARE'];
+const PLANT_KINDS = ['OUTPUT', 'DISTANCE', 'TOTAL', 'STATE', 'STATE_SHARE'];
 const FRACTIONS = ['DISTANCE', 'IDLE'];
 
 /** Faults that come and go are shaded on every chart. One that lasts throughout would shade all. */
@@ -16,7 +16,8 @@ function seriesChart(parent, one, options) {
     {label: 'observed', values: one.mean, low: one.low, high: one.high, bandLabel: one.band, color: 'blue'},
     {label: 'target', values: one.target, style: 'dashed', color: 'orange'},
   ].filter(({values}) => values);
-  chart(parent, {...options, title: one.name, series, yRange: [FRACTIONS.includes(one.kind) ? 0 : null, null]});
+  const title = one.kind === 'TOTAL' ? `${one.name}, the fleet's total` : one.name;
+  chart(parent, {...options, title, series, yRange: [FRACTIONS.includes(one.kind) ? 0 : null, null]});
 }
 
 /** The shares of named states or actions, six to a chart. */

@@ -52,7 +52,8 @@ public final class Synthesizer {
       FiniteMdp mdp = new FiniteMdp(scenario);
       if (scenario.schedule().isEndless()
           && (mdp.costs().pairsChangeWithTime() || mdp.costs().arrivalsChangeWithTime())) {
-        boolean isCoded = scenario.cost().filter(cost -> !(cost instanceof Quantity)).isPresent();
+        boolean isCoded =
+            scenario.costs().running().filter(cost -> !(cost instanceof Quantity)).isPresent();
         throw scenario.unsupported(
             "horizon",
             "an infinite horizon with a cost or a forbid that depends on t",

@@ -15,11 +15,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A condition under which one of a scenario's distributions has no weight.
+ * A condition under which one of a scenario's distributions has no weight, or its cost is infinite.
  *
  * @param location where it stands
  * @param text the condition as the user wrote it
- * @param subject the distribution that it belongs to
+ * @param subject what it rules out
  * @param slots what the condition is bound to: the state's variables, those of the step before, the
  *     action's, then t
  * @param condition 0 wherever it allows a point
@@ -29,24 +29,37 @@ public record Forbid(
   /** A search for a matching point gives up after this many, which take about a second. */
   private static final long MAX_POINTS = 1 << 24;
 
-  /** The distributions that may forbid. */
+  /** What a condition may rule out. */
   public enum Subject {
-    /** {@code ideal.state}, at steps 1 to T. */
+    /** States, as {@code ideal.state} does, at steps 1 to T. */
     STATE,
-    /** {@code ideal.action}, at steps 0 to T − 1. */
+    /** Actions, as {@code ideal.action} does, at steps 0 to T − 1. */
     ACTION,
-    /** {@code initial}. */
+    /** First states, as {@code initial} does. */
     INITIAL
   }
 
   /** Every {@code forbid} key of a scenario, including those in the parts of a mixture. */
   public static List<Forbid> keys(Scenario scenario) {
-    return Stream.of(Subject.values())
-        .flatMap(
-            subject ->
-                distribution(scenario, subject).stream()
-                    .flatMap(Forbid::keys)
-                    .map(key -> of(key, subject, scenario.plant())))
+    Stream<Forbid> ofDistributions =
+        Stream.of(Subject.values())
+            .flatMap(
+                subject ->
+                    distribution(scenario, subject).stream()
+                        .flatMap(Forbid::keys)
+                        .map(key -> of(key, subject, scenario.plant())));
+    return Stream.concat(ofDistributions, costs(scenario).stream()).toList();
+  }
+
+  /** The conditions of the scenario's own {@code forbid}, which belong to no distribution. */
+  public static List<Forbid> costs(Scenario scenario) {
+    return scenario.costs().forbidden().stream()
+        .map(
+            rule ->
+                of(
+                    rule.formula(),
+                    rule.namesAction() ? Subject.ACTION : Subject.STATE,
+                    scenario.plant()))
         .toList();
   }
 
@@ -57,7 +70,8 @@ public record Forbid(
   }
 
   /**
-   * The conditions that must never hold in a run. A mixture forbids only what all its parts forbid.
+   * The ideals' conditions that must never hold in a run. A mixture forbids only what all its parts
+   * forbid.
    */
   public static List<Forbid> inForce(Scenario scenario) {
     return Stream.of(Subject.STATE, Subject.ACTION)

@@ -78,6 +78,7 @@ public final class ScenarioWarnings {
     for (Forbid forbid : Forbid.keys(scenario)) {
       if (forbid.matchesNoPoint(scenario)) warnings.add(unmatched(forbid, !errors.isEmpty()));
     }
+    ForbiddenSafeAction.in(mdp).ifPresent(warnings::add);
     warnings.addAll(NormalisationWarnings.on(scenario));
     return warnings;
   }

@@ -3,12 +3,14 @@ package dev.formiga.control.model;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,6 +47,9 @@ public record Simulation(
   /** The most runs in a trial. */
   public static final int MAX_RUNS = 10_000_000;
 
+  private static final List<String> FIGURES =
+      List.of("cost", "tracking_rms", "total_variation", "idle_share", "switches");
+
   /** Something that a trial must show. */
   public sealed interface Requirement {
     /** The figure's name, or the user's name for a condition. */
@@ -54,8 +59,42 @@ public record Simulation(
     Location location();
   }
 
-  /** An upper limit on a figure. */
-  public record Limit(String name, Location location, double max) implements Requirement {}
+  /** Limits on a figure. One that is not stated is infinite. */
+  public record Limit(String name, Location location, double min, double max)
+      implements Requirement {}
+
+  /** Something that must not happen in a run. */
+  public sealed interface Condition extends Requirement {
+    /** The condition as it was stated. */
+    Formula formula();
+
+    /** The share of runs in which it may happen all the same. */
+    double risk();
+
+    @Override
+    default Location location() {
+      return formula().location();
+    }
+  }
+
+  /** A condition on t and on the fleet's totals of its outputs, which must be 0 at every step. */
+  public record FleetNever(String name, Formula formula, double risk) implements Condition {
+    /** Binds it to the outputs with these names, then t. It must name one of them. */
+    public Expression bind(List<String> outputs, Plant plant) {
+      List<String> slots = new ArrayList<>(outputs);
+      slots.add("t");
+      if (outputs.stream().noneMatch(formula.expression().names()::contains)) {
+        throw location()
+            .error(
+                location().path() + " names no output",
+                (outputs.isEmpty()
+                        ? "State the total in outputs"
+                        : "Name one of " + Names.list(outputs))
+                    + ". For a condition on each agent, use never");
+      }
+      return formula.bind(slots, plant.constants());
+    }
+  }
 
   /**
    * A condition that must be 0 for every plant at every step.
@@ -63,12 +102,13 @@ public record Simulation(
    * @param condition bound to the state's variables, the action's, then t
    * @param namesAction whether it reads an action variable
    */
-  public record Never(String name, Formula formula, Expression condition, boolean namesAction)
-      implements Requirement {
+  public record Never(
+      String name, Formula formula, Expression condition, boolean namesAction, double risk)
+      implements Condition {
     /**
      * Binds a condition to a plant. It may compare a named state or action with one of the names.
      */
-    static Never of(String name, Formula formula, Plant plant) {
+    static Never of(String name, Formula formula, double risk, Plant plant) {
       Map<String, Double> constants = new HashMap<>(plant.constants());
       Set<String> compared = new HashSet<>();
       for (Space space : List.of(plant.states(), plant.actions())) {
@@ -87,18 +127,22 @@ public record Simulation(
           name,
           formula,
           formula.bind(plant.slots(), constants),
-          plant.actions().variables().stream().anyMatch(formula::uses));
-    }
-
-    @Override
-    public Location location() {
-      return formula.location();
+          plant.actions().variables().stream().anyMatch(formula::uses),
+          risk);
     }
   }
 
-  /** The conditions among the requirements, in order. */
+  /** The conditions on each plant among the requirements, in order. */
   public List<Never> conditions() {
     return requirements.stream().filter(Never.class::isInstance).map(Never.class::cast).toList();
+  }
+
+  /** The conditions on the fleet's totals among the requirements, in order. */
+  public List<FleetNever> fleetConditions() {
+    return requirements.stream()
+        .filter(FleetNever.class::isInstance)
+        .map(FleetNever.class::cast)
+        .toList();
   }
 
   /** Whether a requirement limits the figure. */
@@ -113,7 +157,9 @@ public record Simulation(
         requirements.stream()
             .map(
                 rule ->
-                    rule instanceof Never never ? Never.of(never.name, never.formula, plant) : rule)
+                    rule instanceof Never never
+                        ? Never.of(never.name, never.formula, never.risk, plant)
+                        : rule)
             .toList();
     return new Simulation(
         Map.of(),
@@ -126,6 +172,16 @@ public record Simulation(
         reference.map(signal -> signal.withConstantsOf(plant)));
   }
 
+  /** The figures that a requirement may limit, for a plant and the names of its outputs. */
+  public static List<String> figures(Plant plant, Collection<String> outputs) {
+    List<String> figures = new ArrayList<>(FIGURES);
+    if (!(plant.states() instanceof NamedSpace))
+      plant.states().variables().forEach(name -> figures.add(name + "_rms"));
+    for (String name : outputs)
+      figures.addAll(List.of(name + "_mean", name + "_peak", name + "_last"));
+    return figures;
+  }
+
   /** The refusal of a live reference in a scenario that tracks no signal, to throw. */
   public static InputException untracked(Location reference) {
     return reference.error("simulation.reference needs a track objective", "Add one, or remove it");
@@ -133,9 +189,6 @@ public record Simulation(
 
   /** States a simulation. Each method matches the key of the same name in docs/simulation.md. */
   public static final class Builder {
-    private static final List<String> FIGURES =
-        List.of("cost", "tracking_rms", "total_variation", "idle_share", "switches");
-
     private final Plant plant;
     private final Location location;
     private final Map<String, Double> truth = new LinkedHashMap<>();
@@ -191,27 +244,53 @@ public record Simulation(
       return this;
     }
 
-    /** The figures that a requirement may limit. */
-    public List<String> figures() {
-      List<String> figures = new ArrayList<>(FIGURES);
-      if (!(plant.states() instanceof NamedSpace))
-        plant.states().variables().forEach(name -> figures.add(name + "_rms"));
-      return figures;
-    }
-
     /** Requires a figure, such as {@code cost}, to be at most {@code limit}. */
     public Builder require(String figure, double limit) {
-      Location at = location.near("require");
-      Checks.keys(at, List.of(figure), figures());
-      requirements.add(new Limit(figure, at.near(figure), Checks.finite(at.near(figure), limit)));
+      Location at = location.near("require").near(figure);
+      return require(figure, Double.NEGATIVE_INFINITY, Checks.finite(at, limit));
+    }
+
+    /** Requires a figure to lie from {@code min} to {@code max}. One of them may be infinite. */
+    public Builder require(String figure, double min, double max) {
+      Location at = location.near("require").near(figure);
+      if (!(min <= max)) throw at.error(at.path() + " has a min above its max", "Exchange them");
+      if (!Double.isFinite(min) && !Double.isFinite(max))
+        throw at.error(at.path() + " has no limit", "Give a min, a max or both");
+      requirements.add(new Limit(figure, at, min, max));
       return this;
     }
 
     /** Requires a condition on the state, the action and t never to hold. */
     public Builder never(String name, String condition) {
+      return never(name, condition, 0);
+    }
+
+    /** Allows a condition on the state, the action and t to hold in at most a share of the runs. */
+    public Builder never(String name, String condition, double risk) {
       Location at = location.near("require").near("never").near(name);
-      requirements.add(Never.of(name, Formula.parse(condition, at), plant));
+      requirements.add(Never.of(name, Formula.parse(condition, at), risk(at, risk), plant));
       return this;
+    }
+
+    /** Requires a condition on t and the fleet's totals of its outputs never to hold. */
+    public Builder fleetNever(String name, String condition) {
+      return fleetNever(name, condition, 0);
+    }
+
+    /** Allows a condition on t and the fleet's totals to hold in at most a share of the runs. */
+    public Builder fleetNever(String name, String condition, double risk) {
+      Location at = location.near("require").near("fleet_never").near(name);
+      requirements.add(new FleetNever(name, Formula.parse(condition, at), risk(at, risk)));
+      return this;
+    }
+
+    private static double risk(Location condition, double risk) {
+      if (risk >= 0 && risk < 1) return risk;
+      throw condition
+          .near("risk")
+          .error(
+              "the risk of " + condition.path() + " is not a share below 1",
+              "Give the share of runs that may fail, as in 0.01 for 1%");
     }
 
     /** Sets how many runs to judge by. */

@@ -9,6 +9,7 @@ import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.ObjectiveFigure;
+import dev.formiga.control.model.output.Output;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
@@ -99,8 +100,15 @@ final class ScenarioChecks {
     Faults.SensorFaults sensing = simulation.faults().sensing();
     if (sensing.noise() != null) sensing.noise().requireNames(readings);
     if (sensing.bias() != null) sensing.bias().requireNames(readings);
+    List<String> outputs = scenario.outputs().stream().map(Output::name).toList();
+    for (Simulation.FleetNever rule : simulation.fleetConditions())
+      rule.bind(outputs, scenario.plant());
     for (Simulation.Requirement rule : simulation.requirements()) {
       if (!(rule instanceof Simulation.Limit)) continue;
+      Checks.keys(
+          scenario.location().near("simulation").near("require"),
+          List.of(rule.name()),
+          Simulation.figures(scenario.plant(), outputs));
       for (ObjectiveFigure figure : ObjectiveFigure.all()) {
         if (!rule.name().equals(figure.name())
             || objective.filter(own -> own.figure().equals(figure)).isPresent()) continue;

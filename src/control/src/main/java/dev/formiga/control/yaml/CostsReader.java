@@ -2,10 +2,19 @@ package dev.formiga.control.yaml;
 
 import dev.formiga.control.scenario.Scenario;
 import java.util.List;
+import java.util.Set;
 
 /** Reads a scenario's {@code cost}, {@code final_cost}, {@code forbid} and {@code outputs}. */
 final class CostsReader {
   private CostsReader() {}
+
+  /** The names under {@code outputs}, whether or not their expressions are sound. */
+  static Set<String> outputNames(Node root) {
+    return root.find("outputs")
+        .filter(Node::isMap)
+        .map(node -> node.entries().keySet())
+        .orElse(Set.of());
+  }
 
   static void read(KeyReader keys, Scenario.Builder builder) {
     keys.read("cost", node -> builder.cost(node.text()));

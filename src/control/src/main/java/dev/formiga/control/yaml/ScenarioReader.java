@@ -7,6 +7,7 @@ import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.Simulation;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
@@ -80,7 +81,14 @@ final class ScenarioReader {
         "simulation",
         node ->
             builder.simulation(
-                settings -> SimulationReader.read(node, plant, schedule, tracks(root), settings)));
+                settings ->
+                    SimulationReader.read(
+                        node,
+                        plant,
+                        schedule,
+                        tracks(root),
+                        Simulation.figures(plant, CostsReader.outputNames(root)),
+                        settings)));
     keys.problems().check(() -> ideals(root, plant, builder));
     keys.throwIfAny();
     return builder.build();

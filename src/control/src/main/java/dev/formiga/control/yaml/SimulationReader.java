@@ -1,11 +1,13 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.runtime.Schedule;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,15 +19,23 @@ import java.util.StringJoiner;
 final class SimulationReader {
   private SimulationReader() {}
 
-  /** Reads the keys. Only a scenario that {@code tracks} a signal may have a live reference. */
+  /**
+   * Reads the keys. Only a scenario that {@code tracks} a signal may have a live reference, and
+   * only the {@code figures} may be limited.
+   */
   static void read(
-      Node node, Plant plant, Schedule schedule, boolean tracks, Simulation.Builder builder) {
+      Node node,
+      Plant plant,
+      Schedule schedule,
+      boolean tracks,
+      List<String> figures,
+      Simulation.Builder builder) {
     KeyReader keys =
         new KeyReader(node)
             .allow("truth", "vary", "faults", "require", "runs", "steps", "feedback", "reference");
     keys.read("vary", given -> builder.vary(given.numbersByKey()));
     keys.read("faults", given -> builder.faults(faults(given)));
-    keys.read("require", given -> requirements(given, builder));
+    keys.read("require", given -> requirements(given, figures, builder));
     keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MAX_RUNS)));
     keys.read("steps", given -> builder.steps(given.integer(1, Limits.HORIZON)));
     keys.read("feedback", given -> builder.feedback(given.choice("true", "false").equals("true")));
@@ -53,22 +63,59 @@ final class SimulationReader {
     return values;
   }
 
-  private static void requirements(Node node, Simulation.Builder builder) {
-    List<String> keys = builder.figures();
-    keys.add("never");
+  private static void requirements(Node node, List<String> figures, Simulation.Builder builder) {
+    List<String> keys = new ArrayList<>(figures);
+    keys.addAll(List.of("never", "fleet_never"));
     ErrorCollector problems = new ErrorCollector();
-    for (String key : node.allow(keys).entries().keySet()) {
-      Node value = node.get(key);
-      if (key.equals("never")) {
-        value
-            .entries()
-            .forEach(
-                (name, condition) -> problems.check(() -> builder.never(name, condition.text())));
-      } else {
-        problems.check(() -> builder.require(key, value.number()));
-      }
-    }
+    node.entries()
+        .forEach(
+            (key, value) ->
+                problems.check(
+                    () -> {
+                      switch (key) {
+                        case "never" -> conditions(value, builder::never, problems);
+                        case "fleet_never" -> conditions(value, builder::fleetNever, problems);
+                        default -> {
+                          Checks.keys(node, List.of(key), keys);
+                          limit(key, value, builder);
+                        }
+                      }
+                    }));
     problems.throwIfAny();
+  }
+
+  /** Reads a number, which is a maximum, or {@code {min, max}}. */
+  private static void limit(String figure, Node node, Simulation.Builder builder) {
+    if (!node.isMap()) {
+      builder.require(figure, node.number());
+      return;
+    }
+    node.allow("min", "max");
+    builder.require(
+        figure,
+        number(node, "min", Double.NEGATIVE_INFINITY),
+        number(node, "max", Double.POSITIVE_INFINITY));
+  }
+
+  /** One of the builder's ways to take a condition. */
+  private interface ConditionSink {
+    Simulation.Builder add(String name, String condition, double risk);
+  }
+
+  /** Reads named conditions, each an expression or {@code {when, risk}}. */
+  private static void conditions(Node node, ConditionSink sink, ErrorCollector problems) {
+    node.entries()
+        .forEach(
+            (name, value) ->
+                problems.check(
+                    () -> {
+                      if (!value.isMap()) sink.add(name, value.text(), 0);
+                      else
+                        sink.add(
+                            name,
+                            value.allow("when", "risk").get("when").text(),
+                            number(value, "risk", 0));
+                    }));
   }
 
   private static Faults faults(Node node) {

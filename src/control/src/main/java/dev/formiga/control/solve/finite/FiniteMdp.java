@@ -142,11 +142,6 @@ public final class FiniteMdp {
     return costs;
   }
 
-  /** The scenario's own cost of each pair. */
-  public double[][] userCost(int t) {
-    return costs.pairs(t);
-  }
-
   /** {@link #pairDivergence} plus the scenario's own cost, if it has one. */
   double[][] pairCost(int t) {
     return pairCost.at(t);

@@ -1,12 +1,16 @@
 package dev.formiga.control.solve.finite;
 
 import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.law.LogWeights;
+import java.util.Arrays;
 
 /** {@code safe_action: nominal}: the ideal C as a law that an agent can sample by itself. */
 public final class NominalLaw {
   private NominalLaw() {}
 
+  /** The law. It leaves out the actions that may break the scenario's own {@code forbid}. */
   public static SafeAction of(FiniteMdp mdp) {
+    if (!mdp.scenario().costs().forbidden().isEmpty()) return withinForbid(mdp);
     int steps = mdp.ideals().action().uses("t") ? mdp.scenario().schedule().steps() : 1;
     int rows = mdp.idealActionSeesState() ? mdp.states() : 1;
     TableBuilder table = new TableBuilder(mdp.plant().states(), mdp.plant().actions(), rows, steps);
@@ -19,5 +23,37 @@ public final class NominalLaw {
       table.add(t, law);
     }
     return new SafeAction.Nominal(table.build());
+  }
+
+  private static SafeAction withinForbid(FiniteMdp mdp) {
+    TableBuilder table =
+        new TableBuilder(
+            mdp.plant().states(), mdp.plant().actions(), mdp.scenario().schedule().steps());
+    double[][] law = new double[mdp.actions()][mdp.states()];
+    double[] row = new double[mdp.actions()];
+    new AllowedActions(mdp)
+        .forEachStep(
+            (t, ruledOut) -> {
+              double[][] logs = mdp.logIdealAction(t);
+              double[][] direct = mdp.costs().pairs(t);
+              for (int x = 0; x < mdp.states(); x++) {
+                // Where forbid cannot be kept for good, the agent at least takes no forbidden
+                // action.
+                if (!restrict(logs, ruledOut, x, row) && !restrict(logs, direct, x, row))
+                  Arrays.fill(row, 0);
+                for (int u = 0; u < row.length; u++) law[u][x] = row[u];
+              }
+              table.add(t, law);
+            });
+    return new SafeAction.Nominal(table.build());
+  }
+
+  /**
+   * Writes C at a state, normalised over the actions of finite cost. Returns whether any is left.
+   */
+  private static boolean restrict(double[][] logIdeal, double[][] costs, int x, double[] row) {
+    for (int u = 0; u < row.length; u++)
+      row[u] = Double.isFinite(costs[u][x]) ? logIdeal[u][x] : Double.NEGATIVE_INFINITY;
+    return Double.isFinite(LogWeights.normalize(row, row));
   }
 }

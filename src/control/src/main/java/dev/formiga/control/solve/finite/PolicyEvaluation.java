@@ -43,6 +43,12 @@ public final class PolicyEvaluation {
     return cost;
   }
 
+  /** The law that the next step follows, as [u][x]. Do not change it. */
+  public double[][] law() {
+    load(t % law.steps());
+    return probabilities;
+  }
+
   /** Takes one step. Past its horizon, the scenario or the law starts again. */
   public void advance() {
     int step = t % mdp.scenario().schedule().steps();

@@ -1,0 +1,112 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.model.output.Output;
+import dev.formiga.control.model.output.Quantity;
+import dev.formiga.simulator.context.Timeline;
+import dev.formiga.simulator.context.TrialContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates the named outputs of one kind of plant, and adds them to a step's statistics under
+ * their names. Columns are laid out as [variable][item], and an item stands for its weight in
+ * agents, or for one if there are no weights. Threads may share it.
+ */
+public final class OutputMeter {
+  /** For items that carry no constants of their own. */
+  public static final double[][] NO_CONSTANTS = new double[0][];
+
+  private final List<Metered> ofStates = new ArrayList<>();
+  private final List<Metered> ofActions = new ArrayList<>();
+  private final Timeline timeline;
+
+  /** The number of agents on each plant. */
+  private final int agentsPerPlant;
+
+  private record Metered(int channel, Quantity quantity) {}
+
+  /** The meter for items that carry their own values of the {@code varied} constants. */
+  OutputMeter(TrialContext context, Channels channels, List<String> varied) {
+    timeline = context.timeline;
+    agentsPerPlant = context.size.shared ? context.size.agents : 1;
+    for (Output output : context.scenario.outputs()) {
+      (output.namesAction() ? ofActions : ofStates)
+          .add(new Metered(channels.ofTotal(output.name()), output.quantity().withVaried(varied)));
+    }
+  }
+
+  /** Whether some output depends on the action that an agent takes. */
+  public boolean readsActions() {
+    return !ofActions.isEmpty();
+  }
+
+  /** Adds the outputs that name no action, for plants at step t of a run. */
+  public void addStates(
+      StepStats stats,
+      int t,
+      double[][] states,
+      double[][] constants,
+      double @Nullable [] weights,
+      int count) {
+    for (Metered output : ofStates) {
+      double[] values =
+          output.quantity.evaluate(timeline.arrivalTick(t), states, states, constants, count);
+      stats.add(output.channel, sum(values, weights, count), agentsPerPlant);
+    }
+  }
+
+  /** Adds the outputs that name the action, for agents at step t of a run. */
+  public void addActions(
+      StepStats stats,
+      int t,
+      double[][] states,
+      double[][] constants,
+      double[][] actions,
+      double @Nullable [] weights,
+      int count) {
+    if (ofActions.isEmpty()) return;
+    double[][] ownStates = agentsPerPlant > 1 ? repeatFirst(states, count) : states;
+    double[][] ownConstants = agentsPerPlant > 1 ? repeatFirst(constants, count) : constants;
+    for (Metered output : ofActions) {
+      double[] values =
+          output.quantity.evaluate(timeline.tick(t), ownStates, actions, ownConstants, count);
+      stats.add(output.channel, sum(values, weights, count), 1);
+    }
+  }
+
+  /**
+   * Adds the outputs that name the action, for agents that all took one action.
+   *
+   * @param weights how many took it in each of the states
+   */
+  public void addAction(
+      StepStats stats, int t, double[][] states, double[] action, double[] weights, int count) {
+    double[][] actions = new double[action.length][count];
+    for (int v = 0; v < action.length; v++) Arrays.fill(actions[v], action[v]);
+    for (Metered output : ofActions) {
+      double[] values =
+          output.quantity.evaluate(timeline.tick(t), states, actions, NO_CONSTANTS, count);
+      stats.add(output.channel, sum(values, weights, count), 1);
+    }
+  }
+
+  /** Gives each of so many agents the values of the one plant that they share. */
+  private static double[][] repeatFirst(double[][] columns, int count) {
+    double[][] repeated = new double[columns.length][count];
+    for (int v = 0; v < columns.length; v++) Arrays.fill(repeated[v], columns[v][0]);
+    return repeated;
+  }
+
+  /** An item with no weight is left out, so its value need not be defined. */
+  private static double sum(double[] values, double @Nullable [] weights, int count) {
+    double sum = 0;
+    if (weights == null) {
+      for (int i = 0; i < count; i++) sum += values[i];
+    } else {
+      for (int i = 0; i < count; i++) sum += weights[i] > 0 ? weights[i] * values[i] : 0;
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.solve.finite.PolicyEvaluation;
+import dev.formiga.simulator.context.TrialContext;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The fleet's totals that a finite design model expects at each step. */
+final class OutputPrediction {
+  private final TrialContext context;
+  private final Channels channels;
+  private final FleetOutputs outputs;
+  private final ModelPrediction prediction;
+  private final OutputMeter meter;
+  private final OutputTotals totals;
+
+  OutputPrediction(TrialContext context, Measurements measurements, ModelPrediction prediction) {
+    this.context = context;
+    this.prediction = prediction;
+    channels = measurements.channels;
+    outputs = measurements.outputs;
+    meter = new OutputMeter(context, channels, List.of());
+    totals = new OutputTotals(outputs, channels, context.timeline);
+  }
+
+  /** Takes in step t, at which the evaluation stands. */
+  void add(int t, PolicyEvaluation evaluation) {
+    if (outputs.totals.isEmpty()) return;
+    double[] marginal = evaluation.marginal();
+    int[] states = IntStream.range(0, marginal.length).filter(x -> marginal[x] > 0).toArray();
+    double[][] points = new double[context.plant.states.dimension()][states.length];
+    context.plant.points(states, states.length, points);
+    double[] weights = new double[states.length];
+    for (int i = 0; i < states.length; i++) weights[i] = context.size.plants * marginal[states[i]];
+    StepStats stats = channels.newStats();
+    meter.addStates(stats, t, points, OutputMeter.NO_CONSTANTS, weights, states.length);
+    if (meter.readsActions() && t < context.timeline.steps) {
+      double[][] law = evaluation.law();
+      for (int u = 0; u < law.length; u++) {
+        for (int i = 0; i < states.length; i++)
+          weights[i] = context.size.agents * marginal[states[i]] * law[u][states[i]];
+        meter.addAction(stats, t, points, context.plant.actions.point(u), weights, states.length);
+      }
+    }
+    channels.collapse(stats);
+    totals.add(t, stats);
+    for (int channel = channels.firstTotal; channel < channels.idle; channel++)
+      prediction.put(channel, t, stats.mean(channel));
+  }
+
+  /** The figures by name. A peak depends on how the fleet scatters, so it is not among them. */
+  Map<String, Double> figures() {
+    Map<String, Double> figures = new HashMap<>();
+    for (int k = 0; k < outputs.totals.size(); k++) {
+      figures.put(outputs.totals.get(k).name() + "_mean", totals.mean(k));
+      figures.put(outputs.totals.get(k).name() + "_last", totals.last(k));
+    }
+    return figures;
+  }
+}

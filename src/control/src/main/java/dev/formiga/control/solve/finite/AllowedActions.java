@@ -1,0 +1,58 @@
+package dev.formiga.control.solve.finite;
+
+import dev.formiga.runtime.Schedule;
+import java.util.Arrays;
+
+/**
+ * Finds the actions under which a scenario's own {@code forbid} can be kept for the rest of the
+ * schedule, by agents that take only actions to which the ideal action gives weight.
+ */
+final class AllowedActions {
+  private static final double RULED_OUT = Double.POSITIVE_INFINITY;
+
+  private final FiniteMdp mdp;
+  private final Schedule schedule;
+
+  /** Receives one step's table, as [u][x], which is +∞ at the actions that are ruled out. */
+  interface StepVisitor {
+    void visit(int t, double[][] ruledOut);
+  }
+
+  AllowedActions(FiniteMdp mdp) {
+    this.mdp = mdp;
+    schedule = mdp.scenario().schedule();
+  }
+
+  /** Visits each step, from the last to the first. */
+  void forEachStep(StepVisitor visitor) {
+    double[] terminal = new double[mdp.states()];
+    boolean goesOn = schedule.repeats() || schedule.isEndless();
+    while (goesOn)
+      goesOn = FiniteHorizonSolver.propagateInfeasible(terminal, sweep(terminal, (t, table) -> {}));
+    sweep(terminal, visitor);
+  }
+
+  /** Goes back from the states that are doomed at step T, and returns those that are at step 0. */
+  private double[] sweep(double[] terminal, StepVisitor visitor) {
+    double[] doomed = terminal.clone();
+    double[][] table = new double[mdp.actions()][mdp.states()];
+    for (int t = schedule.steps() - 1; t >= 0; t--) {
+      double[] arrival = mdp.costs().arrival(t);
+      for (int x = 0; x < doomed.length; x++) {
+        if (arrival[x] == RULED_OUT) doomed[x] = RULED_OUT;
+      }
+      mdp.kernel(t).expectation(doomed.clone()).into(0, doomed.length, table);
+      double[][] pairs = mdp.costs().pairs(t);
+      double[][] logIdeal = mdp.logIdealAction(t);
+      Arrays.fill(doomed, RULED_OUT);
+      for (int u = 0; u < table.length; u++) {
+        for (int x = 0; x < doomed.length; x++) {
+          if (pairs[u][x] == RULED_OUT || logIdeal[u][x] == -RULED_OUT) table[u][x] = RULED_OUT;
+          if (table[u][x] != RULED_OUT) doomed[x] = 0;
+        }
+      }
+      visitor.visit(t, table);
+    }
+    return doomed;
+  }
+}
