@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.internal.threads.Shares;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.context.TrialStreams;
@@ -146,7 +147,7 @@ public final class PerAgentRun implements ClosedLoopRun {
   /** Does a task for each block, and merges their statistics in order. */
   private StepStats forEachBlock(int blocks, Task task) {
     StepStats[] parts = new StepStats[blocks];
-    Parallel.forEach(
+    Shares.forEach(
         blocks,
         k ->
             run.workspaces()

@@ -1,6 +1,6 @@
 package dev.formiga.simulator.fleet;
 
-import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.internal.threads.Shares;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.law.FixedPointCdf;
@@ -50,7 +50,7 @@ public final class IdealFleet implements FleetModel {
     int tableStep = plain != null ? lawStep : 0;
     ActionTable forBlocks =
         lawTable == null ? null : ActionTable.of(lawTable, tableStep, step, context.size.agents);
-    Parallel.forEach(
+    Shares.forEach(
         actionBlocks.size(),
         k ->
             run.workspaces()

@@ -3,6 +3,7 @@ package dev.formiga.control.filter;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Some weighted points, and their sums. Weights here are w = exp(logWeight − level). */
 final class ParticleBlock {
@@ -25,6 +26,9 @@ final class ParticleBlock {
 
   /** A point whose weight is not negligible. Its log weight is the level. */
   private int pivot;
+
+  /** The weights of the last sums, which are kept only once someone has asked for them. */
+  private double @Nullable [] kept;
 
   double level;
   double mass;
@@ -68,14 +72,24 @@ final class ParticleBlock {
     Columns.weights(logWeights, unit, out, count());
   }
 
+  /** The weights, of a block that has some. From the first call on, the sums leave them here. */
+  double[] keptWeights() {
+    if (kept == null) {
+      kept = new double[count()];
+      weights(level, kept);
+    }
+    return kept;
+  }
+
   /** Computes the sums. The last pivot usually still has enough weight, which saves a search. */
   void summarize(double[] scratch) {
-    if (sum(scratch) && mass < MAX_MASS) return;
+    double[] w = kept == null ? scratch : kept;
+    if (sum(w) && mass < MAX_MASS) return;
     pivot = heaviest();
-    if (sum(scratch)) return;
+    if (sum(w)) return;
     dropUndefined();
     pivot = heaviest();
-    sum(scratch);
+    sum(w);
   }
 
   /** Returns whether there is any weight, and the sums are finite. */

@@ -50,7 +50,7 @@ public final class ParticleFilter extends WeightedPointFilter {
   private static int requireMemory(ParticleModel model, int count) {
     Memory.require(
         "`particles`",
-        (16.0 * model.dimension() + (model.noiseFree().isEmpty() ? 70 : 90)) * count,
+        (16.0 * model.dimension() + (model.noiseFree().isEmpty() ? 90 : 110)) * count,
         "this filter");
     return count;
   }

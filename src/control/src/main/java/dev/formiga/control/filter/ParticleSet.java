@@ -3,15 +3,12 @@ package dev.formiga.control.filter;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.internal.threads.Shares;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.ObjIntConsumer;
 
 /** Weighted points in blocks of a fixed size, so that no sum depends on the number of threads. */
 final class ParticleSet {
-  /** Ints between two workers' counters, to keep them in different cache lines. */
-  private static final int COUNTER_STRIDE = 32;
-
   final ParticleBlock[] blocks;
   final int count;
   final int workers;
@@ -25,7 +22,6 @@ final class ParticleSet {
   double ess;
 
   private final double[][] scratch;
-  private final AtomicIntegerArray taken;
   private ParticleBlock heaviest;
   private double level;
   private double mass; // of exp(logWeight − level)
@@ -40,34 +36,13 @@ final class ParticleSet {
     heaviest = blocks[0];
     workers = Math.max(1, Math.min(Parallel.threads(), blocks.length / 8));
     scratch = new double[workers][Points.BLOCK];
-    taken = new AtomicIntegerArray(workers * COUNTER_STRIDE);
     mean = new double[dimension];
     std = new double[dimension];
   }
 
-  /**
-   * Runs a task on each block, with the number of the worker that runs it. A worker starts on the
-   * same share each time, which is still in its cache, and then helps the others.
-   */
+  /** Runs a task on each block, with the number of the worker that runs it. */
   void forEach(ObjIntConsumer<ParticleBlock> task) {
-    for (int share = 0; share < workers; share++) taken.set(share * COUNTER_STRIDE, start(share));
-    Parallel.forEach(
-        workers,
-        worker -> {
-          for (int turn = 0; turn < workers; turn++) {
-            int share = (worker + turn) % workers;
-            int end = start(share + 1);
-            for (int b = taken.getAndIncrement(share * COUNTER_STRIDE);
-                b < end;
-                b = taken.getAndIncrement(share * COUNTER_STRIDE)) {
-              task.accept(blocks[b], worker);
-            }
-          }
-        });
-  }
-
-  private int start(int share) {
-    return (int) ((long) share * blocks.length / workers);
+    Shares.forEach(blocks.length, workers, (b, worker) -> task.accept(blocks[b], worker));
   }
 
   /** A worker's own array, as long as a block. */
@@ -108,6 +83,11 @@ final class ParticleSet {
   /** Copies the heaviest point of the heaviest block. */
   void heaviest(double[] point) {
     heaviest.points.get(heaviest.heaviest(), point);
+  }
+
+  /** What a block's own weights are multiplied by, so that those of the whole set sum to 1. */
+  double scale(ParticleBlock block) {
+    return Math.exp(block.level - level) / mass;
   }
 
   /** Writes all the weights, which sum to 1. */

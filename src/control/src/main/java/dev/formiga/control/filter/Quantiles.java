@@ -14,22 +14,32 @@ final class Quantiles {
   private final double[] outer = new double[BINS];
   private final double[] inner = new double[BINS];
 
-  /** For each level, the least value at which the running weight reaches it. Weights sum to 1. */
-  double[] of(double[] x, double[] w, double[] levels) {
-    if (values.length < x.length) {
+  /** The bin in which the running weight reaches a level, and how much of it that bin must add. */
+  record Place(int bin, double rest) {}
+
+  /** Places a level in a histogram whose {@code last} bin has some weight. */
+  static Place place(double[] mass, int last, double level) {
+    double rest = level;
+    int bin = 0;
+    for (; bin < last && (mass[bin] < rest || mass[bin] == 0); bin++) rest -= mass[bin];
+    return new Place(bin, rest);
+  }
+
+  /** For each level, the least of the first values at which the running weight reaches it. */
+  double[] of(double[] x, double[] w, int count, double... levels) {
+    if (values.length < count) {
       values = new double[x.length];
       weights = new double[x.length];
     }
-    Histogram all = new Histogram(x, w, x.length, outer);
+    Histogram all = new Histogram(x, w, count, outer);
     double[] found = new double[levels.length];
     for (int k = 0; k < levels.length; k++) {
       Histogram part = all;
       double rest = levels[k];
       while (part.low < part.high) {
-        int bin = 0;
-        for (; bin < part.last && (part.mass[bin] < rest || part.mass[bin] == 0); bin++)
-          rest -= part.mass[bin];
-        part = new Histogram(values, weights, part.collect(bin, values, weights), inner);
+        Place place = place(part.mass, part.last, rest);
+        rest = place.rest;
+        part = new Histogram(values, weights, part.collect(place.bin, values, weights), inner);
       }
       found[k] = part.low;
     }

@@ -15,6 +15,7 @@ abstract class WeightedPointFilter extends Filter {
   private final IntFunction<@Nullable Axis> circles;
   private final double[] weights;
   private final Quantiles quantiles = new Quantiles();
+  private @Nullable ParticleQuantiles inParallel;
   private double[] column = new double[0];
   private boolean weightsAreCurrent;
 
@@ -103,10 +104,14 @@ abstract class WeightedPointFilter extends Filter {
 
   @Override
   public final double[] quantiles(int variable, double... levels) {
-    double[] values = column(variable);
     Axis circle = circles.apply(variable);
+    if (circle == null && particleSet.count > Points.BLOCK) {
+      if (inParallel == null) inParallel = new ParticleQuantiles(particleSet);
+      return inParallel.of(variable, levels);
+    }
+    double[] values = column(variable);
     if (circle != null) Circular.gather(circle, values, weights());
-    return quantiles.of(values, weights(), levels);
+    return quantiles.of(values, weights(), values.length, levels);
   }
 
   @Override
