@@ -102,7 +102,7 @@ public final class Workspace {
                 .map(
                     formula ->
                         new ColumnExpression(
-                            formula.bind(names, context.plant.model.constants()), names.size()))
+                            formula.bind(names, context.plant.model.scope()), names.size()))
                 .orElse(null);
   }
 

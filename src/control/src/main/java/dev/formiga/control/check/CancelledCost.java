@@ -39,7 +39,7 @@ final class CancelledCost {
     this.scenario = scenario;
     this.ideal = ideal;
     own = ideal.space().variables();
-    split(cost.bind(ideal.slots(), scenario.plant().constants()), false);
+    split(cost.bind(ideal.slots(), scenario.plant().scope()), false);
   }
 
   /** The warning for an ideal, if it needs one. */

@@ -132,7 +132,7 @@ public record Forbid(
         key.text().strip(),
         subject,
         List.copyOf(slots),
-        key.bind(slots, plant.constants()));
+        key.bind(slots, plant.scope()));
   }
 
   /** Whether it holds at no point of the grid, at any step. False if there are too many to try. */

@@ -1,27 +1,27 @@
 package dev.formiga.control.expr;
 
-import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.ExpressionException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An expression in a scenario.
+ * An expression in a scenario. A {@link Scope} gives its names their meanings.
  *
  * @param location where it stands
  * @param text the expression as the user wrote it
- * @param expression its tree, with no variable bound yet
+ * @param expression its tree, with no name looked up yet
+ * @param target the variable that it gives a value to, whose named values it may use, or null
  */
-public record Formula(Location location, String text, Expression expression) {
+public record Formula(
+    Location location, String text, Expression expression, @Nullable String target) {
   /** Parses an expression, or refuses it with a message that points at its location. */
   public static Formula parse(String text, Location location) {
     try {
-      return new Formula(location, text, Expression.parse(text));
+      return new Formula(location, text, Expression.parse(text), null);
     } catch (ExpressionException e) {
       throw location.error(
           location.path() + " is malformed: " + e.getMessage(),
@@ -29,46 +29,58 @@ public record Formula(Location location, String text, Expression expression) {
     }
   }
 
-  /** Its value, which must be finite. It may name only constants. */
-  public double constant(Map<String, Double> constants) {
-    boolean known = constants.keySet().containsAll(expression.names());
+  /** This formula as the value of a variable. */
+  public Formula forValueOf(String variable) {
+    return new Formula(location, text, expression, variable);
+  }
+
+  /** Its value, which must be finite. It may depend only on constants. */
+  public double constant(Scope scope) {
+    boolean mayBeKnown = !scope.constants().isEmpty() || !scope.expressions().isEmpty();
     double value =
-        known || !constants.isEmpty()
-            ? bind(List.of(), constants).evaluate(new double[0])
+        mayBeKnown || names(scope).isEmpty()
+            ? bind(List.of(), scope).evaluate(new double[0])
             : Double.NaN;
     if (Double.isFinite(value)) return value;
     throw location.error(location.path() + " is " + Names.quote(text), "Give a finite number");
   }
 
-  /** Whether it names the variable. */
-  public boolean uses(String variable) {
-    return expression.names().contains(variable);
+  /** The names in it and, to any depth, in the expressions that those stand for. */
+  public Set<String> names(Scope scope) {
+    return new Binder(scope, List.of()).names(this);
   }
 
-  /** Compiles it over the slots, refusing any name that is neither a slot nor a constant. */
-  public Expression bind(List<String> slots, Map<String, Double> constants) {
-    List<String> known = new ArrayList<>(slots);
-    known.addAll(constants.keySet());
-    ErrorCollector problems = new ErrorCollector();
-    for (String name : expression.names()) {
-      if (known.contains(name)) continue;
-      problems.add(
-          location.error(
-              "unknown name " + Names.quote(name) + " in " + location.path(),
-              fix(name, known, constants)));
+  /** Whether the name is among its {@link #names}. */
+  public boolean uses(String name, Scope scope) {
+    return names(scope).contains(name);
+  }
+
+  /**
+   * Substitutes what the scope defines, and refuses any other name that is not a slot. A constant
+   * that is listed among the slots is read from its slot.
+   */
+  public Expression bind(List<String> slots, Scope scope) {
+    ExpressionGraph graph = new ExpressionGraph();
+    return graph.expression(new Binder(scope, slots).bind(this, graph));
+  }
+
+  /** A text with the same value that names only slots. The formula must use no table. */
+  public String standaloneText(List<String> slots, Scope scope) {
+    ExpressionGraph graph = new ExpressionGraph();
+    int root = new Binder(scope, slots).bind(this, graph);
+    if (slots.containsAll(expression.names()) && !scope.defines("not")) return text;
+    ExpressionGraph.GraphNode node = graph.node(root);
+    String problem = "it has too many terms";
+    if (node.treeSize() <= Expression.MAX_LENGTH && node.depth() <= Expression.MAX_DEPTH) {
+      String written = new ExpressionText(graph).of(root);
+      try {
+        var unused = Expression.parse(written, slots);
+        return written;
+      } catch (ExpressionException e) {
+        problem = "it is " + e.getMessage();
+      }
     }
-    problems.throwIfAny();
-    return expression.bind(slots, constants);
-  }
-
-  /** Only some plants have constants, so adding one is advised only where the plant takes them. */
-  private String fix(String name, List<String> known, Map<String, Double> constants) {
-    Optional<String> guess =
-        Names.nearest(name, known).map(near -> "Did you mean " + Names.quote(near) + "?");
-    String choice = known.isEmpty() ? "Use a number" : "Use one of " + Names.list(known);
-    if (constants.isEmpty() && !location.path().startsWith("plant.next."))
-      return guess.orElse(choice);
-    String add = "add " + Names.quote(name) + " to plant.constants";
-    return guess.map(question -> question + " If not, " + add).orElse(choice + ", or " + add);
+    throw location.error(
+        location.path() + " is too long once its names are written out: " + problem, "Simplify it");
   }
 }

@@ -15,26 +15,27 @@ public record NormalFormula(Formula mean, Formula std) {
   }
 
   /** Refuses values of the mean and std, computed at the slots, that no normal can have. */
-  public void check(double meanValue, double stdValue, List<String> slots, double[] at) {
+  public void check(
+      double meanValue, double stdValue, List<String> slots, double[] at, Scope scope) {
     if (!Double.isFinite(meanValue))
-      throw undefined(mean, meanValue, slots, at, "Make it finite on the whole grid");
+      throw undefined(mean, meanValue, slots, at, scope, "Make it finite on the whole grid");
     if (!(stdValue >= 0 && Double.isFinite(stdValue)))
-      throw undefined(std, stdValue, slots, at, "Make it 0 or more on the whole grid");
+      throw undefined(std, stdValue, slots, at, scope, "Make it 0 or more on the whole grid");
   }
 
   private static InputException undefined(
-      Formula formula, double value, List<String> slots, double[] at, String fix) {
+      Formula formula, double value, List<String> slots, double[] at, Scope scope, String fix) {
     StringJoiner where = new StringJoiner(" ", " at ", "").setEmptyValue("");
     for (int i = 0; i < at.length; i++) {
-      if (formula.uses(slots.get(i))) where.add(slots.get(i) + "=" + Numbers.show(at[i]));
+      if (formula.uses(slots.get(i), scope)) where.add(slots.get(i) + "=" + Numbers.show(at[i]));
     }
     return formula
         .location()
         .error(formula.location().path() + " is " + Numbers.show(value) + where, fix);
   }
 
-  /** Whether either expression names the variable. */
-  public boolean uses(String variable) {
-    return mean.uses(variable) || std.uses(variable);
+  /** Whether either expression depends on the variable. */
+  public boolean uses(String variable, Scope scope) {
+    return mean.uses(variable, scope) || std.uses(variable, scope);
   }
 }

@@ -2,6 +2,7 @@ package dev.formiga.control.model;
 
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
 public final class Distribution {
   private final Location location;
   private final Space space;
+  private final Scope scope;
   private final int givens;
   private final List<String> slots;
   private final Optional<Formula> forbid;
@@ -54,6 +56,7 @@ public final class Distribution {
   private Distribution(Builder builder) {
     location = builder.location;
     space = builder.space;
+    scope = builder.scope;
     slots = builder.slots;
     givens = slots.size() - space.dimension();
     forbid = builder.forbid;
@@ -63,7 +66,7 @@ public final class Distribution {
     cost = builder.cost;
     Function<Formula, Expression> bind =
         formula -> {
-          Expression bound = formula.bind(slots, builder.constants);
+          Expression bound = formula.bind(slots, builder.scope);
           names.addAll(bound.names());
           return bound;
         };
@@ -87,25 +90,21 @@ public final class Distribution {
    * @param given the names of the variables that it may depend on
    */
   public static Distribution of(
-      Location location,
-      Space space,
-      List<String> given,
-      Map<String, Double> constants,
-      Consumer<Builder> factors) {
+      Location location, Space space, List<String> given, Scope scope, Consumer<Builder> factors) {
     List<String> slots = Stream.concat(space.variables().stream(), given.stream()).toList();
-    Builder builder = new Builder(location, space, slots, constants);
+    Builder builder = new Builder(location, space, slots, scope);
     factors.accept(builder);
     return new Distribution(builder);
   }
 
-  /** This distribution with other values for the constants that its expressions name. */
-  public Distribution withConstants(Map<String, Double> constants) {
-    Builder builder = new Builder(location, space, slots, constants);
+  /** This distribution with other meanings for the constants that its expressions name. */
+  public Distribution withScope(Scope scope) {
+    Builder builder = new Builder(location, space, slots, scope);
     builder.forbid = forbid;
     builder.logTables.addAll(logTables);
     normals.forEach(builder::normal);
     for (MixturePart part : parts)
-      builder.parts.add(new MixturePart(part.weight, part.distribution.withConstants(constants)));
+      builder.parts.add(new MixturePart(part.weight, part.distribution.withScope(scope)));
     builder.cost = cost;
     return new Distribution(builder);
   }
@@ -170,7 +169,8 @@ public final class Distribution {
   public Map<String, NormalFormula> plainNormals() {
     boolean plain =
         factors.length == normals.size()
-            && normals.values().stream().noneMatch(law -> slots.stream().anyMatch(law::uses));
+            && normals.values().stream()
+                .noneMatch(law -> slots.stream().anyMatch(slot -> law.uses(slot, scope)));
     return plain ? Collections.unmodifiableMap(normals) : Map.of();
   }
 
@@ -271,19 +271,18 @@ public final class Distribution {
     private final Location location;
     private final Space space;
     private final List<String> slots;
-    private final Map<String, Double> constants;
+    private final Scope scope;
     private final List<double[]> logTables = new ArrayList<>();
     private final Map<String, NormalFormula> normals = new LinkedHashMap<>();
     private final List<MixturePart> parts = new ArrayList<>();
     private Optional<Formula> forbid = Optional.empty();
     private Optional<Formula> cost = Optional.empty();
 
-    private Builder(
-        Location location, Space space, List<String> slots, Map<String, Double> constants) {
+    private Builder(Location location, Space space, List<String> slots, Scope scope) {
       this.location = location;
       this.space = space;
       this.slots = slots;
-      this.constants = constants;
+      this.scope = scope;
     }
 
     /** The space whose points are weighed. */
@@ -325,20 +324,20 @@ public final class Distribution {
     }
 
     private Builder normal(String variable, NormalFormula law) {
-      law.mean().bind(slots, constants);
-      if (law.std().bind(slots, constants) instanceof Expression.Constant std
-          && !(std.value() > 0)) {
+      Formula mean = law.mean().forValueOf(variable);
+      mean.bind(slots, scope);
+      if (law.std().bind(slots, scope) instanceof Expression.Constant std && !(std.value() > 0)) {
         String path = location.near("normal").near(variable).path();
         throw law.std().location().error(path + ".std is not above 0", "Give it some spread");
       }
-      normals.put(variable, law);
+      normals.put(variable, new NormalFormula(mean, law.std()));
       return this;
     }
 
     /** Adds a part to the distribution's mixture. */
     public Builder part(double weight, Consumer<Builder> factors) {
       Location at = location.near("mixture").item(parts.size());
-      Builder part = new Builder(at, space, slots, constants);
+      Builder part = new Builder(at, space, slots, scope);
       factors.accept(part);
       parts.add(new MixturePart(weight(at.near("weight"), weight), new Distribution(part)));
       return this;
@@ -358,7 +357,7 @@ public final class Distribution {
 
     private Optional<Formula> checked(String key, String text) {
       Formula formula = Formula.parse(text, location.near(key));
-      formula.bind(slots, constants);
+      formula.bind(slots, scope);
       return Optional.of(formula);
     }
 

@@ -41,7 +41,7 @@ public sealed interface Ideals {
   /** These ideals for a plant with other values for its constants. Only the first state changes. */
   default Ideals withConstantsOf(Plant plant) {
     return this instanceof Finite finite && finite.initial != null
-        ? finite.withInitial(finite.initial.withConstants(plant.constants()))
+        ? finite.withInitial(finite.initial.withScope(plant.scope()))
         : this;
   }
 }

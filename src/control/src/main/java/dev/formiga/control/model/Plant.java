@@ -2,8 +2,10 @@ package dev.formiga.control.model;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +34,17 @@ public interface Plant {
   /** The named numbers that expressions may use. */
   default Map<String, Double> constants() {
     return Map.of();
+  }
+
+  /**
+   * What the names in a scenario's expressions mean. By default they are the variables, the {@link
+   * #constants}, and the names of states and actions in a comparison such as {@code state == full}.
+   */
+  @SuppressWarnings("exports") // Only Formiga's own plants give more names.
+  default Scope scope() {
+    Scope scope = Scope.of(variables(), constants());
+    if (states() instanceof NamedSpace named) scope = scope.withMembers(named, false);
+    return actions() instanceof NamedSpace named ? scope.withMembers(named, false) : scope;
   }
 
   /** The state's variables, then the action's. */

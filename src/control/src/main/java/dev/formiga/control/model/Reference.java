@@ -35,7 +35,7 @@ public final class Reference {
 
   /** The reference that an expression of t and the plant's constants gives. */
   public static Reference of(Formula formula, Plant plant, int horizon) {
-    Expression expression = formula.bind(List.of("t"), plant.constants());
+    Expression expression = formula.bind(List.of("t"), plant.scope());
     double[] values = new double[horizon];
     Arrays.setAll(values, i -> expression.evaluate(new double[] {i + 1}));
     return new Reference(formula.location(), values, Optional.of(formula));

@@ -58,8 +58,8 @@ public record Sensors(List<Channel> channels) {
     public static Scalar of(String name, NormalFormula formula, double degrees, Plant plant) {
       List<String> slots = new ArrayList<>(plant.states().variables());
       slots.add("t");
-      Expression mean = formula.mean().bind(slots, plant.constants());
-      Expression std = formula.std().bind(slots, plant.constants());
+      Expression mean = formula.mean().bind(slots, plant.scope());
+      Expression std = formula.std().bind(slots, plant.scope());
       if (mean instanceof Expression.Constant fixed && !Double.isFinite(fixed.value())) {
         Location at = formula.mean().location();
         throw at.error(at.path() + " is " + Numbers.show(fixed.value()), "Give a finite number");

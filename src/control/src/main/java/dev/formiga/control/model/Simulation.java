@@ -8,12 +8,9 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +89,7 @@ public record Simulation(
                         : "Name one of " + Names.list(outputs))
                     + ". For a condition on each agent, use never");
       }
-      return formula.bind(slots, plant.constants());
+      return formula.bind(slots, plant.scope());
     }
   }
 
@@ -109,25 +106,12 @@ public record Simulation(
      * Binds a condition to a plant. It may compare a named state or action with one of the names.
      */
     static Never of(String name, Formula formula, double risk, Plant plant) {
-      Map<String, Double> constants = new HashMap<>(plant.constants());
-      Set<String> compared = new HashSet<>();
-      for (Space space : List.of(plant.states(), plant.actions())) {
-        if (!(space instanceof NamedSpace) || !formula.uses(space.variables().get(0))) continue;
-        for (String word : formula.expression().names()) {
-          int index = space.indexOf(word);
-          if (index < 0) continue;
-          if (!compared.add(word))
-            throw formula
-                .location()
-                .error(word + " names both a state and an action", "Rename one of them");
-          constants.put(word, (double) index);
-        }
-      }
+      Set<String> names = formula.names(plant.scope());
       return new Never(
           name,
           formula,
-          formula.bind(plant.slots(), constants),
-          plant.actions().variables().stream().anyMatch(formula::uses),
+          formula.bind(plant.slots(), plant.scope()),
+          plant.actions().variables().stream().anyMatch(names::contains),
           risk);
     }
   }

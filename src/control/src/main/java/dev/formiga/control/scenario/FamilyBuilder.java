@@ -12,7 +12,6 @@ import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
@@ -20,17 +19,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Makes and checks the families of laws for one plant. docs/scenarios.md describes each. */
 public final class FamilyBuilder {
   /** How far a sum of bounds may miss 1 by rounding. */
   private static final double ROUNDING = 1e-12;
-
-  /** A name that is neither a function nor a number's exponent. */
-  private static final Pattern NAME =
-      Pattern.compile("(?<![\\p{L}\\p{Nd}_.])[\\p{L}_][\\p{L}\\p{Nd}_]*+(?!\\s*+\\()");
 
   private final Location location;
   private final Plant plant;
@@ -147,8 +141,7 @@ public final class FamilyBuilder {
       Consumer<Distribution.Builder> factors = behaviours.get(i);
       problems.check(
           () -> {
-            Distribution component =
-                Distribution.of(item, actions, given, plant.constants(), factors);
+            Distribution component = Distribution.of(item, actions, given, plant.scope(), factors);
             if (given.stream().noneMatch(component::uses))
               component.logProbabilities(new double[given.size()]);
             components.add(component);
@@ -164,8 +157,7 @@ public final class FamilyBuilder {
     List<String> features = features(expressions, plant.variables());
     for (int i = 0; i < expressions.length; i++) {
       Location item = location.near("features").item(i);
-      if (actions.variables().stream().anyMatch(Formula.parse(expressions[i], item)::uses))
-        continue;
+      if (namesAction(Formula.parse(expressions[i], item))) continue;
       String hint =
           actions instanceof NamedSpace
               ? "a test such as ("
@@ -201,34 +193,26 @@ public final class FamilyBuilder {
     return List.copyOf(texts);
   }
 
-  /** The text with each constant written as its value, so that a controller file stands alone. */
+  /**
+   * The text with each constant and named expression written out, so that a controller file stands
+   * alone.
+   */
   private String feature(Formula formula, List<String> slots) {
     Location item = formula.location();
-    if (formula.uses("t"))
+    if (formula.uses("t", plant.scope()))
       throw item.error(
-          "a feature that names t is not supported",
-          "Remove t: the parameters already change with the step");
-    if (actions.variables().stream().anyMatch(formula::uses)
-        && !slots.containsAll(actions.variables())) {
+          "a feature that names t or a signal is not supported",
+          "Remove it: the parameters already change with the step");
+    if (namesAction(formula) && !slots.containsAll(actions.variables())) {
       throw item.error(
           "the feature " + Names.quote(formula.text()) + " names an action",
           "A gaussian law's mean depends on the state alone: name only " + Names.list(slots));
     }
-    formula.bind(slots, plant.constants());
-    String text =
-        NAME.matcher(formula.text())
-            .replaceAll(
-                name ->
-                    plant.constants().containsKey(name.group())
-                        ? "(" + plant.constants().get(name.group()) + ")"
-                        : "$0");
-    Limits.require(
-        item.place(),
-        text.length(),
-        Expression.MAX_LENGTH,
-        "characters in a feature",
-        "Shorten it");
-    return text;
+    return formula.standaloneText(slots, plant.scope());
+  }
+
+  private boolean namesAction(Formula formula) {
+    return actions.variables().stream().anyMatch(formula.names(plant.scope())::contains);
   }
 
   private Location terms(String key, int count) {

@@ -607,12 +607,12 @@ public final class Scenario {
 
     private Distribution overStates(
         Location at, List<String> given, Consumer<Distribution.Builder> factors) {
-      return Distribution.of(at, plant.states(), given, plant.constants(), factors);
+      return Distribution.of(at, plant.states(), given, plant.scope(), factors);
     }
 
     private Distribution overActions(Location at, Consumer<Distribution.Builder> factors) {
       return Distribution.of(
-          at, plant.actions(), withTime(plant.states().variables()), plant.constants(), factors);
+          at, plant.actions(), withTime(plant.states().variables()), plant.scope(), factors);
     }
 
     private static List<String> withTime(List<String> names) {

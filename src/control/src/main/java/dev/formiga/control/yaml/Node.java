@@ -1,6 +1,7 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.files.Sheet;
 import dev.formiga.control.internal.input.Checks;
@@ -122,7 +123,7 @@ final class Node implements Location {
     double plain = Numbers.parse(text());
     if (Double.isFinite(plain)) return plain;
     if (text().matches("\\d++(_\\d++)++")) return Double.parseDouble(text().replace("_", ""));
-    return formula().constant(Map.of());
+    return formula().constant(Scope.EMPTY);
   }
 
   /** A number from {@code min} to {@code max}. */

@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
@@ -39,7 +40,7 @@ final class SimulationReader {
     keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MAX_RUNS)));
     keys.read("steps", given -> builder.steps(given.integer(1, Limits.HORIZON)));
     keys.read("feedback", given -> builder.feedback(given.choice("true", "false").equals("true")));
-    keys.read("truth", given -> builder.truth(truth(given, plant.constants())));
+    keys.read("truth", given -> builder.truth(truth(given, plant.scope())));
     keys.read(
         "reference",
         given -> {
@@ -52,14 +53,15 @@ final class SimulationReader {
   }
 
   /** The true values of some constants. Their expressions name the constants as designed. */
-  private static Map<String, Double> truth(Node node, Map<String, Double> constants) {
+  private static Map<String, Double> truth(Node node, Scope scope) {
     Map<String, Double> values = new LinkedHashMap<>();
     // The builder refuses an unknown name, whatever its value.
     node.entries()
         .forEach(
             (name, value) ->
                 values.put(
-                    name, constants.containsKey(name) ? value.formula().constant(constants) : 0));
+                    name,
+                    scope.constants().containsKey(name) ? value.formula().constant(scope) : 0));
     return values;
   }
 

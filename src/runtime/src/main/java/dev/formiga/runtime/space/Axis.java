@@ -4,7 +4,9 @@ import dev.formiga.runtime.codec.Decoder;
 import dev.formiga.runtime.codec.Encoder;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ public final class Axis {
   private final double min;
   private final double max;
   private final double[] values; // empty for a range
+  private final List<String> valueNames;
   private final double spacing;
   private final double margin;
   private final boolean rising;
@@ -31,6 +34,7 @@ public final class Axis {
       double min,
       double max,
       double[] values,
+      List<String> valueNames,
       double spacing,
       boolean periodic) {
     Decoder.require(Double.isFinite(max - min), "an axis is not finite");
@@ -39,6 +43,7 @@ public final class Axis {
     this.min = min;
     this.max = max;
     this.values = values;
+    this.valueNames = valueNames;
     this.spacing = spacing;
     this.periodic = periodic;
     boolean ordered = true;
@@ -50,7 +55,8 @@ public final class Axis {
   /** At least two evenly spaced points from {@code min} to {@code max}. */
   public static Axis range(String name, double min, double max, int points) {
     Decoder.require(points >= 2 && min < max, "a range is empty");
-    return new Axis(name, points, min, max, new double[0], (max - min) / (points - 1), false);
+    return new Axis(
+        name, points, min, max, new double[0], List.of(), (max - min) / (points - 1), false);
   }
 
   /**
@@ -59,7 +65,7 @@ public final class Axis {
    */
   public static Axis periodic(String name, double min, double max, int points) {
     Decoder.require(points >= 2 && min < max, "a range is empty");
-    return new Axis(name, points, min, max, new double[0], (max - min) / points, true);
+    return new Axis(name, points, min, max, new double[0], List.of(), (max - min) / points, true);
   }
 
   /** Distinct values, in the order given. */
@@ -70,7 +76,30 @@ public final class Axis {
     for (int i = 1; i < sorted.length; i++) gap = Math.min(gap, sorted[i] - sorted[i - 1]);
     Decoder.require(values.length == 1 || gap > 0, "an axis has no values, or one twice");
     return new Axis(
-        name, values.length, sorted[0], sorted[sorted.length - 1], values.clone(), gap, false);
+        name,
+        values.length,
+        sorted[0],
+        sorted[sorted.length - 1],
+        values.clone(),
+        List.of(),
+        gap,
+        false);
+  }
+
+  /** The values 0, 1, 2 and so on, each with a name of its own. */
+  public static Axis named(String name, List<String> valueNames) {
+    int size = valueNames.size();
+    Decoder.require(
+        size > 0 && Set.copyOf(valueNames).size() == size, "an axis has no values, or one twice");
+    double[] values = new double[size];
+    Arrays.setAll(values, index -> index);
+    return new Axis(
+        name, size, 0, size - 1, values, List.copyOf(valueNames), Math.min(1, size - 1), false);
+  }
+
+  /** The name of each value in order, or none if the values are plain numbers. */
+  public List<String> valueNames() {
+    return valueNames;
   }
 
   /** The variable's name. */
@@ -171,11 +200,12 @@ public final class Axis {
 
   void write(Encoder out) throws IOException {
     out.text(name);
-    out.f64s(values);
-    if (!isRange()) return;
+    out.f64s(valueNames.isEmpty() ? values : new double[0]);
+    if (!isRange() && valueNames.isEmpty()) return;
     out.f64(min);
     out.f64(max);
-    out.i32(periodic ? -size : size);
+    out.i32(periodic ? -size : isRange() ? size : 0);
+    if (!isRange()) out.texts(valueNames);
   }
 
   static Axis read(Decoder in) {
@@ -185,6 +215,7 @@ public final class Axis {
     double min = in.f64();
     double max = in.f64();
     int points = in.i32();
+    if (points == 0) return named(name, in.texts());
     return points < 0 ? periodic(name, min, max, -points) : range(name, min, max, points);
   }
 
@@ -196,6 +227,7 @@ public final class Axis {
         && min == that.min
         && max == that.max
         && periodic == that.periodic
+        && valueNames.equals(that.valueNames)
         && Arrays.equals(values, that.values);
   }
 

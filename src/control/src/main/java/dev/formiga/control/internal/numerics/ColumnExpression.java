@@ -73,7 +73,8 @@ public final class ColumnExpression {
       double[] out = register(depth, n);
       double[] point = Arrays.copyOf(slots, Math.max(slots.length, columnSlots));
       for (int i = 0; i < n; i++) {
-        for (int slot = 0; slot < columnSlots; slot++) point[slot] = columns[slot][i];
+        for (int slot = 0; slot < columnSlots; slot++)
+          if (columns[slot] != null) point[slot] = columns[slot][i];
         out[i] = part.evaluate(point);
       }
       return out;

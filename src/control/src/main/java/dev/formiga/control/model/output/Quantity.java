@@ -30,7 +30,7 @@ public final class Quantity implements Cost {
     List<String> slots = new ArrayList<>(plant.variables());
     slots.addAll(varied);
     slots.add("t");
-    Expression bound = formula.bind(slots, plant.constants());
+    Expression bound = formula.bind(slots, plant.scope());
     Set<String> names = bound.names();
     int columns = slots.size() - 1;
     variedConstants = varied.size();

@@ -8,6 +8,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Space;
 import java.util.Optional;
+import java.util.Set;
 
 /** What one agent adds to the fleet's mean, such as its power: a number for each state. */
 public final class StateOutput {
@@ -31,12 +32,13 @@ public final class StateOutput {
     Location at = formula.location();
     Space states = plant.states();
     double[] values = new double[states.size()];
-    if (formula.uses("t") || plant.actions().variables().stream().anyMatch(formula::uses)) {
+    Set<String> names = formula.names(plant.scope());
+    if (names.contains("t") || plant.actions().variables().stream().anyMatch(names::contains)) {
       throw at.error(
           at.path() + " names t or the action",
           "Use only the state's variables and constants; a state variable can remember the action");
     }
-    Expression expression = formula.bind(states.variables(), plant.constants());
+    Expression expression = formula.bind(states.variables(), plant.scope());
     double[] point = new double[states.dimension()];
     for (int x = 0; x < values.length; x++) {
       states.point(x, point, 0);

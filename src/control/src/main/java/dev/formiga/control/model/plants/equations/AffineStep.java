@@ -28,8 +28,8 @@ final class AffineStep implements LinearGaussianStep {
     for (NextValue value : plant.next()) {
       NormalFormula formula = value.formula().orElse(null);
       if (formula == null) return Optional.empty();
-      Expression mean = formula.mean().bind(plant.slots(), plant.constants());
-      Expression std = formula.std().bind(plant.slots(), plant.constants());
+      Expression mean = formula.mean().bind(plant.slots(), plant.scope());
+      Expression std = formula.std().bind(plant.slots(), plant.scope());
       if (!step.affine.isAffine(mean) || !step.affine.isFree(std)) return Optional.empty();
       step.means.add(mean);
       step.stds.add(std);

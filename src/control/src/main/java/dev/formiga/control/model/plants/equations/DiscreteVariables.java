@@ -78,7 +78,7 @@ final class DiscreteVariables {
     NextValue equation = plant.next().get(variable);
     List<String> slots = new ArrayList<>(plant.slots());
     slots.addAll(axes.size(), varied);
-    NextValue.Evaluator evaluator = equation.evaluator(slots, plant.constants());
+    NextValue.Evaluator evaluator = equation.evaluator(slots, plant.scope());
     Set<String> named = new HashSet<>(slots.stream().filter(equation::uses).toList());
     named.add(axis.name());
     Combinations combinations =

@@ -1,18 +1,14 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.NormalFunction;
-import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -34,11 +30,10 @@ import java.util.stream.IntStream;
  */
 public final class EquationsBuilder {
   private final Location location = Location.inCode("plant");
-  private final Set<String> names = new HashSet<>();
   private final List<Axis> states = new ArrayList<>();
   private final List<Axis> actions = new ArrayList<>();
-  private final Map<String, Double> constants = new LinkedHashMap<>();
   private final List<NextValue> next = new ArrayList<>();
+  private Scope scope = Scope.EMPTY;
 
   EquationsBuilder() {}
 
@@ -49,7 +44,7 @@ public final class EquationsBuilder {
    *     The design evaluates it once for each combination of them, so name only those that it needs
    */
   public EquationsBuilder state(Axis axis, List<String> inputs, NormalFunction function) {
-    Checks.newName(location, axis.name(), names);
+    scope = scope.withVariable(axis, location);
     if (IntStream.range(1, axis.size()).anyMatch(i -> axis.value(i) <= axis.value(i - 1)))
       throw location.error(
           "the values of " + axis.name() + " are out of order", "List them from least to greatest");
@@ -60,14 +55,20 @@ public final class EquationsBuilder {
 
   /** Adds an action variable. */
   public EquationsBuilder action(Axis axis) {
-    Checks.newName(location, axis.name(), names);
+    scope = scope.withVariable(axis, location);
     actions.add(axis);
     return this;
   }
 
   /** Adds a named number, which a simulation may vary or give another true value. */
   public EquationsBuilder constant(String name, double value) {
-    constants.put(Checks.newName(location, name, names), value);
+    scope = scope.withConstant(name, value, location);
+    return this;
+  }
+
+  /** Names an expression, which the scenario's ideals, costs, sensors and outputs may use. */
+  public EquationsBuilder let(String name, String expression) {
+    scope = scope.withExpression(name, Formula.parse(expression, location.near("let").near(name)));
     return this;
   }
 
@@ -83,13 +84,10 @@ public final class EquationsBuilder {
         location.place(), size(states), size(actions), "Use fewer points or fewer variables");
     EquationsPlant plant =
         new EquationsPlant(
-            new ProductSpace(states),
-            new ProductSpace(actions),
-            Collections.unmodifiableMap(new LinkedHashMap<>(constants)),
-            Map.of(),
-            List.copyOf(next));
+            new ProductSpace(states), new ProductSpace(actions), scope, List.copyOf(next));
+    scope.requireKnownNames();
     // Binding a function refuses the inputs that the plant does not have.
-    for (NextValue value : next) value.evaluator(plant.slots(), constants);
+    for (NextValue value : next) value.evaluator(plant.slots(), scope);
     return plant;
   }
 

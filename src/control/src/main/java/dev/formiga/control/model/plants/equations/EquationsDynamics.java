@@ -48,7 +48,7 @@ final class EquationsDynamics implements Dynamics {
 
   private BlockSampler[] samplers(List<String> names, int columnSlots) {
     return plant.next().stream()
-        .map(value -> value.sampler(names, plant.constants(), columnSlots))
+        .map(value -> value.sampler(names, plant.scope(), columnSlots))
         .toArray(BlockSampler[]::new);
   }
 

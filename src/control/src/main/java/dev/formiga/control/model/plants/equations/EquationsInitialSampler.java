@@ -72,8 +72,7 @@ final class EquationsInitialSampler implements InitialStateSampler {
                 found.put(
                     v,
                     new double[] {
-                      normal.mean().constant(plant.constants()),
-                      normal.std().constant(plant.constants())
+                      normal.mean().constant(plant.scope()), normal.std().constant(plant.scope())
                     });
             });
     return found;

@@ -2,7 +2,7 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
-import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.model.Discretization;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.GridError;
@@ -13,8 +13,6 @@ import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.runtime.space.ProductSpace;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,19 +23,20 @@ import java.util.stream.IntStream;
  * A plant whose variables each take a normal step. The design model clamps that normal to the grid
  * and splits it linearly between neighbouring points.
  *
- * @param definitions the expression of each constant that may name those before it
+ * @param scope what the names in expressions mean
  * @param next the distribution of each state variable's next value, in the variables' order
  */
 public record EquationsPlant(
-    ProductSpace states,
-    ProductSpace actions,
-    Map<String, Double> constants,
-    Map<String, Formula> definitions,
-    List<NextValue> next)
+    ProductSpace states, ProductSpace actions, Scope scope, List<NextValue> next)
     implements FinitePlant, Discretization {
   /** Starts a plant whose equations are Java code. */
   public static EquationsBuilder builder() {
     return new EquationsBuilder();
+  }
+
+  @Override
+  public Map<String, Double> constants() {
+    return scope.constants();
   }
 
   @Override
@@ -74,7 +73,7 @@ public record EquationsPlant(
       NextValue value = next.get(d);
       double[] mean = new double[1];
       double[] std = new double[1];
-      value.evaluator(slots, constants).evaluate(new double[][] {at}, 1, mean, std);
+      value.evaluator(slots, scope).evaluate(new double[][] {at}, 1, mean, std);
       value.check(mean[0], std[0], slots, at);
       bands[d] = new Bands(value.place(), states.axes().get(d), mean, std);
     }
@@ -152,16 +151,12 @@ public record EquationsPlant(
   /** A constant that is defined by a changed one changes with it. */
   @Override
   public EquationsPlant withConstants(Map<String, Double> values) {
-    Map<String, Formula> kept = new LinkedHashMap<>(definitions);
-    kept.keySet().removeAll(values.keySet());
-    Map<String, Double> changed = new LinkedHashMap<>();
-    constants.forEach(
-        (name, value) -> {
-          Formula definition = kept.get(name);
-          changed.put(
-              name,
-              definition == null ? values.getOrDefault(name, value) : definition.constant(changed));
-        });
-    return new EquationsPlant(states, actions, Collections.unmodifiableMap(changed), kept, next);
+    return withScope(scope.withConstants(values));
+  }
+
+  /** This plant where its names have other meanings. */
+  public EquationsPlant withScope(Scope other) {
+    return new EquationsPlant(
+        states, actions, other, next.stream().map(value -> value.withScope(other)).toList());
   }
 }

@@ -47,7 +47,7 @@ final class Factor {
         cases,
         1 << 14,
         (from, to) -> {
-          NextValue.Evaluator evaluator = equation.evaluator(slots, plant.constants());
+          NextValue.Evaluator evaluator = equation.evaluator(slots, plant.scope());
           double[][] points = new double[Math.min(BLOCK, to - from)][slots.size()];
           double[] blockMeans = new double[points.length];
           double[] blockStds = new double[points.length];

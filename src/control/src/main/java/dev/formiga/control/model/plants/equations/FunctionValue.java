@@ -2,12 +2,12 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.NormalFunction;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.internal.numerics.NormalColumns;
 import dev.formiga.control.io.Location;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
@@ -29,8 +29,8 @@ final class FunctionValue extends NextValue {
   }
 
   @Override
-  Evaluator evaluator(List<String> slots, Map<String, Double> constants) {
-    NormalColumns normal = new NormalColumns(location, function, inputs, slots, constants);
+  Evaluator evaluator(List<String> slots, Scope scope) {
+    NormalColumns normal = new NormalColumns(location, function, inputs, slots, scope.constants());
     return (points, count, means, stds) -> {
       normal.evaluate(points, count);
       System.arraycopy(normal.mean(), 0, means, 0, count);
@@ -39,8 +39,8 @@ final class FunctionValue extends NextValue {
   }
 
   @Override
-  BlockSampler sampler(List<String> slots, Map<String, Double> constants, int columnSlots) {
-    NormalColumns normal = new NormalColumns(location, function, inputs, slots, constants);
+  BlockSampler sampler(List<String> slots, Scope scope, int columnSlots) {
+    NormalColumns normal = new NormalColumns(location, function, inputs, slots, scope.constants());
     return (columns, common, n, noise, scratch, out) -> {
       normal.evaluate(columns, columnSlots, common, n);
       boolean certain = true;
@@ -95,7 +95,7 @@ final class FunctionValue extends NextValue {
   /** Nothing is concluded about code that reads t, since the steps have no known end. */
   private boolean holdsOnGrid(EquationsPlant plant, BiPredicate<double[], MeanAndStd> property) {
     if (uses("t")) return false;
-    Evaluator evaluator = evaluator(plant.slots(), plant.constants());
+    Evaluator evaluator = evaluator(plant.slots(), plant.scope());
     Combinations grid =
         new Combinations(plant.slots(), Set.copyOf(inputs))
             .over(plant.states(), 0)

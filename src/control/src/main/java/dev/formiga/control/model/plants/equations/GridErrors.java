@@ -19,7 +19,7 @@ final class GridErrors {
       double[][] logActionWeights) {
     Axis axis = plant.states().axes().get(variable);
     NextValue.Evaluator evaluator =
-        plant.next().get(variable).evaluator(plant.slots(), plant.constants());
+        plant.next().get(variable).evaluator(plant.slots(), plant.scope());
     int actions = plant.actions().size();
     double[] at = new double[plant.slots().size()];
     double total = 0;

@@ -54,7 +54,7 @@ final class KernelSize {
     List<String> slots = plant.slots();
     Axis axis = plant.states().axes().get(variable);
     NextValue equation = plant.next().get(variable);
-    NextValue.Evaluator evaluator = equation.evaluator(slots, plant.constants());
+    NextValue.Evaluator evaluator = equation.evaluator(slots, plant.scope());
     SplittableRandom random = new SplittableRandom(0);
     double[] at = new double[slots.size()];
     at[at.length - 1] = t;

@@ -2,8 +2,8 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.expr.NormalFormula;
+import dev.formiga.control.expr.Scope;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The normal distribution of one state variable's next value, given by expressions or by code. */
@@ -11,8 +11,13 @@ public abstract class NextValue {
   NextValue() {}
 
   /** The next value that two expressions give. */
-  public static NextValue of(NormalFormula formula) {
-    return new FormulaValue(formula);
+  public static NextValue of(NormalFormula formula, Scope scope) {
+    return new FormulaValue(formula, scope);
+  }
+
+  /** This value where its names have other meanings. */
+  NextValue withScope(Scope other) {
+    return this;
   }
 
   /** The mean and the standard deviation at one point. */
@@ -38,10 +43,10 @@ public abstract class NextValue {
         double[][] columns, double[] common, int n, Noise noise, double[] scratch, double[] out);
   }
 
-  abstract Evaluator evaluator(List<String> slots, Map<String, Double> constants);
+  abstract Evaluator evaluator(List<String> slots, Scope scope);
 
   /** A sampler for blocks in which the first {@code columnSlots} slots differ from item to item. */
-  abstract BlockSampler sampler(List<String> slots, Map<String, Double> constants, int columnSlots);
+  abstract BlockSampler sampler(List<String> slots, Scope scope, int columnSlots);
 
   /** Refuses a mean and a std, computed at a point, that no normal distribution can have. */
   abstract void check(double mean, double std, List<String> slots, double[] point);

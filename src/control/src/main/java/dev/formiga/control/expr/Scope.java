@@ -1,0 +1,193 @@
+package dev.formiga.control.expr;
+
+import dev.formiga.control.expr.ValueNames.Enumeration;
+import dev.formiga.control.expr.ValueNames.Use;
+import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.io.Location;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.NamedSpace;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the names in a scenario's expressions mean: variables, constants, the names of values, named
+ * expressions, and tables by step. A scope is immutable, and each {@code with} method returns a new
+ * one. Those that add a name refuse one that already has a meaning.
+ */
+public final class Scope {
+  /** The scope in which only t has a meaning. */
+  public static final Scope EMPTY = new Scope();
+
+  private final Set<String> variables = new LinkedHashSet<>(Set.of("t"));
+  private final Map<String, Enumeration> enumerations = new LinkedHashMap<>();
+  private final Map<String, Double> constants = new LinkedHashMap<>();
+
+  /** The expressions of those constants that follow earlier ones. */
+  private final Map<String, Formula> derived = new LinkedHashMap<>();
+
+  private final Map<String, Formula> expressions = new LinkedHashMap<>();
+
+  private Scope() {}
+
+  private Scope copy() {
+    Scope copy = new Scope();
+    copy.variables.addAll(variables);
+    copy.enumerations.putAll(enumerations);
+    copy.constants.putAll(constants);
+    copy.derived.putAll(derived);
+    copy.expressions.putAll(expressions);
+    return copy;
+  }
+
+  /** The scope of a plant's variables and constants, whose names are taken as they are. */
+  public static Scope of(Collection<String> variables, Map<String, Double> constants) {
+    Scope scope = new Scope();
+    scope.variables.addAll(variables);
+    scope.constants.putAll(constants);
+    return scope;
+  }
+
+  /** Adds a name whose value an expression will read from a slot. */
+  public Scope withVariable(String name, Location at) {
+    Scope scope = copyFor(name, at);
+    scope.variables.add(name);
+    return scope;
+  }
+
+  /** Adds a variable of a plant, with the names of its values if it has any. */
+  public Scope withVariable(Axis axis, Location at) {
+    Scope scope = withVariable(axis.name(), at);
+    if (axis.valueNames().isEmpty()) return scope;
+    // Several variables may share the name of a value.
+    for (String name : axis.valueNames())
+      Checks.newName(at, name, setOf(name, scope.isVariable(name) || defines(name)));
+    return scope.with(
+        new Enumeration(new NamedSpace(axis.name(), axis.valueNames()), Use.ANYWHERE));
+  }
+
+  /** Adds a named number. */
+  public Scope withConstant(String name, double value, Location at) {
+    Scope scope = copyFor(name, at);
+    scope.constants.put(name, value);
+    return scope;
+  }
+
+  /** Adds a constant that is computed from earlier ones, and that changes when they do. */
+  public Scope withConstant(String name, Formula value) {
+    Scope scope = copyFor(name, value.location());
+    scope.constants.put(name, value.constant(this));
+    scope.derived.put(name, value);
+    return scope;
+  }
+
+  /**
+   * Adds a name that stands for an expression. The names in that expression are looked up only when
+   * it is bound, so they may be added later. One that leads back to this name is refused.
+   */
+  public Scope withExpression(String name, Formula formula) {
+    Scope scope = copyFor(name, formula.location());
+    scope.expressions.put(name, formula);
+    new Binder(scope, List.of()).visit(name);
+    return scope;
+  }
+
+  /**
+   * Adds a name for a function of t. The table may refuse a step with an {@code InputException},
+   * which is passed on only when an expression needs that step's value.
+   */
+  public Scope withTable(String name, Location at, IntToDoubleFunction byStep) {
+    return withExpression(
+        name, new Formula(at, name, new Lookup(byStep, new Expression.Variable("t", -1)), null));
+  }
+
+  /**
+   * Lets expressions compare a space's variable with the names of its members, as in {@code state
+   * == broken}. Elsewhere those names are free for other uses.
+   *
+   * @param numbersAreNames whether {@code state == 17} means the member named 17, not a position
+   */
+  public Scope withMembers(NamedSpace space, boolean numbersAreNames) {
+    return with(new Enumeration(space, numbersAreNames ? Use.COMPARED_WITH_NUMBERS : Use.COMPARED));
+  }
+
+  private Scope with(Enumeration enumeration) {
+    Scope scope = copy();
+    scope.variables.add(enumeration.variable());
+    scope.enumerations.put(enumeration.variable(), enumeration);
+    return scope;
+  }
+
+  /** This scope with other values for some of its constants, and for those that follow them. */
+  public Scope withConstants(Map<String, Double> values) {
+    Scope scope = copy();
+    scope.derived.keySet().removeAll(values.keySet());
+    values.forEach(scope.constants::replace);
+    scope.derived.forEach((name, formula) -> scope.constants.put(name, formula.constant(scope)));
+    return scope;
+  }
+
+  /** This scope without a named expression or table, so that the name can be given anew. */
+  public Scope without(String name) {
+    Scope scope = copy();
+    scope.expressions.remove(name);
+    return scope;
+  }
+
+  private Scope copyFor(String name, Location at) {
+    boolean isValue = enumerations().anyMatch(each -> each.use() == Use.ANYWHERE && each.has(name));
+    Checks.newName(at, name, setOf(name, isValue || isVariable(name) || defines(name)));
+    return copy();
+  }
+
+  private static Set<String> setOf(String name, boolean present) {
+    return new HashSet<>(present ? Set.of(name) : Set.of());
+  }
+
+  /** Refuses every name in the named expressions that has no meaning. */
+  public void requireKnownNames() {
+    ErrorCollector problems = new ErrorCollector();
+    List<String> slots = List.copyOf(variables);
+    for (Formula formula : expressions.values())
+      problems.check(() -> new Binder(this, slots).requireKnown(formula));
+    problems.throwIfAny();
+  }
+
+  /** The constants' values, in the order in which they were added. */
+  public Map<String, Double> constants() {
+    return Collections.unmodifiableMap(constants);
+  }
+
+  /** Whether the name is a constant, a named expression or a table. */
+  public boolean defines(String name) {
+    return constants.containsKey(name) || expressions.containsKey(name);
+  }
+
+  boolean isVariable(String name) {
+    return variables.contains(name);
+  }
+
+  Map<String, Formula> expressions() {
+    return Collections.unmodifiableMap(expressions);
+  }
+
+  Stream<Enumeration> enumerations() {
+    return enumerations.values().stream();
+  }
+
+  /** The named values of a variable, which may have the prefix of the step before. */
+  @Nullable Enumeration enumeration(String variable) {
+    boolean before = variable.startsWith("prev_") && !isVariable(variable) && !defines(variable);
+    return enumerations.get(before ? variable.substring("prev_".length()) : variable);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.formiga.control.yaml;
+
+import dev.formiga.control.expr.Scope;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.runtime.space.Axis;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Reads the keys of a plant that give names a meaning: its variables, constants and let. */
+final class ScopeReader {
+  private static final int MAX_LETS = 1000;
+
+  private ScopeReader() {}
+
+  /** Reads variables by name. If they are {@code ordered}, listed values must rise. */
+  static List<Axis> axes(Map<String, Node> specs, boolean ordered) {
+    return specs.entrySet().stream()
+        .map(spec -> axis(spec.getKey(), spec.getValue(), ordered))
+        .toList();
+  }
+
+  /** Adds the variables that {@link #axes} read from these nodes. */
+  static Scope withVariables(Scope scope, List<Axis> axes, Map<String, Node> specs) {
+    for (Axis axis : axes)
+      scope = scope.withVariable(axis, Objects.requireNonNull(specs.get(axis.name())));
+    return scope;
+  }
+
+  /**
+   * Adds a plant's {@code constants} and {@code let}. Call {@link Scope#requireKnownNames} once the
+   * scope is complete.
+   */
+  static Scope withDefinitions(Scope scope, Node plant) {
+    for (Map.Entry<String, Node> constant : entries(plant, "constants").entrySet())
+      scope = scope.withConstant(constant.getKey(), constant.getValue().formula());
+    Map<String, Node> lets = entries(plant, "let");
+    Limits.require(plant.near("let").place(), lets.size(), MAX_LETS, "names in let", "Use fewer");
+    for (Map.Entry<String, Node> let : lets.entrySet())
+      scope = scope.withExpression(let.getKey(), let.getValue().formula());
+    return scope;
+  }
+
+  private static Map<String, Node> entries(Node plant, String key) {
+    return plant.find(key).map(Node::entries).orElse(Map.of());
+  }
+
+  private static Axis axis(String name, Node spec, boolean ordered) {
+    if (spec.allow("range", "points", "periodic", "values")
+        .either("range", "values")
+        .equals("range")) {
+      double[] range = spec.get("range").numbers(2);
+      if (!(range[0] < range[1] && Double.isFinite(range[1] - range[0]))) {
+        throw spec.error(spec.path() + " has an empty range", "Write it as [low, high]");
+      }
+      int points = spec.get("points").integer(2, Limits.STATES);
+      return spec.find("periodic")
+              .filter(flag -> flag.choice("true", "false").equals("true"))
+              .isPresent()
+          ? Axis.periodic(name, range[0], range[1], points)
+          : Axis.range(name, range[0], range[1], points);
+    }
+    Node list = spec.allow("values").get("values");
+    if (list.isList() && list.items().stream().anyMatch(ScopeReader::isName))
+      return named(name, list);
+    double[] values = list.numbers();
+    if (values.length == 0
+        || Arrays.stream(values).map(v -> v + 0.0).distinct().count() < values.length) {
+      throw spec.error(spec.path() + " has no values, or one twice", "List each value once");
+    }
+    if (ordered && IntStream.range(1, values.length).anyMatch(i -> values[i] < values[i - 1])) {
+      throw spec.error(
+          "the values of " + spec.path() + " are out of order", "List them from least to greatest");
+    }
+    return Axis.values(name, values);
+  }
+
+  private static boolean isName(Node item) {
+    return item.isText() && !item.is("pi") && item.text().matches("[\\p{L}_][\\p{L}\\p{Nd}_ ]*+");
+  }
+
+  private static Axis named(String variable, Node list) {
+    Set<String> names = new LinkedHashSet<>();
+    for (Node item : list.items()) {
+      if (!isName(item))
+        throw item.error(list.path() + " mixes names and numbers", "Use one kind throughout");
+      if (!names.add(item.text()))
+        throw item.error(
+            list.path() + " has " + Names.quote(item.text()) + " twice", "List each value once");
+    }
+    return Axis.named(variable, List.copyOf(names));
+  }
+}
