@@ -26,6 +26,7 @@ module dev.formiga.control {
   exports dev.formiga.control.model;
   exports dev.formiga.control.model.kernel;
   exports dev.formiga.control.model.plants.equations;
+  exports dev.formiga.control.model.plants.graph;
   exports dev.formiga.control.model.plants.grid;
   exports dev.formiga.control.model.plants.linear;
   exports dev.formiga.control.model.plants.markov;

@@ -145,10 +145,12 @@ class ArchitectureTest {
 
   @ArchTest
   static void onlyItsPackageAndTheReaderKnowAKindOfPlant(JavaClasses all) {
-    for (String kind : List.of("bool", "equations", "grid", "linear", "markov")) {
+    for (String kind : List.of("bool", "equations", "graph", "grid", "linear", "markov")) {
+      // The variables that a robot has beside its pose are a plant of equations.
+      String holder = kind.equals("equations") ? "grid" : kind;
       noClasses()
           .that()
-          .resideOutsideOfPackages(PLANTS + kind, YAML)
+          .resideOutsideOfPackages(PLANTS + kind, PLANTS + holder, YAML)
           .should()
           .dependOnClassesThat()
           .resideInAPackage(PLANTS + kind)

@@ -13,11 +13,9 @@ public final class GridCheck {
 
   /** The error of each range of the plant's grid. A plant whose kernel is exact has none. */
   public static List<GridError> errors(FiniteMdp mdp) {
+    if (mdp.plant().hasExactKernel()) return List.of();
     OperatingConditions conditions = new TruePlant(mdp.scenario()).conditions();
-    return mdp.plant()
-        .discretization()
-        .map(grid -> grid.gridErrors(weights(mdp), mdp.logIdealAction(0), conditions))
-        .orElse(List.of());
+    return mdp.plant().gridErrors(weights(mdp), mdp.logIdealAction(0), conditions);
   }
 
   /**

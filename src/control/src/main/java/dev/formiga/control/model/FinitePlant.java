@@ -2,6 +2,7 @@ package dev.formiga.control.model;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.model.kernel.Kernel;
+import java.util.List;
 
 /** A plant whose design model has finitely many states and actions. */
 public interface FinitePlant extends Plant {
@@ -21,6 +22,14 @@ public interface FinitePlant extends Plant {
   @Override
   default boolean hasExactKernel() {
     return discretization().isEmpty();
+  }
+
+  /** The {@link Discretization#gridErrors} of its ranges. A plant with no range has none. */
+  default List<GridError> gridErrors(
+      double[] stateWeights, double[][] logActionWeights, OperatingConditions conditions) {
+    return discretization()
+        .map(grid -> grid.gridErrors(stateWeights, logActionWeights, conditions))
+        .orElse(List.of());
   }
 
   /**

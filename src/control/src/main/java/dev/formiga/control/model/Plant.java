@@ -111,7 +111,12 @@ public interface Plant {
     return Optional.empty();
   }
 
-  /** The moves that run into a wall. */
+  /** How it moves between cells, if it is a robot on a map. */
+  default Optional<MapMoves> mapMoves() {
+    return Optional.empty();
+  }
+
+  /** The moves that an agent cannot make. */
   default BlockedMoves blockedMoves() {
     return BlockedMoves.NONE;
   }

@@ -37,18 +37,40 @@ final class EquationsReader {
     Scope variables =
         ScopeReader.withVariables(
             ScopeReader.withVariables(Scope.EMPTY, state, stateSpecs), action, actionSpecs);
+    return equations(node, state, new ProductSpace(action), variables);
+  }
+
+  /**
+   * Reads the equations of the variables, if any, that another kind of plant has beside its own.
+   *
+   * @param outer the names that the other plant gives
+   * @param inputs the variables of the other plant, which the equations take as their action
+   */
+  static EquationsPlant within(Node node, Scope outer, ProductSpace inputs) {
+    Map<String, Node> specs = node.find("state").map(Node::entries).orElse(Map.of());
+    for (String key : List.of("next", "random")) {
+      if (specs.isEmpty() && node.has(key))
+        throw node.get(key)
+            .error("plant." + key + " has no variable to move", "Add one under plant.state");
+    }
+    Limits.require(node.place(), specs.size(), Limits.VARIABLES, "variables", "Use fewer");
+    List<Axis> state = ScopeReader.axes(specs, true);
+    Limits.requirePlant(node.place(), size(state), 1, "Use fewer points or fewer variables");
+    return equations(node, state, inputs, ScopeReader.withVariables(outer, state, specs));
+  }
+
+  private static EquationsPlant equations(
+      Node node, List<Axis> state, ProductSpace actions, Scope variables) {
     Scope scope = ScopeReader.withDefinitions(variables, node);
     scope.requireKnownNames();
     List<NextValue> next = new ArrayList<>();
     EquationsPlant plant =
         new EquationsPlant(
-            new ProductSpace(state),
-            new ProductSpace(action),
-            scope,
-            Collections.unmodifiableList(next));
-    Node laws = node.get("next").allow(stateSpecs.keySet());
+            new ProductSpace(state), actions, scope, Collections.unmodifiableList(next));
+    if (state.isEmpty()) return plant;
+    Node laws = node.get("next").allow(plant.states().variables());
     ErrorCollector problems = new ErrorCollector();
-    for (String name : stateSpecs.keySet()) {
+    for (String name : plant.states().variables()) {
       problems.check(
           () -> next.add(NextValue.of(normal(laws.get(name), name, plant.slots(), scope), scope)));
     }

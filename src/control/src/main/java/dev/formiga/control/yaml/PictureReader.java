@@ -22,7 +22,8 @@ final class PictureReader {
     double[] weights = new double[cells.size()];
     boolean any = false;
     for (int x = 0; x < weights.length; x++) {
-      boolean marked = marks.at(cells.cell(x) / cells.columns(), cells.cell(x) % cells.columns());
+      int cell = cells.cell(x / cells.perCell());
+      boolean marked = marks.at(cell / cells.columns(), cell % cells.columns());
       weights[x] = marked ? 1 : others;
       any |= marked;
     }

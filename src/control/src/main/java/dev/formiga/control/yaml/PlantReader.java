@@ -7,10 +7,8 @@ import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
-import dev.formiga.control.model.plants.grid.GridPlant;
 import dev.formiga.control.model.plants.linear.LinearPlant;
 import dev.formiga.control.model.plants.markov.MarkovPlant;
-import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.RealSpace;
@@ -18,7 +16,6 @@ import dev.formiga.runtime.space.Space;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
@@ -28,10 +25,12 @@ final class PlantReader {
   private PlantReader() {}
 
   static Plant read(Node node) {
-    return switch (node.get("type").choice("markov", "equations", "grid", "boolean", "linear")) {
+    return switch (node.get("type")
+        .choice("markov", "equations", "grid", "graph", "boolean", "linear")) {
       case "markov" -> markov(node);
       case "equations" -> EquationsReader.read(node);
-      case "grid" -> grid(node);
+      case "grid" -> GridReader.read(node);
+      case "graph" -> GraphReader.read(node);
       case "boolean" -> NetworkReader.read(node);
       default -> linear(node);
     };
@@ -43,7 +42,6 @@ final class PlantReader {
         switch (plant.isMap() ? plant.get("type").text() : "boolean") {
           case "equations" -> "Use fewer points or fewer variables";
           case "boolean" -> "Use fewer genes or fewer inputs";
-          case "grid" -> "Use a smaller or coarser map";
           default -> "Use fewer states or fewer actions";
         };
     Limits.requirePlant(plant.place(), states, actions, fix);
@@ -78,35 +76,6 @@ final class PlantReader {
     if (names.isEmpty())
       throw node.error(node.path() + " is empty", "List the names, or give their count");
     return new NamedSpace(variable, List.copyOf(names));
-  }
-
-  private static Plant grid(Node node) {
-    node.allow("type", "rows", "map", "cell", "slip", "unknown");
-    double slip = node.find("slip").map(value -> value.number(0, 1)).orElse(0.0);
-    CellSpace cells = cells(node);
-    requireSize(node, cells.size(), GridPlant.MOVES.size());
-    Memory.require(node.place(), 20.0 * cells.size(), "this map");
-    return new GridPlant(cells, slip);
-  }
-
-  private static CellSpace cells(Node node) {
-    boolean inline = node.either("rows", "map").equals("rows");
-    if (!inline && node.get("map").text().toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
-      return RosMap.read(node.get("map").toFile(), node.find("cell"), unknownIsBlocked(node));
-    }
-    if (node.has("unknown"))
-      throw node.get("unknown")
-          .error("only a ROS map has unexplored space", "Remove plant.unknown");
-    if (node.has("cell"))
-      throw node.get("cell")
-          .error("only a ROS map has a size in metres to coarsen", "Remove plant.cell");
-    return inline ? TextMap.read(node.get("rows")) : TextMap.read(node.get("map").toFile());
-  }
-
-  private static boolean unknownIsBlocked(Node node) {
-    return node.find("unknown")
-        .map(value -> value.choice("blocked", "free").equals("blocked"))
-        .orElse(true);
   }
 
   private static Plant linear(Node node) {

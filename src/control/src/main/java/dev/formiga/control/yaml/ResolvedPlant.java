@@ -4,7 +4,9 @@ import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.plants.graph.GraphPlant;
 import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.MapFrame;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +20,8 @@ import java.util.function.IntPredicate;
  */
 final class ResolvedPlant {
   /** The keys that only say how a file is read, and whose effect is in {@link #keys}. */
-  static final List<String> FILE_KEYS = List.of("map", "cell", "unknown", "network");
+  static final List<String> FILE_KEYS =
+      List.of("map", "cell", "origin", "radius", "unknown", "network", "directed");
 
   private ResolvedPlant() {}
 
@@ -26,14 +29,35 @@ final class ResolvedPlant {
   static Map<String, Object> keys(Node node, Plant plant) {
     return switch (node.get("type").text()) {
       case "markov" -> Map.of("transitions", transitions(((FinitePlant) plant).kernel(0)));
-      case "grid" -> Map.of("rows", drawing((CellSpace) plant.states(), index -> true, '.'));
+      case "grid" -> map((CellSpace) plant.states(), plant.constants());
+      case "graph" -> Map.of("edges", GraphReader.resolvedEdges((GraphPlant) plant));
       case "boolean" -> Map.of("rules", NetworkReader.resolvedRules(node));
       case "equations" -> Map.of("constants", new TreeMap<>(plant.constants()));
       default -> Map.of();
     };
   }
 
-  /** Draws a map, with the mark on each chosen state and "#" on every other cell. */
+  /** A map as rows of text, with only those other keys that differ from their defaults. */
+  private static Map<String, Object> map(CellSpace cells, Map<String, Double> constants) {
+    Map<String, Object> keys = new TreeMap<>();
+    keys.put("rows", drawing(cells, index -> true, '.'));
+    if (!constants.isEmpty()) keys.put("constants", new TreeMap<>(constants));
+    MapFrame frame = cells.frame();
+    if (frame == null || frame.equals(MapFrame.of(1, cells.rows()))) return keys;
+    // The last row of a ROS map may reach below its origin, but that of a text map does not.
+    double below = cells.rows() * frame.cell() - frame.height();
+    keys.put("cell", frame.cell());
+    keys.put(
+        "origin",
+        new double[] {
+          frame.originX() + below * StrictMath.sin(frame.yaw()),
+          frame.originY() - below * StrictMath.cos(frame.yaw()),
+          frame.yaw()
+        });
+    return keys;
+  }
+
+  /** Draws a map, with the mark on each chosen cell and "#" on every other cell. */
   static List<String> drawing(CellSpace cells, IntPredicate chosen, char mark) {
     List<String> rows = new ArrayList<>();
     char[] marks = new char[cells.columns()];

@@ -110,7 +110,7 @@ final class ResolvedScenario {
     if (node.isMap()) return value(node);
     if (key.equals("picture") && states instanceof CellSpace cells) {
       double[] weights = PictureReader.read(node, cells, 0);
-      return ResolvedPlant.drawing(cells, index -> weights[index] > 0, 'X');
+      return ResolvedPlant.drawing(cells, index -> weights[index * cells.perCell()] > 0, 'X');
     }
     if (states.size() > 0) return value(node);
     // Only a linear plant, whose states are not listed, has matrices and free names of readings.

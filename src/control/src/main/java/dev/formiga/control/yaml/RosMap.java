@@ -3,7 +3,9 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.internal.files.Image;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.Clearance;
 import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.MapFrame;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
@@ -12,7 +14,7 @@ import java.util.Optional;
 
 /**
  * A ROS map_server map: a YAML file and its picture. Only free pixels are states; unknown ones are
- * blocked. Keys that play no part here, such as {@code origin}, are left alone.
+ * blocked. Keys that play no part here are left alone.
  */
 final class RosMap {
   /**
@@ -49,8 +51,12 @@ final class RosMap {
     };
   }
 
-  /** Reads a map, with cells of the given size in metres, or one for each pixel. */
-  static CellSpace read(Path file, Optional<Node> cell, boolean unknownIsBlocked) {
+  /**
+   * Reads a map, with cells of the given size in metres, or one for each pixel. It has a frame if
+   * the file gives its resolution.
+   */
+  static CellSpace read(
+      Path file, Optional<Node> cell, Optional<Node> radius, boolean unknownIsBlocked) {
     Node yaml = Node.read(file);
     double scale =
         cell.map(size -> pixelsPerCell(size, yaml.get("resolution").positive())).orElse(1.0);
@@ -67,7 +73,38 @@ final class RosMap {
       throw yaml.error(
           "the map has no free cell",
           "Check negate and free_thresh, use a smaller plant.cell, or set plant.unknown to free if grey 205 is floor");
-    return CellSpace.of(rows, columns, free);
+    CellSpace cells = CellSpace.of(rows, columns, free);
+    if (!yaml.has("resolution") && radius.isEmpty()) return cells;
+    double resolution = yaml.get("resolution").positive();
+    int height = map.image.height();
+    cells =
+        cells.withFrame(
+            frame(
+                cell.map(Node::positive).orElse(resolution),
+                height * resolution,
+                yaml.find("origin")));
+    if (radius.isEmpty()) return cells;
+    Clearance clearance =
+        new Clearance(height, map.image.width(), resolution, (y, x) -> !map.isFree(y, x));
+    return clearance.clearCells(cells, radius.get().number(), radius.get());
+  }
+
+  /** The frame that an {@code origin} gives, which is [x, y] or [x, y, yaw]. */
+  static MapFrame frame(double cell, double height, Optional<Node> origin) {
+    if (origin.isEmpty()) return new MapFrame(cell, height, 0, 0, 0);
+    List<Node> items = origin.get().items();
+    if (items.size() != 2 && items.size() != 3)
+      throw origin
+          .get()
+          .error("the origin has " + items.size() + " numbers", "Write it as [x, y, yaw]");
+    // The map saver writes a yaw of nan for a map that was published with no orientation.
+    boolean turned = items.size() == 3 && !items.get(2).text().matches("(?i)-?\\.?nan");
+    return new MapFrame(
+        cell,
+        height,
+        items.get(0).number(),
+        items.get(1).number(),
+        turned ? items.get(2).number() : 0);
   }
 
   private static double pixelsPerCell(Node cell, double resolution) {

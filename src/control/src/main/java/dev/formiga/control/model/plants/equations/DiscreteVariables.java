@@ -3,6 +3,7 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.model.OperatingConditions;
+import dev.formiga.control.model.start.OffGridStart;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -118,7 +119,7 @@ final class DiscreteVariables {
   private void perturb(double[] at, int[] continuous, Noise noise) {
     for (int v : continuous) {
       Axis axis = axes.get(v);
-      at[v] = EquationsInitialSampler.drawAround(axis, at[v], axis.spacing() / 2, noise);
+      at[v] = OffGridStart.drawAround(axis, at[v], axis.spacing() / 2, noise);
     }
     for (int k = 0; k < varied.size(); k++) {
       double spread = conditions.varied().getOrDefault(varied.get(k), 0.0);

@@ -2,6 +2,7 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.NormalFunction;
 import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.Location;
@@ -9,6 +10,7 @@ import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -38,18 +40,48 @@ public final class EquationsBuilder {
   EquationsBuilder() {}
 
   /**
+   * Builds the equations of some variables within another of Formiga's plants. There may be none.
+   *
+   * @param outer the names that the other plant gives
+   * @param inputs the variables of the other plant, which the equations take as their action
+   */
+  @SuppressWarnings("exports") // Only Formiga's own plants have a scope to give.
+  public static EquationsPlant within(
+      Scope outer, ProductSpace inputs, Consumer<EquationsBuilder> equations) {
+    EquationsBuilder builder = new EquationsBuilder();
+    builder.scope = outer;
+    equations.accept(builder);
+    if (!builder.actions.isEmpty())
+      throw builder.location.error("this plant has its own actions", "Add no action variable");
+    Limits.requirePlant(builder.location.place(), size(builder.states), 1, "Use fewer points");
+    return builder.assemble(inputs);
+  }
+
+  /**
    * Adds a state variable, with the function that gives its next value.
    *
    * @param inputs what the function reads: state variables, action variables, constants and "t".
    *     The design evaluates it once for each combination of them, so name only those that it needs
    */
   public EquationsBuilder state(Axis axis, List<String> inputs, NormalFunction function) {
+    return state(axis, new FunctionValue(axis.name(), inputs, function));
+  }
+
+  /** Adds a state variable, with expressions for the mean and the std of its next value. */
+  public EquationsBuilder state(Axis axis, String mean, String std) {
+    NormalFormula given = NormalFormula.parse(mean, std, location.near("next").near(axis.name()));
+    return state(
+        axis,
+        NextValue.of(new NormalFormula(given.mean().forValueOf(axis.name()), given.std()), scope));
+  }
+
+  private EquationsBuilder state(Axis axis, NextValue value) {
     scope = scope.withVariable(axis, location);
     if (IntStream.range(1, axis.size()).anyMatch(i -> axis.value(i) <= axis.value(i - 1)))
       throw location.error(
           "the values of " + axis.name() + " are out of order", "List them from least to greatest");
     states.add(axis);
-    next.add(new FunctionValue(axis.name(), inputs, function));
+    next.add(value);
     return this;
   }
 
@@ -82,12 +114,16 @@ public final class EquationsBuilder {
     if (states.isEmpty()) throw location.error("the plant has no state variables", "Add one");
     Limits.requirePlant(
         location.place(), size(states), size(actions), "Use fewer points or fewer variables");
+    return assemble(new ProductSpace(actions));
+  }
+
+  private EquationsPlant assemble(ProductSpace inputs) {
+    // An expression may use names that were added after it.
     EquationsPlant plant =
-        new EquationsPlant(
-            new ProductSpace(states), new ProductSpace(actions), scope, List.copyOf(next));
+        new EquationsPlant(new ProductSpace(states), inputs, scope, next).withScope(scope);
     scope.requireKnownNames();
     // Binding a function refuses the inputs that the plant does not have.
-    for (NextValue value : next) value.evaluator(plant.slots(), scope);
+    for (NextValue value : plant.next()) value.evaluator(plant.slots(), scope);
     return plant;
   }
 

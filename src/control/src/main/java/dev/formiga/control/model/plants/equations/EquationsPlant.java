@@ -12,6 +12,7 @@ import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.start.OffGridStart;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.List;
 import java.util.Map;
@@ -104,14 +105,14 @@ public record EquationsPlant(
   @Override
   public InitialStateSampler start(
       Ideals ideals, Supplier<double[]> probabilities, OperatingConditions conditions) {
-    return new EquationsInitialSampler(
+    return new OffGridStart(
         this, ((Ideals.Finite) ideals).initial(), probabilities, discreteVariables(conditions));
   }
 
   @Override
   public Optional<MultivariateNormal> normalStart(Ideals ideals, OperatingConditions conditions) {
     Map<Integer, double[]> normals =
-        EquationsInitialSampler.plainNormals(
+        OffGridStart.plainNormals(
             this, ((Ideals.Finite) ideals).initial(), discreteVariables(conditions));
     if (normals.size() < states.dimension()) return Optional.empty();
     MultivariateNormal start = MultivariateNormal.origin(normals.size());

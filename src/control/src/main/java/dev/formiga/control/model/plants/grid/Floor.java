@@ -24,6 +24,9 @@ final class Floor implements MapMoves {
   private final CellSpace states;
   private final int headings;
 
+  /** Each free cell, as row·columns + col. */
+  private final int[] cells;
+
   /** Every set of blocked moves, at the index that has one bit for each of its moves. */
   private final AtState[] blockedSets;
 
@@ -36,6 +39,7 @@ final class Floor implements MapMoves {
     Arrays.setAll(stray, move -> motion.strayProbability(move, slip));
     chosen = new double[moves];
     Arrays.setAll(chosen, move -> motion == Motion.TURN && move == 0 ? 1 : 1 - slip);
+    cells = new int[states.cellCount()];
     targets = new int[moves][states.cellCount() * headings];
     for (int row = 0; row < states.rows(); row++) {
       for (int column = 0; column < states.columns(); column++) {
@@ -50,6 +54,7 @@ final class Floor implements MapMoves {
 
   private void link(Motion motion, BitSet closed, int row, int column) {
     int cell = states.at(row, column);
+    cells[cell] = row * states.columns() + column;
     for (int heading = 0; heading < headings; heading++) {
       for (int move = 0; move < targets.length; move++) {
         int way = motion.direction(heading, move);
@@ -122,10 +127,24 @@ final class Floor implements MapMoves {
     }
   }
 
-  /** The pose of a robot in a free cell. Its heading is ignored if it has none. */
-  int pose(double row, double column, double heading) {
-    int cell = states.at((int) row, (int) column);
-    return headings == 1 ? cell : cell * headings + (int) heading;
+  /** The number of variables in a pose: the row, the column, and the heading if there is one. */
+  int poseVariables() {
+    return headings == 1 ? 2 : 3;
+  }
+
+  /** The pose whose variables are at the start of a point. */
+  int pose(double[] point) {
+    int cell = states.at((int) point[0], (int) point[1]);
+    return headings == 1 ? cell : cell * headings + (int) point[2];
+  }
+
+  /** Writes a pose's variables to the start of a point. */
+  void point(int pose, double[] point) {
+    int cell = cells[pose / headings];
+    int row = cell / states.columns();
+    point[0] = row;
+    point[1] = cell - row * states.columns();
+    if (headings > 1) point[2] = pose % headings;
   }
 
   /** The moves that leave a pose as it is, apart from {@code stay}. */

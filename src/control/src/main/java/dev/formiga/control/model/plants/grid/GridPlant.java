@@ -1,30 +1,86 @@
 package dev.formiga.control.model.plants.grid;
 
+import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.Scope;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.GridError;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.MapMoves;
+import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.plants.equations.EquationsBuilder;
+import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.start.OffGridStart;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
-import java.util.BitSet;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A robot on a map. Each move other than the chosen one happens with slip/4; a blocked one stays.
+ * A robot on a map. Its pose changes as its {@link Motion} says, and a blocked move stays. It may
+ * have variables of its own, such as a load or a battery, which follow equations.
  */
 public final class GridPlant implements FinitePlant {
-  /** The actions. */
-  public static final NamedSpace MOVES =
-      new NamedSpace("action", List.of("stay", "north", "east", "south", "west"));
+  /** The actions of a robot that does not turn. */
+  public static final NamedSpace MOVES = Motion.STEP.actions();
 
   private final CellSpace states;
+  private final Motion motion;
+  private final double slip;
+  private final @Nullable Formula closed;
   private final Floor floor;
-  private final GridKernel kernel;
+
+  /** The robot's own variables, if any. Their action variables are the pose and the action. */
+  private final EquationsPlant equations;
+
+  /** Whether every variable is discrete. It is found when first needed. */
+  private volatile @Nullable Boolean exact;
 
   /** A robot on the free cells of a map, whose move goes astray with probability {@code slip}. */
   public GridPlant(CellSpace states, double slip) {
-    this.states = states;
-    this.floor = new Floor(states, Motion.STEP, slip, new BitSet());
-    this.kernel = new GridKernel(floor);
+    this(
+        states,
+        Motion.STEP,
+        slip,
+        null,
+        EquationsBuilder.within(
+            MapNames.scope(states, Motion.STEP, Location.inCode("plant")),
+            MapNames.inputs(states, Motion.STEP),
+            none -> {}));
+  }
+
+  GridPlant(
+      CellSpace map,
+      Motion motion,
+      double slip,
+      @Nullable Formula closed,
+      EquationsPlant equations) {
+    List<Axis> extras = new ArrayList<>(motion.axes());
+    extras.addAll(equations.states().axes());
+    this.states = map.withExtras(extras);
+    this.motion = motion;
+    this.slip = slip;
+    this.closed = closed;
+    this.equations = equations;
+    floor = new Floor(states, motion, slip, MapNames.cellsWhere(closed, map, equations.scope()));
+  }
+
+  /** Starts a robot on a map. */
+  public static GridBuilder builder(CellSpace map) {
+    return new GridBuilder(map, Location.inCode("plant"));
   }
 
   @Override
@@ -34,21 +90,144 @@ public final class GridPlant implements FinitePlant {
 
   @Override
   public NamedSpace actions() {
-    return MOVES;
-  }
-
-  @Override
-  public Kernel kernel(int t) {
-    return kernel;
-  }
-
-  @Override
-  public BlockedMoves blockedMoves() {
-    return new BlockedMoves(floor::blockedAt);
+    return motion.actions();
   }
 
   @Override
   public String type() {
     return "grid";
+  }
+
+  @Override
+  @SuppressWarnings("exports") // Only Formiga's own modules read a scope.
+  public Scope scope() {
+    return equations.scope();
+  }
+
+  @Override
+  public Map<String, Double> constants() {
+    return equations.constants();
+  }
+
+  @Override
+  public GridPlant withConstants(Map<String, Double> values) {
+    if (values.isEmpty()) return this;
+    return new GridPlant(states, motion, slip, closed, equations.withConstants(values));
+  }
+
+  @Override
+  public BlockedMoves blockedMoves() {
+    int perPose = floor.statesPerPose();
+    return new BlockedMoves(state -> floor.blockedAt(state / perPose));
+  }
+
+  @Override
+  public Optional<MapMoves> mapMoves() {
+    return Optional.of(floor);
+  }
+
+  private boolean hasVariables() {
+    return equations.states().dimension() > 0;
+  }
+
+  @Override
+  public boolean changesWithTime() {
+    return equations.changesWithTime();
+  }
+
+  @Override
+  public Kernel kernel(int t) {
+    return hasVariables()
+        ? new PoseAndVariablesKernel(floor, new VariableEquations(equations, floor).matrices(t))
+        : new GridKernel(floor);
+  }
+
+  @Override
+  public double kernelBytes(double actions, int steps, boolean exactRows) {
+    return hasVariables() ? new VariableEquations(equations, floor).bytes() : 0;
+  }
+
+  @Override
+  public boolean hasExactKernel() {
+    Boolean known = exact;
+    if (known != null) return known;
+    // With no horizon at hand, nothing is concluded about a range whose equation may name t.
+    boolean found =
+        equations.states().axes().stream().noneMatch(Axis::isRange)
+            || (!changesWithTime()
+                && allDiscrete(
+                    new OperatingConditions(
+                        new Schedule(Schedule.ENDLESS, false, 0), axis -> true, Map.of())));
+    exact = found;
+    return found;
+  }
+
+  private boolean allDiscrete(OperatingConditions conditions) {
+    boolean[] discrete = discreteVariables(conditions);
+    return IntStream.range(0, discrete.length).allMatch(v -> discrete[v]);
+  }
+
+  @Override
+  public boolean[] discreteVariables(OperatingConditions conditions) {
+    boolean[] discrete = new boolean[states.dimension()];
+    Arrays.fill(discrete, true);
+    boolean[] own = equations.discreteVariables(ofEquations(conditions));
+    System.arraycopy(own, 0, discrete, floor.poseVariables(), own.length);
+    return discrete;
+  }
+
+  /** A pose and an action, which the equations take as their action, are always on their grid. */
+  private static OperatingConditions ofEquations(OperatingConditions conditions) {
+    return new OperatingConditions(conditions.schedule(), axis -> true, conditions.varied());
+  }
+
+  @Override
+  public List<GridError> gridErrors(
+      double[] stateWeights, double[][] logActionWeights, OperatingConditions conditions) {
+    return new VariableEquations(equations, floor)
+        .gridErrors(stateWeights, logActionWeights, ofEquations(conditions));
+  }
+
+  @Override
+  public Dynamics dynamics(OperatingConditions conditions) {
+    for (String name : conditions.varied().keySet()) {
+      if (closed == null || !closed.uses(name, scope())) continue;
+      throw closed
+          .location()
+          .error(
+              "plant.closed depends on " + Names.quote(name) + ", which differs between robots",
+              "Leave it out of simulation.vary, because all robots have one map");
+    }
+    return hasVariables()
+        ? new GridDynamics(states, floor, equations.dynamics(ofEquations(conditions)))
+        : FinitePlant.super.dynamics(conditions);
+  }
+
+  @Override
+  public InitialStateSampler start(
+      Ideals ideals, Supplier<double[]> probabilities, OperatingConditions conditions) {
+    if (allDiscrete(conditions)) return FinitePlant.super.start(ideals, probabilities, conditions);
+    return new OffGridStart(
+        this, ((Ideals.Finite) ideals).initial(), probabilities, discreteVariables(conditions));
+  }
+
+  @Override
+  public boolean dependsOn(int variable, String name) {
+    int own = variable - floor.poseVariables();
+    return own < 0
+        ? equations.actions().variables().contains(name)
+        : equations.dependsOn(own, name);
+  }
+
+  @Override
+  public boolean addsNoise(int variable) {
+    int own = variable - floor.poseVariables();
+    return own < 0 ? slip > 0 : equations.addsNoise(own);
+  }
+
+  @Override
+  public boolean keepsMean(int variable) {
+    int own = variable - floor.poseVariables();
+    return own >= 0 && equations.keepsMean(own);
   }
 }

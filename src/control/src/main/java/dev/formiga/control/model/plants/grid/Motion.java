@@ -1,5 +1,6 @@
 package dev.formiga.control.model.plants.grid;
 
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import java.util.List;
 
@@ -17,8 +18,9 @@ public enum Motion {
    */
   TURN(4, "stay", "forward", "left", "right");
 
-  /** The values of {@code heading}, clockwise. */
-  static final List<String> HEADINGS = List.of("north", "east", "south", "west");
+  /** The variable {@code heading}, whose values run clockwise. */
+  private static final Axis HEADING =
+      Axis.named("heading", List.of("north", "east", "south", "west"));
 
   private final int headings;
 
@@ -36,11 +38,16 @@ public enum Motion {
   }
 
   /** The number of ways that a robot can face in a cell. */
-  public int headings() {
+  int headings() {
     return headings;
   }
 
-  /** The position in {@link #HEADINGS} of the way that a move goes, or −1 if it keeps the cell. */
+  /** The variables that a pose has after its row and its column. */
+  List<Axis> axes() {
+    return this == STEP ? List.of() : List.of(HEADING);
+  }
+
+  /** The heading in which a move goes, or −1 if it keeps the cell. */
   int direction(int heading, int move) {
     if (this == STEP) return move - 1;
     return move == 1 ? heading : -1;
