@@ -23,9 +23,6 @@ public final class PackedCdf {
   private static final long ONES = 0x0001_0001_0001_0001L;
   private static final long SIGNS = ONES << BITS;
 
-  /** What a word counts for if it cannot settle a draw. It makes the row's sum negative. */
-  private static final int UNSETTLED = -MAX_OUTCOMES;
-
   /** Decides the draws that the leading bits leave open. */
   public interface Exact {
     /** The outcome of a draw with these leading bits, whose other bits come from the stream. */
@@ -56,36 +53,59 @@ public final class PackedCdf {
 
   /** Draws an outcome from each of the first {@code count} listed rows. */
   public void draw(int[] rows, int count, Noise noise, int[] outcomes) {
-    // One random word holds the leading bits of four draws.
-    int i = 0;
-    for (; i + LANES <= count; i += LANES) {
-      long bits = noise.nextLong();
-      outcomes[i] = pick(rows[i], (int) bits & LARGEST, noise);
-      outcomes[i + 1] = pick(rows[i + 1], (int) (bits >>> LANE_BITS) & LARGEST, noise);
-      outcomes[i + 2] = pick(rows[i + 2], (int) (bits >>> (2 * LANE_BITS)) & LARGEST, noise);
-      outcomes[i + 3] = pick(rows[i + 3], (int) (bits >>> (3 * LANE_BITS)) & LARGEST, noise);
+    fillLeadingBits(noise, outcomes, count);
+    for (int i = 0; i < count; i++) {
+      if (wordsPerRow == 1) i = settle(words, rows, i, count, outcomes);
+      if (i < count) outcomes[i] = pick(rows[i], outcomes[i], noise);
     }
-    for (; i < count; i++) outcomes[i] = pick(rows[i], noise.nextInt() & LARGEST, noise);
+  }
+
+  /** One random word holds the leading bits of four draws. */
+  private static void fillLeadingBits(Noise noise, int[] draws, int count) {
+    int i = 0;
+    for (; i < count - (LANES - 1); i += LANES) {
+      long bits = noise.nextLong();
+      for (int lane = 0; lane < LANES; lane++)
+        draws[i + lane] = (int) (bits >>> (lane * LANE_BITS)) & LARGEST;
+    }
+    for (; i < count; i++) draws[i] = noise.nextInt() & LARGEST;
+  }
+
+  /**
+   * Replaces draws by their outcomes in rows of one word, until one is left open, and returns that
+   * item. The loop is kept free of the slow path so that it compiles to tight code.
+   */
+  private static int settle(long[] words, int[] rows, int from, int count, int[] draws) {
+    for (int i = from; i < count; i++) {
+      long gaps = gaps(draws[i], words[rows[i]]);
+      if (isOpen(gaps)) return i;
+      draws[i] = passed(gaps);
+    }
+    return count;
   }
 
   /** The outcome of a draw with these leading bits. */
   public int pick(int row, int leadingBits, Noise noise) {
-    long lanes = leadingBits * ONES | SIGNS;
-    int passed = wordsPerRow == 1 ? passed(lanes, words[row]) : passedInRow(lanes, row);
-    return passed >= 0 ? passed : exact.pick(row, leadingBits, noise);
-  }
-
-  private int passedInRow(long lanes, int row) {
-    int passed = 0;
-    for (int k = 0; k < wordsPerRow; k++) passed += passed(lanes, words[row * wordsPerRow + k]);
-    return passed;
+    int outcome = 0;
+    for (int k = 0; k < wordsPerRow; k++) {
+      long gaps = gaps(leadingBits, words[row * wordsPerRow + k]);
+      if (isOpen(gaps)) return exact.pick(row, leadingBits, noise);
+      outcome += passed(gaps);
+    }
+    return outcome;
   }
 
   /** Subtracts four totals at once. A lane keeps its sign bit if its total is at most the draw. */
-  private static int passed(long lanes, long totals) {
-    long gaps = lanes - totals;
-    long atOrBelow = gaps & SIGNS;
-    long below = (gaps - ONES) & SIGNS;
-    return atOrBelow == below ? Long.bitCount(below) : UNSETTLED;
+  private static long gaps(int leadingBits, long totals) {
+    return (leadingBits * ONES | SIGNS) - totals;
+  }
+
+  /** Whether some total has the draw's leading bits. */
+  private static boolean isOpen(long gaps) {
+    return ((gaps ^ (gaps - ONES)) & SIGNS) != 0;
+  }
+
+  private static int passed(long gaps) {
+    return Long.bitCount(gaps & SIGNS);
   }
 }

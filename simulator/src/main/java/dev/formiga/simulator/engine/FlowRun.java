@@ -1,7 +1,7 @@
 package dev.formiga.simulator.engine;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.internal.threads.Shares;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.simulator.context.StepContext;
@@ -160,12 +160,14 @@ abstract class FlowRun implements ClosedLoopRun {
 
   /** Does some work on every occupied state. */
   final void forOccupiedStates(StateTask work) {
-    Parallel.ranges(
-        pathCosts.occupancy.size,
-        GROUP_SIZE,
-        (from, to) ->
-            run.workspaces()
-                .with(workspace -> work.run(from, to, groups.get(from / GROUP_SIZE), workspace)));
+    int size = pathCosts.occupancy.size;
+    Shares.forEach(
+        (size - 1) / GROUP_SIZE + 1,
+        k -> {
+          int from = k * GROUP_SIZE;
+          int to = Math.min(size, from + GROUP_SIZE);
+          run.workspaces().with(workspace -> work.run(from, to, groups.get(k), workspace));
+        });
   }
 
   /** Copies an occupied state's action probabilities into the workspace. */

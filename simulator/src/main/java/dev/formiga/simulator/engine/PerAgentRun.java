@@ -115,11 +115,11 @@ public final class PerAgentRun implements ClosedLoopRun {
       if (context.broadcaster.hasFeedback && !Double.isNaN(zeta))
         stats.add(channels.feedback, zeta, 1);
       double[] efforts = new double[actionBlocks.length];
-      stats.merge(
-          forEachBlock(
-              actionBlocks.length,
-              (k, workspace, part) ->
-                  efforts[k] = applyActions(step, actionBlocks[k], workspace, part)));
+      forEachBlock(
+          actionBlocks.length,
+          stats,
+          (k, workspace, part) ->
+              efforts[k] = applyActions(step, actionBlocks[k], workspace, part));
       if (context.size.shared)
         run.workspaces()
             .with(workspace -> moveShared(step, workspace, stats, Arrays.stream(efforts).sum()));
@@ -131,21 +131,25 @@ public final class PerAgentRun implements ClosedLoopRun {
   private StepStats observe(StepContext step) {
     Occupancy occupancy = counter == null ? UNCOUNTED : counter.count();
     OccupancyObserver byState = observer;
+    StepStats stats = channels.newStats();
     if (byState != null) {
-      StepStats stats = channels.newStats();
       run.workspaces().with(workspace -> byState.observe(step, occupancy, workspace, stats));
       return stats;
     }
-    StepStats stats =
-        forEachBlock(
-            plantBlocks.length,
-            (k, workspace, part) -> plantBlocks[k].observe(step, workspace, part, totals));
+    forEachBlock(
+        plantBlocks.length,
+        stats,
+        (k, workspace, part) -> plantBlocks[k].observe(step, workspace, part, totals));
     totals.addOccupancy(step, occupancy, stats);
     return stats;
   }
 
-  /** Does a task for each block, and merges their statistics in order. */
-  private StepStats forEachBlock(int blocks, Task task) {
+  /** Does a task for each block, and adds their statistics in order. */
+  private void forEachBlock(int blocks, StepStats stats, Task task) {
+    if (blocks == 1) {
+      run.workspaces().with(workspace -> task.run(0, workspace, stats));
+      return;
+    }
     StepStats[] parts = new StepStats[blocks];
     Shares.forEach(
         blocks,
@@ -156,8 +160,7 @@ public final class PerAgentRun implements ClosedLoopRun {
                       parts[k] = channels.newStats();
                       task.run(k, workspace, parts[k]);
                     }));
-    for (int k = 1; k < blocks; k++) parts[0].merge(parts[k]);
-    return parts[0];
+    for (StepStats part : parts) stats.merge(part);
   }
 
   private @Nullable Map<String, ?> read(StepContext step, StepStats stats) {
@@ -180,7 +183,7 @@ public final class PerAgentRun implements ClosedLoopRun {
     double[] weights = block.weights;
     double effort =
         block.record(step, workspace, stats, weights == null ? block.size : context.size.agents);
-    if (workspace.breaches.checks(ForbiddenSet.Scope.ACTION))
+    if (workspace.breaches.checks(ForbiddenSet.Trigger.ACTION))
       workspace.breaches.actions(
           step.t, block.plants.points().state, block.columns(), weights, block.size, totals);
     OutputMeter meter = run.measurements().meter;
@@ -215,7 +218,7 @@ public final class PerAgentRun implements ClosedLoopRun {
       workspace.checkConditions(step.t, points.state, actions.columns(), points.count(), totals);
     }
     double[][] before =
-        workspace.breaches.checks(ForbiddenSet.Scope.MOVE)
+        workspace.breaches.checks(ForbiddenSet.Trigger.MOVE)
             ? Arrays.stream(plants.points().state).map(double[]::clone).toArray(double[][]::new)
             : null;
     plants.move(step, workspace, actions);

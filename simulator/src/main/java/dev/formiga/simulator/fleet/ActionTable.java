@@ -65,14 +65,16 @@ final class ActionTable {
     return law.pick(lawStep, x, leadingBits * TRAILING + FixedPointCdf.draw(noise) % TRAILING);
   }
 
-  /** Draws every agent's action. Returns false, and draws nothing, if some agent has none. */
+  /**
+   * Has every agent draw from the table. Returns false, and does nothing, if some agent has none.
+   */
   boolean act(ActionBlock block) {
     int[] states = block.plants.indices;
     if (block.plants.hasStateOutsideLaw()) return false;
     for (int i = 0; blocked != null && i < states.length; i++) {
       if (blocked[states[i]]) return false;
     }
-    block.drawAll(cdf, efforts);
+    block.follow(new ActionBlock.TabulatedLaw(cdf, efforts));
     return true;
   }
 }

@@ -215,7 +215,7 @@ public final class FaultyLinks {
       fresh[agent] = !safe;
       if (safe || charging == null || cause == null) return;
       if (!cause.equals(decoded) && frame.decode(cause.bytes())) decoded = cause;
-      block.logProbabilities[agent] = charging.logProbability(frame, seen, action);
+      block.setLogProbability(agent, charging.logProbability(frame, seen, action));
     }
   }
 }

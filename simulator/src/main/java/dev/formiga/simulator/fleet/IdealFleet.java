@@ -113,7 +113,7 @@ public final class IdealFleet implements FleetModel {
       return;
     }
     block.set(agent, u);
-    if (step.charged) block.logProbabilities[agent] = Math.log(lawTable.probability(lawStep, x, u));
+    if (step.charged) block.setLogProbability(agent, Math.log(lawTable.probability(lawStep, x, u)));
   }
 
   private void actOnShared(StepContext step, ActionBlock block, Workspace workspace, Frame frame) {
@@ -141,7 +141,7 @@ public final class IdealFleet implements FleetModel {
     for (int i = 0; i < block.size; i++) {
       int u = FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(block.noise));
       block.set(i, u);
-      if (step.charged) block.logProbabilities[i] = logs[u];
+      if (step.charged) block.setLogProbability(i, logs[u]);
     }
   }
 
@@ -157,7 +157,7 @@ public final class IdealFleet implements FleetModel {
       for (int u = 0; u < spare; u++) {
         weights[u] = counts[u];
         block.set(u, u);
-        if (step.charged) block.logProbabilities[u] = Math.log(workspace.probabilities[u]);
+        if (step.charged) block.setLogProbability(u, Math.log(workspace.probabilities[u]));
       }
       block.weights = weights;
       return;
@@ -186,8 +186,8 @@ public final class IdealFleet implements FleetModel {
     if (told && workspace.decider.decide(t, workspace.state, zeta, block.noise, workspace.action)) {
       block.set(agent, workspace.action);
       if (step.charged)
-        block.logProbabilities[agent] =
-            workspace.logProbability(t, workspace.state, zeta, workspace.action);
+        block.setLogProbability(
+            agent, workspace.logProbability(t, workspace.state, zeta, workspace.action));
     } else {
       fallBack(step, block, workspace, agent);
     }

@@ -90,11 +90,12 @@ final class LiveAgentBuffer {
         block.markIdle(i);
       } else if (step.charged) {
         // A plant that has fallen behind gets a later step's draw, of unknown probability.
-        block.logProbabilities[i] =
+        block.setLogProbability(
+            i,
             drawnAt[agent] > sent
                 ? Double.NaN
                 : workspace.logProbability(
-                    frame, states.length > 0 ? states[agent] : workspace.next, actions[agent]);
+                    frame, states.length > 0 ? states[agent] : workspace.next, actions[agent]));
       }
     }
   }

@@ -6,7 +6,7 @@ import dev.formiga.simulator.context.SimulatedPlant;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.Timeline;
 import dev.formiga.simulator.context.TrialContext;
-import dev.formiga.simulator.metrics.ForbiddenSet.Scope;
+import dev.formiga.simulator.metrics.ForbiddenSet.Trigger;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,10 +51,10 @@ public final class BreachDetector {
     }
   }
 
-  /** Whether any set is of this scope. */
-  public boolean checks(Scope scope) {
+  /** Whether any set is of this trigger. */
+  public boolean checks(Trigger trigger) {
     for (int k = 0; k < sets.size(); k++) {
-      if (sets.get(k).scope == scope) return true;
+      if (sets.get(k).trigger == trigger) return true;
     }
     return false;
   }
@@ -63,7 +63,7 @@ public final class BreachDetector {
   public void states(
       int t, double[][] states, double @Nullable [] weights, int count, RunTotals totals) {
     System.arraycopy(states, 0, columns, 0, dimension);
-    check(Scope.STATE, t, weights, count, totals);
+    check(Trigger.STATE, t, weights, count, totals);
   }
 
   /** Checks the moves that arrived at step t. */
@@ -72,7 +72,7 @@ public final class BreachDetector {
     System.arraycopy(after, 0, columns, 0, dimension);
     System.arraycopy(before, 0, columns, dimension, dimension);
     System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
-    check(Scope.MOVE, t, null, count, totals);
+    check(Trigger.MOVE, t, null, count, totals);
   }
 
   /** Checks the actions at step t, each in the state of the agent's plant. */
@@ -83,22 +83,22 @@ public final class BreachDetector {
       double @Nullable [] weights,
       int count,
       RunTotals totals) {
-    if (!checks(Scope.ACTION)) return;
+    if (!checks(Trigger.ACTION)) return;
     for (int v = 0; shared && v < dimension; v++) {
       if (repeated[v].length < count) repeated[v] = new double[count];
       Arrays.fill(repeated[v], states[v][0]);
     }
     System.arraycopy(shared ? repeated : states, 0, columns, 0, dimension);
     System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
-    check(Scope.ACTION, t, weights, count, totals);
+    check(Trigger.ACTION, t, weights, count, totals);
   }
 
   /** Checks the mean action that a shared plant feels at step t. */
   public void meanAction(int t, double[][] state, double[][] action, RunTotals totals) {
-    if (!checks(Scope.MEAN_ACTION)) return;
+    if (!checks(Trigger.MEAN_ACTION)) return;
     System.arraycopy(state, 0, columns, 0, dimension);
     System.arraycopy(action, 0, columns, 2 * dimension, action.length);
-    check(Scope.MEAN_ACTION, t, null, 1, totals);
+    check(Trigger.MEAN_ACTION, t, null, 1, totals);
   }
 
   /**
@@ -106,7 +106,7 @@ public final class BreachDetector {
    * forbidden action has an infinite cost.
    */
   public boolean suspects(StepContext step, int x, int u) {
-    return checks(Scope.ACTION) && Double.isInfinite(step.model().actionCost(x, u, 1));
+    return checks(Trigger.ACTION) && Double.isInfinite(step.model().actionCost(x, u, 1));
   }
 
   /** Checks action u, which some agents took in state x. */
@@ -114,39 +114,41 @@ public final class BreachDetector {
     if (agents == 0 || !suspects(step, x, u)) return;
     plant.states.point(x, at, 0);
     plant.actions.point(u, at, 2 * dimension);
-    checkPoint(Scope.ACTION, step.t, agents, totals);
+    checkPoint(Trigger.ACTION, step.t, agents, totals);
   }
 
   /** Checks a move between two states on the grid, by which some agents arrived at step t. */
   public void move(int t, int x, int u, int next, int agents, RunTotals totals) {
-    if (!checks(Scope.MOVE)) return;
+    if (!checks(Trigger.MOVE)) return;
     plant.states.point(next, at, 0);
     plant.states.point(x, at, dimension);
     plant.actions.point(u, at, 2 * dimension);
-    checkPoint(Scope.MOVE, t, agents, totals);
+    checkPoint(Trigger.MOVE, t, agents, totals);
   }
 
-  private void checkPoint(Scope scope, int t, int agents, RunTotals totals) {
-    setStep(scope, t);
+  private void checkPoint(Trigger trigger, int t, int agents, RunTotals totals) {
+    setStep(trigger, t);
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
-      if (applies(set, scope) && set.contains(at))
+      if (applies(set, trigger) && set.contains(at))
         totals.breaches[k].add(t, agents, set.isDeep(at) ? agents : 0);
     }
   }
 
-  private void check(Scope scope, int t, double @Nullable [] weights, int count, RunTotals totals) {
-    setStep(scope, t);
+  private void check(
+      Trigger trigger, int t, double @Nullable [] weights, int count, RunTotals totals) {
+    setStep(trigger, t);
     for (int k = 0; k < sets.size(); k++) {
       ForbiddenSet set = sets.get(k);
-      if (!applies(set, scope)) continue;
+      if (!applies(set, trigger)) continue;
       ColumnExpression condition = conditions[k];
       double[] values = condition == null ? null : condition.evaluate(columns, at, count);
       long all = 0;
       long deep = 0;
-      for (int i = 0; i < count; i++) {
-        if (values != null && values[i] == 0) continue;
-        load(scope, i);
+      for (int i = nextSuspect(values, 0, count);
+          i < count;
+          i = nextSuspect(values, i + 1, count)) {
+        load(trigger, i);
         if (!set.contains(at)) continue;
         long weight = weights == null ? 1 : (long) weights[i];
         all += weight;
@@ -156,23 +158,34 @@ public final class BreachDetector {
     }
   }
 
-  /** Copies an item into the slots that a set of this scope reads. */
-  private void load(Scope scope, int item) {
-    int end = scope == Scope.STATE ? dimension : columns.length;
+  /**
+   * The first item from some on whose condition is not 0. With no condition, any may be a breach.
+   */
+  private static int nextSuspect(double @Nullable [] values, int from, int count) {
+    if (values == null) return from;
+    for (int i = from; i < count; i++) {
+      if (values[i] != 0) return i;
+    }
+    return count;
+  }
+
+  /** Copies an item into the slots that a set of this trigger reads. */
+  private void load(Trigger trigger, int item) {
+    int end = trigger == Trigger.STATE ? dimension : columns.length;
     for (int slot = 0; slot < end; slot++) {
       boolean stepBefore = slot >= dimension && slot < 2 * dimension;
-      if (scope == Scope.MOVE || !stepBefore) at[slot] = columns[slot][item];
+      if (trigger == Trigger.MOVE || !stepBefore) at[slot] = columns[slot][item];
     }
   }
 
   /** Sets the scenario's own t for step t of a run. */
-  private void setStep(Scope scope, int t) {
-    at[at.length - 1] = scope.isOnActions() ? timeline.tick(t) : timeline.arrivalTick(t);
+  private void setStep(Trigger trigger, int t) {
+    at[at.length - 1] = trigger.isOnActions() ? timeline.tick(t) : timeline.arrivalTick(t);
   }
 
-  /** Whether a set is of this scope, and is in force at the step that has been set. */
-  private boolean applies(ForbiddenSet set, Scope scope) {
-    return set.scope == scope
-        && (scope.isOnActions() || at[at.length - 1] >= (set.isCost() ? 1 : firstTick));
+  /** Whether a set is of this trigger, and is in force at the step that has been set. */
+  private boolean applies(ForbiddenSet set, Trigger trigger) {
+    return set.trigger == trigger
+        && (trigger.isOnActions() || at[at.length - 1] >= (set.isCost() ? 1 : firstTick));
   }
 }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ForbiddenSet {
   /** When the set is checked. */
-  public enum Scope {
+  public enum Trigger {
     /** It is checked on each state from step 1 on. */
     STATE,
     /** It is checked on each move, since its condition also names the step before or the action. */
@@ -46,7 +46,7 @@ public final class ForbiddenSet {
 
   final String name;
   final String text;
-  final Scope scope;
+  final Trigger trigger;
 
   /** An expression that is nonzero inside the set, or null if the set is a list of states. */
   final @Nullable Expression condition;
@@ -61,13 +61,13 @@ public final class ForbiddenSet {
   private ForbiddenSet(
       String name,
       String text,
-      Scope scope,
+      Trigger trigger,
       boolean isCost,
       @Nullable Expression condition,
       Predicate<double[]> test) {
     this.name = name;
     this.text = text;
-    this.scope = scope;
+    this.trigger = trigger;
     this.isCost = isCost;
     this.condition = condition;
     this.test = test;
@@ -101,15 +101,16 @@ public final class ForbiddenSet {
     boolean move =
         slots.subList(plant.states.dimension(), slots.size() - 1).stream()
             .anyMatch(named::contains);
-    Scope ofActions = isCost && plant.scenario.isAveraged() ? Scope.MEAN_ACTION : Scope.ACTION;
-    Scope scope =
-        forbid.subject() == Forbid.Subject.ACTION ? ofActions : move ? Scope.MOVE : Scope.STATE;
+    Trigger ofActions =
+        isCost && plant.scenario.isAveraged() ? Trigger.MEAN_ACTION : Trigger.ACTION;
+    Trigger trigger =
+        forbid.subject() == Forbid.Subject.ACTION ? ofActions : move ? Trigger.MOVE : Trigger.STATE;
     // A condition that is not a number counts as a breach, since it has not been shown safe.
     ForbiddenSet set =
         new ForbiddenSet(
             forbid.location().path(),
             forbid.text(),
-            scope,
+            trigger,
             isCost,
             condition,
             at -> condition.evaluate(at) != 0);
@@ -143,7 +144,7 @@ public final class ForbiddenSet {
         new ForbiddenSet(
             ideal.location().path(),
             "a state of weight 0",
-            Scope.STATE,
+            Trigger.STATE,
             false,
             null,
             point -> {

@@ -18,6 +18,14 @@ public final class ActionBlock implements AppliedActions {
   /** The counters for each action. It is a power of two. */
   private static final int COUNTERS = 8;
 
+  /**
+   * One step of a law over the plant's states.
+   *
+   * @param efforts w·ln(c/C), as [x · actions + u], if the step is charged
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record TabulatedLaw(PackedCdf cdf, double[] efforts) {}
+
   /** The number in the fleet of its first agent. */
   public final int first;
 
@@ -28,8 +36,8 @@ public final class ActionBlock implements AppliedActions {
 
   public final Noise noise;
 
-  /** ln c of each action in force, or NaN if it is not charged. Empty if there is no cost. */
-  public final double[] logProbabilities;
+  /** ln c of each action in force, or NaN if it is not charged. It is made when first set. */
+  private double[] logProbabilities = {};
 
   /** How many agents each item stands for, or null for one each. */
   public double @Nullable [] weights;
@@ -48,10 +56,8 @@ public final class ActionBlock implements AppliedActions {
   /** Whether the indices have been drawn since the actions' points were written. */
   private boolean columnsAreStale;
 
-  /**
-   * The efforts of the table that every action in force was drawn from, or null if there is none.
-   */
-  private double @Nullable [] tabulatedEfforts;
+  /** The table that every agent draws from in this step, or null if each was given its action. */
+  private @Nullable TabulatedLaw followed;
 
   private final double[][] before;
 
@@ -69,22 +75,20 @@ public final class ActionBlock implements AppliedActions {
     this.plants = plants;
     plant = context.plant;
     noise = run.noise(TrialStreams.Use.AGENTS, first);
-    actions = new double[context.plant.actions.dimension()][size];
+    actions = new double[context.plant.actions.dimension()][plant.isFinite() ? 0 : size];
+    columnsAreStale = plant.isFinite();
     channels = run.measurements().channels;
     hasCost = context.timeline.hasCost;
     shared = context.size.shared;
     indices = new int[plant.isFinite() ? size : 0];
-    logProbabilities = new double[hasCost ? size : 0];
     before = new double[run.measurements().countsSwitches ? actions.length : 0][size];
     idleLogProbability =
         context.plant.isFinite()
                 && !(context.controller.fitted.safeAction() instanceof SafeAction.Nominal)
             ? 0
             : Double.NaN;
-    if (context.plant.actions instanceof ProductSpace grid) {
-      int rest = grid.nearest(new double[actions.length]);
-      for (int agent = 0; agent < size; agent++) set(agent, rest);
-    }
+    if (context.plant.actions instanceof ProductSpace grid)
+      Arrays.fill(indices, grid.nearest(new double[actions.length]));
   }
 
   @Override
@@ -92,6 +96,7 @@ public final class ActionBlock implements AppliedActions {
     if (columnsAreStale) {
       for (int v = 0; v < actions.length; v++) {
         double[] values = plant.actionPoints[v];
+        if (actions[v].length < size) actions[v] = new double[size];
         double[] column = actions[v];
         for (int i = 0; i < size; i++) column[i] = values[indices[i]];
       }
@@ -120,14 +125,11 @@ public final class ActionBlock implements AppliedActions {
   }
 
   /**
-   * Draws every agent's action from the row for its own plant's state.
-   *
-   * @param efforts w·ln(c/C), as [x · actions + u], if the step is charged
+   * Has every agent draw its action from the row for its own plant's state. The draws are made as
+   * the step is {@link #record recorded}, so that one pass over the block also moves its plants.
    */
-  public void drawAll(PackedCdf law, double[] efforts) {
-    law.draw(plants.indices, size, noise, indices);
-    columnsAreStale = true;
-    tabulatedEfforts = efforts;
+  public void follow(TabulatedLaw law) {
+    followed = law;
   }
 
   /**
@@ -139,13 +141,17 @@ public final class ActionBlock implements AppliedActions {
   public double record(StepContext step, Workspace workspace, StepStats stats, double agents) {
     stats.add(channels.idle, idle / agents, agents);
     idle = 0;
+    TabulatedLaw law = followed;
+    followed = null;
+    if (law != null) {
+      law.cdf.draw(plants.indices, size, noise, indices);
+      columnsAreStale = true;
+    }
     countSwitches(step.t);
-    double[] efforts = tabulatedEfforts;
-    tabulatedEfforts = null;
-    if (efforts != null) {
+    if (law != null) {
       double[] counts = countByAction(workspace.integers);
       channels.addActions(stats, plant.actionPoints, counts, counts.length);
-      if (step.charged) chargeTabulated(efforts, plants.indices, plants.costs);
+      if (step.charged) chargeTabulated(law.efforts, plants.indices, plants.costs);
       return 0;
     }
     channels.addActions(stats, columns(), weights, size);
@@ -174,7 +180,7 @@ public final class ActionBlock implements AppliedActions {
 
   /** w·ln(c/C) of an agent's action, taken at the state of one of the block's plants. */
   private double effort(StepContext step, Workspace workspace, int agent, int item) {
-    double logProbability = logProbabilities[agent];
+    double logProbability = logProbabilities()[agent];
     if (Double.isNaN(logProbability)) return 0;
     if (!plant.isFinite())
       return workspace
@@ -189,18 +195,45 @@ public final class ActionBlock implements AppliedActions {
   /** Notes that an agent's action is not a fresh draw from the law. */
   public void markIdle(int agent) {
     idle += weights == null ? 1 : weights[agent];
-    if (logProbabilities.length > 0) logProbabilities[agent] = idleLogProbability;
+    if (hasCost) setLogProbability(agent, idleLogProbability);
+  }
+
+  /** Sets ln c of an agent's action. */
+  public void setLogProbability(int agent, double logProbability) {
+    logProbabilities()[agent] = logProbability;
+  }
+
+  private double[] logProbabilities() {
+    if (logProbabilities.length < size) logProbabilities = new double[size];
+    return logProbabilities;
   }
 
   /** Counts the agents whose action differs from the step before's. */
   private void countSwitches(int t) {
     if (before.length == 0) return;
     double[][] now = columns();
-    for (int i = 0; t > 0 && i < size; i++) {
-      int changed = 0;
-      for (int v = 0; v < before.length; v++) changed |= before[v][i] != now[v][i] ? 1 : 0;
-      switches += changed;
-    }
+    if (t > 0) switches += before.length == 1 ? changes(before[0], now[0]) : changes(before, now);
     for (int v = 0; v < before.length; v++) System.arraycopy(now[v], 0, before[v], 0, size);
+  }
+
+  private int changes(double[][] old, double[][] now) {
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      int changed = 0;
+      for (int v = 0; v < old.length; v++) changed |= differs(old[v][i], now[v][i]);
+      count += changed;
+    }
+    return count;
+  }
+
+  private int changes(double[] old, double[] now) {
+    int count = 0;
+    for (int i = 0; i < size; i++) count += differs(old[i], now[i]);
+    return count;
+  }
+
+  /** 1 if two values differ and otherwise 0, from the sign bit, with no branch to mispredict. */
+  private static int differs(double a, double b) {
+    return (int) (-Double.doubleToRawLongBits(Math.abs(a - b)) >>> 63);
   }
 }

@@ -13,11 +13,13 @@ import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.BreachDetector;
 import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.metrics.RunTotals;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +48,14 @@ public final class Workspace {
   private final double[] slots;
 
   /**
-   * Lends workspaces. A thread that waits for others may start more work, so it may hold several.
+   * Lends each thread workspaces of its own, which stay in its core's cache. A thread that waits
+   * for others may start more work, so it may hold several.
    */
   public static final class Pool {
     private final TrialContext context;
     private final Measurements measurements;
     private final @Nullable Dynamics dynamics;
-    private final Queue<Workspace> free = new ConcurrentLinkedQueue<>();
+    private final Map<Thread, Deque<Workspace>> byThread = new ConcurrentHashMap<>();
 
     public Pool(TrialContext context, Measurements measurements) {
       this.context = context;
@@ -64,11 +67,13 @@ public final class Workspace {
     }
 
     public void with(Consumer<Workspace> work) {
+      Deque<Workspace> free =
+          byThread.computeIfAbsent(Thread.currentThread(), unused -> new ArrayDeque<>());
       Workspace workspace = free.poll();
       if (workspace == null)
         workspace = new Workspace(context, measurements, dynamics == null ? null : dynamics.copy());
       work.accept(workspace);
-      free.add(workspace);
+      free.push(workspace);
     }
   }
 

@@ -17,10 +17,10 @@ public final class CategoricalSampler {
     double total = sums[sums.length - 1];
     double target = Math.min(random.nextDouble() * total, Math.nextDown(total));
     int low = 0;
-    for (int high = sums.length - 1; low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (sums[middle] > target) high = middle;
-      else low = middle + 1;
+    for (int left = sums.length; left > 1; left -= left / 2) {
+      // The sign bit says which half to keep, so there is no branch to mispredict.
+      long sign = Double.doubleToRawLongBits(target - sums[low + left / 2 - 1]) >> 63;
+      low += (left / 2) & ~(int) sign;
     }
     return low;
   }

@@ -22,7 +22,8 @@ public final class Shares {
 
   /** Runs pieces 0 to {@code count − 1} on all the threads that may run. */
   public static void forEach(int count, IntConsumer task) {
-    forEach(count, Math.min(count, Parallel.threads()), (piece, worker) -> task.accept(piece));
+    if (count == 1) task.accept(0);
+    else forEach(count, Math.min(count, Parallel.threads()), (piece, worker) -> task.accept(piece));
   }
 
   /** Runs pieces 0 to {@code count − 1} on so many workers. */
