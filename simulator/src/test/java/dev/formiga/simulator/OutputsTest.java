@@ -68,7 +68,7 @@ class OutputsTest {
   void everyEngineGivesTheSameTotalsAndCost(
       int agents, boolean shared, Plan.Engine engine, boolean onModel, String faults) {
     Outcome outcome =
-        run(FORCED + swarm(agents, shared) + faults, PLAN.withEngine(engine).withModel(onModel));
+        run(FORCED + swarm(agents, shared) + faults, (onModel ? PLAN.withModel() : PLAN).withEngine(engine));
     assertTrue(outcome.passed());
     assertFigure(6 + 23 + 3 * Math.log(2), outcome.figure("cost"));
     assertFigure(3.0 * agents, outcome.figure("power_mean"));
@@ -113,7 +113,7 @@ class OutputsTest {
     var controller = Synthesizer.synthesize(Scenario.parse(fleet)).controller();
     for (String condition : new String[] {"x == 2", "run and x == 1"}) {
       Scenario stricter = Scenario.parse(fleet.replace("run != (t < 2)", condition));
-      Outcome outcome = new Trial(stricter, controller, PLAN.withEngine(engine).withModel(true)).run();
+      Outcome outcome = new Trial(stricter, controller, PLAN.withEngine(engine).withModel()).run();
       assertEquals(Conclusion.NO_GO, outcome.conclusion());
       assertEquals(condition.contains("run") ? 1 : 2, outcome.requirements().get(0).step());
       assertEquals(Double.POSITIVE_INFINITY, outcome.figure("cost").value());
