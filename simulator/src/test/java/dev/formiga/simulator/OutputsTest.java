@@ -68,7 +68,9 @@ class OutputsTest {
   void everyEngineGivesTheSameTotalsAndCost(
       int agents, boolean shared, Plan.Engine engine, boolean onModel, String faults) {
     Outcome outcome =
-        run(FORCED + swarm(agents, shared) + faults, (onModel ? PLAN.withModel() : PLAN).withEngine(engine));
+        run(
+            FORCED + swarm(agents, shared) + faults,
+            (onModel ? PLAN.withModel() : PLAN).withEngine(engine));
     assertTrue(outcome.passed());
     assertFigure(6 + 23 + 3 * Math.log(2), outcome.figure("cost"));
     assertFigure(3.0 * agents, outcome.figure("power_mean"));
@@ -148,7 +150,8 @@ class OutputsTest {
     RequirementResult result = go.requirements().get(0);
     // Three runs in four show heads, which 2,000 runs measure with a standard error of 0.0097.
     assertEquals(0.75, result.value(), 5 * 0.0097);
-    assertEquals(Conclusion.NO_GO, run(risky.formatted("fleet_never", "up > 0", 0.7), many).conclusion());
+    assertEquals(
+        Conclusion.NO_GO, run(risky.formatted("fleet_never", "up > 0", 0.7), many).conclusion());
     assertEquals(
         Conclusion.TOO_FEW_RUNS,
         run(risky.formatted("fleet_never", "up > 0", result.value()), many).conclusion());

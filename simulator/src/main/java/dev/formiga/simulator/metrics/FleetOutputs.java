@@ -1,7 +1,7 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Simulation;
-import dev.formiga.control.model.output.Output;
+import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class FleetOutputs {
         scenario.outputs().stream()
             .map(output -> new Total(output.name(), output.namesAction()))
             .toList();
-    List<String> names = scenario.outputs().stream().map(Output::name).toList();
+    List<String> names = scenario.outputs().stream().map(NamedOutput::name).toList();
     for (Simulation.FleetNever rule : scenario.simulation().fleetConditions()) {
       Expression bound = rule.bind(names, scenario.plant());
       List<Total> named =

@@ -1,6 +1,6 @@
 package dev.formiga.simulator.metrics;
 
-import dev.formiga.control.model.output.Output;
+import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.simulator.context.Timeline;
 import dev.formiga.simulator.context.TrialContext;
@@ -31,7 +31,7 @@ public final class OutputMeter {
   OutputMeter(TrialContext context, Channels channels, List<String> varied) {
     timeline = context.timeline;
     agentsPerPlant = context.size.shared ? context.size.agents : 1;
-    for (Output output : context.scenario.outputs()) {
+    for (NamedOutput output : context.scenario.outputs()) {
       (output.namesAction() ? ofActions : ofStates)
           .add(new Metered(channels.ofTotal(output.name()), output.quantity().withVaried(varied)));
     }

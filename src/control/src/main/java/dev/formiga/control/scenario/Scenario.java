@@ -22,7 +22,7 @@ import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.objective.Density;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Tracking;
-import dev.formiga.control.model.output.Output;
+import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.model.output.StateOutput;
 import dev.formiga.control.yaml.ScenarioFile;
@@ -199,12 +199,12 @@ public final class Scenario {
   }
 
   /** What one agent contributes to the fleet's totals, in the order stated. */
-  public List<Output> outputs() {
+  public List<NamedOutput> outputs() {
     return parts.outputs;
   }
 
   /** The output with this name, if there is one. */
-  public Optional<Output> output(String name) {
+  public Optional<NamedOutput> output(String name) {
     return outputs().stream().filter(output -> output.name().equals(name)).findFirst();
   }
 
@@ -267,7 +267,7 @@ public final class Scenario {
     private Optional<SafeAction> safeAction = Optional.of(new SafeAction.Unset());
     private Family family = Family.FREE;
     private Costs costs = Costs.NONE;
-    private List<Output> outputs = List.of();
+    private List<NamedOutput> outputs = List.of();
     private Optional<Objective> objective = Optional.empty();
     private Optional<Sensors> sensors = Optional.empty();
     private Simulation simulation = Simulation.PLAIN;
@@ -495,7 +495,7 @@ public final class Scenario {
       outputs =
           Stream.concat(
                   outputs.stream().filter(other -> !other.name().equals(name)),
-                  Stream.of(Output.of(name, formula, plant)))
+                  Stream.of(NamedOutput.of(name, formula, plant)))
               .toList();
       return this;
     }

@@ -9,7 +9,7 @@ import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.ObjectiveFigure;
-import dev.formiga.control.model.output.Output;
+import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
@@ -100,7 +100,7 @@ final class ScenarioChecks {
     Faults.SensorFaults sensing = simulation.faults().sensing();
     if (sensing.noise() != null) sensing.noise().requireNames(readings);
     if (sensing.bias() != null) sensing.bias().requireNames(readings);
-    List<String> outputs = scenario.outputs().stream().map(Output::name).toList();
+    List<String> outputs = scenario.outputs().stream().map(NamedOutput::name).toList();
     for (Simulation.FleetNever rule : simulation.fleetConditions())
       rule.bind(outputs, scenario.plant());
     for (Simulation.Requirement rule : simulation.requirements()) {

@@ -94,7 +94,8 @@ class StatedCostsTest {
   void aSharedPlantsStoredModelDesignsTheSameLaw() {
     Design design = design(PLANT + COSTS + "swarm: {agents: 3, coupling: shared}");
     Scenario stored = StoredModel.read(design.controller()).orElseThrow();
-    assertEquals(design.controller().digest(), Synthesizer.synthesize(stored).controller().digest());
+    assertEquals(
+        design.controller().digest(), Synthesizer.synthesize(stored).controller().digest());
     assertEquals(0, design.controller().law().finite().orElseThrow().table(1)[1][0]);
   }
 

@@ -8,9 +8,9 @@ import java.util.List;
  * What one agent contributes to a total of the fleet, such as its power. It knows one plant only:
  * totals are summed by name, over all the plants of a fleet.
  */
-public record Output(String name, Quantity quantity) {
+public record NamedOutput(String name, Quantity quantity) {
   /** Binds a named expression in the state, the action and t to a plant. */
-  public static Output of(String name, Formula formula, Plant plant) {
+  public static NamedOutput of(String name, Formula formula, Plant plant) {
     if (!name.matches("[\\p{L}_][\\p{L}\\p{N}_]*") || name.equals("t") || name.equals("pi")) {
       throw formula
           .location()
@@ -18,7 +18,7 @@ public record Output(String name, Quantity quantity) {
               "\"" + name + "\" cannot be the name of an output",
               "Use letters, digits and underscores, begin with a letter, and avoid t and pi");
     }
-    return new Output(name, Quantity.of(formula, plant));
+    return new NamedOutput(name, Quantity.of(formula, plant));
   }
 
   /** Whether it exists at steps 0 to T − 1. Any other output exists at steps 1 to T. */
@@ -32,8 +32,8 @@ public record Output(String name, Quantity quantity) {
   }
 
   /** This output for a plant that differs in the values of its constants. */
-  public Output withConstantsOf(Plant plant) {
-    return new Output(name, quantity.withConstantsOf(plant));
+  public NamedOutput withConstantsOf(Plant plant) {
+    return new NamedOutput(name, quantity.withConstantsOf(plant));
   }
 
   /** Its value at step t in each state of its finite plant. It must not name the action. */
