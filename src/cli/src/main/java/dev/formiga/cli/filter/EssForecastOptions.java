@@ -41,6 +41,7 @@ final class EssForecastOptions {
           "--ess", Numbers.show(ess) + " is not a sample size", "Give a number from 1 to 1e12");
     EssForecast.Forecast forecast =
         timing.measure(() -> EssForecast.forecast(scenario, series, options));
+    series.warnings().forEach(print.err()::println);
     int worst = forecast.worst();
     double particles = Math.ceil(ess * forecast.statistic().get(worst));
     Map<String, Object> json = new LinkedHashMap<>();

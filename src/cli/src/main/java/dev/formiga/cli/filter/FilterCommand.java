@@ -44,7 +44,7 @@ final class FilterCommand implements Callable<Integer> {
   @Parameters(
       index = "1",
       paramLabel = "READINGS.csv",
-      description = "A row for each step; a column for each sensor and action variable.")
+      description = "A log with a column for each sensor and action variable.")
   private Path readings;
 
   @Option(
@@ -96,7 +96,7 @@ final class FilterCommand implements Callable<Integer> {
     }
     if (report != null && result.reportPage != null)
       result.reportPage.write(report, readings, result.filter, result.summary);
-    show(result);
+    show(result, series.warnings());
     return 0;
   }
 
@@ -154,9 +154,10 @@ final class FilterCommand implements Callable<Integer> {
     return new BeliefColumns(scenario.plant().states(), levels != null ? levels : usual);
   }
 
-  private void show(FilterRun result) {
+  private void show(FilterRun result, List<String> aboutRows) {
     Filter filter = result.filter;
-    List<String> warnings = result.summary.warnings(filter);
+    List<String> warnings = new ArrayList<>(aboutRows);
+    warnings.addAll(result.summary.warnings(filter));
     if (result.estimates != null) {
       Map<String, Object> json = new LinkedHashMap<>();
       json.put("method", filter.method());

@@ -1,48 +1,75 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.internal.files.Table;
+import dev.formiga.control.internal.files.SeriesTable;
+import dev.formiga.control.internal.files.SeriesTable.EmptyRows;
+import dev.formiga.control.internal.files.Table.TableRow;
+import dev.formiga.control.internal.files.TimeKeys;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.control.model.Plant;
-import dev.formiga.control.model.Sensors;
+import dev.formiga.control.internal.series.StepRows;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.LogFormat;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.runtime.space.Axis;
-import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV file of readings, a row for each step, streamed. Columns carry the names of the sensors and
- * of the plant's action variables; others are ignored. A row's action is the one taken after its
- * reading.
+ * A CSV log of readings, and of the actions that were taken after them, read as a scenario's {@link
+ * LogFormat} says. A log whose rows are consecutive steps is streamed. One that is read by time is
+ * held in memory.
  */
 public final class ReadingSeries {
-  private final Plant plant;
-  private final List<String> sensors;
-  private final List<List<String>> symbols;
-  private final List<String> actions;
-  private final Table table;
+  private static final int HOLES_NAMED = 5;
+
+  private final Scenario scenario;
+  private final Path file;
+  private final LogColumns columns;
+  private final SeriesTable table;
+
+  /** The rows by step, or null if they are consecutive steps as they stand. */
+  private final @Nullable StepRows timed;
+
+  /** Finds the columns, and refuses a file that lacks one or whose times cannot be made steps. */
+  public ReadingSeries(Scenario scenario, Path file) {
+    this.scenario = scenario;
+    this.file = file;
+    columns = new LogColumns(scenario.plant(), Filters.sensors(scenario));
+    LogFormat log = scenario.log();
+    List<String> names = new ArrayList<>(columns.sensors);
+    names.addAll(columns.actions);
+    TimeKeys keys = log.timeKeys(scenario.schedule());
+    table = new SeriesTable(file, names.stream().map(log::header).toList(), List.of(), keys);
+    timed = keys.namesTime() ? byTime() : byFoundTime();
+  }
+
+  private StepRows byTime() {
+    return new StepRows(table, columns.sensors.size(), columns.actions.size(), this::parse);
+  }
 
   /**
-   * Finds the columns, and refuses a file that lacks one or whose times are not those of the steps.
+   * Reads by a time column that the scenario does not name, if the rows' order disagrees with it.
    */
-  public ReadingSeries(Scenario scenario, Path file) {
-    Sensors given = Filters.sensors(scenario);
-    plant = scenario.plant();
-    sensors = given.names();
-    symbols = given.symbols();
-    actions = plant.actions().size() == 1 ? List.of() : plant.actions().variables();
-    List<String> columns = new ArrayList<>(sensors);
-    columns.addAll(actions);
-    table = Table.open(file, columns);
-    table.requireConsecutiveSteps(scenario.schedule().period(), Long.MAX_VALUE);
+  private @Nullable StepRows byFoundTime() {
+    Optional<InputException> disorder = table.disorder(Long.MAX_VALUE);
+    if (disorder.isEmpty()) return null;
+    if (!table.isTimeKnown()) throw disorder.get();
+    StepRows rows = byTime();
+    // Rows that are closer than steps more likely show a wrong period than a wish to drop some.
+    if (rows.crowdedRows() > 0) throw disorder.get();
+    return rows;
+  }
+
+  private void parse(TableRow row, double[] values) {
+    int sensors = columns.sensors.size();
+    for (int i = 0; i < sensors; i++) values[i] = columns.reading(row, i);
+    for (int v = 0; v < columns.actions.size(); v++) values[sensors + v] = columns.action(row, v);
   }
 
   /**
@@ -50,66 +77,73 @@ public final class ReadingSeries {
    * them.
    */
   public void forEach(BiConsumer<Input, double[]> visitor) {
-    Table.@Nullable TableRow[] before = {null};
-    table.forEachStep(
-        row -> {
-          double[] reading = new double[sensors.size()];
-          for (int i = 0; i < reading.length; i++) reading[i] = value(row, i);
-          Table.TableRow last = before[0];
-          visitor.accept(last == null ? Input.NONE : action(last), reading);
-          before[0] = row;
+    int sensors = columns.sensors.size();
+    double[] action = new double[columns.actions.size()];
+    long[] lineOfAction = {0};
+    forEachStep(
+        (values, line) -> {
+          Input input = lineOfAction[0] == 0 ? Input.NONE : input(action, lineOfAction[0]);
+          visitor.accept(input, Arrays.copyOf(values, sensors));
+          System.arraycopy(values, sensors, action, 0, action.length);
+          lineOfAction[0] = line;
         });
   }
 
-  /** Reads every row, refusing the first bad one, and counts them. */
+  /** Visits each step's columns, with the line of its row or of the last row before it. */
+  private void forEachStep(ObjLongConsumer<double[]> visitor) {
+    if (timed != null) {
+      timed.forEach(visitor);
+      return;
+    }
+    double[] values = new double[columns.sensors.size() + columns.actions.size()];
+    table.forEachStep(
+        EmptyRows.STEPS_IF_ALL_WANTED,
+        row -> {
+          parse(row, values);
+          visitor.accept(values, row.line());
+        });
+  }
+
+  private Input input(double[] action, long line) {
+    Space space = scenario.plant().actions();
+    if (action.length == 0) return space.size() == 1 ? Input.known(space.point(0)) : Input.NONE;
+    for (int v = 0; v < action.length; v++) {
+      if (Double.isNaN(action[v]))
+        throw new InputException(
+            file + ":" + line,
+            "the action " + Names.quote(columns.actions.get(v)) + " is missing",
+            "Give the action taken after each reading; only the last row may leave it out");
+    }
+    return Input.known(action);
+  }
+
+  /** Reads every row, refusing the first bad one, and counts the steps. */
   public int check() {
     int[] steps = {0};
     forEach((action, reading) -> steps[0]++);
     return steps[0];
   }
 
-  private double value(Table.TableRow row, int column) {
-    List<String> known = symbols.get(column);
-    if (known.isEmpty()) return row.isMissing(column) ? Double.NaN : row.number(column);
-    int symbol = Sensors.symbol(known, row.text(column));
-    if (symbol >= 0) return symbol;
-    if (row.isMissing(column)) return Double.NaN;
-    throw row.error(
-        "the sensor "
-            + Names.quote(sensors.get(column))
-            + " has no value "
-            + Names.quote(row.text(column)),
-        Names.suggest(row.text(column), known));
-  }
-
-  private Input action(Table.TableRow row) {
-    Space space = plant.actions();
-    if (actions.isEmpty()) return space.size() == 1 ? Input.known(space.point(0)) : Input.NONE;
-    double[] point = new double[actions.size()];
-    for (int v = 0; v < point.length; v++) {
-      int column = sensors.size() + v;
-      String text = row.text(column);
-      if (text.isEmpty())
-        throw row.error(
-            "the action " + Names.quote(actions.get(v)) + " is missing",
-            "Give the action taken after each reading; only the last row may leave it out");
-      point[v] = space instanceof NamedSpace ? space.indexOf(text) : row.number(column);
-      if (space instanceof NamedSpace named && point[v] < 0)
-        throw row.error(
-            "there is no action " + Names.quote(text), Names.suggest(text, named.names()));
-      if (plant.hasExactKernel() && space instanceof ProductSpace grid)
-        requireListed(grid.axes().get(v), point[v], row, text);
-    }
-    return Input.known(point);
-  }
-
-  /** Refuses a value between an axis's points, for which a kernel has no row. */
-  private static void requireListed(Axis axis, double value, Table.TableRow row, String text) {
-    if (axis.value(axis.nearest(value)) == value) return;
-    throw row.error(
-        "the input " + Names.quote(axis.name()) + " is " + text,
-        IntStream.range(0, axis.size())
-            .mapToObj(i -> Numbers.show(axis.value(i)))
-            .collect(Collectors.joining(" or ", "Give ", "")));
+  /** What the user should know about how the rows became steps. */
+  public List<String> warnings() {
+    if (timed == null) return List.of();
+    List<String> warnings = new ArrayList<>();
+    List<String> holes = columns.actions.isEmpty() ? List.of() : timed.holes();
+    if (!holes.isEmpty())
+      warnings.add(
+          file
+              + " has "
+              + Numbers.count(holes.size(), "hole")
+              + ", through which the last action was taken to hold: "
+              + String.join(", ", holes.subList(0, Math.min(HOLES_NAMED, holes.size())))
+              + (holes.size() > HOLES_NAMED ? ", and more." : "."));
+    int crowded = timed.crowdedRows();
+    if (crowded > 0)
+      warnings.add(
+          file
+              + " has "
+              + Numbers.count(crowded, "row")
+              + " on a step that another row has too. Each step took the values nearest to its time.");
+    return warnings;
   }
 }

@@ -13,6 +13,7 @@ import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.LogFormat;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
@@ -225,6 +226,11 @@ public final class Scenario {
     return parts.sensors;
   }
 
+  /** How to read a file of readings. */
+  public LogFormat log() {
+    return parts.log;
+  }
+
   /** How a simulation's world differs from the model, and what it must show. */
   public Simulation simulation() {
     return parts.simulation;
@@ -271,6 +277,7 @@ public final class Scenario {
     private Optional<Objective> objective = Optional.empty();
     private Optional<Sensors> sensors = Optional.empty();
     private Simulation simulation = Simulation.PLAIN;
+    private LogFormat log;
     private boolean hasHorizon;
     private boolean hasIdealState;
     private boolean isVariant;
@@ -279,6 +286,7 @@ public final class Scenario {
       this.plant = plant;
       this.location = location;
       stated = location;
+      log = new LogFormat(location);
       ideals =
           plant instanceof FinitePlant
               ? new Ideals.Finite(
@@ -305,6 +313,7 @@ public final class Scenario {
       objective = other.objective;
       sensors = other.sensors;
       simulation = other.simulation;
+      log = other.log;
       hasHorizon = other.hasHorizon;
       hasIdealState = other.hasIdealState;
       isVariant = other.isVariant;
@@ -547,6 +556,12 @@ public final class Scenario {
     /** Adds a sensor that was stated at a location. */
     public Builder sensor(Sensors.Channel channel, Location at) {
       sensors = Optional.of(sensors.orElse(new Sensors(List.of())).with(channel, at));
+      return this;
+    }
+
+    /** Sets how to read a file of readings. */
+    public Builder log(LogFormat format) {
+      log = format;
       return this;
     }
 

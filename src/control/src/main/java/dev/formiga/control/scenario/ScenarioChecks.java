@@ -26,6 +26,9 @@ final class ScenarioChecks {
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
     requireCosts(scenario);
     requireSimulation(scenario.simulation(), scenario);
+    List<String> logged = new ArrayList<>(scenario.plant().actions().variables());
+    scenario.sensors().ifPresent(sensors -> logged.addAll(sensors.names()));
+    scenario.log().requireNames(logged);
     if (scenario.isAveraged()) requireAverageable(scenario);
   }
 

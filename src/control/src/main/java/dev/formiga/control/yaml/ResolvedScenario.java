@@ -49,11 +49,13 @@ final class ResolvedScenario {
   static Optional<Object> of(Scenario scenario) {
     if (scenario.isVariant() || !(scenario.location() instanceof Node root))
       return Optional.empty();
-    return Optional.of(new ResolvedScenario(scenario).tree(root.without("simulation")));
+    return Optional.of(
+        new ResolvedScenario(scenario).tree(root.without("simulation").without("log")));
   }
 
   private Object tree(Node root) {
     resolvePlant(root.get("plant"));
+    root.find("period").ifPresent(node -> resolved.put(node, scenario.schedule().period()));
     scenario.sensors().ifPresent(sensors -> resolveTables(root.get("sensor"), sensors));
     Reference reference = scenario.objective().flatMap(Objective::reference).orElse(null);
     if (reference != null) {

@@ -13,6 +13,7 @@ import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -43,6 +44,7 @@ final class ScenarioReader {
                 "safe_action",
                 "period",
                 "start",
+                "log",
                 "then",
                 "simulation");
     // These keys are read before the plant, so that their problems are reported even if it has one.
@@ -52,6 +54,9 @@ final class ScenarioReader {
                 "horizon", ScenarioReader::horizon, root.has("horizon") ? 1 : Schedule.ENDLESS),
             keys.read("then", node -> node.choice("stop", "repeat").equals("repeat"), false),
             keys.read("period", TimeReader::seconds, 0.0));
+    Optional<ZonedDateTime> start =
+        keys.read("start", node -> Optional.of(TimeReader.moment(node)), Optional.empty());
+    StepTimes steps = new StepTimes(schedule, start.orElse(null));
     Swarm swarm = keys.read("swarm", ScenarioReader::swarm, new Swarm(1, false));
     double effort = keys.read("effort", Node::positive, 1.0);
     Plant plant = keys.problems().require(() -> PlantReader.read(root.get("plant")));
@@ -65,7 +70,7 @@ final class ScenarioReader {
     }
     if (schedule.repeats()) builder.repeat();
     if (schedule.period() > 0) builder.period(schedule.period());
-    keys.read("start", node -> builder.start(TimeReader.moment(node).toOffsetDateTime()));
+    start.ifPresent(time -> builder.start(time.toOffsetDateTime()));
     if (swarm.shared()) builder.sharedPlant((int) swarm.agents());
     else builder.independentAgents((int) swarm.agents());
     CostsReader.read(keys, builder);
@@ -74,8 +79,8 @@ final class ScenarioReader {
         "controller", node -> builder.family(families -> FamilyReader.read(node, plant, families)));
     keys.read(
         "objective",
-        node ->
-            builder.objective(ObjectiveReader.read(node, root.find("outputs"), plant, schedule)));
+        node -> builder.objective(ObjectiveReader.read(node, root.find("outputs"), plant, steps)));
+    keys.read("log", node -> builder.log(ColumnReader.log(node, steps)));
     keys.read("sensor", node -> new SensorReader(plant, builder).read(node));
     keys.read(
         "simulation",
@@ -85,7 +90,7 @@ final class ScenarioReader {
                     SimulationReader.read(
                         node,
                         plant,
-                        schedule,
+                        steps,
                         tracks(root),
                         Simulation.figures(plant, CostsReader.outputNames(root)),
                         settings)));

@@ -7,7 +7,6 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
-import dev.formiga.runtime.Schedule;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -27,7 +26,7 @@ final class SimulationReader {
   static void read(
       Node node,
       Plant plant,
-      Schedule schedule,
+      StepTimes steps,
       boolean tracks,
       List<String> figures,
       Simulation.Builder builder) {
@@ -46,8 +45,8 @@ final class SimulationReader {
         given -> {
           if (!tracks) throw Simulation.untracked(given);
           // An endless schedule has no steps to read, and the objective has been refused for it.
-          if (!schedule.isEndless())
-            builder.reference(ObjectiveReader.reference(given, plant, schedule));
+          if (!steps.schedule().isEndless())
+            builder.reference(ReferenceReader.read(given, plant, steps));
         });
     keys.throwIfAny();
   }

@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.files.TimeKeys;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
@@ -33,6 +34,28 @@ final class TimeReader {
           .appendPattern("[XXX]['['VV']']")
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
+  private static final Pattern STRFTIME_PART = Pattern.compile("%.?|\\p{L}++");
+
+  /** The java.time letters for each code of strftime. */
+  private static final Map<String, String> STRFTIME =
+      Map.ofEntries(
+          Map.entry("Y", "yyyy"),
+          Map.entry("y", "yy"),
+          Map.entry("m", "MM"),
+          Map.entry("b", "MMM"),
+          Map.entry("B", "MMMM"),
+          Map.entry("d", "dd"),
+          Map.entry("j", "DDD"),
+          Map.entry("a", "EEE"),
+          Map.entry("A", "EEEE"),
+          Map.entry("H", "HH"),
+          Map.entry("I", "hh"),
+          Map.entry("p", "a"),
+          Map.entry("M", "mm"),
+          Map.entry("S", "ss"),
+          Map.entry("f", "SSSSSS"),
+          Map.entry("z", "XX"));
+
   private static final String MOMENT_FORMS =
       "Write it as 2027-07-15T00:00-04:00, or as 2027-07-15T00:00[Europe/Oslo]";
 
@@ -50,6 +73,53 @@ final class TimeReader {
     double count = Checks.positive(node, Numbers.parse(parts.group(1)));
     // The product is decimal, so that 9 ms is the same number as 0.009.
     return BigDecimal.valueOf(count).multiply(BigDecimal.valueOf(unit)).doubleValue();
+  }
+
+  /** Reads the unit of a time column: its seconds, or {@link TimeKeys#STEPS}. */
+  static double unit(Node node) {
+    return UNITS.getOrDefault(node.choice("s", "ms", "min", "h", "d", "step"), TimeKeys.STEPS);
+  }
+
+  /** Reads a zone's name or an offset. */
+  static ZoneId zone(Node node) {
+    try {
+      return ZoneId.of(node.text());
+    } catch (DateTimeException e) {
+      throw node.error(
+          "unknown zone " + Names.quote(node.text()) + " in " + node.path(),
+          Names.nearest(node.text(), ZoneId.getAvailableZoneIds())
+              .map(zone -> "Did you mean " + Names.quote(zone) + "?")
+              .orElse("Write it as Europe/Oslo, UTC or -07:00"));
+    }
+  }
+
+  /**
+   * Reads a pattern of java.time or of strftime. Its numbers match with or without leading zeros.
+   */
+  static DateTimeFormatter format(Node node) {
+    String pattern = node.text();
+    if (pattern.contains("%")) {
+      pattern =
+          STRFTIME_PART
+              .matcher(pattern)
+              .replaceAll(
+                  part ->
+                      part.group().startsWith("%")
+                          ? STRFTIME.getOrDefault(part.group().substring(1), "{")
+                          : "'" + part.group() + "'");
+    }
+    try {
+      return new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .parseLenient()
+          .appendPattern(pattern.replace('y', 'u'))
+          .toFormatter(Locale.ENGLISH)
+          .withResolverStyle(ResolverStyle.STRICT);
+    } catch (IllegalArgumentException e) {
+      throw node.error(
+          node.path() + " is not a pattern for a date",
+          "Write it as dd.MM.yyyy HH:mm, or as \"%d.%m.%Y %H:%M\"");
+    }
   }
 
   /** Reads a date and a time with an offset, a zone or both. */

@@ -1,262 +1,186 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.formiga.control.internal.files.TimeColumn.CellFormat;
+import dev.formiga.control.internal.files.TimeColumn.Anchor;
 import dev.formiga.control.internal.files.TimeColumn.Scale;
 import dev.formiga.control.internal.input.Names;
-import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
-import java.util.ArrayList;
+import dev.formiga.control.io.Location;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
- * Checks that a table's rows are consecutive steps by its own time columns. One column that agrees,
- * in one way of reading it, is enough: a file may have local time, which jumps when the clocks
- * change, beside UTC.
+ * The times of a table's rows, earliest first. A row's rank is its place in that order. Dates are
+ * seconds since 1970, and other times are seconds from an origin that only the file knows.
  */
-final class RowTimes {
-  /** A logger that sleeps for a period between rows runs slow by up to this share. */
-  private static final double DRIFT = 0.005;
-
-  /** Times are too coarse to tell steps apart if their resolution is this many steps or more. */
-  private static final double COARSE = 1.05;
-
+public final class RowTimes {
   private final Sheet sheet;
-  private final CsvRecord header;
-  private final List<CsvRecord> sample;
-  private final double period;
-  private final long used;
+  private final TimeColumn column;
+  private final Scale scale;
+  private final TimeKeys keys;
+  private final double[] seconds;
+  private final int[] lines;
+  private final BitSet unplaced;
 
-  /** Some check in each of these groups must hold. */
-  private final List<List<Check>> groups = new ArrayList<>();
+  /** The row that has each rank. */
+  private final int[] rows;
 
-  private long step;
-
-  /**
-   * Finds the time columns.
-   *
-   * @param wanted the positions of the columns that are read for their values
-   * @param period the seconds in a step, or 0 if any even spacing will do
-   * @param used how many rows are read; the others only must not come before them in time
-   */
-  RowTimes(Sheet sheet, CsvRecord header, Set<Integer> wanted, double period, long used) {
+  RowTimes(
+      Sheet sheet,
+      TimeColumn column,
+      Scale scale,
+      TimeKeys keys,
+      double[] seconds,
+      int[] lines,
+      BitSet unplaced) {
     this.sheet = sheet;
-    this.header = header;
-    this.period = period;
-    this.used = used;
-    sample = sheet.rowsUnder(header);
-    List<Check> fine = new ArrayList<>();
-    List<Check> coarse = new ArrayList<>();
-    List<Check> counts = new ArrayList<>();
-    List<Check> unreadable = new ArrayList<>();
-    for (TimeColumn column : TimeColumns.find(header, sample, wanted, period > 0 ? period : 1)) {
-      List<Check> checks = column.scales().stream().map(scale -> new Check(column, scale)).toList();
-      switch (column.kind()) {
-        case STEPS -> counts.addAll(checks);
-        case UNREADABLE -> unreadable.addAll(checks);
-        case TIMES, PLAIN_NUMBERS -> (checks.get(0).isCoarse() ? coarse : fine).addAll(checks);
-      }
-    }
-    // A time of day would hide a hole of whole days that a full stamp shows.
-    if (fine.stream().anyMatch(check -> check.scale.cycle() == 0))
-      fine.removeIf(check -> check.scale.cycle() > 0);
-    groups.addAll(fine.isEmpty() ? List.of(coarse, counts) : List.of(fine));
-    groups.removeIf(List::isEmpty);
-    if (groups.isEmpty() && !unreadable.isEmpty()) groups.add(unreadable);
+    this.column = column;
+    this.scale = scale;
+    this.keys = keys;
+    this.seconds = seconds;
+    this.lines = lines;
+    this.unplaced = unplaced;
+    rows = order(seconds);
   }
 
-  /** Whether the table has a time column. */
-  boolean hasTimeColumn() {
-    return !groups.isEmpty();
+  private static int[] order(double[] seconds) {
+    int size = seconds.length;
+    if (IntStream.range(1, size).allMatch(i -> seconds[i - 1] <= seconds[i]))
+      return IntStream.range(0, size).toArray();
+    if (IntStream.range(1, size).allMatch(i -> seconds[i - 1] > seconds[i]))
+      return IntStream.range(0, size).map(i -> size - 1 - i).toArray();
+    return IntStream.range(0, size)
+        .boxed()
+        .sorted(Comparator.comparingDouble(row -> seconds[row]))
+        .mapToInt(row -> row)
+        .toArray();
   }
 
-  /** Takes the next row, and refuses it if that leaves no way for the times to agree. */
-  void accept(CsvRecord row) {
-    for (List<Check> group : groups) {
-      boolean holds = false;
-      for (Check check : group) {
-        if (check.problem == null) check.accept(row);
-        holds |= check.problem == null;
-      }
-      if (holds) continue;
-      // The interpretation that held for longest is the likeliest to be the one that was meant.
-      InputException problem =
-          group.stream()
-              .max(Comparator.comparingLong(check -> check.lastStep))
-              .orElseThrow()
-              .problem;
-      if (problem != null) throw problem;
-    }
-    step++;
+  /** The number of rows, which is at least 1. */
+  public int size() {
+    return rows.length;
   }
 
-  /** The comparison of the rows with one way of reading one time column. */
-  private final class Check {
-    private final TimeColumn column;
-    private final Scale scale;
+  /** The place in the file's order, among the rows that were kept, of the row with this rank. */
+  public int row(int rank) {
+    return rows[rank];
+  }
 
-    /** The median seconds between the first rows. */
-    private final double medianGap;
+  /** A row's time. */
+  public double seconds(int rank) {
+    return seconds[rows[rank]];
+  }
 
-    /** The seconds that should lie between rows, and how far a row may be from its step. */
-    private final double spacing;
+  /** A row's line. */
+  public int line(int rank) {
+    return lines[rows[rank]];
+  }
 
-    private final double tolerance;
-    private @Nullable CsvRecord last;
-    private double lastTime;
-    private long lastStep;
+  /** The seconds in a step. */
+  public double step() {
+    return keys.step();
+  }
 
-    /** The seconds by which the last row came after the time of its step. */
-    private double lateness;
+  /** Whether the times are dates. */
+  public boolean isDated() {
+    return column.anchor() != Anchor.NONE;
+  }
 
-    private @Nullable InputException problem;
+  /** The median of the seconds between different times, or 0 if there is only one time. */
+  public double usualSpacing() {
+    double[] gaps =
+        IntStream.range(1, size())
+            .mapToDouble(rank -> seconds(rank) - seconds(rank - 1))
+            .filter(gap -> gap > 0)
+            .toArray();
+    Arrays.sort(gaps);
+    return gaps.length == 0 ? 0 : gaps[(gaps.length - 1) / 2];
+  }
 
-    Check(TimeColumn column, Scale scale) {
-      this.column = column;
-      this.scale = scale;
-      medianGap = medianGap();
-      spacing =
-          period > 0
-              ? period
-              : column.kind() == CellFormat.STEPS
-                  ? 1
-                  : medianGap > 0 ? medianGap : scale.resolution() / 2;
-      tolerance = isCoarse() ? scale.resolution() : spacing / 2;
+  /** Whether a row's time is certain. It is not in a repeated hour of a file in no order. */
+  public boolean isPlaced(int rank) {
+    return !unplaced.get(rows[rank]);
+  }
+
+  /** Refuses a row whose time is not certain. */
+  public void requirePlaced(int rank) {
+    if (!isPlaced(rank))
+      throw error(
+          rank,
+          "this time comes twice in "
+              + zone()
+              + ", and the rows are in no order that tells which it is",
+          "Sort the rows by time, or give the times in UTC or with their offset");
+  }
+
+  /** The refusal of a row whose time is that of the row ranked before it, with another value. */
+  public InputException twoValues(int rank) {
+    boolean hasNoZone = column.anchor() == Anchor.LOCAL && zone().getRules().isFixedOffset();
+    return error(
+        rank,
+        "this row and line " + line(rank - 1) + " give two values for one time",
+        "Keep one of them"
+            + (hasNoZone
+                ? ". If the clocks changed here, give "
+                    + keys.owner()
+                    + " a zone, as in zone: Europe/Oslo"
+                : ""));
+  }
+
+  /** The time that a scenario writes as the file does, or as a date in the ISO form. */
+  public double parse(String text, Location at) {
+    double own = column.parse(text, scale);
+    if (!isDated()) {
+      if (Double.isFinite(own)) return own;
+      throw at.error(
+          at.path() + " is " + Names.quote(text) + ", and the file's times have no date",
+          "Write it as the file writes its times");
     }
+    Timestamp stamp = Timestamp.parse(text, Timestamp.FieldOrder.YEAR_FIRST);
+    boolean iso = stamp != null && text.matches("\\d{4}\\D.*");
+    if (!iso && !Double.isFinite(own))
+      throw at.error(
+          at.path() + " is " + Names.quote(text) + ", which cannot be read as a date",
+          "Write it as 2027-07-15T00:00");
+    Anchor anchor = iso ? Objects.requireNonNull(stamp).anchor() : column.anchor();
+    double time = iso ? Objects.requireNonNull(stamp).seconds() : own;
+    if (anchor == Anchor.INSTANT) return time;
+    if (column.anchor() == Anchor.INSTANT && keys.zoneOfStamps() == null)
+      throw at.error(
+          at.path() + " has no offset, and the file's times have one",
+          "Write it as 2027-07-15T00:00+02:00");
+    LocalDateTime local = LocalDateTime.ofEpochSecond((long) time, 0, ZoneOffset.UTC);
+    return time - zone().getRules().getOffset(local).getTotalSeconds();
+  }
 
-    boolean isCoarse() {
-      return scale.resolution() >= COARSE * spacing && scale.resolution() > 0;
-    }
+  /** A time for a message, in the zone of the start. It is empty if the times are not dates. */
+  public String describe(double time) {
+    if (!isDated()) return "";
+    ZonedDateTime start = keys.start();
+    ZoneId shown = start == null ? zone() : start.getZone();
+    return " ("
+        + Instant.ofEpochMilli(Math.round(time * 1000)).atZone(shown).toOffsetDateTime()
+        + ")";
+  }
 
-    /** The lower median, so that a hole among three rows is not taken for the usual gap. */
-    private double medianGap() {
-      double[] times = sample.stream().mapToDouble(scale.seconds()).toArray();
-      List<Double> gaps = new ArrayList<>();
-      for (int i = 1; i < times.length; i++) gaps.add(Math.abs(scale.gap(times[i - 1], times[i])));
-      gaps.removeIf(gap -> gap.isNaN());
-      gaps.sort(null);
-      return gaps.isEmpty() ? 0 : gaps.get((gaps.size() - 1) / 2);
-    }
+  private ZoneId zone() {
+    return Objects.requireNonNullElse(keys.zoneOfStamps(), ZoneOffset.UTC);
+  }
 
-    void accept(CsvRecord row) {
-      if (column.isMissing(row)) return;
-      double time = scale.seconds().applyAsDouble(row);
-      CsvRecord before = last;
-      if (!Double.isFinite(time)) {
-        if (step < used)
-          refuse(
-              row,
-              "has " + Names.quote(column.text(row)) + ", which cannot be read as a time",
-              "Write times as 2027-07-15 14:30:00, or as seconds");
-        return;
-      }
-      double gap = scale.gap(lastTime, time);
-      if (step >= used) {
-        // A clock's time comes round again, so only the next row shows the file's order.
-        boolean comparable = scale.cycle() == 0 || step == used;
-        if (before != null && comparable && gap < 0) refuseOrder(before, row, gap);
-        return;
-      }
-      if (before != null) compare(before, row, gap);
-      if (problem != null) return;
-      last = row;
-      lastTime = time;
-      lastStep = step;
-    }
+  /** A problem with a row, to throw. */
+  public InputException error(int rank, String cause, String fix) {
+    return new InputException(place(rank), cause, fix);
+  }
 
-    private void compare(CsvRecord before, CsvRecord row, double gap) {
-      double excess = gap - spacing * (double) (step - lastStep);
-      if (period > 0) lateness += excess;
-      boolean drifted = Math.abs(lateness) >= tolerance + DRIFT * spacing * (double) step;
-      if (gap >= 0 && Math.abs(excess) < tolerance && !drifted) return;
-      if (gap < 0) {
-        refuseOrder(before, row, gap);
-      } else if (medianGap > 0
-          && Math.abs(medianGap - spacing) > DRIFT * spacing
-          && Math.abs(gap - medianGap) < medianGap / 2) {
-        refuseSpacing(row);
-      } else if (excess >= tolerance) {
-        refuse(
-            row,
-            "jumps "
-                + span(before, row)
-                + ", which leaves out "
-                + Numbers.count(Math.max(1, Math.round(excess / spacing)), "step"),
-            "Add a row for each missing step, with the cell empty for a sensor that was not read"
-                + clockChange(excess));
-      } else if (gap == 0) {
-        refuse(
-            row,
-            "has " + Names.quote(column.text(row)) + " twice",
-            "Keep one row for each step" + clockChange(excess));
-      } else {
-        refuse(
-            row,
-            "is unevenly spaced: the row at "
-                + Names.quote(column.text(row))
-                + " is half a step or more from where the rows before it put it",
-            "Resample the file to one row for each step");
-      }
-    }
-
-    private void refuseOrder(CsvRecord before, CsvRecord row, double gap) {
-      refuse(
-          row,
-          "goes back " + span(before, row),
-          "Sort the rows by time, oldest first" + clockChange(gap - spacing));
-    }
-
-    private void refuseSpacing(CsvRecord row) {
-      if (column.kind() == CellFormat.STEPS) {
-        refuse(
-            row,
-            "has a row every " + Numbers.show(medianGap / spacing, 4) + " steps",
-            "Give one row for each step");
-        return;
-      }
-      String gap = Numbers.show(medianGap, 6);
-      String wanted = Numbers.show(period);
-      String unit =
-          column.kind() == CellFormat.PLAIN_NUMBERS
-              ? ". If the column is not in seconds, name it \"step\" or give its unit, as in \"time (min)\""
-              : "";
-      refuse(
-          row,
-          "has a row every " + gap + " s, and the scenario's period is " + wanted + " s",
-          "Resample the file to one row every "
-              + wanted
-              + " s, or write the model for steps of "
-              + gap
-              + " s and set period: "
-              + gap
-              + unit);
-    }
-
-    private String span(CsvRecord before, CsvRecord row) {
-      return "from " + Names.quote(column.text(before)) + " to " + Names.quote(column.text(row));
-    }
-
-    private String clockChange(double excess) {
-      return column.kind() == CellFormat.TIMES && Math.abs(excess) == Timestamp.HOUR
-          ? ". If the clocks changed here, give the times in UTC or with their offset"
-          : "";
-    }
-
-    private void refuse(CsvRecord row, String cause, String fix) {
-      String name = column.text(header);
-      problem =
-          sheet.error(
-              row,
-              "rows are read as consecutive steps, but the time in column "
-                  + (name.isEmpty()
-                      ? String.valueOf(column.positions().get(0) + 1)
-                      : Names.quote(name))
-                  + " "
-                  + cause,
-              fix + ". If the rows really are consecutive steps, delete that column");
-    }
+  /** How a message about a row begins. */
+  public String place(int rank) {
+    return sheet.place(line(rank));
   }
 }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -53,13 +54,12 @@ public final class Sheet {
     return head;
   }
 
-  /** The first rows under a header that hold anything. */
-  List<CsvRecord> rowsUnder(CsvRecord header) {
+  /** The first rows below a line that hold anything. */
+  List<CsvRecord> rowsBelow(long line) {
     List<CsvRecord> rows = new ArrayList<>();
     scan(
         row -> {
-          if (row.getStartingLineNumber() > header.getStartingLineNumber() && filled(row) > 0)
-            rows.add(row);
+          if (row.getStartingLineNumber() > line && filled(row) > 0) rows.add(row);
           return rows.size() < HEAD_ROWS;
         });
     return rows;
@@ -72,9 +72,15 @@ public final class Sheet {
 
   /** Visits rows until the visitor returns false. */
   void scan(Predicate<CsvRecord> visitor) {
+    scan(true, visitor);
+  }
+
+  /** Visits rows, and perhaps blank lines, until the visitor returns false. */
+  void scan(boolean skipsBlankLines, Predicate<CsvRecord> visitor) {
     try (CsvReader<CsvRecord> reader =
         CsvReader.builder()
             .fieldSeparator(separator)
+            .skipEmptyLines(skipsBlankLines)
             .detectBomHeader(true)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
@@ -101,9 +107,29 @@ public final class Sheet {
     return !Double.isNaN(value(cell.strip()));
   }
 
+  /** Whether a cell is a number, a time, or a switch's position. */
+  static boolean isData(String cell) {
+    return isNumber(cell)
+        || switchPosition(cell) >= 0
+        || Arrays.stream(Timestamp.FieldOrder.values())
+            .anyMatch(order -> Timestamp.parse(cell, order) != null);
+  }
+
+  /** Whether a row has such a cell, as a header and a row of units do not. */
+  static boolean hasData(CsvRecord row) {
+    return row.getFields().stream().anyMatch(cell -> isData(cell.strip()));
+  }
+
+  /** 1 for ON and true, 0 for OFF and false, in any letter case, and −1 for any other cell. */
+  static int switchPosition(String cell) {
+    if (cell.equalsIgnoreCase("on") || cell.equalsIgnoreCase("true")) return 1;
+    return cell.equalsIgnoreCase("off") || cell.equalsIgnoreCase("false") ? 0 : -1;
+  }
+
   /** Whether a cell is empty, or says NA, N/A, NaN or null. */
   static boolean isMissing(String cell) {
-    return MISSING.contains(cell.toLowerCase(Locale.ROOT));
+    boolean startsAsNumber = !cell.isEmpty() && cell.charAt(0) >= '0' && cell.charAt(0) <= '9';
+    return !startsAsNumber && MISSING.contains(cell.toLowerCase(Locale.ROOT));
   }
 
   /** The number of cells up to the last one that holds anything. */
@@ -116,11 +142,7 @@ public final class Sheet {
   /** A cell's finite number. One whose mark might be separating thousands is refused. */
   double number(CsvRecord row, String cell) {
     double value = value(cell);
-    if (!Double.isFinite(value))
-      throw error(
-          row,
-          Names.quote(cell) + " is not a number",
-          "Write it with no units and no thousands separators");
+    if (!Double.isFinite(value)) throw notANumber(row, cell);
     boolean doubtful =
         cell.indexOf(',') >= 0
             ? !decimalComma && (decimalPoint || separator != ';')
@@ -132,6 +154,13 @@ public final class Sheet {
           "Save the file with no thousands separators, as comma-separated values with decimal points");
     }
     return value;
+  }
+
+  InputException notANumber(CsvRecord row, String cell) {
+    return error(
+        row,
+        Names.quote(cell) + " is not a number",
+        "Write it with no units and no thousands separators");
   }
 
   /** A cell's number under either decimal mark, or NaN. */

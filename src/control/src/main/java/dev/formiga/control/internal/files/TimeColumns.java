@@ -7,68 +7,44 @@ import static dev.formiga.control.internal.files.Timestamp.MONTH;
 import static dev.formiga.control.internal.files.Timestamp.YEAR;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.formiga.control.internal.files.TimeColumn.Anchor;
 import dev.formiga.control.internal.files.TimeColumn.CellFormat;
 import dev.formiga.control.internal.files.TimeColumn.Scale;
 import java.time.DateTimeException;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a table's time columns: stamps by what the first rows hold, and numbers by their header.
+ * Finds how to read the time column that a scenario names, or finds a table's time columns: stamps
+ * by what the first rows hold, and numbers by their header.
  */
 final class TimeColumns {
-  private static final Set<String> TIME_WORDS =
-      Set.of(
-          "time",
-          "times",
-          "timestamp",
-          "stamp",
-          "datetime",
-          "date",
-          "ts",
-          "epoch",
-          "unix",
-          "unixtime",
-          "elapsed",
-          "uptime");
-  private static final Set<String> STEP_WORDS =
-      Set.of("step", "steps", "timestep", "tick", "ticks");
-  private static final Set<String> OTHER_WORDS =
-      Set.of("utc", "gmt", "local", "in", "since", "start", "sim", "simulation", "of", "ending");
+  /** The seconds in each part of a date, in the order in which a scenario lists them. */
+  private static final List<Double> PART_UNITS = List.of(YEAR, MONTH, DAY, HOUR, MINUTE, 1.0);
 
-  /** The seconds in each unit that a header may name. */
-  private static final Map<String, Double> UNITS = new HashMap<>();
+  /** The start of a date whose fields can be in only one order. */
+  private static final Pattern HAS_ONE_ORDER = Pattern.compile("(?:\\d\\d?\\.\\d\\d?\\.)?\\d{4}");
 
-  /** Units that alone could as well name a reading, such as a minimum or a height. */
-  private static final Set<String> DOUBTFUL_UNITS =
-      Set.of("s", "ms", "us", "µs", "ns", "min", "h", "d");
+  /** A parser for each order of a date's fields. */
+  private static final List<StampParser> ANY_FORM =
+      Arrays.stream(Timestamp.FieldOrder.values())
+          .<StampParser>map(order -> cell -> Timestamp.parse(cell, order))
+          .toList();
 
-  static {
-    addUnit(1e-9, "ns nanos nanoseconds");
-    addUnit(1e-6, "us µs micros microseconds");
-    addUnit(1e-3, "ms msec millis milliseconds");
-    addUnit(1, "s sec secs second seconds");
-    addUnit(MINUTE, "min mins minute minutes");
-    addUnit(HOUR, "h hr hrs hour hours");
-    addUnit(DAY, "d day days");
-    addUnit(7 * DAY, "week weeks");
-    addUnit(MONTH, "month months");
-    addUnit(YEAR, "year years");
+  /** Reads a cell, or gives null. */
+  private interface StampParser {
+    @Nullable Timestamp parse(String cell);
   }
-
-  /** The headers of a date's parts, when each has a column. */
-  private static final Set<String> PARTS =
-      Set.of("year", "month", "day", "hour", "minute", "second");
 
   private final List<CsvRecord> sample;
   private final double period;
@@ -84,10 +60,6 @@ final class TimeColumns {
     this.period = period;
   }
 
-  private static void addUnit(double seconds, String names) {
-    for (String name : names.split(" ", -1)) UNITS.put(name, seconds);
-  }
-
   /**
    * The time columns among those that are not wanted for their values.
    *
@@ -95,57 +67,102 @@ final class TimeColumns {
    * @param period the seconds in a step, which is above 0
    */
   static List<TimeColumn> find(
-      CsvRecord header, List<CsvRecord> sample, Set<Integer> wanted, double period) {
+      Header header, List<CsvRecord> sample, Set<Integer> wanted, double period) {
     TimeColumns columns = new TimeColumns(sample, period);
-    for (int at = 0; at < header.getFieldCount(); at++) {
-      if (!wanted.contains(at)) columns.classify(at, Sheet.cell(header, at));
+    for (int at = 0; at < header.names().size(); at++) {
+      if (!wanted.contains(at)) columns.classify(at, header.names().get(at));
     }
     columns.joinDateAndClock();
     return columns.found;
   }
 
-  private void classify(int at, String name) {
+  /** The time column that a scenario names, whose parts are at these positions. */
+  static TimeColumn named(
+      Header header, List<CsvRecord> sample, List<Integer> positions, TimeKeys keys) {
+    TimeColumns columns = new TimeColumns(sample, keys.step());
+    DateTimeFormatter format = keys.format();
+    int first = positions.get(0);
+    if (format != null) {
+      columns.addStamps(positions, List.of(cell -> Timestamp.parse(cell, format)));
+    } else if (positions.size() > 1) {
+      columns.addParts(header, positions);
+    } else if (keys.unit() != 0 || !columns.addStamps(positions, ANY_FORM)) {
+      if (majority(columns.cells(first), Sheet::isNumber))
+        return columns.namedNumbers(first, new TimeHeader(header.names().get(first)), keys.unit());
+      columns.addStamps(positions, ANY_FORM);
+    }
+    columns.joinDateAndClock();
+    if (columns.found.size() != 1) return unreadable(positions);
+    if (keys.unit() != 0)
+      throw keys.location()
+          .near("unit")
+          .error(
+              keys.owner() + " has a unit, and its times are not plain numbers", "Remove the unit");
+    return columns.found.get(0);
+  }
+
+  /**
+   * Plain numbers are in the unit that the scenario gives, or else their header, or else seconds.
+   */
+  private TimeColumn namedNumbers(int at, TimeHeader name, double given) {
+    if (given == TimeKeys.STEPS || (given == 0 && name.namesSteps())) return steps(at);
+    return inUnit(at, given > 0 ? given : name.unit() > 0 ? name.unit() : 1);
+  }
+
+  /** A part that is a number is the one that its header names, or else the next in order. */
+  private void addParts(Header header, List<Integer> positions) {
+    int next = 0;
+    for (int at : positions) {
+      TimeHeader name = new TimeHeader(header.names().get(at));
+      if (addStamps(List.of(at), ANY_FORM)) {
+        next = PART_UNITS.indexOf(HOUR);
+        continue;
+      }
+      if (name.namesPart()) next = PART_UNITS.indexOf(name.unit());
+      boolean isNew =
+          next < PART_UNITS.size() && parts.putIfAbsent(PART_UNITS.get(next++), at) == null;
+      if (!isNew) found.add(unreadable(positions));
+    }
+    boolean leftOver =
+        (!dates.isEmpty() && !parts.tailMap(DAY).isEmpty())
+            || ((!clocks.isEmpty() || !found.isEmpty()) && !parts.headMap(DAY).isEmpty());
+    if (leftOver) found.add(unreadable(positions));
+  }
+
+  private void classify(int at, String header) {
     List<String> cells = cells(at);
-    if (cells.isEmpty() || name.equals("Ts")) return; // Ts is a temperature or a sampling period.
-    List<String> words =
-        Arrays.stream(
-                name.replaceAll("(\\p{Ll})(\\p{Lu})", "$1 $2")
-                    .toLowerCase(Locale.ROOT)
-                    .split("[^\\p{L}\\d]+"))
-            .filter(word -> !word.isEmpty() && !OTHER_WORDS.contains(word))
-            .toList();
-    List<String> units = words.stream().filter(UNITS::containsKey).toList();
-    // A capital T is a temperature, unless a unit in brackets follows it.
-    boolean isT = name.matches("t|t[_/ ].*|[tT] ?[(\\[].*");
-    boolean known =
-        units.size() < 2
-            && words.stream()
-                .allMatch(
-                    word ->
-                        TIME_WORDS.contains(word)
-                            || STEP_WORDS.contains(word)
-                            || UNITS.containsKey(word)
-                            || (isT && word.equals("t")));
-    boolean named = known && (isT || words.stream().anyMatch(TIME_WORDS::contains));
+    if (cells.isEmpty() || header.equals("Ts")) return; // Ts is a temperature or a sampling period.
+    TimeHeader name = new TimeHeader(header);
     boolean numeric = majority(cells, Sheet::isNumber);
     // A date that is the same in every row, such as that of an export, is no time column.
-    boolean mayBeStamps = named || (!numeric && cells.stream().distinct().count() > 1);
-    if (mayBeStamps && addStamps(at, cells)) return;
+    boolean mayBeStamps = name.namesTime() || (!numeric && cells.stream().distinct().count() > 1);
+    if (mayBeStamps && addStamps(List.of(at), ANY_FORM)) return;
     if (!numeric) {
-      if (named)
-        found.add(
-            new TimeColumn(
-                List.of(at), CellFormat.UNREADABLE, List.of(new Scale(row -> Double.NaN, 0, 0))));
-    } else if (known && units.isEmpty() && words.stream().anyMatch(STEP_WORDS::contains)) {
-      found.add(new TimeColumn(List.of(at), CellFormat.STEPS, List.of(numbers(at, period, 0))));
-    } else if (words.size() == 1 && PARTS.contains(words.get(0))) {
-      parts.putIfAbsent(UNITS.get(words.get(0)), at);
-    } else if (known && !units.isEmpty() && (named || !DOUBTFUL_UNITS.contains(units.get(0)))) {
-      double unit = Objects.requireNonNull(UNITS.get(units.get(0)));
-      found.add(new TimeColumn(List.of(at), CellFormat.TIMES, List.of(numbers(at, unit, 0))));
-    } else if (named) {
-      addPlainNumbers(at, isT, Sheet.value(cells.get(0)));
+      if (name.namesTime()) found.add(unreadable(List.of(at)));
+    } else if (name.namesSteps()) {
+      found.add(steps(at));
+    } else if (name.namesPart()) {
+      parts.putIfAbsent(name.unit(), at);
+    } else if (name.namesUnit()) {
+      found.add(inUnit(at, name.unit()));
+    } else if (name.namesTime()) {
+      addPlainNumbers(at, name.isT(), Sheet.value(cells.get(0)));
     }
+  }
+
+  private static TimeColumn unreadable(List<Integer> positions) {
+    return new TimeColumn(
+        positions, CellFormat.UNREADABLE, Anchor.NONE, List.of(new Scale(row -> Double.NaN, 0, 0)));
+  }
+
+  private TimeColumn steps(int at) {
+    return new TimeColumn(
+        List.of(at), CellFormat.STEPS, Anchor.NONE, List.of(numbers(at, period, 0)));
+  }
+
+  private TimeColumn inUnit(int at, double unit) {
+    return new TimeColumn(
+        List.of(at), CellFormat.TIMES, Anchor.NONE, List.of(numbers(at, unit, 0)));
   }
 
   private List<String> cells(int at) {
@@ -159,37 +176,40 @@ final class TimeColumns {
     return 2 * cells.stream().filter(test).count() > cells.size();
   }
 
-  /** Adds a column of stamps, with a scale for each order of the date that reads the most cells. */
-  private boolean addStamps(int at, List<String> cells) {
+  /** Adds a column of stamps, with a scale for each parser that reads the most cells. */
+  private boolean addStamps(List<Integer> positions, List<StampParser> parsers) {
+    List<String> cells =
+        sample.stream()
+            .map(row -> TimeColumn.join(positions, at -> Sheet.cell(row, at)))
+            .filter(cell -> !Sheet.isMissing(cell))
+            .toList();
     List<Scale> scales = new ArrayList<>();
     List<Timestamp> best = List.of();
-    for (Timestamp.FieldOrder order : Timestamp.FieldOrder.values()) {
-      List<Timestamp> stamps =
-          cells.stream()
-              .map(cell -> Timestamp.parse(cell, order))
-              .filter(Objects::nonNull)
-              .toList();
+    for (StampParser parser : parsers) {
+      List<Timestamp> stamps = cells.stream().map(parser::parse).filter(Objects::nonNull).toList();
       if (2 * stamps.size() <= cells.size() || stamps.size() < best.size()) continue;
       if (stamps.size() > best.size()) scales.clear();
       best = stamps;
       double resolution = stamps.stream().mapToDouble(Timestamp::resolution).min().orElseThrow();
+      Anchor anchor = stamps.get(0).anchor();
       scales.add(
           new Scale(
-              row -> seconds(Timestamp.parse(Sheet.cell(row, at), order)),
+              row -> seconds(parser.parse(TimeColumn.join(positions, row)), anchor),
               resolution,
-              stamps.get(0).hasDate() ? 0 : DAY));
-      if (!stamps.get(0).hasDate() || cells.get(0).matches("\\d{4}.*")) break;
+              anchor == Anchor.NONE ? DAY : 0));
+      if (anchor == Anchor.NONE || HAS_ONE_ORDER.matcher(cells.get(0)).lookingAt()) break;
     }
     if (scales.isEmpty()) return false;
-    boolean hasDate = best.stream().anyMatch(Timestamp::hasDate);
+    boolean hasDate = best.get(0).hasDate();
     boolean hasClock = best.stream().anyMatch(Timestamp::hasClock);
     (hasDate && hasClock ? found : hasDate ? dates : clocks)
-        .add(new TimeColumn(List.of(at), CellFormat.TIMES, scales));
+        .add(new TimeColumn(positions, CellFormat.TIMES, best.get(0).anchor(), scales));
     return true;
   }
 
-  private static double seconds(@Nullable Timestamp stamp) {
-    return stamp == null ? Double.NaN : stamp.seconds();
+  /** A stamp cannot be compared with others if only it, or only they, have a date or an offset. */
+  private static double seconds(@Nullable Timestamp stamp, Anchor anchor) {
+    return stamp == null || stamp.anchor() != anchor ? Double.NaN : stamp.seconds();
   }
 
   /**
@@ -202,14 +222,14 @@ final class TimeColumns {
     for (double unit : new double[] {1, 1e-3, 1e-6, 1e-9}) scales.add(numbers(at, unit, 0));
     if (isT) scales.add(numbers(at, period, 0));
     if (first > 20_000 && first < 80_000) scales.add(numbers(at, DAY, 0));
-    found.add(new TimeColumn(List.of(at), CellFormat.PLAIN_NUMBERS, scales));
+    found.add(new TimeColumn(List.of(at), CellFormat.PLAIN_NUMBERS, Anchor.NONE, scales));
   }
 
   private Scale numbers(int at, double unit, double cycle) {
     boolean whole =
         cells(at).stream().map(Sheet::value).allMatch(value -> value == Math.rint(value));
     double mean = unit == YEAR ? 365.25 * DAY : unit == MONTH ? 365.25 * DAY / 12 : unit;
-    return new Scale(row -> mean * Sheet.value(Sheet.cell(row, at)), whole ? unit : 0, cycle);
+    return new Scale(row -> mean * Sheet.value(row.apply(at)), whole ? unit : 0, cycle);
   }
 
   /** A date and a time of day in separate columns are one time column. */
@@ -234,10 +254,10 @@ final class TimeColumns {
     for (Scale day : date.scales())
       scales.add(
           new Scale(
-              row -> day.seconds().applyAsDouble(row) + time.seconds().applyAsDouble(row),
+              row -> day.reader().applyAsDouble(row) + time.reader().applyAsDouble(row),
               time.resolution(),
               0));
-    return new TimeColumn(positions, CellFormat.TIMES, scales);
+    return new TimeColumn(positions, CellFormat.TIMES, date.anchor(), scales);
   }
 
   private TimeColumn dateFromParts() {
@@ -247,8 +267,9 @@ final class TimeColumns {
       return new TimeColumn(
           positions,
           CellFormat.TIMES,
+          Anchor.NONE,
           List.of(numbers(positions.get(0), finest, finest == MONTH ? YEAR : 0)));
-    ToDoubleFunction<CsvRecord> seconds =
+    ToDoubleFunction<IntFunction<String>> seconds =
         row -> {
           try {
             return Timestamp.midnight(
@@ -258,7 +279,8 @@ final class TimeColumns {
             return Double.NaN;
           }
         };
-    return new TimeColumn(positions, CellFormat.TIMES, List.of(new Scale(seconds, finest, 0)));
+    return new TimeColumn(
+        positions, CellFormat.TIMES, Anchor.LOCAL, List.of(new Scale(seconds, finest, 0)));
   }
 
   private TimeColumn clockFromParts() {
@@ -271,11 +293,11 @@ final class TimeColumns {
             row -> HOUR * part(row, HOUR, 0) + MINUTE * part(row, MINUTE, 0) + part(row, 1, 0),
             resolution,
             coarsest == HOUR ? DAY : 60 * coarsest);
-    return new TimeColumn(positions, CellFormat.TIMES, List.of(scale));
+    return new TimeColumn(positions, CellFormat.TIMES, Anchor.NONE, List.of(scale));
   }
 
-  private double part(CsvRecord row, double unit, int otherwise) {
+  private double part(IntFunction<String> row, double unit, int otherwise) {
     Integer at = parts.get(unit);
-    return at == null ? otherwise : Sheet.value(Sheet.cell(row, at));
+    return at == null ? otherwise : Sheet.value(row.apply(at));
   }
 }

@@ -1,10 +1,16 @@
 package dev.formiga.control.internal.files;
 
+import dev.formiga.control.internal.files.TimeColumn.Anchor;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.Month;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,13 +19,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A date, a clock time or both, as people write them in a table. It serves to compare the rows of
- * one file, so a timestamp with no offset is taken as it stands.
+ * A date, a clock time or both, as people write them in a table. A timestamp with no offset is
+ * taken as it stands, as if it were in UTC.
  *
  * @param seconds since 1970, or since midnight if there is no date
  * @param resolution the seconds in its smallest field, or 0 if that has a fraction
  */
-record Timestamp(double seconds, double resolution, boolean hasDate, boolean hasClock) {
+record Timestamp(double seconds, double resolution, Anchor anchor, boolean hasClock) {
   static final double MINUTE = 60;
   static final double HOUR = 3600;
   static final double DAY = 86_400;
@@ -34,11 +40,14 @@ record Timestamp(double seconds, double resolution, boolean hasDate, boolean has
       Pattern.compile(
           "(?<hour>\\d{1,4}):(?<minute>\\d\\d)(?::(?<second>\\d\\d))?(?:[.,](?<fraction>\\d+))?"
               + "(?:\\h?(?<half>[AaPp])\\.?[Mm]\\.?)?"
-              + "(?:\\h?(?:Z|(?:UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)))?(?:\\[.*])?");
+              + "(?:\\h?(?:(?:UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)|(?<utc>Z|UTC|GMT)))?(?<zone>\\[.*])?");
   private static final Pattern COMPACT =
-      Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)(?:[T_ ]?(\\d\\d)(\\d\\d)(\\d\\d)?Z?)?");
+      Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)(?:[T_ ]?(\\d\\d)(\\d\\d)(\\d\\d)?(Z)?)?");
   private static final Pattern FIELD = Pattern.compile("\\d+|\\p{L}+");
   private static final Pattern ZONE_OR_SEPARATOR = Pattern.compile("T|[A-Z]{3,4}");
+
+  /** A date such as 01.02.2027, which is written with the day first wherever it is used. */
+  private static final Pattern DOTTED = Pattern.compile("\\d\\d?\\.\\d\\d?\\.\\d{4}");
 
   /**
    * The order of a date's fields, where neither a four-digit year nor a month's name decides it.
@@ -55,10 +64,12 @@ record Timestamp(double seconds, double resolution, boolean hasDate, boolean has
    */
   static @Nullable Timestamp parse(String cell, FieldOrder order) {
     if (cell.length() > MAX_LENGTH) return null;
-    int dash = cell.indexOf(" - ");
-    String text = dash < 0 ? cell : cell.substring(0, dash);
-    Matcher compact = COMPACT.matcher(text);
     try {
+      Timestamp common = NumericStamp.parse(cell, order);
+      if (common != null) return common;
+      int dash = cell.indexOf(" - ");
+      String text = dash < 0 ? cell : cell.substring(0, dash);
+      Matcher compact = COMPACT.matcher(text);
       if (compact.matches()) return compact(compact);
       if (Sheet.isNumber(text)) return null;
       Matcher clock = CLOCK.matcher(text);
@@ -70,17 +81,56 @@ record Timestamp(double seconds, double resolution, boolean hasDate, boolean has
       Timestamp time = clock(clock);
       String offset = clock.group("offset");
       int ahead = offset == null ? 0 : ZoneOffset.of(offset).getTotalSeconds();
-      return new Timestamp(date.seconds + time.seconds - ahead, time.resolution, true, true);
+      boolean namesZone = date.anchor == Anchor.NAMED_ZONE || clock.group("zone") != null;
+      Anchor anchor = namesZone ? Anchor.NAMED_ZONE : Anchor.LOCAL;
+      if (offset != null || clock.group("utc") != null) anchor = Anchor.INSTANT;
+      return new Timestamp(date.seconds + time.seconds - ahead, time.resolution, anchor, true);
     } catch (DateTimeException | NumberFormatException noSuchTime) {
       return null;
     }
   }
 
+  /** Reads a cell that is written in a given format, or gives null if it is not. */
+  static @Nullable Timestamp parse(String cell, DateTimeFormatter format) {
+    try {
+      TemporalAccessor fields = format.parse(cell);
+      LocalDate date = fields.query(TemporalQueries.localDate());
+      LocalTime clock = fields.query(TemporalQueries.localTime());
+      // A pattern can match a cell and still not settle it, as hh does with no AM or PM.
+      boolean unsettled =
+          (date == null && (clock == null || fields.isSupported(ChronoField.MONTH_OF_YEAR)))
+              || (clock == null && fields.isSupported(ChronoField.MINUTE_OF_HOUR));
+      if (unsettled) return null;
+      double fraction = clock == null ? 0 : clock.get(ChronoField.NANO_OF_SECOND) / 1e9;
+      if (fields.isSupported(ChronoField.INSTANT_SECONDS))
+        return new Timestamp(
+            (double) fields.getLong(ChronoField.INSTANT_SECONDS) + fraction,
+            0,
+            Anchor.INSTANT,
+            true);
+      double seconds = clock == null ? 0 : clock.toSecondOfDay() + fraction;
+      if (date == null) return new Timestamp(seconds, 0, Anchor.NONE, true);
+      seconds += DAY * (double) date.toEpochDay();
+      return new Timestamp(seconds, 0, Anchor.LOCAL, clock != null);
+    } catch (DateTimeException doesNotFit) {
+      return null;
+    }
+  }
+
+  /** Whether it has a date. */
+  boolean hasDate() {
+    return anchor != Anchor.NONE;
+  }
+
   private static Timestamp compact(Matcher fields) {
     double seconds = midnight(field(fields, 1), field(fields, 2), field(fields, 3));
-    if (fields.group(4) == null) return new Timestamp(seconds, DAY, true, false);
+    if (fields.group(4) == null) return new Timestamp(seconds, DAY, Anchor.LOCAL, false);
     seconds += HOUR * field(fields, 4) + MINUTE * field(fields, 5) + field(fields, 6);
-    return new Timestamp(seconds, fields.group(6) == null ? MINUTE : 1, true, true);
+    return new Timestamp(
+        seconds,
+        fields.group(6) == null ? MINUTE : 1,
+        fields.group(7) == null ? Anchor.LOCAL : Anchor.INSTANT,
+        true);
   }
 
   private static int field(Matcher fields, int group) {
@@ -94,17 +144,18 @@ record Timestamp(double seconds, double resolution, boolean hasDate, boolean has
     double seconds = HOUR * hour + MINUTE * field(clock, 2) + field(clock, 3);
     boolean hasSeconds = clock.group("second") != null;
     String fraction = clock.group("fraction");
-    if (fraction == null) return new Timestamp(seconds, hasSeconds ? 1 : MINUTE, false, true);
+    if (fraction == null) return new Timestamp(seconds, hasSeconds ? 1 : MINUTE, Anchor.NONE, true);
     // Two fields and a fraction, as in 01:15.5, are minutes and seconds.
     double whole = hasSeconds ? seconds : seconds / MINUTE;
-    return new Timestamp(whole + Double.parseDouble("0." + fraction), 0, false, true);
+    return new Timestamp(whole + Double.parseDouble("0." + fraction), 0, Anchor.NONE, true);
   }
 
   private static @Nullable Timestamp date(String text, FieldOrder order, boolean besideClock) {
     List<Integer> numbers = new ArrayList<>();
     int month = 0;
     int year = 0;
-    FieldOrder fieldOrder = order;
+    Anchor anchor = Anchor.LOCAL;
+    FieldOrder fieldOrder = DOTTED.matcher(text).lookingAt() ? FieldOrder.DAY_FIRST : order;
     for (Matcher field = FIELD.matcher(text); field.find(); ) {
       String word = field.group();
       if (Character.isDigit(word.charAt(0))) {
@@ -115,9 +166,9 @@ record Timestamp(double seconds, double resolution, boolean hasDate, boolean has
         else return null;
       } else if (numberOf(word, Month.values()) > 0) {
         month = numberOf(word, Month.values());
-      } else if (numberOf(word, DayOfWeek.values()) == 0
-          && !(besideClock && ZONE_OR_SEPARATOR.matcher(word).matches())) {
-        return null;
+      } else if (numberOf(word, DayOfWeek.values()) == 0) {
+        if (!besideClock || !ZONE_OR_SEPARATOR.matcher(word).matches()) return null;
+        if (!word.equals("T")) anchor = Anchor.NAMED_ZONE;
       }
     }
     if (month > 0)
@@ -128,9 +179,9 @@ record Timestamp(double seconds, double resolution, boolean hasDate, boolean has
     else if (fieldOrder == FieldOrder.YEAR_FIRST && month > 0) fieldOrder = FieldOrder.DAY_FIRST;
     if (year < 1000 || numbers.isEmpty() || numbers.size() > 2) return null;
     if (numbers.size() == 1)
-      return new Timestamp(midnight(year, numbers.get(0), 1), MONTH, true, false);
+      return new Timestamp(midnight(year, numbers.get(0), 1), MONTH, anchor, false);
     int day = numbers.remove(fieldOrder == FieldOrder.DAY_FIRST ? 0 : 1);
-    return new Timestamp(midnight(year, numbers.get(0), day), DAY, true, false);
+    return new Timestamp(midnight(year, numbers.get(0), day), DAY, anchor, false);
   }
 
   /** The number, from 1, of the month or weekday that a word of three letters or more begins. */

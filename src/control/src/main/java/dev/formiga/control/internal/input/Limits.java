@@ -24,6 +24,9 @@ public final class Limits {
   /** Steps of a finite horizon. */
   public static final int HORIZON = 1_000_000;
 
+  /** Steps of a log that is read by time. */
+  public static final int LOG_STEPS = 100_000_000;
+
   /** Agents in a swarm. */
   public static final int AGENTS = 2_000_000_000;
 

@@ -7,10 +7,17 @@ import java.util.Locale;
 
 /** Plain decimal numbers, in files and in messages. */
 public final class Numbers {
+  private static final int EXACT_DIGITS = 15;
+  private static final double[] POWERS_OF_TEN = {
+    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+  };
+
   private Numbers() {}
 
   /** The value of a decimal number with an optional exponent, or NaN for any other text. */
   public static double parse(String text) {
+    double plain = parseShort(text);
+    if (!Double.isNaN(plain)) return plain;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       boolean digit = c >= '0' && c <= '9';
@@ -21,6 +28,26 @@ public final class Numbers {
     } catch (NumberFormatException e) {
       return Double.NaN;
     }
+  }
+
+  /**
+   * The value of a short number with no exponent, or NaN. Its digits and its power of ten are both
+   * exact as doubles, so their quotient is correctly rounded.
+   */
+  private static double parseShort(String text) {
+    boolean negative = text.startsWith("-");
+    long digits = 0;
+    int count = 0;
+    int point = -1;
+    for (int i = negative ? 1 : 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '.' && point < 0) point = count;
+      else if (c < '0' || c > '9' || ++count > EXACT_DIGITS) return Double.NaN;
+      else digits = 10 * digits + (c - '0');
+    }
+    if (count == 0) return Double.NaN;
+    double value = point < 0 ? (double) digits : (double) digits / POWERS_OF_TEN[count - point];
+    return negative ? -value : value;
   }
 
   /** A number to ten significant digits, with no trailing zeros. */

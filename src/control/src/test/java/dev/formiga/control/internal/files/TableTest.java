@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.LogFormat;
+import dev.formiga.runtime.Schedule;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -22,8 +24,11 @@ class TableTest {
 
   private List<Double> series(byte[] bytes) throws IOException {
     List<Double> values = new ArrayList<>();
-    Table.open(Files.write(folder.resolve("r.csv"), bytes), List.of("flow"))
-        .forEachStep(row -> values.add(row.isMissing(0) ? Double.NaN : row.number(0)));
+    TimeKeys none = new LogFormat().timeKeys(new Schedule(0, false, 0));
+    new SeriesTable(Files.write(folder.resolve("r.csv"), bytes), List.of("flow"), List.of(), none)
+        .forEachStep(
+            SeriesTable.EmptyRows.STEPS_IF_ALL_WANTED,
+            row -> values.add(row.isMissing(0) ? Double.NaN : row.number(0)));
     return values;
   }
 

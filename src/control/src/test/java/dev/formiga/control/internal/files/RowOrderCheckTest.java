@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.LogFormat;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Schedule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RowTimesTest {
+class RowOrderCheckTest {
   @TempDir Path folder;
 
   private Path write(String header, List<String> times) throws IOException {
@@ -34,7 +36,10 @@ class RowTimesTest {
   }
 
   private void check(String header, List<String> times, double period) throws IOException {
-    Table.open(write(header, times), List.of("y")).requireConsecutiveSteps(period, Long.MAX_VALUE);
+    TimeKeys keys = new LogFormat().timeKeys(new Schedule(0, false, period));
+    SeriesTable table = new SeriesTable(write(header, times), List.of("y"), List.of(), keys);
+    InputException disorder = table.disorder(Long.MAX_VALUE).orElse(null);
+    if (disorder != null) throw disorder;
   }
 
   private static void assertRefused(Executable reading, String... words) {
@@ -117,7 +122,7 @@ class RowTimesTest {
     repeated.add(250, times.get(249));
     for (double given : new double[] {period, 0}) {
       check(header, times, given);
-      assertRefused(() -> check(header, reversed, given), "log.csv:3:", "oldest first");
+      assertRefused(() -> check(header, reversed, given), "log.csv:3:", "goes back");
       assertRefused(() -> check(header, holed, given), "log.csv:252:", "leaves out 1 step");
       assertRefused(() -> check(header, repeated, given), "log.csv:252:", "twice");
     }
@@ -163,8 +168,8 @@ class RowTimesTest {
           date;seconds | 2027-01-01;0, 2027-01-01;15, 2027-01-01;60 | 15 | leaves out 2 steps
           date;hour | 2027-01-01;22, 2027-01-01;23, 2027-01-03;0 | 3600 | leaves out 24 steps
           at;hour | 2027-01-01 22:00;22, 2027-01-01 23:00;23, 2027-01-03 00:00;0 | 3600 | leaves out 24 steps
-          time | 0, 1, 2 | 60 | time (min)
-          time | 01:00, 02:00, 02:00, 03:00 | 3600 | clocks changed
+          time | 0, 1, 2 | 60 | with a unit
+          time | 01:00, 02:00, 02:00, 03:00 | 3600 | Add time: time to log
           time | noon, dusk, night | 0 | cannot be read as a time
           time | 0, 10, 13, 20, 30, 40 | 10 | unevenly spaced
           """)
@@ -195,6 +200,6 @@ class RowTimesTest {
     write("seconds", List.of("0", "15", "30", "90"));
     assertEquals(3, Scenario.parse(track.formatted(column)).schedule().horizon());
     write("seconds", List.of("15", "30", "45", "60", "0"));
-    assertRefused(() -> Scenario.parse(track.formatted(column)), "log.csv:6:", "oldest first");
+    assertRefused(() -> Scenario.parse(track.formatted(column)), "log.csv:6:", "goes back");
   }
 }
