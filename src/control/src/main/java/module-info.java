@@ -42,6 +42,7 @@ module dev.formiga.control {
   exports dev.formiga.control.export.c to
       dev.formiga.cli;
   exports dev.formiga.control.expr to
+      dev.formiga.cli,
       dev.formiga.fleet,
       dev.formiga.simulator;
   exports dev.formiga.control.feedback to

@@ -62,7 +62,7 @@ public final class Trial {
     this(
         scenario,
         design.controller(),
-        scenario.truth().isEmpty() ? design.cost() : Double.NaN,
+        scenario.simulation().hasTruth() ? Double.NaN : design.cost(),
         plan);
   }
 

@@ -55,7 +55,7 @@ public final class SimulatedPlant {
     mdp =
         model instanceof FinitePlant
             ? new FiniteMdp(
-                hasTarget ? written.forOneAgent().withConstants(written.truth()) : scenario)
+                hasTarget ? written.forOneAgent().withTruthOf(written.simulation()) : scenario)
             : null;
     actionPoints = columns(actions);
     boolean listed = onGrid && (long) states.size() * states.dimension() <= MAX_COORDINATES;

@@ -49,7 +49,7 @@ public final class TrialContext {
       int steps,
       PayloadSourceFactory.Options payloads,
       long seed) {
-    scenario = written.withConstants(written.truth());
+    scenario = written.inTruth();
     faults = scenario.simulation().faults();
     targets = new TargetTrajectory(scenario);
     size = new FleetSize(scenario);

@@ -28,6 +28,7 @@ if (data.sweep) {
 }
 verdictSection(data.findings);
 plantSection(data);
+signalsSection(data);
 faultsSection(data.faults, data.setup.steps);
 swarmSection(data);
 spreadsSection(data.spreads);

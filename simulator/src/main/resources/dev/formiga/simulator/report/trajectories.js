@@ -59,6 +59,21 @@ function plantSection(report) {
   if (series.length < total) card.append(note(`${series.length} of ${format(total)} series are drawn; the CSV trace has them all.`));
 }
 
+function signalsSection(report) {
+  const {charts, total} = report.signals;
+  if (total === 0) return;
+  const card = section('Signals');
+  const grid = columns(card);
+  for (const {name, known, low, high, felt} of charts) {
+    const series = [
+      {label: 'as designed', values: known, low, high, bandLabel: 'least to greatest', color: 'green'},
+      {label: 'as the plant felt it', values: felt, color: 'blue'},
+    ].filter(({values}) => values);
+    chart(grid, {...timeOptions(report), title: name, series, height: 210});
+  }
+  if (charts.length < total) card.append(note(`The first ${charts.length} of ${format(total)} signals are drawn.`));
+}
+
 function agentsSection(report) {
   const quiet = one => one.kind === 'IDLE' && !one.mean.some(share => share > 0);
   const shown = report.trajectories.series.filter(one => !PLANT_KINDS.includes(one.kind) && !quiet(one));

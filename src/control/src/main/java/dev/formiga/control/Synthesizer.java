@@ -56,7 +56,7 @@ public final class Synthesizer {
             scenario.costs().running().filter(cost -> !(cost instanceof Quantity)).isPresent();
         throw scenario.unsupported(
             "horizon",
-            "an infinite horizon with a cost or a forbid that depends on t",
+            "an infinite horizon with a cost or a forbid that depends on t or on a signal that changes",
             isCoded
                 ? "Wrap the cost in Cost.stationary, or give a number of steps"
                 : "Give a number of steps, and then: repeat");
@@ -64,7 +64,7 @@ public final class Synthesizer {
       if (scenario.schedule().isEndless() && mdp.changesWithTime()) {
         throw scenario.unsupported(
             "horizon",
-            "an infinite horizon with a plant or ideal that names t",
+            "an infinite horizon with a plant or ideal that names t or a signal that changes",
             "Give a number of steps, and then: repeat");
       }
       mdp.requireAffordableIdeal(MeanActionCoupling.kernelActions(scenario));

@@ -3,11 +3,15 @@ package dev.formiga.cli.design;
 import dev.formiga.cli.output.Output;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.check.MemoryEstimate;
+import dev.formiga.control.expr.Scope;
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +51,8 @@ final class CheckCommand implements Callable<Integer> {
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("states", count(scenario.plant().states()));
     result.put("actions", count(scenario.plant().actions()));
+    Map<String, List<Double>> signals = signalRanges(scenario);
+    if (!signals.isEmpty()) result.put("signals", signals);
     result.put("memory_bytes", (long) memory);
     result.put("fits", fits);
     result.put("warnings", warnings);
@@ -54,12 +60,32 @@ final class CheckCommand implements Callable<Integer> {
     print.line("%s is valid.", file);
     print.line("states:  %s", Descriptions.of(scenario.plant().states()));
     print.line("actions: %s", Descriptions.of(scenario.plant().actions()));
+    signals.forEach((name, range) -> print.line("signal:  %s", Descriptions.signal(name, range)));
     if (scenario.hasHorizon()) {
       print.line("horizon: %s", Descriptions.of(scenario.schedule()));
       print.line("memory:  about %s for synthesis", Memory.show(memory));
     }
     warnings.forEach(print::warn);
     return 0;
+  }
+
+  /**
+   * The least and the greatest value of each signal, at those steps of the horizon that it covers.
+   */
+  private static Map<String, List<Double>> signalRanges(Scenario scenario) {
+    Map<String, List<Double>> ranges = new LinkedHashMap<>();
+    Scope scope = scenario.plant().scope();
+    for (Signal signal : scope.signals()) {
+      // With no last step, a signal that changes has no range to give.
+      if (scenario.schedule().isEndless() && signal.changesWithTime(scope)) continue;
+      DoubleSummaryStatistics values =
+          Arrays.stream(signal.values(scope, scenario.schedule().horizon()))
+              .filter(Double::isFinite)
+              .summaryStatistics();
+      if (values.getCount() > 0)
+        ranges.put(signal.name(), List.of(values.getMin(), values.getMax()));
+    }
+    return ranges;
   }
 
   /** Returns the size of a finite space, or the dimension of a continuous one. */

@@ -10,6 +10,7 @@ import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** Describes the parts of scenarios and controllers, each in one line of text. */
@@ -57,9 +58,14 @@ final class Descriptions {
         schedule.isEndless()
             ? "infinite"
             : schedule.horizon() + " steps, then " + (schedule.repeats() ? "repeat" : "stop");
-    return schedule.period() > 0
-        ? steps + "; " + Numbers.show(schedule.period()) + " s a step"
-        : steps;
+    if (schedule.period() > 0) steps += "; " + Numbers.show(schedule.period()) + " s a step";
+    return schedule.start() == null ? steps : steps + "; from " + schedule.start();
+  }
+
+  static String signal(String name, List<Double> range) {
+    String least = Numbers.show(range.get(0), 6);
+    String greatest = Numbers.show(range.get(1), 6);
+    return name + (least.equals(greatest) ? " is " + least : " from " + least + " to " + greatest);
   }
 
   static String safeAction(Controller controller) {

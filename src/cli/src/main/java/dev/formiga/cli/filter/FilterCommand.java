@@ -80,8 +80,8 @@ final class FilterCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Scenario scenario = Scenario.load(file);
-    ReadingSeries series = new ReadingSeries(scenario, readings);
+    ReadingSeries series = new ReadingSeries(Scenario.load(file), readings);
+    Scenario scenario = series.scenario();
     checkOptions();
     int steps = series.check();
     if (steps == 0)

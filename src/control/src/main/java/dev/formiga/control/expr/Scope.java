@@ -5,9 +5,9 @@ import dev.formiga.control.expr.ValueNames.Use;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.io.Location;
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.Space;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -16,14 +16,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the names in a scenario's expressions mean: variables, constants, the names of values, named
- * expressions, and tables by step. A scope is immutable, and each {@code with} method returns a new
- * one. Those that add a name refuse one that already has a meaning.
+ * expressions, and signals. A scope is immutable, and each {@code with} method returns a new one.
+ * Those that add a name refuse one that already has a meaning.
  */
 public final class Scope {
   /** The scope in which only t has a meaning. */
@@ -38,6 +37,9 @@ public final class Scope {
 
   private final Map<String, Formula> expressions = new LinkedHashMap<>();
 
+  /** The signals, whose formulas are among the expressions too. */
+  private final Map<String, Signal> signals = new LinkedHashMap<>();
+
   private Scope() {}
 
   private Scope copy() {
@@ -47,6 +49,7 @@ public final class Scope {
     copy.constants.putAll(constants);
     copy.derived.putAll(derived);
     copy.expressions.putAll(expressions);
+    copy.signals.putAll(signals);
     return copy;
   }
 
@@ -56,6 +59,14 @@ public final class Scope {
     scope.variables.addAll(variables);
     scope.constants.putAll(constants);
     return scope;
+  }
+
+  /** The scope of a plant's variables and constants, and of the names of its states and actions. */
+  public static Scope of(Space states, Space actions, Map<String, Double> constants) {
+    Scope scope = of(states.variables(), constants);
+    scope.variables.addAll(actions.variables());
+    if (states instanceof NamedSpace named) scope = scope.withMembers(named, false);
+    return actions instanceof NamedSpace named ? scope.withMembers(named, false) : scope;
   }
 
   /** Adds a name whose value an expression will read from a slot. */
@@ -103,15 +114,6 @@ public final class Scope {
   }
 
   /**
-   * Adds a name for a function of t. The table may refuse a step with an {@code InputException},
-   * which is passed on only when an expression needs that step's value.
-   */
-  public Scope withTable(String name, Location at, IntToDoubleFunction byStep) {
-    return withExpression(
-        name, new Formula(at, name, new Lookup(byStep, new Expression.Variable("t", -1)), null));
-  }
-
-  /**
    * Lets expressions compare a space's variable with the names of its members, as in {@code state
    * == broken}. Elsewhere those names are free for other uses.
    *
@@ -137,13 +139,6 @@ public final class Scope {
     return scope;
   }
 
-  /** This scope without a named expression or table, so that the name can be given anew. */
-  public Scope without(String name) {
-    Scope scope = copy();
-    scope.expressions.remove(name);
-    return scope;
-  }
-
   private Scope copyFor(String name, Location at) {
     boolean isValue = enumerations().anyMatch(each -> each.use() == Use.ANYWHERE && each.has(name));
     Checks.newName(at, name, setOf(name, isValue || isVariable(name) || defines(name)));
@@ -163,12 +158,42 @@ public final class Scope {
     problems.throwIfAny();
   }
 
+  /** Adds signals. */
+  public Scope withSignals(List<Signal> added) {
+    Scope scope = this;
+    for (Signal signal : added) {
+      scope = scope.withExpression(signal.name(), signal.formula());
+      scope.signals.put(signal.name(), signal);
+    }
+    return scope;
+  }
+
+  /** This scope with other values for some of its signals, which keep their order. */
+  public Scope replacingSignals(List<Signal> others) {
+    Scope scope = copy();
+    for (Signal signal : others) {
+      scope.expressions.replace(signal.name(), signal.formula());
+      scope.signals.replace(signal.name(), signal);
+    }
+    return scope;
+  }
+
+  /** The signals, in the order in which they were added. */
+  public List<Signal> signals() {
+    return List.copyOf(signals.values());
+  }
+
+  /** The signals' names. */
+  public List<String> signalNames() {
+    return List.copyOf(signals.keySet());
+  }
+
   /** The constants' values, in the order in which they were added. */
   public Map<String, Double> constants() {
     return Collections.unmodifiableMap(constants);
   }
 
-  /** Whether the name is a constant, a named expression or a table. */
+  /** Whether the name is a constant, a named expression or a signal. */
   public boolean defines(String name) {
     return constants.containsKey(name) || expressions.containsKey(name);
   }

@@ -14,8 +14,11 @@ import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -28,29 +31,76 @@ import org.jspecify.annotations.Nullable;
 public final class ReadingSeries {
   private static final int HOLES_NAMED = 5;
 
-  private final Scenario scenario;
   private final Path file;
   private final LogColumns columns;
   private final SeriesTable table;
 
+  /**
+   * The signals that the file has a column for, and the number of each one's column in the table.
+   */
+  private final Map<String, Integer> signalColumns = new LinkedHashMap<>();
+
   /** The rows by step, or null if they are consecutive steps as they stand. */
   private final @Nullable StepRows timed;
 
+  private final Scenario scenario;
+
   /** Finds the columns, and refuses a file that lacks one or whose times cannot be made steps. */
   public ReadingSeries(Scenario scenario, Path file) {
-    this.scenario = scenario;
     this.file = file;
     columns = new LogColumns(scenario.plant(), Filters.sensors(scenario));
     LogFormat log = scenario.log();
+    List<String> signals = scenario.plant().scope().signalNames();
     List<String> names = new ArrayList<>(columns.sensors);
     names.addAll(columns.actions);
+    int firstSignal = names.size();
+    signals.stream().filter(log::renames).forEach(names::add);
+    List<String> required = names.stream().map(log::header).toList();
+    // A sensor with a signal's name has the column to itself.
+    List<String> optional = signals.stream().filter(name -> !names.contains(name)).toList();
+    names.addAll(optional);
     TimeKeys keys = log.timeKeys(scenario.schedule());
-    table = new SeriesTable(file, names.stream().map(log::header).toList(), List.of(), keys);
-    timed = keys.namesTime() ? byTime() : byFoundTime();
+    table = new SeriesTable(file, required, optional, keys);
+    for (int column = firstSignal; column < names.size(); column++) {
+      if (table.has(column)) signalColumns.put(names.get(column), column);
+    }
+    timed = keys.namesTime() || needsDates(scenario) ? byTime() : byFoundTime();
+    this.scenario = signals.isEmpty() ? scenario : withLoggedSignals(scenario);
+  }
+
+  /** Whether the log's dates, which the scenario does not name, say where to read its signals. */
+  private boolean needsDates(Scenario given) {
+    boolean readsSeries =
+        given.plant().scope().signals().stream()
+            .anyMatch(
+                signal -> signal.series() != null && !signalColumns.containsKey(signal.name()));
+    if (!readsSeries || given.schedule().start() == null || !table.isDated()) return false;
+    if (!table.isTimeKnown()) throw table.unnamedTime();
+    return true;
+  }
+
+  /**
+   * The scenario with its signals as they were during the log. Make the filter from this one,
+   * because a column with a signal's name replaces that signal.
+   */
+  public Scenario scenario() {
+    return scenario;
+  }
+
+  private Scenario withLoggedSignals(Scenario given) {
+    LoggedSignals signals = new LoggedSignals(List.copyOf(signalColumns.keySet()), file);
+    forEachStep((values, line) -> signals.add(values, width() - signalColumns.size(), line));
+    return signals.applyTo(given, timed == null ? OptionalDouble.empty() : timed.start());
+  }
+
+  /** The number of a step's values: its readings, then its action, then its signals. */
+  private int width() {
+    return columns.sensors.size() + columns.actions.size() + signalColumns.size();
   }
 
   private StepRows byTime() {
-    return new StepRows(table, columns.sensors.size(), columns.actions.size(), this::parse);
+    return new StepRows(
+        table, columns.sensors.size(), width() - columns.sensors.size(), this::parse);
   }
 
   /**
@@ -70,6 +120,9 @@ public final class ReadingSeries {
     int sensors = columns.sensors.size();
     for (int i = 0; i < sensors; i++) values[i] = columns.reading(row, i);
     for (int v = 0; v < columns.actions.size(); v++) values[sensors + v] = columns.action(row, v);
+    int at = sensors + columns.actions.size();
+    for (int column : signalColumns.values())
+      values[at++] = row.isMissing(column) ? Double.NaN : row.numberOrSwitch(column);
   }
 
   /**
@@ -95,7 +148,7 @@ public final class ReadingSeries {
       timed.forEach(visitor);
       return;
     }
-    double[] values = new double[columns.sensors.size() + columns.actions.size()];
+    double[] values = new double[width()];
     table.forEachStep(
         EmptyRows.STEPS_IF_ALL_WANTED,
         row -> {

@@ -5,7 +5,6 @@ import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.density.MultivariateNormal;
-import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,9 +41,16 @@ public interface Plant {
    */
   @SuppressWarnings("exports") // Only Formiga's own plants give more names.
   default Scope scope() {
-    Scope scope = Scope.of(variables(), constants());
-    if (states() instanceof NamedSpace named) scope = scope.withMembers(named, false);
-    return actions() instanceof NamedSpace named ? scope.withMembers(named, false) : scope;
+    return Scope.of(states(), actions(), constants());
+  }
+
+  /** This plant with a {@link #scope} that differs in its signals or its constants' values. */
+  @SuppressWarnings("exports") // Only Formiga's own plants have a scope to change.
+  default Plant withScope(Scope other) {
+    throw new InputException(
+        "signals",
+        "a " + type() + " plant takes no signals",
+        "Compute them from t in the plant's code, or write the plant as equations");
   }
 
   /** The state's variables, then the action's. */

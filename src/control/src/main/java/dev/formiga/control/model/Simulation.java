@@ -1,6 +1,7 @@
 package dev.formiga.control.model;
 
 import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
@@ -21,6 +22,7 @@ import java.util.Set;
  * A scenario's {@code simulation}: how the world differs from the model, and what must hold.
  *
  * @param truth the values of some constants that only the simulated plant feels
+ * @param trueSignals the signals that differ from the designed ones
  * @param vary for some constants, the v of a factor Uniform(1 − v, 1 + v) drawn for each plant
  * @param requirements in the file's order
  * @param runs how many runs to judge by, or 0 if it does not say
@@ -30,6 +32,7 @@ import java.util.Set;
  */
 public record Simulation(
     Map<String, Double> truth,
+    List<Signal> trueSignals,
     Map<String, Double> vary,
     Faults faults,
     List<Requirement> requirements,
@@ -39,7 +42,8 @@ public record Simulation(
     Optional<Reference> reference) {
   /** A world just like the model, with no requirements. */
   public static final Simulation PLAIN =
-      new Simulation(Map.of(), Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
+      new Simulation(
+          Map.of(), List.of(), Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
 
   /** The most runs in a trial. */
   public static final int MAX_RUNS = 10_000_000;
@@ -147,6 +151,7 @@ public record Simulation(
             .toList();
     return new Simulation(
         Map.of(),
+        List.of(),
         vary,
         faults,
         rebound,
@@ -154,6 +159,11 @@ public record Simulation(
         steps,
         feedback,
         reference.map(signal -> signal.withConstantsOf(plant)));
+  }
+
+  /** Whether any constant or signal of the simulated world differs from the model's. */
+  public boolean hasTruth() {
+    return !truth.isEmpty() || !trueSignals.isEmpty();
   }
 
   /** The figures that a requirement may limit, for a plant and the names of its outputs. */
@@ -176,6 +186,7 @@ public record Simulation(
     private final Plant plant;
     private final Location location;
     private final Map<String, Double> truth = new LinkedHashMap<>();
+    private final Map<String, Signal> trueSignals = new LinkedHashMap<>();
     private final Map<String, Double> vary = new LinkedHashMap<>();
     private final List<Requirement> requirements = new ArrayList<>();
     private Faults faults = Faults.NONE;
@@ -194,6 +205,22 @@ public record Simulation(
     public Builder truth(Map<String, Double> values) {
       Location at = requireConstants("truth", "replaces", values.keySet());
       values.forEach((name, value) -> truth.put(name, Checks.finite(at.near(name), value)));
+      return this;
+    }
+
+    /**
+     * Gives a signal other values in the simulated world, as in {@code truth("outside", "outside +
+     * 3")}. The expression names the signals and the constants as they were designed.
+     */
+    public Builder truth(String signal, String expression) {
+      return truth(
+          Signal.of(signal, Formula.parse(expression, location.near("truth").near(signal))));
+    }
+
+    /** Gives a signal other values in the simulated world. */
+    public Builder truth(Signal signal) {
+      Checks.keys(location.near("truth"), List.of(signal.name()), plant.scope().signalNames());
+      trueSignals.put(signal.name(), signal.fixedIn(plant.scope()));
       return this;
     }
 
@@ -310,6 +337,7 @@ public record Simulation(
     public Simulation build() {
       return new Simulation(
           Collections.unmodifiableMap(new LinkedHashMap<>(truth)),
+          List.copyOf(trueSignals.values()),
           Collections.unmodifiableMap(new LinkedHashMap<>(vary)),
           faults,
           List.copyOf(requirements),

@@ -2,6 +2,7 @@ package dev.formiga.control.scenario;
 
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
@@ -40,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
@@ -95,8 +97,28 @@ public final class Scenario {
     if (values.isEmpty()) return this;
     Checks.keys(
         location().near("plant").near("constants"), values.keySet(), plant().constants().keySet());
+    return withPlant(plant().withConstants(values));
+  }
+
+  /** This scenario with other values for some signals. What feels constants feels them too. */
+  public Scenario withSignals(List<Signal> signals) {
+    return signals.isEmpty()
+        ? this
+        : withPlant(plant().withScope(plant().scope().replacingSignals(signals)));
+  }
+
+  /** This scenario with the constants and signals of {@code simulation.truth}. */
+  public Scenario inTruth() {
+    return withTruthOf(simulation());
+  }
+
+  /** This scenario with the true constants and signals of a simulation. */
+  public Scenario withTruthOf(Simulation world) {
+    return withSignals(world.trueSignals()).withConstants(world.truth());
+  }
+
+  private Scenario withPlant(Plant plant) {
     Builder variant = toBuilder();
-    Plant plant = plant().withConstants(values);
     variant.plant = plant;
     ErrorCollector problems = new ErrorCollector();
     problems.check(() -> variant.objective = objective().map(goal -> goal.withConstantsOf(plant)));
@@ -355,6 +377,21 @@ public final class Scenario {
     /** Sets the time of step 0. */
     public Builder start(OffsetDateTime time) {
       schedule = new Schedule(schedule.horizon(), schedule.repeats(), schedule.period(), time);
+      return this;
+    }
+
+    /** Adds a signal, which later parts may name. The expression may name t and earlier signals. */
+    public Builder signal(String name, String expression) {
+      return signal(Signal.of(name, Formula.parse(expression, stated.near("signals").near(name))));
+    }
+
+    /** Adds a signal by its value at each step, which later parts may name. */
+    public Builder signal(String name, IntToDoubleFunction byStep) {
+      return signal(Signal.computed(name, stated.near("signals").near(name), byStep));
+    }
+
+    private Builder signal(Signal signal) {
+      plant = plant.withScope(plant.scope().withSignals(List.of(signal)));
       return this;
     }
 

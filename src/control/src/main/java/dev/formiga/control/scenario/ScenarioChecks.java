@@ -1,5 +1,6 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
@@ -23,11 +24,15 @@ final class ScenarioChecks {
   private ScenarioChecks() {}
 
   static void require(Scenario scenario) {
+    // Binding a signal refuses one that names the state or the action.
+    Scope scope = scenario.plant().scope();
+    scope.signals().forEach(signal -> signal.byStep(scope));
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
     requireCosts(scenario);
     requireSimulation(scenario.simulation(), scenario);
     List<String> logged = new ArrayList<>(scenario.plant().actions().variables());
     scenario.sensors().ifPresent(sensors -> logged.addAll(sensors.names()));
+    logged.addAll(scenario.plant().scope().signalNames());
     scenario.log().requireNames(logged);
     if (scenario.isAveraged()) requireAverageable(scenario);
   }

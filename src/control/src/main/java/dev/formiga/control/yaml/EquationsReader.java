@@ -3,6 +3,7 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
@@ -18,7 +19,7 @@ import java.util.Map;
 final class EquationsReader {
   private EquationsReader() {}
 
-  static EquationsPlant read(Node node) {
+  static EquationsPlant read(Node node, List<Signal> signals) {
     node.allow("type", "constants", "let", "state", "action", "next");
     Map<String, Node> stateSpecs = node.get("state").entries();
     Map<String, Node> actionSpecs = node.find("action").map(Node::entries).orElse(Map.of());
@@ -37,7 +38,7 @@ final class EquationsReader {
     Scope variables =
         ScopeReader.withVariables(
             ScopeReader.withVariables(Scope.EMPTY, state, stateSpecs), action, actionSpecs);
-    return equations(node, state, new ProductSpace(action), variables);
+    return equations(node, state, new ProductSpace(action), variables.withSignals(signals));
   }
 
   /**

@@ -1,9 +1,11 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.model.plants.grid.GridBuilder;
 import dev.formiga.control.model.plants.grid.GridPlant;
 import dev.formiga.control.model.plants.grid.Motion;
 import dev.formiga.runtime.space.CellSpace;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -11,7 +13,7 @@ import java.util.Map;
 final class GridReader {
   private GridReader() {}
 
-  static GridPlant read(Node node) {
+  static GridPlant read(Node node, List<Signal> signals) {
     node.allow(
         "type",
         "rows",
@@ -42,7 +44,8 @@ final class GridReader {
         .orElse(Map.of())
         .forEach((name, condition) -> builder.zone(name, condition.text()));
     node.find("closed").ifPresent(condition -> builder.closed(condition.text()));
-    return builder.build((scope, inputs) -> EquationsReader.within(node, scope, inputs));
+    return builder.build(
+        (scope, inputs) -> EquationsReader.within(node, scope.withSignals(signals), inputs));
   }
 
   private static CellSpace rosMap(Node node) {

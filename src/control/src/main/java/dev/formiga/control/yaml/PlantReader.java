@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
@@ -24,16 +25,21 @@ import org.ejml.simple.SimpleMatrix;
 final class PlantReader {
   private PlantReader() {}
 
-  static Plant read(Node node) {
+  static Plant read(Node node, List<Signal> signals) {
     return switch (node.get("type")
         .choice("markov", "equations", "grid", "graph", "boolean", "linear")) {
-      case "markov" -> markov(node);
-      case "equations" -> EquationsReader.read(node);
-      case "grid" -> GridReader.read(node);
-      case "graph" -> GraphReader.read(node);
-      case "boolean" -> NetworkReader.read(node);
-      default -> linear(node);
+      case "markov" -> with(signals, markov(node));
+      case "equations" -> EquationsReader.read(node, signals);
+      case "grid" -> GridReader.read(node, signals);
+      case "graph" -> with(signals, GraphReader.read(node));
+      case "boolean" -> with(signals, NetworkReader.read(node));
+      default -> with(signals, linear(node));
     };
+  }
+
+  /** Adds signals to a plant that has no expressions of its own to name them in. */
+  private static Plant with(List<Signal> signals, Plant plant) {
+    return plant.withScope(plant.scope().withSignals(signals));
   }
 
   /** Refuses a plant that is too large, before anything is allocated for it. */

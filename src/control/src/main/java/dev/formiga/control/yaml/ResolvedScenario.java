@@ -1,5 +1,7 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Scope;
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
@@ -9,6 +11,7 @@ import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.ExpressionException;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.Space;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,6 +59,7 @@ final class ResolvedScenario {
   private Object tree(Node root) {
     resolvePlant(root.get("plant"));
     root.find("period").ifPresent(node -> resolved.put(node, scenario.schedule().period()));
+    root.find("signals").ifPresent(this::resolveSignals);
     scenario.sensors().ifPresent(sensors -> resolveTables(root.get("sensor"), sensors));
     Reference reference = scenario.objective().flatMap(Objective::reference).orElse(null);
     if (reference != null) {
@@ -67,6 +71,21 @@ final class ResolvedScenario {
     }
     // Independent agents follow the same law, however many they are.
     return value(scenario.swarm().shared() ? root : root.without("swarm"));
+  }
+
+  /**
+   * A list or a column becomes its values from step 0 to the last of the horizon that it covers.
+   */
+  private void resolveSignals(Node node) {
+    Scope scope = scenario.plant().scope();
+    for (Signal signal : scope.signals()) {
+      if (signal.series() == null) continue;
+      double[] values = signal.values(scope, scenario.schedule().horizon());
+      // A list must start at step 0, although nothing reads a step that the signal does not cover.
+      if (Double.isNaN(values[0])) values[0] = 0;
+      resolved.put(
+          node.get(signal.name()), Arrays.stream(values).takeWhile(Double::isFinite).toArray());
+    }
   }
 
   private void resolvePlant(Node plant) {

@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
@@ -45,6 +46,7 @@ final class ScenarioReader {
                 "period",
                 "start",
                 "log",
+                "signals",
                 "then",
                 "simulation");
     // These keys are read before the plant, so that their problems are reported even if it has one.
@@ -59,7 +61,15 @@ final class ScenarioReader {
     StepTimes steps = new StepTimes(schedule, start.orElse(null));
     Swarm swarm = keys.read("swarm", ScenarioReader::swarm, new Swarm(1, false));
     double effort = keys.read("effort", Node::positive, 1.0);
-    Plant plant = keys.problems().require(() -> PlantReader.read(root.get("plant")));
+    // Without the signals, every expression that names one would be refused too.
+    List<Signal> signals =
+        keys.problems()
+            .require(
+                () ->
+                    root.find("signals")
+                        .map(node -> SignalReader.readAll(node, steps))
+                        .orElse(List.of()));
+    Plant plant = keys.problems().require(() -> PlantReader.read(root.get("plant"), signals));
 
     Scenario.Builder builder = Scenario.builder(plant, root).effort(effort);
     if (root.has("horizon")) {

@@ -39,7 +39,7 @@ final class SimulationReader {
     keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MAX_RUNS)));
     keys.read("steps", given -> builder.steps(given.integer(1, Limits.HORIZON)));
     keys.read("feedback", given -> builder.feedback(given.choice("true", "false").equals("true")));
-    keys.read("truth", given -> builder.truth(truth(given, plant.scope())));
+    keys.read("truth", given -> truth(given, plant.scope(), steps, builder));
     keys.read(
         "reference",
         given -> {
@@ -51,17 +51,21 @@ final class SimulationReader {
     keys.throwIfAny();
   }
 
-  /** The true values of some constants. Their expressions name the constants as designed. */
-  private static Map<String, Double> truth(Node node, Scope scope) {
+  /** Reads true constants and signals. Their expressions name them as they were designed. */
+  private static void truth(Node node, Scope scope, StepTimes steps, Simulation.Builder builder) {
+    List<String> known = new ArrayList<>(scope.constants().keySet());
+    known.addAll(scope.signalNames());
+    if (!scope.signals().isEmpty()) node.allow(known);
     Map<String, Double> values = new LinkedHashMap<>();
-    // The builder refuses an unknown name, whatever its value.
     node.entries()
         .forEach(
-            (name, value) ->
-                values.put(
-                    name,
-                    scope.constants().containsKey(name) ? value.formula().constant(scope) : 0));
-    return values;
+            (name, value) -> {
+              if (scope.signalNames().contains(name))
+                builder.truth(SignalReader.read(name, value, steps));
+              // The builder refuses an unknown name, whatever its value.
+              else values.put(name, known.contains(name) ? value.formula().constant(scope) : 0);
+            });
+    builder.truth(values);
   }
 
   private static void requirements(Node node, List<String> figures, Simulation.Builder builder) {

@@ -39,7 +39,7 @@ class ScopeTest {
     Scope scope =
         PLAIN
             .withExpression("loss", formula("k*(x - outside)"))
-            .withTable("outside", HERE, step -> 10 * step);
+            .withSignals(List.of(Signal.computed("outside", HERE, step -> 10 * step)));
     assertEquals(-58, value("loss", scope, 1, 0, 3));
     assertTrue(formula("loss").uses("t", scope));
     assertFalse(formula("loss").uses("y", scope));

@@ -98,7 +98,9 @@ final class RowTimesReader {
     Candidate candidate = candidates.get(0);
     for (Candidate other : candidates) requireSame(candidate, other);
     double[] seconds = Arrays.copyOf(candidate.seconds, size);
-    if (candidate.scale.cycle() > 0) unwrap(seconds, candidate.scale.cycle());
+    double cycle = candidate.scale.cycle();
+    if (cycle > 0 && !unwrap(seconds, cycle, direction(seconds)))
+      unwrap(seconds, cycle, -direction(seconds));
     ZoneId zone = keys.zoneOfStamps();
     if (column.anchor() == Anchor.LOCAL || column.anchor() == Anchor.NAMED_ZONE) {
       if (keys.zone() == null && zone != null) requireNoOtherZone(zone);
@@ -141,18 +143,21 @@ final class RowTimesReader {
     return balance >= 0 ? 1 : -1;
   }
 
-  /** Lets times of day run on past midnight, if that puts the whole file in order. */
-  private static void unwrap(double[] seconds, double cycle) {
-    int direction = direction(seconds);
+  /**
+   * Lets times of day run on past midnight, and says whether that put the whole file in order. If
+   * it would not, they stay as they are.
+   */
+  private static boolean unwrap(double[] seconds, double cycle, int direction) {
     double[] unwrapped = seconds.clone();
     double added = 0;
     for (int i = 1; i < seconds.length; i++) {
       double back = direction * (seconds[i - 1] - seconds[i]);
-      if (back > 0 && (back <= cycle / 2 || back >= cycle)) return;
+      if (back > 0 && (back <= cycle / 2 || back >= cycle)) return false;
       if (back > 0) added += direction * cycle;
       unwrapped[i] += added;
     }
     System.arraycopy(unwrapped, 0, seconds, 0, seconds.length);
+    return true;
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.NormalFunction;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.space.Axis;
@@ -11,6 +12,7 @@ import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -95,6 +97,15 @@ public final class EquationsBuilder {
   /** Adds a named number, which a simulation may vary or give another true value. */
   public EquationsBuilder constant(String name, double value) {
     scope = scope.withConstant(name, value, location);
+    return this;
+  }
+
+  /**
+   * Adds a signal by its value at each step. The equations and the scenario's parts may name it.
+   */
+  public EquationsBuilder signal(String name, IntToDoubleFunction byStep) {
+    Location at = Location.inCode("signals").near(name);
+    scope = scope.withSignals(List.of(Signal.computed(name, at, byStep)));
     return this;
   }
 

@@ -155,7 +155,7 @@ public record EquationsPlant(
     return withScope(scope.withConstants(values));
   }
 
-  /** This plant where its names have other meanings. */
+  @Override
   public EquationsPlant withScope(Scope other) {
     return new EquationsPlant(
         states, actions, other, next.stream().map(value -> value.withScope(other)).toList());

@@ -36,7 +36,8 @@ public final class GraphPlant implements FinitePlant {
   private static final double BYTES_PER_NAME = 150;
 
   private final List<Edge> edges;
-  private final Map<String, Integer> nodes = new LinkedHashMap<>();
+  private final Map<String, Integer> nodes;
+  private final Scope scope;
   private final NamedSpace states;
   private final NamedSpace actions;
   private final GraphKernel kernel;
@@ -57,6 +58,7 @@ public final class GraphPlant implements FinitePlant {
   public GraphPlant(List<Edge> edges, Location location, IntFunction<String> places) {
     if (edges.isEmpty()) throw location.error("the graph has no edges", "Add one, as in [A, B]");
     this.edges = List.copyOf(edges);
+    nodes = new LinkedHashMap<>();
     for (int i = 0; i < edges.size(); i++) addNodes(edges.get(i), places.apply(i));
     List<Edge> arcs = arcs(edges, places);
     double size = nodes.size() + arcs.stream().mapToDouble(arc -> arc.steps() - 1).sum();
@@ -94,6 +96,23 @@ public final class GraphPlant implements FinitePlant {
             x < taken.length
                 ? allBut(taken[x], BlockedMoves.Weight.DROPPED)
                 : allBut(new int[0], BlockedMoves.Weight.FORCED_STAY));
+    scope = names();
+  }
+
+  private GraphPlant(GraphPlant other, Scope scope) {
+    edges = other.edges;
+    nodes = other.nodes;
+    states = other.states;
+    actions = other.actions;
+    kernel = other.kernel;
+    missing = other.missing;
+    this.scope = scope;
+  }
+
+  @Override
+  @SuppressWarnings("exports") // Only Formiga's own modules change a scope.
+  public GraphPlant withScope(Scope other) {
+    return new GraphPlant(this, other);
   }
 
   private void addNodes(Edge edge, String place) {
@@ -164,6 +183,10 @@ public final class GraphPlant implements FinitePlant {
   @Override
   @SuppressWarnings("exports") // Only Formiga's own modules read a scope.
   public Scope scope() {
+    return scope;
+  }
+
+  private Scope names() {
     boolean numbered =
         nodes.keySet().stream().anyMatch(name -> Double.isFinite(Numbers.parse(name)));
     return Scope.of(variables(), Map.of())

@@ -105,6 +105,12 @@ public final class GridPlant implements FinitePlant {
   }
 
   @Override
+  @SuppressWarnings("exports") // Only Formiga's own modules change a scope.
+  public GridPlant withScope(Scope other) {
+    return new GridPlant(states, motion, slip, closed, equations.withScope(other));
+  }
+
+  @Override
   public Map<String, Double> constants() {
     return equations.constants();
   }

@@ -1,6 +1,7 @@
 package dev.formiga.control.model.plants.markov;
 
 import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.FiniteDynamics;
 import dev.formiga.control.model.FinitePlant;
@@ -8,9 +9,15 @@ import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
+import java.util.Map;
 
-/** A controlled Markov chain with listed transitions. */
-public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions)
+/**
+ * A controlled Markov chain with listed transitions.
+ *
+ * @param scope what the names in the scenario's expressions mean
+ */
+@SuppressWarnings("exports") // Only Formiga's own modules read a scope.
+public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions, Scope scope)
     implements FinitePlant {
   /** Rows with more entries than this are faster to search than to scan. */
   private static final int LONG_ROW = 32;
@@ -26,6 +33,16 @@ public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions)
                   + transitions.actions()
                   + " actions",
               "Give one for " + states.size() + " states and " + actions.size() + " actions");
+  }
+
+  /** A chain with no signals. */
+  public MarkovPlant(NamedSpace states, Space actions, Kernel transitions) {
+    this(states, actions, transitions, Scope.of(states, actions, Map.of()));
+  }
+
+  @Override
+  public MarkovPlant withScope(Scope other) {
+    return new MarkovPlant(states, actions, transitions, other);
   }
 
   @Override
