@@ -1,7 +1,7 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.CellSpace;
@@ -189,10 +189,10 @@ public final class SnapshotHistograms {
   }
 
   private double @Nullable [][] target(Axis axis, int v) {
-    MultivariateNormal ideal = ((Ideals.Normal) context.scenario.ideals()).state();
-    if (ideal == null) return null;
+    NormalIdeal ideal = ((Ideals.Normal) context.scenario.ideals()).state();
+    if (ideal == null || Double.isInfinite(ideal.std(v))) return null;
     double[][] target = new double[count][];
-    Arrays.fill(target, normal(axis, ideal.mean().get(v), Math.sqrt(ideal.covariance().get(v, v))));
+    Arrays.fill(target, normal(axis, ideal.mean().get(v), ideal.std(v)));
     return target;
   }
 

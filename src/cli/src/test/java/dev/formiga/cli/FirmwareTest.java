@@ -66,7 +66,8 @@ class FirmwareTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"dosing", "gather", "cart", "names", "tilt", "features", "exponential"})
+  @ValueSource(
+      strings = {"dosing", "gather", "cart", "names", "tilt", "features", "exponential", "circle"})
   void actsAsTheJavaRuntimeDoes(String name) throws Exception {
     Script script = new Script(export(name), 8000, name.hashCode());
     bench.run("gcc", STRICT + "-fsanitize=undefined -fno-sanitize-recover=all replay.c -o replay");
@@ -207,6 +208,19 @@ class FirmwareTest {
             yield controller(table(PLANE, PUSH, 3, 27), safe, new Tilt(27, 4, gains));
           }
           case "features" -> controller(gaussian(), new SafeAction.None(), null);
+          case "circle" -> {
+            Space states =
+                new ProductSpace(
+                    List.of(Axis.periodic("x", -2, 1.5, 9), Axis.periodic("y", 0, 360, 3)));
+            Law law =
+                new GaussianLaw(
+                    states,
+                    PUSH,
+                    List.of("x", "y/100"),
+                    new int[1],
+                    List.of(new double[] {0.3, 0.2, 0, 0.1}));
+            yield controller(law, new SafeAction.Nominal(table(states, PUSH, 1, 27)), null);
+          }
           case "exponential" -> controller(exponential(), new SafeAction.None(), null);
           default -> Synthesizer.synthesize(Scenario.load(Run.example(name))).controller();
         };

@@ -1,6 +1,7 @@
 package dev.formiga.control.model;
 
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalIdeal;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario's {@code ideal} and {@code initial}. */
@@ -33,9 +34,7 @@ public sealed interface Ideals {
    * @param action C; null if there is none
    */
   record Normal(
-      @Nullable MultivariateNormal state,
-      @Nullable MultivariateNormal action,
-      MultivariateNormal initial)
+      @Nullable NormalIdeal state, @Nullable NormalIdeal action, MultivariateNormal initial)
       implements Ideals {}
 
   /** These ideals for a plant with other values for its constants. Only the first state changes. */

@@ -21,6 +21,7 @@ import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.model.objective.Density;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Tracking;
@@ -31,7 +32,6 @@ import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
-import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -438,11 +438,20 @@ public final class Scenario {
 
     /** Sets where a linear plant's next state should be. */
     public Builder idealState(double[] mean, double[][] covariance) {
+      return linearState(
+          at -> NormalIdeal.ofCovariance(mean, covariance, plant.states().dimension(), at));
+    }
+
+    /** Sets where a linear plant's next state should be, by a weight that may be singular. */
+    public Builder idealStatePrecision(double[] mean, double[][] precision) {
+      return linearState(
+          at -> NormalIdeal.ofPrecision(mean, precision, plant.states().dimension(), at));
+    }
+
+    private Builder linearState(Function<Location, NormalIdeal> ideal) {
       Location at = stated.near("ideal").near("state");
       Ideals.Normal linear = linear(at);
-      ideals =
-          new Ideals.Normal(
-              definite(mean, covariance, plant.states(), at), linear.action(), linear.initial());
+      ideals = new Ideals.Normal(ideal.apply(at), linear.action(), linear.initial());
       hasIdealState = true;
       return this;
     }
@@ -471,11 +480,20 @@ public final class Scenario {
 
     /** Sets how a linear plant's agents would rather act. */
     public Builder idealAction(double[] mean, double[][] covariance) {
+      return linearAction(
+          at -> NormalIdeal.ofCovariance(mean, covariance, plant.actions().dimension(), at));
+    }
+
+    /** Sets how a linear plant's agents would rather act, by a weight that may be singular. */
+    public Builder idealActionPrecision(double[] mean, double[][] precision) {
+      return linearAction(
+          at -> NormalIdeal.ofPrecision(mean, precision, plant.actions().dimension(), at));
+    }
+
+    private Builder linearAction(Function<Location, NormalIdeal> ideal) {
       Location at = stated.near("ideal").near("action");
       Ideals.Normal linear = linear(at);
-      ideals =
-          new Ideals.Normal(
-              linear.state(), definite(mean, covariance, plant.actions(), at), linear.initial());
+      ideals = new Ideals.Normal(linear.state(), ideal.apply(at), linear.initial());
       return this;
     }
 
@@ -669,13 +687,6 @@ public final class Scenario {
 
     private static List<String> withTime(List<String> names) {
       return Stream.concat(names.stream(), Stream.of("t")).toList();
-    }
-
-    private static MultivariateNormal definite(
-        double[] mean, double[][] covariance, Space space, Location at) {
-      MultivariateNormal normal = MultivariateNormal.of(mean, covariance, space.dimension(), at);
-      MultivariateNormal.requireDefinite(normal.covariance(), at.near("covariance"));
-      return normal;
     }
   }
 }

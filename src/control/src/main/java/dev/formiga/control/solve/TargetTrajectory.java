@@ -3,7 +3,7 @@ package dev.formiga.control.solve;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.NamedSpace;
@@ -16,6 +16,7 @@ public final class TargetTrajectory {
   private final Space states;
   private final Schedule schedule;
   private final @Nullable Distribution listed;
+  private final @Nullable NormalIdeal normal;
   private final @Nullable PerStep<StepTarget> targets;
 
   /**
@@ -34,19 +35,21 @@ public final class TargetTrajectory {
         scenario.ideals() instanceof Ideals.Finite finite && !finite.conditional()
             ? finite.state()
             : null;
-    MultivariateNormal normal =
+    NormalIdeal linearIdeal =
         scenario.ideals() instanceof Ideals.Normal linear ? linear.state() : null;
     states = space;
     schedule = scenario.schedule();
     listed = ideal;
+    normal = linearIdeal;
     if (ideal != null) {
       targets = new PerStep<>(ideal.uses("t"), t -> target(space, ideal, t));
     } else {
       targets =
-          normal == null
+          linearIdeal == null
               ? null
               : new PerStep<>(
-                  false, t -> new StepTarget(new double[0], normal.mean().getDDRM().getData()));
+                  false,
+                  t -> new StepTarget(new double[0], linearIdeal.mean().getDDRM().getData()));
     }
   }
 
@@ -57,6 +60,7 @@ public final class TargetTrajectory {
 
   /** Whether the ideal says anything of a variable. */
   public boolean concern(int variable) {
+    if (normal != null) return normal.concerns(variable);
     if (listed == null || states instanceof NamedSpace) return exist();
     return listed.concerns(variable);
   }

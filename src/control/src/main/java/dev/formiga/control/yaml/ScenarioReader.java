@@ -163,9 +163,12 @@ final class ScenarioReader {
     Optional<Node> initial = root.find("initial");
     if (written.isPresent()) builder.idealStateIsPlant();
     if (!(plant instanceof FinitePlant)) {
-      state.ifPresent(node -> normal(node, plant.states(), builder::idealState));
-      action.ifPresent(node -> normal(node, plant.actions(), builder::idealAction));
-      initial.ifPresent(node -> normal(node, plant.states(), builder::initial));
+      state.ifPresent(
+          node -> ideal(node, plant.states(), builder::idealState, builder::idealStatePrecision));
+      action.ifPresent(
+          node ->
+              ideal(node, plant.actions(), builder::idealAction, builder::idealActionPrecision));
+      initial.ifPresent(node -> normal(node, "covariance", plant.states(), builder::initial));
       return;
     }
     ErrorCollector problems = new ErrorCollector();
@@ -176,12 +179,23 @@ final class ScenarioReader {
     problems.throwIfAny();
   }
 
-  /** Reads {@code {mean, covariance}} over a space. The mean defaults to 0. */
-  private static void normal(Node node, Space space, BiConsumer<double[], double[][]> part) {
+  /** Reads a linear plant's ideal, which gives either a covariance or a precision. */
+  private static void ideal(
+      Node node,
+      Space space,
+      BiConsumer<double[], double[][]> byCovariance,
+      BiConsumer<double[], double[][]> byPrecision) {
+    String key = node.allow("mean", "covariance", "precision").either("covariance", "precision");
+    normal(node, key, space, key.equals("covariance") ? byCovariance : byPrecision);
+  }
+
+  /** Reads a mean over a space, which defaults to 0, and the matrix under a key. */
+  private static void normal(
+      Node node, String key, Space space, BiConsumer<double[], double[][]> part) {
     int size = space.dimension();
-    node.allow("mean", "covariance");
+    node.allow("mean", key);
     part.accept(
         node.find("mean").map(given -> given.numbers(size)).orElse(new double[size]),
-        node.get("covariance").matrix().values());
+        node.get(key).matrix().values());
   }
 }

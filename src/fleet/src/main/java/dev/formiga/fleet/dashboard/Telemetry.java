@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
@@ -151,16 +152,19 @@ final class Telemetry {
   private List<double[]> window() {
     List<double[]> corners = new ArrayList<>();
     if (scenario == null || !(scenario.ideals() instanceof Ideals.Normal linear)) return corners;
-    for (MultivariateNormal gaussian :
-        List.of(linear.initial(), linear.state() == null ? linear.initial() : linear.state())) {
-      for (int deviations : new int[] {-3, 3}) {
-        corners.add(
-            gaussian
-                .mean()
-                .plus(deviations, gaussian.covariance().diag().elementPower(0.5))
-                .getDDRM()
-                .getData());
+    MultivariateNormal initial = linear.initial();
+    NormalIdeal ideal = linear.state();
+    for (int deviations : new int[] {-3, 3}) {
+      double[] start = new double[initial.mean().getNumRows()];
+      double[] wanted = new double[start.length];
+      for (int v = 0; v < start.length; v++) {
+        start[v] = initial.mean().get(v) + deviations * Math.sqrt(initial.covariance().get(v, v));
+        wanted[v] =
+            ideal == null || Double.isInfinite(ideal.std(v))
+                ? start[v]
+                : ideal.mean().get(v) + deviations * ideal.std(v);
       }
+      corners.addAll(List.of(start, wanted));
     }
     return corners;
   }

@@ -150,6 +150,31 @@ class FrozenSensorTest {
   }
 
   @Test
+  void aHeadingOnTheSeamIsHeldAndItsFrozenCompassIsNoticed() {
+    String boat =
+        """
+        plant:
+          type: equations
+          state: {heading: {range: [-pi, pi], points: 72, periodic: true}}
+          action: {pump: {values: [0, 1]}}
+          next: {heading: {mean: heading + 0.6*pump - 0.3, std: 0.03}}
+        swarm: {agents: 50, coupling: shared}
+        ideal: {state: {normal: {heading: {mean: pi, std: 0.1}}}}
+        horizon: 20
+        then: repeat
+        safe_action: {pump: 0}
+        """;
+    for (String yaml : List.of(boat, boat + "sensor: {heading: {mean: heading, std: 0.1}}")) {
+      Loop loop = new Loop(yaml);
+      loop.plant = (heading, pump) -> heading + 0.6 * pump - 0.3;
+      assertEquals(60, loop.run(60, heading -> Math.IEEEremainder(noisy(heading), 2 * Math.PI)));
+      assertEquals(Math.PI, loop.value, 0.5);
+      loop.run(12, heading -> 2.8);
+      assertEquals(0, loop.run(30, heading -> 2.8));
+    }
+  }
+
+  @Test
   void aNoisySensorThatFreezesOnTheTargetIsNoticedToo() {
     for (String yaml : List.of(TANK, FILTERED)) {
       Loop loop = new Loop(yaml);

@@ -47,7 +47,9 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
 
     List<String> body = new ArrayList<>();
     int clamp = nominal && stored ? 1 : 0;
-    body.add("int32_t member = state ? formiga_locate(state, " + clamp + ") : -1;");
+    body.add("if (!state) return 0;");
+    body.addAll(CCircles.wrap(law.states(), true));
+    body.add("int32_t member = formiga_locate(state, " + clamp + ");");
     body.add("if (member < 0) return 0;");
     body.add("const int32_t *row = " + row + (oneRow ? ";" : " + member * FORMIGA_WIDTH;"));
     // Where no action is allowed, a table spends a draw and a parametric law does not.
@@ -89,7 +91,9 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     int count = law.features().size();
     CExpressions expressions = new CExpressions(c);
     List<String> body = new ArrayList<>();
-    body.add("if (!state || formiga_locate(state, 0) < 0) return 0;");
+    body.add("if (!state) return 0;");
+    body.addAll(CCircles.wrap(law.states(), false));
+    body.add("if (formiga_locate(state, 0) < 0) return 0;");
     body.add("formiga_real phi[] = {" + (count == 0 ? "0" : ""));
     List<String> variables = law.states().variables();
     for (String text : law.features().texts()) {

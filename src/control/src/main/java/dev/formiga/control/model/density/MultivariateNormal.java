@@ -35,6 +35,12 @@ public record MultivariateNormal(SimpleMatrix mean, SimpleMatrix covariance) {
 
   /** Checks a covariance, which may be singular. */
   public static SimpleMatrix covariance(double[][] rows, int size, Location at) {
+    return semidefinite(
+        rows, size, at, "Give a covariance, in which no direction has a negative variance");
+  }
+
+  /** Checks that a matrix is symmetric, and refuses a negative eigenvalue with the given fix. */
+  static SimpleMatrix semidefinite(double[][] rows, int size, Location at, String fix) {
     SimpleMatrix given = new SimpleMatrix(Checks.shape(at, rows, size, size));
     double scale = given.elementMaxAbs();
     if (given.minus(given.transpose()).elementMaxAbs() > 1e-8 * scale) {
@@ -43,9 +49,7 @@ public record MultivariateNormal(SimpleMatrix mean, SimpleMatrix covariance) {
     SimpleMatrix symmetric = symmetric(given);
     SimpleMatrix padded = symmetric.plus(SimpleMatrix.identity(size).scale(1e-12 * scale));
     if (scale > 0 && !MatrixFeatures_DDRM.isPositiveDefinite(padded.getDDRM())) {
-      throw at.error(
-          at.path() + " is not positive semidefinite",
-          "Give a covariance, in which no direction has a negative variance");
+      throw at.error(at.path() + " is not positive semidefinite", fix);
     }
     return symmetric;
   }

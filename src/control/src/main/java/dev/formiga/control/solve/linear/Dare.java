@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.linear;
 
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.Semidefinite;
 import java.util.Comparator;
 import java.util.Optional;
 import org.ejml.data.Complex_F64;
@@ -8,7 +9,8 @@ import org.ejml.data.SingularMatrixException;
 import org.ejml.simple.SimpleMatrix;
 
 /**
- * The stabilising solution of X = AᵀXA − AᵀXB(R + BᵀXB)⁻¹BᵀXA + Q, for positive definite Q and R.
+ * The stabilising solution of X = AᵀXA − AᵀXB(R + BᵀXB)⁻¹BᵀXA + Q, for positive semidefinite Q and
+ * R.
  *
  * @param x the solution
  * @param residual the norm of the equation's error over that of X
@@ -18,13 +20,50 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
   /** Each doubling covers twice the steps of the one before. */
   private static final int MAX_DOUBLINGS = 60;
 
-  private static final int MAX_REFINEMENTS = 8;
+  private static final int MAX_NEWTON_STEPS = 100;
 
-  /** Solves by doubling, then refines by Newton's method. Empty if no gain stabilises (A, B). */
+  /**
+   * Far from the solution, a Newton step may raise the residual. Below this, only rounding does.
+   */
+  private static final double NEAR = 1e-9;
+
+  /** A greater residual than this is no solution. */
+  private static final double MAX_RESIDUAL = 1e-6;
+
+  /**
+   * Solves by doubling, then refines by Newton's method. Doubling needs an R with an inverse, and a
+   * Q that sees every mode which does not decay. Where it fails, it is given positive definite
+   * weights: any stabilising gain leads Newton's method to the solution.
+   *
+   * @return empty if there is no stabilising solution
+   */
   static Optional<Dare> solve(SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
+    Optional<Dare> direct =
+        Semidefinite.of(r).nullity() > 0 ? Optional.empty() : doubling(a, b, q, r);
+    return direct
+        .flatMap(rough -> rough.refine(a, b, q, r, r))
+        .or(
+            () ->
+                doubling(a, b, definite(q), definite(r))
+                    .flatMap(rough -> rough.refine(a, b, q, r, definite(r))));
+  }
+
+  /** Whether some gain K makes A + BK stable. */
+  static boolean isStabilisable(SimpleMatrix a, SimpleMatrix b) {
+    return doubling(
+            a, b, SimpleMatrix.identity(b.getNumRows()), SimpleMatrix.identity(b.getNumCols()))
+        .isPresent();
+  }
+
+  private static SimpleMatrix definite(SimpleMatrix weight) {
+    double size = weight.elementMaxAbs();
+    return weight.plus(size > 0 ? size : 1, SimpleMatrix.identity(weight.getNumRows()));
+  }
+
+  private static Optional<Dare> doubling(
+      SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
     try {
-      return doubling(a, b.mult(r.solve(b.transpose())), q)
-          .flatMap(rough -> rough.refine(a, b, q, r));
+      return doubling(a, b.mult(r.solve(b.transpose())), q);
     } catch (SingularMatrixException overflowed) {
       return Optional.empty();
     }
@@ -48,22 +87,32 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
     return Optional.empty();
   }
 
-  /** Newton's step solves Δ = FᵀΔF + error. The iterate with the least error is kept. */
-  private Optional<Dare> refine(SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
-    Optional<Dare> best = Optional.empty();
+  /**
+   * Newton's step solves Δ = FᵀΔF + error. The iterate with the least error is kept.
+   *
+   * @param firstR the action's weight for which this solution's gain is known to stabilise
+   */
+  private Optional<Dare> refine(
+      SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r, SimpleMatrix firstR) {
+    Dare best = this;
     SimpleMatrix guess = x;
-    for (int i = 0; i < MAX_REFINEMENTS; i++) {
-      Riccati riccati = new Riccati(q.getDDRM(), r.getDDRM(), guess.getDDRM());
+    for (int i = 0; i < MAX_NEWTON_STEPS; i++) {
+      SimpleMatrix weight = i == 0 ? firstR : r;
+      Riccati riccati = new Riccati(q.getDDRM(), weight.getDDRM(), guess.getDDRM());
       if (!riccati.step(a.getDDRM(), b.getDDRM())) break;
-      SimpleMatrix error = SimpleMatrix.wrap(riccati.weight()).minus(guess);
+      SimpleMatrix gain = SimpleMatrix.wrap(riccati.gain());
+      SimpleMatrix error =
+          SimpleMatrix.wrap(riccati.weight())
+              .plus(gain.transpose().mult(r.minus(weight)).mult(gain))
+              .minus(guess);
       Optional<SimpleMatrix> correction = lyapunov(SimpleMatrix.wrap(riccati.closedLoop()), error);
-      double relative = error.normF() / guess.normF();
-      if (correction.isEmpty()
-          || relative >= best.map(Dare::residual).orElse(Double.POSITIVE_INFINITY)) break;
-      best = Optional.of(new Dare(guess, relative, iterations));
+      double relative = error.normF() / Math.max(guess.normF(), Double.MIN_NORMAL);
+      if (correction.isEmpty() || (relative >= best.residual && best.residual < NEAR)) break;
+      if (relative < best.residual && weight.isIdentical(r, 0))
+        best = new Dare(guess, relative, iterations);
       guess = guess.plus(correction.get());
     }
-    return best;
+    return Optional.of(best).filter(found -> found.residual <= MAX_RESIDUAL);
   }
 
   /** Σ (Fᵀ)ᵏ E Fᵏ by doubling. Empty unless Fᵏ → 0, which proves the closed loop stable. */

@@ -1,14 +1,14 @@
 package dev.formiga.control.solve.linear;
 
-import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalIdeal;
+import dev.formiga.control.model.density.Semidefinite;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
@@ -16,8 +16,11 @@ import dev.formiga.control.solve.Solver;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.ejml.data.Complex_F64;
+import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
 
 /**
@@ -29,13 +32,18 @@ import org.ejml.simple.SimpleMatrix;
  * k = H⁻¹(Wu ū − Bᵀg);   R = w·(Wu + BᵀMB/N)⁻¹;   p ← Fᵀg − KᵀWu ū
  * </pre>
  *
- * where K, H and F are {@link Riccati}'s, and N is the number of agents that share the plant.
+ * where K, H and F are {@link Riccati}'s, and N is the number of agents that share the plant. Wx,
+ * Wu and the plant's noise may be singular; the cost then leaves out the logarithms of their
+ * eigenvalues of 0.
  */
 public final class LinearSolver implements Solver {
+  /** An action's weight this small, beside what it could be from B and M, is only rounding. */
+  private static final double ROUNDING = 1e-13;
+
   private final Scenario scenario;
   private final LinearModel plant;
   private final Ideals.Normal ideals;
-  private final MultivariateNormal idealAction;
+  private final NormalIdeal idealAction;
   private final double agents;
   private final SimpleMatrix wx;
   private final SimpleMatrix wu;
@@ -50,7 +58,7 @@ public final class LinearSolver implements Solver {
     this.scenario = scenario;
     plant = new TruePlant(scenario).requireLinearModel();
     ideals = (Ideals.Normal) scenario.ideals();
-    MultivariateNormal action = ideals.action();
+    NormalIdeal action = ideals.action();
     if (action == null) {
       throw scenario
           .location()
@@ -60,25 +68,19 @@ public final class LinearSolver implements Solver {
     idealAction = action;
     agents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
     int n = plant.states().dimension();
-    wu = MultivariateNormal.symmetric(action.covariance().invert()).scale(scenario.effort());
+    wu = action.precision().scale(scenario.effort());
     weightedActionMean = wu.mult(action.mean());
     double constant =
         action.mean().dot(weightedActionMean)
-            + scenario.effort()
-                * (MultivariateNormal.logDet(action.covariance()) - wu.getNumRows());
-    MultivariateNormal state = ideals.state();
-    wx =
-        state == null
-            ? new SimpleMatrix(n, n)
-            : MultivariateNormal.symmetric(state.covariance().invert());
+            + scenario.effort() * (action.logDet() - wu.getNumRows());
+    NormalIdeal state = ideals.state();
+    wx = state == null ? new SimpleMatrix(n, n) : state.precision();
     weightedStateMean = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
     if (state != null) {
-      MultivariateNormal.requireDefinite(
-          plant.noise(), scenario.location().near("plant").near("noise"));
       constant +=
           state.mean().dot(weightedStateMean)
-              + MultivariateNormal.logDet(state.covariance())
-              - MultivariateNormal.logDet(plant.noise())
+              + state.logDet()
+              - Semidefinite.of(plant.noise()).logPseudoDeterminant()
               - n;
     }
     fixedCost = constant;
@@ -86,12 +88,14 @@ public final class LinearSolver implements Solver {
 
   /** The ideal C as a law of one step. */
   public GaussianLaw nominal() {
+    SimpleMatrix covariance =
+        idealAction
+            .covariance()
+            .orElseThrow(() -> LinearRefusals.noNominalLaw(scenario.location()));
     SimpleMatrix noGain = new SimpleMatrix(wu.getNumRows(), wx.getNumRows());
     return law(
         new int[1],
-        List.of(
-            noGain.concatColumns(
-                idealAction.mean(), MultivariateNormal.root(idealAction.covariance()))));
+        List.of(noGain.concatColumns(idealAction.mean(), MultivariateNormal.root(covariance))));
   }
 
   @Override
@@ -107,6 +111,8 @@ public final class LinearSolver implements Solver {
     int[] blockOfStep = new int[horizon];
     List<SimpleMatrix> blocks = new ArrayList<>();
     for (int t = horizon - 1; t >= 0; t--) {
+      if (leavesActionFree(riccati.weight()))
+        throw LinearRefusals.freeAction(scenario.location(), " at step " + t);
       BackwardStep step = step(riccati, slope);
       cost += step.cost();
       slope = step.slope();
@@ -124,25 +130,52 @@ public final class LinearSolver implements Solver {
     return new Solution(law(blockOfStep, blocks), cost);
   }
 
-  /** The slope is the fixed point of p = Fᵀ(p − Wx x̄) − KᵀWu ū. */
+  /**
+   * The law that keeps the plant stable, also in modes that grow unseen by the ideal. Unseen modes
+   * that only drift have no such law that is best, so they are left alone. The slope is the fixed
+   * point of p = Fᵀ(p − Wx x̄) − KᵀWu ū.
+   */
   private Solution stationary() {
+    SimpleMatrix identity = SimpleMatrix.identity(wx.getNumRows());
     SimpleMatrix slope = new SimpleMatrix(wx.getNumRows(), 1);
-    Dare dare =
-        ideals.state() == null
-            ? new Dare(wx, 0, 0)
-            : Dare.solve(plant.a(), plant.b(), wx, wu).orElseThrow(this::unstable);
-    if (ideals.state() != null) {
-      Riccati first = new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM());
-      SimpleMatrix constantTerm = step(first, slope).slope();
-      slope =
-          SimpleMatrix.identity(wx.getNumRows())
-              .minus(SimpleMatrix.wrap(first.closedLoop()).transpose())
-              .solve(constantTerm);
-    }
+    NormalIdeal state = ideals.state();
+    if (state == null) return stationary(new Dare(wx, 0, 0), slope, List.of());
+    UnweighedModes unweighed = UnweighedModes.of(plant.a(), state.weights().factor());
+    Complex_F64 growing = unweighed.growing().orElse(null);
+    Complex_F64 drifting = unweighed.drifting().orElse(null);
+    if (growing != null && drifting != null)
+      throw LinearRefusals.undetectable(scenario.location(), growing, drifting);
+    SimpleMatrix kept = drifting == null ? identity : unweighed.observed();
+    SimpleMatrix a = kept.mult(plant.a()).mult(kept);
+    SimpleMatrix b = kept.mult(plant.b());
+    Dare dare = Dare.solve(a, b, wx, wu).orElseThrow(() -> noSolution(a, b));
+    Riccati first = new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM());
+    SimpleMatrix constantTerm = step(first, slope).slope();
+    SimpleMatrix loop = kept.mult(SimpleMatrix.wrap(first.closedLoop())).mult(kept);
+    return stationary(
+        dare, identity.minus(loop.transpose()).solve(constantTerm), unweighed.notes());
+  }
+
+  private Solution stationary(Dare dare, SimpleMatrix slope, List<String> notes) {
+    if (leavesActionFree(dare.x().getDDRM()))
+      throw LinearRefusals.freeAction(scenario.location(), "");
     BackwardStep step = step(new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM()), slope);
-    return new Solution(law(new int[1], List.of(step.parameters())), step.cost())
+    return new Solution(
+            law(new int[1], List.of(step.parameters())), step.cost(), null, Map.of(), notes)
         .with("residual", dare.residual())
         .with("iterations", dare.iterations());
+  }
+
+  /** Whether H = Wu + BᵀMB is singular, so that some action could grow without bound at no cost. */
+  private boolean leavesActionFree(DMatrixRMaj weight) {
+    if (idealAction.covariance().isPresent()) return false;
+    SimpleMatrix m = SimpleMatrix.wrap(weight);
+    SimpleMatrix h = wu.plus(plant.b().transpose().mult(m).mult(plant.b()));
+    for (int u = 0; u < h.getNumRows(); u++) {
+      double reach = wu.get(u, u) + m.elementMaxAbs() * Math.pow(plant.b().getColumn(u).normF(), 2);
+      h.set(u, u, h.get(u, u) - ROUNDING * reach);
+    }
+    return !MatrixFeatures_DDRM.isPositiveDefinite(h.getDDRM());
   }
 
   private BackwardStep step(Riccati riccati, SimpleMatrix slope) {
@@ -183,19 +216,16 @@ public final class LinearSolver implements Solver {
   }
 
   private RuntimeException unstable() {
-    Location node = scenario.location().near("plant");
-    Complex_F64 mode = Dare.stuckMode(plant.a(), plant.b()).orElse(null);
-    if (mode == null)
-      return new NotConvergedException(
-          node.place(),
-          "the Riccati equation has not converged",
-          "Rescale the variables to similar sizes");
-    String value =
-        Numbers.show(mode.real)
-            + (mode.isReal() ? "" : " ± " + Numbers.show(Math.abs(mode.imaginary)) + "i");
-    return node.error(
-        "the plant cannot be stabilised: no action moves A's mode with eigenvalue " + value,
-        "Give B a column that reaches that mode, or use a short finite horizon");
+    return noSolution(plant.a(), plant.b());
+  }
+
+  private RuntimeException noSolution(SimpleMatrix a, SimpleMatrix b) {
+    Location at = scenario.location();
+    Complex_F64 stuck = Dare.isStabilisable(a, b) ? null : Dare.stuckMode(a, b).orElse(null);
+    if (stuck != null) return LinearRefusals.unstabilisable(at, stuck);
+    return idealAction.covariance().isEmpty()
+        ? LinearRefusals.freeAction(at, "")
+        : LinearRefusals.notConverged(at);
   }
 
   /** Whether two steps differ only by rounding, entry by entry. */

@@ -4,6 +4,8 @@ import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.NormalDensity;
+import dev.formiga.control.model.density.NormalIdeal;
+import dev.formiga.control.model.density.Semidefinite;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -13,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one step of a linear plant is charged, on a single path or in expectation: ln(s/S) +
- * w·ln(c/C), in densities. It serves one thread.
+ * w·ln(c/C), in densities. Where a matrix is singular, the infinite constants are left out as in
+ * {@link LinearSolver}. It serves one thread.
  */
 public final class LinearStageCost {
   private final LinearModel plant;
@@ -21,9 +24,9 @@ public final class LinearStageCost {
   private final GaussianLaw.GaussianSampler sampler;
   private final double effort;
   private final Ideals.Normal ideals;
-  private final NormalDensity noise;
-  private final @Nullable NormalDensity idealState;
-  private final @Nullable NormalDensity idealAction;
+  private final Semidefinite noise;
+  private final double noiseLogDet;
+  private final double[] error;
   private final NormalDensity spread;
   private int spreadStep = -1;
 
@@ -33,20 +36,11 @@ public final class LinearStageCost {
     sampler = law.sampler();
     effort = scenario.effort();
     ideals = (Ideals.Normal) scenario.ideals();
-    idealState = densityOf(ideals.state());
-    idealAction = densityOf(ideals.action());
-    if (idealState != null)
-      MultivariateNormal.requireDefinite(
-          plant.noise(), scenario.location().near("plant").near("noise"));
-    noise = new NormalDensity(new double[plant.states().dimension()], plant.noise());
+    noise = Semidefinite.of(plant.noise());
+    noiseLogDet = noise.logPseudoDeterminant();
+    error = new double[plant.states().dimension()];
     int m = plant.actions().dimension();
     spread = new NormalDensity(new double[m], SimpleMatrix.identity(m));
-  }
-
-  private static @Nullable NormalDensity densityOf(@Nullable MultivariateNormal normal) {
-    return normal == null
-        ? null
-        : new NormalDensity(normal.mean().getDDRM().data, normal.covariance());
   }
 
   /** ln c of an action that the law drew. A law with no spread makes it +∞. */
@@ -62,16 +56,18 @@ public final class LinearStageCost {
 
   /** w·ln(c/C) for an action. */
   public double effort(double[] action, double logProbability) {
-    return idealAction == null
-        ? 0
-        : effort * (logProbability - idealAction.logUpToConstant(action));
+    NormalIdeal ideal = ideals.action();
+    return ideal == null ? 0 : effort * (logProbability - ideal.logUpToConstant(action));
   }
 
-  /** ln(s/S) for a move. */
+  /** ln(s/S) for a move. A direction with no noise is charged the mean of a squared normal, 1. */
   public double move(double[] state, double[] action, double[] next) {
-    if (idealState == null) return 0;
-    plant.nextMean(state, action, noise.mean());
-    return noise.logUpToConstant(next) - idealState.logUpToConstant(next);
+    NormalIdeal ideal = ideals.state();
+    if (ideal == null) return 0;
+    plant.nextMean(state, action, error);
+    for (int v = 0; v < error.length; v++) error[v] = next[v] - error[v];
+    return -(noise.squaredDistance(error) + noise.nullity() + noiseLogDet) / 2
+        - ideal.logUpToConstant(next);
   }
 
   /**
@@ -80,18 +76,17 @@ public final class LinearStageCost {
    */
   public double expected(
       MultivariateNormal action, SimpleMatrix covariance, MultivariateNormal next) {
-    return divergence(next, plant.noise(), ideals.state())
-        + effort * divergence(action, covariance, ideals.action());
+    return divergence(next, noiseLogDet, ideals.state())
+        + effort * divergence(action, MultivariateNormal.logDet(covariance), ideals.action());
   }
 
-  /** E[ln p − ln ideal], for a variable with this marginal whose draw p has this covariance. */
+  /** E[ln p − ln ideal], for a variable with this marginal whose draw p has this ln det. */
   private static double divergence(
-      MultivariateNormal marginal, SimpleMatrix covariance, @Nullable MultivariateNormal ideal) {
+      MultivariateNormal marginal, double logDet, @Nullable NormalIdeal ideal) {
     if (ideal == null) return 0;
     SimpleMatrix gap = marginal.mean().minus(ideal.mean());
     SimpleMatrix moments = marginal.covariance().plus(gap.mult(gap.transpose()));
-    return (ideal.covariance().solve(moments).trace() - gap.getNumRows()) / 2
-        + (MultivariateNormal.logDet(ideal.covariance()) - MultivariateNormal.logDet(covariance))
-            / 2;
+    return (ideal.precision().mult(moments).trace() - gap.getNumRows() + ideal.logDet() - logDet)
+        / 2;
   }
 }
