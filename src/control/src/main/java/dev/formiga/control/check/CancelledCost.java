@@ -30,6 +30,9 @@ final class CancelledCost {
   /** A cancelled part below this share of the terms' size is taken for rounding on the grid. */
   private static final double NEGLIGIBLE = 0.05;
 
+  private static final String FIX =
+      "Move it to the scenario's own cost, at the top level, which is never normalised";
+
   private final Scenario scenario;
   private final Distribution ideal;
   private final List<String> own;
@@ -82,7 +85,7 @@ final class CancelledCost {
             + " is the same for every "
             + member()
             + ", so normalising the ideal cancels it. "
-            + fix()
+            + FIX
             + ".");
   }
 
@@ -131,7 +134,7 @@ final class CancelledCost {
             + " of a price or reward in its cost: the ideal sums to 1 for each value of "
             + Names.list(steered)
             + ", so the law gains nothing by going where the cost is low, and may avoid a reward. "
-            + fix()
+            + FIX
             + ". If the cost only sets the odds between one "
             + member()
             + " and another, write it so that the cheapest always costs 0.");
@@ -175,13 +178,5 @@ final class CancelledCost {
 
   private String member() {
     return ideal.location().path().equals("ideal.action") ? "action" : "next state";
-  }
-
-  private String fix() {
-    String onAction = "a price on the action in ideal.action.cost, naming only the action and t";
-    if (scenario.objective().isPresent()) return "Beside an objective, put " + onAction;
-    return "Put a price on the state in ideal.state.cost, naming only the state and t, and "
-        + onAction
-        + ". To price an event that involves both, give the plant a state that records it";
   }
 }

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds a {@code mixture} whose parts do not get the shares that their weights suggest. A part is
- * not normalised, so its share is in proportion to its weight times its mass, which is its sum over
+ * Finds a {@code mixture} whose parts do not get the shares that their weights suggest. A part with a
+ * {@code weight} is not normalised, so its share is in proportion to its weight times its mass, which is its sum over
  * the members.
  */
 final class MixtureShares {
@@ -66,7 +66,7 @@ final class MixtureShares {
   }
 
   private Optional<String> warning() {
-    if (parts.size() < 2) return Optional.empty();
+    if (parts.size() < 2 || parts.stream().allMatch(Distribution.MixturePart::isShare)) return Optional.empty();
     long budget = MAX_POINTS / whole.space().size() / parts.size();
     int[] steps = givens.steps(Math.min(MAX_STEPS, budget));
     long[] points = givens.points(budget / steps.length);
@@ -129,11 +129,7 @@ final class MixtureShares {
     }
     String fix =
         Arrays.stream(logMasses).allMatch(Double::isFinite)
-            ? "To make each weight a share"
-                + where
-                + ", normalise the parts: add "
-                + list(logMasses, 1, "", 4)
-                + " to their cost keys, in that order"
+            ? "To give each part what it states, write share in place of weight"
             : "A part has no weight on any allowed member: correct it, or remove it";
     return mixture.place()
         + ": the parts of "

@@ -1,5 +1,7 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.dynamics.InitialStateSampler;
+import org.jspecify.annotations.Nullable;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
@@ -37,6 +39,7 @@ public final class Distribution {
   private final Map<String, NormalFormula> normals;
   private final List<MixturePart> parts;
   private final Optional<Formula> cost;
+  private final Optional<Sample> sample;
   private final LogFactor[] factors;
   private final Set<String> names = new HashSet<>();
 
@@ -45,11 +48,45 @@ public final class Distribution {
     double at(int index, double[] slots);
   }
 
-  /** One part of a mixture. Its weights are not normalised before they are mixed. */
-  public record MixturePart(double weight, Distribution distribution) {
+  /** One part of a mixture. */
+  public static final class MixturePart {
+    private final double weight;
+    private final Distribution distribution;
+
+    /** What normalises the part before it is mixed, or null if it is mixed as it is. */
+    private final @Nullable LogMass logMass;
+
+    private MixturePart(double weight, boolean isShare, Distribution distribution) {
+      this.weight = weight;
+      this.distribution = distribution;
+      logMass = isShare ? new LogMass(distribution) : null;
+      if (logMass != null
+          && logMass.isConstant()
+          && logMass.at(new double[distribution.slots.size()]) == Double.NEGATIVE_INFINITY)
+        throw distribution.empty();
+    }
+
+    /** What the part is multiplied by. */
+    public double weight() {
+      return weight;
+    }
+
+    /** Whether the part is normalised first, so that its weight is its share. */
+    public boolean isShare() {
+      return logMass != null;
+    }
+
+    /** The part itself. */
+    public Distribution distribution() {
+      return distribution;
+    }
+
     /** The part's own log weight at a point, which need not be finite. */
     public double logWeight(int index, double[] slots) {
-      return distribution.logProduct(index, slots);
+      double log = distribution.logProduct(index, slots);
+      if (logMass == null || log == Double.NEGATIVE_INFINITY) return log;
+      double mass = logMass.at(slots);
+      return mass == Double.NEGATIVE_INFINITY ? mass : log - mass;
     }
   }
 
@@ -64,6 +101,7 @@ public final class Distribution {
     normals = new LinkedHashMap<>(builder.normals);
     parts = List.copyOf(builder.parts);
     cost = builder.cost;
+    sample = builder.sample;
     Function<Formula, Expression> bind =
         formula -> {
           Expression bound = formula.bind(slots, builder.scope);
@@ -104,8 +142,9 @@ public final class Distribution {
     builder.logTables.addAll(logTables);
     normals.forEach(builder::normal);
     for (MixturePart part : parts)
-      builder.parts.add(new MixturePart(part.weight, part.distribution.withScope(scope)));
+      builder.parts.add(new MixturePart(part.weight, part.isShare(), part.distribution.withScope(scope)));
     builder.cost = cost;
+    builder.sample = sample;
     return new Distribution(builder);
   }
 
@@ -172,6 +211,15 @@ public final class Distribution {
             && normals.values().stream()
                 .noneMatch(law -> slots.stream().anyMatch(slot -> law.uses(slot, scope)));
     return plain ? Collections.unmodifiableMap(normals) : Map.of();
+  }
+
+  /**
+   * Draws the very points of its table, if it is nothing but a table of points.
+   *
+   * @param discrete for each variable, whether it only ever holds the values of its grid
+   */
+  public Optional<InitialStateSampler> exactSampler(boolean[] discrete) {
+    return sample.filter(only -> factors.length == 1).map(only -> only.sampler(discrete));
   }
 
   /** The space whose members it weighs. */
@@ -277,6 +325,7 @@ public final class Distribution {
     private final List<MixturePart> parts = new ArrayList<>();
     private Optional<Formula> forbid = Optional.empty();
     private Optional<Formula> cost = Optional.empty();
+    private Optional<Sample> sample = Optional.empty();
 
     private Builder(Location location, Space space, List<String> slots, Scope scope) {
       this.location = location;
@@ -311,6 +360,39 @@ public final class Distribution {
       return weights(weights);
     }
 
+    /**
+     * Multiplies by shares that are each spread evenly over a zone, a named point or a named value.
+     *
+     * @param others the total for all other points
+     */
+    public Builder shares(Map<String, Double> byName, double others) {
+      return weights(
+          new Shares(space, scope)
+              .weights(byName, weight(location.near("others"), others), location.near("shares")));
+    }
+
+    /**
+     * Multiplies by the spread of some weighted points. One that lies between the points of a range
+     * is split linearly between them.
+     */
+    public Builder sample(List<double[]> points, double[] weights) {
+      Location at = location.near("file");
+      Checks.count(at, weights.length, points.size());
+      for (int i = 0; i < weights.length; i++) {
+        weight(at, weights[i]);
+        Checks.count(at, points.get(i).length, space.dimension());
+        Optional<String> problem = problemWith(points.get(i));
+        if (problem.isPresent()) throw at.error(problem.get(), "Correct that point");
+      }
+      sample = Optional.of(new Sample(space, points, weights));
+      return weights(sample.get().spread());
+    }
+
+    /** Why {@link #sample} would refuse a point, if it would. */
+    public Optional<String> problemWith(double[] point) {
+      return Sample.problem(space, point);
+    }
+
     /** Sets a variable's normal density. */
     public Builder normal(String variable, double mean, double std) {
       return normal(variable, Double.toString(mean), Double.toString(std));
@@ -334,12 +416,21 @@ public final class Distribution {
       return this;
     }
 
-    /** Adds a part to the distribution's mixture. */
+    /** Adds a part to the distribution's mixture. It is not normalised before it is weighted. */
     public Builder part(double weight, Consumer<Builder> factors) {
+      return part(weight, false, factors);
+    }
+
+    /** Adds a part to the distribution's mixture, which is normalised and then gets its share. */
+    public Builder share(double share, Consumer<Builder> factors) {
+      return part(share, true, factors);
+    }
+
+    private Builder part(double weight, boolean isShare, Consumer<Builder> factors) {
       Location at = location.near("mixture").item(parts.size());
       Builder part = new Builder(at, space, slots, scope);
       factors.accept(part);
-      parts.add(new MixturePart(weight(at.near("weight"), weight), new Distribution(part)));
+      parts.add(new MixturePart(weight(at.near(isShare ? "share" : "weight"), weight), isShare, new Distribution(part)));
       return this;
     }
 

@@ -1,5 +1,8 @@
 package dev.formiga.control.sampling;
 
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Ideals;
+import java.util.Optional;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.Family;
@@ -55,7 +58,11 @@ public final class TruePlant {
 
   /** Builds a sampler of the first state, which may take as long as a pass over the states. */
   public InitialStateSampler start() {
-    return plant.start(scenario.ideals(), () -> new FiniteMdp(scenario).initial(), conditions);
+    Distribution initial =
+        scenario.ideals() instanceof Ideals.Finite ideals && !plant.hasExactKernel() ? ideals.initial() : null;
+    return Optional.ofNullable(initial)
+        .flatMap(given -> given.exactSampler(discreteVariables()))
+        .orElseGet(() -> plant.start(scenario.ideals(), () -> new FiniteMdp(scenario).initial(), conditions));
   }
 
   /** For each state variable, whether it only ever holds the values of its grid. */

@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import java.util.stream.Stream;
 import dev.formiga.control.model.Distribution;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.function.Consumer;
 /** Reads the forms of a distribution over a finite space. */
 final class DistributionReader {
   private static final List<String> FORMS =
-      List.of("weights", "picture", "others", "normal", "mixture", "cost", "forbid");
+      List.of("weights", "shares", "picture", "file", "others", "normal", "mixture", "cost", "forbid");
 
   private DistributionReader() {}
 
@@ -24,17 +25,19 @@ final class DistributionReader {
   private static void product(Node node, Distribution.Builder builder) {
     double others =
         node.find("others").map(given -> given.number(0, Double.POSITIVE_INFINITY)).orElse(0.0);
-    if (node.has("others") && !node.has("weights") && !node.has("picture")) {
+    if (node.has("others") && Stream.of("weights", "shares", "picture").noneMatch(node::has)) {
       throw node.get("others")
           .error(
               "\"others\" has nothing to complete in " + node.path(),
-              "Add weights or a picture, or remove it");
+              "Add weights, shares or a picture, or remove it");
     }
     KeyReader keys = new KeyReader(node);
     keys.read("forbid", form -> builder.forbid(form.text()));
     keys.read("weights", form -> builder.weights(form.numbersByKey(), others));
     keys.read(
         "picture", form -> builder.weights(PictureReader.read(form, builder.space(), others)));
+    keys.read("shares", form -> builder.shares(form.numbersByKey(), others));
+    keys.read("file", form -> SampleReader.read(form, builder));
     keys.read("normal", form -> normals(form, builder));
     keys.read("mixture", form -> mixture(form, builder));
     keys.read("cost", form -> builder.cost(form.text()));
@@ -52,10 +55,13 @@ final class DistributionReader {
 
   private static void mixture(Node node, Distribution.Builder builder) {
     List<String> keys = new ArrayList<>(FORMS);
-    keys.add("weight");
+    keys.addAll(List.of("weight", "share"));
     // A sum of no parts gives no weight to anything.
     if (node.items().isEmpty()) builder.weights(new double[builder.space().size()]);
-    for (Node item : node.items())
-      builder.part(item.allow(keys).get("weight").number(), part -> product(item, part));
+    for (Node item : node.items()) {
+      String key = item.allow(keys).either("weight", "share");
+      if (key.equals("share")) builder.share(item.get(key).number(), part -> product(item, part));
+      else builder.part(item.get(key).number(), part -> product(item, part));
+    }
   }
 }

@@ -35,6 +35,7 @@ final class Node implements Location {
   private final @Nullable String text;
   private final @Nullable List<Node> items;
   private final @Nullable Map<String, Node> entries;
+  private @Nullable Object contents;
 
   Node(
       Path file,
@@ -153,6 +154,16 @@ final class Node implements Location {
     throw error(
         path() + " names " + Names.quote(text()) + ", and there is no such file",
         "Give its path from this file's folder");
+  }
+
+  /** Keeps what was read from the file that it names, in a form that {@link StoredTree} takes. */
+  void setContents(Object read) {
+    contents = read;
+  }
+
+  /** What a controller's model holds in place of the file that it names, if a reader has said. */
+  @Nullable Object contents() {
+    return contents;
   }
 
   /** The list's items. */

@@ -89,7 +89,7 @@ class NormalisationWarningsTest {
         "weights of 60%, 40% give them shares of 27.3%, 72.7%");
     assertWarns(
         FIELD + "ideal: {state: uniform}\ninitial: " + plain,
-        "add 0.6931, 2.079 to their cost keys");
+        "write share in place of weight");
     String mended =
         FIELD
             + "ideal: {state: uniform}\ninitial: "

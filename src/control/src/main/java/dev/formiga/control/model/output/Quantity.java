@@ -31,7 +31,7 @@ public final class Quantity implements Cost {
     slots.addAll(varied);
     slots.add("t");
     Expression bound = formula.bind(slots, plant.scope());
-    Set<String> names = bound.names();
+    Set<String> names = formula.names(plant.scope());
     int columns = slots.size() - 1;
     variedConstants = varied.size();
     columnCount = columns;
