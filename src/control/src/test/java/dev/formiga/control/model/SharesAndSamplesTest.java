@@ -89,7 +89,7 @@ class SharesAndSamplesTest {
             "Survey\nMode;note;Temp;Weight\nidle;a;0,25;3\n\nHEATING;b;2;1\nidle;c;1;0\n");
     assertArrayEquals(new double[] {0.5625, 0, 0.1875, 0, 0, 0.25}, initial(scenario), 1e-12);
     Points points = new Points(2, 1000);
-    new TruePlant(scenario).start().draw(points, new Noise(1));
+    new TruePlant(scenario).start().draw(points, new Noise(1, 0));
     for (int i = 0; i < points.count(); i++)
       assertEquals(points.state[1][i] == 0 ? 0.25 : 2, points.state[0][i]);
     // The heating share is Binomial(1000, 0.25)/1000, whose standard deviation is 0.0137.
