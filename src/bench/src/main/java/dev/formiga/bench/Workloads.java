@@ -28,6 +28,13 @@ import java.util.List;
 final class Workloads {
   private static final String WAVY = "ideal: {state: {cost: sin(state/7)}}\n";
   private static final String CORNER = "ideal: {state: {cost: 0.03*(row + col)}}\n";
+  private static final String PRICED =
+      """
+      cost: (2 + sin(t/5))*(action != stay)
+      final_cost: row + col
+      forbid: action == north and t == 7
+      outputs: {moving: action != stay, near: row + col < 20}
+      """;
   private static final String TANK =
       """
       plant: {type: equations, state: {x: {range: [-3, 3], points: %d}}, action: {u: %s}, next: {x: {mean: 0.9*x + 0.2*sin(x) + 0.4*u, std: 0.15}}}
@@ -100,6 +107,7 @@ final class Workloads {
 
   private void designs(String floor, String linear) throws IOException {
     String steps = "horizon: 50\n";
+    design("costs that change", "3,600 cells", floor + PRICED + steps);
     design("markov, CSV", "20,000 states", inputs.sparse(20_000 * scale) + WAVY + steps);
     design(
         "markov, .npy",
@@ -178,6 +186,9 @@ final class Workloads {
   private void simulations(String floor) throws IOException {
     simulate("agents", "200,000 agents", floor + agents(200_000), Plan.Engine.AGENTS, false);
     simulate("counts", "200,000 agents", floor + agents(200_000), Plan.Engine.COUNTS, false);
+    String priced = floor + agents(200_000) + PRICED;
+    simulate("agents, with costs and outputs", "200,000 agents", priced, Plan.Engine.AGENTS, false);
+    simulate("counts, with costs and outputs", "200,000 agents", priced, Plan.Engine.COUNTS, false);
     simulate(
         "with faults",
         "10,000 agents",

@@ -79,11 +79,8 @@ class NormalisationWarningsTest {
 
   @Test
   void aMixtureOfUnequalPartsGetsItsTrueSharesAndAFixThatWorks() {
-    // Two cells at 0.6 and eight at 0.4 hold 1.2 and 3.2 of 4.4. The masses' logarithms are ln 2
-    // and ln 8.
-    String mixture =
-        "{mixture: [{weight: 0.6, forbid: col > 1%s}, {weight: 0.4, forbid: col < 2%s}]}";
-    String plain = mixture.formatted("", "");
+    // Two cells at 0.6 and eight at 0.4 hold 1.2 and 3.2 of 4.4.
+    String plain = "{mixture: [{weight: 0.6, forbid: col > 1}, {weight: 0.4, forbid: col < 2}]}";
     assertWarns(
         FIELD + "ideal: {state: " + plain + "}",
         "weights of 60%, 40% give them shares of 27.3%, 72.7%");
@@ -93,10 +90,10 @@ class NormalisationWarningsTest {
     String mended =
         FIELD
             + "ideal: {state: uniform}\ninitial: "
-            + mixture.formatted(", cost: 0.6931", ", cost: 2.079");
+            + plain.replace("weight", "share");
     assertEquals(List.of(), warnings(mended));
     double[] start = new FiniteMdp(Scenario.parse(mended)).initial();
-    assertEquals(0.6, start[0] + start[1], 1e-3); // The advice has four digits.
+    assertEquals(0.6, start[0] + start[1], 1e-12);
   }
 
   @Test
