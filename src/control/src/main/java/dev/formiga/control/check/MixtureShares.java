@@ -15,9 +15,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds a {@code mixture} whose parts do not get the shares that their weights suggest. A part with a
- * {@code weight} is not normalised, so its share is in proportion to its weight times its mass, which is its sum over
- * the members.
+ * Finds a {@code mixture} whose parts do not get the shares that their weights suggest. A part with
+ * a {@code weight} is not normalised, so its share is in proportion to its weight times its mass,
+ * which is its sum over the members.
  */
 final class MixtureShares {
   /** Where the parts depend on given variables, about this many members are weighed in all. */
@@ -66,7 +66,8 @@ final class MixtureShares {
   }
 
   private Optional<String> warning() {
-    if (parts.size() < 2 || parts.stream().allMatch(Distribution.MixturePart::isShare)) return Optional.empty();
+    if (parts.size() < 2 || parts.stream().allMatch(Distribution.MixturePart::isShare))
+      return Optional.empty();
     long budget = MAX_POINTS / whole.space().size() / parts.size();
     int[] steps = givens.steps(Math.min(MAX_STEPS, budget));
     long[] points = givens.points(budget / steps.length);

@@ -1,7 +1,6 @@
 package dev.formiga.control.model;
 
 import dev.formiga.control.dynamics.InitialStateSampler;
-import org.jspecify.annotations.Nullable;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A distribution over a finite space, which may depend on some <i>given</i> variables such as t.
@@ -142,7 +142,8 @@ public final class Distribution {
     builder.logTables.addAll(logTables);
     normals.forEach(builder::normal);
     for (MixturePart part : parts)
-      builder.parts.add(new MixturePart(part.weight, part.isShare(), part.distribution.withScope(scope)));
+      builder.parts.add(
+          new MixturePart(part.weight, part.isShare(), part.distribution.withScope(scope)));
     builder.cost = cost;
     builder.sample = sample;
     return new Distribution(builder);
@@ -430,7 +431,11 @@ public final class Distribution {
       Location at = location.near("mixture").item(parts.size());
       Builder part = new Builder(at, space, slots, scope);
       factors.accept(part);
-      parts.add(new MixturePart(weight(at.near(isShare ? "share" : "weight"), weight), isShare, new Distribution(part)));
+      parts.add(
+          new MixturePart(
+              weight(at.near(isShare ? "share" : "weight"), weight),
+              isShare,
+              new Distribution(part)));
       return this;
     }
 

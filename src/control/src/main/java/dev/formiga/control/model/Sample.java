@@ -83,7 +83,9 @@ final class Sample {
     double offset = axis.isRange() ? space.difference(v, value, nearest) / axis.spacing() : 0;
     return Math.abs(offset) > ROUNDING
         ? new Neighbours(
-            nearest, space.wrap(v, nearest + Math.signum(offset) * axis.spacing()), Math.abs(offset))
+            nearest,
+            space.wrap(v, nearest + Math.signum(offset) * axis.spacing()),
+            Math.abs(offset))
         : new Neighbours(nearest, nearest, 0);
   }
 

@@ -1,6 +1,5 @@
 package dev.formiga.control.model;
 
-import java.util.stream.IntStream;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
@@ -10,11 +9,10 @@ import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Spreads a share evenly over each named group of a space's members. */
 final class Shares {

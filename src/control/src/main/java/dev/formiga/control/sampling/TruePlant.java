@@ -1,11 +1,10 @@
 package dev.formiga.control.sampling;
 
-import dev.formiga.control.model.Distribution;
-import dev.formiga.control.model.Ideals;
-import java.util.Optional;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
+import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.Plant;
@@ -16,6 +15,7 @@ import dev.formiga.runtime.space.Space;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A scenario's plant as it really moves, under the conditions in which the scenario runs it. */
 public final class TruePlant {
@@ -59,10 +59,15 @@ public final class TruePlant {
   /** Builds a sampler of the first state, which may take as long as a pass over the states. */
   public InitialStateSampler start() {
     Distribution initial =
-        scenario.ideals() instanceof Ideals.Finite ideals && !plant.hasExactKernel() ? ideals.initial() : null;
+        scenario.ideals() instanceof Ideals.Finite ideals && !plant.hasExactKernel()
+            ? ideals.initial()
+            : null;
     return Optional.ofNullable(initial)
         .flatMap(given -> given.exactSampler(discreteVariables()))
-        .orElseGet(() -> plant.start(scenario.ideals(), () -> new FiniteMdp(scenario).initial(), conditions));
+        .orElseGet(
+            () ->
+                plant.start(
+                    scenario.ideals(), () -> new FiniteMdp(scenario).initial(), conditions));
   }
 
   /** For each state variable, whether it only ever holds the values of its grid. */

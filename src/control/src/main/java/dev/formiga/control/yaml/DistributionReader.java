@@ -1,15 +1,16 @@
 package dev.formiga.control.yaml;
 
-import java.util.stream.Stream;
 import dev.formiga.control.model.Distribution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Reads the forms of a distribution over a finite space. */
 final class DistributionReader {
   private static final List<String> FORMS =
-      List.of("weights", "shares", "picture", "file", "others", "normal", "mixture", "cost", "forbid");
+      List.of(
+          "weights", "shares", "picture", "file", "others", "normal", "mixture", "cost", "forbid");
 
   private DistributionReader() {}
 

@@ -112,7 +112,7 @@ final class ResolvedScenario {
   }
 
   private Object value(Node node) {
-    Object known = resolved.get(node);
+    Object known = resolved.getOrDefault(node, node.contents());
     if (known != null) return known;
     if (node.isMap()) return entries(node, new TreeMap<>());
     if (node.isText()) return scalar(node.text());

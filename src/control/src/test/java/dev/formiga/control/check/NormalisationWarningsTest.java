@@ -85,12 +85,8 @@ class NormalisationWarningsTest {
         FIELD + "ideal: {state: " + plain + "}",
         "weights of 60%, 40% give them shares of 27.3%, 72.7%");
     assertWarns(
-        FIELD + "ideal: {state: uniform}\ninitial: " + plain,
-        "write share in place of weight");
-    String mended =
-        FIELD
-            + "ideal: {state: uniform}\ninitial: "
-            + plain.replace("weight", "share");
+        FIELD + "ideal: {state: uniform}\ninitial: " + plain, "write share in place of weight");
+    String mended = FIELD + "ideal: {state: uniform}\ninitial: " + plain.replace("weight", "share");
     assertEquals(List.of(), warnings(mended));
     double[] start = new FiniteMdp(Scenario.parse(mended)).initial();
     assertEquals(0.6, start[0] + start[1], 1e-12);
