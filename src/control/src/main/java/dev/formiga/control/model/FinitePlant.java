@@ -3,11 +3,20 @@ package dev.formiga.control.model;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.model.kernel.Kernel;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** A plant whose design model has finitely many states and actions. */
 public interface FinitePlant extends Plant {
   /** The design model of the move from step {@code t} to the next. Building it may take time. */
   Kernel kernel(int t);
+
+  /**
+   * The same as {@link #kernel}, for a caller that needs many steps. The kernels that it gives may
+   * share the parts that do not change with time.
+   */
+  default IntFunction<Kernel> kernels() {
+    return this::kernel;
+  }
 
   /** Whether the kernel depends on the step. */
   default boolean changesWithTime() {

@@ -8,10 +8,11 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.model.plants.equations.NextValue;
+import dev.formiga.control.model.plants.equations.RandomVariable;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -19,8 +20,8 @@ import java.util.Map;
 final class EquationsReader {
   private EquationsReader() {}
 
-  static EquationsPlant read(Node node, List<Signal> signals) {
-    node.allow("type", "constants", "let", "state", "action", "next");
+  static EquationsPlant read(Node node, List<Signal> signals, double period) {
+    node.allow("type", "constants", "let", "state", "action", "random", "next");
     Map<String, Node> stateSpecs = node.get("state").entries();
     Map<String, Node> actionSpecs = node.find("action").map(Node::entries).orElse(Map.of());
     if (stateSpecs.isEmpty())
@@ -38,7 +39,7 @@ final class EquationsReader {
     Scope variables =
         ScopeReader.withVariables(
             ScopeReader.withVariables(Scope.EMPTY, state, stateSpecs), action, actionSpecs);
-    return equations(node, state, new ProductSpace(action), variables.withSignals(signals));
+    return equations(node, state, new ProductSpace(action), variables.withSignals(signals), period);
   }
 
   /**
@@ -47,7 +48,7 @@ final class EquationsReader {
    * @param outer the names that the other plant gives
    * @param inputs the variables of the other plant, which the equations take as their action
    */
-  static EquationsPlant within(Node node, Scope outer, ProductSpace inputs) {
+  static EquationsPlant within(Node node, Scope outer, ProductSpace inputs, double period) {
     Map<String, Node> specs = node.find("state").map(Node::entries).orElse(Map.of());
     for (String key : List.of("next", "random")) {
       if (specs.isEmpty() && node.has(key))
@@ -57,46 +58,52 @@ final class EquationsReader {
     Limits.require(node.place(), specs.size(), Limits.VARIABLES, "variables", "Use fewer");
     List<Axis> state = ScopeReader.axes(specs, true);
     Limits.requirePlant(node.place(), size(state), 1, "Use fewer points or fewer variables");
-    return equations(node, state, inputs, ScopeReader.withVariables(outer, state, specs));
+    return equations(node, state, inputs, ScopeReader.withVariables(outer, state, specs), period);
   }
 
   private static EquationsPlant equations(
-      Node node, List<Axis> state, ProductSpace actions, Scope variables) {
-    Scope scope = ScopeReader.withDefinitions(variables, node);
+      Node node, List<Axis> state, ProductSpace actions, Scope variables, double period) {
+    Map<String, Node> draws = node.find("random").map(Node::entries).orElse(Map.of());
+    Limits.require(node.place(), draws.size(), Limits.VARIABLES, "random variables", "Use fewer");
+    Map<String, Node> specs = new LinkedHashMap<>();
+    draws.forEach(
+        (name, draw) -> specs.put(name, draw.allow("values", "weights").without("weights")));
+    draws.values().forEach(draw -> draw.get("values"));
+    List<Axis> drawn = ScopeReader.axes(specs, false);
+    Scope scope =
+        ScopeReader.withDefinitions(ScopeReader.withVariables(variables, drawn, draws), node);
     scope.requireKnownNames();
+    ProductSpace states = new ProductSpace(state);
     List<NextValue> next = new ArrayList<>();
-    EquationsPlant plant =
-        new EquationsPlant(
-            new ProductSpace(state), actions, scope, Collections.unmodifiableList(next));
-    if (state.isEmpty()) return plant;
-    Node laws = node.get("next").allow(plant.states().variables());
+    List<RandomVariable> random = new ArrayList<>();
     ErrorCollector problems = new ErrorCollector();
-    for (String name : plant.states().variables()) {
-      problems.check(
-          () -> next.add(NextValue.of(normal(laws.get(name), name, plant.slots(), scope), scope)));
-    }
+    for (Axis axis : drawn)
+      problems.check(() -> random.add(random(axis, node.get("random").get(axis.name()))));
+    if (!state.isEmpty()) node.get("next").allow(states.variables());
+    for (String name : states.variables())
+      problems.check(() -> next.add(nextValue(node.get("next").get(name), name, scope)));
+    EquationsPlant plant =
+        new EquationsPlant(states, actions, scope, List.copyOf(next), List.copyOf(random), period);
     problems.throwIfAny();
+    plant.requireComplete();
     return plant;
   }
 
-  /**
-   * Reads {@code {mean, std}} or a mean alone. The expressions may name the slots and what the
-   * scope defines.
-   */
-  private static NormalFormula normal(Node node, String variable, List<String> slots, Scope scope) {
-    NormalFormula normal =
-        node.isText()
-            ? new NormalFormula(node.formula(), Formula.parse("0", node))
-            : NormalFormula.parse(
-                node.allow("mean", "std").get("mean").text(),
-                node.find("std").map(Node::text).orElse("0"),
-                node);
-    Formula mean = normal.mean().forValueOf(variable);
-    ErrorCollector problems = new ErrorCollector();
-    problems.check(() -> mean.bind(slots, scope));
-    problems.check(() -> normal.std().bind(slots, scope));
-    problems.throwIfAny();
-    return new NormalFormula(mean, normal.std());
+  private static RandomVariable random(Axis axis, Node node) {
+    if (!node.has("weights")) return RandomVariable.uniform(axis, node);
+    Node weights = node.get("weights");
+    return RandomVariable.of(axis, weights.items().stream().map(Node::formula).toList(), weights);
+  }
+
+  /** Reads {@code {mean, std}}, {@code {rate, std}}, or a mean alone. */
+  private static NextValue nextValue(Node node, String variable, Scope scope) {
+    String key = node.isText() ? "mean" : node.allow("mean", "rate", "std").either("mean", "rate");
+    Formula first = (node.isText() ? node : node.get(key)).formula();
+    Formula std =
+        node.isMap() && node.has("std") ? node.get("std").formula() : Formula.parse("0", node);
+    return key.equals("rate")
+        ? NextValue.ofRate(new NormalFormula(first, std), scope)
+        : NextValue.of(new NormalFormula(first.forValueOf(variable), std), scope);
   }
 
   private static double size(List<Axis> axes) {

@@ -13,7 +13,7 @@ import java.util.Map;
 final class GridReader {
   private GridReader() {}
 
-  static GridPlant read(Node node, List<Signal> signals) {
+  static GridPlant read(Node node, List<Signal> signals, double period) {
     node.allow(
         "type",
         "rows",
@@ -28,6 +28,7 @@ final class GridReader {
         "closed",
         "state",
         "next",
+        "random",
         "constants",
         "let");
     boolean ros =
@@ -45,7 +46,8 @@ final class GridReader {
         .forEach((name, condition) -> builder.zone(name, condition.text()));
     node.find("closed").ifPresent(condition -> builder.closed(condition.text()));
     return builder.build(
-        (scope, inputs) -> EquationsReader.within(node, scope.withSignals(signals), inputs));
+        (scope, inputs) ->
+            EquationsReader.within(node, scope.withSignals(signals), inputs, period));
   }
 
   private static CellSpace rosMap(Node node) {

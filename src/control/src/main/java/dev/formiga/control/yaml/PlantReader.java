@@ -25,12 +25,12 @@ import org.ejml.simple.SimpleMatrix;
 final class PlantReader {
   private PlantReader() {}
 
-  static Plant read(Node node, List<Signal> signals) {
+  static Plant read(Node node, List<Signal> signals, double period) {
     return switch (node.get("type")
         .choice("markov", "equations", "grid", "graph", "boolean", "linear")) {
       case "markov" -> with(signals, markov(node));
-      case "equations" -> EquationsReader.read(node, signals);
-      case "grid" -> GridReader.read(node, signals);
+      case "equations" -> EquationsReader.read(node, signals, period);
+      case "grid" -> GridReader.read(node, signals, period);
       case "graph" -> with(signals, GraphReader.read(node));
       case "boolean" -> with(signals, NetworkReader.read(node));
       default -> with(signals, linear(node));

@@ -69,7 +69,9 @@ final class ScenarioReader {
                     root.find("signals")
                         .map(node -> SignalReader.readAll(node, steps))
                         .orElse(List.of()));
-    Plant plant = keys.problems().require(() -> PlantReader.read(root.get("plant"), signals));
+    Plant plant =
+        keys.problems()
+            .require(() -> PlantReader.read(root.get("plant"), signals, schedule.period()));
 
     Scenario.Builder builder = Scenario.builder(plant, root).effort(effort);
     if (root.has("horizon")) {

@@ -33,6 +33,9 @@ public final class Limits {
   /** State variables, or action variables. */
   public static final int VARIABLES = 1000;
 
+  /** Combinations of the values of a plant's random variables. */
+  public static final int OUTCOMES = 1 << 12;
+
   /** Cells of a map, or pixels of an image. */
   public static final int CELLS = 1 << 27;
 

@@ -89,7 +89,14 @@ public abstract class Kernel {
   public final Expectation expectation(double[] values) {
     boolean bounded = true;
     for (double value : values) bounded &= value < Double.POSITIVE_INFINITY;
-    if (bounded) return expectFinite(values);
+    return bounded ? expectFinite(values) : expectUnbounded(values);
+  }
+
+  /**
+   * Prepares E_s[V] for values of which some are +∞. It takes two expectations, unless a kernel
+   * overrides it with a way to take one.
+   */
+  protected Expectation expectUnbounded(double[] values) {
     double[] rest = new double[states];
     double[] infinite = new double[states];
     for (int x = 0; x < states; x++) {

@@ -53,6 +53,20 @@ public final class Row {
     values[size++] = value;
   }
 
+  /** Sorts the entries by index, and replaces those that have the same index with their sum. */
+  public void merge() {
+    long[] order = new long[size];
+    for (int i = 0; i < size; i++) order[i] = (long) indices[i] << Integer.SIZE | i;
+    Arrays.sort(order);
+    double[] given = values();
+    size = 0;
+    for (long entry : order) {
+      int index = (int) (entry >> Integer.SIZE);
+      if (size > 0 && indices[size - 1] == index) values[size - 1] += given[(int) entry];
+      else add(index, given[(int) entry]);
+    }
+  }
+
   /** The sum of value · vector[index] over the entries. */
   public double dot(double[] vector) {
     double sum = 0;

@@ -19,22 +19,22 @@ public final class SparseKernel extends Kernel {
   private final int[] start;
   private final int[] next;
   private final double[] probability;
+  private final boolean listsZeros;
 
   public SparseKernel(int states, int actions, int[] start, int[] next, double[] probability) {
     super(states, actions);
     this.start = start;
     this.next = next;
     this.probability = probability;
+    listsZeros = Arrays.stream(probability, 0, start[states * actions]).anyMatch(p -> p == 0);
   }
 
-  /**
-   * A copy of a kernel with its rows stored, or the kernel itself if the copy would be too large.
-   */
-  public static Kernel copyIfSmall(Kernel kernel) {
+  /** A copy of a kernel with its rows stored, unless the copy would be too large. */
+  public static Optional<Kernel> copyIfSmall(Kernel kernel) {
     double entries = kernel.states() * kernel.actions() * kernel.rowSize();
-    if (entries > MAX_COPIED_ENTRIES || !Memory.fitsMore(BYTES_PER_ENTRY * entries)) return kernel;
-    return store(kernel.states(), kernel.actions(), kernel::row, 2 * MAX_COPIED_ENTRIES)
-        .orElse(kernel);
+    if (entries > MAX_COPIED_ENTRIES || !Memory.fitsMore(BYTES_PER_ENTRY * entries))
+      return Optional.empty();
+    return store(kernel.states(), kernel.actions(), kernel::row, 2 * MAX_COPIED_ENTRIES);
   }
 
   /** Implements {@link Kernel#of}. */
@@ -117,6 +117,12 @@ public final class SparseKernel extends Kernel {
     return (first, count, out) -> {
       for (int u = 0; u < actions(); u++) multiply(u * states() + first, count, values, out[u]);
     };
+  }
+
+  /** An infinite value needs no care if it is never multiplied by 0. */
+  @Override
+  protected Expectation expectUnbounded(double[] values) {
+    return listsZeros ? super.expectUnbounded(values) : expectFinite(values);
   }
 
   private void multiply(int firstPair, int count, double[] values, double[] out) {

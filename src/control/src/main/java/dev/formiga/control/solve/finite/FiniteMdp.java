@@ -45,7 +45,7 @@ public final class FiniteMdp {
     this.ideals = (Ideals.Finite) scenario.ideals();
     Distribution state = ideals.state();
     boolean moves = state != null && state.uses("t");
-    kernel = new PerStep<>(plant.changesWithTime(), plant::kernel);
+    kernel = new PerStep<>(plant.changesWithTime(), plant.kernels());
     costs = new CostTables(scenario);
     idealStateCost = new PerStep<>(moves && !ideals.conditional(), this::buildIdealStateCost);
     stateCost =

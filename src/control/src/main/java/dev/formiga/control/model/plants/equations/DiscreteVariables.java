@@ -76,16 +76,17 @@ final class DiscreteVariables {
 
   private boolean movesOnItsPoints(int variable) {
     Axis axis = axes.get(variable);
-    NextValue equation = plant.next().get(variable);
-    List<String> slots = new ArrayList<>(plant.slots());
-    slots.addAll(axes.size(), varied);
-    NextValue.Evaluator evaluator = equation.evaluator(slots, plant.scope());
-    Set<String> named = new HashSet<>(slots.stream().filter(equation::uses).toList());
+
+    List<String> slots = new ArrayList<>(plant.slotsWithRandom());
+    slots.addAll(slots.size() - 1, varied);
+    SlotBlock block = new SlotBlock(slots, 0, 1);
+    NextMoments moments = new NextMoments(plant, block, variable);
+    Set<String> named = new HashSet<>(plant.namesUsedBy(variable));
+    boolean namesOthers = slots.stream().filter(named::contains).count() > 1;
     named.add(axis.name());
     Combinations combinations =
-        new Combinations(slots, named)
-            .over(plant.states(), 0)
-            .over(plant.actions(), plant.states().dimension())
+        plant
+            .combinations(slots, named)
             .overSteps(
                 0,
                 conditions.schedule().isEndless()
@@ -98,15 +99,15 @@ final class DiscreteVariables {
     boolean perturbed = continuous.length > 0 || varied.stream().anyMatch(named::contains);
     long size = combinations.size();
     Noise noise = new Noise(0, variable);
-    double[] at = new double[slots.size()];
+    double[] at = block.common;
     // A sample can miss a rare move, so a variable whose equation names others is taken to move.
-    boolean moves = size > MAX_PROBES && slots.stream().filter(equation::meanUses).count() > 1;
+    boolean moves = size > MAX_PROBES && namesOthers;
     for (long i = 0; i < Math.max(MIN_PROBES, Math.min(size, MAX_PROBES)); i++) {
       combinations.write(size > MAX_PROBES ? noise.nextLong(size) : i, at);
       perturb(at, continuous, noise);
-      NextValue.MeanAndStd moments = evaluator.at(at);
-      double next = moments.mean();
-      if (moments.std() != 0 || !landsOnPoint(axis, next)) return false;
+      moments.evaluate();
+      double next = moments.mean(variable)[0];
+      if (moments.std(variable)[0] != 0 || !landsOnPoint(axis, next)) return false;
       // Past an end, an equation that follows a continuous value may be inside for another value.
       double cells = (next - axis.min()) / axis.spacing();
       if (perturbed && Math.abs(cells - Math.rint(cells)) > ROUNDING) return false;
@@ -123,14 +124,14 @@ final class DiscreteVariables {
     }
     for (int k = 0; k < varied.size(); k++) {
       double spread = conditions.varied().getOrDefault(varied.get(k), 0.0);
-      at[axes.size() + k] =
+      at[at.length - 1 - varied.size() + k] =
           plant.constants().getOrDefault(varied.get(k), 0.0)
               * (1 + spread * (2 * noise.nextDouble() - 1));
     }
   }
 
   /** Whether a finite value is at one of an axis's points, or past one of its ends. */
-  private static boolean landsOnPoint(Axis axis, double value) {
+  static boolean landsOnPoint(Axis axis, double value) {
     if (!Double.isFinite(value)) return false;
     if (!axis.isPeriodic() && (value <= axis.min() || value >= axis.max())) return true;
     return Math.abs(axis.difference(value, axis.value(axis.nearest(value))))

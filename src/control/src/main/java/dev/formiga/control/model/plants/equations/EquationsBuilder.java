@@ -5,6 +5,7 @@ import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.space.Axis;
@@ -37,7 +38,9 @@ public final class EquationsBuilder {
   private final List<Axis> states = new ArrayList<>();
   private final List<Axis> actions = new ArrayList<>();
   private final List<NextValue> next = new ArrayList<>();
+  private final List<RandomVariable> random = new ArrayList<>();
   private Scope scope = Scope.EMPTY;
+  private double period;
 
   EquationsBuilder() {}
 
@@ -62,11 +65,11 @@ public final class EquationsBuilder {
   /**
    * Adds a state variable, with the function that gives its next value.
    *
-   * @param inputs what the function reads: state variables, action variables, constants and "t".
+   * @param inputs what the function reads: state, action and random variables, constants and "t".
    *     The design evaluates it once for each combination of them, so name only those that it needs
    */
   public EquationsBuilder state(Axis axis, List<String> inputs, NormalFunction function) {
-    return state(axis, new FunctionValue(axis.name(), inputs, function));
+    return state(axis, new FunctionValue(axis.name(), inputs, function, false));
   }
 
   /** Adds a state variable, with expressions for the mean and the std of its next value. */
@@ -75,6 +78,61 @@ public final class EquationsBuilder {
     return state(
         axis,
         NextValue.of(new NormalFormula(given.mean().forValueOf(axis.name()), given.std()), scope));
+  }
+
+  /**
+   * Adds a state variable, with a function that writes its change for each second in place of the
+   * mean. All rates are integrated together over the {@link #period}. The std is that at the step's
+   * start, and its noise is added once, at the end.
+   */
+  public EquationsBuilder rate(Axis axis, List<String> inputs, NormalFunction function) {
+    return state(axis, new FunctionValue(axis.name(), inputs, function, true));
+  }
+
+  /** Adds a state variable, with expressions for its change for each second and for its std. */
+  public EquationsBuilder rate(Axis axis, String rate, String std) {
+    Location at = location.near("next").near(axis.name());
+    NormalFormula given =
+        new NormalFormula(Formula.parse(rate, at.near("rate")), Formula.parse(std, at.near("std")));
+    return state(axis, NextValue.ofRate(given, scope));
+  }
+
+  /** Sets the seconds in a step, over which rates are integrated. */
+  public EquationsBuilder period(double seconds) {
+    period = Checks.positive(location.near("period"), seconds);
+    return this;
+  }
+
+  /**
+   * Adds a variable that is drawn afresh at each step, once for all the equations that name it.
+   *
+   * @param weights an expression for each of the axis's values, or none for equal weights
+   */
+  public EquationsBuilder random(Axis axis, String... weights) {
+    Location at = location.near("random").near(axis.name()).near("weights");
+    List<Formula> formulas =
+        IntStream.range(0, weights.length)
+            .mapToObj(k -> Formula.parse(weights[k], at.item(k)))
+            .toList();
+    return random(
+        weights.length == 0
+            ? RandomVariable.uniform(axis, at)
+            : RandomVariable.of(axis, formulas, at));
+  }
+
+  /**
+   * Adds a random variable whose weights are computed by a function.
+   *
+   * @param inputs what the function reads: state variables, action variables, constants and "t"
+   */
+  public EquationsBuilder random(Axis axis, List<String> inputs, WeightFunction weights) {
+    return random(RandomVariable.of(axis, inputs, weights));
+  }
+
+  private EquationsBuilder random(RandomVariable variable) {
+    scope = scope.withVariable(variable.axis, location);
+    random.add(variable);
+    return this;
   }
 
   private EquationsBuilder state(Axis axis, NextValue value) {
@@ -131,10 +189,11 @@ public final class EquationsBuilder {
   private EquationsPlant assemble(ProductSpace inputs) {
     // An expression may use names that were added after it.
     EquationsPlant plant =
-        new EquationsPlant(new ProductSpace(states), inputs, scope, next).withScope(scope);
+        new EquationsPlant(
+                new ProductSpace(states), inputs, scope, next, List.copyOf(random), period)
+            .withScope(scope);
     scope.requireKnownNames();
-    // Binding a function refuses the inputs that the plant does not have.
-    for (NextValue value : plant.next()) value.evaluator(plant.slots(), scope);
+    plant.requireComplete();
     return plant;
   }
 

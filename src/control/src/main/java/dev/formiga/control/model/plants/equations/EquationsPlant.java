@@ -3,6 +3,10 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.model.Discretization;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.GridError;
@@ -14,21 +18,33 @@ import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.model.start.OffGridStart;
 import dev.formiga.runtime.space.ProductSpace;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * A plant whose variables each take a normal step. The design model clamps that normal to the grid
- * and splits it linearly between neighbouring points.
+ * A plant whose variables each take a normal step, given one draw of its random variables. The
+ * design model clamps that normal to the grid and splits it linearly between neighbouring points.
  *
  * @param scope what the names in expressions mean
  * @param next the distribution of each state variable's next value, in the variables' order
+ * @param random the variables that are drawn at each step
+ * @param period the seconds over which rates are integrated, or 0 if none was given
  */
 public record EquationsPlant(
-    ProductSpace states, ProductSpace actions, Scope scope, List<NextValue> next)
+    ProductSpace states,
+    ProductSpace actions,
+    Scope scope,
+    List<NextValue> next,
+    List<RandomVariable> random,
+    double period)
     implements FinitePlant, Discretization {
   /** Starts a plant whose equations are Java code. */
   public static EquationsBuilder builder() {
@@ -42,19 +58,23 @@ public record EquationsPlant(
 
   @Override
   public boolean changesWithTime() {
-    return next.stream().anyMatch(normal -> normal.uses("t"));
+    return next.stream().anyMatch(normal -> normal.uses("t")) || namesUsedByWeights().contains("t");
   }
 
   @Override
   public Kernel kernel(int t) {
-    return kernel(t, IntStream.range(0, actions.size()).mapToObj(actions::point).toList());
+    return kernels().apply(t);
+  }
+
+  @Override
+  public IntFunction<Kernel> kernels() {
+    return new KernelSeries(
+        this, IntStream.range(0, actions.size()).mapToObj(actions::point).toList());
   }
 
   @Override
   public Kernel kernel(int t, List<double[]> actionPoints) {
-    Factor[] factors = new Factor[next.size()];
-    for (int i = 0; i < factors.length; i++) factors[i] = new Factor(this, i, t, actionPoints);
-    return new FactoredKernel(states.size(), actionPoints.size(), factors);
+    return new KernelSeries(this, actionPoints).apply(t);
   }
 
   @Override
@@ -64,21 +84,7 @@ public record EquationsPlant(
 
   @Override
   public void row(int t, int state, double[] action, Row row) {
-    List<String> slots = slots();
-    double[] at = new double[slots.size()];
-    states.point(state, at, 0);
-    System.arraycopy(action, 0, at, states.dimension(), action.length);
-    at[at.length - 1] = t;
-    Bands[] bands = new Bands[next.size()];
-    for (int d = 0; d < bands.length; d++) {
-      NextValue value = next.get(d);
-      double[] mean = new double[1];
-      double[] std = new double[1];
-      value.evaluator(slots, scope).evaluate(new double[][] {at}, 1, mean, std);
-      value.check(mean[0], std[0], slots, at);
-      bands[d] = new Bands(value.place(), states.axes().get(d), mean, std);
-    }
-    FactoredKernel.expand(bands, new int[bands.length], row);
+    KernelSeries.row(this, t, state, action, row);
   }
 
   @Override
@@ -136,12 +142,13 @@ public record EquationsPlant(
 
   @Override
   public boolean dependsOn(int variable, String name) {
-    return next.get(variable).uses(name);
+    return namesUsedBy(variable).contains(name)
+        || randomUsedBy(variable).anyMatch(each -> each.names(scope).contains(name));
   }
 
   @Override
   public boolean addsNoise(int variable) {
-    return !next.get(variable).isCertain(this);
+    return randomUsedBy(variable).findAny().isPresent() || !next.get(variable).isCertain(this);
   }
 
   @Override
@@ -158,6 +165,105 @@ public record EquationsPlant(
   @Override
   public EquationsPlant withScope(Scope other) {
     return new EquationsPlant(
-        states, actions, other, next.stream().map(value -> value.withScope(other)).toList());
+        states,
+        actions,
+        other,
+        next.stream().map(value -> value.withScope(other)).toList(),
+        random,
+        period);
+  }
+
+  /**
+   * Refuses equations and weights that use unknown names, a rate with no period, and random
+   * variables that no equation uses or that have too many outcomes.
+   */
+  public void requireComplete() {
+    ErrorCollector problems = new ErrorCollector();
+    for (RandomVariable variable : random) {
+      Limits.require(
+          variable.location.place(),
+          random.stream().mapToDouble(each -> each.axis.size()).reduce(1, (a, b) -> a * b),
+          Limits.OUTCOMES,
+          "combinations of the random variables' values",
+          "Use fewer values or fewer random variables");
+      problems.check(() -> variable.weights(new SlotBlock(slots(), 0, 0), scope));
+    }
+    for (NextValue value : next) problems.check(() -> value.evaluator(slotsWithRandom(), scope, 0));
+    problems.throwIfAny();
+    for (NextValue value : next) {
+      if (value.isRate() && period == 0)
+        throw value
+            .location()
+            .error(
+                value.location().path() + " is a change for each second, but there is no period",
+                "Give the length of a step, as in period: 100 ms");
+    }
+    for (RandomVariable variable : random) {
+      String name = variable.axis.name();
+      if (next.stream().noneMatch(value -> value.uses(name)))
+        throw variable.location.error(
+            "no equation in plant.next uses the random variable " + Names.quote(name),
+            "Use it there, or remove it");
+    }
+  }
+
+  /** The combinations of the random variables' values. With no such variable there is one. */
+  ProductSpace outcomes() {
+    return new ProductSpace(random.stream().map(variable -> variable.axis).toList());
+  }
+
+  /** What an equation may name: the {@link #slots}, with the random variables before t. */
+  List<String> slotsWithRandom() {
+    List<String> slots = slots();
+    slots.addAll(slots.size() - 1, random.stream().map(variable -> variable.axis.name()).toList());
+    return slots;
+  }
+
+  /** The combinations of some variables' points, for slots that start as those with random do. */
+  Combinations combinations(List<String> slots, Set<String> named) {
+    return new Combinations(slots, named)
+        .over(states, 0)
+        .over(actions, states.dimension())
+        .over(outcomes(), states.dimension() + actions.dimension());
+  }
+
+  /** Those of the variables that have rates, and all with rates that these name, to any depth. */
+  int[] coupledRates(int... variables) {
+    List<Integer> found = new ArrayList<>();
+    for (int v : variables) {
+      if (next.get(v).isRate()) found.add(v);
+    }
+    for (int k = 0; k < found.size(); k++) {
+      for (int v = 0; v < next.size(); v++) {
+        boolean named =
+            next.get(v).isRate() && next.get(found.get(k)).meanUses(states.variables().get(v));
+        if (named && !found.contains(v)) found.add(v);
+      }
+    }
+    return found.stream().mapToInt(v -> v).sorted().toArray();
+  }
+
+  /** The slots and constants on which the mean and std of a variable's next value depend. */
+  Set<String> namesUsedBy(int variable) {
+    List<String> known = slotsWithRandom();
+    known.addAll(constants().keySet());
+    Set<String> names = new HashSet<>();
+    known.stream().filter(next.get(variable)::uses).forEach(names::add);
+    for (int v : coupledRates(variable)) {
+      names.add(states.variables().get(v));
+      known.stream().filter(next.get(v)::meanUses).forEach(names::add);
+    }
+    return names;
+  }
+
+  /** The names on which the weights of the random variables depend. */
+  Set<String> namesUsedByWeights() {
+    Set<String> names = new HashSet<>();
+    for (RandomVariable variable : random) names.addAll(variable.names(scope));
+    return names;
+  }
+
+  private Stream<RandomVariable> randomUsedBy(int variable) {
+    return random.stream().filter(each -> namesUsedBy(variable).contains(each.axis.name()));
   }
 }

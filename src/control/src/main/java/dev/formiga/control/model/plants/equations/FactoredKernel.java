@@ -1,26 +1,48 @@
 package dev.formiga.control.model.plants.equations;
 
-import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.model.kernel.SparseKernel;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** s(x'|x,u) = Π_d s_d(x'_d|x,u), kept as its factors. The product is never stored. */
-public final class FactoredKernel extends Kernel {
-  private final Factor[] factors;
-  private final List<SmoothMeans> smooth;
+/**
+ * s(x'|x,u) = Π_d s_d(x'_d|x,u), kept as its factors. The product is stored only if its rows are
+ * very short. Otherwise expectations are taken by {@link Elimination}.
+ */
+final class FactoredKernel extends Kernel {
+  /** Rows with at most this many next states are faster to store than to sum factor by factor. */
+  static final double MAX_STORED_ROW = 4;
 
-  FactoredKernel(int states, int actions, Factor[] factors) {
+  /**
+   * It stands for an infinite value, so that a weight of 0 cancels it. No product of weights is
+   * small enough to bring it below {@link #LEAST_INFINITE}, and no finite cost is that large.
+   */
+  private static final double INFINITE = 1e300;
+
+  private static final double LEAST_INFINITE = 1e100;
+
+  final List<Factor> factors;
+  private @Nullable List<SmoothMeans> smooth;
+  private @Nullable Kernel exact;
+
+  FactoredKernel(int states, int actions, List<Factor> factors) {
     super(states, actions);
     this.factors = factors;
-    this.smooth = factors.length == 1 ? SmoothMeans.of(factors[0], states, actions) : List.of();
+  }
+
+  private synchronized List<SmoothMeans> smooth() {
+    if (smooth == null)
+      smooth =
+          factors.size() == 1 ? SmoothMeans.of(factors.get(0), states(), actions()) : List.of();
+    return smooth;
   }
 
   @Override
   public Expectation expectFinite(double[] values) {
-    for (SmoothMeans level : smooth) {
+    for (SmoothMeans level : smooth()) {
       Expectation interpolated = level.expectation(values);
       if (interpolated != null) return interpolated;
     }
@@ -29,88 +51,53 @@ public final class FactoredKernel extends Kernel {
 
   @Override
   public Expectation expectExact(double[] values) {
-    Bands[] bands = bands();
-    return (first, count, out) -> {
-      int[] cases = new int[factors.length];
-      for (int u = 0; u < actions(); u++) {
-        for (int i = 0; i < count; i++) {
-          select(first + i, u, cases);
-          out[u][i] = contract(bands, cases, 0, 0, values);
-        }
-      }
-    };
+    return forManyPasses().expectFinite(values);
   }
 
-  /** The expectation over the variables from {@code d} on, given the earlier ones' index. */
-  private double contract(Bands[] bands, int[] cases, int d, int index, double[] values) {
-    Bands band = bands[d];
-    int offset = index * factors[d].axis.size();
-    if (d == factors.length - 1) return band.dot(cases[d], values, offset);
-    double sum = 0;
-    int point = offset + band.first[cases[d]];
-    for (int i = band.start[cases[d]]; i < band.start[cases[d] + 1]; i++, point++) {
-      if (band.weights[i] > 0)
-        sum += band.weights[i] * contract(bands, cases, d + 1, point, values);
-    }
-    return sum;
+  @Override
+  protected Expectation expectUnbounded(double[] values) {
+    return forManyPasses().expectation(values);
   }
 
-  /**
-   * The work is split by the sizes alone and summed in order, so threads do not change the result.
-   */
   @Override
   public void pushForward(double[][] mass, double[] next) {
-    Bands[] bands = bands();
-    int pieces = (int) Math.min(Math.min(8, actions()), 1 + (long) states() * actions() / 4096);
-    double[][] sums = new double[pieces][];
-    Parallel.forEach(
-        pieces,
-        piece -> {
-          double[] sum = new double[states()];
-          int[] cases = new int[factors.length];
-          for (int u = piece; u < actions(); u += pieces) {
-            for (int x = 0; x < sum.length; x++) {
-              if (mass[u][x] == 0) continue;
-              select(x, u, cases);
-              scatter(bands, cases, 0, 0, mass[u][x], sum);
-            }
-          }
-          sums[piece] = sum;
-        });
-    Arrays.fill(next, 0);
-    for (double[] sum : sums) {
-      for (int x = 0; x < sum.length; x++) next[x] += sum[x];
-    }
+    forManyPasses().pushForward(mass, next);
   }
 
-  /** The adjoint of {@link #contract}. */
-  private static void scatter(
-      Bands[] bands, int[] cases, int d, int index, double mass, double[] sum) {
-    Bands band = bands[d];
-    double[] weights = band.weights;
-    int from = band.start[cases[d]];
-    int to = band.start[cases[d] + 1];
-    int shift = index * band.axis.size() + band.first[cases[d]] - from;
-    if (d == bands.length - 1) {
-      for (int i = from; i < to; i++) sum[shift + i] += mass * weights[i];
-      return;
+  /** This kernel with no interpolation. It is built when first needed. */
+  @Override
+  public synchronized Kernel forManyPasses() {
+    if (exact == null) {
+      Optional<Kernel> stored =
+          rowSize() <= MAX_STORED_ROW ? SparseKernel.copyIfSmall(this) : Optional.empty();
+      exact = stored.orElseGet(Eliminated::new);
     }
-    for (int i = from; i < to; i++) {
-      if (weights[i] > 0) scatter(bands, cases, d + 1, shift + i, mass * weights[i], sum);
-    }
+    return exact;
+  }
+
+  @Override
+  public double rowSize() {
+    return factors.stream().mapToDouble(f -> f.bands().meanWidth()).reduce(1, (a, b) -> a * b);
   }
 
   @Override
   public Expectation entropies() {
-    Expectation interpolated = smooth.isEmpty() ? null : smooth.get(smooth.size() - 1).entropies();
+    List<SmoothMeans> levels = smooth();
+    Expectation interpolated = levels.isEmpty() ? null : levels.get(levels.size() - 1).entropies();
     if (interpolated != null) return interpolated;
-    Bands[] bands = bands();
+    forManyPasses(); // It decides how the weights are laid out, so it must come first.
+    return entropies(factors, actions());
+  }
+
+  /** The sum of some factors' entropies. */
+  static Expectation entropies(List<Factor> factors, int actions) {
+    double[][] ofBand = factors.stream().map(f -> f.bands().entropies()).toArray(double[][]::new);
     return (first, count, out) -> {
-      for (int u = 0; u < actions(); u++) {
+      for (int u = 0; u < actions; u++) {
         Arrays.fill(out[u], 0, count, 0);
-        for (int d = 0; d < factors.length; d++) {
-          for (int i = 0; i < count; i++)
-            out[u][i] += bands[d].entropy[factors[d].caseOf(first + i, u)];
+        for (int d = 0; d < ofBand.length; d++) {
+          Factor factor = factors.get(d);
+          for (int i = 0; i < count; i++) out[u][i] += ofBand[d][factor.bandOf(first + i, u)];
         }
       }
     };
@@ -118,41 +105,78 @@ public final class FactoredKernel extends Kernel {
 
   @Override
   protected void listRow(int state, int action, Row row) {
-    int[] cases = new int[factors.length];
-    select(state, action, cases);
-    expand(bands(), cases, row);
+    addProduct(factors, state, action, 1, row);
   }
 
-  /** Lists the product of one band of each variable. */
-  static void expand(Bands[] bands, int[] cases, Row row) {
-    row.clear();
-    expand(bands, cases, 0, 0, 1, row);
+  /** Adds the product of some factors at a pair to a row, scaled by a probability. */
+  static void addProduct(List<Factor> factors, int state, int action, double probability, Row row) {
+    Bands[] bands = new Bands[factors.size()];
+    int[] chosen = new int[bands.length];
+    for (int d = 0; d < bands.length; d++) {
+      bands[d] = factors.get(d).bands();
+      chosen[d] = factors.get(d).bandOf(state, action);
+    }
+    expand(bands, chosen, 0, 0, probability, row);
   }
 
-  private static void expand(
-      Bands[] bands, int[] cases, int d, int index, double probability, Row row) {
-    Bands band = bands[d];
-    int point = index * band.axis.size() + band.first[cases[d]];
-    for (int i = band.start[cases[d]]; i < band.start[cases[d] + 1]; i++, point++) {
-      if (d == bands.length - 1) row.add(point, probability * band.weights[i]);
-      else if (band.weights[i] > 0)
-        expand(bands, cases, d + 1, point, probability * band.weights[i], row);
+  /** Lists the product of one band of each variable from {@code d} on, given the earlier points. */
+  static void expand(Bands[] bands, int[] chosen, int d, int index, double probability, Row row) {
+    double[] weights = bands[d].weights();
+    int size = bands[d].axis.size();
+    int start = bands[d].start[chosen[d]];
+    int point = bands[d].first[chosen[d]];
+    for (int i = start; i < start + bands[d].width[chosen[d]]; i++) {
+      if (d == bands.length - 1) row.add(index * size + point, probability * weights[i]);
+      else if (weights[i] > 0)
+        expand(bands, chosen, d + 1, index * size + point, probability * weights[i], row);
+      point = point + 1 < size ? point + 1 : 0;
     }
   }
 
-  /** Stored rows save multiplying the factors on every pass. */
-  @Override
-  public Kernel forManyPasses() {
-    return SparseKernel.copyIfSmall(this);
-  }
+  /** The same rows, with every expectation taken by elimination. */
+  private final class Eliminated extends Kernel {
+    private final Elimination elimination;
 
-  private void select(int state, int action, int[] cases) {
-    for (int d = 0; d < factors.length; d++) cases[d] = factors[d].caseOf(state, action);
-  }
+    Eliminated() {
+      super(FactoredKernel.this.states(), FactoredKernel.this.actions());
+      elimination =
+          new Elimination(factors.toArray(Factor[]::new), super.states(), super.actions());
+    }
 
-  private Bands[] bands() {
-    Bands[] bands = new Bands[factors.length];
-    for (int d = 0; d < bands.length; d++) bands[d] = factors[d].bands();
-    return bands;
+    @Override
+    protected void listRow(int state, int action, Row row) {
+      addProduct(factors, state, action, 1, row);
+    }
+
+    @Override
+    public Expectation expectFinite(double[] values) {
+      return elimination.expect(values);
+    }
+
+    @Override
+    protected Expectation expectUnbounded(double[] values) {
+      double[] capped = new double[values.length];
+      for (int x = 0; x < capped.length; x++)
+        capped[x] = values[x] < INFINITE ? values[x] : INFINITE;
+      Expectation expectation = elimination.expect(capped);
+      return (first, count, out) -> {
+        expectation.into(first, count, out);
+        for (int u = 0; u < super.actions(); u++) {
+          for (int i = 0; i < count; i++) {
+            if (out[u][i] > LEAST_INFINITE) out[u][i] = Double.POSITIVE_INFINITY;
+          }
+        }
+      };
+    }
+
+    @Override
+    public void pushForward(double[][] mass, double[] next) {
+      elimination.pushForward(mass, next);
+    }
+
+    @Override
+    public Expectation entropies() {
+      return FactoredKernel.entropies(factors, super.actions());
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,8 @@ final class FormulaValue extends NextValue {
   private final Set<String> meanNames;
   private final Set<String> stdNames;
 
-  FormulaValue(NormalFormula formula, Scope scope) {
+  FormulaValue(NormalFormula formula, Scope scope, boolean rate) {
+    super(rate);
     this.formula = formula;
     this.scope = scope;
     meanNames = formula.mean().names(scope);
@@ -24,30 +26,28 @@ final class FormulaValue extends NextValue {
 
   @Override
   NextValue withScope(Scope other) {
-    return new FormulaValue(formula, other);
+    return new FormulaValue(formula, other, isRate());
   }
 
   @Override
-  Evaluator evaluator(List<String> slots, Scope scope) {
-    Expression mean = formula.mean().bind(slots, scope);
-    Expression std = formula.std().bind(slots, scope);
-    return (points, count, means, stds) -> {
-      for (int i = 0; i < count; i++) {
-        means[i] = mean.evaluate(points[i]);
-        stds[i] = std.evaluate(points[i]);
-      }
-    };
-  }
-
-  @Override
-  BlockSampler sampler(List<String> slots, Scope scope, int columnSlots) {
+  Evaluator evaluator(List<String> slots, Scope scope, int columnSlots) {
     ColumnExpression mean = new ColumnExpression(formula.mean().bind(slots, scope), columnSlots);
     ColumnExpression std = new ColumnExpression(formula.std().bind(slots, scope), columnSlots);
-    return (columns, common, n, noise, scratch, out) -> {
-      double[] means = mean.evaluate(columns, common, n);
-      double scale = std.isCommon() ? std.common(common) : 1;
-      double[] stds = std.isCommon() ? null : std.evaluate(columns, common, n);
-      EquationsDynamics.addNoise(means, scale, stds, n, noise, scratch, out);
+    return new Evaluator() {
+      @Override
+      public double[] mean(double[][] columns, double[] common, int count) {
+        return mean.evaluate(columns, common, count);
+      }
+
+      @Override
+      public double[] std(double[][] columns, double[] common, int count) {
+        return std.evaluate(columns, common, count);
+      }
+
+      @Override
+      public double commonStd(double[] common, int count) {
+        return std.isCommon() ? std.common(common) : Double.NaN;
+      }
     };
   }
 
@@ -57,8 +57,8 @@ final class FormulaValue extends NextValue {
   }
 
   @Override
-  String place() {
-    return formula.mean().location().place();
+  Location location() {
+    return formula.mean().location();
   }
 
   @Override
@@ -73,14 +73,19 @@ final class FormulaValue extends NextValue {
 
   @Override
   boolean isCertain(EquationsPlant plant) {
-    return formula.std().bind(plant.slots(), plant.scope()) instanceof Expression.Constant std
-        && std.value() == 0;
+    return isZero(formula.std().bind(plant.slotsWithRandom(), plant.scope()));
   }
 
   @Override
   boolean meanEquals(EquationsPlant plant, int variable) {
-    return formula.mean().bind(plant.slots(), plant.scope()) instanceof Expression.Variable same
+    Expression mean = formula.mean().bind(plant.slotsWithRandom(), plant.scope());
+    if (isRate()) return isZero(mean);
+    return mean instanceof Expression.Variable same
         && same.name().equals(plant.states().variables().get(variable));
+  }
+
+  private static boolean isZero(Expression expression) {
+    return expression instanceof Expression.Constant constant && constant.value() == 0;
   }
 
   @Override

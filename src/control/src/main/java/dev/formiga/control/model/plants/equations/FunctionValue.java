@@ -7,11 +7,9 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.internal.numerics.NormalColumns;
 import dev.formiga.control.io.Location;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** A next value whose mean and std are computed by the user's code. */
 final class FunctionValue extends NextValue {
@@ -22,31 +20,32 @@ final class FunctionValue extends NextValue {
   private final List<String> inputs;
   private final NormalFunction function;
 
-  FunctionValue(String variable, List<String> inputs, NormalFunction function) {
+  FunctionValue(String variable, List<String> inputs, NormalFunction function, boolean rate) {
+    super(rate);
     this.location = Location.inCode("plant.next." + variable);
     this.inputs = List.copyOf(inputs);
     this.function = function;
   }
 
   @Override
-  Evaluator evaluator(List<String> slots, Scope scope) {
+  Evaluator evaluator(List<String> slots, Scope scope, int columnSlots) {
     NormalColumns normal = new NormalColumns(location, function, inputs, slots, scope.constants());
-    return (points, count, means, stds) -> {
-      normal.evaluate(points, count);
-      System.arraycopy(normal.mean(), 0, means, 0, count);
-      System.arraycopy(normal.std(), 0, stds, 0, count);
-    };
-  }
+    return new Evaluator() {
+      @Override
+      public double[] mean(double[][] columns, double[] common, int count) {
+        normal.evaluate(columns, columnSlots, common, count);
+        return normal.mean();
+      }
 
-  @Override
-  BlockSampler sampler(List<String> slots, Scope scope, int columnSlots) {
-    NormalColumns normal = new NormalColumns(location, function, inputs, slots, scope.constants());
-    return (columns, common, n, noise, scratch, out) -> {
-      normal.evaluate(columns, columnSlots, common, n);
-      boolean certain = true;
-      for (int i = 0; certain && i < n; i++) certain = normal.std()[i] == 0;
-      EquationsDynamics.addNoise(
-          normal.mean(), certain ? 0 : 1, normal.std(), n, noise, scratch, out);
+      @Override
+      public double[] std(double[][] columns, double[] common, int count) {
+        return normal.std();
+      }
+
+      @Override
+      public double commonStd(double[] common, int count) {
+        return Arrays.stream(normal.std(), 0, count).allMatch(std -> std == 0) ? 0 : Double.NaN;
+      }
     };
   }
 
@@ -59,16 +58,13 @@ final class FunctionValue extends NextValue {
             + Numbers.show(mean)
             + " and std "
             + Numbers.show(std)
-            + IntStream.range(0, point.length)
-                .filter(i -> uses(slots.get(i)))
-                .mapToObj(i -> " " + slots.get(i) + "=" + Numbers.show(point[i]))
-                .collect(Collectors.joining("", " at", "")),
+            + SlotBlock.describe(slots, point, this::uses),
         "Write a finite mean, and a std of 0 or more, on the whole grid");
   }
 
   @Override
-  String place() {
-    return location.place();
+  Location location() {
+    return location;
   }
 
   @Override
@@ -83,29 +79,33 @@ final class FunctionValue extends NextValue {
 
   @Override
   boolean isCertain(EquationsPlant plant) {
-    return holdsOnGrid(plant, (point, next) -> next.std() == 0);
+    return holdsOnGrid(plant, (point, mean, std) -> std == 0);
   }
 
   @Override
   boolean meanEquals(EquationsPlant plant, int variable) {
+    if (isRate()) return holdsOnGrid(plant, (point, rate, std) -> rate == 0);
     return uses(plant.states().variables().get(variable))
-        && holdsOnGrid(plant, (point, next) -> next.mean() == point[variable]);
+        && holdsOnGrid(plant, (point, mean, std) -> mean == point[variable]);
+  }
+
+  private interface Property {
+    boolean holds(double[] point, double mean, double std);
   }
 
   /** Nothing is concluded about code that reads t, since the steps have no known end. */
-  private boolean holdsOnGrid(EquationsPlant plant, BiPredicate<double[], MeanAndStd> property) {
+  private boolean holdsOnGrid(EquationsPlant plant, Property property) {
     if (uses("t")) return false;
-    Evaluator evaluator = evaluator(plant.slots(), plant.scope());
-    Combinations grid =
-        new Combinations(plant.slots(), Set.copyOf(inputs))
-            .over(plant.states(), 0)
-            .over(plant.actions(), plant.states().dimension());
+    List<String> slots = plant.slotsWithRandom();
+    NormalColumns normal = new NormalColumns(location, function, inputs, slots, plant.constants());
+    Combinations grid = plant.combinations(slots, Set.copyOf(inputs));
     long size = grid.size();
     Noise noise = new Noise(0, 0);
-    double[] point = new double[plant.slots().size()];
+    double[] point = new double[slots.size()];
     for (long i = 0; i < Math.min(size, MAX_PROBES); i++) {
       grid.write(size > MAX_PROBES ? noise.nextLong(size) : i, point);
-      if (!property.test(point, evaluator.at(point))) return false;
+      normal.evaluate(new double[][] {point}, 1);
+      if (!property.holds(point, normal.mean()[0], normal.std()[0])) return false;
     }
     return true;
   }

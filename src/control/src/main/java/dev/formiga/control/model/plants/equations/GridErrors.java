@@ -9,7 +9,15 @@ final class GridErrors {
   /** With more pairs than this, an even sample of this size is measured. */
   private static final int MAX_PAIRS = 200_000;
 
-  private GridErrors() {}
+  private final Axis axis;
+  private double total;
+  private double clamped;
+  private double squaredStep;
+  private double variance;
+
+  private GridErrors(Axis axis) {
+    this.axis = axis;
+  }
 
   static GridError measure(
       EquationsPlant plant,
@@ -17,43 +25,31 @@ final class GridErrors {
       boolean discrete,
       double[] weights,
       double[][] logActionWeights) {
-    Axis axis = plant.states().axes().get(variable);
-    NextValue.Evaluator evaluator =
-        plant.next().get(variable).evaluator(plant.slots(), plant.scope());
-    int actions = plant.actions().size();
-    double[] at = new double[plant.slots().size()];
-    double total = 0;
-    double clamped = 0;
-    double squaredStep = 0;
-    double variance = 0;
-    long pairs = (long) plant.states().size() * actions;
-    for (long i = 0; i < Math.min(pairs, MAX_PAIRS); i++) {
-      long pair =
-          pairs <= MAX_PAIRS ? i : i * 2_654_435_761L % pairs; // a prime stride samples evenly
-      int x = (int) (pair / actions);
-      int u = (int) (pair % actions);
-      plant.states().point(x, at, 0);
-      plant.actions().point(u, at, plant.states().dimension());
-      double weight = weights[x] * Math.exp(logActionWeights[u][x]);
-      NextValue.MeanAndStd moments = evaluator.at(at);
-      double next = moments.mean();
-      double spread = moments.std();
-      double half = axis.spacing() / 2;
-      total += weight;
-      if (!axis.isPeriodic())
-        clamped +=
-            weight
-                * (probabilityBeyond(axis.min() - half - next, spread)
-                    + probabilityBeyond(next - axis.max() - half, spread));
-      squaredStep += weight * (Math.pow(axis.difference(next, at[variable]), 2) + spread * spread);
-      variance += weight * spread * spread;
-    }
+    GridErrors sums = new GridErrors(plant.states().axes().get(variable));
+    new MoveSample(plant, variable)
+        .visit(
+            0,
+            MoveSample.pairs(plant, MAX_PAIRS),
+            (x, u, present, mean, std) ->
+                sums.add(weights[x] * Math.exp(logActionWeights[u][x]), present, mean, std));
     return new GridError(
-        axis,
+        sums.axis,
         discrete,
-        clamped / total,
-        Math.sqrt(squaredStep / total),
-        Math.sqrt(variance / total));
+        sums.clamped / sums.total,
+        Math.sqrt(sums.squaredStep / sums.total),
+        Math.sqrt(sums.variance / sums.total));
+  }
+
+  private void add(double weight, double present, double mean, double std) {
+    double half = axis.spacing() / 2;
+    total += weight;
+    if (!axis.isPeriodic())
+      clamped +=
+          weight
+              * (probabilityBeyond(axis.min() - half - mean, std)
+                  + probabilityBeyond(mean - axis.max() - half, std));
+    squaredStep += weight * (Math.pow(axis.difference(mean, present), 2) + std * std);
+    variance += weight * std * std;
   }
 
   /** The probability of lying outside an end that the mean exceeds by {@code excess}. */

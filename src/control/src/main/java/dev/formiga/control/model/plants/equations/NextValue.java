@@ -1,18 +1,35 @@
 package dev.formiga.control.model.plants.equations;
 
-import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.io.Location;
 import java.util.List;
 import java.util.Optional;
 
-/** The normal distribution of one state variable's next value, given by expressions or by code. */
+/**
+ * The equation of one state variable, given by expressions or by code. It has a std, and either the
+ * mean of the next value or a rate of change.
+ */
 public abstract class NextValue {
-  NextValue() {}
+  private final boolean rate;
+
+  NextValue(boolean rate) {
+    this.rate = rate;
+  }
 
   /** The next value that two expressions give. */
   public static NextValue of(NormalFormula formula, Scope scope) {
-    return new FormulaValue(formula, scope);
+    return new FormulaValue(formula, scope, false);
+  }
+
+  /** The next value whose first expression is the variable's change for each second. */
+  public static NextValue ofRate(NormalFormula formula, Scope scope) {
+    return new FormulaValue(formula, scope, true);
+  }
+
+  /** Whether what the methods here call its mean is a rate, which must be integrated. */
+  final boolean isRate() {
+    return rate;
   }
 
   /** This value where its names have other meanings. */
@@ -20,39 +37,29 @@ public abstract class NextValue {
     return this;
   }
 
-  /** The mean and the standard deviation at one point. */
-  record MeanAndStd(double mean, double std) {}
-
-  /** Computes means and stds for the design model. An instance serves one thread. */
+  /**
+   * Evaluates the equation for blocks of items. The first slots have a column each, and the others
+   * have one value in {@code common}. A result may be read until the next block, and may be one of
+   * the columns. An instance serves one thread.
+   */
   interface Evaluator {
-    /** Evaluates points that are laid out as [item][slot]. */
-    void evaluate(double[][] points, int count, double[] means, double[] stds);
+    double[] mean(double[][] columns, double[] common, int count);
 
-    default MeanAndStd at(double[] point) {
-      double[] mean = new double[1];
-      double[] std = new double[1];
-      evaluate(new double[][] {point}, 1, mean, std);
-      return new MeanAndStd(mean[0], std[0]);
-    }
+    /** The stds of the block that {@link #mean} was last given. */
+    double[] std(double[][] columns, double[] common, int count);
+
+    /** The std that all items of that block are known to have, or else NaN. */
+    double commonStd(double[] common, int count);
   }
 
-  /** Draws next values for the true plant. An instance serves one thread. */
-  interface BlockSampler {
-    /** Writes n draws to {@code out}, which may be {@code scratch} or one of the columns. */
-    void draw(
-        double[][] columns, double[] common, int n, Noise noise, double[] scratch, double[] out);
-  }
-
-  abstract Evaluator evaluator(List<String> slots, Scope scope);
-
-  /** A sampler for blocks in which the first {@code columnSlots} slots differ from item to item. */
-  abstract BlockSampler sampler(List<String> slots, Scope scope, int columnSlots);
+  /** An evaluator for blocks in which the first {@code columnSlots} slots have columns. */
+  abstract Evaluator evaluator(List<String> slots, Scope scope, int columnSlots);
 
   /** Refuses a mean and a std, computed at a point, that no normal distribution can have. */
   abstract void check(double mean, double std, List<String> slots, double[] point);
 
   /** Where the mean was stated. */
-  abstract String place();
+  abstract Location location();
 
   abstract boolean meanUses(String name);
 
@@ -65,7 +72,7 @@ public abstract class NextValue {
   /** Whether the std is known to be 0 everywhere. */
   abstract boolean isCertain(EquationsPlant plant);
 
-  /** Whether the mean is known to equal a state variable everywhere. */
+  /** Whether the mean of the next value is known to equal a state variable everywhere. */
   abstract boolean meanEquals(EquationsPlant plant, int variable);
 
   /** The expressions, if it has any. */

@@ -52,7 +52,7 @@ final class SmoothMeans {
     for (int u = 0; u < actions; u++) {
       for (int x = 0; x < states; x++) {
         double position =
-            (Math.max(low, Math.min(high, factor.axis.wrap(factor.means[factor.caseOf(x, u)])))
+            (Math.max(low, Math.min(high, factor.axis.wrap(factor.means[factor.cases.of(x, u)])))
                     - low)
                 / step;
         pieces[u][x] = STENCIL * (int) position;
@@ -87,19 +87,27 @@ final class SmoothMeans {
 
   /** E[V], or null if V is too rough for these nodes. */
   @Nullable Expectation expectation(double[] values) {
-    double[] atNodes = new double[nodes.first.length];
+    double[] weights = nodes.weights();
+    double[] line = nodes.unroll(values);
+    double[] atNodes = new double[nodes.bandOf.length];
     Parallel.ranges(
         atNodes.length,
         128,
         (from, to) -> {
-          for (int k = from; k < to; k++) atNodes[k] = nodes.dot(k, values, 0);
+          for (int k = from; k < to; k++) {
+            int band = nodes.bandOf[k];
+            atNodes[k] =
+                Bands.dot(weights, nodes.start[band], nodes.width[band], line, nodes.first[band]);
+          }
         });
     return isSmooth(atNodes) ? through(atNodes) : null;
   }
 
   /** The entropies, or null if the grid is too coarse beside the std for these nodes. */
   @Nullable Expectation entropies() {
-    return isSmooth(nodes.entropy) ? through(nodes.entropy) : null;
+    double[] ofBand = nodes.entropies();
+    double[] atNodes = Arrays.stream(nodes.bandOf).mapToDouble(band -> ofBand[band]).toArray();
+    return isSmooth(atNodes) ? through(atNodes) : null;
   }
 
   private static boolean isSmooth(double[] f) {
