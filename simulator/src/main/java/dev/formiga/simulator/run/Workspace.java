@@ -158,7 +158,8 @@ public final class Workspace {
    */
   public void checkConditions(
       int t, double[][] states, double @Nullable [][] actions, int count, RunTotals totals) {
-    slots[slots.length - 1] = t;
+    slots[slots.length - 1] =
+        actions == null ? context.timeline.arrivalTick(t) : context.timeline.tick(t);
     for (int k = 0; k < conditions.size(); k++) {
       if (measurements.conditions.get(k).namesAction() != (actions != null) || totals.hasSeen(k))
         continue;
