@@ -17,6 +17,9 @@ public final class TrialContext {
   /** The scenario with its true constants. */
   public final Scenario scenario;
 
+  /** The scenario before its true constants and signals are applied. */
+  public final Scenario written;
+
   public final SimulatedPlant plant;
   public final FleetSize size;
   public final Timeline timeline;
@@ -49,6 +52,7 @@ public final class TrialContext {
       int steps,
       PayloadSourceFactory.Options payloads,
       long seed) {
+    this.written = written;
     scenario = written.inTruth();
     faults = scenario.simulation().faults();
     targets = new TargetTrajectory(scenario);

@@ -87,6 +87,7 @@ public final class SeriesBuilder {
     Series idle = ofRuns(Series.Kind.IDLE, "idle share", channels.idle, null);
     if (context.faults.any() || Arrays.stream(idle.mean()).anyMatch(share -> share > 0))
       all.add(idle);
+    all.addAll(SignalSeries.of(context));
     return List.copyOf(all);
   }
 

@@ -50,7 +50,6 @@ public final class Report {
     data.put("setup", ReportSummary.setup(outcome));
     data.put("findings", ReportSummary.of(outcome));
     data.put("trajectories", Trajectories.of(outcome));
-    data.put("signals", SignalCharts.of(outcome));
     data.put("faults", ReportSummary.faults(outcome));
     data.put("spreads", DistributionCharts.of(outcome));
     Animation.of(outcome).ifPresent(swarm -> data.put("swarm", swarm));

@@ -26,13 +26,8 @@ final class Trajectories {
 
   private Trajectories() {}
 
-  /** The steps that each point of a chart over time stands for. */
-  static Bins bins(Outcome outcome) {
-    return Bins.of(outcome.setup().steps() + 1, POINTS + 1);
-  }
-
   static Map<String, Object> of(Outcome outcome) {
-    Bins bins = bins(outcome);
+    Bins bins = Bins.of(outcome.setup().steps() + 1, POINTS + 1);
     Map<Series.Kind, Integer> seen = new EnumMap<>(Series.Kind.class);
     List<Map<String, Object>> shown = new ArrayList<>();
     for (Series series : outcome.series()) {

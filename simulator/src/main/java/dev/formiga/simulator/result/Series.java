@@ -49,7 +49,9 @@ public record Series(
     /** The broadcaster's feedback ζ. */
     FEEDBACK,
     /** The share of agents that did not act on a fresh frame. */
-    IDLE
+    IDLE,
+    /** A signal as the plant felt it; the prediction is the designed one, if that differs. */
+    SIGNAL
   }
 
   /** The range that {@code meaning} describes, such as "least to greatest over all agents". */

@@ -60,23 +60,21 @@ function plantSection(report) {
 }
 
 function signalsSection(report) {
-  const {charts, total} = report.signals;
-  if (total === 0) return;
-  const card = section('Signals');
-  const grid = columns(card);
-  for (const {name, known, low, high, felt} of charts) {
+  const signals = report.trajectories.series.filter(one => one.kind === 'SIGNAL');
+  if (signals.length === 0) return;
+  const grid = columns(section('Signals'));
+  for (const {name, mean, low, high, band, predicted} of signals) {
     const series = [
-      {label: 'as designed', values: known, low, high, bandLabel: 'least to greatest', color: 'green'},
-      {label: 'as the plant felt it', values: felt, color: 'blue'},
+      {label: 'as designed', values: predicted, style: 'dotted', color: 'green'},
+      {label: predicted ? 'as the plant felt it' : 'as designed', values: mean, low, high, bandLabel: band, color: 'blue'},
     ].filter(({values}) => values);
     chart(grid, {...timeOptions(report), title: name, series, height: 210});
   }
-  if (charts.length < total) card.append(note(`The first ${charts.length} of ${format(total)} signals are drawn.`));
 }
 
 function agentsSection(report) {
   const quiet = one => one.kind === 'IDLE' && !one.mean.some(share => share > 0);
-  const shown = report.trajectories.series.filter(one => !PLANT_KINDS.includes(one.kind) && !quiet(one));
+  const shown = report.trajectories.series.filter(one => ![...PLANT_KINDS, 'SIGNAL'].includes(one.kind) && !quiet(one));
   if (shown.length > 0) seriesCharts(section('What the agents did'), shown, timeOptions(report), false);
 }
 

@@ -3,6 +3,7 @@ package dev.formiga.control;
 import dev.formiga.control.check.MemoryEstimate;
 import dev.formiga.control.check.ScenarioWarnings;
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
@@ -110,10 +111,24 @@ public final class Synthesizer {
           .location()
           .error("the scenario has no \"horizon\"", "Add a number of steps, or infinite");
     scenario.requireGoal();
+    if (scenario.schedule().isEndless() && sensesChangingSignal(scenario)) {
+      throw scenario.unsupported(
+          "horizon",
+          "an infinite horizon with a sensor that names a signal that changes",
+          "Give a number of steps, and then: repeat");
+    }
     if (scenario.objective().isPresent() && scenario.family() instanceof Family.Featured) {
       throw scenario.unsupported(
           "controller", "a family of features with an objective", "Remove controller");
     }
+  }
+
+  private static boolean sensesChangingSignal(Scenario scenario) {
+    Scope scope = scenario.plant().scope();
+    return scope.signals().stream()
+        .filter(signal -> signal.changesWithTime(scope))
+        .anyMatch(
+            signal -> scenario.sensors().filter(all -> all.use(signal.name(), scope)).isPresent());
   }
 
   private static Solver finite(FiniteMdp mdp) {

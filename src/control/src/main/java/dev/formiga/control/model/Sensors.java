@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.NormalFunction;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.expr.NormalFormula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
@@ -169,6 +170,17 @@ public record Sensors(List<Channel> channels) {
     }
     Limits.require(at.place(), taken.size(), Limits.VARIABLES, "sensors", "Use fewer");
     return new Sensors(Stream.concat(channels.stream(), Stream.of(channel)).toList());
+  }
+
+  /** Whether a sensor's expressions name something, directly or through other names. */
+  @SuppressWarnings("exports") // Only Formiga's own modules have a scope.
+  public boolean use(String name, Scope scope) {
+    for (Channel channel : channels) {
+      NormalFormula formula = channel instanceof Scalar scalar ? scalar.formula() : null;
+      if (formula != null && (formula.mean().uses(name, scope) || formula.std().uses(name, scope)))
+        return true;
+    }
+    return false;
   }
 
   /** These sensors on a plant that has the same states, and other values for its constants. */

@@ -2,6 +2,7 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.Combinations;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.start.OffGridStart;
 import dev.formiga.runtime.space.Axis;
@@ -105,7 +106,11 @@ final class DiscreteVariables {
     for (long i = 0; i < Math.max(MIN_PROBES, Math.min(size, MAX_PROBES)); i++) {
       combinations.write(size > MAX_PROBES ? noise.nextLong(size) : i, at);
       perturb(at, continuous, noise);
-      moments.evaluate();
+      try {
+        moments.evaluate();
+      } catch (InputException uncoveredStep) {
+        continue; // A signal has no value at this step, so no run gets past it.
+      }
       double next = moments.mean(variable)[0];
       if (moments.std(variable)[0] != 0 || !landsOnPoint(axis, next)) return false;
       // Past an end, an equation that follows a continuous value may be inside for another value.
