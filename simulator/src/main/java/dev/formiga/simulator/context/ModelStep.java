@@ -73,18 +73,26 @@ public final class ModelStep {
    */
   public void chargeRoundedMoves(
       int[] from, int[] taken, double[] meanAction, int[] to, Row row, double[] costs) {
+    double[][] divergence = pairDivergence;
+    if (divergence != null && stageCost.chargesMoves()) {
+      chargeTabulated(divergence, stageCost, from, taken, to, costs);
+      return;
+    }
     for (int i = 0; i < costs.length; i++) {
-      costs[i] +=
-          (from[i] | to[i]) < 0
-              ? Double.POSITIVE_INFINITY
-              : roundedMove(from[i], taken[i], meanAction, to[i], row);
+      if ((from[i] | to[i]) < 0) {
+        costs[i] = Double.POSITIVE_INFINITY;
+      } else if (stageCost.chargesMoves()) {
+        row(from[i], taken[i], meanAction, row);
+        costs[i] += stageCost.move(from[i], taken[i], meanAction, to[i], 1) - row.entropy();
+      }
     }
   }
 
-  private double roundedMove(int x, int u, double[] action, int next, Row row) {
-    if (!stageCost.chargesMoves()) return 0;
-    if (pairDivergence != null) return pairDivergence[u][x] + stageCost.stateCost(next);
-    row(x, u, action, row);
-    return stageCost.move(x, u, action, next, 1) - row.entropy();
+  private static void chargeTabulated(
+      double[][] divergence, FiniteStageCost stageCost, int[] from, int[] taken, int[] to, double[] costs) {
+    for (int i = 0; i < costs.length; i++) {
+      if ((from[i] | to[i]) < 0) costs[i] = Double.POSITIVE_INFINITY;
+      else costs[i] += divergence[taken[i]][from[i]] + stageCost.stateCost(to[i]);
+    }
   }
 }

@@ -74,23 +74,30 @@ public final class MoveTable {
   }
 
   /**
-   * Replaces each state by its next under its action.
+   * Draws each plant's move, from its state and the action that it is given.
    *
-   * @param entries receives the number of each move in the table, for {@link #charge}
+   * @param moves receives the number of each move in the table
    * @param scratch at least as long as the states
    */
-  public void move(int[] states, int[] taken, Noise noise, int[] entries, int[] scratch) {
+  public void draw(int[] states, int[] taken, Noise noise, int[] moves, int[] scratch) {
     int count = states.length;
     for (int i = 0; i < count; i++) scratch[i] = states[i] * actions + taken[i];
-    cdf.draw(scratch, count, noise, entries);
-    for (int i = 0; i < count; i++) entries[i] += scratch[i] * width;
-    for (int i = 0; i < count; i++) states[i] = next[entries[i]];
+    cdf.draw(scratch, count, noise, moves);
+    for (int i = 0; i < count; i++) moves[i] += scratch[i] * width;
   }
 
-  /** Adds ln(s/S) to each plant's cost, for the moves that led to the given states. */
-  public void charge(int[] entries, int[] states, FiniteStageCost stageCost, double[] costs) {
-    if (!stageCost.chargesMoves()) return;
-    for (int i = 0; i < costs.length; i++)
-      costs[i] += logProbabilities[entries[i]] + stageCost.stateCost(states[i]);
+  /** Replaces each state by the one that its move leads to. */
+  public void apply(int[] moves, int[] states) {
+    for (int i = 0; i < states.length; i++) states[i] = next[moves[i]];
+  }
+
+  /** Does the same, and adds ln(s/S) to each plant's cost. */
+  public void apply(int[] moves, int[] states, FiniteStageCost stageCost, double[] costs) {
+    for (int i = 0; i < states.length; i++) {
+      int move = moves[i];
+      int reached = next[move];
+      costs[i] += logProbabilities[move] + stageCost.stateCost(reached);
+      states[i] = reached;
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.formiga.simulator.context;
 
+import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
@@ -101,8 +102,12 @@ public final class SimulatedPlant {
 
   /** Makes a sampler of the states in which runs begin. */
   public InitialStateSampler initialStates() {
-    return onGrid
-        ? InitialStateSampler.of(states, mdp().initial())
-        : new TruePlant(scenario, varied).start();
+    if (!onGrid) return new TruePlant(scenario, varied).start();
+    CategoricalSampler sampler = new CategoricalSampler(mdp().initial());
+    return (points, noise) -> {
+      int[] indices = new int[points.count()];
+      for (int i = 0; i < indices.length; i++) indices[i] = sampler.draw(noise);
+      points(indices, indices.length, points.state);
+    };
   }
 }

@@ -128,6 +128,7 @@ abstract class FlowRun implements ClosedLoopRun {
       int x = occupancy.states[position];
       staying.add(position, x, (int) occupancy.counts[position], costs[x], costs[x] * costs[x]);
     }
+    pathCosts.weigh(staying);
     pathCosts.add(staying);
     pathCosts.endStep();
   }
@@ -167,6 +168,7 @@ abstract class FlowRun implements ClosedLoopRun {
           int from = k * GROUP_SIZE;
           int to = Math.min(size, from + GROUP_SIZE);
           run.workspaces().with(workspace -> work.run(from, to, groups.get(k), workspace));
+ pathCosts.weigh(groups.get(k).flows);
         });
   }
 

@@ -17,6 +17,12 @@ final class Flows {
 
   double[] squares = new double[64];
 
+  // What OccupancyCosts.weigh finds: the cost that each group carries to its new state, and what
+  // all of them add to the sum of the paths' costs and to the sum of their squares.
+  double[] arriving = new double[64];
+  double costSum;
+  double squareSum;
+
   /** How many agents took each action. */
   final double[] actions;
 
@@ -48,5 +54,6 @@ final class Flows {
     counts = Arrays.copyOf(counts, 2 * size);
     means = Arrays.copyOf(means, 2 * size);
     squares = Arrays.copyOf(squares, 2 * size);
+    arriving = new double[2 * size];
   }
 }

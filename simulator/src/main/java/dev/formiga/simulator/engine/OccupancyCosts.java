@@ -32,22 +32,30 @@ final class OccupancyCosts {
     carried = new double[occupancy.size];
   }
 
-  /** Adds some of a step's flows. */
-  void add(Flows flows) {
-    if (arriving.length < next.size + flows.size)
-      arriving = Arrays.copyOf(arriving, next.size + 2 * flows.size);
+  /** Sums the costs of some of a step's flows. Threads may weigh different flows at once. */
+  void weigh(Flows flows) {
     double sum = 0;
     double more = 0;
     for (int i = 0; i < flows.size; i++) {
       double count = flows.counts[i];
       double before = carried[flows.from[i]];
       double cost = flows.means[i];
-      arriving[next.add(flows.to[i], count)] += count * (before + cost);
+      flows.arriving[i] = count * (before + cost);
       sum += count * cost;
       more += count * (2 * before * cost + flows.squares[i]);
     }
-    stepSum += sum;
-    squares += more;
+    flows.costSum = sum;
+    flows.squareSum = more;
+  }
+
+  /** Adds some of a step's flows, once they have been weighed. */
+  void add(Flows flows) {
+    if (arriving.length < next.size + flows.size)
+      arriving = Arrays.copyOf(arriving, next.size + 2 * flows.size);
+    for (int i = 0; i < flows.size; i++)
+      arriving[next.add(flows.to[i], flows.counts[i])] += flows.arriving[i];
+    stepSum += flows.costSum;
+    squares += flows.squareSum;
   }
 
   /** Ends the step whose flows have all been entered. */

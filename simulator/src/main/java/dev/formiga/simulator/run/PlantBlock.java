@@ -153,8 +153,10 @@ public final class PlantBlock {
     int[] taken = actions.indices();
     pointsAreStale = true;
     if (table != null) {
-      table.move(indices, taken, noise, workspace.integers, workspace.moreIntegers);
-      if (step.charged) table.charge(workspace.integers, indices, stageCost, costs);
+      int[] moves = workspace.integers;
+      table.draw(indices, taken, noise, moves, workspace.moreIntegers);
+      if (step.charged && stageCost.chargesMoves()) table.apply(moves, indices, stageCost, costs);
+      else table.apply(moves, indices);
       return;
     }
     Kernel.TransitionSampler sampler = step.model().sampler(workspace.action, workspace.row);
