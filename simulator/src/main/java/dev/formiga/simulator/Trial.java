@@ -173,7 +173,7 @@ public final class Trial {
                               context, measurements, workspaces, recording.snapshots, first + i));
           });
       for (int t = 0; t <= steps(); t++) {
-        recording.add(t, step(active, piece, new StepContext(context, t)));
+        recording.add(t, step(active, piece, new StepContext(context, t, active.length)));
         progress.report((long) first * steps() + (long) active.length * t, (long) runs * steps());
       }
       for (ClosedLoopRun run : active) recording.add(run.totals());

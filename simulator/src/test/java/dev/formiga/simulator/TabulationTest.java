@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.compute.ThreadLimit;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.model.kernel.Row;
@@ -15,17 +16,20 @@ import dev.formiga.control.solve.finite.FiniteStageCost;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
+import dev.formiga.simulator.context.MoveTable;
 import dev.formiga.simulator.context.PackedCdf;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.fleet.IdealFleet;
 import dev.formiga.simulator.metrics.SnapshotRecorder;
+import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.PlantBlock;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,13 +76,7 @@ class TabulationTest {
     Controller controller = Synthesizer.synthesize(scenario).controller();
     Trial trial = new Trial(scenario, controller, Plan.of(8).withModel());
     TrialContext context = trial.context;
-    RunContext run =
-        new RunContext(
-            context,
-            trial.measurements,
-            new Workspace.Pool(context, trial.measurements),
-            new SnapshotRecorder(context.plant.states, AGENTS, 1, trial.steps()),
-            0);
+    RunContext run = firstRun(trial);
     int size = Points.BLOCK - 1;
     PlantBlock plants = new PlantBlock(run, context.plant.initialStates(), 0, size);
     ActionBlock block = new ActionBlock(run, plants, 0, size);
@@ -115,5 +113,86 @@ class TabulationTest {
       assertArrayEquals(
           point, PlantBlock.column(plants.points().state, i, new double[point.length]));
     }
+  }
+
+  @Test
+  void aMoveRarerThanTheLeadingBitsKeepsItsProbability() {
+    String yaml =
+        """
+        plant:
+          type: markov
+          states: [well, broken]
+          actions: [run]
+          transitions: {run: [[0.00001, 0.99999], [0, 1]]}
+        ideal: {state: [1, 1]}
+        initial: [1, 0]
+        horizon: 1
+        """;
+    Scenario scenario = Scenario.parse(yaml + swarm(AGENTS, false));
+    Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
+    MoveTable table = new StepContext(trial.context, 0).model().moveTable();
+    int[] zeros = new int[10_000];
+    int[] moves = new int[zeros.length];
+    int[] reached = new int[zeros.length];
+    Noise noise = new Noise(4, 0);
+    int stayed = 0;
+    for (int round = 0; round < 1000; round++) {
+      table.draw(zeros, zeros, noise, moves, reached);
+      table.apply(moves, reached);
+      for (int state : reached) stayed += 1 - state;
+    }
+    // The count is Poisson with mean 100, and this is 5 standard deviations. Rounding to the
+    // leading bits would give 0 or 305.
+    assertEquals(100, stayed, 50);
+  }
+
+  @Test
+  void agentsBeyondTheLawGoSafeWhileTheirNeighboursFollowIt() {
+    Scenario scenario =
+        Scenario.parse(
+            TestScenarios.TANK.replace("state: {normal", "action: [0, 1], state: {normal")
+                + "safe_action: {pump: 0}\n"
+                + swarm(AGENTS, false));
+    Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
+    RunContext run = firstRun(trial);
+    double[] levels = {4, 50, 6, Double.NaN, -50, 5};
+    PlantBlock plants =
+        new PlantBlock(
+            run,
+            (points, noise) -> System.arraycopy(levels, 0, points.state[0], 0, levels.length),
+            0,
+            levels.length);
+    ActionBlock block = new ActionBlock(run, plants, 0, levels.length);
+    StepContext step = new StepContext(trial.context, 0);
+    assertNotNull(step.actionTable());
+    StepStats stats = trial.measurements.channels.newStats();
+
+    new IdealFleet(run, List.of(block), false).act(step, null);
+    run.workspaces().with(workspace -> block.record(step, workspace, stats, levels.length));
+
+    assertArrayEquals(new double[] {1, 0, 1, 0, 0, 1}, block.columns()[0]);
+    assertEquals(0.5, stats.mean(trial.measurements.channels.idle));
+    double forbidden = Double.POSITIVE_INFINITY;
+    assertArrayEquals(new double[] {0, forbidden, 0, forbidden, forbidden, 0}, plants.costs, 0);
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("scenarios")
+  void theThreadsDoNotChangeAResult(String yaml) {
+    Scenario scenario = Scenario.parse(yaml + swarm(AGENTS, false));
+    Plan plan = Plan.of(2).withEngine(Plan.Engine.AGENTS);
+    Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), plan);
+    assertEquals(
+        new ThreadLimit(1).call(trial::run).figures(),
+        new ThreadLimit(3).call(trial::run).figures());
+  }
+
+  private static RunContext firstRun(Trial trial) {
+    return new RunContext(
+        trial.context,
+        trial.measurements,
+        new Workspace.Pool(trial.context, trial.measurements),
+        new SnapshotRecorder(trial.context.plant.states, AGENTS, 1, trial.steps()),
+        0);
   }
 }

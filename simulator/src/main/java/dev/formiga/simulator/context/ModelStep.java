@@ -89,7 +89,12 @@ public final class ModelStep {
   }
 
   private static void chargeTabulated(
-      double[][] divergence, FiniteStageCost stageCost, int[] from, int[] taken, int[] to, double[] costs) {
+      double[][] divergence,
+      FiniteStageCost stageCost,
+      int[] from,
+      int[] taken,
+      int[] to,
+      double[] costs) {
     for (int i = 0; i < costs.length; i++) {
       if ((from[i] | to[i]) < 0) costs[i] = Double.POSITIVE_INFINITY;
       else costs[i] += divergence[taken[i]][from[i]] + stageCost.stateCost(to[i]);

@@ -1,6 +1,7 @@
 package dev.formiga.simulator.context;
 
 import dev.formiga.control.solve.TargetTrajectory;
+import dev.formiga.runtime.law.TableLaw;
 import org.jspecify.annotations.Nullable;
 
 /** What all runs share at one step. Runs advance together, so its tables are built only once. */
@@ -19,9 +20,21 @@ public final class StepContext {
   /** What states are measured from: the ideal's mean, or 0. */
   public final double[] centre;
 
+  private final TrialContext context;
+  private final int runs;
   private @Nullable ModelStep model;
+  private @Nullable ActionTable actionTable;
+  private volatile boolean tabulated;
 
+  /** The step of one run alone. */
   public StepContext(TrialContext context, int t) {
+    this(context, t, 1);
+  }
+
+  /** The step of so many runs. */
+  public StepContext(TrialContext context, int t, int runs) {
+    this.context = context;
+    this.runs = runs;
     this.t = t;
     tick = context.timeline.tick(t);
     last = t == context.timeline.steps;
@@ -38,5 +51,22 @@ public final class StepContext {
   public ModelStep model() {
     if (model == null) throw new IllegalStateException("step " + t + " has no design model");
     return model;
+  }
+
+  /**
+   * The stored law at this step, with no feedback, which the first caller builds. It is null if the
+   * law is not a table, or the runs have too few agents to repay the work.
+   */
+  public @Nullable ActionTable actionTable() {
+    if (!tabulated) tabulate();
+    return actionTable;
+  }
+
+  private synchronized void tabulate() {
+    int lawStep = context.controller.fitted.schedule().lawStep(t);
+    TableLaw law = context.controller.fitted.law().storedTable().orElse(null);
+    if (!tabulated && law != null && lawStep >= 0)
+      actionTable = ActionTable.of(law, lawStep, this, (double) runs * context.size.agents);
+    tabulated = true;
   }
 }

@@ -168,7 +168,7 @@ abstract class FlowRun implements ClosedLoopRun {
           int from = k * GROUP_SIZE;
           int to = Math.min(size, from + GROUP_SIZE);
           run.workspaces().with(workspace -> work.run(from, to, groups.get(k), workspace));
- pathCosts.weigh(groups.get(k).flows);
+          pathCosts.weigh(groups.get(k).flows);
         });
   }
 

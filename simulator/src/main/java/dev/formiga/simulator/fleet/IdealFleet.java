@@ -6,6 +6,7 @@ import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.simulator.context.ActionTable;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.run.ActionBlock;
@@ -13,6 +14,7 @@ import dev.formiga.simulator.run.CountSampler;
 import dev.formiga.simulator.run.NoAllowedActionException;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -49,27 +51,34 @@ public final class IdealFleet implements FleetModel {
         lawStep < 0 || context.size.shared ? null : plain != null ? plain : tabulate(t, zeta);
     int tableStep = plain != null ? lawStep : 0;
     ActionTable forBlocks =
-        lawTable == null ? null : ActionTable.of(lawTable, tableStep, step, context.size.agents);
+        lawTable == null
+            ? null
+            : plain != null && t == step.t
+                ? step.actionTable()
+                : ActionTable.of(lawTable, tableStep, step, context.size.agents);
     Shares.forEach(
         actionBlocks.size(),
-        k ->
-            run.workspaces()
-                .with(
-                    workspace -> {
-                      ActionBlock block = actionBlocks.get(k);
-                      if (frame != null && context.size.shared) {
-                        actOnShared(step, block, workspace, frame);
-                      } else if (forBlocks == null || !forBlocks.act(block)) {
-                        for (int i = 0; i < block.size; i++) {
-                          if (lawTable != null && !block.plants.isOutsideLaw(i)) {
-                            actByTable(step, block, workspace, i, lawTable, tableStep);
-                          } else {
-                            block.plants.state(i, workspace.state);
-                            decide(step, block, workspace, i, told, t, zeta);
-                          }
-                        }
+        k -> {
+          ActionBlock block = actionBlocks.get(k);
+          BitSet unserved = block.follow(forBlocks);
+          if (unserved.isEmpty()) return;
+          run.workspaces()
+              .with(
+                  workspace -> {
+                    if (frame != null && context.size.shared) {
+                      actOnShared(step, block, workspace, frame);
+                      return;
+                    }
+                    for (int i = unserved.nextSetBit(0); i >= 0; i = unserved.nextSetBit(i + 1)) {
+                      if (lawTable != null && !block.plants.isOutsideLaw(i)) {
+                        actByTable(step, block, workspace, i, lawTable, tableStep);
+                      } else {
+                        block.plants.state(i, workspace.state);
+                        decide(step, block, workspace, i, told, t, zeta);
                       }
-                    }));
+                    }
+                  });
+        });
     return zeta;
   }
 

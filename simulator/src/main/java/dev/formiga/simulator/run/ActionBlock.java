@@ -3,7 +3,7 @@ package dev.formiga.simulator.run;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.space.ProductSpace;
-import dev.formiga.simulator.context.PackedCdf;
+import dev.formiga.simulator.context.ActionTable;
 import dev.formiga.simulator.context.SimulatedPlant;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
@@ -11,20 +11,13 @@ import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.StepStats;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A block of agents' actuators. Each holds its action until it is given another. */
 public final class ActionBlock implements AppliedActions {
   /** The counters for each action. It is a power of two. */
   private static final int COUNTERS = 8;
-
-  /**
-   * One step of a law over the plant's states.
-   *
-   * @param efforts w·ln(c/C), as [x · actions + u], if the step is charged
-   */
-  @SuppressWarnings("ArrayRecordComponent")
-  public record TabulatedLaw(PackedCdf cdf, double[] efforts) {}
 
   /** The number in the fleet of its first agent. */
   public final int first;
@@ -56,8 +49,11 @@ public final class ActionBlock implements AppliedActions {
   /** Whether the indices have been drawn since the actions' points were written. */
   private boolean columnsAreStale;
 
-  /** The table that every agent draws from in this step, or null if each was given its action. */
-  private @Nullable TabulatedLaw followed;
+  /** The table that agents draw from in this step, or null if each was given its action. */
+  private @Nullable ActionTable followed;
+
+  /** The agents that the table does not serve in this step. */
+  private final BitSet unserved = new BitSet();
 
   private final double[][] before;
 
@@ -125,11 +121,21 @@ public final class ActionBlock implements AppliedActions {
   }
 
   /**
-   * Has every agent draw its action from the row for its own plant's state. The draws are made as
-   * the step is {@link #record recorded}, so that one pass over the block also moves its plants.
+   * Has the agents draw their actions from a table, at their own plants' states. The draws are made
+   * as the step is {@link #record recorded}, so that one pass over the block also moves its plants.
+   *
+   * @return the agents that must be given their actions instead, which with no table is all of them
    */
-  public void follow(TabulatedLaw law) {
-    followed = law;
+  public BitSet follow(@Nullable ActionTable table) {
+    followed = table;
+    unserved.clear();
+    if (table == null) {
+      unserved.set(0, size);
+    } else {
+      unserved.or(plants.outsideLaw);
+      table.markBlocked(plants.indices, unserved);
+    }
+    return unserved;
   }
 
   /**
@@ -141,20 +147,23 @@ public final class ActionBlock implements AppliedActions {
   public double record(StepContext step, Workspace workspace, StepStats stats, double agents) {
     stats.add(channels.idle, idle / agents, agents);
     idle = 0;
-    TabulatedLaw law = followed;
+    ActionTable table = followed;
     followed = null;
-    if (law != null) {
-      law.cdf.draw(plants.indices, size, noise, indices);
-      columnsAreStale = true;
-    }
+    double effort = 0;
+    if (table == null) effort = chargeEach(step, workspace);
+    else if (unserved.isEmpty()) drawAll(step, table);
+    else drawServed(step, table, workspace);
     countSwitches(step.t);
-    if (law != null) {
+    if (table != null && unserved.isEmpty() && size >= COUNTERS * plant.actions.size()) {
       double[] counts = countByAction(workspace.integers);
       channels.addActions(stats, plant.actionPoints, counts, counts.length);
-      if (step.charged) chargeTabulated(law.efforts, plants.indices, plants.costs);
-      return 0;
+    } else {
+      channels.addActions(stats, columns(), weights, size);
     }
-    channels.addActions(stats, columns(), weights, size);
+    return effort;
+  }
+
+  private double chargeEach(StepContext step, Workspace workspace) {
     double total = 0;
     for (int i = 0; step.charged && i < size; i++) {
       double weight = weights == null ? 1 : weights[i];
@@ -164,6 +173,30 @@ public final class ActionBlock implements AppliedActions {
     return total;
   }
 
+  private void drawAll(StepContext step, ActionTable table) {
+    table.draw(plants.indices, size, noise, indices);
+    columnsAreStale = true;
+    if (step.charged) chargeAll(table, plants.indices, plants.costs);
+  }
+
+  private void chargeAll(ActionTable table, int[] states, double[] costs) {
+    for (int i = 0; i < size; i++) costs[i] += table.effort(states[i], indices[i]);
+  }
+
+  /** Draws for the whole block, and keeps the draws of the agents that the table serves. */
+  private void drawServed(StepContext step, ActionTable table, Workspace workspace) {
+    int[] states = workspace.integers;
+    int[] taken = workspace.moreIntegers;
+    for (int i = 0; i < size; i++) states[i] = Math.max(0, plants.indices[i]);
+    table.draw(states, size, noise, taken);
+    for (int i = unserved.nextClearBit(0); i < size; i = unserved.nextClearBit(i + 1)) {
+      set(i, taken[i]);
+      if (step.charged) plants.costs[i] += table.effort(states[i], taken[i]);
+    }
+    for (int i = unserved.nextSetBit(0); step.charged && i >= 0; i = unserved.nextSetBit(i + 1))
+      plants.costs[i] += effort(step, workspace, i, i);
+  }
+
   /** Neighbours add to different counters, so that one addition need not wait for the last. */
   private double[] countByAction(int[] counters) {
     double[] counts = new double[plant.actions.size()];
@@ -171,11 +204,6 @@ public final class ActionBlock implements AppliedActions {
     for (int i = 0; i < size; i++) counters[COUNTERS * indices[i] + (i & (COUNTERS - 1))]++;
     for (int k = 0; k < COUNTERS * counts.length; k++) counts[k / COUNTERS] += counters[k];
     return counts;
-  }
-
-  private void chargeTabulated(double[] efforts, int[] states, double[] costs) {
-    int width = plant.actions.size();
-    for (int i = 0; i < size; i++) costs[i] += efforts[states[i] * width + indices[i]];
   }
 
   /** w·ln(c/C) of an agent's action, taken at the state of one of the block's plants. */

@@ -28,7 +28,7 @@ public final class PlantBlock {
   private boolean pointsAreStale;
 
   /** The plants whose state lies where the law does not reach. */
-  private final BitSet outsideLaw = new BitSet();
+  final BitSet outsideLaw = new BitSet();
 
   private final RunContext run;
   private final TrialContext context;
@@ -71,11 +71,6 @@ public final class PlantBlock {
   public void state(int item, double[] point) {
     if (pointsAreStale) context.plant.states.point(indices[item], point, 0);
     else points.get(item, point);
-  }
-
-  /** Whether some state lies where the law does not reach. */
-  public boolean hasStateOutsideLaw() {
-    return !outsideLaw.isEmpty();
   }
 
   /** Whether a plant's state lies where the law does not reach. */
@@ -128,15 +123,7 @@ public final class PlantBlock {
     double[][] before = new double[step.charged ? points.state.length : 0][];
     for (int v = 0; v < before.length; v++) before[v] = points.state[v].clone();
     workspace.dynamics().move(step.tick, points, actions, noise);
-    for (int i = 0; step.charged && i < costs.length; i++) {
-      costs[i] +=
-          workspace
-              .linear()
-              .move(
-                  column(before, i, workspace.state),
-                  column(actions, i, workspace.action),
-                  column(points.state, i, workspace.next));
-    }
+    if (step.charged) workspace.linear().addMoves(before, actions, points.state, costs);
   }
 
   /** Adds the user's cost, at the true states and actions. One that is not finite counts as +∞. */

@@ -51,20 +51,6 @@ public record Semidefinite(SimpleMatrix factor, SimpleMatrix leftInverse) {
     return factor.getNumRows() - factor.getNumCols();
   }
 
-  /**
-   * |z|² for a vector F z. If the matrix is a covariance, that is Mahalanobis's squared distance.
-   */
-  public double squaredDistance(double[] vector) {
-    DMatrixRMaj g = leftInverse.getDDRM();
-    double sum = 0;
-    for (int k = 0; k < g.numRows; k++) {
-      double z = 0;
-      for (int i = 0; i < vector.length; i++) z += g.unsafe_get(k, i) * vector[i];
-      sum += z * z;
-    }
-    return sum;
-  }
-
   /** The logarithm of the product of the eigenvalues that are not 0. */
   public double logPseudoDeterminant() {
     if (factor.getNumCols() == 0) return 0;

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.linear;
 
+import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.density.MultivariateNormal;
@@ -10,6 +11,8 @@ import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +29,14 @@ public final class LinearStageCost {
   private final Ideals.Normal ideals;
   private final Semidefinite noise;
   private final double noiseLogDet;
-  private final double[] error;
+
+  /** Fᵀ for the ideal state's precision F Fᵀ. It has no rows if there is no such ideal. */
+  private final DMatrixRMaj idealRoot;
+
+  // Room for a vector of each item, as [variable][item].
+  private double[][] gaps;
+  private double[][] whitened;
+
   private final NormalDensity spread;
   private int spreadStep = -1;
 
@@ -38,7 +48,11 @@ public final class LinearStageCost {
     ideals = (Ideals.Normal) scenario.ideals();
     noise = Semidefinite.of(plant.noise());
     noiseLogDet = noise.logPseudoDeterminant();
-    error = new double[plant.states().dimension()];
+    gaps = new double[plant.states().dimension()][0];
+    whitened = gaps;
+    NormalIdeal ideal = ideals.state();
+    idealRoot =
+        ideal == null ? new DMatrixRMaj(0, 0) : ideal.weights().factor().transpose().getDDRM();
     int m = plant.actions().dimension();
     spread = new NormalDensity(new double[m], SimpleMatrix.identity(m));
   }
@@ -60,14 +74,37 @@ public final class LinearStageCost {
     return ideal == null ? 0 : effort * (logProbability - ideal.logUpToConstant(action));
   }
 
-  /** ln(s/S) for a move. A direction with no noise is charged the mean of a squared normal, 1. */
-  public double move(double[] state, double[] action, double[] next) {
+  /**
+   * Adds ln(s/S) to each item's cost, for moves that are laid out as [variable][item]. A direction
+   * with no noise is charged the mean of a squared normal, 1.
+   */
+  public void addMoves(double[][] states, double[][] actions, double[][] next, double[] costs) {
     NormalIdeal ideal = ideals.state();
-    if (ideal == null) return 0;
-    plant.nextMean(state, action, error);
-    for (int v = 0; v < error.length; v++) error[v] = next[v] - error[v];
-    return -(noise.squaredDistance(error) + noise.nullity() + noiseLogDet) / 2
-        - ideal.logUpToConstant(next);
+    if (ideal == null) return;
+    int n = costs.length;
+    if (gaps[0].length < n) {
+      gaps = new double[gaps.length][n];
+      whitened = new double[gaps.length][n];
+    }
+    for (int v = 0; v < gaps.length; v++) Columns.affine(-1, next[v], 0, gaps[v], n);
+    Columns.addProduct(plant.a().getDDRM(), states, gaps, n);
+    Columns.addProduct(plant.b().getDDRM(), actions, gaps, n);
+    addSquares(-0.5, noise.leftInverse().getDDRM(), costs);
+    for (int v = 0; v < gaps.length; v++)
+      Columns.affine(1, next[v], -ideal.mean().get(v), gaps[v], n);
+    addSquares(0.5, idealRoot, costs);
+    Columns.affine(1, costs, (ideal.logDet() - noise.nullity() - noiseLogDet) / 2, costs, n);
+  }
+
+  /** Adds weight·|M·gap|² to each item's cost. */
+  private void addSquares(double weight, DMatrixRMaj m, double[] costs) {
+    int n = costs.length;
+    for (int k = 0; k < m.numRows; k++) Arrays.fill(whitened[k], 0, n, 0);
+    Columns.addProduct(m, gaps, whitened, n);
+    for (int k = 0; k < m.numRows; k++) {
+      Columns.multiply(whitened[k], whitened[k], whitened[k], n);
+      Columns.affine(weight, whitened[k], costs, costs, n);
+    }
   }
 
   /**

@@ -1,19 +1,17 @@
-package dev.formiga.simulator.fleet;
+package dev.formiga.simulator.context;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
-import dev.formiga.simulator.context.PackedCdf;
-import dev.formiga.simulator.context.StepContext;
-import dev.formiga.simulator.run.ActionBlock;
 import java.nio.IntBuffer;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One step of a table law, laid out so that a whole block of agents draws from it at once. Each
  * agent gets the action that {@link TableLaw#pick} would give it. Threads may share one.
  */
-final class ActionTable {
+public final class ActionTable {
   /** The values that a draw can take once its leading bits are known. */
   private static final int TRAILING = FixedPointCdf.ONE >> PackedCdf.BITS;
 
@@ -54,7 +52,8 @@ final class ActionTable {
   }
 
   /** Returns the table, or null if there are too few agents to repay the work of building it. */
-  static @Nullable ActionTable of(TableLaw law, int lawStep, StepContext step, double agents) {
+  public static @Nullable ActionTable of(
+      TableLaw law, int lawStep, StepContext step, double agents) {
     int actions = law.actions().size();
     boolean pays =
         actions <= PackedCdf.MAX_OUTCOMES && (long) law.states().size() * actions <= agents;
@@ -65,16 +64,22 @@ final class ActionTable {
     return law.pick(lawStep, x, leadingBits * TRAILING + FixedPointCdf.draw(noise) % TRAILING);
   }
 
-  /**
-   * Has every agent draw from the table. Returns false, and does nothing, if some agent has none.
-   */
-  boolean act(ActionBlock block) {
-    int[] states = block.plants.indices;
-    if (block.plants.hasStateOutsideLaw()) return false;
+  /** Marks the items whose state has no action. A state of −1 is passed over. */
+  public void markBlocked(int[] states, BitSet items) {
     for (int i = 0; blocked != null && i < states.length; i++) {
-      if (blocked[states[i]]) return false;
+      if (states[i] >= 0 && blocked[states[i]]) items.set(i);
     }
-    block.follow(new ActionBlock.TabulatedLaw(cdf, efforts));
-    return true;
+  }
+
+  /**
+   * Draws an action at each of the first states. The result at one with no action means nothing.
+   */
+  public void draw(int[] states, int count, Noise noise, int[] taken) {
+    cdf.draw(states, count, noise, taken);
+  }
+
+  /** w·ln(c/C) for an action, on a step that is charged. */
+  public double effort(int x, int u) {
+    return efforts[x * actions + u];
   }
 }
