@@ -1,7 +1,7 @@
 package dev.formiga.simulator.engine;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.internal.threads.Shares;
+import dev.formiga.control.internal.threads.CoreAffinity;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.simulator.context.StepContext;
@@ -162,7 +162,7 @@ abstract class FlowRun implements ClosedLoopRun {
   /** Does some work on every occupied state. */
   final void forOccupiedStates(StateTask work) {
     int size = pathCosts.occupancy.size;
-    Shares.forEach(
+    CoreAffinity.forEach(
         (size - 1) / GROUP_SIZE + 1,
         k -> {
           int from = k * GROUP_SIZE;

@@ -3,8 +3,8 @@ package dev.formiga.simulator.engine;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.threads.CoreAffinity;
 import dev.formiga.control.internal.threads.Parallel;
-import dev.formiga.control.internal.threads.Shares;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.context.TrialStreams;
@@ -151,7 +151,7 @@ public final class PerAgentRun implements ClosedLoopRun {
       return;
     }
     StepStats[] parts = new StepStats[blocks];
-    Shares.forEach(
+    CoreAffinity.forEach(
         blocks,
         k ->
             run.workspaces()

@@ -1,7 +1,7 @@
 package dev.formiga.simulator.fleet;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.internal.threads.Shares;
+import dev.formiga.control.internal.threads.CoreAffinity;
 import dev.formiga.control.model.Faults;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialStreams;
@@ -35,7 +35,7 @@ public final class FaultyFleet implements FleetModel {
             run.context().size.agents,
             run.noise(TrialStreams.Use.FAULTS, Integer.MAX_VALUE));
     links = new FaultyLinks[actionBlocks.size()];
-    Shares.forEach(
+    CoreAffinity.forEach(
         links.length,
         k ->
             links[k] =
@@ -69,7 +69,7 @@ public final class FaultyFleet implements FleetModel {
     underWay.add(frames);
     SentFrames arriving =
         underWay.size() > run.context().faults.link().delay() ? underWay.remove() : SILENCE;
-    Shares.forEach(
+    CoreAffinity.forEach(
         links.length,
         k -> run.workspaces().with(workspace -> links[k].step(step, arriving, workspace)));
   }

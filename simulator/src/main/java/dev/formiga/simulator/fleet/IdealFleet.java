@@ -1,6 +1,6 @@
 package dev.formiga.simulator.fleet;
 
-import dev.formiga.control.internal.threads.Shares;
+import dev.formiga.control.internal.threads.CoreAffinity;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.law.FixedPointCdf;
@@ -56,7 +56,7 @@ public final class IdealFleet implements FleetModel {
             : plain != null && t == step.t
                 ? step.actionTable()
                 : ActionTable.of(lawTable, tableStep, step, context.size.agents);
-    Shares.forEach(
+    CoreAffinity.forEach(
         actionBlocks.size(),
         k -> {
           ActionBlock block = actionBlocks.get(k);

@@ -2,7 +2,7 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
-import dev.formiga.control.internal.threads.Shares;
+import dev.formiga.control.internal.threads.CoreAffinity;
 import java.util.Arrays;
 
 /**
@@ -46,7 +46,7 @@ final class ParticleQuantiles {
   double[] of(int variable, double[] levels) {
     double reach = DEVIATIONS * particles.std[variable];
     double low = particles.mean[variable] - reach;
-    Shares.forEach(groups.length, k -> groups[k].fill(variable, low, BINS / (2 * reach)));
+    CoreAffinity.forEach(groups.length, k -> groups[k].fill(variable, low, BINS / (2 * reach)));
     Arrays.fill(mass, 0);
     for (Group group : groups) Columns.affine(1, group.mass, mass, mass, BINS);
 
@@ -61,7 +61,7 @@ final class ParticleQuantiles {
       rests[k] = place.rest();
       wanted[bins[k]] = true;
     }
-    Shares.forEach(groups.length, k -> groups[k].collect());
+    CoreAffinity.forEach(groups.length, k -> groups[k].collect());
 
     int collected = Arrays.stream(groups).mapToInt(group -> group.size).sum();
     if (values.length < collected) {

@@ -2,8 +2,8 @@ package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.internal.threads.CoreAffinity;
 import dev.formiga.control.internal.threads.Parallel;
-import dev.formiga.control.internal.threads.Shares;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 
@@ -42,7 +42,7 @@ final class ParticleSet {
 
   /** Runs a task on each block, with the number of the worker that runs it. */
   void forEach(ObjIntConsumer<ParticleBlock> task) {
-    Shares.forEach(blocks.length, workers, (b, worker) -> task.accept(blocks[b], worker));
+    CoreAffinity.forEach(blocks.length, workers, (b, worker) -> task.accept(blocks[b], worker));
   }
 
   /** A worker's own array, as long as a block. */

@@ -8,11 +8,11 @@ import java.util.function.IntConsumer;
  * same share every time, which is still in its core's cache, and then helps the others. Memory that
  * another core has just written is several times slower to read.
  */
-public final class Shares {
+public final class CoreAffinity {
   /** Ints between two workers' counters, to keep them in different cache lines. */
   private static final int COUNTER_STRIDE = 32;
 
-  private Shares() {}
+  private CoreAffinity() {}
 
   /** Work on one piece. */
   public interface Task {
