@@ -26,6 +26,10 @@ horizon: 40
 period: 0.1 # seconds a step
 safe_action: {pump: 0} # with no trustworthy frame, stop pumping
 
+# Inputs that are known ahead, such as a column of a CSV file, can be named in any expression:
+# signals:
+#   uptake: {file: uptake.csv, column: rate, time: seconds}
+
 simulation:
   require:
     never: {overdose: level > 8.5, underdose: level < 2}

@@ -90,6 +90,9 @@ class ReadingSeriesTest {
           signals: {s: 2}~log: {columns: {z: Ta}} | y,u~5,1 | unknown key "z"
           signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~0,6,1 | log.csv:3: this row and line 2
           signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~1e12,6,1 | past the limit
+          signals: {s: 2}~log: {time: at} | at,y,u~46388.0,5,1~46388.0007,6,1 | a spreadsheet's dates
+          signals: {s: 2}~log: {time: at} | at,y,u~1800000000000,5,1~1800000060000,6,1 | milliseconds
+          signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~1,6,1~2,6,1 | all fall on one step
           """)
   void aRefusalNamesItsCause(String keys, String rows, String words) throws IOException {
     Path log = write("log.csv", rows);

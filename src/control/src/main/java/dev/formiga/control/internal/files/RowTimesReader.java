@@ -15,6 +15,7 @@ import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -25,6 +26,9 @@ final class RowTimesReader {
 
   /** The bytes that a row takes while its time and one value are read and sorted. */
   private static final double ROW_BYTES = 64;
+
+  /** A count of seconds since 1970 will not reach this for thousands of years. */
+  private static final double MAX_UNIX_SECONDS = 1e11;
 
   private final Header header;
   private final TimeColumn column;
@@ -98,6 +102,7 @@ final class RowTimesReader {
     Candidate candidate = candidates.get(0);
     for (Candidate other : candidates) requireSame(candidate, other);
     double[] seconds = Arrays.copyOf(candidate.seconds, size);
+    if (column.kind() == CellFormat.PLAIN_NUMBERS) requireLikelySeconds(seconds);
     double cycle = candidate.scale.cycle();
     if (cycle > 0 && !unwrap(seconds, cycle, direction(seconds)))
       unwrap(seconds, cycle, -direction(seconds));
@@ -120,6 +125,24 @@ final class RowTimesReader {
             + local(other.seconds[row]).toLocalDate()
             + ", and no row of the file shows which",
         keys.add("a format") + ", as in format: d/M/yyyy H:mm or format: M/d/yyyy H:mm");
+  }
+
+  /** Refuses numbers with no stated unit that are surely not seconds, which is the default. */
+  private void requireLikelySeconds(double[] numbers) {
+    DoubleSummaryStatistics range = Arrays.stream(numbers).summaryStatistics();
+    double span = range.getMax() - range.getMin();
+    if (span == 0) return;
+    boolean crowded = span / (size - 1) < keys.period() / 1000;
+    String likely;
+    if (range.getMin() > MAX_UNIX_SECONDS) likely = "they look like milliseconds since 1970";
+    else if (crowded && TimeColumns.mayBeDateNumber(range.getMin()))
+      likely = "they look like a spreadsheet's dates, which count days";
+    else if (span < keys.period() / 2) likely = "as seconds, they all fall on one step";
+    else return;
+    throw error(
+        0,
+        "the times in column " + column.name(header) + " have no unit, and " + likely,
+        keys.add("their unit") + ": ms, s, min, h, d or step");
   }
 
   /** Refuses to read stamps in the zone of the start when the file names a zone of its own. */

@@ -122,14 +122,20 @@ public final class Sheet {
 
   /** 1 for ON and true, 0 for OFF and false, in any letter case, and −1 for any other cell. */
   static int switchPosition(String cell) {
+    if (endsInDigit(cell)) return -1;
     if (cell.equalsIgnoreCase("on") || cell.equalsIgnoreCase("true")) return 1;
     return cell.equalsIgnoreCase("off") || cell.equalsIgnoreCase("false") ? 0 : -1;
   }
 
   /** Whether a cell is empty, or says NA, N/A, NaN or null. */
   static boolean isMissing(String cell) {
-    boolean startsAsNumber = !cell.isEmpty() && cell.charAt(0) >= '0' && cell.charAt(0) <= '9';
-    return !startsAsNumber && MISSING.contains(cell.toLowerCase(Locale.ROOT));
+    return !endsInDigit(cell) && MISSING.contains(cell.toLowerCase(Locale.ROOT));
+  }
+
+  /** Most cells do, which spares them every comparison with a word. */
+  private static boolean endsInDigit(String cell) {
+    char last = cell.isEmpty() ? ' ' : cell.charAt(cell.length() - 1);
+    return last >= '0' && last <= '9';
   }
 
   /** The number of cells up to the last one that holds anything. */

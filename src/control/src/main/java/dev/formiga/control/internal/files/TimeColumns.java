@@ -106,7 +106,10 @@ final class TimeColumns {
    */
   private TimeColumn namedNumbers(int at, TimeHeader name, double given) {
     if (given == TimeKeys.STEPS || (given == 0 && name.namesSteps())) return steps(at);
-    return inUnit(at, given > 0 ? given : name.unit() > 0 ? name.unit() : 1);
+    double unit = given > 0 ? given : name.unit();
+    if (unit > 0) return inUnit(at, unit);
+    return new TimeColumn(
+        List.of(at), CellFormat.PLAIN_NUMBERS, Anchor.NONE, List.of(numbers(at, 1, 0)));
   }
 
   /** A part that is a number is the one that its header names, or else the next in order. */
@@ -221,8 +224,13 @@ final class TimeColumns {
     List<Scale> scales = new ArrayList<>();
     for (double unit : new double[] {1, 1e-3, 1e-6, 1e-9}) scales.add(numbers(at, unit, 0));
     if (isT) scales.add(numbers(at, period, 0));
-    if (first > 20_000 && first < 80_000) scales.add(numbers(at, DAY, 0));
+    if (mayBeDateNumber(first)) scales.add(numbers(at, DAY, 0));
     found.add(new TimeColumn(List.of(at), CellFormat.PLAIN_NUMBERS, Anchor.NONE, scales));
+  }
+
+  /** Whether a number could be a spreadsheet's count of days since 1900. */
+  static boolean mayBeDateNumber(double value) {
+    return value > 20_000 && value < 80_000;
   }
 
   private Scale numbers(int at, double unit, double cycle) {
