@@ -26,7 +26,11 @@ final class MultinomialRun extends FlowRun {
   private final PerStep<Optional<SuccessorTable>> tables;
   private final boolean watchesActions;
   private final int[] followers;
-  private int[] unfollowed = new int[0];
+
+  // The followers in each occupied state, as linked lists that end in −1: the first by position in
+  // the occupancy, and the next by follower.
+  private int[] firstFollower = new int[0];
+  private final int[] nextFollower;
 
   MultinomialRun(
       RunContext run, SensorModel sensorModel, PerStep<Optional<SuccessorTable>> tables) {
@@ -34,6 +38,7 @@ final class MultinomialRun extends FlowRun {
     this.tables = tables;
     watchesActions = run.measurements().watchesActions();
     followers = new int[run.snapshots().follows(run.number()) ? run.snapshots().followedPlants : 0];
+    nextFollower = new int[followers.length];
     Occupancy occupancy = pathCosts.occupancy;
     double passed = occupancy.counts[0];
     for (int k = 0, position = 0; k < followers.length; k++) {
@@ -50,13 +55,12 @@ final class MultinomialRun extends FlowRun {
   @Override
   void move(StepContext step) {
     Occupancy occupancy = pathCosts.occupancy;
-    if (unfollowed.length < occupancy.size) unfollowed = new int[occupancy.states.length];
-    for (int position = 0; position < occupancy.size; position++)
-      unfollowed[position] = (int) occupancy.counts[position];
-    int[] positions = new int[followers.length];
-    for (int k = 0; k < positions.length; k++) {
-      positions[k] = occupancy.positionOf(followers[k]);
-      unfollowed[positions[k]]--;
+    if (firstFollower.length < occupancy.size) firstFollower = new int[occupancy.states.length];
+    Arrays.fill(firstFollower, 0, occupancy.size, -1);
+    for (int k = 0; k < followers.length; k++) {
+      int position = occupancy.positionOf(followers[k]);
+      nextFollower[k] = firstFollower[position];
+      firstFollower[position] = k;
     }
     SuccessorTable table = tables.at(step.tick).orElse(null);
     forOccupiedStates(
@@ -64,19 +68,14 @@ final class MultinomialRun extends FlowRun {
           if (table != null) splitOnce(step, table, from, to, group, workspace);
           for (int position = from; table == null && position < to; position++)
             splitTwice(step, position, group, workspace);
-          for (int k = 0; k < positions.length; k++) {
-            if (positions[k] < from || positions[k] >= to) continue;
-            loadLaw(step, positions[k], workspace);
-            followers[k] =
-                take(
-                    step,
-                    positions[k],
-                    FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(group.noise())),
-                    1,
-                    group,
-                    workspace);
-          }
         });
+  }
+
+  /** The agents in an occupied state whose paths are not recorded. */
+  private int unfollowed(int position) {
+    int agents = (int) pathCosts.occupancy.counts[position];
+    for (int k = firstFollower[position]; k >= 0; k = nextFollower[k]) agents--;
+    return agents;
   }
 
   private void splitOnce(
@@ -100,10 +99,15 @@ final class MultinomialRun extends FlowRun {
       }
       actionCosts(step, x, workspace.probabilities, actionCosts);
       for (int u = 0; u < expected.length; u++)
-        expected[u] += unfollowed[position] * workspace.probabilities[u];
+        expected[u] += pathCosts.occupancy.counts[position] * workspace.probabilities[u];
       costs.weigh(successors, workspace.probabilities, actionCosts);
       CountSampler.multinomial(
-          unfollowed[position], costs.weights, successors.next().length, group.noise(), counts);
+          unfollowed(position), costs.weights, successors.next().length, group.noise(), counts);
+      for (int k = firstFollower[position]; k >= 0; k = nextFollower[k]) {
+        int entry = costs.draw(successors, group.noise());
+        followers[k] = successors.next()[entry];
+        counts[entry]++;
+      }
       for (int entry = 0; entry < successors.next().length; entry++)
         costs.flow(successors, entry, position, counts[entry], group.flows());
     }
@@ -125,9 +129,13 @@ final class MultinomialRun extends FlowRun {
     loadLaw(step, position, workspace);
     int[] counts = new int[workspace.probabilities.length];
     CountSampler.multinomial(
-        unfollowed[position], workspace.probabilities, counts.length, group.noise(), counts);
+        unfollowed(position), workspace.probabilities, counts.length, group.noise(), counts);
     for (int u = 0; u < counts.length; u++) {
       if (counts[u] > 0) take(step, position, u, counts[u], group, workspace);
+    }
+    for (int k = firstFollower[position]; k >= 0; k = nextFollower[k]) {
+      int u = FixedPointCdf.pick(workspace.probabilities, FixedPointCdf.draw(group.noise()));
+      followers[k] = take(step, position, u, 1, group, workspace);
     }
   }
 

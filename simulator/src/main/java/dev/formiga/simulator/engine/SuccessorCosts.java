@@ -1,5 +1,6 @@
 package dev.formiga.simulator.engine;
 
+import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.solve.finite.FiniteStageCost;
 import dev.formiga.simulator.context.StepContext;
 
@@ -48,6 +49,17 @@ final class SuccessorCosts {
       sums[entry] = sum;
       squares[entry] = square;
     }
+  }
+
+  /** Draws one agent's successor by the weights, and returns its entry. */
+  int draw(SuccessorTable.Successors successors, Noise noise) {
+    double left = noise.nextDouble();
+    int reached = 0;
+    for (int entry = 0; entry < successors.next().length && left >= 0; entry++) {
+      if (weights[entry] > 0) reached = entry;
+      left -= weights[entry];
+    }
+    return reached;
   }
 
   /**

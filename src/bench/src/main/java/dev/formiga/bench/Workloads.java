@@ -40,6 +40,11 @@ final class Workloads {
       plant: {type: equations, state: {x: {range: [-3, 3], points: %d}}, action: {u: %s}, next: {x: {mean: 0.9*x + 0.2*sin(x) + 0.4*u, std: 0.15}}}
       ideal: {state: {normal: {x: {mean: sin(t/9), std: 0.3}}}}
       """;
+  private static final String CART =
+      """
+      plant: {type: linear, A: [[1, 0.2], [0, 0.9]], B: [[0], [0.3]], noise: [[0.01, 0], [0, 0.01]]}
+      ideal: {state: {covariance: [[0.1, 0], [0, 0.5]]}, action: {covariance: [[2]]}}
+      """;
   private static final String SWING =
       """
       plant:
@@ -200,6 +205,21 @@ final class Workloads {
         "with feedback",
         "10,000 agents",
         HEATERS + "horizon: 300\n" + agents(10_000),
+        Plan.Engine.AGENTS,
+        false);
+    String tanks = TANK.formatted(200, "{values: [-1, 0, 1]}") + "horizon: 100\n";
+    simulate(
+        "on the true plant", "100,000 agents", tanks + agents(100_000), Plan.Engine.AGENTS, false);
+    simulate(
+        "many runs",
+        "500 runs of 20 agents",
+        tanks + "swarm: {agents: 20}\nsimulation: {runs: " + 500 * scale + "}",
+        Plan.Engine.AGENTS,
+        false);
+    simulate(
+        "linear",
+        "5,000 agents",
+        CART + "horizon: 100\n" + agents(5_000),
         Plan.Engine.AGENTS,
         false);
     simulate("with a report", "20,000 agents", floor + agents(20_000), Plan.Engine.AGENTS, true);
