@@ -83,11 +83,14 @@ public record Signal(String name, Formula formula, @Nullable StepSeries series) 
     return series == null ? this : withSeries(series.startingAt(time));
   }
 
-  /** This signal for a t that runs on, while the signal starts again after so many steps. */
-  public Signal repeatingEvery(int steps) {
+  /**
+   * This signal for a t that runs on, while the signal starts again after so many steps. At t = 0
+   * it is at step {@code first} of its cycle.
+   */
+  public Signal repeatingEvery(int steps, int first) {
     StepSeries cycle = series;
-    if (cycle != null) return withSeries(step -> cycle.at(step % steps));
-    String text = T.matcher(formula.text()).replaceAll("mod(t, " + steps + ")");
+    if (cycle != null) return withSeries(step -> cycle.at((step + first) % steps));
+    String text = T.matcher(formula.text()).replaceAll("mod(t + " + first + ", " + steps + ")");
     return of(name, Formula.parse(text, formula.location()));
   }
 }

@@ -8,6 +8,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import java.nio.file.Path;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -59,13 +60,21 @@ final class LoggedSignals {
     return scenario.withSignals(signals);
   }
 
+  /** The step of a repeating schedule at which the log begins, which is 0 unless dates say. */
+  private static int stepInCycle(Schedule schedule, OptionalDouble logStart) {
+    OffsetDateTime start = schedule.start();
+    if (start == null || logStart.isEmpty()) return 0;
+    double since = logStart.getAsDouble() - (double) start.toInstant().toEpochMilli() / 1000;
+    return Math.floorMod(Math.round(since / schedule.period()), schedule.horizon());
+  }
+
   private Signal duringLog(Signal signal, Schedule schedule, OptionalDouble start) {
     int column = names.indexOf(signal.name());
     if (column >= 0)
       return signal.withSeries(
           StepSeries.of(columns.get(column).build().toArray(), 0, signal.formula().location()));
     if (schedule.repeats() && !schedule.isEndless())
-      return signal.repeatingEvery(schedule.horizon());
+      return signal.repeatingEvery(schedule.horizon(), stepInCycle(schedule, start));
     return start.isPresent() ? signal.startingAt(start.getAsDouble()) : signal;
   }
 }

@@ -70,11 +70,11 @@ public final class ReadingSeries {
 
   /** Whether the log's dates, which the scenario does not name, say where to read its signals. */
   private boolean needsDates(Scenario given) {
-    boolean readsSeries =
+    boolean followsDates =
         given.plant().scope().signals().stream()
             .anyMatch(
                 signal -> signal.series() != null && !signalColumns.containsKey(signal.name()));
-    if (!readsSeries || given.schedule().start() == null || !table.isDated()) return false;
+    if (!followsDates || given.schedule().start() == null || !table.isDated()) return false;
     if (!table.isTimeKnown()) throw table.unnamedTime();
     return true;
   }

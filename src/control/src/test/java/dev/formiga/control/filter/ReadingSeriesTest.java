@@ -71,6 +71,7 @@ class ReadingSeriesTest {
           signals: {s: a + 1, a: 0}~log: {time: 1, unit: step, columns: {a: A, y: 2}} | n,Y,u,A~-,m,-,K~3,5,0,1~5,6,0,2 | 5:0 NaN:20 6:20
           signals: {s: [1, 2]}~horizon: 2~then: repeat | y,u~0,0~0,0~0,0~0,0 | 0:0 0:10 0:20 0:10
           signals: {s: t + 1}~horizon: 2~then: repeat | y,u~0,0~0,0~0,0~0,0 | 0:0 0:10 0:20 0:10
+          signals: {s: t + 1}~horizon: 3~then: repeat~start: 2027-01-01T00:00Z | at,y,u~2027-01-01 00:05,0,0~2027-01-01 00:06,0,0~2027-01-01 00:07,0,0 | 0:0 0:30 0:10
           signals: {s: 0}~log: {time: at, zone: Europe/Oslo} | at,y,u~2027-03-28 01:59,5,1~2027-03-28 03:00,6,0 | 5:0 6:1
           """)
   void rowsBecomeSteps(String keys, String rows, String expected) throws IOException {
