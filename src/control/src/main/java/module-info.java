@@ -14,6 +14,7 @@ module dev.formiga.control {
   requires org.apache.commons.rng.sampling;
   requires org.apache.commons.statistics.distribution;
   requires org.apache.commons.text;
+  requires org.objectweb.asm;
   requires org.snakeyaml.engine;
   requires static org.jspecify;
 

@@ -15,6 +15,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
+import dev.formiga.control.io.InputException;
 import java.util.function.ToIntFunction;
 
 /**
@@ -29,6 +32,9 @@ final class ExpressionGraph {
   /** Each node by its operation, which is an operator, table, variable or number, and arguments. */
   private final Map<List<Object>, Integer> numbers = new HashMap<>();
 
+  /** The node of each part of the bound expressions that were added. */
+  private final IdentityHashMap<Expression, Integer> boundParts = new IdentityHashMap<>();
+
   /** How many parts were added, equal ones included. */
   private long added;
 
@@ -40,6 +46,12 @@ final class ExpressionGraph {
    */
   @SuppressWarnings("ArrayRecordComponent") // Nodes are compared by their numbers.
   record GraphNode(Expression expression, int[] arguments, double treeSize, int depth) {
+    /** Its operator, or null if it is a number, a variable, an "if" or a table's entry. */
+    @Nullable Operator operator() {
+      if (expression instanceof Binary binary) return binary.operator();
+      return expression instanceof Unary unary ? unary.operator() : null;
+    }
+
     /** Its value, given the values of the variables and of the nodes before it. */
     double evaluate(double[] slots, double[] values) {
       if (arguments.length == 0) return expression.evaluate(slots);
@@ -62,17 +74,28 @@ final class ExpressionGraph {
 
   /** Adds a bound expression, and returns its node. */
   int add(Expression bound) {
-    return add(bound, this::variable);
+    return add(bound, this::variable, boundParts);
   }
 
   /** Adds an expression with a given node in the place of each of its variables. */
   int add(Expression expression, ToIntFunction<Variable> variables) {
+    return add(expression, variables, new IdentityHashMap<>());
+  }
+
+  private int add(
+      Expression expression,
+      ToIntFunction<Variable> variables,
+      IdentityHashMap<Expression, Integer> seen) {
+    Integer known = seen.get(expression);
+    if (known != null) return known;
     if (expression instanceof SharedExpression shared)
       return copy(shared.graph(), shared.root(), variables);
     List<Expression> parts = expression.arguments();
     int[] arguments = new int[parts.size()];
-    for (int i = 0; i < arguments.length; i++) arguments[i] = add(parts.get(i), variables);
-    return like(expression, arguments, variables);
+    for (int i = 0; i < arguments.length; i++) arguments[i] = add(parts.get(i), variables, seen);
+    int number = like(expression, arguments, variables);
+    seen.put(expression, number);
+    return number;
   }
 
   /** Adds a node of another graph, with all that it needs. */
@@ -101,7 +124,7 @@ final class ExpressionGraph {
   }
 
   int variable(Variable variable) {
-    return intern(variable.name() + ' ' + variable.slot(), variable);
+    return intern(List.of(variable.name(), variable.slot()), variable);
   }
 
   int apply(Operator operator, int argument) {
@@ -164,6 +187,25 @@ final class ExpressionGraph {
       for (int argument : node(at).arguments()) needed.set(argument);
     }
     return Arrays.copyOfRange(order, first, order.length);
+  }
+
+  /**
+   * Writes the values of some nodes, which are listed after their arguments. An entry that a table
+   * refuses is NaN, since an "if" may not need it.
+   *
+   * @return the first such refusal, or null
+   */
+  @Nullable InputException evaluate(int[] order, double[] slots, double[] values) {
+    InputException refusal = null;
+    for (int number : order) {
+      try {
+        values[number] = node(number).evaluate(slots, values);
+      } catch (InputException e) {
+        values[number] = Double.NaN;
+        if (refusal == null) refusal = e;
+      }
+    }
+    return refusal;
   }
 
   /** A node as an expression. It is a tree, unless that would be far larger than the graph. */

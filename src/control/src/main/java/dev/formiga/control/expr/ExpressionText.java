@@ -33,9 +33,8 @@ final class ExpressionText {
     int[] arguments = graph.node(node).arguments();
     if (e instanceof Expression.Variable variable) return variable.name();
     if (e instanceof Expression.Constant constant) return number(constant.value());
-    if (e instanceof Expression.Conditional) return call("if", arguments);
-    Operator operator =
-        e instanceof Expression.Unary unary ? unary.operator() : ((Expression.Binary) e).operator();
+    Operator operator = graph.node(node).operator();
+    if (operator == null) return call("if", arguments);
     return switch (operator) {
       case OR -> infix(" or ", OR, arguments, level);
       case AND -> infix(" and ", AND, arguments, level);

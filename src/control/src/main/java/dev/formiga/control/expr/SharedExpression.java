@@ -35,15 +35,7 @@ final class SharedExpression implements Expression {
   @Override
   public double evaluate(double[] slots) {
     double[] values = new double[root + 1];
-    InputException refusal = null;
-    for (int number : order) {
-      try {
-        values[number] = graph.node(number).evaluate(slots, values);
-      } catch (InputException e) {
-        values[number] = Double.NaN;
-        if (refusal == null) refusal = e;
-      }
-    }
+    InputException refusal = graph.evaluate(order, slots, values);
     if (refusal != null && Double.isNaN(values[root])) throw refusal;
     return values[root];
   }

@@ -1,6 +1,5 @@
 package dev.formiga.control.internal.numerics;
 
-import dev.formiga.runtime.expr.Operator;
 import org.ejml.data.DMatrixRMaj;
 
 /**
@@ -23,47 +22,6 @@ public final class Columns {
   /** out = a·b. */
   public static void multiply(double[] a, double[] b, double[] out, int n) {
     for (int i = 0; i < n; i++) out[i] = a[i] * b[i];
-  }
-
-  private static void divide(double[] a, double[] b, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = a[i] / b[i];
-  }
-
-  /** out = a ∘ b for any operator. One that takes a single argument ignores b. */
-  static void apply(Operator operator, double[] a, double[] b, double[] out, int n) {
-    switch (operator) {
-      case ADD -> affine(1, a, b, out, n);
-      case SUBTRACT -> affine(-1, b, a, out, n);
-      case MULTIPLY -> multiply(a, b, out, n);
-      case DIVIDE -> divide(a, b, out, n);
-      case NEGATE -> affine(-1, a, -0.0, out, n);
-      case EXP -> exp(1, a, out, n);
-      case SQRT -> sqrt(a, out, n);
-      case ABS -> abs(a, out, n);
-      case MIN -> min(a, b, out, n);
-      case MAX -> max(a, b, out, n);
-      default -> each(operator, a, b, out, n);
-    }
-  }
-
-  private static void sqrt(double[] a, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = Math.sqrt(a[i]);
-  }
-
-  private static void abs(double[] a, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = Math.abs(a[i]);
-  }
-
-  private static void min(double[] a, double[] b, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = Math.min(a[i], b[i]);
-  }
-
-  private static void max(double[] a, double[] b, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = Math.max(a[i], b[i]);
-  }
-
-  private static void each(Operator operator, double[] a, double[] b, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = operator.apply(a[i], b[i]);
   }
 
   /**

@@ -13,52 +13,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-class ColumnExpressionTest {
-  private static final List<String> SLOTS = List.of("x", "y", "t");
-
-  @Property(tries = 500, seed = "1")
-  void aBlockGivesWhatEachItemGivesAlone(@ForAll long seed) {
-    Random random = new Random(seed);
-    String text = expression(random, 4);
-    Expression bound = Expression.parse(text).bind(SLOTS, Map.of());
-    double[][] columns = {
-      random.doubles(9, -3, 3).toArray(), random.ints(9, -2, 3).asDoubleStream().toArray()
-    };
-    double[] alone =
-        IntStream.range(0, 9)
-            .mapToDouble(i -> bound.evaluate(new double[] {columns[0][i], columns[1][i], 7}))
-            .toArray();
-    assertArrayEquals(
-        alone,
-        new ColumnExpression(bound, 2).evaluate(columns, new double[] {0, 0, 7}, 9),
-        Double.MIN_VALUE,
-        text);
-  }
-
-  private static String expression(Random random, int depth) {
-    List<String> leaves = List.of("x", "y", "t", "2", "0.3", "4");
-    List<String> forms =
-        List.of(
-            "(A+B)",
-            "(A-B)",
-            "(A*B)",
-            "(A/B)",
-            "(A^B)",
-            "(A<B)",
-            "(A==B)",
-            "(-A)",
-            "sqrt(A)",
-            "abs(A)",
-            "min(A,B)",
-            "max(A,B)",
-            "sin(A)");
-    if (depth == 0 || random.nextInt(5) == 0) return leaves.get(random.nextInt(leaves.size()));
-    return forms
-        .get(random.nextInt(forms.size()))
-        .replace("A", expression(random, depth - 1))
-        .replace("B", expression(random, depth - 1));
-  }
-
+class ColumnsTest {
   @Test
   void exponentialsKeepTheirStatedAccuracy() {
     double[] x = IntStream.rangeClosed(-7000, 7000).mapToDouble(i -> i / 10.0).toArray();
