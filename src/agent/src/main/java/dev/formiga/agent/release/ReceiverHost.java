@@ -103,6 +103,11 @@ public final class ReceiverHost implements Host {
 
   private static boolean haveSameMeaning(Space one, Space other) {
     boolean named = one instanceof NamedSpace || other instanceof NamedSpace;
-    return named ? one.equals(other) : one.variables().equals(other.variables());
+    if (named) return one.equals(other);
+    if (!one.variables().equals(other.variables())) return false;
+    for (int v = 0; v < one.dimension(); v++) {
+      if (!one.valueNames(v).equals(other.valueNames(v))) return false;
+    }
+    return true;
   }
 }

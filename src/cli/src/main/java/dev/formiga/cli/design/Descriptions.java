@@ -42,6 +42,7 @@ final class Descriptions {
   }
 
   private static String of(Axis axis) {
+    if (!axis.valueNames().isEmpty()) return axis.name() + ": " + Names.list(axis.valueNames());
     return axis.name()
         + ": "
         + axis.size()

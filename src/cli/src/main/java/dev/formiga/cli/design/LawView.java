@@ -83,7 +83,9 @@ final class LawView implements Law.Visitor<Map<String, Object>, RuntimeException
     for (int i = 0; i < parts.length && parts.length == point.length; i++) {
       int equals = parts[i].indexOf('=');
       int variable = equals < 0 ? i : states.variables().indexOf(parts[i].substring(0, equals));
-      if (variable >= 0) point[variable] = Numbers.parse(parts[i].substring(equals + 1));
+      String value = parts[i].substring(equals + 1);
+      double named = variable < 0 ? Double.NaN : states.valueOf(variable, value);
+      if (variable >= 0) point[variable] = Double.isNaN(named) ? Numbers.parse(value) : named;
       else if (parts[i].startsWith("x=")) position[0] = Numbers.parse(parts[i].substring(2));
       else if (parts[i].startsWith("y=")) position[1] = Numbers.parse(parts[i].substring(2));
     }

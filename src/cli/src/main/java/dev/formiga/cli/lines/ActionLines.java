@@ -95,7 +95,9 @@ public final class ActionLines {
       text.append(i == 0 ? "{" : ", ");
       quote(actions.variables().get(i));
       text.append(": ");
-      if (action[i] == (int) action[i]) text.append((int) action[i]);
+      String name = actions.valueName(i, action[i]);
+      if (name != null) quote(name);
+      else if (action[i] == (int) action[i]) text.append((int) action[i]);
       else text.append(Space.format(action[i]));
     }
     text.append(action.length == 0 ? "{}" : "}");

@@ -57,12 +57,12 @@ public final class CsvExport {
   /** Lists the name, or else the coordinates, of each point of a space. */
   private static List<List<String>> cells(Space space) {
     return IntStream.range(0, space.size())
-        .mapToObj(
-            i ->
-                space instanceof NamedSpace
-                    ? List.of(space.name(i))
-                    : Arrays.stream(space.point(i)).mapToObj(Space::format).toList())
+        .mapToObj(i -> cells(space, space.point(i)))
         .toList();
+  }
+
+  private static List<String> cells(Space space, double[] point) {
+    return IntStream.range(0, point.length).mapToObj(v -> space.format(v, point[v])).toList();
   }
 
   /** Each parameter of a law with continuous actions has a row for each action variable. */

@@ -11,6 +11,7 @@ import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
 import java.util.stream.Collectors;
+import dev.formiga.control.internal.files.ValueCells;
 import java.util.stream.IntStream;
 
 /** Turns a log's cells into numbers. Its columns are the sensors' readings, then the action's. */
@@ -50,8 +51,8 @@ final class LogColumns {
     int column = sensors.size() + variable;
     String text = row.text(column);
     if (space instanceof NamedSpace named) return named(named, row, column);
-    if (row.isMissing(column)) return Double.NaN;
-    double value = row.numberOrSwitch(column);
+    if (row.isMissing(column) && Double.isNaN(space.valueOf(variable, text))) return Double.NaN;
+    double value = ValueCells.read(row, column, space, variable);
     if (plant.hasExactKernel() && space instanceof ProductSpace grid)
       requireListed(grid.axes().get(variable), value, row, text);
     return value;

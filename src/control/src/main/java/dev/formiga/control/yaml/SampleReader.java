@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import dev.formiga.control.internal.files.ValueCells;
 import java.util.stream.IntStream;
 
 /** Reads a distribution's {@code file}: a table with a column for each variable, and a weight. */
@@ -78,7 +79,7 @@ final class SampleReader {
 
   private double[] read(Table.TableRow row, boolean inMetres, boolean weighted) {
     int dimension = space.dimension();
-    double[] point = IntStream.range(0, dimension).mapToDouble(v -> value(row, v)).toArray();
+    double[] point = IntStream.range(0, dimension).mapToDouble(v -> ValueCells.read(row, v, space, v)).toArray();
     if (inMetres && space instanceof CellSpace cells) {
       int index = cells.setPosition(point, point[0], point[1]) ? cells.locate(point) : -1;
       if (index < 0) throw row.error("this position is not on a free cell", "Correct the row");
@@ -94,24 +95,5 @@ final class SampleReader {
     entry[dimension] = weighted ? row.number(dimension) : 1;
     if (entry[dimension] < 0) throw row.error("this weight is negative", "Give 0 or more");
     return entry;
-  }
-
-  private double value(Table.TableRow row, int variable) {
-    Axis axis = space.axis(variable);
-    List<String> names =
-        space instanceof NamedSpace named
-            ? named.names()
-            : axis == null ? List.of() : axis.valueNames();
-    if (names.isEmpty()) return row.numberOrSwitch(variable);
-    String text = row.text(variable);
-    int exact = space instanceof NamedSpace ? space.indexOf(text) : names.indexOf(text);
-    if (exact >= 0) return exact;
-    int[] matches =
-        IntStream.range(0, names.size()).filter(i -> names.get(i).equalsIgnoreCase(text)).toArray();
-    if (matches.length == 1) return matches[0];
-    if (axis != null && row.isNumberOrSwitch(variable)) return row.numberOrSwitch(variable);
-    throw row.error(
-        "unknown name " + Names.quote(text) + " for " + space.variables().get(variable),
-        Names.suggest(text, names));
   }
 }

@@ -146,14 +146,8 @@ final class ScenarioReader {
     } else if (isName || actions instanceof NamedSpace) {
       Node name = node.isMap() ? node.allow("action").get("action") : node;
       builder.safeAction(actions.point(Checks.index(name, name.text(), actions)));
-    } else if (node.isList()) {
-      builder.safeAction(node.numbers(actions.dimension()));
     } else {
-      List<String> variables = actions.variables();
-      builder.safeAction(
-          variables.stream()
-              .mapToDouble(name -> node.allow(variables).get(name).number())
-              .toArray());
+      builder.safeAction(ScopeReader.point(node, actions));
     }
   }
 

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import dev.formiga.runtime.space.Space;
+import dev.formiga.control.internal.input.Checks;
 import java.util.stream.IntStream;
 
 /** Reads the keys of a plant that give names a meaning: its variables, constants and let. */
@@ -44,6 +46,22 @@ final class ScopeReader {
     for (Map.Entry<String, Node> let : lets.entrySet())
       scope = scope.withExpression(let.getKey(), let.getValue().formula());
     return scope;
+  }
+
+  /** Reads a value for each variable, as a list or by variable. A named value may be its name. */
+  static double[] point(Node node, Space space) {
+    List<String> variables = space.variables();
+    if (node.isList()) Checks.count(node, node.items().size(), variables.size());
+    double[] point = new double[variables.size()];
+    for (int v = 0; v < point.length; v++) {
+      Node value = node.isList() ? node.items().get(v) : node.allow(variables).get(variables.get(v));
+      List<String> names = space.valueNames(v);
+      point[v] =
+          !names.isEmpty() && isName(value)
+              ? space.valueOf(v, value.choice(names.toArray(String[]::new)))
+              : value.number();
+    }
+    return point;
   }
 
   private static Map<String, Node> entries(Node plant, String key) {

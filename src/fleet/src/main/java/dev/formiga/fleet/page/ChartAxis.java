@@ -4,6 +4,7 @@ import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.List;
+import dev.formiga.runtime.space.ProductSpace;
 import java.util.Map;
 
 /**
@@ -41,8 +42,9 @@ public record ChartAxis(String label, List<String> names, double[] values) {
       return range(
           axis.name(), axis.min(), axis.value(axis.size() - 1), Math.min(max, axis.size()));
     double[] values = Arrays.stream(Bins.pick(axis.size(), max)).mapToDouble(axis::value).toArray();
+    Space line = new ProductSpace(List.of(axis));
     return new ChartAxis(
-        axis.name(), Arrays.stream(values).mapToObj(Space::format).toList(), values);
+        axis.name(), Arrays.stream(values).mapToObj(value -> line.format(0, value)).toList(), values);
   }
 
   /** The number of cells. */

@@ -99,11 +99,17 @@ public record Reading(Map<String, ?> values, long time) {
     }
     boolean any = false;
     for (int i = 0; i < space.dimension(); i++) {
-      point[i] = named ? Double.NaN : number(space.variables().get(i));
+      point[i] = named ? Double.NaN : coordinate(space, i);
       any |= !Double.isNaN(point[i]);
     }
     if (space instanceof CellSpace map && Double.isNaN(point[0] + point[1]))
       any |= map.setPosition(point, number("x"), number("y"));
     return any;
+  }
+
+  /** A variable's value, given as a number or by its name, or NaN if there is none. */
+  private double coordinate(Space space, int variable) {
+    String key = space.variables().get(variable);
+    return values.get(key) instanceof String name ? space.valueOf(variable, name) : number(key);
   }
 }

@@ -36,6 +36,17 @@ public final class NamedSpace implements Space {
   }
 
   @Override
+  public List<String> valueNames(int variable) {
+    return names;
+  }
+
+  @Override
+  public double valueOf(int variable, String name) {
+    int index = indexOf(name);
+    return index < 0 ? Double.NaN : index;
+  }
+
+  @Override
   public int size() {
     return names.size();
   }

@@ -40,6 +40,30 @@ public sealed interface Space extends Encoder.Encodable
     return null;
   }
 
+  /** The names of the values 0, 1, ... of the variable at this position, or none. */
+  default List<String> valueNames(int variable) {
+    Axis axis = axis(variable);
+    return axis == null ? List.of() : axis.valueNames();
+  }
+
+  /** The name of a variable's value, or null if that value has none. */
+  default @Nullable String valueName(int variable, double value) {
+    List<String> names = valueNames(variable);
+    return value == (int) value && value >= 0 && value < names.size() ? names.get((int) value) : null;
+  }
+
+  /** The value of a variable that has this name, or NaN if none has. */
+  default double valueOf(int variable, String name) {
+    int position = valueNames(variable).indexOf(name);
+    return position < 0 ? Double.NaN : position;
+  }
+
+  /** A variable's value as people write it: its name, or else the number. */
+  default String format(int variable, double value) {
+    String name = valueName(variable, value);
+    return name == null ? format(value) : name;
+  }
+
   /** The axis of the variable at this position if it is periodic, and otherwise null. */
   default @Nullable Axis circle(int variable) {
     Axis axis = axis(variable);
@@ -107,7 +131,7 @@ public sealed interface Space extends Encoder.Encodable
   /** A point's coordinates, as in {@code level=3.2 speed=0}. */
   default String describe(double[] point) {
     StringJoiner text = new StringJoiner(" ");
-    for (int i = 0; i < dimension(); i++) text.add(variables().get(i) + "=" + format(point[i]));
+    for (int i = 0; i < dimension(); i++) text.add(variables().get(i) + "=" + format(i, point[i]));
     return text.toString();
   }
 

@@ -19,6 +19,7 @@ final class CSource {
 
   private final Writer out;
   private final Set<String> parts = new HashSet<>();
+  private final Set<String> namedPositions = new HashSet<>();
 
   CSource(Writer out) {
     this.out = out;
@@ -54,8 +55,15 @@ final class CSource {
     line("#define FORMIGA_" + list + " { \\");
     for (String name : names) line("  " + literal(name) + ", \\");
     line("}");
+    positions(prefix, names);
+  }
+
+  /** Defines each name's position, if C can spell the name and it is not defined yet. */
+  void positions(String prefix, List<String> names) throws IOException {
     for (int i = 0; i < names.size(); i++) {
-      if (names.get(i).matches("[A-Za-z0-9_]{1,50}")) define(prefix + names.get(i), i);
+      String macro = prefix + names.get(i);
+      boolean spelled = prefix.matches("\\w+") && names.get(i).matches("\\w{1,50}");
+      if (spelled && namedPositions.add(macro)) define(macro, i);
     }
   }
 

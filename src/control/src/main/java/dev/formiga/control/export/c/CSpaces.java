@@ -16,12 +16,16 @@ final class CSpaces {
 
   /**
    * FORMIGA_X_name or FORMIGA_U_name is a variable's index, or the value of a named state or
-   * action.
+   * action. FORMIGA_X_mode_IS_idle is a named value of a variable.
    */
   static void describe(CSource c, String kind, String prefix, Space space) throws IOException {
     c.define(kind + "_VARIABLES", space.dimension());
     List<String> names = space instanceof NamedSpace named ? named.names() : space.variables();
     c.names(kind + "_NAMES", prefix, names);
+    for (int v = 0; v < space.dimension(); v++) {
+      if (space.axis(v) != null)
+        c.positions(prefix + space.variables().get(v) + "_IS_", space.valueNames(v));
+    }
   }
 
   /** Writes formiga_locate. */

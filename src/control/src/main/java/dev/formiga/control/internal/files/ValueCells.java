@@ -1,0 +1,31 @@
+package dev.formiga.control.internal.files;
+
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.runtime.space.Space;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Reads the value of a state or action variable from a table's cell. */
+public final class ValueCells {
+  private ValueCells() {}
+
+  /**
+   * The cell's value. A variable with named values takes a name, in any letter case that leaves no
+   * doubt, before it takes a number: among the values {@code [on, off]}, ON is 0.
+   */
+  public static double read(Table.TableRow row, int column, Space space, int variable) {
+    List<String> names = space.valueNames(variable);
+    if (names.isEmpty()) return row.numberOrSwitch(column);
+    String text = row.text(column);
+    double exact = space.valueOf(variable, text);
+    if (!Double.isNaN(exact)) return exact;
+    int[] matches =
+        IntStream.range(0, names.size()).filter(i -> names.get(i).equalsIgnoreCase(text)).toArray();
+    if (matches.length == 1) return matches[0];
+    if (space.axis(variable) != null && row.isNumberOrSwitch(column))
+      return row.numberOrSwitch(column);
+    throw row.error(
+        "unknown name " + Names.quote(text) + " for " + space.variables().get(variable),
+        Names.suggest(text, names));
+  }
+}
