@@ -14,6 +14,16 @@ public final class ColumnExpression {
     program = new ColumnProgram(List.of(bound), columnSlots);
   }
 
+  private ColumnExpression(ColumnExpression other) {
+    expression = other.expression;
+    program = other.program.copy();
+  }
+
+  /** The same expression with results of its own. Any thread may call this, and it costs little. */
+  public ColumnExpression copy() {
+    return new ColumnExpression(this);
+  }
+
   /** Whether all items have the same value. */
   public boolean isCommon() {
     return program.isCommon(0);

@@ -12,7 +12,7 @@ import java.util.List;
  * for the block. An instance serves one thread at a time, and instances share their compiled code.
  */
 public final class ColumnProgram {
-  private final ExpressionGraph graph = new ExpressionGraph();
+  private final ExpressionGraph graph;
   private final int[] roots;
   private final LoopPlan plan;
 
@@ -29,12 +29,28 @@ public final class ColumnProgram {
   /** Compiles expressions whose slots below {@code columnSlots} are columns. */
   public ColumnProgram(List<Expression> bound, int columnSlots) {
     this.columnSlots = columnSlots;
+    graph = new ExpressionGraph();
     roots = new int[bound.size()];
     for (int k = 0; k < roots.length; k++) roots[k] = graph.add(bound.get(k));
     plan = new LoopPlan(graph, roots, columnSlots);
     scalars = new double[graph.size()];
     columns = new double[plan.columnCount()][];
     results = new double[roots.length][];
+  }
+
+  private ColumnProgram(ColumnProgram other) {
+    columnSlots = other.columnSlots;
+    graph = other.graph;
+    roots = other.roots;
+    plan = other.plan;
+    scalars = new double[other.scalars.length];
+    columns = new double[other.columns.length][];
+    results = new double[roots.length][];
+  }
+
+  /** The same program with results of its own. Any thread may call this, and it costs little. */
+  public ColumnProgram copy() {
+    return new ColumnProgram(this);
   }
 
   /** Whether all items have the same value of the k-th expression. */

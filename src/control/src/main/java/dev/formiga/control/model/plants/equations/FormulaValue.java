@@ -7,6 +7,8 @@ import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import java.util.List;
 import java.util.Optional;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.Set;
 
 /** A next value whose mean and std are expressions. */
@@ -15,6 +17,11 @@ final class FormulaValue extends NextValue {
   private final Scope scope;
   private final Set<String> meanNames;
   private final Set<String> stdNames;
+
+  /** Kernels ask for an evaluator very often, so each way of binding is compiled once. */
+  private final Map<Binding, ColumnExpression> compiled = new ConcurrentHashMap<>();
+
+  private record Binding(boolean ofStd, List<String> slots, Scope scope, int columnSlots) {}
 
   FormulaValue(NormalFormula formula, Scope scope, boolean rate) {
     super(rate);
@@ -31,8 +38,8 @@ final class FormulaValue extends NextValue {
 
   @Override
   Evaluator evaluator(List<String> slots, Scope scope, int columnSlots) {
-    ColumnExpression mean = new ColumnExpression(formula.mean().bind(slots, scope), columnSlots);
-    ColumnExpression std = new ColumnExpression(formula.std().bind(slots, scope), columnSlots);
+    ColumnExpression mean = compile(new Binding(false, List.copyOf(slots), scope, columnSlots));
+    ColumnExpression std = compile(new Binding(true, List.copyOf(slots), scope, columnSlots));
     return new Evaluator() {
       @Override
       public double[] mean(double[][] columns, double[] common, int count) {
@@ -49,6 +56,17 @@ final class FormulaValue extends NextValue {
         return std.isCommon() ? std.common(common) : Double.NaN;
       }
     };
+  }
+
+  private ColumnExpression compile(Binding binding) {
+    return compiled
+        .computeIfAbsent(
+            binding,
+            key ->
+                new ColumnExpression(
+                    (key.ofStd ? formula.std() : formula.mean()).bind(key.slots, key.scope),
+                    key.columnSlots))
+        .copy();
   }
 
   @Override
