@@ -25,4 +25,4 @@ safe_action: stay
 
 simulation:
   require:
-    never: {still in the left room: (t == 40)*(col < 8)}
+    never: {still in the left room: t == 40 and col < 8}

@@ -28,4 +28,4 @@ safe_action: charge # what a drone does when it hears nothing
 
 simulation:
   require:
-    never: {ran flat: state == 3} # states count from 0
+    never: {ran flat: state == flat}

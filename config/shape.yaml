@@ -46,7 +46,7 @@ ideal:
 objective: {type: density, from: 55} # the steps before 55 are for getting there
 effort: 0.02 # small, so that the shape counts for more than moving at random
 
-initial: {forbid: (row < 13) + (col > 2)} # the bottom left corner
+initial: {forbid: row < 13 or col > 2} # the bottom left corner
 horizon: 64
 period: 0.5 # seconds a step
 safe_action: stay
