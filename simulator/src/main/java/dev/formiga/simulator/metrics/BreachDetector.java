@@ -1,6 +1,6 @@
 package dev.formiga.simulator.metrics;
 
-import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.simulator.context.SimulatedPlant;
 import dev.formiga.simulator.context.StepContext;

@@ -2,7 +2,7 @@ package dev.formiga.simulator.run;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.sampling.TruePlant;

@@ -1,15 +1,14 @@
 package dev.formiga.bench.fuzz;
 
-import dev.formiga.runtime.expr.Expression;
-import dev.formiga.runtime.expr.ExpressionException;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import dev.formiga.control.expr.Formula;
-import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.ColumnProgram;
 import dev.formiga.control.expr.Derivatives;
+import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
+import dev.formiga.runtime.expr.Expression;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 
 /** Expressions. Folding, compiling and writing one out must all keep its value. */

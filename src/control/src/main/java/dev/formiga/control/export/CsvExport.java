@@ -5,7 +5,6 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.Law;
-import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -56,9 +55,7 @@ public final class CsvExport {
 
   /** Lists the name, or else the coordinates, of each point of a space. */
   private static List<List<String>> cells(Space space) {
-    return IntStream.range(0, space.size())
-        .mapToObj(i -> cells(space, space.point(i)))
-        .toList();
+    return IntStream.range(0, space.size()).mapToObj(i -> cells(space, space.point(i))).toList();
   }
 
   private static List<String> cells(Space space, double[] point) {

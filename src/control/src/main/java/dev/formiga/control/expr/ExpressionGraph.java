@@ -1,5 +1,6 @@
 package dev.formiga.control.expr;
 
+import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Expression.Binary;
 import dev.formiga.runtime.expr.Expression.Conditional;
@@ -12,13 +13,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
-import java.util.IdentityHashMap;
-import org.jspecify.annotations.Nullable;
-import dev.formiga.control.io.InputException;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Expressions in which equal parts are stored once and constant parts are folded. Each part is a

@@ -1,6 +1,7 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.internal.files.Table.TableRow;
+import dev.formiga.control.internal.files.ValueCells;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Plant;
@@ -11,7 +12,6 @@ import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
 import java.util.stream.Collectors;
-import dev.formiga.control.internal.files.ValueCells;
 import java.util.stream.IntStream;
 
 /** Turns a log's cells into numbers. Its columns are the sensors' readings, then the action's. */

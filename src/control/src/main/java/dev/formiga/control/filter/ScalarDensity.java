@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.internal.numerics.ColumnExpression;
+import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.NormalDensity;

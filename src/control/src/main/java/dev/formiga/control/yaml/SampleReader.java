@@ -1,18 +1,15 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.files.Table;
-import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.files.ValueCells;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Distribution;
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.CellSpace;
-import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import dev.formiga.control.internal.files.ValueCells;
 import java.util.stream.IntStream;
 
 /** Reads a distribution's {@code file}: a table with a column for each variable, and a weight. */
@@ -79,7 +76,8 @@ final class SampleReader {
 
   private double[] read(Table.TableRow row, boolean inMetres, boolean weighted) {
     int dimension = space.dimension();
-    double[] point = IntStream.range(0, dimension).mapToDouble(v -> ValueCells.read(row, v, space, v)).toArray();
+    double[] point =
+        IntStream.range(0, dimension).mapToDouble(v -> ValueCells.read(row, v, space, v)).toArray();
     if (inMetres && space instanceof CellSpace cells) {
       int index = cells.setPosition(point, point[0], point[1]) ? cells.locate(point) : -1;
       if (index < 0) throw row.error("this position is not on a free cell", "Correct the row");

@@ -1,17 +1,17 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import dev.formiga.runtime.space.Space;
-import dev.formiga.control.internal.input.Checks;
 import java.util.stream.IntStream;
 
 /** Reads the keys of a plant that give names a meaning: its variables, constants and let. */
@@ -54,7 +54,8 @@ final class ScopeReader {
     if (node.isList()) Checks.count(node, node.items().size(), variables.size());
     double[] point = new double[variables.size()];
     for (int v = 0; v < point.length; v++) {
-      Node value = node.isList() ? node.items().get(v) : node.allow(variables).get(variables.get(v));
+      Node value =
+          node.isList() ? node.items().get(v) : node.allow(variables).get(variables.get(v));
       List<String> names = space.valueNames(v);
       point[v] =
           !names.isEmpty() && isName(value)

@@ -84,15 +84,8 @@ class ColumnProgramTest {
 
   @Test
   void aTableRefusesAStepOnlyIfItIsNeeded() {
-    Scope scope =
-        Scope.of(SLOTS, Map.of())
-            .withTable(
-                "price",
-                HERE,
-                step -> {
-                  if (step > 2) throw HERE.error("the prices end", "Add some");
-                  return 10 * step;
-                });
+    Signal price = Signal.computed("price", HERE, step -> step > 2 ? Double.NaN : 10 * step);
+    Scope scope = Scope.of(SLOTS, Map.of()).withSignals(List.of(price));
     Expression bound = Formula.parse("if(x > 0, exp(0*x)*price, -1)", HERE).bind(SLOTS, scope);
     ColumnExpression common = new ColumnExpression(bound, 2);
     double[] late = {0, 0, 3};

@@ -1,10 +1,10 @@
 package dev.formiga.fleet.page;
 
 import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.List;
-import dev.formiga.runtime.space.ProductSpace;
 import java.util.Map;
 
 /**
@@ -44,7 +44,9 @@ public record ChartAxis(String label, List<String> names, double[] values) {
     double[] values = Arrays.stream(Bins.pick(axis.size(), max)).mapToDouble(axis::value).toArray();
     Space line = new ProductSpace(List.of(axis));
     return new ChartAxis(
-        axis.name(), Arrays.stream(values).mapToObj(value -> line.format(0, value)).toList(), values);
+        axis.name(),
+        Arrays.stream(values).mapToObj(value -> line.format(0, value)).toList(),
+        values);
   }
 
   /** The number of cells. */

@@ -49,7 +49,9 @@ public sealed interface Space extends Encoder.Encodable
   /** The name of a variable's value, or null if that value has none. */
   default @Nullable String valueName(int variable, double value) {
     List<String> names = valueNames(variable);
-    return value == (int) value && value >= 0 && value < names.size() ? names.get((int) value) : null;
+    return value == (int) value && value >= 0 && value < names.size()
+        ? names.get((int) value)
+        : null;
   }
 
   /** The value of a variable that has this name, or NaN if none has. */

@@ -1,8 +1,8 @@
 package dev.formiga.control.model.output;
 
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.expr.Formula;
-import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;

@@ -1,15 +1,15 @@
 package dev.formiga.control.model.plants.equations;
 
+import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
-import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import java.util.List;
-import java.util.Optional;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A next value whose mean and std are expressions. */
 final class FormulaValue extends NextValue {

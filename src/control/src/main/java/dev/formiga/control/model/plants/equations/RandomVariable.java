@@ -1,9 +1,9 @@
 package dev.formiga.control.model.plants.equations;
 
+import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
-import dev.formiga.control.internal.numerics.ColumnExpression;
 import dev.formiga.control.internal.numerics.NormalColumns;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.space.Axis;
