@@ -32,7 +32,7 @@ public final class ExpressionFuzzer {
       Expression written = Expression.parse(formula.standaloneText(SLOTS, scope));
       requireSame(value, written.bind(SLOTS, Map.of()).evaluate(new double[] {X}));
       ColumnProgram program =
-          new ColumnProgram(List.of(bound, new Derivatives().of(bound, 0, 0)), 1);
+          new ColumnProgram(List.of(bound, new Derivatives().of(bound, 0, 0)), 1).compiled();
       double compiled = program.evaluate(new double[][] {{X}}, new double[1], 1)[0][0];
       // Compiled code computes exp by another method, which differs in the last digits.
       if (!text.contains("exp")) requireSame(value, compiled);

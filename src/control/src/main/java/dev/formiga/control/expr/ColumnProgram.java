@@ -53,6 +53,14 @@ public final class ColumnProgram {
     return new ColumnProgram(this);
   }
 
+  /** Compiles every loop now, where by default each is compiled once it has done some work. */
+  public ColumnProgram compiled() {
+    for (LoopPlan.Stage stage : plan.stages()) {
+      var unused = stage.loop().compile();
+    }
+    return this;
+  }
+
   /** Whether all items have the same value of the k-th expression. */
   public boolean isCommon(int k) {
     return plan.isCommon(roots[k]);

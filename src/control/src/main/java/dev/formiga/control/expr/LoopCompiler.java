@@ -4,9 +4,7 @@ import dev.formiga.control.expr.LoopShape.Instruction;
 import dev.formiga.runtime.expr.Operations;
 import dev.formiga.runtime.expr.Operator;
 import java.lang.invoke.MethodHandles;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -18,15 +16,9 @@ import org.objectweb.asm.Type;
  * {@link Operations} as {@link Operator#apply} does. No text of a scenario enters it.
  */
 final class LoopCompiler {
-  /** The cache is emptied at this size, so that classes that are out of use can be unloaded. */
-  private static final int MAX_CACHED = 4096;
-
-  /** Each shape is compiled once, so all threads and runs share the JIT compiler's work on it. */
-  private static final Map<LoopShape, CompiledLoop> CACHE = new HashMap<>();
-
   private static final String OBJECT = Type.getInternalName(Object.class);
 
-  // These are the local variables of CompiledLoop.run. Those of the values and arrays follow.
+  // These are the local variables of ItemLoop.run. Those of the values and arrays follow.
   private static final int COLUMNS = 1;
   private static final int SCALARS = 2;
   private static final int OPERANDS = 3;
@@ -43,13 +35,8 @@ final class LoopCompiler {
     inputs = shape.inputIsColumn().size();
   }
 
-  static synchronized CompiledLoop compile(LoopShape shape) {
-    if (CACHE.size() >= MAX_CACHED) CACHE.clear();
-    return CACHE.computeIfAbsent(shape, LoopCompiler::define);
-  }
-
-  private static CompiledLoop define(LoopShape shape) {
-    String type = Type.getInternalName(CompiledLoop.class);
+  static ItemLoop compile(LoopShape shape) {
+    String type = Type.getInternalName(ItemLoop.class);
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
     writer.visit(
         Opcodes.V17, Opcodes.ACC_FINAL, type + "$Generated", null, OBJECT, new String[] {type});
@@ -66,7 +53,7 @@ final class LoopCompiler {
     try {
       Class<?> loop =
           MethodHandles.lookup().defineHiddenClass(writer.toByteArray(), true).lookupClass();
-      return loop.asSubclass(CompiledLoop.class).getDeclaredConstructor().newInstance();
+      return loop.asSubclass(ItemLoop.class).getDeclaredConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("an expression could not be compiled", e);
     }
@@ -157,7 +144,7 @@ final class LoopCompiler {
   }
 
   private void call(Class<?> owner, String method, int arguments) {
-    String descriptor = "(".concat("D".repeat(arguments)).concat(")D");
+    String descriptor = "(" + "D".repeat(arguments) + ")D";
     code.visitMethodInsn(
         Opcodes.INVOKESTATIC, Type.getInternalName(owner), method, descriptor, false);
   }

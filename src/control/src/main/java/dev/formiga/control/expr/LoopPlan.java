@@ -41,9 +41,9 @@ final class LoopPlan {
   /** With more operations than this, short loops would take too long to compile. */
   private static final int LARGE_PROGRAM = 1000;
 
-  /** A loop with the operands that {@link CompiledLoop#run} takes. */
+  /** A loop with the operands that {@link ItemLoop#run} takes. */
   @SuppressWarnings("ArrayRecordComponent") // Stages are never compared.
-  record Stage(CompiledLoop loop, int[] operands) {}
+  record Stage(ItemLoop loop, int[] operands) {}
 
   /** How a node that differs from item to item is computed. */
   private enum Form {
@@ -152,7 +152,7 @@ final class LoopPlan {
     stages.add(new Stage(loop(inputs, nodes, results), operands));
   }
 
-  private CompiledLoop loop(List<Integer> inputs, List<Integer> nodes, List<Integer> results) {
+  private ItemLoop loop(List<Integer> inputs, List<Integer> nodes, List<Integer> results) {
     if (graph.node(nodes.get(0)).expression() instanceof Lookup lookup)
       return (columns, scalars, at, n) -> lookUp(lookup, columns[at[0]], columns[at[1]], n);
     if (operator(nodes.get(0)) == Operator.EXP)
@@ -167,7 +167,7 @@ final class LoopPlan {
       for (int argument : arguments(node)) arguments.add(values.indexOf(argument));
       body.add(new Instruction(operator(node), arguments));
     }
-    return LoopCompiler.compile(
+    return TieredLoop.of(
         new LoopShape(inputIsColumn, body, results.stream().map(values::indexOf).toList()));
   }
 

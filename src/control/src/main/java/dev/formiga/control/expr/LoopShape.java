@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link CompiledLoop} computes. It holds no number and no slot, so expressions that differ
+ * What an {@link ItemLoop} computes. It holds no number and no slot, so expressions that differ
  * only in those share one loop. Values are numbered: first the inputs, then the operations.
  *
  * @param inputIsColumn for each input, whether it differs from item to item

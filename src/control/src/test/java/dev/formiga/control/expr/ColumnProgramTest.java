@@ -28,9 +28,15 @@ class ColumnProgramTest {
   };
 
   private static void assertSameAsEachItemAlone(List<Expression> expressions, String text) {
+    ColumnProgram program = new ColumnProgram(expressions, 2);
+    assertSameAsEachItemAlone(program, expressions, text);
+    assertSameAsEachItemAlone(program.copy().compiled(), expressions, text);
+  }
+
+  private static void assertSameAsEachItemAlone(
+      ColumnProgram program, List<Expression> expressions, String text) {
     int count = COLUMNS[0].length;
-    double[][] block =
-        new ColumnProgram(expressions, 2).evaluate(COLUMNS, new double[] {0, 0, 7}, count);
+    double[][] block = program.evaluate(COLUMNS, new double[] {0, 0, 7}, count);
     for (int k = 0; k < block.length; k++) {
       double[] alone = new double[count];
       for (int i = 0; i < count; i++)

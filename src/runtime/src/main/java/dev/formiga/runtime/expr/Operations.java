@@ -4,6 +4,9 @@ package dev.formiga.runtime.expr;
  * The operations of the language that neither Java nor {@link Math} has. A condition gives 0 or 1,
  * and any number but 0 is true. An undefined operand makes a condition undefined, unless the other
  * operand settles it: {@code x > 0 and log(x) > 1} is 0 where x is negative.
+ *
+ * <p>Conditions are computed from bits, because a branch on values that differ from agent to agent
+ * is often mispredicted. Adding 0 turns −0 into 0.
  */
 public final class Operations {
   private Operations() {}
@@ -15,7 +18,9 @@ public final class Operations {
 
   /** Whether a &lt; b. */
   public static double less(double a, double b) {
-    return a < b ? 1 : a >= b ? 0 : Double.NaN;
+    double gap = a - b + 0.0;
+    if (Double.isNaN(gap)) return a == b ? 0 : gap; // equal infinities have no difference
+    return (int) (Double.doubleToRawLongBits(gap) >>> 63);
   }
 
   /** Whether a ≤ b. */
@@ -35,12 +40,15 @@ public final class Operations {
 
   /** Whether a = b. */
   public static double equal(double a, double b) {
-    return a == b ? 1 : Double.isNaN(a) || Double.isNaN(b) ? Double.NaN : 0;
+    return 1 - unequal(a, b);
   }
 
   /** Whether a ≠ b. */
   public static double unequal(double a, double b) {
-    return 1 - equal(a, b);
+    double gap = a - b + 0.0;
+    if (Double.isNaN(gap)) return a == b ? 0 : gap;
+    long bits = Double.doubleToRawLongBits(gap);
+    return (int) ((bits | -bits) >>> 63);
   }
 
   /** Whether a is false. */
@@ -50,7 +58,8 @@ public final class Operations {
 
   /** Whether both are true. */
   public static double and(double a, double b) {
-    return a == 0 || b == 0 ? 0 : unequal(a, 0) * unequal(b, 0);
+    double both = unequal(a, 0) * unequal(b, 0);
+    return Double.isNaN(both) && (a == 0 || b == 0) ? 0 : both;
   }
 
   /** Whether either is true. */
@@ -60,7 +69,12 @@ public final class Operations {
 
   /** One of two values, whatever the other is. */
   public static double choose(double condition, double ifTrue, double ifFalse) {
-    return condition == 0 ? ifFalse : Double.isNaN(condition) ? condition : ifTrue;
+    if (Double.isNaN(condition)) return condition;
+    long bits = Double.doubleToRawLongBits(condition + 0.0);
+    long mask = (bits | -bits) >> 63;
+    return Double.longBitsToDouble(
+        (Double.doubleToRawLongBits(ifTrue) & mask)
+            | (Double.doubleToRawLongBits(ifFalse) & ~mask));
   }
 
   /** The remainder of a/b that has the sign of b. */

@@ -80,6 +80,22 @@ class ExpressionTest {
   }
 
   @Test
+  void conditionsAgreeWithJavaAtTheEdgesOfArithmetic() {
+    double infinity = Double.POSITIVE_INFINITY;
+    double[] edges = {-infinity, -Double.MAX_VALUE, -0.0, 0, Double.MIN_VALUE, 1e308, infinity};
+    for (double a : edges) {
+      for (double b : edges) {
+        assertEquals(a < b ? 1 : 0, Operator.LESS.apply(a, b));
+        assertEquals(a <= b ? 1 : 0, Operator.AT_MOST.apply(a, b));
+        assertEquals(a == b ? 1 : 0, Operator.EQUAL.apply(a, b));
+        assertEquals(a != 0 && b != 0 ? 1 : 0, Operator.AND.apply(a, b));
+        assertEquals(a != 0 || b != 0 ? 1 : 0, Operator.OR.apply(a, b));
+        assertEquals(a != 0 ? b : -b, Operations.choose(a, b, -b));
+      }
+    }
+  }
+
+  @Test
   void noWordIsReserved() {
     List<String> names = List.of("not", "or", "and", "if", "mod");
     Expression sum = Expression.parse("not - or*and + if + mod(mod, 4)", names);

@@ -1,6 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.expr.ColumnExpression;
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.Location;
@@ -19,9 +20,7 @@ final class FormulaValue extends NextValue {
   private final Set<String> stdNames;
 
   /** Kernels ask for an evaluator very often, so each way of binding is compiled once. */
-  private final Map<Binding, ColumnExpression> compiled = new ConcurrentHashMap<>();
-
-  private record Binding(boolean ofStd, List<String> slots, Scope scope, int columnSlots) {}
+  private final Map<List<Object>, ColumnExpression> compiled = new ConcurrentHashMap<>();
 
   FormulaValue(NormalFormula formula, Scope scope, boolean rate) {
     super(rate);
@@ -38,8 +37,8 @@ final class FormulaValue extends NextValue {
 
   @Override
   Evaluator evaluator(List<String> slots, Scope scope, int columnSlots) {
-    ColumnExpression mean = compile(new Binding(false, List.copyOf(slots), scope, columnSlots));
-    ColumnExpression std = compile(new Binding(true, List.copyOf(slots), scope, columnSlots));
+    ColumnExpression mean = compile(false, slots, scope, columnSlots);
+    ColumnExpression std = compile(true, slots, scope, columnSlots);
     return new Evaluator() {
       @Override
       public double[] mean(double[][] columns, double[] common, int count) {
@@ -58,14 +57,13 @@ final class FormulaValue extends NextValue {
     };
   }
 
-  private ColumnExpression compile(Binding binding) {
+  private ColumnExpression compile(
+      boolean ofStd, List<String> slots, Scope scope, int columnSlots) {
+    Formula part = ofStd ? formula.std() : formula.mean();
     return compiled
         .computeIfAbsent(
-            binding,
-            key ->
-                new ColumnExpression(
-                    (key.ofStd ? formula.std() : formula.mean()).bind(key.slots, key.scope),
-                    key.columnSlots))
+            List.of(ofStd, List.copyOf(slots), scope, columnSlots),
+            unused -> new ColumnExpression(part.bind(slots, scope), columnSlots))
         .copy();
   }
 

@@ -1,7 +1,7 @@
 package dev.formiga.control.expr;
 
 /** Some operations, applied to each item of a block. Threads may share one. */
-interface CompiledLoop {
+interface ItemLoop {
   /**
    * Runs the loop over the first {@code count} items.
    *
@@ -9,4 +9,9 @@ interface CompiledLoop {
    *     columns}, or into {@code scalars} for an input that is common to all items
    */
   void run(double[][] columns, double[] scalars, int[] operands, int count);
+
+  /** This loop in its fastest form. */
+  default ItemLoop compile() {
+    return this;
+  }
 }
