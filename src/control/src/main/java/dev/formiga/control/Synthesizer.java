@@ -170,6 +170,7 @@ public final class Synthesizer {
    */
   public OptionalDouble freeCost(Progress progress) {
     if (scenario.family() instanceof Family.Free) return OptionalDouble.empty();
+    if (solver.freeCost().isPresent()) return solver.freeCost();
     Scenario free = scenario.withFreeFamily();
     try {
       return OptionalDouble.of(new Synthesizer(free).solver.solve(progress).cost());

@@ -6,20 +6,25 @@ import java.util.Arrays;
 public final class Vectors {
   private Vectors() {}
 
-  /** Σ a·b, in four running sums so that additions overlap. */
+  /** Σ a·b. */
   public static double dot(double[] a, double[] b) {
+    return dot(a, b, a.length);
+  }
+
+  /** Σ a·b over the first n items, in four running sums so that additions overlap. */
+  public static double dot(double[] a, double[] b, int n) {
     double s0 = 0;
     double s1 = 0;
     double s2 = 0;
     double s3 = 0;
     int i = 0;
-    for (; i + 3 < a.length; i += 4) {
+    for (; i < n - 3; i += 4) {
       s0 += a[i] * b[i];
       s1 += a[i + 1] * b[i + 1];
       s2 += a[i + 2] * b[i + 2];
       s3 += a[i + 3] * b[i + 3];
     }
-    for (; i < a.length; i++) s0 += a[i] * b[i];
+    for (; i < n; i++) s0 += a[i] * b[i];
     return s0 + s1 + s2 + s3;
   }
 

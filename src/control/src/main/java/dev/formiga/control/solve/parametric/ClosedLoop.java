@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClosedLoop {
   private static final double EPSILON = 1e-9;
+  private static final double DISTRIBUTION_TOLERANCE = 1e-12;
+
+  /** The values only give a step its direction, and the distribution then judges that step. */
+  private static final double VALUES_TOLERANCE = 1e-7;
+
   private static final int FEW_RESTARTS = 2;
   private static final int MAX_RESTARTS = 50;
 
@@ -27,9 +32,13 @@ final class ClosedLoop {
   private @Nullable ClosedLoopMatrix matrix;
   private boolean slow;
 
+  /** The last law's relative values, which are near those of the next. */
+  private double[] lastValues;
+
   ClosedLoop(FiniteMdp mdp) {
     this.mdp = mdp;
     law = new double[mdp.actions()][];
+    lastValues = new double[mdp.states()];
   }
 
   /** Sets the law, given as [u][x]. */
@@ -47,7 +56,8 @@ final class ClosedLoop {
           Arrays.setAll(out, x -> (1 + EPSILON) * mu[x] - out[x] + total * start[x]);
           return out;
         };
-    double[] mu = solve(system, start, true);
+    // An earlier law's distribution is no guess: it would keep its shares of disconnected regions.
+    double[] mu = solve(system, start, new double[start.length], true);
     Vectors.normalize(mu);
     return mu;
   }
@@ -62,7 +72,8 @@ final class ClosedLoop {
           Arrays.setAll(out, x -> (1 + EPSILON) * value[x] - out[x] + mean);
           return out;
         };
-    return solve(system, cost, false);
+    lastValues = solve(system, cost, lastValues, false);
+    return lastValues.clone();
   }
 
   private ClosedLoopMatrix matrix() {
@@ -70,10 +81,14 @@ final class ClosedLoop {
     return matrix;
   }
 
-  private double[] solve(UnaryOperator<double[]> system, double[] given, boolean forward) {
-    return (slow ? Optional.<double[]>empty() : Gmres.solve(system, given, FEW_RESTARTS))
+  private double[] solve(
+      UnaryOperator<double[]> system, double[] given, double[] guess, boolean forward) {
+    double tolerance = forward ? DISTRIBUTION_TOLERANCE : VALUES_TOLERANCE;
+    return (slow
+            ? Optional.<double[]>empty()
+            : Gmres.solve(system, given, guess, tolerance, FEW_RESTARTS))
         .or(() -> byFactors(given, forward))
-        .or(() -> Gmres.solve(system, given, MAX_RESTARTS))
+        .or(() -> Gmres.solve(system, given, guess, tolerance, MAX_RESTARTS))
         .orElseThrow(
             () ->
                 new NotConvergedException(

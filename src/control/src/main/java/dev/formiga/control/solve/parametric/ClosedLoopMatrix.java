@@ -10,11 +10,17 @@ import dev.formiga.control.model.kernel.Row;
 /**
  * Products with P(x'|x) = Σ_u law[u][x]·s(x'|x,u). Its rows are stored if they surely fit, which
  * saves a factor of up to the number of actions in each product. Otherwise the kernel does the
- * work.
+ * work, as it does if its structure makes that cheap anyway.
  */
 final class ClosedLoopMatrix {
   /** Past this many next states a pair, a kernel's own products are likely to be faster. */
   private static final int MAX_ROW_SIZE = 2000;
+
+  /**
+   * A stored row mixes the rows of several actions, is read through indices, and must be built. So
+   * a product with it costs about this many operations for each next state of one pair.
+   */
+  private static final double STORED_WORK = 6;
 
   private final Kernel kernel;
   private final double[][] law;
@@ -27,8 +33,11 @@ final class ClosedLoopMatrix {
     this.law = law;
     int n = kernel.states();
     double rowSize = kernel.rowSize();
+    double work = kernel.forManyPasses().workPerPair();
+    boolean structured = 2 * work < rowSize && work * law.length < STORED_WORK * rowSize;
     boolean stored =
-        rowSize <= MAX_ROW_SIZE
+        !structured
+            && rowSize <= MAX_ROW_SIZE
             && Memory.fitsMore(4 * 12.0 * n * Math.min(n, rowSize * law.length));
     targets = new int[stored ? n : 0][];
     probabilities = new double[targets.length][];

@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
 
 /** A cost at some θ, with its gradient and the lower triangle of the Fisher metric there. */
@@ -15,14 +17,16 @@ final class CostGradient {
   }
 
   /**
-   * Adds weight·v·vᵀ to the metric and force·v to the gradient, from parameter {@code first} on.
+   * For each of n items, with v taken from the columns, adds slope·v to the gradient and
+   * weight·v·vᵀ to the metric, from parameter {@code first} on.
    */
-  void add(int first, double[] v, double slope, double weight) {
-    for (int j = 0; j < v.length; j++) {
-      gradient[first + j] += slope * v[j];
-      double scaled = weight * v[j];
-      double[] row = metric[first + j];
-      for (int k = 0; k <= j; k++) row[first + k] += scaled * v[k];
+  void add(
+      int first, double[][] columns, double[] slopes, double[] weights, double[] scratch, int n) {
+    for (int j = 0; j < columns.length; j++) {
+      gradient[first + j] += Vectors.dot(slopes, columns[j], n);
+      Columns.multiply(weights, columns[j], scratch, n);
+      for (int k = 0; k <= j; k++)
+        metric[first + j][first + k] += Vectors.dot(scratch, columns[k], n);
     }
   }
 

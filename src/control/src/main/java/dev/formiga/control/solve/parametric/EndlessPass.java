@@ -2,6 +2,7 @@ package dev.formiga.control.solve.parametric;
 
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.solve.finite.AverageCostSolver;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.IndependentCoupling;
@@ -29,6 +30,7 @@ final class EndlessPass implements Pass {
   private double[] evaluated = new double[0];
   private double[] stationary = new double[0];
   private double rate;
+  private double freeCost;
 
   EndlessPass(FiniteMdp mdp, ParametricPolicy policy, TiltedIdeal tiltedIdeal) {
     this.mdp = mdp;
@@ -50,6 +52,7 @@ final class EndlessPass implements Pass {
     Coupling free = new IndependentCoupling(mdp, Projection.FREE);
     RelativeValueIteration best = new RelativeValueIteration(free);
     best.converge(Progress.NONE);
+    freeCost = AverageCostSolver.cost(mdp, best);
     free.backup(0, best.values(), stepCost, LawSink.into(stepLoss.law));
     loop.setLaw(stepLoss.law);
     double[] fitted =
@@ -60,6 +63,11 @@ final class EndlessPass implements Pass {
             tiltedIdeal.logTilted(0, best.values()),
             step);
     return List.of(new double[][] {fitted}, new double[][] {policy.start()});
+  }
+
+  @Override
+  public double freeCost() {
+    return freeCost;
   }
 
   @Override

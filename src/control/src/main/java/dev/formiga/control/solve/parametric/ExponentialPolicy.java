@@ -1,26 +1,24 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.Projection;
 import dev.formiga.runtime.law.BaseMeasure;
 import dev.formiga.runtime.law.ExponentialLaw;
 import dev.formiga.runtime.law.Law;
-import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
 import java.util.List;
 
 /** c ∝ C·exp(θ·φ(x,u)), whose score is φ − E_c[φ]. */
 final class ExponentialPolicy implements ParametricPolicy {
-  /** An action this unlikely adds nothing to the gradient or the metric. */
-  private static final double NEGLIGIBLE = 1e-18;
-
   private final Scenario scenario;
   private final List<String> features;
-  private final double[][] table;
+  private final FeatureTable table;
 
   ExponentialPolicy(Scenario scenario, List<String> features) {
     this.scenario = scenario;
     this.features = features;
-    this.table = FeatureTable.of(scenario, features, scenario.plant().actions());
+    this.table = new FeatureTable(scenario, features, scenario.plant().actions());
   }
 
   @Override
@@ -35,53 +33,81 @@ final class ExponentialPolicy implements ParametricPolicy {
   }
 
   @Override
-  public StateLaw at(double[] theta) {
-    return new ExponentialStateLaw(theta);
+  public Evaluator evaluator(int capacity) {
+    return new ExponentialEvaluator(capacity);
   }
 
-  private final class ExponentialStateLaw implements StateLaw {
-    private final double[] theta;
-    private final double[] mean;
-    private final double[] score;
-    private double[] phi = new double[0];
+  private final class ExponentialEvaluator implements Evaluator {
+    /** As [k][i]: the features under the likeliest action, and their mean less that. */
+    private final double[][] atMode;
 
-    ExponentialStateLaw(double[] theta) {
-      this.theta = theta;
-      mean = new double[theta.length];
-      score = new double[theta.length];
+    private final double[][] mean;
+    private final double[][] score;
+    private final double[] slopes;
+    private final double[] stiffness;
+    private final double[] scratch;
+
+    ExponentialEvaluator(int capacity) {
+      atMode = new double[features.size()][capacity];
+      mean = new double[features.size()][capacity];
+      score = new double[features.size()][capacity];
+      slopes = new double[capacity];
+      stiffness = new double[capacity];
+      scratch = new double[capacity];
     }
 
     @Override
-    public void law(int state, double[] logBase, double[] law, double[] logs) {
-      phi = table[state];
-      for (int u = 0; u < law.length; u++) {
-        double tilt = 0;
-        for (int k = 0; k < theta.length; k++) tilt += theta[k] * phi[u * theta.length + k];
-        logs[u] = logBase[u] + tilt;
+    public void law(double[] theta, LawBlock block, boolean withLogs) {
+      double[][][] phi = table.of(block);
+      int n = block.states.count();
+      for (int u = 0; u < phi.length; u++) {
+        double[] logs = block.logs[u];
+        for (int k = 0; k < theta.length; k++) Columns.affine(theta[k], phi[u][k], logs, logs, n);
+        System.arraycopy(logs, 0, block.states.law[u], 0, n);
       }
-      double logSum = LogWeights.normalize(logs, law);
-      for (int u = 0; u < law.length; u++) logs[u] -= logSum;
+      Projection.FREE.project(block.states);
+      if (!withLogs) return;
+      for (double[] logs : block.logs) Columns.affine(1, block.states.least, logs, logs, n);
     }
 
     /** Features are taken about the likeliest action, so one that does not vary gives exactly 0. */
     @Override
-    public void add(double weight, double[] law, double[] excess, CostGradient derivatives) {
-      int n = theta.length;
-      int mode = 0;
-      for (int u = 1; u < law.length; u++) mode = law[u] > law[mode] ? u : mode;
-      Arrays.fill(mean, 0);
-      for (int u = 0; u < law.length; u++) {
-        for (int k = 0; k < n; k++) mean[k] += law[u] * (phi[u * n + k] - phi[mode * n + k]);
+    public void add(double[] theta, LawBlock block, CostGradient derivatives) {
+      double[][][] phi = table.of(block);
+      double[][] law = block.states.law;
+      int n = block.states.count();
+      findModes(law, phi, n);
+      for (int k = 0; k < mean.length; k++) {
+        Arrays.fill(mean[k], 0);
+        for (int u = 0; u < law.length; u++) addGaps(law[u], phi[u][k], atMode[k], mean[k], n);
       }
       for (int u = 0; u < law.length; u++) {
-        if (law[u] < NEGLIGIBLE) continue;
-        for (int k = 0; k < n; k++) score[k] = phi[u * n + k] - phi[mode * n + k] - mean[k];
-        derivatives.add(
-            0,
-            score,
-            weight * law[u] * excess[u],
-            weight * law[u] * ParametricPolicy.curvatureFactor(excess[u]));
+        for (int k = 0; k < mean.length; k++) centre(phi[u][k], atMode[k], mean[k], score[k], n);
+        Columns.multiply(block.weights, law[u], scratch, n);
+        Columns.multiply(scratch, block.logs[u], slopes, n);
+        stiffen(scratch, block.logs[u], stiffness, n);
+        derivatives.add(0, score, slopes, stiffness, scratch, n);
       }
     }
+
+    private void findModes(double[][] law, double[][][] phi, int n) {
+      for (int i = 0; i < n; i++) {
+        int mode = 0;
+        for (int u = 1; u < law.length; u++) mode = law[u][i] > law[mode][i] ? u : mode;
+        for (int k = 0; k < atMode.length; k++) atMode[k][i] = phi[mode][k][i];
+      }
+    }
+  }
+
+  private static void addGaps(double[] law, double[] phi, double[] atMode, double[] sum, int n) {
+    for (int i = 0; i < n; i++) sum[i] += law[i] * (phi[i] - atMode[i]);
+  }
+
+  private static void centre(double[] phi, double[] atMode, double[] mean, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = phi[i] - atMode[i] - mean[i];
+  }
+
+  private static void stiffen(double[] weights, double[] excess, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = weights[i] * ParametricPolicy.curvatureFactor(excess[i]);
   }
 }

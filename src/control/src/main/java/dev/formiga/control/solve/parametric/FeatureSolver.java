@@ -6,6 +6,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.finite.FiniteMdp;
+import java.util.OptionalDouble;
 
 /** Designs an exponential or Gaussian law on a finite plant. */
 final class FeatureSolver implements Solver {
@@ -13,6 +14,7 @@ final class FeatureSolver implements Solver {
   private final ParametricPolicy policy;
   private final TiltedIdeal tiltedIdeal;
   private final int maxPasses;
+  private OptionalDouble freeCost = OptionalDouble.empty();
 
   FeatureSolver(FiniteMdp mdp, Family.Featured family, int maxPasses) {
     Scenario scenario = mdp.scenario();
@@ -45,7 +47,14 @@ final class FeatureSolver implements Solver {
         scenario.schedule().isEndless()
             ? new EndlessPass(mdp, policy, tiltedIdeal)
             : new FinitePass(mdp, policy, tiltedIdeal);
-    return new AcceleratedDescent(scenario, policy, pass, maxPasses, progress)
-        .run(tiltedIdeal.base());
+    Solution solution =
+        new AcceleratedDescent(scenario, policy, pass, maxPasses, progress).run(tiltedIdeal.base());
+    freeCost = OptionalDouble.of(pass.freeCost());
+    return solution;
+  }
+
+  @Override
+  public OptionalDouble freeCost() {
+    return freeCost;
   }
 }

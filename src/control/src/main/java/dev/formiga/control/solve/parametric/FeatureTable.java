@@ -16,20 +16,24 @@ final class FeatureTable {
   /** Squares of larger values could overflow. */
   private static final double MAX_VALUE = 1e100;
 
-  private FeatureTable() {}
+  private final int blockSize;
 
-  /** As [x][u·K + k], for the K features under each of the actions. All must be finite. */
-  static double[][] of(Scenario scenario, List<String> texts, Space actions) {
+  /** As [block][u][k][i], in the blocks of {@link LawBlock}. */
+  private final double[][][][] columns;
+
+  /** Evaluates the features under each of the actions. All must be finite. */
+  FeatureTable(Scenario scenario, List<String> texts, Space actions) {
     Space states = scenario.plant().states();
-    Location list = scenario.location().near("controller").near("features");
     List<String> variables = new ArrayList<>(states.variables());
     variables.addAll(actions.variables());
     Features features = new Features(texts, variables);
-    double[][] table = new double[states.size()][actions.size() * texts.size()];
+    blockSize = LawBlock.size(states.size(), scenario.plant().actions().size());
+    columns = new double[(states.size() - 1) / blockSize + 1][][][];
     Parallel.ranges(
-        table.length,
-        1024,
+        states.size(),
+        blockSize,
         (from, to) -> {
+          double[][][] block = new double[actions.size()][texts.size()][to - from];
           double[] slots = new double[variables.size()];
           double[] values = new double[texts.size()];
           for (int x = from; x < to; x++) {
@@ -37,25 +41,36 @@ final class FeatureTable {
             for (int u = 0; u < actions.size(); u++) {
               actions.point(u, slots, states.dimension());
               features.evaluate(slots, values);
-              System.arraycopy(values, 0, table[x], u * values.length, values.length);
+              for (int k = 0; k < values.length; k++) block[u][k][x - from] = values[k];
             }
           }
+          columns[from / blockSize] = block;
         });
-    for (int x = 0; x < table.length; x++) {
-      for (int i = 0; i < table[x].length; i++) {
-        if (Math.abs(table[x][i]) <= MAX_VALUE) continue;
-        Location item = list.item(i % texts.size());
-        String where = (states.name(x) + " " + actions.name(i / texts.size())).strip();
+    for (int x = 0; x < states.size(); x++) requireFinite(scenario, actions, x);
+  }
+
+  private void requireFinite(Scenario scenario, Space actions, int state) {
+    double[][][] block = columns[state / blockSize];
+    for (int u = 0; u < block.length; u++) {
+      for (int k = 0; k < block[u].length; k++) {
+        double value = block[u][k][state % blockSize];
+        if (Math.abs(value) <= MAX_VALUE) continue;
+        Location item = scenario.location().near("controller").near("features").item(k);
+        String where = (scenario.plant().states().name(state) + " " + actions.name(u)).strip();
         throw item.error(
             "the feature "
-                + Names.quote(((Family.Featured) scenario.family()).written().get(i % texts.size()))
+                + Names.quote(((Family.Featured) scenario.family()).written().get(k))
                 + " is "
-                + Numbers.show(table[x][i])
+                + Numbers.show(value)
                 + " at "
                 + where,
             "Keep it finite, and below 1e100, everywhere");
       }
     }
-    return table;
+  }
+
+  /** The features of a block's states, as [u][k][i]. The arrays are shared: do not change them. */
+  double[][][] of(LawBlock block) {
+    return columns[block.states.first() / blockSize];
   }
 }

@@ -28,6 +28,7 @@ final class FinitePass implements Pass {
   private final StepLoss stepLoss;
   private final NaturalStep[] steps;
   private final double[][] weights;
+  private double freeCost;
 
   FinitePass(FiniteMdp mdp, ParametricPolicy policy, TiltedIdeal tiltedIdeal) {
     this.mdp = mdp;
@@ -71,6 +72,8 @@ final class FinitePass implements Pass {
     double[][] ahead = weights; // not needed as weights yet
     ahead[steps.length - 1] = tiltedIdeal.terminal();
     for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
+    free.backup(0, ahead[0], stepLoss.value, LawSink.NONE);
+    freeCost = FiniteHorizonSolver.expectAtStart(mdp, stepLoss.value);
     double[][] thetas = new double[steps.length][];
     double[] marginal = mdp.initial().clone();
 
@@ -86,6 +89,11 @@ final class FinitePass implements Pass {
       advance(t, thetas[t], marginal);
     }
     return thetas;
+  }
+
+  @Override
+  public double freeCost() {
+    return freeCost;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.BaseMeasure;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Independent u_i ~ Normal(K_i·φ(x) + k_i, σ_i²), which the design model sees as {@link
@@ -26,7 +29,7 @@ final class GaussianPolicy implements ParametricPolicy {
   private final Scenario scenario;
   private final List<String> features;
   private final List<Axis> axes;
-  private final double[][] table;
+  private final FeatureTable table;
   private final int width;
 
   GaussianPolicy(Scenario scenario, List<String> features) {
@@ -34,12 +37,15 @@ final class GaussianPolicy implements ParametricPolicy {
     this.features = features;
     this.axes = ((ProductSpace) scenario.plant().actions()).axes();
     this.width = features.size() + 2;
-    // The offset does a constant feature's work, so that feature keeps a gain of 0.
+    // The offset does a constant feature's work, so that feature keeps a gain of 0. The table's
+    // last feature is the offset's own 1.
     List<String> varying =
-        features.stream()
-            .map(text -> Expression.parse(text).names().isEmpty() ? "0" : text)
+        Stream.concat(
+                features.stream()
+                    .map(text -> Expression.parse(text).names().isEmpty() ? "0" : text),
+                Stream.of("1"))
             .toList();
-    this.table = FeatureTable.of(scenario, varying, new ProductSpace(List.of()));
+    this.table = new FeatureTable(scenario, varying, new ProductSpace(List.of()));
   }
 
   @Override
@@ -80,73 +86,102 @@ final class GaussianPolicy implements ParametricPolicy {
   }
 
   @Override
-  public StateLaw at(double[] theta) {
-    return new GaussianStateLaw(theta);
+  public Evaluator evaluator(int capacity) {
+    return new GaussianEvaluator(capacity);
   }
 
-  private final class GaussianStateLaw implements StateLaw {
-    private final double[] theta;
-    private final double[] stds;
-    private final SplitNormal[] parts =
-        axes.stream().map(SplitNormal::new).toArray(SplitNormal[]::new);
-    private final double[][] weightedExcess =
-        axes.stream().map(axis -> new double[axis.size()]).toArray(double[][]::new);
-    private final double[] phi = new double[width - 1];
+  private final class GaussianEvaluator implements Evaluator {
+    private final SplitNormal[] parts;
 
-    GaussianStateLaw(double[] theta) {
-      this.theta = theta;
-      stds =
-          IntStream.range(0, parts.length)
-              .mapToDouble(i -> Math.exp(theta[(i + 1) * width - 1]))
-              .toArray();
-      phi[width - 2] = 1;
+    /** As [j][i], for one variable: Σ c·excess over the actions that give it its point j. */
+    private final double[][] weightedExcess;
+
+    private final double[] means;
+    private final double[] meanSlopes;
+    private final double[] meanMean;
+    private final double[] meanStd;
+    private final double[] scratch;
+
+    GaussianEvaluator(int capacity) {
+      parts =
+          axes.stream().map(axis -> new SplitNormal(axis, capacity)).toArray(SplitNormal[]::new);
+      weightedExcess = new double[axes.stream().mapToInt(Axis::size).max().orElse(0)][capacity];
+      means = new double[capacity];
+      meanSlopes = new double[capacity];
+      meanMean = new double[capacity];
+      meanStd = new double[capacity];
+      scratch = new double[capacity];
     }
 
     @Override
-    public void law(int state, double[] logBase, double[] law, double[] logs) {
-      System.arraycopy(table[state], 0, phi, 0, width - 2);
-      for (int i = 0; i < parts.length; i++) {
-        double mean = 0;
-        for (int k = 0; k < phi.length; k++) mean += theta[i * width + k] * phi[k];
-        parts[i].set(mean, stds[i]);
+    public void law(double[] theta, LawBlock block, boolean withLogs) {
+      double[][] phi = table.of(block)[0];
+      int n = block.states.count();
+      for (int v = 0; v < parts.length; v++) {
+        Arrays.fill(means, 0);
+        for (int k = 0; k < phi.length; k++)
+          Columns.affine(theta[v * width + k], phi[k], means, means, n);
+        parts[v].set(means, Math.exp(theta[(v + 1) * width - 1]), n);
       }
-      SplitNormal.product(parts, law);
-      for (int u = 0; u < law.length; u++) logs[u] = law[u] == 0 ? 0 : Math.log(law[u]);
+      SplitNormal.product(parts, block.states.law, n);
+      for (int u = 0; withLogs && u < block.logs.length; u++)
+        logs(block.states.law[u], block.logs[u], n);
     }
 
     /** The variables are independent, so the metric has no terms between them. */
     @Override
-    public void add(double weight, double[] law, double[] excess, CostGradient derivatives) {
-      for (int i = parts.length - 1, stride = 1; i >= 0; stride *= weightedExcess[i--].length) {
-        double[] excessByPoint = weightedExcess[i];
-        Arrays.fill(excessByPoint, 0);
-        for (int u = 0; u < law.length; u++)
-          excessByPoint[u / stride % excessByPoint.length] += law[u] * excess[u];
-        addVariable(i, weight, derivatives);
+    public void add(double[] theta, LawBlock block, CostGradient derivatives) {
+      int n = block.states.count();
+      for (int v = parts.length - 1, stride = 1; v >= 0; stride *= axes.get(v--).size()) {
+        for (double[] column : weightedExcess) Arrays.fill(column, 0);
+        for (int u = 0; u < block.logs.length; u++) {
+          double[] sum = weightedExcess[u / stride % axes.get(v).size()];
+          Columns.multiply(block.states.law[u], block.logs[u], scratch, n);
+          Columns.affine(1, scratch, sum, sum, n);
+        }
+        addVariable(v, block, derivatives);
       }
     }
 
     /** Sums over the points in the coordinates (m, ln σ), then carries m back to K and k. */
-    private void addVariable(int i, double weight, CostGradient derivatives) {
-      SplitNormal part = parts[i];
-      int last = (i + 1) * width - 1;
-      double meanGradient = 0;
-      double meanMean = 0;
-      double meanStd = 0;
-      for (int j = 0; j < part.probability.length; j++) {
-        if (part.probability[j] < NEGLIGIBLE) continue;
-        double share = weight / part.probability[j];
-        meanGradient += share * part.byMean[j] * weightedExcess[i][j];
-        double stiff =
-            share * ParametricPolicy.curvatureFactor(weightedExcess[i][j] / part.probability[j]);
-        meanMean += stiff * part.byMean[j] * part.byMean[j];
-        meanStd += stiff * part.byMean[j] * part.byLogStd[j];
-        derivatives.gradient[last] += share * part.byLogStd[j] * weightedExcess[i][j];
-        derivatives.metric[last][last] += stiff * part.byLogStd[j] * part.byLogStd[j];
-      }
-      derivatives.add(i * width, phi, meanGradient, meanMean);
+    private void addVariable(int v, LawBlock block, CostGradient derivatives) {
+      int last = (v + 1) * width - 1;
+      int n = block.states.count();
+      parts[v].differentiate(n);
+      for (double[] sum : List.of(meanSlopes, meanMean, meanStd)) Arrays.fill(sum, 0);
+      for (int j = 0; j < axes.get(v).size(); j++) addPoint(parts[v], j, block, last, derivatives);
+      double[][] phi = table.of(block)[0];
+      derivatives.add(v * width, phi, meanSlopes, meanMean, scratch, n);
       for (int k = 0; k < phi.length; k++)
-        derivatives.metric[last][i * width + k] += meanStd * phi[k];
+        derivatives.metric[last][v * width + k] += Vectors.dot(meanStd, phi[k], n);
     }
+
+    private void addPoint(
+        SplitNormal part, int j, LawBlock block, int last, CostGradient derivatives) {
+      double[] probability = part.probability[j];
+      double[] byMean = part.byMean[j];
+      double[] byLogStd = part.byLogStd[j];
+      double[] excess = weightedExcess[j];
+      double stdSlope = 0;
+      double stdStd = 0;
+      for (int i = 0; i < block.states.count(); i++) {
+        if (probability[i] < NEGLIGIBLE) continue;
+        double inverse = 1 / probability[i];
+        double slope = block.weights[i] * inverse * excess[i];
+        double stiff =
+            block.weights[i] * inverse * ParametricPolicy.curvatureFactor(excess[i] * inverse);
+        meanSlopes[i] += slope * byMean[i];
+        meanMean[i] += stiff * byMean[i] * byMean[i];
+        meanStd[i] += stiff * byMean[i] * byLogStd[i];
+        stdSlope += slope * byLogStd[i];
+        stdStd += stiff * byLogStd[i] * byLogStd[i];
+      }
+      derivatives.gradient[last] += stdSlope;
+      derivatives.metric[last][last] += stdStd;
+    }
+  }
+
+  private static void logs(double[] law, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = law[i] == 0 ? 0 : Math.log(law[i]);
   }
 }

@@ -12,17 +12,19 @@ final class Gmres {
   /** The most directions before a restart. */
   static final int DIRECTIONS = 200;
 
-  private static final double TOLERANCE = 1e-12;
-
   private Gmres() {}
 
-  /** The solution, or nothing if the residual is not small after this many restarts. */
-  static Optional<double[]> solve(UnaryOperator<double[]> system, double[] b, int restarts) {
-    double[] z = new double[b.length];
+  /**
+   * Improves a guess until its residual is within the tolerance, relative to b. It returns nothing
+   * if that takes more than the given restarts.
+   */
+  static Optional<double[]> solve(
+      UnaryOperator<double[]> system, double[] b, double[] guess, double tolerance, int restarts) {
+    double[] z = guess.clone();
     for (int round = 0; ; round++) {
       double[] residual = system.apply(z);
       Arrays.setAll(residual, i -> b[i] - residual[i]);
-      double enough = TOLERANCE * norm(b) + 1e-14 * norm(z);
+      double enough = tolerance * norm(b) + 1e-14 * norm(z);
       if (norm(residual) <= enough) return Optional.of(z);
       if (round == restarts) return Optional.empty();
       descend(system, residual, enough / 2, z);

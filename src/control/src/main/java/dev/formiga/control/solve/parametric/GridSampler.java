@@ -14,21 +14,30 @@ final class GridSampler implements FiniteSampler {
   private final double[] mean;
   private final double[] probabilities;
 
+  // A mean and the probabilities, for a block of one state.
+  private final double[] oneMean = new double[1];
+  private final double[][] columns;
+
   GridSampler(GaussianLaw law) {
     this.law = law;
     sampler = law.sampler();
     parts =
         ((ProductSpace) law.actions())
-            .axes().stream().map(SplitNormal::new).toArray(SplitNormal[]::new);
+            .axes().stream().map(axis -> new SplitNormal(axis, 1)).toArray(SplitNormal[]::new);
     mean = new double[parts.length];
     probabilities = new double[law.actions().size()];
+    columns = new double[probabilities.length][1];
   }
 
   @Override
   public boolean probabilities(int step, double[] state, double[] probabilities) {
     if (!sampler.mean(step, state, mean)) return false;
-    for (int i = 0; i < parts.length; i++) parts[i].set(mean[i], law.factor(step, i, i));
-    SplitNormal.product(parts, probabilities);
+    for (int i = 0; i < parts.length; i++) {
+      oneMean[0] = mean[i];
+      parts[i].set(oneMean, law.factor(step, i, i), 1);
+    }
+    SplitNormal.product(parts, columns, 1);
+    for (int u = 0; u < columns.length; u++) probabilities[u] = columns[u][0];
     return true;
   }
 

@@ -14,8 +14,8 @@ interface ParametricPolicy {
     return Double.NEGATIVE_INFINITY;
   }
 
-  /** The law at θ, for one thread. */
-  StateLaw at(double[] theta);
+  /** Scratch space for one thread, for blocks of up to {@code capacity} states. */
+  Evaluator evaluator(int capacity);
 
   /** The law that agents run, from each step's θ. */
   Law law(List<double[]> thetas, BaseMeasure base);
@@ -28,15 +28,16 @@ interface ParametricPolicy {
     return Math.max(0.3, 1 + excess);
   }
 
-  /** One law of the family, a state at a time. */
-  interface StateLaw {
-    /** Writes c(·|state), and its logarithm wherever it is above 0. Some action must be allowed. */
-    void law(int state, double[] logBase, double[] law, double[] logs);
+  /** Evaluates the family's laws, a block of states at a time. */
+  interface Evaluator {
+    /** Writes c_θ into a block that holds ln C. With {@code withLogs}, it also writes ln c_θ. */
+    void law(double[] theta, LawBlock block, boolean withLogs);
 
     /**
-     * At the state of the last {@link #law}, with the score s = ∂ln c/∂θ, adds weight·E_c[s·excess]
-     * to the gradient and weight·E_c[s·sᵀ·stiffness] to the metric's lower triangle.
+     * For a block that holds c_θ and its excess, with the score s = ∂ln c/∂θ, adds each state's
+     * weight·E_c[s·excess] to the gradient and weight·E_c[s·sᵀ·stiffness] to the metric's lower
+     * triangle.
      */
-    void add(double weight, double[] law, double[] excess, CostGradient derivatives);
+    void add(double[] theta, LawBlock block, CostGradient derivatives);
   }
 }

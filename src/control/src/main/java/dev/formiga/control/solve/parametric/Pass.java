@@ -10,6 +10,9 @@ interface Pass {
   /** Some first guesses, each a θ for every step. The cost is not convex, so they may end apart. */
   List<double[][]> starts();
 
+  /** The cost of the free law, which {@link #starts} has found for a first guess. */
+  double freeCost();
+
   /** Replaces each step's θ, and returns their cost, which is no more than it was. */
   double improve(double[][] thetas);
 

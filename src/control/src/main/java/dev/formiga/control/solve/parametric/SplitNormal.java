@@ -1,80 +1,115 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.internal.numerics.NormalLoss;
 import dev.formiga.runtime.space.Axis;
-import org.apache.commons.numbers.gamma.Erfcx;
+import java.util.Arrays;
 
 /**
- * A normal clamped to a range and split linearly between its points, as the design model does with
- * states, with the derivatives that a fit needs. It serves one thread.
+ * Normals with one std, each clamped to a range and split linearly between its points, as the
+ * design model does with states, with the derivatives that a fit needs. It serves one thread.
  *
  * <p>The probability of a point above p_j is (G(p_j) − G(p_j+1))/h, where G(p) = E[(u − p)⁺] = (m −
  * p)⁺ + σ·ψ(|z|), with z = (m − p)/σ and ψ(z) = φ(z) − z·Φ(−z). Also ∂G/∂m = Φ(z) and ∂G/∂σ = φ(z).
  */
 final class SplitNormal {
-  /** Tails past this many std count as 0. */
-  private static final double REACH = 8;
+  /** As [j][i]: the probability of point j under normal i. */
+  final double[][] probability;
 
-  private static final double PEAK = 1 / Math.sqrt(2 * Math.PI);
+  /** After {@link #differentiate}, ∂probability/∂m. */
+  final double[][] byMean;
 
-  final double[] probability;
-
-  /** ∂probability/∂m. */
-  final double[] byMean;
-
-  /** ∂probability/∂ln σ. */
-  final double[] byLogStd;
+  /** After {@link #differentiate}, ∂probability/∂ln σ. */
+  final double[][] byLogStd;
 
   private final Axis axis;
 
-  SplitNormal(Axis axis) {
+  // The means and the std, in spacings from the first point.
+  private final double[] positions;
+  private double width;
+
+  private final double[] before;
+
+  /** Room for {@code capacity} normals. */
+  SplitNormal(Axis axis, int capacity) {
     this.axis = axis;
-    probability = new double[axis.size()];
-    byMean = new double[axis.size()];
-    byLogStd = new double[axis.size()];
+    probability = new double[axis.size()][capacity];
+    byMean = new double[axis.size()][capacity];
+    byLogStd = new double[axis.size()][capacity];
+    positions = new double[capacity];
+    before = new double[capacity];
   }
 
-  void set(double mean, double std) {
-    double position = (mean - axis.min()) / axis.spacing();
-    double width = std / axis.spacing();
-    for (int j = 0; j < probability.length; j++) {
-      double z = Math.abs(position - j) / width;
-      double density = z < REACH ? PEAK * Math.exp(-z * z / 2) : 0;
-      double tail =
-          z < REACH ? density * Math.sqrt(Math.PI / 2) * Erfcx.value(z * Math.sqrt(0.5)) : 0;
-      probability[j] = width * (density - z * tail);
-      byMean[j] = (position > j ? 1 - tail : tail) / axis.spacing();
-      byLogStd[j] = width * density;
-    }
-    differenceTwice(probability);
-    differenceTwice(byMean);
-    differenceTwice(byLogStd);
-    double clamped = Math.max(0, Math.min(probability.length - 1, position));
+  /** Finds the probabilities of n normals. */
+  void set(double[] means, double std, int n) {
+    for (int i = 0; i < n; i++) positions[i] = (means[i] - axis.min()) / axis.spacing();
+    width = std / axis.spacing();
+    for (int j = 0; j < probability.length; j++) spread(j, probability[j], n);
+    differenceTwice(probability, n);
     for (int j = 0; j < probability.length; j++)
-      probability[j] = Math.max(0, probability[j] + Math.max(0, 1 - Math.abs(clamped - j)));
+      split(positions, probability.length - 1, j, probability[j], n);
+  }
+
+  private void spread(int point, double[] out, int n) {
+    double inverse = 1 / width;
+    for (int i = 0; i < n; i++)
+      out[i] = width * NormalLoss.at(Math.abs(positions[i] - point) * inverse);
+  }
+
+  /** Adds a point's share of each mean. Rounding may leave a sum below 0, which becomes 0. */
+  private static void split(double[] positions, double last, double point, double[] sums, int n) {
+    for (int i = 0; i < n; i++) {
+      double gap = Math.abs(Math.max(0, Math.min(last, positions[i])) - point);
+      sums[i] = Math.max(0, sums[i] + Math.max(0, 1 - gap));
+    }
+  }
+
+  /** Finds the derivatives of the n normals that were last set. */
+  void differentiate(int n) {
+    for (int j = 0; j < probability.length; j++) slopes(j, byMean[j], byLogStd[j], n);
+    differenceTwice(byMean, n);
+    differenceTwice(byLogStd, n);
+  }
+
+  private void slopes(int point, double[] forMean, double[] forLogStd, int n) {
+    double inverse = 1 / width;
+    double perSpacing = 1 / axis.spacing();
+    for (int i = 0; i < n; i++) {
+      double z = Math.abs(positions[i] - point) * inverse;
+      double tail = NormalLoss.tail(z);
+      forMean[i] = (positions[i] > point ? 1 - tail : tail) * perSpacing;
+      forLogStd[i] = width * (NormalLoss.at(z) + z * tail); // φ(z) = ψ(z) + z·Φ(−z)
+    }
   }
 
   /** Turns a part of G at each point into its part of each point's probability. */
-  private static void differenceTwice(double[] values) {
-    double before = 0;
-    for (int j = 0; j < values.length; j++) {
-      double above = j + 1 < values.length ? values[j] - values[j + 1] : 0;
-      values[j] = before - above;
-      before = above;
+  private void differenceTwice(double[][] values, int n) {
+    Arrays.fill(before, 0, n, 0);
+    int last = values.length - 1;
+    for (int j = 0; j < last; j++) difference(before, values[j], values[j + 1], n);
+    System.arraycopy(before, 0, values[last], 0, n);
+  }
+
+  private static void difference(double[] before, double[] here, double[] next, int n) {
+    for (int i = 0; i < n; i++) {
+      double above = here[i] - next[i];
+      here[i] = before[i] - above;
+      before[i] = above;
     }
   }
 
   /**
-   * Writes the probability of every combination of the parts' points, the first varying slowest.
+   * Writes the probability of every combination of the parts' points, the first varying slowest, as
+   * [u][i].
    */
-  static void product(SplitNormal[] parts, double[] law) {
-    law[0] = 1;
+  static void product(SplitNormal[] parts, double[][] law, int n) {
+    Arrays.fill(law[0], 0, n, 1);
     int size = 1;
     for (SplitNormal part : parts) {
       int points = part.probability.length;
-      for (int i = size - 1; i >= 0; i--) {
-        double before = law[i];
-        for (int j = 0; j < points; j++) law[i * points + j] = before * part.probability[j];
-      }
+      // Going backwards, no combination of the earlier parts is overwritten before its last use.
+      for (int u = size * points - 1; u >= 0; u--)
+        Columns.multiply(law[u / points], part.probability[u % points], law[u], n);
       size *= points;
     }
   }

@@ -1,9 +1,12 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.law.BaseMeasure;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 
@@ -11,8 +14,6 @@ import java.util.function.ToDoubleFunction;
 final class StepLoss {
   /** The most pieces of a sum. They depend on the sizes alone, so any number of threads agree. */
   private static final int MAX_PIECES = 64;
-
-  private static final int PAIRS_A_PIECE = 1024;
 
   private static final int FIRST_STEPS = 50;
   private static final double FIRST_TOLERANCE = 1e-4;
@@ -29,7 +30,13 @@ final class StepLoss {
   private final ParametricPolicy policy;
   private final BaseMeasure base;
   private final double effort;
+  private final int blockSize;
   private final int piece;
+
+  /** Each thread keeps its scratch space, which then stays in that core's cache. */
+  private final Map<Thread, Scratch> scratches = new ConcurrentHashMap<>();
+
+  private record Scratch(LawBlock block, ParametricPolicy.Evaluator evaluator) {}
 
   StepLoss(FiniteMdp mdp, ParametricPolicy policy, BaseMeasure base) {
     this.policy = policy;
@@ -37,7 +44,8 @@ final class StepLoss {
     effort = mdp.scenario().effort();
     law = new double[mdp.actions()][mdp.states()];
     value = new double[mdp.states()];
-    piece = 1 + Math.max(PAIRS_A_PIECE / mdp.actions(), mdp.states() / MAX_PIECES);
+    blockSize = LawBlock.size(mdp.states(), mdp.actions());
+    piece = blockSize * (1 + mdp.states() / blockSize / MAX_PIECES);
   }
 
   /** L(θ). */
@@ -58,15 +66,23 @@ final class StepLoss {
         Arrays.stream(marginal)
             .map(share -> (1 - EVERYWHERE) * Math.max(0, share) + EVERYWHERE / marginal.length)
             .toArray();
-    ToDoubleFunction<double[]> cost = theta -> cost(t, theta, weights, logTilted);
-    double[] theta =
-        cost.applyAsDouble(guess) <= cost.applyAsDouble(policy.start()) ? guess : policy.start();
-    double before = Double.POSITIVE_INFINITY;
+    double[] latest = {cost(t, policy.start(), weights, logTilted)};
+    ToDoubleFunction<double[]> cost =
+        theta -> {
+          latest[0] = cost(t, theta, weights, logTilted);
+          return latest[0];
+        };
+    double[] theta = guess;
+    CostGradient derivatives = derivatives(t, theta, weights, logTilted);
+    if (!(derivatives.value <= latest[0])) {
+      theta = policy.start();
+      derivatives = derivatives(t, theta, weights, logTilted);
+    }
     for (int i = 0; i < FIRST_STEPS; i++) {
-      CostGradient derivatives = derivatives(t, theta, weights, logTilted);
-      if (before - derivatives.value <= FIRST_TOLERANCE * effort) break;
-      before = derivatives.value;
+      latest[0] = derivatives.value;
       theta = step.from(theta, derivatives, cost);
+      if (derivatives.value - latest[0] <= FIRST_TOLERANCE * effort) break;
+      derivatives = derivatives(t, theta, weights, logTilted);
     }
     return theta;
   }
@@ -84,19 +100,25 @@ final class StepLoss {
   double[][] flow(int t, double[] theta, double[] marginal, double least) {
     Parallel.ranges(
         value.length,
-        piece,
+        blockSize,
         (from, to) -> {
-          ParametricPolicy.StateLaw stateLaw = policy.at(theta);
-          double[] probabilities = new double[law.length];
-          double[] logs = new double[law.length];
-          for (int x = from; x < to; x++) {
-            if (marginal[x] > least) stateLaw.law(x, base.row(t, x), probabilities, logs);
-            for (int u = 0; u < law.length; u++)
-              law[u][x] =
-                  marginal[x] * probabilities[u] > least ? marginal[x] * probabilities[u] : 0;
+          if (Arrays.stream(marginal, from, to).allMatch(share -> share <= least)) {
+            for (double[] column : law) Arrays.fill(column, from, to, 0);
+            return;
           }
+          LawBlock block = evaluate(x -> base.row(t, x), theta, from, to, false).block;
+          for (int u = 0; u < law.length; u++)
+            writeFlow(marginal, block.states.law[u], least, from, to, law[u]);
         });
     return law;
+  }
+
+  private static void writeFlow(
+      double[] marginal, double[] probabilities, double least, int from, int to, double[] out) {
+    for (int x = from; x < to; x++) {
+      double flow = marginal[x] * probabilities[x - from];
+      out[x] = flow > least ? flow : 0;
+    }
   }
 
   private CostGradient measure(
@@ -111,21 +133,12 @@ final class StepLoss {
         piece,
         (from, to) -> {
           CostGradient part = new CostGradient(withDerivatives ? theta.length : 0);
-          ParametricPolicy.StateLaw stateLaw = policy.at(theta);
-          double[] probabilities = new double[law.length];
-          double[] excess = new double[law.length];
-          for (int x = from; x < to; x++) {
-            double[] row = logBase.apply(x);
-            if (!allowsAny(row)) {
-              value[x] = Double.POSITIVE_INFINITY;
-              for (double[] column : law) column[x] = 0;
-              continue;
-            }
-            stateLaw.law(x, row, probabilities, excess);
-            value[x] = effort * divergence(x, probabilities, excess, logTilted);
-            part.value += weights[x] * value[x];
-            if (withDerivatives && weights[x] > 0)
-              stateLaw.add(effort * weights[x], probabilities, excess, part);
+          for (int first = from; first < to; first += blockSize) {
+            Scratch scratch =
+                evaluate(logBase, theta, first, Math.min(to, first + blockSize), true);
+            scratch.block.compareWith(logTilted);
+            part.value += note(scratch.block, weights);
+            if (withDerivatives) scratch.evaluator.add(theta, scratch.block, part);
           }
           parts[from / piece] = part;
         });
@@ -133,22 +146,30 @@ final class StepLoss {
     return parts[0];
   }
 
-  /** Notes the law, turns ln c into ln(c/c̃) − D, and returns D. */
-  private double divergence(int x, double[] probabilities, double[] logs, double[][] logTilted) {
-    double sum = 0;
-    for (int u = 0; u < probabilities.length; u++) {
-      law[u][x] = probabilities[u];
-      logs[u] = probabilities[u] == 0 && !Double.isNaN(logs[u]) ? 0 : logs[u] - logTilted[u][x];
-      sum += probabilities[u] * logs[u];
-    }
-    for (int u = 0; u < probabilities.length; u++) logs[u] -= sum;
-    return sum;
+  /** Puts c_θ on some states into this thread's scratch space. */
+  private Scratch evaluate(
+      IntFunction<double[]> logBase, double[] theta, int from, int to, boolean withLogs) {
+    Scratch scratch =
+        scratches.computeIfAbsent(
+            Thread.currentThread(),
+            thread ->
+                new Scratch(new LawBlock(law.length, blockSize), policy.evaluator(blockSize)));
+    scratch.block.cover(from, to, logBase);
+    scratch.evaluator.law(theta, scratch.block, withLogs);
+    scratch.block.clearInfeasible();
+    return scratch;
   }
 
-  private static boolean allowsAny(double[] logBase) {
-    for (double log : logBase) {
-      if (log > Double.NEGATIVE_INFINITY) return true;
+  /** Notes a block's law and values, gives it its weights, and returns its part of L. */
+  private double note(LawBlock block, double[] weights) {
+    int first = block.states.first();
+    int n = block.states.count();
+    for (int u = 0; u < law.length; u++) System.arraycopy(block.states.law[u], 0, law[u], first, n);
+    for (int i = 0; i < n; i++) {
+      value[first + i] =
+          block.feasible[i] ? effort * block.divergence[i] : Double.POSITIVE_INFINITY;
+      block.weights[i] = effort * weights[first + i];
     }
-    return false;
+    return Vectors.dot(block.weights, block.divergence, n);
   }
 }

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.IndependentCoupling;
@@ -50,7 +51,8 @@ final class TiltedIdeal {
    * ln C_t with −∞ for each unsafe action. Moves {@code infeasible}, which is 0 or +∞, a step back.
    */
   private double[][] safeIdeal(int t, double[] infeasible) {
-    double[][] logs = logTilted(t, infeasible);
+    boolean anyUnsafe = !isFinite(infeasible) || !isFinite(mdp.stateCost(t));
+    double[][] logs = anyUnsafe ? logTilted(t, infeasible) : logUntilted(t);
     double[][] logIdeal = mdp.logIdealAction(t);
     Arrays.fill(infeasible, Double.POSITIVE_INFINITY);
     for (int u = 0; u < logs.length; u++) {
@@ -64,6 +66,17 @@ final class TiltedIdeal {
       }
     }
     return logs;
+  }
+
+  /** ln C − pairCost, which is −∞ just where ln c̃ is if no next state is forbidden. */
+  private double[][] logUntilted(int t) {
+    for (int u = 0; u < logTilted.length; u++)
+      Vectors.combine(mdp.logIdealAction(t)[u], -1, recursion.pairCost(t)[u], logTilted[u]);
+    return logTilted;
+  }
+
+  private static boolean isFinite(double[] values) {
+    return Arrays.stream(values).allMatch(Double::isFinite);
   }
 
   /** ln c̃_t given V_{t+1}, as [u][x]. The next call overwrites it. */

@@ -136,27 +136,28 @@ class GaussianFamilyTest {
                   / Math.sqrt(2 * Math.PI);
       }
       SplitNormal split = split(axis, mean, 0.4);
-      assertArrayEquals(wanted, split.probability, 1e-8);
       for (int j = 0; j < 7; j++) {
+        assertEquals(wanted[j], split.probability[j][0], 1e-8);
         assertEquals(
-            (split(axis, mean + 1e-5, 0.4).probability[j]
-                    - split(axis, mean - 1e-5, 0.4).probability[j])
+            (split(axis, mean + 1e-5, 0.4).probability[j][0]
+                    - split(axis, mean - 1e-5, 0.4).probability[j][0])
                 / 2e-5,
-            split.byMean[j],
+            split.byMean[j][0],
             1e-8);
         assertEquals(
-            (split(axis, mean, 0.4 * Math.exp(1e-5)).probability[j]
-                    - split(axis, mean, 0.4 * Math.exp(-1e-5)).probability[j])
+            (split(axis, mean, 0.4 * Math.exp(1e-5)).probability[j][0]
+                    - split(axis, mean, 0.4 * Math.exp(-1e-5)).probability[j][0])
                 / 2e-5,
-            split.byLogStd[j],
+            split.byLogStd[j][0],
             1e-8);
       }
     }
   }
 
   private static SplitNormal split(Axis axis, double mean, double std) {
-    SplitNormal split = new SplitNormal(axis);
-    split.set(mean, std);
+    SplitNormal split = new SplitNormal(axis, 1);
+    split.set(new double[] {mean}, std, 1);
+    split.differentiate(1);
     return split;
   }
 

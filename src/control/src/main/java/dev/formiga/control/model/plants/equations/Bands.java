@@ -2,6 +2,7 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.numerics.NormalLoss;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.runtime.space.Axis;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Bands {
   /** Tails past this many std count as 0, so that a forbidden state can be out of reach. */
-  static final double REACH = 8;
+  static final double REACH = NormalLoss.REACH;
 
   /** Weights are stored in groups of this many, so each band is followed by up to three zeros. */
   static final int GROUP = 4;

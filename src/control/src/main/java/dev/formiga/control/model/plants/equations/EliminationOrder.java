@@ -34,6 +34,19 @@ final class EliminationOrder {
     return new EliminationOrder(factors, actions).search();
   }
 
+  /** About how many operations it takes to sum out all the variables in the chosen order. */
+  static double work(Factor[] factors, int actions) {
+    if (factors.length > MAX_SEARCHED) return Double.POSITIVE_INFINITY;
+    EliminationOrder estimates = new EliminationOrder(factors, actions);
+    double total = 0;
+    int gone = 0;
+    for (int variable : estimates.search()) {
+      gone |= 1 << variable;
+      total += estimates.work(gone, variable);
+    }
+    return total;
+  }
+
   private int[] search() {
     double[] least = new double[1 << factors.length];
     int[] last = new int[least.length];

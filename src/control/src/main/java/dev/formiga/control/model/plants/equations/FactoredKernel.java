@@ -175,6 +175,12 @@ final class FactoredKernel extends Kernel {
     }
 
     @Override
+    public double workPerPair() {
+      double work = EliminationOrder.work(factors.toArray(Factor[]::new), super.actions());
+      return Math.min(rowSize(), work / super.states() / super.actions());
+    }
+
+    @Override
     public Expectation entropies() {
       return FactoredKernel.entropies(factors, super.actions());
     }

@@ -1,21 +1,25 @@
-package dev.formiga.control.model.plants.equations;
+package dev.formiga.control.internal.numerics;
 
 import org.apache.commons.numbers.gamma.Erfc;
 
 /**
- * The standard normal loss function ψ(z) = E[(e − z)⁺] = φ(z) − z·Φ(−z). A kernel needs it millions
- * of times, so it is read from Taylor series about tabled points, which are exact to rounding.
+ * The standard normal loss function ψ(z) = E[(e − z)⁺] = φ(z) − z·Φ(−z). Kernels and fits need it
+ * millions of times, so it is read from Taylor series about tabled points, which are exact to
+ * rounding.
  */
-final class NormalLoss {
+public final class NormalLoss {
+  /** Tails past this many std count as 0. */
+  public static final double REACH = 8;
+
   private static final int POINTS_PER_UNIT = 64;
   private static final int TERMS = 8;
   private static final double[] SERIES = tabulate();
 
   private NormalLoss() {}
 
-  /** ψ(z) for z ≥ 0. It is 0 from {@link Bands#REACH} on. */
-  static double at(double z) {
-    if (!(z < Bands.REACH)) return 0;
+  /** ψ(z) for z ≥ 0. It is 0 from {@link #REACH} on. */
+  public static double at(double z) {
+    if (!(z < REACH)) return 0;
     int point = (int) (z * POINTS_PER_UNIT + 0.5);
     double offset = z - (double) point / POINTS_PER_UNIT;
     double sum = 0;
@@ -23,9 +27,19 @@ final class NormalLoss {
     return sum;
   }
 
+  /** Φ(−z) = −ψ′(z) for z ≥ 0. It is 0 from {@link #REACH} on. */
+  public static double tail(double z) {
+    if (!(z < REACH)) return 0;
+    int point = (int) (z * POINTS_PER_UNIT + 0.5);
+    double offset = z - (double) point / POINTS_PER_UNIT;
+    double sum = 0;
+    for (int k = TERMS - 1; k >= 1; k--) sum = sum * offset + k * SERIES[point * TERMS + k];
+    return -sum;
+  }
+
   /** ψ′ = −Φ(−z) and ψ″ = φ, whose derivatives follow φ⁽ⁿ⁺¹⁾ = −z·φ⁽ⁿ⁾ − n·φ⁽ⁿ⁻¹⁾. */
   private static double[] tabulate() {
-    double[] series = new double[((int) (Bands.REACH * POINTS_PER_UNIT) + 1) * TERMS];
+    double[] series = new double[((int) (REACH * POINTS_PER_UNIT) + 1) * TERMS];
     double[] derivatives = new double[TERMS];
     for (int start = 0; start < series.length; start += TERMS) {
       double z = (double) start / (TERMS * POINTS_PER_UNIT);
