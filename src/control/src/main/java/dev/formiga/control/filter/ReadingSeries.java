@@ -72,8 +72,8 @@ public final class ReadingSeries {
   private boolean needsDates(Scenario given) {
     boolean followsDates =
         given.plant().scope().signals().stream()
-            .anyMatch(
-                signal -> signal.series() != null && !signalColumns.containsKey(signal.name()));
+            .filter(signal -> !signalColumns.containsKey(signal.name()))
+            .anyMatch(signal -> signal.series() != null || given.schedule().repeats());
     if (!followsDates || given.schedule().start() == null || !table.isDated()) return false;
     if (!table.isTimeKnown()) throw table.unnamedTime();
     return true;
