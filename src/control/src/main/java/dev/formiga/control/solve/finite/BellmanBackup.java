@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.finite;
 
+import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.kernel.Kernel;
 import java.util.Map;
@@ -57,6 +58,29 @@ public final class BellmanBackup {
           for (int x = from; x < to; x++) value[x] = effort * block.least[x - from];
           sink.accept(block);
         });
+  }
+
+  /** The Gauss-Seidel sweeps of {@link Coupling#lowerInPlace}. */
+  void lowerInPlace(
+      Kernel kernel, double[][] base, double[] stateCost, double[] value, double[] rate) {
+    StateBlock block = new StateBlock(kernel.actions(), 1);
+    Row row = new Row();
+    int n = value.length;
+    for (int x = 0; x < n; x++) ahead[x] = (stateCost[x] + value[x]) / effort;
+    for (int visit = 0; visit < 2 * n; visit++) {
+      int x = visit < n ? visit : 2 * n - 1 - visit;
+      if (value[x] == Double.POSITIVE_INFINITY) continue;
+      for (int u = 0; u < base.length; u++) {
+        block.law[u][0] = base[u][x];
+        if (base[u][x] == Double.NEGATIVE_INFINITY) continue;
+        kernel.row(x, u, row);
+        block.law[u][0] -= row.dot(ahead);
+      }
+      block.cover(x, x + 1);
+      projection.project(block);
+      value[x] = Math.min(value[x], effort * block.least[0] - rate[x]);
+      ahead[x] = (stateCost[x] + value[x]) / effort;
+    }
   }
 
   private static void subtractFrom(double[] base, double[] values, int n) {

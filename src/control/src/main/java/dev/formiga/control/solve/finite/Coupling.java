@@ -11,6 +11,13 @@ public interface Coupling {
   void backup(int t, double[] next, double[] value, LawSink sink);
 
   /**
+   * Lowers V(x) to (T V)(x) − rate(x) at one state after another, forwards and then backwards, for
+   * a design that does not change with time. This only speeds up an iteration, so a coupling that
+   * cannot back up one state at a time may do nothing.
+   */
+  default void lowerInPlace(double[] value, double[] rate) {}
+
+  /**
    * The plant's move from step t. Its actions are those that reach the plant: one agent's action,
    * or a swarm's mean action.
    */

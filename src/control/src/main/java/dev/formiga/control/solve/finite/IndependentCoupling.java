@@ -42,6 +42,11 @@ public final class IndependentCoupling implements Coupling {
   }
 
   @Override
+  public void lowerInPlace(double[] value, double[] rate) {
+    backup.lowerInPlace(mdp.kernel(0), base.at(0), mdp.stateCost(0), value, rate);
+  }
+
+  @Override
   public Kernel kernel(int t) {
     return mdp.kernel(t);
   }

@@ -16,12 +16,17 @@ import java.util.Optional;
 public final class RelativeValueIteration {
   private static final double TOLERANCE = 1e-11;
   private static final double MAX_RESIDUAL = 1e-4;
-  private static final double MAX_IMPLICIT_STEP = 1e9;
   private static final double FAR_FUTURE = 1e11;
-  private static final int FIRST_BATCH = 100;
+  private static final int BATCH = 100;
+  private static final int FIRST_BATCH = 10;
+
+  /** Half steps go on alone while they promise to converge within this many more. */
+  private static final int PROMISING = 300;
+
   private static final int MAX_SWEEPS = 200_000;
 
   private final Coupling coupling;
+  private final ImplicitSteps implicit;
   private final double[] value;
   private final double[] rate;
   private final double[][] law;
@@ -36,6 +41,7 @@ public final class RelativeValueIteration {
   /** Starts from V = 0. */
   public RelativeValueIteration(Coupling coupling) {
     this.coupling = coupling;
+    implicit = new ImplicitSteps(coupling);
     int states = coupling.mdp().states();
     value = new double[states];
     rate = new double[states];
@@ -47,15 +53,18 @@ public final class RelativeValueIteration {
   public void converge(Progress progress) {
     double[] earlier = new double[rate.length];
     while (sweeps < MAX_SWEEPS && tolerance < MAX_RESIDUAL) {
+      double halfway = residual;
       for (int i = 0; i < batch; i++) {
         if (i > 0) advance(rate, 0.5);
         if (sweep()) return;
+        if (i == batch / 2) halfway = residual;
         progress.iterated(sweeps, residual, tolerance);
       }
       boolean steady = distance(rate, earlier) <= tolerance;
       if (steady && ratesAreFinal()) return;
       System.arraycopy(rate, 0, earlier, 0, rate.length);
-      implicitStep(steady);
+      double promised = residual * Math.pow(residual / halfway, 2.0 * PROMISING / batch);
+      implicitStep(steady, promised <= tolerance);
     }
     throw new NotConvergedException(
         coupling.mdp().scenario().location().near("horizon").place(),
@@ -66,31 +75,32 @@ public final class RelativeValueIteration {
         "Use a long finite horizon, or a larger effort");
   }
 
-  /**
-   * Takes an implicit step, if that beats a batch of half steps. The step may at most double the
-   * spread of V: it holds the law fixed, so a longer one would pile up cost in states that a new
-   * law would have left.
-   */
-  private void implicitStep(boolean steady) {
-    double length = Math.min(MAX_IMPLICIT_STEP, (10 + regions.spread(value)) / residual);
-    Optional<Resolvent.Chain> chain = Optional.empty();
-    if (factorable && 2 * length > batch) {
-      chain = Resolvent.of(coupling.kernel(0), coupling.meanActionDistribution(law));
-      factorable = chain.isPresent();
-      if (factorable && !regionsFound) regions = Regions.of(coupling.kernel(0), value);
-      regionsFound = true;
+  /** Takes an implicit step, if that beats a batch of half steps, and otherwise one of those. */
+  private void implicitStep(boolean steady, boolean promising) {
+    double spread = regions.spread(value);
+    double length = ImplicitSteps.shortLength(spread, residual);
+    if (factorable && !promising && (implicit.areLong() || 2 * length > batch)) {
+      factorable = implicit.prepare(law, spread, residual);
+      if (factorable) {
+        if (!regionsFound) regions = Regions.of(coupling.kernel(0), value);
+        regionsFound = true;
+        implicit.take(value, rate, regions);
+        regions.shiftToZero(value);
+        batch = batchAfterImplicitStep();
+        return;
+      }
+      batch = BATCH;
     }
     double[] step = rate.clone();
     regions.shiftToZero(step);
-    if (chain.isPresent()) {
-      Arrays.setAll(step, x -> Double.isFinite(step[x]) ? step[x] : 0);
-      chain.get().factor(1 / length, false).solve(step);
-      batch =
-          (int)
-              Math.min(
-                  2000, FIRST_BATCH + chain.get().operations() / (20.0 * law.length * rate.length));
-    }
-    advance(step, chain.isPresent() ? 1 : steady ? length : 0.5);
+    advance(step, steady ? length : 0.5);
+  }
+
+  /** The dearer a factorisation is beside a sweep, the more sweeps are taken between two. */
+  private int batchAfterImplicitStep() {
+    double sweep = (20 + coupling.kernel(0).workPerPair()) * law.length * rate.length;
+    double sweepsAsDear = implicit.operations() / sweep;
+    return (int) Math.min(2000, implicit.areLong() ? 1 + sweepsAsDear / 20 : BATCH + sweepsAsDear);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.finite;
 
+import org.jspecify.annotations.Nullable;
+import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.model.kernel.ClosedLoopRows;
 import dev.formiga.control.model.kernel.Kernel;
@@ -20,24 +22,40 @@ public final class Resolvent {
   /** An entry takes 12 bytes, in each copy of the matrix that ordering and factoring make. */
   private static final double BYTES_PER_ENTRY = 200;
 
-  /** There are two factors, and each is copied as it grows. */
-  private static final double BYTES_PER_FACTOR_ENTRY = 48;
+  /** An entry of the factors' pattern has an index, and a value in each of the two. */
+  private static final double BYTES_PER_FACTOR_ENTRY = 20;
 
-  private final LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver =
-      LinearSolverFactory_DSCC.lu(FillReducing.NONE);
+  /** An order is used again until the factors have grown to this multiple of their first size. */
+  private static final double GROWTH = 1.2;
+
+  private final SparseLu factors;
   private final int[] order;
+  private final boolean forward;
 
-  /**
-   * A closed loop, with its states in an order that keeps the factors sparse.
-   *
-   * @param transposed Pᵀ in that order
-   * @param operations about how many multiplications a factorisation takes
-   */
-  @SuppressWarnings("ArrayRecordComponent") // never compared
-  public record Chain(DMatrixSparseCSC transposed, int[] order, double operations) {
+  /** A closed loop, with its states in an order that keeps the factors sparse. */
+  public static final class Chain {
+    private final SparseLu.Pattern pattern;
+    private final int[] order;
+    private final double operations;
+
+    /** The most entries that a later loop's factors may have in this order. */
+    private final double entryLimit;
+
+    private Chain(SparseLu.Pattern pattern, int[] order, double operations, double entryLimit) {
+      this.entryLimit = entryLimit;
+      this.pattern = pattern;
+      this.order = order;
+      this.operations = operations;
+    }
+
+    /** About how many multiplications a factorisation takes. */
+    public double operations() {
+      return operations;
+    }
+
     /** Factors the system for values, or its transpose for distributions. */
     public Resolvent factor(double epsilon, boolean forward) {
-      return new Resolvent(this, epsilon, forward);
+      return new Resolvent(new SparseLu(pattern, 1 + epsilon), order, forward);
     }
   }
 
@@ -46,6 +64,11 @@ public final class Resolvent {
    * memory that there is.
    */
   public static Optional<Chain> of(Kernel kernel, double[][] law) {
+    return of(kernel, law, null);
+  }
+
+  /** The same, in the order of an earlier loop's states if that still keeps the factors sparse. */
+  static Optional<Chain> of(Kernel kernel, double[][] law, @Nullable Chain earlier) {
     int n = kernel.states();
     double entries = n * kernel.rowSize();
     if (entries > MAX_ENTRIES || entries * law.length > 20 * MAX_ENTRIES) return Optional.empty();
@@ -67,34 +90,42 @@ public final class Resolvent {
       transposed.col_idx[x + 1] = end;
       transposed.nz_length = end;
     }
+    if (earlier != null) {
+      SparseLu.Pattern pattern = pattern(transposed, earlier.order);
+      if (pattern.entries() <= earlier.entryLimit)
+        return Optional.of(new Chain(pattern, earlier.order, earlier.operations, earlier.entryLimit));
+    }
     NestedDissection dissection = new NestedDissection(transposed);
     double bytes =
         BYTES_PER_ENTRY * transposed.nz_length + BYTES_PER_FACTOR_ENTRY * dissection.entries();
     if (dissection.operations() > MAX_OPERATIONS || !Memory.fitsMore(bytes))
       return Optional.empty();
     int[] order = dissection.order();
-    DMatrixSparseCSC ordered = new DMatrixSparseCSC(n, n, transposed.nz_length);
-    CommonOps_DSCC.permute(CommonOps_DSCC.permutationInverse(order, n), transposed, order, ordered);
-    return Optional.of(new Chain(ordered, order, dissection.operations()));
+    SparseLu.Pattern pattern = pattern(transposed, order);
+    double entryLimit = GROWTH * pattern.entries();
+    if (entryLimit > Limits.TRANSITIONS || !Memory.fitsMore(BYTES_PER_FACTOR_ENTRY * entryLimit))
+      return Optional.empty();
+    return Optional.of(new Chain(pattern, order, dissection.operations(), entryLimit));
   }
 
-  private Resolvent(Chain chain, double epsilon, boolean forward) {
-    order = chain.order();
-    DMatrixSparseCSC loop =
-        forward ? chain.transposed() : CommonOps_DSCC.transpose(chain.transposed(), null, null);
-    DMatrixSparseCSC system =
-        CommonOps_DSCC.add(
-            1 + epsilon, CommonOps_DSCC.identity(order.length), -1, loop, null, null, null);
-    if (!solver.setA(system))
-      throw new ArithmeticException("a diagonally dominant matrix has no LU factors");
+  private static SparseLu.Pattern pattern(DMatrixSparseCSC transposed, int[] order) {
+    int n = order.length;
+    DMatrixSparseCSC ordered = new DMatrixSparseCSC(n, n, transposed.nz_length);
+    CommonOps_DSCC.permute(CommonOps_DSCC.permutationInverse(order, n), transposed, order, ordered);
+    return new SparseLu.Pattern(CommonOps_DSCC.transpose(ordered, null, null), ordered);
+  }
+
+  private Resolvent(SparseLu factors, int[] order, boolean forward) {
+    this.factors = factors;
+    this.order = order;
+    this.forward = forward;
   }
 
   /** Replaces b with z. */
   public void solve(double[] values) {
-    DMatrixRMaj given = new DMatrixRMaj(order.length, 1);
-    DMatrixRMaj solved = new DMatrixRMaj(order.length, 1);
-    for (int i = 0; i < order.length; i++) given.data[i] = values[order[i]];
-    solver.solve(given, solved);
-    for (int i = 0; i < order.length; i++) values[order[i]] = solved.data[i];
+    double[] ordered = new double[order.length];
+    for (int i = 0; i < order.length; i++) ordered[i] = values[order[i]];
+    factors.solve(ordered, forward);
+    for (int i = 0; i < order.length; i++) values[order[i]] = ordered[i];
   }
 }
