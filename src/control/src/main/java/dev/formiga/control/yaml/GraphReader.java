@@ -1,5 +1,8 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.files.Table;
+import java.nio.file.Path;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.model.plants.graph.Edge;
 import dev.formiga.control.model.plants.graph.GraphPlant;
@@ -24,7 +27,8 @@ final class GraphReader {
     node.allow("type", "edges", "directed");
     GraphReader reader = new GraphReader(isDirected(node, false));
     Node edges = node.get("edges");
-    edges.items().forEach(reader::addItem);
+    if (edges.isList()) edges.items().forEach(reader::addItem);
+    else reader.addTable((edges.isMap() ? edges.allow("file").get("file") : edges).toFile());
     return new GraphPlant(reader.edges, edges, reader.places::get);
   }
 
@@ -70,5 +74,19 @@ final class GraphReader {
 
   private static int steps(Node node) {
     return node.integer(1, Limits.STATES);
+  }
+
+  private void addTable(Path file) {
+    Table table = Table.open(file, List.of("from", "to"), List.of("steps"));
+    table.forEach(
+        row -> {
+          double steps = !table.has(2) || row.text(2).isEmpty() ? 1 : row.number(2);
+          if (steps != Math.rint(steps) || steps < 1 || steps > Limits.STATES)
+            throw row.error(
+                "this edge takes " + Names.quote(row.text(2)) + " steps",
+                "Give a whole number from 1 to " + Limits.STATES);
+          places.add(row.place());
+          edges.add(new Edge(row.text(0), row.text(1), (int) steps, directed));
+        });
   }
 }
