@@ -1,11 +1,11 @@
 package dev.formiga.control.yaml;
 
-import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.files.Table;
-import java.nio.file.Path;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.plants.graph.Edge;
 import dev.formiga.control.model.plants.graph.GraphPlant;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.formiga.control.solve.finite;
 
-import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 

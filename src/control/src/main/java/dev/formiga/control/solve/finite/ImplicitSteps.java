@@ -1,8 +1,8 @@
 package dev.formiga.control.solve.finite;
 
-import java.util.Objects;
 import dev.formiga.control.model.kernel.Kernel;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,7 +4,6 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Numbers;
 import java.util.Arrays;
-import java.util.Optional;
 
 /**
  * Solves the average-cost Bellman equation T V = V + g.

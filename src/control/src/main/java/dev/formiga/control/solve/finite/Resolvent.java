@@ -1,18 +1,14 @@
 package dev.formiga.control.solve.finite;
 
-import org.jspecify.annotations.Nullable;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.model.kernel.ClosedLoopRows;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import java.util.Optional;
-import org.ejml.data.DMatrixRMaj;
 import org.ejml.data.DMatrixSparseCSC;
-import org.ejml.interfaces.linsol.LinearSolverSparse;
-import org.ejml.sparse.FillReducing;
 import org.ejml.sparse.csc.CommonOps_DSCC;
-import org.ejml.sparse.csc.factory.LinearSolverFactory_DSCC;
+import org.jspecify.annotations.Nullable;
 
 /** Solves (εI + I − P) z = b for a closed loop P. That does the work of about 1/ε steps of it. */
 public final class Resolvent {
@@ -93,7 +89,8 @@ public final class Resolvent {
     if (earlier != null) {
       SparseLu.Pattern pattern = pattern(transposed, earlier.order);
       if (pattern.entries() <= earlier.entryLimit)
-        return Optional.of(new Chain(pattern, earlier.order, earlier.operations, earlier.entryLimit));
+        return Optional.of(
+            new Chain(pattern, earlier.order, earlier.operations, earlier.entryLimit));
     }
     NestedDissection dissection = new NestedDissection(transposed);
     double bytes =

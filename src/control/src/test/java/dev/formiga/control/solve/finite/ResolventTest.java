@@ -16,7 +16,7 @@ class ResolventTest {
   @ValueSource(ints = {1, 2, 17, 300})
   void solvesForValuesAndForDistributions(int n) {
     SplittableRandom random = new SplittableRandom(n);
-    int[] next = random.ints(3 * n, 0, n).toArray();
+    int[] next = random.ints(3L * n, 0, n).toArray();
     Kernel kernel =
         Kernel.of(
             n,

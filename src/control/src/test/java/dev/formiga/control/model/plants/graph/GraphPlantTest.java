@@ -31,7 +31,9 @@ class GraphPlantTest {
         .toArray();
   }
 
-  /** With certain moves and an effort of 1, the cost is −ln E[exp(−path's cost)] under the ideal. */
+  /**
+   * With certain moves and an effort of 1, the cost is −ln E[exp(−path's cost)] under the ideal.
+   */
   @Test
   void theCostIsTheSumOverAllPaths() {
     String yaml =

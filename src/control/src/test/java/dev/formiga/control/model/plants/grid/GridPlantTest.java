@@ -153,7 +153,9 @@ class GridPlantTest {
             .variables(
                 equations ->
                     equations.state(
-                        Axis.values("loaded", 0, 1), "if(loaded, col < 3, 0.7*(shelf and stay))", "0"))
+                        Axis.values("loaded", 0, 1),
+                        "if(loaded, col < 3, 0.7*(shelf and stay))",
+                        "0"))
             .build();
     assertEquals(read.plant().states(), built.states());
     double[] values = new SplittableRandom(5).doubles(built.states().size()).toArray();
