@@ -1,11 +1,13 @@
 package dev.formiga.control.expr;
 
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.ExpressionException;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,15 +20,23 @@ import org.jspecify.annotations.Nullable;
  */
 public record Formula(
     Location location, String text, Expression expression, @Nullable String target) {
+  private static final Pattern MISTAKEN_OPERATOR = Pattern.compile("[&|]|!(?!=)|(?<![<>=!])=(?!=)");
+
   /** Parses an expression, or refuses it with a message that points at its location. */
   public static Formula parse(String text, Location location) {
     try {
       return new Formula(location, text, Expression.parse(text), null);
     } catch (ExpressionException e) {
-      throw location.error(
-          location.path() + " is malformed: " + e.getMessage(),
-          "Use numbers with a decimal point, names, + - * / ^, comparisons, and, or, not, and the functions if min max clip abs sign floor ceil round mod exp log sqrt hypot sin cos tan asin acos atan atan2 tanh wrap");
+      throw location.error(location.path() + " is malformed: " + e.getMessage(), advice(text));
     }
+  }
+
+  private static String advice(String text) {
+    if (Checks.hasUnmatchedBrackets(text)) return "Match the brackets. " + Checks.QUOTE_COMMAS;
+    if (MISTAKEN_OPERATOR.matcher(text).find())
+      return "Write == for equal, and the words and, or and not for conditions";
+    if (text.contains("%")) return "Write mod(a, b) for a remainder, and 0.05 for 5%";
+    return "Use numbers with a decimal point, names, + - * / ^, comparisons, and, or, not, and the functions if min max clip abs sign floor ceil round mod exp log sqrt hypot sin cos tan asin acos atan atan2 tanh wrap";
   }
 
   /** This formula as the value of a variable. */

@@ -99,8 +99,9 @@ final class ScopeReader {
     return Axis.values(name, values);
   }
 
+  /** A word is a name, unless it starts an expression for a number, such as pi/2 or sqrt(2). */
   private static boolean isName(Node item) {
-    return item.isText() && !item.is("pi") && item.text().matches("[\\p{L}_][\\p{L}\\p{Nd}_ ]*+");
+    return item.isText() && item.text().matches("(?!pi\\b)[\\p{L}_][^(]*+");
   }
 
   private static Axis named(String variable, Node list) {

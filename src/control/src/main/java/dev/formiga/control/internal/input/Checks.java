@@ -12,6 +12,10 @@ import java.util.Set;
  * that it was given, or refuses it with a message that points at its location.
  */
 public final class Checks {
+  /** The advice for a piece of an expression that YAML has cut off at a comma. */
+  public static final String QUOTE_COMMAS =
+      "Inside { } or [ ], put quotes around an expression that has a comma";
+
   private Checks() {}
 
   /** Requires a finite number from {@code min} to {@code max}. */
@@ -73,7 +77,9 @@ public final class Checks {
           part.near(key)
               .error(
                   "unknown key " + Names.quote(key) + " in " + part.path(),
-                  Names.suggest(key, allowed)));
+                  keys.stream().anyMatch(Checks::hasUnmatchedBrackets)
+                      ? QUOTE_COMMAS
+                      : Names.suggest(key, allowed)));
     }
     problems.throwIfAny();
   }
@@ -103,6 +109,11 @@ public final class Checks {
     if (name.equals("t") || name.equals("pi") || !taken.add(name))
       throw at.error("the name " + Names.quote(name) + " already has a meaning", "Rename it");
     return name;
+  }
+
+  /** Whether a text opens and closes different numbers of round brackets. */
+  public static boolean hasUnmatchedBrackets(String text) {
+    return text.chars().map(c -> c == '(' ? 1 : c == ')' ? -1 : 0).sum() != 0;
   }
 
   private static InputException refusal(Location at, double value, String fix) {

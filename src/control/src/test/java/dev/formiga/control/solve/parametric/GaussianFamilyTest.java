@@ -56,7 +56,7 @@ class GaussianFamilyTest {
         // The state's split raises each step's entropy by its variance over twice the noise's.
         double entropy = Math.pow(8.0 / (points - 1), 2) / 6 / (2 * 0.09);
         assertEquals(exact.cost(), design.cost(), law(exact).steps() * entropy);
-        assertEquals(List.of("25e-2*(-2.0)^2*x", "1"), law(design).features().texts());
+        assertEquals(List.of("1*x", "1"), law(design).features().texts());
       }
     }
   }

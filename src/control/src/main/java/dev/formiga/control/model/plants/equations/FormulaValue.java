@@ -1,6 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.expr.ColumnExpression;
+import dev.formiga.control.expr.ColumnProgram;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
@@ -21,6 +22,8 @@ final class FormulaValue extends NextValue {
 
   /** Kernels ask for an evaluator very often, so each way of binding is compiled once. */
   private final Map<List<Object>, ColumnExpression> compiled = new ConcurrentHashMap<>();
+
+  private final Map<List<Object>, ColumnProgram> programs = new ConcurrentHashMap<>();
 
   FormulaValue(NormalFormula formula, Scope scope, boolean rate) {
     super(rate);
@@ -55,6 +58,21 @@ final class FormulaValue extends NextValue {
         return std.isCommon() ? std.common(common) : Double.NaN;
       }
     };
+  }
+
+  /** One program for the means of several equations. The first of them keeps it for later calls. */
+  static ColumnProgram means(
+      List<FormulaValue> equations, List<String> slots, Scope scope, int columnSlots) {
+    return equations
+        .get(0)
+        .programs
+        .computeIfAbsent(
+            List.of(equations, List.copyOf(slots), scope, columnSlots),
+            unused ->
+                new ColumnProgram(
+                    equations.stream().map(each -> each.formula.mean().bind(slots, scope)).toList(),
+                    columnSlots))
+        .copy();
   }
 
   private ColumnExpression compile(

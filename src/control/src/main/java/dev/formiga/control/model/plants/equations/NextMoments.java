@@ -13,6 +13,7 @@ final class NextMoments {
   private final int[] variables;
   private final SlotBlock block;
   private final NextValue.Evaluator[] evaluators;
+  private final JointMeans joint;
   private final @Nullable RateFlow flow;
   private final double[][] means;
 
@@ -25,6 +26,7 @@ final class NextMoments {
     for (int v : variables)
       evaluators[v] =
           plant.next().get(v).evaluator(block.slots, plant.scope(), block.columns.length);
+    joint = new JointMeans(plant, variables, block.slots, block.columns.length, v -> evaluators[v]);
     int[] rates = plant.coupledRates(variables);
     flow = rates.length == 0 ? null : new RateFlow(plant, rates, block);
     means = new double[evaluators.length][];
@@ -32,7 +34,8 @@ final class NextMoments {
 
   /** Computes the moments of the block's present items. */
   void evaluate() {
-    for (int v : variables) means[v] = evaluators[v].mean(block.columns, block.common, block.count);
+    double[][] values = joint.evaluate(block.columns, block.common, block.count);
+    for (int k = 0; k < variables.length; k++) means[variables[k]] = values[k];
     if (flow != null) flow.integrate(means);
   }
 

@@ -27,7 +27,7 @@ final class RateFlow {
 
   private final double[][] columns;
   private final double[] common;
-  private final NextValue.Evaluator[] rates;
+  private final JointMeans rates;
 
   /** The rates as expressions, if they are affine in all that differs from item to item. */
   private final @Nullable LinearRates linear;
@@ -56,9 +56,12 @@ final class RateFlow {
     sources = slots.stream().mapToInt(block.slots::indexOf).toArray();
     common = new double[slots.size()];
     rates =
-        Arrays.stream(variables)
-            .mapToObj(v -> plant.next().get(v).evaluator(slots, plant.scope(), columns.length))
-            .toArray(NextValue.Evaluator[]::new);
+        new JointMeans(
+            plant,
+            variables,
+            slots,
+            columns.length,
+            v -> plant.next().get(v).evaluator(slots, plant.scope(), columns.length));
     linear = LinearRates.of(plant, variables, slots, columns.length).orElse(null);
     ends = scratch = wrapped = new double[variables.length][0];
   }
@@ -110,7 +113,7 @@ final class RateFlow {
       Circular.wrap(axis, wrapped[k], count);
       at[k] = wrapped[k];
     }
-    for (int k = 0; k < rates.length; k++)
-      System.arraycopy(rates[k].mean(at, common, count), 0, out[k], 0, count);
+    double[][] values = rates.evaluate(at, common, count);
+    for (int k = 0; k < values.length; k++) System.arraycopy(values[k], 0, out[k], 0, count);
   }
 }
