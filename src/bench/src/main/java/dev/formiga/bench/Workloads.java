@@ -55,6 +55,28 @@ final class Workloads {
       ideal: {state: {cost: 2*(x - 0.5)^2 + v^2}}
       horizon: 30
       """;
+  private static final String ARM =
+      """
+      period: 100 ms
+      plant:
+        type: equations
+        state: {a: {range: [-pi, pi], points: %d, periodic: true}, w: {range: [-6, 6], points: 25}, i: {range: [-2, 2], points: 9}}
+        action: {volts: {range: [-2, 2], points: 5}}
+        next: {a: {rate: w, std: 0.02}, w: {rate: 3*i - 5*sin(a) - 0.2*w, std: 0.1}, i: {rate: 20*(volts - i - 0.05*w)}}
+      cost: cos(a) + 0.1*i^2
+      horizon: 30
+      """;
+  private static final String STORE =
+      """
+      plant:
+        type: equations
+        state: {stock: {range: [0, 50], points: %d}, age: {range: [0, 19], points: 20}}
+        action: {order: {values: [0, 5, 10]}}
+        random: {sold: {values: [0, 2, 5, 11], weights: [1 + age/10, 2, 1.5 + sin(t/4), 0.3]}}
+        next: {stock: {mean: stock + order - sold, std: 0.2}, age: "if(order > 0, 0, age + (sold == 0))"}
+      cost: 0.05*stock + (order > 0) + 4*(stock < 5)
+      horizon: 50
+      """;
   private static final String HEATERS =
       """
       plant:
@@ -124,6 +146,12 @@ final class Workloads {
         "200 points",
         TANK.formatted(200 * scale, "{range: [-1, 1], points: 101}") + steps);
     design("equations, two", "1,271 states", SWING.formatted(41 * scale));
+    design(
+        "equations, two, infinite",
+        "1,271 states",
+        SWING.formatted(41 * scale).replace("horizon: 30", "horizon: infinite"));
+    design("equations, rates", "4,500 states", ARM.formatted(20 * scale));
+    design("equations, random", "2,000 states", STORE.formatted(100 * scale));
     design("grid", "3,600 cells", floor + CORNER + steps);
     design("grid, infinite", "3,600 cells", floor + CORNER + "horizon: infinite");
     design(

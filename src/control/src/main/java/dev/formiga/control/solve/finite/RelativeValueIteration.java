@@ -2,7 +2,9 @@ package dev.formiga.control.solve.finite;
 
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.kernel.Kernel;
 import java.util.Arrays;
 
 /**
@@ -23,6 +25,14 @@ public final class RelativeValueIteration {
   private static final int PROMISING = 300;
 
   private static final int MAX_SWEEPS = 200_000;
+
+  /** A loop is sampled if the expectations of one state have at least this many terms. */
+  private static final int MIN_TERMS_TO_SAMPLE = 100;
+
+  private static final int MIN_STATES_TO_SAMPLE = 1000;
+  private static final int FIRST_SAMPLED_STEPS = 4;
+  private static final int MAX_SAMPLED_STEPS = 4096;
+  private static final int MAX_STALLED_CORRECTIONS = 25;
 
   private final Coupling coupling;
   private final ImplicitSteps implicit;
@@ -50,6 +60,7 @@ public final class RelativeValueIteration {
 
   /** Iterates until the equation holds. */
   public void converge(Progress progress) {
+    if (suitsSampling() && convergesOnSampledLoop(progress)) return;
     double[] earlier = new double[rate.length];
     while (sweeps < MAX_SWEEPS && tolerance < MAX_RESIDUAL) {
       double halfway = residual;
@@ -100,6 +111,50 @@ public final class RelativeValueIteration {
     double sweep = (20 + coupling.kernel(0).workPerPair()) * law.length * rate.length;
     double sweepsAsDear = implicit.operations() / sweep;
     return (int) Math.min(2000, implicit.areLong() ? 1 + sweepsAsDear / 20 : BATCH + sweepsAsDear);
+  }
+
+  /** A sampled loop pays where the exact one has long rows, and many of them. */
+  private boolean suitsSampling() {
+    Kernel kernel = coupling.kernel(0);
+    double terms = kernel.actions() * kernel.rowSize();
+    return terms >= MIN_TERMS_TO_SAMPLE
+        && value.length >= MIN_STATES_TO_SAMPLE
+        && Memory.fitsMore(SampledLoop.bytes(kernel));
+  }
+
+  /**
+   * Modified policy iteration, in which each law is evaluated on a {@link SampledLoop}. A plain
+   * step follows each correction, and smooths away the noise of the draws. Corrections grow longer
+   * while they lower the residual. They need not converge, as where states have different rates,
+   * and V then goes back to where the residual last halved.
+   */
+  private boolean convergesOnSampledLoop(Progress progress) {
+    SampledLoop loop = new SampledLoop(coupling.kernel(0));
+    double[] best = value.clone();
+    double least = Double.POSITIVE_INFINITY;
+    double before = Double.POSITIVE_INFINITY;
+    int steps = FIRST_SAMPLED_STEPS;
+    for (int stalled = 0; stalled < MAX_STALLED_CORRECTIONS; stalled++) {
+      if (sweep() && tolerance < MAX_RESIDUAL) return true;
+      advance(rate, SampledLoop.STEP);
+      if (sweep() && tolerance < MAX_RESIDUAL) return true;
+      progress.iterated(sweeps, residual, tolerance);
+      if (residual < least / 2) {
+        least = residual;
+        System.arraycopy(value, 0, best, 0, best.length);
+        stalled = 0;
+      }
+      steps =
+          residual < before
+              ? Math.min(MAX_SAMPLED_STEPS, 2 * steps)
+              : Math.max(FIRST_SAMPLED_STEPS, steps / 2);
+      before = residual;
+      loop.follow(coupling.meanActionDistribution(law));
+      advance(loop.accumulate(rate, steps), 1);
+    }
+    System.arraycopy(best, 0, value, 0, best.length);
+    tolerance = 0;
+    return false;
   }
 
   /**

@@ -244,6 +244,13 @@ final class Bands {
     return start[band] + Math.floorMod(point - first[band], axis.size());
   }
 
+  /** The weight that a band gives to a point. */
+  double weight(int band, int point) {
+    double[] all = weights();
+    int at = position(band, point);
+    return at < start[band] + width[band] ? all[at] : 0;
+  }
+
   /** Copies a value for each point into an array that {@link #dot} can read. */
   double[] unroll(double[] values) {
     double[] line = Arrays.copyOf(values, extent + GROUP);

@@ -6,6 +6,7 @@ import dev.formiga.control.model.kernel.SparseKernel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,6 +134,54 @@ final class FactoredKernel extends Kernel {
     }
   }
 
+  @Override
+  public TransitionSampler sampler(Row scratch) {
+    return new FactorSampler() {
+      @Override
+      int drawNext(int state, int action, RandomGenerator random) {
+        return quantile(state, action, random.nextDouble());
+      }
+
+      @Override
+      double probabilityOf(int state, int action, int next) {
+        return transitionProbability(state, action, next);
+      }
+    };
+  }
+
+  /**
+   * The next state at which a row's running total passes a level. Each variable's point is found in
+   * turn, and the level is then scaled to that point's weight.
+   */
+  int quantile(int state, int action, double level) {
+    int next = 0;
+    double left = level;
+    for (Factor factor : factors) {
+      Bands bands = factor.bands();
+      double[] weights = bands.weights();
+      int band = factor.bandOf(state, action);
+      int start = bands.start[band];
+      int last = start + bands.width[band] - 1;
+      int i = start;
+      while (i < last && left >= weights[i]) left -= weights[i++];
+      while (weights[i] == 0) i--; // Rounding can leave a little past the last possible point.
+      left /= weights[i];
+      next = next * bands.axis.size() + (bands.first[band] + i - start) % bands.axis.size();
+    }
+    return next;
+  }
+
+  /** s(next|state, action). */
+  double transitionProbability(int state, int action, int next) {
+    double probability = 1;
+    for (int d = factors.size() - 1, rest = next; d >= 0; d--) {
+      Factor factor = factors.get(d);
+      probability *= factor.bands().weight(factor.bandOf(state, action), rest % factor.axis.size());
+      rest /= factor.axis.size();
+    }
+    return probability;
+  }
+
   /** The same rows, with every expectation taken by elimination. */
   private final class Eliminated extends Kernel {
     private final Elimination elimination;
@@ -183,6 +232,11 @@ final class FactoredKernel extends Kernel {
     @Override
     public Expectation entropies() {
       return FactoredKernel.entropies(factors, super.actions());
+    }
+
+    @Override
+    public TransitionSampler sampler(Row scratch) {
+      return FactoredKernel.this.sampler(scratch);
     }
   }
 }

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
 
 /** s(x'|x,u) = Σ_d p_d(x,u)·s_d(x'|x,u), over the outcomes d of a plant's random variables. */
 final class MixtureKernel extends Kernel {
@@ -109,6 +110,30 @@ final class MixtureKernel extends Kernel {
       if (p > 0) FactoredKernel.addProduct(factors.apply(d), state, action, p, row);
     }
     row.merge();
+  }
+
+  @Override
+  public TransitionSampler sampler(Row scratch) {
+    return new FactorSampler() {
+      @Override
+      int drawNext(int state, int action, RandomGenerator random) {
+        scratch.clear();
+        for (int d = 0; d < components.length; d++)
+          scratch.add(d, probabilities[d][cases.of(state, action)]);
+        int outcome = scratch.index(scratch.draw(random));
+        return components[outcome].quantile(state, action, random.nextDouble());
+      }
+
+      @Override
+      double probabilityOf(int state, int action, int next) {
+        double sum = 0;
+        for (int d = 0; d < components.length; d++)
+          sum +=
+              probabilities[d][cases.of(state, action)]
+                  * components[d].transitionProbability(state, action, next);
+        return sum;
+      }
+    };
   }
 
   /** The factors that all outcomes share are independent of the rest, and add their own entropy. */

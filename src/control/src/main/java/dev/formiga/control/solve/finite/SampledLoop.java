@@ -1,0 +1,123 @@
+package dev.formiga.control.solve.finite;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
+import java.util.Arrays;
+
+/**
+ * A cheap likeness P̃ of a closed loop whose rows are long: a few draws of the next state from each
+ * state. It carries a smooth function nearly as the loop does, so many of its steps can stand in
+ * for sweeps when a correction to V is worked out. The equation that V must meet stays exact.
+ */
+final class SampledLoop {
+  private static final int DRAWS = 8;
+
+  /** A state is drawn again when its law has moved this far in total variation. */
+  private static final double MAX_DRIFT = 0.1;
+
+  /** The share of a step that is taken. Less than all of it damps periodic motion. */
+  static final double STEP = 0.9;
+
+  /** A sum ends when the spread of its latest term has fallen to this share of the first one's. */
+  private static final double DECAY = 0.1;
+
+  private static final int BLOCK = 2048;
+
+  private final Kernel kernel;
+
+  /** The draws from state x, from DRAWS·x on. */
+  private final int[] next;
+
+  /** The law under which each state was last drawn, as [u][x]. */
+  private final double[][] drawnLaw;
+
+  SampledLoop(Kernel kernel) {
+    this.kernel = kernel;
+    next = new int[DRAWS * kernel.states()];
+    Arrays.setAll(next, i -> i / DRAWS);
+    drawnLaw = new double[kernel.actions()][kernel.states()];
+  }
+
+  /** About how many bytes the likeness of a kernel takes. */
+  static double bytes(Kernel kernel) {
+    return (4.0 * DRAWS + 8.0 * kernel.actions() + 32) * kernel.states();
+  }
+
+  /** Follows a new law, given as [u][x]. The draws depend on the states alone, not on threads. */
+  void follow(double[][] law) {
+    Parallel.ranges(
+        kernel.states(),
+        BLOCK,
+        (from, to) -> {
+          Kernel.TransitionSampler sampler = kernel.sampler(new Row());
+          double[] drift = new double[to - from];
+          for (int u = 0; u < law.length; u++) {
+            for (int x = from; x < to; x++) drift[x - from] += Math.abs(law[u][x] - drawnLaw[u][x]);
+          }
+          for (int x = from; x < to; x++) {
+            if (drift[x - from] > 2 * MAX_DRIFT) draw(x, law, sampler);
+          }
+        });
+  }
+
+  /** The actions are drawn at evenly spaced quantiles. A state with no action stays where it is. */
+  private void draw(int x, double[][] law, Kernel.TransitionSampler sampler) {
+    Noise noise = new Noise(0, x);
+    double offset = noise.nextDouble();
+    double total = 0;
+    int drawn = 0;
+    for (int u = 0; u < law.length; u++) {
+      drawnLaw[u][x] = law[u][x];
+      total += law[u][x];
+      for (; drawn < DRAWS && drawn + offset < DRAWS * total; drawn++)
+        next[DRAWS * x + drawn] = sampler.draw(x, u, noise);
+    }
+    Arrays.fill(next, DRAWS * x + drawn, DRAWS * (x + 1), x);
+  }
+
+  /**
+   * What up to {@code steps} steps V ← V + STEP·r would add to V, apart from a constant, if the law
+   * stayed as it is and the loop were this one. Infinite rates count as the least finite one.
+   */
+  double[] accumulate(double[] rate, int steps) {
+    double least = Arrays.stream(rate).min().orElseThrow();
+    double[] term = new double[rate.length];
+    Arrays.setAll(term, x -> Double.isFinite(rate[x]) ? STEP * (rate[x] - least) : 0);
+    double[] sum = term.clone();
+    double[] following = new double[term.length];
+    double enough = DECAY * spread(term, rate);
+    for (int k = 1; k < steps && (k % 8 != 0 || spread(term, rate) > enough); k++) {
+      double[] before = term;
+      double[] after = following;
+      Parallel.ranges(term.length, BLOCK, (from, to) -> step(before, after, sum, from, to));
+      term = after;
+      following = before;
+    }
+    return sum;
+  }
+
+  private void step(double[] term, double[] following, double[] sum, int from, int to) {
+    for (int x = from; x < to; x++) {
+      int i = DRAWS * x;
+      double early = (term[next[i]] + term[next[i + 1]]) + (term[next[i + 2]] + term[next[i + 3]]);
+      double late =
+          (term[next[i + 4]] + term[next[i + 5]]) + (term[next[i + 6]] + term[next[i + 7]]);
+      following[x] = (1 - STEP) * term[x] + STEP / DRAWS * (early + late);
+      sum[x] += following[x];
+    }
+  }
+
+  /** The widest gap between values at states whose rates are finite. */
+  private static double spread(double[] values, double[] rate) {
+    double least = Double.POSITIVE_INFINITY;
+    double most = Double.NEGATIVE_INFINITY;
+    for (int x = 0; x < values.length; x++) {
+      if (!Double.isFinite(rate[x])) continue;
+      if (values[x] < least) least = values[x];
+      if (values[x] > most) most = values[x];
+    }
+    return most - least;
+  }
+}
