@@ -1,5 +1,6 @@
 package dev.formiga.simulator.report;
 
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.fleet.page.ChartAxis;
 import dev.formiga.fleet.page.MapBlocks;
 import dev.formiga.fleet.page.Raster;
@@ -32,7 +33,7 @@ final class Animation {
     if (states instanceof CellSpace cells) {
       MapBlocks blocks = new MapBlocks(cells, DistributionCharts.MAP_SIDE);
       return Optional.of(
-          data(paths, 1, blocks.across(), 0, blocks.down(), blocks.sum(new double[0]), true));
+          data(states, paths, 1, blocks.across(), 0, blocks.down(), blocks.sum(new double[0]), true));
     }
     int[] continuous =
         IntStream.range(0, states.dimension())
@@ -46,10 +47,11 @@ final class Animation {
     ChartAxis x = axis(states, paths, continuous[0]);
     ChartAxis y = axis(states, paths, continuous[1]);
     return Optional.of(
-        data(paths, continuous[0], x, continuous[1], y, new double[x.count() * y.count()], false));
+        data(states, paths, continuous[0], x, continuous[1], y, new double[x.count() * y.count()], false));
   }
 
   private static Map<String, Object> data(
+      Space states,
       SamplePaths paths,
       int across,
       ChartAxis x,
@@ -75,7 +77,15 @@ final class Animation {
         "positions",
         POSITIONS,
         "frames",
-        frames);
+        frames,
+        "turns",
+        new double[] {turn(states, across), turn(states, up)});
+  }
+
+  /** The length of a periodic variable's range, or 0 for any other variable. */
+  private static double turn(Space states, int variable) {
+    Axis circle = states.circle(variable);
+    return circle == null ? 0 : circle.max() - circle.min();
   }
 
   /** Scales values to positions along the axis. A plant that diverged gets −1. */

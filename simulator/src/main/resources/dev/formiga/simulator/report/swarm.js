@@ -4,7 +4,7 @@ const TRAILS = 8;
 
 function swarmSection({swarm, spreads, onePlant}) {
   if (!swarm) return;
-  const {x, y, map, steps, frames, positions} = swarm;
+  const {x, y, map, steps, frames, positions, turns} = swarm;
   const followed = frames[0][0].length;
   const card = section(onePlant ? 'The runs' : 'The swarm',
     (onePlant ? `The plant’s state in ${count(followed, 'run')}.` : `${count(followed, 'agent')} of the first run.`)
@@ -19,11 +19,17 @@ function swarmSection({swarm, spreads, onePlant}) {
   const point = ([xs, ys], plant) => (xs[plant] < 0 || ys[plant] < 0
     ? [] : [[along(x, xs[plant]) + spot(plant, 0.7548777), along(y, ys[plant]) + spot(plant, 0.5698403)]]);
   const plants = frames[0][0].map((_, plant) => plant);
+  // A line breaks where a periodic variable passes one end of its range and comes back at the other.
+  const jumps = (from, to) => turns.some((turn, side) => turn > 0 && Math.abs(to[side] - from[side]) > turn / 2);
+  const pieces = line => {
+    const starts = line.flatMap((at, k) => (k === 0 || jumps(line[k - 1], at) ? [k] : []));
+    return starts.map((start, k) => line.slice(start, starts[k + 1]));
+  };
   slider(card, steps, i => {
-    const trail = plant => frames.slice(0, i + 1).flatMap(frame => point(frame, plant));
+    const trail = plant => pieces(frames.slice(0, i + 1).flatMap(frame => point(frame, plant)));
     heat.update({
       dots: plants.flatMap(plant => point(frames[i], plant)),
-      trails: map ? [] : plants.slice(0, TRAILS).map(trail),
+      trails: map ? [] : plants.slice(0, TRAILS).flatMap(trail),
     });
     if (wanted) {
       const target = wanted.target[snapshotAt(wanted, Math.max(1, steps[i]))];
