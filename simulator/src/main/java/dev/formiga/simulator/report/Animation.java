@@ -1,9 +1,9 @@
 package dev.formiga.simulator.report;
 
-import dev.formiga.runtime.space.Axis;
 import dev.formiga.fleet.page.ChartAxis;
 import dev.formiga.fleet.page.MapBlocks;
 import dev.formiga.fleet.page.Raster;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
@@ -33,7 +33,15 @@ final class Animation {
     if (states instanceof CellSpace cells) {
       MapBlocks blocks = new MapBlocks(cells, DistributionCharts.MAP_SIDE);
       return Optional.of(
-          data(states, paths, 1, blocks.across(), 0, blocks.down(), blocks.sum(new double[0]), true));
+          data(
+              states,
+              paths,
+              1,
+              blocks.across(),
+              0,
+              blocks.down(),
+              blocks.sum(new double[0]),
+              true));
     }
     int[] continuous =
         IntStream.range(0, states.dimension())
@@ -47,7 +55,15 @@ final class Animation {
     ChartAxis x = axis(states, paths, continuous[0]);
     ChartAxis y = axis(states, paths, continuous[1]);
     return Optional.of(
-        data(states, paths, continuous[0], x, continuous[1], y, new double[x.count() * y.count()], false));
+        data(
+            states,
+            paths,
+            continuous[0],
+            x,
+            continuous[1],
+            y,
+            new double[x.count() * y.count()],
+            false));
   }
 
   private static Map<String, Object> data(

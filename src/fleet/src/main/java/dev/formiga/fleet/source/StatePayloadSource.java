@@ -30,7 +30,7 @@ final class StatePayloadSource implements PayloadSource {
     if (!reading.locate(states, given)) return false;
     for (int i = 0; i < given.length; i++) {
       if (Double.isNaN(given[i])) continue;
-      state[i] = given[i];
+      state[i] = states.wrap(i, given[i]); // A frame's floats could not hold many turns exactly.
       times[i] = reading.time();
     }
     return true;

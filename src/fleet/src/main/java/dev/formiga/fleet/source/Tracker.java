@@ -136,7 +136,7 @@ final class Tracker {
     if (discrete) states.point(new GridBelief(belief, states).likeliest(), state, 0);
     for (int v = 0; v < state.length; v++) {
       if (!discrete) state[v] = belief.mean(v);
-      if (raw && readBy[v] >= 0) state[v] = latest.newest(readBy[v]);
+      if (raw && readBy[v] >= 0) state[v] = states.wrap(v, latest.newest(readBy[v]));
       if (disturbance[v]) state[v] = withinRange(v, state[v]);
     }
   }
