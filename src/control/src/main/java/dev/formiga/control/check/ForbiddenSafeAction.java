@@ -37,13 +37,16 @@ final class ForbiddenSafeAction {
   private static Optional<String> breach(FiniteMdp mdp, int t, int u) {
     CostTables costs = mdp.costs();
     double[] before = costs.arrival(Math.max(0, t - 1));
-    double[] direct = costs.pairs(t)[u];
+    double[][] pairs = costs.pairs(t);
     double[][] expected = new double[mdp.actions()][mdp.states()];
     if (!mdp.scenario().costs().forbiddenStates().isEmpty())
       mdp.kernel(t).expectation(costs.arrival(t)).into(0, mdp.states(), expected);
-    for (int x = 0; x < direct.length; x++) {
-      if (Double.isInfinite(before[x])) continue;
-      if (Double.isInfinite(direct[x])) return Optional.of("is forbidden in " + state(mdp, x));
+    for (int x = 0; x < before.length; x++) {
+      boolean avoidable = false;
+      for (int other = 0; other < pairs.length; other++)
+        avoidable |= Double.isFinite(pairs[other][x] + expected[other][x]);
+      if (Double.isInfinite(before[x]) || !avoidable) continue;
+      if (Double.isInfinite(pairs[u][x])) return Optional.of("is forbidden in " + state(mdp, x));
       if (Double.isInfinite(expected[u][x]))
         return Optional.of("can lead from " + state(mdp, x) + " to a forbidden one");
     }
