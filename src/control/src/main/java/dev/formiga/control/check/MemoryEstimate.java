@@ -59,11 +59,14 @@ public final class MemoryEstimate {
     double states = plant.states().size();
     double actions = plant.actions().size();
     boolean nominal = scenario.safeAction().isEmpty();
-    double nominalSteps = idealAction(scenario).uses("t") ? scenario.schedule().steps() : 1;
+    boolean forbids = !scenario.costs().forbidden().isEmpty();
+    double nominalSteps =
+        forbids || idealAction(scenario).uses("t") ? scenario.schedule().steps() : 1;
+    double nominalRows = forbids ? states : idealActionRows(scenario, plant);
     return (MODEL_BYTES_PER_PAIR * actions + MODEL_BYTES_PER_STATE) * states
         + (!scenario.costs().isEmpty() ? COST_BYTES_PER_PAIR * actions * states : 0)
         + kernel(scenario, plant)
-        + (nominal ? nominalSteps * idealActionRows(scenario, plant) * bytesPerRow(plant) : 0);
+        + (nominal ? nominalSteps * nominalRows * bytesPerRow(plant) : 0);
   }
 
   private static double kernel(Scenario scenario, FinitePlant plant) {
@@ -77,6 +80,7 @@ public final class MemoryEstimate {
             || scenario.objective().isPresent()
             || scenario.schedule().isEndless()
             || ((Ideals.Finite) scenario.ideals()).initial() == null
+            || !scenario.costs().forbiddenStates().isEmpty()
             || !Forbid.inForce(scenario).isEmpty();
     return plant.kernelBytes(meanActions, scenario.schedule().steps(), exact)
         + (scenario.isAveraged() ? sharedBytes : 0);
