@@ -185,6 +185,14 @@ class OutputsTest {
   }
 
   @Test
+  void anOutputThatIsNotANumberFailsAndIsNamed() {
+    String rules = "simulation: {require: {stored_peak: 9, fleet_never: {high: stored > 9}}}";
+    Outcome outcome = run(FORCED.replace("x + t}", "sqrt(1 - x)}") + rules, PLAN);
+    assertTrue(outcome.requirements().stream().noneMatch(RequirementResult::met));
+    assertTrue(outcome.notes().toString().contains("outputs.stored was not a finite number"));
+  }
+
+  @Test
   void aLinearPlantHasOutputs() {
     Outcome outcome = run(TestScenarios.CART + swarm(20, false) + "outputs: {place: x1}", PLAN);
     assertEquals(

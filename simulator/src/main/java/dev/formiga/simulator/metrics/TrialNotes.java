@@ -1,5 +1,6 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Faults;
 import dev.formiga.runtime.Controller;
@@ -89,6 +90,11 @@ public final class TrialNotes {
         && context.output != null
         && context.faults.sensing().dropout() > 0)
       notes.add("With no feedback nothing reads the output, so its dropouts had no effect.");
+    for (NamedOutput output : context.scenario.outputs()) {
+      String mean = output.name() + "_mean";
+      if (figures.stream().anyMatch(one -> one.name().equals(mean) && !Double.isFinite(one.value())))
+        notes.add("outputs." + output.name() + " was not a finite number for some agent. Make it finite in every state that a plant can reach.");
+    }
     return List.copyOf(notes);
   }
 
