@@ -1,8 +1,8 @@
 package dev.formiga.simulator.metrics;
 
-import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Faults;
+import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.FaultInterval;
@@ -68,7 +68,7 @@ public final class TrialNotes {
           "Some plant's state stopped being a finite number: the loop is unstable, or its equations are undefined there.");
     else if (figures.stream().anyMatch(TrialNotes::isInfiniteCost))
       notes.add(
-          "The cost is infinite: some path took an action or reached a state that the ideals forbid.");
+          "The cost is infinite: some path took an action or reached a state that is forbidden, or at which a cost is not finite.");
     if (idled && !context.faults.any())
       notes.add(
           "At some steps the law had no action: a state was outside its axes or forbidden, or the controller had ended.");
@@ -92,8 +92,12 @@ public final class TrialNotes {
       notes.add("With no feedback nothing reads the output, so its dropouts had no effect.");
     for (NamedOutput output : context.scenario.outputs()) {
       String mean = output.name() + "_mean";
-      if (figures.stream().anyMatch(one -> one.name().equals(mean) && !Double.isFinite(one.value())))
-        notes.add("outputs." + output.name() + " was not a finite number for some agent. Make it finite in every state that a plant can reach.");
+      if (figures.stream()
+          .anyMatch(one -> one.name().equals(mean) && !Double.isFinite(one.value())))
+        notes.add(
+            "outputs."
+                + output.name()
+                + " was not a finite number for some agent. Make it finite in every state that a plant can reach.");
     }
     return List.copyOf(notes);
   }
