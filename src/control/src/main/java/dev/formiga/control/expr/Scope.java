@@ -37,6 +37,9 @@ public final class Scope {
 
   private final Map<String, Formula> expressions = new LinkedHashMap<>();
 
+  /** The names in the expressions' texts. Only one of these can close a cycle. */
+  private final Set<String> mentioned = new HashSet<>();
+
   /** The signals, whose formulas are among the expressions too. */
   private final Map<String, Signal> signals = new LinkedHashMap<>();
 
@@ -49,6 +52,7 @@ public final class Scope {
     copy.constants.putAll(constants);
     copy.derived.putAll(derived);
     copy.expressions.putAll(expressions);
+    copy.mentioned.addAll(mentioned);
     copy.signals.putAll(signals);
     return copy;
   }
@@ -109,7 +113,8 @@ public final class Scope {
   public Scope withExpression(String name, Formula formula) {
     Scope scope = copyFor(name, formula.location());
     scope.expressions.put(name, formula);
-    new Binder(scope, List.of()).visit(name);
+    scope.mentioned.addAll(formula.expression().names());
+    if (scope.mentioned.contains(name)) new Binder(scope, List.of()).visit(name);
     return scope;
   }
 
