@@ -70,6 +70,12 @@ module dev.formiga.control {
       dev.formiga.simulator;
   exports dev.formiga.control.model.objective to
       dev.formiga.simulator;
+  exports dev.formiga.control.model.population to
+      dev.formiga.fleet,
+      dev.formiga.cli,
+      dev.formiga.simulator;
+  exports dev.formiga.control.solve.population to
+      dev.formiga.simulator;
   exports dev.formiga.control.model.output to
       dev.formiga.fleet,
       dev.formiga.cli,

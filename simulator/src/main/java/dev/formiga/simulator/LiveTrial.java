@@ -212,7 +212,7 @@ public final class LiveTrial {
             step.target == null || !variables
                 ? SeriesBuilder.unknown(channels.states)
                 : step.centre.clone(),
-            IntStream.range(channels.states, channels.output)
+            IntStream.range(channels.states, channels.firstTerm)
                 .mapToDouble(channel -> channels.mean(stats, channel, 0))
                 .toArray());
         return stats;

@@ -34,11 +34,16 @@ public final class Recording {
     this.context = context;
     this.measurements = measurements;
     this.setup = setup;
+    // The cost of such a design is that of its long run, and a trial charges its first steps.
+    boolean isOfLongRun =
+        context.scenario.objective().isPresent()
+            && !context.scenario.schedule().ends()
+            && !context.scenario.schedule().isEndless();
     boolean whole =
         context.scenario.schedule().isEndless()
             || setup.steps() >= context.scenario.schedule().horizon();
     this.designedCost =
-        whole && context.broadcaster.liveReference == null ? designedCost : Double.NaN;
+        whole && !context.objective.hasLiveReference && !isOfLongRun ? designedCost : Double.NaN;
     snapshots =
         new SnapshotRecorder(
             context.plant.states, context.size.plants, setup.runs(), setup.steps());

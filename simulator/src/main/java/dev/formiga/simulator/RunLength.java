@@ -29,7 +29,7 @@ final class RunLength {
       throw new InputException(
           "`steps`", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
     if (schedule.isEndless()) return asked > 0 ? asked : ENDLESS_STEPS;
-    if (schedule.repeats())
+    if (!schedule.ends())
       return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
     if (asked <= schedule.horizon()) return asked > 0 ? asked : schedule.horizon();
     throw scenario

@@ -59,7 +59,7 @@ public final class AdaptedController {
         && given.swarm().shared() == scenario.swarm().shared()) return given;
     return new Controller(
             given.law(),
-            new Schedule(schedule.horizon(), schedule.repeats(), period, schedule.start()),
+            schedule.withPeriod(period),
             scenario.swarm(),
             unset ? new SafeAction.None() : given.safeAction(),
             given.tilt())

@@ -1,6 +1,5 @@
 package dev.formiga.simulator.context;
 
-import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
@@ -8,7 +7,6 @@ import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a simulated broadcaster reads, and the model that it believes. As with a real broadcaster,
@@ -34,12 +32,6 @@ public final class BroadcasterModel {
   /** Whether a shared plant is read through its sensors, and not exactly. */
   public final boolean readsSensors;
 
-  /** The signal that the fleet should track, if it has one. */
-  public final @Nullable Reference reference;
-
-  /** That signal again, if the design did not know it and the broadcaster is told it each step. */
-  public final @Nullable Reference liveReference;
-
   private record BelievedModel(Scenario scenario, List<String> notes) {}
 
   /** Takes the scenario as it was written, and as it is with its true constants. */
@@ -47,16 +39,15 @@ public final class BroadcasterModel {
       Controller controller,
       Scenario written,
       Scenario truth,
+      boolean isSteered,
       PayloadSourceFactory.Options options) {
-    reference = truth.signal().orElse(null);
-    liveReference = truth.simulation().reference().isPresent() ? reference : null;
     BelievedModel believed = believed(controller, written);
     scenario = believed.scenario;
     notes = believed.notes;
     payloadSources = new PayloadSourceFactory(scenario, options);
     boolean shared = truth.swarm().shared();
     hasFeedback =
-        !shared && reference != null && controller.tilt() != null && truth.simulation().feedback();
+        !shared && isSteered && controller.tilt() != null && truth.simulation().feedback();
     needsReadings = shared || hasFeedback;
     readsSensors = shared && options.sensorUse() != PayloadSourceFactory.SensorUse.STATE;
   }

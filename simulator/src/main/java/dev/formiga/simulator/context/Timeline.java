@@ -50,6 +50,11 @@ public final class Timeline {
 
   /** The scenario's own t at step t of a run. It starts again with each cycle. */
   public int tick(int t) {
-    return schedule.isEndless() ? t : t % schedule.horizon();
+    return schedule.isEndless() ? t : schedule.move(t);
+  }
+
+  /** Which of an objective's moves the one from step t of a run is. With no end there is one. */
+  public int move(int t) {
+    return schedule.move(t);
   }
 }

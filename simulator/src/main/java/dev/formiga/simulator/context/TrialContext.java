@@ -2,15 +2,12 @@ package dev.formiga.simulator.context;
 
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Faults;
-import dev.formiga.control.model.objective.Objective;
-import dev.formiga.control.model.output.StateOutput;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.fleet.source.ControllerMatch;
 import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The parts that are the same in every run of a trial. Threads may share them. */
 public final class TrialContext {
@@ -29,11 +26,7 @@ public final class TrialContext {
   public final TargetTrajectory targets;
   public final TrialStreams streams;
 
-  /** What each agent adds to the fleet's mean output, if the objective has one. */
-  public final @Nullable StateOutput output;
-
-  /** Whether the ideal state is a target for the whole population, and not for each plant. */
-  public final boolean hasPopulationTarget;
+  public final SimulatedObjective objective;
 
   /** The kernel of a plant on its grid as a table, where that pays for the trial's plants. */
   final PerStep<Optional<MoveTable>> moveTables;
@@ -61,12 +54,11 @@ public final class TrialContext {
     ControllerMatch.require(given, scenario);
     plant = new SimulatedPlant(written, scenario, onModel);
     controller = new AdaptedController(given, plant);
-    broadcaster = new BroadcasterModel(given, written, scenario, payloads);
-    Optional<Objective> objective = scenario.objective();
-    output = objective.flatMap(Objective::output).orElse(null);
-    hasPopulationTarget = objective.flatMap(Objective::firstTargetStep).isPresent();
+    objective = new SimulatedObjective(written, scenario);
+    broadcaster = new BroadcasterModel(given, written, scenario, objective.isSteered(), payloads);
     // A population's cost is defined on the design model, so elsewhere it must be asked for.
-    boolean hasCost = plant.onGrid || objective.isEmpty() || scenario.simulation().limits("cost");
+    boolean hasCost =
+        plant.onGrid || objective.terms.isEmpty() || scenario.simulation().limits("cost");
     timeline = new Timeline(scenario.schedule(), steps, hasCost);
     boolean varies = plant.onGrid && plant.mdp().plant().changesWithTime();
     double moves = (double) size.plants * (varies ? 1 : steps);

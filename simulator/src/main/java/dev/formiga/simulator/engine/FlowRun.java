@@ -151,7 +151,7 @@ abstract class FlowRun implements ClosedLoopRun {
     if (broadcaster == null) return;
     var frame =
         broadcaster
-            .step(step.t, sensorModel.ofOutput(stats.mean(channels.output), readings))
+            .step(step.t, sensorModel.ofOutput(totals.meterReading(stats), readings))
             .frame();
     if (frame.kind().isIdle()) throw new NoAllowedActionException(step.t);
     lawTime = frame.step();

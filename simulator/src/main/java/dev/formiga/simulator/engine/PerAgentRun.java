@@ -86,7 +86,7 @@ public final class PerAgentRun implements ClosedLoopRun {
     boolean crowded = context.plant.onGrid && context.size.plants / PLANTS_PER_STATE >= states;
     observer = crowded ? new OccupancyObserver(run, totals) : null;
     counter =
-        crowded || context.hasPopulationTarget
+        crowded || context.objective.countsStates()
             ? new StateCounter(plantBlocks, context.size.plants, states)
             : null;
     int items = counted ? context.plant.actions.size() + 1 : context.size.agents;
@@ -165,7 +165,7 @@ public final class PerAgentRun implements ClosedLoopRun {
 
   private @Nullable Map<String, ?> read(StepContext step, StepStats stats) {
     if (context.broadcaster.hasFeedback)
-      return sensorModel.ofOutput(stats.mean(channels.output), readings);
+      return sensorModel.ofOutput(totals.meterReading(stats), readings);
     if (!context.size.shared) return null;
     return sensorModel.ofPlant(
         step,

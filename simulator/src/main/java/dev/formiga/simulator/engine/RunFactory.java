@@ -52,7 +52,7 @@ public record RunFactory(
     double bytes =
         items * agentBytes
             + context.size.plants * plantBytes
-            + (context.hasPopulationTarget ? 4.0 * context.plant.states.size() : 0)
+            + (context.objective.countsStates() ? 4.0 * context.plant.states.size() : 0)
             + overhead(context);
     return new RunFactory(
         faulty ? "fleet" : counted ? "counts" : "agents",

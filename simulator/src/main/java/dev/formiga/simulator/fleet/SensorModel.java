@@ -57,7 +57,7 @@ public final class SensorModel {
                 : context.broadcaster.hasFeedback ? List.of(OUTPUT) : List.of();
     List<String> numbers = new ArrayList<>(received);
     if (!context.size.shared) numbers.addAll(variables);
-    if (context.output != null) numbers.add(OUTPUT);
+    if (context.objective.isSteered()) numbers.add(OUTPUT);
     numbers.removeIf(this::isSymbol);
     requireNames(faults.noise(), numbers);
     requireNames(faults.bias(), numbers);
@@ -65,7 +65,7 @@ public final class SensorModel {
     own =
         errors(
             context.size.shared ? List.of() : variables,
-            received.isEmpty() && context.output == null);
+            received.isEmpty() && !context.objective.isSteered());
   }
 
   private boolean isSymbol(String name) {
@@ -127,7 +127,7 @@ public final class SensorModel {
         : sensors.message(values);
   }
 
-  /** The message that the broadcaster gets of the fleet's mean output, or null if it gets none. */
+  /** The message that the broadcaster gets of the steered output, or null if it gets none. */
   public @Nullable Map<String, ?> ofOutput(double mean, Noise random) {
     if (central.names.isEmpty() || central.drops(random) || !Double.isFinite(mean)) return null;
     double[] values = {mean};

@@ -1,7 +1,6 @@
 package dev.formiga.simulator.fleet;
 
 import dev.formiga.control.model.Faults;
-import dev.formiga.control.model.Reference;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.Checkpoint;
@@ -74,8 +73,8 @@ public final class VirtualBroadcaster {
       connected = true;
     }
     if (reading != null) node.read(new Reading(reading, now));
-    Reference reference = context.broadcaster.liveReference;
-    if (reference != null) node.reference(reference.at(t + 1L));
+    if (context.objective.hasLiveReference)
+      node.reference(context.objective.reference(context.timeline.move(t)));
     long late = now + period / 2;
     pollAll(node);
     if (node.isLeading()) return;

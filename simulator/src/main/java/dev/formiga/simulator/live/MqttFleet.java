@@ -3,7 +3,6 @@ package dev.formiga.simulator.live;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Topics;
-import dev.formiga.control.model.Reference;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.StepContext;
@@ -162,10 +161,12 @@ public final class MqttFleet implements FleetModel {
   private void publish(StepContext step, @Nullable Map<String, ?> reading) {
     fleet.prepare(step);
     if (reading != null) link.send(Topics.SENSOR, JSON.std.asBytes(reading));
-    Reference reference = context.broadcaster.liveReference;
-    if (reference != null) {
-      link.send(
-          Topics.REFERENCE, JSON.std.asBytes(Map.of(Topics.REFERENCE, reference.at(step.t + 1L))));
+    double reference =
+        context.objective.hasLiveReference
+            ? context.objective.reference(context.timeline.move(step.t))
+            : Double.NaN;
+    if (!Double.isNaN(reference)) {
+      link.send(Topics.REFERENCE, JSON.std.asBytes(Map.of(Topics.REFERENCE, reference)));
     }
   }
 

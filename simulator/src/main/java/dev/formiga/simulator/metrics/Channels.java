@@ -16,8 +16,10 @@ public final class Channels {
 
   public final int states;
   final int actions;
-  public final int output;
-  final int distance;
+
+  /** The channel of the objective's first term. The others follow it, and each holds a sum. */
+  public final int firstTerm;
+
   public final int feedback;
 
   /** The channel of the first named output. The others follow it, and each holds a sum. */
@@ -33,20 +35,19 @@ public final class Channels {
 
   private final int count;
 
-  Channels(Space stateSpace, Space actionSpace, List<String> totals) {
+  Channels(Space stateSpace, Space actionSpace, int terms, List<String> totals) {
     this.totals = totals;
     namedStates = stateSpace instanceof NamedSpace;
     namedActions = actionSpace instanceof NamedSpace;
     states = count(stateSpace);
     actions = count(actionSpace);
-    output = states + actions;
-    distance = output + 1;
-    feedback = output + 2;
-    firstTotal = output + 3;
+    firstTerm = states + actions;
+    feedback = firstTerm + terms;
+    firstTotal = feedback + 1;
     idle = firstTotal + totals.size();
-    circles = new CircleChannel[output];
+    circles = new CircleChannel[firstTerm];
     int next = idle + 1;
-    for (int channel = 0; channel < output; channel++) {
+    for (int channel = 0; channel < firstTerm; channel++) {
       Axis circle =
           channel < states ? stateSpace.circle(channel) : actionSpace.circle(channel - states);
       if (circle == null) continue;
@@ -64,6 +65,11 @@ public final class Channels {
   /** The channel of the fleet's total of a named output. */
   int ofTotal(String name) {
     return firstTotal + totals.indexOf(name);
+  }
+
+  /** The channel of a term: its output in its own units, or else the value of its first figure. */
+  int ofTerm(int term) {
+    return firstTerm + term;
   }
 
   private static int count(Space space) {
@@ -147,7 +153,8 @@ public final class Channels {
    */
   void collapse(StepStats stats) {
     for (int channel = namedStates ? 0 : states; channel <= idle; channel++) {
-      if (channel >= firstTotal && channel < idle) stats.collapseToSum(channel);
+      if (channel >= firstTerm && channel < idle && channel != feedback)
+        stats.collapseToSum(channel);
       else stats.collapse(channel);
     }
   }

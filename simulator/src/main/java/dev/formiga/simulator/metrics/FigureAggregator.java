@@ -44,7 +44,7 @@ public final class FigureAggregator {
     boolean continuous = !plant.model.hasExactKernel();
     boolean unasked =
         continuous
-            && !context.hasPopulationTarget
+            && !context.objective.countsStates()
             && plant.states.dimension() <= MAX_UNASKED_VARIABLES;
     for (int v = 0; v < plant.states.dimension(); v++) {
       int index = v;

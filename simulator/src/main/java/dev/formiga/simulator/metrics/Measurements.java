@@ -30,12 +30,13 @@ public final class Measurements {
         new Channels(
             context.plant.states,
             context.plant.actions,
+            context.objective.terms.size(),
             outputs.totals.stream().map(FleetOutputs.Total::name).toList());
     meter = new OutputMeter(context, channels, context.plant.varied);
     conditions = simulation.conditions();
     watchesActions =
         meter.readsActions() || conditions.stream().anyMatch(Simulation.Never::namesAction);
-    countsSwitches = context.output != null || simulation.limits("switches");
+    countsSwitches = context.objective.isSteered() || simulation.limits("switches");
     forbidden = ForbiddenSet.of(context.plant, context.controller.fitted.law(), written);
   }
 

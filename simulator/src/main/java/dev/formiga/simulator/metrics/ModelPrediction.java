@@ -7,7 +7,6 @@ import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -49,7 +48,7 @@ public final class ModelPrediction {
       Coupling coupling = affordable(context);
       if (coupling != null)
         prediction.fill(
-            new PolicyEvaluation(coupling, law),
+            new PolicyEvaluation(coupling, law, context.controller.fitted.schedule()),
             new RunTotals(context, measurements),
             new OutputPrediction(context, measurements, prediction),
             snapshots);
@@ -60,7 +59,7 @@ public final class ModelPrediction {
   /** Whether feedback takes the fleet where the design never planned to go. */
   private static boolean feedbackLeavesThePlan(TrialContext context) {
     return context.broadcaster.hasFeedback
-        && (context.broadcaster.liveReference != null
+        && (context.objective.hasLiveReference
             || context.timeline.steps > context.scenario.schedule().horizon());
   }
 
@@ -104,7 +103,6 @@ public final class ModelPrediction {
       SnapshotRecorder snapshots) {
     double[][] kept = new double[snapshots.snapshotSteps.length][];
 
-    Occupancy occupancy = new Occupancy(context.plant.states.size());
     double before = 0;
     double cost = Double.NaN;
     for (int t = 0; ; t++) {
@@ -112,12 +110,11 @@ public final class ModelPrediction {
       int snapshot = Arrays.binarySearch(snapshots.snapshotSteps, t);
       if (snapshot >= 0) kept[snapshot] = marginal;
       putStates(t, marginal);
-      if (context.scenario.objective().isPresent())
-        putObjective(new StepContext(context, t), marginal, occupancy, totals);
+
       if (t == context.timeline.firstCharged()) before = evaluation.cost();
       if (t == context.timeline.endCharged())
         cost = Double.isInfinite(before) ? before : evaluation.cost() - before;
-      outputs.add(t, evaluation);
+      outputs.add(t, evaluation, totals.objective);
       if (t == context.timeline.steps) break;
       evaluation.advance();
     }
@@ -132,19 +129,5 @@ public final class ModelPrediction {
     double[] values =
         context.plant.states instanceof NamedSpace ? marginal : context.plant.states.mean(marginal);
     for (int channel = 0; channel < channels.states; channel++) put(channel, t, values[channel]);
-  }
-
-  /** Evaluates the objective on the marginal, as if a fleet were spread exactly like it. */
-  private void putObjective(
-      StepContext step, double[] marginal, Occupancy occupancy, RunTotals totals) {
-    StepStats stats = channels.newStats();
-    occupancy.clear();
-    for (int x = 0; x < marginal.length; x++) {
-      if (marginal[x] > 0) occupancy.add(x, marginal[x] * context.size.plants);
-    }
-    totals.addOccupancy(step, occupancy, stats);
-    totals.endStep(step, stats);
-    put(channels.output, step.t, stats.mean(channels.output));
-    put(channels.distance, step.t, stats.mean(channels.distance));
   }
 }

@@ -1,13 +1,13 @@
 package dev.formiga.simulator.metrics;
 
-import dev.formiga.control.model.Reference;
-import dev.formiga.control.model.objective.FleetStep;
+import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.ObjectiveFigure;
-import dev.formiga.simulator.context.StepContext;
+import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.simulator.context.TrialContext;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What the scenario's objective adds up to over one run. With no objective, it adds nothing. */
 final class ObjectiveTotals {
@@ -16,61 +16,122 @@ final class ObjectiveTotals {
 
   private final TrialContext context;
   private final Channels channels;
-  private final @Nullable Objective objective;
-  private double squares;
-  private double last;
+  private final List<BoundTerm> terms;
+
+  /** By term, and then by figure. */
+  private final List<List<FigureSums>> sums = new ArrayList<>();
+
+  /** The steered output at the last step that had one. */
+  private double steered = Double.NaN;
+
+  /** The running sums from which any figure of a run can be made. */
+  private static final class FigureSums {
+    double count;
+    double values;
+    double squares;
+    double scales;
+    double peak = Double.NEGATIVE_INFINITY;
+    double last = Double.NaN;
+
+    void add(ObjectiveFigure.StepValue sample) {
+      last = sample.value();
+      count++;
+      values += last;
+      squares += last * last;
+      scales += sample.scale();
+      peak = Math.max(peak, last);
+    }
+
+    double over(ObjectiveFigure.OverRun overRun) {
+      if (count == 0) return Double.NaN;
+      return switch (overRun) {
+        case RMS -> Math.sqrt(squares / count);
+        case MEAN -> values / count;
+        case PEAK -> peak;
+        case LAST -> last;
+        case SHARE_LEFT -> scales > 0 ? 1 - values / scales : Double.NaN;
+      };
+    }
+  }
 
   ObjectiveTotals(TrialContext context, Channels channels) {
     this.context = context;
     this.channels = channels;
-    objective = context.scenario.objective().orElse(null);
+    terms = context.objective.terms;
+    for (BoundTerm term : terms)
+      sums.add(term.term().figures().stream().map(figure -> new FigureSums()).toList());
   }
 
-  /** The figures that the objective brings. */
+  /** The figures that the objective brings. One with no value is shown only if it is required. */
   static List<MeanOverRuns> metrics(TrialContext context) {
-    return context.scenario.objective().stream()
-        .map(Objective::figure)
-        .map(
-            figure ->
-                new MeanOverRuns(
-                    figure.name(), figure.meaning(), run -> run.objective.over(figure.overRun())))
-        .toList();
+    List<MeanOverRuns> metrics = new ArrayList<>();
+    for (int k = 0; k < context.objective.terms.size(); k++) {
+      Objective objective = context.scenario.objective().orElseThrow();
+      List<ObjectiveFigure> figures = objective.terms().get(k).figures();
+      for (int f = 0; f < figures.size(); f++) {
+        int term = k;
+        int index = f;
+        ObjectiveFigure figure = figures.get(f);
+        for (String name : objective.namesOf(figure.name(), k)) {
+          metrics.add(
+              new MeanOverRuns(
+                  name,
+                  figure.meaning(),
+                  run -> run.objective.sums.get(term).get(index).over(figure.overRun()),
+                  mean -> !Double.isNaN(mean) || context.scenario.simulation().limits(name)));
+        }
+      }
+    }
+    return metrics;
   }
 
-  private double over(ObjectiveFigure.OverRun overRun) {
-    return switch (overRun) {
-      case RMS -> Math.sqrt(squares / context.timeline.steps);
-      case LAST -> last;
-    };
+  /** Scores the terms that are about the agents' states, at step t of a run. */
+  void addStates(int t, Occupancy occupancy, StepStats stats) {
+    for (int k = 0; t > 0 && k < terms.size(); k++) {
+      if (terms.get(k).groups().isEmpty()) continue;
+      int[] groupOf = terms.get(k).groups().get().ofState().get(0);
+      double[] shares = new double[terms.get(k).groups().get().count()];
+      for (int i = 0; i < occupancy.size; i++)
+        shares[groupOf[occupancy.states[i]]] += occupancy.counts[i] / context.size.plants;
+      stats.add(channels.ofTerm(k), score(k, t - 1, shares), 1);
+    }
+  }
+
+  /** Scores the terms that are about outputs, from the collapsed statistics of step t. */
+  void addOutputs(int t, StepStats stats) {
+    for (int k = 0; k < terms.size(); k++) {
+      BoundOutput output = terms.get(k).output().orElse(null);
+      int move = output == null ? -1 : t - output.firstStep();
+      if (output == null || move < 0 || move == context.timeline.steps) continue;
+      double value = stats.mean(channels.ofTerm(k));
+      if (k == context.objective.steered) steered = value;
+      score(k, move, new double[] {output.toStatistic(value)});
+    }
   }
 
   /**
-   * Scores the fleet at a step. An engine that records the mean output itself may give an empty
-   * occupancy, unless the population has a target.
+   * What a meter shows of the steered output before the agents act at a step. An output that names
+   * the action is still that of the step before.
    */
-  void add(StepContext step, Occupancy occupancy, StepStats stats) {
-    if (objective == null) return;
-    if (context.output != null && stats.weight(channels.output) == 0) {
-      double[] outputs = context.output.values();
-      for (int i = 0; i < occupancy.size; i++)
-        stats.add(channels.output, outputs[occupancy.states[i]], occupancy.counts[i]);
+  double meterReading(StepStats stats) {
+    int k = context.objective.steered;
+    return terms.get(k).output().orElseThrow().namesAction()
+        ? steered
+        : stats.mean(channels.ofTerm(k)) * stats.weight(channels.ofTerm(k));
+  }
+
+  /** Takes in one move of the run, and returns its value for the term's first figure. */
+  private double score(int term, int move, double[] measured) {
+    int ownMove = context.timeline.move(move);
+    MoveLoss loss = terms.get(term).loss().moves().get(ownMove);
+    List<ObjectiveFigure.StepValue> samples = terms.get(term).score(ownMove, measured);
+    boolean counts = loss.size() > 0 && move >= context.timeline.firstCharged();
+    for (int f = 0; f < samples.size(); f++) {
+      boolean isLast =
+          terms.get(term).term().figures().get(f).overRun() == ObjectiveFigure.OverRun.LAST;
+      if (counts || isLast) sums.get(term).get(f).add(samples.get(f));
     }
-    if (step.t == 0) return;
-    Reference reference = context.broadcaster.reference;
-    Objective.Score score =
-        objective.score(
-            new FleetStep(
-                step.t,
-                stats.mean(channels.output),
-                reference == null ? Double.NaN : reference.at(step.t),
-                step.target == null ? new double[0] : step.target.probabilities(),
-                occupancy.size,
-                occupancy.states,
-                occupancy.counts,
-                context.size.plants));
-    last = score.value();
-    squares += last * last;
-    stats.add(channels.distance, last, 1);
-    if (context.timeline.countsTowardCost(step.t - 1)) cost += score.loss();
+    if (counts && context.timeline.countsTowardCost(move)) cost += loss.loss(measured);
+    return samples.get(0).value();
   }
 }

@@ -1,7 +1,11 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.objective.TermOutput;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.output.Quantity;
+import dev.formiga.runtime.space.Space;
 import dev.formiga.simulator.context.Timeline;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.ArrayList;
@@ -25,7 +29,14 @@ public final class OutputMeter {
   /** The number of agents on each plant. */
   private final int agentsPerPlant;
 
-  private record Metered(int channel, Quantity quantity) {}
+  /** Gives the output of each of some items, as {@link Quantity#evaluate} does. */
+  private interface Values {
+    double[] evaluate(
+        int t, double[][] states, double[][] actions, double[][] constants, int count);
+  }
+
+  /** An output whose sum over agents goes into a channel, times a factor. */
+  private record Metered(int channel, Values quantity, double factor) {}
 
   /** The meter for items that carry their own values of the {@code varied} constants. */
   OutputMeter(TrialContext context, Channels channels, List<String> varied) {
@@ -33,8 +44,39 @@ public final class OutputMeter {
     agentsPerPlant = context.size.shared ? context.size.agents : 1;
     for (NamedOutput output : context.scenario.outputs()) {
       (output.namesAction() ? ofActions : ofStates)
-          .add(new Metered(channels.ofTotal(output.name()), output.quantity().withVaried(varied)));
+          .add(
+              new Metered(
+                  channels.ofTotal(output.name()),
+                  output.quantity().withVaried(varied)::evaluate,
+                  1));
     }
+    for (int k = 0; k < context.objective.terms.size(); k++) {
+      BoundTerm term = context.objective.terms.get(k);
+      if (term.output().isEmpty()) continue;
+      TermOutput stated = term.term().output().orElseThrow();
+      Values values =
+          stated
+              .quantity(context.scenario.plant(), context.scenario.outputs())
+              .<Values>map(quantity -> quantity.withVaried(varied)::evaluate)
+              .orElseGet(() -> listed(stated.listed(), context.plant.states));
+      BoundOutput output = term.output().get();
+      (output.namesAction() ? ofActions : ofStates)
+          .add(new Metered(channels.ofTerm(k), values, output.scale() / context.size.plants));
+    }
+  }
+
+  /** The output that has a number for each member of a space. A point takes its nearest one's. */
+  private static Values listed(double[] numbers, Space space) {
+    return (t, states, actions, constants, count) -> {
+      double[] values = new double[count];
+      double[] point = new double[states.length];
+      for (int i = 0; i < count; i++) {
+        for (int v = 0; v < point.length; v++) point[v] = states[v][i];
+        int index = space.nearest(point);
+        values[i] = index < 0 ? Double.NaN : numbers[index];
+      }
+      return values;
+    };
   }
 
   /** Whether some output depends on the action that an agent takes. */
@@ -53,7 +95,7 @@ public final class OutputMeter {
     for (Metered output : ofStates) {
       double[] values =
           output.quantity.evaluate(timeline.arrivalTick(t), states, states, constants, count);
-      stats.add(output.channel, sum(values, weights, count), agentsPerPlant);
+      stats.add(output.channel, output.factor * sum(values, weights, count), agentsPerPlant);
     }
   }
 
@@ -72,7 +114,7 @@ public final class OutputMeter {
     for (Metered output : ofActions) {
       double[] values =
           output.quantity.evaluate(timeline.tick(t), ownStates, actions, ownConstants, count);
-      stats.add(output.channel, sum(values, weights, count), 1);
+      stats.add(output.channel, output.factor * sum(values, weights, count), 1);
     }
   }
 
@@ -88,7 +130,7 @@ public final class OutputMeter {
     for (Metered output : ofActions) {
       double[] values =
           output.quantity.evaluate(timeline.tick(t), states, actions, NO_CONSTANTS, count);
-      stats.add(output.channel, sum(values, weights, count), 1);
+      stats.add(output.channel, output.factor * sum(values, weights, count), 1);
     }
   }
 

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The fleet's totals that a finite design model expects at each step. */
+/**
+ * The fleet's totals, and the objective's terms, that a finite design model expects at each step.
+ */
 final class OutputPrediction {
   private final TrialContext context;
   private final Channels channels;
@@ -15,19 +17,21 @@ final class OutputPrediction {
   private final ModelPrediction prediction;
   private final OutputMeter meter;
   private final OutputTotals totals;
+  private final Occupancy occupancy;
 
   OutputPrediction(TrialContext context, Measurements measurements, ModelPrediction prediction) {
     this.context = context;
     this.prediction = prediction;
     channels = measurements.channels;
     outputs = measurements.outputs;
+    occupancy = new Occupancy(context.objective.countsStates() ? context.plant.states.size() : 0);
     meter = new OutputMeter(context, channels, List.of());
     totals = new OutputTotals(outputs, channels, context.timeline);
   }
 
-  /** Takes in step t, at which the evaluation stands. */
-  void add(int t, PolicyEvaluation evaluation) {
-    if (outputs.totals.isEmpty()) return;
+  /** Takes in step t, at which the evaluation stands, and scores the objective there. */
+  void add(int t, PolicyEvaluation evaluation, ObjectiveTotals objective) {
+    if (outputs.totals.isEmpty() && context.objective.terms.isEmpty()) return;
     double[] marginal = evaluation.marginal();
     int[] states = IntStream.range(0, marginal.length).filter(x -> marginal[x] > 0).toArray();
     double[][] points = new double[context.plant.states.dimension()][states.length];
@@ -35,6 +39,11 @@ final class OutputPrediction {
     double[] weights = new double[states.length];
     for (int i = 0; i < states.length; i++) weights[i] = context.size.plants * marginal[states[i]];
     StepStats stats = channels.newStats();
+    if (context.objective.countsStates()) {
+      occupancy.clear();
+      for (int i = 0; i < states.length; i++) occupancy.add(states[i], weights[i]);
+      objective.addStates(t, occupancy, stats);
+    }
     meter.addStates(stats, t, points, OutputMeter.NO_CONSTANTS, weights, states.length);
     if (meter.readsActions() && t < context.timeline.steps) {
       double[][] law = evaluation.law();
@@ -46,8 +55,9 @@ final class OutputPrediction {
     }
     channels.collapse(stats);
     totals.add(t, stats);
-    for (int channel = channels.firstTotal; channel < channels.idle; channel++)
-      prediction.put(channel, t, stats.mean(channel));
+    objective.addOutputs(t, stats);
+    for (int channel = channels.firstTerm; channel < channels.idle; channel++)
+      if (channel != channels.feedback) prediction.put(channel, t, stats.mean(channel));
   }
 
   /** The figures by name. A peak depends on how the fleet scatters, so it is not among them. */

@@ -66,7 +66,12 @@ public final class RunTotals {
 
   /** Shows the objective how many plants are in each state at a step. */
   public void addOccupancy(StepContext step, Occupancy occupancy, StepStats stats) {
-    objective.add(step, occupancy, stats);
+    objective.addStates(step.t, occupancy, stats);
+  }
+
+  /** What a meter shows of the steered output, once a step's states are in its statistics. */
+  public double meterReading(StepStats stats) {
+    return objective.meterReading(stats);
   }
 
   /** Takes in a step's statistics, and leaves them ready to merge with those of other runs. */
@@ -79,6 +84,7 @@ public final class RunTotals {
     if (!step.last) idleSteps += stats.mean(channels.idle);
 
     channels.collapse(stats);
+    objective.addOutputs(step.t, stats);
     outputs.add(step.t, stats);
   }
 }

@@ -1,6 +1,7 @@
 package dev.formiga.simulator.metrics;
 
-import dev.formiga.control.model.Reference;
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
@@ -10,6 +11,7 @@ import dev.formiga.simulator.result.Series;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,19 +48,7 @@ public final class SeriesBuilder {
   public List<Series> series() {
 
     List<Series> all = new ArrayList<>();
-    Reference signal = context.broadcaster.reference;
-    if (signal != null)
-      all.add(
-          ofRuns(
-              Series.Kind.OUTPUT,
-              "output",
-              channels.output,
-              bySteps(t -> t == 0 ? Double.NaN : signal.at(t))));
-    context
-        .scenario
-        .objective()
-        .flatMap(objective -> objective.figure().series())
-        .ifPresent(title -> all.add(ofRuns(Series.Kind.DISTANCE, title, channels.distance, null)));
+    for (int k = 0; k < context.objective.terms.size(); k++) ofTerm(k).ifPresent(all::add);
     for (String name : channels.totals())
       all.add(ofRuns(Series.Kind.TOTAL, name, channels.ofTotal(name), null));
     double[][] targets = targets();
@@ -89,6 +79,34 @@ public final class SeriesBuilder {
       all.add(idle);
     all.addAll(SignalSeries.of(context));
     return List.copyOf(all);
+  }
+
+  /** A term's output beside its reference or limit, or else its first figure, if that is drawn. */
+  private Optional<Series> ofTerm(int k) {
+    BoundTerm term = context.objective.terms.get(k);
+    Objective objective = context.scenario.objective().orElseThrow();
+    String label = objective.label(k);
+    if (term.output().isEmpty()) {
+      return term.term()
+          .figures()
+          .get(0)
+          .series()
+          .map(title -> objective.terms().size() == 1 ? title : label + " " + title)
+          .map(title -> ofRuns(Series.Kind.DISTANCE, title, channels.ofTerm(k), null));
+    }
+    List<double[]> levels = List.copyOf(term.levels().values());
+    double[] level = levels.get(levels.size() - 1);
+    int firstStep = term.output().get().firstStep();
+    return Optional.of(
+        ofRuns(
+            Series.Kind.OUTPUT,
+            k == context.objective.steered ? "output" : label,
+            channels.ofTerm(k),
+            bySteps(
+                t ->
+                    t < firstStep || t - firstStep == context.timeline.steps
+                        ? Double.NaN
+                        : level[context.timeline.move(t - firstStep)])));
   }
 
   /** The ideal's value of each state channel, as [channel][step]. */

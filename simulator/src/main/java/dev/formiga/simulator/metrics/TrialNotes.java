@@ -87,7 +87,7 @@ public final class TrialNotes {
         || context.faults.restart() >= context.timeline.steps)
       notes.add("The outage or restart comes after the last step, so it had no effect.");
     if (!context.broadcaster.needsReadings
-        && context.output != null
+        && context.objective.isSteered()
         && context.faults.sensing().dropout() > 0)
       notes.add("With no feedback nothing reads the output, so its dropouts had no effect.");
     for (NamedOutput output : context.scenario.outputs()) {

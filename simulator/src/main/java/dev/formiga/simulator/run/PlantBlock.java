@@ -87,13 +87,6 @@ public final class PlantBlock {
     run.measurements().meter.addStates(stats, step.t, points.state, points.constants, null, count);
     if (context.plant.isFinite()) run.snapshots().count(step.t, indices, null, count);
     else run.snapshots().sample(step.t, run.number(), first, points.state, count);
-    if (context.output == null) return;
-    double[] outputs = workspace.outputs(points);
-    double[] listed = context.output.values();
-    double sum = 0;
-    for (int i = 0; i < count; i++)
-      sum += outputs != null ? outputs[i] : indices[i] < 0 ? Double.NaN : listed[indices[i]];
-    stats.add(channels.output, sum / count, count);
   }
 
   /** Moves each plant under its action, and charges it for the move. */

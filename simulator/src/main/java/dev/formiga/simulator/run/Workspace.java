@@ -42,7 +42,7 @@ public final class Workspace {
   private final Measurements measurements;
   private final Decider gridDecider;
   private final List<ColumnExpression> conditions = new ArrayList<>();
-  private final @Nullable ColumnExpression output;
+
   private final @Nullable Dynamics dynamics;
   private final @Nullable LinearStageCost linear;
   private final double[] slots;
@@ -96,19 +96,6 @@ public final class Workspace {
             : new LinearStageCost(context.scenario, context.controller.fitted.law());
     for (Simulation.Never never : measurements.conditions)
       conditions.add(new ColumnExpression(never.condition(), slots.length - 1));
-    List<String> names = new ArrayList<>(context.plant.states.variables());
-    names.addAll(context.plant.varied);
-    output =
-        context.output == null
-            ? null
-            : context
-                .output
-                .formula()
-                .map(
-                    formula ->
-                        new ColumnExpression(
-                            formula.bind(names, context.plant.model.scope()), names.size()))
-                .orElse(null);
   }
 
   Dynamics dynamics() {
@@ -143,13 +130,6 @@ public final class Workspace {
     if (frame.kind() != Frame.Kind.LAW) return false;
     for (int u = 0; u < probabilities.length; u++) probabilities[u] = frame.probability(u);
     return true;
-  }
-
-  /** The plants' outputs, or null if the objective lists an output for each state. */
-  double @Nullable [] outputs(Points points) {
-    return output == null
-        ? null
-        : output.evaluate(join(points.state, points.constants), slots, points.count());
   }
 
   /**

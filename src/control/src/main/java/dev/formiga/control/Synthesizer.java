@@ -21,10 +21,12 @@ import dev.formiga.control.solve.finite.Projection;
 import dev.formiga.control.solve.linear.LinearSolver;
 import dev.formiga.control.solve.meanaction.MeanActionCoupling;
 import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.control.solve.population.PopulationSolver;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.Schedule;
 import java.util.List;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -133,8 +135,7 @@ public final class Synthesizer {
 
   private static Solver finite(FiniteMdp mdp) {
     Scenario scenario = mdp.scenario();
-    if (scenario.objective().isPresent())
-      return new PopulationSolver(mdp, Families.projection(scenario));
+    if (scenario.objective().isPresent()) return new PopulationSolver(FleetProblem.of(scenario));
     Coupling coupling = coupling(mdp);
     // The last step's tables are built now, so that bad input is refused before any solving.
     int last = scenario.schedule().steps() - 1;
@@ -157,10 +158,15 @@ public final class Synthesizer {
   /** Designs the controller, afresh on every call. */
   public Design solve(Progress progress) {
     Solution solution = solver.solve(progress);
+    Schedule schedule = scenario.schedule().withSteps(solution.law().steps());
     return new Design(
         new Controller(
-                solution.law(), scenario.schedule(), scenario.swarm(), safeAction, solution.tilt())
-            .withOrigin(StoredModel.originOf(scenario)),
+                solution.law(),
+                schedule,
+                scenario.swarm(),
+                NominalLaw.extended(safeAction, schedule),
+                solution.tilt())
+            .withOrigin(StoredModel.originOf(scenario, solution.planned())),
         solution);
   }
 

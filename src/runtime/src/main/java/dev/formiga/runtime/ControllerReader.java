@@ -110,9 +110,15 @@ final class ControllerReader {
   private static Controller assemble(Map<String, Decoder> sections) {
     Decoder section = take(sections, ControllerFormat.SCHEDULE);
     Decoder start = sections.remove(ControllerFormat.START);
+    Decoder loop = sections.remove(ControllerFormat.LOOP);
     Schedule schedule =
         new Schedule(
-            section.i32(), section.i32() != 0, section.f64(), start == null ? null : start(start));
+            section.i32(),
+            section.i32() != 0,
+            section.f64(),
+            start == null ? null : start(start),
+            loop != null && loop.i32() != 0,
+            loop == null ? 0 : loop.i32());
     Swarm swarm = new Swarm(section.i64(), section.i32() != 0);
     Space states = Space.read(take(sections, ControllerFormat.STATES));
     Space actions = Space.read(take(sections, ControllerFormat.ACTIONS));

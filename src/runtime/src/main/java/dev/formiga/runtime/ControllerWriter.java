@@ -43,6 +43,16 @@ final class ControllerWriter {
         part -> schedule(controller.schedule(), controller.swarm(), part));
     OffsetDateTime start = controller.schedule().start();
     if (start != null) section(out, ControllerFormat.START, part -> start(start, part));
+    Schedule schedule = controller.schedule();
+    if (schedule.holds() || schedule.extraSteps() > 0) {
+      section(
+          out,
+          ControllerFormat.LOOP,
+          part -> {
+            part.i32(schedule.holds() ? 1 : 0);
+            part.i32(schedule.extraSteps());
+          });
+    }
     section(out, ControllerFormat.STATES, controller.states());
     section(out, ControllerFormat.ACTIONS, controller.actions());
     section(out, ControllerFormat.SAFE, part -> safeAction(controller.safeAction(), part));

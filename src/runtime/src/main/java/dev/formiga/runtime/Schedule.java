@@ -11,9 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param repeats whether step 0 follows the last step
  * @param period seconds a step, or 0 if the scenario does not say
  * @param start the time of step 0, or null if the scenario does not say
+ * @param holds whether the law's last step runs for ever
+ * @param extraSteps how many steps the law has beyond the horizon. They lead a fleet into the steps
+ *     that repeat or are held, which come last
  */
 public record Schedule(
-    int horizon, boolean repeats, double period, @Nullable OffsetDateTime start) {
+    int horizon,
+    boolean repeats,
+    double period,
+    @Nullable OffsetDateTime start,
+    boolean holds,
+    int extraSteps) {
   /** The horizon of a stationary law. */
   public static final int ENDLESS = 0;
 
@@ -21,6 +29,18 @@ public record Schedule(
   public Schedule {
     Decoder.require(
         horizon >= 0 && period >= 0 && Double.isFinite(period), "the schedule is out of range");
+    boolean loops = horizon > 0 && repeats != holds;
+    Decoder.require(
+        (loops || (!holds && extraSteps == 0))
+            && extraSteps >= 0
+            && extraSteps <= Integer.MAX_VALUE - horizon
+            && (!repeats || extraSteps % Math.max(1, horizon) == 0),
+        "the schedule's loop does not fit its horizon");
+  }
+
+  /** A schedule whose law has just the horizon's steps, and holds none. */
+  public Schedule(int horizon, boolean repeats, double period, @Nullable OffsetDateTime start) {
+    this(horizon, repeats, period, start, false, 0);
   }
 
   /** A schedule that may start at any time. */
@@ -33,18 +53,51 @@ public record Schedule(
     return horizon == ENDLESS;
   }
 
-  /** The number of steps that the law holds. */
+  /** Whether a run is over after the horizon. */
+  public boolean ends() {
+    return !isEndless() && !repeats && !holds;
+  }
+
+  /** What follows the horizon, as a scenario's {@code then} names it. */
+  public String then() {
+    return repeats ? "repeat" : holds ? "hold" : "stop";
+  }
+
+  /** The number of steps that the law has. */
   public int steps() {
-    return Math.max(1, horizon);
+    return Math.max(1, horizon) + extraSteps;
+  }
+
+  /** How many of the law's last steps run for ever: the horizon's, one, or none. */
+  public int loopSteps() {
+    return ends() ? 0 : repeats ? Math.max(1, horizon) : 1;
+  }
+
+  /** This schedule for a law of so many steps. */
+  public Schedule withSteps(int steps) {
+    return new Schedule(horizon, repeats, period, start, holds, steps - Math.max(1, horizon));
+  }
+
+  /** This schedule with another period. */
+  public Schedule withPeriod(double seconds) {
+    return new Schedule(horizon, repeats, seconds, start, holds, extraSteps);
   }
 
   /** The step of the law that applies at step {@code t} of a run, or −1 once the run is over. */
   public int lawStep(long t) {
     if (t < 0) return -1;
-    if (t < horizon) return (int) t;
+    if (t < horizon + extraSteps) return (int) t;
     if (isEndless()) return 0;
-    if (!repeats) return -1;
+    if (!repeats) return holds ? steps() - 1 : -1;
     // Dividing 32-bit numbers is quicker, and agents do this at every step.
-    return t <= Integer.MAX_VALUE ? (int) t % horizon : (int) (t % horizon);
+    return extraSteps + (t <= Integer.MAX_VALUE ? (int) t % horizon : (int) (t % horizon));
+  }
+
+  /**
+   * The scenario's own t for the move from step {@code t} ≥ 0 of a run or of the law. It starts
+   * again with each cycle, stays at the last if that is held, and is 0 if there is no horizon.
+   */
+  public int move(long t) {
+    return (int) (holds ? Math.min(t, horizon - 1) : t % Math.max(1, horizon));
   }
 }

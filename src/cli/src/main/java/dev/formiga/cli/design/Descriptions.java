@@ -56,9 +56,7 @@ final class Descriptions {
 
   static String of(Schedule schedule) {
     String steps =
-        schedule.isEndless()
-            ? "infinite"
-            : schedule.horizon() + " steps, then " + (schedule.repeats() ? "repeat" : "stop");
+        schedule.isEndless() ? "infinite" : schedule.horizon() + " steps, then " + schedule.then();
     if (schedule.period() > 0) steps += "; " + Numbers.show(schedule.period()) + " s a step";
     return schedule.start() == null ? steps : steps + "; from " + schedule.start();
   }

@@ -61,7 +61,7 @@ final class InspectCommand implements Callable<Integer> {
     result.put("state_variables", controller.states().variables());
     result.put("action_variables", controller.actions().variables());
     result.put("horizon", schedule.isEndless() ? "infinite" : schedule.horizon());
-    result.put("then", schedule.repeats() ? "repeat" : "stop");
+    result.put("then", schedule.then());
     if (schedule.period() > 0) result.put("period", schedule.period());
     controller
         .law()

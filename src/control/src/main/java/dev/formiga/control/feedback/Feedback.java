@@ -1,15 +1,19 @@
 package dev.formiga.control.feedback;
 
-import dev.formiga.control.model.Reference;
-import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.FiniteLaw;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Chooses the tilt ζ for each step of one run, from the fleet's mean output alone: the model's
@@ -30,11 +34,18 @@ public final class Feedback {
   /** The most missed steps that one frame waits for the model to go through. */
   private static final int MAX_GAP = 500;
 
-  private final List<double[]> savedMarginals = new ArrayList<>();
+  private final List<Marginal.Saved> savedMarginals = new ArrayList<>();
   private final Schedule schedule;
   private final FiniteLaw law;
   private final FiniteLaw lawWithoutFrames;
-  private final Reference reference;
+  private final BoundOutput output;
+
+  /** The name under which a meter may publish the fleet's total, if the output has one. */
+  private final Optional<String> outputName;
+
+  /** The mean output that is wanted on each of the scenario's moves, or NaN where none is. */
+  private final double[] reference;
+
   private final Marginal marginal;
   private final LagEstimator lagEstimator;
 
@@ -54,24 +65,31 @@ public final class Feedback {
   public Feedback(Scenario scenario, Controller controller) {
     if (!applies(scenario, controller))
       throw new IllegalArgumentException("feedback needs a track objective and its controller");
-    Objective objective = scenario.objective().orElseThrow();
+    FleetProblem problem = FleetProblem.of(scenario);
+    BoundTerm term =
+        problem.terms().get(scenario.objective().orElseThrow().steered().orElseThrow());
     schedule = controller.schedule();
     law = controller.law().finite().orElseThrow();
     lawWithoutFrames =
         controller.safeAction() instanceof SafeAction.Nominal safe
             ? safe.law().finite().orElse(law)
             : law;
-    reference = objective.reference().orElseThrow();
-    marginal =
-        new Marginal(
-            new FiniteMdp(scenario), controller, objective.output().orElseThrow().values());
+    output = term.output().orElseThrow();
+    outputName =
+        term.term().output().orElseThrow().among(scenario.outputs()).map(NamedOutput::name);
+    reference =
+        Arrays.stream(Objects.requireNonNull(term.levels().get("reference")))
+            .map(level -> level / output.scale())
+            .toArray();
+    marginal = new Marginal(problem.classes().get(0).mdp(), controller, output);
     lagEstimator = new LagEstimator(OUTLIER_SHARE * marginal.range());
     targets = planTargets();
   }
 
   /** Whether the scenario tracks a reference, and the controller takes a tilt. */
   public static boolean applies(Scenario scenario, Controller controller) {
-    return controller.tilt() != null && scenario.signal().isPresent();
+    return controller.tilt() != null
+        && scenario.objective().filter(objective -> objective.steered().isPresent()).isPresent();
   }
 
   /**
@@ -85,10 +103,30 @@ public final class Feedback {
     for (int step = 0; step < planned.length; step++) {
       if (step % STRIDE == 0) savedMarginals.add(marginal.save());
       drift(law, step, step + 1L);
+      if (schedule.isEndless()) settle();
       double mean = marginal.mean();
-      planned[step] = Math.max(mean - slack, Math.min(mean + slack, reference.at(step + 1L)));
+      double wanted = reference[schedule.move(step)];
+      planned[step] =
+          Double.isNaN(wanted) ? mean : Math.max(mean - slack, Math.min(mean + slack, wanted));
     }
     return planned;
+  }
+
+  /** Takes the marginal to the long run of a law with no end, and keeps it there as the second. */
+  private void settle() {
+    marginal.restore(marginal.longRun(law));
+    drift(law, 0, 1);
+    savedMarginals.add(marginal.save());
+  }
+
+  /** What a mean output is multiplied by to give the units of the reference. */
+  public double scale() {
+    return output.scale();
+  }
+
+  /** The name under which a meter may publish the fleet's total, if the output has one. */
+  public Optional<String> outputName() {
+    return outputName;
   }
 
   /** Whether a reading could be this fleet's mean output. One that could not counts as none. */
@@ -116,33 +154,34 @@ public final class Feedback {
     return marginal.isSaturated();
   }
 
-  /** The scenario's reference at step t. */
+  /** The mean output that the scenario wants of the reading at step t, or NaN if it wants none. */
   public double reference(long t) {
-    return reference.at(Math.max(1, t));
+    return reference[schedule.move(Math.max(0, t - 1))];
   }
 
   /**
    * The tilt for the frame of step t. The first step may be any, and later ones may leave gaps.
    *
-   * @param reading the fleet's mean output at step t; with NaN, ζ is 0
-   * @param wanted the mean output wanted at step t + 1, or NaN for the scenario's reference
+   * @param reading the fleet's mean output after the move into step t; with NaN, ζ is 0
+   * @param wanted the mean output wanted of the move from step t, or NaN for the scenario's
+   *     reference
    */
   public double zeta(long t, double reading, double wanted) {
     if (schedule.lawStep(t) < 0) return 0;
     moveTo(t);
-    if (!admits(reading)) {
+    if (!admits(reading) || !marginal.hasOutput()) {
+      boolean comparable = marginal.hasOutput();
       forgetReadings();
       double before = marginal.mean();
       drift(law, t, ++now);
-      lagEstimator.predicted(marginal.mean() - before);
+      lagEstimator.predicted(comparable ? marginal.mean() - before : 0);
       return 0;
     }
     if (!Double.isNaN(previous)) lagEstimator.observed(reading - previous);
     previous = reading;
-    double output = reading + lagEstimator.pending();
-    double correction =
-        Double.isNaN(expected) ? 0 : (1 - lagEstimator.trust()) * (output - expected);
-    return steer(output - correction, wanted);
+    double mean = reading + lagEstimator.pending();
+    double correction = Double.isNaN(expected) ? 0 : (1 - lagEstimator.trust()) * (mean - expected);
+    return steer(mean - correction, wanted);
   }
 
   /** Like {@link #zeta}, between the readings of a meter that is slower than the steps. */
@@ -153,11 +192,11 @@ public final class Feedback {
     return steer(expected, wanted);
   }
 
-  private double steer(double output, double wanted) {
+  private double steer(double mean, double wanted) {
     int step = schedule.lawStep(now);
-    marginal.reweight(output);
+    marginal.reweight(mean);
     double before = marginal.mean();
-    double offset = output - before + lagEstimator.drift();
+    double offset = mean - before + lagEstimator.drift();
     marginal.follow(law, step);
     double zeta = marginal.steer((Double.isNaN(wanted) ? targets[step] : wanted) - offset);
     marginal.advance(zeta);
@@ -174,8 +213,10 @@ public final class Feedback {
   private void moveTo(long t) {
     if (t == now) return;
     forgetReadings();
-    if (now >= 0 && t > now && t - now <= schedule.steps()) {
+    if (now >= 0 && t > now && t - now <= (schedule.isEndless() ? MAX_GAP : schedule.steps())) {
       drift(lawWithoutFrames, Math.max(now, t - MAX_GAP), t);
+    } else if (schedule.isEndless() && t > 0) {
+      marginal.restore(savedMarginals.get(1));
     } else {
       int step = schedule.lawStep(t);
       marginal.restore(savedMarginals.get(step / STRIDE));

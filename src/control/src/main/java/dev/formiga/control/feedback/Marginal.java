@@ -1,13 +1,17 @@
 package dev.formiga.control.feedback;
 
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.population.CycleEquations;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.Tilt;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
+import java.util.List;
 import java.util.Objects;
 
 /** How the model believes the fleet to be spread over its states. Steps are those of the law. */
@@ -24,7 +28,8 @@ final class Marginal {
   private final FiniteMdp mdp;
   private final PerStep<Kernel> kernel;
   private final Tilt tilt;
-  private final double[] output;
+  private final BoundOutput output;
+  private final Schedule schedule;
   private final double lowest;
   private final double range;
   private final double[] mass;
@@ -36,14 +41,25 @@ final class Marginal {
 
   private int step;
 
-  Marginal(FiniteMdp mdp, Controller controller, double[] output) {
+  /** What one agent contributes on the last move, as {@link BoundOutput#table} gives it. */
+  private double[][] values;
+
+  /** The scenario's t on that move, or −1 before the first. */
+  private int lastMove = -1;
+
+  /** A copy of the belief. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Saved(double[][] carriers, int lastMove) {}
+
+  Marginal(FiniteMdp mdp, Controller controller, BoundOutput output) {
+    schedule = controller.schedule();
+    values = output.table(0, 0);
     this.mdp = mdp;
     this.output = output;
     kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
     tilt = Objects.requireNonNull(controller.tilt());
-    DoubleSummaryStatistics extremes = Arrays.stream(output).summaryStatistics();
-    lowest = extremes.getMin();
-    range = extremes.getMax() - lowest;
+    lowest = output.least();
+    range = output.range();
     mass = mdp.initial().clone();
     row = new double[mdp.actions()];
     flow = new double[row.length][mass.length];
@@ -66,12 +82,41 @@ final class Marginal {
     return Math.min(above, range - above) <= 0.01 * range;
   }
 
-  double[] save() {
-    return mass.clone();
+  /** Whether a meter can show the output yet. One that names the action needs a first move. */
+  boolean hasOutput() {
+    return lastMove >= 0 || !output.namesAction();
   }
 
-  void restore(double[] saved) {
-    System.arraycopy(saved, 0, mass, 0, mass.length);
+  /** The masses that the output is a mean over: of the last move's pairs, or of the states. */
+  private double[][] carriers() {
+    return output.namesAction() && lastMove >= 0 ? flow : new double[][] {mass};
+  }
+
+  Saved save() {
+    return new Saved(
+        Arrays.stream(carriers()).map(double[]::clone).toArray(double[][]::new), lastMove);
+  }
+
+  /** Where a law with no end takes the fleet. */
+  Saved longRun(FiniteLaw endless) {
+    double[] spread =
+        new CycleEquations(
+                List.of(kernel.at(0)), new double[][][] {endless.table(0)}, mdp.initial())
+            .spread();
+    return new Saved(new double[][] {spread}, -1);
+  }
+
+  void restore(Saved saved) {
+    lastMove = saved.lastMove;
+    values = output.table(0, Math.max(0, lastMove));
+    Vectors.copy(saved.carriers, carriers());
+    followCarriers();
+  }
+
+  /** Sets the states' masses from the pairs', if those carry the output. */
+  private void followCarriers() {
+    if (output.namesAction() && lastMove >= 0) kernel.at(lastMove).pushForward(flow, mass);
+    normalize();
   }
 
   /** The mean output. */
@@ -87,20 +132,27 @@ final class Marginal {
     if (range == 0) return;
     double theta =
         NewtonRootFinder.of(this::reweighted, reading, MAX_REWEIGHT / range, 1e-9 * range);
-    for (int x = 0; x < mass.length; x++) mass[x] *= Math.exp(theta * (output[x] - lowest));
-    normalize();
+    double[][] carriers = carriers();
+    for (int u = 0; u < carriers.length; u++) {
+      for (int x = 0; x < mass.length; x++)
+        carriers[u][x] *= Math.exp(theta * (values[u][x] - lowest));
+    }
+    followCarriers();
   }
 
   private NewtonRootFinder.TiltedMoments reweighted(double theta) {
     double total = 0;
     double sum = 0;
     double squares = 0;
-    for (int x = 0; x < mass.length; x++) {
-      double above = output[x] - lowest;
-      double weight = theta == 0 ? mass[x] : mass[x] * Math.exp(theta * above);
-      total += weight;
-      sum += weight * above;
-      squares += weight * above * above;
+    double[][] carriers = carriers();
+    for (int u = 0; u < carriers.length; u++) {
+      for (int x = 0; x < mass.length; x++) {
+        double above = values[u][x] - lowest;
+        double weight = theta == 0 ? carriers[u][x] : carriers[u][x] * Math.exp(theta * above);
+        total += weight;
+        sum += weight * above;
+        squares += weight * above * above;
+      }
     }
     double mean = sum / total;
     return new NewtonRootFinder.TiltedMoments(lowest + mean, squares / total - mean * mean);
@@ -176,7 +228,9 @@ final class Marginal {
       boolean moves = loadTiltedRow(x, zeta);
       for (int u = 0; u < row.length; u++) flow[u][x] = moves ? mass[x] * row[u] : 0;
     }
-    kernel.at(step).pushForward(flow, mass);
+    lastMove = schedule.move(step);
+    values = output.table(0, lastMove);
+    kernel.at(lastMove).pushForward(flow, mass);
     normalize();
   }
 
@@ -185,6 +239,6 @@ final class Marginal {
     double total = 0;
     for (double share : mass) total += share;
     for (int x = 0; x < mass.length; x++) mass[x] /= total;
-    if (!(total > 0)) restore(mdp.initial());
+    if (!(total > 0)) restore(new Saved(new double[][] {mdp.initial()}, -1));
   }
 }

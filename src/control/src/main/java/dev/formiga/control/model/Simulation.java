@@ -48,8 +48,7 @@ public record Simulation(
   /** The most runs in a trial. */
   public static final int MAX_RUNS = 10_000_000;
 
-  private static final List<String> FIGURES =
-      List.of("cost", "tracking_rms", "total_variation", "idle_share", "switches");
+  private static final List<String> FIGURES = List.of("cost", "idle_share", "switches");
 
   /** Something that a trial must show. */
   public sealed interface Requirement {
@@ -166,9 +165,14 @@ public record Simulation(
     return !truth.isEmpty() || !trueSignals.isEmpty();
   }
 
-  /** The figures that a requirement may limit, for a plant and the names of its outputs. */
-  public static List<String> figures(Plant plant, Collection<String> outputs) {
+  /**
+   * The figures that a requirement may limit, for a plant, the names of its outputs, and the
+   * figures of an objective.
+   */
+  public static List<String> figures(
+      Plant plant, Collection<String> outputs, Collection<String> ofObjective) {
     List<String> figures = new ArrayList<>(FIGURES);
+    figures.addAll(ofObjective);
     if (!(plant.states() instanceof NamedSpace))
       plant.states().variables().forEach(name -> figures.add(name + "_rms"));
     for (String name : outputs)

@@ -16,18 +16,15 @@ import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LogFormat;
 import dev.formiga.control.model.Plant;
-import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.NormalIdeal;
-import dev.formiga.control.model.objective.Density;
 import dev.formiga.control.model.objective.Objective;
-import dev.formiga.control.model.objective.Tracking;
+import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.output.Quantity;
-import dev.formiga.control.model.output.StateOutput;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
@@ -55,6 +52,10 @@ public final class Scenario {
 
   private Scenario(Builder builder) {
     parts = new Builder(builder);
+    Schedule stated = parts.schedule;
+    boolean holds = parts.holds && !stated.isEndless();
+    parts.schedule =
+        new Schedule(stated.horizon(), stated.repeats(), stated.period(), stated.start(), holds, 0);
   }
 
   /**
@@ -121,7 +122,7 @@ public final class Scenario {
     Builder variant = toBuilder();
     variant.plant = plant;
     ErrorCollector problems = new ErrorCollector();
-    problems.check(() -> variant.objective = objective().map(goal -> goal.withConstantsOf(plant)));
+
     problems.check(
         () -> variant.sensors = sensors().map(sensors -> sensors.withConstantsOf(plant)));
     problems.check(() -> variant.simulation = simulation().withConstantsOf(plant));
@@ -150,7 +151,9 @@ public final class Scenario {
    * they are left out, and so is the simulation.
    */
   public Scenario forOneAgent() {
-    Builder variant = toBuilder().idealStateIsPlant();
+    Builder variant = toBuilder();
+    if (objective().flatMap(Objective::firstTargetStep).isPresent()) variant.idealStateIsPlant();
+    variant.holds = false;
     variant.objective = Optional.empty();
     variant.simulation = Simulation.PLAIN;
     return variant.build();
@@ -236,11 +239,12 @@ public final class Scenario {
     return parts.objective;
   }
 
-  /**
-   * The signal that a fleet with a track objective must follow: the live one, or else the planned.
-   */
-  public Optional<Reference> signal() {
-    return objective().flatMap(Objective::reference).map(simulation().reference()::orElse);
+  /** The fleet as an objective sees it. The plant must be finite. */
+  public Population population() {
+    Population.Member all =
+        new Population.Member(
+            (FinitePlant) plant(), outputs(), (Ideals.Finite) ideals(), swarm().agents());
+    return new Population(List.of(all), schedule());
   }
 
   /** What is measured, if the state is not known exactly. */
@@ -300,6 +304,7 @@ public final class Scenario {
     private Optional<Sensors> sensors = Optional.empty();
     private Simulation simulation = Simulation.PLAIN;
     private LogFormat log;
+    private boolean holds;
     private boolean hasHorizon;
     private boolean hasIdealState;
     private boolean isVariant;
@@ -336,6 +341,7 @@ public final class Scenario {
       sensors = other.sensors;
       simulation = other.simulation;
       log = other.log;
+      holds = other.holds;
       hasHorizon = other.hasHorizon;
       hasIdealState = other.hasIdealState;
       isVariant = other.isVariant;
@@ -360,6 +366,14 @@ public final class Scenario {
     /** Starts again at step 0 after the horizon, where by default the fleet stops. */
     public Builder repeat() {
       schedule = new Schedule(schedule.horizon(), true, schedule.period(), schedule.start());
+      holds = false;
+      return this;
+    }
+
+    /** Goes on for ever after the horizon, with the law that holds the last step's objective. */
+    public Builder hold() {
+      schedule = new Schedule(schedule.horizon(), false, schedule.period(), schedule.start());
+      holds = true;
       return this;
     }
 
@@ -570,27 +584,30 @@ public final class Scenario {
       return this;
     }
 
+    /**
+     * States the objective afresh, term by term, as in {@code objective(terms ->
+     * terms.limit("power").max("2000").total())}.
+     */
+    public Builder objective(Consumer<ObjectiveBuilder> terms) {
+      ObjectiveBuilder builder = new ObjectiveBuilder(stated.near("objective"), plant);
+      terms.accept(builder);
+      return objective(builder.build());
+    }
+
     /** Asks the population to spread as the ideal state, at every step from {@code from} on. */
     public Builder density(int from) {
-      Location at = stated.near("objective");
-      return objective(new Density(at, Checks.whole(at.near("from"), from, 1, Limits.HORIZON)));
+      return objective(terms -> terms.density().from(from));
     }
 
     /**
      * Asks the fleet's mean output to follow a signal.
      *
-     * @param output an expression of the state's variables
-     * @param reference the wanted mean at each step from 1 to the horizon
+     * @param output the name of an output, or an expression
+     * @param reference the wanted mean at each step at which the output exists
      * @param weight what half a squared error costs
      */
     public Builder track(String output, double[] reference, double weight) {
-      Location at = stated.near("objective");
-      return objective(
-          new Tracking(
-              at,
-              StateOutput.of(Formula.parse(output, at.near("output")), plant),
-              Reference.of(reference, at.near("reference")),
-              Checks.positive(at.near("weight"), weight)));
+      return objective(terms -> terms.track(output, reference, weight));
     }
 
     /** Adds a sensor with a normal error. Its expressions may name the state's variables and t. */

@@ -2,14 +2,16 @@ package dev.formiga.control.scenario;
 
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Faults;
-import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.ObjectiveFigure;
+import dev.formiga.control.model.objective.Population;
+import dev.formiga.control.model.objective.Term;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
@@ -28,6 +30,10 @@ final class ScenarioChecks {
     Scope scope = scenario.plant().scope();
     scope.signals().forEach(signal -> signal.byStep(scope));
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
+    if (scenario.schedule().holds() && scenario.objective().isEmpty()) {
+      throw scenario.unsupported(
+          "then", "then: hold without an objective", "Use horizon: infinite, or then: repeat");
+    }
     requireCosts(scenario);
     requireSimulation(scenario.simulation(), scenario);
     List<String> logged = new ArrayList<>(scenario.plant().actions().variables());
@@ -75,8 +81,7 @@ final class ScenarioChecks {
   }
 
   private static void requireObjective(Objective objective, Scenario scenario) {
-    Objective.requireSupported(objective.location(), scenario.plant(), scenario.schedule());
-    objective.requireSteps(scenario.schedule().horizon());
+    Objective.requireSupported(objective.location(), scenario.plant());
 
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
@@ -84,27 +89,36 @@ final class ScenarioChecks {
           "an objective on a shared plant",
           "Use coupling: independent, or remove the objective");
     }
-    if (!objective.supports(scenario.family())) {
-      throw scenario.unsupported(
-          "controller",
-          "this family with a " + objective.figure().objective() + " objective",
-          "Remove controller; only a density can have one, and only the categorical family");
+    ErrorCollector problems = new ErrorCollector();
+    for (Term term : objective.terms()) {
+      if (!term.supports(scenario.family())) {
+        throw scenario.unsupported(
+            "controller",
+            "this family with a " + term.type() + " objective",
+            "Remove controller; an objective can have only the categorical family, and only without a track term");
+      }
+      problems.check(() -> term.require(scenario.population()));
     }
-    objective.requireIdeals((Ideals.Finite) scenario.ideals());
+    problems.throwIfAny();
   }
 
   private static void requireSimulation(Simulation simulation, Scenario scenario) {
     Optional<Objective> objective = scenario.objective();
+    List<Term> terms = objective.map(Objective::terms).orElse(List.of());
+    Optional<Term> steered =
+        terms.stream().filter(term -> term.reference().isPresent()).findFirst();
     simulation
         .reference()
         .ifPresent(
             reference -> {
-              if (scenario.signal().isEmpty()) throw Simulation.untracked(reference.location());
-              reference.requireSteps(scenario.schedule().horizon());
+              Term term = steered.orElseThrow(() -> Simulation.untracked(reference.location()));
+              Population population = scenario.population();
+              Objective.requireLevel(
+                  reference, term.output().orElseThrow().firstStep(population), 0, population);
             });
     List<String> readings = new ArrayList<>(scenario.plant().states().variables());
     scenario.sensors().ifPresent(sensors -> readings.addAll(sensors.names()));
-    if (objective.flatMap(Objective::output).isPresent()) readings.add("output");
+    if (steered.isPresent()) readings.add("output");
     Faults.SensorFaults sensing = simulation.faults().sensing();
     if (sensing.noise() != null) sensing.noise().requireNames(readings);
     if (sensing.bias() != null) sensing.bias().requireNames(readings);
@@ -116,14 +130,13 @@ final class ScenarioChecks {
       Checks.keys(
           scenario.location().near("simulation").near("require"),
           List.of(rule.name()),
-          Simulation.figures(scenario.plant(), outputs));
+          Simulation.figures(scenario.plant(), outputs, Objective.figureNames(objective)));
       for (ObjectiveFigure figure : ObjectiveFigure.all()) {
         if (!rule.name().equals(figure.name())
-            || objective.filter(own -> own.figure().equals(figure)).isPresent()) continue;
+            || terms.stream().anyMatch(term -> term.figures().contains(figure))) continue;
         throw rule.location()
             .error(
-                figure.name() + " needs a " + figure.objective() + " objective",
-                figure.fixIfAbsent());
+                figure.name() + " needs a " + figure.type() + " objective", figure.fixIfAbsent());
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve;
 
+import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Tilt;
 import java.util.Collections;
@@ -13,11 +14,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cost the divergence in nats; for each step if the horizon is infinite
  * @param tilt how feedback bends the law, if it takes any
- * @param figures what else the method found, by JSON name: finite numbers, or lists of them
+ * @param figures what else the method found, by JSON name: finite numbers, lists of them, or maps
+ *     of those
  * @param notes sentences that the user should read
+ * @param planned what a design for an objective expects at each step
  */
 public record Solution(
-    Law law, double cost, @Nullable Tilt tilt, Map<String, Object> figures, List<String> notes) {
+    Law law,
+    double cost,
+    @Nullable Tilt tilt,
+    Map<String, Object> figures,
+    List<String> notes,
+    PlannedSeries planned) {
+  /** A solution with no planned series. */
+  public Solution(
+      Law law, double cost, @Nullable Tilt tilt, Map<String, Object> figures, List<String> notes) {
+    this(law, cost, tilt, figures, notes, PlannedSeries.NONE);
+  }
+
   /** A law and its cost. */
   public Solution(Law law, double cost) {
     this(law, cost, null, Map.of(), List.of());
@@ -27,6 +41,6 @@ public record Solution(
   public Solution with(String name, Object figure) {
     Map<String, Object> more = new LinkedHashMap<>(figures);
     more.put(name, figure);
-    return new Solution(law, cost, tilt, Collections.unmodifiableMap(more), notes);
+    return new Solution(law, cost, tilt, Collections.unmodifiableMap(more), notes, planned);
   }
 }

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.density.NormalIdeal;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.NamedSpace;
@@ -28,13 +29,15 @@ public final class TargetTrajectory {
   @SuppressWarnings("ArrayRecordComponent")
   public record StepTarget(double[] probabilities, double[] mean) {}
 
-  /** The targets of a scenario's {@code ideal.state}. */
+  /** The targets of a scenario's {@code ideal.state}, or else of its density term. */
   public TargetTrajectory(Scenario scenario) {
     Space space = scenario.plant().states();
-    Distribution ideal =
+    Distribution stated =
         scenario.ideals() instanceof Ideals.Finite finite && !finite.conditional()
             ? finite.state()
             : null;
+    Distribution ideal =
+        stated != null ? stated : scenario.objective().flatMap(Objective::target).orElse(null);
     NormalIdeal linearIdeal =
         scenario.ideals() instanceof Ideals.Normal linear ? linear.state() : null;
     states = space;
@@ -68,7 +71,7 @@ public final class TargetTrajectory {
   /** The ideal at a step from 1 on, or null if there is none. Past the horizon it starts again. */
   public @Nullable StepTarget at(long t) {
     if (targets == null || t < 1) return null;
-    return targets.at((int) (schedule.isEndless() ? t : (t - 1) % schedule.horizon() + 1));
+    return targets.at((int) (schedule.isEndless() ? t : schedule.move(t - 1) + 1));
   }
 
   private static StepTarget target(Space states, Distribution ideal, int t) {

@@ -2,61 +2,162 @@ package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
+import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
+import dev.formiga.control.model.objective.Congestion;
 import dev.formiga.control.model.objective.Density;
+import dev.formiga.control.model.objective.GroupKey;
+import dev.formiga.control.model.objective.GroupLimit;
 import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.OutputLimit;
+import dev.formiga.control.model.objective.Term;
+import dev.formiga.control.model.objective.TermHeader;
+import dev.formiga.control.model.objective.TermOutput;
 import dev.formiga.control.model.objective.Tracking;
-import dev.formiga.control.model.output.StateOutput;
-import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Reads a scenario's {@code objective}. */
+/** Reads a scenario's {@code objective}, which is one term or a list of them. */
 final class ObjectiveReader {
-  private ObjectiveReader() {}
+  private final Plant plant;
+  private final StepTimes steps;
 
-  /** Reads it, given the node of the scenario's named outputs if there is one. */
-  static Objective read(Node node, Optional<Node> outputs, Plant plant, StepTimes steps) {
-    Schedule schedule = steps.schedule();
-    boolean density = node.get("type").choice("density", "track").equals("density");
-    Objective.requireSupported(node, plant, schedule);
-    Objective objective = density ? density(node) : track(node, outputs, plant, steps);
-    objective.requireSteps(schedule.horizon());
-    return objective;
+  private ObjectiveReader(Plant plant, StepTimes steps) {
+    this.plant = plant;
+    this.steps = steps;
   }
 
-  private static Objective density(Node node) {
-    Optional<Node> from = node.allow("type", "from").find("from");
-    return new Density(node, from.map(step -> step.integer(1, Integer.MAX_VALUE)).orElse(1));
-  }
-
-  private static Objective track(Node node, Optional<Node> outputs, Plant plant, StepTimes steps) {
+  static Objective read(Node node, Plant plant, StepTimes steps) {
+    Objective.requireSupported(node, plant);
+    ObjectiveReader reader = new ObjectiveReader(plant, steps);
     ErrorCollector problems = new ErrorCollector();
-    problems.check(() -> node.allow("type", "output", "reference", "weight"));
-    double weight = problems.read(() -> node.get("weight").positive(), 1.0);
-    Optional<StateOutput> output =
-        problems.read(
-            () -> Optional.of(output(named(node.get("output"), outputs), plant)), Optional.empty());
-    Reference reference =
-        problems.require(() -> ReferenceReader.read(node.get("reference"), plant, steps));
+    List<Term> terms = new ArrayList<>();
+    for (Node item : oneOrMore(node)) problems.check(() -> terms.add(reader.term(item)));
     problems.throwIfAny();
-    return new Tracking(node, output.orElseThrow(), reference, weight);
+    return new Objective(node, terms);
   }
 
-  /** The expression of the output that a node names, or else the node itself. */
-  private static Node named(Node node, Optional<Node> outputs) {
-    return outputs.filter(all -> node.isText()).flatMap(all -> all.find(node.text())).orElse(node);
+  /** The items of a list, or else the node itself. */
+  static List<Node> oneOrMore(Node node) {
+    return node.isList() ? node.items() : List.of(node);
   }
 
-  /** Reads an expression, a list with a number for each state, or numbers by the states' names. */
-  private static StateOutput output(Node node, Plant plant) {
+  private Term term(Node node) {
+    return switch (node.get("type").choice("density", "track", "congestion", "limit")) {
+      case "density" -> density(node);
+      case "track" -> track(node);
+      case "congestion" -> congestion(node);
+      default -> node.has("per") ? groupLimit(node) : outputLimit(node);
+    };
+  }
+
+  /** Reads the keys that every term has, and refuses any but those and the given ones. */
+  private static TermHeader header(Node node, String... keys) {
+    node.allow(Stream.concat(Stream.of("type", "name", "from"), Stream.of(keys)).toList());
+    return new TermHeader(
+        node,
+        node.find("name").map(Node::text),
+        node.find("from").stream().mapToInt(step -> step.integer(0, Integer.MAX_VALUE)).findAny());
+  }
+
+  private Term track(Node node) {
+    ErrorCollector problems = new ErrorCollector();
+    TermHeader header =
+        problems.read(
+            () -> header(node, "output", "reference", "weight", "total"),
+            new TermHeader(node, Optional.empty(), OptionalInt.empty()));
+    double weight = problems.read(() -> node.get("weight").positive(), 1.0);
+    Optional<TermOutput> output = problems.read(() -> Optional.of(output(node)), Optional.empty());
+    Reference reference = problems.require(() -> level(node.get("reference")));
+    problems.throwIfAny();
+    return new Tracking(header, output.orElseThrow(), reference, weight);
+  }
+
+  private Term outputLimit(Node node) {
+    TermHeader header = header(node, "output", "min", "max", "total", "risk", "per");
+    if (!node.has("output"))
+      throw node.error("a limit has neither output nor per", "Say what it limits with one of them");
+    return new OutputLimit(
+        header,
+        output(node),
+        node.find("min").map(this::level),
+        node.find("max").map(this::level),
+        node.find("risk")
+            .map(ObjectiveReader::risk)
+            .orElse(OptionalDouble.of(OutputLimit.DEFAULT_RISK)));
+  }
+
+  private static OptionalDouble risk(Node node) {
+    if (node.isText() && node.text().matches("\\p{L}+")) node.choice("expected");
+    return node.is("expected") ? OptionalDouble.empty() : OptionalDouble.of(node.number());
+  }
+
+  private Term groupLimit(Node node) {
+    return new GroupLimit(
+        header(node, "per", "max"), grouping(node, "per"), node.get("max").formula());
+  }
+
+  private Term congestion(Node node) {
+    return new Congestion(header(node, "per", "weight"), grouping(node, "per"), weight(node));
+  }
+
+  private Term density(Node node) {
+    TermHeader header = header(node, "over", "target", "weight");
+    GroupKey over = grouping(node, "over");
+    Optional<Distribution> target =
+        node.find("target")
+            .map(
+                given ->
+                    Distribution.of(
+                        given, plant.states(), List.of("t"), plant.scope(), factors(given, over)));
+    return new Density(header, over, target, weight(node));
+  }
+
+  /** A list has a weight for each state or else for each group, which its states share evenly. */
+  private Consumer<Distribution.Builder> factors(Node target, GroupKey over) {
+    if (!target.isList() || target.items().size() == plant.states().size())
+      return DistributionReader.factors(target);
+    GroupKey.Groups groups = over.groups(List.of(plant));
+    return builder -> builder.weights(groups.spreadEvenly(target.numbers(groups.count())));
+  }
+
+  private static double weight(Node node) {
+    return node.find("weight").map(Node::positive).orElse(1.0);
+  }
+
+  private static GroupKey grouping(Node term, String key) {
+    List<String> names =
+        term.find(key).stream().flatMap(node -> oneOrMore(node).stream()).map(Node::text).toList();
+    if (term.has(key) && names.isEmpty())
+      throw term.get(key).error(term.get(key).path() + " is empty", "Name a variable or a zone");
+    return new GroupKey(term.near(key), names);
+  }
+
+  private Reference level(Node node) {
+    return ReferenceReader.read(node, plant, steps);
+  }
+
+  private TermOutput output(Node term) {
+    boolean total =
+        term.find("total").map(node -> node.choice("true", "false").equals("true")).orElse(false);
+    return meanOutput(term.get("output")).asTotal(total);
+  }
+
+  /** Reads a name or an expression, a number for each state, or numbers by the states' names. */
+  private TermOutput meanOutput(Node node) {
     Space states = plant.states();
-    if (node.isText()) return StateOutput.of(node.formula(), plant);
-    if (node.isList()) return StateOutput.of(node.numbers(states.size()), plant, node);
+    if (node.isText()) return TermOutput.of(node.formula());
+    if (node.isList()) return TermOutput.of(node.numbers(states.size()), node);
     double[] values = new double[states.size()];
     node.entries()
         .forEach((name, value) -> values[Checks.index(value, name, states)] = value.number());
-    return StateOutput.of(values, plant, node);
+    return TermOutput.of(values, node);
   }
 }

@@ -6,6 +6,8 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.Population;
+import dev.formiga.control.model.objective.Term;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.ExpressionException;
@@ -20,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * Rewrites a scenario's keys so that they say only what the design depends on. Each file name is
@@ -61,16 +62,24 @@ final class ResolvedScenario {
     root.find("period").ifPresent(node -> resolved.put(node, scenario.schedule().period()));
     root.find("signals").ifPresent(this::resolveSignals);
     scenario.sensors().ifPresent(sensors -> resolveTables(root.get("sensor"), sensors));
-    Reference reference = scenario.objective().flatMap(Objective::reference).orElse(null);
-    if (reference != null) {
-      resolved.put(
-          root.get("objective").get("reference"),
-          IntStream.rangeClosed(1, scenario.schedule().horizon())
-              .mapToDouble(reference::at)
-              .toArray());
+    List<Term> terms = scenario.objective().map(Objective::terms).orElse(List.of());
+    terms.forEach(this::resolveLevels);
+    // Independent agents follow the same law however many they are, unless a term counts them.
+    boolean countsAgents = scenario.swarm().shared() || terms.stream().anyMatch(Term::countsAgents);
+    return value(countsAgents ? root : root.without("swarm"));
+  }
+
+  /** A reference or a limit becomes its values, unless those depend on the baseline. */
+  private void resolveLevels(Term term) {
+    Population population = scenario.population();
+    for (Reference level : term.levels().values()) {
+      if (level.namesBaseline() || !(level.location() instanceof Node node)) continue;
+      int firstStep = term.output().orElseThrow().firstStep(population);
+      int firstMove = term.header().firstMove(firstStep, population);
+      double[] values = level.values(firstStep, firstMove, population.moves(), () -> new double[0]);
+      Arrays.fill(values, 0, firstMove, 0);
+      resolved.put(node, values);
     }
-    // Independent agents follow the same law, however many they are.
-    return value(scenario.swarm().shared() ? root : root.without("swarm"));
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
@@ -50,11 +51,12 @@ final class ScenarioReader {
                 "then",
                 "simulation");
     // These keys are read before the plant, so that their problems are reported even if it has one.
+    String then = keys.read("then", node -> node.choice("stop", "repeat", "hold"), "stop");
     Schedule schedule =
         new Schedule(
             keys.read(
                 "horizon", ScenarioReader::horizon, root.has("horizon") ? 1 : Schedule.ENDLESS),
-            keys.read("then", node -> node.choice("stop", "repeat").equals("repeat"), false),
+            then.equals("repeat"),
             keys.read("period", TimeReader::seconds, 0.0));
     Optional<ZonedDateTime> start =
         keys.read("start", node -> Optional.of(TimeReader.moment(node)), Optional.empty());
@@ -81,6 +83,7 @@ final class ScenarioReader {
       else builder.horizon(schedule.horizon());
     }
     if (schedule.repeats()) builder.repeat();
+    if (then.equals("hold")) builder.hold();
     if (schedule.period() > 0) builder.period(schedule.period());
     start.ifPresent(time -> builder.start(time.toOffsetDateTime()));
     if (swarm.shared()) builder.sharedPlant((int) swarm.agents());
@@ -89,9 +92,12 @@ final class ScenarioReader {
     keys.read("safe_action", node -> safeAction(node, plant.actions(), builder));
     keys.read(
         "controller", node -> builder.family(families -> FamilyReader.read(node, plant, families)));
-    keys.read(
-        "objective",
-        node -> builder.objective(ObjectiveReader.read(node, root.find("outputs"), plant, steps)));
+    Optional<Objective> objective =
+        keys.read(
+            "objective",
+            node -> Optional.of(ObjectiveReader.read(node, plant, steps)),
+            Optional.empty());
+    objective.ifPresent(builder::objective);
     keys.read("log", node -> builder.log(ColumnReader.log(node, steps)));
     keys.read("sensor", node -> new SensorReader(plant, builder).read(node));
     keys.read(
@@ -104,7 +110,8 @@ final class ScenarioReader {
                         plant,
                         steps,
                         tracks(root),
-                        Simulation.figures(plant, CostsReader.outputNames(root)),
+                        Simulation.figures(
+                            plant, CostsReader.outputNames(root), Objective.figureNames(objective)),
                         settings)));
     keys.problems().check(() -> ideals(root, plant, builder));
     keys.throwIfAny();
@@ -112,7 +119,9 @@ final class ScenarioReader {
   }
 
   private static boolean tracks(Node root) {
-    return root.has("objective") && !root.get("objective").near("type").is("density");
+    return root.find("objective").stream()
+        .flatMap(node -> ObjectiveReader.oneOrMore(node).stream())
+        .anyMatch(term -> term.near("type").is("track"));
   }
 
   private static int horizon(Node node) {

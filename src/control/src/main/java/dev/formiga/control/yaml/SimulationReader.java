@@ -44,9 +44,8 @@ final class SimulationReader {
         "reference",
         given -> {
           if (!tracks) throw Simulation.untracked(given);
-          // An endless schedule has no steps to read, and the objective has been refused for it.
-          if (!steps.schedule().isEndless())
-            builder.reference(ReferenceReader.read(given, plant, steps));
+
+          builder.reference(ReferenceReader.read(given, plant, steps));
         });
     keys.throwIfAny();
   }

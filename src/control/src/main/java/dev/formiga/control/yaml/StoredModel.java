@@ -3,6 +3,8 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Origin;
@@ -43,6 +45,11 @@ public final class StoredModel {
    * that was built or changed in code has neither, because only YAML can be stored.
    */
   public static @Nullable Origin originOf(Scenario scenario) {
+    return originOf(scenario, PlannedSeries.NONE);
+  }
+
+  /** Like {@link #originOf(Scenario)}, with the design's planned series after any model. */
+  public static @Nullable Origin originOf(Scenario scenario, PlannedSeries planned) {
     Object tree = ResolvedScenario.of(scenario).orElse(null);
     if (tree == null) return null;
     if (!isNeededLive(scenario)) return new Origin(fingerprint(tree), ByteBuffer.allocate(0));
@@ -65,6 +72,7 @@ public final class StoredModel {
             zlib.write(bytes, 0, count);
           });
       zlib.finish();
+      StoredPlan.write(planned, model);
       ByteBuffer bytes = ByteBuffer.wrap(model.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
       return new Origin(sha256.digest(), bytes.putInt(0, (int) deflater.getBytesRead()));
     } catch (IOException e) {
@@ -75,12 +83,13 @@ public final class StoredModel {
   }
 
   /**
-   * A broadcaster needs the model to filter a shared plant, and to correct a fleet that tracks a
-   * signal. Its dashboard needs a linear plant's ideal to choose the range of states to plot.
+   * A broadcaster needs the model to filter a shared plant, and to correct a fleet whose output has
+   * a reference or a limit. Its dashboard needs a linear plant's ideal to choose the range of
+   * states to plot.
    */
   private static boolean isNeededLive(Scenario scenario) {
     return scenario.swarm().shared()
-        || scenario.signal().isPresent()
+        || scenario.objective().filter(Objective::hasOutputs).isPresent()
         || scenario.plant().states().size() == 0;
   }
 
@@ -104,17 +113,36 @@ public final class StoredModel {
     Origin origin = controller.origin();
     if (origin == null || !origin.model().hasRemaining()) return Optional.empty();
     try {
-      byte[] tree = inflate(origin.model().order(ByteOrder.LITTLE_ENDIAN));
+      byte[] tree = inflate(origin.model());
       Decoder.require(
           Sha256.hex(tree).equals(origin.fingerprint()), "it does not match its fingerprint");
       return Optional.of(ScenarioReader.read(StoredTree.read(NAME, Decoder.of(tree))));
     } catch (DataFormatException | IllegalArgumentException e) {
-      throw new InputException(
-          NAME, "it is malformed: " + e.getMessage(), "Synthesize the controller again");
+      throw malformed(e);
     }
   }
 
+  /** What the design expected, which a controller carries if it carries its model. */
+  public static PlannedSeries planned(Controller controller) {
+    Origin origin = controller.origin();
+    if (origin == null || !origin.model().hasRemaining()) return PlannedSeries.NONE;
+    try {
+      ByteBuffer model = origin.model();
+      inflate(model);
+      return StoredPlan.read(model);
+    } catch (DataFormatException | IllegalArgumentException e) {
+      throw malformed(e);
+    }
+  }
+
+  private static InputException malformed(Exception cause) {
+    return new InputException(
+        NAME, "it is malformed: " + cause.getMessage(), "Synthesize the controller again");
+  }
+
+  /** Reads the tree's bytes, and leaves the buffer at whatever follows them. */
   private static byte[] inflate(ByteBuffer model) throws DataFormatException {
+    model.order(ByteOrder.LITTLE_ENDIAN);
     int length = model.remaining() < Integer.BYTES ? -1 : model.getInt();
     Decoder.require(length >= 0 && length <= MAX_BYTES, "its length is out of range");
     Memory.require(NAME, BYTES_TO_READ_A_BYTE * length, "reading it");
@@ -123,6 +151,8 @@ public final class StoredModel {
     try {
       inflater.setInput(model);
       Decoder.require(inflater.inflate(tree) == length, "it is truncated");
+      // With no room left, the inflater may have stopped before the stream's checksum.
+      Decoder.require(inflater.inflate(new byte[1]) == 0, "it is too long");
       return tree;
     } finally {
       inflater.end();

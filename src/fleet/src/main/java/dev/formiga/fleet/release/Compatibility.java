@@ -40,7 +40,7 @@ final class Compatibility {
           "period", Space.format(next.period()) + " s", Space.format(inUse.period()) + " s");
     }
     if (inUse.horizon() != next.horizon()) return differs("horizon", horizon(next), horizon(inUse));
-    if (!next.isEndless() && inUse.repeats() != next.repeats()) {
+    if (!next.isEndless() && !then(inUse).equals(then(next))) {
       return differs("\"then\"", then(next), then(inUse));
     }
     return Optional.empty();
@@ -59,6 +59,6 @@ final class Compatibility {
   }
 
   private static String then(Schedule schedule) {
-    return schedule.repeats() ? "repeat" : "stop";
+    return schedule.then();
   }
 }

@@ -8,15 +8,18 @@ import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads {@code {"output": 17.2}} from a fleet's meter, and puts {@link Feedback}'s ζ in each frame.
+ * Reads a fleet's meter, which gives {@code output} in the reference's units or the fleet's total
+ * under the output's name, and puts {@link Feedback}'s ζ in each frame.
  */
 final class FeedbackPayloadSource implements PayloadSource {
 
   private final Feedback feedback;
   private final MeterCheck meter;
+  private final long agents;
   private double output = Double.NaN;
   private long time;
   private boolean hasNewReading;
@@ -28,14 +31,18 @@ final class FeedbackPayloadSource implements PayloadSource {
   /** {@link Feedback#applies} must hold for the scenario and the controller. */
   FeedbackPayloadSource(Scenario scenario, Controller controller) {
     feedback = new Feedback(scenario, controller);
+    agents = controller.swarm().agents();
     meter = new MeterCheck(feedback, controller);
   }
 
   @Override
   public boolean read(Reading reading) {
-    double value = reading.number(Reading.OUTPUT);
+    double total = feedback.outputName().map(reading::number).orElse(Double.NaN);
+    boolean named =
+        !Double.isNaN(total) && !feedback.outputName().orElseThrow().equals(Reading.OUTPUT);
+    double value = named ? total / agents : reading.number(Reading.OUTPUT) / feedback.scale();
     if (!feedback.admits(value)) return false;
-    meter.read(reading);
+    meter.read(new Reading(Map.of(Reading.OUTPUT, value), reading.time()));
     output = value;
     time = reading.time();
     hasNewReading = true;
@@ -44,7 +51,7 @@ final class FeedbackPayloadSource implements PayloadSource {
 
   @Override
   public void reference(double value) {
-    liveReference = value;
+    liveReference = value / feedback.scale();
   }
 
   @Override
@@ -67,9 +74,12 @@ final class FeedbackPayloadSource implements PayloadSource {
 
   @Override
   public @Nullable Belief belief() {
+    double shown = output * feedback.scale();
     return Double.isNaN(output)
         ? null
         : new Belief(
-            List.of(new Belief.VariableEstimate(Reading.OUTPUT, output, output, 0, target)));
+            List.of(
+                new Belief.VariableEstimate(
+                    Reading.OUTPUT, shown, shown, 0, target * feedback.scale())));
   }
 }

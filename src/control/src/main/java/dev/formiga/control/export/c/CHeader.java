@@ -98,7 +98,8 @@ public final class CHeader {
     }
     Schedule schedule = controller.schedule();
     c.define("STEPS", "INT32_C(" + schedule.steps() + ")");
-    c.define("REPEATS", schedule.isEndless() || schedule.repeats() ? 1 : 0);
+    c.define("REPEATS", schedule.ends() ? 0 : 1);
+    c.define("LOOP_STEPS", "INT32_C(" + Math.max(1, schedule.loopSteps()) + ")");
     c.define("PERIOD_NS", "INT64_C(" + Math.round(schedule.period() * 1e9) + ")");
     c.define("NOMINAL", controller.safeAction() instanceof SafeAction.Nominal ? 1 : 0);
     c.line("\n/* Counts (0 if continuous), and the names of the variables or of the members. */");

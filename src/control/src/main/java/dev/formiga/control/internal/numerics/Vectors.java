@@ -50,6 +50,25 @@ public final class Vectors {
     return sum;
   }
 
+  /** A new array of equal values. */
+  public static double[] filled(int length, double value) {
+    double[] values = new double[length];
+    Arrays.fill(values, value);
+    return values;
+  }
+
+  /** The values at some indices, in their order. */
+  public static double[] select(double[] values, int[] indices) {
+    double[] selected = new double[indices.length];
+    for (int i = 0; i < selected.length; i++) selected[i] = values[indices[i]];
+    return selected;
+  }
+
+  /** Some columns of a table, in the order of their indices. */
+  public static double[][] select(double[][] table, int[] indices) {
+    return Arrays.stream(table).map(row -> select(row, indices)).toArray(double[][]::new);
+  }
+
   /** out = a + k·b. */
   public static void combine(double[] a, double k, double[] b, double[] out) {
     Columns.affine(k, b, a, out, out.length);

@@ -1,20 +1,29 @@
 package dev.formiga.control.model.objective;
 
-import dev.formiga.control.io.Location;
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Distribution;
-import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.population.HorizonModel;
+import dev.formiga.control.model.population.DivergenceLoss;
+import dev.formiga.control.model.population.IntervalLoss;
+import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.model.population.PopulationLoss;
-import java.util.Objects;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
- * Spreads the population as {@code ideal.state}, at a loss of Σ_{t ≥ from} D(μ_t ‖ S_t).
+ * Spreads the population over some groups of states, at a loss of weight · Σ D(n/N ‖ target).
  *
- * @param from the first step that counts, from 1 to the horizon
+ * @param target a distribution over the states, of which each group gets its states' part; if there
+ *     is none, {@code ideal.state}
+ * @param weight above 0
  */
-public record Density(Location location, int from) implements Objective {
+public record Density(
+    TermHeader header, GroupKey over, Optional<Distribution> target, double weight)
+    implements Term {
   static final ObjectiveFigure FIGURE =
       new ObjectiveFigure(
           "density",
@@ -24,28 +33,40 @@ public record Density(Location location, int from) implements Objective {
           Optional.of("total variation"),
           "Add one, or limit cost");
 
+  /** The share of the last target that may be out of reach without a note. */
+  private static final double TOLERATED = 0.01;
+
   @Override
-  public void requireSteps(int horizon) {
-    if (from <= horizon) return;
-    throw location
-        .near("from")
-        .error(
-            "objective.from is " + from + ", after the last step",
-            "Give a step from 1 to " + horizon);
+  public String type() {
+    return "density";
   }
 
   @Override
-  public boolean supports(Family family) {
-    return family instanceof Family.Free || family instanceof Family.Bounds;
+  public List<ObjectiveFigure> figures() {
+    return List.of(FIGURE);
   }
 
   @Override
-  public void requireIdeals(Ideals.Finite ideals) {
+  public void require(Population population) {
+    var unused = header.firstMove(1, population);
+    over.require(population);
+    Distribution wanted = wanted(population);
+    if (population.schedule().isEndless() && wanted.uses("t"))
+      throw Objective.namesTime(wanted.location());
+  }
+
+  private Distribution wanted(Population population) {
+    if (target.isPresent()) return target.get();
+    Ideals.Finite ideals = population.classes().get(0).ideals();
     Distribution state = ideals.state();
-    if (state == null)
-      throw location.error(
-          "a density objective has no target", "Give the wanted distribution as ideal.state");
-    if (!ideals.conditional()) return;
+    if (state == null) {
+      throw header
+          .location()
+          .error(
+              "a density objective has no target",
+              "Give the wanted distribution as its target, or as ideal.state");
+    }
+    if (!ideals.conditional()) return state;
     throw state
         .location()
         .error(
@@ -54,31 +75,102 @@ public record Density(Location location, int from) implements Objective {
   }
 
   @Override
-  public PopulationLoss loss(HorizonModel model, Ideals.Finite ideals) {
-    return new DensityLoss(model, Objects.requireNonNull(ideals.state()), from);
+  public boolean targetsIdealState() {
+    return target.isEmpty();
   }
 
   @Override
-  public ObjectiveFigure figure() {
-    return FIGURE;
+  public boolean countsAgents() {
+    return false;
   }
 
-  /** The value is the total variation ½ Σ|μ − S|. */
   @Override
-  public Score score(FleetStep fleet) {
-    double overlap = 0;
-    double divergence = 0;
-    for (int i = 0; i < fleet.occupied(); i++) {
-      double share = fleet.counts()[i] / fleet.plants();
-      double wanted = fleet.target()[fleet.states()[i]];
-      overlap += Math.min(share, wanted);
-      divergence += share * Math.log(share / wanted);
+  public BoundTerm bind(Population population, Baseline baseline) {
+    return new BoundDensity(this, population);
+  }
+
+  private static final class BoundDensity implements BoundTerm {
+    private final Density term;
+    private final GroupKey.Groups grouped;
+
+    /** The target's logarithm at the end of each move. */
+    private final PerStep<double[]> logTarget;
+
+    private final PopulationLoss loss;
+
+    BoundDensity(Density term, Population population) {
+      this.term = term;
+      grouped = term.over.groups(population);
+      Distribution wanted = term.wanted(population);
+      logTarget =
+          new PerStep<>(
+              wanted.uses("t"), move -> sum(wanted.logProbabilitiesAt(move + 1), grouped));
+      PerStep<MoveLoss> counted =
+          new PerStep<>(
+              logTarget.varies(), move -> new DivergenceLoss(logTarget.at(move), term.weight));
+      int firstMove = term.header.firstMove(1, population);
+      loss =
+          new PopulationLoss(
+              grouped.statistics(),
+              IntStream.range(0, population.moves())
+                  .mapToObj(move -> move < firstMove ? IntervalLoss.NONE : counted.at(move))
+                  .toList());
     }
-    return new Score(fleet.t() >= from ? divergence : 0, Math.max(0, 1 - overlap));
-  }
 
-  @Override
-  public Optional<Integer> firstTargetStep() {
-    return Optional.of(from);
+    /** The logarithm of each group's total, from those of its states. */
+    private static double[] sum(double[] logs, GroupKey.Groups groups) {
+      double[] sums = Vectors.filled(groups.count(), Double.NEGATIVE_INFINITY);
+      int[] groupOf = groups.ofState().get(0);
+      for (int x = 0; x < logs.length; x++) {
+        double top = Math.max(sums[groupOf[x]], logs[x]);
+        if (top > Double.NEGATIVE_INFINITY)
+          sums[groupOf[x]] = top + Math.log1p(Math.exp(-Math.abs(sums[groupOf[x]] - logs[x])));
+      }
+      return sums;
+    }
+
+    @Override
+    public Term term() {
+      return term;
+    }
+
+    @Override
+    public PopulationLoss loss() {
+      return loss;
+    }
+
+    /** The value is the total variation ½ Σ|μ − S|. */
+    @Override
+    public Optional<GroupKey.Groups> groups() {
+      return Optional.of(grouped);
+    }
+
+    @Override
+    public List<ObjectiveFigure.StepValue> score(int move, double[] measured) {
+      double[] logs = logTarget.at(move);
+      double overlap = 0;
+      for (int i = 0; i < measured.length; i++) {
+        if (measured[i] > 0) overlap += Math.min(measured[i], Math.exp(logs[i]));
+      }
+      return List.of(new ObjectiveFigure.StepValue(Math.max(0, 1 - overlap)));
+    }
+
+    @Override
+    public Summary summarize(Planned plan) {
+      int last = plan.measured().size() - 1;
+      double[] shares = plan.measured().get(last);
+      // At prices of 0, the conjugate is the weight times the logarithm of the target within reach.
+      double beyond =
+          1 - Math.exp(plan.lastLoss().conjugate(new double[shares.length]) / term.weight);
+      String note =
+          String.format(
+              Locale.ROOT,
+              "At step %d, %.1f%% of the target lies on states that no agent can reach by then. The law covers the rest.",
+              step(last),
+              100 * beyond);
+      return new Summary(
+          List.of(Map.entry("planned_total_variation", score(last, shares).get(0).value())),
+          beyond <= TOLERATED ? List.of() : List.of(note));
+    }
   }
 }

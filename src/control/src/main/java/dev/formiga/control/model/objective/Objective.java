@@ -1,86 +1,127 @@
 package dev.formiga.control.model.objective;
 
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.Family;
+import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
-import dev.formiga.control.model.output.StateOutput;
-import dev.formiga.control.model.population.HorizonModel;
-import dev.formiga.control.model.population.PopulationLoss;
-import dev.formiga.runtime.Schedule;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
- * A scenario's {@code objective}: a goal for the population, and not for each agent. Each kind
- * supplies its own checks, its loss for the solver and its figure for the simulator.
+ * A scenario's {@code objective}: goals for the population, and not for each agent.
+ *
+ * @param terms at least one
  */
-public interface Objective {
-  /** Where it stands in the scenario. */
-  Location location();
-
-  /** Refuses this objective if it does not fit a horizon of so many steps. */
-  void requireSteps(int horizon);
-
-  /** Whether the solver can meet this objective within a family of laws. */
-  boolean supports(Family family);
-
-  /** Refuses ideals that do not fit this objective. */
-  void requireIdeals(Ideals.Finite ideals);
-
-  /** The loss that the solver minimises beside the actions' divergence. */
-  PopulationLoss loss(HorizonModel model, Ideals.Finite ideals);
-
-  /** The figure by which a simulation shows how well the objective is met. */
-  ObjectiveFigure figure();
-
-  /** Measures a fleet at one step of a simulation, from step 1 on. */
-  Score score(FleetStep fleet);
-
-  /**
-   * How a fleet does at one step.
-   *
-   * @param loss what the step adds to the cost
-   * @param value what the step gives to the {@link #figure}
-   */
-  record Score(double loss, double value) {}
-
-  /** What each agent adds to the mean that a broadcaster reads, if the objective has one. */
-  default Optional<StateOutput> output() {
-    return Optional.empty();
+public record Objective(Location location, List<Term> terms) {
+  /** Checks that there are terms, and that their names differ. */
+  public Objective {
+    terms = List.copyOf(terms);
+    if (terms.isEmpty()) throw location.error("objective has no terms", "Add one, or remove it");
+    Set<String> names = new HashSet<>();
+    for (Term term : terms) {
+      Optional<String> name = term.header().name();
+      if (name.isEmpty() || names.add(name.get())) continue;
+      throw term.header()
+          .location()
+          .near("name")
+          .error("two terms are named \"" + name.get() + "\"", "Rename one");
+    }
   }
 
-  /** The signal towards which feedback steers the mean {@link #output}, if there is one. */
-  default Optional<Reference> reference() {
-    return Optional.empty();
+  /** Each term for a fleet. */
+  public List<BoundTerm> bind(Population population, Baseline baseline) {
+    return terms.stream().map(term -> term.bind(population, baseline)).toList();
+  }
+
+  /** A term's name or, if it has none, its type and its position from 1, as in {@code limit2}. */
+  public String label(int term) {
+    return terms.get(term).header().name().orElse(terms.get(term).type() + (term + 1));
+  }
+
+  /**
+   * The names under which a figure of a term is shown. The first term of each type gives the plain
+   * name. A later one, or one with a name, gives it after its {@link #label}.
+   */
+  public List<String> namesOf(String figure, int term) {
+    String type = terms.get(term).type();
+    boolean isFirst = terms.subList(0, term).stream().noneMatch(other -> other.type().equals(type));
+    List<String> names = new ArrayList<>();
+    if (isFirst) names.add(figure);
+    if (!isFirst || terms.get(term).header().name().isPresent())
+      names.add(label(term) + "_" + figure);
+    return names;
+  }
+
+  /**
+   * The names of the figures that a requirement may mean: those of every type of term, and those
+   * that the terms of an objective bring under their labels.
+   */
+  public static Set<String> figureNames(Optional<Objective> objective) {
+    Set<String> names = new LinkedHashSet<>();
+    ObjectiveFigure.all().forEach(figure -> names.add(figure.name()));
+    List<Term> terms = objective.map(Objective::terms).orElse(List.of());
+    for (int k = 0; k < terms.size(); k++) {
+      for (ObjectiveFigure figure : terms.get(k).figures())
+        names.addAll(objective.orElseThrow().namesOf(figure.name(), k));
+    }
+    return names;
+  }
+
+  /** The position of the term whose output feedback steers: the first that has a reference. */
+  public OptionalInt steered() {
+    return IntStream.range(0, terms.size())
+        .filter(k -> terms.get(k).reference().isPresent())
+        .findFirst();
   }
 
   /**
    * The first step at which {@code ideal.state} is the population's target, if it is that and not
-   * each agent's own ideal. Only such an objective is shown the fleet's states in a simulation.
+   * each agent's own ideal.
    */
-  default Optional<Integer> firstTargetStep() {
-    return Optional.empty();
+  public Optional<Integer> firstTargetStep() {
+    return terms.stream()
+        .filter(Term::targetsIdealState)
+        .map(term -> Math.max(1, term.header().from().orElse(1)))
+        .min(Integer::compare);
   }
 
-  /**
-   * This objective for a plant that differs in the values of its constants. What is wanted stays.
-   */
-  default Objective withConstantsOf(Plant plant) {
-    return this;
+  /** The first spread over the states that a term asks for, apart from {@code ideal.state}. */
+  public Optional<Distribution> target() {
+    return terms.stream().flatMap(term -> term.target().stream()).findFirst();
   }
 
-  /** Refuses any objective, at a location, if the plant or the schedule cannot have one. */
-  static void requireSupported(Location at, Plant plant, Schedule schedule) {
-    if (!(plant instanceof FinitePlant)) {
-      throw at.error(
-          "an objective on a linear plant is not supported", "Write the plant as equations");
-    }
-    if (schedule.isEndless()) {
-      throw at.error(
-          "an objective without a finite horizon is not supported",
-          "Give a number of steps as horizon, and then: repeat to run for ever");
-    }
+  /** Whether some term is about an output, which a meter can read. */
+  public boolean hasOutputs() {
+    return terms.stream().anyMatch(term -> term.output().isPresent());
+  }
+
+  /** Refuses any objective, at a location, if the plant cannot have one. */
+  public static void requireSupported(Location at, Plant plant) {
+    if (plant instanceof FinitePlant) return;
+    throw at.error(
+        "an objective on a linear plant is not supported", "Write the plant as equations");
+  }
+
+  /** Refuses a reference or a limit that does not give a finite value at each move that counts. */
+  public static void requireLevel(
+      Reference level, int firstStep, int firstMove, Population population) {
+    if (population.schedule().isEndless() && level.changesWithTime())
+      throw namesTime(level.location());
+    level.require(firstStep, firstMove, population.moves());
+  }
+
+  /** The refusal of something that depends on t when the horizon is infinite, to throw. */
+  public static InputException namesTime(Location at) {
+    return at.error(
+        at.path() + " depends on t, and the horizon is infinite",
+        "Give a number of steps, with then: repeat or then: hold");
   }
 }

@@ -16,21 +16,23 @@ final class Shortfall {
   private static final int MAX_RUNS = 8;
 
   private final double[] errors;
+  private final int firstStep;
   private final double tolerance;
   private final List<Integer> steps;
 
-  /** For errors and a reference that both start at step 1. */
-  Shortfall(double[] errors, double[] reference, double outputRange) {
+  /** For errors and a reference that both start at the given step. */
+  Shortfall(double[] errors, double[] reference, int firstStep, double outputRange) {
     DoubleSummaryStatistics extremes = Arrays.stream(reference).summaryStatistics();
     double allowed =
         Math.max(
             OF_REFERENCE * Math.min(outputRange, extremes.getMax() - extremes.getMin()),
             OF_OUTPUT * outputRange);
     this.errors = errors;
+    this.firstStep = firstStep;
     this.tolerance = Math.max(allowed, 1e-9 * Math.abs(extremes.getAverage()));
     this.steps =
-        IntStream.rangeClosed(1, errors.length)
-            .filter(t -> Math.abs(errors[t - 1]) > tolerance)
+        IntStream.range(firstStep, firstStep + errors.length)
+            .filter(t -> Math.abs(errors[t - firstStep]) > tolerance)
             .boxed()
             .toList();
   }
@@ -44,9 +46,9 @@ final class Shortfall {
     if (steps.isEmpty()) return List.of();
     int worst = steps.get(0);
     for (int t : steps) {
-      if (Math.abs(errors[t - 1]) > Math.abs(errors[worst - 1])) worst = t;
+      if (Math.abs(errors[t - firstStep]) > Math.abs(errors[worst - firstStep])) worst = t;
     }
-    double error = errors[worst - 1];
+    double error = errors[worst - firstStep];
     return List.of(
         "The fleet falls short of the reference by more than "
             + Numbers.show(tolerance, 3)

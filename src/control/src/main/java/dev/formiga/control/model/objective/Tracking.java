@@ -1,94 +1,176 @@
 package dev.formiga.control.model.objective;
 
-import dev.formiga.control.io.Location;
-import dev.formiga.control.model.Distribution;
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Family;
-import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
-import dev.formiga.control.model.output.StateOutput;
-import dev.formiga.control.model.population.HorizonModel;
+import dev.formiga.control.model.population.IntervalLoss;
+import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.model.population.PopulationLoss;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** Makes the mean output follow a signal, at a loss of weight/2 · Σ (μ_t·output − reference_t)². */
-public final class Tracking implements Objective {
-  static final ObjectiveFigure FIGURE =
+/**
+ * Makes an output follow a signal, at a loss of weight/2 · Σ (y_t − reference_t)².
+ *
+ * @param weight above 0
+ */
+public record Tracking(TermHeader header, TermOutput tracked, Reference wanted, double weight)
+    implements Term {
+  static final ObjectiveFigure RMS =
       new ObjectiveFigure(
           "track",
           "tracking_rms",
-          "RMS error of the fleet's mean output",
+          "RMS error of the tracked output",
           ObjectiveFigure.OverRun.RMS,
           Optional.empty(),
           "To limit a variable's distance from its ideal mean, write NAME_rms");
 
-  final StateOutput output;
-  final Reference reference;
-  final double weight;
-  private final Location location;
+  static final ObjectiveFigure PRECISION =
+      new ObjectiveFigure(
+          "track",
+          "precision",
+          "1 less the mean error, as a share of the mean change that is asked for",
+          ObjectiveFigure.OverRun.SHARE_LEFT,
+          Optional.empty(),
+          "Add one, or remove the requirement");
 
-  /** The objective that stands at a location, with a weight above 0. */
-  public Tracking(Location location, StateOutput output, Reference reference, double weight) {
-    this.location = location;
-    this.output = output;
-    this.reference = reference;
-    this.weight = weight;
+  @Override
+  public String type() {
+    return "track";
   }
 
   @Override
-  public Location location() {
-    return location;
+  public List<ObjectiveFigure> figures() {
+    return List.of(RMS, PRECISION);
   }
 
   @Override
-  public void requireSteps(int horizon) {
-    reference.requireSteps(horizon);
+  public void require(Population population) {
+    int firstStep = tracked.firstStep(population);
+    Objective.requireLevel(wanted, firstStep, header.firstMove(firstStep, population), population);
   }
 
+  /** Feedback's tilt would take a law out of any narrower family. */
   @Override
   public boolean supports(Family family) {
     return family instanceof Family.Free;
   }
 
   @Override
-  public void requireIdeals(Ideals.Finite ideals) {
-    Distribution state = ideals.state();
-    if (state == null) return;
-    throw state
-        .location()
-        .error(
-            "ideal.state with a track objective is not supported",
-            "Remove it, and keep agents in bounds with cost or forbid in ideal.action");
-  }
-
-  @Override
-  public PopulationLoss loss(HorizonModel model, Ideals.Finite ideals) {
-    return new TrackingLoss(model, this);
-  }
-
-  @Override
-  public ObjectiveFigure figure() {
-    return FIGURE;
-  }
-
-  @Override
-  public Score score(FleetStep fleet) {
-    double error = fleet.meanOutput() - fleet.reference();
-    return new Score(weight / 2 * error * error, error);
-  }
-
-  @Override
-  public Optional<StateOutput> output() {
-    return Optional.of(output);
+  public Optional<TermOutput> output() {
+    return Optional.of(tracked);
   }
 
   @Override
   public Optional<Reference> reference() {
-    return Optional.of(reference);
+    return Optional.of(wanted);
   }
 
   @Override
-  public Objective withConstantsOf(Plant plant) {
-    return new Tracking(location, output.withConstantsOf(plant), reference, weight);
+  public Map<String, Reference> levels() {
+    return Map.of("reference", wanted);
+  }
+
+  @Override
+  public boolean countsAgents() {
+    return tracked.isTotal();
+  }
+
+  @Override
+  public BoundTerm bind(Population population, Baseline baseline) {
+    BoundOutput output = new BoundOutput(tracked, population);
+    return new BoundTracking(this, population, output, output.baseline(baseline));
+  }
+
+  private static final class BoundTracking implements BoundTerm {
+    private final Tracking term;
+    private final Population population;
+    private final BoundOutput output;
+    private final PerStep<double[]> baseline;
+    private final int firstMove;
+    private final double[] reference;
+    private final PopulationLoss loss;
+
+    BoundTracking(
+        Tracking term, Population population, BoundOutput output, PerStep<double[]> baseline) {
+      this.term = term;
+      this.population = population;
+      this.output = output;
+      this.baseline = baseline;
+      firstMove = term.header.firstMove(output.firstStep(), population);
+      reference =
+          term.wanted.values(
+              output.firstStep(), firstMove, population.moves(), () -> baseline.at(0));
+      loss =
+          new PopulationLoss(
+              output.statistics(), Arrays.stream(reference).mapToObj(this::lossAt).toList());
+    }
+
+    private MoveLoss lossAt(double level) {
+      if (Double.isNaN(level)) return IntervalLoss.NONE;
+      return IntervalLoss.quadratic(
+          new double[] {output.toStatistic(level)},
+          term.weight * output.scale() * output.scale(),
+          output.spread());
+    }
+
+    @Override
+    public Term term() {
+      return term;
+    }
+
+    @Override
+    public PopulationLoss loss() {
+      return loss;
+    }
+
+    @Override
+    public Optional<BoundOutput> output() {
+      return Optional.of(output);
+    }
+
+    @Override
+    public Map<String, double[]> levels() {
+      return Map.of("reference", reference);
+    }
+
+    @Override
+    public Optional<double[]> baseline() {
+      return Optional.of(baseline.at(0));
+    }
+
+    @Override
+    public BoundTerm following(Reference live) {
+      Tracking other = new Tracking(term.header, term.tracked, live, term.weight);
+      return new BoundTracking(other, population, output, baseline);
+    }
+
+    @Override
+    public List<ObjectiveFigure.StepValue> score(int move, double[] measured) {
+      double error = output.toValue(measured[0]) - reference[move];
+      double asked = Math.abs(reference[move] - baseline.at(0)[move]);
+      // A reference that differs from the baseline by rounding alone asks for nothing.
+      boolean asks = asked > 1e-9 * output.range() * output.scale();
+      return List.of(
+          new ObjectiveFigure.StepValue(error),
+          new ObjectiveFigure.StepValue(Math.abs(error), asks ? asked : 0));
+    }
+
+    @Override
+    public Summary summarize(Planned plan) {
+      double[] wanted = Arrays.copyOfRange(reference, firstMove, reference.length);
+      double[] errors = new double[wanted.length];
+      Arrays.setAll(errors, i -> output.toValue(plan.measured().get(firstMove + i)[0]) - wanted[i]);
+      Shortfall shortfall =
+          new Shortfall(errors, wanted, step(firstMove), output.range() * output.scale());
+      double meanSquare = Arrays.stream(errors).map(e -> e * e).average().orElseThrow();
+      return new Summary(
+          List.of(
+              Map.entry("planned_rms", Math.sqrt(meanSquare)),
+              Map.entry("short_steps", shortfall.steps())),
+          shortfall.notes());
+    }
   }
 }

@@ -143,7 +143,7 @@ public final class FiniteMdp {
   }
 
   /** {@link #pairDivergence} plus the scenario's own cost, if it has one. */
-  double[][] pairCost(int t) {
+  public double[][] pairCost(int t) {
     return pairCost.at(t);
   }
 

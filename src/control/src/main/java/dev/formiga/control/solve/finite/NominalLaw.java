@@ -1,14 +1,32 @@
 package dev.formiga.control.solve.finite;
 
 import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.LogWeights;
+import dev.formiga.runtime.law.TableLaw;
+import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** {@code safe_action: nominal}: the ideal C as a law that an agent can sample by itself. */
 public final class NominalLaw {
   private NominalLaw() {}
 
   /** The law. It leaves out the actions that may break the scenario's own {@code forbid}. */
+  /** A safe action for a law that may have steps beyond the horizon. Each gets its own move's. */
+  public static SafeAction extended(SafeAction safe, Schedule schedule) {
+    if (schedule.extraSteps() == 0 || !(safe instanceof SafeAction.Nominal nominal)) return safe;
+    TableLaw table = nominal.law().storedTable().orElseThrow();
+    if (table.steps() == 1) return safe;
+    IntBuffer[] blocks = new IntBuffer[table.storedSteps()];
+    for (int t = 0; t < table.steps(); t++) blocks[table.blockOf(t)] = table.totals(t);
+    int[] blockOfStep =
+        IntStream.range(0, schedule.steps()).map(t -> table.blockOf(schedule.move(t))).toArray();
+    return new SafeAction.Nominal(
+        new TableLaw(table.states(), table.actions(), table.rows(), blockOfStep, List.of(blocks)));
+  }
+
   public static SafeAction of(FiniteMdp mdp) {
     if (!mdp.scenario().costs().forbidden().isEmpty()) return withinForbid(mdp);
     int steps = mdp.ideals().action().uses("t") ? mdp.scenario().schedule().steps() : 1;

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.finite;
 
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.FiniteLaw;
 import java.util.BitSet;
 
@@ -10,6 +11,7 @@ public final class PolicyEvaluation {
   private final Coupling coupling;
   private final FiniteMdp mdp;
   private final FiniteLaw law;
+  private final Schedule schedule;
 
   /** Where the law commands blocked moves, it is compared with an ideal that has them too. */
   private final BitSet commandsBlockedMoves;
@@ -24,6 +26,12 @@ public final class PolicyEvaluation {
 
   /** Starts at x_0. The law must have the plant's states and actions. */
   public PolicyEvaluation(Coupling coupling, FiniteLaw law) {
+    this(coupling, law, new Schedule(law.steps(), true, 0));
+  }
+
+  /** Starts at x_0, for a law whose steps follow a schedule. The run must not outlast that. */
+  public PolicyEvaluation(Coupling coupling, FiniteLaw law, Schedule schedule) {
+    this.schedule = schedule;
     this.coupling = coupling;
     this.mdp = coupling.mdp();
     this.law = law;
@@ -45,14 +53,14 @@ public final class PolicyEvaluation {
 
   /** The law that the next step follows, as [u][x]. Do not change it. */
   public double[][] law() {
-    load(t % law.steps());
+    load(Math.max(0, schedule.lawStep(t)));
     return probabilities;
   }
 
   /** Takes one step. Past its horizon, the scenario or the law starts again. */
   public void advance() {
-    int step = t % mdp.scenario().schedule().steps();
-    load(t++ % law.steps());
+    int step = schedule.holds() ? schedule.move(t) : mdp.scenario().schedule().move(t);
+    load(schedule.lawStep(t++));
     FiniteStageCost stageCost = new FiniteStageCost(mdp, step, commandsBlockedMoves);
     double[][] pairCost = coupling.pairCost(step);
     double[][] mass = new double[meanActions.length][marginal.length];

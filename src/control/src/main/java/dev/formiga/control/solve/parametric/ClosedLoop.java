@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.parametric;
 
 import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.internal.numerics.Gmres;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.Resolvent;

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.internal.numerics.Gmres;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.scenario.Scenario;

@@ -1,183 +1,249 @@
 package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.Family;
-import dev.formiga.control.model.population.HorizonModel;
-import dev.formiga.control.model.population.PopulationFlow;
-import dev.formiga.control.model.population.PopulationLoss;
-import dev.formiga.control.solve.finite.BellmanBackup;
+import dev.formiga.control.model.population.Linearization;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
-import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.LawSink;
-import dev.formiga.control.solve.finite.Projection;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** What a population does when each agent minimises its own divergence plus the prices it pays. */
+/**
+ * What one class does when each agent minimises its own cost plus the prices that it pays. Prices
+ * are laid out as [stage][term][number].
+ */
 final class BestResponse {
-  /** The law of the latest plan, and its marginals once they are computed. */
-  final PopulationFlow flow;
+  private static final int MAX_POLICY_ITERATIONS = 60;
 
-  /** V_t, for t from 0 to T. */
-  private final double[][] values;
+  /** How far from a constant the change of V over a cycle may be, in nats. */
+  private static final double CYCLE_TOLERANCE = 1e-9;
 
-  /** The V_t from which a line search starts, and its derivative along that line. */
-  private final double[][] origin;
+  final ClassFlow flow;
 
-  private final double[][] slope;
-  private final FiniteMdp mdp;
-  private final HorizonModel model;
-  private final PopulationLoss populationLoss;
-  private final BellmanBackup backup;
-  private final double[][][] flowChange;
-  private final double[][] mass;
-  private final double[] scratch;
+  /** V before each stage, and after the last. It leaves out the cost of arriving there. */
+  final double[][] values;
 
-  BestResponse(PopulationProblem problem, Projection projection) {
-    mdp = problem.mdp;
-    model = problem.model;
-    populationLoss = problem.loss;
-    backup = new BellmanBackup(model.states, 1, projection);
-    flow = new PopulationFlow(model);
-    flowChange = new double[model.steps][model.actions][model.states];
+  private final ClassModel model;
+  private final int stages;
+  private final boolean isCycle;
 
-    values = new double[model.steps + 1][model.states];
-    origin = new double[model.steps + 1][model.states];
-    slope = new double[model.steps + 1][model.states];
-    mass = new double[model.actions][model.states];
-    scratch = new double[model.states];
+  /** The V from which a line search starts, and its derivative along that line. */
+  private double[][] origin = new double[0][];
+
+  private double[][] slope = new double[0][];
+  private ClassMove.Recursion recursion;
+  private double effort;
+
+  /** The equations of a cycle under the present law, once something has needed them. */
+  private @Nullable CycleEquations equations;
+
+  BestResponse(ClassModel model, Span span, Optional<double[]> endValues) {
+    this.model = model;
+    stages = span.stages();
+    isCycle = span.isCycle();
+    flow = new ClassFlow(model, span);
+    values = new double[stages + 1][model.states];
+    endValues.ifPresent(end -> values[stages] = end.clone());
+    effort = model.effort;
+    recursion = new ClassMove.Recursion(model.problem, model.states, effort);
+  }
+
+  double effort() {
+    return effort;
+  }
+
+  /** Plans from now on with the class's own effort or this one, whichever is greater. */
+  void raiseEffortTo(double least) {
+    if (Math.max(least, model.effort) == effort) return;
+    effort = Math.max(least, model.effort);
+    recursion = new ClassMove.Recursion(model.problem, model.states, effort);
   }
 
   /**
-   * The first {@link #plan}. It refuses a scenario that no law can meet, and keeps a schedule that
-   * repeats from ending where it could not start again.
+   * Finds the states from which something forbidden cannot be avoided, and keeps a cycle from
+   * ending in one. Returns V at the start, which is +∞ at those states.
    */
-  double begin(double[] prices) {
-    boolean repeats = mdp.scenario().schedule().repeats();
-    while (true) {
-      if (Double.isInfinite(plan(prices))) populationLoss.refuseIfAtFault(values[0]);
-      double value = FiniteHorizonSolver.expectAtStart(mdp, values[0]);
-      if (!repeats || !FiniteHorizonSolver.propagateInfeasible(values[model.steps], values[0]))
-        return value;
+  double[] findDeadEnds(double[][][] prices) {
+    do recurse(prices, stage -> {});
+    while (isCycle && FiniteHorizonSolver.propagateInfeasible(values[stages], values[0]));
+    return values[0];
+  }
+
+  /** Sets the law for these prices. Returns E[V] at the start, or the cost of one cycle. */
+  double plan(double[][][] prices) {
+    recurse(prices, stage -> {});
+    for (int i = 0; isCycle && i < MAX_POLICY_ITERATIONS && improveEndValues(); i++)
+      recurse(prices, stage -> {});
+    return valueAtStart();
+  }
+
+  double valueAtStart() {
+    return ClassMove.expectation(model.initial, values[0]);
+  }
+
+  private void recurse(double[][][] prices, IntConsumer beforeStage) {
+    equations = null;
+    for (int s = stages - 1; s >= 0; s--) {
+      beforeStage.accept(s);
+      recursion.backup(
+          flow.moves.get(s), prices[s], values[s + 1], values[s], LawSink.into(flow.law[s]));
     }
   }
 
-  /** Runs the recursion under these prices, which sets the law, and returns E[V_0]. */
-  double plan(double[] prices) {
-    return recurse(prices, t -> {});
+  /** One step of policy iteration on a cycle. Returns false if V already repeats. */
+  private boolean improveEndValues() {
+    double[] end = values[stages];
+    double gain = valueAtStart();
+    double[] residual = new double[end.length];
+    double largest = 0;
+    double worst = 0;
+    for (int x = 0; x < end.length; x++) {
+      if (Double.isInfinite(end[x])) continue;
+      residual[x] = (1 - CycleEquations.RESTART) * (values[0][x] - gain) - end[x];
+      largest = Math.max(largest, Math.abs(values[0][x]));
+      worst = Math.max(worst, Math.abs(residual[x]));
+    }
+    if (worst <= CYCLE_TOLERANCE * effort + 32 * Math.sqrt(stages) * Math.ulp(largest))
+      return false;
+    Vectors.combine(end, 1, equations().values(residual), end);
+    double mean = ClassMove.expectation(model.initial, end);
+    for (int x = 0; x < end.length; x++) end[x] -= mean;
+    return true;
   }
 
-  /** Starts a line search from the last plan, in the direction {@code change} of the prices. */
-  void beginLineSearch(double[] change) {
-    differentiate(change, flow.marginals, true);
+  CycleEquations equations() {
+    if (equations == null)
+      equations =
+          new CycleEquations(
+              flow.moves.stream().map(ClassMove::kernel).toList(), flow.law, model.initial);
+    return Objects.requireNonNull(equations);
+  }
+
+  /** Replaces a stage's law, as by its stored form. */
+  void replaceLaw(int stage, double[][] law) {
+    flow.law[stage] = law;
+    equations = null;
+  }
+
+  /** Adds the class's part to the statistics under the present law, and returns its own cost. */
+  double measure(double[][][] measured) {
+    if (isCycle) return flow.measure(equations().spread(), measured);
+    double ownCost = flow.measure(model.initial, measured);
+    return ownCost + ClassMove.expectation(flow.marginals[stages], values[stages]);
+  }
+
+  /**
+   * A lower bound on what {@link #plan} would return at the class's own effort, from one pass that
+   * leaves the law as it is. On a span that ends it is exact. On a cycle it is the least gain of V
+   * over the cycle, which bounds the long-run cost whatever V was.
+   *
+   * @param scale by what the values after the last stage are multiplied
+   */
+  double probe(double[][][] prices, double scale) {
+    ClassMove.Recursion own = new ClassMove.Recursion(model.problem, model.states, model.effort);
+    double[] end = Arrays.stream(values[stages]).map(v -> isCycle ? v * scale : v).toArray();
+    double[] value = end.clone();
+    for (int s = stages - 1; s >= 0; s--)
+      own.backup(flow.moves.get(s), prices[s], value, value, LawSink.NONE);
+    if (!isCycle) return ClassMove.expectation(model.initial, value);
+    return IntStream.range(0, end.length)
+        .filter(x -> Double.isFinite(end[x]))
+        .mapToDouble(x -> value[x] - end[x])
+        .min()
+        .orElseThrow();
+  }
+
+  /** Starts a line search from the last plan. Returns the place for V's derivative along it. */
+  double[][] beginLine() {
+    if (origin.length == 0) {
+      origin = new double[stages + 1][model.states];
+      slope = new double[stages + 1][model.states];
+    }
     Vectors.copy(values, origin);
+    return slope;
   }
 
   /** Starts a line search along which the last plan's prices and values grow in proportion. */
-  void beginScalingSearch() {
-    Vectors.copy(values, origin);
-    Vectors.copy(values, slope);
+  void beginScalingLine() {
+    beginLine();
+    for (int s = 0; s <= stages; s++) {
+      for (int x = 0; x < model.states; x++)
+        slope[s][x] = Double.isFinite(values[s][x]) && (s < stages || isCycle) ? values[s][x] : 0;
+    }
+  }
+
+  /** Like {@link #plan}, for prices that lie {@code length} along the line. */
+  double planAlong(double length, double[][][] prices) {
+    if (isCycle) Vectors.combine(origin[stages], length, slope[stages], values[stages]);
+    return plan(prices);
   }
 
   /**
-   * Like {@link #plan}, for prices that lie {@code length} along the line. Where a loss prices each
-   * state, the prices absorb whatever V departs from its tangent. An overshoot then stays in the
-   * state and step where it happens, and does not add up along paths, so much longer steps succeed.
+   * Like {@link #planAlong}, where one term has a price for each state. Those prices absorb
+   * whatever V departs from its tangent. An overshoot then stays in the state and step where it
+   * happens, and does not add up along paths, so much longer steps succeed. A cycle then closes
+   * with no iteration.
    */
-  double planAlong(double length, double[] prices) {
-    return recurse(
+  double planAbsorbing(double length, double[][][] prices, int term, Linearization[][] rows) {
+    double[] wanted = new double[model.states];
+    if (isCycle) Vectors.combine(origin[stages], length, slope[stages], values[stages]);
+    recurse(
         prices,
-        t -> {
-          Vectors.combine(origin[t], length, slope[t], scratch);
-          populationLoss.absorb(t, scratch, values[t], prices);
+        s -> {
+          Vectors.combine(origin[s + 1], length, slope[s + 1], wanted);
+          absorb(s, term, wanted, prices[s][term], rows[s][term]);
         });
+    if (!isCycle || prices[stages - 1][term].length == 0)
+      return isCycle ? plan(prices) : valueAtStart();
+    double[] end = values[stages];
+    System.arraycopy(end, 0, wanted, 0, end.length);
+    double gain = valueAtStart();
+    Arrays.setAll(end, x -> (1 - CycleEquations.RESTART) * (values[0][x] - gain));
+    absorb(stages - 1, term, wanted, prices[stages - 1][term], rows[stages - 1][term]);
+    return plan(prices);
   }
 
-  private double recurse(double[] prices, IntConsumer adjust) {
-    for (int t = model.steps - 1; t >= 0; t--) {
-      adjust.accept(t + 1);
-      Arrays.fill(scratch, 0);
-      populationLoss.charge(t + 1, prices, scratch);
-      populationLoss.forbid(t + 1, scratch);
-      backup.run(
-          model.kernels[t],
-          model.logIdeal[t],
-          scratch,
-          values[t + 1],
-          values[t],
-          LawSink.into(flow.law[t]));
+  private void absorb(int stage, int term, double[] wanted, double[] prices, Linearization rows) {
+    if (prices.length == 0) return;
+    int[] priceOf = flow.moves.get(stage).statistics().get(term).priceOfState().orElseThrow();
+    double[] value = values[stage + 1];
+    for (int x = 0; x < value.length; x++) {
+      if (value[x] < Double.POSITIVE_INFINITY) prices[priceOf[x]] += wanted[x] - value[x];
     }
-    double sum = 0;
-    for (int x = 0; x < model.states; x++) {
-      if (flow.marginals[0][x] > 0) sum += flow.marginals[0][x] * values[0][x];
-    }
-    return sum;
+    rows.clamp(prices);
   }
 
   /**
-   * Writes H·δp = −δμ. If the weights are the marginals, −H is the Hessian of E[V_0] in the prices.
-   *
-   * <pre>
-   * δq = E_s[δp + δV'],  δV = Σ c·δq,  −δc = c·(δq − δV),  δμ' = push(δμ·c + weights·δc)
-   * </pre>
+   * Adds, to each number of each statistic, something above 0 if any allowed law can add to it. It
+   * overwrites the law.
    */
-  void hessianProduct(double[] change, double[][] weights, double[] out) {
-    differentiate(change, weights, false);
-    double[] moved = scratch;
-    Arrays.fill(moved, 0);
-    for (int t = 0; t < model.steps; t++) {
-      for (int u = 0; u < model.actions; u++)
-        addMovedFlow(flowChange[t][u], moved, flow.law[t][u], mass[u]);
-      model.kernels[t].pushForward(mass, moved);
-      populationLoss.observe(t + 1, moved, out);
-    }
-  }
-
-  /** Sets the change of flow to weights·(δq − δV), and perhaps keeps δV as the slope. */
-  private void differentiate(double[] change, double[][] weights, boolean keep) {
-    double[] moved = scratch;
-    Arrays.fill(moved, 0);
-    for (int t = model.steps - 1; t >= 0; t--) {
-      if (keep) System.arraycopy(moved, 0, slope[t + 1], 0, moved.length);
-      populationLoss.charge(t + 1, change, moved);
-      model.kernels[t].expectation(moved).into(0, model.states, flowChange[t]);
-      Arrays.fill(moved, 0);
-      for (int u = 0; u < model.actions; u++)
-        Vectors.addProduct(flow.law[t][u], flowChange[t][u], moved);
-      if (mdp.scenario().family() instanceof Family.Bounds bounds) {
-        centreWithin(bounds, flowChange[t], flow.law[t], weights[t]);
-      } else {
-        for (int u = 0; u < model.actions; u++) centre(flowChange[t][u], moved, weights[t]);
+  void addReach(double[][][] reach) {
+    for (int s = 0; s < stages; s++) {
+      ClassMove move = flow.moves.get(s);
+      double[] ahead = new double[model.states];
+      Vectors.combine(values[s + 1], 1, move.stateCost(), ahead);
+      boolean safe = Arrays.stream(ahead).allMatch(Double::isFinite);
+      double[][] risk = safe ? flow.law[s] : move.kernel().expect(ahead);
+      for (int u = 0; u < model.actions; u++) {
+        for (int x = 0; x < model.states; x++)
+          flow.law[s][u][x] = move.allows(x, u) && Double.isFinite(risk[u][x]) ? 1 : 0;
       }
     }
-  }
-
-  private static void centre(double[] q, double[] mean, double[] weights) {
-    for (int x = 0; x < q.length; x++) q[x] = (q[x] - mean[x]) * weights[x];
-  }
-
-  /** An action that is held at a bound does not move; the others trade among themselves. */
-  private static void centreWithin(
-      Family.Bounds bounds, double[][] q, double[][] law, double[] weights) {
-    double[] share = new double[weights.length];
-    double[] sum = new double[weights.length];
-    double[][] unbounded = new double[law.length][weights.length];
-    for (int u = 0; u < law.length; u++) {
-      double min = bounds.min().get(u);
-      double max = bounds.max().get(u);
-      for (int x = 0; x < sum.length; x++)
-        unbounded[u][x] = law[u][x] > min && law[u][x] < max ? law[u][x] : 0;
-      Vectors.combine(share, 1, unbounded[u], share);
-      Vectors.addProduct(unbounded[u], q[u], sum);
+    double[] start = model.initial.clone();
+    for (boolean grows = true; grows; ) {
+      double[] reached = start.clone();
+      for (int s = 0; s < stages; s++) {
+        flow.advance(s, reached, reached);
+        Arrays.setAll(reached, x -> reached[x] > 0 ? 1 : 0);
+        flow.observe(s, reached, reach[s]);
+      }
+      grows =
+          isCycle
+              && IntStream.range(0, start.length).anyMatch(x -> reached[x] > 0 && start[x] == 0);
+      Arrays.setAll(start, x -> Math.max(start[x], reached[x]));
     }
-    for (int u = 0; u < law.length; u++) {
-      for (int x = 0; x < sum.length; x++)
-        q[u][x] = unbounded[u][x] > 0 ? (q[u][x] - sum[x] / share[x]) * weights[x] : 0;
-    }
-  }
-
-  private static void addMovedFlow(
-      double[] flowChange, double[] moved, double[] law, double[] out) {
-    for (int x = 0; x < out.length; x++) out[x] = (flowChange[x] + moved[x]) * law[x];
   }
 }

@@ -3,74 +3,74 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.population.NewtonSystem;
-import dev.formiga.control.model.population.PopulationLoss;
+import dev.formiga.control.model.population.MoveLoss;
+import java.util.Optional;
 
 /**
- * Maximises a loss's concave dual by damped Newton steps, until the law's cost is close to the
- * bound that the dual proves. At a small effort the dual is nearly polyhedral, so it starts at a
- * low penalty and follows the optimum as that rises.
+ * Climbs the dual over one span until the law meets its limits, at a cost close to the bound that
+ * the dual proves. At a small effort the dual is nearly polyhedral, so it starts at a high effort
+ * and follows the optimum as that falls.
  */
 final class DualNewton {
-  /** The relative gap at which it stops. The promise is 0.1%; the rest is for storing the law. */
-  private static final double GAP = 8e-4;
-
   /** A gap in nats that is enough where the best cost is 0. */
   private static final double NEGLIGIBLE = 1e-9;
 
-  private static final int MAX_STEPS = 5000;
-  private static final int MAX_HALVINGS = 50;
+  private static final int MAX_STEPS = 3000;
 
-  /** A step must gain this share of what the slope predicts. */
-  private static final double SUFFICIENT = 0.2;
+  /** The most steps from earlier prices, after which starting afresh is the better bet. */
+  private static final int MAX_WARM_STEPS = 30;
 
   /** How far a Newton system is solved, as a squared norm. */
   private static final double RESIDUAL = 0.1;
 
-  private final PopulationProblem problem;
-  private final PopulationLoss populationLoss;
-  private final BestResponse response;
-  private final NewtonSystem system;
-  private final double fullPenalty;
-  private final double[] step;
-  private double[] prices;
-  private double[] trial;
-  private double penalty;
-  private double damping = 0.01;
+  /** By how many tolerances limits may be broken when the effort falls. */
+  private static final double CENTRED_EXCESS = 40;
 
-  /** E[V_0] at the prices. */
-  private double value;
+  private final FleetResponse fleet;
+  private final Losses losses;
+  private final DualAscent ascent;
+  private final LimitSearch limitSearch;
+  private final MoveLoss.Continuation continuation;
+  private final double relativeGap;
+  private final double ownEffort;
 
-  private double loss;
-  private double divergence;
+  /** What the agents' own costs must come to at least. The rest of the cost is never negative. */
+  private final double offset;
+
   private double bound;
 
-  /** The least cost so far, and the prices whose law has it. */
+  /**
+   * The least cost so far of a law that meets the limits, and the prices and effort that give it.
+   */
   private double cost = Double.POSITIVE_INFINITY;
 
-  private final double[] best;
-
+  private final double[][][] bestPrices;
+  private double bestEffort;
+  private boolean holdsBest;
+  private double excess;
   private int steps;
 
-  /** The steps in a row that have gained nothing. */
-  private int stalls;
-
-  DualNewton(PopulationProblem problem, BestResponse response) {
-    this.problem = problem;
-    populationLoss = problem.loss;
-    this.response = response;
-    system = new NewtonSystem(problem.model, populationLoss.size());
-    fullPenalty = 1 / problem.mdp.scenario().effort();
-    prices = new double[populationLoss.size()];
-    trial = new double[populationLoss.size()];
-    step = new double[populationLoss.size()];
-    best = new double[populationLoss.size()];
+  DualNewton(FleetResponse fleet, double relativeGap) {
+    this.fleet = fleet;
+    this.relativeGap = relativeGap;
+    losses = new Losses(fleet.lossesWithinReach(), fleet.stagesForOneThread());
+    ascent = new DualAscent(fleet, losses);
+    limitSearch = new LimitSearch(ascent, losses);
+    continuation = losses.continuation();
+    ownEffort = fleet.leastOwnEffort();
+    offset = fleet.leastOwnCost();
+    bound = offset;
+    bestPrices = Prices.zeros(losses.table);
   }
 
-  /** No law costs less than this. */
+  /** No law that meets the limits costs less than this. */
   double bound() {
-    return bound;
+    return bound - Math.min(fleet.restartBias(), tolerance() / 8);
+  }
+
+  /** The losses, within the fleet's reach. */
+  Losses losses() {
+    return losses;
   }
 
   /** The Newton steps taken. */
@@ -78,130 +78,108 @@ final class DualNewton {
     return steps;
   }
 
-  /** Leaves in the response a law whose cost is within the gap of the bound. */
-  void run(Progress progress) {
-    value = response.begin(prices);
-    updateCost();
-    penalty = Math.min(fullPenalty, populationLoss.initialPenalty(response.flow.marginals));
-    for (double dual = dual(); !proves(dual); steps++) {
-      boolean centred =
-          divergence + penalty * loss - dual <= populationLoss.continuation().centred() * dual;
-      boolean rises = penalty < fullPenalty && (centred || stalls > 0);
-      if (steps == MAX_STEPS || (!rises && stalls > 1)) throw notConverged();
-      if (rises && !populationLoss.continuation().sharpens() && provesAtFullPenalty()) break;
-      if (rises) dual = raisePenalty();
-
-      dual = newtonStep(dual, rises ? populationLoss.continuation().residual() : RESIDUAL);
-      progress.iterated(steps + 1L, cost - bound, tolerance(bound > 0 ? bound : cost));
-    }
-    response.plan(best);
-  }
-
-  private double dual() {
-    return value - populationLoss.conjugate(prices, penalty);
-  }
-
-  /** F is never negative, so the dual at any penalty up to the full one gives a bound. */
-  private boolean proves(double dual) {
-    if (dual / fullPenalty > bound) bound = dual / fullPenalty;
-    return cost - bound <= tolerance(bound);
+  /** The prices of the law that the fleet holds after {@link #run}. */
+  double[][][] prices() {
+    return bestPrices;
   }
 
   /**
-   * The gap that is allowed at a cost. Rewards may bring the reported cost near 0, which narrows
-   * the gap by up to a factor of 100.
+   * Leaves in the fleet a law whose cost is within the gap of the bound.
+   *
+   * @param place where the objective stands, for a refusal
+   * @throws UnmetLimitsException if no law meets the limits
    */
-  private double tolerance(double size) {
-    double reported = Math.abs(size + problem.costOffset);
-    return GAP * Math.min(size, Math.max(reported, size / 100)) + NEGLIGIBLE;
-  }
-
-  /**
-   * Where the loss dwarfs the divergence, the law at a lower penalty may already be good enough.
-   */
-  private boolean provesAtFullPenalty() {
-    Vectors.combine(prices, fullPenalty / penalty - 1, prices, trial);
-    double dual = response.plan(trial) - populationLoss.conjugate(trial, fullPenalty);
-    response.plan(prices);
-    return proves(dual);
-  }
-
-  /** Goes on from the same law, or from a sharper one if the dual is higher there. */
-  private double raisePenalty() {
-    double before = penalty;
-    penalty = Math.min(fullPenalty, penalty * populationLoss.continuation().rise());
-    double kept = dual();
-    if (!populationLoss.continuation().sharpens()) return kept;
-    response.beginScalingSearch();
-    double sharper = tryAlong(prices, penalty / before - 1, kept);
-    if (sharper > kept) return sharper;
-    response.plan(prices);
-    return kept;
-  }
-
-  /** Takes one Newton step, halved until it gains enough, and returns the new dual. */
-  private double newtonStep(double dual, double residual) {
-    populationLoss.linearize(prices, penalty, damping, response.flow, system);
-    system.solve(
-        (change, out) -> response.hessianProduct(change, system.weights, out),
-        residual,
-        populationLoss.continuation().products(),
-        step);
-    double slope = Vectors.dot(step, system.gradient);
-    response.beginLineSearch(step);
-    double length = 1;
-    for (int i = 0; i < MAX_HALVINGS; i++, length /= 2) {
-      double needed = dual + SUFFICIENT * length * slope;
-      double reached = tryAlong(step, length, needed);
-      if (reached > needed) {
-        damping = i == 0 ? Math.max(1e-12, damping / 3) : Math.min(1000, 2 * damping / length);
-        stalls = 0;
-        return reached;
+  void run(Optional<double[][][]> earlier, String place, Progress progress) {
+    boolean solved =
+        earlier.isPresent() && runFrom(earlier.get(), ownEffort, MAX_WARM_STEPS, progress);
+    double[][][] zero = Prices.zeros(losses.table);
+    if (!solved && !runFrom(zero, ownEffort, 0, progress)) {
+      double start = Math.max(losses.startingEffort(ascent.measured), fleet.ownCostSpread());
+      if (!runFrom(zero, Math.max(ownEffort, start), MAX_STEPS, progress)) {
+        if (excess > 1) limitSearch.refuseIfUnmet();
+        throw notConverged(place);
       }
     }
-    response.plan(prices);
-    stalls++;
-    return dual;
+    if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
   }
 
-  /** Returns the dual at a point of the line, and moves there if it is above {@code needed}. */
-  private double tryAlong(double[] direction, double length, double needed) {
-    Vectors.combine(prices, length, direction, trial);
-    double tried = response.planAlong(length, trial);
-    double dual = tried - populationLoss.conjugate(trial, penalty);
-    if (dual > needed) {
-      double[] old = prices;
-      prices = trial;
-      trial = old;
-      value = tried;
-      updateCost();
+  private boolean runFrom(double[][][] start, double effort, int maxSteps, Progress progress) {
+    ascent.restart(losses, start, effort);
+    int stalls = 0;
+    for (int taken = 0; !takeStock(); taken++, steps++) {
+      boolean falls = fleet.leastEffort() > ownEffort && (isCentred() || stalls > 0);
+      if (taken == maxSteps || (!falls && stalls > 1)) return false;
+      if (excess > 1 && limitSearch.provesUnmet()) {
+        limitSearch.refuseIfUnmet();
+        return false;
+      }
+      if (falls && provesAtOwnEffort()) break;
+      if (falls) ascent.lowerEffort(Math.max(ownEffort, fleet.leastEffort() / continuation.fall()));
+      holdsBest = false;
+      boolean gains =
+          ascent.newtonStep(falls ? continuation.residual() : RESIDUAL, continuation.products());
+      stalls = gains ? 0 : stalls + 1;
+      progress.iterated(steps + 1L, Math.min(cost - bound, ascent.gap()), tolerance());
     }
-    return dual;
+    return true;
   }
 
-  /** E[V_0] is the actions' divergence plus the prices paid. */
-  private void updateCost() {
-    response.flow.computeMarginals();
-    loss = populationLoss.loss(response.flow.marginals);
-    for (int t = 1; t <= problem.model.steps; t++)
-      populationLoss.observe(t, response.flow.marginals[t], trial);
-    divergence = value - Vectors.dot(prices, trial);
-    if (divergence / fullPenalty + loss < cost) {
-      cost = divergence / fullPenalty + loss;
-      System.arraycopy(prices, 0, best, 0, best.length);
+  /**
+   * Notes the present law if it is the best so far, and the bound that the present prices prove.
+   * Returns whether the gap has closed. A law pays twice for what it saves by passing a limit.
+   * Raising every effort by a factor raises the cost above the offset by that factor at most.
+   */
+  private boolean takeStock() {
+    excess = losses.excess(ascent.measured);
+    double charged = ascent.cost() + 2 * ascent.saving();
+    holdsBest = excess <= 1 && charged < cost;
+    if (holdsBest) {
+      cost = charged;
+      bestEffort = fleet.leastEffort();
+      Prices.copy(ascent.prices(), bestPrices);
     }
+    return proves(offset + (ascent.dual() - offset) * ownEffort / fleet.leastEffort());
   }
 
-  private NotConvergedException notConverged() {
+  private boolean proves(double lowerBound) {
+    if (lowerBound > bound) bound = lowerBound;
+    return cost - bound <= tolerance();
+  }
+
+  /**
+   * The gap that is allowed. Rewards may bring the cost near 0, which narrows the gap by up to a
+   * factor of 100.
+   */
+  private double tolerance() {
+    double size = bound - offset;
+    return relativeGap * Math.min(size, Math.max(Math.abs(bound), size / 100)) + NEGLIGIBLE;
+  }
+
+  private boolean isCentred() {
+    return excess <= CENTRED_EXCESS
+        && ascent.gap() <= continuation.centred() * (ascent.dual() - offset) + NEGLIGIBLE;
+  }
+
+  /**
+   * Where the loss dwarfs the divergence, the law at a higher effort may already be good enough.
+   */
+  private boolean provesAtOwnEffort() {
+    return cost < Double.POSITIVE_INFINITY
+        && proves(fleet.probe(ascent.prices(), 1) - losses.conjugate(ascent.prices()));
+  }
+
+  private NotConvergedException notConverged(String place) {
+    String state =
+        Double.isInfinite(cost)
+            ? "no law that meets the limits has been found"
+            : "the objective's cost is "
+                + Numbers.show(cost)
+                + " and its bound "
+                + Numbers.show(bound)
+                + ", over 0.1% apart";
     return new NotConvergedException(
-        problem.place(),
-        "after "
-            + steps
-            + " steps the objective's cost is "
-            + Numbers.show(cost + problem.costOffset)
-            + " and its bound "
-            + Numbers.show(bound + problem.costOffset)
-            + ", over 0.1% apart",
-        "Raise effort, or lower the objective's weight");
+        place,
+        "after " + steps + " steps " + state,
+        "Raise effort, lower the objective's weight, or loosen its limits");
   }
 }

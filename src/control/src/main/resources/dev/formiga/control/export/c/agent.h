@@ -3,7 +3,8 @@
 /* The step of the law that applies at step t of a run, or -1 once the run is over. */
 static inline int32_t formiga_law_step(int64_t t) {
   if (t < FORMIGA_STEPS) return t < 0 ? -1 : (int32_t)t;
-  return FORMIGA_REPEATS ? (int32_t)(t % FORMIGA_STEPS) : -1;
+  if (!FORMIGA_REPEATS) return -1;
+  return FORMIGA_STEPS - FORMIGA_LOOP_STEPS + (int32_t)(t % FORMIGA_LOOP_STEPS);
 }
 
 /* Under a nominal safe action, the agent acts by its own clock at each step that brings no frame. */

@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
-import dev.formiga.control.model.Reference;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.law.Tilt;
@@ -157,13 +156,14 @@ class PopulationSolverTest {
             folder.resolve("r.csv"),
             ",signal\r\n0:00,1\r\n0:02,-1\r\n0:04,0\r\n0:06,0.5\r\n0:08,\r\n");
     String yaml = LAMP + tracking("{file: '" + csv + "', column: signal, scale: 0.2, offset: 0.5}");
-    Reference reference = Scenario.parse(yaml).signal().orElseThrow();
-    assertEquals(0.7, reference.at(1), 1e-12);
-    assertEquals(0.6, reference.at(4), 1e-12);
-    assertEquals(0.3, reference.at(6), 1e-12);
+    double[] reference =
+        requireNonNull(
+            FleetProblem.of(Scenario.parse(yaml)).terms().get(0).levels().get("reference"));
+    assertEquals(0.7, reference[0], 1e-12);
+    assertEquals(0.6, reference[3], 1e-12);
     assertRefused(yaml.replace("horizon: 4", "horizon: 5"), "no value for step 5");
     Files.writeString(csv, "signal\n1\n2\n");
-    assertRefused(yaml, "has 2 rows, and the horizon is 4");
+    assertRefused(yaml, "step 3 needs one");
   }
 
   @Test
@@ -174,13 +174,10 @@ class PopulationSolverTest {
         "after the last step");
     assertRefused(
         LAMP + "ideal: {state: {cost: prev_state}}\nobjective: {type: density}", "the step before");
-    assertRefused(
-        LAMP + "ideal: {state: [1, 2]}\n" + tracking("0.5"), "ideal.state with a track objective");
-    assertRefused(LAMP.replace("4", "infinite") + tracking("0.5"), "without a finite horizon");
+    assertRefused(LAMP.replace("4", "infinite") + tracking("t/9"), "the horizon is infinite");
     assertRefused(
         LAMP + tracking("0.5") + "controller: {family: categorical, min: 0.1}",
         "this family with a track objective");
     assertRefused(LAMP + tracking("1/(t - 2)"), "at t=2");
-    assertRefused(LAMP + tracking("0.5").replace("{lit: 1}", "action"), "names t or the action");
   }
 }

@@ -1,6 +1,5 @@
-package dev.formiga.control.solve.parametric;
+package dev.formiga.control.internal.numerics;
 
-import dev.formiga.control.internal.numerics.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -8,9 +7,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Restarted GMRES for A·z = b, where only products with A are known and its norm is near 1. */
-final class Gmres {
+public final class Gmres {
   /** The most directions before a restart. */
-  static final int DIRECTIONS = 200;
+  public static final int DIRECTIONS = 200;
 
   private Gmres() {}
 
@@ -18,15 +17,24 @@ final class Gmres {
    * Improves a guess until its residual is within the tolerance, relative to b. It returns nothing
    * if that takes more than the given restarts.
    */
-  static Optional<double[]> solve(
+  public static Optional<double[]> solve(
       UnaryOperator<double[]> system, double[] b, double[] guess, double tolerance, int restarts) {
     double[] z = guess.clone();
+    return improve(system, b, z, tolerance, restarts) ? Optional.of(z) : Optional.empty();
+  }
+
+  /**
+   * Like {@link #solve}, but it improves z in place, and returns whether that is within the
+   * tolerance.
+   */
+  public static boolean improve(
+      UnaryOperator<double[]> system, double[] b, double[] z, double tolerance, int restarts) {
     for (int round = 0; ; round++) {
       double[] residual = system.apply(z);
       Arrays.setAll(residual, i -> b[i] - residual[i]);
       double enough = tolerance * norm(b) + 1e-14 * norm(z);
-      if (norm(residual) <= enough) return Optional.of(z);
-      if (round == restarts) return Optional.empty();
+      if (norm(residual) <= enough) return true;
+      if (round == restarts) return false;
       descend(system, residual, enough / 2, z);
     }
   }

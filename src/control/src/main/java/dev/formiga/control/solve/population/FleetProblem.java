@@ -1,0 +1,38 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.objective.Population;
+import dev.formiga.control.model.population.PopulationLoss;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.parametric.Families;
+import java.util.List;
+
+/**
+ * A scenario's classes of agents, and its objective's terms bound to them. The design, feedback and
+ * the simulator all take their references, baselines and limits from here.
+ */
+public record FleetProblem(
+    Scenario scenario, Population population, List<ClassProblem> classes, List<BoundTerm> terms) {
+  /** The problem of a scenario whose plant is finite. It need not have an objective. */
+  public static FleetProblem of(Scenario scenario) {
+    Population population = scenario.population();
+    List<ClassProblem> classes =
+        List.of(
+            new ClassProblem(
+                new FiniteMdp(scenario.forOneAgent()),
+                Families.projection(scenario),
+                scenario.swarm().agents()));
+    List<BoundTerm> terms =
+        scenario
+            .objective()
+            .map(objective -> objective.bind(population, new IdealActionBaseline(classes)))
+            .orElse(List.of());
+    return new FleetProblem(scenario, population, classes, terms);
+  }
+
+  /** Each term's loss. */
+  public List<PopulationLoss> losses() {
+    return terms.stream().map(BoundTerm::loss).toList();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.io.Location;
+import dev.formiga.runtime.Schedule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Plans the steps that take a fleet from {@code initial} into a cycle that then runs for ever. They
+ * have the same objective, and end on the cycle's values. Their number doubles until the cycle's
+ * own law, from where they leave the fleet, meets the objective as it does in the long run.
+ */
+final class LeadIn {
+  /** The most cycles of a schedule that repeats, and the most steps that any is given. */
+  private static final int MAX_CYCLES = 32;
+
+  private static final int MAX_STEPS = 4096;
+
+  /** The cycle's law is followed for this many steps, and for at least a few cycles. */
+  private static final int CHECKED_STEPS = 2000;
+
+  private static final int CHECKED_CYCLES = 8;
+
+  /** How much of a cycle's cost the drift may add to its loss, and the tolerances it may pass. */
+  private static final double LOSS_SHARE = 2e-3;
+
+  private static final double MAX_EXCESS = 2;
+
+  private final SpanPlan cycle;
+  private final Schedule schedule;
+  private final Location location;
+  private final double allowedLoss;
+
+  /**
+   * How the worst of the first cycles differs from the long run.
+   *
+   * @param loss what its terms lose beyond their tangents at the long run's prices
+   * @param excess by how many tolerances it breaks a limit
+   */
+  private record Drift(double loss, double excess) {}
+
+  LeadIn(SpanPlan cycle, Schedule schedule, Location location) {
+    this.cycle = cycle;
+    this.schedule = schedule;
+    this.location = location;
+    allowedLoss = LOSS_SHARE * (cycle.bound - cycle.fleet.leastOwnCost()) + 1e-8;
+  }
+
+  /** Plans with a solver that takes a span and the prices to start from. */
+  PricedPlan plan(BiFunction<Span, List<double[][]>, SpanPlan> solver) {
+    List<SpanPlan> spans = List.of(cycle);
+    if (schedule.holds()) spans = List.of(solver.apply(span(0), List.of()), cycle);
+    Drift drift = driftAfter(spans);
+    for (int cycles = schedule.holds() ? 4 : 1; !isSmall(drift) && fits(cycles); cycles *= 2) {
+      Span span = span(cycles);
+      spans = List.of(solver.apply(span, startingPrices(span, spans)), cycle);
+      drift = driftAfter(spans);
+    }
+    if (drift.excess > MAX_EXCESS) {
+      throw location.error(
+          "the fleet settles too slowly: after the longest lead-in it would still break a limit",
+          "Start it nearer to its long run with initial, or raise effort");
+    }
+    if (isSmall(drift)) return new PricedPlan(spans, List.of());
+    return new PricedPlan(
+        spans,
+        List.of(
+            "The fleet settles slowly. After the longest lead-in, a cycle may still cost "
+                + Numbers.show(drift.loss, 2)
+                + " more than in the long run. Start it nearer to its long run with initial, or raise effort."));
+  }
+
+  private boolean isSmall(Drift drift) {
+    return drift.loss <= allowedLoss && drift.excess <= MAX_EXCESS;
+  }
+
+  private boolean fits(int cycles) {
+    double steps = (double) cycles * cycle.stages();
+    double bytes =
+        cycle.fleet.classes.stream().mapToDouble(each -> each.flow.model.bytesForOneStep()).sum();
+    return (steps <= MAX_STEPS || (schedule.repeats() && cycles <= MAX_CYCLES))
+        && steps + schedule.horizon() <= Limits.HORIZON
+        && Memory.fitsMore(2 * bytes * (steps + schedule.horizon()));
+  }
+
+  /** So many cycles, after the horizon's own steps if the schedule holds the last of them. */
+  private Span span(int cycles) {
+    List<Integer> moves = new ArrayList<>();
+    if (schedule.holds()) moves.addAll(Span.of(0, schedule.horizon(), false).moves());
+    for (int i = 0; i < cycles; i++) moves.addAll(cycle.fleet.span.moves());
+    return new Span(
+        moves,
+        false,
+        cycle.fleet.classes.stream().map(each -> each.values[cycle.stages()]).toList());
+  }
+
+  /** The prices of the lead-in so far, and then the cycle's. */
+  private List<double[][]> startingPrices(Span span, List<SpanPlan> soFar) {
+    List<double[][]> prices = new ArrayList<>(List.of(soFar.get(0).prices));
+    while (prices.size() < span.stages()) prices.addAll(List.of(cycle.prices));
+    return prices;
+  }
+
+  private Drift driftAfter(List<SpanPlan> spans) {
+    List<double[]> spreads = new ArrayList<>();
+    for (BestResponse each : spans.get(0).fleet.classes) {
+      double[][] marginals = each.flow.marginals;
+      spreads.add(
+          (spans.size() > 1 ? marginals[marginals.length - 1] : each.flow.model.initial).clone());
+    }
+    Losses losses = cycle.losses();
+    double[][][] measured = Prices.zeros(losses.table);
+    double settled = losses.loss(cycle.measured);
+    double loss = 0;
+    double excess = 0;
+    for (int i = 0; i < Math.max(CHECKED_CYCLES, CHECKED_STEPS / cycle.stages()); i++) {
+      Prices.clear(measured);
+      for (int c = 0; c < spreads.size(); c++)
+        cycle.fleet.classes.get(c).flow.follow(spreads.get(c), measured);
+      double tangent = settled + losses.paidChange(cycle.prices, cycle.measured, measured);
+      loss = Math.max(loss, losses.loss(measured) - tangent);
+      excess = Math.max(excess, losses.excess(measured));
+    }
+    return new Drift(loss, excess);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.population.Linearization;
+import dev.formiga.control.model.population.MoveLoss;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * (H + diagonal)·step = gradient, by preconditioned conjugate gradients. H is the curvature that
+ * the classes give the dual. It is never stored.
+ */
+final class NewtonSystem {
+  /** An approximate inverse of one term's part of the matrix. It is symmetric and positive. */
+  interface Preconditioner {
+    /** Writes that term's part of the solution for a right-hand side. */
+    void solve(double[][][] residual, double[][][] out);
+  }
+
+  /** Each loss's rows, as [stage][term]. */
+  final Linearization[][] rows;
+
+  final double[][][] gradient;
+  final List<ClassCurvature> curvatures;
+
+  private final FleetResponse fleet;
+  private final List<Preconditioner> preconditioners = new ArrayList<>();
+  private final double[][][] residual;
+  private final double[][][] direction;
+  private final double[][][] product;
+  private int products;
+
+  NewtonSystem(FleetResponse fleet, MoveLoss[][] losses) {
+    this.fleet = fleet;
+    curvatures = fleet.curvatures();
+    rows = new Linearization[losses.length][];
+    gradient = new double[losses.length][][];
+    for (int s = 0; s < losses.length; s++) {
+      rows[s] =
+          Arrays.stream(losses[s])
+              .map(loss -> new Linearization(loss.size()))
+              .toArray(Linearization[]::new);
+      gradient[s] = Arrays.stream(rows[s]).map(row -> row.gradient).toArray(double[][]::new);
+    }
+    residual = Prices.zeros(losses);
+    direction = Prices.zeros(losses);
+    product = Prices.zeros(losses);
+  }
+
+  /** The Hessian products so far. */
+  int products() {
+    return products;
+  }
+
+  /** Sets up the system at the prices that gave the fleet's present law and these statistics. */
+  void linearize(MoveLoss[][] losses, double[][][] prices, double[][][] measured, double damping) {
+    double effort = fleet.leastEffort();
+    Parallel.ranges(
+        rows.length,
+        fleet.stagesForOneThread(),
+        (from, to) -> {
+          for (int s = from; s < to; s++) {
+            for (int k = 0; k < rows[s].length; k++)
+              losses[s][k].linearize(prices[s][k], measured[s][k], effort, damping, rows[s][k]);
+          }
+        });
+    fleet.absorbingTerm().ifPresent(this::weighStates);
+    preconditioners.clear();
+    for (int k = 0; k < rows[0].length; k++) {
+      preconditioners.add(
+          fleet.isMean(k)
+              ? new MeanPreconditioner(fleet.classes, k, rows)
+              : new SharePreconditioner(fleet.classes, curvatures, k, rows));
+    }
+  }
+
+  /** Where a term has a price for each state, it also says how much each state's choice weighs. */
+  private void weighStates(int term) {
+    ClassFlow flow = fleet.classes.get(0).flow;
+    double[][] weights = curvatures.get(0).weights;
+    for (int s = 0; s < rows.length; s++) {
+      double[] mass = rows[s][term].mass;
+      if (mass.length == 0) continue;
+      int[] priceOf = flow.moves.get(s).statistics().get(term).priceOfState().orElseThrow();
+      weights[s + 1] = Vectors.select(mass, priceOf);
+    }
+    if (fleet.span.isCycle()) weights[0] = weights[rows.length];
+  }
+
+  /**
+   * Iterates until the residual's squared norm has shrunk by {@code shrink}, or {@code maxProducts}
+   * times.
+   */
+  void solve(double shrink, int maxProducts, double[][][] step) {
+    Prices.clear(step);
+    Prices.copy(gradient, residual);
+    precondition(direction);
+    double norm = Prices.dot(residual, direction);
+    double enough = shrink * norm;
+    for (int i = 0; i < maxProducts && norm > enough; i++) {
+      multiply();
+      double length = norm / Prices.dot(direction, product);
+      if (!(length > 0 && Double.isFinite(length))) return;
+      Prices.combine(step, length, direction, step);
+      Prices.combine(residual, -length, product, residual);
+      precondition(product);
+      double next = Prices.dot(residual, product);
+      Prices.combine(product, next / norm, direction, direction);
+      norm = next;
+    }
+  }
+
+  private void precondition(double[][][] out) {
+    for (Preconditioner preconditioner : preconditioners) preconditioner.solve(residual, out);
+  }
+
+  /** Multiplies the direction by the matrix, less the rows of the prices that stay as they are. */
+  private void multiply() {
+    products++;
+    Prices.clear(product);
+    for (ClassCurvature curvature : curvatures) curvature.addProduct(direction, product);
+    for (int s = 0; s < rows.length; s++) {
+      for (int k = 0; k < rows[s].length; k++)
+        addDiagonal(rows[s][k].diagonal, direction[s][k], product[s][k]);
+    }
+  }
+
+  private static void addDiagonal(double[] diagonal, double[] change, double[] sum) {
+    for (int i = 0; i < sum.length; i++)
+      sum[i] = diagonal[i] < Double.POSITIVE_INFINITY ? sum[i] + diagonal[i] * change[i] : 0;
+  }
+
+  /** Moves each price that has left its side of 0 to 0. */
+  void clamp(double[][][] prices) {
+    for (int s = 0; s < rows.length; s++) {
+      for (int k = 0; k < rows[s].length; k++) rows[s][k].clamp(prices[s][k]);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.Population;
+import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.population.PlannedSeries;
+import dev.formiga.control.model.population.Statistic;
+import dev.formiga.control.solve.Solution;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.Tilt;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a plan into what a design gives: its figures, its notes, its series and its tilt. */
+final class PlanSummary {
+  /** A fleet that takes more steps than this to forget an upset gets advice. */
+  private static final double SLOW_RELAXATION = 1000;
+
+  private final FleetProblem problem;
+  private final PricedPlan plan;
+  private final Schedule schedule;
+  private final Map<String, Object> figures = new LinkedHashMap<>();
+  private final Map<String, double[]> series = new LinkedHashMap<>();
+  private final List<String> notes;
+
+  /** The first of the T steps that the figures describe. If they repeat, it is in the long run. */
+  private final int firstShown;
+
+  PlanSummary(FleetProblem problem, PricedPlan plan) {
+    this.problem = problem;
+    this.plan = plan;
+    schedule = problem.population().schedule();
+    notes = new ArrayList<>(plan.notes());
+    firstShown = schedule.repeats() ? plan.leadIn() : 0;
+  }
+
+  Solution solution(Law law) {
+    double cost = plan.cost();
+    figures.put("bound", Math.min(plan.bound(), cost));
+    figures.put("iterations", plan.iterations());
+    if (plan.leadIn() > 0) figures.put("lead_in_steps", plan.leadIn());
+    if (schedule.isEndless() || schedule.holds()) addRelaxation();
+    Optional<Objective> objective = problem.scenario().objective();
+    for (int k = 0; k < problem.terms().size(); k++) addTerm(objective.orElseThrow(), k);
+    addTotals();
+    return new Solution(law, cost, tilt(0), figures, notes, new PlannedSeries(series));
+  }
+
+  private void addRelaxation() {
+    double steps =
+        IntStream.range(0, problem.classes().size())
+            .mapToDouble(c -> RelaxationTime.of(plan.at(c, plan.leadIn())))
+            .max()
+            .orElseThrow();
+    figures.put("relaxation_steps", steps);
+    if (steps <= SLOW_RELAXATION) return;
+    notes.add(
+        (steps < RelaxationTime.NEVER
+                ? "The fleet is slow to recover: an upset fades by a factor e only in about "
+                    + Numbers.show(steps, 2)
+                    + " steps."
+                : "The fleet may never settle: some upsets do not fade.")
+            + " Keep more agents on the move: raise effort, or give a density's target more others.");
+  }
+
+  private void addTerm(Objective objective, int k) {
+    BoundTerm term = problem.terms().get(k);
+    int end = firstShown + schedule.steps();
+    BoundTerm.Summary summary =
+        term.summarize(
+            new BoundTerm.Planned(
+                IntStream.range(firstShown, end).mapToObj(s -> plan.measured(s, k)).toList(),
+                IntStream.range(firstShown, end).mapToObj(s -> plan.prices(s, k)).toList(),
+                plan.loss(end - 1, k)));
+    for (Map.Entry<String, ?> figure : summary.figures())
+      objective.namesOf(figure.getKey(), k).forEach(name -> figures.put(name, figure.getValue()));
+    String label = objective.label(k);
+    for (String note : summary.notes())
+      notes.add(problem.terms().size() == 1 ? note : label + ": " + note);
+    if (term.output().isEmpty()) return;
+    term.levels()
+        .forEach((key, level) -> series.put(PlannedSeries.key(label, key), bySteps(level)));
+    term.baseline()
+        .ifPresent(values -> series.put(PlannedSeries.key(label, "baseline"), bySteps(values)));
+    series.put(
+        PlannedSeries.key(label, "price"),
+        IntStream.range(0, plan.steps())
+            .mapToDouble(s -> Arrays.stream(plan.prices(s, k)).sum())
+            .toArray());
+  }
+
+  private double[] bySteps(double[] byMove) {
+    return IntStream.range(0, plan.steps()).mapToDouble(s -> byMove[plan.move(s)]).toArray();
+  }
+
+  /** Adds the fleet's total of each named output. */
+  private void addTotals() {
+    Map<String, double[]> totals = new LinkedHashMap<>();
+    for (int c = 0; c < problem.classes().size(); c++) {
+      Population.Member member = problem.population().classes().get(c);
+      for (NamedOutput output : member.outputs()) {
+        PerStep<Statistic> statistic =
+            new PerStep<>(output.changesWithTime(), move -> statistic(output, member, move));
+        double[] means = plan.means(c, statistic::at);
+        double[] sum = totals.computeIfAbsent(output.name(), name -> new double[means.length]);
+        Arrays.setAll(sum, s -> sum[s] + member.agents() * means[s]);
+      }
+    }
+    Map<String, Object> shown = new LinkedHashMap<>();
+    totals.forEach(
+        (name, sum) -> {
+          series.put(name, sum);
+          shown.put(
+              name,
+              schedule.isEndless()
+                  ? (Object) sum[0]
+                  : Arrays.stream(sum, firstShown, firstShown + schedule.steps()).boxed().toList());
+        });
+    if (!shown.isEmpty()) figures.put("planned", shown);
+  }
+
+  private static Statistic statistic(NamedOutput output, Population.Member member, int move) {
+    return output.namesAction()
+        ? Statistic.ofPairs(output.overPairs(move, member.plant()))
+        : Statistic.ofStates(output.overStates(move + 1, member.plant()));
+  }
+
+  /** How feedback bends a class's law, or null if no term is steered. */
+  private @Nullable Tilt tilt(int agentClass) {
+    OptionalInt steered =
+        problem.scenario().objective().map(Objective::steered).orElse(OptionalInt.empty());
+    if (steered.isEmpty()) return null;
+    BoundOutput output = problem.terms().get(steered.getAsInt()).output().orElseThrow();
+    FiniteMdp mdp = problem.classes().get(agentClass).mdp();
+    boolean varies =
+        output.changesWithTime(agentClass)
+            || (!output.namesAction() && mdp.plant().changesWithTime());
+    List<double[]> byMove = new ArrayList<>();
+    for (int move = 0; move < (varies ? schedule.steps() : 1); move++) {
+      double[][] table = output.table(agentClass, move);
+      byMove.add(byPair(output.namesAction() ? table : mdp.kernel(move).expect(table[0])));
+    }
+    return new Tilt(
+        mdp.states(),
+        mdp.actions(),
+        varies
+            ? IntStream.range(0, plan.steps()).mapToObj(s -> byMove.get(plan.move(s))).toList()
+            : byMove);
+  }
+
+  private static double[] byPair(double[][] table) {
+    double[] pairs = new double[table.length * table[0].length];
+    Arrays.setAll(pairs, i -> table[i % table.length][i / table.length]);
+    return pairs;
+  }
+}

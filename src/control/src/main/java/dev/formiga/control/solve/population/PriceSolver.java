@@ -1,0 +1,103 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.io.Location;
+import dev.formiga.control.model.population.PopulationLoss;
+import dev.formiga.control.solve.finite.FiniteHorizonSolver;
+import dev.formiga.runtime.Schedule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The one solver for all objectives. It minimises the mean over all agents of their own costs, plus
+ * the terms' losses. Each term puts prices on states or on pairs of a state and an action. Given
+ * the prices, each class runs the ordinary recursion by itself. One thread calls it at a time.
+ */
+public final class PriceSolver {
+  /** The relative gap at which it stops. The promise is 0.1%; the rest is for storing the law. */
+  static final double GAP = 8e-4;
+
+  private final List<ClassModel> models = new ArrayList<>();
+  private final Schedule schedule;
+  private final Location location;
+
+  /**
+   * Builds each class's moves, which later solves share.
+   *
+   * @param location where the objective stands
+   */
+  public PriceSolver(
+      List<ClassProblem> classes,
+      List<PopulationLoss> terms,
+      Schedule schedule,
+      Location location) {
+    this.location = location;
+    this.schedule = schedule;
+    double agents = classes.stream().mapToDouble(ClassProblem::agents).sum();
+    for (ClassProblem each : classes)
+      models.add(new ClassModel(each, models.size(), each.agents() / agents, terms, schedule));
+  }
+
+  /**
+   * Finds the best laws.
+   *
+   * @param terms the terms that it was built with, or the same ones {@linkplain
+   *     PopulationLoss#withMoves with other losses}
+   * @param earlier prices to start from, such as {@link PricedPlan#prices}, for each move and then
+   *     each term. Any that are missing or of another size start at 0
+   * @throws UnmetLimitsException if no law meets the limits
+   */
+  public PricedPlan solve(List<PopulationLoss> terms, List<double[][]> earlier, Progress progress) {
+    int steps = schedule.steps();
+    Span span =
+        schedule.holds() ? Span.of(steps, steps + 1, true) : Span.of(0, steps, !schedule.ends());
+    SpanPlan main = solve(terms, span, earlier, GAP, progress);
+    if (schedule.ends() || schedule.isEndless()) return new PricedPlan(List.of(main), List.of());
+    return new LeadIn(main, schedule, location)
+        .plan((before, prices) -> solve(terms, before, prices, GAP / 4, progress));
+  }
+
+  private SpanPlan solve(
+      List<PopulationLoss> terms,
+      Span span,
+      List<double[][]> earlier,
+      double gap,
+      Progress progress) {
+    FleetResponse fleet = new FleetResponse(models, terms, span);
+    double[][][] start = Prices.zeros(fleet.statedLosses);
+    for (BestResponse each : fleet.classes)
+      requireWayOn(each.flow.model, each.findDeadEnds(start), terms);
+    for (int s = 0; s < Math.min(start.length, earlier.size()); s++) {
+      for (int k = 0; k < Math.min(terms.size(), earlier.get(s).length); k++) {
+        if (earlier.get(s)[k].length == start[s][k].length) start[s][k] = earlier.get(s)[k];
+      }
+    }
+    DualNewton newton = new DualNewton(fleet, gap);
+    newton.run(
+        earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
+    return new SpanPlan(fleet, newton);
+  }
+
+  /** Refuses a class whose agents may start where V is infinite. */
+  private void requireWayOn(ClassModel model, double[] value, List<PopulationLoss> terms) {
+    int stuck =
+        IntStream.range(0, value.length)
+            .filter(x -> model.initial[x] > 0 && Double.isInfinite(value[x]))
+            .findFirst()
+            .orElse(-1);
+    if (stuck < 0) return;
+    if (terms.stream()
+        .flatMap(term -> term.moves().stream())
+        .anyMatch(loss -> loss.forbidden().isPresent())) {
+      throw location.error(
+          "no controller exists: from the initial state "
+              + Names.quote(model.problem.mdp().plant().states().name(stuck))
+              + ", every allowed law may reach a state that the target gives no weight",
+          "Give the other states a little, as with others: 0.0001, or start objective.from later");
+    }
+    FiniteHorizonSolver.expectAtStart(model.problem.mdp(), value);
+  }
+}

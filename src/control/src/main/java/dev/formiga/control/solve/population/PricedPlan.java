@@ -1,0 +1,147 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.population.MoveLoss;
+import dev.formiga.control.model.population.Statistic;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.TableBuilder;
+import dev.formiga.runtime.law.TableLaw;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * The laws that the solver of prices has found, and what they lead to. Its steps are those of the
+ * law: any lead-in, and then the horizon, the cycle or the one step that runs for ever. All arrays
+ * are shared: do not change them.
+ */
+public final class PricedPlan {
+  private final List<SpanPlan> spans;
+  private final SpanPlan last;
+  private final List<String> notes;
+
+  /**
+   * One class at one step of the plan. Its states may be only some of the plant's, and may differ
+   * from step to step.
+   *
+   * @param move the scenario's t at this step
+   * @param marginal the spread over the states
+   * @param law c(u|x), as [u][x]
+   * @param kernel the move to the next step's states
+   * @param statistics what each term measures on this move
+   */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  public record ClassStep(
+      int move, double[] marginal, double[][] law, Kernel kernel, List<Statistic> statistics) {}
+
+  PricedPlan(List<SpanPlan> spans, List<String> notes) {
+    this.spans = spans;
+    this.notes = notes;
+    last = spans.get(spans.size() - 1);
+  }
+
+  /** The steps before those that repeat. It is 0 for a schedule that ends. */
+  public int leadIn() {
+    return spans.size() > 1 ? spans.get(0).stages() : 0;
+  }
+
+  /** The number of steps that the laws have. */
+  public int steps() {
+    return leadIn() + last.stages();
+  }
+
+  /** The cost of the horizon, or else of one cycle or step in the long run. */
+  public double cost() {
+    return last.cost();
+  }
+
+  /** No laws that meet the limits have a lower {@link #cost}. */
+  public double bound() {
+    return last.bound;
+  }
+
+  /** The Newton steps that led to it. */
+  public int iterations() {
+    return spans.stream().mapToInt(span -> span.iterations).sum();
+  }
+
+  /** Sentences that the user should read. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  /** The prices after any lead-in, for each move and term, from which another solve can start. */
+  public List<double[][]> prices() {
+    return List.of(last.prices);
+  }
+
+  /** A term's prices at a step. A limit binds where one is not 0: above 0 at its max. */
+  public double[] prices(int step, int term) {
+    return span(step).prices[stage(step)][term];
+  }
+
+  /** A term's statistic at a step. It is empty where the term does not count. */
+  public double[] measured(int step, int term) {
+    return span(step).measured[stage(step)][term];
+  }
+
+  /** A term's loss at a step, {@linkplain MoveLoss#within within} the fleet's reach. */
+  MoveLoss loss(int step, int term) {
+    return span(step).losses().table[stage(step)][term];
+  }
+
+  private SpanPlan span(int step) {
+    return step < leadIn() ? spans.get(0) : last;
+  }
+
+  private int stage(int step) {
+    return step < leadIn() ? step : step - leadIn();
+  }
+
+  private ClassFlow flow(int agentClass, int step) {
+    return span(step).fleet.classes.get(agentClass).flow;
+  }
+
+  /** The scenario's t at a step. */
+  public int move(int step) {
+    int steps = flow(0, step).model.problem.mdp().scenario().schedule().steps();
+    return Math.min(span(step).fleet.span.moves().get(stage(step)), steps - 1);
+  }
+
+  /** A class at a step. */
+  public ClassStep at(int agentClass, int step) {
+    ClassFlow flow = flow(agentClass, step);
+    int s = stage(step);
+    ClassMove move = flow.moves.get(s);
+    return new ClassStep(
+        move(step), flow.marginals[s], flow.law[s], move.kernel(), move.statistics());
+  }
+
+  /** The mean over one class's agents, at each step, of a mean that is given for each move. */
+  public double[] means(int agentClass, IntFunction<Statistic> statistic) {
+    double[] means = new double[steps()];
+    for (int step = 0; step < means.length; step++) {
+      ClassFlow flow = flow(agentClass, step);
+      means[step] = flow.mean(stage(step), flow.model.restrict(statistic.apply(move(step)), step));
+    }
+    return means;
+  }
+
+  /**
+   * Builds each class's table, on all of its plant's states. The plan is rounded as the tables are,
+   * so that its figures are from then on those of the laws as stored.
+   */
+  public List<TableLaw> store() {
+    List<TableLaw> tables = new ArrayList<>();
+    for (int c = 0; c < last.fleet.classes.size(); c++) {
+      FiniteMdp mdp = flow(c, 0).model.problem.mdp();
+      TableBuilder builder = new TableBuilder(mdp.plant().states(), mdp.plant().actions(), steps());
+      if (leadIn() > 0) spans.get(0).store(c, builder, 0);
+      last.store(c, builder, leadIn());
+      tables.add(builder.build());
+      last.round(c, tables.get(c), leadIn());
+    }
+    last.measure();
+    return tables;
+  }
+}

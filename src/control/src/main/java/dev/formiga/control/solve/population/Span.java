@@ -1,0 +1,22 @@
+package dev.formiga.control.solve.population;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The moves that one run of the solver plans for.
+ *
+ * @param moves each stage's move, as its position in {@link ClassModel#moves}
+ * @param isCycle whether the first stage follows the last for ever
+ * @param endValues for each class, V after the last stage; empty if that is 0, or in a cycle
+ */
+record Span(List<Integer> moves, boolean isCycle, List<double[]> endValues) {
+  /** The moves from {@code from} up to {@code to}, with nothing after them. */
+  static Span of(int from, int to, boolean isCycle) {
+    return new Span(IntStream.range(from, to).boxed().toList(), isCycle, List.of());
+  }
+
+  int stages() {
+    return moves.size();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.solve.finite.LawSink;
+import dev.formiga.control.solve.finite.TableBuilder;
+import dev.formiga.runtime.law.TableLaw;
+
+/** The best laws over one span, with their prices and statistics, as [stage][term][number]. */
+final class SpanPlan {
+  final FleetResponse fleet;
+  final double[][][] prices;
+  final double[][][] measured;
+  final double bound;
+  final int iterations;
+  private final Losses losses;
+
+  /** The mean of the agents' own costs, without their effort. */
+  private double ownCost;
+
+  /** Takes over the laws that a run has left in the fleet. */
+  SpanPlan(FleetResponse fleet, DualNewton run) {
+    this.fleet = fleet;
+    prices = run.prices();
+    bound = run.bound();
+    iterations = run.steps();
+    losses = run.losses();
+    measured = Prices.zeros(losses.table);
+    measure();
+  }
+
+  int stages() {
+    return prices.length;
+  }
+
+  Losses losses() {
+    return losses;
+  }
+
+  /** Sets the marginals and the statistics from the present laws. */
+  void measure() {
+    Prices.clear(measured);
+    ownCost = 0;
+    for (BestResponse each : fleet.classes)
+      ownCost += each.flow.model.share * each.measure(measured);
+  }
+
+  /** The cost of the laws that were last measured. */
+  double cost() {
+    double sum = losses.loss(measured);
+    for (BestResponse each : fleet.classes)
+      sum += each.flow.model.share * each.flow.model.effort * each.flow.divergence();
+    return ownCost + Math.max(0, sum);
+  }
+
+  /**
+   * Adds a class's law to a table, from a step on. A class that was planned on few states is
+   * planned once more on all, at the same prices, so that an agent has a law wherever it is.
+   */
+  void store(int agentClass, TableBuilder table, int firstStep) {
+    BestResponse response = fleet.classes.get(agentClass);
+    ClassModel model = response.flow.model;
+    if (!model.isRestricted()) {
+      for (int s = 0; s < stages(); s++) table.add(firstStep + s, response.flow.law[s]);
+      return;
+    }
+    int states = model.problem.mdp().states();
+    ClassMove.Recursion recursion =
+        new ClassMove.Recursion(model.problem, states, response.effort());
+    double[][] law = new double[model.actions][states];
+    double[] value = new double[states];
+    for (int s = stages() - 1; s >= 0; s--) {
+      recursion.backup(model.wholeMove(s), prices[s], value, value, LawSink.into(law));
+      table.add(firstStep + s, law);
+    }
+  }
+
+  /** Rounds a class's law as its table has. */
+  void round(int agentClass, TableLaw stored, int firstStep) {
+    BestResponse response = fleet.classes.get(agentClass);
+    for (int s = 0; s < stages(); s++)
+      response.replaceLaw(s, response.flow.model.restrict(stored.table(firstStep + s), s));
+  }
+}
