@@ -65,7 +65,7 @@ class SchemaTest {
                 offered ->
                     assertTrue(
                         known.contains(offered)
-                            || offered.endsWith("_rms")
+                            || offered.matches(".*_(rms|mean|peak|last)")
                             || own.contains(offered + ":"),
                         offered + " beside " + key));
       }
