@@ -92,6 +92,22 @@ class NamedValuesTest {
   }
 
   @Test
+  void theValuesOfALoneVariableNameItsPoints() {
+    String byName = NAMED + "ideal: {action: {weights: {heating: 3, idle: 1}}}";
+    assertEquals(
+        Synthesizer.synthesize(Scenario.parse(PLAIN + "ideal: {action: [1, 3]}")).cost(),
+        Synthesizer.synthesize(Scenario.parse(byName)).cost(),
+        1e-12);
+    assertEquals(
+        design(NAMED).safeAction(), design(NAMED.replace("{order: idle}", "idle")).safeAction());
+    String unclear = NAMED.replace("{order: idle}", "idle").replace("idle", "none");
+    assertTrue(
+        assertThrows(InputException.class, () -> Scenario.parse(unclear))
+            .getMessage()
+            .contains("{order: none}"));
+  }
+
+  @Test
   void aReleaseMayNotRenumberThem() {
     Controller inUse = design(NAMED);
     Controller reordered = design(NAMED.replace("[idle, heating]", "[heating, idle]"));

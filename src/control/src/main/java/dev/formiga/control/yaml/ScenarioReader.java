@@ -140,13 +140,17 @@ final class ScenarioReader {
   }
 
   private static void safeAction(Node node, Space actions, Scenario.Builder builder) {
-    boolean isName = node.isText() && actions.indexOf(node.text()) >= 0;
+    boolean isName = node.isText() && Checks.indexOrNone(node.text(), actions) >= 0;
     if (isName && (node.is("none") || node.is("nominal"))) {
       throw node.error(
           "safe_action "
               + Names.quote(node.text())
               + " is both a keyword and the name of an action",
-          "Write {action: " + node.text() + "} for the action, or rename it");
+          "Write {"
+              + actions.variables().get(0)
+              + ": "
+              + node.text()
+              + "} for the action, or rename it");
     }
     if (node.is("none")) {
       builder.silentSafeAction();

@@ -96,13 +96,21 @@ record Slice(
     List<String> others =
         order.stream()
             .skip(2)
-            .map(i -> String.format(Locale.ROOT, "%s = %.3g", axes.get(i).label(), held[i]))
+            .map(i -> axes.get(i).label() + " = " + shown(axes.get(i), held[i]))
             .toList();
     String fixed =
         others.isEmpty()
             ? ""
             : "Held fixed: " + PageData.clip(String.join(", ", others), 200) + ".";
     return new Slice(x, y, false, points, note + fixed);
+  }
+
+  /** A listed value is shown as its axis names it. */
+  private static String shown(ChartAxis axis, double value) {
+    for (int k = 0; k < axis.names().size(); k++) {
+      if (axis.values()[k] == value) return axis.names().get(k);
+    }
+    return String.format(Locale.ROOT, "%.3g", value);
   }
 
   /** The extra variables are held at the combination that was visited most. */

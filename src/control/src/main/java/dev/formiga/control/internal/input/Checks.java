@@ -2,7 +2,6 @@ package dev.formiga.control.internal.input;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
-import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.Collection;
 import java.util.Set;
@@ -84,13 +83,19 @@ public final class Checks {
     problems.throwIfAny();
   }
 
+  /** The index of the point with this name, or −1. A lone variable's values name the points. */
+  public static int indexOrNone(String name, Space space) {
+    double value = space.dimension() == 1 ? space.valueOf(0, name) : Double.NaN;
+    return Double.isNaN(value) ? space.indexOf(name) : (int) value;
+  }
+
   /** Requires the name of one of a space's points, and returns that point's index. */
   public static int index(Location at, String name, Space space) {
-    int index = space.indexOf(name);
+    int index = indexOrNone(name, space);
     if (index >= 0) return index;
     String fix =
-        space instanceof NamedSpace named
-            ? Names.suggest(name, named.names())
+        space.dimension() == 1 && !space.valueNames(0).isEmpty()
+            ? Names.suggest(name, space.valueNames(0))
             : space.indexOf(space.name(0)) == 0
                 ? "Write one digit for each of " + Names.list(space.variables())
                 : "These have no names: use the variables " + Names.list(space.variables());
