@@ -214,11 +214,6 @@ public final class Scenario {
     return parts.family;
   }
 
-  /** The user's own cost of each step, if there is one. */
-  public Optional<Cost> cost() {
-    return parts.costs.running();
-  }
-
   /** What is charged beside the divergence, and what is forbidden. */
   public Costs costs() {
     return parts.costs;
