@@ -97,6 +97,9 @@ class ColumnProgramTest {
     double[] late = {0, 0, 3};
     assertEquals(-1, common.evaluate(new double[][] {{0}}, late, 1)[0]);
     assertThrows(InputException.class, () -> common.evaluate(new double[][] {{1}}, late, 1));
+    Expression guarded = Formula.parse("t < 3 and price > 1", HERE).bind(SLOTS, scope);
+    assertEquals(0, guarded.evaluate(late));
+    assertEquals(0, new ColumnExpression(guarded, 2).evaluate(new double[0][], late, 1)[0]);
     double[][] columns = {{1, 0}, {0, 0}, {2, 3}};
     assertArrayEquals(
         new double[] {20, -1}, new ColumnExpression(bound, 3).evaluate(columns, late, 2));

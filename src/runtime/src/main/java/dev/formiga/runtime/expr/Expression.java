@@ -121,11 +121,14 @@ public interface Expression {
     }
   }
 
-  /** A function of two arguments. */
+  /** A function of two arguments. The second is not evaluated if the first settles a condition. */
   record Binary(Operator operator, Expression left, Expression right) implements Expression {
     @Override
     public double evaluate(double[] slots) {
-      return operator.apply(left.evaluate(slots), right.evaluate(slots));
+      double first = left.evaluate(slots);
+      if (operator == Operator.AND && first == 0) return 0;
+      if (operator == Operator.OR && Math.abs(first) > 0) return 1;
+      return operator.apply(first, right.evaluate(slots));
     }
 
     @Override
