@@ -47,7 +47,7 @@ public final class BroadcasterModel {
     payloadSources = new PayloadSourceFactory(scenario, options);
     boolean shared = truth.swarm().shared();
     hasFeedback =
-        !shared && isSteered && controller.tilt() != null && truth.simulation().feedback();
+        !shared && isSteered && controller.takesFeedback() && truth.simulation().feedback();
     needsReadings = shared || hasFeedback;
     readsSensors = shared && options.sensorUse() != PayloadSourceFactory.SensorUse.STATE;
   }
@@ -55,7 +55,7 @@ public final class BroadcasterModel {
   private static BelievedModel believed(Controller controller, Scenario written) {
     boolean shared = written.swarm().shared();
     if (controller.origin() == null) {
-      boolean used = shared ? written.sensors().isPresent() : controller.tilt() != null;
+      boolean used = shared ? written.sensors().isPresent() : controller.takesFeedback();
       String note =
           "The controller does not say what it was designed from, so this scenario was taken for its model.";
       return new BelievedModel(written, used ? List.of(note) : List.of());

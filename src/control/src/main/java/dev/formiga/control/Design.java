@@ -7,7 +7,8 @@ import dev.formiga.runtime.Controller;
  * What synthesis gives.
  *
  * @param controller ready to save, simulate or run
- * @param solution its cost, and what else the method found
+ * @param solution its cost, and what else the method found. Of a mixed fleet it holds only the
+ *     first class's law
  */
 public record Design(Controller controller, Solution solution) {
   /** The divergence in nats; for each step if the horizon is infinite. */

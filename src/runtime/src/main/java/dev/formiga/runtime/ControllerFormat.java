@@ -27,6 +27,7 @@ final class ControllerFormat {
   static final String SAFE = "SAFE";
   static final String TILT = "TILT";
   static final String ORIGIN = "ORIG";
+  static final String CLASSES = "CLAS";
 
   static final int SAFE_UNSET = 0;
   static final int SAFE_NONE = 1;

@@ -46,26 +46,39 @@ final class ControllerReader {
     int version = checkHeader(name, in);
     byte[] digest = checkDigest(name, whole);
     try {
-      Map<String, Decoder> sections = new HashMap<>();
-      Decoder body = in.part(in.remaining() - Sha256.BYTES);
-      while (body.remaining() > 0) {
-        String tag = StandardCharsets.US_ASCII.decode(body.bytes(4)).toString();
-        Decoder.require(sections.put(tag, body.part(body.i64())) == null, "a section is repeated");
-      }
-      Controller controller = assemble(sections);
-      if (version > ControllerFormat.VERSION_WITHOUT_ORIGIN)
+      Map<String, Decoder> sections = sections(in.part(in.remaining() - Sha256.BYTES));
+      Controller controller = assemble(name, sections);
+      boolean hasOrigin =
+          controller.isMixed()
+              ? sections.containsKey(ControllerFormat.ORIGIN)
+              : version > ControllerFormat.VERSION_WITHOUT_ORIGIN;
+      if (hasOrigin)
         controller = controller.withOrigin(Origin.read(take(sections, ControllerFormat.ORIGIN)));
-      for (String tag : sections.keySet()) {
-        if (!Character.isLowerCase(tag.charAt(0))) {
-          throw new ControllerFormatException(
-              name, "the file has a section from a newer Formiga", UPGRADE);
-        }
-      }
+      requireOptional(name, sections);
       controller.remember(digest);
       return controller;
     } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
       throw new ControllerFormatException(
           name, "the file is malformed: " + e.getMessage(), COPY_AGAIN);
+    }
+  }
+
+  private static Map<String, Decoder> sections(Decoder body) {
+    Map<String, Decoder> sections = new HashMap<>();
+    while (body.remaining() > 0) {
+      String tag = StandardCharsets.US_ASCII.decode(body.bytes(4)).toString();
+      Decoder.require(sections.put(tag, body.part(body.i64())) == null, "a section is repeated");
+    }
+    return sections;
+  }
+
+  private static void requireOptional(String name, Map<String, Decoder> unread)
+      throws ControllerFormatException {
+    for (String tag : unread.keySet()) {
+      if (!Character.isLowerCase(tag.charAt(0))) {
+        throw new ControllerFormatException(
+            name, "the file has a section from a newer Formiga", UPGRADE);
+      }
     }
   }
 
@@ -107,7 +120,8 @@ final class ControllerReader {
   }
 
   /** Builds the controller, removing each section that it understands. */
-  private static Controller assemble(Map<String, Decoder> sections) {
+  private static Controller assemble(String name, Map<String, Decoder> sections)
+      throws ControllerFormatException {
     Decoder section = take(sections, ControllerFormat.SCHEDULE);
     Decoder start = sections.remove(ControllerFormat.START);
     Decoder loop = sections.remove(ControllerFormat.LOOP);
@@ -120,6 +134,20 @@ final class ControllerReader {
             loop != null && loop.i32() != 0,
             loop == null ? 0 : loop.i32());
     Swarm swarm = new Swarm(section.i64(), section.i32() != 0);
+    Decoder classes = sections.remove(ControllerFormat.CLASSES);
+    if (classes == null) return withLaw(sections, schedule, swarm);
+    List<String> names = classes.texts();
+    List<Controller> members = new ArrayList<>();
+    while (members.size() < names.size()) {
+      Swarm agents = new Swarm(classes.i64(), false);
+      Map<String, Decoder> own = sections(classes.part(classes.i64()));
+      members.add(withLaw(own, schedule, agents));
+      requireOptional(name, own);
+    }
+    return Controller.ofClasses(names, members, null);
+  }
+
+  private static Controller withLaw(Map<String, Decoder> sections, Schedule schedule, Swarm swarm) {
     Space states = Space.read(take(sections, ControllerFormat.STATES));
     Space actions = Space.read(take(sections, ControllerFormat.ACTIONS));
     SafeAction safe = safeAction(take(sections, ControllerFormat.SAFE), states, actions);

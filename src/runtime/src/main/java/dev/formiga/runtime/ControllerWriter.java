@@ -25,7 +25,7 @@ final class ControllerWriter {
     long body = Encoder.sizeOf(counter -> sections(controller, counter));
     out.i64(ControllerFormat.MAGIC);
     out.i32(
-        controller.origin() == null
+        controller.origin() == null && !controller.isMixed()
             ? ControllerFormat.VERSION_WITHOUT_ORIGIN
             : ControllerFormat.VERSION);
     out.i64(ControllerFormat.HEADER_BYTES + body + Sha256.BYTES);
@@ -53,14 +53,29 @@ final class ControllerWriter {
             part.i32(schedule.extraSteps());
           });
     }
+    if (controller.isMixed())
+      section(out, ControllerFormat.CLASSES, part -> classes(controller, part));
+    else lawSections(controller, out);
+    Origin origin = controller.origin();
+    if (origin != null) section(out, ControllerFormat.ORIGIN, origin);
+  }
+
+  private static void classes(Controller controller, Encoder out) throws IOException {
+    out.texts(controller.classNames());
+    for (Controller member : controller.classes()) {
+      out.i64(member.swarm().agents());
+      out.i64(Encoder.sizeOf(counter -> lawSections(member, counter)));
+      lawSections(member, out);
+    }
+  }
+
+  private static void lawSections(Controller controller, Encoder out) throws IOException {
     section(out, ControllerFormat.STATES, controller.states());
     section(out, ControllerFormat.ACTIONS, controller.actions());
     section(out, ControllerFormat.SAFE, part -> safeAction(controller.safeAction(), part));
     section(out, ControllerFormat.LAW, controller.law());
     Tilt tilt = controller.tilt();
     if (tilt != null) section(out, ControllerFormat.TILT, tilt);
-    Origin origin = controller.origin();
-    if (origin != null) section(out, ControllerFormat.ORIGIN, origin);
   }
 
   private static void section(Encoder out, String tag, Encoder.Encodable content)

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Receiver {
   private static final int VERDICTS = FrameVerdict.values().length;
 
+  private final String agentClass;
   private final LongSupplier clock;
   private final FrameGate gate;
   private final Frame incoming = new Frame();
@@ -59,16 +60,35 @@ public final class Receiver {
   /**
    * A receiver on a given clock.
    *
-   * @param controller null if one will be staged later
+   * @param controller null if one will be staged later. For a mixed fleet, it is that of the
+   *     agents' {@linkplain Controller#forClass class}
    * @param clock nanoseconds that never go back
    * @param timeout how long agents go without a fresh frame before they go safe; zero for three
    *     periods and at least 100 ms
    * @throws IllegalArgumentException if the controller has no safe action
    */
   public Receiver(@Nullable Controller controller, LongSupplier clock, Duration timeout) {
+    this(controller, controller == null ? "" : controller.className(), clock, timeout);
+  }
+
+  /**
+   * A receiver for agents of one class, which follow their own part of every controller that it is
+   * given.
+   *
+   * @param agentClass an empty text for agents with no class
+   * @throws IllegalArgumentException if the controller has no safe action, or no law for that class
+   */
+  public Receiver(
+      @Nullable Controller controller, String agentClass, LongSupplier clock, Duration timeout) {
+    this.agentClass = agentClass;
     this.clock = clock;
     this.gate = new FrameGate(timeout.toNanos());
     if (controller != null) stage(controller);
+  }
+
+  /** The class of its agents, or an empty text if they have none. */
+  public String agentClass() {
+    return agentClass;
   }
 
   /** Checks a message, and keeps it in place of the last one if it is a fresh frame. */
@@ -86,7 +106,7 @@ public final class Receiver {
    * neither their safe action nor their period. They go back if frames still name the earlier
    * controller.
    *
-   * @throws IllegalArgumentException if it has no safe action
+   * @throws IllegalArgumentException if it has no safe action, or no law for the agents' class
    */
   public void stage(Controller controller) {
     stage(controller, Frame.prefix(controller.digest()));
@@ -102,7 +122,7 @@ public final class Receiver {
       throw new IllegalArgumentException(
           "the controller has no safe action: add safe_action to the scenario and synthesize again");
     }
-    held.stage(controller, prefix, clock.getAsLong());
+    held.stage(controller.forClass(agentClass), prefix, clock.getAsLong());
     switchIfSilent(clock.getAsLong());
     version++;
   }
@@ -116,7 +136,9 @@ public final class Receiver {
 
   /** Holds a controller that is older than the staged one, because frames still name it. */
   public synchronized void holdEarlier(Controller controller) {
-    var entry = new HeldControllers.Held(controller, Frame.prefix(controller.digest()));
+    var entry =
+        new HeldControllers.Held(
+            controller.forClass(agentClass), Frame.prefix(controller.digest()));
     held.keepForAWhile(entry, clock.getAsLong());
   }
 

@@ -42,7 +42,7 @@ public final class ReceiverHost implements Host {
 
   @Override
   public void check(Controller controller) {
-    check.accept(controller);
+    check.accept(controller.forClass(receiver.agentClass()));
   }
 
   @Override

@@ -36,6 +36,7 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
             "controller " + vitals.controller(),
             "frame_age " + vitals.frameAge(),
             "missed " + vitals.missed(),
+            "class " + vitals.agentClass(),
             "keys " + String.join(" ", updateStatus.keys()),
             "release " + updateStatus.release(),
             "holds " + updateStatus.holds(),
@@ -75,7 +76,8 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
         (int) number(fields, "safe", 0, agents),
         hex(fields.getOrDefault("controller", "")),
         number(fields, "frame_age", -1, Long.MAX_VALUE),
-        number(fields, "missed", 0, Long.MAX_VALUE));
+        number(fields, "missed", 0, Long.MAX_VALUE),
+        oneLine(fields.getOrDefault("class", "")));
   }
 
   private static UpdateStatus updateStatus(Map<String, String> fields) {

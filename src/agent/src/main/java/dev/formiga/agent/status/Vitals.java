@@ -15,8 +15,15 @@ import java.util.HexFormat;
  *     the law; empty for none
  * @param frameAge milliseconds since the last fresh frame, or −1 before the first
  * @param missed the steps that brought no frame
+ * @param agentClass the agents' class, or empty if they have none
  */
-public record Vitals(int agents, int safe, String controller, long frameAge, long missed) {
+public record Vitals(
+    int agents, int safe, String controller, long frameAge, long missed, String agentClass) {
+  /** The vitals of agents that have no class. */
+  public Vitals(int agents, int safe, String controller, long frameAge, long missed) {
+    this(agents, safe, controller, frameAge, missed, "");
+  }
+
   /** Returns the current vitals of a group of agents. */
   public static Vitals of(Agents agents) {
     return of(agents.receiver(), agents.size(), agents.safe());
@@ -33,6 +40,6 @@ public record Vitals(int agents, int safe, String controller, long frameAge, lon
       }
     }
     long age = Math.floorDiv(receiver.frameAge(), 1_000_000L);
-    return new Vitals(agents, safe, digest, age, receiver.missed());
+    return new Vitals(agents, safe, digest, age, receiver.missed(), receiver.agentClass());
   }
 }

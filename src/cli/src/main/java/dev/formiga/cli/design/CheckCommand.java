@@ -6,6 +6,8 @@ import dev.formiga.control.check.MemoryEstimate;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
@@ -49,8 +51,13 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     Map<String, Object> result = new LinkedHashMap<>();
-    result.put("states", count(scenario.plant().states()));
-    result.put("actions", count(scenario.plant().actions()));
+    if (scenario.isMixed()) {
+      Map<String, Object> classes = new LinkedHashMap<>();
+      scenario.classes().forEach(each -> classes.put(each.name(), sizes(each)));
+      result.put("classes", classes);
+    } else {
+      result.putAll(sizes(scenario.classes().get(0)));
+    }
     Map<String, List<Double>> signals = signalRanges(scenario);
     if (!signals.isEmpty()) result.put("signals", signals);
     result.put("memory_bytes", (long) memory);
@@ -58,8 +65,12 @@ final class CheckCommand implements Callable<Integer> {
     result.put("warnings", warnings);
     print.json(result);
     print.line("%s is valid.", file);
-    print.line("states:  %s", Descriptions.of(scenario.plant().states()));
-    print.line("actions: %s", Descriptions.of(scenario.plant().actions()));
+    for (AgentClass each : scenario.classes()) {
+      if (scenario.isMixed())
+        print.line("class:   %s, %s", each.name(), Numbers.count(each.agents(), "agent"));
+      print.line("states:  %s", Descriptions.of(each.scenario().plant().states()));
+      print.line("actions: %s", Descriptions.of(each.scenario().plant().actions()));
+    }
     signals.forEach((name, range) -> print.line("signal:  %s", Descriptions.signal(name, range)));
     if (scenario.hasHorizon()) {
       print.line("horizon: %s", Descriptions.of(scenario.schedule()));
@@ -91,5 +102,13 @@ final class CheckCommand implements Callable<Integer> {
   /** Returns the size of a finite space, or the dimension of a continuous one. */
   private static int count(Space space) {
     return space.size() > 0 ? space.size() : space.dimension();
+  }
+
+  private static Map<String, Object> sizes(AgentClass each) {
+    Map<String, Object> sizes = new LinkedHashMap<>();
+    sizes.put("states", count(each.scenario().plant().states()));
+    sizes.put("actions", count(each.scenario().plant().actions()));
+    sizes.put("agents", each.agents());
+    return sizes;
   }
 }

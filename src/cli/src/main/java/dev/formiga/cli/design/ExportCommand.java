@@ -1,5 +1,6 @@
 package dev.formiga.cli.design;
 
+import dev.formiga.cli.options.ClassOption;
 import dev.formiga.cli.options.OutputPaths;
 import dev.formiga.cli.output.Output;
 import dev.formiga.control.export.CsvExport;
@@ -54,12 +55,15 @@ final class ExportCommand implements Callable<Integer> {
       description = "Default: the controller's name with the format's extension, in this folder.")
   private @Nullable Path output;
 
+  @Mixin private final ClassOption agentClass = new ClassOption();
   @Mixin private final Output print = new Output();
 
   @Override
   public Integer call() throws IOException {
     Format chosen = format != null ? format : byExtension();
-    Controller controller = Controller.load(file);
+    Controller whole = Controller.load(file);
+    Controller controller =
+        chosen == Format.C ? agentClass.required(whole) : agentClass.ifGiven(whole);
     Path target =
         OutputPaths.check(
             output != null ? output : OutputPaths.named(file, chosen.extension), file);

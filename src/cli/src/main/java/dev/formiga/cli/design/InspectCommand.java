@@ -1,7 +1,9 @@
 package dev.formiga.cli.design;
 
+import dev.formiga.cli.options.ClassOption;
 import dev.formiga.cli.output.Output;
 import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Origin;
@@ -35,11 +37,13 @@ final class InspectCommand implements Callable<Integer> {
       description = "A state's name, or its variables as in row=3,col=4.")
   private @Nullable String state;
 
+  @Mixin private final ClassOption agentClass = new ClassOption();
   @Mixin private final Output print = new Output();
 
   @Override
   public Integer call() throws IOException {
-    Controller controller = Controller.load(file);
+    Controller whole = Controller.load(file);
+    Controller controller = state == null ? agentClass.ifGiven(whole) : agentClass.required(whole);
     Schedule schedule = controller.schedule();
     int lawStep = schedule.lawStep(step);
     if (lawStep < 0)
@@ -47,7 +51,8 @@ final class InspectCommand implements Callable<Integer> {
           "--step",
           step + " is not a step of this controller",
           "Give one from 0 to " + (schedule.steps() - 1));
-    Map<String, Object> view = LawView.at(controller.law(), lawStep, state);
+    Map<String, Object> view =
+        controller.isMixed() ? Map.of() : LawView.at(controller.law(), lawStep, state);
 
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("digest", controller.digest());
@@ -55,37 +60,30 @@ final class InspectCommand implements Callable<Integer> {
     if (origin != null) result.put("fingerprint", origin.fingerprint());
     result.put("model_bytes", origin == null ? 0 : origin.model().remaining());
     result.put("bytes", Files.size(file));
-    result.put("kind", controller.law().kind());
-    result.put("states", controller.states().size());
-    result.put("actions", controller.actions().size());
-    result.put("state_variables", controller.states().variables());
-    result.put("action_variables", controller.actions().variables());
+    if (controller.isMixed()) {
+      Map<String, Object> classes = new LinkedHashMap<>();
+      controller.classes().forEach(each -> classes.put(each.className(), describeLaw(each)));
+      result.put("classes", classes);
+    } else {
+      result.putAll(describeLaw(controller));
+    }
     result.put("horizon", schedule.isEndless() ? "infinite" : schedule.horizon());
     result.put("then", schedule.then());
     if (schedule.period() > 0) result.put("period", schedule.period());
-    controller
-        .law()
-        .storedTable()
-        .ifPresent(table -> result.put("stored_steps", table.storedSteps()));
+
     result.put("agents", controller.swarm().agents());
     result.put("coupling", controller.swarm().shared() ? "shared" : "independent");
-    result.put("safe_action", Descriptions.safeAction(controller));
-    result.put("feedback", controller.tilt() != null);
+
+    result.put("feedback", controller.takesFeedback());
     result.putAll(view);
     print.json(result);
 
     print.line("digest:      %s", controller.digest());
     if (origin != null) print.line("fingerprint: %s", origin.fingerprint());
-    print.line(
-        "law:         %s%s, %s",
-        result.get("kind"),
-        controller.tilt() == null ? "" : " with feedback",
-        Memory.show((double) Files.size(file)));
-    print.line("states:      %s", Descriptions.of(controller.states()));
-    print.line("actions:     %s", Descriptions.of(controller.actions()));
+    print.line("size:        %s", Memory.show((double) Files.size(file)));
     print.line("horizon:     %s", Descriptions.of(schedule));
     print.line("swarm:       %s, %s", result.get("agents"), result.get("coupling"));
-    print.line("safe action: %s", result.get("safe_action"));
+    controller.classes().forEach(this::printLaw);
     view.forEach(
         (name, part) -> {
           print.line("");
@@ -93,5 +91,33 @@ final class InspectCommand implements Callable<Integer> {
           ((Map<?, ?>) part).forEach((key, value) -> print.line("  %-20s %s", key, value));
         });
     return 0;
+  }
+
+  private static Map<String, Object> describeLaw(Controller controller) {
+    Map<String, Object> law = new LinkedHashMap<>();
+    law.put("kind", controller.law().kind());
+    law.put("states", controller.states().size());
+    law.put("actions", controller.actions().size());
+    law.put("state_variables", controller.states().variables());
+    law.put("action_variables", controller.actions().variables());
+    controller.law().storedTable().ifPresent(table -> law.put("stored_steps", table.storedSteps()));
+    law.put("agents", controller.swarm().agents());
+    law.put("safe_action", Descriptions.safeAction(controller));
+    return law;
+  }
+
+  private void printLaw(Controller controller) {
+    if (!controller.className().isEmpty()) {
+      print.line("");
+      print.line(
+          "class:       %s, %s",
+          controller.className(), Numbers.count(controller.swarm().agents(), "agent"));
+    }
+    print.line(
+        "law:         %s%s",
+        controller.law().kind(), controller.takesFeedback() ? " with feedback" : "");
+    print.line("states:      %s", Descriptions.of(controller.states()));
+    print.line("actions:     %s", Descriptions.of(controller.actions()));
+    print.line("safe action: %s", Descriptions.safeAction(controller));
   }
 }

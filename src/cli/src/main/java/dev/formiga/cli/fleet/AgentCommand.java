@@ -7,6 +7,7 @@ import dev.formiga.cli.lines.ActionLines;
 import dev.formiga.cli.lines.ActionOutput;
 import dev.formiga.cli.lines.StateLines;
 import dev.formiga.cli.options.Arguments;
+import dev.formiga.cli.options.ClassOption;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.release.AgentReleaseOptions;
 import dev.formiga.control.io.InputException;
@@ -74,6 +75,7 @@ final class AgentCommand implements Callable<Integer> {
   @Option(names = "--publish", description = "Also publish the lines, on the fleet's action topic.")
   private boolean publish;
 
+  @Mixin private final ClassOption agentClass = new ClassOption();
   @Mixin private final AgentReleaseOptions releases = new AgentReleaseOptions();
   @Mixin private final ConnectionOptions connection = new ConnectionOptions();
 
@@ -144,13 +146,19 @@ final class AgentCommand implements Callable<Integer> {
 
   private Receiver receiver() throws IOException {
     Duration frameTimeout = Arguments.seconds("--timeout", timeout);
-    Controller controller = controllerFile == null ? null : Deployable.load(controllerFile);
+    Controller controller =
+        controllerFile == null ? null : agentClass.required(Deployable.load(controllerFile));
+    if (controller == null && !releases.takesReleases() && !agentClass.name().isEmpty())
+      throw new InputException(
+          "--class",
+          "an agent of a class needs its own law",
+          "Add --controller, or --trust to take releases");
     if (controller != null && outlastsTimeout(controller)) {
       throw new InputException(
           "--timeout",
           "it would run out between any two frames",
           "Give more than the period, " + controller.schedule().period() + " s");
     }
-    return new Receiver(controller, System::nanoTime, frameTimeout);
+    return new Receiver(controller, agentClass.name(), System::nanoTime, frameTimeout);
   }
 }

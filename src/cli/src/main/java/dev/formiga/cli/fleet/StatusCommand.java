@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -46,6 +47,7 @@ final class StatusCommand implements Callable<Integer> {
     result.put("safe", status.safe());
     result.put("connections", status.connections().size() - broadcasters.size());
     result.put("controllers", status.controllers());
+    result.put("classes", classes(status));
     result.put("no_controller", withoutController);
     result.put("staged", status.staged());
     result.put("fetching", fetching);
@@ -56,6 +58,12 @@ final class StatusCommand implements Callable<Integer> {
     print.json(result);
 
     print.line("Agents that answered: %d, of them safe: %d.", status.agents(), status.safe());
+    status
+        .byClass()
+        .forEach(
+            (name, part) ->
+                print.line(
+                    "%8d are of the class %s, of them safe: %d", part.agents(), name, part.safe()));
     status.controllers().forEach((digest, agents) -> print.line("%8d run %s", agents, digest));
     status.staged().forEach((digest, agents) -> print.line("%8d have staged %s", agents, digest));
     if (withoutController > 0) print.line("%8d have no controller", withoutController);
@@ -75,6 +83,25 @@ final class StatusCommand implements Callable<Integer> {
     return ExitCode.SOFTWARE;
   }
 
+  private static Map<String, Object> classes(FleetStatus status) {
+    Map<String, Object> classes = new LinkedHashMap<>();
+    status
+        .byClass()
+        .forEach(
+            (name, part) ->
+                classes.put(
+                    name,
+                    new TreeMap<>(
+                        Map.of(
+                            "agents",
+                            part.agents(),
+                            "safe",
+                            part.safe(),
+                            "controllers",
+                            part.controllers()))));
+    return classes;
+  }
+
   private void list(ConnectionStatus client) {
     Vitals vitals = client.report().vitals();
     String who =
@@ -82,7 +109,7 @@ final class StatusCommand implements Callable<Integer> {
     print.line(
         "%s (%s) runs %s%s",
         client.id(),
-        who,
+        client.agentClass().isEmpty() ? who : client.agentClass() + ", " + who,
         client.runs("") ? "nothing" : vitals.controller(),
         client.staged().isEmpty() ? "" : ", and has staged " + client.staged());
   }
@@ -100,6 +127,7 @@ final class StatusCommand implements Callable<Integer> {
     UpdateStatus updateStatus = client.report().updateStatus();
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("id", client.id());
+    if (!client.agentClass().isEmpty()) fields.put("class", client.agentClass());
     fields.put("agents", vitals.agents());
     fields.put("safe", vitals.safe());
     fields.put("controller", vitals.controller());

@@ -6,6 +6,7 @@ import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Plant;
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.meanaction.MeanActionCoupling;
 import dev.formiga.control.solve.parametric.Families;
@@ -36,7 +37,10 @@ public final class MemoryEstimate {
 
   /** About how many bytes synthesis needs if the law changes at every step. */
   public static double bytes(Scenario scenario) {
-    return model(scenario) + solving(scenario);
+    return scenario.classes().stream()
+        .map(AgentClass::scenario)
+        .mapToDouble(each -> model(each) + solving(each))
+        .sum();
   }
 
   /** Refuses a design that will not fit beside what this JVM already holds. */
@@ -77,7 +81,7 @@ public final class MemoryEstimate {
         (scenario.schedule().isEndless() ? 24.0 : 16.0) * meanActions * plant.states().size();
     boolean exact =
         scenario.family() instanceof Family.Featured
-            || scenario.objective().isPresent()
+            || scenario.isUnderObjective()
             || scenario.schedule().isEndless()
             || ((Ideals.Finite) scenario.ideals()).initial() == null
             || !scenario.costs().forbiddenStates().isEmpty()
@@ -127,7 +131,7 @@ public final class MemoryEstimate {
       double maps = idealChanges ? steps : 1;
       return working + features(scenario, family) + maps * idealActionRows(scenario, plant) * row;
     }
-    if (scenario.objective().isEmpty()) return working + steps * states * bytesPerRow(plant);
+    if (!scenario.isUnderObjective()) return working + steps * states * bytesPerRow(plant);
     // An objective keeps each step's law, its change and its stored form, and about 16 vectors.
     return working + steps * (states * (20 * actions + 128) + 64 * actions + 400);
   }

@@ -26,6 +26,11 @@ public final class ScenarioWarnings {
 
   /** The warnings for a scenario whose controller already exists. They leave the design aside. */
   public static List<String> onModel(Scenario scenario) {
+    if (scenario.isMixed())
+      return scenario.classes().stream()
+          .flatMap(each -> onModel(each.scenario()).stream())
+          .distinct()
+          .toList();
     if (!(scenario.plant() instanceof FinitePlant) || !Memory.fits(MemoryEstimate.bytes(scenario)))
       return List.of();
     return onModel(new FiniteMdp(scenario));

@@ -24,12 +24,16 @@ import org.openlca.npy.dict.NpyHeaderDict;
 public final class NpzExport {
   private final ZipOutputStream zip;
 
+  /** What follows the name of each array. */
+  private final String suffix;
+
   /** Fills the last axis, at position (i, j) on the two before it. */
   private interface RowSource {
     void fill(int i, int j, double[] row);
   }
 
-  private NpzExport(ZipOutputStream zip) {
+  private NpzExport(ZipOutputStream zip, String suffix) {
+    this.suffix = suffix;
     this.zip = zip;
   }
 
@@ -37,15 +41,18 @@ public final class NpzExport {
   public static void write(Controller controller, OutputStream out) throws IOException {
     try (ZipOutputStream zip = new ZipOutputStream(out)) {
       zip.setLevel(Deflater.NO_COMPRESSION);
-      NpzExport export = new NpzExport(zip);
-      Law law = controller.law();
-      Optional<FiniteLaw> finite = law.finite();
-      if (finite.isPresent()) export.policy(finite.get());
-      for (Law.Parameter parameter : law.parameters()) export.parameter(parameter, law.steps());
-      if (finite.isPresent()) {
-        export.points("states", law.states());
-        export.points("actions", law.actions());
-      }
+      for (Controller each : controller.classes())
+        new NpzExport(zip, controller.isMixed() ? "_" + each.className() : "").law(each.law());
+    }
+  }
+
+  private void law(Law law) throws IOException {
+    Optional<FiniteLaw> finite = law.finite();
+    if (finite.isPresent()) policy(finite.get());
+    for (Law.Parameter parameter : law.parameters()) parameter(parameter, law.steps());
+    if (finite.isPresent()) {
+      points("states", law.states());
+      points("actions", law.actions());
     }
   }
 
@@ -88,7 +95,7 @@ public final class NpzExport {
   }
 
   private void array(String name, RowSource rows, int... shape) throws IOException {
-    ZipEntry entry = new ZipEntry(name + ".npy");
+    ZipEntry entry = new ZipEntry(name + suffix + ".npy");
     entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0)); // the same law gives the same bytes
     zip.putNextEntry(entry);
     zip.write(

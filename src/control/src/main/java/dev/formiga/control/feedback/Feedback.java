@@ -6,9 +6,7 @@ import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.FiniteLaw;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,8 +34,7 @@ public final class Feedback {
 
   private final List<Marginal.Saved> savedMarginals = new ArrayList<>();
   private final Schedule schedule;
-  private final FiniteLaw law;
-  private final FiniteLaw lawWithoutFrames;
+
   private final BoundOutput output;
 
   /** The name under which a meter may publish the fleet's total, if the output has one. */
@@ -69,11 +66,7 @@ public final class Feedback {
     BoundTerm term =
         problem.terms().get(scenario.objective().orElseThrow().steered().orElseThrow());
     schedule = controller.schedule();
-    law = controller.law().finite().orElseThrow();
-    lawWithoutFrames =
-        controller.safeAction() instanceof SafeAction.Nominal safe
-            ? safe.law().finite().orElse(law)
-            : law;
+
     output = term.output().orElseThrow();
     outputName =
         term.term().output().orElseThrow().among(scenario.outputs()).map(NamedOutput::name);
@@ -81,14 +74,14 @@ public final class Feedback {
         Arrays.stream(Objects.requireNonNull(term.levels().get("reference")))
             .map(level -> level / output.scale())
             .toArray();
-    marginal = new Marginal(problem.classes().get(0).mdp(), controller, output);
+    marginal = new Marginal(problem, controller, output);
     lagEstimator = new LagEstimator(OUTLIER_SHARE * marginal.range());
     targets = planTargets();
   }
 
   /** Whether the scenario tracks a reference, and the controller takes a tilt. */
   public static boolean applies(Scenario scenario, Controller controller) {
-    return controller.tilt() != null
+    return controller.takesFeedback()
         && scenario.objective().filter(objective -> objective.steered().isPresent()).isPresent();
   }
 
@@ -102,7 +95,7 @@ public final class Feedback {
     double slack = PLAN_SLACK * marginal.range();
     for (int step = 0; step < planned.length; step++) {
       if (step % STRIDE == 0) savedMarginals.add(marginal.save());
-      drift(law, step, step + 1L);
+      drift(true, step, step + 1L);
       if (schedule.isEndless()) settle();
       double mean = marginal.mean();
       double wanted = reference[schedule.move(step)];
@@ -114,8 +107,8 @@ public final class Feedback {
 
   /** Takes the marginal to the long run of a law with no end, and keeps it there as the second. */
   private void settle() {
-    marginal.restore(marginal.longRun(law));
-    drift(law, 0, 1);
+    marginal.restore(marginal.longRun());
+    drift(true, 0, 1);
     savedMarginals.add(marginal.save());
   }
 
@@ -173,7 +166,7 @@ public final class Feedback {
       boolean comparable = marginal.hasOutput();
       forgetReadings();
       double before = marginal.mean();
-      drift(law, t, ++now);
+      drift(true, t, ++now);
       lagEstimator.predicted(comparable ? marginal.mean() - before : 0);
       return 0;
     }
@@ -197,7 +190,7 @@ public final class Feedback {
     marginal.reweight(mean);
     double before = marginal.mean();
     double offset = mean - before + lagEstimator.drift();
-    marginal.follow(law, step);
+    marginal.follow(true, step);
     double zeta = marginal.steer((Double.isNaN(wanted) ? targets[step] : wanted) - offset);
     marginal.advance(zeta);
     now++;
@@ -214,13 +207,13 @@ public final class Feedback {
     if (t == now) return;
     forgetReadings();
     if (now >= 0 && t > now && t - now <= (schedule.isEndless() ? MAX_GAP : schedule.steps())) {
-      drift(lawWithoutFrames, Math.max(now, t - MAX_GAP), t);
+      drift(false, Math.max(now, t - MAX_GAP), t);
     } else if (schedule.isEndless() && t > 0) {
       marginal.restore(savedMarginals.get(1));
     } else {
       int step = schedule.lawStep(t);
       marginal.restore(savedMarginals.get(step / STRIDE));
-      drift(law, step - step % STRIDE, step);
+      drift(true, step - step % STRIDE, step);
     }
     now = t;
   }
@@ -232,9 +225,9 @@ public final class Feedback {
   }
 
   /** Moves the marginal over some steps with no tilt. */
-  private void drift(FiniteLaw followed, long from, long to) {
+  private void drift(boolean hasFrames, long from, long to) {
     for (long t = from; t < to; t++) {
-      marginal.follow(followed, schedule.lawStep(t));
+      marginal.follow(hasFrames, schedule.lawStep(t));
       marginal.advance(0);
     }
   }

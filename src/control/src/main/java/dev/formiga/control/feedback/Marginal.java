@@ -1,20 +1,17 @@
 package dev.formiga.control.feedback;
 
-import dev.formiga.control.internal.numerics.PerStep;
-import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.objective.BoundOutput;
-import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.control.solve.population.CycleEquations;
+import dev.formiga.control.solve.population.ClassProblem;
+import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.FiniteLaw;
-import dev.formiga.runtime.law.Tilt;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Function;
 
-/** How the model believes the fleet to be spread over its states. Steps are those of the law. */
+/**
+ * How the model believes the fleet to be spread over its states. Steps are those of the law. Each
+ * class keeps its number of agents, and all feel the same reading and the same tilt.
+ */
 final class Marginal {
   /**
    * The most nats by which a tilt may favour one action over another. That is enough to raise the
@@ -25,44 +22,23 @@ final class Marginal {
   /** The most nats by which one reading shifts the belief, so that an outlier empties no state. */
   private static final double MAX_REWEIGHT = 4;
 
-  private final FiniteMdp mdp;
-  private final PerStep<Kernel> kernel;
-  private final Tilt tilt;
-  private final BoundOutput output;
-  private final Schedule schedule;
+  private final List<ClassMarginal> classes = new ArrayList<>();
   private final double lowest;
   private final double range;
-  private final double[] mass;
-  private final double[] row;
-  private final double[][] flow;
-
-  /** The law being applied, as [u][x], and its step. */
-  private double[][] law = new double[0][];
-
-  private int step;
-
-  /** What one agent contributes on the last move, as {@link BoundOutput#table} gives it. */
-  private double[][] values;
-
-  /** The scenario's t on that move, or −1 before the first. */
-  private int lastMove = -1;
 
   /** A copy of the belief. */
-  @SuppressWarnings("ArrayRecordComponent") // never compared
-  record Saved(double[][] carriers, int lastMove) {}
+  record Saved(List<ClassMarginal.Saved> classes) {}
 
-  Marginal(FiniteMdp mdp, Controller controller, BoundOutput output) {
-    schedule = controller.schedule();
-    values = output.table(0, 0);
-    this.mdp = mdp;
-    this.output = output;
-    kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
-    tilt = Objects.requireNonNull(controller.tilt());
+  Marginal(FleetProblem problem, Controller controller, BoundOutput output) {
     lowest = output.least();
     range = output.range();
-    mass = mdp.initial().clone();
-    row = new double[mdp.actions()];
-    flow = new double[row.length][mass.length];
+    for (ClassProblem each : problem.classes()) {
+      int index = classes.size();
+      Controller own = controller.forClass(problem.scenario().classes().get(index).name());
+      classes.add(
+          new ClassMarginal(
+              index, each.agents() / problem.population().agents(), each.mdp(), own, output));
+    }
   }
 
   /** The output's greatest value less its least. */
@@ -78,50 +54,33 @@ final class Marginal {
 
   /** Whether the mean output is within a hundredth of the range of its least or greatest value. */
   boolean isSaturated() {
-    double above = mean() - lowest;
-    return Math.min(above, range - above) <= 0.01 * range;
+    double mean = mean();
+    double least = classes.stream().mapToDouble(each -> each.share * each.extreme(-1)).sum();
+    double greatest = classes.stream().mapToDouble(each -> each.share * each.extreme(1)).sum();
+    return Math.min(mean - least, greatest - mean) <= 0.01 * (greatest - least);
   }
 
   /** Whether a meter can show the output yet. One that names the action needs a first move. */
   boolean hasOutput() {
-    return lastMove >= 0 || !output.namesAction();
-  }
-
-  /** The masses that the output is a mean over: of the last move's pairs, or of the states. */
-  private double[][] carriers() {
-    return output.namesAction() && lastMove >= 0 ? flow : new double[][] {mass};
+    return classes.get(0).hasOutput();
   }
 
   Saved save() {
-    return new Saved(
-        Arrays.stream(carriers()).map(double[]::clone).toArray(double[][]::new), lastMove);
+    return new Saved(classes.stream().map(ClassMarginal::save).toList());
   }
 
   /** Where a law with no end takes the fleet. */
-  Saved longRun(FiniteLaw endless) {
-    double[] spread =
-        new CycleEquations(
-                List.of(kernel.at(0)), new double[][][] {endless.table(0)}, mdp.initial())
-            .spread();
-    return new Saved(new double[][] {spread}, -1);
+  Saved longRun() {
+    return new Saved(classes.stream().map(ClassMarginal::longRun).toList());
   }
 
   void restore(Saved saved) {
-    lastMove = saved.lastMove;
-    values = output.table(0, Math.max(0, lastMove));
-    Vectors.copy(saved.carriers, carriers());
-    followCarriers();
-  }
-
-  /** Sets the states' masses from the pairs', if those carry the output. */
-  private void followCarriers() {
-    if (output.namesAction() && lastMove >= 0) kernel.at(lastMove).pushForward(flow, mass);
-    normalize();
+    for (int c = 0; c < classes.size(); c++) classes.get(c).restore(saved.classes.get(c));
   }
 
   /** The mean output. */
   double mean() {
-    return reweighted(0).mean();
+    return ofFleet(each -> each.reweighted(0)).mean();
   }
 
   /**
@@ -131,114 +90,48 @@ final class Marginal {
   void reweight(double reading) {
     if (range == 0) return;
     double theta =
-        NewtonRootFinder.of(this::reweighted, reading, MAX_REWEIGHT / range, 1e-9 * range);
-    double[][] carriers = carriers();
-    for (int u = 0; u < carriers.length; u++) {
-      for (int x = 0; x < mass.length; x++)
-        carriers[u][x] *= Math.exp(theta * (values[u][x] - lowest));
-    }
-    followCarriers();
+        NewtonRootFinder.of(
+            tried -> ofFleet(each -> each.reweighted(tried)),
+            reading,
+            MAX_REWEIGHT / range,
+            1e-9 * range);
+    classes.forEach(each -> each.reweight(theta));
   }
 
-  private NewtonRootFinder.TiltedMoments reweighted(double theta) {
-    double total = 0;
-    double sum = 0;
-    double squares = 0;
-    double[][] carriers = carriers();
-    for (int u = 0; u < carriers.length; u++) {
-      for (int x = 0; x < mass.length; x++) {
-        double above = values[u][x] - lowest;
-        double weight = theta == 0 ? carriers[u][x] : carriers[u][x] * Math.exp(theta * above);
-        total += weight;
-        sum += weight * above;
-        squares += weight * above * above;
-      }
-    }
-    double mean = sum / total;
-    return new NewtonRootFinder.TiltedMoments(lowest + mean, squares / total - mean * mean);
-  }
-
-  /** Chooses the law for the next move, from the given step. */
-  void follow(FiniteLaw chosen, int lawStep) {
-    step = lawStep;
-    law = chosen.table(Math.min(lawStep, chosen.steps() - 1));
+  /**
+   * Chooses the law for the next move, from the given step: the designed one, or else what agents
+   * do without frames.
+   */
+  void follow(boolean hasFrames, int lawStep) {
+    classes.forEach(each -> each.follow(hasFrames, lawStep));
   }
 
   /** The ζ that brings the next mean output nearest to {@code wanted}; 0 if ζ changes nothing. */
   double steer(double wanted) {
-    double maxEffect = maxEffect();
+    double maxEffect = classes.stream().mapToDouble(ClassMarginal::maxEffect).max().orElseThrow();
     return maxEffect <= 1e-9 * range
         ? 0
-        : NewtonRootFinder.of(this::next, wanted, MAX_NATS / maxEffect, 1e-7 * range);
-  }
-
-  /** The most by which one agent's choice can change its expected next output. */
-  private double maxEffect() {
-    double most = 0;
-    for (int x = 0; x < mass.length; x++) {
-      double low = Double.POSITIVE_INFINITY;
-      double high = Double.NEGATIVE_INFINITY;
-      for (int u = 0; mass[x] > 0 && u < row.length; u++) {
-        if (law[u][x] == 0) continue;
-        low = Math.min(low, tilt.gain(step, x, u));
-        high = Math.max(high, tilt.gain(step, x, u));
-      }
-      most = Math.max(most, high - low);
-    }
-    return most;
-  }
-
-  /** The next mean output under ζ. */
-  private NewtonRootFinder.TiltedMoments next(double zeta) {
-    double total = 0;
-    double mean = 0;
-    double variance = 0;
-    for (int x = 0; x < mass.length; x++) {
-      if (!loadTiltedRow(x, zeta)) continue;
-      double expected = 0;
-      for (int u = 0; u < row.length; u++) expected += row[u] * tilt.gain(step, x, u);
-      for (int u = 0; u < row.length; u++) {
-        double deviation = tilt.gain(step, x, u) - expected;
-        variance += mass[x] * row[u] * deviation * deviation;
-      }
-      total += mass[x];
-      mean += mass[x] * expected;
-    }
-    return new NewtonRootFinder.TiltedMoments(mean / total, variance / total);
-  }
-
-  /**
-   * Puts a state's tilted law in the row. Returns false if the state is empty or has no allowed
-   * action.
-   */
-  private boolean loadTiltedRow(int x, double zeta) {
-    if (mass[x] == 0) return false;
-    double total = 0;
-    for (int u = 0; u < row.length; u++) {
-      row[u] = law[u][x];
-      total += row[u];
-    }
-    if (total > 0 && zeta != 0) tilt.apply(step, x, zeta, row);
-    return total > 0;
+        : NewtonRootFinder.of(
+            zeta -> ofFleet(each -> each.next(zeta)), wanted, MAX_NATS / maxEffect, 1e-7 * range);
   }
 
   /** Takes the move under ζ. */
   void advance(double zeta) {
-    for (int x = 0; x < mass.length; x++) {
-      boolean moves = loadTiltedRow(x, zeta);
-      for (int u = 0; u < row.length; u++) flow[u][x] = moves ? mass[x] * row[u] : 0;
-    }
-    lastMove = schedule.move(step);
-    values = output.table(0, lastMove);
-    kernel.at(lastMove).pushForward(flow, mass);
-    normalize();
+    classes.forEach(each -> each.advance(zeta));
   }
 
-  /** Agents at states with no allowed action drop out of the model. If all do, it starts again. */
-  private void normalize() {
-    double total = 0;
-    for (double share : mass) total += share;
-    for (int x = 0; x < mass.length; x++) mass[x] /= total;
-    if (!(total > 0)) restore(new Saved(new double[][] {mdp.initial()}, -1));
+  /**
+   * The mean over all agents, and its slope, which is the mean of the variances within the classes.
+   */
+  private NewtonRootFinder.TiltedMoments ofFleet(
+      Function<ClassMarginal, NewtonRootFinder.TiltedMoments> ofClass) {
+    double mean = 0;
+    double variance = 0;
+    for (ClassMarginal each : classes) {
+      NewtonRootFinder.TiltedMoments moments = ofClass.apply(each);
+      mean += each.share * moments.mean();
+      variance += each.share * moments.variance();
+    }
+    return new NewtonRootFinder.TiltedMoments(mean, variance);
   }
 }

@@ -1,6 +1,7 @@
 package dev.formiga.control.scenario;
 
 import dev.formiga.control.expr.Formula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.Location;
@@ -33,9 +34,15 @@ import java.util.function.Function;
 public final class ObjectiveBuilder {
   private final Location location;
   private final Plant plant;
+  private final Scope scope;
   private final List<TermSettings<?>> terms = new ArrayList<>();
 
-  ObjectiveBuilder(Location location, Plant plant) {
+  /**
+   * Targets are over the states of the plant, and references and limits have the names of the
+   * scope.
+   */
+  ObjectiveBuilder(Location location, Plant plant, Scope scope) {
+    this.scope = scope;
     this.location = location;
     this.plant = plant;
   }
@@ -242,7 +249,7 @@ public final class ObjectiveBuilder {
   }
 
   private Reference level(String text, String key) {
-    return Reference.of(formula(text, key), plant.scope());
+    return Reference.of(formula(text, key), scope);
   }
 
   private double weightOf(double weight) {

@@ -2,6 +2,7 @@ package dev.formiga.control.scenario;
 
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
@@ -15,6 +16,7 @@ import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LogFormat;
+import dev.formiga.control.model.MixedPlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
@@ -33,12 +35,14 @@ import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -50,12 +54,33 @@ public final class Scenario {
   /** A private copy of the builder, which nothing changes. */
   private final Builder parts;
 
+  private final List<AgentClass> classes;
+
   private Scenario(Builder builder) {
     parts = new Builder(builder);
     Schedule stated = parts.schedule;
     boolean holds = parts.holds && !stated.isEndless();
     parts.schedule =
         new Schedule(stated.horizon(), stated.repeats(), stated.period(), stated.start(), holds, 0);
+    classes =
+        isMixed()
+            ? parts.classes.stream().map(this::adopt).toList()
+            : List.of(new AgentClass("", this));
+    parts.swarm =
+        new Swarm(
+            classes.stream().mapToLong(AgentClass::agents).reduce(Long::sum).orElse(1),
+            parts.swarm.shared());
+  }
+
+  /** A class as it runs in this fleet. A target of the population is not each agent's own ideal. */
+  private AgentClass adopt(AgentClass stated) {
+    Builder member = stated.scenario().toBuilder();
+    member.schedule = parts.schedule;
+    member.hasHorizon = parts.hasHorizon;
+    member.hasIdealState = true;
+    member.sharesObjective = parts.objective.isPresent();
+    if (parts.objective.flatMap(Objective::firstTargetStep).isPresent()) member.idealStateIsPlant();
+    return new AgentClass(stated.name(), member.build());
   }
 
   /**
@@ -82,6 +107,11 @@ public final class Scenario {
     return new Builder(plant, location);
   }
 
+  /** Starts the scenario of a mixed fleet, to which {@link Builder#agentClass} adds the classes. */
+  public static Builder fleet() {
+    return builder(new MixedPlant(Location.inCode("swarm.classes"), Scope.EMPTY));
+  }
+
   /** Starts a variant of this scenario. No file is read again. */
   public Builder toBuilder() {
     Builder variant = new Builder(parts);
@@ -103,14 +133,26 @@ public final class Scenario {
 
   /** This scenario with other values for some signals. What feels constants feels them too. */
   public Scenario withSignals(List<Signal> signals) {
-    return signals.isEmpty()
-        ? this
-        : withPlant(plant().withScope(plant().scope().replacingSignals(signals)));
+    if (signals.isEmpty()) return this;
+    return withPlant(plant().withScope(plant().scope().replacingSignals(signals)));
   }
 
   /** This scenario with the constants and signals of {@code simulation.truth}. */
   public Scenario inTruth() {
-    return withTruthOf(simulation());
+    if (!isMixed()) return withTruthOf(simulation());
+    List<Signal> signals = simulation().trueSignals();
+    return withClasses(member -> member.withSignals(signals).withConstants(member.truth()))
+        .withSignals(signals);
+  }
+
+  /** This mixed fleet with a change to the scenario of each class. */
+  public Scenario withClasses(UnaryOperator<Scenario> change) {
+    Builder variant = toBuilder();
+    variant.classes =
+        parts.classes.stream()
+            .map(each -> new AgentClass(each.name(), change.apply(each.scenario())))
+            .toList();
+    return variant.build();
   }
 
   /** This scenario with the true constants and signals of a simulation. */
@@ -143,6 +185,7 @@ public final class Scenario {
 
   /** This scenario with no restriction on the family of laws. */
   public Scenario withFreeFamily() {
+    if (isMixed()) return withClasses(Scenario::withFreeFamily);
     return toBuilder().family(families -> Family.FREE).build();
   }
 
@@ -169,13 +212,25 @@ public final class Scenario {
     return parts.isVariant;
   }
 
-  /** The plant. */
+  /** Whether its fleet has named classes, each with a plant of its own. */
+  public boolean isMixed() {
+    return parts.plant instanceof MixedPlant;
+  }
+
+  /** The fleet's classes. A scenario that is not mixed is its own one class, with no name. */
+  public List<AgentClass> classes() {
+    return classes;
+  }
+
+  /** The plant. That of a mixed fleet has only the signals. */
   public Plant plant() {
     return parts.plant;
   }
 
   /** The ideals and the first state's distribution, of the kind that fits the plant. */
   public Ideals ideals() {
+    if (isMixed())
+      throw unsupported("swarm", "one set of ideals for a mixed fleet", "Take those of a class");
     return parts.ideals;
   }
 
@@ -219,9 +274,18 @@ public final class Scenario {
     return parts.costs;
   }
 
-  /** What one agent contributes to the fleet's totals, in the order stated. */
+  /**
+   * What one agent contributes to the fleet's totals, in the order stated. Of a mixed fleet it
+   * gives one class's output for each name. That one names the action if any class's does.
+   */
   public List<NamedOutput> outputs() {
-    return parts.outputs;
+    if (!isMixed()) return parts.outputs;
+    Map<String, NamedOutput> byName = new LinkedHashMap<>();
+    for (AgentClass each : classes) {
+      for (NamedOutput output : each.scenario().outputs())
+        byName.merge(output.name(), output, (first, later) -> first.namesAction() ? first : later);
+    }
+    return List.copyOf(byName.values());
   }
 
   /** The output with this name, if there is one. */
@@ -234,12 +298,25 @@ public final class Scenario {
     return parts.objective;
   }
 
-  /** The fleet as an objective sees it. The plant must be finite. */
+  /** Whether it has an objective, or is a class of a fleet that has one. */
+  public boolean isUnderObjective() {
+    return parts.sharesObjective || parts.objective.isPresent();
+  }
+
+  /** The fleet as an objective sees it. Every plant must be finite. */
   public Population population() {
-    Population.Member all =
-        new Population.Member(
-            (FinitePlant) plant(), outputs(), (Ideals.Finite) ideals(), swarm().agents());
-    return new Population(List.of(all), schedule());
+    return new Population(
+        statedClasses().stream().map(each -> each.scenario().member()).toList(), schedule());
+  }
+
+  private Population.Member member() {
+    return new Population.Member(
+        (FinitePlant) plant(), outputs(), (Ideals.Finite) ideals(), swarm().agents());
+  }
+
+  /** The classes before the fleet gave them its schedule and took their target. */
+  List<AgentClass> statedClasses() {
+    return isMixed() ? parts.classes : classes;
   }
 
   /** What is measured, if the state is not known exactly. */
@@ -264,10 +341,20 @@ public final class Scenario {
 
   /** Refuses a scenario that gives a design nothing to aim for. */
   public void requireGoal() {
-    if (parts.hasIdealState || objective().isPresent() || !costs().isEmpty()) return;
+    if (objective().isPresent()
+        || statedClasses().stream().anyMatch(each -> each.scenario().hasOwnGoal())) return;
+    if (isMixed())
+      throw location()
+          .error(
+              "the fleet has no goal",
+              "Add an objective, or give a class a cost or an ideal.state");
     Location ideal = location().near("ideal");
     String missing = ideal.equals(location()) ? "ideal" : "state";
     throw ideal.error(ideal.path() + " has no " + Names.quote(missing), "Add it, or state a cost");
+  }
+
+  private boolean hasOwnGoal() {
+    return parts.hasIdealState || !costs().isEmpty();
   }
 
   /** A refusal of a key in combination with something else, to throw. */
@@ -299,6 +386,8 @@ public final class Scenario {
     private Optional<Sensors> sensors = Optional.empty();
     private Simulation simulation = Simulation.PLAIN;
     private LogFormat log;
+    private List<AgentClass> classes = List.of();
+    private boolean sharesObjective;
     private boolean holds;
     private boolean hasHorizon;
     private boolean hasIdealState;
@@ -317,7 +406,10 @@ public final class Scenario {
                   overStates(location, List.of(), any -> {}),
                   false)
               : new Ideals.Normal(
-                  null, null, MultivariateNormal.origin(plant.states().dimension()));
+                  null,
+                  null,
+                  MultivariateNormal.origin(
+                      plant instanceof MixedPlant ? 1 : plant.states().dimension()));
     }
 
     private Builder(Builder other) {
@@ -336,6 +428,8 @@ public final class Scenario {
       sensors = other.sensors;
       simulation = other.simulation;
       log = other.log;
+      classes = other.classes;
+      sharesObjective = other.sharesObjective;
       holds = other.holds;
       hasHorizon = other.hasHorizon;
       hasIdealState = other.hasIdealState;
@@ -414,7 +508,31 @@ public final class Scenario {
       return withSwarm(agents, true);
     }
 
+    /**
+     * Adds a class to a {@linkplain Scenario#fleet mixed fleet}, or replaces the one of that name.
+     *
+     * @param member its plant, ideals, costs, outputs and safe action, and the signals that they
+     *     name
+     */
+    public Builder agentClass(String name, Scenario member, int agents) {
+      Location at = stated.near("swarm").near("classes").near(name);
+      if (!(plant instanceof MixedPlant))
+        throw at.error(
+            "a scenario with a plant of its own has no classes", "Start it with Scenario.fleet");
+      ClassChecks.requireClass(name, member, at);
+      AgentClass added = new AgentClass(name, member.toBuilder().independentAgents(agents).build());
+      Map<String, AgentClass> byName = new LinkedHashMap<>();
+      classes.forEach(each -> byName.put(each.name(), each));
+      byName.put(name, added);
+      classes = List.copyOf(byName.values());
+      return this;
+    }
+
     private Builder withSwarm(int agents, boolean shared) {
+      if (plant instanceof MixedPlant)
+        throw stated
+            .near("swarm")
+            .error("a mixed fleet's agents are those of its classes", "Give each class its number");
       swarm =
           new Swarm(
               Checks.whole(stated.near("swarm").near("agents"), agents, 1, Limits.AGENTS), shared);
@@ -584,7 +702,11 @@ public final class Scenario {
      * terms.limit("power").max("2000").total())}.
      */
     public Builder objective(Consumer<ObjectiveBuilder> terms) {
-      ObjectiveBuilder builder = new ObjectiveBuilder(stated.near("objective"), plant);
+      ObjectiveBuilder builder =
+          new ObjectiveBuilder(
+              stated.near("objective"),
+              classes.isEmpty() ? plant : classes.get(0).scenario().plant(),
+              plant.scope());
       terms.accept(builder);
       return objective(builder.build());
     }

@@ -29,6 +29,7 @@ final class ScenarioChecks {
     // Binding a signal refuses one that names the state or the action.
     Scope scope = scenario.plant().scope();
     scope.signals().forEach(signal -> signal.byStep(scope));
+    if (scenario.isMixed()) ClassChecks.require(scenario, scenario.statedClasses());
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
     if (scenario.schedule().holds() && scenario.objective().isEmpty()) {
       throw scenario.unsupported(
@@ -36,7 +37,11 @@ final class ScenarioChecks {
     }
     requireCosts(scenario);
     requireSimulation(scenario.simulation(), scenario);
-    List<String> logged = new ArrayList<>(scenario.plant().actions().variables());
+    List<String> logged = new ArrayList<>();
+    scenario
+        .classes()
+        .forEach(each -> logged.addAll(each.scenario().plant().actions().variables()));
+    if (scenario.isMixed()) scenario.outputs().forEach(output -> logged.add(output.name()));
     scenario.sensors().ifPresent(sensors -> logged.addAll(sensors.names()));
     logged.addAll(scenario.plant().scope().signalNames());
     scenario.log().requireNames(logged);
@@ -81,7 +86,8 @@ final class ScenarioChecks {
   }
 
   private static void requireObjective(Objective objective, Scenario scenario) {
-    Objective.requireSupported(objective.location(), scenario.plant());
+    for (AgentClass each : scenario.classes())
+      Objective.requireSupported(objective.location(), each.scenario().plant());
 
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
@@ -91,12 +97,15 @@ final class ScenarioChecks {
     }
     ErrorCollector problems = new ErrorCollector();
     for (Term term : objective.terms()) {
-      if (!term.supports(scenario.family())) {
-        throw scenario.unsupported(
-            "controller",
-            "this family with a " + term.type() + " objective",
-            "Remove controller; an objective can have only the categorical family, and only without a track term");
+      for (AgentClass each : scenario.classes()) {
+        if (term.supports(each.scenario().family())) continue;
+        throw each.scenario()
+            .unsupported(
+                "controller",
+                "this family with a " + term.type() + " objective",
+                "Remove controller; an objective can have only the categorical family, and only without a track term");
       }
+      if (scenario.isMixed()) ClassChecks.requireTerm(term, scenario, scenario.statedClasses());
       problems.check(() -> term.require(scenario.population()));
     }
     problems.throwIfAny();
@@ -116,7 +125,10 @@ final class ScenarioChecks {
               Objective.requireLevel(
                   reference, term.output().orElseThrow().firstStep(population), 0, population);
             });
-    List<String> readings = new ArrayList<>(scenario.plant().states().variables());
+    List<String> readings = new ArrayList<>();
+    scenario
+        .classes()
+        .forEach(each -> readings.addAll(each.scenario().plant().states().variables()));
     scenario.sensors().ifPresent(sensors -> readings.addAll(sensors.names()));
     if (steered.isPresent()) readings.add("output");
     Faults.SensorFaults sensing = simulation.faults().sensing();

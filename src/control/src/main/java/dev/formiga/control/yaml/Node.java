@@ -267,6 +267,24 @@ final class Node implements Location {
     return new Node(file, line, path, null, null, changed);
   }
 
+  /** A copy in which a node, which may come from another file, stands under a path of keys. */
+  Node with(List<String> keys, Node value) {
+    String key = keys.get(0);
+    Map<String, Node> changed = new LinkedHashMap<>(entries());
+    Node child =
+        changed.getOrDefault(
+            key,
+            new Node(
+                value.file,
+                value.line,
+                path.isEmpty() ? key : path + "." + key,
+                null,
+                null,
+                Map.of()));
+    changed.put(key, keys.size() == 1 ? value : child.with(keys.subList(1, keys.size()), value));
+    return new Node(file, line, path, null, null, changed);
+  }
+
   /** The number under each of its keys, in the file's order. */
   Map<String, Double> numbersByKey() {
     Map<String, Double> numbers = new LinkedHashMap<>();

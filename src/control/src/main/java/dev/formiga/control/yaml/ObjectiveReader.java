@@ -27,16 +27,22 @@ import java.util.stream.Stream;
 /** Reads a scenario's {@code objective}, which is one term or a list of them. */
 final class ObjectiveReader {
   private final Plant plant;
+  private final Plant fleet;
   private final StepTimes steps;
 
-  private ObjectiveReader(Plant plant, StepTimes steps) {
+  private ObjectiveReader(Plant plant, Plant fleet, StepTimes steps) {
+    this.fleet = fleet;
     this.plant = plant;
     this.steps = steps;
   }
 
-  static Objective read(Node node, Plant plant, StepTimes steps) {
+  /**
+   * Targets are over the states of {@code plant}. References and limits have the names of {@code
+   * fleet}, which differs only if it is mixed.
+   */
+  static Objective read(Node node, Plant plant, Plant fleet, StepTimes steps) {
     Objective.requireSupported(node, plant);
-    ObjectiveReader reader = new ObjectiveReader(plant, steps);
+    ObjectiveReader reader = new ObjectiveReader(plant, fleet, steps);
     ErrorCollector problems = new ErrorCollector();
     List<Term> terms = new ArrayList<>();
     for (Node item : oneOrMore(node)) problems.check(() -> terms.add(reader.term(item)));
@@ -141,7 +147,7 @@ final class ObjectiveReader {
   }
 
   private Reference level(Node node) {
-    return ReferenceReader.read(node, plant, steps);
+    return ReferenceReader.read(node, fleet, steps);
   }
 
   private TermOutput output(Node term) {

@@ -3,11 +3,13 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.objective.Term;
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.ExpressionException;
@@ -37,13 +39,16 @@ final class ResolvedScenario {
 
   private final Scenario scenario;
   private final Space states;
+  private final Space actions;
 
   /** The values that take the place of some nodes. */
   private final IdentityHashMap<Node, Object> resolved = new IdentityHashMap<>();
 
   private ResolvedScenario(Scenario scenario) {
     this.scenario = scenario;
-    states = scenario.plant().states();
+    Plant first = scenario.classes().get(0).scenario().plant();
+    states = first.states();
+    actions = first.actions();
   }
 
   /**
@@ -58,15 +63,33 @@ final class ResolvedScenario {
   }
 
   private Object tree(Node root) {
-    resolvePlant(root.get("plant"));
+    if (scenario.isMixed()) resolveClasses(root.get("swarm"));
+    else resolvePlant(root.get("plant"));
     root.find("period").ifPresent(node -> resolved.put(node, scenario.schedule().period()));
     root.find("signals").ifPresent(this::resolveSignals);
     scenario.sensors().ifPresent(sensors -> resolveTables(root.get("sensor"), sensors));
     List<Term> terms = scenario.objective().map(Objective::terms).orElse(List.of());
     terms.forEach(this::resolveLevels);
     // Independent agents follow the same law however many they are, unless a term counts them.
-    boolean countsAgents = scenario.swarm().shared() || terms.stream().anyMatch(Term::countsAgents);
+    boolean countsAgents =
+        scenario.isMixed()
+            || scenario.swarm().shared()
+            || terms.stream().anyMatch(Term::countsAgents);
     return value(countsAgents ? root : root.without("swarm"));
+  }
+
+  /**
+   * Each class holds its own keys in place of a file's name, with its constants already replaced.
+   */
+  private void resolveClasses(Node swarm) {
+    Map<String, Object> classes = new LinkedHashMap<>();
+    for (AgentClass each : scenario.classes()) {
+      Node keys = ((Node) each.scenario().location()).without("simulation");
+      Object tree = new ResolvedScenario(each.scenario()).tree(keys);
+      classes.put(
+          each.name(), new TreeMap<>(Map.of("agents", (double) each.agents(), "scenario", tree)));
+    }
+    resolved.put(swarm, Map.of("classes", classes));
   }
 
   /** A reference or a limit becomes its values, unless those depend on the baseline. */
@@ -150,7 +173,7 @@ final class ResolvedScenario {
 
   /** The name of a state or an action stays as it was typed, even if it looks like a number. */
   private Object scalar(String text) {
-    if (states.indexOf(text) >= 0 || scenario.plant().actions().indexOf(text) >= 0) return text;
+    if (states.indexOf(text) >= 0 || actions.indexOf(text) >= 0) return text;
     double number = Numbers.parse(text);
     if (Double.isFinite(number)) return number + 0.0;
     try {

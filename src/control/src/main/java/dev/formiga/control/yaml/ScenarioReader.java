@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
@@ -7,6 +8,7 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.MixedPlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.objective.Objective;
@@ -22,34 +24,36 @@ import java.util.function.BiConsumer;
 
 /** Reads the top of a scenario file, and gives each part to a {@link Scenario.Builder}. */
 final class ScenarioReader {
+  /** The keys at the top of a scenario. */
+  static final List<String> KEYS =
+      List.of(
+          "plant",
+          "ideal",
+          "initial",
+          "horizon",
+          "effort",
+          "cost",
+          "final_cost",
+          "forbid",
+          "outputs",
+          "controller",
+          "swarm",
+          "objective",
+          "sensor",
+          "safe_action",
+          "period",
+          "start",
+          "log",
+          "signals",
+          "then",
+          "simulation");
+
   private ScenarioReader() {}
 
   /** Reads every key, and reports together all the problems that one pass can find. */
   static Scenario read(Node root) {
     root.entries();
-    KeyReader keys =
-        new KeyReader(root)
-            .allow(
-                "plant",
-                "ideal",
-                "initial",
-                "horizon",
-                "effort",
-                "cost",
-                "final_cost",
-                "forbid",
-                "outputs",
-                "controller",
-                "swarm",
-                "objective",
-                "sensor",
-                "safe_action",
-                "period",
-                "start",
-                "log",
-                "signals",
-                "then",
-                "simulation");
+    KeyReader keys = new KeyReader(root).allow(KEYS.toArray(String[]::new));
     // These keys are read before the plant, so that their problems are reported even if it has one.
     String then = keys.read("then", node -> node.choice("stop", "repeat", "hold"), "stop");
     Schedule schedule =
@@ -61,7 +65,9 @@ final class ScenarioReader {
     Optional<ZonedDateTime> start =
         keys.read("start", node -> Optional.of(TimeReader.moment(node)), Optional.empty());
     StepTimes steps = new StepTimes(schedule, start.orElse(null));
-    Swarm swarm = keys.read("swarm", ScenarioReader::swarm, new Swarm(1, false));
+    boolean isMixed = ClassReader.statesClasses(root);
+    Swarm one = new Swarm(1, false);
+    Swarm swarm = isMixed ? one : keys.read("swarm", ScenarioReader::swarm, one);
     double effort = keys.read("effort", Node::positive, 1.0);
     // Without the signals, every expression that names one would be refused too.
     List<Signal> signals =
@@ -71,14 +77,19 @@ final class ScenarioReader {
                     root.find("signals")
                         .map(node -> SignalReader.readAll(node, steps))
                         .orElse(List.of()));
+    ClassReader classes =
+        isMixed ? keys.problems().require(() -> new ClassReader(root, signals, steps)) : null;
     Plant plant =
-        keys.problems()
-            .require(() -> PlantReader.read(root.get("plant"), signals, schedule.period()));
+        isMixed
+            ? new MixedPlant(root.get("swarm").get("classes"), Scope.EMPTY.withSignals(signals))
+            : keys.problems()
+                .require(() -> PlantReader.read(root.get("plant"), signals, schedule.period()));
 
     Scenario.Builder builder = Scenario.builder(plant, root).effort(effort);
     if (root.has("horizon")) {
-      Memory.require(
-          root.get("plant").place(), 32.0 * plant.states().size(), "just reading this scenario");
+      if (!isMixed)
+        Memory.require(
+            root.get("plant").place(), 32.0 * plant.states().size(), "just reading this scenario");
       if (schedule.isEndless()) builder.infiniteHorizon();
       else builder.horizon(schedule.horizon());
     }
@@ -86,16 +97,17 @@ final class ScenarioReader {
     if (then.equals("hold")) builder.hold();
     if (schedule.period() > 0) builder.period(schedule.period());
     start.ifPresent(time -> builder.start(time.toOffsetDateTime()));
-    if (swarm.shared()) builder.sharedPlant((int) swarm.agents());
+    if (classes != null) keys.problems().check(() -> classes.addTo(builder));
+    else if (swarm.shared()) builder.sharedPlant((int) swarm.agents());
     else builder.independentAgents((int) swarm.agents());
-    CostsReader.read(keys, builder);
-    keys.read("safe_action", node -> safeAction(node, plant.actions(), builder));
-    keys.read(
-        "controller", node -> builder.family(families -> FamilyReader.read(node, plant, families)));
+    readChoices(keys, plant, builder);
     Optional<Objective> objective =
         keys.read(
             "objective",
-            node -> Optional.of(ObjectiveReader.read(node, plant, steps)),
+            node ->
+                Optional.of(
+                    ObjectiveReader.read(
+                        node, classes == null ? plant : classes.firstPlant(), plant, steps)),
             Optional.empty());
     objective.ifPresent(builder::objective);
     keys.read("log", node -> builder.log(ColumnReader.log(node, steps)));
@@ -106,16 +118,26 @@ final class ScenarioReader {
             builder.simulation(
                 settings ->
                     SimulationReader.read(
-                        node,
+                        classes == null ? node : classes.fleetSimulation(node),
                         plant,
                         steps,
                         tracks(root),
                         Simulation.figures(
-                            plant, CostsReader.outputNames(root), Objective.figureNames(objective)),
+                            plant,
+                            classes == null ? CostsReader.outputNames(root) : classes.outputNames(),
+                            Objective.figureNames(objective)),
                         settings)));
-    keys.problems().check(() -> ideals(root, plant, builder));
+    if (!isMixed) keys.problems().check(() -> ideals(root, plant, builder));
     keys.throwIfAny();
     return builder.build();
+  }
+
+  /** Reads the costs, the outputs, the safe action and the family of laws. */
+  static void readChoices(KeyReader keys, Plant plant, Scenario.Builder builder) {
+    CostsReader.read(keys, builder);
+    keys.read("safe_action", node -> safeAction(node, plant.actions(), builder));
+    keys.read(
+        "controller", node -> builder.family(families -> FamilyReader.read(node, plant, families)));
   }
 
   private static boolean tracks(Node root) {
@@ -130,7 +152,7 @@ final class ScenarioReader {
   }
 
   private static Swarm swarm(Node node) {
-    node.allow("agents", "coupling");
+    node.allow("agents", "coupling", "classes");
     boolean shared =
         node.find("coupling")
             .map(value -> value.choice("independent", "shared").equals("shared"))
@@ -164,7 +186,8 @@ final class ScenarioReader {
     }
   }
 
-  private static void ideals(Node root, Plant plant, Scenario.Builder builder) {
+  /** Reads the ideals and the first state. */
+  static void ideals(Node root, Plant plant, Scenario.Builder builder) {
     Optional<Node> ideal = root.find("ideal").map(node -> node.allow("state", "action"));
     Optional<Node> written = ideal.flatMap(node -> node.find("state"));
     Optional<Node> state = written.filter(node -> !node.is("plant"));

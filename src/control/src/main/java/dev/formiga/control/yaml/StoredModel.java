@@ -90,7 +90,7 @@ public final class StoredModel {
   private static boolean isNeededLive(Scenario scenario) {
     return scenario.swarm().shared()
         || scenario.objective().filter(Objective::hasOutputs).isPresent()
-        || scenario.plant().states().size() == 0;
+        || (!scenario.isMixed() && scenario.plant().states().size() == 0);
   }
 
   /** Whether the controller is known to come from this scenario's design. */

@@ -22,8 +22,10 @@ final class StoredTree {
   private static final int NUMBERS = 4;
   private static final int MAP = 5;
 
-  /** Resolving a file's name into its rows adds this many levels to a tree. */
-  private static final int ADDED_LEVELS = 3;
+  /**
+   * Resolving the names of files, a class's and then a table's, adds this many levels to a tree.
+   */
+  private static final int ADDED_LEVELS = 7;
 
   private StoredTree() {}
 

@@ -109,8 +109,7 @@ public final class Broadcaster {
       feed.read(null);
       return;
     }
-    Reading dated =
-        ages.date(reading, timing.staleAfter(sender.period), sender.controller.states());
+    Reading dated = ages.date(reading, timing.staleAfter(sender.period), sender.controller);
     if (dated != null) feed.read(dated);
   }
 

@@ -1,7 +1,7 @@
 package dev.formiga.fleet.broadcast;
 
 import dev.formiga.fleet.payload.Reading;
-import dev.formiga.runtime.space.Space;
+import dev.formiga.runtime.Controller;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -52,13 +52,15 @@ final class ReadingAges {
   /**
    * The reading with its earliest time, or null if that is more than {@code staleAfter} ago.
    *
-   * @param states the plant's, since a variable that is called time is no stamp
+   * @param controller the one in use, since a state variable that is called time is no stamp
    */
-  @Nullable Reading date(Reading reading, long staleAfter, Space states) {
+  @Nullable Reading date(Reading reading, long staleAfter, Controller controller) {
     long queued = expectsFrame ? Math.max(0, reading.time() - nextFrameDue) : 0;
     Object stamp = reading.values().get(TIME);
     double stamped =
-        stamp == null || states.variables().contains(TIME) ? 0 : 1e9 * secondsSince(stamp);
+        stamp == null || (!controller.isMixed() && controller.states().variables().contains(TIME))
+            ? 0
+            : 1e9 * secondsSince(stamp);
     problem = problem(queued, stamped, staleAfter);
     if (problem != null) return null;
     long age = Math.max(queued, (long) stamped);

@@ -15,6 +15,7 @@ import dev.formiga.fleet.payload.Belief;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
+import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,6 +43,8 @@ final class Telemetry {
 
   private static final int VARIABLES = 8;
 
+  private static final Space NO_STATES = new ProductSpace(List.of());
+
   private final Function<Controller, @Nullable Scenario> models;
   private @Nullable Scenario scenario;
   private @Nullable TargetTrajectory targets;
@@ -53,7 +56,8 @@ final class Telemetry {
   }
 
   byte[] write(BroadcasterStatus status) {
-    LawPicture lawPicture = follow(status.controller());
+    Controller controller = status.controller();
+    LawPicture lawPicture = controller.isMixed() ? null : follow(controller);
     long step = Math.max(0, status.step() - 1);
     List<Belief.VariableEstimate> estimates =
         status.belief() == null ? List.of() : status.belief().estimates();
@@ -63,8 +67,11 @@ final class Telemetry {
     data.put("overruns", status.overruns());
     data.put("malformed", status.malformed());
     data.put("readingAge", status.readingAge() < 0 ? Double.NaN : status.readingAge() / 1e9);
-    data.put("estimates", describe(status.controller().states(), estimates, step));
-    addLaw(data, lawPicture, status.controller(), step, estimates);
+    // A mixed fleet has no one state or law to draw, and only its meter is shown.
+    data.put(
+        "estimates",
+        describe(controller.isMixed() ? NO_STATES : controller.states(), estimates, step));
+    if (lawPicture != null) addLaw(data, lawPicture, controller, step, estimates);
     return PageData.json(data).getBytes(UTF_8);
   }
 

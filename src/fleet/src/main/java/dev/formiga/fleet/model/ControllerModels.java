@@ -80,7 +80,7 @@ public final class ControllerModels {
   }
 
   private @Nullable Scenario fallback(Controller controller) {
-    boolean needsModel = controller.swarm().shared() || controller.tilt() != null;
+    boolean needsModel = controller.swarm().shared() || controller.takesFeedback();
     if (controller.origin() != null && !needsModel) return null;
     if (given == null) {
       if (!needsModel) return null;

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
@@ -17,7 +19,10 @@ import java.util.stream.LongStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The share of a fleet that first fetches, verifies and loads a file. Broadcasters always do. */
+/**
+ * The share of a fleet that first fetches, verifies and loads a file. Broadcasters always do, and
+ * so does one connection of each class that is running.
+ */
 public final class Canaries {
   private static final Logger LOG = LoggerFactory.getLogger(Canaries.class);
   private static final String UNCHANGED = "\n  Nothing was released: the fleet is as it was.";
@@ -107,13 +112,26 @@ public final class Canaries {
             .toList();
     double wanted = trusting.stream().mapToLong(ConnectionStatus::agents).sum() * percent / 100;
     long below = 1; // Broadcasters take part in every trial, whatever their rank.
-    for (ConnectionStatus connection : ranked) {
-      if (!connection.isBroadcaster() && agents >= wanted) continue;
+    int reach = positionsToCoverClasses(ranked);
+    for (int position = 0; position < ranked.size(); position++) {
+      ConnectionStatus connection = ranked.get(position);
+      if (!connection.isBroadcaster() && agents >= wanted && position >= reach) continue;
       if (!connection.isBroadcaster()) below = Release.rank(connection.id(), number) + 1;
       agents += connection.agents();
       awaited.add(connection.id());
     }
     return awaited.isEmpty() ? 0 : below;
+  }
+
+  /** How many of the first connections it takes to include every class that runs a controller. */
+  private static int positionsToCoverClasses(List<ConnectionStatus> ranked) {
+    Set<String> seen = new HashSet<>(Set.of(""));
+    int positions = 0;
+    for (int position = 0; position < ranked.size(); position++) {
+      ConnectionStatus connection = ranked.get(position);
+      if (!connection.runs("") && seen.add(connection.agentClass())) positions = position + 1;
+    }
+    return positions;
   }
 
   /** Returns once every canary has passed the trial. */

@@ -15,12 +15,29 @@ final class Compatibility {
   static Optional<String> conflict(Controller inUse, Controller next) {
     return conflict(inUse.swarm(), next.swarm())
         .or(() -> conflict(inUse.schedule(), next.schedule()))
-        .or(() -> ReceiverHost.conflict(inUse, next))
+        .or(
+            () ->
+                inUse.classes().stream()
+                    .flatMap(each -> conflictOfClass(each, next).stream())
+                    .findFirst());
+  }
+
+  /** The next controller may add classes, but must serve each one that is running. */
+  private static Optional<String> conflictOfClass(Controller inUse, Controller fleet) {
+    String name = inUse.className();
+    if (!fleet.classNames().contains(name))
+      return Optional.of(
+          name.isEmpty()
+              ? "it has classes, and the run has none"
+              : "it lacks the running class " + name);
+    Controller next = fleet.forClass(name);
+    return ReceiverHost.conflict(inUse, next)
         .or(
             () ->
                 inUse.actions().equals(next.actions())
                     ? Optional.empty()
-                    : Optional.of("its actions have other values than those in use"));
+                    : Optional.of("its actions have other values than those in use"))
+        .map(cause -> name.isEmpty() ? cause : "for the class " + name + ", " + cause);
   }
 
   /** The law of an agent that is its own plant does not depend on how many others there are. */

@@ -1,19 +1,40 @@
 package dev.formiga.fleet.source;
 
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.Space;
+import java.util.List;
+import java.util.Set;
 
 /** Checks a controller against a scenario, which need not be the one that it was made from. */
 public final class ControllerMatch {
   private ControllerMatch() {}
 
-  /** Throws an {@link InputException} unless they have the same states and actions. */
+  /** Throws an {@link InputException} unless they have the same classes, states and actions. */
   public static void require(Controller controller, Scenario scenario) {
-    requireSame("states", controller.states(), scenario.plant().states(), scenario);
-    requireSame("actions", controller.actions(), scenario.plant().actions(), scenario);
+    List<String> names = scenario.classes().stream().map(AgentClass::name).toList();
+    if (!Set.copyOf(names).equals(Set.copyOf(controller.classNames()))) {
+      throw misfit(
+          scenario,
+          "swarm",
+          "the controller has "
+              + describe(controller.classNames())
+              + ", and the scenario has "
+              + describe(names));
+    }
+    for (AgentClass each : scenario.classes()) {
+      Controller own = controller.forClass(each.name());
+      Scenario member = each.scenario();
+      requireSame("states", own.states(), member.plant().states(), member);
+      requireSame("actions", own.actions(), member.plant().actions(), member);
+    }
+  }
+
+  private static String describe(List<String> classes) {
+    return classes.get(0).isEmpty() ? "no classes" : "the classes " + String.join(", ", classes);
   }
 
   /** Requires the same states, actions and coupling, and the same period if both give one. */

@@ -47,7 +47,9 @@ final class MeterCheck {
   MeterCheck(Feedback feedback, Controller controller) {
     this.feedback = feedback;
     agents = controller.swarm().agents();
-    movesWhenSafe = controller.safeAction() instanceof SafeAction.Nominal;
+    movesWhenSafe =
+        controller.classes().stream()
+            .anyMatch(each -> each.safeAction() instanceof SafeAction.Nominal);
   }
 
   void read(Reading reading) {

@@ -9,6 +9,11 @@ public record ConnectionStatus(String id, StatusReport report) {
     return report.vitals().agents();
   }
 
+  /** The class of its agents, or an empty text if they have none. */
+  public String agentClass() {
+    return report.vitals().agentClass();
+  }
+
   /** Whether it is a broadcaster, which has no agents. */
   public boolean isBroadcaster() {
     return agents() == 0;

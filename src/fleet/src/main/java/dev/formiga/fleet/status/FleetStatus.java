@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The answers to one status poll, in the order of their ids. */
 public record FleetStatus(List<ConnectionStatus> connections) {
@@ -40,6 +41,17 @@ public record FleetStatus(List<ConnectionStatus> connections) {
   /** How many agents hold each digest ready. */
   public Map<String, Long> staged() {
     return agentsBy(ConnectionStatus::staged);
+  }
+
+  /** The answers of each named class's agents, by that name. */
+  public Map<String, FleetStatus> byClass() {
+    return connections.stream()
+        .filter(connection -> !connection.agentClass().isEmpty())
+        .collect(
+            Collectors.groupingBy(
+                ConnectionStatus::agentClass,
+                TreeMap::new,
+                Collectors.collectingAndThen(Collectors.toList(), FleetStatus::new)));
   }
 
   /** The ids that more than one process has. */

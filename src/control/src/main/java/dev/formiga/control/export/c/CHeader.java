@@ -3,6 +3,7 @@ package dev.formiga.control.export.c;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
@@ -40,6 +41,11 @@ public final class CHeader {
    * @throws InputException if the controller has no safe action, or is past {@link #MAX_NUMBERS}
    */
   public static void write(Controller controller, OutputStream out) throws IOException {
+    if (controller.isMixed())
+      throw new InputException(
+          PLACE,
+          "a header holds the law of one class",
+          "Choose one of " + Names.list(controller.classNames()));
     if (!controller.hasSafeAction()) {
       throw new InputException(
           PLACE,

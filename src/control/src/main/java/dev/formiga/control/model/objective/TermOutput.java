@@ -67,18 +67,13 @@ public final class TermOutput {
     return listed;
   }
 
-  /** The step to which move 0 belongs: 0 if it names the action, and otherwise 1. */
+  /** The step to which move 0 belongs: 0 if it names the action in some class, and otherwise 1. */
   public int firstStep(Population population) {
     List<Optional<Quantity>> quantities =
         population.classes().stream().map(each -> quantity(each.plant(), each.outputs())).toList();
     if (population.schedule().isEndless()
         && quantities.stream().flatMap(Optional::stream).anyMatch(Quantity::changesWithTime))
       throw Objective.namesTime(location);
-    long ofActions =
-        quantities.stream().flatMap(Optional::stream).filter(Quantity::namesAction).count();
-    if (ofActions == 0 || ofActions == quantities.size()) return ofActions == 0 ? 1 : 0;
-    throw location.error(
-        location.path() + " names the action in some classes and not in others",
-        "Write it in terms of the action in all of them, or of the state in all of them");
+    return quantities.stream().flatMap(Optional::stream).anyMatch(Quantity::namesAction) ? 0 : 1;
   }
 }

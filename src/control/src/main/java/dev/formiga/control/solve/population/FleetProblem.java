@@ -18,11 +18,14 @@ public record FleetProblem(
   public static FleetProblem of(Scenario scenario) {
     Population population = scenario.population();
     List<ClassProblem> classes =
-        List.of(
-            new ClassProblem(
-                new FiniteMdp(scenario.forOneAgent()),
-                Families.projection(scenario),
-                scenario.swarm().agents()));
+        scenario.classes().stream()
+            .map(
+                each ->
+                    new ClassProblem(
+                        new FiniteMdp(each.scenario().forOneAgent()),
+                        Families.projection(each.scenario()),
+                        each.agents()))
+            .toList();
     List<BoundTerm> terms =
         scenario
             .objective()

@@ -47,7 +47,8 @@ final class PlanSummary {
     firstShown = schedule.repeats() ? plan.leadIn() : 0;
   }
 
-  Solution solution(Law law) {
+  /** A solution for each class, given its law. */
+  List<Solution> solutions(List<? extends Law> laws) {
     double cost = plan.cost();
     figures.put("bound", Math.min(plan.bound(), cost));
     figures.put("iterations", plan.iterations());
@@ -56,7 +57,10 @@ final class PlanSummary {
     Optional<Objective> objective = problem.scenario().objective();
     for (int k = 0; k < problem.terms().size(); k++) addTerm(objective.orElseThrow(), k);
     addTotals();
-    return new Solution(law, cost, tilt(0), figures, notes, new PlannedSeries(series));
+    PlannedSeries planned = new PlannedSeries(series);
+    return IntStream.range(0, laws.size())
+        .mapToObj(c -> new Solution(laws.get(c), cost, tilt(c), figures, notes, planned))
+        .toList();
   }
 
   private void addRelaxation() {
@@ -112,8 +116,10 @@ final class PlanSummary {
     for (int c = 0; c < problem.classes().size(); c++) {
       Population.Member member = problem.population().classes().get(c);
       for (NamedOutput output : member.outputs()) {
+        boolean ofPairs = problem.scenario().output(output.name()).orElseThrow().namesAction();
         PerStep<Statistic> statistic =
-            new PerStep<>(output.changesWithTime(), move -> statistic(output, member, move));
+            new PerStep<>(
+                output.changesWithTime(), move -> statistic(output, ofPairs, member, move));
         double[] means = plan.means(c, statistic::at);
         double[] sum = totals.computeIfAbsent(output.name(), name -> new double[means.length]);
         Arrays.setAll(sum, s -> sum[s] + member.agents() * means[s]);
@@ -132,8 +138,9 @@ final class PlanSummary {
     if (!shown.isEmpty()) figures.put("planned", shown);
   }
 
-  private static Statistic statistic(NamedOutput output, Population.Member member, int move) {
-    return output.namesAction()
+  private static Statistic statistic(
+      NamedOutput output, boolean ofPairs, Population.Member member, int move) {
+    return ofPairs
         ? Statistic.ofPairs(output.overPairs(move, member.plant()))
         : Statistic.ofStates(output.overStates(move + 1, member.plant()));
   }

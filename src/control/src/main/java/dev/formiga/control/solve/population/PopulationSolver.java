@@ -30,6 +30,11 @@ public final class PopulationSolver implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
+    return solveClasses(progress).get(0);
+  }
+
+  /** The law and the tilt of each class, each with the whole fleet's cost, figures and notes. */
+  public List<Solution> solveClasses(Progress progress) {
     PricedPlan plan;
     try {
       plan = solver.solve(problem.losses(), List.of(), progress);
@@ -37,7 +42,7 @@ public final class PopulationSolver implements Solver {
       throw refusal(unmet);
     }
     List<TableLaw> laws = plan.store();
-    return new PlanSummary(problem, plan).solution(laws.get(0));
+    return new PlanSummary(problem, plan).solutions(laws);
   }
 
   private InputException refusal(UnmetLimitsException unmet) {

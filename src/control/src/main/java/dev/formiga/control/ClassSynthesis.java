@@ -1,0 +1,151 @@
+package dev.formiga.control;
+
+import dev.formiga.control.check.MemoryEstimate;
+import dev.formiga.control.check.ScenarioWarnings;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.expr.Scope;
+import dev.formiga.control.model.Family;
+import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.output.Quantity;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.Solution;
+import dev.formiga.control.solve.Solver;
+import dev.formiga.control.solve.finite.AverageCostSolver;
+import dev.formiga.control.solve.finite.Coupling;
+import dev.formiga.control.solve.finite.FiniteHorizonSolver;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.NominalLaw;
+import dev.formiga.control.solve.linear.LinearSolver;
+import dev.formiga.control.solve.meanaction.MeanActionCoupling;
+import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.Schedule;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The design model of one class, its safe action, and its solver if no objective ties it to others.
+ */
+final class ClassSynthesis {
+  private final Scenario scenario;
+  private final @Nullable Solver solver;
+  private final SafeAction safeAction;
+
+  /** The design model, or null if the plant is linear. */
+  private final @Nullable FiniteMdp model;
+
+  ClassSynthesis(Scenario scenario) {
+    this.scenario = scenario;
+    requireDesign(scenario);
+
+    boolean featured = scenario.family() instanceof Family.Featured;
+    if (scenario.plant() instanceof FinitePlant) {
+      FiniteMdp mdp = new FiniteMdp(scenario);
+      if (scenario.schedule().isEndless()
+          && (mdp.costs().pairsChangeWithTime() || mdp.costs().arrivalsChangeWithTime())) {
+        boolean isCoded =
+            scenario.costs().running().filter(cost -> !(cost instanceof Quantity)).isPresent();
+        throw scenario.unsupported(
+            "horizon",
+            "an infinite horizon with a cost or a forbid that depends on t or on a signal that changes",
+            isCoded
+                ? "Wrap the cost in Cost.stationary, or give a number of steps"
+                : "Give a number of steps, and then: repeat");
+      }
+      if (scenario.schedule().isEndless() && mdp.changesWithTime()) {
+        throw scenario.unsupported(
+            "horizon",
+            "an infinite horizon with a plant or ideal that names t or a signal that changes",
+            "Give a number of steps, and then: repeat");
+      }
+      mdp.requireAffordableIdeal(MeanActionCoupling.kernelActions(scenario));
+      model = mdp;
+      solver =
+          scenario.isUnderObjective() ? null : featured ? Families.solver(scenario) : finite(mdp);
+      safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(mdp));
+      MemoryEstimate.requireBesideModel(scenario);
+    } else {
+      model = null;
+      LinearSolver linear = new LinearSolver(scenario);
+      solver = featured ? Families.solver(scenario) : linear;
+      safeAction = scenario.safeAction().orElseGet(() -> new SafeAction.Nominal(linear.nominal()));
+    }
+  }
+
+  static void requireActions(Scenario scenario) {
+    if (scenario.plant().actions().dimension() == 0) {
+      throw scenario
+          .location()
+          .near("plant")
+          .error(
+              "the plant has no actions, so there is nothing to design",
+              "Give it some, or use formiga filter");
+    }
+  }
+
+  private static void requireDesign(Scenario scenario) {
+    if (scenario.schedule().isEndless() && sensesChangingSignal(scenario)) {
+      throw scenario.unsupported(
+          "horizon",
+          "an infinite horizon with a sensor that names a signal that changes",
+          "Give a number of steps, and then: repeat");
+    }
+    if (scenario.isUnderObjective() && scenario.family() instanceof Family.Featured) {
+      throw scenario.unsupported(
+          "controller", "a family of features with an objective", "Remove controller");
+    }
+  }
+
+  private static boolean sensesChangingSignal(Scenario scenario) {
+    Scope scope = scenario.plant().scope();
+    return scope.signals().stream()
+        .filter(signal -> signal.changesWithTime(scope))
+        .anyMatch(
+            signal -> scenario.sensors().filter(all -> all.use(signal.name(), scope)).isPresent());
+  }
+
+  private static Solver finite(FiniteMdp mdp) {
+    Scenario scenario = mdp.scenario();
+
+    Coupling coupling = Synthesizer.coupling(mdp);
+    // The last step's tables are built now, so that bad input is refused before any solving.
+    int last = scenario.schedule().steps() - 1;
+    mdp.initial();
+    mdp.logIdealAction(last);
+    mdp.stateCost(last);
+    coupling.pairCost(last);
+    // A kernel that interpolates builds its full table only once it meets a rough cost.
+    coupling.kernel(last).expectation(mdp.stateCost(last));
+    return scenario.schedule().isEndless()
+        ? new AverageCostSolver(coupling)
+        : new FiniteHorizonSolver(coupling);
+  }
+
+  List<String> warnings() {
+    return ScenarioWarnings.onDesign(scenario, model);
+  }
+
+  /** Designs the class by itself. */
+  Solution solve(Progress progress) {
+    return Objects.requireNonNull(solver).solve(progress);
+  }
+
+  /** The cost of the best unrestricted law, if the solver has found it on its way. */
+  OptionalDouble freeCost() {
+    return solver == null ? OptionalDouble.empty() : solver.freeCost();
+  }
+
+  /** The class's controller, on the fleet's schedule. */
+  Controller controller(Solution solution, Schedule stated) {
+    Schedule schedule = stated.withSteps(solution.law().steps());
+    return new Controller(
+        solution.law(),
+        schedule,
+        scenario.swarm(),
+        NominalLaw.extended(safeAction, schedule),
+        solution.tilt());
+  }
+}
