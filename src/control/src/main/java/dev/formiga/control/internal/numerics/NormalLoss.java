@@ -22,9 +22,15 @@ public final class NormalLoss {
     if (!(z < REACH)) return 0;
     int point = (int) (z * POINTS_PER_UNIT + 0.5);
     double offset = z - (double) point / POINTS_PER_UNIT;
-    double sum = 0;
-    for (int k = TERMS - 1; k >= 0; k--) sum = sum * offset + SERIES[point * TERMS + k];
-    return sum;
+    double square = offset * offset;
+    int k = point * TERMS;
+    // The terms are summed in pairs, so that few operations wait for each other.
+    double low =
+        (SERIES[k] + offset * SERIES[k + 1]) + square * (SERIES[k + 2] + offset * SERIES[k + 3]);
+    double high =
+        (SERIES[k + 4] + offset * SERIES[k + 5])
+            + square * (SERIES[k + 6] + offset * SERIES[k + 7]);
+    return low + square * square * high;
   }
 
   /** Φ(−z) = −ψ′(z) for z ≥ 0. It is 0 from {@link #REACH} on. */

@@ -35,6 +35,9 @@ final class Bands {
   /** With a std of this many turns, a normal around a circle is uniform to within rounding. */
   private static final double UNIFORM_TURNS = 1.5;
 
+  /** A weight below this adds no more than rounding to an entropy. */
+  private static final double NEGLIGIBLE = 1e-16;
+
   final Axis axis;
 
   /** The band of each of the given normals. */
@@ -167,14 +170,18 @@ final class Bands {
         count(),
         512,
         (from, to) -> {
-          for (int k = from; k < to; k++) {
-            for (int i = start[k]; i < start[k] + width[k]; i++) {
-              if (all[i] > 0) sums[k] -= all[i] * Math.log(all[i]);
-            }
-          }
+          for (int k = from; k < to; k++) sums[k] = entropy(all, start[k], start[k] + width[k]);
         });
     entropies = sums;
     return sums;
+  }
+
+  private static double entropy(double[] weights, int from, int to) {
+    double sum = 0;
+    for (int i = from; i < to; i++) {
+      if (weights[i] > NEGLIGIBLE) sum -= weights[i] * Math.log(weights[i]);
+    }
+    return sum;
   }
 
   /** The first point that a normal reaches. On a circle it may lie in an earlier turn. */
@@ -224,24 +231,33 @@ final class Bands {
     if (share > 0) out[position(band, below + 1)] = share;
     if (std == 0) return;
     int low = lowest(mean, std);
-    double point = axis.value(low);
-    double before = NormalLoss.at(Math.abs(mean - point) / std);
-    for (int i = low, high = highest(mean, std), at = position(band, low); i < high; i++) {
-      double nextPoint = axis.value(i + 1);
-      double after = NormalLoss.at(Math.abs(mean - nextPoint) / std);
-      double slope = std * (after - before) / (nextPoint - point);
-      out[at] += slope;
+    int high = highest(mean, std);
+    int at = position(band, low);
+    double perStd = 1 / std;
+    double stdInCells = std / axis.spacing();
+    double before = NormalLoss.at(Math.abs(mean - axis.value(low)) * perStd);
+    double slopeBefore = 0;
+    for (int i = low; i < high; i++) {
+      double point = axis.value(i + 1);
+      double after = NormalLoss.at(Math.abs(mean - point) * perStd);
+      double slope =
+          (after - before) * (axis.isRange() ? stdInCells : std / (point - axis.value(i)));
+      out[at] += slope - slopeBefore;
       at = at + 1 < end ? at + 1 : start[band];
-      out[at] -= slope;
-      point = nextPoint;
       before = after;
+      slopeBefore = slope;
     }
-    for (int i = start[band]; i < end; i++) out[i] = out[i] > 0 ? out[i] : 0;
+    out[at] -= slopeBefore;
+    for (int i = start[band]; i < end; i++) {
+      if (!(out[i] >= 0)) out[i] = 0;
+    }
   }
 
   /** Where a band keeps the weight of a point, which on a circle may lie in any turn. */
   private int position(int band, int point) {
-    return start[band] + Math.floorMod(point - first[band], axis.size());
+    int offset = point - first[band];
+    return start[band]
+        + (offset >= 0 && offset < axis.size() ? offset : Math.floorMod(offset, axis.size()));
   }
 
   /** The weight that a band gives to a point. */
