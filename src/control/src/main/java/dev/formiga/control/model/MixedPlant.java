@@ -20,6 +20,11 @@ public record MixedPlant(Location location, Scope scope) implements Plant {
   }
 
   @Override
+  public boolean isMixed() {
+    return true;
+  }
+
+  @Override
   public Plant withScope(Scope other) {
     return new MixedPlant(location, other);
   }

@@ -24,6 +24,11 @@ public interface Plant {
     return "custom";
   }
 
+  /** Whether it only stands for the plants of a mixed fleet's classes, and so has no states. */
+  default boolean isMixed() {
+    return false;
+  }
+
   /** The states. */
   Space states();
 

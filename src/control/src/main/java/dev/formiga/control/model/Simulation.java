@@ -173,7 +173,7 @@ public record Simulation(
       Plant plant, Collection<String> outputs, Collection<String> ofObjective) {
     List<String> figures = new ArrayList<>(FIGURES);
     figures.addAll(ofObjective);
-    if (!(plant instanceof MixedPlant) && !(plant.states() instanceof NamedSpace))
+    if (!plant.isMixed() && !(plant.states() instanceof NamedSpace))
       plant.states().variables().forEach(name -> figures.add(name + "_rms"));
     for (String name : outputs)
       figures.addAll(List.of(name + "_mean", name + "_peak", name + "_last"));

@@ -214,7 +214,7 @@ public final class Scenario {
 
   /** Whether its fleet has named classes, each with a plant of its own. */
   public boolean isMixed() {
-    return parts.plant instanceof MixedPlant;
+    return parts.plant.isMixed();
   }
 
   /** The fleet's classes. A scenario that is not mixed is its own one class, with no name. */
@@ -408,8 +408,7 @@ public final class Scenario {
               : new Ideals.Normal(
                   null,
                   null,
-                  MultivariateNormal.origin(
-                      plant instanceof MixedPlant ? 1 : plant.states().dimension()));
+                  MultivariateNormal.origin(plant.isMixed() ? 1 : plant.states().dimension()));
     }
 
     private Builder(Builder other) {
@@ -516,7 +515,7 @@ public final class Scenario {
      */
     public Builder agentClass(String name, Scenario member, int agents) {
       Location at = stated.near("swarm").near("classes").near(name);
-      if (!(plant instanceof MixedPlant))
+      if (!plant.isMixed())
         throw at.error(
             "a scenario with a plant of its own has no classes", "Start it with Scenario.fleet");
       ClassChecks.requireClass(name, member, at);
@@ -529,7 +528,7 @@ public final class Scenario {
     }
 
     private Builder withSwarm(int agents, boolean shared) {
-      if (plant instanceof MixedPlant)
+      if (plant.isMixed())
         throw stated
             .near("swarm")
             .error("a mixed fleet's agents are those of its classes", "Give each class its number");
