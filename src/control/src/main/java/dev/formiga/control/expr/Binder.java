@@ -161,7 +161,8 @@ final class Binder {
     Optional<String> guess =
         Names.nearest(name, known).map(near -> "Did you mean " + Names.quote(near) + "?");
     String choice = known.isEmpty() ? "Use a number" : "Use one of " + Names.list(known);
-    if (scope.constants().isEmpty() && !at.path().startsWith("plant.next."))
+    if (scope.isVariable(name)
+        || (scope.constants().isEmpty() && !at.path().startsWith("plant.next.")))
       return guess.orElse(choice);
     String add = "add " + Names.quote(name) + " to plant.constants";
     return guess.map(question -> question + " If not, " + add).orElse(choice + ", or " + add);

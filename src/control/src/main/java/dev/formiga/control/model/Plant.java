@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Supplier;
 
 /**
@@ -135,6 +136,11 @@ public interface Plant {
   /** Whether a state variable's next value may depend on the named state or action variable. */
   default boolean dependsOn(int variable, String name) {
     return true;
+  }
+
+  /** The seconds over which a step integrates the plant's rates, if it has any. */
+  default OptionalDouble ratePeriod() {
+    return OptionalDouble.empty();
   }
 
   /** Whether a step may add noise of its own to a state variable. */

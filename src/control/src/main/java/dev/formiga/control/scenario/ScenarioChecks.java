@@ -4,6 +4,7 @@ import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.Simulation;
@@ -29,6 +30,7 @@ final class ScenarioChecks {
     // Binding a signal refuses one that names the state or the action.
     Scope scope = scenario.plant().scope();
     scope.signals().forEach(signal -> signal.byStep(scope));
+    requireOnePeriod(scenario);
     if (scenario.isMixed()) ClassChecks.require(scenario, scenario.statedClasses());
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
     if (scenario.schedule().holds() && scenario.objective().isEmpty()) {
@@ -83,6 +85,23 @@ final class ScenarioChecks {
               "final_cost is charged at the last step, and an infinite horizon has none",
               "Remove it, or give a number of steps");
     }
+  }
+
+  /** A law that was designed for steps of one length must not run with steps of another. */
+  private static void requireOnePeriod(Scenario scenario) {
+    double period = scenario.schedule().period();
+    double integrated = scenario.plant().ratePeriod().orElse(period);
+    if (period == 0 || integrated == period) return;
+    throw scenario
+        .location()
+        .near("period")
+        .error(
+            "the period is "
+                + Numbers.show(period)
+                + " s, but the plant's rates are integrated over "
+                + Numbers.show(integrated)
+                + " s",
+            "Give the scenario and the plant the same period");
   }
 
   private static void requireObjective(Objective objective, Scenario scenario) {

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -144,6 +145,13 @@ public record EquationsPlant(
   public boolean dependsOn(int variable, String name) {
     return namesUsedBy(variable).contains(name)
         || randomUsedBy(variable).anyMatch(each -> each.names(scope).contains(name));
+  }
+
+  @Override
+  public OptionalDouble ratePeriod() {
+    return next.stream().anyMatch(NextValue::isRate)
+        ? OptionalDouble.of(period)
+        : OptionalDouble.empty();
   }
 
   @Override

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -223,6 +224,11 @@ public final class GridPlant implements FinitePlant {
     return own < 0
         ? equations.actions().variables().contains(name)
         : equations.dependsOn(own, name);
+  }
+
+  @Override
+  public OptionalDouble ratePeriod() {
+    return equations.ratePeriod();
   }
 
   @Override

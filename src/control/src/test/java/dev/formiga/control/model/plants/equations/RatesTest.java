@@ -4,6 +4,7 @@ import static dev.formiga.control.Designs.assertRefused;
 import static dev.formiga.control.Designs.design;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.dynamics.Noise;
@@ -13,6 +14,7 @@ import dev.formiga.control.expr.Scope;
 import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.Input;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
@@ -146,6 +148,9 @@ class RatesTest {
     double[] firstVariable = {-1, -1, -1, 0, 0, 0, 1, 1, 1};
     assertEquals(Math.cos(1), plant.kernel(0).expect(firstVariable)[0][7], 1e-6);
     assertTrue(plant.dependsOn(0, "u"));
+    InputException refusal =
+        assertThrows(InputException.class, () -> Scenario.builder(plant).period(2).build());
+    assertTrue(refusal.getMessage().contains("integrated over 1 s"), refusal.getMessage());
   }
 
   @Test
