@@ -48,7 +48,9 @@ public final class SimulatedPlant {
     model = scenario.plant();
     states = model.states();
     actions = model.actions();
-    onGrid = model.hasExactKernel() || (onModel && model instanceof FinitePlant);
+    // A kernel has one value for each constant, so it cannot move agents that each have their own.
+    boolean exact = model.hasExactKernel() && scenario.simulation().vary().isEmpty();
+    onGrid = exact || (onModel && model instanceof FinitePlant);
     varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
     costs = scenario.costs().withVaried(varied);
     // A population's target costs a single agent nothing.

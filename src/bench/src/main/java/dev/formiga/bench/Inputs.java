@@ -66,6 +66,16 @@ final class Inputs {
     return "plant: {type: grid, slip: 0.15, map: " + name + "}\n";
   }
 
+  /** A ring of nodes with as many short cuts, whose edges take up to five steps. */
+  String graph(int nodes) throws IOException {
+    lines(
+        "edges.csv",
+        "from,to,steps\n",
+        2 * nodes,
+        i -> "n%d,n%d,%d".formatted(i / 2, (i / 2 + 1 + i % 2 * 16) % nodes, 1 + i % 5));
+    return "plant: {type: graph, edges: edges.csv}\n";
+  }
+
   String network(int genes) {
     return IntStream.range(0, genes)
         .mapToObj(

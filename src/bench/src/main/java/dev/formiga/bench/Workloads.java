@@ -35,6 +35,9 @@ final class Workloads {
       forbid: action == north and t == 7
       outputs: {moving: action != stay, near: row + col < 20}
       """;
+  private static final String COURIER =
+      ", zones: {pick: row + col < 5, drop: row > 50 and col > 50}, state: {loaded: {values: [0, 1]}},"
+          + " next: {loaded: 'if(loaded, not drop, pick)'}}";
   private static final String TANK =
       """
       plant: {type: equations, state: {x: {range: [-3, 3], points: %d}}, action: {u: %s}, next: {x: {mean: 0.9*x + 0.2*sin(x) + 0.4*u, std: 0.15}}}
@@ -155,6 +158,15 @@ final class Workloads {
     design("equations, random", "2,000 states", STORE.formatted(100 * scale));
     design("grid", "3,600 cells", floor + CORNER + steps);
     design("grid, infinite", "3,600 cells", floor + CORNER + "horizon: infinite");
+    design(
+        "grid with a load, infinite",
+        "3,600 cells",
+        floor.replace("}", COURIER)
+            + "cost: -20*(loaded and drop)\neffort: 0.05\nhorizon: infinite");
+    design(
+        "graph",
+        "100 nodes (316)",
+        inputs.graph((int) (100 * Math.sqrt(scale))) + "cost: state != n0\n" + steps);
     design(
         "boolean",
         "2^14 states (2^17)",

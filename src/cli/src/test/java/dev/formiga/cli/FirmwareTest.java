@@ -21,6 +21,7 @@ import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.law.Tilt;
 import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
@@ -67,7 +68,17 @@ class FirmwareTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"dosing", "gather", "cart", "names", "tilt", "features", "exponential", "circle"})
+      strings = {
+        "dosing",
+        "gather",
+        "courier",
+        "cart",
+        "names",
+        "tilt",
+        "features",
+        "exponential",
+        "circle"
+      })
   void actsAsTheJavaRuntimeDoes(String name) throws Exception {
     Script script = new Script(export(name), 8000, name.hashCode());
     bench.run("gcc", STRICT + "-fsanitize=undefined -fno-sanitize-recover=all replay.c -o replay");
@@ -162,6 +173,38 @@ class FirmwareTest {
         """);
     bench.run("gcc", STRICT + "names.c -o names");
     assertEquals(String.join("|", ODD_NAMES) + "|", bench.run(List.of("./names"), new byte[0]));
+  }
+
+  @Test
+  void takesAPositionInMetresAsTheRuntimeDoes() throws Exception {
+    Controller controller =
+        Synthesizer.synthesize(
+                Scenario.parse(
+                    """
+                    plant: {type: grid, rows: ["...", ".#."], cell: 0.4, origin: [-3, 2, 0.7]}
+                    cost: x
+                    horizon: 1
+                    safe_action: stay
+                    """))
+            .controller();
+    write(controller);
+    Files.writeString(
+        bench.folder().resolve("place.c"),
+        """
+        #include <stdio.h>
+        #include "law.h"
+        int main(void) {
+          formiga_real state[2];
+          formiga_set_position(state, -2.6, 2.9);
+          printf("%.15f %.15f", state[0], state[1]);
+          return 0;
+        }
+        """);
+    bench.run("gcc", "-std=c99 place.c -o place");
+    double[] expected = new double[2];
+    assertTrue(((CellSpace) controller.states()).setPosition(expected, -2.6, 2.9));
+    String[] printed = bench.run(List.of("./place"), new byte[0]).split(" ", -1);
+    for (int v = 0; v < 2; v++) assertEquals(expected[v], Double.parseDouble(printed[v]), 1e-12);
   }
 
   @Test

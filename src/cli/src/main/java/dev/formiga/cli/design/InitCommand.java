@@ -31,13 +31,20 @@ public final class InitCommand implements Callable<Integer> {
               "dosing",
               "grid",
               "gather",
+              "courier",
+              "courier",
+              "graph",
+              "roads",
               "boolean",
               "switch",
               "linear",
               "cart"));
 
   @SuppressWarnings("NullAway.Init")
-  @Parameters(paramLabel = "KIND", description = "markov, equations, grid, boolean or linear.")
+  @Parameters(
+      paramLabel = "KIND",
+      description =
+          "markov, equations, grid, graph, boolean or linear; or courier, a map with a load.")
   private String kind;
 
   @Option(

@@ -9,6 +9,7 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -112,13 +113,16 @@ public final class Distribution {
     forbid.map(bind).ifPresent(condition -> all.add(forbidding(condition)));
     for (double[] logs : logTables) all.add((index, at) -> logs[index]);
     normals.forEach(
-        (variable, law) ->
+        (name, law) ->
             all.add(
-                normal(slots.indexOf(variable), bind.apply(law.mean()), bind.apply(law.std()))));
+                normal(
+                    space.variables().indexOf(name),
+                    bind.apply(Formula.parse(name, location)),
+                    bind.apply(law.mean()),
+                    bind.apply(law.std()))));
     if (!parts.isEmpty()) all.add(mixture(parts.toArray(new MixturePart[0])));
     cost.map(bind).ifPresent(price -> all.add((index, at) -> -price.evaluate(at)));
     factors = all.toArray(new LogFactor[0]);
-    names.addAll(normals.keySet());
     for (MixturePart part : parts) names.addAll(part.distribution.names);
   }
 
@@ -156,10 +160,14 @@ public final class Distribution {
     };
   }
 
-  private LogFactor normal(int slot, Expression mean, Expression std) {
+  /** The slot is −1 for a position in metres, which is computed from the variables. */
+  private LogFactor normal(int slot, Expression value, Expression mean, Expression std) {
     return (index, at) -> {
       double spread = std.evaluate(at);
-      double z = space.difference(slot, at[slot], mean.evaluate(at)) / spread;
+      double centre = mean.evaluate(at);
+      double gap =
+          slot < 0 ? value.evaluate(at) - centre : space.difference(slot, at[slot], centre);
+      double z = gap / spread;
       return -z * z / 2 - Math.log(spread);
     };
   }
@@ -394,6 +402,13 @@ public final class Distribution {
       return Sample.problem(space, point);
     }
 
+    /** What may have a normal density: the variables, and on a map its {@code x} and {@code y}. */
+    public List<String> normalNames() {
+      boolean metres = space instanceof CellSpace map && map.frame() != null;
+      return Stream.concat(space.variables().stream(), metres ? Stream.of("x", "y") : Stream.of())
+          .toList();
+    }
+
     /** Sets a variable's normal density. */
     public Builder normal(String variable, double mean, double std) {
       return normal(variable, Double.toString(mean), Double.toString(std));
@@ -401,7 +416,7 @@ public final class Distribution {
 
     /** Sets a variable's normal density, whose mean and standard deviation are expressions. */
     public Builder normal(String variable, String mean, String std) {
-      Checks.keys(location.near("normal"), List.of(variable), space.variables());
+      Checks.keys(location.near("normal"), List.of(variable), normalNames());
       return normal(
           variable, NormalFormula.parse(mean, std, location.near("normal").near(variable)));
     }

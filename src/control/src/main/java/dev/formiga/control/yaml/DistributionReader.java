@@ -46,7 +46,7 @@ final class DistributionReader {
   }
 
   private static void normals(Node node, Distribution.Builder builder) {
-    node.allow(builder.space().variables())
+    node.allow(builder.normalNames())
         .entries()
         .forEach(
             (variable, law) ->

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Any law as numbers over a line, a plane or a map of its states, which law.js draws. */
@@ -46,6 +47,14 @@ public final class LawPicture {
     layout.put("x", slice.x().data());
     if (slice.y() != null) layout.put("y", slice.y().data());
     layout.put("map", slice.map());
+    int heading = law.states().variables().indexOf("heading");
+    if (slice.map() && heading >= 0) {
+      // A robot that turns moves forward in the heading at which the picture holds it.
+      slice.points().stream()
+          .filter(Objects::nonNull)
+          .findFirst()
+          .ifPresent(point -> layout.put("heading", law.states().format(heading, point[heading])));
+    }
     layout.put("layers", layers.data());
     layout.put("probabilities", reader.givesProbabilities());
     layout.put("note", slice.note() + omitted());

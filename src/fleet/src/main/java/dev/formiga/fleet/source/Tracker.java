@@ -58,7 +58,8 @@ final class Tracker {
   Tracker(Scenario scenario, Supplier<Filter> filters, Schedule schedule, boolean raw) {
     Sensors sensors = Filters.sensors(scenario);
     this.states = scenario.plant().states();
-    this.discrete = scenario.plant().hasExactKernel();
+    // On a map, the mean of several cells may be a wall, and the mean of two headings a third.
+    this.discrete = scenario.plant().hasExactKernel() || scenario.plant().mapMoves().isPresent();
     this.filters = filters;
     this.schedule = schedule;
     this.raw = raw;

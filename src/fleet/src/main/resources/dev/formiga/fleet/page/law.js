@@ -67,7 +67,8 @@ const MOVES = {north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0]};
 const ARROWS_ACROSS = 40;
 
 /** The mean move as arrows on the map, then each action's probability. */
-function lawOnMap(parent, {x, y, layers: {names}}) {
+function lawOnMap(parent, {x, y, heading, layers: {names}}) {
+  const moves = {...MOVES, forward: MOVES[heading]};
   const [across, down] = [x, y].map(cells);
   const stride = Math.ceil(Math.max(across.count, down.count) / ARROWS_ACROSS);
   const share = Math.min(0.9, 0.3 + Math.max(across.count, down.count) / 60); // Large cells need a smaller share.
@@ -80,7 +81,7 @@ function lawOnMap(parent, {x, y, layers: {names}}) {
     for (let row = 0; row < down.count; row += stride) {
       for (let column = 0; column < across.count; column += stride) {
         const move = [0, 1].map(axis => names.reduce((sum, name, i) =>
-          sum + (MOVES[name]?.[axis] ?? 0) * layers[i][row * across.count + column], 0));
+          sum + (moves[name]?.[axis] ?? 0) * layers[i][row * across.count + column], 0));
         const scale = reach / Math.sqrt(Math.hypot(...move) || 1); // The root keeps a small mean move visible.
         arrows.push([across.at(column), down.at(row), scale * move[0], scale * move[1]]);
       }

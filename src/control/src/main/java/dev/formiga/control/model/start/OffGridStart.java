@@ -72,7 +72,7 @@ public final class OffGridStart implements InitialStateSampler {
         .forEach(
             (variable, normal) -> {
               int v = plant.states().variables().indexOf(variable);
-              if (!discrete[v])
+              if (v >= 0 && !discrete[v])
                 found.put(
                     v,
                     new double[] {

@@ -142,6 +142,17 @@ class GridPlantTest {
   }
 
   @Test
+  void aNormalMayBeStatedInMetres() {
+    String rest = "cell: 0.5, slip: 0.1}\nhorizon: 3\nideal: {state: {normal: {%s}}}";
+    assertEquals(
+        Designs.design(FLOOR + rest.formatted("row: {mean: 2, std: 1}, col: {mean: 3, std: 2}"))
+            .cost(),
+        Designs.design(FLOOR + rest.formatted("y: {mean: 0.25, std: 0.5}, x: {mean: 1.75, std: 1}"))
+            .cost(),
+        1e-12);
+  }
+
+  @Test
   void theBuilderGivesThePlantThatAScenarioDoes() {
     Scenario read = Scenario.parse(COURIER.formatted("turn"));
     GridPlant built =
