@@ -34,9 +34,14 @@ final class TrackedAgent implements Sensor, Actuator {
 
   @Override
   public boolean read(double[] state) {
+    return sensor.read(state); // An agent calls only the form that also tells what is blocked.
+  }
+
+  @Override
+  public boolean read(double[] state, boolean[] blocked) {
     boolean tracked = calls.begin(sensor);
     try {
-      return sensor.read(state);
+      return sensor.read(state, blocked);
     } finally {
       calls.end(tracked);
     }

@@ -5,7 +5,9 @@ import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.SafeReason;
+import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.Frame;
 import java.nio.ByteBuffer;
@@ -18,7 +20,7 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** A seeded, troubled stream of frames in the form that replay.c reads, and Java's answer to it. */
-final class Script implements Actuator {
+final class Script implements Sensor, Actuator {
   static final int ACT = 1;
   static final int SAFE = 2;
   static final int RELEASE = 3;
@@ -43,6 +45,7 @@ final class Script implements Actuator {
   private final Controller controller;
   private final SplittableRandom dice;
   private final Agent agent;
+  private final boolean[] blocked;
   private double[] state;
   private int events;
   private long micros = (1L << 32) - 2_000_000; // the device's clock soon wraps around
@@ -60,8 +63,9 @@ final class Script implements Actuator {
   Script(Controller controller, int ticks, long seed) {
     this.controller = controller;
     this.dice = new SplittableRandom(seed);
+    this.blocked = new boolean[controller.actions().size()];
     this.receiver = new Receiver(controller, () -> 1000 * micros, Duration.ZERO);
-    this.agent = new Agent(receiver, this::sense, this, new Xorshift());
+    this.agent = new Agent(receiver, this, this, new Xorshift());
     bytes.putInt((int) micros);
     event(POLL, NOTHING);
     for (int i = 0; i < ticks; i++) tick();
@@ -89,7 +93,14 @@ final class Script implements Actuator {
     expected.add(new double[] {events, RELEASE, (int) at});
   }
 
-  private boolean sense(double[] into) {
+  @Override
+  public boolean read(double[] into, boolean[] blockedNow) {
+    System.arraycopy(blocked, 0, blockedNow, 0, blocked.length);
+    return read(into);
+  }
+
+  @Override
+  public boolean read(double[] into) {
     if (state != null) System.arraycopy(state, 0, into, 0, into.length);
     return state != null;
   }
@@ -188,6 +199,7 @@ final class Script implements Actuator {
     state = oneIn(20) ? null : point();
     bytes.put((byte) op).putInt((int) micros).put((byte) (state == null ? 0 : 1));
     for (int i = 0; state != null && i < state.length; i++) bytes.putFloat((float) state[i]);
+    if (controller.actions() instanceof NamedSpace) block(message);
     bytes.put((byte) message.length).put(message);
     if (op == HALT || op == GO) receiver.suspend(op == HALT ? SafeReason.STOPPED : null);
     if (op >= SLOW_ROUND_TRIP) slowLink = op == SLOW_ROUND_TRIP;
@@ -195,6 +207,18 @@ final class Script implements Actuator {
     if (op == RECEIVE || op == RETAINED) receiver.receive(message, op == RETAINED);
     agent.poll();
     events++;
+  }
+
+  /** An agent reads no sensor on a frame that holds the state or the law, so nothing is blocked. */
+  private void block(byte[] message) {
+    Frame frame = new Frame();
+    boolean sensed =
+        !frame.decode(message)
+            || (frame.kind() != Frame.Kind.STATE && frame.kind() != Frame.Kind.LAW);
+    for (int u = 0; u < blocked.length; u++) {
+      blocked[u] = sensed && oneIn(4);
+      bytes.put((byte) (blocked[u] ? 1 : 0));
+    }
   }
 
   private boolean oneIn(int times) {

@@ -25,6 +25,7 @@ public final class Agent {
   private @Nullable Controller controller;
   private @Nullable Decider decider;
   private double[] state = {};
+  private boolean[] blocked = {};
   private double[] action = {};
   private long version = -1;
   private long frames;
@@ -173,6 +174,7 @@ public final class Agent {
     controller = next;
     decider = new Decider(next);
     state = new double[next.states().dimension()];
+    blocked = new boolean[next.actions().size()];
     action = new double[next.actions().dimension()];
     stepEnds = now + latest.period;
     acting = false;
@@ -214,7 +216,7 @@ public final class Agent {
     boolean known = frame.kind() == Frame.Kind.STATE ? readState(frame) : sensed;
     SafeReason hold = latest.reasonToBeSafe();
     if (hold != null) return keepSafe(hold, known);
-    if (!decide(decider, frame, known)) return keepSafe(reasonForNoAction(known), known);
+    if (!decide(decider, frame, known)) return keepSafe(reasonForNoAction(decider, known), known);
     watchdog = now + receiver.gate().timeout(latest.period);
     acting = true;
     safeInForce = false;
@@ -243,16 +245,13 @@ public final class Agent {
       controller.actions().point(frame.pick(FixedPointCdf.draw(random)), action, 0);
       return true;
     }
-    return known && decider.decide(step, state, frame.zeta(), random, action);
+    return known && decider.decide(step, state, frame.zeta(), blocked, random, action);
   }
 
-  private SafeReason reasonForNoAction(boolean known) {
+  private SafeReason reasonForNoAction(Decider decider, boolean known) {
     if (controller != null && controller.schedule().lawStep(step) < 0) return SafeReason.FINISHED;
     if (!known) return sensorFailure == null ? SafeReason.NO_STATE : SafeReason.SENSOR_FAILED;
-    for (double value : state) {
-      if (Double.isNaN(value)) return SafeReason.NO_STATE;
-    }
-    return SafeReason.STATE_OUT_OF_RANGE;
+    return decider.reasonForNoAction(step, state);
   }
 
   private SafeReason reasonBetweenFrames() {
@@ -262,13 +261,15 @@ public final class Agent {
 
   private boolean readState(Frame frame) {
     for (int i = 0; i < state.length; i++) state[i] = frame.value(i);
+    Arrays.fill(blocked, false);
     return true;
   }
 
   private boolean sense() {
     Arrays.fill(state, Double.NaN); // A variable that the sensor leaves out is unknown.
+    Arrays.fill(blocked, false);
     try {
-      return sensor.read(state);
+      return sensor.read(state, blocked);
     } catch (RuntimeException e) {
       sensorFailure = e;
       return false;
@@ -291,7 +292,7 @@ public final class Agent {
   private int applySafe(SafeReason why, double[] at) {
     if (decider == null) return 0;
     acting = false;
-    boolean applies = decider.fallBack(step, at, random, action);
+    boolean applies = decider.fallBack(step, at, blocked, random, action);
     if (!applies && released) return 0;
     reason = why;
     safeInForce = false; // It stays false if the actuator throws, so that it is tried again.

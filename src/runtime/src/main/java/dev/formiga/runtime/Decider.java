@@ -3,7 +3,10 @@ package dev.formiga.runtime;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.FixedPointCdf;
+import dev.formiga.runtime.law.FreeActions;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Sampler;
+import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.law.Tilt;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +20,13 @@ public final class Decider {
   private final Sampler sampler;
   private final @Nullable FiniteSampler finite;
   private final @Nullable Sampler nominal;
+  private final @Nullable TableLaw table;
+  private final @Nullable TableLaw nominalTable;
   private final double[] probabilities;
+  private final int[] units;
+
+  /** The index of the action that is named {@code stay}, or −1 if there is none. */
+  private final int stay;
 
   /** A decider with its own scratch space. */
   public Decider(Controller controller) {
@@ -27,7 +36,14 @@ public final class Decider {
     this.sampler = finite == null ? controller.law().sampler() : finite;
     this.nominal =
         controller.safeAction() instanceof SafeAction.Nominal safe ? safe.law().sampler() : null;
-    this.probabilities = new double[controller.tilt() == null ? 0 : controller.actions().size()];
+    this.table = controller.law().storedTable().orElse(null);
+    this.nominalTable =
+        controller.safeAction() instanceof SafeAction.Nominal safe
+            ? safe.law().storedTable().orElse(null)
+            : null;
+    this.probabilities = new double[controller.actions().size()];
+    this.units = new int[probabilities.length];
+    this.stay = controller.actions().indexOf("stay");
   }
 
   /**
@@ -46,6 +62,82 @@ public final class Decider {
         .actions()
         .point(FixedPointCdf.pick(probabilities, FixedPointCdf.draw(random)), action, 0);
     return true;
+  }
+
+  /**
+   * Draws among the actions that are not blocked, in the law's proportions. If none of them has
+   * weight, the action is {@code stay}.
+   *
+   * @param blocked an entry for each action, by its index
+   * @return false where the plain draw does, or if no free action has weight and the agent cannot
+   *     stay, or if the actions are continuous and one is blocked
+   */
+  public boolean decide(
+      long t,
+      double[] state,
+      double zeta,
+      boolean[] blocked,
+      RandomGenerator random,
+      double[] action) {
+    if (!any(blocked)) return decide(t, state, zeta, random, action);
+    int step = controller.schedule().lawStep(t);
+    Tilt tilt = zeta == 0 ? null : controller.tilt();
+    if (step >= 0 && tilt == null && table != null)
+      return drawFree(table, step, table.states().locate(state), blocked, random, action);
+    if (!Double.isFinite(zeta) || !probabilities(t, state, 0, probabilities)) return false;
+    FreeActions.toUnits(probabilities, units, 0);
+    if (tilt != null && FreeActions.total(units, 0, blocked) > 0) {
+      // Tilting the free actions alone keeps them from being rounded away beside a blocked one.
+      for (int u = 0; u < blocked.length; u++) probabilities[u] = blocked[u] ? 0 : units[u];
+      tilt.apply(step, controller.states().locate(state), zeta, probabilities);
+      FreeActions.toUnits(probabilities, units, 0);
+    }
+    return pickFree(blocked, FixedPointCdf.draw(random), action);
+  }
+
+  /**
+   * Why {@link #decide} gave no action for a state: the run is over, the state is incomplete or out
+   * of range, or the actions are blocked.
+   */
+  public SafeReason reasonForNoAction(long t, double[] state) {
+    if (controller.schedule().lawStep(t) < 0) return SafeReason.FINISHED;
+    for (double value : state) {
+      if (Double.isNaN(value)) return SafeReason.NO_STATE;
+    }
+    return probabilities(t, state, 0, probabilities)
+        ? SafeReason.BLOCKED
+        : SafeReason.STATE_OUT_OF_RANGE;
+  }
+
+  private boolean drawFree(
+      TableLaw law,
+      int step,
+      int state,
+      boolean[] blocked,
+      RandomGenerator random,
+      double[] action) {
+    if (state < 0) return false;
+    int draw = FixedPointCdf.draw(random);
+    if (law.pick(step, state, draw) < 0) return false;
+    for (int u = 0; u < units.length; u++)
+      units[u] = FixedPointCdf.quantize(law.probability(step, state, u));
+    return pickFree(blocked, draw, action);
+  }
+
+  private boolean pickFree(boolean[] blocked, int draw, double[] action) {
+    int picked = FreeActions.pick(units, 0, blocked, draw);
+    if (picked < 0 && stay >= 0 && !blocked[stay]) picked = stay;
+    if (picked >= 0) controller.actions().point(picked, action, 0);
+    return picked >= 0;
+  }
+
+  private boolean any(boolean[] blocked) {
+    if (blocked.length != controller.actions().size())
+      throw new IllegalArgumentException("blocked needs one entry for each action");
+    for (boolean one : blocked) {
+      if (one) return true;
+    }
+    return false;
   }
 
   /**
@@ -81,8 +173,23 @@ public final class Decider {
     }
     if (nominal == null || !(controller.safeAction() instanceof SafeAction.Nominal safe))
       return false;
+    return nominal.sampleNearest(nominalStep(safe.law(), t), state, random, action);
+  }
+
+  /**
+   * Writes the safe action for step {@code t}. A nominal law that reads the state draws among the
+   * actions that are not blocked. Any other safe action is taken without looking.
+   */
+  public boolean fallBack(
+      long t, double[] state, boolean[] blocked, RandomGenerator random, double[] action) {
+    TableLaw law = nominalTable;
+    if (law == null || !law.dependsOnState() || !any(blocked))
+      return fallBack(t, state, random, action);
+    return drawFree(law, nominalStep(law, t), law.states().nearest(state), blocked, random, action);
+  }
+
+  private int nominalStep(Law law, long t) {
     int step = controller.schedule().lawStep(Math.max(0, t));
-    if (step < 0 || safe.law().steps() == 1) step = safe.law().steps() - 1;
-    return nominal.sampleNearest(step, state, random, action);
+    return step < 0 || law.steps() == 1 ? law.steps() - 1 : step;
   }
 }

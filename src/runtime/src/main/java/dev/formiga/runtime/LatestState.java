@@ -7,6 +7,8 @@ package dev.formiga.runtime;
 public final class LatestState implements Sensor {
   private final Receiver receiver;
   private double[] latest = {};
+  private boolean[] latestBlocked = {};
+  private boolean blocks;
   private long time;
 
   /** A sensor that knows nothing yet. */
@@ -18,7 +20,24 @@ public final class LatestState implements Sensor {
   public synchronized void set(double... state) {
     if (latest.length != state.length) latest = new double[state.length];
     System.arraycopy(state, 0, latest, 0, state.length);
+    blocks = false;
     time = receiver.now();
+  }
+
+  /** Records the state now, and whether each of the controller's actions is blocked. */
+  public synchronized void set(double[] state, boolean[] blocked) {
+    set(state);
+    if (latestBlocked.length != blocked.length) latestBlocked = new boolean[blocked.length];
+    System.arraycopy(blocked, 0, latestBlocked, 0, blocked.length);
+    blocks = true;
+  }
+
+  @Override
+  public synchronized boolean read(double[] state, boolean[] blocked) {
+    if (!blocks) return read(state);
+    if (latestBlocked.length != blocked.length) return false;
+    System.arraycopy(latestBlocked, 0, blocked, 0, blocked.length);
+    return read(state);
   }
 
   @Override

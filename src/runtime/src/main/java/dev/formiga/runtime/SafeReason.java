@@ -30,6 +30,8 @@ public enum SafeReason {
   NO_STATE("no state"),
   /** The law has no action for the state. */
   STATE_OUT_OF_RANGE("state out of range"),
+  /** Every action that the law gives weight to is blocked, and the agent cannot stay. */
+  BLOCKED("actions blocked"),
   /** The sensor threw an exception. */
   SENSOR_FAILED("sensor failed"),
   /** The actuator threw an exception when it was given the law's action. */

@@ -12,4 +12,14 @@ public interface Sensor {
    * @return false if it is unknown or stale, which gives the safe action
    */
   boolean read(double[] state);
+
+  /**
+   * Writes the state now, and marks the actions that cannot be taken now, such as moves into a cell
+   * that holds another robot. The agent draws among the others. By default none is blocked.
+   *
+   * @param blocked an entry for each action, by its index; they are all false at the call
+   */
+  default boolean read(double[] state, boolean[] blocked) {
+    return read(state);
+  }
 }

@@ -34,12 +34,19 @@ public final class StateLines {
 
     @Override
     public boolean read(double[] state) {
+      Controller controller = agent == null ? null : agent.controller();
+      return controller != null && read(state, new boolean[controller.actions().size()]);
+    }
+
+    @Override
+    public boolean read(double[] state, boolean[] blocked) {
       Reading reading = latest;
       Controller controller = agent == null ? null : agent.controller();
       return reading != null
           && controller != null
           && System.nanoTime() - reading.time() <= receiver.timeout()
-          && reading.locate(controller.states(), state);
+          && reading.locate(controller.states(), state)
+          && reading.markBlocked(controller, blocked);
     }
   }
 
@@ -97,6 +104,9 @@ public final class StateLines {
       warn(
           "it gives no state of this controller, which has "
               + String.join(", ", controller.states().variables()));
+    } else if (controller != null
+        && !reading.markBlocked(controller, new boolean[controller.actions().size()])) {
+      warn("its \"blocked\" is not a list of this controller's actions");
     }
   }
 

@@ -58,6 +58,9 @@ int main(void) {
       number.bits = get32();
       state[i] = number.value;
     }
+#if FORMIGA_BLOCKS
+    for (int32_t u = 0; u < FORMIGA_ACTIONS; u++) formiga_block(&agent, u, get());
+#endif
     uint8_t length = get();
     for (int i = 0; i < length; i++) message[i] = get();
     if (op == HALT || op == GO) formiga_halt(&agent, op == HALT);

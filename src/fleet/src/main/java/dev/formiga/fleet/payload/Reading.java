@@ -1,10 +1,14 @@
 package dev.formiga.fleet.payload;
 
+import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -15,7 +19,8 @@ import tools.jackson.core.json.JsonFactory;
 /**
  * One message from a sensor: named numbers, and names for discrete values. Any may be missing.
  *
- * @param values a finite {@code Double} or a {@code String} under each key
+ * @param values a finite {@code Double} or a {@code String} under each key, or a list of them under
+ *     {@code blocked}
  * @param time when it arrived, in nanoseconds on the broadcaster's clock
  */
 public record Reading(Map<String, ?> values, long time) {
@@ -27,6 +32,9 @@ public record Reading(Map<String, ?> values, long time) {
 
   /** The key of a state that is given by name. */
   private static final String STATE = "state";
+
+  /** The key of the actions that an agent cannot take now. */
+  private static final String BLOCKED = "blocked";
 
   /** This class is loaded on first use, so that readings made in memory need no parser. */
   private static final class Json {
@@ -45,7 +53,8 @@ public record Reading(Map<String, ?> values, long time) {
 
   /**
    * Reads one JSON object, or returns null if the message is anything else, repeats a key or is too
-   * long. True and false are 1 and 0; nulls, lists and inner objects are left out.
+   * long. True and false are 1 and 0; nulls, lists and inner objects are left out, except under
+   * {@code blocked}.
    */
   public static @Nullable Reading parse(byte[] message, long time) {
     if (message.length > MAX_BYTES) return null;
@@ -53,7 +62,8 @@ public record Reading(Map<String, ?> values, long time) {
       if (json.nextToken() != JsonToken.START_OBJECT) return null;
       Map<String, Object> values = new HashMap<>();
       for (String key = json.nextName(); key != null; key = json.nextName()) {
-        Object value = value(json);
+        json.nextToken();
+        Object value = key.equals(BLOCKED) ? valueOrList(json) : value(json);
         if (value instanceof Double number && !Double.isFinite(number)) return null;
         if (value != null && values.put(key, value) != null) return null;
       }
@@ -63,8 +73,19 @@ public record Reading(Map<String, ?> values, long time) {
     }
   }
 
+  /** What is neither a number nor a name is kept as an empty name, which no action has. */
+  private static @Nullable Object valueOrList(JsonParser json) {
+    if (json.currentToken() == JsonToken.VALUE_NULL) return null;
+    if (json.currentToken() != JsonToken.START_ARRAY)
+      return Objects.requireNonNullElse(value(json), "");
+    List<Object> items = new ArrayList<>();
+    while (json.nextToken() != JsonToken.END_ARRAY)
+      items.add(Objects.requireNonNullElse(value(json), ""));
+    return items;
+  }
+
   private static @Nullable Object value(JsonParser json) {
-    JsonToken token = json.nextToken();
+    JsonToken token = json.currentToken();
     if (token == JsonToken.VALUE_STRING) return json.getString();
     if (token.isNumeric()) return json.getDoubleValue();
     if (token.isBoolean()) return token == JsonToken.VALUE_TRUE ? 1.0 : 0.0;
@@ -80,7 +101,35 @@ public record Reading(Map<String, ?> values, long time) {
   /** The name under a key, or null if there is none. A number counts as the name it spells. */
   public @Nullable String name(String key) {
     Object value = values.get(key);
-    return value instanceof Double number ? Space.format(number) : (String) value;
+    if (value instanceof Double number) return Space.format(number);
+    return value instanceof String name ? name : null;
+  }
+
+  /**
+   * Marks the actions that it lists under {@code blocked}, each by its name or, where the action is
+   * one number, by that number. A single name counts as a list of one.
+   *
+   * @param blocked an entry for each of the controller's actions
+   * @return false if it lists something that is not an action, so that it cannot be trusted
+   */
+  public boolean markBlocked(Controller controller, boolean[] blocked) {
+    Object given = values.get(BLOCKED);
+    if (given == null) return true;
+    if (!(given instanceof List<?>) && controller.states().variables().contains(BLOCKED))
+      return true;
+    for (Object item : given instanceof List<?> list ? list : List.of(given)) {
+      int action = indexOf(controller.actions(), item);
+      if (action < 0) return false;
+      blocked[action] = true;
+    }
+    return true;
+  }
+
+  private static int indexOf(Space actions, Object item) {
+    int named = actions.indexOf(item instanceof Double n ? Space.format(n) : item.toString());
+    if (named >= 0 || actions instanceof NamedSpace || actions.dimension() != 1) return named;
+    double value = item instanceof Double number ? number : actions.valueOf(0, item.toString());
+    return actions.locate(new double[] {value});
   }
 
   /**

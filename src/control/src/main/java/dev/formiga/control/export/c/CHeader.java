@@ -113,6 +113,9 @@ public final class CHeader {
     CSpaces.describe(c, "STATE", "X_", controller.states());
     c.define("ACTIONS", hasTable() ? controller.actions().size() : 0);
     CSpaces.describe(c, "ACTION", "U_", controller.actions());
+    c.define("BLOCKS", CLaws.blocks(controller.actions()) ? 1 : 0);
+    int stay = controller.actions().indexOf("stay");
+    if (stay >= 0) c.define("STAY", stay);
   }
 
   private void samplers() throws IOException {
@@ -124,6 +127,8 @@ public final class CHeader {
     int width = actions.dimension();
     c.reals("action_points", actions.size() * width, i -> actions.point(i / width)[i % width]);
     c.part("table");
+    if (CLaws.blocks(actions) || controller.tilt() != null) c.part("units");
+    if (CLaws.blocks(actions)) c.part("free");
     if (controller.tilt() != null) c.part("tilt");
   }
 

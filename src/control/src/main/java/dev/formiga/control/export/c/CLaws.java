@@ -7,7 +7,9 @@ import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Tilt;
 import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
 import java.io.IOException;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
@@ -58,8 +60,13 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
       body.add("const formiga_real *g = " + gains(law, tilt) + " + member * FORMIGA_ACTIONS;");
       body.add("if (zeta != 0) return formiga_sample_tilted(agent, row, g, zeta);");
     }
-    body.add("return formiga_sample_row(agent, row);");
+    body.add("return formiga_sample_" + (blocks(law.actions()) ? "free" : "row") + "(agent, row);");
     return body;
+  }
+
+  /** Whether a header lets its program block actions, which it does where they have names. */
+  static boolean blocks(Space actions) {
+    return actions instanceof NamedSpace;
   }
 
   private String gains(Law law, Tilt tilt) throws IOException {

@@ -41,6 +41,9 @@ typedef struct {
   int64_t now, period, due, watchdog, step_ends;
   uint32_t micros, random[4];
   uint8_t acting, settled, released, halted;
+#if FORMIGA_BLOCKS
+  uint8_t blocked[(FORMIGA_ACTIONS + 7) / 8];
+#endif
   formiga_gate gate;
 } formiga_agent;
 
@@ -65,3 +68,9 @@ static inline void formiga_round_trip(formiga_agent *agent, uint32_t micros);
 
 /* While halted, the agent is safe from the next call on, whatever frames come. */
 static inline void formiga_halt(formiga_agent *agent, int halted);
+
+#if FORMIGA_BLOCKS
+/* Says whether an action, such as FORMIGA_U_east, is blocked. It holds until the next call for that
+ * action. The agent draws among the actions that are free. */
+static inline void formiga_block(formiga_agent *agent, int32_t action, int blocked);
+#endif

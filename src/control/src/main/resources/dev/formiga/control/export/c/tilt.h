@@ -1,14 +1,9 @@
 /* ---- Feedback: c(u) is proportional to row(u) exp(zeta g(u)). ---- */
 
-static inline int32_t formiga_units(const int32_t *row, int32_t u) {
-  int32_t upper = u == FORMIGA_ACTIONS - 1 ? FORMIGA_ONE : formiga_int_at(row + u);
-  return upper - (u == 0 ? 0 : formiga_int_at(row + u - 1));
-}
-
 /* An action's weight. The g of the most favoured action is subtracted, so exp cannot overflow. */
-static inline formiga_real formiga_weight(const int32_t *row, const formiga_real *g,
-    formiga_real zeta, int32_t top, int32_t u) {
-  int32_t units = formiga_units(row, u);
+static inline formiga_real formiga_weight(const formiga_agent *agent, const int32_t *row,
+    const formiga_real *g, formiga_real zeta, int32_t top, int32_t u) {
+  int32_t units = formiga_units(agent, row, u);
   if (units == 0) return 0;
   return (formiga_real)units * formiga_exp(zeta * (formiga_real_at(g + u) - formiga_real_at(g + top)));
 }
@@ -19,13 +14,16 @@ static inline int formiga_sample_tilted(formiga_agent *agent, const int32_t *row
   int32_t top = -1, last = 0;
   if (formiga_int_at(row) < 0) return 0;
   for (int32_t u = 0; u < FORMIGA_ACTIONS; u++) {
-    if (formiga_units(row, u) == 0) continue;
+    if (formiga_units(agent, row, u) == 0) continue;
     if (top < 0 || zeta * (formiga_real_at(g + u) - formiga_real_at(g + top)) > 0) top = u;
   }
-  for (int32_t u = 0; u < FORMIGA_ACTIONS; u++) sum += formiga_weight(row, g, zeta, top, u);
+#if FORMIGA_BLOCKS
+  if (top < 0) return formiga_sample_free(agent, row);
+#endif
+  for (int32_t u = 0; u < FORMIGA_ACTIONS; u++) sum += formiga_weight(agent, row, g, zeta, top, u);
   int32_t draw = formiga_draw(agent);
   for (int32_t u = 0; u < FORMIGA_ACTIONS; u++) {
-    formiga_real weight = formiga_weight(row, g, zeta, top, u);
+    formiga_real weight = formiga_weight(agent, row, g, zeta, top, u);
     if (!(weight > 0)) continue;
     last = u;
     total += weight / sum;
