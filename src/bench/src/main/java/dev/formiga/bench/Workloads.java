@@ -201,6 +201,17 @@ final class Workloads {
         "1,271 states",
         SWING.formatted(41 * scale) + "controller: {family: gaussian, features: [x, v, sin(x)]}");
     design(
+        "gaussian, no end",
+        "1,271 states",
+        SWING.formatted(41 * scale).replace("horizon: 30", "horizon: infinite")
+            + "controller: {family: gaussian, features: [x, v, sin(x)]}");
+    design(
+        "periodic",
+        "1,271 states",
+        SWING
+            .formatted(41 * scale)
+            .replace("x: {range: [-2, 2],", "x: {periodic: true, range: [-pi, pi],"));
+    design(
         "density",
         "3,600 cells",
         floor
@@ -216,6 +227,12 @@ final class Workloads {
     String chain =
         "plant: {type: equations, state: {x: {%s}}, next: {x: {mean: 0.95*x, std: 0.2}}}\nsensor: {y1: {mean: x, std: 0.3, student: 4}}";
     filter("Kalman", "10,000 rows", linear, 10_000 * scale, 0);
+    filter(
+        "periodic",
+        "200 rows",
+        chain.formatted("range: [-pi, pi], points: 72, periodic: true"),
+        200 * scale,
+        10_000);
     filter(
         "forward",
         "10,000 rows",
