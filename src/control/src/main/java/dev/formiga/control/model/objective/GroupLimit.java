@@ -23,7 +23,7 @@ import java.util.Optional;
  */
 public record GroupLimit(TermHeader header, GroupKey per, Formula max) implements Term {
   /** The share of a limit by which a plan may pass it. The promise is 1%. */
-  private static final double TOLERANCE = 4e-3;
+  private static final double TOLERANCE = 8e-3;
 
   /** A limit of fewer agents than this has the tolerance of one of so many. */
   private static final double NEAR_ZERO = 0.01;

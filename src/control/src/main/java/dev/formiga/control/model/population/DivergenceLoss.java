@@ -10,7 +10,10 @@ import java.util.Optional;
  * the prices imply the shares ν ∝ S·exp(p/weight).
  */
 public final class DivergenceLoss implements MoveLoss {
-  private static final Continuation CONTINUATION = new Continuation(0.01, 2, 0.1, 50);
+  private static final Continuation CONTINUATION = new Continuation(0.01, 3, true, 0.1, 0.1, 50);
+
+  /** What each step that counts adds to the first effort, for each unit of weight. */
+  private static final double FIRST_EFFORT = 0.2;
 
   /** Masses below this count as equal, so that prices do not chase their logarithms. */
   private static final double NEGLIGIBLE_MASS = 1e-10;
@@ -73,7 +76,7 @@ public final class DivergenceLoss implements MoveLoss {
 
   @Override
   public double startingEffort(double[] measured) {
-    return weight;
+    return FIRST_EFFORT * weight;
   }
 
   /**
@@ -86,6 +89,7 @@ public final class DivergenceLoss implements MoveLoss {
       double[] prices, double[] measured, double effort, double damping, Linearization rows) {
     double[] mass = rows.mass;
     impliedShares(prices, mass);
+    Arrays.fill(rows.side, Float.NaN);
     for (int i = 0; i < mass.length; i++) {
       rows.gradient[i] = measured[i] - mass[i];
       mass[i] = logMean(measured[i] + NEGLIGIBLE_MASS, mass[i] + NEGLIGIBLE_MASS);

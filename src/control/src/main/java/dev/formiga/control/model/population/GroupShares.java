@@ -6,11 +6,9 @@ import java.util.Optional;
 /** The share of agents that a move leaves in each of some groups of states. */
 final class GroupShares implements Statistic {
   private final int[] groupOfState;
-  private final boolean hasOneStateInEachGroup;
 
   GroupShares(int[] groupOfState) {
     this.groupOfState = groupOfState;
-    hasOneStateInEachGroup = Arrays.stream(groupOfState).distinct().count() == groupOfState.length;
   }
 
   @Override
@@ -24,8 +22,8 @@ final class GroupShares implements Statistic {
   }
 
   @Override
-  public Optional<int[]> priceOfState() {
-    return hasOneStateInEachGroup ? Optional.of(groupOfState) : Optional.empty();
+  public Optional<int[]> groupOfState() {
+    return Optional.of(groupOfState);
   }
 
   @Override

@@ -12,8 +12,8 @@ public final class IntervalLoss implements MoveLoss {
   /** The loss at a move that does not count. It has no prices. */
   public static final MoveLoss NONE = free(0);
 
-  private static final Continuation FOR_A_MEAN = new Continuation(0.003, 4, 1e-4, 200);
-  private static final Continuation FOR_OTHERS = new Continuation(0.01, 3, 0.01, 50);
+  private static final Continuation FOR_A_MEAN = new Continuation(0.003, 4, false, 1e-4, 0.1, 200);
+  private static final Continuation FOR_OTHERS = new Continuation(0.01, 3, true, 0.01, 0.01, 50);
 
   /** The nats that the first prices may charge along one path. */
   private static final double FIRST_PATH_COST = 100;
@@ -184,7 +184,10 @@ public final class IntervalLoss implements MoveLoss {
           rests
               ? Double.POSITIVE_INFINITY
               : 1 / weight
-                  + resistance * (Math.abs(slope) + (tolerance.length > 0 ? tolerance[i] : 0))
+                  + resistance
+                      * (Math.abs(slope)
+                          + (size() > 1 ? z : 0)
+                          + (tolerance.length > 0 ? tolerance[i] : 0))
                   + (falls ? -slope / price : 0);
     }
   }

@@ -1,6 +1,5 @@
 package dev.formiga.control.model.population;
 
-import java.util.Arrays;
 
 /** The rows of a Newton system that belong to the prices of one {@link MoveLoss}. */
 public final class Linearization {
@@ -16,13 +15,12 @@ public final class Linearization {
   /** The side of 0 on which each price must stay: 1, −1, 0 to be exactly 0, or NaN for either. */
   final float[] side;
 
-  /** Makes room for this many prices. */
+  /** Makes room for this many prices, which stay at 0 until a loss has filled the rows. */
   public Linearization(int size) {
     gradient = new double[size];
     diagonal = new double[size];
     mass = new double[size];
     side = new float[size];
-    Arrays.fill(side, Float.NaN);
   }
 
   /** Moves each price that has left its side of 0 to 0. */

@@ -16,16 +16,26 @@ public interface MoveLoss {
    *
    * @param centred the relative gap at which the effort may fall
    * @param fall by what factor
-   * @param residual how far the first Newton system after a fall is solved, as a squared norm
+   * @param extrapolates whether the best prices are close to linear in the effort
+   * @param firstResidual how far the first Newton system after a fall is solved, as a squared norm
+   * @param residual the same for the others
    * @param products the most Hessian products for one system
    */
-  record Continuation(double centred, double fall, double residual, int products) {
+  record Continuation(
+      double centred,
+      double fall,
+      boolean extrapolates,
+      double firstResidual,
+      double residual,
+      int products) {
     /** The settings that suit both. */
     public Continuation with(Continuation other) {
       return new Continuation(
           Math.min(centred, other.centred),
           Math.min(fall, other.fall),
-          Math.max(residual, other.residual),
+          extrapolates || other.extrapolates,
+          Math.max(firstResidual, other.firstResidual),
+          Math.min(residual, other.residual),
           Math.max(products, other.products));
     }
   }

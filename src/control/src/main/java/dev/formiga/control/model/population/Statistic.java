@@ -48,8 +48,8 @@ public interface Statistic {
     return Optional.empty();
   }
 
-  /** If each state has a price of its own, the position of that price. */
-  default Optional<int[]> priceOfState() {
+  /** If it is the shares of groups, each state's group. */
+  default Optional<int[]> groupOfState() {
     return Optional.empty();
   }
 

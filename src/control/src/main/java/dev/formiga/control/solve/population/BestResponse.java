@@ -21,6 +21,9 @@ final class BestResponse {
   /** How far from a constant the change of V over a cycle may be, in nats. */
   private static final double CYCLE_TOLERANCE = 1e-9;
 
+  /** What a state that holds nobody weighs in the mean over its group. */
+  private static final double EMPTY_STATE_WEIGHT = 1e-30;
+
   final ClassFlow flow;
 
   /** V before each stage, and after the last. It leaves out the cost of arriving there. */
@@ -34,6 +37,10 @@ final class BestResponse {
   private double[][] origin = new double[0][];
 
   private double[][] slope = new double[0][];
+
+  /** The V from which the last secant started. */
+  private double[][] centre = new double[0][];
+
   private ClassMove.Recursion recursion;
   private double effort;
 
@@ -122,9 +129,8 @@ final class BestResponse {
     return Objects.requireNonNull(equations);
   }
 
-  /** Replaces a stage's law, as by its stored form. */
-  void replaceLaw(int stage, double[][] law) {
-    flow.law[stage] = law;
+  /** Notes that the flow's law has been changed from outside, as by rounding. */
+  void lawChanged() {
     equations = null;
   }
 
@@ -166,13 +172,20 @@ final class BestResponse {
     return slope;
   }
 
-  /** Starts a line search along which the last plan's prices and values grow in proportion. */
-  void beginScalingLine() {
+  /**
+   * Starts a line search from the last plan, along which V moves away from where the line before
+   * this one started, or from 0.
+   */
+  void beginSecant(boolean fromZero) {
     beginLine();
+    if (centre.length == 0) centre = new double[stages + 1][model.states];
     for (int s = 0; s <= stages; s++) {
-      for (int x = 0; x < model.states; x++)
-        slope[s][x] = Double.isFinite(values[s][x]) && (s < stages || isCycle) ? values[s][x] : 0;
+      for (int x = 0; x < model.states; x++) {
+        boolean moves = Double.isFinite(values[s][x]) && (s < stages || isCycle);
+        slope[s][x] = moves ? values[s][x] - (fromZero ? 0 : centre[s][x]) : 0;
+      }
     }
+    Vectors.copy(values, centre);
   }
 
   /** Like {@link #plan}, for prices that lie {@code length} along the line. */
@@ -182,10 +195,10 @@ final class BestResponse {
   }
 
   /**
-   * Like {@link #planAlong}, where one term has a price for each state. Those prices absorb
-   * whatever V departs from its tangent. An overshoot then stays in the state and step where it
-   * happens, and does not add up along paths, so much longer steps succeed. A cycle then closes
-   * with no iteration.
+   * Like {@link #planAlong}, where one term has a price for each group of states. Those prices
+   * absorb the group's mean of whatever V departs from its tangent. An overshoot then stays in the
+   * group and step where it happens, and does not add up along paths, so much longer steps succeed.
+   * If each state has a free price of its own, a cycle closes with no iteration.
    */
   double planAbsorbing(double length, double[][][] prices, int term, Linearization[][] rows) {
     double[] wanted = new double[model.states];
@@ -208,10 +221,19 @@ final class BestResponse {
 
   private void absorb(int stage, int term, double[] wanted, double[] prices, Linearization rows) {
     if (prices.length == 0) return;
-    int[] priceOf = flow.moves.get(stage).statistics().get(term).priceOfState().orElseThrow();
+    int[] groupOf = flow.moves.get(stage).statistics().get(term).groupOfState().orElseThrow();
     double[] value = values[stage + 1];
+    double[] marginal = flow.marginals[stage + 1];
+    double[] mass = new double[prices.length];
+    double[] departure = new double[prices.length];
     for (int x = 0; x < value.length; x++) {
-      if (value[x] < Double.POSITIVE_INFINITY) prices[priceOf[x]] += wanted[x] - value[x];
+      if (value[x] == Double.POSITIVE_INFINITY) continue;
+      double weight = marginal[x] + EMPTY_STATE_WEIGHT;
+      mass[groupOf[x]] += weight;
+      departure[groupOf[x]] += weight * (wanted[x] - value[x]);
+    }
+    for (int g = 0; g < prices.length; g++) {
+      if (mass[g] > 0) prices[g] += departure[g] / mass[g];
     }
     rows.clamp(prices);
   }

@@ -2,7 +2,6 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.numerics.PerStep;
-import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.control.model.population.Statistic;
@@ -143,10 +142,5 @@ final class ClassModel {
   /** A statistic of the plant's states at move t, for the model's states. */
   Statistic restrict(Statistic statistic, int t) {
     return isRestricted() ? statistic.restrictedTo(members(t), members(t + 1)) : statistic;
-  }
-
-  /** A table over the plant's pairs at step t, for the model's states. */
-  double[][] restrict(double[][] table, int t) {
-    return isRestricted() ? Vectors.select(table, members(t)) : table;
   }
 }

@@ -19,6 +19,11 @@ final class DualAscent {
 
   private final NewtonSystem system;
   private final double[][][] step;
+
+  /** The prices and the effort from which the effort last fell. Both are 0 before it has. */
+  private final double[][][] centre;
+
+  private double centreEffort;
   private double[][][] prices;
   private double[][][] trial;
   private Losses losses;
@@ -35,6 +40,7 @@ final class DualAscent {
     prices = Prices.zeros(losses.table);
     trial = Prices.zeros(losses.table);
     step = Prices.zeros(losses.table);
+    centre = Prices.zeros(losses.table);
   }
 
   /** The present prices. The next step overwrites them. */
@@ -69,30 +75,33 @@ final class DualAscent {
     return agentCosts.atPlannedEffort() + loss + 2 * saving() - dual;
   }
 
-  int products() {
-    return system.products();
-  }
-
   /** Starts afresh from some prices, with every class's effort raised to at least this one. */
   void restart(Losses others, double[][][] start, double leastEffort) {
     losses = others;
     damping = FIRST_DAMPING;
     Prices.copy(start, trial);
+    Prices.clear(centre);
+    centreEffort = 0;
     fleet.raiseEffortTo(leastEffort);
     accept(fleet.plan(trial) - losses.conjugate(trial));
   }
 
   /**
-   * Lowers the effort. It goes on from the same prices, which sharpen the law, or from prices that
-   * fall with the effort, which keep it, whichever gives the higher dual.
+   * Lowers the effort. The prices move along a straight line: through those at the last two efforts
+   * if it {@code extrapolates}, and otherwise towards 0 with the effort, which keeps the law. They
+   * stay as they are if that gives a higher dual.
    */
-  void lowerEffort(double leastEffort) {
-    double shrink = leastEffort / fleet.leastEffort() - 1;
-    fleet.beginScalingLine();
+  void lowerEffort(double leastEffort, boolean extrapolates) {
+    double effort = fleet.leastEffort();
+    double length = (leastEffort - effort) / (effort - centreEffort);
+    fleet.beginSecant(centreEffort == 0);
+    Prices.combine(prices, -1, centre, step);
+    if (extrapolates) Prices.copy(prices, centre);
+    centreEffort = extrapolates ? effort : 0;
     fleet.raiseEffortTo(leastEffort);
-    double fallen = tryAlong(prices, shrink);
-    double kept = tryAlong(prices, 0);
-    accept(kept >= fallen ? kept : tryAlong(prices, shrink));
+    double kept = tryAlong(step, 0);
+    double extrapolated = tryAlong(step, length);
+    accept(extrapolated >= kept ? extrapolated : tryAlong(step, 0));
   }
 
   /**

@@ -20,8 +20,8 @@ final class DualNewton {
   /** The most steps from earlier prices, after which starting afresh is the better bet. */
   private static final int MAX_WARM_STEPS = 30;
 
-  /** How far a Newton system is solved, as a squared norm. */
-  private static final double RESIDUAL = 0.1;
+  /** How often, at one effort, it tries whether the prices prove that the limits cannot be met. */
+  private static final int STEPS_BETWEEN_PROOFS = 6;
 
   /** By how many tolerances limits may be broken when the effort falls. */
   private static final double CENTRED_EXCESS = 40;
@@ -57,6 +57,7 @@ final class DualNewton {
     ascent = new DualAscent(fleet, losses);
     limitSearch = new LimitSearch(ascent, losses);
     continuation = losses.continuation();
+
     ownEffort = fleet.leastOwnEffort();
     offset = fleet.leastOwnCost();
     bound = offset;
@@ -106,18 +107,27 @@ final class DualNewton {
   private boolean runFrom(double[][][] start, double effort, int maxSteps, Progress progress) {
     ascent.restart(losses, start, effort);
     int stalls = 0;
+    int atThisEffort = 0;
     for (int taken = 0; !takeStock(); taken++, steps++) {
       boolean falls = fleet.leastEffort() > ownEffort && (isCentred() || stalls > 0);
       if (taken == maxSteps || (!falls && stalls > 1)) return false;
-      if (excess > 1 && limitSearch.provesUnmet()) {
+      atThisEffort = falls ? 0 : atThisEffort + 1;
+      if (excess > 1
+          && atThisEffort % STEPS_BETWEEN_PROOFS == STEPS_BETWEEN_PROOFS - 1
+          && limitSearch.provesUnmet()) {
         limitSearch.refuseIfUnmet();
         return false;
       }
       if (falls && provesAtOwnEffort()) break;
-      if (falls) ascent.lowerEffort(Math.max(ownEffort, fleet.leastEffort() / continuation.fall()));
+      if (falls)
+        ascent.lowerEffort(
+            Math.max(ownEffort, fleet.leastEffort() / continuation.fall()),
+            continuation.extrapolates());
       holdsBest = false;
       boolean gains =
-          ascent.newtonStep(falls ? continuation.residual() : RESIDUAL, continuation.products());
+          ascent.newtonStep(
+              falls ? continuation.firstResidual() : continuation.residual(),
+              continuation.products());
       stalls = gains ? 0 : stalls + 1;
       progress.iterated(steps + 1L, Math.min(cost - bound, ascent.gap()), tolerance());
     }

@@ -50,7 +50,7 @@ final class FleetResponse {
     isMean = new boolean[terms.size()];
     for (int k = 0; k < isMean.length; k++)
       isMean[k] = first.statistics().get(k).gains(first.kernel()).isPresent();
-    absorbingTerm = IntStream.range(0, terms.size()).filter(this::pricesEachState).findFirst();
+    absorbingTerm = IntStream.range(0, terms.size()).filter(this::absorbs).findFirst();
   }
 
   /** The move that a schedule holds comes after the horizon's, and has the last one's losses. */
@@ -60,10 +60,11 @@ final class FleetResponse {
         .toArray(MoveLoss[]::new);
   }
 
-  private boolean pricesEachState(int term) {
-    return classes.size() == 1
-        && classes.get(0).flow.moves.stream()
-            .allMatch(move -> move.statistics().get(term).priceOfState().isPresent());
+  /** On a cycle it helps only if it closes that exactly, with a free price for each state. */
+  private boolean absorbs(int term) {
+    MoveLoss last = statedLosses[span.stages() - 1][term];
+    boolean closes = last.size() == classes.get(0).flow.model.states && last.limit().isEmpty();
+    return classes.size() == 1 && !isMean[term] && (closes || !span.isCycle());
   }
 
   /** Whether a term's statistic is a single mean. Otherwise it is the shares of some groups. */
@@ -71,7 +72,7 @@ final class FleetResponse {
     return isMean[term];
   }
 
-  /** The term that has a price for each state, if there is one. */
+  /** The first term whose prices fall on groups of states, if there is one and a single class. */
   OptionalInt absorbingTerm() {
     return absorbingTerm;
   }
@@ -163,9 +164,9 @@ final class FleetResponse {
       curvatures().get(c).differentiate(change, classes.get(c).beginLine());
   }
 
-  /** Starts a line search along which the last plan's prices and values grow in proportion. */
-  void beginScalingLine() {
-    if (followsValues()) classes.forEach(BestResponse::beginScalingLine);
+  /** See {@link BestResponse#beginSecant}. */
+  void beginSecant(boolean fromZero) {
+    if (followsValues()) classes.forEach(each -> each.beginSecant(fromZero));
   }
 
   private boolean followsValues() {

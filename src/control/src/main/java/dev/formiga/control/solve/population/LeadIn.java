@@ -28,7 +28,7 @@ final class LeadIn {
   /** How much of a cycle's cost the drift may add to its loss, and the tolerances it may pass. */
   private static final double LOSS_SHARE = 2e-3;
 
-  private static final double MAX_EXCESS = 2;
+  private static final double MAX_EXCESS = 1.2;
 
   private final SpanPlan cycle;
   private final Schedule schedule;

@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.population;
 
-import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.population.Linearization;
 import dev.formiga.control.model.population.MoveLoss;
@@ -30,7 +29,6 @@ final class NewtonSystem {
   private final double[][][] residual;
   private final double[][][] direction;
   private final double[][][] product;
-  private int products;
 
   NewtonSystem(FleetResponse fleet, MoveLoss[][] losses) {
     this.fleet = fleet;
@@ -49,11 +47,6 @@ final class NewtonSystem {
     product = Prices.zeros(losses);
   }
 
-  /** The Hessian products so far. */
-  int products() {
-    return products;
-  }
-
   /** Sets up the system at the prices that gave the fleet's present law and these statistics. */
   void linearize(MoveLoss[][] losses, double[][][] prices, double[][][] measured, double damping) {
     double effort = fleet.leastEffort();
@@ -66,7 +59,7 @@ final class NewtonSystem {
               losses[s][k].linearize(prices[s][k], measured[s][k], effort, damping, rows[s][k]);
           }
         });
-    fleet.absorbingTerm().ifPresent(this::weighStates);
+    fleet.absorbingTerm().ifPresent(term -> weighStates(term, measured));
     preconditioners.clear();
     for (int k = 0; k < rows[0].length; k++) {
       preconditioners.add(
@@ -76,15 +69,23 @@ final class NewtonSystem {
     }
   }
 
-  /** Where a term has a price for each state, it also says how much each state's choice weighs. */
-  private void weighStates(int term) {
+  /**
+   * A term that prices groups says how much each weighs. Its states share that as they do its mass.
+   */
+  private void weighStates(int term, double[][][] measured) {
     ClassFlow flow = fleet.classes.get(0).flow;
     double[][] weights = curvatures.get(0).weights;
     for (int s = 0; s < rows.length; s++) {
       double[] mass = rows[s][term].mass;
       if (mass.length == 0) continue;
-      int[] priceOf = flow.moves.get(s).statistics().get(term).priceOfState().orElseThrow();
-      weights[s + 1] = Vectors.select(mass, priceOf);
+      int[] groupOf = flow.moves.get(s).statistics().get(term).groupOfState().orElseThrow();
+      double[] share = measured[s][term];
+      double[] marginal = flow.marginals[s + 1];
+      weights[s + 1] = new double[marginal.length];
+      for (int x = 0; x < marginal.length; x++) {
+        int g = groupOf[x];
+        weights[s + 1][x] = share[g] > 0 ? mass[g] * (marginal[x] / share[g]) : 0;
+      }
     }
     if (fleet.span.isCycle()) weights[0] = weights[rows.length];
   }
@@ -118,7 +119,7 @@ final class NewtonSystem {
 
   /** Multiplies the direction by the matrix, less the rows of the prices that stay as they are. */
   private void multiply() {
-    products++;
+
     Prices.clear(product);
     for (ClassCurvature curvature : curvatures) curvature.addProduct(direction, product);
     for (int s = 0; s < rows.length; s++) {

@@ -76,7 +76,14 @@ final class SpanPlan {
   /** Rounds a class's law as its table has. */
   void round(int agentClass, TableLaw stored, int firstStep) {
     BestResponse response = fleet.classes.get(agentClass);
-    for (int s = 0; s < stages(); s++)
-      response.replaceLaw(s, response.flow.model.restrict(stored.table(firstStep + s), s));
+    for (int s = 0; s < stages(); s++) {
+      int[] members = response.flow.model.members(s);
+      double[][] law = response.flow.law[s];
+      for (int x = 0; x < members.length; x++) {
+        for (int u = 0; u < law.length; u++)
+          law[u][x] = stored.probability(firstStep + s, members[x], u);
+      }
+    }
+    response.lawChanged();
   }
 }
