@@ -30,9 +30,12 @@ public final class RelativeValueIteration {
   private static final int MIN_TERMS_TO_SAMPLE = 100;
 
   private static final int MIN_STATES_TO_SAMPLE = 1000;
-  private static final int FIRST_SAMPLED_STEPS = 4;
+  private static final int FIRST_SAMPLED_STEPS = 8;
   private static final int MAX_SAMPLED_STEPS = 4096;
-  private static final int MAX_STALLED_CORRECTIONS = 25;
+  private static final int MAX_STALLED_CORRECTIONS = 40;
+
+  /** With a residual under this many times the effort, T is near enough to linear for mixing. */
+  private static final double NEARLY_LINEAR = 3;
 
   private final Coupling coupling;
   private final ImplicitSteps implicit;
@@ -119,23 +122,28 @@ public final class RelativeValueIteration {
     double terms = kernel.actions() * kernel.rowSize();
     return terms >= MIN_TERMS_TO_SAMPLE
         && value.length >= MIN_STATES_TO_SAMPLE
-        && Memory.fitsMore(SampledLoop.bytes(kernel));
+        && Memory.fitsMore(
+            SampledLoop.bytes(kernel) + AndersonMixing.BYTES_PER_STATE * value.length);
   }
 
   /**
    * Modified policy iteration, in which each law is evaluated on a {@link SampledLoop}. A plain
    * step follows each correction, and smooths away the noise of the draws. Corrections grow longer
-   * while they lower the residual. They need not converge, as where states have different rates,
-   * and V then goes back to where the residual last halved.
+   * while they lower the residual. Near the solution, {@link AndersonMixing} cancels their
+   * overshoots. They need not converge, as where states have different rates, and V then goes back
+   * to where the residual last halved.
    */
   private boolean convergesOnSampledLoop(Progress progress) {
     SampledLoop loop = new SampledLoop(coupling.kernel(0));
+    AndersonMixing mixing = new AndersonMixing(value.length);
+    double nearlyLinear = NEARLY_LINEAR * coupling.mdp().scenario().effort();
     double[] best = value.clone();
     double least = Double.POSITIVE_INFINITY;
     double before = Double.POSITIVE_INFINITY;
     int steps = FIRST_SAMPLED_STEPS;
     for (int stalled = 0; stalled < MAX_STALLED_CORRECTIONS; stalled++) {
       if (sweep() && tolerance < MAX_RESIDUAL) return true;
+      if (residual < nearlyLinear) mixing.mix(value, rate);
       advance(rate, SampledLoop.STEP);
       if (sweep() && tolerance < MAX_RESIDUAL) return true;
       progress.iterated(sweeps, residual, tolerance);
@@ -150,6 +158,7 @@ public final class RelativeValueIteration {
               : Math.max(FIRST_SAMPLED_STEPS, steps / 2);
       before = residual;
       loop.follow(coupling.meanActionDistribution(law));
+      if (residual < nearlyLinear) mixing.mix(value, rate);
       advance(loop.accumulate(rate, steps), 1);
     }
     System.arraycopy(best, 0, value, 0, best.length);

@@ -23,12 +23,19 @@ final class SampledLoop {
   /** A sum ends when the spread of its latest term has fallen to this share of the first one's. */
   private static final double DECAY = 0.1;
 
+  /** The most draws that are made to find moves away from a state. */
+  private static final int MAX_ATTEMPTS = 256;
+
+  private static final double GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
   private static final int BLOCK = 2048;
 
   private final Kernel kernel;
 
   /** The draws from state x, from DRAWS·x on. */
   private final int[] next;
+
+  /** The share of each state's probability that goes to its draws. The rest stays at the state. */
+  private final double[] leaving;
 
   /** The law under which each state was last drawn, as [u][x]. */
   private final double[][] drawnLaw;
@@ -37,12 +44,13 @@ final class SampledLoop {
     this.kernel = kernel;
     next = new int[DRAWS * kernel.states()];
     Arrays.setAll(next, i -> i / DRAWS);
+    leaving = new double[kernel.states()];
     drawnLaw = new double[kernel.actions()][kernel.states()];
   }
 
   /** About how many bytes the likeness of a kernel takes. */
   static double bytes(Kernel kernel) {
-    return (4.0 * DRAWS + 8.0 * kernel.actions() + 32) * kernel.states();
+    return (4.0 * DRAWS + 8.0 * kernel.actions() + 40) * kernel.states();
   }
 
   /** Follows a new law, given as [u][x]. The draws depend on the states alone, not on threads. */
@@ -62,19 +70,26 @@ final class SampledLoop {
         });
   }
 
-  /** The actions are drawn at evenly spaced quantiles. A state with no action stays where it is. */
+  /**
+   * Draws until enough moves lead away from the state. If draws that stay were kept, a state that
+   * is left only slowly would often seem never to be left. The actions' quantiles are spread
+   * evenly, by steps of the golden ratio.
+   */
   private void draw(int x, double[][] law, Kernel.TransitionSampler sampler) {
+    for (int u = 0; u < law.length; u++) drawnLaw[u][x] = law[u][x];
     Noise noise = new Noise(0, x);
-    double offset = noise.nextDouble();
-    double total = 0;
-    int drawn = 0;
-    for (int u = 0; u < law.length; u++) {
-      drawnLaw[u][x] = law[u][x];
-      total += law[u][x];
-      for (; drawn < DRAWS && drawn + offset < DRAWS * total; drawn++)
-        next[DRAWS * x + drawn] = sampler.draw(x, u, noise);
+    double level = noise.nextDouble();
+    int found = 0;
+    int attempts = 0;
+    for (; found < DRAWS && attempts < MAX_ATTEMPTS; attempts++) {
+      level += level < 1 - GOLDEN_RATIO ? GOLDEN_RATIO : GOLDEN_RATIO - 1;
+      int u = 0;
+      for (double total = law[0][x]; total <= level && ++u < law.length; ) total += law[u][x];
+      int drawn = u < law.length ? sampler.draw(x, u, noise) : x;
+      if (drawn != x) next[DRAWS * x + found++] = drawn;
     }
-    Arrays.fill(next, DRAWS * x + drawn, DRAWS * (x + 1), x);
+    Arrays.fill(next, DRAWS * x + found, DRAWS * (x + 1), x);
+    leaving[x] = (double) DRAWS / attempts;
   }
 
   /**
@@ -104,7 +119,7 @@ final class SampledLoop {
       double early = (term[next[i]] + term[next[i + 1]]) + (term[next[i + 2]] + term[next[i + 3]]);
       double late =
           (term[next[i + 4]] + term[next[i + 5]]) + (term[next[i + 6]] + term[next[i + 7]]);
-      following[x] = (1 - STEP) * term[x] + STEP / DRAWS * (early + late);
+      following[x] = term[x] + STEP * leaving[x] * ((early + late) / DRAWS - term[x]);
       sum[x] += following[x];
     }
   }
