@@ -68,6 +68,8 @@ module dev.formiga.control {
   exports dev.formiga.control.model.density to
       dev.formiga.fleet,
       dev.formiga.simulator;
+  exports dev.formiga.control.model.floor to
+      dev.formiga.simulator;
   exports dev.formiga.control.model.objective to
       dev.formiga.simulator;
   exports dev.formiga.control.model.population to

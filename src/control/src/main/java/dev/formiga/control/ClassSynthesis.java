@@ -18,6 +18,7 @@ import dev.formiga.control.solve.finite.NominalLaw;
 import dev.formiga.control.solve.linear.LinearSolver;
 import dev.formiga.control.solve.meanaction.MeanActionCoupling;
 import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.control.solve.traffic.TrafficSolver;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
@@ -63,8 +64,13 @@ final class ClassSynthesis {
       }
       mdp.requireAffordableIdeal(MeanActionCoupling.kernelActions(scenario));
       model = mdp;
-      solver =
-          scenario.isUnderObjective() ? null : featured ? Families.solver(scenario) : finite(mdp);
+      if (scenario.robotsBlock()) {
+        // This refuses robots that cannot start on distinct cells.
+        var unused = mdp.distinctStart();
+      }
+      if (scenario.isUnderObjective())
+        solver = scenario.isRehearsed() ? new TrafficSolver(mdp) : null;
+      else solver = featured ? Families.solver(scenario) : finite(mdp);
       safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(mdp));
       MemoryEstimate.requireBesideModel(scenario);
     } else {

@@ -51,7 +51,9 @@ public final class Synthesizer {
     MemoryEstimate.require(scenario);
     classes = scenario.classes().stream().map(each -> new ClassSynthesis(each.scenario())).toList();
     population =
-        scenario.objective().isPresent() ? new PopulationSolver(FleetProblem.of(scenario)) : null;
+        scenario.objective().isPresent() && !scenario.isRehearsed()
+            ? new PopulationSolver(FleetProblem.of(scenario))
+            : null;
   }
 
   /** Designs the controller for a scenario. */

@@ -29,6 +29,7 @@ import java.util.Set;
  * @param steps how long a run lasts, or 0 if it does not say
  * @param feedback whether the broadcaster corrects a fleet that tracks a signal
  * @param reference the signal that arrives live, if it is not the one that the design knew
+ * @param collisions whether robots block each other, if it says
  */
 public record Simulation(
     Map<String, Double> truth,
@@ -39,16 +40,30 @@ public record Simulation(
     int runs,
     int steps,
     boolean feedback,
-    Optional<Reference> reference) {
+    Optional<Reference> reference,
+    Optional<Boolean> collisions) {
   /** A world just like the model, with no requirements. */
   public static final Simulation PLAIN =
       new Simulation(
-          Map.of(), List.of(), Map.of(), Faults.NONE, List.of(), 0, 0, true, Optional.empty());
+          Map.of(),
+          List.of(),
+          Map.of(),
+          Faults.NONE,
+          List.of(),
+          0,
+          0,
+          true,
+          Optional.empty(),
+          Optional.empty());
 
   /** The most runs in a trial. */
   public static final int MAX_RUNS = 10_000_000;
 
   private static final List<String> FIGURES = List.of("cost", "idle_share", "switches");
+
+  /** The figures of robots on a map. */
+  public static final List<String> FLOOR_FIGURES =
+      List.of("coverage", "crowding", "waiting_share", "longest_wait");
 
   /** Something that a trial must show. */
   public sealed interface Requirement {
@@ -157,7 +172,8 @@ public record Simulation(
         runs,
         steps,
         feedback,
-        reference.map(signal -> signal.withConstantsOf(plant)));
+        reference.map(signal -> signal.withConstantsOf(plant)),
+        collisions);
   }
 
   /** Whether any constant or signal of the simulated world differs from the model's. */
@@ -173,6 +189,7 @@ public record Simulation(
       Plant plant, Collection<String> outputs, Collection<String> ofObjective) {
     List<String> figures = new ArrayList<>(FIGURES);
     figures.addAll(ofObjective);
+    if (plant.mapMoves().isPresent()) figures.addAll(FLOOR_FIGURES);
     if (!plant.isMixed() && !(plant.states() instanceof NamedSpace))
       plant.states().variables().forEach(name -> figures.add(name + "_rms"));
     for (String name : outputs)
@@ -198,6 +215,7 @@ public record Simulation(
     private int steps;
     private boolean feedback = true;
     private Optional<Reference> reference = Optional.empty();
+    private Optional<Boolean> collisions = Optional.empty();
 
     /** Starts with a world just like the model. */
     public Builder(Plant plant, Location location) {
@@ -337,6 +355,12 @@ public record Simulation(
       return this;
     }
 
+    /** Sets whether a cell of the map holds only one robot, so that robots block each other. */
+    public Builder collisions(boolean block) {
+      collisions = Optional.of(block);
+      return this;
+    }
+
     /** The simulation that has been stated. */
     public Simulation build() {
       return new Simulation(
@@ -348,7 +372,8 @@ public record Simulation(
           runs,
           steps,
           feedback,
-          reference);
+          reference,
+          collisions);
     }
   }
 }

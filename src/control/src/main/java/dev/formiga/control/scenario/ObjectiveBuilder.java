@@ -18,6 +18,7 @@ import dev.formiga.control.model.objective.Term;
 import dev.formiga.control.model.objective.TermHeader;
 import dev.formiga.control.model.objective.TermOutput;
 import dev.formiga.control.model.objective.Tracking;
+import dev.formiga.control.model.objective.Traffic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -238,6 +239,11 @@ public final class ObjectiveBuilder {
   public PlainSettings limitPer(String max, String... per) {
     Formula most = formula(max, "max");
     return new PlainSettings(header -> new GroupLimit(header, groups(per), most));
+  }
+
+  /** Designs lanes for robots that block each other. It must be the only term. */
+  public PlainSettings traffic() {
+    return new PlainSettings(Traffic::new);
   }
 
   private GroupKey groups(String[] per) {

@@ -303,6 +303,16 @@ public final class Scenario {
     return parts.sharesObjective || parts.objective.isPresent();
   }
 
+  /** Whether its objective is {@code traffic}, which is met by rehearsing the fleet. */
+  public boolean isRehearsed() {
+    return objective().filter(Objective::isRehearsed).isPresent();
+  }
+
+  /** Whether a cell holds only one robot in a simulation. Under traffic that is the default. */
+  public boolean robotsBlock() {
+    return simulation().collisions().orElse(isRehearsed());
+  }
+
   /** The fleet as an objective sees it. Every plant must be finite. */
   public Population population() {
     return new Population(

@@ -38,6 +38,7 @@ final class ScenarioChecks {
           "then", "then: hold without an objective", "Use horizon: infinite, or then: repeat");
     }
     requireCosts(scenario);
+    if (scenario.robotsBlock()) requireOneFloor(scenario);
     requireSimulation(scenario.simulation(), scenario);
     List<String> logged = new ArrayList<>();
     scenario
@@ -62,6 +63,17 @@ final class ScenarioChecks {
               + " on a shared plant",
           "Command its cosine and sine as two ranges, or use coupling: independent");
     }
+  }
+
+  private static void requireOneFloor(Scenario scenario) {
+    Location at = scenario.location().near("simulation").near("collisions");
+    if (scenario.isMixed())
+      throw at.error(
+          "robots of several classes cannot block each other",
+          "Use one class, with a variable of its own for the kind of robot");
+    if (scenario.plant().mapMoves().isEmpty() || scenario.swarm().shared())
+      throw at.error(
+          "collisions are for independent robots on a map", "Remove the key, or use a grid plant");
   }
 
   private static void requireCosts(Scenario scenario) {
@@ -108,6 +120,12 @@ final class ScenarioChecks {
     for (AgentClass each : scenario.classes())
       Objective.requireSupported(objective.location(), each.scenario().plant());
 
+    if (scenario.isMixed() && objective.isRehearsed()) {
+      throw scenario.unsupported(
+          "objective",
+          "traffic with several classes",
+          "Use one class, with a variable of its own for the kind of robot");
+    }
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
           "swarm",
@@ -122,7 +140,7 @@ final class ScenarioChecks {
             .unsupported(
                 "controller",
                 "this family with a " + term.type() + " objective",
-                "Remove controller; an objective can have only the categorical family, and only without a track term");
+                "Remove controller; an objective can have only the categorical family, and only without a track or traffic term");
       }
       if (scenario.isMixed()) ClassChecks.requireTerm(term, scenario, scenario.statedClasses());
       problems.check(() -> term.require(scenario.population()));

@@ -15,6 +15,7 @@ import dev.formiga.control.model.objective.Term;
 import dev.formiga.control.model.objective.TermHeader;
 import dev.formiga.control.model.objective.TermOutput;
 import dev.formiga.control.model.objective.Tracking;
+import dev.formiga.control.model.objective.Traffic;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,10 +57,11 @@ final class ObjectiveReader {
   }
 
   private Term term(Node node) {
-    return switch (node.get("type").choice("density", "track", "congestion", "limit")) {
+    return switch (node.get("type").choice("density", "track", "congestion", "limit", "traffic")) {
       case "density" -> density(node);
       case "track" -> track(node);
       case "congestion" -> congestion(node);
+      case "traffic" -> new Traffic(header(node));
       default -> node.has("per") ? groupLimit(node) : outputLimit(node);
     };
   }

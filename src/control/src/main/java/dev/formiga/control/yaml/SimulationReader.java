@@ -32,13 +32,24 @@ final class SimulationReader {
       Simulation.Builder builder) {
     KeyReader keys =
         new KeyReader(node)
-            .allow("truth", "vary", "faults", "require", "runs", "steps", "feedback", "reference");
+            .allow(
+                "truth",
+                "vary",
+                "faults",
+                "require",
+                "runs",
+                "steps",
+                "feedback",
+                "reference",
+                "collisions");
     keys.read("vary", given -> builder.vary(given.numbersByKey()));
     keys.read("faults", given -> builder.faults(faults(given)));
     keys.read("require", given -> requirements(given, figures, builder));
     keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MAX_RUNS)));
     keys.read("steps", given -> builder.steps(given.integer(1, Limits.HORIZON)));
     keys.read("feedback", given -> builder.feedback(given.choice("true", "false").equals("true")));
+    keys.read(
+        "collisions", given -> builder.collisions(given.choice("block", "none").equals("block")));
     keys.read("truth", given -> truth(given, plant.scope(), steps, builder));
     keys.read(
         "reference",

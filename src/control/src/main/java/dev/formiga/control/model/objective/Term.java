@@ -21,6 +21,11 @@ public interface Term {
   /** Refuses this term if it does not fit a fleet. It builds nothing large. */
   void require(Population population);
 
+  /** Whether it is met by rehearsing a fleet. Such a term has no prices, and cannot be bound. */
+  default boolean isRehearsed() {
+    return false;
+  }
+
   /** This term for a fleet. */
   BoundTerm bind(Population population, Baseline baseline);
 

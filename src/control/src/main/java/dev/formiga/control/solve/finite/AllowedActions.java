@@ -2,16 +2,20 @@ package dev.formiga.control.solve.finite;
 
 import dev.formiga.runtime.Schedule;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
 /**
  * Finds the actions under which a scenario's own {@code forbid} can be kept for the rest of the
  * schedule, by agents that take only actions to which the ideal action gives weight.
  */
-final class AllowedActions {
+public final class AllowedActions {
   private static final double RULED_OUT = Double.POSITIVE_INFINITY;
 
   private final FiniteMdp mdp;
   private final Schedule schedule;
+
+  /** Each step's cost of a pair, as [u][x], which is +∞ where the pair is forbidden. */
+  private final IntFunction<double[][]> pairCosts;
 
   /** Receives one step's table, as [u][x], which is +∞ at the actions that are ruled out. */
   interface StepVisitor {
@@ -19,8 +23,24 @@ final class AllowedActions {
   }
 
   AllowedActions(FiniteMdp mdp) {
+    this(mdp, mdp.costs()::pairs);
+  }
+
+  private AllowedActions(FiniteMdp mdp, IntFunction<double[][]> pairCosts) {
     this.mdp = mdp;
+    this.pairCosts = pairCosts;
     schedule = mdp.scenario().schedule();
+  }
+
+  /**
+   * With no end, a table [u][x] that is +∞ at each action which may lead to a pair of infinite
+   * cost, and 0 at the others.
+   */
+  public static double[][] ruledOutForEver(FiniteMdp mdp, double[][] pairCosts) {
+    double[][] found = new double[mdp.actions()][];
+    new AllowedActions(mdp, t -> pairCosts)
+        .forEachStep((t, table) -> Arrays.setAll(found, u -> table[u]));
+    return found;
   }
 
   /** Visits each step, from the last to the first. */
@@ -42,7 +62,7 @@ final class AllowedActions {
         if (arrival[x] == RULED_OUT) doomed[x] = RULED_OUT;
       }
       mdp.kernel(t).expectation(doomed.clone()).into(0, doomed.length, table);
-      double[][] pairs = mdp.costs().pairs(t);
+      double[][] pairs = pairCosts.apply(t);
       double[][] logIdeal = mdp.logIdealAction(t);
       Arrays.fill(doomed, RULED_OUT);
       for (int u = 0; u < table.length; u++) {

@@ -8,6 +8,7 @@ import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.floor.DistinctStart;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.model.output.PairTables;
@@ -98,6 +99,15 @@ public final class FiniteMdp {
   /** The plant's move from step t, under one agent's actions. */
   public Kernel kernel(int t) {
     return kernel.at(t);
+  }
+
+  /** How the robots on a map start if they block each other. It refuses too many of them. */
+  public DistinctStart distinctStart() {
+    return new DistinctStart(
+        plant().mapMoves().orElseThrow(),
+        initial(),
+        scenario.swarm().agents(),
+        scenario.location());
   }
 
   /** The distribution of x_0. */

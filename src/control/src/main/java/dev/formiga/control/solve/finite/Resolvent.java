@@ -64,7 +64,7 @@ public final class Resolvent {
   }
 
   /** The same, in the order of an earlier loop's states if that still keeps the factors sparse. */
-  static Optional<Chain> of(Kernel kernel, double[][] law, @Nullable Chain earlier) {
+  public static Optional<Chain> of(Kernel kernel, double[][] law, @Nullable Chain earlier) {
     int n = kernel.states();
     double entries = n * kernel.rowSize();
     if (entries > MAX_ENTRIES || entries * law.length > 20 * MAX_ENTRIES) return Optional.empty();
@@ -116,6 +116,11 @@ public final class Resolvent {
     this.factors = factors;
     this.order = order;
     this.forward = forward;
+  }
+
+  /** The same factors, for distributions if these are for values, and the other way round. */
+  public Resolvent transposed() {
+    return new Resolvent(factors, order, !forward);
   }
 
   /** Replaces b with z. */

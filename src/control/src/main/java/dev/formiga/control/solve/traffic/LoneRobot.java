@@ -1,0 +1,123 @@
+package dev.formiga.control.solve.traffic;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.solve.finite.Resolvent;
+import dev.formiga.runtime.law.LogWeights;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates and improves the law of a robot that nobody blocks. In each step a small share of such
+ * robots start again anywhere, so that every law has one spread and finite values.
+ */
+final class LoneRobot {
+  /** A robot crosses the map about this many times before it starts again. */
+  private static final double CROSSINGS = 8;
+
+  private final TrafficModel model;
+  private final double epsilon;
+  private Resolvent.@Nullable Chain chain;
+
+  /** A law, with the factors of its closed loop. */
+  final class Evaluation {
+    final double[][] law;
+    private final Resolvent resolvent;
+
+    private Evaluation(double[][] law, Resolvent resolvent) {
+      this.law = law;
+      this.resolvent = resolvent;
+    }
+
+    /** The share of robots in each state. */
+    double[] spread() {
+      double[] spread = new double[model.states];
+      Arrays.fill(spread, epsilon / model.states);
+      resolvent.transposed().solve(spread);
+      return spread;
+    }
+
+    /** The discounted sum of an amount for each state, from the next step on. */
+    double[] value(double[] amounts) {
+      double[] values = amounts.clone();
+      resolvent.solve(values);
+      return values;
+    }
+  }
+
+  LoneRobot(TrafficModel model) {
+    this.model = model;
+    epsilon = 1 / (CROSSINGS * Math.max(model.diameter, 20));
+  }
+
+  Evaluation evaluate(double[][] law) {
+    chain =
+        Resolvent.of(model.kernel, law, chain)
+            .orElseThrow(
+                () ->
+                    model
+                        .mdp
+                        .scenario()
+                        .location()
+                        .near("objective")
+                        .error(
+                            "a traffic design cannot hold " + model.states + " states",
+                            "Use larger cells, or fewer points for the robot's own variables"));
+    return new Evaluation(law, chain.factor(epsilon, false));
+  }
+
+  /** About how many multiplications the last evaluation took. */
+  double operations() {
+    return chain == null ? 0 : chain.operations();
+  }
+
+  /** The law c ∝ C·exp(−q/effort). A state with no allowed action has only zeros. */
+  double[][] tilt(double[][] q, double effort) {
+    double[][] law = model.table();
+    double[] logs = new double[model.actions];
+    for (int x = 0; x < model.states; x++) {
+      for (int u = 0; u < logs.length; u++) logs[u] = model.logIdeal[u][x] - q[u][x] / effort;
+      if (!Double.isFinite(LogWeights.normalize(logs, logs))) continue;
+      for (int u = 0; u < logs.length; u++) law[u][x] = logs[u];
+    }
+    return law;
+  }
+
+  /** What each state pays in a step under a law: its tolls, and effort·D(c ‖ C). */
+  double[] paid(double[][] law, double[][] tolls, double effort) {
+    double[] paid = model.expect(law, tolls);
+    for (int u = 0; u < model.actions; u++) {
+      for (int x = 0; x < model.states; x++) {
+        double p = law[u][x];
+        if (p > 1e-12) paid[x] += effort * p * (Math.log(p) - model.logIdeal[u][x]);
+      }
+    }
+    return paid;
+  }
+
+  /** q(x,u) = toll − worth·gain + E[V], where V is the value of going on with the evaluated law. */
+  double[][] actionValues(Evaluation now, double[] paid, double[][] tolls, double worth) {
+    double[] net = model.expect(now.law, model.gain);
+    Arrays.setAll(net, x -> paid[x] - worth * net[x]);
+    double[][] q = model.kernel.expect(now.value(net));
+    for (int u = 0; u < model.actions; u++) {
+      for (int x = 0; x < model.states; x++) q[u][x] += tolls[u][x] - worth * model.gain[u][x];
+    }
+    return q;
+  }
+
+  /** The best law on an empty map, by policy iteration. */
+  Evaluation best(int iterations) {
+    double[][] noTolls = model.table();
+    Evaluation now = evaluate(tilt(noTolls, 1));
+    for (int k = 0; k < iterations; k++) {
+      double[][] q = actionValues(now, paid(now.law, noTolls, 1), noTolls, 10.0 * model.diameter);
+      now = evaluate(tilt(q, 1));
+    }
+    return now;
+  }
+
+  /** The mean gain of a step under a law, for robots that are spread as given. */
+  double meanGain(double[][] law, double[] spread) {
+    return Vectors.dot(spread, model.expect(law, model.gain));
+  }
+}

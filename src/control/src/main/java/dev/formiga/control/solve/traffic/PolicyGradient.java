@@ -1,0 +1,139 @@
+package dev.formiga.control.solve.traffic;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.runtime.law.LogWeights;
+import java.util.Arrays;
+
+/**
+ * Improves a law for robots that block each other, by Adam's steps on ln c along gradients from
+ * rehearsals. States with the same pose and errand take the same step, and so pool their evidence.
+ */
+final class PolicyGradient {
+  /** The rehearsals that run side by side. It is fixed, so that threads do not change the law. */
+  static final int FLEETS = 2;
+
+  /** The least ln c of an allowed action, below the likeliest. A controller file still keeps it. */
+  private static final double LEAST_LOG = -19;
+
+  private static final double RATE = 0.2;
+  private static final double MEAN_FADE = 0.8;
+  private static final double SQUARE_FADE = 0.98;
+
+  /** A fleet starts again after this many rounds. */
+  private static final int RESTART = 20;
+
+  private final TrafficModel model;
+  private final LoneRobot robot;
+  private final GradientEstimator[] fleets = new GradientEstimator[FLEETS];
+  private final int valueInterval;
+
+  /** Where each state's entries begin in the tables that states share. */
+  private final int[] sharedRow;
+
+  private final double[] gradient;
+  private final double[] mean;
+  private final double[] square;
+  private final double[][] logs;
+  private final double[][] law;
+
+  /** How often each action has been chosen of late, blocking included. */
+  private final double[][] seen;
+
+  private double[] values = {};
+  private int round;
+
+  /** The values of the states are computed again every {@code valueInterval} rounds. */
+  PolicyGradient(
+      TrafficModel model, Errands errands, double[][] start, int valueInterval, Noise noise) {
+    this.model = model;
+    this.valueInterval = valueInterval;
+    robot = new LoneRobot(model);
+    Arrays.setAll(fleets, k -> new GradientEstimator(model, new Noise(noise.nextLong(), k)));
+    sharedRow = new int[model.states];
+    int perPose = model.map.statesPerPose();
+    Arrays.setAll(sharedRow, x -> (x / perPose * errands.count() + errands.of(x)) * model.actions);
+    gradient = new double[model.map.poses() * errands.count() * model.actions];
+    mean = new double[gradient.length];
+    square = new double[gradient.length];
+    logs = model.table();
+    law = model.table();
+    seen = model.table();
+    for (int u = 0; u < model.actions; u++) {
+      for (int x = 0; x < model.states; x++) {
+        // An action that is never drawn has no gradient, so each starts with some weight.
+        logs[u][x] = Math.log(start[u][x] + 1e-3 * Math.exp(model.logIdeal[u][x]));
+      }
+    }
+    normalize();
+  }
+
+  /** The law so far. The next round changes it. */
+  double[][] law() {
+    return law;
+  }
+
+  /** Rehearses, and takes a step of some share of the full length. */
+  void improve(double share) {
+    int[] units = Rehearsal.units(law);
+    if (round % valueInterval == 0) values = values();
+    Parallel.forEach(
+        FLEETS,
+        k -> {
+          if ((round + 1 + k * RESTART / FLEETS) % RESTART == 0) fleets[k].restart();
+          fleets[k].estimate(units, values);
+        });
+    Arrays.fill(gradient, 0);
+    for (int x = 0; x < model.states; x++) {
+      for (int u = 0; u < model.actions; u++) {
+        seen[u][x] *= 0.9;
+        for (GradientEstimator fleet : fleets) {
+          gradient[sharedRow[x] + u] += fleet.gradient[x * model.actions + u];
+          seen[u][x] += fleet.counts[x * model.actions + u];
+        }
+      }
+    }
+    round++;
+    step(RATE * share);
+    normalize();
+  }
+
+  /** The values of a lone robot that chooses as the rehearsed robots have, waits included. */
+  private double[] values() {
+    double[][] chosen = model.table();
+    for (int x = 0; x < model.states; x++) {
+      double sum = 0;
+      for (int u = 0; u < model.actions; u++) sum += seen[u][x] + law[u][x];
+      for (int u = 0; sum > 0 && u < model.actions; u++)
+        chosen[u][x] = (seen[u][x] + law[u][x]) / sum;
+    }
+    return robot.evaluate(chosen).value(model.expect(chosen, model.gain));
+  }
+
+  private void step(double rate) {
+    double startup = 1 - Math.pow(SQUARE_FADE, round);
+    for (int i = 0; i < gradient.length; i++) {
+      mean[i] = MEAN_FADE * mean[i] + (1 - MEAN_FADE) * gradient[i];
+      square[i] = SQUARE_FADE * square[i] + (1 - SQUARE_FADE) * gradient[i] * gradient[i];
+      gradient[i] = rate * mean[i] / (Math.sqrt(square[i] / startup) + 1e-3);
+    }
+    for (int u = 0; u < model.actions; u++) {
+      for (int x = 0; x < model.states; x++) logs[u][x] += gradient[sharedRow[x] + u];
+    }
+  }
+
+  private void normalize() {
+    double[] row = new double[model.actions];
+    for (int x = 0; x < model.states; x++) {
+      double top = Double.NEGATIVE_INFINITY;
+      for (int u = 0; u < row.length; u++) top = Math.max(top, logs[u][x]);
+      if (top == Double.NEGATIVE_INFINITY) continue;
+      for (int u = 0; u < row.length; u++) {
+        if (model.allows(x, u)) logs[u][x] = Math.max(logs[u][x] - top, LEAST_LOG);
+        row[u] = logs[u][x];
+      }
+      LogWeights.normalize(row, row);
+      for (int u = 0; u < row.length; u++) law[u][x] = row[u];
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.formiga.control.solve.traffic;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.model.BlockedMoves;
+import dev.formiga.control.model.floor.SharedFloor;
+import dev.formiga.runtime.law.FixedPointCdf;
+import dev.formiga.runtime.law.FreeActions;
+import java.util.Arrays;
+
+/** A fleet on the design model whose robots block each other, from the scenario's start. */
+final class Rehearsal implements SharedFloor.Driver {
+  /** Each robot's state now. */
+  final int[] states;
+
+  /** The action that each robot chose in the last step. */
+  final int[] chosen;
+
+  /** The actions that each robot found blocked in the last step, one bit for each. */
+  final int[] blockedBits;
+
+  private final TrafficModel model;
+  private final Noise noise;
+  private final SharedFloor floor;
+  private final int statesPerPose;
+  private int[] units = {};
+
+  Rehearsal(TrafficModel model, Noise noise) {
+    this.model = model;
+    this.noise = noise;
+    statesPerPose = model.map.statesPerPose();
+    states = model.start.draw(noise);
+    chosen = new int[states.length];
+    blockedBits = new int[states.length];
+    floor = new SharedFloor(model.map, Arrays.stream(states).map(x -> x / statesPerPose).toArray());
+  }
+
+  /** A law in the units that a controller file keeps, as [x·actions + u]. */
+  static int[] units(double[][] law) {
+    double[] row = new double[law.length];
+    int[] units = new int[law.length * law[0].length];
+    for (int x = 0; x < law[0].length; x++) {
+      for (int u = 0; u < row.length; u++) row[u] = law[u][x];
+      FreeActions.toUnits(row, units, x * row.length);
+    }
+    return units;
+  }
+
+  /** Moves every robot once, under a law that is given in {@link #units}. */
+  void step(int[] law) {
+    units = law;
+    floor.step(this, noise);
+    for (int robot = 0; robot < states.length; robot++) {
+      states[robot] =
+          floor.pose(robot) * statesPerPose
+              + model.ownVariables.draw(states[robot], chosen[robot], noise);
+    }
+  }
+
+  @Override
+  public int choose(int robot, boolean[] blocked) {
+    int bits = 0;
+    for (int u = 0; u < blocked.length; u++) bits |= (blocked[u] ? 1 : 0) << u;
+    blockedBits[robot] = bits;
+    int row = states[robot] * blocked.length;
+    int action = FreeActions.pick(units, row, blocked, FixedPointCdf.draw(noise));
+    chosen[robot] = action < 0 ? BlockedMoves.STAY : action;
+    return chosen[robot];
+  }
+}

@@ -1,0 +1,168 @@
+package dev.formiga.control.solve.traffic;
+
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.BlockedMoves;
+import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.population.PlannedSeries;
+import dev.formiga.control.solve.Solution;
+import dev.formiga.control.solve.Solver;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.TableBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Designs one law for robots that block each other. No convex problem gives one-way lanes, so it
+ * finds several sets of {@link Lanes}, improves those that rehearse best by {@link PolicyGradient},
+ * and drops the worse half after each stage. Every random stream is fixed.
+ */
+public final class TrafficSolver implements Solver {
+  /** The tolls on {@code stay}, in steps, that are tried with each set of lanes. */
+  private static final double[] WAITING_TOLLS = {2, 8, 30};
+
+  /** The effort, in steps, at which a set of lanes becomes a law. */
+  private static final double EFFORT = 0.5;
+
+  /** The candidates in each stage of policy gradient. */
+  private static final int[] CANDIDATES = {6, 3, 1};
+
+  /** Each stage's share of the rounds. */
+  private static final double[] STAGE_SHARES = {0.15, 0.15, 0.7};
+
+  /** The rehearsals that measure the finished law. */
+  private static final int FINAL_REHEARSALS = 4;
+
+  // The seeds of the random streams, one for each use.
+  private static final long LANES = 1;
+  private static final long COMPARING = 2;
+  private static final long IMPROVING = 3;
+  private static final long MEASURING = 4;
+
+  private final TrafficModel model;
+
+  /** The design for a grid plant with no end. It refuses a cost that is the same everywhere. */
+  public TrafficSolver(FiniteMdp mdp) {
+    model = new TrafficModel(mdp);
+  }
+
+  @Override
+  public Solution solve(Progress progress) {
+    LoneRobot robot = new LoneRobot(model);
+    LoneRobot.Evaluation lone = robot.best(12);
+    Errands errands = new Errands(model, lone.law);
+    Workload work = Workload.of(model, robot.operations());
+    Lanes lanes = new Lanes(model, errands, lone.law, robot.meanGain(lone.law, lone.spread()));
+    List<double[][]> laws = new ArrayList<>();
+    for (double[][] q : findLanes(lanes, work)) {
+      List<double[][]> variants =
+          Arrays.stream(WAITING_TOLLS)
+              .mapToObj(toll -> robot.tilt(shunWaiting(q, toll), EFFORT))
+              .toList();
+      laws.addAll(best(variants, Function.identity(), 1, work));
+    }
+    List<PolicyGradient> candidates = new ArrayList<>();
+    for (double[][] law : best(laws, Function.identity(), CANDIDATES[0], work)) {
+      Noise noise = new Noise(IMPROVING, candidates.size());
+      candidates.add(new PolicyGradient(model, errands, law, work.valueInterval(), noise));
+    }
+    return solution(improve(candidates, work, progress), work);
+  }
+
+  private double[][][] findLanes(Lanes lanes, Workload work) {
+    double[][][] found = new double[work.starts()][][];
+    Parallel.forEach(
+        found.length,
+        k -> found[k] = lanes.play(work.laneRounds(), model.robots, new Noise(LANES, k)));
+    return found;
+  }
+
+  private static double[][] shunWaiting(double[][] q, double toll) {
+    double[][] tolled = q.clone();
+    tolled[BlockedMoves.STAY] = Arrays.stream(q[BlockedMoves.STAY]).map(v -> v + toll).toArray();
+    return tolled;
+  }
+
+  /** The candidates whose laws gain most in a rehearsal, best first. */
+  private <T> List<T> best(
+      List<T> candidates, Function<T, double[][]> law, int count, Workload work) {
+    if (candidates.size() == 1) return candidates;
+    double[] gains = new double[candidates.size()];
+    Parallel.forEach(
+        gains.length,
+        k ->
+            gains[k] =
+                new RehearsedFleet(
+                        model,
+                        law.apply(candidates.get(k)),
+                        work.rehearsalSteps(),
+                        new Noise(COMPARING, 0))
+                    .mean(model.gain));
+    return IntStream.range(0, gains.length)
+        .boxed()
+        .sorted(Comparator.comparingDouble(k -> -gains[k]))
+        .limit(count)
+        .map(candidates::get)
+        .toList();
+  }
+
+  private double[][] improve(List<PolicyGradient> first, Workload work, Progress progress) {
+    List<PolicyGradient> candidates = first;
+    int done = 0;
+    for (int stage = 0; stage < CANDIDATES.length; stage++) {
+      if (stage > 0) candidates = best(candidates, PolicyGradient::law, CANDIDATES[stage], work);
+      int rounds = (int) (STAGE_SHARES[stage] * work.gradientRounds() / candidates.size());
+      for (PolicyGradient candidate : candidates) {
+        for (int round = 0; round < rounds; round++) {
+          // Steps shorten towards a stage's end, so that the law is judged without their noise.
+          candidate.improve(Math.min(1, 3 * (1 - (double) round / rounds)));
+          progress.report(++done, work.gradientRounds());
+        }
+      }
+    }
+    return candidates.get(0).law();
+  }
+
+  private Solution solution(double[][] law, Workload work) {
+    RehearsedFleet[] rehearsed = new RehearsedFleet[FINAL_REHEARSALS];
+    Parallel.forEach(
+        rehearsed.length,
+        k ->
+            rehearsed[k] =
+                new RehearsedFleet(model, law, 4 * work.rehearsalSteps(), new Noise(MEASURING, k)));
+    List<RehearsedFleet> fleets = List.of(rehearsed);
+    Map<String, Object> totals = new LinkedHashMap<>();
+    Map<String, double[]> series = new LinkedHashMap<>();
+    for (NamedOutput output : model.mdp.scenario().outputs()) {
+      double total = model.robots * mean(fleets, output.overPairs(0, model.mdp.plant()));
+      totals.put(output.name(), total);
+      series.put(output.name(), new double[] {total});
+    }
+    Map<String, Object> figures = new LinkedHashMap<>();
+    figures.put(
+        "longest_wait", fleets.stream().mapToInt(fleet -> fleet.longestWait).max().orElseThrow());
+    figures.put("rehearsed_steps", FINAL_REHEARSALS * 4 * work.rehearsalSteps());
+    if (!totals.isEmpty()) figures.put("planned", totals);
+    List<String> notes = new ArrayList<>();
+    if (fleets.stream().anyMatch(fleet -> fleet.metInfinite(model.cost))) {
+      notes.add(
+          "Blocked robots did what the scenario forbids in a rehearsal, which the cost leaves out."
+              + " Use fewer robots, or add a cost that keeps them further from what is forbidden.");
+    }
+    TableBuilder table = new TableBuilder(model.cells, model.mdp.plant().actions(), 1);
+    table.add(0, law);
+    return new Solution(
+        table.build(), mean(fleets, model.cost), null, figures, notes, new PlannedSeries(series));
+  }
+
+  private static double mean(List<RehearsedFleet> fleets, double[][] table) {
+    return fleets.stream().mapToDouble(fleet -> fleet.mean(table)).average().orElseThrow();
+  }
+}

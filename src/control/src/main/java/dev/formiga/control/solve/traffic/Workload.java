@@ -1,0 +1,41 @@
+package dev.formiga.control.solve.traffic;
+
+/**
+ * How much work each stage of a traffic design does. It follows from the problem's size alone, and
+ * never from a clock, so a design is repeatable. Work is counted in steps of one rehearsed robot.
+ *
+ * @param starts the number of sets of lanes to try
+ * @param laneRounds the rounds of fictitious play for each
+ * @param gradientRounds the rounds of policy gradient, for all candidates together
+ * @param valueInterval the rounds of policy gradient that share one set of values
+ * @param rehearsalSteps the length of a rehearsal that compares candidates
+ */
+record Workload(
+    int starts, int laneRounds, int gradientRounds, int valueInterval, int rehearsalSteps) {
+  private static final double LANE_WORK = 6e7;
+  private static final double GRADIENT_WORK = 3.6e8;
+
+  /** The multiplications of a factorisation that take as long as one robot's step. */
+  private static final double OPERATIONS_PER_STEP = 300;
+
+  /** Takes the multiplications that one evaluation of a law needs. */
+  static Workload of(TrafficModel model, double operations) {
+    double pairs = (double) model.states * model.actions;
+    double evaluation = operations / OPERATIONS_PER_STEP + 3 * pairs;
+    int laneRounds = clamp(LANE_WORK / 4 / evaluation, 30, 100);
+    int starts = clamp(LANE_WORK / laneRounds / evaluation, 2, 12);
+    double area = (double) model.cells.rows() * model.cells.columns();
+    double round =
+        PolicyGradient.FLEETS * GradientEstimator.STEPS * (model.robots + area / 200) + pairs;
+    return new Workload(
+        starts,
+        laneRounds,
+        clamp(GRADIENT_WORK / round, 120, Math.min(3000, 600 + model.cells.cellCount() * 3)),
+        clamp(10 * evaluation / round, 5, 100),
+        clamp(24.0 * model.diameter, 1000, 10_000));
+  }
+
+  private static int clamp(double value, int least, int most) {
+    return (int) Math.max(least, Math.min(most, value));
+  }
+}
