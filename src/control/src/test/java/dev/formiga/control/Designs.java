@@ -23,8 +23,8 @@ public final class Designs {
     return assertThrows(InputException.class, () -> design(yaml)).getMessage();
   }
 
-  public static void assertRefused(String yaml, String words) {
+  public static void assertRefused(String yaml, String... parts) {
     String message = refusal(yaml);
-    assertTrue(message.contains(words), message);
+    for (String words : parts) assertTrue(message.contains(words), message);
   }
 }

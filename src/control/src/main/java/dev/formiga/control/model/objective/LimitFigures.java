@@ -53,6 +53,8 @@ final class LimitFigures {
 
   private static String round(double value, boolean up) {
     MathContext digits = new MathContext(DIGITS, up ? RoundingMode.CEILING : RoundingMode.FLOOR);
-    return Numbers.show(BigDecimal.valueOf(value).round(digits).doubleValue());
+    // The first rounding keeps an error in the last bits from changing the digits that are shown.
+    BigDecimal exact = BigDecimal.valueOf(value).round(MathContext.DECIMAL32);
+    return Numbers.show(exact.round(digits).doubleValue());
   }
 }

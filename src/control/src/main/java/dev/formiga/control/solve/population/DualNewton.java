@@ -23,6 +23,9 @@ final class DualNewton {
   /** How often, at one effort, it tries whether the prices prove that the limits cannot be met. */
   private static final int STEPS_BETWEEN_PROOFS = 6;
 
+  /** A limit that is broken by so few tolerances is met exactly. */
+  private static final double NEGLIGIBLE_EXCESS = 1e-3;
+
   /** By how many tolerances limits may be broken when the effort falls. */
   private static final double CENTRED_EXCESS = 40;
 
@@ -48,6 +51,10 @@ final class DualNewton {
   private double bestEffort;
   private boolean holdsBest;
   private double excess;
+
+  /** By how much the last Newton step raised the dual. */
+  private double lastGain;
+
   private int steps;
 
   DualNewton(FleetResponse fleet, double relativeGap) {
@@ -106,6 +113,7 @@ final class DualNewton {
 
   private boolean runFrom(double[][][] start, double effort, int maxSteps, Progress progress) {
     ascent.restart(losses, start, effort);
+    lastGain = Double.POSITIVE_INFINITY;
     int stalls = 0;
     int atThisEffort = 0;
     for (int taken = 0; !takeStock(); taken++, steps++) {
@@ -124,10 +132,12 @@ final class DualNewton {
             Math.max(ownEffort, fleet.leastEffort() / continuation.fall()),
             continuation.extrapolates());
       holdsBest = false;
+      double before = ascent.dual();
       boolean gains =
           ascent.newtonStep(
               falls ? continuation.firstResidual() : continuation.residual(),
               continuation.products());
+      lastGain = ascent.dual() - before;
       stalls = gains ? 0 : stalls + 1;
       progress.iterated(steps + 1L, Math.min(cost - bound, ascent.gap()), tolerance());
     }
@@ -137,12 +147,15 @@ final class DualNewton {
   /**
    * Notes the present law if it is the best so far, and the bound that the present prices prove.
    * Returns whether the gap has closed. A law pays twice for what it saves by passing a limit.
-   * Raising every effort by a factor raises the cost above the offset by that factor at most.
+   * Prices that are still rising understate that saving, so such a law must also wait for them to
+   * settle. Raising every effort by a factor raises the cost above the offset by that factor at
+   * most.
    */
   private boolean takeStock() {
     excess = losses.excess(ascent.measured);
     double charged = ascent.cost() + 2 * ascent.saving();
-    holdsBest = excess <= 1 && charged < cost;
+    boolean settled = excess <= NEGLIGIBLE_EXCESS || (excess <= 1 && lastGain <= tolerance() / 4);
+    holdsBest = settled && charged < cost;
     if (holdsBest) {
       cost = charged;
       bestEffort = fleet.leastEffort();
