@@ -72,6 +72,17 @@ public final class Controller {
     return new Controller(law, schedule, swarm, safeAction, tilt, other);
   }
 
+  /** This controller with its law's step 0 at another step of the run. Its digest is different. */
+  public Controller beginningAt(long step) {
+    if (step == schedule.first()) return this;
+    List<Controller> parts = new ArrayList<>();
+    for (Controller part : whole.classes)
+      parts.add(
+          new Controller(
+              part.law, schedule.withFirst(step), part.swarm, part.safeAction, part.tilt, origin));
+    return whole.isMixed() ? ofClasses(whole.classNames(), parts, origin) : parts.get(0);
+  }
+
   /**
    * The controller of a mixed fleet.
    *

@@ -21,6 +21,7 @@ final class ControllerFormat {
   static final String SCHEDULE = "PLAN";
   static final String START = "time";
   static final String LOOP = "LOOP";
+  static final String FIRST = "FROM";
   static final String STATES = "STAT";
   static final String ACTIONS = "ACTS";
   static final String LAW = "LAWS";

@@ -125,6 +125,7 @@ final class ControllerReader {
     Decoder section = take(sections, ControllerFormat.SCHEDULE);
     Decoder start = sections.remove(ControllerFormat.START);
     Decoder loop = sections.remove(ControllerFormat.LOOP);
+    Decoder first = sections.remove(ControllerFormat.FIRST);
     Schedule schedule =
         new Schedule(
             section.i32(),
@@ -132,7 +133,8 @@ final class ControllerReader {
             section.f64(),
             start == null ? null : start(start),
             loop != null && loop.i32() != 0,
-            loop == null ? 0 : loop.i32());
+            loop == null ? 0 : loop.i32(),
+            first == null ? 0 : first.i64());
     Swarm swarm = new Swarm(section.i64(), section.i32() != 0);
     Decoder classes = sections.remove(ControllerFormat.CLASSES);
     if (classes == null) return withLaw(sections, schedule, swarm);

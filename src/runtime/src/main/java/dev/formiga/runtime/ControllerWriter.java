@@ -53,6 +53,8 @@ final class ControllerWriter {
             part.i32(schedule.extraSteps());
           });
     }
+    if (schedule.first() > 0)
+      section(out, ControllerFormat.FIRST, part -> part.i64(schedule.first()));
     if (controller.isMixed())
       section(out, ControllerFormat.CLASSES, part -> classes(controller, part));
     else lawSections(controller, out);

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param holds whether the law's last step runs for ever
  * @param extraSteps how many steps the law has beyond the horizon. They lead a fleet into the steps
  *     that repeat or are held, which come last
+ * @param first the step of the run at which the law's step 0 applies. It is above 0 for a plan that
+ *     takes over a run from an earlier one
  */
 public record Schedule(
     int horizon,
@@ -21,14 +23,16 @@ public record Schedule(
     double period,
     @Nullable OffsetDateTime start,
     boolean holds,
-    int extraSteps) {
+    int extraSteps,
+    long first) {
   /** The horizon of a stationary law. */
   public static final int ENDLESS = 0;
 
   /** Checks the ranges. */
   public Schedule {
     Decoder.require(
-        horizon >= 0 && period >= 0 && Double.isFinite(period), "the schedule is out of range");
+        horizon >= 0 && first >= 0 && period >= 0 && Double.isFinite(period),
+        "the schedule is out of range");
     boolean loops = horizon > 0 && repeats != holds;
     Decoder.require(
         (loops || (!holds && extraSteps == 0))
@@ -36,6 +40,17 @@ public record Schedule(
             && extraSteps <= Integer.MAX_VALUE - horizon
             && (!repeats || extraSteps % Math.max(1, horizon) == 0),
         "the schedule's loop does not fit its horizon");
+  }
+
+  /** A schedule whose law applies from the start of the run. */
+  public Schedule(
+      int horizon,
+      boolean repeats,
+      double period,
+      @Nullable OffsetDateTime start,
+      boolean holds,
+      int extraSteps) {
+    this(horizon, repeats, period, start, holds, extraSteps, 0);
   }
 
   /** A schedule whose law has just the horizon's steps, and holds none. */
@@ -75,16 +90,25 @@ public record Schedule(
 
   /** This schedule for a law of so many steps. */
   public Schedule withSteps(int steps) {
-    return new Schedule(horizon, repeats, period, start, holds, steps - Math.max(1, horizon));
+    return new Schedule(
+        horizon, repeats, period, start, holds, steps - Math.max(1, horizon), first);
   }
 
   /** This schedule with another period. */
   public Schedule withPeriod(double seconds) {
-    return new Schedule(horizon, repeats, seconds, start, holds, extraSteps);
+    return new Schedule(horizon, repeats, seconds, start, holds, extraSteps, first);
   }
 
-  /** The step of the law that applies at step {@code t} of a run, or −1 once the run is over. */
-  public int lawStep(long t) {
+  /** This schedule for a law whose step 0 applies at another step of the run. */
+  public Schedule withFirst(long step) {
+    return new Schedule(horizon, repeats, period, start, holds, extraSteps, step);
+  }
+
+  /**
+   * The step of the law that applies at a step of a run, or −1 before the first and after the last.
+   */
+  public int lawStep(long step) {
+    long t = step - first;
     if (t < 0) return -1;
     if (t < horizon + extraSteps) return (int) t;
     if (isEndless()) return 0;
@@ -94,8 +118,9 @@ public record Schedule(
   }
 
   /**
-   * The scenario's own t for the move from step {@code t} ≥ 0 of a run or of the law. It starts
-   * again with each cycle, stays at the last if that is held, and is 0 if there is no horizon.
+   * The scenario's own t for the move from step {@code t} ≥ 0, counted from the {@link #first}. It
+   * starts again with each cycle, stays at the last if that is held, and is 0 if there is no
+   * horizon.
    */
   public int move(long t) {
     return (int) (holds ? Math.min(t, horizon - 1) : t % Math.max(1, horizon));

@@ -107,7 +107,9 @@ public final class PayloadSourceFactory {
     if (options.feedback()
         && !controller.swarm().shared()
         && Feedback.applies(scenario, controller))
-      return new FeedbackPayloadSource(scenario, controller);
+      return new ShiftedPayloadSource(
+          new FeedbackPayloadSource(scenario, controller.beginningAt(0)),
+          controller.schedule().first());
     PayloadSource source =
         filters == null ? withoutModel(controller) : filtered(scenario, filters, controller, seed);
     if (guards != null) source = guards.around(source, controller);
