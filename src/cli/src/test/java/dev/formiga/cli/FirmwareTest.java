@@ -74,6 +74,7 @@ class FirmwareTest {
         "courier",
         "cart",
         "names",
+        "moves",
         "tilt",
         "features",
         "exponential",
@@ -243,6 +244,12 @@ class FirmwareTest {
             Space actions = new NamedSpace("action", List.of("on", "off", "?"));
             SafeAction safe = new SafeAction.Nominal(table(states, actions, 1, 1));
             yield controller(table(states, actions, 6, 6), safe, null);
+          }
+          case "moves" -> {
+            Space actions = new NamedSpace("action", List.of("left", "stay", "right", "back"));
+            Tilt tilt = new Tilt(27, 4, List.of(dice.doubles(27 * 4, -2, 2).toArray()));
+            SafeAction safe = new SafeAction.Nominal(table(PLANE, actions, 3, 27));
+            yield controller(table(PLANE, actions, 3, 27), safe, tilt);
           }
           case "tilt" -> {
             List<double[]> gains =
