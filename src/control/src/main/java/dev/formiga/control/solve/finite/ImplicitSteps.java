@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * has not converged, later steps are short enough to at most double the spread of V.
  */
 final class ImplicitSteps {
-  private static final double MAX_LENGTH = 1e9;
+  private static final double MAX_LENGTH = 1e11;
+  private static final double MAX_SHORT_LENGTH = 1e9;
   private static final int LONG_STEPS = 60;
 
   /** A long step may add this much to a value, which leaves enough digits for the tolerance. */
@@ -35,12 +36,16 @@ final class ImplicitSteps {
   /** With a residual under this share of the effort, the law has nearly stopped changing. */
   private static final double SETTLED = 0.03;
 
+  /** A step that was longer than the tolerance needs is followed by one this many times shorter. */
+  private static final double SHORTENING = 30;
+
   private final Coupling coupling;
   private Resolvent.@Nullable Chain chain;
   private @Nullable Resolvent factors;
   private double length;
   private double longLength;
   private double lastResidual;
+  private double usefulLength = MAX_LENGTH;
   private int factorisations;
 
   ImplicitSteps(Coupling coupling) {
@@ -49,7 +54,7 @@ final class ImplicitSteps {
 
   /** The length at which a step at most doubles the spread of V. */
   static double shortLength(double spread, double residual) {
-    return Math.min(MAX_LENGTH, (10 + spread) / residual);
+    return Math.min(MAX_SHORT_LENGTH, (10 + spread) / residual);
   }
 
   /** Whether the steps are still the long ones. */
@@ -76,11 +81,12 @@ final class ImplicitSteps {
       longLength = Math.max(longLength, LENGTH_PER_STATE * kernel.states());
       length = Math.max(length, Math.min(longLength, MAX_GROWTH / residual));
     }
+    length = Math.min(length, usefulLength);
     return chain != null;
   }
 
-  /** Takes the step that was prepared, given r = T V − V. */
-  void take(double[] value, double[] rate, Regions regions) {
+  /** Takes the step that was prepared, given r = T V − V and the residual that will do. */
+  void take(double[] value, double[] rate, Regions regions, double tolerance) {
     boolean fresh = factors == null;
     if (factors == null) {
       factors = Objects.requireNonNull(chain).factor(1 / length, false);
@@ -100,6 +106,11 @@ final class ImplicitSteps {
     factors.solve(step);
     boolean piledUp = regions.spread(step) > 10 + regions.spread(value);
     longLength = piledUp ? 0 : Math.min(MAX_LENGTH, 10 * length);
+    // If T were linear, the step would leave a residual of its own spread over its length. Once
+    // that is small enough, so long a step only shifts the values of places that have the same rate
+    // against each other, which upsets the law between them.
+    boolean tooLong = regions.spread(step) / length < tolerance / 2;
+    usefulLength = tooLong ? length / SHORTENING : Math.min(MAX_LENGTH, usefulLength * SHORTENING);
     Arrays.setAll(value, x -> value[x] + step[x]);
     if (!fresh || !areLong() || coupling.kernel(0).rowSize() > MAX_ROW) return;
     double[] rateAfter = new double[value.length];

@@ -97,7 +97,7 @@ public final class RelativeValueIteration {
       if (factorable) {
         if (!regionsFound) regions = Regions.of(coupling.kernel(0), value);
         regionsFound = true;
-        implicit.take(value, rate, regions);
+        implicit.take(value, rate, regions, tolerance);
         regions.shiftToZero(value);
         batch = batchAfterImplicitStep();
         return;
