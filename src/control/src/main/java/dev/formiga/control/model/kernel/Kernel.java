@@ -117,6 +117,17 @@ public abstract class Kernel {
     };
   }
 
+  /**
+   * Sets out[u][0] to E_s[V] at one state, with nothing prepared, so that V may change between
+   * calls. Values may be +∞. It may overwrite {@code scratch}.
+   */
+  public void expectAt(int state, double[] values, double[][] out, Row scratch) {
+    for (int u = 0; u < actions; u++) {
+      row(state, u, scratch);
+      out[u][0] = scratch.dot(values);
+    }
+  }
+
   /** The whole table of E_s[V], as [u][x]. */
   public final double[][] expect(double[] values) {
     return table(expectation(values));

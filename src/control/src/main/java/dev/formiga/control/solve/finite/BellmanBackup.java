@@ -70,12 +70,8 @@ public final class BellmanBackup {
     for (int visit = 0; visit < 2 * n; visit++) {
       int x = visit < n ? visit : 2 * n - 1 - visit;
       if (value[x] == Double.POSITIVE_INFINITY) continue;
-      for (int u = 0; u < base.length; u++) {
-        block.law[u][0] = base[u][x];
-        if (base[u][x] == Double.NEGATIVE_INFINITY) continue;
-        kernel.row(x, u, row);
-        block.law[u][0] -= row.dot(ahead);
-      }
+      kernel.expectAt(x, ahead, block.law, row);
+      for (int u = 0; u < base.length; u++) block.law[u][0] = base[u][x] - block.law[u][0];
       block.cover(x, x + 1);
       projection.project(block);
       value[x] = Math.min(value[x], effort * block.least[0] - rate[x]);

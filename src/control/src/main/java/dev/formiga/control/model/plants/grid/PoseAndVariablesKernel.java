@@ -46,6 +46,15 @@ final class PoseAndVariablesKernel extends Kernel {
     return (first, count, out) -> expect(values, first, count, out);
   }
 
+  /** Beside an infinite value, only the rows tell which moves can occur. */
+  @Override
+  public void expectAt(int state, double[] values, double[][] out, Row scratch) {
+    expect(values, state, 1, out);
+    double sum = 0;
+    for (int u = 0; u < actions(); u++) sum += out[u][0];
+    if (!Double.isFinite(sum)) super.expectAt(state, values, out, scratch);
+  }
+
   /** Neighbouring actions that have the same matrix share the value after each move. */
   @SuppressWarnings("ReferenceEquality")
   private void expect(double[] values, int first, int count, double[][] out) {
