@@ -31,7 +31,7 @@ final class StoredPlan {
     rest.get(bytes);
     Decoder in = Decoder.of(bytes);
     Map<String, double[]> series = new LinkedHashMap<>();
-    for (int left = bytes.length == 0 ? 0 : in.count(Long.BYTES); left > 0; left--)
+    for (int left = bytes.length < Integer.BYTES ? 0 : in.count(Long.BYTES); left > 0; left--)
       series.put(in.text(), in.f64s());
     return new PlannedSeries(series);
   }

@@ -105,6 +105,21 @@ final class DualAscent {
   }
 
   /**
+   * The dual at a lower effort, for the prices that {@link #lowerEffort} would extrapolate to. The
+   * present prices and effort stay.
+   */
+  double dualAt(double leastEffort) {
+    double effort = fleet.leastEffort();
+    Prices.combine(prices, -1, centre, step);
+    moveTrial(step, (leastEffort - effort) / (effort - centreEffort));
+    fleet.raiseEffortTo(leastEffort);
+    double there = fleet.plan(trial) - losses.conjugate(trial);
+    fleet.raiseEffortTo(effort);
+    fleet.plan(prices);
+    return there;
+  }
+
+  /**
    * Takes one Newton step, halved until it gains enough. Returns false if none does.
    *
    * @param residual how far to solve the Newton system, as a squared norm
@@ -121,7 +136,7 @@ final class DualAscent {
       if (predicted < 0) continue;
       double reached = planTrial(length);
       if (reached > dual + SUFFICIENT * predicted) {
-        damping = i == 0 ? Math.max(1e-12, damping / 3) : Math.min(1000, 2 * damping / length);
+        damping = i == 0 ? Math.max(1e-12, damping / 3) : Math.min(1e9, 2 * damping / length);
         accept(reached);
         return true;
       }

@@ -17,6 +17,15 @@ final class DualNewton {
 
   private static final int MAX_STEPS = 3000;
 
+  /** A cycle that takes more steps than this is more likely to yield to {@link #runGently}. */
+  private static final int MAX_CYCLE_STEPS = 80;
+
+  private static final int MAX_GENTLE_STEPS = 300;
+  private static final double GENTLE_FALL = 1.25;
+
+  /** By what factor a stored law may pass the gap and the limits' tolerances. */
+  static final double PROMISE = 1.24;
+
   /** The most steps from earlier prices, after which starting afresh is the better bet. */
   private static final int MAX_WARM_STEPS = 30;
 
@@ -24,7 +33,7 @@ final class DualNewton {
   private static final int STEPS_BETWEEN_PROOFS = 6;
 
   /** A limit that is broken by so few tolerances is met exactly. */
-  private static final double NEGLIGIBLE_EXCESS = 1e-3;
+  private static final double NEGLIGIBLE_EXCESS = 3e-3;
 
   /** By how many tolerances limits may be broken when the effort falls. */
   private static final double CENTRED_EXCESS = 40;
@@ -54,6 +63,12 @@ final class DualNewton {
 
   /** By how much the last Newton step raised the dual. */
   private double lastGain;
+
+  private double firstEffort;
+  private boolean isGentle;
+
+  /** The least effort at which the gentle run has found the optimum. */
+  private double solvedEffort = Double.NaN;
 
   private int steps;
 
@@ -102,13 +117,36 @@ final class DualNewton {
         earlier.isPresent() && runFrom(earlier.get(), ownEffort, MAX_WARM_STEPS, progress);
     double[][][] zero = Prices.zeros(losses.table);
     if (!solved && !runFrom(zero, ownEffort, 0, progress)) {
-      double start = Math.max(losses.startingEffort(ascent.measured), fleet.ownCostSpread());
-      if (!runFrom(zero, Math.max(ownEffort, start), MAX_STEPS, progress)) {
+      firstEffort =
+          Math.max(
+              ownEffort, Math.max(losses.startingEffort(ascent.measured), fleet.ownCostSpread()));
+      boolean isCycle = fleet.span.isCycle();
+      if (!runFrom(zero, firstEffort, isCycle ? MAX_CYCLE_STEPS : MAX_STEPS, progress)) {
         if (excess > 1) limitSearch.refuseIfUnmet();
-        throw notConverged(place);
+        if (!(isCycle && runGently(progress))) throw notConverged(place);
       }
     }
     if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
+  }
+
+  /**
+   * Looks again for a law within the gap of the bound so far, and takes the first that it finds as
+   * the effort falls in small steps. On a cycle, a small effort can leave agents so still that
+   * their spread depends on chances too small to compute or to store. A higher one keeps them
+   * moving, often at almost no cost.
+   */
+  boolean runGently(Progress progress) {
+    isGentle = true;
+    cost = Double.POSITIVE_INFINITY;
+    double effort = Math.max(firstEffort, Math.max(ownEffort, fleet.ownCostSpread()));
+    if (!runFrom(Prices.zeros(losses.table), effort, MAX_GENTLE_STEPS, progress)) return false;
+    if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
+    return true;
+  }
+
+  /** Whether a law's cost and excess keep the promise, which is a little wider than the aim. */
+  boolean accepts(double storedCost, double storedExcess) {
+    return storedCost - bound <= PROMISE * tolerance() && storedExcess <= PROMISE;
   }
 
   private boolean runFrom(double[][][] start, double effort, int maxSteps, Progress progress) {
@@ -120,16 +158,18 @@ final class DualNewton {
       boolean falls = fleet.leastEffort() > ownEffort && (isCentred() || stalls > 0);
       if (taken == maxSteps || (!falls && stalls > 1)) return false;
       atThisEffort = falls ? 0 : atThisEffort + 1;
-      if (excess > 1
+      if (excess > NEGLIGIBLE_EXCESS
           && atThisEffort % STEPS_BETWEEN_PROOFS == STEPS_BETWEEN_PROOFS - 1
           && limitSearch.provesUnmet()) {
         limitSearch.refuseIfUnmet();
         return false;
       }
+      if (falls && isGentle && stalls == 0) solvedEffort = fleet.leastEffort();
       if (falls && provesAtOwnEffort()) break;
       if (falls)
         ascent.lowerEffort(
-            Math.max(ownEffort, fleet.leastEffort() / continuation.fall()),
+            Math.max(
+                ownEffort, fleet.leastEffort() / (isGentle ? GENTLE_FALL : continuation.fall())),
             continuation.extrapolates());
       holdsBest = false;
       double before = ascent.dual();
@@ -179,6 +219,7 @@ final class DualNewton {
   }
 
   private boolean isCentred() {
+    if (isGentle) return excess <= 1 && Math.max(lastGain, ascent.gap()) <= tolerance() / 4;
     return excess <= CENTRED_EXCESS
         && ascent.gap() <= continuation.centred() * (ascent.dual() - offset) + NEGLIGIBLE;
   }
@@ -187,6 +228,7 @@ final class DualNewton {
    * Where the loss dwarfs the divergence, the law at a higher effort may already be good enough.
    */
   private boolean provesAtOwnEffort() {
+    if (isGentle) return proves(ascent.dualAt(ownEffort));
     return cost < Double.POSITIVE_INFINITY
         && proves(fleet.probe(ascent.prices(), 1) - losses.conjugate(ascent.prices()));
   }
@@ -203,6 +245,10 @@ final class DualNewton {
     return new NotConvergedException(
         place,
         "after " + steps + " steps " + state,
-        "Raise effort, lower the objective's weight, or loosen its limits");
+        Double.isNaN(solvedEffort)
+            ? "Raise effort, lower the objective's weight, or loosen its limits"
+            : "In the long run agents would hardly ever move between some states. Raise effort to about "
+                + Numbers.show(solvedEffort, 2)
+                + ", or give the run an end");
   }
 }

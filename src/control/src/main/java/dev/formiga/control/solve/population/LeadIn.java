@@ -20,15 +20,18 @@ final class LeadIn {
 
   private static final int MAX_STEPS = 4096;
 
+  /** It gives up after so many doublings in a row that each leave over this share of the drift. */
+  private static final int MAX_FUTILE = 4;
+
+  private static final double PROGRESS = 0.99;
+
   /** The cycle's law is followed for this many steps, and for at least a few cycles. */
   private static final int CHECKED_STEPS = 2000;
 
   private static final int CHECKED_CYCLES = 8;
 
-  /** How much of a cycle's cost the drift may add to its loss, and the tolerances it may pass. */
+  /** How much of a cycle's cost the drift may add to its loss. */
   private static final double LOSS_SHARE = 2e-3;
-
-  private static final double MAX_EXCESS = 1.2;
 
   private final SpanPlan cycle;
   private final Schedule schedule;
@@ -55,12 +58,20 @@ final class LeadIn {
     List<SpanPlan> spans = List.of(cycle);
     if (schedule.holds()) spans = List.of(solver.apply(span(0), List.of()), cycle);
     Drift drift = driftAfter(spans);
-    for (int cycles = schedule.holds() ? 4 : 1; !isSmall(drift) && fits(cycles); cycles *= 2) {
+    int futile = 0;
+    for (int cycles = schedule.holds() ? 4 : 1;
+        !isSmall(drift) && fits(cycles) && futile < MAX_FUTILE;
+        cycles *= 2) {
       Span span = span(cycles);
       spans = List.of(solver.apply(span, startingPrices(span, spans)), cycle);
+      Drift before = drift;
       drift = driftAfter(spans);
+      futile =
+          drift.loss > PROGRESS * before.loss || drift.excess > PROGRESS * before.excess
+              ? futile + 1
+              : 0;
     }
-    if (drift.excess > MAX_EXCESS) {
+    if (drift.excess > DualNewton.PROMISE) {
       throw location.error(
           "the fleet settles too slowly: after the longest lead-in it would still break a limit",
           "Start it nearer to its long run with initial, or raise effort");
@@ -75,7 +86,7 @@ final class LeadIn {
   }
 
   private boolean isSmall(Drift drift) {
-    return drift.loss <= allowedLoss && drift.excess <= MAX_EXCESS;
+    return drift.loss <= allowedLoss && drift.excess <= DualNewton.PROMISE;
   }
 
   private boolean fits(int cycles) {

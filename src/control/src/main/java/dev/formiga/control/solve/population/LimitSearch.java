@@ -15,10 +15,10 @@ import java.util.Optional;
  * lower bound so far.
  */
 final class LimitSearch {
-  /** The precision in δ. A limit on an output is then known to 1 part in 50,000. */
-  private static final double PRECISION = 0.04;
+  /** The precision in δ. Any limit is then known to 1 part in 50,000, or better. */
+  private static final double PRECISION = 0.002;
 
-  /** A δ below this counts as met. */
+  /** If no prices prove otherwise, a δ below this counts as met. */
   private static final double MET = 0.5;
 
   /** The nats of the greatest price when agents are to heed nothing else. */
@@ -27,7 +27,7 @@ final class LimitSearch {
   /** A side whose prices are less than this share of all takes no part in a conflict. */
   private static final double NEGLIGIBLE_SHARE = 1e-4;
 
-  private static final int MAX_ROUNDS = 24;
+  private static final int MAX_ROUNDS = 28;
   private static final int STEPS_IN_A_ROUND = 20;
   private static final double GROWTH = 5;
 
@@ -139,7 +139,7 @@ final class LimitSearch {
     double weight = effort / (range * upper);
     for (int round = 0; round < MAX_ROUNDS; round++, weight *= GROWTH) {
       boolean known =
-          lower > PRECISION ? onlyWhetherMet || upper - lower <= PRECISION : upper <= MET;
+          lower > PRECISION ? onlyWhetherMet || upper - lower <= PRECISION : upper <= PRECISION;
       if (known) return;
       ascent.restart(penalties(lastStage, lower, weight), ascent.prices(), effort);
       for (int i = 0; i < STEPS_IN_A_ROUND && ascent.gap() > 1e-3 * ascent.loss(); i++) {

@@ -78,7 +78,15 @@ public final class PriceSolver {
     DualNewton newton = new DualNewton(fleet, gap);
     newton.run(
         earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
-    return new SpanPlan(fleet, newton);
+    SpanPlan plan = new SpanPlan(fleet, newton);
+    if (!schedule.isEndless() || plan.survivesRounding(newton)) return plan;
+    if (newton.runGently(progress)) {
+      plan = new SpanPlan(fleet, newton);
+      if (plan.survivesRounding(newton)) return plan;
+    }
+    throw location.error(
+        "no single law holds the best spread: agents would have to move between some states almost never, or only one way",
+        "Raise effort, or give a number of steps as horizon, with then: hold");
   }
 
   /** Refuses a class whose agents may start where V is infinite. */

@@ -3,7 +3,6 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.model.population.Statistic;
-import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.TableLaw;
 import java.util.ArrayList;
@@ -134,14 +133,13 @@ public final class PricedPlan {
   public List<TableLaw> store() {
     List<TableLaw> tables = new ArrayList<>();
     for (int c = 0; c < last.fleet.classes.size(); c++) {
-      FiniteMdp mdp = flow(c, 0).model.problem.mdp();
-      TableBuilder builder = new TableBuilder(mdp.plant().states(), mdp.plant().actions(), steps());
+      TableBuilder builder = last.newTable(c, steps());
       if (leadIn() > 0) spans.get(0).store(c, builder, 0);
       last.store(c, builder, leadIn());
       tables.add(builder.build());
       last.round(c, tables.get(c), leadIn());
     }
-    last.measure();
+    last.measureFromSameStart();
     return tables;
   }
 }

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.population;
 
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.solve.finite.LawSink;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.TableLaw;
@@ -43,6 +44,14 @@ final class SpanPlan {
       ownCost += each.flow.model.share * each.measure(measured);
   }
 
+  /** Like {@link #measure}, from the spread at which the laws last started. */
+  void measureFromSameStart() {
+    Prices.clear(measured);
+    ownCost = 0;
+    for (BestResponse each : fleet.classes)
+      ownCost += each.flow.model.share * each.flow.measure(each.flow.marginals[0], measured);
+  }
+
   /** The cost of the laws that were last measured. */
   double cost() {
     double sum = losses.loss(measured);
@@ -71,6 +80,23 @@ final class SpanPlan {
       recursion.backup(model.wholeMove(s), prices[s], value, value, LawSink.into(law));
       table.add(firstStep + s, law);
     }
+  }
+
+  /** Rounds the laws of an endless design as tables would, and returns whether they still do. */
+  boolean survivesRounding(DualNewton judge) {
+    for (int c = 0; c < fleet.classes.size(); c++) {
+      TableBuilder table = newTable(c, stages());
+      store(c, table, 0);
+      round(c, table.build(), 0);
+    }
+    measure();
+    return judge.accepts(cost(), losses.excess(measured));
+  }
+
+  /** An empty table for one class. */
+  TableBuilder newTable(int agentClass, int steps) {
+    Plant plant = fleet.classes.get(agentClass).flow.model.problem.mdp().plant();
+    return new TableBuilder(plant.states(), plant.actions(), steps);
   }
 
   /** Rounds a class's law as its table has. */
