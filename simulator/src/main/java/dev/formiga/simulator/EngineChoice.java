@@ -34,7 +34,7 @@ final class EngineChoice {
   /** Why the agents are not all alike, or null if they are. */
   private static @Nullable String obstacle(TrialContext context) {
     if (context.faults.any()) return "faults treat each of them differently";
-    if (context.scenario.simulation().limits("switches")) return "switches needs each one's past";
+    if (context.fleet.simulation().limits("switches")) return "switches needs each one's past";
     if (!context.plant.isFinite()) return "a linear plant has no finite set of states";
     if (context.controller.fitted.law().finite().isEmpty())
       return "their actions are continuous, except with `the model as the plant`";

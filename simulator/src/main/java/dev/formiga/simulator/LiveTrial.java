@@ -24,9 +24,12 @@ import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.SeriesBuilder;
 import dev.formiga.simulator.metrics.StepStats;
+import dev.formiga.simulator.run.RunContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -46,13 +49,19 @@ public final class LiveTrial {
   private static final double MAX_WARM_UP_DRAWS = 1e5;
 
   private final Trial trial;
+
+  /** The context of the first class, which has what concerns the whole fleet. */
   private final TrialContext context;
+
   private long actions;
 
   /** Is told of each step as it ends. */
   @FunctionalInterface
   public interface Observer {
-    /** Takes the means of the state's variables, their targets or NaN, and the action's means. */
+    /**
+     * Takes the means of the state's variables, their targets or NaN, and the action's means. Of a
+     * mixed fleet they are the first class's.
+     */
     void step(int t, double[] state, double[] target, double[] action);
   }
 
@@ -64,7 +73,7 @@ public final class LiveTrial {
    */
   public LiveTrial(Trial trial, double rate) {
     this.trial = trial;
-    context = trial.context;
+    context = trial.contexts.get(0);
     if (trial.runs != 1)
       throw new InputException("`runs`", "a live trial is one run", "Leave it out");
     if (trial.plan().engine() == Plan.Engine.COUNTS)
@@ -79,7 +88,7 @@ public final class LiveTrial {
     }
     Limits.require(
         "`agents`",
-        context.size.agents,
+        (double) context.fleet.swarm().agents(),
         MAX_AGENTS,
         "live agents",
         "Try fewer, or leave virtual time on");
@@ -93,11 +102,14 @@ public final class LiveTrial {
    */
   public Recording run(LinkOptions options, Observer observer)
       throws IOException, InterruptedException {
-    try (Link link = Link.open(options.asSimulated());
-        LiveFleet fleet = new LiveFleet(context, link.options())) {
+    List<LiveFleet> classes = new ArrayList<>();
+    try (Link link = Link.open(options.asSimulated())) {
+      for (TrialContext each : trial.contexts) classes.add(new LiveFleet(each, link.options()));
       warmUp();
       requireUnused(link.await(MqttFleet.PATIENCE));
-      return play(link, fleet, observer);
+      return play(link, classes, observer);
+    } finally {
+      classes.forEach(LiveFleet::close);
     }
   }
 
@@ -126,7 +138,10 @@ public final class LiveTrial {
     }
     try (Link link = Link.open(options.asSimulated())) {
       warmUp();
-      return play(link.await(MqttFleet.PATIENCE), new RemoteFleet(context, link), observer);
+      return play(
+          link.await(MqttFleet.PATIENCE),
+          trial.byClass(c -> new RemoteFleet(trial.contexts.get(c), link)),
+          observer);
     }
   }
 
@@ -139,15 +154,19 @@ public final class LiveTrial {
    * Runs a small trial in virtual time first, so that loading classes does not make step 1 late.
    */
   private void warmUp() {
-    if ((double) context.size.agents * context.timeline.steps > MAX_WARM_UP_DRAWS
+    if ((double) context.fleet.swarm().agents() * context.timeline.steps > MAX_WARM_UP_DRAWS
         || context.scenario.sensors().isPresent()) return;
-    RunFactory virtual = RunFactory.perAgent(context, false);
     trial.simulate(
-        new RunFactory(
-            "rehearsal",
-            virtual.bytes(),
-            virtual.draws(),
-            run -> observed(virtual.runs().apply(run), (t, state, target, action) -> {})),
+        trial.byClass(
+            c -> {
+              RunFactory virtual = RunFactory.perAgent(trial.contexts.get(c), false);
+              return new RunFactory(
+                  "rehearsal",
+                  virtual.bytes(),
+                  virtual.draws(),
+                  run ->
+                      observed(run, virtual.runs().apply(run), (t, state, target, action) -> {}));
+            }),
         Progress.NONE);
   }
 
@@ -168,41 +187,58 @@ public final class LiveTrial {
     }
   }
 
-  private Recording play(Link link, MqttFleet.Participants fleet, Observer observer)
+  private Recording play(
+      Link link, List<? extends MqttFleet.Participants> classes, Observer observer)
       throws IOException {
-    SensorModel sensorModel = new SensorModel(context);
-    InitialStateSampler start = context.plant.initialStates();
     actions = 0;
     try {
       return trial.simulate(
-          new RunFactory(
-              "live",
-              2048.0 * context.size.agents,
-              context.size.agents,
-              run ->
-                  observed(
-                      new PerAgentRun(
-                          run,
-                          start,
-                          sensorModel,
-                          false,
-                          actionBlocks ->
-                              new MqttFleet(run, sensorModel, actionBlocks, link, fleet)),
-                      observer)),
+          trial.byClass(c -> engine(trial.contexts.get(c), link, classes.get(c), observer)),
           Progress.NONE);
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
   }
 
-  private ClosedLoopRun observed(ClosedLoopRun closedLoop, Observer observer) {
-    Channels channels = trial.measurements.channels;
+  private RunFactory engine(
+      TrialContext ofClass, Link link, MqttFleet.Participants agents, Observer observer) {
+    SensorModel sensorModel = new SensorModel(ofClass);
+    InitialStateSampler start = ofClass.plant.initialStates();
+    return new RunFactory(
+        "live",
+        2048.0 * ofClass.size.agents,
+        ofClass.size.agents,
+        run ->
+            observed(
+                run,
+                new PerAgentRun(
+                    run,
+                    start,
+                    sensorModel,
+                    false,
+                    actionBlocks -> MqttFleet.join(run, sensorModel, actionBlocks, link, agents)),
+                observer));
+  }
+
+  private ClosedLoopRun observed(RunContext run, ClosedLoopRun closedLoop, Observer observer) {
+    Channels channels = run.measurements().channels;
     return new ClosedLoopRun() {
       @Override
-      public StepStats step(StepContext step) {
-        StepStats stats = closedLoop.step(step);
+      public StepStats observe(StepContext step) {
+        return closedLoop.observe(step);
+      }
+
+      @Override
+      public void finish() {
+        closedLoop.finish();
+      }
+
+      @Override
+      public void act(StepContext step, StepStats stats) {
+        closedLoop.act(step, stats);
         if (!step.last)
-          actions += Math.round((1 - stats.mean(channels.idle)) * context.size.agents);
+          actions += Math.round((1 - stats.mean(channels.idle)) * run.context().size.agents);
+        if (run.context().agentClass > 0) return;
         boolean variables = channels.states == step.centre.length;
         observer.step(
             step.t,
@@ -215,7 +251,6 @@ public final class LiveTrial {
             IntStream.range(channels.states, channels.firstTerm)
                 .mapToDouble(channel -> channels.mean(stats, channel, 0))
                 .toArray());
-        return stats;
       }
 
       @Override

@@ -1,5 +1,6 @@
 package dev.formiga.simulator;
 
+import dev.formiga.runtime.Schedule;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.FigureAggregator;
 import dev.formiga.simulator.metrics.Measurements;
@@ -7,9 +8,6 @@ import dev.formiga.simulator.metrics.ModelPrediction;
 import dev.formiga.simulator.metrics.PredictionGaps;
 import dev.formiga.simulator.metrics.RequirementChecker;
 import dev.formiga.simulator.metrics.RunTotals;
-import dev.formiga.simulator.metrics.SeriesBuilder;
-import dev.formiga.simulator.metrics.SnapshotHistograms;
-import dev.formiga.simulator.metrics.SnapshotRecorder;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.metrics.TrialNotes;
 import dev.formiga.simulator.result.Figure;
@@ -17,88 +15,104 @@ import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.SamplePaths;
 import dev.formiga.simulator.result.Setup;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What a trial's runs did, before it is judged. */
 public final class Recording {
-  final SnapshotRecorder snapshots;
+  final List<ClassRecording> classes = new ArrayList<>();
+
+  private final List<TrialContext> contexts;
+  private final List<Measurements> measurements;
+
+  /** The context of the first class, which records what concerns the whole fleet. */
   private final TrialContext context;
-  private final Measurements measurements;
+
   private final double designedCost;
   private final Setup setup;
-  private final StepStats[] stepStats;
   private final FigureAggregator figures;
   private final RequirementChecker checker;
 
-  Recording(TrialContext context, Measurements measurements, Setup setup, double designedCost) {
-    this.context = context;
+  Recording(
+      List<TrialContext> contexts,
+      List<Measurements> measurements,
+      Setup setup,
+      double designedCost) {
+    this.contexts = contexts;
     this.measurements = measurements;
     this.setup = setup;
+    context = contexts.get(0);
+    Schedule schedule = context.fleet.schedule();
     // The cost of such a design is that of its long run, and a trial charges its first steps.
     boolean isOfLongRun =
-        context.scenario.objective().isPresent()
-            && !context.scenario.schedule().ends()
-            && !context.scenario.schedule().isEndless();
-    boolean whole =
-        context.scenario.schedule().isEndless()
-            || setup.steps() >= context.scenario.schedule().horizon();
+        context.fleet.objective().isPresent() && !schedule.ends() && !schedule.isEndless();
+    boolean whole = schedule.isEndless() || setup.steps() >= schedule.horizon();
     this.designedCost =
         whole && !context.objective.hasLiveReference && !isOfLongRun ? designedCost : Double.NaN;
-    snapshots =
-        new SnapshotRecorder(
-            context.plant.states, context.size.plants, setup.runs(), setup.steps());
-    stepStats = new StepStats[setup.steps() + 1];
-    figures = new FigureAggregator(context, measurements);
-    checker = new RequirementChecker(context.scenario.simulation().requirements(), measurements);
+    for (int c = 0; c < contexts.size(); c++)
+      classes.add(new ClassRecording(contexts.get(c), measurements.get(c), setup));
+    figures = new FigureAggregator(context, measurements.get(0));
+    checker = new RequirementChecker(contexts, measurements);
   }
 
-  void add(int t, StepStats stats) {
-    if (stepStats[t] == null) stepStats[t] = stats;
-    else stepStats[t].merge(stats);
+  /** Takes in each class's statistics of a step. */
+  void add(int t, StepStats[] stats) {
+    for (int c = 0; c < stats.length; c++) classes.get(c).add(t, stats[c]);
   }
 
-  void add(RunTotals totals) {
-    figures.add(totals);
+  /** Takes in each class's totals of a run. */
+  void add(List<RunTotals> totals) {
     checker.add(totals);
+    figures.add(RunTotals.merge(totals));
   }
 
   /** The verdicts and figures, with all that a report or a trace shows. */
   public Outcome outcome() {
-    return outcome(ModelPrediction.of(context, measurements, snapshots), true);
+    return outcome(predictions(), true);
   }
 
   /** The verdicts and figures alone, which may be much quicker. */
   public Outcome brief() {
-    boolean known = !Double.isNaN(designedCost) && context.scenario.objective().isEmpty();
+    boolean known = !Double.isNaN(designedCost) && context.fleet.objective().isEmpty();
     return outcome(
-        known
-            ? new ModelPrediction(context, measurements.channels)
-            : ModelPrediction.of(context, measurements, snapshots),
+        known ? List.of(new ModelPrediction(context, measurements.get(0).channels)) : predictions(),
         false);
   }
 
-  private Outcome outcome(ModelPrediction prediction, boolean whole) {
+  private List<ModelPrediction> predictions() {
+    return ModelPrediction.of(
+        contexts, measurements, classes.stream().map(each -> each.snapshots).toList());
+  }
+
+  private Outcome outcome(List<ModelPrediction> predictions, boolean whole) {
+    ModelPrediction prediction = predictions.get(0);
     if (!Double.isNaN(designedCost)) prediction.setCost(designedCost);
     List<Figure> found = figures.list(prediction);
-    List<String> notes = new ArrayList<>(TrialNotes.notes(context, found, figures));
+    List<String> notes = new ArrayList<>(TrialNotes.notes(contexts, found, figures));
     notes.addAll(checker.notes());
-    notes.addAll(PredictionGaps.notes(context, found, figures));
+    notes.addAll(PredictionGaps.notes(contexts, found, figures));
+    ClassRecording first = classes.get(0);
+    boolean byClass = whole && context.fleet.isMixed();
+    boolean alone = whole && !byClass;
+    Map<String, Outcome> parts = new LinkedHashMap<>();
+    for (int c = 0; byClass && c < classes.size(); c++)
+      parts.put(contexts.get(c).className(), classes.get(c).outcome(predictions.get(c)));
     return new Outcome(
-        context.scenario,
+        context.fleet,
         context.controller.given,
         setup,
         checker.verdicts(found, figures),
         checker.breaches(),
         found,
-        whole
-            ? new SeriesBuilder(context, measurements.channels, setup.runs(), stepStats, prediction)
-                .series()
-            : List.of(),
-        whole
-            ? new SnapshotHistograms(context, setup.runs(), snapshots, prediction).distributions()
-            : List.of(),
-        whole ? snapshots.paths() : SamplePaths.NONE,
+        alone
+            ? first.series(prediction).series()
+            : byClass ? first.series(prediction).ofFleet() : List.of(),
+        alone ? first.distributions(prediction) : List.of(),
+        alone ? first.snapshots.paths() : SamplePaths.NONE,
         TrialNotes.faultIntervals(context.faults, setup.steps()),
-        List.copyOf(notes));
+        List.copyOf(notes),
+        Collections.unmodifiableMap(parts));
   }
 }

@@ -7,6 +7,8 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.RequirementChecker;
+import java.util.ArrayList;
+import java.util.List;
 
 /** How long a trial's runs last and how many there are: as asked, or else what suits the fleet. */
 final class RunLength {
@@ -45,28 +47,34 @@ final class RunLength {
    * verdict or a single plant needs many runs. The default is then 1,000, or fewer if that is too
    * much work, but never too few for a verdict.
    */
-  static int runs(TrialContext context, Plan plan) {
-    Simulation simulation = context.scenario.simulation();
+  static int runs(List<TrialContext> classes, Plan plan) {
+    TrialContext context = classes.get(0);
+    Simulation simulation = context.fleet.simulation();
+    List<Simulation.Requirement> requirements = new ArrayList<>(simulation.requirements());
+    classes.forEach(each -> requirements.addAll(each.scenario.simulation().conditions()));
     int asked = plan.runs() != 0 ? plan.runs() : simulation.runs();
     if (asked < 0 || asked > Simulation.MAX_RUNS)
       throw new InputException(
           "`runs`", asked + " is out of range", "Give 1 to " + Simulation.MAX_RUNS);
     if (asked > 0) return asked;
-    boolean fleet = context.size.plants > 1;
-    if (fleet && simulation.requirements().isEmpty()) return 1;
-    double affordable = USUAL_WORK / RunCost.ofStep(context, plan) / context.timeline.steps;
+    boolean fleet = context.size.fleetPlants > 1;
+    if (fleet && requirements.isEmpty()) return 1;
+    double affordable =
+        USUAL_WORK
+            / classes.stream().mapToDouble(each -> RunCost.ofStep(each, plan)).sum()
+            / context.timeline.steps;
     int runs =
         (int)
             Math.max(
                 fleet ? RequirementChecker.MIN_RUNS : 10,
-                Math.min(wantedRuns(simulation), affordable));
+                Math.min(wantedRuns(requirements), affordable));
     return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);
   }
 
   /** A small risk needs more runs than usual before a bound can lie within it. */
-  private static double wantedRuns(Simulation simulation) {
+  private static double wantedRuns(List<Simulation.Requirement> requirements) {
     double runs = USUAL_RUNS;
-    for (Simulation.Requirement rule : simulation.requirements()) {
+    for (Simulation.Requirement rule : requirements) {
       if (rule instanceof Simulation.Condition condition && condition.risk() > 0)
         runs = Math.max(runs, ALLOWED_FAILURES / condition.risk());
     }

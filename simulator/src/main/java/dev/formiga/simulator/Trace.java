@@ -16,14 +16,20 @@ public final class Trace {
   private final List<double[]> columns = new ArrayList<>();
 
   private Trace(Outcome outcome) {
+    add("", outcome);
+    outcome.classes().forEach((name, part) -> add(name + ".", part));
+  }
+
+  private void add(String prefix, Outcome outcome) {
     for (Series series : outcome.series()) {
       String name =
-          switch (series.kind()) {
-            case TOTAL -> series.name() + "_total";
-            case STATE_SHARE -> "state=" + series.name();
-            case ACTION_SHARE -> "action=" + series.name();
-            default -> series.name().replace(' ', '_');
-          };
+          prefix
+              + switch (series.kind()) {
+                case TOTAL -> series.name() + "_total";
+                case STATE_SHARE -> "state=" + series.name();
+                case ACTION_SHARE -> "action=" + series.name();
+                default -> series.name().replace(' ', '_');
+              };
       Series.Band band = series.band();
       add(name, series.mean());
       add(name + "_low", band == null ? null : band.low());

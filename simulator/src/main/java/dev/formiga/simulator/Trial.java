@@ -10,7 +10,7 @@ import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
-import dev.formiga.simulator.engine.ClosedLoopRun;
+import dev.formiga.simulator.engine.FleetRun;
 import dev.formiga.simulator.engine.RunFactory;
 import dev.formiga.simulator.metrics.FigureAggregator;
 import dev.formiga.simulator.metrics.Measurements;
@@ -20,6 +20,11 @@ import dev.formiga.simulator.result.Setup;
 import dev.formiga.simulator.run.NoAllowedActionException;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * A controller tried on a scenario's plant, over one or many runs.
@@ -39,11 +44,14 @@ public final class Trial {
 
   private final Scenario scenario;
   private final Plan plan;
-  final TrialContext context;
-  final Measurements measurements;
+
+  /** By class. */
+  final List<TrialContext> contexts;
+
+  final List<Measurements> measurements;
   final int runs;
   private final double designedCost;
-  private final RunFactory engine;
+  private final List<RunFactory> engines;
 
   /**
    * Prepares a trial of a controller, which may come from another scenario with the same axes.
@@ -62,7 +70,10 @@ public final class Trial {
     this(
         scenario,
         design.controller(),
-        scenario.simulation().hasTruth() ? Double.NaN : design.cost(),
+        scenario.simulation().hasTruth()
+                || scenario.classes().stream().anyMatch(each -> !each.scenario().truth().isEmpty())
+            ? Double.NaN
+            : design.cost(),
         plan);
   }
 
@@ -71,18 +82,26 @@ public final class Trial {
     this.plan = plan;
     this.designedCost = designedCost;
     int steps = RunLength.steps(scenario, plan);
-    context =
-        new TrialContext(
+    contexts =
+        TrialContext.ofClasses(
             scenario,
             controller,
             plan.onModel(),
             steps,
             payloadOptions(scenario, plan),
             plan.seed());
-    measurements = new Measurements(context, scenario);
-    runs = RunLength.runs(context, plan);
-    FigureAggregator.requireAvailable(context.scenario, context.targets);
-    engine = EngineChoice.choose(plan.engine(), context, measurements);
+    measurements =
+        contexts.stream().map(context -> new Measurements(context, context.written)).toList();
+    runs = RunLength.runs(contexts, plan);
+    contexts.forEach(
+        context -> FigureAggregator.requireAvailable(context.scenario, context.targets));
+    engines =
+        byClass(c -> EngineChoice.choose(plan.engine(), contexts.get(c), measurements.get(c)));
+  }
+
+  /** Something for each class, given its position. */
+  <T> List<T> byClass(IntFunction<T> part) {
+    return IntStream.range(0, contexts.size()).mapToObj(part).toList();
   }
 
   private static PayloadSourceFactory.Options payloadOptions(Scenario scenario, Plan plan) {
@@ -114,7 +133,7 @@ public final class Trial {
   /** Simulates every run from its start. Each call repeats the work. */
   public Recording simulate(Progress progress) {
     try {
-      return simulate(engine, progress);
+      return simulate(engines, progress);
     } catch (NoAllowedActionException noAction) {
       if (plan.engine() == Plan.Engine.COUNTS)
         throw EngineChoice.refuseCounts(String.valueOf(noAction.getMessage()));
@@ -127,7 +146,10 @@ public final class Trial {
    */
   Trial uncounted() {
     return new Trial(
-        scenario, context.controller.given, designedCost, plan.withEngine(Plan.Engine.AGENTS));
+        scenario,
+        contexts.get(0).controller.given,
+        designedCost,
+        plan.withEngine(Plan.Engine.AGENTS));
   }
 
   /** The scenario as it was given. */
@@ -137,65 +159,91 @@ public final class Trial {
 
   /** The number of steps in each run. */
   public int steps() {
-    return context.timeline.steps;
+    return contexts.get(0).timeline.steps;
   }
 
   Plan plan() {
     return plan;
   }
 
-  Recording simulate(RunFactory chosen, Progress progress) {
-    int batch =
-        (int) Math.max(1, Math.min(Math.min(runs, BATCH_RUNS), BATCH_BYTES / chosen.bytes()));
-    double history = (steps() + 1.0) * (measurements.channels.idle + 2) * 80;
+  /** Simulates with an engine for each class. */
+  Recording simulate(List<RunFactory> chosen, Progress progress) {
+    double bytes = chosen.stream().mapToDouble(RunFactory::bytes).sum();
+    int batch = (int) Math.max(1, Math.min(Math.min(runs, BATCH_RUNS), BATCH_BYTES / bytes));
+    double history =
+        (steps() + 1.0) * measurements.stream().mapToInt(each -> each.channels.idle + 2).sum() * 80;
     Memory.require(
-        context.scenario.location().near("swarm").place(),
-        batch * chosen.bytes() + history,
-        "this simulation");
+        scenario.location().near("swarm").place(), batch * bytes + history, "this simulation");
+    // Where only some classes can be counted, the trial is named after the engine of the others.
+    String name =
+        chosen.stream().map(RunFactory::name).distinct().count() == 1
+            ? chosen.get(0).name()
+            : "agents";
     Setup setup =
-        new Setup(chosen.name(), plan.onModel(), context.size.agents, runs, steps(), plan.seed());
-    Recording recording = new Recording(context, measurements, setup, designedCost);
-    Workspace.Pool workspaces = new Workspace.Pool(context, measurements);
-    int piece = (int) Math.max(1, Math.min(64, PIECE_DRAWS / (chosen.draws() + 64)));
+        new Setup(name, plan.onModel(), scenario.swarm().agents(), runs, steps(), plan.seed());
+    Recording recording = new Recording(contexts, measurements, setup, designedCost);
+    List<Workspace.Pool> workspaces =
+        byClass(c -> new Workspace.Pool(contexts.get(c), measurements.get(c)));
+    double draws = chosen.stream().mapToDouble(RunFactory::draws).sum();
+    int piece = (int) Math.max(1, Math.min(64, PIECE_DRAWS / (draws + 64)));
     for (int done = 0; done < runs; done += batch) {
       int first = done;
-      ClosedLoopRun[] active = new ClosedLoopRun[Math.min(batch, runs - first)];
+      FleetRun[] active = new FleetRun[Math.min(batch, runs - first)];
       Parallel.ranges(
           active.length,
           piece,
           (from, to) -> {
             for (int i = from; i < to; i++)
-              active[i] =
-                  chosen
-                      .runs()
-                      .apply(
-                          new RunContext(
-                              context, measurements, workspaces, recording.snapshots, first + i));
+              active[i] = start(first + i, chosen, workspaces, recording);
           });
       for (int t = 0; t <= steps(); t++) {
-        recording.add(t, step(active, piece, new StepContext(context, t, active.length)));
+        recording.add(t, step(active, piece, t));
         progress.report((long) first * steps() + (long) active.length * t, (long) runs * steps());
       }
-      for (ClosedLoopRun run : active) recording.add(run.totals());
+      for (FleetRun run : active) recording.add(run.finish());
     }
     return recording;
   }
 
+  private FleetRun start(
+      int number, List<RunFactory> chosen, List<Workspace.Pool> workspaces, Recording recording) {
+    Map<Class<?>, Object> common = new HashMap<>();
+    return new FleetRun(
+        byClass(
+            c ->
+                chosen
+                    .get(c)
+                    .runs()
+                    .apply(
+                        new RunContext(
+                            contexts.get(c),
+                            measurements.get(c),
+                            workspaces.get(c),
+                            recording.classes.get(c).snapshots,
+                            number,
+                            common))));
+  }
+
   /**
-   * Takes every run through a step. Statistics merge in a fixed order, whichever thread computes
-   * them.
+   * Takes every run through a step, and returns each class's statistics. They merge in a fixed
+   * order, whichever thread computes them.
    */
-  private static StepStats step(ClosedLoopRun[] runs, int piece, StepContext step) {
-    StepStats[] stepStats = new StepStats[(runs.length - 1) / piece + 1];
+  private StepStats[] step(FleetRun[] active, int piece, int t) {
+    List<StepContext> step = byClass(c -> new StepContext(contexts.get(c), t, active.length));
+    StepStats[][] stepStats = new StepStats[(active.length - 1) / piece + 1][];
     Parallel.ranges(
-        runs.length,
+        active.length,
         piece,
         (from, to) -> {
-          StepStats sum = runs[from].step(step);
-          for (int i = from + 1; i < to; i++) sum.merge(runs[i].step(step));
+          StepStats[] sum = active[from].step(step);
+          for (int i = from + 1; i < to; i++) merge(sum, active[i].step(step));
           stepStats[from / piece] = sum;
         });
-    for (int k = 1; k < stepStats.length; k++) stepStats[0].merge(stepStats[k]);
+    for (int k = 1; k < stepStats.length; k++) merge(stepStats[0], stepStats[k]);
     return stepStats[0];
+  }
+
+  private static void merge(StepStats[] sum, StepStats[] more) {
+    for (int c = 0; c < sum.length; c++) sum[c].merge(more[c]);
   }
 }

@@ -58,21 +58,22 @@ class FaultSchedulesTest {
                 Scenario.parse(yaml + "simulation: {faults: " + faults + "}\n"),
                 controller,
                 Plan.of(seed).withRuns(1));
-        TrialContext context = trial.context;
+        TrialContext context = trial.contexts.get(0);
         SensorModel sensorModel = new SensorModel(context);
         String label = "seed " + seed + ", " + faults;
         trial.simulate(
-            new RunFactory(
-                "audit",
-                1,
-                1,
-                run ->
-                    new PerAgentRun(
-                        run,
-                        context.plant.initialStates(),
-                        sensorModel,
-                        false,
-                        blocks -> new Audit(run, sensorModel, blocks, label, totals))),
+            List.of(
+                new RunFactory(
+                    "audit",
+                    1,
+                    1,
+                    run ->
+                        new PerAgentRun(
+                            run,
+                            context.plant.initialStates(),
+                            sensorModel,
+                            false,
+                            blocks -> new Audit(run, sensorModel, blocks, label, totals)))),
             Progress.NONE);
       }
     }

@@ -75,7 +75,7 @@ class TabulationTest {
     Scenario scenario = Scenario.parse(yaml + swarm(AGENTS, false));
     Controller controller = Synthesizer.synthesize(scenario).controller();
     Trial trial = new Trial(scenario, controller, Plan.of(8).withModel());
-    TrialContext context = trial.context;
+    TrialContext context = trial.contexts.get(0);
     RunContext run = firstRun(trial);
     int size = Points.BLOCK - 1;
     PlantBlock plants = new PlantBlock(run, context.plant.initialStates(), 0, size);
@@ -88,7 +88,7 @@ class TabulationTest {
     run.workspaces()
         .with(
             workspace -> {
-              block.record(step, workspace, trial.measurements.channels.newStats(), size);
+              block.record(step, workspace, trial.measurements.get(0).channels.newStats(), size);
               plants.move(step, workspace, block);
             });
 
@@ -130,7 +130,7 @@ class TabulationTest {
         """;
     Scenario scenario = Scenario.parse(yaml + swarm(AGENTS, false));
     Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
-    MoveTable table = new StepContext(trial.context, 0).model().moveTable();
+    MoveTable table = new StepContext(trial.contexts.get(0), 0).model().moveTable();
     int[] zeros = new int[10_000];
     int[] moves = new int[zeros.length];
     int[] reached = new int[zeros.length];
@@ -163,15 +163,15 @@ class TabulationTest {
             0,
             levels.length);
     ActionBlock block = new ActionBlock(run, plants, 0, levels.length);
-    StepContext step = new StepContext(trial.context, 0);
+    StepContext step = new StepContext(trial.contexts.get(0), 0);
     assertNotNull(step.actionTable());
-    StepStats stats = trial.measurements.channels.newStats();
+    StepStats stats = trial.measurements.get(0).channels.newStats();
 
     new IdealFleet(run, List.of(block), false).act(step, null);
     run.workspaces().with(workspace -> block.record(step, workspace, stats, levels.length));
 
     assertArrayEquals(new double[] {1, 0, 1, 0, 0, 1}, block.columns()[0]);
-    assertEquals(0.5, stats.mean(trial.measurements.channels.idle));
+    assertEquals(0.5, stats.mean(trial.measurements.get(0).channels.idle));
     double forbidden = Double.POSITIVE_INFINITY;
     assertArrayEquals(new double[] {0, forbidden, 0, forbidden, forbidden, 0}, plants.costs, 0);
   }
@@ -189,10 +189,10 @@ class TabulationTest {
 
   private static RunContext firstRun(Trial trial) {
     return new RunContext(
-        trial.context,
-        trial.measurements,
-        new Workspace.Pool(trial.context, trial.measurements),
-        new SnapshotRecorder(trial.context.plant.states, AGENTS, 1, trial.steps()),
+        trial.contexts.get(0),
+        trial.measurements.get(0),
+        new Workspace.Pool(trial.contexts.get(0), trial.measurements.get(0)),
+        new SnapshotRecorder(trial.contexts.get(0).plant.states, AGENTS, 1, trial.steps()),
         0);
   }
 }

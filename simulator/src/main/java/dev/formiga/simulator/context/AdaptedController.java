@@ -1,5 +1,6 @@
 package dev.formiga.simulator.context;
 
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.runtime.Controller;
@@ -10,17 +11,23 @@ import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.wire.Frame;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** A controller, which may come from another scenario, in the forms that a trial needs. */
 public final class AdaptedController {
   /** At this period and above, a fleet's timeouts are whole numbers of steps. */
   private static final double USUAL_PERIOD = 0.1;
 
-  /** The controller as the user gave it. */
+  /** The whole controller as the user gave it. */
   public final Controller given;
 
-  /** The controller that the simulated agents and broadcaster run. */
+  /** The whole controller that the simulated broadcaster runs. */
+  public final Controller broadcast;
+
+  /** The part of that which this class's agents run. */
   public final Controller fitted;
 
   /** The controller with its actions on the design model's grid, if any. Costs come from it. */
@@ -29,11 +36,30 @@ public final class AdaptedController {
   /** The states at which the controller commands a move that this scenario's map blocks. */
   final BitSet commandsBlockedMoves;
 
-  AdaptedController(Controller given, SimulatedPlant plant) {
+  /** Adapts a controller to the plant of each of a fleet's classes. */
+  static List<AdaptedController> ofClasses(
+      Controller given, Scenario fleet, List<SimulatedPlant> plants) {
+    List<String> names = fleet.classes().stream().map(AgentClass::name).toList();
+    List<Controller> parts = new ArrayList<>();
+    for (SimulatedPlant plant : plants) {
+      Controller complete = complete(given.forClass(names.get(parts.size())), plant.scenario);
+      parts.add(plant.onGrid ? onGrid(complete) : complete);
+    }
+    Controller whole =
+        given.classes().containsAll(parts)
+            ? given
+            : given.isMixed() ? Controller.ofClasses(names, parts, given.origin()) : parts.get(0);
+    return IntStream.range(0, names.size())
+        .mapToObj(c -> new AdaptedController(given, whole, names.get(c), plants.get(c)))
+        .toList();
+  }
+
+  private AdaptedController(
+      Controller given, Controller broadcast, String className, SimulatedPlant plant) {
     this.given = given;
-    Controller complete = complete(given, plant.scenario);
-    gridded = onGrid(complete);
-    fitted = plant.onGrid ? gridded : complete;
+    this.broadcast = broadcast;
+    fitted = broadcast.forClass(className);
+    gridded = onGrid(fitted);
     commandsBlockedMoves =
         plant.isFinite()
             ? gridded

@@ -7,14 +7,28 @@ import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.fleet.source.ControllerMatch;
 import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** The parts that are the same in every run of a trial. Threads may share them. */
+/**
+ * The parts that are the same in every run of a trial, for one class of agents. Threads may share
+ * them. What concerns the whole fleet, such as its objective, is recorded with the first class.
+ */
 public final class TrialContext {
-  /** The scenario with its true constants. */
+  /**
+   * The whole fleet's scenario with its true constants. It is the class's own unless the fleet is
+   * mixed.
+   */
+  public final Scenario fleet;
+
+  /** The class's position in the fleet. */
+  public final int agentClass;
+
+  /** The class's scenario with its true constants. */
   public final Scenario scenario;
 
-  /** The scenario before its true constants and signals are applied. */
+  /** The class's scenario before its true constants and signals are applied. */
   public final Scenario written;
 
   public final SimulatedPlant plant;
@@ -31,39 +45,89 @@ public final class TrialContext {
   /** The kernel of a plant on its grid as a table, where that pays for the trial's plants. */
   final PerStep<Optional<MoveTable>> moveTables;
 
+  /** What all the classes of a trial have in common. */
+  private record Common(
+      Scenario written,
+      Scenario truth,
+      SimulatedObjective objective,
+      BroadcasterModel broadcaster,
+      Timeline timeline,
+      long seed) {}
+
   /**
-   * Builds the parts.
+   * Builds the parts of each class.
    *
    * @param written the scenario before its true constants are applied
    * @param onModel true for the design model, false for the true plant
    * @param payloads what the broadcaster reads and sends
    */
-  public TrialContext(
+  public static List<TrialContext> ofClasses(
       Scenario written,
       Controller given,
       boolean onModel,
       int steps,
       PayloadSourceFactory.Options payloads,
       long seed) {
-    this.written = written;
-    scenario = written.inTruth();
-    faults = scenario.simulation().faults();
-    targets = new TargetTrajectory(scenario);
-    size = new FleetSize(scenario);
-    streams = new TrialStreams(seed);
-    ControllerMatch.require(given, scenario);
-    plant = new SimulatedPlant(written, scenario, onModel);
-    controller = new AdaptedController(given, plant);
-    objective = new SimulatedObjective(written, scenario);
-    broadcaster = new BroadcasterModel(given, written, scenario, objective.isSteered(), payloads);
+    Scenario truth = written.inTruth();
+    ControllerMatch.require(given, truth);
+    List<SimulatedPlant> plants =
+        IntStream.range(0, truth.classes().size())
+            .mapToObj(
+                c ->
+                    new SimulatedPlant(
+                        written.classes().get(c).scenario(),
+                        truth.classes().get(c).scenario(),
+                        onModel))
+            .toList();
+    List<AdaptedController> controllers = AdaptedController.ofClasses(given, truth, plants);
+    SimulatedObjective objective = new SimulatedObjective(written, truth);
     // A population's cost is defined on the design model, so elsewhere it must be asked for.
     boolean hasCost =
-        plant.onGrid || objective.terms.isEmpty() || scenario.simulation().limits("cost");
-    timeline = new Timeline(scenario.schedule(), steps, hasCost);
+        plants.stream().allMatch(plant -> plant.onGrid)
+            || objective.terms.isEmpty()
+            || truth.simulation().limits("cost");
+    Common common =
+        new Common(
+            written,
+            truth,
+            objective,
+            new BroadcasterModel(given, written, truth, objective.isSteered(), payloads),
+            new Timeline(truth.schedule(), steps, hasCost),
+            seed);
+    return IntStream.range(0, plants.size())
+        .mapToObj(c -> new TrialContext(common, c, plants.get(c), controllers.get(c)))
+        .toList();
+  }
+
+  private TrialContext(
+      Common common, int agentClass, SimulatedPlant plant, AdaptedController controller) {
+    this.agentClass = agentClass;
+    this.plant = plant;
+    this.controller = controller;
+    fleet = common.truth;
+    written = common.written.classes().get(agentClass).scenario();
+    scenario = plant.scenario;
+    faults = fleet.simulation().faults();
+    targets = new TargetTrajectory(scenario);
+    size = new FleetSize(scenario, fleet);
+    streams = new TrialStreams(common.seed, agentClass);
+    objective = common.objective;
+    broadcaster = common.broadcaster;
+    timeline = common.timeline;
     boolean varies = plant.onGrid && plant.mdp().plant().changesWithTime();
-    double moves = (double) size.plants * (varies ? 1 : steps);
+    double moves = (double) size.plants * (varies ? 1 : timeline.steps);
     moveTables =
         new PerStep<>(
             varies, tick -> Optional.ofNullable(MoveTable.of(plant.mdp().kernel(tick), moves)));
+  }
+
+  /** The class's name, which is empty unless the fleet is mixed. */
+  public String className() {
+    return fleet.classes().get(agentClass).name();
+  }
+
+  /** A name or a sentence about this class, which begins with the class's name if it has one. */
+  public String label(String text) {
+    return fleet.isMixed() ? className() + ": " + text : text;
   }
 }

@@ -4,11 +4,19 @@ import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.StepStats;
 
-/** One run of the closed loop. */
+/**
+ * One class's part in one run of the closed loop. A {@link FleetRun} takes it through each step.
+ */
 public interface ClosedLoopRun {
-  /** Measures the state at a step and, unless it is the last step, moves to the next state. */
-  StepStats step(StepContext step);
+  /** Measures the state at a step. */
+  StepStats observe(StepContext step);
 
-  /** The run's totals, which are complete once the last step is done. */
+  /** Lets the agents act, and moves to the next state, unless it is the last step. */
+  void act(StepContext step, StepStats stats);
+
+  /** The totals so far. */
   RunTotals totals();
+
+  /** Completes the totals, once the last step is done. */
+  void finish();
 }

@@ -66,7 +66,7 @@ abstract class FlowRun implements ClosedLoopRun {
     channels = run.measurements().channels;
     totals = new RunTotals(context, run.measurements());
     readings = run.noise(TrialStreams.Use.READINGS, 0);
-    broadcaster = context.broadcaster.needsReadings ? new VirtualBroadcaster(run) : null;
+    broadcaster = context.broadcaster.needsReadings ? VirtualBroadcaster.of(run) : null;
     int[] counts = new int[context.plant.states.size()];
     CountSampler.multinomial(
         context.size.agents,
@@ -85,39 +85,41 @@ abstract class FlowRun implements ClosedLoopRun {
   abstract int follower(int number);
 
   @Override
-  public final StepStats step(StepContext step) {
+  public final StepStats observe(StepContext step) {
     StepStats stats = channels.newStats();
     run.workspaces().with(workspace -> observe(step, workspace, stats));
-    if (!step.last) {
-      broadcast(step, stats);
-      int lawStep = context.controller.fitted.schedule().lawStep(lawTime);
-      TableLaw table = context.controller.fitted.law().storedTable().orElse(null);
-      cumulative =
-          zeta == 0 && lawStep >= 0 && table != null && table.dependsOnState()
-              ? table.totals(lawStep)
-              : null;
-      int used = (pathCosts.occupancy.size - 1) / GROUP_SIZE + 1;
-      while (groups.size() < used)
-        groups.add(
-            new StateGroup(
-                run.noise(TrialStreams.Use.AGENTS, groups.size()),
-                new Flows(context.plant.actions.size())));
-      for (int k = 0; k < used; k++) groups.get(k).flows.clear();
-      move(step);
-      double[] taken = new double[context.plant.actions.size()];
-      for (StateGroup group : groups.subList(0, used)) {
-        pathCosts.add(group.flows);
-        group.flows.taken.measure(run, step.t, stats);
-        for (int u = 0; u < taken.length; u++) taken[u] += group.flows.actions[u];
-      }
-      pathCosts.endStep();
-      if (context.plant.costs.terminal().isPresent() && context.timeline.paysFinalCost(step.t))
-        chargeStates(context.plant.mdp().costs().arrival(step.tick));
-      channels.addActions(stats, context.plant.actionPoints, taken, taken.length);
-      stats.add(channels.idle, 0, 1);
-    }
-    totals.endStep(step, stats);
     return stats;
+  }
+
+  @Override
+  public final void act(StepContext step, StepStats stats) {
+    if (step.last) return;
+    broadcast(step, stats);
+    int lawStep = context.controller.fitted.schedule().lawStep(lawTime);
+    TableLaw table = context.controller.fitted.law().storedTable().orElse(null);
+    cumulative =
+        zeta == 0 && lawStep >= 0 && table != null && table.dependsOnState()
+            ? table.totals(lawStep)
+            : null;
+    int used = (pathCosts.occupancy.size - 1) / GROUP_SIZE + 1;
+    while (groups.size() < used)
+      groups.add(
+          new StateGroup(
+              run.noise(TrialStreams.Use.AGENTS, groups.size()),
+              new Flows(context.plant.actions.size())));
+    for (int k = 0; k < used; k++) groups.get(k).flows.clear();
+    move(step);
+    double[] taken = new double[context.plant.actions.size()];
+    for (StateGroup group : groups.subList(0, used)) {
+      pathCosts.add(group.flows);
+      group.flows.taken.measure(run, step.t, stats);
+      for (int u = 0; u < taken.length; u++) taken[u] += group.flows.actions[u];
+    }
+    pathCosts.endStep();
+    if (context.plant.costs.terminal().isPresent() && context.timeline.paysFinalCost(step.t))
+      chargeStates(context.plant.mdp().costs().arrival(step.tick));
+    channels.addActions(stats, context.plant.actionPoints, taken, taken.length);
+    stats.add(channels.idle, 0, 1);
   }
 
   /** Charges each agent the cost of the state that it is in, as a flow that stays there. */
@@ -202,8 +204,12 @@ abstract class FlowRun implements ClosedLoopRun {
 
   @Override
   public final RunTotals totals() {
+    return totals;
+  }
+
+  @Override
+  public final void finish() {
     totals.pathCost = pathCosts.meanCost();
     totals.pathVariance = pathCosts.costVariance();
-    return totals;
   }
 }

@@ -35,7 +35,7 @@ final class OccupancyObserver {
             stats, step.t, points, OutputMeter.NO_CONSTANTS, occupancy.counts, occupancy.size);
     workspace.checkConditions(step.t, points, null, occupancy.size, totals);
     workspace.breaches.states(step.t, points, occupancy.counts, occupancy.size, totals);
-    totals.addOccupancy(step, occupancy, stats);
+    totals.addOccupancy(step, occupancy);
     run.snapshots().count(step.t, occupancy.states, occupancy.counts, occupancy.size);
   }
 }

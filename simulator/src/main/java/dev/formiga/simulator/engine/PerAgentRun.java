@@ -107,28 +107,29 @@ public final class PerAgentRun implements ClosedLoopRun {
   }
 
   @Override
-  public StepStats step(StepContext step) {
-    StepStats stats = observe(step);
+  public StepStats observe(StepContext step) {
+    StepStats stats = observePlants(step);
     recordFrame(step);
-    if (!step.last) {
-      double zeta = fleet.act(step, read(step, stats));
-      if (context.broadcaster.hasFeedback && !Double.isNaN(zeta))
-        stats.add(channels.feedback, zeta, 1);
-      double[] efforts = new double[actionBlocks.length];
-      forEachBlock(
-          actionBlocks.length,
-          stats,
-          (k, workspace, part) ->
-              efforts[k] = applyActions(step, actionBlocks[k], workspace, part));
-      if (context.size.shared)
-        run.workspaces()
-            .with(workspace -> moveShared(step, workspace, stats, Arrays.stream(efforts).sum()));
-    }
-    totals.endStep(step, stats);
     return stats;
   }
 
-  private StepStats observe(StepContext step) {
+  @Override
+  public void act(StepContext step, StepStats stats) {
+    if (step.last) return;
+    double zeta = fleet.act(step, read(step, stats));
+    if (context.broadcaster.hasFeedback && !Double.isNaN(zeta))
+      stats.add(channels.feedback, zeta, 1);
+    double[] efforts = new double[actionBlocks.length];
+    forEachBlock(
+        actionBlocks.length,
+        stats,
+        (k, workspace, part) -> efforts[k] = applyActions(step, actionBlocks[k], workspace, part));
+    if (context.size.shared)
+      run.workspaces()
+          .with(workspace -> moveShared(step, workspace, stats, Arrays.stream(efforts).sum()));
+  }
+
+  private StepStats observePlants(StepContext step) {
     Occupancy occupancy = counter == null ? UNCOUNTED : counter.count();
     OccupancyObserver byState = observer;
     StepStats stats = channels.newStats();
@@ -140,7 +141,7 @@ public final class PerAgentRun implements ClosedLoopRun {
         plantBlocks.length,
         stats,
         (k, workspace, part) -> plantBlocks[k].observe(step, workspace, part, totals));
-    totals.addOccupancy(step, occupancy, stats);
+    totals.addOccupancy(step, occupancy);
     return stats;
   }
 
@@ -241,6 +242,11 @@ public final class PerAgentRun implements ClosedLoopRun {
 
   @Override
   public RunTotals totals() {
+    return totals;
+  }
+
+  @Override
+  public void finish() {
     RunningStats costs = new RunningStats();
     for (PlantBlock plants : plantBlocks) {
       for (double cost : plants.costs) costs.add(cost);
@@ -252,6 +258,5 @@ public final class PerAgentRun implements ClosedLoopRun {
           (double) Arrays.stream(actionBlocks).mapToLong(block -> block.switches).sum()
               / context.size.agents;
     }
-    return totals;
   }
 }

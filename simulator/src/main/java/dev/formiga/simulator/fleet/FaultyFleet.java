@@ -28,7 +28,7 @@ public final class FaultyFleet implements FleetModel {
       List<ActionBlock> actionBlocks,
       FaultyLinks.AgentListener listener) {
     this.run = run;
-    broadcaster = new VirtualBroadcaster(run);
+    broadcaster = VirtualBroadcaster.of(run);
     FaultyAgents faultyAgents =
         FaultyAgents.draw(
             run.context().faults.agents(),

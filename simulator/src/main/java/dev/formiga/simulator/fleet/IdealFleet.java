@@ -36,7 +36,7 @@ public final class IdealFleet implements FleetModel {
     this.actionBlocks = actionBlocks;
     this.counted = counted;
     context = run.context();
-    broadcaster = context.broadcaster.needsReadings ? new VirtualBroadcaster(run) : null;
+    broadcaster = context.broadcaster.needsReadings ? VirtualBroadcaster.of(run) : null;
   }
 
   @Override

@@ -59,8 +59,11 @@ public final class SensorModel {
     if (!context.size.shared) numbers.addAll(variables);
     if (context.objective.isSteered()) numbers.add(OUTPUT);
     numbers.removeIf(this::isSymbol);
-    requireNames(faults.noise(), numbers);
-    requireNames(faults.bias(), numbers);
+    // In a mixed fleet a fault may be meant for the readings of another class.
+    if (!context.fleet.isMixed()) {
+      requireNames(faults.noise(), numbers);
+      requireNames(faults.bias(), numbers);
+    }
     central = errors(received, true);
     own =
         errors(

@@ -35,6 +35,14 @@ public final class VirtualBroadcaster {
   private boolean connected;
   private long now;
 
+  private int lastStep = -1;
+  private SentFrames lastFrames = new SentFrames(List.of());
+
+  /** The one broadcaster of all the classes in a run. */
+  public static VirtualBroadcaster of(RunContext run) {
+    return run.common(VirtualBroadcaster.class, () -> new VirtualBroadcaster(run));
+  }
+
   public VirtualBroadcaster(RunContext run) {
     context = run.context();
     random = run.noise(TrialStreams.Use.BROADCASTER, 0);
@@ -48,8 +56,17 @@ public final class VirtualBroadcaster {
     return TIMING.period(context.controller.fitted);
   }
 
-  /** Hands over a step's reading, if there is one, and returns what was sent in that step. */
+  /**
+   * Hands over a step's reading, if there is one, and returns what was sent in that step. Each
+   * class asks in turn. The first has the fleet's reading, and the others get the same frames.
+   */
   public SentFrames step(int t, @Nullable Map<String, ?> reading) {
+    if (t != lastStep) lastFrames = send(t, reading);
+    lastStep = t;
+    return lastFrames;
+  }
+
+  private SentFrames send(int t, @Nullable Map<String, ?> reading) {
     Faults faults = context.faults;
     now = t * period;
     sent.clear();
@@ -100,7 +117,7 @@ public final class VirtualBroadcaster {
           }
         };
     return new Broadcaster(
-        context.controller.fitted,
+        context.controller.broadcast,
         payloadSources,
         TIMING,
         () -> now,

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   private final TrialContext context;
-  private final Link broadcasterLink;
+
+  /** This is null for every class but the first. */
+  private final @Nullable Link broadcasterLink;
+
   private final Link agentsLink;
   private @Nullable BroadcasterNode broadcaster;
   private @Nullable Agents agents;
@@ -38,7 +41,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
 
   public LiveFleet(TrialContext context, LinkOptions options) {
     this.context = context;
-    broadcasterLink = Link.open(options);
+    broadcasterLink = context.agentClass == 0 ? Link.open(options) : null;
     agentsLink = Link.open(options);
   }
 
@@ -52,7 +55,8 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
       agents = agents(run, buffer).start();
       awaitListening(agents);
     }
-    context.broadcaster.payloadSources.warmUp(context.controller.fitted);
+    if (broadcasterLink != null)
+      context.broadcaster.payloadSources.warmUp(context.controller.broadcast);
     startBroadcaster();
   }
 
@@ -76,11 +80,12 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   }
 
   private void startBroadcaster() {
+    if (broadcasterLink == null) return;
     if (broadcaster != null) broadcaster.close();
     broadcaster =
         BroadcasterNode.start(
             broadcasterLink,
-            context.controller.fitted,
+            context.controller.broadcast,
             controller ->
                 context.broadcaster.payloadSources.create(controller, context.streams.seed()),
             BroadcastTiming.of(0));
@@ -112,14 +117,14 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   /** Stops the fleet and erases what its broadcaster retained, so that the name is free again. */
   @Override
   public void close() {
-    if (broadcaster != null) {
+    if (broadcaster != null && broadcasterLink != null) {
       broadcaster.close();
       for (String topic : List.of(Topics.CHECKPOINT, Topics.OUTLINE)) {
         var unused = broadcasterLink.retain(topic, new byte[0]); // Closing waits for it.
       }
     }
     if (agents != null) agents.close();
-    broadcasterLink.close();
+    if (broadcasterLink != null) broadcasterLink.close();
     agentsLink.close();
   }
 }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingDeque;
@@ -29,7 +30,7 @@ import tools.jackson.jr.ob.JSON;
  * The plant's side of a live run. It publishes a reading, and waits for the step's frame and the
  * agents' actions. Steps follow the broadcaster's frames, or the local clock when no frame comes.
  */
-public final class MqttFleet implements FleetModel {
+public final class MqttFleet {
   /** How long a live run waits for the broker before it gives up. */
   public static final int PATIENCE_SECONDS = 15;
 
@@ -39,7 +40,9 @@ public final class MqttFleet implements FleetModel {
   private static final long REPEAT_FIRST_READING = 30_000_000;
   private static final int MAX_QUEUED = 1024;
 
-  /** The broadcaster and the agents, wherever they run. */
+  /**
+   * The agents of one class, wherever they run. Those of the first class come with the broadcaster.
+   */
   public interface Participants {
     /** Starts the broadcaster and the agents, whose actions go into these blocks. */
     void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
@@ -67,53 +70,68 @@ public final class MqttFleet implements FleetModel {
   @SuppressWarnings("ArrayRecordComponent")
   private record Received(byte[] bytes, Frame frame, long time) {}
 
+  private record Member(
+      RunContext run,
+      SensorModel sensorModel,
+      List<ActionBlock> actionBlocks,
+      Participants agents) {}
+
   private final TrialContext context;
   private final Link link;
   private final Participants fleet;
   private final BlockingDeque<Received> frames = new LinkedBlockingDeque<>(MAX_QUEUED);
-  private final RunContext run;
-  private final SensorModel sensorModel;
-  private final List<ActionBlock> actionBlocks;
+  private final List<Member> classes = new ArrayList<>();
+  private SentFrames sent = new SentFrames(List.of());
+  private long deadline;
   private int firstSequence;
   private long period;
   private long due;
 
-  public MqttFleet(
+  private MqttFleet(TrialContext context, Link link, Participants fleet) {
+    this.context = context;
+    this.link = link;
+    this.fleet = fleet;
+  }
+
+  /** Adds a class to its run's live fleet, and returns what makes its agents act. */
+  public static FleetModel join(
       RunContext run,
       SensorModel sensorModel,
       List<ActionBlock> actionBlocks,
       Link link,
-      Participants fleet) {
-    this.run = run;
-    this.sensorModel = sensorModel;
-    this.actionBlocks = actionBlocks;
-    this.link = link;
-    this.fleet = fleet;
-    context = run.context();
+      Participants agents) {
+    MqttFleet plant = run.common(MqttFleet.class, () -> new MqttFleet(run.context(), link, agents));
+    plant.classes.add(new Member(run, sensorModel, actionBlocks, agents));
+    return (step, reading) -> plant.act(step, reading, run.context().agentClass);
   }
 
-  @Override
-  public double act(StepContext step, @Nullable Map<String, ?> reading) {
+  /** The first class waits for the step's frame. Then each waits for its own agents' actions. */
+  private double act(StepContext step, @Nullable Map<String, ?> reading, int agentClass) {
     try {
-      Received received = step.t == 0 ? begin(step, reading) : next(step, reading);
-      if (received != null) due = received.time;
-      boolean passes = received != null && !context.faults.outage().covers(step.t);
-      SentFrames sent =
-          new SentFrames(
-              received != null && passes
-                  ? List.of(
-                      new SentFrames.Sent(
-                          received.bytes, step.t * VirtualBroadcaster.period(context)))
-                  : List.of());
-      fleet.awaitActions(step, sent, due + Math.max(period / 2, MIN_WAIT / 2));
-      due += period;
-      return passes ? sent.frame().zeta() : Double.NaN;
+      if (agentClass == 0) awaitFrame(step, reading);
+      classes.get(agentClass).agents.awaitActions(step, sent, deadline);
+      return sent.sent().isEmpty() ? Double.NaN : sent.frame().zeta();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new UncheckedIOException(new InterruptedIOException("the live run was interrupted"));
     }
+  }
+
+  private void awaitFrame(StepContext step, @Nullable Map<String, ?> reading)
+      throws IOException, InterruptedException {
+    Received received = step.t == 0 ? begin(step, reading) : next(step, reading);
+    if (received != null) due = received.time;
+    sent =
+        new SentFrames(
+            received != null && !context.faults.outage().covers(step.t)
+                ? List.of(
+                    new SentFrames.Sent(
+                        received.bytes, step.t * VirtualBroadcaster.period(context)))
+                : List.of());
+    deadline = due + Math.max(period / 2, MIN_WAIT / 2);
+    due += period;
   }
 
   private Received begin(StepContext step, @Nullable Map<String, ?> reading)
@@ -123,7 +141,11 @@ public final class MqttFleet implements FleetModel {
         subscription.ready(),
         PATIENCE_SECONDS,
         "the broker did not let the plant listen to frames");
-    fleet.start(run, sensorModel, actionBlocks);
+    // The first class starts the broadcaster, so it goes last, when all the others are listening.
+    for (int c = classes.size() - 1; c >= 0; c--) {
+      Member member = classes.get(c);
+      member.agents.start(member.run, member.sensorModel, member.actionBlocks);
+    }
     for (long start = System.nanoTime();
         fleet.isElsewhere()
             || System.nanoTime() - start
@@ -145,9 +167,9 @@ public final class MqttFleet implements FleetModel {
   private @Nullable Received next(StepContext step, @Nullable Map<String, ?> reading)
       throws InterruptedException {
     publish(step, reading);
-    long deadline = due + Math.max(period * 3 / 4, MIN_WAIT);
+    long latest = due + Math.max(period * 3 / 4, MIN_WAIT);
     while (true) {
-      Received received = frames.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      Received received = frames.poll(latest - System.nanoTime(), TimeUnit.NANOSECONDS);
       if (received == null) return null;
       int ahead = received.frame.sequence() - firstSequence - step.t;
       if (ahead == 0) return received;
@@ -159,7 +181,7 @@ public final class MqttFleet implements FleetModel {
   }
 
   private void publish(StepContext step, @Nullable Map<String, ?> reading) {
-    fleet.prepare(step);
+    classes.forEach(member -> member.agents.prepare(step));
     if (reading != null) link.send(Topics.SENSOR, JSON.std.asBytes(reading));
     double reference =
         context.objective.hasLiveReference

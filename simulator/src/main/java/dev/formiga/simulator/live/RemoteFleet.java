@@ -29,7 +29,7 @@ import tools.jackson.jr.ob.JSON;
 /**
  * A broadcaster and agents that run elsewhere. Agents publish their action lines. On a shared plant
  * any ids will do; independent ones are plant-0, plant-1, ..., and their states go out as lines
- * too.
+ * too. In a mixed fleet the name of the class takes the place of "plant".
  */
 public final class RemoteFleet implements MqttFleet.Participants {
   private static final String STATES = "state";
@@ -53,7 +53,8 @@ public final class RemoteFleet implements MqttFleet.Participants {
   }
 
   private String id(int agent) {
-    return context.size.agents == 1 ? ID : ID + "-" + agent;
+    String name = context.fleet.isMixed() ? context.className() : ID;
+    return context.size.agents == 1 ? name : name + "-" + agent;
   }
 
   @Override

@@ -9,13 +9,15 @@ import java.util.Optional;
 /** Adds up the breaches of one forbidden set over a trial's runs, and judges them. */
 final class BreachTotals {
   private final ForbiddenSet set;
+  private final String name;
   private final Occurrences any = new Occurrences();
   private final Occurrences deep = new Occurrences();
   private long count;
   private long deepCount;
   private int runs;
 
-  BreachTotals(ForbiddenSet set) {
+  BreachTotals(ForbiddenSet set, String name) {
+    this.name = name;
     this.set = set;
   }
 
@@ -31,7 +33,7 @@ final class BreachTotals {
   Optional<Breach> breach() {
     return count == 0
         ? Optional.empty()
-        : Optional.of(new Breach(set.name, set.text, count, any.runs, any.step, deepCount));
+        : Optional.of(new Breach(name, set.text, count, any.runs, any.step, deepCount));
   }
 
   /** The failed requirement that a deep breach amounts to. */
@@ -43,7 +45,7 @@ final class BreachTotals {
             : "; ";
     return Optional.of(
         new RequirementResult(
-            set.name,
+            name,
             "never " + set.text,
             false,
             (double) deep.runs / runs,
@@ -60,7 +62,7 @@ final class BreachTotals {
         String.format(
             Locale.ROOT,
             "The true plant broke %s (%s) %s; this %s. Each breach was within the grid's spacing of an allowed point, so none fails the trial. To rule them out, forbid a wider margin and add a never condition.",
-            set.name,
+            name,
             set.text,
             frequency(),
             any.earliest()));

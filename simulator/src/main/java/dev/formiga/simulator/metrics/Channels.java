@@ -25,6 +25,9 @@ public final class Channels {
   /** The channel of the first named output. The others follow it, and each holds a sum. */
   final int firstTotal;
 
+  /** The channel of this class's own part of the first named output, in a mixed fleet. */
+  private final int firstPart;
+
   public final int idle;
   private final List<String> totals;
   private final boolean namedStates;
@@ -35,7 +38,7 @@ public final class Channels {
 
   private final int count;
 
-  Channels(Space stateSpace, Space actionSpace, int terms, List<String> totals) {
+  Channels(Space stateSpace, Space actionSpace, int terms, List<String> totals, boolean isMixed) {
     this.totals = totals;
     namedStates = stateSpace instanceof NamedSpace;
     namedActions = actionSpace instanceof NamedSpace;
@@ -44,7 +47,8 @@ public final class Channels {
     firstTerm = states + actions;
     feedback = firstTerm + terms;
     firstTotal = feedback + 1;
-    idle = firstTotal + totals.size();
+    firstPart = isMixed ? firstTotal + totals.size() : firstTotal;
+    idle = firstPart + totals.size();
     circles = new CircleChannel[firstTerm];
     int next = idle + 1;
     for (int channel = 0; channel < firstTerm; channel++) {
@@ -65,6 +69,23 @@ public final class Channels {
   /** The channel of the fleet's total of a named output. */
   int ofTotal(String name) {
     return firstTotal + totals.indexOf(name);
+  }
+
+  /**
+   * The channel of this class's part of that total. It is the same one unless the fleet is mixed.
+   */
+  int ofPart(String name) {
+    return firstPart + totals.indexOf(name);
+  }
+
+  /**
+   * Moves what another class has measured of the terms and the totals into the fleet's statistics.
+   */
+  void gather(StepStats fleet, Channels others, StepStats other) {
+    for (int channel = firstTerm; channel < firstPart; channel++) {
+      if (channel != feedback)
+        fleet.takeFrom(channel, other, channel - firstTerm + others.firstTerm);
+    }
   }
 
   /** The channel of a term: its output in its own units, or else the value of its first figure. */

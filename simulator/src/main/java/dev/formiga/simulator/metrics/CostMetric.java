@@ -35,7 +35,9 @@ final class CostMetric implements FigureMetric {
   @Override
   public Optional<Figure> figure(ModelPrediction prediction) {
     String meaning =
-        (context.scenario.costs().isEmpty() ? "" : "cost plus ")
+        (context.fleet.classes().stream().allMatch(each -> each.scenario().costs().isEmpty())
+                ? ""
+                : "cost plus ")
             + "divergence from the ideals, in nats"
             + (context.scenario.schedule().isEndless() ? " a step" : "")
             + (context.plant.isFinite() && !context.plant.onGrid
@@ -43,7 +45,7 @@ final class CostMetric implements FigureMetric {
                 : "");
     double stderr =
         usesPaths()
-            ? Math.sqrt(pathVariance.mean() / context.size.plants / (double) costs.count())
+            ? Math.sqrt(pathVariance.mean() / context.size.fleetPlants / (double) costs.count())
                 / context.timeline.costDivisor()
             : costs.stderr();
     return Optional.of(new Figure(NAME, meaning, costs.mean(), stderr, prediction.figure(NAME)));
@@ -51,13 +53,14 @@ final class CostMetric implements FigureMetric {
 
   @Override
   public double samples() {
-    return (double) costs.count() * (usesPaths() ? context.size.plants : 1);
+    return (double) costs.count() * (usesPaths() ? context.size.fleetPlants : 1);
   }
 
   /** Whether the standard error comes from the spread of paths, and not from that of runs. */
   private boolean usesPaths() {
-    boolean independent = context.scenario.objective().isEmpty() && !context.faults.any();
-    return context.size.plants > 1
+    boolean independent = context.fleet.objective().isEmpty() && !context.faults.any();
+    return context.size.fleetPlants > 1
+        && !(context.fleet.isMixed() && Double.isNaN(pathVariance.mean()))
         && (costs.count() == 1 || (independent && costs.count() < ENOUGH_RUNS));
   }
 }

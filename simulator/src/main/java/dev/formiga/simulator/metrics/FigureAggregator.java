@@ -22,15 +22,14 @@ public final class FigureAggregator {
     metrics.addAll(ObjectiveTotals.metrics(context));
     if (context.timeline.hasCost) metrics.add(new CostMetric(context));
     metrics.addAll(measurements.outputs.metrics());
-    addStateErrors(context);
+    if (!context.fleet.isMixed()) addStateErrors(context);
     metrics.add(
         new MeanOverRuns(
             "switches",
             "changes of action for each agent",
             run -> run.switches,
             mean -> !Double.isNaN(mean)));
-    boolean idleMatters =
-        context.faults.any() || context.scenario.simulation().limits("idle_share");
+    boolean idleMatters = context.faults.any() || context.fleet.simulation().limits("idle_share");
     metrics.add(
         new MeanOverRuns(
             "idle_share",

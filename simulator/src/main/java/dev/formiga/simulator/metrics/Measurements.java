@@ -25,18 +25,19 @@ public final class Measurements {
   /** Takes the scenario as it was written, since true constants do not change what is wanted. */
   public Measurements(TrialContext context, Scenario written) {
     Simulation simulation = context.scenario.simulation();
-    outputs = new FleetOutputs(context.scenario);
+    outputs = new FleetOutputs(context.fleet);
     channels =
         new Channels(
             context.plant.states,
             context.plant.actions,
             context.objective.terms.size(),
-            outputs.totals.stream().map(FleetOutputs.Total::name).toList());
+            outputs.totals.stream().map(FleetOutputs.Total::name).toList(),
+            context.fleet.isMixed());
     meter = new OutputMeter(context, channels, context.plant.varied);
     conditions = simulation.conditions();
     watchesActions =
         meter.readsActions() || conditions.stream().anyMatch(Simulation.Never::namesAction);
-    countsSwitches = context.objective.isSteered() || simulation.limits("switches");
+    countsSwitches = context.objective.isSteered() || context.fleet.simulation().limits("switches");
     forbidden = ForbiddenSet.of(context.plant, context.controller.fitted.law(), written);
   }
 

@@ -8,9 +8,11 @@ import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.simulator.context.TrialContext;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What the design model expects of a trial with no faults and no feedback. NaN is unknown. */
@@ -35,25 +37,37 @@ public final class ModelPrediction {
     this.channels = channels;
   }
 
-  public static ModelPrediction of(
-      TrialContext context, Measurements measurements, SnapshotRecorder snapshots) {
-    ModelPrediction prediction = new ModelPrediction(context, measurements.channels);
-    if (feedbackLeavesThePlan(context)
-        || context.controller.fitted.schedule().lawStep(context.timeline.steps - 1) < 0)
-      return prediction;
-    if (!context.plant.isFinite()) {
-      LinearPrediction.fill(context, snapshots, prediction);
-    } else if (context.controller.gridded.law().finite().isPresent()) {
-      FiniteLaw law = context.controller.gridded.law().finite().get();
-      Coupling coupling = affordable(context);
-      if (coupling != null)
-        prediction.fill(
-            new PolicyEvaluation(coupling, law, context.controller.fitted.schedule()),
-            new RunTotals(context, measurements),
-            new OutputPrediction(context, measurements, prediction),
-            snapshots);
+  /** The prediction for each class. The first also has the whole fleet's figures and totals. */
+  public static List<ModelPrediction> of(
+      List<TrialContext> contexts,
+      List<Measurements> measurements,
+      List<SnapshotRecorder> snapshots) {
+    List<ModelPrediction> predictions =
+        IntStream.range(0, contexts.size())
+            .mapToObj(c -> new ModelPrediction(contexts.get(c), measurements.get(c).channels))
+            .toList();
+    TrialContext first = contexts.get(0);
+    if (feedbackLeavesThePlan(first)
+        || first.controller.fitted.schedule().lawStep(first.timeline.steps - 1) < 0)
+      return predictions;
+    if (contexts.size() == 1 && !first.plant.isFinite())
+      LinearPrediction.fill(first, snapshots.get(0), predictions.get(0));
+    List<FinitePrediction> finite = new ArrayList<>();
+    for (int c = 0; c < contexts.size(); c++) {
+      TrialContext context = contexts.get(c);
+      FiniteLaw law = context.controller.gridded.law().finite().orElse(null);
+      Coupling coupling = context.plant.isFinite() && law != null ? affordable(context) : null;
+      if (law == null || coupling == null) return predictions;
+      finite.add(
+          new FinitePrediction(
+              context,
+              measurements.get(c),
+              new PolicyEvaluation(coupling, law, context.controller.fitted.schedule()),
+              snapshots.get(c),
+              predictions.get(c)));
     }
-    return prediction;
+    FinitePrediction.fill(finite);
+    return predictions;
   }
 
   /** Whether feedback takes the fleet where the design never planned to go. */
@@ -96,36 +110,11 @@ public final class ModelPrediction {
         value;
   }
 
-  private void fill(
-      PolicyEvaluation evaluation,
-      RunTotals totals,
-      OutputPrediction outputs,
-      SnapshotRecorder snapshots) {
-    double[][] kept = new double[snapshots.snapshotSteps.length][];
-
-    double before = 0;
-    double cost = Double.NaN;
-    for (int t = 0; ; t++) {
-      double[] marginal = evaluation.marginal();
-      int snapshot = Arrays.binarySearch(snapshots.snapshotSteps, t);
-      if (snapshot >= 0) kept[snapshot] = marginal;
-      putStates(t, marginal);
-
-      if (t == context.timeline.firstCharged()) before = evaluation.cost();
-      if (t == context.timeline.endCharged())
-        cost = Double.isInfinite(before) ? before : evaluation.cost() - before;
-      outputs.add(t, evaluation, totals.objective);
-      if (t == context.timeline.steps) break;
-      evaluation.advance();
-    }
-    marginals = kept;
-    figures.putAll(outputs.figures());
-    setCost((cost + totals.objective.cost) / context.timeline.costDivisor());
-    for (MeanOverRuns metric : ObjectiveTotals.metrics(context))
-      figures.put(metric.name(), metric.valueOf(totals));
+  void putFigure(String name, double value) {
+    figures.put(name, value);
   }
 
-  private void putStates(int t, double[] marginal) {
+  void putStates(int t, double[] marginal) {
     double[] values =
         context.plant.states instanceof NamedSpace ? marginal : context.plant.states.mean(marginal);
     for (int channel = 0; channel < channels.states; channel++) put(channel, t, values[channel]);

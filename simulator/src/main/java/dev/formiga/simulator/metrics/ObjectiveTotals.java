@@ -7,7 +7,11 @@ import dev.formiga.control.model.objective.ObjectiveFigure;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** What the scenario's objective adds up to over one run. With no objective, it adds nothing. */
 final class ObjectiveTotals {
@@ -20,6 +24,12 @@ final class ObjectiveTotals {
 
   /** By term, and then by figure. */
   private final List<List<FigureSums>> sums = new ArrayList<>();
+
+  /**
+   * By term that is about states: each group's share of the fleet at this step, as far as it is
+   * known.
+   */
+  private final Map<Integer, double[]> shares = new HashMap<>();
 
   /** The steered output at the last step that had one. */
   private double steered = Double.NaN;
@@ -66,7 +76,7 @@ final class ObjectiveTotals {
   static List<MeanOverRuns> metrics(TrialContext context) {
     List<MeanOverRuns> metrics = new ArrayList<>();
     for (int k = 0; k < context.objective.terms.size(); k++) {
-      Objective objective = context.scenario.objective().orElseThrow();
+      Objective objective = context.fleet.objective().orElseThrow();
       List<ObjectiveFigure> figures = objective.terms().get(k).figures();
       for (int f = 0; f < figures.size(); f++) {
         int term = k;
@@ -78,27 +88,44 @@ final class ObjectiveTotals {
                   name,
                   figure.meaning(),
                   run -> run.objective.sums.get(term).get(index).over(figure.overRun()),
-                  mean -> !Double.isNaN(mean) || context.scenario.simulation().limits(name)));
+                  mean -> !Double.isNaN(mean) || context.fleet.simulation().limits(name)));
         }
       }
     }
     return metrics;
   }
 
-  /** Scores the terms that are about the agents' states, at step t of a run. */
-  void addStates(int t, Occupancy occupancy, StepStats stats) {
+  /**
+   * Counts this class's plants in the groups of the terms that are about states, at step t of a
+   * run.
+   */
+  void addStates(int t, Occupancy occupancy) {
     for (int k = 0; t > 0 && k < terms.size(); k++) {
       if (terms.get(k).groups().isEmpty()) continue;
-      int[] groupOf = terms.get(k).groups().get().ofState().get(0);
-      double[] shares = new double[terms.get(k).groups().get().count()];
+      int[] groupOf = terms.get(k).groups().get().ofState().get(context.agentClass);
+      double[] own = new double[terms.get(k).groups().get().count()];
       for (int i = 0; i < occupancy.size; i++)
-        shares[groupOf[occupancy.states[i]]] += occupancy.counts[i] / context.size.plants;
-      stats.add(channels.ofTerm(k), score(k, t - 1, shares), 1);
+        own[groupOf[occupancy.states[i]]] += occupancy.counts[i] / context.size.fleetPlants;
+      shares.put(k, own);
     }
   }
 
-  /** Scores the terms that are about outputs, from the collapsed statistics of step t. */
-  void addOutputs(int t, StepStats stats) {
+  /** Takes over the plants that another class has counted. */
+  void gather(ObjectiveTotals other) {
+    other.shares.forEach(
+        (k, more) -> {
+          double[] sum = Objects.requireNonNull(shares.get(k));
+          Arrays.setAll(sum, group -> sum[group] + more[group]);
+        });
+    other.shares.clear();
+  }
+
+  /** Scores the terms, from the counted plants and the collapsed statistics of step t. */
+  void score(int t, StepStats stats) {
+    for (int k = 0; k < terms.size(); k++) {
+      double[] counted = shares.remove(k);
+      if (counted != null) stats.add(channels.ofTerm(k), score(k, t - 1, counted), 1);
+    }
     for (int k = 0; k < terms.size(); k++) {
       BoundOutput output = terms.get(k).output().orElse(null);
       int move = output == null ? -1 : t - output.firstStep();

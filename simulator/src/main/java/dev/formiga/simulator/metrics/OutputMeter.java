@@ -35,20 +35,29 @@ public final class OutputMeter {
         int t, double[][] states, double[][] actions, double[][] constants, int count);
   }
 
-  /** An output whose sum over agents goes into a channel, times a factor. */
-  private record Metered(int channel, Values quantity, double factor) {}
+  /**
+   * An output whose sum over agents, times a factor, goes into the fleet's channel and the class's.
+   */
+  private record Metered(int channel, int part, Values quantity, double factor) {
+    void add(StepStats stats, double sum, double weight) {
+      stats.add(channel, factor * sum, weight);
+      if (part != channel) stats.add(part, factor * sum, weight);
+    }
+  }
 
   /** The meter for items that carry their own values of the {@code varied} constants. */
   OutputMeter(TrialContext context, Channels channels, List<String> varied) {
     timeline = context.timeline;
     agentsPerPlant = context.size.shared ? context.size.agents : 1;
     for (NamedOutput output : context.scenario.outputs()) {
-      (output.namesAction() ? ofActions : ofStates)
-          .add(
-              new Metered(
-                  channels.ofTotal(output.name()),
-                  output.quantity().withVaried(varied)::evaluate,
-                  1));
+      List<Metered> kind =
+          context.fleet.output(output.name()).orElseThrow().namesAction() ? ofActions : ofStates;
+      kind.add(
+          new Metered(
+              channels.ofTotal(output.name()),
+              channels.ofPart(output.name()),
+              output.quantity().withVaried(varied)::evaluate,
+              1));
     }
     for (int k = 0; k < context.objective.terms.size(); k++) {
       BoundTerm term = context.objective.terms.get(k);
@@ -61,7 +70,12 @@ public final class OutputMeter {
               .orElseGet(() -> listed(stated.listed(), context.plant.states));
       BoundOutput output = term.output().get();
       (output.namesAction() ? ofActions : ofStates)
-          .add(new Metered(channels.ofTerm(k), values, output.scale() / context.size.plants));
+          .add(
+              new Metered(
+                  channels.ofTerm(k),
+                  channels.ofTerm(k),
+                  values,
+                  output.scale() / context.size.fleetPlants));
     }
   }
 
@@ -95,7 +109,7 @@ public final class OutputMeter {
     for (Metered output : ofStates) {
       double[] values =
           output.quantity.evaluate(timeline.arrivalTick(t), states, states, constants, count);
-      stats.add(output.channel, output.factor * sum(values, weights, count), agentsPerPlant);
+      output.add(stats, sum(values, weights, count), agentsPerPlant);
     }
   }
 
@@ -114,7 +128,7 @@ public final class OutputMeter {
     for (Metered output : ofActions) {
       double[] values =
           output.quantity.evaluate(timeline.tick(t), ownStates, actions, ownConstants, count);
-      stats.add(output.channel, output.factor * sum(values, weights, count), 1);
+      output.add(stats, sum(values, weights, count), 1);
     }
   }
 
@@ -130,7 +144,7 @@ public final class OutputMeter {
     for (Metered output : ofActions) {
       double[] values =
           output.quantity.evaluate(timeline.tick(t), states, actions, NO_CONSTANTS, count);
-      stats.add(output.channel, output.factor * sum(values, weights, count), 1);
+      output.add(stats, sum(values, weights, count), 1);
     }
   }
 

@@ -29,20 +29,20 @@ final class OutputPrediction {
     totals = new OutputTotals(outputs, channels, context.timeline);
   }
 
-  /** Takes in step t, at which the evaluation stands, and scores the objective there. */
-  void add(int t, PolicyEvaluation evaluation, ObjectiveTotals objective) {
-    if (outputs.totals.isEmpty() && context.objective.terms.isEmpty()) return;
+  /** Measures this class at step t, at which the evaluation stands. */
+  StepStats measure(int t, PolicyEvaluation evaluation, ObjectiveTotals objective) {
+    StepStats stats = channels.newStats();
+    if (outputs.totals.isEmpty() && context.objective.terms.isEmpty()) return stats;
     double[] marginal = evaluation.marginal();
     int[] states = IntStream.range(0, marginal.length).filter(x -> marginal[x] > 0).toArray();
     double[][] points = new double[context.plant.states.dimension()][states.length];
     context.plant.points(states, states.length, points);
     double[] weights = new double[states.length];
     for (int i = 0; i < states.length; i++) weights[i] = context.size.plants * marginal[states[i]];
-    StepStats stats = channels.newStats();
     if (context.objective.countsStates()) {
       occupancy.clear();
       for (int i = 0; i < states.length; i++) occupancy.add(states[i], weights[i]);
-      objective.addStates(t, occupancy, stats);
+      objective.addStates(t, occupancy);
     }
     meter.addStates(stats, t, points, OutputMeter.NO_CONSTANTS, weights, states.length);
     if (meter.readsActions() && t < context.timeline.steps) {
@@ -53,9 +53,19 @@ final class OutputPrediction {
         meter.addAction(stats, t, points, context.plant.actions.point(u), weights, states.length);
       }
     }
+    return stats;
+  }
+
+  /**
+   * Takes in what was measured at step t. The first class, which has gathered the others', scores
+   * the objective.
+   */
+  void add(int t, StepStats stats, ObjectiveTotals objective) {
     channels.collapse(stats);
-    totals.add(t, stats);
-    objective.addOutputs(t, stats);
+    if (context.agentClass == 0) {
+      totals.add(t, stats);
+      objective.score(t, stats);
+    }
     for (int channel = channels.firstTerm; channel < channels.idle; channel++)
       if (channel != channels.feedback) prediction.put(channel, t, stats.mean(channel));
   }

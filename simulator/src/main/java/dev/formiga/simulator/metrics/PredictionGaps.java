@@ -25,11 +25,11 @@ public final class PredictionGaps {
 
   /** Returns a note for each such figure, with its likely cause. */
   public static List<String> notes(
-      TrialContext context, List<Figure> figures, FigureAggregator runs) {
+      List<TrialContext> classes, List<Figure> figures, FigureAggregator runs) {
     List<Figure> far =
         figures.stream().filter(figure -> isFar(figure, runs.samples(figure))).toList();
     if (far.isEmpty()) return List.of();
-    String cause = cause(context, runs.idled());
+    String cause = cause(classes, runs.idled());
     return far.stream()
         .map(
             figure ->
@@ -53,13 +53,16 @@ public final class PredictionGaps {
     return gap >= Math.max(MANY_STANDARD_ERRORS, unlikely) * figure.stderr();
   }
 
-  private static String cause(TrialContext context, boolean idled) {
+  private static String cause(List<TrialContext> classes, boolean idled) {
+    TrialContext context =
+        classes.stream().filter(each -> !each.plant.onGrid).findFirst().orElse(classes.get(0));
     List<String> omitted = new ArrayList<>();
     if (context.faults.any()) omitted.add("the faults");
-    if (!context.plant.varied.isEmpty()) omitted.add("simulation.vary");
+    if (classes.stream().anyMatch(each -> !each.plant.varied.isEmpty()))
+      omitted.add("simulation.vary");
     if (context.broadcaster.hasFeedback) omitted.add("the feedback");
     if (context.broadcaster.readsSensors) omitted.add("the sensor's errors");
-    if (context.scenario.objective().isPresent()) omitted.add("the noise of a finite fleet");
+    if (context.fleet.objective().isPresent()) omitted.add("the noise of a finite fleet");
     if (!omitted.isEmpty()) return "what the prediction leaves out: " + String.join(", ", omitted);
     if (idled) return "that the plant reached states in which the law has no action";
     List<GridError> errors =

@@ -2,14 +2,19 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Simulation;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.Breach;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.RequirementResult;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.apache.commons.statistics.distribution.BetaDistribution;
 import org.apache.commons.statistics.distribution.TDistribution;
@@ -22,24 +27,52 @@ public final class RequirementChecker {
   public static final int MIN_RUNS = 5;
 
   private final List<Simulation.Requirement> requirements;
-  private final List<Occurrences> conditions;
+  private final List<Measurements> classes;
+
+  /** By {@link #key}: a condition on each plant, of whichever classes have it. */
+  private final Map<String, Occurrences> conditions = new HashMap<>();
+
   private final List<Occurrences> fleetConditions;
   private final List<BreachTotals> breaches;
   private int runs;
 
-  public RequirementChecker(List<Simulation.Requirement> requirements, Measurements measurements) {
-    this.requirements = requirements;
-    conditions = measurements.conditions.stream().map(condition -> new Occurrences()).toList();
+  /** Takes each class's context and measurements. */
+  public RequirementChecker(List<TrialContext> contexts, List<Measurements> classes) {
+    this.classes = classes;
+    Scenario fleet = contexts.get(0).fleet;
+    requirements = new ArrayList<>(fleet.simulation().requirements());
+    breaches = new ArrayList<>();
+    for (int c = 0; c < classes.size(); c++) {
+      for (Simulation.Never rule : classes.get(c).conditions) {
+        if (conditions.putIfAbsent(key(rule), new Occurrences()) == null && fleet.isMixed())
+          requirements.add(rule);
+      }
+      for (ForbiddenSet set : classes.get(c).forbidden)
+        breaches.add(new BreachTotals(set, contexts.get(c).label(set.name)));
+    }
     fleetConditions =
-        measurements.outputs.conditions.stream().map(condition -> new Occurrences()).toList();
-    breaches = measurements.forbidden.stream().map(BreachTotals::new).toList();
+        classes.get(0).outputs.conditions.stream().map(condition -> new Occurrences()).toList();
   }
 
-  public void add(RunTotals totals) {
-    for (int k = 0; k < conditions.size(); k++) conditions.get(k).add(runs, totals.firstSeen[k]);
+  private static String key(Simulation.Condition rule) {
+    return rule.name() + " " + rule.risk() + " " + rule.formula().text();
+  }
+
+  /** Takes in a run, as the totals of each class. */
+  public void add(List<RunTotals> totals) {
+    Map<String, Integer> earliest = new HashMap<>();
+    Iterator<BreachTotals> sets = breaches.iterator();
+    for (int c = 0; c < classes.size(); c++) {
+      RunTotals own = totals.get(c);
+      for (int k = 0; k < own.firstSeen.length; k++) {
+        if (own.hasSeen(k))
+          earliest.merge(key(classes.get(c).conditions.get(k)), own.firstSeen[k], Math::min);
+      }
+      for (BreachCount count : own.breaches) sets.next().add(count);
+    }
+    conditions.forEach((key, seen) -> seen.add(runs, earliest.getOrDefault(key, -1)));
     for (int k = 0; k < fleetConditions.size(); k++)
-      fleetConditions.get(k).add(runs, totals.outputs.firstSeen[k]);
-    for (int k = 0; k < breaches.size(); k++) breaches.get(k).add(totals.breaches[k]);
+      fleetConditions.get(k).add(runs, totals.get(0).outputs.firstSeen[k]);
     runs++;
   }
 
@@ -56,7 +89,7 @@ public final class RequirementChecker {
   /** The scenario's requirements, and then a failure for each set that was deeply breached. */
   public List<RequirementResult> verdicts(List<Figure> figures, FigureAggregator aggregator) {
     List<RequirementResult> verdicts = new ArrayList<>();
-    Iterator<Occurrences> ofPlants = conditions.iterator();
+
     Iterator<Occurrences> ofFleet = fleetConditions.iterator();
     for (Simulation.Requirement rule : requirements) {
       if (rule instanceof Simulation.Limit limit) {
@@ -68,7 +101,11 @@ public final class RequirementChecker {
         verdicts.add(judge(limit, figure, aggregator.samples(figure)));
       } else if (rule instanceof Simulation.Condition condition) {
         verdicts.add(
-            judge(condition, (rule instanceof Simulation.Never ? ofPlants : ofFleet).next()));
+            judge(
+                condition,
+                rule instanceof Simulation.Never
+                    ? Objects.requireNonNull(conditions.get(key(condition)))
+                    : ofFleet.next()));
       }
     }
     for (BreachTotals ofSet : breaches) ofSet.failure().ifPresent(verdicts::add);

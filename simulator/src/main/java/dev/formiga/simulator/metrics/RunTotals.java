@@ -4,8 +4,11 @@ import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
-/** What one run adds up to. */
+/**
+ * What one class adds up to in one run. The first also has the objective's and the outputs' totals.
+ */
 public final class RunTotals {
   /** The plants' mean of Σ ln(s/S) + w·ln(c/C). */
   public double pathCost;
@@ -29,10 +32,16 @@ public final class RunTotals {
   /** By forbidden set. */
   final BreachCount[] breaches;
 
+  private final TrialContext context;
   private final Channels channels;
+
+  /** Whether another class, whose totals were merged into these, has an infinite cost. */
+  private boolean mergedInfiniteCost;
+
   private final List<ForbiddenSet> forbidden;
 
   public RunTotals(TrialContext context, Measurements measurements) {
+    this.context = context;
     channels = measurements.channels;
     objective = new ObjectiveTotals(context, channels);
     outputs = new OutputTotals(measurements.outputs, channels, context.timeline);
@@ -49,7 +58,7 @@ public final class RunTotals {
     for (int k = 0; k < breaches.length; k++) {
       if (forbidden.get(k).isCost() && breaches[k].deep > 0) return true;
     }
-    return false;
+    return mergedInfiniteCost;
   }
 
   public boolean hasSeen(int condition) {
@@ -65,8 +74,36 @@ public final class RunTotals {
   }
 
   /** Shows the objective how many plants are in each state at a step. */
-  public void addOccupancy(StepContext step, Occupancy occupancy, StepStats stats) {
-    objective.addStates(step.t, occupancy, stats);
+  public void addOccupancy(StepContext step, Occupancy occupancy) {
+    objective.addStates(step.t, occupancy);
+  }
+
+  /** Takes over what another class has measured for the objective and the outputs at this step. */
+  public void gather(StepStats stats, RunTotals other, StepStats otherStats) {
+    channels.gather(stats, other.channels, otherStats);
+    objective.gather(other.objective);
+  }
+
+  /**
+   * Turns the first class's totals into the whole fleet's, as means over all agents, and returns
+   * them.
+   */
+  public static RunTotals merge(List<RunTotals> classes) {
+    RunTotals fleet = classes.get(0);
+    if (classes.size() == 1) return fleet;
+    fleet.pathCost = mean(classes, each -> each.pathCost);
+    fleet.pathVariance = mean(classes, each -> each.pathVariance);
+    fleet.idleSteps = mean(classes, each -> each.idleSteps);
+    fleet.switches = mean(classes, each -> each.switches);
+    fleet.diverged = classes.stream().anyMatch(each -> each.diverged);
+    fleet.mergedInfiniteCost = classes.stream().anyMatch(RunTotals::hasInfiniteCost);
+    return fleet;
+  }
+
+  private static double mean(List<RunTotals> classes, ToDoubleFunction<RunTotals> value) {
+    return classes.stream()
+        .mapToDouble(each -> each.context.size.share() * value.applyAsDouble(each))
+        .sum();
   }
 
   /** What a meter shows of the steered output, once a step's states are in its statistics. */
@@ -84,7 +121,8 @@ public final class RunTotals {
     if (!step.last) idleSteps += stats.mean(channels.idle);
 
     channels.collapse(stats);
-    objective.addOutputs(step.t, stats);
+    if (context.agentClass > 0) return;
+    objective.score(step.t, stats);
     outputs.add(step.t, stats);
   }
 }

@@ -10,10 +10,13 @@ import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.Series;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the statistics of each step into series. */
@@ -45,12 +48,79 @@ public final class SeriesBuilder {
     return values;
   }
 
+  /** The series of a fleet that has one class. */
   public List<Series> series() {
+    return Stream.of(outputs(), statesAndActions(), feedback(), idle(), SignalSeries.of(context))
+        .flatMap(List::stream)
+        .toList();
+  }
 
+  /** The series of a whole mixed fleet, which its first class has gathered. */
+  public List<Series> ofFleet() {
+    return Stream.of(outputs(), feedback(), SignalSeries.of(context))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The series of one class in a mixed fleet. Its totals are its own part of the fleet's. */
+  public List<Series> ofClass() {
+    List<Series> parts =
+        context.scenario.outputs().stream()
+            .map(
+                output ->
+                    ofRuns(Series.Kind.TOTAL, output.name(), channels.ofPart(output.name()), null))
+            .toList();
+    return Stream.of(parts, statesAndActions(), idle()).flatMap(List::stream).toList();
+  }
+
+  private List<Series> outputs() {
     List<Series> all = new ArrayList<>();
     for (int k = 0; k < context.objective.terms.size(); k++) ofTerm(k).ifPresent(all::add);
     for (String name : channels.totals())
-      all.add(ofRuns(Series.Kind.TOTAL, name, channels.ofTotal(name), null));
+      all.add(
+          ofRuns(Series.Kind.TOTAL, name, channels.ofTotal(name), null)
+              .withLevels(levelsOfTotal(name)));
+    return all;
+  }
+
+  /** The references and limits of all the terms on a named output, as totals. */
+  private Map<String, double[]> levelsOfTotal(String name) {
+    Map<String, double[]> levels = new LinkedHashMap<>();
+    for (int k = 0; k < context.objective.terms.size(); k++) {
+      BoundTerm term = context.objective.terms.get(k);
+      if (term.term()
+          .output()
+          .flatMap(output -> output.among(context.fleet.outputs()))
+          .filter(output -> output.name().equals(name))
+          .isEmpty()) continue;
+      String label = context.fleet.objective().orElseThrow().label(k);
+      levels(term, context.size.fleetPlants / term.output().orElseThrow().scale())
+          .forEach(
+              (key, values) ->
+                  levels.put(levels.containsKey(key) ? label + " " + key : key, values));
+    }
+    return levels;
+  }
+
+  /** A term's reference or limits at each step of the run, times a factor. */
+  private Map<String, double[]> levels(BoundTerm term, double factor) {
+    int firstStep = term.output().orElseThrow().firstStep();
+    Map<String, double[]> levels = new LinkedHashMap<>();
+    term.levels()
+        .forEach(
+            (key, level) ->
+                levels.put(
+                    key,
+                    bySteps(
+                        t ->
+                            t < firstStep || t - firstStep == context.timeline.steps
+                                ? Double.NaN
+                                : factor * level[context.timeline.move(t - firstStep)])));
+    return levels;
+  }
+
+  private List<Series> statesAndActions() {
+    List<Series> all = new ArrayList<>();
     double[][] targets = targets();
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];
@@ -72,19 +142,26 @@ public final class SeriesBuilder {
               ? ofRuns(Series.Kind.ACTION_SHARE, actions.name(v), channels.states + v, null)
               : ofRuns(Series.Kind.ACTION, actions.variables().get(v), channels.states + v, null));
     }
-    if (context.broadcaster.hasFeedback)
-      all.add(ofRuns(Series.Kind.FEEDBACK, "feedback", channels.feedback, null));
+    return all;
+  }
+
+  private List<Series> feedback() {
+    return context.broadcaster.hasFeedback
+        ? List.of(ofRuns(Series.Kind.FEEDBACK, "feedback", channels.feedback, null))
+        : List.of();
+  }
+
+  private List<Series> idle() {
     Series idle = ofRuns(Series.Kind.IDLE, "idle share", channels.idle, null);
-    if (context.faults.any() || Arrays.stream(idle.mean()).anyMatch(share -> share > 0))
-      all.add(idle);
-    all.addAll(SignalSeries.of(context));
-    return List.copyOf(all);
+    return context.faults.any() || Arrays.stream(idle.mean()).anyMatch(share -> share > 0)
+        ? List.of(idle)
+        : List.of();
   }
 
   /** A term's output beside its reference or limit, or else its first figure, if that is drawn. */
   private Optional<Series> ofTerm(int k) {
     BoundTerm term = context.objective.terms.get(k);
-    Objective objective = context.scenario.objective().orElseThrow();
+    Objective objective = context.fleet.objective().orElseThrow();
     String label = objective.label(k);
     if (term.output().isEmpty()) {
       return term.term()
@@ -94,19 +171,11 @@ public final class SeriesBuilder {
           .map(title -> objective.terms().size() == 1 ? title : label + " " + title)
           .map(title -> ofRuns(Series.Kind.DISTANCE, title, channels.ofTerm(k), null));
     }
-    List<double[]> levels = List.copyOf(term.levels().values());
-    double[] level = levels.get(levels.size() - 1);
-    int firstStep = term.output().get().firstStep();
+    Map<String, double[]> levels = levels(term, 1);
+    double[] target = List.copyOf(levels.values()).get(levels.size() - 1);
+    String name = k == context.objective.steered ? "output" : label;
     return Optional.of(
-        ofRuns(
-            Series.Kind.OUTPUT,
-            k == context.objective.steered ? "output" : label,
-            channels.ofTerm(k),
-            bySteps(
-                t ->
-                    t < firstStep || t - firstStep == context.timeline.steps
-                        ? Double.NaN
-                        : level[context.timeline.move(t - firstStep)])));
+        ofRuns(Series.Kind.OUTPUT, name, channels.ofTerm(k), target).withLevels(levels));
   }
 
   /** The ideal's value of each state channel, as [channel][step]. */

@@ -1,5 +1,6 @@
 package dev.formiga.simulator.metrics;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The weight, sum, sum of squares and extremes of each channel's values. */
@@ -77,6 +78,20 @@ public final class StepStats {
           more[at + MIN],
           more[at + MAX]);
     }
+  }
+
+  /** Adds one channel of other statistics to one of these, and leaves it empty there. */
+  void takeFrom(int channel, StepStats other, int otherChannel) {
+    double[] more = other.cells;
+    int at = otherChannel * WIDTH;
+    add(
+        channel * WIDTH,
+        more[at + WEIGHT],
+        more[at + SUM],
+        more[at + SQUARES],
+        more[at + MIN],
+        more[at + MAX]);
+    Arrays.fill(more, at, at + WIDTH, 0);
   }
 
   private void add(int at, double weight, double sum, double squares, double min, double max) {

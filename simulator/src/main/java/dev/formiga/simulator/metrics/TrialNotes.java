@@ -59,7 +59,8 @@ public final class TrialNotes {
   }
 
   public static List<String> notes(
-      TrialContext context, List<Figure> figures, FigureAggregator runs) {
+      List<TrialContext> classes, List<Figure> figures, FigureAggregator runs) {
+    TrialContext context = classes.get(0);
     Controller given = context.controller.given;
     List<String> notes = new ArrayList<>();
     boolean idled = runs.idled();
@@ -79,7 +80,8 @@ public final class TrialNotes {
     notes.addAll(context.broadcaster.notes);
     if (given.swarm().shared() != context.size.shared)
       notes.add("The controller was designed for the other coupling. It ran with this scenario's.");
-    if (context.plant.onGrid && !context.scenario.simulation().vary().isEmpty())
+    if (classes.stream()
+        .anyMatch(each -> each.plant.onGrid && !each.scenario.simulation().vary().isEmpty()))
       notes.add("The design model has one set of constants, so simulation.vary was not applied.");
     if (!context.size.shared && context.scenario.sensors().isPresent())
       notes.add("Independent agents read their own state, so the sensor block was not applied.");
@@ -90,7 +92,7 @@ public final class TrialNotes {
         && context.objective.isSteered()
         && context.faults.sensing().dropout() > 0)
       notes.add("With no feedback nothing reads the output, so its dropouts had no effect.");
-    for (NamedOutput output : context.scenario.outputs()) {
+    for (NamedOutput output : context.fleet.outputs()) {
       String mean = output.name() + "_mean";
       if (figures.stream()
           .anyMatch(one -> one.name().equals(mean) && !Double.isFinite(one.value())))

@@ -3,6 +3,7 @@ package dev.formiga.simulator.result;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,6 +23,8 @@ import java.util.stream.Stream;
  * @param paths some plants' states, for animation
  * @param faults what was done to the fleet, and when
  * @param notes sentences that the user should read
+ * @param classes of a mixed fleet, by name: each one's series, distributions and paths. The fleet
+ *     then has only the series that concern it as a whole
  */
 public record Outcome(
     Scenario scenario,
@@ -34,7 +37,36 @@ public record Outcome(
     List<StateDistribution> distributions,
     SamplePaths paths,
     List<FaultInterval> faults,
-    List<String> notes) {
+    List<String> notes,
+    Map<String, Outcome> classes) {
+  /** The outcome of a fleet that is not mixed. */
+  public Outcome(
+      Scenario scenario,
+      Controller controller,
+      Setup setup,
+      List<RequirementResult> requirements,
+      List<Breach> breaches,
+      List<Figure> figures,
+      List<Series> series,
+      List<StateDistribution> distributions,
+      SamplePaths paths,
+      List<FaultInterval> faults,
+      List<String> notes) {
+    this(
+        scenario,
+        controller,
+        setup,
+        requirements,
+        breaches,
+        figures,
+        series,
+        distributions,
+        paths,
+        faults,
+        notes,
+        Map.of());
+  }
+
   /** Whether every requirement was met. */
   public boolean passed() {
     return requirements.stream().allMatch(RequirementResult::met);
@@ -62,7 +94,8 @@ public record Outcome(
         distributions,
         paths,
         faults,
-        Stream.concat(notes.stream(), Stream.of(note)).toList());
+        Stream.concat(notes.stream(), Stream.of(note)).toList(),
+        classes);
   }
 
   /** The figure with this name, if the trial has it. */

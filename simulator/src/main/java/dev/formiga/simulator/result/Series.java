@@ -1,6 +1,7 @@
 package dev.formiga.simulator.result;
 
 import dev.formiga.runtime.space.Axis;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param circle the axis of a periodic variable, and otherwise null. The mean, the target and the
  *     prediction then lie in its range, and the band lies on both sides of the mean
+ * @param levels what the objective wants of an output, such as its {@code max}, by name
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Series(
@@ -18,7 +20,25 @@ public record Series(
     @Nullable Band band,
     double @Nullable [] target,
     double @Nullable [] predicted,
-    @Nullable Axis circle) {
+    @Nullable Axis circle,
+    Map<String, double[]> levels) {
+  /** A series of which the objective wants nothing. */
+  public Series(
+      Kind kind,
+      String name,
+      double[] mean,
+      @Nullable Band band,
+      double @Nullable [] target,
+      double @Nullable [] predicted,
+      @Nullable Axis circle) {
+    this(kind, name, mean, band, target, predicted, circle, Map.of());
+  }
+
+  /** A copy with these levels. */
+  public Series withLevels(Map<String, double[]> wanted) {
+    return new Series(kind, name, mean, band, target, predicted, circle, wanted);
+  }
+
   /** A series whose values lie on a line. */
   public Series(
       Kind kind,

@@ -1,0 +1,40 @@
+package dev.formiga.simulator.engine;
+
+import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.metrics.RunTotals;
+import dev.formiga.simulator.metrics.StepStats;
+import java.util.List;
+
+/**
+ * One run of all the classes of a fleet. Every class is measured before any acts, because the meter
+ * reads them all. The first class gathers what concerns the whole fleet.
+ */
+public final class FleetRun {
+  private final List<ClosedLoopRun> classes;
+
+  public FleetRun(List<ClosedLoopRun> classes) {
+    this.classes = classes;
+  }
+
+  /** Takes each class through its step, and returns the statistics of each. */
+  public StepStats[] step(List<StepContext> steps) {
+    StepStats[] stats = new StepStats[classes.size()];
+    for (int c = 0; c < stats.length; c++) stats[c] = classes.get(c).observe(steps.get(c));
+    gather(stats);
+    for (int c = 0; c < stats.length; c++) classes.get(c).act(steps.get(c), stats[c]);
+    gather(stats);
+    for (int c = 0; c < stats.length; c++) classes.get(c).totals().endStep(steps.get(c), stats[c]);
+    return stats;
+  }
+
+  private void gather(StepStats[] stats) {
+    for (int c = 1; c < stats.length; c++)
+      classes.get(0).totals().gather(stats[0], classes.get(c).totals(), stats[c]);
+  }
+
+  /** Each class's totals, once the last step is done. */
+  public List<RunTotals> finish() {
+    classes.forEach(ClosedLoopRun::finish);
+    return classes.stream().map(ClosedLoopRun::totals).toList();
+  }
+}
