@@ -25,13 +25,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.mockito.Answers;
 
 /** The safe action reaches a mocked actuator whatever goes wrong, on a virtual clock. */
 class SafeActionTest {
   private static final long PERIOD = 100_000_000;
   private static final SafeAction OFF = new SafeAction.Fixed(List.of(0.0));
 
-  private final Sensor sensor = mock();
+  private final Sensor sensor = mock(Answers.CALLS_REAL_METHODS);
   private final Actuator actuator = mock();
   private long now;
   private Receiver receiver;
