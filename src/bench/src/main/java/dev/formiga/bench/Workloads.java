@@ -163,6 +163,24 @@ final class Workloads {
         "3,600 cells",
         floor.replace("}", COURIER)
             + "cost: -20*(loaded and drop)\neffort: 0.05\nhorizon: infinite");
+    String crowd =
+        floor
+            + "swarm: {agents: 100}\ninitial: {forbid: row > 14 or col > 14}\ncost: -0.05*(row + col)\neffort: 0.1\n";
+    design(
+        "limit on each cell",
+        "3,600 cells",
+        crowd + "objective: {type: limit, per: cell, max: 1}\nhorizon: 30");
+    design(
+        "congestion, infinite",
+        "3,600 cells",
+        floor
+            + "swarm: {agents: 3000}\ncost: sin(row/5)*sin(col/5)\nobjective: {type: congestion}\nhorizon: infinite");
+    design(
+        "limit on an output",
+        "3,600 cells",
+        crowd
+            + "objective: {type: limit, output: action != stay, max: 0.4, risk: expected}\n"
+            + steps);
     design(
         "graph",
         "100 nodes (316)",

@@ -76,6 +76,8 @@ class FirmwareTest {
         "names",
         "moves",
         "tilt",
+        "lead-in",
+        "held",
         "features",
         "exponential",
         "circle"
@@ -256,6 +258,15 @@ class FirmwareTest {
                 Stream.generate(() -> dice.doubles(27 * 4, -2, 2).toArray()).limit(3).toList();
             SafeAction safe = new SafeAction.Nominal(table(PLANE, PUSH, 3, 27));
             yield controller(table(PLANE, PUSH, 3, 27), safe, new Tilt(27, 4, gains));
+          }
+          case "lead-in", "held" -> {
+            boolean holds = name.equals("held");
+            yield new Controller(
+                table(PLANE, PUSH, 8, 27),
+                new Schedule(2, !holds, 0.1, null, holds, 6),
+                new Swarm(1, false),
+                new SafeAction.Nominal(table(PLANE, PUSH, 8, 27)),
+                null);
           }
           case "features" -> controller(gaussian(), new SafeAction.None(), null);
           case "circle" -> {

@@ -238,6 +238,12 @@ final class BestResponse {
     rows.clamp(prices);
   }
 
+  /** Replaces an action's expected values by 1 where it is allowed and they are finite, else 0. */
+  private static void markAllowed(ClassMove move, int action, double[] expected) {
+    for (int x = 0; x < expected.length; x++)
+      expected[x] = move.allows(x, action) && Double.isFinite(expected[x]) ? 1 : 0;
+  }
+
   /**
    * Adds, to each number of each statistic, something above 0 if any allowed law can add to it. It
    * overwrites the law.
@@ -247,12 +253,8 @@ final class BestResponse {
       ClassMove move = flow.moves.get(s);
       double[] ahead = new double[model.states];
       Vectors.combine(values[s + 1], 1, move.stateCost(), ahead);
-      boolean safe = Arrays.stream(ahead).allMatch(Double::isFinite);
-      double[][] risk = safe ? flow.law[s] : move.kernel().expect(ahead);
-      for (int u = 0; u < model.actions; u++) {
-        for (int x = 0; x < model.states; x++)
-          flow.law[s][u][x] = move.allows(x, u) && Double.isFinite(risk[u][x]) ? 1 : 0;
-      }
+      move.kernel().expectation(ahead).into(0, model.states, flow.law[s]);
+      for (int u = 0; u < model.actions; u++) markAllowed(move, u, flow.law[s][u]);
     }
     double[] start = model.initial.clone();
     for (boolean grows = true; grows; ) {

@@ -1,5 +1,6 @@
 package dev.formiga.control.model.plants.grid;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import java.util.Arrays;
@@ -39,13 +40,15 @@ final class GridKernel extends Kernel {
   @Override
   public void pushForward(double[][] mass, double[] next) {
     Arrays.fill(next, 0);
-    for (int x = 0; x < states(); x++) {
-      double total = 0;
-      for (double[] ofAction : mass) total += ofAction[x];
-      for (int move = 0; move < mass.length; move++) {
-        next[floor.targets[move][x]] +=
-            floor.chosen[move] * mass[move][x] + floor.stray[move] * (total - mass[move][x]);
-      }
+    double[] total = mass[0].clone();
+    for (int move = 1; move < mass.length; move++) Vectors.combine(total, 1, mass[move], total);
+    for (int move = 0; move < mass.length; move++) {
+      int[] targets = floor.targets[move];
+      double[] own = mass[move];
+      double chosen = floor.chosen[move];
+      double stray = floor.stray[move];
+      for (int x = 0; x < total.length; x++)
+        next[targets[x]] += chosen * own[x] + stray * (total[x] - own[x]);
     }
   }
 }
