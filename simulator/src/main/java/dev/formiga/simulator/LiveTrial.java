@@ -21,9 +21,11 @@ import dev.formiga.simulator.live.LiveFleet;
 import dev.formiga.simulator.live.MqttFleet;
 import dev.formiga.simulator.live.RemoteFleet;
 import dev.formiga.simulator.metrics.Channels;
+import dev.formiga.simulator.metrics.PathRecorder;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.SeriesBuilder;
 import dev.formiga.simulator.metrics.StepStats;
+import dev.formiga.simulator.result.AgentPaths;
 import dev.formiga.simulator.run.RunContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -63,6 +65,9 @@ public final class LiveTrial {
      * mixed fleet they are the first class's.
      */
     void step(int t, double[] state, double[] target, double[] action);
+
+    /** Takes the paths up to this step, if the trial {@linkplain Trial#withPaths records} them. */
+    default void paths(int t, AgentPaths paths) {}
   }
 
   /**
@@ -239,6 +244,8 @@ public final class LiveTrial {
         if (!step.last)
           actions += Math.round((1 - stats.mean(channels.idle)) * run.context().size.agents);
         if (run.context().agentClass > 0) return;
+        PathRecorder paths = run.snapshots().pathRecorder();
+        if (paths != null) observer.paths(step.t, paths.paths());
         boolean variables = channels.states == step.centre.length;
         observer.step(
             step.t,

@@ -54,6 +54,11 @@ public record Plan(
     return new Plan(other, onModel, estimate, particles, runs, steps, seed);
   }
 
+  /** Returns a copy whose runs have another number of steps. */
+  public Plan withSteps(int count) {
+    return new Plan(engine, onModel, estimate, particles, runs, count, seed);
+  }
+
   /** Returns a copy with another number of runs. */
   public Plan withRuns(int count) {
     return new Plan(engine, onModel, estimate, particles, count, steps, seed);

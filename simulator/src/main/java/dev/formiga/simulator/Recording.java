@@ -5,11 +5,13 @@ import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.FigureAggregator;
 import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.metrics.ModelPrediction;
+import dev.formiga.simulator.metrics.PathRecorder;
 import dev.formiga.simulator.metrics.PredictionGaps;
 import dev.formiga.simulator.metrics.RequirementChecker;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.metrics.TrialNotes;
+import dev.formiga.simulator.result.AgentPaths;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.SamplePaths;
@@ -19,6 +21,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a trial's runs did, before it is judged. */
 public final class Recording {
@@ -49,8 +52,12 @@ public final class Recording {
     boolean isOfLongRun =
         context.fleet.objective().isPresent() && !schedule.ends() && !schedule.isEndless();
     boolean whole = schedule.isEndless() || setup.steps() >= schedule.horizon();
+    // A design knows of blocking only if it was rehearsed.
+    boolean blocksAsDesigned = context.fleet.robotsBlock() == context.fleet.isRehearsed();
     this.designedCost =
-        whole && !context.objective.hasLiveReference && !isOfLongRun ? designedCost : Double.NaN;
+        whole && blocksAsDesigned && !context.objective.hasLiveReference && !isOfLongRun
+            ? designedCost
+            : Double.NaN;
     for (int c = 0; c < contexts.size(); c++)
       classes.add(new ClassRecording(contexts.get(c), measurements.get(c), setup));
     figures = new FigureAggregator(context, measurements.get(0));
@@ -66,6 +73,14 @@ public final class Recording {
   void add(List<RunTotals> totals) {
     checker.add(totals);
     figures.add(RunTotals.merge(totals));
+  }
+
+  /** Each class's paths, if the trial {@linkplain Trial#withPaths recorded} them. */
+  public List<AgentPaths> paths() {
+    return classes.stream()
+        .flatMap(each -> Stream.ofNullable(each.snapshots.pathRecorder()))
+        .map(PathRecorder::paths)
+        .toList();
   }
 
   /** The verdicts and figures, with all that a report or a trace shows. */

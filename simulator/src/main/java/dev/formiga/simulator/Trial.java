@@ -14,6 +14,7 @@ import dev.formiga.simulator.engine.FleetRun;
 import dev.formiga.simulator.engine.RunFactory;
 import dev.formiga.simulator.metrics.FigureAggregator;
 import dev.formiga.simulator.metrics.Measurements;
+import dev.formiga.simulator.metrics.PathRecorder;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Setup;
@@ -52,6 +53,7 @@ public final class Trial {
   final int runs;
   private final double designedCost;
   private final List<RunFactory> engines;
+  private boolean recordsPaths;
 
   /**
    * Prepares a trial of a controller, which may come from another scenario with the same axes.
@@ -152,6 +154,18 @@ public final class Trial {
         plan.withEngine(Plan.Engine.AGENTS));
   }
 
+  /**
+   * Returns a copy that moves each agent, and records every step of the first run's agents for
+   * {@link Recording#paths}.
+   */
+  public Trial withPaths() {
+    if (plan.engine() == Plan.Engine.COUNTS)
+      throw EngineChoice.refuseCounts("paths are those of single agents");
+    Trial copy = uncounted();
+    copy.recordsPaths = true;
+    return copy;
+  }
+
   /** The scenario as it was given. */
   public Scenario scenario() {
     return scenario;
@@ -182,6 +196,8 @@ public final class Trial {
     Setup setup =
         new Setup(name, plan.onModel(), scenario.swarm().agents(), runs, steps(), plan.seed());
     Recording recording = new Recording(contexts, measurements, setup, designedCost);
+    for (int c = 0; recordsPaths && c < contexts.size(); c++)
+      recording.classes.get(c).snapshots.recordPaths(new PathRecorder(contexts.get(c)));
     List<Workspace.Pool> workspaces =
         byClass(c -> new Workspace.Pool(contexts.get(c), measurements.get(c)));
     double draws = chosen.stream().mapToDouble(RunFactory::draws).sum();

@@ -13,7 +13,8 @@ public record TrialStreams(long seed, int agentClass) {
     AGENTS,
     READINGS,
     BROADCASTER,
-    FAULTS
+    FAULTS,
+    COLLISIONS
   }
 
   /** Returns a stream that is independent of those with another run, use or index. */

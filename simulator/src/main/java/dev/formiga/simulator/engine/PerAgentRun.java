@@ -16,7 +16,6 @@ import dev.formiga.simulator.metrics.Occupancy;
 import dev.formiga.simulator.metrics.OutputMeter;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.RunningStats;
-import dev.formiga.simulator.metrics.SnapshotRecorder;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.AppliedActions;
@@ -45,6 +44,10 @@ public final class PerAgentRun implements ClosedLoopRun {
   private final ActionBlock[] actionBlocks;
   private final FleetModel fleet;
   private final RunTotals totals;
+  private final AgentFollower follower;
+
+  /** Makes robots block each other, or is null if they do not. */
+  private final @Nullable Collisions collisions;
 
   /** Counts the plants by state, or is null if nothing needs those counts. */
   private final @Nullable StateCounter counter;
@@ -99,6 +102,8 @@ public final class PerAgentRun implements ClosedLoopRun {
             actionBlocks[from / size] =
                 new ActionBlock(
                     run, plantBlocks[context.size.shared ? 0 : from / size], from, to - from));
+    collisions = context.scenario.robotsBlock() ? new Collisions(run, actionBlocks) : null;
+    follower = new AgentFollower(run, plantBlocks, actionBlocks, totals);
     fleet = fleets.apply(Arrays.asList(actionBlocks));
   }
 
@@ -109,7 +114,7 @@ public final class PerAgentRun implements ClosedLoopRun {
   @Override
   public StepStats observe(StepContext step) {
     StepStats stats = observePlants(step);
-    recordFrame(step);
+    follower.states(step);
     return stats;
   }
 
@@ -119,11 +124,13 @@ public final class PerAgentRun implements ClosedLoopRun {
     double zeta = fleet.act(step, read(step, stats));
     if (context.broadcaster.hasFeedback && !Double.isNaN(zeta))
       stats.add(channels.feedback, zeta, 1);
+    if (collisions != null) collisions.resolve(step, zeta);
     double[] efforts = new double[actionBlocks.length];
     forEachBlock(
         actionBlocks.length,
         stats,
         (k, workspace, part) -> efforts[k] = applyActions(step, actionBlocks[k], workspace, part));
+    follower.actions(step);
     if (context.size.shared)
       run.workspaces()
           .with(workspace -> moveShared(step, workspace, stats, Arrays.stream(efforts).sum()));
@@ -227,17 +234,6 @@ public final class PerAgentRun implements ClosedLoopRun {
     Points after = plants.points();
     workspace.breaches.moves(
         step.t + 1, before, actions.columns(), after.state, after.count(), totals);
-  }
-
-  private void recordFrame(StepContext step) {
-    SnapshotRecorder snapshots = run.snapshots();
-    if (!snapshots.recordsFrame(step.t, run.number())) return;
-    double[] point = new double[context.plant.states.dimension()];
-    for (int k = 0; k < snapshots.followedPlants; k++) {
-      plantBlocks[snapshots.plant(k) / Points.BLOCK].state(
-          snapshots.plant(k) % Points.BLOCK, point);
-      snapshots.follow(step.t, run.number(), k, point);
-    }
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.formiga.simulator.fleet.FaultyFleet;
 import dev.formiga.simulator.fleet.FaultyLinks;
 import dev.formiga.simulator.fleet.IdealFleet;
 import dev.formiga.simulator.fleet.SensorModel;
+import dev.formiga.simulator.metrics.FloorMeter;
 import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.run.RunContext;
 import java.util.Optional;
@@ -53,6 +54,7 @@ public record RunFactory(
         items * agentBytes
             + context.size.plants * plantBytes
             + (context.objective.countsStates() ? 4.0 * context.plant.states.size() : 0)
+            + FloorMeter.bytes(context)
             + overhead(context);
     return new RunFactory(
         faulty ? "fleet" : counted ? "counts" : "agents",

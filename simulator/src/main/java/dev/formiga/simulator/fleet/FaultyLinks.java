@@ -202,7 +202,8 @@ public final class FaultyLinks {
     public boolean read(double[] state) {
       block.plants.points().get(agent, state);
       boolean known = sensorModel.ofSelf(state, noise);
-      if (charging != null) System.arraycopy(state, 0, seen, 0, seen.length);
+      if (charging != null || block.lawInputs != null)
+        System.arraycopy(state, 0, seen, 0, seen.length);
       return known;
     }
 
@@ -213,9 +214,11 @@ public final class FaultyLinks {
       if (t > 0 && number >= faultyAgents.deadEnd() && number < faultyAgents.stuckEnd()) return;
       block.set(agent, action);
       fresh[agent] = !safe;
-      if (safe || charging == null || cause == null) return;
+      if (safe || cause == null || (charging == null && block.lawInputs == null)) return;
       if (!cause.equals(decoded) && frame.decode(cause.bytes())) decoded = cause;
-      block.setLogProbability(agent, charging.logProbability(frame, seen, action));
+      if (block.lawInputs != null) block.lawInputs.set(agent, step, frame.zeta(), seen);
+      if (charging != null)
+        block.setLogProbability(agent, charging.logProbability(frame, seen, action));
     }
   }
 }

@@ -50,8 +50,9 @@ public final class IdealFleet implements FleetModel {
     TableLaw lawTable =
         lawStep < 0 || context.size.shared ? null : plain != null ? plain : tabulate(t, zeta);
     int tableStep = plain != null ? lawStep : 0;
+    // A block draws from its table as it moves, which is too late for robots that block each other.
     ActionTable forBlocks =
-        lawTable == null
+        lawTable == null || context.scenario.robotsBlock()
             ? null
             : plain != null && t == step.t
                 ? step.actionTable()

@@ -35,14 +35,16 @@ final class CostMetric implements FigureMetric {
   @Override
   public Optional<Figure> figure(ModelPrediction prediction) {
     String meaning =
-        (context.fleet.classes().stream().allMatch(each -> each.scenario().costs().isEmpty())
-                ? ""
-                : "cost plus ")
-            + "divergence from the ideals, in nats"
-            + (context.scenario.schedule().isEndless() ? " a step" : "")
-            + (context.plant.isFinite() && !context.plant.onGrid
-                ? ", with states rounded to the grid"
-                : "");
+        context.fleet.isRehearsed()
+            ? "cost of a robot's step, with no effort"
+            : (context.fleet.classes().stream().allMatch(each -> each.scenario().costs().isEmpty())
+                    ? ""
+                    : "cost plus ")
+                + "divergence from the ideals, in nats"
+                + (context.scenario.schedule().isEndless() ? " a step" : "")
+                + (context.plant.isFinite() && !context.plant.onGrid
+                    ? ", with states rounded to the grid"
+                    : "");
     double stderr =
         usesPaths()
             ? Math.sqrt(pathVariance.mean() / context.size.fleetPlants / (double) costs.count())
@@ -58,7 +60,10 @@ final class CostMetric implements FigureMetric {
 
   /** Whether the standard error comes from the spread of paths, and not from that of runs. */
   private boolean usesPaths() {
-    boolean independent = context.fleet.objective().isEmpty() && !context.faults.any();
+    boolean independent =
+        context.fleet.objective().isEmpty()
+            && !context.faults.any()
+            && !context.fleet.robotsBlock();
     return context.size.fleetPlants > 1
         && !(context.fleet.isMixed() && Double.isNaN(pathVariance.mean()))
         && (costs.count() == 1 || (independent && costs.count() < ENOUGH_RUNS));

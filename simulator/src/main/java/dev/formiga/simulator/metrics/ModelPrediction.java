@@ -48,6 +48,7 @@ public final class ModelPrediction {
             .toList();
     TrialContext first = contexts.get(0);
     if (feedbackLeavesThePlan(first)
+        || first.fleet.robotsBlock()
         || first.controller.fitted.schedule().lawStep(first.timeline.steps - 1) < 0)
       return predictions;
     if (contexts.size() == 1 && !first.plant.isFinite())

@@ -63,6 +63,8 @@ public final class PredictionGaps {
     if (context.broadcaster.hasFeedback) omitted.add("the feedback");
     if (context.broadcaster.readsSensors) omitted.add("the sensor's errors");
     if (context.fleet.objective().isPresent()) omitted.add("the noise of a finite fleet");
+    if (context.fleet.isRehearsed() && !context.faults.any())
+      return "that the design's rehearsals were of another length, or too few to show rare jams";
     if (!omitted.isEmpty()) return "what the prediction leaves out: " + String.join(", ", omitted);
     if (idled) return "that the plant reached states in which the law has no action";
     List<GridError> errors =

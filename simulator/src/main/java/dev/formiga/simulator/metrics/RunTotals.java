@@ -4,7 +4,9 @@ import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one class adds up to in one run. The first also has the objective's and the outputs' totals.
@@ -33,6 +35,7 @@ public final class RunTotals {
   final BreachCount[] breaches;
 
   private final TrialContext context;
+  private @Nullable FloorMeter floor;
   private final Channels channels;
 
   /** Whether another class, whose totals were merged into these, has an infinite cost. */
@@ -59,6 +62,16 @@ public final class RunTotals {
       if (forbidden.get(k).isCost() && breaches[k].deep > 0) return true;
     }
     return mergedInfiniteCost;
+  }
+
+  /** Takes the meter that this run's robots will be shown to, and returns it. */
+  public FloorMeter measureFloor(FloorMeter meter) {
+    floor = meter;
+    return meter;
+  }
+
+  FloorMeter floor() {
+    return Objects.requireNonNull(floor);
   }
 
   public boolean hasSeen(int condition) {

@@ -3,6 +3,7 @@ package dev.formiga.simulator.metrics;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.simulator.result.SamplePaths;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,8 @@ public final class SnapshotRecorder {
   private final int stride;
   private final int plants;
   private final SamplePaths paths;
+  private @Nullable PathRecorder pathRecorder;
+  private @Nullable FloorRecorder floorRecorder;
 
   public SnapshotRecorder(Space states, int plants, int runs, int steps) {
     this.plants = plants;
@@ -55,7 +58,10 @@ public final class SnapshotRecorder {
     followedRuns = plants > 1 ? 1 : Math.min(followed, runs);
     stride = plants / followedPlants;
     paths =
-        new SamplePaths(frames, new float[frames.length][dimension][followedPlants * followedRuns]);
+        new SamplePaths(
+            frames,
+            new float[frames.length][dimension][followedPlants * followedRuns],
+            Optional.empty());
   }
 
   /** Picks at most {@code limit} evenly spaced steps, which end with the last. */
@@ -111,6 +117,24 @@ public final class SnapshotRecorder {
   }
 
   public SamplePaths paths() {
-    return paths;
+    return floorRecorder == null
+        ? paths
+        : new SamplePaths(paths.steps(), paths.points(), Optional.of(floorRecorder.use()));
+  }
+
+  /** Has the first run record every step of its agents. */
+  public void recordPaths(PathRecorder recorder) {
+    pathRecorder = recorder;
+  }
+
+  /** What records every step of the first run's agents, or null if nothing does. */
+  public @Nullable PathRecorder pathRecorder() {
+    return pathRecorder;
+  }
+
+  /** Takes what will record the first run's floor, and returns it. */
+  FloorRecorder recordFloor(FloorRecorder recorder) {
+    floorRecorder = recorder;
+    return recorder;
   }
 }

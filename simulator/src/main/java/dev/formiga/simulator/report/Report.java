@@ -4,6 +4,7 @@ import static dev.formiga.fleet.page.PageData.clip;
 
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.page.Page;
+import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.SweepOutcome;
 import java.io.IOException;
@@ -39,7 +40,13 @@ public final class Report {
 
   private static Page page() {
     return new Page(
-        Report.class, "verdict.js", "sweep.js", "trajectories.js", "swarm.js", "report.js");
+        Report.class,
+        "verdict.js",
+        "sweep.js",
+        "trajectories.js",
+        "swarm.js",
+        "floor.js",
+        "report.js");
   }
 
   private static Map<String, Object> data(Outcome outcome) {
@@ -52,7 +59,12 @@ public final class Report {
     data.put("trajectories", Trajectories.of(outcome));
     data.put("faults", ReportSummary.faults(outcome));
     data.put("spreads", DistributionCharts.of(outcome));
-    Animation.of(outcome).ifPresent(swarm -> data.put("swarm", swarm));
+    outcome
+        .paths()
+        .floor()
+        .ifPresentOrElse(
+            use -> data.put("floor", FloorCharts.of(use, (CellSpace) scenario.plant().states())),
+            () -> Animation.of(outcome).ifPresent(swarm -> data.put("swarm", swarm)));
     data.put("law", LawFrames.of(outcome));
     return data;
   }

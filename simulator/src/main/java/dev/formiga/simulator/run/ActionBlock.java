@@ -38,6 +38,12 @@ public final class ActionBlock implements AppliedActions {
   /** The number of agents whose action in this step is not a fresh draw from the law. */
   public double idle;
 
+  /** What each agent last gave the law. It is kept only for faulty robots that block each other. */
+  public final @Nullable LawInputs lawInputs;
+
+  /** The agents that {@link #idle} counts. */
+  private final BitSet idleAgents = new BitSet();
+
   public long switches;
   private final SimulatedPlant plant;
   private final Channels channels;
@@ -78,6 +84,10 @@ public final class ActionBlock implements AppliedActions {
     shared = context.size.shared;
     indices = new int[plant.isFinite() ? size : 0];
     before = new double[run.measurements().countsSwitches ? actions.length : 0][size];
+    lawInputs =
+        context.faults.any() && context.scenario.robotsBlock()
+            ? new LawInputs(size, plant.states.dimension())
+            : null;
     idleLogProbability =
         context.plant.isFinite()
                 && !(context.controller.fitted.safeAction() instanceof SafeAction.Nominal)
@@ -147,6 +157,7 @@ public final class ActionBlock implements AppliedActions {
   public double record(StepContext step, Workspace workspace, StepStats stats, double agents) {
     stats.add(channels.idle, idle / agents, agents);
     idle = 0;
+    idleAgents.clear();
     ActionTable table = followed;
     followed = null;
     double effort = 0;
@@ -223,7 +234,13 @@ public final class ActionBlock implements AppliedActions {
   /** Notes that an agent's action is not a fresh draw from the law. */
   public void markIdle(int agent) {
     idle += weights == null ? 1 : weights[agent];
+    idleAgents.set(agent);
     if (hasCost) setLogProbability(agent, idleLogProbability);
+  }
+
+  /** Whether an agent's action in this step is not a fresh draw from the law. */
+  public boolean isIdle(int agent) {
+    return idleAgents.get(agent);
   }
 
   /** Sets ln c of an agent's action. */

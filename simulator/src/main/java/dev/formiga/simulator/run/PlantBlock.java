@@ -30,6 +30,9 @@ public final class PlantBlock {
   /** The plants whose state lies where the law does not reach. */
   final BitSet outsideLaw = new BitSet();
 
+  /** The pose at which each robot's move ends. It is empty unless robots block each other. */
+  private final int[] arrivals;
+
   private final RunContext run;
   private final TrialContext context;
   private final Channels channels;
@@ -45,6 +48,7 @@ public final class PlantBlock {
     points = new Points(context.plant.states.dimension(), context.plant.varied.size(), count);
     indices = new int[context.plant.isFinite() ? count : 0];
     costs = new double[context.timeline.hasCost ? count : 0];
+    arrivals = new int[context.scenario.robotsBlock() ? count : 0];
     start.draw(points, noise);
     for (int k = 0; k < context.plant.varied.size(); k++) {
       double nominal =
@@ -73,6 +77,36 @@ public final class PlantBlock {
     else points.get(item, point);
   }
 
+  /**
+   * Starts a robot in another state. Variables of its own that lie between the grid's points keep
+   * their values, if the initial distribution allows those at the new pose.
+   */
+  public void restart(int item, int state) {
+    int perPose = context.plant.model.mapMoves().orElseThrow().statesPerPose();
+    int kept = state - state % perPose + indices[item] % perPose;
+    boolean keeps =
+        !context.plant.onGrid && indices[item] >= 0 && context.plant.mdp().initial()[kept] > 0;
+    indices[item] = keeps ? kept : state;
+    double[] point = context.plant.states.point(indices[item]);
+    if (keeps) {
+      setPose(item, point);
+    } else {
+      points.set(item, point);
+      outsideLaw.clear(item);
+    }
+  }
+
+  /** Sets the pose at which a robot's coming move ends, whatever the plant draws. */
+  public void arriveAt(int item, int pose) {
+    arrivals[item] = pose;
+  }
+
+  /** Copies a point's row and column, and its heading if it has one. */
+  private void setPose(int item, double[] point) {
+    int variables = context.plant.model.mapMoves().orElseThrow().posesPerCell() > 1 ? 3 : 2;
+    for (int v = 0; v < variables; v++) points.state[v][item] = point[v];
+  }
+
   /** Whether a plant's state lies where the law does not reach. */
   public boolean isOutsideLaw(int item) {
     return outsideLaw.get(item);
@@ -93,11 +127,31 @@ public final class PlantBlock {
   public void move(StepContext step, Workspace workspace, AppliedActions actions) {
     Costs own = context.plant.costs;
     if (step.charged) own.running().ifPresent(cost -> charge(cost, step.tick, actions.columns()));
-    if (context.plant.onGrid) moveOnGrid(step, workspace, actions);
+    if (arrivals.length > 0) moveAmongOthers(step, workspace, actions);
+    else if (context.plant.onGrid) moveOnGrid(step, workspace, actions, step.charged);
     else if (context.plant.isFinite()) moveNearGrid(step, workspace, actions);
     else moveWithoutGrid(step, workspace, actions.columns());
     if (context.timeline.paysFinalCost(step.t))
       own.terminal().ifPresent(cost -> charge(cost, step.tick + 1, actions.columns()));
+  }
+
+  /** Draws the robots' own variables as usual, and gives them the poses that blocking left. */
+  private void moveAmongOthers(StepContext step, Workspace workspace, AppliedActions actions) {
+    int perPose = context.plant.model.mapMoves().orElseThrow().statesPerPose();
+    int[] before = step.charged ? indices.clone() : indices;
+    if (context.plant.onGrid) {
+      moveOnGrid(step, workspace, actions, false);
+      for (int i = 0; i < indices.length; i++)
+        indices[i] = arrivals[i] * perPose + indices[i] % perPose;
+    } else {
+      workspace.dynamics().move(step.tick, points, actions.columns(), noise);
+      for (int i = 0; i < indices.length; i++) {
+        context.plant.states.point(arrivals[i] * perPose, workspace.next, 0);
+        setPose(i, workspace.next);
+      }
+      workspace.locator.locate(points, indices, outsideLaw);
+    }
+    if (step.charged) chargeRounded(step, workspace, actions, before);
   }
 
   /** Moves the true plant of a finite design model, and charges it as the nearest states are. */
@@ -106,7 +160,11 @@ public final class PlantBlock {
     System.arraycopy(indices, 0, before, 0, indices.length);
     workspace.dynamics().move(step.tick, points, actions.columns(), noise);
     workspace.locator.locate(points, indices, outsideLaw);
-    if (!step.charged) return;
+    if (step.charged) chargeRounded(step, workspace, actions, before);
+  }
+
+  private void chargeRounded(
+      StepContext step, Workspace workspace, AppliedActions actions, int[] before) {
     double[] meanAction = column(actions.columns(), 0, workspace.action);
     step.model()
         .chargeRoundedMoves(before, actions.indices(), meanAction, indices, workspace.row, costs);
@@ -127,7 +185,8 @@ public final class PlantBlock {
       costs[i] += Double.isFinite(paid[i]) ? paid[i] : Double.POSITIVE_INFINITY;
   }
 
-  private void moveOnGrid(StepContext step, Workspace workspace, AppliedActions actions) {
+  private void moveOnGrid(
+      StepContext step, Workspace workspace, AppliedActions actions, boolean charged) {
     FiniteStageCost stageCost = step.model().stageCost;
     MoveTable table = step.model().moveTable();
     int[] taken = actions.indices();
@@ -135,7 +194,7 @@ public final class PlantBlock {
     if (table != null) {
       int[] moves = workspace.integers;
       table.draw(indices, taken, noise, moves, workspace.moreIntegers);
-      if (step.charged && stageCost.chargesMoves()) table.apply(moves, indices, stageCost, costs);
+      if (charged && stageCost.chargesMoves()) table.apply(moves, indices, stageCost, costs);
       else table.apply(moves, indices);
       return;
     }
@@ -145,7 +204,7 @@ public final class PlantBlock {
       double[] action = column(columns, i, workspace.action);
       int x = indices[i];
       indices[i] = sampler.draw(x, taken[i], noise);
-      if (step.charged)
+      if (charged)
         costs[i] += stageCost.move(x, taken[i], action, indices[i], sampler.probability());
     }
   }

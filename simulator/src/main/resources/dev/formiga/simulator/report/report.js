@@ -31,6 +31,7 @@ plantSection(data);
 signalsSection(data);
 faultsSection(data.faults, data.setup.steps);
 swarmSection(data);
+floorSection(data);
 spreadsSection(data.spreads);
 lawSection(data.law);
 agentsSection(data);

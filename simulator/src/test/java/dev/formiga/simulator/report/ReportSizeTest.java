@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -92,6 +93,6 @@ class ReportSizeTest {
     Arrays.fill(corner, SIDE - 1);
     float[][][] points = new float[241][][];
     Arrays.fill(points, new float[][] {corner, corner});
-    return new SamplePaths(IntStream.range(0, 241).toArray(), points);
+    return new SamplePaths(IntStream.range(0, 241).toArray(), points, Optional.empty());
   }
 }

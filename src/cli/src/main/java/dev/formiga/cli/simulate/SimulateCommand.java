@@ -1,7 +1,6 @@
 package dev.formiga.cli.simulate;
 
 import dev.formiga.cli.options.Arguments;
-import dev.formiga.cli.options.OutputPaths;
 import dev.formiga.cli.options.RepeatOption;
 import dev.formiga.cli.output.Output;
 import dev.formiga.cli.output.ProgressDisplay;
@@ -18,9 +17,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.Plan;
 import dev.formiga.simulator.Recording;
 import dev.formiga.simulator.Sweep;
-import dev.formiga.simulator.Trace;
 import dev.formiga.simulator.Trial;
-import dev.formiga.simulator.report.Report;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.SweepOutcome;
 import java.io.IOException;
@@ -115,15 +112,7 @@ final class SimulateCommand implements Callable<Integer> {
       description = "A trial for each value of a key, such as agents, loss or truth.dose.")
   private @Nullable String sweep;
 
-  @Option(
-      names = "--report",
-      paramLabel = "FILE.html",
-      description = "Write a page that shows why.")
-  private @Nullable Path report;
-
-  @Option(names = "--trace", paramLabel = "FILE.csv", description = "Write a row for each step.")
-  private @Nullable Path trace;
-
+  @Mixin private final TrialFiles files = new TrialFiles();
   @Mixin private final LiveOptions live = new LiveOptions();
   @Mixin private final RepeatOption timing = new RepeatOption();
   @Mixin private final Output print = new Output();
@@ -145,7 +134,9 @@ final class SimulateCommand implements Callable<Integer> {
     ScenarioFile yaml = live.apply(readScenario());
     if (sweep != null && live.isOn())
       throw new InputException("--sweep", "a live trial is one run", "Sweep in virtual time");
-    checkTargets();
+    files.check(
+        sweep != null,
+        Stream.of(file, controllerFile).filter(Objects::nonNull).toArray(Path[]::new));
     if (controllerFile != null) controller = Controller.load(controllerFile);
     return (sweep == null ? single(yaml) : sweep(yaml, parseSweep(sweep))) ? 0 : ExitCode.SOFTWARE;
   }
@@ -162,17 +153,6 @@ final class SimulateCommand implements Callable<Integer> {
     return yaml.with("swarm.agents", Long.toString(agents.longValue()));
   }
 
-  private void checkTargets() throws IOException {
-    Path[] inputs = Stream.of(file, controllerFile).filter(Objects::nonNull).toArray(Path[]::new);
-    if (report != null) OutputPaths.check(report, inputs);
-    if (trace == null) return;
-    OutputPaths.check(trace, inputs);
-    if (sweep != null)
-      throw new InputException(
-          "--trace", "a trace is of one trial, and --sweep makes several", "Leave out one of them");
-    OutputPaths.requireApart(report, trace);
-  }
-
   private boolean single(ScenarioFile yaml) throws IOException, InterruptedException {
     Scenario scenario = yaml.toScenario();
     Plan plan = plan();
@@ -180,16 +160,15 @@ final class SimulateCommand implements Callable<Integer> {
         controller == null
             ? new Trial(scenario, design(scenario), plan)
             : new Trial(scenario, controller, plan);
-    Outcome outcome = live.isOn() ? runLive(trial) : runVirtual(trial);
-    if (report != null) Report.write(outcome, report);
-    if (trace != null) Trace.write(outcome, trace);
+    Recording recording =
+        live.isOn() ? runLive(files.prepare(trial)) : runVirtual(files.prepare(trial));
+    Outcome outcome = outcomeOf(recording);
+    files.write(recording, outcome);
     Map<String, @Nullable Object> result = OutcomePrinter.json(outcome, seconds.get(0));
     result.put("warnings", warnings);
     print.json(result);
     OutcomePrinter.print(outcome, seconds.get(0), print);
-    Stream.of(report, trace)
-        .filter(Objects::nonNull)
-        .forEach(path -> print.line("Wrote %s.", path));
+    files.list(print);
     return outcome.passed();
   }
 
@@ -223,35 +202,35 @@ final class SimulateCommand implements Callable<Integer> {
 
           @Override
           public Outcome run(Trial trial) {
-            return runVirtual(trial);
+            return outcomeOf(runVirtual(trial));
           }
         };
     SweepOutcome outcome =
         trials.run(
             value -> yaml.with(trials.key(), value).toScenario(), controller, plan(), runner);
-    if (report != null) Report.write(outcome, report);
+    files.write(outcome);
     new SweepPrinter(outcome, print).print(seconds, warnings);
-    if (report != null) print.line("Wrote %s.", report);
+    files.list(print);
     return outcome.passed();
   }
 
-  private Outcome runVirtual(Trial trial) {
+  private Recording runVirtual(Trial trial) {
     Recording recording;
     try (ProgressDisplay progress = begin(trial)) {
       recording = timing.measure(() -> trial.simulate(progress));
       seconds.add(timing.seconds());
     }
-    return outcomeOf(recording);
+    return recording;
   }
 
-  private Outcome runLive(Trial trial) throws IOException, InterruptedException {
+  private Recording runLive(Trial trial) throws IOException, InterruptedException {
     Recording recording;
     try (ProgressDisplay progress = begin(trial)) {
       long start = System.nanoTime();
       recording = live.run(trial, progress, print.err());
       seconds.add((System.nanoTime() - start) / 1e9);
     }
-    return outcomeOf(recording);
+    return recording;
   }
 
   /** Prints the warnings that a design would have printed, and begins to show progress. */
@@ -261,7 +240,7 @@ final class SimulateCommand implements Callable<Integer> {
   }
 
   private Outcome outcomeOf(Recording recording) {
-    Outcome outcome = report != null || trace != null ? recording.outcome() : recording.brief();
+    Outcome outcome = files.outcomeOf(recording);
     return outcome.passed()
         ? outcome
         : outcome.withNote(

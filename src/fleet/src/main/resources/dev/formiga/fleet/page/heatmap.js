@@ -7,20 +7,22 @@
  *   values  row by row, from y's first; null is a wall
  *   label   what a value is; min (default 0) and max are the ends of the colour scale
  *   map     square cells, with the first row on top; plain: with no axes
- *   dots    [[x, y], ...] to draw on top, and dotLabel
+ *   dots    [[x, y, color?], ...] to draw on top, and dotLabel; dotCells is their radius in cells
+ *   keys    [{label, color}, ...] to say what the colours of dots and arrows mean
  *   trails  lists of such points, to join with faint lines
- *   arrows  [[x, y, dx, dy], ...] to draw on top
+ *   arrows  [[x, y, dx, dy, color?], ...] to draw on top
  */
 function heatmap(parent, options) {
   const shown = {values: [], dots: [], trails: [], arrows: [], min: 0, max: 1, ...options};
-  const {title, x, y, label, map = false, plain = false, dotLabel} = options;
+  const {title, x, y, label, map = false, plain = false, dotLabel, dotCells = 0, keys = []} = options;
   const [across, up] = [x, y].map(cells);
   const reading = el('span');
   const scale = el('span');
   const showScale = () => scale.replaceChildren(`${label} ${format(shown.min, 2)}`, key('ramp'), format(shown.max, 2));
   showScale();
   const legend = el('div.legend', label && scale,
-    dotLabel && el('span', key('points', 'orange'), dotLabel), reading);
+    dotLabel && el('span', key('points', 'orange'), dotLabel),
+    keys.map(one => el('span', key('points', one.color), one.label)), reading);
 
   function draw(plot) {
     const {ctx, bbox} = plot;
@@ -30,7 +32,8 @@ function heatmap(parent, options) {
       bbox.left, bbox.top, bbox.width, bbox.height);
     const place = (atX, atY) => [plot.valToPos(atX, 'x', true), plot.valToPos(atY, 'y', true)];
     if (x.names && y.names && bbox.width / across.count > 44 * devicePixelRatio) writeValues(ctx, shown, across.count, place);
-    overlay(ctx, shown, place, devicePixelRatio * (plot.width < 400 ? 1.6 : 2.4));
+    const cellWidth = bbox.width / (across.range[1] - across.range[0]);
+    overlay(ctx, shown, place, Math.max(dotCells * cellWidth, devicePixelRatio * (plot.width < 400 ? 1.6 : 2.4)));
     ctx.restore();
   }
 
@@ -128,13 +131,18 @@ function overlay(ctx, {trails, dots, arrows}, place, radius) {
     for (const point of trail) ctx.lineTo(...place(...point));
     ctx.stroke();
   }
-  ctx.fillStyle = color('orange');
-  for (const dot of dots) {
+  const fills = {};
+  const fill = (name = 'orange') => (fills[name] ??= color(name));
+  for (const [x, y, name] of dots) {
+    ctx.fillStyle = fill(name);
     ctx.beginPath();
-    ctx.arc(...place(...dot), radius, 0, 2 * Math.PI);
+    ctx.arc(...place(x, y), radius, 0, 2 * Math.PI);
     ctx.fill();
   }
-  for (const [x, y, dx, dy] of arrows) arrow(ctx, place(x - dx / 2, y - dy / 2), place(x + dx / 2, y + dy / 2));
+  for (const [x, y, dx, dy, name] of arrows) {
+    ctx.fillStyle = fill(name);
+    arrow(ctx, place(x - dx / 2, y - dy / 2), place(x + dx / 2, y + dy / 2));
+  }
 }
 
 function arrow(ctx, [fromX, fromY], [toX, toY]) {

@@ -101,6 +101,11 @@ public final class FiniteMdp {
     return kernel.at(t);
   }
 
+  /** Whether the actions' divergence is part of the cost. Under {@code traffic} it is not. */
+  public boolean chargesEffort() {
+    return !scenario.isRehearsed();
+  }
+
   /** How the robots on a map start if they block each other. It refuses too many of them. */
   public DistinctStart distinctStart() {
     return new DistinctStart(

@@ -34,7 +34,7 @@ public final class FiniteStageCost {
     this.mdp = mdp;
     this.t = t;
     this.commandsBlockedMoves = commandsBlockedMoves;
-    effort = mdp.scenario().effort();
+    effort = mdp.chargesEffort() ? mdp.scenario().effort() : 0;
     chargesMoves = mdp.ideals().state() != null;
     logIdealAction = mdp.logIdealAction(t);
     stateCost = mdp.idealStateCost(t);
@@ -59,7 +59,7 @@ public final class FiniteStageCost {
 
   /** w·ln(c/C) for an action. */
   public double effort(int x, int u, double logProbability) {
-    return effort * logRatio(x, u, logProbability);
+    return effort == 0 ? 0 : effort * logRatio(x, u, logProbability);
   }
 
   /**

@@ -21,6 +21,9 @@ final class GradientEstimator {
   /** The discount for each step. */
   private static final float FADE = 0.95f;
 
+  /** The discount for each step of the recent level. */
+  private static final float LEVEL_FADE = 0.99f;
+
   /** The map is cut into squares of this many cells a side. */
   private static final int TILE = 3;
 
@@ -48,7 +51,7 @@ final class GradientEstimator {
   /** By step and tile: the progress near the tile. */
   private final float[][] progress;
 
-  /** By step and tile: the discounted sum of the earlier steps' progress. */
+  /** By step and tile: what the discounted later progress would be at the recent rate. */
   private final float[][] level;
 
   private final float[] scratch;
@@ -116,7 +119,7 @@ final class GradientEstimator {
     sumNeighbours(near, 1, scratch);
     sumNeighbours(scratch, tileColumns, near);
     for (int tile = 0; tile < near.length; tile++)
-      level[t + 1][tile] = FADE * level[t][tile] + near[tile];
+      level[t + 1][tile] = LEVEL_FADE * level[t][tile] + (1 - LEVEL_FADE) / (1 - FADE) * near[tile];
   }
 
   private static void sumNeighbours(float[] from, int stride, float[] to) {

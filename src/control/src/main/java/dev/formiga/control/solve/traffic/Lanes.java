@@ -17,10 +17,15 @@ final class Lanes {
   private static final double CROWD = 2;
 
   /** The toll for each robot a step that comes the other way. */
-  private static final double ONCOMING = 100;
+  private static final double ONCOMING = 30;
 
   /** The toll for each robot that is expected in a cell on another errand. */
-  private static final double CROSSING = 50;
+  private static final double CROSSING = 120;
+
+  /**
+   * The steps by which a step of work beats a step of parking. Robots would park to avoid tolls.
+   */
+  private static final double WORK_MARGIN = 4;
 
   private final TrafficModel model;
   private final Errands errands;
@@ -60,37 +65,35 @@ final class Lanes {
     linkCount = 2 * numbers.size();
   }
 
-  /**
-   * Plays some rounds, and returns the last one's q(x,u).
-   *
-   * @param robots the size of the fleet whose flow sets the tolls
-   */
-  double[][] play(int rounds, double robots, Noise noise) {
+  /** Plays some rounds, and returns the mean q(x,u) of the last few. */
+  double[][] play(int rounds, Noise noise) {
     LoneRobot robot = new LoneRobot(model);
     double[][] random = randomTolls(noise);
     double[][] tolls = random;
     double[][] flow = model.table();
-    double[][] q = tolls;
+    double[][] meanQ = model.table();
     LoneRobot.Evaluation now = robot.evaluate(loneLaw);
     double[] spread = now.spread();
     for (int round = 0; round < rounds; round++) {
       double progress = (double) round / rounds;
-      double effort = Math.max(0.3, 1 - 1.4 * progress);
+      double effort = Math.max(0.6, 2 - 2.8 * progress);
       double[] paid = robot.paid(now.law, tolls, effort);
-      // Work must always beat parking by one step, or robots would park to avoid the tolls.
       double worth =
-          (1 + Vectors.dot(spread, paid)) / Math.max(leastGain, robot.meanGain(now.law, spread));
-      q = robot.actionValues(now, paid, tolls, worth);
+          (WORK_MARGIN + Vectors.dot(spread, paid))
+              / Math.max(leastGain, robot.meanGain(now.law, spread));
+      double[][] q = robot.actionValues(now, paid, tolls, worth);
       now = robot.evaluate(robot.tilt(q, effort));
       spread = now.spread();
-      double weight = Math.max(2.0 / (round + 2), 4.5 / Math.max(rounds, 10));
+      double weight = Math.max(2.0 / (round + 2), 2.5 / rounds);
       for (int u = 0; u < model.actions; u++) {
-        for (int x = 0; x < model.states; x++)
-          flow[u][x] += weight * (robots * spread[x] * now.law[u][x] - flow[u][x]);
+        for (int x = 0; x < model.states; x++) {
+          meanQ[u][x] += Math.max(weight, 0.1) * (q[u][x] - meanQ[u][x]);
+          flow[u][x] += weight * (model.robots * spread[x] * now.law[u][x] - flow[u][x]);
+        }
       }
       tolls = tolls(flow, random, Math.exp(-8 * progress));
     }
-    return q;
+    return meanQ;
   }
 
   private double[][] randomTolls(Noise noise) {

@@ -16,9 +16,9 @@ final class PolicyGradient {
   /** The least ln c of an allowed action, below the likeliest. A controller file still keeps it. */
   private static final double LEAST_LOG = -19;
 
-  private static final double RATE = 0.2;
+  private static final double RATE = 0.1;
   private static final double MEAN_FADE = 0.8;
-  private static final double SQUARE_FADE = 0.98;
+  private static final double SQUARE_FADE = 0.99;
 
   /** A fleet starts again after this many rounds. */
   private static final int RESTART = 20;
@@ -62,7 +62,7 @@ final class PolicyGradient {
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) {
         // An action that is never drawn has no gradient, so each starts with some weight.
-        logs[u][x] = Math.log(start[u][x] + 1e-3 * Math.exp(model.logIdeal[u][x]));
+        logs[u][x] = Math.log(start[u][x] + 0.01 * Math.exp(model.logIdeal[u][x]));
       }
     }
     normalize();

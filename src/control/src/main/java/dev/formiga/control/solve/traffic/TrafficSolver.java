@@ -26,10 +26,10 @@ import java.util.stream.IntStream;
  */
 public final class TrafficSolver implements Solver {
   /** The tolls on {@code stay}, in steps, that are tried with each set of lanes. */
-  private static final double[] WAITING_TOLLS = {2, 8, 30};
+  private static final double[] WAITING_TOLLS = {3, 12, 30};
 
   /** The effort, in steps, at which a set of lanes becomes a law. */
-  private static final double EFFORT = 0.5;
+  private static final double EFFORT = 1;
 
   /** The candidates in each stage of policy gradient. */
   private static final int[] CANDIDATES = {6, 3, 1};
@@ -79,8 +79,7 @@ public final class TrafficSolver implements Solver {
   private double[][][] findLanes(Lanes lanes, Workload work) {
     double[][][] found = new double[work.starts()][][];
     Parallel.forEach(
-        found.length,
-        k -> found[k] = lanes.play(work.laneRounds(), model.robots, new Noise(LANES, k)));
+        found.length, k -> found[k] = lanes.play(work.laneRounds(), new Noise(LANES, k)));
     return found;
   }
 

@@ -1,0 +1,73 @@
+package dev.formiga.simulator.engine;
+
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.metrics.FloorMeter;
+import dev.formiga.simulator.metrics.PathRecorder;
+import dev.formiga.simulator.metrics.RunTotals;
+import dev.formiga.simulator.metrics.SnapshotRecorder;
+import dev.formiga.simulator.run.ActionBlock;
+import dev.formiga.simulator.run.PlantBlock;
+import dev.formiga.simulator.run.RunContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows one run's agents to whatever follows them one by one: frames, paths and a floor's meter.
+ */
+final class AgentFollower {
+  private final RunContext run;
+  private final PlantBlock[] plants;
+  private final ActionBlock[] actions;
+  private final @Nullable PathRecorder paths;
+  private final @Nullable FloorMeter floor;
+  private final int[] indices;
+  private final double[] state;
+  private final double[] action;
+
+  AgentFollower(RunContext run, PlantBlock[] plants, ActionBlock[] actions, RunTotals totals) {
+    this.run = run;
+    this.plants = plants;
+    this.actions = actions;
+    paths = run.number() == 0 ? run.snapshots().pathRecorder() : null;
+    floor =
+        FloorMeter.isNeeded(run.context())
+            ? totals.measureFloor(new FloorMeter(run.context(), run.snapshots(), run.number()))
+            : null;
+    indices = new int[floor == null ? 0 : run.context().size.plants];
+    state = new double[run.context().plant.states.dimension()];
+    action = new double[run.context().plant.actions.dimension()];
+  }
+
+  /** Records the states at a step. */
+  void states(StepContext step) {
+    SnapshotRecorder snapshots = run.snapshots();
+    if (snapshots.recordsFrame(step.t, run.number())) {
+      for (int k = 0; k < snapshots.followedPlants; k++)
+        snapshots.follow(step.t, run.number(), k, stateOf(snapshots.plant(k)));
+    }
+    if (paths != null) {
+      int[] agents = paths.paths().agents();
+      for (int k = 0; k < agents.length; k++)
+        paths.state(step.t, k, stateOf(run.context().size.shared ? 0 : agents[k]));
+    }
+    if (floor == null) return;
+    for (int k = 0; k < plants.length; k++)
+      System.arraycopy(plants[k].indices, 0, indices, k * Points.BLOCK, plants[k].indices.length);
+    floor.observe(step.t, indices);
+  }
+
+  /** Records the actions that were taken at a step. */
+  void actions(StepContext step) {
+    if (paths == null) return;
+    int[] agents = paths.paths().agents();
+    for (int k = 0; k < agents.length; k++) {
+      double[][] columns = actions[agents[k] / Points.BLOCK].columns();
+      paths.action(step.t, k, PlantBlock.column(columns, agents[k] % Points.BLOCK, action));
+    }
+  }
+
+  private double[] stateOf(int plant) {
+    plants[plant / Points.BLOCK].state(plant % Points.BLOCK, state);
+    return state;
+  }
+}

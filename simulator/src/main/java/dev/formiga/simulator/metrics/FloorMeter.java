@@ -1,0 +1,122 @@
+package dev.formiga.simulator.metrics;
+
+import dev.formiga.control.model.Simulation;
+import dev.formiga.control.model.floor.WaitCounter;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.simulator.context.Timeline;
+import dev.formiga.simulator.context.TrialContext;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Measures how the robots of one run use their map. With no end, means are of the second half. */
+public final class FloorMeter {
+  private static final int[] DOWN = {-1, 0, 1, 0};
+  private static final int[] RIGHT = {0, 1, 0, -1};
+
+  private final CellSpace map;
+  private final Timeline timeline;
+  private final @Nullable FloorRecorder recorder;
+  private final WaitCounter waits;
+  private final BitSet visited = new BitSet();
+
+  /** The robots at each place of the map, which has a border of one empty place all round. */
+  private final int[] present;
+
+  /** Each robot's cell, and its place in {@link #present}. */
+  private final int[] cells;
+
+  private final int[] places;
+  private double measured;
+  private double waited;
+  private double neighbours;
+
+  /** The first run also records what a report draws. */
+  public FloorMeter(TrialContext context, SnapshotRecorder snapshots, int run) {
+    map = (CellSpace) context.plant.states;
+    timeline = context.timeline;
+    int robots = context.size.plants;
+    recorder = run == 0 ? snapshots.recordFloor(new FloorRecorder(map, robots, timeline)) : null;
+    waits = new WaitCounter(robots);
+    present = new int[(map.rows() + 2) * (map.columns() + 2)];
+    cells = new int[robots];
+    places = new int[robots];
+  }
+
+  /** Whether a trial measures its floor: robots block each other, or a requirement needs it. */
+  public static boolean isNeeded(TrialContext context) {
+    return context.fleet.robotsBlock()
+        || Simulation.FLOOR_FIGURES.stream().anyMatch(context.fleet.simulation()::limits);
+  }
+
+  /** About how much memory one meter takes. */
+  public static double bytes(TrialContext context) {
+    if (!isNeeded(context)) return 0;
+    CellSpace map = (CellSpace) context.plant.states;
+    return 4.0 * (map.rows() + 2) * (map.columns() + 2)
+        + 4.0 * map.cellCount()
+        + 32.0 * context.size.plants;
+  }
+
+  /** The heading from one cell to another beside it: 0 for north, and then clockwise. */
+  static int heading(CellSpace map, int from, int to) {
+    int change = map.cell(to) - map.cell(from);
+    int heading = 0;
+    while (heading < 3 && change != DOWN[heading] * map.columns() + RIGHT[heading]) heading++;
+    return heading;
+  }
+
+  /** Takes the index of each robot's state at a step. A robot at −1 counts as not having moved. */
+  public void observe(int t, int[] states) {
+    boolean counts = t > timeline.firstCharged();
+    int width = map.columns() + 2;
+    for (int robot = 0; robot < states.length; robot++) {
+      int cell = states[robot] < 0 ? cells[robot] : states[robot] / map.perCell();
+      boolean stayed = t > 0 && cell == cells[robot];
+      waits.record(robot, stayed);
+      if (stayed) {
+        if (counts) waited++;
+        continue;
+      }
+      if (t > 0) present[places[robot]]--;
+      int position = map.cell(cell);
+      cells[robot] = cell;
+      places[robot] = position + 2 * (position / map.columns()) + width + 1;
+      present[places[robot]]++;
+      visited.set(cell);
+    }
+    if (recorder != null) recorder.observe(t, cells, states);
+    if (!counts) return;
+    measured += states.length;
+    long near = 0;
+    for (int at : places)
+      near +=
+          present[at - 1]
+              + present[at]
+              + present[at + 1]
+              + present[at - width]
+              + present[at + width];
+    neighbours += (double) (near - places.length);
+  }
+
+  /** The figures that {@link Simulation#FLOOR_FIGURES} names. */
+  static List<FigureMetric> metrics() {
+    return List.of(
+        new MeanOverRuns(
+            "coverage",
+            "share of the free cells that some robot visited",
+            run -> (double) run.floor().visited.cardinality() / run.floor().map.cellCount()),
+        new MeanOverRuns(
+            "crowding",
+            "other robots in a robot's cell and the four beside it",
+            run -> run.floor().neighbours / run.floor().measured),
+        new MeanOverRuns(
+            "waiting_share",
+            "share of the robots' steps that ended in the same cell",
+            run -> run.floor().waited / run.floor().measured),
+        new MaxOverRuns(
+            "longest_wait",
+            "most steps in a row that any robot of any run spent in one cell",
+            run -> run.floor().waits.longest()));
+  }
+}

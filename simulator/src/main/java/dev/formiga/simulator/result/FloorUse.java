@@ -1,0 +1,24 @@
+package dev.formiga.simulator.result;
+
+import java.util.List;
+
+/**
+ * How the robots of the first run used their map. Cells are numbered among the free ones.
+ *
+ * @param loads a label for each kind of robot that is told apart, such as {@code loaded = 1}
+ * @param firstStep the step of the first frame; the others follow it one by one
+ * @param cells the cell of at most 1,000 robots, as [frame][robot]
+ * @param robotLoads the position in {@code loads} of those robots, as [frame][robot]
+ * @param flows the robots a step that leave a cell, as [load][north, east, south, west][cell]
+ * @param waiting the share of the steps in which each cell held a robot that stayed in it
+ * @param loading the robots a step whose load changed in each cell
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record FloorUse(
+    List<String> loads,
+    int firstStep,
+    int[][] cells,
+    int[][] robotLoads,
+    double[][][] flows,
+    double[] waiting,
+    double[] loading) {}
