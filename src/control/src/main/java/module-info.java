@@ -31,6 +31,7 @@ module dev.formiga.control {
   exports dev.formiga.control.model.plants.grid;
   exports dev.formiga.control.model.plants.linear;
   exports dev.formiga.control.model.plants.markov;
+  exports dev.formiga.control.replan;
   exports dev.formiga.control.scenario;
   exports dev.formiga.control.yaml;
 

@@ -79,7 +79,15 @@ public final class Synthesizer {
 
   /** Designs the controller, afresh on every call. */
   public Design solve(Progress progress) {
-    List<Solution> solutions = solveClasses(progress);
+    return solve(List.of(), progress);
+  }
+
+  /**
+   * Designs the controller. An objective's search starts from an earlier design's prices, by move
+   * and term.
+   */
+  public Design solve(List<double[][]> earlierPrices, Progress progress) {
+    List<Solution> solutions = solveClasses(earlierPrices, progress);
     Solution solution = ofFleet(solutions);
     Origin origin = StoredModel.originOf(scenario, solution.planned());
     List<Controller> parts =
@@ -94,9 +102,9 @@ public final class Synthesizer {
         solution);
   }
 
-  private List<Solution> solveClasses(Progress progress) {
+  private List<Solution> solveClasses(List<double[][]> earlierPrices, Progress progress) {
     return population != null
-        ? population.solveClasses(progress)
+        ? population.solveClasses(earlierPrices, progress)
         : classes.stream().map(each -> each.solve(progress)).toList();
   }
 
@@ -131,7 +139,8 @@ public final class Synthesizer {
     Scenario free = scenario.withFreeFamily();
     try {
       Synthesizer unrestricted = new Synthesizer(free);
-      return OptionalDouble.of(unrestricted.ofFleet(unrestricted.solveClasses(progress)).cost());
+      return OptionalDouble.of(
+          unrestricted.ofFleet(unrestricted.solveClasses(List.of(), progress)).cost());
     } catch (InputException tooLarge) {
       return OptionalDouble.empty(); // Only its size can rule out a design with fewer restrictions.
     }

@@ -56,8 +56,15 @@ final class Binder {
       if (slot >= 0) nodes.put(name, graph.variable(new Variable(name, slot)));
       else if (constant != null) nodes.put(name, graph.constant(constant));
     }
-    definitions.forEach((name, definition) -> nodes.put(name, add(definition, nodes, graph)));
-    return add(tree, nodes, graph);
+    // A series is read by the step, even where t stands for something else.
+    Map<String, Integer> bySteps = Map.copyOf(nodes);
+    Expression time = scope.time();
+    if (time != null && nodes.containsKey("t")) nodes.put("t", add(time, bySteps, graph));
+    definitions.forEach(
+        (name, definition) ->
+            nodes.put(
+                name, add(definition, definition instanceof Lookup ? bySteps : nodes, graph)));
+    return add(tree, tree instanceof Lookup ? bySteps : nodes, graph);
   }
 
   private static int add(Expression tree, Map<String, Integer> nodes, ExpressionGraph graph) {

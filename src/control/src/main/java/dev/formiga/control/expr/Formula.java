@@ -78,7 +78,8 @@ public record Formula(
   public String standaloneText(List<String> slots, Scope scope) {
     ExpressionGraph graph = new ExpressionGraph();
     int root = new Binder(scope, slots).bind(this, graph);
-    if (slots.containsAll(expression.names()) && !scope.defines("not")) return text;
+    if (slots.containsAll(expression.names()) && !scope.defines("not") && scope.time() == null)
+      return text;
     ExpressionGraph.GraphNode node = graph.node(root);
     String problem = "it has too many terms";
     if (node.treeSize() <= Expression.MAX_LENGTH && node.depth() <= Expression.MAX_DEPTH) {

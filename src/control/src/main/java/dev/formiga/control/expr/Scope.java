@@ -5,6 +5,7 @@ import dev.formiga.control.expr.ValueNames.Use;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.io.Location;
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
@@ -43,6 +44,11 @@ public final class Scope {
   /** The signals, whose formulas are among the expressions too. */
   private final Map<String, Signal> signals = new LinkedHashMap<>();
 
+  /**
+   * What t stands for in a formula, as an expression in the step, or null if it is the step itself.
+   */
+  private @Nullable Expression time;
+
   private Scope() {}
 
   private Scope copy() {
@@ -54,6 +60,7 @@ public final class Scope {
     copy.expressions.putAll(expressions);
     copy.mentioned.addAll(mentioned);
     copy.signals.putAll(signals);
+    copy.time = time;
     return copy;
   }
 
@@ -181,6 +188,24 @@ public final class Scope {
       scope.signals.replace(signal.name(), signal);
     }
     return scope;
+  }
+
+  /**
+   * This scope for steps that are counted from a later step of a run. In formulas, t is still the
+   * run's. A signal's series is read by the step.
+   *
+   * @param cycle the number of steps after which t starts again, or 0 if it never does
+   */
+  public Scope startingAt(long first, int cycle) {
+    Scope scope = copy();
+    scope.time =
+        Expression.parse(
+            cycle == 0 ? "t + " + first : "mod(t + " + first % cycle + ", " + cycle + ")");
+    return scope;
+  }
+
+  @Nullable Expression time() {
+    return time;
   }
 
   /** The signals, in the order in which they were added. */

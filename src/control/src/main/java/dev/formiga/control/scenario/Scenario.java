@@ -35,6 +35,7 @@ import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -199,6 +200,7 @@ public final class Scenario {
     variant.holds = false;
     variant.objective = Optional.empty();
     variant.simulation = Simulation.PLAIN;
+    variant.events = List.of();
     return variant.build();
   }
 
@@ -344,6 +346,21 @@ public final class Scenario {
     return parts.simulation;
   }
 
+  /** What happens during a simulation, in the order of the steps. */
+  public List<Event> events() {
+    return parts.events;
+  }
+
+  /** How it is designed again while it runs, if it is. */
+  public Optional<Replanning> replanning() {
+    return parts.replanning;
+  }
+
+  /** Where it takes over a run, if it is the scenario of one plan among several. */
+  public Optional<PlanStart> planStart() {
+    return parts.planStart;
+  }
+
   /** The constants of {@code simulation.truth}, which only a simulated plant feels. */
   public Map<String, Double> truth() {
     return simulation().truth();
@@ -397,6 +414,9 @@ public final class Scenario {
     private Simulation simulation = Simulation.PLAIN;
     private LogFormat log;
     private List<AgentClass> classes = List.of();
+    private List<Event> events = List.of();
+    private Optional<Replanning> replanning = Optional.empty();
+    private Optional<PlanStart> planStart = Optional.empty();
     private boolean sharesObjective;
     private boolean holds;
     private boolean hasHorizon;
@@ -438,6 +458,9 @@ public final class Scenario {
       simulation = other.simulation;
       log = other.log;
       classes = other.classes;
+      events = other.events;
+      replanning = other.replanning;
+      planStart = other.planStart;
       sharesObjective = other.sharesObjective;
       holds = other.holds;
       hasHorizon = other.hasHorizon;
@@ -472,6 +495,13 @@ public final class Scenario {
     public Builder hold() {
       schedule = new Schedule(schedule.horizon(), false, schedule.period(), schedule.start());
       holds = true;
+      return this;
+    }
+
+    /** Ends the run after the horizon, as it does by default. */
+    public Builder stop() {
+      schedule = new Schedule(schedule.horizon(), false, schedule.period(), schedule.start());
+      holds = false;
       return this;
     }
 
@@ -796,6 +826,47 @@ public final class Scenario {
       settings.accept(builder);
       simulation = builder.build();
       return this;
+    }
+
+    /**
+     * Adds an event to the simulation. Those of one step happen in the order in which they are
+     * added.
+     */
+    public Builder event(Event event) {
+      events =
+          Stream.concat(events.stream(), Stream.of(event))
+              .sorted(Comparator.comparingInt(Event::at))
+              .toList();
+      return this;
+    }
+
+    /** Has the scenario designed again while it runs. */
+    public Builder replan(Replanning how) {
+      replanning = Optional.of(how);
+      return this;
+    }
+
+    /**
+     * Starts the fleet as it is at a later step of a run. Call it after the classes and {@code
+     * initial}.
+     */
+    public Builder takeOver(PlanStart start) {
+      Checks.count(stated.near("replan"), start.classes().size(), Math.max(1, classes.size()));
+      planStart = Optional.of(start);
+      if (classes.isEmpty()) return startAs(start.classes().get(0));
+      List<AgentClass> started = new ArrayList<>();
+      for (AgentClass each : classes)
+        started.add(
+            new AgentClass(
+                each.name(),
+                each.scenario().toBuilder().startAs(start.classes().get(started.size())).build()));
+      classes = List.copyOf(started);
+      return this;
+    }
+
+    private Builder startAs(PlanStart.ClassStart start) {
+      if (start.spread().length > 0) initial(factors -> factors.weights(start.spread()));
+      return withSwarm(start.agents(), swarm.shared());
     }
 
     /** Checks how the parts combine, and gives the scenario. The builder may be used again. */

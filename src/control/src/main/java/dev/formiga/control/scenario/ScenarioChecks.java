@@ -49,6 +49,7 @@ final class ScenarioChecks {
     logged.addAll(scenario.plant().scope().signalNames());
     scenario.log().requireNames(logged);
     if (scenario.isAveraged()) requireAverageable(scenario);
+    EventChecks.require(scenario);
   }
 
   /** Opposite directions have no mean, so a shared plant cannot feel that of a periodic action. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     of those
  * @param notes sentences that the user should read
  * @param planned what a design for an objective expects at each step
+ * @param prices its prices by move and term, from which the design of a similar problem can start
  */
 public record Solution(
     Law law,
@@ -25,7 +26,19 @@ public record Solution(
     @Nullable Tilt tilt,
     Map<String, Object> figures,
     List<String> notes,
-    PlannedSeries planned) {
+    PlannedSeries planned,
+    List<double[][]> prices) {
+  /** A solution with no prices. */
+  public Solution(
+      Law law,
+      double cost,
+      @Nullable Tilt tilt,
+      Map<String, Object> figures,
+      List<String> notes,
+      PlannedSeries planned) {
+    this(law, cost, tilt, figures, notes, planned, List.of());
+  }
+
   /** A solution with no planned series. */
   public Solution(
       Law law, double cost, @Nullable Tilt tilt, Map<String, Object> figures, List<String> notes) {
@@ -41,6 +54,11 @@ public record Solution(
   public Solution with(String name, Object figure) {
     Map<String, Object> more = new LinkedHashMap<>(figures);
     more.put(name, figure);
-    return new Solution(law, cost, tilt, Collections.unmodifiableMap(more), notes, planned);
+    return new Solution(law, cost, tilt, Collections.unmodifiableMap(more), notes, planned, prices);
+  }
+
+  /** A copy with the prices that led to it. */
+  public Solution withPrices(List<double[][]> found) {
+    return new Solution(law, cost, tilt, figures, notes, planned, found);
   }
 }

@@ -130,7 +130,11 @@ final class ClassReader {
     requireClassKeys(keys);
     if (entry.has("constants")) keys = withConstants(keys, entry.get("constants"));
     return new Member(
-        keys, PlantReader.read(keys.get("plant"), signals, steps.schedule().period()), agents);
+        keys,
+        steps
+            .window()
+            .apply(PlantReader.read(keys.get("plant"), signals, steps.schedule().period())),
+        agents);
   }
 
   private void requireClassKeys(Node keys) {

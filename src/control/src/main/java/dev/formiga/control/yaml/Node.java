@@ -12,6 +12,7 @@ import dev.formiga.control.io.Location;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -283,6 +284,13 @@ final class Node implements Location {
                 Map.of()));
     changed.put(key, keys.size() == 1 ? value : child.with(keys.subList(1, keys.size()), value));
     return new Node(file, line, path, null, null, changed);
+  }
+
+  /** A copy of this list with another item at a position. */
+  Node withItem(int index, Node item) {
+    List<Node> changed = new ArrayList<>(items());
+    changed.set(index, item);
+    return new Node(file, line, path, null, changed, null);
   }
 
   /** The number under each of its keys, in the file's order. */

@@ -67,12 +67,12 @@ final class ObjectiveReader {
   }
 
   /** Reads the keys that every term has, and refuses any but those and the given ones. */
-  private static TermHeader header(Node node, String... keys) {
+  private TermHeader header(Node node, String... keys) {
     node.allow(Stream.concat(Stream.of("type", "name", "from"), Stream.of(keys)).toList());
     return new TermHeader(
         node,
         node.find("name").map(Node::text),
-        node.find("from").stream().mapToInt(step -> step.integer(0, Integer.MAX_VALUE)).findAny());
+        node.find("from").stream().mapToInt(steps.window()::from).findAny());
   }
 
   private Term track(Node node) {

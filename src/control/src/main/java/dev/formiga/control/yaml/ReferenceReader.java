@@ -1,6 +1,7 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.series.ColumnSeries;
+import dev.formiga.control.internal.series.StepSeries;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.objective.Objective;
@@ -16,10 +17,22 @@ final class ReferenceReader {
   static Reference read(Node node, Plant plant, StepTimes steps) {
     int moves = steps.schedule().steps();
     if (node.isText()) return Reference.of(node.formula(), plant.scope());
+    RunWindow window = steps.windowOf(node);
+    if (node.isList() && steps.replans() && !steps.schedule().isEndless())
+      return Reference.ofTable(
+          first -> window.apply(StepSeries.of(node.numbers(), first, node), first)::at, node);
     if (node.isList()) return Reference.of(node.numbers(moves), node);
     if (steps.schedule().isEndless()) throw Objective.namesTime(node);
     var column = ColumnReader.column(node, steps);
     return Reference.ofTable(
-        first -> ColumnSeries.read(column, first, first + moves - 1)::at, node);
+        first ->
+            window.apply(
+                    ColumnSeries.read(
+                        column,
+                        first,
+                        (window.cycle() > 0 ? window.cycle() : window.first() + moves) + first - 1),
+                    first)
+                ::at,
+        node);
   }
 }

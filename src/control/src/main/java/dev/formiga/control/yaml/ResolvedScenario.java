@@ -58,8 +58,13 @@ final class ResolvedScenario {
   static Optional<Object> of(Scenario scenario) {
     if (scenario.isVariant() || !(scenario.location() instanceof Node root))
       return Optional.empty();
+    ResolvedScenario resolver = new ResolvedScenario(scenario);
+    Node design = root.without("simulation").without("log");
+    scenario
+        .planStart()
+        .ifPresent(start -> resolver.resolved.put(root.get("replan"), ReplanReader.tree(start)));
     return Optional.of(
-        new ResolvedScenario(scenario).tree(root.without("simulation").without("log")));
+        resolver.tree(scenario.planStart().isPresent() ? design : design.without("replan")));
   }
 
   private Object tree(Node root) {

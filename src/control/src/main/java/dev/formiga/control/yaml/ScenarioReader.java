@@ -12,6 +12,7 @@ import dev.formiga.control.model.MixedPlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
@@ -46,13 +47,23 @@ final class ScenarioReader {
           "log",
           "signals",
           "then",
+          "replan",
           "simulation");
 
   private ScenarioReader() {}
 
   /** Reads every key, and reports together all the problems that one pass can find. */
   static Scenario read(Node root) {
-    root.entries();
+    return read(root, ReplanReader.storedStart(root), Optional.empty());
+  }
+
+  /**
+   * Reads the scenario for a part of a run. It then has no {@code replan} of its own.
+   *
+   * @param takeOver where the part begins, if it is one plan
+   * @param wholeRun the window, if the part is all of the run
+   */
+  static Scenario read(Node root, Optional<PlanStart> takeOver, Optional<RunWindow> wholeRun) {
     KeyReader keys = new KeyReader(root).allow(KEYS.toArray(String[]::new));
     // These keys are read before the plant, so that their problems are reported even if it has one.
     String then = keys.read("then", node -> node.choice("stop", "repeat", "hold"), "stop");
@@ -64,7 +75,9 @@ final class ScenarioReader {
             keys.read("period", TimeReader::seconds, 0.0));
     Optional<ZonedDateTime> start =
         keys.read("start", node -> Optional.of(TimeReader.moment(node)), Optional.empty());
-    StepTimes steps = new StepTimes(schedule, start.orElse(null));
+    RunWindow window =
+        wholeRun.orElse(RunWindow.ofPlan(takeOver.map(PlanStart::step).orElse(0L), schedule));
+    StepTimes steps = new StepTimes(schedule, start.orElse(null), window, root.has("replan"));
     boolean isMixed = ClassReader.statesClasses(root);
     Swarm one = new Swarm(1, false);
     Swarm swarm = isMixed ? one : keys.read("swarm", ScenarioReader::swarm, one);
@@ -80,10 +93,12 @@ final class ScenarioReader {
     ClassReader classes =
         isMixed ? keys.problems().require(() -> new ClassReader(root, signals, steps)) : null;
     Plant plant =
-        isMixed
-            ? new MixedPlant(root.get("swarm").get("classes"), Scope.EMPTY.withSignals(signals))
-            : keys.problems()
-                .require(() -> PlantReader.read(root.get("plant"), signals, schedule.period()));
+        window.apply(
+            isMixed
+                ? new MixedPlant(root.get("swarm").get("classes"), Scope.EMPTY.withSignals(signals))
+                : keys.problems()
+                    .require(
+                        () -> PlantReader.read(root.get("plant"), signals, schedule.period())));
 
     Scenario.Builder builder = Scenario.builder(plant, root).effort(effort);
     if (root.has("horizon")) {
@@ -128,7 +143,11 @@ final class ScenarioReader {
                             Objective.figureNames(objective)),
                         settings)));
     if (!isMixed) keys.problems().check(() -> ideals(root, plant, builder));
+    if (takeOver.isEmpty() && wholeRun.isEmpty())
+      keys.read("replan", node -> builder.replan(ReplanReader.read(root, schedule)));
     keys.throwIfAny();
+    takeOver.ifPresent(builder::takeOver);
+    EventsReader.read(root).forEach(builder::event);
     return builder.build();
   }
 

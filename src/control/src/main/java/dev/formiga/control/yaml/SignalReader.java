@@ -29,6 +29,7 @@ final class SignalReader {
         node.isList()
             ? StepSeries.of(node.numbers(), 0, node)
             : ColumnSeries.read(ColumnReader.column(node, steps), 0, Long.MAX_VALUE);
-    return Signal.of(name, node, HorizonSeries.of(series, steps.schedule()));
+    return Signal.of(
+        name, node, HorizonSeries.of(steps.windowOf(node).ofSignal(series), steps.schedule()));
   }
 }

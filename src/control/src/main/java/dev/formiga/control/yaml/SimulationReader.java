@@ -33,6 +33,7 @@ final class SimulationReader {
     KeyReader keys =
         new KeyReader(node)
             .allow(
+                "events",
                 "truth",
                 "vary",
                 "faults",

@@ -85,10 +85,11 @@ public final class StoredModel {
   /**
    * A broadcaster needs the model to filter a shared plant, and to correct a fleet whose output has
    * a reference or a limit. Its dashboard needs a linear plant's ideal to choose the range of
-   * states to plot.
+   * states to plot. A planner that restarts needs the spread from which the fleet's plan began.
    */
   private static boolean isNeededLive(Scenario scenario) {
     return scenario.swarm().shared()
+        || (scenario.planStart().isPresent() && scenario.objective().isPresent())
         || scenario.objective().filter(Objective::hasOutputs).isPresent()
         || (!scenario.isMixed() && scenario.plant().states().size() == 0);
   }

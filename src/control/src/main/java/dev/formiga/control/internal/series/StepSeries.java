@@ -20,6 +20,11 @@ public interface StepSeries {
     return this;
   }
 
+  /** Whether its values belong to times of day, and not just to steps. */
+  default boolean followsClock() {
+    return false;
+  }
+
   /** The series of a list, whose first number is for the step {@code first}. */
   static StepSeries of(double[] values, int first, Location list) {
     return new ListedSeries(

@@ -29,7 +29,12 @@ final class TimedSeries implements StepSeries {
 
   @Override
   public StepSeries startingAt(double time) {
-    return rows.isDated() && keys.from() == null ? new TimedSeries(values, keys, time) : this;
+    return followsClock() ? new TimedSeries(values, keys, time) : this;
+  }
+
+  @Override
+  public boolean followsClock() {
+    return rows.isDated() && keys.from() == null;
   }
 
   @Override

@@ -29,7 +29,10 @@ public record FleetProblem(
     List<BoundTerm> terms =
         scenario
             .objective()
-            .map(objective -> objective.bind(population, new IdealActionBaseline(classes)))
+            .map(
+                objective ->
+                    objective.bind(
+                        population, new IdealActionBaseline(classes, scenario.planStart())))
             .orElse(List.of());
     return new FleetProblem(scenario, population, classes, terms);
   }

@@ -4,10 +4,12 @@ import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.objective.Baseline;
 import dev.formiga.control.model.population.Statistic;
+import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Schedule;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -19,8 +21,12 @@ import java.util.stream.IntStream;
 final class IdealActionBaseline implements Baseline {
   private final List<ClassProblem> classes;
 
-  IdealActionBaseline(List<ClassProblem> classes) {
+  private final Optional<PlanStart> start;
+
+  /** The baseline of a plan that takes over a run goes on from where that run's stood. */
+  IdealActionBaseline(List<ClassProblem> classes, Optional<PlanStart> start) {
     this.classes = classes;
+    this.start = start;
   }
 
   @Override
@@ -33,7 +39,10 @@ final class IdealActionBaseline implements Baseline {
       PerStep<double[][]> law =
           new PerStep<>(mdp.ideals().action().uses("t"), t -> exp(mdp.logIdealAction(t)));
       boolean cycles = schedule.repeats() || schedule.isEndless();
-      double[] spread = cycles ? longRun(mdp, law) : mdp.initial().clone();
+      double[] carried =
+          start.isPresent() ? start.get().classes().get(c).baseline() : new double[0];
+      double[] spread =
+          cycles ? longRun(mdp, law) : (carried.length > 0 ? carried : mdp.initial()).clone();
       double[][] mass = new double[mdp.actions()][mdp.states()];
       for (int t = 0; t < sums.length; t++) {
         mdp.kernel(t).advance(law.at(t), spread, mass, spread);

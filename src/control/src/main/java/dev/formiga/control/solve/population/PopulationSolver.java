@@ -30,19 +30,20 @@ public final class PopulationSolver implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
-    return solveClasses(progress).get(0);
+    return solveClasses(List.of(), progress).get(0);
   }
 
   /** The law and the tilt of each class, each with the whole fleet's cost, figures and notes. */
-  public List<Solution> solveClasses(Progress progress) {
+  public List<Solution> solveClasses(List<double[][]> earlierPrices, Progress progress) {
     PricedPlan plan;
     try {
-      plan = solver.solve(problem.losses(), List.of(), progress);
+      plan = solver.solve(problem.losses(), earlierPrices, progress);
     } catch (UnmetLimitsException unmet) {
       throw refusal(unmet);
     }
     List<TableLaw> laws = plan.store();
-    return new PlanSummary(problem, plan).solutions(laws);
+    return new PlanSummary(problem, plan)
+        .solutions(laws).stream().map(each -> each.withPrices(plan.prices())).toList();
   }
 
   private InputException refusal(UnmetLimitsException unmet) {

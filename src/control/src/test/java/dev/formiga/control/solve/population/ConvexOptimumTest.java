@@ -14,6 +14,7 @@ import dev.formiga.control.solve.finite.Projection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
@@ -211,7 +212,11 @@ class ConvexOptimumTest {
                         new FiniteMdp(each.forOneAgent()), Projection.FREE, each.swarm().agents()))
             .toList();
     List<PopulationLoss> losses =
-        first.objective().orElseThrow().bind(population, new IdealActionBaseline(classes)).stream()
+        first
+            .objective()
+            .orElseThrow()
+            .bind(population, new IdealActionBaseline(classes, Optional.empty()))
+            .stream()
             .map(BoundTerm::loss)
             .toList();
     PriceSolver solver = new PriceSolver(classes, losses, first.schedule(), first.location());

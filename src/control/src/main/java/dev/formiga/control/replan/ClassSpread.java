@@ -1,0 +1,145 @@
+package dev.formiga.control.replan;
+
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.scenario.PlanStart;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.DiscretizedLaw;
+import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One class's spread as a plan's model carries it from step to step. Steps count from the plan's
+ * first.
+ */
+final class ClassSpread {
+  private final FiniteMdp mdp;
+  private final PerStep<Kernel> kernel;
+  private final Optional<FiniteLaw> law;
+  private final SafeAction safeAction;
+  private final Schedule schedule;
+  private final double[] spread;
+
+  /** The spread under {@code ideal.action}, which is empty if no term needs it. */
+  private final double[] baseline;
+
+  /** The masses of the move under way, as [u][x]. */
+  private final double[][] pairs;
+
+  /** A baseline that is present but empty starts where the fleet does. */
+  ClassSpread(Scenario scenario, Controller controller, Optional<double[]> baseline) {
+    mdp = new FiniteMdp(scenario.forOneAgent());
+    kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
+    law = controller.law().accept(new LawOnGrid());
+    safeAction = controller.safeAction();
+    schedule = controller.schedule().withFirst(0);
+    spread = mdp.initial().clone();
+    this.baseline =
+        baseline.map(given -> (given.length > 0 ? given : spread).clone()).orElse(new double[0]);
+    pairs = new double[mdp.actions()][mdp.states()];
+  }
+
+  private static final class LawOnGrid
+      implements Law.Visitor<Optional<FiniteLaw>, RuntimeException> {
+    @Override
+    public Optional<FiniteLaw> finite(FiniteLaw law) {
+      return Optional.of(law);
+    }
+
+    @Override
+    public Optional<FiniteLaw> gaussian(GaussianLaw law) {
+      return law.actions().size() == 0
+          ? Optional.empty()
+          : Optional.of(new DiscretizedLaw(law, Families::onGrid));
+    }
+  }
+
+  /** The model's t for the move from a step. A plan that has ended stays at its last. */
+  private int tick(long step) {
+    return schedule.move(schedule.ends() ? Math.min(step, schedule.horizon() - 1) : step);
+  }
+
+  /**
+   * Shares the agents among the actions. Where the law has none, they take the safe action, or else
+   * act as they would rather.
+   */
+  void choose(long step) {
+    int lawStep = schedule.lawStep(step);
+    double[][] chances =
+        lawStep < 0 || law.isEmpty()
+            ? new double[mdp.actions()][mdp.states()]
+            : law.get().table(lawStep);
+    double[][] logIdeal = mdp.logIdealAction(tick(step));
+    int safe =
+        safeAction instanceof SafeAction.Fixed fixed
+            ? mdp.plant().actions().nearest(fixed.point())
+            : -1;
+    for (int x = 0; x < spread.length; x++) {
+      boolean hasAction = false;
+      for (double[] ofAction : chances) hasAction |= ofAction[x] > 0;
+      for (int u = 0; u < pairs.length; u++)
+        pairs[u][x] =
+            spread[x]
+                * (hasAction
+                    ? chances[u][x]
+                    : safe < 0 ? Math.exp(logIdeal[u][x]) : u == safe ? 1 : 0);
+    }
+  }
+
+  /** Takes the move that {@link #choose} began. */
+  void move(long step) {
+    Kernel moves = kernel.at(tick(step));
+    moves.pushForward(pairs, spread);
+    normalize(spread);
+    if (baseline.length == 0) return;
+    double[][] logIdeal = mdp.logIdealAction(tick(step));
+    for (int u = 0; u < pairs.length; u++) {
+      for (int x = 0; x < spread.length; x++) pairs[u][x] = baseline[x] * Math.exp(logIdeal[u][x]);
+    }
+    moves.pushForward(pairs, baseline);
+    normalize(baseline);
+  }
+
+  /** Agents with no action at all drop out of the model. If all do, it starts again. */
+  private void normalize(double[] masses) {
+    double total = Arrays.stream(masses).filter(mass -> mass > 0).sum();
+    Arrays.setAll(masses, x -> total > 0 ? Math.max(0, masses[x]) / total : mdp.initial()[x]);
+  }
+
+  /**
+   * The masses of the move from a step, or else of the states at it, with the values of some
+   * outputs.
+   */
+  Reweighting.Part part(double share, List<String> names, boolean ofPairs, long step) {
+    double[][] masses = ofPairs ? pairs : new double[][] {spread};
+    List<double[][]> values = new ArrayList<>();
+    for (String name : names) {
+      values.add(
+          mdp.scenario()
+              .output(name)
+              .map(
+                  output ->
+                      ofPairs
+                          ? output.overPairs(tick(step), mdp.plant())
+                          : new double[][] {
+                            output.overStates(step == 0 ? 0 : tick(step - 1) + 1, mdp.plant())
+                          })
+              .orElseGet(() -> new double[masses.length][spread.length]));
+    }
+    return new Reweighting.Part(share, masses, values);
+  }
+
+  PlanStart.ClassStart start(int agents) {
+    return new PlanStart.ClassStart(agents, spread, baseline);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.formiga.control.replan;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a planner is told of its fleet.
+ *
+ * @param step the step of the run at which it was measured
+ * @param totals the fleet's total of any of the named outputs. One that names the action is that of
+ *     the step before
+ * @param agents how many agents each class has left, or nothing if they are as the scenario says
+ */
+public record FleetReport(long step, Map<String, Double> totals, List<Integer> agents) {
+  /** The report of a fleet that has no meter. */
+  public static final FleetReport NONE = new FleetReport(0, Map.of(), List.of());
+
+  /** Copies the totals and the numbers. */
+  public FleetReport {
+    totals = Map.copyOf(totals);
+    agents = List.copyOf(agents);
+  }
+}
