@@ -48,7 +48,12 @@ public final class SeriesBuilder {
     return values;
   }
 
-  /** The series of a fleet that has one class. */
+  /** The name of the series of a term that is about an output. */
+public static String nameOfTerm(Objective objective, int term) {
+return objective.steered().orElse(-1) == term ? "output" : objective.label(term);
+}
+
+/** The series of a fleet that has one class. */
   public List<Series> series() {
     return Stream.of(outputs(), statesAndActions(), feedback(), idle(), SignalSeries.of(context))
         .flatMap(List::stream)
@@ -173,7 +178,7 @@ public final class SeriesBuilder {
     }
     Map<String, double[]> levels = levels(term, 1);
     double[] target = List.copyOf(levels.values()).get(levels.size() - 1);
-    String name = k == context.objective.steered ? "output" : label;
+    String name = nameOfTerm(objective, k);
     return Optional.of(
         ofRuns(Series.Kind.OUTPUT, name, channels.ofTerm(k), target).withLevels(levels));
   }

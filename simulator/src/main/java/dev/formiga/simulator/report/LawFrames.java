@@ -20,12 +20,13 @@ final class LawFrames {
 
   private LawFrames() {}
 
-  static Map<String, Object> of(Outcome outcome) {
+  /** The frames of one of so many laws that share the budget. */
+static Map<String, Object> of(Outcome outcome, int laws) {
     Controller controller = outcome.controller();
     LawPicture picture = new LawPicture(controller.law(), visited(outcome.paths()));
     long limit =
         Math.min(
-            BYTES / (picture.frameSize() + BYTES_OF_A_FRAME_ITSELF),
+            BYTES / laws / (picture.frameSize() + BYTES_OF_A_FRAME_ITSELF),
             LOOK_UPS / picture.frameWork());
     int[] steps = Bins.pick(controller.law().steps(), (int) Math.max(2, Math.min(FRAMES, limit)));
     return Map.of(

@@ -18,7 +18,12 @@ import java.util.Map;
  * the file stays under 5 MB, and says on the page what it left out.
  */
 public final class Report {
-  private Report() {}
+  /** The most classes that get a section of their own, and the most series in each. */
+private static final int CLASSES = 6;
+
+private static final int SERIES_OF_A_CLASS = 6;
+
+private Report() {}
 
   /** Writes the report of a trial, whole or not at all. */
   public static void write(Outcome outcome, Path file) throws IOException {
@@ -58,6 +63,11 @@ public final class Report {
     data.put("findings", ReportSummary.of(outcome));
     data.put("trajectories", Trajectories.of(outcome));
     data.put("faults", ReportSummary.faults(outcome));
+    if (!outcome.classes().isEmpty()) {
+data.put("classes", outcome.classes().entrySet().stream().limit(CLASSES).map(each -> ofClass(each.getKey(), each.getValue())).toList());
+data.put("classCount", outcome.classes().size());
+return data;
+}
     data.put("spreads", DistributionCharts.of(outcome));
     outcome
         .paths()
@@ -65,7 +75,11 @@ public final class Report {
         .ifPresentOrElse(
             use -> data.put("floor", FloorCharts.of(use, (CellSpace) scenario.plant().states())),
             () -> Animation.of(outcome).ifPresent(swarm -> data.put("swarm", swarm)));
-    data.put("law", LawFrames.of(outcome));
+    data.put("law", LawFrames.of(outcome, 1));
     return data;
   }
+
+private static Map<String, Object> ofClass(String name, Outcome part) {
+return Map.of("name", name, "agents", part.setup().agents(), "trajectories", Trajectories.of(part, SERIES_OF_A_CLASS), "law", LawFrames.of(part, CLASSES));
+}
 }

@@ -1,5 +1,10 @@
 package dev.formiga.simulator.run;
 
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import dev.formiga.control.model.Variation;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
@@ -50,19 +55,30 @@ public final class PlantBlock {
     costs = new double[context.timeline.hasCost ? count : 0];
     arrivals = new int[context.scenario.robotsBlock() ? count : 0];
     start.draw(points, noise);
-    for (int k = 0; k < context.plant.varied.size(); k++) {
-      double nominal =
-          context.plant.model.constants().getOrDefault(context.plant.varied.get(k), 0.0);
-      double variation =
-          context.scenario.simulation().vary().getOrDefault(context.plant.varied.get(k), 0.0);
-      for (int i = 0; i < count; i++)
-        points.constants[k][i] = nominal * (1 + variation * (2 * noise.nextDouble() - 1));
-    }
+    drawConstants(count);
     if (indices.length > 0)
       run.workspaces().with(workspace -> workspace.locator.locate(points, indices, outsideLaw));
   }
 
-  /** The plants' states. A plant on a grid keeps its index alone until someone asks for these. */
+  /** Gives each plant its own values of the varied constants. Those from one table come from one row. */
+private void drawConstants(int count) {
+Map<String, double[]> rows = new HashMap<>();
+for (int k = 0; k < context.plant.varied.size(); k++) {
+String name = context.plant.varied.get(k);
+double nominal = context.plant.model.constants().getOrDefault(name, 0.0);
+Variation variation = Objects.requireNonNull(context.scenario.simulation().vary().get(name));
+double[] draws = variation.table().map(table -> rows.computeIfAbsent(table, unused -> uniforms(count))).orElseGet(() -> uniforms(count));
+for (int i = 0; i < count; i++) points.constants[k][i] = variation.value(nominal, draws[i]);
+}
+}
+
+private double[] uniforms(int count) {
+double[] draws = new double[count];
+Arrays.setAll(draws, i -> noise.nextDouble());
+return draws;
+}
+
+/** The plants' states. A plant on a grid keeps its index alone until someone asks for these. */
   public Points points() {
     if (pointsAreStale) {
       context.plant.points(indices, indices.length, points.state);

@@ -1,8 +1,8 @@
 // The report, from top to bottom.
 
-function lawSection({layout, steps, frames, horizon, tilted}) {
+function lawSection({layout, steps, frames, horizon, tilted}, title = 'The law') {
   const walls = frames.some(frame => unpack(frame.layers[0]).includes(null));
-  const card = section('The law', [
+  const card = section(title, [
     layout.probabilities ? 'The chance of each action in each state.' : 'The mean action in each state.',
     horizon === 0 && 'It is the same at every step.',
     tilted && 'This is the law before feedback bends it.',
@@ -30,9 +30,17 @@ verdictSection(data.findings);
 plantSection(data);
 signalsSection(data);
 faultsSection(data.faults, data.setup.steps);
-swarmSection(data);
-floorSection(data);
-spreadsSection(data.spreads);
-lawSection(data.law);
+if (data.classes) {
+  for (const one of data.classes) {
+    classSection(one, data);
+    lawSection(one.law, `The law of ${one.name}`);
+  }
+  if (data.classes.length < data.classCount) main.append(note(`${data.classes.length} of ${format(data.classCount)} classes are shown; the CSV trace has them all.`));
+} else {
+  swarmSection(data);
+  floorSection(data);
+  spreadsSection(data.spreads);
+  lawSection(data.law);
+}
 agentsSection(data);
 figuresSection(data.findings.figures);

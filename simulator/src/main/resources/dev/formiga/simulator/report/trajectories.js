@@ -14,9 +14,10 @@ function seriesChart(parent, one, options) {
   const series = [
     {label: 'predicted', values: one.predicted, style: 'dotted', color: 'green'},
     {label: 'observed', values: one.mean, low: one.low, high: one.high, bandLabel: one.band, color: 'blue'},
-    {label: 'target', values: one.target, style: 'dashed', color: 'orange'},
+    ...(one.levels.length > 0 ? one.levels : [{label: 'target', values: one.target}])
+      .map(level => ({...level, style: 'dashed', color: /(min|max)$/.test(level.label) ? 'red' : 'orange'})),
   ].filter(({values}) => values);
-  const title = one.kind === 'TOTAL' ? `${one.name}, the fleet's total` : one.name;
+  const title = one.kind === 'TOTAL' ? `${one.name}, the ${options.whose ?? 'fleet'}'s total` : one.name;
   chart(parent, {...options, title, series, yRange: [FRACTIONS.includes(one.kind) ? 0 : null, null]});
 }
 
@@ -55,8 +56,25 @@ function plantSection(report) {
   if (shown.length === 0) return;
   const card = section('What happened');
   seriesCharts(card, shown, timeOptions(report), true);
+  const mixed = shown.filter(one => one.parts?.length > 1);
+  if (mixed.length > 0) {
+    const grid = columns(card);
+    for (const {name, parts} of mixed) {
+      chart(grid, {...timeOptions(report), title: `${name}, by class`, series: parts, height: 210});
+    }
+  }
   if (width > 1) card.append(note(`Each point is the mean of ${format(width)} steps, and a band keeps their extremes.`));
   if (series.length < total) card.append(note(`${series.length} of ${format(total)} series are drawn; the CSV trace has them all.`));
+}
+
+/** What one class of a mixed fleet did. */
+function classSection({name, agents, trajectories}, report) {
+  const card = section(name, count(agents, 'agent'));
+  const options = {...timeOptions(report), whose: 'class'};
+  const ofActions = one => one.kind === 'ACTION_SHARE';
+  seriesCharts(card, trajectories.series.filter(one => !ofActions(one)), options, false);
+  seriesCharts(card, trajectories.series.filter(ofActions), options, false);
+  if (trajectories.series.length < trajectories.total) card.append(note('The CSV trace has its other series.'));
 }
 
 function signalsSection(report) {

@@ -12,7 +12,7 @@ import java.util.function.Predicate;
  * @param actionStaysOnGrid whether an action variable only takes the values of its axis, which a
  *     swarm's mean and a Gaussian law do not
  * @param varied the constants that differ from plant to plant, in the order of {@link
- *     dev.formiga.control.dynamics.Points#constants}, each with its greatest relative deviation
+ *     dev.formiga.control.dynamics.Points#constants}, each with how it differs
  */
 public record OperatingConditions(
-    Schedule schedule, Predicate<Axis> actionStaysOnGrid, Map<String, Double> varied) {}
+    Schedule schedule, Predicate<Axis> actionStaysOnGrid, Map<String, Variation> varied) {}

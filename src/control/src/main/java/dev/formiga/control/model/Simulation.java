@@ -23,7 +23,7 @@ import java.util.Set;
  *
  * @param truth the values of some constants that only the simulated plant feels
  * @param trueSignals the signals that differ from the designed ones
- * @param vary for some constants, the v of a factor Uniform(1 − v, 1 + v) drawn for each plant
+ * @param vary how some constants differ from plant to plant
  * @param requirements in the file's order
  * @param runs how many runs to judge by, or 0 if it does not say
  * @param steps how long a run lasts, or 0 if it does not say
@@ -34,7 +34,7 @@ import java.util.Set;
 public record Simulation(
     Map<String, Double> truth,
     List<Signal> trueSignals,
-    Map<String, Double> vary,
+    Map<String, Variation> vary,
     Faults faults,
     List<Requirement> requirements,
     int runs,
@@ -208,7 +208,7 @@ public record Simulation(
     private final Location location;
     private final Map<String, Double> truth = new LinkedHashMap<>();
     private final Map<String, Signal> trueSignals = new LinkedHashMap<>();
-    private final Map<String, Double> vary = new LinkedHashMap<>();
+    private final Map<String, Variation> vary = new LinkedHashMap<>();
     private final List<Requirement> requirements = new ArrayList<>();
     private Faults faults = Faults.NONE;
     private int runs;
@@ -248,11 +248,18 @@ public record Simulation(
 
     /** Scales some constants by a factor Uniform(1 − v, 1 + v) that is drawn for each plant. */
     public Builder vary(Map<String, Double> spreads) {
-      Location at = requireConstants("vary", "scales", spreads.keySet());
-      spreads.forEach((name, v) -> vary.put(name, Checks.within(at.near(name), v, 0, 1)));
-      vary.values().removeIf(v -> v == 0);
-      return this;
-    }
+      requireConstants("vary", "scales", spreads.keySet());
+spreads.forEach((name, spread) -> vary(name, new Variation.Scaled(spread)));
+return this;
+}
+
+/** Draws a constant afresh for each plant. */
+public Builder vary(String constant, Variation variation) {
+variation.require(requireConstants("vary", "scales", Set.of(constant)).near(constant));
+if (variation.equals(new Variation.Scaled(0))) vary.remove(constant);
+else vary.put(constant, variation);
+return this;
+}
 
     private Location requireConstants(String key, String verb, Set<String> names) {
       Location at = location.near(key);
@@ -363,6 +370,10 @@ public record Simulation(
 
     /** The simulation that has been stated. */
     public Simulation build() {
+vary.forEach((name, variation) -> {
+if (variation.table().isEmpty() || !truth.containsKey(name)) return;
+throw location.near("truth").near(name).error("simulation.vary takes " + name + " from a table, so it has no one true value", "Remove one of the two");
+});
       return new Simulation(
           Collections.unmodifiableMap(new LinkedHashMap<>(truth)),
           List.copyOf(trueSignals.values()),

@@ -1,5 +1,6 @@
 package dev.formiga.control.sampling;
 
+import dev.formiga.control.model.Variation;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.Distribution;
@@ -35,9 +36,9 @@ public final class TruePlant {
   public TruePlant(Scenario scenario, List<String> varied) {
     this.scenario = scenario;
     plant = scenario.plant();
-    Map<String, Double> deviations = new LinkedHashMap<>();
+    Map<String, Variation> deviations = new LinkedHashMap<>();
     for (String name : varied)
-      deviations.put(name, scenario.simulation().vary().getOrDefault(name, 0.0));
+      deviations.put(name, scenario.simulation().vary().getOrDefault(name, new Variation.Scaled(0)));
     boolean drawnOnGrid = scenario.hasHorizon() && !(scenario.family() instanceof Family.Gaussian);
     conditions =
         new OperatingConditions(

@@ -43,7 +43,7 @@ final class SimulationReader {
                 "feedback",
                 "reference",
                 "collisions");
-    keys.read("vary", given -> builder.vary(given.numbersByKey()));
+    keys.read("vary", given -> VariationReader.read(given, plant, builder));
     keys.read("faults", given -> builder.faults(faults(given)));
     keys.read("require", given -> requirements(given, figures, builder));
     keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MAX_RUNS)));

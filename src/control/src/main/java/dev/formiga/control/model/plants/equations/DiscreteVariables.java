@@ -1,5 +1,7 @@
 package dev.formiga.control.model.plants.equations;
 
+import java.util.Objects;
+import dev.formiga.control.model.Variation;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.io.InputException;
@@ -128,10 +130,8 @@ final class DiscreteVariables {
       at[v] = OffGridStart.drawAround(axis, at[v], axis.spacing() / 2, noise);
     }
     for (int k = 0; k < varied.size(); k++) {
-      double spread = conditions.varied().getOrDefault(varied.get(k), 0.0);
-      at[at.length - 1 - varied.size() + k] =
-          plant.constants().getOrDefault(varied.get(k), 0.0)
-              * (1 + spread * (2 * noise.nextDouble() - 1));
+      Variation variation = Objects.requireNonNull(conditions.varied().get(varied.get(k)));
+at[at.length - 1 - varied.size() + k] = variation.value(plant.constants().getOrDefault(varied.get(k), 0.0), noise.nextDouble());
     }
   }
 

@@ -1,0 +1,50 @@
+package dev.formiga.bench;
+
+import dev.formiga.runtime.Controller;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.formiga.simulator.Plan;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.Synthesizer;
+import dev.formiga.simulator.Trial;
+/** The jobs of a fleet with many classes. */
+final class ClassWorkloads {
+private static final String ROOM = """
+      plant:
+        type: equations
+        constants: {leak: 0.03}
+        state: {x: {range: [0, 8], points: 81}}
+        action: {u: {values: [0, 1]}}
+        next: {x: {mean: x + leak*(20 - x) - u, std: 0.1}}
+      ideal: {action: {forbid: (x > 6 and not u) or (x < 2 and u)}}
+      initial: nominal
+      outputs: {power: u}
+      safe_action: nominal
+      """;
+
+private static final String FLEET = """
+      horizon: 100
+      objective: {type: track, output: power, reference: baseline + 0.05*sin(t/5), weight: 100}
+      swarm:
+        classes:
+      """;
+
+private ClassWorkloads() {}
+
+static List<Job> jobs(Path folder, int scale) throws IOException {
+Files.writeString(folder.resolve("room.yaml"), ROOM);
+StringBuilder fleet = new StringBuilder(FLEET);
+for (int c = 0; c < 3 * scale; c++)
+  fleet.append("    c" + c + ": {scenario: room.yaml, agents: 10000, constants: {leak: 0.02 + " + c + "/3000}}\n");
+Path file = Files.writeString(folder.resolve("classes.yaml"), fleet);
+Path law = folder.resolve("classes.fpc");
+Synthesizer.synthesize(Scenario.load(file)).controller().save(law);
+return List.of(
+  new Job("synthesize: classes", "3 classes", List.of("synthesize", file, "-o", law), () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)),
+  new Job("simulate: classes with feedback", "3 classes of 10,000", List.of("simulate", file, "--controller", law),
+    () -> new Trial(Scenario.load(file), Controller.load(law), Plan.of(1)).simulate(Progress.NONE).brief()));
+}
+}
