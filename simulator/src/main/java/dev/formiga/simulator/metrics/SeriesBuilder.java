@@ -49,11 +49,11 @@ public final class SeriesBuilder {
   }
 
   /** The name of the series of a term that is about an output. */
-public static String nameOfTerm(Objective objective, int term) {
-return objective.steered().orElse(-1) == term ? "output" : objective.label(term);
-}
+  public static String nameOfTerm(Objective objective, int term) {
+    return objective.steered().orElse(-1) == term ? "output" : objective.label(term);
+  }
 
-/** The series of a fleet that has one class. */
+  /** The series of a fleet that has one class. */
   public List<Series> series() {
     return Stream.of(outputs(), statesAndActions(), feedback(), idle(), SignalSeries.of(context))
         .flatMap(List::stream)

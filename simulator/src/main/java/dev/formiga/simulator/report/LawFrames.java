@@ -21,7 +21,7 @@ final class LawFrames {
   private LawFrames() {}
 
   /** The frames of one of so many laws that share the budget. */
-static Map<String, Object> of(Outcome outcome, int laws) {
+  static Map<String, Object> of(Outcome outcome, int laws) {
     Controller controller = outcome.controller();
     LawPicture picture = new LawPicture(controller.law(), visited(outcome.paths()));
     long limit =

@@ -19,11 +19,11 @@ import java.util.Map;
  */
 public final class Report {
   /** The most classes that get a section of their own, and the most series in each. */
-private static final int CLASSES = 6;
+  private static final int CLASSES = 6;
 
-private static final int SERIES_OF_A_CLASS = 6;
+  private static final int SERIES_OF_A_CLASS = 6;
 
-private Report() {}
+  private Report() {}
 
   /** Writes the report of a trial, whole or not at all. */
   public static void write(Outcome outcome, Path file) throws IOException {
@@ -64,10 +64,15 @@ private Report() {}
     data.put("trajectories", Trajectories.of(outcome));
     data.put("faults", ReportSummary.faults(outcome));
     if (!outcome.classes().isEmpty()) {
-data.put("classes", outcome.classes().entrySet().stream().limit(CLASSES).map(each -> ofClass(each.getKey(), each.getValue())).toList());
-data.put("classCount", outcome.classes().size());
-return data;
-}
+      data.put(
+          "classes",
+          outcome.classes().entrySet().stream()
+              .limit(CLASSES)
+              .map(each -> ofClass(each.getKey(), each.getValue()))
+              .toList());
+      data.put("classCount", outcome.classes().size());
+      return data;
+    }
     data.put("spreads", DistributionCharts.of(outcome));
     outcome
         .paths()
@@ -79,7 +84,15 @@ return data;
     return data;
   }
 
-private static Map<String, Object> ofClass(String name, Outcome part) {
-return Map.of("name", name, "agents", part.setup().agents(), "trajectories", Trajectories.of(part, SERIES_OF_A_CLASS), "law", LawFrames.of(part, CLASSES));
-}
+  private static Map<String, Object> ofClass(String name, Outcome part) {
+    return Map.of(
+        "name",
+        name,
+        "agents",
+        part.setup().agents(),
+        "trajectories",
+        Trajectories.of(part, SERIES_OF_A_CLASS),
+        "law",
+        LawFrames.of(part, CLASSES));
+  }
 }

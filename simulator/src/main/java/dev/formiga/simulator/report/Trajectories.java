@@ -1,22 +1,22 @@
 package dev.formiga.simulator.report;
 
-import java.util.HashSet;
-import dev.formiga.control.model.objective.Objective;
-import dev.formiga.control.scenario.Scenario;
-import dev.formiga.simulator.metrics.SeriesBuilder;
-import java.util.Set;
 import static dev.formiga.fleet.page.PageData.clip;
 
 import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.page.Bins;
 import dev.formiga.runtime.space.Axis;
+import dev.formiga.simulator.metrics.SeriesBuilder;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.Series;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,27 +32,30 @@ final class Trajectories {
   private Trajectories() {}
 
   /** The most classes whose parts are drawn in the chart of a total. */
-private static final int PARTS = 6;
+  private static final int PARTS = 6;
 
-static Map<String, Object> of(Outcome outcome) { return of(outcome, outcome.classes().isEmpty() ? SERIES : OF_A_KIND); }
+  static Map<String, Object> of(Outcome outcome) {
+    return of(outcome, outcome.classes().isEmpty() ? SERIES : OF_A_KIND);
+  }
 
-/** At most so many of the series. */
-static Map<String, Object> of(Outcome outcome, int most) {
-Set<String> repeated = repeatedByTotals(outcome.scenario());
+  /** At most so many of the series. */
+  static Map<String, Object> of(Outcome outcome, int most) {
+    Set<String> repeated = repeatedByTotals(outcome.scenario());
     Bins bins = Bins.of(outcome.setup().steps() + 1, POINTS + 1);
     Map<Series.Kind, Integer> seen = new EnumMap<>(Series.Kind.class);
     List<Map<String, Object>> shown = new ArrayList<>();
     for (Series series : outcome.series()) {
-if (series.kind() == Series.Kind.OUTPUT && repeated.contains(series.name())) continue;
+      if (series.kind() == Series.Kind.OUTPUT && repeated.contains(series.name())) continue;
       boolean action =
           series.kind() == Series.Kind.ACTION || series.kind() == Series.Kind.ACTION_SHARE;
       int place = seen.merge(series.kind(), 1, Integer::sum);
       if (place <= (action ? OF_AN_ACTION_KIND : OF_A_KIND) && shown.size() < most) {
-Map<String, Object> data = thin(unrolled(series), bins);
-data.put("levels", lines(series.levels(), bins));
-if (series.kind() == Series.Kind.TOTAL) data.put("parts", lines(parts(outcome, series.name()), bins));
-shown.add(data);
-}
+        Map<String, Object> data = thin(unrolled(series), bins);
+        data.put("levels", lines(series.levels(), bins));
+        if (series.kind() == Series.Kind.TOTAL)
+          data.put("parts", lines(parts(outcome, series.name()), bins));
+        shown.add(data);
+      }
     }
     return Map.of(
         "steps",
@@ -62,31 +65,48 @@ shown.add(data);
         "series",
         shown,
         "total",
-        outcome.series().size() - repeated.size()); }
+        outcome.series().size() - repeated.size());
+  }
 
-/** The names of the terms' series that show the same as the chart of a named output's total. */
-private static Set<String> repeatedByTotals(Scenario scenario) {
-Set<String> names = new HashSet<>();
-Objective objective = scenario.objective().orElse(null);
-for (int k = 0; objective != null && k < objective.terms().size(); k++) {
-if (objective.terms().get(k).output().filter(output -> output.isTotal() && output.among(scenario.outputs()).isPresent()).isPresent())
-  names.add(SeriesBuilder.nameOfTerm(objective, k));
-}
-return names;
-}
+  /** The names of the terms' series that show the same as the chart of a named output's total. */
+  private static Set<String> repeatedByTotals(Scenario scenario) {
+    Set<String> names = new HashSet<>();
+    Objective objective = scenario.objective().orElse(null);
+    for (int k = 0; objective != null && k < objective.terms().size(); k++) {
+      if (objective
+          .terms()
+          .get(k)
+          .output()
+          .filter(output -> output.isTotal() && output.among(scenario.outputs()).isPresent())
+          .isPresent()) names.add(SeriesBuilder.nameOfTerm(objective, k));
+    }
+    return names;
+  }
 
-/** Each class's part of an output's total. */
-private static Map<String, double[]> parts(Outcome outcome, String output) {
-Map<String, double[]> parts = new LinkedHashMap<>();
-outcome.classes().forEach((name, own) -> own.series().stream()
-  .filter(series -> series.kind() == Series.Kind.TOTAL && series.name().equals(output))
-  .forEach(series -> parts.put(name, series.mean())));
-return parts;
-}
+  /** Each class's part of an output's total. */
+  private static Map<String, double[]> parts(Outcome outcome, String output) {
+    Map<String, double[]> parts = new LinkedHashMap<>();
+    outcome
+        .classes()
+        .forEach(
+            (name, own) ->
+                own.series().stream()
+                    .filter(
+                        series ->
+                            series.kind() == Series.Kind.TOTAL && series.name().equals(output))
+                    .forEach(series -> parts.put(name, series.mean())));
+    return parts;
+  }
 
-private static List<Map<String, Object>> lines(Map<String, double[]> byName, Bins bins) {
-return byName.entrySet().stream().limit(PARTS).map(line -> Map.<String, Object>of("label", clip(line.getKey(), 80), "values", bins.mean(line.getValue()))).toList();
-}
+  private static List<Map<String, Object>> lines(Map<String, double[]> byName, Bins bins) {
+    return byName.entrySet().stream()
+        .limit(PARTS)
+        .map(
+            line ->
+                Map.<String, Object>of(
+                    "label", clip(line.getKey(), 80), "values", bins.mean(line.getValue())))
+        .toList();
+  }
 
   /**
    * A periodic variable's series on a line, where it does not jump at the end of its range. The

@@ -1,14 +1,10 @@
 package dev.formiga.simulator.run;
 
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-import dev.formiga.control.model.Variation;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.model.Cost;
+import dev.formiga.control.model.Variation;
 import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.solve.finite.FiniteStageCost;
@@ -19,7 +15,11 @@ import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.StepStats;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 
 /** A block of plants, each with its state and the cost of its path so far. */
 public final class PlantBlock {
@@ -60,25 +60,32 @@ public final class PlantBlock {
       run.workspaces().with(workspace -> workspace.locator.locate(points, indices, outsideLaw));
   }
 
-  /** Gives each plant its own values of the varied constants. Those from one table come from one row. */
-private void drawConstants(int count) {
-Map<String, double[]> rows = new HashMap<>();
-for (int k = 0; k < context.plant.varied.size(); k++) {
-String name = context.plant.varied.get(k);
-double nominal = context.plant.model.constants().getOrDefault(name, 0.0);
-Variation variation = Objects.requireNonNull(context.scenario.simulation().vary().get(name));
-double[] draws = variation.table().map(table -> rows.computeIfAbsent(table, unused -> uniforms(count))).orElseGet(() -> uniforms(count));
-for (int i = 0; i < count; i++) points.constants[k][i] = variation.value(nominal, draws[i]);
-}
-}
+  /**
+   * Gives each plant its own values of the varied constants. Those from one table come from one
+   * row.
+   */
+  private void drawConstants(int count) {
+    Map<String, double[]> rows = new HashMap<>();
+    for (int k = 0; k < context.plant.varied.size(); k++) {
+      String name = context.plant.varied.get(k);
+      double nominal = context.plant.model.constants().getOrDefault(name, 0.0);
+      Variation variation = Objects.requireNonNull(context.scenario.simulation().vary().get(name));
+      double[] draws =
+          variation
+              .table()
+              .map(table -> rows.computeIfAbsent(table, unused -> uniforms(count)))
+              .orElseGet(() -> uniforms(count));
+      for (int i = 0; i < count; i++) points.constants[k][i] = variation.value(nominal, draws[i]);
+    }
+  }
 
-private double[] uniforms(int count) {
-double[] draws = new double[count];
-Arrays.setAll(draws, i -> noise.nextDouble());
-return draws;
-}
+  private double[] uniforms(int count) {
+    double[] draws = new double[count];
+    Arrays.setAll(draws, i -> noise.nextDouble());
+    return draws;
+  }
 
-/** The plants' states. A plant on a grid keeps its index alone until someone asks for these. */
+  /** The plants' states. A plant on a grid keeps its index alone until someone asks for these. */
   public Points points() {
     if (pointsAreStale) {
       context.plant.points(indices, indices.length, points.state);

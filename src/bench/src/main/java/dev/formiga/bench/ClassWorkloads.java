@@ -1,18 +1,20 @@
 package dev.formiga.bench;
 
-import dev.formiga.runtime.Controller;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.formiga.simulator.Plan;
+import dev.formiga.control.Synthesizer;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.Synthesizer;
+import dev.formiga.runtime.Controller;
+import dev.formiga.simulator.Plan;
 import dev.formiga.simulator.Trial;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
 /** The jobs of a fleet with many classes. */
 final class ClassWorkloads {
-private static final String ROOM = """
+  private static final String ROOM =
+      """
       plant:
         type: equations
         constants: {leak: 0.03}
@@ -25,26 +27,42 @@ private static final String ROOM = """
       safe_action: nominal
       """;
 
-private static final String FLEET = """
+  private static final String FLEET =
+      """
       horizon: 100
       objective: {type: track, output: power, reference: baseline + 0.05*sin(t/5), weight: 100}
       swarm:
         classes:
       """;
 
-private ClassWorkloads() {}
+  private ClassWorkloads() {}
 
-static List<Job> jobs(Path folder, int scale) throws IOException {
-Files.writeString(folder.resolve("room.yaml"), ROOM);
-StringBuilder fleet = new StringBuilder(FLEET);
-for (int c = 0; c < 3 * scale; c++)
-  fleet.append("    c" + c + ": {scenario: room.yaml, agents: 10000, constants: {leak: 0.02 + " + c + "/3000}}\n");
-Path file = Files.writeString(folder.resolve("classes.yaml"), fleet);
-Path law = folder.resolve("classes.fpc");
-Synthesizer.synthesize(Scenario.load(file)).controller().save(law);
-return List.of(
-  new Job("synthesize: classes", "3 classes", List.of("synthesize", file, "-o", law), () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)),
-  new Job("simulate: classes with feedback", "3 classes of 10,000", List.of("simulate", file, "--controller", law),
-    () -> new Trial(Scenario.load(file), Controller.load(law), Plan.of(1)).simulate(Progress.NONE).brief()));
-}
+  static List<Job> jobs(Path folder, int scale) throws IOException {
+    Files.writeString(folder.resolve("room.yaml"), ROOM);
+    StringBuilder fleet = new StringBuilder(FLEET);
+    for (int c = 0; c < 3 * scale; c++)
+      fleet.append(
+          "    c"
+              + c
+              + ": {scenario: room.yaml, agents: 10000, constants: {leak: 0.02 + "
+              + c
+              + "/3000}}\n");
+    Path file = Files.writeString(folder.resolve("classes.yaml"), fleet);
+    Path law = folder.resolve("classes.fpc");
+    Synthesizer.synthesize(Scenario.load(file)).controller().save(law);
+    return List.of(
+        new Job(
+            "synthesize: classes",
+            "3 classes",
+            List.of("synthesize", file, "-o", law),
+            () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)),
+        new Job(
+            "simulate: classes with feedback",
+            "3 classes of 10,000",
+            List.of("simulate", file, "--controller", law),
+            () ->
+                new Trial(Scenario.load(file), Controller.load(law), Plan.of(1))
+                    .simulate(Progress.NONE)
+                    .brief()));
+  }
 }

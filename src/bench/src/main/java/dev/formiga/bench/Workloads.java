@@ -116,7 +116,7 @@ final class Workloads {
     designs(floor, linear);
     filters(linear);
     jobs.addAll(SignalWorkloads.jobs(folder, scale));
-jobs.addAll(ClassWorkloads.jobs(folder, scale));
+    jobs.addAll(ClassWorkloads.jobs(folder, scale));
     jobs.addAll(TrafficWorkloads.jobs(folder, scale));
     jobs.addAll(ExpressionWorkloads.jobs(folder, scale));
     simulations(inputs.grid(40) + CORNER + "horizon: 60\nsafe_action: stay\n");

@@ -10,6 +10,8 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.AgentClass;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.ScenarioFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +52,10 @@ class SchemaTest {
   @ParameterizedTest
   @MethodSource("dev.formiga.cli.Run#examples")
   void theSchemaKnowsEveryKeyThatTheReaderOffers(Path example) throws IOException {
-    String own = Files.readString(example);
+    StringBuilder files = new StringBuilder(Files.readString(example));
+    for (AgentClass each : Scenario.load(example).classes())
+      files.append(Files.readString(each.scenario().location().file()));
+    String own = files.toString();
     Set<String> known = properties(JSON.std.mapFrom(text), new TreeSet<>());
     for (String key : keysBelow(tree(example), "")) {
       try {

@@ -249,17 +249,17 @@ public record Simulation(
     /** Scales some constants by a factor Uniform(1 − v, 1 + v) that is drawn for each plant. */
     public Builder vary(Map<String, Double> spreads) {
       requireConstants("vary", "scales", spreads.keySet());
-spreads.forEach((name, spread) -> vary(name, new Variation.Scaled(spread)));
-return this;
-}
+      spreads.forEach((name, spread) -> vary(name, new Variation.Scaled(spread)));
+      return this;
+    }
 
-/** Draws a constant afresh for each plant. */
-public Builder vary(String constant, Variation variation) {
-variation.require(requireConstants("vary", "scales", Set.of(constant)).near(constant));
-if (variation.equals(new Variation.Scaled(0))) vary.remove(constant);
-else vary.put(constant, variation);
-return this;
-}
+    /** Draws a constant afresh for each plant. */
+    public Builder vary(String constant, Variation variation) {
+      variation.require(requireConstants("vary", "scales", Set.of(constant)).near(constant));
+      if (variation.equals(new Variation.Scaled(0))) vary.remove(constant);
+      else vary.put(constant, variation);
+      return this;
+    }
 
     private Location requireConstants(String key, String verb, Set<String> names) {
       Location at = location.near(key);
@@ -370,10 +370,16 @@ return this;
 
     /** The simulation that has been stated. */
     public Simulation build() {
-vary.forEach((name, variation) -> {
-if (variation.table().isEmpty() || !truth.containsKey(name)) return;
-throw location.near("truth").near(name).error("simulation.vary takes " + name + " from a table, so it has no one true value", "Remove one of the two");
-});
+      vary.forEach(
+          (name, variation) -> {
+            if (variation.table().isEmpty() || !truth.containsKey(name)) return;
+            throw location
+                .near("truth")
+                .near(name)
+                .error(
+                    "simulation.vary takes " + name + " from a table, so it has no one true value",
+                    "Remove one of the two");
+          });
       return new Simulation(
           Collections.unmodifiableMap(new LinkedHashMap<>(truth)),
           List.copyOf(trueSignals.values()),

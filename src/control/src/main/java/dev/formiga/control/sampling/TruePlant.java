@@ -1,6 +1,5 @@
 package dev.formiga.control.sampling;
 
-import dev.formiga.control.model.Variation;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.model.Distribution;
@@ -9,6 +8,7 @@ import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.Variation;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.space.Axis;
@@ -38,7 +38,8 @@ public final class TruePlant {
     plant = scenario.plant();
     Map<String, Variation> deviations = new LinkedHashMap<>();
     for (String name : varied)
-      deviations.put(name, scenario.simulation().vary().getOrDefault(name, new Variation.Scaled(0)));
+      deviations.put(
+          name, scenario.simulation().vary().getOrDefault(name, new Variation.Scaled(0)));
     boolean drawnOnGrid = scenario.hasHorizon() && !(scenario.family() instanceof Family.Gaussian);
     conditions =
         new OperatingConditions(

@@ -1,16 +1,16 @@
 package dev.formiga.control.model.plants.equations;
 
-import java.util.Objects;
-import dev.formiga.control.model.Variation;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.Combinations;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.OperatingConditions;
+import dev.formiga.control.model.Variation;
 import dev.formiga.control.model.start.OffGridStart;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -131,7 +131,8 @@ final class DiscreteVariables {
     }
     for (int k = 0; k < varied.size(); k++) {
       Variation variation = Objects.requireNonNull(conditions.varied().get(varied.get(k)));
-at[at.length - 1 - varied.size() + k] = variation.value(plant.constants().getOrDefault(varied.get(k), 0.0), noise.nextDouble());
+      at[at.length - 1 - varied.size() + k] =
+          variation.value(plant.constants().getOrDefault(varied.get(k), 0.0), noise.nextDouble());
     }
   }
 
