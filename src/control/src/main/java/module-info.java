@@ -48,7 +48,9 @@ module dev.formiga.control {
       dev.formiga.fleet,
       dev.formiga.simulator;
   exports dev.formiga.control.feedback to
-      dev.formiga.fleet;
+      dev.formiga.cli,
+      dev.formiga.fleet,
+      dev.formiga.simulator;
   exports dev.formiga.control.filter.output to
       dev.formiga.fleet,
       dev.formiga.cli;

@@ -106,6 +106,7 @@ public final class Recording {
     if (!Double.isNaN(designedCost)) prediction.setCost(designedCost);
     List<Figure> found = figures.list(prediction);
     List<String> notes = new ArrayList<>(TrialNotes.notes(contexts, found, figures));
+    notes.addAll(measurements.get(0).concerns.notes());
     notes.addAll(checker.notes());
     notes.addAll(PredictionGaps.notes(contexts, found, figures));
     ClassRecording first = classes.get(0);

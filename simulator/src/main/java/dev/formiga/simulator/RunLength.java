@@ -9,11 +9,11 @@ import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.RequirementChecker;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.DoubleStream;
 
 /** How long a trial's runs last and how many there are: as asked, or else what suits the fleet. */
 final class RunLength {
-  private static final int ENDLESS_STEPS = 1000;
-  private static final int CYCLES = 3;
+
   private static final int USUAL_RUNS = 1000;
 
   /** By default there are enough runs for each risk to allow this many of them to fail. */
@@ -30,10 +30,8 @@ final class RunLength {
     if (asked < 0 || asked > Limits.HORIZON)
       throw new InputException(
           "`steps`", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
-    if (schedule.isEndless()) return asked > 0 ? asked : ENDLESS_STEPS;
-    if (!schedule.ends())
-      return asked > 0 ? asked : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
-    if (asked <= schedule.horizon()) return asked > 0 ? asked : schedule.horizon();
+    if (asked == 0) return scenario.simulation().stepsOf(schedule);
+    if (!schedule.ends() || asked <= schedule.horizon()) return asked;
     throw scenario
         .location()
         .near("horizon")
@@ -58,7 +56,8 @@ final class RunLength {
           "`runs`", asked + " is out of range", "Give 1 to " + Simulation.MAX_RUNS);
     if (asked > 0) return asked;
     boolean fleet = context.size.fleetPlants > 1;
-    if (fleet && requirements.isEmpty()) return 1;
+    double[] risks = risks(requirements, context.fleet);
+    if (fleet && requirements.isEmpty() && risks.length == 0) return 1;
     double affordable =
         USUAL_WORK
             / classes.stream().mapToDouble(each -> RunCost.ofStep(each, plan)).sum()
@@ -66,18 +65,27 @@ final class RunLength {
     int runs =
         (int)
             Math.max(
-                fleet ? RequirementChecker.MIN_RUNS : 10,
-                Math.min(wantedRuns(requirements), affordable));
+                fleet ? RequirementChecker.MIN_RUNS : 10, Math.min(wantedRuns(risks), affordable));
     return runs - runs % (runs >= 100 ? 100 : runs >= 10 ? 10 : 1);
   }
 
   /** A small risk needs more runs than usual before a bound can lie within it. */
-  private static double wantedRuns(List<Simulation.Requirement> requirements) {
+  private static double wantedRuns(double[] risks) {
     double runs = USUAL_RUNS;
-    for (Simulation.Requirement rule : requirements) {
-      if (rule instanceof Simulation.Condition condition && condition.risk() > 0)
-        runs = Math.max(runs, ALLOWED_FAILURES / condition.risk());
-    }
+    for (double risk : risks) runs = Math.max(runs, ALLOWED_FAILURES / risk);
     return Math.min(runs, Simulation.MAX_RUNS);
+  }
+
+  /** The risks above 0 that the scenario's conditions and limits allow. */
+  private static double[] risks(List<Simulation.Requirement> requirements, Scenario fleet) {
+    DoubleStream ofConditions =
+        requirements.stream()
+            .mapToDouble(
+                rule -> rule instanceof Simulation.Condition condition ? condition.risk() : 0);
+    DoubleStream ofLimits =
+        fleet.objective().stream()
+            .flatMap(objective -> objective.terms().stream())
+            .flatMapToDouble(term -> term.risk().stream());
+    return DoubleStream.concat(ofConditions, ofLimits).filter(risk -> risk > 0).toArray();
   }
 }

@@ -1,9 +1,11 @@
 package dev.formiga.simulator.fleet;
 
+import dev.formiga.control.feedback.Concern;
 import dev.formiga.control.model.Faults;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.Checkpoint;
+import dev.formiga.fleet.payload.Belief;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
@@ -25,6 +27,7 @@ public final class VirtualBroadcaster {
   private static final BroadcastTiming TIMING =
       new BroadcastTiming(0, Duration.ZERO, Duration.ZERO);
 
+  private final RunContext run;
   private final TrialContext context;
   private final Function<Controller, PayloadSource> payloadSources;
   private final RandomGenerator random;
@@ -44,6 +47,7 @@ public final class VirtualBroadcaster {
   }
 
   public VirtualBroadcaster(RunContext run) {
+    this.run = run;
     context = run.context();
     random = run.noise(TrialStreams.Use.BROADCASTER, 0);
     payloadSources =
@@ -77,6 +81,10 @@ public final class VirtualBroadcaster {
     boolean down = faults.outage().covers(t);
     // The run begins at step 0 even if no agent receives it, so that its steps stay the plant's.
     if (!down || t == 0) serve(broadcaster, t, reading);
+    if (!down && context.broadcaster.hasFeedback) {
+      Concern concern = Belief.concernOf(broadcaster.status().belief());
+      if (concern != null) run.measurements().concerns.add(concern, run.number(), t);
+    }
     if (!down) return new SentFrames(List.copyOf(sent));
     broadcaster.disconnected();
     connected = false;

@@ -7,6 +7,9 @@ import java.util.List;
 
 /** What a trial measures and watches for in each of its runs. Threads may share it. */
 public final class Measurements {
+  /** What the broadcasters have warned of. The first class keeps it for the fleet. */
+  public final FeedbackConcerns concerns = new FeedbackConcerns();
+
   public final Channels channels;
 
   /** The conditions that the scenario requires never to hold. */

@@ -18,6 +18,9 @@ final class ObjectiveTotals {
   /** The objective's own part of the cost. */
   double cost;
 
+  /** By term: the first step at which the output passed its limit, or −1. */
+  final int[] firstPassed;
+
   private final TrialContext context;
   private final Channels channels;
   private final List<BoundTerm> terms;
@@ -68,6 +71,8 @@ final class ObjectiveTotals {
     this.context = context;
     this.channels = channels;
     terms = context.objective.terms;
+    firstPassed = new int[terms.size()];
+    Arrays.fill(firstPassed, -1);
     for (BoundTerm term : terms)
       sums.add(term.term().figures().stream().map(figure -> new FigureSums()).toList());
   }
@@ -158,7 +163,16 @@ final class ObjectiveTotals {
           terms.get(term).term().figures().get(f).overRun() == ObjectiveFigure.OverRun.LAST;
       if (counts || isLast) sums.get(term).get(f).add(samples.get(f));
     }
+    if (counts && firstPassed[term] < 0 && passes(loss, measured))
+      firstPassed[term] = terms.get(term).step(move);
     if (counts && context.timeline.countsTowardCost(move)) cost += loss.loss(measured);
     return samples.get(0).value();
+  }
+
+  /** Whether a loss is a limit, and the statistic lies beyond it by more than rounding. */
+  private static boolean passes(MoveLoss loss, double[] measured) {
+    return loss.limit()
+        .filter(limit -> limit.distance(measured) > 1e-12 * limit.range())
+        .isPresent();
   }
 }

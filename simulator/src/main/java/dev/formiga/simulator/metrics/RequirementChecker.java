@@ -34,6 +34,7 @@ public final class RequirementChecker {
 
   private final List<Occurrences> fleetConditions;
   private final List<BreachTotals> breaches;
+  private final List<LimitBreaches> limits;
   private int runs;
 
   /** Takes each class's context and measurements. */
@@ -42,6 +43,7 @@ public final class RequirementChecker {
     Scenario fleet = contexts.get(0).fleet;
     requirements = new ArrayList<>(fleet.simulation().requirements());
     breaches = new ArrayList<>();
+    limits = LimitBreaches.of(contexts.get(0));
     for (int c = 0; c < classes.size(); c++) {
       for (Simulation.Never rule : classes.get(c).conditions) {
         if (conditions.putIfAbsent(key(rule), new Occurrences()) == null && fleet.isMixed())
@@ -73,6 +75,7 @@ public final class RequirementChecker {
     conditions.forEach((key, seen) -> seen.add(runs, earliest.getOrDefault(key, -1)));
     for (int k = 0; k < fleetConditions.size(); k++)
       fleetConditions.get(k).add(runs, totals.get(0).outputs.firstSeen[k]);
+    for (LimitBreaches limit : limits) limit.add(runs, totals.get(0).objective);
     runs++;
   }
 
@@ -86,7 +89,10 @@ public final class RequirementChecker {
     return breaches.stream().flatMap(ofSet -> ofSet.note().stream()).toList();
   }
 
-  /** The scenario's requirements, and then a failure for each set that was deeply breached. */
+  /**
+   * The scenario's requirements, each limit that has a risk, and a failure for each set that was
+   * deeply breached.
+   */
   public List<RequirementResult> verdicts(List<Figure> figures, FigureAggregator aggregator) {
     List<RequirementResult> verdicts = new ArrayList<>();
 
@@ -108,6 +114,7 @@ public final class RequirementChecker {
                     : ofFleet.next()));
       }
     }
+    for (LimitBreaches limit : limits) verdicts.add(limit.verdict(runs));
     for (BreachTotals ofSet : breaches) ofSet.failure().ifPresent(verdicts::add);
     return List.copyOf(verdicts);
   }

@@ -1,46 +1,33 @@
 package dev.formiga.control.feedback;
 
-import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.kernel.Kernel;
-import dev.formiga.control.model.objective.BoundOutput;
-import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.population.CycleEquations;
-import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
-import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.FiniteLaw;
-import dev.formiga.runtime.law.Tilt;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 
 /** How the model believes one class to be spread over its states. Steps are those of the law. */
 final class ClassMarginal {
+  /** A state with less mass than this is taken to be empty, which saves much of the work. */
+  private static final double NEGLIGIBLE = 1e-13;
+
   /** The class's share of the fleet's agents. */
   final double share;
 
-  private final int index;
-  private final FiniteLaw designed;
-  private final FiniteLaw withoutFrames;
-
-  private final FiniteMdp mdp;
-  private final PerStep<Kernel> kernel;
-  private final Tilt tilt;
-  private final BoundOutput output;
-  private final Schedule schedule;
-  private final double lowest;
-
+  private final ClassChain chain;
   private final double[] mass;
   private final double[] row;
   private final double[][] flow;
 
-  /** The law being applied, as [u][x], and its step. */
+  /** Whether {@link #mass} has yet to be set from the pairs that carry the output. */
+  private boolean isBehind;
+
+  /** The law being applied, as [u][x], its step, and the plant's index of each state there. */
   private double[][] law = new double[0][];
 
   private int step;
+  private int[] members = new int[0];
 
-  /** What one agent contributes on the last move, as {@link BoundOutput#table} gives it. */
+  /** What one agent contributes on the last move. */
   private double[][] values;
 
   /** The scenario's t on that move, or −1 before the first. */
@@ -50,25 +37,18 @@ final class ClassMarginal {
   @SuppressWarnings("ArrayRecordComponent") // never compared
   record Saved(double[][] carriers, int lastMove) {}
 
-  /** For the class at this position in the fleet, and its own controller. */
-  ClassMarginal(int index, double share, FiniteMdp mdp, Controller controller, BoundOutput output) {
-    this.index = index;
-    this.share = share;
-    designed = controller.law().finite().orElseThrow();
-    withoutFrames =
-        controller.safeAction() instanceof SafeAction.Nominal safe
-            ? safe.law().finite().orElse(designed)
-            : designed;
-    schedule = controller.schedule();
-    values = output.table(index, 0);
-    this.mdp = mdp;
-    this.output = output;
-    kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
-    tilt = Objects.requireNonNull(controller.tilt());
-    lowest = output.least();
+  /**
+   * The second moments of one agent's output on the last move, and of its expected output on the
+   * next.
+   */
+  record Covariances(double last, double across, double next) {}
 
-    mass = mdp.initial().clone();
-    row = new double[mdp.actions()];
+  ClassMarginal(ClassChain chain) {
+    this.chain = chain;
+    share = chain.share;
+    values = chain.values(-1);
+    mass = chain.initial().clone();
+    row = new double[chain.kernel(0).actions()];
     flow = new double[row.length][mass.length];
   }
 
@@ -87,12 +67,16 @@ final class ClassMarginal {
 
   /** Whether a meter can show the output yet. One that names the action needs a first move. */
   boolean hasOutput() {
-    return lastMove >= 0 || !output.namesAction();
+    return lastMove >= 0 || !chain.namesAction;
+  }
+
+  private boolean pairsCarry() {
+    return chain.namesAction && lastMove >= 0;
   }
 
   /** The masses that the output is a mean over: of the last move's pairs, or of the states. */
   private double[][] carriers() {
-    return output.namesAction() && lastMove >= 0 ? flow : new double[][] {mass};
+    return pairsCarry() ? flow : new double[][] {mass};
   }
 
   Saved save() {
@@ -104,32 +88,39 @@ final class ClassMarginal {
   Saved longRun() {
     double[] spread =
         new CycleEquations(
-                List.of(kernel.at(0)), new double[][][] {designed.table(0)}, mdp.initial())
+                List.of(chain.kernel(0)), new double[][][] {chain.law(true, 0)}, chain.initial())
             .spread();
     return new Saved(new double[][] {spread}, -1);
   }
 
   void restore(Saved saved) {
     lastMove = saved.lastMove;
-    values = output.table(index, Math.max(0, lastMove));
+    values = chain.values(lastMove);
     Vectors.copy(saved.carriers, carriers());
-    followCarriers();
+    carriersChanged();
   }
 
-  /** Sets the states' masses from the pairs', if those carry the output. */
-  private void followCarriers() {
-    if (output.namesAction() && lastMove >= 0) kernel.at(lastMove).pushForward(flow, mass);
-    normalize();
+  private void carriersChanged() {
+    isBehind = pairsCarry();
+    if (!isBehind) normalize();
   }
 
   /** Reweights the belief, μ ∝ μ·exp(θ·output). */
   void reweight(double theta) {
     double[][] carriers = carriers();
+    double value = chain.lowest;
+    double factor = 1;
     for (int u = 0; u < carriers.length; u++) {
-      for (int x = 0; x < mass.length; x++)
-        carriers[u][x] *= Math.exp(theta * (values[u][x] - lowest));
+      for (int x = 0; x < mass.length; x++) {
+        if (carriers[u][x] == 0) continue;
+        if (values[u][x] != value) {
+          value = values[u][x];
+          factor = Math.exp(theta * (value - chain.lowest));
+        }
+        carriers[u][x] *= factor;
+      }
     }
-    followCarriers();
+    carriersChanged();
   }
 
   /** The moments of the output, were the belief reweighted by θ. */
@@ -137,39 +128,57 @@ final class ClassMarginal {
     double total = 0;
     double sum = 0;
     double squares = 0;
+    // Outputs have few distinct values, so a factor serves many states in a row.
+    double above = 0;
+    double factor = 1;
     double[][] carriers = carriers();
     for (int u = 0; u < carriers.length; u++) {
       for (int x = 0; x < mass.length; x++) {
-        double above = values[u][x] - lowest;
-        double weight = theta == 0 ? carriers[u][x] : carriers[u][x] * Math.exp(theta * above);
+        if (carriers[u][x] == 0) continue;
+        if (values[u][x] - chain.lowest != above) {
+          above = values[u][x] - chain.lowest;
+          factor = theta == 0 ? 1 : Math.exp(theta * above);
+        }
+        double weight = carriers[u][x] * factor;
         total += weight;
         sum += weight * above;
         squares += weight * above * above;
       }
     }
     double mean = sum / total;
-    return new NewtonRootFinder.TiltedMoments(lowest + mean, squares / total - mean * mean);
+    return new NewtonRootFinder.TiltedMoments(chain.lowest + mean, squares / total - mean * mean);
   }
 
   /** Chooses the law for the next move, from the given step. */
   void follow(boolean hasFrames, int lawStep) {
-    FiniteLaw chosen = hasFrames ? designed : withoutFrames;
+    if (isBehind) {
+      chain.kernel(lastMove).pushForward(flow, mass);
+      isBehind = false;
+      normalize();
+    }
     step = lawStep;
-    law = chosen.table(Math.min(lawStep, chosen.steps() - 1));
+    law = chain.law(hasFrames, lawStep);
+    members = chain.members(lawStep);
+  }
+
+  private double gain(int x, int u) {
+    return chain.tilt.gain(step, members[x], u);
   }
 
   /** The most by which one agent's choice can change its expected next output. */
   double maxEffect() {
     double most = 0;
     for (int x = 0; x < mass.length; x++) {
+      if (mass[x] == 0) continue;
       double low = Double.POSITIVE_INFINITY;
       double high = Double.NEGATIVE_INFINITY;
-      for (int u = 0; mass[x] > 0 && u < row.length; u++) {
+      for (int u = 0; u < row.length; u++) {
         if (law[u][x] == 0) continue;
-        low = Math.min(low, tilt.gain(step, x, u));
-        high = Math.max(high, tilt.gain(step, x, u));
+        double gain = gain(x, u);
+        if (gain < low) low = gain;
+        if (gain > high) high = gain;
       }
-      most = Math.max(most, high - low);
+      if (high - low > most) most = high - low;
     }
     return most;
   }
@@ -181,16 +190,60 @@ final class ClassMarginal {
     double variance = 0;
     for (int x = 0; x < mass.length; x++) {
       if (!loadTiltedRow(x, zeta)) continue;
-      double expected = 0;
-      for (int u = 0; u < row.length; u++) expected += row[u] * tilt.gain(step, x, u);
-      for (int u = 0; u < row.length; u++) {
-        double deviation = tilt.gain(step, x, u) - expected;
-        variance += mass[x] * row[u] * deviation * deviation;
-      }
+      double expected = expectedGain(x);
       total += mass[x];
       mean += mass[x] * expected;
+      variance += mass[x] * squaredGain(x, expected);
     }
     return new NewtonRootFinder.TiltedMoments(mean / total, variance / total);
+  }
+
+  private double expectedGain(int x) {
+    double sum = 0;
+    for (int u = 0; u < row.length; u++) sum += row[u] * gain(x, u);
+    return sum;
+  }
+
+  private double squaredGain(int x, double centre) {
+    double sum = 0;
+    for (int u = 0; u < row.length; u++) {
+      double deviation = gain(x, u) - centre;
+      sum += row[u] * deviation * deviation;
+    }
+    return sum;
+  }
+
+  /** How the next move's output under ζ would vary with the last one's. */
+  Covariances covariances(double zeta) {
+    NewtonRootFinder.TiltedMoments last = reweighted(0);
+    double[] weighted = weightedByDeviation(last.mean());
+    double mean = 0;
+    double squares = 0;
+    double across = 0;
+    for (int x = 0; x < mass.length; x++) {
+      if (!loadTiltedRow(x, zeta)) continue;
+      double expected = expectedGain(x) - chain.lowest;
+      mean += mass[x] * expected;
+      squares += mass[x] * squaredGain(x, chain.lowest);
+      across += weighted[x] * expected;
+    }
+    return new Covariances(last.variance(), across, squares - mean * mean);
+  }
+
+  /** Each state's mass, times the mean deviation of its agents' last output. */
+  private double[] weightedByDeviation(double mean) {
+    double[][] carriers = carriers();
+    double[][] weighted = new double[carriers.length][mass.length];
+    double total = 0;
+    for (double[] part : carriers) total += Vectors.sum(part);
+    for (int u = 0; u < carriers.length; u++) {
+      for (int x = 0; x < mass.length; x++)
+        weighted[u][x] = carriers[u][x] * (values[u][x] - mean) / total;
+    }
+    if (!pairsCarry()) return weighted[0];
+    double[] arrived = new double[mass.length];
+    chain.kernel(lastMove).pushForward(weighted, arrived);
+    return arrived;
   }
 
   /**
@@ -199,32 +252,35 @@ final class ClassMarginal {
    */
   private boolean loadTiltedRow(int x, double zeta) {
     if (mass[x] == 0) return false;
-    double total = 0;
+    int allowed = 0;
     for (int u = 0; u < row.length; u++) {
       row[u] = law[u][x];
-      total += row[u];
+      if (row[u] > 0) allowed++;
     }
-    if (total > 0 && zeta != 0) tilt.apply(step, x, zeta, row);
-    return total > 0;
+    if (allowed > 1 && zeta != 0) chain.tilt.apply(step, members[x], zeta, row);
+    return allowed > 0;
   }
 
   /** Takes the move under ζ. */
   void advance(double zeta) {
+    boolean anyMoves = false;
     for (int x = 0; x < mass.length; x++) {
       boolean moves = loadTiltedRow(x, zeta);
+      anyMoves |= moves;
       for (int u = 0; u < row.length; u++) flow[u][x] = moves ? mass[x] * row[u] : 0;
     }
-    lastMove = schedule.move(step);
-    values = output.table(index, lastMove);
-    kernel.at(lastMove).pushForward(flow, mass);
-    normalize();
+    lastMove = chain.schedule.move(step);
+    values = chain.values(lastMove);
+    if (!pairsCarry() || !anyMoves) chain.kernel(lastMove).pushForward(flow, mass);
+    if (anyMoves) carriersChanged();
+    else normalize();
   }
 
   /** Agents at states with no allowed action drop out of the model. If all do, it starts again. */
   private void normalize() {
-    double total = 0;
-    for (double part : mass) total += part;
-    for (int x = 0; x < mass.length; x++) mass[x] /= total;
-    if (!(total > 0)) restore(new Saved(new double[][] {mdp.initial()}, -1));
+    double total = Vectors.sum(mass);
+    for (int x = 0; x < mass.length; x++)
+      mass[x] = mass[x] > NEGLIGIBLE * total ? mass[x] / total : 0;
+    if (!(total > 0)) restore(new Saved(new double[][] {chain.initial()}, -1));
   }
 }

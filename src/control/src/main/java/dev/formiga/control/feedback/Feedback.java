@@ -1,53 +1,34 @@
 package dev.formiga.control.feedback;
 
-import dev.formiga.control.model.objective.BoundOutput;
-import dev.formiga.control.model.objective.BoundTerm;
-import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the tilt ζ for each step of one run, from the fleet's mean output alone: the model's
- * marginal, reweighted to the reading, must meet the reference, less the running mean of past
- * errors of prediction. Nothing sums the tracking error and ζ is bounded, so a reference out of
- * reach winds nothing up. One thread calls it at a time.
+ * Chooses the tilt ζ for each step of one run, from the fleet's mean output alone. The model's
+ * marginal is reweighted to the reading. Its prediction, plus the running mean of past errors, must
+ * then meet any reference, and stay inside any limits less their margins. Limits come first, then
+ * the devices' comfort, and then the reference. Nothing sums the tracking error and ζ is bounded,
+ * so a reference out of reach winds nothing up. One thread calls it at a time.
  */
 public final class Feedback {
-  /** How far a target may lie from the planned mean output, as a share of the output's range. */
-  private static final double PLAN_SLACK = 0.005;
-
-  /** The share of that range beyond which an error of prediction is treated as an outlier. */
+  /** The share of the output's range beyond which an error of prediction counts as an outlier. */
   private static final double OUTLIER_SHARE = 0.02;
-
-  /** The steps between the kept marginals of the plan, so that a standby catches up at once. */
-  private static final int STRIDE = 32;
 
   /** The most missed steps that one frame waits for the model to go through. */
   private static final int MAX_GAP = 500;
 
-  private final List<Marginal.Saved> savedMarginals = new ArrayList<>();
+  /** A concern stands for this many steps after its cause, so that it does not come and go. */
+  private static final int CONCERN_STEPS = 10;
+
+  private final FeedbackModel model;
   private final Schedule schedule;
-
-  private final BoundOutput output;
-
-  /** The name under which a meter may publish the fleet's total, if the output has one. */
-  private final Optional<String> outputName;
-
-  /** The mean output that is wanted on each of the scenario's moves, or NaN where none is. */
-  private final double[] reference;
-
   private final Marginal marginal;
-  private final LagEstimator lagEstimator;
-
-  /** The mean output to aim for after each step of the law. */
-  private final double[] targets;
+  private LagEstimator lagEstimator;
+  private TiltBudget budget = new TiltBudget();
 
   /** The step that the marginal stands at, or −1 before the first. */
   private long now = -1;
@@ -58,68 +39,51 @@ public final class Feedback {
   /** The reading at the step before, or NaN. */
   private double previous = Double.NaN;
 
-  /** For a scenario with a track objective, and a controller designed for it. */
-  public Feedback(Scenario scenario, Controller controller) {
-    if (!applies(scenario, controller))
-      throw new IllegalArgumentException("feedback needs a track objective and its controller");
-    FleetProblem problem = FleetProblem.of(scenario);
-    BoundTerm term =
-        problem.terms().get(scenario.objective().orElseThrow().steered().orElseThrow());
-    schedule = controller.schedule();
+  private @Nullable Concern concern;
+  private int concernStepsLeft;
 
-    output = term.output().orElseThrow();
-    outputName =
-        term.term().output().orElseThrow().among(scenario.outputs()).map(NamedOutput::name);
-    reference =
-        Arrays.stream(Objects.requireNonNull(term.levels().get("reference")))
-            .map(level -> level / output.scale())
-            .toArray();
-    marginal = new Marginal(problem, controller, output);
-    lagEstimator = new LagEstimator(OUTLIER_SHARE * marginal.range());
-    targets = planTargets();
+  /** For a scenario and a controller of which {@link #applies} holds. */
+  public Feedback(Scenario scenario, Controller controller) {
+    this(new FeedbackModel(scenario, controller));
   }
 
-  /** Whether the scenario tracks a reference, and the controller takes a tilt. */
+  /** For one more run on a model. */
+  public Feedback(FeedbackModel model) {
+    this.model = model;
+    schedule = model.schedule;
+    marginal = model.newMarginal();
+    lagEstimator = new LagEstimator(OUTLIER_SHARE * marginal.range());
+  }
+
+  /** Whether the scenario has an output to steer, and the controller takes a tilt. */
   public static boolean applies(Scenario scenario, Controller controller) {
     return controller.takesFeedback()
         && scenario.objective().filter(objective -> objective.steered().isPresent()).isPresent();
   }
 
   /**
-   * Returns the mean output to aim for after each step. That is the reference, except where the
-   * plan cannot reach it. There the target stays near the plan, because pushing harder would make
-   * later steps worse.
+   * Takes over what the feedback of another controller has learned of the meter and the fleet, up
+   * to the step before this one's first. Returns false, and takes nothing, if that one steered
+   * another output.
    */
-  private double[] planTargets() {
-    double[] planned = new double[schedule.steps()];
-    double slack = PLAN_SLACK * marginal.range();
-    for (int step = 0; step < planned.length; step++) {
-      if (step % STRIDE == 0) savedMarginals.add(marginal.save());
-      drift(true, step, step + 1L);
-      if (schedule.isEndless()) settle();
-      double mean = marginal.mean();
-      double wanted = reference[schedule.move(step)];
-      planned[step] =
-          Double.isNaN(wanted) ? mean : Math.max(mean - slack, Math.min(mean + slack, wanted));
-    }
-    return planned;
-  }
-
-  /** Takes the marginal to the long run of a law with no end, and keeps it there as the second. */
-  private void settle() {
-    marginal.restore(marginal.longRun());
-    drift(true, 0, 1);
-    savedMarginals.add(marginal.save());
+  public boolean continueFrom(Feedback before) {
+    if (!outputName().equals(before.outputName()) || range() != before.range()) return false;
+    lagEstimator = before.lagEstimator;
+    budget = before.budget;
+    previous = before.previous;
+    concern = before.concern;
+    concernStepsLeft = before.concernStepsLeft;
+    return true;
   }
 
   /** What a mean output is multiplied by to give the units of the reference. */
   public double scale() {
-    return output.scale();
+    return model.output.scale();
   }
 
   /** The name under which a meter may publish the fleet's total, if the output has one. */
   public Optional<String> outputName() {
-    return outputName;
+    return model.outputName;
   }
 
   /** Whether a reading could be this fleet's mean output. One that could not counts as none. */
@@ -147,9 +111,14 @@ public final class Feedback {
     return marginal.isSaturated();
   }
 
+  /** What has lately kept feedback from doing as the objective asks, if anything has. */
+  public Optional<Concern> concern() {
+    return concernStepsLeft > 0 ? Optional.ofNullable(concern) : Optional.empty();
+  }
+
   /** The mean output that the scenario wants of the reading at step t, or NaN if it wants none. */
   public double reference(long t) {
-    return reference[schedule.move(Math.max(0, t - 1))];
+    return model.reference[schedule.move(Math.max(0, t - 1))];
   }
 
   /**
@@ -162,14 +131,7 @@ public final class Feedback {
   public double zeta(long t, double reading, double wanted) {
     if (schedule.lawStep(t) < 0) return 0;
     moveTo(t);
-    if (!admits(reading) || !marginal.hasOutput()) {
-      boolean comparable = marginal.hasOutput();
-      forgetReadings();
-      double before = marginal.mean();
-      drift(true, t, ++now);
-      lagEstimator.predicted(comparable ? marginal.mean() - before : 0);
-      return 0;
-    }
+    if (!admits(reading) || !marginal.hasOutput()) return followPlan();
     if (!Double.isNaN(previous)) lagEstimator.observed(reading - previous);
     previous = reading;
     double mean = reading + lagEstimator.pending();
@@ -185,18 +147,87 @@ public final class Feedback {
     return steer(expected, wanted);
   }
 
+  /** Takes a step that no reading informs. */
+  private double followPlan() {
+    boolean comparable = marginal.hasOutput();
+    concernStepsLeft = Math.max(0, concernStepsLeft - 1);
+    if (comparable) {
+      if (model.band.relief()[schedule.lawStep(now)] != 0) raise(Concern.UNMETERED);
+      forgetReadings();
+    }
+    previous = Double.NaN;
+    double before = marginal.mean();
+    marginal.drift(true, now, ++now);
+    lagEstimator.predicted(comparable ? marginal.mean() - before : 0);
+    budget.spend(0);
+    return 0;
+  }
+
   private double steer(double mean, double wanted) {
     int step = schedule.lawStep(now);
+    concernStepsLeft = Math.max(0, concernStepsLeft - 1);
     marginal.reweight(mean);
     double before = marginal.mean();
     double offset = mean - before + lagEstimator.drift();
     marginal.follow(true, step);
-    double zeta = marginal.steer((Double.isNaN(wanted) ? targets[step] : wanted) - offset);
+    double effect = marginal.maxEffect();
+    double zeta =
+        Double.isNaN(model.targets[step])
+            ? model.band.relief()[step]
+            : track(step, wanted, offset, effect);
+    zeta = keepLimits(marginal.bounded(zeta, effect), step, offset, effect);
+    budget.spend(zeta * effect);
     marginal.advance(zeta);
     now++;
-    lagEstimator.predicted(marginal.mean() - before);
-    expected = marginal.mean() + offset;
+    double after = marginal.mean();
+    lagEstimator.predicted(after - before);
+    expected = after + offset;
     return zeta;
+  }
+
+  /** The ζ that takes the next output as near to the reference as the devices' comfort allows. */
+  private double track(int step, double live, double offset, double effect) {
+    boolean isLive = !Double.isNaN(live);
+    double zeta = marginal.steer((isLive ? live : model.targets[step]) - offset, effect, 0);
+    double allowed = budget.allow(zeta * effect, isLive);
+    if (allowed == zeta * effect) return zeta;
+    raise(Concern.FALLS_SHORT);
+    return allowed / effect;
+  }
+
+  /**
+   * The ζ nearest to the given one whose prediction lies in the step's band. If more agents are in
+   * doubt under it than under the plan, its error will be larger, and the band narrows.
+   */
+  private double keepLimits(double zeta, int step, double offset, double effect) {
+    FeedbackBand band = model.band;
+    double floor = band.floor()[step] - offset;
+    double ceiling = band.ceiling()[step] - offset;
+    if (Double.isInfinite(floor) && Double.isInfinite(ceiling)) return zeta;
+    double next = marginal.next(zeta);
+    double within = Math.max(floor, Math.min(ceiling, next));
+    double kept = within == next ? zeta : marginal.steer(within, effect, 0);
+    double deviation = band.deviation()[step];
+    if (band.score()[step] > 0) {
+      double more = (marginal.freshVariance(kept) - model.plannedVariances[step]) / model.agents;
+      double wider = Math.sqrt(deviation * deviation + Math.max(0, more)) - deviation;
+      double inset = Math.min(band.score()[step] * wider, (ceiling - floor) / 2);
+      double narrowed = Math.max(floor + inset, Math.min(ceiling - inset, within));
+      if (narrowed != within) kept = marginal.steer(narrowed, effect, kept);
+    }
+    double missed =
+        kept == zeta && within == next ? 0 : excess(marginal.next(kept), floor, ceiling);
+    if (missed > deviation + 1e-6 * range()) raise(Concern.LIMIT_AT_RISK);
+    return kept;
+  }
+
+  private static double excess(double value, double floor, double ceiling) {
+    return Math.max(value - ceiling, floor - value);
+  }
+
+  private void raise(Concern latest) {
+    concern = latest;
+    concernStepsLeft = CONCERN_STEPS;
   }
 
   /**
@@ -205,15 +236,11 @@ public final class Feedback {
    */
   private void moveTo(long t) {
     if (t == now) return;
-    forgetReadings();
+    if (now >= 0) forgetReadings();
     if (now >= 0 && t > now && t - now <= (schedule.isEndless() ? MAX_GAP : schedule.steps())) {
-      drift(false, Math.max(now, t - MAX_GAP), t);
-    } else if (schedule.isEndless() && t > 0) {
-      marginal.restore(savedMarginals.get(1));
+      marginal.drift(false, Math.max(now, t - MAX_GAP), t);
     } else {
-      int step = schedule.lawStep(t);
-      marginal.restore(savedMarginals.get(step / STRIDE));
-      drift(true, step - step % STRIDE, step);
+      model.putOnPlan(marginal, t);
     }
     now = t;
   }
@@ -222,13 +249,5 @@ public final class Feedback {
     previous = Double.NaN;
     expected = Double.NaN;
     lagEstimator.interrupt();
-  }
-
-  /** Moves the marginal over some steps with no tilt. */
-  private void drift(boolean hasFrames, long from, long to) {
-    for (long t = from; t < to; t++) {
-      marginal.follow(hasFrames, schedule.lawStep(t));
-      marginal.advance(0);
-    }
   }
 }

@@ -1,10 +1,7 @@
 package dev.formiga.control.feedback;
 
 import dev.formiga.control.model.objective.BoundOutput;
-import dev.formiga.control.solve.population.ClassProblem;
-import dev.formiga.control.solve.population.FleetProblem;
-import dev.formiga.runtime.Controller;
-import java.util.ArrayList;
+import dev.formiga.runtime.Schedule;
 import java.util.List;
 import java.util.function.Function;
 
@@ -22,23 +19,19 @@ final class Marginal {
   /** The most nats by which one reading shifts the belief, so that an outlier empties no state. */
   private static final double MAX_REWEIGHT = 4;
 
-  private final List<ClassMarginal> classes = new ArrayList<>();
+  private final List<ClassMarginal> classes;
+  private final Schedule schedule;
   private final double lowest;
   private final double range;
 
   /** A copy of the belief. */
   record Saved(List<ClassMarginal.Saved> classes) {}
 
-  Marginal(FleetProblem problem, Controller controller, BoundOutput output) {
+  Marginal(List<ClassChain> chains, BoundOutput output) {
     lowest = output.least();
     range = output.range();
-    for (ClassProblem each : problem.classes()) {
-      int index = classes.size();
-      Controller own = controller.forClass(problem.scenario().classes().get(index).name());
-      classes.add(
-          new ClassMarginal(
-              index, each.agents() / problem.population().agents(), each.mdp(), own, output));
-    }
+    schedule = chains.get(0).schedule;
+    classes = chains.stream().map(ClassMarginal::new).toList();
   }
 
   /** The output's greatest value less its least. */
@@ -94,7 +87,8 @@ final class Marginal {
             tried -> ofFleet(each -> each.reweighted(tried)),
             reading,
             MAX_REWEIGHT / range,
-            1e-9 * range);
+            1e-9 * range,
+            0);
     classes.forEach(each -> each.reweight(theta));
   }
 
@@ -106,13 +100,62 @@ final class Marginal {
     classes.forEach(each -> each.follow(hasFrames, lawStep));
   }
 
-  /** The ζ that brings the next mean output nearest to {@code wanted}; 0 if ζ changes nothing. */
-  double steer(double wanted) {
-    double maxEffect = classes.stream().mapToDouble(ClassMarginal::maxEffect).max().orElseThrow();
-    return maxEffect <= 1e-9 * range
+  /** The most by which one agent's choice can change its next output, or 0 if none can. */
+  double maxEffect() {
+    double most = classes.stream().mapToDouble(ClassMarginal::maxEffect).max().orElseThrow();
+    return most <= 1e-9 * range ? 0 : most;
+  }
+
+  /** The nearest ζ that a frame may carry, given {@link #maxEffect}. */
+  double bounded(double zeta, double effect) {
+    return effect == 0 ? 0 : Math.max(-MAX_NATS / effect, Math.min(MAX_NATS / effect, zeta));
+  }
+
+  /**
+   * The ζ that brings the next mean output nearest to {@code wanted}; 0 if ζ changes nothing.
+   *
+   * @param effect {@link #maxEffect}
+   * @param guess the ζ to try first
+   */
+  double steer(double wanted, double effect, double guess) {
+    return effect == 0
         ? 0
         : NewtonRootFinder.of(
-            zeta -> ofFleet(each -> each.next(zeta)), wanted, MAX_NATS / maxEffect, 1e-7 * range);
+            zeta -> ofFleet(each -> each.next(zeta)),
+            wanted,
+            MAX_NATS / effect,
+            1e-7 * range,
+            guess);
+  }
+
+  /** The next mean output under ζ. */
+  double next(double zeta) {
+    return ofFleet(each -> each.next(zeta)).mean();
+  }
+
+  /**
+   * The variance of one agent's expected next output under ζ, less the part that the fleet's last
+   * output foretells.
+   */
+  double freshVariance(double zeta) {
+    double last = 0;
+    double across = 0;
+    double next = 0;
+    for (ClassMarginal each : classes) {
+      ClassMarginal.Covariances own = each.covariances(zeta);
+      last += each.share * own.last();
+      across += each.share * own.across();
+      next += each.share * own.next();
+    }
+    return last > 1e-12 * range * range ? next - across * across / last : next;
+  }
+
+  /** Moves over some steps of a run with no tilt. */
+  void drift(boolean hasFrames, long from, long to) {
+    for (long t = from; t < to; t++) {
+      follow(hasFrames, schedule.lawStep(t));
+      advance(0);
+    }
   }
 
   /** Takes the move under ζ. */

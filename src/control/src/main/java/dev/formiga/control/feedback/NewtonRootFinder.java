@@ -14,10 +14,10 @@ final class NewtonRootFinder {
   }
 
   /** The tilt within ±limit whose mean is nearest to the level, to within the tolerance. */
-  static double of(Curve curve, double level, double limit, double tolerance) {
+  static double of(Curve curve, double level, double limit, double tolerance, double guess) {
     double low = -limit;
     double high = limit;
-    double tilt = 0;
+    double tilt = guess;
     for (int i = 0; i < MAX_STEPS && high - low > 1e-7 * limit; i++) {
       TiltedMoments moments = curve.at(tilt);
       double miss = moments.mean() - level;

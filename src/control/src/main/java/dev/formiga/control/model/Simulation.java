@@ -7,6 +7,7 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.NamedSpace;
 import java.util.ArrayList;
@@ -55,6 +56,11 @@ public record Simulation(
           true,
           Optional.empty(),
           Optional.empty());
+
+  /** The usual length of a run with no end, and the usual cycles of one that repeats or holds. */
+  private static final int ENDLESS_STEPS = 1000;
+
+  private static final int CYCLES = 3;
 
   /** The most runs in a trial. */
   public static final int MAX_RUNS = 10_000_000;
@@ -174,6 +180,15 @@ public record Simulation(
         feedback,
         reference.map(signal -> signal.withConstantsOf(plant)),
         collisions);
+  }
+
+  /** The length of a whole run: {@link #steps}, or else what suits the schedule. */
+  public int stepsOf(Schedule schedule) {
+    if (steps > 0) return steps;
+    if (schedule.isEndless()) return ENDLESS_STEPS;
+    return schedule.ends()
+        ? schedule.horizon()
+        : Math.min(Limits.HORIZON, CYCLES * schedule.horizon());
   }
 
   /** Whether any constant or signal of the simulated world differs from the model's. */

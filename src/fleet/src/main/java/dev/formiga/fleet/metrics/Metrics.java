@@ -4,9 +4,11 @@ import dev.formiga.agent.Agents;
 import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.status.Vitals;
 import dev.formiga.agent.transport.Transport;
+import dev.formiga.control.feedback.Concern;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
 import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.fleet.payload.Belief;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.FrameVerdict;
 import java.util.function.BooleanSupplier;
@@ -72,6 +74,12 @@ public final class Metrics {
         "readings_malformed", "Readings that were skipped.", () -> now.get().malformed());
     registry.seconds(
         "reading_age", "Time since the last reading of use.", () -> now.get().readingAge());
+    for (Concern concern : Concern.values()) {
+      registry.flag(
+          MetricRegistry.word(concern),
+          "Whether " + concern.what() + ".",
+          () -> Belief.concernOf(now.get().belief()) == concern);
+    }
     registry.requireNo(() -> now.get().problem());
     registry.require(() -> !lacksReadings(now.get()), "no fresh readings");
     return registry;

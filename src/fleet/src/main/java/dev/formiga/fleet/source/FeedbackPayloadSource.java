@@ -1,7 +1,8 @@
 package dev.formiga.fleet.source;
 
+import dev.formiga.control.feedback.Concern;
 import dev.formiga.control.feedback.Feedback;
-import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.feedback.FeedbackModel;
 import dev.formiga.fleet.payload.Belief;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
@@ -28,9 +29,8 @@ final class FeedbackPayloadSource implements PayloadSource {
   /** What the latest reading should have been. */
   private double target = Double.NaN;
 
-  /** {@link Feedback#applies} must hold for the scenario and the controller. */
-  FeedbackPayloadSource(Scenario scenario, Controller controller) {
-    feedback = new Feedback(scenario, controller);
+  FeedbackPayloadSource(FeedbackModel model, Controller controller) {
+    feedback = new Feedback(model);
     agents = controller.swarm().agents();
     meter = new MeterCheck(feedback, controller);
   }
@@ -75,11 +75,12 @@ final class FeedbackPayloadSource implements PayloadSource {
   @Override
   public @Nullable Belief belief() {
     double shown = output * feedback.scale();
-    return Double.isNaN(output)
-        ? null
-        : new Belief(
-            List.of(
-                new Belief.VariableEstimate(
-                    Reading.OUTPUT, shown, shown, 0, target * feedback.scale())));
+    Concern concern = feedback.concern().orElse(null);
+    if (Double.isNaN(output)) return concern == null ? null : new Belief(List.of(), concern);
+    return new Belief(
+        List.of(
+            new Belief.VariableEstimate(
+                Reading.OUTPUT, shown, shown, 0, target * feedback.scale())),
+        concern);
   }
 }

@@ -3,6 +3,7 @@ package dev.formiga.fleet.source;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.feedback.Feedback;
+import dev.formiga.control.feedback.FeedbackModel;
 import dev.formiga.control.filter.FilterOptions;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.OutlierGate;
@@ -15,7 +16,9 @@ import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +33,7 @@ public final class PayloadSourceFactory {
 
   public final @Nullable Scenario scenario;
   private final Options options;
+  private final Map<Controller, FeedbackModel> feedbackModels = new WeakHashMap<>();
 
   /** This is null unless a shared plant is seen through its sensors. */
   private final @Nullable Filters filters;
@@ -108,12 +112,20 @@ public final class PayloadSourceFactory {
         && !controller.swarm().shared()
         && Feedback.applies(scenario, controller))
       return new ShiftedPayloadSource(
-          new FeedbackPayloadSource(scenario, controller.beginningAt(0)),
+          new FeedbackPayloadSource(feedbackModel(scenario, controller), controller),
           controller.schedule().first());
     PayloadSource source =
         filters == null ? withoutModel(controller) : filtered(scenario, filters, controller, seed);
     if (guards != null) source = guards.around(source, controller);
     return options.sendLaw() ? new LawPayloadSource(source, controller) : source;
+  }
+
+  /**
+   * The model is kept while its controller is in use, since a simulation starts many runs on it.
+   */
+  private synchronized FeedbackModel feedbackModel(Scenario model, Controller controller) {
+    return feedbackModels.computeIfAbsent(
+        controller, unused -> new FeedbackModel(model, controller.beginningAt(0)));
   }
 
   /**

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.feedback.Feedback;
+import dev.formiga.control.feedback.FeedbackModel;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
@@ -42,7 +43,8 @@ class FeedbackPayloadSourceTest {
 
   @Test
   void framesCarryTheTiltUntilReadingsGoStale() {
-    PayloadSource source = new FeedbackPayloadSource(SCENARIO, CONTROLLER);
+    PayloadSource source =
+        new FeedbackPayloadSource(new FeedbackModel(SCENARIO, CONTROLLER), CONTROLLER);
     Frame frame = new Frame();
     assertFalse(source.read(new Reading(Map.of("power", 40.0), 10)));
     assertFalse(source.read(new Reading(Map.of("output", 4e6), 10)));

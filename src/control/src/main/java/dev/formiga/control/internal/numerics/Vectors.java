@@ -69,6 +69,13 @@ public final class Vectors {
     return Arrays.stream(table).map(row -> select(row, indices)).toArray(double[][]::new);
   }
 
+  /** The sum of some numbers. */
+  public static double sum(double[] values) {
+    double sum = 0;
+    for (double value : values) sum += value;
+    return sum;
+  }
+
   /** out = a + k·b. */
   public static void combine(double[] a, double k, double[] b, double[] out) {
     Columns.affine(k, b, a, out, out.length);

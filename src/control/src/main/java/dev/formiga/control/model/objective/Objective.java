@@ -86,10 +86,14 @@ public record Objective(Location location, List<Term> terms) {
     return names;
   }
 
-  /** The position of the term whose output feedback steers: the first that has a reference. */
+  /**
+   * The position of the term whose output feedback steers: the first that has a reference, or else
+   * the first that has a risk.
+   */
   public OptionalInt steered() {
-    return IntStream.range(0, terms.size())
-        .filter(k -> terms.get(k).reference().isPresent())
+    return IntStream.concat(
+            IntStream.range(0, terms.size()).filter(k -> terms.get(k).reference().isPresent()),
+            IntStream.range(0, terms.size()).filter(k -> terms.get(k).risk().isPresent()))
         .findFirst();
   }
 

@@ -85,14 +85,6 @@ public record OutputLimit(
 
   @Override
   public BoundTerm bind(Population population, Baseline baseline) {
-    if (risk.isPresent()) {
-      throw header
-          .location()
-          .near("risk")
-          .error(
-              "a limit with a risk is not supported",
-              "Write risk: expected, and leave a margin in the limit");
-    }
     return new BoundOutputLimit(this, population, baseline);
   }
 

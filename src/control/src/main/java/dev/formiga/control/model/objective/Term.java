@@ -6,6 +6,7 @@ import dev.formiga.control.model.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** One term of an objective, as a scenario states it. */
 public interface Term {
@@ -42,6 +43,13 @@ public interface Term {
   /** The signal towards which feedback steers its {@link #output}, if there is one. */
   default Optional<Reference> reference() {
     return Optional.empty();
+  }
+
+  /**
+   * The chance with which a run of the finite fleet may pass its {@link #levels}, if it has one.
+   */
+  default OptionalDouble risk() {
+    return OptionalDouble.empty();
   }
 
   /** Its series over the steps, by key. */

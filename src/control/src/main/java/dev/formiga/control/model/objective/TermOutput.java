@@ -6,6 +6,7 @@ import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.output.Quantity;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,6 +46,15 @@ public final class TermOutput {
   /** Whether the term's weight, levels and figures are in totals. */
   public boolean isTotal() {
     return isTotal;
+  }
+
+  /** Whether another is the same output, as a total or as a mean. */
+  public boolean isSameAs(TermOutput other) {
+    return text().equals(other.text()) && Arrays.equals(listed, other.listed);
+  }
+
+  private Optional<String> text() {
+    return formula.map(given -> given.text().replaceAll("\\s", ""));
   }
 
   /** The one of these outputs that it names, if it names one. */

@@ -3,6 +3,7 @@ package dev.formiga.control.model.population;
 import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * F(z) = weight/2 · Σ (distance of z from [min, max])². Tracking and congestion have min = max. A
@@ -75,6 +76,24 @@ public final class IntervalLoss implements MoveLoss {
         weight,
         range,
         tolerance);
+  }
+
+  /** This limit with no tolerance above the given one. */
+  public IntervalLoss withToleranceUpTo(double most) {
+    return new IntervalLoss(
+        min,
+        max,
+        weight,
+        range,
+        Arrays.stream(tolerance).map(own -> Math.min(own, most)).toArray());
+  }
+
+  /** The least room between a min and its max, which is below 0 if they have crossed. */
+  public double width() {
+    return IntStream.range(0, min.length)
+        .mapToDouble(i -> max[i] - min[i])
+        .min()
+        .orElse(Double.POSITIVE_INFINITY);
   }
 
   /** This limit as a penalty of a finite weight. */

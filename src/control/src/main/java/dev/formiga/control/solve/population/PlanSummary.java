@@ -30,6 +30,7 @@ final class PlanSummary {
   private static final double SLOW_RELAXATION = 1000;
 
   private final FleetProblem problem;
+  private final MarginSearch.Result result;
   private final PricedPlan plan;
   private final Schedule schedule;
   private final Map<String, Object> figures = new LinkedHashMap<>();
@@ -39,9 +40,10 @@ final class PlanSummary {
   /** The first of the T steps that the figures describe. If they repeat, it is in the long run. */
   private final int firstShown;
 
-  PlanSummary(FleetProblem problem, PricedPlan plan) {
+  PlanSummary(FleetProblem problem, MarginSearch.Result result) {
     this.problem = problem;
-    this.plan = plan;
+    this.result = result;
+    plan = result.plan();
     schedule = problem.population().schedule();
     notes = new ArrayList<>(plan.notes());
     firstShown = schedule.repeats() ? plan.leadIn() : 0;
@@ -57,6 +59,7 @@ final class PlanSummary {
     Optional<Objective> objective = problem.scenario().objective();
     for (int k = 0; k < problem.terms().size(); k++) addTerm(objective.orElseThrow(), k);
     addTotals();
+    FeedbackBands.of(problem, result).ifPresent(band -> band.addTo(series));
     PlannedSeries planned = new PlannedSeries(series);
     return IntStream.range(0, laws.size())
         .mapToObj(c -> new Solution(laws.get(c), cost, tilt(c), figures, notes, planned))
@@ -147,8 +150,7 @@ final class PlanSummary {
 
   /** How feedback bends a class's law, or null if no term is steered. */
   private @Nullable Tilt tilt(int agentClass) {
-    OptionalInt steered =
-        problem.scenario().objective().map(Objective::steered).orElse(OptionalInt.empty());
+    OptionalInt steered = Steering.steered(problem.scenario());
     if (steered.isEmpty()) return null;
     BoundOutput output = problem.terms().get(steered.getAsInt()).output().orElseThrow();
     FiniteMdp mdp = problem.classes().get(agentClass).mdp();

@@ -35,14 +35,15 @@ public final class PopulationSolver implements Solver {
 
   /** The law and the tilt of each class, each with the whole fleet's cost, figures and notes. */
   public List<Solution> solveClasses(List<double[][]> earlierPrices, Progress progress) {
-    PricedPlan plan;
+    MarginSearch.Result result;
     try {
-      plan = solver.solve(problem.losses(), earlierPrices, progress);
+      result = new MarginSearch(problem, solver, earlierPrices, progress).run();
     } catch (UnmetLimitsException unmet) {
       throw refusal(unmet);
     }
+    PricedPlan plan = result.plan();
     List<TableLaw> laws = plan.store();
-    return new PlanSummary(problem, plan)
+    return new PlanSummary(problem, result)
         .solutions(laws).stream().map(each -> each.withPrices(plan.prices())).toList();
   }
 

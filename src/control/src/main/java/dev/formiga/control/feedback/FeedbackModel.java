@@ -1,0 +1,116 @@
+package dev.formiga.control.feedback;
+
+import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.population.FeedbackBand;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.population.FleetProblem;
+import dev.formiga.control.yaml.StoredModel;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * What {@link Feedback} knows before a run: the design model, the plan, and what the objective asks
+ * of the steered output. Levels are means over all agents. Any number of runs may share it.
+ */
+public final class FeedbackModel {
+  /** How far a target may lie from the planned mean output, as a share of the output's range. */
+  private static final double PLAN_SLACK = 0.005;
+
+  /** The steps between the kept marginals of the plan, so that a standby catches up at once. */
+  private static final int STRIDE = 32;
+
+  final Schedule schedule;
+  final BoundOutput output;
+  final double agents;
+
+  /** The name under which a meter may publish the fleet's total, if the output has one. */
+  final Optional<String> outputName;
+
+  /** What is wanted on each of the scenario's moves, or NaN where nothing is. */
+  final double[] reference;
+
+  /** By step of the law: the output to aim for, or NaN if no term has a reference. */
+  final double[] targets;
+
+  final FeedbackBand band;
+
+  /** By step of the law: {@link Marginal#freshVariance} under the plan, where there is a limit. */
+  final double[] plannedVariances;
+
+  private final List<ClassChain> chains;
+  private final List<Marginal.Saved> savedMarginals = new ArrayList<>();
+
+  /** For a scenario and a controller of which {@link Feedback#applies} holds. */
+  public FeedbackModel(Scenario scenario, Controller controller) {
+    if (!Feedback.applies(scenario, controller)) {
+      throw new IllegalArgumentException(
+          "feedback needs a track term or a limit with a risk, and its controller");
+    }
+    FleetProblem problem = FleetProblem.of(scenario);
+    BoundTerm term =
+        problem.terms().get(scenario.objective().orElseThrow().steered().orElseThrow());
+    schedule = controller.schedule();
+    output = term.output().orElseThrow();
+    agents = problem.population().agents();
+    outputName =
+        term.term().output().orElseThrow().among(scenario.outputs()).map(NamedOutput::name);
+    double[] wanted = term.levels().get("reference");
+    reference = new double[problem.population().moves()];
+    Arrays.setAll(reference, move -> wanted == null ? Double.NaN : wanted[move] / output.scale());
+    band =
+        FeedbackBand.in(StoredModel.planned(controller))
+            .orElseGet(() -> FeedbackBand.unlimited(schedule.steps()));
+    chains =
+        IntStream.range(0, problem.classes().size())
+            .mapToObj(c -> new ClassChain(problem, c, controller, output))
+            .toList();
+    targets = new double[schedule.steps()];
+    plannedVariances = new double[targets.length];
+    followPlan();
+    if (wanted == null) Arrays.fill(targets, Double.NaN);
+  }
+
+  /**
+   * A step's target is the reference, except where the plan cannot reach it. There the target stays
+   * near the plan, because pushing harder would make later steps worse.
+   */
+  private void followPlan() {
+    Marginal marginal = newMarginal();
+    double slack = PLAN_SLACK * output.range();
+    if (schedule.isEndless()) {
+      savedMarginals.add(marginal.save());
+      marginal.restore(marginal.longRun());
+      marginal.drift(true, 0, 1);
+    }
+    for (int step = 0; step < targets.length; step++) {
+      if (step % STRIDE == 0) savedMarginals.add(marginal.save());
+      marginal.follow(true, step);
+      if (band.score()[step] > 0 && marginal.hasOutput())
+        plannedVariances[step] = marginal.freshVariance(0);
+      marginal.advance(0);
+      double mean = marginal.mean();
+      double wanted = reference[schedule.move(step)];
+      targets[step] =
+          Double.isNaN(wanted) ? mean : Math.max(mean - slack, Math.min(mean + slack, wanted));
+    }
+  }
+
+  /** A belief that stands at step 0. */
+  Marginal newMarginal() {
+    return new Marginal(chains, output);
+  }
+
+  /** Sets a belief to the plan's at step t of a run. With no end, any t but 0 is the long run. */
+  void putOnPlan(Marginal marginal, long t) {
+    int step = schedule.lawStep(t);
+    marginal.restore(savedMarginals.get(schedule.isEndless() && t > 0 ? 1 : step / STRIDE));
+    marginal.drift(true, step - step % STRIDE, step);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.formiga.control.model.population;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What the limits ask of feedback at each step of a law. Levels are means over all agents. The
+ * arrays are shared: do not change them.
+ *
+ * @param floor the least output that feedback may predict, or −∞
+ * @param ceiling the greatest, or +∞
+ * @param deviation the standard deviation of the error for which those two leave room
+ * @param score by how many standard deviations they move in, where the error will be larger
+ * @param relief the most ζ with which feedback may use up room that the plan left in reserve: above
+ *     0 where a max binds, and below 0 where a min does
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record FeedbackBand(
+    double[] floor, double[] ceiling, double[] deviation, double[] score, double[] relief) {
+  private static final String TERM = "feedback";
+
+  /** The band of a law of so many steps that has no limits. */
+  public static FeedbackBand unlimited(int steps) {
+    return new FeedbackBand(
+        Vectors.filled(steps, Double.NEGATIVE_INFINITY),
+        Vectors.filled(steps, Double.POSITIVE_INFINITY),
+        new double[steps],
+        new double[steps],
+        new double[steps]);
+  }
+
+  /** The band that a design stored, if it stored one. */
+  public static Optional<FeedbackBand> in(PlannedSeries planned) {
+    if (planned.find(key("floor")).isEmpty()) return Optional.empty();
+    return Optional.of(
+        new FeedbackBand(
+            planned.find(key("floor")).orElseThrow(),
+            planned.find(key("ceiling")).orElseThrow(),
+            planned.find(key("deviation")).orElseThrow(),
+            planned.find(key("score")).orElseThrow(),
+            planned.find(key("relief")).orElseThrow()));
+  }
+
+  /** Adds it to the series that a design stores. */
+  public void addTo(Map<String, double[]> series) {
+    series.put(key("floor"), floor);
+    series.put(key("ceiling"), ceiling);
+    series.put(key("deviation"), deviation);
+    series.put(key("score"), score);
+    series.put(key("relief"), relief);
+  }
+
+  private static String key(String series) {
+    return PlannedSeries.key(TERM, series);
+  }
+}

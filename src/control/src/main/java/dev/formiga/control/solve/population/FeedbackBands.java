@@ -1,0 +1,57 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.population.FeedbackBand;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Gathers the limits on the steered output into the band that feedback keeps to. */
+final class FeedbackBands {
+  private FeedbackBands() {}
+
+  /** The band, unless no limit is on an output that feedback steers. */
+  static Optional<FeedbackBand> of(FleetProblem problem, MarginSearch.Result result) {
+    PricedPlan plan = result.plan();
+    FeedbackBand band = FeedbackBand.unlimited(plan.steps());
+    double effort =
+        problem.classes().stream()
+            .mapToDouble(each -> each.mdp().scenario().effort())
+            .max()
+            .orElseThrow();
+    boolean hasLimits = false;
+    for (int k = 0; k < problem.terms().size(); k++) {
+      BoundTerm term = problem.terms().get(k);
+      if (!Steering.steers(problem.scenario(), term.term()) || term.term().reference().isPresent())
+        continue;
+      hasLimits = true;
+      BoundOutput output = term.output().orElseThrow();
+      term.levels()
+          .forEach(
+              (key, level) -> {
+                for (int s = 0; s < plan.steps(); s++)
+                  narrow(band, s, key.equals("max"), level[plan.move(s)] / output.scale());
+              });
+      for (LimitMargins side : result.margins().getOrDefault(k, List.of())) {
+        for (int t = side.firstStep(); t < side.steps(); t++) {
+          if (!side.counts(t)) continue;
+          int s = side.lawStep(t);
+          narrow(band, s, side.sign() > 0, side.aim(t) + output.least());
+          band.deviation()[s] = Math.max(band.deviation()[s], side.deviation(t));
+          band.score()[s] = Math.max(band.score()[s], side.score());
+          // A tilt of price/effort would take away all of the step's price.
+          if (side.binds(t) && Steering.meters(problem.scenario(), term.term()))
+            band.relief()[s] = Arrays.stream(plan.prices(s, k)).sum() / effort;
+        }
+      }
+    }
+    return hasLimits ? Optional.of(band) : Optional.empty();
+  }
+
+  /** A level of NaN changes nothing. */
+  private static void narrow(FeedbackBand band, int step, boolean isMax, double level) {
+    if (isMax && level < band.ceiling()[step]) band.ceiling()[step] = level;
+    if (!isMax && level > band.floor()[step]) band.floor()[step] = level;
+  }
+}

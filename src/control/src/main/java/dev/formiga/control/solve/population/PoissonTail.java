@@ -1,0 +1,33 @@
+package dev.formiga.control.solve.population;
+
+import org.apache.commons.numbers.gamma.RegularizedGamma;
+
+/**
+ * How far a sum over independent agents may stray to one side of its mean. It is taken to be a
+ * Poisson count of equal jumps, all to that side, that has the sum's variance. That is close to a
+ * normal if many agents are in doubt, and has the longer tail that the sum has if only few are.
+ *
+ * @param jump the size of a typical agent's deviation d, as √(Σ E d⁴ / Σ E d²)
+ */
+record PoissonTail(double variance, double jump) {
+  /** With more expected jumps than this, the count is as good as normal. */
+  private static final double MAX_JUMPS = 1e6;
+
+  /** The number of jumps that rounding alone may account for. */
+  private static final double ROUNDING = 1e-6;
+
+  /** The same jumps, so many times as often. */
+  PoissonTail times(double factor) {
+    return new PoissonTail(factor * variance, jump);
+  }
+
+  /** The chance that the sum passes its mean by more than a distance. */
+  double beyond(double distance) {
+    if (!(variance > 0)) return distance < 0 ? 1 : 0;
+    double size = Math.max(jump, Math.sqrt(variance / MAX_JUMPS));
+    double expected = variance / (size * size);
+    double needed = expected + distance / size;
+    // P(count ≥ k) is the regularised lower gamma function P(k, expected).
+    return needed < -ROUNDING ? 1 : RegularizedGamma.P.value(Math.max(1, needed), expected);
+  }
+}
