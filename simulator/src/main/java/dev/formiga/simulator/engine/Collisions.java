@@ -26,6 +26,7 @@ final class Collisions {
   private final ActionBlock[] blocks;
   private final Noise noise;
   private final SharedFloor floor;
+  private final boolean chargesEffort;
 
   /** Moves the robots of these blocks to distinct cells. */
   Collisions(RunContext run, ActionBlock[] blocks) {
@@ -33,6 +34,7 @@ final class Collisions {
     this.blocks = blocks;
     TrialContext context = run.context();
     noise = run.noise(TrialStreams.Use.COLLISIONS, 0);
+    chargesEffort = context.plant.mdp().chargesEffort();
     MapMoves map = context.plant.model.mapMoves().orElseThrow();
     int[] states = context.plant.mdp().distinctStart().draw(noise);
     int[] poses = new int[states.length];
@@ -63,10 +65,10 @@ final class Collisions {
     ActionBlock block = blocks[robot / Points.BLOCK];
     int agent = robot - block.first;
     int action = (int) block.columns()[0][agent];
-    boolean charged = step.charged && run.context().plant.mdp().chargesEffort();
+    boolean charged = step.charged && chargesEffort;
     if (block.isIdle(agent) || !(blocked[action] || (charged && any(blocked)))) return action;
     LawInputs inputs = block.lawInputs;
-    if (inputs == null) block.plants.state(agent, workspace.state);
+    if (inputs == null) block.plants.points().get(agent, workspace.state);
     long t = inputs == null ? step.t : inputs.steps[agent];
     double zeta = inputs == null ? sent : inputs.zetas[agent];
     double[] state = inputs == null ? workspace.state : inputs.states[agent];

@@ -23,6 +23,8 @@ public final class FloorMeter {
   /** The robots at each place of the map, which has a border of one empty place all round. */
   private final int[] present;
 
+  private final int[] placeOfCell;
+
   /** Each robot's cell, and its place in {@link #present}. */
   private final int[] cells;
 
@@ -39,6 +41,13 @@ public final class FloorMeter {
     recorder = run == 0 ? snapshots.recordFloor(new FloorRecorder(map, robots, timeline)) : null;
     waits = new WaitCounter(robots);
     present = new int[(map.rows() + 2) * (map.columns() + 2)];
+    placeOfCell = new int[map.cellCount()];
+    for (int row = 0; row < map.rows(); row++) {
+      for (int column = 0; column < map.columns(); column++) {
+        int cell = map.at(row, column);
+        if (cell >= 0) placeOfCell[cell] = (row + 1) * (map.columns() + 2) + column + 1;
+      }
+    }
     cells = new int[robots];
     places = new int[robots];
   }
@@ -54,7 +63,7 @@ public final class FloorMeter {
     if (!isNeeded(context)) return 0;
     CellSpace map = (CellSpace) context.plant.states;
     return 4.0 * (map.rows() + 2) * (map.columns() + 2)
-        + 4.0 * map.cellCount()
+        + 8.0 * map.cellCount()
         + 32.0 * context.size.plants;
   }
 
@@ -79,9 +88,8 @@ public final class FloorMeter {
         continue;
       }
       if (t > 0) present[places[robot]]--;
-      int position = map.cell(cell);
       cells[robot] = cell;
-      places[robot] = position + 2 * (position / map.columns()) + width + 1;
+      places[robot] = placeOfCell[cell];
       present[places[robot]]++;
       visited.set(cell);
     }
