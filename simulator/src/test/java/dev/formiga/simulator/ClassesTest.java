@@ -154,6 +154,17 @@ class ClassesTest {
   }
 
   @Test
+  void aClassOnItsGridFollowsItsAgentsBesideOneThatIsNot() throws IOException {
+    String relays =
+        "    relays: {agents: 400, scenario: {plant: {type: markov, states: 2, actions: 2, transitions: {0: [[1, 0], [1, 0]], 1: [[0, 1], [0, 1]]}}, outputs: {power: 0, closed: state}}}\n";
+    Outcome outcome =
+        run(
+            load(SWITCH, FLEET + relays + TRACK + "simulation: {faults: {repeat: 0.3}}"),
+            Plan.of(1));
+    assertEquals(200, outcome.figure("closed_mean").value(), 5 * Math.sqrt(100.0 / 6));
+  }
+
+  @Test
   void aTruthAndAConditionReachOnlyTheirClass() throws IOException {
     String world =
         "simulation: {runs: 5, truth: {ovens: {size: 0}}, require: {never: {any: size > 0.5, oven: {when: size > 0.5, class: ovens}}}}";

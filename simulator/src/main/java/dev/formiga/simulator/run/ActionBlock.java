@@ -47,7 +47,12 @@ public final class ActionBlock implements AppliedActions {
   public long switches;
   private final SimulatedPlant plant;
   private final Channels channels;
+
   private final boolean hasCost;
+
+  /** Whether an action's index is read: to charge for it, or to move a plant on its grid. */
+  private final boolean needsIndices;
+
   private final boolean shared;
   private final double[][] actions;
   private final int[] indices;
@@ -81,6 +86,7 @@ public final class ActionBlock implements AppliedActions {
     columnsAreStale = plant.isFinite();
     channels = run.measurements().channels;
     hasCost = context.timeline.hasCost;
+    needsIndices = context.plant.onGrid || (hasCost && context.plant.isFinite());
     shared = context.size.shared;
     indices = new int[plant.isFinite() ? size : 0];
     before = new double[run.measurements().countsSwitches ? actions.length : 0][size];
@@ -120,7 +126,7 @@ public final class ActionBlock implements AppliedActions {
   public void set(int agent, double[] action) {
     double[][] columns = columns();
     for (int v = 0; v < action.length; v++) columns[v][agent] = action[v];
-    if (hasCost && plant.isFinite()) indices[agent] = plant.actions.nearest(action);
+    if (needsIndices) indices[agent] = plant.actions.nearest(action);
   }
 
   /** Sets an agent's actuator to the action with index u. */
