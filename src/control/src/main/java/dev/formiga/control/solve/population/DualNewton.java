@@ -17,10 +17,11 @@ final class DualNewton {
 
   private static final int MAX_STEPS = 3000;
 
-  /** A cycle that takes more steps than this is more likely to yield to {@link #runGently}. */
-  private static final int MAX_CYCLE_STEPS = 80;
+  /** A cycle that takes more steps at one effort is more likely to yield to {@link #runGently}. */
+  private static final int MAX_CYCLE_STEPS = 40;
 
-  private static final int MAX_GENTLE_STEPS = 300;
+  private static final int MAX_GENTLE_STEPS = 400;
+
   private static final double GENTLE_FALL = 1.25;
 
   /** By what factor a stored law may pass the gap and the limits' tolerances. */
@@ -64,7 +65,9 @@ final class DualNewton {
   /** By how much the last Newton step raised the dual. */
   private double lastGain;
 
-  private double firstEffort;
+  /** The effort that the losses ask to start from. */
+  private double lossEffort;
+
   private boolean isGentle;
 
   /** The least effort at which the gentle run has found the optimum. */
@@ -117,11 +120,10 @@ final class DualNewton {
         earlier.isPresent() && runFrom(earlier.get(), ownEffort, MAX_WARM_STEPS, progress);
     double[][][] zero = Prices.zeros(losses.table);
     if (!solved && !runFrom(zero, ownEffort, 0, progress)) {
-      firstEffort =
-          Math.max(
-              ownEffort, Math.max(losses.startingEffort(ascent.measured), fleet.ownCostSpread()));
+      lossEffort = losses.startingEffort(ascent.measured);
+      double first = Math.max(ownEffort, Math.max(lossEffort, fleet.ownCostSpread()));
       boolean isCycle = fleet.span.isCycle();
-      if (!runFrom(zero, firstEffort, isCycle ? MAX_CYCLE_STEPS : MAX_STEPS, progress)) {
+      if (!runFrom(zero, first, MAX_STEPS, progress)) {
         if (excess > 1) limitSearch.refuseIfUnmet();
         if (!(isCycle && runGently(progress))) throw notConverged(place);
       }
@@ -138,7 +140,8 @@ final class DualNewton {
   boolean runGently(Progress progress) {
     isGentle = true;
     cost = Double.POSITIVE_INFINITY;
-    double effort = Math.max(firstEffort, Math.max(ownEffort, fleet.ownCostSpread()));
+    double effort =
+        Math.max(fleet.cyclesToSettle() * lossEffort, Math.max(ownEffort, fleet.ownCostSpread()));
     if (!runFrom(Prices.zeros(losses.table), effort, MAX_GENTLE_STEPS, progress)) return false;
     if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
     return true;
@@ -158,6 +161,7 @@ final class DualNewton {
       boolean falls = fleet.leastEffort() > ownEffort && (isCentred() || stalls > 0);
       if (taken == maxSteps || (!falls && stalls > 1)) return false;
       atThisEffort = falls ? 0 : atThisEffort + 1;
+      if (fleet.span.isCycle() && !isGentle && atThisEffort > MAX_CYCLE_STEPS) return false;
       if (excess > NEGLIGIBLE_EXCESS
           && atThisEffort % STEPS_BETWEEN_PROOFS == STEPS_BETWEEN_PROOFS - 1
           && limitSearch.provesUnmet()) {

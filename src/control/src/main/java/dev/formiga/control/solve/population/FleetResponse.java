@@ -46,6 +46,7 @@ final class FleetResponse {
     }
     statedLosses =
         span.moves().stream().map(move -> lossesAt(terms, move)).toArray(MoveLoss[][]::new);
+    span.endLoss().ifPresent(loss -> statedLosses[span.stages() - 1][terms.size() - 1] = loss);
     ClassMove first = models.get(0).moves.get(0);
     isMean = new boolean[terms.size()];
     for (int k = 0; k < isMean.length; k++)
@@ -64,7 +65,7 @@ final class FleetResponse {
   private boolean absorbs(int term) {
     MoveLoss last = statedLosses[span.stages() - 1][term];
     boolean closes = last.size() == classes.get(0).flow.model.states && last.limit().isEmpty();
-    return classes.size() == 1 && !isMean[term] && (closes || !span.isCycle());
+    return classes.size() == 1 && !isMean[term] && last.size() > 0 && (closes || !span.isCycle());
   }
 
   /** Whether a term's statistic is a single mean. Otherwise it is the shares of some groups. */
@@ -138,6 +139,15 @@ final class FleetResponse {
         .mapToDouble(range -> range[1] - range[0])
         .max()
         .orElseThrow();
+  }
+
+  /**
+   * A generous guess at the number of cycles over which a price adds up, before agents have mixed.
+   * It is 1 for a span that ends.
+   */
+  double cyclesToSettle() {
+    int states = classes.stream().mapToInt(each -> each.flow.model.states).max().orElseThrow();
+    return span.isCycle() ? Math.max(1, 10.0 * states / span.stages()) : 1;
   }
 
   /** The most by which the restarts of {@link CycleEquations} can have raised a cycle's cost. */

@@ -3,10 +3,15 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.population.IntervalLoss;
+import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.runtime.Schedule;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
@@ -20,10 +25,19 @@ final class LeadIn {
 
   private static final int MAX_STEPS = 4096;
 
-  /** It gives up after so many doublings in a row that each leave over this share of the drift. */
+  /**
+   * After so many futile doublings, the lead-in is aimed at the cycle's spread. Doing so sooner
+   * would spoil its own objective, where more time is all that the fleet needs.
+   */
+  private static final int UNAIDED = 2;
+
+  /** What missing the cycle's spread by its own size costs, in cycles. */
+  private static final double ARRIVAL_WEIGHT = 1e5;
+
+  /** It gives up after so many doublings that each leave over this share of the drift. */
   private static final int MAX_FUTILE = 4;
 
-  private static final double PROGRESS = 0.99;
+  private static final double PROGRESS = 0.9;
 
   /** The cycle's law is followed for this many steps, and for at least a few cycles. */
   private static final int CHECKED_STEPS = 2000;
@@ -56,20 +70,18 @@ final class LeadIn {
   /** Plans with a solver that takes a span and the prices to start from. */
   PricedPlan plan(BiFunction<Span, List<double[][]>, SpanPlan> solver) {
     List<SpanPlan> spans = List.of(cycle);
-    if (schedule.holds()) spans = List.of(solver.apply(span(0), List.of()), cycle);
+    if (schedule.holds()) spans = List.of(solver.apply(span(0, 0), List.of()), cycle);
     Drift drift = driftAfter(spans);
     int futile = 0;
     for (int cycles = schedule.holds() ? 4 : 1;
         !isSmall(drift) && fits(cycles) && futile < MAX_FUTILE;
         cycles *= 2) {
-      Span span = span(cycles);
+      Span span = span(cycles, futile);
       spans = List.of(solver.apply(span, startingPrices(span, spans)), cycle);
       Drift before = drift;
       drift = driftAfter(spans);
-      futile =
-          drift.loss > PROGRESS * before.loss || drift.excess > PROGRESS * before.excess
-              ? futile + 1
-              : 0;
+      if (drift.loss > Math.max(allowedLoss, PROGRESS * before.loss)
+          || drift.excess > Math.max(DualNewton.PROMISE, PROGRESS * before.excess)) futile++;
     }
     if (drift.excess > DualNewton.PROMISE) {
       throw location.error(
@@ -99,14 +111,31 @@ final class LeadIn {
   }
 
   /** So many cycles, after the horizon's own steps if the schedule holds the last of them. */
-  private Span span(int cycles) {
+  private Span span(int cycles, int futile) {
+
     List<Integer> moves = new ArrayList<>();
     if (schedule.holds()) moves.addAll(Span.of(0, schedule.horizon(), false).moves());
     for (int i = 0; i < cycles; i++) moves.addAll(cycle.fleet.span.moves());
     return new Span(
         moves,
         false,
-        cycle.fleet.classes.stream().map(each -> each.values[cycle.stages()]).toList());
+        cycle.fleet.classes.stream().map(each -> each.values[cycle.stages()]).toList(),
+        futile < UNAIDED ? Optional.empty() : Optional.of(arrival()));
+  }
+
+  /**
+   * A loss for ending elsewhere than the cycle starts. It is 0 and flat at the cycle's own spread,
+   * so it changes nothing where the fleet would settle anyway.
+   */
+  private MoveLoss arrival() {
+    double[] spread =
+        cycle.fleet.classes.stream()
+            .flatMapToDouble(
+                each ->
+                    Arrays.stream(each.flow.marginals[0]).map(mass -> mass * each.flow.model.share))
+            .toArray();
+    double cost = cycle.fleet.leastOwnEffort() + (cycle.bound - cycle.fleet.leastOwnCost());
+    return IntervalLoss.quadratic(spread, ARRIVAL_WEIGHT * cost / Vectors.dot(spread, spread), 1);
   }
 
   /** The prices of the lead-in so far, and then the cycle's. */

@@ -3,12 +3,16 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.population.IntervalLoss;
 import dev.formiga.control.model.population.PopulationLoss;
+import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.runtime.Schedule;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -20,7 +24,13 @@ public final class PriceSolver {
   /** The relative gap at which it stops. The promise is 0.1%; the rest is for storing the law. */
   static final double GAP = 8e-4;
 
+  private static final double MAX_GAP_DIVISOR = 64;
+
   private final List<ClassModel> models = new ArrayList<>();
+
+  /** For each class, the statistic that gives each of its states a number of its own. */
+  private final List<IntFunction<Statistic>> sharesOfStates = new ArrayList<>();
+
   private final Schedule schedule;
   private final Location location;
 
@@ -37,8 +47,27 @@ public final class PriceSolver {
     this.location = location;
     this.schedule = schedule;
     double agents = classes.stream().mapToDouble(ClassProblem::agents).sum();
+    int states = 0;
+    for (ClassProblem each : classes) {
+      Statistic ownShares =
+          Statistic.ofGroups(IntStream.range(states, states + each.mdp().states()).toArray());
+      sharesOfStates.add(move -> ownShares);
+      states += each.mdp().states();
+    }
     for (ClassProblem each : classes)
-      models.add(new ClassModel(each, models.size(), each.agents() / agents, terms, schedule));
+      models.add(
+          new ClassModel(
+              each, models.size(), each.agents() / agents, withArrival(terms), schedule));
+  }
+
+  /** A schedule with a lead-in gets one more term, by which {@link LeadIn} can aim its end. */
+  private List<PopulationLoss> withArrival(List<PopulationLoss> terms) {
+    if (schedule.ends() || schedule.isEndless()) return terms;
+    List<PopulationLoss> all = new ArrayList<>(terms);
+    all.add(
+        new PopulationLoss(
+            sharesOfStates, Collections.nCopies(schedule.steps(), IntervalLoss.NONE)));
+    return all;
   }
 
   /**
@@ -54,10 +83,16 @@ public final class PriceSolver {
     int steps = schedule.steps();
     Span span =
         schedule.holds() ? Span.of(steps, steps + 1, true) : Span.of(0, steps, !schedule.ends());
-    SpanPlan main = solve(terms, span, earlier, GAP, progress);
+    List<PopulationLoss> all = withArrival(terms);
+    SpanPlan main = solve(all, span, earlier, GAP, progress);
     if (schedule.ends() || schedule.isEndless()) return new PricedPlan(List.of(main), List.of());
     return new LeadIn(main, schedule, location)
-        .plan((before, prices) -> solve(terms, before, prices, GAP / 4, progress));
+        .plan((before, prices) -> solve(all, before, prices, leadInGap(before), progress));
+  }
+
+  /** A long lead-in costs many cycles, and must still be accurate within one of them. */
+  private double leadInGap(Span span) {
+    return GAP / Math.min(MAX_GAP_DIVISOR, 4.0 * span.stages() / schedule.steps());
   }
 
   private SpanPlan solve(

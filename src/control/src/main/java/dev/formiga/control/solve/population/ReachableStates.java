@@ -24,6 +24,9 @@ final class ReachableStates {
   private static final double MAX_SHARE = 1 / 3.0;
   private static final double MAX_ROW_SIZE = 32;
 
+  /** Stands for a move's kernel until the padded size is known, so that the whole one can go. */
+  private static final Kernel PENDING = Kernel.of(1, 1, (x, u, row) -> row.add(0, 1));
+
   /** The plant's indices of the states that are reached, in order, for steps 0 to T. */
   private final List<int[]> reached = new ArrayList<>();
 
@@ -65,7 +68,7 @@ final class ReachableStates {
         return false;
       rows.add(list(move, from));
       int[] to = renumber(rows.get(t).next, states);
-      moves.add(restricted(move, from, to, Kernel.of(1, 1, (x, u, row) -> row.add(0, 1))));
+      moves.add(restricted(move, from, to, PENDING));
       from = to;
     }
     return false;

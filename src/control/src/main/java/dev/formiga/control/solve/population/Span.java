@@ -1,6 +1,8 @@
 package dev.formiga.control.solve.population;
 
+import dev.formiga.control.model.population.MoveLoss;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -9,11 +11,14 @@ import java.util.stream.IntStream;
  * @param moves each stage's move, as its position in {@link ClassModel#moves}
  * @param isCycle whether the first stage follows the last for ever
  * @param endValues for each class, V after the last stage; empty if that is 0, or in a cycle
+ * @param endLoss what takes the place of the last term's loss at the last stage, if anything does
  */
-record Span(List<Integer> moves, boolean isCycle, List<double[]> endValues) {
+record Span(
+    List<Integer> moves, boolean isCycle, List<double[]> endValues, Optional<MoveLoss> endLoss) {
   /** The moves from {@code from} up to {@code to}, with nothing after them. */
   static Span of(int from, int to, boolean isCycle) {
-    return new Span(IntStream.range(from, to).boxed().toList(), isCycle, List.of());
+    return new Span(
+        IntStream.range(from, to).boxed().toList(), isCycle, List.of(), Optional.empty());
   }
 
   int stages() {

@@ -133,6 +133,48 @@ class LongRunTest {
         design(yaml.replace("3*", "9*")).solution().notes().get(0).contains("slow to recover"));
   }
 
+  /**
+   * On a ring that all agents must go round, only the lead-in's waiting can even out the spread.
+   */
+  @Test
+  void aFleetThatNeverMixesIsLedOntoItsCycle() throws IOException {
+    String yaml =
+        """
+        plant: {type: markov, states: 3, actions: 2, transitions: {0: [[1, 0, 0], [0, 0, 1], [0, 1, 0]], 1: [[0, 1, 0], [0, 0, 1], [0, 1, 0]]}}
+        initial: [1, 0, 0]
+        cost: state == 0
+        objective: {type: limit, output: state == 1, max: 0.51, risk: expected}
+        horizon: 3
+        then: hold
+        """;
+    for (double[] marginal : follow(yaml, design(yaml), 500)) assertTrue(marginal[1] <= 0.5106);
+  }
+
+  /** At this effort the best law would move a parked robot once in 10¹¹ steps. */
+  @Test
+  void parkedRobotsKeepTheirLimitUnderTheStoredLaw() throws IOException {
+    String yaml =
+        """
+        plant: {type: grid, rows: ["....", "...."], slip: 0}
+        swarm: {agents: 3}
+        initial: {forbid: col > 0}
+        cost: 4 - col + 0.5*(action != stay)
+        effort: 0.02
+        objective: {type: limit, per: cell, max: 1}
+        horizon: infinite
+        """;
+    Design design = design(yaml);
+    assertEquals(figure(design, "bound"), design.cost(), 1e-3 * design.cost());
+    double[] longRun =
+        new CycleEquations(
+                List.of(new FiniteMdp(Scenario.parse(yaml)).kernel(0)),
+                new double[][][] {((TableLaw) design.controller().law()).table(0)},
+                new double[] {0, 0, 0, 1, 0, 0, 0, 0})
+            .spread();
+    assertEquals(1, 3 * longRun[3], 0.01);
+    assertEquals(1, 3 * longRun[7], 0.01);
+  }
+
   @Test
   void roomsThatAreClosedToEachOtherKeepTheirShares() {
     Design design =
