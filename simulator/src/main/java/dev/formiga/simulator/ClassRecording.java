@@ -8,22 +8,26 @@ import dev.formiga.simulator.metrics.SnapshotHistograms;
 import dev.formiga.simulator.metrics.SnapshotRecorder;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.Series;
 import dev.formiga.simulator.result.Setup;
 import dev.formiga.simulator.result.StateDistribution;
 import java.util.List;
+import java.util.function.Function;
 
 /** What one class did in a trial's runs. */
 final class ClassRecording {
   final TrialContext context;
   final Measurements measurements;
   final SnapshotRecorder snapshots;
+  private final Worlds worlds;
   private final Setup setup;
   private final StepStats[] stepStats;
 
   /** Takes the setup of the whole fleet. */
-  ClassRecording(TrialContext context, Measurements measurements, Setup setup) {
-    this.context = context;
-    this.measurements = measurements;
+  ClassRecording(Worlds worlds, int agentClass, Setup setup) {
+    this.worlds = worlds;
+    context = worlds.first().contexts().get(agentClass);
+    measurements = worlds.first().measurements().get(agentClass);
     this.setup = setup;
     snapshots =
         new SnapshotRecorder(
@@ -36,12 +40,26 @@ final class ClassRecording {
     else stepStats[t].merge(stats);
   }
 
-  SeriesBuilder series(ModelPrediction prediction) {
-    return new SeriesBuilder(context, measurements.channels, setup.runs(), stepStats, prediction);
+  /** Some of its series. At each step, what is wanted is what the world of that step wants. */
+  List<Series> series(ModelPrediction prediction, Function<SeriesBuilder, List<Series>> which) {
+    return joined(
+        own ->
+            which.apply(
+                new SeriesBuilder(own, measurements.channels, setup.runs(), stepStats, prediction)),
+        WorldJoins::series);
+  }
+
+  private <T> List<T> joined(Function<TrialContext, List<T>> ofWorld, WorldJoins.Join<T> join) {
+    List<T> all = ofWorld.apply(context);
+    for (Worlds.World world : worlds.all.subList(1, worlds.all.size()))
+      all = join.apply(all, ofWorld.apply(world.contexts().get(context.agentClass)), world.from());
+    return all;
   }
 
   List<StateDistribution> distributions(ModelPrediction prediction) {
-    return new SnapshotHistograms(context, setup.runs(), snapshots, prediction).distributions();
+    return joined(
+        own -> new SnapshotHistograms(own, setup.runs(), snapshots, prediction).distributions(),
+        WorldJoins::distributions);
   }
 
   /** This class's part of a mixed fleet's outcome. Verdicts, figures and notes are the fleet's. */
@@ -59,7 +77,7 @@ final class ClassRecording {
         List.of(),
         List.of(),
         List.of(),
-        series(prediction).ofClass(),
+        series(prediction, SeriesBuilder::ofClass),
         distributions(prediction),
         snapshots.paths(),
         List.of(),

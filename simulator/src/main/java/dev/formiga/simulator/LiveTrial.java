@@ -79,6 +79,14 @@ public final class LiveTrial {
   public LiveTrial(Trial trial, double rate) {
     this.trial = trial;
     context = trial.contexts.get(0);
+    if (trial.worlds.change())
+      throw trial
+          .scenario()
+          .location()
+          .near(trial.worlds.events.isEmpty() ? "replan" : "simulation")
+          .error(
+              "a live trial has no events and no planner of its own",
+              "Remove them, or leave virtual time on");
     if (trial.runs != 1)
       throw new InputException("`runs`", "a live trial is one run", "Leave it out");
     if (trial.plan().engine() == Plan.Engine.COUNTS)

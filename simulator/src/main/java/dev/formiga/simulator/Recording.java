@@ -9,6 +9,7 @@ import dev.formiga.simulator.metrics.PathRecorder;
 import dev.formiga.simulator.metrics.PredictionGaps;
 import dev.formiga.simulator.metrics.RequirementChecker;
 import dev.formiga.simulator.metrics.RunTotals;
+import dev.formiga.simulator.metrics.SeriesBuilder;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.metrics.TrialNotes;
 import dev.formiga.simulator.result.AgentPaths;
@@ -21,6 +22,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a trial's runs did, before it is judged. */
@@ -38,13 +40,13 @@ public final class Recording {
   private final FigureAggregator figures;
   private final RequirementChecker checker;
 
-  Recording(
-      List<TrialContext> contexts,
-      List<Measurements> measurements,
-      Setup setup,
-      double designedCost) {
-    this.contexts = contexts;
-    this.measurements = measurements;
+  private final Worlds worlds;
+  final SimulatedPlanner planner = new SimulatedPlanner();
+
+  Recording(Worlds worlds, Setup setup, double designedCost) {
+    this.worlds = worlds;
+    contexts = worlds.first().contexts();
+    measurements = worlds.first().measurements();
     this.setup = setup;
     context = contexts.get(0);
     Schedule schedule = context.fleet.schedule();
@@ -55,11 +57,14 @@ public final class Recording {
     // A design knows of blocking only if it was rehearsed.
     boolean blocksAsDesigned = context.fleet.robotsBlock() == context.fleet.isRehearsed();
     this.designedCost =
-        whole && blocksAsDesigned && !context.objective.hasLiveReference && !isOfLongRun
+        whole
+                && !worlds.change()
+                && blocksAsDesigned
+                && !context.objective.hasLiveReference
+                && !isOfLongRun
             ? designedCost
             : Double.NaN;
-    for (int c = 0; c < contexts.size(); c++)
-      classes.add(new ClassRecording(contexts.get(c), measurements.get(c), setup));
+    for (int c = 0; c < contexts.size(); c++) classes.add(new ClassRecording(worlds, c, setup));
     figures = new FigureAggregator(context, measurements.get(0));
     checker = new RequirementChecker(contexts, measurements);
   }
@@ -97,6 +102,10 @@ public final class Recording {
   }
 
   private List<ModelPrediction> predictions() {
+    if (worlds.change())
+      return IntStream.range(0, contexts.size())
+          .mapToObj(c -> new ModelPrediction(contexts.get(c), measurements.get(c).channels))
+          .toList();
     return ModelPrediction.of(
         contexts, measurements, classes.stream().map(each -> each.snapshots).toList());
   }
@@ -108,6 +117,8 @@ public final class Recording {
     List<String> notes = new ArrayList<>(TrialNotes.notes(contexts, found, figures));
     notes.addAll(measurements.get(0).concerns.notes());
     notes.addAll(checker.notes());
+    notes.addAll(worlds.notes());
+    notes.addAll(planner.notes());
     notes.addAll(PredictionGaps.notes(contexts, found, figures));
     ClassRecording first = classes.get(0);
     boolean byClass = whole && context.fleet.isMixed();
@@ -123,11 +134,14 @@ public final class Recording {
         checker.breaches(),
         found,
         alone
-            ? first.series(prediction).series()
-            : byClass ? first.series(prediction).ofFleet() : List.of(),
+            ? first.series(prediction, SeriesBuilder::series)
+            : byClass ? first.series(prediction, SeriesBuilder::ofFleet) : List.of(),
         alone ? first.distributions(prediction) : List.of(),
         alone ? first.snapshots.paths() : SamplePaths.NONE,
-        TrialNotes.faultIntervals(context.faults, setup.steps()),
+        Stream.concat(
+                TrialNotes.faultIntervals(context.faults, setup.steps()).stream(),
+                worlds.intervals(setup.steps()).stream())
+            .toList(),
         List.copyOf(notes),
         Collections.unmodifiableMap(parts));
   }

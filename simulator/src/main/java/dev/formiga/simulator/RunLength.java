@@ -31,7 +31,8 @@ final class RunLength {
       throw new InputException(
           "`steps`", asked + " is out of range", "Give 1 to " + Limits.HORIZON);
     if (asked == 0) return scenario.simulation().stepsOf(schedule);
-    if (!schedule.ends() || asked <= schedule.horizon()) return asked;
+    if (!schedule.ends() || asked <= schedule.horizon() || scenario.replanning().isPresent())
+      return asked;
     throw scenario
         .location()
         .near("horizon")

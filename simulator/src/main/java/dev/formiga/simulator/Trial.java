@@ -10,6 +10,7 @@ import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.engine.ClosedLoopRun;
 import dev.formiga.simulator.engine.FleetRun;
 import dev.formiga.simulator.engine.RunFactory;
 import dev.formiga.simulator.metrics.FigureAggregator;
@@ -46,7 +47,15 @@ public final class Trial {
   private final Scenario scenario;
   private final Plan plan;
 
-  /** By class. */
+  /**
+   * Runs that each need their own plans advance in batches of this many, and are no more by
+   * default.
+   */
+  private static final int PLANNED_RUNS = 20;
+
+  final Worlds worlds;
+
+  /** By class, in the first world. */
   final List<TrialContext> contexts;
 
   final List<Measurements> measurements;
@@ -84,17 +93,14 @@ public final class Trial {
     this.plan = plan;
     this.designedCost = designedCost;
     int steps = RunLength.steps(scenario, plan);
-    contexts =
-        TrialContext.ofClasses(
-            scenario,
-            controller,
-            plan.onModel(),
-            steps,
-            payloadOptions(scenario, plan),
-            plan.seed());
-    measurements =
-        contexts.stream().map(context -> new Measurements(context, context.written)).toList();
-    runs = RunLength.runs(contexts, plan);
+    worlds = new Worlds(scenario, controller, plan, steps, payloadOptions(scenario, plan));
+    contexts = worlds.first().contexts();
+    measurements = worlds.first().measurements();
+    boolean isCapped =
+        plan.runs() == 0
+            && scenario.simulation().runs() == 0
+            && SimulatedPlanner.plansEachRun(scenario);
+    runs = Math.min(RunLength.runs(contexts, plan), isCapped ? PLANNED_RUNS : Integer.MAX_VALUE);
     contexts.forEach(
         context -> FigureAggregator.requireAvailable(context.scenario, context.targets));
     engines =
@@ -183,7 +189,13 @@ public final class Trial {
   /** Simulates with an engine for each class. */
   Recording simulate(List<RunFactory> chosen, Progress progress) {
     double bytes = chosen.stream().mapToDouble(RunFactory::bytes).sum();
-    int batch = (int) Math.max(1, Math.min(Math.min(runs, BATCH_RUNS), BATCH_BYTES / bytes));
+    boolean plansEachRun = SimulatedPlanner.plansEachRun(scenario);
+    int batch =
+        (int)
+            Math.max(
+                1,
+                Math.min(
+                    Math.min(runs, plansEachRun ? PLANNED_RUNS : BATCH_RUNS), BATCH_BYTES / bytes));
     double history =
         (steps() + 1.0) * measurements.stream().mapToInt(each -> each.channels.idle + 2).sum() * 80;
     Memory.require(
@@ -195,13 +207,20 @@ public final class Trial {
             : "agents";
     Setup setup =
         new Setup(name, plan.onModel(), scenario.swarm().agents(), runs, steps(), plan.seed());
-    Recording recording = new Recording(contexts, measurements, setup, designedCost);
+    Recording recording = new Recording(worlds, setup, designedCost);
     for (int c = 0; recordsPaths && c < contexts.size(); c++)
       recording.classes.get(c).snapshots.recordPaths(new PathRecorder(contexts.get(c)));
-    List<Workspace.Pool> workspaces =
-        byClass(c -> new Workspace.Pool(contexts.get(c), measurements.get(c)));
+    List<List<Workspace.Pool>> workspaces =
+        worlds.all.stream()
+            .map(
+                world ->
+                    byClass(
+                        c ->
+                            new Workspace.Pool(
+                                world.contexts().get(c), world.measurements().get(c))))
+            .toList();
     double draws = chosen.stream().mapToDouble(RunFactory::draws).sum();
-    int piece = (int) Math.max(1, Math.min(64, PIECE_DRAWS / (draws + 64)));
+    int piece = plansEachRun ? 1 : (int) Math.max(1, Math.min(64, PIECE_DRAWS / (draws + 64)));
     for (int done = 0; done < runs; done += batch) {
       int first = done;
       FleetRun[] active = new FleetRun[Math.min(batch, runs - first)];
@@ -214,6 +233,7 @@ public final class Trial {
           });
       for (int t = 0; t <= steps(); t++) {
         recording.add(t, step(active, piece, t));
+        recording.planner.endStep();
         progress.report((long) first * steps() + (long) active.length * t, (long) runs * steps());
       }
       for (FleetRun run : active) recording.add(run.finish());
@@ -222,22 +242,27 @@ public final class Trial {
   }
 
   private FleetRun start(
-      int number, List<RunFactory> chosen, List<Workspace.Pool> workspaces, Recording recording) {
+      int number,
+      List<RunFactory> chosen,
+      List<List<Workspace.Pool>> workspaces,
+      Recording recording) {
     Map<Class<?>, Object> common = new HashMap<>();
-    return new FleetRun(
+    List<RunContext> own =
         byClass(
             c ->
-                chosen
-                    .get(c)
-                    .runs()
-                    .apply(
-                        new RunContext(
-                            contexts.get(c),
-                            measurements.get(c),
-                            workspaces.get(c),
-                            recording.classes.get(c).snapshots,
-                            number,
-                            common))));
+                new RunContext(
+                    contexts.get(c),
+                    measurements.get(c),
+                    workspaces.get(0).get(c),
+                    recording.classes.get(c).snapshots,
+                    number,
+                    common));
+    List<ClosedLoopRun> classes = byClass(c -> chosen.get(c).runs().apply(own.get(c)));
+    return new FleetRun(
+        classes,
+        worlds.change()
+            ? new RunChanges(worlds, workspaces, recording.planner, classes, own)
+            : FleetRun.Changes.NONE);
   }
 
   /**
@@ -245,7 +270,8 @@ public final class Trial {
    * order, whichever thread computes them.
    */
   private StepStats[] step(FleetRun[] active, int piece, int t) {
-    List<StepContext> step = byClass(c -> new StepContext(contexts.get(c), t, active.length));
+    List<TrialContext> now = worlds.all.get(worlds.indexAt(t)).contexts();
+    List<StepContext> step = byClass(c -> new StepContext(now.get(c), t, active.length));
     StepStats[][] stepStats = new StepStats[(active.length - 1) / piece + 1][];
     Parallel.ranges(
         active.length,

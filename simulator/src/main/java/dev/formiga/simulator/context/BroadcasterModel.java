@@ -32,6 +32,8 @@ public final class BroadcasterModel {
   /** Whether a shared plant is read through its sensors, and not exactly. */
   public final boolean readsSensors;
 
+  private final PayloadSourceFactory.Options options;
+
   private record BelievedModel(Scenario scenario, List<String> notes) {}
 
   /** Takes the scenario as it was written, and as it is with its true constants. */
@@ -41,6 +43,7 @@ public final class BroadcasterModel {
       Scenario truth,
       boolean isSteered,
       PayloadSourceFactory.Options options) {
+    this.options = options;
     BelievedModel believed = believed(controller, written);
     scenario = believed.scenario;
     notes = believed.notes;
@@ -50,6 +53,17 @@ public final class BroadcasterModel {
         !shared && isSteered && controller.takesFeedback() && truth.simulation().feedback();
     needsReadings = shared || hasFeedback;
     readsSensors = shared && options.sensorUse() != PayloadSourceFactory.SensorUse.STATE;
+  }
+
+  /** The same broadcaster, once it has taken a plan that was designed from another model. */
+  BroadcasterModel(BroadcasterModel earlier, Scenario model) {
+    scenario = model;
+    options = earlier.options;
+    notes = earlier.notes;
+    payloadSources = new PayloadSourceFactory(model, options);
+    hasFeedback = earlier.hasFeedback;
+    needsReadings = earlier.needsReadings;
+    readsSensors = earlier.readsSensors;
   }
 
   private static BelievedModel believed(Controller controller, Scenario written) {

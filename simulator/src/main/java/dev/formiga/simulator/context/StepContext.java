@@ -45,6 +45,11 @@ public final class StepContext {
       model = new ModelStep(context, tick);
   }
 
+  /** This step for a run that is in a context, which may be one of its own. */
+  public StepContext in(TrialContext own) {
+    return own.equals(context) ? this : new StepContext(own, t);
+  }
+
   /**
    * The design model's step. It exists on a finite plant that is on its grid or is being charged.
    */

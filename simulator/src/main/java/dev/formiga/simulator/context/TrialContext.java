@@ -2,6 +2,7 @@ package dev.formiga.simulator.context;
 
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Faults;
+import dev.formiga.control.replan.FleetPlan;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.fleet.source.ControllerMatch;
@@ -54,15 +55,29 @@ public final class TrialContext {
       Timeline timeline,
       long seed) {}
 
+  /** Builds the parts of each class, for a scenario that stays as it is written. */
+  public static List<TrialContext> ofClasses(
+      Scenario written,
+      Controller given,
+      boolean onModel,
+      int steps,
+      PayloadSourceFactory.Options payloads,
+      long seed) {
+    return ofClasses(written, written, given, onModel, steps, payloads, seed);
+  }
+
   /**
    * Builds the parts of each class.
    *
    * @param written the scenario before its true constants are applied
+   * @param designed the scenario that the controller is taken to be for, which differs from that
+   *     one once an event has changed it
    * @param onModel true for the design model, false for the true plant
    * @param payloads what the broadcaster reads and sends
    */
   public static List<TrialContext> ofClasses(
       Scenario written,
+      Scenario designed,
       Controller given,
       boolean onModel,
       int steps,
@@ -91,7 +106,7 @@ public final class TrialContext {
             written,
             truth,
             objective,
-            new BroadcasterModel(given, written, truth, objective.isSteered(), payloads),
+            new BroadcasterModel(given, designed, truth, objective.isSteered(), payloads),
             new Timeline(truth.schedule(), steps, hasCost),
             seed);
     return IntStream.range(0, plants.size())
@@ -119,6 +134,36 @@ public final class TrialContext {
     moveTables =
         new PerStep<>(
             varies, tick -> Optional.ofNullable(MoveTable.of(plant.mdp().kernel(tick), moves)));
+  }
+
+  /** The contexts of a fleet's classes once a plan has taken over. */
+  public static List<TrialContext> under(FleetPlan plan, List<TrialContext> classes) {
+    TrialContext first = classes.get(0);
+    List<AdaptedController> controllers =
+        AdaptedController.ofClasses(
+            plan.controller(), first.fleet, classes.stream().map(each -> each.plant).toList());
+    BroadcasterModel broadcaster = new BroadcasterModel(first.broadcaster, plan.model());
+    return classes.stream()
+        .map(each -> new TrialContext(each, controllers.get(each.agentClass), broadcaster))
+        .toList();
+  }
+
+  private TrialContext(
+      TrialContext world, AdaptedController controller, BroadcasterModel broadcaster) {
+    this.controller = controller;
+    this.broadcaster = broadcaster;
+    fleet = world.fleet;
+    agentClass = world.agentClass;
+    scenario = world.scenario;
+    written = world.written;
+    plant = world.plant;
+    size = world.size;
+    timeline = world.timeline;
+    faults = world.faults;
+    targets = world.targets;
+    streams = world.streams;
+    objective = world.objective;
+    moveTables = world.moveTables;
   }
 
   /** The class's name, which is empty unless the fleet is mixed. */

@@ -14,7 +14,8 @@ public record TrialStreams(long seed, int agentClass) {
     READINGS,
     BROADCASTER,
     FAULTS,
-    COLLISIONS
+    COLLISIONS,
+    DEPARTURES
   }
 
   /** Returns a stream that is independent of those with another run, use or index. */

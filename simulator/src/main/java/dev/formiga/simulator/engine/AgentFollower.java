@@ -9,6 +9,7 @@ import dev.formiga.simulator.metrics.SnapshotRecorder;
 import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.PlantBlock;
 import dev.formiga.simulator.run.RunContext;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +52,10 @@ final class AgentFollower {
         paths.state(step.t, k, stateOf(run.context().size.shared ? 0 : agents[k]));
     }
     if (floor == null) return;
-    for (int k = 0; k < plants.length; k++)
-      System.arraycopy(plants[k].indices, 0, indices, k * Points.BLOCK, plants[k].indices.length);
+    for (int robot = 0; robot < indices.length; robot++) {
+      int item = itemOf(robot);
+      indices[robot] = item < 0 ? FloorMeter.GONE : plants[robot / Points.BLOCK].indices[item];
+    }
     floor.observe(step.t, indices);
   }
 
@@ -62,12 +65,19 @@ final class AgentFollower {
     int[] agents = paths.paths().agents();
     for (int k = 0; k < agents.length; k++) {
       double[][] columns = actions[agents[k] / Points.BLOCK].columns();
-      paths.action(step.t, k, PlantBlock.column(columns, agents[k] % Points.BLOCK, action));
+      int item = run.context().size.shared ? agents[k] % Points.BLOCK : itemOf(agents[k]);
+      if (item >= 0) paths.action(step.t, k, PlantBlock.column(columns, item, action));
     }
   }
 
+  private int itemOf(int plant) {
+    return plants[plant / Points.BLOCK].itemOf(plant % Points.BLOCK);
+  }
+
+  /** A plant that has left has no state. */
   private double[] stateOf(int plant) {
-    plants[plant / Points.BLOCK].state(plant % Points.BLOCK, state);
+    if (itemOf(plant) < 0) Arrays.fill(state, Double.NaN);
+    else plants[plant / Points.BLOCK].state(itemOf(plant), state);
     return state;
   }
 }

@@ -3,6 +3,8 @@ package dev.formiga.simulator.engine;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.StepStats;
+import dev.formiga.simulator.run.Departure;
+import dev.formiga.simulator.run.RunContext;
 
 /**
  * One class's part in one run of the closed loop. A {@link FleetRun} takes it through each step.
@@ -13,6 +15,16 @@ public interface ClosedLoopRun {
 
   /** Lets the agents act, and moves to the next state, unless it is the last step. */
   void act(StepContext step, StepStats stats);
+
+  /** Goes on with another plant, objective or controller. The agents stay as they are. */
+  default void continueIn(RunContext next) {
+    throw new UnsupportedOperationException("this run cannot change");
+  }
+
+  /** Takes agents out for good, and returns how many are left. */
+  default int remove(Departure departure) {
+    throw new UnsupportedOperationException("this run cannot change");
+  }
 
   /** The totals so far. */
   RunTotals totals();

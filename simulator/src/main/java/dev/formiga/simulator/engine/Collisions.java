@@ -1,7 +1,6 @@
 package dev.formiga.simulator.engine;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.MapMoves;
 import dev.formiga.control.model.floor.SharedFloor;
@@ -12,6 +11,8 @@ import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.LawInputs;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Makes the robots of one run block each other, whichever fleet model gives them their actions.
@@ -27,6 +28,11 @@ final class Collisions {
   private final Noise noise;
   private final SharedFloor floor;
   private final boolean chargesEffort;
+
+  /** The block of each robot on the floor, and the number of each block's first robot. */
+  private final int[] blockOf;
+
+  private final int[] firstOf;
 
   /** Moves the robots of these blocks to distinct cells. */
   Collisions(RunContext run, ActionBlock[] blocks) {
@@ -45,6 +51,39 @@ final class Collisions {
       }
     }
     floor = new SharedFloor(map, poses);
+    blockOf = blockOfRobots(blocks);
+    firstOf = firstRobots(blocks);
+  }
+
+  /**
+   * Goes on with the robots that the blocks now hold, where they stand, on the run's present map.
+   */
+  Collisions(RunContext run, Collisions earlier) {
+    this.run = run;
+    blocks = earlier.blocks;
+    noise = earlier.noise;
+    chargesEffort = run.context().plant.mdp().chargesEffort();
+    MapMoves map = run.context().plant.model.mapMoves().orElseThrow();
+    blockOf = blockOfRobots(blocks);
+    firstOf = firstRobots(blocks);
+    floor =
+        new SharedFloor(
+            map,
+            Arrays.stream(blocks)
+                .flatMapToInt(block -> IntStream.range(0, block.size).map(block.plants::pose))
+                .toArray());
+  }
+
+  private static int[] blockOfRobots(ActionBlock[] blocks) {
+    return IntStream.range(0, blocks.length)
+        .flatMap(k -> IntStream.range(0, blocks[k].size).map(item -> k))
+        .toArray();
+  }
+
+  private static int[] firstRobots(ActionBlock[] blocks) {
+    int[] first = new int[blocks.length];
+    for (int k = 1; k < first.length; k++) first[k] = first[k - 1] + blocks[k - 1].size;
+    return first;
   }
 
   /** Settles each robot's action, and the pose at which its coming move ends. */
@@ -55,15 +94,14 @@ final class Collisions {
             workspace ->
                 floor.step(
                     (robot, blocked) -> choose(step, felt, workspace, robot, blocked), noise));
-    for (ActionBlock block : blocks) {
-      for (int i = 0; i < block.size; i++) block.plants.arriveAt(i, floor.pose(block.first + i));
-    }
+    for (int robot = 0; robot < blockOf.length; robot++)
+      blocks[blockOf[robot]].plants.arriveAt(robot - firstOf[blockOf[robot]], floor.pose(robot));
   }
 
   private int choose(
       StepContext step, double sent, Workspace workspace, int robot, boolean[] blocked) {
-    ActionBlock block = blocks[robot / Points.BLOCK];
-    int agent = robot - block.first;
+    ActionBlock block = blocks[blockOf[robot]];
+    int agent = robot - firstOf[blockOf[robot]];
     int action = (int) block.columns()[0][agent];
     boolean charged = step.charged && chargesEffort;
     if (block.isIdle(agent) || !(blocked[action] || (charged && any(blocked)))) return action;

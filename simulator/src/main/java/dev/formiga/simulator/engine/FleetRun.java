@@ -12,15 +12,39 @@ import java.util.List;
 public final class FleetRun {
   private final List<ClosedLoopRun> classes;
 
-  public FleetRun(List<ClosedLoopRun> classes) {
+  private final Changes changes;
+
+  /** What happens to a run besides its steps. */
+  public interface Changes {
+    /** Nothing does. */
+    Changes NONE = new Changes() {};
+
+    /** Changes the world before a step is measured, and returns each class's step. */
+    default List<StepContext> beforeMeasuring(List<StepContext> steps) {
+      return steps;
+    }
+
+    /**
+     * Changes the controller before the agents act, and returns each class's step. The statistics
+     * are the whole fleet's.
+     */
+    default List<StepContext> beforeActing(List<StepContext> steps, StepStats measured) {
+      return steps;
+    }
+  }
+
+  public FleetRun(List<ClosedLoopRun> classes, Changes changes) {
     this.classes = classes;
+    this.changes = changes;
   }
 
   /** Takes each class through its step, and returns the statistics of each. */
-  public StepStats[] step(List<StepContext> steps) {
+  public StepStats[] step(List<StepContext> shared) {
+    List<StepContext> steps = changes.beforeMeasuring(shared);
     StepStats[] stats = new StepStats[classes.size()];
     for (int c = 0; c < stats.length; c++) stats[c] = classes.get(c).observe(steps.get(c));
     gather(stats);
+    steps = changes.beforeActing(steps, stats[0]);
     for (int c = 0; c < stats.length; c++) classes.get(c).act(steps.get(c), stats[c]);
     gather(stats);
     for (int c = 0; c < stats.length; c++) classes.get(c).totals().endStep(steps.get(c), stats[c]);

@@ -21,6 +21,7 @@ import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,18 +33,18 @@ abstract class FlowRun implements ClosedLoopRun {
   /** Occupied states are worked on this many at a time. */
   private static final int GROUP_SIZE = 64;
 
-  final RunContext run;
-  final TrialContext context;
+  RunContext run;
+  TrialContext context;
   private final Channels channels;
   final OccupancyCosts pathCosts;
   final RunTotals totals;
 
-  private final SensorModel sensorModel;
+  private SensorModel sensorModel;
   private final Noise readings;
   private final @Nullable VirtualBroadcaster broadcaster;
   private final List<StateGroup> groups = new ArrayList<>();
 
-  private final OccupancyObserver observer;
+  private OccupancyObserver observer;
 
   private long lawTime;
   private double zeta;
@@ -78,10 +79,20 @@ abstract class FlowRun implements ClosedLoopRun {
     observer = new OccupancyObserver(run, totals);
   }
 
+  @Override
+  public void continueIn(RunContext next) {
+    run = next;
+    context = next.context();
+    sensorModel = new SensorModel(context);
+    totals.continueIn(context);
+    observer = new OccupancyObserver(run, totals);
+    if (broadcaster != null) broadcaster.continueIn(context);
+  }
+
   /** Fills the flows of a step, through {@link #forOccupiedStates}. */
   abstract void move(StepContext step);
 
-  /** The state of one of the agents whose path is recorded. */
+  /** The state of one of the agents whose path is recorded, or −1 if it has left. */
   abstract int follower(int number);
 
   @Override
@@ -140,12 +151,11 @@ abstract class FlowRun implements ClosedLoopRun {
     observer.observe(step, occupancy, workspace, stats);
     SnapshotRecorder snapshots = run.snapshots();
     int recorded = snapshots.recordsFrame(step.t, run.number()) ? snapshots.followedPlants : 0;
-    for (int k = 0; k < recorded; k++)
-      snapshots.follow(
-          step.t,
-          run.number(),
-          k,
-          PlantBlock.column(observer.points, occupancy.positionOf(follower(k)), workspace.state));
+    for (int k = 0; k < recorded; k++) {
+      if (follower(k) < 0) Arrays.fill(workspace.state, Double.NaN);
+      else PlantBlock.column(observer.points, occupancy.positionOf(follower(k)), workspace.state);
+      snapshots.follow(step.t, run.number(), k, workspace.state);
+    }
   }
 
   private void broadcast(StepContext step, StepStats stats) {

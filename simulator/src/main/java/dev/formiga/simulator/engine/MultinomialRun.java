@@ -12,6 +12,7 @@ import dev.formiga.simulator.metrics.BreachDetector;
 import dev.formiga.simulator.metrics.Occupancy;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.run.CountSampler;
+import dev.formiga.simulator.run.Departure;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
 import java.util.Arrays;
@@ -23,8 +24,8 @@ import java.util.Optional;
  * whose paths are recorded are taken out of the counts and draw for themselves.
  */
 final class MultinomialRun extends FlowRun {
-  private final PerStep<Optional<SuccessorTable>> tables;
-  private final boolean watchesActions;
+  private PerStep<Optional<SuccessorTable>> tables;
+  private boolean watchesActions;
   private final int[] followers;
 
   // The followers in each occupied state, as linked lists that end in −1: the first by position in
@@ -52,16 +53,47 @@ final class MultinomialRun extends FlowRun {
     return followers[number];
   }
 
+  /** The tables are the first plant's, so a run whose plant changes does without them. */
   @Override
-  void move(StepContext step) {
+  public void continueIn(RunContext next) {
+    if (!next.context().plant.equals(context.plant))
+      tables = new PerStep<>(false, tick -> Optional.empty());
+    watchesActions = next.measurements().watchesActions();
+    super.continueIn(next);
+  }
+
+  @Override
+  public int remove(Departure departure) {
+    listFollowers();
+    Occupancy occupancy = pathCosts.occupancy;
+    int[] left = new int[occupancy.size];
+    for (int position = 0; position < left.length; position++) {
+      double[] state = context.plant.states.point(occupancy.states[position]);
+      left[position] = unfollowed(position) - departure.takes(state, unfollowed(position));
+      for (int k = firstFollower[position]; k >= 0; k = nextFollower[k]) {
+        if (departure.takes(state)) followers[k] = -1;
+        else left[position]++;
+      }
+    }
+    pathCosts.keep(left);
+    return Arrays.stream(left).sum();
+  }
+
+  private void listFollowers() {
     Occupancy occupancy = pathCosts.occupancy;
     if (firstFollower.length < occupancy.size) firstFollower = new int[occupancy.states.length];
     Arrays.fill(firstFollower, 0, occupancy.size, -1);
     for (int k = 0; k < followers.length; k++) {
+      if (followers[k] < 0) continue;
       int position = occupancy.positionOf(followers[k]);
       nextFollower[k] = firstFollower[position];
       firstFollower[position] = k;
     }
+  }
+
+  @Override
+  void move(StepContext step) {
+    listFollowers();
     SuccessorTable table = tables.at(step.tick).orElse(null);
     forOccupiedStates(
         (from, to, group, workspace) -> {

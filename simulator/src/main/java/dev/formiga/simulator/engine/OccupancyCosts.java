@@ -73,6 +73,18 @@ final class OccupancyCosts {
     Arrays.fill(arriving, 0, occupancy.size, 0);
   }
 
+  /**
+   * Leaves so many agents at each position. The others' paths end here, with the costs that they
+   * have.
+   */
+  void keep(int[] counts) {
+    int[] states = Arrays.copyOf(occupancy.states, occupancy.size);
+    occupancy.clear();
+    for (int i = 0; i < counts.length; i++) {
+      if (counts[i] > 0) carried[occupancy.add(states[i], counts[i])] = carried[i];
+    }
+  }
+
   /** The mean cost of a path, which is +∞ once any path has done what the ideals forbid. */
   double meanCost() {
     return Double.isFinite(mean) ? mean : Double.POSITIVE_INFINITY;

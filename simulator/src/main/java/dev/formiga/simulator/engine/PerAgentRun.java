@@ -19,6 +19,7 @@ import dev.formiga.simulator.metrics.RunningStats;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.AppliedActions;
+import dev.formiga.simulator.run.Departure;
 import dev.formiga.simulator.run.PlantBlock;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
@@ -26,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A run that keeps the state of each plant. It serves every plant, law, coupling and fault. */
@@ -35,10 +37,10 @@ public final class PerAgentRun implements ClosedLoopRun {
 
   private static final Occupancy UNCOUNTED = new Occupancy(0);
 
-  private final RunContext run;
-  private final TrialContext context;
+  private RunContext run;
+  private TrialContext context;
   private final Channels channels;
-  private final SensorModel sensorModel;
+  private SensorModel sensorModel;
   private final Noise readings;
   private final PlantBlock[] plantBlocks;
   private final ActionBlock[] actionBlocks;
@@ -46,14 +48,17 @@ public final class PerAgentRun implements ClosedLoopRun {
   private final RunTotals totals;
   private final AgentFollower follower;
 
+  /** The costs of the paths that have ended. */
+  private final RunningStats costs = new RunningStats();
+
   /** Makes robots block each other, or is null if they do not. */
-  private final @Nullable Collisions collisions;
+  private @Nullable Collisions collisions;
 
   /** Counts the plants by state, or is null if nothing needs those counts. */
   private final @Nullable StateCounter counter;
 
   /** Observes a fleet that fills its grid by state. It is null where each plant is observed. */
-  private final @Nullable OccupancyObserver observer;
+  private @Nullable OccupancyObserver observer;
 
   /** The one action that a shared plant feels. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -105,6 +110,55 @@ public final class PerAgentRun implements ClosedLoopRun {
     collisions = context.scenario.robotsBlock() ? new Collisions(run, actionBlocks) : null;
     follower = new AgentFollower(run, plantBlocks, actionBlocks, totals);
     fleet = fleets.apply(Arrays.asList(actionBlocks));
+  }
+
+  @Override
+  public void continueIn(RunContext next) {
+    run = next;
+    context = next.context();
+    sensorModel = new SensorModel(context);
+    totals.continueIn(context);
+    if (observer != null) observer = new OccupancyObserver(run, totals);
+    if (context.size.shared) {
+      plantBlocks[0] = new PlantBlock(run, plantBlocks[0], new int[] {0});
+      Arrays.setAll(
+          actionBlocks,
+          k ->
+              new ActionBlock(
+                  run,
+                  plantBlocks[0],
+                  actionBlocks[k],
+                  IntStream.range(0, actionBlocks[k].size).toArray()));
+    }
+    for (int k = 0; !context.size.shared && k < plantBlocks.length; k++)
+      keep(k, IntStream.range(0, actionBlocks[k].size).toArray());
+    handOnBlocks();
+  }
+
+  @Override
+  public int remove(Departure departure) {
+    double[] state = new double[context.plant.states.dimension()];
+    for (int k = 0; k < plantBlocks.length; k++) {
+      IntStream.Builder kept = IntStream.builder();
+      for (int i = 0; i < actionBlocks[k].size; i++) {
+        plantBlocks[k].state(i, state);
+        if (!departure.takes(state)) kept.add(i);
+        else if (context.timeline.hasCost) costs.add(plantBlocks[k].costs[i]);
+      }
+      keep(k, kept.build().toArray());
+    }
+    handOnBlocks();
+    return Arrays.stream(actionBlocks).mapToInt(block -> block.size).sum();
+  }
+
+  private void keep(int block, int[] items) {
+    plantBlocks[block] = new PlantBlock(run, plantBlocks[block], items);
+    actionBlocks[block] = new ActionBlock(run, plantBlocks[block], actionBlocks[block], items);
+  }
+
+  private void handOnBlocks() {
+    if (collisions != null) collisions = new Collisions(run, collisions);
+    fleet.continueIn(run, sensorModel, Arrays.asList(actionBlocks));
   }
 
   private static int blocks(int items) {
@@ -243,7 +297,6 @@ public final class PerAgentRun implements ClosedLoopRun {
 
   @Override
   public void finish() {
-    RunningStats costs = new RunningStats();
     for (PlantBlock plants : plantBlocks) {
       for (double cost : plants.costs) costs.add(cost);
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class FaultyFleet implements FleetModel {
   private static final SentFrames SILENCE = new SentFrames(List.of());
 
-  private final RunContext run;
+  private RunContext run;
   private final VirtualBroadcaster broadcaster;
   private final FaultyLinks[] links;
   private final Queue<SentFrames> underWay = new ArrayDeque<>();
@@ -55,6 +55,14 @@ public final class FaultyFleet implements FleetModel {
           (int) (agents * (shares.dead() + shares.stuck()) + offset),
           (int) (agents * (shares.dead() + shares.stuck() + shares.late()) + offset));
     }
+  }
+
+  @Override
+  public void continueIn(RunContext next, SensorModel sensorModel, List<ActionBlock> blocks) {
+    run = next;
+    broadcaster.continueIn(next.context());
+    for (int k = 0; k < links.length; k++)
+      links[k].continueIn(next.context(), sensorModel, blocks.get(k));
   }
 
   @Override

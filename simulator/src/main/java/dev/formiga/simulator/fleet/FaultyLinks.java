@@ -61,10 +61,10 @@ public final class FaultyLinks {
 
   private record LateFrame(Connection connection, SentFrames.Sent sent) {}
 
-  private final TrialContext context;
-  private final SensorModel sensorModel;
+  private TrialContext context;
+  private SensorModel sensorModel;
   private final FaultyFleet.FaultyAgents faultyAgents;
-  private final ActionBlock block;
+  private ActionBlock block;
   private final AgentListener listener;
   private final Faults.LinkFaults link;
   private final Noise noise;
@@ -133,6 +133,23 @@ public final class FaultyLinks {
     return connection;
   }
 
+  /**
+   * Goes on with the agents that are left. Each has fetched any new controller before its first
+   * frame.
+   */
+  void continueIn(TrialContext next, SensorModel nextSensors, ActionBlock nextBlock) {
+    if (!next.controller.fitted.digest().equals(context.controller.fitted.digest()))
+      connections.forEach(connection -> connection.receiver.stage(next.controller.fitted));
+    context = next;
+    sensorModel = nextSensors;
+    block = nextBlock;
+  }
+
+  /** An agent's item in the block, which is below 0 if it has left. */
+  private int itemOf(int agent) {
+    return context.size.shared ? agent : block.plants.itemOf(agent);
+  }
+
   void step(StepContext step, SentFrames arriving, Workspace workspace) {
     t = step.t;
     charging = step.charged ? workspace : null;
@@ -148,8 +165,9 @@ public final class FaultyLinks {
     now = t * period + period * 9 / 10;
     cause = null;
     for (int i = 0; i < agents.length; i++) {
+      if (itemOf(i) < 0) continue;
       agents[i].poll();
-      if (!fresh[i]) block.markIdle(i);
+      if (!fresh[i]) block.markIdle(itemOf(i));
     }
   }
 
@@ -185,6 +203,7 @@ public final class FaultyLinks {
     cause = sent;
     connection.receiver.receive(sent.bytes(), false);
     for (int i = connection.from; i < connection.to; i++) {
+      if (itemOf(i) < 0) continue;
       listener.received(block.first + i, now, sent);
       agents[i].poll();
     }
@@ -200,7 +219,7 @@ public final class FaultyLinks {
 
     @Override
     public boolean read(double[] state) {
-      block.plants.points().get(agent, state);
+      block.plants.points().get(itemOf(agent), state);
       boolean known = sensorModel.ofSelf(state, noise);
       if (charging != null || block.lawInputs != null)
         System.arraycopy(state, 0, seen, 0, seen.length);
@@ -212,13 +231,13 @@ public final class FaultyLinks {
       int number = block.first + agent;
       listener.applied(number, now, cause, action, safe);
       if (t > 0 && number >= faultyAgents.deadEnd() && number < faultyAgents.stuckEnd()) return;
-      block.set(agent, action);
+      block.set(itemOf(agent), action);
       fresh[agent] = !safe;
       if (safe || cause == null || (charging == null && block.lawInputs == null)) return;
       if (!cause.equals(decoded) && frame.decode(cause.bytes())) decoded = cause;
-      if (block.lawInputs != null) block.lawInputs.set(agent, step, frame.zeta(), seen);
+      if (block.lawInputs != null) block.lawInputs.set(itemOf(agent), step, frame.zeta(), seen);
       if (charging != null)
-        block.setLogProbability(agent, charging.logProbability(frame, seen, action));
+        block.setLogProbability(itemOf(agent), charging.logProbability(frame, seen, action));
     }
   }
 }

@@ -1,6 +1,9 @@
 package dev.formiga.simulator.fleet;
 
 import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.run.ActionBlock;
+import dev.formiga.simulator.run.RunContext;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,4 +16,12 @@ public interface FleetModel {
    * @return the feedback ζ that was sent, or NaN if no frame was
    */
   double act(StepContext step, @Nullable Map<String, ?> reading);
+
+  /**
+   * Goes on with another plant or controller, or with fewer agents. The blocks are those that
+   * follow the earlier ones.
+   */
+  default void continueIn(RunContext next, SensorModel sensorModel, List<ActionBlock> blocks) {
+    throw new UnsupportedOperationException("this fleet cannot change");
+  }
 }

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A fleet with no faults. Every frame arrives at once, so each agent only has to decide. */
 public final class IdealFleet implements FleetModel {
-  private final RunContext run;
-  private final TrialContext context;
-  private final List<ActionBlock> actionBlocks;
+  private RunContext run;
+  private TrialContext context;
+  private List<ActionBlock> actionBlocks;
   private final boolean counted;
   private final @Nullable VirtualBroadcaster broadcaster;
 
@@ -37,6 +37,14 @@ public final class IdealFleet implements FleetModel {
     this.counted = counted;
     context = run.context();
     broadcaster = context.broadcaster.needsReadings ? VirtualBroadcaster.of(run) : null;
+  }
+
+  @Override
+  public void continueIn(RunContext next, SensorModel sensorModel, List<ActionBlock> blocks) {
+    run = next;
+    context = next.context();
+    actionBlocks = blocks;
+    if (broadcaster != null) broadcaster.continueIn(context);
   }
 
   @Override

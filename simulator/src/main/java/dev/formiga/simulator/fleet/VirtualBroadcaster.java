@@ -28,7 +28,7 @@ public final class VirtualBroadcaster {
       new BroadcastTiming(0, Duration.ZERO, Duration.ZERO);
 
   private final RunContext run;
-  private final TrialContext context;
+  private TrialContext context;
   private final Function<Controller, PayloadSource> payloadSources;
   private final RandomGenerator random;
   private final long period;
@@ -53,6 +53,18 @@ public final class VirtualBroadcaster {
     payloadSources =
         controller -> context.broadcaster.payloadSources.create(controller, random.nextLong());
     period = period(context);
+  }
+
+  /**
+   * Goes on in another context, and names its controller from the next frame on. Only the first
+   * class's counts.
+   */
+  public void continueIn(TrialContext next) {
+    if (next.agentClass > 0) return;
+    boolean isNewPlan =
+        !next.controller.broadcast.digest().equals(context.controller.broadcast.digest());
+    context = next;
+    if (isNewPlan && broadcaster != null) broadcaster.use(next.controller.broadcast);
   }
 
   /** The period, in nanoseconds. */

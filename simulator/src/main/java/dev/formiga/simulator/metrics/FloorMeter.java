@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures how the robots of one run use their map. With no end, means are of the second half. */
 public final class FloorMeter {
+  /** What stands for the state, the cell and the place of a robot that has left. */
+  public static final int GONE = -2;
+
   private static final int[] DOWN = {-1, 0, 1, 0};
   private static final int[] RIGHT = {0, 1, 0, -1};
 
@@ -80,6 +83,12 @@ public final class FloorMeter {
     boolean counts = t > timeline.firstCharged();
     int width = map.columns() + 2;
     for (int robot = 0; robot < states.length; robot++) {
+      if (states[robot] == GONE) {
+        if (t > 0 && cells[robot] != GONE) present[places[robot]]--;
+        cells[robot] = GONE;
+        places[robot] = GONE;
+        continue;
+      }
       int cell = states[robot] < 0 ? cells[robot] : states[robot] / map.perCell();
       boolean stayed = t > 0 && cell == cells[robot];
       waits.record(robot, stayed);
@@ -95,16 +104,17 @@ public final class FloorMeter {
     }
     if (recorder != null) recorder.observe(t, cells, states);
     if (!counts) return;
-    measured += states.length;
-    long near = 0;
-    for (int at : places)
-      near +=
+    for (int at : places) {
+      if (at == GONE) continue;
+      measured++;
+      neighbours +=
           present[at - 1]
               + present[at]
               + present[at + 1]
               + present[at - width]
-              + present[at + width];
-    neighbours += (double) (near - places.length);
+              + present[at + width]
+              - 1;
+    }
   }
 
   /** The figures that {@link Simulation#FLOOR_FIGURES} names. */

@@ -73,7 +73,7 @@ final class FloorRecorder {
       int load =
           states[robot] < 0 ? loadsBefore[robot] : loadOfState[states[robot] % map.perCell()];
       int from = cellsBefore[robot];
-      if (t >= firstCounted) {
+      if (t >= firstCounted && cells[robot] != FloorMeter.GONE) {
         if (load != loadsBefore[robot]) use.loading()[from] += weight;
         if (cells[robot] == from) use.waiting()[from] += weight;
         else use.flows()[load][FloorMeter.heading(map, from, cells[robot])][from] += weight;

@@ -174,6 +174,19 @@ public final class ForbiddenSet {
     return all;
   }
 
+  /** What tells this set from the others of a run. */
+  List<Object> key() {
+    return List.of(name, text, trigger);
+  }
+
+  /** This set for a part of a run in which it does not apply. */
+  ForbiddenSet suspended() {
+    ForbiddenSet none =
+        new ForbiddenSet(name, text, trigger, isCost, new Expression.Constant(0), at -> false);
+    none.continuous.addAll(continuous);
+    return none;
+  }
+
   /** The number of slots in a point. */
   static int slots(SimulatedPlant plant) {
     return 2 * plant.states.dimension() + plant.actions.dimension() + 1;

@@ -3,7 +3,10 @@ package dev.formiga.simulator.metrics;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.context.TrialContext;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What a trial measures and watches for in each of its runs. Threads may share it. */
 public final class Measurements {
@@ -27,6 +30,32 @@ public final class Measurements {
 
   /** Takes the scenario as it was written, since true constants do not change what is wanted. */
   public Measurements(TrialContext context, Scenario written) {
+    this(context, ForbiddenSet.of(context.plant, context.controller.fitted.law(), written));
+  }
+
+  /**
+   * The measurements of one class in each part of a run. All list the same forbidden sets, so that
+   * breaches add up over the parts.
+   */
+  public static List<Measurements> ofParts(List<TrialContext> parts) {
+    List<List<ForbiddenSet>> sets =
+        parts.stream()
+            .map(part -> ForbiddenSet.of(part.plant, part.controller.fitted.law(), part.written))
+            .toList();
+    Map<List<Object>, ForbiddenSet> suspended = new LinkedHashMap<>();
+    sets.forEach(own -> own.forEach(set -> suspended.putIfAbsent(set.key(), set.suspended())));
+    List<Measurements> all = new ArrayList<>();
+    for (List<ForbiddenSet> own : sets) {
+      Map<List<Object>, ForbiddenSet> listed = new LinkedHashMap<>(suspended);
+      own.forEach(set -> listed.put(set.key(), set));
+      all.add(
+          new Measurements(
+              parts.get(all.size()), parts.size() == 1 ? own : List.copyOf(listed.values())));
+    }
+    return all;
+  }
+
+  private Measurements(TrialContext context, List<ForbiddenSet> forbidden) {
     Simulation simulation = context.scenario.simulation();
     outputs = new FleetOutputs(context.fleet);
     channels =
@@ -41,7 +70,7 @@ public final class Measurements {
     watchesActions =
         meter.readsActions() || conditions.stream().anyMatch(Simulation.Never::namesAction);
     countsSwitches = context.objective.isSteered() || context.fleet.simulation().limits("switches");
-    forbidden = ForbiddenSet.of(context.plant, context.controller.fitted.law(), written);
+    this.forbidden = forbidden;
   }
 
   /** Whether some condition or output depends on the action that an agent takes. */

@@ -4,6 +4,7 @@ import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.ObjectiveFigure;
+import dev.formiga.control.model.objective.TermOutput;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.ArrayList;
@@ -21,9 +22,12 @@ final class ObjectiveTotals {
   /** By term: the first step at which the output passed its limit, or −1. */
   final int[] firstPassed;
 
-  private final TrialContext context;
+  private TrialContext context;
   private final Channels channels;
-  private final List<BoundTerm> terms;
+  private List<BoundTerm> terms;
+
+  /** The share of the fleet's agents that have not left. */
+  double present = 1;
 
   /** By term, and then by figure. */
   private final List<List<FigureSums>> sums = new ArrayList<>();
@@ -75,6 +79,22 @@ final class ObjectiveTotals {
     Arrays.fill(firstPassed, -1);
     for (BoundTerm term : terms)
       sums.add(term.term().figures().stream().map(figure -> new FigureSums()).toList());
+  }
+
+  void continueIn(TrialContext next) {
+    context = next;
+    terms = next.objective.terms;
+  }
+
+  /**
+   * What turns a term's mean over the whole fleet into one over the agents that are left. A total
+   * needs nothing.
+   */
+  private double overPresent(int term) {
+    BoundTerm bound = terms.get(term);
+    boolean isTotal =
+        bound.term().output().map(TermOutput::isTotal).orElse(bound.term().countsAgents());
+    return isTotal || present == 0 ? 1 : 1 / present;
   }
 
   /** The figures that the objective brings. One with no value is shown only if it is required. */
@@ -129,13 +149,16 @@ final class ObjectiveTotals {
   void score(int t, StepStats stats) {
     for (int k = 0; k < terms.size(); k++) {
       double[] counted = shares.remove(k);
-      if (counted != null) stats.add(channels.ofTerm(k), score(k, t - 1, counted), 1);
+      if (counted == null) continue;
+      for (int group = 0; group < counted.length; group++) counted[group] *= overPresent(k);
+      stats.add(channels.ofTerm(k), score(k, t - 1, counted), 1);
     }
     for (int k = 0; k < terms.size(); k++) {
       BoundOutput output = terms.get(k).output().orElse(null);
       int move = output == null ? -1 : t - output.firstStep();
       if (output == null || move < 0 || move == context.timeline.steps) continue;
-      double value = stats.mean(channels.ofTerm(k));
+      double value = stats.mean(channels.ofTerm(k)) * overPresent(k);
+      if (present < 1) stats.replace(channels.ofTerm(k), value);
       if (k == context.objective.steered) steered = value;
       score(k, move, new double[] {output.toStatistic(value)});
     }
@@ -149,7 +172,7 @@ final class ObjectiveTotals {
     int k = context.objective.steered;
     return terms.get(k).output().orElseThrow().namesAction()
         ? steered
-        : stats.mean(channels.ofTerm(k)) * stats.weight(channels.ofTerm(k));
+        : stats.mean(channels.ofTerm(k)) * stats.weight(channels.ofTerm(k)) * overPresent(k);
   }
 
   /** Takes in one move of the run, and returns its value for the term's first figure. */

@@ -2,6 +2,8 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.simulator.context.Timeline;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /** What the fleet's total of each output does over one run. */
 final class OutputTotals {
@@ -49,6 +51,18 @@ final class OutputTotals {
           condition.atFirstStep() && !isLast ? timeline.tick(t) : timeline.arrivalTick(t);
       if (holdsOrIsUnknown(condition)) firstSeen[k] = t;
     }
+  }
+
+  Map<String, Double> measured(StepStats stats) {
+    Map<String, Double> byName = new HashMap<>();
+    for (int k = 0; k < sums.length; k++) {
+      int channel = channels.firstTotal + k;
+      FleetOutputs.Total total = outputs.totals.get(k);
+      byName.put(
+          total.name(),
+          total.ofActions() ? latest[k] : stats.mean(channel) * stats.weight(channel));
+    }
+    return byName;
   }
 
   /** A total that is not a number has not been shown safe, so it counts as a failure. */

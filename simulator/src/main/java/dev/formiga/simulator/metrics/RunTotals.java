@@ -4,6 +4,7 @@ import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,24 @@ public final class RunTotals {
       if (forbidden.get(k).isCost() && breaches[k].deep > 0) return true;
     }
     return mergedInfiniteCost;
+  }
+
+  /** Goes on with the objective of another context. */
+  public void continueIn(TrialContext next) {
+    objective.continueIn(next);
+  }
+
+  /** Takes the share of the fleet's agents that have not left. */
+  public void setPresent(double share) {
+    objective.present = share;
+  }
+
+  /**
+   * The fleet's total of each output, once a step's states are in its statistics. One that names
+   * the action is that of the step before.
+   */
+  public Map<String, Double> measuredTotals(StepStats stats) {
+    return outputs.measured(stats);
   }
 
   /** Takes the meter that this run's robots will be shown to, and returns it. */
@@ -127,11 +146,11 @@ public final class RunTotals {
   /** Takes in a step's statistics, and leaves them ready to merge with those of other runs. */
   public void endStep(StepContext step, StepStats stats) {
 
-    for (int v = 0; v < squares.length && step.t > 0; v++) {
+    for (int v = 0; v < squares.length && step.t > 0 && stats.weight(v) > 0; v++) {
       squares[v] += stats.meanSquare(v);
       diverged |= !Double.isFinite(squares[v]);
     }
-    if (!step.last) idleSteps += stats.mean(channels.idle);
+    if (!step.last && stats.weight(channels.idle) > 0) idleSteps += stats.mean(channels.idle);
 
     channels.collapse(stats);
     if (context.agentClass > 0) return;

@@ -115,7 +115,8 @@ public final class StepStats {
     if (weight(channel) > 0) replace(channel, cells[channel * WIDTH + SUM]);
   }
 
-  private void replace(int channel, double value) {
+  /** Replaces a channel's values by one. */
+  void replace(int channel, double value) {
     for (int part = 0; part < WIDTH; part++) cells[channel * WIDTH + part] = 0;
     add(channel, value, 1);
   }

@@ -76,12 +76,29 @@ public final class ActionBlock implements AppliedActions {
   private final double idleLogProbability;
 
   public ActionBlock(RunContext run, PlantBlock plants, int first, int size) {
+    this(run, plants, first, size, run.noise(TrialStreams.Use.AGENTS, first));
+  }
+
+  /** Some of an earlier block's agents, with the actions that they hold. */
+  public ActionBlock(RunContext run, PlantBlock plants, ActionBlock earlier, int[] kept) {
+    this(run, plants, earlier.first, kept.length, earlier.noise);
+    double[][] held = earlier.columns();
+    for (int v = 0; v < actions.length; v++) actions[v] = Items.select(held[v], kept);
+    columnsAreStale = false;
+    System.arraycopy(Items.select(earlier.indices, kept), 0, indices, 0, indices.length);
+    for (int v = 0; v < before.length; v++) before[v] = Items.select(earlier.before[v], kept);
+    logProbabilities = Items.select(earlier.logProbabilities, kept);
+    weights = earlier.weights;
+    switches = earlier.switches;
+  }
+
+  private ActionBlock(RunContext run, PlantBlock plants, int first, int size, Noise noise) {
     TrialContext context = run.context();
     this.first = first;
     this.size = size;
     this.plants = plants;
     plant = context.plant;
-    noise = run.noise(TrialStreams.Use.AGENTS, first);
+    this.noise = noise;
     actions = new double[context.plant.actions.dimension()][plant.isFinite() ? 0 : size];
     columnsAreStale = plant.isFinite();
     channels = run.measurements().channels;

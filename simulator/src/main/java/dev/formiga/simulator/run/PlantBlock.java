@@ -20,6 +20,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A block of plants, each with its state and the cost of its path so far. */
 public final class PlantBlock {
@@ -44,8 +45,14 @@ public final class PlantBlock {
   private final int first;
   private final Noise noise;
 
+  /**
+   * The position that each plant had in the block when the run began, or null while none has left.
+   */
+  private final int @Nullable [] originals;
+
   public PlantBlock(RunContext run, InitialStateSampler start, int first, int count) {
     this.run = run;
+    originals = null;
     this.first = first;
     context = run.context();
     channels = run.measurements().channels;
@@ -58,6 +65,39 @@ public final class PlantBlock {
     drawConstants(count);
     if (indices.length > 0)
       run.workspaces().with(workspace -> workspace.locator.locate(points, indices, outsideLaw));
+  }
+
+  /**
+   * Some of an earlier block's plants, as they are now, for a run whose context may have changed.
+   */
+  public PlantBlock(RunContext run, PlantBlock earlier, int[] kept) {
+    this.run = run;
+    context = run.context();
+    channels = run.measurements().channels;
+    first = earlier.first;
+    noise = earlier.noise;
+    Points before = earlier.points();
+    points = new Points(before.state.length, before.constants.length, kept.length);
+    for (int v = 0; v < before.state.length; v++)
+      points.state[v] = Items.select(before.state[v], kept);
+    for (int k = 0; k < before.constants.length; k++)
+      points.constants[k] = Items.select(before.constants[k], kept);
+    indices = Items.select(earlier.indices, kept);
+    costs = Items.select(earlier.costs, kept);
+    arrivals = Items.select(earlier.arrivals, kept);
+    for (int i = 0; i < kept.length; i++) outsideLaw.set(i, earlier.outsideLaw.get(kept[i]));
+    originals =
+        earlier.originals != null
+            ? Items.select(earlier.originals, kept)
+            : kept.length < before.count() ? kept : null;
+  }
+
+  /**
+   * Where a plant is in this block, given its position when the run began. It is below 0 if the
+   * plant has left.
+   */
+  public int itemOf(int original) {
+    return originals == null ? original : Arrays.binarySearch(originals, original);
   }
 
   /**
@@ -236,5 +276,15 @@ public final class PlantBlock {
   public static double[] column(double[][] columns, int item, double[] point) {
     for (int v = 0; v < point.length; v++) point[v] = columns[v][item];
     return point;
+  }
+
+  /**
+   * The pose of a robot that blocks others. One whose own variables are not finite is where its
+   * last move ended.
+   */
+  public int pose(int item) {
+    return indices[item] < 0
+        ? arrivals[item]
+        : indices[item] / context.plant.model.mapMoves().orElseThrow().statesPerPose();
   }
 }

@@ -1,0 +1,160 @@
+package dev.formiga.simulator;
+
+import dev.formiga.control.replan.FleetPlan;
+import dev.formiga.control.replan.FleetReport;
+import dev.formiga.control.scenario.Event;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.simulator.context.StepContext;
+import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.context.TrialStreams;
+import dev.formiga.simulator.engine.ClosedLoopRun;
+import dev.formiga.simulator.engine.FleetRun;
+import dev.formiga.simulator.metrics.Measurements;
+import dev.formiga.simulator.metrics.StepStats;
+import dev.formiga.simulator.run.Departure;
+import dev.formiga.simulator.run.RunContext;
+import dev.formiga.simulator.run.Workspace;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Applies a scenario's events to one run, and gives the run each new plan. */
+final class RunChanges implements FleetRun.Changes {
+  private final Worlds worlds;
+  private final List<List<Workspace.Pool>> workspaces;
+  private final SimulatedPlanner planner;
+  private final List<ClosedLoopRun> classes;
+  private final List<RunContext> runs;
+  private final int[] agents;
+  private final FleetPlan firstPlan;
+  private FleetPlan plan;
+  private int world;
+  private int nextEvent;
+
+  /** The world and the numbers of agents that the plan in force was designed for. */
+  private List<Object> plannedFor;
+
+  /**
+   * The workspaces are by world and then by class. All runs share them until they get a plan of
+   * their own.
+   */
+  RunChanges(
+      Worlds worlds,
+      List<List<Workspace.Pool>> workspaces,
+      SimulatedPlanner planner,
+      List<ClosedLoopRun> classes,
+      List<RunContext> runs) {
+    this.worlds = worlds;
+    this.workspaces = workspaces;
+    this.planner = planner;
+    this.classes = classes;
+    this.runs = new ArrayList<>(runs);
+    agents = runs.stream().mapToInt(run -> run.context().size.agents).toArray();
+    TrialContext first = runs.get(0).context();
+    firstPlan = FleetPlan.of(first.broadcaster.scenario, first.controller.given);
+    plan = firstPlan;
+    plannedFor = situation();
+  }
+
+  private List<Object> situation() {
+    return List.of(world, Arrays.stream(agents).boxed().toList());
+  }
+
+  @Override
+  public List<StepContext> beforeMeasuring(List<StepContext> steps) {
+    int t = steps.get(0).t;
+    if (worlds.indexAt(t) != world) {
+      world = worlds.indexAt(t);
+      enter();
+    }
+    for (;
+        nextEvent < worlds.events.size() && worlds.events.get(nextEvent).at() == t;
+        nextEvent++) {
+      if (worlds.events.get(nextEvent) instanceof Event.Removal removal) remove(removal);
+    }
+    return own(steps);
+  }
+
+  private void remove(Event.Removal removal) {
+    for (int c = 0; c < agents.length; c++) {
+      RunContext run = runs.get(c);
+      Optional<Expression> condition = removal.conditionFor(run.context().fleet.classes().get(c));
+      if (condition.isEmpty()) continue;
+      agents[c] =
+          classes
+              .get(c)
+              .remove(
+                  new Departure(
+                      run,
+                      removal.at(),
+                      condition.get(),
+                      removal.share(),
+                      run.noise(TrialStreams.Use.DEPARTURES, nextEvent)));
+    }
+    classes
+        .get(0)
+        .totals()
+        .setPresent((double) Arrays.stream(agents).sum() / runs.get(0).context().size.fleetPlants);
+  }
+
+  @Override
+  public List<StepContext> beforeActing(List<StepContext> steps, StepStats measured) {
+    StepContext step = steps.get(0);
+    Scenario scenario = worlds.all.get(world).scenario();
+    if (step.last || scenario.replanning().filter(how -> step.t % how.every() == 0).isEmpty())
+      return steps;
+    // The plan in force would only be designed again as it is.
+    if ((step.t == 0 || scenario.schedule().isEndless()) && situation().equals(plannedFor))
+      return steps;
+    Map<String, Double> totals =
+        step.t > 0 && SimulatedPlanner.readsTotals(scenario)
+            ? classes.get(0).totals().measuredTotals(measured)
+            : Map.of();
+    Optional<FleetPlan> next =
+        planner.next(
+            plan,
+            scenario,
+            new FleetReport(step.t, totals, Arrays.stream(agents).boxed().toList()));
+    if (next.isEmpty()) return steps;
+    plan = next.get();
+    plannedFor = situation();
+    enter();
+    return own(steps);
+  }
+
+  /** Has every class go on in the present world, under the plan in force. */
+  private void enter() {
+    Worlds.World now = worlds.all.get(world);
+    boolean isShared = plan.equals(firstPlan);
+    List<TrialContext> contexts =
+        isShared ? now.contexts() : TrialContext.under(plan, now.contexts());
+    for (int c = 0; c < contexts.size(); c++) {
+      RunContext before = runs.get(c);
+      Measurements measurements = now.measurements().get(c);
+      Workspace.Pool pool =
+          isShared
+              ? workspaces.get(world).get(c)
+              : new Workspace.Pool(contexts.get(c), measurements);
+      runs.set(
+          c,
+          new RunContext(
+              contexts.get(c),
+              measurements,
+              pool,
+              before.snapshots(),
+              before.number(),
+              before.common()));
+      classes.get(c).continueIn(runs.get(c));
+    }
+  }
+
+  private List<StepContext> own(List<StepContext> steps) {
+    return IntStream.range(0, runs.size())
+        .mapToObj(c -> steps.get(c).in(runs.get(c).context()))
+        .toList();
+  }
+}
