@@ -4,7 +4,10 @@ import dev.formiga.control.expr.LoopShape.Instruction;
 import dev.formiga.runtime.expr.Operations;
 import dev.formiga.runtime.expr.Operator;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -35,7 +38,35 @@ final class LoopCompiler {
     inputs = shape.inputIsColumn().size();
   }
 
+  /** Sets one of the scalars to an operation on others. Without an operator it is an "if". */
+  @SuppressWarnings("ArrayRecordComponent") // Assignments are never compared.
+  record Assignment(int target, @Nullable Operator operator, int[] arguments) {}
+
   static ItemLoop compile(LoopShape shape) {
+    return define(code -> new LoopCompiler(shape, code).write());
+  }
+
+  /** Code that makes the assignments once, in order, and reads no column. */
+  static ItemLoop compile(List<Assignment> assignments) {
+    return define(code -> assignments.forEach(assignment -> assign(code, assignment)));
+  }
+
+  private static void assign(MethodVisitor code, Assignment assignment) {
+    pushScalar(code, assignment.target());
+    for (int argument : assignment.arguments()) {
+      pushScalar(code, argument);
+      code.visitInsn(Opcodes.DALOAD);
+    }
+    apply(code, assignment.operator(), assignment.arguments().length);
+    code.visitInsn(Opcodes.DASTORE);
+  }
+
+  private static void pushScalar(MethodVisitor code, int index) {
+    code.visitVarInsn(Opcodes.ALOAD, SCALARS);
+    code.visitLdcInsn(index);
+  }
+
+  private static ItemLoop define(Consumer<MethodVisitor> body) {
     String type = Type.getInternalName(ItemLoop.class);
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
     writer.visit(
@@ -47,7 +78,7 @@ final class LoopCompiler {
     finish(constructor);
     MethodVisitor run = writer.visitMethod(Opcodes.ACC_PUBLIC, "run", "([[D[D[II)V", null, null);
     run.visitCode();
-    new LoopCompiler(shape, run).write();
+    body.accept(run);
     finish(run);
     writer.visitEnd();
     try {
@@ -104,7 +135,7 @@ final class LoopCompiler {
     for (Instruction instruction : shape.body()) {
       for (int argument : instruction.arguments())
         code.visitVarInsn(Opcodes.DLOAD, value(argument));
-      apply(instruction);
+      apply(code, instruction.operator(), instruction.arguments().size());
       code.visitVarInsn(Opcodes.DSTORE, value(next++));
     }
     for (int k = 0; k < shape.results().size(); k++) {
@@ -119,11 +150,9 @@ final class LoopCompiler {
     code.visitVarInsn(Opcodes.ILOAD, ITEM);
   }
 
-  private void apply(Instruction instruction) {
-    Operator operator = instruction.operator();
-    int arguments = instruction.arguments().size();
+  private static void apply(MethodVisitor code, @Nullable Operator operator, int arguments) {
     if (operator == null) {
-      call(Operations.class, "choose", arguments);
+      call(code, Operations.class, "choose", arguments);
       return;
     }
     String name = operator.name().toLowerCase(Locale.ROOT);
@@ -133,17 +162,17 @@ final class LoopCompiler {
       case MULTIPLY -> code.visitInsn(Opcodes.DMUL);
       case DIVIDE -> code.visitInsn(Opcodes.DDIV);
       case NEGATE -> code.visitInsn(Opcodes.DNEG);
-      case SIGN -> call(Math.class, "signum", arguments);
-      case ROUND -> call(Math.class, "rint", arguments);
-      case AT_MOST -> call(Operations.class, "atMost", arguments);
-      case AT_LEAST -> call(Operations.class, "atLeast", arguments);
+      case SIGN -> call(code, Math.class, "signum", arguments);
+      case ROUND -> call(code, Math.class, "rint", arguments);
+      case AT_MOST -> call(code, Operations.class, "atMost", arguments);
+      case AT_LEAST -> call(code, Operations.class, "atLeast", arguments);
       case POWER, LESS, GREATER, EQUAL, UNEQUAL, AND, OR, NOT, MOD, WRAP ->
-          call(Operations.class, name, arguments);
-      default -> call(Math.class, name, arguments);
+          call(code, Operations.class, name, arguments);
+      default -> call(code, Math.class, name, arguments);
     }
   }
 
-  private void call(Class<?> owner, String method, int arguments) {
+  private static void call(MethodVisitor code, Class<?> owner, String method, int arguments) {
     String descriptor = "(" + "D".repeat(arguments) + ")D";
     code.visitMethodInsn(
         Opcodes.INVOKESTATIC, Type.getInternalName(owner), method, descriptor, false);

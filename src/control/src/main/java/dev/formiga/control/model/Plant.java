@@ -5,6 +5,7 @@ import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.step.StepEquations;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,8 +17,8 @@ import java.util.function.Supplier;
 
 /**
  * What is controlled: its states, its actions and how one step moves it. Every plant can be
- * filtered with particles. To have a controller designed, it must be a {@link FinitePlant} or offer
- * a {@link #linearModel}. Threads may share a plant.
+ * filtered with particles. To have a controller designed, it must be a {@link FinitePlant}, offer a
+ * {@link #linearModel}, or be {@linkplain #isGridless without a grid}. Threads may share a plant.
  */
 public interface Plant {
   /** How a message names this kind of plant, as in "a grid plant". */
@@ -113,8 +114,21 @@ public interface Plant {
     return Optional.empty();
   }
 
+  /**
+   * Whether it is equations whose ranges have no points, for which the affine family is designed.
+   */
+  default boolean isGridless() {
+    return false;
+  }
+
   /** The linear model to design with, if there is one. */
   default Optional<LinearModel> linearModel() {
+    return Optional.empty();
+  }
+
+  /** The expressions of its step, if that is a function of the state and the action plus noise. */
+  @SuppressWarnings("exports") // Only Formiga's own plants have expressions.
+  default Optional<StepEquations> stepEquations() {
     return Optional.empty();
   }
 

@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * u ~ Normal(K_t φ(x) + k_t, L_t L_tᵀ), clamped to the actions' axes where they have any. The law
  * of a linear plant has its state variables as φ. Features see a periodic variable within its
- * range.
+ * range. A law may hold only near a {@link PlannedPath}, and its features are then the state
+ * variables.
  */
 public final class GaussianLaw implements Law {
   static final int KIND = 2;
+  static final int KIND_WITH_PATH = 4;
 
   private final Space states;
   private final Space actions;
@@ -27,6 +29,7 @@ public final class GaussianLaw implements Law {
   private final double[][] blocks;
   private final double[] low;
   private final double[] high;
+  private final @Nullable PlannedPath path;
 
   /**
    * Takes over the blocks, which steps may share. A block has a row for each action variable: that
@@ -38,6 +41,29 @@ public final class GaussianLaw implements Law {
       List<String> features,
       int[] blockOfStep,
       List<double[]> blocks) {
+    this(states, actions, features, blockOfStep, blocks, null);
+  }
+
+  /** A law about a path, with a block for each step. */
+  public GaussianLaw(Space actions, List<double[]> blocks, PlannedPath path) {
+    this(path.states(), actions, path.states().variables(), inOrder(blocks.size()), blocks, path);
+    Decoder.require(path.steps() == blocks.size(), "the path does not fit the law");
+  }
+
+  private static int[] inOrder(int steps) {
+    int[] order = new int[steps];
+    for (int step = 0; step < steps; step++) order[step] = step;
+    return order;
+  }
+
+  private GaussianLaw(
+      Space states,
+      Space actions,
+      List<String> features,
+      int[] blockOfStep,
+      List<double[]> blocks,
+      @Nullable PlannedPath path) {
+    this.path = path;
     this.states = states;
     this.actions = actions;
     this.features = new Features(features, states.variables());
@@ -81,7 +107,22 @@ public final class GaussianLaw implements Law {
 
   @Override
   public String kind() {
-    return "gaussian";
+    return path == null ? "gaussian" : "affine";
+  }
+
+  @Override
+  public Optional<PlannedPath> path() {
+    return Optional.ofNullable(path);
+  }
+
+  @Override
+  public boolean dependsOnState() {
+    return features.size() > 0;
+  }
+
+  @Override
+  public boolean isFarFromPath(int step, double[] state) {
+    return path != null && !path.isNear(step, state);
   }
 
   @Override
@@ -178,8 +219,9 @@ public final class GaussianLaw implements Law {
 
     /** Writes K_t φ(x) + k_t, before clamping. Returns false where {@link #sample} would. */
     public boolean mean(int step, double[] state, double[] mean) {
-      if (!states.contains(state)) return false;
-      for (int v = 0; v < point.length; v++) point[v] = states.wrap(v, state[v]);
+      if ((dependsOnState() && !states.contains(state)) || isFarFromPath(step, state)) return false;
+      for (int v = 0; v < point.length; v++)
+        point[v] = path == null ? states.wrap(v, state[v]) : path.nearestTurn(step, v, state[v]);
       features.evaluate(point, values);
       for (int i = 0; i < low.length; i++) {
         double sum = offset(step, i);
@@ -205,9 +247,13 @@ public final class GaussianLaw implements Law {
 
   @Override
   public void write(Encoder out) throws IOException {
-    out.i32(KIND);
-    out.texts(features.texts());
-    out.i32s(blockOfStep);
+    out.i32(path == null ? KIND : KIND_WITH_PATH);
+    if (path == null) {
+      out.texts(features.texts());
+      out.i32s(blockOfStep);
+    } else {
+      path.write(out);
+    }
     out.i32(blocks.length);
     for (double[] block : blocks) out.f64s(block);
   }
@@ -215,8 +261,17 @@ public final class GaussianLaw implements Law {
   static GaussianLaw read(Decoder in, Space states, Space actions) {
     List<String> features = in.texts();
     int[] blockOfStep = in.i32s();
+    return new GaussianLaw(states, actions, features, blockOfStep, readBlocks(in));
+  }
+
+  static GaussianLaw readWithPath(Decoder in, Space states, Space actions) {
+    PlannedPath path = PlannedPath.read(in, states);
+    return new GaussianLaw(actions, readBlocks(in), path);
+  }
+
+  private static List<double[]> readBlocks(Decoder in) {
     double[][] blocks = new double[in.count(Integer.BYTES)][];
     for (int i = 0; i < blocks.length; i++) blocks[i] = in.f64s();
-    return new GaussianLaw(states, actions, features, blockOfStep, List.of(blocks));
+    return List.of(blocks);
   }
 }

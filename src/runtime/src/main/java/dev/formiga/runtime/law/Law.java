@@ -64,6 +64,18 @@ public sealed interface Law extends Encoder.Encodable permits FiniteLaw, Gaussia
     return true;
   }
 
+  /** The path near which the law holds, if it does not hold everywhere. */
+  default Optional<PlannedPath> path() {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether the law has a {@link #path}, and gives no action because a state is too far from it.
+   */
+  default boolean isFarFromPath(int step, double[] state) {
+    return false;
+  }
+
   /** This law, if it can list the probability of every action. */
   default Optional<FiniteLaw> finite() {
     return Optional.empty();
@@ -83,6 +95,7 @@ public sealed interface Law extends Encoder.Encodable permits FiniteLaw, Gaussia
     return switch (kind) {
       case TableLaw.KIND -> TableLaw.read(in, states, actions);
       case GaussianLaw.KIND -> GaussianLaw.read(in, states, actions);
+      case GaussianLaw.KIND_WITH_PATH -> GaussianLaw.readWithPath(in, states, actions);
       case ExponentialLaw.KIND -> ExponentialLaw.read(in, states, actions);
       default -> throw new IllegalArgumentException("unknown kind of law " + kind);
     };

@@ -68,6 +68,12 @@ public final class Axis {
     return new Axis(name, points, min, max, new double[0], List.of(), (max - min) / points, true);
   }
 
+  /** A range with no points, for a plant that is designed without a grid. */
+  public static Axis continuous(String name, double min, double max, boolean periodic) {
+    Decoder.require(min < max, "a range is empty");
+    return new Axis(name, 0, min, max, new double[0], List.of(), 0, periodic);
+  }
+
   /** Distinct values, in the order given. */
   public static Axis values(String name, double... values) {
     double[] sorted = values.clone();
@@ -107,7 +113,7 @@ public final class Axis {
     return name;
   }
 
-  /** The number of points. */
+  /** The number of points, which is 0 if it is {@link #continuous}. */
   public int size() {
     return size;
   }
@@ -204,7 +210,8 @@ public final class Axis {
     if (!isRange() && valueNames.isEmpty()) return;
     out.f64(min);
     out.f64(max);
-    out.i32(periodic ? -size : isRange() ? size : 0);
+    int points = Math.max(1, size); // No range has one point, so 1 stands for none.
+    out.i32(periodic ? -points : isRange() ? points : 0);
     if (!isRange()) out.texts(valueNames);
   }
 
@@ -216,6 +223,7 @@ public final class Axis {
     double max = in.f64();
     int points = in.i32();
     if (points == 0) return named(name, in.texts());
+    if (Math.abs(points) == 1) return continuous(name, min, max, points < 0);
     return points < 0 ? periodic(name, min, max, -points) : range(name, min, max, points);
   }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Every combination of some axes' points, the first varying slowest. With no axes, there is one
- * point.
+ * point. With an axis that has no points, the space is continuous.
  */
 public final class ProductSpace implements Space {
   static final int KIND = 2;
@@ -89,8 +89,19 @@ public final class ProductSpace implements Space {
     return index(point, 0, true);
   }
 
+  /** A continuous space holds every finite point, since its ranges only give the scale. */
+  @Override
+  public boolean contains(double[] point) {
+    if (size > 0) return locate(point) >= 0;
+    for (int i = 0; i < axes.length; i++) {
+      if (!Double.isFinite(point[i])) return false;
+    }
+    return true;
+  }
+
   /** {@link #locate}, or with clamp {@link #nearest}, of the coordinates from an offset on. */
   int index(double[] point, int offset, boolean clamp) {
+    if (size == 0) return -1;
     int index = 0;
     for (int i = 0; i < axes.length; i++) {
       double value = point[offset + i];

@@ -8,6 +8,7 @@ import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Plant;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
@@ -180,10 +181,28 @@ public final class EquationsBuilder {
    *     input has an unknown name
    */
   public EquationsPlant build() {
-    if (states.isEmpty()) throw location.error("the plant has no state variables", "Add one");
+    requireState();
+    if (size(states) * size(actions) == 0)
+      throw location.error(
+          "a range of the plant has no points", "Give it some, or call buildWithoutGrid");
     Limits.requirePlant(
         location.place(), size(states), size(actions), "Use fewer points or fewer variables");
     return assemble(new ProductSpace(actions));
+  }
+
+  /**
+   * Makes a plant for the affine family. Its ranges need no points, and any that they have are
+   * dropped.
+   */
+  public Plant buildWithoutGrid() {
+    requireState();
+    states.replaceAll(GridlessPlant::withoutPoints);
+    actions.replaceAll(GridlessPlant::withoutPoints);
+    return GridlessPlant.of(assemble(new ProductSpace(actions)), location);
+  }
+
+  private void requireState() {
+    if (states.isEmpty()) throw location.error("the plant has no state variables", "Add one");
   }
 
   private EquationsPlant assemble(ProductSpace inputs) {

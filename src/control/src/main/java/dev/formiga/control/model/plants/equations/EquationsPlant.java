@@ -2,6 +2,7 @@ package dev.formiga.control.model.plants.equations;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
@@ -17,6 +18,7 @@ import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.model.start.OffGridStart;
+import dev.formiga.control.step.StepEquations;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -139,6 +141,15 @@ public record EquationsPlant(
   @Override
   public Optional<LinearGaussianStep> linearGaussianStep() {
     return AffineStep.of(this);
+  }
+
+  @Override
+  @SuppressWarnings("exports") // Only Formiga's own methods differentiate a step.
+  public Optional<StepEquations> stepEquations() {
+    List<NormalFormula> formulas = next.stream().flatMap(each -> each.formula().stream()).toList();
+    if (formulas.size() < next.size() || !random.isEmpty()) return Optional.empty();
+    List<Boolean> rates = next.stream().map(NextValue::isRate).toList();
+    return Optional.of(new StepEquations(states, actions, scope, formulas, rates, period));
   }
 
   @Override

@@ -1,0 +1,289 @@
+package dev.formiga.control.step;
+
+import dev.formiga.control.expr.NormalFormula;
+import dev.formiga.control.expr.PointProgram;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mean of a plant's next state, and its exact derivatives by the state, the action and some
+ * constants. A <i>point</i> holds a value for each of {@link StepEquations#slots}.
+ *
+ * <p>Rates are integrated by the classical Runge-Kutta method in equal substeps. The caller chooses
+ * their number, so that the result is a smooth function of the point. The derivatives are carried
+ * through the same substeps, and so are exactly those of that result. An instance serves one thread
+ * and allocates nothing in a step.
+ */
+public final class DifferentiableStep {
+  /** The most substeps that {@link #substeps} gives. */
+  public static final int MAX_SUBSTEPS = 1024;
+
+  /** The error within which a plant's rates are integrated. */
+  public static final double ACCURACY = 1e-6;
+
+  /**
+   * Across a jump in a rate, the error falls only as fast as the substeps' length. So from this
+   * many substeps on, an error of {@link #JUMP_ACCURACY} will do.
+   */
+  private static final int MANY_SUBSTEPS = 64;
+
+  private static final double JUMP_ACCURACY = 1e-3;
+
+  /** Where each stage lies within a substep, and its weight in the result. */
+  private static final double[] NODES = {0, 0.5, 0.5, 1};
+
+  private static final double[] WEIGHTS = {1 / 6.0, 1 / 3.0, 1 / 3.0, 1 / 6.0};
+
+  private final StepEquations equations;
+  private final List<String> names;
+  private final int slots;
+  private final int width;
+  private final int[] rateVariables;
+  private final int[] meanVariables;
+  private final int[] periodicVariables;
+
+  /** For each slot, its position among the variables that have rates, or −1. */
+  private final int[] rateOfSlot;
+
+  // Each variable's mean or rate, without and with its derivatives, and its std.
+  private final PointProgram values;
+  private final SparseJacobian slopes;
+  private final PointProgram stds;
+
+  // The variables with rates, at a substep's start and end, and their derivatives by the point.
+  private final double[] start;
+  private final double[] end;
+  private final double[][] startSlopes;
+  private final double[][] endSlopes;
+  private double[][] stageSlopes;
+  private double[][] nextSlopes;
+
+  /** The rates at a stage. */
+  private final double[] rates;
+
+  /** A step that is differentiated by the state and the action. */
+  public DifferentiableStep(StepEquations equations) {
+    this(equations, List.of(), 0);
+  }
+
+  /**
+   * A step whose points also hold some constants or signals, in place of the scope's values. A
+   * constant that is defined by one of them keeps the scope's value.
+   *
+   * @param differentiated how many of those inputs, from the first on, have derivatives too
+   */
+  public DifferentiableStep(StepEquations equations, List<String> inputs, int differentiated) {
+    this(equations, equations.slots(inputs), inputs.size() - differentiated, null);
+  }
+
+  private DifferentiableStep(
+      StepEquations equations,
+      List<String> names,
+      int held,
+      @Nullable DifferentiableStep compiled) {
+    this.equations = equations;
+    this.names = names;
+    slots = names.size();
+    width = slots - 1 - held;
+    int n = equations.next().size();
+    rateVariables = IntStream.range(0, n).filter(equations.rates()::get).toArray();
+    meanVariables = IntStream.range(0, n).filter(v -> !equations.rates().get(v)).toArray();
+    periodicVariables =
+        IntStream.range(0, n).filter(v -> equations.states().circle(v) != null).toArray();
+    rateOfSlot = new int[slots];
+    Arrays.fill(rateOfSlot, -1);
+    for (int k = 0; k < rateVariables.length; k++) rateOfSlot[rateVariables[k]] = k;
+    if (compiled == null) {
+      List<Expression> means = new ArrayList<>();
+      List<Expression> spreads = new ArrayList<>();
+      for (NormalFormula formula : equations.next()) {
+        means.add(formula.mean().bind(names, equations.scope()));
+        spreads.add(formula.std().bind(names, equations.scope()));
+      }
+      values = new PointProgram(means, slots);
+      slopes = new SparseJacobian(means, names, width);
+      stds = new PointProgram(spreads, slots);
+    } else {
+      values = compiled.values.copy();
+      slopes = compiled.slopes.copy();
+      stds = compiled.stds.copy();
+    }
+
+    start = new double[rateVariables.length];
+    end = new double[start.length];
+    rates = new double[start.length];
+    startSlopes = new double[start.length][width];
+    endSlopes = new double[start.length][width];
+    stageSlopes = new double[start.length][width];
+    nextSlopes = new double[start.length][width];
+  }
+
+  /** The same step for another thread. It shares the compiled code. */
+  public DifferentiableStep copy() {
+    return new DifferentiableStep(equations, names, slots - 1 - width, this);
+  }
+
+  /** The number of entries of a point, from the first on, by which the step is differentiated. */
+  public int width() {
+    return width;
+  }
+
+  /** Writes the mean of the next state, with each periodic variable within its range. */
+  public void mean(double[] point, int substeps, double[] next) {
+    load(point, values);
+    if (meanVariables.length > 0) evaluate(values);
+    for (int v : meanVariables) next[v] = values.result(v);
+    integrate(values, substeps, false, next);
+  }
+
+  /**
+   * Writes the mean of the next state, and its derivatives.
+   *
+   * @param jacobian receives a row of {@link #width} entries for each state variable
+   */
+  public void linearize(double[] point, int substeps, double[] next, double[] jacobian) {
+    PointProgram program = slopes.program();
+    load(point, program);
+    if (meanVariables.length > 0) evaluate(program);
+    for (int v : meanVariables) {
+      next[v] = program.result(v);
+      Arrays.fill(jacobian, v * width, (v + 1) * width, 0);
+      slopes.writeRow(v, jacobian, v * width);
+    }
+    for (int k = 0; k < rateVariables.length; k++) {
+      Arrays.fill(endSlopes[k], 0);
+      endSlopes[k][rateVariables[k]] = 1;
+    }
+    integrate(program, substeps, true, next);
+    for (int k = 0; k < rateVariables.length; k++)
+      System.arraycopy(endSlopes[k], 0, jacobian, rateVariables[k] * width, width);
+  }
+
+  /** Writes the std of each variable's noise. */
+  public void stds(double[] point, double[] out) {
+    load(point, stds);
+    evaluate(stds);
+    for (int v = 0; v < equations.next().size(); v++) out[v] = stds.result(v);
+  }
+
+  /**
+   * The fewest substeps, from a given number on, that integrate the rates at a point within an
+   * error such as {@link #ACCURACY}. For a variable whose range is below 1, the error is a share of
+   * that range.
+   *
+   * @return 0 if even {@link #MAX_SUBSTEPS} are too few, or if the rates are undefined
+   */
+  public int substeps(double[] point, int least, double error) {
+    if (rateVariables.length == 0) return least;
+    double[] coarse = new double[equations.next().size()];
+    double[] fine = new double[coarse.length];
+    for (int count = least; count <= MAX_SUBSTEPS; count += Math.max(1, count / 2)) {
+      mean(point, count, coarse);
+      mean(point, 2 * count, fine);
+      if (gap(coarse, fine) <= (count < MANY_SUBSTEPS ? error : Math.max(error, JUMP_ACCURACY)))
+        return count;
+    }
+    return 0;
+  }
+
+  private double gap(double[] coarse, double[] fine) {
+    Space states = equations.states();
+    double most = 0;
+    for (int v : rateVariables) {
+      Axis axis = states.axis(v);
+      double unit = axis == null || axis.size() == 1 ? 1 : Math.min(1, axis.max() - axis.min());
+      double gap = Math.abs(states.difference(v, coarse[v], fine[v]));
+      most = Math.max(most, gap / Math.max(unit, Math.abs(fine[v]) / 1000));
+    }
+    return most;
+  }
+
+  private void load(double[] point, PointProgram program) {
+    System.arraycopy(point, 0, program.slots(), 0, slots);
+  }
+
+  /** Expressions see a periodic variable within its range. */
+  private void evaluate(PointProgram program) {
+    wrap(program.slots());
+    program.evaluate();
+  }
+
+  private void wrap(double[] state) {
+    for (int v : periodicVariables) state[v] = equations.states().wrap(v, state[v]);
+  }
+
+  private void integrate(PointProgram program, int substeps, boolean withSlopes, double[] next) {
+    double[] at = program.slots();
+    for (int k = 0; k < end.length; k++) end[k] = at[rateVariables[k]];
+    for (int s = 0; s < substeps && end.length > 0; s++)
+      substep(program, equations.period() / substeps, withSlopes);
+    for (int k = 0; k < end.length; k++) next[rateVariables[k]] = end[k];
+    wrap(next);
+  }
+
+  private void substep(PointProgram program, double length, boolean withSlopes) {
+    double[] at = program.slots();
+    for (int k = 0; k < end.length; k++) at[rateVariables[k]] = start[k] = end[k];
+    for (int k = 0; withSlopes && k < end.length; k++)
+      System.arraycopy(endSlopes[k], 0, startSlopes[k], 0, width);
+    for (int stage = 0; stage < NODES.length; stage++) {
+      evaluate(program);
+      double weight = length * WEIGHTS[stage];
+      double reach = length * NODES[(stage + 1) % NODES.length];
+      if (withSlopes) advanceSlopes(stage == 0 ? startSlopes : stageSlopes, weight, reach);
+      advance(program, weight, reach);
+    }
+  }
+
+  /** Adds a stage's rates to the end, and moves the program's slots to the next stage. */
+  private void advance(PointProgram program, double weight, double reach) {
+    // A rate may be a slot itself, so all are read before any slot is written.
+    for (int k = 0; k < end.length; k++) rates[k] = program.result(rateVariables[k]);
+    double[] at = program.slots();
+    for (int k = 0; k < end.length; k++) {
+      end[k] += weight * rates[k];
+      at[rateVariables[k]] = start[k] + reach * rates[k];
+    }
+  }
+
+  /** Does for the derivatives what {@link #advance} does for the variables, by the chain rule. */
+  private void advanceSlopes(double[][] atStage, double weight, double reach) {
+    for (int k = 0; k < end.length; k++) {
+      double[] row = nextSlopes[k];
+      slopeOfRate(rateVariables[k], atStage, row);
+      combine(startSlopes[k], reach, row, weight, endSlopes[k]);
+    }
+    double[][] done = stageSlopes;
+    stageSlopes = nextSlopes;
+    nextSlopes = done;
+  }
+
+  private void slopeOfRate(int variable, double[][] atStage, double[] row) {
+    Arrays.fill(row, 0);
+    for (int entry = slopes.start(variable); entry < slopes.start(variable + 1); entry++) {
+      int slot = slopes.column(entry);
+      double slope = slopes.value(entry);
+      if (rateOfSlot[slot] < 0) row[slot] += slope;
+      else addMultiple(slope, atStage[rateOfSlot[slot]], row);
+    }
+  }
+
+  private static void addMultiple(double weight, double[] term, double[] sum) {
+    for (int j = 0; j < sum.length; j++) sum[j] += weight * term[j];
+  }
+
+  /** Adds a rate to the end, and replaces it with the next stage's point. */
+  private static void combine(
+      double[] start, double reach, double[] rate, double weight, double[] end) {
+    for (int j = 0; j < rate.length; j++) {
+      end[j] += weight * rate[j];
+      rate[j] = start[j] + reach * rate[j];
+    }
+  }
+}
