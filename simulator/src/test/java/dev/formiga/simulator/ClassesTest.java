@@ -165,6 +165,16 @@ class ClassesTest {
   }
 
   @Test
+  void everyClassFeelsATrueSignal() throws IOException {
+    String member = SWITCH.replace("size*u", "size*volts + 0*x") + "cost: 0\n";
+    String world = "signals: {volts: 1}\nsimulation: {truth: {volts: volts + 1, lamps: {size: 2}}}";
+    assertEquals(
+        2 * (300 * 2 + 100 * 3),
+        run(load(member, FLEET + world), Plan.of(1)).figure("power_mean").value(),
+        1e-9);
+  }
+
+  @Test
   void aTruthAndAConditionReachOnlyTheirClass() throws IOException {
     String world =
         "simulation: {runs: 5, truth: {ovens: {size: 0}}, require: {never: {any: size > 0.5, oven: {when: size > 0.5, class: ovens}}}}";

@@ -134,16 +134,19 @@ public final class Scenario {
 
   /** This scenario with other values for some signals. What feels constants feels them too. */
   public Scenario withSignals(List<Signal> signals) {
-    if (signals.isEmpty()) return this;
-    return withPlant(plant().withScope(plant().scope().replacingSignals(signals)));
+    if (signals.stream().map(Signal::name).noneMatch(plant().scope().signalNames()::contains))
+      return this;
+    Plant changed = plant().withScope(plant().scope().replacingSignals(signals));
+    return isMixed()
+        ? withClasses(member -> member.withSignals(signals)).withPlant(changed)
+        : withPlant(changed);
   }
 
   /** This scenario with the constants and signals of {@code simulation.truth}. */
   public Scenario inTruth() {
     if (!isMixed()) return withTruthOf(simulation());
-    List<Signal> signals = simulation().trueSignals();
-    return withClasses(member -> member.withSignals(signals).withConstants(member.truth()))
-        .withSignals(signals);
+    return withClasses(member -> member.withConstants(member.truth()))
+        .withSignals(simulation().trueSignals());
   }
 
   /** This mixed fleet with a change to the scenario of each class. */
@@ -171,8 +174,8 @@ public final class Scenario {
     problems.check(() -> variant.simulation = simulation().withConstantsOf(plant));
     problems.check(() -> variant.costs = costs().withConstantsOf(plant));
     problems.check(
-        () -> variant.outputs = outputs().stream().map(o -> o.withConstantsOf(plant)).toList());
-    problems.check(() -> variant.ideals = ideals().withConstantsOf(plant));
+        () -> variant.outputs = parts.outputs.stream().map(o -> o.withConstantsOf(plant)).toList());
+    if (!isMixed()) problems.check(() -> variant.ideals = ideals().withConstantsOf(plant));
     problems.throwIfAny();
     return variant.build();
   }
