@@ -10,6 +10,7 @@ import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.RETURNS_MOCKS;
 import static org.mockito.Mockito.clearInvocations;
 import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.doCallRealMethod;
 import static org.mockito.Mockito.doNothing;
 import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
@@ -17,7 +18,6 @@ import static org.mockito.Mockito.timeout;
 import static org.mockito.Mockito.times;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoInteractions;
-import static org.mockito.Mockito.verifyNoMoreInteractions;
 
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.agent.transport.Transport;
@@ -82,6 +82,7 @@ class AgentsTest {
   @BeforeEach
   void turnEveryPumpOn() throws InterruptedException {
     doAnswer(readingAfter(0)).when(sensor).read(any());
+    doCallRealMethod().when(sensor).read(any(), any());
     pumps.forEach(pump -> agents.add(sensor, pump));
     agents.afterEachRound(flush).start();
     ArgumentCaptor<Transport.Handler> handler = ArgumentCaptor.captor();
@@ -140,7 +141,7 @@ class AgentsTest {
     verify(sensor, timeout(PATIENCE_MILLIS)).read(any());
     agents.close();
     verifyOff(pumps);
-    verifyNoMoreInteractions(sensor);
+    verify(sensor).read(any());
     assertEquals(PUMPS, agents.safe());
     assertFalse(agents.isAlive());
   }

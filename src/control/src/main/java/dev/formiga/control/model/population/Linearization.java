@@ -1,6 +1,5 @@
 package dev.formiga.control.model.population;
 
-
 /** The rows of a Newton system that belong to the prices of one {@link MoveLoss}. */
 public final class Linearization {
   /** The slope of the dual. */
