@@ -15,8 +15,8 @@
   <description>Runs agents over MQTT.</description>
 
   <properties>
-    <!-- The names of local variables would take the agent's jar over 500 KB. -->
-    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
+    <!-- Line numbers and the names of local variables would take the agent's jar over 500 KB. -->
+    <maven.compiler.debuglevel>source</maven.compiler.debuglevel>
     <!-- The tests mostly wait on real time, so two classes run at once. -->
     <forkCount>2</forkCount>
   </properties>

@@ -15,7 +15,7 @@
   <description>The controller file, sampling, frames and the duty cycle of an agent.</description>
 
   <properties>
-    <!-- The names of local variables would take the agent's jar over 500 KB. -->
-    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
+    <!-- Line numbers and the names of local variables would take the agent's jar over 500 KB. -->
+    <maven.compiler.debuglevel>source</maven.compiler.debuglevel>
   </properties>
 </project>
