@@ -48,7 +48,11 @@ public final class Receiver {
 
     /** Why an order or the newest frame tells agents to be safe, or null if neither does. */
     @Nullable SafeReason reasonToBeSafe() {
-      return hold != null || !frame.kind().isIdle() ? hold : SafeReason.of(frame.kind());
+      if (hold != null || !frame.kind().isIdle()) return hold;
+      boolean dated = controller != null && controller.schedule().start() != null;
+      return dated && frame.kind() == Frame.Kind.WAITING
+          ? SafeReason.BEFORE_START
+          : SafeReason.of(frame.kind());
     }
   }
 
@@ -281,7 +285,10 @@ public final class Receiver {
     lacking = named == null ? incoming.digest() : 0;
     if (named == null) return FrameVerdict.FOREIGN;
     if (!fits(named.controller)) return FrameVerdict.MALFORMED;
-    FrameVerdict verdict = gate.admit(incoming, now);
+    Schedule plan = named.controller.schedule();
+    long position =
+        plan.start() == null ? incoming.step() : plan.microsAt(incoming.step(), incoming.period());
+    FrameVerdict verdict = gate.admit(incoming, position, now);
     if (verdict != FrameVerdict.FRESH) return verdict;
     held.follow(named, now);
     switchTo(named);

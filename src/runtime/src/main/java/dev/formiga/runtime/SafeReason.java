@@ -16,7 +16,9 @@ public enum SafeReason {
   FINISHED("finished"),
   /** The broadcaster has had no reading yet in this run. */
   WAITING("waiting for a reading"),
-  /** The broadcaster cannot trust its readings. */
+  /** The time of the plan's first step has not come. */
+  BEFORE_START("before the start"),
+  /** The broadcaster cannot trust its readings or its clock. */
   BLIND("broadcaster blind"),
   /** No new frame came within the timeout. */
   NO_FRAMES("no frames"),

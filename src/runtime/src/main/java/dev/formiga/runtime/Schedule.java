@@ -2,6 +2,7 @@ package dev.formiga.runtime;
 
 import dev.formiga.runtime.codec.Decoder;
 import java.time.OffsetDateTime;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,5 +125,15 @@ public record Schedule(
    */
   public int move(long t) {
     return (int) (holds ? Math.min(t, horizon - 1) : t % Math.max(1, horizon));
+  }
+
+  /**
+   * The time of a step of a run, in microseconds since 1970, for a schedule that has a start.
+   *
+   * @param periodNanos the length of a step, as frames give it
+   */
+  public long microsAt(long step, long periodNanos) {
+    OffsetDateTime zero = Objects.requireNonNull(start);
+    return 1_000_000 * zero.toEpochSecond() + zero.getNano() / 1000 + step * (periodNanos / 1000);
   }
 }

@@ -93,7 +93,8 @@ final class BroadcastCommand implements Callable<Integer> {
     LinkOptions options = connection.options();
     Controller controller = Deployable.load(controllerFile);
     Scenario scenario = file == null ? null : scenario(file, controller);
-    BroadcastTiming timing = timing(scenario, controller);
+    BroadcastTiming real = timing(scenario, controller);
+    BroadcastTiming timing = options.simulated() ? real.simulated() : real;
     ControllerModels models = models(scenario, controller);
     try (Lifetime lifetime = new Lifetime();
         releases;

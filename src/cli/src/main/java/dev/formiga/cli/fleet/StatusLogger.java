@@ -2,6 +2,7 @@ package dev.formiga.cli.fleet;
 
 import dev.formiga.cli.output.Output;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
+import dev.formiga.fleet.broadcast.RunPhase;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -59,7 +60,8 @@ final class StatusLogger {
 
   private static String activity(BroadcasterStatus status) {
     if (!status.leading()) return "standing by.";
-    if (status.blind() && status.problem() != null) return "agents are safe.";
+    boolean idle = status.blind() || status.phase() == RunPhase.WAITING;
+    if (idle && status.problem() != null) return "agents are safe.";
     return switch (status.phase()) {
       case WAITING -> "waiting for a first reading.";
       case RUNNING ->

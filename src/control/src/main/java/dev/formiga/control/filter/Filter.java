@@ -23,6 +23,7 @@ public abstract class Filter {
   private int step = -1;
   private int collapses;
   private boolean anywhere;
+  private boolean inherited;
   private double logLikelihood;
   private ReadingOutcome outcome = ReadingOutcome.MISSING;
 
@@ -61,6 +62,17 @@ public abstract class Filter {
     anywhere = true;
   }
 
+  /**
+   * Makes the first step start from another filter's belief, in place of the scenario's initial
+   * distribution. That belief must be about the same variables, at that step and before its
+   * reading.
+   */
+  public final void startFrom(Filter other) {
+    resetTo(other);
+    collapses = other.collapses;
+    inherited = true;
+  }
+
   /** The next step of a plant that has no actions. */
   public final ReadingOutcome next(double... reading) {
     return next(Input.NONE, reading);
@@ -77,7 +89,7 @@ public abstract class Filter {
   public final ReadingOutcome next(int t, Input action, double... reading) {
     // No reading has confirmed the first belief, so a reading that contradicts it is not set aside.
     if (step >= 0) move(step, action);
-    else if (gate.forgets()) collapses = gate.patience();
+    else if (gate.forgets() && !inherited) collapses = gate.patience();
     step = t;
     if (anywhere) {
       ignore(reading);
@@ -138,6 +150,9 @@ public abstract class Filter {
 
   /** Replaces the prior by one that is spread over all states. */
   abstract void resetToUniform();
+
+  /** Replaces the prior by the one of this filter's form that is nearest to another's belief. */
+  abstract void resetTo(Filter other);
 
   /** Throws if the belief is not finite, which only the plant's own equations can cause. */
   abstract void check(int t);

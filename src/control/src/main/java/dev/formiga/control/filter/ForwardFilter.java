@@ -76,6 +76,23 @@ final class ForwardFilter extends WeightedPointFilter {
   }
 
   /**
+   * Weight on a state that this plant lacks, such as a cell that is now a wall, is spread evenly.
+   */
+  @Override
+  void resetTo(Filter other) {
+    Arrays.fill(prior, 0);
+    Space states = scenario.plant().states();
+    double[] unplaced = {0};
+    other.forEachPoint(
+        (point, weight) -> {
+          int state = states.nearest(point);
+          if (state >= 0) prior[state] += weight;
+          else unplaced[0] += weight;
+        });
+    Arrays.setAll(prior, state -> prior[state] + unplaced[0] / prior.length);
+  }
+
+  /**
    * Refuses a sensor that is undefined at some state. That is allowed on a grid that only
    * approximates the plant, since the true state may never come near such a point.
    */

@@ -169,6 +169,18 @@ final class KalmanFilter extends Filter {
   }
 
   @Override
+  void resetTo(Filter other) {
+    for (int v = 0; v < n; v++) priorMean.set(v, other.mean(v));
+    priorCovariance.zero();
+    DMatrixRMaj deviation = new DMatrixRMaj(n, 1);
+    other.forEachPoint(
+        (point, weight) -> {
+          for (int v = 0; v < n; v++) deviation.set(v, point[v] - priorMean.get(v));
+          CommonOps_DDRM.multAddTransB(weight, deviation, deviation, priorCovariance);
+        });
+  }
+
+  @Override
   void check(int t) {
     if (MatrixFeatures_DDRM.hasUncountable(x) || MatrixFeatures_DDRM.hasUncountable(p))
       throw Filters.undefined(scenario, t);

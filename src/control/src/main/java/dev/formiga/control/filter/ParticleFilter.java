@@ -28,6 +28,7 @@ public final class ParticleFilter extends WeightedPointFilter {
   private enum Pending {
     DRAW,
     SCATTER,
+    INHERIT,
     MOVE,
     RESAMPLE_AND_MOVE,
     NONE
@@ -73,7 +74,8 @@ public final class ParticleFilter extends WeightedPointFilter {
   @Override
   double weigh(int t, double[] reading) {
     double logEvidence = super.weigh(t, reading);
-    if (pending == Pending.DRAW || pending == Pending.SCATTER) regularization.restart(particleSet);
+    if (pending == Pending.DRAW || pending == Pending.SCATTER || pending == Pending.INHERIT)
+      regularization.restart(particleSet);
     pending = Pending.NONE;
     return logEvidence;
   }
@@ -86,7 +88,7 @@ public final class ParticleFilter extends WeightedPointFilter {
     else if (pending != Pending.NONE) block.resetToUniformPrior(particleSet.count);
     if (pending == Pending.DRAW) model.first(block.points, noise);
     if (pending == Pending.SCATTER) model.scatter(block.points, noise);
-    if (pending == Pending.RESAMPLE_AND_MOVE) copyAncestors(block);
+    if (pending == Pending.RESAMPLE_AND_MOVE || pending == Pending.INHERIT) copyAncestors(block);
     if (pending == Pending.MOVE || pending == Pending.RESAMPLE_AND_MOVE)
       model.move(from, block.points, action, noise);
     block.reset();
@@ -109,6 +111,23 @@ public final class ParticleFilter extends WeightedPointFilter {
   @Override
   void resetToUniform() {
     pending = Pending.SCATTER;
+  }
+
+  /** Resamples the other's points systematically, as they are visited. */
+  @Override
+  void resetTo(Filter other) {
+    int count = particleSet.count;
+    double[] mass = {0};
+    int[] filled = {0};
+    other.forEachPoint(
+        (point, weight) -> {
+          mass[0] += weight;
+          for (; filled[0] < count && filled[0] + 0.5 < mass[0] * count; filled[0]++) {
+            for (int v = 0; v < parents.length; v++) parents[v][filled[0]] = point[v];
+          }
+        });
+    Arrays.setAll(ancestors, i -> i);
+    pending = Pending.INHERIT;
   }
 
   @Override

@@ -14,13 +14,25 @@ import java.time.Duration;
  * @param staleAfter the age at which a reading is stale, or zero for three periods and at least 100
  *     ms
  * @param retainedWait how long to wait after connecting for what the broker has retained
+ * @param followsStart whether the time of day gives the steps of a controller that has a start
  */
-public record BroadcastTiming(double rate, Duration staleAfter, Duration retainedWait) {
+public record BroadcastTiming(
+    double rate, Duration staleAfter, Duration retainedWait, boolean followsStart) {
   /** The {@code settle} that suits a network. A transport in memory needs none. */
   public static final Duration NETWORK_RETAINED_WAIT = Duration.ofMillis(250);
 
   private static final long MIN_TAKEOVER_DELAY = 15_000_000;
   private static final double RATE_TOLERANCE = 1e-3;
+
+  /** A timing that follows a controller's start, as a real fleet's must. */
+  public BroadcastTiming(double rate, Duration staleAfter, Duration retainedWait) {
+    this(rate, staleAfter, retainedWait, true);
+  }
+
+  /** This timing for a simulated fleet, whose run begins at step 0 whatever the time of day. */
+  public BroadcastTiming simulated() {
+    return new BroadcastTiming(rate, staleAfter, retainedWait, false);
+  }
 
   /** The usual timing on a network, at a rate, or 0 for the controller's own. */
   public static BroadcastTiming of(double rate) {

@@ -41,6 +41,7 @@ public final class Broadcaster {
   private final Outlet outlet;
   private final Function<Controller, PayloadSource> payloadSources;
   private final RunTimeline timeline = new RunTimeline();
+  private final PlanClock planClock;
   private final LeaderElection election;
   private final ReadingAges ages;
   private final ReadingFeed feed;
@@ -55,7 +56,8 @@ public final class Broadcaster {
    *
    * @param payloadSources makes the payload source of each run and controller
    * @param clock nanoseconds that never go back
-   * @param wallMillis the time of day, for stamped readings and the steps before a restart
+   * @param wallMillis the time of day, for plans with a start, stamped readings, and the steps
+   *     before a restart
    * @param random gives ids, which must differ from every other broadcaster's
    */
   public Broadcaster(
@@ -71,11 +73,13 @@ public final class Broadcaster {
     this.clock = clock;
     this.outlet = outlet;
     long period = timing.period(controller);
+    planClock = new PlanClock(timeline, new TimeOfDay(clock, wallMillis), timing.followsStart());
     election = new LeaderElection(random.nextInt(), timeline, this::isPreferredLeader);
     ages = new ReadingAges(wallMillis);
     feed = new ReadingFeed(payloadSources.apply(controller));
-    sender = new FrameSender(controller, period, timeline, election, feed, ages, outlet);
-    coordinator = new RunCoordinator(timeline, election, sender, wallMillis, random, outlet);
+    sender = new FrameSender(controller, period, timeline, planClock, election, feed, ages, outlet);
+    coordinator =
+        new RunCoordinator(timeline, planClock, election, sender, wallMillis, random, outlet);
   }
 
   /** Takes the checkpoint that was saved on this host. Call it before anything is heard. */
@@ -138,9 +142,18 @@ public final class Broadcaster {
       return;
     }
     coordinator.leadersDigest = incoming.digest();
+    PreparedController successor = coordinator.successor;
+    if (successor != null && successor.digest() == incoming.digest()) {
+      coordinator.use(successor);
+      timeline.digest = successor.digest();
+    }
     // A leader with another controller moves no agent, so the run's own controller replaces it.
     if (sender.hasRunsController() && incoming.digest() != sender.digest) return;
-    if (election.follow(incoming, clock.getAsLong())) ages.expectFrameAt(timeline.due);
+    if (!election.follow(incoming, clock.getAsLong())) return;
+    ages.expectFrameAt(timeline.due);
+    if (incoming.digest() != sender.digest) return;
+    planClock.trustFrames();
+    if (!incoming.kind().isIdle()) planClock.acted(sender.controller.schedule(), incoming.step());
   }
 
   /** Takes a checkpoint, retained or live. Its own checkpoints may be handed to it too. */
@@ -149,32 +162,74 @@ public final class Broadcaster {
   }
 
   /**
-   * Names another controller from the next frame on. The run and its step count go on.
+   * Names another controller from the next frame on. The run goes on, and so does its step count
+   * unless the controller has another start.
    *
    * @throws dev.formiga.control.io.InputException if it does not suit the timing or the payload
    *     sources. Nothing is changed then.
    */
   public void use(Controller next) {
-    long nextPeriod = timing.period(next);
-    PayloadSource source = payloadSources.apply(next); // This may be slow, so it holds no lock.
-    long nextDigest = Frame.prefix(next.digest());
+    PreparedController prepared = prepare(next);
     synchronized (this) {
-      if (nextDigest == sender.digest) return;
-      sender.use(next, nextPeriod);
-      feed.replace(source);
-      coordinator.claimsRun = true;
+      coordinator.successor = null;
+      if (prepared.digest() != sender.digest) coordinator.use(prepared);
     }
+  }
+
+  /**
+   * Names another controller from its plan's first step on, or from the next frame if that step has
+   * passed or the plan in use has ended. It replaces any other controller that waits for its step.
+   *
+   * @throws dev.formiga.control.io.InputException as {@link #use} does
+   */
+  public void useWhenDue(Controller next) {
+    PreparedController prepared = prepare(next);
+    synchronized (this) {
+      coordinator.successor = prepared.digest() == sender.digest ? null : prepared;
+      if (coordinator.untilSuccession(clock.getAsLong()) == 0) coordinator.use(prepared);
+    }
+  }
+
+  /**
+   * Says whether a plan is on its way to {@link #useWhenDue}. While one is, a run whose plan ends
+   * keeps its agents safe and does not finish.
+   */
+  public synchronized void expectSuccessor(boolean expected) {
+    sender.expectsSuccessor = expected;
+  }
+
+  /** The controller that waits for its first step, or null if none does. */
+  public synchronized @Nullable Controller successor() {
+    return coordinator.successor == null ? null : coordinator.successor.controller();
+  }
+
+  /** Whether a controller's plan begins after the run's next frame, or with it. */
+  public synchronized boolean beginsLater(Controller next) {
+    if (!timeline.hasRun) return false;
+    planClock.measure();
+    return planClock.untilBeginning(next.schedule(), clock.getAsLong()) > 0;
+  }
+
+  /** Whether a controller's plan has no step left for the run. */
+  public synchronized boolean hasEnded(Controller next) {
+    planClock.measure();
+    return planClock.hasEnded(next.schedule(), timing.period(next), clock.getAsLong());
   }
 
   /** Throws what {@link #use} would, and changes nothing. */
   public void check(Controller next) {
-    timing.period(next);
-    var unused = payloadSources.apply(next);
+    var unused = prepare(next);
+  }
+
+  /** This may be slow, so it holds no lock. */
+  private PreparedController prepare(Controller next) {
+    return new PreparedController(
+        next, Frame.prefix(next.digest()), timing.period(next), payloadSources.apply(next));
   }
 
   /** Does what is due now. Returns the number of frames sent: 1 or 0. */
   public int poll() {
-    Controller needsSource = prepare();
+    Controller needsSource = update();
     if (needsSource != null) outlet.runSlowTask(() -> buildSource(needsSource));
     synchronized (this) {
       return coordinator.sendIfDue(clock.getAsLong(), timing.staleAfter(sender.period)) ? 1 : 0;
@@ -185,7 +240,11 @@ public final class Broadcaster {
   public synchronized long deadline() {
     if (!election.connected) return RunCoordinator.CHECKPOINT_INTERVAL;
     boolean hasWork = coordinator.checkpointWanted || needsNewSource();
-    long wait = (hasWork ? election.readyAt() : election.nextTurn()) - clock.getAsLong();
+    long now = clock.getAsLong();
+    long wait =
+        Math.min(
+            (hasWork ? election.readyAt() : election.nextTurn()) - now,
+            coordinator.untilSuccession(now));
     return Math.max(0, Math.min(RunCoordinator.CHECKPOINT_INTERVAL, wait));
   }
 
@@ -264,7 +323,7 @@ public final class Broadcaster {
   }
 
   /** Brings the run up to date. Returns the controller if a payload source must be built for it. */
-  private synchronized @Nullable Controller prepare() {
+  private synchronized @Nullable Controller update() {
     long now = clock.getAsLong();
     if (!election.isReady(now)) return null;
     coordinator.update(now);

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param period nanoseconds a step
  * @param digest the prefix by which frames name the run's controller
  * @param order the newest of the operator's orders that was carried out, if any
+ * @param actedAt for a plan with a start, the time of the latest step that agents were asked to act
+ *     on, in microseconds since 1970; otherwise {@link #NEVER}
  * @param unsaved whether its sender tried to save it to disk, and failed
  */
 public record Checkpoint(
@@ -30,17 +32,23 @@ public record Checkpoint(
     long period,
     long digest,
     @Nullable Order order,
+    long actedAt,
     boolean unsaved) {
+  /** The {@code actedAt} of a run that has acted on no dated step. It is before any start. */
+  public static final long NEVER = -1L << 61;
+
   private static final int MAX_BYTES = 512;
   private static final int FIELDS = 9;
   private static final String UNSAVED = " unsaved";
+  private static final String ACTED_AT = " @";
 
   /** Reads a message, or returns null if it is no checkpoint. */
   public static @Nullable Checkpoint decode(byte[] message) {
     if (message.length > MAX_BYTES) return null;
     String[] words = new String(message, UTF_8).split(" ", FIELDS);
     if (words.length < FIELDS) return null;
-    Order order = Order.decode(words[8].replace(UNSAVED, "").getBytes(UTF_8));
+    String[] orderAndTime = words[8].replace(UNSAVED, "").split(ACTED_AT, 2);
+    Order order = Order.decode(orderAndTime[0].getBytes(UTF_8));
     try {
       Checkpoint saved =
           new Checkpoint(
@@ -53,9 +61,14 @@ public record Checkpoint(
               Long.parseLong(words[6]),
               HexFormat.fromHexDigitsToLong(words[7]),
               order == null || order.number() == 0 ? null : order,
+              orderAndTime.length > 1 ? Long.parseLong(orderAndTime[1]) : NEVER,
               words[8].endsWith(UNSAVED));
       boolean sound =
-          saved.step >= 0 && saved.period >= Frame.MIN_PERIOD && saved.period <= Frame.MAX_PERIOD;
+          saved.step >= 0
+              && saved.period >= Frame.MIN_PERIOD
+              && saved.period <= Frame.MAX_PERIOD
+              && saved.actedAt >= NEVER
+              && saved.actedAt < -NEVER;
       return sound ? saved : null;
     } catch (IllegalArgumentException e) {
       return null;
@@ -65,7 +78,8 @@ public record Checkpoint(
   /** The message: its parts in order as text, with spaces between and the digest in hexadecimal. */
   public byte[] encode() {
     String digits = HexFormat.of().toHexDigits(digest);
-    StringJoiner words = new StringJoiner(" ", "", unsaved ? UNSAVED : "");
+    String ending = (actedAt == NEVER ? "" : ACTED_AT + actedAt) + (unsaved ? UNSAVED : "");
+    StringJoiner words = new StringJoiner(" ", "", ending);
     for (Object part : List.of(run, term, phase, sequence, step, dueMillis, period, digits)) {
       words.add(part.toString());
     }
@@ -83,6 +97,7 @@ public record Checkpoint(
   }
 
   public Checkpoint markedUnsaved() {
-    return new Checkpoint(run, term, phase, sequence, step, dueMillis, period, digest, order, true);
+    return new Checkpoint(
+        run, term, phase, sequence, step, dueMillis, period, digest, order, actedAt, true);
   }
 }

@@ -1,6 +1,7 @@
 package dev.formiga.fleet.broadcast;
 
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.gate.FrameGate;
 import dev.formiga.runtime.wire.Frame;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +25,14 @@ final class FrameSender {
   /** Why the last frame had nothing to act on, if it lacked more than a fresh reading. */
   @Nullable String problem;
 
+  /** Whether a plan that ends is to be followed by another, so that the run does not finish. */
+  boolean expectsSuccessor;
+
   /** Whether the broker has been given the controller's stub since the last takeover. */
   boolean stubRetained;
 
   private final RunTimeline timeline;
+  private final PlanClock planClock;
   private final LeaderElection election;
   private final ReadingFeed feed;
   private final ReadingAges ages;
@@ -38,23 +43,34 @@ final class FrameSender {
       Controller controller,
       long period,
       RunTimeline timeline,
+      PlanClock planClock,
       LeaderElection election,
       ReadingFeed feed,
       ReadingAges ages,
       Broadcaster.Outlet outlet) {
     this.timeline = timeline;
+    this.planClock = planClock;
     this.election = election;
     this.feed = feed;
     this.ages = ages;
     this.outlet = outlet;
-    use(controller, period);
+    this.controller = controller;
+    this.digest = Frame.prefix(controller.digest());
+    this.period = period;
   }
 
-  void use(Controller next, long nextPeriod) {
-    controller = next;
-    digest = Frame.prefix(next.digest());
-    period = nextPeriod;
+  void use(PreparedController next) {
+    controller = next.controller();
+    digest = next.digest();
+    period = next.period();
     stubRetained = false;
+    feed.replace(next.source());
+  }
+
+  /** Gives the next frame its period, and its place in the controller's plan. */
+  void placeNextFrame(long now) {
+    if (hasRunsController() || timeline.phase.isOver()) timeline.period = period;
+    if (timeline.period == period) planClock.place(controller.schedule(), now);
   }
 
   /** Whether its controller is the one that the run is on. */
@@ -67,19 +83,27 @@ final class FrameSender {
   }
 
   void finishAfterLastStep() {
-    if (timeline.isLive() && hasRunsController() && isPastLastStep()) {
+    if (timeline.isLive() && hasRunsController() && isPastLastStep() && !expectsSuccessor) {
       timeline.phase = RunPhase.FINISHED;
     }
   }
 
   /** Sends the frame that is due, and moves the timeline on to the next. */
   void sendNext(long staleBefore) {
-    if (hasRunsController() || timeline.phase.isOver()) timeline.period = period;
     finishAfterLastStep();
-    problem = null;
-    if (timeline.isLive() && putPayload(staleBefore)) timeline.phase = RunPhase.RUNNING;
-    else frame.putNothing(timeline.phase.idleKind());
-    blind = frame.kind() == Frame.Kind.BLIND;
+    Schedule plan = controller.schedule();
+    problem = timeline.phase == RunPhase.FINISHED ? planClock.ending(plan) : null;
+    // The steps of a plan with a start pass whether or not there has been a reading.
+    boolean dated = timeline.isLive() && planClock.isDated(plan);
+    boolean early = dated && planClock.isEarly(plan);
+    if (dated && !early) timeline.phase = RunPhase.RUNNING;
+    if (timeline.isLive() && putPayload(staleBefore)) {
+      timeline.phase = RunPhase.RUNNING;
+      planClock.acted(plan, timeline.step);
+    } else {
+      frame.putNothing(early ? Frame.Kind.WAITING : timeline.phase.idleKind());
+    }
+    blind = timeline.phase == RunPhase.RUNNING && frame.kind().isIdle();
     if (!stubRetained && frame.kind() == Frame.Kind.LAW) {
       outlet.retainStub(controller);
       stubRetained = true;
@@ -99,7 +123,8 @@ final class FrameSender {
   private boolean putPayload(long staleBefore) {
     problem = obstacle();
     if (problem != null) return false;
-    if (feed.sourceFor(timeline.run).putPayload(timeline.step, staleBefore, frame)
+    if (feed.sourceFor(timeline.run, timeline.sequence)
+            .putPayload(timeline.step, staleBefore, frame)
         && frame.payloadIsSound()) return true;
     problem = feed.source().problem();
     if (problem == null) problem = ages.problem();
@@ -109,14 +134,19 @@ final class FrameSender {
   /** What keeps a live run's frame from having anything to act on, whatever the readings. */
   private @Nullable String obstacle() {
     if (isLinkSlow()) return "the round trip to the broker is too long for the period";
+    if (expectsSuccessor && isPastLastStep()) {
+      return "the plan has ended, and the agents do not hold the next one yet";
+    }
     if (timeline.period != period || isPastLastStep()) {
       return "the run under way is on another controller, whose period or horizon differs";
     }
+    String outOfPlace = planClock.obstacle(controller.schedule());
+    if (outOfPlace != null) return outOfPlace;
     return feed.canServe(timeline.run) ? null : "the model for the new run is being built";
   }
 
   private boolean isPastLastStep() {
-    return controller.schedule().lawStep(timeline.step) < 0;
+    return planClock.isLate(controller.schedule());
   }
 
   private void send(int sequence) {

@@ -19,6 +19,14 @@ final class ReadingFeed {
   /** The run that the source has been used for, or null if it is unused. */
   private @Nullable Integer usedFor;
 
+  /**
+   * The source that was last asked for a payload, and the run and sequence number of that frame.
+   */
+  private @Nullable PayloadSource lastUsed;
+
+  private int lastRun;
+  private int lastSequence;
+
   long readings;
   long malformed;
 
@@ -42,9 +50,19 @@ final class ReadingFeed {
     return usedFor == null || usedFor == run;
   }
 
-  /** Returns the source, which serves no other run from then on. */
-  PayloadSource sourceFor(int run) {
-    if (usedFor == null) usedFor = run;
+  /**
+   * Returns the source of a frame, which serves no other run from then on. A new source continues
+   * from that of the frame before.
+   */
+  PayloadSource sourceFor(int run, int sequence) {
+    if (usedFor == null) {
+      usedFor = run;
+      if (lastUsed != null && run == lastRun && sequence == lastSequence + 1)
+        source.continueFrom(lastUsed);
+    }
+    lastUsed = source;
+    lastRun = run;
+    lastSequence = sequence;
     return source;
   }
 
@@ -54,6 +72,8 @@ final class ReadingFeed {
       return;
     }
     readings++;
+    // The source that is being replaced must be up to date when the new one continues from it.
+    if (lastUsed != null && usedFor == null) lastUsed.read(reading);
     if (recent.size() == KEPT_READINGS) recent.removeFirst();
     recent.addLast(reading);
   }

@@ -3,6 +3,7 @@ package dev.formiga.fleet.broadcast;
 import dev.formiga.runtime.wire.Order;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a broadcaster's view of the run in agreement with the operator's orders and with other
@@ -22,10 +23,14 @@ final class RunCoordinator {
   /** The prefix of the controller that the leader's frames name. */
   long leadersDigest;
 
+  /** The controller that takes over the run when its plan begins, if there is one. */
+  @Nullable PreparedController successor;
+
   boolean checkpointWanted;
   long overruns;
 
   private final RunTimeline timeline;
+  private final PlanClock planClock;
   private final LeaderElection election;
   private final FrameSender sender;
   private final LongSupplier wallMillis;
@@ -35,12 +40,14 @@ final class RunCoordinator {
 
   RunCoordinator(
       RunTimeline timeline,
+      PlanClock planClock,
       LeaderElection election,
       FrameSender sender,
       LongSupplier wallMillis,
       RandomGenerator random,
       Broadcaster.Outlet outlet) {
     this.timeline = timeline;
+    this.planClock = planClock;
     this.election = election;
     this.sender = sender;
     this.wallMillis = wallMillis;
@@ -54,6 +61,14 @@ final class RunCoordinator {
     timeline.resume(saved, now, wallMillis.getAsLong());
     timeline.digest = saved.digest();
     election.restore(saved.term());
+    planClock.allowForStepsAfter(saved);
+  }
+
+  /** Has frames name another controller, to which the run moves when this broadcaster leads. */
+  void use(PreparedController next) {
+    if (successor != null && successor.digest() == next.digest()) successor = null;
+    sender.use(next);
+    claimsRun = true;
   }
 
   void onOrder(Order given, long now) {
@@ -69,6 +84,10 @@ final class RunCoordinator {
     boolean sameRun = timeline.hasRun && heard.run() == timeline.run;
     boolean later =
         newTerm || (sameRun && !election.ledLast && heard.sequence() - own.sequence() >= 0);
+    if (!own.isAheadOf(heard)) {
+      if (sameRun) timeline.actedAt = Math.max(timeline.actedAt, heard.actedAt());
+      if (!election.hasHeardFrames()) planClock.allowForStepsAfter(heard);
+    }
     if (later && !own.isAheadOf(heard)) {
       // Frames keep better time than checkpoints, which go by two hosts' time of day.
       boolean inStep = sameRun && election.hasHeardFrames() && heard.phase() == own.phase();
@@ -91,22 +110,48 @@ final class RunCoordinator {
 
   /** Takes the lead if its turn has come, and carries out the orders that wait. */
   void update(long now) {
+    planClock.measure();
     if (!election.leading && election.maySend(now)) lead(now);
-    if (election.leading && claimsRun) {
-      timeline.digest = sender.digest;
-      claimsRun = false;
-      checkpointWanted = true;
-    }
+    if (election.leading) followPlan(now);
     if (checkpointWanted) answerOrders(now);
+  }
+
+  /** Nanoseconds until the successor takes over, if that is no later than the next frame. */
+  long untilSuccession(long now) {
+    if (successor == null || !election.leading) return Long.MAX_VALUE;
+    // A successor takes over from a plan that has ended, so that the run waits and does not finish.
+    if (now - timeline.due >= 0 && planClock.isLate(sender.controller.schedule())) return 0;
+    return planClock.untilBeginning(successor.controller().schedule(), now);
+  }
+
+  /**
+   * Moves the run to the plan whose turn it is, and gives the next frame its place in that plan.
+   */
+  private void followPlan(long now) {
+    if (claimsRun) moveRunToOwnController();
+    sender.placeNextFrame(now);
+    if (successor == null || untilSuccession(now) > 0) return;
+    use(successor);
+    moveRunToOwnController();
+    sender.placeNextFrame(now);
+  }
+
+  private void moveRunToOwnController() {
+    timeline.digest = sender.digest;
+    claimsRun = false;
+    checkpointWanted = true;
   }
 
   /** Has a frame sent if it leads and one is due, and returns whether that was so. */
   boolean sendIfDue(long now, long staleAfter) {
     if (!election.leading || now - timeline.due < 0) return false;
     overruns += timeline.skipOverdue(now, GRACE);
+    followPlan(now);
+    if (now - timeline.due < 0) return false;
     RunPhase before = timeline.phase;
     sender.sendNext(now - staleAfter);
-    if (timeline.phase != before || now - checkpointDue >= 0) retainCheckpoint(now);
+    boolean isLongStep = timeline.period >= CHECKPOINT_INTERVAL;
+    if (timeline.phase != before || isLongStep || now - checkpointDue >= 0) retainCheckpoint(now);
     return true;
   }
 
@@ -130,11 +175,12 @@ final class RunCoordinator {
     if (!orders.isEmpty()) {
       long skipped = timeline.skipOverdue(now, GRACE);
       if (election.leading) overruns += skipped;
-      if (now - timeline.due >= 0) sender.finishAfterLastStep();
+      if (now - timeline.due >= 0 && successor == null) sender.finishAfterLastStep();
       boolean wasLive = timeline.isLive();
       int run = timeline.run;
       orders.carryOut();
       if (election.leading && timeline.run != run) timeline.digest = sender.digest;
+      if (timeline.run != run) planClock.trustClock(now);
       if (wasLive && !timeline.isLive()) sender.sendIdleNow();
     }
     retainCheckpoint(now);

@@ -25,6 +25,9 @@ final class RunTimeline {
   /** The newest order that was carried out. */
   @Nullable Order order;
 
+  /** As {@link Checkpoint#actedAt}. A stop and a start do not clear it. */
+  long actedAt = Checkpoint.NEVER;
+
   /** Continues from another broadcaster's frame, which was due here at the given time. */
   void follow(Frame frame, long frameDue) {
     if (isOutdated(frame)) {
@@ -60,6 +63,7 @@ final class RunTimeline {
   /** Takes the run and the order from a checkpoint, and keeps its own grid of ticks. */
   void adoptRun(Checkpoint saved, long now, long wallMillis) {
     order = saved.order();
+    if (!hasRun || saved.run() != run) actedAt = saved.actedAt();
     if (hasRun && saved.run() == run && phase.isOver()) return;
     hasRun = true;
     run = saved.run();
@@ -78,7 +82,7 @@ final class RunTimeline {
   Checkpoint checkpoint(int term, long now, long wallMillis) {
     long dueMillis = wallMillis + Math.floorDiv(due - now, 1_000_000L);
     return new Checkpoint(
-        run, term, phase, sequence, step, dueMillis, period, digest, order, false);
+        run, term, phase, sequence, step, dueMillis, period, digest, order, actedAt, false);
   }
 
   void advance(long ticks) {

@@ -29,6 +29,21 @@ public interface PayloadSource {
   boolean putPayload(long step, long staleBefore, Frame frame);
 
   /**
+   * Takes over what the source of the run's last controller has learned, such as a filter's belief.
+   * It is called at most once, before the first {@link #putPayload}, and only if that step directly
+   * follows the other source's last. The other source is not used again.
+   */
+  default void continueFrom(PayloadSource previous) {}
+
+  /**
+   * What a tracking fleet's reading should have been at the last step, in the reference's units, or
+   * NaN if there is no reference.
+   */
+  default double lastReference() {
+    return Double.NaN;
+  }
+
+  /**
    * Says in words why the last call of {@link #putPayload} had nothing to act on. It is null if
    * that call had something, or if all that it lacked was a fresh reading.
    */

@@ -5,6 +5,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import dev.formiga.runtime.space.Space;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Says whether one controller can take over a run from another, at whatever step it is. */
@@ -56,6 +57,11 @@ final class Compatibility {
       return differs(
           "period", Space.format(next.period()) + " s", Space.format(inUse.period()) + " s");
     }
+    if ((inUse.start() == null) != (next.start() == null)) {
+      return differs("start", start(next), start(inUse));
+    }
+    // A plan that says when it begins may last for any number of steps from then.
+    if (saysWhenItBegins(next)) return Optional.empty();
     if (inUse.horizon() != next.horizon()) return differs("horizon", horizon(next), horizon(inUse));
     if (!next.isEndless() && !then(inUse).equals(then(next))) {
       return differs("\"then\"", then(next), then(inUse));
@@ -63,8 +69,16 @@ final class Compatibility {
     return Optional.empty();
   }
 
+  static boolean saysWhenItBegins(Schedule plan) {
+    return plan.start() != null || plan.first() > 0;
+  }
+
   private static Optional<String> differs(String what, Object next, Object inUse) {
     return Optional.of("its %s is %s, and the run's is %s".formatted(what, next, inUse));
+  }
+
+  private static String start(Schedule schedule) {
+    return Objects.toString(schedule.start(), "not given");
   }
 
   private static String coupling(Swarm swarm) {

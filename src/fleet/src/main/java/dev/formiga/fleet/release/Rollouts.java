@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +33,7 @@ public final class Rollouts implements Closeable {
   private static final int TICKS_TO_HEAR = 5;
   private static final int TICKS_TO_FETCH = 300;
 
+  private final Broadcaster broadcaster;
   private final Switchover switchover;
   private final List<Subscription> subscriptions;
   private final Updates updates;
@@ -58,6 +60,7 @@ public final class Rollouts implements Closeable {
       Duration timeout,
       Function<InputException, String> describe)
       throws IOException {
+    this.broadcaster = broadcaster;
     ObservedRun run = new ObservedRun(System::nanoTime);
     run.onRestored(broadcaster.phase());
     switchover =
@@ -117,6 +120,7 @@ public final class Rollouts implements Closeable {
 
   private void tick() {
     switchover.followLeader();
+    broadcaster.expectSuccessor(switchover.holdsNextPlan());
     if (!switchover.isWaiting() || !updates.transport().isConnected()) return;
     try {
       switchover.consider(poll.poll(), updateStatus().keys());
@@ -143,6 +147,26 @@ public final class Rollouts implements Closeable {
     @Override
     public void use(Controller next) {
       broadcaster.use(next);
+    }
+
+    @Override
+    public void useWhenDue(Controller next) {
+      broadcaster.useWhenDue(next);
+    }
+
+    @Override
+    public @Nullable Controller successor() {
+      return broadcaster.successor();
+    }
+
+    @Override
+    public boolean beginsLater(Controller next) {
+      return broadcaster.beginsLater(next);
+    }
+
+    @Override
+    public boolean hasEnded(Controller next) {
+      return broadcaster.hasEnded(next);
     }
 
     @Override

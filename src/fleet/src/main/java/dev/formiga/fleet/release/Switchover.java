@@ -20,13 +20,16 @@ import org.slf4j.LoggerFactory;
 /**
  * Decides which controller a broadcaster's frames name. A standby takes the one that the leader
  * names. A leader takes the newest release once every agent that takes releases holds it or, after
- * a timeout, once most do. It owns no thread and no transport. Any thread may call it.
+ * a timeout, once most do, but not before its plan's first step. It owns no thread and no
+ * transport. Any thread may call it.
  *
  * <p>A release that cannot take over the run is refused. The exception is one that the operator
  * chose while the run was over, by a trial or by starting the broadcaster with that file.
  */
 final class Switchover implements Host {
   private static final Logger LOG = LoggerFactory.getLogger(Switchover.class);
+  private static final String ENDED =
+      "its plan has already ended. Design one that covers the present";
   private static final String REMEDY = ". To change that, stop the fleet and deploy again";
 
   /** The broadcaster, as far as releases concern it. */
@@ -36,6 +39,18 @@ final class Switchover implements Host {
 
     /** Names this controller from the next frame on. */
     void use(Controller next);
+
+    /** Names this controller from its plan's first step on, in place of any other that waits. */
+    void useWhenDue(Controller next);
+
+    /** The controller that waits for its first step, or null if none does. */
+    @Nullable Controller successor();
+
+    /** Whether the run has yet to reach this controller's first step. */
+    boolean beginsLater(Controller next);
+
+    /** Whether this controller's plan has no step left for the run. */
+    boolean hasEnded(Controller next);
 
     /** The controller that its frames name. */
     Controller controller();
@@ -78,6 +93,7 @@ final class Switchover implements Host {
       if (conflict.isPresent()) throw new IllegalArgumentException(conflict.get() + REMEDY);
     }
     check(controller);
+    if (sender.hasEnded(controller)) throw new IllegalArgumentException(ENDED);
     synchronized (this) {
       chosen = controller.digest();
       liveMessagesAtChoice = liveMessages;
@@ -100,6 +116,8 @@ final class Switchover implements Host {
     stagedAt = clock.getAsLong();
     warning = "";
     lagging.clear();
+    // A rollback to the controller in use withdraws the release that waits for its first step.
+    if (sender.successor() != null && isSame(controller, running())) sender.useWhenDue(controller);
     return true;
   }
 
@@ -129,21 +147,32 @@ final class Switchover implements Host {
   /** Takes the controller that the run is on, if it is held and this broadcaster does not lead. */
   synchronized void followLeader() {
     Controller named = isNamed(newest) ? newest : isNamed(earlier) ? earlier : null;
-    if (named != null && !isNamed(running()) && !sender.isLeading()) switchTo(named);
+    if (named == null || isNamed(running()) || sender.isLeading()) return;
+    Controller successor = sender.successor();
+    switchTo(named);
+    if (successor != null) sender.useWhenDue(successor);
   }
 
   /** Takes the newest release at once if the fleet has no run, so that its first run has it all. */
   synchronized void switchIfNoRun() {
-    if (newest != null && !run.isKnown() && isWaiting()) switchTo(newest);
+    if (newest != null && !run.isKnown() && isWaiting()) takeUp(newest);
   }
 
   /** Whether a release waits for the agents, and it falls to this broadcaster to ask them. */
   synchronized boolean isWaiting() {
-    if (newest == null || newest.digest().equals(running().digest())) return false;
-    if (!sender.isLeading() && run.hearsFrames()) return false;
+    if (newest == null || isSame(newest, sender.successor()) || isSame(newest, running()))
+      return false;
+    // A standby asks too if the release begins later, so that it could take over on that very step.
+    if (!sender.isLeading() && run.hearsFrames() && !sender.beginsLater(newest)) return false;
     Optional<String> refusal = refusal();
     refusal.ifPresent(cause -> warn("The newest release cannot run here: " + cause));
     return refusal.isEmpty();
+  }
+
+  /** Whether the newest release says when it begins, is not running yet, and is not refused. */
+  synchronized boolean holdsNextPlan() {
+    if (newest == null || isSame(newest, running())) return false;
+    return Compatibility.saysWhenItBegins(newest.schedule()) && refusal().isEmpty();
   }
 
   /** An updater's status, with the refusal of a release that cannot take over the run. */
@@ -173,8 +202,10 @@ final class Switchover implements Host {
     }
     boolean overdue = clock.getAsLong() - stagedAt >= timeout.toNanos();
     if (overdue ? 2 * ready > all || all == 0 : ready == all && lagging.isEmpty()) {
-      LOG.info("Switching to controller {}, which {} of {} agents hold", digest, ready, all);
-      switchTo(next);
+      String when = sender.beginsLater(next) ? " at its first step" : "";
+      LOG.info(
+          "Switching{} to controller {}, which {} of {} agents hold", when, digest, ready, all);
+      takeUp(next);
     } else if (overdue && warning.isEmpty()) {
       warn(
           "Not switching yet: only %d of %d agents hold controller %s"
@@ -183,7 +214,8 @@ final class Switchover implements Host {
   }
 
   private Optional<String> refusal() {
-    if (newest == null || isNamed(newest)) return Optional.empty();
+    if (newest == null || isNamed(newest) || isSame(newest, running())) return Optional.empty();
+    if (sender.hasEnded(newest)) return Optional.of(ENDED);
     boolean overSinceChoice = run.isOver() && run.liveMessages() == liveMessagesAtChoice;
     if (overSinceChoice && newest.digest().equals(chosen)) return Optional.empty();
     return Compatibility.conflict(running(), newest).map(cause -> cause + REMEDY);
@@ -191,6 +223,22 @@ final class Switchover implements Host {
 
   private boolean isNamed(@Nullable Controller controller) {
     return controller != null && Frame.prefix(controller.digest()) == run.digest();
+  }
+
+  private static boolean isSame(Controller one, @Nullable Controller other) {
+    return other != null && one.digest().equals(other.digest());
+  }
+
+  /** A release that could not share a run with the controller in use does not wait for its step. */
+  private void takeUp(Controller release) {
+    if (Compatibility.conflict(running(), release).isPresent()) {
+      switchTo(release);
+      return;
+    }
+    sender.useWhenDue(release);
+    if (!isSame(release, running())) return;
+    followed = release;
+    earlier = null;
   }
 
   private void switchTo(Controller controller) {

@@ -43,6 +43,12 @@ final class FilteredPayloadSource implements PayloadSource {
   }
 
   @Override
+  public void continueFrom(PayloadSource previous) {
+    if (previous instanceof FilteredPayloadSource other)
+      tracker.continueFrom(other.tracker, other.action);
+  }
+
+  @Override
   public boolean putPayload(long step, long staleBefore, Frame frame) {
     int t = controller.schedule().lawStep(step);
     Filter belief = tracker.advance(step, action, staleBefore);

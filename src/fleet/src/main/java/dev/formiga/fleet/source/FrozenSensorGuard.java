@@ -33,6 +33,9 @@ final class FrozenSensorGuard implements PayloadSource {
   private @Nullable RepeatedReading frozen;
   private long step = -1;
 
+  /** Whether the next step follows on from the last of another guard, whatever its number. */
+  private boolean continues;
+
   FrozenSensorGuard(
       PayloadSource inner,
       Controller controller,
@@ -63,9 +66,25 @@ final class FrozenSensorGuard implements PayloadSource {
     inner.reference(value);
   }
 
+  /** A reading that has begun to repeat stays under its test, however often the plan changes. */
+  @Override
+  public void continueFrom(PayloadSource previous) {
+    if (!(previous instanceof FrozenSensorGuard other)) return;
+    inner.continueFrom(other.inner);
+    if (!names().equals(other.names())) return;
+    System.arraycopy(other.readings, 0, readings, 0, readings.length);
+    System.arraycopy(other.checks, 0, checks, 0, checks.length);
+    continues = true;
+  }
+
+  private List<String> names() {
+    return measurements.stream().map(Measurement::name).toList();
+  }
+
   @Override
   public boolean putPayload(long to, long staleBefore, Frame frame) {
-    boolean followsOn = to > step && to - step <= Tracker.MAX_SKIPPED_STEPS + 1;
+    boolean followsOn = continues || (to > step && to - step <= Tracker.MAX_SKIPPED_STEPS + 1);
+    continues = false;
     step = to;
     frozen = null;
     boolean anyRepeats = false;

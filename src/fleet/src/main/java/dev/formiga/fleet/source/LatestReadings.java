@@ -88,6 +88,11 @@ final class LatestReadings {
     return oldest;
   }
 
+  /** Whether another takes the same values from a message, in the same order. */
+  boolean readsLike(LatestReadings other) {
+    return names.equals(other.names) && symbols.equals(other.symbols);
+  }
+
   int size() {
     return newest.length;
   }

@@ -33,6 +33,11 @@ final class LawPayloadSource implements PayloadSource {
   }
 
   @Override
+  public void continueFrom(PayloadSource previous) {
+    if (previous instanceof LawPayloadSource other) inner.continueFrom(other.inner);
+  }
+
+  @Override
   public boolean putPayload(long step, long staleBefore, Frame frame) {
     if (!inner.putPayload(step, staleBefore, frame)) return false;
     if (frame.kind() != Frame.Kind.STATE) return true;

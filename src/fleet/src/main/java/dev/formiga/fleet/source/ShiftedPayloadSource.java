@@ -22,6 +22,16 @@ record ShiftedPayloadSource(PayloadSource source, long first) implements Payload
   }
 
   @Override
+  public void continueFrom(PayloadSource previous) {
+    if (previous instanceof ShiftedPayloadSource other) source.continueFrom(other.source);
+  }
+
+  @Override
+  public double lastReference() {
+    return source.lastReference();
+  }
+
+  @Override
   public boolean putPayload(long step, long staleBefore, Frame frame) {
     return step >= first && source.putPayload(step - first, staleBefore, frame);
   }

@@ -41,7 +41,7 @@ final class Tracker {
   private final Supplier<Filter> filters;
   private final Schedule schedule;
   private final boolean raw;
-  private final LatestReadings latest;
+  private LatestReadings latest;
   private final double[] nothing;
   private final double[] maxStd;
 
@@ -52,6 +52,10 @@ final class Tracker {
   private final boolean[] disturbance;
 
   private @Nullable Filter filter;
+
+  /** The belief about the next step that the run's last controller left, until it is taken up. */
+  private @Nullable Filter inherited;
+
   private long step;
   private long oldestReading;
 
@@ -95,12 +99,39 @@ final class Tracker {
     return latest.put(reading);
   }
 
+  /** Takes over another's belief, and moves it by the action of its last step. */
+  void continueFrom(Tracker previous, Input action) {
+    Filter belief = previous.filter;
+    if (belief == null || !previous.states.variables().equals(states.variables())) return;
+    try {
+      belief.next(belief.step(), action, previous.nothing);
+    } catch (InputException undefined) {
+      warnOfRestart(undefined);
+      return;
+    }
+    inherited = belief;
+    if (!latest.readsLike(previous.latest)) return;
+    latest = previous.latest;
+    oldestReading = previous.oldestReading;
+    System.arraycopy(previous.maxStd, 0, maxStd, 0, maxStd.length);
+  }
+
+  private static void warnOfRestart(InputException cause) {
+    LoggerFactory.getLogger(Tracker.class).warn("The filter starts again. {}", cause.getMessage());
+  }
+
   /**
    * Moves the belief to a step, by what the agents did since the last, and returns it if it is fit
    * to act on.
    */
   @Nullable Filter advance(long to, Input action, long staleBefore) {
     if (to <= step || to - step > MAX_SKIPPED_STEPS + 1) filter = null;
+    if (inherited != null) {
+      filter = filters.get();
+      filter.startFrom(inherited);
+      inherited = null;
+      step = to - 1;
+    }
     boolean first = filter == null;
     if (first && !latest.hasNewValue(staleBefore)) return null;
     Filter current = filter != null ? filter : filters.get();
@@ -115,8 +146,7 @@ final class Tracker {
       filter =
           outcome != Filter.ReadingOutcome.LOST && latest.isAnyFresh(staleBefore) ? current : null;
     } catch (InputException undefined) {
-      LoggerFactory.getLogger(Tracker.class)
-          .warn("The filter starts again. {}", undefined.getMessage());
+      warnOfRestart(undefined);
       filter = null;
     }
     return filter != null && isPreciseEnough(current, first, staleBefore) ? current : null;

@@ -9,6 +9,7 @@ import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.SafeReason;
 import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;
@@ -42,6 +43,9 @@ final class Bus {
     Checkpoint run;
     Order hold;
 
+    /** Milliseconds by which the time of day on this host is ahead of the others. */
+    long clockError;
+
     void save(Checkpoint next) {
       if (run == null || !run.isAheadOf(next)) run = next;
     }
@@ -56,6 +60,10 @@ final class Bus {
   String reading = "{\"x\": 0.5}";
   Retained retained = Retained.NOTHING;
   long millis;
+
+  /** What every host's time of day is ahead of {@link #millis}. */
+  long wallOffset;
+
   int tickMillis = 1;
 
   /** If false, the agent shows what the frames alone do. */
@@ -86,6 +94,10 @@ final class Bus {
   }
 
   static Controller controller(String then, int horizon, double period) {
+    return controller(then, horizon, period, "");
+  }
+
+  static Controller controller(String then, int horizon, double period, String moreKeys) {
     String yaml =
         """
         plant:
@@ -100,7 +112,7 @@ final class Bus {
         safe_action: {u: 0}
         then: %s
         """;
-    return Synthesizer.synthesize(Scenario.parse(yaml.formatted(horizon, period, then)))
+    return Synthesizer.synthesize(Scenario.parse(yaml.formatted(horizon, period, then) + moreKeys))
         .controller();
   }
 
@@ -114,6 +126,15 @@ final class Bus {
             random.split());
     if (agentHearsOrders && retained.order != null) receiver.order(retained.order);
     agent.poll();
+  }
+
+  /** Gives the agent a release. */
+  void stage(Controller next) {
+    receiver.stage(next);
+  }
+
+  SafeReason safeReason() {
+    return agent.safeReason();
   }
 
   /** A new process on a new host. */
@@ -150,7 +171,7 @@ final class Bus {
             payloadSources,
             BroadcastTiming.of(0),
             () -> origin + millis * MILLI,
-            () -> millis,
+            () -> millis + wallOffset + disk.clockError,
             random.split(),
             outlet);
     hosts.put(made, new Host(disk, origin));

@@ -19,7 +19,8 @@ class RunStoreTest {
   @TempDir Path folder;
 
   private static Checkpoint checkpoint(RunPhase phase, Order order) {
-    return new Checkpoint(-7, 2, phase, 40, 10, 1798904750117L, 100_000_000, 0xabcL, order, false);
+    return new Checkpoint(
+        -7, 2, phase, 40, 10, 1798904750117L, 100_000_000, 0xabcL, order, Checkpoint.NEVER, false);
   }
 
   private RunStore storeWith(String file, String text) throws IOException {

@@ -6,6 +6,10 @@ import dev.formiga.runtime.Controller;
 final class FakeSender implements Switchover.Sender {
   Controller controller;
   boolean leading;
+  Controller successor;
+
+  /** The step of the run's next frame. */
+  long step;
 
   FakeSender(Controller controller) {
     this.controller = controller;
@@ -17,6 +21,28 @@ final class FakeSender implements Switchover.Sender {
   @Override
   public void use(Controller next) {
     controller = next;
+    successor = null;
+  }
+
+  @Override
+  public void useWhenDue(Controller next) {
+    if (beginsLater(next)) successor = next;
+    else use(next);
+  }
+
+  @Override
+  public Controller successor() {
+    return successor;
+  }
+
+  @Override
+  public boolean beginsLater(Controller next) {
+    return step < next.schedule().first();
+  }
+
+  @Override
+  public boolean hasEnded(Controller next) {
+    return !beginsLater(next) && next.schedule().lawStep(step) < 0;
   }
 
   @Override

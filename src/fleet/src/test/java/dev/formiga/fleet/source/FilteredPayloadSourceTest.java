@@ -61,6 +61,30 @@ class FilteredPayloadSourceTest {
     return frame.probability(1);
   }
 
+  /** The same model under a new controller must believe what an unbroken filter does. */
+  @Test
+  void theNextControllersFilterContinuesFromTheBelief() {
+    for (int[] particles : new int[][] {{0, 0}, {0, 20_000}, {20_000, 0}, {20_000, 20_000}}) {
+      PayloadSource unbroken = source(TANK, false, 0);
+      PayloadSource before = source(TANK, false, particles[0]);
+      for (int t = 0; t < 10; t++) {
+        step(unbroken, t, 5 + 0.01 * t);
+        step(before, t, 5 + 0.01 * t);
+      }
+      PayloadSource after = source(TANK, false, particles[1]);
+      after.continueFrom(before);
+      // A filter that began afresh would have nothing to act on without a reading.
+      assertTrue(step(after, 10, Double.NaN));
+      step(unbroken, 10, Double.NaN);
+      var expected = unbroken.belief().estimates().get(0);
+      var actual = after.belief().estimates().get(0);
+      // At least a quarter of the particles count, so five standard errors are std / 14.
+      double tolerance = particles[0] + particles[1] == 0 ? 1e-12 : expected.std() / 14;
+      assertEquals(expected.mean(), actual.mean(), tolerance);
+      assertEquals(expected.std(), actual.std(), tolerance);
+    }
+  }
+
   /** With the pump off, a level of y rests only under an inflow of y/2, whose range ends at 1. */
   @Test
   void aDisturbanceALittleOutsideItsRangeCountsAsItsEnd() {

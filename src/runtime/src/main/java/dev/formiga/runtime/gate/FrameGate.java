@@ -26,7 +26,7 @@ public final class FrameGate {
   private long lastArrival;
 
   private long roundTrip;
-  private long actedStep = -1;
+  private long actedPosition = Long.MIN_VALUE;
   private boolean hasFormerRun;
   private int formerRun;
   private int formerSequence;
@@ -78,6 +78,15 @@ public final class FrameGate {
 
   /** Says whether a well-formed frame that has just arrived is fresh, repeated, rival or late. */
   public FrameVerdict admit(Frame frame, long now) {
+    return admit(frame, frame.step(), now);
+  }
+
+  /**
+   * Admits a frame of a run whose plans may count their steps from different starts.
+   *
+   * @param position a number for the frame's step that grows through the whole run
+   */
+  public FrameVerdict admit(Frame frame, long position, long now) {
     boolean sameSender = following && frame.sender() == sender;
     boolean sameRun = following && frame.run() == run;
     int periods = frame.sequence() - sequence;
@@ -102,8 +111,8 @@ public final class FrameGate {
     follow(frame, sameRun, now);
     if (!onTime || slowLink) return FrameVerdict.LATE;
     if (lastWasIdle) return FrameVerdict.FRESH;
-    if (frame.step() <= actedStep) return FrameVerdict.REPEATED;
-    actedStep = frame.step();
+    if (position <= actedPosition) return FrameVerdict.REPEATED;
+    actedPosition = position;
     return FrameVerdict.FRESH;
   }
 
@@ -116,7 +125,7 @@ public final class FrameGate {
     Frame.Kind kind = frame.kind();
     lastWasIdle = kind.isIdle();
     // A run that was stopped or has finished never has another step to act on.
-    if (kind.endsRun()) actedStep = Long.MAX_VALUE;
+    if (kind.endsRun()) actedPosition = Long.MAX_VALUE;
   }
 
   private boolean isOfFormerRun(Frame frame) {
@@ -128,7 +137,7 @@ public final class FrameGate {
       hasFormerRun = following;
       formerRun = run;
       formerSequence = sequence;
-      actedStep = -1;
+      actedPosition = Long.MIN_VALUE;
     }
     remember(frame);
     following = true;
