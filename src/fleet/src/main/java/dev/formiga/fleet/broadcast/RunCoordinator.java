@@ -38,6 +38,9 @@ final class RunCoordinator {
   private final Broadcaster.Outlet outlet;
   private long checkpointDue;
 
+/** The {@link Checkpoint#actedAt} of the last checkpoint that it published. */
+private long publishedActedAt = Checkpoint.NEVER;
+
   RunCoordinator(
       RunTimeline timeline,
       PlanClock planClock,
@@ -151,7 +154,9 @@ final class RunCoordinator {
     RunPhase before = timeline.phase;
     sender.sendNext(now - staleAfter);
     boolean isLongStep = timeline.period >= CHECKPOINT_INTERVAL;
-    if (timeline.phase != before || isLongStep || now - checkpointDue >= 0) retainCheckpoint(now);
+    // Whoever resumes allows for one interval of steps after a checkpoint, even if the clock jumped.
+boolean beyondAllowance = timeline.actedAt - publishedActedAt >= CHECKPOINT_INTERVAL / 1000;
+if (timeline.phase != before || isLongStep || beyondAllowance || now - checkpointDue >= 0) { retainCheckpoint(now); }
     return true;
   }
 
@@ -188,7 +193,7 @@ final class RunCoordinator {
 
   private void retainCheckpoint(long now) {
     checkpointWanted = false;
-    checkpointDue = now + CHECKPOINT_INTERVAL;
+    checkpointDue = now + CHECKPOINT_INTERVAL; publishedActedAt = timeline.actedAt;
     outlet.retain(timeline.checkpoint(election.term, now, wallMillis.getAsLong()));
   }
 }

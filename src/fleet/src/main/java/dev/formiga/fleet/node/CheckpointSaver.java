@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class CheckpointSaver implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CheckpointSaver.class);
 
-  /** While only the step changes, the time of day is enough to count it, so saves can be rare. */
+  /** While only the step of a plan with no start changes, the time of day is enough to count it. */
   private static final long ROUTINE_SAVE_NANOS = 10_000_000_000L;
 
   private final RunStore store;
@@ -72,7 +72,7 @@ final class CheckpointSaver implements AutoCloseable {
         || next.run() != saved.run()
         || next.term() != saved.term()
         || next.phase() != saved.phase()
-        || next.digest() != saved.digest()
+        || next.digest() != saved.digest() || next.actedAt() != saved.actedAt()
         || !Objects.equals(next.order(), saved.order())
         || (next.phase() == RunPhase.RUNNING && System.nanoTime() - savedAt >= ROUTINE_SAVE_NANOS);
   }

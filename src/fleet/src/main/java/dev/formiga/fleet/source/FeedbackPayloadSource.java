@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class FeedbackPayloadSource implements PayloadSource {
 
   private final Feedback feedback;
-  private final MeterCheck meter;
+  private MeterCheck meter;
   private final long agents;
   private double output = Double.NaN;
   private long time;
@@ -55,7 +55,19 @@ final class FeedbackPayloadSource implements PayloadSource {
   }
 
   @Override
-  public boolean putPayload(long step, long staleBefore, Frame frame) {
+public void continueFrom(PayloadSource previous) {
+  if (!(previous instanceof FeedbackPayloadSource other) || !feedback.continueFrom(other.feedback)) return;
+  meter = other.meter;
+  meter.follow(feedback);
+  hasNewReading = other.hasNewReading;
+}
+
+@Override
+public double lastReference() {
+  return target * feedback.scale();
+}
+
+@Override public boolean putPayload(long step, long staleBefore, Frame frame) {
     if (meter.isFrozenAtNextStep()) return false;
     if (time < staleBefore) output = Double.NaN;
     boolean between = !hasNewReading && !Double.isNaN(output);

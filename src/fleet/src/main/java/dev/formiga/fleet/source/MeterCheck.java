@@ -28,7 +28,7 @@ final class MeterCheck {
   private static final double FALLING_SHORT = 0.25;
 
   private final RepeatedReading meter = new RepeatedReading(Reading.OUTPUT);
-  private final Feedback feedback;
+  private Feedback feedback;
   private final long agents;
   private final boolean movesWhenSafe;
 
@@ -52,7 +52,10 @@ final class MeterCheck {
             .anyMatch(each -> each.safeAction() instanceof SafeAction.Nominal);
   }
 
-  void read(Reading reading) {
+  /** Goes on judging the same meter under the feedback of the run's next controller. */
+void follow(Feedback next) { feedback = next; }
+
+void read(Reading reading) {
     meter.read(reading);
   }
 
