@@ -128,6 +128,12 @@ final class PlanClock {
             : Checkpoint.NEVER;
   }
 
+  /** Counts the steps that may have been sent as sent, so that later checkpoints cover them. */
+  void assumeStepsWereSent() {
+    timeline.actedAt = lastActedAt();
+    perhapsActedAt = Checkpoint.NEVER;
+  }
+
   /** The leader's frames are heard, and show exactly which steps were sent. */
   void trustFrames() {
     perhapsActedAt = Checkpoint.NEVER;

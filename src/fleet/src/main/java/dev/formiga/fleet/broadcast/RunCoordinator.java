@@ -38,8 +38,8 @@ final class RunCoordinator {
   private final Broadcaster.Outlet outlet;
   private long checkpointDue;
 
-/** The {@link Checkpoint#actedAt} of the last checkpoint that it published. */
-private long publishedActedAt = Checkpoint.NEVER;
+  /** The {@link Checkpoint#actedAt} of the last checkpoint that it published. */
+  private long publishedActedAt = Checkpoint.NEVER;
 
   RunCoordinator(
       RunTimeline timeline,
@@ -154,9 +154,12 @@ private long publishedActedAt = Checkpoint.NEVER;
     RunPhase before = timeline.phase;
     sender.sendNext(now - staleAfter);
     boolean isLongStep = timeline.period >= CHECKPOINT_INTERVAL;
-    // Whoever resumes allows for one interval of steps after a checkpoint, even if the clock jumped.
-boolean beyondAllowance = timeline.actedAt - publishedActedAt >= CHECKPOINT_INTERVAL / 1000;
-if (timeline.phase != before || isLongStep || beyondAllowance || now - checkpointDue >= 0) { retainCheckpoint(now); }
+    // Whoever resumes allows for one interval of steps after a checkpoint, even if the clock
+    // jumped.
+    boolean beyondAllowance = timeline.actedAt - publishedActedAt >= CHECKPOINT_INTERVAL / 1000;
+    if (timeline.phase != before || isLongStep || beyondAllowance || now - checkpointDue >= 0) {
+      retainCheckpoint(now);
+    }
     return true;
   }
 
@@ -193,7 +196,10 @@ if (timeline.phase != before || isLongStep || beyondAllowance || now - checkpoin
 
   private void retainCheckpoint(long now) {
     checkpointWanted = false;
-    checkpointDue = now + CHECKPOINT_INTERVAL; publishedActedAt = timeline.actedAt;
+    checkpointDue = now + CHECKPOINT_INTERVAL;
+    // A standby of a running fleet may yet hear the leader's frames, which would settle the doubt.
+    if (election.leading || timeline.phase != RunPhase.RUNNING) planClock.assumeStepsWereSent();
+    publishedActedAt = timeline.actedAt;
     outlet.retain(timeline.checkpoint(election.term, now, wallMillis.getAsLong()));
   }
 }

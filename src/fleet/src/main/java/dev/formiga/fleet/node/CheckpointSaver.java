@@ -72,7 +72,8 @@ final class CheckpointSaver implements AutoCloseable {
         || next.run() != saved.run()
         || next.term() != saved.term()
         || next.phase() != saved.phase()
-        || next.digest() != saved.digest() || next.actedAt() != saved.actedAt()
+        || next.digest() != saved.digest()
+        || next.actedAt() != saved.actedAt()
         || !Objects.equals(next.order(), saved.order())
         || (next.phase() == RunPhase.RUNNING && System.nanoTime() - savedAt >= ROUTINE_SAVE_NANOS);
   }

@@ -55,19 +55,21 @@ final class FeedbackPayloadSource implements PayloadSource {
   }
 
   @Override
-public void continueFrom(PayloadSource previous) {
-  if (!(previous instanceof FeedbackPayloadSource other) || !feedback.continueFrom(other.feedback)) return;
-  meter = other.meter;
-  meter.follow(feedback);
-  hasNewReading = other.hasNewReading;
-}
+  public void continueFrom(PayloadSource previous) {
+    if (!(previous instanceof FeedbackPayloadSource other)
+        || !feedback.continueFrom(other.feedback)) return;
+    meter = other.meter;
+    meter.follow(feedback);
+    hasNewReading = other.hasNewReading;
+  }
 
-@Override
-public double lastReference() {
-  return target * feedback.scale();
-}
+  @Override
+  public double lastReference() {
+    return target * feedback.scale();
+  }
 
-@Override public boolean putPayload(long step, long staleBefore, Frame frame) {
+  @Override
+  public boolean putPayload(long step, long staleBefore, Frame frame) {
     if (meter.isFrozenAtNextStep()) return false;
     if (time < staleBefore) output = Double.NaN;
     boolean between = !hasNewReading && !Double.isNaN(output);

@@ -53,9 +53,11 @@ final class MeterCheck {
   }
 
   /** Goes on judging the same meter under the feedback of the run's next controller. */
-void follow(Feedback next) { feedback = next; }
+  void follow(Feedback next) {
+    feedback = next;
+  }
 
-void read(Reading reading) {
+  void read(Reading reading) {
     meter.read(reading);
   }
 
