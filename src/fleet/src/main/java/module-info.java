@@ -30,6 +30,8 @@ module dev.formiga.fleet {
   exports dev.formiga.fleet.page to
       dev.formiga.simulator,
       dev.formiga.cli;
+  exports dev.formiga.fleet.planner to
+      dev.formiga.cli;
   exports dev.formiga.fleet.release to
       dev.formiga.cli;
   exports dev.formiga.fleet.source to
