@@ -64,6 +64,11 @@ public final class Link implements Transport {
   }
 
   @Override
+  public Outage outage() {
+    return mqtt.outage();
+  }
+
+  @Override
   public String fleet() {
     return options.qualifiedName();
   }

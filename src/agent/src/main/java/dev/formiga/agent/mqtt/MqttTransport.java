@@ -5,6 +5,7 @@ import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.agent.transport.Transport.ConnectionListener;
 import dev.formiga.agent.transport.Transport.Handler;
+import dev.formiga.agent.transport.Transport.Outage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -61,6 +62,10 @@ public final class MqttTransport {
     return connected;
   }
 
+  public Outage outage() {
+    return reconnector.outage();
+  }
+
   public boolean isConnecting() {
     return !connected && reconnector.isAccepted();
   }
@@ -70,7 +75,7 @@ public final class MqttTransport {
     synchronized (listenerLock) {
       while (!connected) {
         long left = end - System.nanoTime();
-        if (left <= 0) throw new IOException(reconnector.lastFailure());
+        if (left <= 0) throw new IOException(outage().reason());
         TimeUnit.NANOSECONDS.timedWait(listenerLock, left);
       }
     }
@@ -118,8 +123,7 @@ public final class MqttTransport {
   /** Publishes at QoS 1. */
   public CompletableFuture<Void> deliver(String topic, byte[] message, boolean retained) {
     Session current = session;
-    if (current == null)
-      return CompletableFuture.failedFuture(new IOException(reconnector.lastFailure()));
+    if (current == null) return CompletableFuture.failedFuture(new IOException(outage().reason()));
     return current.deliver(prefix + topic, message, retained);
   }
 

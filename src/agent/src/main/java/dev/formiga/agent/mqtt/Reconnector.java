@@ -1,6 +1,7 @@
 package dev.formiga.agent.mqtt;
 
 import dev.formiga.agent.transport.Address;
+import dev.formiga.agent.transport.Transport.Outage;
 import dev.formiga.runtime.RandomStreams;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.eclipse.paho.client.mqttv3.MqttSecurityException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,12 +40,12 @@ final class Reconnector {
   private final Map<Address, String> logged = new HashMap<>();
   private final Map<Address, Integer> failures = new HashMap<>();
   private volatile @Nullable Session current;
-  private volatile String lastFailure;
+  private volatile Outage outage;
   private long backoffMillis = MIN_BACKOFF_MILLIS;
 
   Reconnector(MqttTransport transport) {
     this.transport = transport;
-    this.lastFailure = "no answer from " + transport.brokers.get(0);
+    this.outage = new Outage("no answer from " + transport.brokers.get(0), false);
   }
 
   void start() {
@@ -52,8 +54,8 @@ final class Reconnector {
   }
 
   /** Returns why the transport is disconnected. */
-  String lastFailure() {
-    return lastFailure;
+  Outage outage() {
+    return outage;
   }
 
   /** Whether a broker's host has accepted the connection that is being made or used. */
@@ -107,7 +109,9 @@ final class Reconnector {
     } catch (UnknownHostException e) {
       recordFailure(broker, "cannot connect to " + broker + ": no such host");
     } catch (IOException | RuntimeException e) {
-      recordFailure(broker, "cannot connect to " + broker + ": " + e.getMessage());
+      // Paho throws this kind for the two answers that refuse a login, and for no other.
+      boolean refused = e.getCause() instanceof MqttSecurityException;
+      recordFailure(broker, "cannot connect to " + broker + ": " + e.getMessage(), refused);
     } catch (ExecutionException | TimeoutException e) {
       recordFailure(broker, broker + " does not answer subscriptions");
     }
@@ -144,8 +148,12 @@ final class Reconnector {
   }
 
   private void recordFailure(Address broker, String what) {
+    recordFailure(broker, what, false);
+  }
+
+  private void recordFailure(Address broker, String what, boolean loginRefused) {
     if (isStopped()) return;
-    lastFailure = what;
+    outage = new Outage(what, loginRefused);
     if (!what.equals(logged.put(broker, what))) LOG.warn("Trying again: {}.", what);
   }
 }

@@ -38,6 +38,14 @@ public interface Transport extends AutoCloseable {
     default void disconnected() {}
   }
 
+  /**
+   * Why a transport is not connected.
+   *
+   * @param reason a clause, such as "no answer from tcp://hub:1883"
+   * @param loginRefused whether a broker answered, and refused the user name or the password
+   */
+  record Outage(String reason, boolean loginRefused) {}
+
   /** Returns the name that the fleet's releases are signed for and that its state is kept under. */
   String fleet();
 
@@ -91,6 +99,11 @@ public interface Transport extends AutoCloseable {
   /** Returns whether messages can be sent and received now. */
   default boolean isConnected() {
     return true;
+  }
+
+  /** Returns why it is not connected. While it is connected, the result means nothing. */
+  default Outage outage() {
+    return new Outage("the connection is down", false);
   }
 
   /** Adds a listener, and calls it at once if the transport is connected. */

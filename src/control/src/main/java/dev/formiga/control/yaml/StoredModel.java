@@ -3,6 +3,8 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.LiveCondition;
+import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.control.scenario.Scenario;
@@ -18,7 +20,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -72,7 +76,7 @@ public final class StoredModel {
             zlib.write(bytes, 0, count);
           });
       zlib.finish();
-      StoredPlan.write(planned, model);
+      new StoredPlan(planned, liveConditions(scenario)).write(model);
       ByteBuffer bytes = ByteBuffer.wrap(model.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
       return new Origin(sha256.digest(), bytes.putInt(0, (int) deflater.getBytesRead()));
     } catch (IOException e) {
@@ -85,13 +89,37 @@ public final class StoredModel {
   /**
    * A broadcaster needs the model to filter a shared plant, and to correct a fleet whose output has
    * a reference or a limit. Its dashboard needs a linear plant's ideal to choose the range of
-   * states to plot. A planner that restarts needs the spread from which the fleet's plan began.
+   * states to plot, a map's moves to predict the spread, and the scope of any condition to watch
+   * for. A planner that restarts needs the spread from which the fleet's plan began.
    */
   private static boolean isNeededLive(Scenario scenario) {
     return scenario.swarm().shared()
+        || !liveConditions(scenario).isEmpty()
+        || scenario.classes().stream()
+            .anyMatch(each -> each.scenario().plant().mapMoves().isPresent())
         || (scenario.planStart().isPresent() && scenario.objective().isPresent())
         || scenario.objective().filter(Objective::hasOutputs).isPresent()
         || (!scenario.isMixed() && scenario.plant().states().size() == 0);
+  }
+
+  /** The requirements of a scenario that readings can be checked against. */
+  public static List<LiveCondition> liveConditions(Scenario scenario) {
+    Stream<? extends Simulation.Condition> ofState =
+        scenario.simulation().conditions().stream()
+            .filter(never -> scenario.swarm().shared() && !never.namesAction());
+    return Stream.concat(ofState, scenario.simulation().fleetConditions().stream())
+        .map(
+            rule ->
+                new LiveCondition(
+                    rule.name(),
+                    rule.formula().text().strip(),
+                    rule instanceof Simulation.FleetNever))
+        .toList();
+  }
+
+  /** The {@link #liveConditions(Scenario)} that a controller carries beside its model. */
+  public static List<LiveCondition> liveConditions(Controller controller) {
+    return afterModel(controller).conditions();
   }
 
   /** Whether the controller is known to come from this scenario's design. */
@@ -125,8 +153,13 @@ public final class StoredModel {
 
   /** What the design expected, which a controller carries if it carries its model. */
   public static PlannedSeries planned(Controller controller) {
+    return afterModel(controller).planned();
+  }
+
+  private static StoredPlan afterModel(Controller controller) {
     Origin origin = controller.origin();
-    if (origin == null || !origin.model().hasRemaining()) return PlannedSeries.NONE;
+    if (origin == null || !origin.model().hasRemaining())
+      return new StoredPlan(PlannedSeries.NONE, List.of());
     try {
       ByteBuffer model = origin.model();
       inflate(model);

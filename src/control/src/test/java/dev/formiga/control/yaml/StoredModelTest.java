@@ -194,11 +194,16 @@ class StoredModelTest {
 
   @Test
   void aFleetWhoseFramesOnlyCountStepsGetsAFingerprintAlone() {
-    String yaml = "plant: {type: grid, rows: ['..']}\nideal: {state: {cost: col}}\nhorizon: 2";
+    String yaml =
+        """
+        plant: {type: markov, states: [a, b], actions: [go], transitions: {go: [[0, 1], [1, 0]]}}
+        ideal: {state: [1, 2]}
+        horizon: 2
+        """;
     Controller controller = design(yaml);
     assertTrue(StoredModel.read(controller).isEmpty());
     assertTrue(StoredModel.matches(controller, Scenario.parse(yaml)));
-    assertFalse(StoredModel.matches(controller, Scenario.parse(yaml.replace("..", "..."))));
+    assertFalse(StoredModel.matches(controller, Scenario.parse(yaml.replace("[1, 2]", "[1, 3]"))));
   }
 
   @Test

@@ -48,6 +48,9 @@ public final class Broadcaster {
   private final FrameSender sender;
   private final RunCoordinator coordinator;
   private final Frame incoming = new Frame();
+  private final NewestReadings newestReadings = new NewestReadings();
+  private @Nullable Long malformedTime;
+  private long lastFrameTime;
   private boolean buildingSource;
   private @Nullable String saveProblem;
 
@@ -109,12 +112,17 @@ public final class Broadcaster {
 
   /** Takes a reading, stamped by this broadcaster's clock. Null stands for a malformed one. */
   public synchronized void read(@Nullable Reading reading) {
-    if (reading == null) {
-      feed.read(null);
-      return;
-    }
+    long malformed = feed.malformed;
+    if (reading == null) feed.read(null);
+    else readIfFresh(reading);
+    if (feed.malformed > malformed) malformedTime = clock.getAsLong();
+  }
+
+  private void readIfFresh(Reading reading) {
     Reading dated = ages.date(reading, timing.staleAfter(sender.period), sender.controller);
-    if (dated != null) feed.read(dated);
+    if (dated == null) return;
+    feed.read(dated);
+    newestReadings.add(dated);
   }
 
   /** Takes a live reference value. One that is not finite counts as malformed. */
@@ -232,7 +240,10 @@ public final class Broadcaster {
     Controller needsSource = update();
     if (needsSource != null) outlet.runSlowTask(() -> buildSource(needsSource));
     synchronized (this) {
-      return coordinator.sendIfDue(clock.getAsLong(), timing.staleAfter(sender.period)) ? 1 : 0;
+      long now = clock.getAsLong();
+      if (!coordinator.sendIfDue(now, timing.staleAfter(sender.period))) return 0;
+      lastFrameTime = now;
+      return 1;
     }
   }
 
@@ -276,6 +287,21 @@ public final class Broadcaster {
         feed.malformed,
         feed.readingAge(clock.getAsLong()),
         feed.source().belief());
+  }
+
+  /** Its {@link #status}, with the readings and the last frame that a live page shows. */
+  public synchronized BroadcasterSnapshot snapshot() {
+    BroadcasterStatus status = status();
+    long now = clock.getAsLong();
+    BroadcasterSnapshot.Heard heard =
+        new BroadcasterSnapshot.Heard(
+            newestReadings.oldestFirst(),
+            timing.staleAfter(sender.period),
+            malformedTime == null ? -1 : now - malformedTime,
+            ages.problem(),
+            feed.reference());
+    return new BroadcasterSnapshot(
+        status, now, heard, sender.lastFrame.clone(), lastFrameTime, timeline.due);
   }
 
   /**

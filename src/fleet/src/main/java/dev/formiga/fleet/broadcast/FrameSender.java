@@ -18,6 +18,7 @@ final class FrameSender {
   long period;
   long roundTrip;
   long frames;
+  byte[] lastFrame = new byte[0];
 
   /** Whether the last frame belonged to a run under way, but had nothing to act on. */
   boolean blind;
@@ -153,7 +154,8 @@ final class FrameSender {
     frame
         .from(timeline.run, election.term, election.sender)
         .at(sequence, timeline.step, timeline.period);
-    outlet.send(frame.meantFor(digest).encode());
+    lastFrame = frame.meantFor(digest).encode();
+    outlet.send(lastFrame);
     frames++;
   }
 }

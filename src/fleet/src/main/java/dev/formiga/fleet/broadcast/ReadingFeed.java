@@ -87,6 +87,10 @@ final class ReadingFeed {
     source.reference(value);
   }
 
+  double reference() {
+    return reference;
+  }
+
   long readingAge(long now) {
     return recent.isEmpty() ? -1 : now - recent.getLast().time();
   }

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Each sensor's newest value. A filter gets each value once, however the messages are split. */
-final class LatestReadings {
+public final class LatestReadings {
   private final List<String> names;
   private final List<List<String>> symbols;
   private final double[] newest;
@@ -17,7 +17,8 @@ final class LatestReadings {
   /** When each sensor's last accepted value arrived. */
   private final long[] accepted;
 
-  LatestReadings(Sensors sensors) {
+  /** Begins with no value of any sensor. */
+  public LatestReadings(Sensors sensors) {
     names = sensors.names();
     symbols = sensors.symbols();
     newest = new double[names.size()];
@@ -30,7 +31,7 @@ final class LatestReadings {
   }
 
   /** Returns whether the message has a value for any sensor. */
-  boolean put(Reading reading) {
+  public boolean put(Reading reading) {
     boolean any = false;
     for (int i = 0; i < newest.length; i++) {
       double value = value(reading, i);
@@ -98,7 +99,12 @@ final class LatestReadings {
   }
 
   /** A sensor's newest value, or NaN if it has sent none. */
-  double newest(int sensor) {
+  public double newest(int sensor) {
     return newest[sensor];
+  }
+
+  /** When a sensor's newest value arrived. */
+  public long arrived(int sensor) {
+    return arrived[sensor];
   }
 }
