@@ -3,7 +3,9 @@ package dev.formiga.bench;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.Controller;
+import dev.formiga.simulator.Bid;
 import dev.formiga.simulator.Plan;
 import dev.formiga.simulator.Trial;
 import java.io.IOException;
@@ -30,10 +32,18 @@ final class ClassWorkloads {
   private static final String FLEET =
       """
       horizon: 100
-      objective: {type: track, output: power, reference: baseline + 0.05*sin(t/5), weight: 100}
       swarm:
         classes:
       """;
+
+  private static final String TRACK =
+      """
+      objective: {type: track, output: power, reference: baseline + 0.05*sin(t/5), weight: 100}
+      simulation: {runs: 5, require: {precision: {min: 0.85}}}
+      """;
+
+  private static final String LIMIT =
+      "objective: {type: limit, output: power, max: baseline + 0.1*cos(t/5) + 0.05}\n";
 
   private ClassWorkloads() {}
 
@@ -47,7 +57,8 @@ final class ClassWorkloads {
               + ": {scenario: room.yaml, agents: 10000, constants: {leak: 0.02 + "
               + c
               + "/3000}}\n");
-    Path file = Files.writeString(folder.resolve("classes.yaml"), fleet);
+    Path file = Files.writeString(folder.resolve("classes.yaml"), fleet + TRACK);
+    Path limited = Files.writeString(folder.resolve("limited.yaml"), fleet + LIMIT);
     Path law = folder.resolve("classes.fpc");
     Synthesizer.synthesize(Scenario.load(file)).controller().save(law);
     return List.of(
@@ -63,6 +74,19 @@ final class ClassWorkloads {
             () ->
                 new Trial(Scenario.load(file), Controller.load(law), Plan.of(1))
                     .simulate(Progress.NONE)
-                    .brief()));
+                    .brief()),
+        new Job(
+            "bid",
+            "3 classes of 10,000",
+            List.of("bid", file),
+            () -> Bid.of(ScenarioFile.read(file)).run(Plan.of(1))),
+        new Job(
+            "synthesize: a limit with a risk",
+            "3 classes",
+            List.of("synthesize", limited, "-o", folder.resolve("limited.fpc")),
+            () ->
+                Synthesizer.synthesize(Scenario.load(limited))
+                    .controller()
+                    .save(folder.resolve("limited.fpc"))));
   }
 }

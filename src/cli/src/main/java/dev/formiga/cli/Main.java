@@ -34,6 +34,7 @@ public final class Main {
           "design.Inspect",
           "design.Export",
           "simulate.Simulate",
+          "simulate.Bid",
           "filter.Filter",
           "design.Capacity",
           "fleet.Broker",

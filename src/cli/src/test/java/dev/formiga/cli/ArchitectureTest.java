@@ -29,6 +29,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.ScaleKey;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.law.Law;
@@ -131,7 +132,7 @@ class ArchitectureTest {
           .should()
           .dependOnClassesThat(
               resideInAnyPackage(YAML, "org.snakeyaml..")
-                  .and(not(belongToAnyOf(ScenarioFile.class, StoredModel.class))));
+                  .and(not(belongToAnyOf(ScenarioFile.class, ScaleKey.class, StoredModel.class))));
 
   @ArchTest
   static final ArchRule THE_MODEL_KNOWS_NO_READER_SOLVER_OR_FILTER =

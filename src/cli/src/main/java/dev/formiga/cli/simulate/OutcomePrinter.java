@@ -40,7 +40,7 @@ final class OutcomePrinter {
     return result;
   }
 
-  private static Map<String, @Nullable Object> json(RequirementResult verdict) {
+  static Map<String, @Nullable Object> json(RequirementResult verdict) {
     Map<String, @Nullable Object> entry = new LinkedHashMap<>();
     entry.put("name", verdict.name());
     entry.put("met", verdict.met());
@@ -67,7 +67,7 @@ final class OutcomePrinter {
   }
 
   /** Returns null for an infinite or unknown number, which JSON cannot hold. */
-  private static @Nullable Double finite(double value) {
+  static @Nullable Double finite(double value) {
     return Double.isFinite(value) ? value : null;
   }
 

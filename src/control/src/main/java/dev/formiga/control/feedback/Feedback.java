@@ -41,6 +41,7 @@ public final class Feedback {
 
   private @Nullable Concern concern;
   private int concernStepsLeft;
+  private double heldBack;
 
   /** For a scenario and a controller of which {@link #applies} holds. */
   public Feedback(Scenario scenario, Controller controller) {
@@ -111,6 +112,11 @@ public final class Feedback {
     return marginal.isSaturated();
   }
 
+  /** The sign of the latest tilt if the devices' comfort kept it from being stronger, or else 0. */
+  public double heldBack() {
+    return heldBack;
+  }
+
   /** What has lately kept feedback from doing as the objective asks, if anything has. */
   public Optional<Concern> concern() {
     return concernStepsLeft > 0 ? Optional.ofNullable(concern) : Optional.empty();
@@ -160,6 +166,7 @@ public final class Feedback {
     marginal.drift(true, now, ++now);
     lagEstimator.predicted(comparable ? marginal.mean() - before : 0);
     budget.spend(0);
+    heldBack = 0;
     return 0;
   }
 
@@ -190,7 +197,8 @@ public final class Feedback {
     boolean isLive = !Double.isNaN(live);
     double zeta = marginal.steer((isLive ? live : model.targets[step]) - offset, effect, 0);
     double allowed = budget.allow(zeta * effect, isLive);
-    if (allowed == zeta * effect) return zeta;
+    heldBack = Math.signum(zeta * effect - allowed);
+    if (heldBack == 0) return zeta;
     raise(Concern.FALLS_SHORT);
     return allowed / effect;
   }

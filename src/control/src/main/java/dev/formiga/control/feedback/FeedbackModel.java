@@ -1,11 +1,15 @@
 package dev.formiga.control.feedback;
 
+import dev.formiga.control.compute.Progress;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.population.FeedbackBand;
+import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.population.FleetProblem;
+import dev.formiga.control.solve.population.PopulationSolver;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
@@ -65,7 +69,7 @@ public final class FeedbackModel {
     reference = new double[problem.population().moves()];
     Arrays.setAll(reference, move -> wanted == null ? Double.NaN : wanted[move] / output.scale());
     band =
-        FeedbackBand.in(StoredModel.planned(controller))
+        FeedbackBand.in(planned(problem, controller))
             .orElseGet(() -> FeedbackBand.unlimited(schedule.steps()));
     chains =
         IntStream.range(0, problem.classes().size())
@@ -75,6 +79,23 @@ public final class FeedbackModel {
     plannedVariances = new double[targets.length];
     followPlan();
     if (wanted == null) Arrays.fill(targets, Double.NaN);
+  }
+
+  /**
+   * The controller of a scenario that was built in code cannot carry its plan. If a limit needs
+   * that, the design is made again.
+   */
+  private static PlannedSeries planned(FleetProblem problem, Controller controller) {
+    boolean hasLimits =
+        problem.terms().stream()
+            .anyMatch(term -> term.output().isPresent() && term.term().reference().isEmpty());
+    if (controller.origin() != null || !hasLimits) return StoredModel.planned(controller);
+    Solution again = new PopulationSolver(problem).solve(Progress.NONE);
+    if (again.law().steps() == controller.schedule().steps()) return again.planned();
+    throw problem
+        .scenario()
+        .location()
+        .error("the controller was not designed from this scenario", "Synthesize it again");
   }
 
   /**

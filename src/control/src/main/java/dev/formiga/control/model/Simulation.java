@@ -155,8 +155,15 @@ public record Simulation(
 
   /** Whether a requirement limits the figure. */
   public boolean limits(String figure) {
+    return limit(figure).isPresent();
+  }
+
+  /** The requirement that limits a figure, if there is one. */
+  public Optional<Limit> limit(String figure) {
     return requirements.stream()
-        .anyMatch(rule -> rule instanceof Limit && rule.name().equals(figure));
+        .filter(rule -> rule instanceof Limit && rule.name().equals(figure))
+        .map(Limit.class::cast)
+        .findFirst();
   }
 
   /** This simulation for a plant that already has its true constants, so that no truth is left. */

@@ -98,6 +98,7 @@ public final class ObjectiveBuilder {
     private final Reference reference;
     private final double weight;
     private TermOutput output;
+    private double scale = 1;
 
     private TrackSettings(String output, Reference reference, double weight) {
       this.output = TermOutput.of(formula(output, "output"));
@@ -111,6 +112,12 @@ public final class ObjectiveBuilder {
       return this;
     }
 
+    /** Multiplies the reference's departure from the baseline. */
+    public TrackSettings scale(double factor) {
+      scale = Checks.positive(location.near("scale"), factor);
+      return this;
+    }
+
     @Override
     TrackSettings self() {
       return this;
@@ -118,7 +125,7 @@ public final class ObjectiveBuilder {
 
     @Override
     Term build(TermHeader header) {
-      return new Tracking(header, output, reference, weight);
+      return new Tracking(header, output, reference, weight, scale);
     }
   }
 

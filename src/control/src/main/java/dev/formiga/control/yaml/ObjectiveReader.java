@@ -79,13 +79,14 @@ final class ObjectiveReader {
     ErrorCollector problems = new ErrorCollector();
     TermHeader header =
         problems.read(
-            () -> header(node, "output", "reference", "weight", "total"),
+            () -> header(node, "output", "reference", "weight", "total", "scale"),
             new TermHeader(node, Optional.empty(), OptionalInt.empty()));
     double weight = problems.read(() -> node.get("weight").positive(), 1.0);
+    double scale = problems.read(() -> node.find("scale").map(Node::positive).orElse(1.0), 1.0);
     Optional<TermOutput> output = problems.read(() -> Optional.of(output(node)), Optional.empty());
     Reference reference = problems.require(() -> level(node.get("reference")));
     problems.throwIfAny();
-    return new Tracking(header, output.orElseThrow(), reference, weight);
+    return new Tracking(header, output.orElseThrow(), reference, weight, scale);
   }
 
   private Term outputLimit(Node node) {

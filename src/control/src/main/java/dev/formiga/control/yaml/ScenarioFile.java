@@ -11,6 +11,10 @@ public final class ScenarioFile {
     this.root = root;
   }
 
+  Node root() {
+    return root;
+  }
+
   /** Reads a file of YAML. */
   public static ScenarioFile read(Path file) {
     return new ScenarioFile(Node.read(file));

@@ -41,6 +41,9 @@ final class MeterCheck {
   /** The sign of a change that the fleet was already failing to make as the reading moved, or 0. */
   private double saturatedDirection;
 
+  /** What {@link Feedback#heldBack} was when the reading last moved. */
+  private double heldBack;
+
   private double movement;
   private boolean repeating;
 
@@ -70,6 +73,7 @@ final class MeterCheck {
           Math.abs(expected) > MIN_MOVEMENT * feedback.range()
               && meter.arrivedBy(1, FALLING_SHORT * Math.abs(expected));
       saturatedDirection = fellShort ? Math.signum(expected) : 0;
+      heldBack = feedback.heldBack();
     }
     if (arrival != RepeatedReading.Arrival.SAME_VALUE) return meter.isFrozen();
     if (!repeating) {
@@ -94,12 +98,16 @@ final class MeterCheck {
   }
 
   /**
-   * Adds the step that feedback has just chosen. A fleet at the limit of its output may rest there.
+   * Adds the step that feedback has just chosen. A fleet may rest at the limit of its output, and
+   * under a tilt that had already stopped growing while the meter still moved.
    */
   void steered() {
     expected = feedback.predicted() + (repeating ? drift : feedback.drift());
     if (!repeating) return;
-    boolean mayRest = feedback.isSaturated() || expected * saturatedDirection > 0;
+    boolean mayRest =
+        feedback.isSaturated()
+            || expected * saturatedDirection > 0
+            || heldBack * feedback.heldBack() > 0;
     movement = DECAY * movement + (mayRest ? 0 : expected);
   }
 

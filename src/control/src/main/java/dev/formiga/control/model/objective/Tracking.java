@@ -15,8 +15,10 @@ import java.util.Optional;
  * Makes an output follow a signal, at a loss of weight/2 · Σ (y_t − reference_t)².
  *
  * @param weight above 0
+ * @param scale multiplies the departure of the reference from the baseline
  */
-public record Tracking(TermHeader header, TermOutput tracked, Reference wanted, double weight)
+public record Tracking(
+    TermHeader header, TermOutput tracked, Reference wanted, double weight, double scale)
     implements Term {
   static final ObjectiveFigure RMS =
       new ObjectiveFigure(
@@ -103,6 +105,8 @@ public record Tracking(TermHeader header, TermOutput tracked, Reference wanted, 
       reference =
           term.wanted.values(
               output.firstStep(), firstMove, population.moves(), () -> baseline.at(0));
+      for (int move = 0; term.scale != 1 && move < reference.length; move++)
+        reference[move] += (term.scale - 1) * (reference[move] - baseline.at(0)[move]);
       loss =
           new PopulationLoss(
               output.statistics(), Arrays.stream(reference).mapToObj(this::lossAt).toList());
@@ -143,7 +147,7 @@ public record Tracking(TermHeader header, TermOutput tracked, Reference wanted, 
 
     @Override
     public BoundTerm following(Reference live) {
-      Tracking other = new Tracking(term.header, term.tracked, live, term.weight);
+      Tracking other = new Tracking(term.header, term.tracked, live, term.weight, term.scale);
       return new BoundTracking(other, population, output, baseline);
     }
 

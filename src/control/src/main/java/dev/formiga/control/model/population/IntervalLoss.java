@@ -164,6 +164,12 @@ public final class IntervalLoss implements MoveLoss {
   }
 
   @Override
+  public double roundingLoss() {
+    double error = range * Math.ulp(0.5f);
+    return tolerance.length > 0 ? 0 : size() * weight / 2 * error * error;
+  }
+
+  @Override
   public double conjugate(double[] prices) {
     double sum = 0;
     for (int i = 0; i < prices.length; i++) {

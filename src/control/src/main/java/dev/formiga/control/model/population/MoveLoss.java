@@ -49,6 +49,11 @@ public interface MoveLoss {
   /** F(z). A limit counts as 0, even where it is broken. */
   double loss(double[] measured);
 
+  /** The loss that may come, at F's minimum, from storing a law's probabilities as floats. */
+  default double roundingLoss() {
+    return 0;
+  }
+
   /** F*(p). */
   double conjugate(double[] prices);
 

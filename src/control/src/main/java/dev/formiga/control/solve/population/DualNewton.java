@@ -123,7 +123,9 @@ final class DualNewton {
       lossEffort = losses.startingEffort(ascent.measured);
       double first = Math.max(ownEffort, Math.max(lossEffort, fleet.ownCostSpread()));
       boolean isCycle = fleet.span.isCycle();
-      if (!runFrom(zero, first, MAX_STEPS, progress)) {
+      // Under a very large weight, no law of floats may come nearer to the bound.
+      if (!runFrom(zero, first, MAX_STEPS, progress)
+          && cost - bound > tolerance() + losses.roundingLoss()) {
         if (excess > 1) limitSearch.refuseIfUnmet();
         if (!(isCycle && runGently(progress))) throw notConverged(place);
       }

@@ -61,6 +61,10 @@ final class Losses {
     return each((loss, s, k) -> loss.loss(measured[s][k])).sum();
   }
 
+  double roundingLoss() {
+    return each((loss, s, k) -> loss.roundingLoss()).sum();
+  }
+
   double conjugate(double[][][] prices) {
     return each((loss, s, k) -> loss.conjugate(prices[s][k])).sum();
   }
