@@ -44,8 +44,7 @@ final class ClassRecording {
   List<Series> series(ModelPrediction prediction, Function<SeriesBuilder, List<Series>> which) {
     return joined(
         own ->
-            which.apply(
-                new SeriesBuilder(own, measurements.channels, setup.runs(), stepStats, prediction)),
+            which.apply(new SeriesBuilder(own, measurements, setup.runs(), stepStats, prediction)),
         WorldJoins::series);
   }
 

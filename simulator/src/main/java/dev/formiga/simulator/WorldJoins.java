@@ -50,7 +50,9 @@ final class WorldJoins {
             : new Series.Band(
                 one.meaning(),
                 join(one.low(), other.low(), step, length),
-                join(one.high(), other.high(), step, length)),
+                join(one.high(), other.high(), step, length),
+                join(one.least(), other.least(), step, length),
+                join(one.greatest(), other.greatest(), step, length)),
         before.target() == null && after.target() == null
             ? null
             : join(before.target(), after.target(), step, length),

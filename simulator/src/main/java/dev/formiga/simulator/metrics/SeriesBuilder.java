@@ -25,18 +25,20 @@ public final class SeriesBuilder {
 
   private final TrialContext context;
   private final Channels channels;
+  private final RequiredLevels required;
   private final int runs;
   private final StepStats[] stepStats;
   private final ModelPrediction prediction;
 
   public SeriesBuilder(
       TrialContext context,
-      Channels channels,
+      Measurements measurements,
       int runs,
       StepStats[] stepStats,
       ModelPrediction prediction) {
     this.context = context;
-    this.channels = channels;
+    channels = measurements.channels;
+    required = new RequiredLevels(context, measurements);
     this.runs = runs;
     this.stepStats = stepStats;
     this.prediction = prediction;
@@ -83,8 +85,9 @@ public final class SeriesBuilder {
     for (int k = 0; k < context.objective.terms.size(); k++) ofTerm(k).ifPresent(all::add);
     for (String name : channels.totals())
       all.add(
-          ofRuns(Series.Kind.TOTAL, name, channels.ofTotal(name), null)
-              .withLevels(levelsOfTotal(name)));
+          required.ofTotal(
+              ofRuns(Series.Kind.TOTAL, name, channels.ofTotal(name), null)
+                  .withLevels(levelsOfTotal(name))));
     return all;
   }
 
@@ -133,7 +136,7 @@ public final class SeriesBuilder {
       all.add(
           context.plant.states instanceof NamedSpace
               ? ofRuns(Series.Kind.STATE_SHARE, context.plant.states.name(v), v, shown)
-              : ofPlants(v, target, shown));
+              : required.ofState(ofPlants(v, target, shown)));
     }
     for (int v = 0; v < channels.actions; v++) {
       Space actions = context.plant.actions;
@@ -251,7 +254,9 @@ public final class SeriesBuilder {
     return new Series.Band(
         "±2 std over " + over,
         bySteps(t -> centre.applyAsDouble(t) + stepStats[t].clampedBand(channel, -DEVIATIONS)),
-        bySteps(t -> centre.applyAsDouble(t) + stepStats[t].clampedBand(channel, DEVIATIONS)));
+        bySteps(t -> centre.applyAsDouble(t) + stepStats[t].clampedBand(channel, DEVIATIONS)),
+        bySteps(t -> centre.applyAsDouble(t) + stepStats[t].least(channel)),
+        bySteps(t -> centre.applyAsDouble(t) + stepStats[t].greatest(channel)));
   }
 
   private double[] bySteps(IntToDoubleFunction value) {

@@ -130,6 +130,16 @@ public final class StepStats {
     return cells[channel * WIDTH + SUM] / weight(channel);
   }
 
+  /** NaN if there are no values. */
+  double least(int channel) {
+    return weight(channel) > 0 ? cells[channel * WIDTH + MIN] : Double.NaN;
+  }
+
+  /** NaN if there are no values. */
+  double greatest(int channel) {
+    return weight(channel) > 0 ? cells[channel * WIDTH + MAX] : Double.NaN;
+  }
+
   double meanSquare(int channel) {
     return cells[channel * WIDTH + SQUARES] / weight(channel);
   }

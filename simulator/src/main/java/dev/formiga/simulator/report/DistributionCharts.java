@@ -8,6 +8,7 @@ import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.Series;
 import dev.formiga.simulator.result.StateDistribution;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -28,16 +29,24 @@ final class DistributionCharts {
 
   static Map<String, Object> of(Outcome outcome) {
     List<Map<String, Object>> shown =
-        outcome.distributions().stream().limit(VARIABLES).map(DistributionCharts::of).toList();
+        outcome.distributions().stream()
+            .limit(VARIABLES)
+            .map(one -> of(one, outcome.series()))
+            .toList();
     return Map.of("shown", shown, "total", outcome.distributions().size());
   }
 
-  private static Map<String, Object> of(StateDistribution distribution) {
+  private static Map<String, Object> of(StateDistribution distribution, List<Series> series) {
     int snapshots = distribution.steps().length;
     if (!(distribution.space() instanceof CellSpace cells)) {
       Map<String, Object> data =
           snapshots(distribution, Bins.pick(snapshots, snapshots), shares -> shares);
       data.put("x", axis(distribution.space()).data());
+      series.stream()
+          .filter(one -> one.kind() == Series.Kind.STATE && one.circle() == null)
+          .filter(one -> distribution.space().variables().equals(List.of(one.name())))
+          .findFirst()
+          .ifPresent(one -> data.putAll(extremes(one, distribution.steps())));
       return data;
     }
     MapBlocks blocks = new MapBlocks(cells, MAP_SIDE);
@@ -48,6 +57,16 @@ final class DistributionCharts {
     data.put("y", blocks.down().data());
     data.put("block", blocks.side());
     return data;
+  }
+
+  /** A plant beyond the grid is counted at its edge, so the page needs to know how far it was. */
+  private static Map<String, double[]> extremes(Series series, int[] steps) {
+    Series.Band band = series.band();
+    double[] least = band == null ? series.mean() : band.least();
+    double[] greatest = band == null ? series.mean() : band.greatest();
+    return Map.of(
+        "least", Arrays.stream(steps).mapToDouble(t -> least[t]).toArray(),
+        "greatest", Arrays.stream(steps).mapToDouble(t -> greatest[t]).toArray());
   }
 
   private static Map<String, Object> snapshots(

@@ -91,7 +91,7 @@ public final class Report {
         "agents",
         part.setup().agents(),
         "trajectories",
-        Trajectories.of(part, SERIES_OF_A_CLASS),
+        Trajectories.ofClass(part, SERIES_OF_A_CLASS),
         "law",
         LawFrames.of(part, CLASSES));
   }

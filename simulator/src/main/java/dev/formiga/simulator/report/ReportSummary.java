@@ -2,6 +2,7 @@ package dev.formiga.simulator.report;
 
 import static dev.formiga.fleet.page.PageData.clip;
 
+import dev.formiga.control.model.Simulation;
 import dev.formiga.fleet.page.Bins;
 import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.FaultInterval;
@@ -92,6 +93,7 @@ final class ReportSummary {
     return Map.of(
         "key", clip(sweep.key(), NAME),
         "trials", trials,
+        "limits", limits(outcomes.get(detailed)),
         "total", outcomes.size(),
         "failed", outcomes.stream().filter(outcome -> !outcome.passed()).count(),
         "unbounded",
@@ -101,6 +103,16 @@ final class ReportSummary {
         "unjudged",
             outcomes.stream().filter(outcome -> outcome.conclusion() == Conclusion.NONE).count(),
         "detailed", clip(sweep.values().get(detailed), NAME / 2));
+  }
+
+  /** The least and the greatest value that is required of each figure. */
+  private static Map<String, Object> limits(Outcome outcome) {
+    Map<String, Object> limits = new HashMap<>();
+    for (Simulation.Requirement rule : outcome.scenario().simulation().requirements()) {
+      if (rule instanceof Simulation.Limit limit)
+        limits.put(limit.name(), Map.of("min", limit.min(), "max", limit.max()));
+    }
+    return limits;
   }
 
   private static Map<String, Object> requirement(RequirementResult verdict) {

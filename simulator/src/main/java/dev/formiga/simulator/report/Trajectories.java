@@ -35,11 +35,15 @@ final class Trajectories {
   private static final int PARTS = 6;
 
   static Map<String, Object> of(Outcome outcome) {
-    return of(outcome, outcome.classes().isEmpty() ? SERIES : OF_A_KIND);
+    return of(outcome, outcome.classes().isEmpty() ? SERIES : OF_A_KIND, false);
   }
 
-  /** At most so many of the series. */
-  static Map<String, Object> of(Outcome outcome, int most) {
+  /** At most so many of the series of one class. */
+  static Map<String, Object> ofClass(Outcome outcome, int most) {
+    return of(outcome, most, true);
+  }
+
+  private static Map<String, Object> of(Outcome outcome, int most, boolean isClass) {
     Set<String> repeated = repeatedByTotals(outcome.scenario());
     Bins bins = Bins.of(outcome.setup().steps() + 1, POINTS + 1);
     Map<Series.Kind, Integer> seen = new EnumMap<>(Series.Kind.class);
@@ -51,7 +55,13 @@ final class Trajectories {
       int place = seen.merge(series.kind(), 1, Integer::sum);
       if (place <= (action ? OF_AN_ACTION_KIND : OF_A_KIND) && shown.size() < most) {
         Map<String, Object> data = thin(unrolled(series), bins);
+        data.put("caption", Captions.of(series, outcome, isClass));
         data.put("levels", lines(series.levels(), bins));
+        Series.Band band = series.band();
+        if (band != null && series.circle() == null && !series.levels().isEmpty()) {
+          data.put("least", bins.min(band.least()));
+          data.put("greatest", bins.max(band.greatest()));
+        }
         if (series.kind() == Series.Kind.TOTAL)
           data.put("parts", lines(parts(outcome, series.name()), bins));
         shown.add(data);

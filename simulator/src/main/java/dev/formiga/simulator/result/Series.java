@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param circle the axis of a periodic variable, and otherwise null. The mean, the target and the
  *     prediction then lie in its range, and the band lies on both sides of the mean
- * @param levels what the objective wants of an output, such as its {@code max}, by name
+ * @param levels the references and the limits that the objective and the requirements set, by name
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Series(
@@ -74,6 +74,17 @@ public record Series(
     SIGNAL
   }
 
-  /** The range that {@code meaning} describes, such as "least to greatest over all agents". */
-  public record Band(String meaning, double[] low, double[] high) {}
+  /**
+   * The range that {@code meaning} describes, such as "±2 std over agents".
+   *
+   * @param least the least value that was seen at each step
+   * @param greatest the greatest value that was seen at each step
+   */
+  public record Band(
+      String meaning, double[] low, double[] high, double[] least, double[] greatest) {
+    /** A band of which no value beyond its edges is known. */
+    public Band(String meaning, double[] low, double[] high) {
+      this(meaning, low, high, low, high);
+    }
+  }
 }

@@ -39,7 +39,7 @@ if (data.classes) {
 } else {
   swarmSection(data);
   floorSection(data);
-  spreadsSection(data.spreads);
+  spreadsSection(data.spreads, data.onePlant);
   lawSection(data.law);
 }
 agentsSection(data);

@@ -11,6 +11,7 @@ function swarmSection({swarm, spreads, onePlant}) {
     + (map ? '' : ' Lines show the way that the first few came.'));
   const wanted = map && spreads.shown[0]?.target && spreads.shown[0];
   const heat = heatmap(card, {
+    title: onePlant ? 'The state of each run' : 'Where each agent is',
     x, y, map, values: unpack(swarm.floor), label: wanted && 'target', dotLabel: onePlant ? 'a run' : 'an agent',
   });
   // Each agent keeps its own spot within a cell, so that those that share one can be told apart.
@@ -48,36 +49,45 @@ const SOURCES = [
   {name: 'target', style: 'dashed', color: 'orange'},
 ];
 
-function spreadsSection({shown, total}) {
+function spreadsSection({shown, total}, onePlant) {
   if (shown.length === 0) return;
   const predicted = shown.some(spread => spread.predicted);
   const card = section(predicted ? 'Predicted against observed' : 'Where the plants were',
     `The distribution of the state over all runs${predicted ? ', and the design model’s with no faults' : ''}.`);
   const grid = columns(card);
-  const views = shown.map(spread => (spread.y ? spreadMaps : spreadChart)(grid, spread));
+  const views = shown.map(spread => (spread.y ? spreadMaps : spreadChart)(grid, spread, onePlant ? 'runs' : 'agents'));
   const {steps, block} = shown[0];
   slider(card, steps, i => views.forEach((show, n) => show(snapshotAt(shown[n], steps[i]))), steps.length - 1);
   if (block > 1) card.append(note(`Cells are added up in blocks of ${block} × ${block}.`));
   if (shown.length < total) card.append(note(`${shown.length} of ${format(total)} variables are shown.`));
 }
 
-function spreadChart(parent, spread) {
+function spreadChart(parent, spread, plants) {
   const side = cells(spread.x);
   const x = Array.from({length: side.count}, (_, i) => side.at(i));
   const series = i => SOURCES.filter(({name}) => spread[name]).map(({name, style, color}) => ({
     label: name, color, values: spread[name][i], style: spread.x.names && style !== 'bars' ? 'ticks' : style,
   }));
   const made = chart(parent, {
-    x, xLabel: spread.x.label, xNames: spread.x.names, yLabel: 'share', yRange: [0, null], series: series(0),
+    title: `Share of ${plants} at each value of ${spread.x.label}`,
+    x, xLabel: spread.x.label, xNames: spread.x.names, yLabel: `share of ${plants}`, yRange: [0, null], series: series(0),
   });
-  return i => made.update(x, series(i));
+  const beyond = (at, value, words) => ({
+    at, label: `${words} ${format(value, 3)}`, detail: `this bar includes values off the grid, ${words} ${format(value, 3)}`,
+  });
+  const offGrid = i => (spread.x.names || spread.least?.[i] == null ? [] : [
+    spread.least[i] < side.range[0] && beyond(x[0], spread.least[i], 'down to'),
+    spread.greatest[i] > side.range[1] && beyond(x.at(-1), spread.greatest[i], 'up to'),
+  ].filter(Boolean));
+  return i => made.update(x, series(i), [], offGrid(i));
 }
 
-function spreadMaps(parent, spread) {
+function spreadMaps(parent, spread, plants) {
   parent.classList.add('thirds');
   const names = SOURCES.map(({name}) => name).filter(name => spread[name]);
-  const maps = names.map(title =>
-    heatmap(parent, {title, x: spread.x, y: spread.y, map: true, label: 'share', plain: true}));
+  const maps = names.map(name => heatmap(parent, {
+    title: `Share of ${plants} in each cell: ${name}`, x: spread.x, y: spread.y, map: true, label: 'share', plain: true,
+  }));
   return i => {
     const shared = Math.max(spread.observed[i].max, spread.predicted?.[i].max ?? 0);
     names.forEach((name, n) => maps[n].update({

@@ -3,30 +3,52 @@
 const PLANT_KINDS = ['OUTPUT', 'DISTANCE', 'TOTAL', 'STATE', 'STATE_SHARE'];
 const FRACTIONS = ['DISTANCE', 'IDLE'];
 
+const LIMIT = /(min|max|limit( \d+)?)$/;
+
 /** Faults that come and go are shaded on every chart. One that lasts throughout would shade all. */
 function faultSpans({episodes}, lastStep) {
   return episodes
     .filter(({first, last}) => first > 0 || last < lastStep - 1)
-    .map(({kind, first, last}) => ({from: first, to: last + 1, label: kind}));
+    .map(({kind, description, first, last}) => ({from: first, to: last + 1, label: kind === 'event' ? description : kind}));
+}
+
+/** The least and the greatest of the numbers in some lists. */
+function extentOf(...lists) {
+  const values = lists.flat().filter(value => value != null);
+  return [Math.min(...values), Math.max(...values)];
+}
+
+/** A limit is left out if it is so far from all that happened that it would flatten the chart. */
+function nearLevels(one) {
+  const [low, high] = extentOf(one.mean, one.least ?? [], one.greatest ?? []);
+  const reach = 3 * (high - low) || Infinity;
+  return one.levels.filter(({label, values}) => {
+    const [least, greatest] = extentOf(values);
+    return !LIMIT.test(label) || (least < high + reach && greatest > low - reach);
+  });
 }
 
 function seriesChart(parent, one, options) {
+  const levels = nearLevels(one);
+  const wanted = one.kind === 'OUTPUT' && one.levels.length > 0 ? [] : [{label: 'target', values: one.target}];
+  // A limit is broken by the extremes, which may lie far outside the band.
+  const extremes = levels.some(({label}) => LIMIT.test(label)) ? ['least', 'greatest'] : [];
   const series = [
     {label: 'predicted', values: one.predicted, style: 'dotted', color: 'green'},
     {label: 'observed', values: one.mean, low: one.low, high: one.high, bandLabel: one.band, color: 'blue'},
-    ...(one.levels.length > 0 ? one.levels : [{label: 'target', values: one.target}])
-      .map(level => ({...level, style: 'dashed', color: /(min|max)$/.test(level.label) ? 'red' : 'orange'})),
+    ...extremes.map(side => ({label: `${side} seen`, values: one[side], style: 'thin', color: 'muted'})),
+    ...wanted.map(level => ({...level, style: 'dashed', color: 'orange'})),
+    ...levels.map(level => ({...level, style: 'dashed', ...(LIMIT.test(level.label) ? {color: 'red', labelled: true} : {color: 'orange'})})),
   ].filter(({values}) => values);
-  const title = one.kind === 'TOTAL' ? `${one.name}, the ${options.whose ?? 'fleet'}'s total` : one.name;
-  chart(parent, {...options, title, series, yRange: [FRACTIONS.includes(one.kind) ? 0 : null, null]});
+  chart(parent, {...options, ...one.caption, series, yRange: [FRACTIONS.includes(one.kind) ? 0 : null, null]});
 }
 
 /** The shares of named states or actions, six to a chart. */
-function shareCharts(parent, shares, title, options) {
+function shareCharts(parent, shares, options) {
   for (let from = 0; from < shares.length; from += PALETTE.length) {
     const series = shares.slice(from, from + PALETTE.length)
       .map(({name, mean, low, high}) => ({label: name, values: mean, low, high}));
-    chart(parent, {...options, title, series, yRange: [0, null]});
+    chart(parent, {...options, ...shares[0].caption, series, yRange: [0, null]});
   }
 }
 
@@ -34,10 +56,7 @@ function seriesCharts(card, all, options, wide) {
   const isShare = one => one.kind.endsWith('_SHARE');
   const shares = all.filter(isShare);
   const others = all.filter(one => !isShare(one));
-  if (shares.length > 0) {
-    const title = shares[0].kind === 'STATE_SHARE' ? 'Share in each state' : 'Share taking each action';
-    shareCharts(card, shares, title, options);
-  }
+  shareCharts(card, shares, options);
   if (wide && others.length % 2 === 1) seriesChart(card, others.shift(), {...options, height: 300});
   const grid = columns(card);
   for (const one of others) seriesChart(grid, one, {...options, height: 210});
@@ -45,9 +64,9 @@ function seriesCharts(card, all, options, wide) {
 
 function timeOptions({trajectories, faults, setup, findings}) {
   const marks = findings.requirements.filter(one => one.step >= 0)
-    .map(one => ({at: one.step, label: `${one.name} occurs`}));
+    .map(one => ({at: one.step, label: one.name, detail: `${one.name} first fails at step ${format(one.step)}`}));
   const xLabel = setup.period > 0 ? `step (${format(setup.period)} s each)` : 'step';
-  return {x: trajectories.steps, xLabel, spans: faultSpans(faults, setup.steps), marks: marks.slice(0, 3)};
+  return {x: trajectories.steps, xLabel, spans: faultSpans(faults, setup.steps), marks};
 }
 
 function plantSection(report) {
@@ -60,7 +79,7 @@ function plantSection(report) {
   if (mixed.length > 0) {
     const grid = columns(card);
     for (const {name, parts} of mixed) {
-      chart(grid, {...timeOptions(report), title: `${name}, by class`, series: parts, height: 210});
+      chart(grid, {...timeOptions(report), title: `Total ${name} of each class`, yLabel: name, series: parts, height: 210});
     }
   }
   if (width > 1) card.append(note(`Each point is the mean of ${format(width)} steps, and a band keeps their extremes.`));
@@ -70,7 +89,7 @@ function plantSection(report) {
 /** What one class of a mixed fleet did. */
 function classSection({name, agents, trajectories}, report) {
   const card = section(name, count(agents, 'agent'));
-  const options = {...timeOptions(report), whose: 'class'};
+  const options = timeOptions(report);
   const ofActions = one => one.kind === 'ACTION_SHARE';
   seriesCharts(card, trajectories.series.filter(one => !ofActions(one)), options, false);
   seriesCharts(card, trajectories.series.filter(ofActions), options, false);
@@ -81,12 +100,12 @@ function signalsSection(report) {
   const signals = report.trajectories.series.filter(one => one.kind === 'SIGNAL');
   if (signals.length === 0) return;
   const grid = columns(section('Signals'));
-  for (const {name, mean, low, high, band, predicted} of signals) {
+  for (const {caption, mean, low, high, band, predicted} of signals) {
     const series = [
       {label: 'as designed', values: predicted, style: 'dotted', color: 'green'},
       {label: predicted ? 'as the plant felt it' : 'as designed', values: mean, low, high, bandLabel: band, color: 'blue'},
     ].filter(({values}) => values);
-    chart(grid, {...timeOptions(report), title: name, series, height: 210});
+    chart(grid, {...timeOptions(report), ...caption, series, height: 210});
   }
 }
 

@@ -77,7 +77,7 @@ public final class Browser implements AutoCloseable {
   }
 
   /** The value of a JavaScript expression. */
-  Object evaluate(String expression) {
+  public Object evaluate(String expression) {
     return driver.executeScript("return " + expression);
   }
 

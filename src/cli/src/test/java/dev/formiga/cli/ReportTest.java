@@ -71,6 +71,50 @@ class ReportTest {
   }
 
   @Test
+  void aBrokenLimitIsDrawnAndALevelOffTheGridIsMarked() throws IOException {
+    String yaml = TANK.replace("{pump: 0}", "{pump: 1}").replace("level < 1}", "level > 9}");
+    String strong =
+        yaml.replace("3*pump, std: 0.1}}", "dose*pump, std: 0.1}}\n  constants: {dose: 3}");
+    show(scenario(strong + "  truth: {dose: 7}\n  faults: {outage: [4, 19]}\n"), 1);
+    // With every pump on, the level settles at 7 / (1 − 0.7) = 23.3.
+    assertTrue(browser.text().contains("values off the grid, up to 23."), browser.text());
+    assertTrue(browser.text().contains("Share of agents with pump = 1"), browser.text());
+    browser.find(".plot").sendKeys(Keys.END);
+    assertTrue(browser.find(".legend").getText().contains("dry limit 9"), browser.text());
+  }
+
+  @Test
+  void theKeyboardReadsAndZoomsAChart() throws IOException {
+    show(scenario(TANK), 0);
+    WebElement chart = browser.find(".plot");
+    String range = "(({min, max}) => `${min} to ${max}`)([...plots.values()][0].plot.scales.x)";
+    chart.sendKeys(Keys.HOME, Keys.RIGHT, Keys.RIGHT);
+    assertTrue(browser.find(".legend").getText().endsWith("step 2"), browser.text());
+    chart.sendKeys("+");
+    assertEquals("0 to 10", browser.evaluate(range));
+    chart.sendKeys(Keys.END);
+    assertEquals("10 to 20", browser.evaluate(range));
+    assertTrue(browser.find(".legend").getText().endsWith("step 20"), browser.text());
+    chart.sendKeys(Keys.ESCAPE);
+    assertEquals("0 to 20", browser.evaluate(range));
+  }
+
+  @Test
+  void aHeatMapsReadingFollowsItsSlider() throws IOException {
+    show(scenario(TANK.replace("mean: 5, std: 0.3", "mean: 1 + 0.4*t, std: 0.3")), 0);
+    String law = "section:has([aria-label^='Probability of each action']) ";
+    browser.find(law + ".plot").sendKeys(Keys.RIGHT, Keys.RIGHT.toString().repeat(20), Keys.DOWN);
+    // At a level of 5 the pumps are off while the target is 1.4, and on when it is 9.
+    assertTrue(browser.find(law + ".legend").getText().contains("level 5, pump 1"), browser.text());
+    assertTrue(Double.parseDouble(browser.find(law + ".legend b").getText()) < 0.1);
+    browser.evaluate(
+        "(input => (input.value = input.max, input.oninput()))(document.querySelector(\""
+            + law
+            + "input\"))");
+    assertTrue(Double.parseDouble(browser.find(law + ".legend b").getText()) > 0.9);
+  }
+
+  @Test
   void tooFewRunsGiveNoVerdictAndABreachIsShown() throws IOException {
     String forbid = "{state: {forbid: (level > 5.01)*(level < 5.24), normal:";
     Path scenario = scenario(TANK.replace("{state: {normal:", forbid));
@@ -121,7 +165,7 @@ class ReportTest {
         "--runs",
         5,
         "--sweep",
-        "simulation.faults.dead=0,0.95,0.99",
+        "simulation.faults.dead=0.95,0,0.99",
         "--report",
         file);
     browser.open(file).assertDrawn();
@@ -130,6 +174,7 @@ class ReportTest {
             "Go at 1 of 3 values of simulation.faults.dead",
             "In full: simulation.faults.dead = 0.95"),
         headings().subList(0, 2));
+    assertEquals("0,0.95,0.99", browser.evaluate("[...plots.values()][0].plot.data[0].join()"));
   }
 
   @Test

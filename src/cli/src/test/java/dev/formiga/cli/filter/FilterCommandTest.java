@@ -125,9 +125,42 @@ class FilterCommandTest {
     assertEquals(0.75, Double.parseDouble(rows.get(2).split(",", -1)[column]), 1e-10);
     try (Browser browser = new Browser().open(page)) {
       assertTrue(browser.text().contains("<b>lamp"));
+      assertTrue(browser.text().contains("Probability of each value of state"));
       formiga("filter", TANK, SERIES, "-o", out, "--report", page).succeeded();
       browser.open(page).screen(360, true).assertDrawn();
       assertTrue(browser.text().contains("Effective sample size"));
+    }
+  }
+
+  @Test
+  void aLongPageKeepsSparseReadingsAndIsNotFlattenedByAWildOne() throws IOException {
+    Path scenario =
+        file(
+            "s.yaml",
+            """
+            plant: {type: linear, A: [[1]], B: [[0]], noise: [[0.01]]}
+            sensor: {C: [[1]], noise: [[1]]}
+            """);
+    // One step in 3 is drawn, and no reading falls on such a step.
+    StringBuilder log = new StringBuilder("y1,u1\n");
+    for (int t = 0; t < 6000; t++)
+      log.append(t == 3001 ? "90000" : t % 30 == 1 ? Integer.toString(t / 30 % 2) : "")
+          .append(",0\n");
+    Path page = folder.resolve("page.html");
+    formiga(
+            "filter",
+            scenario,
+            file("r.csv", log.toString()),
+            "-o",
+            folder.resolve("out.csv"),
+            "--report",
+            page)
+        .succeeded();
+    try (Browser browser = new Browser().open(page)) {
+      String plot = "[...plots.values()][0].plot";
+      assertEquals(200L, browser.evaluate(plot + ".data[2].filter(y => y != null).length"));
+      assertEquals(true, browser.evaluate(plot + ".scales.y.max < 10"));
+      assertTrue(browser.text().contains("beyond the axis"));
     }
   }
 

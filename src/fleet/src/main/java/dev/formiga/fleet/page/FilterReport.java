@@ -14,14 +14,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * A page with a run's readings, estimates, bands and ESS. A long series is drawn at every k-th
- * step.
+ * A page with a run's readings, estimates, bands and ESS. A long series is drawn as one point for
+ * every k steps: the estimate at the first of them, and the least and the greatest reading of all.
  */
 public final class FilterReport implements EstimateRecorder {
   private static final int MAX_POINTS = 2000;
@@ -31,11 +32,15 @@ public final class FilterReport implements EstimateRecorder {
   private final Sensors sensors;
   private final int stride;
 
-  // These four are indexed by the variable or the sensor, and then by the point.
+  // These five are indexed by the variable or the sensor, and then by the point.
   private final double[][] mean;
   private final double[][] low;
   private final double[][] high;
-  private final double[][] readings;
+  private final double[][] leastReading;
+  private final double[][] greatestReading;
+
+  /** By variable, for those whose values are names. */
+  private final Map<Integer, NamedEstimate> named = new HashMap<>();
 
   // These two cover all the steps that a point stands for.
   private final double[] minEss;
@@ -50,7 +55,14 @@ public final class FilterReport implements EstimateRecorder {
     mean = new double[Math.min(MAX_CHARTS, scenario.plant().states().dimension())][points];
     low = new double[mean.length][points];
     high = new double[mean.length][points];
-    readings = new double[Math.min(MAX_CHARTS, sensors.names().size())][points];
+    leastReading = new double[Math.min(MAX_CHARTS, sensors.names().size())][points];
+    greatestReading = new double[leastReading.length][points];
+    for (double[] values : leastReading) Arrays.fill(values, Double.POSITIVE_INFINITY);
+    for (double[] values : greatestReading) Arrays.fill(values, Double.NEGATIVE_INFINITY);
+    for (int v = 0; v < mean.length; v++) {
+      List<String> names = NamedEstimate.names(scenario.plant().states(), v);
+      if (!names.isEmpty()) named.put(v, new NamedEstimate(v, names, points));
+    }
     minEss = new double[points];
     Arrays.fill(minEss, Double.POSITIVE_INFINITY);
   }
@@ -62,21 +74,25 @@ public final class FilterReport implements EstimateRecorder {
     if (collapse) collapsed.set(point);
     if (filter instanceof ParticleFilter particles)
       minEss[point] = Math.min(minEss[point], particles.ess());
-    if (filter.step() % stride != 0) return;
+    if (filter.step() % stride == 0) recordEstimates(filter, point);
+    for (int i = 0; i < leastReading.length; i++) {
+      if (Double.isNaN(reading[i])) continue;
+      int v = sensors.measured(i);
+      double drawn =
+          v >= 0 && v < mean.length ? drawnNear(v, reading[i], mean[v][point]) : reading[i];
+      leastReading[i][point] = Math.min(leastReading[i][point], drawn);
+      greatestReading[i][point] = Math.max(greatestReading[i][point], drawn);
+    }
+  }
+
+  private void recordEstimates(Filter filter, int point) {
+    named.values().forEach(estimate -> estimate.record(filter, point));
     for (int v = 0; v < mean.length; v++) {
       double[] band = filter.quantiles(v, 0.05, 0.95);
       mean[v][point] = drawnNear(v, filter.mean(v), point == 0 ? Double.NaN : mean[v][point - 1]);
       double turns = mean[v][point] - filter.mean(v);
       low[v][point] = band[0] + turns;
       high[v][point] = band[1] + turns;
-    }
-    // A wild reading would flatten the chart; a shaded step shows where it was.
-    boolean hidden = filter.outcome().isRejection();
-    for (int i = 0; i < readings.length; i++) {
-      int v = sensors.measured(i);
-      readings[i][point] = hidden ? Double.NaN : reading[i];
-      if (v >= 0 && v < mean.length)
-        readings[i][point] = drawnNear(v, readings[i][point], mean[v][point]);
     }
   }
 
@@ -97,15 +113,16 @@ public final class FilterReport implements EstimateRecorder {
     data.put("summary", summary.summary(filter));
     data.put("warnings", summary.warnings(filter));
     data.put("stride", stride);
+    data.put("points", minEss.length);
     data.put("collapsed", collapsed.stream().toArray());
     data.put(
         "omitted",
         scenario.plant().states().dimension()
             + sensors.names().size()
             - mean.length
-            - readings.length);
+            - leastReading.length);
     data.put("variables", variables());
-    data.put("sensors", IntStream.range(0, readings.length).mapToObj(this::sensor).toList());
+    data.put("sensors", IntStream.range(0, leastReading.length).mapToObj(this::sensor).toList());
     if (filter instanceof ParticleFilter particles)
       data.putAll(Map.of("ess", minEss, "particles", particles.particles()));
     new Page(FilterReport.class, "filter.js").write(file, data);
@@ -114,16 +131,14 @@ public final class FilterReport implements EstimateRecorder {
   private List<Map<String, ?>> variables() {
     List<Map<String, ?>> variables = new ArrayList<>();
     for (int v = 0; v < mean.length; v++) {
-      variables.add(
-          Map.of(
-              "name",
-              scenario.plant().states().variables().get(v),
-              "mean",
-              mean[v],
-              "low",
-              low[v],
-              "high",
-              high[v]));
+      Map<String, Object> data = new LinkedHashMap<>();
+      data.put("name", scenario.plant().states().variables().get(v));
+      NamedEstimate estimate = named.get(v);
+      data.putAll(
+          estimate != null
+              ? estimate.data()
+              : Map.of("mean", mean[v], "low", low[v], "high", high[v]));
+      variables.add(data);
     }
     return variables;
   }
@@ -132,8 +147,10 @@ public final class FilterReport implements EstimateRecorder {
     return Map.of(
         "name",
         sensors.names().get(i),
-        "values",
-        readings[i],
+        "least",
+        leastReading[i],
+        "greatest",
+        greatestReading[i],
         "variable",
         sensors.measured(i),
         "symbols",

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Page {
   private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/";
   private static final List<String> KIT =
-      List.of("kit.js", "plot.js", "chart.js", "heatmap.js", "law.js");
+      List.of(
+          "kit.js", "plot.js", "keyboard.js", "annotations.js", "chart.js", "heatmap.js", "law.js");
 
   private final String script;
 

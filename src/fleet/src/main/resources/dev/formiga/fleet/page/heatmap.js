@@ -20,7 +20,7 @@ function heatmap(parent, options) {
   const scale = el('span');
   const showScale = () => scale.replaceChildren(`${label} ${format(shown.min, 2)}`, key('ramp'), format(shown.max, 2));
   showScale();
-  const legend = el('div.legend', label && scale,
+  const legend = el('div.legend', label && scale, plain && el('span', `${x.label} across, ${y.label} down`),
     dotLabel && el('span', key('points', 'orange'), dotLabel),
     keys.map(one => el('span', key('points', one.color), one.label)), reading);
 
@@ -38,11 +38,11 @@ function heatmap(parent, options) {
   }
 
   function read(plot) {
-    const {left, top} = plot.cursor;
-    if (!label || !(left >= 0)) return reading.replaceChildren();
-    const [i, j] = [across.index(plot.posToVal(left, 'x')), up.index(plot.posToVal(top, 'y'))];
-    reading.replaceChildren(`${x.label} ${across.name(i)}, ${y.label} ${up.name(j)}: `,
-      el('b', format(shown.values[j * across.count + i], 2)));
+    const [i, j] = pointedCell(plot, across, up) ?? [];
+    if (i == null) return reading.replaceChildren();
+    const value = shown.values[j * across.count + i];
+    reading.replaceChildren(`${x.label} ${across.name(i)}, ${y.label} ${up.name(j)}`,
+      ...(label ? [': ', el('b', format(value, 2))] : []));
   }
 
   function size(width) {
@@ -58,21 +58,28 @@ function heatmap(parent, options) {
     ...size(width),
     padding: [10, 14, 0, 0],
     legend: {show: false},
-    cursor: {x: false, y: false, drag: {x: false}, points: {show: false}},
+    cursor: {drag: {x: false}, points: {show: false}},
     scales: {x: {time: false, range: across.range}, y: {range: up.range, dir: map || y.names ? -1 : 1}},
-    axes: [levelAxis({whole: across.whole, ...x}, width), uprightAxis({whole: up.whole, ...y}, false)]
+    axes: [levelAxis({whole: across.whole, ...x}, width), uprightAxis({whole: up.whole, ...y}, false, size(width))]
       .map(side => ({...side, show: !plain})),
     series: [{}, {paths: () => null, points: {show: false}}],
     hooks: {draw: [draw], setCursor: [read]},
-  }, [across.range, up.range], holder));
+  }, [across.range, up.range], holder), (plot, pressed) => pressOnHeatmap(plot, pressed, across, up));
 
   return {
     update(changes) {
       Object.assign(shown, changes);
       showScale();
       made.plot?.redraw(false);
+      if (made.plot) read(made.plot);
     },
   };
+}
+
+/** The column and the row of the cell under the cursor, or null. */
+function pointedCell(plot, across, up) {
+  const {left, top} = plot.cursor;
+  return left >= 0 ? [across.index(plot.posToVal(left, 'x')), up.index(plot.posToVal(top, 'y'))] : null;
 }
 
 function cells({names, count = names.length, from = 0, to = count - 1}) {
@@ -110,7 +117,7 @@ function picture({values, min, max}, width, height, downward) {
 
 /** Writes each value in its cell of a table, in whichever colour stands out there. */
 function writeValues(ctx, {values, min, max}, width, place) {
-  ctx.font = `${12 * devicePixelRatio}px ${getComputedStyle(main).fontFamily}`;
+  ctx.font = axisFont(devicePixelRatio);
   ctx.textAlign = 'center';
   ctx.textBaseline = 'middle';
   const [ink, inverse] = [color('ink'), color('card')];

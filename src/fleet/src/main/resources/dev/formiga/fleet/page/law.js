@@ -25,7 +25,7 @@ function lawFigures(parent, layout, frames) {
 function lawAsTable(parent, {x: states, layers: actions}, {max}) {
   const byRows = states.names && !(actions.names?.length > states.names.length);
   const [x, y] = byRows ? [actions, states] : [states, bare(actions)];
-  const heat = heatmap(parent, {x: bare(x), y, label: 'probability', max});
+  const heat = heatmap(parent, {title: 'Probability of each action in each state', x: bare(x), y, label: 'probability', max});
   return layers => heat.update({
     values: byRows ? layers[0].flatMap((_, state) => layers.map(layer => layer[state])) : layers.flat(),
   });
@@ -44,7 +44,7 @@ function lawAsCurves(parent, {x: states, layers: {names}}) {
   const grid = columns(parent);
   const style = states.names ? 'bars' : 'line';
   const charts = names.map(name => chart(grid, {
-    title: name, x, xLabel: states.label, xNames: states.names,
+    title: `Mean of the action ${name} in each state`, x, xLabel: states.label, xNames: states.names, yLabel: name,
     series: [{label: 'mean action', values: x.map(() => null), style}],
   }));
   return layers => charts.forEach((one, i) => one.update(x, [{values: layers[i]}]));
@@ -58,7 +58,7 @@ function lawOnPlane(parent, {x, y, layers, probabilities}, extent) {
   const name = i => (layers.names ? side.name(i) : `${layers.label}=${side.name(i)}`);
   const grid = columns(parent);
   const maps = shown.map(i => heatmap(grid, {
-    title: name(i), x, y, label: probabilities ? 'probability' : 'mean action', ...extent(i),
+    title: `${probabilities ? 'Probability of' : 'Mean of the action'} ${name(i)}`, x, y, label: probabilities ? 'probability' : 'mean action', ...extent(i),
   }));
   return values => maps.forEach((map, n) => map.update({values: values[shown[n]]}));
 }
@@ -75,7 +75,7 @@ function lawOnMap(parent, {x, y, heading, layers: {names}}) {
   const reach = share * stride * (across.range[1] - across.range[0]) / across.count;
   const field = heatmap(parent, {title: 'The mean move: the longer an arrow, the more agents agree', x, y, map: true});
   const grid = parent.appendChild(el('div.columns.small'));
-  const maps = names.map(title => heatmap(grid, {title, x, y, map: true, label: 'chance', plain: true}));
+  const maps = names.map(name => heatmap(grid, {title: `Probability of ${name}`, x, y, map: true, label: 'probability', plain: true}));
   return layers => {
     const arrows = [];
     for (let row = 0; row < down.count; row += stride) {

@@ -18,10 +18,25 @@ for (const event of ['beforeprint', 'afterprint']) {
   });
 }
 
-/** Adds a figure, and keeps in it the plot that build(holder, width) makes. */
-function figure(parent, title, legend, build) {
-  const holder = Object.assign(el('div'), {role: 'img', ariaLabel: title ?? 'Chart'});
-  parent.append(el('figure', title && el('h3', title), holder, legend));
+const HOW_TO_READ = 'Point at a chart to read its values. Drag across a line chart to zoom in, and double-click to zoom out. '
+  + 'With the keyboard, Tab to a chart: the arrow keys read it, + and − zoom, and Escape zooms out.';
+
+/**
+ * Adds a figure, and keeps in it the plot that build(holder, width) makes.
+ * While the figure has the focus, press(plot, key) gets each key, and returns whether it used it.
+ */
+function figure(parent, title, legend, build, press) {
+  const holder = Object.assign(el('div.plot'), {role: 'application', ariaLabel: title ?? 'Chart', tabIndex: 0});
+  parent.append(el('figure', title && el('figcaption', el('h3', title)), holder, legend));
+  if (!main.querySelector('.how-to-read')) (main.querySelector('header') ?? main).append(el('p.note.how-to-read', HOW_TO_READ));
+  holder.onkeydown = event => {
+    if (one.plot && !event.ctrlKey && !event.metaKey && !event.altKey && press(one.plot, event.key)) event.preventDefault();
+  };
+  holder.onfocus = () => (legend.ariaLive = 'polite');
+  holder.onblur = () => {
+    legend.ariaLive = 'off';
+    one.plot?.setCursor({left: -10, top: -10});
+  };
   const one = {plot: null, width: 0};
   one.rebuild = () => {
     one.width = holder.clientWidth;
@@ -52,18 +67,32 @@ function clear(element) {
 }
 
 const WHOLE_STEPS = Array.from({length: 13}, (_, e) => [1, 2, 5].map(m => m * 10 ** e)).flat();
-const NAME_LENGTH = 16;
-const textWidth = texts => 7.7 * Math.min(NAME_LENGTH, Math.max(1, ...texts.map(text => text?.length ?? 0)));
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const axisFont = (scale = 1) => `${12 * scale}px ${getComputedStyle(main).fontFamily}`;
+const ruler = el('canvas').getContext('2d');
+
+/** The width in pixels of the widest of some texts on an axis. */
+function textWidth(texts) {
+  ruler.font = axisFont();
+  return texts.reduce((widest, text) => Math.max(widest, ruler.measureText(text ?? '').width), 8);
+}
+
 const numberWidth = value => textWidth([format(Math.round(value))]);
 
-/** A uPlot axis for {label?, names?, whole?}. Names stand at 0, 1, 2 and so on. */
-function axis({label, names, whole}, grid) {
-  const font = `12px ${getComputedStyle(main).fontFamily}`;
-  const text = value => (names ? shorten(names[value] ?? '', NAME_LENGTH) : format(value, 10));
+/** A text, cut only if it is wider than the room, in pixels. */
+function fitted(text, room) {
+  let length = text.length;
+  while (length > 2 && textWidth([shorten(text, length)]) > room) length--;
+  return shorten(text, length);
+}
+
+/** A uPlot axis of some length, for {label?, names?, whole?}. Names stand at 0, 1, 2 and so on. */
+function axis({label, names, whole}, grid, length, nameRoom) {
+  const text = value => (names ? fitted(names[value] ?? '', nameRoom) : format(value, 10));
   return {
-    label: label && shorten(label, 32),
-    font,
-    labelFont: font,
+    label: label && fitted(label, length),
+    font: axisFont(),
+    labelFont: axisFont(),
     labelSize: 18,
     gap: 3,
     stroke: color('muted'),
@@ -74,21 +103,27 @@ function axis({label, names, whole}, grid) {
   };
 }
 
-const uprightAxis = (side, grid) => ({
-  ...axis(side, grid),
-  size: (_, texts) => Math.max(40, 12 + textWidth(texts ?? [])),
+/** The axis at the left of a plot. Its names may take 45% of the plot's width. */
+const uprightAxis = (side, grid, {width, height}) => ({
+  ...axis(side, grid, height - 30, 0.45 * width),
+  size: (_, texts) => Math.max(40, 14 + textWidth(texts ?? [])),
   space: side.names ? 14 : 32,
 });
+
+const TURNED_ROOM = 240;
 
 /** The added height of names that are turned on end because they do not fit side by side. */
 function turnedHeight(names, width) {
   const crowded = names && textWidth(names) > 16 && names.length * (10 + textWidth(names)) > width - 100;
-  return crowded ? textWidth(names) - 12 : 0;
+  return crowded ? Math.min(TURNED_ROOM, textWidth(names)) - 10 : 0;
 }
 
 function levelAxis(side, width) {
   const turned = turnedHeight(side.names, width);
   const space = side.names
     ? 10 + textWidth(side.names) : (_, index, min, max) => 44 + Math.max(20, numberWidth(min), numberWidth(max));
-  return {...axis(side, false), size: 24 + turned, space: turned ? 13 : space, rotate: turned ? 90 : 0};
+  return {
+    ...axis(side, false, width - 80, turned ? TURNED_ROOM : width),
+    size: 24 + turned, space: turned ? 13 : space, rotate: turned ? 90 : 0,
+  };
 }
