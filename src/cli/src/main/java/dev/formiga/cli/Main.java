@@ -46,6 +46,7 @@ public final class Main {
           "release.Keygen",
           "release.Deploy",
           "release.Rollback",
+          "fleet.Replan",
           "fleet.Status",
           "fleet.Watch");
 

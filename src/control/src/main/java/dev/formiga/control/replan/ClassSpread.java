@@ -70,11 +70,11 @@ final class ClassSpread {
   }
 
   /**
-   * Shares the agents among the actions. Where the law has none, they take the safe action, or else
-   * act as they would rather.
+   * Shares the agents among the actions. Where the law has none or is not followed, they take the
+   * safe action, or else act as they would rather.
    */
-  void choose(long step) {
-    int lawStep = schedule.lawStep(step);
+  void choose(long step, boolean followsPlan) {
+    int lawStep = followsPlan ? schedule.lawStep(step) : -1;
     double[][] chances =
         lawStep < 0 || law.isEmpty()
             ? new double[mdp.actions()][mdp.states()]

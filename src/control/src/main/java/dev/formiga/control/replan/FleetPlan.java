@@ -2,6 +2,9 @@ package dev.formiga.control.replan;
 
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
+import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,6 +25,14 @@ public record FleetPlan(Scenario model, Controller controller, List<double[][]> 
   /** The step of the run at which it takes over. */
   public long first() {
     return controller.schedule().first();
+  }
+
+  /** Its own number for a step of a schedule that may have another start. */
+  long stepAt(Schedule other, long step) {
+    OffsetDateTime own = controller.schedule().start();
+    if (own == null || other.start() == null) return step;
+    return step
+        + Math.round(Duration.between(own, other.start()).toMillis() / 1e3 / other.period());
   }
 
   /**

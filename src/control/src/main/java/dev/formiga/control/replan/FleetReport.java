@@ -10,8 +10,18 @@ import java.util.Map;
  * @param totals the fleet's total of any of the named outputs. One that names the action is that of
  *     the step before
  * @param agents how many agents each class has left, or nothing if they are as the scenario says
+ * @param gaps the steps in which the agents took their safe action, and did not follow the plan
  */
-public record FleetReport(long step, Map<String, Double> totals, List<Integer> agents) {
+public record FleetReport(
+    long step, Map<String, Double> totals, List<Integer> agents, List<Gap> gaps) {
+  /** The steps from one up to another, which is not included. */
+  public record Gap(long from, long to) {}
+
+  /** The report of a fleet that has followed its plan at every step. */
+  public FleetReport(long step, Map<String, Double> totals, List<Integer> agents) {
+    this(step, totals, agents, List.of());
+  }
+
   /** The report of a fleet that has no meter. */
   public static final FleetReport NONE = new FleetReport(0, Map.of(), List.of());
 
@@ -19,5 +29,10 @@ public record FleetReport(long step, Map<String, Double> totals, List<Integer> a
   public FleetReport {
     totals = Map.copyOf(totals);
     agents = List.copyOf(agents);
+    gaps = List.copyOf(gaps);
+  }
+
+  boolean followedPlanAt(long at) {
+    return gaps.stream().noneMatch(gap -> gap.from <= at && at < gap.to);
   }
 }

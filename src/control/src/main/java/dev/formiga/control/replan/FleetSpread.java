@@ -72,30 +72,33 @@ final class FleetSpread {
     long measured = report.step() - plan.first();
     if (!report.totals().isEmpty() && measured >= 0 && report.step() <= step) {
       if (measured > 0) {
-        advanceTo(measured - 1);
-        classes.forEach(each -> each.choose(now));
+        advanceTo(measured - 1, report);
+        choose(report);
         reweight(report, true);
         classes.forEach(each -> each.move(now));
         now++;
       }
       reweight(report, false);
     }
-    advanceTo(step - plan.first());
+    advanceTo(step - plan.first(), report);
     return IntStream.range(0, classes.size())
         .mapToObj(c -> classes.get(c).start(agents.get(c)))
         .toList();
   }
 
-  private void advanceTo(long step) {
+  private void choose(FleetReport report) {
+    boolean followsPlan = report.followedPlanAt(plan.first() + now);
+    classes.forEach(each -> each.choose(now, followsPlan));
+  }
+
+  private void advanceTo(long step, FleetReport report) {
     Schedule schedule = plan.controller().schedule();
     long cycle = schedule.horizon();
     for (; now < step; now++) {
       if (now >= schedule.steps() && step - now > MAX_STEPS_BEYOND + cycle)
         now += (step - now - MAX_STEPS_BEYOND) / cycle * cycle;
-      for (ClassSpread each : classes) {
-        each.choose(now);
-        each.move(now);
-      }
+      choose(report);
+      classes.forEach(each -> each.move(now));
     }
   }
 

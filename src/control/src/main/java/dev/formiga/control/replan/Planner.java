@@ -9,6 +9,7 @@ import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Replanning;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.StoredModel;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -31,14 +32,7 @@ public final class Planner {
    */
   public static Replanning replanning(Scenario scenario) {
     Replanning how =
-        scenario
-            .replanning()
-            .orElseThrow(
-                () ->
-                    scenario
-                        .location()
-                        .error(
-                            "the scenario has no \"replan\"", "Add it, as in replan: {every: 10}"));
+        scenario.replanning().orElseThrow(() -> Replanning.missing(scenario.location()));
     if (how.readsFile() && scenario.isVariant())
       throw scenario
           .location()
@@ -61,21 +55,24 @@ public final class Planner {
 
   /**
    * The plan that takes over from the last at a step. It starts from the last plan's spread,
-   * reweighted to the report's totals, and from its prices.
+   * reweighted to the report's totals, and from its prices. If the last plan begins later still,
+   * this is the {@link #first}.
    *
    * @param scenario the scenario as it is now, which may differ from the last plan's in its values
+   * @param report its steps count as the last plan's do, even if the scenario has another start
    * @throws dev.formiga.control.io.InputException if the scenario cannot be designed from there
    */
   public static FleetPlan next(FleetPlan last, Scenario scenario, long step, FleetReport report) {
-    if (step < last.first())
-      throw new IllegalArgumentException("the last plan begins after step " + step);
+    long stepOfLast = last.stepAt(scenario.schedule(), step);
+    if (stepOfLast < last.first()) return first(scenario, step);
     List<PlanStart.ClassStart> classes = unknownSpread(scenario, report);
     if (usesSpread(scenario) && FleetSpread.fits(last, scenario))
       classes =
           new FleetSpread(last, classes.stream().map(PlanStart.ClassStart::agents).toList())
-              .at(step, report);
+              .at(stepOfLast, report);
     Scenario model = model(scenario, step, classes);
-    List<double[][]> prices = last.pricesFrom(step);
+    if (model.schedule().isEndless() && StoredModel.matches(last.controller(), model)) return last;
+    List<double[][]> prices = last.pricesFrom(stepOfLast);
     try {
       return design(model, prices);
     } catch (NotConvergedException stalePrices) {

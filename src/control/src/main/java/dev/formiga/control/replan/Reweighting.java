@@ -31,7 +31,7 @@ final class Reweighting {
   private final List<Part> parts;
   private final double[] means;
 
-  /** One over each output's range, or 0 if it has one value. */
+  /** One over each output's range, or 0 if it has one value or its reading is not believed. */
   private final double[] scales;
 
   /**
@@ -52,7 +52,10 @@ final class Reweighting {
       DoubleSummaryStatistics all = new DoubleSummaryStatistics();
       for (Part part : parts)
         Arrays.stream(part.values.get(k)).flatMapToDouble(Arrays::stream).forEach(all);
-      scales[k] = all.getMax() > all.getMin() ? 1 / (all.getMax() - all.getMin()) : 0;
+      double range = all.getMax() - all.getMin();
+      // A mean that is a whole range outside the output's values is in other units, or is a fault.
+      boolean believed = means[k] >= all.getMin() - range && means[k] <= all.getMax() + range;
+      scales[k] = range > 0 && believed ? 1 / range : 0;
     }
   }
 

@@ -2,6 +2,7 @@ package dev.formiga.control.scenario;
 
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import java.util.function.LongFunction;
 
@@ -19,6 +20,11 @@ public interface Replanning {
   /** Whether it reads the scenario's file, and so cannot know of a change that code has made. */
   default boolean readsFile() {
     return false;
+  }
+
+  /** The refusal of a scenario that is to be designed again, and does not say how. */
+  static InputException missing(Location scenario) {
+    return scenario.error("the scenario has no \"replan\"", "Add it, as in replan: {every: 10}");
   }
 
   /**

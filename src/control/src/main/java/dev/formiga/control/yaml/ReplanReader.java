@@ -36,8 +36,8 @@ final class ReplanReader {
   }
 
   static Replanning read(Node root, Schedule schedule) {
-    Node node = root.get("replan").allow("every");
-    int every = node.get("every").integer(1, Limits.HORIZON);
+    Node node = root.get("replan");
+    int every = every(node);
     if (schedule.ends() && every > schedule.horizon())
       throw node.get("every")
           .error(
@@ -55,6 +55,17 @@ final class ReplanReader {
     }
     return new FileReplanning(
         every, EventsReader.withoutEvents(root), schedule.repeats() ? schedule.horizon() : 0);
+  }
+
+  private static int every(Node replan) {
+    return replan.allow("every").get("every").integer(1, Limits.HORIZON);
+  }
+
+  static ReplanTiming timing(Node root) {
+    return new ReplanTiming(
+        every(root.find("replan").orElseThrow(() -> Replanning.missing(root))),
+        root.find("period").map(TimeReader::seconds).orElse(0.0),
+        root.find("start").map(node -> TimeReader.moment(node).toOffsetDateTime()));
   }
 
   /** What stands under {@code replan} in the model that a controller stores. */

@@ -19,7 +19,9 @@ record RunWindow(long first, int cycle) {
 
   /** The window of one plan. */
   static RunWindow ofPlan(long first, Schedule schedule) {
-    return first == 0 ? START : new RunWindow(first, schedule.repeats() ? schedule.horizon() : 0);
+    return first == 0 || schedule.isEndless()
+        ? START
+        : new RunWindow(first, schedule.repeats() ? schedule.horizon() : 0);
   }
 
   /** A plant whose formulas have the run's t. */

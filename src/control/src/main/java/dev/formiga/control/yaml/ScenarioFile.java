@@ -58,4 +58,23 @@ public final class ScenarioFile {
   public Scenario toScenario() {
     return ScenarioReader.read(root);
   }
+
+  /**
+   * The scenario as a live planner reads it at a step of a run. It has no events, and its series
+   * need not cover any earlier step.
+   *
+   * @throws dev.formiga.control.io.InputException as {@link #toScenario} does
+   */
+  public Scenario toScenarioFrom(long step) {
+    return ScenarioReader.readFrom(EventsReader.withoutEvents(root), step);
+  }
+
+  /**
+   * When its plans begin. This reads no other file.
+   *
+   * @throws dev.formiga.control.io.InputException if it has no {@code replan}
+   */
+  public ReplanTiming replanTiming() {
+    return ReplanReader.timing(root);
+  }
 }

@@ -64,6 +64,16 @@ final class ScenarioReader {
    * @param wholeRun the window, if the part is all of the run
    */
   static Scenario read(Node root, Optional<PlanStart> takeOver, Optional<RunWindow> wholeRun) {
+    return read(root, takeOver.map(PlanStart::step).orElse(0L), takeOver, wholeRun);
+  }
+
+  /** Reads the scenario with its {@code replan}, and with its steps counted from one of a run. */
+  static Scenario readFrom(Node root, long step) {
+    return read(root, step, Optional.empty(), Optional.empty());
+  }
+
+  private static Scenario read(
+      Node root, long first, Optional<PlanStart> takeOver, Optional<RunWindow> wholeRun) {
     KeyReader keys = new KeyReader(root).allow(KEYS.toArray(String[]::new));
     // These keys are read before the plant, so that their problems are reported even if it has one.
     String then = keys.read("then", node -> node.choice("stop", "repeat", "hold"), "stop");
@@ -75,8 +85,7 @@ final class ScenarioReader {
             keys.read("period", TimeReader::seconds, 0.0));
     Optional<ZonedDateTime> start =
         keys.read("start", node -> Optional.of(TimeReader.moment(node)), Optional.empty());
-    RunWindow window =
-        wholeRun.orElse(RunWindow.ofPlan(takeOver.map(PlanStart::step).orElse(0L), schedule));
+    RunWindow window = wholeRun.orElse(RunWindow.ofPlan(first, schedule));
     StepTimes steps = new StepTimes(schedule, start.orElse(null), window, root.has("replan"));
     boolean isMixed = ClassReader.statesClasses(root);
     Swarm one = new Swarm(1, false);

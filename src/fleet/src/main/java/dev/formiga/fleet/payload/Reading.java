@@ -4,11 +4,20 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -29,6 +38,11 @@ public record Reading(Map<String, ?> values, long time) {
 
   /** The key of a fleet's mean output, which feedback corrects. */
   public static final String OUTPUT = "output";
+
+  /** The key of the time at which the reading was taken. */
+  public static final String TIME = "time";
+
+  private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
 
   /** The key of a state that is given by name. */
   private static final String STATE = "state";
@@ -96,6 +110,37 @@ public record Reading(Map<String, ?> values, long time) {
   /** The number under a key, or NaN if there is none. */
   public double number(String key) {
     return values.get(key) instanceof Double number ? number : Double.NaN;
+  }
+
+  /**
+   * Its age by its own {@code time}, which is 0 if it gives none and NaN if that is no stamp. A
+   * stamp in whole seconds stands for any moment of that second.
+   */
+  public double secondsOld(long wallMillis) {
+    Object stamp = values.get(TIME);
+    if (stamp == null) return 0;
+    double seconds = stamp instanceof Double number ? number : parseStamp(stamp.toString().strip());
+    double age = wallMillis / 1e3 - seconds;
+    return seconds == Math.rint(seconds) && age > 0 ? Math.max(0, age - 1) : age;
+  }
+
+  /** Seconds since 1970. A stamp with no offset is in this host's zone. */
+  private static double parseStamp(String text) {
+    if (NUMBER.matcher(text).matches()) return Double.parseDouble(text);
+    String iso = text.replaceFirst(" ", "T").replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
+    try {
+      TemporalAccessor parsed =
+          DateTimeFormatter.ISO_DATE_TIME
+              .withLocale(Locale.ROOT)
+              .parseBest(iso, ZonedDateTime::from, LocalDateTime::from);
+      Instant instant =
+          parsed instanceof LocalDateTime local
+              ? local.atZone(ZoneId.systemDefault()).toInstant()
+              : Instant.from(parsed);
+      return instant.getEpochSecond() + instant.getNano() / 1e9;
+    } catch (DateTimeParseException e) {
+      return Double.NaN;
+    }
   }
 
   /** The name under a key, or null if there is none. A number counts as the name it spells. */

@@ -70,7 +70,12 @@ public final class Canaries {
     if (percent > 0 && trusting.stream().allMatch(ConnectionStatus::isBroadcaster)) {
       throw new IOException("no agent that trusts this key answered to be a canary." + UNCHANGED);
     }
-    return trusting.stream()
+    return highestNumber(trusting);
+  }
+
+  /** The highest number of a release or a trial that any of these connections knows. */
+  static long highestNumber(List<ConnectionStatus> connections) {
+    return connections.stream()
         .map(connection -> connection.report().updateStatus())
         .flatMapToLong(its -> LongStream.of(its.release(), its.heard(), its.tried(), its.refused()))
         .max()

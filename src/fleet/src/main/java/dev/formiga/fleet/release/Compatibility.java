@@ -9,11 +9,11 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Says whether one controller can take over a run from another, at whatever step it is. */
-final class Compatibility {
+public final class Compatibility {
   private Compatibility() {}
 
   /** The first difference that rules it out, worded as a clause about {@code next}. */
-  static Optional<String> conflict(Controller inUse, Controller next) {
+  public static Optional<String> conflict(Controller inUse, Controller next) {
     return conflict(inUse.swarm(), next.swarm())
         .or(() -> conflict(inUse.schedule(), next.schedule()))
         .or(

@@ -6,10 +6,14 @@ import dev.formiga.agent.release.transfer.FileManifest;
 import dev.formiga.agent.release.transfer.ManifestCursor;
 import dev.formiga.agent.release.transfer.ReleaseTopics;
 import dev.formiga.runtime.codec.Sha256;
+import dev.formiga.runtime.wire.Frame;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +74,33 @@ public final class ReleasePublisher {
     return release(upload.manifest(), canaries::withoutRefused);
   }
 
+  /**
+   * Releases a controller without asking the fleet anything. Files that are newer than the one in
+   * use were never run, and are left out, so that they cannot push that one off the broker.
+   *
+   * @param inUse the prefix by which frames name the controller that the fleet runs
+   */
+  Release deployAfter(Upload upload, long inUse) throws IOException {
+    upload.send(store, topics);
+    return release(
+        upload.manifest(),
+        last ->
+            last.manifests().stream()
+                .dropWhile(file -> Frame.prefix(file.digest()) != inUse)
+                .toList());
+  }
+
+  /** Fetches a file of the current release, if frames name it by this prefix and it is whole. */
+  Optional<byte[]> fetch(long prefix) throws IOException {
+    Release last = current();
+    for (FileManifest manifest : last == null ? List.<FileManifest>of() : last.manifests()) {
+      ByteArrayOutputStream file = new ByteArrayOutputStream();
+      if (Frame.prefix(manifest.digest()) == prefix && readChunks(manifest, file))
+        return Optional.of(file.toByteArray());
+    }
+    return Optional.empty();
+  }
+
   /** Releases the controller that came before the current one. Each call goes one further back. */
   public Release rollBack() throws IOException {
     List<FileManifest> earlier = earlierManifests();
@@ -84,7 +115,11 @@ public final class ReleasePublisher {
   }
 
   private long numberAboveFleet(Canaries canaries) throws IOException {
-    long reported = canaries.pollFleet(key.trusted().id());
+    return numberAbove(canaries.pollFleet(key.trusted().id()));
+  }
+
+  /** Makes the next release's number higher than one that the fleet has reported. */
+  long numberAbove(long reported) throws IOException {
     long own = nextNumber(current());
     if (reported >= own) lastNumber = own + Math.min(reported - own, MAX_NUMBER_INCREASE) + 1;
     return lastNumber;
@@ -113,7 +148,7 @@ public final class ReleasePublisher {
               + "  Deploy the controller file that you want.");
     }
     List<FileManifest> earlier = last.manifests().subList(1, last.manifests().size());
-    if (!isWhole(earlier.get(0))) {
+    if (!readChunks(earlier.get(0), OutputStream.nullOutputStream())) {
       throw new IOException(
           "the broker no longer has all of the earlier controller, "
               + earlier.get(0).digest()
@@ -165,10 +200,12 @@ public final class ReleasePublisher {
     return lastNumber;
   }
 
-  private boolean isWhole(FileManifest manifest) throws IOException {
+  /** Copies a file from the broker, and returns whether all of it is there. */
+  private boolean readChunks(FileManifest manifest, OutputStream out) throws IOException {
     for (ManifestCursor at = new ManifestCursor(manifest); !at.isDone(); ) {
       byte[] piece = store.get(topics.piece(manifest.name(), at.name()));
       if (!at.matches(piece)) return false;
+      if (!at.isAtPage()) out.write(piece);
       at.advance(piece);
     }
     return true;

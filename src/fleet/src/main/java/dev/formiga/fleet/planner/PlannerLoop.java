@@ -1,0 +1,266 @@
+package dev.formiga.fleet.planner;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.replan.FleetPlan;
+import dev.formiga.control.yaml.ReplanTiming;
+import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.fleet.planner.PlannerStatus.State;
+import dev.formiga.fleet.planner.RunObserver.Run;
+import dev.formiga.fleet.release.PlanReleases;
+import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.wire.Frame;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides when each plan is designed and released. A plan is begun shortly before its first step,
+ * and the next only once the fleet has taken that one up, so at most one is ever on its way. It
+ * owns no thread and no transport. One thread calls it.
+ */
+final class PlannerLoop {
+  /** Seconds after a plan's first step at which it asks why frames do not name it. */
+  private static final double GRACE = 2;
+
+  /** Seconds before a first retry. They double with each failure, up to the time between plans. */
+  private static final double FIRST_RETRY = 2;
+
+  private static final double MAX_RETRY = 600;
+  private static final long NONE = Long.MAX_VALUE;
+
+  /** A plan that is released, and that frames have yet to name. */
+  private record Pending(FleetPlan plan, long step, long releasedAt) {}
+
+  private final PlanDesigner designer;
+  private final PlanGate gate;
+  private final PlanReleases releases;
+  private final RunObserver observer;
+  private final StatusKeeper status;
+  private final LongSupplier clock;
+  private final LongSupplier wallMillis;
+  private final LeadTime lead = new LeadTime();
+  private ReplanTiming timing;
+  private @Nullable Pending pending;
+  private int runId;
+
+  /** The latest step of this run that it has planned for, or −1. */
+  private long plannedFor = -1;
+
+  /** The step whose plan has failed, so that one is due as soon as it can be, or {@link #NONE}. */
+  private long missed = NONE;
+
+  private double retry = FIRST_RETRY;
+  private double cycle = MAX_RETRY;
+  private long idleUntil;
+
+  /**
+   * Reads when the plans begin.
+   *
+   * @throws InputException if the file is no scenario with {@code replan}
+   */
+  PlannerLoop(
+      Path scenario,
+      PlanGate gate,
+      PlanReleases releases,
+      RunObserver observer,
+      StatusKeeper status,
+      LongSupplier clock,
+      LongSupplier wallMillis) {
+    this.gate = gate;
+    this.releases = releases;
+    this.observer = observer;
+    this.status = status;
+    this.clock = clock;
+    this.wallMillis = wallMillis;
+    designer = new PlanDesigner(scenario, releases);
+    timing = designer.timing();
+    idleUntil = clock.getAsLong();
+  }
+
+  /** Does what is due, which may take as long as a design. No failure ends the planner. */
+  void poll() {
+    if (clock.getAsLong() - idleUntil < 0) return;
+    try {
+      advance();
+    } catch (InputException | NotConvergedException | IOException | UncheckedIOException e) {
+      fail(State.FAILED, String.valueOf(e.getMessage()));
+    } catch (OutOfMemoryError e) {
+      fail(State.FAILED, "The plan does not fit in memory.");
+    } catch (RuntimeException e) {
+      LoggerFactory.getLogger(PlannerLoop.class).error("The planner has a fault.", e);
+      fail(State.FAILED, e.toString());
+    }
+  }
+
+  private void advance() throws IOException {
+    Run run = observer.run().orElse(null);
+    if (run != null) {
+      designer.follow(run.digest());
+      if (run.id() != runId && !isDated()) forgetRun(run);
+    }
+    if (isDated()) {
+      StepClock steps =
+          StepClock.dated(
+              timing.start().orElseThrow(),
+              timing.period(),
+              wallMillis.getAsLong(),
+              clock.getAsLong());
+      if (isSettled(run, steps)) planIfDue(steps);
+    } else if (run == null || !run.isHeard(clock.getAsLong())) {
+      status.waiting("No broadcaster is sending.");
+    } else if (run.phase().isOver()) {
+      prepareNextRun();
+    } else if (run.phase() != RunPhase.RUNNING) {
+      status.waiting(
+          run.phase() == RunPhase.PAUSED ? "The run is paused." : "The run has not begun.");
+    } else if (isSettled(run, run.clock())) {
+      planIfDue(run.clock());
+    }
+  }
+
+  /** The steps of a scenario with a start pass whether or not there is a run. */
+  private boolean isDated() {
+    return timing.start().isPresent() && timing.period() > 0;
+  }
+
+  private void forgetRun(Run next) {
+    runId = next.id();
+    pending = null;
+    plannedFor = -1;
+    missed = NONE;
+  }
+
+  /** A new run begins at its controller's first step, so that must be step 0 again. */
+  private void prepareNextRun() throws IOException {
+    boolean isAhead =
+        pending != null || designer.inForce().filter(plan -> plan.first() > 0).isPresent();
+    if (isAhead && plannedFor != 0) {
+      pending = null;
+      if (!release(designer.design(0, observer.report()), 0, null)) return;
+      pending = null;
+    }
+    status.waiting("The run is over.");
+  }
+
+  /** Whether no plan is on its way any more. */
+  private boolean isSettled(@Nullable Run run, StepClock steps) throws IOException {
+    Pending awaited = pending;
+    if (awaited == null) return true;
+    long now = clock.getAsLong();
+    if (run != null && run.digest() == Frame.prefix(awaited.plan.controller().digest())) {
+      double late = -steps.secondsUntil(awaited.step, run.namedAt());
+      if (late < Math.max(0.1, steps.seconds(1) / 2)) lead.handedOverInTime();
+      else lead.handedOverLate((run.namedAt() - awaited.releasedAt) / 1e9);
+      status.ok("The plan from step " + awaited.step + " is in force.");
+    } else if (steps.secondsUntil(awaited.step, now) > -GRACE) {
+      return false;
+    } else if (run == null || !run.isHeard(now)) {
+      designer.assumeInForce(awaited.plan);
+      status.waiting("No broadcaster is sending.");
+    } else {
+      PlanReleases.Obstacle obstacle = releases.obstacle();
+      String cause =
+          "The plan from step %d is not in force: %s.".formatted(awaited.step, obstacle.cause());
+      // A new release would make the broadcaster begin its wait for the agents again.
+      if (!obstacle.lasting() && (now - awaited.releasedAt) / 1e9 < LeadTime.MAX_HANDOVER) {
+        status.problem(State.LATE, cause);
+        idleFor(GRACE);
+        return false;
+      }
+      pending = null;
+      missed = awaited.step;
+      fail(obstacle.lasting() ? State.FAILED : State.LATE, cause);
+      return false;
+    }
+    pending = null;
+    retry = FIRST_RETRY;
+    return true;
+  }
+
+  private void planIfDue(StepClock steps) throws IOException {
+    long now = clock.getAsLong();
+    cycle = steps.seconds(timing.every());
+    long earliest = Math.max(plannedFor + 1, steps.stepAt(now + (long) (1e9 * lead.least())) + 1);
+    long multiple = earliest + Math.floorMod(-earliest, timing.every());
+    long end = endOfPlanInForce();
+    long step = Math.min(multiple, Math.max(earliest, Math.min(missed, end)));
+    boolean hasNoPlan = end <= steps.stepAt(now);
+    if (!hasNoPlan && steps.secondsUntil(step, now) > lead.usual(cycle)) {
+      status.idle("The next plan begins at step " + step + ".");
+      return;
+    }
+    missed = step;
+    ReplanTiming before = timing;
+    timing = designer.timing();
+    if (!timing.equals(before)) {
+      missed = NONE;
+      plannedFor = -1;
+      return;
+    }
+    status.beginPlan(step, now + (long) (1e9 * Math.min(1e9, steps.secondsUntil(step, now))));
+    try {
+      release(designer.design(step, observer.report()), step, steps);
+    } finally {
+      status.endPlan();
+    }
+    lead.worked((clock.getAsLong() - now) / 1e9);
+  }
+
+  /** The first step that the plan in force has no law for, or {@link #NONE}. */
+  private long endOfPlanInForce() {
+    return designer
+        .inForce()
+        .map(plan -> plan.controller().schedule())
+        .filter(Schedule::ends)
+        .filter(plan -> Optional.ofNullable(plan.start()).equals(timing.start()))
+        .map(plan -> plan.first() + plan.steps())
+        .orElse(NONE);
+  }
+
+  /** Releases a plan if it is a go and its step has not begun, and returns whether all is well. */
+  private boolean release(FleetPlan plan, long step, @Nullable StepClock steps) throws IOException {
+    if (designer.isInForce(plan) && step > 0) {
+      status.ok("Nothing has changed, so the plan in force goes on.");
+      retry = FIRST_RETRY;
+    } else {
+      Optional<String> objection = gate.objection(plan);
+      if (objection.isPresent()) {
+        fail(State.FAILED, "The plan from step " + step + " is not a go. " + objection.get());
+        return false;
+      }
+      double late = steps == null ? 0 : -steps.secondsUntil(step, clock.getAsLong());
+      if (late > 0 && !plan.controller().schedule().isEndless()) {
+        fail(
+            State.LATE,
+            String.format(
+                Locale.ROOT,
+                "The plan from step %d was ready %.1f s after that step began.",
+                step,
+                late));
+        return false;
+      }
+      designer.release(plan);
+      pending = new Pending(plan, step, clock.getAsLong());
+      status.released(step, plan.controller().digest());
+    }
+    plannedFor = step;
+    missed = NONE;
+    return true;
+  }
+
+  private void fail(State state, String cause) {
+    status.failed(state, cause);
+    idleFor(Math.min(retry, cycle));
+    retry = Math.min(2 * retry, MAX_RETRY);
+  }
+
+  private void idleFor(double seconds) {
+    idleUntil = clock.getAsLong() + (long) (1e9 * seconds);
+  }
+}
