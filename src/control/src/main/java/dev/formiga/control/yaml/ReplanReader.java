@@ -2,6 +2,7 @@ package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.scenario.PlanStart;
+import dev.formiga.control.scenario.ReplanTiming;
 import dev.formiga.control.scenario.Replanning;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;

@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.scenario.ReplanTiming;
 import dev.formiga.control.scenario.Scenario;
 import java.nio.file.Path;
 

@@ -3,7 +3,7 @@ package dev.formiga.fleet.planner;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.replan.FleetPlan;
-import dev.formiga.control.yaml.ReplanTiming;
+import dev.formiga.control.scenario.ReplanTiming;
 import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.fleet.planner.PlannerStatus.State;
 import dev.formiga.fleet.planner.RunObserver.Run;

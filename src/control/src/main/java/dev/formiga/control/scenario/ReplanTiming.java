@@ -1,4 +1,4 @@
-package dev.formiga.control.yaml;
+package dev.formiga.control.scenario;
 
 import java.time.OffsetDateTime;
 import java.util.Optional;
