@@ -2,6 +2,7 @@
 @SuppressWarnings("module") // The modules that it exports to are compiled later.
 module dev.formiga.control {
   requires transitive dev.formiga.runtime;
+  requires commons.math3;
   requires de.siegmar.fastcsv;
   requires ejml.core;
   requires ejml.ddense;
@@ -22,6 +23,7 @@ module dev.formiga.control {
   exports dev.formiga.control.compute;
   exports dev.formiga.control.dynamics;
   exports dev.formiga.control.filter;
+  exports dev.formiga.control.fit;
   exports dev.formiga.control.geometry;
   exports dev.formiga.control.io;
   exports dev.formiga.control.model;

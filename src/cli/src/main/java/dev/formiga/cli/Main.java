@@ -36,6 +36,7 @@ public final class Main {
           "simulate.Simulate",
           "simulate.Bid",
           "filter.Filter",
+          "filter.Fit",
           "design.Capacity",
           "fleet.Broker",
           "fleet.Broadcast",

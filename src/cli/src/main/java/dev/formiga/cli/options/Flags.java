@@ -29,6 +29,8 @@ public final class Flags {
           Map.entry("a rate in Hz", "--rate HZ"),
           Map.entry("runs", "--runs"),
           Map.entry("sending the law", "--send law"),
+          Map.entry("starts", "--starts"),
+          Map.entry("warm-up", "--warm-up"),
           Map.entry("steps", "--steps"),
           Map.entry("threshold", "--threshold"));
 

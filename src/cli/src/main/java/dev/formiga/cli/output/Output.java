@@ -53,4 +53,9 @@ public final class Output {
   public void json(Map<String, ?> result) {
     if (json) out().println(JSON.std.asString(result));
   }
+
+  /** Like {@link #json}, but a key whose value is null is printed and not left out. */
+  public void jsonWithNulls(Map<String, ?> result) {
+    if (json) out().println(JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(result));
+  }
 }

@@ -36,6 +36,8 @@ public final class Scope {
   /** The expressions of those constants that follow earlier ones. */
   private final Map<String, Formula> derived = new LinkedHashMap<>();
 
+  private final Map<String, UnknownConstant> unknowns = new LinkedHashMap<>();
+
   private final Map<String, Formula> expressions = new LinkedHashMap<>();
 
   /** The names in the expressions' texts. Only one of these can close a cycle. */
@@ -57,6 +59,7 @@ public final class Scope {
     copy.enumerations.putAll(enumerations);
     copy.constants.putAll(constants);
     copy.derived.putAll(derived);
+    copy.unknowns.putAll(unknowns);
     copy.expressions.putAll(expressions);
     copy.mentioned.addAll(mentioned);
     copy.signals.putAll(signals);
@@ -110,6 +113,29 @@ public final class Scope {
     Scope scope = copyFor(name, value.location());
     scope.constants.put(name, value.constant(this));
     scope.derived.put(name, value);
+    return scope;
+  }
+
+  /** Adds a constant that a fit looks for. Its value is its guess. */
+  public Scope withConstant(UnknownConstant unknown) {
+    Scope scope = withConstant(unknown.name(), unknown.guess(), unknown.location());
+    scope.unknowns.put(unknown.name(), unknown);
+    return scope;
+  }
+
+  /**
+   * This scope with an expression in place of each constant that is computed from an unknown one,
+   * so that it follows when the unknown constant is read from a slot.
+   */
+  public Scope followingUnknowns() {
+    Scope scope = copy();
+    derived.forEach(
+        (name, formula) -> {
+          if (Collections.disjoint(formula.names(scope), unknowns.keySet())) return;
+          scope.constants.remove(name);
+          scope.derived.remove(name);
+          scope.expressions.put(name, formula);
+        });
     return scope;
   }
 
@@ -221,6 +247,11 @@ public final class Scope {
   /** The constants' values, in the order in which they were added. */
   public Map<String, Double> constants() {
     return Collections.unmodifiableMap(constants);
+  }
+
+  /** The constants that a fit looks for, in the order in which they were added. */
+  public List<UnknownConstant> unknowns() {
+    return List.copyOf(unknowns.values());
   }
 
   /** Whether the name is a constant, a named expression or a signal. */

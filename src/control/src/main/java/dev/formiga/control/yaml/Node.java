@@ -37,6 +37,7 @@ final class Node implements Location {
   private final @Nullable List<Node> items;
   private final @Nullable Map<String, Node> entries;
   private @Nullable Object contents;
+  private boolean namesFile;
 
   Node(
       Path file,
@@ -148,6 +149,7 @@ final class Node implements Location {
     if (isStored()) throw error(path() + " names a file", "Synthesize the controller again");
     try {
       Path named = file.resolveSibling(text());
+      namesFile = true;
       if (Files.exists(named)) return named;
     } catch (InvalidPathException e) {
       throw error(path() + " is not a path", "Name a file");
@@ -155,6 +157,11 @@ final class Node implements Location {
     throw error(
         path() + " names " + Names.quote(text()) + ", and there is no such file",
         "Give its path from this file's folder");
+  }
+
+  /** Whether a reader has taken it for the path of a file. */
+  boolean namesFile() {
+    return namesFile;
   }
 
   /** Keeps what was read from the file that it names, in a form that {@link StoredTree} takes. */

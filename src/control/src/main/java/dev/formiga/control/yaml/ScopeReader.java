@@ -1,6 +1,7 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.expr.UnknownConstant;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
@@ -40,12 +41,24 @@ final class ScopeReader {
    */
   static Scope withDefinitions(Scope scope, Node plant) {
     for (Map.Entry<String, Node> constant : entries(plant, "constants").entrySet())
-      scope = scope.withConstant(constant.getKey(), constant.getValue().formula());
+      scope = withConstant(scope, constant.getKey(), constant.getValue());
     Map<String, Node> lets = entries(plant, "let");
     Limits.require(plant.near("let").place(), lets.size(), MAX_LETS, "names in let", "Use fewer");
     for (Map.Entry<String, Node> let : lets.entrySet())
       scope = scope.withExpression(let.getKey(), let.getValue().formula());
     return scope;
+  }
+
+  private static Scope withConstant(Scope scope, String name, Node value) {
+    if (!value.isMap()) return scope.withConstant(name, value.formula());
+    value.allow("guess", "min", "max");
+    return scope.withConstant(
+        new UnknownConstant(
+            name,
+            value.get("guess").number(),
+            value.get("min").number(),
+            value.get("max").number(),
+            value));
   }
 
   /** Reads a value for each variable, as a list or by variable. A named value may be its name. */

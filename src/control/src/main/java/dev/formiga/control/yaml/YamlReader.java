@@ -57,12 +57,16 @@ final class YamlReader {
     return document(file, new StringReader(yaml));
   }
 
-  private static Node document(Path file, Reader source) {
+  /** The parser's events for some YAML. */
+  static Iterator<Event> events(Reader source) {
     LoadSettings settings =
         LoadSettings.builder().setCodePointLimit(Limits.TEXT_BYTES).setBufferSize(1 << 16).build();
+    return new ParserImpl(settings, new StreamReader(settings, source));
+  }
+
+  private static Node document(Path file, Reader source) {
     try {
-      return new YamlReader(file, new ParserImpl(settings, new StreamReader(settings, source)))
-          .root();
+      return new YamlReader(file, events(source)).root();
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
       String context =

@@ -5,6 +5,7 @@ import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
+import dev.formiga.control.expr.UnknownConstant;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.Location;
@@ -156,6 +157,13 @@ public final class EquationsBuilder {
   /** Adds a named number, which a simulation may vary or give another true value. */
   public EquationsBuilder constant(String name, double value) {
     scope = scope.withConstant(name, value, location);
+    return this;
+  }
+
+  /** Adds a constant that a fit looks for between two limits. Everything else takes its guess. */
+  public EquationsBuilder constant(String name, double guess, double min, double max) {
+    Location at = location.near("constants").near(name);
+    scope = scope.withConstant(new UnknownConstant(name, guess, min, max, at));
     return this;
   }
 

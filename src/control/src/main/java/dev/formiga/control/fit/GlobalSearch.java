@@ -1,0 +1,204 @@
+package dev.formiga.control.fit;
+
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.step.DifferentiableStep;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.commons.rng.sampling.ArraySampler;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Climbs roughly from the guess and from starts that are scattered between the limits, and then
+ * refines the optima that are worth it. The result does not depend on the number of threads.
+ */
+final class GlobalSearch {
+  /** An optimum whose log-likelihood is within this of the best is about as good. */
+  static final double RIVAL_GAP = 3;
+
+  /** Optima whose log-likelihoods differ by less than this are equally good. */
+  private static final double TIE = 1e-3;
+
+  private static final double ROUGH_ERROR = 1e-4;
+  private static final double ROUGH_TOLERANCE = 1e-2;
+  private static final double FINE_TOLERANCE = 1e-7;
+  private static final int ROUGH_EVALUATIONS = 80;
+  private static final int FINE_EVALUATIONS = 300;
+
+  /** A scattered start may take this many times the substeps of the optimum near the guess. */
+  private static final int STIFFNESS = 4;
+
+  private static final int LEAST_BUDGET = 32;
+
+  /** How often a start at which the model is undefined is moved halfway to the guess. */
+  private static final int RETREATS = 6;
+
+  /** The most optima that are refined. */
+  private static final int MAX_REFINED = 4;
+
+  /**
+   * A refined optimum.
+   *
+   * @param substeps those with which the likelihood is accurate and smooth around it
+   */
+  record Peak(Score score, List<Substeps> substeps, boolean converged) {}
+
+  private final LogLikelihood likelihood;
+  private final SearchSpace space;
+  private final double[] guess;
+
+  /** Where each start led. */
+  private final List<Score> ends = new ArrayList<>();
+
+  private int starts;
+  private @Nullable String failure;
+
+  GlobalSearch(LogLikelihood likelihood, double[] guess) {
+    this.likelihood = likelihood;
+    space = likelihood.space;
+    this.guess = space.clamp(guess);
+  }
+
+  /** The distinct optima that are about as good as the best, best first. There may be none. */
+  List<Peak> run(int starts, Progress progress) {
+    this.starts = starts;
+    List<Substeps> substeps = likelihood.substeps(ROUGH_ERROR, Double.POSITIVE_INFINITY);
+    Score atGuess = likelihood.at(guess, substeps);
+    failure = atGuess.failure;
+    double usual = substeps.stream().mapToDouble(Substeps::mean).max().orElseThrow();
+    if (atGuess.isDefined()) ends.add(climb(atGuess, Double.POSITIVE_INFINITY));
+    progress.report(1, starts + 1L);
+    double budget = Math.max(LEAST_BUDGET, STIFFNESS * usual);
+    double[][] scattered = scatter(starts - 1);
+    Score[] found = new Score[scattered.length];
+    AtomicInteger done = new AtomicInteger(1);
+    Thread caller = Thread.currentThread();
+    Parallel.forEach(
+        found.length,
+        i -> {
+          found[i] = climbNear(scattered[i], budget);
+          int count = done.incrementAndGet();
+          if (Thread.currentThread().equals(caller)) progress.report(count, starts + 1L);
+        });
+    Arrays.stream(found).filter(Score::isDefined).forEach(ends::add);
+    return refined();
+  }
+
+  /** What was undefined at the guess, or else where an optimum was to be refined; or null. */
+  @Nullable String failure() {
+    return failure;
+  }
+
+  int starts() {
+    return starts;
+  }
+
+  /** The number of starts that ended about as well as an optimum. */
+  int startsReaching(Score optimum) {
+    return (int) ends.stream().filter(end -> isNear(optimum, end) || end.logLikelihood > optimum.logLikelihood - RIVAL_GAP).count();
+  }
+
+  /** A Latin hypercube: each constant has one start in each equal part of its range. */
+  private double[][] scatter(int count) {
+    SplittableRandom random = new SplittableRandom(1);
+    double[][] points = new double[count][space.dimension()];
+    for (int k = 0; k < space.dimension(); k++) {
+      int[] parts = ArraySampler.shuffle(random::nextLong, IntStream.range(0, count).toArray());
+      for (int i = 0; i < count; i++)
+        points[i][k] =
+            space.low[k] + (space.high[k] - space.low[k]) * (parts[i] + random.nextDouble()) / count;
+    }
+    return points;
+  }
+
+  private Score climbNear(double[] point, double budget) {
+    Score start = rough(point, budget);
+    for (int i = 0; i < RETREATS && !start.isDefined(); i++) {
+      Arrays.setAll(point, k -> (point[k] + guess[k]) / 2);
+      start = rough(point, budget);
+    }
+    return start.isDefined() ? climb(start, budget) : start;
+  }
+
+  private Score rough(double[] point, double budget) {
+    return likelihood.at(point, likelihood.substeps(ROUGH_ERROR, budget));
+  }
+
+  private Score climb(Score start, double budget) {
+    return new LocalSearch(space, point -> rough(point, budget), likelihood.size(), start)
+        .climb(ROUGH_TOLERANCE, ROUGH_EVALUATIONS, score -> ends.stream().anyMatch(end -> isNear(end, score)));
+  }
+
+  /** Whether a point is within a few standard errors of an optimum, and is no better. */
+  private static boolean isNear(Score optimum, Score other) {
+    return other.logLikelihood < optimum.logLikelihood + ROUGH_TOLERANCE
+        && optimum.squaredDistance(other.point) < 4
+        && other.squaredDistance(optimum.point) < 4;
+  }
+
+  private List<Peak> refined() {
+    List<Peak> peaks = new ArrayList<>();
+    List<Score> tried = new ArrayList<>();
+    for (Score end : bestFirst(ends)) {
+      if (tried.size() == MAX_REFINED) break;
+      if (!peaks.isEmpty() && end.logLikelihood < peaks.get(0).score.logLikelihood - 2 * RIVAL_GAP) break;
+      if (tried.stream().anyMatch(other -> isNear(other, end))) continue;
+      tried.add(end);
+      Peak peak = refine(end.point);
+      if (failure == null) failure = peak.score.failure;
+      if (!peak.score.isDefined()) continue;
+      // Of two optima that are equally good, the one that was found first stays ahead.
+      int place = (int) peaks.stream().filter(other -> other.score.logLikelihood > peak.score.logLikelihood - TIE).count();
+      peaks.add(place, peak);
+    }
+    return peaks;
+  }
+
+  /** The first start's end leads unless another is clearly better, so a tie goes to the guess. */
+  private static List<Score> bestFirst(List<Score> scores) {
+    List<Score> sorted = new ArrayList<>(scores);
+    sorted.sort(
+        Comparator.comparingDouble(
+            score -> -score.logLikelihood - (score.equals(scores.get(0)) ? 10 * ROUGH_TOLERANCE : 0)));
+    return sorted;
+  }
+
+  /** The second round starts with substeps that were chosen at the first round's optimum. */
+  private Peak refine(double[] start) {
+    Peak first = climbFinely(start);
+    return first.score.isDefined() ? climbFinely(movedToLimits(first)) : first;
+  }
+
+  private Peak climbFinely(double[] point) {
+    List<Substeps> substeps =
+        likelihood.substeps(DifferentiableStep.ACCURACY, Double.POSITIVE_INFINITY);
+    Score start = likelihood.at(point, substeps);
+    if (!start.isDefined()) return new Peak(start, substeps, false);
+    LocalSearch search =
+        new LocalSearch(space, at -> likelihood.at(at, substeps), likelihood.size(), start);
+    Score end = search.climb(FINE_TOLERANCE, FINE_EVALUATIONS, score -> false);
+    return new Peak(end, substeps, search.converged());
+  }
+
+  /**
+   * The likelihood flattens as a noise shrinks towards nothing, so a search stops short of the
+   * limit. A constant that is so flat goes to the limit that it leans to, if that is no worse.
+   */
+  private double[] movedToLimits(Peak peak) {
+    Score best = peak.score;
+    for (int k = 0; k < space.dimension(); k++) {
+      double[] point = best.point.clone();
+      point[k] = best.gradient[k] < 0 ? space.low[k] : space.high[k];
+      if (best.gradient[k] == 0 || point[k] == best.point[k]) continue;
+      if (best.information[k][k] > 1 && best.squaredDistance(point) > TIE) continue;
+      Score there = likelihood.at(point, peak.substeps);
+      if (there.logLikelihood >= best.logLikelihood) best = there;
+    }
+    return best.point;
+  }
+}
