@@ -31,6 +31,7 @@ import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.ScaleKey;
 import dev.formiga.control.yaml.ScenarioFile;
+import dev.formiga.control.yaml.ScenarioText;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.law.Law;
 import java.io.IOException;
@@ -132,7 +133,13 @@ class ArchitectureTest {
           .should()
           .dependOnClassesThat(
               resideInAnyPackage(YAML, "org.snakeyaml..")
-                  .and(not(belongToAnyOf(ScenarioFile.class, ScaleKey.class, StoredModel.class))));
+                  .and(
+                      not(
+                          belongToAnyOf(
+                              ScenarioFile.class,
+                              ScaleKey.class,
+                              ScenarioText.class,
+                              StoredModel.class))));
 
   @ArchTest
   static final ArchRule THE_MODEL_KNOWS_NO_READER_SOLVER_OR_FILTER =

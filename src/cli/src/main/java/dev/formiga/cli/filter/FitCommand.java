@@ -44,13 +44,15 @@ final class FitCommand implements Callable<Integer> {
       index = "1..*",
       arity = "1..*",
       paramLabel = "LOG.csv",
-      description = "Logs with a column for each sensor and action variable, each a run of its own.")
+      description =
+          "Logs with a column for each sensor and action variable, each a run of its own.")
   private List<Path> logs;
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FITTED.yaml",
-      description = "Where to write the fitted scenario. Default: NAME-fitted.yaml, in this folder.")
+      description =
+          "Where to write the fitted scenario. Default: NAME-fitted.yaml, in this folder.")
   private @Nullable Path output;
 
   @Option(
@@ -153,7 +155,9 @@ final class FitCommand implements Callable<Integer> {
           constant.name(),
           Numbers.show(constant.value(), 5),
           hasError ? Numbers.show(constant.stderr().getAsDouble(), 2) : "-",
-          hasError ? Numbers.show(constant.low(), 4) + " to " + Numbers.show(constant.high(), 4) : "-");
+          hasError
+              ? Numbers.show(constant.low(), 4) + " to " + Numbers.show(constant.high(), 4)
+              : "-");
     }
     if (freeRun == null) return;
     freeRun

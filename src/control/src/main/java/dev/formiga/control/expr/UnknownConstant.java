@@ -5,7 +5,8 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
 
 /** A constant that a fit looks for between two limits. Everything else takes its guess. */
-public record UnknownConstant(String name, double guess, double min, double max, Location location) {
+public record UnknownConstant(
+    String name, double guess, double min, double max, Location location) {
   /** Refuses limits that leave no room, and a guess outside them. */
   public UnknownConstant {
     if (!(min < max && Double.isFinite(max - min)))

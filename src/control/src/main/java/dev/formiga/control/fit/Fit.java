@@ -2,13 +2,13 @@ package dev.formiga.control.fit;
 
 import dev.formiga.control.expr.UnknownConstant;
 import dev.formiga.control.fit.GlobalSearch.Peak;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.formiga.control.internal.input.Numbers;
 import java.util.OptionalDouble;
 
 /** The constants under which some logs are likeliest, and how far they can be trusted. */
@@ -66,7 +66,11 @@ public final class Fit {
     double stderr = uncertainty.stderr(k);
     if (Double.isNaN(stderr))
       return new FittedConstant(
-          unknown.name(), space.stated(k, at), OptionalDouble.empty(), unknown.min(), unknown.max());
+          unknown.name(),
+          space.stated(k, at),
+          OptionalDouble.empty(),
+          unknown.min(),
+          unknown.max());
     double value = space.stated(k, at);
     double error = stderr * space.slopes(optimum.point)[k];
     boolean inLogs = space.isLogarithmic(k);

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a scenario that a fit reads. It refuses those that a Gaussian filter cannot follow. */
+/**
+ * The parts of a scenario that a fit reads. It refuses those that a Gaussian filter cannot follow.
+ */
 final class FitEquations {
   private static final int MAX_UNKNOWNS = 100;
   private static final int MAX_STATE_VARIABLES = 100;

@@ -41,7 +41,11 @@ public final class FitLog {
   private final List<String> warnings;
 
   private FitLog(
-      String name, Scenario during, double[][] readings, double[][] actions, List<String> warnings) {
+      String name,
+      Scenario during,
+      double[][] readings,
+      double[][] actions,
+      List<String> warnings) {
     this.name = name;
     this.readings = readings;
     this.actions = actions;
@@ -87,7 +91,9 @@ public final class FitLog {
     int signalCount = scenario.plant().scope().signals().size();
     // A fit adds its predictions, their stds and its residuals, and a test its own.
     Memory.requireMore(
-        file.toString(), 8.0 * steps * (6 * sensors + actionCount + signalCount), "fitting this log");
+        file.toString(),
+        8.0 * steps * (6 * sensors + actionCount + signalCount),
+        "fitting this log");
     double[][] readings = new double[sensors][steps];
     double[][] actions = new double[actionCount][steps];
     int[] step = {0};

@@ -63,7 +63,8 @@ final class FitWarnings {
       else if (!uncertainty.hasEffect(k))
         sentences.add(
             "The log says nothing about " + constant.name() + ", so its value is arbitrary.");
-      else if (uncertainty.stderr(k) > (space.isLogarithmic(k) ? Math.min(1, range / 2) : range / 2))
+      else if (uncertainty.stderr(k)
+          > (space.isLogarithmic(k) ? Math.min(1, range / 2) : range / 2))
         sentences.add(
             "The log says little about "
                 + constant.name()
@@ -116,7 +117,9 @@ final class FitWarnings {
               + " narrower limits.");
   }
 
-  /** Says where a sensor's residuals are not the independent standard normals that they should be. */
+  /**
+   * Says where a sensor's residuals are not the independent standard normals that they should be.
+   */
   void addResiduals(List<Prediction> predictions, int sensor, Residuals residuals) {
     String name = predictions.get(0).sensors().get(sensor);
     double chance = SIGNIFICANT / Math.sqrt((double) residuals.count());

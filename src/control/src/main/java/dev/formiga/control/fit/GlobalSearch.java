@@ -100,7 +100,12 @@ final class GlobalSearch {
 
   /** The number of starts that ended about as well as an optimum. */
   int startsReaching(Score optimum) {
-    return (int) ends.stream().filter(end -> isNear(optimum, end) || end.logLikelihood > optimum.logLikelihood - RIVAL_GAP).count();
+    return (int)
+        ends.stream()
+            .filter(
+                end ->
+                    isNear(optimum, end) || end.logLikelihood > optimum.logLikelihood - RIVAL_GAP)
+            .count();
   }
 
   /** A Latin hypercube: each constant has one start in each equal part of its range. */
@@ -111,7 +116,8 @@ final class GlobalSearch {
       int[] parts = ArraySampler.shuffle(random::nextLong, IntStream.range(0, count).toArray());
       for (int i = 0; i < count; i++)
         points[i][k] =
-            space.low[k] + (space.high[k] - space.low[k]) * (parts[i] + random.nextDouble()) / count;
+            space.low[k]
+                + (space.high[k] - space.low[k]) * (parts[i] + random.nextDouble()) / count;
     }
     return points;
   }
@@ -131,7 +137,10 @@ final class GlobalSearch {
 
   private Score climb(Score start, double budget) {
     return new LocalSearch(space, point -> rough(point, budget), likelihood.size(), start)
-        .climb(ROUGH_TOLERANCE, ROUGH_EVALUATIONS, score -> ends.stream().anyMatch(end -> isNear(end, score)));
+        .climb(
+            ROUGH_TOLERANCE,
+            ROUGH_EVALUATIONS,
+            score -> ends.stream().anyMatch(end -> isNear(end, score)));
   }
 
   /** Whether a point is within a few standard errors of an optimum, and is no better. */
@@ -146,14 +155,19 @@ final class GlobalSearch {
     List<Score> tried = new ArrayList<>();
     for (Score end : bestFirst(ends)) {
       if (tried.size() == MAX_REFINED) break;
-      if (!peaks.isEmpty() && end.logLikelihood < peaks.get(0).score.logLikelihood - 2 * RIVAL_GAP) break;
+      if (!peaks.isEmpty() && end.logLikelihood < peaks.get(0).score.logLikelihood - 2 * RIVAL_GAP)
+        break;
       if (tried.stream().anyMatch(other -> isNear(other, end))) continue;
       tried.add(end);
       Peak peak = refine(end.point);
       if (failure == null) failure = peak.score.failure;
       if (!peak.score.isDefined()) continue;
       // Of two optima that are equally good, the one that was found first stays ahead.
-      int place = (int) peaks.stream().filter(other -> other.score.logLikelihood > peak.score.logLikelihood - TIE).count();
+      int place =
+          (int)
+              peaks.stream()
+                  .filter(other -> other.score.logLikelihood > peak.score.logLikelihood - TIE)
+                  .count();
       peaks.add(place, peak);
     }
     return peaks;
@@ -164,7 +178,8 @@ final class GlobalSearch {
     List<Score> sorted = new ArrayList<>(scores);
     sorted.sort(
         Comparator.comparingDouble(
-            score -> -score.logLikelihood - (score.equals(scores.get(0)) ? 10 * ROUGH_TOLERANCE : 0)));
+            score ->
+                -score.logLikelihood - (score.equals(scores.get(0)) ? 10 * ROUGH_TOLERANCE : 0)));
     return sorted;
   }
 

@@ -5,13 +5,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.commons.math3.exception.ConvergenceException;
 import org.apache.commons.math3.exception.MaxCountExceededException;
+import org.apache.commons.math3.fitting.leastsquares.LeastSquaresBuilder;
 import org.apache.commons.math3.fitting.leastsquares.LevenbergMarquardtOptimizer;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.linear.RealVector;
 import org.apache.commons.math3.util.Pair;
-import org.apache.commons.math3.fitting.leastsquares.LeastSquaresBuilder;
 
 /**
  * Climbs from one start to an optimum of the likelihood, with the Levenberg-Marquardt optimiser of
@@ -36,7 +36,8 @@ final class LocalSearch {
   private double promised;
 
   /** Starts from a point at which a likelihood of at most so many readings is defined. */
-  LocalSearch(SearchSpace space, Function<double[], Score> likelihood, double readings, Score start) {
+  LocalSearch(
+      SearchSpace space, Function<double[], Score> likelihood, double readings, Score start) {
     this.space = space;
     this.likelihood = likelihood;
     ceiling = MOST_FOR_A_READING * readings;

@@ -19,7 +19,9 @@ final class Uncertainty {
   /** An eigenvalue of the information, scaled to a unit diagonal, is 0 if it is below this. */
   private static final double FLAT = 1e-9;
 
-  /** Two constants share a flat direction if the projector onto those has this much between them. */
+  /**
+   * Two constants share a flat direction if the projector onto those has this much between them.
+   */
   private static final double SHARED = 1e-6;
 
   /** The gradient is differenced over this many standard errors, or else {@link #LONGEST_STEP}. */
@@ -60,10 +62,7 @@ final class Uncertainty {
 
   /** The standard error of a coordinate, or NaN where that has no meaning. */
   double stderr(int k) {
-    boolean isFree =
-        hasEffect(k)
-            && !space.isAtLimit(optimum.point, k)
-            && !isConfounded(k);
+    boolean isFree = hasEffect(k) && !space.isAtLimit(optimum.point, k) && !isConfounded(k);
     return isFree ? Math.sqrt(covariance.get(k, k)) : Double.NaN;
   }
 

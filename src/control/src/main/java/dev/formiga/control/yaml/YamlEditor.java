@@ -89,11 +89,14 @@ final class YamlEditor {
     visit(event, null);
     edited.append(between(copied, from)).append(isBlock ? " " : "");
     if (!(event instanceof AliasEvent))
-      ((NodeEvent) event).getAnchor().ifPresent(name -> edited.append('&').append(name).append(' '));
+      ((NodeEvent) event)
+          .getAnchor()
+          .ifPresent(name -> edited.append('&').append(name).append(' '));
     edited.append(scalar);
     String replaced = between(from, end);
     if (event instanceof CollectionStartEvent) {
-      String comments = String.join("", COMMENT.matcher(replaced).results().map(MatchResult::group).toList());
+      String comments =
+          String.join("", COMMENT.matcher(replaced).results().map(MatchResult::group).toList());
       edited.append(comments);
       // What followed the value on its last line must not become part of a comment.
       boolean endsLine = end == text.length || text[end] == '\n' || text[end] == '\r';

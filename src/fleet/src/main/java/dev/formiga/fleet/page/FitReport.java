@@ -14,7 +14,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A page with a fit's constants, its predictions, its free run on a test log, and its residuals. */
+/**
+ * A page with a fit's constants, its predictions, its free run on a test log, and its residuals.
+ */
 public final class FitReport {
   private static final int MAX_POINTS = 2000;
   private static final int MAX_LOGS = 6;
