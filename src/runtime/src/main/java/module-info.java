@@ -17,6 +17,7 @@ module dev.formiga.runtime {
       dev.formiga.simulator,
       dev.formiga.fleet;
   exports dev.formiga.runtime.files to
+      dev.formiga.control,
       dev.formiga.agent,
       dev.formiga.fleet,
       dev.formiga.simulator,
