@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class VirtualBroadcaster {
   private static final BroadcastTiming TIMING =
-      new BroadcastTiming(0, Duration.ZERO, Duration.ZERO);
+      new BroadcastTiming(0, Duration.ZERO, Duration.ZERO).simulated();
 
   private final RunContext run;
   private TrialContext context;

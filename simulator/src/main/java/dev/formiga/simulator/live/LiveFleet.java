@@ -88,7 +88,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
             context.controller.broadcast,
             controller ->
                 context.broadcaster.payloadSources.create(controller, context.streams.seed()),
-            BroadcastTiming.of(0));
+            BroadcastTiming.of(0).simulated());
   }
 
   @Override
