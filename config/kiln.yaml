@@ -6,11 +6,11 @@
 # The logs are simulated firings, with these constants: heating 14, lag 4, leak 0.008, glow 4, draught 0.8, error 1.5.
 # The logger of kiln.csv was off from minute 200 to 207.
 period: 1 min
-horizon: 120
+horizon: 80
 
 signals:
   room: 20 # °C; a log's column replaces it
-  schedule: min(20 + 7*t, 650) # the temperature that the firing should follow
+  schedule: min(20 + 6*t, 300) # the temperature that the firing should follow
 
 plant:
   type: equations
@@ -23,7 +23,7 @@ plant:
     error: {guess: 1, min: 0.1, max: 10} # K of noise in a reading
   state:
     element: {range: [0, 1], points: 21} # the share of full power that reaches the chamber
-    chamber: {range: [0, 750], points: 251}
+    chamber: {range: [0, 360], points: 181}
   action:
     power: {range: [0, 1], points: 6}
   let:
@@ -41,3 +41,8 @@ log: {time: minute, unit: min}
 cost: ((chamber - schedule)/10)^2
 effort: 0.05
 safe_action: {power: 0}
+
+simulation:
+  runs: 100
+  require:
+    never: {overfired: chamber > 330}
