@@ -57,6 +57,7 @@ module dev.formiga.control {
       dev.formiga.fleet,
       dev.formiga.cli;
   exports dev.formiga.control.internal.files to
+      dev.formiga.fleet,
       dev.formiga.simulator,
       dev.formiga.cli;
   exports dev.formiga.control.internal.input to
@@ -76,6 +77,7 @@ module dev.formiga.control {
   exports dev.formiga.control.model.floor to
       dev.formiga.simulator;
   exports dev.formiga.control.model.objective to
+      dev.formiga.fleet,
       dev.formiga.simulator;
   exports dev.formiga.control.model.population to
       dev.formiga.fleet,

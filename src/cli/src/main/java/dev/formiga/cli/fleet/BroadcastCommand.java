@@ -11,6 +11,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.dashboard.TelemetryPublisher;
+import dev.formiga.fleet.log.StepLog;
 import dev.formiga.fleet.model.ControllerModels;
 import dev.formiga.fleet.node.BroadcasterNode;
 import dev.formiga.fleet.node.RunStore;
@@ -84,6 +85,12 @@ final class BroadcastCommand implements Callable<Integer> {
           "Filter the readings with this many particles. Default: exactly, where that can be.")
   private @Nullable Integer particles;
 
+  @Option(
+      names = "--log",
+      paramLabel = "FILE.csv",
+      description = "Append a row for each step to this file, which report and filter can read.")
+  private @Nullable Path log;
+
   @Mixin private final BroadcastReleaseOptions releases = new BroadcastReleaseOptions();
   @Mixin private final ConnectionOptions connection = new ConnectionOptions();
   @Mixin private final Output print = new Output();
@@ -98,6 +105,7 @@ final class BroadcastCommand implements Callable<Integer> {
     ControllerModels models = models(scenario, controller);
     try (Lifetime lifetime = new Lifetime();
         releases;
+        StepLog stepLog = log == null ? null : new StepLog(log, models::model);
         Link link = Link.open(options);
         BroadcasterNode mqttBroadcaster =
             new BroadcasterNode(link, controller, models::payloadSource, timing);
@@ -111,6 +119,7 @@ final class BroadcastCommand implements Callable<Integer> {
         mqttBroadcaster.keepStateIn(new RunStore(folder, options.qualifiedName()));
         mqttBroadcaster.obeyHoldsIn(ofUser); // That is where the stop command saves them.
       }
+      if (stepLog != null) stepLog.follow(mqttBroadcaster.broadcaster());
       releases.start(link, connection, mqttBroadcaster.broadcaster());
       mqttBroadcaster.start();
       StatusLogger logger = new StatusLogger(print);

@@ -13,6 +13,7 @@ import dev.formiga.runtime.space.Space;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a log's cells into numbers. Its columns are the sensors' readings, then the action's. */
 final class LogColumns {
@@ -21,11 +22,16 @@ final class LogColumns {
   private final List<List<String>> symbols;
   private final Plant plant;
 
-  LogColumns(Plant plant, Sensors given) {
+  /** How the action is given if the log is a broadcaster's, and otherwise null. */
+  final @Nullable BroadcastColumns broadcast;
+
+  LogColumns(Plant plant, Sensors given, @Nullable BroadcastColumns broadcast) {
     this.plant = plant;
+    this.broadcast = broadcast;
     sensors = given.names();
     symbols = given.symbols();
-    actions = plant.actions().size() == 1 ? List.of() : plant.actions().variables();
+    if (broadcast != null) actions = broadcast.ofAction();
+    else actions = plant.actions().size() == 1 ? List.of() : plant.actions().variables();
   }
 
   /** A sensor's reading, or NaN if it is missing. */
@@ -49,6 +55,7 @@ final class LogColumns {
   double action(TableRow row, int variable) {
     Space space = plant.actions();
     int column = sensors.size() + variable;
+    if (broadcast != null) return row.isMissing(column) ? Double.NaN : row.number(column);
     String text = row.text(column);
     if (space instanceof NamedSpace named) return named(named, row, column);
     if (row.isMissing(column) && Double.isNaN(space.valueOf(variable, text))) return Double.NaN;

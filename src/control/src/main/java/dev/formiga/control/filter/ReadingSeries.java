@@ -9,6 +9,7 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.series.StepRows;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.LogFormat;
+import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
@@ -48,8 +49,15 @@ public final class ReadingSeries {
   /** Finds the columns, and refuses a file that lacks one or whose times cannot be made steps. */
   public ReadingSeries(Scenario scenario, Path file) {
     this.file = file;
-    columns = new LogColumns(scenario.plant(), Filters.sensors(scenario));
-    LogFormat log = scenario.log();
+    Sensors sensors = Filters.sensors(scenario);
+    List<String> headers = BroadcastColumns.headers(file);
+    boolean ofBroadcaster = !headers.isEmpty();
+    columns =
+        new LogColumns(
+            scenario.plant(),
+            sensors,
+            ofBroadcaster && scenario.swarm().shared() ? new BroadcastColumns(scenario) : null);
+    LogFormat log = ofBroadcaster ? formatOfBroadcaster(scenario, headers) : scenario.log();
     List<String> signals = scenario.plant().scope().signalNames();
     List<String> names = new ArrayList<>(columns.sensors);
     names.addAll(columns.actions);
@@ -66,6 +74,14 @@ public final class ReadingSeries {
     }
     timed = keys.namesTime() || needsDates(scenario) ? byTime() : byFoundTime();
     this.scenario = signals.isEmpty() ? scenario : withLoggedSignals(scenario);
+  }
+
+  /** A broadcaster's log has its own form, whatever the scenario says about other logs. */
+  private static LogFormat formatOfBroadcaster(Scenario scenario, List<String> headers) {
+    LogFormat plain = new LogFormat();
+    return scenario.schedule().period() > 0
+        ? plain.withTime(BroadcastColumns.own(BroadcastColumns.TIME, headers))
+        : plain;
   }
 
   /** Whether the log's dates, which the scenario does not name, say where to read its signals. */
@@ -167,7 +183,7 @@ public final class ReadingSeries {
             "the action " + Names.quote(columns.actions.get(v)) + " is missing",
             "Give the action taken after each reading; only the last row may leave it out");
     }
-    return Input.known(action);
+    return columns.broadcast == null ? Input.known(action) : columns.broadcast.action(action);
   }
 
   /** Reads every row, refusing the first bad one, and counts the steps. */

@@ -5,6 +5,7 @@ import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -53,6 +54,7 @@ public final class Broadcaster {
   private long lastFrameTime;
   private boolean buildingSource;
   private @Nullable String saveProblem;
+  private @Nullable String logProblem;
 
   /**
    * A broadcaster that waits for {@link #connected}.
@@ -123,6 +125,7 @@ public final class Broadcaster {
     if (dated == null) return;
     feed.read(dated);
     newestReadings.add(dated);
+    sender.listeners.read(dated);
   }
 
   /** Takes a live reference value. One that is not finite counts as malformed. */
@@ -334,6 +337,16 @@ public final class Broadcaster {
     saveProblem = problem;
   }
 
+  /** Takes the reason why its log cannot be written, or null if it can. */
+  public synchronized void logProblem(@Nullable String problem) {
+    logProblem = problem;
+  }
+
+  /** Tells a listener of each frame that is sent on a tick. It must not block, or call back. */
+  public synchronized void addStepListener(Consumer<SentStep> listener) {
+    sender.listeners.add(listener);
+  }
+
   private boolean isPreferredLeader() {
     return sender.hasRunsController() || coordinator.claimsRun;
   }
@@ -344,8 +357,9 @@ public final class Broadcaster {
 
   private @Nullable String problem() {
     if (coordinator.orders.problem() != null) return coordinator.orders.problem();
-    if (election.leading) return sender.problem != null ? sender.problem : saveProblem;
-    return otherDigest() != sender.digest ? "the leader has another controller" : saveProblem;
+    String ofDisk = saveProblem != null ? saveProblem : logProblem;
+    if (election.leading) return sender.problem != null ? sender.problem : ofDisk;
+    return otherDigest() != sender.digest ? "the leader has another controller" : ofDisk;
   }
 
   /** Brings the run up to date. Returns the controller if a payload source must be built for it. */

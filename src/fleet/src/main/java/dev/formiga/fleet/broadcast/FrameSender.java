@@ -1,5 +1,6 @@
 package dev.formiga.fleet.broadcast;
 
+import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.gate.FrameGate;
@@ -32,6 +33,8 @@ final class FrameSender {
   /** Whether the broker has been given the controller's stub since the last takeover. */
   boolean stubRetained;
 
+  final StepListeners listeners = new StepListeners();
+
   private final RunTimeline timeline;
   private final PlanClock planClock;
   private final LeaderElection election;
@@ -39,6 +42,9 @@ final class FrameSender {
   private final ReadingAges ages;
   private final Broadcaster.Outlet outlet;
   private final Frame frame = new Frame();
+
+  /** The source that was asked for the payload of the frame being sent, or null if none was. */
+  private @Nullable PayloadSource asked;
 
   FrameSender(
       Controller controller,
@@ -93,6 +99,7 @@ final class FrameSender {
   void sendNext(long staleBefore) {
     finishAfterLastStep();
     Schedule plan = controller.schedule();
+    asked = null;
     problem = timeline.phase == RunPhase.FINISHED ? planClock.ending(plan) : null;
     // The steps of a plan with a start pass whether or not there has been a reading.
     boolean dated = timeline.isLive() && planClock.isDated(plan);
@@ -110,6 +117,7 @@ final class FrameSender {
       stubRetained = true;
     }
     send(timeline.sequence);
+    listeners.sent(planClock.dueTime(), timeline.phase, controller, frame, asked, staleBefore);
     timeline.advance(1);
   }
 
@@ -124,9 +132,8 @@ final class FrameSender {
   private boolean putPayload(long staleBefore) {
     problem = obstacle();
     if (problem != null) return false;
-    if (feed.sourceFor(timeline.run, timeline.sequence)
-            .putPayload(timeline.step, staleBefore, frame)
-        && frame.payloadIsSound()) return true;
+    asked = feed.sourceFor(timeline.run, timeline.sequence);
+    if (asked.putPayload(timeline.step, staleBefore, frame) && frame.payloadIsSound()) return true;
     problem = feed.source().problem();
     if (problem == null) problem = ages.problem();
     return false;

@@ -8,6 +8,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
@@ -64,6 +65,14 @@ public final class MetricRegistry {
         .register(registry);
   }
 
+  /** A gauge with a value for each text of a label. */
+  void gauges(String name, String help, String label, Supplier<Map<String, Double>> values) {
+    gaugeNamed(name, help)
+        .labelNames(label)
+        .callback(sink -> values.get().forEach((text, value) -> sink.call(value, text)))
+        .register(registry);
+  }
+
   void counter(String name, String help, LongSupplier value) {
     counterNamed(name, help)
         .callback(sink -> sink.call((double) value.getAsLong()))
@@ -107,7 +116,7 @@ public final class MetricRegistry {
     return null;
   }
 
-  private void real(String name, String help, DoubleSupplier value) {
+  void real(String name, String help, DoubleSupplier value) {
     gaugeNamed(name, help).callback(sink -> sink.call(value.getAsDouble())).register(registry);
   }
 

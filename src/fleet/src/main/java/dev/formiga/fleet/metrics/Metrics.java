@@ -8,9 +8,15 @@ import dev.formiga.control.feedback.Concern;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
 import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.fleet.broadcast.SentStep;
 import dev.formiga.fleet.payload.Belief;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.FrameVerdict;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -74,6 +80,20 @@ public final class Metrics {
         "readings_malformed", "Readings that were skipped.", () -> now.get().malformed());
     registry.seconds(
         "reading_age", "Time since the last reading of use.", () -> now.get().readingAge());
+    AtomicReference<SentStep> last = new AtomicReference<>();
+    broadcaster.addStepListener(last::set);
+    Supplier<Optional<SentStep>> led =
+        () -> Optional.ofNullable(last.get()).filter(unused -> broadcaster.isLeading());
+    registry.gauges(
+        "reading", "The newest value of each reading.", "name", () -> readings(broadcaster));
+    registry.real(
+        "reference",
+        "What the fleet's last reading should have been.",
+        () -> led.get().map(SentStep::reference).orElse(Double.NaN));
+    registry.real(
+        "feedback",
+        "The tilt in the last frame.",
+        () -> led.get().map(SentStep::feedback).orElse(Double.NaN));
     for (Concern concern : Concern.values()) {
       registry.flag(
           MetricRegistry.word(concern),
@@ -83,6 +103,19 @@ public final class Metrics {
     registry.requireNo(() -> now.get().problem());
     registry.require(() -> !lacksReadings(now.get()), "no fresh readings");
     return registry;
+  }
+
+  private static Map<String, Double> readings(Broadcaster broadcaster) {
+    Map<String, Double> newest = new TreeMap<>();
+    for (Reading reading : broadcaster.snapshot().heard().readings()) {
+      reading
+          .values()
+          .forEach(
+              (name, value) -> {
+                if (value instanceof Double number) newest.put(name, number);
+              });
+    }
+    return newest;
   }
 
   private static boolean lacksReadings(BroadcasterStatus status) {

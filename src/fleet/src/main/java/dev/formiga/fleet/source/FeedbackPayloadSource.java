@@ -29,6 +29,11 @@ final class FeedbackPayloadSource implements PayloadSource {
   /** What the latest reading should have been. */
   private double target = Double.NaN;
 
+  /** What the run's last controller wanted of this one's first reading, or NaN. */
+  private double inheritedTarget = Double.NaN;
+
+  private long lastStep;
+
   FeedbackPayloadSource(FeedbackModel model, Controller controller) {
     feedback = new Feedback(model);
     agents = controller.swarm().agents();
@@ -61,6 +66,7 @@ final class FeedbackPayloadSource implements PayloadSource {
     meter = other.meter;
     meter.follow(feedback);
     hasNewReading = other.hasNewReading;
+    inheritedTarget = other.feedback.reference(other.lastStep + 1);
   }
 
   @Override
@@ -70,6 +76,10 @@ final class FeedbackPayloadSource implements PayloadSource {
 
   @Override
   public boolean putPayload(long step, long staleBefore, Frame frame) {
+    double wanted = Double.isNaN(inheritedTarget) ? feedback.reference(step) : inheritedTarget;
+    target = Double.isNaN(liveReference) ? wanted : liveReference;
+    inheritedTarget = Double.NaN;
+    lastStep = step;
     if (meter.isFrozenAtNextStep()) return false;
     if (time < staleBefore) output = Double.NaN;
     boolean between = !hasNewReading && !Double.isNaN(output);
@@ -77,7 +87,7 @@ final class FeedbackPayloadSource implements PayloadSource {
         between ? feedback.coast(step, liveReference) : feedback.zeta(step, output, liveReference));
     if (!Double.isNaN(output)) meter.steered();
     hasNewReading = false;
-    target = Double.isNaN(liveReference) ? feedback.reference(step) : liveReference;
+
     return true;
   }
 

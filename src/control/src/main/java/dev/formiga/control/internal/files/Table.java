@@ -39,6 +39,11 @@ public final class Table {
     return new Table(header, columns.stream().mapToInt(header::require), optional);
   }
 
+  /** The cells of the row that has the most of these columns. */
+  public static List<String> headers(Path file, List<String> columns) {
+    return Header.naming(file, columns).names();
+  }
+
   /** Whether the file has a column. Only an optional one can be absent. */
   public boolean has(int column) {
     return positions[column] >= 0;
@@ -101,6 +106,11 @@ public final class Table {
     /** Whether a cell is empty, or says NA, N/A, NaN or null. */
     public boolean isMissing(int column) {
       return Sheet.isMissing(text(column));
+    }
+
+    /** Whether it ends before the header does. */
+    public boolean isShort() {
+      return record.getFieldCount() < header.filled();
     }
 
     /** Whether all its cells are empty. */

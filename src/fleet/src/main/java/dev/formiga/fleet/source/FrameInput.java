@@ -1,0 +1,43 @@
+package dev.formiga.fleet.source;
+
+import dev.formiga.control.filter.Input;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.wire.Frame;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Works out the mean action that each of a run's frames is expected to give a shared plant. */
+public final class FrameInput {
+  private final Controller controller;
+  private final ExpectedMeanAction underLaw;
+  private final SafeInput underSafe;
+
+  /** The state that the latest frame with a state carried. */
+  private final double[] state;
+
+  private Optional<Input> last = Optional.empty();
+
+  /** For frames that name this controller. */
+  public FrameInput(Controller controller) {
+    this.controller = controller;
+    underLaw = new ExpectedMeanAction(controller.law(), controller.swarm().agents());
+    underSafe = new SafeInput(controller);
+    state = new double[controller.states().dimension()];
+  }
+
+  /** Takes the next frame. The result is empty while nothing shows what the agents do. */
+  public Optional<Input> after(Frame frame) {
+    int t = Math.max(0, controller.schedule().lawStep(frame.step()));
+    Optional<Input> expected = Optional.empty();
+    if (frame.kind() == Frame.Kind.LAW) {
+      double[] law = new double[controller.actions().size()];
+      Arrays.setAll(law, frame::probability);
+      expected = Optional.of(Input.drawn(controller.actions(), law, controller.swarm().agents()));
+    } else if (frame.kind() == Frame.Kind.STATE) {
+      Arrays.setAll(state, frame::value);
+      expected = underLaw.at(t, state);
+    }
+    last = expected.or(() -> underSafe.at(t, state)).or(() -> last);
+    return last;
+  }
+}
