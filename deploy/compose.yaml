@@ -100,7 +100,25 @@ services:
       - ./site/a1.key:/etc/formiga/tls.key:ro
       - agents:/var/lib/formiga
 
+  # For stock plugs: issue a certificate to "gateway", write
+  # deploy/site/wiring.yaml, and add --profile plugs.
+  gateway:
+    <<: *formiga
+    profiles: [plugs]
+    command: >-
+      gateway /etc/formiga/wiring.yaml --id gateway --fleet ward --broker ssl://broker:8883
+      --trust /etc/formiga/release.pub --state /var/lib/formiga
+      --tls-ca /etc/formiga/ca.crt --tls-cert /etc/formiga/tls.crt --tls-key /etc/formiga/tls.key
+    volumes:
+      - *authority
+      - *trust
+      - ./site/wiring.yaml:/etc/formiga/wiring.yaml:ro
+      - ./site/gateway.crt:/etc/formiga/tls.crt:ro
+      - ./site/gateway.key:/etc/formiga/tls.key:ro
+      - gateway:/var/lib/formiga
+
 volumes:
+  gateway:
   broadcaster:
   standby:
   agents:

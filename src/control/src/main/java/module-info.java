@@ -103,6 +103,9 @@ module dev.formiga.control {
       dev.formiga.simulator;
   exports dev.formiga.control.solve.meanaction to
       dev.formiga.fleet;
+  exports dev.formiga.control.wiring to
+      dev.formiga.fleet,
+      dev.formiga.cli;
   exports dev.formiga.control.solve.parametric to
       dev.formiga.fleet,
       dev.formiga.simulator;

@@ -22,6 +22,8 @@ module dev.formiga.fleet {
       dev.formiga.cli;
   exports dev.formiga.fleet.dashboard to
       dev.formiga.cli;
+  exports dev.formiga.fleet.gateway to
+      dev.formiga.cli;
   exports dev.formiga.fleet.log to
       dev.formiga.cli;
   exports dev.formiga.fleet.metrics to

@@ -41,6 +41,8 @@ public final class Main {
           "fleet.Broker",
           "fleet.Broadcast",
           "fleet.Agent",
+          "fleet.Act",
+          "fleet.Gateway",
           "fleet.Stop",
           "fleet.Pause",
           "fleet.Start",

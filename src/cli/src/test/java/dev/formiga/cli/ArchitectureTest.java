@@ -33,6 +33,7 @@ import dev.formiga.control.yaml.ScaleKey;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.control.yaml.ScenarioText;
 import dev.formiga.control.yaml.StoredModel;
+import dev.formiga.control.yaml.WiringReader;
 import dev.formiga.runtime.law.Law;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -139,7 +140,8 @@ class ArchitectureTest {
                               ScenarioFile.class,
                               ScaleKey.class,
                               ScenarioText.class,
-                              StoredModel.class))));
+                              StoredModel.class,
+                              WiringReader.class))));
 
   @ArchTest
   static final ArchRule THE_MODEL_KNOWS_NO_READER_SOLVER_OR_FILTER =

@@ -18,7 +18,16 @@ import java.util.stream.Stream;
 final class Site implements AutoCloseable {
   static final String FLEET = "ward";
   static final List<String> USERS =
-      List.of("a1", "a2", "sensor", "broadcaster", "standby", "operator", "viewer", "simulator");
+      List.of(
+          "a1",
+          "a2",
+          "sensor",
+          "gateway",
+          "broadcaster",
+          "standby",
+          "operator",
+          "viewer",
+          "simulator");
 
   private static final Path DEPLOY = Run.ROOT.resolve("deploy");
 

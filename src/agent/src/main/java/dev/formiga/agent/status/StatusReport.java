@@ -6,6 +6,7 @@ import dev.formiga.agent.release.UpdateStatus;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StatusReport(String instance, long uptime, Vitals vitals, UpdateStatus updateStatus) {
   private static final String HEADER = "formiga-status 1";
+  private static final String DEVICES = "devices_";
   private static final int MAX_BYTES = 2048;
   private static final int MAX_PROBLEM = 200;
   private static final int MAX_AGENTS = 10_000_000;
@@ -26,9 +28,13 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
 
   /** Returns the report as a message. */
   public byte[] encode() {
+    StringBuilder head = new StringBuilder(HEADER);
+    vitals
+        .devices()
+        .forEach((condition, count) -> head.append("\n" + DEVICES + condition + " " + count));
     return String.join(
             "\n",
-            HEADER,
+            head,
             "instance " + instance,
             "uptime " + uptime,
             "agents " + vitals.agents(),
@@ -77,7 +83,17 @@ public record StatusReport(String instance, long uptime, Vitals vitals, UpdateSt
         hex(fields.getOrDefault("controller", "")),
         number(fields, "frame_age", -1, Long.MAX_VALUE),
         number(fields, "missed", 0, Long.MAX_VALUE),
-        oneLine(fields.getOrDefault("class", "")));
+        oneLine(fields.getOrDefault("class", "")),
+        devices(fields, agents));
+  }
+
+  private static Map<String, Long> devices(Map<String, String> fields, int agents) {
+    Map<String, Long> counts = new TreeMap<>();
+    for (String name : fields.keySet()) {
+      if (name.startsWith(DEVICES))
+        counts.put(oneLine(name.substring(DEVICES.length())), number(fields, name, 0, agents));
+    }
+    return counts;
   }
 
   private static UpdateStatus updateStatus(Map<String, String> fields) {

@@ -5,6 +5,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
 import java.util.HexFormat;
+import java.util.Map;
 
 /**
  * What the agents on one connection are doing.
@@ -16,12 +17,30 @@ import java.util.HexFormat;
  * @param frameAge milliseconds since the last fresh frame, or −1 before the first
  * @param missed the steps that brought no frame
  * @param agentClass the agents' class, or empty if they have none
+ * @param devices how many of a gateway's devices are in each condition; empty for other agents
  */
 public record Vitals(
-    int agents, int safe, String controller, long frameAge, long missed, String agentClass) {
+    int agents,
+    int safe,
+    String controller,
+    long frameAge,
+    long missed,
+    String agentClass,
+    Map<String, Long> devices) {
+  /** The vitals of agents that serve no gateway's devices. */
+  public Vitals(
+      int agents, int safe, String controller, long frameAge, long missed, String agentClass) {
+    this(agents, safe, controller, frameAge, missed, agentClass, Map.of());
+  }
+
   /** The vitals of agents that have no class. */
   public Vitals(int agents, int safe, String controller, long frameAge, long missed) {
     this(agents, safe, controller, frameAge, missed, "");
+  }
+
+  /** Returns a copy with a gateway's counts. */
+  public Vitals withDevices(Map<String, Long> counts) {
+    return new Vitals(agents, safe, controller, frameAge, missed, agentClass, counts);
   }
 
   /** Returns the current vitals of a group of agents. */

@@ -24,8 +24,8 @@ final class Scratch {
     }
   }
 
-  static void write(String name, byte[] bytes) throws IOException {
-    Files.write(FOLDER.resolve(name), bytes);
+  static Path write(String name, byte[] bytes) throws IOException {
+    return Files.write(FOLDER.resolve(name), bytes);
   }
 
   /** A plant that is accepted must have rows that sum to 1. */
@@ -40,8 +40,12 @@ final class Scratch {
       for (int i = 0; i < row.size(); i++) sum += row.value(i);
       if (!(Math.abs(sum - 1) < 1e-9)) throw new AssertionError("a row sums to " + sum);
     } catch (InputException refused) {
-      if (!String.valueOf(refused.getMessage()).contains(FOLDER.toString()))
-        throw new AssertionError("no file is named", refused);
+      requireFileName(refused);
     }
+  }
+
+  static void requireFileName(InputException refused) {
+    if (!String.valueOf(refused.getMessage()).contains(FOLDER.toString()))
+      throw new AssertionError("no file is named", refused);
   }
 }

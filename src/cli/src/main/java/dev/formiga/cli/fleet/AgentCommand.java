@@ -6,19 +6,13 @@ import dev.formiga.agent.link.LinkOptions;
 import dev.formiga.cli.lines.ActionLines;
 import dev.formiga.cli.lines.ActionOutput;
 import dev.formiga.cli.lines.StateLines;
-import dev.formiga.cli.options.Arguments;
-import dev.formiga.cli.options.ClassOption;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.release.AgentReleaseOptions;
 import dev.formiga.control.io.InputException;
-import dev.formiga.fleet.release.Deployable;
-import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.RandomStreams;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.SafeReason;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,23 +53,10 @@ final class AgentCommand implements Callable<Integer> {
   @Option(names = "--count", paramLabel = "N", description = "How many agents. Default: 1.")
   private int count = 1;
 
-  @Option(
-      names = "--seed",
-      paramLabel = "S",
-      description = "Draw the same numbers again, for the same --id. Default: new ones.")
-  private @Nullable Long seed;
-
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description =
-          "Go safe after this long with no fresh frame or state. Default: three periods, and at least 0.1.")
-  private @Nullable Double timeout;
-
   @Option(names = "--publish", description = "Also publish the lines, on the fleet's action topic.")
   private boolean publish;
 
-  @Mixin private final ClassOption agentClass = new ClassOption();
+  @Mixin private final AgentOptions agentOptions = new AgentOptions();
   @Mixin private final AgentReleaseOptions releases = new AgentReleaseOptions();
   @Mixin private final ConnectionOptions connection = new ConnectionOptions();
 
@@ -86,7 +67,7 @@ final class AgentCommand implements Callable<Integer> {
           "--count", count + " is out of range", "Give one from 1 to " + MAX_COUNT);
     LinkOptions options = connection.options();
     String id = connection.id(givenId);
-    Receiver receiver = receiver();
+    Receiver receiver = agentOptions.receiver(controllerFile, releases.takesReleases());
     try (Lifetime lifetime = new Lifetime();
         releases;
         // Published lines can fill an uplink, and must not delay the probes that vouch for frames.
@@ -97,7 +78,7 @@ final class AgentCommand implements Callable<Integer> {
       StateLines states = new StateLines(receiver, command.commandLine().getErr());
       ActionLines lines = new ActionLines(output::write, actions);
       for (int i = 0; i < count; i++) add(agents, count == 1 ? id : id + "-" + i, states, lines);
-      releases.start(link, id, agents, output::isStalled, this::checkRelease);
+      releases.start(link, id, agents, output::isStalled, agentOptions::checkRelease);
       if (controllerFile == null && !releases.takesReleases()) agents.followOutlines();
       agents.afterEachRound(lines::flush).start();
       states.follow(System.in);
@@ -128,37 +109,8 @@ final class AgentCommand implements Callable<Integer> {
   private void add(Agents agents, String name, StateLines states, ActionLines lines) {
     var sensor = states.sensor(name);
     var actuator = lines.actuator(name);
-    var random = seed == null ? RandomStreams.distinct(name) : RandomStreams.replay(seed, name);
-    var agent = agents.add(sensor, actuator, random);
+    var agent = agents.add(sensor, actuator, agentOptions.random(name));
     sensor.agent = agent;
     actuator.agent = agent;
-  }
-
-  private void checkRelease(Controller controller) {
-    if (outlastsTimeout(controller)) {
-      throw new IllegalArgumentException("its period is no shorter than this agent's --timeout");
-    }
-  }
-
-  private boolean outlastsTimeout(Controller controller) {
-    return timeout != null && timeout <= controller.schedule().period();
-  }
-
-  private Receiver receiver() throws IOException {
-    Duration frameTimeout = Arguments.seconds("--timeout", timeout);
-    Controller controller =
-        controllerFile == null ? null : agentClass.required(Deployable.load(controllerFile));
-    if (controller == null && !releases.takesReleases() && !agentClass.name().isEmpty())
-      throw new InputException(
-          "--class",
-          "an agent of a class needs its own law",
-          "Add --controller, or --trust to take releases");
-    if (controller != null && outlastsTimeout(controller)) {
-      throw new InputException(
-          "--timeout",
-          "it would run out between any two frames",
-          "Give more than the period, " + controller.schedule().period() + " s");
-    }
-    return new Receiver(controller, agentClass.name(), System::nanoTime, frameTimeout);
   }
 }

@@ -4,14 +4,11 @@ import dev.formiga.agent.transport.Topics;
 import dev.formiga.agent.transport.Transport;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
-import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.Space;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.io.JsonStringEncoder;
 
 /** Turns agents' actions into lines of JSON, and hands them on many at a time. */
 public final class ActionLines {
@@ -79,32 +76,10 @@ public final class ActionLines {
     text.append("{\"agent\": \"").append(id).append("\", \"t\": ").append(step);
     text.append(", \"action\": ");
     if (action == null) text.append("null");
-    else point(Objects.requireNonNull(agent.controller()).actions(), action);
+    else ActionJson.append(text, Objects.requireNonNull(agent.controller()).actions(), action);
     text.append(safe ? SAFE : ", \"safe\": false").append(", \"time\": ").append(time);
     if (safe) text.append(", \"reason\": \"").append(agent.safeReason().text()).append('"');
     text.append("}\n");
     if (text.length() >= BATCH) flush();
-  }
-
-  private void point(Space actions, double[] action) {
-    if (actions instanceof NamedSpace) {
-      quote(actions.describe(action));
-      return;
-    }
-    for (int i = 0; i < action.length; i++) {
-      text.append(i == 0 ? "{" : ", ");
-      quote(actions.variables().get(i));
-      text.append(": ");
-      String name = actions.valueName(i, action[i]);
-      if (name != null) quote(name);
-      else if (action[i] == (int) action[i]) text.append((int) action[i]);
-      else text.append(Space.format(action[i]));
-    }
-    text.append(action.length == 0 ? "{}" : "}");
-  }
-
-  private void quote(String name) {
-    JsonStringEncoder.getInstance().quoteAsString(name, text.append('"'));
-    text.append('"');
   }
 }

@@ -5,7 +5,6 @@ import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -67,26 +66,15 @@ public final class StateLines {
   }
 
   private void readAll(InputStream in) {
-    ByteArrayOutputStream line = new ByteArrayOutputStream();
-    byte[] block = new byte[1 << 13];
     try {
-      for (int length = in.read(block); length >= 0; length = in.read(block)) {
-        for (int i = 0; i < length; i++) {
-          if (block[i] == '\n') take(line);
-          else if (line.size() <= Reading.MAX_BYTES) line.write(block[i]);
-        }
-      }
-      take(line);
+      InputLines.read(in, this::take);
     } catch (IOException e) {
       err.println("standard input: " + e.getMessage());
     }
   }
 
-  private void take(ByteArrayOutputStream line) {
-    byte[] bytes = line.toByteArray();
-    line.reset();
-    lines++;
-    if (bytes.length == 0 || (bytes.length == 1 && bytes[0] == '\r')) return;
+  private void take(long number, byte[] bytes) {
+    lines = number;
     Reading reading = Reading.parse(bytes, System.nanoTime());
     if (reading == null) {
       if (sensors.size() == 1) sensors.values().forEach(sensor -> sensor.latest = null);

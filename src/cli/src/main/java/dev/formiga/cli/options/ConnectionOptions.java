@@ -127,26 +127,33 @@ public final class ConnectionOptions {
   public LinkOptions options() throws IOException {
     QuietPaho.install();
     Arguments.name("--fleet", fleet);
-    List<Address> addresses = addresses();
-    SSLContext tls = tls(addresses);
-    LinkOptions.Login login = login();
+    List<Address> addresses =
+        addresses("--broker", brokers == null ? List.of("tcp://127.0.0.1") : brokers);
+    return options("--broker", addresses, tls(addresses), login());
+  }
+
+  /** The options for this fleet on the brokers that a flag has named. */
+  LinkOptions options(
+      String flag,
+      List<Address> addresses,
+      @Nullable SSLContext tls,
+      LinkOptions.@Nullable Login login) {
     try {
       return new LinkOptions(fleet, addresses, tls, login, insecure, simulated);
     } catch (IllegalArgumentException e) {
       throw new InputException(
-          "--broker",
+          flag,
           String.valueOf(e.getMessage()),
           "Use ssl://, or add --insecure on a network that you trust");
     }
   }
 
-  private List<Address> addresses() {
+  static List<Address> addresses(String flag, List<String> urls) {
     try {
-      return (brokers == null ? List.of("tcp://127.0.0.1") : brokers)
-          .stream().map(Address::parse).toList();
+      return urls.stream().map(Address::parse).toList();
     } catch (IllegalArgumentException e) {
       throw new InputException(
-          "--broker",
+          flag,
           String.valueOf(e.getMessage()),
           "Write it as in tcp://127.0.0.1:1883 or ssl://broker.example.org:8883, and log in with --username");
     }
@@ -169,7 +176,13 @@ public final class ConnectionOptions {
       throw new InputException("--password-file", "there is no user name for it", "Add --username");
     }
     if (username == null) return null;
-    if (passwordFile == null) return new LinkOptions.Login(username, System.getenv(PASSWORD));
+    return login(username, passwordFile, PASSWORD);
+  }
+
+  /** A login whose password is in a file, or else in an environment variable. */
+  static LinkOptions.Login login(String username, @Nullable Path passwordFile, String variable)
+      throws IOException {
+    if (passwordFile == null) return new LinkOptions.Login(username, System.getenv(variable));
     try (var in = Files.newInputStream(passwordFile)) {
       String text = new String(in.readNBytes(MAX_PASSWORD), StandardCharsets.UTF_8);
       return new LinkOptions.Login(username, text.lines().findFirst().orElse(""));

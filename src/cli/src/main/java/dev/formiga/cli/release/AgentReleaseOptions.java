@@ -9,6 +9,8 @@ import dev.formiga.agent.release.Updates;
 import dev.formiga.agent.status.Reporting;
 import dev.formiga.agent.status.Vitals;
 import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.gateway.Gateway;
+import dev.formiga.fleet.metrics.MetricRegistry;
 import dev.formiga.fleet.metrics.Metrics;
 import dev.formiga.runtime.Controller;
 import java.io.IOException;
@@ -30,6 +32,10 @@ public final class AgentReleaseOptions extends ReleaseOptions {
       BooleanSupplier consumerStalled,
       Consumer<Controller> check)
       throws IOException {
+    if (!takesReleases() && state != null) {
+      throw new InputException(
+          "--state", "no key is trusted, so no release would be kept or run", "Add --trust");
+    }
     Supplier<UpdateStatus> updateStatus = followReleases(link, id, agents, check);
     Reporting reporting =
         closeLater(new Reporting(link, id, "--id", () -> Vitals.of(agents), updateStatus));
@@ -37,13 +43,26 @@ public final class AgentReleaseOptions extends ReleaseOptions {
         () -> Metrics.of(link, agents, updateStatus, reporting::hasClash, consumerStalled));
   }
 
+  /** Does the same for a gateway's agents, whose reports and metrics also count its devices. */
+  public void start(
+      Link link, String id, Agents agents, Gateway gateway, Consumer<Controller> check)
+      throws IOException {
+    Supplier<UpdateStatus> releases = followReleases(link, id, agents, check);
+    Supplier<UpdateStatus> updateStatus = () -> releases.get().orProblem(gateway.problem());
+    Supplier<Vitals> vitals = () -> Vitals.of(agents).withDevices(gateway.counts());
+    Reporting reporting = closeLater(new Reporting(link, id, "--id", vitals, updateStatus));
+    serveMetrics(
+        () -> {
+          MetricRegistry registry =
+              Metrics.of(link, agents, updateStatus, reporting::hasClash, () -> false);
+          Metrics.add(registry, gateway);
+          return registry;
+        });
+  }
+
   private Supplier<UpdateStatus> followReleases(
       Link link, String id, Agents agents, Consumer<Controller> check) throws IOException {
     List<TrustedKey> keys = keys();
-    if (keys.isEmpty() && state != null) {
-      throw new InputException(
-          "--state", "no key is trusted, so no release would be kept or run", "Add --trust");
-    }
     if (keys.isEmpty()) return () -> UpdateStatus.NONE;
     if (state == null) {
       throw new InputException(

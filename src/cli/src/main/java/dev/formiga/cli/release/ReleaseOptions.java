@@ -34,7 +34,7 @@ public abstract class ReleaseOptions implements Closeable {
       paramLabel = "DIR",
       order = 31,
       description =
-          "Where this process keeps its releases, and a broadcaster its run. Default for the run: $XDG_STATE_HOME/formiga.")
+          "Where this process keeps its releases, a broadcaster its run, and a gateway what it knows of its devices. Default for the last two: $XDG_STATE_HOME/formiga.")
   public @Nullable Path state;
 
   @Option(

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.LiveCondition;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.population.PlannedSeries;
@@ -22,6 +23,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
@@ -90,16 +92,22 @@ public final class StoredModel {
    * A broadcaster needs the model to filter a shared plant, and to correct a fleet whose output has
    * a reference or a limit. Its dashboard needs a linear plant's ideal to choose the range of
    * states to plot, a map's moves to predict the spread, and the scope of any condition to watch
-   * for. A planner that restarts needs the spread from which the fleet's plan began.
+   * for. A planner that restarts needs the spread from which the fleet's plan began. A gateway
+   * computes the variables that have no noise.
    */
   private static boolean isNeededLive(Scenario scenario) {
     return scenario.swarm().shared()
         || !liveConditions(scenario).isEmpty()
         || scenario.classes().stream()
-            .anyMatch(each -> each.scenario().plant().mapMoves().isPresent())
+            .map(each -> each.scenario().plant())
+            .anyMatch(plant -> plant.mapMoves().isPresent() || hasVariableWithoutNoise(plant))
         || (scenario.planStart().isPresent() && scenario.objective().isPresent())
         || scenario.objective().filter(Objective::hasOutputs).isPresent()
         || (!scenario.isMixed() && scenario.plant().states().size() == 0);
+  }
+
+  private static boolean hasVariableWithoutNoise(Plant plant) {
+    return IntStream.range(0, plant.states().dimension()).anyMatch(v -> !plant.addsNoise(v));
   }
 
   /** The requirements of a scenario that readings can be checked against. */

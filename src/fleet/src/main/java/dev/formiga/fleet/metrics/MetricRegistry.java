@@ -66,10 +66,15 @@ public final class MetricRegistry {
   }
 
   /** A gauge with a value for each text of a label. */
-  void gauges(String name, String help, String label, Supplier<Map<String, Double>> values) {
+  void gauges(
+      String name,
+      String help,
+      String label,
+      Supplier<? extends Map<String, ? extends Number>> values) {
     gaugeNamed(name, help)
         .labelNames(label)
-        .callback(sink -> values.get().forEach((text, value) -> sink.call(value, text)))
+        .callback(
+            sink -> values.get().forEach((text, value) -> sink.call(value.doubleValue(), text)))
         .register(registry);
   }
 

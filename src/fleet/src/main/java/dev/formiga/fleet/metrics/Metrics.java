@@ -9,6 +9,7 @@ import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
 import dev.formiga.fleet.broadcast.RunPhase;
 import dev.formiga.fleet.broadcast.SentStep;
+import dev.formiga.fleet.gateway.Gateway;
 import dev.formiga.fleet.payload.Belief;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Receiver;
@@ -55,6 +56,12 @@ public final class Metrics {
         () -> receiver.frameAge() >= 0 && receiver.frameAge() < receiver.timeout(),
         "no fresh frames");
     return registry;
+  }
+
+  /** Adds a gateway's metrics to those of its agents. */
+  public static void add(MetricRegistry registry, Gateway gateway) {
+    registry.gauges("devices", "The gateway's devices.", "condition", gateway::counts);
+    registry.requireNo(gateway::problem);
   }
 
   /** The metrics of a broadcaster. */

@@ -41,14 +41,19 @@ public final class RunStore {
     this.lockFile = folder.resolve(fleet + ".lock");
   }
 
-  /** A store in {@code $XDG_STATE_HOME/formiga}, or else in {@code ~/.local/state/formiga}. */
+  /** A store in the {@link #userFolder}. */
   public static RunStore ofUser(String fleet) {
+    return new RunStore(userFolder(), fleet);
+  }
+
+  /** The folder {@code $XDG_STATE_HOME/formiga}, or else {@code ~/.local/state/formiga}. */
+  public static Path userFolder() {
     Path state = Path.of(Objects.requireNonNullElse(System.getenv("XDG_STATE_HOME"), ""));
     if (!state.isAbsolute()) { // The XDG specification says to ignore an empty or relative path.
       String home = Objects.requireNonNullElse(System.getenv("HOME"), "");
       state = Path.of(home.isEmpty() ? System.getProperty("user.home") : home, ".local", "state");
     }
-    return new RunStore(state.resolve("formiga"), fleet);
+    return state.resolve("formiga");
   }
 
   /** Where the run stood when it was last saved, or null if that is missing or damaged. */

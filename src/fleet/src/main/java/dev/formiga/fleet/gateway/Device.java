@@ -1,0 +1,237 @@
+package dev.formiga.fleet.gateway;
+
+import dev.formiga.fleet.gateway.CommandChannel.ChannelTiming;
+import dev.formiga.fleet.gateway.SavedDevices.SavedDevice;
+import dev.formiga.fleet.gateway.WiredController.BoundInput;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a gateway knows of one device, and what it has told it. It serves one thread at a time, and
+ * its times are in nanoseconds.
+ */
+final class Device {
+  /** A state is moved on by the clock once its agent has not asked for it for so many periods. */
+  private static final int IDLE_PERIODS = 4;
+
+  /** A saved state that is older than so many periods says no more than {@code initial} does. */
+  private static final int MAX_RESTORED_PERIODS = 1000;
+
+  final String id;
+
+  private final DeviceBus bus;
+  private final double[] readings;
+  private final long[] heardAt;
+  private final CommandChannel[] channels;
+
+  /** The action of the step that is under way. */
+  private final double[] action;
+
+  private CarriedState carried;
+  private long manualUntil;
+  private boolean silent = true;
+  private long changes;
+
+  Device(String id, DeviceBus bus, WiredController wired, long now) {
+    this.id = id;
+    this.bus = bus;
+    readings = new double[wired.inputs.size()];
+    Arrays.fill(readings, Double.NaN);
+    heardAt = new long[readings.length];
+    channels = new CommandChannel[wired.encoders.size()];
+    Arrays.setAll(channels, unused -> new CommandChannel(now));
+    action = new double[channels.length];
+    Arrays.fill(action, Double.NaN);
+    carried = CarriedState.initial(wired, now);
+    manualUntil = now;
+  }
+
+  /**
+   * Takes the value of one of the wiring's inputs, which is NaN if the device's text stood for
+   * none.
+   *
+   * @param delay the most by which the message may have been held up
+   */
+  void onReading(int input, double value, long delay, DeviceContext context) {
+    WiredController wired = context.wired();
+    long now = context.now();
+    int confirms = wired.inputs.get(input).confirms();
+    boolean moved = value != readings[input];
+    readings[input] = value;
+    heardAt[input] = now - delay;
+    if (confirms < 0 || Double.isNaN(value)) return;
+    double reported = wired.encoders.get(confirms).round(value);
+    boolean byHand = channels[confirms].onReport(reported, now, context.timing(confirms));
+    // A device that has not moved yet, or has only just done so, corrects the step under way.
+    boolean corrects = carried.isYoung(now, context.period()) || (!moved && carried.isDecided());
+    if (corrects) action[confirms] = reported;
+    followActionInForce(context);
+    if (!byHand && !(moved && isManual(now))) return;
+    manualUntil = now + context.manual();
+    changes++;
+    for (int v = 0; v < channels.length; v++) {
+      channels[v].forgetCommand();
+      channels[v].want(wired.fixedSafeValue(v));
+    }
+  }
+
+  /** Writes the state for a new step, and returns false if the device must be left alone. */
+  boolean read(double[] state, DeviceContext context) {
+    WiredController wired = context.wired();
+    advance(context);
+    if (!wired.givesState || isManual(context.now()) || lacksReadings(context)) return false;
+    System.arraycopy(carried.values(), 0, state, 0, state.length);
+    return true;
+  }
+
+  /** Takes its agent's action for a step, or null if there is nothing to apply. */
+  void apply(long step, double @Nullable [] decided, boolean safe, DeviceContext context) {
+    advance(context);
+    carried.onDecision(step, safe, context.now(), context.period());
+    noteSilence(context);
+    for (int v = 0; v < channels.length; v++) {
+      channels[v].want(
+          decided == null ? Double.NaN : context.wired().encoders.get(v).round(decided[v]));
+    }
+    sendWhatIsDue(context);
+  }
+
+  /** Does what has fallen due with the passing of time. */
+  void poll(DeviceContext context) {
+    noteSilence(context);
+    sendWhatIsDue(context);
+    if (carried.age(context.now()) > IDLE_PERIODS * context.period()) advance(context);
+  }
+
+  void onReconnection() {
+    for (CommandChannel channel : channels) channel.doubtDelivery();
+  }
+
+  DeviceCondition condition(DeviceContext context) {
+    if (isManual(context.now())) return DeviceCondition.MANUAL;
+    if (lacksReadings(context)) return DeviceCondition.SILENT;
+    for (int v = 0; v < channels.length; v++) {
+      if (channels[v].isDisobeyed(context.timing(v))) return DeviceCondition.DISOBEYING;
+    }
+    return DeviceCondition.SERVED;
+  }
+
+  /** Whether it still follows a command that should have been replaced. */
+  boolean hasUnsentCommand() {
+    for (CommandChannel channel : channels) {
+      if (channel.isCommanded() && channel.hasUnsentChange()) return true;
+    }
+    return false;
+  }
+
+  /** How often it has been given a new action or switched by hand. */
+  long changes() {
+    return changes;
+  }
+
+  SavedDevice snapshot(long now) {
+    return new SavedDevice(
+        carried.values().clone(),
+        action.clone(),
+        carried.step(),
+        carried.age(now),
+        carried.isDecided(),
+        Math.max(0, manualUntil - now));
+  }
+
+  /** Takes up what was known of it so long ago. It sends its next command in any case. */
+  void restore(SavedDevice saved, long age, DeviceContext context) {
+    if (saved.state().length != carried.values().length || saved.action().length != channels.length)
+      return;
+    long now = context.now();
+    manualUntil = now - age + saved.manual();
+    if (age > MAX_RESTORED_PERIODS * context.period()) return;
+    double[] state = carried.values();
+    for (int v : context.wired().carried) {
+      if (Double.isFinite(saved.state()[v])) state[v] = saved.state()[v];
+    }
+    carried = new CarriedState(state, saved.step(), now - age - saved.stepAge(), saved.decided());
+    for (int v = 0; v < channels.length; v++) {
+      long timer = context.timing(v).timer();
+      if (timer == 0 || age < timer) action[v] = saved.action()[v];
+      channels[v].assume(action[v]);
+    }
+  }
+
+  private boolean isManual(long now) {
+    return now - manualUntil < 0;
+  }
+
+  private boolean lacksReadings(DeviceContext context) {
+    for (int i = 0; i < readings.length; i++) {
+      BoundInput input = context.wired().inputs.get(i);
+      if (!input.expires()) continue;
+      if (Double.isNaN(readings[i]) || context.now() - heardAt[i] > context.stale(input.input()))
+        return true;
+    }
+    return false;
+  }
+
+  /** A device that falls silent loses its action at once, however long the period is. */
+  private void noteSilence(DeviceContext context) {
+    boolean before = silent;
+    silent = lacksReadings(context);
+    if (!silent || before) return;
+    for (int v = 0; v < channels.length; v++) channels[v].want(context.wired().fixedSafeValue(v));
+  }
+
+  private void sendWhatIsDue(DeviceContext context) {
+    if (isManual(context.now())) return;
+    for (int v = 0; v < channels.length; v++) {
+      if (silent) leaveAlone(v, context);
+      else if (channels[v].isDue(context.now(), context.timing(v))) send(v, context);
+    }
+    followActionInForce(context);
+  }
+
+  /** Ends the step under way if another action has come into force, and begins one with that. */
+  private void followActionInForce(DeviceContext context) {
+    boolean changed = false;
+    for (int v = 0; v < action.length; v++)
+      changed |= Double.compare(action[v], channels[v].inForce()) != 0;
+    if (!changed) return;
+    if (!carried.hasJustBegun(context.now())) {
+      advance(context);
+      carried.beginExtraStep(context.now());
+    }
+    for (int v = 0; v < action.length; v++) action[v] = channels[v].inForce();
+    changes++;
+  }
+
+  /** Takes back the gateway's own command with the fixed safe action, and then sends no more. */
+  private void leaveAlone(int variable, DeviceContext context) {
+    CommandChannel channel = channels[variable];
+    channel.want(context.wired().fixedSafeValue(variable));
+    if (channel.isCommanded() && channel.hasUnsentChange()) send(variable, context);
+    if (!channel.hasUnsentChange()) channel.forgetCommand();
+  }
+
+  private void send(int variable, DeviceContext context) {
+    CommandEncoder encoder = context.wired().encoders.get(variable);
+    CommandChannel channel = channels[variable];
+    byte[] payload = encoder.payload(id, channel.wanted()).getBytes(StandardCharsets.UTF_8);
+    ChannelTiming timing = context.timing(variable);
+    if (bus.send(encoder.output().topic(id), payload)) channel.onSent(context.now(), timing);
+  }
+
+  /** Ends the last step under its action, and then puts in the latest readings. */
+  private void advance(DeviceContext context) {
+    WiredController wired = context.wired();
+    carried.advance(wired, action, context.now(), context.period());
+    double[] state = carried.values();
+    for (int i = 0; i < readings.length; i++) {
+      int variable = wired.inputs.get(i).stateVariable();
+      if (variable >= 0 && !Double.isNaN(readings[i])) state[variable] = readings[i];
+    }
+    for (int v = 0; v < state.length; v++) {
+      int repeated = wired.repeatedAction[v];
+      if (repeated >= 0 && !Double.isNaN(action[repeated])) state[v] = action[repeated];
+    }
+  }
+}

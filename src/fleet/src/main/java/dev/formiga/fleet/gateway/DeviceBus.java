@@ -1,0 +1,21 @@
+package dev.formiga.fleet.gateway;
+
+import dev.formiga.agent.transport.Transport;
+
+/** The devices' own topics. Any thread may call it, and no method blocks. */
+public interface DeviceBus {
+  /** Gives a handler the messages of the topics that match a filter, across reconnections. */
+  void subscribe(String filter, Transport.Handler handler);
+
+  /** Publishes with no confirmation, and returns false if the bus is disconnected. */
+  boolean send(String topic, byte[] message);
+
+  /** The nanoseconds by which a message that arrives now may have been delayed. */
+  long roundTrip();
+
+  /** Whether messages can be sent and received now. */
+  boolean isConnected();
+
+  /** Runs a task after each connection. */
+  void onConnect(Runnable task);
+}
