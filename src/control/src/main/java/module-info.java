@@ -96,6 +96,8 @@ module dev.formiga.control {
       dev.formiga.fleet,
       dev.formiga.simulator,
       dev.formiga.cli;
+  exports dev.formiga.control.solve.affine to
+      dev.formiga.simulator;
   exports dev.formiga.control.solve.finite to
       dev.formiga.fleet,
       dev.formiga.simulator;

@@ -38,7 +38,7 @@ final class EngineChoice {
     if (context.fleet.simulation().limits("switches")) return "switches needs each one's past";
     if (context.scenario.robotsBlock()) return "they block each other";
     if (FloorMeter.isNeeded(context)) return "a figure of the floor needs each one's past";
-    if (!context.plant.isFinite()) return "a linear plant has no finite set of states";
+    if (!context.plant.isFinite()) return "the plant has no finite set of states";
     if (context.controller.fitted.law().finite().isEmpty())
       return "their actions are continuous, except with `the model as the plant`";
     return context.size.shared || context.plant.onGrid

@@ -78,7 +78,8 @@ public final class ForbiddenSet {
    * ideal's come from the scenario as written, since true constants do not change what is wanted.
    */
   static List<ForbiddenSet> of(SimulatedPlant plant, Law law, Scenario written) {
-    if (!(plant.scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
+    if (!(plant.scenario.ideals() instanceof Ideals.Finite ideals) || !plant.isFinite())
+      return List.of();
     List<Continuous> variables = continuous(plant, law);
     List<ForbiddenSet> sets = new ArrayList<>();
     for (Forbid forbid : Forbid.inForce(written)) sets.add(of(plant, forbid, false, variables));

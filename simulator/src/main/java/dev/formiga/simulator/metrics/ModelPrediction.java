@@ -51,7 +51,7 @@ public final class ModelPrediction {
         || first.fleet.robotsBlock()
         || first.controller.fitted.schedule().lawStep(first.timeline.steps - 1) < 0)
       return predictions;
-    if (contexts.size() == 1 && !first.plant.isFinite())
+    if (contexts.size() == 1 && first.plant.model.linearModel().isPresent())
       LinearPrediction.fill(first, snapshots.get(0), predictions.get(0));
     List<FinitePrediction> finite = new ArrayList<>();
     for (int c = 0; c < contexts.size(); c++) {

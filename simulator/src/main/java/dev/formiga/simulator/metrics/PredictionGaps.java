@@ -67,6 +67,8 @@ public final class PredictionGaps {
       return "that the design's rehearsals were of another length, or too few to show rare jams";
     if (!omitted.isEmpty()) return "what the prediction leaves out: " + String.join(", ", omitted);
     if (idled) return "that the plant reached states in which the law has no action";
+    if (context.plant.model.isGridless())
+      return "what the prediction leaves out: the clamping of actions, and the curvature of the equations";
     List<GridError> errors =
         context.plant.onGrid || !context.plant.isFinite()
             ? List.of()

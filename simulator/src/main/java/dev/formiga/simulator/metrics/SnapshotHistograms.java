@@ -189,7 +189,8 @@ public final class SnapshotHistograms {
   }
 
   private double @Nullable [][] target(Axis axis, int v) {
-    NormalIdeal ideal = ((Ideals.Normal) context.scenario.ideals()).state();
+    NormalIdeal ideal =
+        context.scenario.ideals() instanceof Ideals.Normal linear ? linear.state() : null;
     if (ideal == null || Double.isInfinite(ideal.std(v))) return null;
     double[][] target = new double[count][];
     Arrays.fill(target, normal(axis, ideal.mean().get(v), ideal.std(v)));

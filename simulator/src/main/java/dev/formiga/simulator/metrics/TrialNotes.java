@@ -72,7 +72,11 @@ public final class TrialNotes {
           "The cost is infinite: some path took an action or reached a state that is forbidden, or at which a cost is not finite.");
     if (idled && !context.faults.any())
       notes.add(
-          "At some steps the law had no action: a state was outside its axes or forbidden, or the controller had ended.");
+          "At some steps the law had no action: a state was "
+              + (given.classes().stream().anyMatch(each -> each.law().path().isPresent())
+                  ? "further from the path than controller.max_deviation"
+                  : "outside its axes or forbidden")
+              + ", or the controller had ended.");
     if (idled && !given.hasSafeAction()) {
       notes.add(
           "The controller has no safe_action, so agents with nothing to act on kept their last action. It cannot run live without one.");

@@ -116,7 +116,7 @@ public final class ActionBlock implements AppliedActions {
                 && !(context.controller.fitted.safeAction() instanceof SafeAction.Nominal)
             ? 0
             : Double.NaN;
-    if (context.plant.actions instanceof ProductSpace grid)
+    if (plant.isFinite() && context.plant.actions instanceof ProductSpace grid)
       Arrays.fill(indices, grid.nearest(new double[actions.length]));
   }
 
@@ -246,7 +246,7 @@ public final class ActionBlock implements AppliedActions {
     if (Double.isNaN(logProbability)) return 0;
     if (!plant.isFinite())
       return workspace
-          .linear()
+          .densityCost()
           .effort(PlantBlock.column(actions, agent, workspace.action), logProbability);
     int x = plants.indices[item];
     return x < 0

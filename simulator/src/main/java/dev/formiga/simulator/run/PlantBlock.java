@@ -237,7 +237,7 @@ public final class PlantBlock {
     double[][] before = new double[step.charged ? points.state.length : 0][];
     for (int v = 0; v < before.length; v++) before[v] = points.state[v].clone();
     workspace.dynamics().move(step.tick, points, actions, noise);
-    if (step.charged) workspace.linear().addMoves(before, actions, points.state, costs);
+    if (step.charged) workspace.densityCost().addMoves(step.tick, before, actions, points, costs);
   }
 
   /** Adds the user's cost, at the true states and actions. One that is not finite counts as +∞. */

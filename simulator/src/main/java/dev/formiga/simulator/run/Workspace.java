@@ -6,8 +6,11 @@ import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.sampling.TruePlant;
+import dev.formiga.control.solve.DensityCost;
+import dev.formiga.control.solve.affine.AffineStageCost;
 import dev.formiga.control.solve.linear.LinearStageCost;
 import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.BreachDetector;
@@ -44,7 +47,7 @@ public final class Workspace {
   private final List<ColumnExpression> conditions = new ArrayList<>();
 
   private final @Nullable Dynamics dynamics;
-  private final @Nullable LinearStageCost linear;
+  private final @Nullable DensityCost densityCost;
   private final double[] slots;
 
   /**
@@ -90,10 +93,7 @@ public final class Workspace {
     action = new double[context.plant.actions.dimension()];
     probabilities = new double[context.plant.actions.size()];
     slots = new double[state.length + action.length + 1];
-    linear =
-        context.plant.isFinite()
-            ? null
-            : new LinearStageCost(context.scenario, context.controller.fitted.law());
+    densityCost = context.plant.isFinite() ? null : densityCost(context);
     for (Simulation.Never never : measurements.conditions)
       conditions.add(new ColumnExpression(never.condition(), slots.length - 1));
   }
@@ -102,14 +102,22 @@ public final class Workspace {
     return Objects.requireNonNull(dynamics);
   }
 
-  LinearStageCost linear() {
-    return Objects.requireNonNull(linear);
+  private static DensityCost densityCost(TrialContext context) {
+    Law law = context.controller.fitted.law();
+    return context.plant.model.isGridless()
+        ? new AffineStageCost(context.plant.scenario, context.plant.varied, law)
+        : new LinearStageCost(context.scenario, law);
+  }
+
+  DensityCost densityCost() {
+    return Objects.requireNonNull(densityCost);
   }
 
   /** ln c of an action that the law drew at step t. A finite plant rounds it to its grid. */
   public double logProbability(long t, double[] seen, double zeta, double[] drawn) {
-    if (linear != null)
-      return linear.logProbability(context.controller.fitted.schedule().lawStep(t), seen, drawn);
+    if (densityCost != null)
+      return densityCost.logProbability(
+          context.controller.fitted.schedule().lawStep(t), seen, drawn);
     return gridDecider.probabilities(t, seen, zeta, probabilities)
         ? Math.log(probabilities[context.plant.actions.nearest(drawn)])
         : 0;

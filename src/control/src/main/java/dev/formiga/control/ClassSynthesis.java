@@ -10,6 +10,7 @@ import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
+import dev.formiga.control.solve.affine.AffineSolver;
 import dev.formiga.control.solve.finite.AverageCostSolver;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
@@ -35,7 +36,7 @@ final class ClassSynthesis {
   private final @Nullable Solver solver;
   private final SafeAction safeAction;
 
-  /** The design model, or null if the plant is linear. */
+  /** The design model, or null if the plant is not finite. */
   private final @Nullable FiniteMdp model;
 
   ClassSynthesis(Scenario scenario) {
@@ -73,6 +74,11 @@ final class ClassSynthesis {
       else solver = featured ? Families.solver(scenario) : finite(mdp);
       safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(mdp));
       MemoryEstimate.requireBesideModel(scenario);
+    } else if (scenario.plant().isGridless()) {
+      model = null;
+      AffineSolver affine = new AffineSolver(scenario);
+      solver = affine;
+      safeAction = scenario.safeAction().orElseGet(() -> new SafeAction.Nominal(affine.nominal()));
     } else {
       model = null;
       LinearSolver linear = new LinearSolver(scenario);

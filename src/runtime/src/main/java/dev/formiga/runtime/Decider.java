@@ -96,14 +96,16 @@ public final class Decider {
   }
 
   /**
-   * Why {@link #decide} gave no action for a state: the run is over, the state is incomplete or out
-   * of range, or the actions are blocked.
+   * Why {@link #decide} gave no action for a state: the run is over, the state is incomplete, out
+   * of range or far from the path, or the actions are blocked.
    */
   public SafeReason reasonForNoAction(long t, double[] state) {
-    if (controller.schedule().lawStep(t) < 0) return SafeReason.FINISHED;
+    int step = controller.schedule().lawStep(t);
+    if (step < 0) return SafeReason.FINISHED;
     for (double value : state) {
       if (Double.isNaN(value)) return SafeReason.NO_STATE;
     }
+    if (controller.law().isFarFromPath(step, state)) return SafeReason.FAR_FROM_PATH;
     return probabilities(t, state, 0, probabilities)
         ? SafeReason.BLOCKED
         : SafeReason.STATE_OUT_OF_RANGE;

@@ -32,6 +32,8 @@ public enum SafeReason {
   NO_STATE("no state"),
   /** The law has no action for the state. */
   STATE_OUT_OF_RANGE("state out of range"),
+  /** The state is too far from the path about which the law was designed. */
+  FAR_FROM_PATH("far from the path"),
   /** Every action that the law gives weight to is blocked, and the agent cannot stay. */
   BLOCKED("actions blocked"),
   /** The sensor threw an exception. */

@@ -22,7 +22,7 @@ final class Descriptions {
     if (space instanceof NamedSpace named)
       return space.size() + " (" + Names.list(named.names()) + ")";
     if (space instanceof CellSpace cells) return map(cells);
-    if (!(space instanceof ProductSpace product))
+    if (!(space instanceof ProductSpace product) || space.size() == 0)
       return "continuous (" + String.join(", ", space.variables()) + ")";
     if (product.isBinary())
       return space.size() + " (" + String.join(" ", space.variables()) + ", each 0 or 1)";

@@ -4,6 +4,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.space.Space;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,6 +13,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -50,6 +52,7 @@ public final class NpzExport {
     Optional<FiniteLaw> finite = law.finite();
     if (finite.isPresent()) policy(finite.get());
     for (Law.Parameter parameter : law.parameters()) parameter(parameter, law.steps());
+    if (law.path().isPresent()) path(law, law.path().get());
     if (finite.isPresent()) {
       points("states", law.states());
       points("actions", law.actions());
@@ -88,6 +91,24 @@ public final class NpzExport {
           rows,
           parameter.axes().get(1).size());
     }
+  }
+
+  private void path(Law law, PlannedPath path) throws IOException {
+    int steps = path.steps();
+    int n = law.states().dimension();
+    RowSource states = (t, j, row) -> Arrays.setAll(row, v -> path.state(t, v));
+    array("path_states", states, steps + 1, n);
+    double[] state = new double[n];
+    array(
+        "path_actions",
+        (t, j, row) -> {
+          states.fill(t, j, state);
+          System.arraycopy(Objects.requireNonNull(law.meanAction(t, state)), 0, row, 0, row.length);
+        },
+        steps,
+        law.actions().dimension());
+    array(
+        "max_deviation", (t, j, row) -> Arrays.setAll(row, v -> path.maxDeviation(t, v)), steps, n);
   }
 
   private void points(String name, Space space) throws IOException {

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class TieredLoop implements ItemLoop {
   private static final long INTERPRETED_OPERATIONS = 1 << 20;
 
+  /** Starting an interpreted operation costs about as much as this many items of it. */
+  private static final int CALL_ITEMS = 32;
+
   /** The cache is emptied at this size, so that classes that are out of use can be unloaded. */
   private static final int MAX_CACHED = 4096;
 
@@ -47,8 +50,8 @@ final class TieredLoop implements ItemLoop {
   public void run(double[][] columns, double[] scalars, int[] operands, int count) {
     ItemLoop loop = compiled;
     if (loop == null
-        && operations.addAndGet((long) count * shape.body().size()) > INTERPRETED_OPERATIONS)
-      loop = compile();
+        && operations.addAndGet((long) (count + CALL_ITEMS) * shape.body().size())
+            > INTERPRETED_OPERATIONS) loop = compile();
     if (loop == null) interpret(columns, scalars, operands, count);
     else loop.run(columns, scalars, operands, count);
   }

@@ -44,9 +44,9 @@ public final class Filters {
 
   /** The first state's distribution, if it, the plant and the sensors are all linear and normal. */
   private static Optional<MultivariateNormal> kalmanStart(Scenario scenario) {
-    int n = scenario.plant().states().dimension();
     boolean linear =
-        sensors(scenario).channels().stream().allMatch(channel -> KalmanFilter.takes(channel, n))
+        sensors(scenario).channels().stream()
+                .allMatch(channel -> KalmanFilter.takes(channel, scenario.plant()))
             && scenario.plant().linearGaussianStep().isPresent();
     return linear
         ? scenario.plant().normalStart(scenario.ideals(), new TruePlant(scenario).conditions())

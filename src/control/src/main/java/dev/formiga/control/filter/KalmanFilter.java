@@ -1,13 +1,18 @@
 package dev.formiga.control.filter;
 
+import dev.formiga.control.expr.Derivatives;
 import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.model.LinearGaussianStep;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.NormalDensity;
+import dev.formiga.control.model.density.SensorCircle;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,7 +31,7 @@ final class KalmanFilter extends Filter {
   private final Scenario scenario;
   private final LinearGaussianStep plant;
   private final LinearGaussianStep.Matrices matrices;
-  private final Affine affine;
+  private final Space states;
   private final List<Update> updates = new ArrayList<>();
   private final int n;
   private final int width;
@@ -53,7 +58,7 @@ final class KalmanFilter extends Filter {
     plant = scenario.plant().linearGaussianStep().orElseThrow();
     n = scenario.plant().states().dimension();
     matrices = new LinearGaussianStep.Matrices(n, scenario.plant().actions().dimension());
-    affine = new Affine(n);
+    states = scenario.plant().states();
     slots = new double[n + 1];
     priorMean = start.mean().getDDRM().copy();
     priorCovariance = start.covariance().getDDRM().copy();
@@ -74,14 +79,16 @@ final class KalmanFilter extends Filter {
     width = first;
   }
 
-  /** Whether a sensor of a plant with n state variables is linear in them, with normal errors. */
-  static boolean takes(Sensors.Channel channel, int n) {
-    Affine affine = new Affine(n);
+  /**
+   * Whether a sensor has normal errors and is linear in the state. A plant with no grid stays near
+   * its path, so its sensors are linearized at the estimate, as its step is.
+   */
+  static boolean takes(Sensors.Channel channel, Plant plant) {
+    Affine affine = new Affine(plant.states().dimension());
     return channel instanceof Sensors.LinearChannel
         || (channel instanceof Sensors.Scalar s
             && s.isNormal()
-            && affine.isAffine(s.mean())
-            && affine.isFree(s.std()));
+            && (plant.isGridless() || (affine.isAffine(s.mean()) && affine.isFree(s.std()))));
   }
 
   /** P' = A P Aᵀ + Q. An uncertain action adds to Q. */
@@ -112,12 +119,19 @@ final class KalmanFilter extends Filter {
   }
 
   private Update scalar(Sensors.Scalar sensor, int at) {
+    Derivatives derivatives = new Derivatives();
+    Expression[] slopes = new Expression[n];
+    Arrays.setAll(slopes, v -> derivatives.of(sensor.mean(), v));
+    Axis circle = SensorCircle.of(states, sensor.mean()::evaluate);
     return reading -> {
       if (Double.isNaN(reading[at])) return;
       System.arraycopy(x.data, 0, slots, 0, n);
-      affine.slopes(sensor.mean(), slots, h.data, 0);
+      for (int v = 0; v < n; v++) h.data[v] = slopes[v].evaluate(slots);
       double std = sensor.std().evaluate(slots);
-      update(reading[at] - sensor.mean().evaluate(slots), std > 0 ? std * std : Double.NaN);
+      double mean = sensor.mean().evaluate(slots);
+      update(
+          circle == null ? reading[at] - mean : circle.difference(reading[at], mean),
+          std > 0 ? std * std : Double.NaN);
     };
   }
 
@@ -137,7 +151,7 @@ final class KalmanFilter extends Filter {
     CommonOps_DDRM.mult(p, h, ph);
     double s = Math.max(0, CommonOps_DDRM.dot(h, ph)) + r;
     CommonOps_DDRM.scale(1 / s, ph, k);
-    CommonOps_DDRM.addEquals(x, error, k);
+    for (int v = 0; v < n; v++) x.data[v] = states.wrap(v, x.data[v] + error * k.data[v]);
     CommonOps_DDRM.multAddTransB(-1, k, ph, p);
     CommonOps_DDRM.mult(p, h, ph);
     CommonOps_DDRM.addEquals(ph, -r, k);
@@ -175,7 +189,8 @@ final class KalmanFilter extends Filter {
     DMatrixRMaj deviation = new DMatrixRMaj(n, 1);
     other.forEachPoint(
         (point, weight) -> {
-          for (int v = 0; v < n; v++) deviation.set(v, point[v] - priorMean.get(v));
+          for (int v = 0; v < n; v++)
+            deviation.set(v, states.difference(v, point[v], priorMean.get(v)));
           CommonOps_DDRM.multAddTransB(weight, deviation, deviation, priorCovariance);
         });
   }

@@ -26,8 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A distribution over a finite space, which may depend on some <i>given</i> variables such as t.
- * Its expressions read <i>slots</i>: the space's own variables, then the given ones.
+ * A distribution over a finite space, or over ranges with no grid. It may depend on some
+ * <i>given</i> variables such as t. Its expressions read <i>slots</i>: the space's own variables,
+ * then the given ones.
  */
 public final class Distribution {
   private final Location location;
@@ -213,13 +214,30 @@ public final class Distribution {
     return parts;
   }
 
+  /** The normal of each variable that has one. */
+  @SuppressWarnings("exports") // Only Formiga's own modules read formulas.
+  public Map<String, NormalFormula> normals() {
+    return Collections.unmodifiableMap(normals);
+  }
+
+  /** Whether it has no factor but its {@link #normals}. */
+  public boolean hasOnlyNormals() {
+    return factors.length == normals.size();
+  }
+
+  /** What the names in its expressions mean. */
+  @SuppressWarnings("exports") // Only Formiga's own modules read a scope.
+  public Scope scope() {
+    return scope;
+  }
+
   /** Each variable's normal if it is only normals that name no variable, and otherwise nothing. */
   public Map<String, NormalFormula> plainNormals() {
     boolean plain =
-        factors.length == normals.size()
+        hasOnlyNormals()
             && normals.values().stream()
                 .noneMatch(law -> slots.stream().anyMatch(slot -> law.uses(slot, scope)));
-    return plain ? Collections.unmodifiableMap(normals) : Map.of();
+    return plain ? normals() : Map.of();
   }
 
   /**
@@ -302,6 +320,22 @@ public final class Distribution {
     double[] given = new double[givens];
     given[givens - 1] = t;
     return logProbabilities(given);
+  }
+
+  /**
+   * The mean of each variable's normal, or else 0, for an ideal whose only given variable in use is
+   * t.
+   */
+  public double[] meansAt(int t) {
+    double[] at = new double[slots.size()];
+    at[at.length - 1] = t;
+    double[] means = new double[space.dimension()];
+    normals.forEach(
+        (name, law) -> {
+          int v = space.variables().indexOf(name);
+          means[v] = space.wrap(v, law.mean().bind(slots, scope).evaluate(at));
+        });
+    return means;
   }
 
   /** Whether it prefers some values of one of its space's variables to others. */

@@ -1,6 +1,8 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.expr.Formula;
 import java.util.List;
+import java.util.Map;
 import org.ejml.simple.SimpleMatrix;
 
 /** A scenario's {@code controller}: the laws that synthesis may choose from. */
@@ -22,6 +24,24 @@ public sealed interface Family {
 
   /** Blends of fixed behaviours: distributions over the actions, given the state's variables. */
   record Mixture(List<Distribution> components) implements Family {}
+
+  /**
+   * The affine family: u ~ Normal(K_t x + k_t, R_t) about a locally optimal path of a plant with no
+   * grid.
+   *
+   * @param guess the first path's actions, by name; any other starts at its ideal's mean
+   * @param maxDeviation how far some state variables may be from the path for the law to hold
+   * @param starts the number of first paths to search from, or 0 to leave that to the design
+   */
+  @SuppressWarnings("exports") // Only Formiga's own modules read formulas.
+  record AboutPath(Map<String, Formula> guess, Map<String, Double> maxDeviation, int starts)
+      implements Family {
+    /** The family with every default. */
+    public static final AboutPath PLAIN = new AboutPath(Map.of(), Map.of(), 0);
+
+    /** The most starts. */
+    public static final int MAX_STARTS = 1000;
+  }
 
   /** A family whose few parameters serve all states. */
   sealed interface Featured extends Family {

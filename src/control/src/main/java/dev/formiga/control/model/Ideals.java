@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A scenario's {@code ideal} and {@code initial}. */
 public sealed interface Ideals {
   /**
-   * For a finite plant.
+   * For a finite plant, or for equations with no grid.
    *
    * @param state S, given the step before's variables, the action's, then t; null if there is none,
    *     or if it is the plant itself

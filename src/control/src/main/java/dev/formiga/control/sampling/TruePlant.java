@@ -84,7 +84,7 @@ public final class TruePlant {
     return (points, noise) -> {
       double[] point = new double[states.dimension()];
       for (int i = 0; i < points.count(); i++) {
-        states.point(noise.nextInt(states.size()), point, 0);
+        if (states.size() > 0) states.point(noise.nextInt(states.size()), point, 0);
         for (int v = 0; v < point.length; v++) {
           Axis axis = states.axis(v);
           if (axis != null && !discrete[v]) point[v] = noise.nextDouble(axis.min(), axis.max());

@@ -17,7 +17,9 @@ import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -51,6 +53,14 @@ public final class FamilyBuilder {
     if (actions.dimension() == 0)
       throw location.error(
           "the plant has no action to choose", "Give it one, or remove controller");
+    if (family.equals("affine") != plant.isGridless()) {
+      throw location
+          .near("family")
+          .error(
+              "the affine family is for a plant of equations with no grid, and no other family is",
+              plant.isGridless() ? "Use affine" : "Write the plant as equations with no points");
+    }
+    if (plant.isGridless()) return;
     if (!(plant instanceof FinitePlant)) {
       if (family.equals("gaussian")) return;
       throw location
@@ -86,6 +96,34 @@ public final class FamilyBuilder {
                   + " has listed values",
               "Give it a range and points, or use the exponential family");
     }
+  }
+
+  /**
+   * The normal laws about a locally optimal path. It is the default for a plant with no grid.
+   *
+   * @param guess the first path's actions, by name, as expressions in t and the state
+   * @param maxDeviation by name, how far a state variable may be from the path for the law to hold
+   * @param starts the number of first paths to search from, or 0 to leave that to the design
+   */
+  public Family affine(Map<String, String> guess, Map<String, Double> maxDeviation, int starts) {
+    requireSupported("affine");
+    Checks.keys(location.near("guess"), guess.keySet(), actions.variables());
+    Location limits = location.near("max_deviation");
+    Checks.keys(limits, maxDeviation.keySet(), plant.states().variables());
+    maxDeviation.forEach((name, most) -> Checks.positive(limits.near(name), most));
+    List<String> slots = new ArrayList<>(plant.states().variables());
+    slots.add("t");
+    Map<String, Formula> formulas = new HashMap<>();
+    guess.forEach(
+        (name, text) -> {
+          Formula formula = Formula.parse(text, location.near("guess").near(name));
+          formula.bind(slots, plant.scope());
+          formulas.put(name, formula);
+        });
+    return new Family.AboutPath(
+        Map.copyOf(formulas),
+        Map.copyOf(maxDeviation),
+        Checks.whole(location.near("starts"), starts, 0, Family.AboutPath.MAX_STARTS));
   }
 
   /** The laws that keep each action's probability from its {@code min} to its {@code max}. */

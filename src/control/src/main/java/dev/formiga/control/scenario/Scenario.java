@@ -431,8 +431,9 @@ public final class Scenario {
       this.location = location;
       stated = location;
       log = new LogFormat(location);
+      if (plant.isGridless()) family = Family.AboutPath.PLAIN;
       ideals =
-          plant instanceof FinitePlant
+          plant instanceof FinitePlant || plant.isGridless()
               ? new Ideals.Finite(
                   null,
                   overActions(location, any -> {}),

@@ -37,6 +37,7 @@ final class ScenarioChecks {
       throw scenario.unsupported(
           "then", "then: hold without an objective", "Use horizon: infinite, or then: repeat");
     }
+    if (scenario.plant().isGridless()) GridlessChecks.require(scenario);
     requireCosts(scenario);
     if (scenario.robotsBlock()) requireOneFloor(scenario);
     requireSimulation(scenario.simulation(), scenario);

@@ -23,7 +23,7 @@ public final class TargetTrajectory {
   /**
    * An ideal at one step. Its arrays are shared: do not change them.
    *
-   * @param probabilities S over a finite plant's states; empty for a linear plant
+   * @param probabilities S over a finite plant's states; empty for any other plant
    * @param mean of each variable
    */
   @SuppressWarnings("ArrayRecordComponent")
@@ -44,7 +44,10 @@ public final class TargetTrajectory {
     schedule = scenario.schedule();
     listed = ideal;
     normal = linearIdeal;
-    if (ideal != null) {
+    if (ideal != null && space.size() == 0) {
+      targets =
+          new PerStep<>(ideal.uses("t"), t -> new StepTarget(new double[0], ideal.meansAt(t)));
+    } else if (ideal != null) {
       targets = new PerStep<>(ideal.uses("t"), t -> target(space, ideal, t));
     } else {
       targets =

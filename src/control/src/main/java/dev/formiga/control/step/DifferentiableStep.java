@@ -35,6 +35,9 @@ public final class DifferentiableStep {
 
   private static final double JUMP_ACCURACY = 1e-3;
 
+  /** How far a nearby point is, as a share of each range. */
+  private static final double NEARBY = 0.01;
+
   /** Where each stage lies within a substep, and its weight in the result. */
   private static final double[] NODES = {0, 0.5, 0.5, 1};
 
@@ -165,6 +168,16 @@ public final class DifferentiableStep {
       System.arraycopy(endSlopes[k], 0, jacobian, rateVariables[k] * width, width);
   }
 
+  /** Whether every mean and rate is finite at a point. */
+  public boolean isDefined(double[] point) {
+    load(point, values);
+    evaluate(values);
+    for (int v = 0; v < equations.next().size(); v++) {
+      if (!Double.isFinite(values.result(v))) return false;
+    }
+    return true;
+  }
+
   /** Writes the std of each variable's noise. */
   public void stds(double[] point, double[] out) {
     load(point, stds);
@@ -190,6 +203,22 @@ public final class DifferentiableStep {
         return count;
     }
     return 0;
+  }
+
+  /**
+   * Like {@link #substeps}, but enough for the derivatives too. A plant at rest is integrated
+   * exactly in one substep, so a point nearby is also tried, if the step is defined there.
+   */
+  public int substepsAround(double[] point, int least, double error) {
+    double[] nearby = point.clone();
+    int n = equations.states().dimension();
+    for (int j = 0; j < n + equations.actions().dimension(); j++) {
+      Axis axis = j < n ? equations.states().axis(j) : equations.actions().axis(j - n);
+      // The offsets differ, so that a plant which feels only differences is moved too.
+      if (axis != null) nearby[j] += NEARBY * (axis.max() - axis.min()) * Math.cos(2.4 * j);
+    }
+    int there = isDefined(nearby) ? substeps(nearby, least, error) : least;
+    return substeps(point, Math.max(least, there), error);
   }
 
   private double gap(double[] coarse, double[] fine) {

@@ -18,6 +18,7 @@ final class DistributionReader {
   static Consumer<Distribution.Builder> factors(Node node) {
     return builder -> {
       if (node.isText()) node.choice("uniform");
+      else if (builder.space().size() == 0) product(node.allow("normal"), builder);
       else if (node.isList()) builder.weights(node.numbers(builder.space().size()));
       else product(node.allow(FORMS), builder);
     };

@@ -6,7 +6,9 @@ import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
+import dev.formiga.control.model.plants.equations.GridlessPlant;
 import dev.formiga.control.model.plants.equations.NextValue;
 import dev.formiga.control.model.plants.equations.RandomVariable;
 import dev.formiga.runtime.space.Axis;
@@ -21,6 +23,16 @@ final class EquationsReader {
   private EquationsReader() {}
 
   static EquationsPlant read(Node node, List<Signal> signals, double period) {
+    return read(node, signals, period, true);
+  }
+
+  /** Reads a plant for the affine family. Its ranges need no points, and any are ignored. */
+  static Plant withoutGrid(Node node, List<Signal> signals, double period) {
+    return GridlessPlant.of(read(node, signals, period, false), node);
+  }
+
+  private static EquationsPlant read(
+      Node node, List<Signal> signals, double period, boolean hasGrid) {
     node.allow("type", "constants", "let", "state", "action", "random", "next");
     Map<String, Node> stateSpecs = node.get("state").entries();
     Map<String, Node> actionSpecs = node.find("action").map(Node::entries).orElse(Map.of());
@@ -33,9 +45,9 @@ final class EquationsReader {
         Limits.VARIABLES,
         "variables",
         "Use fewer");
-    List<Axis> state = ScopeReader.axes(stateSpecs, true);
-    List<Axis> action = ScopeReader.axes(actionSpecs, false);
-    PlantReader.requireSize(node, size(state), size(action));
+    List<Axis> state = ScopeReader.axes(stateSpecs, true, hasGrid);
+    List<Axis> action = ScopeReader.axes(actionSpecs, false, hasGrid);
+    if (hasGrid) PlantReader.requireSize(node, size(state), size(action));
     Scope variables =
         ScopeReader.withVariables(
             ScopeReader.withVariables(Scope.EMPTY, state, stateSpecs), action, actionSpecs);

@@ -7,6 +7,9 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.FamilyBuilder;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads a scenario's {@code controller}. */
@@ -18,12 +21,14 @@ final class FamilyReader {
       node.choice("free");
       return Family.FREE;
     }
+    if (isAffine(node)) return affine(node, plant.actions(), builder);
     if (!(plant instanceof FinitePlant) && !node.has("family"))
       return builder.covariance(
           node.allow("covariance", "family").get("covariance").matrix().values());
     node.allow("family", "min", "max", "components", "features");
     String family =
-        node.get("family").choice("free", "categorical", "mixture", "exponential", "gaussian");
+        node.get("family")
+            .choice("free", "categorical", "mixture", "exponential", "gaussian", "affine");
     if (family.equals("free")) {
       node.allow("family");
       return Family.FREE;
@@ -36,6 +41,29 @@ final class FamilyReader {
       case "exponential" -> builder.exponential(features(node));
       default -> builder.gaussian(features(node));
     };
+  }
+
+  /** Whether a {@code controller} asks for the affine family, whose plant has no grid. */
+  static boolean isAffine(Node controller) {
+    return controller.isMap() && controller.find("family").filter(f -> f.is("affine")).isPresent();
+  }
+
+  private static Family affine(Node node, Space actions, FamilyBuilder builder) {
+    node.allow("family", "guess", "max_deviation", "starts");
+    return builder.affine(
+        node.find("guess").map(guess -> guess(guess, actions.variables())).orElse(Map.of()),
+        node.find("max_deviation").map(Node::numbersByKey).orElse(Map.of()),
+        node.find("starts")
+            .map(starts -> starts.integer(1, Family.AboutPath.MAX_STARTS))
+            .orElse(0));
+  }
+
+  /** Expressions by the action's name, or a lone action's expression by itself. */
+  private static Map<String, String> guess(Node node, List<String> actions) {
+    if (node.isText() && actions.size() == 1) return Map.of(actions.get(0), node.text());
+    Map<String, String> texts = new LinkedHashMap<>();
+    node.entries().forEach((name, value) -> texts.put(name, value.text()));
+    return texts;
   }
 
   private static Family bounds(Node node, Space actions, FamilyBuilder builder) {

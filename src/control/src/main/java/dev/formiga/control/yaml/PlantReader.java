@@ -25,11 +25,17 @@ import org.ejml.simple.SimpleMatrix;
 final class PlantReader {
   private PlantReader() {}
 
-  static Plant read(Node node, List<Signal> signals, double period) {
+  /** Reads the plant among the keys of a scenario or a class, whose family may need no grid. */
+  static Plant read(Node keys, List<Signal> signals, double period) {
+    Node node = keys.get("plant");
+    boolean gridless = keys.find("controller").filter(FamilyReader::isAffine).isPresent();
     return switch (node.get("type")
         .choice("markov", "equations", "grid", "graph", "boolean", "linear")) {
       case "markov" -> with(signals, markov(node));
-      case "equations" -> EquationsReader.read(node, signals, period);
+      case "equations" ->
+          gridless
+              ? EquationsReader.withoutGrid(node, signals, period)
+              : EquationsReader.read(node, signals, period);
       case "grid" -> GridReader.read(node, signals, period);
       case "graph" -> with(signals, GraphReader.read(node));
       case "boolean" -> with(signals, NetworkReader.read(node));

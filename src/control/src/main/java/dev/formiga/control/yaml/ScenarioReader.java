@@ -106,8 +106,7 @@ final class ScenarioReader {
             isMixed
                 ? new MixedPlant(root.get("swarm").get("classes"), Scope.EMPTY.withSignals(signals))
                 : keys.problems()
-                    .require(
-                        () -> PlantReader.read(root.get("plant"), signals, schedule.period())));
+                    .require(() -> PlantReader.read(root, signals, schedule.period())));
 
     Scenario.Builder builder = Scenario.builder(plant, root).effort(effort);
     if (root.has("horizon")) {
@@ -222,7 +221,7 @@ final class ScenarioReader {
     Optional<Node> action = ideal.flatMap(node -> node.find("action"));
     Optional<Node> initial = root.find("initial");
     if (written.isPresent()) builder.idealStateIsPlant();
-    if (!(plant instanceof FinitePlant)) {
+    if (!(plant instanceof FinitePlant) && !plant.isGridless()) {
       state.ifPresent(
           node -> ideal(node, plant.states(), builder::idealState, builder::idealStatePrecision));
       action.ifPresent(

@@ -23,8 +23,13 @@ final class ScopeReader {
 
   /** Reads variables by name. If they are {@code ordered}, listed values must rise. */
   static List<Axis> axes(Map<String, Node> specs, boolean ordered) {
+    return axes(specs, ordered, true);
+  }
+
+  /** Reads variables whose ranges have points only if the plant has a grid. */
+  static List<Axis> axes(Map<String, Node> specs, boolean ordered, boolean hasGrid) {
     return specs.entrySet().stream()
-        .map(spec -> axis(spec.getKey(), spec.getValue(), ordered))
+        .map(spec -> axis(spec.getKey(), spec.getValue(), ordered, hasGrid))
         .toList();
   }
 
@@ -82,7 +87,7 @@ final class ScopeReader {
     return plant.find(key).map(Node::entries).orElse(Map.of());
   }
 
-  private static Axis axis(String name, Node spec, boolean ordered) {
+  private static Axis axis(String name, Node spec, boolean ordered, boolean hasGrid) {
     if (spec.allow("range", "points", "periodic", "values")
         .either("range", "values")
         .equals("range")) {
@@ -90,10 +95,13 @@ final class ScopeReader {
       if (!(range[0] < range[1] && Double.isFinite(range[1] - range[0]))) {
         throw spec.error(spec.path() + " has an empty range", "Write it as [low, high]");
       }
-      int points = spec.get("points").integer(2, Limits.STATES);
-      return spec.find("periodic")
+      boolean periodic =
+          spec.find("periodic")
               .filter(flag -> flag.choice("true", "false").equals("true"))
-              .isPresent()
+              .isPresent();
+      if (!hasGrid) return Axis.continuous(name, range[0], range[1], periodic);
+      int points = spec.get("points").integer(2, Limits.STATES);
+      return periodic
           ? Axis.periodic(name, range[0], range[1], points)
           : Axis.range(name, range[0], range[1], points);
     }

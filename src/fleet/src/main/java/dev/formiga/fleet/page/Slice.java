@@ -52,7 +52,7 @@ record Slice(
     for (int i = 0; i < held.length; i++) {
       DoubleSummaryStatistics seen = values(visited, i).summaryStatistics();
       held[i] = seen.getAverage();
-      if (space instanceof ProductSpace product) {
+      if (space instanceof ProductSpace product && space.size() > 0) {
         Axis axis = product.axes().get(i);
         axes.add(ChartAxis.of(axis, max));
         if (axis.isPeriodic()) held[i] = Circular.mean(axis, values(visited, i).toArray(), null);

@@ -1,10 +1,12 @@
 package dev.formiga.fleet.source;
 
 import dev.formiga.control.filter.Input;
+import dev.formiga.control.internal.numerics.NormalLoss;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
-import java.util.Arrays;
+import dev.formiga.runtime.space.Axis;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +32,23 @@ final class ExpectedMeanAction {
           ? Optional.of(Input.drawn(law.actions(), probabilities, agents))
           : Optional.empty();
     }
-    double[] mean = law.meanAction(step, state);
-    if (mean == null) return Optional.empty();
+    double[] mean = new double[law.actions().dimension()];
+    if (!((GaussianLaw) law).sampler().mean(step, state, mean)) return Optional.empty();
     double[] std = law.variances(step).orElseThrow();
-    Arrays.setAll(std, v -> Math.sqrt(std[v] / (double) agents));
+    for (int v = 0; v < mean.length; v++) {
+      Axis limits = law.actions().axis(v);
+      if (limits != null) mean[v] = clampedMean(mean[v], Math.sqrt(std[v]), limits);
+      std[v] = Math.sqrt(std[v] / (double) agents);
+    }
     return Optional.of(Input.around(mean, std));
+  }
+
+  /** Each agent clamps its own draw, so near a limit the fleet's mean falls short of the law's. */
+  private static double clampedMean(double mean, double std, Axis limits) {
+    double clamped = Math.max(limits.min(), Math.min(limits.max(), mean));
+    return clamped
+        + std * NormalLoss.at(Math.abs(mean - limits.min()) / std)
+        - std * NormalLoss.at(Math.abs(mean - limits.max()) / std);
   }
 
   /** The probability that every agent draws this action, at the state last given to {@link #at}. */

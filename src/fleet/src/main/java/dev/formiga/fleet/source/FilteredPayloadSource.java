@@ -54,7 +54,8 @@ final class FilteredPayloadSource implements PayloadSource {
     Filter belief = tracker.advance(step, action, staleBefore);
     Optional<Input> expected = belief == null ? Optional.empty() : act(t, belief, frame);
     action = expected.or(() -> underSafe.at(t, state)).orElse(action);
-    return expected.isPresent();
+    // Agents that are sent a state far from the path go safe by themselves, and can say why.
+    return expected.isPresent() || (belief != null && controller.law().isFarFromPath(t, state));
   }
 
   private Optional<Input> act(int t, Filter belief, Frame frame) {

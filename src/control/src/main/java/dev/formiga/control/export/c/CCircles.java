@@ -5,6 +5,8 @@ import dev.formiga.runtime.space.Space;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** The C that puts the periodic variables of a reading back into their ranges. */
@@ -21,12 +23,26 @@ final class CCircles {
    * state is {@code rounded} to the grid, the last half spacing of a turn goes to the first point.
    */
   static List<String> wrap(Space states, boolean rounded) {
+    return replace(states, (v, circle) -> wrapped("state[" + v + "]", circle, rounded));
+  }
+
+  /** Like {@link #wrap}, to within half a turn of each variable's centre, which is C code. */
+  static List<String> wrapAbout(Space states, IntFunction<String> centres) {
+    return replace(
+        states,
+        (v, circle) -> {
+          double turn = circle.max() - circle.min();
+          return "formiga_on_circle(state[%1$s], %2$s - FORMIGA_R(%3$s), FORMIGA_R(%4$s), %2$s + FORMIGA_R(%3$s))"
+              .formatted(v, centres.apply(v), turn / 2, turn);
+        });
+  }
+
+  private static List<String> replace(Space states, BiFunction<Integer, Axis, String> periodic) {
     if (!hasCircle(states)) return List.of();
     List<String> body = new ArrayList<>(List.of("const formiga_real wrapped[] = {"));
     for (int v = 0; v < states.dimension(); v++) {
       Axis circle = states.circle(v);
-      String value = "state[" + v + "]";
-      body.add("  " + (circle == null ? value : wrapped(value, circle, rounded)) + ",");
+      body.add("  " + (circle == null ? "state[" + v + "]" : periodic.apply(v, circle)) + ",");
     }
     body.addAll(List.of("};", "state = wrapped;"));
     return body;

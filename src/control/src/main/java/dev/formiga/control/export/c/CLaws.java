@@ -5,6 +5,7 @@ import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.law.Tilt;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
@@ -98,9 +99,13 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     int count = law.features().size();
     CExpressions expressions = new CExpressions(c);
     List<String> body = new ArrayList<>();
-    body.add("if (!state) return 0;");
-    body.addAll(CCircles.wrap(law.states(), false));
-    body.add("if (formiga_locate(state, 0) < 0) return 0;");
+    if (law.path().isPresent()) {
+      body.addAll(nearPath(law.path().get()));
+    } else if (law.dependsOnState()) {
+      body.add("if (!state) return 0;");
+      body.addAll(CCircles.wrap(law.states(), false));
+      body.add("if (formiga_locate(state, 0) < 0) return 0;");
+    }
     body.add("formiga_real phi[] = {" + (count == 0 ? "0" : ""));
     List<String> variables = law.states().variables();
     for (String text : law.features().texts()) {
@@ -116,6 +121,29 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
             + ", "
             + bounds
             + ");");
+    return body;
+  }
+
+  /**
+   * The statements that refuse a state that is far from the path, and otherwise move each periodic
+   * variable to the path's own turn.
+   */
+  private List<String> nearPath(PlannedPath path) throws IOException {
+    int n = path.states().dimension();
+    CHeader.requireSize(2.0 * n * path.steps());
+    c.reals(
+        "path",
+        2 * n * path.steps(),
+        i ->
+            i % 2 == 0
+                ? path.state(i / 2 / n, i / 2 % n)
+                : path.maxDeviation(i / 2 / n, i / 2 % n));
+    c.part("path");
+    List<String> body = new ArrayList<>();
+    body.add("if (!state) return 0;");
+    body.add("const formiga_real *planned = formiga_path + step * 2 * FORMIGA_STATE_VARIABLES;");
+    body.addAll(CCircles.wrapAbout(path.states(), v -> "formiga_real_at(planned + " + 2 * v + ")"));
+    body.add("if (!formiga_near_path(planned, state)) return 0;");
     return body;
   }
 

@@ -32,7 +32,7 @@ final class CSpaces {
   static void locator(CSource c, Space states) throws IOException {
     c.line("\n/* ---- States. ---- */");
     CCircles.define(c, states);
-    if (states instanceof ProductSpace product) {
+    if (states instanceof ProductSpace product && states.size() > 0) {
       axes(c, product.axes());
       locate(c, "return formiga_locate_axes(state, clamp);");
     } else if (states instanceof CellSpace cells) {

@@ -3,6 +3,7 @@ package dev.formiga.control.model.density;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -57,9 +58,7 @@ public final class SensorCircle {
     double length = Math.abs(slope) * turn;
     if (!(length > Double.MIN_NORMAL && Double.isFinite(length))) return null;
     Axis readings =
-        Math.abs(slope - 1) < ROUNDING
-            ? circle
-            : Axis.periodic(circle.name(), 0, length, circle.size());
+        Math.abs(slope - 1) < ROUNDING ? circle : Axis.continuous(circle.name(), 0, length, true);
     for (int i = 0; i < PROBES; i++) {
       double step = random.nextDouble(turn);
       double miss = readings.difference(change(variable, step), slope * step);
@@ -70,7 +69,11 @@ public final class SensorCircle {
 
   /** How the mean changes at a random state when a periodic variable moves on by a step. */
   private double change(int variable, double step) {
-    states.point(random.nextInt(states.size()), slots, 0);
+    if (states.size() > 0) states.point(random.nextInt(states.size()), slots, 0);
+    for (int v = 0; states.size() == 0 && v < states.dimension(); v++) {
+      Axis range = Objects.requireNonNull(states.axis(v));
+      slots[v] = random.nextDouble(range.min(), range.max());
+    }
     double before = mean.applyAsDouble(slots);
     slots[variable] = states.wrap(variable, slots[variable] + step);
     return mean.applyAsDouble(slots) - before;

@@ -121,6 +121,10 @@ public record Objective(Location location, List<Term> terms) {
   /** Refuses any objective, at a location, if the plant cannot have one. */
   public static void requireSupported(Location at, Plant plant) {
     if (plant instanceof FinitePlant) return;
+    if (plant.isGridless())
+      throw at.error(
+          "an objective with the affine family is not supported",
+          "State the goal as a cost, or give the ranges points and remove controller");
     throw at.error(
         "an objective on a linear plant is not supported", "Write the plant as equations");
   }

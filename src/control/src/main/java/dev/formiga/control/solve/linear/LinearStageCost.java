@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.linear;
 
+import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
@@ -9,6 +10,7 @@ import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.model.density.Semidefinite;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.DensityCost;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import java.util.Arrays;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * w·ln(c/C), in densities. Where a matrix is singular, the infinite constants are left out as in
  * {@link LinearSolver}. It serves one thread.
  */
-public final class LinearStageCost {
+public final class LinearStageCost implements DensityCost {
   private final LinearModel plant;
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
@@ -58,6 +60,7 @@ public final class LinearStageCost {
   }
 
   /** ln c of an action that the law drew. A law with no spread makes it +∞. */
+  @Override
   public double logProbability(int step, double[] seen, double[] action) {
     if (step != spreadStep) {
       spread.setFactor((i, k) -> law.factor(step, i, k));
@@ -68,17 +71,16 @@ public final class LinearStageCost {
         : Double.POSITIVE_INFINITY;
   }
 
-  /** w·ln(c/C) for an action. */
+  @Override
   public double effort(double[] action, double logProbability) {
     NormalIdeal ideal = ideals.action();
     return ideal == null ? 0 : effort * (logProbability - ideal.logUpToConstant(action));
   }
 
-  /**
-   * Adds ln(s/S) to each item's cost, for moves that are laid out as [variable][item]. A direction
-   * with no noise is charged the mean of a squared normal, 1.
-   */
-  public void addMoves(double[][] states, double[][] actions, double[][] next, double[] costs) {
+  /** A direction with no noise is charged the mean of a squared normal, 1. */
+  @Override
+  public void addMoves(int t, double[][] states, double[][] actions, Points moved, double[] costs) {
+    double[][] next = moved.state;
     NormalIdeal ideal = ideals.state();
     if (ideal == null) return;
     int n = costs.length;

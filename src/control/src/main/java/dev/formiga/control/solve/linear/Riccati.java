@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.linear;
 
+import dev.formiga.control.internal.numerics.SmallProducts;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.factory.LinearSolverFactory_DDRM;

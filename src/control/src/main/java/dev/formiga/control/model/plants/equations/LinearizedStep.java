@@ -26,7 +26,7 @@ final class LinearizedStep implements LinearGaussianStep {
     System.arraycopy(estimate, 0, point, 0, n);
     System.arraycopy(actionMean, 0, point, n, width - n);
     point[width] = t;
-    int substeps = step.substeps(point, 1, DifferentiableStep.ACCURACY);
+    int substeps = step.substepsAround(point, 1, DifferentiableStep.ACCURACY);
     step.linearize(point, substeps, out.mean().data, jacobian);
     if (substeps == 0) out.mean().fill(Double.NaN);
     step.stds(point, stds);

@@ -107,8 +107,8 @@ final class RateFlow {
   private void evaluateRates(double[][] given, int count, double[][] out) {
     double[][] at = given.clone();
     for (int k = 0; k < variables.length; k++) {
-      Axis axis = plant.states().axes().get(variables[k]);
-      if (!axis.isPeriodic()) continue;
+      Axis axis = plant.states().circle(variables[k]);
+      if (axis == null) continue;
       System.arraycopy(given[k], 0, wrapped[k], 0, count);
       Circular.wrap(axis, wrapped[k], count);
       at[k] = wrapped[k];

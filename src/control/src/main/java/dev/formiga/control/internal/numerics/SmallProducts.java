@@ -1,4 +1,4 @@
-package dev.formiga.control.solve.linear;
+package dev.formiga.control.internal.numerics;
 
 import org.ejml.data.DMatrixRMaj;
 
@@ -6,15 +6,16 @@ import org.ejml.data.DMatrixRMaj;
  * c += aᵀb, in tiles of four by four that stay in registers. On the small matrices of a Riccati
  * step this is twice as fast as EJML's product, which finishes one sum before it starts the next.
  */
-final class SmallProducts {
+public final class SmallProducts {
   private SmallProducts() {}
 
-  static void add(DMatrixRMaj a, DMatrixRMaj b, DMatrixRMaj c) {
+  /** For any result. */
+  public static void add(DMatrixRMaj a, DMatrixRMaj b, DMatrixRMaj c) {
     add(a, b, c, false);
   }
 
   /** For a symmetric result: computes the upper tiles, and mirrors the upper triangle. */
-  static void addSymmetric(DMatrixRMaj a, DMatrixRMaj b, DMatrixRMaj c) {
+  public static void addSymmetric(DMatrixRMaj a, DMatrixRMaj b, DMatrixRMaj c) {
     add(a, b, c, true);
     for (int i = 0; i < c.numRows; i++) {
       for (int j = 0; j < i; j++) c.unsafe_set(i, j, c.unsafe_get(j, i));

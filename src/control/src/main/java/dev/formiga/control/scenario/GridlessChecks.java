@@ -1,0 +1,76 @@
+package dev.formiga.control.scenario;
+
+import dev.formiga.control.expr.Formula;
+import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.output.Quantity;
+import java.util.List;
+
+/** Refuses what a plant with no grid cannot have. */
+final class GridlessChecks {
+  private GridlessChecks() {}
+
+  static void require(Scenario scenario) {
+    Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
+    List<String> states = scenario.plant().states().variables();
+    List<String> all = scenario.plant().variables();
+    if (ideals.initial() == null)
+      throw scenario.unsupported(
+          "initial", "initial: nominal with the affine family", "Give a normal for each variable");
+    requireNormals(ideals.initial(), states, all);
+    requireNormals(ideals.action(), scenario.plant().actions().variables(), all);
+    if (ideals.state() != null) requireNormals(ideals.state(), states, all);
+    if (ideals.state() != null && ideals.conditional())
+      throw ideals
+          .state()
+          .location()
+          .error(
+              "with the affine family, ideal.state cannot name the action or the step before",
+              "State that part as a cost");
+    if (!scenario.costs().forbidden().isEmpty())
+      throw scenario.unsupported(
+          "forbid",
+          "forbid with the affine family",
+          "Add a smooth cost that rises near what is forbidden, and test the condition under simulation.require.never");
+    if (scenario.costs().running().filter(cost -> !(cost instanceof Quantity)).isPresent())
+      throw scenario.unsupported(
+          "cost", "a cost in Java code with the affine family", "Write it as an expression");
+    if (scenario.hasHorizon() && scenario.schedule().isEndless())
+      throw scenario.unsupported(
+          "horizon",
+          "an infinite horizon with the affine family",
+          "Give a number of steps, and then: repeat if the path ends where it starts");
+  }
+
+  /**
+   * Requires nothing but normals, whose means name none of their own variables and whose stds name
+   * no variable at all.
+   */
+  private static void requireNormals(Distribution given, List<String> own, List<String> all) {
+    Location at = given.location();
+    if (!given.hasOnlyNormals())
+      throw at.error(
+          "with the affine family, " + at.path() + " takes only normal",
+          "Give each variable a mean and a std, and state anything else as a cost");
+    given
+        .normals()
+        .values()
+        .forEach(
+            normal -> {
+              requireFreeOf(normal.mean(), own, given);
+              requireFreeOf(normal.std(), all, given);
+            });
+  }
+
+  private static void requireFreeOf(Formula formula, List<String> variables, Distribution owner) {
+    for (String name : formula.names(owner.scope())) {
+      if (!variables.contains(name)) continue;
+      throw formula
+          .location()
+          .error(
+              "with the affine family, " + formula.location().path() + " cannot name " + name,
+              "Remove it, or state the preference as a cost");
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.formiga.control.solve.affine;
+
+import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.expr.ColumnExpression;
+import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.output.Quantity;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.DensityCost;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What a step of a plant with no grid is charged. A clamped action has no density, so the law is
+ * charged the divergence of its draw before that is clamped. A state variable is charged only if
+ * the ideal has a normal for it, and without the infinite constant if it has no noise.
+ */
+public final class AffineStageCost implements DensityCost {
+  private final GridlessIdeals ideals;
+  private final GaussianLaw law;
+  private final GaussianLaw.GaussianSampler sampler;
+  private final double effort;
+  private final ColumnExpression halfSquares;
+  private final int[] charged;
+  private final List<Quantity> noises;
+  private final double[] point;
+  private final double[] mean;
+
+  /** The step for which the next two fields hold. */
+  private int preparedStep = -1;
+
+  private final double[] idealStds;
+
+  /** The part of the law's divergence that does not depend on the state. */
+  private double costOfDraw;
+
+  /**
+   * Charges a law on a scenario's plant.
+   *
+   * @param varied the constants whose values the points carry
+   */
+  public AffineStageCost(Scenario scenario, List<String> varied, Law followed) {
+    Plant plant = scenario.plant();
+    ideals = GridlessIdeals.of(plant, scenario.ideals());
+    law = (GaussianLaw) followed;
+    sampler = law.sampler();
+    effort = scenario.effort();
+    int n = plant.states().dimension();
+    halfSquares = new ColumnExpression(ideals.state().halfSquares(), n);
+    charged = IntStream.range(0, n).filter(ideals.state()::concerns).toArray();
+    noises =
+        plant.stepEquations().orElseThrow().next().stream()
+            .map(next -> Quantity.of(next.std(), plant).withVaried(varied))
+            .toList();
+    point = new double[plant.slots().size()];
+    mean = new double[plant.actions().dimension()];
+    idealStds = new double[mean.length];
+  }
+
+  /** The mean of ln(s/S) on arriving at a step, less the ideal's half squares. */
+  static double widths(GridlessIdeals ideals, int t, double[] noise) {
+    double sum = 0;
+    for (int v = 0; v < noise.length; v++) {
+      if (ideals.state().concerns(v)) sum += ideals.state().logWidth(v, t) - entropy(noise[v]);
+    }
+    return sum;
+  }
+
+  /** A normal's entropy, less ½ ln 2π. */
+  private static double entropy(double std) {
+    return 0.5 + (std > 0 ? Math.log(std) : 0);
+  }
+
+  /** The whole divergence of the law from the ideal, at the state that was seen. */
+  @Override
+  public double logProbability(int step, double[] seen, double[] action) {
+    if (!sampler.mean(step, seen, mean)) return Double.POSITIVE_INFINITY;
+    if (step != preparedStep) prepare(step);
+    for (int v = 0; v < seen.length; v++) point[v] = law.states().wrap(v, seen[v]);
+    double sum = costOfDraw;
+    for (int i = 0; i < mean.length; i++) {
+      double z = (mean[i] - ideals.action().mean(i, point)) / idealStds[i];
+      sum += z * z / 2;
+    }
+    return sum;
+  }
+
+  private void prepare(int step) {
+    preparedStep = step;
+    point[point.length - 1] = step;
+    costOfDraw = 0;
+    for (int i = 0; i < mean.length; i++) {
+      idealStds[i] = ideals.action().std(i, step);
+      costOfDraw +=
+          law.covariance(step, i, i) / (2 * idealStds[i] * idealStds[i])
+              + ideals.action().logWidth(i, step)
+              - entropy(law.factor(step, i, i));
+    }
+  }
+
+  @Override
+  public double effort(double[] action, double logProbability) {
+    return effort * logProbability;
+  }
+
+  @Override
+  public void addMoves(int t, double[][] states, double[][] actions, Points next, double[] costs) {
+    if (charged.length == 0) return;
+    int count = costs.length;
+    double[] slots = new double[point.length];
+    slots[slots.length - 1] = t + 1;
+    Columns.affine(1, halfSquares.evaluate(next.state, slots, count), costs, costs, count);
+    for (int v : charged) {
+      double logWidth = ideals.state().logWidth(v, t + 1);
+      double[] stds = noises.get(v).evaluate(t, states, actions, next.constants, count);
+      double term = 0;
+      for (int i = 0; i < count; i++) {
+        if (i == 0 || stds[i] != stds[i - 1]) term = logWidth - entropy(stds[i]);
+        costs[i] += term;
+      }
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package dev.formiga.control.solve.affine;
+
+import dev.formiga.control.internal.numerics.SmallProducts;
+import dev.formiga.control.step.DifferentiableStep;
+import java.util.Arrays;
+import org.ejml.data.DMatrixRMaj;
+
+/**
+ * The Riccati recursion about a path, for the plant's tangent F and the costs' expansion l. With
+ * the next step's value v'ᵀδx + ½·δxᵀV'δx:
+ *
+ * <pre>
+ * q = ∇l + Fᵀv';   Q = ∇²l + FᵀV'F;   δu = d + K·δx
+ * </pre>
+ *
+ * The change d minimises the quadratic within the actions' limits. K is −Q_uu⁻¹Q_ux for the actions
+ * that d leaves free, and 0 for the others. An instance serves one thread.
+ */
+final class BackwardPass {
+  // By step: F, d, K and Q_uu, and the diagonal of V, which also exists at step T.
+  final DMatrixRMaj[] tangents;
+  final double[][] changes;
+  final DMatrixRMaj[] gains;
+  final DMatrixRMaj[] actionCurvatures;
+  final double[][] stateCurvatures;
+
+  private final PathProblem problem;
+  private final DifferentiableStep step;
+  private final QuadraticCost runningCost;
+  private final QuadraticCost finalCost;
+  private final LimitedStep limited;
+  private final int n;
+  private final int m;
+
+  /** By step, how far the plant's move ends from the path's next state. */
+  private final double[][] defects;
+
+  // v and V, q and Q.
+  private final double[] valueSlope;
+  private final DMatrixRMaj value;
+  private final double[] slope;
+  private final DMatrixRMaj curvature;
+
+  // V'F, Q_ux, Q_uu·K + Q_ux, and a vector over the actions.
+  private final DMatrixRMaj ahead;
+  private final DMatrixRMaj cross;
+  private final DMatrixRMaj residual;
+  private final double[] column;
+
+  BackwardPass(PathProblem problem) {
+    this.problem = problem;
+    step = problem.step.copy();
+    runningCost = new QuadraticCost(problem.runningCost);
+    finalCost = new QuadraticCost(problem.finalCost);
+    n = problem.states.dimension();
+    m = problem.actions.dimension();
+    tangents = matrices(n, n + m);
+    changes = new double[problem.horizon][m];
+    gains = matrices(m, n);
+    actionCurvatures = matrices(m, m);
+    stateCurvatures = new double[problem.horizon + 1][n];
+    defects = new double[problem.horizon][n];
+    limited = new LimitedStep(m);
+    valueSlope = new double[n];
+    value = new DMatrixRMaj(n, n);
+    slope = new double[n + m];
+    curvature = new DMatrixRMaj(n + m, n + m);
+    ahead = new DMatrixRMaj(n, n + m);
+    cross = new DMatrixRMaj(m, n);
+    residual = new DMatrixRMaj(m, n);
+    column = new double[m];
+  }
+
+  private DMatrixRMaj[] matrices(int rows, int columns) {
+    DMatrixRMaj[] matrices = new DMatrixRMaj[problem.horizon];
+    for (int t = 0; t < matrices.length; t++) matrices[t] = new DMatrixRMaj(rows, columns);
+    return matrices;
+  }
+
+  /** Takes the plant's tangent at each point of a path, which need not follow the plant. */
+  void linearize(double[][] path, int[] substeps) {
+    for (int t = 0; t < tangents.length; t++) {
+      step.linearize(path[t], substeps[t], defects[t], tangents[t].data);
+      for (int v = 0; v < n; v++)
+        defects[t][v] = problem.states.difference(v, defects[t][v], path[t + 1][v]);
+    }
+  }
+
+  /**
+   * Runs the recursion about the path that was last linearized.
+   *
+   * @param damping what is added to Q_uu, as a multiple of effort/scale² for each action
+   * @return the fall in J that the changes promise, or NaN if the damping is too little
+   */
+  double run(double[][] path, double damping) {
+    finalCost.expand(path[problem.horizon], valueSlope, value);
+    keepDiagonal(problem.horizon);
+    double promised = 0;
+    for (int t = problem.horizon - 1; t >= 0; t--) {
+      expand(t, path[t]);
+      if (!chooseChange(t, path[t], damping)) return Double.NaN;
+      chooseGain(gains[t]);
+      promised += updateSlope(t);
+      updateCurvature(t);
+      keepDiagonal(t);
+    }
+    return Double.isFinite(promised) ? Math.max(0, promised) : Double.NaN;
+  }
+
+  private void keepDiagonal(int t) {
+    for (int v = 0; v < n; v++) stateCurvatures[t][v] = value.data[v * n + v];
+  }
+
+  /** Computes q and Q. */
+  private void expand(int t, double[] point) {
+    runningCost.expand(point, slope, curvature);
+    for (int v = 0; v < n; v++) addRow(defects[t][v], value, v, valueSlope);
+    for (int v = 0; v < n; v++) addRow(valueSlope[v], tangents[t], v, slope);
+    ahead.zero();
+    SmallProducts.add(value, tangents[t], ahead);
+    SmallProducts.addSymmetric(tangents[t], ahead, curvature);
+    for (int i = 0; i < m; i++) {
+      System.arraycopy(curvature.data, (n + i) * (n + m), cross.data, i * n, n);
+      System.arraycopy(curvature.data, (n + i) * (n + m) + n, actionCurvatures[t].data, i * m, m);
+    }
+  }
+
+  private static void addRow(double weight, DMatrixRMaj matrix, int row, double[] sum) {
+    if (weight == 0) return;
+    for (int j = 0; j < sum.length; j++) sum[j] += weight * matrix.data[row * sum.length + j];
+  }
+
+  private boolean chooseChange(int t, double[] point, double damping) {
+    System.arraycopy(actionCurvatures[t].data, 0, limited.curvature.data, 0, m * m);
+    for (int i = 0; i < m; i++) {
+      limited.curvature.data[i * m + i] +=
+          damping * problem.effort / (problem.scale[i] * problem.scale[i]);
+      limited.slope[i] = slope[n + i];
+      limited.least[i] = problem.low[i] - point[n + i];
+      limited.most[i] = problem.high[i] - point[n + i];
+    }
+    return limited.solve(changes[t]);
+  }
+
+  private void chooseGain(DMatrixRMaj gain) {
+    for (int v = 0; v < n; v++) {
+      for (int i = 0; i < m; i++) column[i] = cross.data[i * n + v];
+      limited.respond(column);
+      for (int i = 0; i < m; i++) gain.data[i * n + v] = column[i];
+    }
+  }
+
+  /** Computes v = q_x + Q_xu·d + Kᵀ(q_u + Q_uu·d), and returns the fall that d promises. */
+  private double updateSlope(int t) {
+    double[] change = changes[t];
+    Arrays.fill(column, 0);
+    for (int i = 0; i < m; i++) addRow(change[i], actionCurvatures[t], i, column);
+    System.arraycopy(slope, 0, valueSlope, 0, n);
+    double fall = 0;
+    for (int i = 0; i < m; i++) {
+      fall -= change[i] * (slope[n + i] + column[i] / 2);
+      addRow(change[i], cross, i, valueSlope);
+      addRow(slope[n + i] + column[i], gains[t], i, valueSlope);
+    }
+    return fall;
+  }
+
+  /** Computes V = Q_xx + Kᵀ(Q_uu·K + Q_ux) + Q_xu·K, which holds for any K. */
+  private void updateCurvature(int t) {
+    System.arraycopy(cross.data, 0, residual.data, 0, m * n);
+    SmallProducts.add(actionCurvatures[t], gains[t], residual);
+    for (int v = 0; v < n; v++) System.arraycopy(curvature.data, v * (n + m), value.data, v * n, n);
+    SmallProducts.add(gains[t], residual, value);
+    SmallProducts.addSymmetric(cross, gains[t], value);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.formiga.control.solve.affine;
+
+import static dev.formiga.runtime.expr.Operator.ADD;
+import static dev.formiga.runtime.expr.Operator.DIVIDE;
+import static dev.formiga.runtime.expr.Operator.MOD;
+import static dev.formiga.runtime.expr.Operator.MULTIPLY;
+import static dev.formiga.runtime.expr.Operator.SUBTRACT;
+
+import dev.formiga.control.expr.NormalFormula;
+import dev.formiga.control.expr.Scope;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.expr.Expression.Binary;
+import dev.formiga.runtime.expr.Expression.Constant;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.Space;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ideal of a plant with no grid, which is a normal for some of a space's variables. Its
+ * expressions read the plant's slots, of which t is the last. A std names no variable.
+ */
+final class IdealNormals {
+  private final Space space;
+  private final List<String> slots;
+
+  // Each of these is null for a variable that has no normal.
+  private final @Nullable NormalFormula[] formulas;
+  private final @Nullable Expression[] means;
+  private final @Nullable Expression[] stds;
+
+  /** Binds the normals, which are given by the names of their variables. */
+  IdealNormals(Space space, Map<String, NormalFormula> normals, List<String> slots, Scope scope) {
+    this.space = space;
+    this.slots = slots;
+    formulas = new NormalFormula[space.dimension()];
+    means = new Expression[formulas.length];
+    stds = new Expression[formulas.length];
+    normals.forEach(
+        (name, normal) -> {
+          int v = space.variables().indexOf(name);
+          formulas[v] = normal;
+          means[v] = normal.mean().bind(slots, scope);
+          stds[v] = normal.std().bind(slots, scope);
+        });
+  }
+
+  /** Whether a variable has a normal. */
+  boolean concerns(int variable) {
+    return means[variable] != null;
+  }
+
+  /** A variable's mean at a point. With no normal, it is the middle of its range. */
+  double mean(int variable, double[] point) {
+    Expression mean = means[variable];
+    Axis axis = Objects.requireNonNull(space.axis(variable));
+    return mean == null ? (axis.min() + axis.max()) / 2 : mean.evaluate(point);
+  }
+
+  /** A variable's std at a step, which is infinite if it has no normal. */
+  double std(int variable, int t) {
+    Expression std = stds[variable];
+    NormalFormula formula = formulas[variable];
+    if (std == null || formula == null) return Double.POSITIVE_INFINITY;
+    if (std instanceof Constant known) return known.value();
+    double[] point = new double[slots.size()];
+    point[point.length - 1] = t;
+    double value = std.evaluate(point);
+    if (value > 0 && Double.isFinite(value)) return value;
+    throw formula
+        .std()
+        .location()
+        .error(
+            formula.std().location().path() + " is " + Numbers.show(value) + " at step " + t,
+            "Keep it finite and above 0");
+  }
+
+  /**
+   * The logarithm of what divides a variable's density, less ½ ln 2π. With no normal, the variable
+   * is uniform over its range.
+   */
+  double logWidth(int variable, int t) {
+    Axis axis = Objects.requireNonNull(space.axis(variable));
+    return Math.log(
+        concerns(variable) ? std(variable, t) : (axis.max() - axis.min()) / Math.sqrt(2 * Math.PI));
+  }
+
+  /** Σ z²/2, where z is a variable's distance from its mean, the short way round, in its std. */
+  Expression halfSquares() {
+    Expression sum = new Constant(0);
+    for (int v = 0; v < means.length; v++) {
+      Expression mean = means[v];
+      Expression std = stds[v];
+      if (mean == null || std == null) continue;
+      Expression z = new Binary(DIVIDE, gap(v, mean), std);
+      sum = new Binary(ADD, sum, new Binary(MULTIPLY, z, z));
+    }
+    return new Binary(MULTIPLY, new Constant(0.5), sum);
+  }
+
+  private Expression gap(int variable, Expression mean) {
+    String name = space.variables().get(variable);
+    Expression gap = new Binary(SUBTRACT, new Expression.Variable(name, slots.indexOf(name)), mean);
+    Axis circle = space.circle(variable);
+    if (circle == null) return gap;
+    double turn = circle.max() - circle.min();
+    Expression half = new Constant(turn / 2);
+    return new Binary(
+        SUBTRACT, new Binary(MOD, new Binary(ADD, gap, half), new Constant(turn)), half);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.formiga.control.solve.affine;
+
+import static dev.formiga.runtime.expr.Operator.ADD;
+import static dev.formiga.runtime.expr.Operator.MULTIPLY;
+
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.output.Quantity;
+import dev.formiga.control.model.start.GridlessStart;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.step.DifferentiableStep;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.expr.Expression.Binary;
+import dev.formiga.runtime.expr.Expression.Constant;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.Space;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * The choice of a noise-free path, compiled. It minimises J, the sum of the scenario's costs and of
+ * the ideals' half squares. A <i>point</i> holds the state, the action and then t. Threads may
+ * share a problem, but each needs its own copy of the step and of the costs.
+ */
+final class PathProblem {
+  final Space states;
+  final Space actions;
+  final int horizon;
+  final double effort;
+  final GridlessIdeals ideals;
+  final MultivariateNormal initial;
+  final DifferentiableStep step;
+  final QuadraticCost runningCost;
+  final QuadraticCost finalCost;
+
+  // The limits of each action.
+  final double[] low;
+  final double[] high;
+
+  /** A change in each action that is neither negligible nor drastic. */
+  final double[] scale;
+
+  PathProblem(Scenario scenario) {
+    Plant plant = scenario.plant();
+    states = plant.states();
+    actions = plant.actions();
+    horizon = scenario.schedule().horizon();
+    effort = scenario.effort();
+    ideals = GridlessIdeals.of(plant, scenario.ideals());
+    initial = new GridlessStart(plant, scenario.ideals()).moments();
+    step = new DifferentiableStep(plant.stepEquations().orElseThrow());
+
+    List<String> slots = plant.slots();
+    Expression arrival = ideals.state().halfSquares();
+    Expression t = new Expression.Variable("t", slots.size() - 1);
+    Expression divergence =
+        new Binary(
+            ADD,
+            new Binary(MULTIPLY, new Constant(effort), ideals.action().halfSquares()),
+            new Expression.Conditional(t, arrival, new Constant(0)));
+    Expression running = bind(scenario.costs().running().map(Quantity.class::cast), plant);
+    Expression last = bind(scenario.costs().terminal(), plant);
+    runningCost = new QuadraticCost(new Binary(ADD, running, divergence), slots, step.width());
+    finalCost = new QuadraticCost(new Binary(ADD, last, arrival), slots, states.dimension());
+
+    low = new double[actions.dimension()];
+    high = new double[low.length];
+    scale = new double[low.length];
+    for (int i = 0; i < low.length; i++) {
+      Axis axis = Objects.requireNonNull(actions.axis(i));
+      low[i] = axis.min();
+      high[i] = axis.max();
+      scale[i] = Math.min(ideals.action().std(i, 0), (high[i] - low[i]) / 4);
+    }
+  }
+
+  private static Expression bind(Optional<Quantity> cost, Plant plant) {
+    return cost.map(given -> given.formula().bind(plant.slots(), plant.scope()))
+        .orElse(new Constant(0));
+  }
+
+  /** Reads every signal and every ideal's std at every step, which refuses one that is missing. */
+  void requireEveryStep() {
+    double[][] path = newPath();
+    double[] next = new double[states.dimension()];
+    for (int t = 0; t < horizon; t++) {
+      for (int i = 0; i < low.length; i++) ideals.action().std(i, t);
+      for (int v = 0; v < next.length; v++) ideals.state().std(v, t + 1);
+      runningCost.at(path[t]);
+      step.mean(path[t], 1, next);
+    }
+    finalCost.at(path[horizon]);
+  }
+
+  /** The points of steps 0 to T, each with the first state. The last one's action is not used. */
+  double[][] newPath() {
+    double[][] path = new double[horizon + 1][step.width() + 1];
+    for (int t = 0; t <= horizon; t++) {
+      System.arraycopy(initial.mean().getDDRM().data, 0, path[t], 0, states.dimension());
+      path[t][step.width()] = t;
+    }
+    return path;
+  }
+
+  boolean staysInRanges(double[][] path) {
+    for (int v = 0; v < states.dimension(); v++) {
+      if (firstOutOfRange(path, v) >= 0) return false;
+    }
+    return true;
+  }
+
+  /** The first step at which a state variable is outside its range, or −1. */
+  int firstOutOfRange(double[][] path, int variable) {
+    Axis axis = Objects.requireNonNull(states.axis(variable));
+    for (int t = 0; t < path.length; t++) {
+      if (path[t][variable] < axis.min() || path[t][variable] > axis.max()) return t;
+    }
+    return -1;
+  }
+
+  /** The share of a path's actions that are at a limit. */
+  double shareAtLimits(double[][] path) {
+    double count = 0;
+    for (int t = 0; t < horizon; t++) {
+      for (int i = 0; i < low.length; i++) {
+        if (isAtLimit(path[t], i)) count++;
+      }
+    }
+    return count / horizon / low.length;
+  }
+
+  boolean isAtLimit(double[] point, int action) {
+    double value = point[states.dimension() + action];
+    return Math.min(value - low[action], high[action] - value) < 1e-6 * scale[action];
+  }
+
+  double clamp(int action, double value) {
+    return Math.max(low[action], Math.min(high[action], value));
+  }
+}

@@ -1,0 +1,311 @@
+package dev.formiga.control.solve.affine;
+
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.step.DifferentiableStep;
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The descent from one first path to a local minimum of J, by iterated linear-quadratic control. It
+ * serves one thread.
+ */
+final class PathSearch {
+  /** The most passes in one descent. */
+  static final int MAX_PASSES = 2000;
+
+  /** A descent ends once the promised fall is under this share of the path's costs. */
+  private static final double TOLERANCE = 1e-7;
+
+  /** Where no step lowers J, as at a kink, a promised fall of this many tolerances will do. */
+  private static final double SLACK_AT_KINK = 1e3;
+
+  /** The error in the rates' integration that will do until a path is {@link #refine refined}. */
+  private static final double ROUGH_ACCURACY = 1e-3;
+
+  private static final double MIN_DAMPING = 1e-3;
+  private static final double MAX_DAMPING = 1e30;
+  private static final int FEW_PASSES = 40;
+  private static final double FEW_AT_LIMITS = 0.1;
+  private static final int HALVINGS = 12;
+  private static final int MAX_STALLS = 3;
+  private static final int MAX_NUDGES = 5;
+  private static final int MAX_REFINEMENTS = 8;
+
+  /** How a descent ended. */
+  enum Ending {
+    MINIMUM,
+    /** The path or its cost is not finite. */
+    UNDEFINED,
+    /** The rates cannot be integrated to their accuracy. */
+    TOO_STIFF,
+    /** J has no slope, and does not curve upwards in every direction. */
+    SADDLE,
+    /** J has a slope, but no step lowers it. */
+    STALLED,
+    OUT_OF_PASSES
+  }
+
+  /** Writes a step's action into its point, which already holds the state. */
+  interface Guess {
+    void write(int t, double[] point);
+  }
+
+  /** The recursion about the path. At a minimum it is undamped. */
+  final BackwardPass backward;
+
+  private final PathProblem problem;
+  private final DifferentiableStep step;
+  private final QuadraticCost runningCost;
+  private final QuadraticCost finalCost;
+  private final RandomGenerator random;
+  private final int n;
+  private final int[] substeps;
+  private final double[] deviation;
+  private double[][] path;
+  private double[][] trial;
+  private double cost = Double.NaN;
+  private double firstCost = Double.NaN;
+  private boolean startedInRanges;
+  private double damping;
+  private int passes;
+  private int nudges;
+  private Ending ending = Ending.UNDEFINED;
+
+  // The sum of the sizes of the steps' costs, which unlike J cannot cancel.
+  private double magnitude;
+  private double trialMagnitude;
+
+  PathSearch(PathProblem problem, RandomGenerator random) {
+    this.problem = problem;
+    this.random = random;
+    backward = new BackwardPass(problem);
+    step = problem.step.copy();
+    runningCost = new QuadraticCost(problem.runningCost);
+    finalCost = new QuadraticCost(problem.finalCost);
+    n = problem.states.dimension();
+    substeps = new int[problem.horizon];
+    deviation = new double[n];
+    path = problem.newPath();
+    trial = problem.newPath();
+  }
+
+  /** The points of steps 0 to T. */
+  double[][] path() {
+    return path;
+  }
+
+  /** The path's J. */
+  double cost() {
+    return cost;
+  }
+
+  /** Whether its J is clearly less than another's, or is finite where there is no other. */
+  boolean isBelow(@Nullable PathSearch other) {
+    return Double.isFinite(cost) && (other == null || cost < other.cost - 100 * other.tolerance());
+  }
+
+  Ending ending() {
+    return ending;
+  }
+
+  int passes() {
+    return passes;
+  }
+
+  /**
+   * Whether the search gave no sign of other minima: its first path stayed within the ranges, it
+   * met no saddle, and it fell quickly to a minimum with few actions at a limit.
+   */
+  boolean wasPlain() {
+    return ending == Ending.MINIMUM
+        && startedInRanges
+        && nudges == 0
+        && cost < firstCost - SLACK_AT_KINK * tolerance()
+        && passes <= FEW_PASSES
+        && problem.shareAtLimits(path) < FEW_AT_LIMITS;
+  }
+
+  /** Starts from the path that some actions lead to, if there is one. */
+  void startFrom(Guess guess) {
+    for (int t = 0; t < problem.horizon; t++) {
+      if (!prepare(t, guess)) return;
+      step.mean(path[t], substeps[t], path[t + 1]);
+    }
+    if (!accept(roll(0))) return;
+    firstCost = cost;
+    startedInRanges = problem.staysInRanges(path);
+  }
+
+  /**
+   * Starts from the path under the law that is best for the plant's tangent at the first state.
+   * That path stays near where the actions alone would let an unstable plant run away.
+   */
+  void startWithFeedback(Guess guess) {
+    for (int t = 0; t < problem.horizon; t++) {
+      if (!prepare(t, guess)) return;
+    }
+    backward.linearize(path, substeps);
+    if (Double.isNaN(runDamped())) return;
+    double bestShare = 0;
+    double least = Double.POSITIVE_INFINITY;
+    for (double share = 1; share > 0.01; share /= 2) {
+      double total = roll(share);
+      if (total < least) {
+        least = total;
+        bestShare = share;
+      }
+    }
+    accept(roll(bestShare));
+  }
+
+  /** Sets a step's action and its substeps, and returns whether its move can be computed. */
+  private boolean prepare(int t, Guess guess) {
+    guess.write(t, path[t]);
+    for (int i = 0; i < problem.low.length; i++) path[t][n + i] = problem.clamp(i, path[t][n + i]);
+    substeps[t] = step.substepsAround(path[t], 1, ROUGH_ACCURACY);
+    if (substeps[t] == 0 && step.isDefined(path[t])) ending = Ending.TOO_STIFF;
+    return substeps[t] > 0;
+  }
+
+  /** Descends to a minimum with roughly integrated rates, and steps off any saddle on the way. */
+  void search(int maxPasses, Progress progress) {
+    if (Double.isNaN(cost)) return; // It could not start.
+    ending = descend(maxPasses, progress);
+    while (ending == Ending.SADDLE && nudges++ < MAX_NUDGES && nudge())
+      ending = descend(maxPasses, progress);
+  }
+
+  /** Integrates the rates to their full accuracy, and descends again until that changes nothing. */
+  void refine(Progress progress) {
+    for (int round = 0; ending == Ending.MINIMUM && addSubsteps(); round++) {
+      if (round == MAX_REFINEMENTS || !accept(roll(0))) ending = Ending.TOO_STIFF;
+      else search(passes + MAX_PASSES, progress);
+    }
+    // What is left of the changes hardly lowers J, but it would show in the law's offsets.
+    if (ending == Ending.MINIMUM) {
+      double polished = roll(1);
+      if (polished < cost) accept(polished);
+    }
+  }
+
+  private boolean addSubsteps() {
+    boolean added = false;
+    for (int t = 0; t < substeps.length; t++) {
+      int needed = step.substepsAround(path[t], substeps[t], DifferentiableStep.ACCURACY);
+      if (needed == 0) {
+        ending = Ending.TOO_STIFF;
+        return false;
+      }
+      added |= needed > substeps[t];
+      substeps[t] = needed;
+    }
+    return added;
+  }
+
+  private Ending descend(int maxPasses, Progress progress) {
+    int stalls = 0;
+    boolean moved = true;
+    while (passes++ < maxPasses) {
+      if (moved) backward.linearize(path, substeps);
+      double promised = runDamped();
+      if (Double.isNaN(promised)) return Ending.UNDEFINED;
+      double tolerance = tolerance();
+      progress.iterated(passes, promised, tolerance);
+      if (promised < tolerance && damping > 0) {
+        // Heavy damping promises little anywhere, so only an undamped pass shows a minimum.
+        promised = backward.run(path, 0);
+        if (Double.isNaN(promised)) return Ending.SADDLE;
+        if (promised >= tolerance && stalls++ == MAX_STALLS)
+          return promised < SLACK_AT_KINK * tolerance ? Ending.MINIMUM : Ending.STALLED;
+        damping = 0;
+      }
+      if (promised < tolerance) return Ending.MINIMUM;
+      double before = cost;
+      double share = stepDown(promised);
+      moved = share > 0;
+      if (before - cost > SLACK_AT_KINK * tolerance) stalls = 0;
+      damping = share < 0.1 ? moreDamping() : damping > MIN_DAMPING ? damping / 4 : 0;
+    }
+    return Ending.OUT_OF_PASSES;
+  }
+
+  /** A large constant in the cost must not hide a fall that matters beside the effort. */
+  private double tolerance() {
+    double relative = TOLERANCE * Math.max(magnitude, problem.effort);
+    return Math.max(Math.min(relative, problem.effort / 100), 1e-12 * magnitude);
+  }
+
+  /** Runs the recursion with as much damping as it needs, and returns NaN if none is enough. */
+  private double runDamped() {
+    double promised = backward.run(path, damping);
+    while (Double.isNaN(promised) && damping < MAX_DAMPING) {
+      damping = moreDamping();
+      promised = backward.run(path, damping);
+    }
+    return promised;
+  }
+
+  private double moreDamping() {
+    return Math.max(4 * damping, MIN_DAMPING);
+  }
+
+  /** Takes the largest share of the changes that lowers J enough, and returns it, or else 0. */
+  private double stepDown(double promised) {
+    double share = 1;
+    for (int halvings = 0; halvings < HALVINGS; halvings++, share /= 2) {
+      double lower = roll(share);
+      if (lower < cost - 0.1 * share * promised && accept(lower)) return share;
+    }
+    return 0;
+  }
+
+  private boolean nudge() {
+    if (Double.isNaN(runDamped())) return false;
+    for (double[] change : backward.changes)
+      Arrays.setAll(change, i -> 0.1 * problem.scale[i] * random.nextGaussian());
+    return accept(roll(1));
+  }
+
+  /** Makes the trial the path, unless its cost is not finite. */
+  private boolean accept(double trialCost) {
+    if (!Double.isFinite(trialCost)) return false;
+    double[][] old = path;
+    path = trial;
+    trial = old;
+    cost = trialCost;
+    magnitude = trialMagnitude;
+    return true;
+  }
+
+  /** Writes the trial path under δu = share·d + K·δx, and returns its J, or else NaN. */
+  private double roll(double share) {
+    double total = 0;
+    trialMagnitude = 0;
+    for (int t = 0; t < problem.horizon && Double.isFinite(total); t++) {
+      act(t, share);
+      double paid = runningCost.at(trial[t]);
+      total += paid;
+      trialMagnitude += Math.abs(paid);
+      step.mean(trial[t], substeps[t], trial[t + 1]);
+    }
+    double[] end = trial[problem.horizon];
+    for (int v = 0; v < n; v++) {
+      if (!Double.isFinite(end[v])) return Double.NaN;
+    }
+    double paid = finalCost.at(end);
+    trialMagnitude += Math.abs(paid);
+    return total + paid;
+  }
+
+  private void act(int t, double share) {
+    double[] gain = backward.gains[t].data;
+    for (int v = 0; v < n; v++)
+      deviation[v] = problem.states.difference(v, trial[t][v], path[t][v]);
+    for (int i = 0; i < problem.low.length; i++) {
+      double action = path[t][n + i] + share * backward.changes[t][i];
+      for (int v = 0; v < n; v++) action += gain[i * n + v] * deviation[v];
+      trial[t][n + i] = problem.clamp(i, action);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.formiga.control.solve.affine;
+
+import dev.formiga.control.expr.Derivatives;
+import dev.formiga.control.expr.PointProgram;
+import dev.formiga.control.step.SparseJacobian;
+import dev.formiga.runtime.expr.Expression;
+import java.util.ArrayList;
+import java.util.List;
+import org.ejml.data.DMatrixRMaj;
+
+/** A cost at a point, and its exact expansion to second order there. It serves one thread. */
+final class QuadraticCost {
+  private final PointProgram value;
+
+  /** The gradient's entries, whose own derivatives are the Hessian. */
+  private final SparseJacobian gradient;
+
+  /** Expands a cost in the first {@code width} of its slots. */
+  QuadraticCost(Expression bound, List<String> slots, int width) {
+    Derivatives derivatives = new Derivatives();
+    List<Expression> slopes = new ArrayList<>();
+    for (int slot = 0; slot < width; slot++) slopes.add(derivatives.of(bound, slot));
+    value = new PointProgram(List.of(bound), slots.size());
+    gradient = new SparseJacobian(slopes, slots, width);
+  }
+
+  /** The same cost for another thread. */
+  QuadraticCost(QuadraticCost other) {
+    value = other.value.copy();
+    gradient = other.gradient.copy();
+  }
+
+  double at(double[] point) {
+    System.arraycopy(point, 0, value.slots(), 0, point.length);
+    value.evaluate();
+    return value.result(0);
+  }
+
+  void expand(double[] point, double[] slope, DMatrixRMaj curvature) {
+    PointProgram program = gradient.program();
+    System.arraycopy(point, 0, program.slots(), 0, point.length);
+    program.evaluate();
+    curvature.zero();
+    for (int i = 0; i < slope.length; i++) {
+      slope[i] = program.result(i);
+      gradient.writeRow(i, curvature.data, i * slope.length);
+    }
+  }
+}

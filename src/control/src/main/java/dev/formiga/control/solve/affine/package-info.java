@@ -1,0 +1,5 @@
+/** The affine family: a locally optimal path of a plant with no grid, and a normal law about it. */
+@NullMarked
+package dev.formiga.control.solve.affine;
+
+import org.jspecify.annotations.NullMarked;
