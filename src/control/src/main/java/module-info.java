@@ -39,6 +39,7 @@ module dev.formiga.control {
 
   // These are for Formiga's own modules, and may change in any version.
   exports dev.formiga.control.check to
+      dev.formiga.fleet,
       dev.formiga.simulator,
       dev.formiga.cli;
   exports dev.formiga.control.export to

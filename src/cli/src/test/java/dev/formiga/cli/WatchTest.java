@@ -59,7 +59,7 @@ class WatchTest {
       Child watch = start(broker, "watch", "--json");
       Await.until("it serves", () -> !watch.lines().isEmpty());
       page.open(URI.create((String) JSON.std.mapFrom(watch.lines().get(0)).get("url")));
-      awaitBanner(page, "No frames yet");
+      awaitBanner(page, "Connecting…", "No broadcaster");
 
       start(broker, "agent", "--controller", file, "--count", 25);
       Child broadcaster = start(broker, "broadcast", scenario, "--controller", file);
@@ -75,23 +75,22 @@ class WatchTest {
       double[] chances = new double[2];
       new Decider(controller).probabilities(0, new double[] {4.5}, 0, chances);
       awaitTile(page, "pump=1", "=== " + Math.round(1000 * chances[1]) / 10.0);
-      page.await(
-          "views.some(view => view.bulletin?.estimates?.some(one => Math.abs(one.mean - 4.5) < 2e-6 && Math.abs(one.target - 5) < 1e-6))");
-      assertTrue(
-          page.text().contains(controller.digest().substring(0, 16) + " 25 running"), page.text());
+      page.await("document.body.innerText.includes('Last reading: 4.5')");
+      awaitBanner(page, "Running");
+      assertTrue(page.text().contains(controller.digest() + " 25 in use"), page.text());
+      page.evaluate("getSelection().selectAllChildren(document.querySelector('code'))");
       page.screen(360, true).assertDrawn();
 
       Run.formiga("stop", "--broker", broker.url(), "--fleet", "tank").succeeded();
       awaitBanner(page, "Stopped");
-      awaitTile(page, "Agents safe", "=== 25");
+      assertEquals(controller.digest(), page.evaluate("getSelection().toString()"));
 
       broadcaster.close();
-      awaitBanner(page, "No frames");
-      repeat(link, "bulletin", "{\"estimates\": 7, \"law\": \"<b>\"}");
-      page.await("document.body.innerText.includes('bulletin cannot be read')");
+      awaitBanner(page, "No frames", "No broadcaster");
 
       broker.stop();
       awaitBanner(page, "No broker");
+      awaitTile(page, "Agents alive", "+ '' === 'NaN'");
       page.open(URI.create("about:blank"));
       assertEquals(0, watch.terminate());
     }
@@ -112,8 +111,10 @@ class WatchTest {
     opened.add(new PeriodicTask(topic, 0, 100, () -> link.send(topic, message.getBytes(UTF_8))));
   }
 
-  private static void awaitBanner(Browser page, String title) {
-    page.await("document.querySelector('h2').textContent === '" + title + "'");
+  private static void awaitBanner(Browser page, String... titles) {
+    page.await(
+        "['%s'].includes(document.querySelector('h2').textContent)"
+            .formatted(String.join("', '", titles)));
   }
 
   private static void awaitTile(Browser page, String label, String comparison) {

@@ -110,7 +110,7 @@ final class BroadcastCommand implements Callable<Integer> {
         BroadcasterNode mqttBroadcaster =
             new BroadcasterNode(link, controller, models::payloadSource, timing);
         TelemetryPublisher unusedTelemetry =
-            new TelemetryPublisher(link, models::model, mqttBroadcaster.broadcaster()::status)) {
+            new TelemetryPublisher(link, models::model, mqttBroadcaster.broadcaster()::snapshot)) {
       RunStore ofUser = RunStore.ofUser(options.qualifiedName());
       if (releases.state == null) {
         mqttBroadcaster.keepStateIn(ofUser);

@@ -39,8 +39,8 @@ final class StatusCommand implements Callable<Integer> {
         status.connections().stream().filter(ConnectionStatus::isBroadcaster).toList();
     List<ConnectionStatus> withProblems =
         status.connections().stream().filter(client -> !problem(client).isEmpty()).toList();
-    long withoutController = status.agents(client -> client.runs(""));
-    long fetching = status.agents(client -> client.report().updateStatus().fetched() >= 0);
+    long withoutController = status.withoutController();
+    long fetching = status.fetching();
 
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("agents", status.agents());
@@ -50,6 +50,7 @@ final class StatusCommand implements Callable<Integer> {
     result.put("classes", classes(status));
     result.put("no_controller", withoutController);
     result.put("staged", status.staged());
+    result.put("refused", status.refused());
     result.put("fetching", fetching);
     result.put("broadcasters", describe(broadcasters));
     result.put("clashes", status.clashes());
@@ -65,7 +66,16 @@ final class StatusCommand implements Callable<Integer> {
                 print.line(
                     "%8d are of the class %s, of them safe: %d", part.agents(), name, part.safe()));
     status.controllers().forEach((digest, agents) -> print.line("%8d run %s", agents, digest));
-    status.staged().forEach((digest, agents) -> print.line("%8d have staged %s", agents, digest));
+    Map<String, Long> refused = status.refused();
+    status
+        .staged()
+        .forEach(
+            (digest, agents) ->
+                print.line(
+                    "%8d have staged %s%s",
+                    agents,
+                    digest,
+                    refused.containsKey(digest) ? ", which a broadcaster refuses" : ""));
     if (withoutController > 0) print.line("%8d have no controller", withoutController);
     if (fetching > 0) print.line("%8d are fetching a release", fetching);
     (each ? status.connections() : broadcasters).forEach(this::list);

@@ -1,72 +1,107 @@
 package dev.formiga.fleet.dashboard;
 
-import dev.formiga.fleet.status.ConnectionStatus;
+import dev.formiga.agent.transport.Transport;
+import dev.formiga.fleet.planner.PlannerStatus;
 import dev.formiga.fleet.status.FleetStatus;
-import dev.formiga.runtime.wire.Frame;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.jr.ob.JSON;
 
-/** The latest frame, telemetry message and status poll of a fleet. Any thread may call it. */
-final class DashboardState {
-  private static final int LISTED = 12;
-  private static final int MAX_DEPTH = 8;
-
-  /** Nanoseconds for which a telemetry message is shown, beyond the wait that its size brings. */
-  private static final long TELEMETRY_LIFE = 3_000_000_000L;
+/**
+ * All that is known of a fleet now. Whatever has outlived its source is dropped: everything when
+ * the broker is lost, and a bulletin when no newer one follows. Any thread may call it.
+ */
+final class DashboardState implements Transport.ConnectionListener {
+  private static final int MAX_DEPTH = 10;
 
   private final LongSupplier clock;
-  private final Frame incoming = new Frame();
-  private final Frame frame = new Frame();
-  private @Nullable Long frameTime;
+  private final FleetRoll roll = new FleetRoll();
+  private final ChartRecorder charts = new ChartRecorder();
+  private HeardFrames frames = new HeardFrames();
+  private Transport.@Nullable Outage outage =
+      new Transport.Outage("it is not connected yet", false);
+  private long connectedAt;
+  private @Nullable Integer run;
+  private @Nullable Bulletin bulletin;
 
-  /** The longest time between two frames, since the last view that showed a new frame. */
-  private long longestGap;
+  /** When the last bulletin came or, if none has on this connection, when that was made. */
+  private long answeredAt;
 
-  private boolean viewed;
-  private @Nullable Map<String, Object> telemetry;
-  private long telemetryExpiry;
-  private @Nullable Map<String, Object> agents;
-  private long agentsTime;
-  private String pollProblem = "";
+  private @Nullable JsonFields pictures;
+  private long picturesExpiry;
+  private @Nullable PlannerStatus planner;
 
   DashboardState(LongSupplier nanoseconds) {
     this.clock = nanoseconds;
   }
 
-  /** Takes a live message from the frames' topic. A repeated frame does not count as a new one. */
-  synchronized void onFrame(byte[] message) {
-    if (!incoming.decode(message)) return;
-    boolean sameSender = frameTime != null && incoming.sender() == frame.sender();
-    if (sameSender
-        && incoming.sequence() - frame.sequence() <= 0
-        && incoming.kind() == frame.kind()) return;
-    frame.copyFrom(incoming);
-    long now = clock.getAsLong();
-    if (frameTime != null) longestGap = Math.max(viewed ? 0 : longestGap, now - frameTime);
-    viewed = false;
-    frameTime = now;
+  @Override
+  public synchronized void connected() {
+    outage = null;
+    connectedAt = clock.getAsLong();
+    answeredAt = connectedAt;
   }
 
-  synchronized void onTelemetry(byte[] message) {
-    if (message.length > Telemetry.MAX_BYTES) return;
+  @Override
+  public synchronized void disconnected() {
+    outage = new Transport.Outage("the connection was lost", false);
+    frames = new HeardFrames();
+    bulletin = null;
+    pictures = null;
+    roll.drop("");
+  }
+
+  /** Takes the latest reason why the broker cannot be reached. It is ignored while connected. */
+  synchronized void explain(Transport.Outage latest) {
+    if (outage != null) outage = latest;
+  }
+
+  /** Takes a live message from the frames' topic. */
+  synchronized void onFrame(byte[] message) {
+    addFrame(message, clock.getAsLong());
+  }
+
+  private void addFrame(byte[] message, long time) {
+    if (outage != null) return;
+    frames.add(message, time);
+    if (!frames.any) return;
+    if (run != null && run != frames.frame.run()) roll.forgetSize();
+    run = frames.frame.run();
+  }
+
+  /** Takes a bulletin or a message of pictures. Anything else is ignored. */
+  void onBulletin(byte[] message) {
+    if (message.length > Bulletin.MAX_BYTES) return;
     try {
-      telemetry = JSON.std.mapFrom(message);
-      if (telemetry != null && !isShallow(telemetry, MAX_DEPTH)) telemetry = null;
-      telemetryExpiry =
-          clock.getAsLong()
-              + TELEMETRY_LIFE
-              + 1_000_000_000L * message.length / Telemetry.BYTES_A_SECOND;
-    } catch (JacksonException e) {
-      telemetry = null;
+      JsonFields fields = JsonFields.of(JSON.std.anyFrom(message));
+      if (!fields.map().containsKey(FleetPictures.KEY)) take(Bulletin.read(fields));
+      else if (isShallow(fields.map(), MAX_DEPTH)) takePictures(fields, message.length);
+    } catch (JacksonException | IllegalArgumentException unreadable) {
+      // The banner says so if no readable one comes.
     }
+  }
+
+  private synchronized void take(Bulletin next) {
+    if (outage != null) return;
+    bulletin = next;
+    answeredAt = clock.getAsLong();
+    roll.onBulletin(next);
+    Bulletin.LastFrame last = next.lastFrame();
+    if (!frames.any)
+      addFrame(last.message(), answeredAt - (long) (1e9 * (next.time() - last.sent())));
+    charts.onBulletin(next);
+  }
+
+  private synchronized void takePictures(JsonFields fields, int bytes) {
+    pictures = fields;
+    picturesExpiry =
+        clock.getAsLong() + Banner.PATIENCE + 1_000_000_000L * bytes / FleetPictures.BYTES_A_SECOND;
   }
 
   /** A message that is nested almost to the JSON parser's limit would pass that limit in a view. */
@@ -76,73 +111,86 @@ final class DashboardState {
     return depth > 0 && items.stream().allMatch(item -> isShallow(item, depth - 1));
   }
 
-  void count(FleetStatus fleetStatus) {
-    List<ConnectionStatus> connections = fleetStatus.connections();
-    Map<String, Long> controllers = fleetStatus.controllers();
-    Map<String, Object> summary =
-        Map.of(
-            "alive", fleetStatus.agents(),
-            "safe", fleetStatus.safe(),
-            "missed",
-                connections.stream()
-                    .mapToDouble(connection -> connection.report().vitals().missed())
-                    .sum(),
-            "broadcasters", connections.stream().filter(ConnectionStatus::isBroadcaster).count(),
-            "versions", controllers.size(),
-            "controllers", largest(controllers),
-            "staged", largest(fleetStatus.staged()),
-            "clashes", fleetStatus.clashes().stream().limit(LISTED).toList());
+  /** Takes the answers to a roll call, unless the broker has been lost since it began. */
+  void count(FleetStatus status, long began) {
+    AgentCount count = AgentCount.of(status, began, clock.getAsLong());
     synchronized (this) {
-      agents = summary;
-      agentsTime = clock.getAsLong();
-      pollProblem = "";
+      if (hasStayedConnected(began)) roll.add(count);
     }
   }
 
-  /** The last count is dropped, so that an old one is not taken for the present. */
-  synchronized void failToCount(String problem) {
-    agents = null;
-    pollProblem = problem;
+  synchronized void failToCount(String problem, long began) {
+    if (hasStayedConnected(began)) roll.drop(problem);
   }
 
-  private static List<Map<String, Object>> largest(Map<String, Long> byDigest) {
-    return byDigest.entrySet().stream()
-        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-        .limit(LISTED)
-        .map(entry -> Map.<String, Object>of("digest", entry.getKey(), "agents", entry.getValue()))
-        .toList();
+  private boolean hasStayedConnected(long since) {
+    return outage == null && since - connectedAt >= 0;
   }
 
-  /** What the page shows now. Ages are in seconds, and what was never heard is left out. */
+  /** Takes what the planner says, or null if the fleet has none. */
+  synchronized void onPlanner(@Nullable PlannerStatus status) {
+    planner = status;
+  }
+
+  /** Adds the present moment to the charts. */
+  synchronized void record() {
+    charts.record(clock.getAsLong(), frames, roll);
+  }
+
+  /** The banner's lines, of which the first is its headline. */
+  synchronized List<Alert> banner() {
+    if (outage != null) return List.of(Banner.of(outage));
+    long now = clock.getAsLong();
+    List<Alert> others = new ArrayList<>();
+    PlannerStatus known = currentPlanner();
+    if (known != null && known.isProblem()) others.add(Alert.warn("No new plan", known.describe()));
+    return new Banner(
+            frames, roll, currentBulletin(now), (now - answeredAt) / 1e9, now - answeredAt, now)
+        .lines(others);
+  }
+
+  private @Nullable Bulletin currentBulletin(long now) {
+    return now - answeredAt < Banner.PATIENCE ? bulletin : null;
+  }
+
+  /** A planner answers each roll call, so before the first it may only seem to be silent. */
+  private @Nullable PlannerStatus currentPlanner() {
+    return roll.count() == null ? null : planner;
+  }
+
+  /** What the page shows now. Ages are in seconds, and what is not known is left out. */
   synchronized Map<String, Object> view() {
     long now = clock.getAsLong();
-    Map<String, Object> view = new LinkedHashMap<>();
-    view.put("time", now / 1e9);
-    if (frameTime != null) view.put("frame", describe((now - frameTime) / 1e9));
-    if (telemetry != null && now - telemetryExpiry < 0) view.put("bulletin", telemetry);
-    view.put("rollProblem", pollProblem);
-    if (agents != null) {
-      view.put("agents", agents);
-      view.put("agentsAge", (now - agentsTime) / 1e9);
-    }
-    viewed = true;
+    Map<String, Object> view = new HashMap<>();
+    view.put("banner", banner().stream().map(Alert::data).toList());
+    view.put("agents", roll.data(frames, now));
+    view.putAll(charts.data(now));
+    if (frames.any) view.put("frame", frames.data(now));
+    PlannerStatus known = currentPlanner();
+    if (known != null)
+      view.put(
+          "planner",
+          Map.of("text", known.describe(), "fields", known.fields(), "problem", known.isProblem()));
+    Bulletin current = currentBulletin(now);
+    if (current == null) return view;
+    view.put("figures", current.figures());
+    view.put(
+        "readings",
+        current.values().stream()
+            .filter(value -> !Double.isNaN(value.reading()))
+            .map(
+                value ->
+                    Map.of(
+                        "name",
+                        value.name(),
+                        "value",
+                        value.reading(),
+                        "age",
+                        current.time() - value.readAt() + (now - answeredAt) / 1e9))
+            .toList());
+    if (pictures != null
+        && now - picturesExpiry < 0
+        && current.digest().equals(pictures.map().get("digest"))) view.put("drawn", pictures.map());
     return view;
-  }
-
-  private Map<String, Object> describe(double age) {
-    Map<String, Object> data = new LinkedHashMap<>();
-    data.put("kind", frame.kind().name());
-    data.put("step", frame.step());
-    data.put("period", frame.period() / 1e9);
-    data.put("digest", HexFormat.of().toHexDigits(frame.digest()));
-    data.put("age", age);
-    data.put("gap", Math.max(age, longestGap / 1e9));
-    if (frame.kind() == Frame.Kind.TILT) data.put("zeta", frame.zeta());
-    if (frame.kind() == Frame.Kind.LAW) {
-      double[] probabilities =
-          IntStream.rangeClosed(0, frame.count()).mapToDouble(frame::probability).toArray();
-      data.put("chances", probabilities);
-    }
-    return data;
   }
 }

@@ -1,12 +1,17 @@
 package dev.formiga.fleet.dashboard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Transport;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.fleet.broadcast.BroadcasterStatus;
+import dev.formiga.fleet.broadcast.BroadcasterSnapshot;
+import dev.formiga.fleet.page.PageData;
 import dev.formiga.runtime.Controller;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,61 +20,80 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Answers {@link Watch} for a broadcaster, on a thread of its own. It sends nothing unasked, and
- * however many ask, it sends at most five telemetry messages and 40 kB a second.
+ * Answers {@link Watch} for a broadcaster. It sends nothing unasked, and however many ask, it sends
+ * at most five bulletins and 40 kB of pictures a second. Each kind has a thread of its own, so that
+ * a large picture delays neither a frame nor a bulletin.
  */
 public final class TelemetryPublisher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TelemetryPublisher.class);
   private static final int GAP_MILLIS = 200;
-  private static final int BYTES_A_GAP = Telemetry.BYTES_A_SECOND * GAP_MILLIS / 1000;
+  private static final int BYTES_A_GAP = FleetPictures.BYTES_A_SECOND * GAP_MILLIS / 1000;
 
   private final Transport transport;
+  private final Supplier<BroadcasterSnapshot> snapshots;
   private final Telemetry telemetry;
-  private final Supplier<BroadcasterStatus> status;
+  private final FleetPictures pictures;
+  private final AtomicBoolean bulletinWanted = new AtomicBoolean();
+  private final AtomicBoolean picturesWanted = new AtomicBoolean();
   private final Subscription subscription;
-  private final AtomicBoolean asked = new AtomicBoolean();
-  private final PeriodicTask periodicTask;
+  private final List<PeriodicTask> periodicTasks;
   private int gapsToSkip;
 
   /**
-   * Begins to answer, with a status that any thread may ask for.
+   * Begins to answer, with snapshots that any thread may ask for.
    *
    * @param models gives the scenario that a controller was designed from, or null if there is none
    */
   public TelemetryPublisher(
       Transport transport,
       Function<Controller, @Nullable Scenario> models,
-      Supplier<BroadcasterStatus> status) {
+      Supplier<BroadcasterSnapshot> snapshots) {
     this.transport = transport;
-    this.telemetry = new Telemetry(models);
-    this.status = status;
+    this.snapshots = snapshots;
+    telemetry = new Telemetry(models);
+    pictures = new FleetPictures(models);
     subscription =
-        transport.subscribe(Telemetry.REQUEST_TOPIC, (topic, message, retained) -> asked.set(true));
-    periodicTask = new PeriodicTask("formiga-bulletin", GAP_MILLIS, this::answer);
+        transport.subscribe(
+            Bulletin.REQUEST_TOPIC,
+            (topic, message, retained) -> {
+              bulletinWanted.set(true);
+              picturesWanted.set(true);
+            });
+    periodicTasks =
+        List.of(
+            new PeriodicTask("formiga-bulletin", GAP_MILLIS, this::sendBulletin),
+            new PeriodicTask("formiga-pictures", GAP_MILLIS, this::sendPictures));
   }
 
-  private void answer() {
+  private void sendBulletin() {
+    if (!bulletinWanted.getAndSet(false)) return;
+    BroadcasterSnapshot now = snapshots.get();
+    if (now.status().leading()) send(telemetry.write(now).data());
+  }
+
+  private void sendPictures() {
     if (gapsToSkip > 0) {
       gapsToSkip--;
-    } else if (asked.getAndSet(false)) {
-      BroadcasterStatus now = status.get();
-      if (now.leading()) send(now);
+    } else if (picturesWanted.getAndSet(false)) {
+      BroadcasterSnapshot now = snapshots.get();
+      try {
+        if (now.status().leading()) gapsToSkip = send(pictures.draw(now)) / BYTES_A_GAP;
+      } catch (InputException e) {
+        LOG.debug("The model cannot be drawn at this step.", e);
+      }
     }
   }
 
-  private void send(BroadcasterStatus now) {
-    try {
-      byte[] message = telemetry.write(now);
-      transport.send(Telemetry.TOPIC, message);
-      gapsToSkip = message.length / BYTES_A_GAP;
-    } catch (InputException e) {
-      LOG.debug("The ideal cannot be shown at this step.", e);
-    }
+  /** Returns the number of bytes that it sent. */
+  private int send(Map<String, Object> data) {
+    byte[] message = PageData.json(data).getBytes(UTF_8);
+    transport.send(Bulletin.TOPIC, message);
+    return message.length;
   }
 
   @Override
   public void close() {
     subscription.close();
-    periodicTask.close();
+    periodicTasks.forEach(PeriodicTask::close);
   }
 }

@@ -5,6 +5,8 @@ import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.page.Page;
+import dev.formiga.fleet.page.PageData;
+import dev.formiga.fleet.planner.PlannerListener;
 import dev.formiga.fleet.status.StatusPoll;
 import java.io.IOException;
 import java.net.URI;
@@ -14,15 +16,18 @@ import java.util.Map;
 /** A fleet's live page on loopback. It only listens and asks: it cannot make an agent act. */
 public final class Watch implements AutoCloseable {
   private static final int VIEW_MILLIS = 250;
-  private static final int MILLIS_BETWEEN_POLLS = 2000;
+  private static final int TICKS_BETWEEN_POLLS = 7;
 
   private final Transport transport;
   private final StatusPoll poll;
   private final DashboardState state = new DashboardState(System::nanoTime);
-  private final EventStream events = new EventStream();
+  private final PlannerListener planner;
   private final WatchServer server;
   private final List<Subscription> subscriptions;
   private final List<PeriodicTask> periodicTasks;
+  private String view = "";
+  private long viewTime;
+  private int ticksToWait;
 
   /**
    * Begins to serve, whether or not the transport is up.
@@ -32,21 +37,18 @@ public final class Watch implements AutoCloseable {
   public Watch(Transport transport, StatusPoll poll, int port) throws IOException {
     this.transport = transport;
     this.poll = poll;
-    Page page = new Page(Watch.class, "summary.js", "panels.js", "watch.js");
-    server =
-        new WatchServer(
-            port,
-            page.html(Map.of("fleet", transport.fleet(), "history", EventStream.HISTORY)),
-            events);
+    Page page = new Page(Watch.class, "summary.js", "panels.js", "pictures.js", "watch.js");
+    server = new WatchServer(port, page.html(Map.of()), this::view);
+    planner = new PlannerListener(transport);
     subscriptions =
         List.of(
             transport.subscribeLive(Topics.FRAME, state::onFrame),
-            transport.subscribeLive(Telemetry.TOPIC, state::onTelemetry));
-    refresh();
+            transport.subscribeLive(Bulletin.TOPIC, state::onBulletin));
+    transport.addListener(state);
     periodicTasks =
         List.of(
-            new PeriodicTask("formiga-watch", VIEW_MILLIS, this::refresh),
-            new PeriodicTask("formiga-roll", VIEW_MILLIS, MILLIS_BETWEEN_POLLS, this::pollFleet));
+            new PeriodicTask("formiga-watch", 0, VIEW_MILLIS, this::refresh),
+            new PeriodicTask("formiga-roll", VIEW_MILLIS, this::pollFleet));
   }
 
   /** Where the page is. */
@@ -55,17 +57,34 @@ public final class Watch implements AutoCloseable {
   }
 
   private void refresh() {
-    Map<String, Object> view = state.view();
-    view.put("connected", transport.isConnected());
-    events.publish(view);
-    transport.send(Telemetry.REQUEST_TOPIC, new byte[0]);
+    state.explain(transport.outage());
+    state.onPlanner(planner.status().orElse(null));
+    state.record();
+    transport.send(Bulletin.REQUEST_TOPIC, new byte[0]);
   }
 
+  /** The view as JSON. However many pages ask, it is written at most once in each refresh. */
+  private synchronized String view() {
+    long now = System.nanoTime();
+    if (view.isEmpty() || now - viewTime >= VIEW_MILLIS * 1_000_000L) {
+      Map<String, Object> data = state.view();
+      data.put("fleet", transport.fleet());
+      view = PageData.json(data);
+      viewTime = now;
+    }
+    return view;
+  }
+
+  /** Calls the roll as soon as the broker is there, and then after each pause. */
   private void pollFleet() {
+    if (!transport.isConnected()) ticksToWait = 0;
+    if (!transport.isConnected() || ticksToWait-- > 0) return;
+    ticksToWait = TICKS_BETWEEN_POLLS;
+    long began = System.nanoTime();
     try {
-      if (transport.isConnected()) state.count(poll.poll());
+      state.count(poll.poll(), began);
     } catch (IOException e) {
-      state.failToCount(String.valueOf(e.getMessage()));
+      state.failToCount(String.valueOf(e.getMessage()), began);
     }
   }
 
@@ -73,7 +92,9 @@ public final class Watch implements AutoCloseable {
   @Override
   public void close() {
     periodicTasks.forEach(PeriodicTask::close);
+    transport.removeListener(state);
     subscriptions.forEach(Subscription::close);
+    planner.close();
     server.close();
   }
 }

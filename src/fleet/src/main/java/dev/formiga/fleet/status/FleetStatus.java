@@ -43,6 +43,31 @@ public record FleetStatus(List<ConnectionStatus> connections) {
     return agentsBy(ConnectionStatus::staged);
   }
 
+  /** How many agents hold each digest ready in vain, because a broadcaster refuses its release. */
+  public Map<String, Long> refused() {
+    Set<Long> releases =
+        connections.stream()
+            .filter(ConnectionStatus::isBroadcaster)
+            .map(connection -> connection.report().updateStatus().refused())
+            .filter(number -> number > 0)
+            .collect(Collectors.toSet());
+    return agentsBy(
+        connection ->
+            releases.contains(connection.report().updateStatus().release())
+                ? connection.staged()
+                : "");
+  }
+
+  /** The agents that have no controller. */
+  public long withoutController() {
+    return agents(connection -> connection.runs(""));
+  }
+
+  /** The agents that are fetching a release. */
+  public long fetching() {
+    return agents(connection -> connection.report().updateStatus().fetched() >= 0);
+  }
+
   /** The answers of each named class's agents, by that name. */
   public Map<String, FleetStatus> byClass() {
     return connections.stream()

@@ -1,4 +1,4 @@
-// The live figures. Each is built when its shape changes, and otherwise only given new values.
+// The charts over time. Each is built when its shape changes, and otherwise only given new values.
 
 /** Adds a place for figures, and returns show(shape, build): it returns the figures that build made for that shape. */
 function panel(parent) {
@@ -7,6 +7,7 @@ function panel(parent) {
   return (shape, build) => {
     if (JSON.stringify(shape) !== known) {
       clear(place);
+      known = null;
       made = build(place);
       known = JSON.stringify(shape);
     }
@@ -14,69 +15,94 @@ function panel(parent) {
   };
 }
 
-/** Shows lines of {label, pick(view), ...} over the views so far. */
-function overTime(parent, options, lines) {
-  const series = views => lines.map(({pick, spread, ...look}) => {
-    const edge = sign => views.map(view => (pick(view) == null ? null : pick(view) + sign * 2 * spread(view)));
-    return {...look, values: views.map(view => pick(view) ?? null), ...(spread && {low: edge(-1), high: edge(1)})};
+const TIME_UNITS = [['days', 86400], ['hours', 3600], ['minutes', 60]];
+
+/** The stretches of x in which agents had no frame to act on. */
+function idleSpans(x, idle = []) {
+  const spans = [];
+  idle.forEach((value, i) => {
+    if (!value) return;
+    if (idle[i - 1]) spans.at(-1).to = x[i];
+    else spans.push({from: x[Math.max(0, i - 1)], to: x[i], label: 'no frame to act on'});
   });
-  const made = chart(parent, {xLabel: 'seconds from now', height: 200, ...options, x: [], series: series([])});
-  return views => made.update(views.map(view => view.time - views.at(-1).time), series(views));
+  return spans;
 }
 
-function plantFigures(parent, estimates, tilted) {
+/** A series' values where they differ from another's, and a gap where they do not. */
+const unlessSame = (values, others) => values.map((value, i) => (value === others[i] ? null : value));
+
+/**
+ * Adds a chart, and returns show(history). Each of the lines is {key, label, ...} with the look of a series, and
+ * is left out while the history has no such key. Its low and high name the keys of a band. A shaded chart
+ * marks the times at which agents had no frame to act on.
+ */
+function overTime(parent, name, {shaded, ...options}, lines) {
+  const place = panel(parent);
+  return ({times, charts}) => {
+    const [unit, size] = TIME_UNITS.find(([, seconds]) => -times[0] > 3 * seconds) ?? ['seconds', 1];
+    const x = times.map(time => time / size);
+    const known = charts[name] ?? {};
+    const shown = lines.filter(line => known[line.key]);
+    const series = shown.map(({key, low, high, pick, ...look}) => ({
+      ...look, values: pick?.(known) ?? known[key], ...(known[low] && known[high] && {low: known[low], high: known[high]}),
+    }));
+    if (series.length === 0) series.push({label: 'nothing yet', color: 'muted', values: x.map(() => null)});
+    place([unit, series.map(one => [one.label, Boolean(one.low)])],
+      holder => chart(holder, {xLabel: `${unit} from now`, height: 200, ...options, x, series}))
+      .update(x, series, idleSpans(x, shaded ? charts.fleet?.idle : []));
+  };
+}
+
+const VALUE_LINES = [
+  {key: 'estimate', label: 'estimate', color: 'blue', low: 'estimateLow', high: 'estimateHigh', bandLabel: '±2 std'},
+  {key: 'planned', label: 'plan', color: 'green', style: 'steps'},
+  {key: 'target', label: 'target', color: 'orange', style: 'dashed'},
+  {key: 'reference', label: 'reference', color: 'orange', style: 'dashed'},
+  {key: 'max', label: 'upper limit', color: 'purple', style: 'steps'},
+  {key: 'min', label: 'lower limit', color: 'purple', style: 'steps'},
+  {key: 'neverAbove', label: 'never above', color: 'red', style: 'dotted', labelled: true},
+  {key: 'neverBelow', label: 'never below', color: 'red', style: 'dotted', labelled: true},
+  {key: 'rangeEnd', label: 'end of the law’s range', color: 'purple', style: 'dashed'},
+  {key: 'readingHigh', label: 'reading', color: 'ink', style: 'points'},
+  {
+    key: 'readingLow', label: 'lowest of several', color: 'muted', style: 'points',
+    pick: known => unlessSame(known.readingLow, known.readingHigh),
+  },
+];
+
+/** Adds a chart for each variable, sensor and output, and returns show(view). */
+function plantCharts(parent, values, tilted) {
   const grid = columns(parent);
-  const shows = estimates.map(({name, names}) => {
-    // An idle broadcaster's belief is its last one, and says nothing of the plant now.
-    const of = view => (view.frame && !IDLE[view.frame.kind] && !isLate(view.frame)
-      ? view.bulletin?.estimates?.find(one => one.name === name) : null);
-    return overTime(grid, {title: name, yNames: names, height: 240}, [
-      {label: 'belief', pick: view => of(view)?.mean, spread: !names && (view => of(view).std), bandLabel: '±2 std'},
-      {label: 'target', pick: view => of(view)?.target, style: 'dashed', color: 'orange'},
-      {label: 'reading', pick: view => of(view)?.reading, style: 'points', color: 'muted'},
-    ]);
+  const shows = values.map(({chart: key, name, unit, names}) => {
+    const cell = grid.appendChild(el('div'));
+    const options = {title: `${name} over time`, yLabel: unit, yNames: names.length > 0 ? names : undefined, height: 240};
+    const show = overTime(cell, key, {...options, shaded: true}, VALUE_LINES);
+    const latest = cell.appendChild(note(''));
+    return view => {
+      show(view.history);
+      const read = view.readings?.find(one => one.name === name);
+      latest.textContent = read ? `Last reading: ${names[read.value] ?? format(read.value)}, ${duration(read.age)} ago.` : '';
+    };
   });
-  if (tilted) shows.push(overTime(grid, {title: 'Feedback', height: 240}, [{label: 'ζ', pick: view => view.frame?.zeta}]));
-  if (shows.length === 0) parent.append(note('The broadcaster has no reading. Agents with a plant of their own read their own state.'));
-  return views => shows.forEach(show => show(views));
+  if (tilted) {
+    const options = {title: 'Feedback: above 0 it raises the output', yLabel: 'feedback ζ', height: 240};
+    const show = overTime(grid, 'fleet', options, [{key: 'zeta', label: 'ζ', style: 'steps'}]);
+    shows.push(view => show(view.history));
+  }
+  return view => shows.forEach(show => show(view));
 }
 
-function fleetFigures(parent) {
+function fleetCharts(parent) {
   const grid = columns(parent);
   const shows = [
-    overTime(grid, {title: 'Agents', yWhole: true, yRange: [0, null]}, [
-      {label: 'alive', pick: view => view.agents?.alive, style: 'steps'},
-      {label: 'safe', pick: view => view.agents?.safe, style: 'steps'},
+    overTime(grid, 'fleet', {title: 'Agents that answer the roll call', yLabel: 'agents', yWhole: true, yRange: [0, null]}, [
+      {key: 'alive', label: 'alive', color: 'blue', style: 'steps'},
+      {key: 'safe', label: 'taking the safe action', color: 'orange', style: 'steps'},
     ]),
-    overTime(grid, {title: 'Longest wait for a frame', yRange: [0, null]}, [
-      {label: 'seconds', pick: view => view.frame?.gap},
-      {label: 'period', pick: view => view.frame?.period, style: 'dashed'},
+    overTime(grid, 'fleet', {title: 'Longest wait for a frame', yLabel: 'seconds', yRange: [0, null]}, [
+      {key: 'wait', label: 'wait', color: 'blue'},
+      {key: 'period', label: 'period', color: 'orange', style: 'dashed'},
     ]),
   ];
-  return views => shows.forEach(show => show(views));
-}
-
-/** Shows the probabilities that all agents of a shared plant draw from, then the law in every state. */
-function lawNow(parent, {layout, law}) {
-  const here = parent.appendChild(el('div'));
-  const explanation = layout.probabilities ? 'The chance of each action in each state.' : 'The mean action in each state.';
-  const side = cells(layout.layers);
-  const x = Array.from({length: side.count}, (_, i) => side.at(i));
-  const bars = side.count > 6 && chart(here, {
-    title: 'At the present state', x, xLabel: layout.layers.label, xNames: layout.layers.names, height: 160,
-    yRange: [0, null], series: [{label: 'probability', values: x.map(() => null), style: 'bars'}],
-  });
-  parent.append(el('p.note.apart', `${explanation} ${layout.note}`));
-  const show = lawFigures(parent, layout, [law]);
-  return ({frame, bulletin}) => {
-    const idle = !frame || IDLE[frame.kind];
-    const values = !idle && (frame.chances?.length === side.count ? frame.chances : bulletin.here);
-    here.hidden = !values;
-    if (values && bars) bars.update(x, [{values}]);
-    else if (values) {
-      here.replaceChildren(note('At the present state:'), tiles(values.map((value, i) => (layout.probabilities
-        ? {label: side.name(i), value: percent(value)} : {label: `mean ${side.name(i)}`, value: format(value, 3)}))));
-    }
-    show(bulletin.law);
-  };
+  return view => shows.forEach(show => show(view.history));
 }

@@ -1,62 +1,96 @@
-// The live page: it draws each view that the server sends.
+// The live page: it asks watch for a view, draws it, and asks again. It keeps nothing from one view to the next.
 
-heading('watch', data.fleet);
+const REFRESH = 250; // milliseconds between two views
+const SILENCE = 4000; // milliseconds with no answer, as when a tunnel hangs
+
+heading('watch', 'Connecting…');
+const fleetName = main.querySelector('h1');
 const banner = section('Connecting…');
-const plantPanel = panel(section('The plant'));
-const fleetCard = section('The fleet');
-const versionList = fleetCard.appendChild(el('div'));
-const showFleet = fleetFigures(fleetCard);
-const lawPanel = panel(section('The law now'));
+const cards = {
+  plant: section('The plant'),
+  map: section('The swarm on its map'),
+  fleet: section('The fleet'),
+  planner: section('The planner'),
+  law: section('The law now'),
+};
+const [plantPanel, mapPanel, lawPanel] = [cards.plant, cards.map, cards.law].map(panel);
+const [fleetText, plannerText] = [cards.fleet, cards.planner].map(card => card.appendChild(el('div')));
+const showFleet = fleetCharts(cards.fleet);
 
-let views = [];
-let estimates = [];
-let tilted = false;
+/** Cards that are not shown keep their room, so that the page stays scrolled as it was. */
+const showCards = visibility => Object.values(cards).forEach(card => Object.assign(card.style, {visibility}));
 
-function announce([tone, title, explanation], ...rest) {
-  banner.className = `verdict ${tone}`;
-  banner.replaceChildren(el('h2', title), note(explanation), ...rest);
+function announce(lines, figures) {
+  banner.className = `verdict ${lines[0].tone}`;
+  patch(banner, bannerLines(lines), figures);
 }
 
-function remember(view) {
-  if (view.time <= views.at(-1)?.time) return;
-  views = [...views.slice(1 - data.history), {...view, bulletin: {estimates: view.bulletin?.estimates}}];
+function explain(place, text) {
+  place(text, holder => holder.append(note(text)));
 }
 
-function showBulletin(view) {
-  const {bulletin} = view;
-  if (bulletin?.estimates.length > 0) estimates = bulletin.estimates.map(({name, names}) => ({name, names}));
-  tilted ||= view.frame?.zeta != null;
-  plantPanel([estimates, tilted], place => plantFigures(place, estimates, tilted))(views);
-  if (bulletin?.law) lawPanel(bulletin.layout, place => lawNow(place, bulletin))(view);
-  else explainLaw(bulletin ? 'There is none to show: the run is over, or the law is too large.' : 'No broadcaster answers.');
+/** Draws some pictures in a panel. They are built again for each controller, whose colour scales differ. */
+function showPictures(place, pictures, draw, view) {
+  const shape = pictures.map(({name, layout, map}) => [name, layout, Object.keys(map ?? {})]);
+  place([view.fleet, view.drawn.digest, shape], holder => pictures.map(picture => draw(holder, picture)))
+    .forEach((show, i) => show(pictures[i], view));
 }
 
-const explainLaw = text => lawPanel(text, place => place.append(note(text)));
+function showPlant(view) {
+  const tilted = Boolean(view.history.charts.fleet?.zeta);
+  cards.plant.hidden = view.values.length === 0 && !tilted;
+  plantPanel([view.values, tilted], place => plantCharts(place, view.values, tilted))(view);
+}
+
+function showLaw(view) {
+  const pictures = view.drawn?.pictures ?? [];
+  const maps = pictures.filter(picture => picture.map?.target || picture.map?.spread);
+  cards.map.hidden = maps.length === 0;
+  if (maps.length > 0) showPictures(mapPanel, maps, swarmOnMap, view);
+  if (pictures.length > 0) showPictures(lawPanel, pictures, lawNow, view);
+  else explain(lawPanel, view.drawn ? 'No law applies, because the run is over.' : 'No broadcaster has sent it.');
+}
 
 function show(view) {
-  remember(view);
-  announce(condition(view), headline(view));
-  versionList.replaceChildren(...versions(view));
-  showFleet(views);
+  if (fleetName.textContent !== view.fleet) {
+    fleetName.textContent = view.fleet;
+    document.title = `${view.fleet} · Formiga watch`;
+  }
+  showCards('visible');
+  announce(view.banner, headline(view));
+  cards.planner.hidden = !view.planner;
+  patch(fleetText, fleetTables(view));
+  if (view.planner) patch(plannerText, plannerSummary(view.planner));
+  showFleet(view);
+  showPlant(view);
   try {
-    showBulletin(view);
+    showLaw(view);
   } catch {
-    views.at(-1).bulletin = null;
-    estimates = [];
-    explainLaw('The broadcaster’s bulletin cannot be read. Check that it runs this version of Formiga.');
+    cards.map.hidden = true;
+    explain(lawPanel, 'The broadcaster’s pictures cannot be read. Check that it runs this version of Formiga.');
   }
 }
 
-const SILENCE = 5000; // milliseconds with no view, as when a tunnel hangs
-const events = new EventSource('events');
-const notLive = () => announce(['bad', 'Not live', events.readyState === EventSource.CLOSED
-  ? 'Too many pages are open. Close one, and reload this.' : 'formiga watch does not answer. The figures below are old.']);
-let watchdog;
-events.onopen = () => { views = []; };
-events.addEventListener('past', event => remember(JSON.parse(event.data)));
-events.onmessage = event => {
-  clearTimeout(watchdog);
-  watchdog = setTimeout(notLive, SILENCE);
-  show(JSON.parse(event.data));
-};
-events.onerror = notLive;
+/** Old figures could be taken for present ones, so none are left on the page. */
+function showNothing(line) {
+  announce([line]);
+  showCards('hidden');
+}
+
+/** A browser slows a hidden page's timers to one a minute, so such a page shows nothing until it is looked at. */
+async function refresh() {
+  try {
+    if (!document.hidden) show(await (await fetch('view', {signal: AbortSignal.timeout(SILENCE)})).json());
+  } catch {
+    showNothing({tone: 'bad', title: 'Not live', detail: 'formiga watch does not answer. The page keeps asking.'});
+  }
+  if (document.hidden) showNothing({tone: 'neutral', title: 'Hidden', detail: 'The page goes on when you look at it.'});
+  await new Promise(resume => {
+    setTimeout(resume, REFRESH);
+    document.onvisibilitychange = resume;
+  });
+  refresh();
+}
+
+showNothing({tone: 'neutral', title: 'Connecting…', detail: 'Asking formiga watch.'});
+refresh();

@@ -11,7 +11,6 @@ import java.net.BindException;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -19,14 +18,12 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class WatchServerTest {
-  private final EventStream events = new EventStream();
   private final List<Socket> sockets = new ArrayList<>();
   private WatchServer server;
 
   @BeforeEach
   void start() throws IOException {
-    server = new WatchServer(0, "the page", events);
-    events.publish(Map.of("time", 0));
+    server = new WatchServer(0, "the page", () -> "{}");
   }
 
   @AfterEach
@@ -38,46 +35,25 @@ class WatchServerTest {
   @Test
   void answersOnlyToLocalNames() throws IOException {
     assertEquals(200, status("GET /", "Host: localhost:9000"));
-    assertEquals(200, status("GET /events", "Host: 127.0.0.1"));
+    assertEquals(200, status("GET /view", "Host: 127.0.0.1"));
     assertEquals(403, status("GET /", "Host: fleet.example"));
-    assertEquals(403, status("GET /events", "Host: localhost.fleet.example"));
-    assertEquals(403, status("GET /events", "Host: localhost\r\nOrigin: http://fleet.example"));
+    assertEquals(403, status("GET /view", "Host: localhost.fleet.example"));
+    assertEquals(403, status("GET /view", "Host: localhost\r\nOrigin: http://fleet.example"));
     assertEquals(403, status("GET /", "Accept: */*"));
     assertEquals(404, status("GET /other", "Host: localhost"));
     assertEquals(405, status("POST /", "Host: localhost"));
   }
 
   @Test
-  void refusesOnePageTooManyAndServesAgainWhenOneCloses() throws IOException {
-    for (int i = 0; i < WatchServer.MAX_PAGES; i++)
-      assertEquals(200, status("GET /events", "Host: localhost"));
-    assertEquals(503, status("GET /events", "Host: localhost"));
-    sockets.get(0).close();
-    do {
-      events.publish(Map.of("time", 1)); // a closed page is noticed when it is written to
-    } while (status("GET /events", "Host: localhost") != 200);
-  }
-
-  @Test
-  void aLatePageGetsABoundedPastAndAPageThatNeverReadsHoldsNobodyUp() throws IOException {
-    request("GET /events", "Host: localhost");
-    String ballast = "x".repeat(20_000);
-    for (int time = 1; time <= 1000; time++)
-      events.publish(Map.of("time", time, "ballast", ballast));
-    List<String> past =
-        request("GET /events", "Host: localhost")
-            .lines()
-            .takeWhile(line -> !line.equals("event: message"))
-            .filter(line -> line.startsWith("data: "))
-            .toList();
-    assertEquals(EventStream.HISTORY, past.size());
-    assertEquals("data: {\"time\":1000}", past.get(past.size() - 1));
+  void manyPagesAreServedAndOneThatNeverReadsHoldsNobodyUp() throws IOException {
+    request("GET /view", "Host: localhost");
+    for (int page = 0; page < 20; page++) assertEquals(200, status("GET /view", "Host: localhost"));
   }
 
   @Test
   void aPortInUseIsRefused() {
     assertThrows(
-        BindException.class, () -> new WatchServer(server.address().getPort(), "", events));
+        BindException.class, () -> new WatchServer(server.address().getPort(), "", () -> "{}"));
   }
 
   private int status(String request, String headers) throws IOException {
