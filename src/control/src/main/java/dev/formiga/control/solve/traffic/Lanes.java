@@ -13,9 +13,6 @@ import java.util.Map;
  * way each lane runs. Threads may share one.
  */
 final class Lanes {
-  /** The toll for each robot that is expected in a cell. */
-  private static final double CROWD = 2;
-
   /** The toll for each robot a step that comes the other way. */
   private static final double ONCOMING = 30;
 
@@ -65,8 +62,11 @@ final class Lanes {
     linkCount = 2 * numbers.size();
   }
 
-  /** Plays some rounds, and returns the mean q(x,u) of the last few. */
-  double[][] play(int rounds, Noise noise) {
+  /** Plays some rounds, and returns the mean q(x,u) of the last few.
+   *
+   * @param crowding the toll for each robot that is expected in a cell
+   */
+  double[][] play(int rounds, double crowding, Noise noise) {
     LoneRobot robot = new LoneRobot(model);
     double[][] random = randomTolls(noise);
     double[][] tolls = random;
@@ -91,7 +91,7 @@ final class Lanes {
           flow[u][x] += weight * (model.robots * spread[x] * now.law[u][x] - flow[u][x]);
         }
       }
-      tolls = tolls(flow, random, Math.exp(-8 * progress));
+      tolls = tolls(flow, crowding, random, Math.exp(-8 * progress));
     }
     return meanQ;
   }
@@ -108,7 +108,7 @@ final class Lanes {
     return tolls;
   }
 
-  private double[][] tolls(double[][] flow, double[][] random, double randomWeight) {
+  private double[][] tolls(double[][] flow, double crowding, double[][] random, double randomWeight) {
     int perPose = model.map.statesPerPose();
     double[] onLink = new double[linkCount];
     double[] inCell = new double[model.cells.cellCount()];
@@ -127,7 +127,7 @@ final class Lanes {
     for (int x = 0; x < model.states; x++) {
       int cell = model.cellOf(x);
       double ofCell =
-          CROWD * inCell[cell] + CROSSING * (inCell[cell] - onErrand[errands.of(x)][cell]);
+          crowding * inCell[cell] + CROSSING * (inCell[cell] - onErrand[errands.of(x)][cell]);
       for (int u = 0; u < model.actions; u++) {
         int link = links[u][x / perPose];
         double oncoming = link < 0 ? 0 : onLink[link ^ 1];

@@ -22,9 +22,12 @@ import java.util.stream.IntStream;
 /**
  * Designs one law for robots that block each other. No convex problem gives one-way lanes, so it
  * finds several sets of {@link Lanes}, improves those that rehearse best by {@link PolicyGradient},
- * and drops the worse half after each stage. Every random stream is fixed.
+ * and drops the worse ones after each stage. Every random stream is fixed.
  */
 public final class TrafficSolver implements Solver {
+  /** The tolls for crowding, in steps, that the sets of lanes take in turn. More widens a lane. */
+  private static final double[] CROWDING_TOLLS = {2, 4, 1, 3};
+
   /** The tolls on {@code stay}, in steps, that are tried with each set of lanes. */
   private static final double[] WAITING_TOLLS = {3, 12, 30};
 
@@ -32,10 +35,10 @@ public final class TrafficSolver implements Solver {
   private static final double EFFORT = 1;
 
   /** The candidates in each stage of policy gradient. */
-  private static final int[] CANDIDATES = {6, 3, 1};
+  private static final int[] CANDIDATES = {8, 3, 1};
 
   /** Each stage's share of the rounds. */
-  private static final double[] STAGE_SHARES = {0.15, 0.15, 0.7};
+  private static final double[] STAGE_SHARES = {0.25, 0.2, 0.55};
 
   /** The rehearsals that measure the finished law. */
   private static final int FINAL_REHEARSALS = 4;
@@ -79,7 +82,7 @@ public final class TrafficSolver implements Solver {
   private double[][][] findLanes(Lanes lanes, Workload work) {
     double[][][] found = new double[work.starts()][][];
     Parallel.forEach(
-        found.length, k -> found[k] = lanes.play(work.laneRounds(), new Noise(LANES, k)));
+        found.length, k -> found[k] = lanes.play(work.laneRounds(), CROWDING_TOLLS[k % CROWDING_TOLLS.length], new Noise(LANES, k)));
     return found;
   }
 

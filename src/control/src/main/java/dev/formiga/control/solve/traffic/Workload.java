@@ -12,8 +12,8 @@ package dev.formiga.control.solve.traffic;
  */
 record Workload(
     int starts, int laneRounds, int gradientRounds, int valueInterval, int rehearsalSteps) {
-  private static final double LANE_WORK = 6e7;
-  private static final double GRADIENT_WORK = 3.6e8;
+  private static final double LANE_WORK = 8e7;
+  private static final double GRADIENT_WORK = 4.5e8;
 
   /** The multiplications of a factorisation that take as long as one robot's step. */
   private static final double OPERATIONS_PER_STEP = 300;
@@ -23,14 +23,14 @@ record Workload(
     double pairs = (double) model.states * model.actions;
     double evaluation = operations / OPERATIONS_PER_STEP + 3 * pairs;
     int laneRounds = clamp(LANE_WORK / 4 / evaluation, 30, 100);
-    int starts = clamp(LANE_WORK / laneRounds / evaluation, 2, 12);
+    int starts = clamp(LANE_WORK / laneRounds / evaluation, 2, Math.min(16, 4 + model.cells.cellCount() / 50));
     double area = (double) model.cells.rows() * model.cells.columns();
     double round =
         PolicyGradient.FLEETS * GradientEstimator.STEPS * (model.robots + area / 200) + pairs;
     return new Workload(
         starts,
         laneRounds,
-        clamp(GRADIENT_WORK / round, 120, Math.min(3000, 600 + model.cells.cellCount() * 3)),
+        clamp(GRADIENT_WORK / round, 120, Math.min(3600, 100 + model.cells.cellCount() * 4)),
         clamp(10 * evaluation / round, 5, 100),
         clamp(24.0 * model.diameter, 1000, 10_000));
   }
