@@ -18,7 +18,7 @@ public final class FreeActions {
   /** The units that the row at {@code start} gives to its free actions together. */
   public static int total(int[] units, int start, boolean[] blocked) {
     int total = 0;
-    for (int u = 0; u < blocked.length; u++) total += blocked[u] ? 0 : units[start + u];
+    for (int u = 0; u < blocked.length; u++) total += ifFree(units[start + u], blocked[u]);
     return total;
   }
 
@@ -28,10 +28,16 @@ public final class FreeActions {
    */
   public static int pick(int[] units, int start, boolean[] blocked, int draw) {
     int left = (int) (((long) draw * total(units, start, blocked)) >> FixedPointCdf.BITS);
+    int passed = 0;
     for (int u = 0; u < blocked.length; u++) {
-      left -= blocked[u] ? 0 : units[start + u];
-      if (left < 0) return u;
+      left -= ifFree(units[start + u], blocked[u]);
+      passed += ~left >>> 31; // This adds 1 until the draw is used up.
     }
-    return -1;
+    return passed < blocked.length ? passed : -1;
+  }
+
+  /** This and {@link #pick} avoid branches, which a processor cannot predict in a crowd. */
+  private static int ifFree(int units, boolean isBlocked) {
+    return units & ((isBlocked ? 1 : 0) - 1);
   }
 }

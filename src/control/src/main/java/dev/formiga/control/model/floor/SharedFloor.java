@@ -11,6 +11,10 @@ import java.util.random.RandomGenerator;
 public final class SharedFloor {
   private final MapMoves map;
   private final int posesPerCell;
+
+  /** The map's targets, as [pose·moves + move], which keeps a pose's neighbours together. */
+  private final int[] targets;
+
   private final int[] poses;
   private final int[] order;
   private final boolean[] taken;
@@ -35,6 +39,8 @@ public final class SharedFloor {
     Arrays.setAll(order, robot -> robot);
     taken = new boolean[map.poses()];
     blocked = new boolean[map.moves()];
+    targets = new int[map.poses() * blocked.length];
+    Arrays.setAll(targets, i -> map.target(i / blocked.length, i % blocked.length));
     for (int pose : poses) {
       if (taken[pose]) throw new IllegalArgumentException("two robots start in one cell");
       mark(pose, true);
@@ -54,11 +60,11 @@ public final class SharedFloor {
       order[other] = order[turn];
       order[turn] = robot;
       int pose = poses[robot];
+      int row = pose * blocked.length;
       mark(pose, false);
-      for (int move = 0; move < blocked.length; move++)
-        blocked[move] = taken[map.target(pose, move)];
+      for (int move = 0; move < blocked.length; move++) blocked[move] = taken[targets[row + move]];
       int made = map.drawMove(driver.choose(robot, blocked), random);
-      if (!blocked[made]) pose = map.target(pose, made);
+      if (!blocked[made]) pose = targets[row + made];
       mark(pose, true);
       poses[robot] = pose;
     }

@@ -1,15 +1,17 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.runtime.space.CellSpace;
 import java.util.Arrays;
 
 /**
  * Estimates, from a stretch of a rehearsal, how the fleet's gain changes with each ln c(u|x).
  *
- * <p>A robot's <i>progress</i> in a step is its gain plus the change in its value. A draw is
- * credited with the discounted later progress of the robots near it, less the recent level of that
- * progress. Leaving out distant robots removes most of the noise, and little of the effect.
+ * <p>A robot's <i>progress</i> in a step is its gain, less its toll, plus the change in its value.
+ * A draw is credited with the discounted later progress of the robots near it, less the recent
+ * level of that progress. Leaving out distant robots removes most of the noise, and little of the
+ * effect.
  */
 final class GradientEstimator {
   /** The steps in a stretch. */
@@ -29,9 +31,6 @@ final class GradientEstimator {
 
   /** Robots are near each other if their tiles are at most this many tiles apart. */
   private static final int REACH = 1;
-
-  /** A draw that was this nearly certain says too little to be worth crediting. */
-  private static final float CERTAIN = 0.9999f;
 
   /** The estimate, as [x·actions + u]. */
   final float[] gradient;
@@ -54,6 +53,13 @@ final class GradientEstimator {
   /** By step and tile: what the discounted later progress would be at the recent rate. */
   private final float[][] level;
 
+  /**
+   * The credit of the draws at each state with each set of blocked moves, as [x·blockedSets + set].
+   * A set has a bit for each action but {@code stay}, which is never blocked.
+   */
+  private final float[] creditOfSet;
+
+  private final int blockedSets;
   private final float[] scratch;
   private Rehearsal rehearsal;
 
@@ -78,6 +84,8 @@ final class GradientEstimator {
     blockedBits = new byte[STEPS][model.robots];
     progress = new float[STEPS][tiles];
     level = new float[STEPS + 1][tiles];
+    blockedSets = 1 << (actions - 1);
+    creditOfSet = new float[model.states * blockedSets];
     scratch = new float[tiles];
     rehearsal = new Rehearsal(model, noise);
   }
@@ -87,21 +95,22 @@ final class GradientEstimator {
     rehearsal = new Rehearsal(model, noise);
   }
 
-  /** Rehearses the next stretch under a law in units, given the value of each state. */
-  void estimate(int[] units, double[] values) {
+  /** Rehearses the next stretch under a law in units, given each state's toll and value. */
+  void estimate(int[] units, double[] tolls, double[] values) {
     Arrays.fill(gradient, 0);
     Arrays.fill(counts, 0);
     System.arraycopy(level[STEPS], 0, level[0], 0, scratch.length);
-    for (int t = 0; t < STEPS; t++) rehearse(t, units, values);
+    for (int t = 0; t < STEPS; t++) rehearse(t, units, tolls, values);
     float[] later = new float[scratch.length];
     for (int t = STEPS - 1; t >= 0; t--) {
       for (int tile = 0; tile < later.length; tile++)
         later[tile] = FADE * later[tile] + progress[t][tile];
-      if (t < STEPS - UNCREDITED) credit(t, units, later);
+      if (t < STEPS - UNCREDITED) credit(t, later);
     }
+    subtractExpected(units);
   }
 
-  private void rehearse(int t, int[] units, double[] values) {
+  private void rehearse(int t, int[] units, double[] tolls, double[] values) {
     int[] before = states[t];
     System.arraycopy(rehearsal.states, 0, before, 0, before.length);
     rehearsal.step(units);
@@ -114,7 +123,7 @@ final class GradientEstimator {
       blockedBits[t][robot] = (byte) rehearsal.blockedBits[robot];
       counts[x * actions + u]++;
       near[tileOfState[x]] +=
-          (float) (model.gain[u][x] + values[rehearsal.states[robot]] - values[x]);
+          (float) (model.gain[u][x] - tolls[x] + values[rehearsal.states[robot]] - values[x]);
     }
     sumNeighbours(near, 1, scratch);
     sumNeighbours(scratch, tileColumns, near);
@@ -130,21 +139,31 @@ final class GradientEstimator {
     }
   }
 
-  /** Adds credit · ∇ ln c(u | x, the free actions) for each of a step's draws. */
-  private void credit(int t, int[] units, float[] later) {
+  /**
+   * Credits each of a step's draws. With {@link #subtractExpected}, that adds credit · ∇ ln c(u |
+   * x, the free actions).
+   */
+  private void credit(int t, float[] later) {
     for (int robot = 0; robot < model.robots; robot++) {
-      int row = states[t][robot] * actions;
-      int free = ~blockedBits[t][robot];
+      int x = states[t][robot];
+      float credit = later[tileOfState[x]] - level[t][tileOfState[x]];
+      gradient[x * actions + chosen[t][robot]] += credit;
+      creditOfSet[x * blockedSets + (blockedBits[t][robot] >> 1)] += credit;
+    }
+  }
+
+  /** Takes each draw's credit back from the free actions, in proportion to their chances. */
+  private void subtractExpected(int[] units) {
+    for (int i = 0; i < creditOfSet.length; i++) {
+      if (creditOfSet[i] == 0) continue;
+      int row = i / blockedSets * actions;
+      int free = ~((i % blockedSets) << 1);
       int total = 0;
       for (int u = 0; u < actions; u++) total += units[row + u] * ((free >> u) & 1);
-      int taken = row + chosen[t][robot];
-      if (units[taken] >= CERTAIN * total) continue;
-      int tile = tileOfState[states[t][robot]];
-      float credit = later[tile] - level[t][tile];
-      gradient[taken] += credit;
-      float perUnit = credit / total;
-      for (int u = 0; u < actions; u++)
-        gradient[row + u] -= perUnit * (units[row + u] * ((free >> u) & 1));
+      if (total == 0) gradient[row + BlockedMoves.STAY] -= creditOfSet[i];
+      for (int u = 0; total > 0 && u < actions; u++)
+        gradient[row + u] -= creditOfSet[i] / total * (units[row + u] * ((free >> u) & 1));
+      creditOfSet[i] = 0;
     }
   }
 }

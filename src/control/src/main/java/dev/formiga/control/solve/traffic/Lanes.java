@@ -4,25 +4,40 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.MapMoves;
+import dev.formiga.runtime.space.CellSpace;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
  * Finds one-way lanes by fictitious play. In each round a lone robot answers the tolls that the
- * earlier rounds' mean flow sets. Tolls are in steps, and a random part that fades decides which
- * way each lane runs. Threads may share one.
+ * earlier rounds' mean flow sets. Tolls are in units of the last rounds' effort, and a random part
+ * that fades decides where each lane runs. Threads may share one.
  */
 final class Lanes {
-  /** The toll for each robot a step that comes the other way. */
-  private static final double ONCOMING = 30;
-
-  /** The toll for each robot that is expected in a cell on another errand. */
-  private static final double CROSSING = 120;
-
   /**
-   * The steps by which a step of work beats a step of parking. Robots would park to avoid tolls.
+   * What a robot pays for the others.
+   *
+   * @param crowding the toll for each robot that is expected in its cell
+   * @param capacity the toll in a cell that is taken half of the time, which is when a lane carries
+   *     most. It grows with the cube of the occupancy
+   * @param oncoming the toll for each robot a step that comes the other way
+   * @param crossing the toll for each robot in its cell that is on another errand
+   * @param nearby the same for the cells near it, which joins lanes into broad bands
+   * @param workMargin by how much a step of work beats a step of parking, which would avoid tolls
    */
-  private static final double WORK_MARGIN = 4;
+  record Tolls(
+      double crowding,
+      double capacity,
+      double oncoming,
+      double crossing,
+      double nearby,
+      double workMargin) {}
+
+  /** The effort of the first round. It falls to 1 by the middle round. */
+  private static final double FIRST_EFFORT = 3.3;
+
+  /** The random waves across the map that draw each errand to a side of it. */
+  private static final int WAVES = 3;
 
   private final TrafficModel model;
   private final Errands errands;
@@ -62,11 +77,8 @@ final class Lanes {
     linkCount = 2 * numbers.size();
   }
 
-  /** Plays some rounds, and returns the mean q(x,u) of the last few.
-   *
-   * @param crowding the toll for each robot that is expected in a cell
-   */
-  double[][] play(int rounds, double crowding, Noise noise) {
+  /** Plays some rounds, and returns the mean q(x,u) of the last few. */
+  double[][] play(int rounds, Tolls rates, Noise noise) {
     LoneRobot robot = new LoneRobot(model);
     double[][] random = randomTolls(noise);
     double[][] tolls = random;
@@ -76,10 +88,10 @@ final class Lanes {
     double[] spread = now.spread();
     for (int round = 0; round < rounds; round++) {
       double progress = (double) round / rounds;
-      double effort = Math.max(0.6, 2 - 2.8 * progress);
+      double effort = Math.max(1, FIRST_EFFORT - 2 * (FIRST_EFFORT - 1) * progress);
       double[] paid = robot.paid(now.law, tolls, effort);
       double worth =
-          (WORK_MARGIN + Vectors.dot(spread, paid))
+          (rates.workMargin() + Vectors.dot(spread, paid))
               / Math.max(leastGain, robot.meanGain(now.law, spread));
       double[][] q = robot.actionValues(now, paid, tolls, worth);
       now = robot.evaluate(robot.tilt(q, effort));
@@ -91,47 +103,66 @@ final class Lanes {
           flow[u][x] += weight * (model.robots * spread[x] * now.law[u][x] - flow[u][x]);
         }
       }
-      tolls = tolls(flow, crowding, random, Math.exp(-8 * progress));
+      tolls = tolls(flow, rates, random, Math.exp(-8 * progress));
     }
     return meanQ;
   }
 
   private double[][] randomTolls(Noise noise) {
+    double[] ofState = new double[model.states];
+    for (int errand = 0; errand < errands.count(); errand++) {
+      for (int wave = 0; wave < WAVES; wave++) addWave(errand, noise, ofState);
+    }
     double[][] tolls = model.table();
     int perPose = model.map.statesPerPose();
     for (int u = 0; u < model.actions; u++) {
+      double ofMove = 0;
       for (int x = 0; x < model.states; x++) {
-        if (x % perPose > 0) tolls[u][x] = tolls[u][x - 1];
-        else tolls[u][x] = u == BlockedMoves.STAY ? 0.5 : noise.nextDouble() / 2;
+        if (x % perPose == 0) ofMove = u == BlockedMoves.STAY ? 1 : noise.nextDouble();
+        tolls[u][x] = ofState[x] + ofMove / 10;
       }
     }
     return tolls;
   }
 
-  private double[][] tolls(double[][] flow, double crowding, double[][] random, double randomWeight) {
+  /** Adds a wave about as long as the map, in a random direction, to the states of an errand. */
+  private void addWave(int errand, Noise noise, double[] tolls) {
+    CellSpace cells = model.cells;
+    double perRow = 2 * Math.PI * noise.nextGaussian() / cells.rows();
+    double perColumn = 2 * Math.PI * noise.nextGaussian() / cells.columns();
+    double phase = 2 * Math.PI * noise.nextDouble();
+    for (int x = 0; x < tolls.length; x++) {
+      if (errands.of(x) != errand) continue;
+      int cell = cells.cell(model.cellOf(x));
+      int row = cell / cells.columns();
+      double angle = phase + perRow * row + perColumn * (cell % cells.columns());
+      tolls[x] += (1 + Math.sin(angle)) / (2 * WAVES);
+    }
+  }
+
+  private double[][] tolls(double[][] flow, Tolls rates, double[][] random, double randomWeight) {
     int perPose = model.map.statesPerPose();
     double[] onLink = new double[linkCount];
-    double[] inCell = new double[model.cells.cellCount()];
-    double[][] onErrand = new double[errands.count()][inCell.length];
-    for (int x = 0; x < model.states; x++) {
-      double present = 0;
-      for (int u = 0; u < model.actions; u++) {
-        present += flow[u][x];
+    for (int u = 0; u < model.actions; u++) {
+      for (int x = 0; x < model.states; x++) {
         int link = links[u][x / perPose];
         if (link >= 0) onLink[link] += flow[u][x];
       }
-      inCell[model.cellOf(x)] += present;
-      onErrand[errands.of(x)][model.cellOf(x)] += present;
     }
+    Occupancy occupancy = new Occupancy(model, errands, flow);
+    double[] nearby = occupancy.crossingNearby();
     double[][] tolls = model.table();
     for (int x = 0; x < model.states; x++) {
-      int cell = model.cellOf(x);
+      double load = 2 * Math.min(1, occupancy.robots(x));
       double ofCell =
-          crowding * inCell[cell] + CROSSING * (inCell[cell] - onErrand[errands.of(x)][cell]);
+          rates.crowding() * occupancy.robots(x)
+              + rates.capacity() * load * load * load
+              + rates.crossing() * occupancy.crossing(x)
+              + rates.nearby() * nearby[x];
       for (int u = 0; u < model.actions; u++) {
         int link = links[u][x / perPose];
         double oncoming = link < 0 ? 0 : onLink[link ^ 1];
-        tolls[u][x] = ofCell + ONCOMING * oncoming + randomWeight * random[u][x];
+        tolls[u][x] = ofCell + rates.oncoming() * oncoming + randomWeight * random[u][x];
       }
     }
     return tolls;

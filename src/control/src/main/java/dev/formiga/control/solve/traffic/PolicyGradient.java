@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
@@ -20,10 +21,18 @@ final class PolicyGradient {
   private static final double MEAN_FADE = 0.8;
   private static final double SQUARE_FADE = 0.99;
 
+  /**
+   * The steps that a robot is charged for each robot on another errand that is expected in its
+   * cell. Using another lane pays at once, and the jams that it causes come too late to be
+   * credited.
+   */
+  private static final double CROSSING_TOLL = 4;
+
   /** A fleet starts again after this many rounds. */
   private static final int RESTART = 20;
 
   private final TrafficModel model;
+  private final Errands errands;
   private final LoneRobot robot;
   private final GradientEstimator[] fleets = new GradientEstimator[FLEETS];
   private final int valueInterval;
@@ -40,6 +49,9 @@ final class PolicyGradient {
   /** How often each action has been chosen of late, blocking included. */
   private final double[][] seen;
 
+  /** Each state's toll, and its value with the tolls paid. */
+  private final double[] tolls;
+
   private double[] values = {};
   private int round;
 
@@ -47,6 +59,7 @@ final class PolicyGradient {
   PolicyGradient(
       TrafficModel model, Errands errands, double[][] start, int valueInterval, Noise noise) {
     this.model = model;
+    this.errands = errands;
     this.valueInterval = valueInterval;
     robot = new LoneRobot(model);
     Arrays.setAll(fleets, k -> new GradientEstimator(model, new Noise(noise.nextLong(), k)));
@@ -59,10 +72,11 @@ final class PolicyGradient {
     logs = model.table();
     law = model.table();
     seen = model.table();
+    tolls = new double[model.states];
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) {
         // An action that is never drawn has no gradient, so each starts with some weight.
-        logs[u][x] = Math.log(start[u][x] + 0.01 * Math.exp(model.logIdeal[u][x]));
+        logs[u][x] = Math.log(start[u][x] + 0.001 * Math.exp(model.logIdeal[u][x]));
       }
     }
     normalize();
@@ -76,12 +90,12 @@ final class PolicyGradient {
   /** Rehearses, and takes a step of some share of the full length. */
   void improve(double share) {
     int[] units = Rehearsal.units(law);
-    if (round % valueInterval == 0) values = values();
+    if (round % valueInterval == 0) revalue();
     Parallel.forEach(
         FLEETS,
         k -> {
           if ((round + 1 + k * RESTART / FLEETS) % RESTART == 0) fleets[k].restart();
-          fleets[k].estimate(units, values);
+          fleets[k].estimate(units, tolls, values);
         });
     Arrays.fill(gradient, 0);
     for (int x = 0; x < model.states; x++) {
@@ -98,16 +112,26 @@ final class PolicyGradient {
     normalize();
   }
 
-  /** The values of a lone robot that chooses as the rehearsed robots have, waits included. */
-  private double[] values() {
+  /** Evaluates a lone robot that chooses as the rehearsed robots have, waits included. */
+  private void revalue() {
     double[][] chosen = model.table();
+    double[] visits = new double[model.states];
     for (int x = 0; x < model.states; x++) {
       double sum = 0;
       for (int u = 0; u < model.actions; u++) sum += seen[u][x] + law[u][x];
       for (int u = 0; sum > 0 && u < model.actions; u++)
         chosen[u][x] = (seen[u][x] + law[u][x]) / sum;
+      for (double[] ofAction : seen) visits[x] += ofAction[x];
     }
-    return robot.evaluate(chosen).value(model.expect(chosen, model.gain));
+    double[] gains = model.expect(chosen, model.gain);
+    Occupancy occupancy = new Occupancy(model, errands, seen);
+    Arrays.setAll(tolls, x -> CROSSING_TOLL * occupancy.crossing(x));
+    // A step with its mean toll is worth the mean gain, so tolls never make parking pay.
+    double steps = 1 + Vectors.sum(visits) + Vectors.dot(visits, tolls);
+    double worthOfStep = Math.max(0, Vectors.dot(visits, gains)) / steps;
+    Arrays.setAll(tolls, x -> worthOfStep * tolls[x]);
+    Vectors.combine(gains, -1, tolls, gains);
+    values = robot.evaluate(chosen).value(gains);
   }
 
   private void step(double rate) {

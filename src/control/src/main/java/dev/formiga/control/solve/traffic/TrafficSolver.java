@@ -25,20 +25,31 @@ import java.util.stream.IntStream;
  * and drops the worse ones after each stage. Every random stream is fixed.
  */
 public final class TrafficSolver implements Solver {
-  /** The tolls for crowding, in steps, that the sets of lanes take in turn. More widens a lane. */
-  private static final double[] CROWDING_TOLLS = {2, 4, 1, 3};
+  /**
+   * The tolls that the sets of lanes take in turn. A toll on capacity finds the most lanes through
+   * a bottleneck, and tolls without it give a law that needs the least improvement.
+   */
+  private static final List<Lanes.Tolls> TOLLS =
+      List.of(
+          new Lanes.Tolls(0, 5, 12, 67, 2, 0.7),
+          new Lanes.Tolls(4, 0, 20, 80, 20, 2.7),
+          new Lanes.Tolls(1.7, 3.3, 12, 42, 7, 0.7),
+          new Lanes.Tolls(0.5, 4, 12, 67, 4, 0.7));
 
-  /** The tolls on {@code stay}, in steps, that are tried with each set of lanes. */
-  private static final double[] WAITING_TOLLS = {3, 12, 30};
+  /** The tolls on {@code stay} that are tried with each set of lanes. */
+  private static final double[] WAITING_TOLLS = {0.3, 2, 8};
 
-  /** The effort, in steps, at which a set of lanes becomes a law. */
-  private static final double EFFORT = 1;
+  /** The effort at which a set of lanes becomes a law. */
+  private static final double EFFORT = 0.67;
 
-  /** The candidates in each stage of policy gradient. */
-  private static final int[] CANDIDATES = {8, 3, 1};
+  /** The most candidates in each stage of policy gradient. */
+  private static final int[] CANDIDATES = {14, 5, 2, 1};
 
   /** Each stage's share of the rounds. */
-  private static final double[] STAGE_SHARES = {0.25, 0.2, 0.55};
+  private static final double[] STAGE_SHARES = {0.3, 0.25, 0.2, 0.25};
+
+  /** A stage takes fewer candidates if each would get fewer rounds than this. */
+  private static final int LEAST_ROUNDS = 40;
 
   /** The rehearsals that measure the finished law. */
   private static final int FINAL_REHEARSALS = 4;
@@ -72,7 +83,7 @@ public final class TrafficSolver implements Solver {
       laws.addAll(best(variants, Function.identity(), 1, work));
     }
     List<PolicyGradient> candidates = new ArrayList<>();
-    for (double[][] law : best(laws, Function.identity(), CANDIDATES[0], work)) {
+    for (double[][] law : best(laws, Function.identity(), candidatesIn(0, work), work)) {
       Noise noise = new Noise(IMPROVING, candidates.size());
       candidates.add(new PolicyGradient(model, errands, law, work.valueInterval(), noise));
     }
@@ -82,7 +93,10 @@ public final class TrafficSolver implements Solver {
   private double[][][] findLanes(Lanes lanes, Workload work) {
     double[][][] found = new double[work.starts()][][];
     Parallel.forEach(
-        found.length, k -> found[k] = lanes.play(work.laneRounds(), CROWDING_TOLLS[k % CROWDING_TOLLS.length], new Noise(LANES, k)));
+        found.length,
+        k ->
+            found[k] =
+                lanes.play(work.laneRounds(), TOLLS.get(k % TOLLS.size()), new Noise(LANES, k)));
     return found;
   }
 
@@ -92,10 +106,10 @@ public final class TrafficSolver implements Solver {
     return tolled;
   }
 
-  /** The candidates whose laws gain most in a rehearsal, best first. */
+  /** The candidates whose laws gain most in a rehearsal. */
   private <T> List<T> best(
       List<T> candidates, Function<T, double[][]> law, int count, Workload work) {
-    if (candidates.size() == 1) return candidates;
+    if (candidates.size() <= count) return candidates;
     double[] gains = new double[candidates.size()];
     Parallel.forEach(
         gains.length,
@@ -115,11 +129,17 @@ public final class TrafficSolver implements Solver {
         .toList();
   }
 
+  private static int candidatesIn(int stage, Workload work) {
+    int affordable = (int) (STAGE_SHARES[stage] * work.gradientRounds() / LEAST_ROUNDS);
+    return Math.max(1, Math.min(CANDIDATES[stage], affordable));
+  }
+
   private double[][] improve(List<PolicyGradient> first, Workload work, Progress progress) {
     List<PolicyGradient> candidates = first;
     int done = 0;
     for (int stage = 0; stage < CANDIDATES.length; stage++) {
-      if (stage > 0) candidates = best(candidates, PolicyGradient::law, CANDIDATES[stage], work);
+      if (stage > 0)
+        candidates = best(candidates, PolicyGradient::law, candidatesIn(stage, work), work);
       int rounds = (int) (STAGE_SHARES[stage] * work.gradientRounds() / candidates.size());
       for (PolicyGradient candidate : candidates) {
         for (int round = 0; round < rounds; round++) {

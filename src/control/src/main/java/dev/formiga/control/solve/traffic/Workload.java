@@ -22,8 +22,10 @@ record Workload(
   static Workload of(TrafficModel model, double operations) {
     double pairs = (double) model.states * model.actions;
     double evaluation = operations / OPERATIONS_PER_STEP + 3 * pairs;
-    int laneRounds = clamp(LANE_WORK / 4 / evaluation, 30, 100);
-    int starts = clamp(LANE_WORK / laneRounds / evaluation, 2, Math.min(16, 4 + model.cells.cellCount() / 50));
+    int laneRounds = clamp(LANE_WORK / 4 / evaluation, 30, 120);
+    int starts =
+        clamp(
+            LANE_WORK / laneRounds / evaluation, 2, Math.min(14, 4 + model.cells.cellCount() / 50));
     double area = (double) model.cells.rows() * model.cells.columns();
     double round =
         PolicyGradient.FLEETS * GradientEstimator.STEPS * (model.robots + area / 200) + pairs;

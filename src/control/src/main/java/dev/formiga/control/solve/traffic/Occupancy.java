@@ -1,0 +1,69 @@
+package dev.formiga.control.solve.traffic;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.model.MapMoves;
+
+/** How many robots are expected in each cell, on each errand. */
+final class Occupancy {
+  /** The steps of the random walk that defines what is near a cell. */
+  private static final int NEARBY_STEPS = 5;
+
+  private final TrafficModel model;
+  private final Errands errands;
+  private final double[] inCell;
+
+  /** As [errand][cell]. */
+  private final double[][] onErrand;
+
+  /** Takes the robots that choose each action at each state, as [u][x], times some factor. */
+  Occupancy(TrafficModel model, Errands errands, double[][] flow) {
+    this.model = model;
+    this.errands = errands;
+    inCell = new double[model.cells.cellCount()];
+    onErrand = new double[errands.count()][inCell.length];
+    double total = Double.MIN_NORMAL;
+    for (double[] ofAction : flow) total += Vectors.sum(ofAction);
+    for (int x = 0; x < model.states; x++) {
+      double present = 0;
+      for (double[] ofAction : flow) present += ofAction[x];
+      inCell[model.cellOf(x)] += present / total * model.robots;
+      onErrand[errands.of(x)][model.cellOf(x)] += present / total * model.robots;
+    }
+  }
+
+  /** The robots in a state's cell. */
+  double robots(int state) {
+    return inCell[model.cellOf(state)];
+  }
+
+  /** The robots in a state's cell that are on another errand. */
+  double crossing(int state) {
+    return robots(state) - onErrand[errands.of(state)][model.cellOf(state)];
+  }
+
+  /** For each state, the mean of {@link #crossing} over the cells near it. */
+  double[] crossingNearby() {
+    double[][] nearby = new double[onErrand.length][inCell.length];
+    for (int errand = 0; errand < nearby.length; errand++) {
+      Vectors.combine(inCell, -1, onErrand[errand], nearby[errand]);
+      for (int step = 0; step < NEARBY_STEPS; step++) nearby[errand] = smooth(nearby[errand]);
+    }
+    double[] ofState = new double[model.states];
+    for (int x = 0; x < ofState.length; x++) ofState[x] = nearby[errands.of(x)][model.cellOf(x)];
+    return ofState;
+  }
+
+  /** Each cell's mean of a table over the cells that its moves lead to. */
+  private double[] smooth(double[] ofCell) {
+    MapMoves map = model.map;
+    int poses = map.posesPerCell();
+    double weight = 1.0 / (poses * model.actions);
+    double[] means = new double[ofCell.length];
+    for (int pose = 0; pose < map.poses(); pose++) {
+      double sum = 0;
+      for (int u = 0; u < model.actions; u++) sum += ofCell[map.target(pose, u) / poses];
+      means[pose / poses] += weight * sum;
+    }
+    return means;
+  }
+}
