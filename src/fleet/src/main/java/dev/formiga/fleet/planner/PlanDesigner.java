@@ -12,6 +12,7 @@ import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.fleet.release.Compatibility;
 import dev.formiga.fleet.release.PlanReleases;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -83,13 +84,20 @@ final class PlanDesigner {
     controller = plan.controller();
   }
 
-  Optional<FleetPlan> inForce() {
-    return Optional.ofNullable(inForce);
+  /** The schedule of the controller in force, if that is known. */
+  Optional<Schedule> knownSchedule() {
+    return Optional.ofNullable(controller).map(Controller::schedule);
   }
 
-  /** Whether the fleet is known to run this plan's controller already. */
-  boolean isInForce(FleetPlan plan) {
-    return Frame.prefix(plan.controller().digest()) == named;
+  /** The same, or else that of the best guess at the plan in force. */
+  Optional<Schedule> likelySchedule() {
+    return knownSchedule()
+        .or(() -> Optional.ofNullable(inForce).map(plan -> plan.controller().schedule()));
+  }
+
+  /** Whether frames last named this prefix. */
+  boolean isNamedBy(long prefix) {
+    return prefix == named;
   }
 
   /**

@@ -34,8 +34,12 @@ final class PlannerLoop {
   private static final double MAX_RETRY = 600;
   private static final long NONE = Long.MAX_VALUE;
 
-  /** A plan that is released, and that frames have yet to name. */
-  private record Pending(FleetPlan plan, long step, long releasedAt) {}
+  /**
+   * A plan that is released, and that frames have yet to name.
+   *
+   * @param notice the seconds from its release to its step
+   */
+  private record Pending(FleetPlan plan, long step, long releasedAt, double notice) {}
 
   private final PlanDesigner designer;
   private final PlanGate gate;
@@ -99,18 +103,14 @@ final class PlannerLoop {
   }
 
   private void advance() throws IOException {
+    Optional<Run> earlier = observer.run();
+    if (earlier.isPresent()) designer.follow(earlier.get().digest());
+    // Finding the plan in force may have taken a design, during which the run went on.
     Run run = observer.run().orElse(null);
-    if (run != null) {
-      designer.follow(run.digest());
-      if (run.id() != runId && !isDated()) forgetRun(run);
-    }
+    if (run != null && !designer.isNamedBy(run.digest())) return;
+    if (run != null && run.id() != runId && !isDated()) forgetRun(run);
     if (isDated()) {
-      StepClock steps =
-          StepClock.dated(
-              timing.start().orElseThrow(),
-              timing.period(),
-              wallMillis.getAsLong(),
-              clock.getAsLong());
+      StepClock steps = datedSteps(run);
       if (isSettled(run, steps)) planIfDue(steps);
     } else if (run == null || !run.isHeard(clock.getAsLong())) {
       status.waiting("No broadcaster is sending.");
@@ -129,6 +129,24 @@ final class PlannerLoop {
     return timing.start().isPresent() && timing.period() > 0;
   }
 
+  /** Frames are the better clock, if they are known to count from the scenario's start. */
+  private StepClock datedSteps(@Nullable Run run) {
+    long now = clock.getAsLong();
+    boolean followsFrames =
+        run != null
+            && run.phase() == RunPhase.RUNNING
+            && run.isHeard(now)
+            && designer.knownSchedule().filter(this::hasSameStart).isPresent();
+    return run != null && followsFrames
+        ? run.clock()
+        : StepClock.dated(
+            timing.start().orElseThrow(), timing.period(), wallMillis.getAsLong(), now);
+  }
+
+  private boolean hasSameStart(Schedule plan) {
+    return Optional.ofNullable(plan.start()).equals(timing.start());
+  }
+
   private void forgetRun(Run next) {
     runId = next.id();
     pending = null;
@@ -139,7 +157,7 @@ final class PlannerLoop {
   /** A new run begins at its controller's first step, so that must be step 0 again. */
   private void prepareNextRun() throws IOException {
     boolean isAhead =
-        pending != null || designer.inForce().filter(plan -> plan.first() > 0).isPresent();
+        pending != null || designer.knownSchedule().filter(plan -> plan.first() > 0).isPresent();
     if (isAhead && plannedFor != 0) {
       pending = null;
       if (!release(designer.design(0, observer.report()), 0, null)) return;
@@ -158,6 +176,8 @@ final class PlannerLoop {
       if (late < Math.max(0.1, steps.seconds(1) / 2)) lead.handedOverInTime();
       else lead.handedOverLate((run.namedAt() - awaited.releasedAt) / 1e9);
       status.ok("The plan from step " + awaited.step + " is in force.");
+    } else if (steps.secondsUntil(awaited.step, now) > awaited.notice + GRACE) {
+      plannedFor = -1; // The clock has gone back, so that plan is not the next one.
     } else if (steps.secondsUntil(awaited.step, now) > -GRACE) {
       return false;
     } else if (run == null || !run.isHeard(now)) {
@@ -174,6 +194,7 @@ final class PlannerLoop {
         return false;
       }
       pending = null;
+      plannedFor = -1;
       missed = awaited.step;
       fail(obstacle.lasting() ? State.FAILED : State.LATE, cause);
       return false;
@@ -215,17 +236,16 @@ final class PlannerLoop {
   /** The first step that the plan in force has no law for, or {@link #NONE}. */
   private long endOfPlanInForce() {
     return designer
-        .inForce()
-        .map(plan -> plan.controller().schedule())
+        .likelySchedule()
         .filter(Schedule::ends)
-        .filter(plan -> Optional.ofNullable(plan.start()).equals(timing.start()))
+        .filter(this::hasSameStart)
         .map(plan -> plan.first() + plan.steps())
         .orElse(NONE);
   }
 
   /** Releases a plan if it is a go and its step has not begun, and returns whether all is well. */
   private boolean release(FleetPlan plan, long step, @Nullable StepClock steps) throws IOException {
-    if (designer.isInForce(plan) && step > 0) {
+    if (designer.isNamedBy(Frame.prefix(plan.controller().digest())) && step > 0) {
       status.ok("Nothing has changed, so the plan in force goes on.");
       retry = FIRST_RETRY;
     } else {
@@ -246,7 +266,7 @@ final class PlannerLoop {
         return false;
       }
       designer.release(plan);
-      pending = new Pending(plan, step, clock.getAsLong());
+      pending = new Pending(plan, step, clock.getAsLong(), -late);
       status.released(step, plan.controller().digest());
     }
     plannedFor = step;

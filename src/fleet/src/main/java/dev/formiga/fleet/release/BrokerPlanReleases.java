@@ -82,7 +82,9 @@ public final class BrokerPlanReleases implements PlanReleases {
             true);
     }
     List<ConnectionStatus> lacking = trusting.stream().filter(each -> !holds(each)).toList();
-    if (lacking.isEmpty()) return new Obstacle("the broadcaster has yet to switch", false);
+    if (lacking.isEmpty())
+      return new Obstacle(
+          "all hold it, so the broadcaster is slow to switch or its clock is behind", false);
     if (publisher().fetch(Frame.prefix(digest)).isEmpty())
       return new Obstacle("the broker has lost it", true);
     return new Obstacle(

@@ -1,5 +1,6 @@
 package dev.formiga.fleet.release;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -9,6 +10,7 @@ import dev.formiga.agent.release.Release;
 import dev.formiga.agent.release.SigningKey;
 import dev.formiga.agent.release.transfer.FileManifest;
 import dev.formiga.agent.release.transfer.ReleaseTopics;
+import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.FrameVerdict;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -51,6 +53,25 @@ class DeploymentTest {
     assertEquals(first, device.runs());
     assertEquals(FrameVerdict.FRESH, device.hearFrameFor(second));
     assertEquals(second, device.runs());
+  }
+
+  @Test
+  void plansNeitherPileUpNorPushTheOneInUseOffTheBroker() throws IOException {
+    ReleasePublisher publisher = new ReleasePublisher(depot, Device.FLEET, key, () -> wall);
+    String inUse = deploy(1);
+    device.hearFrameFor(inUse);
+    for (int plan = 2; plan < 20; plan++) {
+      Release release = publisher.deployAfter(Depot.upload(folder, plan, 10), Frame.prefix(inUse));
+      depot.serve(device.updater);
+      if (plan < 10) inUse = release.manifest().digest(); // The later plans are never taken up.
+      device.hearFrameFor(inUse);
+      byte[] fetched = publisher.fetch(Frame.prefix(inUse)).orElseThrow();
+      assertArrayEquals(Files.readAllBytes(folder.resolve(inUse + ".fpc")), fetched);
+      assertTrue(depot.read(topics.piece("+", "index")).size() <= Release.MAX_FILES);
+      try (Stream<Path> kept = Files.walk(folder.resolve("state"))) {
+        assertTrue(kept.filter(file -> file.toString().endsWith(".fpc")).count() <= 3);
+      }
+    }
   }
 
   @Test

@@ -1,0 +1,94 @@
+package dev.formiga.simulator;
+
+import static dev.formiga.simulator.TestScenarios.means;
+import static dev.formiga.simulator.TestScenarios.run;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.result.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EventsTest {
+  /** Each agent climbs by its pace, whatever it does. Half begin at 0, and half at 1. */
+  private static final String LADDER =
+      """
+      plant:
+        type: equations
+        constants: {pace: 1}
+        state: {rung: {range: [0, 20], points: 21}}
+        action: {wave: {values: [0, 1]}}
+        next: {rung: "min(20, rung + pace)"}
+      swarm: {agents: 2000}
+      cost: wave
+      initial: {forbid: rung > 1}
+      outputs: {present: 1 + 0*rung, height: rung, high: rung >= 4}
+      horizon: 8
+      safe_action: {wave: 0}
+      """;
+
+  private static Outcome trial(String events, String faults, Plan.Engine engine) {
+    return run(
+        LADDER + "simulation: {runs: 1, " + faults + " events: [" + events + "]}",
+        (engine == Plan.Engine.COUNTS ? Plan.of(3).withModel() : Plan.of(3)).withEngine(engine));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"COUNTS,''", "AGENTS,''", "AUTO,'faults: {loss: 0.1},'"})
+  void theWorldFeelsAChangeFromItsMoveOn(Plan.Engine engine, String faults) {
+    String events =
+        "{at: 5, set: {plant.constants.pace: 0}}, {at: 2, set: {plant.constants.pace: 2}}";
+    double[] height = means(trial(events, faults, engine), "height");
+    int[] climbed = {0, 1, 2, 4, 6, 8, 8, 8, 8};
+    for (int t = 2; t < climbed.length; t++)
+      assertEquals(2000.0 * (climbed[t] - 1), height[t] - height[1], 1e-6, "step " + t);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"COUNTS,''", "AGENTS,''", "AUTO,'faults: {loss: 0.1},'"})
+  void agentsLeaveByTheirStateWithTheirChance(Plan.Engine engine, String faults) {
+    Outcome outcome = trial("{at: 3, remove: {where: rung >= 4, share: 0.5}}", faults, engine);
+    double[] present = means(outcome, "present");
+    assertEquals(2000, present[2]);
+    // Those who leave are Binomial(2000, 1/4), which misses 5σ for under 1 seed in 10⁶.
+    assertEquals(1500, present[4], 5 * Math.sqrt(2000 * 0.25 * 0.75));
+    assertEquals(present[4], present[8]);
+
+    Outcome all = trial("{at: 3, remove: {where: rung >= 4}}", faults, engine);
+    assertEquals(5 * means(all, "present")[5], means(all, "height")[5], 1e-6);
+  }
+
+  @Test
+  void anEventAfterTheRunIsNoted() {
+    Outcome outcome = trial("{at: 8, remove: {share: 1}}", "", Plan.Engine.AUTO);
+    assertEquals(2000, outcome.figure("present_last").value());
+    assertTrue(outcome.notes().stream().anyMatch(note -> note.contains("had no effect")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{at: 1, set: {swarm.agents: 5}} | numbers of agents",
+        "{at: 1, set: {plant.state.rung.points: 41}} | the states or the actions",
+        "{at: 1, set: {horizon: 9}} | horizon",
+        "{at: 1, set: {simulation.runs: 9}} | holds for the whole run",
+        "{at: 1, set: {cost.wave: 9}} | single value",
+        "{at: 1, remove: {where: step > 1}} | step",
+        "{at: 1, remove: {share: 2}} | share",
+        "{at: 1, remove: {class: ants}} | no class",
+        "{at: 1, remove: {}} | which agents"
+      })
+  void anEventThatCannotHappenIsRefused(String event, String cause) {
+    String message =
+        assertThrows(
+                InputException.class,
+                () -> Scenario.parse(LADDER + "simulation: {events: [" + event + "]}"))
+            .getMessage();
+    assertTrue(message.contains(cause) && message.contains(":13"), message);
+  }
+}
