@@ -41,7 +41,7 @@ public final class BreachDetector {
     firstTick = context.scenario.objective().flatMap(Objective::firstTargetStep).orElse(1);
     sets = measurements.forbidden;
     dimension = plant.states.dimension();
-    at = new double[ForbiddenSet.slots(plant)];
+    at = new double[ForbiddenSet.slots(plant.scenario)];
     columns = new double[at.length - 1][0];
     repeated = new double[dimension][0];
     conditions = new ColumnExpression[sets.size()];

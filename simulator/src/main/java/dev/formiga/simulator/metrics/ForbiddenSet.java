@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,8 +83,10 @@ public final class ForbiddenSet {
       return List.of();
     List<Continuous> variables = continuous(plant, law);
     List<ForbiddenSet> sets = new ArrayList<>();
-    for (Forbid forbid : Forbid.inForce(written)) sets.add(of(plant, forbid, false, variables));
-    for (Forbid forbid : Forbid.costs(plant.scenario)) sets.add(of(plant, forbid, true, variables));
+    for (Forbid forbid : Forbid.inForce(written))
+      sets.add(of(plant.scenario, forbid, false, variables));
+    for (Forbid forbid : Forbid.costs(plant.scenario))
+      sets.add(of(plant.scenario, forbid, true, variables));
     Distribution ideal = ideals.state();
     // A density's zeros say where the fleet should end up, and no law can keep every agent out.
     if (ideal != null
@@ -94,16 +97,27 @@ public final class ForbiddenSet {
     return List.copyOf(sets);
   }
 
+  /** The sets of a scenario's {@code forbid} keys that name only the state and t. */
+  public static List<ForbiddenSet> ofStates(Scenario scenario) {
+    if (!(scenario.ideals() instanceof Ideals.Finite)) return List.of();
+    List<Continuous> variables =
+        scenario.plant().hasExactKernel() ? List.of() : continuousStates(scenario, List.of());
+    return Stream.concat(
+            Forbid.inForce(scenario).stream().map(forbid -> of(scenario, forbid, false, variables)),
+            Forbid.costs(scenario).stream().map(forbid -> of(scenario, forbid, true, variables)))
+        .filter(set -> set.trigger == Trigger.STATE)
+        .toList();
+  }
+
   private static ForbiddenSet of(
-      SimulatedPlant plant, Forbid forbid, boolean isCost, List<Continuous> variables) {
+      Scenario scenario, Forbid forbid, boolean isCost, List<Continuous> variables) {
     Expression condition = forbid.condition();
     Set<String> named = condition.names();
     List<String> slots = forbid.slots();
     boolean move =
-        slots.subList(plant.states.dimension(), slots.size() - 1).stream()
+        slots.subList(scenario.plant().states().dimension(), slots.size() - 1).stream()
             .anyMatch(named::contains);
-    Trigger ofActions =
-        isCost && plant.scenario.isAveraged() ? Trigger.MEAN_ACTION : Trigger.ACTION;
+    Trigger ofActions = isCost && scenario.isAveraged() ? Trigger.MEAN_ACTION : Trigger.ACTION;
     Trigger trigger =
         forbid.subject() == Forbid.Subject.ACTION ? ofActions : move ? Trigger.MOVE : Trigger.STATE;
     // A condition that is not a number counts as a breach, since it has not been shown safe.
@@ -129,7 +143,7 @@ public final class ForbiddenSet {
       List<Continuous> variables,
       List<ForbiddenSet> sets) {
     Space states = plant.states;
-    double[] at = new double[slots(plant)];
+    double[] at = new double[slots(plant.scenario)];
     at[at.length - 1] = 1;
     double[] logs = ideal.logProbabilitiesAt(1);
     List<Forbid> keys =
@@ -158,19 +172,24 @@ public final class ForbiddenSet {
     sets.add(set);
   }
 
-  private static List<Continuous> continuous(SimulatedPlant plant, Law law) {
+  private static List<Continuous> continuousStates(Scenario scenario, List<String> varied) {
     List<Continuous> all = new ArrayList<>();
-    if (plant.onGrid) return all;
-    boolean[] discrete = new TruePlant(plant.scenario, plant.varied).discreteVariables();
+    boolean[] discrete = new TruePlant(scenario, varied).discreteVariables();
     for (int v = 0; v < discrete.length; v++) {
-      Axis axis = plant.states.axis(v);
+      Axis axis = scenario.plant().states().axis(v);
       if (discrete[v] || axis == null) continue;
       all.add(new Continuous(v, axis));
       all.add(new Continuous(discrete.length + v, axis));
     }
+    return all;
+  }
+
+  private static List<Continuous> continuous(SimulatedPlant plant, Law law) {
+    if (plant.onGrid) return List.of();
+    List<Continuous> all = continuousStates(plant.scenario, plant.varied);
     for (int v = 0; law.finite().isEmpty() && v < plant.actions.dimension(); v++) {
       Axis axis = plant.actions.axis(v);
-      if (axis != null) all.add(new Continuous(2 * discrete.length + v, axis));
+      if (axis != null) all.add(new Continuous(2 * plant.states.dimension() + v, axis));
     }
     return all;
   }
@@ -189,8 +208,28 @@ public final class ForbiddenSet {
   }
 
   /** The number of slots in a point. */
-  static int slots(SimulatedPlant plant) {
-    return 2 * plant.states.dimension() + plant.actions.dimension() + 1;
+  public static int slots(Scenario scenario) {
+    return 2 * scenario.plant().states().dimension() + scenario.plant().actions().dimension() + 1;
+  }
+
+  /** Where its condition stands in the scenario. */
+  public String name() {
+    return name;
+  }
+
+  /** Its condition as the user wrote it. */
+  public String text() {
+    return text;
+  }
+
+  /** The names of the slots that its condition reads. */
+  public Set<String> names() {
+    return condition == null ? Set.of() : condition.names();
+  }
+
+  /** Whether a point lies in the set, and deep within it. */
+  public boolean isDeepBreach(double[] at) {
+    return contains(at) && isDeep(at);
   }
 
   /** Whether it comes from the scenario's own {@code forbid}, and not from an ideal. */

@@ -51,6 +51,7 @@ public final class Main {
           "release.Rollback",
           "fleet.Replan",
           "fleet.Status",
+          "fleet.Report",
           "fleet.Watch");
 
   /** The names of the commands, in the same order. */

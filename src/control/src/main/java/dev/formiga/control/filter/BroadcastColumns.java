@@ -49,6 +49,9 @@ public final class BroadcastColumns {
   /** The ending of the column of an output's planned total. */
   public static final String PLANNED = "_planned";
 
+  /** The beginning of the column of an action's chance. */
+  public static final String CHANCE = "chance_";
+
   private final Space actions;
   private final boolean listsChances;
 
@@ -85,7 +88,7 @@ public final class BroadcastColumns {
   public List<String> ofAction() {
     if (actions.size() == 1) return List.of();
     if (listsChances) {
-      return IntStream.range(0, actions.size()).mapToObj(u -> "chance_" + actions.name(u)).toList();
+      return IntStream.range(0, actions.size()).mapToObj(u -> CHANCE + actions.name(u)).toList();
     }
     List<String> headers = new ArrayList<>(actions.variables());
     actions.variables().forEach(name -> headers.add(name + STD));

@@ -141,6 +141,7 @@ final class RunCoordinator {
 
   private void moveRunToOwnController() {
     timeline.digest = sender.digest;
+    leadersDigest = sender.digest;
     claimsRun = false;
     checkpointWanted = true;
   }

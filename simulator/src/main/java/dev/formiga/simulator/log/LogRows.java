@@ -1,0 +1,105 @@
+package dev.formiga.simulator.log;
+
+import dev.formiga.control.filter.BroadcastColumns;
+import dev.formiga.control.internal.files.Table;
+import dev.formiga.control.internal.files.Table.TableRow;
+import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.io.InputException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a broadcaster's log that lie between two times. They are streamed. */
+public final class LogRows {
+  final Path file;
+  final List<String> headers;
+  private final Table table;
+  private final Instant from;
+  private final Instant to;
+  private final int timeColumn;
+  private final int stepColumn;
+
+  /** One step of the log. */
+  record LoggedStep(OffsetDateTime time, long step, TableRow cells) {
+    /** A column's number, or NaN if the cell is empty or the column is −1. */
+    double number(int column) {
+      return column < 0 || cells.isMissing(column) ? Double.NaN : cells.number(column);
+    }
+
+    /** The time in seconds since 1970. */
+    double seconds() {
+      return (double) time.toEpochSecond() + time.getNano() / 1e9;
+    }
+  }
+
+  /** The rows from one time on, up to but without another. */
+  public LogRows(Path file, Instant from, Instant to) {
+    this.file = file;
+    this.from = from;
+    this.to = to;
+    headers =
+        Table.headers(file, BroadcastColumns.FIRST).stream()
+            .filter(name -> !name.isEmpty())
+            .toList();
+    if (!BroadcastColumns.isLog(headers)) {
+      throw new InputException(
+          file + ":1",
+          "this is not a broadcaster's log: it needs the columns "
+              + Names.list(BroadcastColumns.FIRST),
+          "Give the file that the broadcaster wrote");
+    }
+    table = Table.open(file, headers);
+    timeColumn = own(BroadcastColumns.TIME);
+    stepColumn = own(BroadcastColumns.STEP);
+  }
+
+  /** The column with a header, in any letter case if need be, or −1. */
+  int column(String header) {
+    if (headers.contains(header)) return headers.indexOf(header);
+    return IntStream.range(0, headers.size())
+        .filter(i -> headers.get(i).equalsIgnoreCase(header))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /** One of the columns that a broadcaster writes for any scenario, or −1. */
+  int own(String header) {
+    return column(BroadcastColumns.own(header, headers));
+  }
+
+  /** Visits the rows in the file's order. A last row that was cut short is left out. */
+  void forEach(Consumer<LoggedStep> visitor) {
+    @Nullable TableRow[] unfinished = new TableRow[1];
+    table.forEach(
+        row -> {
+          if (unfinished[0] != null) visit(unfinished[0], visitor);
+          unfinished[0] = row.isShort() ? row : null;
+          if (!row.isShort()) visit(row, visitor);
+        });
+  }
+
+  private void visit(TableRow row, Consumer<LoggedStep> visitor) {
+    OffsetDateTime time = time(row);
+    Instant instant = time.toInstant();
+    if (instant.isBefore(from) || !instant.isBefore(to)) return;
+    double step = row.number(stepColumn);
+    if (step < 0 || step != Math.rint(step))
+      throw row.error("the step is not a whole number from 0", "Mend or delete the row");
+    visitor.accept(new LoggedStep(time, (long) step, row));
+  }
+
+  private OffsetDateTime time(TableRow row) {
+    try {
+      return OffsetDateTime.parse(row.text(timeColumn).replace(' ', 'T'));
+    } catch (DateTimeParseException e) {
+      throw row.error(
+          Names.quote(row.text(timeColumn)) + " is not a time like 2027-07-15T14:30:00.000+02:00",
+          "Give the file as the broadcaster wrote it, or delete the row");
+    }
+  }
+}
