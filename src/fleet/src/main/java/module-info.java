@@ -21,6 +21,7 @@ module dev.formiga.fleet {
   exports dev.formiga.fleet.broker to
       dev.formiga.cli;
   exports dev.formiga.fleet.dashboard to
+      dev.formiga.simulator,
       dev.formiga.cli;
   exports dev.formiga.fleet.gateway to
       dev.formiga.cli;

@@ -3,8 +3,12 @@ package dev.formiga.simulator.live;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.agent.status.Reporting;
+import dev.formiga.agent.status.Vitals;
 import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.dashboard.TelemetryPublisher;
 import dev.formiga.fleet.node.BroadcasterNode;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Receiver;
@@ -35,7 +39,9 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
 
   private final Link agentsLink;
   private @Nullable BroadcasterNode broadcaster;
+  private @Nullable TelemetryPublisher telemetry;
   private @Nullable Agents agents;
+  private @Nullable Reporting reporting;
   private @Nullable LiveAgentBuffer buffer;
   private @Nullable FaultyFleet faulty;
 
@@ -52,8 +58,10 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
       faulty = new FaultyFleet(run, sensorModel, actionBlocks, FaultyLinks.AgentListener.NONE);
     } else {
       buffer = new LiveAgentBuffer(run, actionBlocks);
-      agents = agents(run, buffer).start();
-      awaitListening(agents);
+      Agents started = agents(run, buffer).start();
+      agents = started;
+      reporting = new Reporting(agentsLink, "simulated-" + context.agentClass, () -> Vitals.of(started), () -> UpdateStatus.NONE);
+      awaitListening(started);
     }
     if (broadcasterLink != null)
       context.broadcaster.payloadSources.warmUp(context.controller.broadcast);
@@ -81,6 +89,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
 
   private void startBroadcaster() {
     if (broadcasterLink == null) return;
+    if (telemetry != null) telemetry.close();
     if (broadcaster != null) broadcaster.close();
     broadcaster =
         BroadcasterNode.start(
@@ -89,6 +98,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
             controller ->
                 context.broadcaster.payloadSources.create(controller, context.streams.seed()),
             BroadcastTiming.of(0).simulated());
+    telemetry = new TelemetryPublisher(broadcasterLink, any -> context.broadcaster.scenario, broadcaster.broadcaster()::snapshot);
   }
 
   @Override
@@ -117,6 +127,8 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   /** Stops the fleet and erases what its broadcaster retained, so that the name is free again. */
   @Override
   public void close() {
+    if (telemetry != null) telemetry.close();
+    if (reporting != null) reporting.close();
     if (broadcaster != null && broadcasterLink != null) {
       broadcaster.close();
       for (String topic : List.of(Topics.CHECKPOINT, Topics.OUTLINE)) {

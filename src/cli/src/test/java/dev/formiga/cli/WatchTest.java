@@ -75,7 +75,7 @@ class WatchTest {
       double[] chances = new double[2];
       new Decider(controller).probabilities(0, new double[] {4.5}, 0, chances);
       awaitTile(page, "pump=1", "=== " + Math.round(1000 * chances[1]) / 10.0);
-      page.await("document.body.innerText.includes('Last reading: 4.5')");
+      page.await("document.body.innerText.includes('last reading was 4.5')");
       awaitBanner(page, "Running");
       assertTrue(page.text().contains(controller.digest() + " 25 in use"), page.text());
       page.evaluate("getSelection().selectAllChildren(document.querySelector('code'))");

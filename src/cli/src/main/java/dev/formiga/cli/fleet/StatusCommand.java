@@ -5,6 +5,7 @@ import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.status.Vitals;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.output.Output;
+import dev.formiga.fleet.gateway.DeviceCondition;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.FleetStatus;
 import dev.formiga.fleet.status.MqttStatusPoll;
@@ -48,6 +49,7 @@ final class StatusCommand implements Callable<Integer> {
     result.put("connections", status.connections().size() - broadcasters.size());
     result.put("controllers", status.controllers());
     result.put("classes", classes(status));
+    result.put("devices", status.devices());
     result.put("no_controller", withoutController);
     result.put("staged", status.staged());
     result.put("refused", status.refused());
@@ -65,6 +67,10 @@ final class StatusCommand implements Callable<Integer> {
             (name, part) ->
                 print.line(
                     "%8d are of the class %s, of them safe: %d", part.agents(), name, part.safe()));
+    for (DeviceCondition condition : DeviceCondition.values()) {
+      long devices = status.devices().getOrDefault(condition.key(), 0L);
+      if (devices > 0) print.line("%8d devices %s", devices, condition.predicate());
+    }
     status.controllers().forEach((digest, agents) -> print.line("%8d run %s", agents, digest));
     Map<String, Long> refused = status.refused();
     status
@@ -140,6 +146,7 @@ final class StatusCommand implements Callable<Integer> {
     if (!client.agentClass().isEmpty()) fields.put("class", client.agentClass());
     fields.put("agents", vitals.agents());
     fields.put("safe", vitals.safe());
+    if (!vitals.devices().isEmpty()) fields.put("devices", vitals.devices());
     fields.put("controller", vitals.controller());
     fields.put("staged", client.staged());
     fields.put("release", updateStatus.release());

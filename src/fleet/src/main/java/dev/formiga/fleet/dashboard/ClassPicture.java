@@ -62,6 +62,7 @@ final class ClassPicture {
   private void addLaw(RunMoment moment, Map<String, Object> data) {
     int lawStep = moment.schedule().lawStep(moment.step());
     data.put("layout", law.layout());
+    data.put("tilted", controller.takesFeedback());
     data.put("law", law.frame(lawStep));
     List<Belief.VariableEstimate> estimates = moment.estimates();
     if (!controller.swarm().shared() || !moment.isActing() || estimates.isEmpty()) return;

@@ -86,7 +86,7 @@ final class ConditionCheck {
       Map<String, Double> known, long t, String source, BiFunction<String, Double, String> format) {
     List<String> inputs =
         slots.stream().filter(slot -> named.contains(slot) && !slot.equals(STEP)).toList();
-    if (!known.keySet().containsAll(inputs)) return Optional.empty();
+    if (inputs.isEmpty() || !known.keySet().containsAll(inputs)) return Optional.empty();
     if (condition.evaluate(point(t, slot -> known.getOrDefault(slot, Double.NaN))) == 0)
       return Optional.empty();
     String values =

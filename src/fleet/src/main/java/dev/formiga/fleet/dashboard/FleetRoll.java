@@ -21,7 +21,7 @@ final class FleetRoll {
   private static final int LISTED = 12;
 
   /** With less than this share of its agents, a fleet or a class gets a warning. */
-  private static final double NEARLY_ALL = 0.95;
+  static final double NEARLY_ALL = 0.95;
 
   /** The nanoseconds that agents may take to show a frame in their answers. */
   private static final long REACTION = 250_000_000;
@@ -117,8 +117,10 @@ final class FleetRoll {
               "Frames name a controller that is not the one of "
                   + Numbers.count(foreign, "agent")
                   + "."));
+    latest.devices().alert().ifPresent(alerts::add);
+    long explained = foreign + latest.withoutController() + latest.devices().leftAlone();
     AgentCount.ClassCount all = latest.ofClass("");
-    if (acting && isCurrent(frames) && all.safe() > foreign + latest.withoutController()) {
+    if (acting && isCurrent(frames) && all.safe() > explained) {
       alerts.add(
           new Alert(
               2 * all.safe() > all.alive() ? Alert.Severity.BAD : Alert.Severity.WARN,
@@ -159,7 +161,7 @@ final class FleetRoll {
                       name.isEmpty() ? "Agents are missing" : "Agents are missing: " + name,
                       String.format(
                           Locale.ROOT,
-                          "Only %,d of %,d answered the last roll call.",
+                          "%,d of %,d answered the last roll call.",
                           alive,
                           expected(name))));
             });
@@ -191,7 +193,7 @@ final class FleetRoll {
 
   private static void addReports(String title, Map<String, String> byId, List<Alert> alerts) {
     String others =
-        byId.size() > 1 ? " So do " + (byId.size() - 1) + " more, which formiga status lists." : "";
+        byId.size() > 1 ? " There are " + byId.size() + " such reports, which formiga status lists." : "";
     byId.entrySet().stream()
         .findFirst()
         .ifPresent(
@@ -212,6 +214,7 @@ final class FleetRoll {
     Map<String, Object> data = new HashMap<>(classRow("", latest, frames));
     data.put("age", (now - latest.ended()) / 1e9);
     data.put("broadcasters", latest.broadcasters());
+    if (!latest.devices().byCondition().isEmpty()) data.put("devices", latest.devices().byCondition());
     data.put("missed", latest.missedSteps());
     data.put("controllers", controllerRows(latest, frames, now));
     Map<String, Object> names = new TreeMap<>(designedFor);

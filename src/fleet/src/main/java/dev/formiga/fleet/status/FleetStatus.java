@@ -79,6 +79,14 @@ public record FleetStatus(List<ConnectionStatus> connections) {
                 Collectors.collectingAndThen(Collectors.toList(), FleetStatus::new)));
   }
 
+  /** How many of the gateways' devices are in each condition. It is empty with no gateway. */
+  public Map<String, Long> devices() {
+    Map<String, Long> counts = new TreeMap<>();
+    for (ConnectionStatus connection : connections)
+      connection.report().vitals().devices().forEach((name, n) -> counts.merge(name, n, Long::sum));
+    return counts;
+  }
+
   /** The ids that more than one process has. */
   public SortedSet<String> clashes() {
     Set<String> seen = new HashSet<>();

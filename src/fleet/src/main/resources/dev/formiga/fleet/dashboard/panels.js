@@ -42,10 +42,9 @@ function overTime(parent, name, {shaded, ...options}, lines) {
     const [unit, size] = TIME_UNITS.find(([, seconds]) => -times[0] > 3 * seconds) ?? ['seconds', 1];
     const x = times.map(time => time / size);
     const known = charts[name] ?? {};
-    const shown = lines.filter(line => known[line.key]);
-    const series = shown.map(({key, low, high, pick, ...look}) => ({
+    const series = lines.filter(line => known[line.key]).map(({key, low, high, pick, ...look}) => ({
       ...look, values: pick?.(known) ?? known[key], ...(known[low] && known[high] && {low: known[low], high: known[high]}),
-    }));
+    })).filter(one => one.values.some(value => value != null));
     if (series.length === 0) series.push({label: 'nothing yet', color: 'muted', values: x.map(() => null)});
     place([unit, series.map(one => [one.label, Boolean(one.low)])],
       holder => chart(holder, {xLabel: `${unit} from now`, height: 200, ...options, x, series}))
@@ -81,7 +80,8 @@ function plantCharts(parent, values, tilted) {
     return view => {
       show(view.history);
       const read = view.readings?.find(one => one.name === name);
-      latest.textContent = read ? `Last reading: ${names[read.value] ?? format(read.value)}, ${duration(read.age)} ago.` : '';
+      latest.textContent = read ? `The last reading was ${names[read.value] ?? format(read.value)} (${duration(read.age)} ago).`
+        : view.readings ? 'The broadcaster has no reading of it.' : '';
     };
   });
   if (tilted) {

@@ -17,7 +17,8 @@ function swarmOnMap(parent, {name, map: {x, y, side, target, spread}}) {
       + 'says, have followed the law at every step, and never block each other.'));
   }
   return ({map}) => {
-    maps.forEach(([key, heat]) => heat.update({values: unpack(map[key]), max: map[key].max}));
+    const max = Math.max(...maps.map(([key]) => map[key].max)); // They share one scale, so that they can be compared.
+    maps.forEach(([key, heat]) => heat.update({values: unpack(map[key]), max}));
     behind.textContent = map.stepsBehind > 0 ? `The estimate is still ${count(map.stepsBehind, 'step')} behind the run.` : '';
   };
 }
@@ -30,7 +31,7 @@ function widened({min, max}, layer) {
 }
 
 /** Adds the probabilities that all agents of a shared plant draw from, then the law in every state. */
-function lawNow(parent, {name, layout, law}) {
+function lawNow(parent, {name, layout, law, tilted}) {
   parent.append(...classHeading(name));
   if (!law) {
     parent.append(note('The law is too large to draw.'));
@@ -44,7 +45,7 @@ function lawNow(parent, {name, layout, law}) {
     title: 'The law at the present state', x, xLabel: layout.layers.label, xNames: layout.layers.names, height: 160,
     yLabel, yRange: [0, null], series: [{label: yLabel, values: x.map(() => null), style: 'bars'}],
   });
-  parent.append(note(layout.note));
+  parent.append(note(`${tilted ? 'This is the planned law, before feedback tilts it.' : ''} ${layout.note}`));
   const figures = panel(parent);
   let scales = law.layers.map(({min, max}) => (layout.probabilities ? {min: 0, max: 1} : {min, max}));
   return (picture, {frame}) => {

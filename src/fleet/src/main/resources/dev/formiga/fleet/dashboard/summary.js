@@ -51,7 +51,7 @@ function headline({frame, figures, agents}) {
 }
 
 const badge = (text, tone) => (tone && tone !== 'neutral' ? el(`span.badge.${tone}`, text) : text);
-const digest = text => (text ? el('code', text) : '–');
+const digest = text => (text ? Object.assign(el('code', text), {style: 'user-select: all'}) : '–');
 
 /** Each part keeps its place whether or not it is shown, so that a selected digest stays where it is. */
 function fleetTables({agents}) {
@@ -66,6 +66,15 @@ function fleetTables({agents}) {
     note(`Counted ${format(Math.round(agents.age))} s ago. ${count(agents.broadcasters, 'broadcaster')} answered, `
       + `and connections have missed ${count(agents.missed, 'step')}.`),
   ];
+}
+
+function deviceSummary({served = 0, silent = 0, manual = 0, disobeying = 0}) {
+  return tiles([
+    {label: 'Devices served', value: format(served)},
+    {label: 'Silent', value: format(silent), tone: silent > 0 ? 'warn' : ''},
+    {label: 'Switched by hand', value: format(manual)},
+    {label: 'Not confirming commands', value: format(disobeying), tone: disobeying > 0 ? 'warn' : ''},
+  ]);
 }
 
 function plannerSummary({text, problem, fields}) {

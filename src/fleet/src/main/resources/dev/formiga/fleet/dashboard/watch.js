@@ -10,11 +10,13 @@ const cards = {
   plant: section('The plant'),
   map: section('The swarm on its map'),
   fleet: section('The fleet'),
+  gateways: section('The gateways'),
   planner: section('The planner'),
   law: section('The law now'),
 };
 const [plantPanel, mapPanel, lawPanel] = [cards.plant, cards.map, cards.law].map(panel);
-const [fleetText, plannerText] = [cards.fleet, cards.planner].map(card => card.appendChild(el('div')));
+const [fleetText, deviceText, plannerText] = [cards.fleet, cards.gateways, cards.planner]
+  .map(card => card.appendChild(el('div')));
 const showFleet = fleetCharts(cards.fleet);
 
 /** Cards that are not shown keep their room, so that the page stays scrolled as it was. */
@@ -58,8 +60,10 @@ function show(view) {
   }
   showCards('visible');
   announce(view.banner, headline(view));
+  cards.gateways.hidden = !view.agents.devices;
   cards.planner.hidden = !view.planner;
   patch(fleetText, fleetTables(view));
+  if (view.agents.devices) patch(deviceText, deviceSummary(view.agents.devices));
   if (view.planner) patch(plannerText, plannerSummary(view.planner));
   showFleet(view);
   showPlant(view);

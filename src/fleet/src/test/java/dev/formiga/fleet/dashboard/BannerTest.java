@@ -14,6 +14,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.runtime.wire.Order;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -112,7 +113,7 @@ class BannerTest {
     VirtualWatch watch = healthy();
     watch.agents = 5;
     assertEquals("BAD Agents are missing", watch.pass(5).headline());
-    assertEquals("Only 5 of 210 answered the last roll call.", watch.detail());
+    assertEquals("5 of 210 answered the last roll call.", watch.detail());
     watch.agents = 300;
     assertEquals(GREEN, watch.pass(9).headline());
     watch.agents = 210;
@@ -213,6 +214,17 @@ class BannerTest {
                 .map(row -> (Map<?, ?>) row)
                 .map(row -> row.get("agents") + " " + ((Map<?, ?>) row.get("state")).get("title"))
                 .toList());
+  }
+
+  @Test
+  void aGatewaysDevicesWarnUnlessAFewAreOnlySwitchedByHand() {
+    VirtualWatch watch = healthy();
+    Map<String, Long> devices = new HashMap<>(Map.of("served", 207L, "manual", 3L));
+    Vitals vitals = new Vitals(210, 3, USUAL.digest(), 0, 0);
+    watch.answers = () -> List.of(VirtualWatch.answer("hub", vitals.withDevices(Map.copyOf(devices)), UpdateStatus.NONE));
+    assertEquals(List.of(GREEN), watch.pass(5).lines());
+    devices.putAll(Map.of("served", 205L, "disobeying", 2L));
+    assertEquals(List.of("WARN Devices are not served", GREEN), watch.pass(5).lines());
   }
 
   @Test
