@@ -10,6 +10,7 @@ import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Faults;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
+import dev.formiga.fleet.dashboard.Watch;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
@@ -186,7 +187,11 @@ public final class LiveTrial {
   private static void requireUnused(Link link) throws IOException, InterruptedException {
     BlockingQueue<String> topics = new LinkedBlockingQueue<>(1);
     try (Subscription all =
-        link.subscribe("#", (topic, message, retained) -> topics.offer(topic))) {
+        link.subscribe(
+            "#",
+            (topic, message, retained) -> {
+              if (!Watch.publishesOn(topic)) topics.offer(topic);
+            })) {
       Waits.await(
           all.ready(),
           MqttFleet.PATIENCE_SECONDS,

@@ -60,7 +60,12 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
       buffer = new LiveAgentBuffer(run, actionBlocks);
       Agents started = agents(run, buffer).start();
       agents = started;
-      reporting = new Reporting(agentsLink, "simulated-" + context.agentClass, () -> Vitals.of(started), () -> UpdateStatus.NONE);
+      reporting =
+          new Reporting(
+              agentsLink,
+              "simulated-" + context.agentClass,
+              () -> Vitals.of(started),
+              () -> UpdateStatus.NONE);
       awaitListening(started);
     }
     if (broadcasterLink != null)
@@ -98,7 +103,11 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
             controller ->
                 context.broadcaster.payloadSources.create(controller, context.streams.seed()),
             BroadcastTiming.of(0).simulated());
-    telemetry = new TelemetryPublisher(broadcasterLink, any -> context.broadcaster.scenario, broadcaster.broadcaster()::snapshot);
+    telemetry =
+        new TelemetryPublisher(
+            broadcasterLink,
+            any -> context.broadcaster.scenario,
+            broadcaster.broadcaster()::snapshot);
   }
 
   @Override

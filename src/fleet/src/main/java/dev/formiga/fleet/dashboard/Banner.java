@@ -71,7 +71,9 @@ record Banner(
   /** The state of the run. It adds any fault of the broadcaster that the state does not mention. */
   private Alert state(List<Alert> faults) {
     if (bulletin == null) {
-      if (silence < PATIENCE) return Alert.neutral("Connecting…", "Asking the broadcaster.");
+      // A broadcaster that has just started sends its first frame before its first bulletin.
+      if (silence < PATIENCE || (frames.any && now - frames.senderSince < PATIENCE))
+        return Alert.neutral("Connecting…", "Asking the broadcaster.");
       boolean stillSends =
           frames.any && !frames.isLate(now) && silence - (now - frames.time) >= PATIENCE;
       if (!stillSends) return noBroadcaster();

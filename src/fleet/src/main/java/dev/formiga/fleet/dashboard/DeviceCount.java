@@ -27,17 +27,24 @@ record DeviceCount(Map<String, Long> byCondition) {
   /** People may switch a few devices by hand without anything being wrong. */
   Optional<Alert> alert() {
     long all = in(SERVED) + leftAlone() + in(DISOBEYING);
-    if (in(SILENT) + in(DISOBEYING) == 0 && in(SERVED) >= FleetRoll.NEARLY_ALL * all) return Optional.empty();
+    if (in(SILENT) + in(DISOBEYING) == 0 && in(SERVED) >= FleetRoll.NEARLY_ALL * all)
+      return Optional.empty();
     String parts =
         Arrays.stream(DeviceCondition.values())
             .filter(condition -> condition != SERVED && in(condition) > 0)
-            .map(condition -> String.format(Locale.ROOT, "%,d %s", in(condition), condition.predicate()))
+            .map(
+                condition ->
+                    String.format(Locale.ROOT, "%,d %s", in(condition), condition.predicate()))
             .collect(Collectors.joining("; "));
     return Optional.of(
         new Alert(
             2 * in(SERVED) < all ? Alert.Severity.BAD : Alert.Severity.WARN,
             "Devices are not served",
-            "Of " + Numbers.count(all, "device") + ", " + parts + ". The gateway's log names them."));
+            "Of "
+                + Numbers.count(all, "device")
+                + ", "
+                + parts
+                + ". The gateway's log names them."));
   }
 
   private long in(DeviceCondition condition) {

@@ -193,7 +193,9 @@ final class FleetRoll {
 
   private static void addReports(String title, Map<String, String> byId, List<Alert> alerts) {
     String others =
-        byId.size() > 1 ? " There are " + byId.size() + " such reports, which formiga status lists." : "";
+        byId.size() > 1
+            ? " There are " + byId.size() + " such reports, which formiga status lists."
+            : "";
     byId.entrySet().stream()
         .findFirst()
         .ifPresent(
@@ -214,7 +216,8 @@ final class FleetRoll {
     Map<String, Object> data = new HashMap<>(classRow("", latest, frames));
     data.put("age", (now - latest.ended()) / 1e9);
     data.put("broadcasters", latest.broadcasters());
-    if (!latest.devices().byCondition().isEmpty()) data.put("devices", latest.devices().byCondition());
+    if (!latest.devices().byCondition().isEmpty())
+      data.put("devices", latest.devices().byCondition());
     data.put("missed", latest.missedSteps());
     data.put("controllers", controllerRows(latest, frames, now));
     Map<String, Object> names = new TreeMap<>(designedFor);

@@ -26,6 +26,9 @@ final class HeardFrames {
   /** Since when frames have named the present controller. */
   long digestSince;
 
+  /** Since when frames have come from the present sender. */
+  long senderSince;
+
   private final Frame incoming = new Frame();
 
   /** The longest time between two frames, since the last call of {@link #takeLongestWait}. */
@@ -41,6 +44,7 @@ final class HeardFrames {
         && incoming.sequence() - frame.sequence() <= 0
         && incoming.kind() == frame.kind()) return;
     if (!any || isLate(now) || incoming.kind().isIdle() != frame.kind().isIdle()) modeSince = now;
+    if (!sameSender || isLate(now)) senderSince = now;
     if (!any || incoming.digest() != frame.digest()) digestSince = now;
     if (any && incoming.sequence() != frame.sequence()) lastGap = now - time;
     longestGap = Math.max(longestGap, lastGap);

@@ -194,9 +194,10 @@ final class OutputValues {
           new Alert(
               term.hasRisk ? Alert.Severity.BAD : Alert.Severity.WARN,
               (sign > 0 ? "Above its limit: " : "Below its limit: ") + output.name,
-              "The meter reads %s, and the %s of %s is %s."
+              "The meter reads %s%s, and the %s of %s is %s."
                   .formatted(
                       Phrases.number(reading.value()),
+                      output.isTotal ? "" : " for each agent",
                       side,
                       Phrases.clip(term.label),
                       Phrases.number(limit))));

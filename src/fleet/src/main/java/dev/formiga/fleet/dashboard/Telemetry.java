@@ -5,6 +5,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.fleet.broadcast.BroadcasterSnapshot;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Schedule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -42,6 +43,7 @@ final class Telemetry {
           Alert.warn(
               "The readings cannot be checked", Phrases.sentence(String.valueOf(e.getMessage()))));
     }
+    Schedule schedule = controller.schedule();
     Map<String, Double> designedFor = new TreeMap<>();
     for (Controller each : controller.classes())
       designedFor.put(each.className(), (double) each.swarm().agents());
@@ -54,10 +56,16 @@ final class Telemetry {
         Objects.requireNonNullElse(status.problem(), ""),
         designedFor,
         Map.of(
-            "horizon", (double) controller.schedule().horizon(),
-            "overruns", (double) status.overruns(),
-            "malformed", (double) status.malformed(),
-            "readingAge", status.readingAge() < 0 ? Double.NaN : status.readingAge() / 1e9),
+            "lastStep",
+            schedule.ends() ? schedule.first() + schedule.horizon() : Double.NaN,
+            "cycle",
+            schedule.repeats() ? schedule.horizon() : Double.NaN,
+            "overruns",
+            (double) status.overruns(),
+            "malformed",
+            (double) status.malformed(),
+            "readingAge",
+            status.readingAge() < 0 ? Double.NaN : status.readingAge() / 1e9),
         alerts.stream().sorted(Comparator.comparing(Alert::severity)).limit(MAX_LISTED).toList(),
         values.stream().limit(MAX_LISTED).toList());
   }

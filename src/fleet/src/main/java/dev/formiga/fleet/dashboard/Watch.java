@@ -1,5 +1,6 @@
 package dev.formiga.fleet.dashboard;
 
+import dev.formiga.agent.status.StatusRequest;
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Subscription;
 import dev.formiga.agent.transport.Topics;
@@ -49,6 +50,11 @@ public final class Watch implements AutoCloseable {
         List.of(
             new PeriodicTask("formiga-watch", 0, VIEW_MILLIS, this::refresh),
             new PeriodicTask("formiga-roll", VIEW_MILLIS, this::pollFleet));
+  }
+
+  /** Whether a topic is one of those on which it asks. A message there disturbs no fleet. */
+  public static boolean publishesOn(String topic) {
+    return topic.equals(Bulletin.REQUEST_TOPIC) || topic.equals(StatusRequest.TOPIC);
   }
 
   /** Where the page is. */

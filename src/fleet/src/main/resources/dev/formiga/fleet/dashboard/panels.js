@@ -53,6 +53,11 @@ function overTime(parent, name, {shaded, ...options}, lines) {
 }
 
 const VALUE_LINES = [
+  {key: 'readingHigh', label: 'reading', color: 'muted', style: 'points'},
+  {
+    key: 'readingLow', label: 'lowest of several', color: 'wall', style: 'points',
+    pick: known => unlessSame(known.readingLow, known.readingHigh),
+  },
   {key: 'estimate', label: 'estimate', color: 'blue', low: 'estimateLow', high: 'estimateHigh', bandLabel: '±2 std'},
   {key: 'planned', label: 'plan', color: 'green', style: 'steps'},
   {key: 'target', label: 'target', color: 'orange', style: 'dashed'},
@@ -62,11 +67,6 @@ const VALUE_LINES = [
   {key: 'neverAbove', label: 'never above', color: 'red', style: 'dotted', labelled: true},
   {key: 'neverBelow', label: 'never below', color: 'red', style: 'dotted', labelled: true},
   {key: 'rangeEnd', label: 'end of the law’s range', color: 'purple', style: 'dashed'},
-  {key: 'readingHigh', label: 'reading', color: 'ink', style: 'points'},
-  {
-    key: 'readingLow', label: 'lowest of several', color: 'muted', style: 'points',
-    pick: known => unlessSame(known.readingLow, known.readingHigh),
-  },
 ];
 
 /** Adds a chart for each variable, sensor and output, and returns show(view). */

@@ -32,7 +32,12 @@ function bannerLines([first, ...others]) {
 function headline({frame, figures, agents}) {
   const toneIf = (test, tone = 'warn') => (test ? tone : '');
   return tiles([
-    {label: 'Step', value: format(frame?.step), detail: figures?.horizon > 0 && `horizon ${format(figures.horizon)}`},
+    {
+      label: 'Step',
+      value: format(frame?.step),
+      detail: (figures?.lastStep > 0 && `plan ends at ${format(figures.lastStep)}`)
+        || (figures?.cycle > 0 && `repeats every ${format(figures.cycle)}`),
+    },
     {
       label: 'Agents alive',
       value: format(agents.alive),

@@ -138,6 +138,16 @@ class BannerTest {
   }
 
   @Test
+  void aBroadcasterThatStartsIsGivenTimeToAnswer() {
+    VirtualWatch watch = new VirtualWatch(USUAL).reading("level", 5);
+    watch.broadcasterLives = false;
+    assertEquals("BAD No broadcaster", watch.pass(5).headline());
+    watch.broadcasterLives = true;
+    watch.broadcasterAnswers = false;
+    assertEquals("NEUTRAL Connecting…", watch.pass(2).headline());
+  }
+
+  @Test
   void framesAloneAreNotEnoughForGreen() {
     VirtualWatch watch = healthy();
     watch.broadcasterAnswers = false;
@@ -221,7 +231,11 @@ class BannerTest {
     VirtualWatch watch = healthy();
     Map<String, Long> devices = new HashMap<>(Map.of("served", 207L, "manual", 3L));
     Vitals vitals = new Vitals(210, 3, USUAL.digest(), 0, 0);
-    watch.answers = () -> List.of(VirtualWatch.answer("hub", vitals.withDevices(Map.copyOf(devices)), UpdateStatus.NONE));
+    watch.answers =
+        () ->
+            List.of(
+                VirtualWatch.answer(
+                    "hub", vitals.withDevices(Map.copyOf(devices)), UpdateStatus.NONE));
     assertEquals(List.of(GREEN), watch.pass(5).lines());
     devices.putAll(Map.of("served", 205L, "disobeying", 2L));
     assertEquals(List.of("WARN Devices are not served", GREEN), watch.pass(5).lines());
