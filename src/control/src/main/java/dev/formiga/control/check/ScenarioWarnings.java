@@ -51,6 +51,8 @@ public final class ScenarioWarnings {
   private static List<String> onModel(FiniteMdp mdp) {
     Scenario scenario = mdp.scenario();
     List<String> warnings = new ArrayList<>();
+    for (String doubt : scenario.plant().warnings())
+      warnings.add(scenario.location().near("plant").place() + ": " + doubt);
     List<GridError> errors = GridCheck.errors(mdp);
     boolean refinable = finerGridFits(mdp, errors);
     for (GridError error : errors) {

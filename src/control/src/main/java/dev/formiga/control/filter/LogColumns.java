@@ -58,7 +58,7 @@ final class LogColumns {
     if (broadcast != null) return row.isMissing(column) ? Double.NaN : row.number(column);
     String text = row.text(column);
     if (space instanceof NamedSpace named) return named(named, row, column);
-    if (row.isMissing(column) && Double.isNaN(space.valueOf(variable, text))) return Double.NaN;
+    if (ValueCells.isMissing(row, column, space, variable)) return Double.NaN;
     double value = ValueCells.read(row, column, space, variable);
     if (plant.hasExactKernel() && space instanceof ProductSpace grid)
       requireListed(grid.axes().get(variable), value, row, text);

@@ -8,13 +8,14 @@ import java.util.function.IntFunction;
 
 /**
  * The moves that an agent cannot make, such as one into a wall or along a road that is not there.
- * Each acts as {@code stay}, and no law commands one.
+ * A pair that a log of transitions never showed counts as one too. Each leaves the agent where it
+ * is, and no law commands one.
  */
 public final class BlockedMoves {
   /** For a plant that blocks no move. */
   public static final BlockedMoves NONE = new BlockedMoves(state -> AtState.FREE);
 
-  /** The action that stays, on every plant that blocks moves. */
+  /** The action that stays, on every plant that gives it the weight of blocked moves. */
   public static final int STAY = 0;
 
   private final IntFunction<AtState> atState;

@@ -14,6 +14,7 @@ import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class Distribution {
   private final List<String> slots;
   private final Optional<Formula> forbid;
   private final List<double[]> logTables;
+  private final List<StateWeights> byState;
   private final Map<String, NormalFormula> normals;
   private final List<MixturePart> parts;
   private final Optional<Formula> cost;
@@ -100,6 +102,7 @@ public final class Distribution {
     givens = slots.size() - space.dimension();
     forbid = builder.forbid;
     logTables = List.copyOf(builder.logTables);
+    byState = List.copyOf(builder.byState);
     normals = new LinkedHashMap<>(builder.normals);
     parts = List.copyOf(builder.parts);
     cost = builder.cost;
@@ -113,6 +116,10 @@ public final class Distribution {
     List<LogFactor> all = new ArrayList<>();
     forbid.map(bind).ifPresent(condition -> all.add(forbidding(condition)));
     for (double[] logs : logTables) all.add((index, at) -> logs[index]);
+    for (StateWeights table : byState) {
+      all.add((index, at) -> table.logWeight(index, at, space.dimension()));
+      names.addAll(table.states().variables());
+    }
     normals.forEach(
         (name, law) ->
             all.add(
@@ -145,6 +152,7 @@ public final class Distribution {
     Builder builder = new Builder(location, space, slots, scope);
     builder.forbid = forbid;
     builder.logTables.addAll(logTables);
+    builder.byState.addAll(byState);
     normals.forEach(builder::normal);
     for (MixturePart part : parts)
       builder.parts.add(
@@ -266,7 +274,7 @@ public final class Distribution {
 
   /** Whether some weight comes from a list, names or a picture, and so exists only at members. */
   public boolean isListed() {
-    return !logTables.isEmpty() || parts.stream().anyMatch(part -> part.distribution.isListed());
+    return !logTables.isEmpty() || !byState.isEmpty() || parts.stream().anyMatch(part -> part.distribution.isListed());
   }
 
   /**
@@ -364,6 +372,7 @@ public final class Distribution {
     private final List<String> slots;
     private final Scope scope;
     private final List<double[]> logTables = new ArrayList<>();
+    private final List<StateWeights> byState = new ArrayList<>();
     private final Map<String, NormalFormula> normals = new LinkedHashMap<>();
     private final List<MixturePart> parts = new ArrayList<>();
     private Optional<Formula> forbid = Optional.empty();
@@ -401,6 +410,33 @@ public final class Distribution {
             weights[Checks.index(at, name, space)] = weight(at, weight);
           });
       return weights(weights);
+    }
+
+    /**
+     * Multiplies an ideal action by weights that depend on the state, such as how often each action
+     * was demonstrated there.
+     *
+     * @param states the plant's
+     * @param weights a weight for each action, by the state's position. At a state that is left out
+     *     they are all 1
+     */
+    public Builder weightsByState(Space states, Map<Integer, double[]> weights) {
+      if (!slots.subList(space.dimension(), slots.size()).equals(withTime(states)))
+        throw location.error(
+            location.path() + " does not depend on these states", "Give them to an ideal action");
+      Map<Integer, double[]> logs = new HashMap<>();
+      weights.forEach(
+          (state, row) -> {
+            Checks.whole(location, state, 0, states.size() - 1);
+            Checks.count(location, row.length, space.size());
+            logs.put(state, Arrays.stream(row).map(w -> Math.log(weight(location, w))).toArray());
+          });
+      byState.add(new StateWeights(states, logs));
+      return this;
+    }
+
+    private static List<String> withTime(Space states) {
+      return Stream.concat(states.variables().stream(), Stream.of("t")).toList();
     }
 
     /**

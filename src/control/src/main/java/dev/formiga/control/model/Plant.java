@@ -147,6 +147,11 @@ public interface Plant {
     return BlockedMoves.NONE;
   }
 
+  /** What is doubtful in how it was made. Each sentence starts in lower case, to follow a place. */
+  default List<String> warnings() {
+    return List.of();
+  }
+
   /** Whether a state variable's next value may depend on the named state or action variable. */
   default boolean dependsOn(int variable, String name) {
     return true;

@@ -131,7 +131,7 @@ final class ClassReader {
     if (entry.has("constants")) keys = withConstants(keys, entry.get("constants"));
     return new Member(
         keys,
-        steps.window().apply(PlantReader.read(keys, signals, steps.schedule().period())),
+        steps.window().apply(PlantReader.read(keys, signals, steps)),
         agents);
   }
 

@@ -41,7 +41,7 @@ final class ColumnReader {
   }
 
   /** Reads a node's {@code time}, {@code unit}, {@code zone} and {@code format}. */
-  private static TimeKeys time(Node node, StepTimes steps) {
+  static TimeKeys time(Node node, StepTimes steps) {
     for (String key : List.of("unit", "from", "zone", "format")) {
       if (node.has(key) && !node.has("time"))
         throw node.get(key)

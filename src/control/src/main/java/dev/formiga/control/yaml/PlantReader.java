@@ -8,6 +8,7 @@ import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.plants.linear.LinearPlant;
 import dev.formiga.control.model.plants.markov.MarkovPlant;
 import dev.formiga.runtime.space.NamedSpace;
@@ -26,12 +27,13 @@ final class PlantReader {
   private PlantReader() {}
 
   /** Reads the plant among the keys of a scenario or a class, whose family may need no grid. */
-  static Plant read(Node keys, List<Signal> signals, double period) {
+  static Plant read(Node keys, List<Signal> signals, StepTimes steps) {
+    double period = steps.schedule().period();
     Node node = keys.get("plant");
     boolean gridless = keys.find("controller").filter(FamilyReader::isAffine).isPresent();
     return switch (node.get("type")
         .choice("markov", "equations", "grid", "graph", "boolean", "linear")) {
-      case "markov" -> with(signals, markov(node));
+      case "markov" -> with(signals, markov(node, steps));
       case "equations" ->
           gridless
               ? EquationsReader.withoutGrid(node, signals, period)
@@ -59,15 +61,19 @@ final class PlantReader {
     Limits.requirePlant(plant.place(), states, actions, fix);
   }
 
-  private static Plant markov(Node node) {
+  private static Plant markov(Node node, StepTimes steps) {
     node.allow("type", "states", "actions", "transitions");
     requireSize(
         node, count(node.get("states")), node.find("actions").map(PlantReader::count).orElse(1));
     NamedSpace states = space("state", node.get("states"));
     Space actions =
         node.has("actions") ? space("action", node.get("actions")) : new ProductSpace(List.of());
-    return new MarkovPlant(
-        states, actions, new TransitionsReader(states, actions).read(node.get("transitions")));
+    Node transitions = node.get("transitions");
+    if (TransitionLogReader.isLog(transitions, actions))
+      return TransitionLogReader.read(transitions, states, actions, steps);
+    TransitionsReader reader = new TransitionsReader(states, actions);
+    Kernel kernel = reader.read(transitions);
+    return new MarkovPlant(states, actions, kernel).withUnknownPairs(reader.unknownPairs);
   }
 
   private static int count(Node node) {

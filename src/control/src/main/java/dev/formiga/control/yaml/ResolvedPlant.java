@@ -28,7 +28,7 @@ final class ResolvedPlant {
   /** The values, as {@link StoredTree} takes them, for a plant and the node that it came from. */
   static Map<String, Object> keys(Node node, Plant plant) {
     return switch (node.get("type").text()) {
-      case "markov" -> Map.of("transitions", transitions(((FinitePlant) plant).kernel(0)));
+      case "markov" -> Map.of("transitions", transitions((FinitePlant) plant));
       case "grid" -> map((CellSpace) plant.states(), plant.constants());
       case "graph" -> Map.of("edges", GraphReader.resolvedEdges((GraphPlant) plant));
       case "boolean" -> Map.of("rules", NetworkReader.resolvedRules(node));
@@ -73,13 +73,17 @@ final class ResolvedPlant {
 
   /**
    * For each action and then each state, the next states and their probabilities. The next states
-   * are left out when they are all the states in order. A row is made only when it is written.
+   * are left out when they are all the states in order. Both are empty for a pair that is not
+   * allowed. A row is made only when it is written.
    */
-  private static List<List<double[]>> transitions(Kernel kernel) {
+  private static List<List<double[]>> transitions(FinitePlant plant) {
+    Kernel kernel = plant.kernel(0);
     Row row = new Row();
     return new AbstractList<>() {
       @Override
       public List<double[]> get(int pair) {
+        if (plant.blockedMoves().at(pair % kernel.states()).contains(pair / kernel.states()))
+          return List.of(new double[0], new double[0]);
         kernel.row(pair % kernel.states(), pair / kernel.states(), row);
         boolean full = row.size() == kernel.states();
         for (int i = 0; full && i < row.size(); i++) full = row.index(i) == i;

@@ -15,6 +15,7 @@ import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -24,6 +25,9 @@ import java.util.stream.IntStream;
 final class TransitionsReader {
   static final String ROW = "the current state";
   private static final String MISFIT = "its transitions do not fit its states";
+
+  /** The pairs that a stored model has no row for, since its log never showed them. */
+  final BitSet unknownPairs = new BitSet();
 
   private final NamedSpace states;
   private final Space actions;
@@ -57,13 +61,18 @@ final class TransitionsReader {
     for (int pair = 0; pair < rows.size(); pair++) {
       List<Node> lists = rows.get(pair).items();
       Decoder.require(lists.size() == 2, MISFIT);
-      start[pair + 1] = start[pair] + lists.get(1).items().size();
+      start[pair + 1] = start[pair] + Math.max(1, lists.get(1).items().size());
     }
     int[] next = new int[start[rows.size()]];
     double[] probability = new double[next.length];
     for (int pair = 0; pair < rows.size(); pair++) {
       double[] listed = rows.get(pair).items().get(0).numbers();
       double[] row = rows.get(pair).items().get(1).numbers();
+      if (row.length == 0 && listed.length == 0) {
+        unknownPairs.set(pair);
+        listed = new double[] {pair % states.size()};
+        row = new double[] {1};
+      }
       Decoder.require(row.length == (listed.length > 0 ? listed.length : states.size()), MISFIT);
       Decoder.require(RowSums.isOne(Arrays.stream(row).sum()), MISFIT);
       for (int i = 0, k = start[pair]; i < row.length; i++, k++) {

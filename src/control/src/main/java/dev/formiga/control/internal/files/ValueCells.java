@@ -9,6 +9,11 @@ import java.util.stream.IntStream;
 public final class ValueCells {
   private ValueCells() {}
 
+  /** Whether the cell is missing. A value that is named NA or null is not. */
+  public static boolean isMissing(Table.TableRow row, int column, Space space, int variable) {
+    return row.isMissing(column) && Double.isNaN(space.valueOf(variable, row.text(column)));
+  }
+
   /**
    * The cell's value. A variable with named values takes a name, in any letter case that leaves no
    * doubt, before it takes a number: among the values {@code [on, off]}, ON is 0.
