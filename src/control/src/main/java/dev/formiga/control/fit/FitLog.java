@@ -117,13 +117,12 @@ public final class FitLog {
     int steps = readings.length;
     int sensors = new FitEquations(scenario).sensors.size();
     int actionCount = scenario.plant().actions().dimension();
-    Checks.shape(at.near("readings"), readings, steps, sensors);
     Checks.shape(at.near("actions"), actions, steps, actionCount);
     for (int t = 0; t < steps; t++) {
+      Checks.count(at.near("readings"), readings[t].length, sensors);
       for (double value : readings[t]) {
         if (!Double.isNaN(value)) Checks.finite(at.near("readings"), value);
       }
-      for (double value : actions[t]) Checks.finite(at.near("actions"), value);
     }
     return new FitLog(
         "the log", scenario, columns(readings, sensors), columns(actions, actionCount), List.of());

@@ -141,7 +141,9 @@ final class FitWarnings {
               + Numbers.show(ratio, 2)
               + " times the size that the noises allow for, which makes the standard errors wrong."
               + " Let the fit find the sensor's std, within wide limits.");
-    for (Prediction prediction : predictions) addWild(prediction, sensor, Math.max(1, ratio));
+    // Wild readings inflate the fitted noise, so they are judged against the other residuals.
+    double spread = Math.max(residuals.robustStd(), ratio / 4);
+    for (Prediction prediction : predictions) addWild(prediction, sensor, spread);
   }
 
   private void addWild(Prediction prediction, int sensor, double spread) {

@@ -41,7 +41,8 @@ public final class Fitter {
   /**
    * Fits logs that were made for this scenario. Each is a run of its own from {@code initial}.
    *
-   * @param starts the number of points to search from, the first of which is the guess
+   * @param starts the number of points to search from, the first of which is the guess. If there
+   *     are several and few of them agree, up to four times as many are used
    */
   public Fit fit(List<FitLog> logs, int starts, Progress progress) {
     if (starts < 1 || starts > MAX_STARTS)

@@ -30,13 +30,18 @@ final class GlobalSearch {
   private static final int ROUGH_EVALUATIONS = 80;
   private static final int FINE_EVALUATIONS = 300;
 
-  /** A scattered start may take this many times the substeps of the optimum near the guess. */
+  /** A rough search may take this many times the substeps of the guess. */
   private static final int STIFFNESS = 4;
 
   private static final int LEAST_BUDGET = 32;
 
   /** How often a start at which the model is undefined is moved halfway to the guess. */
   private static final int RETREATS = 6;
+
+  /** Further batches of starts follow until so many have reached the best optimum. */
+  private static final int AGREEING = 3;
+
+  private static final int MOST_BATCHES = 4;
 
   /** The most optima that are refined. */
   private static final int MAX_REFINED = 4;
@@ -55,6 +60,7 @@ final class GlobalSearch {
   /** Where each start led. */
   private final List<Score> ends = new ArrayList<>();
 
+  private final SplittableRandom random = new SplittableRandom(1);
   private int starts;
   private @Nullable String failure;
 
@@ -65,28 +71,40 @@ final class GlobalSearch {
   }
 
   /** The distinct optima that are about as good as the best, best first. There may be none. */
-  List<Peak> run(int starts, Progress progress) {
-    this.starts = starts;
+  List<Peak> run(int leastStarts, Progress progress) {
     List<Substeps> substeps = likelihood.substeps(ROUGH_ERROR, Double.POSITIVE_INFINITY);
     Score atGuess = likelihood.at(guess, substeps);
     failure = atGuess.failure;
     double usual = substeps.stream().mapToDouble(Substeps::mean).max().orElseThrow();
-    if (atGuess.isDefined()) ends.add(climb(atGuess, Double.POSITIVE_INFINITY));
-    progress.report(1, starts + 1L);
     double budget = Math.max(LEAST_BUDGET, STIFFNESS * usual);
-    double[][] scattered = scatter(starts - 1);
-    Score[] found = new Score[scattered.length];
-    AtomicInteger done = new AtomicInteger(1);
+    if (atGuess.isDefined()) ends.add(climb(atGuess, budget));
+    starts = 1;
+    progress.report(starts, leastStarts + 1L);
+    climbFromScattered(leastStarts - 1, budget, progress);
+    while (leastStarts > 1 && starts < MOST_BATCHES * leastStarts && !isSettled())
+      climbFromScattered(leastStarts, budget, progress);
+    return refined();
+  }
+
+  private void climbFromScattered(int count, double budget, Progress progress) {
+    double[][] scattered = scatter(count);
+    Score[] found = new Score[count];
+    AtomicInteger done = new AtomicInteger(starts);
+    starts += count;
     Thread caller = Thread.currentThread();
     Parallel.forEach(
-        found.length,
+        count,
         i -> {
           found[i] = climbNear(scattered[i], budget);
-          int count = done.incrementAndGet();
-          if (Thread.currentThread().equals(caller)) progress.report(count, starts + 1L);
+          int finished = done.incrementAndGet();
+          if (Thread.currentThread().equals(caller)) progress.report(finished, starts + 1L);
         });
     Arrays.stream(found).filter(Score::isDefined).forEach(ends::add);
-    return refined();
+  }
+
+  /** An optimum that few starts reach suggests that there are others which none has reached. */
+  private boolean isSettled() {
+    return !ends.isEmpty() && startsReaching(bestFirst(ends).get(0)) >= AGREEING;
   }
 
   /** What was undefined at the guess, or else where an optimum was to be refined; or null. */
@@ -110,7 +128,6 @@ final class GlobalSearch {
 
   /** A Latin hypercube: each constant has one start in each equal part of its range. */
   private double[][] scatter(int count) {
-    SplittableRandom random = new SplittableRandom(1);
     double[][] points = new double[count][space.dimension()];
     for (int k = 0; k < space.dimension(); k++) {
       int[] parts = ArraySampler.shuffle(random::nextLong, IntStream.range(0, count).toArray());

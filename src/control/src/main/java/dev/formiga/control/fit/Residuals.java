@@ -2,9 +2,13 @@ package dev.formiga.control.fit;
 
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.math3.stat.StatUtils;
 
 /** One sensor's standardised errors of prediction over all the fitted logs. */
 public final class Residuals {
+  /** A standard normal is within this with a chance of 90%. */
+  private static final double NINE_IN_TEN = 1.645;
+
   /** For each log, those of the steps that have a reading. */
   private final List<double[]> runs;
 
@@ -28,6 +32,12 @@ public final class Residuals {
   /** Their correlation with those so many readings later, which is near 0 if the model is right. */
   public double autocorrelation(int lag) {
     return products(lag) / products(0);
+  }
+
+  /** The std that nine in ten of them suggest, which a few wild ones do not inflate. */
+  double robustStd() {
+    double[] sizes = runs.stream().flatMapToDouble(Arrays::stream).map(Math::abs).toArray();
+    return StatUtils.percentile(sizes, 90) / NINE_IN_TEN;
   }
 
   private double products(int lag) {

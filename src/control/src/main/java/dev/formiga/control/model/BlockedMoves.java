@@ -7,9 +7,9 @@ import java.util.BitSet;
 import java.util.function.IntFunction;
 
 /**
- * The moves that an agent cannot make, such as one into a wall or along a road that is not there.
- * A pair that a log of transitions never showed counts as one too. Each leaves the agent where it
- * is, and no law commands one.
+ * The moves that an agent cannot make, such as one into a wall or along a road that is not there. A
+ * pair that a log of transitions never showed counts as one too. Each leaves the agent where it is,
+ * and no law commands one.
  */
 public final class BlockedMoves {
   /** For a plant that blocks no move. */

@@ -274,7 +274,9 @@ public final class Distribution {
 
   /** Whether some weight comes from a list, names or a picture, and so exists only at members. */
   public boolean isListed() {
-    return !logTables.isEmpty() || !byState.isEmpty() || parts.stream().anyMatch(part -> part.distribution.isListed());
+    return !logTables.isEmpty()
+        || !byState.isEmpty()
+        || parts.stream().anyMatch(part -> part.distribution.isListed());
   }
 
   /**

@@ -129,10 +129,7 @@ final class ClassReader {
     Node keys = stated.isMap() ? stated : Node.read(stated.toFile());
     requireClassKeys(keys);
     if (entry.has("constants")) keys = withConstants(keys, entry.get("constants"));
-    return new Member(
-        keys,
-        steps.window().apply(PlantReader.read(keys, signals, steps)),
-        agents);
+    return new Member(keys, steps.window().apply(PlantReader.read(keys, signals, steps)), agents);
   }
 
   private void requireClassKeys(Node keys) {

@@ -15,7 +15,9 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Reads {@code ideal.action}, which may have a {@code log} of states and the actions taken there. */
+/**
+ * Reads {@code ideal.action}, which may have a {@code log} of states and the actions taken there.
+ */
 final class DemonstrationReader {
   private final Plant plant;
 

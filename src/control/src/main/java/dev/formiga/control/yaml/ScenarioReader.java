@@ -105,8 +105,7 @@ final class ScenarioReader {
         window.apply(
             isMixed
                 ? new MixedPlant(root.get("swarm").get("classes"), Scope.EMPTY.withSignals(signals))
-                : keys.problems()
-                    .require(() -> PlantReader.read(root, signals, steps)));
+                : keys.problems().require(() -> PlantReader.read(root, signals, steps)));
 
     Scenario.Builder builder = Scenario.builder(plant, root).effort(effort);
     if (root.has("horizon")) {
@@ -232,7 +231,11 @@ final class ScenarioReader {
     }
     ErrorCollector problems = new ErrorCollector();
     problems.check(() -> state.map(DistributionReader::factors).ifPresent(builder::idealState));
-    problems.check(() -> action.map(node -> DemonstrationReader.factors(node, plant)).ifPresent(builder::idealAction));
+    problems.check(
+        () ->
+            action
+                .map(node -> DemonstrationReader.factors(node, plant))
+                .ifPresent(builder::idealAction));
     if (initial.isPresent() && initial.get().is("nominal")) builder.nominalInitial();
     else problems.check(() -> initial.map(DistributionReader::factors).ifPresent(builder::initial));
     problems.throwIfAny();

@@ -15,10 +15,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Reads {@code transitions: {log: FILE}}: rows of a state, its action, and perhaps an agent. */
 final class TransitionLogReader {
   private static final int MISSING = -1;
+
+  /** The columns that tell one run of moves from another. A log may have any of them. */
+  private static final List<String> AGENT_COLUMNS =
+      List.of("agent", "episode", "machine", "device", "robot");
 
   /** The bytes that a row takes while the rows are put in the order of their times. */
   private static final double ROW_BYTES = 80;
@@ -31,8 +36,8 @@ final class TransitionLogReader {
   private final Space actions;
   private final Path file;
   private final SeriesTable table;
-  private final int agentColumn;
-  private final Map<String, Integer> agents = new HashMap<>();
+  private final int[] agentColumns;
+  private final Map<List<String>, Integer> agents = new HashMap<>();
   private final TransitionCounts counts;
 
   private TransitionLogReader(Node node, NamedSpace states, Space actions, StepTimes steps) {
@@ -40,8 +45,11 @@ final class TransitionLogReader {
     this.actions = actions;
     file = node.allow("log", "time", "unit", "zone", "format").get("log").toFile();
     List<String> columns = actions.dimension() == 0 ? List.of("state") : List.of("state", "action");
-    agentColumn = columns.size();
-    table = new SeriesTable(file, columns, List.of("agent"), ColumnReader.time(node, steps));
+    table = new SeriesTable(file, columns, AGENT_COLUMNS, ColumnReader.time(node, steps));
+    agentColumns =
+        IntStream.range(columns.size(), columns.size() + AGENT_COLUMNS.size())
+            .filter(table::has)
+            .toArray();
     counts = new TransitionCounts(states, actions);
   }
 
@@ -81,7 +89,7 @@ final class TransitionLogReader {
         EmptyRows.STEPS_IF_ALL_WANTED,
         cells -> {
           // A row with nothing in it is a step of no agent in particular.
-          if (cells.isEmpty() && table.has(agentColumn)) return;
+          if (cells.isEmpty() && agentColumns.length > 0) return;
           LoggedRow row = parse(cells);
           LoggedRow before = latest.put(row.agent, row);
           if (before != null) count(before, row);
@@ -120,9 +128,11 @@ final class TransitionLogReader {
   }
 
   private LoggedRow parse(TableRow row) {
-    String agent = table.has(agentColumn) ? row.text(agentColumn) : "";
-    if (table.has(agentColumn) && agent.isEmpty())
-      throw row.error("this row names no agent", "Fill in the agent column on every row");
+    List<String> agent = new ArrayList<>(agentColumns.length);
+    for (int column : agentColumns) agent.add(row.text(column));
+    if (agent.contains(""))
+      throw row.error(
+          "this row does not say whose it is", "Name its agent or episode on every row");
     return new LoggedRow(
         agents.computeIfAbsent(agent, name -> agents.size()),
         member(row, 0, states),

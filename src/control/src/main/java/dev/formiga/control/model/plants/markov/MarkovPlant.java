@@ -3,18 +3,18 @@ package dev.formiga.control.model.plants.markov;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.FiniteDynamics;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
-import java.util.Map;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
-import dev.formiga.control.model.BlockedMoves;
+import java.util.Map;
 
 /**
  * A controlled Markov chain with listed transitions.
@@ -24,7 +24,13 @@ import dev.formiga.control.model.BlockedMoves;
  * @param warnings what is doubtful about transitions that were estimated
  */
 @SuppressWarnings("exports") // Only Formiga's own modules read a scope.
-public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions, Scope scope, BlockedMoves blockedMoves, List<String> warnings)
+public record MarkovPlant(
+    NamedSpace states,
+    Space actions,
+    Kernel transitions,
+    Scope scope,
+    BlockedMoves blockedMoves,
+    List<String> warnings)
     implements FinitePlant {
   /** Rows with more entries than this are faster to search than to scan. */
   private static final int LONG_ROW = 32;
@@ -44,12 +50,19 @@ public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions, 
 
   /** A chain with no signals. */
   public MarkovPlant(NamedSpace states, Space actions, Kernel transitions) {
-    this(states, actions, transitions, Scope.of(states, actions, Map.of()), BlockedMoves.NONE, List.of());
+    this(
+        states,
+        actions,
+        transitions,
+        Scope.of(states, actions, Map.of()),
+        BlockedMoves.NONE,
+        List.of());
   }
 
   /** This chain, in which no law may use some pairs. The bit of a pair is action·states + state. */
   public MarkovPlant withUnknownPairs(BitSet pairs) {
-    return new MarkovPlant(states, actions, transitions, scope, blocking(pairs, states.size()), warnings);
+    return new MarkovPlant(
+        states, actions, transitions, scope, blocking(pairs, states.size()), warnings);
   }
 
   static BlockedMoves blocking(BitSet pairs, int states) {
@@ -60,7 +73,10 @@ public record MarkovPlant(NamedSpace states, Space actions, Kernel transitions, 
     Map<BitSet, BlockedMoves.AtState> alike = new HashMap<>();
     List<BlockedMoves.AtState> byState =
         Arrays.stream(actions)
-            .map(moves -> alike.computeIfAbsent(moves, key -> new BlockedMoves.AtState(key, BlockedMoves.Weight.DROPPED)))
+            .map(
+                moves ->
+                    alike.computeIfAbsent(
+                        moves, key -> new BlockedMoves.AtState(key, BlockedMoves.Weight.DROPPED)))
             .toList();
     return new BlockedMoves(byState::get);
   }
