@@ -148,6 +148,16 @@ class RiskTest {
   }
 
   @Test
+  void aLimitThatWasBuiltInCodeGetsTheSameFeedback() {
+    Scenario written = tanks("16", "{type: limit, output: power, max: 300, total: true}", true);
+    Scenario built =
+        written.toBuilder().objective(terms -> terms.limit("power").max("300").total()).build();
+    assertEquals(
+        simulate(written, Synthesizer.synthesize(written), 5).figure("power_mean").value(),
+        simulate(built, Synthesizer.synthesize(built), 5).figure("power_mean").value());
+  }
+
+  @Test
   void aControllerThatLeavesNoMarginIsANoGo() {
     String limit = "{type: limit, output: power, max: 300, total: true%s}";
     Design lax = Synthesizer.synthesize(tanks("16", limit.formatted(", risk: expected"), false));

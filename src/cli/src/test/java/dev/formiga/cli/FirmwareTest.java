@@ -80,7 +80,8 @@ class FirmwareTest {
         "held",
         "features",
         "exponential",
-        "circle"
+        "circle",
+        "class"
       })
   void actsAsTheJavaRuntimeDoes(String name) throws Exception {
     Script script = new Script(export(name), 8000, name.hashCode());
@@ -282,6 +283,17 @@ class FirmwareTest {
                     List.of(new double[] {0.3, 0.2, 0, 0.1}));
             yield controller(law, new SafeAction.Nominal(table(states, PUSH, 1, 27)), null);
           }
+          case "class" ->
+              Controller.ofClasses(
+                      List.of("a", "b"),
+                      List.of(
+                          controller(
+                              table(PLANE, PUSH, 3, 27),
+                              new SafeAction.None(),
+                              new Tilt(27, 4, List.of(new double[27 * 4]))),
+                          export("tilt")),
+                      null)
+                  .forClass("b");
           case "exponential" -> controller(exponential(), new SafeAction.None(), null);
           default -> Synthesizer.synthesize(Scenario.load(Run.example(name))).controller();
         };

@@ -1,8 +1,10 @@
 package dev.formiga.cli.fleet;
 
 import dev.formiga.cli.output.Output;
+import dev.formiga.control.feedback.Concern;
 import dev.formiga.fleet.broadcast.BroadcasterStatus;
 import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.fleet.payload.Belief;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -55,6 +57,12 @@ final class StatusLogger {
   private static String describe(BroadcasterStatus status) {
     if (!status.connected()) return ""; // The link logs the reason itself.
     String activity = activity(status);
+    Concern concern = Belief.concernOf(status.belief());
+    if (concern != null
+        && status.leading()
+        && status.phase() == RunPhase.RUNNING
+        && !status.blind())
+      activity += " Warning: " + concern.what() + ". " + concern.advice() + ".";
     return status.problem() == null ? activity : activity + " Problem: " + status.problem() + ".";
   }
 

@@ -39,6 +39,9 @@ final class LeadIn {
 
   private static final double PROGRESS = 0.9;
 
+  /** A lead-in of fewer steps may be too short to show progress in a drift that fades slowly. */
+  private static final int TELLING_STEPS = 256;
+
   /** The cycle's law is followed for this many steps, and for at least a few cycles. */
   private static final int CHECKED_STEPS = 2000;
 
@@ -57,8 +60,9 @@ final class LeadIn {
    *
    * @param loss what its terms lose beyond their tangents at the long run's prices
    * @param excess by how many tolerances it breaks a limit
+   * @param fades whether both have halved by the last of those cycles
    */
-  private record Drift(double loss, double excess) {}
+  private record Drift(double loss, double excess, boolean fades) {}
 
   LeadIn(SpanPlan cycle, Schedule schedule, Location location) {
     this.cycle = cycle;
@@ -80,6 +84,7 @@ final class LeadIn {
       spans = List.of(solver.apply(span, startingPrices(span, spans)), cycle);
       Drift before = drift;
       drift = driftAfter(spans);
+      if (drift.fades && span.stages() < TELLING_STEPS) continue;
       if (drift.loss > Math.max(allowedLoss, PROGRESS * before.loss)
           || drift.excess > Math.max(DualNewton.PROMISE, PROGRESS * before.excess)) futile++;
     }
@@ -157,14 +162,20 @@ final class LeadIn {
     double settled = losses.loss(cycle.measured);
     double loss = 0;
     double excess = 0;
+    boolean fades = false;
     for (int i = 0; i < Math.max(CHECKED_CYCLES, CHECKED_STEPS / cycle.stages()); i++) {
       Prices.clear(measured);
       for (int c = 0; c < spreads.size(); c++)
         cycle.fleet.classes.get(c).flow.follow(spreads.get(c), measured);
       double tangent = settled + losses.paidChange(cycle.prices, cycle.measured, measured);
-      loss = Math.max(loss, losses.loss(measured) - tangent);
-      excess = Math.max(excess, losses.excess(measured));
+      double ownLoss = losses.loss(measured) - tangent;
+      double ownExcess = losses.excess(measured);
+      loss = Math.max(loss, ownLoss);
+      excess = Math.max(excess, ownExcess);
+      fades =
+          ownLoss <= Math.max(allowedLoss, loss / 2)
+              && ownExcess <= Math.max(DualNewton.PROMISE, excess / 2);
     }
-    return new Drift(loss, excess);
+    return new Drift(loss, excess, fades);
   }
 }

@@ -10,9 +10,16 @@ import java.util.List;
  * noise, whose noise has the variance of what agents choose. The Newton matrix is then the
  * covariance of noisy readings of y, which a Kalman filter and smoother invert in one pass each. A
  * price that stays as it is counts as a missing reading.
+ *
+ * <p>Terms on one output, such as a reference and a limit, are readings of the same y. Agents feel
+ * only the sum of their prices, so they are merged into one reading by their precisions.
  */
 final class MeanPreconditioner implements NewtonSystem.Preconditioner {
-  private final int term;
+  private final List<Integer> terms;
+  private final Linearization[][] rows;
+
+  /** By stage: the variance of the merged reading, which is +∞ if no price may move. */
+  private final double[] softness;
 
   /** The share a of the output's deviation that survives into each stage. */
   private final double[] memory;
@@ -21,9 +28,11 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
   private final double[] gain;
 
   /** Fits the model to the classes' present laws. */
-  MeanPreconditioner(List<BestResponse> classes, int term, Linearization[][] rows) {
-    this.term = term;
+  MeanPreconditioner(List<BestResponse> classes, List<Integer> terms, Linearization[][] rows) {
+    this.terms = terms;
+    this.rows = rows;
     int stages = rows.length;
+    softness = new double[stages];
     memory = new double[stages];
     innovation = new double[stages];
     gain = new double[stages];
@@ -34,13 +43,29 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
     for (int s = 0; s < stages; s++) {
       boolean varied = s > 0 && spread[s - 1] > 0;
       memory[s] = varied ? Math.max(-1, Math.min(1, memory[s] / spread[s - 1])) : 0;
-      double[] diagonal = rows[s][term].diagonal;
-      double softness = diagonal.length > 0 ? diagonal[0] : Double.POSITIVE_INFINITY;
+      double sum = 0;
+      for (int k : terms) sum += precision(s, k);
+      softness[s] = 1 / sum;
       variance = memory[s] * memory[s] * variance + choice[s];
-      innovation[s] = variance + softness;
+      innovation[s] = variance + softness[s];
       gain[s] = variance / innovation[s];
-      if (Double.isFinite(softness)) variance = gain[s] * softness;
+      if (Double.isFinite(softness[s])) variance = gain[s] * softness[s];
     }
+  }
+
+  /** The inverse of a term's diagonal, which is 0 if it has no price that may move. */
+  private double precision(int stage, int term) {
+    double[] diagonal = rows[stage][term].diagonal;
+    return diagonal.length > 0 ? 1 / diagonal[0] : 0;
+  }
+
+  /** The mean of the terms' residuals less a level, by their precisions. */
+  private double merged(double[][] residuals, int stage, double level) {
+    double sum = 0;
+    for (int k : terms) {
+      if (precision(stage, k) > 0) sum += precision(stage, k) * (residuals[k][0] - level);
+    }
+    return sum * softness[stage];
   }
 
   /**
@@ -55,7 +80,7 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
     double[] carried = new double[expected.length];
     for (int s = 0; s < memory.length; s++) {
       ClassMove move = flow.moves.get(s);
-      double[][] gains = move.statistics().get(term).gains(move.kernel()).orElseThrow();
+      double[][] gains = move.statistics().get(terms.get(0)).gains(move.kernel()).orElseThrow();
       double[] marginal = flow.marginals[s];
       flow.average(s, gains, expected);
       memory[s] += weight * Vectors.dot(carried, expected);
@@ -86,7 +111,7 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
     for (int s = 0; s < solution.length; s++) {
       predicted *= memory[s];
       if (Double.isInfinite(innovation[s])) continue;
-      double error = residual[s][term][0] - predicted;
+      double error = merged(residual[s], s, predicted);
       solution[s] = error / innovation[s];
       predicted += gain[s] * error;
     }
@@ -94,7 +119,14 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
     for (int s = solution.length - 1; s >= 0; s--) {
       solution[s] -= gain[s] * later;
       later = memory[s] * (later + solution[s]);
-      Arrays.fill(out[s][term], solution[s]);
+      for (int k : terms) {
+        double own = precision(s, k);
+        Arrays.fill(
+            out[s][k],
+            own == 0
+                ? 0
+                : own * (softness[s] * solution[s] - merged(residual[s], s, residual[s][k][0])));
+      }
     }
   }
 }

@@ -12,9 +12,9 @@ import java.util.List;
  * the classes give the dual. It is never stored.
  */
 final class NewtonSystem {
-  /** An approximate inverse of one term's part of the matrix. It is symmetric and positive. */
+  /** An approximate inverse of some terms' part of the matrix. It is symmetric and positive. */
   interface Preconditioner {
-    /** Writes that term's part of the solution for a right-hand side. */
+    /** Writes those terms' part of the solution for a right-hand side. */
     void solve(double[][][] residual, double[][][] out);
   }
 
@@ -26,6 +26,7 @@ final class NewtonSystem {
 
   private final FleetResponse fleet;
   private final List<Preconditioner> preconditioners = new ArrayList<>();
+  private final List<List<Integer>> termsByOutput = new ArrayList<>();
   private final double[][][] residual;
   private final double[][][] direction;
   private final double[][][] product;
@@ -45,6 +46,7 @@ final class NewtonSystem {
     residual = Prices.zeros(losses);
     direction = Prices.zeros(losses);
     product = Prices.zeros(losses);
+    groupByOutput(losses[0].length);
   }
 
   /** Sets up the system at the prices that gave the fleet's present law and these statistics. */
@@ -62,11 +64,35 @@ final class NewtonSystem {
     fleet.absorbingTerm().ifPresent(term -> weighStates(term, measured));
     preconditioners.clear();
     for (int k = 0; k < rows[0].length; k++) {
-      preconditioners.add(
-          fleet.isMean(k)
-              ? new MeanPreconditioner(fleet.classes, k, rows)
-              : new SharePreconditioner(fleet.classes, curvatures, k, rows));
+      if (!fleet.isMean(k))
+        preconditioners.add(new SharePreconditioner(fleet.classes, curvatures, k, rows));
     }
+    for (List<Integer> terms : termsByOutput)
+      preconditioners.add(new MeanPreconditioner(fleet.classes, terms, rows));
+  }
+
+  /** Sorts the terms that price a mean into groups that price the same one. */
+  private void groupByOutput(int terms) {
+    for (int k = 0; k < terms; k++) {
+      if (!fleet.isMean(k)) continue;
+      int term = k;
+      termsByOutput.stream()
+          .filter(group -> haveSameGains(group.get(0), term))
+          .findFirst()
+          .ifPresentOrElse(
+              group -> group.add(term), () -> termsByOutput.add(new ArrayList<>(List.of(term))));
+    }
+  }
+
+  private boolean haveSameGains(int term, int other) {
+    return fleet.classes.stream()
+        .flatMap(each -> each.flow.moves.stream())
+        .distinct()
+        .allMatch(
+            move ->
+                Arrays.deepEquals(
+                    move.statistics().get(term).gains(move.kernel()).orElseThrow(),
+                    move.statistics().get(other).gains(move.kernel()).orElseThrow()));
   }
 
   /**

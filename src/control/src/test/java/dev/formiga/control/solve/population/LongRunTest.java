@@ -102,6 +102,26 @@ class LongRunTest {
   }
 
   @Test
+  void aSlowFleetFollowsAReferenceUpToALimitOnTheSameOutput() throws IOException {
+    String yaml =
+        TANKS.replace("fill*(level - 6 + t/4)", "5*abs(fill - filling) + fill*(level - 6)/4")
+            + """
+            then: repeat
+            objective:
+              - {type: track, output: filling, reference: [0.2, 0.6, 0.4, 0.1], weight: 1e5}
+              - {type: limit, output: filling, max: 0.35, risk: expected}
+            """;
+    double[] wanted = {0.2, 0.35, 0.35, 0.1};
+    // A cycle costs weight/2 · (0.25² + 0.05²), and the square of a drift may add 0.2% to that.
+    double drift = Math.sqrt(0.002 * (0.25 * 0.25 + 0.05 * 0.05));
+    double[][] marginals = follow(yaml, design(yaml), 400);
+    for (int t = 0; t < marginals.length; t++) {
+      assertEquals(wanted[t % 4], filling(marginals[t]), drift, "step " + (t + 1));
+      assertTrue(filling(marginals[t]) <= 1.001 * 0.35, "step " + (t + 1));
+    }
+  }
+
+  @Test
   void aHeldDensityKeepsItsLastTarget() throws IOException {
     String yaml =
         """
