@@ -117,6 +117,24 @@ services:
       - ./site/gateway.key:/etc/formiga/tls.key:ro
       - gateway:/var/lib/formiga
 
+  # For a scenario with replan: issue a certificate to "planner", put the scenario and its
+  # forecasts in deploy/site/plan, and add --profile replan. The folder is mounted, and not
+  # each file, so that the planner sees a forecast that is renamed over the old one.
+  planner:
+    <<: *formiga
+    profiles: [replan]
+    command: >-
+      replan /etc/formiga/plan/scenario.yaml --key /etc/formiga/release.key
+      --fleet ward --broker ssl://broker:8883
+      --tls-ca /etc/formiga/ca.crt --tls-cert /etc/formiga/tls.crt --tls-key /etc/formiga/tls.key
+    cpu_shares: 128 # a design must not delay the broadcaster's frames
+    volumes:
+      - *authority
+      - ./site/plan:/etc/formiga/plan:ro
+      - ./site/release.key:/etc/formiga/release.key:ro
+      - ./site/planner.crt:/etc/formiga/tls.crt:ro
+      - ./site/planner.key:/etc/formiga/tls.key:ro
+
 volumes:
   gateway:
   broadcaster:

@@ -22,6 +22,7 @@ final class Site implements AutoCloseable {
           "a1",
           "a2",
           "sensor",
+          "planner",
           "gateway",
           "broadcaster",
           "standby",

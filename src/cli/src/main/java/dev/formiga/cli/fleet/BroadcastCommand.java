@@ -9,6 +9,7 @@ import dev.formiga.cli.release.BroadcastReleaseOptions;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.dashboard.TelemetryPublisher;
 import dev.formiga.fleet.log.StepLog;
@@ -99,7 +100,7 @@ final class BroadcastCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     LinkOptions options = connection.options();
     Controller controller = Deployable.load(controllerFile);
-    Scenario scenario = file == null ? null : scenario(file, controller);
+    Scenario scenario = file == null || isReplanned(file, controller) ? null : scenario(file, controller);
     BroadcastTiming real = timing(scenario, controller);
     BroadcastTiming timing = options.simulated() ? real.simulated() : real;
     ControllerModels models = models(scenario, controller);
@@ -130,6 +131,11 @@ final class BroadcastCommand implements Callable<Integer> {
       logger.printTotals(mqttBroadcaster.broadcaster().status());
       return 0;
     }
+  }
+
+  /** The files of a scenario with replan change as it runs, and that must not stop a restart. */
+  private static boolean isReplanned(Path file, Controller controller) {
+    return controller.origin() != null && new ErrorCollector().read(() -> ScenarioFile.read(file).has("replan"), false);
   }
 
   /** Reads the scenario, which must be the one that the controller was designed from. */
