@@ -4,8 +4,10 @@ import static dev.formiga.simulator.TestScenarios.means;
 import static dev.formiga.simulator.TestScenarios.run;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.replan.FleetPlan;
 import dev.formiga.control.replan.FleetReport;
 import dev.formiga.control.replan.Planner;
@@ -114,6 +116,33 @@ class ReplanTest {
         outcome.notes().stream().anyMatch(note -> note.startsWith("The planner failed at 1 of 1")),
         outcome.notes().toString());
     assertTrue(means(outcome, "power")[12] > 9000);
+  }
+
+  /** The first plan cannot see the deadline, and lets every car wait. */
+  @Test
+  void aFewAgentsAtADeadEndDoNotKeepTheRestFromAPlan() {
+    String cars =
+        """
+        plant:
+          type: equations
+          state: {need: {values: [0, 1, 2, 3]}}
+          action: {charge: {values: [0, 1]}}
+          next: {need: "max(0, need - charge)"}
+        initial: [0, 50, 50, %d]
+        cost: 50*charge
+        forbid: t == 6 and need > 0
+        horizon: 4
+        replan: {every: 4}
+        """;
+    Scenario few = Scenario.parse(cars.formatted(4));
+    FleetPlan plan = Planner.next(Planner.first(few, 0), few, 4, FleetReport.NONE);
+    assertEquals(0, spreadOf(plan)[3]);
+    assertEquals(1, plan.controller().law().finite().orElseThrow().table(0)[1][2], 1e-9);
+    Scenario many = Scenario.parse(cars.formatted(25));
+    FleetPlan first = Planner.first(many, 0);
+    InputException refusal =
+        assertThrows(InputException.class, () -> Planner.next(first, many, 4, FleetReport.NONE));
+    assertTrue(refusal.getMessage().contains("20% of the agents"), refusal.getMessage());
   }
 
   @Test

@@ -286,6 +286,21 @@ final class Workloads {
         HEATERS + "horizon: 300\n" + agents(10_000),
         Plan.Engine.AGENTS,
         false);
+    simulate(
+        "with events",
+        "100,000 agents",
+        floor
+            + agents(100_000)
+            + "simulation: {events: [{at: 20, set: {plant.slip: 0.3}}, {at: 40, remove: {where: row < 9, share: 0.5}}]}",
+        Plan.Engine.AGENTS,
+        false);
+    simulate(
+        "with replan",
+        "20 plans",
+        HEATERS.replace("{vary:", "{steps: " + 200 * scale + ", vary:")
+            + "outputs: {power: on}\nswarm: {agents: 10000}\nhorizon: 100\nreplan: {every: 10}",
+        Plan.Engine.AGENTS,
+        false);
     String tanks = TANK.formatted(200, "{values: [-1, 0, 1]}") + "horizon: 100\n";
     simulate(
         "on the true plant", "100,000 agents", tanks + agents(100_000), Plan.Engine.AGENTS, false);

@@ -42,17 +42,24 @@ class ReplanCommandTest {
       String url = site.mosquitto();
       CompletableFuture<byte[]> signed = new CompletableFuture<>();
       site.link(url, "a1")
-          .subscribe(new ReleaseTopics(key.id()).release(), (topic, message, old) -> signed.complete(message));
-      Object[] replan = with(site.arguments(url, "planner"), "replan", scenario, "--key", folder.resolve("k.key"));
+          .subscribe(
+              new ReleaseTopics(key.id()).release(),
+              (topic, message, old) -> signed.complete(message));
+      Object[] replan =
+          with(
+              site.arguments(url, "planner"), "replan", scenario, "--key", folder.resolve("k.key"));
       try (PlannerListener listener = new PlannerListener(site.link(url, "viewer"));
           Child unused = Child.formiga(folder, replan)) {
-        Await.until("it has released a plan", () -> listener.status().filter(its -> its.plans() > 0).isPresent());
+        Await.until(
+            "it has released a plan",
+            () -> listener.status().filter(its -> its.plans() > 0).isPresent());
       }
       Run status = Run.formiga(with(site.arguments(url, "viewer"), "status", "--json"));
       assertTrue(status.json().get("planner") instanceof Map<?, ?>, status.out());
       Map<?, ?> planner = (Map<?, ?>) status.json().get("planner");
       assertEquals("silent", planner.get("state"));
-      Release release = Release.open(signed.get(Await.PATIENCE.toSeconds(), TimeUnit.SECONDS), key, Site.FLEET);
+      Release release =
+          Release.open(signed.get(Await.PATIENCE.toSeconds(), TimeUnit.SECONDS), key, Site.FLEET);
       assertEquals(release.manifest().digest(), planner.get("digest"));
     }
   }

@@ -100,7 +100,8 @@ final class BroadcastCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     LinkOptions options = connection.options();
     Controller controller = Deployable.load(controllerFile);
-    Scenario scenario = file == null || isReplanned(file, controller) ? null : scenario(file, controller);
+    Scenario scenario =
+        file == null || isReplanned(file, controller) ? null : scenario(file, controller);
     BroadcastTiming real = timing(scenario, controller);
     BroadcastTiming timing = options.simulated() ? real.simulated() : real;
     ControllerModels models = models(scenario, controller);
@@ -135,7 +136,8 @@ final class BroadcastCommand implements Callable<Integer> {
 
   /** The files of a scenario with replan change as it runs, and that must not stop a restart. */
   private static boolean isReplanned(Path file, Controller controller) {
-    return controller.origin() != null && new ErrorCollector().read(() -> ScenarioFile.read(file).has("replan"), false);
+    return controller.origin() != null
+        && new ErrorCollector().read(() -> ScenarioFile.read(file).has("replan"), false);
   }
 
   /** Reads the scenario, which must be the one that the controller was designed from. */

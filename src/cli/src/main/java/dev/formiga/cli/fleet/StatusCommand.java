@@ -6,6 +6,8 @@ import dev.formiga.agent.status.Vitals;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.output.Output;
 import dev.formiga.fleet.gateway.DeviceCondition;
+import dev.formiga.fleet.planner.PlannerListener;
+import dev.formiga.fleet.planner.PlannerStatus;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.FleetStatus;
 import dev.formiga.fleet.status.MqttStatusPoll;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -33,8 +36,11 @@ final class StatusCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     FleetStatus status;
-    try (Link link = connection.connect()) {
+    Optional<PlannerStatus> planner;
+    try (Link link = connection.connect();
+        PlannerListener listener = new PlannerListener(link)) {
       status = new MqttStatusPoll(link).poll();
+      planner = listener.statusAfterRollCall();
     }
     List<ConnectionStatus> broadcasters =
         status.connections().stream().filter(ConnectionStatus::isBroadcaster).toList();
@@ -58,6 +64,7 @@ final class StatusCommand implements Callable<Integer> {
     result.put("clashes", status.clashes());
     result.put("problems", describe(withProblems));
     if (each) result.put("members", describe(status.connections()));
+    planner.ifPresent(its -> result.put("planner", its.fields()));
     print.json(result);
 
     print.line("Agents that answered: %d, of them safe: %d.", status.agents(), status.safe());
@@ -92,6 +99,7 @@ final class StatusCommand implements Callable<Integer> {
     if (withProblems.size() > MAX_LINES) {
       print.line("%d more have problems, which --json lists.", withProblems.size() - MAX_LINES);
     }
+    planner.ifPresent(its -> print.line("%s", its.describe()));
     if (!status.connections().isEmpty()) return 0;
     print
         .err()

@@ -3,6 +3,7 @@ package dev.formiga.cli.simulate;
 import dev.formiga.cli.output.Output;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.simulator.result.Breach;
+import dev.formiga.simulator.result.FaultInterval;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.RequirementResult;
@@ -91,18 +92,8 @@ final class OutcomePrinter {
         setup.engine(),
         setup.seed(),
         seconds);
-    if (!outcome.faults().isEmpty()) {
-      print.line(
-          "Faults: %s.",
-          outcome.faults().stream()
-              .map(
-                  fault ->
-                      fault.description()
-                          + (fault.first() == 0 && fault.last() == setup.steps() - 1
-                              ? ""
-                              : " (steps " + fault.first() + " to " + fault.last() + ")"))
-              .collect(Collectors.joining("; ")));
-    }
+    printIntervals("Faults", false, outcome, print);
+    printIntervals("Events", true, outcome, print);
     for (Figure figure : outcome.figures()) {
       print.line(
           "  %-16s %s%s",
@@ -113,6 +104,21 @@ final class OutcomePrinter {
               : "; the design model predicts " + Numbers.show(figure.predicted(), 5));
     }
     outcome.notes().forEach(note -> print.line("%s", note));
+  }
+
+  private static void printIntervals(String title, boolean events, Outcome outcome, Output print) {
+    String listed =
+        outcome.faults().stream()
+            .filter(each -> each.kind().equals(FaultInterval.EVENT) == events)
+            .map(each -> each.description() + when(each, outcome.setup().steps()))
+            .collect(Collectors.joining("; "));
+    if (!listed.isEmpty()) print.line("%s: %s.", title, listed);
+  }
+
+  private static String when(FaultInterval interval, int steps) {
+    if (interval.first() == 0 && interval.last() == steps - 1) return "";
+    if (interval.first() == interval.last()) return " (step " + interval.first() + ")";
+    return " (steps " + interval.first() + " to " + interval.last() + ")";
   }
 
   private static String headline(Outcome outcome) {

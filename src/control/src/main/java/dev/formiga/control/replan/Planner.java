@@ -4,6 +4,7 @@ import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.PlanStart;
@@ -73,6 +74,15 @@ public final class Planner {
     Scenario model = model(scenario, step, classes);
     if (model.schedule().isEndless() && StoredModel.matches(last.controller(), model)) return last;
     List<double[][]> prices = last.pricesFrom(stepOfLast);
+    try {
+      return designFromPrices(model, prices);
+    } catch (InputException refusal) {
+      List<PlanStart.ClassStart> rest = DeadEnds.leaveOut(model).orElseThrow(() -> refusal);
+      return designFromPrices(model(scenario, step, rest), prices);
+    }
+  }
+
+  private static FleetPlan designFromPrices(Scenario model, List<double[][]> prices) {
     try {
       return design(model, prices);
     } catch (NotConvergedException stalePrices) {

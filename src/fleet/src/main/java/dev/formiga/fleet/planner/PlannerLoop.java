@@ -233,14 +233,15 @@ final class PlannerLoop {
     lead.worked((clock.getAsLong() - now) / 1e9);
   }
 
-  /** The first step that the plan in force has no law for, or {@link #NONE}. */
+  /**
+   * The first step that the plan in force has no law for, or {@link #NONE}. A fleet of which no
+   * plan is known may have none at all.
+   */
   private long endOfPlanInForce() {
     return designer
         .likelySchedule()
-        .filter(Schedule::ends)
-        .filter(this::hasSameStart)
-        .map(plan -> plan.first() + plan.steps())
-        .orElse(NONE);
+        .map(plan -> plan.ends() && hasSameStart(plan) ? plan.first() + plan.steps() : NONE)
+        .orElse(0L);
   }
 
   /** Releases a plan if it is a go and its step has not begun, and returns whether all is well. */
