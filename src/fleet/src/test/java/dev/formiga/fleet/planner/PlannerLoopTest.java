@@ -315,10 +315,10 @@ class PlannerLoopTest implements PlanReleases {
     sends = false;
     wallOffset = 3_600_000;
     pass(8);
-    assertEquals(List.of(3610L), firstSteps());
+    assertEquals(List.of(3604L, 3610L), firstSteps());
     wallOffset = 0;
     pass(21);
-    assertEquals(List.of(3610L, 20L, 30L), firstSteps());
+    assertEquals(List.of(3604L, 3610L, 20L, 30L), firstSteps());
     assertFalse(keeper.status().isProblem());
   }
 
