@@ -129,7 +129,8 @@ final class LogChecks {
         never.name(),
         rule(never),
         step -> {
-          if (step.step() == 0 || (namesSignal && !time.knowsSignals(step))) return Double.NaN;
+          boolean knowsTime = step.step() > 0 && time.knowsSignals(step);
+          if (!step.followsMove() || (namesSignal && !knowsTime)) return Double.NaN;
           for (int k : needed) {
             at[k] = meters.meters.get(k).at(step);
             if (Double.isNaN(at[k])) return Double.NaN;
@@ -174,7 +175,7 @@ final class LogChecks {
     if (reference != null
         && (name.equals("tracking_rms") || name.equals(reference.term() + "_tracking_rms")))
       return new Summary(
-          limit, Summary.Over.RMS, step -> step.step() == 0 ? Double.NaN : reference.error(step));
+          limit, Summary.Over.RMS, step -> step.followsMove() ? reference.error(step) : Double.NaN);
     for (Summary.Over over : List.of(Summary.Over.MEAN, Summary.Over.PEAK, Summary.Over.LAST)) {
       String ending = "_" + over.name().toLowerCase(Locale.ROOT);
       Meter meter =
@@ -182,7 +183,7 @@ final class LogChecks {
               ? meters.named(name.substring(0, name.length() - ending.length()))
               : null;
       if (meter != null)
-        return new Summary(limit, over, step -> step.step() == 0 ? Double.NaN : meter.at(step));
+        return new Summary(limit, over, step -> step.followsMove() ? meter.at(step) : Double.NaN);
     }
     LoggedPlant shared = plant;
     int v =

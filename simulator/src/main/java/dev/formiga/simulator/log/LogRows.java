@@ -23,9 +23,18 @@ public final class LogRows {
   private final Instant to;
   private final int timeColumn;
   private final int stepColumn;
+  private final int phaseColumn;
 
-  /** One step of the log. */
-  record LoggedStep(OffsetDateTime time, long step, TableRow cells) {
+  /** Whether the row before asked agents to act. */
+  private boolean wasRunning;
+
+  /**
+   * One step of the log.
+   *
+   * @param followsMove whether agents moved before it, as they have at step 0 of a plan that took
+   *     over
+   */
+  record LoggedStep(OffsetDateTime time, long step, boolean followsMove, TableRow cells) {
     /** A column's number, or NaN if the cell is empty or the column is −1. */
     double number(int column) {
       return column < 0 || cells.isMissing(column) ? Double.NaN : cells.number(column);
@@ -56,6 +65,7 @@ public final class LogRows {
     table = Table.open(file, headers);
     timeColumn = own(BroadcastColumns.TIME);
     stepColumn = own(BroadcastColumns.STEP);
+    phaseColumn = own(BroadcastColumns.PHASE);
   }
 
   /** The column with a header, in any letter case if need be, or −1. */
@@ -75,6 +85,7 @@ public final class LogRows {
   /** Visits the rows in the file's order. A last row that was cut short is left out. */
   void forEach(Consumer<LoggedStep> visitor) {
     @Nullable TableRow[] unfinished = new TableRow[1];
+    wasRunning = false;
     table.forEach(
         row -> {
           if (unfinished[0] != null) visit(unfinished[0], visitor);
@@ -86,11 +97,13 @@ public final class LogRows {
   private void visit(TableRow row, Consumer<LoggedStep> visitor) {
     OffsetDateTime time = time(row);
     Instant instant = time.toInstant();
+    boolean followsOn = wasRunning;
+    wasRunning = row.text(phaseColumn).equalsIgnoreCase(BroadcastColumns.RUNNING);
     if (instant.isBefore(from) || !instant.isBefore(to)) return;
     double step = row.number(stepColumn);
     if (step < 0 || step != Math.rint(step))
       throw row.error("the step is not a whole number from 0", "Mend or delete the row");
-    visitor.accept(new LoggedStep(time, (long) step, row));
+    visitor.accept(new LoggedStep(time, (long) step, step > 0 || followsOn, row));
   }
 
   private OffsetDateTime time(TableRow row) {

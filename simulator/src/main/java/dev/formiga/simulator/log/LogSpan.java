@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** How much time a log covers, and when its fleet was not under control. */
 final class LogSpan {
   private static final int MAX_INTERRUPTIONS = 200;
-  private static final String RUNNING = "running";
+  private static final String RUNNING = BroadcastColumns.RUNNING;
 
   /** Steps in one phase other than running, or with no rows. Times are seconds since 1970. */
   record Interruption(String label, double from, double to) {}

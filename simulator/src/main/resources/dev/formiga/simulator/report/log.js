@@ -69,12 +69,12 @@ section('The log').append(tiles([
   {label: 'Changes of plan', value: format(data.controllers - 1)},
 ]));
 
-const axis = timeAxis();
+const logAxis = timeAxis();
 const overTime = {
-  x: data.seconds.map(axis.at),
-  xLabel: axis.label,
-  spans: data.interruptions.map(({label, from, to}) => ({label, from: axis.at(from), to: axis.at(to)})),
-  marks: data.findings.filter(one => one.at != null).slice(0, 3).map(one => ({at: axis.at(one.at), label: one.name})),
+  x: data.seconds.map(logAxis.at),
+  xLabel: logAxis.label,
+  spans: data.interruptions.map(({label, from, to}) => ({label, from: logAxis.at(from), to: logAxis.at(to)})),
+  marks: data.findings.filter(one => one.at != null).slice(0, 3).map(one => ({at: logAxis.at(one.at), label: one.name})),
 };
 const isMain = one => ['state', 'total', 'output'].includes(one.kind);
 if (data.charts.some(isMain)) {

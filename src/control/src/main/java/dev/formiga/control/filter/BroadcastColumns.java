@@ -52,6 +52,9 @@ public final class BroadcastColumns {
   /** The beginning of the column of an action's chance. */
   public static final String CHANCE = "chance_";
 
+  /** The phase of a step that asked agents to act. */
+  public static final String RUNNING = "running";
+
   private final Space actions;
   private final boolean listsChances;
 

@@ -116,7 +116,9 @@ final class StepCells {
     row.put(own(STEP), frame.step());
     row.put(
         own(PHASE),
-        frame.kind().isIdle() ? frame.kind().name().toLowerCase(Locale.ROOT) : "running");
+        frame.kind().isIdle()
+            ? frame.kind().name().toLowerCase(Locale.ROOT)
+            : BroadcastColumns.RUNNING);
     row.put(own(DIGEST), controller.digest());
     if (sensors != null) putSensors(sensors, step.reading(), row);
     else if (controller.swarm().shared()) putState(step.reading(), row);
