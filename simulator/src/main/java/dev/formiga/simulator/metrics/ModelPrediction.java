@@ -6,6 +6,7 @@ import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.ArrayList;
@@ -51,6 +52,8 @@ public final class ModelPrediction {
         || first.fleet.robotsBlock()
         || first.controller.fitted.schedule().lawStep(first.timeline.steps - 1) < 0)
       return predictions;
+    for (ModelPrediction prediction : predictions)
+      prediction.context.controller.fitted.law().path().ifPresent(prediction::putPath);
     if (contexts.size() == 1 && first.plant.model.linearModel().isPresent())
       LinearPrediction.fill(first, snapshots.get(0), predictions.get(0));
     List<FinitePrediction> finite = new ArrayList<>();
@@ -109,6 +112,13 @@ public final class ModelPrediction {
   void put(int channel, int t, double value) {
     means.computeIfAbsent(channel, key -> SeriesBuilder.unknown(context.timeline.steps + 1))[t] =
         value;
+  }
+
+  private void putPath(PlannedPath path) {
+    for (int t = 0; t <= context.timeline.steps; t++) {
+      int step = t == 0 ? 0 : context.controller.fitted.schedule().lawStep(t - 1) + 1;
+      for (int v = 0; v < path.states().dimension(); v++) put(v, t, path.state(step, v));
+    }
   }
 
   void putFigure(String name, double value) {

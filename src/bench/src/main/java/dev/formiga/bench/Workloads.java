@@ -119,6 +119,7 @@ final class Workloads {
     jobs.addAll(FitWorkloads.jobs(folder, scale));
     jobs.addAll(ClassWorkloads.jobs(folder, scale));
     jobs.addAll(TrafficWorkloads.jobs(folder, scale));
+    jobs.addAll(GridlessWorkloads.jobs(folder, scale));
     jobs.addAll(ExpressionWorkloads.jobs(folder, scale));
     simulations(inputs.grid(40) + CORNER + "horizon: 60\nsafe_action: stay\n");
     Path law = folder.resolve("exported.fpc");

@@ -46,6 +46,7 @@ public final class CdsWarmup {
     String tank = example(folder, "tank.yaml");
     run("filter", tank, example(folder, "tank.csv"), "--particles", "100", "--json");
     run("synthesize", example(folder, "rationed.yaml"), "-o", law);
+    run("synthesize", example(folder, "crane.yaml"), "-o", law);
   }
 
   private static String example(Path folder, String name) throws IOException {

@@ -56,6 +56,25 @@ class FirmwareTest {
       new ProductSpace(List.of(Axis.range("x", -2, 2, 9), Axis.values("y", 3, 0.5, 1)));
   private static final Space PUSH = new ProductSpace(List.of(Axis.values("push", -1, 0, 0.5, 2)));
 
+  /** Its path crosses the seam, and some of a script's states are too far from it. */
+  private static final String TURNTABLE =
+      """
+      period: 100 ms
+      horizon: 6
+      then: repeat
+      plant:
+        type: equations
+        state: {a: {range: [-2, 2], periodic: true}, w: {range: [-9, 9]}}
+        action: {u: {range: [-9, 9]}, v: {range: [0, 1]}}
+        next: {a: {rate: w + v}, w: {rate: u - sin(w), std: 0.1}}
+      initial: {normal: {a: {mean: 1.9, std: 0.1}, w: {mean: 1, std: 0.1}}}
+      ideal:
+        state: {normal: {a: {mean: -1.7, std: 0.2}}}
+        action: {normal: {u: {mean: 0.1*t, std: 3}, v: {mean: 0.5, std: 0.3}}}
+      controller: {family: affine, max_deviation: {a: 1.8, w: 3.5}}
+      safe_action: nominal
+      """;
+
   private final SplittableRandom dice = new SplittableRandom(11);
   private Workbench bench;
 
@@ -81,7 +100,8 @@ class FirmwareTest {
         "features",
         "exponential",
         "circle",
-        "class"
+        "class",
+        "path"
       })
   void actsAsTheJavaRuntimeDoes(String name) throws Exception {
     Script script = new Script(export(name), 8000, name.hashCode());
@@ -294,6 +314,7 @@ class FirmwareTest {
                           export("tilt")),
                       null)
                   .forClass("b");
+          case "path" -> Synthesizer.synthesize(Scenario.parse(TURNTABLE)).controller();
           case "exponential" -> controller(exponential(), new SafeAction.None(), null);
           default -> Synthesizer.synthesize(Scenario.load(Run.example(name))).controller();
         };

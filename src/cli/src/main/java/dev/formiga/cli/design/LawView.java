@@ -41,6 +41,13 @@ final class LawView implements Law.Visitor<Map<String, Object>, RuntimeException
                       ? entries.at(step, i, 0)
                       : table(axes.get(1), k -> entries.at(step, i, k))));
     }
+    law.path()
+        .ifPresent(
+            path -> {
+              List<String> names = law.states().variables();
+              view.put("path", table(names, v -> path.state(step, v)));
+              view.put("max_deviation", table(names, v -> (float) path.maxDeviation(step, v)));
+            });
     if (state != null) view.putAll(law.accept(new LawView(step, state)));
     return view;
   }

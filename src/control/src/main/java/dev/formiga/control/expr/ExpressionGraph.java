@@ -110,7 +110,8 @@ final class ExpressionGraph {
     return copies[root];
   }
 
-  private int like(Expression kind, int[] arguments, ToIntFunction<Variable> variables) {
+  /** Adds an operation of the same kind as an expression, on other arguments. */
+  int like(Expression kind, int[] arguments, ToIntFunction<Variable> variables) {
     if (kind instanceof Constant constant) return constant(constant.value());
     if (kind instanceof Variable variable) return variables.applyAsInt(variable);
     if (kind instanceof Unary unary) return apply(unary.operator(), arguments[0]);

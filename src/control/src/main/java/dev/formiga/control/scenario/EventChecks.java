@@ -26,6 +26,12 @@ final class EventChecks {
           .location()
           .near("replan")
           .error("replan needs a horizon", "Add the number of steps that each plan looks ahead");
+    if (scenario.replanning().isPresent()
+        && scenario.classes().stream().anyMatch(each -> each.scenario().plant().isGridless()))
+      throw scenario.unsupported(
+          "replan",
+          "replan with the affine family, whose path always begins at initial,",
+          "Remove it, and give a horizon that covers the whole run");
   }
 
   private static void requireRemoval(Event.Removal removal, Scenario scenario) {

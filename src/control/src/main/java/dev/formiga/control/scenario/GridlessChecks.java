@@ -19,6 +19,7 @@ final class GridlessChecks {
       throw scenario.unsupported(
           "initial", "initial: nominal with the affine family", "Give a normal for each variable");
     requireNormals(ideals.initial(), states, all);
+    if (scenario.hasHorizon()) requireStart(ideals.initial(), scenario);
     requireNormals(ideals.action(), scenario.plant().actions().variables(), all);
     if (ideals.state() != null) requireNormals(ideals.state(), states, all);
     if (ideals.state() != null && ideals.conditional())
@@ -41,6 +42,19 @@ final class GridlessChecks {
           "horizon",
           "an infinite horizon with the affine family",
           "Give a number of steps, and then: repeat if the path ends where it starts");
+  }
+
+  /** A variable with no normal would start anywhere in its range, where the law does not hold. */
+  private static void requireStart(Distribution initial, Scenario scenario) {
+    for (String name : scenario.plant().states().variables()) {
+      if (initial.normals().containsKey(name)) continue;
+      throw scenario
+          .location()
+          .near("initial")
+          .error(
+              "the affine family plans a path from initial, which has no normal for " + name,
+              "Add one, as in initial: {normal: {" + name + ": {mean: 0, std: 0.01}}}");
+    }
   }
 
   /**

@@ -51,21 +51,15 @@ public final class DifferentiableStep {
   private final int[] meanVariables;
   private final int[] periodicVariables;
 
-  /** For each slot, its position among the variables that have rates, or −1. */
-  private final int[] rateOfSlot;
-
   // Each variable's mean or rate, without and with its derivatives, and its std.
   private final PointProgram values;
   private final SparseJacobian slopes;
   private final PointProgram stds;
 
-  // The variables with rates, at a substep's start and end, and their derivatives by the point.
+  // The variables with rates, at a substep's start and end.
   private final double[] start;
   private final double[] end;
-  private final double[][] startSlopes;
-  private final double[][] endSlopes;
-  private double[][] stageSlopes;
-  private double[][] nextSlopes;
+  private final Sensitivities sensitivities;
 
   /** The rates at a stage. */
   private final double[] rates;
@@ -99,9 +93,6 @@ public final class DifferentiableStep {
     meanVariables = IntStream.range(0, n).filter(v -> !equations.rates().get(v)).toArray();
     periodicVariables =
         IntStream.range(0, n).filter(v -> equations.states().circle(v) != null).toArray();
-    rateOfSlot = new int[slots];
-    Arrays.fill(rateOfSlot, -1);
-    for (int k = 0; k < rateVariables.length; k++) rateOfSlot[rateVariables[k]] = k;
     if (compiled == null) {
       List<Expression> means = new ArrayList<>();
       List<Expression> spreads = new ArrayList<>();
@@ -121,10 +112,7 @@ public final class DifferentiableStep {
     start = new double[rateVariables.length];
     end = new double[start.length];
     rates = new double[start.length];
-    startSlopes = new double[start.length][width];
-    endSlopes = new double[start.length][width];
-    stageSlopes = new double[start.length][width];
-    nextSlopes = new double[start.length][width];
+    sensitivities = new Sensitivities(slopes, rateVariables, width);
   }
 
   /** The same step for another thread. It shares the compiled code. */
@@ -159,13 +147,9 @@ public final class DifferentiableStep {
       Arrays.fill(jacobian, v * width, (v + 1) * width, 0);
       slopes.writeRow(v, jacobian, v * width);
     }
-    for (int k = 0; k < rateVariables.length; k++) {
-      Arrays.fill(endSlopes[k], 0);
-      endSlopes[k][rateVariables[k]] = 1;
-    }
+    sensitivities.reset();
     integrate(program, substeps, true, next);
-    for (int k = 0; k < rateVariables.length; k++)
-      System.arraycopy(endSlopes[k], 0, jacobian, rateVariables[k] * width, width);
+    sensitivities.writeRows(jacobian);
   }
 
   /** Whether every mean and rate is finite at a point. */
@@ -259,13 +243,12 @@ public final class DifferentiableStep {
   private void substep(PointProgram program, double length, boolean withSlopes) {
     double[] at = program.slots();
     for (int k = 0; k < end.length; k++) at[rateVariables[k]] = start[k] = end[k];
-    for (int k = 0; withSlopes && k < end.length; k++)
-      System.arraycopy(endSlopes[k], 0, startSlopes[k], 0, width);
+    if (withSlopes) sensitivities.beginSubstep();
     for (int stage = 0; stage < NODES.length; stage++) {
       evaluate(program);
       double weight = length * WEIGHTS[stage];
       double reach = length * NODES[(stage + 1) % NODES.length];
-      if (withSlopes) advanceSlopes(stage == 0 ? startSlopes : stageSlopes, weight, reach);
+      if (withSlopes) sensitivities.advance(weight, reach);
       advance(program, weight, reach);
     }
   }
@@ -278,41 +261,6 @@ public final class DifferentiableStep {
     for (int k = 0; k < end.length; k++) {
       end[k] += weight * rates[k];
       at[rateVariables[k]] = start[k] + reach * rates[k];
-    }
-  }
-
-  /** Does for the derivatives what {@link #advance} does for the variables, by the chain rule. */
-  private void advanceSlopes(double[][] atStage, double weight, double reach) {
-    for (int k = 0; k < end.length; k++) {
-      double[] row = nextSlopes[k];
-      slopeOfRate(rateVariables[k], atStage, row);
-      combine(startSlopes[k], reach, row, weight, endSlopes[k]);
-    }
-    double[][] done = stageSlopes;
-    stageSlopes = nextSlopes;
-    nextSlopes = done;
-  }
-
-  private void slopeOfRate(int variable, double[][] atStage, double[] row) {
-    Arrays.fill(row, 0);
-    for (int entry = slopes.start(variable); entry < slopes.start(variable + 1); entry++) {
-      int slot = slopes.column(entry);
-      double slope = slopes.value(entry);
-      if (rateOfSlot[slot] < 0) row[slot] += slope;
-      else addMultiple(slope, atStage[rateOfSlot[slot]], row);
-    }
-  }
-
-  private static void addMultiple(double weight, double[] term, double[] sum) {
-    for (int j = 0; j < sum.length; j++) sum[j] += weight * term[j];
-  }
-
-  /** Adds a rate to the end, and replaces it with the next stage's point. */
-  private static void combine(
-      double[] start, double reach, double[] rate, double weight, double[] end) {
-    for (int j = 0; j < rate.length; j++) {
-      end[j] += weight * rate[j];
-      rate[j] = start[j] + reach * rate[j];
     }
   }
 }

@@ -21,6 +21,11 @@ public record StepEquations(
     List<NormalFormula> next,
     List<Boolean> rates,
     double period) {
+  /** The same equations over the same variables, with other axes. */
+  public StepEquations over(Space other) {
+    return new StepEquations(other, actions, scope, next, rates, period);
+  }
+
   /** The names of a point's entries: the state, the action, the given names, and then t. */
   public List<String> slots(List<String> inputs) {
     List<String> slots = new ArrayList<>(states.variables());

@@ -100,6 +100,10 @@ final class ScopeReader {
               .filter(flag -> flag.choice("true", "false").equals("true"))
               .isPresent();
       if (!hasGrid) return Axis.continuous(name, range[0], range[1], periodic);
+      if (!spec.has("points"))
+        throw spec.error(
+            spec.path() + " has no \"points\"",
+            "Add it, or design with no grid by controller: {family: affine}");
       int points = spec.get("points").integer(2, Limits.STATES);
       return periodic
           ? Axis.periodic(name, range[0], range[1], points)

@@ -1,6 +1,7 @@
 package dev.formiga.fleet.page;
 
 import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.PlannedPath;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,8 +58,26 @@ public final class LawPicture {
     }
     layout.put("layers", layers.data());
     layout.put("probabilities", reader.givesProbabilities());
-    layout.put("note", slice.note() + omitted());
+    layout.put("note", note() + omitted());
     return layout;
+  }
+
+  private String note() {
+    return law.path().isPresent() && law.states().dimension() > 2
+        ? "The other variables are on the planned path."
+        : slice.note();
+  }
+
+  /**
+   * A law with a path holds only near it, so the variables after the two that are shown follow the
+   * path.
+   */
+  private double[] besidePath(int step, double[] state) {
+    PlannedPath path = law.path().orElse(null);
+    if (path == null) return state;
+    double[] moved = state.clone();
+    for (int v = 2; v < moved.length; v++) moved[v] = path.state(step, v);
+    return moved;
   }
 
   private String omitted() {
@@ -82,7 +101,7 @@ public final class LawPicture {
     double[][] values = new double[layers.count()][slice.points().size()];
     for (int i = 0; i < slice.points().size(); i++) {
       double[] state = slice.points().get(i);
-      double[] read = state == null ? null : reader.read(step, state);
+      double[] read = state == null ? null : reader.read(step, besidePath(step, state));
       for (int layer = 0; layer < values.length; layer++) {
         values[layer][i] = read == null ? Double.NaN : read[layer];
       }

@@ -55,7 +55,7 @@ public final class PlannedPath {
   /** Whether every variable is within its {@link #maxDeviation}. One that is NaN is not. */
   public boolean isNear(int step, double[] state) {
     for (int v = 0; v < dimension; v++) {
-      if (!(Math.abs(states.difference(v, state[v], state(step, v))) <= maxDeviation(step, v)))
+      if (!(Math.abs(nearestTurn(step, v, state[v]) - state(step, v)) <= maxDeviation(step, v)))
         return false;
     }
     return true;
@@ -65,7 +65,7 @@ public final class PlannedPath {
   double nearestTurn(int step, int variable, double value) {
     Axis circle = states.circle(variable);
     double planned = state(step, variable);
-    return circle == null ? value : planned + circle.difference(value, planned);
+    return circle == null ? value : planned + circle.difference(circle.wrap(value), planned);
   }
 
   void write(Encoder out) throws IOException {

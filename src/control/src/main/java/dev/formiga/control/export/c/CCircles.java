@@ -32,8 +32,9 @@ final class CCircles {
         states,
         (v, circle) -> {
           double turn = circle.max() - circle.min();
-          return "formiga_on_circle(state[%1$s], %2$s - FORMIGA_R(%3$s), FORMIGA_R(%4$s), %2$s + FORMIGA_R(%3$s))"
-              .formatted(v, centres.apply(v), turn / 2, turn);
+          return "formiga_on_circle(%1$s, %2$s - FORMIGA_R(%3$s), FORMIGA_R(%4$s), %2$s + FORMIGA_R(%3$s))"
+              .formatted(
+                  wrapped("state[" + v + "]", circle, false), centres.apply(v), turn / 2, turn);
         });
   }
 

@@ -41,8 +41,9 @@ final class BackwardPass {
   private final double[] slope;
   private final DMatrixRMaj curvature;
 
-  // V'F, Q_ux, Q_uu·K + Q_ux, and a vector over the actions.
+  // V'F, −Q_uu⁻¹, Q_ux, Q_ux − D·K, and a vector over the actions.
   private final DMatrixRMaj ahead;
+  private final DMatrixRMaj response;
   private final DMatrixRMaj cross;
   private final DMatrixRMaj residual;
   private final double[] column;
@@ -66,6 +67,7 @@ final class BackwardPass {
     slope = new double[n + m];
     curvature = new DMatrixRMaj(n + m, n + m);
     ahead = new DMatrixRMaj(n, n + m);
+    response = new DMatrixRMaj(m, m);
     cross = new DMatrixRMaj(m, n);
     residual = new DMatrixRMaj(m, n);
     column = new double[m];
@@ -101,7 +103,7 @@ final class BackwardPass {
       if (!chooseChange(t, path[t], damping)) return Double.NaN;
       chooseGain(gains[t]);
       promised += updateSlope(t);
-      updateCurvature(t);
+      updateCurvature(t, damping);
       keepDiagonal(t);
     }
     return Double.isFinite(promised) ? Math.max(0, promised) : Double.NaN;
@@ -133,8 +135,7 @@ final class BackwardPass {
   private boolean chooseChange(int t, double[] point, double damping) {
     System.arraycopy(actionCurvatures[t].data, 0, limited.curvature.data, 0, m * m);
     for (int i = 0; i < m; i++) {
-      limited.curvature.data[i * m + i] +=
-          damping * problem.effort / (problem.scale[i] * problem.scale[i]);
+      limited.curvature.data[i * m + i] += added(i, damping);
       limited.slope[i] = slope[n + i];
       limited.least[i] = problem.low[i] - point[n + i];
       limited.most[i] = problem.high[i] - point[n + i];
@@ -143,11 +144,9 @@ final class BackwardPass {
   }
 
   private void chooseGain(DMatrixRMaj gain) {
-    for (int v = 0; v < n; v++) {
-      for (int i = 0; i < m; i++) column[i] = cross.data[i * n + v];
-      limited.respond(column);
-      for (int i = 0; i < m; i++) gain.data[i * n + v] = column[i];
-    }
+    limited.response(response);
+    gain.zero();
+    SmallProducts.add(response, cross, gain);
   }
 
   /** Computes v = q_x + Q_xu·d + Kᵀ(q_u + Q_uu·d), and returns the fall that d promises. */
@@ -165,12 +164,22 @@ final class BackwardPass {
     return fall;
   }
 
-  /** Computes V = Q_xx + Kᵀ(Q_uu·K + Q_ux) + Q_xu·K, which holds for any K. */
-  private void updateCurvature(int t) {
-    System.arraycopy(cross.data, 0, residual.data, 0, m * n);
-    SmallProducts.add(actionCurvatures[t], gains[t], residual);
+  /**
+   * Computes V = Q_xx + Kᵀ(Q_uu·K + Q_ux) + Q_xu·K. With the damping D, the bracket is −D·K for the
+   * free actions, and K is 0 for the others.
+   */
+  private void updateCurvature(int t, double damping) {
+    for (int i = 0; i < m; i++) {
+      double added = added(i, damping);
+      for (int at = i * n; at < (i + 1) * n; at++)
+        residual.data[at] = cross.data[at] - added * gains[t].data[at];
+    }
     for (int v = 0; v < n; v++) System.arraycopy(curvature.data, v * (n + m), value.data, v * n, n);
-    SmallProducts.add(gains[t], residual, value);
-    SmallProducts.addSymmetric(cross, gains[t], value);
+    SmallProducts.addSymmetric(residual, gains[t], value);
+  }
+
+  /** What a damping adds to an action's entry of Q_uu. */
+  private double added(int action, double damping) {
+    return damping * problem.effort / (problem.scale[action] * problem.scale[action]);
   }
 }

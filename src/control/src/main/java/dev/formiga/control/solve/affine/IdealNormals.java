@@ -2,9 +2,9 @@ package dev.formiga.control.solve.affine;
 
 import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.DIVIDE;
-import static dev.formiga.runtime.expr.Operator.MOD;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 import static dev.formiga.runtime.expr.Operator.SUBTRACT;
+import static dev.formiga.runtime.expr.Operator.WRAP;
 
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
@@ -106,9 +106,8 @@ final class IdealNormals {
     Expression gap = new Binary(SUBTRACT, new Expression.Variable(name, slots.indexOf(name)), mean);
     Axis circle = space.circle(variable);
     if (circle == null) return gap;
-    double turn = circle.max() - circle.min();
-    Expression half = new Constant(turn / 2);
+    Expression radius = new Constant((circle.max() - circle.min()) / (2 * Math.PI));
     return new Binary(
-        SUBTRACT, new Binary(MOD, new Binary(ADD, gap, half), new Constant(turn)), half);
+        MULTIPLY, radius, new Expression.Unary(WRAP, new Binary(DIVIDE, gap, radius)));
   }
 }

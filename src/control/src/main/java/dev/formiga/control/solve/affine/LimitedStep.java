@@ -50,11 +50,18 @@ final class LimitedStep {
     return false;
   }
 
-  /** Replaces b with −H⁻¹b on the entries that the last solution left free, and 0 on the rest. */
-  void respond(double[] b) {
-    for (int i = 0; i < size; i++) b[i] = held[i] ? 0 : -b[i];
-    TriangularSolver_DDRM.solveL(factor.data, b, size);
-    TriangularSolver_DDRM.solveTranL(factor.data, b, size);
+  /**
+   * Writes −H⁻¹ for the entries that a solution left free, and 0 for the rest. Call it only once.
+   */
+  void response(DMatrixRMaj out) {
+    TriangularSolver_DDRM.invertLower(factor.data, size);
+    for (int i = 0; i < size; i++) {
+      for (int j = 0; j <= i; j++) {
+        double sum = 0;
+        for (int k = i; k < size; k++) sum -= factor.data[k * size + i] * factor.data[k * size + j];
+        out.data[i * size + j] = out.data[j * size + i] = held[i] || held[j] ? 0 : sum;
+      }
+    }
   }
 
   private boolean factorize() {
@@ -67,8 +74,9 @@ final class LimitedStep {
 
   /** Moves d towards the free entries' minimum, and returns one whose limit stops it, or −1. */
   private int advance(double[] d) {
-    for (int i = 0; i < size; i++) direction[i] = slopeAt(d, i);
-    respond(direction);
+    for (int i = 0; i < size; i++) direction[i] = held[i] ? 0 : -slopeAt(d, i);
+    TriangularSolver_DDRM.solveL(factor.data, direction, size);
+    TriangularSolver_DDRM.solveTranL(factor.data, direction, size);
     double share = 1;
     int stopped = -1;
     for (int i = 0; i < size; i++) {

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
-import org.ejml.dense.row.MatrixFeatures_DDRM;
-import org.ejml.simple.SimpleMatrix;
+import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
+import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
 
 /**
  * The normal law about a locally optimal path, and what the plant's tangent predicts under it.
@@ -34,6 +34,8 @@ final class LocalLaw {
   private final double agents;
   private final int n;
   private final int m;
+  private final CholeskyDecompositionInner_DDRM cholesky =
+      new CholeskyDecompositionInner_DDRM(true);
   private DMatrixRMaj spread;
   private double cost;
 
@@ -53,9 +55,9 @@ final class LocalLaw {
     for (int t = 0; t < problem.horizon; t++) {
       double[] point = search.path()[t];
       step.stds(point, noise);
-      SimpleMatrix root = drawRoot(t, point);
+      DMatrixRMaj root = drawRoot(t, point);
       blocks.add(block(backward.gains[t], point, root));
-      spread = nextSpread(t, root.getDDRM(), noise);
+      spread = nextSpread(t, root, noise);
       stateStds[t + 1] = stds(spread);
       cost += costOfSpread(t + 1, noise) + AffineStageCost.widths(problem.ideals, t + 1, noise);
     }
@@ -80,28 +82,47 @@ final class LocalLaw {
   }
 
   /** The Cholesky factor of R. It also adds the draw's cost. */
-  private SimpleMatrix drawRoot(int t, double[] point) {
-    SimpleMatrix price = SimpleMatrix.wrap(backward.actionCurvatures[t]).divide(agents);
+  private DMatrixRMaj drawRoot(int t, double[] point) {
+    DMatrixRMaj precision = new DMatrixRMaj(m, m);
+    CommonOps_DDRM.scale(1 / (agents * problem.effort), backward.actionCurvatures[t], precision);
     for (int i = 0; i < m; i++) {
       double std = problem.ideals.action().std(i, t);
-      price.set(i, i, price.get(i, i) + (1 - 1 / agents) * problem.effort / (std * std));
+      precision.add(i, i, (1 - 1 / agents) / (std * std));
       cost += problem.effort * problem.ideals.action().logWidth(i, t);
     }
+    DMatrixRMaj root = new DMatrixRMaj(m, m);
     // Q_uu may be indefinite in an action that is held at its limit. Its draw then stays narrow.
-    for (double extra = 1e4; !MatrixFeatures_DDRM.isPositiveDefinite(price.getDDRM()); extra *= 4) {
+    for (double extra = 1e4; !rootOfInverse(precision, root); extra *= 4) {
       for (int i = 0; i < m; i++) {
         if (problem.isAtLimit(point, i) || extra > 1e12)
-          price.set(i, i, price.get(i, i) + extra * problem.effort / Math.pow(problem.scale[i], 2));
+          precision.add(i, i, extra / (problem.scale[i] * problem.scale[i]));
       }
     }
-    SimpleMatrix covariance = MultivariateNormal.symmetric(price.invert()).scale(problem.effort);
-    SimpleMatrix root = MultivariateNormal.root(covariance);
-    drawStds[t] = stds(covariance.getDDRM());
-    cost -= problem.effort * MultivariateNormal.logVolume(root.getDDRM());
+    drawStds[t] = new double[m];
+    for (int i = 0; i < m; i++) {
+      for (int j = 0; j <= i; j++) drawStds[t][i] += root.get(i, j) * root.get(i, j);
+      drawStds[t][i] = Math.sqrt(drawStds[t][i]);
+    }
+    cost -= problem.effort * MultivariateNormal.logVolume(root);
     return root;
   }
 
-  private double[] block(DMatrixRMaj gain, double[] point, SimpleMatrix root) {
+  /**
+   * Writes the lower L with L Lᵀ = M⁻¹, and returns false unless M is positive definite. It is the
+   * inverse transpose of M's own factor, if that is taken with the variables in reverse order.
+   */
+  private boolean rootOfInverse(DMatrixRMaj matrix, DMatrixRMaj root) {
+    DMatrixRMaj reversed = new DMatrixRMaj(m, m);
+    for (int k = 0; k < m * m; k++) reversed.data[k] = matrix.data[m * m - 1 - k];
+    if (!cholesky.decompose(reversed)) return false;
+    TriangularSolver_DDRM.invertLower(reversed.data, m);
+    for (int i = 0; i < m; i++) {
+      for (int j = 0; j <= i; j++) root.set(i, j, reversed.get(m - 1 - j, m - 1 - i));
+    }
+    return true;
+  }
+
+  private double[] block(DMatrixRMaj gain, double[] point, DMatrixRMaj root) {
     int width = n + 1 + m;
     double[] block = new double[m * width];
     for (int i = 0; i < m; i++) {
@@ -109,7 +130,7 @@ final class LocalLaw {
       for (int v = 0; v < n; v++) offset -= gain.get(i, v) * point[v];
       System.arraycopy(gain.data, i * n, block, i * width, n);
       block[i * width + n] = offset;
-      System.arraycopy(root.getDDRM().data, i * m, block, i * width + n + 1, m);
+      System.arraycopy(root.data, i * m, block, i * width + n + 1, m);
     }
     return block;
   }

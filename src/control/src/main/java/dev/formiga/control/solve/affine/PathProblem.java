@@ -3,6 +3,7 @@ package dev.formiga.control.solve.affine;
 import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
+import dev.formiga.control.expr.Unwrapping;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.output.Quantity;
@@ -13,17 +14,23 @@ import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Expression.Binary;
 import dev.formiga.runtime.expr.Expression.Constant;
 import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The choice of a noise-free path, compiled. It minimises J, the sum of the scenario's costs and of
- * the ideals' half squares. A <i>point</i> holds the state, the action and then t. Threads may
- * share a problem, but each needs its own copy of the step and of the costs.
+ * the ideals' half squares. A <i>point</i> holds the state, the action, t, and a weight for all of
+ * the step's cost but the ideal action's. In J that weight is 1. Threads may share a problem, but
+ * each needs its own copy of the step and of the costs.
  */
 final class PathProblem {
+  /** No name in a scenario can be this one. */
+  private static final String WEIGHT = "weight of the step";
+
   final Space states;
   final Space actions;
   final int horizon;
@@ -41,28 +48,47 @@ final class PathProblem {
   /** A change in each action that is neither negligible nor drastic. */
   final double[] scale;
 
+  /** Whether a cost may have a kink or a jump half a turn from its goal. */
+  final boolean hasSeam;
+
+  private final Scenario scenario;
+
   PathProblem(Scenario scenario) {
+    this(scenario, scenario.plant().states(), false);
+  }
+
+  private PathProblem(Scenario scenario, Space states, boolean unwrapped) {
     Plant plant = scenario.plant();
-    states = plant.states();
+    this.scenario = scenario;
+    this.states = states;
     actions = plant.actions();
     horizon = scenario.schedule().horizon();
     effort = scenario.effort();
     ideals = GridlessIdeals.of(plant, scenario.ideals());
     initial = new GridlessStart(plant, scenario.ideals()).moments();
-    step = new DifferentiableStep(plant.stepEquations().orElseThrow());
+    step = new DifferentiableStep(plant.stepEquations().orElseThrow().over(states));
 
     List<String> slots = plant.slots();
     Expression arrival = ideals.state().halfSquares();
     Expression t = new Expression.Variable("t", slots.size() - 1);
-    Expression divergence =
-        new Binary(
-            ADD,
-            new Binary(MULTIPLY, new Constant(effort), ideals.action().halfSquares()),
-            new Expression.Conditional(t, arrival, new Constant(0)));
+    Expression weight = new Expression.Variable(WEIGHT, slots.size());
+    slots.add(WEIGHT);
+    Expression acting = new Binary(MULTIPLY, new Constant(effort), ideals.action().halfSquares());
     Expression running = bind(scenario.costs().running().map(Quantity.class::cast), plant);
     Expression last = bind(scenario.costs().terminal(), plant);
-    runningCost = new QuadraticCost(new Binary(ADD, running, divergence), slots, step.width());
-    finalCost = new QuadraticCost(new Binary(ADD, last, arrival), slots, states.dimension());
+    running = new Binary(ADD, running, new Expression.Conditional(t, arrival, new Constant(0)));
+    running = new Binary(ADD, new Binary(MULTIPLY, weight, running), acting);
+    last = new Binary(ADD, last, arrival);
+    hasSeam =
+        Unwrapping.wraps(new Binary(ADD, running, last))
+            || IntStream.range(0, states.dimension()).anyMatch(v -> states.circle(v) != null);
+    if (unwrapped) {
+      double[][] resting = newPath();
+      running = Unwrapping.about(running, resting[Math.min(1, horizon - 1)]);
+      last = Unwrapping.about(last, resting[horizon]);
+    }
+    runningCost = new QuadraticCost(running, slots, step.width());
+    finalCost = new QuadraticCost(last, slots, states.dimension());
 
     low = new double[actions.dimension()];
     high = new double[low.length];
@@ -73,6 +99,19 @@ final class PathProblem {
       high[i] = axis.max();
       scale[i] = Math.min(ideals.action().std(i, 0), (high[i] - low[i]) / 4);
     }
+  }
+
+  /**
+   * This problem with each angle on a line, where its goal is the one that is nearest at the start.
+   * A path that swings through the seam and back meets no kink there.
+   */
+  PathProblem unwrapped() {
+    List<Axis> lines =
+        IntStream.range(0, states.dimension())
+            .mapToObj(v -> Objects.requireNonNull(states.axis(v)))
+            .map(axis -> Axis.continuous(axis.name(), axis.min(), axis.max(), false))
+            .toList();
+    return new PathProblem(scenario, new ProductSpace(lines), true);
   }
 
   private static Expression bind(Optional<Quantity> cost, Plant plant) {
@@ -95,12 +134,18 @@ final class PathProblem {
 
   /** The points of steps 0 to T, each with the first state. The last one's action is not used. */
   double[][] newPath() {
-    double[][] path = new double[horizon + 1][step.width() + 1];
+    double[][] path = new double[horizon + 1][step.width() + 2];
     for (int t = 0; t <= horizon; t++) {
       System.arraycopy(initial.mean().getDDRM().data, 0, path[t], 0, states.dimension());
       path[t][step.width()] = t;
     }
+    weigh(path, horizon, 1);
     return path;
+  }
+
+  /** Sets the weight of the steps before one. */
+  void weigh(double[][] path, int steps, double weight) {
+    for (int t = 0; t < steps; t++) path[t][step.width() + 1] = weight;
   }
 
   boolean staysInRanges(double[][] path) {

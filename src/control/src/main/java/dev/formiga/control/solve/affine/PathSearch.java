@@ -2,6 +2,7 @@ package dev.formiga.control.solve.affine;
 
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.step.DifferentiableStep;
+import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +24,12 @@ final class PathSearch {
   /** The error in the rates' integration that will do until a path is {@link #refine refined}. */
   private static final double ROUGH_ACCURACY = 1e-3;
 
-  private static final double MIN_DAMPING = 1e-3;
+  private static final double MIN_DAMPING = 1 / 64.0;
   private static final double MAX_DAMPING = 1e30;
   private static final int FEW_PASSES = 40;
   private static final double FEW_AT_LIMITS = 0.1;
+  private static final double EARLY_WEIGHT = 0.01;
+  private static final double SHORT_STEP = 0.1;
   private static final int HALVINGS = 12;
   private static final int MAX_STALLS = 3;
   private static final int MAX_NUDGES = 5;
@@ -176,6 +179,28 @@ final class PathSearch {
       ending = descend(maxPasses, progress);
   }
 
+  /**
+   * Descends with hardly any cost on the way to the last quarter of the steps. The path then
+   * reaches its goal, even through states that are dear.
+   */
+  void aimAtGoal(int maxPasses) {
+    if (!weighEarlySteps(EARLY_WEIGHT)) return;
+    search(maxPasses, Progress.NONE);
+    weighEarlySteps(1);
+    passes = 0;
+    nudges = 0;
+  }
+
+  private boolean weighEarlySteps(double weight) {
+    if (Double.isNaN(cost)) return false;
+    problem.weigh(path, 3 * problem.horizon / 4, weight);
+    problem.weigh(trial, 3 * problem.horizon / 4, weight);
+    if (accept(roll(0))) return true;
+    cost = Double.NaN;
+    ending = Ending.UNDEFINED;
+    return false;
+  }
+
   /** Integrates the rates to their full accuracy, and descends again until that changes nothing. */
   void refine(Progress progress) {
     for (int round = 0; ending == Ending.MINIMUM && addSubsteps(); round++) {
@@ -205,9 +230,9 @@ final class PathSearch {
 
   private Ending descend(int maxPasses, Progress progress) {
     int stalls = 0;
-    boolean moved = true;
+    double share = 1;
     while (passes++ < maxPasses) {
-      if (moved) backward.linearize(path, substeps);
+      if (share > 0) backward.linearize(path, substeps);
       double promised = runDamped();
       if (Double.isNaN(promised)) return Ending.UNDEFINED;
       double tolerance = tolerance();
@@ -215,17 +240,16 @@ final class PathSearch {
       if (promised < tolerance && damping > 0) {
         // Heavy damping promises little anywhere, so only an undamped pass shows a minimum.
         promised = backward.run(path, 0);
-        if (Double.isNaN(promised)) return Ending.SADDLE;
+        if (Double.isNaN(promised)) return share < SHORT_STEP ? Ending.STALLED : Ending.SADDLE;
         if (promised >= tolerance && stalls++ == MAX_STALLS)
           return promised < SLACK_AT_KINK * tolerance ? Ending.MINIMUM : Ending.STALLED;
         damping = 0;
       }
       if (promised < tolerance) return Ending.MINIMUM;
       double before = cost;
-      double share = stepDown(promised);
-      moved = share > 0;
+      share = stepDown(promised);
       if (before - cost > SLACK_AT_KINK * tolerance) stalls = 0;
-      damping = share < 0.1 ? moreDamping() : damping > MIN_DAMPING ? damping / 4 : 0;
+      damping = share < SHORT_STEP ? moreDamping() : lessDamping(before - cost > 0.75 * promised);
     }
     return Ending.OUT_OF_PASSES;
   }
@@ -247,7 +271,13 @@ final class PathSearch {
   }
 
   private double moreDamping() {
-    return Math.max(4 * damping, MIN_DAMPING);
+    return Math.max((damping < 1 ? 16 : 4) * damping, MIN_DAMPING);
+  }
+
+  /** The damping falls faster after a step that did about as well as it promised. */
+  private double lessDamping(boolean asPromised) {
+    double less = damping / (asPromised ? 8 : 4);
+    return less < MIN_DAMPING ? 0 : less;
   }
 
   /** Takes the largest share of the changes that lowers J enough, and returns it, or else 0. */
@@ -283,7 +313,7 @@ final class PathSearch {
     double total = 0;
     trialMagnitude = 0;
     for (int t = 0; t < problem.horizon && Double.isFinite(total); t++) {
-      act(t, share);
+      follow(t, problem.states, trial[t], share);
       double paid = runningCost.at(trial[t]);
       total += paid;
       trialMagnitude += Math.abs(paid);
@@ -298,14 +328,15 @@ final class PathSearch {
     return total + paid;
   }
 
-  private void act(int t, double share) {
+  /** Writes the action for a point's state under δu = share·d + K·δx, with δx taken in a space. */
+  void follow(int t, Space states, double[] point, double share) {
     double[] gain = backward.gains[t].data;
-    for (int v = 0; v < n; v++)
-      deviation[v] = problem.states.difference(v, trial[t][v], path[t][v]);
+    for (int v = 0; v < n; v++) deviation[v] = states.difference(v, point[v], path[t][v]);
     for (int i = 0; i < problem.low.length; i++) {
-      double action = path[t][n + i] + share * backward.changes[t][i];
-      for (int v = 0; v < n; v++) action += gain[i * n + v] * deviation[v];
-      trial[t][n + i] = problem.clamp(i, action);
+      // A pass that failed may have left numbers that are not finite, which 0 must not multiply.
+      double action = path[t][n + i] + (share == 0 ? 0 : share * backward.changes[t][i]);
+      for (int v = 0; v < n; v++) action += deviation[v] == 0 ? 0 : gain[i * n + v] * deviation[v];
+      point[n + i] = problem.clamp(i, action);
     }
   }
 }

@@ -91,6 +91,7 @@ final class PathStarts {
         count,
         k -> {
           searches[k] = start(from + k);
+          if ((from + k) % 2 == 0) searches[k].aimAtGoal(MIN_TRIAL_PASSES);
           searches[k].search(passes, Progress.NONE);
         });
     Arrays.sort(searches, Comparator.comparingDouble(PathSearch::cost));
@@ -103,9 +104,18 @@ final class PathStarts {
     switch (number) {
       case 0 -> search.startFrom(this::guess);
       case 1 -> search.startWithFeedback(this::guess);
+      case 3 -> search.startFrom(problem.hasSeam ? unwrapped(random) : varied(number, random));
       default -> search.startFrom(varied(number, random));
     }
     return search;
+  }
+
+  /** The best path with each angle on a line. A seam's kink makes many poor minima. */
+  private PathSearch.Guess unwrapped(RandomGenerator random) {
+    PathSearch search = new PathSearch(problem.unwrapped(), random);
+    search.startFrom(this::guess);
+    search.search(MAX_TRIAL_PASSES, Progress.NONE);
+    return (t, point) -> search.follow(t, problem.states, point, 0);
   }
 
   private void guess(int t, double[] point) {

@@ -1,0 +1,86 @@
+package dev.formiga.simulator;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.result.Figure;
+import dev.formiga.simulator.result.Outcome;
+import org.junit.jupiter.api.Test;
+
+class GridlessTrialTest {
+  /** It turns across the seam of its angle, and only that angle is measured. */
+  private static final String TURNTABLE =
+      """
+      period: 100 ms
+      horizon: 25
+      plant:
+        type: equations
+        constants: {gain: 1}
+        state: {a: {range: [0, 360], periodic: true}, w: {range: [-200, 200]}}
+        action: {u: {range: [-300, 300]}}
+        next: {a: {rate: w}, w: {rate: gain*u - 20*sin(a*pi/180), std: 1}}
+      initial: {normal: {a: {mean: 320, std: 2}, w: {mean: 0, std: 5}}}
+      ideal:
+        state: {normal: {a: {mean: 0, std: 3}}}
+        action: {normal: {u: {mean: 0, std: 30}}}
+      controller: {family: affine}
+      safe_action: [0]
+      swarm: {agents: 10, coupling: shared}
+      sensor: {compass: {mean: a, std: 0.5}}
+      """;
+
+  private static Figure figure(Outcome outcome, String name) {
+    return outcome.figures().stream()
+        .filter(figure -> figure.name().equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** On linear equations with distant limits, the design's cost is exact. */
+  @Test
+  void runsCostWhatTheDesignSays() {
+    String yaml =
+        """
+        period: 200 ms
+        horizon: 10
+        signals: {wind: 0.1*t}
+        plant:
+          type: equations
+          state: {x: {range: [-5, 5]}, v: {range: [-9, 9]}}
+          action: {u: {range: [-50, 50]}, b: {range: [-50, 50]}}
+          next: {x: {rate: v + b}, v: {rate: u + wind - x, std: 0.1}}
+        initial: {normal: {x: {mean: 1, std: 0.2}, v: {mean: 0, std: 0.1}}}
+        ideal:
+          state: {normal: {x: {mean: sin(t/3), std: 0.5}, v: {mean: 0, std: 1 + t/10}}}
+          action: {normal: {u: {mean: -v, std: 2}}}
+        cost: (b - u/5)^2
+        final_cost: 3*x^2
+        effort: 0.5
+        controller: {family: affine}
+        swarm: {agents: 4000}
+        simulation: {runs: 1}
+        """;
+    Figure cost = figure(TestScenarios.run(yaml, Plan.of(1)), "cost");
+    assertEquals(
+        Synthesizer.synthesize(Scenario.parse(yaml)).cost(), cost.value(), 5 * cost.stderr());
+  }
+
+  @Test
+  void aSharedPlantIsFilteredAtTheSeam() {
+    String yaml =
+        TURNTABLE + "simulation: {runs: 20, require: {never: {off: t > 20 and 8 < a < 352}}}";
+    Outcome outcome = TestScenarios.run(yaml, Plan.of(1));
+    assertTrue(outcome.passed());
+    assertTrue(outcome.notes().stream().noneMatch(note -> note.contains("no action")));
+  }
+
+  @Test
+  void agentsGoSafeWhenThePlantLeavesThePath() {
+    String yaml = TURNTABLE + "simulation: {runs: 2, truth: {gain: -1}}";
+    Outcome outcome = TestScenarios.run(yaml, Plan.of(1));
+    assertEquals(0, TestScenarios.means(outcome, "u")[24]);
+    assertTrue(outcome.notes().stream().anyMatch(note -> note.contains("max_deviation")));
+  }
+}
