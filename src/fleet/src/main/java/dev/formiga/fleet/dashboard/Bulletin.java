@@ -33,6 +33,9 @@ record Bulletin(
 
   static final int MAX_BYTES = 1 << 19;
 
+  /** A bulletin holds at most this many charts, and as many alerts. */
+  static final int MAX_LISTED = 12;
+
   /**
    * The frame that the broadcaster sent last, for a page that opens between two frames.
    *
@@ -55,8 +58,8 @@ record Bulletin(
         fields.text("problem"),
         fields.numbers("designedFor"),
         fields.numbers("figures"),
-        fields.objects("alerts").stream().map(Alert::read).toList(),
-        fields.objects("values").stream().map(WatchedValue::read).toList());
+        fields.objects("alerts").stream().limit(MAX_LISTED).map(Alert::read).toList(),
+        fields.objects("values").stream().limit(MAX_LISTED).map(WatchedValue::read).toList());
   }
 
   Map<String, Object> data() {

@@ -11,6 +11,7 @@ import dev.formiga.fleet.page.Raster;
 import dev.formiga.fleet.payload.Belief;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.space.CellSpace;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,9 +26,12 @@ final class ClassPicture {
   /** A map with more pairs of a state and an action than this has no spread or target drawn. */
   private static final int MAX_PAIRS = 1 << 22;
 
+  /** This share of the distance that a state may be from a planned path is drawn. */
+  private static final double NEAR_PATH = 0.9;
+
   private final Controller controller;
   private final long maxWork;
-  private final LawPicture law;
+  private LawPicture law;
   private @Nullable MapBlocks blocks;
   private @Nullable TargetTrajectory targets;
   private @Nullable PredictedSpread spread;
@@ -51,9 +55,15 @@ final class ClassPicture {
       spread = new PredictedSpread(model, finite, controller.schedule().withFirst(0));
   }
 
+  /** Moves the predicted spread towards the run's step. */
+  void keepUp(RunMoment moment) {
+    if (spread != null) spread.moveTowards(moment.planStep());
+  }
+
   /** The pictures at a moment at which the run has a plan. */
   Map<String, Object> draw(RunMoment moment) {
     Map<String, Object> data = new HashMap<>(Map.of("name", controller.className()));
+    keepUp(moment);
     if (law.frameWork() <= maxWork) addLaw(moment, data);
     if (blocks != null) data.put("map", map(blocks, moment));
     return data;
@@ -61,6 +71,10 @@ final class ClassPicture {
 
   private void addLaw(RunMoment moment, Map<String, Object> data) {
     int lawStep = moment.schedule().lawStep(moment.step());
+    controller
+        .law()
+        .path()
+        .ifPresent(path -> law = new LawPicture(controller.law(), around(path, lawStep)));
     data.put("layout", law.layout());
     data.put("tilted", controller.takesFeedback());
     data.put("law", law.frame(lawStep));
@@ -79,10 +93,23 @@ final class ClassPicture {
         targets == null ? null : targets.at(Math.max(1, moment.planStep()));
     if (target != null) data.put("target", Raster.pack(cells.sum(target.probabilities())));
     if (spread == null) return data;
-    spread.moveTowards(moment.planStep());
     data.put("spread", Raster.pack(cells.sum(spread.marginal())));
     data.put("stepsBehind", moment.planStep() - spread.step());
     return data;
+  }
+
+  /** A law that holds only near its planned path is drawn around the path's present point. */
+  private static List<double[]> around(PlannedPath path, int lawStep) {
+    int step = Math.min(lawStep, path.steps() - 1);
+    double[] low = new double[path.states().dimension()];
+    double[] high = new double[low.length];
+    for (int v = 0; v < low.length; v++) {
+      double deviation = path.maxDeviation(step, v);
+      double reach = Double.isFinite(deviation) ? NEAR_PATH * deviation : 1;
+      low[v] = path.state(step, v) - reach;
+      high[v] = path.state(step, v) + reach;
+    }
+    return List.of(low, high);
   }
 
   /** A linear plant has no axes, so its law is drawn where it starts and where it should be. */

@@ -43,6 +43,12 @@ final class FleetPictures {
         classes.stream().filter(any -> moment.hasPlan()).map(each -> each.draw(moment)).toList());
   }
 
+  /** Uses the time between two drawings, so that a large map's spread does not fall behind. */
+  void keepUp(BroadcasterSnapshot snapshot) {
+    if (snapshot.status().controller() == drawn)
+      classes.forEach(each -> each.keepUp(new RunMoment(snapshot)));
+  }
+
   private void follow(Controller controller) {
     Scenario model = models.apply(controller);
     int shown = Math.min(MAX_CLASSES, controller.classes().size());

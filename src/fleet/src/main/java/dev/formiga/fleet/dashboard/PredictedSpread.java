@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  */
 final class PredictedSpread {
   /** The pairs of a state and an action that one call may move. */
-  private static final int WORK = 1 << 19;
+  private static final int WORK = 1 << 21;
 
   /** A distribution that one cycle of the law changes by less than this has settled. */
   private static final double SETTLED = 1e-9;

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a broadcaster's bulletins. It serves one thread. */
 final class Telemetry {
-  /** A bulletin holds at most this many charts, and as many alerts. */
-  static final int MAX_LISTED = 12;
-
   private final Function<Controller, @Nullable Scenario> models;
   private @Nullable Controller described;
   private @Nullable PlantValues plant;
@@ -66,8 +63,11 @@ final class Telemetry {
             (double) status.malformed(),
             "readingAge",
             status.readingAge() < 0 ? Double.NaN : status.readingAge() / 1e9),
-        alerts.stream().sorted(Comparator.comparing(Alert::severity)).limit(MAX_LISTED).toList(),
-        values.stream().limit(MAX_LISTED).toList());
+        alerts.stream()
+            .sorted(Comparator.comparing(Alert::severity))
+            .limit(Bulletin.MAX_LISTED)
+            .toList(),
+        values.stream().limit(Bulletin.MAX_LISTED).toList());
   }
 
   /** Takes up the controller's own model if it is a new one. */

@@ -72,15 +72,16 @@ public final class TelemetryPublisher implements AutoCloseable {
   }
 
   private void sendPictures() {
-    if (gapsToSkip > 0) {
-      gapsToSkip--;
-    } else if (picturesWanted.getAndSet(false)) {
-      BroadcasterSnapshot now = snapshots.get();
-      try {
+    try {
+      if (gapsToSkip > 0) {
+        gapsToSkip--;
+        pictures.keepUp(snapshots.get());
+      } else if (picturesWanted.getAndSet(false)) {
+        BroadcasterSnapshot now = snapshots.get();
         if (now.status().leading()) gapsToSkip = send(pictures.draw(now)) / BYTES_A_GAP;
-      } catch (InputException e) {
-        LOG.debug("The model cannot be drawn at this step.", e);
       }
+    } catch (InputException e) {
+      LOG.debug("The model cannot be drawn at this step.", e);
     }
   }
 

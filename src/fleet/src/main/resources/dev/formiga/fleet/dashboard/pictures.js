@@ -17,8 +17,7 @@ function swarmOnMap(parent, {name, map: {x, y, side, target, spread}}) {
       + 'says, have followed the law at every step, and never block each other.'));
   }
   return ({map}) => {
-    const max = Math.max(...maps.map(([key]) => map[key].max)); // They share one scale, so that they can be compared.
-    maps.forEach(([key, heat]) => heat.update({values: unpack(map[key]), max}));
+    maps.forEach(([key, heat]) => heat.update({values: unpack(map[key]), max: map[key].max}));
     behind.textContent = map.stepsBehind > 0 ? `The estimate is still ${count(map.stepsBehind, 'step')} behind the run.` : '';
   };
 }
