@@ -2,7 +2,7 @@
 
 function curveFigure(grid, {name, rule, isFigure, min, max, values, bounds}) {
   const x = data.points.map(point => point.scale);
-  const level = (label, value) => (value == null ? [] : [{label, values: x.map(() => value), style: 'dashed', color: 'red'}]);
+  const level = (label, value) => (value == null ? [] : [{label, values: x.map(() => value), style: 'dashed', color: 'red', labelled: true}]);
   const figure = grid.appendChild(el('div'));
   chart(figure, {
     title: name, x, xLabel: data.key, yLabel: isFigure ? name : 'share of runs',

@@ -24,6 +24,9 @@ public final class Feedback {
   /** A concern stands for this many steps after its cause, so that it does not come and go. */
   private static final int CONCERN_STEPS = 10;
 
+  /** A shortfall is reported once it exceeds so many standard deviations of one step's draws. */
+  private static final double NOTICEABLE = 3;
+
   private final FeedbackModel model;
   private final Schedule schedule;
   private final Marginal marginal;
@@ -195,12 +198,15 @@ public final class Feedback {
   /** The ζ that takes the next output as near to the reference as the devices' comfort allows. */
   private double track(int step, double live, double offset, double effect) {
     boolean isLive = !Double.isNaN(live);
-    double zeta = marginal.steer((isLive ? live : model.targets[step]) - offset, effect, 0);
+    double target = (isLive ? live : model.targets[step]) - offset;
+    double zeta = marginal.steer(target, effect, 0);
     double allowed = budget.allow(zeta * effect, isLive);
     heldBack = Math.signum(zeta * effect - allowed);
     if (heldBack == 0) return zeta;
-    raise(Concern.FALLS_SHORT);
-    return allowed / effect;
+    zeta = allowed / effect;
+    double noise = Math.sqrt(Math.max(0, marginal.freshVariance(zeta)) / model.agents);
+    if (Math.abs(marginal.next(zeta) - target) > NOTICEABLE * noise) raise(Concern.FALLS_SHORT);
+    return zeta;
   }
 
   /**

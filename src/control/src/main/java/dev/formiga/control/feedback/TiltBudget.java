@@ -19,11 +19,16 @@ final class TiltBudget {
   private double mean;
   private double bound = SUSTAINED;
 
-  /** The tilt nearest to the wanted one that keeps the running mean within its bound. */
+  /**
+   * The tilt nearest to the wanted one that is allowed. The most in the running mean's direction
+   * falls towards the bound as the mean rises to it. It falls gradually, since a sudden release
+   * would switch all the devices that were held back at once.
+   */
   double allow(double nats, boolean isLive) {
     bound = isLive ? SUSTAINED_LIVE : SUSTAINED;
-    double kept = (1 - RATE) * clamp(mean);
-    return Math.max((-bound - kept) / RATE, Math.min((bound - kept) / RATE, nats));
+    if (nats * mean <= 0) return nats;
+    double used = clamp(mean) / bound;
+    return Math.copySign(Math.min(Math.abs(nats), bound / (used * used)), nats);
   }
 
   private double clamp(double nats) {
