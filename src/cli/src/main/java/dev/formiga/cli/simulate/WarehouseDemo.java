@@ -66,8 +66,9 @@ final class WarehouseDemo implements Demo {
     }
     for (int at = 0; at < now.length; at += width)
       rows[(int) now[at]].setCharAt(2 * (int) now[at + 1], now[at + LOADED] > 0 ? '@' : 'o');
-    print.line(
-        "%nstep %d, %d delivered%n%s", t, deliveries, String.join(System.lineSeparator(), rows));
+    print.line("");
+    print.line("step %d, %d delivered", t, deliveries);
+    for (StringBuilder row : rows) print.line("%s", row.toString().stripTrailing());
   }
 
   @Override

@@ -14,27 +14,34 @@ final class Errands {
   private final int[] errandOfValues;
   private final int count;
 
-  /** Compares the best laws of a lone robot. */
-  Errands(TrafficModel model, double[][] law) {
+  /**
+   * Compares the best laws of a lone robot, at the poses that it visits. Elsewhere, as in a dead
+   * end, every errand may lead the same way.
+   */
+  Errands(TrafficModel model, double[][] law, double[] spread) {
+    double[] visits = new double[model.map.poses()];
+    for (int x = 0; x < spread.length; x++) visits[x / model.map.statesPerPose()] += spread[x];
     errandOfValues = new int[model.map.statesPerPose()];
     List<Integer> examples = new ArrayList<>();
     for (int values = 0; values < errandOfValues.length; values++) {
       int errand = 0;
-      while (errand < examples.size() && distance(model, law, values, examples.get(errand)) > ALIKE)
-        errand++;
+      while (errand < examples.size()
+          && distance(law, visits, values, examples.get(errand)) > ALIKE) errand++;
       if (errand == examples.size()) examples.add(values);
       errandOfValues[values] = errand;
     }
     count = examples.size();
   }
 
-  private static double distance(TrafficModel model, double[][] law, int one, int other) {
+  private double distance(double[][] law, double[] visits, int one, int other) {
     double sum = 0;
     for (double[] ofAction : law) {
-      for (int first = 0; first < model.states; first += model.map.statesPerPose())
-        sum += Math.abs(ofAction[first + one] - ofAction[first + other]);
+      for (int pose = 0; pose < visits.length; pose++) {
+        int first = pose * errandOfValues.length;
+        sum += visits[pose] * Math.abs(ofAction[first + one] - ofAction[first + other]);
+      }
     }
-    return sum / 2 / model.map.poses();
+    return sum / 2;
   }
 
   int count() {

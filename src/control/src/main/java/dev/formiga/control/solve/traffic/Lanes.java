@@ -2,9 +2,7 @@ package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.MapMoves;
-import dev.formiga.runtime.space.CellSpace;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -21,23 +19,27 @@ final class Lanes {
    * @param capacity the toll in a cell that is taken half of the time, which is when a lane carries
    *     most. It grows with the cube of the occupancy
    * @param oncoming the toll for each robot a step that comes the other way
+   * @param oneWay the toll on a link all of whose flow comes the other way, however little it is
    * @param crossing the toll for each robot in its cell that is on another errand
    * @param nearby the same for the cells near it, which joins lanes into broad bands
    * @param workMargin by how much a step of work beats a step of parking, which would avoid tolls
+   * @param keepsToOneSide whether the {@link FirstTolls} are those for aisles
    */
   record Tolls(
       double crowding,
       double capacity,
       double oncoming,
+      double oneWay,
       double crossing,
       double nearby,
-      double workMargin) {}
+      double workMargin,
+      boolean keepsToOneSide) {}
 
   /** The effort of the first round. It falls to 1 by the middle round. */
   private static final double FIRST_EFFORT = 3.3;
 
-  /** The random waves across the map that draw each errand to a side of it. */
-  private static final int WAVES = 3;
+  /** The robots a step on a link below which it has no direction yet. */
+  private static final double FAINT_FLOW = 1e-3;
 
   private final TrafficModel model;
   private final Errands errands;
@@ -80,7 +82,10 @@ final class Lanes {
   /** Plays some rounds, and returns the mean q(x,u) of the last few. */
   double[][] play(int rounds, Tolls rates, Noise noise) {
     LoneRobot robot = new LoneRobot(model);
-    double[][] random = randomTolls(noise);
+    double[][] random =
+        rates.keepsToOneSide()
+            ? FirstTolls.keepingToOneSide(model, noise)
+            : FirstTolls.inWaves(model, errands, noise);
     double[][] tolls = random;
     double[][] flow = model.table();
     double[][] meanQ = model.table();
@@ -108,38 +113,6 @@ final class Lanes {
     return meanQ;
   }
 
-  private double[][] randomTolls(Noise noise) {
-    double[] ofState = new double[model.states];
-    for (int errand = 0; errand < errands.count(); errand++) {
-      for (int wave = 0; wave < WAVES; wave++) addWave(errand, noise, ofState);
-    }
-    double[][] tolls = model.table();
-    int perPose = model.map.statesPerPose();
-    for (int u = 0; u < model.actions; u++) {
-      double ofMove = 0;
-      for (int x = 0; x < model.states; x++) {
-        if (x % perPose == 0) ofMove = u == BlockedMoves.STAY ? 1 : noise.nextDouble();
-        tolls[u][x] = ofState[x] + ofMove / 10;
-      }
-    }
-    return tolls;
-  }
-
-  /** Adds a wave about as long as the map, in a random direction, to the states of an errand. */
-  private void addWave(int errand, Noise noise, double[] tolls) {
-    CellSpace cells = model.cells;
-    double perRow = 2 * Math.PI * noise.nextGaussian() / cells.rows();
-    double perColumn = 2 * Math.PI * noise.nextGaussian() / cells.columns();
-    double phase = 2 * Math.PI * noise.nextDouble();
-    for (int x = 0; x < tolls.length; x++) {
-      if (errands.of(x) != errand) continue;
-      int cell = cells.cell(model.cellOf(x));
-      int row = cell / cells.columns();
-      double angle = phase + perRow * row + perColumn * (cell % cells.columns());
-      tolls[x] += (1 + Math.sin(angle)) / (2 * WAVES);
-    }
-  }
-
   private double[][] tolls(double[][] flow, Tolls rates, double[][] random, double randomWeight) {
     int perPose = model.map.statesPerPose();
     double[] onLink = new double[linkCount];
@@ -149,20 +122,23 @@ final class Lanes {
         if (link >= 0) onLink[link] += flow[u][x];
       }
     }
-    Occupancy occupancy = new Occupancy(model, errands, flow);
-    double[] nearby = occupancy.crossingNearby();
+    CellLoads loads = new CellLoads(model, errands, flow);
+    double[] nearby = loads.crossingNearby();
     double[][] tolls = model.table();
     for (int x = 0; x < model.states; x++) {
-      double load = 2 * Math.min(1, occupancy.robots(x));
+      double load = 2 * Math.min(1, loads.robots(x));
       double ofCell =
-          rates.crowding() * occupancy.robots(x)
+          rates.crowding() * loads.robots(x)
               + rates.capacity() * load * load * load
-              + rates.crossing() * occupancy.crossing(x)
+              + rates.crossing() * loads.crossing(x)
               + rates.nearby() * nearby[x];
       for (int u = 0; u < model.actions; u++) {
         int link = links[u][x / perPose];
-        double oncoming = link < 0 ? 0 : onLink[link ^ 1];
-        tolls[u][x] = ofCell + rates.oncoming() * oncoming + randomWeight * random[u][x];
+        tolls[u][x] = ofCell + randomWeight * random[u][x];
+        if (link < 0) continue;
+        double oncoming = onLink[link ^ 1];
+        double share = oncoming / (oncoming + onLink[link] + FAINT_FLOW);
+        tolls[u][x] += rates.oncoming() * oncoming + rates.oneWay() * share;
       }
     }
     return tolls;

@@ -3,6 +3,7 @@ package dev.formiga.control.solve.traffic;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
 
@@ -16,6 +17,12 @@ final class PolicyGradient {
 
   /** The least ln c of an allowed action, below the likeliest. A controller file still keeps it. */
   private static final double LEAST_LOG = -19;
+
+  /** The most by which ln c of a move is below that of staying. */
+  private static final double MOVING_GAP = 5.5;
+
+  /** The same, below staying or turning, for a robot with a heading. It needs two such draws. */
+  private static final double TURNING_GAP = 3.3;
 
   private static final double RATE = 0.1;
   private static final double MEAN_FADE = 0.8;
@@ -124,8 +131,8 @@ final class PolicyGradient {
       for (double[] ofAction : seen) visits[x] += ofAction[x];
     }
     double[] gains = model.expect(chosen, model.gain);
-    Occupancy occupancy = new Occupancy(model, errands, seen);
-    Arrays.setAll(tolls, x -> CROSSING_TOLL * occupancy.crossing(x));
+    CellLoads loads = new CellLoads(model, errands, seen);
+    Arrays.setAll(tolls, x -> CROSSING_TOLL * loads.crossing(x));
     // A step with its mean toll is worth the mean gain, so tolls never make parking pay.
     double steps = 1 + Vectors.sum(visits) + Vectors.dot(visits, tolls);
     double worthOfStep = Math.max(0, Vectors.dot(visits, gains)) / steps;
@@ -146,16 +153,31 @@ final class PolicyGradient {
     }
   }
 
+  /**
+   * Keeps every allowed action possible. Robots that face each other could otherwise wait, or turn
+   * to and fro, for ever, unless a slip happened to part them.
+   */
+  private void raiseToFloors(int x, double[] row) {
+    double inPlace = Double.NEGATIVE_INFINITY;
+    for (int u = 0; u < row.length; u++) {
+      if (model.targetCell(x, u) == model.cellOf(x)) inPlace = Math.max(inPlace, row[u]);
+    }
+    double gap = model.map.posesPerCell() == 1 ? MOVING_GAP : TURNING_GAP;
+    double least = Math.max(LEAST_LOG, inPlace - gap);
+    for (int u = 0; u < row.length; u++) {
+      if (model.allows(x, u)) row[u] = Math.max(row[u], u == BlockedMoves.STAY ? LEAST_LOG : least);
+    }
+  }
+
   private void normalize() {
     double[] row = new double[model.actions];
     for (int x = 0; x < model.states; x++) {
       double top = Double.NEGATIVE_INFINITY;
       for (int u = 0; u < row.length; u++) top = Math.max(top, logs[u][x]);
       if (top == Double.NEGATIVE_INFINITY) continue;
-      for (int u = 0; u < row.length; u++) {
-        if (model.allows(x, u)) logs[u][x] = Math.max(logs[u][x] - top, LEAST_LOG);
-        row[u] = logs[u][x];
-      }
+      for (int u = 0; u < row.length; u++) row[u] = logs[u][x] - top;
+      raiseToFloors(x, row);
+      for (int u = 0; u < row.length; u++) logs[u][x] = row[u];
       LogWeights.normalize(row, row);
       for (int u = 0; u < row.length; u++) law[u][x] = row[u];
     }

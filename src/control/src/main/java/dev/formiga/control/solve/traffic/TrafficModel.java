@@ -141,6 +141,11 @@ final class TrafficModel {
     return logIdeal[action][state] > Double.NEGATIVE_INFINITY;
   }
 
+  /** The cell that an action aims at. */
+  int targetCell(int state, int action) {
+    return map.target(state / map.statesPerPose(), action) / map.posesPerCell();
+  }
+
   int cellOf(int state) {
     return state / cells.perCell();
   }

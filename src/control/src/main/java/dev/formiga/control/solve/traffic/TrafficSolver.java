@@ -27,14 +27,18 @@ import java.util.stream.IntStream;
 public final class TrafficSolver implements Solver {
   /**
    * The tolls that the sets of lanes take in turn. A toll on capacity finds the most lanes through
-   * a bottleneck, and tolls without it give a law that needs the least improvement.
+   * a bottleneck, and tolls without it give a law that needs the least improvement. A large map
+   * gets only the first few.
    */
   private static final List<Lanes.Tolls> TOLLS =
       List.of(
-          new Lanes.Tolls(0, 5, 12, 67, 2, 0.7),
-          new Lanes.Tolls(4, 0, 20, 80, 20, 2.7),
-          new Lanes.Tolls(1.7, 3.3, 12, 42, 7, 0.7),
-          new Lanes.Tolls(0.5, 4, 12, 67, 4, 0.7));
+          new Lanes.Tolls(0, 5, 12, 10, 67, 2, 0.7, true),
+          new Lanes.Tolls(4, 0, 20, 10, 80, 20, 2.7, true),
+          new Lanes.Tolls(0, 5, 12, 0, 67, 2, 0.7, false),
+          new Lanes.Tolls(4, 0, 20, 30, 80, 20, 2.7, false),
+          new Lanes.Tolls(1.7, 3.3, 12, 0, 42, 7, 0.7, false),
+          new Lanes.Tolls(0.5, 4, 12, 0, 67, 4, 0.7, false),
+          new Lanes.Tolls(0.5, 4, 12, 5, 67, 4, 0.7, false));
 
   /** The tolls on {@code stay} that are tried with each set of lanes. */
   private static final double[] WAITING_TOLLS = {0.3, 2, 8};
@@ -71,7 +75,7 @@ public final class TrafficSolver implements Solver {
   public Solution solve(Progress progress) {
     LoneRobot robot = new LoneRobot(model);
     LoneRobot.Evaluation lone = robot.best(12);
-    Errands errands = new Errands(model, lone.law);
+    Errands errands = new Errands(model, lone.law, lone.spread());
     Workload work = Workload.of(model, robot.operations());
     Lanes lanes = new Lanes(model, errands, lone.law, robot.meanGain(lone.law, lone.spread()));
     List<double[][]> laws = new ArrayList<>();
@@ -158,7 +162,7 @@ public final class TrafficSolver implements Solver {
         rehearsed.length,
         k ->
             rehearsed[k] =
-                new RehearsedFleet(model, law, 4 * work.rehearsalSteps(), new Noise(MEASURING, k)));
+                new RehearsedFleet(model, law, work.measuringSteps(), new Noise(MEASURING, k)));
     List<RehearsedFleet> fleets = List.of(rehearsed);
     Map<String, Object> totals = new LinkedHashMap<>();
     Map<String, double[]> series = new LinkedHashMap<>();
@@ -168,15 +172,23 @@ public final class TrafficSolver implements Solver {
       series.put(output.name(), new double[] {total});
     }
     Map<String, Object> figures = new LinkedHashMap<>();
-    figures.put(
-        "longest_wait", fleets.stream().mapToInt(fleet -> fleet.longestWait).max().orElseThrow());
-    figures.put("rehearsed_steps", FINAL_REHEARSALS * 4 * work.rehearsalSteps());
+    int longestWait = fleets.stream().mapToInt(fleet -> fleet.longestWait).max().orElseThrow();
+    figures.put("longest_wait", longestWait);
+    figures.put("rehearsed_steps", FINAL_REHEARSALS * work.measuringSteps());
     if (!totals.isEmpty()) figures.put("planned", totals);
     List<String> notes = new ArrayList<>();
     if (fleets.stream().anyMatch(fleet -> fleet.metInfinite(model.cost))) {
       notes.add(
           "Blocked robots did what the scenario forbids in a rehearsal, which the cost leaves out."
               + " Use fewer robots, or add a cost that keeps them further from what is forbidden.");
+    }
+    if (longestWait > work.measuringSteps() / 4) {
+      notes.add(
+          "A robot stayed in one cell for "
+              + longestWait
+              + " of a rehearsal's "
+              + work.measuringSteps()
+              + " steps. Unless it should, use fewer robots, or widen the passages that must be used both ways.");
     }
     TableBuilder table = new TableBuilder(model.cells, model.mdp.plant().actions(), 1);
     table.add(0, law);

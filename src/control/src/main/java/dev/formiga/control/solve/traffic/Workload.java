@@ -9,11 +9,18 @@ package dev.formiga.control.solve.traffic;
  * @param gradientRounds the rounds of policy gradient, for all candidates together
  * @param valueInterval the rounds of policy gradient that share one set of values
  * @param rehearsalSteps the length of a rehearsal that compares candidates
+ * @param measuringSteps the length of a rehearsal that measures the finished law
  */
 record Workload(
-    int starts, int laneRounds, int gradientRounds, int valueInterval, int rehearsalSteps) {
+    int starts,
+    int laneRounds,
+    int gradientRounds,
+    int valueInterval,
+    int rehearsalSteps,
+    int measuringSteps) {
   private static final double LANE_WORK = 8e7;
   private static final double GRADIENT_WORK = 4.5e8;
+  private static final double REHEARSAL_WORK = 2e6;
 
   /** The multiplications of a factorisation that take as long as one robot's step. */
   private static final double OPERATIONS_PER_STEP = 300;
@@ -29,12 +36,15 @@ record Workload(
     double area = (double) model.cells.rows() * model.cells.columns();
     double round =
         PolicyGradient.FLEETS * GradientEstimator.STEPS * (model.robots + area / 200) + pairs;
+    int crossings = clamp(REHEARSAL_WORK / model.robots / model.diameter, 8, 24);
+    int steps = clamp((double) crossings * model.diameter, 1000, 10_000);
     return new Workload(
         starts,
         laneRounds,
         clamp(GRADIENT_WORK / round, 120, Math.min(3600, 100 + model.cells.cellCount() * 4)),
         clamp(10 * evaluation / round, 5, 100),
-        clamp(24.0 * model.diameter, 1000, 10_000));
+        steps,
+        clamp(4 * REHEARSAL_WORK / model.robots, steps, 4 * steps));
   }
 
   private static int clamp(double value, int least, int most) {

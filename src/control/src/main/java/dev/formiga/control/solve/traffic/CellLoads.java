@@ -4,7 +4,7 @@ import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.MapMoves;
 
 /** How many robots are expected in each cell, on each errand. */
-final class Occupancy {
+final class CellLoads {
   /** The steps of the random walk that defines what is near a cell. */
   private static final int NEARBY_STEPS = 5;
 
@@ -16,7 +16,7 @@ final class Occupancy {
   private final double[][] onErrand;
 
   /** Takes the robots that choose each action at each state, as [u][x], times some factor. */
-  Occupancy(TrafficModel model, Errands errands, double[][] flow) {
+  CellLoads(TrafficModel model, Errands errands, double[][] flow) {
     this.model = model;
     this.errands = errands;
     inCell = new double[model.cells.cellCount()];
