@@ -74,32 +74,35 @@ class House:
     def position(self):
         return f"stat/{self.name}/POWER", "ON" if self.on else "OFF"
 
-    def step(self, outside):
+    def move(self, outside):
         """Moves on by one step, and returns what it publishes."""
         messages = []
         if time.monotonic() > self.off_at:
             self.on, self.off_at = False, float("inf")
             messages.append(self.position())
-        self.temp += self.leak * (outside - self.temp) + self.gain * self.on + random.gauss(0, 0.02)
+        if summary["commands"]:  # The evening begins when the gateway first speaks.
+            self.temp += self.leak * (outside - self.temp) + self.gain * self.on + random.gauss(0, 0.02)
         self.recent = self.recent[-3:] + [self.temp]
         summary["coldest"], summary["warmest"] = min(summary["coldest"], self.temp), max(summary["warmest"], self.temp)
         return messages + [(f"tele/{self.name}/SENSOR", '{"DS18B20":{"Temperature":%.2f}}' % self.temp)]
 
 
 def serve(broker):
-    global hour
+    global step
     due = time.monotonic()
     while True:
         answers = []
         for topic, payload in broker.receive(due - time.monotonic()):
             if topic.endswith("/frame"):
-                hour = struct.unpack_from("<q", payload, 24)[0]
+                step = struct.unpack_from("<q", payload, 24)[0]
             else:
                 answers.append(houses[topic.split("/")[1]].command(payload.decode()))
         if time.monotonic() >= due:
             due = max(due + options.period, time.monotonic())
-            outside = weather[min(hour, len(weather) - 1)]
-            answers += [message for house in houses.values() for message in house.step(outside)]
+            with open("forecast.csv") as file:
+                weather = list(csv.DictReader(file))
+            outside = float(weather[min(step, len(weather) - 1)]["outside"])
+            answers += [message for house in houses.values() for message in house.move(outside)]
             watts = 2000 * sum(house.on for house in houses.values()) + random.gauss(0, 100)
             answers.append(("tele/main/SENSOR", '{"ENERGY":{"Power":%.0f}}' % watts))
         broker.publish(answers)
@@ -110,7 +113,7 @@ parser.add_argument("count", type=int)
 parser.add_argument("period", type=float)
 parser.add_argument("--port", type=int, default=1883)
 options = parser.parse_args()
-weather, hour = [float(row["outside"]) for row in csv.DictReader(open("forecast.csv"))], 0
+step = 0
 houses = {f"house{i}": House(f"house{i}") for i in range(1, options.count + 1)}
 summary = {"commands": 0, "forbidden": 0, "coldest": 99, "warmest": -99}
 for stop in signal.SIGTERM, signal.SIGINT:

@@ -11,7 +11,7 @@ signals:
 plant:
   type: equations
   state:
-    temp: {range: [12, 28], points: 161}
+    temp: {range: [16, 26], points: 101}
     heating: {values: [0, 1]} # remembers the last action
   action:
     compressor: {values: [0, 1]}
@@ -25,11 +25,11 @@ safe_action: nominal # with no frame, a house is its own thermostat
 
 ideal:
   action: # a thermostat that keeps 20 to 22 degrees, and seldom switches in between
-    cost: 4*(compressor != heating)
+    cost: 3*(compressor != heating)
     forbid: if(compressor, temp > 22, temp < 20)
 
 outputs: {power: 2000*heating} # watts
-objective: {type: track, output: power, reference: baseline*share, weight: 2.0e-5}
+objective: {type: track, output: power, reference: baseline*share, weight: 1.0e-4}
 
 simulation:
   runs: 5

@@ -30,6 +30,20 @@ class ManualTest {
   }
 
   @Test
+  void theHeatPumpTutorialRunsAsWritten(@TempDir Path folder) throws Exception {
+    int port = TestBroker.freePort();
+    String printed =
+        ManualShell.run(
+            folder,
+            ("FORMIGA_HOME='" + Run.ROOT + "'\n" + ManualShell.blocks("heat-pumps.md", "sh"))
+                .replace("--port 1883", "--port " + port)
+                .replace("--fleet street", "--fleet street --broker tcp://127.0.0.1:" + port));
+    assertTrue(printed.contains("\"forbidden\": 0,"), printed);
+    assertTrue(printed.contains("Agents that answered: 200"), printed);
+    assertTrue(Files.exists(folder.resolve("night.html")));
+  }
+
+  @Test
   void everyLinkLeadsToAFileOrAHeading() throws IOException {
     List<Path> pages;
     try (Stream<Path> docs = Files.list(Run.ROOT.resolve("docs"))) {

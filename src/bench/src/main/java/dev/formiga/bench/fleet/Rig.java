@@ -29,6 +29,17 @@ record Rig(Process process, Path settings, String url) implements AutoCloseable 
     Files.writeString(
         settings,
         "listener " + port + " 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay " + tuned + "\n");
+    return start(settings, "tcp://127.0.0.1:" + port);
+  }
+
+  /** Kills the broker, and after a pause starts one on the same port, which remembers nothing. */
+  Rig restart(long pauseMillis) throws IOException, InterruptedException {
+    process.destroyForcibly().waitFor();
+    Thread.sleep(pauseMillis);
+    return start(settings, url);
+  }
+
+  private static Rig start(Path settings, String url) throws IOException, InterruptedException {
     Process process =
         new ProcessBuilder("mosquitto", "-c", settings.toString())
             .redirectErrorStream(true)
@@ -37,7 +48,7 @@ record Rig(Process process, Path settings, String url) implements AutoCloseable 
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
     if (process.waitFor(300, TimeUnit.MILLISECONDS))
       throw new IOException("mosquitto did not start");
-    return new Rig(process, settings, "tcp://127.0.0.1:" + port);
+    return new Rig(process, settings, url);
   }
 
   /** The dosing example's controller, repeating at a rate. */
