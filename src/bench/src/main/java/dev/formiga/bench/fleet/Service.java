@@ -127,12 +127,17 @@ public final class Service {
       if (part == 2 * PARTS / 5) startPlanner();
       if (part == 3 || part == 11 || part == PARTS) measureHeaps();
     }
+    nodes.forEach(Service::printProcessorTime);
     for (Process node : nodes.values()) node.destroy();
     for (Process node : nodes.values()) node.waitFor();
     plugs.destroy();
     plugs.waitFor();
     rig.close();
     return report();
+  }
+
+  private static void printProcessorTime(String name, Process node) {
+    node.info().totalCpuDuration().ifPresent(time -> System.out.println("processor time of the " + name + ": " + time.toSeconds() + " s"));
   }
 
   /** Starts a planner, after killing any that runs. */

@@ -16,8 +16,15 @@ final class CommandChannel {
   /** A device's clock may run fast, so its timer may have run out after this share of its time. */
   private static final double TIMER_MARGIN = 0.9;
 
+  /** An answer to an earlier command is expected for this long, or for the time to retry. */
+  private static final long MAX_ANSWER_DELAY = 60_000_000_000L;
+
   private double wanted = Double.NaN;
   private double sent = Double.NaN;
+
+  /** Unlike {@link #sent}, it is kept when the device is left alone. */
+  private double lastSent = Double.NaN;
+
   private double reported = Double.NaN;
   private double inForce = Double.NaN;
   private long sentAt;
@@ -95,13 +102,14 @@ final class CommandChannel {
   /** Notes that the wanted value has been sent. */
   void onSent(long now, ChannelTiming timing) {
     boolean change = wanted != sent;
-    boolean overtakes = change && isCommanded() && reported != sent;
-    if (overtakes || mayHaveFallenBack(now, timing)) settledAt = now + timing.retry();
+    boolean overtakes = !Double.isNaN(lastSent) && wanted != lastSent && reported != lastSent;
+    if (overtakes || mayHaveFallenBack(now, timing)) settledAt = now + Math.max(MAX_ANSWER_DELAY, timing.retry());
     if (change) {
       inForce = wanted;
       tries = 0;
     }
     sent = wanted;
+    lastSent = wanted;
     sentAt = now;
     maybeLost = false;
     if (reported != sent) tries = Math.min(QUICK_TRIES, tries + 1);

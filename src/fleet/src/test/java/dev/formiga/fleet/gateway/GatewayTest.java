@@ -113,6 +113,17 @@ class GatewayTest {
   }
 
   @Test
+  void aLateAnswerToAnEarlierCommandIsNoSwitchByHand() throws IOException {
+    GatewayRig rig = heating(CONFIRMED);
+    rig.publish("is/a", "OFF");
+    assertEquals(OFF, rig.frame(Frame.Kind.STOPPED));
+    rig.pass(30);
+    rig.publish("is/a", "ON");
+    assertEquals(0, rig.count(MANUAL));
+    assertEquals(OFF, rig.pass(1));
+  }
+
+  @Test
   void aSilentDeviceLosesItsCommandAndIsThenLeftAlone() throws IOException {
     GatewayRig rig = heating(CONFIRMED.replace("1 h", "150 s"));
     rig.publish("is/a", "ON");
