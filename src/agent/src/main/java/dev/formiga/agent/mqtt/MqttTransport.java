@@ -116,6 +116,12 @@ public final class MqttTransport {
     return current != null && current.send(prefix + topic, message, topic.equals(Topics.FRAME));
   }
 
+  /** Whether a message would be sent at once, and so could neither grow old nor be dropped here. */
+  public boolean isClear() {
+    Session current = session;
+    return current != null && current.sendQueue().isClear();
+  }
+
   public void close() {
     reconnector.stop();
   }

@@ -74,7 +74,7 @@ final class SendQueue {
    * Sends a message, or lets it wait, after dropping its topic's older ones if it replaces them.
    */
   synchronized void send(String topic, byte[] message, boolean replaces) {
-    if (waiting.isEmpty() && hasRoom()) {
+    if (isClear()) {
       write(topic, message);
       return;
     }
@@ -87,6 +87,11 @@ final class SendQueue {
         .add(new QueuedMessage(message.clone(), clock.getAsLong()));
     waitingBytes += message.length + OVERHEAD;
     probeUnconfirmed();
+  }
+
+  /** Whether a message would be sent at once. */
+  synchronized boolean isClear() {
+    return waiting.isEmpty() && hasRoom();
   }
 
   /** Sends a probe, which also keeps the broker from giving up on this client. */

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -32,8 +33,8 @@ public final class Service {
   private static final int SECONDS_A_PLAN = 12;
   private static final int PARTS = 20;
 
-  /** A heap counts as flat within this much, since a process may hold a plan or two more. */
-  private static final double FLAT_MEGABYTES = 4;
+  /** A heap counts as flat if its floor rises by no more than this. */
+  private static final double FLAT_MEGABYTES = 2;
 
   private final Path folder;
   private final int seconds;
@@ -122,10 +123,10 @@ public final class Service {
     long start = System.nanoTime();
     for (int part = 1; part <= PARTS; part++) {
       Rig.sleepUntil(start + 1_000_000_000L * seconds * part / PARTS);
+      measureHeaps();
       writeForecast(2 * Math.sin(part));
       if (part == PARTS / 5) rig = rig.restart(2000);
       if (part == 2 * PARTS / 5) startPlanner();
-      if (part == 3 || part == 11 || part == PARTS) measureHeaps();
     }
     nodes.forEach(Service::printProcessorTime);
     for (Process node : nodes.values()) node.destroy();
@@ -137,7 +138,12 @@ public final class Service {
   }
 
   private static void printProcessorTime(String name, Process node) {
-    node.info().totalCpuDuration().ifPresent(time -> System.out.println("processor time of the " + name + ": " + time.toSeconds() + " s"));
+    node.info()
+        .totalCpuDuration()
+        .ifPresent(
+            time ->
+                System.out.println(
+                    "processor time of the " + name + ": " + time.toSeconds() + " s"));
   }
 
   /** Starts a planner, after killing any that runs. */
@@ -174,6 +180,24 @@ public final class Service {
     }
   }
 
+  /**
+   * A heap rises and falls with the plans that it holds, so its floor is compared: the least size
+   * in each half of the time that follows a first quarter of warming up.
+   */
+  private static boolean isFlat(String name, List<Double> sizes) {
+    List<Double> warm = sizes.subList(sizes.size() / 4, sizes.size());
+    double earlier = Collections.min(warm.subList(0, warm.size() / 2));
+    double later = Collections.min(warm.subList(warm.size() / 2, warm.size()));
+    System.out.printf(
+        Locale.ROOT,
+        "live heap of the %s: its floor went from %.1f to %.1f MB, and its peak was %.1f MB%n",
+        name,
+        earlier,
+        later,
+        Collections.max(sizes));
+    return later - earlier <= FLAT_MEGABYTES;
+  }
+
   private boolean report() throws IOException {
     List<String[]> rows =
         Files.readAllLines(folder.resolve("log.csv")).stream()
@@ -196,11 +220,7 @@ public final class Service {
             && Integer.valueOf(0).equals(houses.get("forbidden"))
             && !Integer.valueOf(0).equals(houses.get("commands"));
     for (Map.Entry<String, List<Double>> heap : heaps.entrySet()) {
-      List<Double> sizes = heap.getValue();
-      holds &= sizes.get(sizes.size() - 1) - sizes.get(0) <= FLAT_MEGABYTES;
-      List<String> shown =
-          sizes.stream().map(size -> String.format(Locale.ROOT, "%.1f", size)).toList();
-      System.out.println("live heap of the " + heap.getKey() + ", MB: " + String.join(", ", shown));
+      holds &= isFlat(heap.getKey(), heap.getValue());
     }
     try (Stream<Path> files = Files.walk(folder.resolve("gateway"))) {
       System.out.println(

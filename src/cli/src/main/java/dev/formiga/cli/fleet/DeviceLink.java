@@ -33,7 +33,7 @@ final class DeviceLink implements DeviceBus, AutoCloseable {
 
   @Override
   public boolean send(String topic, byte[] message) {
-    return mqtt.send(topic, message);
+    return mqtt.isClear() && mqtt.send(topic, message);
   }
 
   @Override

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -36,6 +37,7 @@ import picocli.CommandLine.Spec;
     footer = "  formiga gateway wiring.yaml --controller fridges.fpc --fleet shops")
 final class GatewayCommand implements Callable<Integer> {
   private static final long POLL_MILLIS = 100;
+  private static final long LAST_COMMANDS_NANOS = 4_000_000_000L;
 
   @SuppressWarnings("NullAway.Init")
   @Spec
@@ -111,6 +113,7 @@ final class GatewayCommand implements Callable<Integer> {
         failed = !agents.isAlive();
       }
     }
+    sendTheRest(gateway);
     store.save(gateway);
     long unsent = gateway.unsent();
     if (unsent > 0) {
@@ -118,6 +121,15 @@ final class GatewayCommand implements Callable<Integer> {
       command.commandLine().getErr().println("The safe action could not be sent to " + count + ".");
     }
     return failed || unsent > 0 ? ExitCode.SOFTWARE : 0;
+  }
+
+  /** The safe actions of many devices may not all fit the link at once. */
+  private static void sendTheRest(Gateway gateway) {
+    long end = System.nanoTime() + LAST_COMMANDS_NANOS;
+    while (gateway.unsent() > 0 && System.nanoTime() - end < 0) {
+      LockSupport.parkNanos(POLL_MILLIS * 1_000_000);
+      gateway.poll();
+    }
   }
 
   private void check(Gateway gateway, Controller release) {

@@ -103,7 +103,8 @@ final class CommandChannel {
   void onSent(long now, ChannelTiming timing) {
     boolean change = wanted != sent;
     boolean overtakes = !Double.isNaN(lastSent) && wanted != lastSent && reported != lastSent;
-    if (overtakes || mayHaveFallenBack(now, timing)) settledAt = now + Math.max(MAX_ANSWER_DELAY, timing.retry());
+    if (overtakes || mayHaveFallenBack(now, timing))
+      settledAt = now + Math.max(MAX_ANSWER_DELAY, timing.retry());
     if (change) {
       inForce = wanted;
       tries = 0;

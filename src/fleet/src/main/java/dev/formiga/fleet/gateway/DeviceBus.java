@@ -7,7 +7,10 @@ public interface DeviceBus {
   /** Gives a handler the messages of the topics that match a filter, across reconnections. */
   void subscribe(String filter, Transport.Handler handler);
 
-  /** Publishes with no confirmation, and returns false if the bus is disconnected. */
+  /**
+   * Publishes with no confirmation. It returns false if the bus is disconnected or full, and queues
+   * nothing, so that the command which is sent later is the newest.
+   */
   boolean send(String topic, byte[] message);
 
   /** The nanoseconds by which a message that arrives now may have been delayed. */

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -116,7 +117,10 @@ public final class Gateway {
     synchronized (this) {
       if (current == null) return;
       DeviceContext context = context(current);
-      devices.forEach(device -> device.poll(context));
+      // A bus that is full takes only the first few commands, so no device is always the last.
+      int first = ThreadLocalRandom.current().nextInt(devices.size());
+      for (int d = 0; d < devices.size(); d++)
+        devices.get((first + d) % devices.size()).poll(context);
       now = context.now();
       if (now - loggedAt < LOG_INTERVAL) return;
       loggedAt = now;
