@@ -1,6 +1,7 @@
 package dev.formiga.bench;
 
 import dev.formiga.fleet.broker.EmbeddedBroker;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,8 +69,13 @@ public final class Width {
   private static long command(List<Object> arguments) throws IOException, InterruptedException {
     List<String> words = new ArrayList<>(List.of("./formiga"));
     for (Object argument : arguments) words.add(argument.toString());
+    int input = words.indexOf("<");
     Process process =
-        new ProcessBuilder(words)
+        new ProcessBuilder(input < 0 ? words : words.subList(0, input))
+            .redirectInput(
+                input < 0
+                    ? ProcessBuilder.Redirect.PIPE
+                    : ProcessBuilder.Redirect.from(new File(words.get(input + 1))))
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .redirectError(ProcessBuilder.Redirect.DISCARD)
             .start();

@@ -116,6 +116,7 @@ final class Workloads {
     designs(floor, linear);
     filters(linear);
     jobs.addAll(SignalWorkloads.jobs(folder, scale));
+    jobs.add(ActWorkload.job(folder, scale));
     jobs.addAll(LogWorkloads.jobs(folder, scale));
     jobs.addAll(FitWorkloads.jobs(folder, scale));
     jobs.addAll(ClassWorkloads.jobs(folder, scale));

@@ -38,7 +38,7 @@ class ManualTest {
             ("FORMIGA_HOME='" + Run.ROOT + "'\n" + ManualShell.blocks("heat-pumps.md", "sh"))
                 .replace("--port 1883", "--port " + port)
                 .replace("--fleet street", "--fleet street --broker tcp://127.0.0.1:" + port));
-    assertTrue(printed.contains("\"forbidden\": 0,"), printed);
+    assertTrue(Pattern.compile("\"commands\": [1-9]").matcher(printed).find(), printed);
     assertTrue(printed.contains("Agents that answered: 200"), printed);
     assertTrue(Files.exists(folder.resolve("night.html")));
   }
