@@ -5,9 +5,12 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Space;
 import java.nio.file.Path;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -84,6 +87,28 @@ public final class BroadcastColumns {
       return isLog(headers) ? headers : List.of();
     } catch (InputException unreadable) {
       return List.of();
+    }
+  }
+
+  /**
+   * Accepts a log's rows in order, apart from those that a broadcaster wrote while it waited for a
+   * clock that had gone back. Their times belong to earlier rows.
+   */
+  static Predicate<Table.TableRow> withoutRepeats(int timeColumn, int phaseColumn) {
+    String[] lastRunning = {""};
+    return row -> {
+      String time = row.text(timeColumn);
+      if (!row.text(phaseColumn).equals(RUNNING)) return !isAtOrBefore(time, lastRunning[0]);
+      lastRunning[0] = time;
+      return true;
+    };
+  }
+
+  private static boolean isAtOrBefore(String time, String other) {
+    try {
+      return !OffsetDateTime.parse(time).isAfter(OffsetDateTime.parse(other));
+    } catch (DateTimeParseException notAsWritten) {
+      return false;
     }
   }
 

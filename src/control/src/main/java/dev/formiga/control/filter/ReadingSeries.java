@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ public final class ReadingSeries {
   private final Path file;
   private final LogColumns columns;
   private final SeriesTable table;
+  private final Predicate<TableRow> keeps;
 
   /**
    * The signals that the file has a column for, and the number of each one's column in the table.
@@ -68,7 +70,16 @@ public final class ReadingSeries {
     List<String> optional = signals.stream().filter(name -> !names.contains(name)).toList();
     names.addAll(optional);
     TimeKeys keys = log.timeKeys(scenario.schedule());
-    table = new SeriesTable(file, required, optional, keys);
+    List<String> extra = new ArrayList<>(optional);
+    if (ofBroadcaster) {
+      extra.add(BroadcastColumns.own(BroadcastColumns.TIME, headers));
+      extra.add(BroadcastColumns.own(BroadcastColumns.PHASE, headers));
+    }
+    keeps =
+        ofBroadcaster && keys.namesTime()
+            ? BroadcastColumns.withoutRepeats(names.size(), names.size() + 1)
+            : row -> true;
+    table = new SeriesTable(file, required, keys.namesTime() ? extra : optional, keys);
     for (int column = firstSignal; column < names.size(); column++) {
       if (table.has(column)) signalColumns.put(names.get(column), column);
     }
@@ -116,7 +127,7 @@ public final class ReadingSeries {
 
   private StepRows byTime() {
     return new StepRows(
-        table, columns.sensors.size(), width() - columns.sensors.size(), this::parse);
+        table, columns.sensors.size(), width() - columns.sensors.size(), keeps, this::parse);
   }
 
   /**

@@ -103,7 +103,7 @@ final class FrameSender {
     problem = timeline.phase == RunPhase.FINISHED ? planClock.ending(plan) : null;
     // The steps of a plan with a start pass whether or not there has been a reading.
     boolean dated = timeline.isLive() && planClock.isDated(plan);
-    boolean early = dated && planClock.isEarly(plan);
+    boolean early = dated && planClock.isEarly(plan) && !planClock.isBehind(plan);
     if (dated && !early) timeline.phase = RunPhase.RUNNING;
     if (timeline.isLive() && putPayload(staleBefore)) {
       timeline.phase = RunPhase.RUNNING;

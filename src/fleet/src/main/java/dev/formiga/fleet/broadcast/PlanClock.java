@@ -151,10 +151,10 @@ final class PlanClock {
 
   /** Why the next frame's place in the plan leaves nothing to act on, or null if it does not. */
   @Nullable String obstacle(Schedule plan) {
-    if (isEarly(plan)) return "the plan begins at " + describe(plan, plan.first());
-    if (!isBehind(plan)) return null;
+    if (!isBehind(plan))
+      return isEarly(plan) ? "the plan begins at " + describe(plan, plan.first()) : null;
     return "the clock has gone back, and no step is repeated: the fleet resumes at "
-        + describe(plan, timeline.step);
+        + describe(plan, Math.max(timeline.step, plan.first()));
   }
 
   /** When a plan with a start ended, as a sentence, or null if it has not. */

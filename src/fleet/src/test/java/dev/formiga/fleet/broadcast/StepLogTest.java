@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +107,22 @@ class StepLogTest {
     // The log works out the action from the frame, whose state is rounded to a float.
     for (int t = 0; t < 20; t++)
       assertEquals(offline.get(t), Double.parseDouble(live.get(t)), 1e-6);
+  }
+
+  @Test
+  void theFilterReadsALogWhoseClockWentBack() throws IOException {
+    Bus bus = bus(ROOM);
+    Path file = folder.resolve("log.csv");
+    try (StepLog log = new StepLog(file, models::model)) {
+      log.follow(bus.launch());
+      for (int i = 0; i < 50; i++) {
+        if (i == 10) bus.wallOffset -= 1000;
+        bus.reading = "{\"phase\": " + Math.cos(i) + "}";
+        bus.run(100);
+      }
+    }
+    assertEquals(Set.of("running", "blind", "finished"), Set.copyOf(column(file, "run_phase")));
+    assertEquals(21, new ReadingSeries(Scenario.parse(ROOM + CLOCK), file).check());
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 
 /**
  * A log that is read by time. Each row goes to the nearest step, and the earliest is step 0.
@@ -34,16 +35,22 @@ public final class StepRows {
   /**
    * Reads a table.
    *
+   * @param keeps whether a row counts
    * @param parser writes a row's numbers into an array, with NaN for its empty cells
    */
   public StepRows(
-      SeriesTable table, int readings, int inputs, BiConsumer<TableRow, double[]> parser) {
+      SeriesTable table,
+      int readings,
+      int inputs,
+      Predicate<TableRow> keeps,
+      BiConsumer<TableRow, double[]> parser) {
     this.readings = readings;
     width = readings + inputs;
     double[] values = new double[width];
     rows =
         table.forEachTime(
             row -> {
+              if (!keeps.test(row)) return false;
               parser.accept(row, values);
               add(row, values);
               return true;
