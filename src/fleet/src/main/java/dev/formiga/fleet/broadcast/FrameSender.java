@@ -132,7 +132,7 @@ final class FrameSender {
   private boolean putPayload(long staleBefore) {
     problem = obstacle();
     if (problem != null) return false;
-    asked = feed.sourceFor(timeline.run, timeline.sequence);
+    asked = feed.sourceFor(timeline.run, timeline.sequence, timeline.step);
     if (asked.putPayload(timeline.step, staleBefore, frame) && frame.payloadIsSound()) return true;
     problem = feed.source().problem();
     if (problem == null) problem = ages.problem();

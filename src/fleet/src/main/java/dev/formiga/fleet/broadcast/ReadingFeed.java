@@ -26,6 +26,7 @@ final class ReadingFeed {
 
   private int lastRun;
   private int lastSequence;
+  private long lastStep;
 
   long readings;
   long malformed;
@@ -54,7 +55,10 @@ final class ReadingFeed {
    * Returns the source of a frame, which serves no other run from then on. A new source continues
    * from that of the frame before.
    */
-  PayloadSource sourceFor(int run, int sequence) {
+  PayloadSource sourceFor(int run, int sequence, long step) {
+    // Sequence numbers count the periods that really pass.
+    if (usedFor != null && Math.abs((long) (sequence - lastSequence) - (step - lastStep)) > 1)
+      source.interrupt();
     if (usedFor == null) {
       usedFor = run;
       if (lastUsed != null && run == lastRun && sequence == lastSequence + 1)
@@ -63,6 +67,7 @@ final class ReadingFeed {
     lastUsed = source;
     lastRun = run;
     lastSequence = sequence;
+    lastStep = step;
     return source;
   }
 

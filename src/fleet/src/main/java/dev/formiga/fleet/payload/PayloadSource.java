@@ -36,6 +36,12 @@ public interface PayloadSource {
   default void continueFrom(PayloadSource previous) {}
 
   /**
+   * The next step's number does not show how much time has passed, as after a pause or a jump of
+   * the clock.
+   */
+  default void interrupt() {}
+
+  /**
    * What a tracking fleet's reading should have been at the last step, in the reference's units, or
    * NaN if there is no reference.
    */

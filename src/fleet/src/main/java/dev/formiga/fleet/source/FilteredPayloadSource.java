@@ -49,6 +49,11 @@ final class FilteredPayloadSource implements PayloadSource {
   }
 
   @Override
+  public void interrupt() {
+    tracker.interrupt();
+  }
+
+  @Override
   public boolean putPayload(long step, long staleBefore, Frame frame) {
     int t = controller.schedule().lawStep(step);
     Filter belief = tracker.advance(step, action, staleBefore);

@@ -82,6 +82,11 @@ final class FrozenSensorGuard implements PayloadSource {
   }
 
   @Override
+  public void interrupt() {
+    inner.interrupt();
+  }
+
+  @Override
   public boolean putPayload(long to, long staleBefore, Frame frame) {
     boolean followsOn = continues || (to > step && to - step <= Tracker.MAX_SKIPPED_STEPS + 1);
     continues = false;

@@ -38,6 +38,11 @@ final class LawPayloadSource implements PayloadSource {
   }
 
   @Override
+  public void interrupt() {
+    inner.interrupt();
+  }
+
+  @Override
   public boolean putPayload(long step, long staleBefore, Frame frame) {
     if (!inner.putPayload(step, staleBefore, frame)) return false;
     if (frame.kind() != Frame.Kind.STATE) return true;

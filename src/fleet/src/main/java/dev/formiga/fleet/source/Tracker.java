@@ -116,6 +116,11 @@ final class Tracker {
     System.arraycopy(previous.maxStd, 0, maxStd, 0, maxStd.length);
   }
 
+  /** Drops the belief, since the plant has moved for an unknown time. */
+  void interrupt() {
+    filter = null;
+  }
+
   private static void warnOfRestart(InputException cause) {
     LoggerFactory.getLogger(Tracker.class).warn("The filter starts again. {}", cause.getMessage());
   }

@@ -126,6 +126,23 @@ class StepLogTest {
   }
 
   @Test
+  void theLiveFilterForgetsItsBeliefOverAPause() {
+    String precise = ROOM.replace("mean: x, std: 1", "mean: x, std: 0.01");
+    Bus bus =
+        new Bus(Synthesizer.synthesize(Scenario.parse(precise + "period: 0.1")).controller(), 1);
+    bus.payloadSources = models::payloadSource;
+    Broadcaster node = bus.launch();
+    for (int i = 0; i < 18; i++) {
+      if (i == 8) bus.order(Order.Verb.PAUSE);
+      bus.reading = "{\"phase\": " + ((i < 8 ? 1 : -5) + 0.01 * Math.cos(i)) + "}";
+      bus.run(100);
+    }
+    bus.order(Order.Verb.START);
+    bus.run(100);
+    assertEquals(-5, node.status().belief().estimates().get(0).mean(), 0.05);
+  }
+
+  @Test
   void aMetersRowHasWhatThePlanInForceWantedOfThatReading() throws IOException {
     Bus bus = bus(HEATERS);
     Path file = folder.resolve("log.csv");
