@@ -157,7 +157,7 @@ public abstract class Filter {
   /** Throws if the belief is not finite, which only the plant's own equations can cause. */
   abstract void check(int t);
 
-  /** "kalman", "forward" or "particle". */
+  /** "kalman", "extended" for the extended Kalman filter, "forward" or "particle". */
   public abstract String method();
 
   /** The mean of a state variable. That of a periodic one is its mean direction. */

@@ -203,7 +203,7 @@ final class KalmanFilter extends Filter {
 
   @Override
   public String method() {
-    return "kalman";
+    return scenario.plant().isGridless() ? "extended" : "kalman";
   }
 
   @Override

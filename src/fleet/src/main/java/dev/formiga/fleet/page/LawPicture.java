@@ -1,5 +1,6 @@
 package dev.formiga.fleet.page;
 
+import java.util.ArrayList;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.PlannedPath;
 import java.util.Arrays;
@@ -26,10 +27,21 @@ public final class LawPicture {
    */
   public LawPicture(Law law, List<double[]> visited) {
     this.law = law;
-    slice = Slice.of(law.states(), visited);
+    slice = Slice.of(law.states(), law.path().map(path -> with(path, visited)).orElse(visited));
     boolean line = slice.y() == null;
     reader = LawReader.of(law, line ? ACTIONS_OVER_A_LINE : ACTIONS_OVER_A_PLANE, line);
     layers = reader.axis();
+  }
+
+  /** The visited states, and those of a path. */
+  private static List<double[]> with(PlannedPath path, List<double[]> visited) {
+    List<double[]> states = new ArrayList<>(visited);
+    for (int t = 0; t <= path.steps(); t++) {
+      double[] state = new double[path.states().dimension()];
+      for (int v = 0; v < state.length; v++) state[v] = path.state(t, v);
+      states.add(state);
+    }
+    return states;
   }
 
   /** The numbers in a frame, each of which takes a byte. */

@@ -48,9 +48,11 @@ public final class FilterSummary implements EstimateRecorder {
                 particles.particles(),
                 resamplings,
                 minEss)
-            : "the exact "
-                + (filter.method().equals("kalman") ? "Kalman" : filter.method())
-                + " filter";
+            : switch (filter.method()) {
+              case "kalman" -> "the exact Kalman filter";
+              case "extended" -> "the extended Kalman filter";
+              default -> "the exact " + filter.method() + " filter";
+            };
     return String.format(
         Locale.ROOT,
         "%,d steps by %s; log-likelihood %s",
