@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /**
  * Rewrites a scenario's keys so that they say only what the design depends on. Each file name is
@@ -32,10 +31,6 @@ import java.util.regex.Pattern;
  */
 final class ResolvedScenario {
   private static final Set<String> MATRICES = Set.of("A", "B", "C", "noise", "covariance");
-
-  /** In an expression, only a space between two words has a meaning. */
-  private static final Pattern SPACE_BESIDE_SYMBOL =
-      Pattern.compile("(?<![\\p{L}\\p{Nd}_]) | (?![\\p{L}\\p{Nd}_])");
 
   private final Scenario scenario;
   private final Space states;
@@ -170,8 +165,8 @@ final class ResolvedScenario {
       double[] weights = PictureReader.read(node, cells, 0);
       return ResolvedPlant.drawing(cells, index -> weights[index * cells.perCell()] > 0, 'X');
     }
-    if (states.size() > 0) return value(node);
-    // Only a linear plant, whose states are not listed, has matrices and free names of readings.
+    if (states.size() > 0 || states.axis(0) != null) return value(node);
+    // Only a linear plant, whose states have no axes, has matrices and free names of readings.
     if (key.equals("names")) return node.items().stream().map(Node::text).toList();
     return MATRICES.contains(key) ? List.of(node.matrix().values()) : value(node);
   }
@@ -183,9 +178,30 @@ final class ResolvedScenario {
     if (Double.isFinite(number)) return number + 0.0;
     try {
       var unused = Expression.parse(text);
-      return SPACE_BESIDE_SYMBOL.matcher(text.strip().replaceAll("\\s+", " ")).replaceAll("");
+      return compact(text.strip());
     } catch (ExpressionException notAnExpression) {
       return text;
     }
+  }
+
+  /** In an expression, only a space between two words has a meaning. */
+  private static String compact(String expression) {
+    StringBuilder kept = new StringBuilder();
+    boolean afterWord = false;
+    boolean afterSpace = false;
+    for (int at = 0; at < expression.length(); ) {
+      int letter = expression.codePointAt(at);
+      at += Character.charCount(letter);
+      if (letter == ' ' || (letter >= '\t' && letter <= '\r')) {
+        afterSpace = true;
+        continue;
+      }
+      boolean isWord = letter == '_' || Character.isLetterOrDigit(letter);
+      if (afterWord && afterSpace && isWord) kept.append(' ');
+      kept.appendCodePoint(letter);
+      afterWord = isWord;
+      afterSpace = false;
+    }
+    return kept.toString();
   }
 }

@@ -195,7 +195,8 @@ class AffineSolverTest {
           type: equations
           state: {x: {range: [-3, 3]}}
           action: {u: {range: [-9, 9]}}
-          next: {x: {rate: x^3 + u, std: 0.01}}
+          constants: {A: 1}
+          next: {x: {rate: A*x^3 + u, std: 0.01}}
         initial: {normal: {x: {mean: 1.5, std: 0.01}}}
         cost: 10*x^2 + 0.1*u^2
         controller: {family: affine}
