@@ -1,13 +1,17 @@
 package dev.formiga.control.step;
 
+import java.util.Arrays;
+
 /**
  * The derivatives of the variables that have rates by the point at which a step began, carried
  * through Runge-Kutta stages by the chain rule. An instance serves one thread.
  *
  * <p>Each array has a row for every differentiated slot. That of a slot with no rate stays a row of
- * the identity. Rows are padded to a multiple of four columns, whose sums stay in registers.
+ * the identity. Rows are padded to whole blocks of columns, whose sums stay in registers.
  */
 final class Sensitivities {
+  private static final int BLOCK = 8;
+
   private final SparseJacobian rates;
   private final int[] variables;
   private final int width;
@@ -20,6 +24,9 @@ final class Sensitivities {
   private double[] stage;
   private double[] next;
 
+  /** Whether the stage is the step's first, which is at the point itself. */
+  private boolean atPoint;
+
   // The slopes of one rate, and where the rows begin that they multiply.
   private final double[] slopes;
   private final int[] rows;
@@ -28,7 +35,7 @@ final class Sensitivities {
     this.rates = rates;
     this.variables = variables;
     this.width = width;
-    stride = (width + 3) / 4 * 4;
+    stride = (width + BLOCK - 1) / BLOCK * BLOCK;
     identity = new double[variables.length == 0 ? 0 : width * stride];
     for (int at = 0; at < identity.length; at += stride + 1) identity[at] = 1;
     start = identity.clone();
@@ -42,6 +49,7 @@ final class Sensitivities {
   /** Begins a step. */
   void reset() {
     copy(identity, end);
+    atPoint = true;
   }
 
   void beginSubstep() {
@@ -56,36 +64,64 @@ final class Sensitivities {
 
   /** Adds the rates that were last evaluated to the end, and moves on to the next stage. */
   void advance(double weight, double reach) {
-    for (int variable : variables) advanceRow(variable, weight, reach);
+    for (int variable : variables) {
+      if (atPoint) copyRate(variable);
+      else differentiateRate(variable);
+    }
+    atPoint = false;
+    // Neighbouring rows are combined in one loop, which is then long enough for vector instructions.
+    for (int first = 0, last = 0; first < variables.length; first = ++last) {
+      while (last + 1 < variables.length && variables[last + 1] == variables[last] + 1) last++;
+      combine(variables[first] * stride, (variables[last] + 1) * stride, weight, reach);
+    }
     double[] done = stage;
     stage = next;
     next = done;
   }
 
-  private void advanceRow(int variable, double weight, double reach) {
+  /** Adds the rates' derivatives to the end, and replaces them with those of the next stage. */
+  private void combine(int from, int to, double weight, double reach) {
+    double[] rate = next;
+    for (int at = from; at < to; at++) end[at] += weight * rate[at];
+    for (int at = from; at < to; at++) rate[at] = start[at] + reach * rate[at];
+  }
+
+  /** Does what {@link #differentiateRate} does, for a stage that is the identity. */
+  private void copyRate(int variable) {
+    Arrays.fill(next, variable * stride, (variable + 1) * stride, 0);
+    rates.writeRow(variable, next, variable * stride);
+  }
+
+  /** Writes a rate's derivatives into its variable's row of the next stage. */
+  private void differentiateRate(int variable) {
     int count = 0;
     for (int entry = rates.start(variable); entry < rates.start(variable + 1); entry++) {
       slopes[count] = rates.value(entry);
       rows[count++] = rates.column(entry) * stride;
     }
     double[] from = stage;
-    for (int j = 0, at = variable * stride; j < stride; j += 4, at += 4) {
-      double a = 0, b = 0, c = 0, d = 0;
+    for (int j = 0, at = variable * stride; j < stride; j += BLOCK, at += BLOCK) {
+      double s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, s6 = 0, s7 = 0;
       for (int k = 0; k < count; k++) {
         int p = rows[k] + j;
-        a += slopes[k] * from[p];
-        b += slopes[k] * from[p + 1];
-        c += slopes[k] * from[p + 2];
-        d += slopes[k] * from[p + 3];
+        double slope = slopes[k];
+        s7 += slope * from[p + 7];
+        s0 += slope * from[p];
+        s1 += slope * from[p + 1];
+        s2 += slope * from[p + 2];
+        s3 += slope * from[p + 3];
+        s4 += slope * from[p + 4];
+        s5 += slope * from[p + 5];
+        s6 += slope * from[p + 6];
       }
-      end[at] += weight * a;
-      end[at + 1] += weight * b;
-      end[at + 2] += weight * c;
-      end[at + 3] += weight * d;
-      next[at] = start[at] + reach * a;
-      next[at + 1] = start[at + 1] + reach * b;
-      next[at + 2] = start[at + 2] + reach * c;
-      next[at + 3] = start[at + 3] + reach * d;
+      next[at + 7] = s7;
+      next[at] = s0;
+      next[at + 1] = s1;
+      next[at + 2] = s2;
+      next[at + 3] = s3;
+      next[at + 4] = s4;
+      next[at + 5] = s5;
+      next[at + 6] = s6;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.internal.numerics.SmallProducts;
 import dev.formiga.control.step.DifferentiableStep;
 import java.util.Arrays;
@@ -17,6 +18,9 @@ import org.ejml.data.DMatrixRMaj;
  * that d leaves free, and 0 for the others. An instance serves one thread.
  */
 final class BackwardPass {
+  /** With this many entries of tangents over all substeps, sharing them out pays. */
+  private static final double SHARED_WORK = 1e5;
+
   // By step: F, d, K and Q_uu, and the diagonal of V, which also exists at step T.
   final DMatrixRMaj[] tangents;
   final double[][] changes;
@@ -81,8 +85,19 @@ final class BackwardPass {
 
   /** Takes the plant's tangent at each point of a path, which need not follow the plant. */
   void linearize(double[][] path, int[] substeps) {
-    for (int t = 0; t < tangents.length; t++) {
-      step.linearize(path[t], substeps[t], defects[t], tangents[t].data);
+    double work = 0;
+    for (int count : substeps) work += (double) count * n * (n + m);
+    if (work < SHARED_WORK) linearize(step, path, substeps, 0, tangents.length);
+    else
+      Parallel.ranges(
+          tangents.length,
+          1 + tangents.length / (2 * Parallel.threads()),
+          (from, to) -> linearize(problem.step.copy(), path, substeps, from, to));
+  }
+
+  private void linearize(DifferentiableStep own, double[][] path, int[] substeps, int from, int to) {
+    for (int t = from; t < to; t++) {
+      own.linearize(path[t], substeps[t], defects[t], tangents[t].data);
       for (int v = 0; v < n; v++)
         defects[t][v] = problem.states.difference(v, defects[t][v], path[t + 1][v]);
     }
