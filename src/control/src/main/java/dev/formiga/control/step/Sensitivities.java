@@ -69,7 +69,8 @@ final class Sensitivities {
       else differentiateRate(variable);
     }
     atPoint = false;
-    // Neighbouring rows are combined in one loop, which is then long enough for vector instructions.
+    // Neighbouring rows are combined in one loop, which is then long enough for vector
+    // instructions.
     for (int first = 0, last = 0; first < variables.length; first = ++last) {
       while (last + 1 < variables.length && variables[last + 1] == variables[last] + 1) last++;
       combine(variables[first] * stride, (variables[last] + 1) * stride, weight, reach);

@@ -1,8 +1,8 @@
 package dev.formiga.fleet.page;
 
-import java.util.ArrayList;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.PlannedPath;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;

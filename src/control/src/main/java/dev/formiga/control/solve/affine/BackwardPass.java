@@ -1,7 +1,7 @@
 package dev.formiga.control.solve.affine;
 
-import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.internal.numerics.SmallProducts;
+import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.step.DifferentiableStep;
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
@@ -95,7 +95,8 @@ final class BackwardPass {
           (from, to) -> linearize(problem.step.copy(), path, substeps, from, to));
   }
 
-  private void linearize(DifferentiableStep own, double[][] path, int[] substeps, int from, int to) {
+  private void linearize(
+      DifferentiableStep own, double[][] path, int[] substeps, int from, int to) {
     for (int t = from; t < to; t++) {
       own.linearize(path[t], substeps[t], defects[t], tangents[t].data);
       for (int v = 0; v < n; v++)
