@@ -56,7 +56,7 @@ final class LoggedPlant {
     if (column < 0 || step.cells().isMissing(column)) return Double.NaN;
     if (!(states instanceof NamedSpace named))
       return ValueCells.read(step.cells(), column, states, variable);
-    String text = step.cells().text(column);
+    String text = step.cells().name(column);
     if (named.indexOf(text) >= 0) return named.indexOf(text);
     throw step.cells()
         .error("there is no state " + Names.quote(text), Names.suggest(text, named.names()));

@@ -145,6 +145,20 @@ class LogReportTest {
   }
 
   @Test
+  void aNamedStateIsReadAsTheLogEscapesIt() throws IOException {
+    String machine =
+        """
+      plant: {type: markov, states: [fine, "=worn"], actions: [run], transitions: {run: [[0.9, 0.1], [0, 1]]}}
+      swarm: {agents: 1, coupling: shared}
+      ideal: {state: uniform}
+      horizon: infinite
+      simulation: {require: {never: {bad: state != fine}}}
+      """;
+    assertSays(
+        report(machine, rows("state", 5, t -> t < 3 ? "fine" : "'=worn")), 1, "2 of 5 steps");
+  }
+
+  @Test
   void aFileThatIsNoLogOfThisScenarioIsRefused() throws IOException {
     report(TANK, "time,gauge\n0,5\n").refused("log.csv:1", "digest");
     report(TANK, rows("power", 3, t -> "1")).refused("gauge");

@@ -38,7 +38,7 @@ final class LogColumns {
   double reading(TableRow row, int sensor) {
     List<String> known = symbols.get(sensor);
     if (known.isEmpty()) return row.isMissing(sensor) ? Double.NaN : row.numberOrSwitch(sensor);
-    int symbol = Sensors.symbol(known, row.text(sensor));
+    int symbol = Sensors.symbol(known, row.name(sensor));
     if (symbol < 0 && row.isNumberOrSwitch(sensor))
       symbol = Sensors.symbol(known, Numbers.show(row.numberOrSwitch(sensor)));
     if (symbol >= 0) return symbol;

@@ -108,6 +108,14 @@ public final class Table {
       return Sheet.isMissing(text(column));
     }
 
+    /** A cell's text, without the apostrophe by which {@link CsvOutput} marks it as no formula. */
+    public String name(int column) {
+      String text = text(column);
+      return text.startsWith("'") && CsvOutput.text(text.substring(1)).equals(text)
+          ? text.substring(1)
+          : text;
+    }
+
     /** Whether it ends before the header does. */
     public boolean isShort() {
       return record.getFieldCount() < header.filled();

@@ -21,7 +21,7 @@ public final class ValueCells {
   public static double read(Table.TableRow row, int column, Space space, int variable) {
     List<String> names = space.valueNames(variable);
     if (names.isEmpty()) return row.numberOrSwitch(column);
-    String text = row.text(column);
+    String text = row.name(column);
     double exact = space.valueOf(variable, text);
     if (!Double.isNaN(exact)) return exact;
     int[] matches =
