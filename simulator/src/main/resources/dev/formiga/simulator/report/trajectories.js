@@ -123,8 +123,9 @@ function faultsSection({total, episodes}, lastStep) {
     stretch.style.width = `${100 * (Math.min(lastStep, last + 1) - first) / lastStep}%`;
     return el('div.track', stretch);
   };
-  const card = section('Faults');
-  card.append(table(['Fault', 'Steps', `From step 0 to ${format(lastStep)}`], episodes.map(one => [
+  const hasEvents = episodes.some(one => one.kind === 'event');
+  const card = section(hasEvents ? 'Faults and events' : 'Faults');
+  card.append(table([hasEvents ? 'Kind' : 'Fault', 'Steps', `From step 0 to ${format(lastStep)}`], episodes.map(one => [
     el('div', el('strong', one.kind), el('div.note', one.description)),
     el('span.unbroken', one.first === one.last ? format(one.first) : `${format(one.first)} to ${format(one.last)}`),
     bar(one),

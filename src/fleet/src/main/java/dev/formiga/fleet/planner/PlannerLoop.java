@@ -92,8 +92,10 @@ final class PlannerLoop {
     if (clock.getAsLong() - idleUntil < 0) return;
     try {
       advance();
-    } catch (InputException | NotConvergedException | IOException | UncheckedIOException e) {
+    } catch (InputException | NotConvergedException e) {
       fail(State.FAILED, String.valueOf(e.getMessage()));
+    } catch (IOException | UncheckedIOException e) {
+      fail(State.FAILED, "A file could not be read or sent: " + e.getMessage());
     } catch (OutOfMemoryError e) {
       fail(State.FAILED, "The plan does not fit in memory.");
     } catch (RuntimeException e) {
@@ -213,7 +215,7 @@ final class PlannerLoop {
     long step = Math.min(multiple, Math.max(earliest, Math.min(missed, end)));
     boolean hasNoPlan = end <= steps.stepAt(now);
     if (!hasNoPlan && steps.secondsUntil(step, now) > lead.usual(cycle)) {
-      status.idle("The next plan begins at step " + step + ".");
+      status.endWait("The next plan begins at step " + step + ".");
       return;
     }
     missed = step;

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -53,7 +54,7 @@ public final class PlannerNode implements AutoCloseable {
     loop =
         new PlannerLoop(
             scenario,
-            gate,
+            plan -> gate.objection(plan).or(this::rival),
             releases,
             observer,
             keeper,
@@ -79,6 +80,11 @@ public final class PlannerNode implements AutoCloseable {
   /** Whether it leaves the planning to another planner. */
   public boolean standsBy() {
     return System.nanoTime() - standsByUntil < 0;
+  }
+
+  /** It may hear of the other planner only when its own plan is under way. */
+  private Optional<String> rival() {
+    return standsBy() ? Optional.of("Another planner was running.") : Optional.empty();
   }
 
   private boolean isListening() {

@@ -44,6 +44,7 @@ final class StatusKeeper {
   }
 
   synchronized void beginPlan(long first, long due) {
+    endWait("It is designing the plan from step " + first + ".");
     planning = first;
     deadline = due;
   }
@@ -65,8 +66,8 @@ final class StatusKeeper {
     detail = what;
   }
 
-  /** Nothing is due yet. That ends a wait, and leaves any other state as it is. */
-  synchronized void idle(String what) {
+  /** There is a run to plan for. That ends a wait, and leaves any other state as it is. */
+  synchronized void endWait(String what) {
     if (state == State.WAITING) ok(what);
   }
 
