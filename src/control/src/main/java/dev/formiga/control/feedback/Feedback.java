@@ -187,6 +187,7 @@ public final class Feedback {
             : track(step, wanted, offset, effect);
     zeta = keepLimits(marginal.bounded(zeta, effect), step, offset, effect);
     budget.spend(zeta * effect);
+    lagEstimator.scattered(drawVariance(zeta));
     marginal.advance(zeta);
     now++;
     double after = marginal.mean();
@@ -204,7 +205,7 @@ public final class Feedback {
     heldBack = Math.signum(zeta * effect - allowed);
     if (heldBack == 0) return zeta;
     zeta = allowed / effect;
-    double noise = Math.sqrt(Math.max(0, marginal.freshVariance(zeta)) / model.agents);
+    double noise = Math.sqrt(drawVariance(zeta));
     if (Math.abs(marginal.next(zeta) - target) > NOTICEABLE * noise) raise(Concern.FALLS_SHORT);
     return zeta;
   }
@@ -233,6 +234,14 @@ public final class Feedback {
         kept == zeta && within == next ? 0 : excess(marginal.next(kept), floor, ceiling);
     if (missed > deviation + 1e-6 * range()) raise(Concern.LIMIT_AT_RISK);
     return kept;
+  }
+
+  /**
+   * The variance that the agents' own draws add to the next mean output under ζ. A scenario that
+   * states no size has one agent, and may be run by a fleet of any size, so nothing is assumed.
+   */
+  private double drawVariance(double zeta) {
+    return model.agents > 1 ? Math.max(0, marginal.freshVariance(zeta)) / model.agents : 0;
   }
 
   private static double excess(double value, double floor, double ceiling) {

@@ -31,6 +31,15 @@ final class LagEstimator {
 
   private static final double MIN_TRUST = 0.2;
 
+  /** The share of the remembered noise that is kept each step. */
+  private static final double NOISE_DECAY = 0.9;
+
+  /**
+   * The share of that noise that is added to the errors' variance, since a few may correlate by
+   * chance.
+   */
+  private static final double CHANCE_VARIANCE = 0.3;
+
   /** The predicted changes, newest first. */
   private final double[] changes = new double[MAX_LAG + 1];
 
@@ -45,6 +54,12 @@ final class LagEstimator {
   private double variance;
   private double covariance;
 
+  /**
+   * The variance that the fleet's own draws have lately given a step. In a small fleet they may
+   * look like a lag or a noisy meter for a few steps, so the evidence for either must exceed this.
+   */
+  private double noise;
+
   /** An error counts as no more than {@code largest}, so that one outlier is soon forgotten. */
   LagEstimator(double largest) {
     this.largest = largest;
@@ -54,6 +69,11 @@ final class LagEstimator {
   void predicted(double change) {
     System.arraycopy(changes, 0, changes, 1, MAX_LAG);
     changes[0] = change;
+  }
+
+  /** Notes the variance of the change that the agents' own draws add to the latest step. */
+  void scattered(double ownVariance) {
+    noise = Math.max(ownVariance, NOISE_DECAY * noise);
   }
 
   /** The change that was last given to {@link #predicted}. */
@@ -73,7 +93,8 @@ final class LagEstimator {
       scores[d] += SCORE_RATE * (jump * jump - scores[d]);
       if (scores[d] < scores[best]) best = d;
     }
-    if (scores[best] + MIN_SCORE * largest * largest < SWITCH_RATIO * scores[lag]) lag = best;
+    if (scores[best] + MIN_SCORE * largest * largest + noise < SWITCH_RATIO * scores[lag])
+      lag = best;
   }
 
   private void correlate(double error, double before) {
@@ -87,7 +108,7 @@ final class LagEstimator {
    * to −½ for one that is mostly noise.
    */
   double trust() {
-    double correlation = variance > 0 ? covariance / variance : 0;
+    double correlation = variance > 0 ? covariance / (variance + CHANCE_VARIANCE * noise) : 0;
     double doubt = (correlation - RANDOM_CORRELATION) / (-0.5 - RANDOM_CORRELATION);
     return 1 - (1 - MIN_TRUST) * Math.max(0, Math.min(1, doubt));
   }
