@@ -2,6 +2,7 @@ package dev.formiga.fleet.release;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -101,6 +102,18 @@ class SwitchoverTest {
     switchover.switchIfNoRun();
     assertSame(old, sender.controller);
     assertThrows(IllegalArgumentException.class, () -> switchover.checkTrial(smaller));
+  }
+
+  @Test
+  void aReleaseThatBeginsLaterWaitsUntilARollbackWithdrawsIt() {
+    Controller later = next.beginningAt(10);
+    switchover.stage(later);
+    consider(agents(1, "0a", later));
+    assertSame(old, sender.controller);
+    assertSame(later, sender.successor);
+    switchover.stage(old);
+    assertNull(sender.successor);
+    assertSame(old, sender.controller);
   }
 
   @Test
