@@ -61,6 +61,26 @@ class ReportTest {
   }
 
   @Test
+  void aBidDrawsItsFigureAndListsEveryScale() throws IOException {
+    Path lamps =
+        scenario(
+            """
+            plant: {type: markov, states: [one], actions: [dark, lit], transitions: {dark: [[1]], lit: [[1]]}}
+            swarm: {agents: 10000}
+            horizon: 4
+            objective: {type: track, output: action, reference: baseline + 0.1, weight: 1e6}
+            simulation: {runs: 5, require: {precision: {min: 0.8}}}
+            """);
+    Path page = folder.resolve("bid.html");
+    Run run = Run.formiga("bid", lamps, "--report", page, "--json").succeeded();
+    // Half of the lamps can be added, so the precision is 0.8 where 0.625 is asked for.
+    assertEquals(0.625, run.number("amplitude"), 0.02 * 0.625);
+    browser.open(page);
+    browser.screen(360, true).assertDrawn();
+    assertTrue(browser.find("table").getText().matches("(?s).*met.*failed.*precision.*"));
+  }
+
+  @Test
   void aFailureComesFirstWithItsFaultAndItsNameAsText() throws IOException {
     show(scenario(TANK + "  faults: {outage: [4, 16]}\n"), 1);
     assertEquals("No-go: 1 of 1 requirement failed", headings().get(0));

@@ -28,6 +28,7 @@ public final class Flags {
           Map.entry("rate", "--rate"),
           Map.entry("a rate in Hz", "--rate HZ"),
           Map.entry("runs", "--runs"),
+          Map.entry("scale", "--scale"),
           Map.entry("sending the law", "--send law"),
           Map.entry("starts", "--starts"),
           Map.entry("warm-up", "--warm-up"),

@@ -39,7 +39,7 @@ public final class ScaleKey {
     throw root.near("objective")
         .error(
             "there is no track term, so there is no reference to scale",
-            "Add one, or name a signal or a constant as `scale`");
+            "Add one, or give `scale` the name of a signal or a constant");
   }
 
   /** The signal or the constant that has this name, which must be a number above 0. */
