@@ -22,6 +22,7 @@ public final class Flags {
           Map.entry("estimates in memory", "--json"),
           Map.entry("fleet", "--fleet"),
           Map.entry("C export", "--format c"),
+          Map.entry("CSV export", "--format csv"),
           Map.entry("a live trial", "--live"),
           Map.entry("particles", "--particles"),
           Map.entry("the model as the plant", "--plant model"),
