@@ -70,7 +70,7 @@ class SchemaTest {
                 offered ->
                     assertTrue(
                         known.contains(offered)
-                            || offered.matches(".*_(rms|mean|peak|last)")
+                            || offered.matches(".*_(rms|mean|peak|last|limit_excess)")
                             || own.contains(offered + ":"),
                         offered + " beside " + key));
       }

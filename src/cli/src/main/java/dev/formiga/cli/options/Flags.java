@@ -15,6 +15,7 @@ public final class Flags {
   private static final Map<String, String> BY_SETTING =
       Map.ofEntries(
           Map.entry("agents", "--agents"),
+          Map.entry("class", "--class"),
           Map.entry("controller", "--controller"),
           Map.entry("engine", "--engine"),
           Map.entry("engine counts", "--engine counts"),
