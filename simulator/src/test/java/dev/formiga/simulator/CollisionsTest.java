@@ -192,6 +192,15 @@ class CollisionsTest {
   }
 
   @Test
+  void robotsThatTurnAndNeverSlipDoNotWaitForEver() {
+    String yaml = RING.formatted("-loaded*(col == 7)").replace("slip: 0.02", "motion: turn");
+    Outcome outcome = TestScenarios.run(yaml + TRAFFIC, Plan.of(1));
+    // A lap takes 22 steps at most with its turns, so six robots that never met would deliver 6/22.
+    assertTrue(outcome.figure("deliveries_mean").value() > 3.0 / 22);
+    assertTrue(outcome.figure("longest_wait").value() < 500);
+  }
+
+  @Test
   void trafficIsRefusedWhereItHasNoMeaning() {
     String yaml = RING.formatted("-loaded") + TRAFFIC;
     for (String wrong :

@@ -35,7 +35,7 @@ final class PolicyGradient {
    */
   private static final double CROSSING_TOLL = 4;
 
-  /** A fleet starts again after this many rounds. */
+  /** A fleet starts again after this many rounds, or sooner on a small map. */
   private static final int RESTART = 20;
 
   private final TrafficModel model;
@@ -98,10 +98,11 @@ final class PolicyGradient {
   void improve(double share) {
     int[] units = Rehearsal.units(law);
     if (round % valueInterval == 0) revalue();
+    int restart = Math.min(RESTART, 1 + model.diameter / 3);
     Parallel.forEach(
         FLEETS,
         k -> {
-          if ((round + 1 + k * RESTART / FLEETS) % RESTART == 0) fleets[k].restart();
+          if ((round + 1 + k * restart / FLEETS) % restart == 0) fleets[k].restart();
           fleets[k].estimate(units, tolls, values);
         });
     Arrays.fill(gradient, 0);

@@ -41,7 +41,10 @@ record Workload(
     return new Workload(
         starts,
         laneRounds,
-        clamp(GRADIENT_WORK / round, 120, Math.min(3600, 100 + model.cells.cellCount() * 4)),
+        clamp(
+            GRADIENT_WORK / round,
+            120,
+            Math.min(3600, Math.max(600, 100 + model.cells.cellCount() * 4))),
         clamp(10 * evaluation / round, 5, 100),
         steps,
         clamp(4 * REHEARSAL_WORK / model.robots, steps, 4 * steps));
