@@ -39,7 +39,7 @@ class ManualTest {
                 .replace("--port 1883", "--port " + port)
                 .replace("--fleet street", "--fleet street --broker tcp://127.0.0.1:" + port));
     assertTrue(Pattern.compile("\"commands\": [1-9]").matcher(printed).find(), printed);
-    assertTrue(printed.contains("Agents that answered: 200"), printed);
+    assertTrue(printed.contains("ok    the fuse blows"), printed);
     assertTrue(Files.exists(folder.resolve("night.html")));
   }
 
