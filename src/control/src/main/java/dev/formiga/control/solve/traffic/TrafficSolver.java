@@ -47,10 +47,10 @@ public final class TrafficSolver implements Solver {
   private static final double EFFORT = 0.67;
 
   /** The most candidates in each stage of policy gradient. */
-  private static final int[] CANDIDATES = {14, 5, 2, 1};
+  private static final int[] CANDIDATES = {20, 6, 2, 1};
 
   /** Each stage's share of the rounds. */
-  private static final double[] STAGE_SHARES = {0.3, 0.25, 0.2, 0.25};
+  private static final double[] STAGE_SHARES = {0.36, 0.26, 0.18, 0.2};
 
   /** A stage takes fewer candidates if each would get fewer rounds than this. */
   private static final int LEAST_ROUNDS = 40;
@@ -98,10 +98,15 @@ public final class TrafficSolver implements Solver {
     double[][][] found = new double[work.starts()][][];
     Parallel.forEach(
         found.length,
-        k ->
-            found[k] =
-                lanes.play(work.laneRounds(), TOLLS.get(k % TOLLS.size()), new Noise(LANES, k)));
+        k -> found[k] = lanes.play(work.laneRounds(), tollsOf(k), new Noise(LANES, k)));
     return found;
+  }
+
+  /** Keeping to one side gives much the same lanes each time, so only the other tolls repeat. */
+  private static Lanes.Tolls tollsOf(int start) {
+    if (start < TOLLS.size()) return TOLLS.get(start);
+    List<Lanes.Tolls> varied = TOLLS.stream().filter(tolls -> !tolls.keepsToOneSide()).toList();
+    return varied.get((start - TOLLS.size()) % varied.size());
   }
 
   private static double[][] shunWaiting(double[][] q, double toll) {

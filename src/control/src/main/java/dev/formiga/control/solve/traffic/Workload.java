@@ -18,7 +18,7 @@ record Workload(
     int valueInterval,
     int rehearsalSteps,
     int measuringSteps) {
-  private static final double LANE_WORK = 8e7;
+  private static final double LANE_WORK = 1e8;
   private static final double GRADIENT_WORK = 4.5e8;
   private static final double REHEARSAL_WORK = 2e6;
 
@@ -32,7 +32,7 @@ record Workload(
     int laneRounds = clamp(LANE_WORK / 4 / evaluation, 30, 120);
     int starts =
         clamp(
-            LANE_WORK / laneRounds / evaluation, 2, Math.min(14, 4 + model.cells.cellCount() / 50));
+            LANE_WORK / laneRounds / evaluation, 2, Math.min(20, 4 + model.cells.cellCount() / 50));
     double area = (double) model.cells.rows() * model.cells.columns();
     double round =
         PolicyGradient.FLEETS * GradientEstimator.STEPS * (model.robots + area / 200) + pairs;
