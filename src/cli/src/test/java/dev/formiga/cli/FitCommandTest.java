@@ -9,6 +9,7 @@ import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
@@ -111,6 +112,20 @@ class FitCommandTest {
     assertTrue(entry(run, "test_rms", "thermocouple") < 2 * 4.4, run.out());
     assertTrue(Files.exists(report));
     assertEquals("", run.err());
+  }
+
+  @Test
+  void theReportDrawsTheFitTheFreeRunAndTheResiduals() throws IOException {
+    Path report = folder.resolve("fit.html");
+    Path test = Files.copy(log, folder.resolve("<i>held.csv"));
+    Run.formiga("fit", scenario, log, "--test", test, "-o", fitted, "--report", report).succeeded();
+    try (Browser browser = new Browser()) {
+      browser.open(report).assertDrawn();
+      String text = browser.text();
+      for (String words : List.of("gauge in log.csv", "<i>held.csv: RMS error", "Autocorrelation"))
+        assertTrue(text.contains(words), text);
+      assertFalse(text.matches("(?s).*(undefined|NaN|null).*"), text);
+    }
   }
 
   private static double entry(Run run, String key, String name) {

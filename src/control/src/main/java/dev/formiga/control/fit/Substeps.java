@@ -8,8 +8,11 @@ import dev.formiga.control.step.DifferentiableStep;
  * Once they are chosen, threads may share them.
  */
 final class Substeps {
-  /** The rates of a linear plant are as fast at every step, so they are checked only this often. */
-  private static final int LINEAR_CHECKS = 16;
+  /**
+   * A rough pass makes a full check only this often. In between, a linear plant keeps its number,
+   * since its rates are as fast at every step.
+   */
+  private static final int FULL_CHECKS = 16;
 
   /** A budget of substeps also allows for this many more steps, which covers a hard start. */
   private static final int SPARE_STEPS = 50;
@@ -35,10 +38,12 @@ final class Substeps {
   int at(int t, DifferentiableStep step, double[] point, boolean isLinear) {
     if (counts[t] > 0) return counts[t];
     int before = t == 0 ? 1 : counts[t - 1];
-    int count =
-        isLinear && t % LINEAR_CHECKS != 0 && error > DifferentiableStep.ACCURACY
-            ? before
-            : step.substeps(point, isLinear ? before : (before + 1) / 2, error);
+    int least = isLinear ? before : (before + 1) / 2;
+    int count;
+    // The slopes must be accurate even where the plant is at rest, so a point nearby is tried too.
+    if (t % FULL_CHECKS == 0 || error <= DifferentiableStep.ACCURACY)
+      count = step.substepsAround(point, least, error);
+    else count = isLinear ? before : step.substeps(point, least, error);
     total += count;
     if (total > budget * (t + SPARE_STEPS)) return 0;
     counts[t] = (short) count;

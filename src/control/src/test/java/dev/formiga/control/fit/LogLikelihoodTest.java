@@ -9,6 +9,7 @@ import dev.formiga.control.scenario.Scenario;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.DoubleRange;
@@ -72,6 +73,27 @@ class LogLikelihoodTest {
     Score score = likelihood.at(point(likelihood, a, b, 0.7), likelihood.substeps(1e-9, 1024));
     // Each of 60 terms has a slope of at most about 30 in a state that is integrated to 1e-9.
     assertEquals(kalman.logLikelihood(), score.logLikelihood, 1e-5);
+  }
+
+  @Example
+  void aFastPlantAtRestKeepsItsStationaryVariance() {
+    Scenario scenario =
+        Scenario.parse(
+            """
+            period: 1 s
+            plant:
+              type: equations
+              constants: {k: {guess: 20, min: 1, max: 50}}
+              state: {x: {range: [-5, 5], points: 3}}
+              next: {x: {rate: -k*x, std: 1}}
+            sensor: {y: {mean: x, std: 1}}
+            initial: {normal: {x: {mean: 0, std: 1}}}
+            """);
+    FitLog zeros = FitLog.of(scenario, new double[STEPS][1], new double[STEPS][0]);
+    LogLikelihood likelihood = new LogLikelihood(new FitEquations(scenario), List.of(zeros));
+    Score score = likelihood.at(new double[] {Math.log(20)}, likelihood.substeps(1e-6, 1024));
+    // A step keeps e^−20 of the state, so every reading has variance 2.
+    assertEquals(-STEPS * Math.log(4 * Math.PI) / 2, score.logLikelihood, 1e-6);
   }
 
   @Property(tries = 8, seed = "1")

@@ -40,13 +40,13 @@ section('Constants', 'A constant has no standard error if it sits at a limit, or
     data.constants.map(({name, value, stderr, low, high}) =>
       [name, format(value, 5), format(stderr, 2), stderr == null ? '–' : `${format(low)} to ${format(high)}`])));
 
-const fitted = section('Fit', ['Each reading is predicted from all those before it.',
+const fitCard = section('Fit', ['Each reading is predicted from all those before it.',
   data.omittedLogs > 0 && `Not drawn: ${count(data.omittedLogs, 'more log')}.`,
   data.omittedSensors > 0 && `Not drawn: ${count(data.omittedSensors, 'more sensor')}.`,
 ].filter(Boolean).join(' '));
 for (const run of data.logs) {
   for (const sensor of run.sensors) {
-    predictionChart(fitted, sensor, `${sensor.name} in ${run.name}${thinned(run)}`, 'predicted', 0);
+    predictionChart(fitCard, sensor, `${sensor.name} in ${run.name}${thinned(run)}`, 'predicted', 0);
   }
 }
 
@@ -81,7 +81,7 @@ data.residuals.forEach(({name, count: readings, rms, correlations}, s) => {
   }
   const lags = correlations.map((_, i) => i + 1);
   chart(row, {
-    title: `Autocorrelation of the residuals of ${name}, whose RMS is ${format(rms, 3)}`,
+    title: `Autocorrelation for ${name}; residual RMS ${format(rms, 3)}`,
     x: lags,
     xLabel: 'readings apart',
     yLabel: 'correlation',
