@@ -7,6 +7,8 @@ the fleet's frames, which no real plug does. On SIGTERM or Ctrl-C it prints a su
 """
 import argparse, csv, json, random, select, signal, socket, struct, sys, time
 
+READINGS_A_STEP = 5  # of the meter
+
 
 class Broker:
     """As much of MQTT 3.1.1 as the stand-ins need: QoS 0 on loopback, with no keep-alive."""
@@ -89,7 +91,7 @@ class House:
 
 def serve(broker):
     global step
-    due = time.monotonic()
+    due, ticks = time.monotonic(), 0
     while True:
         answers = []
         for topic, payload in broker.receive(due - time.monotonic()):
@@ -98,11 +100,12 @@ def serve(broker):
             else:
                 answers.append(houses[topic.split("/")[1]].command(payload.decode()))
         if time.monotonic() >= due:
-            due = max(due + options.period, time.monotonic())
-            with open("forecast.csv") as file:
-                weather = list(csv.DictReader(file))
-            outside = float(weather[min(step, len(weather) - 1)]["outside"])
-            answers += [message for house in houses.values() for message in house.move(outside)]
+            due, ticks = max(due + options.period / READINGS_A_STEP, time.monotonic()), ticks + 1
+            if ticks % READINGS_A_STEP == 0:
+                with open("forecast.csv") as file:
+                    weather = list(csv.DictReader(file))
+                outside = float(weather[min(step, len(weather) - 1)]["outside"])
+                answers += [message for house in houses.values() for message in house.move(outside)]
             watts = 2000 * sum(house.on for house in houses.values()) + random.gauss(0, 100)
             answers.append(("tele/main/SENSOR", '{"ENERGY":{"Power":%.0f}}' % watts))
         broker.publish(answers)

@@ -21,16 +21,16 @@ import java.util.stream.Stream;
 import tools.jackson.jr.ob.JSON;
 
 /**
- * Runs the tutorial's street of heat pumps as a service, at two steps a second: {@code
- * fleet.Service [SECONDS [DEVICES]]}, by default 600 and 1,000. The forecast keeps changing, the
- * broker is killed after a fifth of the time, and the planner after two fifths. It exits with 1
- * unless a plan came into force for every 12 seconds, no stand-in was sent a command that its
- * thermostat forbids, and no process's live heap grew.
+ * Runs the tutorial's street of heat pumps as a service: {@code fleet.Service [SECONDS [DEVICES]]},
+ * by default 600 and 1,000. A step lasts half a second for each 1,000 devices. The forecast keeps
+ * changing, the broker is killed after a fifth of the time, and the planner after two fifths. It
+ * exits with 1 unless a plan came into force for every 24 steps, no stand-in was sent a command
+ * that its thermostat forbids, and no process's live heap grew.
  */
 public final class Service {
   private static final Path TUTORIAL = Path.of("docs/heat-pumps");
   private static final String FLEET = "street";
-  private static final int SECONDS_A_PLAN = 12;
+  private static final int STEPS_A_PLAN = 24;
   private static final int PARTS = 20;
 
   /** A heap counts as flat if its floor rises by no more than this. */
@@ -39,6 +39,7 @@ public final class Service {
   private final Path folder;
   private final int seconds;
   private final int devices;
+  private final double period;
   private final Map<String, Process> nodes = new LinkedHashMap<>();
   private final Map<String, List<Double>> heaps = new LinkedHashMap<>();
   private Rig rig;
@@ -46,6 +47,7 @@ public final class Service {
   private Service(int seconds, int devices) throws IOException, InterruptedException {
     this.seconds = seconds;
     this.devices = devices;
+    period = Math.max(0.5, devices / 2000.0);
     folder = Files.createTempDirectory("formiga-service");
     rig = Rig.mosquitto(true);
   }
@@ -67,7 +69,7 @@ public final class Service {
             "street.yaml",
             Map.of(
                 "period: 200 ms",
-                "period: 500 ms",
+                "period: " + period,
                 "every: 36",
                 "every: 18",
                 "agents: 200",
@@ -114,7 +116,12 @@ public final class Service {
         start(
             "plugs",
             new ProcessBuilder(
-                "python3", script, Integer.toString(devices), "0.5", "--port", port));
+                "python3",
+                script,
+                Integer.toString(devices),
+                Double.toString(period),
+                "--port",
+                port));
     String trust = " --controller street.fpc --trust street.pub --state ";
     startNode("gateway", "gateway wiring.yaml" + trust + "gateway");
     startNode("broadcaster", "broadcast --log log.csv" + trust + "broadcaster");
@@ -216,7 +223,7 @@ public final class Service {
         running);
     System.out.println("the stand-ins: " + houses);
     boolean holds =
-        plans >= seconds / SECONDS_A_PLAN
+        plans >= (long) (seconds / period) / STEPS_A_PLAN
             && Integer.valueOf(0).equals(houses.get("forbidden"))
             && !Integer.valueOf(0).equals(houses.get("commands"));
     for (Map.Entry<String, List<Double>> heap : heaps.entrySet()) {
