@@ -149,15 +149,20 @@ final class FitCommand implements Callable<Integer> {
     String row = "  %-" + width + "s %12s %10s   %s";
     print.line(row, "constant", "value", "stderr", "95% interval");
     for (FittedConstant constant : fit.constants()) {
-      boolean hasError = constant.stderr().isPresent();
+      if (constant.stderr().isEmpty()) {
+        print.line(row, constant.name(), Numbers.show(constant.value(), 5), "-", "-");
+        continue;
+      }
+      double stderr = constant.stderr().getAsDouble();
+      // There are enough digits to tell the ends of the interval apart.
+      int digits =
+          (int) Math.max(4, Math.min(10, 3 + Math.log10(Math.abs(constant.value()) / stderr)));
       print.line(
           row,
           constant.name(),
-          Numbers.show(constant.value(), 5),
-          hasError ? Numbers.show(constant.stderr().getAsDouble(), 2) : "-",
-          hasError
-              ? Numbers.show(constant.low(), 4) + " to " + Numbers.show(constant.high(), 4)
-              : "-");
+          Numbers.show(constant.value(), digits),
+          Numbers.show(stderr, 2),
+          Numbers.show(constant.low(), digits) + " to " + Numbers.show(constant.high(), digits));
     }
     if (freeRun == null) return;
     freeRun

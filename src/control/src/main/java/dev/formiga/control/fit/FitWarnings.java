@@ -56,8 +56,9 @@ final class FitWarnings {
         sentences.add(
             constant.name()
                 + " sits at its limit, "
-                + (optimum.point[k] == space.low[k] ? "min " : "max ")
-                + Numbers.show(constant.value())
+                + (optimum.point[k] == space.low[k]
+                    ? "min " + Numbers.show(constant.low())
+                    : "max " + Numbers.show(constant.high()))
                 + ". Widen that if the constant can lie beyond it; if not, the equations may lack"
                 + " something, or may not need this constant.");
       else if (!uncertainty.hasEffect(k))

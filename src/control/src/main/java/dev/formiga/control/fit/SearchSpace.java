@@ -65,10 +65,16 @@ final class SearchSpace {
     return isLogarithmic(k) ? Math.exp(coordinate) : scale(k) * Math.sinh(coordinate);
   }
 
-  /** The value to report for a coordinate, which at a limit is exactly that limit. */
+  /**
+   * The value to report for a coordinate. At a limit it is exactly that limit, unless that is 0,
+   * where a scenario may not load.
+   */
   double stated(int k, double coordinate) {
-    if (coordinate == low[k]) return unknowns.get(k).min();
-    return coordinate == high[k] ? unknowns.get(k).max() : value(k, coordinate);
+    double limit =
+        coordinate == low[k]
+            ? unknowns.get(k).min()
+            : coordinate == high[k] ? unknowns.get(k).max() : 0;
+    return limit != 0 ? limit : value(k, coordinate);
   }
 
   /** The constants at a point. */

@@ -183,9 +183,24 @@ class FitterTest {
     for (int t = 0; t < readings.length; x = 0.8 * x + actions[t++][0])
       readings[t][0] = x + (t % 2 - 0.5);
     Fit fit = fit(LAG.replace("noise: {guess: 1, min: 0.01", "noise: {guess: 1, min: " + min));
-    assertEquals(min, fit.values().get("noise"));
+    // A limit of 0 is approached to a billionth of the guess, which is 1.
+    assertEquals(Math.max(min, 1e-9), fit.values().get("noise"), 1e-20);
     assertWarns(fit, "noise sits at its limit");
     assertWarns(fit, "are correlated");
+  }
+
+  @Test
+  void aSensorWithNoErrorStillGivesAScenarioThatLoads() {
+    simulate(100, 2);
+    // These disturbances last, which any error in the readings could only explain worse.
+    double x = 0;
+    for (int t = 0; t < readings.length; t++) {
+      readings[t][0] = x;
+      x = 0.8 * x + actions[t][0] + 0.2 * Math.sin(t);
+    }
+    Fit fit = fit(LAG.replace("error: {guess: 1, min: 0.01", "error: {guess: 1, min: 0"));
+    assertWarns(fit, "error sits at its limit, min 0.");
+    assertEquals(1e-9, fit.scenario().plant().constants().get("error"), 1e-20);
   }
 
   @Test

@@ -37,8 +37,11 @@ if (data.warnings.length) section('Warnings').append(...data.warnings.map(text =
 
 section('Constants', 'A constant has no standard error if it sits at a limit, or if the log does not determine it.')
   .append(table(['constant', 'value', 'standard error', '95% interval'],
-    data.constants.map(({name, value, stderr, low, high}) =>
-      [name, format(value, 5), format(stderr, 2), stderr == null ? '–' : `${format(low)} to ${format(high)}`])));
+    data.constants.map(({name, value, stderr, low, high}) => {
+      if (stderr == null) return [name, format(value, 5), '–', '–'];
+      const digits = Math.floor(Math.max(4, Math.min(10, 3 + Math.log10(Math.abs(value) / stderr))));
+      return [name, format(value, digits), format(stderr, 2), `${format(low, digits)} to ${format(high, digits)}`];
+    })));
 
 const fitCard = section('Fit', ['Each reading is predicted from all those before it.',
   data.omittedLogs > 0 && `Not drawn: ${count(data.omittedLogs, 'more log')}.`,
