@@ -6,7 +6,7 @@
 
   <groupId>dev.formiga</groupId>
   <artifactId>formiga-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Formiga</name>
   <description>Controls swarms by probability.</description>
