@@ -102,7 +102,8 @@ public final class Browser implements AutoCloseable {
   }
 
   /**
-   * Asserts that every figure has a canvas with something on it, and none is wider than the page.
+   * Asserts that every figure has a caption, labelled axes and a canvas with something on it, and
+   * that none is wider than the page.
    */
   public void assertDrawn() {
     assertEquals(
@@ -115,6 +116,13 @@ public final class Browser implements AutoCloseable {
               return !pixels?.data.some(Boolean);
             }).map(figure => figure.textContent)"""),
         "blank figures");
+    assertEquals(
+        List.of(),
+        evaluate(
+            """
+            [...plots].filter(([holder, {plot}]) => !holder.parentNode.querySelector('figcaption')
+                || plot?.axes.some(axis => !axis.label)).map(([holder]) => holder.parentNode.textContent)"""),
+        "figures that do not say what they draw");
     assertEquals(true, evaluate("document.documentElement.scrollWidth <= innerWidth"), "too wide");
   }
 

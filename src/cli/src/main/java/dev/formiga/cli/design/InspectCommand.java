@@ -80,10 +80,11 @@ final class InspectCommand implements Callable<Integer> {
 
     print.line("digest:      %s", controller.digest());
     if (origin != null) print.line("fingerprint: %s", origin.fingerprint());
-    print.line("size:        %s", Memory.show((double) Files.size(file)));
+    String size = Memory.show((double) Files.size(file));
+    if (controller.isMixed()) print.line("size:        %s", size);
     print.line("horizon:     %s", Descriptions.of(schedule));
     print.line("swarm:       %s, %s", result.get("agents"), result.get("coupling"));
-    controller.classes().forEach(this::printLaw);
+    controller.classes().forEach(each -> printLaw(each, controller.isMixed() ? "" : ", " + size));
     view.forEach(
         (name, part) -> {
           print.line("");
@@ -106,7 +107,7 @@ final class InspectCommand implements Callable<Integer> {
     return law;
   }
 
-  private void printLaw(Controller controller) {
+  private void printLaw(Controller controller, String ending) {
     if (!controller.className().isEmpty()) {
       print.line("");
       print.line(
@@ -114,8 +115,8 @@ final class InspectCommand implements Callable<Integer> {
           controller.className(), Numbers.count(controller.swarm().agents(), "agent"));
     }
     print.line(
-        "law:         %s%s",
-        controller.law().kind(), controller.takesFeedback() ? " with feedback" : "");
+        "law:         %s%s%s",
+        controller.law().kind(), controller.takesFeedback() ? " with feedback" : "", ending);
     print.line("states:      %s", Descriptions.of(controller.states()));
     print.line("actions:     %s", Descriptions.of(controller.actions()));
     print.line("safe action: %s", Descriptions.safeAction(controller));

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /**
  * F(z) = weight/2 · Σ (distance of z from [min, max])². Tracking and congestion have min = max. A
- * limit has an infinite weight. F*(p) = Σ p·(max if p > 0, min if p < 0) + p²/(2·weight).
+ * limit has an infinite weight. F*(p) = Σ p·(max if p &gt; 0, min if p &lt; 0) + p²/(2·weight).
  */
 public final class IntervalLoss implements MoveLoss {
   /** The loss at a move that does not count. It has no prices. */
