@@ -1,12 +1,9 @@
 package dev.formiga.control.scenario;
 
-import dev.formiga.control.expr.Formula;
-import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
-import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
@@ -21,21 +18,15 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.cost.Costs;
-import dev.formiga.control.model.density.MultivariateNormal;
-import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.output.NamedOutput;
-import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import java.nio.file.Path;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +35,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * A checked scenario: one description for the synthesizer, the filters, the broadcaster and the
@@ -52,13 +42,13 @@ import java.util.stream.Stream;
  * Builder}.
  */
 public final class Scenario {
-  /** A private copy of the builder, which nothing changes. */
-  private final Builder parts;
+  /** A private copy of the builder's parts, which nothing changes. */
+  private final ScenarioParts parts;
 
   private final List<AgentClass> classes;
 
-  private Scenario(Builder builder) {
-    parts = new Builder(builder);
+  private Scenario(ScenarioParts given) {
+    parts = new ScenarioParts(given);
     Schedule stated = parts.schedule;
     boolean holds = parts.holds && !stated.isEndless();
     parts.schedule =
@@ -73,15 +63,23 @@ public final class Scenario {
             parts.swarm.shared());
   }
 
+  /** Makes the scenario of some parts, and refuses it if they do not combine. */
+  static Scenario checked(ScenarioParts parts) {
+    Scenario scenario = new Scenario(parts);
+    ScenarioChecks.require(scenario);
+    return scenario;
+  }
+
   /** A class as it runs in this fleet. A target of the population is not each agent's own ideal. */
   private AgentClass adopt(AgentClass stated) {
-    Builder member = stated.scenario().toBuilder();
+    ScenarioParts member = stated.scenario().variantParts();
     member.schedule = parts.schedule;
     member.hasHorizon = parts.hasHorizon;
     member.hasIdealState = true;
     member.sharesObjective = parts.objective.isPresent();
-    if (parts.objective.flatMap(Objective::firstTargetStep).isPresent()) member.idealStateIsPlant();
-    return new AgentClass(stated.name(), member.build());
+    if (parts.objective.flatMap(Objective::firstTargetStep).isPresent())
+      member.takePlantAsIdealState();
+    return new AgentClass(stated.name(), checked(member));
   }
 
   /**
@@ -105,7 +103,7 @@ public final class Scenario {
 
   /** Starts a scenario whose messages point into a file, for the reader of that file. */
   public static Builder builder(Plant plant, Location location) {
-    return new Builder(plant, location);
+    return new ScenarioBuilder(new ScenarioParts(plant, location), location);
   }
 
   /** Starts the scenario of a mixed fleet, to which {@link Builder#agentClass} adds the classes. */
@@ -115,9 +113,14 @@ public final class Scenario {
 
   /** Starts a variant of this scenario. No file is read again. */
   public Builder toBuilder() {
-    Builder variant = new Builder(parts);
-    variant.isVariant = true;
-    return variant;
+    return ScenarioBuilder.ofVariant(this);
+  }
+
+  /** A copy of its parts, to be changed and given to {@link #checked}. */
+  ScenarioParts variantParts() {
+    ScenarioParts copy = new ScenarioParts(parts);
+    copy.isVariant = true;
+    return copy;
   }
 
   /**
@@ -150,13 +153,13 @@ public final class Scenario {
   }
 
   /** This mixed fleet with a change to the scenario of each class. */
-  public Scenario withClasses(UnaryOperator<Scenario> change) {
-    Builder variant = toBuilder();
+  private Scenario withClasses(UnaryOperator<Scenario> change) {
+    ScenarioParts variant = variantParts();
     variant.classes =
         parts.classes.stream()
             .map(each -> new AgentClass(each.name(), change.apply(each.scenario())))
             .toList();
-    return variant.build();
+    return checked(variant);
   }
 
   /** This scenario with the true constants and signals of a simulation. */
@@ -165,7 +168,7 @@ public final class Scenario {
   }
 
   private Scenario withPlant(Plant plant) {
-    Builder variant = toBuilder();
+    ScenarioParts variant = variantParts();
     variant.plant = plant;
     ErrorCollector problems = new ErrorCollector();
 
@@ -177,14 +180,14 @@ public final class Scenario {
         () -> variant.outputs = parts.outputs.stream().map(o -> o.withConstantsOf(plant)).toList());
     if (!isMixed()) problems.check(() -> variant.ideals = ideals().withConstantsOf(plant));
     problems.throwIfAny();
-    return variant.build();
+    return checked(variant);
   }
 
   /** This scenario with the sensors of another, whose plant has the same states. */
   public Scenario withSensorsOf(Scenario other) {
-    Builder variant = toBuilder();
+    ScenarioParts variant = variantParts();
     variant.sensors = other.sensors().map(sensors -> sensors.withConstantsOf(plant()));
-    return variant.build();
+    return checked(variant);
   }
 
   /** This scenario with no restriction on the family of laws. */
@@ -198,13 +201,14 @@ public final class Scenario {
    * they are left out, and so is the simulation.
    */
   public Scenario forOneAgent() {
-    Builder variant = toBuilder();
-    if (objective().flatMap(Objective::firstTargetStep).isPresent()) variant.idealStateIsPlant();
+    ScenarioParts variant = variantParts();
+    if (objective().flatMap(Objective::firstTargetStep).isPresent())
+      variant.takePlantAsIdealState();
     variant.holds = false;
     variant.objective = Optional.empty();
     variant.simulation = Simulation.PLAIN;
     variant.events = List.of();
-    return variant.build();
+    return checked(variant);
   }
 
   /** Where the scenario was stated. {@link Location#near} leads from it to each key. */
@@ -397,159 +401,39 @@ public final class Scenario {
    * docs/scenarios.md. Each method checks its own part, and {@link #build} checks how they combine.
    * Both refuse with an {@link InputException} that names the part.
    */
-  public static final class Builder {
-    private final Location location;
-
-    /** Where the parts that are set now stand. In a variant that is the code, and not the file. */
-    private final Location stated;
-
-    private Plant plant;
-    private Ideals ideals;
-    private Schedule schedule = new Schedule(Schedule.ENDLESS, false, 0);
-    private Swarm swarm = new Swarm(1, false);
-    private double effort = 1;
-    private Optional<SafeAction> safeAction = Optional.of(new SafeAction.Unset());
-    private Family family = Family.FREE;
-    private Costs costs = Costs.NONE;
-    private List<NamedOutput> outputs = List.of();
-    private Optional<Objective> objective = Optional.empty();
-    private Optional<Sensors> sensors = Optional.empty();
-    private Simulation simulation = Simulation.PLAIN;
-    private LogFormat log;
-    private List<AgentClass> classes = List.of();
-    private List<Event> events = List.of();
-    private Optional<Replanning> replanning = Optional.empty();
-    private Optional<PlanStart> planStart = Optional.empty();
-    private boolean sharesObjective;
-    private boolean holds;
-    private boolean hasHorizon;
-    private boolean hasIdealState;
-    private boolean isVariant;
-
-    private Builder(Plant plant, Location location) {
-      this.plant = plant;
-      this.location = location;
-      stated = location;
-      log = new LogFormat(location);
-      if (plant.isGridless()) family = Family.AboutPath.PLAIN;
-      ideals =
-          plant instanceof FinitePlant || plant.isGridless()
-              ? new Ideals.Finite(
-                  null,
-                  overActions(location, any -> {}),
-                  overStates(location, List.of(), any -> {}),
-                  false)
-              : new Ideals.Normal(
-                  null,
-                  null,
-                  MultivariateNormal.origin(plant.isMixed() ? 1 : plant.states().dimension()));
-    }
-
-    private Builder(Builder other) {
-      location = other.location;
-      stated = Location.inCode("");
-      plant = other.plant;
-      ideals = other.ideals;
-      schedule = other.schedule;
-      swarm = other.swarm;
-      effort = other.effort;
-      safeAction = other.safeAction;
-      family = other.family;
-      costs = other.costs;
-      outputs = other.outputs;
-      objective = other.objective;
-      sensors = other.sensors;
-      simulation = other.simulation;
-      log = other.log;
-      classes = other.classes;
-      events = other.events;
-      replanning = other.replanning;
-      planStart = other.planStart;
-      sharesObjective = other.sharesObjective;
-      holds = other.holds;
-      hasHorizon = other.hasHorizon;
-      hasIdealState = other.hasIdealState;
-      isVariant = other.isVariant;
-    }
-
+  public sealed interface Builder permits ScenarioBuilder {
     /** Sets the number of steps that the design looks ahead. */
-    public Builder horizon(int steps) {
-      return withHorizon(Checks.whole(stated.near("horizon"), steps, 1, Limits.HORIZON));
-    }
+    Builder horizon(int steps);
 
     /** Asks for one law that is best in the long run. */
-    public Builder infiniteHorizon() {
-      return withHorizon(Schedule.ENDLESS);
-    }
-
-    private Builder withHorizon(int horizon) {
-      hasHorizon = true;
-      schedule = new Schedule(horizon, schedule.repeats(), schedule.period(), schedule.start());
-      return this;
-    }
+    Builder infiniteHorizon();
 
     /** Starts again at step 0 after the horizon, where by default the fleet stops. */
-    public Builder repeat() {
-      schedule = new Schedule(schedule.horizon(), true, schedule.period(), schedule.start());
-      holds = false;
-      return this;
-    }
+    Builder repeat();
 
     /** Goes on for ever after the horizon, with the law that holds the last step's objective. */
-    public Builder hold() {
-      schedule = new Schedule(schedule.horizon(), false, schedule.period(), schedule.start());
-      holds = true;
-      return this;
-    }
+    Builder hold();
 
     /** Ends the run after the horizon, as it does by default. */
-    public Builder stop() {
-      schedule = new Schedule(schedule.horizon(), false, schedule.period(), schedule.start());
-      holds = false;
-      return this;
-    }
+    Builder stop();
 
     /** Sets the seconds from one step to the next. */
-    public Builder period(double seconds) {
-      schedule =
-          new Schedule(
-              schedule.horizon(),
-              schedule.repeats(),
-              Checks.positive(stated.near("period"), seconds),
-              schedule.start());
-      return this;
-    }
+    Builder period(double seconds);
 
     /** Sets the time of step 0. */
-    public Builder start(OffsetDateTime time) {
-      schedule = new Schedule(schedule.horizon(), schedule.repeats(), schedule.period(), time);
-      return this;
-    }
+    Builder start(OffsetDateTime time);
 
     /** Adds a signal, which later parts may name. The expression may name t and earlier signals. */
-    public Builder signal(String name, String expression) {
-      return signal(Signal.of(name, Formula.parse(expression, stated.near("signals").near(name))));
-    }
+    Builder signal(String name, String expression);
 
     /** Adds a signal by its value at each step, which later parts may name. */
-    public Builder signal(String name, IntToDoubleFunction byStep) {
-      return signal(Signal.computed(name, stated.near("signals").near(name), byStep));
-    }
-
-    private Builder signal(Signal signal) {
-      plant = plant.withScope(plant.scope().withSignals(List.of(signal)));
-      return this;
-    }
+    Builder signal(String name, IntToDoubleFunction byStep);
 
     /** Gives each of so many agents a plant of its own. */
-    public Builder independentAgents(int agents) {
-      return withSwarm(agents, false);
-    }
+    Builder independentAgents(int agents);
 
     /** Lets one plant feel the mean action of so many agents. */
-    public Builder sharedPlant(int agents) {
-      return withSwarm(agents, true);
-    }
+    Builder sharedPlant(int agents);
 
     /**
      * Adds a class to a {@linkplain Scenario#fleet mixed fleet}, or replaces the one of that name.
@@ -557,207 +441,75 @@ public final class Scenario {
      * @param member its plant, ideals, costs, outputs and safe action, and the signals that they
      *     name
      */
-    public Builder agentClass(String name, Scenario member, int agents) {
-      Location at = stated.near("swarm").near("classes").near(name);
-      if (!plant.isMixed())
-        throw at.error(
-            "a scenario with a plant of its own has no classes", "Start it with Scenario.fleet");
-      ClassChecks.requireClass(name, member, at);
-      AgentClass added = new AgentClass(name, member.toBuilder().independentAgents(agents).build());
-      Map<String, AgentClass> byName = new LinkedHashMap<>();
-      classes.forEach(each -> byName.put(each.name(), each));
-      byName.put(name, added);
-      classes = List.copyOf(byName.values());
-      return this;
-    }
-
-    private Builder withSwarm(int agents, boolean shared) {
-      if (plant.isMixed())
-        throw stated
-            .near("swarm")
-            .error("a mixed fleet's agents are those of its classes", "Give each class its number");
-      swarm =
-          new Swarm(
-              Checks.whole(stated.near("swarm").near("agents"), agents, 1, Limits.AGENTS), shared);
-      return this;
-    }
+    Builder agentClass(String name, Scenario member, int agents);
 
     /** Sets the weight w on the actions' part of the divergence. */
-    public Builder effort(double weight) {
-      effort = Checks.positive(stated.near("effort"), weight);
-      return this;
-    }
+    Builder effort(double weight);
 
     /**
      * Sets where a finite plant's next state should be. Its expressions may name t, the action's
      * variables and, with the prefix {@code prev_}, the state's variables at the step before.
      */
-    public Builder idealState(Consumer<Distribution.Builder> factors) {
-      Location at = stated.near("ideal").near("state");
-      Ideals.Finite finite = finite(at);
-      List<String> before = new ArrayList<>();
-      for (String name : plant.states().variables()) before.add("prev_" + name);
-      before.addAll(plant.actions().variables());
-      Distribution state = overStates(at, withTime(before), factors);
-      ideals =
-          new Ideals.Finite(
-              state, finite.action(), finite.initial(), before.stream().anyMatch(state::uses));
-      hasIdealState = true;
-      return this;
-    }
+    Builder idealState(Consumer<Distribution.Builder> factors);
 
     /** Sets where a linear plant's next state should be. */
-    public Builder idealState(double[] mean, double[][] covariance) {
-      return linearState(
-          at -> NormalIdeal.ofCovariance(mean, covariance, plant.states().dimension(), at));
-    }
+    Builder idealState(double[] mean, double[][] covariance);
 
     /** Sets where a linear plant's next state should be, by a weight that may be singular. */
-    public Builder idealStatePrecision(double[] mean, double[][] precision) {
-      return linearState(
-          at -> NormalIdeal.ofPrecision(mean, precision, plant.states().dimension(), at));
-    }
-
-    private Builder linearState(Function<Location, NormalIdeal> ideal) {
-      Location at = stated.near("ideal").near("state");
-      Ideals.Normal linear = linear(at);
-      ideals = new Ideals.Normal(ideal.apply(at), linear.action(), linear.initial());
-      hasIdealState = true;
-      return this;
-    }
+    Builder idealStatePrecision(double[] mean, double[][] precision);
 
     /** Takes the plant's own moves as the ideal, so that only actions cost anything. */
-    public Builder idealStateIsPlant() {
-      if (ideals instanceof Ideals.Finite finite)
-        ideals = new Ideals.Finite(null, finite.action(), finite.initial(), false);
-      if (ideals instanceof Ideals.Normal linear)
-        ideals = new Ideals.Normal(null, linear.action(), linear.initial());
-      hasIdealState = true;
-      return this;
-    }
+    Builder idealStateIsPlant();
 
     /**
      * Sets how a finite plant's agents would rather act. It may name the state's variables and t.
      */
-    public Builder idealAction(Consumer<Distribution.Builder> factors) {
-      Location at = stated.near("ideal").near("action");
-      Ideals.Finite finite = finite(at);
-      ideals =
-          new Ideals.Finite(
-              finite.state(), overActions(at, factors), finite.initial(), finite.conditional());
-      return this;
-    }
+    Builder idealAction(Consumer<Distribution.Builder> factors);
 
     /** Sets how a linear plant's agents would rather act. */
-    public Builder idealAction(double[] mean, double[][] covariance) {
-      return linearAction(
-          at -> NormalIdeal.ofCovariance(mean, covariance, plant.actions().dimension(), at));
-    }
+    Builder idealAction(double[] mean, double[][] covariance);
 
     /** Sets how a linear plant's agents would rather act, by a weight that may be singular. */
-    public Builder idealActionPrecision(double[] mean, double[][] precision) {
-      return linearAction(
-          at -> NormalIdeal.ofPrecision(mean, precision, plant.actions().dimension(), at));
-    }
-
-    private Builder linearAction(Function<Location, NormalIdeal> ideal) {
-      Location at = stated.near("ideal").near("action");
-      Ideals.Normal linear = linear(at);
-      ideals = new Ideals.Normal(linear.state(), ideal.apply(at), linear.initial());
-      return this;
-    }
+    Builder idealActionPrecision(double[] mean, double[][] precision);
 
     /** Sets the distribution of a finite plant's first state. */
-    public Builder initial(Consumer<Distribution.Builder> factors) {
-      Location at = stated.near("initial");
-      ideals = finite(at).withInitial(overStates(at, List.of(), factors));
-      return this;
-    }
+    Builder initial(Consumer<Distribution.Builder> factors);
 
     /** Sets the distribution of a linear plant's first state. Its covariance may be singular. */
-    public Builder initial(double[] mean, double[][] covariance) {
-      Location at = stated.near("initial");
-      Ideals.Normal linear = linear(at);
-      ideals =
-          new Ideals.Normal(
-              linear.state(),
-              linear.action(),
-              MultivariateNormal.of(mean, covariance, plant.states().dimension(), at));
-      return this;
-    }
+    Builder initial(double[] mean, double[][] covariance);
 
     /** Starts a finite plant in its long-run distribution under the ideal action. */
-    public Builder nominalInitial() {
-      ideals = finite(stated.near("initial")).withInitial(null);
-      return this;
-    }
+    Builder nominalInitial();
 
     /** Restricts the laws to a family, as in {@code family(f -> f.gaussian("level"))}. */
-    public Builder family(Function<FamilyBuilder, Family> choice) {
-      family = choice.apply(new FamilyBuilder(stated.near("controller"), plant));
-      return this;
-    }
+    Builder family(Function<FamilyBuilder, Family> choice);
 
     /** Adds a cost of the user's own to each step. The plant must have finitely many states. */
-    public Builder cost(Cost cost) {
-      costs = costs.withRunning(cost);
-      return this;
-    }
+    Builder cost(Cost cost);
 
     /** Charges an expression in the state, the action and t at each of the steps 0 to T − 1. */
-    public Builder cost(String expression) {
-      return cost(Quantity.of(Formula.parse(expression, stated.near("cost")), plant));
-    }
+    Builder cost(String expression);
 
     /** Charges an expression in the state at step T. */
-    public Builder finalCost(String expression) {
-      Formula formula = Formula.parse(expression, stated.near("final_cost"));
-      costs = costs.withTerminal(Quantity.of(formula, plant));
-      return this;
-    }
+    Builder finalCost(String expression);
 
     /** Adds a condition on the state, or on it and the action, that must never hold. */
-    public Builder forbid(String condition) {
-      Location at = stated.near("forbid").item(costs.forbidden().size());
-      costs = costs.withForbidden(Quantity.of(Formula.parse(condition, at), plant));
-      return this;
-    }
+    Builder forbid(String condition);
 
     /** Names an expression for what one agent contributes to a total, such as its power. */
-    public Builder output(String name, String expression) {
-      Formula formula = Formula.parse(expression, stated.near("outputs").near(name));
-      outputs =
-          Stream.concat(
-                  outputs.stream().filter(other -> !other.name().equals(name)),
-                  Stream.of(NamedOutput.of(name, formula, plant)))
-              .toList();
-      return this;
-    }
+    Builder output(String name, String expression);
 
     /** Sets a goal for the population. */
-    public Builder objective(Objective objective) {
-      this.objective = Optional.of(objective);
-      return this;
-    }
+    Builder objective(Objective goal);
 
     /**
      * States the objective afresh, term by term, as in {@code objective(terms ->
      * terms.limit("power").max("2000").total())}.
      */
-    public Builder objective(Consumer<ObjectiveBuilder> terms) {
-      ObjectiveBuilder builder =
-          new ObjectiveBuilder(
-              stated.near("objective"),
-              classes.isEmpty() ? plant : classes.get(0).scenario().plant(),
-              plant.scope());
-      terms.accept(builder);
-      return objective(builder.build());
-    }
+    Builder objective(Consumer<ObjectiveBuilder> terms);
 
     /** Asks the population to spread as the ideal state, at every step from {@code from} on. */
-    public Builder density(int from) {
-      return objective(terms -> terms.density().from(from));
-    }
+    Builder density(int from);
 
     /**
      * Asks the fleet's mean output to follow a signal.
@@ -766,145 +518,53 @@ public final class Scenario {
      * @param reference the wanted mean at each step at which the output exists
      * @param weight what half a squared error costs
      */
-    public Builder track(String output, double[] reference, double weight) {
-      return objective(terms -> terms.track(output, reference, weight));
-    }
+    Builder track(String output, double[] reference, double weight);
 
     /** Adds a sensor with a normal error. Its expressions may name the state's variables and t. */
-    public Builder sensor(String name, String mean, String std) {
-      return sensor(
-          Sensors.Scalar.of(
-              name,
-              NormalFormula.parse(mean, std, stated.near("sensor").near(name)),
-              Double.POSITIVE_INFINITY,
-              plant));
-    }
+    Builder sensor(String name, String mean, String std);
 
     /** Adds a sensor of any kind. */
-    public Builder sensor(Sensors.Channel channel) {
-      return sensor(channel, stated.near("sensor"));
-    }
+    Builder sensor(Sensors.Channel channel);
 
     /** Adds a sensor that was stated at a location. */
-    public Builder sensor(Sensors.Channel channel, Location at) {
-      sensors = Optional.of(sensors.orElse(new Sensors(List.of())).with(channel, at));
-      return this;
-    }
+    Builder sensor(Sensors.Channel channel, Location at);
 
     /** Sets how to read a file of readings. */
-    public Builder log(LogFormat format) {
-      log = format;
-      return this;
-    }
+    Builder log(LogFormat format);
 
     /** Sets the action that an agent takes when it gets no frame, by its name. */
-    public Builder safeAction(String name) {
-      return safeAction(
-          plant.actions().point(Checks.index(stated.near("safe_action"), name, plant.actions())));
-    }
+    Builder safeAction(String name);
 
     /** Sets the action that an agent takes when it gets no frame, by a value for each variable. */
-    public Builder safeAction(double... point) {
-      ScenarioChecks.requireAction(point, plant.actions(), stated.near("safe_action"));
-      safeAction = Optional.of(new SafeAction.Fixed(Arrays.stream(point).boxed().toList()));
-      return this;
-    }
+    Builder safeAction(double... point);
 
     /** Lets an agent that gets no frame draw from the ideal action. */
-    public Builder nominalSafeAction() {
-      safeAction = Optional.empty();
-      return this;
-    }
+    Builder nominalSafeAction();
 
     /** Lets an agent that gets no frame give no action at all, which is YAML's {@code none}. */
-    public Builder silentSafeAction() {
-      safeAction = Optional.of(new SafeAction.None());
-      return this;
-    }
+    Builder silentSafeAction();
 
     /**
      * States the simulation afresh, as in {@code simulation(s -> s.runs(50).require("cost", 9))}.
      */
-    public Builder simulation(Consumer<Simulation.Builder> settings) {
-      Simulation.Builder builder = new Simulation.Builder(plant, stated.near("simulation"));
-      settings.accept(builder);
-      simulation = builder.build();
-      return this;
-    }
+    Builder simulation(Consumer<Simulation.Builder> settings);
 
     /**
      * Adds an event to the simulation. Those of one step happen in the order in which they are
      * added.
      */
-    public Builder event(Event event) {
-      events =
-          Stream.concat(events.stream(), Stream.of(event))
-              .sorted(Comparator.comparingInt(Event::at))
-              .toList();
-      return this;
-    }
+    Builder event(Event event);
 
     /** Has the scenario designed again while it runs. */
-    public Builder replan(Replanning how) {
-      replanning = Optional.of(how);
-      return this;
-    }
+    Builder replan(Replanning how);
 
     /**
      * Starts the fleet as it is at a later step of a run. Call it after the classes and {@code
      * initial}.
      */
-    public Builder takeOver(PlanStart start) {
-      Checks.count(stated.near("replan"), start.classes().size(), Math.max(1, classes.size()));
-      planStart = Optional.of(start);
-      if (classes.isEmpty()) return startAs(start.classes().get(0));
-      List<AgentClass> started = new ArrayList<>();
-      for (AgentClass each : classes)
-        started.add(
-            new AgentClass(
-                each.name(),
-                each.scenario().toBuilder().startAs(start.classes().get(started.size())).build()));
-      classes = List.copyOf(started);
-      return this;
-    }
-
-    private Builder startAs(PlanStart.ClassStart start) {
-      if (start.spread().length > 0) initial(factors -> factors.weights(start.spread()));
-      return withSwarm(start.agents(), swarm.shared());
-    }
+    Builder takeOver(PlanStart start);
 
     /** Checks how the parts combine, and gives the scenario. The builder may be used again. */
-    public Scenario build() {
-      Scenario scenario = new Scenario(this);
-      ScenarioChecks.require(scenario);
-      return scenario;
-    }
-
-    private Ideals.Finite finite(Location at) {
-      if (ideals instanceof Ideals.Finite finite) return finite;
-      throw at.error(
-          at.path() + " of a linear plant must be normal", "Give a mean and a covariance");
-    }
-
-    private Ideals.Normal linear(Location at) {
-      if (ideals instanceof Ideals.Normal linear) return linear;
-      throw at.error(
-          "only a linear plant takes a mean and a covariance",
-          "Give the distribution's factors, such as a normal for each variable");
-    }
-
-    private Distribution overStates(
-        Location at, List<String> given, Consumer<Distribution.Builder> factors) {
-      return Distribution.of(at, plant.states(), given, plant.scope(), factors);
-    }
-
-    private Distribution overActions(Location at, Consumer<Distribution.Builder> factors) {
-      return Distribution.of(
-          at, plant.actions(), withTime(plant.states().variables()), plant.scope(), factors);
-    }
-
-    private static List<String> withTime(List<String> names) {
-      return Stream.concat(names.stream(), Stream.of("t")).toList();
-    }
+    Scenario build();
   }
 }
