@@ -7,6 +7,7 @@ import dev.formiga.control.compute.Progress;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Faults;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
@@ -24,7 +25,6 @@ import dev.formiga.simulator.live.RemoteFleet;
 import dev.formiga.simulator.metrics.Channels;
 import dev.formiga.simulator.metrics.PathRecorder;
 import dev.formiga.simulator.metrics.RunTotals;
-import dev.formiga.simulator.metrics.SeriesBuilder;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.result.AgentPaths;
 import dev.formiga.simulator.run.RunContext;
@@ -266,7 +266,7 @@ public final class LiveTrial {
                 .mapToDouble(v -> channels.mean(stats, v, variables ? step.centre[v] : 0))
                 .toArray(),
             step.target == null || !variables
-                ? SeriesBuilder.unknown(channels.states)
+                ? Vectors.unknown(channels.states)
                 : step.centre.clone(),
             IntStream.range(channels.states, channels.firstTerm)
                 .mapToDouble(channel -> channels.mean(stats, channel, 0))

@@ -1,6 +1,6 @@
 package dev.formiga.simulator;
 
-import dev.formiga.simulator.metrics.SeriesBuilder;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.simulator.result.Series;
 import dev.formiga.simulator.result.StateDistribution;
 import java.util.LinkedHashMap;
@@ -65,7 +65,7 @@ final class WorldJoins {
 
   private static double[] join(
       double @Nullable [] before, double @Nullable [] after, int step, int length) {
-    double[] values = SeriesBuilder.unknown(length);
+    double[] values = Vectors.unknown(length);
     if (before != null) System.arraycopy(before, 0, values, 0, step);
     if (after != null) System.arraycopy(after, step, values, step, length - step);
     return values;

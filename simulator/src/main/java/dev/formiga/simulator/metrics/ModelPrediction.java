@@ -1,6 +1,7 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.solve.finite.Coupling;
@@ -110,8 +111,7 @@ public final class ModelPrediction {
   }
 
   void put(int channel, int t, double value) {
-    means.computeIfAbsent(channel, key -> SeriesBuilder.unknown(context.timeline.steps + 1))[t] =
-        value;
+    means.computeIfAbsent(channel, key -> Vectors.unknown(context.timeline.steps + 1))[t] = value;
   }
 
   private void putPath(PlannedPath path) {

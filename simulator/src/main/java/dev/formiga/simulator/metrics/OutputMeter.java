@@ -137,7 +137,7 @@ public final class OutputMeter {
    *
    * @param weights how many took it in each of the states
    */
-  public void addAction(
+  void addAction(
       StepStats stats, int t, double[][] states, double[] action, double[] weights, int count) {
     double[][] actions = new double[action.length][count];
     for (int v = 0; v < action.length; v++) Arrays.fill(actions[v], action[v]);

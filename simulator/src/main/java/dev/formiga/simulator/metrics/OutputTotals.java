@@ -1,5 +1,6 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.simulator.context.Timeline;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,8 +25,7 @@ final class OutputTotals {
     this.channels = channels;
     this.timeline = timeline;
     sums = new double[outputs.totals.size()];
-    peaks = new double[sums.length];
-    Arrays.fill(peaks, Double.NEGATIVE_INFINITY);
+    peaks = Vectors.filled(sums.length, Double.NEGATIVE_INFINITY);
     latest = new double[sums.length + 1];
     firstSeen = new int[outputs.conditions.size()];
     Arrays.fill(firstSeen, -1);

@@ -1,12 +1,13 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.expr.Boundary;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.simulator.context.Timeline;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.Series;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,7 @@ final class RequiredLevels {
 
   private void add(
       Map<String, double[]> levels, String name, Expression condition, String variable) {
-    for (Expression boundary : Boundaries.of(condition, variable)) {
+    for (Boundary boundary : Boundary.allOf(condition, variable)) {
       String key = name + " limit";
       for (int n = 2; levels.containsKey(key); n++) key = name + " limit " + n;
       levels.put(
@@ -68,17 +69,15 @@ final class RequiredLevels {
   }
 
   /** A signal need not cover a step at which no condition reads it. The line then has a gap. */
-  private double at(Expression boundary, int step) {
+  private double at(Boundary boundary, int step) {
     try {
-      return Boundaries.at(boundary, timeline.arrivalTick(step));
+      return boundary.at(timeline.arrivalTick(step));
     } catch (InputException notCovered) {
       return Double.NaN;
     }
   }
 
   private double[] constant(double value) {
-    double[] values = new double[timeline.steps + 1];
-    Arrays.fill(values, value);
-    return values;
+    return Vectors.filled(timeline.steps + 1, value);
   }
 }

@@ -44,12 +44,6 @@ public final class SeriesBuilder {
     this.prediction = prediction;
   }
 
-  public static double[] unknown(int length) {
-    double[] values = new double[length];
-    Arrays.fill(values, Double.NaN);
-    return values;
-  }
-
   /** The name of the series of a term that is about an output. */
   public static String nameOfTerm(Objective objective, int term) {
     return objective.steered().orElse(-1) == term ? "output" : objective.label(term);

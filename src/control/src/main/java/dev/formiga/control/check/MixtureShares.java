@@ -2,6 +2,7 @@ package dev.formiga.control.check;
 
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.LogSum;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.scenario.Scenario;
@@ -89,8 +90,7 @@ final class MixtureShares {
 
   /** The logarithm of each part's sum over the members that the whole distribution allows. */
   private double[] logMasses(double[] slots) {
-    double[] masses = new double[parts.size()];
-    Arrays.fill(masses, Double.NEGATIVE_INFINITY);
+    double[] masses = Vectors.filled(parts.size(), Double.NEGATIVE_INFINITY);
     for (int index = 0; index < whole.space().size(); index++) {
       whole.space().point(index, slots, 0);
       if (whole.logWeight(index, slots) == Double.NEGATIVE_INFINITY) continue;

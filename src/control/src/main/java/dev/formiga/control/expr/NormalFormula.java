@@ -4,7 +4,6 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import java.util.List;
-import java.util.StringJoiner;
 
 /** A scenario's {@code {mean, std}}. With a std of 0 the value is certain. */
 public record NormalFormula(Formula mean, Formula std) {
@@ -25,10 +24,7 @@ public record NormalFormula(Formula mean, Formula std) {
 
   private static InputException undefined(
       Formula formula, double value, List<String> slots, double[] at, Scope scope, String fix) {
-    StringJoiner where = new StringJoiner(" ", " at ", "").setEmptyValue("");
-    for (int i = 0; i < at.length; i++) {
-      if (formula.uses(slots.get(i), scope)) where.add(slots.get(i) + "=" + Numbers.show(at[i]));
-    }
+    String where = Numbers.atPoint(slots, at, slot -> formula.uses(slot, scope));
     return formula
         .location()
         .error(formula.location().path() + " is " + Numbers.show(value) + where, fix);

@@ -6,6 +6,7 @@ import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
@@ -46,11 +47,6 @@ public final class Distribution {
   private final Optional<Sample> sample;
   private final LogFactor[] factors;
   private final Set<String> names = new HashSet<>();
-
-  /** The logarithm of one factor of a point's weight. */
-  private interface LogFactor {
-    double at(int index, double[] slots);
-  }
 
   /** One part of a mixture. */
   public static final class MixturePart {
@@ -114,7 +110,7 @@ public final class Distribution {
           return bound;
         };
     List<LogFactor> all = new ArrayList<>();
-    forbid.map(bind).ifPresent(condition -> all.add(forbidding(condition)));
+    forbid.map(bind).ifPresent(condition -> all.add(LogFactor.forbidding(condition)));
     for (double[] logs : logTables) all.add((index, at) -> logs[index]);
     for (StateWeights table : byState) {
       all.add((index, at) -> table.logWeight(index, at, space.dimension()));
@@ -123,12 +119,13 @@ public final class Distribution {
     normals.forEach(
         (name, law) ->
             all.add(
-                normal(
+                LogFactor.normal(
+                    space,
                     space.variables().indexOf(name),
                     bind.apply(Formula.parse(name, location)),
                     bind.apply(law.mean()),
                     bind.apply(law.std()))));
-    if (!parts.isEmpty()) all.add(mixture(parts.toArray(new MixturePart[0])));
+    if (!parts.isEmpty()) all.add(LogFactor.mixture(parts.toArray(new MixturePart[0])));
     cost.map(bind).ifPresent(price -> all.add((index, at) -> -price.evaluate(at)));
     factors = all.toArray(new LogFactor[0]);
     for (MixturePart part : parts) names.addAll(part.distribution.names);
@@ -160,38 +157,6 @@ public final class Distribution {
     builder.cost = cost;
     builder.sample = sample;
     return new Distribution(builder);
-  }
-
-  private static LogFactor forbidding(Expression condition) {
-    return (index, at) -> {
-      double value = condition.evaluate(at);
-      return value == 0 ? 0 : Double.isNaN(value) ? value : Double.NEGATIVE_INFINITY;
-    };
-  }
-
-  /** The slot is −1 for a position in metres, which is computed from the variables. */
-  private LogFactor normal(int slot, Expression value, Expression mean, Expression std) {
-    return (index, at) -> {
-      double spread = std.evaluate(at);
-      double centre = mean.evaluate(at);
-      double gap =
-          slot < 0 ? value.evaluate(at) - centre : space.difference(slot, at[slot], centre);
-      double z = gap / spread;
-      return -z * z / 2 - Math.log(spread);
-    };
-  }
-
-  private static LogFactor mixture(MixturePart[] parts) {
-    double[] logShares = Stream.of(parts).mapToDouble(part -> Math.log(part.weight)).toArray();
-    return (index, at) -> {
-      double total = Double.NEGATIVE_INFINITY;
-      for (int i = 0; i < parts.length; i++) {
-        double log = logShares[i] + parts[i].logWeight(index, at);
-        if (log != Double.NEGATIVE_INFINITY)
-          total = Math.max(total, log) + Math.log1p(Math.exp(-Math.abs(total - log)));
-      }
-      return total;
-    };
   }
 
   /** A forbidden point ends the product at once, so other factors need not be defined there. */
@@ -404,8 +369,7 @@ public final class Distribution {
 
     /** Multiplies by a weight for each named point, and by {@code others} for the rest. */
     public Builder weights(Map<String, Double> byName, double others) {
-      double[] weights = new double[space.size()];
-      Arrays.fill(weights, weight(location.near("others"), others));
+      double[] weights = Vectors.filled(space.size(), weight(location.near("others"), others));
       byName.forEach(
           (name, weight) -> {
             Location at = location.near("weights").near(name);

@@ -47,7 +47,7 @@ final class EquationsReader {
         "Use fewer");
     List<Axis> state = ScopeReader.axes(stateSpecs, true, hasGrid);
     List<Axis> action = ScopeReader.axes(actionSpecs, false, hasGrid);
-    if (hasGrid) PlantReader.requireSize(node, size(state), size(action));
+    if (hasGrid) PlantReader.requireSize(node, Limits.gridSize(state), Limits.gridSize(action));
     Scope variables =
         ScopeReader.withVariables(
             ScopeReader.withVariables(Scope.EMPTY, state, stateSpecs), action, actionSpecs);
@@ -69,7 +69,8 @@ final class EquationsReader {
     }
     Limits.require(node.place(), specs.size(), Limits.VARIABLES, "variables", "Use fewer");
     List<Axis> state = ScopeReader.axes(specs, true);
-    Limits.requirePlant(node.place(), size(state), 1, "Use fewer points or fewer variables");
+    Limits.requirePlant(
+        node.place(), Limits.gridSize(state), 1, "Use fewer points or fewer variables");
     return equations(node, state, inputs, ScopeReader.withVariables(outer, state, specs), period);
   }
 
@@ -116,9 +117,5 @@ final class EquationsReader {
     return key.equals("rate")
         ? NextValue.ofRate(new NormalFormula(first, std), scope)
         : NextValue.of(new NormalFormula(first.forValueOf(variable), std), scope);
-  }
-
-  private static double size(List<Axis> axes) {
-    return axes.stream().mapToDouble(Axis::size).reduce(1, (a, b) -> a * b);
   }
 }

@@ -1,6 +1,7 @@
 package dev.formiga.fleet.dashboard;
 
 import dev.formiga.control.check.Forbid;
+import dev.formiga.control.expr.Boundary;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.LiveCondition;
@@ -8,7 +9,6 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.expr.Expression;
-import dev.formiga.runtime.expr.Operator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -87,8 +86,7 @@ final class ConditionCheck {
     List<String> inputs =
         slots.stream().filter(slot -> named.contains(slot) && !slot.equals(STEP)).toList();
     if (inputs.isEmpty() || !known.keySet().containsAll(inputs)) return Optional.empty();
-    if (condition.evaluate(point(t, slot -> known.getOrDefault(slot, Double.NaN))) == 0)
-      return Optional.empty();
+    if (condition.evaluate(point(t, known)) == 0) return Optional.empty();
     String values =
         inputs.stream()
             .map(slot -> slot + " = " + format.apply(slot, known.getOrDefault(slot, Double.NaN)))
@@ -102,35 +100,18 @@ final class ConditionCheck {
 
   /** Adds the lines {@code neverAbove} and {@code neverBelow}, where it bounds a variable alone. */
   void addBounds(String variable, long t, double scale, Map<String, Double> lines) {
-    addBounds(condition, variable, point(t, slot -> Double.NaN), scale, lines);
-  }
-
-  private static void addBounds(
-      Expression part, String variable, double[] point, double scale, Map<String, Double> lines) {
-    if (!(part instanceof Expression.Binary binary)) return;
-    Operator operator = binary.operator();
-    if (operator == Operator.OR) {
-      addBounds(binary.left(), variable, point, scale, lines);
-      addBounds(binary.right(), variable, point, scale, lines);
+    for (Boundary boundary : Boundary.allOf(condition, variable)) {
+      if (boundary.holds() == Boundary.Side.ABOVE)
+        lines.merge("neverAbove", scale * boundary.at(t), Math::min);
+      if (boundary.holds() == Boundary.Side.BELOW)
+        lines.merge("neverBelow", scale * boundary.at(t), Math::max);
     }
-    boolean greater = operator == Operator.GREATER || operator == Operator.AT_LEAST;
-    if (!greater && operator != Operator.LESS && operator != Operator.AT_MOST) return;
-    boolean onLeft = isVariable(binary.left(), variable);
-    if (!onLeft && !isVariable(binary.right(), variable)) return;
-    Expression other = onLeft ? binary.right() : binary.left();
-    if (!Set.of(STEP).containsAll(other.names())) return;
-    double bound = scale * other.evaluate(point);
-    if (greater == onLeft) lines.merge("neverAbove", bound, Math::min);
-    else lines.merge("neverBelow", bound, Math::max);
   }
 
-  private static boolean isVariable(Expression expression, String name) {
-    return expression instanceof Expression.Variable variable && variable.name().equals(name);
-  }
-
-  private double[] point(long t, ToDoubleFunction<String> values) {
+  private double[] point(long t, Map<String, Double> known) {
     double[] point = new double[slots.size()];
-    Arrays.setAll(point, i -> slots.get(i).equals(STEP) ? t : values.applyAsDouble(slots.get(i)));
+    Arrays.setAll(
+        point, i -> slots.get(i).equals(STEP) ? t : known.getOrDefault(slots.get(i), Double.NaN));
     return point;
   }
 }

@@ -1,6 +1,7 @@
 package dev.formiga.fleet.dashboard;
 
 import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.TargetTrajectory;
@@ -11,7 +12,6 @@ import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ final class PlantValues {
   void describe(RunMoment moment, List<WatchedValue> values, List<Alert> alerts) {
     List<SensorValue> readings =
         SensorValue.newest(moment.snapshot().heard().readings(), states, sensors);
-    double[] wanted = moment.hasPlan() ? idealMean(moment) : unknown();
+    double[] wanted = moment.hasPlan() ? idealMean(moment) : Vectors.unknown(states.dimension());
     Map<String, Double> believed = new HashMap<>();
     Map<String, Double> read = new HashMap<>();
     List<SensorValue> undrawn = new ArrayList<>(readings);
@@ -152,7 +152,7 @@ final class PlantValues {
   private double[] idealMean(RunMoment moment) {
     TargetTrajectory.StepTarget target =
         states.size() > MAX_STATES ? null : targets.at(Math.max(1, moment.planStep()));
-    if (target == null) return unknown();
+    if (target == null) return Vectors.unknown(states.dimension());
     double[] probabilities = target.probabilities();
     if (states instanceof NamedSpace) {
       return states.point(
@@ -162,11 +162,5 @@ final class PlantValues {
     return IntStream.range(0, states.dimension())
         .mapToDouble(v -> targets.concern(v) ? target.mean()[v] : Double.NaN)
         .toArray();
-  }
-
-  private double[] unknown() {
-    double[] point = new double[states.dimension()];
-    Arrays.fill(point, Double.NaN);
-    return point;
   }
 }

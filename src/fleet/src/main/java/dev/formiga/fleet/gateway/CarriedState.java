@@ -1,6 +1,6 @@
 package dev.formiga.fleet.gateway;
 
-import java.util.Arrays;
+import dev.formiga.control.internal.numerics.Vectors;
 
 /**
  * One device's state: its latest readings, and the variables that are carried from its actions. A
@@ -38,8 +38,7 @@ final class CarriedState {
 
   /** Starts from a draw of the model's {@code initial}, or from nothing if none is carried. */
   static CarriedState initial(WiredController wired, long now) {
-    double[] state = new double[wired.controller.states().dimension()];
-    Arrays.fill(state, Double.NaN);
+    double[] state = Vectors.unknown(wired.controller.states().dimension());
     if (wired.model != null && wired.carried.length > 0) state = wired.model.drawStart();
     return new CarriedState(state, 0, now, false);
   }

@@ -1,5 +1,6 @@
 package dev.formiga.fleet.gateway;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.fleet.gateway.CommandChannel.ChannelTiming;
 import dev.formiga.fleet.gateway.SavedDevices.SavedDevice;
 import dev.formiga.fleet.gateway.WiredController.BoundInput;
@@ -36,13 +37,11 @@ final class Device {
   Device(String id, DeviceBus bus, WiredController wired, long now) {
     this.id = id;
     this.bus = bus;
-    readings = new double[wired.inputs.size()];
-    Arrays.fill(readings, Double.NaN);
+    readings = Vectors.unknown(wired.inputs.size());
     heardAt = new long[readings.length];
     channels = new CommandChannel[wired.encoders.size()];
     Arrays.setAll(channels, unused -> new CommandChannel(now));
-    action = new double[channels.length];
-    Arrays.fill(action, Double.NaN);
+    action = Vectors.unknown(channels.length);
     carried = CarriedState.initial(wired, now);
     manualUntil = now;
   }

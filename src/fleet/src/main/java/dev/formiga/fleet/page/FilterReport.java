@@ -6,6 +6,7 @@ import dev.formiga.control.filter.ParticleFilter;
 import dev.formiga.control.filter.output.EstimateRecorder;
 import dev.formiga.control.filter.output.FilterSummary;
 import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.space.Axis;
@@ -63,8 +64,7 @@ public final class FilterReport implements EstimateRecorder {
       List<String> names = NamedEstimate.names(scenario.plant().states(), v);
       if (!names.isEmpty()) named.put(v, new NamedEstimate(v, names, points));
     }
-    minEss = new double[points];
-    Arrays.fill(minEss, Double.POSITIVE_INFINITY);
+    minEss = Vectors.filled(points, Double.POSITIVE_INFINITY);
   }
 
   @Override

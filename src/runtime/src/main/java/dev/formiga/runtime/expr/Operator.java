@@ -50,7 +50,7 @@ public enum Operator {
   }
 
   /** Whether it is written as its name in lower case, with its arguments in brackets. */
-  public boolean isFunction() {
+  boolean isFunction() {
     return compareTo(MIN) >= 0 && this != NEGATE && this != NOT;
   }
 

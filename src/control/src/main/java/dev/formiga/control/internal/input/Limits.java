@@ -1,10 +1,12 @@
 package dev.formiga.control.internal.input;
 
 import dev.formiga.control.io.InputException;
+import dev.formiga.runtime.space.Axis;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 
 /** The sizes past which input is refused. docs/limits.md lists them. */
@@ -87,5 +89,10 @@ public final class Limits {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The number of points on a grid, as a double because it may be too large for any integer. */
+  public static double gridSize(List<Axis> axes) {
+    return axes.stream().mapToDouble(Axis::size).reduce(1, (a, b) -> a * b);
   }
 }

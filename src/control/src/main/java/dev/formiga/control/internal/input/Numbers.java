@@ -3,7 +3,10 @@ package dev.formiga.control.internal.input;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
 
 /** Plain decimal numbers, in files and in messages. */
 public final class Numbers {
@@ -68,6 +71,17 @@ public final class Numbers {
   /** A number to so many significant digits, rounded to the nearest. */
   public static String show(double value, int digits) {
     return show(value, digits, RoundingMode.HALF_EVEN);
+  }
+
+  /**
+   * The chosen variables of a point, to end a message, as in " at x=1 u=0". It is empty for none.
+   */
+  public static String atPoint(List<String> names, double[] point, Predicate<String> chosen) {
+    StringJoiner text = new StringJoiner(" ", " at ", "").setEmptyValue("");
+    for (int i = 0; i < point.length; i++) {
+      if (chosen.test(names.get(i))) text.add(names.get(i) + "=" + show(point[i]));
+    }
+    return text.toString();
   }
 
   /** A count of things, as in "1 run" and "2,000 runs". */

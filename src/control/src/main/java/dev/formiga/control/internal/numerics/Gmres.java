@@ -32,8 +32,8 @@ public final class Gmres {
     for (int round = 0; ; round++) {
       double[] residual = system.apply(z);
       Arrays.setAll(residual, i -> b[i] - residual[i]);
-      double enough = tolerance * norm(b) + 1e-14 * norm(z);
-      if (norm(residual) <= enough) return true;
+      double enough = tolerance * Vectors.norm(b) + 1e-14 * Vectors.norm(z);
+      if (Vectors.norm(residual) <= enough) return true;
       if (round == restarts) return false;
       descend(system, residual, enough / 2, z);
     }
@@ -47,10 +47,10 @@ public final class Gmres {
     double[] cos = new double[DIRECTIONS];
     double[] sin = new double[DIRECTIONS];
     double[] left = new double[DIRECTIONS + 1];
-    left[0] = norm(residual);
+    left[0] = Vectors.norm(residual);
     double[] next = residual;
     for (int k = 0; k < Math.min(DIRECTIONS, z.length) && Math.abs(left[k]) > enough; k++) {
-      double length = norm(next);
+      double length = Vectors.norm(next);
       basis.add(Arrays.stream(next).map(value -> value / length).toArray());
       next = system.apply(basis.get(k));
       double[] column = new double[k + 2];
@@ -58,7 +58,7 @@ public final class Gmres {
         column[j] = Vectors.dot(basis.get(j), next);
         Vectors.combine(next, -column[j], basis.get(j), next);
       }
-      column[k + 1] = norm(next);
+      column[k + 1] = Vectors.norm(next);
       for (int j = 0; j < k; j++) rotate(column, j, cos[j], sin[j]);
       double radius = Math.hypot(column[k], column[k + 1]);
       cos[k] = column[k] / radius;
@@ -78,9 +78,5 @@ public final class Gmres {
     double first = cos * v[j] + sin * v[j + 1];
     v[j + 1] = cos * v[j + 1] - sin * v[j];
     v[j] = first;
-  }
-
-  private static double norm(double[] v) {
-    return Math.sqrt(Vectors.dot(v, v));
   }
 }

@@ -28,6 +28,11 @@ public final class Vectors {
     return s0 + s1 + s2 + s3;
   }
 
+  /** The Euclidean length, √Σ v². */
+  public static double norm(double[] v) {
+    return Math.sqrt(dot(v, v));
+  }
+
   /** Σ p·(ln p − logIdeal), with 0·∞ = 0. */
   public static double divergence(double[] p, double[] logIdeal) {
     double sum = 0;
@@ -55,6 +60,11 @@ public final class Vectors {
     double[] values = new double[length];
     Arrays.fill(values, value);
     return values;
+  }
+
+  /** A new array of NaN, which stands for values that are not known. */
+  public static double[] unknown(int length) {
+    return filled(length, Double.NaN);
   }
 
   /** The values at some indices, in their order. */

@@ -5,6 +5,7 @@ import dev.formiga.control.internal.files.SeriesTable;
 import dev.formiga.control.internal.files.Table.TableRow;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.numerics.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -113,8 +114,7 @@ public final class StepRows {
   public void forEach(ObjLongConsumer<double[]> visitor) {
     double[] values = new double[width];
     double[] distances = new double[width];
-    double[] latest = new double[width];
-    Arrays.fill(latest, Double.NaN);
+    double[] latest = Vectors.unknown(width);
     for (int step = 0, steps = steps(), rank = 0; step < steps; step++) {
       System.arraycopy(latest, 0, values, 0, width);
       Arrays.fill(distances, Double.POSITIVE_INFINITY);

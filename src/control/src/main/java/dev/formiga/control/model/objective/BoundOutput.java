@@ -114,7 +114,7 @@ public final class BoundOutput {
   }
 
   /** The value in the term's units for a statistic. */
-  public double toValue(double statistic) {
+  double toValue(double statistic) {
     return (statistic + least) * scale;
   }
 

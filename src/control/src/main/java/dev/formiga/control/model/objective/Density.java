@@ -1,5 +1,6 @@
 package dev.formiga.control.model.objective;
 
+import dev.formiga.control.internal.numerics.LogSum;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Distribution;
@@ -121,11 +122,7 @@ public record Density(
     private static double[] sum(double[] logs, GroupKey.Groups groups) {
       double[] sums = Vectors.filled(groups.count(), Double.NEGATIVE_INFINITY);
       int[] groupOf = groups.ofState().get(0);
-      for (int x = 0; x < logs.length; x++) {
-        double top = Math.max(sums[groupOf[x]], logs[x]);
-        if (top > Double.NEGATIVE_INFINITY)
-          sums[groupOf[x]] = top + Math.log1p(Math.exp(-Math.abs(sums[groupOf[x]] - logs[x])));
-      }
+      for (int x = 0; x < logs.length; x++) sums[groupOf[x]] = LogSum.of(sums[groupOf[x]], logs[x]);
       return sums;
     }
 

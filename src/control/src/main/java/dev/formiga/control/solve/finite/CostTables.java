@@ -62,7 +62,7 @@ public final class CostTables {
   }
 
   /** Whether {@link #arrival} can be other than 0. */
-  public boolean chargesArrivals() {
+  boolean chargesArrivals() {
     return costs.terminal().isPresent() || !costs.forbiddenStates().isEmpty();
   }
 

@@ -50,7 +50,7 @@ public final class FiniteStageCost {
    * compared with C as the scenario states it. So is every action at a state where the law commands
    * blocked moves.
    */
-  public double logRatio(int x, int u, double logProbability) {
+  double logRatio(int x, int u, double logProbability) {
     double logIdeal = logIdealAction[u][x];
     if (logIdeal == Double.NEGATIVE_INFINITY || commandsBlockedMoves.get(x))
       logIdeal = mdp.logStatedIdealAction(t)[u][x];

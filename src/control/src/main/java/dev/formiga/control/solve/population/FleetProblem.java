@@ -38,7 +38,7 @@ public record FleetProblem(
   }
 
   /** Each term's loss. */
-  public List<PopulationLoss> losses() {
+  List<PopulationLoss> losses() {
     return terms.stream().map(BoundTerm::loss).toList();
   }
 }

@@ -63,7 +63,7 @@ final class RelaxationTime {
     DMatrixRMaj hessenberg = new DMatrixRMaj(DIRECTIONS + 1, DIRECTIONS);
     List<double[]> basis = new ArrayList<>();
     double[] next = start;
-    for (double length = norm(next); basis.size() < DIRECTIONS && length > 1e-9; ) {
+    for (double length = Vectors.norm(next); basis.size() < DIRECTIONS && length > 1e-9; ) {
       int k = basis.size();
       double[] unit = new double[next.length];
       Vectors.combine(unit, 1 / length, next, unit);
@@ -75,7 +75,7 @@ final class RelaxationTime {
         hessenberg.add(j % (k + 1), k, part);
         Vectors.combine(next, -part, basis.get(j % (k + 1)), next);
       }
-      length = norm(next);
+      length = Vectors.norm(next);
       hessenberg.set(k + 1, k, length);
     }
     int size = basis.size();
@@ -91,9 +91,5 @@ final class RelaxationTime {
         largest = Math.max(largest, Math.hypot(real, imaginary));
     }
     return Math.pow(largest, 1.0 / power);
-  }
-
-  private static double norm(double[] vector) {
-    return Math.sqrt(Vectors.dot(vector, vector));
   }
 }

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.traffic;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.MapMoves;
 import dev.formiga.control.model.floor.DistinctStart;
 import dev.formiga.control.model.kernel.Kernel;
@@ -64,8 +65,7 @@ final class TrafficModel {
   private double[][] allowedIdeal() {
     double[][] logs =
         Arrays.stream(mdp.logIdealAction(0)).map(double[]::clone).toArray(double[][]::new);
-    double[] doomed = new double[states];
-    Arrays.fill(doomed, Double.POSITIVE_INFINITY);
+    double[] doomed = Vectors.filled(states, Double.POSITIVE_INFINITY);
     double[][] ruledOut = AllowedActions.ruledOutForEver(mdp, cost);
     for (int u = 0; u < actions; u++) {
       for (int x = 0; x < states; x++) {
@@ -79,8 +79,7 @@ final class TrafficModel {
 
   /** The usual cost is the median, over the states, of the cheapest action's. */
   private double[][] gain() {
-    double[] cheapest = new double[states];
-    Arrays.fill(cheapest, Double.POSITIVE_INFINITY);
+    double[] cheapest = Vectors.filled(states, Double.POSITIVE_INFINITY);
     for (int u = 0; u < actions; u++) {
       for (int x = 0; x < states; x++) {
         if (allows(x, u)) cheapest[x] = Math.min(cheapest[x], cost[u][x]);

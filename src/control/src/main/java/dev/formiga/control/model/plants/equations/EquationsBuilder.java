@@ -60,7 +60,8 @@ public final class EquationsBuilder {
     equations.accept(builder);
     if (!builder.actions.isEmpty())
       throw builder.location.error("this plant has its own actions", "Add no action variable");
-    Limits.requirePlant(builder.location.place(), size(builder.states), 1, "Use fewer points");
+    Limits.requirePlant(
+        builder.location.place(), Limits.gridSize(builder.states), 1, "Use fewer points");
     return builder.assemble(inputs);
   }
 
@@ -190,11 +191,14 @@ public final class EquationsBuilder {
    */
   public EquationsPlant build() {
     requireState();
-    if (size(states) * size(actions) == 0)
+    if (Limits.gridSize(states) * Limits.gridSize(actions) == 0)
       throw location.error(
           "a range of the plant has no points", "Give it some, or call buildWithoutGrid");
     Limits.requirePlant(
-        location.place(), size(states), size(actions), "Use fewer points or fewer variables");
+        location.place(),
+        Limits.gridSize(states),
+        Limits.gridSize(actions),
+        "Use fewer points or fewer variables");
     return assemble(new ProductSpace(actions));
   }
 
@@ -222,9 +226,5 @@ public final class EquationsBuilder {
     scope.requireKnownNames();
     plant.requireComplete();
     return plant;
-  }
-
-  private static double size(List<Axis> axes) {
-    return axes.stream().mapToDouble(Axis::size).reduce(1, (a, b) -> a * b);
   }
 }

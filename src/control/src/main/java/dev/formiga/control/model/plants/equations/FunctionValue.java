@@ -58,7 +58,7 @@ final class FunctionValue extends NextValue {
             + Numbers.show(mean)
             + " and std "
             + Numbers.show(std)
-            + SlotBlock.describe(slots, point, this::uses),
+            + Numbers.atPoint(slots, point, this::uses),
         "Write a finite mean, and a std of 0 or more, on the whole grid");
   }
 

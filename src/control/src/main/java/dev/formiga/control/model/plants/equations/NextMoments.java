@@ -1,5 +1,6 @@
 package dev.formiga.control.model.plants.equations;
 
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +73,7 @@ final class NextMoments {
       throw at.error(
           at.path()
               + " cannot be integrated over a period that starts"
-              + SlotBlock.describe(block.slots, point, plant.namesUsedBy(variable)::contains),
+              + Numbers.atPoint(block.slots, point, plant.namesUsedBy(variable)::contains),
           "Keep the rates finite all along the way, as in sqrt(max(level, 0)), or use a shorter period");
     }
     equation.check(mean, std, block.slots, point);

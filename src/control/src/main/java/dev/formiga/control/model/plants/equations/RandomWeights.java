@@ -56,7 +56,7 @@ final class RandomWeights {
           variable.location.path()
               + " are "
               + list
-              + SlotBlock.describe(
+              + Numbers.atPoint(
                   block.slots, block.point(i), variable.names(plant.scope())::contains),
           "Make them finite, 0 or more, and not all 0, on the whole grid");
     }

@@ -1,9 +1,6 @@
 package dev.formiga.control.model.plants.equations;
 
-import dev.formiga.control.internal.input.Numbers;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.function.Predicate;
 
 /**
  * The values that equations read, for a block of items. Each of the first slots has a column, and
@@ -41,14 +38,5 @@ final class SlotBlock {
     double[] point = common.clone();
     for (int slot = 0; slot < columns.length; slot++) point[slot] = columns[slot][item];
     return point;
-  }
-
-  /** The chosen slots of a point for a message, as in " at x=1 u=0". */
-  static String describe(List<String> slots, double[] point, Predicate<String> chosen) {
-    StringJoiner text = new StringJoiner(" ", " at ", "").setEmptyValue("");
-    for (int slot = 0; slot < point.length; slot++) {
-      if (chosen.test(slots.get(slot))) text.add(slots.get(slot) + "=" + Numbers.show(point[slot]));
-    }
-    return text.toString();
   }
 }

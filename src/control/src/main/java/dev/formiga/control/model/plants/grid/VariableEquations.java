@@ -1,6 +1,7 @@
 package dev.formiga.control.model.plants.grid;
 
 import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.GridError;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.kernel.Kernel;
@@ -103,8 +104,7 @@ final class VariableEquations {
   List<GridError> gridErrors(
       double[] stateWeights, double[][] logActionWeights, OperatingConditions conditions) {
     int perPose = floor.statesPerPose();
-    double[] none = new double[perPose];
-    Arrays.fill(none, Double.NEGATIVE_INFINITY);
+    double[] none = Vectors.filled(perPose, Double.NEGATIVE_INFINITY);
     double[][] logWeights = new double[equations.actions().size()][];
     Arrays.fill(logWeights, none);
     for (int pose = 0; pose < floor.poses(); pose++) {
@@ -115,8 +115,7 @@ final class VariableEquations {
         logWeights[equations.actions().locate(inputs(pose, u))] = logs;
       }
     }
-    double[] ones = new double[perPose];
-    Arrays.fill(ones, 1);
+    double[] ones = Vectors.filled(perPose, 1);
     return equations.gridErrors(ones, logWeights, conditions);
   }
 }

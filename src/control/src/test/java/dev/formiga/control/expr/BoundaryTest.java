@@ -1,4 +1,4 @@
-package dev.formiga.simulator.metrics;
+package dev.formiga.control.expr;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -8,7 +8,7 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class BoundariesTest {
+class BoundaryTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',
@@ -27,7 +27,23 @@ class BoundariesTest {
   void findsWhereAConditionChangesAtStepFour(String condition, String expected) {
     Expression bound = Expression.parse(condition).bind(List.of("x", "y", "t"), Map.of());
     assertEquals(
-        expected,
-        Boundaries.of(bound, "x").stream().map(one -> Boundaries.at(one, 4)).toList().toString());
+        expected, Boundary.allOf(bound, "x").stream().map(one -> one.at(4)).toList().toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          x > 9 or t >= x; [ABOVE, BELOW]
+          9 < x or y > 1 or x <= 2; [ABOVE, BELOW]
+          x > 9 and y > 1; [UNKNOWN]
+          not (x > 9); [UNKNOWN]
+          -x > t; [UNKNOWN]
+          """)
+  void givesASideOnlyWhereTheConditionIsSureToHold(String condition, String expected) {
+    Expression bound = Expression.parse(condition).bind(List.of("x", "y", "t"), Map.of());
+    assertEquals(
+        expected, Boundary.allOf(bound, "x").stream().map(Boundary::holds).toList().toString());
   }
 }
