@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Banner(
     HeardFrames frames,
-    FleetRoll roll,
+    RollCallReview roll,
     @Nullable Bulletin bulletin,
     double bulletinAge,
     long silence,

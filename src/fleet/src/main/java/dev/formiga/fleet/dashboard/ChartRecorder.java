@@ -47,7 +47,7 @@ final class ChartRecorder {
     momentsLeft = MOMENTS_HELD;
   }
 
-  void record(long now, HeardFrames frames, FleetRoll roll) {
+  void record(long now, HeardFrames frames, RollCallReview roll) {
     Map<Line, Double> moment = new HashMap<>(newReadings);
     newReadings.clear();
     if (momentsLeft > 0 && last != null) {

@@ -21,7 +21,7 @@ final class DashboardState implements Transport.ConnectionListener {
   private static final int MAX_DEPTH = 10;
 
   private final LongSupplier clock;
-  private final FleetRoll roll = new FleetRoll();
+  private final RollCallReview roll = new RollCallReview();
   private final ChartRecorder charts = new ChartRecorder();
   private HeardFrames frames = new HeardFrames();
   private Transport.@Nullable Outage outage =

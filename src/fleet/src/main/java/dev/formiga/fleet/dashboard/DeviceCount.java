@@ -27,7 +27,7 @@ record DeviceCount(Map<String, Long> byCondition) {
   /** People may switch a few devices by hand without anything being wrong. */
   Optional<Alert> alert() {
     long all = in(SERVED) + leftAlone() + in(DISOBEYING);
-    if (in(SILENT) + in(DISOBEYING) == 0 && in(SERVED) >= FleetRoll.NEARLY_ALL * all)
+    if (in(SILENT) + in(DISOBEYING) == 0 && in(SERVED) >= RollCallReview.NEARLY_ALL * all)
       return Optional.empty();
     String parts =
         Arrays.stream(DeviceCondition.values())

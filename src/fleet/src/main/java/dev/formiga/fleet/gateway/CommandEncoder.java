@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import tools.jackson.core.io.JsonStringEncoder;
 
 /** Turns the value of one variable of an action into a device's payload. */
-public final class CommandEncoder {
+final class CommandEncoder {
   private static final Pattern PLACEHOLDER =
       Pattern.compile(Pattern.quote(Wiring.ID) + "|" + Pattern.quote(Wiring.VALUE));
   private static final Pattern JSON = Pattern.compile("\\s*(\\{\\s*\"|\\[|\")");
@@ -29,7 +29,7 @@ public final class CommandEncoder {
   private final Map<Double, String> payloads = new HashMap<>();
 
   /** Refuses an output that names no variable of the action, or lacks a payload for some value. */
-  public CommandEncoder(WiredOutput output, Space actions) {
+  CommandEncoder(WiredOutput output, Space actions) {
     this.output = output;
     variable = actions.variables().indexOf(output.name());
     if (variable < 0)
@@ -67,17 +67,17 @@ public final class CommandEncoder {
   }
 
   /** What the wiring says of this output. */
-  public WiredOutput output() {
+  WiredOutput output() {
     return output;
   }
 
   /** The position of its variable in the action. */
-  public int variable() {
+  int variable() {
     return variable;
   }
 
   /** The values that it may send, in order; none if the action is continuous. */
-  public SortedSet<Double> values() {
+  SortedSet<Double> values() {
     return values;
   }
 
@@ -95,7 +95,7 @@ public final class CommandEncoder {
   }
 
   /** The payload for a rounded value. In a payload of JSON, the id and the value are escaped. */
-  public String payload(String id, double value) {
+  String payload(String id, double value) {
     String template = payloads.getOrDefault(value, output.template());
     boolean json = JSON.matcher(template).lookingAt();
     return PLACEHOLDER

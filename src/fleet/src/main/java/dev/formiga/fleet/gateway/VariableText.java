@@ -13,14 +13,14 @@ import java.util.stream.IntStream;
  * @param names the names of the values 0, 1 and so on, or none
  * @param isSwitch whether it runs from 0 to 1, so that off and on stand for those
  */
-public record VariableText(List<String> names, boolean isSwitch) {
+record VariableText(List<String> names, boolean isSwitch) {
   /** A variable whose values are plain numbers. */
-  public static final VariableText NUMBER = new VariableText(List.of(), false);
+  static final VariableText NUMBER = new VariableText(List.of(), false);
 
   private static final List<String> SWITCH = List.of("off", "on");
 
   /** The variable at a position of a space. */
-  public static VariableText of(Space space, int variable) {
+  static VariableText of(Space space, int variable) {
     return new VariableText(
         space instanceof NamedSpace
             ? IntStream.range(0, space.size()).mapToObj(space::name).toList()
@@ -62,7 +62,7 @@ public record VariableText(List<String> names, boolean isSwitch) {
   }
 
   /** A value's name, or else the number. */
-  public String format(double value) {
+  String format(double value) {
     return names.isEmpty() ? Space.format(value) : names.get((int) value);
   }
 

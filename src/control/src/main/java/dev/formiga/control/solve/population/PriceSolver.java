@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * the terms' losses. Each term puts prices on states or on pairs of a state and an action. Given
  * the prices, each class runs the ordinary recursion by itself. One thread calls it at a time.
  */
-public final class PriceSolver {
+final class PriceSolver {
   /** The relative gap at which it stops. The promise is 0.1%; the rest is for storing the law. */
   static final double GAP = 8e-4;
 
@@ -39,7 +39,7 @@ public final class PriceSolver {
    *
    * @param location where the objective stands
    */
-  public PriceSolver(
+  PriceSolver(
       List<ClassProblem> classes,
       List<PopulationLoss> terms,
       Schedule schedule,
@@ -79,7 +79,7 @@ public final class PriceSolver {
    *     each term. Any that are missing or of another size start at 0
    * @throws UnmetLimitsException if no law meets the limits
    */
-  public PricedPlan solve(List<PopulationLoss> terms, List<double[][]> earlier, Progress progress) {
+  PricedPlan solve(List<PopulationLoss> terms, List<double[][]> earlier, Progress progress) {
     int steps = schedule.steps();
     Span span =
         schedule.holds() ? Span.of(steps, steps + 1, true) : Span.of(0, steps, !schedule.ends());

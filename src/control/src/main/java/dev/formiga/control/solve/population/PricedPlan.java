@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
  * law: any lead-in, and then the horizon, the cycle or the one step that runs for ever. All arrays
  * are shared: do not change them.
  */
-public final class PricedPlan {
+final class PricedPlan {
   private final List<SpanPlan> spans;
   private final SpanPlan last;
   private final List<String> notes;
@@ -30,7 +30,7 @@ public final class PricedPlan {
    * @param statistics what each term measures on this move
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  public record ClassStep(
+  record ClassStep(
       int move, double[] marginal, double[][] law, Kernel kernel, List<Statistic> statistics) {}
 
   PricedPlan(List<SpanPlan> spans, List<String> notes) {
@@ -40,47 +40,47 @@ public final class PricedPlan {
   }
 
   /** The steps before those that repeat. It is 0 for a schedule that ends. */
-  public int leadIn() {
+  int leadIn() {
     return spans.size() > 1 ? spans.get(0).stages() : 0;
   }
 
   /** The number of steps that the laws have. */
-  public int steps() {
+  int steps() {
     return leadIn() + last.stages();
   }
 
   /** The cost of the horizon, or else of one cycle or step in the long run. */
-  public double cost() {
+  double cost() {
     return last.cost();
   }
 
   /** No laws that meet the limits have a lower {@link #cost}. */
-  public double bound() {
+  double bound() {
     return last.bound;
   }
 
   /** The Newton steps that led to it. */
-  public int iterations() {
+  int iterations() {
     return spans.stream().mapToInt(span -> span.iterations).sum();
   }
 
   /** Sentences that the user should read. */
-  public List<String> notes() {
+  List<String> notes() {
     return notes;
   }
 
   /** The prices after any lead-in, for each move and term, from which another solve can start. */
-  public List<double[][]> prices() {
+  List<double[][]> prices() {
     return List.of(last.prices);
   }
 
   /** A term's prices at a step. A limit binds where one is not 0: above 0 at its max. */
-  public double[] prices(int step, int term) {
+  double[] prices(int step, int term) {
     return span(step).prices[stage(step)][term];
   }
 
   /** A term's statistic at a step. It is empty where the term does not count. */
-  public double[] measured(int step, int term) {
+  double[] measured(int step, int term) {
     return span(step).measured[stage(step)][term];
   }
 
@@ -102,13 +102,13 @@ public final class PricedPlan {
   }
 
   /** The scenario's t at a step. */
-  public int move(int step) {
+  int move(int step) {
     int steps = flow(0, step).model.problem.mdp().scenario().schedule().steps();
     return Math.min(span(step).fleet.span.moves().get(stage(step)), steps - 1);
   }
 
   /** A class at a step. */
-  public ClassStep at(int agentClass, int step) {
+  ClassStep at(int agentClass, int step) {
     ClassFlow flow = flow(agentClass, step);
     int s = stage(step);
     ClassMove move = flow.moves.get(s);
@@ -117,7 +117,7 @@ public final class PricedPlan {
   }
 
   /** The mean over one class's agents, at each step, of a mean that is given for each move. */
-  public double[] means(int agentClass, IntFunction<Statistic> statistic) {
+  double[] means(int agentClass, IntFunction<Statistic> statistic) {
     double[] means = new double[steps()];
     for (int step = 0; step < means.length; step++) {
       ClassFlow flow = flow(agentClass, step);
@@ -130,7 +130,7 @@ public final class PricedPlan {
    * Builds each class's table, on all of its plant's states. The plan is rounded as the tables are,
    * so that its figures are from then on those of the laws as stored.
    */
-  public List<TableLaw> store() {
+  List<TableLaw> store() {
     List<TableLaw> tables = new ArrayList<>();
     for (int c = 0; c < last.fleet.classes.size(); c++) {
       TableBuilder builder = last.newTable(c, steps());

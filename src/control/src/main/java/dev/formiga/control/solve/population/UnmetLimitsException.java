@@ -3,7 +3,7 @@ package dev.formiga.control.solve.population;
 import java.util.List;
 
 /** No law meets all the limits. It says by when they conflict, and how far they must give way. */
-public final class UnmetLimitsException extends RuntimeException {
+final class UnmetLimitsException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   /**
@@ -13,7 +13,7 @@ public final class UnmetLimitsException extends RuntimeException {
    * @param change what must be added to it at every move, in the units of its statistic: above 0
    *     for a max, and below 0 for a min
    */
-  public record Relaxation(int term, double change) {}
+  record Relaxation(int term, double change) {}
 
   private final int move;
   private final boolean isInLongRun;
@@ -27,17 +27,17 @@ public final class UnmetLimitsException extends RuntimeException {
   }
 
   /** The first move by which the limits cannot all hold. */
-  public int move() {
+  int move() {
     return move;
   }
 
   /** Whether that move is one of a cycle that repeats for ever, whatever the fleet starts from. */
-  public boolean isInLongRun() {
+  boolean isInLongRun() {
     return isInLongRun;
   }
 
   /** The least changes, in proportion to each limit's size, with which all of them can be met. */
-  public List<Relaxation> relaxations() {
+  List<Relaxation> relaxations() {
     return relaxations;
   }
 }

@@ -76,7 +76,7 @@ public final class TrafficSolver implements Solver {
     LoneRobot robot = new LoneRobot(model);
     LoneRobot.Evaluation lone = robot.best(12);
     Errands errands = new Errands(model, lone.law, lone.spread());
-    Workload work = Workload.of(model, robot.operations());
+    StageSizes work = StageSizes.of(model, robot.operations());
     Lanes lanes = new Lanes(model, errands, lone.law, robot.meanGain(lone.law, lone.spread()));
     List<double[][]> laws = new ArrayList<>();
     for (double[][] q : findLanes(lanes, work)) {
@@ -94,7 +94,7 @@ public final class TrafficSolver implements Solver {
     return solution(improve(candidates, work, progress), work);
   }
 
-  private double[][][] findLanes(Lanes lanes, Workload work) {
+  private double[][][] findLanes(Lanes lanes, StageSizes work) {
     double[][][] found = new double[work.starts()][][];
     Parallel.forEach(
         found.length,
@@ -117,7 +117,7 @@ public final class TrafficSolver implements Solver {
 
   /** The candidates whose laws gain most in a rehearsal. */
   private <T> List<T> best(
-      List<T> candidates, Function<T, double[][]> law, int count, Workload work) {
+      List<T> candidates, Function<T, double[][]> law, int count, StageSizes work) {
     if (candidates.size() <= count) return candidates;
     double[] gains = new double[candidates.size()];
     Parallel.forEach(
@@ -138,12 +138,12 @@ public final class TrafficSolver implements Solver {
         .toList();
   }
 
-  private static int candidatesIn(int stage, Workload work) {
+  private static int candidatesIn(int stage, StageSizes work) {
     int affordable = (int) (STAGE_SHARES[stage] * work.gradientRounds() / LEAST_ROUNDS);
     return Math.max(1, Math.min(CANDIDATES[stage], affordable));
   }
 
-  private double[][] improve(List<PolicyGradient> first, Workload work, Progress progress) {
+  private double[][] improve(List<PolicyGradient> first, StageSizes work, Progress progress) {
     List<PolicyGradient> candidates = first;
     int done = 0;
     for (int stage = 0; stage < CANDIDATES.length; stage++) {
@@ -161,7 +161,7 @@ public final class TrafficSolver implements Solver {
     return candidates.get(0).law();
   }
 
-  private Solution solution(double[][] law, Workload work) {
+  private Solution solution(double[][] law, StageSizes work) {
     RehearsedFleet[] rehearsed = new RehearsedFleet[FINAL_REHEARSALS];
     Parallel.forEach(
         rehearsed.length,

@@ -11,7 +11,7 @@ package dev.formiga.control.solve.traffic;
  * @param rehearsalSteps the length of a rehearsal that compares candidates
  * @param measuringSteps the length of a rehearsal that measures the finished law
  */
-record Workload(
+record StageSizes(
     int starts,
     int laneRounds,
     int gradientRounds,
@@ -26,7 +26,7 @@ record Workload(
   private static final double OPERATIONS_PER_STEP = 300;
 
   /** Takes the multiplications that one evaluation of a law needs. */
-  static Workload of(TrafficModel model, double operations) {
+  static StageSizes of(TrafficModel model, double operations) {
     double pairs = (double) model.states * model.actions;
     double evaluation = operations / OPERATIONS_PER_STEP + 3 * pairs;
     int laneRounds = clamp(LANE_WORK / 4 / evaluation, 30, 120);
@@ -38,7 +38,7 @@ record Workload(
         PolicyGradient.FLEETS * GradientEstimator.STEPS * (model.robots + area / 200) + pairs;
     int crossings = clamp(REHEARSAL_WORK / model.robots / model.diameter, 8, 24);
     int steps = clamp((double) crossings * model.diameter, 1000, 10_000);
-    return new Workload(
+    return new StageSizes(
         starts,
         laneRounds,
         clamp(

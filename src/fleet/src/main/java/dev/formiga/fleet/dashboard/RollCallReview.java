@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * in, so a roll call that began before the frames changed says nothing of how agents took the
  * change.
  */
-final class FleetRoll {
+final class RollCallReview {
   private static final int LISTED = 12;
 
   /** With less than this share of its agents, a fleet or a class gets a warning. */
