@@ -10,4 +10,4 @@ import dev.formiga.control.solve.finite.Projection;
  * @param projection its family of laws
  * @param agents how many agents the class has
  */
-record ClassProblem(FiniteMdp mdp, Projection projection, long agents) {}
+public record ClassProblem(FiniteMdp mdp, Projection projection, long agents) {}
