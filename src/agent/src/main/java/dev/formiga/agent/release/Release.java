@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A signed message that tells a fleet which controller to run. docs/deployment.md gives its bytes.
+ * A signed message that tells a fleet which controller to run. docs/wire.md gives its bytes.
  *
  * <pre>
  * | magic 4 | version 4 | fleet | number 8 | canaries 8 | count 4 | manifest... | signature 64 |

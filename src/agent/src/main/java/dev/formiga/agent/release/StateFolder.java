@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What an agent keeps between runs, laid out as docs/deployment.md says. Every file but a download
+ * What an agent keeps between runs, laid out as docs/wire.md says. Every file but a download
  * appears by one rename, and a controller before the release that names it, so the folder is sound
  * wherever its process dies.
  */

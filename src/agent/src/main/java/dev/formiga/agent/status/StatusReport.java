@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's status message: lines of a name, a space and a value, as docs/deployment.md
- * lists them. Unknown names are skipped, and most may be left out.
+ * One connection's status message: lines of a name, a space and a value, as docs/wire.md lists
+ * them. Unknown names are skipped, and most may be left out.
  *
  * @param instance tells two processes with one id apart
  * @param uptime milliseconds since the process began to report

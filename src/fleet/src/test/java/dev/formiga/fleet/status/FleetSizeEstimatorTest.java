@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The estimate beside another reader's status poll, under virtual time. */
 class FleetSizeEstimatorTest {
-  /** Connections that answer as docs/deployment.md says. Another reader calls them at time 0. */
+  /** Connections that answer as docs/wire.md says. Another reader calls them at time 0. */
   private static final class Fleet implements FleetSizeEstimator.Responses {
     private final SplittableRandom dice;
     private final int[] due;
