@@ -1,5 +1,7 @@
 package dev.formiga.bench.fuzz;
 
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.ControllerFormatException;
 import dev.formiga.runtime.Decider;
@@ -25,8 +27,10 @@ public final class ControllerFuzzer {
       System.arraycopy(sha256.digest(), 0, input, body, Sha256.BYTES);
     }
     try {
-      act(Controller.load("fuzz.fpc", input));
-    } catch (ControllerFormatException refused) {
+      Controller controller = Controller.load("fuzz.fpc", input);
+      controller.classes().forEach(ControllerFuzzer::act);
+      var unused = StoredModel.planned(controller);
+    } catch (ControllerFormatException | InputException refused) {
       // A refusal is a right answer.
     }
   }
@@ -39,6 +43,7 @@ public final class ControllerFuzzer {
     for (int t = 0; t < 6; t++) {
       if (controller.states().size() > 0)
         controller.states().point(random.nextInt(controller.states().size()), state, 0);
+      else for (int i = 0; i < state.length; i++) state[i] = random.nextGaussian();
       boolean acts =
           t == 5
               ? decider.fallBack(t, state, random, action)

@@ -9,9 +9,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
-/** Reads a plant from a file that holds the fuzzer's bytes. */
+/** A temporary folder for the files that hold the fuzzer's bytes. */
 final class Scratch {
+  /** Small scenarios, one for each kind of controller. */
+  static final Path SCENARIOS = Path.of("src/bench/seeds/Scenario");
+
   private static final Path FOLDER = folder();
 
   private Scratch() {}
@@ -26,6 +30,14 @@ final class Scratch {
 
   static Path write(String name, byte[] bytes) throws IOException {
     return Files.write(FOLDER.resolve(name), bytes);
+  }
+
+  /** Copies in all that a folder holds. */
+  static void copy(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path path : paths.skip(1).toList())
+        Files.copy(path, FOLDER.resolve(folder.relativize(path)));
+    }
   }
 
   /** A plant that is accepted must have rows that sum to 1. */
