@@ -10,8 +10,8 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a broadcaster's log that lie between two times. They are streamed. */
@@ -70,11 +70,7 @@ public final class LogRows {
 
   /** The column with a header, in any letter case if need be, or −1. */
   int column(String header) {
-    if (headers.contains(header)) return headers.indexOf(header);
-    return IntStream.range(0, headers.size())
-        .filter(i -> headers.get(i).equalsIgnoreCase(header))
-        .findFirst()
-        .orElse(-1);
+    return Table.position(headers, header);
   }
 
   /** One of the columns that a broadcaster writes for any scenario, or −1. */
@@ -98,7 +94,12 @@ public final class LogRows {
     OffsetDateTime time = time(row);
     Instant instant = time.toInstant();
     boolean followsOn = wasRunning;
-    wasRunning = row.text(phaseColumn).equalsIgnoreCase(BroadcastColumns.RUNNING);
+    String phase = row.text(phaseColumn).toLowerCase(Locale.ROOT);
+    if (!BroadcastColumns.PHASES.contains(phase))
+      throw row.error(
+          Names.quote(phase) + " is not a phase",
+          "Write one of " + Names.list(BroadcastColumns.PHASES));
+    wasRunning = phase.equals(BroadcastColumns.RUNNING);
     if (instant.isBefore(from) || !instant.isBefore(to)) return;
     double step = row.number(stepColumn);
     if (step < 0 || step != Math.rint(step))

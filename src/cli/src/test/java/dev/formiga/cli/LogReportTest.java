@@ -81,6 +81,13 @@ class LogReportTest {
   }
 
   @Test
+  void anEstimateIsFoundUnderAHeaderWithSpacesAndAnUnknownPhaseIsRefused() throws IOException {
+    String log = rows("gauge,Level Mean", 21, t -> t == 20 ? "5,9" : "5,5");
+    assertTrue(report(TANK, log).out().contains("FAIL  </script><i>late"));
+    assertTrue(report(TANK, log.replace("running", "run")).err().contains(":2: \"run\" is not a"));
+  }
+
+  @Test
   void aSharedPlantIsJudgedByItsEstimateOrElseItsReading() throws IOException {
     IntFunction<String> wild =
         t -> t == 40 ? "9,5.5" : t == 41 ? "9," : t == 42 ? "1.2," : "5.4,5.5";

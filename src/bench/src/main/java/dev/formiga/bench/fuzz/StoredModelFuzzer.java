@@ -52,7 +52,10 @@ public final class StoredModelFuzzer {
     while (changes.remaining() >= 3) tree[changes.getChar() % tree.length] = changes.get();
     ByteArrayOutputStream model = new ByteArrayOutputStream();
     model.writeBytes(
-        ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(tree.length).array());
+        ByteBuffer.allocate(Integer.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putInt(tree.length)
+            .array());
     try (DeflaterOutputStream zlib = new DeflaterOutputStream(model)) {
       zlib.write(tree);
     }

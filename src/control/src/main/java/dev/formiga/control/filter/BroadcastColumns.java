@@ -58,6 +58,10 @@ public final class BroadcastColumns {
   /** The phase of a step that asked agents to act. */
   public static final String RUNNING = "running";
 
+  /** Every phase that a log can have. */
+  public static final List<String> PHASES =
+      List.of(RUNNING, "blind", "waiting", "paused", "stopped", "finished");
+
   private final Space actions;
   private final boolean listsChances;
 
@@ -98,7 +102,8 @@ public final class BroadcastColumns {
     String[] lastRunning = {""};
     return row -> {
       String time = row.text(timeColumn);
-      if (!row.text(phaseColumn).equals(RUNNING)) return !isAtOrBefore(time, lastRunning[0]);
+      if (!row.text(phaseColumn).equalsIgnoreCase(RUNNING))
+        return !isAtOrBefore(time, lastRunning[0]);
       lastRunning[0] = time;
       return true;
     };

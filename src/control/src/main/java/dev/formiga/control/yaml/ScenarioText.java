@@ -5,17 +5,12 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.files.AtomicFile;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.IdentityHashMap;
 import java.util.Map;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /**
  * A scenario's file as it was typed, from which a copy with other constants can be written. The
@@ -42,14 +37,8 @@ public final class ScenarioText {
    * @throws InputException with every problem that one pass can find
    */
   public static ScenarioText read(Path file) {
-    Node root = Node.read(file);
-    StringWriter text = new StringWriter();
-    try (InputStream in = Files.newInputStream(file)) {
-      new YamlUnicodeReader(in).transferTo(text);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return new ScenarioText(file, text.toString(), root);
+    String text = YamlReader.text(file);
+    return new ScenarioText(file, text, Node.parse(file, text));
   }
 
   /** The scenario that it states. */

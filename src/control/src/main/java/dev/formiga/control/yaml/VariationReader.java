@@ -2,7 +2,7 @@ package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.files.Table;
 import dev.formiga.control.internal.input.ErrorCollector;
-import dev.formiga.control.io.InputException;
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.Variation;
@@ -39,30 +39,28 @@ final class VariationReader {
 
   private static void readColumns(Node named, List<String> constants, Simulation.Builder builder) {
     Path file = named.toFile();
-    List<InputException> absent = new ArrayList<>();
-    for (String constant : constants) {
-      Table table;
-      try {
-        table = Table.open(file, List.of(constant));
-      } catch (InputException noSuchColumn) {
-        absent.add(noSuchColumn);
-        continue;
-      }
-      builder.vary(constant, values(file, table));
-    }
-    if (absent.size() < constants.size()) return;
+    List<String> headers = Table.headers(file, constants);
+    List<String> given =
+        constants.stream().filter(constant -> Table.position(headers, constant) >= 0).toList();
+    given.forEach(constant -> builder.vary(constant, column(file, constant)));
+    if (!given.isEmpty()) return;
     throw named.error(
-        named.text() + " has no column that is named after one of plant.constants",
+        named.text()
+            + " has no column that is named after one of plant.constants; the columns are "
+            + Names.list(headers),
         "Rename its columns, or give each constant its own, as in volume: {file: devices.csv, column: litres}");
   }
 
   private static Variation column(Path file, String name) {
-    return values(file, Table.open(file, List.of(name)));
-  }
-
-  private static Variation values(Path file, Table table) {
     List<Double> values = new ArrayList<>();
-    table.forEach(row -> values.add(row.number(0)));
+    Table.open(file, List.of(name))
+        .forEach(
+            row -> {
+              if (row.isTotal())
+                throw row.error(
+                    "this row is a total, and would be taken for a device", "Delete it");
+              values.add(row.number(0));
+            });
     return new Variation.Listed(file.toAbsolutePath().normalize().toString(), values);
   }
 }

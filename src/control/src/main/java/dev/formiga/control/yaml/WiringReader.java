@@ -1,6 +1,6 @@
 package dev.formiga.control.yaml;
 
-import dev.formiga.control.internal.files.TextFile;
+import dev.formiga.control.internal.files.IdFile;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.wiring.WiredInput;
@@ -64,18 +64,20 @@ public final class WiringReader {
   private static List<String> ids(Node node) {
     List<String> ids =
         node.isMap()
-            ? idsInFile(node.allow("file").get("file").toFile())
-            : node.items().stream().map(Node::text).toList();
+            ? IdFile.read(node.allow("file").get("file").toFile(), MAX_ID_FILE_BYTES)
+            : node.items().stream().map(WiringReader::text).toList();
+    if (node.isList() && ids.size() == 1 && ids.get(0).contains(";"))
+      throw node.error("semicolons do not part the items of a list", "Put commas between the ids");
     if (ids.isEmpty()) throw node.error(node.path() + " names no device", "List their ids");
     Limits.require(node.place(), ids.size(), MAX_DEVICES, "devices", "Use several gateways");
     return ids;
   }
 
-  private static List<String> idsInFile(Path file) {
-    return TextFile.lines(file, MAX_ID_FILE_BYTES).stream()
-        .map(String::strip)
-        .filter(id -> !id.isEmpty())
-        .toList();
+  /** Text for a device, which would silently ignore a topic or a payload in curly quotes. */
+  private static String text(Node node) {
+    String text = node.text();
+    if (text.matches("(?s)[“„‘].*[”“’]")) throw YamlTypos.curlyQuotes(node.place());
+    return text;
   }
 
   private static WiredInput meter(String name, Node node) {
@@ -94,7 +96,7 @@ public final class WiringReader {
     return new WiredInput(
         name,
         node,
-        node.get("topic").text(),
+        text(node.get("topic")),
         node.find("field").map(WiringReader::field).orElse(List.of()),
         seconds(node, "stale", 0),
         scale,
@@ -104,7 +106,7 @@ public final class WiringReader {
 
   private static List<String> field(Node node) {
     if (node.isList()) return node.items().stream().map(Node::text).toList();
-    List<String> keys = List.of(node.text().split("\\.", -1));
+    List<String> keys = List.of(text(node).split("\\.", -1));
     if (!keys.contains("")) return keys;
     throw node.error(
         node.path() + " has an empty key",
@@ -115,7 +117,7 @@ public final class WiringReader {
     node.allow("topic", "payload", "decimals", "timer");
     Node payload = node.find("payload").orElse(null);
     boolean listed = payload != null && payload.isMap();
-    String template = payload == null || listed ? Wiring.VALUE : payload.text();
+    String template = payload == null || listed ? Wiring.VALUE : text(payload);
     if (!template.contains(Wiring.VALUE))
       throw node.get("payload")
           .error(
@@ -124,7 +126,7 @@ public final class WiringReader {
     return new WiredOutput(
         name,
         node,
-        node.get("topic").text(),
+        text(node.get("topic")),
         listed ? texts(node.get("payload")) : Map.of(),
         template,
         node.find("decimals").map(n -> n.integer(0, MAX_DECIMALS)).orElse(DEFAULT_DECIMALS),
@@ -134,7 +136,7 @@ public final class WiringReader {
   private static Map<String, String> texts(Node node) {
     if (node.entries().isEmpty()) throw node.error(node.path() + " is empty", "Leave it out");
     Map<String, String> texts = new LinkedHashMap<>();
-    node.entries().forEach((key, value) -> texts.put(key, value.text()));
+    node.entries().forEach((key, value) -> texts.put(key, text(value)));
     return texts;
   }
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -45,16 +47,21 @@ final class YamlReader {
   }
 
   static Node read(Path file) {
+    return parse(file, text(file));
+  }
+
+  /** A file's text, in the encoding that its byte-order mark names, or else in UTF-8. */
+  static String text(Path file) {
     Limits.requireFile(file, Limits.TEXT_BYTES);
+    StringWriter text = new StringWriter();
     try (InputStream in = Files.newInputStream(file)) {
-      return document(file, new YamlUnicodeReader(in));
+      new YamlUnicodeReader(in).transferTo(text);
+    } catch (CharacterCodingException e) {
+      throw notText(file, "this is not UTF-8 text");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  static Node parse(Path file, String yaml) {
-    return document(file, new StringReader(yaml));
+    return text.toString();
   }
 
   /** The parser's events for some YAML. */
@@ -64,11 +71,13 @@ final class YamlReader {
     return new ParserImpl(settings, new StreamReader(settings, source));
   }
 
-  private static Node document(Path file, Reader source) {
+  static Node parse(Path file, String yaml) {
+    YamlTypos.requirePlainSpaces(file, yaml);
     try {
-      return new YamlReader(file, events(source)).root();
+      return new YamlReader(file, events(new StringReader(yaml))).root();
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
+      YamlTypos.explain(file, yaml, line);
       String context =
           e.getContextMark()
               .map(mark -> ", " + e.getContext() + " from line " + (mark.getLine() + 1))
@@ -78,13 +87,13 @@ final class YamlReader {
           "this is not valid YAML: " + e.getProblem() + context,
           "Indent with spaces, close every bracket, and quote text that holds any of : , # ! & *");
     } catch (YamlEngineException e) {
-      String cause =
-          e.getCause() instanceof CharacterCodingException
-              ? "this is not UTF-8 text"
-              : "this is not YAML text: " + e.getMessage();
-      throw new InputException(
-          file.toString(), cause, "Check that it is the right file, and save it as UTF-8");
+      throw notText(file, "this is not YAML text: " + e.getMessage());
     }
+  }
+
+  private static InputException notText(Path file, String cause) {
+    return new InputException(
+        file.toString(), cause, "Check that it is the right file, and save it as UTF-8");
   }
 
   private Node root() {
@@ -143,23 +152,49 @@ final class YamlReader {
 
   private List<Node> items(String path, int level) {
     List<Node> items = new ArrayList<>();
+    // Nothing else would notice that a signal has too many items.
+    boolean isSignal = path.startsWith("signals.") || path.startsWith("simulation.truth.");
+    boolean spaced = false;
+    @Nullable Event before = null;
+    @Nullable Event fraction = null;
     for (Event event = events.next();
         event.getEventId() != Event.ID.SequenceEnd;
         event = events.next()) {
       items.add(node(event, path, level + 1));
+      if (isSignal && before != null) {
+        spaced |= YamlTypos.gap(before, event) > 1;
+        if (YamlTypos.areOneNumber(before, event)) fraction = event;
+      }
+      before = event;
     }
+    if (spaced && fraction != null)
+      throw error(
+          fraction,
+          path + " is ambiguous: a comma with no space after it could be a decimal comma",
+          "Write decimal points, and put a space after every comma");
     return items;
   }
 
   private Map<String, Node> entries(String path, int level) {
     Map<String, Node> entries = new LinkedHashMap<>();
     List<Node> merged = new ArrayList<>();
+    @Nullable Event before = null;
     for (Event event = events.next();
         event.getEventId() != Event.ID.MappingEnd;
         event = events.next()) {
       String key = node(event, path, level + 1).text();
       String below = path.isEmpty() || path.length() > 200 ? key : path + "." + key;
-      Node value = node(events.next(), below, level + 1).at(line(event));
+      Event given = events.next();
+      Node value = node(given, below, level + 1).at(line(event));
+      boolean empty = given instanceof ScalarEvent scalar && scalar.getValue().isEmpty();
+      if (empty && before != null && YamlTypos.areOneNumber(before, event))
+        throw error(
+            event,
+            "the comma before "
+                + Names.quote(key)
+                + " ends a value, so it cannot be a decimal comma",
+            "Write a decimal point");
+      before = given;
       if (key.equals("<<")) {
         merged.addAll(value.isList() ? value.items() : List.of(value));
       } else if (entries.put(key, value) != null) {

@@ -103,9 +103,15 @@ record Header(Sheet sheet, List<String> names, long line) {
 
   /** The position of a name, in any letter case if need be, or −1. */
   int position(String name) {
+    return position(names, name);
+  }
+
+  /** The position of a name among some headers, or −1. A space may stand for an underscore. */
+  static int position(List<String> names, String name) {
     if (names.contains(name)) return names.indexOf(name);
+    String words = name.replace('_', ' ');
     return IntStream.range(0, names.size())
-        .filter(i -> names.get(i).equalsIgnoreCase(name))
+        .filter(i -> names.get(i).equalsIgnoreCase(name) || names.get(i).equalsIgnoreCase(words))
         .findFirst()
         .orElse(-1);
   }

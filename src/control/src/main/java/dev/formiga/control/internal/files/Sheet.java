@@ -88,6 +88,7 @@ public final class Sheet {
             .allowUnclosedQuote(false)
             .ofCsvRecord(file)) {
       for (CsvRecord row : reader) {
+        if (row.getStartingLineNumber() == 1) requireText(row);
         if (!visitor.test(row)) return;
       }
     } catch (CsvParseException e) {
@@ -100,6 +101,14 @@ public final class Sheet {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private void requireText(CsvRecord first) {
+    if (first.getFields().stream().anyMatch(cell -> cell.indexOf(0) >= 0))
+      throw error(
+          first,
+          "this is not CSV text: it may be a workbook, or UTF-16 with no byte-order mark",
+          "Save it as CSV, in UTF-8");
   }
 
   /** Whether a cell looks like a number under either decimal mark. */

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -16,6 +17,8 @@ import java.util.stream.IntStream;
  * length takes the same memory.
  */
 public final class Table {
+  private static final Pattern TOTAL = Pattern.compile("(?i)(?:(?:grand |sub)?totals?|sum):?");
+
   private final Sheet sheet;
   private final Header header;
   private final int[] positions;
@@ -42,6 +45,11 @@ public final class Table {
   /** The cells of the row that has the most of these columns. */
   public static List<String> headers(Path file, List<String> columns) {
     return Header.naming(file, columns).names();
+  }
+
+  /** The position of a column among a file's headers, as {@link #open} finds it, or −1. */
+  public static int position(List<String> headers, String column) {
+    return Header.position(headers, column);
   }
 
   /** Whether the file has a column. Only an optional one can be absent. */
@@ -124,6 +132,11 @@ public final class Table {
     /** Whether all its cells are empty. */
     public boolean isEmpty() {
       return Sheet.filled(record) == 0;
+    }
+
+    /** Whether its first cell says Total or Sum, as a spreadsheet's last row may. */
+    public boolean isTotal() {
+      return TOTAL.matcher(Sheet.cell(record, 0)).matches();
     }
 
     /** A cell's finite number. */
