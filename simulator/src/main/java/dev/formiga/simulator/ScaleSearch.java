@@ -14,13 +14,13 @@ import java.util.TreeMap;
  * missed by least, then doubles until they fail, and then bisects.
  */
 final class ScaleSearch {
-  /** It stops when a scale that fails is within this factor of one that passes. */
+  /** The search stops when a scale that fails is within this factor of one that passes. */
   private static final double RESOLUTION = 1.02;
 
-  /** It gives up after so many scales that all fail. */
+  /** The search gives up after this many scales that all fail. */
   private static final int MAX_FAILURES = 12;
 
-  /** It tries no scale above the first times this. */
+  /** The search tries no scale above this multiple of the first one. */
   private static final double MAX_GROWTH = 1024;
 
   private final double first;

@@ -55,17 +55,6 @@ public final class TrialContext {
       Timeline timeline,
       long seed) {}
 
-  /** Builds the parts of each class, for a scenario that stays as it is written. */
-  public static List<TrialContext> ofClasses(
-      Scenario written,
-      Controller given,
-      boolean onModel,
-      int steps,
-      PayloadSourceFactory.Options payloads,
-      long seed) {
-    return ofClasses(written, written, given, onModel, steps, payloads, seed);
-  }
-
   /**
    * Builds the parts of each class.
    *

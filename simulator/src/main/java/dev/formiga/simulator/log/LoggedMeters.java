@@ -54,7 +54,7 @@ final class LoggedMeters {
       return scale * step.number(column);
     }
 
-    /** By how much the reading was above it, in the term's units, or NaN. */
+    /** The reading less this level, in the term's units, or NaN if either is not known. */
     double error(LoggedStep step) {
       return meter == null ? Double.NaN : (meter.at(step) - at(step)) / scale;
     }

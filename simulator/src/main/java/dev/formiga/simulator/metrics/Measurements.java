@@ -1,7 +1,6 @@
 package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Simulation;
-import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,11 +26,6 @@ public final class Measurements {
   final FleetOutputs outputs;
   final List<ForbiddenSet> forbidden;
   private final boolean watchesActions;
-
-  /** Takes the scenario as it was written, since true constants do not change what is wanted. */
-  public Measurements(TrialContext context, Scenario written) {
-    this(context, ForbiddenSet.of(context.plant, context.controller.fitted.law(), written));
-  }
 
   /**
    * The measurements of one class in each part of a run. All list the same forbidden sets, so that

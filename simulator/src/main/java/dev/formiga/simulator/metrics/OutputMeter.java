@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * agents, or for one if there are no weights. Threads may share it.
  */
 public final class OutputMeter {
-  /** For items that carry no constants of their own. */
+  /** The columns to pass for items that carry no constants of their own. */
   public static final double[][] NO_CONSTANTS = new double[0][];
 
   private final List<Metered> ofStates = new ArrayList<>();

@@ -29,7 +29,7 @@ public final class ColumnExpression {
     return program.isCommon(0);
   }
 
-  /** That value, if {@link #isCommon}. */
+  /** The one value that all items have. Call it only if {@link #isCommon}. */
   public double common(double[] slots) {
     return expression.evaluate(slots);
   }

@@ -54,7 +54,7 @@ public final class ColumnProgram {
   }
 
   /** Compiles every loop now, where by default each is compiled once it has done some work. */
-  public ColumnProgram compiled() {
+  ColumnProgram compiled() {
     for (LoopPlan.Stage stage : plan.stages()) {
       var unused = stage.loop().compile();
     }
@@ -62,7 +62,7 @@ public final class ColumnProgram {
   }
 
   /** Whether all items have the same value of the k-th expression. */
-  public boolean isCommon(int k) {
+  boolean isCommon(int k) {
     return plan.isCommon(roots[k]);
   }
 

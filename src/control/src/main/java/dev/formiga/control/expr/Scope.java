@@ -84,7 +84,7 @@ public final class Scope {
   }
 
   /** Adds a name whose value an expression will read from a slot. */
-  public Scope withVariable(String name, Location at) {
+  Scope withVariable(String name, Location at) {
     Scope scope = copyFor(name, at);
     scope.variables.add(name);
     return scope;

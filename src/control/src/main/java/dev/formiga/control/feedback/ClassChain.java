@@ -39,7 +39,7 @@ final class ClassChain {
   /** The output of the states at step 0. */
   private final double[][] atStart;
 
-  /** By move, unless the output is the same at all of them. */
+  /** The output on each move. If it is the same on all moves, there is only one entry. */
   private final List<double[][]> values = new ArrayList<>();
 
   /** By step, if only some states are reached. The whole tables would take long to read. */
@@ -47,7 +47,7 @@ final class ClassChain {
 
   private final List<double[][]> laws = new ArrayList<>();
 
-  /** For the class at this position in the fleet. */
+  /** Builds the chain of the class at this position in the fleet. */
   ClassChain(FleetProblem problem, int index, Controller fleet, BoundOutput output) {
     Controller controller = fleet.forClass(problem.scenario().classes().get(index).name());
     share = problem.classes().get(index).agents() / problem.population().agents();

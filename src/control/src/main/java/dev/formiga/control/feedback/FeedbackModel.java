@@ -51,7 +51,7 @@ public final class FeedbackModel {
   private final List<ClassChain> chains;
   private final List<Marginal.Saved> savedMarginals = new ArrayList<>();
 
-  /** For a scenario and a controller of which {@link Feedback#applies} holds. */
+  /** Builds the model. {@link Feedback#applies} must hold for the scenario and the controller. */
   public FeedbackModel(Scenario scenario, Controller controller) {
     if (!Feedback.applies(scenario, controller)) {
       throw new IllegalArgumentException(

@@ -12,7 +12,7 @@ final class Score implements GaussianFilter.Listener {
   final double[] gradient;
   final double[][] information;
 
-  /** It is −∞ where the model is undefined. */
+  /** The log-likelihood at the point, which is −∞ where the model is undefined. */
   double logLikelihood;
 
   /** What was undefined and where, or null. */

@@ -30,7 +30,7 @@ public final class LogFormat {
     this(Location.inCode("log"));
   }
 
-  /** Such a log, for the reader of a file. */
+  /** A log with the scenario's own names, whose errors point into a scenario's file. */
   public LogFormat(Location location) {
     this.location = location;
   }

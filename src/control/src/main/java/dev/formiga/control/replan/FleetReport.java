@@ -14,7 +14,7 @@ import java.util.Map;
  */
 public record FleetReport(
     long step, Map<String, Double> totals, List<Integer> agents, List<Gap> gaps) {
-  /** The steps from one up to another, which is not included. */
+  /** The steps from {@code from} up to but not including {@code to}. */
   public record Gap(long from, long to) {}
 
   /** The report of a fleet that has followed its plan at every step. */

@@ -50,7 +50,7 @@ public final class StoredModel {
    * The fingerprint of a scenario's design, with its model if a broadcaster needs that. A scenario
    * that was built or changed in code has neither, because only YAML can be stored.
    */
-  public static @Nullable Origin originOf(Scenario scenario) {
+  static @Nullable Origin originOf(Scenario scenario) {
     return originOf(scenario, PlannedSeries.NONE);
   }
 

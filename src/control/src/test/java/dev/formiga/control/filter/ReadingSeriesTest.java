@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -111,6 +113,26 @@ class ReadingSeriesTest {
     Path log =
         write("log.csv", "at,y,u~2027-01-01 00:05,0,0~2027-01-01 00:06,0,0~2027-01-01 00:07,0,0");
     assertEquals("0:0 0:50 0:60", steps(new ReadingSeries(scenario, log)));
+  }
+
+  @Test
+  void aFormatInCodeReadsCountsOfStepsAndLocalStamps() throws IOException {
+    LogFormat timed = new LogFormat().withTime("at");
+    Scenario plain = scenario("signals: {s: t}");
+    Path counted = write("counted.csv", "at,y,u~0,0,0~2,0,0");
+    Path minutes = write("minutes.csv", "at,y,u~2027-03-28 00:59Z,0,0~2027-03-28 01:01Z,0,0");
+    // Rome's clocks skip an hour here, so these stamps are two minutes apart.
+    Path local = write("local.csv", "at,y,u~0159h 28 03 2027,0,0~0301h 28 03 2027,0,0");
+    LogFormat rome =
+        timed
+            .withZone(ZoneId.of("Europe/Rome"))
+            .withFormat(DateTimeFormatter.ofPattern("HHmm'h' dd MM uuuu"));
+    String expected = steps(new ReadingSeries(plain.toBuilder().log(timed).build(), minutes));
+    assertEquals(3, expected.split(" ", -1).length);
+    assertEquals(expected, steps(new ReadingSeries(plain.toBuilder().log(rome).build(), local)));
+    assertEquals(
+        expected,
+        steps(new ReadingSeries(plain.toBuilder().log(timed.countingSteps()).build(), counted)));
   }
 
   @Test

@@ -12,7 +12,7 @@ final class CarriedState {
   /** The share of a period by which a step may seem short, since frames do not come exactly. */
   private static final double JITTER = 0.2;
 
-  /** At most so many steps are made up for at once. */
+  /** The most missed steps that are computed in one call. */
   private static final int MAX_STEPS = 10_000;
 
   /** The state as the step that is under way began. */
@@ -20,7 +20,7 @@ final class CarriedState {
 
   private long step;
 
-  /** It lies ahead if the last step had to be ended early. */
+  /** When the step under way began. That is in the future if the last step was ended early. */
   private long stepBegan;
 
   /** Whether the step under way counts however short it turns out. */

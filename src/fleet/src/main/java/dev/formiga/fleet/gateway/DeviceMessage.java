@@ -9,7 +9,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.jr.ob.JSON;
 
 /** One message on a device's topic. Its JSON is parsed at most once. */
-public final class DeviceMessage {
+final class DeviceMessage {
   /** The text of a value that is there but cannot be read. It stands for no number and no name. */
   private static final String UNREADABLE = "";
 
@@ -32,7 +32,7 @@ public final class DeviceMessage {
   }
 
   /** The whole payload, with no space around it. */
-  public String payload() {
+  String payload() {
     return payload;
   }
 

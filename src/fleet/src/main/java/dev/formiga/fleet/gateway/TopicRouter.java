@@ -21,7 +21,7 @@ public final class TopicRouter {
       new LinkedHashMap<>();
 
   /** Adds a listener for the topic that a template gives for an id. */
-  public void add(String template, String id, Consumer<DeviceMessage> listener) {
+  void add(String template, String id, Consumer<DeviceMessage> listener) {
     String topic = template.replace(Wiring.ID, id);
     List<Consumer<DeviceMessage>> ofTopic = listeners.get(topic);
     if (ofTopic == null) {

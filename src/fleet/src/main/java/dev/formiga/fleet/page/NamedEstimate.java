@@ -22,7 +22,7 @@ final class NamedEstimate {
   private final int variable;
   private final List<String> names;
 
-  /** As [name][point]. */
+  /** The probability of each name at each point of the chart, as [name][point]. */
   private final double[][] probabilities;
 
   private final int[] likeliest;

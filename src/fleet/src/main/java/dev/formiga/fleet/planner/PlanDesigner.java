@@ -34,7 +34,7 @@ final class PlanDesigner {
   /** The controller that is in force, if it is known. */
   private @Nullable Controller controller;
 
-  /** Its plan, or the best guess at it. */
+  /** The plan in force, or the best guess at it. */
   private @Nullable FleetPlan inForce;
 
   private @Nullable FleetPlan released;
@@ -89,7 +89,7 @@ final class PlanDesigner {
     return Optional.ofNullable(controller).map(Controller::schedule);
   }
 
-  /** The same, or else that of the best guess at the plan in force. */
+  /** The {@link #knownSchedule}, or else the schedule of the best guess at the plan in force. */
   Optional<Schedule> likelySchedule() {
     return knownSchedule()
         .or(() -> Optional.ofNullable(inForce).map(plan -> plan.controller().schedule()));

@@ -54,7 +54,7 @@ public final class PlannerNode implements AutoCloseable {
     loop =
         new PlannerLoop(
             scenario,
-            plan -> gate.objection(plan).or(this::rival),
+            plan -> gate.objection(plan).or(this::objectionIfStandingBy),
             releases,
             observer,
             keeper,
@@ -82,8 +82,8 @@ public final class PlannerNode implements AutoCloseable {
     return System.nanoTime() - standsByUntil < 0;
   }
 
-  /** It may hear of the other planner only when its own plan is under way. */
-  private Optional<String> rival() {
+  /** Objects to a finished plan if another planner was heard while it was being designed. */
+  private Optional<String> objectionIfStandingBy() {
     return standsBy() ? Optional.of("Another planner was running.") : Optional.empty();
   }
 

@@ -17,7 +17,7 @@ public final class FrameInput {
 
   private Optional<Input> last = Optional.empty();
 
-  /** For frames that name this controller. */
+  /** Prepares to read frames that name this controller. */
   public FrameInput(Controller controller) {
     this.controller = controller;
     underLaw = new ExpectedMeanAction(controller.law(), controller.swarm().agents());

@@ -53,7 +53,7 @@ public final class PlannedPath {
   }
 
   /** Whether every variable is within its {@link #maxDeviation}. One that is NaN is not. */
-  public boolean isNear(int step, double[] state) {
+  boolean isNear(int step, double[] state) {
     for (int v = 0; v < dimension; v++) {
       if (!(Math.abs(nearestTurn(step, v, state[v]) - state(step, v)) <= maxDeviation(step, v)))
         return false;

@@ -40,7 +40,7 @@ public final class SeriesTable {
 
   /** What a row of empty cells means in a table that is read by row. */
   public enum EmptyRows {
-    /** It is always a step, and so is a blank line in a single column. */
+    /** An empty row is always a step, and so is a blank line in a table of one column. */
     STEPS,
     /**
      * It is a step if it stands before a row that holds anything, unless a time column is there.

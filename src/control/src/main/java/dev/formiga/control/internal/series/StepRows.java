@@ -98,7 +98,7 @@ public final class StepRows {
   }
 
   /** The number of steps. */
-  public int steps() {
+  int steps() {
     return step(rows.size() - 1) + 1;
   }
 

@@ -23,7 +23,7 @@ public final class BoundOutput {
   private double greatest = Double.NEGATIVE_INFINITY;
 
   /** Tabulates an output for a fleet. */
-  public BoundOutput(TermOutput output, Population population) {
+  BoundOutput(TermOutput output, Population population) {
     firstStep = output.firstStep(population);
     scale = output.isTotal() ? population.agents() : 1;
     for (Population.Member member : population.classes()) {
@@ -89,7 +89,7 @@ public final class BoundOutput {
   }
 
   /** For each class, the statistic of a move. */
-  public List<IntFunction<Statistic>> statistics() {
+  List<IntFunction<Statistic>> statistics() {
     return statistics;
   }
 

@@ -28,7 +28,7 @@ public interface MoveLoss {
       double firstResidual,
       double residual,
       int products) {
-    /** The settings that suit both. */
+    /** Combines these settings with those of another loss, so that they suit both losses. */
     public Continuation with(Continuation other) {
       return new Continuation(
           Math.min(centred, other.centred),

@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
  * each needs its own copy of the step and of the costs.
  */
 final class PathProblem {
-  /** No name in a scenario can be this one. */
+  /** The slot of a step's weight. It has spaces, so no name in a scenario can clash with it. */
   private static final String WEIGHT = "weight of the step";
 
   final Space states;
@@ -143,7 +143,7 @@ final class PathProblem {
     return path;
   }
 
-  /** Sets the weight of the steps before one. */
+  /** Gives a weight to each of a path's first {@code steps} steps. */
   void weigh(double[][] path, int steps, double weight) {
     for (int t = 0; t < steps; t++) path[t][step.width() + 1] = weight;
   }

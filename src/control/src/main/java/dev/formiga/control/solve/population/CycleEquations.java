@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * {@code initial} gives it.
  */
 public final class CycleEquations {
-  /** The share ε. */
+  /** The share ε of agents that start again after each cycle. */
   static final double RESTART = 1e-9;
 
   private static final double TOLERANCE = 1e-9;
-  private static final int RESTARTS = 5;
+  private static final int GMRES_RESTARTS = 5;
 
   private final List<Kernel> kernels;
   private final double[][][] law;
@@ -57,7 +57,7 @@ public final class CycleEquations {
   /** An inexact solution only slows the Newton steps that use it, so the best so far will do. */
   private static double[] iterate(UnaryOperator<double[]> system, double[] b) {
     double[] z = new double[b.length];
-    Gmres.improve(system, b, z, TOLERANCE, RESTARTS);
+    Gmres.improve(system, b, z, TOLERANCE, GMRES_RESTARTS);
     return z;
   }
 

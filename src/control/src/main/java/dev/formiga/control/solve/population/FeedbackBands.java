@@ -49,7 +49,7 @@ final class FeedbackBands {
     return hasLimits ? Optional.of(band) : Optional.empty();
   }
 
-  /** A level of NaN changes nothing. */
+  /** Narrows the band to keep a limit. A level of NaN changes nothing. */
   private static void narrow(FeedbackBand band, int step, boolean isMax, double level) {
     if (isMax && level < band.ceiling()[step]) band.ceiling()[step] = level;
     if (!isMax && level > band.floor()[step]) band.floor()[step] = level;

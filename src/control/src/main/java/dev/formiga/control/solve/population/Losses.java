@@ -10,7 +10,7 @@ import java.util.stream.DoubleStream;
 
 /** The losses of every stage and term of a span, and sums over them. */
 final class Losses {
-  /** As [stage][term]. */
+  /** The losses, as [stage][term]. */
   final MoveLoss[][] table;
 
   private final int stagesForOneThread;

@@ -16,7 +16,7 @@ record PoissonTail(double variance, double jump) {
   /** The number of jumps that rounding alone may account for. */
   private static final double ROUNDING = 1e-6;
 
-  /** The same jumps, so many times as often. */
+  /** The tail of a sum whose jumps have the same size and come {@code factor} times as often. */
   PoissonTail times(double factor) {
     return new PoissonTail(factor * variance, jump);
   }

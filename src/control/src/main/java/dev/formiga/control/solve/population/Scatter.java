@@ -33,7 +33,7 @@ final class Scatter {
    */
   record Step(double mean, PoissonTail open, PoissonTail fresh, double reachDown, double reachUp) {}
 
-  /** For a term's output, along the given steps of the law. */
+  /** Computes the scatter of a term's output along the given steps of the law. */
   Scatter(List<ClassProblem> classes, PricedPlan plan, int term, int[] lawSteps) {
     this.plan = plan;
     this.term = term;

@@ -12,7 +12,7 @@ final class CellLoads {
   private final Errands errands;
   private final double[] inCell;
 
-  /** As [errand][cell]. */
+  /** The robots that are expected on each errand in each cell, as [errand][cell]. */
   private final double[][] onErrand;
 
   /** Takes the robots that choose each action at each state, as [u][x], times some factor. */

@@ -20,11 +20,11 @@ final class GradientEstimator {
   /** The last draws of a stretch get no credit, because too little of their effect is known. */
   private static final int UNCREDITED = 30;
 
-  /** The discount for each step. */
-  private static final float FADE = 0.95f;
+  /** The factor by which progress counts less for each step that it comes later. */
+  private static final float DISCOUNT = 0.95f;
 
-  /** The discount for each step of the recent level. */
-  private static final float LEVEL_FADE = 0.99f;
+  /** The factor by which the running mean in {@link #level} forgets at each step. */
+  private static final float LEVEL_DISCOUNT = 0.99f;
 
   /** The map is cut into squares of this many cells a side. */
   private static final int TILE = 3;
@@ -104,7 +104,7 @@ final class GradientEstimator {
     float[] later = new float[scratch.length];
     for (int t = STEPS - 1; t >= 0; t--) {
       for (int tile = 0; tile < later.length; tile++)
-        later[tile] = FADE * later[tile] + progress[t][tile];
+        later[tile] = DISCOUNT * later[tile] + progress[t][tile];
       if (t < STEPS - UNCREDITED) credit(t, later);
     }
     subtractExpected(units);
@@ -128,7 +128,8 @@ final class GradientEstimator {
     sumNeighbours(near, 1, scratch);
     sumNeighbours(scratch, tileColumns, near);
     for (int tile = 0; tile < near.length; tile++)
-      level[t + 1][tile] = LEVEL_FADE * level[t][tile] + (1 - LEVEL_FADE) / (1 - FADE) * near[tile];
+      level[t + 1][tile] =
+          LEVEL_DISCOUNT * level[t][tile] + (1 - LEVEL_DISCOUNT) / (1 - DISCOUNT) * near[tile];
   }
 
   private static void sumNeighbours(float[] from, int stride, float[] to) {
