@@ -2,13 +2,17 @@ package dev.formiga.simulator;
 
 import static dev.formiga.simulator.TestScenarios.means;
 import static dev.formiga.simulator.TestScenarios.run;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Event;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.result.Outcome;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,6 +64,21 @@ class EventsTest {
 
     Outcome all = trial("{at: 3, remove: {where: rung >= 4}}", faults, engine);
     assertEquals(5 * means(all, "present")[5], means(all, "height")[5], 1e-6);
+  }
+
+  @Test
+  void eventsInCodeDoWhatThoseInAFileDo() {
+    Scenario ladder = Scenario.parse(LADDER + "simulation: {runs: 1}");
+    Scenario coded =
+        ladder.toBuilder()
+            .event(Event.change(2, "faster", ladder.withConstants(Map.of("pace", 2.0))))
+            .event(Event.removal(3, "rung >= 5", 0.5))
+            .build();
+    Outcome outcome = new Trial(coded, Synthesizer.synthesize(coded), Plan.of(3)).run();
+    String events =
+        "{at: 2, set: {plant.constants.pace: 2}}, {at: 3, remove: {where: rung >= 5, share: 0.5}}";
+    assertArrayEquals(
+        means(trial(events, "", Plan.Engine.AUTO), "height"), means(outcome, "height"));
   }
 
   @Test
