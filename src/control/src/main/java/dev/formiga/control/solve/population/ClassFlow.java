@@ -2,7 +2,6 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.population.Statistic;
-import java.util.Arrays;
 import java.util.List;
 
 /** One class's law over a span, and the spread that it leads to. It serves one thread. */
@@ -76,8 +75,8 @@ final class ClassFlow {
 
   /** Sets out(x) = Σ_u c(u|x)·table[u][x]. */
   void average(int stage, double[][] table, double[] out) {
-    Arrays.fill(out, 0);
-    for (int u = 0; u < table.length; u++) Vectors.addProduct(law[stage][u], table[u], out);
+    Vectors.multiply(law[stage][0], table[0], out);
+    for (int u = 1; u < table.length; u++) Vectors.addProduct(law[stage][u], table[u], out);
   }
 
   /** Σ E D(c ‖ C) under the marginals. */

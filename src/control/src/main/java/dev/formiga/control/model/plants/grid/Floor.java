@@ -1,5 +1,6 @@
 package dev.formiga.control.model.plants.grid;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.BlockedMoves.AtState;
 import dev.formiga.control.model.MapMoves;
@@ -97,33 +98,73 @@ final class Floor implements MapMoves {
     return made == action ? chosen[made] : stray[made];
   }
 
-  /**
-   * Turns the value after each move into the expected value after each action. Both are laid out as
-   * [move][item].
-   */
-  void addSlips(double[][] values, int count) {
-    double[] stay = values[0];
-    double slip = stray[0];
-    if (slip == 0) return;
-    if (headings > 1) {
-      for (int move = 1; move < values.length; move++) {
-        double[] after = values[move];
-        for (int i = 0; i < count; i++) after[i] = chosen[1] * after[i] + slip * stay[i];
-      }
+  /** Sets out[action][i] to the expected value after an action at the pose {@code first + i}. */
+  void expect(double[] values, int first, int count, double[][] out) {
+    if (headings == 1) {
+      expectSteps(values, first, count, out);
       return;
     }
-    double[] north = values[1];
-    double[] east = values[2];
-    double[] south = values[3];
-    double[] west = values[4];
+    System.arraycopy(values, first, out[0], 0, count);
+    for (int move = 1; move < targets.length; move++) {
+      int[] target = targets[move];
+      double[] after = out[move];
+      double made = chosen[move];
+      double fails = stray[0];
+      for (int i = 0; i < count; i++)
+        after[i] = made * values[target[first + i]] + fails * values[first + i];
+    }
+  }
+
+  /** All five moves are taken in one loop, because they share the mean over the slips. */
+  private void expectSteps(double[] values, int first, int count, double[][] out) {
+    int[] north = targets[1], east = targets[2], south = targets[3], west = targets[4];
+    double[] out0 = out[0], out1 = out[1], out2 = out[2], out3 = out[3], out4 = out[4];
+    double slip = stray[0];
     double extra = chosen[0] - slip;
     for (int i = 0; i < count; i++) {
-      double common = slip * (stay[i] + north[i] + east[i] + south[i] + west[i]);
-      stay[i] = extra * stay[i] + common;
-      north[i] = extra * north[i] + common;
-      east[i] = extra * east[i] + common;
-      south[i] = extra * south[i] + common;
-      west[i] = extra * west[i] + common;
+      int x = first + i;
+      double v0 = values[x];
+      double v1 = values[north[x]];
+      double v2 = values[east[x]];
+      double v3 = values[south[x]];
+      double v4 = values[west[x]];
+      double common = slip * (v0 + v1 + v2 + v3 + v4);
+      out0[i] = extra * v0 + common;
+      out1[i] = extra * v1 + common;
+      out2[i] = extra * v2 + common;
+      out3[i] = extra * v3 + common;
+      out4[i] = extra * v4 + common;
+    }
+  }
+
+  /** Adds to {@code next} the mass that reaches each pose from a mass given as [action][pose]. */
+  void push(double[][] mass, double[] next) {
+    if (headings == 1) {
+      pushSteps(mass, next);
+      return;
+    }
+    for (int move = 0; move < targets.length; move++) {
+      int[] target = targets[move];
+      double[] own = mass[move];
+      double made = chosen[move];
+      for (int x = 0; x < next.length; x++) next[target[x]] += made * own[x];
+      if (move > 0) Vectors.combine(next, stray[0], own, next);
+    }
+  }
+
+  private void pushSteps(double[][] mass, double[] next) {
+    int[] north = targets[1], east = targets[2], south = targets[3], west = targets[4];
+    double[] mass0 = mass[0], mass1 = mass[1], mass2 = mass[2], mass3 = mass[3], mass4 = mass[4];
+    double slip = stray[0];
+    double extra = chosen[0] - slip;
+    for (int x = 0; x < next.length; x++) {
+      double m0 = mass0[x], m1 = mass1[x], m2 = mass2[x], m3 = mass3[x], m4 = mass4[x];
+      double common = slip * (m0 + m1 + m2 + m3 + m4);
+      next[x] += extra * m0 + common;
+      next[north[x]] += extra * m1 + common;
+      next[east[x]] += extra * m2 + common;
+      next[south[x]] += extra * m3 + common;
+      next[west[x]] += extra * m4 + common;
     }
   }
 

@@ -100,6 +100,31 @@ class GridPlantTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"step, 0", "step, 0.2", "step, 1", "turn, 0", "turn, 0.2"})
+  void aRobotWithOnlyAPoseHasTheExpectationsAndFlowsOfItsRows(String motion, double slip) {
+    String yaml = "plant: {type: grid, motion: %s, slip: %s, rows: ['..#.', '....', '#..#']}";
+    Kernel kernel = ((FinitePlant) Scenario.parse(yaml.formatted(motion, slip)).plant()).kernel(0);
+    SplittableRandom random = new SplittableRandom(3);
+    double[] values = random.doubles(kernel.states()).toArray();
+    int first = 2;
+    double[][] expected = new double[kernel.actions()][kernel.states() - first];
+    kernel.expectFinite(values).into(first, kernel.states() - first, expected);
+    double[][] mass = new double[kernel.actions()][];
+    double[] flowed = new double[kernel.states()];
+    Row row = new Row();
+    for (int u = 0; u < kernel.actions(); u++) {
+      mass[u] = random.doubles(kernel.states()).toArray();
+      for (int x = 0; x < kernel.states(); x++) {
+        kernel.row(x, u, row);
+        if (x >= first) assertEquals(row.dot(values), expected[u][x - first], 1e-14);
+        for (int i = 0; i < row.size(); i++) flowed[row.index(i)] += mass[u][x] * row.value(i);
+      }
+    }
+    kernel.pushForward(mass, values);
+    assertArrayEquals(flowed, values, 1e-12);
+  }
+
+  @ParameterizedTest
   @CsvSource({"step, 0, 0", "step, 13, 3", "turn, 2, 0", "turn, 3, 1", "turn, 0, 2"})
   void theTruePlantFollowsItToo(String motion, int state, int action) {
     Scenario scenario = Scenario.parse(COURIER.formatted(motion));
