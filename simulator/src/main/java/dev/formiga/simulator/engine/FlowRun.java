@@ -172,16 +172,31 @@ abstract class FlowRun implements ClosedLoopRun {
   }
 
   /** Does some work on every occupied state. */
-  final void forOccupiedStates(StateTask work) {
+  final void forOccupiedStates(StepContext step, StateTask work) {
     int size = pathCosts.occupancy.size;
     CoreAffinity.forEach(
         (size - 1) / GROUP_SIZE + 1,
         k -> {
           int from = k * GROUP_SIZE;
           int to = Math.min(size, from + GROUP_SIZE);
+          requireActions(step, from, to);
           run.workspaces().with(workspace -> work.run(from, to, groups.get(k), workspace));
           pathCosts.weigh(groups.get(k).flows);
         });
+  }
+
+  /**
+   * Checks that a stored table has an action for some occupied states. Their rows lie far apart, and
+   * a loop that does nothing else lets the processor fetch many of them at once.
+   */
+  private void requireActions(StepContext step, int from, int to) {
+    IntBuffer rows = cumulative;
+    if (rows == null) return;
+    int width = FixedPointCdf.width(context.plant.actions.size());
+    for (int position = from; position < to; position++) {
+      if (rows.get(pathCosts.occupancy.states[position] * width) == FixedPointCdf.NO_ACTION)
+        throw new NoAllowedActionException(step.t);
+    }
   }
 
   /** Copies an occupied state's action probabilities into the workspace. */
@@ -189,8 +204,6 @@ abstract class FlowRun implements ClosedLoopRun {
     int x = pathCosts.occupancy.states[position];
     if (cumulative != null) {
       int start = x * FixedPointCdf.width(workspace.probabilities.length);
-      if (cumulative.get(start) == FixedPointCdf.NO_ACTION)
-        throw new NoAllowedActionException(step.t);
       for (int u = 0; u < workspace.probabilities.length; u++)
         workspace.probabilities[u] =
             FixedPointCdf.units(cumulative, start, workspace.probabilities.length, u)
@@ -200,16 +213,6 @@ abstract class FlowRun implements ClosedLoopRun {
     PlantBlock.column(observer.points, position, workspace.state);
     if (!workspace.decider.probabilities(lawTime, workspace.state, zeta, workspace.probabilities))
       throw new NoAllowedActionException(step.t);
-  }
-
-  /** Writes the cost of each action whose probability is above 0, and 0 for the others. */
-  static void actionCosts(StepContext step, int x, double[] probabilities, double[] out) {
-    for (int u = 0; u < probabilities.length; u++) {
-      out[u] =
-          step.charged && probabilities[u] > 0
-              ? step.model().actionCost(x, u, probabilities[u])
-              : 0;
-    }
   }
 
   @Override

@@ -40,7 +40,7 @@ final class Flows {
   }
 
   void add(int position, int next, int count, double mean, double square) {
-    if (size == from.length) grow();
+    if (size == from.length) reserve(size);
     from[size] = position;
     to[size] = next;
     counts[size] = count;
@@ -48,12 +48,15 @@ final class Flows {
     squares[size++] = square;
   }
 
-  private void grow() {
-    from = Arrays.copyOf(from, 2 * size);
-    to = Arrays.copyOf(to, 2 * size);
-    counts = Arrays.copyOf(counts, 2 * size);
-    means = Arrays.copyOf(means, 2 * size);
-    squares = Arrays.copyOf(squares, 2 * size);
-    arriving = new double[2 * size];
+  /** Makes room for so many more groups. */
+  void reserve(int more) {
+    int room = size + more;
+    if (room <= from.length) return;
+    from = Arrays.copyOf(from, room);
+    to = Arrays.copyOf(to, room);
+    counts = Arrays.copyOf(counts, room);
+    means = Arrays.copyOf(means, room);
+    squares = Arrays.copyOf(squares, room);
+    arriving = new double[room];
   }
 }

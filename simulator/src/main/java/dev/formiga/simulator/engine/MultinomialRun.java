@@ -96,8 +96,9 @@ final class MultinomialRun extends FlowRun {
     listFollowers();
     SuccessorTable table = tables.at(step.tick).orElse(null);
     forOccupiedStates(
+ step,
         (from, to, group, workspace) -> {
-          if (table != null) splitOnce(step, table, from, to, group, workspace);
+          if (table != null) splitGroup(step, table, from, to, group, workspace);
           for (int position = from; table == null && position < to; position++)
             splitTwice(step, position, group, workspace);
         });
@@ -110,40 +111,41 @@ final class MultinomialRun extends FlowRun {
     return agents;
   }
 
-  private void splitOnce(
+  private void splitGroup(
       StepContext step,
       SuccessorTable table,
       int from,
       int to,
       StateGroup group,
       Workspace workspace) {
-    double[] actionCosts = new double[table.actions];
-    double[] expected = new double[table.actions];
-    SuccessorCosts costs = new SuccessorCosts(step, table.width);
-    int[] counts = new int[table.width];
-    for (int position = from; position < to; position++) {
-      int x = pathCosts.occupancy.states[position];
-      SuccessorTable.Successors successors = table.rows[x];
-      loadLaw(step, position, workspace);
-      if (mayTakeForbidden(step, x, workspace)) {
-        splitTwice(step, position, group, workspace);
-        continue;
-      }
-      actionCosts(step, x, workspace.probabilities, actionCosts);
-      for (int u = 0; u < expected.length; u++)
-        expected[u] += pathCosts.occupancy.counts[position] * workspace.probabilities[u];
-      costs.weigh(successors, workspace.probabilities, actionCosts);
-      CountSampler.multinomial(
-          unfollowed(position), costs.weights, successors.next().length, group.noise(), counts);
-      for (int k = firstFollower[position]; k >= 0; k = nextFollower[k]) {
-        int entry = costs.draw(successors, group.noise());
-        followers[k] = successors.next()[entry];
-        counts[entry]++;
-      }
-      for (int entry = 0; entry < successors.next().length; entry++)
-        costs.flow(successors, entry, position, counts[entry], group.flows());
+    SuccessorSplit split = new SuccessorSplit(step, table);
+    group.flows().reserve((to - from) * table.width);
+    for (int position = from; position < to; position++)
+      splitOnce(step, position, split, group, workspace);
+    split.addActions(group.flows());
+  }
+
+  /**
+   * This has no loop of its own. The JIT would compile it again, with all that it calls, for each
+   * loop that became hot, and that takes longer than a run of a million agents.
+   */
+  private void splitOnce(
+      StepContext step, int position, SuccessorSplit split, StateGroup group, Workspace workspace) {
+    int x = pathCosts.occupancy.states[position];
+    loadLaw(step, position, workspace);
+    if (mayTakeForbidden(step, x, workspace)) {
+      splitTwice(step, position, group, workspace);
+      return;
     }
-    for (int u = 0; u < expected.length; u++) group.flows().actions[u] += expected[u];
+    split.begin(x, pathCosts.occupancy.counts[position], workspace.probabilities);
+    split.drawCounts(unfollowed(position), group.noise());
+    moveFollowers(position, split, group.noise());
+    split.addFlows(position, group.flows());
+  }
+
+  private void moveFollowers(int position, SuccessorSplit split, Noise noise) {
+    for (int k = firstFollower[position]; k >= 0; k = nextFollower[k])
+      followers[k] = split.drawOne(noise);
   }
 
   /**
