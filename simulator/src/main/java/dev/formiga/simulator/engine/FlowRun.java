@@ -186,8 +186,8 @@ abstract class FlowRun implements ClosedLoopRun {
   }
 
   /**
-   * Checks that a stored table has an action for some occupied states. Their rows lie far apart, and
-   * a loop that does nothing else lets the processor fetch many of them at once.
+   * Checks that a stored table has an action for some occupied states. Their rows lie far apart,
+   * and a loop that does nothing else lets the processor fetch many of them at once.
    */
   private void requireActions(StepContext step, int from, int to) {
     IntBuffer rows = cumulative;

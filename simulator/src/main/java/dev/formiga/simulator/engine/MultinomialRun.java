@@ -96,7 +96,7 @@ final class MultinomialRun extends FlowRun {
     listFollowers();
     SuccessorTable table = tables.at(step.tick).orElse(null);
     forOccupiedStates(
- step,
+        step,
         (from, to, group, workspace) -> {
           if (table != null) splitGroup(step, table, from, to, group, workspace);
           for (int position = from; table == null && position < to; position++)

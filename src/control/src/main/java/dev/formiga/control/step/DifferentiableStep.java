@@ -50,6 +50,10 @@ public final class DifferentiableStep {
   private final int[] rateVariables;
   private final int[] meanVariables;
   private final int[] periodicVariables;
+  private final ChainTerms terms;
+
+  /** How far a nearby point is in each state and action variable. */
+  private final double[] nearbyOffsets;
 
   // Each variable's mean or rate, without and with its derivatives, and its std.
   private final PointProgram values;
@@ -88,12 +92,13 @@ public final class DifferentiableStep {
     this.names = names;
     slots = names.size();
     width = slots - 1 - held;
-    int n = equations.next().size();
-    rateVariables = IntStream.range(0, n).filter(equations.rates()::get).toArray();
-    meanVariables = IntStream.range(0, n).filter(v -> !equations.rates().get(v)).toArray();
-    periodicVariables =
-        IntStream.range(0, n).filter(v -> equations.states().circle(v) != null).toArray();
     if (compiled == null) {
+      int n = equations.next().size();
+      rateVariables = IntStream.range(0, n).filter(equations.rates()::get).toArray();
+      meanVariables = IntStream.range(0, n).filter(v -> !equations.rates().get(v)).toArray();
+      periodicVariables =
+          IntStream.range(0, n).filter(v -> equations.states().circle(v) != null).toArray();
+      nearbyOffsets = nearbyOffsets(equations);
       List<Expression> means = new ArrayList<>();
       List<Expression> spreads = new ArrayList<>();
       for (NormalFormula formula : equations.next()) {
@@ -103,7 +108,13 @@ public final class DifferentiableStep {
       values = new PointProgram(means, slots);
       slopes = new SparseJacobian(means, names, width);
       stds = new PointProgram(spreads, slots);
+      terms = new ChainTerms(slopes, rateVariables, width);
     } else {
+      rateVariables = compiled.rateVariables;
+      meanVariables = compiled.meanVariables;
+      periodicVariables = compiled.periodicVariables;
+      nearbyOffsets = compiled.nearbyOffsets;
+      terms = compiled.terms;
       values = compiled.values.copy();
       slopes = compiled.slopes.copy();
       stds = compiled.stds.copy();
@@ -112,7 +123,18 @@ public final class DifferentiableStep {
     start = new double[rateVariables.length];
     end = new double[start.length];
     rates = new double[start.length];
-    sensitivities = new Sensitivities(slopes, rateVariables, width);
+    sensitivities = new Sensitivities(slopes, terms, rateVariables, width);
+  }
+
+  private static double[] nearbyOffsets(StepEquations equations) {
+    int n = equations.states().dimension();
+    double[] offsets = new double[n + equations.actions().dimension()];
+    for (int j = 0; j < offsets.length; j++) {
+      Axis axis = j < n ? equations.states().axis(j) : equations.actions().axis(j - n);
+      // The offsets differ, so that a plant which feels only differences is moved too.
+      if (axis != null) offsets[j] = NEARBY * (axis.max() - axis.min()) * Math.cos(2.4 * j);
+    }
+    return offsets;
   }
 
   /** The same step for another thread. It shares the compiled code. */
@@ -195,12 +217,7 @@ public final class DifferentiableStep {
    */
   public int substepsAround(double[] point, int least, double error) {
     double[] nearby = point.clone();
-    int n = equations.states().dimension();
-    for (int j = 0; j < n + equations.actions().dimension(); j++) {
-      Axis axis = j < n ? equations.states().axis(j) : equations.actions().axis(j - n);
-      // The offsets differ, so that a plant which feels only differences is moved too.
-      if (axis != null) nearby[j] += NEARBY * (axis.max() - axis.min()) * Math.cos(2.4 * j);
-    }
+    for (int j = 0; j < nearbyOffsets.length; j++) nearby[j] += nearbyOffsets[j];
     int there = isDefined(nearby) ? substeps(nearby, least, error) : least;
     return substeps(point, Math.max(least, there), error);
   }

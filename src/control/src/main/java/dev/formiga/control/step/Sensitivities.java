@@ -10,9 +10,10 @@ import java.util.Arrays;
  * the identity. Rows are padded to whole blocks of columns, whose sums stay in registers.
  */
 final class Sensitivities {
-  private static final int BLOCK = 8;
+  private static final int BLOCK = ChainTerms.BLOCK;
 
   private final SparseJacobian rates;
+  private final ChainTerms terms;
   private final int[] variables;
   private final int width;
   private final int stride;
@@ -27,12 +28,9 @@ final class Sensitivities {
   /** Whether the stage is the step's first, which is at the point itself. */
   private boolean atPoint;
 
-  // The slopes of one rate, and where the rows begin that they multiply.
-  private final double[] slopes;
-  private final int[] rows;
-
-  Sensitivities(SparseJacobian rates, int[] variables, int width) {
+  Sensitivities(SparseJacobian rates, ChainTerms terms, int[] variables, int width) {
     this.rates = rates;
+    this.terms = terms;
     this.variables = variables;
     this.width = width;
     stride = (width + BLOCK - 1) / BLOCK * BLOCK;
@@ -42,8 +40,6 @@ final class Sensitivities {
     end = identity.clone();
     stage = identity.clone();
     next = identity.clone();
-    slopes = new double[width];
-    rows = new int[width];
   }
 
   /** Begins a step. */
@@ -95,35 +91,37 @@ final class Sensitivities {
 
   /** Writes a rate's derivatives into its variable's row of the next stage. */
   private void differentiateRate(int variable) {
-    int count = 0;
-    for (int entry = rates.start(variable); entry < rates.start(variable + 1); entry++) {
-      slopes[count] = rates.value(entry);
-      rows[count++] = rates.column(entry) * stride;
-    }
+    int[][] blocks = terms.carried[variable];
+    for (int b = 0; b < blocks.length; b++) carry(blocks[b], b * BLOCK, variable * stride);
+    for (int entry : terms.direct[variable])
+      next[variable * stride + rates.column(entry)] += rates.value(entry);
+  }
+
+  /** Writes one block of a row of the next stage, as a sum of slopes times this stage's rows. */
+  private void carry(int[] entries, int column, int row) {
     double[] from = stage;
-    for (int j = 0, at = variable * stride; j < stride; j += BLOCK, at += BLOCK) {
-      double s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, s6 = 0, s7 = 0;
-      for (int k = 0; k < count; k++) {
-        int p = rows[k] + j;
-        double slope = slopes[k];
-        s7 += slope * from[p + 7];
-        s0 += slope * from[p];
-        s1 += slope * from[p + 1];
-        s2 += slope * from[p + 2];
-        s3 += slope * from[p + 3];
-        s4 += slope * from[p + 4];
-        s5 += slope * from[p + 5];
-        s6 += slope * from[p + 6];
-      }
-      next[at + 7] = s7;
-      next[at] = s0;
-      next[at + 1] = s1;
-      next[at + 2] = s2;
-      next[at + 3] = s3;
-      next[at + 4] = s4;
-      next[at + 5] = s5;
-      next[at + 6] = s6;
+    double s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, s6 = 0, s7 = 0;
+    for (int entry : entries) {
+      int p = rates.column(entry) * stride + column;
+      double slope = rates.value(entry);
+      s7 += slope * from[p + 7];
+      s0 += slope * from[p];
+      s1 += slope * from[p + 1];
+      s2 += slope * from[p + 2];
+      s3 += slope * from[p + 3];
+      s4 += slope * from[p + 4];
+      s5 += slope * from[p + 5];
+      s6 += slope * from[p + 6];
     }
+    int at = row + column;
+    next[at + 7] = s7;
+    next[at] = s0;
+    next[at + 1] = s1;
+    next[at + 2] = s2;
+    next[at + 3] = s3;
+    next[at + 4] = s4;
+    next[at + 5] = s5;
+    next[at + 6] = s6;
   }
 
   /** Writes the rows of the variables that have rates into a Jacobian of the whole state. */

@@ -176,9 +176,11 @@ final class ResolvedScenario {
     if (states.indexOf(text) >= 0 || actions.indexOf(text) >= 0) return text;
     double number = Numbers.parse(text);
     if (Double.isFinite(number)) return number + 0.0;
+    String compacted = compact(text.strip());
+    if (compacted.equals(text)) return text;
     try {
       var unused = Expression.parse(text);
-      return compact(text.strip());
+      return compacted;
     } catch (ExpressionException notAnExpression) {
       return text;
     }

@@ -60,6 +60,50 @@ class DifferentiableStepTest {
     }
   }
 
+  /** Each variable feels only the next, so the first feels the far blocks by way of the others. */
+  @Test
+  void theDerivativesOfALongChainReachAcrossBlocks() {
+    int n = 2 * ChainTerms.BLOCK + 1;
+    StringBuilder states = new StringBuilder();
+    StringBuilder starts = new StringBuilder();
+    StringBuilder rates = new StringBuilder();
+    for (int v = 0; v < n; v++) {
+      states.append("x%d: {range: [-9, 9]}, ".formatted(v));
+      starts.append("x%d: {mean: 0, std: 0.01}, ".formatted(v));
+      rates.append("x%d: {rate: 5*sin(%s)}, ".formatted(v, v + 1 < n ? "x" + (v + 1) : "u"));
+    }
+    String yaml =
+        """
+        period: 1
+        horizon: 1
+        plant: {type: equations, state: {%s}, action: {u: {range: [-1, 1]}}, next: {%s}}
+        initial: {normal: {%s}}
+        cost: x0^2
+        controller: {family: affine}
+        """;
+    DifferentiableStep chain =
+        new DifferentiableStep(
+            Scenario.parse(yaml.formatted(states, rates, starts))
+                .plant()
+                .stepEquations()
+                .orElseThrow());
+    double[] point = new Random(1).doubles(n + 2, -0.1, 0.1).toArray();
+    double[] jacobian = new double[n * (n + 1)];
+    double[] above = new double[n];
+    double[] below = new double[n];
+    chain.linearize(point, 5, above, jacobian);
+    for (int j = 0; j <= n; j++) {
+      point[j] += 1e-6;
+      chain.mean(point, 5, above);
+      point[j] -= 2e-6;
+      chain.mean(point, 5, below);
+      point[j] += 1e-6;
+      // Slopes of up to about 30 magnify the rounding of the other test.
+      for (int v = 0; v < n; v++)
+        assertEquals((above[v] - below[v]) / 2e-6, jacobian[(n + 1) * v + j], 1e-6);
+    }
+  }
+
   @Test
   void theChosenSubstepsFollowTheTruePlantAcrossTheSeam() {
     double[] point = {3, 4, 1, 0.5, 1.5, 2};

@@ -89,7 +89,11 @@ public final class Encoder {
 
   /** Writes the bytes with no count. */
   public void bytes(byte[] bytes) throws IOException {
-    for (byte value : bytes) room(1).put(value);
+    for (int done = 0; done < bytes.length; ) {
+      int count = Math.min(bytes.length - done, room(1).remaining());
+      buffer.put(bytes, done, count);
+      done += count;
+    }
   }
 
   /** Writes a byte count, the UTF-8 bytes, and zeros up to a multiple of four. */

@@ -37,9 +37,13 @@ public final class Cursor {
     return text.substring(start, at);
   }
 
-  /** Passes what matches a pattern here and returns it, or else an empty text. */
-  String match(Pattern pattern) {
-    more();
+  /**
+   * Passes what matches a pattern here and returns it, or else an empty text.
+   *
+   * @param initials the characters with which a match can begin, which spare most attempts
+   */
+  String match(String initials, Pattern pattern) {
+    if (!more() || initials.indexOf(text.charAt(at)) < 0) return "";
     Matcher found = pattern.matcher(text).region(at, text.length());
     if (!found.lookingAt()) return "";
     at = found.end();

@@ -64,18 +64,18 @@ final class Parser {
 
   private Tree either() {
     Tree tree = both();
-    while (!in.match(OR).isEmpty()) tree = join(Operator.OR, tree, both());
+    while (!in.match("o", OR).isEmpty()) tree = join(Operator.OR, tree, both());
     return tree;
   }
 
   private Tree both() {
     Tree tree = negation();
-    while (!in.match(AND).isEmpty()) tree = join(Operator.AND, tree, negation());
+    while (!in.match("a", AND).isEmpty()) tree = join(Operator.AND, tree, negation());
     return tree;
   }
 
   private Tree negation() {
-    if (notIsName || in.match(NOT).isEmpty()) return comparison();
+    if (notIsName || in.match("n", NOT).isEmpty()) return comparison();
     descend();
     Tree tree = wrap(Operator.NOT, negation());
     nesting--;
@@ -142,7 +142,7 @@ final class Parser {
 
   private Tree atom() {
     if (in.take("(")) return closed(either());
-    String number = in.match(NUMBER);
+    String number = in.match("0123456789.", NUMBER);
     if (!number.isEmpty()) return above(new Constant(Double.parseDouble(number)));
     String name = in.word("_");
     if (name.isEmpty()) throw expected("a number, a name or \"(\"");

@@ -5,38 +5,76 @@ import org.ejml.data.DMatrixRMaj;
 /**
  * c += aᵀb, in tiles of four by four that stay in registers. On the small matrices of a Riccati
  * step this is twice as fast as EJML's product, which finishes one sum before it starts the next.
+ *
+ * <p>A plant's tangent has many zeros. So in four columns of one factor, the rows of zeros at the
+ * top and at the bottom are left out of the sums.
  */
 public final class SmallProducts {
   private SmallProducts() {}
 
-  /** For any result. */
+  /** For any result. It skips zeros of b. */
   public static void add(DMatrixRMaj a, DMatrixRMaj b, DMatrixRMaj c) {
-    add(a, b, c, false);
+    for (int j = 0; j < c.numCols; j += 4) {
+      int end = endOfNonzeros(b, j);
+      int first = firstNonzero(b, j, end);
+      for (int i = 0; i < c.numRows; i += 4) tile(a, i, b, j, c, first, end);
+    }
   }
 
-  /** For a symmetric result: computes the upper tiles, and mirrors the upper triangle. */
+  /**
+   * For a symmetric result: computes the upper tiles, and mirrors the upper triangle. It skips
+   * zeros of a.
+   */
   public static void addSymmetric(DMatrixRMaj a, DMatrixRMaj b, DMatrixRMaj c) {
-    add(a, b, c, true);
-    for (int i = 0; i < c.numRows; i++) {
-      for (int j = 0; j < i; j++) c.unsafe_set(i, j, c.unsafe_get(j, i));
-    }
-  }
-
-  private static void add(DMatrixRMaj a, DMatrixRMaj b, DMatrixRMaj c, boolean upper) {
     for (int i = 0; i < c.numRows; i += 4) {
-      for (int j = upper ? i : 0; j < c.numCols; j += 4) {
-        if (i + 4 <= c.numRows && j + 4 <= c.numCols) tile(a, i, b, j, c);
-        else edge(a, i, b, j, c);
-      }
+      int end = endOfNonzeros(a, i);
+      int first = firstNonzero(a, i, end);
+      for (int j = i; j < c.numCols; j += 4) tile(a, i, b, j, c, first, end);
+    }
+    mirror(c.data, c.numRows);
+  }
+
+  private static void mirror(double[] square, int size) {
+    for (int i = 1; i < size; i++) {
+      for (int j = 0; j < i; j++) square[i * size + j] = square[j * size + i];
     }
   }
 
-  private static void tile(DMatrixRMaj a, int i, DMatrixRMaj b, int j, DMatrixRMaj c) {
+  private static int endOfNonzeros(DMatrixRMaj matrix, int column) {
+    int end = matrix.numRows;
+    while (end > 0 && hasFourZeros(matrix, end - 1, column)) end--;
+    return end;
+  }
+
+  private static int firstNonzero(DMatrixRMaj matrix, int column, int end) {
+    int first = 0;
+    while (first < end && hasFourZeros(matrix, first, column)) first++;
+    return first;
+  }
+
+  private static boolean hasFourZeros(DMatrixRMaj matrix, int row, int column) {
+    double[] x = matrix.data;
+    int at = row * matrix.numCols + column;
+    return column + 4 <= matrix.numCols
+        && Math.abs(x[at]) + Math.abs(x[at + 1]) + Math.abs(x[at + 2]) + Math.abs(x[at + 3]) == 0;
+  }
+
+  /**
+   * Adds the tile at (i, j), summed over the rows of a and b from {@code first} up to {@code end}.
+   */
+  private static void tile(
+      DMatrixRMaj a, int i, DMatrixRMaj b, int j, DMatrixRMaj c, int first, int end) {
+    if (i + 4 > c.numRows || j + 4 > c.numCols) {
+      edge(a, i, b, j, c);
+      return;
+    }
     double c00 = 0, c01 = 0, c02 = 0, c03 = 0, c10 = 0, c11 = 0, c12 = 0, c13 = 0;
     double c20 = 0, c21 = 0, c22 = 0, c23 = 0, c30 = 0, c31 = 0, c32 = 0, c33 = 0;
     double[] x = a.data;
     double[] y = b.data;
-    for (int k = 0, p = i, q = j; k < a.numRows; k++, p += a.numCols, q += b.numCols) {
+    for (int k = first, p = k * a.numCols + i, q = k * b.numCols + j;
+        k < end;
+        k++, p += a.numCols, q += b.numCols) {
       double y0 = y[q], y1 = y[q + 1], y2 = y[q + 2], y3 = y[q + 3];
       double x0 = x[p], x1 = x[p + 1], x2 = x[p + 2], x3 = x[p + 3];
       c00 += x0 * y0;
