@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // A controller is equal only to itself.
 public final class Controller {
+  /** The most actions that a law may choose among. An agent keeps a few numbers for each. */
+  public static final int MAX_ACTIONS = 1 << 16;
+
   private final Law law;
   private final Schedule schedule;
   private final Swarm swarm;

@@ -152,6 +152,7 @@ final class ControllerReader {
   private static Controller withLaw(Map<String, Decoder> sections, Schedule schedule, Swarm swarm) {
     Space states = Space.read(take(sections, ControllerFormat.STATES));
     Space actions = Space.read(take(sections, ControllerFormat.ACTIONS));
+    Decoder.require(actions.size() <= Controller.MAX_ACTIONS, "it has too many actions");
     SafeAction safe = safeAction(take(sections, ControllerFormat.SAFE), states, actions);
     Law law = Law.read(take(sections, ControllerFormat.LAW), states, actions);
     Decoder tilt = sections.remove(ControllerFormat.TILT);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.runtime.law.FixedPointCdf;
+import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
@@ -95,6 +96,21 @@ class ControllerFileTest {
                       .digest(Arrays.copyOf(bytes, bytes.length - 32))),
           loaded.digest());
     }
+  }
+
+  @Test
+  void aSmallFileCannotAskForMemoryForABillionActions() throws IOException {
+    GaussianLaw law =
+        new GaussianLaw(
+            new ProductSpace(List.of(Axis.range("level", 0, 1, 2))),
+            new ProductSpace(List.of(Axis.range("dose", 0, 1, 1 << 30))),
+            List.of("level"),
+            new int[1],
+            List.of(new double[] {0, 0, 1}));
+    Controller wide =
+        new Controller(
+            law, new Schedule(1, true, 0.5), new Swarm(1, false), new SafeAction.None(), null);
+    assertTrue(refusal(bytes(wide)).contains("too many actions"));
   }
 
   @Test

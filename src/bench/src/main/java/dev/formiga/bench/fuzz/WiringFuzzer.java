@@ -31,7 +31,20 @@ import org.eclipse.paho.client.mqttv3.MqttTopic;
  */
 public final class WiringFuzzer implements DeviceBus {
   private static final Controller FRIDGES =
-      Synthesizer.synthesize(Scenario.load(Path.of("config/fridges.yaml"))).controller();
+      Synthesizer.synthesize(
+              Scenario.parse(
+                  """
+ period: 15 s
+ horizon: 1
+ then: repeat
+ plant:
+   type: equations
+   state: {temp: {range: [2, 7], points: 6}, cooling: {values: [0, 1]}}
+   action: {compressor: {values: [0, 1]}}
+   next: {temp: {mean: temp + 0.5 - compressor, std: 0.5}, cooling: compressor}
+ safe_action: nominal
+ """))
+          .controller();
 
   private final List<Transport.Handler> handlers = new ArrayList<>();
 

@@ -1,6 +1,7 @@
 package dev.formiga.control.internal.input;
 
 import dev.formiga.control.io.InputException;
+import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.Axis;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,9 +14,6 @@ import java.util.Locale;
 public final class Limits {
   /** States of a finite plant. */
   public static final int STATES = 1 << 24;
-
-  /** Actions of a finite plant. */
-  static final int ACTIONS = 1 << 16;
 
   /** States times actions. */
   public static final int PAIRS = 1 << 28;
@@ -67,7 +65,7 @@ public final class Limits {
   /** Refuses a finite plant with too many states, actions, or pairs of the two. */
   public static void requirePlant(String place, double states, double actions, String fix) {
     require(place, states, STATES, "states", fix);
-    require(place, actions, ACTIONS, "actions", fix);
+    require(place, actions, Controller.MAX_ACTIONS, "actions", fix);
     require(place, states * actions, PAIRS, "pairs of a state and an action", fix);
   }
 
