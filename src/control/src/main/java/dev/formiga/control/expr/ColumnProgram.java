@@ -54,7 +54,7 @@ public final class ColumnProgram {
   }
 
   /** Compiles every loop now, where by default each is compiled once it has done some work. */
-  ColumnProgram compiled() {
+  public ColumnProgram compiled() {
     for (LoopPlan.Stage stage : plan.stages()) {
       var unused = stage.loop().compile();
     }
