@@ -31,6 +31,5 @@ objective: {type: limit, name: feeder, output: power, total: true, max: 1500, ri
 safe_action: nominal
 
 simulation:
-  runs: 200
   require:
     never: {late: t == 26 and need > 0}

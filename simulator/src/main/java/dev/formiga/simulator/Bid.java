@@ -133,7 +133,7 @@ public final class Bid {
   private static void requireEnoughRuns(Outcome outcome) {
     for (RequirementResult verdict : outcome.requirements()) {
       boolean isFigure = outcome.scenario().simulation().limits(verdict.name());
-      if (verdict.met() && Double.isNaN(verdict.bound()) && (isFigure || verdict.value() == 0))
+      if (verdict.met() && !verdict.isAcceptable() && (isFigure || verdict.value() == 0))
         throw outcome
             .scenario()
             .location()

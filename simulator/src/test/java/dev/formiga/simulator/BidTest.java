@@ -44,6 +44,14 @@ class BidTest {
   }
 
   @Test
+  void aLimitThatFewRunsCannotShowRestsOnItsMarginsAndTheSummarySaysSo() {
+    String limit = "{type: limit, output: power, total: true, min: 5000 + size}";
+    BidOutcome bid = Bid.of(lamps(limit, ""), "size").run(Plan.of(1));
+    assertTrue(bid.isFound(), bid.summary());
+    assertTrue(bid.summary().contains("limit1 rests on the design's margins"), bid.summary());
+  }
+
+  @Test
   void precisionEndsWhereTheLampsRunOutEvenIfTheFirstScaleIsTooSmall() {
     ScenarioFile file = lamps(track("baseline + 100"), "precision: {min: 0.9}");
     BidOutcome bid = Bid.of(file).run(Plan.of(1));

@@ -4,15 +4,10 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.RequirementResult;
-import java.math.RoundingMode;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
-/**
- * The runs in which a fleet passed a limit that has a risk. No more than that share of them may.
- * The design's margins are what bound the chance, so a trial need only fail to refute them.
- */
+/** The runs in which a fleet passed a limit that has a risk. */
 final class LimitBreaches {
   private final int term;
   private final String name;
@@ -46,20 +41,7 @@ final class LimitBreaches {
   }
 
   RequirementResult verdict(int runs) {
-    double share = (double) seen.runs / runs;
-    double bound = RequirementChecker.upperBound(seen.runs, runs);
-    String evidence =
-        String.format(Locale.ROOT, "%,d of %s", seen.runs, Numbers.count(runs, "run"));
-    if (seen.runs < runs)
-      evidence += ": under " + Numbers.show(100 * bound, 3, RoundingMode.CEILING) + "% at 95%";
-    return new RequirementResult(
-        name,
-        "passed in at most " + Numbers.show(100 * risk, 3) + "% of runs",
-        share <= risk,
-        share,
-        runs < RequirementChecker.MIN_RUNS ? Double.NaN : bound,
-        seen.runs == 0 ? evidence : evidence + "; " + seen.earliest(),
-        seen.run,
-        seen.step);
+    String rule = "passed in at most " + Numbers.show(100 * risk, 3) + "% of runs";
+    return seen.verdict(name, rule, risk, runs, /* hasMargins= */ true);
   }
 }

@@ -1,9 +1,16 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.simulator.result.RequirementResult;
+import java.math.RoundingMode;
 import java.util.Locale;
+import org.apache.commons.statistics.distribution.BinomialDistribution;
 
 /** The runs of a trial in which something happened, and the earliest step at which it did. */
 final class Occurrences {
+  /** Runs refute a risk if, at that risk, so many would fail with less than this chance. */
+  private static final double REFUTING_CHANCE = 0.01;
+
   int runs;
 
   /** The earliest step over all runs, or −1 if it never happened. */
@@ -18,6 +25,52 @@ final class Occurrences {
     if (runs++ > 0 && firstStep >= step) return;
     step = firstStep;
     run = number;
+  }
+
+  /**
+   * Judges the share of all runs in which it happened. Unless the share's upper bound is within the
+   * risk, a result that is met has no bound, so that the trial cannot be a go.
+   *
+   * @param hasMargins whether the design aims at this very risk. A sound design then exceeds it in
+   *     some trials by chance, so it fails only if the runs refute the risk
+   */
+  RequirementResult verdict(
+      String name, String rule, double risk, int allRuns, boolean hasMargins) {
+    double share = (double) runs / allRuns;
+    boolean met = share <= risk || (hasMargins && !refute(risk, allRuns));
+    double bound = RequirementChecker.upperBound(runs, allRuns);
+    boolean areSeveral = allRuns >= RequirementChecker.MIN_RUNS;
+    boolean tooFew = met && (risk == 0 ? !areSeveral : bound > risk);
+    String evidence = String.format(Locale.ROOT, "%,d of %s", runs, Numbers.count(allRuns, "run"));
+    if (tooFew && risk == 0) {
+      evidence += ", too few to bound its chance";
+    } else if (met && share > risk) {
+      evidence += ": over the risk, but perhaps by chance, and more runs are needed to tell";
+    } else if (runs < allRuns) {
+      String percent = Numbers.show(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING);
+      evidence += ": under " + percent + "% at 95%";
+      if (tooFew)
+        evidence +=
+            ", and "
+                + (runs == 0
+                    ? Numbers.count(RequirementChecker.cleanRunsFor(risk), "clean run")
+                    : "more runs")
+                + " are needed to show it within the risk";
+    }
+    return new RequirementResult(
+        name,
+        rule,
+        met,
+        share,
+        tooFew ? Double.NaN : bound,
+        runs == 0 ? evidence : evidence + "; " + earliest(),
+        run,
+        step,
+        hasMargins && tooFew && areSeveral);
+  }
+
+  private boolean refute(double risk, int allRuns) {
+    return BinomialDistribution.of(allRuns, risk).survivalProbability(runs - 1) < REFUTING_CHANCE;
   }
 
   String earliest() {

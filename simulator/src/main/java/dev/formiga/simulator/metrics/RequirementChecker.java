@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -166,36 +165,18 @@ public final class RequirementChecker {
         -1);
   }
 
-  /**
-   * Judges a condition by the share of runs in which it held. If that is within a risk but its
-   * upper bound is not, the result has no bound, so that the trial cannot be a go.
-   */
   private RequirementResult judge(Simulation.Condition rule, Occurrences seen) {
-    int failed = seen.runs;
-    double share = (double) failed / runs;
-    boolean met = share <= rule.risk();
-    double bound = upperBound(failed, runs);
-    boolean tooFew = met && (rule.risk() == 0 ? runs < MIN_RUNS : bound > rule.risk());
-    String evidence = String.format(Locale.ROOT, "%,d of %s", failed, Numbers.count(runs, "run"));
-    if (tooFew && rule.risk() == 0) {
-      evidence += ", too few to bound its chance";
-    } else if (failed < runs) {
-      String percent = Numbers.show(100 * bound - 1e-9, bound > 0.99 ? 5 : 2, RoundingMode.CEILING);
-      evidence += ": under " + percent + "% at 95%";
-      if (tooFew) evidence += ", and more runs are needed to show it within the risk";
-    }
     String when = rule.formula().text().strip();
-    return new RequirementResult(
-        rule.name(),
+    String text =
         rule.risk() == 0
             ? "never " + when
-            : when + " in at most " + Numbers.show(100 * rule.risk()) + "% of runs",
-        met,
-        share,
-        tooFew ? Double.NaN : bound,
-        failed == 0 ? evidence : evidence + "; " + seen.earliest(),
-        seen.run,
-        seen.step);
+            : when + " in at most " + Numbers.show(100 * rule.risk()) + "% of runs";
+    return seen.verdict(rule.name(), text, rule.risk(), runs, /* hasMargins= */ false);
+  }
+
+  /** The fewest runs whose upper bound is within a risk above 0, if none of them fails. */
+  static long cleanRunsFor(double risk) {
+    return (long) Math.ceil(Math.log(1 - CONFIDENCE) / Math.log1p(-risk));
   }
 
   /** Clopper and Pearson's upper bound: the p at which so few failures have a probability of 5%. */

@@ -5,6 +5,7 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.scenario.Scenario;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * What the search for a bid found.
@@ -32,7 +33,7 @@ public record BidOutcome(
       List<Figure> figures,
       List<String> notes,
       boolean converged) {
-    /** Whether there was a design, and its trial was a go. */
+    /** Whether there was a design, and its trial found every requirement acceptable. */
     public boolean passed() {
       return !requirements.isEmpty() && failed().isEmpty();
     }
@@ -40,7 +41,7 @@ public record BidOutcome(
     /** The names of the requirements that failed, or that the runs could not show to hold. */
     public List<String> failed() {
       return requirements.stream()
-          .filter(one -> !one.met() || Double.isNaN(one.bound()))
+          .filter(one -> !one.isAcceptable())
           .map(RequirementResult::name)
           .toList();
     }
@@ -61,7 +62,7 @@ public record BidOutcome(
         .flatMap(best -> points.stream().filter(one -> one.scale() > best.scale()).findFirst());
   }
 
-  /** A sentence that says what was found. */
+  /** Says what was found. */
   public String summary() {
     if (best().isEmpty()) return "No scale that was tried meets the requirements.";
     Point best = best().orElseThrow();
@@ -79,6 +80,13 @@ public record BidOutcome(
             ? "."
             : ", at which the reference departs from the baseline by up to "
                 + Numbers.show(best.amplitude(), 4)
-                + ".");
+                + ".")
+        + best.requirements().stream()
+            .filter(RequirementResult::restsOnMargins)
+            .map(
+                one ->
+                    " The risk of %s rests on the design's margins (%s)."
+                        .formatted(one.name(), one.evidence()))
+            .collect(Collectors.joining());
   }
 }

@@ -98,9 +98,7 @@ final class BidCommand implements Callable<Integer> {
                 one.name()
                     + " "
                     + Numbers.show(one.value(), 4)
-                    + (!one.met()
-                        ? " (fails)"
-                        : Double.isNaN(one.bound()) ? " (too few runs)" : ""))
+                    + (!one.met() ? " (fails)" : one.isAcceptable() ? "" : " (too few runs)"))
         .collect(Collectors.joining(", ", "  ", ""));
   }
 
