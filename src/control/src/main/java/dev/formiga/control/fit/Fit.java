@@ -10,12 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 
 /** The constants under which some logs are likeliest, and how far they can be trusted. */
 public final class Fit {
-  /** A standard normal is within this with a chance of 95%. */
-  private static final double Z_95 = 1.959963984540054;
-
   /** Another optimum differs in a constant that lies so many standard errors away. */
   private static final double DIFFERENT = 3;
 
@@ -37,12 +35,14 @@ public final class Fit {
     this.equations = equations;
     space = likelihood.space;
     optimum = peaks.get(0).score();
-    uncertainty = new Uncertainty(likelihood, peaks.get(0));
-    for (int k = 0; k < space.dimension(); k++) constants.add(constant(k));
     double[] values = space.values(optimum.point);
     for (FitLog log : logs)
       predictions.add(
           new Prediction(likelihood.model(predictions.size()), log, values, log.steps()));
+    boolean hasWrongNoises =
+        IntStream.range(0, equations.sensors.size()).anyMatch(s -> residuals(s).belieNoises());
+    uncertainty = new Uncertainty(likelihood, peaks.get(0), hasWrongNoises);
+    for (int k = 0; k < space.dimension(); k++) constants.add(constant(k));
     FitWarnings doubts = new FitWarnings(constants);
     doubts.addLogs(logs);
     doubts.addConstants(space, optimum, uncertainty);
@@ -73,13 +73,14 @@ public final class Fit {
           unknown.max());
     double value = space.stated(k, at);
     double error = stderr * space.slopes(optimum.point)[k];
+    double reach = uncertainty.reach(k);
     boolean inLogs = space.isLogarithmic(k);
     return new FittedConstant(
         unknown.name(),
         value,
         OptionalDouble.of(error),
-        Math.max(unknown.min(), inLogs ? Math.exp(at - Z_95 * stderr) : value - Z_95 * error),
-        Math.min(unknown.max(), inLogs ? Math.exp(at + Z_95 * stderr) : value + Z_95 * error));
+        Math.max(unknown.min(), inLogs ? Math.exp(at - reach * stderr) : value - reach * error),
+        Math.min(unknown.max(), inLogs ? Math.exp(at + reach * stderr) : value + reach * error));
   }
 
   /** The constants that are clearly different at another optimum, with their values there. */

@@ -131,8 +131,8 @@ final class FitWarnings {
               + name
               + " are correlated, by "
               + Numbers.show(correlation, 2)
-              + " from one reading to the next. The equations or their noises miss something, so"
-              + " the constants are less certain than their standard errors say.");
+              + " from one reading to the next. The equations or their noises miss something. The"
+              + " standard errors allow for the correlation, but not for wrong equations.");
     double ratio = residuals.rms();
     if (Math.abs(Math.log(ratio)) > Math.max(chance, Math.log(NOTABLE_RATIO)))
       sentences.add(
@@ -140,7 +140,7 @@ final class FitWarnings {
               + name
               + " are "
               + Numbers.show(ratio, 2)
-              + " times the size that the noises allow for, which makes the standard errors wrong."
+              + " times the size that the noises allow for."
               + " Let the fit find the sensor's std, within wide limits.");
     // Wild readings inflate the fitted noise, so they are judged against the other residuals.
     double spread = Math.max(residuals.robustStd(), ratio / 4);

@@ -42,17 +42,30 @@ final class LogLikelihood {
   /** Filters every log at a point of the search space. */
   Score at(double[] point, List<Substeps> substeps) {
     Score score = new Score(point);
-    double[] constants = space.values(point);
+    filter(score, substeps, score);
+    return score;
+  }
+
+  /** The gradient's term for each step that has a reading, through all the logs in order. */
+  List<double[]> gradientsOfSteps(double[] point, List<Substeps> substeps) {
+    Score score = new Score(point);
+    StepGradients gradients = new StepGradients(score, space.slopes(point));
+    filter(score, substeps, gradients);
+    return gradients.steps;
+  }
+
+  /** Fills in a score, through a listener that passes each prediction on to it. */
+  private void filter(Score score, List<Substeps> substeps, GaussianFilter.Listener listener) {
+    double[] constants = space.values(score.point);
     Map<FitModel, GaussianFilter> filters = new HashMap<>();
     for (int i = 0; i < steps.length && score.isDefined(); i++) {
       String failure =
           filters
               .computeIfAbsent(models.get(i), GaussianFilter::new)
-              .run(logs.get(i), constants, steps[i], steps[i], substeps.get(i), score);
+              .run(logs.get(i), constants, steps[i], steps[i], substeps.get(i), listener);
       if (failure != null) score.failure = failure + " of " + logs.get(i).name();
     }
-    score.finish(space.slopes(point));
-    return score;
+    score.finish(space.slopes(score.point));
   }
 
   /** The compiled model of a log, by its position. */

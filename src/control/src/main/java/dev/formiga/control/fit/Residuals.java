@@ -7,9 +7,12 @@ import org.apache.commons.math3.stat.StatUtils;
 /** One sensor's standardised errors of prediction over all the fitted logs. */
 public final class Residuals {
   /** A standard normal is within this with a chance of 90%. */
-  private static final double NINE_IN_TEN = 1.645;
+  private static final double Z_90 = 1.645;
 
-  /** For each log, those of the steps that have a reading. */
+  /** A statistic that is this many of its own stds off is not so by chance. */
+  private static final double SIGNIFICANT = 3;
+
+  /** For each log, the standardised errors at the steps that have a reading. */
   private final List<double[]> runs;
 
   Residuals(List<Prediction> predictions, int sensor) {
@@ -34,10 +37,19 @@ public final class Residuals {
     return products(lag) / products(0);
   }
 
+  /** Whether they are larger or more correlated than the model's noises allow, or drift slowly. */
+  boolean belieNoises() {
+    double chance = SIGNIFICANT / Math.sqrt((double) count());
+    double[] all = runs.stream().flatMapToDouble(Arrays::stream).toArray();
+    return Math.abs(autocorrelation(1)) > chance
+        || Math.log(rms()) > chance / Math.sqrt(2)
+        || (all.length > 0 && Sandwich.of(all).refutes(all.length));
+  }
+
   /** The std that nine in ten of them suggest, which a few wild ones do not inflate. */
   double robustStd() {
     double[] sizes = runs.stream().flatMapToDouble(Arrays::stream).map(Math::abs).toArray();
-    return StatUtils.percentile(sizes, 90) / NINE_IN_TEN;
+    return StatUtils.percentile(sizes, 90) / Z_90;
   }
 
   private double products(int lag) {

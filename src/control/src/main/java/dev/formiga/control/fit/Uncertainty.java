@@ -1,11 +1,16 @@
 package dev.formiga.control.fit;
 
 import dev.formiga.control.fit.GlobalSearch.Peak;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.statistics.distribution.NormalDistribution;
+import org.apache.commons.statistics.distribution.TDistribution;
 import org.ejml.simple.SimpleEVD;
 import org.ejml.simple.SimpleMatrix;
 import org.ejml.simple.SimpleSVD;
@@ -13,7 +18,8 @@ import org.ejml.simple.SimpleSVD;
 /**
  * How well the logs determine the constants at an optimum, in the coordinates of the {@link
  * SearchSpace}. The covariance is the inverse of the log-likelihood's curvature, over the constants
- * that are not at a limit and the directions in which the likelihood changes at all.
+ * that are not at a limit and the directions in which the likelihood changes at all. That is right
+ * only if the model is, so where the logs show otherwise a larger {@link Sandwich} takes its place.
  */
 final class Uncertainty {
   /** An eigenvalue of the information, scaled to a unit diagonal, is 0 if it is below this. */
@@ -39,7 +45,11 @@ final class Uncertainty {
   private final Score optimum;
   private final SimpleMatrix covariance;
 
-  Uncertainty(LogLikelihood likelihood, Peak peak) {
+  /** By constant, where it takes the place of the covariance. */
+  private final Map<Integer, Sandwich> sandwiches = new HashMap<>();
+
+  /** Takes whether the residuals show that the model's noises are wrong. */
+  Uncertainty(LogLikelihood likelihood, Peak peak, boolean hasWrongNoises) {
     space = likelihood.space;
     optimum = peak.score();
     int size = space.dimension();
@@ -53,6 +63,17 @@ final class Uncertainty {
         axes.getNumCols() == 0
             ? new SimpleMatrix(size, size)
             : axes.mult(curvature(likelihood, peak, axes).invert()).mult(axes.transpose());
+    if (hasWrongNoises) findSandwiches(likelihood.gradientsOfSteps(optimum.point, peak.substeps()));
+  }
+
+  private void findSandwiches(List<double[]> gradients) {
+    for (int k = 0; k < space.dimension(); k++) {
+      if (!isFree(k)) continue;
+      double[] row = covariance.getRow(k).getDDRM().getData();
+      Sandwich sandwich =
+          Sandwich.of(gradients.stream().mapToDouble(step -> Vectors.dot(row, step)).toArray());
+      if (sandwich.variance() > row[k]) sandwiches.put(k, sandwich);
+    }
   }
 
   /** Whether the likelihood depends on a constant. */
@@ -62,8 +83,21 @@ final class Uncertainty {
 
   /** The standard error of a coordinate, or NaN where that has no meaning. */
   double stderr(int k) {
-    boolean isFree = hasEffect(k) && !space.isAtLimit(optimum.point, k) && !isConfounded(k);
-    return isFree ? Math.sqrt(covariance.get(k, k)) : Double.NaN;
+    if (!isFree(k)) return Double.NaN;
+    Sandwich sandwich = sandwiches.get(k);
+    return Math.sqrt(sandwich == null ? covariance.get(k, k) : sandwich.variance());
+  }
+
+  /** How many standard errors a coordinate's 95% interval reaches to each side. */
+  double reach(int k) {
+    Sandwich sandwich = sandwiches.get(k);
+    return sandwich == null
+        ? NormalDistribution.of(0, 1).inverseSurvivalProbability(0.025)
+        : TDistribution.of(sandwich.cosines()).inverseSurvivalProbability(0.025);
+  }
+
+  private boolean isFree(int k) {
+    return hasEffect(k) && !space.isAtLimit(optimum.point, k) && !isConfounded(k);
   }
 
   boolean isConfounded(int k) {
@@ -72,7 +106,9 @@ final class Uncertainty {
 
   /** The correlation of two constants' errors, or NaN if either has no standard error. */
   double correlation(int k, int j) {
-    return covariance.get(k, j) / (stderr(k) * stderr(j));
+    return isFree(k) && isFree(j)
+        ? covariance.get(k, j) / Math.sqrt(covariance.get(k, k) * covariance.get(j, j))
+        : Double.NaN;
   }
 
   /** Decomposes the information about some constants, scaled so that its diagonal is 1. */

@@ -78,8 +78,11 @@ class FitterTest {
     simulate(100, 1);
     readings[0][0] = Double.NaN;
     SimpleRegression line = new SimpleRegression();
+    Random random = new Random(2);
     for (int t = 1; t < readings.length; t++) {
-      if (!Double.isNaN(readings[t][0])) line.addData(actions[t - 1][0], readings[t][0]);
+      // The figures of least squares hold only for errors that are independent.
+      readings[t][0] = 2 + actions[t - 1][0] + random.nextGaussian();
+      line.addData(actions[t - 1][0], readings[t][0]);
     }
     EquationsPlant plant =
         EquationsPlant.builder()
@@ -128,6 +131,48 @@ class FitterTest {
       assertEquals(0.95 * logs, inInterval[k], 3.5 * Math.sqrt(logs * 0.95 * 0.05));
       assertEquals(0.683 * logs, inOneError[k], 3.5 * Math.sqrt(logs * 0.683 * 0.317));
     }
+  }
+
+  /** The readings' errors last, or are larger than stated, and the model knows of neither. */
+  @ParameterizedTest
+  @CsvSource({"0.9, error", "0.5, error", "0, 0.1"})
+  void intervalsStillCoverWhereTheNoisesAreWrong(double lasting, String std) {
+    Scenario scenario =
+        Scenario.parse(
+            """
+            plant:
+              type: equations
+              constants:
+                kept: {guess: 0.7, min: 0, max: 1}
+                gain: {guess: 1, min: 0.1, max: 10}
+                error: {guess: 0.3, min: 0.01, max: 10}
+              state: {x: {range: [-10, 10], points: 3}}
+              action: {u: {range: [-1, 1], points: 3}}
+              next: {x: kept*x + gain*u}
+            sensor: {y: {mean: x, std: %s}}
+            initial: {normal: {x: {mean: 0, std: 0.001}}}
+            """
+                .formatted(std));
+    int logs = 100;
+    int[] covered = new int[2];
+    Random random = new Random(1);
+    readings = new double[400][1];
+    actions = new double[400][1];
+    for (int run = 0; run < logs; run++) {
+      double x = 0;
+      double error = random.nextGaussian();
+      for (int t = 0; t < readings.length; t++) {
+        readings[t][0] = x + 0.3 * error;
+        actions[t][0] = t % 10 == 0 ? random.nextDouble(-1, 1) : actions[t - 1][0];
+        x = TRUTH[0] * x + TRUTH[1] * actions[t][0];
+        error = lasting * error + Math.sqrt(1 - lasting * lasting) * random.nextGaussian();
+      }
+      List<FittedConstant> found = fit(scenario, 1).constants();
+      for (int k = 0; k < covered.length; k++) {
+        if (found.get(k).low() <= TRUTH[k] && TRUTH[k] <= found.get(k).high()) covered[k]++;
+      }
+    }
+    for (int count : covered) assertEquals(0.95 * logs, count, 3.5 * Math.sqrt(logs * 0.95 * 0.05));
   }
 
   @Test
