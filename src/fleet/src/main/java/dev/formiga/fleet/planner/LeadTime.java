@@ -10,11 +10,18 @@ final class LeadTime {
 
   private static final double MARGIN = 1.25;
 
+  private boolean isMeasured;
   private double work = 1;
   private double handover = MIN_HANDOVER;
 
+  /** Whether a plan has been timed. Until then, the time that one needs is a guess. */
+  boolean isMeasured() {
+    return isMeasured;
+  }
+
   /** Notes how long a plan took from reading to release. Slow plans count at once. */
   void worked(double seconds) {
+    isMeasured = true;
     work = Math.max(seconds, (work + seconds) / 2);
   }
 

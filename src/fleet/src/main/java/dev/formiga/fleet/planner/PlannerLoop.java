@@ -31,6 +31,9 @@ final class PlannerLoop {
   /** Seconds before a first retry. They double with each failure, up to the time between plans. */
   private static final double FIRST_RETRY = 2;
 
+  /** Seconds past its step after which a first plan, whose time was a guess, counts as late. */
+  private static final double FIRST_PLAN_GRACE = 60;
+
   private static final double MAX_RETRY = 600;
   private static final long NONE = Long.MAX_VALUE;
 
@@ -226,7 +229,8 @@ final class PlannerLoop {
       plannedFor = -1;
       return;
     }
-    status.beginPlan(step, now + (long) (1e9 * Math.min(1e9, steps.secondsUntil(step, now))));
+    double allowed = steps.secondsUntil(step, now) + (lead.isMeasured() ? 0 : FIRST_PLAN_GRACE);
+    status.beginPlan(step, now + (long) (1e9 * Math.min(1e9, allowed)));
     try {
       release(designer.design(step, observer.report()), step, steps);
     } finally {
@@ -259,6 +263,8 @@ final class PlannerLoop {
       }
       double late = steps == null ? 0 : -steps.secondsUntil(step, clock.getAsLong());
       if (late > 0 && !plan.controller().schedule().isEndless()) {
+        // The first plan has shown how long one takes, so the next poll aims at a step in reach.
+        if (!lead.isMeasured() && late < FIRST_PLAN_GRACE) return false;
         fail(
             State.LATE,
             String.format(

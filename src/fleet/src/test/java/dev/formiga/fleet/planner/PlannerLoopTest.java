@@ -220,14 +220,25 @@ class PlannerLoopTest implements PlanReleases {
   @Test
   void aPlanThatMissesItsStepIsDroppedAndTheNextBeginsEarlier() throws IOException {
     begin("");
+    pass(11);
     secondsToDesign = 8;
-    while (tried.isEmpty()) pass(1);
-    assertEquals(List.of(), firstSteps());
+    while (tried.size() < 2) pass(1);
+    assertEquals(List.of(10L), firstSteps());
     assertTrue(seenDuringDesign.contains(State.LATE));
     assertStatus(State.LATE, "after that step began");
     pass(60);
     assertEquals(1, keeper.status().failures());
-    assertTrue(released.size() >= 2);
+    assertTrue(released.size() >= 3);
+  }
+
+  @Test
+  void aSlowFirstPlanIsAimedAtALaterStepAndIsNoFailure() throws IOException {
+    begin("");
+    secondsToDesign = 8;
+    while (tried.size() < 2) pass(1);
+    assertEquals(1, released.size());
+    assertFalse(seenDuringDesign.contains(State.LATE));
+    assertEquals(0, keeper.status().failures());
   }
 
   @Test
