@@ -15,8 +15,8 @@
   <description>The formiga command.</description>
 
   <properties>
-    <!-- The tests mostly wait on real time, so two classes run at once. -->
-    <forkCount>2</forkCount>
+    <!-- The tests mostly wait on real time, so four classes run at once. -->
+    <forkCount>4</forkCount>
   </properties>
 
   <dependencies>

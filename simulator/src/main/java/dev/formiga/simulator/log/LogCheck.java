@@ -27,6 +27,12 @@ sealed interface LogCheck {
     return rule.toString();
   }
 
+  /** A requirement that no step broke is met only if nine steps in ten could be judged. */
+  private static Status status(boolean broken, long judged, LogSpan span) {
+    if (broken) return Status.BROKEN;
+    return 10 * judged >= 9 * span.rows ? Status.MET : Status.NOT_SHOWN;
+  }
+
   /** A requirement that no log can show. */
   record Unseen(String name, String rule, String reason) implements LogCheck {
     @Override
@@ -78,7 +84,7 @@ sealed interface LogCheck {
       return new LogFinding(
           name,
           rule,
-          held > 0 ? Status.BROKEN : Status.MET,
+          status(held > 0, judged, span),
           evidence,
           first == null ? null : first.time());
     }
@@ -134,10 +140,13 @@ sealed interface LogCheck {
       boolean met = limit.min() <= value && value <= limit.max();
       String evidence =
           Numbers.show(value, 4) + " over " + Numbers.count(values.getCount(), "step");
+      long judged = over == Over.LAST ? span.rows : values.getCount();
+      if (judged < span.rows)
+        evidence += ", of " + Numbers.count(span.rows, "step") + " in the log";
       return new LogFinding(
           limit.name(),
           rule(limit),
-          !decided ? Status.NOT_SHOWN : met ? Status.MET : Status.BROKEN,
+          !decided ? Status.NOT_SHOWN : status(!met, judged, span),
           decided ? evidence : evidence + ", which are not a whole run",
           null);
     }

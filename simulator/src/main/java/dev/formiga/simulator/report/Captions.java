@@ -24,8 +24,7 @@ final class Captions {
     boolean onePlant = scenario.swarm().shared() || outcome.setup().agents() == 1;
     String plants = onePlant ? "runs" : "agents";
     return switch (series.kind()) {
-      case OUTPUT ->
-          words("The objective’s output, “" + name + "”, and what is wanted of it", name);
+      case OUTPUT -> words("The fleet’s " + name + " against the objective", name);
       case DISTANCE -> words("How far the fleet is from its objective: " + name, name);
       case TOTAL -> words("Total " + name + " of the " + (isClass ? "class" : "fleet"), name);
       case STATE -> ofVariable(scenario.plant().states(), series.name(), plants);

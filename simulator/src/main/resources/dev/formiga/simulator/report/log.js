@@ -12,7 +12,7 @@ const CAPTIONS = {
   state: name => [`${name} of the shared plant`, name],
   total: name => [`${name}, the fleet's total`, name],
   output: () => ['The output that feedback steers', 'output, in the reference’s units'],
-  feedback: () => ['Feedback in each frame', 'tilt ζ'],
+  feedback: () => ['Feedback in each frame', 'feedback'],
   action: name => [`${name}, as expected of the agents`, name],
   reading: name => [`${name}, as read`, name],
 };

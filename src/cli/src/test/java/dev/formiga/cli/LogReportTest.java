@@ -88,6 +88,12 @@ class LogReportTest {
   }
 
   @Test
+  void aMostlySilentSensorShowsNoRequirementMet() throws IOException {
+    String log = rows("gauge,level_mean", 60, t -> t > 20 ? "," : "5,5");
+    assertSays(report(TANK, log), 0, "?     forbid", "?     level_rms");
+  }
+
+  @Test
   void aSharedPlantIsJudgedByItsEstimateOrElseItsReading() throws IOException {
     IntFunction<String> wild =
         t -> t == 40 ? "9,5.5" : t == 41 ? "9," : t == 42 ? "1.2," : "5.4,5.5";

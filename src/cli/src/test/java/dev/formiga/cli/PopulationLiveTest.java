@@ -137,8 +137,13 @@ class PopulationLiveTest {
         FIELDS,
         (state, action) -> state == 0 ? 1 + action : state,
         link -> {
-          Await.until("they have left home", () -> shares.stream().anyMatch(share -> share > 0));
-          assertEquals(0.8, shares.get(shares.size() - 1), SAMPLING);
+          // On a busy machine a frame may expire before every agent has acted on it.
+          Await.until(
+              "all have left home", () -> Arrays.stream(states).noneMatch(state -> state == 0));
+          assertEquals(
+              0.8 * AGENTS,
+              (double) Arrays.stream(states).filter(state -> state == 1).count(),
+              SAMPLING * AGENTS);
         });
   }
 

@@ -85,8 +85,8 @@ function plantCharts(parent, values, tilted) {
     };
   });
   if (tilted) {
-    const options = {title: 'Feedback: above 0 it raises the output', yLabel: 'feedback ζ', height: 240};
-    const show = overTime(grid, 'fleet', options, [{key: 'zeta', label: 'ζ', style: 'steps'}]);
+    const options = {title: 'Feedback: above 0 it raises the output', yLabel: 'feedback', height: 240};
+    const show = overTime(grid, 'fleet', options, [{key: 'zeta', label: 'feedback', style: 'steps'}]);
     shows.push(view => show(view.history));
   }
   return view => shows.forEach(show => show(view));
