@@ -30,6 +30,9 @@ final class RowTimesReader {
   /** A count of seconds since 1970 will not reach this for thousands of years. */
   private static final double MAX_UNIX_SECONDS = 1e11;
 
+  /** No date is this many seconds from 1970, and arithmetic on dates fails not far beyond. */
+  private static final double MAX_DATE_SECONDS = 1e15;
+
   private final Header header;
   private final TimeColumn column;
   private final TimeKeys keys;
@@ -67,10 +70,11 @@ final class RowTimesReader {
       for (Candidate candidate : candidates)
         candidate.seconds = Arrays.copyOf(candidate.seconds, 2 * size);
     }
+    double limit = column.anchor() == Anchor.NONE ? Double.MAX_VALUE : MAX_DATE_SECONDS;
     for (int i = candidates.size() - 1; i >= 0; i--) {
       Candidate candidate = candidates.get(i);
       candidate.seconds[size] = candidate.scale.seconds(row);
-      if (!Double.isFinite(candidate.seconds[size])) candidates.remove(i);
+      if (!(Math.abs(candidate.seconds[size]) <= limit)) candidates.remove(i);
     }
     if (candidates.isEmpty()) throw unreadable(row);
     lines[size++] = (int) row.getStartingLineNumber();
