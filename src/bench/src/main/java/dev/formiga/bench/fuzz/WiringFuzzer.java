@@ -42,6 +42,7 @@ public final class WiringFuzzer implements DeviceBus {
    state: {temp: {range: [2, 7], points: 6}, cooling: {values: [0, 1]}}
    action: {compressor: {values: [0, 1]}}
    next: {temp: {mean: temp + 0.5 - compressor, std: 0.5}, cooling: compressor}
+ cost: (temp - 4)^2
  safe_action: nominal
  """))
           .controller();
