@@ -2,6 +2,7 @@ package dev.formiga.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.check.MemoryEstimate;
 import dev.formiga.control.scenario.Scenario;
@@ -22,6 +23,26 @@ class SmallHeapTest {
     Path scenario = Files.writeString(folder.resolve("big.yaml"), yaml);
     return Child.under(
         "-Xmx256m", folder, "synthesize", scenario, "-o", folder.resolve("big.fpc"), "--json");
+  }
+
+  @Test
+  void aLogWhoseSignalsWouldFillTheMemoryIsRefusedAtTheRowBeforeItsHole() throws Exception {
+    Path scenario =
+        Files.writeString(
+            folder.resolve("room.yaml"),
+            """
+            period: 1 s
+            signals: {outside: 5}
+            plant:
+              type: equations
+              state: {temp: {range: [0, 10], points: 3}}
+              next: {temp: {mean: outside, std: 1}}
+            sensor: {room: {mean: temp, std: 1}}
+            """);
+    Path log =
+        Files.writeString(folder.resolve("log.csv"), "seconds,outside,room\n0,1,2\n9e7,1,2\n");
+    Run run = Child.under("-Xmx48m", folder, "filter", scenario, log, "--json");
+    assertTrue(run.err().startsWith(log + ":2: keeping the signals"), run.err());
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.formiga.control.filter;
 
 import dev.formiga.control.expr.Signal;
+import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.series.HorizonSeries;
 import dev.formiga.control.internal.series.StepSeries;
@@ -32,6 +33,12 @@ final class LoggedSignals {
 
   /** Takes the next step's values, from a position on. One that is missing keeps its last value. */
   void add(double[] values, int from, long line) {
+    // Until the steps have doubled again, each value may be held in two copies.
+    if (Integer.bitCount(steps) == 1)
+      Memory.require(
+          file + ":" + line,
+          4.0 * Double.BYTES * steps * latest.length,
+          "keeping the signals of all the steps from the earliest row to the one after this");
     for (int i = 0; i < latest.length; i++) {
       if (!Double.isNaN(values[from + i])) latest[i] = values[from + i];
       else if (steps == 0)

@@ -89,16 +89,18 @@ class SavedFilesTest {
   }
 
   @Test
-  void aTimePastEveryCalendarIsRefusedAtItsLine() throws IOException {
-    Files.writeString(
-        folder.resolve("table.csv"), "Year,Month,Day,Hour,x\n2027,1,15,0,1\n2027,1,15,1e18,2\n");
+  void aDateInPartsThatNoCalendarHasIsRefusedAtItsLine() throws IOException {
     String keys =
         """
         period: 1 h
         start: 2027-01-15T00:00[Europe/Oslo]
         signals: {x: {file: table.csv, column: x, time: [Year, Month, Day, Hour]}}
         """;
-    assertRefused("table.csv:3: ", () -> scenario(ROOM + keys));
+    for (String date : List.of("2027,1,15,1e18", "2O27,1,15,1", ",1,15,1")) {
+      String table = "Year,Month,Day,Hour,x\n2027,1,15,0,1\n" + date + ",2\n";
+      Files.writeString(folder.resolve("table.csv"), table);
+      assertRefused("table.csv:3: ", () -> scenario(ROOM + keys));
+    }
   }
 
   @Test

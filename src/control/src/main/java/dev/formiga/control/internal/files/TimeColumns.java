@@ -279,9 +279,10 @@ final class TimeColumns {
           List.of(numbers(positions.get(0), finest, finest == MONTH ? YEAR : 0)));
     ToDoubleFunction<IntFunction<String>> seconds =
         row -> {
+          double year = part(row, YEAR, Timestamp.COMMON_YEAR);
+          if (Double.isNaN(year)) return Double.NaN;
           try {
-            return Timestamp.midnight(
-                    (int) part(row, YEAR, Timestamp.COMMON_YEAR), (int) part(row, MONTH, 1), 1)
+            return Timestamp.midnight((int) year, (int) part(row, MONTH, 1), 1)
                 + DAY * (part(row, DAY, 1) - 1);
           } catch (DateTimeException noSuchDate) {
             return Double.NaN;
