@@ -58,27 +58,25 @@ final class SuccessorSplit {
   }
 
   private void weigh(double[] byAction) {
-    int width = successors.next().length;
-    for (int entry = 0; entry < width; entry++) weigh(entry, width, byAction);
-  }
-
-  private void weigh(int entry, int width, double[] byAction) {
     double[] byMove = successors.probabilities();
     double[] logs = successors.logs();
-    double total = 0;
-    double sum = 0;
-    double square = 0;
-    for (int u = 0, at = entry; at < logs.length; u++, at += width) {
-      double weight = byAction[u] * byMove[at];
-      if (weight == 0) continue; // Its cost may be infinite.
-      double cost = chargesMoves ? actionCosts[u] + logs[at] : actionCosts[u];
-      total += weight;
-      sum += weight * cost;
-      square += weight * cost * cost;
+    int width = successors.next().length;
+    for (int entry = 0; entry < width; entry++) {
+      double total = 0;
+      double sum = 0;
+      double square = 0;
+      for (int u = 0, at = entry; at < logs.length; u++, at += width) {
+        double weight = byAction[u] * byMove[at];
+        if (weight == 0) continue; // Its cost may be infinite.
+        double cost = chargesMoves ? actionCosts[u] + logs[at] : actionCosts[u];
+        total += weight;
+        sum += weight * cost;
+        square += weight * cost * cost;
+      }
+      weights[entry] = total;
+      sums[entry] = sum;
+      squares[entry] = square;
     }
-    weights[entry] = total;
-    sums[entry] = sum;
-    squares[entry] = square;
   }
 
   /** Draws how many of some agents reach each successor. */

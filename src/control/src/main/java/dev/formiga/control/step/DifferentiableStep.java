@@ -202,9 +202,11 @@ public final class DifferentiableStep {
     if (rateVariables.length == 0) return least;
     double[] coarse = new double[equations.next().size()];
     double[] fine = new double[coarse.length];
-    for (int count = least; count <= MAX_SUBSTEPS; count += Math.max(1, count / 2)) {
-      mean(point, count, coarse);
-      mean(point, 2 * count, fine);
+    for (int count = least, fineCount = 0; count <= MAX_SUBSTEPS; count += Math.max(1, count / 2)) {
+      if (count == fineCount) System.arraycopy(fine, 0, coarse, 0, fine.length);
+      else mean(point, count, coarse);
+      fineCount = 2 * count;
+      mean(point, fineCount, fine);
       if (gap(coarse, fine) <= (count < MANY_SUBSTEPS ? error : Math.max(error, JUMP_ACCURACY)))
         return count;
     }

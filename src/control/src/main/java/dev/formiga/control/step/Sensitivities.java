@@ -89,39 +89,38 @@ final class Sensitivities {
     rates.writeRow(variable, next, variable * stride);
   }
 
-  /** Writes a rate's derivatives into its variable's row of the next stage. */
+  /**
+   * Writes a rate's derivatives into its variable's row of the next stage. It is one method, too
+   * long for the JIT to copy into its callers, which shortens their compilation.
+   */
   private void differentiateRate(int variable) {
     int[][] blocks = terms.carried[variable];
-    for (int b = 0; b < blocks.length; b++) carry(blocks[b], b * BLOCK, variable * stride);
+    double[] from = stage;
+    for (int b = 0, at = variable * stride; b < blocks.length; b++, at += BLOCK) {
+      double s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, s6 = 0, s7 = 0;
+      for (int entry : blocks[b]) {
+        int p = rates.column(entry) * stride + b * BLOCK;
+        double slope = rates.value(entry);
+        s7 += slope * from[p + 7];
+        s0 += slope * from[p];
+        s1 += slope * from[p + 1];
+        s2 += slope * from[p + 2];
+        s3 += slope * from[p + 3];
+        s4 += slope * from[p + 4];
+        s5 += slope * from[p + 5];
+        s6 += slope * from[p + 6];
+      }
+      next[at + 7] = s7;
+      next[at] = s0;
+      next[at + 1] = s1;
+      next[at + 2] = s2;
+      next[at + 3] = s3;
+      next[at + 4] = s4;
+      next[at + 5] = s5;
+      next[at + 6] = s6;
+    }
     for (int entry : terms.direct[variable])
       next[variable * stride + rates.column(entry)] += rates.value(entry);
-  }
-
-  /** Writes one block of a row of the next stage, as a sum of slopes times this stage's rows. */
-  private void carry(int[] entries, int column, int row) {
-    double[] from = stage;
-    double s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, s6 = 0, s7 = 0;
-    for (int entry : entries) {
-      int p = rates.column(entry) * stride + column;
-      double slope = rates.value(entry);
-      s7 += slope * from[p + 7];
-      s0 += slope * from[p];
-      s1 += slope * from[p + 1];
-      s2 += slope * from[p + 2];
-      s3 += slope * from[p + 3];
-      s4 += slope * from[p + 4];
-      s5 += slope * from[p + 5];
-      s6 += slope * from[p + 6];
-    }
-    int at = row + column;
-    next[at + 7] = s7;
-    next[at] = s0;
-    next[at + 1] = s1;
-    next[at + 2] = s2;
-    next[at + 3] = s3;
-    next[at + 4] = s4;
-    next[at + 5] = s5;
-    next[at + 6] = s6;
   }
 
   /** Writes the rows of the variables that have rates into a Jacobian of the whole state. */

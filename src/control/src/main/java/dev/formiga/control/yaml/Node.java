@@ -38,6 +38,7 @@ final class Node implements Location {
   private final @Nullable Map<String, Node> entries;
   private @Nullable Object contents;
   private boolean namesFile;
+  private boolean wasFormula;
 
   Node(
       Path file,
@@ -309,7 +310,14 @@ final class Node implements Location {
 
   /** The scalar, parsed as an expression. */
   Formula formula() {
-    return Formula.parse(text(), this);
+    Formula formula = Formula.parse(text(), this);
+    wasFormula = true;
+    return formula;
+  }
+
+  /** Whether a reader has parsed it as an expression. */
+  boolean wasFormula() {
+    return wasFormula;
   }
 
   /** A copy with no such key. */

@@ -147,7 +147,7 @@ final class ResolvedScenario {
     Object known = resolved.getOrDefault(node, node.contents());
     if (known != null) return known;
     if (node.isMap()) return entries(node, new TreeMap<>());
-    if (node.isText()) return scalar(node.text());
+    if (node.isText()) return scalar(node);
     List<Object> items = node.items().stream().map(this::value).toList();
     return items.stream().allMatch(Double.class::isInstance)
         ? items.stream().mapToDouble(item -> (Double) item).toArray()
@@ -172,12 +172,13 @@ final class ResolvedScenario {
   }
 
   /** The name of a state or an action stays as it was typed, even if it looks like a number. */
-  private Object scalar(String text) {
+  private Object scalar(Node node) {
+    String text = node.text();
     if (states.indexOf(text) >= 0 || actions.indexOf(text) >= 0) return text;
     double number = Numbers.parse(text);
     if (Double.isFinite(number)) return number + 0.0;
     String compacted = compact(text.strip());
-    if (compacted.equals(text)) return text;
+    if (node.wasFormula() || compacted.equals(text)) return compacted;
     try {
       var unused = Expression.parse(text);
       return compacted;
@@ -188,22 +189,24 @@ final class ResolvedScenario {
 
   /** In an expression, only a space between two words has a meaning. */
   private static String compact(String expression) {
-    StringBuilder kept = new StringBuilder();
-    boolean afterWord = false;
-    boolean afterSpace = false;
-    for (int at = 0; at < expression.length(); ) {
-      int letter = expression.codePointAt(at);
-      at += Character.charCount(letter);
-      if (letter == ' ' || (letter >= '\t' && letter <= '\r')) {
-        afterSpace = true;
-        continue;
-      }
-      boolean isWord = letter == '_' || Character.isLetterOrDigit(letter);
-      if (afterWord && afterSpace && isWord) kept.append(' ');
-      kept.appendCodePoint(letter);
-      afterWord = isWord;
-      afterSpace = false;
+    char[] letters = expression.toCharArray();
+    int kept = 0;
+    for (int at = 0; at < letters.length; at++) {
+      if (isSpace(letters[at])) continue;
+      if (kept > 0
+          && isSpace(expression.charAt(at - 1))
+          && isInWord(Character.codePointBefore(letters, kept))
+          && isInWord(expression.codePointAt(at))) letters[kept++] = ' ';
+      letters[kept++] = letters[at];
     }
-    return kept.toString();
+    return new String(letters, 0, kept);
+  }
+
+  private static boolean isSpace(char letter) {
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+  }
+
+  private static boolean isInWord(int letter) {
+    return letter == '_' || Character.isLetterOrDigit(letter);
   }
 }

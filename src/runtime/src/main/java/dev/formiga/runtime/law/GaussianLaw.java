@@ -56,6 +56,13 @@ public final class GaussianLaw implements Law {
     return order;
   }
 
+  private static boolean isFinite(double[] block) {
+    for (double value : block) {
+      if (!Double.isFinite(value)) return false;
+    }
+    return true;
+  }
+
   private GaussianLaw(
       Space states,
       Space actions,
@@ -75,8 +82,7 @@ public final class GaussianLaw implements Law {
     for (double[] block : blocks) {
       Decoder.require(
           block.length == (long) actions.dimension() * width(), "a block has the wrong size");
-      for (double value : block)
-        Decoder.require(Double.isFinite(value), "a parameter is not finite");
+      Decoder.require(isFinite(block), "a parameter is not finite");
     }
     low = new double[actions.dimension()];
     high = new double[low.length];

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The design for a plant with no grid: u ~ Normal(K_t x + k_t, R_t) about a locally optimal path.
@@ -83,15 +84,18 @@ public final class AffineSolver implements Solver {
     for (int v = 0; v < n; v++) {
       Double stated = family.maxDeviation().get(axis(v).name());
       double range = axis(v).max() - axis(v).min();
-      for (int t = 0; t < problem.horizon; t++) {
-        // However wide the spread becomes, a state that is a whole range away is far.
-        double spread = STDS_FROM_PATH * local.stateStds[t][v];
-        double usual = Math.max(RANGE_FROM_PATH * range, spread < range ? spread : range);
-        double most = stated == null ? usual : stated;
-        deviations[t * n + v] = (float) Math.max(Float.MIN_NORMAL, Math.min(most, Float.MAX_VALUE));
-      }
+      for (int t = 0; t < problem.horizon; t++)
+        deviations[t * n + v] = maxDeviation(stated, range, local.stateStds[t][v]);
     }
     return new PlannedPath(problem.states, states, deviations);
+  }
+
+  private static float maxDeviation(@Nullable Double stated, double range, double std) {
+    // However wide the spread becomes, a state that is a whole range away is far.
+    double spread = STDS_FROM_PATH * std;
+    double usual = Math.max(RANGE_FROM_PATH * range, spread < range ? spread : range);
+    double most = stated == null ? usual : stated;
+    return (float) Math.max(Float.MIN_NORMAL, Math.min(most, Float.MAX_VALUE));
   }
 
   /** A fleet would go safe at the start of the second cycle, unless the path returns. */
@@ -115,9 +119,10 @@ public final class AffineSolver implements Solver {
     for (int v = 0; v < problem.states.dimension(); v++) {
       Axis axis = axis(v);
       int outside = problem.firstOutOfRange(points, v);
+      double quarter = (axis.max() - axis.min()) / 4;
       int wide = -1;
       for (int t = problem.horizon; t >= 0; t--) {
-        if (!(local.stateStds[t][v] < (axis.max() - axis.min()) / 4)) wide = t;
+        if (!(local.stateStds[t][v] < quarter)) wide = t;
       }
       if (outside >= 0)
         notes.add(

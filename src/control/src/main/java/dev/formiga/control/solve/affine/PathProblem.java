@@ -158,8 +158,10 @@ final class PathProblem {
   /** The first step at which a state variable is outside its range, or −1. */
   int firstOutOfRange(double[][] path, int variable) {
     Axis axis = Objects.requireNonNull(states.axis(variable));
+    double min = axis.min();
+    double max = axis.max();
     for (int t = 0; t < path.length; t++) {
-      if (path[t][variable] < axis.min() || path[t][variable] > axis.max()) return t;
+      if (path[t][variable] < min || path[t][variable] > max) return t;
     }
     return -1;
   }
