@@ -138,11 +138,12 @@ class RiskTest {
     assertFalse(without.controller().takesFeedback());
   }
 
-  @Test
-  void aLimitComesBeforeAReferenceBeyondIt() {
+  @ParameterizedTest
+  @CsvSource({"16", "8 and repeat"})
+  void aLimitComesBeforeAReferenceBeyondIt(String horizon) {
     Scenario scenario =
         tanks(
-            "16",
+            horizon,
             """
             [{type: track, output: power, total: true, reference: 300 + 60*sin(t/3), weight: 0.01},
               {type: limit, output: power, total: true, max: 330, risk: 0.05}]""",

@@ -71,13 +71,25 @@ final class LeadIn {
     allowedLoss = LOSS_SHARE * (cycle.bound - cycle.fleet.leastOwnCost()) + 1e-8;
   }
 
-  /** Plans with a solver that takes a span and the prices to start from. */
-  PricedPlan plan(BiFunction<Span, List<double[][]>, SpanPlan> solver) {
+  /**
+   * Plans with a solver that takes a span and the prices to start from.
+   *
+   * @param earlier the lead-in of a similar plan, whose length and prices it tries first
+   */
+  PricedPlan plan(BiFunction<Span, List<double[][]>, SpanPlan> solver, Optional<SpanPlan> earlier) {
     List<SpanPlan> spans = List.of(cycle);
-    if (schedule.holds()) spans = List.of(solver.apply(span(0, 0), List.of()), cycle);
-    Drift drift = driftAfter(spans);
+    int done = 0;
     int futile = 0;
-    for (int cycles = schedule.holds() ? 4 : 1;
+    if (earlier.isPresent()) {
+      done =
+          (earlier.get().stages() - (schedule.holds() ? schedule.horizon() : 0)) / cycle.stages();
+      if (earlier.get().fleet.span.endLoss().isPresent()) futile = UNAIDED;
+      spans = List.of(solver.apply(span(done, futile), List.of(earlier.get().prices)), cycle);
+    } else if (schedule.holds()) {
+      spans = List.of(solver.apply(span(0, 0), List.of()), cycle);
+    }
+    Drift drift = driftAfter(spans);
+    for (int cycles = Math.max(2 * done, schedule.holds() ? 4 : 1);
         !isSmall(drift) && fits(cycles) && futile < MAX_FUTILE;
         cycles *= 2) {
       Span span = span(cycles, futile);

@@ -18,6 +18,12 @@ final class LimitSearch {
   /** The precision in δ. Any limit is then known to 1 part in 50,000, or better. */
   private static final double PRECISION = 0.002;
 
+  /**
+   * A δ above 0 is found only this closely on a cycle, where great prices leave the agents so still
+   * that each further digit takes many times as long. The δ that it reports is always enough.
+   */
+  private static final double CYCLE_PRECISION = 1;
+
   /** If no prices prove otherwise, a δ below this counts as met. */
   private static final double MET = 0.5;
 
@@ -98,10 +104,13 @@ final class LimitSearch {
 
   /** Throws if no law meets the limits. It leaves the ascent at other prices and losses. */
   void refuseIfUnmet() {
-    int last = losses.table.length - 1;
-    search(last, false);
+    search(losses.table.length - 1, false);
     if (upper <= MET && lower <= PRECISION) return;
-    List<UnmetLimitsException.Relaxation> relaxations = relaxations();
+    throw new UnmetLimitsException(this::firstUnmetStage, fleet.span.isCycle(), relaxations());
+  }
+
+  private int firstUnmetStage() {
+    int last = losses.table.length - 1;
     int met = -1;
     while (last - met > 1) {
       int middle = (met + last) / 2;
@@ -109,7 +118,7 @@ final class LimitSearch {
       if (upper <= MET && lower <= PRECISION) met = middle;
       else last = middle;
     }
-    throw new UnmetLimitsException(last, fleet.span.isCycle(), relaxations);
+    return last;
   }
 
   private List<UnmetLimitsException.Relaxation> relaxations() {
@@ -136,10 +145,11 @@ final class LimitSearch {
     ascent.restart(penalties(lastStage, 0, 0), Prices.zeros(losses.table), effort);
     lower = 0;
     upper = upperBound(lastStage);
+    double precision = fleet.span.isCycle() ? CYCLE_PRECISION : PRECISION;
     double weight = effort / (range * upper);
     for (int round = 0; round < MAX_ROUNDS; round++, weight *= GROWTH) {
       boolean known =
-          lower > PRECISION ? onlyWhetherMet || upper - lower <= PRECISION : upper <= PRECISION;
+          lower > PRECISION ? onlyWhetherMet || upper - lower <= precision : upper <= PRECISION;
       if (known) return;
       ascent.restart(penalties(lastStage, lower, weight), ascent.prices(), effort);
       for (int i = 0; i < STEPS_IN_A_ROUND && ascent.gap() > 1e-3 * ascent.loss(); i++) {

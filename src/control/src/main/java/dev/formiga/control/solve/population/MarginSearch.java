@@ -11,6 +11,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +52,7 @@ final class MarginSearch {
 
   private @Nullable UnmetLimitsException firstConflict;
   private List<double[][]> prices;
+  private Optional<SpanPlan> leadIn = Optional.empty();
 
   /**
    * A plan that keeps its margins.
@@ -80,12 +83,22 @@ final class MarginSearch {
   Result run() {
     if (problem.terms().stream().allMatch(term -> term.term().risk().isEmpty()))
       return new Result(solver.solve(problem.losses(), prices, progress), Map.of());
-    Result result = settle();
+    // A lead-in may be many cycles long, and changes the margins little. So the cycle alone finds
+    // them first, or shows that the limits cannot be met.
+    if (problem.population().schedule().repeats())
+      search(
+          () -> new PricedPlan(List.of(solver.solveMain(losses(), prices, progress)), List.of()));
+    return search(() -> solver.solve(losses(), prices, leadIn, progress));
+  }
+
+  /** Takes what makes a plan for the present margins. */
+  private Result search(Supplier<PricedPlan> planner) {
+    Result result = settle(planner);
     UnmetLimitsException conflict = firstConflict;
     if (conflict == null) return result;
     firstConflict = null;
     for (double[] ofTerm : loosened) Arrays.fill(ofTerm, 0);
-    result = settle();
+    result = settle(planner);
     if (firstConflict == null) return result;
     List<Relaxation> needed = new ArrayList<>();
     for (int k = 0; k < loosened.length; k++) {
@@ -93,19 +106,20 @@ final class MarginSearch {
         if (change != 0) needed.add(new Relaxation(k, change));
       }
     }
-    throw new UnmetLimitsException(conflict.move(), conflict.isInLongRun(), needed);
+    throw new UnmetLimitsException(conflict::move, conflict.isInLongRun(), needed);
   }
 
-  private Result settle() {
+  private Result settle(Supplier<PricedPlan> planner) {
     for (int round = 0; round < MAX_ROUNDS; round++) {
       PricedPlan plan;
       try {
-        plan = solver.solve(losses(), prices, progress);
+        plan = planner.get();
       } catch (UnmetLimitsException conflict) {
         loosen(conflict);
         continue;
       }
       prices = plan.prices();
+      leadIn = plan.leadInPlan();
       Map<Integer, List<LimitMargins>> found = new HashMap<>();
       boolean settled = true;
       for (int k = 0; k < margins.length; k++) {
@@ -180,8 +194,9 @@ final class MarginSearch {
         overlap = Math.max(overlap, -narrowed.width());
         moves.set(move, narrowed);
       }
+      int first = firstOverlap;
       if (overlap > 0)
-        throw new UnmetLimitsException(firstOverlap, false, List.of(new Relaxation(k, overlap)));
+        throw new UnmetLimitsException(() -> first, false, List.of(new Relaxation(k, overlap)));
       losses.add(stated.withMoves(moves));
     }
     return losses;

@@ -50,7 +50,8 @@ public final class PopulationSolver implements Solver {
   private InputException refusal(UnmetLimitsException unmet) {
     List<BoundTerm> involved =
         unmet.relaxations().stream().map(side -> problem.terms().get(side.term())).toList();
-    int step = involved.stream().mapToInt(term -> term.step(unmet.move())).min().orElse(0);
+    int move = unmet.move();
+    int step = involved.stream().mapToInt(term -> term.step(move)).min().orElse(0);
     String when =
         !unmet.isInLongRun()
             ? "by step " + step

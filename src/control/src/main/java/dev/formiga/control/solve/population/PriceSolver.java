@@ -80,14 +80,30 @@ final class PriceSolver {
    * @throws UnmetLimitsException if no law meets the limits
    */
   PricedPlan solve(List<PopulationLoss> terms, List<double[][]> earlier, Progress progress) {
+    return solve(terms, earlier, Optional.empty(), progress);
+  }
+
+  /** The same, with a lead-in that starts from the length and the prices of an earlier one. */
+  PricedPlan solve(
+      List<PopulationLoss> terms,
+      List<double[][]> earlier,
+      Optional<SpanPlan> earlierLeadIn,
+      Progress progress) {
+    SpanPlan main = solveMain(terms, earlier, progress);
+    if (schedule.ends() || schedule.isEndless()) return new PricedPlan(List.of(main), List.of());
+    List<PopulationLoss> all = withArrival(terms);
+    return new LeadIn(main, schedule, location)
+        .plan(
+            (before, prices) -> solve(all, before, prices, leadInGap(before), progress),
+            earlierLeadIn);
+  }
+
+  /** Plans the horizon, or else the cycle or the step that runs for ever, with no lead-in. */
+  SpanPlan solveMain(List<PopulationLoss> terms, List<double[][]> earlier, Progress progress) {
     int steps = schedule.steps();
     Span span =
         schedule.holds() ? Span.of(steps, steps + 1, true) : Span.of(0, steps, !schedule.ends());
-    List<PopulationLoss> all = withArrival(terms);
-    SpanPlan main = solve(all, span, earlier, GAP, progress);
-    if (schedule.ends() || schedule.isEndless()) return new PricedPlan(List.of(main), List.of());
-    return new LeadIn(main, schedule, location)
-        .plan((before, prices) -> solve(all, before, prices, leadInGap(before), progress));
+    return solve(withArrival(terms), span, earlier, GAP, progress);
   }
 
   /** A long lead-in costs many cycles, and must still be accurate within one of them. */

@@ -7,6 +7,7 @@ import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.TableLaw;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /**
@@ -42,6 +43,11 @@ final class PricedPlan {
   /** The steps before those that repeat. It is 0 for a schedule that ends. */
   int leadIn() {
     return spans.size() > 1 ? spans.get(0).stages() : 0;
+  }
+
+  /** The plan of those steps, if there are any. */
+  Optional<SpanPlan> leadInPlan() {
+    return spans.size() > 1 ? Optional.of(spans.get(0)) : Optional.empty();
   }
 
   /** The number of steps that the laws have. */

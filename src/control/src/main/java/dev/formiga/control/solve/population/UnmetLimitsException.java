@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.population;
 
 import java.util.List;
+import java.util.function.IntSupplier;
 
 /** No law meets all the limits. It says by when they conflict, and how far they must give way. */
 final class UnmetLimitsException extends RuntimeException {
@@ -15,20 +16,20 @@ final class UnmetLimitsException extends RuntimeException {
    */
   record Relaxation(int term, double change) {}
 
-  private final int move;
+  private final transient IntSupplier move;
   private final boolean isInLongRun;
   private final transient List<Relaxation> relaxations;
 
-  UnmetLimitsException(int move, boolean isInLongRun, List<Relaxation> relaxations) {
-    super("the limits cannot all hold by move " + move);
+  UnmetLimitsException(IntSupplier move, boolean isInLongRun, List<Relaxation> relaxations) {
+    super("the limits cannot all hold");
     this.move = move;
     this.isInLongRun = isInLongRun;
     this.relaxations = relaxations;
   }
 
-  /** The first move by which the limits cannot all hold. */
+  /** The first move by which the limits cannot all hold. Each call may search for it at length. */
   int move() {
-    return move;
+    return move.getAsInt();
   }
 
   /** Whether that move is one of a cycle that repeats for ever, whatever the fleet starts from. */
