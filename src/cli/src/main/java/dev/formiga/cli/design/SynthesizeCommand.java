@@ -28,6 +28,9 @@ import picocli.CommandLine.Parameters;
     description = "Designs the controller for a scenario.",
     footer = "  formiga synthesize config/dosing.yaml -o dosing.fpc")
 final class SynthesizeCommand implements Callable<Integer> {
+  /** A cost nearer to 0 than this is an error of rounding, and is shown as 0. */
+  private static final double ROUNDING = 1e-14;
+
   @SuppressWarnings("NullAway.Init")
   @Parameters(paramLabel = "SCENARIO", description = "The scenario file.")
   private Path file;
@@ -73,7 +76,8 @@ final class SynthesizeCommand implements Callable<Integer> {
         target, Memory.show((double) Files.size(target)), timing.seconds());
     print.line(
         "cost: %s nats%s",
-        Numbers.show(design.cost()), scenario.schedule().isEndless() ? " a step" : "");
+        Numbers.show(Math.abs(design.cost()) < ROUNDING ? 0 : design.cost()),
+        scenario.schedule().isEndless() ? " a step" : "");
     solution
         .figures()
         .forEach(

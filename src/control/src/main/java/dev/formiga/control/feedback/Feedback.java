@@ -27,6 +27,9 @@ public final class Feedback {
   /** A shortfall is reported once it exceeds so many standard deviations of one step's draws. */
   private static final double NOTICEABLE = 3;
 
+  /** It must also exceed this share of the target, since a large fleet's draws hardly scatter. */
+  private static final double NOTICEABLE_SHARE = 0.01;
+
   private final FeedbackModel model;
   private final Schedule schedule;
   private final Marginal marginal;
@@ -206,7 +209,8 @@ public final class Feedback {
     if (heldBack == 0) return zeta;
     zeta = allowed / effect;
     double noise = Math.sqrt(drawVariance(zeta));
-    if (Math.abs(marginal.next(zeta) - target) > NOTICEABLE * noise) raise(Concern.FALLS_SHORT);
+    double noticeable = Math.max(NOTICEABLE * noise, NOTICEABLE_SHARE * Math.abs(target));
+    if (Math.abs(marginal.next(zeta) - target) > noticeable) raise(Concern.FALLS_SHORT);
     return zeta;
   }
 
