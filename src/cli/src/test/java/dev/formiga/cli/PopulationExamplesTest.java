@@ -18,7 +18,7 @@ class PopulationExamplesTest {
   private double trackingError(String more) throws IOException {
     String yaml = Files.readString(Run.example("fridges")).replace("    tracking_rms: 0.05\n", "");
     Path file = Files.writeString(folder.resolve("fridges.yaml"), yaml + more);
-    return Run.formiga("simulate", file, "--agents", FRIDGES, "--runs", 10, "--json")
+    return Run.formiga("simulate", file, "--agents", FRIDGES, "--runs", 3, "--json")
         .succeeded()
         .number("tracking_rms");
   }

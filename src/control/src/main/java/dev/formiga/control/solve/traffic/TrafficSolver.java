@@ -43,6 +43,9 @@ public final class TrafficSolver implements Solver {
   /** The tolls on {@code stay} that are tried with each set of lanes. */
   private static final double[] WAITING_TOLLS = {0.3, 2, 8};
 
+  /** The share of its gain that a law loses when its longest wait is e times as long. */
+  private static final double WAIT_PENALTY = 0.02;
+
   /** The effort at which a set of lanes becomes a law. */
   private static final double EFFORT = 0.67;
 
@@ -115,27 +118,26 @@ public final class TrafficSolver implements Solver {
     return tolled;
   }
 
-  /** The candidates whose laws gain most in a rehearsal. */
+  /** The candidates whose laws do best in a rehearsal. */
   private <T> List<T> best(
       List<T> candidates, Function<T, double[][]> law, int count, StageSizes work) {
     if (candidates.size() <= count) return candidates;
-    double[] gains = new double[candidates.size()];
-    Parallel.forEach(
-        gains.length,
-        k ->
-            gains[k] =
-                new RehearsedFleet(
-                        model,
-                        law.apply(candidates.get(k)),
-                        work.rehearsalSteps(),
-                        new Noise(COMPARING, 0))
-                    .mean(model.gain));
-    return IntStream.range(0, gains.length)
+    double[] scores = new double[candidates.size()];
+    Parallel.forEach(scores.length, k -> scores[k] = score(law.apply(candidates.get(k)), work));
+    return IntStream.range(0, scores.length)
         .boxed()
-        .sorted(Comparator.comparingDouble(k -> -gains[k]))
+        .sorted(Comparator.comparingDouble(k -> -scores[k]))
         .limit(count)
         .map(candidates::get)
         .toList();
+  }
+
+  /** One robot that waits for long costs the fleet almost no gain, so its wait is charged too. */
+  private double score(double[][] law, StageSizes work) {
+    RehearsedFleet fleet =
+        new RehearsedFleet(model, law, work.rehearsalSteps(), new Noise(COMPARING, 0));
+    double gain = fleet.mean(model.gain);
+    return gain - WAIT_PENALTY * Math.abs(gain) * Math.log1p(fleet.longestWait);
   }
 
   private static int candidatesIn(int stage, StageSizes work) {
