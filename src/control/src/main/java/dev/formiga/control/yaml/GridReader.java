@@ -68,6 +68,6 @@ final class GridReader {
     CellSpace cells =
         node.has("rows") ? TextMap.read(node.get("rows")) : TextMap.read(node.get("map").toFile());
     double cell = node.find("cell").map(Node::positive).orElse(1.0);
-    return cells.withFrame(RosMap.frame(cell, cells.rows() * cell, node.find("origin")));
+    return cells.withFrame(RosMap.frame(cell, cells.rows() * cell, node));
   }
 }

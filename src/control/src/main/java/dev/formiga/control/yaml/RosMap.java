@@ -79,18 +79,26 @@ final class RosMap {
     int height = map.image.height();
     cells =
         cells.withFrame(
-            frame(
-                cell.map(Node::positive).orElse(resolution),
-                height * resolution,
-                yaml.find("origin")));
+            frame(cell.map(Node::positive).orElse(resolution), height * resolution, yaml));
     if (radius.isEmpty()) return cells;
     Clearance clearance =
         new Clearance(height, map.image.width(), resolution, (y, x) -> !map.isFree(y, x));
     return clearance.clearCells(cells, radius.get().number(), radius.get());
   }
 
-  /** The frame that an {@code origin} gives, which is [x, y] or [x, y, yaw]. */
-  static MapFrame frame(double cell, double height, Optional<Node> origin) {
+  /** The frame that a map's {@code origin} gives, which is [x, y] or [x, y, yaw]. */
+  static MapFrame frame(double cell, double height, Node map) {
+    Optional<Node> origin = map.find("origin");
+    try {
+      return frameAt(origin, cell, height);
+    } catch (IllegalArgumentException overflow) {
+      throw map.error(
+          "the map is too large, or too far from 0, to compute with",
+          "Give its cells' size and its origin in metres");
+    }
+  }
+
+  private static MapFrame frameAt(Optional<Node> origin, double cell, double height) {
     if (origin.isEmpty()) return new MapFrame(cell, height, 0, 0, 0);
     List<Node> items = origin.get().items();
     if (items.size() != 2 && items.size() != 3)

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
@@ -101,6 +102,23 @@ class SavedFilesTest {
       Files.writeString(folder.resolve("table.csv"), table);
       assertRefused("table.csv:3: ", () -> scenario(ROOM + keys));
     }
+  }
+
+  @Test
+  void aMapWhoseSizeOverflowsIsRefusedAtItsLine() {
+    assertRefused(
+        ":1: the map is too large",
+        () -> scenario("plant: {type: grid, rows: [., .], cell: 1e308}"));
+  }
+
+  @Test
+  void aNoiseOfMinusZeroIsNoNoise() throws IOException {
+    String yaml =
+        ROOM
+            + "swarm: {agents: 50, coupling: shared}\nideal: {state: {normal: {temp: {mean: 20, std: 1}}}}";
+    assertEquals(
+        Synthesizer.synthesize(scenario(yaml.replace("heat, std: 1", "heat, std: 0"))).cost(),
+        Synthesizer.synthesize(scenario(yaml.replace("heat, std: 1", "heat, std: -0"))).cost());
   }
 
   @Test

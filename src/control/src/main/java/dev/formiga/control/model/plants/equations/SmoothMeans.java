@@ -65,6 +65,7 @@ final class SmoothMeans {
   static List<SmoothMeans> of(Factor factor, int states, int actions) {
     List<SmoothMeans> levels = new ArrayList<>();
     double std = factor.stds[0];
+    if (std == 0) return levels;
     double low = Double.POSITIVE_INFINITY;
     double high = Double.NEGATIVE_INFINITY;
     for (int k = 0; k < factor.means.length; k++) {
