@@ -44,8 +44,10 @@ final class BestResponse {
   private ClassMove.Recursion recursion;
   private double effort;
 
-  /** The equations of a cycle under the present law, once something has needed them. */
+  /** The equations of a cycle, as they were when something last needed them. */
   private @Nullable CycleEquations equations;
+
+  private boolean equationsAreCurrent;
 
   BestResponse(ClassModel model, Span span, Optional<double[]> endValues) {
     this.model = model;
@@ -92,7 +94,7 @@ final class BestResponse {
   }
 
   private void recurse(double[][][] prices, IntConsumer beforeStage) {
-    equations = null;
+    equationsAreCurrent = false;
     for (int s = stages - 1; s >= 0; s--) {
       beforeStage.accept(s);
       recursion.backup(
@@ -122,16 +124,20 @@ final class BestResponse {
   }
 
   CycleEquations equations() {
-    if (equations == null)
+    if (!equationsAreCurrent)
       equations =
           new CycleEquations(
-              flow.moves.stream().map(ClassMove::kernel).toList(), flow.law, model.initial);
+              flow.moves.stream().map(ClassMove::kernel).toList(),
+              flow.law,
+              model.initial,
+              equations);
+    equationsAreCurrent = true;
     return Objects.requireNonNull(equations);
   }
 
   /** Notes that the flow's law has been changed from outside, as by rounding. */
   void lawChanged() {
-    equations = null;
+    equationsAreCurrent = false;
   }
 
   /** Adds the class's part to the statistics under the present law, and returns its own cost. */

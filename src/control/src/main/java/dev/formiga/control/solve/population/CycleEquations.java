@@ -28,16 +28,27 @@ public final class CycleEquations {
   private final double[][] scratch;
   private final double[] initial;
   private final Optional<Resolvent.Chain> chain;
-  private @Nullable Resolvent backward;
-  private @Nullable Resolvent forward;
+  private @Nullable Resolvent factors;
 
   /** A cycle of one step is factored if it can be, and any other is solved by GMRES. */
   public CycleEquations(List<Kernel> kernels, double[][][] law, double[] initial) {
+    this(kernels, law, initial, null);
+  }
+
+  /** Like the other constructor, in the order of states that an earlier law's equations found. */
+  CycleEquations(
+      List<Kernel> kernels, double[][][] law, double[] initial, @Nullable CycleEquations earlier) {
     this.kernels = kernels;
     this.law = law;
     this.initial = initial;
     scratch = new double[law[0].length][initial.length];
-    chain = law.length == 1 ? Resolvent.of(kernels.get(0), law[0]) : Optional.empty();
+    Resolvent.Chain ordered = earlier == null ? null : earlier.chain.orElse(null);
+    chain = law.length == 1 ? Resolvent.of(kernels.get(0), law[0], ordered) : Optional.empty();
+  }
+
+  private Resolvent factors() {
+    if (factors == null) factors = chain.orElseThrow().factor(RESTART / (1 - RESTART), false);
+    return factors;
   }
 
   /** The h, with a mean of 0 under {@code initial}, for which h − (1 − ε)·P·h − r is constant. */
@@ -45,8 +56,7 @@ public final class CycleEquations {
     double[] h = r.clone();
     centre(h);
     if (chain.isPresent()) {
-      if (backward == null) backward = chain.get().factor(RESTART / (1 - RESTART), false);
-      backward.solve(h);
+      factors().solve(h);
     } else {
       h = iterate(this::valueProduct, h);
     }
@@ -95,9 +105,8 @@ public final class CycleEquations {
 
   private double[] solveForward(double[] b) {
     if (chain.isEmpty()) return iterate(this::spreadProduct, b);
-    if (forward == null) forward = chain.get().factor(RESTART / (1 - RESTART), true);
     double[] m = b.clone();
-    forward.solve(m);
+    factors().transposed().solve(m);
     return m;
   }
 
