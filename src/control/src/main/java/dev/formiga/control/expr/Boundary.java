@@ -36,7 +36,7 @@ public record Boundary(Expression value, Side holds) {
     return find(condition, variable, true);
   }
 
-  /** Its value at step t. */
+  /** Its value at step t, or NaN if the condition applies only at other steps. */
   public double at(long t) {
     double[] slots = new double[lastSlot(value) + 1];
     Arrays.fill(slots, (double) t);
@@ -54,10 +54,26 @@ public record Boundary(Expression value, Side holds) {
       Side side = suffices ? side(comparison) : Side.UNKNOWN;
       if (!values.isEmpty()) return values.stream().map(one -> new Boundary(one, side)).toList();
     }
+    if (part instanceof Binary both
+        && (both.operator() == Operator.AND || both.operator() == Operator.MULTIPLY)) {
+      if (isTiming(both.left())) return during(both.left(), find(both.right(), variable, false));
+      if (isTiming(both.right())) return during(both.right(), find(both.left(), variable, false));
+    }
     boolean eachSuffices =
         suffices && part instanceof Binary join && join.operator() == Operator.OR;
     return part.arguments().stream()
         .flatMap(argument -> find(argument, variable, eachSuffices).stream())
+        .toList();
+  }
+
+  private static boolean isTiming(Expression operand) {
+    return operand.names().equals(Set.of("t"));
+  }
+
+  private static List<Boundary> during(Expression timing, List<Boundary> boundaries) {
+    Expression none = new Expression.Constant(Double.NaN);
+    return boundaries.stream()
+        .map(one -> new Boundary(new Expression.Conditional(timing, one.value, none), one.holds))
         .toList();
   }
 

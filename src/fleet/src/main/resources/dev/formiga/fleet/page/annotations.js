@@ -46,12 +46,15 @@ function labelLines(plot, looks) {
   ctx.save();
   ctx.textBaseline = 'bottom';
   looks.forEach((look, i) => {
-    const first = look.labelled && plot.data[i + 1].find((value, at) => value != null && isShown(plot, plot.data[0][at]));
-    if (typeof first !== 'number') return;
-    const y = plot.valToPos(first, 'y', true) - devicePixelRatio;
+    const [steps, values] = [plot.data[0], plot.data[i + 1]];
+    const first = look.labelled ? values.findIndex((value, at) => value != null && isShown(plot, steps[at])) : -1;
+    if (first < 0) return;
+    const y = plot.valToPos(values[first], 'y', true) - devicePixelRatio;
     if (y < bbox.top || y > bbox.top + bbox.height || taken.some(other => Math.abs(other - y) < 12 * devicePixelRatio)) return;
     taken.push(y);
-    writeOver(ctx, fitted(look.label, bbox.width / devicePixelRatio / 2), look.color, bbox.left + 4 * devicePixelRatio, y);
+    const text = fitted(look.label, bbox.width / devicePixelRatio / 2);
+    const furthest = bbox.left + bbox.width - (8 + textWidth([text])) * devicePixelRatio;
+    writeOver(ctx, text, look.color, Math.min(furthest, plot.valToPos(steps[first], 'x', true) + 4 * devicePixelRatio), y);
   });
   ctx.restore();
 }
