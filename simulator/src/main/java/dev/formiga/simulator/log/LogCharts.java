@@ -4,7 +4,6 @@ import static dev.formiga.fleet.page.PageData.clip;
 
 import dev.formiga.control.filter.BroadcastColumns;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.simulator.log.LogRows.LoggedStep;
 import dev.formiga.simulator.log.LoggedMeters.Level;
 import dev.formiga.simulator.log.LoggedMeters.Meter;
@@ -108,8 +107,7 @@ final class LogCharts {
   private void addVariable(LoggedPlant plant, int v) {
     int reading = use(plant.readings[v]);
     int estimate = use(plant.estimates[v]);
-    List<String> names =
-        plant.states instanceof NamedSpace named ? named.names() : plant.states.valueNames(v);
+    List<String> names = plant.states.valueNames(v);
     add(
         new Chart(
             "state",

@@ -7,7 +7,6 @@ import dev.formiga.simulator.result.LogFinding;
 import dev.formiga.simulator.result.LogFinding.Status;
 import java.time.format.DateTimeFormatter;
 import java.util.DoubleSummaryStatistics;
-import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +17,6 @@ sealed interface LogCheck {
 
   /** What the steps show. */
   LogFinding finding(LogSpan span);
-
-  /** A figure's limits in words. */
-  static String rule(Simulation.Limit limit) {
-    StringJoiner rule = new StringJoiner(" and ");
-    if (Double.isFinite(limit.min())) rule.add("at least " + Numbers.show(limit.min()));
-    if (Double.isFinite(limit.max())) rule.add("at most " + Numbers.show(limit.max()));
-    return rule.toString();
-  }
 
   /** A requirement that no step broke is met only if nine steps in ten could be judged. */
   private static Status status(boolean broken, long judged, LogSpan span) {
@@ -128,7 +119,7 @@ sealed interface LogCheck {
             case RMS -> Math.sqrt(values.getAverage());
           };
       if (values.getCount() == 0 || Double.isNaN(value))
-        return new Unseen(limit.name(), rule(limit), "the log lacks the readings for it")
+        return new Unseen(limit.name(), limit.rule(), "the log lacks the readings for it")
             .finding(span);
       boolean decided =
           switch (over) {
@@ -145,7 +136,7 @@ sealed interface LogCheck {
         evidence += ", of " + Numbers.count(span.rows, "step") + " in the log";
       return new LogFinding(
           limit.name(),
-          rule(limit),
+          limit.rule(),
           !decided ? Status.NOT_SHOWN : status(!met, judged, span),
           decided ? evidence : evidence + ", which are not a whole run",
           null);

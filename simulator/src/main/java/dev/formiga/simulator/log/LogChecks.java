@@ -196,6 +196,6 @@ final class LogChecks {
           Summary.Over.RMS,
           step -> shared.states.difference(v, shared.state(step, v), shared.target(step, v)));
     }
-    return new Unseen(name, LogCheck.rule(limit), "a log does not hold this figure");
+    return new Unseen(name, limit.rule(), "a log does not hold this figure");
   }
 }

@@ -135,14 +135,11 @@ public final class RequirementChecker {
     boolean met = limit.min() <= low && high <= limit.max();
     boolean hasMin = Double.isFinite(limit.min());
     boolean hasMax = Double.isFinite(limit.max());
-    StringJoiner rule = new StringJoiner(" and ");
     StringJoiner bounds = new StringJoiner(" and ", ": ", " at 95%");
     if (hasMin) {
-      rule.add("at least " + Numbers.show(limit.min()));
       bounds.add("over " + Numbers.show(low, 4, RoundingMode.FLOOR));
     }
     if (hasMax) {
-      rule.add("at most " + Numbers.show(limit.max()));
       bounds.add("under " + Numbers.show(high, 4, RoundingMode.CEILING));
     }
     String evidence =
@@ -156,7 +153,7 @@ public final class RequirementChecker {
     boolean minIsNearer = !hasMax || (hasMin && low - limit.min() < limit.max() - high);
     return new RequirementResult(
         limit.name(),
-        rule.toString(),
+        limit.rule(),
         met,
         figure.value(),
         !bounded ? Double.NaN : minIsNearer ? low : high,

@@ -5,6 +5,7 @@ import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.Schedule;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /**
  * A scenario's {@code simulation}: how the world differs from the model, and what must hold.
@@ -82,7 +84,15 @@ public record Simulation(
 
   /** Limits on a figure. One that is not stated is infinite. */
   public record Limit(String name, Location location, double min, double max)
-      implements Requirement {}
+      implements Requirement {
+    /** The limits in words, such as "at least 1 and at most 2". */
+    public String rule() {
+      StringJoiner rule = new StringJoiner(" and ");
+      if (Double.isFinite(min)) rule.add("at least " + Numbers.show(min));
+      if (Double.isFinite(max)) rule.add("at most " + Numbers.show(max));
+      return rule.toString();
+    }
+  }
 
   /** Something that must not happen in a run. */
   public sealed interface Condition extends Requirement {

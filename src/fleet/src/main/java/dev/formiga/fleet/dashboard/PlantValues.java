@@ -117,7 +117,7 @@ final class PlantValues {
       Belief.@Nullable VariableEstimate estimate,
       double target,
       Map<String, Double> lines) {
-    List<String> names = states instanceof NamedSpace named ? named.names() : states.valueNames(v);
+    List<String> names = states.valueNames(v);
     double mean = estimate == null ? Double.NaN : estimate.mean();
     double value = reading == null ? Double.NaN : reading.value();
     // On a circle the three are shown in the same turn, so that their distances are true.

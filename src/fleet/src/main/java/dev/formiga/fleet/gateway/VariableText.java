@@ -1,11 +1,9 @@
 package dev.formiga.fleet.gateway;
 
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /**
  * The values of one variable as text.
@@ -22,9 +20,7 @@ record VariableText(List<String> names, boolean isSwitch) {
   /** The variable at a position of a space. */
   static VariableText of(Space space, int variable) {
     return new VariableText(
-        space instanceof NamedSpace
-            ? IntStream.range(0, space.size()).mapToObj(space::name).toList()
-            : space.valueNames(variable),
+        space.valueNames(variable),
         space.size() > 0
             && space.point(0)[variable] == 0
             && space.point(space.size() - 1)[variable] == 1);

@@ -61,7 +61,7 @@ public final class FilterReport implements EstimateRecorder {
     for (double[] values : leastReading) Arrays.fill(values, Double.POSITIVE_INFINITY);
     for (double[] values : greatestReading) Arrays.fill(values, Double.NEGATIVE_INFINITY);
     for (int v = 0; v < mean.length; v++) {
-      List<String> names = NamedEstimate.names(scenario.plant().states(), v);
+      List<String> names = scenario.plant().states().valueNames(v);
       if (!names.isEmpty()) named.put(v, new NamedEstimate(v, names, points));
     }
     minEss = Vectors.filled(points, Double.POSITIVE_INFINITY);

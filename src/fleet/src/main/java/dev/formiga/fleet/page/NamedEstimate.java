@@ -3,8 +3,6 @@ package dev.formiga.fleet.page;
 import static dev.formiga.fleet.page.PageData.clip;
 
 import dev.formiga.control.filter.Filter;
-import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -34,13 +32,6 @@ final class NamedEstimate {
     probabilities = new double[names.size() <= MAX_LINES ? names.size() : 0][points];
     likeliest = new int[points];
     ofLikeliest = new double[points];
-  }
-
-  /** The names of a variable's values, or none if they are numbers. */
-  static List<String> names(Space states, int variable) {
-    return states instanceof NamedSpace
-        ? IntStream.range(0, states.size()).mapToObj(states::name).toList()
-        : states.valueNames(variable);
   }
 
   void record(Filter filter, int point) {

@@ -88,7 +88,7 @@ function cells({names, count = names.length, from = 0, to = count - 1}) {
     count,
     whole: Number.isInteger(from) && Number.isInteger(step),
     range: [from - step / 2, to + step / 2],
-    index: value => Math.max(0, Math.min(count - 1, Math.round((value - from) / step))),
+    index: value => clamp(Math.round((value - from) / step), 0, count - 1),
     at: i => from + i * step,
     name: i => names?.[i] ?? format(from + i * step),
   };
@@ -102,7 +102,7 @@ function picture({values, min, max}, width, height, downward) {
   for (let cell = 0; cell < width * height; cell++) {
     const row = Math.floor(cell / width);
     const at = 4 * ((downward ? row : height - 1 - row) * width + cell % width);
-    const level = 2 * Math.max(0, Math.min(1, (values[cell] - min) / (max - min || 1)));
+    const level = 2 * clamp((values[cell] - min) / (max - min || 1), 0, 1);
     const low = Math.min(1, Math.floor(level));
     for (let c = 0; c < 3; c++) {
       image.data[at + c] = values[cell] == null
