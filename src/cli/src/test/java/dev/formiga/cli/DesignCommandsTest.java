@@ -96,7 +96,17 @@ class DesignCommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"markov", "equations", "grid", "boolean", "linear"})
+  @ValueSource(
+      strings = {
+        "markov",
+        "equations",
+        "grid",
+        "boolean",
+        "linear",
+        "reservoir",
+        "pendulum",
+        "depot"
+      })
   void aStarterIsCleanAndGivesTheSameBytesOnAnyNumberOfThreads(String kind) throws Exception {
     Path starter = folder.resolve(kind + ".yaml");
     formiga("init", kind, "-o", starter).succeeded();

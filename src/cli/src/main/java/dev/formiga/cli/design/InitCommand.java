@@ -33,6 +33,12 @@ public final class InitCommand implements Callable<Integer> {
               "gather",
               "courier",
               "courier",
+              "reservoir",
+              "reservoir",
+              "pendulum",
+              "pendulum",
+              "depot",
+              "depot",
               "graph",
               "roads",
               "boolean",
@@ -44,7 +50,8 @@ public final class InitCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "KIND",
       description =
-          "markov, equations, grid, graph, boolean or linear; or courier, a map with a load.")
+          "markov, equations, grid, graph, boolean or linear; or courier (a map with a load),"
+              + " reservoir (rates and random events), pendulum (an angle) or depot (signals, costs and a limit).")
   private String kind;
 
   @Option(
