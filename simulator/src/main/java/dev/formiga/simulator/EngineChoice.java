@@ -3,7 +3,6 @@ package dev.formiga.simulator;
 import dev.formiga.control.io.InputException;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.engine.RunFactory;
-import dev.formiga.simulator.metrics.FloorMeter;
 import dev.formiga.simulator.metrics.Measurements;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ final class EngineChoice {
     if (context.faults.any()) return "faults treat each of them differently";
     if (context.fleet.simulation().limits("switches")) return "switches needs each one's past";
     if (context.scenario.robotsBlock()) return "they block each other";
-    if (FloorMeter.isNeeded(context)) return "a figure of the floor needs each one's past";
+    if (context.fleet.measuresFloor()) return "a figure of the floor needs each one's past";
     if (!context.plant.isFinite()) return "the plant has no finite set of states";
     if (context.controller.fitted.law().finite().isEmpty())
       return "their actions are continuous, except with `the model as the plant`";

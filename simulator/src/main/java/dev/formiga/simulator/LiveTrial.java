@@ -247,6 +247,11 @@ public final class LiveTrial {
       }
 
       @Override
+      public void decide(StepContext step, StepStats stats) {
+        closedLoop.decide(step, stats);
+      }
+
+      @Override
       public void finish() {
         closedLoop.finish();
       }

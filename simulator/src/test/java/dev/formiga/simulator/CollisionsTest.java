@@ -58,12 +58,52 @@ class CollisionsTest {
       simulation: {collisions: block, steps: 1000, runs: 10}
       """;
 
+  /**
+   * On that ring, carts step sideways and carry goods east, and trucks turn and carry them west.
+   */
+  private static final String MIXED_RING =
+      """
+      swarm:
+        classes:
+          carts:
+            agents: 3
+            scenario:
+              plant:
+                type: grid
+                rows: ["........", "..####..", "........"]
+                slip: 0.02
+                state: {loaded: {values: [0, 1]}}
+                next: {loaded: "if(col == 0, 1, if(col == 7, 0, loaded))"}
+              cost: -loaded*(col == 7)
+              outputs: {east: loaded*(col == 7)}
+              safe_action: stay
+          trucks:
+            agents: 2
+            scenario:
+              plant:
+                type: grid
+                rows: ["........", "..####..", "........"]
+                motion: turn
+                state: {full: {values: [0, 1]}}
+                next: {full: "if(col == 7, 1, if(col == 0, 0, full))"}
+              initial: {forbid: col > 0}
+              cost: -5*full*(col == 0)
+              outputs: {west: full*(col == 0)}
+              safe_action: stay
+      horizon: infinite
+      simulation: {collisions: block, steps: 1000, runs: 10}
+      """;
+
   private static final String TRAFFIC = "objective: {type: traffic}\n";
 
   /** Frames that come twice change nothing, but they bring in the real agents. */
   @ParameterizedTest
   @ValueSource(strings = {"", ", faults: {repeat: 0.5}"})
   void twoRobotsSettleAsTheirExactChainDoes(String faults) {
+    assertSettlesAsTheExactChain(CORRIDOR.formatted(faults));
+  }
+
+  private static void assertSettlesAsTheExactChain(String yaml) {
     double[][] joint = new double[CELLS][CELLS];
     joint[0][1] = 1;
     for (int t = 0; t < 500; t++) {
@@ -81,9 +121,31 @@ class CollisionsTest {
         beside += Math.abs(a - b) == 1 ? joint[a][b] : 0;
       }
     }
-    Outcome outcome = TestScenarios.run(CORRIDOR.formatted(faults), Plan.of(3));
+    Outcome outcome = TestScenarios.run(yaml, Plan.of(3));
     assertNear(place, outcome.figure("place_mean"));
     assertNear(beside, outcome.figure("crowding"));
+  }
+
+  /** Two classes of one robot each are the same chain as one class of two. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", faults: {repeat: 0.5}"})
+  void robotsOfTwoClassesSettleAsThatChainDoes(String faults) {
+    String yaml =
+        """
+        swarm:
+          classes:
+            one:
+              agents: 1
+              scenario: &robot
+                plant: {type: grid, rows: ["...."], slip: 0.2}
+                ideal: {state: plant, action: {weights: {east: 4, west: 2}, others: 1}}
+                outputs: {place: col}
+                safe_action: stay
+            other: {agents: 1, scenario: *robot}
+        horizon: infinite
+        simulation: {collisions: block, steps: 600, runs: 40%s}
+        """;
+    assertSettlesAsTheExactChain(yaml.formatted(faults));
   }
 
   /** The distribution of both robots' columns once the first has had its turn. */
@@ -163,11 +225,63 @@ class CollisionsTest {
   }
 
   @Test
-  void robotsThatCannotStartApartAreRefused() {
-    String narrow = CORRIDOR.formatted("") + "initial: {forbid: col > 0}\n";
+  void robotsOfDifferentClassesNeverShareACellEvenAfterSomeHaveLeft() {
+    String yaml =
+        MIXED_RING.replace(
+            "steps: 1000, runs: 10",
+            "steps: 200, runs: 1, faults: {loss: 0.2}, events: [{at: 100, remove: {class: carts}}]");
+    List<AgentPaths> classes = recordPaths(yaml).paths();
+    for (int t = 0; t <= 200; t++) {
+      Set<List<Double>> taken = new HashSet<>();
+      for (AgentPaths paths : classes) {
+        double[] step = paths.steps()[t];
+        for (int at = 0; at < step.length; at += step.length / paths.agents().length) {
+          if (!Double.isNaN(step[at])) taken.add(List.of(step[at], step[at + 1]));
+        }
+      }
+      assertEquals(t < 100 ? 5 : 2, taken.size(), "step " + t);
+    }
+  }
+
+  @Test
+  void classesThatCannotShareAFloorAreRefused() {
+    assertRefused(
+        MIXED_RING.replaceFirst("####", "###."), "the class \"trucks\" has another than \"carts\"");
+    assertRefused(
+        MIXED_RING.replace("cost: -loaded", "initial: {forbid: col > 0}\n        cost: -loaded"),
+        "initial allows 3, and other classes may take 3 of them");
+    Scenario blocking =
+        Scenario.parse(RING.formatted("col").replace(", steps: 1000, runs: 10", ""));
     InputException refusal =
-        assertThrows(InputException.class, () -> TestScenarios.run(narrow, Plan.of(1)));
-    assertTrue(refusal.getMessage().contains("2 robots cannot start on distinct cells"));
+        assertThrows(InputException.class, () -> Scenario.fleet().agentClass("carts", blocking, 2));
+    assertTrue(refusal.getMessage().contains("states more than its own"), refusal.getMessage());
+  }
+
+  private static void assertRefused(String yaml, String reason) {
+    InputException refusal =
+        assertThrows(InputException.class, () -> new Synthesizer(Scenario.parse(yaml)));
+    assertTrue(refusal.getMessage().contains(reason), refusal.getMessage());
+  }
+
+  @Test
+  void lanesKeepEveryClassDelivering() {
+    Scenario scenario = Scenario.parse(MIXED_RING + TRAFFIC);
+    Design design = Synthesizer.synthesize(scenario);
+    Outcome lanes = new Trial(scenario, design, Plan.of(1)).run();
+    // A truck's lap takes 22 steps at most, and a cart that follows one is no slower.
+    double east = lanes.figure("east_mean").value();
+    double west = lanes.figure("west_mean").value();
+    assertTrue(east > 0.5 * 3 / 22 && west > 0.5 * 2 / 22, east + " and " + west);
+    // The figures count steps that are one apart, so each robot may add or lose one delivery in
+    // 500.
+    assertEquals(-(east + 5 * west) / 5, lanes.figure("cost").value(), (3 + 5 * 2) / 5.0 / 500);
+  }
+
+  @Test
+  void robotsThatCannotStartApartAreRefused() {
+    assertRefused(
+        CORRIDOR.formatted("") + "initial: {forbid: col > 0}\n",
+        "2 robots cannot start on distinct cells");
   }
 
   @Test
@@ -208,9 +322,7 @@ class CollisionsTest {
             yaml.replace("infinite", "10"),
             yaml.replace("-loaded", "3"),
             yaml.replace("{type: traffic}", "[{type: traffic}, {type: congestion}]"))) {
-      InputException refusal =
-          assertThrows(InputException.class, () -> Synthesizer.synthesize(Scenario.parse(wrong)));
-      assertTrue(refusal.getMessage().contains("traffic"), refusal.getMessage());
+      assertRefused(wrong, "traffic");
     }
   }
 

@@ -31,8 +31,11 @@ final class AgentFollower {
     this.actions = actions;
     paths = run.number() == 0 ? run.snapshots().pathRecorder() : null;
     floor =
-        FloorMeter.isNeeded(run.context())
-            ? totals.measureFloor(new FloorMeter(run.context(), run.snapshots(), run.number()))
+        run.context().fleet.measuresFloor()
+            ? totals.measureFloor(
+                run.common(
+                    FloorMeter.class,
+                    () -> new FloorMeter(run.context(), run.snapshots(), run.number())))
             : null;
     indices = new int[floor == null ? 0 : run.context().size.plants];
     state = new double[run.context().plant.states.dimension()];
@@ -56,7 +59,7 @@ final class AgentFollower {
       int item = itemOf(robot);
       indices[robot] = item < 0 ? FloorMeter.GONE : plants[robot / Points.BLOCK].indices[item];
     }
-    floor.observe(step.t, indices);
+    floor.observe(step.t, run.context().agentClass, indices);
   }
 
   /** Records the actions that were taken at a step. */

@@ -13,6 +13,9 @@ public interface ClosedLoopRun {
   /** Measures the state at a step. */
   StepStats observe(StepContext step);
 
+  /** Lets the agents draw their actions, if this run must know them before any class moves. */
+  default void decide(StepContext step, StepStats stats) {}
+
   /** Lets the agents act, and moves to the next state, unless it is the last step. */
   void act(StepContext step, StepStats stats);
 

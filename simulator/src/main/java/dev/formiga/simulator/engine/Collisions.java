@@ -2,20 +2,27 @@ package dev.formiga.simulator.engine;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.BlockedMoves;
-import dev.formiga.control.model.MapMoves;
+import dev.formiga.control.model.floor.DistinctStart;
+import dev.formiga.control.model.floor.RobotClass;
 import dev.formiga.control.model.floor.SharedFloor;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.simulator.context.StepContext;
-import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.LawInputs;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the robots of one run block each other, whichever fleet model gives them their actions.
+ * Makes the robots of one run block each other, whatever their classes and whichever fleet model
+ * gives them their actions.
  *
  * <p>When a robot's turn comes, the action that it drew stands if its cell is free. Otherwise the
  * robot draws again among the free actions, with the runtime's own draw. Together that is exactly
@@ -23,101 +30,135 @@ import java.util.stream.IntStream;
  * it is blocked.
  */
 final class Collisions {
-  private final RunContext run;
-  private final ActionBlock[] blocks;
+  private final int classCount;
   private final Noise noise;
-  private final SharedFloor floor;
-  private final boolean chargesEffort;
+  private final List<Member> classes = new ArrayList<>();
 
-  /** The block of each robot on the floor, and the number of each block's first robot. */
-  private final int[] blockOf;
+  /** The robots in the floor's order. Both are made again after any class has changed. */
+  private Robot[] robots = {};
 
-  private final int[] firstOf;
+  private @Nullable SharedFloor floor;
 
-  /** Moves the robots of these blocks to distinct cells. */
-  Collisions(RunContext run, ActionBlock[] blocks) {
-    this.run = run;
-    this.blocks = blocks;
-    TrialContext context = run.context();
-    noise = run.noise(TrialStreams.Use.COLLISIONS, 0);
-    chargesEffort = context.plant.mdp().chargesEffort();
-    MapMoves map = context.plant.model.mapMoves().orElseThrow();
-    int[] states = context.plant.mdp().distinctStart().draw(noise);
-    int[] poses = new int[states.length];
-    for (ActionBlock block : blocks) {
-      for (int i = 0; i < block.size; i++) {
-        block.plants.restart(i, states[block.first + i]);
-        poses[block.first + i] = states[block.first + i] / map.statesPerPose();
+  /** One class, with the step at which its agents last drew and the tilt that they were sent. */
+  private static final class Member {
+    final ActionBlock[] blocks;
+    RunContext run;
+    long t;
+    double zeta;
+    boolean chargesEffort;
+
+    Member(RunContext run, ActionBlock[] blocks) {
+      this.run = run;
+      this.blocks = blocks;
+    }
+
+    FiniteMdp mdp() {
+      return run.context().plant.mdp();
+    }
+
+    Stream<Robot> robots() {
+      return Arrays.stream(blocks)
+          .flatMap(
+              block ->
+                  IntStream.range(0, block.size).mapToObj(item -> new Robot(this, block, item)));
+    }
+  }
+
+  private record Robot(Member member, ActionBlock block, int item) {
+    int action() {
+      return (int) block.columns()[0][item];
+    }
+  }
+
+  private Collisions(RunContext first) {
+    classCount = first.context().fleet.classes().size();
+    noise = first.noise(TrialStreams.Use.COLLISIONS, 0);
+  }
+
+  /** Adds a class to its run's floor. Once the last has joined, all move to distinct cells. */
+  static Collisions join(RunContext run, ActionBlock[] blocks) {
+    Collisions collisions = run.common(Collisions.class, () -> new Collisions(run));
+    collisions.classes.add(new Member(run, blocks));
+    if (collisions.classes.size() == collisions.classCount) collisions.start(run.context().fleet);
+    return collisions;
+  }
+
+  private void start(Scenario fleet) {
+    List<RobotClass> all = classes.stream().map(each -> each.mdp().robotClass()).toList();
+    int[][] states = new DistinctStart(all, fleet.location()).draw(noise);
+    for (int c = 0; c < states.length; c++) {
+      for (ActionBlock block : classes.get(c).blocks) {
+        for (int i = 0; i < block.size; i++) block.plants.restart(i, states[c][block.first + i]);
       }
     }
-    floor = new SharedFloor(map, poses);
-    blockOf = blockOfRobots(blocks);
-    firstOf = firstRobots(blocks);
+  }
+
+  /** Goes on with the robots that a class's blocks now hold, on the run's present map. */
+  void continueIn(RunContext next) {
+    classes.get(next.context().agentClass).run = next;
+    floor = null;
   }
 
   /**
-   * Goes on with the robots that the blocks now hold, where they stand, on the run's present map.
+   * Notes that a class's agents have drawn. After the last class, it settles each robot's action,
+   * and the pose at which its coming move ends.
    */
-  Collisions(RunContext run, Collisions earlier) {
-    this.run = run;
-    blocks = earlier.blocks;
-    noise = earlier.noise;
-    chargesEffort = run.context().plant.mdp().chargesEffort();
-    MapMoves map = run.context().plant.model.mapMoves().orElseThrow();
-    blockOf = blockOfRobots(blocks);
-    firstOf = firstRobots(blocks);
+  void decided(int agentClass, StepContext step, double zeta) {
+    Member member = classes.get(agentClass);
+    member.t = step.t;
+    member.zeta = Double.isNaN(zeta) ? 0 : zeta;
+    member.chargesEffort = step.charged && member.mdp().chargesEffort();
+    if (agentClass == classCount - 1) resolve();
+  }
+
+  private void resolve() {
+    SharedFloor shared = floor();
+    shared.step((k, blocked) -> choose(robots[k], blocked), noise);
+    for (int k = 0; k < robots.length; k++)
+      robots[k].block.plants.arriveAt(robots[k].item, shared.pose(k));
+  }
+
+  private SharedFloor floor() {
+    if (floor != null) return floor;
+    robots = classes.stream().flatMap(Member::robots).toArray(Robot[]::new);
     floor =
         new SharedFloor(
-            map,
-            Arrays.stream(blocks)
-                .flatMapToInt(block -> IntStream.range(0, block.size).map(block.plants::pose))
-                .toArray());
+            classes.stream()
+                .map(each -> each.run.context().plant.model.mapMoves().orElseThrow())
+                .toList(),
+            classes.stream()
+                .map(
+                    each ->
+                        each.robots()
+                            .mapToInt(robot -> robot.block.plants.pose(robot.item))
+                            .toArray())
+                .toArray(int[][]::new));
+    return floor;
   }
 
-  private static int[] blockOfRobots(ActionBlock[] blocks) {
-    return IntStream.range(0, blocks.length)
-        .flatMap(k -> IntStream.range(0, blocks[k].size).map(item -> k))
-        .toArray();
+  private int choose(Robot robot, boolean[] blocked) {
+    boolean isHindered = blocked[robot.action()] || (robot.member.chargesEffort && any(blocked));
+    if (isHindered && !robot.block.isIdle(robot.item))
+      robot.member.run.workspaces().with(workspace -> drawAmongFree(robot, blocked, workspace));
+    return robot.action();
   }
 
-  private static int[] firstRobots(ActionBlock[] blocks) {
-    int[] first = new int[blocks.length];
-    for (int k = 1; k < first.length; k++) first[k] = first[k - 1] + blocks[k - 1].size;
-    return first;
-  }
-
-  /** Settles each robot's action, and the pose at which its coming move ends. */
-  void resolve(StepContext step, double zeta) {
-    double felt = Double.isNaN(zeta) ? 0 : zeta;
-    run.workspaces()
-        .with(
-            workspace ->
-                floor.step(
-                    (robot, blocked) -> choose(step, felt, workspace, robot, blocked), noise));
-    for (int robot = 0; robot < blockOf.length; robot++)
-      blocks[blockOf[robot]].plants.arriveAt(robot - firstOf[blockOf[robot]], floor.pose(robot));
-  }
-
-  private int choose(
-      StepContext step, double sent, Workspace workspace, int robot, boolean[] blocked) {
-    ActionBlock block = blocks[blockOf[robot]];
-    int agent = robot - firstOf[blockOf[robot]];
-    int action = (int) block.columns()[0][agent];
-    boolean charged = step.charged && chargesEffort;
-    if (block.isIdle(agent) || !(blocked[action] || (charged && any(blocked)))) return action;
+  /** Replaces a blocked action, and gives the action its probability among the free ones. */
+  private void drawAmongFree(Robot robot, boolean[] blocked, Workspace workspace) {
+    ActionBlock block = robot.block;
+    int agent = robot.item;
     LawInputs inputs = block.lawInputs;
     if (inputs == null) block.plants.points().get(agent, workspace.state);
-    long t = inputs == null ? step.t : inputs.steps[agent];
-    double zeta = inputs == null ? sent : inputs.zetas[agent];
+    long t = inputs == null ? robot.member.t : inputs.steps[agent];
+    double zeta = inputs == null ? robot.member.zeta : inputs.zetas[agent];
     double[] state = inputs == null ? workspace.state : inputs.states[agent];
-    if (blocked[action]) {
+    if (blocked[robot.action()]) {
       boolean drawn = workspace.decider.decide(t, state, zeta, blocked, noise, workspace.action);
-      action = drawn ? (int) workspace.action[0] : BlockedMoves.STAY;
-      block.set(agent, action);
+      block.set(agent, drawn ? (int) workspace.action[0] : BlockedMoves.STAY);
     }
-    if (charged && workspace.decider.probabilities(t, state, zeta, workspace.probabilities))
-      block.setLogProbability(agent, logShare(workspace.probabilities, blocked, action));
-    return action;
+    if (robot.member.chargesEffort
+        && workspace.decider.probabilities(t, state, zeta, workspace.probabilities))
+      block.setLogProbability(agent, logShare(workspace.probabilities, blocked, robot.action()));
   }
 
   private static boolean any(boolean[] blocked) {

@@ -7,7 +7,8 @@ import java.util.List;
 
 /**
  * One run of all the classes of a fleet. Every class is measured before any acts, because the meter
- * reads them all. The first class gathers what concerns the whole fleet.
+ * reads them all. Every class decides before any moves, because robots may block each other. The
+ * first class gathers what concerns the whole fleet.
  */
 public final class FleetRun {
   private final List<ClosedLoopRun> classes;
@@ -45,6 +46,7 @@ public final class FleetRun {
     for (int c = 0; c < stats.length; c++) stats[c] = classes.get(c).observe(steps.get(c));
     gather(stats);
     steps = changes.beforeActing(steps, stats[0]);
+    for (int c = 0; c < stats.length; c++) classes.get(c).decide(steps.get(c), stats[c]);
     for (int c = 0; c < stats.length; c++) classes.get(c).act(steps.get(c), stats[c]);
     gather(stats);
     for (int c = 0; c < stats.length; c++) classes.get(c).totals().endStep(steps.get(c), stats[c]);

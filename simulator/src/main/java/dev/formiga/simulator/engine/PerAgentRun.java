@@ -51,8 +51,8 @@ public final class PerAgentRun implements ClosedLoopRun {
   /** The costs of the paths that have ended. */
   private final RunningStats costs = new RunningStats();
 
-  /** Makes robots block each other, or is null if they do not. */
-  private @Nullable Collisions collisions;
+  /** Makes the robots of all classes block each other, or is null if they do not. */
+  private final @Nullable Collisions collisions;
 
   /** Counts the plants by state, or is null if nothing needs those counts. */
   private final @Nullable StateCounter counter;
@@ -107,7 +107,7 @@ public final class PerAgentRun implements ClosedLoopRun {
             actionBlocks[from / size] =
                 new ActionBlock(
                     run, plantBlocks[context.size.shared ? 0 : from / size], from, to - from));
-    collisions = context.scenario.robotsBlock() ? new Collisions(run, actionBlocks) : null;
+    collisions = context.scenario.robotsBlock() ? Collisions.join(run, actionBlocks) : null;
     follower = new AgentFollower(run, plantBlocks, actionBlocks, totals);
     fleet = fleets.apply(Arrays.asList(actionBlocks));
   }
@@ -157,7 +157,7 @@ public final class PerAgentRun implements ClosedLoopRun {
   }
 
   private void handOnBlocks() {
-    if (collisions != null) collisions = new Collisions(run, collisions);
+    if (collisions != null) collisions.continueIn(run);
     fleet.continueIn(run, sensorModel, Arrays.asList(actionBlocks));
   }
 
@@ -173,12 +173,17 @@ public final class PerAgentRun implements ClosedLoopRun {
   }
 
   @Override
-  public void act(StepContext step, StepStats stats) {
+  public void decide(StepContext step, StepStats stats) {
     if (step.last) return;
     double zeta = fleet.act(step, read(step, stats));
     if (context.broadcaster.hasFeedback && !Double.isNaN(zeta))
       stats.add(channels.feedback, zeta, 1);
-    if (collisions != null) collisions.resolve(step, zeta);
+    if (collisions != null) collisions.decided(context.agentClass, step, zeta);
+  }
+
+  @Override
+  public void act(StepContext step, StepStats stats) {
+    if (step.last) return;
     double[] efforts = new double[actionBlocks.length];
     forEachBlock(
         actionBlocks.length,

@@ -22,7 +22,7 @@ public final class FigureAggregator {
     metrics.addAll(ObjectiveTotals.metrics(context));
     if (context.timeline.hasCost) metrics.add(new CostMetric(context));
     metrics.addAll(measurements.outputs.metrics());
-    if (FloorMeter.isNeeded(context)) metrics.addAll(FloorMeter.metrics());
+    if (context.fleet.measuresFloor()) metrics.addAll(FloorMeter.metrics());
     if (!context.fleet.isMixed()) addStateErrors(context);
     metrics.add(
         new MeanOverRuns(

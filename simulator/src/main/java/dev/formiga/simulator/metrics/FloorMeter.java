@@ -2,6 +2,7 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.floor.WaitCounter;
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.simulator.context.Timeline;
 import dev.formiga.simulator.context.TrialContext;
@@ -9,7 +10,10 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Measures how the robots of one run use their map. With no end, means are of the second half. */
+/**
+ * Measures how the robots of one run, of all classes, use their map. With no end, means are of the
+ * second half.
+ */
 public final class FloorMeter {
   /** What stands for the state, the cell and the place of a robot that has left. */
   public static final int GONE = -2;
@@ -28,6 +32,11 @@ public final class FloorMeter {
 
   private final int[] placeOfCell;
 
+  /** By class: the number of states in each cell, and the number of its first robot. */
+  private final int[] statesPerCell;
+
+  private final int[] firstRobot;
+
   /** Each robot's cell, and its place in {@link #present}. */
   private final int[] cells;
 
@@ -36,12 +45,19 @@ public final class FloorMeter {
   private double waited;
   private double neighbours;
 
-  /** The first run also records what a report draws. */
+  /** Takes the parts of the first class. The first run also records what a report draws. */
   public FloorMeter(TrialContext context, SnapshotRecorder snapshots, int run) {
     map = (CellSpace) context.plant.states;
     timeline = context.timeline;
-    int robots = context.size.plants;
-    recorder = run == 0 ? snapshots.recordFloor(new FloorRecorder(map, robots, timeline)) : null;
+    int robots = context.size.fleetPlants;
+    List<AgentClass> classes = context.fleet.classes();
+    statesPerCell =
+        classes.stream().mapToInt(each -> FloorRecorder.statesOf(each).perCell()).toArray();
+    firstRobot = new int[classes.size()];
+    for (int c = 1; c < firstRobot.length; c++)
+      firstRobot[c] = firstRobot[c - 1] + (int) classes.get(c - 1).agents();
+    recorder =
+        run == 0 ? snapshots.recordFloor(new FloorRecorder(classes, robots, timeline)) : null;
     waits = new WaitCounter(robots);
     present = new int[(map.rows() + 2) * (map.columns() + 2)];
     placeOfCell = new int[map.cellCount()];
@@ -55,15 +71,9 @@ public final class FloorMeter {
     places = new int[robots];
   }
 
-  /** Whether a trial measures its floor: robots block each other, or a requirement needs it. */
-  public static boolean isNeeded(TrialContext context) {
-    return context.fleet.robotsBlock()
-        || Simulation.FLOOR_FIGURES.stream().anyMatch(context.fleet.simulation()::limits);
-  }
-
   /** About how much memory one meter takes. */
   public static double bytes(TrialContext context) {
-    if (!isNeeded(context)) return 0;
+    if (!context.fleet.measuresFloor()) return 0;
     CellSpace map = (CellSpace) context.plant.states;
     return 4.0 * (map.rows() + 2) * (map.columns() + 2)
         + 8.0 * map.cellCount()
@@ -78,32 +88,42 @@ public final class FloorMeter {
     return heading;
   }
 
-  /** Takes the index of each robot's state at a step. A robot at −1 counts as not having moved. */
-  public void observe(int t, int[] states) {
-    boolean counts = t > timeline.firstCharged();
-    int width = map.columns() + 2;
-    for (int robot = 0; robot < states.length; robot++) {
-      if (states[robot] == GONE) {
-        if (t > 0 && cells[robot] != GONE) present[places[robot]]--;
-        cells[robot] = GONE;
-        places[robot] = GONE;
-        continue;
-      }
-      int cell = states[robot] < 0 ? cells[robot] : states[robot] / map.perCell();
-      boolean stayed = t > 0 && cell == cells[robot];
-      waits.record(robot, stayed);
-      if (stayed) {
-        if (counts) waited++;
-        continue;
-      }
-      if (t > 0) present[places[robot]]--;
-      cells[robot] = cell;
-      places[robot] = placeOfCell[cell];
-      present[places[robot]]++;
-      visited.set(cell);
+  /**
+   * Takes the index of the state of each robot of a class. A robot at −1 counts as not having
+   * moved. The classes must come in order at each step.
+   */
+  public void observe(int t, int agentClass, int[] states) {
+    for (int i = 0; i < states.length; i++) {
+      int robot = firstRobot[agentClass] + i;
+      if (states[i] == GONE) remove(t, robot);
+      else move(t, robot, states[i] < 0 ? cells[robot] : states[i] / statesPerCell[agentClass]);
+      if (recorder != null) recorder.observe(t, robot, cells[robot], agentClass, states[i]);
     }
-    if (recorder != null) recorder.observe(t, cells, states);
-    if (!counts) return;
+    if (agentClass == firstRobot.length - 1 && t > timeline.firstCharged()) countNeighbours();
+  }
+
+  private void remove(int t, int robot) {
+    if (t > 0 && cells[robot] != GONE) present[places[robot]]--;
+    cells[robot] = GONE;
+    places[robot] = GONE;
+  }
+
+  private void move(int t, int robot, int cell) {
+    boolean stayed = t > 0 && cell == cells[robot];
+    waits.record(robot, stayed);
+    if (stayed) {
+      if (t > timeline.firstCharged()) waited++;
+      return;
+    }
+    if (t > 0) present[places[robot]]--;
+    cells[robot] = cell;
+    places[robot] = placeOfCell[cell];
+    present[places[robot]]++;
+    visited.set(cell);
+  }
+
+  private void countNeighbours() {
+    int width = map.columns() + 2;
     for (int at : places) {
       if (at == GONE) continue;
       measured++;

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Writes what a trial found as one HTML file that works offline. Each part has a budget, so that
@@ -71,17 +72,25 @@ public final class Report {
               .map(each -> ofClass(each.getKey(), each.getValue()))
               .toList());
       data.put("classCount", outcome.classes().size());
+      // The first class records the floor that all of them share.
+      floorOf(outcome.classes().values().iterator().next())
+          .ifPresent(floor -> data.put("floor", floor));
       return data;
     }
     data.put("spreads", DistributionCharts.of(outcome));
-    outcome
-        .paths()
-        .floor()
+    floorOf(outcome)
         .ifPresentOrElse(
-            use -> data.put("floor", FloorCharts.of(use, (CellSpace) scenario.plant().states())),
+            floor -> data.put("floor", floor),
             () -> Animation.of(outcome).ifPresent(swarm -> data.put("swarm", swarm)));
     data.put("law", LawFrames.of(outcome, 1));
     return data;
+  }
+
+  private static Optional<Map<String, Object>> floorOf(Outcome outcome) {
+    return outcome
+        .paths()
+        .floor()
+        .map(use -> FloorCharts.of(use, (CellSpace) outcome.scenario().plant().states()));
   }
 
   private static Map<String, Object> ofClass(String name, Outcome part) {

@@ -30,6 +30,7 @@ verdictSection(data.findings);
 plantSection(data);
 signalsSection(data);
 faultsSection(data.faults, data.setup.steps);
+floorSection(data);
 if (data.classes) {
   for (const one of data.classes) {
     classSection(one, data);
@@ -38,7 +39,6 @@ if (data.classes) {
   if (data.classes.length < data.classCount) main.append(note(`${data.classes.length} of ${format(data.classCount)} classes are shown; the CSV trace has them all.`));
 } else {
   swarmSection(data);
-  floorSection(data);
   spreadsSection(data.spreads, data.onePlant);
   lawSection(data.law);
 }

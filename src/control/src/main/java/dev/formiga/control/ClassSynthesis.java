@@ -19,7 +19,6 @@ import dev.formiga.control.solve.finite.NominalLaw;
 import dev.formiga.control.solve.linear.LinearSolver;
 import dev.formiga.control.solve.meanaction.MeanActionCoupling;
 import dev.formiga.control.solve.parametric.Families;
-import dev.formiga.control.solve.traffic.TrafficSolver;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
@@ -65,12 +64,7 @@ final class ClassSynthesis {
       }
       mdp.requireAffordableIdeal(MeanActionCoupling.kernelActions(scenario));
       model = mdp;
-      if (scenario.robotsBlock()) {
-        // This refuses robots that cannot start on distinct cells.
-        var unused = mdp.distinctStart();
-      }
-      if (scenario.isUnderObjective())
-        solver = scenario.isRehearsed() ? new TrafficSolver(mdp) : null;
+      if (scenario.isUnderObjective()) solver = null;
       else solver = featured ? Families.solver(scenario) : finite(mdp);
       safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(mdp));
       MemoryEstimate.requireBesideModel(scenario);
@@ -134,6 +128,11 @@ final class ClassSynthesis {
     return scenario.schedule().isEndless()
         ? new AverageCostSolver(coupling)
         : new FiniteHorizonSolver(coupling);
+  }
+
+  /** The design model. The plant must be finite. */
+  FiniteMdp finiteModel() {
+    return Objects.requireNonNull(model);
   }
 
   List<String> warnings() {

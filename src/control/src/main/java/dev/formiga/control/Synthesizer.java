@@ -4,6 +4,7 @@ import dev.formiga.control.check.MemoryEstimate;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Family;
+import dev.formiga.control.model.floor.DistinctStart;
 import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
@@ -15,6 +16,7 @@ import dev.formiga.control.solve.meanaction.MeanActionCoupling;
 import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.control.solve.population.PopulationSolver;
+import dev.formiga.control.solve.traffic.TrafficSolver;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Origin;
@@ -32,7 +34,12 @@ public final class Synthesizer {
   private final List<ClassSynthesis> classes;
 
   /** The solver of the objective, or null if each class is designed by itself. */
-  private final @Nullable PopulationSolver population;
+  private final @Nullable FleetSolver objectiveSolver;
+
+  /** Designs all classes together, and gives each one's law with the whole fleet's figures. */
+  private interface FleetSolver {
+    List<Solution> solveClasses(List<double[][]> earlierPrices, Progress progress);
+  }
 
   /**
    * Builds the model.
@@ -50,10 +57,22 @@ public final class Synthesizer {
     scenario.requireGoal();
     MemoryEstimate.require(scenario);
     classes = scenario.classes().stream().map(each -> new ClassSynthesis(each.scenario())).toList();
-    population =
-        scenario.objective().isPresent() && !scenario.isRehearsed()
-            ? new PopulationSolver(FleetProblem.of(scenario))
-            : null;
+    if (scenario.robotsBlock()) {
+      // This refuses robots that cannot start on distinct cells.
+      var unused =
+          new DistinctStart(
+              classes.stream().map(each -> each.finiteModel().robotClass()).toList(),
+              scenario.location());
+    }
+    if (scenario.isRehearsed()) {
+      TrafficSolver traffic =
+          new TrafficSolver(scenario, classes.stream().map(ClassSynthesis::finiteModel).toList());
+      objectiveSolver = (noPrices, progress) -> traffic.solveClasses(progress);
+    } else if (scenario.objective().isPresent()) {
+      objectiveSolver = new PopulationSolver(FleetProblem.of(scenario))::solveClasses;
+    } else {
+      objectiveSolver = null;
+    }
   }
 
   /** Designs the controller for a scenario. */
@@ -103,8 +122,8 @@ public final class Synthesizer {
   }
 
   private List<Solution> solveClasses(List<double[][]> earlierPrices, Progress progress) {
-    return population != null
-        ? population.solveClasses(earlierPrices, progress)
+    return objectiveSolver != null
+        ? objectiveSolver.solveClasses(earlierPrices, progress)
         : classes.stream().map(each -> each.solve(progress)).toList();
   }
 
@@ -113,7 +132,7 @@ public final class Synthesizer {
    */
   private Solution ofFleet(List<Solution> solutions) {
     Solution first = solutions.get(0);
-    if (population != null || !scenario.isMixed()) return first;
+    if (objectiveSolver != null || !scenario.isMixed()) return first;
     Map<String, Double> costs = new LinkedHashMap<>();
     List<String> notes = new ArrayList<>();
     double mean = 0;

@@ -221,7 +221,7 @@ public record Simulation(
       Plant plant, Collection<String> outputs, Collection<String> ofObjective) {
     List<String> figures = new ArrayList<>(FIGURES);
     figures.addAll(ofObjective);
-    if (plant.mapMoves().isPresent()) figures.addAll(FLOOR_FIGURES);
+    if (plant.isMixed() || plant.mapMoves().isPresent()) figures.addAll(FLOOR_FIGURES);
     if (!plant.isMixed() && !(plant.states() instanceof NamedSpace))
       plant.states().variables().forEach(name -> figures.add(name + "_rms"));
     for (String name : outputs)

@@ -11,6 +11,7 @@ import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.space.CellSpace;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -35,6 +36,7 @@ final class ClassChecks {
             || own.faults().any()
             || own.runs() + own.steps() > 0
             || !own.feedback()
+            || own.collisions().isPresent()
             || !own.trueSignals().isEmpty()
             || own.requirements().size() > own.conditions().size();
     if (!statesFleet) return;
@@ -62,6 +64,30 @@ final class ClassChecks {
                 "the class " + Names.quote(each.name()) + " has another period than the fleet",
                 "Give both the same");
     }
+  }
+
+  /** Refuses classes whose robots are not all on one map. */
+  static void requireOneMap(Scenario fleet) {
+    AgentClass first = fleet.classes().get(0);
+    String purpose =
+        fleet.robotsBlock() ? "robots that block each other" : "the figures of a floor";
+    for (AgentClass each : fleet.classes()) {
+      boolean hasMap = each.scenario().plant().mapMoves().isPresent();
+      if (hasMap && cellsOf(each).equals(cellsOf(first))) continue;
+      throw each.scenario()
+          .location()
+          .near("plant")
+          .error(
+              purpose
+                  + " need one map, and the class "
+                  + Names.quote(each.name())
+                  + (hasMap ? " has another than " + Names.quote(first.name()) : " has none"),
+              "Give every class a grid plant with the same map. To keep a class out of some cells, use its plant.closed");
+    }
+  }
+
+  private static CellSpace cellsOf(AgentClass robots) {
+    return ((CellSpace) robots.scenario().plant().states()).withExtras(List.of());
   }
 
   /** Refuses a term that does not mean the same for all the classes, which were stated as these. */

@@ -76,7 +76,7 @@ public final class Scenario {
     member.schedule = parts.schedule;
     member.hasHorizon = parts.hasHorizon;
     member.hasIdealState = true;
-    member.sharesObjective = parts.objective.isPresent();
+    member.fleet = Optional.of(this);
     if (parts.objective.flatMap(Objective::firstTargetStep).isPresent())
       member.takePlantAsIdealState();
     return new AgentClass(stated.name(), checked(member));
@@ -309,17 +309,33 @@ public final class Scenario {
 
   /** Whether it has an objective, or is a class of a fleet that has one. */
   public boolean isUnderObjective() {
-    return parts.sharesObjective || parts.objective.isPresent();
+    return wholeFleet().objective().isPresent();
   }
 
-  /** Whether its objective is {@code traffic}, which is met by rehearsing the fleet. */
+  /** Whether it is one of the classes of a mixed fleet. */
+  boolean isClass() {
+    return parts.fleet.isPresent();
+  }
+
+  private Scenario wholeFleet() {
+    return parts.fleet.orElse(this);
+  }
+
+  /** Whether it is under the objective {@code traffic}, which is met by rehearsing the fleet. */
   public boolean isRehearsed() {
-    return objective().filter(Objective::isRehearsed).isPresent();
+    return wholeFleet().objective().filter(Objective::isRehearsed).isPresent();
   }
 
   /** Whether a cell holds only one robot in a simulation. Under traffic that is the default. */
   public boolean robotsBlock() {
-    return simulation().collisions().orElse(isRehearsed());
+    return wholeFleet().simulation().collisions().orElse(isRehearsed());
+  }
+
+  /**
+   * Whether a trial measures how robots use their map: they block each other, or it is required.
+   */
+  public boolean measuresFloor() {
+    return robotsBlock() || Simulation.FLOOR_FIGURES.stream().anyMatch(simulation()::limits);
   }
 
   /** The fleet as an objective sees it. Every plant must be finite. */

@@ -39,7 +39,7 @@ final class ScenarioChecks {
     }
     if (scenario.plant().isGridless()) GridlessChecks.require(scenario);
     requireCosts(scenario);
-    if (scenario.robotsBlock()) requireOneFloor(scenario);
+    if (!scenario.isClass()) requireFloor(scenario);
     requireSimulation(scenario.simulation(), scenario);
     List<String> logged = new ArrayList<>();
     scenario
@@ -67,15 +67,19 @@ final class ScenarioChecks {
     }
   }
 
-  private static void requireOneFloor(Scenario scenario) {
-    Location at = scenario.location().near("simulation").near("collisions");
-    if (scenario.isMixed())
-      throw at.error(
-          "robots of several classes cannot block each other",
-          "Use one class, with a variable of its own for the kind of robot");
-    if (scenario.plant().mapMoves().isEmpty() || scenario.swarm().shared())
-      throw at.error(
-          "collisions are for independent robots on a map", "Remove the key, or use a grid plant");
+  private static void requireFloor(Scenario scenario) {
+    if (scenario.isMixed()) {
+      if (scenario.measuresFloor()) ClassChecks.requireOneMap(scenario);
+    } else if (scenario.robotsBlock()
+        && (scenario.plant().mapMoves().isEmpty() || scenario.swarm().shared())) {
+      throw scenario
+          .location()
+          .near("simulation")
+          .near("collisions")
+          .error(
+              "collisions are for independent robots on a map",
+              "Remove the key, or use a grid plant");
+    }
   }
 
   private static void requireCosts(Scenario scenario) {
@@ -122,12 +126,6 @@ final class ScenarioChecks {
     for (AgentClass each : scenario.classes())
       Objective.requireSupported(objective.location(), each.scenario().plant());
 
-    if (scenario.isMixed() && objective.isRehearsed()) {
-      throw scenario.unsupported(
-          "objective",
-          "traffic with several classes",
-          "Use one class, with a variable of its own for the kind of robot");
-    }
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
           "swarm",

@@ -44,7 +44,13 @@ final class ScenarioParts {
   List<Event> events = List.of();
   Optional<Replanning> replanning = Optional.empty();
   Optional<PlanStart> planStart = Optional.empty();
-  boolean sharesObjective;
+
+  /**
+   * The fleet of which the scenario is a class. It has the objective, and says whether robots
+   * block.
+   */
+  Optional<Scenario> fleet = Optional.empty();
+
   boolean holds;
   boolean hasHorizon;
   boolean hasIdealState;
@@ -89,7 +95,7 @@ final class ScenarioParts {
     events = other.events;
     replanning = other.replanning;
     planStart = other.planStart;
-    sharesObjective = other.sharesObjective;
+    fleet = other.fleet;
     holds = other.holds;
     hasHorizon = other.hasHorizon;
     hasIdealState = other.hasIdealState;

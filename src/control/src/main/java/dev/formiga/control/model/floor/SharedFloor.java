@@ -2,23 +2,23 @@ package dev.formiga.control.model.floor;
 
 import dev.formiga.control.model.MapMoves;
 import java.util.Arrays;
+import java.util.List;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /**
  * The poses of robots that block each other, as in {@code collisions: block}. The simulator and the
- * rehearsals of a design both move their robots here. It serves one thread.
+ * rehearsals of a design both move their robots here. Robots are numbered class after class. It
+ * serves one thread.
  */
 public final class SharedFloor {
-  private final MapMoves map;
-  private final int posesPerCell;
-
-  /** The map's targets, as [pose·moves + move], which keeps a pose's neighbours together. */
-  private final int[] targets;
+  /** By robot: the moves of its class, its pose, and its cell. */
+  private final MoveTargets[] moves;
 
   private final int[] poses;
+  private final int[] cells;
   private final int[] order;
   private final boolean[] taken;
-  private final boolean[] blocked;
 
   /** Chooses a robot's action when its turn comes. */
   public interface Driver {
@@ -30,20 +30,39 @@ public final class SharedFloor {
     int choose(int robot, boolean[] blocked);
   }
 
-  /** Places a robot at each pose. No two may be in one cell. */
-  public SharedFloor(MapMoves map, int[] poses) {
-    this.map = map;
-    this.poses = poses.clone();
-    posesPerCell = map.posesPerCell();
-    order = new int[poses.length];
-    Arrays.setAll(order, robot -> robot);
-    taken = new boolean[map.poses()];
-    blocked = new boolean[map.moves()];
-    targets = new int[map.poses() * blocked.length];
-    Arrays.setAll(targets, i -> map.target(i / blocked.length, i % blocked.length));
-    for (int pose : poses) {
-      if (taken[pose]) throw new IllegalArgumentException("two robots start in one cell");
-      mark(pose, true);
+  private static final class MoveTargets {
+    final MapMoves map;
+    final boolean[] blocked;
+
+    /** Where each move leads, as [pose·moves + move], which keeps a pose's neighbours together. */
+    final int[] targetPoses;
+
+    final int[] targetCells;
+
+    MoveTargets(MapMoves map) {
+      this.map = map;
+      blocked = new boolean[map.moves()];
+      targetPoses = new int[map.poses() * blocked.length];
+      Arrays.setAll(targetPoses, i -> map.target(i / blocked.length, i % blocked.length));
+      targetCells =
+          map.posesPerCell() == 1
+              ? targetPoses
+              : Arrays.stream(targetPoses).map(pose -> pose / map.posesPerCell()).toArray();
+    }
+  }
+
+  /** Takes each class's moves, and the poses as [class][robot]. No two may be in one cell. */
+  public SharedFloor(List<MapMoves> maps, int[][] startPoses) {
+    poses = Arrays.stream(startPoses).flatMapToInt(Arrays::stream).toArray();
+    moves = new MoveTargets[poses.length];
+    for (int c = 0, first = 0; c < maps.size(); first += startPoses[c++].length)
+      Arrays.fill(moves, first, first + startPoses[c].length, new MoveTargets(maps.get(c)));
+    order = IntStream.range(0, poses.length).toArray();
+    cells = Arrays.stream(order).map(k -> poses[k] / moves[k].map.posesPerCell()).toArray();
+    taken = new boolean[maps.get(0).poses() / maps.get(0).posesPerCell()];
+    for (int cell : cells) {
+      if (taken[cell]) throw new IllegalArgumentException("two robots start in one cell");
+      taken[cell] = true;
     }
   }
 
@@ -59,24 +78,22 @@ public final class SharedFloor {
       int robot = order[other];
       order[other] = order[turn];
       order[turn] = robot;
-      int pose = poses[robot];
-      int row = pose * blocked.length;
-      mark(pose, false);
-      for (int move = 0; move < blocked.length; move++) blocked[move] = taken[targets[row + move]];
-      int made = map.drawMove(driver.choose(robot, blocked), random);
-      if (!blocked[made]) pose = targets[row + made];
-      mark(pose, true);
-      poses[robot] = pose;
+      move(robot, driver, random);
     }
   }
 
-  /** Marks every pose of a pose's cell, so that looking at a neighbour needs no division. */
-  private void mark(int pose, boolean isTaken) {
-    if (posesPerCell == 1) {
-      taken[pose] = isTaken;
-      return;
+  private void move(int robot, Driver driver, RandomGenerator random) {
+    MoveTargets own = moves[robot];
+    boolean[] blocked = own.blocked;
+    int row = poses[robot] * blocked.length;
+    taken[cells[robot]] = false;
+    for (int move = 0; move < blocked.length; move++)
+      blocked[move] = taken[own.targetCells[row + move]];
+    int made = own.map.drawMove(driver.choose(robot, blocked), random);
+    if (!blocked[made]) {
+      poses[robot] = own.targetPoses[row + made];
+      cells[robot] = own.targetCells[row + made];
     }
-    int first = pose - pose % posesPerCell;
-    Arrays.fill(taken, first, first + posesPerCell, isTaken);
+    taken[cells[robot]] = true;
   }
 }

@@ -8,7 +8,7 @@ import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.floor.DistinctStart;
+import dev.formiga.control.model.floor.RobotClass;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.model.output.PairTables;
@@ -106,9 +106,9 @@ public final class FiniteMdp {
     return !scenario.isRehearsed();
   }
 
-  /** How the robots on a map start if they block each other. It refuses too many of them. */
-  public DistinctStart distinctStart() {
-    return new DistinctStart(
+  /** The robots as a floor on which they block each other sees them. The plant must have a map. */
+  public RobotClass robotClass() {
+    return new RobotClass(
         plant().mapMoves().orElseThrow(),
         initial(),
         scenario.swarm().agents(),

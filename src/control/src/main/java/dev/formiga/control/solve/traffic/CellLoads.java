@@ -1,7 +1,6 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.MapMoves;
 
 /** How many robots are expected in each cell, on each errand. */
 final class CellLoads {
@@ -55,14 +54,13 @@ final class CellLoads {
 
   /** Each cell's mean of a table over the cells that its moves lead to. */
   private double[] smooth(double[] ofCell) {
-    MapMoves map = model.map;
-    int poses = map.posesPerCell();
-    double weight = 1.0 / (poses * model.actions);
+    double weight = (double) ofCell.length / model.poses / model.actions;
     double[] means = new double[ofCell.length];
-    for (int pose = 0; pose < map.poses(); pose++) {
+    for (int x = 0; x < model.states; x++) {
+      if (!model.isFirstOfPose(x)) continue;
       double sum = 0;
-      for (int u = 0; u < model.actions; u++) sum += ofCell[map.target(pose, u) / poses];
-      means[pose / poses] += weight * sum;
+      for (int u = 0; u < model.actions; u++) sum += ofCell[model.targetCell(x, u)];
+      means[model.cellOf(x)] += weight * sum;
     }
     return means;
   }

@@ -51,10 +51,10 @@ final class FirstTolls {
   /** A small toll on each move from each pose, which breaks ties. */
   private static double[][] small(TrafficModel model, Noise noise) {
     double[][] tolls = model.table();
-    int perPose = model.map.statesPerPose();
+
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) {
-        if (x % perPose > 0) tolls[u][x] = tolls[u][x - 1];
+        if (!model.isFirstOfPose(x)) tolls[u][x] = tolls[u][x - 1];
         else tolls[u][x] = u == BlockedMoves.STAY ? 0.1 : noise.nextDouble() / 10;
       }
     }

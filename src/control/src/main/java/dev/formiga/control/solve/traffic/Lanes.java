@@ -1,8 +1,7 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.MapMoves;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -45,8 +44,8 @@ final class Lanes {
   private final Errands errands;
   private final double[][] loneLaw;
 
-  /** The least mean gain by which the gain's worth is set. It keeps that worth finite. */
-  private final double leastGain;
+  /** By state: the least mean gain by which a gain's worth is set. It keeps that worth finite. */
+  private final double[] leastGains;
 
   /**
    * The link between cells that an action takes from a pose, as [u][pose], or −1 if it keeps the
@@ -56,21 +55,22 @@ final class Lanes {
 
   private final int linkCount;
 
-  /** Takes the best law of a lone robot, and its mean gain. */
-  Lanes(TrafficModel model, Errands errands, double[][] loneLaw, double loneGain) {
+  /** Takes the best law of a lone robot, and its {@link LoneRobot#meanGains}. */
+  Lanes(TrafficModel model, Errands errands, double[][] loneLaw, double[] loneGains) {
     this.model = model;
     this.errands = errands;
     this.loneLaw = loneLaw;
-    leastGain = Math.max(loneGain / 8, 0.01 / model.diameter);
-    MapMoves map = model.map;
-    links = new int[model.actions][map.poses()];
+    leastGains = new double[model.states];
+    Arrays.setAll(
+        leastGains, x -> Math.max(loneGains[x] / 8, 0.01 * model.gainScale(x) / model.diameter));
+    links = new int[model.actions][model.poses];
     Map<Long, Integer> numbers = new HashMap<>();
-    for (int pose = 0; pose < map.poses(); pose++) {
-      for (int u = 0; u < model.actions; u++) {
-        long from = pose / map.posesPerCell();
-        long to = map.target(pose, u) / map.posesPerCell();
-        long ends = Math.min(from, to) * map.poses() + Math.max(from, to);
-        links[u][pose] =
+    for (int x = 0; x < model.states; x++) {
+      for (int u = 0; model.isFirstOfPose(x) && u < model.actions; u++) {
+        long from = model.cellOf(x);
+        long to = model.targetCell(x, u);
+        long ends = Math.min(from, to) * model.poses + Math.max(from, to);
+        links[u][model.poseOf(x)] =
             from == to
                 ? -1
                 : 2 * numbers.computeIfAbsent(ends, unused -> numbers.size()) + (from < to ? 0 : 1);
@@ -95,9 +95,11 @@ final class Lanes {
       double progress = (double) round / rounds;
       double effort = Math.max(1, FIRST_EFFORT - 2 * (FIRST_EFFORT - 1) * progress);
       double[] paid = robot.paid(now.law, tolls, effort);
-      double worth =
-          (rates.workMargin() + Vectors.dot(spread, paid))
-              / Math.max(leastGain, robot.meanGain(now.law, spread));
+      double[] meanPaid = model.classMeans(spread, paid);
+      double[] gains = robot.meanGains(now.law, spread);
+      double[] worth = new double[model.states];
+      Arrays.setAll(
+          worth, x -> (rates.workMargin() + meanPaid[x]) / Math.max(leastGains[x], gains[x]));
       double[][] q = robot.actionValues(now, paid, tolls, worth);
       now = robot.evaluate(robot.tilt(q, effort));
       spread = now.spread();
@@ -114,11 +116,11 @@ final class Lanes {
   }
 
   private double[][] tolls(double[][] flow, Tolls rates, double[][] random, double randomWeight) {
-    int perPose = model.map.statesPerPose();
+
     double[] onLink = new double[linkCount];
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) {
-        int link = links[u][x / perPose];
+        int link = links[u][model.poseOf(x)];
         if (link >= 0) onLink[link] += flow[u][x];
       }
     }
@@ -133,7 +135,7 @@ final class Lanes {
               + rates.crossing() * loads.crossing(x)
               + rates.nearby() * nearby[x];
       for (int u = 0; u < model.actions; u++) {
-        int link = links[u][x / perPose];
+        int link = links[u][model.poseOf(x)];
         tolls[u][x] = ofCell + randomWeight * random[u][x];
         if (link < 0) continue;
         double oncoming = onLink[link ^ 1];

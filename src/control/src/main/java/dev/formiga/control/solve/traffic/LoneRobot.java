@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.traffic;
 
-import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.solve.finite.Resolvent;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
@@ -31,7 +30,10 @@ final class LoneRobot {
     /** The share of robots in each state. */
     double[] spread() {
       double[] spread = new double[model.states];
-      Arrays.fill(spread, epsilon / model.states);
+      for (int x = 0; x < spread.length; x++) {
+        TrafficClass own = model.classOf(x);
+        spread[x] = epsilon * ((double) own.robots / model.robots) / own.mdp.states();
+      }
       resolvent.transposed().solve(spread);
       return spread;
     }
@@ -54,14 +56,9 @@ final class LoneRobot {
         Resolvent.of(model.kernel, law, chain)
             .orElseThrow(
                 () ->
-                    model
-                        .mdp
-                        .scenario()
-                        .location()
-                        .near("objective")
-                        .error(
-                            "a traffic design cannot hold " + model.states + " states",
-                            "Use larger cells, or fewer points for the robot's own variables"));
+                    model.location.error(
+                        "a traffic design cannot hold " + model.states + " states",
+                        "Use larger cells, or fewer points for the robot's own variables"));
     return new Evaluation(law, chain.factor(epsilon, false));
   }
 
@@ -94,13 +91,15 @@ final class LoneRobot {
     return paid;
   }
 
-  /** q(x,u) = toll − worth·gain + E[V], where V is the value of going on with the evaluated law. */
-  double[][] actionValues(Evaluation now, double[] paid, double[][] tolls, double worth) {
+  /**
+   * q(x,u) = toll − worth(x)·gain + E[V], where V is the value of going on with the evaluated law.
+   */
+  double[][] actionValues(Evaluation now, double[] paid, double[][] tolls, double[] worth) {
     double[] net = model.expect(now.law, model.gain);
-    Arrays.setAll(net, x -> paid[x] - worth * net[x]);
+    Arrays.setAll(net, x -> paid[x] - worth[x] * net[x]);
     double[][] q = model.kernel.expect(now.value(net));
     for (int u = 0; u < model.actions; u++) {
-      for (int x = 0; x < model.states; x++) q[u][x] += tolls[u][x] - worth * model.gain[u][x];
+      for (int x = 0; x < model.states; x++) q[u][x] += tolls[u][x] - worth[x] * model.gain[u][x];
     }
     return q;
   }
@@ -108,16 +107,18 @@ final class LoneRobot {
   /** The best law on an empty map, by policy iteration. */
   Evaluation best(int iterations) {
     double[][] noTolls = model.table();
+    double[] worth = new double[model.states];
+    Arrays.setAll(worth, x -> 10.0 * model.diameter / model.gainScale(x));
     Evaluation now = evaluate(tilt(noTolls, 1));
     for (int k = 0; k < iterations; k++) {
-      double[][] q = actionValues(now, paid(now.law, noTolls, 1), noTolls, 10.0 * model.diameter);
+      double[][] q = actionValues(now, paid(now.law, noTolls, 1), noTolls, worth);
       now = evaluate(tilt(q, 1));
     }
     return now;
   }
 
-  /** The mean gain of a step under a law, for robots that are spread as given. */
-  double meanGain(double[][] law, double[] spread) {
-    return Vectors.dot(spread, model.expect(law, model.gain));
+  /** For each state, the mean gain of its class's step, for robots that are spread as given. */
+  double[] meanGains(double[][] law, double[] spread) {
+    return model.classMeans(spread, model.expect(law, model.gain));
   }
 }

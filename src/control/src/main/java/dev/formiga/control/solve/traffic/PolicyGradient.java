@@ -71,9 +71,10 @@ final class PolicyGradient {
     robot = new LoneRobot(model);
     Arrays.setAll(fleets, k -> new GradientEstimator(model, new Noise(noise.nextLong(), k)));
     sharedRow = new int[model.states];
-    int perPose = model.map.statesPerPose();
-    Arrays.setAll(sharedRow, x -> (x / perPose * errands.count() + errands.of(x)) * model.actions);
-    gradient = new double[model.map.poses() * errands.count() * model.actions];
+
+    Arrays.setAll(
+        sharedRow, x -> (model.poseOf(x) * errands.count() + errands.of(x)) * model.actions);
+    gradient = new double[model.poses * errands.count() * model.actions];
     mean = new double[gradient.length];
     square = new double[gradient.length];
     logs = model.table();
@@ -135,9 +136,9 @@ final class PolicyGradient {
     CellLoads loads = new CellLoads(model, errands, seen);
     Arrays.setAll(tolls, x -> CROSSING_TOLL * loads.crossing(x));
     // A step with its mean toll is worth the mean gain, so tolls never make parking pay.
-    double steps = 1 + Vectors.sum(visits) + Vectors.dot(visits, tolls);
-    double worthOfStep = Math.max(0, Vectors.dot(visits, gains)) / steps;
-    Arrays.setAll(tolls, x -> worthOfStep * tolls[x]);
+    double[] meanGains = model.classMeans(visits, gains);
+    double[] meanTolls = model.classMeans(visits, tolls);
+    Arrays.setAll(tolls, x -> tolls[x] * Math.max(0, meanGains[x]) / (1 + meanTolls[x]));
     Vectors.combine(gains, -1, tolls, gains);
     values = robot.evaluate(chosen).value(gains);
   }
@@ -163,7 +164,7 @@ final class PolicyGradient {
     for (int u = 0; u < row.length; u++) {
       if (model.targetCell(x, u) == model.cellOf(x)) inPlace = Math.max(inPlace, row[u]);
     }
-    double gap = model.map.posesPerCell() == 1 ? MOVING_GAP : TURNING_GAP;
+    double gap = model.classOf(x).map.posesPerCell() == 1 ? MOVING_GAP : TURNING_GAP;
     double least = Math.max(LEAST_LOG, inPlace - gap);
     for (int u = 0; u < row.length; u++) {
       if (model.allows(x, u)) row[u] = Math.max(row[u], u == BlockedMoves.STAY ? LEAST_LOG : least);

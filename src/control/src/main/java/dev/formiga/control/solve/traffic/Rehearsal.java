@@ -6,6 +6,7 @@ import dev.formiga.control.model.floor.SharedFloor;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.FreeActions;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** A fleet on the design model whose robots block each other, from the scenario's start. */
 final class Rehearsal implements SharedFloor.Driver {
@@ -21,17 +22,24 @@ final class Rehearsal implements SharedFloor.Driver {
   private final TrafficModel model;
   private final Noise noise;
   private final SharedFloor floor;
-  private final int statesPerPose;
+
   private int[] units = {};
 
   Rehearsal(TrafficModel model, Noise noise) {
     this.model = model;
     this.noise = noise;
-    statesPerPose = model.map.statesPerPose();
-    states = model.start.draw(noise);
+    int[][] firstStates = model.start.draw(noise);
+    int[][] poses = new int[firstStates.length][];
+    IntStream.Builder all = IntStream.builder();
+    for (int c = 0; c < poses.length; c++) {
+      TrafficClass each = model.classes.get(c);
+      poses[c] = Arrays.stream(firstStates[c]).map(x -> x / each.map.statesPerPose()).toArray();
+      for (int x : firstStates[c]) all.add(each.firstState + x);
+    }
+    states = all.build().toArray();
     chosen = new int[states.length];
     blockedBits = new int[states.length];
-    floor = new SharedFloor(model.map, Arrays.stream(states).map(x -> x / statesPerPose).toArray());
+    floor = new SharedFloor(model.classes.stream().map(each -> each.map).toList(), poses);
   }
 
   /** A law in the units that a controller file keeps, as [x·actions + u]. */
@@ -49,10 +57,13 @@ final class Rehearsal implements SharedFloor.Driver {
   void step(int[] law) {
     units = law;
     floor.step(this, noise);
-    for (int robot = 0; robot < states.length; robot++) {
-      states[robot] =
-          floor.pose(robot) * statesPerPose
-              + model.ownVariables.draw(states[robot], chosen[robot], noise);
+    int robot = 0;
+    for (TrafficClass each : model.classes) {
+      int perPose = each.map.statesPerPose();
+      for (int end = robot + each.robots; robot < end; robot++) {
+        int values = each.ownVariables.draw(states[robot] - each.firstState, chosen[robot], noise);
+        states[robot] = each.firstState + floor.pose(robot) * perPose + values;
+      }
     }
   }
 
@@ -61,7 +72,7 @@ final class Rehearsal implements SharedFloor.Driver {
     int bits = 0;
     for (int u = 0; u < blocked.length; u++) bits |= (blocked[u] ? 1 : 0) << u;
     blockedBits[robot] = bits;
-    int row = states[robot] * blocked.length;
+    int row = states[robot] * model.actions;
     int action = FreeActions.pick(units, row, blocked, FixedPointCdf.draw(noise));
     chosen[robot] = action < 0 ? BlockedMoves.STAY : action;
     return chosen[robot];

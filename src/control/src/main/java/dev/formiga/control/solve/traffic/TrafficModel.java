@@ -1,28 +1,39 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.MapMoves;
+import dev.formiga.control.io.Location;
+import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.floor.DistinctStart;
 import dev.formiga.control.model.kernel.Kernel;
-import dev.formiga.control.solve.finite.AllowedActions;
-import dev.formiga.control.solve.finite.FiniteHorizonSolver;
+import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.space.CellSpace;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 
 /**
- * What every stage of a traffic design knows about the robots and their map. Tables over pairs are
- * laid out as [u][x]. Threads may share one.
+ * What every stage of a traffic design knows about the robots and their map. The states of all
+ * classes are numbered one class after another, and so are their poses. One law over those states
+ * then serves the whole fleet. Tables over pairs are laid out as [u][x]. Threads may share one.
  */
 final class TrafficModel {
-  final FiniteMdp mdp;
+  /** Where the objective is stated. */
+  final Location location;
+
+  final List<TrafficClass> classes = new ArrayList<>();
+
+  /** The map, which all classes share. */
   final CellSpace cells;
-  final MapMoves map;
+
   final Kernel kernel;
-  final OwnVariables ownVariables;
   final DistinctStart start;
   final int robots;
   final int states;
+  final int poses;
+
+  /** The most actions that any class has. Those that a class lacks are never allowed. */
   final int actions;
 
   /** ln C(u|x), and −∞ at each action that the scenario rules out. */
@@ -40,113 +51,123 @@ final class TrafficModel {
   /** About the most moves that a shortest path across the map takes. */
   final int diameter;
 
-  TrafficModel(FiniteMdp mdp) {
-    this.mdp = mdp;
-    cells = (CellSpace) mdp.plant().states();
-    map = mdp.plant().mapMoves().orElseThrow();
-    kernel = mdp.kernel(0);
-    ownVariables = new OwnVariables(kernel, map.statesPerPose());
-    start = mdp.distinctStart();
-    robots = Math.toIntExact(mdp.scenario().swarm().agents());
-    states = mdp.states();
-    actions = mdp.actions();
-    cost = new double[actions][states];
-    // In the long run it makes no difference whether a state is paid for on arriving or leaving.
-    double[] stateCost = mdp.stateCost(0);
-    double[][] pairCost = mdp.pairCost(0);
-    for (int u = 0; u < actions; u++) {
-      for (int x = 0; x < states; x++) cost[u][x] = pairCost[u][x] + stateCost[x];
-    }
-    logIdeal = allowedIdeal();
-    gain = gain();
-    diameter = diameter();
-  }
+  private final double unit;
+  private final TrafficClass[] classOfState;
+  private final int[] poseOfState;
+  private final int[] cellOfState;
 
-  private double[][] allowedIdeal() {
-    double[][] logs =
-        Arrays.stream(mdp.logIdealAction(0)).map(double[]::clone).toArray(double[][]::new);
-    double[] doomed = Vectors.filled(states, Double.POSITIVE_INFINITY);
-    double[][] ruledOut = AllowedActions.ruledOutForEver(mdp, cost);
-    for (int u = 0; u < actions; u++) {
-      for (int x = 0; x < states; x++) {
-        if (ruledOut[u][x] > 0) logs[u][x] = Double.NEGATIVE_INFINITY;
-        else doomed[x] = 0;
-      }
-    }
-    FiniteHorizonSolver.expectAtStart(mdp, doomed); // This refuses a start that is doomed.
-    return logs;
-  }
+  /** The cell that an action aims at, as [u][pose]. */
+  private final int[][] targetCells;
 
-  /** The usual cost is the median, over the states, of the cheapest action's. */
-  private double[][] gain() {
-    double[] cheapest = Vectors.filled(states, Double.POSITIVE_INFINITY);
-    for (int u = 0; u < actions; u++) {
-      for (int x = 0; x < states; x++) {
-        if (allows(x, u)) cheapest[x] = Math.min(cheapest[x], cost[u][x]);
-      }
+  /** Takes the location of the fleet's scenario, and the model of each class. */
+  TrafficModel(Location fleet, List<FiniteMdp> mdps) {
+    location = fleet.near("objective");
+    int firstState = 0;
+    for (FiniteMdp mdp : mdps) {
+      classes.add(new TrafficClass(mdp, firstState));
+      firstState += mdp.states();
     }
-    double[] sorted = Arrays.stream(cheapest).filter(Double::isFinite).sorted().toArray();
-    double usual = sorted[sorted.length / 2];
-    double dearest = sorted[sorted.length - 1];
-    double unit = usual > sorted[0] ? usual - sorted[0] : dearest - usual;
+    states = firstState;
+    cells = (CellSpace) mdps.get(0).plant().states();
+    start = new DistinctStart(mdps.stream().map(FiniteMdp::robotClass).toList(), fleet);
+    robots = classes.stream().mapToInt(each -> each.robots).sum();
+    poses = classes.stream().mapToInt(each -> each.map.poses()).sum();
+    actions = mdps.stream().mapToInt(FiniteMdp::actions).max().orElseThrow();
+    diameter = classes.stream().mapToInt(TrafficClass::diameter).max().orElseThrow();
+    unit = classes.stream().mapToDouble(TrafficClass::costScale).max().orElseThrow();
     if (!(unit > 0)) {
-      throw mdp.scenario()
-          .location()
-          .near("objective")
-          .error(
-              "traffic has nothing to carry, because no state costs less than another",
-              "State what a delivery is worth, as in cost: -loaded*drop");
+      throw location.error(
+          "traffic has nothing to carry, because no state costs less than another",
+          "State what a delivery is worth, as in cost: -loaded*drop");
     }
-    double forbidden = Math.min(-1, (usual - dearest) / unit);
-    double[][] gains = new double[actions][states];
-    for (int u = 0; u < actions; u++) {
-      for (int x = 0; x < states; x++)
-        gains[u][x] = Double.isFinite(cost[u][x]) ? (usual - cost[u][x]) / unit : forbidden;
+    logIdeal = join(each -> each.logIdeal, Double.NEGATIVE_INFINITY);
+    cost = join(each -> each.cost, 0);
+    gain = join(each -> each.gain(unit), 0);
+    classOfState = new TrafficClass[states];
+    poseOfState = new int[states];
+    cellOfState = new int[states];
+    targetCells = new int[actions][poses];
+    int firstPose = 0;
+    for (TrafficClass each : classes) {
+      number(each, firstPose);
+      firstPose += each.map.poses();
     }
-    return gains;
+    kernel = joinKernels();
   }
 
-  /** Searches each connected part twice: for a pose far from its first, and then from that pose. */
-  private int diameter() {
-    int[] first = new int[map.poses()];
-    int[] second = new int[map.poses()];
-    int[] queue = new int[map.poses()];
-    int longest = 1;
-    for (int pose = 0; pose < first.length; pose++) {
-      if (first[pose] > 0) continue;
-      int far = farthest(farthest(pose, first, queue), second, queue);
-      longest = Math.max(longest, second[far]);
+  private void number(TrafficClass each, int firstPose) {
+    for (int x = 0; x < each.mdp.states(); x++) {
+      int pose = x / each.map.statesPerPose();
+      classOfState[each.firstState + x] = each;
+      poseOfState[each.firstState + x] = firstPose + pose;
+      cellOfState[each.firstState + x] = pose / each.map.posesPerCell();
+      for (int u = 0; u < actions; u++)
+        targetCells[u][firstPose + pose] =
+            each.map.target(pose, ownAction(each, u)) / each.map.posesPerCell();
     }
-    return longest;
   }
 
-  /** A breadth-first search, which gives each new pose its distance plus 1. */
-  private int farthest(int from, int[] reached, int[] queue) {
-    reached[from] = 1;
-    queue[0] = from;
-    int end = 1;
-    for (int next = 0; next < end; next++) {
-      for (int move = 0; move < actions; move++) {
-        int target = map.target(queue[next], move);
-        if (reached[target] > 0) continue;
-        reached[target] = reached[queue[next]] + 1;
-        queue[end++] = target;
-      }
+  /** An action that a class lacks has the effect of {@code stay}. */
+  private static int ownAction(TrafficClass each, int action) {
+    return action < each.map.moves() ? action : BlockedMoves.STAY;
+  }
+
+  private Kernel joinKernels() {
+    if (classes.size() == 1) return classes.get(0).mdp.kernel(0);
+    Row own = new Row();
+    return Kernel.of(
+        states,
+        actions,
+        (x, u, row) -> {
+          TrafficClass each = classOf(x);
+          each.mdp.kernel(0).row(x - each.firstState, ownAction(each, u), own);
+          for (int i = 0; i < own.size(); i++)
+            row.add(each.firstState + own.index(i), own.value(i));
+        });
+  }
+
+  /** Joins a table of each class, and gives the actions that a class lacks another value. */
+  double[][] join(Function<TrafficClass, double[][]> tableOf, double lacking) {
+    double[][] joined = new double[actions][];
+    Arrays.setAll(joined, u -> Vectors.filled(states, lacking));
+    for (TrafficClass each : classes) {
+      double[][] own = tableOf.apply(each);
+      for (int u = 0; u < own.length; u++)
+        System.arraycopy(own[u], 0, joined[u], each.firstState, own[u].length);
     }
-    return queue[end - 1];
+    return joined;
   }
 
   boolean allows(int state, int action) {
     return logIdeal[action][state] > Double.NEGATIVE_INFINITY;
   }
 
-  /** The cell that an action aims at. */
-  int targetCell(int state, int action) {
-    return map.target(state / map.statesPerPose(), action) / map.posesPerCell();
+  TrafficClass classOf(int state) {
+    return classOfState[state];
+  }
+
+  int poseOf(int state) {
+    return poseOfState[state];
   }
 
   int cellOf(int state) {
-    return state / cells.perCell();
+    return cellOfState[state];
+  }
+
+  /** Whether a state is the first of those that differ only in the robot's own variables. */
+  boolean isFirstOfPose(int state) {
+    return state == 0 || poseOf(state) != poseOf(state - 1);
+  }
+
+  /** The cell that an action aims at. */
+  int targetCell(int state, int action) {
+    return targetCells[action][poseOf(state)];
+  }
+
+  /** The size of the gains of a state's class, which is 1 for the class whose gains are largest. */
+  double gainScale(int state) {
+    double own = classOf(state).costScale();
+    return own > 0 ? own / unit : 1;
   }
 
   /** A new table over the pairs. */
@@ -157,8 +178,22 @@ final class TrafficModel {
   /** Each state's expectation of a table, under a law. */
   double[] expect(double[][] law, double[][] table) {
     double[] means = new double[states];
-    for (int u = 0; u < actions; u++) {
-      for (int x = 0; x < states; x++) means[x] += law[u][x] * table[u][x];
+    for (int u = 0; u < actions; u++) Vectors.addProduct(law[u], table[u], means);
+    return means;
+  }
+
+  /** For each state, the weighted mean of some amounts over its class. It is 0 with no weight. */
+  double[] classMeans(double[] weights, double[] amounts) {
+    double[] means = new double[states];
+    for (TrafficClass each : classes) {
+      int end = each.firstState + each.mdp.states();
+      double total = Double.MIN_NORMAL;
+      double sum = 0;
+      for (int x = each.firstState; x < end; x++) {
+        total += weights[x];
+        sum += weights[x] * amounts[x];
+      }
+      Arrays.fill(means, each.firstState, end, sum / total);
     }
     return means;
   }

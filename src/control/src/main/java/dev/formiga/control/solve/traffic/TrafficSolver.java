@@ -6,8 +6,8 @@ import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.population.PlannedSeries;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
-import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.TableBuilder;
 import java.util.ArrayList;
@@ -20,11 +20,11 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Designs one law for robots that block each other. No convex problem gives one-way lanes, so it
- * finds several sets of {@link Lanes}, improves those that rehearse best by {@link PolicyGradient},
- * and drops the worse ones after each stage. Every random stream is fixed.
+ * Designs a law for each class of robots that block each other. No convex problem gives one-way
+ * lanes, so it finds several sets of {@link Lanes}, improves those that rehearse best by {@link
+ * PolicyGradient}, and drops the worse ones after each stage. Every random stream is fixed.
  */
-public final class TrafficSolver implements Solver {
+public final class TrafficSolver {
   /**
    * The tolls that the sets of lanes take in turn. A toll on capacity finds the most lanes through
    * a bottleneck, and tolls without it give a law that needs the least improvement. A large map
@@ -69,18 +69,24 @@ public final class TrafficSolver implements Solver {
 
   private final TrafficModel model;
 
-  /** The design for a grid plant with no end. It refuses a cost that is the same everywhere. */
-  public TrafficSolver(FiniteMdp mdp) {
-    model = new TrafficModel(mdp);
+  private final List<NamedOutput> outputs;
+
+  /**
+   * Takes a scenario with no end, and the model of each of its classes. It refuses costs that are
+   * the same everywhere.
+   */
+  public TrafficSolver(Scenario fleet, List<FiniteMdp> classes) {
+    model = new TrafficModel(fleet.location(), classes);
+    outputs = fleet.outputs();
   }
 
-  @Override
-  public Solution solve(Progress progress) {
+  /** The law of each class, each with the whole fleet's cost, figures and notes. */
+  public List<Solution> solveClasses(Progress progress) {
     LoneRobot robot = new LoneRobot(model);
     LoneRobot.Evaluation lone = robot.best(12);
     Errands errands = new Errands(model, lone.law, lone.spread());
     StageSizes work = StageSizes.of(model, robot.operations());
-    Lanes lanes = new Lanes(model, errands, lone.law, robot.meanGain(lone.law, lone.spread()));
+    Lanes lanes = new Lanes(model, errands, lone.law, robot.meanGains(lone.law, lone.spread()));
     List<double[][]> laws = new ArrayList<>();
     for (double[][] q : findLanes(lanes, work)) {
       List<double[][]> variants =
@@ -94,7 +100,7 @@ public final class TrafficSolver implements Solver {
       Noise noise = new Noise(IMPROVING, candidates.size());
       candidates.add(new PolicyGradient(model, errands, law, work.valueInterval(), noise));
     }
-    return solution(improve(candidates, work, progress), work);
+    return solutions(improve(candidates, work, progress), work);
   }
 
   private double[][][] findLanes(Lanes lanes, StageSizes work) {
@@ -163,7 +169,7 @@ public final class TrafficSolver implements Solver {
     return candidates.get(0).law();
   }
 
-  private Solution solution(double[][] law, StageSizes work) {
+  private List<Solution> solutions(double[][] law, StageSizes work) {
     RehearsedFleet[] rehearsed = new RehearsedFleet[FINAL_REHEARSALS];
     Parallel.forEach(
         rehearsed.length,
@@ -173,8 +179,9 @@ public final class TrafficSolver implements Solver {
     List<RehearsedFleet> fleets = List.of(rehearsed);
     Map<String, Object> totals = new LinkedHashMap<>();
     Map<String, double[]> series = new LinkedHashMap<>();
-    for (NamedOutput output : model.mdp.scenario().outputs()) {
-      double total = model.robots * mean(fleets, output.overPairs(0, model.mdp.plant()));
+    for (NamedOutput output : outputs) {
+      double total =
+          model.robots * mean(fleets, model.join(each -> outputOf(each, output.name()), 0));
       totals.put(output.name(), total);
       series.put(output.name(), new double[] {total});
     }
@@ -197,10 +204,31 @@ public final class TrafficSolver implements Solver {
               + work.measuringSteps()
               + " steps. Unless it should, use fewer robots, or widen the passages that must be used both ways.");
     }
-    TableBuilder table = new TableBuilder(model.cells, model.mdp.plant().actions(), 1);
-    table.add(0, law);
-    return new Solution(
-        table.build(), mean(fleets, model.cost), null, figures, notes, new PlannedSeries(series));
+    List<Solution> solutions = new ArrayList<>();
+    for (TrafficClass each : model.classes) {
+      TableBuilder table =
+          new TableBuilder(each.mdp.plant().states(), each.mdp.plant().actions(), 1);
+      table.add(0, each.partOf(law));
+      solutions.add(
+          new Solution(
+              table.build(),
+              mean(fleets, model.cost),
+              null,
+              figures,
+              notes,
+              new PlannedSeries(series)));
+    }
+    return solutions;
+  }
+
+  /** A class's table of an output. It has no rows if the class lacks that output. */
+  private static double[][] outputOf(TrafficClass robots, String name) {
+    return robots
+        .mdp
+        .scenario()
+        .output(name)
+        .map(output -> output.overPairs(0, robots.mdp.plant()))
+        .orElse(new double[0][]);
   }
 
   private static double mean(List<RehearsedFleet> fleets, double[][] table) {
