@@ -2,6 +2,8 @@ package dev.formiga.agent.release;
 
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
+import dev.formiga.runtime.space.CellSpace;
+import dev.formiga.runtime.space.MapFrame;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import dev.formiga.runtime.wire.FrameVerdict;
@@ -93,7 +95,16 @@ public final class ReceiverHost implements Host {
       return Optional.of("its states are not those in use");
     if (!haveSameMeaning(now.actions(), next.actions()))
       return Optional.of("its actions are not those in use");
+    if (now.states() instanceof CellSpace map
+        && next.states() instanceof CellSpace nextMap
+        && movesCells(map.frame(), nextMap.frame()))
+      return Optional.of("its map has another cell size, origin or height than the one in use");
     return Optional.empty();
+  }
+
+  /** A row and a column would then name another place. A file of format 1 has no frame. */
+  private static boolean movesCells(@Nullable MapFrame now, @Nullable MapFrame next) {
+    return now != null && next != null && !now.equals(next);
   }
 
   private static void requireSameMeaning(@Nullable Controller now, Controller next) {
