@@ -97,6 +97,7 @@ class FirmwareTest {
         "tilt",
         "lead-in",
         "held",
+        "later",
         "features",
         "exponential",
         "circle",
@@ -289,6 +290,7 @@ class FirmwareTest {
                 new SafeAction.Nominal(table(PLANE, PUSH, 8, 27)),
                 null);
           }
+          case "later" -> export("lead-in").beginningAt(5);
           case "features" -> controller(gaussian(), new SafeAction.None(), null);
           case "circle" -> {
             Space states =

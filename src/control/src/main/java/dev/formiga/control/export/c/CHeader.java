@@ -103,6 +103,7 @@ public final class CHeader {
       c.define("DIGEST_" + i, "UINT32_C(0x" + HexFormat.of().toHexDigits(word) + ")");
     }
     Schedule schedule = controller.schedule();
+    c.define("FIRST_STEP", "INT64_C(" + schedule.first() + ")");
     c.define("STEPS", "INT32_C(" + schedule.steps() + ")");
     c.define("REPEATS", schedule.ends() ? 0 : 1);
     c.define("LOOP_STEPS", "INT32_C(" + Math.max(1, schedule.loopSteps()) + ")");

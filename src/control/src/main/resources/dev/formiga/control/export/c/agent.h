@@ -1,8 +1,10 @@
 /* ---- The duty cycle. ---- */
 
-/* The step of the law that applies at step t of a run, or -1 once the run is over. */
+/* The step of the law that applies at step t of a run, or -1 before the first and after the last. */
 static inline int32_t formiga_law_step(int64_t t) {
-  if (t < FORMIGA_STEPS) return t < 0 ? -1 : (int32_t)t;
+  if (t < FORMIGA_FIRST_STEP) return -1;
+  t -= FORMIGA_FIRST_STEP;
+  if (t < FORMIGA_STEPS) return (int32_t)t;
   if (!FORMIGA_REPEATS) return -1;
   return FORMIGA_STEPS - FORMIGA_LOOP_STEPS + (int32_t)(t % FORMIGA_LOOP_STEPS);
 }
