@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.cli.lines.LineAnswers;
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.RandomStreams;
 import java.io.ByteArrayInputStream;
@@ -73,6 +75,45 @@ class ActTest {
     assertTrue(answers(free.repeat(200)).toString().contains("east"));
     String blocked = free.replace("}", ", \"blocked\": [\"east\"]}");
     assertFalse(answers(blocked.repeat(200)).toString().contains("east"));
+  }
+
+  @Test
+  void aPositionInMetresNamesItsCellAndAHeadingInRadiansIsNoState() throws IOException {
+    Synthesizer.synthesize(
+            Scenario.parse(
+                """
+      plant: {type: grid, rows: ["...", "..."], cell: 0.5, origin: [10, -3], motion: turn}
+      cost: row != 0 or col != 0
+      effort: 0.01
+      horizon: infinite
+      safe_action: stay
+      """))
+        .controller()
+        .save(folder.resolve("floor.fpc"));
+    // The robot is in the cell below the goal. 1.5708 is north in radians, but is nearest to south.
+    String line = "{\"x\": 10.3, \"y\": -2.8, \"heading\": %s}\n";
+    String forward = "{\"t\": 0, \"action\": \"forward\", \"safe\": false}";
+    assertEquals(
+        List.of(
+            forward,
+            forward,
+            "{\"t\": 0, \"action\": \"stay\", \"safe\": true, \"reason\": \"no state\"}"),
+        answers(line.formatted("\"north\"") + line.formatted(0) + line.formatted(1.5708)));
+  }
+
+  @Test
+  void inspectBeginsAtTheFirstStepOfALaterPlan() throws IOException {
+    Path later = folder.resolve("later.fpc");
+    Controller.load(folder.resolve("floor.fpc")).beginningAt(100).save(later);
+    assertEquals(
+        Run.formiga("inspect", folder.resolve("floor.fpc"), "--state", "3,7", "--json")
+            .json()
+            .get("probabilities"),
+        Run.formiga("inspect", later, "--state", "3,7", "--json")
+            .succeeded()
+            .json()
+            .get("probabilities"));
+    Run.formiga("inspect", later, "--step", 0).refused("from 100 to 139");
   }
 
   private List<String> answers(String lines) throws IOException {

@@ -28,8 +28,11 @@ final class InspectCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE.fpc", description = "The controller file.")
   private Path file;
 
-  @Option(names = "--step", paramLabel = "T", description = "The step of a run. Default: 0.")
-  private long step;
+  @Option(
+      names = "--step",
+      paramLabel = "T",
+      description = "The step of a run. Default: the controller's first.")
+  private @Nullable Long givenStep;
 
   @Option(
       names = "--state",
@@ -45,12 +48,13 @@ final class InspectCommand implements Callable<Integer> {
     Controller whole = Controller.load(file);
     Controller controller = state == null ? agentClass.ifGiven(whole) : agentClass.required(whole);
     Schedule schedule = controller.schedule();
+    long step = givenStep != null ? givenStep : schedule.first();
     int lawStep = schedule.lawStep(step);
     if (lawStep < 0)
       throw new InputException(
           "--step",
           step + " is not a step of this controller",
-          "Give one from 0 to " + (schedule.steps() - 1));
+          "Give one from " + schedule.first() + " to " + (schedule.first() + schedule.steps() - 1));
     Map<String, Object> view =
         controller.isMixed() ? Map.of() : LawView.at(controller.law(), lawStep, state);
 

@@ -201,9 +201,15 @@ public record Reading(Map<String, ?> values, long time) {
     return any;
   }
 
-  /** A variable's value, given as a number or by its name, or NaN if there is none. */
+  /**
+   * A variable's value, given as a number or by its name, or NaN if there is none. A variable with
+   * named values is never rounded, since a number between them, such as a heading in radians, means
+   * something else.
+   */
   private double coordinate(Space space, int variable) {
     String key = space.variables().get(variable);
-    return values.get(key) instanceof String name ? space.valueOf(variable, name) : number(key);
+    if (values.get(key) instanceof String name) return space.valueOf(variable, name);
+    double value = number(key);
+    return space.valueNames(variable).isEmpty() || value == Math.rint(value) ? value : Double.NaN;
   }
 }
