@@ -40,9 +40,11 @@ class SmallHeapTest {
             sensor: {room: {mean: temp, std: 1}}
             """);
     Path log =
-        Files.writeString(folder.resolve("log.csv"), "seconds,outside,room\n0,1,2\n9e7,1,2\n");
+        Files.writeString(
+            folder.resolve("log.csv"),
+            "seconds,outside,room\n0,1,2\n1,1,2\n9e7,1,2\n90000001,1,2\n");
     Run run = Child.under("-Xmx48m", folder, "filter", scenario, log, "--json");
-    assertTrue(run.err().startsWith(log + ":2: keeping the signals"), run.err());
+    assertTrue(run.err().startsWith(log + ":3: keeping the signals"), run.err());
   }
 
   @Test

@@ -92,7 +92,10 @@ class ReadingSeriesTest {
           signals: {s: 2}~log: {columns: {s: Ta}} | y,u~5,1 | there is no column "Ta"
           signals: {s: 2}~log: {columns: {z: Ta}} | y,u~5,1 | unknown key "z"
           signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~0,6,1 | log.csv:3: this row and line 2
-          signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~1e12,6,1 | past the limit
+          signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~60,5,1~1e10,6,1~10000000060,6,1 | past the limit
+          signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~6e8,6,1 | log.csv:3: this row's time is 10,000,000 steps after
+          signals: {s: 2} | at,y,u~2027-01-01 00:00,5,1~2028-01-01 00:01,6,1~2027-01-01 00:02,6,1 | log.csv:3: this row's time (2028-01-01T00:01Z) is 525,599 steps after that of line 4
+          signals: {s: 2} | at,y,u~2027-01-01 00:00,5,1~2027-01-01 00:01,6,1~1927-01-01 00:02,6,1 | log.csv:4: this row's time (1927
           signals: {s: 2}~log: {time: at} | at,y,u~46388.0,5,1~46388.0007,6,1 | a spreadsheet's dates
           signals: {s: 2}~log: {time: at} | at,y,u~1800000000000,5,1~1800000060000,6,1 | milliseconds
           signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~1,6,1~2,6,1 | all fall on one step
@@ -103,6 +106,20 @@ class ReadingSeriesTest {
         assertThrows(InputException.class, () -> steps(new ReadingSeries(scenario(keys), log)))
             .getMessage();
     assertTrue(message.contains(words), message);
+  }
+
+  @Test
+  void twoRunsThatAreFarApartAreOneLog() throws IOException {
+    Path log = write("log.csv", "minutes,y,u~0,5,1~1,5,1~20000,5,1~20001,5,1");
+    assertEquals(20_002, new ReadingSeries(scenario("signals: {s: 2}"), log).check());
+  }
+
+  @Test
+  void aMistypedYearInASignalIsRefusedAndNotBridged() throws IOException {
+    write("s.csv", "at,s~2027-01-01 00:00,0~2072-01-01 00:01,9~2027-01-01 00:02,0");
+    String keys = "start: 2027-01-01T00:00Z~horizon: 2~signals: {s: {file: s.csv, column: s}}";
+    String message = assertThrows(InputException.class, () -> scenario(keys)).getMessage();
+    assertTrue(message.contains("s.csv:3: this row's time (2072"), message);
   }
 
   @Test

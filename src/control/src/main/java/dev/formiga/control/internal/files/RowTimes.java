@@ -3,6 +3,7 @@ package dev.formiga.control.internal.files;
 import dev.formiga.control.internal.files.TimeColumn.Anchor;
 import dev.formiga.control.internal.files.TimeColumn.Scale;
 import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import java.time.Instant;
@@ -21,6 +22,15 @@ import java.util.stream.IntStream;
  * seconds since 1970, and other times are seconds from an origin that only the file knows.
  */
 public final class RowTimes {
+  /** Only a gap of more than this many steps can set rows apart as stray. */
+  private static final int STRAY_STEPS = 10_000;
+
+  /** That gap must also be this many times as long as all the rows take at their usual spacing. */
+  private static final int STRAY_LENGTHS = 10;
+
+  /** Stray rows are a single row, or at most this share of all the rows. */
+  private static final double STRAY_SHARE = 0.1;
+
   private final Sheet sheet;
   private final TimeColumn column;
   private final Scale scale;
@@ -102,6 +112,31 @@ public final class RowTimes {
             .toArray();
     Arrays.sort(gaps);
     return gaps.length == 0 ? 0 : gaps[(gaps.length - 1) / 2];
+  }
+
+  /** Refuses a few rows whose times are far from all the others, as one with a mistyped year is. */
+  public void requireNoStrayRows() {
+    // The only gap between two rows cannot be its own measure.
+    double length = size() > 2 ? size() * usualSpacing() : 0;
+    double longestGap = Math.max(STRAY_STEPS * step(), STRAY_LENGTHS * length);
+    for (int rank = 1; rank < size(); rank++) {
+      double gap = seconds(rank) - seconds(rank - 1);
+      int fewer = Math.min(rank, size() - rank);
+      if (gap <= longestGap || fewer > Math.max(1, STRAY_SHARE * size())) continue;
+      boolean late = fewer == size() - rank;
+      int stray = late ? rank : rank - 1;
+      throw error(
+          stray,
+          "this row's time"
+              + describe(seconds(stray))
+              + " is "
+              + Numbers.count(Math.round(gap / step()), "step")
+              + (late ? " after" : " before")
+              + " that of line "
+              + line(late ? rank - 1 : rank)
+              + ", far from the rest of the file",
+          "Correct the time. If it is right, put the rows on each side of the gap in a file of their own");
+    }
   }
 
   /** Whether a row's time is certain. It is not in a repeated hour of a file in no order. */

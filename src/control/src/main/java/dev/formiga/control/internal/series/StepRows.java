@@ -56,6 +56,7 @@ public final class StepRows {
               add(row, values);
               return true;
             });
+    rows.requireNoStrayRows();
     int last = rows.size() - 1;
     Limits.require(
         rows.place(last),

@@ -41,6 +41,8 @@ final class TimedValues {
               read.add(bad ? Double.NaN : keys.value(row));
               return true;
             });
+    // Two rows may well be far apart, as the ends of a ramp.
+    if (rows.size() > 2) rows.requireNoStrayRows();
     cells = read.build().toArray();
     ranks = IntStream.range(0, rows.size()).filter(this::isNewTime).toArray();
     seconds = Arrays.stream(ranks).mapToDouble(rows::seconds).toArray();
