@@ -42,6 +42,31 @@ class FilterCommandTest {
   }
 
   @Test
+  void aVariableWithNamedValuesIsEstimatedByName() throws IOException {
+    Path scenario =
+        file(
+            "mode.yaml",
+            """
+            plant:
+              type: equations
+              state: {mode: {values: [idle, heating]}}
+              next: {mode: 1 - mode}
+            sensor: {y: {mean: mode, std: 1}}
+            """);
+    Path out = folder.resolve("out.csv");
+    Run run = formiga("filter", scenario, file("r.csv", "y\n1.5\nNA\n"), "-o", out, "--json");
+    assertEquals(Map.of("mode", List.of("heating", "idle")), run.json().get("likeliest"));
+    List<String> rows = Files.readAllLines(out);
+    assertTrue(rows.get(0).startsWith("t,mode_mean,mode_std,mode_q5,mode_q50,mode_q95,"));
+    assertTrue(rows.get(0).endsWith(",mode_likeliest") && rows.get(1).endsWith(",heating"));
+    int column = List.of(rows.get(0).split(",", -1)).indexOf("mode_heating_probability");
+    // The reading makes the odds of heating e to 1. The first draw of 10,000 particles splits them
+    // with a std of 0.005, which moves this probability by 0.004; the tolerance is five times that.
+    assertEquals(
+        Math.E / (1 + Math.E), Double.parseDouble(rows.get(1).split(",", -1)[column]), 0.02);
+  }
+
+  @Test
   void anExactFilterIsTheDefault() throws IOException {
     Run run =
         formiga(

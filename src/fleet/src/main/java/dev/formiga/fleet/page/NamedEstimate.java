@@ -3,8 +3,8 @@ package dev.formiga.fleet.page;
 import static dev.formiga.fleet.page.PageData.clip;
 
 import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.output.NamedBelief;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -35,16 +35,11 @@ final class NamedEstimate {
   }
 
   void record(Filter filter, int point) {
-    double[] belief = new double[names.size()];
-    filter.forEachPoint((state, weight) -> belief[(int) state[variable]] += weight);
+    NamedBelief belief = new NamedBelief(filter, variable, names.size());
     for (int name = 0; name < probabilities.length; name++)
-      probabilities[name][point] = belief[name];
-    likeliest[point] =
-        IntStream.range(0, belief.length)
-            .boxed()
-            .max(Comparator.comparingDouble(name -> belief[name]))
-            .orElseThrow();
-    ofLikeliest[point] = belief[likeliest[point]];
+      probabilities[name][point] = belief.probability(name);
+    likeliest[point] = belief.likeliest();
+    ofLikeliest[point] = belief.probability(likeliest[point]);
   }
 
   /** What filter.js draws. Of many names, only those that were ever the likeliest are listed. */

@@ -6,26 +6,38 @@ import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** The numbers that describe a belief at one step, as the columns of a table. */
+/** The numbers and names that describe a belief at one step, as the columns of a table. */
 public final class BeliefColumns {
-  /** The most named states whose probabilities each get a column. */
-  private static final int LISTED_STATES = 100;
+  /** A variable with more names than this gets no columns for their probabilities. */
+  private static final int MAX_LISTED_NAMES = 100;
 
   private final Space states;
   private final double[] levels;
   private final List<Column> columns = new ArrayList<>();
-  private final int listed;
+
+  /** The variables whose values are names. */
+  private final List<Integer> named;
 
   /**
    * One of the numbers.
    *
    * @param kind "mean", "std", "q" and a percentage, or "probability"
-   * @param subject the variable, or for a probability the state
+   * @param subject the variable, or for a probability the named state or value
    */
-  public record Column(String kind, String subject) {}
+  record Column(String kind, String subject) {}
 
-  /** Each variable's mean, std and quantiles at the levels; then each named state's probability. */
+  /**
+   * A belief.
+   *
+   * @param numbers a number for each of the {@link #columns}
+   * @param likeliest a name for each of the {@link #namedVariables}
+   */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Cells(double[] numbers, List<String> likeliest) {}
+
+  /** Each variable's mean, std and quantiles at the levels; then the probability of each name. */
   public BeliefColumns(Space states, double... levels) {
     this.states = states;
     this.levels = levels.clone();
@@ -35,26 +47,50 @@ public final class BeliefColumns {
       for (double level : levels)
         columns.add(new Column("q" + Numbers.show(100 * level), variable));
     }
-    listed = states instanceof NamedSpace && states.size() <= LISTED_STATES ? states.size() : 0;
-    for (int x = 0; x < listed; x++) columns.add(new Column("probability", states.name(x)));
+    named =
+        IntStream.range(0, states.dimension())
+            .filter(v -> !states.valueNames(v).isEmpty())
+            .boxed()
+            .toList();
+    for (int v : named) {
+      String prefix = states instanceof NamedSpace ? "" : states.variables().get(v) + "_";
+      for (String name : listedNames(v)) columns.add(new Column("probability", prefix + name));
+    }
+  }
+
+  private List<String> listedNames(int variable) {
+    List<String> names = states.valueNames(variable);
+    return names.size() <= MAX_LISTED_NAMES ? names : List.of();
   }
 
   /** What the numbers are, in order. */
-  public List<Column> columns() {
-    return List.copyOf(columns);
+  List<Column> columns() {
+    return columns;
   }
 
-  /** The numbers for a filter's present belief. */
-  public double[] of(Filter filter) {
-    double[] row = new double[columns.size()];
-    for (int v = 0, at = 0; v < states.dimension(); v++, at += 2 + levels.length) {
-      row[at] = filter.mean(v);
-      row[at + 1] = filter.std(v);
-      if (levels.length > 0)
-        System.arraycopy(filter.quantiles(v, levels), 0, row, at + 2, levels.length);
+  /** The variables whose values are names, in order. */
+  List<String> namedVariables() {
+    return named.stream().map(states.variables()::get).toList();
+  }
+
+  /** The cells for a filter's present belief. */
+  Cells of(Filter filter) {
+    double[] numbers = new double[columns.size()];
+    int at = 0;
+    for (int v = 0; v < states.dimension(); v++) {
+      numbers[at++] = filter.mean(v);
+      numbers[at++] = filter.std(v);
+      if (levels.length == 0) continue;
+      for (double quantile : filter.quantiles(v, levels)) numbers[at++] = quantile;
     }
-    if (listed > 0)
-      filter.forEachPoint((point, weight) -> row[row.length - listed + (int) point[0]] += weight);
-    return row;
+    List<String> likeliest = new ArrayList<>();
+    for (int v : named) {
+      List<String> names = states.valueNames(v);
+      NamedBelief belief = new NamedBelief(filter, v, names.size());
+      for (int name = 0; name < listedNames(v).size(); name++)
+        numbers[at++] = belief.probability(name);
+      likeliest.add(names.get(belief.likeliest()));
+    }
+    return new Cells(numbers, likeliest);
   }
 }

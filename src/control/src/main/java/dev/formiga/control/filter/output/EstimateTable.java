@@ -22,18 +22,21 @@ public final class EstimateTable implements EstimateRecorder, AutoCloseable {
       header.add(column.subject() + "_" + column.kind());
     header.addAll(List.of("log_likelihood", "reading"));
     if (filter instanceof ParticleFilter) header.addAll(List.of("ess", "resampled"));
+    for (String variable : beliefColumns.namedVariables()) header.add(variable + "_likeliest");
     csv = new CsvOutput(out, header);
   }
 
   @Override
   public void record(Filter filter, double[] reading) {
+    BeliefColumns.Cells belief = beliefColumns.of(filter);
     List<Object> row = new ArrayList<>();
     row.add(filter.step());
-    for (double value : beliefColumns.of(filter)) row.add(value);
+    for (double value : belief.numbers()) row.add(value);
     row.add(filter.logLikelihood());
     row.add(filter.outcome().name().toLowerCase(Locale.ROOT));
     if (filter instanceof ParticleFilter particles)
       row.addAll(List.of(particles.ess(), particles.resamples() ? 1 : 0));
+    row.addAll(belief.likeliest());
     csv.row(row);
   }
 

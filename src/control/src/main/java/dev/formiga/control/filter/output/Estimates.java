@@ -4,6 +4,7 @@ import dev.formiga.control.filter.Filter;
 import dev.formiga.control.filter.ParticleFilter;
 import dev.formiga.control.internal.input.Memory;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.Map;
 public final class Estimates implements EstimateRecorder {
   private final BeliefColumns beliefColumns;
   private final double[][] columns;
+  private final Map<String, List<String>> likeliest = new LinkedHashMap<>();
   private final double[] ess;
   private final List<Integer> resampled = new ArrayList<>();
   private final List<Integer> collapsed = new ArrayList<>();
@@ -25,14 +27,18 @@ public final class Estimates implements EstimateRecorder {
         90.0 * steps * (beliefColumns.columns().size() + 1),
         "holding every step, which a CSV file does not need,");
     columns = new double[beliefColumns.columns().size()][steps];
+    for (String variable : beliefColumns.namedVariables())
+      likeliest.put(variable, new ArrayList<>());
     ess = new double[steps];
   }
 
   @Override
   public void record(Filter filter, double[] reading) {
     int t = filter.step();
-    double[] row = beliefColumns.of(filter);
-    for (int i = 0; i < row.length; i++) columns[i][t] = row[i];
+    BeliefColumns.Cells belief = beliefColumns.of(filter);
+    for (int i = 0; i < columns.length; i++) columns[i][t] = belief.numbers()[i];
+    Iterator<String> names = belief.likeliest().iterator();
+    likeliest.values().forEach(steps -> steps.add(names.next()));
     if (filter.outcome().isCollapse()) collapsed.add(t);
     if (!(filter instanceof ParticleFilter particles)) return;
     sampled = true;
@@ -52,6 +58,7 @@ public final class Estimates implements EstimateRecorder {
           .put(column.subject(), columns[at++]);
     }
     Map<String, Object> result = new LinkedHashMap<>(kinds);
+    if (!likeliest.isEmpty()) result.put("likeliest", likeliest);
     if (sampled) result.put("ess", ess);
     result.put("resampled", resampled);
     result.put("collapsed", collapsed);
