@@ -29,6 +29,7 @@ import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
 import java.util.Arrays;
 import java.util.List;
+import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The tables that speed up a large fleet must draw what each agent and plant would alone. */
 class TabulationTest {
   private static final int AGENTS = 20_000;
+  private static final PackedCdf.Scratch SCRATCH = new PackedCdf.Scratch();
 
   static List<String> scenarios() {
     return List.of(TestScenarios.MARKOV, TestScenarios.GRID, TestScenarios.TANK);
@@ -52,19 +54,29 @@ class TabulationTest {
     Arrays.setAll(probabilities, u -> probabilities[u] / sum);
     int[] totals = new int[outcomes - 1];
     FixedPointCdf.fill(probabilities, outcomes, totals, 0, totals.length);
-    PackedCdf cdf = new PackedCdf(2, outcomes, (row, bits, more) -> -1);
+    int[] openBits = new int[1];
+    PackedCdf cdf =
+        new PackedCdf(
+            2,
+            outcomes,
+            (row, bits, more) -> {
+              openBits[0] = bits;
+              return -1;
+            });
     for (int u = 0; u < totals.length; u++) cdf.set(1, u, totals[u] / (double) FixedPointCdf.ONE);
 
     int trailing = FixedPointCdf.ONE >> PackedCdf.BITS;
     int open = 0;
     for (int bits = 0; bits < 1 << PackedCdf.BITS; bits++) {
-      int picked = cdf.pick(1, bits, noise);
-      if (picked < 0) {
+      int[] picked = new int[1];
+      cdf.draw(new int[] {1}, 1, givingOnly(bits), picked, SCRATCH);
+      if (picked[0] < 0) {
+        assertEquals(bits, openBits[0]);
         open++;
         continue;
       }
-      assertEquals(FixedPointCdf.pick(probabilities, bits * trailing), picked);
-      assertEquals(FixedPointCdf.pick(probabilities, (bits + 1) * trailing - 1), picked);
+      assertEquals(FixedPointCdf.pick(probabilities, bits * trailing), picked[0]);
+      assertEquals(FixedPointCdf.pick(probabilities, (bits + 1) * trailing - 1), picked[0]);
     }
     assertTrue(open <= outcomes, open + " draws were left open");
   }
@@ -131,14 +143,14 @@ class TabulationTest {
     Scenario scenario = Scenario.parse(yaml + swarm(AGENTS, false));
     Trial trial = new Trial(scenario, Synthesizer.synthesize(scenario), Plan.of(1));
     MoveTable table = new StepContext(trial.contexts.get(0), 0).model().moveTable();
-    int[] zeros = new int[10_000];
+    int[] zeros = new int[1000];
     int[] moves = new int[zeros.length];
     int[] reached = new int[zeros.length];
     Noise noise = new Noise(4, 0);
     int stayed = 0;
-    for (int round = 0; round < 1000; round++) {
-      table.draw(zeros, zeros, noise, moves, reached);
-      table.apply(moves, reached);
+    for (int round = 0; round < 10_000; round++) {
+      Arrays.fill(reached, 0);
+      table.move(reached, zeros, noise, moves, SCRATCH);
       for (int state : reached) stayed += 1 - state;
     }
     // The count is Poisson with mean 100, and this is 5 standard deviations. Rounding to the
@@ -185,6 +197,11 @@ class TabulationTest {
     assertEquals(
         new ThreadLimit(1).call(trial::run).figures(),
         new ThreadLimit(3).call(trial::run).figures());
+  }
+
+  /** A stream whose every {@code nextInt} is one number. */
+  private static RandomGenerator givingOnly(int number) {
+    return () -> (long) number << Integer.SIZE;
   }
 
   private static RunContext firstRun(Trial trial) {

@@ -5,6 +5,7 @@ import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.TableLaw;
 import java.nio.IntBuffer;
 import java.util.BitSet;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,7 @@ public final class ActionTable {
     return pays ? new ActionTable(law, lawStep, step) : null;
   }
 
-  private int pickExactly(int x, int leadingBits, Noise noise) {
+  private int pickExactly(int x, int leadingBits, RandomGenerator noise) {
     return law.pick(lawStep, x, leadingBits * TRAILING + FixedPointCdf.draw(noise) % TRAILING);
   }
 
@@ -74,8 +75,8 @@ public final class ActionTable {
   /**
    * Draws an action at each of the first states. The result at one with no action means nothing.
    */
-  public void draw(int[] states, int count, Noise noise, int[] taken) {
-    cdf.draw(states, count, noise, taken);
+  public void draw(int[] states, int count, Noise noise, int[] taken, PackedCdf.Scratch scratch) {
+    cdf.draw(states, count, noise, taken, scratch);
   }
 
   /** w·ln(c/C) for an action, on a step that is charged. */

@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.solve.finite.FiniteStageCost;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +67,7 @@ public final class MoveTable {
     return new MoveTable(kernel, width);
   }
 
-  private int pickExactly(int pair, int leadingBits, Noise noise) {
+  private int pickExactly(int pair, int leadingBits, RandomGenerator noise) {
     double draw = (leadingBits + noise.nextDouble()) / (1 << PackedCdf.BITS);
     int entry = 0;
     while (totals[pair * width + entry] <= draw) entry++;
@@ -74,30 +75,26 @@ public final class MoveTable {
   }
 
   /**
-   * Draws each plant's move, from its state and the action that it is given.
+   * Moves each plant from its state, under the action that it is given.
    *
    * @param moves receives the number of each move in the table
-   * @param scratch at least as long as the states
    */
-  public void draw(int[] states, int[] taken, Noise noise, int[] moves, int[] scratch) {
+  public void move(int[] states, int[] taken, Noise noise, int[] moves, PackedCdf.Scratch scratch) {
     int count = states.length;
-    for (int i = 0; i < count; i++) scratch[i] = states[i] * actions + taken[i];
-    cdf.draw(scratch, count, noise, moves);
-    for (int i = 0; i < count; i++) moves[i] += scratch[i] * width;
+    // Until the last pass, the array of states holds the numbers of their rows.
+    multiplyAdd(states, actions, taken, states, count);
+    cdf.draw(states, count, noise, moves, scratch);
+    multiplyAdd(states, width, moves, moves, count);
+    for (int i = 0; i < count; i++) states[i] = next[moves[i]];
   }
 
-  /** Replaces each state by the one that its move leads to. */
-  public void apply(int[] moves, int[] states) {
-    for (int i = 0; i < states.length; i++) states[i] = next[moves[i]];
+  private static void multiplyAdd(int[] a, int factor, int[] b, int[] result, int count) {
+    for (int i = 0; i < count; i++) result[i] = a[i] * factor + b[i];
   }
 
-  /** Does the same, and adds ln(s/S) to each plant's cost. */
-  public void apply(int[] moves, int[] states, FiniteStageCost stageCost, double[] costs) {
-    for (int i = 0; i < states.length; i++) {
-      int move = moves[i];
-      int reached = next[move];
-      costs[i] += logProbabilities[move] + stageCost.stateCost(reached);
-      states[i] = reached;
-    }
+  /** Adds ln(s/S) to each plant's cost, for the move by which it reached its state. */
+  public void charge(int[] moves, int[] states, FiniteStageCost stageCost, double[] costs) {
+    for (int i = 0; i < states.length; i++)
+      costs[i] += logProbabilities[moves[i]] + stageCost.stateCost(states[i]);
   }
 }

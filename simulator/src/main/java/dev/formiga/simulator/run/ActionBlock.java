@@ -185,7 +185,7 @@ public final class ActionBlock implements AppliedActions {
     followed = null;
     double effort = 0;
     if (table == null) effort = chargeEach(step, workspace);
-    else if (unserved.isEmpty()) drawAll(step, table);
+    else if (unserved.isEmpty()) drawAll(step, table, workspace);
     else drawServed(step, table, workspace);
     countSwitches(step.t);
     if (table != null && unserved.isEmpty() && size >= COUNTERS * plant.actions.size()) {
@@ -207,8 +207,8 @@ public final class ActionBlock implements AppliedActions {
     return total;
   }
 
-  private void drawAll(StepContext step, ActionTable table) {
-    table.draw(plants.indices, size, noise, indices);
+  private void drawAll(StepContext step, ActionTable table, Workspace workspace) {
+    table.draw(plants.indices, size, noise, indices, workspace.draws);
     columnsAreStale = true;
     if (step.charged) chargeAll(table, plants.indices, plants.costs);
   }
@@ -222,7 +222,7 @@ public final class ActionBlock implements AppliedActions {
     int[] states = workspace.integers;
     int[] taken = workspace.moreIntegers;
     for (int i = 0; i < size; i++) states[i] = Math.max(0, plants.indices[i]);
-    table.draw(states, size, noise, taken);
+    table.draw(states, size, noise, taken, workspace.draws);
     for (int i = unserved.nextClearBit(0); i < size; i = unserved.nextClearBit(i + 1)) {
       set(i, taken[i]);
       if (step.charged) plants.costs[i] += table.effort(states[i], taken[i]);

@@ -256,9 +256,8 @@ public final class PlantBlock {
     pointsAreStale = true;
     if (table != null) {
       int[] moves = workspace.integers;
-      table.draw(indices, taken, noise, moves, workspace.moreIntegers);
-      if (charged && stageCost.chargesMoves()) table.apply(moves, indices, stageCost, costs);
-      else table.apply(moves, indices);
+      table.move(indices, taken, noise, moves, workspace.draws);
+      if (charged && stageCost.chargesMoves()) table.charge(moves, indices, stageCost, costs);
       return;
     }
     Kernel.TransitionSampler sampler = step.model().sampler(workspace.action, workspace.row);

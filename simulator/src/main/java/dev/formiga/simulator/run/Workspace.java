@@ -12,6 +12,7 @@ import dev.formiga.control.solve.linear.LinearStageCost;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.wire.Frame;
+import dev.formiga.simulator.context.PackedCdf;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.BreachDetector;
 import dev.formiga.simulator.metrics.Measurements;
@@ -40,6 +41,8 @@ public final class Workspace {
   // Room for a whole number about each item of a block.
   final int[] integers = new int[Points.BLOCK];
   final int[] moreIntegers = new int[Points.BLOCK];
+
+  final PackedCdf.Scratch draws = new PackedCdf.Scratch();
 
   private final TrialContext context;
   private final Measurements measurements;
