@@ -28,6 +28,8 @@ public final class Agent {
   private boolean[] blocked = {};
   private double[] action = {};
   private long version = -1;
+
+  /** How many fresh frames the receiver had when this agent last took one. */
   private long frames;
 
   /** Whether the last frame went stale before the agent was polled. */
@@ -40,8 +42,13 @@ public final class Agent {
   private boolean acting;
 
   private boolean safeInForce;
+
+  /** Whether the last call of the actuator was {@link Actuator#release}. */
   private boolean released;
+
   private SafeReason reason = SafeReason.STARTING;
+
+  /** When the law's action gives way to the safe one, unless a fresh frame comes first. */
   private long watchdog;
 
   /** When an agent that keeps its own time stops waiting for the next step's frame. */
@@ -276,7 +283,7 @@ public final class Agent {
     }
   }
 
-  /** Takes the safe action where no state has been read yet. */
+  /** Reads the state if the safe action depends on it, and then takes that action. */
   private int senseThenApplySafe(Decider decider, SafeReason why) {
     if (!decider.fallBackNeedsState() || !sense()) Arrays.fill(state, Double.NaN);
     return applySafe(why, state);

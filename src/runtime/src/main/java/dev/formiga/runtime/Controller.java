@@ -72,7 +72,7 @@ public final class Controller {
   /** A copy of this controller with another origin, or with none. Its digest is different. */
   public Controller withOrigin(@Nullable Origin other) {
     if (whole.isMixed()) return ofClasses(whole.classNames(), whole.classes, other);
-    return new Controller(law, schedule, swarm, safeAction, tilt, other);
+    return copy(swarm, other);
   }
 
   /** This controller with its law's step 0 at another step of the run. Its digest is different. */
@@ -215,7 +215,7 @@ public final class Controller {
     return hex;
   }
 
-  /** The law. */
+  /** The law. A mixed controller has none, and throws {@link IllegalStateException}. */
   public Law law() {
     requireOneLaw();
     return law;

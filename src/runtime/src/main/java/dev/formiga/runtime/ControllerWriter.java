@@ -37,13 +37,10 @@ final class ControllerWriter {
   }
 
   private static void sections(Controller controller, Encoder out) throws IOException {
-    section(
-        out,
-        ControllerFormat.SCHEDULE,
-        part -> schedule(controller.schedule(), controller.swarm(), part));
-    OffsetDateTime start = controller.schedule().start();
-    if (start != null) section(out, ControllerFormat.START, part -> start(start, part));
     Schedule schedule = controller.schedule();
+    section(out, ControllerFormat.SCHEDULE, part -> schedule(schedule, controller.swarm(), part));
+    OffsetDateTime start = schedule.start();
+    if (start != null) section(out, ControllerFormat.START, part -> start(start, part));
     if (schedule.holds() || schedule.extraSteps() > 0) {
       section(
           out,
@@ -104,8 +101,7 @@ final class ControllerWriter {
   private static void safeAction(SafeAction safe, Encoder out) throws IOException {
     if (safe instanceof SafeAction.Fixed fixed) {
       out.i32(ControllerFormat.SAFE_FIXED);
-      out.i32(fixed.action().size());
-      for (double value : fixed.action()) out.f64(value);
+      out.f64s(fixed.point());
     } else if (safe instanceof SafeAction.Nominal nominal) {
       out.i32(ControllerFormat.SAFE_NOMINAL);
       nominal.law().write(out);

@@ -19,8 +19,9 @@ public final class Decider {
   private final Controller controller;
   private final Sampler sampler;
   private final @Nullable FiniteSampler finite;
-  private final @Nullable Sampler nominal;
   private final @Nullable TableLaw table;
+  private final @Nullable Law nominalLaw;
+  private final @Nullable Sampler nominalSampler;
   private final @Nullable TableLaw nominalTable;
   private final double[] probabilities;
   private final int[] units;
@@ -34,13 +35,11 @@ public final class Decider {
     FiniteLaw finiteLaw = controller.law().finite().orElse(null);
     this.finite = finiteLaw == null ? null : finiteLaw.sampler();
     this.sampler = finite == null ? controller.law().sampler() : finite;
-    this.nominal =
-        controller.safeAction() instanceof SafeAction.Nominal safe ? safe.law().sampler() : null;
     this.table = controller.law().storedTable().orElse(null);
-    this.nominalTable =
-        controller.safeAction() instanceof SafeAction.Nominal safe
-            ? safe.law().storedTable().orElse(null)
-            : null;
+    this.nominalLaw =
+        controller.safeAction() instanceof SafeAction.Nominal safe ? safe.law() : null;
+    this.nominalSampler = nominalLaw == null ? null : nominalLaw.sampler();
+    this.nominalTable = nominalLaw == null ? null : nominalLaw.storedTable().orElse(null);
     this.probabilities = new double[controller.actions().size()];
     this.units = new int[probabilities.length];
     this.stay = controller.actions().indexOf("stay");
@@ -69,8 +68,8 @@ public final class Decider {
    * weight, the action is {@code stay}.
    *
    * @param blocked an entry for each action, by its index
-   * @return false where the plain draw does, or if no free action has weight and the agent cannot
-   *     stay, or if the actions are continuous and one is blocked
+   * @return false if the run is over, if the law has no action for this state, if no free action
+   *     has weight and the agent cannot stay, or if the actions are continuous and one is blocked
    */
   public boolean decide(
       long t,
@@ -79,7 +78,7 @@ public final class Decider {
       boolean[] blocked,
       RandomGenerator random,
       double[] action) {
-    if (!any(blocked)) return decide(t, state, zeta, random, action);
+    if (!anyBlocked(blocked)) return decide(t, state, zeta, random, action);
     int step = controller.schedule().lawStep(t);
     Tilt tilt = zeta == 0 ? null : controller.tilt();
     if (step >= 0 && tilt == null && table != null)
@@ -133,7 +132,7 @@ public final class Decider {
     return picked >= 0;
   }
 
-  private boolean any(boolean[] blocked) {
+  private boolean anyBlocked(boolean[] blocked) {
     if (blocked.length != controller.actions().size())
       throw new IllegalArgumentException("blocked needs one entry for each action");
     for (boolean one : blocked) {
@@ -157,8 +156,7 @@ public final class Decider {
 
   /** Whether {@link #fallBack} looks at the state, which only some nominal laws do. */
   boolean fallBackNeedsState() {
-    return controller.safeAction() instanceof SafeAction.Nominal safe
-        && safe.law().dependsOnState();
+    return nominalLaw != null && nominalLaw.dependsOnState();
   }
 
   /**
@@ -173,9 +171,8 @@ public final class Decider {
       for (int i = 0; i < fixed.action().size(); i++) action[i] = fixed.action().get(i);
       return true;
     }
-    if (nominal == null || !(controller.safeAction() instanceof SafeAction.Nominal safe))
-      return false;
-    return nominal.sampleNearest(nominalStep(safe.law(), t), state, random, action);
+    if (nominalLaw == null || nominalSampler == null) return false;
+    return nominalSampler.sampleNearest(nominalStep(nominalLaw, t), state, random, action);
   }
 
   /**
@@ -185,7 +182,7 @@ public final class Decider {
   public boolean fallBack(
       long t, double[] state, boolean[] blocked, RandomGenerator random, double[] action) {
     TableLaw law = nominalTable;
-    if (law == null || !law.dependsOnState() || !any(blocked))
+    if (law == null || !law.dependsOnState() || !anyBlocked(blocked))
       return fallBack(t, state, random, action);
     return drawFree(law, nominalStep(law, t), law.states().nearest(state), blocked, random, action);
   }

@@ -38,8 +38,13 @@ public final class Receiver {
   static final class Delivery {
     final Frame frame = new Frame();
     @Nullable Controller controller;
+
+    /** How many fresh frames there have been. */
     long frames;
+
+    /** When the frame would have come, had nothing delayed it. */
     long due;
+
     long arrival;
     long period;
 
@@ -225,7 +230,9 @@ public final class Receiver {
     return newest.frames == 0 ? -1 : clock.getAsLong() - newest.arrival;
   }
 
-  /** Whether the last fresh frame came a period late, so that a newer may be right behind it. */
+  /**
+   * Whether the last fresh frame came a period late, so that a newer one may be right behind it.
+   */
   public synchronized boolean isOvertaken() {
     return newest.arrival - newest.due >= newest.period;
   }

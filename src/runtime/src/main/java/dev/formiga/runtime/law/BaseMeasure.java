@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The log weights ln C_t(·|x) that an exponential law tilts, with −∞ for an action that is
+ * The log weights ln C_t(·|x) that an exponential law reweights, with −∞ for an action that is
  * forbidden. Each distinct row is kept once. Each step names a <i>map</i>, which steps may share,
  * and a map gives a row to each run of states. So a C that ignores the state takes one row.
  */

@@ -90,12 +90,14 @@ public final class ExponentialLaw implements FiniteLaw {
       states.point(index, slots, 0);
       double[] row = base.row(step, index);
       for (int u = 0; u < weights.length; u++) {
-        weights[u] = row[u] == Double.NEGATIVE_INFINITY ? row[u] : row[u] + tilt(thetas[step], u);
+        weights[u] =
+            row[u] == Double.NEGATIVE_INFINITY ? row[u] : row[u] + exponent(thetas[step], u);
       }
       return Double.isFinite(LogWeights.normalize(weights, probabilities));
     }
 
-    private double tilt(double[] theta, int action) {
+    /** θ·φ(x, u), at the state that is in the slots. */
+    private double exponent(double[] theta, int action) {
       actions.point(action, slots, slots.length - actions.dimension());
       features.evaluate(slots, values);
       double sum = 0;

@@ -27,12 +27,12 @@ public record MapFrame(double cell, double height, double originX, double origin
   }
 
   /** The row at a position. It is a whole number at a cell's centre. */
-  public double row(double x, double y) {
+  double row(double x, double y) {
     return (height - (y - originY) * Math.cos(yaw) + (x - originX) * Math.sin(yaw)) / cell - 0.5;
   }
 
   /** The column at a position. It is a whole number at a cell's centre. */
-  public double column(double x, double y) {
+  double column(double x, double y) {
     return ((x - originX) * Math.cos(yaw) + (y - originY) * Math.sin(yaw)) / cell - 0.5;
   }
 }

@@ -52,7 +52,7 @@ public final class Frame {
   }
 
   /** The first byte of every frame. */
-  static final int VERSION = 0xF1;
+  private static final int VERSION = 0xF1;
 
   /** The most values in a payload. */
   public static final int MAX_VALUES = 1024;

@@ -1,4 +1,4 @@
-/** The frame that a broadcaster sends each step, and the rules for trusting one. */
+/** The frame that a broadcaster sends each step, and the orders that an operator gives. */
 @NullMarked
 package dev.formiga.runtime.wire;
 
