@@ -35,9 +35,13 @@ final class AgentScheduler {
   private final Receiver receiver;
   private final FailureLog failures = new FailureLog("formiga-agents");
   private final List<TrackedAgent> trackedAgents = new ArrayList<>();
-  private final ReentrantLock roundLock =
-      new ReentrantLock(); // It is held while any agent is called.
+
+  /** It is held while any agent is called. */
+  private final ReentrantLock roundLock = new ReentrantLock();
+
+  /** Whether the next round may run on the transport's thread. */
   private boolean quick;
+
   private long wakeTime;
   private boolean afterRoundDue;
 

@@ -22,7 +22,7 @@ public interface Host {
   /** Resumes the controller that was in use when the process last ended. It is called first. */
   void resume(Controller controller);
 
-  /** Is called in place of {@link #resume} if frames had named the controller. */
+  /** Resumes a controller that frames had named. It is called in place of {@link #resume}. */
   default void resumeFollowed(Controller controller) {
     resume(controller);
   }

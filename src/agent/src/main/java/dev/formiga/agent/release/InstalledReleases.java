@@ -24,11 +24,21 @@ final class InstalledReleases {
 
   private final StateFolder folder;
   private final Host host;
+
+  /** The release that was last seen in use. */
   private @Nullable VerifiedRelease running;
+
+  /** The newest release that was accepted. */
   private @Nullable VerifiedRelease newest;
+
+  /** The newest release whose controller the host has taken. */
   private @Nullable VerifiedRelease staged;
-  private @Nullable Controller waiting; // The host has yet to take this newest controller.
-  private String followed = ""; // Frames last named the controller with this digest.
+
+  /** The controller of the newest release, until the host takes it. */
+  private @Nullable Controller waiting;
+
+  /** The digest of the controller that frames last named, as it is recorded on disk. */
+  private String followed = "";
 
   /**
    * Loads the stored releases that these keys signed. A damaged file is left to be fetched again.
@@ -166,7 +176,7 @@ final class InstalledReleases {
   }
 
   /** Deletes every file but those of its releases, and the given ones. */
-  void deleteUnusedFiles(Set<String> alsoKeep) throws IOException {
+  void deleteUnusedFiles(List<String> alsoKeep) throws IOException {
     Set<String> digests = new HashSet<>(alsoKeep);
     digests.add(followed);
     if (running != null) digests.add(running.digest());

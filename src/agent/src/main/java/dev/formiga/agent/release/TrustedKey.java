@@ -37,8 +37,8 @@ public final class TrustedKey {
     try {
       X509EncodedKeySpec encoded = new X509EncodedKeySpec(text.bytes(KeyFile.PUBLIC));
       PublicKey key = KeyFactory.getInstance(ALGORITHM).generatePublic(encoded);
-      Signature.getInstance(ALGORITHM)
-          .initVerify(key); // This refuses a point that is off the curve.
+      // This refuses a point that is off the curve.
+      Signature.getInstance(ALGORITHM).initVerify(key);
       return new TrustedKey(key);
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw text.damaged();

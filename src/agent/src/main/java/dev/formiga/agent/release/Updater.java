@@ -35,11 +35,21 @@ public final class Updater implements Closeable {
   private final Host host;
   private final InstalledReleases installed;
 
-  private @Nullable VerifiedRelease release; // This and the trial still wait for their files.
+  /** The release and the trial that still wait for their files. */
+  private @Nullable VerifiedRelease release;
+
   private @Nullable VerifiedRelease trial;
-  private @Nullable VerifiedRelease earlier; // Frames last named this earlier file.
+
+  /**
+   * The earlier file of the newest release that frames name, and whether it has been dealt with.
+   */
+  private @Nullable VerifiedRelease earlier;
+
   private boolean earlierIsDone;
-  private @Nullable VerifiedRelease fetching; // Its file is being downloaded.
+
+  /** The one of those three whose file is being downloaded. */
+  private @Nullable VerifiedRelease fetching;
+
   private @Nullable Download download;
   private @Nullable VerifiedRelease newestHeard;
   private long tried;
@@ -202,7 +212,7 @@ public final class Updater implements Closeable {
     fetching = next;
     download = new Download(next.manifest, folder.download(next.digest()));
     installed.deleteUnusedFiles(
-        new HashSet<>(List.of(next.digest(), (release == null ? next : release).digest())));
+        List.of(next.digest(), (release == null ? next : release).digest()));
   }
 
   private void supply(VerifiedRelease signed, Download fetch, byte[] piece) {

@@ -87,9 +87,11 @@ public final class Updates implements Closeable {
     stalledTicks = standing().fetched() < 0 ? 0 : stalledTicks + 1;
     if (stalledTicks % TICKS_TO_ASK_AGAIN == 0
         && Long.bitCount(stalledTicks / TICKS_TO_ASK_AGAIN) == 1) {
-      for (String topic : List.copyOf(subscriptions.keySet())) {
-        subscriptions.put(topic, renew(topic));
-      }
+      subscriptions.replaceAll(
+          (topic, old) -> {
+            old.close();
+            return subscribe(topic);
+          });
     }
     updateSubscriptions();
   }
@@ -103,12 +105,10 @@ public final class Updates implements Closeable {
           if (!wanted.contains(topic)) subscription.close();
         });
     subscriptions.keySet().retainAll(wanted);
-    for (String topic : wanted) subscriptions.computeIfAbsent(topic, this::renew);
+    for (String topic : wanted) subscriptions.computeIfAbsent(topic, this::subscribe);
   }
 
-  private Subscription renew(String topic) {
-    Subscription old = subscriptions.get(topic);
-    if (old != null) old.close();
+  private Subscription subscribe(String topic) {
     return transport.subscribe(topic, this::receive);
   }
 }

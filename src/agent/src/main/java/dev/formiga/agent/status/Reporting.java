@@ -24,7 +24,7 @@ public final class Reporting implements Closeable {
 
   private final Transport transport;
   private final String id;
-  private final String idSetting;
+
   private final Reporter reporter;
   private final List<Subscription> subscriptions;
   private final AtomicInteger unechoed = new AtomicInteger();
@@ -36,24 +36,11 @@ public final class Reporting implements Closeable {
       String id,
       Supplier<Vitals> vitals,
       Supplier<UpdateStatus> updateStatus) {
-    this(transport, id, "id", vitals, updateStatus);
-  }
 
-  /**
-   * Begins to report, for a program whose users set the id under another name.
-   *
-   * @param idSetting what to call the id in the warning that two processes share one
-   */
-  public Reporting(
-      Transport transport,
-      String id,
-      String idSetting,
-      Supplier<Vitals> vitals,
-      Supplier<UpdateStatus> updateStatus) {
     if (!Topics.isName(id)) throw new IllegalArgumentException("an id is " + Topics.NAME_RULE);
     this.transport = transport;
     this.id = id;
-    this.idSetting = idSetting;
+
     SplittableRandom random = new SplittableRandom(new SecureRandom().nextLong());
     reporter = new Reporter(vitals, updateStatus, () -> System.nanoTime() / 1_000_000, random);
     Transport.Handler handler = this::onMessage;
@@ -84,7 +71,7 @@ public final class Reporting implements Closeable {
     }
     unechoed.set(0);
     if (!retained && reporter.onReport(message)) {
-      LOG.warn("Id clash: two agents have the id \"{}\". Give each its own {}.", id, idSetting);
+      LOG.warn("Id clash: two agents have the id \"{}\". Give each its own.", id);
     }
   }
 

@@ -19,7 +19,7 @@ public final class Topics {
   /** The run's progress, retained by the broadcaster for the one that takes over. */
   public static final String CHECKPOINT = "checkpoint";
 
-  /** The controller without its law, retained by a broadcaster that sends the law. */
+  /** The controller's stub, which has no law, retained by a broadcaster that sends the law. */
   public static final String OUTLINE = "outline";
 
   /** Agents' actions as JSON lines, if they are asked to publish them. */

@@ -38,7 +38,7 @@ public final class AgentReleaseOptions extends ReleaseOptions {
     }
     Supplier<UpdateStatus> updateStatus = followReleases(link, id, agents, check);
     Reporting reporting =
-        closeLater(new Reporting(link, id, "--id", () -> Vitals.of(agents), updateStatus));
+        closeLater(new Reporting(link, id, () -> Vitals.of(agents), updateStatus));
     serveMetrics(
         () -> Metrics.of(link, agents, updateStatus, reporting::hasClash, consumerStalled));
   }
@@ -50,7 +50,7 @@ public final class AgentReleaseOptions extends ReleaseOptions {
     Supplier<UpdateStatus> releases = followReleases(link, id, agents, check);
     Supplier<UpdateStatus> updateStatus = () -> releases.get().orProblem(gateway.problem());
     Supplier<Vitals> vitals = () -> Vitals.of(agents).withDevices(gateway.counts());
-    Reporting reporting = closeLater(new Reporting(link, id, "--id", vitals, updateStatus));
+    Reporting reporting = closeLater(new Reporting(link, id, vitals, updateStatus));
     serveMetrics(
         () -> {
           MetricRegistry registry =

@@ -45,11 +45,7 @@ public final class BroadcastReleaseOptions extends ReleaseOptions {
         () -> new Vitals(0, 0, broadcaster.status().controller().digest(), -1, 0);
     closeLater(
         new Reporting(
-            link,
-            id,
-            "--id",
-            vitals,
-            () -> updateStatus.get().orProblem(broadcaster.status().problem())));
+            link, id, vitals, () -> updateStatus.get().orProblem(broadcaster.status().problem())));
     serveMetrics(() -> Metrics.of(broadcaster, updateStatus));
   }
 
