@@ -69,11 +69,8 @@ final class Descriptions {
 
   static String safeAction(Controller controller) {
     SafeAction safe = controller.safeAction();
-    if (safe instanceof SafeAction.Fixed fixed) {
-      return controller.actions().describe(fixed.point());
-    }
-    return safe instanceof SafeAction.Nominal
-        ? "nominal"
-        : safe instanceof SafeAction.None ? "none" : "not set";
+    if (safe instanceof SafeAction.Fixed fixed) return controller.actions().describe(fixed.point());
+    if (safe instanceof SafeAction.Nominal) return "nominal";
+    return safe instanceof SafeAction.None ? "none" : "not set";
   }
 }

@@ -28,9 +28,9 @@ import picocli.CommandLine.Parameters;
     footer = "  formiga export dosing.fpc --format npz -o dosing.npz")
 final class ExportCommand implements Callable<Integer> {
   enum Format {
-    NPZ("npz"),
-    CSV("csv"),
-    C("h");
+    NPZ(".npz"),
+    CSV(".csv"),
+    C(".h");
 
     private final String extension;
 
@@ -82,7 +82,7 @@ final class ExportCommand implements Callable<Integer> {
   private Format byExtension() {
     String name = String.valueOf(output).toLowerCase(Locale.ROOT);
     return Arrays.stream(Format.values())
-        .filter(each -> name.endsWith("." + each.extension))
+        .filter(each -> name.endsWith(each.extension))
         .findFirst()
         .orElseThrow(
             () -> new InputException("--format", "no format is given", "Choose npz, csv or c"));

@@ -24,27 +24,17 @@ public final class InitCommand implements Callable<Integer> {
   /** The example that serves as each kind's starter. */
   public static final Map<String, String> STARTERS =
       new TreeMap<>(
-          Map.of(
-              "markov",
-              "patrol",
-              "equations",
-              "dosing",
-              "grid",
-              "gather",
-              "courier",
-              "courier",
-              "reservoir",
-              "reservoir",
-              "pendulum",
-              "pendulum",
-              "depot",
-              "depot",
-              "graph",
-              "roads",
-              "boolean",
-              "switch",
-              "linear",
-              "cart"));
+          Map.ofEntries(
+              Map.entry("markov", "patrol"),
+              Map.entry("equations", "dosing"),
+              Map.entry("grid", "gather"),
+              Map.entry("graph", "roads"),
+              Map.entry("boolean", "switch"),
+              Map.entry("linear", "cart"),
+              Map.entry("courier", "courier"),
+              Map.entry("reservoir", "reservoir"),
+              Map.entry("pendulum", "pendulum"),
+              Map.entry("depot", "depot")));
 
   @SuppressWarnings("NullAway.Init")
   @Parameters(

@@ -3,13 +3,13 @@ package dev.formiga.cli.design;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
-import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,28 +78,24 @@ final class LawView implements Law.Visitor<Map<String, Object>, RuntimeException
     return table;
   }
 
+  /** Reads a state as an agent would, from its name or from a value for each variable. */
   private static double[] point(Space states, String text) {
     if (states.indexOf(text) >= 0) return states.point(states.indexOf(text));
     if (states instanceof NamedSpace named)
       throw new InputException(
           "--state", "unknown state " + Names.quote(text), Names.suggest(text, named.names()));
-    double[] point = new double[states.dimension()];
-    Arrays.fill(point, Double.NaN);
-    double[] position = {Double.NaN, Double.NaN};
+    Map<String, Object> values = new HashMap<>();
     String[] parts = text.strip().split("[,\\s]+", -1);
-    for (int i = 0; i < parts.length && parts.length == point.length; i++) {
+    for (int i = 0; i < parts.length && parts.length == states.dimension(); i++) {
       int equals = parts[i].indexOf('=');
-      int variable = equals < 0 ? i : states.variables().indexOf(parts[i].substring(0, equals));
+      String variable = equals < 0 ? states.variables().get(i) : parts[i].substring(0, equals);
       String value = parts[i].substring(equals + 1);
-      double named = variable < 0 ? Double.NaN : states.valueOf(variable, value);
-      if (variable >= 0) point[variable] = Double.isNaN(named) ? Numbers.parse(value) : named;
-      else if (parts[i].startsWith("x=")) position[0] = Numbers.parse(parts[i].substring(2));
-      else if (parts[i].startsWith("y=")) position[1] = Numbers.parse(parts[i].substring(2));
+      double number = Numbers.parse(value);
+      values.put(variable, Double.isNaN(number) ? value : (Object) number);
     }
-    if (states instanceof CellSpace map) {
-      var unused = map.setPosition(point, position[0], position[1]);
-    }
-    if (states.contains(point)) return point;
+    double[] point = new double[states.dimension()];
+    boolean given = new Reading(values, 0).locate(states, point) || point.length == 0;
+    if (given && states.contains(point)) return point;
     throw new InputException(
         "--state",
         Names.quote(text) + " is not one of the states",

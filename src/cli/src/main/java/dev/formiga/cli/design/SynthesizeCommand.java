@@ -47,7 +47,8 @@ final class SynthesizeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Scenario scenario = Scenario.load(file);
-    Path target = OutputPaths.check(output != null ? output : OutputPaths.named(file, "fpc"), file);
+    Path target =
+        OutputPaths.check(output != null ? output : OutputPaths.named(file, ".fpc"), file);
     Synthesizer synthesizer = new Synthesizer(scenario);
     List<String> warnings = synthesizer.warnings();
     warnings.forEach(print::warn);

@@ -41,7 +41,7 @@ final class EssForecastOptions {
           "--ess", Numbers.show(ess) + " is not a sample size", "Give a number from 1 to 1e12");
     EssForecast.Forecast forecast =
         timing.measure(() -> EssForecast.forecast(scenario, series, options));
-    series.warnings().forEach(print.err()::println);
+    series.warnings().forEach(print::warn);
     int worst = forecast.worst();
     double particles = Math.ceil(ess * forecast.statistic().get(worst));
     Map<String, Object> json = new LinkedHashMap<>();
@@ -63,12 +63,10 @@ final class EssForecastOptions {
         "N/ESS peaks at %.4g, at step %d, so an ESS of %s throughout needs %s particles.",
         forecast.statistic().get(worst), worst, Numbers.show(ess), Numbers.show(particles));
     if (!forecast.collapsed().isEmpty())
-      print
-          .err()
-          .println(
-              "The weights collapse at steps "
-                  + forecast.collapsed()
-                  + ": no likely state explains the reading there.");
+      print.warn(
+          "The weights collapse at steps "
+              + forecast.collapsed()
+              + ": no likely state explains the reading there.");
     return 0;
   }
 }

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,14 +113,8 @@ final class FilterCommand implements Callable<Integer> {
       throw new InputException(
           "--plan", "a plan has no estimates to write", "Leave out --output and --report");
     if (output == null && !print.isJson() && !plan.isWanted())
-      output =
-          Path.of(
-              OutputPaths.named(readings, "csv")
-                  .toString()
-                  .replaceFirst("\\.csv$", "-estimates.csv"));
-    if (output != null) OutputPaths.check(output, file, readings);
-    if (report != null) OutputPaths.check(report, file, readings);
-    OutputPaths.requireApart(output, report);
+      output = OutputPaths.named(readings, "-estimates.csv");
+    OutputPaths.checkAll(Arrays.asList(output, report), file, readings);
   }
 
   private FilterRun run(
@@ -170,6 +165,6 @@ final class FilterCommand implements Callable<Integer> {
     }
     print.line("Filtered %s.", result.summary.summary(filter));
     print.line("Wrote %s%s.", String.valueOf(output), report == null ? "" : " and " + report);
-    warnings.forEach(print.err()::println);
+    warnings.forEach(print::warn);
   }
 }

@@ -16,6 +16,7 @@ import dev.formiga.fleet.page.FitReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,14 +113,11 @@ final class FitCommand implements Callable<Integer> {
     if (warmUp != null && test == null)
       throw new InputException(
           "--warm-up", "a warm-up belongs to a free run on a test log", "Add --test LOG.csv");
-    String usual = OutputPaths.named(file, "yaml").toString();
-    Path target = output != null ? output : Path.of(usual.replaceFirst("\\.yaml$", "-fitted.yaml"));
+    Path target = output != null ? output : OutputPaths.named(file, "-fitted.yaml");
     List<Path> inputs = new ArrayList<>(logs);
     inputs.add(file);
     if (test != null) inputs.add(test);
-    OutputPaths.check(target, inputs.toArray(Path[]::new));
-    if (report != null) OutputPaths.check(report, inputs.toArray(Path[]::new));
-    OutputPaths.requireApart(target, report);
+    OutputPaths.checkAll(Arrays.asList(target, report), inputs.toArray(Path[]::new));
     return target;
   }
 

@@ -1,4 +1,4 @@
-/** The command that runs a filter over a recorded log. */
+/** The commands that read a recorded log: to estimate its states, or to fit a model to it. */
 @NullMarked
 package dev.formiga.cli.filter;
 

@@ -9,11 +9,13 @@ import dev.formiga.cli.lines.StateLines;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.release.AgentReleaseOptions;
 import dev.formiga.control.io.InputException;
+import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.SafeReason;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -107,10 +109,12 @@ final class AgentCommand implements Callable<Integer> {
   }
 
   private void add(Agents agents, String name, StateLines states, ActionLines lines) {
-    var sensor = states.sensor(name);
-    var actuator = lines.actuator(name);
-    var agent = agents.add(sensor, actuator, agentOptions.random(name));
-    sensor.agent = agent;
-    actuator.agent = agent;
+    // An agent is made from its sensor and its actuator, and they ask it for its controller.
+    AtomicReference<Agent> agent = new AtomicReference<>();
+    agent.set(
+        agents.add(
+            states.sensor(name, agent::get),
+            lines.actuator(name, agent::get),
+            agentOptions.random(name)));
   }
 }

@@ -134,7 +134,10 @@ final class BroadcastCommand implements Callable<Integer> {
     }
   }
 
-  /** The files of a scenario with replan change as it runs, and that must not stop a restart. */
+  /**
+   * Whether the scenario has {@code replan}. Its files then change while the fleet runs, so it is
+   * not compared with the controller.
+   */
   private static boolean isReplanned(Path file, Controller controller) {
     return controller.origin() != null
         && new ErrorCollector().read(() -> ScenarioFile.read(file).has("replan"), false);

@@ -43,7 +43,7 @@ abstract class OrderCommand implements Callable<Integer> {
     }
     if (receipt.problem() != null) {
       result.put("problem", receipt.problem());
-      print.err().println("The broker holds the order, but " + receipt.problem() + ".");
+      print.warn("The broker holds the order, but " + receipt.problem() + ".");
     }
     print.json(result);
     return receipt.problem() == null ? 0 : ExitCode.SOFTWARE;

@@ -65,7 +65,7 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Path page = output != null || print.isJson() ? output : OutputPaths.named(log, "html");
+    Path page = output != null || print.isJson() ? output : OutputPaths.named(log, ".html");
     if (page != null) OutputPaths.check(page, file, log);
     LogReport report =
         new LogReport(

@@ -101,9 +101,7 @@ final class StatusCommand implements Callable<Integer> {
     }
     planner.ifPresent(its -> print.line("%s", its.describe()));
     if (!status.connections().isEmpty()) return 0;
-    print
-        .err()
-        .println("No broadcaster and no agent answered. Check the fleet's name and its broker.");
+    print.warn("No broadcaster and no agent answered. Check the fleet's name and its broker.");
     return ExitCode.SOFTWARE;
   }
 

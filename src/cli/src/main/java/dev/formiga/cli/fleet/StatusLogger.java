@@ -21,23 +21,19 @@ final class StatusLogger {
 
   void logChanges(BroadcasterStatus status) {
     String now = describe(status);
-    if (!now.isEmpty() && !now.equals(lastLogged))
-      print.err().println("step " + status.step() + ": " + now);
+    if (!now.isEmpty() && !now.equals(lastLogged)) print.warn("step " + status.step() + ": " + now);
     lastLogged = now;
-    // A count is logged only when it has grown tenfold, so that a broken sensor does not fill the
-    // log.
+    // A count is logged only when it has grown tenfold, so that a broken sensor cannot fill a log.
     if (status.malformed() > 10 * malformed) {
       malformed = status.malformed();
-      print
-          .err()
-          .println(
-              "Malformed readings skipped: "
-                  + malformed
-                  + ". Each is a JSON object with the scenario's names.");
+      print.warn(
+          "Malformed readings skipped: "
+              + malformed
+              + ". Each is a JSON object with the scenario's names.");
     }
     if (status.overruns() > 10 * overruns) {
       overruns = status.overruns();
-      print.err().println("Steps skipped for want of time: " + overruns + ".");
+      print.warn("Steps skipped for want of time: " + overruns + ".");
     }
   }
 

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns agents' actions into lines of JSON, and hands them on many at a time. */
@@ -21,26 +22,6 @@ public final class ActionLines {
   private final @Nullable Transport transport;
   private final StringBuilder text = new StringBuilder();
   private String time = "";
-
-  /** One agent's actuator. */
-  public final class JsonActuator implements Actuator {
-    private final String id;
-    public @Nullable Agent agent;
-
-    private JsonActuator(String id) {
-      this.id = id;
-    }
-
-    @Override
-    public void apply(long step, double[] action, boolean safe) {
-      append(id, Objects.requireNonNull(agent), step, action, safe);
-    }
-
-    @Override
-    public void release(long step) {
-      append(id, Objects.requireNonNull(agent), step, null, true);
-    }
-  }
 
   /** Writes the lines to an output, and also publishes them if a transport is given. */
   public ActionLines(Consumer<String> output, @Nullable Transport transport) {
@@ -58,10 +39,22 @@ public final class ActionLines {
     return line.substring(0, line.indexOf(','));
   }
 
-  public JsonActuator actuator(String id) {
-    return new JsonActuator(id);
+  /** The actuator of the agent with an id. That agent is asked for only once it acts. */
+  public Actuator actuator(String id, Supplier<Agent> agent) {
+    return new Actuator() {
+      @Override
+      public void apply(long step, double[] action, boolean safe) {
+        append(id, agent.get(), step, action, safe);
+      }
+
+      @Override
+      public void release(long step) {
+        append(id, agent.get(), step, null, true);
+      }
+    };
   }
 
+  /** Hands on the lines that have gathered. */
   public synchronized void flush() {
     if (text.isEmpty()) return;
     String lines = text.toString();

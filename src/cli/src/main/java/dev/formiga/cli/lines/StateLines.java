@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,25 +23,29 @@ public final class StateLines {
   private final Receiver receiver;
   private final PrintWriter err;
   private final Map<String, JsonSensor> sensors = new HashMap<>();
-  private long lines;
+
   private long skipped;
   private long nextWarning = 1;
 
   /** One agent's sensor. */
-  public final class JsonSensor implements Sensor {
+  private final class JsonSensor implements Sensor {
+    private final Supplier<Agent> agent;
     private volatile @Nullable Reading latest;
-    public @Nullable Agent agent;
+
+    JsonSensor(Supplier<Agent> agent) {
+      this.agent = agent;
+    }
 
     @Override
     public boolean read(double[] state) {
-      Controller controller = agent == null ? null : agent.controller();
+      Controller controller = agent.get().controller();
       return controller != null && read(state, new boolean[controller.actions().size()]);
     }
 
     @Override
     public boolean read(double[] state, boolean[] blocked) {
       Reading reading = latest;
-      Controller controller = agent == null ? null : agent.controller();
+      Controller controller = agent.get().controller();
       return reading != null
           && controller != null
           && System.nanoTime() - reading.time() <= receiver.timeout()
@@ -54,8 +59,9 @@ public final class StateLines {
     this.err = err;
   }
 
-  public JsonSensor sensor(String id) {
-    return sensors.computeIfAbsent(id, unused -> new JsonSensor());
+  /** The sensor of the agent with an id. That agent is asked for only once it reads. */
+  public Sensor sensor(String id, Supplier<Agent> agent) {
+    return sensors.computeIfAbsent(id, unused -> new JsonSensor(agent));
   }
 
   /** Reads on a thread of its own until the input ends. The last states then go stale. */
@@ -74,34 +80,35 @@ public final class StateLines {
   }
 
   private void take(long number, byte[] bytes) {
-    lines = number;
+
     Reading reading = Reading.parse(bytes, System.nanoTime());
     if (reading == null) {
       if (sensors.size() == 1) sensors.values().forEach(sensor -> sensor.latest = null);
-      warn("it is not one JSON object of finite numbers and names");
+      warn(number, "it is not one JSON object of finite numbers and names");
       return;
     }
     String id = reading.name(AGENT);
     JsonSensor one = id == null ? null : sensors.get(id);
     if (id == null) sensors.values().forEach(sensor -> sensor.latest = reading);
     else if (one != null) one.latest = reading;
-    else warn("no agent here has that id");
+    else warn(number, "no agent here has that id");
     Controller controller = receiver.controller();
-    if (controller != null
-        && !reading.locate(controller.states(), new double[controller.states().dimension()])) {
+    if (controller == null) return;
+    if (!reading.locate(controller.states(), new double[controller.states().dimension()])) {
       warn(
+          number,
           "it gives no state of this controller, which has "
               + String.join(", ", controller.states().variables()));
-    } else if (controller != null
-        && !reading.markBlocked(controller, new boolean[controller.actions().size()])) {
-      warn("its \"blocked\" is not a list of this controller's actions");
+    } else if (!reading.markBlocked(controller, new boolean[controller.actions().size()])) {
+      warn(number, "its \"blocked\" is not a list of this controller's actions");
     }
   }
 
-  private void warn(String cause) {
+  /** Warns at the first line of no use, the tenth, the hundredth and so on. */
+  private void warn(long line, String cause) {
     if (++skipped < nextWarning) return;
     nextWarning *= 10;
     err.println(
-        "standard input:" + lines + ": " + cause + ". Lines of no use so far: " + skipped + ".");
+        "standard input:" + line + ": " + cause + ". Lines of no use so far: " + skipped + ".");
   }
 }

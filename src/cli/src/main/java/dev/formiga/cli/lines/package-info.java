@@ -1,4 +1,4 @@
-/** The JSON lines by which the agent command reads states and writes actions. */
+/** The JSON lines by which the agent and act commands read states and write actions. */
 @NullMarked
 package dev.formiga.cli.lines;
 

@@ -5,16 +5,18 @@ import dev.formiga.runtime.files.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Where commands write their files. */
 public final class OutputPaths {
   private OutputPaths() {}
 
-  /** The input's name with another extension, in the working folder. */
-  public static Path named(Path input, String extension) {
-    return Path.of(
-        String.valueOf(input.getFileName()).replaceFirst("\\.[^.]*$", "") + "." + extension);
+  /** The input's name with an ending in place of its extension, in the working folder. */
+  public static Path named(Path input, String ending) {
+    return Path.of(String.valueOf(input.getFileName()).replaceFirst("\\.[^.]*$", "") + ending);
   }
 
   /** Refuses, before any long work, a target that cannot be written or is one of the inputs. */
@@ -29,12 +31,15 @@ public final class OutputPaths {
     return target;
   }
 
-  /** Refuses two outputs, either of which may be absent, that are one file. */
-  public static void requireApart(@Nullable Path one, @Nullable Path other) {
-    if (one == null || other == null) return;
-    if (one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize())) {
-      throw new InputException(
-          other.toString(), "one output would overwrite the other", "Name another file");
+  /** Checks each of the outputs that is given, and refuses two that are one file. */
+  public static void checkAll(List<? extends @Nullable Path> outputs, Path... inputs)
+      throws IOException {
+    Set<Path> earlier = new HashSet<>();
+    for (Path output : outputs) {
+      if (output != null && !earlier.add(check(output, inputs).toAbsolutePath().normalize())) {
+        throw new InputException(
+            output.toString(), "one output would overwrite the other", "Name another file");
+      }
     }
   }
 }

@@ -12,6 +12,7 @@ import dev.formiga.simulator.result.BidOutcome;
 import dev.formiga.simulator.result.Figure;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -64,9 +65,7 @@ final class BidCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ScenarioFile yaml = ScenarioFile.read(file);
-    if (report != null) OutputPaths.check(report, file);
-    if (controller != null) OutputPaths.check(controller, file);
-    if (report != null && controller != null) OutputPaths.requireApart(report, controller);
+    OutputPaths.checkAll(Arrays.asList(report, controller), file);
     Plan plan = Plan.of(seed).withRuns(Arguments.count("--runs", runs));
     BidOutcome bid =
         (name == null ? Bid.of(yaml) : Bid.of(yaml, name))

@@ -47,11 +47,7 @@ final class TrialFiles {
     if (isSweep && paths != null)
       throw new InputException(
           "--paths", "paths are of one trial, and --sweep makes several", "Leave out one of them");
-    List<Path> files = all();
-    for (int k = 0; k < files.size(); k++) {
-      OutputPaths.check(files.get(k), inputs);
-      for (Path earlier : files.subList(0, k)) OutputPaths.requireApart(earlier, files.get(k));
-    }
+    OutputPaths.checkAll(all(), inputs);
   }
 
   /** The trial, made to record what the files need. */
