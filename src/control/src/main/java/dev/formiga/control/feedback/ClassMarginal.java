@@ -1,9 +1,8 @@
 package dev.formiga.control.feedback;
 
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.solve.population.CycleEquations;
+import dev.formiga.control.solve.finite.ClosedLoop;
 import java.util.Arrays;
-import java.util.List;
 
 /** How the model believes one class to be spread over its states. Steps are those of the law. */
 final class ClassMarginal {
@@ -87,9 +86,9 @@ final class ClassMarginal {
   /** Where a law with no end takes the fleet. */
   Saved longRun() {
     double[] spread =
-        new CycleEquations(
-                List.of(chain.kernel(0)), new double[][][] {chain.law(true, 0)}, chain.initial())
-            .spread();
+        new ClosedLoop(chain.kernel(0), chain.law(true, 0), chain.initial(), null)
+            .factored()
+            .stationaryDistribution();
     return new Saved(new double[][] {spread}, -1);
   }
 

@@ -3,7 +3,6 @@ package dev.formiga.control.internal.numerics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Restarted GMRES for A·z = b, where only products with A are known and its norm is near 1. */
@@ -14,18 +13,8 @@ public final class Gmres {
   private Gmres() {}
 
   /**
-   * Improves a guess until its residual is within the tolerance, relative to b. It returns nothing
-   * if that takes more than the given restarts.
-   */
-  public static Optional<double[]> solve(
-      UnaryOperator<double[]> system, double[] b, double[] guess, double tolerance, int restarts) {
-    double[] z = guess.clone();
-    return improve(system, b, z, tolerance, restarts) ? Optional.of(z) : Optional.empty();
-  }
-
-  /**
-   * Like {@link #solve}, but it improves z in place, and returns whether that is within the
-   * tolerance.
+   * Improves a guess z in place until its residual is within the tolerance, relative to b. It
+   * returns false if that takes more than the given restarts.
    */
   public static boolean improve(
       UnaryOperator<double[]> system, double[] b, double[] z, double tolerance, int restarts) {

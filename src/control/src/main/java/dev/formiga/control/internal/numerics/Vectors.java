@@ -79,6 +79,13 @@ public final class Vectors {
     return Arrays.stream(table).map(row -> select(row, indices)).toArray(double[][]::new);
   }
 
+  /** One column of a table. */
+  public static double[] column(double[][] table, int index) {
+    double[] column = new double[table.length];
+    for (int i = 0; i < column.length; i++) column[i] = table[i][index];
+    return column;
+  }
+
   /** The sum of some numbers. */
   public static double sum(double[] values) {
     double sum = 0;

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.finite;
 
+import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
@@ -300,6 +301,35 @@ public final class FiniteMdp {
 
   private double[] buildInitial() {
     Distribution given = ideals.initial();
-    return given != null ? given.probabilities() : StationaryDistribution.underIdeal(this);
+    return given != null ? given.probabilities() : longRunUnderIdeal();
+  }
+
+  /** {@code initial: nominal}: where a uniform start ends up when every step follows C. */
+  private double[] longRunUnderIdeal() {
+    if (scenario.isAveraged()) {
+      throw scenario.unsupported(
+          "initial", "initial: nominal on a shared plant", "Give the first state's distribution");
+    }
+    double[][] law =
+        Arrays.stream(logIdealAction(0))
+            .map(logs -> Arrays.stream(logs).map(Math::exp).toArray())
+            .toArray(double[][]::new);
+    for (int x = 0; x < states(); x++) {
+      if (Vectors.sum(Vectors.column(law, x)) > 0) continue;
+      throw ideals
+          .action()
+          .location()
+          .error(
+              "ideal.action allows no action in some state, so it has no long run",
+              "Forbid less, or give initial");
+    }
+    return new ClosedLoop(kernel(0), law, Vectors.filled(states(), 1.0 / states()), null)
+        .limitingDistribution()
+        .orElseThrow(
+            () ->
+                new NotConvergedException(
+                    scenario.location().near("initial").place(),
+                    "the plant mixes too slowly under ideal.action to find its long run",
+                    "Give the first state's distribution"));
   }
 }

@@ -89,7 +89,7 @@ final class ImplicitSteps {
   void take(double[] value, double[] rate, Regions regions, double tolerance) {
     boolean fresh = factors == null;
     if (factors == null) {
-      factors = Objects.requireNonNull(chain).factor(1 / length, false);
+      factors = Objects.requireNonNull(chain).factor(1 / length);
       factorisations++;
     }
     double[] excess = rate.clone();

@@ -26,7 +26,6 @@ public final class Resolvent {
 
   private final SparseLu factors;
   private final int[] order;
-  private final boolean forward;
 
   /** A closed loop, with its states in an order that keeps the factors sparse. */
   public static final class Chain {
@@ -49,21 +48,17 @@ public final class Resolvent {
       return operations;
     }
 
-    /** Factors the system for values, or its transpose for distributions. */
-    public Resolvent factor(double epsilon, boolean forward) {
-      return new Resolvent(new SparseLu(pattern, 1 + epsilon), order, forward);
+    /** Factors εI + I − P. */
+    public Resolvent factor(double epsilon) {
+      return new Resolvent(new SparseLu(pattern, 1 + epsilon), order);
     }
   }
 
   /**
    * The loop P(x'|x) = Σ_u law[u][x]·s(x'|x,u), unless it is too large to factor in the time or the
-   * memory that there is.
+   * memory that there is. It keeps an earlier loop's order of states if that still keeps the
+   * factors sparse.
    */
-  public static Optional<Chain> of(Kernel kernel, double[][] law) {
-    return of(kernel, law, null);
-  }
-
-  /** The same, in the order of an earlier loop's states if that still keeps the factors sparse. */
   public static Optional<Chain> of(Kernel kernel, double[][] law, @Nullable Chain earlier) {
     int n = kernel.states();
     double entries = n * kernel.rowSize();
@@ -112,22 +107,25 @@ public final class Resolvent {
     return new SparseLu.Pattern(CommonOps_DSCC.transpose(ordered, null, null), ordered);
   }
 
-  private Resolvent(SparseLu factors, int[] order, boolean forward) {
+  private Resolvent(SparseLu factors, int[] order) {
     this.factors = factors;
     this.order = order;
-    this.forward = forward;
   }
 
-  /** The same factors, for distributions if these are for values, and the other way round. */
-  public Resolvent transposed() {
-    return new Resolvent(factors, order, !forward);
-  }
-
-  /** Replaces b with z. */
+  /** Replaces b with z, as for values. */
   public void solve(double[] values) {
+    solve(values, false);
+  }
+
+  /** Replaces b with the z that solves the transposed system, as for distributions. */
+  public void solveTransposed(double[] values) {
+    solve(values, true);
+  }
+
+  private void solve(double[] values, boolean transposed) {
     double[] ordered = new double[order.length];
     for (int i = 0; i < order.length; i++) ordered[i] = values[order[i]];
-    factors.solve(ordered, forward);
+    factors.solve(ordered, transposed);
     for (int i = 0; i < order.length; i++) values[order[i]] = ordered[i];
   }
 }

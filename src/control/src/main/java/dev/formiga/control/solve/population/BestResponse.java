@@ -2,6 +2,7 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.population.Linearization;
+import dev.formiga.control.solve.finite.ClosedLoop;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.LawSink;
 import java.util.Arrays;
@@ -45,7 +46,7 @@ final class BestResponse {
   private double effort;
 
   /** The equations of a cycle, as they were when something last needed them. */
-  private @Nullable CycleEquations equations;
+  private @Nullable ClosedLoop equations;
 
   private boolean equationsAreCurrent;
 
@@ -111,26 +112,27 @@ final class BestResponse {
     double worst = 0;
     for (int x = 0; x < end.length; x++) {
       if (Double.isInfinite(end[x])) continue;
-      residual[x] = (1 - CycleEquations.RESTART) * (values[0][x] - gain) - end[x];
+      residual[x] = (1 - ClosedLoop.RESTART) * (values[0][x] - gain) - end[x];
       largest = Math.max(largest, Math.abs(values[0][x]));
       worst = Math.max(worst, Math.abs(residual[x]));
     }
     if (worst <= CYCLE_TOLERANCE * effort + 32 * Math.sqrt(stages) * Math.ulp(largest))
       return false;
-    Vectors.combine(end, 1, equations().values(residual), end);
+    Vectors.combine(end, 1, equations().relativeValues(residual), end);
     double mean = ClassMove.expectation(model.initial, end);
     for (int x = 0; x < end.length; x++) end[x] -= mean;
     return true;
   }
 
-  CycleEquations equations() {
+  ClosedLoop equations() {
     if (!equationsAreCurrent)
       equations =
-          new CycleEquations(
-              flow.moves.stream().map(ClassMove::kernel).toList(),
-              flow.law,
-              model.initial,
-              equations);
+          new ClosedLoop(
+                  flow.moves.stream().map(ClassMove::kernel).toList(),
+                  flow.law,
+                  model.initial,
+                  equations)
+              .factored();
     equationsAreCurrent = true;
     return Objects.requireNonNull(equations);
   }
@@ -142,7 +144,7 @@ final class BestResponse {
 
   /** Adds the class's part to the statistics under the present law, and returns its own cost. */
   double measure(double[][][] measured) {
-    if (isCycle) return flow.measure(equations().spread(), measured);
+    if (isCycle) return flow.measure(equations().stationaryDistribution(), measured);
     double ownCost = flow.measure(model.initial, measured);
     return ownCost + ClassMove.expectation(flow.marginals[stages], values[stages]);
   }
@@ -220,7 +222,7 @@ final class BestResponse {
     double[] end = values[stages];
     System.arraycopy(end, 0, wanted, 0, end.length);
     double gain = valueAtStart();
-    Arrays.setAll(end, x -> (1 - CycleEquations.RESTART) * (values[0][x] - gain));
+    Arrays.setAll(end, x -> (1 - ClosedLoop.RESTART) * (values[0][x] - gain));
     absorb(stages - 1, term, wanted, prices[stages - 1][term], rows[stages - 1][term]);
     return plan(prices);
   }

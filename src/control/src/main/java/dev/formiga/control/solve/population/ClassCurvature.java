@@ -47,7 +47,7 @@ final class ClassCurvature {
     double[] moved = new double[states];
     if (isCycle) {
       pushChange(moved, null);
-      moved = response.equations().spreadChange(moved, flow.marginals[0]);
+      moved = response.equations().distributionChange(moved, flow.marginals[0]);
     }
     pushChange(moved, sums);
   }
@@ -57,7 +57,7 @@ final class ClassCurvature {
     double[] moved = new double[states];
     if (isCycle) {
       pullChange(change, moved, null);
-      moved = response.equations().values(moved);
+      moved = response.equations().relativeValues(moved);
     }
     pullChange(change, moved, slope);
   }

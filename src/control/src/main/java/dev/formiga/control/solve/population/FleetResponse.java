@@ -3,6 +3,7 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.model.population.Linearization;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.model.population.PopulationLoss;
+import dev.formiga.control.solve.finite.ClosedLoop;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -150,10 +151,10 @@ final class FleetResponse {
     return span.isCycle() ? Math.max(1, 10.0 * states / span.stages()) : 1;
   }
 
-  /** The most by which the restarts of {@link CycleEquations} can have raised a cycle's cost. */
+  /** The most by which the restarts of {@link ClosedLoop} can have raised a cycle's cost. */
   double restartBias() {
     if (!span.isCycle()) return 0;
-    return -CycleEquations.RESTART
+    return -ClosedLoop.RESTART
         * mean(each -> Arrays.stream(each.values[span.stages()]).min().orElseThrow());
   }
 

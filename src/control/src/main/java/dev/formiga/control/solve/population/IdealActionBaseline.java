@@ -5,6 +5,7 @@ import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.objective.Baseline;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.scenario.PlanStart;
+import dev.formiga.control.solve.finite.ClosedLoop;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Schedule;
 import java.util.Arrays;
@@ -56,11 +57,13 @@ final class IdealActionBaseline implements Baseline {
     int steps = mdp.scenario().schedule().steps();
     PerStep<Kernel> kernel =
         new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
-    return new CycleEquations(
+    return new ClosedLoop(
             IntStream.range(0, steps).mapToObj(kernel::at).toList(),
             IntStream.range(0, steps).mapToObj(law::at).toArray(double[][][]::new),
-            mdp.initial())
-        .spread();
+            mdp.initial(),
+            null)
+        .factored()
+        .stationaryDistribution();
   }
 
   private static double[][] exp(double[][] logs) {

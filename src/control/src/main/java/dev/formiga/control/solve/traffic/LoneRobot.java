@@ -34,7 +34,7 @@ final class LoneRobot {
         TrafficClass own = model.classOf(x);
         spread[x] = epsilon * ((double) own.robots / model.robots) / own.mdp.states();
       }
-      resolvent.transposed().solve(spread);
+      resolvent.solveTransposed(spread);
       return spread;
     }
 
@@ -59,7 +59,7 @@ final class LoneRobot {
                     model.location.error(
                         "a traffic design cannot hold " + model.states + " states",
                         "Use larger cells, or fewer points for the robot's own variables"));
-    return new Evaluation(law, chain.factor(epsilon, false));
+    return new Evaluation(law, chain.factor(epsilon));
   }
 
   /** About how many multiplications the last evaluation took. */

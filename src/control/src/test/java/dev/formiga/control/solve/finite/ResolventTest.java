@@ -26,15 +26,15 @@ class ResolventTest {
             });
     double[][] law = new double[1][n];
     Arrays.fill(law[0], 1);
-    Resolvent.Chain first = Resolvent.of(kernel, law).orElseThrow();
+    Resolvent.Chain first = Resolvent.of(kernel, law, null).orElseThrow();
     Resolvent.Chain again = Resolvent.of(kernel, law, first).orElseThrow();
     double[] b = random.doubles(n, -1, 1).toArray();
 
     double[] values = b.clone();
-    first.factor(EPSILON, false).solve(values);
+    first.factor(EPSILON).solve(values);
     double[] ahead = kernel.expect(values)[0];
     double[] mass = b.clone();
-    again.factor(EPSILON, true).solve(mass);
+    again.factor(EPSILON).solveTransposed(mass);
     double[] pushed = new double[n];
     kernel.pushForward(new double[][] {mass}, pushed);
     for (int x = 0; x < n; x++) {

@@ -11,6 +11,7 @@ import dev.formiga.control.Chains;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.ClosedLoop;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.runtime.Controller;
@@ -186,11 +187,12 @@ class LongRunTest {
     Design design = design(yaml);
     assertEquals(figure(design, "bound"), design.cost(), 1e-3 * design.cost());
     double[] longRun =
-        new CycleEquations(
-                List.of(new FiniteMdp(Scenario.parse(yaml)).kernel(0)),
-                new double[][][] {((TableLaw) design.controller().law()).table(0)},
-                new double[] {0, 0, 0, 1, 0, 0, 0, 0})
-            .spread();
+        new ClosedLoop(
+                new FiniteMdp(Scenario.parse(yaml)).kernel(0),
+                ((TableLaw) design.controller().law()).table(0),
+                new double[] {0, 0, 0, 1, 0, 0, 0, 0},
+                null)
+            .stationaryDistribution();
     assertEquals(1, 3 * longRun[3], 0.01);
     assertEquals(1, 3 * longRun[7], 0.01);
   }

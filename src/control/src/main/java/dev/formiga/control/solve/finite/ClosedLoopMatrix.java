@@ -1,4 +1,4 @@
-package dev.formiga.control.solve.parametric;
+package dev.formiga.control.solve.finite;
 
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.numerics.Vectors;
@@ -24,24 +24,34 @@ final class ClosedLoopMatrix {
 
   private final Kernel kernel;
   private final double[][] law;
+  private final double[][] scratch;
   private final int[][] targets;
   private final double[][] probabilities;
 
-  /** Reads the law, given as [u][x], without copying it. */
-  ClosedLoopMatrix(Kernel kernel, double[][] law) {
+  /**
+   * Reads the law, given as [u][x], without copying it.
+   *
+   * @param scratch a table of the law's shape, which any product may overwrite
+   * @param mayStore whether memory may be spent on the rows
+   */
+  ClosedLoopMatrix(Kernel kernel, double[][] law, double[][] scratch, boolean mayStore) {
     this.kernel = kernel;
     this.law = law;
+    this.scratch = scratch;
+    int n = kernel.states();
+    targets = new int[mayStore && storingPays(kernel) ? n : 0][];
+    probabilities = new double[targets.length][];
+    Parallel.ranges(targets.length, 1 + n / 16, this::store);
+  }
+
+  private static boolean storingPays(Kernel kernel) {
     int n = kernel.states();
     double rowSize = kernel.rowSize();
     double work = kernel.forManyPasses().workPerPair();
-    boolean structured = 2 * work < rowSize && work * law.length < STORED_WORK * rowSize;
-    boolean stored =
-        !structured
-            && rowSize <= MAX_ROW_SIZE
-            && Memory.fitsMore(4 * 12.0 * n * Math.min(n, rowSize * law.length));
-    targets = new int[stored ? n : 0][];
-    probabilities = new double[targets.length][];
-    Parallel.ranges(targets.length, 1 + n / 16, this::store);
+    boolean structured = 2 * work < rowSize && work * kernel.actions() < STORED_WORK * rowSize;
+    return !structured
+        && rowSize <= MAX_ROW_SIZE
+        && Memory.fitsMore(4 * 12.0 * n * Math.min(n, rowSize * kernel.actions()));
   }
 
   private void store(int from, int to) {
@@ -56,8 +66,7 @@ final class ClosedLoopMatrix {
   /** Pᵀ·marginal. */
   double[] forward(double[] marginal) {
     double[] next = new double[marginal.length];
-    if (targets.length == 0)
-      kernel.advance(law, marginal, new double[law.length][next.length], next);
+    if (targets.length == 0) kernel.advance(law, marginal, scratch, next);
     for (int x = 0; x < targets.length; x++) {
       int[] to = targets[x];
       double[] by = probabilities[x];
@@ -71,8 +80,8 @@ final class ClosedLoopMatrix {
   double[] backward(double[] value) {
     double[] expected = new double[value.length];
     if (targets.length == 0) {
-      double[][] table = kernel.expect(value);
-      for (int u = 0; u < law.length; u++) Vectors.addProduct(law[u], table[u], expected);
+      kernel.expectFinite(value).into(0, value.length, scratch);
+      for (int u = 0; u < law.length; u++) Vectors.addProduct(law[u], scratch[u], expected);
     }
     Parallel.ranges(
         targets.length,
