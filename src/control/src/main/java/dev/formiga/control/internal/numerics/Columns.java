@@ -35,20 +35,10 @@ public final class Columns {
     raise(out, n);
   }
 
-  /**
-   * out = exp(a − level), but at most e^64, by a shorter series that suits weights. The relative
-   * error is about 1e-12 for arguments within ±8, 1e-8 at ±50, and under 1% until they underflow.
-   */
+  /** out = exp(a − level), but at most e^64, so that sums of such weights cannot overflow. */
   public static void weights(double[] a, double level, double[] out, int n) {
-    decay(a, level, out, n);
-    raise(out, n);
-  }
-
-  private static void decay(double[] a, double level, double[] out, int n) {
-    for (int i = 0; i < n; i++) {
-      double y = Math.max(level - a[i], -64) * (1.0 / 4096);
-      out[i] = 1 / (1 + y * (1 + y * (1 / 2.0 + y * (1 / 6.0 + y * (1 / 24.0)))));
-    }
+    for (int i = 0; i < n; i++) out[i] = Math.min(a[i] - level, 64);
+    exp(1, out, out, n);
   }
 
   private static void shrink(double k, double[] a, double[] out, int n) {

@@ -1,10 +1,14 @@
 package dev.formiga.control.solve.finite;
 
+import dev.formiga.control.internal.numerics.Columns;
 import java.util.Arrays;
 
 /**
  * c(u) = exp(a(u))/Z, and −ln Z. Each loop is short plain arithmetic over whole arrays, which the
  * JIT compiler turns into vector instructions; it does not do that for {@code Math.exp}.
+ *
+ * <p>The arguments lie between −40 and 0, so a series with no division will do. It is faster than
+ * the general {@code Columns.exp}, and rounds 64 times less.
  */
 final class Softmax {
   /** An action this far below the best, a factor of 4e-18, gets exactly 0. */
@@ -28,7 +32,7 @@ final class Softmax {
     }
     for (int i = 0; i < n; i++) top[i] = -(top[i] + Math.log(sum[i]));
     invert(sum, n);
-    for (double[] a : block.law) scale(a, sum, n);
+    for (double[] a : block.law) Columns.multiply(a, sum, a, n);
   }
 
   private static void raise(double[] top, double[] a, int n) {
@@ -43,23 +47,8 @@ final class Softmax {
   private static void series(double[] a, int n) {
     for (int i = 0; i < n; i++) {
       double y = a[i];
-      a[i] =
-          1
-              + y
-                  * (1
-                      + y
-                          * (1 / 2.0
-                              + y
-                                  * (1 / 6.0
-                                      + y
-                                          * (1 / 24.0
-                                              + y
-                                                  * (1 / 120.0
-                                                      + y
-                                                          * (1 / 720.0
-                                                              + y
-                                                                  * (1 / 5040.0
-                                                                      + y * (1 / 40320.0))))))));
+      double high = 1 / 120.0 + y * (1 / 720.0 + y * (1 / 5040.0 + y * (1 / 40320.0)));
+      a[i] = 1 + y * (1 + y * (1 / 2.0 + y * (1 / 6.0 + y * (1 / 24.0 + y * high))));
     }
   }
 
@@ -79,9 +68,5 @@ final class Softmax {
   /** A sum is at least 1, or else 0 at a state with no allowed action. */
   private static void invert(double[] sum, int n) {
     for (int i = 0; i < n; i++) sum[i] = 1 / Math.max(sum[i], 1);
-  }
-
-  private static void scale(double[] a, double[] factor, int n) {
-    for (int i = 0; i < n; i++) a[i] *= factor[i];
   }
 }

@@ -17,11 +17,7 @@ class ColumnsTest {
     Columns.weights(x, 0, weights, x.length);
     for (int i = 0; i < x.length; i++) {
       assertEquals(1, exp[i] / Math.exp(x[i]), Math.abs(x[i]) <= 100 ? 2e-12 : 1e-6);
-      if (x[i] <= 50)
-        assertEquals(
-            1,
-            weights[i] / Math.exp(x[i]),
-            Math.abs(x[i]) <= 8 ? 2e-12 : x[i] >= -50 ? 1e-8 : 0.01);
+      if (x[i] <= 64) assertEquals(exp[i], weights[i]);
     }
   }
 
