@@ -7,7 +7,10 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GridlessTrialTest {
   /** It turns across the seam of its angle, and only that angle is measured. */
@@ -65,6 +68,35 @@ class GridlessTrialTest {
     Figure cost = figure(TestScenarios.run(yaml, Plan.of(1)), "cost");
     assertEquals(
         Synthesizer.synthesize(Scenario.parse(yaml)).cost(), cost.value(), 5 * cost.stderr());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "horizon: infinite\nswarm: {agents: 50}\n%s",
+        "horizon: 25\nthen: hold\nswarm: {classes: {one: {agents: 30, scenario: {%s}}}}",
+        "horizon: 25\nthen: hold\nswarm: {agents: 9, coupling: shared}\nsensor: {y: {mean: a, std: 0.002}}\n%s"
+      })
+  void anUnstablePlantIsHeldUprightForEver(String keys) {
+    List<String> device =
+        List.of(
+            "plant: {type: equations,"
+                + " state: {a: {range: [0, 2*pi], periodic: true}, w: {range: [-10, 10]}},"
+                + " action: {u: {range: [-5, 5]}},"
+                + " next: {a: {rate: w}, w: {rate: u + 10*sin(a), std: 0.01}}}",
+            "initial: {normal: {a: {mean: 0.3, std: 0.01}, w: {mean: 0, std: 0.01}}}",
+            "ideal: {action: {normal: {u: {mean: 0, std: 0.5}}}}",
+            "effort: 0.02",
+            "cost: 10*(1 - cos(a))",
+            "controller: {family: affine}",
+            "safe_action: nominal");
+    String yaml =
+        """
+        period: 50 ms
+        simulation: {runs: 2, steps: 300, require: {never: {fallen: t > 60 and cos(a) < 0.99}}}
+        """
+            + keys.replace("%s", String.join(keys.contains("classes") ? ", " : "\n", device));
+    assertTrue(TestScenarios.run(yaml, Plan.of(1)).passed());
   }
 
   @Test

@@ -75,6 +75,14 @@ class FirmwareTest {
       safe_action: nominal
       """;
 
+  /** It ends at an equilibrium, and the draws of its periodic action often cross the seam. */
+  private static final String HELD_TURNTABLE =
+      TURNTABLE
+          .replace("then: repeat", "then: hold")
+          .replace("v: {range: [0, 1]}", "v: {range: [0, 0.8], periodic: true}")
+          .replace("w + v}", "w + 0.1*sin(2.5*pi*v)}")
+          .replace("mean: 0.1*t", "mean: 0.1*t*(1 - w)");
+
   private final SplittableRandom dice = new SplittableRandom(11);
   private Workbench bench;
 
@@ -102,7 +110,8 @@ class FirmwareTest {
         "exponential",
         "circle",
         "class",
-        "path"
+        "path",
+        "held path"
       })
   void actsAsTheJavaRuntimeDoes(String name) throws Exception {
     Script script = new Script(export(name), 8000, name.hashCode());
@@ -317,6 +326,7 @@ class FirmwareTest {
                       null)
                   .forClass("b");
           case "path" -> Synthesizer.synthesize(Scenario.parse(TURNTABLE)).controller();
+          case "held path" -> Synthesizer.synthesize(Scenario.parse(HELD_TURNTABLE)).controller();
           case "exponential" -> controller(exponential(), new SafeAction.None(), null);
           default -> Synthesizer.synthesize(Scenario.load(Run.example(name))).controller();
         };

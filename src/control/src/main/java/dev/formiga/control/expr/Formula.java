@@ -80,6 +80,11 @@ public record Formula(
     int root = new Binder(scope, slots).bind(this, graph);
     if (slots.containsAll(expression.names()) && !scope.defines("not") && scope.time() == null)
       return text;
+    return textOf(graph, root, slots);
+  }
+
+  /** Writes out a node of this formula's graph, and refuses one that would be too long to parse. */
+  String textOf(ExpressionGraph graph, int root, List<String> slots) {
     ExpressionGraph.GraphNode node = graph.node(root);
     String problem = "it has too many terms";
     if (node.treeSize() <= Expression.MAX_LENGTH && node.depth() <= Expression.MAX_DEPTH) {

@@ -4,7 +4,6 @@ import dev.formiga.control.expr.Formula;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.output.Quantity;
 import java.util.List;
 
 /** Refuses what a plant with no grid cannot have. */
@@ -34,14 +33,6 @@ final class GridlessChecks {
           "forbid",
           "forbid with the affine family",
           "Add a smooth cost that rises near what is forbidden, and test the condition under simulation.require.never");
-    if (scenario.costs().running().filter(cost -> !(cost instanceof Quantity)).isPresent())
-      throw scenario.unsupported(
-          "cost", "a cost in Java code with the affine family", "Write it as an expression");
-    if (scenario.hasHorizon() && scenario.schedule().isEndless())
-      throw scenario.unsupported(
-          "horizon",
-          "an infinite horizon with the affine family",
-          "Give a number of steps, and then: repeat if the path ends where it starts");
   }
 
   /** A variable with no normal would start anywhere in its range, where the law does not hold. */

@@ -75,6 +75,7 @@ public final class Scenario {
     ScenarioParts member = stated.scenario().variantParts();
     member.schedule = parts.schedule;
     member.hasHorizon = parts.hasHorizon;
+    member.holds = parts.holds && member.plant.isGridless();
     member.hasIdealState = true;
     member.fleet = Optional.of(this);
     if (parts.objective.flatMap(Objective::firstTargetStep).isPresent())
@@ -427,7 +428,10 @@ public final class Scenario {
     /** Starts again at step 0 after the horizon, where by default the fleet stops. */
     Builder repeat();
 
-    /** Goes on for ever after the horizon, with the law that holds the last step's objective. */
+    /**
+     * Goes on for ever after the horizon, with a law that holds the last step's objective, or that
+     * holds a plant with no grid at an equilibrium.
+     */
     Builder hold();
 
     /** Ends the run after the horizon, as it does by default. */
@@ -500,7 +504,7 @@ public final class Scenario {
     /** Restricts the laws to a family, as in {@code family(f -> f.gaussian("level"))}. */
     Builder family(Function<FamilyBuilder, Family> choice);
 
-    /** Adds a cost of the user's own to each step. The plant must have finitely many states. */
+    /** Adds a cost of the user's own to each step. */
     Builder cost(Cost cost);
 
     /** Charges an expression in the state, the action and t at each of the steps 0 to T − 1. */

@@ -33,9 +33,13 @@ final class ScenarioChecks {
     requireOnePeriod(scenario);
     if (scenario.isMixed()) ClassChecks.require(scenario, scenario.statedClasses());
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
-    if (scenario.schedule().holds() && scenario.objective().isEmpty()) {
+    if (scenario.schedule().holds()
+        && scenario.objective().isEmpty()
+        && !scenario.classes().stream().allMatch(each -> each.scenario().plant().isGridless())) {
       throw scenario.unsupported(
-          "then", "then: hold without an objective", "Use horizon: infinite, or then: repeat");
+          "then",
+          "then: hold without an objective or the affine family",
+          "Use horizon: infinite, or then: repeat");
     }
     if (scenario.plant().isGridless()) GridlessChecks.require(scenario);
     requireCosts(scenario);

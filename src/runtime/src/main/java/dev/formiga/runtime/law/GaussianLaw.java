@@ -13,10 +13,10 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * u ~ Normal(K_t φ(x) + k_t, L_t L_tᵀ), clamped to the actions' axes where they have any. The law
- * of a linear plant has its state variables as φ. Features see a periodic variable within its
- * range. A law may hold only near a {@link PlannedPath}, and its features are then the state
- * variables.
+ * u ~ Normal(K_t φ(x) + k_t, L_t L_tᵀ), clamped to the actions' axes where they have any, or
+ * wrapped round a periodic one. The law of a linear plant has its state variables as φ. Features
+ * see a periodic variable within its range. A law may hold only near a {@link PlannedPath}, and its
+ * features are then the state variables.
  */
 public final class GaussianLaw implements Law {
   static final int KIND = 2;
@@ -177,7 +177,9 @@ public final class GaussianLaw implements Law {
 
   /** The nearest value that an action variable can take. */
   private double clamp(int action, double value) {
-    return Math.max(low[action], Math.min(high[action], value));
+    return actions.circle(action) != null
+        ? actions.wrap(action, value)
+        : Math.max(low[action], Math.min(high[action], value));
   }
 
   /** The features φ. */

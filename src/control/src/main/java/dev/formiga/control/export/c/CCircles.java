@@ -9,13 +9,13 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** The C that puts the periodic variables of a reading back into their ranges. */
+/** The C that puts the periodic variables of a reading or an action back into their ranges. */
 final class CCircles {
   private CCircles() {}
 
-  /** Writes the function that {@link #wrap}'s statements call, if the states need it. */
-  static void define(CSource c, Space states) throws IOException {
-    if (hasCircle(states)) c.part("circle");
+  /** Writes the function that {@link #wrap}'s statements call, if a space needs it. */
+  static void define(CSource c, Space space) throws IOException {
+    if (hasCircle(space)) c.part("circle");
   }
 
   /**
@@ -36,6 +36,18 @@ final class CCircles {
               .formatted(
                   wrapped("state[" + v + "]", circle, false), centres.apply(v), turn / 2, turn);
         });
+  }
+
+  /** The statements that put each periodic variable of a drawn action back into its range. */
+  static List<String> wrapAction(CSource c, Space actions) throws IOException {
+    define(c, actions);
+    List<String> body = new ArrayList<>();
+    for (int i = 0; i < actions.dimension(); i++) {
+      Axis circle = actions.circle(i);
+      String drawn = "agent->action[" + i + "]";
+      if (circle != null) body.add(drawn + " = " + wrapped(drawn, circle, false) + ";");
+    }
+    return body;
   }
 
   private static List<String> replace(Space states, BiFunction<Integer, Axis, String> periodic) {

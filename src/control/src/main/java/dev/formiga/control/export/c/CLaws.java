@@ -90,10 +90,7 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     String bounds = "NULL";
     if (law.actions() instanceof ProductSpace product) {
       List<Axis> axes = product.axes();
-      c.reals(
-          name + "_bounds",
-          2 * axes.size(),
-          i -> i % 2 == 0 ? axes.get(i / 2).min() : axes.get(i / 2).max());
+      c.reals(name + "_bounds", 2 * axes.size(), i -> bound(axes.get(i / 2), i % 2 == 0));
       bounds = "formiga_" + name + "_bounds";
     }
     int count = law.features().size();
@@ -114,14 +111,22 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     }
     body.add("};");
     body.add(
-        "return formiga_sample_gaussian(agent, "
+        "if (!formiga_sample_gaussian(agent, "
             + block
             + ", phi, "
             + count
             + ", "
             + bounds
-            + ");");
+            + ")) return 0;");
+    body.addAll(CCircles.wrapAction(c, law.actions()));
+    body.add("return 1;");
     return body;
+  }
+
+  /** A periodic action is not clamped, so its bounds are near the greatest float. */
+  private static double bound(Axis axis, boolean isLower) {
+    if (axis.isPeriodic()) return isLower ? -1e38 : 1e38;
+    return isLower ? axis.min() : axis.max();
   }
 
   /**

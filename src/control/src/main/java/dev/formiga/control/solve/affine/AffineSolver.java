@@ -8,28 +8,44 @@ import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.PlannedPath;
-import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import org.ejml.data.DMatrixRMaj;
 
 /**
  * The design for a plant with no grid: u ~ Normal(K_t x + k_t, R_t) about a locally optimal path.
+ * If the run has no end, the law's last step or its only one holds the plant at an equilibrium.
  */
 public final class AffineSolver implements Solver {
-  // By default, a variable may leave the path by so many of its stds, or by this share of its
-  // range.
-  // Limits on the actions give the deviations far longer tails than a normal has.
+  /**
+   * By default, a variable may leave the path by so many of its stds. Limits on the actions give
+   * the deviations far longer tails than a normal has.
+   */
   private static final double STDS_FROM_PATH = 20;
+
+  /** If that is less, it may leave the path by this share of its range. */
   private static final double RANGE_FROM_PATH = 0.2;
 
   private final Scenario scenario;
   private final Family.AboutPath family;
   private final PathProblem problem;
   private final PathStarts starts;
+  private final int n;
+
+  /**
+   * A step of the law.
+   *
+   * @param stds the std that each state variable is expected to have at that step
+   * @param offsets how far each state variable's mean may be from the law's point at that step
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
+  private record Step(LocalLaw law, double[] stds, double[] offsets) {
+    double[] point() {
+      return law.model.point();
+    }
+  }
 
   /** Compiles the plant, the costs and their derivatives. */
   public AffineSolver(Scenario scenario) {
@@ -37,6 +53,12 @@ public final class AffineSolver implements Solver {
     family = scenario.family() instanceof Family.AboutPath stated ? stated : Family.AboutPath.PLAIN;
     problem = new PathProblem(scenario);
     starts = new PathStarts(problem, scenario, family);
+    n = problem.states.dimension();
+    if (scenario.schedule().isEndless() && problem.changesWithTime())
+      throw scenario.unsupported(
+          "horizon",
+          "an infinite horizon with a plant, ideal or cost that depends on t or on a signal that changes",
+          "Give a number of steps, and then: repeat or then: hold. Wrap a cost in Java that ignores t in Cost.stationary");
     problem.requireEveryStep();
   }
 
@@ -47,96 +69,147 @@ public final class AffineSolver implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
-    PathSearch search = starts.best(progress);
-    requireNoise(search.path());
-    LocalLaw local =
-        new LocalLaw(problem, search, scenario.swarm().shared() ? scenario.swarm().agents() : 1);
-    PlannedPath path = plannedPath(search.path(), local);
-    if (scenario.schedule().repeats()) requireClosed(path);
-    return new Solution(
-        new GaussianLaw(problem.actions, local.blocks, path),
-        local.cost(),
-        null,
-        Map.of("path_cost", search.cost()),
-        notes(search.path(), local));
+    return scenario.schedule().isEndless() ? stationary() : alongPath(starts.best(progress));
   }
 
-  private void requireNoise(double[][] points) {
-    var step = problem.step.copy();
-    double[] stds = new double[problem.states.dimension()];
+  private Solution stationary() {
+    double[] first = problem.newPath()[0];
+    starts.guess(0, first);
+    for (int i = 0; i < problem.low.length; i++) first[n + i] = problem.clamp(i, first[n + i]);
+    StationaryDesign design =
+        new StationaryDesign(problem, first, starts.most(), scenario.location().near("horizon"));
+    Step held =
+        new Step(
+            design.law,
+            design.greatestStds(problem.initial.covariance().getDDRM()),
+            design.approach(
+                first,
+                greatestDeviations(),
+                "initial",
+                "Start it nearer, or plan the way there with a number of steps, a final_cost and then: hold"));
+    return solution(List.of(held), held.point(), held.stds, design.cost(), design.law.costOfNoise);
+  }
+
+  private Solution alongPath(PathSearch search) {
+    List<Step> steps = new ArrayList<>();
+    DMatrixRMaj covariance = problem.initial.covariance().getDDRM();
+    double costOfNoise =
+        LocalLaw.costOfErrors(search.backward.stateCurvatures[0], LocalLaw.stds(covariance));
     for (int t = 0; t < problem.horizon; t++) {
-      step.stds(points[t], stds);
-      for (int v = 0; v < stds.length; v++) {
-        if (stds[v] >= 0 && Double.isFinite(stds[v])) continue;
-        var at = scenario.location().near("plant").near("next").near(axis(v).name()).near("std");
-        throw at.error(
-            at.path() + " is " + Numbers.show(stds[v]) + " at step " + t + " of the path",
-            "Keep it finite, and at or above 0");
-      }
+      LocalLaw law = new LocalLaw(problem, search.backward.modelAt(t, search.path()[t]));
+      steps.add(new Step(law, LocalLaw.stds(covariance), new double[n]));
+      costOfNoise += law.costOfNoise;
+      covariance = LocalLaw.propagate(covariance, law.closedLoop, law.addedCovariance);
     }
+    double[] end = search.path()[problem.horizon];
+    if (scenario.schedule().repeats()) requireClosed(steps.get(0), end);
+    if (scenario.schedule().holds()) {
+      steps.add(heldAfter(search.path(), covariance));
+      end = steps.get(problem.horizon).point();
+    }
+    return solution(steps, end, LocalLaw.stds(covariance), search.cost(), costOfNoise);
   }
 
-  private PlannedPath plannedPath(double[][] points, LocalLaw local) {
-    int n = problem.states.dimension();
-    double[] states = new double[points.length * n];
-    float[] deviations = new float[problem.horizon * n];
-    for (int t = 0; t < points.length; t++) System.arraycopy(points[t], 0, states, t * n, n);
-    for (int v = 0; v < n; v++) {
-      Double stated = family.maxDeviation().get(axis(v).name());
-      double range = axis(v).max() - axis(v).min();
-      for (int t = 0; t < problem.horizon; t++)
-        deviations[t * n + v] = maxDeviation(stated, range, local.stateStds[t][v]);
-    }
-    return new PlannedPath(problem.states, states, deviations);
-  }
-
-  private static float maxDeviation(@Nullable Double stated, double range, double std) {
-    // However wide the spread becomes, a state that is a whole range away is far.
-    double spread = STDS_FROM_PATH * std;
-    double usual = Math.max(RANGE_FROM_PATH * range, spread < range ? spread : range);
-    double most = stated == null ? usual : stated;
-    return (float) Math.max(Float.MIN_NORMAL, Math.min(most, Float.MAX_VALUE));
+  /**
+   * The step that holds the plant at the equilibrium near a path's end, with t at its last move.
+   */
+  private Step heldAfter(double[][] path, DMatrixRMaj covariance) {
+    double[] end = path[problem.horizon - 1].clone();
+    System.arraycopy(path[problem.horizon], 0, end, 0, n);
+    StationaryDesign design =
+        new StationaryDesign(problem, end, 1, scenario.location().near("then"));
+    return new Step(
+        design.law,
+        design.greatestStds(covariance),
+        design.approach(
+            end,
+            greatestDeviations(),
+            "the end of the path",
+            "Add a final_cost that brings it to rest there, or lengthen the horizon"));
   }
 
   /** A fleet would go safe at the start of the second cycle, unless the path returns. */
-  private void requireClosed(PlannedPath path) {
-    for (int v = 0; v < problem.states.dimension(); v++) {
-      double end = path.state(problem.horizon, v);
-      double gap = problem.states.difference(v, end, path.state(0, v));
-      if (Math.abs(gap) <= path.maxDeviation(0, v) / 2) continue;
+  private void requireClosed(Step first, double[] end) {
+    for (int v = 0; v < n; v++) {
+      double gap = problem.states.difference(v, end[v], first.point()[v]);
+      if (Math.abs(gap) <= maxDeviation(first, v) / 2) continue;
       throw scenario
           .location()
           .near("then")
           .error(
               "the path cannot repeat: %s starts at %s and ends at %s"
-                  .formatted(axis(v).name(), show(path.state(0, v)), show(end)),
+                  .formatted(problem.axis(v).name(), show(first.point()[v]), show(end[v])),
               "Add a final_cost that brings it back, or remove then: repeat");
     }
   }
 
-  private List<String> notes(double[][] points, LocalLaw local) {
+  /** Takes the steps, and the point and the stds that the last one leads to. */
+  private Solution solution(
+      List<Step> steps, double[] end, double[] endStds, double pathCost, double costOfNoise) {
+    double[][] points = new double[steps.size() + 1][];
+    double[][] stds = new double[points.length][];
+    Arrays.setAll(points, t -> t < steps.size() ? steps.get(t).point() : end);
+    Arrays.setAll(stds, t -> t < steps.size() ? steps.get(t).stds : endStds);
+    double[] states = new double[points.length * n];
+    for (int t = 0; t < points.length; t++) System.arraycopy(points[t], 0, states, t * n, n);
+    float[] deviations = new float[steps.size() * n];
+    for (int k = 0; k < deviations.length; k++)
+      deviations[k] = maxDeviation(steps.get(k / n), k % n);
+    List<String> notes = notesOnStates(points, stds);
+    notes.addAll(notesOnDraws(steps));
+    return new Solution(
+        new GaussianLaw(
+            problem.actions,
+            steps.stream().map(step -> step.law.block()).toList(),
+            new PlannedPath(problem.states, states, deviations)),
+        pathCost + costOfNoise,
+        null,
+        Map.of("path_cost", pathCost),
+        notes);
+  }
+
+  /** Each state variable's stated {@code max_deviation}, or else its whole range. */
+  private double[] greatestDeviations() {
+    double[] limits = new double[n];
+    Arrays.setAll(
+        limits, v -> family.maxDeviation().getOrDefault(problem.axis(v).name(), problem.range(v)));
+    return limits;
+  }
+
+  private float maxDeviation(Step step, int variable) {
+    double range = problem.range(variable);
+    // However wide the spread becomes, a state that is a whole range away is far.
+    double spread = STDS_FROM_PATH * step.stds[variable];
+    double usual = Math.max(RANGE_FROM_PATH * range, spread < range ? spread : range);
+    Double stated = family.maxDeviation().get(problem.axis(variable).name());
+    double most = stated == null ? step.offsets[variable] + usual : stated;
+    return (float) Math.max(Float.MIN_NORMAL, Math.min(most, Float.MAX_VALUE));
+  }
+
+  private List<String> notesOnStates(double[][] points, double[][] stds) {
     List<String> notes = new ArrayList<>();
-    for (int v = 0; v < problem.states.dimension(); v++) {
-      Axis axis = axis(v);
+    for (int v = 0; v < n; v++) {
+      String name = problem.axis(v).name();
       int outside = problem.firstOutOfRange(points, v);
-      double quarter = (axis.max() - axis.min()) / 4;
-      int wide = -1;
-      for (int t = problem.horizon; t >= 0; t--) {
-        if (!(local.stateStds[t][v] < quarter)) wide = t;
-      }
       if (outside >= 0)
         notes.add(
-            "The path leaves the range of %s at step %d. A range is no limit here: add a cost that keeps it inside, or widen the range."
-                .formatted(axis.name(), outside));
-      if (wide >= 0)
+            "The path leaves the range of %s%s. A range is no limit here: add a cost that keeps it inside, or widen the range."
+                .formatted(name, atStep(outside)));
+      int wide = 0;
+      while (wide < stds.length && stds[wide][v] < problem.range(v) / 4) wide++;
+      if (wide < stds.length)
         notes.add(
-            "Runs spread over much of the range of %s at step %d, and the law is only right near its path. Simulate it, and narrow initial or lower effort."
-                .formatted(axis.name(), wide));
+            "Runs spread over much of the range of %s%s, and the law is only right near its path. Simulate it, and narrow initial or lower effort."
+                .formatted(name, atStep(wide)));
     }
+    return notes;
+  }
+
+  private List<String> notesOnDraws(List<Step> steps) {
+    List<String> notes = new ArrayList<>();
     for (int i = 0; i < problem.low.length; i++) {
-      int action = i;
-      double widest =
-          Arrays.stream(local.drawStds).mapToDouble(stds -> stds[action]).max().orElse(0);
+      double widest = 0;
+      for (Step step : steps) widest = Math.max(widest, step.law.drawStd(i));
       if (widest > (problem.high[i] - problem.low[i]) / 4)
         notes.add(
             "Draws of %s have a std of up to %s, so many are clamped, which the path does not allow for. Simulate it, and narrow ideal.action."
@@ -145,8 +218,8 @@ public final class AffineSolver implements Solver {
     return notes;
   }
 
-  private Axis axis(int variable) {
-    return Objects.requireNonNull(problem.states.axis(variable));
+  private String atStep(int step) {
+    return scenario.schedule().isEndless() ? "" : " at step " + step;
   }
 
   private static String show(double value) {

@@ -7,6 +7,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.DensityCost;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class AffineStageCost implements DensityCost {
   private final GridlessIdeals ideals;
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
+  private final Schedule schedule;
   private final double effort;
   private final ColumnExpression halfSquares;
   private final int[] charged;
@@ -46,6 +48,7 @@ public final class AffineStageCost implements DensityCost {
     ideals = GridlessIdeals.of(plant, scenario.ideals());
     law = (GaussianLaw) followed;
     sampler = law.sampler();
+    schedule = scenario.schedule();
     effort = scenario.effort();
     int n = plant.states().dimension();
     halfSquares = new ColumnExpression(ideals.state().halfSquares(), n);
@@ -81,7 +84,8 @@ public final class AffineStageCost implements DensityCost {
     for (int v = 0; v < seen.length; v++) point[v] = law.states().wrap(v, seen[v]);
     double sum = costOfDraw;
     for (int i = 0; i < mean.length; i++) {
-      double z = (mean[i] - ideals.action().mean(i, point)) / idealStds[i];
+      double z =
+          law.actions().difference(i, mean[i], ideals.action().mean(i, point)) / idealStds[i];
       sum += z * z / 2;
     }
     return sum;
@@ -89,13 +93,14 @@ public final class AffineStageCost implements DensityCost {
 
   private void prepare(int step) {
     preparedStep = step;
-    point[point.length - 1] = step;
+    int t = schedule.move(step);
+    point[point.length - 1] = t;
     costOfDraw = 0;
     for (int i = 0; i < mean.length; i++) {
-      idealStds[i] = ideals.action().std(i, step);
+      idealStds[i] = ideals.action().std(i, t);
       costOfDraw +=
           law.covariance(step, i, i) / (2 * idealStds[i] * idealStds[i])
-              + ideals.action().logWidth(i, step)
+              + ideals.action().logWidth(i, t)
               - entropy(law.factor(step, i, i));
     }
   }

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 
 /**
- * The Riccati recursion about a path, for the plant's tangent F and the costs' expansion l. With
+ * The Riccati recursion about a path, for the plant's Jacobian F and the costs' expansion l. With
  * the next step's value v'ᵀδx + ½·δxᵀV'δx:
  *
  * <pre>
@@ -18,14 +18,14 @@ import org.ejml.data.DMatrixRMaj;
  * that d leaves free, and 0 for the others. An instance serves one thread.
  */
 final class BackwardPass {
-  /** With this many entries of tangents over all substeps, sharing them out pays. */
+  /** With this many entries of jacobians over all substeps, sharing them out pays. */
   private static final double SHARED_WORK = 1e5;
 
   // By step: F, d, K and Q_uu, and the diagonal of V, which also exists at step T.
-  final DMatrixRMaj[] tangents;
+  private final DMatrixRMaj[] jacobians;
   final double[][] changes;
   final DMatrixRMaj[] gains;
-  final DMatrixRMaj[] actionCurvatures;
+  private final DMatrixRMaj[] actionCurvatures;
   final double[][] stateCurvatures;
 
   private final PathProblem problem;
@@ -59,7 +59,7 @@ final class BackwardPass {
     finalCost = new QuadraticCost(problem.finalCost);
     n = problem.states.dimension();
     m = problem.actions.dimension();
-    tangents = matrices(n, n + m);
+    jacobians = matrices(n, n + m);
     changes = new double[problem.horizon][m];
     gains = matrices(m, n);
     actionCurvatures = matrices(m, m);
@@ -83,22 +83,22 @@ final class BackwardPass {
     return matrices;
   }
 
-  /** Takes the plant's tangent at each point of a path, which need not follow the plant. */
+  /** Takes the plant's Jacobian at each point of a path, which need not follow the plant. */
   void linearize(double[][] path, int[] substeps) {
     double work = 0;
     for (int count : substeps) work += (double) count * n * (n + m);
-    if (work < SHARED_WORK) linearize(step, path, substeps, 0, tangents.length);
+    if (work < SHARED_WORK) linearize(step, path, substeps, 0, jacobians.length);
     else
       Parallel.ranges(
-          tangents.length,
-          1 + tangents.length / (2 * Parallel.threads()),
+          jacobians.length,
+          1 + jacobians.length / (2 * Parallel.threads()),
           (from, to) -> linearize(problem.step.copy(), path, substeps, from, to));
   }
 
   private void linearize(
       DifferentiableStep own, double[][] path, int[] substeps, int from, int to) {
     for (int t = from; t < to; t++) {
-      own.linearize(path[t], substeps[t], defects[t], tangents[t].data);
+      own.linearize(path[t], substeps[t], defects[t], jacobians[t].data);
       for (int v = 0; v < n; v++)
         defects[t][v] = problem.states.difference(v, defects[t][v], path[t + 1][v]);
     }
@@ -125,6 +125,12 @@ final class BackwardPass {
     return Double.isFinite(promised) ? Math.max(0, promised) : Double.NaN;
   }
 
+  /** What the last run found at a step, about that step's point. */
+  LocalModel modelAt(int t, double[] point) {
+    return new LocalModel(
+        point, jacobians[t], gains[t], actionCurvatures[t], stateCurvatures[t + 1]);
+  }
+
   private void keepDiagonal(int t) {
     for (int v = 0; v < n; v++) stateCurvatures[t][v] = value.data[v * n + v];
   }
@@ -133,10 +139,10 @@ final class BackwardPass {
   private void expand(int t, double[] point) {
     runningCost.expand(point, slope, curvature);
     for (int v = 0; v < n; v++) addRow(defects[t][v], value, v, valueSlope);
-    for (int v = 0; v < n; v++) addRow(valueSlope[v], tangents[t], v, slope);
+    for (int v = 0; v < n; v++) addRow(valueSlope[v], jacobians[t], v, slope);
     ahead.zero();
-    SmallProducts.add(value, tangents[t], ahead);
-    SmallProducts.addSymmetric(tangents[t], ahead, curvature);
+    SmallProducts.add(value, jacobians[t], ahead);
+    SmallProducts.addSymmetric(jacobians[t], ahead, curvature);
     for (int i = 0; i < m; i++) {
       System.arraycopy(curvature.data, (n + i) * (n + m), cross.data, i * n, n);
       System.arraycopy(curvature.data, (n + i) * (n + m) + n, actionCurvatures[t].data, i * m, m);

@@ -17,6 +17,7 @@ import dev.formiga.runtime.space.Space;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,9 +67,7 @@ final class IdealNormals {
     NormalFormula formula = formulas[variable];
     if (std == null || formula == null) return Double.POSITIVE_INFINITY;
     if (std instanceof Constant known) return known.value();
-    double[] point = new double[slots.size()];
-    point[point.length - 1] = t;
-    double value = std.evaluate(point);
+    double value = std.evaluate(slotsAt(t));
     if (value > 0 && Double.isFinite(value)) return value;
     throw formula
         .std()
@@ -90,12 +89,27 @@ final class IdealNormals {
 
   /** Σ z²/2, where z is a variable's distance from its mean, the short way round, in its std. */
   Expression halfSquares() {
+    return halfSquares(UnaryOperator.identity());
+  }
+
+  /** The {@link #halfSquares} at a step, for an ideal whose means name no variable. */
+  Expression halfSquaresAt(int t) {
+    return halfSquares(parameter -> new Constant(parameter.evaluate(slotsAt(t))));
+  }
+
+  private double[] slotsAt(int t) {
+    double[] point = new double[slots.size()];
+    point[point.length - 1] = t;
+    return point;
+  }
+
+  private Expression halfSquares(UnaryOperator<Expression> parameter) {
     Expression sum = new Constant(0);
     for (int v = 0; v < means.length; v++) {
       Expression mean = means[v];
       Expression std = stds[v];
       if (mean == null || std == null) continue;
-      Expression z = new Binary(DIVIDE, gap(v, mean), std);
+      Expression z = new Binary(DIVIDE, gap(v, parameter.apply(mean)), parameter.apply(std));
       sum = new Binary(ADD, sum, new Binary(MULTIPLY, z, z));
     }
     return new Binary(MULTIPLY, new Constant(0.5), sum);

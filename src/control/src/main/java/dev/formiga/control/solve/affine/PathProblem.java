@@ -4,6 +4,9 @@ import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
 import dev.formiga.control.expr.Unwrapping;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.output.Quantity;
@@ -16,10 +19,12 @@ import dev.formiga.runtime.expr.Expression.Constant;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The choice of a noise-free path, compiled. It minimises J, the sum of the scenario's costs and of
@@ -33,7 +38,13 @@ final class PathProblem {
 
   final Space states;
   final Space actions;
+
+  /** The number of moves, which is 1 if the horizon is infinite. */
   final int horizon;
+
+  /** The number of agents whose mean action one plant feels. */
+  final double sharingAgents;
+
   final double effort;
   final GridlessIdeals ideals;
   final MultivariateNormal initial;
@@ -41,7 +52,7 @@ final class PathProblem {
   final QuadraticCost runningCost;
   final QuadraticCost finalCost;
 
-  // The limits of each action.
+  // The limits of each action. Those of a periodic one are infinite.
   final double[] low;
   final double[] high;
 
@@ -52,6 +63,11 @@ final class PathProblem {
   final boolean hasSeam;
 
   private final Scenario scenario;
+  private final List<String> slots;
+  private final Axis[] axes;
+
+  /** The running cost if it is Java code, which no expression then includes. */
+  private final @Nullable CodedCost coded;
 
   PathProblem(Scenario scenario) {
     this(scenario, scenario.plant().states(), false);
@@ -62,23 +78,27 @@ final class PathProblem {
     this.scenario = scenario;
     this.states = states;
     actions = plant.actions();
-    horizon = scenario.schedule().horizon();
+    horizon = Math.max(1, scenario.schedule().horizon());
+    sharingAgents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
     effort = scenario.effort();
     ideals = GridlessIdeals.of(plant, scenario.ideals());
     initial = new GridlessStart(plant, scenario.ideals()).moments();
     step = new DifferentiableStep(plant.stepEquations().orElseThrow().over(states));
 
-    List<String> slots = plant.slots();
-    Expression arrival = ideals.state().halfSquares();
-    Expression t = new Expression.Variable("t", slots.size() - 1);
-    Expression weight = new Expression.Variable(WEIGHT, slots.size());
+    axes = new Axis[step.width()];
+    int n = states.dimension();
+    Arrays.setAll(axes, j -> Objects.requireNonNull(j < n ? states.axis(j) : actions.axis(j - n)));
+
+    Cost stated = scenario.costs().running().orElse(null);
+    coded = stated == null || stated instanceof Quantity ? null : new CodedCost(stated, axes, n);
+
+    slots = plant.slots();
     slots.add(WEIGHT);
-    Expression acting = new Binary(MULTIPLY, new Constant(effort), ideals.action().halfSquares());
-    Expression running = bind(scenario.costs().running().map(Quantity.class::cast), plant);
-    Expression last = bind(scenario.costs().terminal(), plant);
-    running = new Binary(ADD, running, new Expression.Conditional(t, arrival, new Constant(0)));
-    running = new Binary(ADD, new Binary(MULTIPLY, weight, running), acting);
-    last = new Binary(ADD, last, arrival);
+    Expression arrival = ideals.state().halfSquares();
+    Expression t = new Expression.Variable("t", step.width());
+    // The first state is given, so step 0 is not charged for arriving there.
+    Expression running = stepCost(new Expression.Conditional(t, arrival, new Constant(0)));
+    Expression last = new Binary(ADD, bind(scenario.costs().terminal(), plant), arrival);
     hasSeam =
         Unwrapping.wraps(new Binary(ADD, running, last))
             || IntStream.range(0, states.dimension()).anyMatch(v -> states.circle(v) != null);
@@ -87,17 +107,17 @@ final class PathProblem {
       running = Unwrapping.about(running, resting[Math.min(1, horizon - 1)]);
       last = Unwrapping.about(last, resting[horizon]);
     }
-    runningCost = new QuadraticCost(running, slots, step.width());
-    finalCost = new QuadraticCost(last, slots, states.dimension());
+    runningCost = new QuadraticCost(running, coded, slots, step.width());
+    finalCost = new QuadraticCost(last, null, slots, states.dimension());
 
     low = new double[actions.dimension()];
     high = new double[low.length];
     scale = new double[low.length];
     for (int i = 0; i < low.length; i++) {
-      Axis axis = Objects.requireNonNull(actions.axis(i));
-      low[i] = axis.min();
-      high[i] = axis.max();
-      scale[i] = Math.min(ideals.action().std(i, 0), (high[i] - low[i]) / 4);
+      Axis axis = axes[n + i];
+      low[i] = axis.isPeriodic() ? Double.NEGATIVE_INFINITY : axis.min();
+      high[i] = axis.isPeriodic() ? Double.POSITIVE_INFINITY : axis.max();
+      scale[i] = Math.min(ideals.action().std(i, 0), range(n + i) / 4);
     }
   }
 
@@ -107,16 +127,70 @@ final class PathProblem {
    */
   PathProblem unwrapped() {
     List<Axis> lines =
-        IntStream.range(0, states.dimension())
-            .mapToObj(v -> Objects.requireNonNull(states.axis(v)))
+        Arrays.stream(axes, 0, states.dimension())
             .map(axis -> Axis.continuous(axis.name(), axis.min(), axis.max(), false))
             .toList();
     return new PathProblem(scenario, new ProductSpace(lines), true);
   }
 
-  private static Expression bind(Optional<Quantity> cost, Plant plant) {
-    return cost.map(given -> given.formula().bind(plant.slots(), plant.scope()))
-        .orElse(new Constant(0));
+  /** The cost of a step, with a given cost of being at its state. */
+  private Expression stepCost(Expression arrival) {
+    Expression weight = new Expression.Variable(WEIGHT, slots.size() - 1);
+    Expression acting = new Binary(MULTIPLY, new Constant(effort), ideals.action().halfSquares());
+    Expression stated = bind(scenario.costs().running(), scenario.plant());
+    return new Binary(ADD, new Binary(MULTIPLY, weight, new Binary(ADD, stated, arrival)), acting);
+  }
+
+  /** The cost of the last move, for a plant that this move leaves where it is. */
+  QuadraticCost stationaryCost() {
+    return new QuadraticCost(
+        stepCost(ideals.state().halfSquaresAt(horizon)), coded, slots, step.width());
+  }
+
+  /** Whether the plant, an ideal or the cost may differ from step to step. */
+  boolean changesWithTime() {
+    Plant plant = scenario.plant();
+    return plant.stepEquations().orElseThrow().next().stream()
+            .anyMatch(next -> next.uses("t", plant.scope()))
+        || ideals.state().halfSquares().names().contains("t")
+        || ideals.action().halfSquares().names().contains("t")
+        || scenario.costs().running().filter(Cost::changesWithTime).isPresent();
+  }
+
+  /** The axis of a point's entry, which is a state variable or an action. */
+  Axis axis(int entry) {
+    return axes[entry];
+  }
+
+  /** The length of that axis. */
+  double range(int entry) {
+    return axes[entry].max() - axes[entry].min();
+  }
+
+  /** The t of a point. */
+  int timeOf(double[] point) {
+    return (int) point[step.width()];
+  }
+
+  /** The std of each state variable's noise at a point. It refuses one that no normal can have. */
+  double[] noiseAt(double[] point) {
+    double[] stds = new double[states.dimension()];
+    step.stds(point, stds);
+    for (int v = 0; v < stds.length; v++) {
+      if (stds[v] >= 0 && Double.isFinite(stds[v])) continue;
+      Location at = scenario.location().near("plant").near("next").near(axes[v].name()).near("std");
+      throw at.error(
+          at.path() + " is " + Numbers.show(stds[v]) + " at step " + timeOf(point) + " of the path",
+          "Keep it finite, and at or above 0");
+    }
+    return stds;
+  }
+
+  /** A cost that is stated as an expression, or else 0. */
+  private static Expression bind(Optional<? extends Cost> cost, Plant plant) {
+    return cost.orElse(null) instanceof Quantity stated
+        ? stated.formula().bind(plant.slots(), plant.scope())
+        : new Constant(0);
   }
 
   /** Reads every signal and every ideal's std at every step, which refuses one that is missing. */
@@ -157,9 +231,8 @@ final class PathProblem {
 
   /** The first step at which a state variable is outside its range, or −1. */
   int firstOutOfRange(double[][] path, int variable) {
-    Axis axis = Objects.requireNonNull(states.axis(variable));
-    double min = axis.min();
-    double max = axis.max();
+    double min = axes[variable].min();
+    double max = axes[variable].max();
     for (int t = 0; t < path.length; t++) {
       if (path[t][variable] < min || path[t][variable] > max) return t;
     }
@@ -182,7 +255,9 @@ final class PathProblem {
     return Math.min(value - low[action], high[action] - value) < 1e-6 * scale[action];
   }
 
+  /** The nearest value that an action can take, which for a periodic one is the same direction. */
   double clamp(int action, double value) {
-    return Math.max(low[action], Math.min(high[action], value));
+    return axes[states.dimension() + action].wrap(
+        Math.max(low[action], Math.min(high[action], value)));
   }
 }

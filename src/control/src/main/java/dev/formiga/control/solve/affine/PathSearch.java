@@ -141,7 +141,7 @@ final class PathSearch {
   }
 
   /**
-   * Starts from the path under the law that is best for the plant's tangent at the first state.
+   * Starts from the path under the law that is best for the plant linearized at the first state.
    * That path stays near where the actions alone would let an unstable plant run away.
    */
   void startWithFeedback(Guess guess) {

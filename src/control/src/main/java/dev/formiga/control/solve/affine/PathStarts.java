@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PathStarts {
   /** The most starts, unless the scenario gives their number. */
-  static final int USUAL_STARTS = 8;
+  private static final int USUAL_STARTS = 8;
 
   /** With at most this many state and action variables, starts cost so little that all are made. */
   private static final int FEW_VARIABLES = 10;
@@ -77,8 +77,7 @@ final class PathStarts {
   }
 
   private int count(PathSearch first) {
-    if (family.starts() > 0) return family.starts();
-    if (first.ending() != Ending.MINIMUM) return USUAL_STARTS;
+    if (family.starts() > 0 || first.ending() != Ending.MINIMUM) return most();
     if (!family.guess().isEmpty()) return 1;
     return problem.step.width() > FEW_VARIABLES && first.wasPlain() ? 1 : USUAL_STARTS;
   }
@@ -118,7 +117,13 @@ final class PathStarts {
     return (t, point) -> search.follow(t, problem.states, point, 0);
   }
 
-  private void guess(int t, double[] point) {
+  /** The number of starts, unless the first search shows that one is enough. */
+  int most() {
+    return family.starts() > 0 ? family.starts() : USUAL_STARTS;
+  }
+
+  /** Writes the guessed action of a step into its point, which already holds the state. */
+  void guess(int t, double[] point) {
     int n = problem.states.dimension();
     for (int i = 0; i < guesses.length; i++) {
       Expression guess = guesses[i];
@@ -131,7 +136,7 @@ final class PathStarts {
     int n = problem.states.dimension();
     double[][] amplitudes = new double[guesses.length][WAVES];
     for (int i = 0; i < guesses.length; i++) {
-      double range = problem.high[i] - problem.low[i];
+      double range = problem.range(n + i);
       double size = start % 3 == 2 ? problem.scale[i] / 20 : range / (start % 3 == 0 ? 32 : 8);
       Arrays.setAll(amplitudes[i], k -> size * random.nextGaussian());
     }

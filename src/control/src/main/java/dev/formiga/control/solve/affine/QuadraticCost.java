@@ -7,16 +7,20 @@ import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import org.ejml.data.DMatrixRMaj;
+import org.jspecify.annotations.Nullable;
 
-/** A cost at a point, and its exact expansion to second order there. It serves one thread. */
+/** A cost at a point, and its expansion to second order there. It serves one thread. */
 final class QuadraticCost {
   private final PointProgram value;
 
   /** The gradient's entries, whose own derivatives are the Hessian. */
   private final SparseJacobian gradient;
 
-  /** Expands a cost in the first {@code width} of its slots. */
-  QuadraticCost(Expression bound, List<String> slots, int width) {
+  private final @Nullable CodedCost coded;
+
+  /** Expands an expression, plus any cost in Java, in the first {@code width} of the slots. */
+  QuadraticCost(Expression bound, @Nullable CodedCost coded, List<String> slots, int width) {
+    this.coded = coded;
     Derivatives derivatives = new Derivatives();
     List<Expression> slopes = new ArrayList<>();
     for (int slot = 0; slot < width; slot++) slopes.add(derivatives.of(bound, slot));
@@ -26,6 +30,7 @@ final class QuadraticCost {
 
   /** The same cost for another thread. */
   QuadraticCost(QuadraticCost other) {
+    coded = other.coded;
     value = other.value.copy();
     gradient = other.gradient.copy();
   }
@@ -33,7 +38,7 @@ final class QuadraticCost {
   double at(double[] point) {
     System.arraycopy(point, 0, value.slots(), 0, point.length);
     value.evaluate();
-    return value.result(0);
+    return coded == null ? value.result(0) : value.result(0) + coded.at(point);
   }
 
   void expand(double[] point, double[] slope, DMatrixRMaj curvature) {
@@ -45,5 +50,6 @@ final class QuadraticCost {
       slope[i] = program.result(i);
       gradient.writeRow(i, curvature.data, i * slope.length);
     }
+    if (coded != null) coded.addExpansion(point, slope, curvature);
   }
 }

@@ -17,8 +17,8 @@ public final class NominalLaw {
   /** A safe action for a law that may have steps beyond the horizon. Each gets its own move's. */
   public static SafeAction extended(SafeAction safe, Schedule schedule) {
     if (schedule.extraSteps() == 0 || !(safe instanceof SafeAction.Nominal nominal)) return safe;
+    if (nominal.law().steps() == 1 || nominal.law().steps() == schedule.steps()) return safe;
     TableLaw table = nominal.law().storedTable().orElseThrow();
-    if (table.steps() == 1) return safe;
     IntBuffer[] blocks = new IntBuffer[table.storedSteps()];
     for (int t = 0; t < table.steps(); t++) blocks[table.blockOf(t)] = table.totals(t);
     int[] blockOfStep =

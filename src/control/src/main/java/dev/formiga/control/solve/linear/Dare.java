@@ -16,7 +16,7 @@ import org.ejml.simple.SimpleMatrix;
  * @param residual the norm of the equation's error over that of X
  * @param iterations the doublings that it took
  */
-record Dare(SimpleMatrix x, double residual, int iterations) {
+public record Dare(SimpleMatrix x, double residual, int iterations) {
   /** Each doubling covers twice the steps of the one before. */
   private static final int MAX_DOUBLINGS = 60;
 
@@ -37,7 +37,8 @@ record Dare(SimpleMatrix x, double residual, int iterations) {
    *
    * @return empty if there is no stabilising solution
    */
-  static Optional<Dare> solve(SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
+  public static Optional<Dare> solve(
+      SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, SimpleMatrix r) {
     Optional<Dare> direct =
         Semidefinite.of(r).nullity() > 0 ? Optional.empty() : doubling(a, b, q, r);
     return direct

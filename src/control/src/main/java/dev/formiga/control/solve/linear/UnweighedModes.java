@@ -17,7 +17,7 @@ import org.ejml.simple.SimpleMatrix;
  * @param observed the orthogonal projection that removes those modes
  * @param eigenvalues their eigenvalues, among some zeros
  */
-record UnweighedModes(SimpleMatrix observed, List<Complex_F64> eigenvalues) {
+public record UnweighedModes(SimpleMatrix observed, List<Complex_F64> eigenvalues) {
   /** A part of a vector this small, beside A's entries, is only rounding. */
   private static final double ROUNDING = 1e-12;
 
@@ -25,7 +25,7 @@ record UnweighedModes(SimpleMatrix observed, List<Complex_F64> eigenvalues) {
   private static final double ON_CIRCLE = 1e-5;
 
   /** Finds what lies outside the span of F, AᵀF, (Aᵀ)²F and so on, for the weight F Fᵀ. */
-  static UnweighedModes of(SimpleMatrix a, SimpleMatrix factor) {
+  public static UnweighedModes of(SimpleMatrix a, SimpleMatrix factor) {
     int n = a.getNumRows();
     SimpleMatrix identity = SimpleMatrix.identity(n);
     if (factor.getNumCols() == n) return new UnweighedModes(identity, List.of());
@@ -63,7 +63,7 @@ record UnweighedModes(SimpleMatrix observed, List<Complex_F64> eigenvalues) {
   }
 
   /** A mode that neither grows nor decays, such as a position of which only the speed matters. */
-  Optional<Complex_F64> drifting() {
+  public Optional<Complex_F64> drifting() {
     return eigenvalues.stream()
         .filter(mode -> Math.abs(mode.getMagnitude() - 1) <= ON_CIRCLE)
         .findFirst();

@@ -9,12 +9,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.SafeReason;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
@@ -61,11 +64,15 @@ class AffineSolverTest {
     return state;
   }
 
-  @Property(tries = 8, seed = "1")
-  void linearEquationsGiveTheRiccatiLaw(@ForAll long seed, @ForAll boolean shared) {
+  @Property(tries = 16, seed = "1")
+  void linearEquationsGiveTheRiccatiLaw(
+      @ForAll long seed, @ForAll boolean shared, @ForAll boolean endless) {
     Object[] entries = new Random(seed).doubles(8, -0.8, 0.8).boxed().toArray();
     String rest =
-        "horizon: 7\neffort: 0.4\n" + (shared ? "swarm: {agents: 9, coupling: shared}\n" : "");
+        "horizon: "
+            + (endless ? "infinite" : "7")
+            + "\neffort: 0.4\n"
+            + (shared ? "swarm: {agents: 9, coupling: shared}\n" : "");
     Design linear =
         design(
             rest
@@ -98,7 +105,7 @@ class AffineSolverTest {
     assertEquals(linear.cost(), affine.cost(), 1e-9);
     GaussianLaw expected = (GaussianLaw) linear.controller().law();
     GaussianLaw found = (GaussianLaw) affine.controller().law();
-    for (int t = 0; t < 7; t++) {
+    for (int t = 0; t < expected.steps(); t++) {
       for (int k = 0; k < 10; k++)
         assertEquals(expected.block(t).get(k), found.block(t).get(k), 1e-9);
     }
@@ -204,6 +211,89 @@ class AffineSolverTest {
     assertEquals(0, design(yaml).controller().law().path().orElseThrow().state(30, 0), 0.01);
   }
 
+  @Test
+  void aCostInJavaGivesTheLawOfTheSameExpression() {
+    Scenario stated =
+        Scenario.parse(
+            PENDULUM
+                .replace("cost: 1 + cos(a)", "cost: 1 + cos(a) + 0.01*(w - u + t/20)^2")
+                .replace("affine}", "affine, guess: {u: 3*sin(t/3)}}"));
+    Cost coded =
+        (t, points, actions, costs) ->
+            Arrays.setAll(
+                costs,
+                i ->
+                    1
+                        + Math.cos(points.state[0][i])
+                        + 0.01 * Math.pow(points.state[1][i] - actions[0][i] + t / 20.0, 2));
+    Design expected = Synthesizer.synthesize(stated);
+    Design found = Synthesizer.synthesize(stated.toBuilder().cost(coded).build());
+    // The searches end within 1e-7 of the cost, and so within about its root in the law.
+    assertEquals(expected.cost(), found.cost(), 1e-6 * expected.cost());
+    for (int t = 0; t < 40; t++) {
+      for (int v = 0; v < 2; v++) {
+        double gain = ((GaussianLaw) expected.controller().law()).gain(t, 0, v);
+        assertEquals(
+            gain, ((GaussianLaw) found.controller().law()).gain(t, 0, v), 1e-3 * Math.abs(gain));
+      }
+    }
+  }
+
+  /**
+   * The goal lies due west, on the seam of the heading, and the ideal heading is just across it.
+   */
+  @Test
+  void aPeriodicActionIsWrappedAndNotClamped() {
+    String yaml =
+        """
+        horizon: 10
+        plant:
+          type: equations
+          state: {x: {range: [-20, 20]}, y: {range: [-20, 20]}}
+          action: {h: {range: [%s], periodic: %s}}
+          next: {x: {mean: x + cos(h), std: 0.01}, y: {mean: y + sin(h), std: 0.01}}
+        initial: {normal: {x: {mean: 0, std: 0.1}, y: {mean: 0, std: 0.1}}}
+        ideal: {action: {normal: {h: {mean: 3, std: 0.5}}}}
+        final_cost: x + (y + 2)^2
+        controller: {family: affine}
+        """;
+    Design onCircle = design(yaml.formatted("-pi, pi", true));
+    Design onLine = design(yaml.formatted("0, 2*pi", false));
+    assertEquals(onLine.cost(), onCircle.cost(), 1e-5);
+    double[] wrapped = new double[1];
+    double[] plain = new double[1];
+    int across = 0;
+    for (int seed = 0; seed < 100; seed++) {
+      double[] origin = {0, 0};
+      assertTrue(
+          onCircle.controller().law().sampler().sample(0, origin, new Noise(seed, 0), wrapped));
+      assertTrue(onLine.controller().law().sampler().sample(0, origin, new Noise(seed, 0), plain));
+      assertEquals(plain[0] < Math.PI ? plain[0] : plain[0] - 2 * Math.PI, wrapped[0], 1e-3);
+      if (wrapped[0] < 0) across++;
+    }
+    assertTrue(across > 0 && across < 100);
+  }
+
+  @Test
+  void aNominalSafeActionMayNameBothTheStateAndTheStep() {
+    String mean = "(1 + t/40)*(sin(t/9) - sin(a))/(1 + w^2) - -w*t/99 + 0.2*w";
+    Controller controller =
+        design(
+                PENDULUM.replace("mean: 0, std: 0.5", "mean: " + mean + ", std: 0.5")
+                    + "safe_action: nominal")
+            .controller();
+    Law nominal = ((SafeAction.Nominal) controller.safeAction()).law();
+    Random random = new Random(1);
+    for (int t = 0; t < 40; t++) {
+      double a = random.nextDouble(-3, 3);
+      double w = random.nextDouble(-1, 1);
+      assertEquals(
+          (1 + t / 40.0) * (Math.sin(t / 9.0) - Math.sin(a)) / (1 + w * w) + w * t / 99 + 0.2 * w,
+          Objects.requireNonNull(nominal.meanAction(t, new double[] {a, w}))[0],
+          1e-12);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"log(a - 9), is not finite", "50*abs(u - 1) + 50*abs(w), no step lowers it"})
   void aDesignThatDoesNotConvergeIsAnError(String cost, String cause) {
@@ -222,7 +312,7 @@ class AffineSolverTest {
           effort: 0.02 | forbid: w > 3 | forbid with the affine family
           final_cost: 100*(1 + cos(a)) + 10*w^2 | then: repeat | the path cannot repeat
           effort: 0.02 | replan: {every: 5} | replan with the affine family
-          horizon: 40 | horizon: infinite | an infinite horizon
+          u: {mean: 0, std: 0.5}}}} | u: {mean: sin(a - t), std: 1}}}}\\nsafe_action: nominal | within one function
           , w: {mean: 0, std: 0.01} | '' | has no normal for w
           {range: [-5, 5]} | {values: [-5, 5]} | has listed values
           std: 0.5 | std: 1 + a^2 | cannot name a
@@ -230,7 +320,7 @@ class AffineSolverTest {
           family: affine | family: free | has no "points"
           """)
   void whatTheFamilyCannotDoIsRefused(String text, String replacement, String cause) {
-    String yaml = PENDULUM.replace(text, replacement);
+    String yaml = PENDULUM.replace(text, replacement.translateEscapes());
     String message =
         Objects.requireNonNull(assertThrows(InputException.class, () -> design(yaml)).getMessage());
     assertTrue(message.contains(cause), message);

@@ -38,14 +38,6 @@ public final class GridlessPlant implements Plant {
   public static GridlessPlant of(EquationsPlant equations, Location at) {
     requireRanges(equations.states(), at.near("state"));
     requireRanges(equations.actions(), at.near("action"));
-    for (Axis axis : equations.actions().axes()) {
-      if (!axis.isPeriodic()) continue;
-      throw at.near("action")
-          .near(axis.name())
-          .error(
-              "the affine family draws on a line, and the action " + axis.name() + " is periodic",
-              "Remove periodic and widen its range, or command its rate of turn");
-    }
     if (!equations.random().isEmpty())
       throw at.near("random")
           .error(

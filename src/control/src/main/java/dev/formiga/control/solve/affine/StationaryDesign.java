@@ -1,0 +1,217 @@
+package dev.formiga.control.solve.affine;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.io.Location;
+import dev.formiga.control.model.density.Semidefinite;
+import dev.formiga.control.solve.linear.Dare;
+import dev.formiga.control.solve.linear.UnweighedModes;
+import dev.formiga.control.step.DifferentiableStep;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
+import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The law that holds a plant at its cheapest equilibrium for ever. With the plant's derivatives A
+ * and B there, and the cost's curvatures Q, S and R by xx, ux and uu, the value's curvature V
+ * solves the algebraic Riccati equation of (A − BR⁻¹S, B, Q − SᵀR⁻¹S, R), and
+ *
+ * <pre>
+ * K = −(R + BᵀVB)⁻¹(S + BᵀVA)
+ * </pre>
+ *
+ * An action that the equilibrium holds at a limit has no feedback.
+ */
+final class StationaryDesign {
+  /** The plant has arrived once each variable is within this share of its range. */
+  private static final double ARRIVED = 1e-3;
+
+  /** The approach to the equilibrium is followed for 2 to the power of this many steps. */
+  private static final int DOUBLINGS = 20;
+
+  /** Of two equilibria whose costs differ by less than this share, the first is kept. */
+  private static final double TIE = 1e-6;
+
+  /** A value below this share of its range is what the search has left of a 0. */
+  private static final double NEGLIGIBLE = 1e-7;
+
+  final LocalLaw law;
+
+  private final PathProblem problem;
+  private final EquilibriumSearch equilibrium;
+  private final Location location;
+  private final int n;
+
+  /**
+   * Searches from a point, and then from points that are scattered over the ranges.
+   *
+   * @param starts the number of all those points
+   * @param location where the scenario asks for a law with no end
+   */
+  StationaryDesign(PathProblem problem, double[] first, int starts, Location location) {
+    this.problem = problem;
+    this.location = location;
+    n = problem.states.dimension();
+    equilibrium = cheapest(first, starts);
+    law = new LocalLaw(problem, regulator().orElseThrow(this::unstable));
+  }
+
+  /** The cost of a step at the equilibrium, with no noise. */
+  double cost() {
+    double cost = equilibrium.cost();
+    return Math.abs(cost) < NEGLIGIBLE * NEGLIGIBLE * problem.effort ? 0 : cost;
+  }
+
+  private EquilibriumSearch cheapest(double[] first, int starts) {
+    QuadraticCost cost = problem.stationaryCost();
+    EquilibriumSearch best = null;
+    for (int start = 0; start < starts; start++) {
+      EquilibriumSearch search =
+          new EquilibriumSearch(problem, cost, start == 0 ? first : scattered(first, start));
+      if (search.run() && isCheaper(search, best)) best = search;
+    }
+    if (best != null) return best;
+    throw new NotConvergedException(
+        location.place(),
+        "the design found no cheapest state at which the plant can rest, from "
+            + Numbers.count(starts, "start"),
+        "Check that actions within their ranges can hold every variable still, and that the cost has a minimum. For a plant that keeps moving, give a number of steps");
+  }
+
+  private boolean isCheaper(EquilibriumSearch search, @Nullable EquilibriumSearch best) {
+    return best == null
+        || search.cost() < best.cost() - TIE * (Math.abs(best.cost()) + problem.effort);
+  }
+
+  private double[] scattered(double[] first, int start) {
+    Noise random = new Noise(0, start);
+    double[] point = first.clone();
+    for (int j = 0; j < problem.step.width(); j++)
+      point[j] = random.nextDouble(problem.axis(j).min(), problem.axis(j).max());
+    return point;
+  }
+
+  /** The stabilising solution of the Riccati equation and its gain, if there is one. */
+  private Optional<LocalModel> regulator() {
+    SimpleMatrix jacobian = SimpleMatrix.wrap(equilibrium.jacobian);
+    SimpleMatrix curvature = SimpleMatrix.wrap(equilibrium.curvature);
+    int width = curvature.getNumRows();
+    SimpleMatrix a = jacobian.cols(0, n);
+    SimpleMatrix b = jacobian.cols(n, width);
+    SimpleMatrix s = curvature.extractMatrix(n, width, 0, n);
+    SimpleMatrix r = curvature.extractMatrix(n, width, n, width);
+    for (int i = 0; i < width - n; i++) {
+      if (!problem.isAtLimit(equilibrium.point(), i)) continue;
+      // An action that moves nothing and costs only its own square gets a gain of 0.
+      b.setColumn(i, 0, new double[n]);
+      s.setRow(i, 0, new double[n]);
+      r.setRow(i, 0, new double[width - n]);
+      r.setColumn(i, 0, new double[width - n]);
+      r.set(i, i, 1);
+    }
+    if (!MatrixFeatures_DDRM.isPositiveDefinite(r.getDDRM()))
+      throw location.error(
+          "the cost does not rise with every change of the actions" + atEquilibrium(),
+          "Give each action a normal under ideal.action, or raise effort");
+    SimpleMatrix shift = r.solve(s);
+    SimpleMatrix shiftedA = a.minus(b.mult(shift));
+    SimpleMatrix q = curvature.extractMatrix(0, n, 0, n).minus(s.transpose().mult(shift));
+    // Q may be indefinite, and its square weighs the same directions.
+    SimpleMatrix weighed = Semidefinite.of(q.transpose().mult(q)).factor();
+    if (UnweighedModes.of(shiftedA, weighed).drifting().isPresent())
+      throw location.error(
+          "no cost stops the plant from drifting away from its equilibrium" + atEquilibrium(),
+          "Give every variable that can drift, such as a position, a cost or a normal under ideal.state, or leave it out of the plant");
+    return Dare.solve(shiftedA, b, q, r)
+        .map(Dare::x)
+        .map(
+            value -> {
+              SimpleMatrix ahead = b.transpose().mult(value);
+              SimpleMatrix gain = r.plus(ahead.mult(b)).solve(s.plus(ahead.mult(a))).negative();
+              SimpleMatrix whole = curvature.plus(jacobian.transpose().mult(value).mult(jacobian));
+              return new LocalModel(
+                  equilibrium.point(),
+                  equilibrium.jacobian,
+                  gain.getDDRM(),
+                  whole.extractMatrix(n, width, n, width).getDDRM(),
+                  CommonOps_DDRM.extractDiag(value.getDDRM(), null).data);
+            });
+  }
+
+  private RuntimeException unstable() {
+    return location.error(
+        "no linear feedback holds the plant at its cheapest equilibrium" + atEquilibrium(),
+        "Check that the actions can move every variable that does not settle by itself, and widen the range of any action that is at its limit there");
+  }
+
+  /**
+   * Follows the law with no noise from a point until it arrives, and returns how far from the
+   * equilibrium each variable comes on the way.
+   *
+   * @param limits how far each variable may come
+   * @param origin how a message names the point
+   * @param fix what to do if the plant does not arrive
+   */
+  double[] approach(double[] start, double[] limits, String origin, String fix) {
+    DifferentiableStep step = problem.step.copy();
+    double[] rest = equilibrium.point();
+    double[] point = rest.clone();
+    double[] state = Arrays.copyOf(start, n);
+    double[] farthest = new double[n];
+    boolean isWithinLimits = true;
+    for (int t = 0; t < 1 << DOUBLINGS && isWithinLimits; t++) {
+      System.arraycopy(state, 0, point, 0, n);
+      System.arraycopy(rest, n, point, n, problem.low.length);
+      boolean hasArrived = true;
+      for (int v = 0; v < n; v++) {
+        double gap = problem.states.difference(v, state[v], rest[v]);
+        farthest[v] = Math.max(farthest[v], Math.abs(gap));
+        isWithinLimits &= farthest[v] <= limits[v];
+        hasArrived &= farthest[v] <= limits[v] && Math.abs(gap) <= ARRIVED * problem.range(v);
+        for (int i = 0; i < problem.low.length; i++)
+          point[n + i] += law.model.gain().get(i, v) * gap;
+      }
+      if (hasArrived) return farthest;
+      for (int i = 0; i < problem.low.length; i++) point[n + i] = problem.clamp(i, point[n + i]);
+      step.mean(point, equilibrium.substeps(), state);
+    }
+    throw location.error(
+        "linear feedback does not bring the plant from %s to its cheapest equilibrium%s%s"
+            .formatted(
+                origin,
+                atEquilibrium(),
+                isWithinLimits ? "" : ", within the ranges and max_deviation"),
+        fix);
+  }
+
+  /** Each variable's greatest std after 0, 1, 2, 4, 8 and so on steps from a covariance. */
+  double[] greatestStds(DMatrixRMaj covariance) {
+    double[] greatest = LocalLaw.stds(covariance);
+    DMatrixRMaj power = law.closedLoop;
+    DMatrixRMaj added = law.addedCovariance;
+    for (int k = 0; k <= DOUBLINGS; k++) {
+      double[] stds = LocalLaw.stds(LocalLaw.propagate(covariance, power, added));
+      Arrays.setAll(greatest, v -> Math.max(greatest[v], stds[v]));
+      added = LocalLaw.propagate(added, power, added);
+      power = CommonOps_DDRM.mult(power, power, null);
+    }
+    return greatest;
+  }
+
+  /** The equilibrium, to end a message, as in " at angle=3.142 torque=0". */
+  String atEquilibrium() {
+    StringJoiner text = new StringJoiner(" ", " at ", "");
+    for (int j = 0; j < problem.step.width(); j++) {
+      double value = equilibrium.point()[j];
+      double shown = Math.abs(value) < NEGLIGIBLE * problem.range(j) ? 0 : value;
+      text.add(problem.axis(j).name() + "=" + Numbers.show(shown, 4));
+    }
+    return text.toString();
+  }
+}
