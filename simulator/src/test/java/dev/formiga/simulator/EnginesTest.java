@@ -25,6 +25,7 @@ import dev.formiga.simulator.result.StateDistribution;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.statistics.distribution.BinomialDistribution;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -270,6 +271,30 @@ class EnginesTest {
       // Shares of 10⁹ agents are within 5/√(4·10⁹) of their chances.
       assertEquals(error.predicted(), error.value(), 8e-5);
     }
+  }
+
+  @Test
+  void aSmallFleetMissesItsDensityByItsSamplingNoiseAlone() {
+    int agents = 50;
+    Outcome outcome =
+        run(
+            GRID + "objective: {type: density, from: 3}\n" + swarm(agents, false),
+            MODEL.withRuns(2000));
+    StateDistribution cells = outcome.distributions().get(0);
+    int last = cells.steps().length - 1;
+    // The agents in a cell are binomial, and the total variation is ½ Σ|share − target|.
+    double expected = 0;
+    for (int x = 0; x < cells.space().size(); x++) {
+      BinomialDistribution count = BinomialDistribution.of(agents, cells.predicted()[last][x]);
+      for (int n = 0; n <= agents; n++)
+        expected +=
+            count.probability(n) * Math.abs((double) n / agents - cells.target()[last][x]) / 2;
+    }
+    Figure distance = outcome.figure("total_variation");
+    assertEquals(expected, distance.value(), 5 * distance.stderr());
+    assertTrue(distance.value() > distance.predicted() + 10 * distance.stderr());
+    assertTrue(distance.predictsInfiniteFleet() && outcome.figure("cost").predictsInfiniteFleet());
+    assertEquals(List.of(), outcome.notes());
   }
 
   @Test

@@ -50,7 +50,7 @@ final class CostMetric implements FigureMetric {
             ? Math.sqrt(pathVariance.mean() / context.size.fleetPlants / (double) costs.count())
                 / context.timeline.costDivisor()
             : costs.stderr();
-    return Optional.of(new Figure(NAME, meaning, costs.mean(), stderr, prediction.figure(NAME)));
+    return Optional.of(prediction.figure(NAME, meaning, costs.mean(), stderr));
   }
 
   @Override

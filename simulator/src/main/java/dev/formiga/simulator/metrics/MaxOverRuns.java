@@ -35,8 +35,7 @@ final class MaxOverRuns implements FigureMetric {
 
   @Override
   public Optional<Figure> figure(ModelPrediction prediction) {
-    return Optional.of(
-        new Figure(name, meaning, greatest, Math.sqrt(values.variance()), Double.NaN));
+    return Optional.of(prediction.figure(name, meaning, greatest, Math.sqrt(values.variance())));
   }
 
   @Override

@@ -43,8 +43,7 @@ final class MeanOverRuns implements FigureMetric {
   @Override
   public Optional<Figure> figure(ModelPrediction prediction) {
     return shown.test(values.mean())
-        ? Optional.of(
-            new Figure(name, meaning, values.mean(), values.stderr(), prediction.figure(name)))
+        ? Optional.of(prediction.figure(name, meaning, values.mean(), values.stderr()))
         : Optional.empty();
   }
 

@@ -10,6 +10,7 @@ import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.simulator.context.TrialContext;
+import dev.formiga.simulator.result.Figure;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -100,9 +101,21 @@ public final class ModelPrediction {
     figures.put(CostMetric.NAME, cost);
   }
 
-  /** The expected value of the figure with this name, or NaN if it is unknown. */
-  double figure(String name) {
-    return figures.getOrDefault(name, Double.NaN);
+  /** A measured figure, beside what is predicted of it. */
+  Figure figure(String name, String meaning, double value, double stderr) {
+    double predicted = figures.getOrDefault(name, Double.NaN);
+    return new Figure(
+        name, meaning, value, stderr, predicted, !Double.isNaN(predicted) && isOfObjective(name));
+  }
+
+  /**
+   * Whether a figure comes from the objective's terms. The model scores those at the expected
+   * shares, which only an infinite fleet has. A rehearsed design measured a fleet of the true size.
+   */
+  private boolean isOfObjective(String name) {
+    if (context.objective.terms.isEmpty() || context.fleet.isRehearsed()) return false;
+    return name.equals(CostMetric.NAME)
+        || ObjectiveTotals.metrics(context).stream().anyMatch(metric -> metric.name().equals(name));
   }
 
   /** A channel's expected value at each step, or null if it is unknown. */

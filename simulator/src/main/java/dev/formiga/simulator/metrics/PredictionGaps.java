@@ -46,6 +46,7 @@ public final class PredictionGaps {
   }
 
   private static boolean isFar(Figure figure, double samples) {
+    if (figure.predictsInfiniteFleet()) return false;
     double gap = Math.abs(figure.value() - figure.predicted());
     if (!(figure.stderr() > 0 && Double.isFinite(gap) && gap > ROUNDING * Math.abs(figure.value())))
       return false;
@@ -62,7 +63,7 @@ public final class PredictionGaps {
       omitted.add("simulation.vary");
     if (context.broadcaster.hasFeedback) omitted.add("the feedback");
     if (context.broadcaster.readsSensors) omitted.add("the sensor's errors");
-    if (context.fleet.objective().isPresent()) omitted.add("the noise of a finite fleet");
+
     if (context.fleet.isRehearsed() && !context.faults.any())
       return "that the design's rehearsals were of another length, or too few to show rare jams";
     if (!omitted.isEmpty()) return "what the prediction leaves out: " + String.join(", ", omitted);

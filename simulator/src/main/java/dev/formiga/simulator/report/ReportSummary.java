@@ -126,12 +126,20 @@ final class ReportSummary {
 
   private static Map<String, Object> figure(Figure figure) {
     return Map.of(
-        "name", figure.name(),
-        "meaning", clip(figure.meaning(), PHRASE),
-        "value", figure.value(),
-        "infinite", Double.isInfinite(figure.value()),
-        "stderr", figure.stderr(),
-        "predicted", figure.predicted());
+        "name",
+        figure.name(),
+        "meaning",
+        clip(figure.meaning(), PHRASE),
+        "value",
+        figure.value(),
+        "infinite",
+        Double.isInfinite(figure.value()),
+        "stderr",
+        figure.stderr(),
+        "predicted",
+        figure.predicted(),
+        "predictsInfiniteFleet",
+        figure.predictsInfiniteFleet());
   }
 
   private static Map<String, Object> interval(FaultInterval interval) {

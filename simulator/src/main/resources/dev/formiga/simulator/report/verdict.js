@@ -29,6 +29,6 @@ function figuresSection(figures) {
     .append(table(['Figure', 'Observed', 'Predicted'], figures.map(one => [
       el('div', el('strong', one.name), el('div.note', one.meaning)),
       el('span.unbroken', figureValue(one), one.stderr > 0 && el('span.note', ` ± ${format(one.stderr, 2)}`)),
-      format(one.predicted, 3),
+      el('div', format(one.predicted, 3), one.predictsInfiniteFleet && el('div.note', 'for an infinite fleet')),
     ])));
 }

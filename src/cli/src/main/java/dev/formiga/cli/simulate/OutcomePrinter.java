@@ -94,15 +94,8 @@ final class OutcomePrinter {
         seconds);
     printIntervals("Faults", false, outcome, print);
     printIntervals("Events", true, outcome, print);
-    for (Figure figure : outcome.figures()) {
-      print.line(
-          "  %-16s %s%s",
-          figure.name(),
-          measured(figure),
-          Double.isNaN(figure.predicted())
-              ? ""
-              : "; the design model predicts " + Numbers.show(figure.predicted(), 5));
-    }
+    for (Figure figure : outcome.figures())
+      print.line("  %-16s %s%s", figure.name(), measured(figure), predicted(figure));
     outcome.notes().forEach(note -> print.line("%s", note));
   }
 
@@ -133,6 +126,13 @@ final class OutcomePrinter {
               + Numbers.count(outcome.setup().runs(), "run")
               + " cannot bound the chance that one will.";
     };
+  }
+
+  private static String predicted(Figure figure) {
+    if (Double.isNaN(figure.predicted())) return "";
+    return "; the design model predicts "
+        + Numbers.show(figure.predicted(), 5)
+        + (figure.predictsInfiniteFleet() ? " for an infinite fleet" : "");
   }
 
   static String measured(Figure figure) {
