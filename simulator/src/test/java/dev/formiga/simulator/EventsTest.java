@@ -67,6 +67,19 @@ class EventsTest {
   }
 
   @Test
+  void aRunGoesOnWhenEveryAgentHasLeft() {
+    String fleet = TestScenarios.TANK + TestScenarios.swarm(30, false);
+    Outcome emptied =
+        run(fleet + "simulation: {events: [{at: 3, remove: {share: 1}}]}", Plan.of(1));
+    // They are gone before step 3 is measured, so the last step that counts is step 2.
+    assertEquals(
+        run(fleet, Plan.of(1).withSteps(2)).figure("level_rms").value(),
+        emptied.figure("level_rms").value());
+    assertEquals(
+        run(fleet, Plan.of(1).withSteps(3)).figure("cost").value(), emptied.figure("cost").value());
+  }
+
+  @Test
   void eventsInCodeDoWhatThoseInAFileDo() {
     Scenario ladder = Scenario.parse(LADDER + "simulation: {runs: 1}");
     Scenario coded =

@@ -247,6 +247,7 @@ public final class PerAgentRun implements ClosedLoopRun {
    */
   private double applyActions(
       StepContext step, ActionBlock block, Workspace workspace, StepStats stats) {
+    if (block.size == 0) return 0; // All of its agents have left.
     double[] weights = block.weights;
     double effort =
         block.record(step, workspace, stats, weights == null ? block.size : context.size.agents);

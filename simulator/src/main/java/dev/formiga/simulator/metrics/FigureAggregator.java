@@ -55,7 +55,7 @@ public final class FigureAggregator {
             new MeanOverRuns(
                 errorName(variable),
                 "RMS distance of " + variable + " from the ideal's mean",
-                run -> Math.sqrt(run.squares[index] / context.timeline.steps)));
+                run -> run.rms(index)));
     }
   }
 

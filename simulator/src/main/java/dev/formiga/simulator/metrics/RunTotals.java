@@ -27,7 +27,10 @@ public final class RunTotals {
   boolean diverged;
 
   /** By state variable: the sum over steps of the mean square distance from the ideal's mean. */
-  final double[] squares;
+  private final double[] squares;
+
+  /** The steps in those sums, which are the ones at which some agent was left. */
+  private int measuredSteps;
 
   /** By condition: the first step at which it held, or −1. */
   final int[] firstSeen;
@@ -63,6 +66,11 @@ public final class RunTotals {
       if (forbidden.get(k).isCost() && breaches[k].deep > 0) return true;
     }
     return mergedInfiniteCost;
+  }
+
+  /** The root-mean-square distance of a state variable from the ideal's mean. */
+  double rms(int variable) {
+    return Math.sqrt(squares[variable] / measuredSteps);
   }
 
   /** Goes on with the objective of another context. */
@@ -146,7 +154,9 @@ public final class RunTotals {
   /** Takes in a step's statistics, and leaves them ready to merge with those of other runs. */
   public void endStep(StepContext step, StepStats stats) {
 
-    for (int v = 0; v < squares.length && step.t > 0 && stats.weight(v) > 0; v++) {
+    boolean isMeasured = step.t > 0 && squares.length > 0 && stats.weight(0) > 0;
+    if (isMeasured) measuredSteps++;
+    for (int v = 0; isMeasured && v < squares.length; v++) {
       squares[v] += stats.meanSquare(v);
       diverged |= !Double.isFinite(squares[v]);
     }

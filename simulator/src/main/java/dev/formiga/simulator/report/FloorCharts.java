@@ -7,11 +7,11 @@ import dev.formiga.fleet.page.Raster;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.simulator.result.FloorUse;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Robots moving on their map, their lanes, and where they wait: at most 1.2 MB. */
 final class FloorCharts {
@@ -37,11 +37,15 @@ final class FloorCharts {
     MapBlocks blocks = new MapBlocks(map.withExtras(List.of()), MAP_SIDE);
     int frames = Math.min(use.cells().length, MAX_POSITIONS / use.cells()[0].length);
     int skipped = use.cells().length - frames;
-    int[][] robots = new int[frames][use.cells()[0].length];
+    int[][] robots = new int[frames][];
     for (int frame = 0; frame < frames; frame++) {
       int[] cells = use.cells()[skipped + frame];
       int[] loads = use.robotLoads()[skipped + frame];
-      Arrays.setAll(robots[frame], k -> map.cell(cells[k]) * use.loads().size() + loads[k]);
+      robots[frame] =
+          IntStream.range(0, cells.length)
+              .filter(k -> cells[k] >= 0)
+              .map(k -> map.cell(cells[k]) * use.loads().size() + loads[k])
+              .toArray();
     }
     List<Lane> lanes = lanes(use, map);
     double busiest = lanes.isEmpty() ? 0 : lanes.get(0).flow;

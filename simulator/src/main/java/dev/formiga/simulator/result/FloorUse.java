@@ -7,7 +7,8 @@ import java.util.List;
  *
  * @param loads a label for each kind of robot that is told apart, such as {@code loaded = 1}
  * @param firstStep the step of the first frame; the others follow it one by one
- * @param cells the cell of at most 1,000 robots, as [frame][robot]
+ * @param cells the cell of at most 1,000 robots, as [frame][robot]. It is below 0 once a robot has
+ *     left
  * @param robotLoads the position in {@code loads} of those robots, as [frame][robot]
  * @param flows the robots a step that leave a cell, as [load][north, east, south, west][cell]
  * @param waiting the share of the steps in which each cell held a robot that stayed in it
