@@ -12,6 +12,7 @@ import dev.formiga.simulator.result.Series;
 import dev.formiga.simulator.result.Setup;
 import dev.formiga.simulator.result.StateDistribution;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** What one class did in a trial's runs. */
@@ -80,6 +81,7 @@ final class ClassRecording {
         distributions(prediction),
         snapshots.paths(),
         List.of(),
-        List.of());
+        List.of(),
+        Map.of());
   }
 }

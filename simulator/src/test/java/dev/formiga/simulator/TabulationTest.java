@@ -28,6 +28,7 @@ import dev.formiga.simulator.run.PlantBlock;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
@@ -210,6 +211,7 @@ class TabulationTest {
         trial.measurements.get(0),
         new Workspace.Pool(trial.contexts.get(0), trial.measurements.get(0)),
         new SnapshotRecorder(trial.contexts.get(0).plant.states, AGENTS, 1, trial.steps()),
-        0);
+        0,
+        new HashMap<>());
   }
 }

@@ -52,7 +52,8 @@ final class BreachTotals {
             RequirementChecker.upperBound(deep.runs, runs),
             "broken " + frequency() + depth + deep.earliest(),
             deep.run,
-            deep.step));
+            deep.step,
+            /* restsOnMargins= */ false));
   }
 
   /** A sentence about breaches that were all too shallow to fail the trial. */

@@ -159,7 +159,8 @@ public final class RequirementChecker {
         !bounded ? Double.NaN : minIsNearer ? low : high,
         evidence,
         -1,
-        -1);
+        -1,
+        /* restsOnMargins= */ false);
   }
 
   private RequirementResult judge(Simulation.Condition rule, Occurrences seen) {

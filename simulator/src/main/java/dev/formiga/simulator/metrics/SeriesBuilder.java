@@ -231,7 +231,8 @@ public final class SeriesBuilder {
         count > 1 || runs > 1 ? band : null,
         target,
         prediction.means(channel.own()),
-        channel.circle());
+        channel.circle(),
+        Map.of());
   }
 
   private Series ofRuns(Series.Kind kind, String name, int channel, double @Nullable [] target) {

@@ -39,34 +39,6 @@ public record Outcome(
     List<FaultInterval> faults,
     List<String> notes,
     Map<String, Outcome> classes) {
-  /** The outcome of a fleet that is not mixed. */
-  public Outcome(
-      Scenario scenario,
-      Controller controller,
-      Setup setup,
-      List<RequirementResult> requirements,
-      List<Breach> breaches,
-      List<Figure> figures,
-      List<Series> series,
-      List<StateDistribution> distributions,
-      SamplePaths paths,
-      List<FaultInterval> faults,
-      List<String> notes) {
-    this(
-        scenario,
-        controller,
-        setup,
-        requirements,
-        breaches,
-        figures,
-        series,
-        distributions,
-        paths,
-        faults,
-        notes,
-        Map.of());
-  }
-
   /** Whether every requirement was met. */
   public boolean passed() {
     return requirements.stream().allMatch(RequirementResult::met);

@@ -25,19 +25,6 @@ public record RequirementResult(
     int run,
     int step,
     boolean restsOnMargins) {
-  /** A result that rests on the runs alone. */
-  public RequirementResult(
-      String name,
-      String rule,
-      boolean met,
-      double value,
-      double bound,
-      String evidence,
-      int run,
-      int step) {
-    this(name, rule, met, value, bound, evidence, run, step, false);
-  }
-
   /**
    * Whether a search or a planner may accept it. They judge many designs with few runs each, so a
    * limit may rest on its margins. Any other requirement needs a bound.

@@ -22,24 +22,7 @@ public record Series(
     double @Nullable [] predicted,
     @Nullable Axis circle,
     Map<String, double[]> levels) {
-  /** A series of which the objective wants nothing. */
-  public Series(
-      Kind kind,
-      String name,
-      double[] mean,
-      @Nullable Band band,
-      double @Nullable [] target,
-      double @Nullable [] predicted,
-      @Nullable Axis circle) {
-    this(kind, name, mean, band, target, predicted, circle, Map.of());
-  }
-
-  /** A copy with these levels. */
-  public Series withLevels(Map<String, double[]> wanted) {
-    return new Series(kind, name, mean, band, target, predicted, circle, wanted);
-  }
-
-  /** A series whose values lie on a line. */
+  /** A series whose values lie on a line, and of which nothing is required. */
   public Series(
       Kind kind,
       String name,
@@ -47,7 +30,12 @@ public record Series(
       @Nullable Band band,
       double @Nullable [] target,
       double @Nullable [] predicted) {
-    this(kind, name, mean, band, target, predicted, null);
+    this(kind, name, mean, band, target, predicted, null, Map.of());
+  }
+
+  /** A copy with these levels. */
+  public Series withLevels(Map<String, double[]> wanted) {
+    return new Series(kind, name, mean, band, target, predicted, circle, wanted);
   }
 
   /** What a series measures, in the order of its importance to a reader. */

@@ -5,7 +5,6 @@ import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.metrics.SnapshotRecorder;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -23,16 +22,6 @@ public record RunContext(
     SnapshotRecorder snapshots,
     int number,
     Map<Class<?>, Object> common) {
-  /** The context of a run that has one class. */
-  public RunContext(
-      TrialContext context,
-      Measurements measurements,
-      Workspace.Pool workspaces,
-      SnapshotRecorder snapshots,
-      int number) {
-    this(context, measurements, workspaces, snapshots, number, new HashMap<>());
-  }
-
   /**
    * The one part of a type that all the classes of this run share. The first class to ask makes it.
    */

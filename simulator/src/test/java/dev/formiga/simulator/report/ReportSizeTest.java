@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -44,8 +45,9 @@ class ReportSizeTest {
                 .formatted(String.join(",", Collections.nCopies(SIDE, row))));
     List<RequirementResult> verdicts =
         new ArrayList<>(
-            Collections.nCopies(5000, new RequirementResult(LONG, LONG, true, 0, 0, LONG, -1, -1)));
-    verdicts.add(new RequirementResult("the only failure", "", false, 1, 1, "", 0, 7));
+            Collections.nCopies(
+                5000, new RequirementResult(LONG, LONG, true, 0, 0, LONG, -1, -1, false)));
+    verdicts.add(new RequirementResult("the only failure", "", false, 1, 1, "", 0, 7, false));
     Outcome outcome =
         new Outcome(
             scenario,
@@ -58,7 +60,8 @@ class ReportSizeTest {
             List.of(distribution(scenario.plant().states())),
             paths(),
             Collections.nCopies(5000, new FaultInterval("outage", LONG, 1, 2)),
-            Collections.nCopies(5000, LONG));
+            Collections.nCopies(5000, LONG),
+            Map.of());
 
     Path file = folder.resolve("report.html");
     Report.write(outcome, file);
