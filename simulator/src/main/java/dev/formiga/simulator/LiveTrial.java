@@ -27,6 +27,8 @@ import dev.formiga.simulator.metrics.PathRecorder;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.result.AgentPaths;
+import dev.formiga.simulator.result.Setup;
+import dev.formiga.simulator.run.Departure;
 import dev.formiga.simulator.run.RunContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -80,14 +82,6 @@ public final class LiveTrial {
   public LiveTrial(Trial trial, double rate) {
     this.trial = trial;
     context = trial.contexts.get(0);
-    if (trial.worlds.change())
-      throw trial
-          .scenario()
-          .location()
-          .near(trial.worlds.events.isEmpty() ? "replan" : "simulation")
-          .error(
-              "a live trial has no events and no planner of its own",
-              "Remove them, or leave virtual time on");
     if (trial.runs != 1)
       throw new InputException("`runs`", "a live trial is one run", "Leave it out");
     if (trial.plan().engine() == Plan.Engine.COUNTS)
@@ -118,10 +112,11 @@ public final class LiveTrial {
       throws IOException, InterruptedException {
     List<LiveFleet> classes = new ArrayList<>();
     try (Link link = Link.open(options.asSimulated())) {
-      for (TrialContext each : trial.contexts) classes.add(new LiveFleet(each, link.options()));
+      for (TrialContext each : trial.contexts)
+        classes.add(new LiveFleet(each, link.options(), replans()));
       warmUp();
       requireUnused(link.await(MqttFleet.PATIENCE));
-      return play(link, classes, observer);
+      return play(link, classes, SimulatedPlanner.Mode.BACKGROUND, observer);
     } finally {
       classes.forEach(LiveFleet::close);
     }
@@ -154,9 +149,14 @@ public final class LiveTrial {
       warmUp();
       return play(
           link.await(MqttFleet.PATIENCE),
-          trial.byClass(c -> new RemoteFleet(trial.contexts.get(c), link)),
+          trial.byClass(c -> new RemoteFleet(trial.contexts.get(c), link, replans())),
+          SimulatedPlanner.Mode.ELSEWHERE,
           observer);
     }
+  }
+
+  private boolean replans() {
+    return trial.scenario().replanning().isPresent();
   }
 
   /** How many of the actions that reached the plant were fresh draws from the law. */
@@ -181,6 +181,7 @@ public final class LiveTrial {
                   run ->
                       observed(run, virtual.runs().apply(run), (t, state, target, action) -> {}));
             }),
+        SimulatedPlanner.Mode.INSTANT,
         Progress.NONE);
   }
 
@@ -206,12 +207,16 @@ public final class LiveTrial {
   }
 
   private Recording play(
-      Link link, List<? extends MqttFleet.Participants> classes, Observer observer)
+      Link link,
+      List<? extends MqttFleet.Participants> classes,
+      SimulatedPlanner.Mode planning,
+      Observer observer)
       throws IOException {
     actions = 0;
     try {
       return trial.simulate(
           trial.byClass(c -> engine(trial.contexts.get(c), link, classes.get(c), observer)),
+          planning,
           Progress.NONE);
     } catch (UncheckedIOException e) {
       throw e.getCause();
@@ -223,7 +228,7 @@ public final class LiveTrial {
     SensorModel sensorModel = new SensorModel(ofClass);
     InitialStateSampler start = ofClass.plant.initialStates();
     return new RunFactory(
-        "live",
+        Setup.LIVE,
         2048.0 * ofClass.size.agents,
         ofClass.size.agents,
         run ->
@@ -259,8 +264,8 @@ public final class LiveTrial {
       @Override
       public void act(StepContext step, StepStats stats) {
         closedLoop.act(step, stats);
-        if (!step.last)
-          actions += Math.round((1 - stats.mean(channels.idle)) * run.context().size.agents);
+        if (stats.weight(channels.idle) > 0)
+          actions += Math.round((1 - stats.mean(channels.idle)) * stats.weight(channels.idle));
         if (run.context().agentClass > 0) return;
         PathRecorder paths = run.snapshots().pathRecorder();
         if (paths != null) observer.paths(step.t, paths.paths());
@@ -276,6 +281,16 @@ public final class LiveTrial {
             IntStream.range(channels.states, channels.firstTerm)
                 .mapToDouble(channel -> channels.mean(stats, channel, 0))
                 .toArray());
+      }
+
+      @Override
+      public void continueIn(RunContext next) {
+        closedLoop.continueIn(next);
+      }
+
+      @Override
+      public int remove(Departure departure) {
+        return closedLoop.remove(departure);
       }
 
       @Override

@@ -41,9 +41,10 @@ public final class Recording {
   private final RequirementChecker checker;
 
   private final Worlds worlds;
-  final SimulatedPlanner planner = new SimulatedPlanner();
+  final SimulatedPlanner planner;
 
-  Recording(Worlds worlds, Setup setup, double designedCost) {
+  Recording(Worlds worlds, Setup setup, double designedCost, SimulatedPlanner planner) {
+    this.planner = planner;
     this.worlds = worlds;
     contexts = worlds.first().contexts();
     measurements = worlds.first().measurements();
@@ -114,7 +115,7 @@ public final class Recording {
     ModelPrediction prediction = predictions.get(0);
     if (!Double.isNaN(designedCost)) prediction.setCost(designedCost);
     List<Figure> found = figures.list(prediction);
-    List<String> notes = new ArrayList<>(TrialNotes.notes(contexts, found, figures));
+    List<String> notes = new ArrayList<>(TrialNotes.notes(contexts, setup, found, figures));
     notes.addAll(measurements.get(0).concerns.notes());
     notes.addAll(checker.notes());
     notes.addAll(worlds.notes());

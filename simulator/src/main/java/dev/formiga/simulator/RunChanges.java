@@ -20,7 +20,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Applies a scenario's events to one run, and gives the run each new plan. */
 final class RunChanges implements FleetRun.Changes {
@@ -37,6 +39,13 @@ final class RunChanges implements FleetRun.Changes {
 
   /** The world and the numbers of agents that the plan in force was designed for. */
   private List<Object> plannedFor;
+
+  /** The plan that is being designed, or null if none is. */
+  private @Nullable Turn pending;
+
+  /** One of the planner's turns: its step, what it was told, and the plan that will come of it. */
+  private record Turn(
+      int step, List<Object> situation, CompletableFuture<Optional<FleetPlan>> plan) {}
 
   /**
    * The workspaces are by world and then by class. All runs share them until they get a plan of
@@ -104,26 +113,39 @@ final class RunChanges implements FleetRun.Changes {
   @Override
   public List<StepContext> beforeActing(List<StepContext> steps, StepStats measured) {
     StepContext step = steps.get(0);
-    Scenario scenario = worlds.all.get(world).scenario();
-    if (step.last || scenario.replanning().filter(how -> step.t % how.every() == 0).isEmpty())
-      return steps;
-    // The plan in force would only be designed again as it is.
-    if ((step.t == 0 || scenario.schedule().isEndless()) && situation().equals(plannedFor))
-      return steps;
-    Map<String, Double> totals =
-        step.t > 0 && SimulatedPlanner.readsTotals(scenario)
-            ? classes.get(0).totals().measuredTotals(measured)
-            : Map.of();
-    Optional<FleetPlan> next =
-        planner.next(
-            plan,
-            scenario,
-            new FleetReport(step.t, totals, Arrays.stream(agents).boxed().toList()));
-    if (next.isEmpty()) return steps;
+    if (pending == null && isTurn(step)) pending = startTurn(step.t, measured);
+    Turn turn = pending;
+    // The last step waits for a design that is under way, so that none outlasts the run.
+    if (turn == null || !(turn.plan.isDone() || step.last)) return steps;
+    pending = null;
+    Optional<FleetPlan> next = turn.plan.join();
+    if (next.isEmpty() || step.last) return steps;
     plan = next.get();
-    plannedFor = situation();
+    plannedFor = turn.situation;
+    planner.tookOver(step.t - turn.step);
     enter();
     return own(steps);
+  }
+
+  private Scenario scenario() {
+    return worlds.all.get(world).scenario();
+  }
+
+  private boolean isTurn(StepContext step) {
+    if (step.last || planner.mode == SimulatedPlanner.Mode.ELSEWHERE) return false;
+    boolean wouldRepeatPlan =
+        (step.t == 0 || scenario().schedule().isEndless()) && situation().equals(plannedFor);
+    return !wouldRepeatPlan
+        && scenario().replanning().filter(how -> step.t % how.every() == 0).isPresent();
+  }
+
+  private Turn startTurn(int t, StepStats measured) {
+    Map<String, Double> totals =
+        t > 0 && SimulatedPlanner.readsTotals(scenario())
+            ? classes.get(0).totals().measuredTotals(measured)
+            : Map.of();
+    FleetReport report = new FleetReport(t, totals, Arrays.stream(agents).boxed().toList());
+    return new Turn(t, situation(), planner.next(plan, scenario(), report));
   }
 
   /** Has every class go on in the present world, under the plan in force. */

@@ -141,7 +141,7 @@ public final class Trial {
   /** Simulates every run from its start. Each call repeats the work. */
   public Recording simulate(Progress progress) {
     try {
-      return simulate(engines, progress);
+      return simulate(engines, SimulatedPlanner.Mode.INSTANT, progress);
     } catch (NoAllowedActionException noAction) {
       if (plan.engine() == Plan.Engine.COUNTS)
         throw EngineChoice.refuseCounts(String.valueOf(noAction.getMessage()));
@@ -187,7 +187,7 @@ public final class Trial {
   }
 
   /** Simulates with an engine for each class. */
-  Recording simulate(List<RunFactory> chosen, Progress progress) {
+  Recording simulate(List<RunFactory> chosen, SimulatedPlanner.Mode planning, Progress progress) {
     double bytes = chosen.stream().mapToDouble(RunFactory::bytes).sum();
     boolean plansEachRun = SimulatedPlanner.plansEachRun(scenario);
     int batch =
@@ -207,7 +207,8 @@ public final class Trial {
             : "agents";
     Setup setup =
         new Setup(name, plan.onModel(), scenario.swarm().agents(), runs, steps(), plan.seed());
-    Recording recording = new Recording(worlds, setup, designedCost);
+    Recording recording =
+        new Recording(worlds, setup, designedCost, new SimulatedPlanner(planning));
     for (int c = 0; recordsPaths && c < contexts.size(); c++)
       recording.classes.get(c).snapshots.recordPaths(new PathRecorder(contexts.get(c)));
     List<List<Workspace.Pool>> workspaces =

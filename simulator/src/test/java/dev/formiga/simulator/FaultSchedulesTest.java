@@ -74,6 +74,7 @@ class FaultSchedulesTest {
                             sensorModel,
                             false,
                             blocks -> new Audit(run, sensorModel, blocks, label, totals)))),
+            SimulatedPlanner.Mode.INSTANT,
             Progress.NONE);
       }
     }
@@ -141,6 +142,11 @@ class FaultSchedulesTest {
       Arrays.fill(appliedAt, -1);
       Arrays.fill(owedAt, -1);
       Arrays.fill(quickest, Long.MAX_VALUE);
+    }
+
+    @Override
+    public void continueIn(RunContext next, SensorModel sensorModel, List<ActionBlock> blocks) {
+      throw new AssertionError("these scenarios have no events");
     }
 
     @Override

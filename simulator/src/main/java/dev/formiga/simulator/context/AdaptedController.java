@@ -70,6 +70,12 @@ public final class AdaptedController {
             : new BitSet();
   }
 
+  /** Whether a frame names this controller, as it was given or as it was adapted. */
+  public boolean isNamedBy(Frame frame) {
+    return frame.digest() == Frame.prefix(given.digest())
+        || frame.digest() == Frame.prefix(broadcast.digest());
+  }
+
   /** Gives the controller the scenario's coupling, and the period and safe action that it lacks. */
   private static Controller complete(Controller given, Scenario scenario) {
 

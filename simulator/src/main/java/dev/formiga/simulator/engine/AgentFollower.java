@@ -67,9 +67,9 @@ final class AgentFollower {
     if (paths == null) return;
     int[] agents = paths.paths().agents();
     for (int k = 0; k < agents.length; k++) {
-      double[][] columns = actions[agents[k] / Points.BLOCK].columns();
-      int item = run.context().size.shared ? agents[k] % Points.BLOCK : itemOf(agents[k]);
-      if (item >= 0) paths.action(step.t, k, PlantBlock.column(columns, item, action));
+      ActionBlock block = actions[agents[k] / Points.BLOCK];
+      int item = block.itemOf(agents[k] % Points.BLOCK);
+      if (item >= 0) paths.action(step.t, k, PlantBlock.column(block.columns(), item, action));
     }
   }
 

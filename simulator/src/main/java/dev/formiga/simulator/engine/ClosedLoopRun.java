@@ -20,14 +20,10 @@ public interface ClosedLoopRun {
   void act(StepContext step, StepStats stats);
 
   /** Goes on with another plant, objective or controller. The agents stay as they are. */
-  default void continueIn(RunContext next) {
-    throw new UnsupportedOperationException("this run cannot change");
-  }
+  void continueIn(RunContext next);
 
   /** Takes agents out for good, and returns how many are left. */
-  default int remove(Departure departure) {
-    throw new UnsupportedOperationException("this run cannot change");
-  }
+  int remove(Departure departure);
 
   /** The totals so far. */
   RunTotals totals();

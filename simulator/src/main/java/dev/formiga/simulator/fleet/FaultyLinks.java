@@ -145,11 +145,6 @@ public final class FaultyLinks {
     block = nextBlock;
   }
 
-  /** An agent's item in the block, which is below 0 if it has left. */
-  private int itemOf(int agent) {
-    return context.size.shared ? agent : block.plants.itemOf(agent);
-  }
-
   void step(StepContext step, SentFrames arriving, Workspace workspace) {
     t = step.t;
     charging = step.charged ? workspace : null;
@@ -165,9 +160,9 @@ public final class FaultyLinks {
     now = t * period + period * 9 / 10;
     cause = null;
     for (int i = 0; i < agents.length; i++) {
-      if (itemOf(i) < 0) continue;
+      if (block.itemOf(i) < 0) continue;
       agents[i].poll();
-      if (!fresh[i]) block.markIdle(itemOf(i));
+      if (!fresh[i]) block.markIdle(block.itemOf(i));
     }
   }
 
@@ -203,7 +198,7 @@ public final class FaultyLinks {
     cause = sent;
     connection.receiver.receive(sent.bytes(), false);
     for (int i = connection.from; i < connection.to; i++) {
-      if (itemOf(i) < 0) continue;
+      if (block.itemOf(i) < 0) continue;
       listener.received(block.first + i, now, sent);
       agents[i].poll();
     }
@@ -219,7 +214,7 @@ public final class FaultyLinks {
 
     @Override
     public boolean read(double[] state) {
-      block.plants.points().get(itemOf(agent), state);
+      block.plants.points().get(block.itemOf(agent), state);
       boolean known = sensorModel.ofSelf(state, noise);
       if (charging != null || block.lawInputs != null)
         System.arraycopy(state, 0, seen, 0, seen.length);
@@ -231,13 +226,14 @@ public final class FaultyLinks {
       int number = block.first + agent;
       listener.applied(number, now, cause, action, safe);
       if (t > 0 && number >= faultyAgents.deadEnd() && number < faultyAgents.stuckEnd()) return;
-      block.set(itemOf(agent), action);
+      block.set(block.itemOf(agent), action);
       fresh[agent] = !safe;
       if (safe || cause == null || (charging == null && block.lawInputs == null)) return;
       if (!cause.equals(decoded) && frame.decode(cause.bytes())) decoded = cause;
-      if (block.lawInputs != null) block.lawInputs.set(itemOf(agent), step, frame.zeta(), seen);
+      if (block.lawInputs != null)
+        block.lawInputs.set(block.itemOf(agent), step, frame.zeta(), seen);
       if (charging != null)
-        block.setLogProbability(itemOf(agent), charging.logProbability(frame, seen, action));
+        block.setLogProbability(block.itemOf(agent), charging.logProbability(frame, seen, action));
     }
   }
 }

@@ -18,10 +18,8 @@ public interface FleetModel {
   double act(StepContext step, @Nullable Map<String, ?> reading);
 
   /**
-   * Goes on with another plant or controller, or with fewer agents. The blocks are those that
-   * follow the earlier ones.
+   * Goes on with another plant or controller, or with fewer agents. The blocks replace the earlier
+   * ones.
    */
-  default void continueIn(RunContext next, SensorModel sensorModel, List<ActionBlock> blocks) {
-    throw new UnsupportedOperationException("this fleet cannot change");
-  }
+  void continueIn(RunContext next, SensorModel sensorModel, List<ActionBlock> blocks);
 }

@@ -11,6 +11,7 @@ import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.dashboard.TelemetryPublisher;
 import dev.formiga.fleet.node.BroadcasterNode;
 import dev.formiga.fleet.status.Waits;
+import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.StepContext;
@@ -32,12 +33,14 @@ import org.jspecify.annotations.Nullable;
  * broker delivers go on through the faulty links of a {@link FaultyFleet}.
  */
 public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
-  private final TrialContext context;
+  /** The broadcaster's thread reads this too. */
+  private volatile TrialContext context;
 
   /** This is null for every class but the first. */
   private final @Nullable Link broadcasterLink;
 
   private final Link agentsLink;
+  private final boolean replans;
   private @Nullable BroadcasterNode broadcaster;
   private @Nullable TelemetryPublisher telemetry;
   private @Nullable Agents agents;
@@ -45,20 +48,35 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   private @Nullable LiveAgentBuffer buffer;
   private @Nullable FaultyFleet faulty;
 
-  public LiveFleet(TrialContext context, LinkOptions options) {
+  /** Whether the broadcaster has yet to be given the plan that the agents have been given. */
+  private boolean hasNewPlan;
+
+  /** If {@code replans}, the run goes on when a plan ends, since the next may be on its way. */
+  public LiveFleet(TrialContext context, LinkOptions options, boolean replans) {
+    this.replans = replans;
     this.context = context;
     broadcasterLink = context.agentClass == 0 ? Link.open(options) : null;
     agentsLink = Link.open(options);
   }
 
   @Override
-  public void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
-      throws IOException {
-    if (context.faults.any()) {
+  public void attach(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks) {
+    Controller before = context.controller.broadcast;
+    context = run.context();
+    if (faulty != null) faulty.continueIn(run, sensorModel, actionBlocks);
+    else if (buffer != null) buffer.continueIn(run, actionBlocks);
+    else if (context.faults.any())
       faulty = new FaultyFleet(run, sensorModel, actionBlocks, FaultyLinks.AgentListener.NONE);
-    } else {
-      buffer = new LiveAgentBuffer(run, actionBlocks);
-      Agents started = agents(run, buffer).start();
+    else buffer = new LiveAgentBuffer(run, actionBlocks);
+    if (before.digest().equals(context.controller.broadcast.digest())) return;
+    if (agents != null) agents.receiver().stage(context.controller.fitted);
+    hasNewPlan = true;
+  }
+
+  @Override
+  public void start() throws IOException {
+    if (buffer != null) {
+      Agents started = agents(buffer).start();
       agents = started;
       reporting =
           new Reporting(
@@ -80,14 +98,14 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
     }
   }
 
-  private Agents agents(RunContext run, LiveAgentBuffer buffer) {
+  private Agents agents(LiveAgentBuffer buffer) {
     Agents all = new Agents(agentsLink, new Receiver(context.controller.fitted));
     for (int i = 0; i < context.size.agents; i++) {
       int agent = i;
       all.add(
           state -> buffer.read(agent, state),
           (step, action, safe) -> buffer.apply(agent, step, action, safe),
-          run.noise(TrialStreams.Use.AGENTS, agent));
+          context.streams.noise(0, TrialStreams.Use.AGENTS, agent));
     }
     return all;
   }
@@ -103,6 +121,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
             controller ->
                 context.broadcaster.payloadSources.create(controller, context.streams.seed()),
             BroadcastTiming.of(0).simulated());
+    broadcaster.broadcaster().expectSuccessor(replans);
     telemetry =
         new TelemetryPublisher(
             broadcasterLink,
@@ -114,6 +133,10 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   public void prepare(StepContext step) {
     if (buffer != null) buffer.copyStates();
     if (step.t == context.faults.restart()) startBroadcaster();
+    // By now the agents of every class hold the new plan, so frames may name it.
+    if (hasNewPlan && broadcaster != null)
+      broadcaster.broadcaster().use(context.controller.broadcast);
+    hasNewPlan = false;
   }
 
   @Override

@@ -44,9 +44,14 @@ public final class MqttFleet {
    * The agents of one class, wherever they run. Those of the first class come with the broadcaster.
    */
   public interface Participants {
-    /** Starts the broadcaster and the agents, whose actions go into these blocks. */
-    void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
-        throws IOException;
+    /**
+     * Takes the run and the blocks that the agents' actions go into. It is called before the start,
+     * and again whenever an event or a new plan has changed them.
+     */
+    void attach(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks);
+
+    /** Starts the broadcaster and the agents. */
+    void start() throws IOException;
 
     /**
      * Gives agents their own plants' states before a step's frame. It may be called twice for a
@@ -70,17 +75,11 @@ public final class MqttFleet {
   @SuppressWarnings("ArrayRecordComponent")
   private record Received(byte[] bytes, Frame frame, long time) {}
 
-  private record Member(
-      RunContext run,
-      SensorModel sensorModel,
-      List<ActionBlock> actionBlocks,
-      Participants agents) {}
-
-  private final TrialContext context;
+  private TrialContext context;
   private final Link link;
   private final Participants fleet;
   private final BlockingDeque<Received> frames = new LinkedBlockingDeque<>(MAX_QUEUED);
-  private final List<Member> classes = new ArrayList<>();
+  private final List<Participants> classes = new ArrayList<>();
   private SentFrames sent = new SentFrames(List.of());
   private long deadline;
   private int firstSequence;
@@ -101,15 +100,27 @@ public final class MqttFleet {
       Link link,
       Participants agents) {
     MqttFleet plant = run.common(MqttFleet.class, () -> new MqttFleet(run.context(), link, agents));
-    plant.classes.add(new Member(run, sensorModel, actionBlocks, agents));
-    return (step, reading) -> plant.act(step, reading, run.context().agentClass);
+    plant.classes.add(agents);
+    agents.attach(run, sensorModel, actionBlocks);
+    return new FleetModel() {
+      @Override
+      public double act(StepContext step, @Nullable Map<String, ?> reading) {
+        return plant.act(step, reading, run.context().agentClass);
+      }
+
+      @Override
+      public void continueIn(RunContext next, SensorModel sensors, List<ActionBlock> blocks) {
+        if (next.context().agentClass == 0) plant.context = next.context();
+        agents.attach(next, sensors, blocks);
+      }
+    };
   }
 
   /** The first class waits for the step's frame. Then each waits for its own agents' actions. */
   private double act(StepContext step, @Nullable Map<String, ?> reading, int agentClass) {
     try {
       if (agentClass == 0) awaitFrame(step, reading);
-      classes.get(agentClass).agents.awaitActions(step, sent, deadline);
+      classes.get(agentClass).awaitActions(step, sent, deadline);
       return sent.sent().isEmpty() ? Double.NaN : sent.frame().zeta();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -142,10 +153,7 @@ public final class MqttFleet {
         PATIENCE_SECONDS,
         "the broker did not let the plant listen to frames");
     // The first class starts the broadcaster, so it goes last, when all the others are listening.
-    for (int c = classes.size() - 1; c >= 0; c--) {
-      Member member = classes.get(c);
-      member.agents.start(member.run, member.sensorModel, member.actionBlocks);
-    }
+    for (int c = classes.size() - 1; c >= 0; c--) classes.get(c).start();
     for (long start = System.nanoTime();
         fleet.isElsewhere()
             || System.nanoTime() - start
@@ -181,7 +189,7 @@ public final class MqttFleet {
   }
 
   private void publish(StepContext step, @Nullable Map<String, ?> reading) {
-    classes.forEach(member -> member.agents.prepare(step));
+    classes.forEach(agents -> agents.prepare(step));
     if (reading != null) link.send(Topics.SENSOR, JSON.std.asBytes(reading));
     double reference =
         context.objective.hasLiveReference

@@ -38,16 +38,22 @@ public final class RemoteFleet implements MqttFleet.Participants {
 
   private final TrialContext context;
   private final Link link;
-  private final long digest;
+  private final boolean replans;
+
   private final Map<String, Integer> agents = new HashMap<>();
-  private @Nullable Started started;
+  private final Noise noise;
+  private @Nullable Attached attached;
 
-  private record Started(LiveAgentBuffer buffer, SensorModel sensorModel, Noise noise) {}
+  private record Attached(
+      LiveAgentBuffer buffer, SensorModel sensorModel, List<ActionBlock> blocks) {}
 
-  public RemoteFleet(TrialContext context, Link link) {
+  /** If {@code replans}, a planner may have replaced the controller before the run begins. */
+  public RemoteFleet(TrialContext context, Link link, boolean replans) {
+    this.replans = replans;
     this.context = context;
     this.link = link;
-    digest = Frame.prefix(context.controller.given.digest());
+    noise = context.streams.noise(0, TrialStreams.Use.FAULTS, 0);
+
     for (int agent = 0; !context.size.shared && agent < context.size.agents; agent++)
       agents.put(id(agent), agent);
   }
@@ -58,10 +64,16 @@ public final class RemoteFleet implements MqttFleet.Participants {
   }
 
   @Override
-  public void start(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks)
-      throws IOException {
-    LiveAgentBuffer buffer = new LiveAgentBuffer(run, actionBlocks);
-    started = new Started(buffer, sensorModel, run.noise(TrialStreams.Use.FAULTS, 0));
+  public void attach(RunContext run, SensorModel sensorModel, List<ActionBlock> actionBlocks) {
+    LiveAgentBuffer buffer =
+        attached == null ? new LiveAgentBuffer(run, actionBlocks) : attached.buffer;
+    buffer.continueIn(run, actionBlocks);
+    attached = new Attached(buffer, sensorModel, actionBlocks);
+  }
+
+  @Override
+  public void start() throws IOException {
+    LiveAgentBuffer buffer = Objects.requireNonNull(attached).buffer;
     Subscription actions =
         link.subscribeLive(
             Topics.ACTION,
@@ -116,12 +128,12 @@ public final class RemoteFleet implements MqttFleet.Participants {
   @Override
   public void prepare(StepContext step) {
     if (context.size.shared) return;
-    Started own = Objects.requireNonNull(started);
+    Attached own = Objects.requireNonNull(attached);
     own.buffer.copyStates();
     StringBuilder lines = new StringBuilder();
     double[] state = new double[context.plant.states.dimension()];
     for (int agent = 0; agent < context.size.agents; agent++) {
-      if (own.buffer.read(agent, state) && own.sensorModel.ofSelf(state, own.noise)) {
+      if (own.buffer.read(agent, state) && own.sensorModel.ofSelf(state, noise)) {
         Map<String, Object> line =
             new HashMap<>(Reading.of(context.plant.states, state, 0).values());
         line.put("agent", id(agent));
@@ -135,7 +147,7 @@ public final class RemoteFleet implements MqttFleet.Participants {
 
   @Override
   public boolean begins(Frame frame) {
-    if (frame.digest() != digest) {
+    if (!replans && !context.controller.isNamedBy(frame)) {
       throw new InputException(
           "`controller`",
           "the fleet's broadcaster runs another controller",
@@ -152,6 +164,10 @@ public final class RemoteFleet implements MqttFleet.Participants {
   @Override
   public void awaitActions(StepContext step, SentFrames frames, long deadline)
       throws InterruptedException {
-    Objects.requireNonNull(started).buffer.awaitActions(step, frames, deadline);
+    Attached own = Objects.requireNonNull(attached);
+    own.buffer.awaitActions(step, frames, deadline);
+    // The effort of actions that were drawn from a law that is not known here cannot be charged.
+    if (step.charged && !frames.sent().isEmpty() && !context.controller.isNamedBy(frames.frame()))
+      own.blocks.forEach(block -> Arrays.fill(block.plants.costs, Double.NaN));
   }
 }

@@ -34,6 +34,8 @@ final class CostMetric implements FigureMetric {
 
   @Override
   public Optional<Figure> figure(ModelPrediction prediction) {
+    if (Double.isNaN(costs.mean()) && !context.fleet.simulation().limits(NAME))
+      return Optional.empty();
     String meaning =
         context.fleet.isRehearsed()
             ? "cost of a robot's step, with no effort"

@@ -121,7 +121,7 @@ public final class StepStats {
     add(channel, value, 1);
   }
 
-  double weight(int channel) {
+  public double weight(int channel) {
     return cells[channel * WIDTH + WEIGHT];
   }
 

@@ -7,6 +7,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.result.FaultInterval;
 import dev.formiga.simulator.result.Figure;
+import dev.formiga.simulator.result.Setup;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,6 +15,7 @@ import java.util.List;
 public final class TrialNotes {
   private TrialNotes() {}
 
+  /** Each fault, with the steps that it affects. */
   public static List<FaultInterval> faultIntervals(Faults faults, int steps) {
     Faults.LinkFaults link = faults.link();
     Faults.AgentFaults shares = faults.agents();
@@ -25,11 +27,7 @@ public final class TrialNotes {
     share(all, "loss", link.loss(), "of frames lost" + bursts, end);
     if (link.delay() > 0)
       all.add(
-          new FaultInterval(
-              "delay",
-              "frames take " + link.delay() + (link.delay() == 1 ? " step" : " steps"),
-              0,
-              end));
+          new FaultInterval("delay", "frames take " + Numbers.count(link.delay(), "step"), 0, end));
     share(all, "repeat", link.repeat(), "of frames repeated", end);
     share(all, "reorder", link.reorder(), "of frames overtaken", end);
     share(all, "dead", shares.dead(), "of agents dead", end);
@@ -58,8 +56,9 @@ public final class TrialNotes {
       all.add(new FaultInterval(kind, Numbers.show(100 * share) + "% " + what, 0, last));
   }
 
+  /** What the user should know about how the runs went. */
   public static List<String> notes(
-      List<TrialContext> classes, List<Figure> figures, FigureAggregator runs) {
+      List<TrialContext> classes, Setup setup, List<Figure> figures, FigureAggregator runs) {
     TrialContext context = classes.get(0);
     Controller given = context.controller.given;
     List<String> notes = new ArrayList<>();
@@ -70,7 +69,10 @@ public final class TrialNotes {
     else if (figures.stream().anyMatch(TrialNotes::isInfiniteCost))
       notes.add(
           "The cost is infinite: some path took an action or reached a state that is forbidden, or at which a cost is not finite.");
-    if (idled && !context.faults.any())
+    if (idled && !context.faults.any() && setup.engine().equals(Setup.LIVE))
+      notes.add(
+          "At some steps agents did not act on a fresh frame: it came too late, or the law had no action.");
+    else if (idled && !context.faults.any())
       notes.add(
           "At some steps the law had no action: a state was "
               + (given.classes().stream().anyMatch(each -> each.law().path().isPresent())

@@ -11,4 +11,7 @@ package dev.formiga.simulator.result;
  * @param steps the steps in each run, which therefore has the states 0 to {@code steps}
  * @param seed what decided every draw
  */
-public record Setup(String engine, boolean onModel, long agents, int runs, int steps, long seed) {}
+public record Setup(String engine, boolean onModel, long agents, int runs, int steps, long seed) {
+  /** The engine of a run in real time. */
+  public static final String LIVE = "live";
+}

@@ -139,6 +139,14 @@ public final class ActionBlock implements AppliedActions {
     return indices;
   }
 
+  /**
+   * Where an agent is in this block, given its position when the run began. It is below 0 if the
+   * agent has left.
+   */
+  public int itemOf(int original) {
+    return shared ? original : plants.itemOf(original);
+  }
+
   /** Sets an agent's actuator to any point. */
   public void set(int agent, double[] action) {
     double[][] columns = columns();

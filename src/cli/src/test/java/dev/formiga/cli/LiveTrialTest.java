@@ -19,6 +19,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real time on a busy machine may miss steps, so these ask only that the loop is closed. */
 class LiveTrialTest {
@@ -79,6 +81,35 @@ class LiveTrialTest {
       }
       assertHeardNothing(real, heard);
     }
+  }
+
+  /** The first plan ends at step 8 and never lights a lamp, so any light comes from a later one. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "faults: {repeat: 0.1},"})
+  void aLiveFleetFeelsEventsAndTakesNewPlans(String faults) throws IOException {
+    String lamps =
+        """
+        plant:
+          type: equations
+          constants: {price: 50}
+          state: {lit: {values: [0, 1]}, kind: {values: [0, 1]}}
+          action: {light: {values: [0, 1]}}
+          next: {lit: light, kind: kind}
+        swarm: {agents: 40}
+        cost: price*light
+        initial: {forbid: lit > 0}
+        outputs: {shining: lit, second: kind}
+        horizon: 8
+        period: 0.1
+        safe_action: {light: 0}
+        replan: {every: 2}
+        simulation: {%s steps: 14, events: [
+          {at: 0, remove: {where: kind == 1}}, {at: 3, set: {plant.constants.price: -50}}]}
+        """;
+    Run run =
+        Run.formiga("simulate", write(lamps.formatted(faults)), "--live", "--json").succeeded();
+    assertEquals(0, run.number("second_peak"), run.out());
+    assertTrue(run.number("shining_peak") > 0 && run.number("shining_peak") < 40, run.out());
   }
 
   @Test
