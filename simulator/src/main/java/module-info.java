@@ -8,10 +8,13 @@ module dev.formiga.simulator {
   requires static org.jspecify;
 
   exports dev.formiga.simulator;
+  exports dev.formiga.simulator.log;
   exports dev.formiga.simulator.report;
   exports dev.formiga.simulator.result;
 
-  // Page reads the scripts of the report.
+  // Page reads the scripts of the reports.
+  opens dev.formiga.simulator.log to
+      dev.formiga.fleet;
   opens dev.formiga.simulator.report to
       dev.formiga.fleet;
 }

@@ -2,9 +2,8 @@ package dev.formiga.simulator.log;
 
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Simulation;
+import dev.formiga.simulator.log.LogFinding.Status;
 import dev.formiga.simulator.log.LogRows.LoggedStep;
-import dev.formiga.simulator.result.LogFinding;
-import dev.formiga.simulator.result.LogFinding.Status;
 import java.time.format.DateTimeFormatter;
 import java.util.DoubleSummaryStatistics;
 import java.util.function.ToDoubleFunction;

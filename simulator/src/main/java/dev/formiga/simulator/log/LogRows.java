@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a broadcaster's log that lie between two times. They are streamed. */
-public final class LogRows {
+final class LogRows {
   final Path file;
   final List<String> headers;
   private final Table table;
@@ -47,7 +47,7 @@ public final class LogRows {
   }
 
   /** The rows from one time on, up to but without another. */
-  public LogRows(Path file, Instant from, Instant to) {
+  LogRows(Path file, Instant from, Instant to) {
     this.file = file;
     this.from = from;
     this.to = to;

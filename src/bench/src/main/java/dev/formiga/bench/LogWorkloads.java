@@ -3,7 +3,7 @@ package dev.formiga.bench;
 import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.simulator.report.LogReport;
+import dev.formiga.simulator.log.LogReport;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.formiga.bench.fuzz;
 import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.simulator.report.LogReport;
+import dev.formiga.simulator.log.LogReport;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -4,8 +4,11 @@ import static dev.formiga.fleet.page.PageData.clip;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.simulator.result.LogFinding;
+import dev.formiga.fleet.page.Page;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
@@ -15,12 +18,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A log's findings and charts. The file is read twice, first to judge it and learn its times and
- * then to fill the charts, so a log of any length takes the same memory.
+ * What a broadcaster's log shows of a real run, judged by a scenario's requirements. The file is
+ * read twice, first to judge it and learn its times and then to fill the charts, so a log of any
+ * length takes the same memory.
  */
-public final class LogReview {
+public final class LogReport {
   private static final int MAX_FINDINGS = 50;
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss XXX", Locale.ROOT);
@@ -31,14 +36,21 @@ public final class LogReview {
   private final LogCharts charts;
   private final List<LogFinding> findings;
 
+  private @Nullable Map<String, Object> pageData;
+
   /**
-   * Judges a log by a scenario.
+   * Judges a whole log.
    *
    * @throws InputException if it has no rows, or is not of this scenario
    */
-  public LogReview(Scenario scenario, LogRows rows) {
+  public LogReport(Scenario scenario, Path log) {
+    this(scenario, log, Instant.MIN, Instant.MAX);
+  }
+
+  /** Judges the steps from one time on, up to but without another. */
+  public LogReport(Scenario scenario, Path log, Instant from, Instant to) {
     this.scenario = scenario;
-    this.rows = rows;
+    rows = new LogRows(log, from, to);
     ScenarioTime time = new ScenarioTime(scenario);
     LoggedPlant plant = scenario.swarm().shared() ? new LoggedPlant(scenario, rows, time) : null;
     LoggedMeters meters = new LoggedMeters(scenario, rows);
@@ -64,7 +76,12 @@ public final class LogReview {
     return findings;
   }
 
-  /** The number of rows. */
+  /** Whether the log shows no requirement to be broken. */
+  public boolean passed() {
+    return findings.stream().noneMatch(one -> one.status() == LogFinding.Status.BROKEN);
+  }
+
+  /** The number of steps that were judged. */
   public long steps() {
     return span.rows;
   }
@@ -74,7 +91,7 @@ public final class LogReview {
     return span.running;
   }
 
-  /** The steps of a run under way that have no row. */
+  /** The steps of a run under way that have no row, as when no broadcaster ran on this host. */
   public long missingSteps() {
     return span.missing;
   }
@@ -89,8 +106,14 @@ public final class LogReview {
     return Objects.requireNonNull(span.last);
   }
 
-  /** Reads the log again, and gives the data of its page. Call it once. */
-  public Map<String, Object> pageData() {
+  /** Writes the page, whole or not at all. */
+  public void write(Path file) throws IOException {
+    if (pageData == null) pageData = readPageData();
+    new Page(LogReport.class, "log.js").write(file, pageData);
+  }
+
+  /** Reads the log again, into the charts. */
+  private Map<String, Object> readPageData() {
     double period = span.period > 0 ? span.period : 1;
     long steps = Math.round(secondsAt(last()) / period) + 1;
     long width = (steps - 1) / LogCharts.POINTS + 1;

@@ -1,4 +1,4 @@
-package dev.formiga.simulator.result;
+package dev.formiga.simulator.log;
 
 import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;
