@@ -1,13 +1,20 @@
 package dev.formiga.simulator;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.replan.FleetPlan;
+import dev.formiga.control.replan.FleetReport;
+import dev.formiga.control.replan.Planner;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.StoredModel;
+import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -97,6 +104,69 @@ class GridlessTrialTest {
         """
             + keys.replace("%s", String.join(keys.contains("classes") ? ", " : "\n", device));
     assertTrue(TestScenarios.run(yaml, Plan.of(1)).passed());
+  }
+
+  /** It is unstable, and its goal moves further than a plant may be from any one path. */
+  private static final String FOLLOWER =
+      """
+      period: 200 ms
+      horizon: 30
+      replan: {every: 10}
+      signals: {goal: 3*sin(t/15)}
+      plant:
+        type: equations
+        state: {x: {range: [-4, 4]}, v: {range: [-9, 9]}}
+        action: {u: {range: [-50, 50]}}
+        next: {x: {rate: v}, v: {rate: u + x, std: 0.05}}
+      initial: {normal: {x: {mean: 0, std: 0.1}, v: {mean: 0, std: 0.1}}}
+      ideal: {action: {normal: {u: {mean: -goal, std: 2}}}}
+      cost: 10*(x - goal)^2
+      effort: 0.1
+      controller: {family: affine}
+      safe_action: {u: 0}
+      swarm: {agents: 500}
+      simulation: {runs: 1, steps: 60}
+      """;
+
+  /** Each plan sees 20 steps beyond those that it runs, and the loop forgets within about 5. */
+  @Test
+  void aChainOfPlansCostsWhatOneLongPlanDoes() {
+    String whole = FOLLOWER.replace("horizon: 30\nreplan: {every: 10}", "horizon: 80");
+    Outcome replanned = TestScenarios.run(FOLLOWER, Plan.of(1));
+    Outcome once = TestScenarios.run(whole, Plan.of(1));
+    assertArrayEquals(TestScenarios.means(once, "x"), TestScenarios.means(replanned, "x"), 1e-3);
+    assertEquals(figure(once, "cost").value(), figure(replanned, "cost").value(), 1e-2);
+  }
+
+  @Test
+  void aStationaryLawIsReplannedFromWhereThePlantHasSettled() {
+    String yaml =
+        FOLLOWER
+            .replace("horizon: 30", "horizon: infinite")
+            .replace("3*sin(t/15)", "3")
+            .replace("steps: 60", "steps: 60, events: [{at: 30, set: {signals.goal: 0}}]");
+    double[] means = TestScenarios.means(TestScenarios.run(yaml, Plan.of(1)), "x");
+    // One agent's std is under 0.1, so the mean of 500 has one under 0.005.
+    assertEquals(3, means[30], 0.025);
+    assertEquals(0, means[60], 0.025);
+  }
+
+  @Test
+  void aPlanAfterAPauseStartsWhereTheSafeActionHasLed() {
+    Scenario scenario =
+        Scenario.parse(FOLLOWER.replace("u + x", "u + 1").replace("std: 0.1", "std: 0.01"));
+    FleetReport paused =
+        new FleetReport(10, Map.of(), List.of(), List.of(new FleetReport.Gap(0, 10)));
+    FleetPlan plan = Planner.next(Planner.first(scenario, 0), scenario, 10, paused);
+    PlannedPath path = plan.controller().law().path().orElseThrow();
+    // After 2 s at an acceleration of 1, both are 2. Each has a std under 0.2 over 1,024 points.
+    assertEquals(2, path.state(0, 0), 5 * 0.2 / 32);
+    assertEquals(2, path.state(0, 1), 5 * 0.2 / 32);
+    Scenario stored = StoredModel.read(plan.controller()).orElseThrow();
+    assertEquals(
+        path.state(0, 0),
+        Synthesizer.synthesize(stored).controller().law().path().orElseThrow().state(0, 0),
+        0);
   }
 
   @Test

@@ -10,7 +10,6 @@ import dev.formiga.control.solve.DensityCost;
 import dev.formiga.control.solve.affine.AffineStageCost;
 import dev.formiga.control.solve.linear.LinearStageCost;
 import dev.formiga.runtime.Decider;
-import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.PackedCdf;
 import dev.formiga.simulator.context.TrialContext;
@@ -106,10 +105,10 @@ public final class Workspace {
   }
 
   private static DensityCost densityCost(TrialContext context) {
-    Law law = context.controller.fitted.law();
     return context.plant.model.isGridless()
-        ? new AffineStageCost(context.plant.scenario, context.plant.varied, law)
-        : new LinearStageCost(context.scenario, law);
+        ? new AffineStageCost(
+            context.plant.scenario, context.plant.varied, context.controller.fitted)
+        : new LinearStageCost(context.scenario, context.controller.fitted.law());
   }
 
   DensityCost densityCost() {

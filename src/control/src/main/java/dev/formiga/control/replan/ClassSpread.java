@@ -18,11 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * One class's spread as a plan's model carries it from step to step. Steps count from the plan's
- * first.
- */
-final class ClassSpread {
+/** The spread of a class on a grid, as the share of its agents in each state. */
+final class ClassSpread implements SpreadModel {
   private final FiniteMdp mdp;
   private final PerStep<Kernel> kernel;
   private final Optional<FiniteLaw> law;
@@ -65,21 +62,24 @@ final class ClassSpread {
   }
 
   /** The model's t for the move from a step. A plan that has ended stays at its last. */
-  private int tick(long step) {
+  static int tick(Schedule schedule, long step) {
     return schedule.move(schedule.ends() ? Math.min(step, schedule.horizon() - 1) : step);
   }
 
-  /**
-   * Shares the agents among the actions. Where the law has none or is not followed, they take the
-   * safe action, or else act as they would rather.
-   */
-  void choose(long step, boolean followsPlan) {
+  /** The model's t for the state at a step. */
+  static int arrival(Schedule schedule, long step) {
+    return step == 0 ? 0 : tick(schedule, step - 1) + 1;
+  }
+
+  /** Agents that have no fixed safe action act as they would rather. */
+  @Override
+  public void choose(long step, boolean followsPlan) {
     int lawStep = followsPlan ? schedule.lawStep(step) : -1;
     double[][] chances =
         lawStep < 0 || law.isEmpty()
             ? new double[mdp.actions()][mdp.states()]
             : law.get().table(lawStep);
-    double[][] logIdeal = mdp.logIdealAction(tick(step));
+    double[][] logIdeal = mdp.logIdealAction(tick(schedule, step));
     int safe =
         safeAction instanceof SafeAction.Fixed fixed
             ? mdp.plant().actions().nearest(fixed.point())
@@ -96,13 +96,13 @@ final class ClassSpread {
     }
   }
 
-  /** Takes the move that {@link #choose} began. */
-  void move(long step) {
-    Kernel moves = kernel.at(tick(step));
+  @Override
+  public void move(long step) {
+    Kernel moves = kernel.at(tick(schedule, step));
     moves.pushForward(pairs, spread);
     normalize(spread);
     if (baseline.length == 0) return;
-    double[][] logIdeal = mdp.logIdealAction(tick(step));
+    double[][] logIdeal = mdp.logIdealAction(tick(schedule, step));
     for (int u = 0; u < pairs.length; u++) {
       for (int x = 0; x < spread.length; x++) pairs[u][x] = baseline[x] * Math.exp(logIdeal[u][x]);
     }
@@ -116,11 +116,8 @@ final class ClassSpread {
     Arrays.setAll(masses, x -> total > 0 ? Math.max(0, masses[x]) / total : mdp.initial()[x]);
   }
 
-  /**
-   * The masses of the move from a step, or else of the states at it, with the values of some
-   * outputs.
-   */
-  Reweighting.Part part(double share, List<String> names, boolean ofPairs, long step) {
+  @Override
+  public Reweighting.Part part(double share, List<String> names, boolean ofPairs, long step) {
     double[][] masses = ofPairs ? pairs : new double[][] {spread};
     List<double[][]> values = new ArrayList<>();
     for (String name : names) {
@@ -130,16 +127,17 @@ final class ClassSpread {
               .map(
                   output ->
                       ofPairs
-                          ? output.overPairs(tick(step), mdp.plant())
+                          ? output.overPairs(tick(schedule, step), mdp.plant())
                           : new double[][] {
-                            output.overStates(step == 0 ? 0 : tick(step - 1) + 1, mdp.plant())
+                            output.overStates(arrival(schedule, step), mdp.plant())
                           })
               .orElseGet(() -> new double[masses.length][spread.length]));
     }
     return new Reweighting.Part(share, masses, values);
   }
 
-  PlanStart.ClassStart start(int agents) {
+  @Override
+  public PlanStart.ClassStart start(int agents) {
     return new PlanStart.ClassStart(agents, spread, baseline);
   }
 }

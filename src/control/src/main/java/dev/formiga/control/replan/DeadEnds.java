@@ -20,7 +20,7 @@ import java.util.Optional;
  */
 final class DeadEnds {
   /** The greatest share of a class that a plan may leave out. */
-  private static final double MAX_SHARE = 0.05;
+  static final double MAX_SHARE = 0.05;
 
   private DeadEnds() {}
 
@@ -36,7 +36,9 @@ final class DeadEnds {
     for (PlanStart.ClassStart each : start.classes()) {
       double[] spread = each.spread().clone();
       if (spread.length == 0) return Optional.empty();
-      double[] value = firstValues(model.classes().get(classes.size()).scenario());
+      Scenario own = model.classes().get(classes.size()).scenario();
+      // A class with no grid can forbid nothing, so it has no dead end.
+      double[] value = own.plant().isGridless() ? new double[spread.length] : firstValues(own);
       double share = 0;
       for (int x = 0; x < spread.length; x++) {
         if (Double.isFinite(value[x])) continue;

@@ -5,6 +5,7 @@ import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ final class FleetSpread {
 
   private final FleetPlan plan;
   private final List<Integer> agents;
-  private final List<ClassSpread> classes = new ArrayList<>();
+  private final List<SpreadModel> classes = new ArrayList<>();
 
   /** The step that the classes stand at, counted from the plan's first. */
   private long now;
@@ -42,11 +43,14 @@ final class FleetSpread {
               .planStart()
               .map(start -> start.classes().get(index).baseline())
               .orElse(new double[0]);
+      Controller controller = plan.controller().forClass(each.name());
       classes.add(
-          new ClassSpread(
-              each.scenario(),
-              plan.controller().forClass(each.name()),
-              hasBaseline ? Optional.of(baseline) : Optional.empty()));
+          each.scenario().plant().isGridless()
+              ? new SampledSpread(each.scenario(), controller)
+              : new ClassSpread(
+                  each.scenario(),
+                  controller,
+                  hasBaseline ? Optional.of(baseline) : Optional.empty()));
     }
   }
 
@@ -93,7 +97,7 @@ final class FleetSpread {
 
   private void advanceTo(long step, FleetReport report) {
     Schedule schedule = plan.controller().schedule();
-    long cycle = schedule.horizon();
+    long cycle = Math.max(1, schedule.horizon());
     for (; now < step; now++) {
       if (now >= schedule.steps() && step - now > MAX_STEPS_BEYOND + cycle)
         now += (step - now - MAX_STEPS_BEYOND) / cycle * cycle;

@@ -67,12 +67,22 @@ public final class Planner {
     long stepOfLast = last.stepAt(scenario.schedule(), step);
     if (stepOfLast < last.first()) return first(scenario, step);
     List<PlanStart.ClassStart> classes = unknownSpread(scenario, report);
-    if (usesSpread(scenario) && FleetSpread.fits(last, scenario))
+    boolean carriesSpread = usesSpread(scenario) && FleetSpread.fits(last, scenario);
+    if (scenario.schedule().isEndless()) {
+      // A law with no end is kept while the scenario is the same, however the spread has moved.
+      List<PlanStart.ClassStart> same =
+          last.model()
+              .planStart()
+              .filter(start -> carriesSpread)
+              .map(PlanStart::classes)
+              .orElse(classes);
+      if (StoredModel.matches(last.controller(), model(scenario, step, same))) return last;
+    }
+    if (carriesSpread)
       classes =
           new FleetSpread(last, classes.stream().map(PlanStart.ClassStart::agents).toList())
               .at(stepOfLast, report);
     Scenario model = model(scenario, step, classes);
-    if (model.schedule().isEndless() && StoredModel.matches(last.controller(), model)) return last;
     List<double[][]> prices = last.pricesFrom(stepOfLast);
     try {
       return designFromPrices(model, prices);
@@ -92,14 +102,16 @@ public final class Planner {
   }
 
   /**
-   * Whether a plan starts from the fleet's spread. A law with no end serves from any, and a shared
-   * plant has none.
+   * Whether a plan starts from the fleet's spread. A law with no grid always does, since it holds
+   * only near its path. Any other law with no end serves from any spread, and a shared plant has
+   * none.
    */
   public static boolean usesSpread(Scenario scenario) {
-    return !scenario.schedule().isEndless()
-        && scenario.classes().stream()
-            .map(AgentClass::scenario)
-            .allMatch(each -> each.plant() instanceof FinitePlant && !each.swarm().shared());
+    List<Scenario> classes = scenario.classes().stream().map(AgentClass::scenario).toList();
+    return classes.stream().anyMatch(each -> each.plant().isGridless())
+        || (!scenario.schedule().isEndless()
+            && classes.stream()
+                .allMatch(each -> each.plant() instanceof FinitePlant && !each.swarm().shared()));
   }
 
   private static List<PlanStart.ClassStart> unknownSpread(Scenario scenario, FleetReport report) {

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.objective.Objective;
 import java.util.LinkedHashMap;
@@ -26,12 +27,14 @@ final class EventChecks {
           .location()
           .near("replan")
           .error("replan needs a horizon", "Add the number of steps that each plan looks ahead");
+    List<Plant> plants = scenario.classes().stream().map(each -> each.scenario().plant()).toList();
     if (scenario.replanning().isPresent()
-        && scenario.classes().stream().anyMatch(each -> each.scenario().plant().isGridless()))
+        && plants.stream().anyMatch(Plant::isGridless)
+        && plants.stream().anyMatch(plant -> plant.linearModel().isPresent()))
       throw scenario.unsupported(
           "replan",
-          "replan with the affine family, whose path always begins at initial,",
-          "Remove it, and give a horizon that covers the whole run");
+          "replan for a fleet that has both the affine family and a linear plant",
+          "Write the linear plant as equations");
   }
 
   private static void requireRemoval(Event.Removal removal, Scenario scenario) {

@@ -429,8 +429,20 @@ final class ScenarioBuilder implements Scenario.Builder {
   }
 
   private ScenarioBuilder startAs(PlanStart.ClassStart start) {
-    if (start.spread().length > 0) initial(factors -> factors.weights(start.spread()));
+    double[] spread = start.spread();
+    if (spread.length > 0)
+      initial(parts.plant.isGridless() ? normals(spread) : factors -> factors.weights(spread));
     return withSwarm(start.agents(), parts.swarm.shared());
+  }
+
+  /** A normal for each state variable, given all their means and then all their stds. */
+  private Consumer<Distribution.Builder> normals(double[] moments) {
+    List<String> names = parts.plant.states().variables();
+    Checks.count(stated.near("replan"), moments.length, 2 * names.size());
+    return factors -> {
+      for (int v = 0; v < names.size(); v++)
+        factors.normal(names.get(v), moments[v], moments[names.size() + v]);
+    };
   }
 
   @Override

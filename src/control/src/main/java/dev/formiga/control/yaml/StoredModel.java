@@ -101,7 +101,10 @@ public final class StoredModel {
         || scenario.classes().stream()
             .map(each -> each.scenario().plant())
             .anyMatch(plant -> plant.mapMoves().isPresent() || hasVariableWithoutNoise(plant))
-        || (scenario.planStart().isPresent() && scenario.objective().isPresent())
+        || (scenario.planStart().isPresent()
+            && (scenario.objective().isPresent()
+                || scenario.classes().stream()
+                    .anyMatch(each -> each.scenario().plant().isGridless())))
         || scenario.objective().filter(Objective::hasOutputs).isPresent()
         || (!scenario.isMixed() && scenario.plant().states().size() == 0);
   }

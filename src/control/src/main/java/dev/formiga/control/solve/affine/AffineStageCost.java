@@ -7,9 +7,9 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.DensityCost;
+import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
-import dev.formiga.runtime.law.Law;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -23,6 +23,10 @@ public final class AffineStageCost implements DensityCost {
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
   private final Schedule schedule;
+
+  /** The step of the run at which the law begins. */
+  private final long firstStep;
+
   private final double effort;
   private final ColumnExpression halfSquares;
   private final int[] charged;
@@ -39,14 +43,15 @@ public final class AffineStageCost implements DensityCost {
   private double costOfDraw;
 
   /**
-   * Charges a law on a scenario's plant.
+   * Charges a controller's law on a scenario's plant.
    *
    * @param varied the constants whose values the points carry
    */
-  public AffineStageCost(Scenario scenario, List<String> varied, Law followed) {
+  public AffineStageCost(Scenario scenario, List<String> varied, Controller followed) {
     Plant plant = scenario.plant();
     ideals = GridlessIdeals.of(plant, scenario.ideals());
-    law = (GaussianLaw) followed;
+    law = (GaussianLaw) followed.law();
+    firstStep = followed.schedule().first();
     sampler = law.sampler();
     schedule = scenario.schedule();
     effort = scenario.effort();
@@ -93,7 +98,7 @@ public final class AffineStageCost implements DensityCost {
 
   private void prepare(int step) {
     preparedStep = step;
-    int t = schedule.move(step);
+    int t = schedule.move(firstStep + step);
     point[point.length - 1] = t;
     costOfDraw = 0;
     for (int i = 0; i < mean.length; i++) {

@@ -311,7 +311,6 @@ class AffineSolverTest {
           """
           effort: 0.02 | forbid: w > 3 | forbid with the affine family
           final_cost: 100*(1 + cos(a)) + 10*w^2 | then: repeat | the path cannot repeat
-          effort: 0.02 | replan: {every: 5} | replan with the affine family
           u: {mean: 0, std: 0.5}}}} | u: {mean: sin(a - t), std: 1}}}}\\nsafe_action: nominal | within one function
           , w: {mean: 0, std: 0.01} | '' | has no normal for w
           {range: [-5, 5]} | {values: [-5, 5]} | has listed values
