@@ -22,6 +22,9 @@ final class BestResponse {
   /** How far from a constant the change of V over a cycle may be, in nats. */
   private static final double CYCLE_TOLERANCE = 1e-9;
 
+  /** The same when the iterations have run out. Beyond it, V says nothing of the cycle's cost. */
+  private static final double USABLE_TOLERANCE = 1e-3;
+
   /** What a state that holds nobody weighs in the mean over its group. */
   private static final double EMPTY_STATE_WEIGHT = 1e-30;
 
@@ -82,15 +85,22 @@ final class BestResponse {
     return values[0];
   }
 
-  /** Sets the law for these prices. Returns E[V] at the start, or the cost of one cycle. */
+  /** Sets the law for these prices, and returns {@link #valueAtStart}. */
   double plan(double[][][] prices) {
     recurse(prices, stage -> {});
-    for (int i = 0; isCycle && i < MAX_POLICY_ITERATIONS && improveEndValues(); i++)
+    for (int i = 0; isCycle && i < MAX_POLICY_ITERATIONS && !repeatsWithin(CYCLE_TOLERANCE); i++) {
+      improveEndValues();
       recurse(prices, stage -> {});
+    }
     return valueAtStart();
   }
 
+  /** E[V] at the start, or the cost of one cycle. It is NaN if policy iteration has failed. */
   double valueAtStart() {
+    return isCycle && !repeatsWithin(USABLE_TOLERANCE) ? Double.NaN : meanValue();
+  }
+
+  private double meanValue() {
     return ClassMove.expectation(model.initial, values[0]);
   }
 
@@ -103,25 +113,37 @@ final class BestResponse {
     }
   }
 
-  /** One step of policy iteration on a cycle. Returns false if V already repeats. */
-  private boolean improveEndValues() {
+  /** By how much V at a cycle's start, less the cycle's cost, exceeds V at its end. */
+  private double[] cycleResidual() {
     double[] end = values[stages];
-    double gain = valueAtStart();
+    double gain = meanValue();
     double[] residual = new double[end.length];
+    for (int x = 0; x < end.length; x++) {
+      if (Double.isFinite(end[x]))
+        residual[x] = (1 - ClosedLoop.RESTART) * (values[0][x] - gain) - end[x];
+    }
+    return residual;
+  }
+
+  /** Whether V repeats from cycle to cycle, to within so many nats and rounding. */
+  private boolean repeatsWithin(double nats) {
+    double[] residual = cycleResidual();
     double largest = 0;
     double worst = 0;
-    for (int x = 0; x < end.length; x++) {
-      if (Double.isInfinite(end[x])) continue;
-      residual[x] = (1 - ClosedLoop.RESTART) * (values[0][x] - gain) - end[x];
+    for (int x = 0; x < residual.length; x++) {
+      if (Double.isInfinite(values[stages][x])) continue;
       largest = Math.max(largest, Math.abs(values[0][x]));
       worst = Math.max(worst, Math.abs(residual[x]));
     }
-    if (worst <= CYCLE_TOLERANCE * effort + 32 * Math.sqrt(stages) * Math.ulp(largest))
-      return false;
-    Vectors.combine(end, 1, equations().relativeValues(residual), end);
+    return worst <= nats * effort + 32 * Math.sqrt(stages) * Math.ulp(largest);
+  }
+
+  /** One step of policy iteration on a cycle. */
+  private void improveEndValues() {
+    double[] end = values[stages];
+    Vectors.combine(end, 1, equations().relativeValues(cycleResidual()), end);
     double mean = ClassMove.expectation(model.initial, end);
     for (int x = 0; x < end.length; x++) end[x] -= mean;
-    return true;
   }
 
   ClosedLoop equations() {
@@ -221,7 +243,7 @@ final class BestResponse {
       return isCycle ? plan(prices) : valueAtStart();
     double[] end = values[stages];
     System.arraycopy(end, 0, wanted, 0, end.length);
-    double gain = valueAtStart();
+    double gain = meanValue();
     Arrays.setAll(end, x -> (1 - ClosedLoop.RESTART) * (values[0][x] - gain));
     absorb(stages - 1, term, wanted, prices[stages - 1][term], rows[stages - 1][term]);
     return plan(prices);

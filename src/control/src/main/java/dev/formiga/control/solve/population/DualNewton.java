@@ -30,6 +30,21 @@ final class DualNewton {
   /** The most steps from earlier prices, after which starting afresh is the better bet. */
   private static final int MAX_WARM_STEPS = 30;
 
+  /** A lead-in starts from a shorter one's prices, which are hard to find again from 0. */
+  private static final int MAX_LEAD_IN_STEPS = 400;
+
+  /**
+   * On a cycle, the share of agents in a region grows exponentially as its prices fall. So prices
+   * on groups of states need smaller falls of the effort, and more exact Newton steps.
+   */
+  private static final MoveLoss.Continuation FOR_LONG_RUN_SHARES =
+      new MoveLoss.Continuation(0.01, 1.5, true, 0, 0.1, 400);
+
+  /**
+   * Below this relative gap the optimum is easy to follow, and the effort falls at its full pace.
+   */
+  private static final double EASY_GAP = 1e-6;
+
   /** How often, at one effort, it tries whether the prices prove that the limits cannot be met. */
   private static final int STEPS_BETWEEN_PROOFS = 6;
 
@@ -70,6 +85,9 @@ final class DualNewton {
 
   private boolean isGentle;
 
+  /** The least cost that was found before the gentle run. The bound cannot rise above it. */
+  private double costToMatch = Double.POSITIVE_INFINITY;
+
   /** The least effort at which the gentle run has found the optimum. */
   private double solvedEffort = Double.NaN;
 
@@ -81,7 +99,10 @@ final class DualNewton {
     losses = new Losses(fleet.lossesWithinReach(), fleet.stagesForOneThread());
     ascent = new DualAscent(fleet, losses);
     limitSearch = new LimitSearch(ascent, losses);
-    continuation = losses.continuation();
+    continuation =
+        fleet.pricesLongRunShares()
+            ? losses.continuation().with(FOR_LONG_RUN_SHARES)
+            : losses.continuation();
 
     ownEffort = fleet.leastOwnEffort();
     offset = fleet.leastOwnCost();
@@ -116,21 +137,30 @@ final class DualNewton {
    * @throws UnmetLimitsException if no law meets the limits
    */
   void run(Optional<double[][][]> earlier, String place, Progress progress) {
+    int warmSteps = fleet.span.endValues().isEmpty() ? MAX_WARM_STEPS : MAX_LEAD_IN_STEPS;
     boolean solved =
-        earlier.isPresent() && runFrom(earlier.get(), ownEffort, MAX_WARM_STEPS, progress);
-    double[][][] zero = Prices.zeros(losses.table);
-    if (!solved && !runFrom(zero, ownEffort, 0, progress)) {
-      lossEffort = losses.startingEffort(ascent.measured);
-      double first = Math.max(ownEffort, Math.max(lossEffort, fleet.ownCostSpread()));
-      boolean isCycle = fleet.span.isCycle();
-      // Under a very large weight, no law of floats may come nearer to the bound.
-      if (!runFrom(zero, first, MAX_STEPS, progress)
-          && cost - bound > tolerance() + losses.roundingLoss()) {
-        if (excess > 1) limitSearch.refuseIfUnmet();
-        if (!(isCycle && runGently(progress))) throw notConverged(place);
-      }
+        (earlier.isPresent() && runFrom(earlier.get(), ownEffort, warmSteps, progress))
+            || runAfresh(progress);
+    // Under a very large weight, no law of floats may come nearer to the bound.
+    if (!solved && !(cost - bound <= tolerance() + losses.roundingLoss())) {
+      if (excess > 1) limitSearch.refuseIfUnmet();
+      if (!(fleet.span.isCycle() && runGently(progress))) throw notConverged(place);
     }
     if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
+  }
+
+  /**
+   * Starts from prices of 0. Where it prices shares in the long run, it starts at an effort at
+   * which agents still roam the whole plant. At a lower one they would all gather in the cheapest
+   * region.
+   */
+  private boolean runAfresh(Progress progress) {
+    double[][][] zero = Prices.zeros(losses.table);
+    double cycles = fleet.pricesLongRunShares() ? fleet.cyclesToSettle() : 1;
+    double roaming = Math.max(ownEffort, cycles * fleet.ownCostSpread());
+    if (runFrom(zero, fleet.pricesLongRunShares() ? roaming : ownEffort, 0, progress)) return true;
+    lossEffort = losses.startingEffort(ascent.measured);
+    return runFrom(zero, Math.max(roaming, cycles * lossEffort), MAX_STEPS, progress);
   }
 
   /**
@@ -141,6 +171,7 @@ final class DualNewton {
    */
   boolean runGently(Progress progress) {
     isGentle = true;
+    costToMatch = Math.min(costToMatch, cost);
     cost = Double.POSITIVE_INFINITY;
     double effort =
         Math.max(fleet.cyclesToSettle() * lossEffort, Math.max(ownEffort, fleet.ownCostSpread()));
@@ -161,7 +192,7 @@ final class DualNewton {
     int atThisEffort = 0;
     for (int taken = 0; !takeStock(); taken++, steps++) {
       boolean falls = fleet.leastEffort() > ownEffort && (isCentred() || stalls > 0);
-      if (taken == maxSteps || (!falls && stalls > 1)) return false;
+      if (taken == maxSteps || (!falls && stalls > 1) || Double.isNaN(ascent.dual())) return false;
       atThisEffort = falls ? 0 : atThisEffort + 1;
       if (fleet.span.isCycle() && !isGentle && atThisEffort > MAX_CYCLE_STEPS) return false;
       if (excess > NEGLIGIBLE_EXCESS
@@ -174,9 +205,7 @@ final class DualNewton {
       if (falls && provesAtOwnEffort()) break;
       if (falls)
         ascent.lowerEffort(
-            Math.max(
-                ownEffort, fleet.leastEffort() / (isGentle ? GENTLE_FALL : continuation.fall())),
-            continuation.extrapolates());
+            Math.max(ownEffort, fleet.leastEffort() / fall()), continuation.extrapolates());
       holdsBest = false;
       double before = ascent.dual();
       boolean gains =
@@ -224,6 +253,13 @@ final class DualNewton {
     return relativeGap * Math.min(size, Math.max(Math.abs(bound), size / 100)) + NEGLIGIBLE;
   }
 
+  /** The factor by which the effort falls next. */
+  private double fall() {
+    if (isGentle) return GENTLE_FALL;
+    boolean isEasy = ascent.gap() <= EASY_GAP * (ascent.dual() - offset);
+    return (isEasy ? losses.continuation() : continuation).fall();
+  }
+
   private boolean isCentred() {
     if (isGentle) return excess <= 1 && Math.max(lastGain, ascent.gap()) <= tolerance() / 4;
     return excess <= CENTRED_EXCESS
@@ -234,7 +270,7 @@ final class DualNewton {
    * Where the loss dwarfs the divergence, the law at a higher effort may already be good enough.
    */
   private boolean provesAtOwnEffort() {
-    if (isGentle) return proves(ascent.dualAt(ownEffort));
+    if (isGentle) return cost - costToMatch <= tolerance() && proves(ascent.dualAt(ownEffort));
     return cost < Double.POSITIVE_INFINITY
         && proves(fleet.probe(ascent.prices(), 1) - losses.conjugate(ascent.prices()));
   }

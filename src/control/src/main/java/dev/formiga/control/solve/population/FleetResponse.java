@@ -74,6 +74,13 @@ final class FleetResponse {
     return isMean[term];
   }
 
+  /** Whether the span is a cycle, and some term has prices on groups of states. */
+  boolean pricesLongRunShares() {
+    MoveLoss[] last = statedLosses[span.stages() - 1];
+    return span.isCycle()
+        && IntStream.range(0, last.length).anyMatch(k -> !isMean[k] && last[k].size() > 0);
+  }
+
   /** The first term whose prices fall on groups of states, if there is one and a single class. */
   OptionalInt absorbingTerm() {
     return absorbingTerm;

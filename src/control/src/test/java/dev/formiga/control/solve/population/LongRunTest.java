@@ -197,6 +197,25 @@ class LongRunTest {
     assertEquals(1, 3 * longRun[7], 0.01);
   }
 
+  /** With no prices, all agents would gather in the best of the cheap regions, and stay there. */
+  @Test
+  void aCrowdIsSharedAmongManySeparateCheapRegionsInFewSteps() {
+    String row = "\"" + ".".repeat(40) + "\", ";
+    String yaml =
+        """
+        plant: {type: grid, slip: 0.15, rows: [%s]}
+        swarm: {agents: 300}
+        cost: sin(row/3)*sin(col/3) + row/200
+        objective: {type: congestion}
+        effort: 0.3
+        horizon: infinite
+        """
+            .formatted(row.repeat(40));
+    Design design = design(yaml);
+    assertEquals(figure(design, "bound"), design.cost(), 1e-3 * Math.abs(design.cost()));
+    assertTrue(figure(design, "iterations") < 50);
+  }
+
   @Test
   void roomsThatAreClosedToEachOtherKeepTheirShares() {
     Design design =
