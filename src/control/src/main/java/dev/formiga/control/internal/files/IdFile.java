@@ -6,10 +6,17 @@ import dev.formiga.control.internal.input.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a file of ids: one on each line, or a table with a column that is named "id". */
 public final class IdFile {
   private static final String ID = "id";
+  private static final int MAX_TITLE_LINES = 3;
+  private static final Pattern HEADING =
+      Pattern.compile("(?i)(device|plug|relay)s?|(\\w+[ _-])?(id|name|topic)s?");
+  private static final List<Pattern> SIGNS_OF_A_TITLE =
+      Stream.of("\\h", "\\p{Lu}\\p{Ll}", ":", "^\\D*$").map(Pattern::compile).toList();
 
   private IdFile() {}
 
@@ -32,7 +39,28 @@ public final class IdFile {
           if (!id.isEmpty()) ids.add(id);
           return true;
         });
+    if (!named && beginsWithTitle(ids))
+      throw sheet.error(
+          sheet.head().stream().filter(row -> Sheet.filled(row) > 0).findFirst().orElseThrow(),
+          Names.quote(ids.get(0)) + " looks like a title, and not like the ids below it",
+          "Put a line with only " + Names.quote(ID) + " directly above the first id");
     return ids;
+  }
+
+  /**
+   * Whether the first line is a usual heading, or is written unlike all the ids below the lines
+   * that a title may take: it alone has a space, a capitalised word or a colon, or it alone has no
+   * digit.
+   */
+  private static boolean beginsWithTitle(List<String> lines) {
+    if (lines.size() < 2) return false;
+    String first = lines.get(0);
+    if (HEADING.matcher(first).matches()) return true;
+    List<String> ids = lines.subList(Math.min(MAX_TITLE_LINES, lines.size() / 2), lines.size());
+    return ids.size() > 1
+        && SIGNS_OF_A_TITLE.stream()
+            .map(Pattern::asPredicate)
+            .anyMatch(sign -> sign.test(first) && ids.stream().noneMatch(sign));
   }
 
   private static void requireAlone(Sheet sheet, CsvRecord row, String id) {
