@@ -85,6 +85,20 @@ public final class MqttTransport {
     return probes.roundTrip();
   }
 
+  /**
+   * The nanoseconds for which a message that arrives now may have waited, in the broker or in this
+   * process. It grows until the next {@link #probe} is answered.
+   */
+  public long maxDelay() {
+    return probes.maxDelay();
+  }
+
+  /** Pings the broker, even if earlier pings are unanswered. */
+  public void probe() {
+    Session current = session;
+    if (current != null) current.sendQueue().probe();
+  }
+
   public void measureRoundTrip() {
     Session current = session;
     if (current != null) current.sendQueue().probeIfIdle();

@@ -107,6 +107,14 @@ public final class WiringFuzzer implements DeviceBus {
   }
 
   @Override
+  public long maxDelay() {
+    return 0;
+  }
+
+  @Override
+  public void probe() {}
+
+  @Override
   public boolean isConnected() {
     return true;
   }

@@ -42,6 +42,16 @@ final class DeviceLink implements DeviceBus, AutoCloseable {
   }
 
   @Override
+  public long maxDelay() {
+    return mqtt.maxDelay();
+  }
+
+  @Override
+  public void probe() {
+    mqtt.probe();
+  }
+
+  @Override
   public boolean isConnected() {
     return mqtt.isConnected();
   }

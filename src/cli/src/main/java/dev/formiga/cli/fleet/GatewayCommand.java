@@ -3,6 +3,7 @@ package dev.formiga.cli.fleet;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
+import dev.formiga.agent.threads.DutyCycleThread;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.options.DeviceBrokerOptions;
 import dev.formiga.cli.release.AgentReleaseOptions;
@@ -101,10 +102,13 @@ final class GatewayCommand implements Callable<Integer> {
     Gateway gateway = new Gateway(wiring, receiver, bus, System::nanoTime, store.load());
     boolean failed = false;
     try (releases;
+        DutyCycleThread probes =
+            new DutyCycleThread("formiga-probes", gateway::measureDelay, () -> {});
         Agents agents = new Agents(link, receiver)) {
       gateway.attach(
           (id, sensor, actuator) -> agents.add(sensor, actuator, agentOptions.random(id)), router);
       releases.start(link, connection.id(givenId), agents, gateway, next -> check(gateway, next));
+      probes.start();
       router.subscribe(bus);
       agents.start();
       while (!failed && lifetime.continuesAfter(POLL_MILLIS)) {

@@ -23,7 +23,7 @@ final class Device {
 
   private final DeviceBus bus;
   private final double[] readings;
-  private final long[] heardAt;
+  private final long[] reportedAt;
   private final CommandChannel[] channels;
 
   /** The action of the step that is under way. */
@@ -34,11 +34,19 @@ final class Device {
   private boolean silent = true;
   private long changes;
 
+  /** When a decision on the state that its agent last read will be stale. */
+  private long stateExpiresAt;
+
+  private boolean stateWasRead;
+
+  /** The time from which its agent's last decision must no longer reach it. */
+  private long decisionExpiresAt;
+
   Device(String id, DeviceBus bus, WiredController wired, long now) {
     this.id = id;
     this.bus = bus;
     readings = Vectors.unknown(wired.inputs.size());
-    heardAt = new long[readings.length];
+    reportedAt = new long[readings.length];
     channels = new CommandChannel[wired.encoders.size()];
     Arrays.setAll(channels, unused -> new CommandChannel(now));
     action = Vectors.unknown(channels.length);
@@ -50,15 +58,15 @@ final class Device {
    * Takes the value of one of the wiring's inputs, which is NaN if the device's text stood for
    * none.
    *
-   * @param delay the most by which the message may have been held up
+   * @param sentAt the earliest time at which the device may have sent it
    */
-  void onReading(int input, double value, long delay, DeviceContext context) {
+  void onReading(int input, double value, long sentAt, DeviceContext context) {
     WiredController wired = context.wired();
     long now = context.now();
     int confirms = wired.inputs.get(input).confirms();
     boolean moved = value != readings[input];
     readings[input] = value;
-    heardAt[input] = now - delay;
+    reportedAt[input] = sentAt;
     if (confirms < 0 || Double.isNaN(value)) return;
     double reported = wired.encoders.get(confirms).round(value);
     boolean byHand = channels[confirms].onReport(reported, now, context.timing(confirms));
@@ -81,12 +89,16 @@ final class Device {
     advance(context);
     if (!wired.givesState || isManual(context.now()) || lacksReadings(context)) return false;
     System.arraycopy(carried.values(), 0, state, 0, state.length);
+    stateExpiresAt = expiry(context);
+    stateWasRead = true;
     return true;
   }
 
   /** Takes its agent's action for a step, or null if there is nothing to apply. */
   void apply(long step, double @Nullable [] decided, boolean safe, DeviceContext context) {
     advance(context);
+    decisionExpiresAt = stateWasRead ? stateExpiresAt : context.now() + context.timeout();
+    stateWasRead = false;
     carried.onDecision(step, safe, context.now(), context.period());
     noteSilence(context);
     for (int v = 0; v < channels.length; v++) {
@@ -166,10 +178,25 @@ final class Device {
     for (int i = 0; i < readings.length; i++) {
       BoundInput input = context.wired().inputs.get(i);
       if (!input.expires()) continue;
-      if (Double.isNaN(readings[i]) || context.now() - heardAt[i] > context.stale(input.input()))
+      if (Double.isNaN(readings[i]) || context.now() - reportedAt[i] > context.stale(input.input()))
         return true;
     }
     return false;
+  }
+
+  /**
+   * When a decision that is made now will be stale. That is after the agents' timeout, or sooner if
+   * a reading that it rests on is by then both stale and older than that timeout.
+   */
+  private long expiry(DeviceContext context) {
+    long left = context.timeout();
+    for (int i = 0; i < readings.length; i++) {
+      BoundInput input = context.wired().inputs.get(i);
+      if (!input.expires()) continue;
+      long limit = Math.max(context.timeout(), context.stale(input.input()));
+      left = Math.min(left, limit - (context.now() - reportedAt[i]));
+    }
+    return context.now() + left;
   }
 
   /** A device that falls silent loses its action at once, however long the period is. */
@@ -211,9 +238,12 @@ final class Device {
     if (!channel.hasUnsentChange()) channel.forgetCommand();
   }
 
+  /** Sends the wanted value, unless it would arrive stale. A fixed safe action never is. */
   private void send(int variable, DeviceContext context) {
-    CommandEncoder encoder = context.wired().encoders.get(variable);
     CommandChannel channel = channels[variable];
+    boolean stale = context.now() + bus.roundTrip() - decisionExpiresAt > 0;
+    if (stale && channel.wanted() != context.wired().fixedSafeValue(variable)) return;
+    CommandEncoder encoder = context.wired().encoders.get(variable);
     byte[] payload = encoder.payload(id, channel.wanted()).getBytes(StandardCharsets.UTF_8);
     ChannelTiming timing = context.timing(variable);
     if (bus.send(encoder.output().topic(id), payload)) channel.onSent(context.now(), timing);

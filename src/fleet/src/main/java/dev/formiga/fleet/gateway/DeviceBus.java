@@ -13,8 +13,17 @@ public interface DeviceBus {
    */
   boolean send(String topic, byte[] message);
 
-  /** The nanoseconds by which a message that arrives now may have been delayed. */
+  /** The nanoseconds that a message takes to the broker and back. */
   long roundTrip();
+
+  /**
+   * The nanoseconds for which a message that arrives now may have waited, in the broker or in this
+   * process. It grows until the next {@link #probe} is answered.
+   */
+  long maxDelay();
+
+  /** Pings the broker, to measure both of those times. */
+  void probe();
 
   /** Whether messages can be sent and received now. */
   boolean isConnected();

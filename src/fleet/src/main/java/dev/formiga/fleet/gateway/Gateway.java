@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Gives each device of a wiring one of the runtime's agents, with the device's messages as its
  * sensor and the device's commands as its actuator. It owns no thread: call {@link #poll} several
- * times a second. Any thread may call it.
+ * times a second, and {@link #measureDelay} as often as it asks. Any thread may call it.
  */
 public final class Gateway {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
@@ -35,6 +35,14 @@ public final class Gateway {
   private static final int KEPT_CONTROLLERS = 3;
 
   private static final long LOG_INTERVAL = 1_000_000_000;
+
+  /** The delay of the devices' messages is measured this often in the life of a reading. */
+  private static final int PROBES_PER_READING = 10;
+
+  private static final long MAX_PROBE_INTERVAL = 2_000_000_000;
+
+  private static final String DELAYED =
+      "the devices' messages may be stale when they arrive: this host or their broker is overloaded";
 
   /** Makes the agent of one device. */
   @FunctionalInterface
@@ -57,6 +65,7 @@ public final class Gateway {
   private @Nullable WiredController current;
   private SavedDevices saved;
   private long loggedAt;
+  private boolean delayLogged;
 
   /**
    * Refuses a wiring that does not fit the receiver's controller, if that has one.
@@ -114,19 +123,33 @@ public final class Gateway {
   public void poll() {
     List<DeviceCondition> conditions;
     long now;
+    boolean warns;
     synchronized (this) {
       if (current == null) return;
-      DeviceContext context = context(current);
       // A bus that is full takes only the first few commands, so no device is always the last.
       int first = ThreadLocalRandom.current().nextInt(devices.size());
       for (int d = 0; d < devices.size(); d++)
-        devices.get((first + d) % devices.size()).poll(context);
-      now = context.now();
+        devices.get((first + d) % devices.size()).poll(context(current));
+      now = clock.getAsLong();
       if (now - loggedAt < LOG_INTERVAL) return;
       loggedAt = now;
       conditions = conditions();
+      boolean delayed = isDelayed();
+      warns = delayed && !delayLogged;
+      delayLogged = delayed;
     }
-    log.update(conditions, now); // A log that blocks must not hold up the agents.
+    // The lock is not held here, because a log that blocks must not hold up the agents.
+    if (warns) LOG.warn("Holding back commands, because {}.", DELAYED);
+    log.update(conditions, now);
+  }
+
+  /**
+   * Begins to measure the delay of the devices' messages, and returns the nanoseconds until it
+   * should be called again. Readings count as older by the time since the last measurement.
+   */
+  public long measureDelay() {
+    bus.probe();
+    return Math.min(MAX_PROBE_INTERVAL, shortestStale() / PROBES_PER_READING);
   }
 
   /** How many devices are in each condition, by its {@link DeviceCondition#key}. */
@@ -146,7 +169,23 @@ public final class Gateway {
 
   /** What keeps the gateway from serving any device, or null if nothing does. */
   public @Nullable String problem() {
-    return bus.isConnected() ? null : "not connected to the devices' broker";
+    if (!bus.isConnected()) return "not connected to the devices' broker";
+    return isDelayed() ? DELAYED : null;
+  }
+
+  private boolean isDelayed() {
+    return bus.isConnected() && bus.maxDelay() > shortestStale();
+  }
+
+  /** The least time for which a reading is believed, or the greatest long if none expires. */
+  private synchronized long shortestStale() {
+    if (current == null) return receiver.timeout();
+    DeviceContext context = context(current);
+    return current.inputs.stream()
+        .filter(WiredController.BoundInput::expires)
+        .mapToLong(input -> context.stale(input.input()))
+        .min()
+        .orElse(Long.MAX_VALUE);
   }
 
   /** A number that grows whenever a device gets a new action or is switched by hand. */
@@ -175,6 +214,7 @@ public final class Gateway {
 
   private void onMessage(
       int device, int input, List<String> field, DeviceMessage message, InputWarnings warnings) {
+    long sentAt = clock.getAsLong() - bus.maxDelay();
     String text = message.text(field);
     if (text == null) {
       warnings.onMissing(message);
@@ -184,7 +224,7 @@ public final class Gateway {
     synchronized (this) {
       if (current == null) return;
       value = current.inputs.get(input).decoder().decode(text);
-      devices.get(device).onReading(input, value, bus.roundTrip(), context(current));
+      devices.get(device).onReading(input, value, sentAt, context(current));
     }
     warnings.onValue(message, value);
   }

@@ -51,6 +51,8 @@ final class GatewayRig implements DeviceBus {
   final Gateway gateway;
   final Map<String, Transport.Handler> handlers = new LinkedHashMap<>();
   boolean connected = true;
+  long maxDelay;
+  long roundTrip;
 
   private final Controller controller;
   private final Receiver receiver;
@@ -109,6 +111,17 @@ final class GatewayRig implements DeviceBus {
     return sent;
   }
 
+  /** Lets time pass in which nothing runs, as on an overloaded host. */
+  void stall(int seconds) {
+    now += seconds * SECOND;
+  }
+
+  /** Polls the gateway before any agent has had its turn, and returns the commands. */
+  List<String> pollGatewayAlone() {
+    gateway.poll();
+    return List.copyOf(commands);
+  }
+
   void publish(String topic, String payload) {
     publish(topic, payload, false);
   }
@@ -142,8 +155,16 @@ final class GatewayRig implements DeviceBus {
 
   @Override
   public long roundTrip() {
-    return 0;
+    return roundTrip;
   }
+
+  @Override
+  public long maxDelay() {
+    return maxDelay;
+  }
+
+  @Override
+  public void probe() {}
 
   @Override
   public boolean isConnected() {

@@ -6,10 +6,12 @@ import static dev.formiga.fleet.gateway.DeviceCondition.SERVED;
 import static dev.formiga.fleet.gateway.DeviceCondition.SILENT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.yaml.WiringReader;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -134,6 +136,46 @@ class GatewayTest {
     assertEquals(NOTHING, minutes(rig, 1));
     rig.publish("temp/a", "17");
     assertTrue(minutes(rig, 1).contains("set/a ON"));
+  }
+
+  @Test
+  void aReadingThatWaitedInAQueueIsStaleAndTheGatewaySaysSo() throws IOException {
+    GatewayRig rig = new GatewayRig(wiring(UNCONFIRMED.replace(", stale: 1 h", "")));
+    rig.maxDelay = 181 * GatewayRig.SECOND;
+    rig.publish("temp/a", "17");
+    assertEquals(NOTHING, rig.step());
+    assertEquals(1, rig.count(SILENT));
+    assertTrue(String.valueOf(rig.gateway.problem()).contains("overloaded"));
+    rig.maxDelay = 0;
+    rig.publish("temp/a", "17");
+    assertEquals(ON, rig.step());
+    assertNull(rig.gateway.problem());
+  }
+
+  @Test
+  void aNewReadingDoesNotReviveACommandThatWasDecidedBeforeAStall() throws IOException {
+    GatewayRig rig = heating(CONFIRMED);
+    rig.stall(181);
+    rig.publish("temp/a", "22");
+    assertEquals(NOTHING, rig.pollGatewayAlone());
+    assertEquals(OFF, rig.pass(0));
+  }
+
+  /** The reading is believed for 180 s, and is 120 s old when the agent decides on it. */
+  @Test
+  void aCommandThatWaitedIsSentOnlyIfItWillArriveWhileItsReadingIsFresh() throws IOException {
+    for (int roundTrip : List.of(29, 31)) {
+      GatewayRig rig = new GatewayRig(wiring(UNCONFIRMED.replace(", stale: 1 h", "")));
+      rig.publish("temp/a", "17");
+      rig.pass(120);
+      rig.connected = false;
+      rig.step();
+      rig.pass(30);
+      rig.publish("temp/a", "22");
+      rig.roundTrip = roundTrip * GatewayRig.SECOND;
+      rig.reconnect();
+      assertEquals(roundTrip < 30 ? ON : NOTHING, rig.pass(0));
+    }
   }
 
   @Test
@@ -288,6 +330,26 @@ class GatewayTest {
     String noisy =
         GatewayRig.HEATER.replace("heating: compressor", "heating: {mean: compressor, std: 1}");
     assertThrows(InputException.class, () -> gateway.prepare(GatewayRig.design(noisy)));
+  }
+
+  @Test
+  void aTitleAboveTheIdsIsRefusedUnlessTheyHaveAHeader() throws IOException {
+    Path wiring = wiring(UNCONFIRMED.replace("[a]", "{file: ids.txt}"));
+    Path file = folder.resolve("ids.txt");
+    for (String title :
+        List.of("Plugs of Elm Street", "Street 7\nsaved on 4 May\n", "elm7:", "street", "Name")) {
+      Files.writeString(file, "\n" + title + "\nhouse1\nhouse2\n");
+      String message =
+          assertThrows(InputException.class, () -> WiringReader.read(wiring)).getMessage();
+      assertTrue(message.contains("ids.txt:2:") && message.contains("a title"), message);
+      Files.writeString(file, title + "\nid\nhouse1\nhouse2\n");
+      assertEquals(List.of("house1", "house2"), WiringReader.read(wiring).ids());
+    }
+    for (String ids :
+        List.of("Living room", "Living room,Hall,Guest room", "hall,attic,room2", "A4F0,0031")) {
+      Files.writeString(file, ids.replace(',', '\n'));
+      assertEquals(List.of(ids.split(",", -1)), WiringReader.read(wiring).ids());
+    }
   }
 
   @Test
