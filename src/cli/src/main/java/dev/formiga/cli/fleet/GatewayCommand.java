@@ -3,7 +3,6 @@ package dev.formiga.cli.fleet;
 import dev.formiga.agent.Agents;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.link.LinkOptions;
-import dev.formiga.agent.threads.DutyCycleThread;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.options.DeviceBrokerOptions;
 import dev.formiga.cli.release.AgentReleaseOptions;
@@ -18,6 +17,7 @@ import dev.formiga.fleet.gateway.TopicRouter;
 import dev.formiga.fleet.node.RunStore;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -89,6 +89,7 @@ final class GatewayCommand implements Callable<Integer> {
     }
   }
 
+  @SuppressWarnings("try") // The probes work by being open.
   private int serve(
       Wiring wiring,
       Receiver receiver,
@@ -102,13 +103,11 @@ final class GatewayCommand implements Callable<Integer> {
     Gateway gateway = new Gateway(wiring, receiver, bus, System::nanoTime, store.load());
     boolean failed = false;
     try (releases;
-        DutyCycleThread probes =
-            new DutyCycleThread("formiga-probes", gateway::measureDelay, () -> {});
+        Closeable probes = gateway.startProbes();
         Agents agents = new Agents(link, receiver)) {
       gateway.attach(
           (id, sensor, actuator) -> agents.add(sensor, actuator, agentOptions.random(id)), router);
       releases.start(link, connection.id(givenId), agents, gateway, next -> check(gateway, next));
-      probes.start();
       router.subscribe(bus);
       agents.start();
       while (!failed && lifetime.continuesAfter(POLL_MILLIS)) {

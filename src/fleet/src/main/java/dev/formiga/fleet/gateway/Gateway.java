@@ -1,6 +1,7 @@
 package dev.formiga.fleet.gateway;
 
 import dev.formiga.agent.release.ReceiverHost;
+import dev.formiga.agent.threads.DutyCycleThread;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.wiring.WiredInput;
 import dev.formiga.control.wiring.Wiring;
@@ -10,6 +11,7 @@ import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
+import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,8 +27,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Gives each device of a wiring one of the runtime's agents, with the device's messages as its
- * sensor and the device's commands as its actuator. It owns no thread: call {@link #poll} several
- * times a second, and {@link #measureDelay} as often as it asks. Any thread may call it.
+ * sensor and the device's commands as its actuator. Call {@link #startProbes} once, and {@link
+ * #poll} several times a second. Any thread may call it.
  */
 public final class Gateway {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
@@ -144,10 +146,16 @@ public final class Gateway {
   }
 
   /**
-   * Begins to measure the delay of the devices' messages, and returns the nanoseconds until it
-   * should be called again. Readings count as older by the time since the last measurement.
+   * Pings the devices' broker until the result is closed. Readings count as older by the time since
+   * the last ping, so this has a thread of its own, which a slow disk or log cannot hold up.
    */
-  public long measureDelay() {
+  public Closeable startProbes() {
+    DutyCycleThread thread = new DutyCycleThread("formiga-probes", this::probe, () -> {});
+    thread.start();
+    return thread::close;
+  }
+
+  private long probe() {
     bus.probe();
     return Math.min(MAX_PROBE_INTERVAL, shortestStale() / PROBES_PER_READING);
   }
