@@ -89,12 +89,12 @@ public final class Agent {
     stopped |= stop;
     long now = receiver.now();
     if (decider == null) refresh(now);
-    SafeReason hold = stopped ? SafeReason.SHUTTING_DOWN : receiver.reasonToBeSafe();
-    boolean due = acting ? hold != null || now - watchdog >= 0 : !safeInForce;
+    SafeReason required = stopped ? SafeReason.SHUTTING_DOWN : receiver.reasonToBeSafe();
+    boolean due = acting ? required != null || now - watchdog >= 0 : !safeInForce;
     if (!due && (stopped || !advanceOwnStep(now))) return 0;
     double[] unknown = new double[state.length]; // The sensor may still write to `state`.
     Arrays.fill(unknown, Double.NaN);
-    return applySafe(hold != null ? hold : SafeReason.STALLED, unknown);
+    return applySafe(required != null ? required : SafeReason.STALLED, unknown);
   }
 
   /** Nanoseconds until {@link #poll} has work even if no frame comes; at most a second. */
@@ -157,7 +157,7 @@ public final class Agent {
       }
     }
     if (advanceOwnStep(now)) return senseThenApplySafe(decider, reasonBetweenFrames());
-    if (safeInForce || (acting && latest.hold == null && now - watchdog < 0)) return 0;
+    if (safeInForce || (acting && latest.imposedReason == null && now - watchdog < 0)) return 0;
     if (!acting) return senseThenApplySafe(decider, reason);
     if (!keepsOwnTime()) step += Math.max(0, now - latest.due) / latest.period;
     return senseThenApplySafe(decider, reasonBetweenFrames());
@@ -193,7 +193,7 @@ public final class Agent {
   private boolean needsSensor(Decider decider) {
     Frame.Kind kind = latest.frame.kind();
     if (kind == Frame.Kind.STATE) return false;
-    if (kind.isIdle() || latest.hold != null) return decider.fallBackNeedsState();
+    if (kind.isIdle() || latest.imposedReason != null) return decider.fallBackNeedsState();
     return kind != Frame.Kind.LAW;
   }
 
@@ -209,7 +209,7 @@ public final class Agent {
     if (decider != before) return work(); // The state was read for another controller.
     frames = latest.frames;
     boolean fresh = now - latest.arrival < receiver.gate().timeout(latest.period);
-    if (fresh || latest.hold != null || latest.frame.kind().isIdle()) {
+    if (fresh || latest.imposedReason != null || latest.frame.kind().isIdle()) {
       return onFrame(before, now, known);
     }
     return keepSafe(SafeReason.STALLED, known);
@@ -221,8 +221,8 @@ public final class Agent {
     // A standby takes over after 1.5 periods, so waiting 1.75 leaves time for its first frame.
     stepEnds = latest.due + 2 * latest.period - latest.period / 4;
     boolean known = frame.kind() == Frame.Kind.STATE ? readState(frame) : sensed;
-    SafeReason hold = latest.reasonToBeSafe();
-    if (hold != null) return keepSafe(hold, known);
+    SafeReason required = latest.reasonToBeSafe();
+    if (required != null) return keepSafe(required, known);
     if (!decide(decider, frame, known)) return keepSafe(reasonForNoAction(decider, known), known);
     watchdog = now + receiver.gate().timeout(latest.period);
     acting = true;
@@ -262,7 +262,7 @@ public final class Agent {
   }
 
   private SafeReason reasonBetweenFrames() {
-    if (latest.hold != null) return latest.hold;
+    if (latest.imposedReason != null) return latest.imposedReason;
     return skipped ? SafeReason.STALLED : receiver.reasonForSilence();
   }
 

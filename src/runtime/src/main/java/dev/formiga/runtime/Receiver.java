@@ -49,11 +49,11 @@ public final class Receiver {
     long period;
 
     /** Why agents must be safe whatever the frame says, or null if they need not be. */
-    @Nullable SafeReason hold;
+    @Nullable SafeReason imposedReason;
 
     /** Why an order or the newest frame tells agents to be safe, or null if neither does. */
     @Nullable SafeReason reasonToBeSafe() {
-      if (hold != null || !frame.kind().isIdle()) return hold;
+      if (imposedReason != null || !frame.kind().isIdle()) return imposedReason;
       boolean dated = controller != null && controller.schedule().start() != null;
       return dated && frame.kind() == Frame.Kind.WAITING
           ? SafeReason.BEFORE_START
@@ -168,7 +168,7 @@ public final class Receiver {
   public synchronized boolean order(Order order) {
     expectOrders();
     boolean taken = orders.take(order);
-    updateHold();
+    updateImposedReason();
     return taken;
   }
 
@@ -188,9 +188,9 @@ public final class Receiver {
     gate.roundTrip(nanos);
   }
 
-  private void updateHold() {
-    Frame.Kind ordered = expectsOrders ? orders.hold() : null;
-    newest.hold = ordered == null ? null : SafeReason.of(ordered);
+  private void updateImposedReason() {
+    Frame.Kind ordered = expectsOrders ? orders.idleKind() : null;
+    newest.imposedReason = ordered == null ? null : SafeReason.of(ordered);
     version++;
   }
 
@@ -249,7 +249,7 @@ public final class Receiver {
 
   /** Why an order, the newest frame or a suspension keeps agents safe, or null if none does. */
   synchronized @Nullable SafeReason reasonToBeSafe() {
-    SafeReason told = newest.frames == 0 ? newest.hold : newest.reasonToBeSafe();
+    SafeReason told = newest.frames == 0 ? newest.imposedReason : newest.reasonToBeSafe();
     return told != null ? told : suspension;
   }
 
@@ -281,7 +281,7 @@ public final class Receiver {
     to.due = newest.due;
     to.arrival = newest.arrival;
     to.period = newest.period;
-    to.hold = newest.hold != null ? newest.hold : suspension;
+    to.imposedReason = newest.imposedReason != null ? newest.imposedReason : suspension;
     return held.awaitsSilence() ? version - 1 : version; // The agent must keep asking.
   }
 
@@ -308,7 +308,7 @@ public final class Receiver {
     newest.arrival = now;
     newest.period = incoming.period();
     orders.take(incoming);
-    updateHold();
+    updateImposedReason();
     return verdict;
   }
 

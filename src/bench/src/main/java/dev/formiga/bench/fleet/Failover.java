@@ -23,7 +23,7 @@ public final class Failover implements Actuator {
 
   private final AtomicLong longest = new AtomicLong();
   private final AtomicLong lost = new AtomicLong();
-  private final AtomicLong falls = new AtomicLong();
+  private final AtomicLong safeActions = new AtomicLong();
   private long lastStep = -1;
   private long lastTime;
 
@@ -57,7 +57,7 @@ public final class Failover implements Actuator {
           agents.actions(),
           (double) seen.longest.get() / 1e6,
           seen.lost.get(),
-          seen.falls.get());
+          seen.safeActions.get());
     } finally {
       Files.delete(file);
     }
@@ -78,7 +78,7 @@ public final class Failover implements Actuator {
   public void apply(long step, double[] action, boolean safe) {
     long now = System.nanoTime();
     if (safe) {
-      if (lastStep >= 0) falls.incrementAndGet();
+      if (lastStep >= 0) safeActions.incrementAndGet();
       return;
     }
     if (lastStep >= 0) {

@@ -65,14 +65,14 @@ public final class Load {
     Rig.await("every connection is up", () -> groups.stream().allMatch(Agents::isListening));
     try (Link sensor = Link.open(options);
         Link link = Link.open(options);
-        BroadcasterNode station =
+        BroadcasterNode node =
             BroadcasterNode.start(
                 link,
                 controller,
-                one -> new Stamped(PayloadSourceFactory.withoutModel(one)),
+                one -> new TimedSource(PayloadSourceFactory.withoutModel(one)),
                 BroadcastTiming.of(0))) {
       Rig.await(
-          "the broadcaster leads", () -> station.broadcaster().isLeading() && sensor.isConnected());
+          "the broadcaster leads", () -> node.broadcaster().isLeading() && sensor.isConnected());
       double heapBefore = liveHeap();
       long start = System.nanoTime();
       for (long tick = 0; tick < steps + 2L * hertz; tick++) {
@@ -91,7 +91,7 @@ public final class Load {
           steps,
           missed,
           faults.sum(),
-          station.broadcaster().status().overruns());
+          node.broadcaster().status().overruns());
       System.out.printf(
           Locale.ROOT, "live heap: %.1f MB before, %.1f MB after%n", heapBefore, liveHeap());
       Rig.print("frame to action", latency);
@@ -139,10 +139,10 @@ public final class Load {
     }
   }
 
-  private final class Stamped implements PayloadSource {
+  private final class TimedSource implements PayloadSource {
     private final PayloadSource inner;
 
-    Stamped(PayloadSource inner) {
+    TimedSource(PayloadSource inner) {
       this.inner = inner;
     }
 

@@ -42,7 +42,7 @@ public final class RealTime {
     void publish() throws MqttException;
   }
 
-  private record Contender(
+  private record Subscriber(
       String name, MqttAsyncClient publisher, String topic, Reply reply, Histogram latency) {}
 
   private RealTime(Controller controller, int ticks) {
@@ -56,7 +56,7 @@ public final class RealTime {
     RealTime bench = new RealTime(Rig.dosing(1000), WARM_UP + 1000 * seconds);
     try (Rig tuned = Rig.mosquitto(true);
         Rig plain = Rig.mosquitto(false)) {
-      bench.race(
+      bench.compare(
           List.of(
               bench.ours(tuned),
               bench.bare("tuned Paho", tuned, true),
@@ -66,7 +66,7 @@ public final class RealTime {
     System.exit(0);
   }
 
-  private Contender ours(Rig rig) throws MqttException {
+  private Subscriber ours(Rig rig) throws MqttException {
     Histogram latency = histogram();
     Link link = Link.open(LinkOptions.of("ours", rig.url()));
     link.subscribe(Topics.FRAME, (topic, message, retained) -> arrival = System.nanoTime());
@@ -80,7 +80,7 @@ public final class RealTime {
           inAgent.recordValue(Math.max(0, now - arrival));
         });
     Rig.await("the agent listens", agents.start()::isListening);
-    return new Contender(
+    return new Subscriber(
         "Formiga",
         BarePaho.connect(rig.url(), true),
         link.options().prefix() + Topics.FRAME,
@@ -88,7 +88,7 @@ public final class RealTime {
         latency);
   }
 
-  private Contender bare(String name, Rig rig, boolean tuned) throws MqttException {
+  private Subscriber bare(String name, Rig rig, boolean tuned) throws MqttException {
     Histogram latency = histogram();
     MqttAsyncClient client = BarePaho.connect(rig.url(), tuned);
     Frame frame = new Frame();
@@ -102,7 +102,7 @@ public final class RealTime {
                 latency.recordValue(now - sent.get((int) frame.step()));
             })
         .waitForCompletion(10_000);
-    return new Contender(
+    return new Subscriber(
         name,
         BarePaho.connect(rig.url(), tuned),
         "bare/frame",
@@ -110,11 +110,11 @@ public final class RealTime {
         latency);
   }
 
-  private void race(List<Contender> contenders) throws MqttException {
+  private void compare(List<Subscriber> subscribers) throws MqttException {
     Frame frame = new Frame().from(1, 1, 1).meantFor(Frame.prefix(controller.digest())).putState(5);
     long start = System.nanoTime();
     for (int tick = 0; tick < sent.length(); tick++) {
-      Contender one = contenders.get(tick / TURN % contenders.size());
+      Subscriber one = subscribers.get(tick / TURN % subscribers.size());
       byte[] message = frame.at(tick, tick, PERIOD).encode();
       Rig.sleepUntil(start + tick * PERIOD);
       sent.set(tick, System.nanoTime());
@@ -122,8 +122,8 @@ public final class RealTime {
       if (tick % TURN == TURN / 4) one.reply.publish();
     }
     Rig.sleepUntil(System.nanoTime() + 100 * PERIOD);
-    double ours = (double) contenders.get(0).latency.getValueAtPercentile(99);
-    for (Contender one : contenders) {
+    double ours = (double) subscribers.get(0).latency.getValueAtPercentile(99);
+    for (Subscriber one : subscribers) {
       double ratio = (double) one.latency.getValueAtPercentile(99) / ours;
       Rig.print(
           String.format(Locale.ROOT, "%s, from publishing (p99 x %.2f)", one.name, ratio),

@@ -16,9 +16,9 @@ public final class ReleaseFuzzer {
     } catch (IllegalArgumentException refused) {
       return;
     }
-    for (FileManifest parcel : release.manifests()) {
-      if (!parcel.digest().matches("[0-9a-f]{64}") || parcel.chunks() < 1)
-        throw new AssertionError(parcel.toString());
+    for (FileManifest manifest : release.manifests()) {
+      if (!manifest.digest().matches("[0-9a-f]{64}") || manifest.chunks() < 1)
+        throw new AssertionError(manifest.toString());
     }
   }
 }

@@ -109,27 +109,27 @@ final class BroadcastCommand implements Callable<Integer> {
         releases;
         StepLog stepLog = log == null ? null : new StepLog(log, models::model);
         Link link = Link.open(options);
-        BroadcasterNode mqttBroadcaster =
+        BroadcasterNode node =
             new BroadcasterNode(link, controller, models::payloadSource, timing);
         TelemetryPublisher unusedTelemetry =
-            new TelemetryPublisher(link, models::model, mqttBroadcaster.broadcaster()::snapshot)) {
+            new TelemetryPublisher(link, models::model, node.broadcaster()::snapshot)) {
       RunStore ofUser = RunStore.ofUser(options.qualifiedName());
       if (releases.state == null) {
-        mqttBroadcaster.keepStateIn(ofUser);
+        node.keepStateIn(ofUser);
       } else {
         Path folder = Files.createDirectories(releases.state);
-        mqttBroadcaster.keepStateIn(new RunStore(folder, options.qualifiedName()));
-        mqttBroadcaster.obeyHoldsIn(ofUser); // That is where the stop command saves them.
+        node.keepStateIn(new RunStore(folder, options.qualifiedName()));
+        node.obeyHoldsIn(ofUser); // That is where the stop command saves them.
       }
-      if (stepLog != null) stepLog.follow(mqttBroadcaster.broadcaster());
-      releases.start(link, connection, mqttBroadcaster.broadcaster());
-      mqttBroadcaster.start();
+      if (stepLog != null) stepLog.follow(node.broadcaster());
+      releases.start(link, connection, node.broadcaster());
+      node.start();
       StatusLogger logger = new StatusLogger(print);
       while (lifetime.continuesAfter(POLL_MILLIS)) {
-        if (!mqttBroadcaster.isAlive()) return ExitCode.SOFTWARE;
-        logger.logChanges(mqttBroadcaster.broadcaster().status());
+        if (!node.isAlive()) return ExitCode.SOFTWARE;
+        logger.logChanges(node.broadcaster().status());
       }
-      logger.printTotals(mqttBroadcaster.broadcaster().status());
+      logger.printTotals(node.broadcaster().status());
       return 0;
     }
   }

@@ -49,7 +49,7 @@ public final class OrderGate {
    * Why the last frame may not be acted on, as the kind of frame that a broadcaster would send for
    * it: stopped, paused or finished. It is null if the frame may be acted on.
    */
-  public Frame.@Nullable Kind hold() {
+  public Frame.@Nullable Kind idleKind() {
     if (newest == null) return ending;
     return switch (newest.verb()) {
       case STOP -> Frame.Kind.STOPPED;

@@ -20,7 +20,7 @@ class OrderTest {
 
   private Kind holdAfter(int run, Kind kind) {
     gate.take(new Frame().from(run, 1, 1).putNothing(kind));
-    return gate.hold();
+    return gate.idleKind();
   }
 
   @Test

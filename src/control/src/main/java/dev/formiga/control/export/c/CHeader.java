@@ -109,7 +109,8 @@ public final class CHeader {
     c.define("LOOP_STEPS", "INT32_C(" + Math.max(1, schedule.loopSteps()) + ")");
     c.define("PERIOD_NS", "INT64_C(" + Math.round(schedule.period() * 1e9) + ")");
     c.define("NOMINAL", controller.safeAction() instanceof SafeAction.Nominal ? 1 : 0);
-    c.line("\n/* Counts (0 if continuous), and the names of the variables or of the members. */");
+    c.line(
+        "\n/* Counts (0 if continuous), and the names of the variables or of the named values. */");
     c.define("STATES", controller.states().size());
     CSpaces.describe(c, "STATE", "X_", controller.states());
     c.define("ACTIONS", hasTable() ? controller.actions().size() : 0);

@@ -25,7 +25,7 @@ static inline formiga_outcome formiga_fall_back(formiga_agent *agent, const form
   agent->acting = 0;
   if (!applies && agent->released) return FORMIGA_KEEP;
   agent->released = !applies;
-  agent->settled = 1;
+  agent->safe_in_force = 1;
   return applies ? FORMIGA_SAFE : FORMIGA_RELEASE;
 }
 
@@ -57,13 +57,13 @@ static inline formiga_outcome formiga_on_frame(formiga_agent *agent, const formi
   }
   agent->step = frame->step;
   agent->period = frame->period;
-  agent->due = agent->gate.heard - (int64_t)(agent->gate.latency.delay * (float)frame->period);
+  agent->due = agent->gate.last_arrival - (int64_t)(agent->gate.delays.delay * (float)frame->period);
   agent->step_ends = agent->due + 2 * agent->period - (agent->period >> 2);
   if (frame->kind < FORMIGA_CLOCK_FRAME || agent->halted || !formiga_decide(agent, frame, state))
-    return agent->settled && !formiga_keeps_time(agent) ? FORMIGA_KEEP : formiga_fall_back(agent, state);
+    return agent->safe_in_force && !formiga_keeps_time(agent) ? FORMIGA_KEEP : formiga_fall_back(agent, state);
   agent->watchdog = agent->now + formiga_timeout(agent->period);
   agent->acting = 1;
-  agent->settled = agent->released = 0;
+  agent->safe_in_force = agent->released = 0;
   return FORMIGA_ACT;
 }
 
@@ -96,7 +96,7 @@ static inline formiga_outcome formiga_poll(formiga_agent *agent, uint32_t micros
     agent->step = (int64_t)((uint64_t)agent->step + (uint64_t)passed);
     return formiga_fall_back(agent, state);
   }
-  if (agent->settled || (agent->acting && !agent->halted && agent->now < agent->watchdog)) return FORMIGA_KEEP;
+  if (agent->safe_in_force || (agent->acting && !agent->halted && agent->now < agent->watchdog)) return FORMIGA_KEEP;
   if (agent->acting && !formiga_keeps_time(agent))
     agent->step = (int64_t)((uint64_t)agent->step + (uint64_t)((agent->now - agent->due) / agent->period));
   return formiga_fall_back(agent, state);

@@ -24,14 +24,14 @@ typedef struct {
   float delay, periods_since_no_delay, drift;
   float offset, least_offset, greatest_offset, periods_since_least, window_periods;
   uint8_t late, may_realign, drift_samples, window_frames, window_had_slow_link, last_window_was_steady;
-} formiga_latency;
+} formiga_delay_estimator;
 
 /* Which broadcaster is followed. Times are nanoseconds, but the round trip is in microseconds. */
 typedef struct {
-  int64_t period, heard, acted_step;
+  int64_t period, last_arrival, acted_step;
   uint32_t run, term, sender, sequence, former_run, former_sequence, round_trip;
   uint8_t following, idle, has_former;
-  formiga_latency latency;
+  formiga_delay_estimator delays;
 } formiga_gate;
 
 /* One agent. You may read action and step; the other fields are private. */
@@ -40,7 +40,7 @@ typedef struct {
   int64_t step;
   int64_t now, period, due, watchdog, step_ends;
   uint32_t micros, random[4];
-  uint8_t acting, settled, released, halted;
+  uint8_t acting, safe_in_force, released, halted;
 #if FORMIGA_BLOCKS
   uint8_t blocked[(FORMIGA_ACTIONS + 7) / 8];
 #endif

@@ -3,7 +3,7 @@
  * its listed values (-1 for a range), then its least and greatest readings, its least value,
  * and a range's spacing or a list's greatest value. */
 static inline int32_t formiga_locate_axes(const formiga_real *state, int clamp) {
-  int32_t member = 0;
+  int32_t index = 0;
   for (int i = 0; i < FORMIGA_AXES; i++) {
     const formiga_real *axis = formiga_axis_bounds + 4 * i;
     int32_t size = formiga_int_at(formiga_axis_points + 2 * i), best = 0;
@@ -24,7 +24,7 @@ static inline int32_t formiga_locate_axes(const formiga_real *state, int clamp) 
       if (formiga_abs(formiga_real_at(values + k) - x) < formiga_abs(formiga_real_at(values + best) - x))
         best = k;
     }
-    member = member * size + best;
+    index = index * size + best;
   }
-  return member;
+  return index;
 }
