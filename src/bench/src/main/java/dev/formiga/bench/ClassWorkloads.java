@@ -1,13 +1,8 @@
 package dev.formiga.bench;
 
-import dev.formiga.control.Synthesizer;
-import dev.formiga.control.compute.Progress;
-import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.ScenarioFile;
-import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.Bid;
 import dev.formiga.simulator.Plan;
-import dev.formiga.simulator.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,34 +54,14 @@ final class ClassWorkloads {
               + "/3000}}\n");
     Path file = Files.writeString(folder.resolve("classes.yaml"), fleet + TRACK);
     Path limited = Files.writeString(folder.resolve("limited.yaml"), fleet + LIMIT);
-    Path law = folder.resolve("classes.fpc");
-    Synthesizer.synthesize(Scenario.load(file)).controller().save(law);
     return List.of(
-        new Job(
-            "synthesize: classes",
-            "3 classes",
-            List.of("synthesize", file, "-o", law),
-            () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)),
-        new Job(
-            "simulate: classes with feedback",
-            "3 classes of 10,000",
-            List.of("simulate", file, "--controller", law),
-            () ->
-                new Trial(Scenario.load(file), Controller.load(law), Plan.of(1))
-                    .simulate(Progress.NONE)
-                    .brief()),
+        Job.synthesize("classes", "3 classes", file),
+        Job.simulate("classes with feedback", "3 classes of 10,000", file),
         new Job(
             "bid",
             "3 classes of 10,000",
             List.of("bid", file),
             () -> Bid.of(ScenarioFile.read(file)).run(Plan.of(1))),
-        new Job(
-            "synthesize: a limit with a risk",
-            "3 classes",
-            List.of("synthesize", limited, "-o", folder.resolve("limited.fpc")),
-            () ->
-                Synthesizer.synthesize(Scenario.load(limited))
-                    .controller()
-                    .save(folder.resolve("limited.fpc"))));
+        Job.synthesize("a limit with a risk", "3 classes", limited));
   }
 }

@@ -1,7 +1,5 @@
 package dev.formiga.bench;
 
-import dev.formiga.control.Synthesizer;
-import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,12 +32,6 @@ final class ExpressionWorkloads {
     for (int k = 1; k <= links; k++)
       text.append("    a%d: a%d + 0.001*clip(y - a%<d, -1, 1)\n".formatted(k, k - 1));
     Path file = Files.writeString(folder.resolve("chain.yaml"), text);
-    Path law = folder.resolve("law.fpc");
-    return List.of(
-        new Job(
-            "synthesize: a chain of lets",
-            "90 lets, 10,201 states",
-            List.of("synthesize", file, "-o", law),
-            () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)));
+    return List.of(Job.synthesize("a chain of lets", "90 lets, 10,201 states", file));
   }
 }

@@ -1,8 +1,6 @@
 package dev.formiga.bench;
 
-import dev.formiga.control.Synthesizer;
 import dev.formiga.control.fit.Fitter;
-import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.ScenarioText;
 import java.io.IOException;
 import java.io.Writer;
@@ -51,7 +49,7 @@ final class FitWorkloads {
     Path fitted = folder.resolve("fitted.yaml");
     writeMoves(folder.resolve("moves.csv"), 200_000 * scale);
     Path chain = Files.writeString(folder.resolve("logged-chain.yaml"), CHAIN);
-    Path law = folder.resolve("law.fpc");
+
     return List.of(
         new Job(
             "fit: five constants of two tanks",
@@ -61,11 +59,7 @@ final class FitWorkloads {
               ScenarioText text = ScenarioText.read(tanks);
               text.write(fitted, Fitter.fit(text.scenario(), log).values());
             }),
-        new Job(
-            "synthesize: transitions from a log",
-            "200,000 rows",
-            List.of("synthesize", chain, "-o", law),
-            () -> Synthesizer.synthesize(Scenario.load(chain)).controller().save(law)));
+        Job.synthesize("transitions from a log", "200,000 rows", chain));
   }
 
   private static Path writeLevels(Path file, int rows) throws IOException {

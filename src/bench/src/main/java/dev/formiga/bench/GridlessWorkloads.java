@@ -1,11 +1,5 @@
 package dev.formiga.bench;
 
-import dev.formiga.control.Synthesizer;
-import dev.formiga.control.compute.Progress;
-import dev.formiga.control.scenario.Scenario;
-import dev.formiga.runtime.Controller;
-import dev.formiga.simulator.Plan;
-import dev.formiga.simulator.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,21 +28,9 @@ final class GridlessWorkloads {
 
   static List<Job> jobs(Path folder, int scale) throws IOException {
     Path file = Files.writeString(folder.resolve("ring.yaml"), ring(100 * scale));
-    Path law = folder.resolve("ring.fpc");
     return List.of(
-        new Job(
-            "synthesize: affine",
-            "24 variables, 100 steps",
-            List.of("synthesize", file, "-o", law),
-            () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)),
-        new Job(
-            "simulate: affine",
-            "200 agents, 100 steps",
-            List.of("simulate", file, "--controller", law),
-            () ->
-                new Trial(Scenario.load(file), Controller.load(law), Plan.of(1))
-                    .simulate(Progress.NONE)
-                    .brief()));
+        Job.synthesize("affine", "24 variables, 100 steps", file),
+        Job.simulate("affine", "200 agents, 100 steps", file));
   }
 
   private static String ring(int steps) {

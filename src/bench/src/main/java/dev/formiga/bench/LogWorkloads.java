@@ -1,7 +1,5 @@
 package dev.formiga.bench;
 
-import dev.formiga.control.filter.Filters;
-import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.log.LogReport;
 import java.io.IOException;
@@ -56,13 +54,6 @@ final class LogWorkloads {
             "100,000 rows",
             List.of("report", file, log, "-o", page),
             () -> new LogReport(Scenario.load(file), log).write(page)),
-        new Job(
-            "filter: a broadcaster's log",
-            "100,000 rows",
-            List.of("filter", file, log, "-o", folder.resolve("estimates.csv")),
-            () -> {
-              ReadingSeries series = new ReadingSeries(Scenario.load(file), log);
-              series.forEach(Filters.of(series.scenario())::next);
-            }));
+        Job.filter("a broadcaster's log", "100,000 rows", file, log, 0));
   }
 }

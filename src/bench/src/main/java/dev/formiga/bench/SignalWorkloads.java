@@ -1,9 +1,5 @@
 package dev.formiga.bench;
 
-import dev.formiga.control.Synthesizer;
-import dev.formiga.control.filter.Filters;
-import dev.formiga.control.filter.ReadingSeries;
-import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -43,20 +39,8 @@ final class SignalWorkloads {
       }
     }
     Path file = Files.writeString(folder.resolve("signals.yaml"), ROOM);
-    Path law = folder.resolve("law.fpc");
     return List.of(
-        new Job(
-            "synthesize: a signal read by time",
-            "100,000 rows",
-            List.of("synthesize", file, "-o", law),
-            () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)),
-        new Job(
-            "filter: a log read by time",
-            "100,000 rows",
-            List.of("filter", file, table, "-o", folder.resolve("estimates.csv")),
-            () -> {
-              ReadingSeries log = new ReadingSeries(Scenario.load(file), table);
-              log.forEach(Filters.of(log.scenario())::next);
-            }));
+        Job.synthesize("a signal read by time", "100,000 rows", file),
+        Job.filter("a log read by time", "100,000 rows", file, table, 0));
   }
 }

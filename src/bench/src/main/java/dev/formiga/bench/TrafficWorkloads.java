@@ -1,12 +1,7 @@
 package dev.formiga.bench;
 
-import dev.formiga.control.Synthesizer;
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.scenario.Scenario;
-import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.PathTable;
-import dev.formiga.simulator.Plan;
-import dev.formiga.simulator.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,29 +34,16 @@ final class TrafficWorkloads {
       rows.add(row % 2 == 0 ? ".".repeat(24) : "..." + "####.".repeat(4) + ".");
     Path file =
         Files.writeString(folder.resolve("traffic.yaml"), WAREHOUSE.formatted(rows, 25 * scale));
-    Path law = folder.resolve("traffic.fpc");
     Path paths = folder.resolve("paths.csv");
     return List.of(
-        new Job(
-            "synthesize: traffic",
-            "25 robots",
-            List.of("synthesize", file, "-o", law),
-            () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)),
-        new Job(
-            "simulate: collisions",
-            "25 robots",
-            List.of("simulate", file, "--controller", law),
-            () -> trial(file, law).simulate(Progress.NONE).brief()),
+        Job.synthesize("traffic", "25 robots", file),
+        Job.simulate("collisions", "25 robots", file),
         new Job(
             "simulate: paths",
             "25 robots",
-            List.of("simulate", file, "--controller", law, "--paths", paths),
+            List.of("simulate", file, "--controller", Job.controllerOf(file), "--paths", paths),
             () ->
-                PathTable.write(
-                    trial(file, law).withPaths().simulate(Progress.NONE).paths(), paths)));
-  }
-
-  private static Trial trial(Path file, Path law) throws IOException {
-    return new Trial(Scenario.load(file), Controller.load(law), Plan.of(1));
+                PathTable.write(Job.trial(file).withPaths().simulate(Progress.NONE).paths(), paths),
+            () -> Job.design(file)));
   }
 }

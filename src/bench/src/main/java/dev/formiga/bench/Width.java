@@ -1,57 +1,55 @@
 package dev.formiga.bench;
 
+import dev.formiga.cli.release.ScratchFolder;
 import dev.formiga.fleet.broker.EmbeddedBroker;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** Times every feature at a usual size and at ten times that, and prints a Markdown table. */
 public final class Width {
   private Width() {}
 
   /** Runs the features whose names match the argument, a regular expression; by default, all. */
-  @SuppressWarnings("SystemOut")
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    Path folder = Files.createTempDirectory("formiga-width");
-    EmbeddedBroker broker = EmbeddedBroker.start(0);
-    List<Job> usual =
-        new Workloads(Files.createDirectory(folder.resolve("usual")), 1).jobs(broker.url());
-    List<Job> tenfold =
-        new Workloads(Files.createDirectory(folder.resolve("tenfold")), 10).jobs(broker.url());
+    try (ScratchFolder folder = ScratchFolder.create();
+        EmbeddedBroker broker = EmbeddedBroker.start(0)) {
+      print(
+          jobs(folder, 1, broker),
+          jobs(folder, 10, broker),
+          arguments.length > 0 ? arguments[0] : "");
+    }
+  }
+
+  private static List<Job> jobs(ScratchFolder folder, int scale, EmbeddedBroker broker)
+      throws IOException {
+    return new Workloads(Files.createDirectory(folder.path().resolve("x" + scale)), scale)
+        .jobs(broker.url());
+  }
+
+  @SuppressWarnings("SystemOut")
+  private static void print(List<Job> usual, List<Job> tenfold, String wanted)
+      throws IOException, InterruptedException {
     command(List.of("check", "config/dosing.yaml")); // builds, if need be
     System.out.println(
         "| Feature | Usual size | Command, s | API, s | Peak, MB | ×10: command | API | Peak |");
     System.out.println("|---|---|--:|--:|--:|--:|--:|--:|");
     for (int i = 0; i < usual.size(); i++) {
       Job job = usual.get(i);
-      if (arguments.length > 0 && !job.feature().matches(".*(" + arguments[0] + ").*")) continue;
-      System.out.println(
-          "| "
-              + job.feature()
-              + " | "
-              + job.size()
-              + " | "
-              + measure(job, 3)
-              + " | "
-              + measure(tenfold.get(i), 1)
-              + " |");
+      if (!job.feature().matches(".*(" + wanted + ").*")) continue;
+      System.out.printf(
+          "| %s | %s | %s | %s |%n",
+          job.feature(), job.size(), measure(job, 3), measure(tenfold.get(i), 1));
     }
-    broker.close();
-    List<Path> files;
-    try (Stream<Path> walk = Files.walk(folder)) {
-      files = walk.sorted(Comparator.reverseOrder()).toList();
-    }
-    for (Path file : files) Files.delete(file);
   }
 
   private static String measure(Job job, int calls) throws IOException, InterruptedException {
+    job.setUp().run();
     double api = Double.POSITIVE_INFINITY;
     for (int i = 0; i < calls; i++) {
       long start = System.nanoTime();

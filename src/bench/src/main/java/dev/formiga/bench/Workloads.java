@@ -4,10 +4,6 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.export.CsvExport;
 import dev.formiga.control.export.NpzExport;
 import dev.formiga.control.export.c.CHeader;
-import dev.formiga.control.filter.Filter;
-import dev.formiga.control.filter.FilterOptions;
-import dev.formiga.control.filter.Filters;
-import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.geometry.Capacity;
 import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.scenario.Scenario;
@@ -124,11 +120,7 @@ final class Workloads {
     jobs.addAll(GridlessWorkloads.jobs(folder, scale));
     jobs.addAll(ExpressionWorkloads.jobs(folder, scale));
     simulations(inputs.grid(40) + CORNER + "horizon: 60\nsafe_action: stay\n");
-    Path law = folder.resolve("exported.fpc");
-    Synthesizer.synthesize(
-            Scenario.load(scenario(floor + CORNER + "horizon: 20\nsafe_action: stay")))
-        .controller()
-        .save(law);
+    Path law = Job.design(scenario(floor + CORNER + "horizon: 20\nsafe_action: stay"));
     export(law, "npz", NpzExport::write);
     export(law, "csv", CsvExport::write);
     export(law, "c", CHeader::write);
@@ -331,33 +323,14 @@ final class Workloads {
   }
 
   private void design(String feature, String size, String yaml) throws IOException {
-    Path file = scenario(yaml);
-    Path law = folder.resolve("law.fpc");
-    jobs.add(
-        new Job(
-            "synthesize: " + feature,
-            size,
-            List.of("synthesize", file, "-o", law),
-            () -> Synthesizer.synthesize(Scenario.load(file)).controller().save(law)));
+    jobs.add(Job.synthesize(feature, size, scenario(yaml)));
   }
 
   private void filter(String feature, String size, String yaml, int rows, int particles)
       throws IOException {
     Path file = scenario(yaml);
     Path readings = inputs.readings(jobs.size() + ".csv", rows);
-    List<Object> command =
-        new ArrayList<>(List.of("filter", file, readings, "-o", folder.resolve("estimates.csv")));
-    if (particles > 0) command.addAll(List.of("--particles", particles));
-    jobs.add(
-        new Job(
-            "filter: " + feature,
-            size,
-            command,
-            () -> {
-              Scenario scenario = Scenario.load(file);
-              Filter filter = Filters.of(scenario, FilterOptions.DEFAULT.withParticles(particles));
-              new ReadingSeries(scenario, readings).forEach(filter::next);
-            }));
+    jobs.add(Job.filter(feature, size, file, readings, particles));
   }
 
   private void simulate(
