@@ -26,22 +26,22 @@ public final class ColdStart {
   public static void main(String[] arguments) throws Exception {
     int times = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 10;
     Path file = Files.createTempFile("dosing", ".fpc");
-    Rig.dosing(50).save(file);
-    try (Rig rig = Rig.mosquitto(true)) {
+    Benchmarks.dosing(50).save(file);
+    try (Mosquitto broker = Mosquitto.start(true)) {
       for (int i = 1; i <= times; i++) {
-        System.out.println("start " + i + ": " + skippedSteps(rig, file) + " steps skipped");
+        System.out.println("start " + i + ": " + skippedSteps(broker, file) + " steps skipped");
       }
     } finally {
       Files.delete(file);
     }
   }
 
-  private static int skippedSteps(Rig rig, Path controller) throws IOException {
+  private static int skippedSteps(Mosquitto broker, Path controller) throws IOException {
     // A fleet's name is new each time, so that no broadcaster resumes a saved run.
     String fleet = "cold-" + RandomStreams.newId();
-    Process agent = Commands.start("agent", controller, rig, fleet);
-    Process broadcaster = Commands.start("broadcast", controller, rig, fleet);
-    try (Link sensor = Link.open(LinkOptions.of(fleet, rig.url()));
+    Process agent = Commands.start("agent", controller, broker, fleet);
+    Process broadcaster = Commands.start("broadcast", controller, broker, fleet);
+    try (Link sensor = Link.open(LinkOptions.of(fleet, broker.url()));
         PeriodicTask unused =
             new PeriodicTask("sensor", 10, () -> sensor.send(Topics.SENSOR, reading()))) {
       int[] steps =

@@ -12,21 +12,22 @@ final class Commands {
   private Commands() {}
 
   /** Starts {@code agent} or {@code broadcast}. An agent's lines can be read from the process. */
-  static Process start(String command, Path controller, Rig rig, String fleet) throws IOException {
+  static Process start(String command, Path controller, Mosquitto broker, String fleet)
+      throws IOException {
     return start(
-        formiga(rig, fleet, command, "--controller", controller.toString())
+        formiga(broker, fleet, command, "--controller", controller.toString())
             .redirectError(ProcessBuilder.Redirect.DISCARD));
   }
 
   /** Prepares a command that reaches a fleet. It may be started in any folder. */
-  static ProcessBuilder formiga(Rig rig, String fleet, String... arguments) {
+  static ProcessBuilder formiga(Mosquitto broker, String fleet, String... arguments) {
     List<String> classPath = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1))
       classPath.add(Path.of(entry).toAbsolutePath().toString());
     List<String> words = new ArrayList<>(List.of(tool("java"), "-XX:+UseSerialGC", "-cp"));
     words.addAll(List.of(String.join(File.pathSeparator, classPath), Main.class.getName()));
     words.addAll(List.of(arguments));
-    words.addAll(List.of("--broker", rig.url(), "--fleet", fleet));
+    words.addAll(List.of("--broker", broker.url(), "--fleet", fleet));
     return new ProcessBuilder(words);
   }
 

@@ -32,19 +32,19 @@ public final class Failover implements Actuator {
   /** Runs it. */
   public static void main(String[] arguments) throws Exception {
     int times = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 20;
-    Controller controller = Rig.dosing(10);
+    Controller controller = Benchmarks.dosing(10);
     Path file = Files.createTempFile("dosing", ".fpc");
     controller.save(file);
     Failover seen = new Failover();
-    try (Rig rig = Rig.mosquitto(true);
-        Link link = Link.open(LinkOptions.of("failover", rig.url()));
+    try (Mosquitto broker = Mosquitto.start(true);
+        Link link = Link.open(LinkOptions.of("failover", broker.url()));
         Agents agents = new Agents(link, new Receiver(controller))) {
       agents.add(Sensor.NONE, seen);
       agents.start();
-      Process leader = Commands.start("broadcast", file, rig, "failover");
+      Process leader = Commands.start("broadcast", file, broker, "failover");
       sense(link, 70);
       for (int i = 0; i < times; i++) {
-        Process standby = Commands.start("broadcast", file, rig, "failover");
+        Process standby = Commands.start("broadcast", file, broker, "failover");
         sense(link, 70);
         leader.destroyForcibly();
         leader = standby;
@@ -70,7 +70,7 @@ public final class Failover implements Actuator {
       link.send(
           Topics.SENSOR,
           ("{\"level\": " + (5 + i % 100 / 1e4) + "}").getBytes(StandardCharsets.UTF_8));
-      Rig.sleepUntil(System.nanoTime() + SENSOR_PERIOD);
+      Benchmarks.sleepUntil(System.nanoTime() + SENSOR_PERIOD);
     }
   }
 

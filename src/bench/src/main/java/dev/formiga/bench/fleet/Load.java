@@ -50,19 +50,19 @@ public final class Load {
     int[] given = {600, 500, 10_000, 10};
     for (int i = 0; i < arguments.length; i++) given[i] = Integer.parseInt(arguments[i]);
     boolean whole;
-    try (Rig rig = Rig.mosquitto(true)) {
+    try (Mosquitto broker = Mosquitto.start(true)) {
       whole =
           new Load(given[0] * given[3])
-              .run(LinkOptions.of("load", rig.url()), given[1], given[2], given[3]);
+              .run(LinkOptions.of("load", broker.url()), given[1], given[2], given[3]);
     }
     System.exit(whole ? 0 : 1);
   }
 
   private boolean run(LinkOptions options, int connections, int agents, int hertz)
       throws IOException {
-    Controller controller = Rig.dosing(hertz);
+    Controller controller = Benchmarks.dosing(hertz);
     for (int c = 0; c < connections; c++) join(options, controller, (agents + c) / connections);
-    Rig.await("every connection is up", () -> groups.stream().allMatch(Agents::isListening));
+    Benchmarks.await("every connection is up", () -> groups.stream().allMatch(Agents::isListening));
     try (Link sensor = Link.open(options);
         Link link = Link.open(options);
         BroadcasterNode node =
@@ -71,13 +71,13 @@ public final class Load {
                 controller,
                 one -> new TimedSource(PayloadSourceFactory.withoutModel(one)),
                 BroadcastTiming.of(0))) {
-      Rig.await(
+      Benchmarks.await(
           "the broadcaster leads", () -> node.broadcaster().isLeading() && sensor.isConnected());
       double heapBefore = liveHeap();
       long start = System.nanoTime();
       for (long tick = 0; tick < steps + 2L * hertz; tick++) {
-        Rig.sleepUntil(start + tick * 1_000_000_000L / hertz);
-        sensor.send(Topics.SENSOR, Rig.READING);
+        Benchmarks.sleepUntil(start + tick * 1_000_000_000L / hertz);
+        sensor.send(Topics.SENSOR, Benchmarks.READING);
         if (tick % Math.max(1, steps / 10) == 0)
           System.out.printf(
               Locale.ROOT, "%5d s: %10d actions, %s%n", tick / hertz, actions.sum(), resident());
@@ -94,7 +94,7 @@ public final class Load {
           node.broadcaster().status().overruns());
       System.out.printf(
           Locale.ROOT, "live heap: %.1f MB before, %.1f MB after%n", heapBefore, liveHeap());
-      Rig.print("frame to action", latency);
+      Benchmarks.print("frame to action", latency);
       return missed == 0 && faults.sum() == 0;
     } finally {
       groups.forEach(Agents::close);

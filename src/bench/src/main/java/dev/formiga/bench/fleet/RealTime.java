@@ -53,9 +53,9 @@ public final class RealTime {
   /** Runs it. */
   public static void main(String[] arguments) throws Exception {
     int seconds = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 60;
-    RealTime bench = new RealTime(Rig.dosing(1000), WARM_UP + 1000 * seconds);
-    try (Rig tuned = Rig.mosquitto(true);
-        Rig plain = Rig.mosquitto(false)) {
+    RealTime bench = new RealTime(Benchmarks.dosing(1000), WARM_UP + 1000 * seconds);
+    try (Mosquitto tuned = Mosquitto.start(true);
+        Mosquitto plain = Mosquitto.start(false)) {
       bench.compare(
           List.of(
               bench.ours(tuned),
@@ -66,9 +66,9 @@ public final class RealTime {
     System.exit(0);
   }
 
-  private Subscriber ours(Rig rig) throws MqttException {
+  private Subscriber ours(Mosquitto broker) throws MqttException {
     Histogram latency = histogram();
-    Link link = Link.open(LinkOptions.of("ours", rig.url()));
+    Link link = Link.open(LinkOptions.of("ours", broker.url()));
     link.subscribe(Topics.FRAME, (topic, message, retained) -> arrival = System.nanoTime());
     Agents agents = new Agents(link, new Receiver(controller));
     agents.add(
@@ -79,18 +79,18 @@ public final class RealTime {
           latency.recordValue(now - sent.get((int) step));
           inAgent.recordValue(Math.max(0, now - arrival));
         });
-    Rig.await("the agent listens", agents.start()::isListening);
+    Benchmarks.await("the agent listens", agents.start()::isListening);
     return new Subscriber(
         "Formiga",
-        BarePaho.connect(rig.url(), true),
+        BarePaho.connect(broker.url(), true),
         link.options().prefix() + Topics.FRAME,
-        () -> link.send(Topics.ACTION, Rig.READING),
+        () -> link.send(Topics.ACTION, Benchmarks.READING),
         latency);
   }
 
-  private Subscriber bare(String name, Rig rig, boolean tuned) throws MqttException {
+  private Subscriber bare(String name, Mosquitto broker, boolean tuned) throws MqttException {
     Histogram latency = histogram();
-    MqttAsyncClient client = BarePaho.connect(rig.url(), tuned);
+    MqttAsyncClient client = BarePaho.connect(broker.url(), tuned);
     Frame frame = new Frame();
     client
         .subscribe(
@@ -104,9 +104,9 @@ public final class RealTime {
         .waitForCompletion(10_000);
     return new Subscriber(
         name,
-        BarePaho.connect(rig.url(), tuned),
+        BarePaho.connect(broker.url(), tuned),
         "bare/frame",
-        () -> client.publish("bare/action", Rig.READING, 0, false),
+        () -> client.publish("bare/action", Benchmarks.READING, 0, false),
         latency);
   }
 
@@ -116,20 +116,20 @@ public final class RealTime {
     for (int tick = 0; tick < sent.length(); tick++) {
       Subscriber one = subscribers.get(tick / TURN % subscribers.size());
       byte[] message = frame.at(tick, tick, PERIOD).encode();
-      Rig.sleepUntil(start + tick * PERIOD);
+      Benchmarks.sleepUntil(start + tick * PERIOD);
       sent.set(tick, System.nanoTime());
       one.publisher.publish(one.topic, message, 0, false);
       if (tick % TURN == TURN / 4) one.reply.publish();
     }
-    Rig.sleepUntil(System.nanoTime() + 100 * PERIOD);
+    Benchmarks.sleepUntil(System.nanoTime() + 100 * PERIOD);
     double ours = (double) subscribers.get(0).latency.getValueAtPercentile(99);
     for (Subscriber one : subscribers) {
       double ratio = (double) one.latency.getValueAtPercentile(99) / ours;
-      Rig.print(
+      Benchmarks.print(
           String.format(Locale.ROOT, "%s, from publishing (p99 x %.2f)", one.name, ratio),
           one.latency);
     }
-    Rig.print("frame's arrival to action", inAgent);
+    Benchmarks.print("frame's arrival to action", inAgent);
   }
 
   /** The work alone: a reading arrives just as a tick is due, and the frame goes nowhere. */
@@ -159,12 +159,12 @@ public final class RealTime {
     Histogram work = histogram();
     long start = System.nanoTime();
     for (int tick = 0; tick < 2 * WARM_UP; tick++, clock[0] += PERIOD) {
-      Rig.sleepUntil(start + clock[0]);
+      Benchmarks.sleepUntil(start + clock[0]);
       long arrived = System.nanoTime();
-      broadcaster.read(Reading.parse(Rig.READING, clock[0]));
+      broadcaster.read(Reading.parse(Benchmarks.READING, clock[0]));
       if (broadcaster.poll() == 1 && tick >= WARM_UP) work.recordValue(departure[0] - arrived);
     }
-    Rig.print("reading's arrival to frame, less the wait", work);
+    Benchmarks.print("reading's arrival to frame, less the wait", work);
   }
 
   private static Histogram histogram() {

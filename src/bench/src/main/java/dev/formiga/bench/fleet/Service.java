@@ -42,14 +42,14 @@ public final class Service {
   private final double period;
   private final Map<String, Process> nodes = new LinkedHashMap<>();
   private final Map<String, List<Double>> heaps = new LinkedHashMap<>();
-  private Rig rig;
+  private Mosquitto broker;
 
   private Service(int seconds, int devices) throws IOException, InterruptedException {
     this.seconds = seconds;
     this.devices = devices;
     period = Math.max(0.5, devices / 2000.0);
     folder = Files.createTempDirectory("formiga-service");
-    rig = Rig.mosquitto(true);
+    broker = Mosquitto.start(true);
   }
 
   /** Runs it. */
@@ -111,7 +111,7 @@ public final class Service {
 
   private boolean run() throws IOException, InterruptedException {
     String script = TUTORIAL.resolve("plugs.py").toAbsolutePath().toString();
-    String port = Integer.toString(URI.create(rig.url()).getPort());
+    String port = Integer.toString(URI.create(broker.url()).getPort());
     Process plugs =
         start(
             "plugs",
@@ -126,13 +126,13 @@ public final class Service {
     startNode("gateway", "gateway wiring.yaml" + trust + "gateway");
     startNode("broadcaster", "broadcast --log log.csv" + trust + "broadcaster");
     startPlanner();
-    Rig.await("the log begins", () -> Files.exists(folder.resolve("log.csv")));
+    Benchmarks.await("the log begins", () -> Files.exists(folder.resolve("log.csv")));
     long start = System.nanoTime();
     for (int part = 1; part <= PARTS; part++) {
-      Rig.sleepUntil(start + 1_000_000_000L * seconds * part / PARTS);
+      Benchmarks.sleepUntil(start + 1_000_000_000L * seconds * part / PARTS);
       measureHeaps();
       writeForecast(2 * Math.sin(part));
-      if (part == PARTS / 5) rig = rig.restart(2000);
+      if (part == PARTS / 5) broker = broker.restart(2000);
       if (part == 2 * PARTS / 5) startPlanner();
     }
     nodes.forEach(Service::printProcessorTime);
@@ -140,7 +140,7 @@ public final class Service {
     for (Process node : nodes.values()) node.waitFor();
     plugs.destroy();
     plugs.waitFor();
-    rig.close();
+    broker.close();
     return report();
   }
 
@@ -162,7 +162,7 @@ public final class Service {
   }
 
   private void startNode(String name, String command) throws IOException {
-    nodes.put(name, start(name, Commands.formiga(rig, FLEET, command.split(" ", -1))));
+    nodes.put(name, start(name, Commands.formiga(broker, FLEET, command.split(" ", -1))));
   }
 
   private Process start(String name, ProcessBuilder command) throws IOException {

@@ -44,7 +44,7 @@ public class StepBenchmark {
 
   /** Encodes the frames of a few runs. Each follows a silence, so they can be played for ever. */
   public StepBenchmark() {
-    Controller controller = Rig.dosing(10);
+    Controller controller = Benchmarks.dosing(10);
     receiver = new Receiver(controller, () -> now, Duration.ZERO);
     SplittableRandom random = new SplittableRandom(1);
     Frame frame = new Frame().meantFor(Frame.prefix(controller.digest()));
