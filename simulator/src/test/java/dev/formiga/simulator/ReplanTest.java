@@ -90,6 +90,14 @@ class ReplanTest {
   }
 
   @Test
+  void countedAgentsTakeEachPlanUnderFeedback() {
+    Outcome outcome = run(HEATERS, Plan.of(1).withModel().withSteps(14).withRuns(1));
+    assertEquals("counts", outcome.setup().engine());
+    // Each step's error has a std of at most 0.5/√20000, and this is twice that.
+    assertTrue(outcome.figure("tracking_rms").value() < 1 / Math.sqrt(20000));
+  }
+
+  @Test
   void thePlannerHearsOfAnEventAtItsNextTurn() {
     String event =
         "simulation: {feedback: false, events: [{at: 8, set: {objective.reference: 0.6}}]}";

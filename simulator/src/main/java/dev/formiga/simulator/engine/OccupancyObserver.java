@@ -11,7 +11,7 @@ import dev.formiga.simulator.run.Workspace;
 /** Records and checks the states of plants on a grid, from the number that are in each state. */
 final class OccupancyObserver {
   /** The points of the states that were last observed, as [variable][position in the occupancy]. */
-  double[][] points;
+  private double[][] points;
 
   private final RunContext run;
   private final RunTotals totals;

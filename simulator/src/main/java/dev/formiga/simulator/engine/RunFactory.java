@@ -101,7 +101,7 @@ public record RunFactory(
         "counts",
         12.0 * context.plant.states.size() + 64 * flows + overhead(context),
         flows,
-        run -> new MultinomialRun(run, sensorModel, tables));
+        run -> new FlowRun(run, sensorModel, tables));
   }
 
   private static double overhead(TrialContext context) {
