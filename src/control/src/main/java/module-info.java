@@ -104,8 +104,6 @@ module dev.formiga.control {
       dev.formiga.simulator;
   exports dev.formiga.control.solve.linear to
       dev.formiga.simulator;
-  exports dev.formiga.control.solve.meanaction to
-      dev.formiga.fleet;
   exports dev.formiga.control.wiring to
       dev.formiga.fleet,
       dev.formiga.cli;

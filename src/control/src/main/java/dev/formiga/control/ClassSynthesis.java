@@ -17,7 +17,7 @@ import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.NominalLaw;
 import dev.formiga.control.solve.linear.LinearSolver;
-import dev.formiga.control.solve.meanaction.MeanActionCoupling;
+import dev.formiga.control.solve.meanaction.MeanActions;
 import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
@@ -62,7 +62,7 @@ final class ClassSynthesis {
             "an infinite horizon with a plant or ideal that names t or a signal that changes",
             "Give a number of steps, and then: repeat");
       }
-      mdp.requireAffordableIdeal(MeanActionCoupling.kernelActions(scenario));
+      mdp.requireAffordableIdeal(MeanActions.count(scenario));
       model = mdp;
       if (scenario.isUnderObjective()) solver = null;
       else solver = featured ? Families.solver(scenario) : finite(mdp);

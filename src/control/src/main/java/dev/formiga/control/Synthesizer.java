@@ -10,9 +10,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.control.solve.finite.IndependentCoupling;
 import dev.formiga.control.solve.finite.Projection;
-import dev.formiga.control.solve.meanaction.MeanActionCoupling;
 import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.control.solve.population.PopulationSolver;
@@ -83,8 +81,7 @@ public final class Synthesizer {
   /** How the scenario's agents reach its plant, and so what a step of its design is. */
   public static Coupling coupling(FiniteMdp mdp) {
     Scenario scenario = mdp.scenario();
-    if (scenario.isAveraged()) return new MeanActionCoupling(mdp);
-    return new IndependentCoupling(
+    return Coupling.of(
         mdp,
         scenario.family() instanceof Family.Featured
             ? Projection.FREE

@@ -8,7 +8,7 @@ import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.solve.meanaction.MeanActionCoupling;
+import dev.formiga.control.solve.meanaction.MeanActions;
 import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.runtime.law.FixedPointCdf;
 
@@ -74,7 +74,7 @@ public final class MemoryEstimate {
   }
 
   private static double kernel(Scenario scenario, FinitePlant plant) {
-    int meanActions = MeanActionCoupling.kernelActions(scenario);
+    int meanActions = MeanActions.count(scenario);
     // A shared plant has an entropy and a cost for each mean action, and a weight too if the
     // horizon is infinite.
     double sharedBytes =

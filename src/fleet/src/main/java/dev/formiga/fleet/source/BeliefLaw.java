@@ -10,9 +10,6 @@ import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.LawSink;
 import dev.formiga.control.solve.finite.RelativeValueIteration;
-import dev.formiga.control.solve.finite.StateBlock;
-import dev.formiga.control.solve.meanaction.MeanActionCoupling;
-import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
@@ -107,21 +104,6 @@ final class BeliefLaw {
     int likeliest = belief.likeliest();
     // Only the likeliest cell's walls count, or a robot that is unsure of its cell could not move.
     mdp.plant().blockedMoves().removeFromIdeal(likeliest, logIdeal);
-    double cost =
-        coupling instanceof MeanActionCoupling shared
-            ? shared.choose(likeliest, q, logIdeal, law)
-            : chooseAlone(likeliest, q, logIdeal, law);
-    return Double.isFinite(cost);
-  }
-
-  /** For one agent: the law in the family that is nearest to c̃ = C·exp(−q̄/w). */
-  private double chooseAlone(int state, double[] q, double[] logIdeal, double[] law) {
-    StateBlock block = new StateBlock(law.length, 1);
-    block.cover(state, state + 1);
-    for (int u = 0; u < law.length; u++)
-      block.law[u][0] = logIdeal[u] - q[u] / mdp.scenario().effort();
-    Families.projection(mdp.scenario()).project(block);
-    Arrays.setAll(law, u -> block.law[u][0]);
-    return block.least[0];
+    return Double.isFinite(coupling.choose(likeliest, q, logIdeal, law));
   }
 }

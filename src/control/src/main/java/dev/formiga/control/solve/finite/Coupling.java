@@ -4,11 +4,27 @@ import dev.formiga.control.model.kernel.Kernel;
 
 /** How agents' draws reach the plant, and so what one backward step of the design is. */
 public interface Coupling {
+  /** The coupling that a model's scenario has, for laws in the projection's family. */
+  static Coupling of(FiniteMdp mdp, Projection projection) {
+    return mdp.scenario().isAveraged()
+        ? new MeanActionCoupling(mdp, projection)
+        : new IndependentCoupling(mdp, projection);
+  }
+
   /** The design model. */
   FiniteMdp mdp();
 
   /** Computes V_t from V_{t+1} = {@code next}, which may be the same array, and hands over c_t. */
   void backup(int t, double[] next, double[] value, LawSink sink);
+
+  /**
+   * Minimises E[q] + w·D(c ‖ C) at one state, for a cost q of each action of {@link #kernel}.
+   *
+   * @param state whose family of laws applies
+   * @param law receives c, or zeros if no law has a finite cost
+   * @return the minimum
+   */
+  double choose(int state, double[] q, double[] logIdeal, double[] law);
 
   /**
    * Lowers V(x) to (T V)(x) − rate(x) at one state after another, forwards and then backwards, for

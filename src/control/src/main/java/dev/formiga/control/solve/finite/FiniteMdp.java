@@ -306,10 +306,7 @@ public final class FiniteMdp {
 
   /** {@code initial: nominal}: where a uniform start ends up when every step follows C. */
   private double[] longRunUnderIdeal() {
-    if (scenario.isAveraged()) {
-      throw scenario.unsupported(
-          "initial", "initial: nominal on a shared plant", "Give the first state's distribution");
-    }
+
     double[][] law =
         Arrays.stream(logIdealAction(0))
             .map(logs -> Arrays.stream(logs).map(Math::exp).toArray())
@@ -323,7 +320,12 @@ public final class FiniteMdp {
               "ideal.action allows no action in some state, so it has no long run",
               "Forbid less, or give initial");
     }
-    return new ClosedLoop(kernel(0), law, Vectors.filled(states(), 1.0 / states()), null)
+    Coupling coupling = Coupling.of(this, Projection.FREE);
+    return new ClosedLoop(
+            coupling.kernel(0),
+            coupling.meanActionDistribution(law),
+            Vectors.filled(states(), 1.0 / states()),
+            null)
         .limitingDistribution()
         .orElseThrow(
             () ->

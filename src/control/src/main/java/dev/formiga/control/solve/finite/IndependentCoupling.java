@@ -6,12 +6,14 @@ import dev.formiga.control.model.kernel.Kernel;
 /** Each agent is its own copy of the plant. */
 public final class IndependentCoupling implements Coupling {
   private final FiniteMdp mdp;
+  private final Projection projection;
   private final BellmanBackup backup;
   private final PerStep<double[][]> base;
 
   /** The recursion for laws in the projection's family. */
   public IndependentCoupling(FiniteMdp mdp, Projection projection) {
     this.mdp = mdp;
+    this.projection = projection;
     this.backup = new BellmanBackup(mdp.states(), mdp.scenario().effort(), projection);
     this.base =
         new PerStep<>(
@@ -39,6 +41,14 @@ public final class IndependentCoupling implements Coupling {
   @Override
   public void backup(int t, double[] next, double[] value, LawSink sink) {
     backup.run(mdp.kernel(t), base.at(t), mdp.stateCost(t), next, value, sink);
+  }
+
+  @Override
+  public double choose(int state, double[] q, double[] logIdeal, double[] law) {
+    double effort = mdp.scenario().effort();
+    double[] logTilted = new double[law.length];
+    for (int u = 0; u < law.length; u++) logTilted[u] = logIdeal[u] - q[u] / effort;
+    return effort * projection.project(state, logTilted, law);
   }
 
   @Override

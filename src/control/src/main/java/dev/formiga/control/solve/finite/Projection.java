@@ -7,4 +7,22 @@ public interface Projection {
 
   /** Replaces the block's ln c̃ with argmin D(c ‖ c̃), and notes that minimum. Threads share it. */
   void project(StateBlock block);
+
+  /** Writes the law that is nearest to ln c̃ at one state, and returns its divergence. */
+  default double project(int state, double[] logTilted, double[] law) {
+    StateBlock block = new StateBlock(law.length, 1);
+    block.cover(state, state + 1);
+    for (int u = 0; u < law.length; u++) block.law[u][0] = logTilted[u];
+    project(block);
+    for (int u = 0; u < law.length; u++) law[u] = block.law[u][0];
+    return block.least[0];
+  }
+
+  /**
+   * For a plant with two actions, the least and the greatest probability of the second that the
+   * family allows at a state. The least is above the greatest if it allows no law there.
+   */
+  default double[] secondActionRange(int state) {
+    return new double[] {0, 1};
+  }
 }

@@ -61,7 +61,9 @@ final class BinomialMean implements MeanActionDistribution {
   }
 
   @Override
-  public double choose(double[] q, double[] logIdeal, double effort, double[] range, double[] law) {
+  public double choose(
+      double[] q, double[] logIdeal, double effort, AllowedLaws allowed, double[] law) {
+    double[] range = allowed.secondActionRange();
     Search search = new Search(q, logIdeal, effort, range);
     search.offer(0, q[0] - effort * logIdeal[0]);
     search.offer(1, q[lastNode] - effort * logIdeal[1]);

@@ -17,6 +17,9 @@ final class LatticeMean extends TiltedMean {
   private static final int FINEST_LATTICE = 4096;
   private static final int MAX_REMEMBERED = 2048;
 
+  /** A convolution leaves out probabilities this small. */
+  private static final double NEGLIGIBLE = 1e-20;
+
   private final List<double[]> points;
   private final double[][] sums; // [point][variable]: Σ z over the agents
   private final int[] shifts; // how far one agent's action moves the sum among the points
@@ -75,15 +78,15 @@ final class LatticeMean extends TiltedMean {
   }
 
   @Override
+  boolean isAlwaysFinite(double[] q, double[] logIdeal) {
+    double[] logBase = logSumUnder(logIdeal);
+    return IntStream.range(0, q.length)
+        .noneMatch(s -> Double.isFinite(logBase[s]) && !Double.isFinite(q[s]));
+  }
+
+  @Override
   Expected expected(double[] q, double[] logIdeal) {
-    if (convolved.size() > MAX_REMEMBERED) convolved.clear();
-    double[] logBase =
-        convolved.computeIfAbsent(
-            Arrays.stream(logIdeal).boxed().toList(), key -> logConvolve(logIdeal));
-    if (IntStream.range(0, q.length)
-        .anyMatch(s -> Double.isFinite(logBase[s]) && !Double.isFinite(q[s]))) {
-      return (lambda, logNormalizer, law) -> Double.POSITIVE_INFINITY;
-    }
+    double[] logBase = logSumUnder(logIdeal);
     return (lambda, logNormalizer, law) -> {
       double total = 0;
       double mass = 0;
@@ -99,6 +102,12 @@ final class LatticeMean extends TiltedMean {
   }
 
   /** ln W_C. It stays in logarithms because a tilt can make its far tails matter. */
+  private double[] logSumUnder(double[] logIdeal) {
+    if (convolved.size() > MAX_REMEMBERED) convolved.clear();
+    return convolved.computeIfAbsent(
+        Arrays.stream(logIdeal).boxed().toList(), key -> logConvolve(logIdeal));
+  }
+
   private double[] logConvolve(double[] logIdeal) {
     double[] logs = new double[points.size()];
     Arrays.fill(logs, 1, logs.length, Double.NEGATIVE_INFINITY);
@@ -121,22 +130,32 @@ final class LatticeMean extends TiltedMean {
 
   @Override
   public void addWeights(double[] law, double[] weights) {
-    double[] one = new double[weights.length];
+    Vectors.combine(weights, 1, sumOf(agents, law), weights);
+  }
+
+  /** The distribution of the sum of one or more draws from a law, by repeated squaring. */
+  private double[] sumOf(int draws, double[] law) {
+    double[] one = new double[points.size()];
     for (int u = 0; u < law.length; u++) one[shifts[u]] = law[u];
     double[] sum = one;
-    for (int bit = Integer.highestOneBit(agents) / 2; bit > 0; bit /= 2) {
+    for (int bit = Integer.highestOneBit(draws) / 2; bit > 0; bit /= 2) {
       sum = convolve(sum, sum);
-      if ((agents & bit) != 0) sum = convolve(sum, one);
+      if ((draws & bit) != 0) sum = convolve(sum, one);
     }
-    for (int s = 0; s < weights.length; s++) weights[s] += sum[s];
+    return sum;
   }
 
   private static double[] convolve(double[] a, double[] b) {
-    int[] support = IntStream.range(0, b.length).filter(j -> b[j] > 1e-20).toArray();
+    int[] support = new int[b.length];
+    int count = 0;
+    for (int j = 0; j < b.length; j++) {
+      if (b[j] > NEGLIGIBLE) support[count++] = j;
+    }
     double[] product = new double[a.length];
     for (int i = 0; i < a.length; i++) {
-      if (a[i] <= 1e-20) continue;
-      for (int j : support) product[i + j] += a[i] * b[j];
+      double weight = a[i];
+      if (weight <= NEGLIGIBLE) continue;
+      for (int k = 0; k < count; k++) product[i + support[k]] += weight * b[support[k]];
     }
     return product;
   }

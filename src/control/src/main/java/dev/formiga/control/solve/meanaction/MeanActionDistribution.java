@@ -1,22 +1,49 @@
 package dev.formiga.control.solve.meanaction;
 
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.internal.threads.Parallel;
 import java.util.List;
 
 /** The mean of N independent draws from one law, on a finite set of points. Threads share it. */
-interface MeanActionDistribution {
+public interface MeanActionDistribution {
   /** The mean actions at which the plant is modelled. */
   List<double[]> points();
 
   /**
-   * Minimises E[q(mean)] + effort·D(c ‖ C) over the laws c.
+   * Minimises E[q(mean)] + effort·D(c ‖ C) over the allowed laws c.
    *
    * @param q the cost at each of the points
-   * @param range with two actions, the least and greatest probability of the second
    * @param law receives c, or zeros if no law has a finite cost
    * @return the minimum
    */
-  double choose(double[] q, double[] logIdeal, double effort, double[] range, double[] law);
+  double choose(double[] q, double[] logIdeal, double effort, AllowedLaws allowed, double[] law);
 
   /** Adds the weight of each point under a law to {@code weights}. */
   void addWeights(double[] law, double[] weights);
+
+  /** E[q(mean)] under a law. */
+  default double expect(double[] q, double[] law) {
+    double[] weights = new double[q.length];
+    addWeights(law, weights);
+    double sum = 0;
+    for (int m = 0; m < q.length; m++) sum += weights[m] == 0 ? 0 : weights[m] * q[m];
+    return sum;
+  }
+
+  /** The weight of each point at each state, as [m][x], under a law that is given as [u][x]. */
+  default double[][] weights(double[][] law) {
+    double[][] table = new double[points().size()][law[0].length];
+    Parallel.ranges(
+        law[0].length,
+        32,
+        (from, to) -> {
+          for (int x = from; x < to; x++) {
+            double[] probabilities = Vectors.column(law, x);
+            double[] weights = new double[table.length];
+            if (Vectors.sum(probabilities) > 0) addWeights(probabilities, weights);
+            for (int m = 0; m < table.length; m++) table[m][x] = weights[m];
+          }
+        });
+    return table;
+  }
 }

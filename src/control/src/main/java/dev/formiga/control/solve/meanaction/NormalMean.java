@@ -52,9 +52,17 @@ final class NormalMean extends TiltedMean {
   }
 
   @Override
+  boolean isAlwaysFinite(double[] q, double[] logIdeal) {
+    return Arrays.stream(q).allMatch(Double::isFinite);
+  }
+
+  @Override
+  public double expect(double[] q, double[] law) {
+    return fill(law, new Row()).dot(q);
+  }
+
+  @Override
   Expected expected(double[] q, double[] logIdeal) {
-    if (!Arrays.stream(q).allMatch(Double::isFinite))
-      return (lambda, logNormalizer, law) -> Double.POSITIVE_INFINITY;
     Row rule = new Row();
     return (lambda, logNormalizer, law) -> fill(law, rule).dot(q);
   }

@@ -11,8 +11,9 @@ import java.util.stream.IntStream;
 
 /**
  * Agents with more than two actions. The law is the best tilt c ∝ C·exp(λ·z), where z is the action
- * with each variable scaled to run from 0 to 1. A scan over λ finds the neighbourhood of the
- * minimum, and a compass search refines it.
+ * with each variable scaled to run from 0 to 1. In a restricted family it is the best projection of
+ * such a tilt. A scan over λ finds the neighbourhood of the minimum, and a compass search refines
+ * it.
  */
 abstract class TiltedMean implements MeanActionDistribution {
   /** The search is over asinh λ, in which one step size suits gentle and steep tilts alike. */
@@ -62,7 +63,10 @@ abstract class TiltedMean implements MeanActionDistribution {
     double under(double[] lambda, double logNormalizer, double[] law);
   }
 
-  /** Prepares E[q] for tilts of an ideal, or returns a constant +∞ if they can all meet q = ∞. */
+  /** Whether q is finite at every mean that draws from an ideal can have. */
+  abstract boolean isAlwaysFinite(double[] q, double[] logIdeal);
+
+  /** Prepares E[q] for tilts of an ideal, under which q {@linkplain #isAlwaysFinite is finite}. */
   abstract Expected expected(double[] q, double[] logIdeal);
 
   /** The cost q when every agent takes the same action. */
@@ -70,38 +74,63 @@ abstract class TiltedMean implements MeanActionDistribution {
 
   @Override
   public final double choose(
-      double[] q, double[] logIdeal, double effort, double[] range, double[] law) {
-    Arrays.fill(law, 0);
-    if (Arrays.stream(logIdeal).noneMatch(Double::isFinite)) return Double.POSITIVE_INFINITY;
-    Expected expected = expected(q, logIdeal);
-    ToDoubleFunction<double[]> cost = at -> cost(at, expected, logIdeal, effort, law);
-    if (Double.isFinite(cost.applyAsDouble(new double[axes.size()]))) return search(cost);
-
+      double[] q, double[] logIdeal, double effort, AllowedLaws allowed, double[] law) {
+    if (Double.isFinite(allowed.project(logIdeal, law)) && isAlwaysFinite(q, logIdeal)) {
+      if (allowed != AllowedLaws.ALL)
+        return search(lambda -> projectedCost(lambda, q, logIdeal, effort, allowed, law));
+      Expected expected = expected(q, logIdeal);
+      return search(lambda -> cost(lambda, expected, logIdeal, effort, law));
+    }
     // Every tilt can reach a forbidden state. Only a law that is deterministic may not.
-    int best = 0;
-    double[] costs =
-        IntStream.range(0, law.length)
-            .mapToDouble(u -> unanimous(q, u) - effort * logIdeal[u])
-            .toArray();
-    for (int u = 0; u < law.length; u++) best = costs[u] < costs[best] ? u : best;
+    double least = Double.POSITIVE_INFINITY;
+    int best = -1;
+    for (int u = 0; u < law.length; u++) {
+      double[] only = Vectors.filled(law.length, Double.NEGATIVE_INFINITY);
+      only[u] = 0;
+      double cost = unanimous(q, u) - effort * logIdeal[u];
+      if (cost >= least || !Double.isFinite(allowed.project(only, law))) continue;
+      least = cost;
+      best = u;
+    }
     Arrays.fill(law, 0);
-    if (Double.isFinite(costs[best])) law[best] = 1;
-    return costs[best];
+    if (best >= 0) law[best] = 1;
+    return least;
   }
 
-  /** E[q] + w·D(c ‖ C) at λ = sinh(at), where D = λ·E[z] − ln Z. It leaves c in {@code law}. */
+  /** ln C + λ·z. */
+  private double[] tilt(double[] lambda, double[] logIdeal) {
+    double[] logs = new double[logIdeal.length];
+    for (int u = 0; u < logs.length; u++) logs[u] = logIdeal[u] + Vectors.dot(lambda, scaled[u]);
+    return logs;
+  }
+
+  /** E[q] + w·D(c ‖ C) for a tilt, where D = λ·E[z] − ln Z. It leaves c in {@code law}. */
   private double cost(
-      double[] at, Expected expected, double[] logIdeal, double effort, double[] law) {
-    double[] lambda = Arrays.stream(at).map(Math::sinh).toArray();
-    for (int u = 0; u < law.length; u++) law[u] = logIdeal[u] + Vectors.dot(lambda, scaled[u]);
-    double logNormalizer = LogWeights.normalize(law, law);
+      double[] lambda, Expected expected, double[] logIdeal, double effort, double[] law) {
+    double logNormalizer = LogWeights.normalize(tilt(lambda, logIdeal), law);
     double divergence = -logNormalizer;
     for (int u = 0; u < law.length; u++) divergence += law[u] * Vectors.dot(lambda, scaled[u]);
     return expected.under(lambda, logNormalizer, law) + effort * divergence;
   }
 
-  /** Returns the least cost, having evaluated it last. */
-  private double search(ToDoubleFunction<double[]> cost) {
+  /**
+   * E[q] + w·D(c ‖ C) for the allowed law c that is nearest to a tilt. It leaves c in {@code law}.
+   */
+  private double projectedCost(
+      double[] lambda,
+      double[] q,
+      double[] logIdeal,
+      double effort,
+      AllowedLaws allowed,
+      double[] law) {
+    allowed.project(tilt(lambda, logIdeal), law);
+    return expect(q, law) + effort * Vectors.divergence(law, logIdeal);
+  }
+
+  /** Returns the least cost over λ, having evaluated it last. */
+  private double search(ToDoubleFunction<double[]> costOfTilt) {
+    ToDoubleFunction<double[]> cost =
+        at -> costOfTilt.applyAsDouble(Arrays.stream(at).map(Math::sinh).toArray());
     int dimension = axes.size();
     int side =
         dimension == 1 ? 41 : dimension == 2 ? 11 : dimension == 3 ? 5 : dimension < 7 ? 3 : 1;

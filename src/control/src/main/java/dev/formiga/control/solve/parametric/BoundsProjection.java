@@ -46,6 +46,12 @@ final class BoundsProjection implements Projection {
     }
   }
 
+  @Override
+  public double[] secondActionRange(int state) {
+    double high = Math.min(statedMax[1], 1 - statedMin[0]);
+    return new double[] {Math.min(high, Math.max(statedMin[1], 1 - statedMax[0])), high};
+  }
+
   /** Writes the bounds for a state at which these moves are blocked. */
   private void boundsWithout(BlockedMoves.AtState moves, double[] min, double[] max) {
     double room = 0;

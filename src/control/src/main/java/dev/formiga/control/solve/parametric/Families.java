@@ -43,24 +43,4 @@ public final class Families {
   public static FiniteSampler onGrid(GaussianLaw law) {
     return new GridSampler(law);
   }
-
-  /**
-   * For a plant with two actions, the least and the greatest probability of the second that the
-   * family allows at a state. The least is above the greatest if it allows no law there.
-   */
-  public static double[] secondActionRange(Scenario scenario, int state) {
-    if (scenario.family() instanceof Family.Bounds bounds) {
-      double high = Math.min(bounds.max().get(1), 1 - bounds.min().get(0));
-      return new double[] {
-        Math.min(high, Math.max(bounds.min().get(1), 1 - bounds.max().get(0))), high
-      };
-    }
-    if (!(scenario.family() instanceof Family.Mixture mixture)) return new double[] {0, 1};
-    double[] range = {1, 0};
-    for (double[] behaviour : MixtureProjection.behaviours(scenario, mixture.components(), state)) {
-      range[0] = Math.min(range[0], behaviour[1]);
-      range[1] = Math.max(range[1], behaviour[1]);
-    }
-    return range;
-  }
 }

@@ -46,13 +46,18 @@ final class MixtureProjection implements Projection {
     withoutWalls = namesState ? Optional.empty() : family(0, Walls.NONE);
   }
 
-  /** The components at a state, without those that allow no action there. */
-  static double[][] behaviours(Scenario scenario, List<Distribution> components, int state) {
-    return behaviours(scenario, components, state, Walls.NONE);
+  @Override
+  public double[] secondActionRange(int state) {
+    double[] range = {1, 0};
+    for (double[] behaviour : behaviours(state, Walls.NONE)) {
+      range[0] = Math.min(range[0], behaviour[1]);
+      range[1] = Math.max(range[1], behaviour[1]);
+    }
+    return range;
   }
 
-  private static double[][] behaviours(
-      Scenario scenario, List<Distribution> components, int state, Walls walls) {
+  /** The components at a state, without those that allow no action there. */
+  private double[][] behaviours(int state, Walls walls) {
     double[] point = scenario.plant().states().point(state);
     List<double[]> behaviours = new ArrayList<>();
     for (Distribution component : components) {
@@ -66,7 +71,7 @@ final class MixtureProjection implements Projection {
   }
 
   private Optional<MixtureFamily> family(int state, Walls walls) {
-    double[][] behaviours = behaviours(scenario, components, state, walls);
+    double[][] behaviours = behaviours(state, walls);
     return behaviours.length == 0 ? Optional.empty() : Optional.of(new MixtureFamily(behaviours));
   }
 

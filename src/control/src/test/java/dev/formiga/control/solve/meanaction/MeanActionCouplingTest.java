@@ -7,6 +7,7 @@ import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.runtime.law.TableLaw;
@@ -25,7 +26,21 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MeanActionCouplingTest {
-  private static final double[] ANY = {0, 1};
+  private static final AllowedLaws ANY = AllowedLaws.ALL;
+
+  private static AllowedLaws within(double[] range) {
+    return new AllowedLaws() {
+      @Override
+      public double[] secondActionRange() {
+        return range;
+      }
+
+      @Override
+      public double project(double[] logWeights, double[] law) {
+        throw new AssertionError("two actions need only their range");
+      }
+    };
+  }
 
   private static double divergence(double[] law, double[] logIdeal) {
     return IntStream.range(0, law.length)
@@ -46,7 +61,7 @@ class MeanActionCouplingTest {
     double[] logIdeal = {Math.log(0.8), Math.log(0.2)};
     double[] range =
         random.nextBoolean()
-            ? ANY
+            ? new double[] {0, 1}
             : new double[] {random.nextDouble(0.4), random.nextDouble(0.5, 1)};
     ToDoubleFunction<Double> cost =
         p ->
@@ -57,7 +72,7 @@ class MeanActionCouplingTest {
     double[] law = new double[2];
     double least =
         new BinomialMean(n, new double[] {0}, new double[] {1})
-            .choose(q, logIdeal, 0.5, range, law);
+            .choose(q, logIdeal, 0.5, within(range), law);
     assertEquals(cost.applyAsDouble(law[1]), least, 1e-8);
     assertTrue(law[1] >= range[0] && law[1] <= range[1]);
     for (int i = 0; i <= 300; i++)
@@ -166,7 +181,7 @@ class MeanActionCouplingTest {
   void theCostIsThatOfTheForwardLoopAndBeatsADesignForOneAgent(String values) {
     Scenario scenario = tank(values, 20, 4);
     Design design = Synthesizer.synthesize(scenario);
-    MeanActionCoupling coupling = new MeanActionCoupling(new FiniteMdp(scenario));
+    Coupling coupling = Synthesizer.coupling(new FiniteMdp(scenario));
     PolicyEvaluation ours = new PolicyEvaluation(coupling, (TableLaw) design.controller().law());
     PolicyEvaluation alone =
         new PolicyEvaluation(

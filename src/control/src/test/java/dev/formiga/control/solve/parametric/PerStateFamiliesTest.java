@@ -130,8 +130,10 @@ class PerStateFamiliesTest {
         Scenario.parse(
             LEDGE
                 + "controller: {family: mixture, components: [{forbid: action*state}, [3, 1]]}\nhorizon: 3");
-    assertArrayEquals(new double[] {0.25, 0.5}, Families.secondActionRange(scenario, 0), 1e-15);
-    assertArrayEquals(new double[] {0, 0.25}, Families.secondActionRange(scenario, 1), 1e-15);
+    assertArrayEquals(
+        new double[] {0.25, 0.5}, Families.projection(scenario).secondActionRange(0), 1e-15);
+    assertArrayEquals(
+        new double[] {0, 0.25}, Families.projection(scenario).secondActionRange(1), 1e-15);
     assertEquals(
         0, ((TableLaw) Synthesizer.synthesize(scenario).controller().law()).probability(0, 1, 1));
   }

@@ -1,0 +1,112 @@
+package dev.formiga.control.solve.finite;
+
+import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.Discretization;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.meanaction.AllowedLaws;
+import dev.formiga.control.solve.meanaction.MeanActionDistribution;
+import dev.formiga.control.solve.meanaction.MeanActions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * N agents draw from one c(·|x), and the plant is driven by their mean m.
+ *
+ * <pre>
+ * q(x,m) = D(s(·|x,m) ‖ S) + E_s[V'];   V(x) = min over c of E[q(x,m)] + w·D(c ‖ C)
+ * </pre>
+ */
+public final class MeanActionCoupling implements Coupling {
+
+  private final FiniteMdp mdp;
+  private final MeanActionDistribution mean;
+  private final IntFunction<AllowedLaws> allowed;
+  private final PerStep<Kernel> kernel;
+  private final PerStep<double[][]> pairCost;
+
+  /** The recursion for laws in the projection's family. */
+  public MeanActionCoupling(FiniteMdp mdp, Projection projection) {
+    Scenario scenario = mdp.scenario();
+    this.mdp = mdp;
+    mean = MeanActions.of(scenario);
+    allowed =
+        projection == Projection.FREE ? x -> AllowedLaws.ALL : x -> new LawsAtState(projection, x);
+    Discretization grid = mdp.plant().discretization().orElseThrow();
+    List<double[]> points = mean.points();
+    double pairs = (double) mdp.states() * points.size();
+    String place = scenario.location().near("swarm").place();
+    Limits.require(
+        place, pairs, Limits.PAIRS, "pairs of a state and a mean action", "Use fewer points");
+    kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> grid.kernel(t, points));
+    pairCost = new PerStep<>(mdp.pairsChangeWithTime(), t -> mdp.pairCost(t, kernel(t), points));
+  }
+
+  private record LawsAtState(Projection projection, int state) implements AllowedLaws {
+    @Override
+    public double[] secondActionRange() {
+      return projection.secondActionRange(state);
+    }
+
+    @Override
+    public double project(double[] logWeights, double[] law) {
+      return projection.project(state, logWeights, law);
+    }
+  }
+
+  @Override
+  public FiniteMdp mdp() {
+    return mdp;
+  }
+
+  @Override
+  public Kernel kernel(int t) {
+    return kernel.at(t);
+  }
+
+  @Override
+  public double[][] pairCost(int t) {
+    return pairCost.at(t);
+  }
+
+  @Override
+  public double choose(int state, double[] q, double[] logIdeal, double[] law) {
+    return mean.choose(q, logIdeal, mdp.scenario().effort(), allowed.apply(state), law);
+  }
+
+  @Override
+  public void backup(int t, double[] next, double[] value, LawSink sink) {
+    double[] stateCost = mdp.stateCost(t);
+    double[] ahead = new double[next.length];
+    Arrays.setAll(ahead, x -> stateCost[x] + next[x]);
+    Kernel.Expectation expectation = kernel(t).expectation(ahead);
+    double[][] pairs = pairCost(t);
+    double[][] logIdeal = mdp.logIdealAction(t);
+    Parallel.ranges(
+        next.length,
+        Math.min(32, kernel(t).blockSize()),
+        (from, to) -> {
+          double[][] expected = new double[pairs.length][to - from];
+          expectation.into(from, to - from, expected);
+          StateBlock block = new StateBlock(logIdeal.length, to - from);
+          block.cover(from, to);
+          double[] q = new double[pairs.length];
+          double[] law = new double[logIdeal.length];
+          for (int x = from; x < to; x++) {
+            for (int m = 0; m < q.length; m++) q[m] = pairs[m][x] + expected[m][x - from];
+            value[x] = choose(x, q, Vectors.column(logIdeal, x), law);
+            for (int u = 0; u < law.length; u++) block.law[u][x - from] = law[u];
+          }
+          sink.accept(block);
+        });
+  }
+
+  @Override
+  public double[][] meanActionDistribution(double[][] law) {
+    return mean.weights(law);
+  }
+}
