@@ -133,7 +133,12 @@ public final class MemoryEstimate {
       // The base measure keeps a row of weights, and a key to it, for each state that differs.
       double row = 8 + (idealActionNamesState(scenario) ? 8 * actions + 130 : 0);
       double maps = idealChanges ? steps : 1;
-      return working + features(scenario, family) + maps * idealActionRows(scenario, plant) * row;
+      // A shared plant has two tables of costs and one of weights, for each mean action.
+      double shared = scenario.isAveraged() ? 24 * states * MeanActions.count(scenario) : 0;
+      return working
+          + shared
+          + features(scenario, family)
+          + maps * idealActionRows(scenario, plant) * row;
     }
     if (!scenario.isUnderObjective()) return working + steps * states * bytesPerRow(plant);
     // An objective keeps each step's law, its change and its stored form, and about 16 vectors.

@@ -86,6 +86,11 @@ public final class Vectors {
     return column;
   }
 
+  /** Whether every value is finite. */
+  public static boolean isFinite(double[] values) {
+    return Arrays.stream(values).allMatch(Double::isFinite);
+  }
+
   /** The sum of some numbers. */
   public static double sum(double[] values) {
     double sum = 0;

@@ -42,6 +42,9 @@ public interface Coupling {
   /** {@link FiniteMdp#pairCost} for the actions of {@link #kernel}. */
   double[][] pairCost(int t);
 
-  /** The probability of each action of {@link #kernel} under a law. Both are laid out as [u][x]. */
+  /**
+   * The probability of each action of {@link #kernel} under a law. Both are laid out as [u][x]. If
+   * the law is multiplied by each state's probability, so is the result.
+   */
   double[][] meanActionDistribution(double[][] law);
 }

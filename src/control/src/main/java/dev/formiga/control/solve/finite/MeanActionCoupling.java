@@ -10,7 +10,6 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.meanaction.AllowedLaws;
 import dev.formiga.control.solve.meanaction.MeanActionDistribution;
 import dev.formiga.control.solve.meanaction.MeanActions;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -78,28 +77,51 @@ public final class MeanActionCoupling implements Coupling {
     return mean.choose(q, logIdeal, mdp.scenario().effort(), allowed.apply(state), law);
   }
 
-  @Override
-  public void backup(int t, double[] next, double[] value, LawSink sink) {
-    double[] stateCost = mdp.stateCost(t);
+  /** The model of the agents' mean. */
+  public MeanActionDistribution mean() {
+    return mean;
+  }
+
+  /** Computes q(x,m) from V' = {@code next}, and hands it over for a few states at a time. */
+  public void forEachCost(int t, double[] next, CostSink sink) {
     double[] ahead = new double[next.length];
-    Arrays.setAll(ahead, x -> stateCost[x] + next[x]);
+    Vectors.combine(mdp.stateCost(t), 1, next, ahead);
     Kernel.Expectation expectation = kernel(t).expectation(ahead);
     double[][] pairs = pairCost(t);
-    double[][] logIdeal = mdp.logIdealAction(t);
     Parallel.ranges(
         next.length,
         Math.min(32, kernel(t).blockSize()),
         (from, to) -> {
           double[][] expected = new double[pairs.length][to - from];
           expectation.into(from, to - from, expected);
-          StateBlock block = new StateBlock(logIdeal.length, to - from);
-          block.cover(from, to);
-          double[] q = new double[pairs.length];
+          double[][] q = new double[to - from][pairs.length];
+          for (int m = 0; m < pairs.length; m++) {
+            for (int i = 0; i < q.length; i++) q[i][m] = pairs[m][from + i] + expected[m][i];
+          }
+          sink.accept(from, q);
+        });
+  }
+
+  /**
+   * Takes q for the states from {@code first} on, as [i][m]. Threads call it with different states.
+   */
+  public interface CostSink {
+    void accept(int first, double[][] q);
+  }
+
+  @Override
+  public void backup(int t, double[] next, double[] value, LawSink sink) {
+    double[][] logIdeal = mdp.logIdealAction(t);
+    forEachCost(
+        t,
+        next,
+        (first, q) -> {
+          StateBlock block = new StateBlock(logIdeal.length, q.length);
+          block.cover(first, first + q.length);
           double[] law = new double[logIdeal.length];
-          for (int x = from; x < to; x++) {
-            for (int m = 0; m < q.length; m++) q[m] = pairs[m][x] + expected[m][x - from];
-            value[x] = choose(x, q, Vectors.column(logIdeal, x), law);
-            for (int u = 0; u < law.length; u++) block.law[u][x - from] = law[u];
+          for (int i = 0; i < q.length; i++) {
+            value[first + i] = choose(first + i, q[i], Vectors.column(logIdeal, first + i), law);
+            for (int u = 0; u < law.length; u++) block.law[u][i] = law[u];
           }
           sink.accept(block);
         });

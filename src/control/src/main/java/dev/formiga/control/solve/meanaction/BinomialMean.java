@@ -61,6 +61,11 @@ final class BinomialMean implements MeanActionDistribution {
   }
 
   @Override
+  public double expect(double[] q, double[] law) {
+    return new BinomialRule(agents, law[1], lastNode).expect(q);
+  }
+
+  @Override
   public double choose(
       double[] q, double[] logIdeal, double effort, AllowedLaws allowed, double[] law) {
     double[] range = allowed.secondActionRange();

@@ -133,6 +133,21 @@ final class LatticeMean extends TiltedMean {
     Vectors.combine(weights, 1, sumOf(agents, law), weights);
   }
 
+  /** The slope towards an action is N times what E[q] gains if one agent is known to take it. */
+  @Override
+  public void linearize(double[] q, double[] law, double[] tangent) {
+    double[] others = sumOf(agents - 1, law);
+    Arrays.fill(tangent, 0);
+    for (int u = 0; u < law.length; u++) {
+      for (int s = 0; law[u] > 0 && s < others.length; s++) {
+        if (others[s] > 0) tangent[u] += others[s] * q[s + shifts[u]];
+      }
+    }
+    double expected = Vectors.dot(law, tangent);
+    for (int u = 0; u < law.length; u++)
+      tangent[u] = law[u] > 0 ? expected + agents * (tangent[u] - expected) : expected;
+  }
+
   /** The distribution of the sum of one or more draws from a law, by repeated squaring. */
   private double[] sumOf(int draws, double[] law) {
     double[] one = new double[points.size()];

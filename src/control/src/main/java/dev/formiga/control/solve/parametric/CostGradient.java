@@ -22,8 +22,16 @@ final class CostGradient {
    */
   void add(
       int first, double[][] columns, double[] slopes, double[] weights, double[] scratch, int n) {
-    for (int j = 0; j < columns.length; j++) {
+    for (int j = 0; j < columns.length; j++)
       gradient[first + j] += Vectors.dot(slopes, columns[j], n);
+    addToMetric(first, columns, weights, scratch, n);
+  }
+
+  /**
+   * Adds only the weight·v·vᵀ of {@link #add(int, double[][], double[], double[], double[], int)}.
+   */
+  void addToMetric(int first, double[][] columns, double[] weights, double[] scratch, int n) {
+    for (int j = 0; j < columns.length; j++) {
       Columns.multiply(weights, columns[j], scratch, n);
       for (int k = 0; k <= j; k++)
         metric[first + j][first + k] += Vectors.dot(scratch, columns[k], n);

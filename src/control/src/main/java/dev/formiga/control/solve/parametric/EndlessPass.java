@@ -7,9 +7,7 @@ import dev.formiga.control.solve.finite.AverageCostSolver;
 import dev.formiga.control.solve.finite.ClosedLoop;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.control.solve.finite.IndependentCoupling;
 import dev.formiga.control.solve.finite.LawSink;
-import dev.formiga.control.solve.finite.Projection;
 import dev.formiga.control.solve.finite.RelativeValueIteration;
 import java.util.Arrays;
 import java.util.List;
@@ -25,13 +23,19 @@ final class EndlessPass implements Pass {
   /** The values only give a step its direction, and the distribution then judges that step. */
   private static final double VALUES_TOLERANCE = 1e-7;
 
+  /** The recursion for the free law. */
+  private final Coupling free;
+
   private final FiniteMdp mdp;
   private final ParametricPolicy policy;
-  private final TiltedIdeal tiltedIdeal;
+  private final TiltedIdeal.Source tiltedIdeals;
+  private final SafeActions safe;
   private final StepLoss stepLoss;
   private final NaturalStep step;
 
-  private final double[][] logTiltedNow;
+  /** The tilted ideal that counts the cost of one step, and none of what follows it. */
+  private final TiltedIdeal oneStep;
+
   private final double[] stepCost;
   private double[] evaluated = new double[0];
   private double[] stationary = new double[0];
@@ -43,24 +47,24 @@ final class EndlessPass implements Pass {
   private double rate;
   private double freeCost;
 
-  EndlessPass(FiniteMdp mdp, ParametricPolicy policy, TiltedIdeal tiltedIdeal) {
-    this.mdp = mdp;
+  EndlessPass(
+      Coupling free, ParametricPolicy policy, TiltedIdeal.Source tiltedIdeals, SafeActions safe) {
+    this.free = free;
+    mdp = free.mdp();
     this.policy = policy;
-    this.tiltedIdeal = tiltedIdeal;
-    stepLoss = new StepLoss(mdp, policy, tiltedIdeal.base());
+    this.tiltedIdeals = tiltedIdeals;
+    this.safe = safe;
+    stepLoss = new StepLoss(mdp, policy, safe.base());
     step = new NaturalStep(policy, stepLoss.dampingMetric());
     values = new double[mdp.states()];
-    logTiltedNow =
-        Arrays.stream(tiltedIdeal.logTilted(0, tiltedIdeal.terminal()))
-            .map(double[]::clone)
-            .toArray(double[][]::new);
+    oneStep = TiltedIdeal.Source.of(free).at(0, safe.terminal());
     stepCost = new double[mdp.states()];
   }
 
   /** A fit to the free law, where that law keeps the plant; and a law that tries every action. */
   @Override
   public List<double[][]> starts() {
-    Coupling free = new IndependentCoupling(mdp, Projection.FREE);
+
     RelativeValueIteration best = new RelativeValueIteration(free);
     best.converge(Progress.NONE);
     freeCost = AverageCostSolver.cost(mdp, best);
@@ -71,7 +75,7 @@ final class EndlessPass implements Pass {
             0,
             policy.start(),
             closeLoop().stationaryDistribution(),
-            tiltedIdeal.logTilted(0, best.values()),
+            tiltedIdeals.at(0, best.values()),
             step);
     return List.of(new double[][] {fitted}, new double[][] {policy.start()});
   }
@@ -85,10 +89,10 @@ final class EndlessPass implements Pass {
   public double improve(double[][] thetas) {
     double before = rate(thetas[0]);
     values = Objects.requireNonNull(loop).relativeValues(stepCost, values, VALUES_TOLERANCE);
-    double[] value = tiltedIdeal.terminal();
+    double[] value = safe.terminal();
     Vectors.combine(value, 1, values, value);
     CostGradient derivatives =
-        stepLoss.derivatives(0, thetas[0], stationary, tiltedIdeal.logTilted(0, value));
+        stepLoss.derivatives(0, thetas[0], stationary, tiltedIdeals.at(0, value));
     derivatives.value = before;
     thetas[0] = step.from(thetas[0], derivatives, this::rate);
     return rate;
@@ -115,13 +119,13 @@ final class EndlessPass implements Pass {
   /** Makes {@link #loop} that of the law which was last measured. */
   private ClosedLoop closeLoop() {
     double[][] law = Arrays.stream(stepLoss.law).map(double[]::clone).toArray(double[][]::new);
-    loop = new ClosedLoop(mdp.kernel(0), law, mdp.initial(), loop);
+    loop = new ClosedLoop(free.kernel(0), free.meanActionDistribution(law), mdp.initial(), loop);
     return loop;
   }
 
   private double rate(double[] theta) {
     if (Arrays.equals(theta, evaluated)) return rate;
-    if (!Double.isFinite(stepLoss.cost(0, theta, mdp.initial(), logTiltedNow)))
+    if (!Double.isFinite(stepLoss.cost(0, theta, mdp.initial(), oneStep)))
       return Double.POSITIVE_INFINITY;
     Arrays.setAll(stepCost, x -> Double.isFinite(stepLoss.value[x]) ? stepLoss.value[x] : 0);
     stationary = closeLoop().stationaryDistribution();

@@ -72,7 +72,7 @@ final class ExponentialPolicy implements ParametricPolicy {
 
     /** Features are taken about the likeliest action, so one that does not vary gives exactly 0. */
     @Override
-    public void add(double[] theta, LawBlock block, CostGradient derivatives) {
+    public void add(LawBlock block, CostGradient derivatives) {
       double[][][] phi = table.of(block);
       double[][] law = block.states.law;
       int n = block.states.count();
@@ -88,6 +88,23 @@ final class ExponentialPolicy implements ParametricPolicy {
         stiffen(scratch, block.logs[u], stiffness, n);
         derivatives.add(0, score, slopes, stiffness, scratch, n);
       }
+    }
+
+    @Override
+    public void addMeanCurvature(
+        int variable, LawBlock block, double[] curvatures, CostGradient derivatives) {
+      double[][][] phi = table.of(block);
+      int n = block.states.count();
+      double[][] gradients = new double[mean.length][n];
+      for (int u = 0; u < phi.length; u++) {
+        double value = scenario.plant().actions().point(u)[variable];
+        for (int k = 0; k < mean.length; k++) {
+          centre(phi[u][k], atMode[k], mean[k], scratch, n);
+          Columns.multiply(block.states.law[u], scratch, scratch, n);
+          Columns.affine(value, scratch, gradients[k], gradients[k], n);
+        }
+      }
+      derivatives.addToMetric(0, gradients, curvatures, scratch, n);
     }
 
     private void findModes(double[][] law, double[][][] phi, int n) {

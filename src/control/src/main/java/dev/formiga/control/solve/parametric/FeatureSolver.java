@@ -5,34 +5,33 @@ import dev.formiga.control.model.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
+import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.finite.Projection;
 import java.util.OptionalDouble;
 
 /** Designs an exponential or Gaussian law on a finite plant. */
 final class FeatureSolver implements Solver {
-  private final FiniteMdp mdp;
+  private final Coupling coupling;
   private final ParametricPolicy policy;
-  private final TiltedIdeal tiltedIdeal;
+  private final TiltedIdeal.Source tiltedIdeals;
+  private final SafeActions safe;
   private final int maxPasses;
   private OptionalDouble freeCost = OptionalDouble.empty();
 
   FeatureSolver(FiniteMdp mdp, Family.Featured family, int maxPasses) {
     Scenario scenario = mdp.scenario();
-    if (scenario.isAveraged()) {
-      throw scenario.unsupported(
-          "controller",
-          "a family of features on a shared plant",
-          "Use bounds or a mixture, or remove controller");
-    }
+
     boolean gaussian = family instanceof Family.Gaussian;
-    this.mdp = mdp;
+    coupling = Coupling.of(mdp, Projection.FREE);
     this.maxPasses = maxPasses;
     policy =
         gaussian
             ? new GaussianPolicy(scenario, family.features())
             : new ExponentialPolicy(scenario, family.features());
-    tiltedIdeal = new TiltedIdeal(mdp);
-    if (gaussian && tiltedIdeal.forbids()) {
+    tiltedIdeals = TiltedIdeal.Source.of(coupling);
+    safe = new SafeActions(mdp, tiltedIdeals);
+    if (gaussian && safe.leavesAnyOut()) {
       throw scenario.unsupported(
           "controller",
           "the gaussian family where a state or an action is forbidden",
@@ -42,13 +41,13 @@ final class FeatureSolver implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
-    Scenario scenario = mdp.scenario();
+    Scenario scenario = coupling.mdp().scenario();
     Pass pass =
         scenario.schedule().isEndless()
-            ? new EndlessPass(mdp, policy, tiltedIdeal)
-            : new FinitePass(mdp, policy, tiltedIdeal);
+            ? new EndlessPass(coupling, policy, tiltedIdeals, safe)
+            : new FinitePass(coupling, policy, tiltedIdeals, safe);
     Solution solution =
-        new AcceleratedDescent(scenario, policy, pass, maxPasses, progress).run(tiltedIdeal.base());
+        new AcceleratedDescent(scenario, policy, pass, maxPasses, progress).run(safe.base());
     freeCost = OptionalDouble.of(pass.freeCost());
     return solution;
   }

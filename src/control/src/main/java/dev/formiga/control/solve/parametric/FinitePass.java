@@ -4,9 +4,7 @@ import dev.formiga.control.geometry.Simplex;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.control.solve.finite.IndependentCoupling;
 import dev.formiga.control.solve.finite.LawSink;
-import dev.formiga.control.solve.finite.Projection;
 import java.util.Arrays;
 import java.util.List;
 
@@ -22,19 +20,26 @@ final class FinitePass implements Pass {
   /** A flow this small changes no weight. */
   private static final double NEGLIGIBLE = 1e-16;
 
+  /** The recursion for the free law. */
+  private final Coupling free;
+
   private final FiniteMdp mdp;
   private final ParametricPolicy policy;
-  private final TiltedIdeal tiltedIdeal;
+  private final TiltedIdeal.Source tiltedIdeals;
+  private final SafeActions safe;
   private final StepLoss stepLoss;
   private final NaturalStep[] steps;
   private final double[][] weights;
   private double freeCost;
 
-  FinitePass(FiniteMdp mdp, ParametricPolicy policy, TiltedIdeal tiltedIdeal) {
-    this.mdp = mdp;
+  FinitePass(
+      Coupling free, ParametricPolicy policy, TiltedIdeal.Source tiltedIdeals, SafeActions safe) {
+    this.free = free;
+    mdp = free.mdp();
     this.policy = policy;
-    this.tiltedIdeal = tiltedIdeal;
-    stepLoss = new StepLoss(mdp, policy, tiltedIdeal.base());
+    this.tiltedIdeals = tiltedIdeals;
+    this.safe = safe;
+    stepLoss = new StepLoss(mdp, policy, safe.base());
     double[][] spread = stepLoss.dampingMetric();
     steps = new NaturalStep[mdp.scenario().schedule().steps()];
     Arrays.setAll(steps, t -> new NaturalStep(policy, spread));
@@ -49,18 +54,14 @@ final class FinitePass implements Pass {
   /** The backward recursion within the family, with all states weighing the same. */
   private double[][] fitEverywhere() {
     double[][] thetas = new double[steps.length][];
-    double[] value = tiltedIdeal.terminal();
+    double[] value = safe.terminal();
     double[] even = Simplex.uniform(value.length);
     for (int t = steps.length - 1; t >= 0; t--) {
       boolean last = t == steps.length - 1;
       if (!last) steps[t].follow(steps[t + 1]);
       thetas[t] =
           stepLoss.fit(
-              t,
-              last ? policy.start() : thetas[t + 1],
-              even,
-              tiltedIdeal.logTilted(t, value),
-              steps[t]);
+              t, last ? policy.start() : thetas[t + 1], even, tiltedIdeals.at(t, value), steps[t]);
       System.arraycopy(stepLoss.value, 0, value, 0, value.length);
     }
     return thetas;
@@ -68,9 +69,9 @@ final class FinitePass implements Pass {
 
   /** Fits each step to the free law, where the steps before it take the plant. */
   private double[][] fitToFreeLaw() {
-    Coupling free = new IndependentCoupling(mdp, Projection.FREE);
+
     double[][] ahead = weights; // not needed as weights yet
-    ahead[steps.length - 1] = tiltedIdeal.terminal();
+    ahead[steps.length - 1] = safe.terminal();
     for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
     free.backup(0, ahead[0], stepLoss.value, LawSink.NONE);
     freeCost = FiniteHorizonSolver.expectAtStart(mdp, stepLoss.value);
@@ -84,7 +85,7 @@ final class FinitePass implements Pass {
               t,
               t > 0 ? thetas[t - 1] : policy.start(),
               marginal,
-              tiltedIdeal.logTilted(t, ahead[t]),
+              tiltedIdeals.at(t, ahead[t]),
               steps[t]);
       advance(t, thetas[t], marginal);
     }
@@ -99,14 +100,14 @@ final class FinitePass implements Pass {
   @Override
   public double improve(double[][] thetas) {
     computeWeights(thetas);
-    double[] value = tiltedIdeal.terminal();
+    double[] value = safe.terminal();
     for (int t = steps.length - 1; t >= 0; t--) {
       int step = t;
-      double[][] logTilted = tiltedIdeal.logTilted(t, value);
-      CostGradient derivatives = stepLoss.derivatives(t, thetas[t], weights[t], logTilted);
+      TiltedIdeal tilted = tiltedIdeals.at(t, value);
+      CostGradient derivatives = stepLoss.derivatives(t, thetas[t], weights[t], tilted);
       thetas[t] =
           steps[t].from(
-              thetas[t], derivatives, next -> stepLoss.cost(step, next, weights[step], logTilted));
+              thetas[t], derivatives, next -> stepLoss.cost(step, next, weights[step], tilted));
       System.arraycopy(stepLoss.value, 0, value, 0, value.length);
     }
     return FiniteHorizonSolver.expectAtStart(mdp, value);
@@ -123,6 +124,8 @@ final class FinitePass implements Pass {
 
   private void advance(int t, double[] theta, double[] marginal) {
     if (t + 1 < steps.length)
-      mdp.kernel(t).pushForward(stepLoss.flow(t, theta, marginal, NEGLIGIBLE), marginal);
+      free.kernel(t)
+          .pushForward(
+              free.meanActionDistribution(stepLoss.flow(t, theta, marginal, NEGLIGIBLE)), marginal);
   }
 }

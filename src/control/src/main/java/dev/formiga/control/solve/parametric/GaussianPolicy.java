@@ -130,7 +130,7 @@ final class GaussianPolicy implements ParametricPolicy {
 
     /** The variables are independent, so the metric has no terms between them. */
     @Override
-    public void add(double[] theta, LawBlock block, CostGradient derivatives) {
+    public void add(LawBlock block, CostGradient derivatives) {
       int n = block.states.count();
       for (int v = parts.length - 1, stride = 1; v >= 0; stride *= axes.get(v--).size()) {
         for (double[] column : weightedExcess) Arrays.fill(column, 0);
@@ -141,6 +141,22 @@ final class GaussianPolicy implements ParametricPolicy {
         }
         addVariable(v, block, derivatives);
       }
+    }
+
+    @Override
+    public void addMeanCurvature(
+        int v, LawBlock block, double[] curvatures, CostGradient derivatives) {
+      double[][] phi = table.of(block)[0];
+      int n = block.states.count();
+      double[][] gradients = new double[width][n];
+      double[] byMean = new double[n];
+      double[] byLogStd = gradients[width - 1];
+      for (int j = 0; j < axes.get(v).size(); j++) {
+        Columns.affine(axes.get(v).value(j), parts[v].byMean[j], byMean, byMean, n);
+        Columns.affine(axes.get(v).value(j), parts[v].byLogStd[j], byLogStd, byLogStd, n);
+      }
+      for (int k = 0; k < phi.length; k++) Columns.multiply(byMean, phi[k], gradients[k], n);
+      derivatives.addToMetric(v * width, gradients, curvatures, scratch, n);
     }
 
     /** Sums over the points in the coordinates (m, ln σ), then carries m back to K and k. */

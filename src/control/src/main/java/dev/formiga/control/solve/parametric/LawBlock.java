@@ -76,12 +76,17 @@ final class LawBlock {
     }
   }
 
-  /** Finds each state's divergence from ln c̃, given as [u][x], and turns ln c into the excess. */
-  void compareWith(double[][] logTilted) {
+  /**
+   * Finds each state's divergence from ln c̃, and turns ln c into the excess.
+   *
+   * @param first the column of {@code logTilted}, which has a row for each action, that belongs to
+   *     the block's first state
+   */
+  void compareWith(double[][] logTilted, int first) {
     int n = states.count();
     Arrays.fill(divergence, 0);
     for (int u = 0; u < logs.length; u++) {
-      System.arraycopy(logTilted[u], states.first(), column, 0, n);
+      System.arraycopy(logTilted[u], first, column, 0, n);
       addLogRatios(states.law[u], logs[u], column, divergence, n);
     }
     for (double[] excess : logs) Columns.affine(-1, divergence, excess, excess, n);

@@ -35,9 +35,16 @@ interface ParametricPolicy {
 
     /**
      * For a block that holds c_θ and its excess, with the score s = ∂ln c/∂θ, adds each state's
-     * weight·E_c[s·excess] to the gradient and weight·E_c[s·sᵀ·stiffness] to the metric's lower
-     * triangle.
+     * weight·E_c[s·excess] to the gradient and weight·E_c[s·sᵀ·f] to the metric's lower triangle.
+     * Here f is the {@link #curvatureFactor}.
      */
-    void add(double[] theta, LawBlock block, CostGradient derivatives);
+    void add(LawBlock block, CostGradient derivatives);
+
+    /**
+     * After {@link #add}, adds each state's curvature·g·gᵀ to the metric, where g is the gradient
+     * in θ of the mean of one action variable.
+     */
+    void addMeanCurvature(
+        int variable, LawBlock block, double[] curvatures, CostGradient derivatives);
   }
 }

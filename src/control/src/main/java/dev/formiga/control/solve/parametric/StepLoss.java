@@ -49,40 +49,40 @@ final class StepLoss {
   }
 
   /** L(θ). */
-  double cost(int t, double[] theta, double[] weights, double[][] logTilted) {
-    return measure(x -> base.row(t, x), theta, weights, logTilted, false).value;
+  double cost(int t, double[] theta, double[] weights, TiltedIdeal tilted) {
+    return measure(x -> base.row(t, x), theta, weights, tilted, false).value;
   }
 
   /**
    * L(θ), its gradient, and w times the Fisher metric, which is its Hessian where the fit is exact.
    */
-  CostGradient derivatives(int t, double[] theta, double[] weights, double[][] logTilted) {
-    return measure(x -> base.row(t, x), theta, weights, logTilted, true);
+  CostGradient derivatives(int t, double[] theta, double[] weights, TiltedIdeal tilted) {
+    return measure(x -> base.row(t, x), theta, weights, tilted, true);
   }
 
   /** A rough first fit, mostly where the marginal lies, from a guess if that is any good. */
-  double[] fit(int t, double[] guess, double[] marginal, double[][] logTilted, NaturalStep step) {
+  double[] fit(int t, double[] guess, double[] marginal, TiltedIdeal tilted, NaturalStep step) {
     double[] weights =
         Arrays.stream(marginal)
             .map(share -> (1 - EVERYWHERE) * Math.max(0, share) + EVERYWHERE / marginal.length)
             .toArray();
-    double[] latest = {cost(t, policy.start(), weights, logTilted)};
+    double[] latest = {cost(t, policy.start(), weights, tilted)};
     ToDoubleFunction<double[]> cost =
         theta -> {
-          latest[0] = cost(t, theta, weights, logTilted);
+          latest[0] = cost(t, theta, weights, tilted);
           return latest[0];
         };
     double[] theta = guess;
-    CostGradient derivatives = derivatives(t, theta, weights, logTilted);
+    CostGradient derivatives = derivatives(t, theta, weights, tilted);
     if (!(derivatives.value <= latest[0])) {
       theta = policy.start();
-      derivatives = derivatives(t, theta, weights, logTilted);
+      derivatives = derivatives(t, theta, weights, tilted);
     }
     for (int i = 0; i < FIRST_STEPS; i++) {
       latest[0] = derivatives.value;
       theta = step.from(theta, derivatives, cost);
       if (derivatives.value - latest[0] <= FIRST_TOLERANCE * effort) break;
-      derivatives = derivatives(t, theta, weights, logTilted);
+      derivatives = derivatives(t, theta, weights, tilted);
     }
     return theta;
   }
@@ -92,8 +92,9 @@ final class StepLoss {
     double[] flat = new double[law.length];
     double[] weights = new double[value.length];
     Arrays.fill(weights, 1.0 / weights.length);
-    return measure(x -> flat, policy.start(), weights, new double[law.length][value.length], true)
-        .metric;
+    double[][] zeros = new double[law.length][blockSize];
+    TiltedIdeal untilted = (block, withDerivatives) -> block.compareWith(zeros, 0);
+    return measure(x -> flat, policy.start(), weights, untilted, true).metric;
   }
 
   /** Sets {@link #law} to μ(x)·c_θ(u|x), leaving out what is below {@code least}. */
@@ -125,7 +126,7 @@ final class StepLoss {
       IntFunction<double[]> logBase,
       double[] theta,
       double[] weights,
-      double[][] logTilted,
+      TiltedIdeal tilted,
       boolean withDerivatives) {
     CostGradient[] parts = new CostGradient[(value.length + piece - 1) / piece];
     Parallel.ranges(
@@ -136,9 +137,11 @@ final class StepLoss {
           for (int first = from; first < to; first += blockSize) {
             Scratch scratch =
                 evaluate(logBase, theta, first, Math.min(to, first + blockSize), true);
-            scratch.block.compareWith(logTilted);
+            tilted.compare(scratch.block, withDerivatives);
             part.value += note(scratch.block, weights);
-            if (withDerivatives) scratch.evaluator.add(theta, scratch.block, part);
+            if (!withDerivatives) continue;
+            scratch.evaluator.add(scratch.block, part);
+            tilted.addCurvature(scratch.block, scratch.evaluator, part);
           }
           parts[from / piece] = part;
         });

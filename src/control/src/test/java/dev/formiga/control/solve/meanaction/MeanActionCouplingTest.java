@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.model.kernel.ClosedLoopRows;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
@@ -159,6 +160,37 @@ class MeanActionCouplingTest {
         exact.choose(tabulate(exact, q), logIdeal, 1, ANY, new double[6]),
         normal.choose(tabulate(normal, q), logIdeal, 1, ANY, new double[6]),
         1e-8);
+  }
+
+  /** For q = a², E[q] = (E a)² + Var(a)/N, whose slope towards an action is known. */
+  @Test
+  void eachModelHasTheTangentOfAQuadraticCost() {
+    double[] law = {0.1, 0.2, 0.3, 0.1, 0.1, 0.2};
+    double[] values = IntStream.range(0, 6).mapToDouble(u -> PAIR.point(u)[0]).toArray();
+    double centre = Vectors.dot(law, values);
+    double square = IntStream.range(0, 6).mapToDouble(u -> law[u] * values[u] * values[u]).sum();
+    double expected = centre * centre + (square - centre * centre) / 40;
+    for (MeanActionDistribution mean :
+        List.of(new LatticeMean(40, PAIR), new NormalMean(40, PAIR))) {
+      double[] tangent = new double[6];
+      mean.linearize(tabulate(mean, m -> m[0] * m[0]), law, tangent);
+      for (int u = 0; u < 6; u++) {
+        double slope =
+            2 * centre * (values[u] - centre) * 39 / 40 + (values[u] * values[u] - square) / 40;
+        assertEquals(expected + slope, tangent[u], 1e-5);
+      }
+    }
+  }
+
+  /** The normal model's weights are negative at some means, and the closed loop must keep them. */
+  @Test
+  void theClosedLoopOfANormalMeanLosesNoProbability() {
+    Coupling coupling = Synthesizer.coupling(new FiniteMdp(tank("[0, 0.5, 1]", 1000, 1)));
+    double[][] law = new double[3][];
+    Arrays.setAll(law, u -> Vectors.filled(21, (u + 1) / 6.0));
+    ClosedLoopRows rows =
+        new ClosedLoopRows(coupling.kernel(0), coupling.meanActionDistribution(law));
+    assertEquals(1, Vectors.sum(rows.from(10).values()), 1e-12);
   }
 
   private static Scenario tank(String values, int agents, Object horizon) {

@@ -170,6 +170,5 @@ class GaussianFamilyTest {
     assertRefused(
         yaml.replace("{range: [-6, 6], points: 21}", "{values: [0, 1]}"), "has listed values");
     assertRefused(yaml.replace("*x, 1]", "*x, u]"), "names an action");
-    assertRefused(yaml + "swarm: {agents: 5, coupling: shared}", "shared plant");
   }
 }
