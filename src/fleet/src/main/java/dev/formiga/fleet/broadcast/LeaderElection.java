@@ -102,7 +102,12 @@ final class LeaderElection {
 
   /** Stands by if a checkpoint is of a later term, or is the first sign of another broadcaster. */
   void noteCheckpoint(int itsTerm, long now) {
-    if (onlyRestored || Integer.compareUnsigned(itsTerm, term) > 0) standBy(itsTerm, now);
+    if (onlyRestored || isNewTerm(itsTerm)) standBy(itsTerm, now);
+  }
+
+  /** Whether a term is later than any that it has heard of. */
+  boolean isNewTerm(int other) {
+    return Integer.compareUnsigned(other, term) > 0;
   }
 
   /** Lets it take the lead at once, whoever has it. */
@@ -119,7 +124,7 @@ final class LeaderElection {
 
   private void standBy(int leadersTerm, long now) {
     onlyRestored = false;
-    if (Integer.compareUnsigned(leadersTerm, term) > 0) term = leadersTerm;
+    if (isNewTerm(leadersTerm)) term = leadersTerm;
     leading = false;
     ledLast = false;
     long until = now + takeoverDelay();

@@ -80,35 +80,46 @@ final class RunCoordinator {
     if (timeline.hasRun && election.isReady(now)) answerOrders(now);
   }
 
+  /** Learns what it can from a checkpoint, and answers if that one has missed something. */
   void onCheckpoint(Checkpoint heard, long now) {
     long wall = wallMillis.getAsLong();
     Checkpoint own = timeline.checkpoint(election.term, now, wall);
-    boolean newTerm = Integer.compareUnsigned(heard.term(), election.term) > 0;
-    boolean sameRun = timeline.hasRun && heard.run() == timeline.run;
-    boolean later =
-        newTerm || (sameRun && !election.ledLast && heard.sequence() - own.sequence() >= 0);
-    if (!own.isAheadOf(heard)) {
-      if (sameRun) timeline.actedAt = Math.max(timeline.actedAt, heard.actedAt());
-      if (!election.hasHeardFrames()) planClock.allowForStepsAfter(heard);
-    }
-    if (later && !own.isAheadOf(heard)) {
-      // Frames keep better time than checkpoints, which go by two hosts' time of day.
-      boolean inStep = sameRun && election.hasHeardFrames() && heard.phase() == own.phase();
-      if (inStep && own.phase() == RunPhase.RUNNING) timeline.order = heard.order();
-      else if (inStep || (!newTerm && election.hasHeardFrames()))
-        timeline.adoptRun(heard, now, wall);
-      else timeline.resume(heard, now, wall);
-      timeline.digest = heard.digest();
-    } else if (heard.isAheadOf(own)) {
-      timeline.adoptRun(heard, now, wall);
-      if (!sameRun) timeline.digest = heard.digest();
-      if (own.phase().isLive() && !timeline.isLive()) sender.sendIdleNow();
-    }
+    if (!own.isAheadOf(heard)) learnFrom(heard, own, now, wall);
     election.noteCheckpoint(heard.term(), now);
     Checkpoint merged = timeline.checkpoint(election.term, now, wall);
     // If this one is ahead, the sender or the broker has missed an order or the end of the run.
     if (merged.isAheadOf(heard)) checkpointWanted = true;
     else if (!election.leading) outlet.save(merged);
+  }
+
+  /** Takes in a checkpoint that has missed no order, and no beginning or end of the run. */
+  private void learnFrom(Checkpoint heard, Checkpoint own, long now, long wall) {
+    boolean sameRun = timeline.hasRun && heard.run() == timeline.run;
+    if (sameRun) timeline.actedAt = Math.max(timeline.actedAt, heard.actedAt());
+    if (!election.hasHeardFrames()) planClock.allowForStepsAfter(heard);
+    boolean laterInRun = sameRun && !election.ledLast && heard.sequence() - own.sequence() >= 0;
+    if (election.isNewTerm(heard.term()) || laterInRun) {
+      followLeader(heard, sameRun && heard.phase() == own.phase(), now, wall);
+    } else if (heard.isAheadOf(own)) {
+      // It is not the leader's latest, but it knows of an order or an end that this one missed.
+      timeline.adoptRun(heard, now, wall);
+      if (!sameRun) timeline.digest = heard.digest();
+      if (own.phase().isLive() && !timeline.isLive()) sender.sendIdleNow();
+    }
+  }
+
+  /**
+   * Takes the run from the leader's latest checkpoint. Frames keep better time than checkpoints,
+   * which go by two hosts' time of day, so it keeps the ticks and the step that frames have given.
+   *
+   * @param agrees whether the checkpoint has the run and the phase that this broadcaster has
+   */
+  private void followLeader(Checkpoint heard, boolean agrees, long now, long wall) {
+    boolean keepsTicks = election.hasHeardFrames() && (agrees || !election.isNewTerm(heard.term()));
+    if (!keepsTicks) timeline.resume(heard, now, wall);
+    else if (agrees && heard.phase() == RunPhase.RUNNING) timeline.order = heard.order();
+    else timeline.adoptRun(heard, now, wall);
+    timeline.digest = heard.digest();
   }
 
   /** Takes the lead if its turn has come, and carries out the orders that wait. */
@@ -155,8 +166,7 @@ final class RunCoordinator {
     RunPhase before = timeline.phase;
     sender.sendNext(now - staleAfter);
     boolean isLongStep = timeline.period >= CHECKPOINT_INTERVAL;
-    // Whoever resumes allows for one interval of steps after a checkpoint, even if the clock
-    // jumped.
+    // Whoever resumes allows for only one interval of steps after the last checkpoint.
     boolean beyondAllowance = timeline.actedAt - publishedActedAt >= CHECKPOINT_INTERVAL / 1000;
     if (timeline.phase != before || isLongStep || beyondAllowance || now - checkpointDue >= 0) {
       retainCheckpoint(now);
