@@ -2,6 +2,8 @@ package dev.formiga.fleet.source;
 
 import dev.formiga.control.filter.Input;
 import dev.formiga.control.internal.numerics.NormalLoss;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -10,26 +12,63 @@ import dev.formiga.runtime.space.Axis;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The mean action of agents that all draw from a law at one state, and how far it may stray. */
+/**
+ * The mean action that a shared plant gets from a controller's agents, and how far it may stray.
+ */
 final class ExpectedMeanAction {
-  private final Law law;
-  private final @Nullable FiniteSampler finite;
+  private final Controller controller;
   private final long agents;
+  private final @Nullable FiniteSampler lawSampler;
+  private final @Nullable FiniteSampler nominalSampler;
   private final double[] probabilities;
 
-  ExpectedMeanAction(Law law, long agents) {
-    this.law = law;
-    this.finite = law.finite().map(FiniteLaw::sampler).orElse(null);
-    this.agents = agents;
-    probabilities = new double[law.actions().size()];
+  ExpectedMeanAction(Controller controller) {
+    this.controller = controller;
+    agents = controller.swarm().agents();
+    lawSampler = samplerOf(controller.law());
+    nominalSampler =
+        controller.safeAction() instanceof SafeAction.Nominal nominal
+            ? samplerOf(nominal.law())
+            : null;
+    probabilities = new double[controller.actions().size()];
   }
 
-  /** The mean action at a step and a state. It is empty where the law has no action. */
-  Optional<Input> at(int t, double[] state) {
+  private static @Nullable FiniteSampler samplerOf(Law law) {
+    return law.finite().map(FiniteLaw::sampler).orElse(null);
+  }
+
+  /** When they draw from the law at a step and a state. It is empty where that has no action. */
+  Optional<Input> underLaw(int t, double[] state) {
+    return under(controller.law(), lawSampler, t, state);
+  }
+
+  /** When they take the safe action. It is empty if they then keep their last action. */
+  Optional<Input> underSafeAction(int t, double[] state) {
+    if (controller.safeAction() instanceof SafeAction.Fixed fixed)
+      return Optional.of(Input.known(fixed.point()));
+    return controller.safeAction() instanceof SafeAction.Nominal nominal
+        ? under(nominal.law(), nominalSampler, t, state)
+        : Optional.empty();
+  }
+
+  /** When they draw each action with the given probability. */
+  Optional<Input> underProbabilities(double[] given) {
+    return Optional.of(Input.drawn(controller.actions(), given, agents));
+  }
+
+  /** The probability that every agent draws the fixed safe action from the law, or 0 for none. */
+  double probabilityOfAllSafe(int t, double[] state) {
+    if (lawSampler == null || !(controller.safeAction() instanceof SafeAction.Fixed fixed))
+      return 0;
+    if (underLaw(t, state).isEmpty()) return 1;
+    return Math.pow(probabilities[controller.actions().nearest(fixed.point())], (double) agents);
+  }
+
+  private Optional<Input> under(Law law, @Nullable FiniteSampler sampler, int t, double[] state) {
     int step = Math.min(t, law.steps() - 1);
-    if (finite != null) {
-      return finite.probabilities(step, state, probabilities)
-          ? Optional.of(Input.drawn(law.actions(), probabilities, agents))
+    if (sampler != null) {
+      return sampler.probabilities(step, state, probabilities)
+          ? underProbabilities(probabilities)
           : Optional.empty();
     }
     double[] mean = new double[law.actions().dimension()];
@@ -49,12 +88,5 @@ final class ExpectedMeanAction {
     return clamped
         + std * NormalLoss.at(Math.abs(mean - limits.min()) / std)
         - std * NormalLoss.at(Math.abs(mean - limits.max()) / std);
-  }
-
-  /** The probability that every agent draws this action, at the state last given to {@link #at}. */
-  double probabilityOfAll(double[] action) {
-    return finite != null
-        ? Math.pow(probabilities[law.actions().nearest(action)], (double) agents)
-        : 0;
   }
 }

@@ -21,6 +21,10 @@ final class FeedbackPayloadSource implements PayloadSource {
   private final Feedback feedback;
   private MeterCheck meter;
   private final long agents;
+
+  /** The step of the run at which the plan begins. Feedback counts its steps from there. */
+  private final long first;
+
   private double output = Double.NaN;
   private long time;
   private boolean hasNewReading;
@@ -37,6 +41,7 @@ final class FeedbackPayloadSource implements PayloadSource {
   FeedbackPayloadSource(FeedbackModel model, Controller controller) {
     feedback = new Feedback(model);
     agents = controller.swarm().agents();
+    first = controller.schedule().first();
     meter = new MeterCheck(feedback, controller);
   }
 
@@ -75,7 +80,9 @@ final class FeedbackPayloadSource implements PayloadSource {
   }
 
   @Override
-  public boolean putPayload(long step, long staleBefore, Frame frame) {
+  public boolean putPayload(long runStep, long staleBefore, Frame frame) {
+    long step = runStep - first;
+    if (step < 0) return false;
     double wanted = Double.isNaN(inheritedTarget) ? feedback.reference(step) : inheritedTarget;
     target = Double.isNaN(liveReference) ? wanted : liveReference;
     inheritedTarget = Double.NaN;

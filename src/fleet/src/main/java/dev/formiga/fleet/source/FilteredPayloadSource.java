@@ -15,8 +15,7 @@ final class FilteredPayloadSource implements PayloadSource {
   private final Tracker tracker;
   private final Controller controller;
   private final @Nullable BeliefLaw beliefLaw;
-  private final ExpectedMeanAction underLaw;
-  private final SafeInput underSafe;
+  private final ExpectedMeanAction meanAction;
   private final double[] state;
   private final double[] law;
   private Input action;
@@ -25,9 +24,7 @@ final class FilteredPayloadSource implements PayloadSource {
     this.tracker = tracker;
     this.controller = controller;
     this.beliefLaw = beliefLaw;
-    long agents = controller.swarm().agents();
-    underLaw = new ExpectedMeanAction(controller.law(), agents);
-    underSafe = new SafeInput(controller);
+    meanAction = new ExpectedMeanAction(controller);
     state = new double[controller.states().dimension()];
     law = new double[controller.actions().size()];
     action =
@@ -58,7 +55,7 @@ final class FilteredPayloadSource implements PayloadSource {
     int t = controller.schedule().lawStep(step);
     Filter belief = tracker.advance(step, action, staleBefore);
     Optional<Input> expected = belief == null ? Optional.empty() : act(t, belief, frame);
-    action = expected.or(() -> underSafe.at(t, state)).orElse(action);
+    action = expected.or(() -> meanAction.underSafeAction(t, state)).orElse(action);
     // Agents that are sent a state far from the path go safe by themselves, and can say why.
     return expected.isPresent() || (belief != null && controller.law().isFarFromPath(t, state));
   }
@@ -69,10 +66,10 @@ final class FilteredPayloadSource implements PayloadSource {
     if (beliefLaw != null
         && beliefLaw.choose(t, new GridBelief(belief, controller.states()), law)) {
       frame.putLaw(law);
-      return Optional.of(Input.drawn(controller.actions(), law, controller.swarm().agents()));
+      return meanAction.underProbabilities(law);
     }
     frame.putState(state);
-    return underLaw.at(t, state);
+    return meanAction.underLaw(t, state);
   }
 
   @Override

@@ -9,8 +9,7 @@ import java.util.Optional;
 /** Works out the mean action that each of a run's frames is expected to give a shared plant. */
 public final class FrameInput {
   private final Controller controller;
-  private final ExpectedMeanAction underLaw;
-  private final SafeInput underSafe;
+  private final ExpectedMeanAction meanAction;
 
   /** The state that the latest frame with a state carried. */
   private final double[] state;
@@ -20,8 +19,7 @@ public final class FrameInput {
   /** Prepares to read frames that name this controller. */
   public FrameInput(Controller controller) {
     this.controller = controller;
-    underLaw = new ExpectedMeanAction(controller.law(), controller.swarm().agents());
-    underSafe = new SafeInput(controller);
+    meanAction = new ExpectedMeanAction(controller);
     state = new double[controller.states().dimension()];
   }
 
@@ -32,12 +30,12 @@ public final class FrameInput {
     if (frame.kind() == Frame.Kind.LAW) {
       double[] law = new double[controller.actions().size()];
       Arrays.setAll(law, frame::probability);
-      expected = Optional.of(Input.drawn(controller.actions(), law, controller.swarm().agents()));
+      expected = meanAction.underProbabilities(law);
     } else if (frame.kind() == Frame.Kind.STATE) {
       Arrays.setAll(state, frame::value);
-      expected = underLaw.at(t, state);
+      expected = meanAction.underLaw(t, state);
     }
-    last = expected.or(() -> underSafe.at(t, state)).or(() -> last);
+    last = expected.or(() -> meanAction.underSafeAction(t, state)).or(() -> last);
     return last;
   }
 }

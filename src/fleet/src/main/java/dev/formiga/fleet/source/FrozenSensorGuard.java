@@ -6,7 +6,6 @@ import dev.formiga.fleet.payload.Belief;
 import dev.formiga.fleet.payload.PayloadSource;
 import dev.formiga.fleet.payload.Reading;
 import dev.formiga.runtime.Controller;
-import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.wire.Frame;
 import java.util.List;
 import java.util.Optional;
@@ -59,11 +58,6 @@ final class FrozenSensorGuard implements PayloadSource {
   public boolean read(Reading reading) {
     for (RepeatedReading each : readings) each.read(reading);
     return inner.read(reading);
-  }
-
-  @Override
-  public void reference(double value) {
-    inner.reference(value);
   }
 
   /** A reading that has begun to repeat stays under its test, however often the plan changes. */
@@ -140,7 +134,7 @@ final class FrozenSensorGuard implements PayloadSource {
       if (arrival[other] == RepeatedReading.Arrival.NEW_VALUE && variable >= 0 && variable != own)
         check.correct(variable, belief);
     }
-    // A discrete variable has no check of its own, and the belief is the best putPayload to it.
+    // A discrete variable has no check of its own, and the belief is the best guide to it.
     for (int v = 0; v < controller.states().dimension(); v++) {
       if (discrete[v]) check.correct(v, belief);
     }
@@ -160,16 +154,14 @@ final class FrozenSensorGuard implements PayloadSource {
   private static final class ClosedLoopModel {
     private final Controller controller;
     private final Dynamics dynamics;
-    private final ExpectedMeanAction underLaw;
-    private final SafeInput underSafe;
+    private final ExpectedMeanAction meanAction;
     private final double[] state;
     private @Nullable Input last;
 
     ClosedLoopModel(Dynamics dynamics, Controller controller) {
       this.controller = controller;
       this.dynamics = dynamics;
-      underLaw = new ExpectedMeanAction(controller.law(), controller.swarm().agents());
-      underSafe = new SafeInput(controller);
+      meanAction = new ExpectedMeanAction(controller);
       state = new double[controller.states().dimension()];
     }
 
@@ -179,17 +171,12 @@ final class FrozenSensorGuard implements PayloadSource {
       // A frame may give the end of a range for a disturbance that is believed to be past it.
       if (!controller.states().contains(state) && controller.states().nearest(state) >= 0)
         controller.states().point(controller.states().nearest(state), state, 0);
-      Optional<Input> asked = belief == null ? Optional.empty() : underLaw.at(t, state);
-      Optional<Input> safe = underSafe.at(t, state);
+      Optional<Input> asked = belief == null ? Optional.empty() : meanAction.underLaw(t, state);
+      Optional<Input> safe = meanAction.underSafeAction(t, state);
       last = asked.or(() -> safe).orElse(last);
       Input action = last;
       if (action == null) return;
-      double safeProbability =
-          asked.isEmpty()
-              ? 1
-              : controller.safeAction() instanceof SafeAction.Fixed fixed
-                  ? underLaw.probabilityOfAll(fixed.point())
-                  : 0;
+      double safeProbability = asked.isEmpty() ? 1 : meanAction.probabilityOfAllSafe(t, state);
       for (SensorCheck check : checks) {
         if (check != null) check.move(dynamics, t, action, safe.orElse(action), safeProbability);
       }

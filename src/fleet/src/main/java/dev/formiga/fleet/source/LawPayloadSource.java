@@ -28,11 +28,6 @@ final class LawPayloadSource implements PayloadSource {
   }
 
   @Override
-  public void reference(double value) {
-    inner.reference(value);
-  }
-
-  @Override
   public void continueFrom(PayloadSource previous) {
     if (previous instanceof LawPayloadSource other) inner.continueFrom(other.inner);
   }

@@ -1,5 +1,6 @@
 package dev.formiga.fleet.source;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.SensorCircle;
 import dev.formiga.runtime.space.Axis;
@@ -45,7 +46,9 @@ record Measurement(
           custom.mean().ifPresent(mean -> all.add(ofSensor(states, name, mean, variable)));
         } else if (channel instanceof Sensors.LinearChannel linear) {
           double[] row = linear.c().getRow(linear.names().indexOf(name)).getDDRM().data;
-          all.add(new Measurement(name, slots -> dot(row, slots), variable, null, true));
+          all.add(
+              new Measurement(
+                  name, slots -> Vectors.dot(row, slots, row.length), variable, null, true));
         }
       }
     }
@@ -55,16 +58,5 @@ record Measurement(
   private static Measurement ofSensor(
       Space states, String name, ToDoubleFunction<double[]> mean, int variable) {
     return new Measurement(name, mean, variable, SensorCircle.of(states, mean), true);
-  }
-
-  private static double dot(double[] row, double[] slots) {
-    double sum = 0;
-    for (int v = 0; v < row.length; v++) sum += row[v] * slots[v];
-    return sum;
-  }
-
-  /** A state variable's axis, or null if it has none. */
-  static @Nullable Axis axis(Space states, int variable) {
-    return variable >= 0 ? states.axis(variable) : null;
   }
 }

@@ -31,7 +31,9 @@ public final class PayloadSourceFactory {
   private static final long WARM_UP_NANOS = 500_000_000;
   private static final int WARM_UP_STEPS = 2000;
 
+  /** The model of the controllers, or null if their frames only count the steps. */
   public final @Nullable Scenario scenario;
+
   private final Options options;
   private final Map<Controller, FeedbackModel> feedbackModels = new WeakHashMap<>();
 
@@ -111,9 +113,7 @@ public final class PayloadSourceFactory {
     if (options.feedback()
         && !controller.swarm().shared()
         && Feedback.applies(scenario, controller))
-      return new ShiftedPayloadSource(
-          new FeedbackPayloadSource(feedbackModel(scenario, controller), controller),
-          controller.schedule().first());
+      return new FeedbackPayloadSource(feedbackModel(scenario, controller), controller);
     PayloadSource source =
         filters == null ? withoutModel(controller) : filtered(scenario, filters, controller, seed);
     if (guards != null) source = guards.around(source, controller);

@@ -80,7 +80,7 @@ final class ReadingForecast {
 
   /** As in the design model, a plant stops at the end of an axis that is not a circle. */
   private void clamp(int variable) {
-    Axis axis = Measurement.axis(states, variable);
+    Axis axis = states.axis(variable);
     double[] column = points.state[variable];
     if (axis != null && axis.isPeriodic()) {
       Circular.wrap(axis, column, PLANTS);

@@ -48,7 +48,7 @@ final class SensorCheck {
     this.measurement = measurement;
     commanded = new ReadingForecast(states, measurement, belief, t);
     idle = new ReadingForecast(states, measurement, belief, t);
-    Axis axis = Measurement.axis(states, measurement.variable());
+    Axis axis = measurement.variable() < 0 ? null : states.axis(measurement.variable());
     double size = Math.abs(reading.value());
     double scale = axis != null ? axis.max() - axis.min() : 2 * size;
     boolean mayBeRounded = axis == null && size == Math.rint(size);

@@ -182,7 +182,7 @@ final class Tracker {
    * law at the range's end goes on regulating the other variables.
    */
   private double withinRange(int variable, double estimate) {
-    Axis axis = Measurement.axis(states, variable);
+    Axis axis = states.axis(variable);
     if (axis == null || axis.isPeriodic()) return estimate;
     double end = Math.max(axis.min(), Math.min(axis.max(), estimate));
     return Math.abs(estimate - end) <= DISTURBANCE_MARGIN * (axis.max() - axis.min())
