@@ -18,7 +18,7 @@ import java.time.Duration;
  */
 public record BroadcastTiming(
     double rate, Duration staleAfter, Duration retainedWait, boolean followsStart) {
-  /** The {@code settle} that suits a network. A transport in memory needs none. */
+  /** The {@code retainedWait} that suits a network. A transport in memory needs none. */
   public static final Duration NETWORK_RETAINED_WAIT = Duration.ofMillis(250);
 
   private static final long MIN_TAKEOVER_DELAY = 15_000_000;

@@ -333,6 +333,7 @@ public final class Broadcaster {
     coordinator.checkpointWanted = true;
   }
 
+  /** Takes the reason why its state cannot be saved, or null if it can. */
   public synchronized void saveProblem(@Nullable String problem) {
     saveProblem = problem;
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastFrameTime when it sent the frame of the latest period
  * @param nextFrameTime when the next frame is due
  */
-@SuppressWarnings("ArrayRecordComponent") // never compared
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
 public record BroadcasterSnapshot(
     BroadcasterStatus status,
     long now,

@@ -96,6 +96,7 @@ public record Checkpoint(
     return phase.progress() > other.phase.progress();
   }
 
+  /** This checkpoint, with the note that its sender could not save it. */
   public Checkpoint markedUnsaved() {
     return new Checkpoint(
         run, term, phase, sequence, step, dueMillis, period, digest, order, actedAt, true);

@@ -91,7 +91,7 @@ public final class EmbeddedBroker implements AutoCloseable {
    * Returns the port, or any free one for 0, after checking that it can be bound. Moquette cannot
    * clean up after a failed bind, and reports a port of its own choice unreliably.
    */
-  @SuppressWarnings("AddressSelection") // a literal has one address
+  @SuppressWarnings("AddressSelection") // A literal has only one address.
   private static int freePort(int port) throws IOException {
     try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
       return probe.getLocalPort();

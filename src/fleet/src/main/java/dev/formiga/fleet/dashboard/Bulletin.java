@@ -42,7 +42,7 @@ record Bulletin(
    * @param message no bytes if it has sent none
    * @param next when the next frame is due
    */
-  @SuppressWarnings("ArrayRecordComponent") // never compared
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record LastFrame(byte[] message, double sent, double next) {}
 
   /** Reads a bulletin, or throws {@link IllegalArgumentException} if the object is none. */

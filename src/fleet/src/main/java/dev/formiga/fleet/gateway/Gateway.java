@@ -6,6 +6,7 @@ import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.wiring.WiredInput;
 import dev.formiga.control.wiring.Wiring;
 import dev.formiga.fleet.gateway.SavedDevices.SavedDevice;
+import dev.formiga.fleet.source.ControllerCache;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
 import dev.formiga.runtime.Controller;
@@ -33,9 +34,6 @@ import org.slf4j.LoggerFactory;
 public final class Gateway {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
-  /** This many are enough for the controller in use, the one before, and a release on its way. */
-  private static final int KEPT_CONTROLLERS = 3;
-
   private static final long LOG_INTERVAL = 1_000_000_000;
 
   /** The delay of the devices' messages is measured this often in the life of a reading. */
@@ -58,8 +56,7 @@ public final class Gateway {
   private final LongSupplier clock;
   private final ConditionLog log;
 
-  /** The controllers by digest, with the most recently used one last. It is its own lock. */
-  private final Map<String, WiredController> prepared = new LinkedHashMap<>(8, 1, true);
+  private final ControllerCache<WiredController> prepared = new ControllerCache<>();
 
   /** The devices in the order of their ids. There are none before the first controller. */
   private final List<Device> devices = new ArrayList<>();
@@ -268,16 +265,7 @@ public final class Gateway {
   }
 
   private WiredController wire(Controller controller) {
-    synchronized (prepared) {
-      WiredController known = prepared.get(controller.digest());
-      if (known != null) return known;
-    }
-    WiredController built = new WiredController(wiring, controller);
-    synchronized (prepared) {
-      prepared.put(controller.digest(), built);
-      if (prepared.size() > KEPT_CONTROLLERS) prepared.remove(prepared.keySet().iterator().next());
-    }
-    return built;
+    return prepared.get(controller, each -> new WiredController(wiring, each));
   }
 
   /** The sensor and the actuator of one device's agent. */

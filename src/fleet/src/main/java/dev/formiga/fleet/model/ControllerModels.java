@@ -4,11 +4,10 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.fleet.payload.PayloadSource;
+import dev.formiga.fleet.source.ControllerCache;
 import dev.formiga.fleet.source.ControllerMatch;
 import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -19,17 +18,11 @@ import org.slf4j.LoggerFactory;
  * payload source of that model. Threads may share one.
  */
 public final class ControllerModels {
-  /**
-   * This many models are enough for the controller in use, the one before it, and a release that is
-   * on its way.
-   */
-  private static final int KEPT = 3;
 
   private final @Nullable Scenario given;
   private final PayloadSourceFactory.Options options;
 
-  /** The factories by their controller's digest, with the most recently used one last. */
-  private final Map<String, PayloadSourceFactory> prepared = new LinkedHashMap<>(2 * KEPT, 1, true);
+  private final ControllerCache<PayloadSourceFactory> factories = new ControllerCache<>();
 
   /**
    * Builds nothing yet.
@@ -63,23 +56,13 @@ public final class ControllerModels {
     prepare(controller).warmUp(controller);
   }
 
-  /** No lock is held while a model is built, so that the controller in use never waits for it. */
   private PayloadSourceFactory prepare(Controller controller) {
-    synchronized (prepared) {
-      PayloadSourceFactory known = prepared.get(controller.digest());
-      if (known != null) return known;
-    }
-    Optional<Scenario> stored = StoredModel.read(controller);
-    Scenario model = stored.isPresent() ? stored.get() : fallback(controller);
-    PayloadSourceFactory built = new PayloadSourceFactory(model, options);
-    synchronized (prepared) {
-      prepared.put(controller.digest(), built);
-      if (prepared.size() > KEPT) prepared.remove(prepared.keySet().iterator().next());
-    }
-    return built;
+    return factories.get(controller, each -> new PayloadSourceFactory(modelOf(each), options));
   }
 
-  private @Nullable Scenario fallback(Controller controller) {
+  private @Nullable Scenario modelOf(Controller controller) {
+    Optional<Scenario> stored = StoredModel.read(controller);
+    if (stored.isPresent()) return stored.get();
     boolean needsModel = controller.swarm().shared() || controller.takesFeedback();
     if (controller.origin() != null && !needsModel) return null;
     if (given == null) {

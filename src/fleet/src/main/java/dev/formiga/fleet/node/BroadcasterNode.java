@@ -159,8 +159,8 @@ public final class BroadcasterNode implements AutoCloseable {
   }
 
   private void publish(Checkpoint checkpoint) {
-    var unused =
-        transport.retain(Topics.CHECKPOINT, checkpoint.encode()); // The next replaces a lost one.
+    // If this checkpoint is lost, the next one replaces it.
+    var unused = transport.retain(Topics.CHECKPOINT, checkpoint.encode());
   }
 
   private void onReference(byte[] message) {

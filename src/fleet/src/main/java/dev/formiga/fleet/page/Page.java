@@ -36,7 +36,8 @@ public final class Page {
     all.append(uplot("dist/uPlot.iife.min.js"));
     for (String name : KIT) all.append(resource(Page.class, name));
     for (String name : scripts) all.append(resource(owner, name));
-    script = all.toString().replace("\r\n", "\n"); // as a browser does before it takes the hash
+    // A browser changes the line ends in this way before it takes the hash.
+    script = all.toString().replace("\r\n", "\n");
   }
 
   /** The page for some data, of the types that {@link PageData#json} takes. */

@@ -43,7 +43,7 @@ public final class PageData {
     if (value instanceof Object[] items) return plain(Arrays.asList(items));
     if (value instanceof Collection<?> items) return items.stream().map(PageData::plain).toList();
     if (value instanceof Map<?, ?> map) {
-      Map<String, @Nullable Object> copy = new TreeMap<>(); // the same bytes for the same data
+      Map<String, @Nullable Object> copy = new TreeMap<>(); // Equal data gives equal bytes.
       map.forEach((key, item) -> copy.put(key.toString(), plain(item)));
       return copy;
     }

@@ -62,7 +62,7 @@ public final class BrokerRetainedStore implements RetainedStore {
   }
 
   /** The marker is sent again and again, since Moquette drops what comes close behind a chunk. */
-  @SuppressWarnings("try") // both resources work by being open
+  @SuppressWarnings("try") // Both resources work by being open.
   private void awaitEcho(CompletableFuture<Void> back, int seconds, String otherwise)
       throws IOException {
     byte[] marker = RandomStreams.newId().getBytes(StandardCharsets.US_ASCII);

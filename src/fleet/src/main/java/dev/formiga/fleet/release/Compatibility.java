@@ -63,8 +63,8 @@ public final class Compatibility {
     // A plan that says when it begins may last for any number of steps from then.
     if (saysWhenItBegins(next)) return Optional.empty();
     if (inUse.horizon() != next.horizon()) return differs("horizon", horizon(next), horizon(inUse));
-    if (!next.isEndless() && !then(inUse).equals(then(next))) {
-      return differs("\"then\"", then(next), then(inUse));
+    if (!next.isEndless() && !inUse.then().equals(next.then())) {
+      return differs("\"then\"", next.then(), inUse.then());
     }
     return Optional.empty();
   }
@@ -87,9 +87,5 @@ public final class Compatibility {
 
   private static String horizon(Schedule schedule) {
     return schedule.isEndless() ? "infinite" : Integer.toString(schedule.horizon());
-  }
-
-  private static String then(Schedule schedule) {
-    return schedule.then();
   }
 }

@@ -194,8 +194,8 @@ final class Switchover implements Host {
     Predicate<ConnectionStatus> holds =
         connection -> connection.runs(digest) || connection.staged().equals(digest);
     long ready = fleetStatus.agents(follows.and(holds));
-    for (ConnectionStatus connection :
-        fleetStatus.connections()) { // An agent that is busy loading may miss a status poll.
+    // An agent that is busy loading may miss a roll call, so it lags until it says otherwise.
+    for (ConnectionStatus connection : fleetStatus.connections()) {
       if (holds.test(connection)) lagging.remove(connection.id());
       else if (follows.test(connection) && !connection.isBroadcaster())
         lagging.add(connection.id());

@@ -37,8 +37,11 @@ public final class ControllerMatch {
     return classes.get(0).isEmpty() ? "no classes" : "the classes " + String.join(", ", classes);
   }
 
-  /** Requires the same states, actions and coupling, and the same period if both give one. */
-  private static void requireLive(Controller controller, Scenario scenario) {
+  /**
+   * Requires the same states, actions and coupling, and the same period if both give one. If the
+   * controller says what it was designed from, that must also be the scenario as it is now.
+   */
+  public static void requireDesignedFrom(Controller controller, Scenario scenario) {
     require(controller, scenario);
     if (controller.swarm().shared() != scenario.swarm().shared()) {
       throw misfit(
@@ -54,14 +57,7 @@ public final class ControllerMatch {
       throw misfit(
           scenario, "period", "the controller has a period of " + Space.format(own) + " s");
     }
-  }
 
-  /**
-   * Requires the same states, actions, coupling and period. If the controller says what it was
-   * designed from, that must also be the scenario as it is now.
-   */
-  public static void requireDesignedFrom(Controller controller, Scenario scenario) {
-    requireLive(controller, scenario);
     if (controller.origin() == null) return;
     if (controller.swarm().equals(scenario.swarm()) && StoredModel.matches(controller, scenario))
       return;
