@@ -1,6 +1,7 @@
 # Shelly relays of generation 2 or later, an H&T thermometer beside each, and a Pro 3EM meter.
 # In each device's MQTT settings, turn on status_ntf, and set topic_prefix to shellies/ID for a
-# relay, shellies/ID-room for its thermometer, and shellies/main for the meter.
+# relay, shellies/ID-room for its thermometer, and shellies/main for the meter. The meter must be
+# in its triphase profile, since only that one has em:0.
 meter:
   power: {topic: "shellies/main/status/em:0", field: total_act_power}
 devices:
@@ -13,7 +14,7 @@ devices:
     compressor:
       topic: shellies/{id}/rpc
       # A relay that hears nothing for 900 s switches off. To fall back to on, move toggle_after
-      # to the other payload. The answers go to shellies/gateway/rpc, where nobody needs them.
+      # to the other payload. A relay answers on SRC/rpc, here shellies/gateway/rpc, which nobody reads.
       payload:
         0: '{"id": 0, "src": "shellies/gateway", "method": "Switch.Set", "params": {"id": 0, "on": false}}'
         1: '{"id": 1, "src": "shellies/gateway", "method": "Switch.Set", "params": {"id": 0, "on": true, "toggle_after": 900}}'

@@ -4,6 +4,9 @@ import dev.formiga.agent.transport.Transport;
 
 /** The devices' own topics. Any thread may call it, and no method blocks. */
 public interface DeviceBus {
+  /** A bus pings its broker by itself after about this many nanoseconds. */
+  long MAX_PROBE_INTERVAL = 2_000_000_000;
+
   /** Gives a handler the messages of the topics that match a filter, across reconnections. */
   void subscribe(String filter, Transport.Handler handler);
 

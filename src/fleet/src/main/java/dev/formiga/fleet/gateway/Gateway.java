@@ -39,8 +39,6 @@ public final class Gateway {
   /** The delay of the devices' messages is measured this often in the life of a reading. */
   private static final int PROBES_PER_READING = 10;
 
-  private static final long MAX_PROBE_INTERVAL = 2_000_000_000;
-
   private static final String DELAYED =
       "the devices' messages may be stale when they arrive: this host or their broker is overloaded";
 
@@ -154,7 +152,7 @@ public final class Gateway {
 
   private long probe() {
     bus.probe();
-    return Math.min(MAX_PROBE_INTERVAL, shortestStale() / PROBES_PER_READING);
+    return Math.min(DeviceBus.MAX_PROBE_INTERVAL, shortestStale() / PROBES_PER_READING);
   }
 
   /** How many devices are in each condition, by its {@link DeviceCondition#key}. */

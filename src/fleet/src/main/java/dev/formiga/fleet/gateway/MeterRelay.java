@@ -43,10 +43,15 @@ public final class MeterRelay {
                 message -> {
                   Map<String, Object> reading = values(inputs, message);
                   if (reading.isEmpty()) return;
-                  long millis = clock.millis() - bus.roundTrip() / 1_000_000;
+                  long millis = clock.millis() - delay(bus) / 1_000_000;
                   reading.put("time", BigDecimal.valueOf(millis, 3));
                   fleet.send(Topics.SENSOR, JSON.std.asBytes(reading));
                 }));
+  }
+
+  /** The usual time between pings is no delay, but any time beyond it shows a stall. */
+  private static long delay(DeviceBus bus) {
+    return Math.max(bus.roundTrip(), bus.maxDelay() - DeviceBus.MAX_PROBE_INTERVAL);
   }
 
   private static Map<String, Object> values(List<MeterInput> inputs, DeviceMessage message) {

@@ -48,5 +48,9 @@ class MeterRelayTest {
     bus.publish("main", "{\"ENERGY\": {\"Power\": true}}");
     bus.publish("main", "{\"Uptime\": 3}");
     assertEquals(List.of("sensor {\"power\":2500.0,\"time\":5.250}"), sent);
+
+    bus.maxDelay = 5 * GatewayRig.SECOND;
+    bus.publish("main", "{\"ENERGY\": {\"Power\": 1}}");
+    assertEquals("sensor {\"power\":1000.0,\"time\":2.250}", sent.get(1));
   }
 }
