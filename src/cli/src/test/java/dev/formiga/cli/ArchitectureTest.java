@@ -18,6 +18,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.core.importer.Location;
 import com.tngtech.archunit.junit.AnalyzeClasses;
@@ -240,6 +241,24 @@ class ArchitectureTest {
     }
     String manual = Files.readString(Run.ROOT.resolve("docs/library.md"));
     assertEquals(matches("(?m)^\\| `([a-z.]+)` \\| `[A-Z]", manual), exported);
+  }
+
+  @ArchTest
+  static void theManualNamesEveryTypeThatADeviceCanUse(JavaClasses all) throws IOException {
+    StringBuilder manual = new StringBuilder();
+    for (String page : List.of("library", "agents", "maps"))
+      manual.append(Files.readString(Run.ROOT.resolve("docs/" + page + ".md")));
+    Set<String> packages = matches("(?m)^\\| `((?:runtime|agent)[a-z.]*)` \\|", manual.toString());
+    Set<String> words = matches("(\\w+)", manual.toString());
+    List<String> unnamed =
+        all.stream()
+            .filter(
+                type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+            .filter(type -> packages.contains(type.getPackageName().replace("dev.formiga.", "")))
+            .map(JavaClass::getSimpleName)
+            .filter(name -> !words.contains(name))
+            .toList();
+    assertEquals(List.of(), unnamed);
   }
 
   private static Set<String> matches(String pattern, String text) {
