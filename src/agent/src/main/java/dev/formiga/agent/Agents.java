@@ -78,7 +78,7 @@ public final class Agents implements AutoCloseable {
    * Lets agents with no controller follow a broadcaster that sends the law. They then take their
    * actions' names and their safe action from it too.
    */
-  public Agents followStubs() {
+  public Agents followOutlines() {
     subscriptions.add(transport.subscribe(Topics.OUTLINE, handler));
     return this;
   }
@@ -173,7 +173,7 @@ public final class Agents implements AutoCloseable {
   private void onMessage(String topic, byte[] message, boolean retained) {
     if (topic.equals(Topics.FRAME)) onFrame(message, retained);
     else if (topic.equals(Topics.ORDER)) onOrder(message);
-    else onStub(message);
+    else onOutline(message);
   }
 
   private void onFrame(byte[] message, boolean retained) {
@@ -210,7 +210,7 @@ public final class Agents implements AutoCloseable {
     threads.wake();
   }
 
-  private void onStub(byte[] message) {
+  private void onOutline(byte[] message) {
     try {
       if (message.length > 0)
         receiver.stage(ControllerStub.decode("the broadcaster's outline", message));

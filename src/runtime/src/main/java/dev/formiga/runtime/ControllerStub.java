@@ -12,7 +12,7 @@ import java.util.List;
 
 /**
  * A controller without its law: the names, the schedule and the safe action. It is all that an
- * agent needs when the frames carry the distribution.
+ * agent needs when the frames carry the distribution. The topic {@code outline} retains it.
  *
  * @param digest the {@link Frame#prefix} of the whole controller
  * @param controller a stand-in whose law allows no action

@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the subscriptions and listeners of a {@code Link} from one {@link Session} to the next. The
- * public methods are described there.
+ * Keeps the subscriptions and listeners of a {@code Link} from one {@link Session} to the next. A
+ * public method with no comment is described in {@code Link}.
  */
 public final class MqttTransport {
   private static final Logger LOG = LoggerFactory.getLogger(MqttTransport.class);
@@ -33,8 +33,10 @@ public final class MqttTransport {
   private final Reconnector reconnector;
   private final List<MqttSubscription> subscriptions = new CopyOnWriteArrayList<>();
   private final List<ConnectionListener> listeners = new CopyOnWriteArrayList<>();
-  private final Object listenerLock =
-      new Object(); // This lock keeps the calls of listeners in order.
+
+  /** This lock keeps the calls of listeners in order. */
+  private final Object listenerLock = new Object();
+
   private volatile @Nullable Session session;
   private volatile Probes probes = new Probes(System::nanoTime);
   private volatile boolean connected;

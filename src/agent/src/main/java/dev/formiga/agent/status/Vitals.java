@@ -27,15 +27,10 @@ public record Vitals(
     long missed,
     String agentClass,
     Map<String, Long> devices) {
-  /** The vitals of agents that serve no gateway's devices. */
-  public Vitals(
-      int agents, int safe, String controller, long frameAge, long missed, String agentClass) {
-    this(agents, safe, controller, frameAge, missed, agentClass, Map.of());
-  }
 
-  /** The vitals of agents that have no class. */
+  /** The vitals of agents that have no class, and serve no gateway's devices. */
   public Vitals(int agents, int safe, String controller, long frameAge, long missed) {
-    this(agents, safe, controller, frameAge, missed, "");
+    this(agents, safe, controller, frameAge, missed, "", Map.of());
   }
 
   /** Returns a copy with a gateway's counts. */
@@ -59,6 +54,7 @@ public record Vitals(
       }
     }
     long age = Math.floorDiv(receiver.frameAge(), 1_000_000L);
-    return new Vitals(agents, safe, digest, age, receiver.missed(), receiver.agentClass());
+    return new Vitals(
+        agents, safe, digest, age, receiver.missed(), receiver.agentClass(), Map.of());
   }
 }

@@ -81,7 +81,7 @@ final class AgentCommand implements Callable<Integer> {
       ActionLines lines = new ActionLines(output::write, actions);
       for (int i = 0; i < count; i++) add(agents, count == 1 ? id : id + "-" + i, states, lines);
       releases.start(link, id, agents, output::isStalled, agentOptions::checkRelease);
-      if (controllerFile == null && !releases.takesReleases()) agents.followStubs();
+      if (controllerFile == null && !releases.takesReleases()) agents.followOutlines();
       agents.afterEachRound(lines::flush).start();
       states.follow(System.in);
       return supervise(lifetime, agents, output);

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -49,7 +50,7 @@ class ClassReleaseTest {
     UpdateStatus trusting = new UpdateStatus(List.of("ab"), 0, "", -1, 0, 0, "", 0);
     List<ConnectionStatus> all = new ArrayList<>();
     for (int i = 0; i < 50; i++) {
-      Vitals vitals = new Vitals(1, 0, "cd", 0, 0, i == 0 ? "rare" : "common");
+      Vitals vitals = new Vitals(1, 0, "cd", 0, 0, i == 0 ? "rare" : "common", Map.of());
       byte[] report = new StatusReport("ef", 1, vitals, trusting).encode();
       all.add(
           new ConnectionStatus("agent" + i, Objects.requireNonNull(StatusReport.decode(report))));

@@ -23,6 +23,11 @@ public final class Features {
     return texts;
   }
 
+  /** The expressions, with each variable bound to its position in a point. */
+  public List<Expression> compiled() {
+    return List.of(compiled);
+  }
+
   /** The number of features. */
   public int size() {
     return compiled.length;

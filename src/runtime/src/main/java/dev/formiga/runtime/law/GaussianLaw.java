@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,21 +47,14 @@ public final class GaussianLaw implements Law {
 
   /** A law about a path, with a block for each step. */
   public GaussianLaw(Space actions, List<double[]> blocks, PlannedPath path) {
-    this(path.states(), actions, path.states().variables(), inOrder(blocks.size()), blocks, path);
+    this(
+        path.states(),
+        actions,
+        path.states().variables(),
+        IntStream.range(0, blocks.size()).toArray(),
+        blocks,
+        path);
     Decoder.require(path.steps() == blocks.size(), "the path does not fit the law");
-  }
-
-  private static int[] inOrder(int steps) {
-    int[] order = new int[steps];
-    for (int step = 0; step < steps; step++) order[step] = step;
-    return order;
-  }
-
-  private static boolean isFinite(double[] block) {
-    for (double value : block) {
-      if (!Double.isFinite(value)) return false;
-    }
-    return true;
   }
 
   private GaussianLaw(
@@ -82,7 +76,8 @@ public final class GaussianLaw implements Law {
     for (double[] block : blocks) {
       Decoder.require(
           block.length == (long) actions.dimension() * width(), "a block has the wrong size");
-      Decoder.require(isFinite(block), "a parameter is not finite");
+      for (double value : block)
+        Decoder.require(Double.isFinite(value), "a parameter is not finite");
     }
     low = new double[actions.dimension()];
     high = new double[low.length];

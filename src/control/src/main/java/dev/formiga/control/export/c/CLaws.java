@@ -16,7 +16,6 @@ import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,13 +51,13 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     int clamp = nominal && stored ? 1 : 0;
     body.add("if (!state) return 0;");
     body.addAll(CCircles.wrap(law.states(), true));
-    body.add("int32_t member = formiga_locate(state, " + clamp + ");");
-    body.add("if (member < 0) return 0;");
-    body.add("const int32_t *row = " + row + (oneRow ? ";" : " + member * FORMIGA_WIDTH;"));
+    body.add("int32_t index = formiga_locate(state, " + clamp + ");");
+    body.add("if (index < 0) return 0;");
+    body.add("const int32_t *row = " + row + (oneRow ? ";" : " + index * FORMIGA_WIDTH;"));
     // Where no action is allowed, a table spends a draw and a parametric law does not.
     if (!stored) body.add("if (formiga_int_at(row) < 0) return 0;");
     if (tilt != null) {
-      body.add("const formiga_real *g = " + gains(law, tilt) + " + member * FORMIGA_ACTIONS;");
+      body.add("const formiga_real *g = " + gains(law, tilt) + " + index * FORMIGA_ACTIONS;");
       body.add("if (zeta != 0) return formiga_sample_tilted(agent, row, g, zeta);");
     }
     body.add("return formiga_sample_" + (blocks(law.actions()) ? "free" : "row") + "(agent, row);");
@@ -104,11 +103,8 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
       body.add("if (formiga_locate(state, 0) < 0) return 0;");
     }
     body.add("formiga_real phi[] = {" + (count == 0 ? "0" : ""));
-    List<String> variables = law.states().variables();
-    for (String text : law.features().texts()) {
-      Expression feature = Expression.parse(text, variables).bind(variables, Map.of());
+    for (Expression feature : law.features().compiled())
       body.add("  " + expressions.toC(feature) + ",");
-    }
     body.add("};");
     body.add(
         "if (!formiga_sample_gaussian(agent, "
