@@ -2,8 +2,8 @@ package dev.formiga.control.yaml;
 
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.internal.files.Cells;
 import dev.formiga.control.internal.files.Matrix;
-import dev.formiga.control.internal.files.Sheet;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
@@ -198,7 +198,7 @@ final class Node implements Location {
   /** A list of rows, a single number, or the matrix in the file that it names. */
   Matrix matrix() {
     if (!isText()) return Matrix.of(place(), items(), Node::place, Node::numbers);
-    if (!Sheet.isNumber(text())) return Matrix.read(toFile());
+    if (!Cells.isNumber(text())) return Matrix.read(toFile());
     return Matrix.of(place(), List.of(this), Node::place, node -> new double[] {node.number()});
   }
 

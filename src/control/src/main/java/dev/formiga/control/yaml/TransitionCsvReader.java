@@ -11,24 +11,29 @@ import dev.formiga.runtime.space.NamedSpace;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Reads a CSV of {@code state,action,next,probability} into a kernel that stays sparse. */
 final class TransitionCsvReader {
   private static final List<String> COLUMNS = List.of("state", "action", "next", "probability");
 
+  /** A move takes 16 bytes as it is read, and 12 more in the kernel. */
+  private static final double BYTES_PER_MOVE = 28;
+
   private final NamedSpace states;
   private final NamedSpace actions;
   private final TransitionsReader parent;
-  private final IdentityHashMap<NamedSpace, Map<String, Integer>> anyCase = new IdentityHashMap<>();
-  private int[] pairs = new int[1024];
-  private int[] nexts = new int[1024];
-  private double[] probabilities = new double[1024];
-  private int size;
+
+  /** The number of moves that all the parts have room for. */
+  private final AtomicLong room = new AtomicLong();
+
+  /** By column: the positions of its names in lower case, once a cell has needed them. */
+  private final Map<Integer, Map<String, Integer>> anyCase = new ConcurrentHashMap<>();
 
   TransitionCsvReader(NamedSpace states, NamedSpace actions, TransitionsReader parent) {
     this.states = states;
@@ -36,19 +41,56 @@ final class TransitionCsvReader {
     this.parent = parent;
   }
 
+  /** The moves in one part of the file that have a probability above 0. */
+  private final class Moves implements Consumer<Table.TableRow> {
+    int[] pairs = new int[0];
+    int[] nexts = new int[0];
+    double[] probabilities = new double[0];
+    int size;
+
+    /** A second pass over the file makes new parts, which start the count of room again. */
+    Moves() {
+      room.set(0);
+    }
+
+    @Override
+    public void accept(Table.TableRow row) {
+      double probability = row.number(3);
+      if (probability < 0)
+        throw row.error(
+            "the probability " + row.text(3) + " is negative", "Give a number from 0 to 1");
+      if (size == pairs.length) {
+        int capacity = Math.max(1024, 2 * size);
+        Memory.require(row.place(), BYTES_PER_MOVE * room.addAndGet(capacity - size), "this table");
+        pairs = Arrays.copyOf(pairs, capacity);
+        nexts = Arrays.copyOf(nexts, capacity);
+        probabilities = Arrays.copyOf(probabilities, capacity);
+      }
+      pairs[size] = pair(row);
+      nexts[size] = index(row, 2, states);
+      probabilities[size] = probability;
+      if (probability > 0) size++;
+    }
+  }
+
   Kernel read(Path file) {
     Memory.require(file.toString(), 8.0 * states.size() * actions.size(), "this table");
     Table table = Table.open(file, COLUMNS);
-    table.forEach(row -> add(file, row));
+    List<Moves> parts = table.forEachInParts(Moves::new);
     int[] start = new int[states.size() * actions.size() + 1];
-    for (int i = 0; i < size; i++) start[pairs[i] + 1]++;
+    for (Moves moves : parts) {
+      for (int i = 0; i < moves.size; i++) start[moves.pairs[i] + 1]++;
+    }
     for (int pair = 1; pair < start.length; pair++) start[pair] += start[pair - 1];
     int[] free = start.clone();
-    int[] next = new int[size];
-    double[] probability = new double[size];
-    for (int i = 0; i < size; i++) {
-      next[free[pairs[i]]] = nexts[i];
-      probability[free[pairs[i]]++] = probabilities[i];
+    int[] next = new int[start[start.length - 1]];
+    double[] probability = new double[next.length];
+    for (Moves moves : parts) {
+      for (int i = 0; i < moves.size; i++) {
+        int at = free[moves.pairs[i]]++;
+        next[at] = moves.nexts[i];
+        probability[at] = moves.probabilities[i];
+      }
     }
     int[] lastPairTo = new int[states.size()];
     Arrays.fill(lastPairTo, -1);
@@ -59,27 +101,10 @@ final class TransitionCsvReader {
         lastPairTo[next[k]] = pair;
         sum += probability[k];
       }
-      if (!RowSums.isOne(sum)) throw badSum(file, pair, sum);
+      if (!RowSums.isOne(sum)) throw badSum(file, parts, pair, sum);
       for (int k = start[pair]; k < start[pair + 1]; k++) probability[k] /= sum;
     }
     return new SparseKernel(states.size(), actions.size(), start, next, probability);
-  }
-
-  private void add(Path file, Table.TableRow row) {
-    double probability = row.number(3);
-    if (probability < 0)
-      throw row.error(
-          "the probability " + row.text(3) + " is negative", "Give a number from 0 to 1");
-    if (size == pairs.length) {
-      Memory.require(file.toString(), 60.0 * size, "this table");
-      pairs = Arrays.copyOf(pairs, 2 * size);
-      nexts = Arrays.copyOf(nexts, 2 * size);
-      probabilities = Arrays.copyOf(probabilities, 2 * size);
-    }
-    pairs[size] = pair(row);
-    nexts[size] = index(row, 2, states);
-    probabilities[size] = probability;
-    if (probability > 0) size++;
   }
 
   private int pair(Table.TableRow row) {
@@ -92,7 +117,7 @@ final class TransitionCsvReader {
     if (index < 0)
       index =
           anyCase
-              .computeIfAbsent(space, TransitionCsvReader::byLowerCase)
+              .computeIfAbsent(column, unused -> byLowerCase(space))
               .getOrDefault(name.toLowerCase(Locale.ROOT), -1);
     if (index >= 0) return index;
     throw row.error(
@@ -128,12 +153,15 @@ final class TransitionCsvReader {
         });
   }
 
-  private InputException badSum(Path file, int pair, double sum) {
+  private InputException badSum(Path file, List<Moves> parts, int pair, double sum) {
     int action = pair / states.size();
     double[] arriving = new double[states.size()];
-    IntStream.range(0, size)
-        .filter(i -> pairs[i] / states.size() == action)
-        .forEach(i -> arriving[nexts[i]] += probabilities[i]);
+    for (Moves moves : parts) {
+      for (int i = 0; i < moves.size; i++) {
+        if (moves.pairs[i] / states.size() == action)
+          arriving[moves.nexts[i]] += moves.probabilities[i];
+      }
+    }
     return RowSums.refusal(
         file.toString(),
         "the row of " + parent.describePair(pair % states.size(), action),

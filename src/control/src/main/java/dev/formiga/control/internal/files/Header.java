@@ -1,6 +1,5 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import java.nio.file.Path;
@@ -18,9 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param line the row's line, or 0 if the file has no header
  */
 record Header(Sheet sheet, List<String> names, long line) {
-  private static Header of(Sheet sheet, CsvRecord row) {
-    return new Header(
-        sheet, row.getFields().stream().map(String::strip).toList(), row.getStartingLineNumber());
+  private static Header of(Sheet sheet, SheetRow row) {
+    return new Header(sheet, row.cells(), row.line());
   }
 
   /** Finds the row that has the most of these names, under any separator. */
@@ -47,18 +45,18 @@ record Header(Sheet sheet, List<String> names, long line) {
       Sheet sheet, List<String> columns, @Nullable Header bestSoFar) {
     Header best = bestSoFar;
     long most = best == null ? -1 : best.count(columns);
-    for (CsvRecord row : sheet.head()) {
-      if (Sheet.filled(row) == 0) continue;
+    for (SheetRow row : sheet.head()) {
+      if (row.filled() == 0) continue;
       Header header = of(sheet, row);
       long found = header.count(columns);
-      boolean words = row.getFields().stream().noneMatch(Sheet::isNumber);
+      boolean words = row.cells().stream().noneMatch(Cells::isNumber);
       if (best == null
           || found > most
           || (found == most && words && header.filled() > best.filled())) {
         best = header;
         most = found;
       }
-      if (!words && found == 0 && Sheet.filled(row) == 1) break;
+      if (!words && found == 0 && row.filled() == 1) break;
     }
     return best;
   }
@@ -71,9 +69,9 @@ record Header(Sheet sheet, List<String> names, long line) {
     Sheet sheet = splitting(file);
     int width = usualWidth(sheet);
     return sheet.head().stream()
-        .filter(row -> row.getFieldCount() >= Math.min(width, 2))
-        .takeWhile(row -> row.getFieldCount() != width || !Sheet.hasData(row))
-        .filter(row -> Sheet.filled(row) > 0 && !Sheet.hasData(row))
+        .filter(row -> row.width() >= Math.min(width, 2))
+        .takeWhile(row -> row.width() != width || !row.hasData())
+        .filter(row -> row.filled() > 0 && !row.hasData())
         .map(row -> of(sheet, row))
         .min(
             Comparator.comparing((Header header) -> header.names.size() != width)
@@ -88,16 +86,15 @@ record Header(Sheet sheet, List<String> names, long line) {
       // Commas under a header of one cell are decimal.
       boolean decimal =
           separator == ','
-              && sheet.head().stream()
-                  .allMatch(row -> row.getFieldCount() == 1 || Sheet.hasData(row))
-              && sheet.head().stream().limit(1).anyMatch(row -> row.getFieldCount() == 1);
+              && sheet.head().stream().allMatch(row -> row.width() == 1 || row.hasData())
+              && sheet.head().stream().limit(1).anyMatch(row -> row.width() == 1);
       if (usualWidth(sheet) > 1 && !decimal) return sheet;
     }
     return new Sheet(file, Sheet.SEPARATORS.get(0));
   }
 
   private static int usualWidth(Sheet sheet) {
-    int[] widths = sheet.head().stream().mapToInt(CsvRecord::getFieldCount).sorted().toArray();
+    int[] widths = sheet.head().stream().mapToInt(SheetRow::width).sorted().toArray();
     return widths.length == 0 ? 1 : widths[widths.length / 2];
   }
 

@@ -1,6 +1,5 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import java.nio.file.Path;
@@ -30,8 +29,8 @@ public final class IdFile {
     List<String> ids = new ArrayList<>();
     sheet.scan(
         row -> {
-          if (named && row.getStartingLineNumber() <= header.line()) return true;
-          String id = Sheet.cell(row, column);
+          if (named && row.line() <= header.line()) return true;
+          String id = row.cell(column);
           if (!named) requireAlone(sheet, row, id);
           if (id.indexOf('\uFFFD') >= 0)
             throw sheet.error(
@@ -41,7 +40,7 @@ public final class IdFile {
         });
     if (!named && beginsWithTitle(ids))
       throw sheet.error(
-          sheet.head().stream().filter(row -> Sheet.filled(row) > 0).findFirst().orElseThrow(),
+          sheet.head().stream().filter(row -> row.filled() > 0).findFirst().orElseThrow(),
           Names.quote(ids.get(0)) + " looks like a title, and not like the ids below it",
           "Put a line with only " + Names.quote(ID) + " directly above the first id");
     return ids;
@@ -63,8 +62,8 @@ public final class IdFile {
             .anyMatch(sign -> sign.test(first) && ids.stream().noneMatch(sign));
   }
 
-  private static void requireAlone(Sheet sheet, CsvRecord row, String id) {
-    if (Sheet.filled(row) > 1 || Sheet.SEPARATORS.stream().anyMatch(mark -> id.indexOf(mark) >= 0))
+  private static void requireAlone(Sheet sheet, SheetRow row, String id) {
+    if (row.filled() > 1 || Sheet.SEPARATORS.stream().anyMatch(mark -> id.indexOf(mark) >= 0))
       throw sheet.error(
           row,
           "this line has several cells, and no column is named " + Names.quote(ID),

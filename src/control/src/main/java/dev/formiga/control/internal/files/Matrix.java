@@ -1,6 +1,5 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
@@ -49,37 +48,36 @@ public final class Matrix {
   private static char separator(Path file) {
     char nearest = ';';
     for (char separator : new char[] {'\t', ';', ',', '|', ' '}) {
-      for (CsvRecord row : new Sheet(file, separator).head()) {
-        List<String> cells = row.getFields().subList(0, Sheet.filled(row));
+      for (SheetRow row : new Sheet(file, separator).head()) {
+        List<String> cells = row.cells().subList(0, row.filled());
         if (cells.size() > 1
-            && cells.stream().skip(cells.size() > 2 ? 1 : 0).allMatch(Sheet::isNumber))
+            && cells.stream().skip(cells.size() > 2 ? 1 : 0).allMatch(Cells::isNumber))
           return separator;
         if (nearest == ';'
             && separator != ' '
-            && cells.stream().filter(Sheet::isNumber).count() > 1) nearest = separator;
+            && cells.stream().filter(Cells::isNumber).count() > 1) nearest = separator;
       }
     }
     return nearest;
   }
 
-  private boolean addRow(Sheet sheet, CsvRecord row) {
-    List<String> cells =
-        row.getFields().subList(0, Sheet.filled(row)).stream().map(String::strip).toList();
+  private boolean addRow(Sheet sheet, SheetRow row) {
+    List<String> cells = row.cells().subList(0, row.filled());
     if (cells.isEmpty() || cells.get(0).startsWith("#")) return true;
     if (rows.isEmpty()
-        && (cells.get(0).isEmpty() || !Sheet.isNumber(cells.get(cells.size() - 1)))) {
+        && (cells.get(0).isEmpty() || !Cells.isNumber(cells.get(cells.size() - 1)))) {
       columnLabels = cells;
-      headerPlace = sheet.place(row.getStartingLineNumber());
+      headerPlace = sheet.place(row.line());
       return true;
     }
     boolean labelled =
         rows.isEmpty()
-            ? !Sheet.isNumber(cells.get(0))
+            ? !Cells.isNumber(cells.get(0))
                 || (!columnLabels.isEmpty() && columnLabels.get(0).isEmpty())
             : !rowLabels.isEmpty();
     if (labelled) rowLabels.add(cells.get(0));
     add(
-        sheet.place(row.getStartingLineNumber()),
+        sheet.place(row.line()),
         cells.stream()
             .skip(labelled ? 1 : 0)
             .mapToDouble(cell -> sheet.number(row, cell))
@@ -89,12 +87,12 @@ public final class Matrix {
 
   /** A row of numbers that ends in a note or a gap must not be passed over as the header. */
   private void checkHeader() {
-    List<String> numbers = columnLabels.stream().filter(Sheet::isNumber).toList();
+    List<String> numbers = columnLabels.stream().filter(Cells::isNumber).toList();
     if (numbers.isEmpty() || columnLabels.get(0).isEmpty()) return;
     String last = columnLabels.get(columnLabels.size() - 1);
     boolean likeData =
-        Sheet.isNumber(columnLabels.get(0))
-            || Sheet.isMissing(last)
+        Cells.isNumber(columnLabels.get(0))
+            || Cells.isMissing(last)
             || !numbers.stream().allMatch(cell -> cell.matches("[-+]?\\d+"));
     if (!rows.isEmpty() && (!likeData || numbers.size() < columns() - 1)) return;
     throw new InputException(

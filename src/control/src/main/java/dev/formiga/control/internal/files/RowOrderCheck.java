@@ -1,6 +1,5 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.formiga.control.internal.files.TimeColumn.CellFormat;
 import dev.formiga.control.internal.files.TimeColumn.Scale;
 import dev.formiga.control.internal.input.Names;
@@ -26,7 +25,7 @@ final class RowOrderCheck {
 
   private final Header header;
   private final TimeKeys keys;
-  private final List<CsvRecord> sample;
+  private final List<SheetRow> sample;
   private final double period;
   private final long used;
 
@@ -43,7 +42,7 @@ final class RowOrderCheck {
    * @param used how many rows are read; the others only must not come before them in time
    */
   RowOrderCheck(
-      Header header, List<CsvRecord> sample, List<TimeColumn> columns, TimeKeys keys, long used) {
+      Header header, List<SheetRow> sample, List<TimeColumn> columns, TimeKeys keys, long used) {
     this.header = header;
     this.sample = sample;
     this.keys = keys;
@@ -75,7 +74,7 @@ final class RowOrderCheck {
   }
 
   /** Takes the next row, and notes a problem if that leaves no way for the times to agree. */
-  void accept(CsvRecord row) {
+  void accept(SheetRow row) {
     if (refusal != null) return;
     for (List<Check> group : groups) {
       boolean holds = false;
@@ -107,7 +106,7 @@ final class RowOrderCheck {
     private final double spacing;
 
     private final double tolerance;
-    private @Nullable CsvRecord last;
+    private @Nullable SheetRow last;
     private double lastTime;
     private long lastStep;
 
@@ -143,10 +142,10 @@ final class RowOrderCheck {
       return gaps.isEmpty() ? 0 : gaps.get((gaps.size() - 1) / 2);
     }
 
-    void accept(CsvRecord row) {
+    void accept(SheetRow row) {
       if (column.isMissing(row)) return;
       double time = scale.seconds(row);
-      CsvRecord before = last;
+      SheetRow before = last;
       if (!Double.isFinite(time)) {
         if (step < used)
           refuse(row, "has " + Names.quote(column.text(row)) + ", which cannot be read as a time");
@@ -166,7 +165,7 @@ final class RowOrderCheck {
       lastStep = step;
     }
 
-    private void compare(CsvRecord before, CsvRecord row, double gap) {
+    private void compare(SheetRow before, SheetRow row, double gap) {
       double excess = gap - spacing * (double) (step - lastStep);
       if (period > 0) lateness += excess;
       boolean drifted = Math.abs(lateness) >= tolerance + DRIFT * spacing * (double) step;
@@ -202,11 +201,11 @@ final class RowOrderCheck {
               + " s";
     }
 
-    private String span(CsvRecord before, CsvRecord row) {
+    private String span(SheetRow before, SheetRow row) {
       return "from " + Names.quote(column.text(before)) + " to " + Names.quote(column.text(row));
     }
 
-    private void refuse(CsvRecord row, String cause) {
+    private void refuse(SheetRow row, String cause) {
       problem =
           header
               .sheet()

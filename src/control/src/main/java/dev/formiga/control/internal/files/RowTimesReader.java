@@ -1,6 +1,5 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.formiga.control.internal.files.TimeColumn.Anchor;
 import dev.formiga.control.internal.files.TimeColumn.CellFormat;
 import dev.formiga.control.internal.files.TimeColumn.Scale;
@@ -62,10 +61,9 @@ final class RowTimesReader {
     for (Scale scale : column.scales()) candidates.add(new Candidate(scale));
   }
 
-  void accept(CsvRecord row) {
+  void accept(SheetRow row) {
     if (size == lines.length) {
-      Memory.require(
-          header.sheet().place(row.getStartingLineNumber()), ROW_BYTES * size, "this table");
+      Memory.require(header.sheet().place(row.line()), ROW_BYTES * size, "this table");
       lines = Arrays.copyOf(lines, 2 * size);
       for (Candidate candidate : candidates)
         candidate.seconds = Arrays.copyOf(candidate.seconds, 2 * size);
@@ -77,10 +75,10 @@ final class RowTimesReader {
       if (!(Math.abs(candidate.seconds[size]) <= limit)) candidates.remove(i);
     }
     if (candidates.isEmpty()) throw unreadable(row);
-    lines[size++] = (int) row.getStartingLineNumber();
+    lines[size++] = (int) row.line();
   }
 
-  private InputException unreadable(CsvRecord row) {
+  private InputException unreadable(SheetRow row) {
     if (column.isMissing(row))
       return header.sheet().error(row, "this row has no time", "Give it one, or delete the row");
     return header

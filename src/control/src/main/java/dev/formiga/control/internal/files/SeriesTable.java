@@ -1,6 +1,5 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.formiga.control.internal.files.Table.TableRow;
 import dev.formiga.control.internal.files.TimeColumn.Anchor;
 import dev.formiga.control.internal.files.TimeColumn.CellFormat;
@@ -35,7 +34,7 @@ public final class SeriesTable {
   /** The line of the header, or that of the units if a row of them follows it. */
   private final long lastHeadingLine;
 
-  private final List<CsvRecord> sample;
+  private final List<SheetRow> sample;
   private final List<TimeColumn> timeColumns;
 
   /** What a row of empty cells means in a table that is read by row. */
@@ -64,9 +63,9 @@ public final class SeriesTable {
     header = names.isEmpty() ? Header.aboveData(file) : Header.naming(file, names);
     table = new Table(header, columns.stream().mapToInt(this::position), optional);
     wanted = table.positions();
-    List<CsvRecord> rows = header.sheet().rowsBelow(header.line());
+    List<SheetRow> rows = header.sheet().rowsBelow(header.line());
     boolean hasUnits = header.line() > 0 && startsWithUnits(rows);
-    lastHeadingLine = hasUnits ? rows.get(0).getStartingLineNumber() : header.line();
+    lastHeadingLine = hasUnits ? rows.get(0).line() : header.line();
     sample = hasUnits ? rows.subList(1, rows.size()) : rows;
     timeColumns =
         keys.namesTime()
@@ -86,21 +85,20 @@ public final class SeriesTable {
   }
 
   /** Whether the first row has only words, one of them in a column of numbers or of times. */
-  private boolean startsWithUnits(List<CsvRecord> rows) {
-    if (rows.size() < 2 || Sheet.hasData(rows.get(0))) return false;
-    CsvRecord first = rows.get(0);
-    if (wanted.stream().anyMatch(at -> QUANTITY.matcher(Sheet.cell(first, at)).matches()))
-      return false;
-    return IntStream.range(0, first.getFieldCount())
-        .filter(at -> !Sheet.isMissing(Sheet.cell(first, at)))
+  private boolean startsWithUnits(List<SheetRow> rows) {
+    if (rows.size() < 2 || rows.get(0).hasData()) return false;
+    SheetRow first = rows.get(0);
+    if (wanted.stream().anyMatch(at -> QUANTITY.matcher(first.cell(at)).matches())) return false;
+    return IntStream.range(0, first.width())
+        .filter(at -> !Cells.isMissing(first.cell(at)))
         .anyMatch(
             at ->
                 rows.stream()
                     .skip(1)
-                    .map(row -> Sheet.cell(row, at))
-                    .filter(cell -> !Sheet.isMissing(cell))
+                    .map(row -> row.cell(at))
+                    .filter(cell -> !Cells.isMissing(cell))
                     .limit(1)
-                    .anyMatch(Sheet::isData));
+                    .anyMatch(Cells::isData));
   }
 
   /** Whether the file has a column. Only an optional one can be absent. */
@@ -167,13 +165,13 @@ public final class SeriesTable {
             waiting.forEach(visitor);
             waiting.clear();
             visitor.accept(row);
-          } else if (keepsEmpty && row.record.getFieldCount() > 1) {
+          } else if (keepsEmpty && row.record.width() > 1) {
             if (empty == EmptyRows.STEPS) visitor.accept(row);
             else waiting.add(row);
           }
         };
-    if (single && empty == EmptyRows.STEPS) table.forEachLineBelow(lastHeadingLine, visitor);
-    else table.forEachBelow(lastHeadingLine, sorter);
+    if (single && empty == EmptyRows.STEPS) table.forEachBelow(lastHeadingLine, false, visitor);
+    else table.forEachBelow(lastHeadingLine, true, sorter);
   }
 
   private InputException ambiguousBlank(long line) {
@@ -192,6 +190,7 @@ public final class SeriesTable {
     RowTimesReader times = new RowTimesReader(header, column, keys);
     table.forEachBelow(
         lastHeadingLine,
+        true,
         row -> {
           if (column.isMissing(row.record) && holdsNothing(row)) return;
           if (keeps.test(row)) times.accept(row.record);
@@ -200,6 +199,6 @@ public final class SeriesTable {
   }
 
   private boolean holdsNothing(TableRow row) {
-    return wanted.stream().allMatch(at -> Sheet.isMissing(Sheet.cell(row.record, at)));
+    return wanted.stream().allMatch(at -> Cells.isMissing(row.record.cell(at)));
   }
 }

@@ -2,35 +2,37 @@ package dev.formiga.control.internal.files;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
-import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** A CSV file, read with one separator. Its numbers may have a decimal point or a decimal comma. */
-public final class Sheet {
+final class Sheet {
   /** The separators that spreadsheets save, the least ambiguous first. */
   static final List<Character> SEPARATORS = List.of('\t', ';', ',', '|');
 
-  private static final Set<String> MISSING = Set.of("", "na", "n/a", "#n/a", "nan", "null");
   private static final int HEAD_ROWS = 200;
+  private static final int PART_BYTES = 1 << 20;
+
+  /** A part reaches at most this far past its size, to the end of its last line. */
+  private static final int OVERHANG_BYTES = 1 << 16;
+
   private static final Pattern GROUPED = Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
 
   private final Path file;
   private final char separator;
-  private final List<CsvRecord> head = new ArrayList<>();
+  private final List<SheetRow> head = new ArrayList<>();
   private boolean decimalComma;
   private boolean decimalPoint;
 
@@ -39,10 +41,9 @@ public final class Sheet {
     this.file = file;
     this.separator = separator;
     scan(row -> head.add(row) && head.size() < HEAD_ROWS);
-    for (CsvRecord row : head) {
-      for (String cell : row.getFields()) {
-        String text = cell.strip();
-        if (!isNumber(text) || GROUPED.matcher(text).matches()) continue;
+    for (SheetRow row : head) {
+      for (String text : row.cells()) {
+        if (!Cells.isNumber(text) || GROUPED.matcher(text).matches()) continue;
         decimalComma |= text.indexOf(',') >= 0;
         decimalPoint |= text.indexOf('.') >= 0;
       }
@@ -50,34 +51,72 @@ public final class Sheet {
   }
 
   /** The first rows. */
-  List<CsvRecord> head() {
+  List<SheetRow> head() {
     return head;
   }
 
   /** The first rows below a line that hold anything. */
-  List<CsvRecord> rowsBelow(long line) {
-    List<CsvRecord> rows = new ArrayList<>();
+  List<SheetRow> rowsBelow(long line) {
+    List<SheetRow> rows = new ArrayList<>();
     scan(
         row -> {
-          if (row.getStartingLineNumber() > line && filled(row) > 0) rows.add(row);
+          if (row.line() > line && row.filled() > 0) rows.add(row);
           return rows.size() < HEAD_ROWS;
         });
     return rows;
   }
 
-  /** A cell's text without the spaces around it. It is empty past the end of a short row. */
-  static String cell(CsvRecord row, int position) {
-    return position < row.getFieldCount() ? row.getField(position).strip() : "";
-  }
-
   /** Visits rows until the visitor returns false. */
-  void scan(Predicate<CsvRecord> visitor) {
+  void scan(Predicate<SheetRow> visitor) {
     scan(true, visitor);
   }
 
   /** Visits rows, and perhaps blank lines, until the visitor returns false. */
-  void scan(boolean skipsBlankLines, Predicate<CsvRecord> visitor) {
-    try (CsvReader<CsvRecord> reader =
+  void scan(boolean skipsBlankLines, Predicate<SheetRow> visitor) {
+    scan(() -> Files.newInputStream(file), skipsBlankLines, visitor);
+  }
+
+  /** The number of parts of about equal size that {@link #scanPart} cuts the file into. */
+  int parts() {
+    return (int) (file.toFile().length() / PART_BYTES) + 1;
+  }
+
+  /**
+   * Visits the rows of one part, whose lines count from 1. It refuses a part whose end is within a
+   * quoted cell or a very long line.
+   */
+  void scanPart(int part, Predicate<SheetRow> visitor) {
+    scan(() -> openPart(part), true, visitor);
+  }
+
+  private InputStream openPart(int part) throws IOException {
+    byte[] bytes = new byte[PART_BYTES + OVERHANG_BYTES];
+    int length;
+    try (InputStream in = Files.newInputStream(file)) {
+      in.skipNBytes((long) part * PART_BYTES);
+      length = in.readNBytes(bytes, 0, bytes.length);
+    }
+    int from = part == 0 ? 0 : nextLine(bytes, 0, length);
+    int to = nextLine(bytes, PART_BYTES, length);
+    if (to == bytes.length)
+      throw new CsvParseException("a line is too long to cut the file after it");
+    return new ByteArrayInputStream(bytes, from, to - from);
+  }
+
+  /** The position after the first line feed from a position on, or the length if there is none. */
+  private static int nextLine(byte[] bytes, int from, int length) {
+    for (int at = from; at < length; at++) {
+      if (bytes[at] == '\n') return at + 1;
+    }
+    return length;
+  }
+
+  private interface Source {
+    InputStream open() throws IOException;
+  }
+
+  private void scan(Source source, boolean skipsBlankLines, Predicate<SheetRow> visitor) {
+    try (CsvReader<SheetRow> reader =
         CsvReader.builder()
             .fieldSeparator(separator)
             .skipEmptyLines(skipsBlankLines)
@@ -86,9 +125,9 @@ public final class Sheet {
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .allowExtraCharsAfterClosingQuote(true)
             .allowUnclosedQuote(false)
-            .ofCsvRecord(file)) {
-      for (CsvRecord row : reader) {
-        if (row.getStartingLineNumber() == 1) requireText(row);
+            .build(new SheetRow.Builder(), source.open())) {
+      for (SheetRow row : reader) {
+        if (row.line() == 1) requireText(row);
         if (!visitor.test(row)) return;
       }
     } catch (CsvParseException e) {
@@ -103,65 +142,22 @@ public final class Sheet {
     }
   }
 
-  private void requireText(CsvRecord first) {
-    if (first.getFields().stream().anyMatch(cell -> cell.indexOf(0) >= 0))
+  private void requireText(SheetRow first) {
+    if (first.cells().stream().anyMatch(cell -> cell.indexOf(0) >= 0))
       throw error(
           first,
           "this is not CSV text: it may be a workbook, or UTF-16 with no byte-order mark",
           "Save it as CSV, in UTF-8");
   }
 
-  /** Whether a cell looks like a number under either decimal mark. */
-  public static boolean isNumber(String cell) {
-    return !Double.isNaN(value(cell.strip()));
-  }
-
-  /** Whether a cell is a number, a time, or a switch's position. */
-  static boolean isData(String cell) {
-    return isNumber(cell)
-        || switchPosition(cell) >= 0
-        || Arrays.stream(Timestamp.FieldOrder.values())
-            .anyMatch(order -> Timestamp.parse(cell, order) != null);
-  }
-
-  /** Whether a row has such a cell, as a header and a row of units do not. */
-  static boolean hasData(CsvRecord row) {
-    return row.getFields().stream().anyMatch(cell -> isData(cell.strip()));
-  }
-
-  /** 1 for ON and true, 0 for OFF and false, in any letter case, and −1 for any other cell. */
-  static int switchPosition(String cell) {
-    if (endsInDigit(cell)) return -1;
-    if (cell.equalsIgnoreCase("on") || cell.equalsIgnoreCase("true")) return 1;
-    return cell.equalsIgnoreCase("off") || cell.equalsIgnoreCase("false") ? 0 : -1;
-  }
-
-  /** Whether a cell is empty, or says NA, N/A, NaN or null. */
-  static boolean isMissing(String cell) {
-    return !endsInDigit(cell) && MISSING.contains(cell.toLowerCase(Locale.ROOT));
-  }
-
-  /** Most cells do, which spares them every comparison with a word. */
-  private static boolean endsInDigit(String cell) {
-    char last = cell.isEmpty() ? ' ' : cell.charAt(cell.length() - 1);
-    return last >= '0' && last <= '9';
-  }
-
-  /** The number of cells up to the last one that holds anything. */
-  static int filled(CsvRecord row) {
-    int count = row.getFieldCount();
-    while (count > 0 && row.getField(count - 1).isBlank()) count--;
-    return count;
-  }
-
   /** A cell's finite number. One whose mark might be separating thousands is refused. */
-  double number(CsvRecord row, String cell) {
-    double value = value(cell);
+  double number(SheetRow row, String cell) {
+    double value = Cells.number(cell);
     if (!Double.isFinite(value)) throw notANumber(row, cell);
     boolean doubtful =
         cell.indexOf(',') >= 0
             ? !decimalComma && (decimalPoint || separator != ';')
-            : !decimalPoint && (decimalComma || separator == ';');
+            : !decimalPoint && (decimalComma || separator == ';') && cell.indexOf('.') >= 0;
     if (doubtful && GROUPED.matcher(cell).matches()) {
       throw error(
           row,
@@ -171,25 +167,18 @@ public final class Sheet {
     return value;
   }
 
-  InputException notANumber(CsvRecord row, String cell) {
+  InputException notANumber(SheetRow row, String cell) {
     return error(
         row,
         Names.quote(cell) + " is not a number",
         "Write it with no units and no thousands separators");
   }
 
-  /** A cell's number under either decimal mark, or NaN. */
-  static double value(String cell) {
-    boolean percent = cell.endsWith("%");
-    String digits = percent ? cell.substring(0, cell.length() - 1).strip() : cell;
-    return Numbers.parse(digits.replace(',', '.').replace('−', '-')) / (percent ? 100 : 1);
-  }
-
   String place(long line) {
     return file + ":" + line;
   }
 
-  InputException error(CsvRecord row, String cause, String fix) {
-    return new InputException(place(row.getStartingLineNumber()), cause, fix);
+  InputException error(SheetRow row, String cause, String fix) {
+    return new InputException(place(row.line()), cause, fix);
   }
 }

@@ -1,15 +1,18 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.io.InputException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Named columns of a CSV file as people save it: any usual separator, decimal commas, a byte-order
@@ -64,56 +67,76 @@ public final class Table {
 
   /** Visits every row that holds anything. */
   public void forEach(Consumer<TableRow> visitor) {
-    forEachBelow(
-        header.line(),
-        row -> {
-          if (!row.isEmpty()) visitor.accept(row);
-        });
+    sheet.scan(below(header.line(), skippingEmpty(visitor)));
   }
 
-  /** Visits every row below a line, those of empty cells too. Blank lines are not rows. */
-  void forEachBelow(long line, Consumer<TableRow> visitor) {
-    scan(line, true, visitor);
+  /**
+   * Like {@link #forEach}, but parts of a long file are read at once on several threads. Each part
+   * gets a new visitor, and these are returned in the file's order. A visitor must not keep a row's
+   * line.
+   */
+  public <T extends Consumer<TableRow>> List<T> forEachInParts(Supplier<T> newVisitor) {
+    try {
+      List<T> visitors = Stream.generate(newVisitor).limit(sheet.parts()).toList();
+      Parallel.forEach(
+          visitors.size(),
+          part ->
+              sheet.scanPart(
+                  part, below(part == 0 ? header.line() : 0, skippingEmpty(visitors.get(part)))));
+      return visitors;
+    } catch (InputException inSomePart) {
+      // Only one pass over the whole file knows the line, and whether a cut caused the problem.
+      T visitor = newVisitor.get();
+      forEach(visitor);
+      return List.of(visitor);
+    }
   }
 
-  /** Visits every row below a line, and each blank line as a row of one empty cell. */
-  void forEachLineBelow(long line, Consumer<TableRow> visitor) {
-    scan(line, false, visitor);
+  /**
+   * Visits every row below a line, including those of empty cells. Unless it is skipped, a blank
+   * line is a row of one empty cell.
+   */
+  void forEachBelow(long line, boolean skipsBlankLines, Consumer<TableRow> visitor) {
+    sheet.scan(skipsBlankLines, below(line, visitor));
   }
 
-  private void scan(long line, boolean skipsBlankLines, Consumer<TableRow> visitor) {
+  private static Consumer<TableRow> skippingEmpty(Consumer<TableRow> visitor) {
+    return row -> {
+      if (!row.isEmpty()) visitor.accept(row);
+    };
+  }
+
+  private Predicate<SheetRow> below(long line, Consumer<TableRow> visitor) {
     int width = header.names().size();
-    sheet.scan(
-        skipsBlankLines,
-        record -> {
-          if (record.getStartingLineNumber() <= line) return true;
-          if (record.getFieldCount() > width && Sheet.filled(record) > width) {
-            throw sheet.error(
-                record,
-                "this row has " + Sheet.filled(record) + " cells and the header has " + width,
-                "Use decimal points, or separate the cells with semicolons");
-          }
-          visitor.accept(new TableRow(record));
-          return true;
-        });
+    return row -> {
+      if (row.line() <= line) return true;
+      if (row.filled() > width) {
+        throw sheet.error(
+            row,
+            "this row has " + row.filled() + " cells and the header has " + width,
+            "Use decimal points, or separate the cells with semicolons");
+      }
+      visitor.accept(new TableRow(row));
+      return true;
+    };
   }
 
   /** A row. Columns are numbered as they were asked for. */
   public final class TableRow {
-    final CsvRecord record;
+    final SheetRow record;
 
-    private TableRow(CsvRecord record) {
+    private TableRow(SheetRow record) {
       this.record = record;
     }
 
     /** A cell's text, without the spaces around it. */
     public String text(int column) {
-      return Sheet.cell(record, positions[column]);
+      return record.cell(positions[column]);
     }
 
     /** Whether a cell is empty, or says NA, N/A, NaN or null. */
     public boolean isMissing(int column) {
-      return Sheet.isMissing(text(column));
+      return Cells.isMissing(text(column));
     }
 
     /** A cell's text, without the apostrophe by which {@link CsvOutput} marks it as no formula. */
@@ -126,17 +149,17 @@ public final class Table {
 
     /** Whether it ends before the header does. */
     public boolean isShort() {
-      return record.getFieldCount() < header.filled();
+      return record.width() < header.filled();
     }
 
     /** Whether all its cells are empty. */
     public boolean isEmpty() {
-      return Sheet.filled(record) == 0;
+      return record.filled() == 0;
     }
 
     /** Whether its first cell says Total or Sum, as a spreadsheet's last row may. */
     public boolean isTotal() {
-      return TOTAL.matcher(Sheet.cell(record, 0)).matches();
+      return TOTAL.matcher(record.cell(0)).matches();
     }
 
     /** A cell's finite number. */
@@ -147,14 +170,14 @@ public final class Table {
     /** A cell's finite number, where ON and true are 1, and OFF and false are 0. */
     public double numberOrSwitch(int column) {
       String text = text(column);
-      int position = Sheet.switchPosition(text);
+      int position = Cells.switchPosition(text);
       return position >= 0 ? position : sheet.number(record, text);
     }
 
     /** Whether {@link #numberOrSwitch} finds a number in a cell. */
     public boolean isNumberOrSwitch(int column) {
       String text = text(column);
-      return Double.isFinite(Sheet.value(text)) || Sheet.switchPosition(text) >= 0;
+      return Double.isFinite(Cells.number(text)) || Cells.switchPosition(text) >= 0;
     }
 
     /** The refusal of a cell that is not a number. */
@@ -169,7 +192,7 @@ public final class Table {
 
     /** The line on which it starts. */
     public long line() {
-      return record.getStartingLineNumber();
+      return record.line();
     }
 
     /** A problem with this row, to throw. */

@@ -1,6 +1,5 @@
 package dev.formiga.control.internal.files;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.formiga.control.internal.input.Names;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -47,8 +46,8 @@ record TimeColumn(List<Integer> positions, CellFormat kind, Anchor anchor, List<
    */
   record Scale(ToDoubleFunction<IntFunction<String>> reader, double resolution, double cycle) {
     /** A row's time, or NaN if it cannot be read. */
-    double seconds(CsvRecord row) {
-      return reader.applyAsDouble(at -> Sheet.cell(row, at));
+    double seconds(SheetRow row) {
+      return reader.applyAsDouble(row::cell);
     }
 
     /** The seconds from one time to the next. A long way back is the start of a new cycle. */
@@ -59,8 +58,8 @@ record TimeColumn(List<Integer> positions, CellFormat kind, Anchor anchor, List<
   }
 
   /** Its cells in a row. */
-  String text(CsvRecord row) {
-    return join(positions, at -> Sheet.cell(row, at));
+  String text(SheetRow row) {
+    return join(positions, row::cell);
   }
 
   /** The cells at some positions, with a space between them. */
@@ -95,9 +94,9 @@ record TimeColumn(List<Integer> positions, CellFormat kind, Anchor anchor, List<
   }
 
   /** Whether a row leaves its time out. */
-  boolean isMissing(CsvRecord row) {
+  boolean isMissing(SheetRow row) {
     for (int at : positions) {
-      if (Sheet.isMissing(Sheet.cell(row, at))) return true;
+      if (Cells.isMissing(row.cell(at))) return true;
     }
     return false;
   }

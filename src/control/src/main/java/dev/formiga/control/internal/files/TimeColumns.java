@@ -6,7 +6,6 @@ import static dev.formiga.control.internal.files.Timestamp.MINUTE;
 import static dev.formiga.control.internal.files.Timestamp.MONTH;
 import static dev.formiga.control.internal.files.Timestamp.YEAR;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.formiga.control.internal.files.TimeColumn.Anchor;
 import dev.formiga.control.internal.files.TimeColumn.CellFormat;
 import dev.formiga.control.internal.files.TimeColumn.Scale;
@@ -46,7 +45,7 @@ final class TimeColumns {
     @Nullable Timestamp parse(String cell);
   }
 
-  private final List<CsvRecord> sample;
+  private final List<SheetRow> sample;
   private final double period;
   private final List<TimeColumn> found = new ArrayList<>();
   private final List<TimeColumn> dates = new ArrayList<>();
@@ -55,7 +54,7 @@ final class TimeColumns {
   /** The position of each part of a date, by the seconds in its unit. */
   private final TreeMap<Double, Integer> parts = new TreeMap<>();
 
-  private TimeColumns(List<CsvRecord> sample, double period) {
+  private TimeColumns(List<SheetRow> sample, double period) {
     this.sample = sample;
     this.period = period;
   }
@@ -67,7 +66,7 @@ final class TimeColumns {
    * @param period the seconds in a step, which is above 0
    */
   static List<TimeColumn> find(
-      Header header, List<CsvRecord> sample, Set<Integer> wanted, double period) {
+      Header header, List<SheetRow> sample, Set<Integer> wanted, double period) {
     TimeColumns columns = new TimeColumns(sample, period);
     for (int at = 0; at < header.names().size(); at++) {
       if (!wanted.contains(at)) columns.classify(at, header.names().get(at));
@@ -78,7 +77,7 @@ final class TimeColumns {
 
   /** The time column that a scenario names, whose parts are at these positions. */
   static TimeColumn named(
-      Header header, List<CsvRecord> sample, List<Integer> positions, TimeKeys keys) {
+      Header header, List<SheetRow> sample, List<Integer> positions, TimeKeys keys) {
     TimeColumns columns = new TimeColumns(sample, keys.step());
     DateTimeFormatter format = keys.format();
     int first = positions.get(0);
@@ -87,7 +86,7 @@ final class TimeColumns {
     } else if (positions.size() > 1) {
       columns.addParts(header, positions);
     } else if (keys.unit() != 0 || !columns.addStamps(positions, ANY_FORM)) {
-      if (majority(columns.cells(first), Sheet::isNumber))
+      if (majority(columns.cells(first), Cells::isNumber))
         return columns.namedNumbers(first, new TimeHeader(header.names().get(first)), keys.unit());
       columns.addStamps(positions, ANY_FORM);
     }
@@ -136,7 +135,7 @@ final class TimeColumns {
     List<String> cells = cells(at);
     if (cells.isEmpty() || header.equals("Ts")) return; // Ts is a temperature or a sampling period.
     TimeHeader name = new TimeHeader(header);
-    boolean numeric = majority(cells, Sheet::isNumber);
+    boolean numeric = majority(cells, Cells::isNumber);
     // A date that is the same in every row, such as that of an export, is no time column.
     boolean mayBeStamps = name.namesTime() || (!numeric && cells.stream().distinct().count() > 1);
     if (mayBeStamps && addStamps(List.of(at), ANY_FORM)) return;
@@ -149,7 +148,7 @@ final class TimeColumns {
     } else if (name.namesUnit()) {
       found.add(inUnit(at, name.unit()));
     } else if (name.namesTime()) {
-      addPlainNumbers(at, name.isT(), Sheet.value(cells.get(0)));
+      addPlainNumbers(at, name.isT(), Cells.number(cells.get(0)));
     }
   }
 
@@ -169,10 +168,7 @@ final class TimeColumns {
   }
 
   private List<String> cells(int at) {
-    return sample.stream()
-        .map(row -> Sheet.cell(row, at))
-        .filter(cell -> !Sheet.isMissing(cell))
-        .toList();
+    return sample.stream().map(row -> row.cell(at)).filter(cell -> !Cells.isMissing(cell)).toList();
   }
 
   private static boolean majority(List<String> cells, Predicate<String> test) {
@@ -183,8 +179,8 @@ final class TimeColumns {
   private boolean addStamps(List<Integer> positions, List<StampParser> parsers) {
     List<String> cells =
         sample.stream()
-            .map(row -> TimeColumn.join(positions, at -> Sheet.cell(row, at)))
-            .filter(cell -> !Sheet.isMissing(cell))
+            .map(row -> TimeColumn.join(positions, row::cell))
+            .filter(cell -> !Cells.isMissing(cell))
             .toList();
     List<Scale> scales = new ArrayList<>();
     List<Timestamp> best = List.of();
@@ -235,9 +231,9 @@ final class TimeColumns {
 
   private Scale numbers(int at, double unit, double cycle) {
     boolean whole =
-        cells(at).stream().map(Sheet::value).allMatch(value -> value == Math.rint(value));
+        cells(at).stream().map(Cells::number).allMatch(value -> value == Math.rint(value));
     double mean = unit == YEAR ? 365.25 * DAY : unit == MONTH ? 365.25 * DAY / 12 : unit;
-    return new Scale(row -> mean * Sheet.value(row.apply(at)), whole ? unit : 0, cycle);
+    return new Scale(row -> mean * Cells.number(row.apply(at)), whole ? unit : 0, cycle);
   }
 
   /** A date and a time of day in separate columns are one time column. */
@@ -307,6 +303,6 @@ final class TimeColumns {
 
   private double part(IntFunction<String> row, double unit, int otherwise) {
     Integer at = parts.get(unit);
-    return at == null ? otherwise : Sheet.value(row.apply(at));
+    return at == null ? otherwise : Cells.number(row.apply(at));
   }
 }

@@ -71,7 +71,7 @@ record Timestamp(double seconds, double resolution, Anchor anchor, boolean hasCl
       String text = dash < 0 ? cell : cell.substring(0, dash);
       Matcher compact = COMPACT.matcher(text);
       if (compact.matches()) return compact(compact);
-      if (Sheet.isNumber(text)) return null;
+      if (Cells.isNumber(text)) return null;
       Matcher clock = CLOCK.matcher(text);
       if (!clock.find()) return date(text, order, false);
       String rest = text.substring(0, clock.start()) + " " + text.substring(clock.end());

@@ -1,5 +1,6 @@
 package dev.formiga.control.internal.files;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -9,14 +10,19 @@ import dev.formiga.control.model.LogFormat;
 import dev.formiga.runtime.Schedule;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TableTest {
@@ -34,6 +40,44 @@ class TableTest {
 
   private List<Double> series(String text) throws IOException {
     return series(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /**
+   * The file has three parts. Its cells with line breaks, and UTF-16, defeat a cut between them.
+   */
+  @ParameterizedTest
+  @CsvSource({"UTF-8, plain, 3", "UTF-8, '\"a\nb\nc\nd\"', 1", "UTF-16, x, 1"})
+  void readingInPartsGivesEveryRowOnceAndInOrder(Charset charset, String note, int parts)
+      throws IOException {
+    int count = 170_000;
+    StringBuilder text = new StringBuilder("Title\r\nn,note\r\n");
+    for (int i = 0; i < count; i++) text.append(i).append(',').append(note).append("\r\n");
+    Path file = Files.writeString(folder.resolve("long.csv"), text, charset);
+    List<NumberList> read = Table.open(file, List.of("n")).forEachInParts(NumberList::new);
+    assertEquals(parts, read.size());
+    assertArrayEquals(
+        IntStream.range(0, count).asDoubleStream().toArray(),
+        read.stream().flatMapToDouble(part -> part.numbers.build()).toArray());
+  }
+
+  @Test
+  void aProblemInALaterPartHasItsLineInTheWholeFile() throws IOException {
+    Path file =
+        Files.writeString(folder.resolve("long.csv"), "n\n" + "1234567\n".repeat(200_000) + "x\n");
+    Table table = Table.open(file, List.of("n"));
+    String message =
+        assertThrows(InputException.class, () -> table.forEachInParts(NumberList::new))
+            .getMessage();
+    assertTrue(message.startsWith(file + ":200002: "), message);
+  }
+
+  private static final class NumberList implements Consumer<Table.TableRow> {
+    final DoubleStream.Builder numbers = DoubleStream.builder();
+
+    @Override
+    public void accept(Table.TableRow row) {
+      numbers.add(row.number(0));
+    }
   }
 
   @ParameterizedTest
