@@ -89,6 +89,8 @@ class ReadingSeriesTest {
           signals: {s: 2} | y,u,s~5,1,~6,0,1 | log.csv:2: the signal "s" is missing
           signals: {s: 2} | y,u~5,~6,0 | log.csv:2: the action "u" is missing
           signals: {s: 2} | seconds,y,u~0,5,1~10,5,1~20,5,1 | Add time: seconds to log
+          signals: {s: 2}~log: {time: at} | at,y,u~2027-01-01 00:00,5,1~2027-01-01 00:01,6,1~2027-01-01 00:72,6,1 | log.csv:4: "2027-01-01 00:72" cannot be read
+          signals: {s: 2}~log: {time: at} | at,y,u~1 Jan 2027 0:00,5,1~1 Jan 2027 0:01,6,1~1 Jan 2027 41:02,6,1 | log.csv:4: "1 Jan 2027 41:02" cannot be read
           signals: {s: 2}~log: {columns: {s: Ta}} | y,u~5,1 | there is no column "Ta"
           signals: {s: 2}~log: {columns: {z: Ta}} | y,u~5,1 | unknown key "z"
           signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~0,6,1 | log.csv:3: this row and line 2

@@ -26,7 +26,7 @@ final class NumericStamp {
   /**
    * Reads a cell, or gives null if it has another form.
    *
-   * @throws java.time.DateTimeException if it has the form, and there is no such date
+   * @throws java.time.DateTimeException if it has the form, and there is no such date or time
    */
   static @Nullable Timestamp parse(String cell, FieldOrder order) {
     return new NumericStamp(cell).read(order);
@@ -41,20 +41,23 @@ final class NumericStamp {
     fits &= skip(separator);
     int third = yearFirst ? number(1, 2) : number(4, 4);
     fits &= skip(' ') || skip('T');
-    double seconds = hoursAndMinutes();
-    double resolution = MINUTE;
-    if (skip(':')) {
-      seconds += number(2, 2);
-      resolution = 1;
-      if (skip('.')) {
-        int from = at;
-        seconds += number(1, 9) / Math.pow(10, at - from);
-        resolution = 0;
-      }
+    int hour = number(1, 2);
+    fits &= skip(':');
+    int minute = number(2, 2);
+    boolean hasSeconds = skip(':');
+    int wholeSeconds = hasSeconds ? number(2, 2) : 0;
+    if (!fits) return null;
+    double seconds = Timestamp.sinceMidnight(hour, minute, wholeSeconds);
+    double resolution = hasSeconds ? 1 : MINUTE;
+    if (hasSeconds && skip('.')) {
+      int from = at;
+      seconds += number(1, 9) / Math.pow(10, at - from);
+      resolution = 0;
     }
+    seconds = Timestamp.withinDay(seconds);
     Anchor anchor = at == cell.length() ? Anchor.LOCAL : Anchor.INSTANT;
-    if (skip('+')) seconds -= hoursAndMinutes();
-    else if (skip('-')) seconds += hoursAndMinutes();
+    if (skip('+')) seconds -= offset();
+    else if (skip('-')) seconds += offset();
     else if (anchor == Anchor.INSTANT) fits &= skip('Z');
     if (!fits || at < cell.length()) return null;
     if (yearFirst) seconds += Timestamp.midnight(first, second, third);
@@ -64,7 +67,7 @@ final class NumericStamp {
     return new Timestamp(seconds, resolution, anchor, true);
   }
 
-  private double hoursAndMinutes() {
+  private double offset() {
     int hours = number(1, 2);
     fits &= skip(':');
     return HOUR * hours + MINUTE * number(2, 2);

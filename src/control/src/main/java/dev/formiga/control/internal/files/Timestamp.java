@@ -84,7 +84,8 @@ record Timestamp(double seconds, double resolution, Anchor anchor, boolean hasCl
       boolean namesZone = date.anchor == Anchor.NAMED_ZONE || clock.group("zone") != null;
       Anchor anchor = namesZone ? Anchor.NAMED_ZONE : Anchor.LOCAL;
       if (offset != null || clock.group("utc") != null) anchor = Anchor.INSTANT;
-      return new Timestamp(date.seconds + time.seconds - ahead, time.resolution, anchor, true);
+      return new Timestamp(
+          date.seconds + withinDay(time.seconds) - ahead, time.resolution, anchor, true);
     } catch (DateTimeException | NumberFormatException noSuchTime) {
       return null;
     }
@@ -125,7 +126,7 @@ record Timestamp(double seconds, double resolution, Anchor anchor, boolean hasCl
   private static Timestamp compact(Matcher fields) {
     double seconds = midnight(field(fields, 1), field(fields, 2), field(fields, 3));
     if (fields.group(4) == null) return new Timestamp(seconds, DAY, Anchor.LOCAL, false);
-    seconds += HOUR * field(fields, 4) + MINUTE * field(fields, 5) + field(fields, 6);
+    seconds += withinDay(sinceMidnight(field(fields, 4), field(fields, 5), field(fields, 6)));
     return new Timestamp(
         seconds,
         fields.group(6) == null ? MINUTE : 1,
@@ -141,7 +142,7 @@ record Timestamp(double seconds, double resolution, Anchor anchor, boolean hasCl
     int hour = field(clock, 1);
     String half = clock.group("half");
     if (half != null) hour = hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
-    double seconds = HOUR * hour + MINUTE * field(clock, 2) + field(clock, 3);
+    double seconds = sinceMidnight(hour, field(clock, 2), field(clock, 3));
     boolean hasSeconds = clock.group("second") != null;
     String fraction = clock.group("fraction");
     if (fraction == null) return new Timestamp(seconds, hasSeconds ? 1 : MINUTE, Anchor.NONE, true);
@@ -191,6 +192,18 @@ record Timestamp(double seconds, double resolution, Anchor anchor, boolean hasCl
       if (names[i].name().startsWith(start)) return i + 1;
     }
     return 0;
+  }
+
+  /** The seconds in a clock's time. With no date it may be a duration, so any hour is allowed. */
+  static double sinceMidnight(int hour, int minute, int second) {
+    if (minute > 59 || second > 60) throw new DateTimeException("no clock shows this");
+    return HOUR * hour + MINUTE * minute + second;
+  }
+
+  /** Requires the time beside a date to be at most 24:00. */
+  static double withinDay(double seconds) {
+    if (seconds > DAY) throw new DateTimeException("no day is this long");
+    return seconds;
   }
 
   /** The seconds from 1970 to the start of a day. */
