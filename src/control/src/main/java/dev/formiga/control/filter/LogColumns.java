@@ -7,7 +7,6 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.runtime.space.Axis;
-import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
@@ -56,27 +55,12 @@ final class LogColumns {
     Space space = plant.actions();
     int column = sensors.size() + variable;
     if (broadcast != null) return row.isMissing(column) ? Double.NaN : row.number(column);
-    String text = row.text(column);
-    if (space instanceof NamedSpace named) return named(named, row, column);
+
     if (ValueCells.isMissing(row, column, space, variable)) return Double.NaN;
     double value = ValueCells.read(row, column, space, variable);
     if (plant.hasExactKernel() && space instanceof ProductSpace grid)
-      requireListed(grid.axes().get(variable), value, row, text);
+      requireListed(grid.axes().get(variable), value, row, row.text(column));
     return value;
-  }
-
-  /** The position of a named action. The cell may be in another letter case, as ON is for on. */
-  private static double named(NamedSpace space, TableRow row, int column) {
-    String text = row.text(column);
-    int index = space.indexOf(text);
-    if (index >= 0) return index;
-    List<String> alike = space.names().stream().filter(text::equalsIgnoreCase).toList();
-    if (alike.size() == 1) return space.indexOf(alike.get(0));
-    if (row.isMissing(column)) return Double.NaN;
-    if (row.isNumberOrSwitch(column))
-      index = space.indexOf(Numbers.show(row.numberOrSwitch(column)));
-    if (index >= 0) return index;
-    throw row.error("there is no action " + Names.quote(text), Names.suggest(text, space.names()));
   }
 
   /** Refuses a value between an axis's points, for which a kernel has no row. */

@@ -1,6 +1,7 @@
 package dev.formiga.control.internal.files;
 
 import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,7 +17,8 @@ public final class ValueCells {
 
   /**
    * The cell's value. A variable with named values takes a name, in any letter case that leaves no
-   * doubt, before it takes a number: among the values {@code [on, off]}, ON is 0.
+   * doubt, before it takes a number: among the values {@code [on, off]}, ON is 0. A name that is a
+   * numeral also matches by value, so 1.0 and ON are both the state "1".
    */
   public static double read(Table.TableRow row, int column, Space space, int variable) {
     List<String> names = space.valueNames(variable);
@@ -27,8 +29,12 @@ public final class ValueCells {
     int[] matches =
         IntStream.range(0, names.size()).filter(i -> names.get(i).equalsIgnoreCase(text)).toArray();
     if (matches.length == 1) return matches[0];
-    if (space.axis(variable) != null && row.isNumberOrSwitch(column))
-      return row.numberOrSwitch(column);
+    if (row.isNumberOrSwitch(column)) {
+      double number = row.numberOrSwitch(column);
+      if (space.axis(variable) != null) return number;
+      double numeral = space.valueOf(variable, Numbers.show(number));
+      if (!Double.isNaN(numeral)) return numeral;
+    }
     throw row.error(
         "unknown name " + Names.quote(text) + " for " + space.variables().get(variable),
         Names.suggest(text, names));
