@@ -118,16 +118,9 @@ final class MixtureShares {
   }
 
   private String message(double[] shares, double[] logMasses, double[] slots) {
-    StringBuilder where = new StringBuilder();
-    for (int slot = whole.space().dimension(); slot < slots.length; slot++) {
-      String name = whole.slots().get(slot);
-      if (whole.uses(name))
-        where
-            .append(where.isEmpty() ? " at " : " ")
-            .append(name)
-            .append('=')
-            .append(Numbers.show(slots[slot], 4));
-    }
+    List<String> own = whole.space().variables();
+    String where =
+        Numbers.atPoint(whole.slots(), slots, name -> !own.contains(name) && whole.uses(name));
     String fix =
         Arrays.stream(logMasses).allMatch(Double::isFinite)
             ? "To give each part what it states, write share in place of weight"
@@ -136,18 +129,18 @@ final class MixtureShares {
         + ": the parts of "
         + mixture.path()
         + " differ in mass, so weights of "
-        + list(weights, 100, "%", 3)
+        + percentages(weights)
         + " give them shares of "
-        + list(shares, 100, "%", 3)
+        + percentages(shares)
         + where
         + ". "
         + fix
         + ".";
   }
 
-  private static String list(double[] numbers, double scale, String unit, int digits) {
-    return Arrays.stream(numbers)
-        .mapToObj(number -> Numbers.show(scale * number, digits) + unit)
+  private static String percentages(double[] shares) {
+    return Arrays.stream(shares)
+        .mapToObj(share -> Numbers.show(100 * share, 3) + "%")
         .collect(Collectors.joining(", "));
   }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 final class NormalisationWarnings {
   private NormalisationWarnings() {}
 
-  /** A sentence for each doubt, with its place and its fix. */
+  /** The warnings, each a sentence with its place and its fix. */
   static List<String> on(Scenario scenario) {
     if (!(scenario.ideals() instanceof Ideals.Finite ideals)) return List.of();
     List<Distribution> distributions = new ArrayList<>();

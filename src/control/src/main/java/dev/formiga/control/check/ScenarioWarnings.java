@@ -24,7 +24,7 @@ public final class ScenarioWarnings {
 
   private ScenarioWarnings() {}
 
-  /** The warnings for a scenario whose controller already exists. They leave the design aside. */
+  /** The warnings for a scenario whose controller already exists. None is about designing it. */
   public static List<String> onModel(Scenario scenario) {
     if (scenario.isMixed())
       return scenario.classes().stream()
@@ -51,8 +51,8 @@ public final class ScenarioWarnings {
   private static List<String> onModel(FiniteMdp mdp) {
     Scenario scenario = mdp.scenario();
     List<String> warnings = new ArrayList<>();
-    for (String doubt : scenario.plant().warnings())
-      warnings.add(scenario.location().near("plant").place() + ": " + doubt);
+    for (String warning : scenario.plant().warnings())
+      warnings.add(scenario.location().near("plant").place() + ": " + warning);
     List<GridError> errors = GridCheck.errors(mdp);
     boolean refinable = finerGridFits(mdp, errors);
     for (GridError error : errors) {

@@ -22,8 +22,12 @@ import java.util.List;
 public final class EssForecast {
   private final FilterOptions options;
   private final ForwardFilter exact;
+
+  /** γ², and its prediction for the next step. */
   private final double[] second;
-  private final double[] spare;
+
+  private final double[] predicted;
+
   private double statistic = 1;
 
   /**
@@ -71,18 +75,18 @@ public final class EssForecast {
     this.options = options;
     exact = new ForwardFilter(scenario, new FiniteMdp(scenario).initial(), options.gate());
     second = new double[exact.prior().length];
-    spare = new double[second.length];
+    predicted = new double[second.length];
   }
 
   /** Takes the next step as {@link Filter#next(Input, double...)} does, and returns its H. */
   public double next(Input action, double... reading) {
     boolean carried = exact.step() >= 0 && !resamples();
-    if (carried) exact.chain().push(exact.step(), action, second, spare);
+    if (carried) exact.propagator().push(exact.step(), action, second, predicted);
     Filter.ReadingOutcome outcome = exact.next(action, reading);
     carried &= outcome != Filter.ReadingOutcome.RESTARTED && outcome != Filter.ReadingOutcome.LOST;
     double[] prior = exact.prior();
     double[] belief = exact.weights();
-    double[] before = carried ? spare : prior;
+    double[] before = carried ? predicted : prior;
     statistic = 0;
     for (int x = 0; x < second.length; x++) {
       // The belief over the prior is g_k/p(y_k).

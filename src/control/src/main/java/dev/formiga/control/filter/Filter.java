@@ -1,6 +1,6 @@
 package dev.formiga.control.filter;
 
-import java.util.Arrays;
+import dev.formiga.control.internal.numerics.Vectors;
 import java.util.function.ObjDoubleConsumer;
 
 /**
@@ -21,9 +21,15 @@ public abstract class Filter {
 
   private final OutlierGate gate;
   private int step = -1;
+
+  /** How many readings in a row have been set aside. */
   private int collapses;
-  private boolean anywhere;
+
+  private boolean startsAnywhere;
+
+  /** Whether the first belief is that of another filter. */
   private boolean inherited;
+
   private double logLikelihood;
   private ReadingOutcome outcome = ReadingOutcome.MISSING;
 
@@ -59,7 +65,7 @@ public abstract class Filter {
 
   /** Makes the next step start from a uniform belief, as when joining a run that is under way. */
   public final void startAnywhere() {
-    anywhere = true;
+    startsAnywhere = true;
   }
 
   /**
@@ -91,10 +97,10 @@ public abstract class Filter {
     if (step >= 0) move(step, action);
     else if (gate.forgets() && !inherited) collapses = gate.patience();
     step = t;
-    if (anywhere) {
+    if (startsAnywhere) {
       ignore(reading);
       resetToUniform();
-      anywhere = false;
+      startsAnywhere = false;
     }
     int present = 0;
     for (double value : reading) present += Double.isNaN(value) ? 0 : 1;
@@ -108,7 +114,7 @@ public abstract class Filter {
       outcome = recover(Double.isFinite(logEvidence), reading, present);
     }
     if (present > 0) logLikelihood += logEvidence > -1e300 ? logEvidence : LOG_OF_IMPOSSIBLE;
-    check(t);
+    requireDefined(t);
     return outcome;
   }
 
@@ -132,9 +138,7 @@ public abstract class Filter {
   }
 
   private void ignore(double[] reading) {
-    double[] nothing = new double[reading.length];
-    Arrays.fill(nothing, Double.NaN);
-    weigh(step, nothing);
+    weigh(step, Vectors.unknown(reading.length));
   }
 
   /** Makes the prediction from step t the prior. */
@@ -154,8 +158,8 @@ public abstract class Filter {
   /** Replaces the prior by the one of this filter's form that is nearest to another's belief. */
   abstract void resetTo(Filter other);
 
-  /** Throws if the belief is not finite, which only the plant's own equations can cause. */
-  abstract void check(int t);
+  /** Refuses a belief that the scenario's own expressions have left undefined. */
+  abstract void requireDefined(int t);
 
   /** "kalman", "extended" for the extended Kalman filter, "forward" or "particle". */
   public abstract String method();

@@ -16,8 +16,7 @@ public record FilterOptions(
   /** The number of particles where none is given. */
   public static final int PARTICLES = 10_000;
 
-  /** The greatest number of particles. */
-  public static final int MAX_PARTICLES = 1_000_000_000;
+  private static final int MAX_PARTICLES = 1_000_000_000;
 
   /** An exact filter if possible; otherwise systematic resampling at N/ESS = 2. */
   public static final FilterOptions DEFAULT =

@@ -10,7 +10,7 @@ import java.util.Arrays;
 /** The exact filter of a finite plant: b_t(x') ∝ g_t(x') · Σ b_{t−1}(x) s(x'|x,u). */
 final class ForwardFilter extends WeightedPointFilter {
   private final Scenario scenario;
-  private final MeasurePropagator chain;
+  private final MeasurePropagator propagator;
   private final Likelihood[] likelihoods;
   private final double[] prior;
 
@@ -22,7 +22,7 @@ final class ForwardFilter extends WeightedPointFilter {
         gate);
     Space states = scenario.plant().states();
     this.scenario = scenario;
-    chain = new MeasurePropagator((FinitePlant) scenario.plant());
+    propagator = new MeasurePropagator((FinitePlant) scenario.plant());
     likelihoods = new Likelihood[particleSet.workers];
     Arrays.setAll(likelihoods, worker -> new Likelihood(states, Filters.sensors(scenario)));
     prior = initial.clone();
@@ -50,13 +50,13 @@ final class ForwardFilter extends WeightedPointFilter {
     return prior;
   }
 
-  MeasurePropagator chain() {
-    return chain;
+  MeasurePropagator propagator() {
+    return propagator;
   }
 
   @Override
   void move(int t, Input action) {
-    chain.push(t, action, weights(), prior);
+    propagator.push(t, action, weights(), prior);
   }
 
   @Override
@@ -97,7 +97,7 @@ final class ForwardFilter extends WeightedPointFilter {
    * approximates the plant, since the true state may never come near such a point.
    */
   @Override
-  void check(int t) {
+  void requireDefined(int t) {
     if (!scenario.plant().hasExactKernel() || particleSet.dropped() == 0) return;
     throw scenario
         .location()

@@ -39,8 +39,12 @@ final class KalmanFilter extends Filter {
 
   private final DMatrixRMaj priorMean;
   private final DMatrixRMaj priorCovariance;
+
+  // The belief has the mean x and the covariance P.
   private final DMatrixRMaj x;
   private final DMatrixRMaj p;
+
+  // These are scratch space for a sensor's slopes h, for P h, for the gain k and for A P.
   private final DMatrixRMaj h;
   private final DMatrixRMaj ph;
   private final DMatrixRMaj k;
@@ -196,7 +200,7 @@ final class KalmanFilter extends Filter {
   }
 
   @Override
-  void check(int t) {
+  void requireDefined(int t) {
     if (MatrixFeatures_DDRM.hasUncountable(x) || MatrixFeatures_DDRM.hasUncountable(p))
       throw Filters.undefined(scenario, t);
   }

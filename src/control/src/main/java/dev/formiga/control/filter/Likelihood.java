@@ -47,15 +47,14 @@ final class Likelihood {
   void add(int t, Points points, double[] reading, double[] logWeights) {
     requireWidth(reading, width);
     slots[slots.length - 1] = t;
-    for (ChannelDensity channelDensity : densities)
-      channelDensity.add(points, reading, true, logWeights);
+    for (ChannelDensity density : densities) density.add(points, reading, true, logWeights);
   }
 
   /** See {@link OutlierGate#misfit}. A discrete reading has none: a rare symbol is no outlier. */
   double misfit(int t, Points point, double[] reading) {
     slots[slots.length - 1] = t;
     double[] fall = {0};
-    for (ChannelDensity channelDensity : densities) channelDensity.add(point, reading, false, fall);
+    for (ChannelDensity density : densities) density.add(point, reading, false, fall);
     return -fall[0];
   }
 

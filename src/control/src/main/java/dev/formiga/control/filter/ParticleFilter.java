@@ -131,7 +131,7 @@ public final class ParticleFilter extends WeightedPointFilter {
   }
 
   @Override
-  void check(int t) {
+  void requireDefined(int t) {
     if (!Double.isFinite(particleSet.logMass)) throw models[0].undefined(t);
   }
 

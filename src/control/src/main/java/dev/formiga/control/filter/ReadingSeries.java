@@ -63,6 +63,8 @@ public final class ReadingSeries {
     List<String> signals = scenario.plant().scope().signalNames();
     List<String> names = new ArrayList<>(columns.sensors);
     names.addAll(columns.actions);
+    // The table numbers its columns in this order: readings, actions, signals that the log renames,
+    // other signals, and then the time and the phase of a broadcaster's log.
     int firstSignal = names.size();
     signals.stream().filter(log::renames).forEach(names::add);
     List<String> required = names.stream().map(log::header).toList();

@@ -56,6 +56,7 @@ record Header(Sheet sheet, List<String> names, long line) {
         best = header;
         most = found;
       }
+      // A lone number is the first value of a single column, so no header can follow it.
       if (!words && found == 0 && row.filled() == 1) break;
     }
     return best;
@@ -79,7 +80,7 @@ record Header(Sheet sheet, List<String> names, long line) {
         .orElse(new Header(sheet, Collections.nCopies(width, ""), 0));
   }
 
-  /** The file under the first separator that splits most of its rows, its first among them. */
+  /** The file under the first separator that splits most of its rows. */
   private static Sheet splitting(Path file) {
     for (char separator : Sheet.SEPARATORS) {
       Sheet sheet = new Sheet(file, separator);

@@ -41,11 +41,9 @@ public final class SeriesTable {
   public enum EmptyRows {
     /** An empty row is always a step, and so is a blank line in a table of one column. */
     STEPS,
-    /**
-     * It is a step if it stands before a row that holds anything, unless a time column is there.
-     */
+    /** An empty row is a step if a later row holds anything, and the table has no time column. */
     INNER_STEPS,
-    /** It is a step if it stands before such a row, and the file has only the wanted columns. */
+    /** As {@link #INNER_STEPS}, but only if the file has no other columns than the wanted ones. */
     STEPS_IF_ALL_WANTED
   }
 
@@ -140,7 +138,7 @@ public final class SeriesTable {
   public Optional<InputException> disorder(long used) {
     RowOrderCheck check = new RowOrderCheck(header, sample, timeColumns, keys, used);
     if (!timeColumns.isEmpty())
-      forEachStep(EmptyRows.STEPS_IF_ALL_WANTED, row -> check.accept(row.record));
+      forEachStep(EmptyRows.STEPS_IF_ALL_WANTED, row -> check.accept(row.cells));
     return check.problem();
   }
 
@@ -153,25 +151,25 @@ public final class SeriesTable {
     boolean keepsEmpty =
         timeColumns.isEmpty()
             && (empty != EmptyRows.STEPS_IF_ALL_WANTED || header.filled() == wanted.size());
-    List<TableRow> waiting = new ArrayList<>();
+    List<TableRow> emptyRows = new ArrayList<>();
     long[] lineBefore = {0};
-    Consumer<TableRow> sorter =
+    Consumer<TableRow> byRow =
         row -> {
           // A blank line in a single column is only seen in the numbers of the lines around it.
           if (single && lineBefore[0] > 0 && row.line() > lineBefore[0] + 1)
             throw ambiguousBlank(lineBefore[0] + 1);
           lineBefore[0] = row.line();
           if (single || !row.isEmpty()) {
-            waiting.forEach(visitor);
-            waiting.clear();
+            emptyRows.forEach(visitor);
+            emptyRows.clear();
             visitor.accept(row);
-          } else if (keepsEmpty && row.record.width() > 1) {
+          } else if (keepsEmpty && row.cells.width() > 1) {
             if (empty == EmptyRows.STEPS) visitor.accept(row);
-            else waiting.add(row);
+            else emptyRows.add(row);
           }
         };
     if (single && empty == EmptyRows.STEPS) table.forEachBelow(lastHeadingLine, false, visitor);
-    else table.forEachBelow(lastHeadingLine, true, sorter);
+    else table.forEachBelow(lastHeadingLine, true, byRow);
   }
 
   private InputException ambiguousBlank(long line) {
@@ -192,13 +190,13 @@ public final class SeriesTable {
         lastHeadingLine,
         true,
         row -> {
-          if (column.isMissing(row.record) && holdsNothing(row)) return;
-          if (keeps.test(row)) times.accept(row.record);
+          if (column.isMissing(row.cells) && holdsNothing(row)) return;
+          if (keeps.test(row)) times.accept(row.cells);
         });
     return times.finish();
   }
 
   private boolean holdsNothing(TableRow row) {
-    return wanted.stream().allMatch(at -> Cells.isMissing(row.record.cell(at)));
+    return wanted.stream().allMatch(at -> Cells.isMissing(row.cells.cell(at)));
   }
 }

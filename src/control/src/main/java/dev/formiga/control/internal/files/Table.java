@@ -123,15 +123,15 @@ public final class Table {
 
   /** A row. Columns are numbered as they were asked for. */
   public final class TableRow {
-    final SheetRow record;
+    final SheetRow cells;
 
-    private TableRow(SheetRow record) {
-      this.record = record;
+    private TableRow(SheetRow cells) {
+      this.cells = cells;
     }
 
     /** A cell's text, without the spaces around it. */
     public String text(int column) {
-      return record.cell(positions[column]);
+      return cells.cell(positions[column]);
     }
 
     /** Whether a cell is empty, or says NA, N/A, NaN or null. */
@@ -149,29 +149,29 @@ public final class Table {
 
     /** Whether it ends before the header does. */
     public boolean isShort() {
-      return record.width() < header.filled();
+      return cells.width() < header.filled();
     }
 
     /** Whether all its cells are empty. */
     public boolean isEmpty() {
-      return record.filled() == 0;
+      return cells.filled() == 0;
     }
 
     /** Whether its first cell says Total or Sum, as a spreadsheet's last row may. */
     public boolean isTotal() {
-      return TOTAL.matcher(record.cell(0)).matches();
+      return TOTAL.matcher(cells.cell(0)).matches();
     }
 
     /** A cell's finite number. */
     public double number(int column) {
-      return sheet.number(record, text(column));
+      return sheet.number(cells, text(column));
     }
 
     /** A cell's finite number, where ON and true are 1, and OFF and false are 0. */
     public double numberOrSwitch(int column) {
       String text = text(column);
       int position = Cells.switchPosition(text);
-      return position >= 0 ? position : sheet.number(record, text);
+      return position >= 0 ? position : sheet.number(cells, text);
     }
 
     /** Whether {@link #numberOrSwitch} finds a number in a cell. */
@@ -182,7 +182,7 @@ public final class Table {
 
     /** The refusal of a cell that is not a number. */
     public InputException notANumber(int column) {
-      return sheet.notANumber(record, text(column));
+      return sheet.notANumber(cells, text(column));
     }
 
     /** How a message about it begins. */
@@ -192,12 +192,12 @@ public final class Table {
 
     /** The line on which it starts. */
     public long line() {
-      return record.line();
+      return cells.line();
     }
 
     /** A problem with this row, to throw. */
     public InputException error(String cause, String fix) {
-      return sheet.error(record, cause, fix);
+      return sheet.error(cells, cause, fix);
     }
   }
 }

@@ -27,8 +27,9 @@ public final class ColumnSeries {
   }
 
   /**
-   * Reads a column. If the scenario names no time column, one that is found decides whenever the
-   * rows' own order would give another result and only one reading of it is possible.
+   * Reads a column. If the scenario names no time column, the table is searched for one. Where that
+   * column disagrees with the order of the rows, the table is read by time, or is refused if the
+   * column could be read in several ways.
    *
    * @param first the step of the first row, if the table is read by row
    * @param used how many rows can be needed, if it is
@@ -79,7 +80,7 @@ public final class ColumnSeries {
           else end = row;
         });
     double[] values = read.build().toArray();
-    return new ListedSeries(values, first, step -> uncovered(step, first, values.length));
+    return StepSeries.of(values, first, step -> uncovered(step, first, values.length));
   }
 
   private InputException uncovered(long step, int first, int rows) {

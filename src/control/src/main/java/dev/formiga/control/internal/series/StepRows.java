@@ -98,11 +98,6 @@ public final class StepRows {
     return (int) Math.round(position(rank));
   }
 
-  /** The number of steps. */
-  int steps() {
-    return step(rows.size() - 1) + 1;
-  }
-
   /** The time of step 0 in seconds since 1970, if the log has dates. */
   public OptionalDouble start() {
     return rows.isDated() ? OptionalDouble.of(rows.seconds(0)) : OptionalDouble.empty();
@@ -116,7 +111,7 @@ public final class StepRows {
     double[] values = new double[width];
     double[] distances = new double[width];
     double[] latest = Vectors.unknown(width);
-    for (int step = 0, steps = steps(), rank = 0; step < steps; step++) {
+    for (int step = 0, rank = 0; rank < rows.size(); step++) {
       System.arraycopy(latest, 0, values, 0, width);
       Arrays.fill(distances, Double.POSITIVE_INFINITY);
       for (; rank < rows.size() && step(rank) == step; rank++) {
@@ -143,7 +138,7 @@ public final class StepRows {
     return count;
   }
 
-  /** Each hole, as in "steps 20 to 39 (after line 21)". */
+  /** Each hole, as in "steps 20 to 39 (between lines 21 and 22)". */
   public List<String> holes() {
     List<String> holes = new ArrayList<>();
     for (int rank = 1; rank < rows.size(); rank++) {

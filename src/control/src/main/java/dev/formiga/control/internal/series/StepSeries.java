@@ -2,6 +2,7 @@ package dev.formiga.control.internal.series;
 
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
+import java.util.function.LongFunction;
 
 /** Numbers that were given for some steps, in a list or in a column of a table. */
 public interface StepSeries {
@@ -27,7 +28,7 @@ public interface StepSeries {
 
   /** The series of a list, whose first number is for the step {@code first}. */
   static StepSeries of(double[] values, int first, Location list) {
-    return new ListedSeries(
+    return of(
         values,
         first,
         step ->
@@ -41,5 +42,13 @@ public interface StepSeries {
                     + step
                     + " needs one",
                 "Give a number for each step, or use fewer steps"));
+  }
+
+  /** The series of some consecutive steps from {@code first} on, with the refusal of any other. */
+  static StepSeries of(double[] values, int first, LongFunction<InputException> refusal) {
+    return step -> {
+      if (step < first || step - first >= values.length) throw refusal.apply(step);
+      return values[(int) (step - first)];
+    };
   }
 }
