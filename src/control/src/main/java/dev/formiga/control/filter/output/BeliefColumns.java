@@ -35,7 +35,7 @@ public final class BeliefColumns {
    * @param likeliest a name for each of the {@link #namedVariables}
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  record Cells(double[] numbers, List<String> likeliest) {}
+  record BeliefRow(double[] numbers, List<String> likeliest) {}
 
   /** Each variable's mean, std and quantiles at the levels; then the probability of each name. */
   public BeliefColumns(Space states, double... levels) {
@@ -73,8 +73,8 @@ public final class BeliefColumns {
     return named.stream().map(states.variables()::get).toList();
   }
 
-  /** The cells for a filter's present belief. */
-  Cells of(Filter filter) {
+  /** The row for a filter's present belief. */
+  BeliefRow of(Filter filter) {
     double[] numbers = new double[columns.size()];
     int at = 0;
     for (int v = 0; v < states.dimension(); v++) {
@@ -91,6 +91,6 @@ public final class BeliefColumns {
         numbers[at++] = belief.probability(name);
       likeliest.add(names.get(belief.likeliest()));
     }
-    return new Cells(numbers, likeliest);
+    return new BeliefRow(numbers, likeliest);
   }
 }

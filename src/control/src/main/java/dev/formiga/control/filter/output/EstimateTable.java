@@ -28,7 +28,7 @@ public final class EstimateTable implements EstimateRecorder, AutoCloseable {
 
   @Override
   public void record(Filter filter, double[] reading) {
-    BeliefColumns.Cells belief = beliefColumns.of(filter);
+    BeliefColumns.BeliefRow belief = beliefColumns.of(filter);
     List<Object> row = new ArrayList<>();
     row.add(filter.step());
     for (double value : belief.numbers()) row.add(value);

@@ -35,7 +35,7 @@ public final class Estimates implements EstimateRecorder {
   @Override
   public void record(Filter filter, double[] reading) {
     int t = filter.step();
-    BeliefColumns.Cells belief = beliefColumns.of(filter);
+    BeliefColumns.BeliefRow belief = beliefColumns.of(filter);
     for (int i = 0; i < columns.length; i++) columns[i][t] = belief.numbers()[i];
     Iterator<String> names = belief.likeliest().iterator();
     likeliest.values().forEach(steps -> steps.add(names.next()));
