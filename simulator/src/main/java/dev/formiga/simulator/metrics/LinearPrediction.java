@@ -46,16 +46,21 @@ final class LinearPrediction {
           new MultivariateNormal(
               gain.mult(state.mean()).plus(step.offset()),
               through(gain, state.covariance()).plus(lawCovariance));
+      int agents = context.size.shared ? context.size.agents : 1;
+      MultivariateNormal pair =
+          new MultivariateNormal(
+              state.mean().concatRows(action.mean()),
+              through(SimpleMatrix.identity(n).concatRows(gain), state.covariance())
+                  .plus(new SimpleMatrix(n, n).combine(n, n, lawCovariance.divide(agents))));
       state =
           new MultivariateNormal(
               plant.a().mult(state.mean()).plus(plant.b().mult(action.mean())),
               through(plant.a().plus(plant.b().mult(gain)), state.covariance())
-                  .plus(
-                      through(plant.b(), lawCovariance)
-                          .divide(context.size.shared ? context.size.agents : 1))
+                  .plus(through(plant.b(), lawCovariance).divide(agents))
                   .plus(plant.noise()));
       if (context.timeline.countsTowardCost(t))
-        cost += stageCost.expected(action, lawCovariance, state);
+        cost += stageCost.expected(action, lawCovariance, state) + stageCost.expectedCost(t, pair);
+      if (context.timeline.paysFinalCost(t)) cost += stageCost.expectedFinalCost(t + 1, state);
     }
     prediction.deviations = deviations;
     prediction.setCost(cost / context.timeline.costDivisor());

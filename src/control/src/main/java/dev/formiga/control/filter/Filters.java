@@ -82,7 +82,7 @@ public final class Filters {
                 scenario
                     .location()
                     .error(
-                        "the scenario has no sensor to filter",
+                        "the scenario has no sensor, so nothing says what its readings measure",
                         "Add one, as in sensor: {y: {mean: "
                             + scenario.plant().states().variables().get(0)
                             + ", std: 0.1}}"));

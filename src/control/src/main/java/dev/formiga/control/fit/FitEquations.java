@@ -2,6 +2,7 @@ package dev.formiga.control.fit;
 
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.UnknownConstant;
+import dev.formiga.control.filter.Filters;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
@@ -63,18 +64,7 @@ final class FitEquations {
       axes.add(axis);
       start.add(startOf(v));
     }
-    Sensors stated =
-        scenario
-            .sensors()
-            .orElseThrow(
-                () ->
-                    scenario
-                        .location()
-                        .error(
-                            "the scenario has no sensor, so nothing says what a log measures",
-                            "Add one, as in sensor: {y: {mean: "
-                                + axes.get(0).name()
-                                + ", std: 0.1}}"));
+    Sensors stated = Filters.sensors(scenario);
     sensorNames = stated.names();
     sensorCircles = new Axis[sensorNames.size()];
     for (Sensors.Channel channel : stated.channels()) {

@@ -88,16 +88,11 @@ final class ScenarioChecks {
 
   private static void requireCosts(Scenario scenario) {
     Costs costs = scenario.costs();
-    if (!costs.isEmpty() && scenario.plant().linearModel().isPresent()) {
-      String key =
-          costs.running().isPresent()
-              ? "cost"
-              : costs.terminal().isPresent() ? "final_cost" : "forbid";
+    if (!costs.forbidden().isEmpty() && scenario.plant().linearModel().isPresent())
       throw scenario.unsupported(
-          key,
-          (key.equals("forbid") ? "" : "a ") + key + " on a linear plant",
-          "State a quadratic cost as the mean and covariance of an ideal, or write the plant as equations");
-    }
+          "forbid",
+          "forbid on a linear plant",
+          "Write the plant as equations on a grid, or test the condition under simulation.require.never");
     if (costs.terminal().isPresent() && scenario.hasHorizon() && scenario.schedule().isEndless()) {
       throw costs
           .terminal()

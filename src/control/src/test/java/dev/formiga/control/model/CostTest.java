@@ -194,9 +194,9 @@ class CostTest {
         (t, points, actions, costs) -> costs[1] = Double.NaN,
         "Make it finite");
     assertRefused(
-        "plant: {type: linear, A: [[1]], B: [[1]], noise: [[1]]}\nhorizon: 2",
+        "plant: {type: linear, A: [[1]], B: [[1]], noise: [[1]]}\nhorizon: 2\nideal: {action: {covariance: [[1]]}}",
         PRICE,
-        "a cost on a linear plant");
+        "at most second degree");
   }
 
   private static void assertRefused(String yaml, Cost cost, String words) {

@@ -8,6 +8,9 @@ import java.util.Arrays;
  * Recognises an expression that is a·x + b in its first slots, whatever it does with the others.
  */
 public final class Affine {
+  /** The degree of whatever is not a polynomial of at most second degree. */
+  private static final int OTHER = 3;
+
   private final int variables;
 
   /** For expressions whose first {@code variables} slots are x. */
@@ -25,26 +28,34 @@ public final class Affine {
     return degree(e) <= 1;
   }
 
-  /** 0 or 1, or 2 for anything else. */
+  /** Whether it is a polynomial of at most second degree in them. */
+  public boolean isQuadratic(Expression e) {
+    return degree(e) <= 2;
+  }
+
+  /** 0, 1 or 2, or else {@link #OTHER}. */
   private int degree(Expression e) {
     if (e instanceof Expression.Variable variable) return variable.slot() < variables ? 1 : 0;
     if (e instanceof Expression.Unary unary) {
-      return Math.min(2, degree(unary.argument()) * (unary.operator() == Operator.NEGATE ? 1 : 2));
+      int inner = degree(unary.argument());
+      return inner == 0 || unary.operator() == Operator.NEGATE ? inner : OTHER;
     }
     if (!(e instanceof Expression.Binary binary)) {
       int[] degrees = e.arguments().stream().mapToInt(this::degree).toArray();
       int most = Arrays.stream(degrees).max().orElse(0);
-      return most == 0 || (e instanceof Expression.Conditional && degrees[0] == 0) ? most : 2;
+      return most == 0 || (e instanceof Expression.Conditional && degrees[0] == 0) ? most : OTHER;
     }
     int left = degree(binary.left());
     int right = degree(binary.right());
+    boolean squares = binary.right() instanceof Expression.Constant power && power.value() == 2;
     return Math.min(
-        2,
+        OTHER,
         switch (binary.operator()) {
           case ADD, SUBTRACT -> Math.max(left, right);
           case MULTIPLY -> left + right;
-          case DIVIDE -> left + 2 * right;
-          default -> 2 * (left + right);
+          case DIVIDE -> left + OTHER * right;
+          case POWER -> squares ? 2 * left : OTHER * (left + right);
+          default -> OTHER * (left + right);
         });
   }
 

@@ -2,6 +2,7 @@ package dev.formiga.control.solve.affine;
 
 import dev.formiga.control.internal.numerics.SmallProducts;
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;

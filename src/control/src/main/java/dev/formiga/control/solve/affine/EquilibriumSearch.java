@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;

@@ -12,6 +12,8 @@ import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.model.start.GridlessStart;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.CodedCost;
+import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Expression.Binary;

@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.affine;
 
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;

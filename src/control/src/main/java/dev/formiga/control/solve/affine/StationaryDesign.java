@@ -4,12 +4,11 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.density.Semidefinite;
+import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.solve.linear.Dare;
-import dev.formiga.control.solve.linear.UnweighedModes;
+import dev.formiga.control.solve.linear.RegulatorProblem;
 import dev.formiga.control.step.DifferentiableStep;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.StringJoiner;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -59,7 +58,7 @@ final class StationaryDesign {
     this.location = location;
     n = problem.states.dimension();
     equilibrium = cheapest(first, starts);
-    law = new LocalLaw(problem, regulator().orElseThrow(this::unstable));
+    law = new LocalLaw(problem, regulator());
   }
 
   /** The cost of a step at the equilibrium, with no noise. */
@@ -97,51 +96,50 @@ final class StationaryDesign {
     return point;
   }
 
-  /** The stabilising solution of the Riccati equation and its gain, if there is one. */
-  private Optional<LocalModel> regulator() {
+  /** The stabilising solution of the Riccati equation and its gain. */
+  private LocalModel regulator() {
     SimpleMatrix jacobian = SimpleMatrix.wrap(equilibrium.jacobian);
     SimpleMatrix curvature = SimpleMatrix.wrap(equilibrium.curvature);
     int width = curvature.getNumRows();
-    SimpleMatrix a = jacobian.cols(0, n);
-    SimpleMatrix b = jacobian.cols(n, width);
-    SimpleMatrix s = curvature.extractMatrix(n, width, 0, n);
-    SimpleMatrix r = curvature.extractMatrix(n, width, n, width);
-    for (int i = 0; i < width - n; i++) {
-      if (!problem.isAtLimit(equilibrium.point(), i)) continue;
-      // An action that moves nothing and costs only its own square gets a gain of 0.
-      b.setColumn(i, 0, new double[n]);
-      s.setRow(i, 0, new double[n]);
-      r.setRow(i, 0, new double[width - n]);
-      r.setColumn(i, 0, new double[width - n]);
-      r.set(i, i, 1);
+    // An action that moves nothing and costs only its own square gets a gain of 0.
+    SimpleMatrix freeJacobian = jacobian.copy();
+    SimpleMatrix freeCurvature = curvature.copy();
+    for (int j = n; j < width; j++) {
+      if (!problem.isAtLimit(equilibrium.point(), j - n)) continue;
+      freeJacobian.setColumn(j, 0, new double[n]);
+      freeCurvature.setRow(j, 0, new double[width]);
+      freeCurvature.setColumn(j, 0, new double[width]);
+      freeCurvature.set(j, j, 1);
     }
-    if (!MatrixFeatures_DDRM.isPositiveDefinite(r.getDDRM()))
+    SimpleMatrix value =
+        value(
+            RegulatorProblem.of(
+                freeJacobian.cols(0, n), freeJacobian.cols(n, width), freeCurvature));
+    SimpleMatrix free = freeCurvature.plus(freeJacobian.transpose().mult(value).mult(freeJacobian));
+    SimpleMatrix all = curvature.plus(jacobian.transpose().mult(value).mult(jacobian));
+    SimpleMatrix gain =
+        free.extractMatrix(n, width, n, width).solve(free.extractMatrix(n, width, 0, n)).negative();
+    return new LocalModel(
+        equilibrium.point(),
+        equilibrium.jacobian,
+        gain.getDDRM(),
+        all.extractMatrix(n, width, n, width).getDDRM(),
+        CommonOps_DDRM.extractDiag(value.getDDRM(), null).data);
+  }
+
+  /** V, or a refusal that says why there is none. */
+  private SimpleMatrix value(RegulatorProblem linear) {
+    if (!MatrixFeatures_DDRM.isPositiveDefinite(linear.r().getDDRM()))
       throw location.error(
           "the cost does not rise with every change of the actions" + atEquilibrium(),
           "Give each action a normal under ideal.action, or raise effort");
-    SimpleMatrix shift = r.solve(s);
-    SimpleMatrix shiftedA = a.minus(b.mult(shift));
-    SimpleMatrix q = curvature.extractMatrix(0, n, 0, n).minus(s.transpose().mult(shift));
-    // Q may be indefinite, and its square weighs the same directions.
-    SimpleMatrix weighed = Semidefinite.of(q.transpose().mult(q)).factor();
-    if (UnweighedModes.of(shiftedA, weighed).drifting().isPresent())
+    if (linear.unweighedModes().drifting().isPresent())
       throw location.error(
           "no cost stops the plant from drifting away from its equilibrium" + atEquilibrium(),
           "Give every variable that can drift, such as a position, a cost or a normal under ideal.state, or leave it out of the plant");
-    return Dare.solve(shiftedA, b, q, r)
-        .map(Dare::x)
-        .map(
-            value -> {
-              SimpleMatrix ahead = b.transpose().mult(value);
-              SimpleMatrix gain = r.plus(ahead.mult(b)).solve(s.plus(ahead.mult(a))).negative();
-              SimpleMatrix whole = curvature.plus(jacobian.transpose().mult(value).mult(jacobian));
-              return new LocalModel(
-                  equilibrium.point(),
-                  equilibrium.jacobian,
-                  gain.getDDRM(),
-                  whole.extractMatrix(n, width, n, width).getDDRM(),
-                  CommonOps_DDRM.extractDiag(value.getDDRM(), null).data);
-            });
+    return Dare.solve(linear.a(), linear.b(), linear.q(), linear.r())
+        .orElseThrow(this::unstable)
+        .x();
   }
 
   private RuntimeException unstable() {
@@ -205,7 +203,7 @@ final class StationaryDesign {
   }
 
   /** The equilibrium, to end a message, as in " at angle=3.142 torque=0". */
-  String atEquilibrium() {
+  private String atEquilibrium() {
     StringJoiner text = new StringJoiner(" ", " at ", "");
     for (int j = 0; j < problem.step.width(); j++) {
       double value = equilibrium.point()[j];

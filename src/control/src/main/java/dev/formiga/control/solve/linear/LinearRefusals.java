@@ -32,6 +32,16 @@ final class LinearRefusals {
             "Give those modes some weight in its precision");
   }
 
+  static RuntimeException drifts(Location scenario, Complex_F64 mode) {
+    return scenario
+        .near("cost")
+        .error(
+            "no square in the cost or in ideal.state sees A's mode with eigenvalue "
+                + show(mode)
+                + ", so it would drift for ever",
+            "Give that mode some weight, or give a number of steps");
+  }
+
   /** The step is a phrase such as " at step 9", or empty. */
   static RuntimeException freeAction(Location scenario, String step) {
     return scenario

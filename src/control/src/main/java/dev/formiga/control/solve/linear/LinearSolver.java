@@ -3,6 +3,7 @@ package dev.formiga.control.solve.linear;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
@@ -13,15 +14,18 @@ import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
+import dev.formiga.control.solve.linear.LinearCost.Terms;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.ejml.data.Complex_F64;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The design for a linear plant: V_t(x) = xᵀPx/2 + pᵀx + c, and u ~ Normal(K x + k, R).
@@ -34,7 +38,8 @@ import org.ejml.simple.SimpleMatrix;
  *
  * where K, H and F are {@link Riccati}'s, and N is the number of agents that share the plant. Wx,
  * Wu and the plant's noise may be singular; the cost then leaves out the logarithms of their
- * eigenvalues of 0.
+ * eigenvalues of 0. A {@link LinearCost} with the slopes h_x and h_u takes h_u from Wu ū, and adds
+ * h_x to p.
  */
 public final class LinearSolver implements Solver {
   /** An action's weight this small, beside what it could be from B and M, is only rounding. */
@@ -50,6 +55,9 @@ public final class LinearSolver implements Solver {
   private final SimpleMatrix weightedStateMean; // Wx x̄
   private final SimpleMatrix weightedActionMean; // Wu ū
   private final double fixedCost; // twice the part of a step's cost that no choice changes
+
+  private final Optional<LinearCost> runningCost;
+  private final Optional<LinearCost> finalCost;
 
   private record BackwardStep(double cost, SimpleMatrix slope, SimpleMatrix parameters) {}
 
@@ -84,6 +92,14 @@ public final class LinearSolver implements Solver {
               - n;
     }
     fixedCost = constant;
+    runningCost = LinearCost.running(scenario);
+    finalCost = LinearCost.last(scenario);
+    if (scenario.schedule().isEndless()
+        && scenario.costs().running().filter(Cost::changesWithTime).isPresent())
+      throw scenario.unsupported(
+          "horizon",
+          "an infinite horizon with a cost that depends on t or on a signal that changes",
+          "Give a number of steps, and then: repeat");
   }
 
   /** The ideal C as a law of one step. */
@@ -105,15 +121,20 @@ public final class LinearSolver implements Solver {
 
   private Solution finite(Progress progress) {
     int horizon = scenario.schedule().horizon();
-    Riccati riccati = new Riccati(wx.getDDRM(), wu.getDDRM(), wx.getDDRM());
-    SimpleMatrix slope = new SimpleMatrix(wx.getNumRows(), 1);
-    double cost = 0;
+    Terms last =
+        finalCost
+            .map(cost -> cost.at(horizon))
+            .orElse(new Terms(wx.createLike(), weightedStateMean.createLike(), 0));
+    Riccati riccati = new Riccati(wx.getDDRM(), wu.getDDRM(), wx.plus(last.curvature()).getDDRM());
+    SimpleMatrix slope = last.slope();
+    double cost = last.constant();
     int[] blockOfStep = new int[horizon];
     List<SimpleMatrix> blocks = new ArrayList<>();
     for (int t = horizon - 1; t >= 0; t--) {
-      if (leavesActionFree(riccati.weight()))
+      Terms terms = termsAt(t);
+      if (leavesActionFree(riccati.weight(), terms))
         throw LinearRefusals.freeAction(scenario.location(), " at step " + t);
-      BackwardStep step = step(riccati, slope);
+      BackwardStep step = step(riccati, slope, terms);
       cost += step.cost();
       slope = step.slope();
       if (blocks.isEmpty() || !isSame(step.parameters(), blocks.get(blocks.size() - 1)))
@@ -139,27 +160,48 @@ public final class LinearSolver implements Solver {
     SimpleMatrix identity = SimpleMatrix.identity(wx.getNumRows());
     SimpleMatrix slope = new SimpleMatrix(wx.getNumRows(), 1);
     NormalIdeal state = ideals.state();
-    if (state == null) return stationary(new Dare(wx, 0, 0), slope, List.of());
-    UnweighedModes unweighed = UnweighedModes.of(plant.a(), state.weights().factor());
+    Terms terms = termsAt(0);
+    RegulatorProblem problem = regulator(terms);
+    UnweighedModes unweighed;
+    if (terms != null) unweighed = problem.unweighedModes();
+    else if (state != null) unweighed = UnweighedModes.of(plant.a(), state.weights().factor());
+    else return stationary(new Dare(wx, 0, 0), slope, List.of());
     Complex_F64 growing = unweighed.growing().orElse(null);
     Complex_F64 drifting = unweighed.drifting().orElse(null);
     if (growing != null && drifting != null)
       throw LinearRefusals.undetectable(scenario.location(), growing, drifting);
+    // A cost's linear terms could reward such a drift without bound.
+    if (terms != null && drifting != null)
+      throw LinearRefusals.drifts(scenario.location(), drifting);
     SimpleMatrix kept = drifting == null ? identity : unweighed.observed();
-    SimpleMatrix a = kept.mult(plant.a()).mult(kept);
+    SimpleMatrix a = kept.mult(problem.a()).mult(kept);
     SimpleMatrix b = kept.mult(plant.b());
-    Dare dare = Dare.solve(a, b, wx, wu).orElseThrow(() -> noSolution(a, b));
+    Dare dare = Dare.solve(a, b, problem.q(), problem.r()).orElseThrow(() -> noSolution(a, b));
     Riccati first = new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM());
-    SimpleMatrix constantTerm = step(first, slope).slope();
+    SimpleMatrix constantTerm = step(first, slope, terms).slope();
     SimpleMatrix loop = kept.mult(SimpleMatrix.wrap(first.closedLoop())).mult(kept);
     return stationary(
         dare, identity.minus(loop.transpose()).solve(constantTerm), unweighed.notes());
   }
 
+  /** The running cost at a step, or null if there is none. */
+  private @Nullable Terms termsAt(int t) {
+    return runningCost.map(cost -> cost.at(t)).orElse(null);
+  }
+
+  /** The plant with the weights of the ideals and of any running cost. */
+  private RegulatorProblem regulator(@Nullable Terms terms) {
+    if (terms == null) return new RegulatorProblem(plant.a(), plant.b(), wx, wu);
+    SimpleMatrix ofIdeals = wx.combine(SimpleMatrix.END, SimpleMatrix.END, wu);
+    return RegulatorProblem.of(plant.a(), plant.b(), ofIdeals.plus(terms.curvature()));
+  }
+
   private Solution stationary(Dare dare, SimpleMatrix slope, List<String> notes) {
-    if (leavesActionFree(dare.x().getDDRM()))
+    Terms terms = termsAt(0);
+    if (leavesActionFree(dare.x().getDDRM(), terms))
       throw LinearRefusals.freeAction(scenario.location(), "");
-    BackwardStep step = step(new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM()), slope);
+    BackwardStep step =
+        step(new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM()), slope, terms);
     return new Solution(
             law(new int[1], List.of(step.parameters())), step.cost(), null, Map.of(), notes)
         .with("residual", dare.residual())
@@ -167,23 +209,30 @@ public final class LinearSolver implements Solver {
   }
 
   /** Whether H = Wu + BᵀMB is singular, so that some action could grow without bound at no cost. */
-  private boolean leavesActionFree(DMatrixRMaj weight) {
+  private boolean leavesActionFree(DMatrixRMaj weight, @Nullable Terms terms) {
     if (idealAction.covariance().isPresent()) return false;
     SimpleMatrix m = SimpleMatrix.wrap(weight);
-    SimpleMatrix h = wu.plus(plant.b().transpose().mult(m).mult(plant.b()));
+    SimpleMatrix r = regulator(terms).r();
+    SimpleMatrix h = r.plus(plant.b().transpose().mult(m).mult(plant.b()));
     for (int u = 0; u < h.getNumRows(); u++) {
-      double reach = wu.get(u, u) + m.elementMaxAbs() * Math.pow(plant.b().getColumn(u).normF(), 2);
+      double reach = r.get(u, u) + m.elementMaxAbs() * Math.pow(plant.b().getColumn(u).normF(), 2);
       h.set(u, u, h.get(u, u) - ROUNDING * reach);
     }
     return !MatrixFeatures_DDRM.isPositiveDefinite(h.getDDRM());
   }
 
-  private BackwardStep step(Riccati riccati, SimpleMatrix slope) {
+  private BackwardStep step(Riccati riccati, SimpleMatrix slope, @Nullable Terms terms) {
+    int n = wx.getNumRows();
+    DMatrixRMaj curvature = terms == null ? null : terms.curvature().getDDRM();
+    SimpleMatrix actionPull =
+        terms == null
+            ? weightedActionMean
+            : weightedActionMean.minus(terms.slope().rows(n, SimpleMatrix.END));
     double noiseCost = traceOfProduct(SimpleMatrix.wrap(riccati.weight()), plant.noise());
-    if (!riccati.step(plant.a().getDDRM(), plant.b().getDDRM())) throw unstable();
+    if (!riccati.step(plant.a().getDDRM(), plant.b().getDDRM(), curvature)) throw unstable();
     SimpleMatrix gain = SimpleMatrix.wrap(riccati.gain());
     SimpleMatrix g = slope.minus(weightedStateMean);
-    SimpleMatrix linearTerm = weightedActionMean.minus(transposeTimes(plant.b(), g));
+    SimpleMatrix linearTerm = actionPull.minus(transposeTimes(plant.b(), g));
     SimpleMatrix offset = SimpleMatrix.wrap(riccati.inverseCurvature()).mult(linearTerm);
     SimpleMatrix price = wu.plus(1 / agents, SimpleMatrix.wrap(riccati.noisePrice()));
     SimpleMatrix covariance =
@@ -200,10 +249,13 @@ public final class LinearSolver implements Solver {
             / 2;
     SimpleMatrix next =
         transposeTimes(SimpleMatrix.wrap(riccati.closedLoop()), g)
-            .minus(transposeTimes(gain, weightedActionMean));
+            .minus(transposeTimes(gain, actionPull));
     SimpleMatrix parameters = gain.concatColumns(offset, root);
     if (parameters.hasUncountable()) throw unstable();
-    return new BackwardStep(cost, next, parameters);
+    return terms == null
+        ? new BackwardStep(cost, next, parameters)
+        : new BackwardStep(
+            cost + terms.constant(), next.plus(terms.slope().rows(0, n)), parameters);
   }
 
   private GaussianLaw law(int[] blockOfStep, List<SimpleMatrix> blocks) {

@@ -14,6 +14,7 @@ import dev.formiga.control.solve.DensityCost;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import java.util.Arrays;
+import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ public final class LinearStageCost implements DensityCost {
   private final Ideals.Normal ideals;
   private final Semidefinite noise;
   private final double noiseLogDet;
+  private final Optional<LinearCost> runningCost;
+  private final Optional<LinearCost> finalCost;
 
   /** Fᵀ for the ideal state's precision F Fᵀ. It has no rows if there is no such ideal. */
   private final DMatrixRMaj idealRoot;
@@ -48,6 +51,8 @@ public final class LinearStageCost implements DensityCost {
     sampler = law.sampler();
     effort = scenario.effort();
     ideals = (Ideals.Normal) scenario.ideals();
+    runningCost = LinearCost.running(scenario);
+    finalCost = LinearCost.last(scenario);
     noise = Semidefinite.of(plant.noise());
     noiseLogDet = noise.logPseudoDeterminant();
     gaps = new double[plant.states().dimension()][0];
@@ -110,13 +115,27 @@ public final class LinearStageCost implements DensityCost {
   }
 
   /**
-   * The expected cost of a step, given the marginals of its action and of the state that it leads
-   * to, and the covariance of the law's draw.
+   * The expected divergence of a step, given the marginals of its action and of the state that it
+   * leads to, and the covariance of the law's draw.
    */
   public double expected(
       MultivariateNormal action, SimpleMatrix covariance, MultivariateNormal next) {
     return divergence(next, noiseLogDet, ideals.state())
         + effort * divergence(action, MultivariateNormal.logDet(covariance), ideals.action());
+  }
+
+  /**
+   * The expected {@code cost} of the move from step t.
+   *
+   * @param pair the state at that step, and then the action that the plant feels
+   */
+  public double expectedCost(int t, MultivariateNormal pair) {
+    return runningCost.map(cost -> cost.at(t).mean(pair)).orElse(0.0);
+  }
+
+  /** The expected {@code final_cost} of the state at step t. */
+  public double expectedFinalCost(int t, MultivariateNormal state) {
+    return finalCost.map(cost -> cost.at(t).mean(state)).orElse(0.0);
   }
 
   /** E[ln p − ln ideal], for a variable with this marginal whose draw p has this ln det. */

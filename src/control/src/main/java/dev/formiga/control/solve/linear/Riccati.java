@@ -5,6 +5,8 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.factory.LinearSolverFactory_DDRM;
 import org.ejml.interfaces.linsol.LinearSolverDense;
+import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One backward step of the Riccati recursion, in the Joseph form, which keeps M positive definite.
@@ -47,12 +49,24 @@ public final class Riccati {
 
   /** Takes a step on x' = A x + B u. Returns false if the numbers have overflowed. */
   public boolean step(DMatrixRMaj a, DMatrixRMaj b) {
+    return step(a, b, null);
+  }
+
+  /**
+   * Takes a step that may also have a cost of its own, with the curvature C by the state and then
+   * the action. That adds C_uu to BᵀMB, C_ux to BᵀMA, and [I; K]ᵀC[I; K] to M.
+   */
+  boolean step(DMatrixRMaj a, DMatrixRMaj b, @Nullable DMatrixRMaj c) {
+    int n = q.numRows;
     product(m, b, mb);
     product(b, mb, bmb);
+    if (c != null)
+      CommonOps_DDRM.addEquals(bmb, CommonOps_DDRM.extract(c, n, c.numRows, n, c.numRows));
     CommonOps_DDRM.add(r, bmb, h);
     if (!cholesky.setA(h)) return false;
     cholesky.invert(inverse);
     product(mb, a, wide);
+    if (c != null) CommonOps_DDRM.addEquals(wide, CommonOps_DDRM.extract(c, n, c.numRows, 0, n));
     product(inverse, wide, k);
     CommonOps_DDRM.changeSign(k);
     f.setTo(a);
@@ -62,6 +76,10 @@ public final class Riccati {
     m.setTo(q);
     SmallProducts.addSymmetric(f, square, m);
     SmallProducts.addSymmetric(k, wide, m);
+    if (c != null) {
+      DMatrixRMaj lift = SimpleMatrix.identity(n).concatRows(SimpleMatrix.wrap(k)).getDDRM();
+      SmallProducts.addSymmetric(lift, CommonOps_DDRM.mult(c, lift, null), m);
+    }
     return Double.isFinite(CommonOps_DDRM.trace(m));
   }
 
@@ -85,7 +103,7 @@ public final class Riccati {
     return f;
   }
 
-  /** BᵀMB, the price of noise in the action that reaches the plant. */
+  /** BᵀMB plus any C_uu, the price of noise in the action that reaches the plant. */
   DMatrixRMaj noisePrice() {
     return bmb;
   }

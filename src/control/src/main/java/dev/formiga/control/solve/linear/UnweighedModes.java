@@ -25,7 +25,7 @@ public record UnweighedModes(SimpleMatrix observed, List<Complex_F64> eigenvalue
   private static final double ON_CIRCLE = 1e-5;
 
   /** Finds what lies outside the span of F, AᵀF, (Aᵀ)²F and so on, for the weight F Fᵀ. */
-  public static UnweighedModes of(SimpleMatrix a, SimpleMatrix factor) {
+  static UnweighedModes of(SimpleMatrix a, SimpleMatrix factor) {
     int n = a.getNumRows();
     SimpleMatrix identity = SimpleMatrix.identity(n);
     if (factor.getNumCols() == n) return new UnweighedModes(identity, List.of());

@@ -1,4 +1,4 @@
-package dev.formiga.control.solve.affine;
+package dev.formiga.control.solve;
 
 import dev.formiga.control.expr.Derivatives;
 import dev.formiga.control.expr.PointProgram;
@@ -10,7 +10,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.jspecify.annotations.Nullable;
 
 /** A cost at a point, and its expansion to second order there. It serves one thread. */
-final class QuadraticCost {
+public final class QuadraticCost {
   private final PointProgram value;
 
   /** The gradient's entries, whose own derivatives are the Hessian. */
@@ -19,7 +19,7 @@ final class QuadraticCost {
   private final @Nullable CodedCost coded;
 
   /** Expands an expression, plus any cost in Java, in the first {@code width} of the slots. */
-  QuadraticCost(Expression bound, @Nullable CodedCost coded, List<String> slots, int width) {
+  public QuadraticCost(Expression bound, @Nullable CodedCost coded, List<String> slots, int width) {
     this.coded = coded;
     Derivatives derivatives = new Derivatives();
     List<Expression> slopes = new ArrayList<>();
@@ -29,19 +29,21 @@ final class QuadraticCost {
   }
 
   /** The same cost for another thread. */
-  QuadraticCost(QuadraticCost other) {
+  public QuadraticCost(QuadraticCost other) {
     coded = other.coded;
     value = other.value.copy();
     gradient = other.gradient.copy();
   }
 
-  double at(double[] point) {
+  /** The cost at a point. */
+  public double at(double[] point) {
     System.arraycopy(point, 0, value.slots(), 0, point.length);
     value.evaluate();
     return coded == null ? value.result(0) : value.result(0) + coded.at(point);
   }
 
-  void expand(double[] point, double[] slope, DMatrixRMaj curvature) {
+  /** Writes the gradient and the Hessian at a point. */
+  public void expand(double[] point, double[] slope, DMatrixRMaj curvature) {
     PointProgram program = gradient.program();
     System.arraycopy(point, 0, program.slots(), 0, point.length);
     program.evaluate();

@@ -1,4 +1,4 @@
-package dev.formiga.control.solve.affine;
+package dev.formiga.control.solve;
 
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.model.Cost;
@@ -7,10 +7,10 @@ import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 
 /**
- * A cost that is Java code, whose derivatives come from central differences. It reads the points of
- * a {@link PathProblem}, and includes their weight. Threads may share it.
+ * A cost that is Java code, whose derivatives come from central differences. A point holds the
+ * state, the action, t and a weight that multiplies the cost. Threads may share it.
  */
-final class CodedCost {
+public final class CodedCost {
   /**
    * The step h of a difference, as a share of the variable's range. A longer one would bias the
    * slopes, and with a shorter one rounding would spoil the curvatures.
@@ -22,7 +22,7 @@ final class CodedCost {
   private final int states;
 
   /** Takes the axes of so many state variables, and then those of the actions. */
-  CodedCost(Cost cost, Axis[] axes, int states) {
+  public CodedCost(Cost cost, Axis[] axes, int states) {
     this.cost = cost;
     this.axes = axes;
     this.states = states;

@@ -1,0 +1,94 @@
+package dev.formiga.control.solve.linear;
+
+import dev.formiga.control.internal.numerics.Affine;
+import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Cost;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.output.Quantity;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.QuadraticCost;
+import dev.formiga.runtime.expr.Expression;
+import java.util.Optional;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
+import org.ejml.simple.SimpleMatrix;
+
+/**
+ * The {@code cost} or the {@code final_cost} of a linear plant. Its law has a closed form only if
+ * that cost is a convex quadratic. An instance serves one thread.
+ */
+final class LinearCost {
+  private static final String USE_EQUATIONS = "or write the plant as equations";
+
+  /** A negative curvature below this share of the greatest is only rounding. */
+  private static final double ROUNDING = 1e-12;
+
+  private final QuadraticCost cost;
+  private final Location location;
+  private final int slots;
+  private final int width;
+
+  /** zᵀ·curvature·z/2 + slopeᵀz + constant, where z is the state and then any action. */
+  record Terms(SimpleMatrix curvature, SimpleMatrix slope, double constant) {
+    /** The expected value. */
+    double mean(MultivariateNormal z) {
+      SimpleMatrix moments = z.covariance().plus(z.mean().mult(z.mean().transpose()));
+      return curvature.elementMult(moments).elementSum() / 2 + slope.dot(z.mean()) + constant;
+    }
+  }
+
+  private LinearCost(Cost stated, Location location, Plant plant, int width) {
+    this.location = location;
+    this.width = width;
+    slots = plant.slots().size();
+    Expression bound =
+        stated instanceof Quantity written
+            ? written.formula().bind(plant.slots(), plant.scope())
+            : null;
+    if (bound == null || !new Affine(width).isQuadratic(bound))
+      throw location.error(
+          "on a linear plant, "
+              + location.path()
+              + " must be an expression of at most second degree in the state and the action",
+          "Use squares and products, such as (x1 - 2)^2, " + USE_EQUATIONS);
+    cost = new QuadraticCost(bound, null, plant.slots(), width);
+  }
+
+  /** A scenario's {@code cost}, if it has one. */
+  static Optional<LinearCost> running(Scenario scenario) {
+    return of(scenario, scenario.costs().running(), "cost", scenario.plant().variables().size());
+  }
+
+  /** A scenario's {@code final_cost}, if it has one. */
+  static Optional<LinearCost> last(Scenario scenario) {
+    int n = scenario.plant().states().dimension();
+    return of(scenario, scenario.costs().terminal(), "final_cost", n);
+  }
+
+  private static Optional<LinearCost> of(
+      Scenario scenario, Optional<? extends Cost> stated, String key, int width) {
+    return stated.map(
+        cost -> new LinearCost(cost, scenario.location().near(key), scenario.plant(), width));
+  }
+
+  /** The terms at a step. */
+  Terms at(int t) {
+    double[] origin = new double[slots];
+    origin[slots - 1] = t;
+    Terms terms =
+        new Terms(new SimpleMatrix(width, width), new SimpleMatrix(width, 1), cost.at(origin));
+    cost.expand(origin, terms.slope.getDDRM().data, terms.curvature.getDDRM());
+    if (!Double.isFinite(terms.constant + terms.slope.elementSum() + terms.curvature.elementSum()))
+      throw location.error(location.path() + " is not finite at step " + t, "Make it finite");
+    double size = terms.curvature.elementMaxAbs();
+    SimpleMatrix padded = terms.curvature.plus(ROUNDING * size, SimpleMatrix.identity(width));
+    if (size > 0 && !MatrixFeatures_DDRM.isPositiveDefinite(padded.getDDRM()))
+      throw location.error(
+          location.path()
+              + " curves downwards at step "
+              + t
+              + ", and nothing bounds a linear plant",
+          "Write it as a sum of squares and linear terms, " + USE_EQUATIONS);
+    return terms;
+  }
+}
