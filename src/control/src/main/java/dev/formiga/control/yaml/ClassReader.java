@@ -15,7 +15,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -92,35 +91,30 @@ final class ClassReader {
   private void requireTopKeys(ErrorCollector problems) {
     List<Node> misplaced = new ArrayList<>();
     OF_CLASS.forEach(key -> top.find(key).ifPresent(misplaced::add));
-    top.find("simulation").flatMap(node -> node.find("vary")).ifPresent(misplaced::add);
+    top.find("simulation", "vary").ifPresent(misplaced::add);
     for (Node node : misplaced)
       problems.add(
           node.error(
               node.path() + " belongs to a class, and this file describes the fleet",
               "Move it to the file of each class"));
-    top.find("sensor")
-        .ifPresent(
-            node ->
-                problems.add(
-                    node.error(
-                        "the agents of a class read their own state, so a mixed fleet has no sensor",
-                        "Remove it")));
+    if (top.has("sensor"))
+      problems.add(
+          top.get("sensor")
+              .error(
+                  "the agents of a class read their own state, so a mixed fleet has no sensor",
+                  "Remove it"));
     Node swarm = top.get("swarm");
     problems.check(() -> swarm.allow("classes", "agents", "coupling"));
-    swarm
-        .find("agents")
-        .ifPresent(
-            node ->
-                problems.add(
-                    node.error("swarm has both agents and classes", "Give each class its agents")));
-    swarm
-        .find("coupling")
-        .filter(node -> !node.is("independent"))
-        .ifPresent(
-            node ->
-                problems.add(
-                    node.error(
-                        "the agents of a class each have their own plant", "Remove coupling")));
+    if (swarm.has("agents"))
+      problems.add(
+          swarm
+              .get("agents")
+              .error("swarm has both agents and classes", "Give each class its agents"));
+    if (swarm.has("coupling") && !swarm.get("coupling").is("independent"))
+      problems.add(
+          swarm
+              .get("coupling")
+              .error("the agents of a class each have their own plant", "Remove coupling"));
   }
 
   private Member member(Node entry) {
@@ -154,8 +148,7 @@ final class ClassReader {
   }
 
   private static Node withConstants(Node keys, Node values) {
-    Set<String> known =
-        keys.get("plant").find("constants").map(node -> node.entries().keySet()).orElse(Set.of());
+    Set<String> known = keys.get("plant").entriesUnder("constants").keySet();
     if (known.isEmpty() && !values.entries().isEmpty())
       throw values.error(
           values.path() + " replaces plant.constants, and this class has none", "Remove it");
@@ -179,10 +172,9 @@ final class ClassReader {
   /** Reads the rest of each class, and adds it to the fleet. */
   void addTo(Scenario.Builder fleet) {
     ErrorCollector problems = new ErrorCollector();
-    simulationKey("truth").forEach((key, value) -> problems.check(() -> shareTruth(key, value)));
-    Optional.ofNullable(simulationKey("require").get("never"))
-        .map(Node::entries)
-        .orElse(Map.of())
+    top.entriesUnder("simulation", "truth")
+        .forEach((key, value) -> problems.check(() -> shareTruth(key, value)));
+    top.entriesUnder("simulation", "require", "never")
         .forEach((key, value) -> problems.check(() -> shareCondition(key, value)));
     members.forEach(
         (name, member) ->
@@ -190,17 +182,10 @@ final class ClassReader {
     problems.throwIfAny();
   }
 
-  private Map<String, Node> simulationKey(String key) {
-    return top.find("simulation")
-        .flatMap(node -> node.find(key))
-        .map(Node::entries)
-        .orElse(Map.of());
-  }
-
   /** The top file's simulation, without what {@link #addTo} gives to the classes. */
   Node fleetSimulation(Node simulation) {
     Node rest = simulation;
-    for (String key : simulationKey("truth").keySet()) {
+    for (String key : top.entriesUnder("simulation", "truth").keySet()) {
       if (!isSignal(key)) rest = rest.with(List.of("truth"), rest.get("truth").without(key));
     }
     return rest.has("require")
@@ -229,13 +214,7 @@ final class ClassReader {
     if (value.isMap()) known.addAll(members.keySet());
     Checks.keys(top.get("simulation").get("truth"), List.of(key), known);
     for (Member member : members.values()) {
-      boolean hasOwn =
-          member
-              .keys
-              .find("simulation")
-              .flatMap(node -> node.find("truth"))
-              .filter(truth -> truth.has(key))
-              .isPresent();
+      boolean hasOwn = member.keys.find("simulation", "truth", key).isPresent();
       if (member.plant.constants().containsKey(key) && !hasOwn) give(member, value, "truth", key);
     }
   }

@@ -12,7 +12,7 @@ import java.util.Map;
 final class ColumnReader {
   private ColumnReader() {}
 
-  /** Reads {@code {file, column, time, ...}} . */
+  /** Reads {@code {file, column, time, ...}}. */
   static ColumnKeys column(Node node, StepTimes steps) {
     node.allow(
         "file", "column", "time", "unit", "from", "zone", "format", "between", "scale", "offset",
@@ -25,8 +25,8 @@ final class ColumnReader {
         time(node, steps),
         node.find("from").map(Node::text).orElse(null),
         Between.valueOf(between.toUpperCase(Locale.ROOT)),
-        node.find("scale").map(Node::number).orElse(1.0),
-        node.find("offset").map(Node::number).orElse(0.0),
+        node.numberOr("scale", 1),
+        node.numberOr("offset", 0),
         node.find("empty").map(Node::number).orElse(null));
   }
 
@@ -34,8 +34,7 @@ final class ColumnReader {
   static LogFormat log(Node node, StepTimes steps) {
     LogFormat log =
         LogFormat.of(time(node.allow("time", "unit", "zone", "format", "columns"), steps));
-    for (Map.Entry<String, Node> column :
-        node.find("columns").map(Node::entries).orElse(Map.of()).entrySet())
+    for (Map.Entry<String, Node> column : node.entriesUnder("columns").entrySet())
       log = log.withColumn(column.getKey(), column.getValue().text());
     return log;
   }

@@ -1,7 +1,6 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.scenario.Scenario;
-import java.util.List;
 import java.util.Set;
 
 /** Reads a scenario's {@code cost}, {@code final_cost}, {@code forbid} and {@code outputs}. */
@@ -22,8 +21,7 @@ final class CostsReader {
     keys.read(
         "forbid",
         node -> {
-          for (Node item : node.isList() ? node.items() : List.of(node))
-            builder.forbid(item.text());
+          for (Node item : node.oneOrMore()) builder.forbid(item.text());
         });
     keys.read(
         "outputs",

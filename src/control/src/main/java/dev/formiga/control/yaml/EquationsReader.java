@@ -20,22 +20,15 @@ import java.util.Map;
 
 /** Reads and checks a plant of equations. */
 final class EquationsReader {
+  private static final String FEWER_POINTS = "Use fewer points or fewer variables";
+
   private EquationsReader() {}
 
-  static EquationsPlant read(Node node, List<Signal> signals, double period) {
-    return read(node, signals, period, true);
-  }
-
-  /** Reads a plant for the affine family. Its ranges need no points, and any are ignored. */
-  static Plant withoutGrid(Node node, List<Signal> signals, double period) {
-    return GridlessPlant.of(read(node, signals, period, false), node);
-  }
-
-  private static EquationsPlant read(
-      Node node, List<Signal> signals, double period, boolean hasGrid) {
+  /** Reads a plant. Without a grid, which is for the affine family, any points are ignored. */
+  static Plant read(Node node, List<Signal> signals, double period, boolean hasGrid) {
     node.allow("type", "constants", "let", "state", "action", "random", "next");
     Map<String, Node> stateSpecs = node.get("state").entries();
-    Map<String, Node> actionSpecs = node.find("action").map(Node::entries).orElse(Map.of());
+    Map<String, Node> actionSpecs = node.entriesUnder("action");
     if (stateSpecs.isEmpty())
       throw node.get("state")
           .error("plant.state has no variables", "Add one, as in x: {range: [0, 1], points: 51}");
@@ -47,11 +40,15 @@ final class EquationsReader {
         "Use fewer");
     List<Axis> state = ScopeReader.axes(stateSpecs, true, hasGrid);
     List<Axis> action = ScopeReader.axes(actionSpecs, false, hasGrid);
-    if (hasGrid) PlantReader.requireSize(node, Limits.gridSize(state), Limits.gridSize(action));
+    if (hasGrid)
+      Limits.requirePlant(
+          node.place(), Limits.gridSize(state), Limits.gridSize(action), FEWER_POINTS);
     Scope variables =
         ScopeReader.withVariables(
             ScopeReader.withVariables(Scope.EMPTY, state, stateSpecs), action, actionSpecs);
-    return equations(node, state, new ProductSpace(action), variables.withSignals(signals), period);
+    EquationsPlant plant =
+        equations(node, state, new ProductSpace(action), variables.withSignals(signals), period);
+    return hasGrid ? plant : GridlessPlant.of(plant, node);
   }
 
   /**
@@ -61,28 +58,28 @@ final class EquationsReader {
    * @param inputs the variables of the other plant, which the equations take as their action
    */
   static EquationsPlant within(Node node, Scope outer, ProductSpace inputs, double period) {
-    Map<String, Node> specs = node.find("state").map(Node::entries).orElse(Map.of());
+    Map<String, Node> specs = node.entriesUnder("state");
     for (String key : List.of("next", "random")) {
       if (specs.isEmpty() && node.has(key))
         throw node.get(key)
             .error("plant." + key + " has no variable to move", "Add one under plant.state");
     }
     Limits.require(node.place(), specs.size(), Limits.VARIABLES, "variables", "Use fewer");
-    List<Axis> state = ScopeReader.axes(specs, true);
-    Limits.requirePlant(
-        node.place(), Limits.gridSize(state), 1, "Use fewer points or fewer variables");
+    List<Axis> state = ScopeReader.axes(specs, true, true);
+    Limits.requirePlant(node.place(), Limits.gridSize(state), 1, FEWER_POINTS);
     return equations(node, state, inputs, ScopeReader.withVariables(outer, state, specs), period);
   }
 
   private static EquationsPlant equations(
       Node node, List<Axis> state, ProductSpace actions, Scope variables, double period) {
-    Map<String, Node> draws = node.find("random").map(Node::entries).orElse(Map.of());
+    Map<String, Node> draws = node.entriesUnder("random");
     Limits.require(node.place(), draws.size(), Limits.VARIABLES, "random variables", "Use fewer");
     Map<String, Node> specs = new LinkedHashMap<>();
     draws.forEach(
         (name, draw) -> specs.put(name, draw.allow("values", "weights").without("weights")));
+    // A variable may have a range in place of values, but a random one may not.
     draws.values().forEach(draw -> draw.get("values"));
-    List<Axis> drawn = ScopeReader.axes(specs, false);
+    List<Axis> drawn = ScopeReader.axes(specs, false, true);
     Scope scope =
         ScopeReader.withDefinitions(ScopeReader.withVariables(variables, drawn, draws), node);
     scope.requireKnownNames();

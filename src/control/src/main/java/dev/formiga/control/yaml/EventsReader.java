@@ -27,11 +27,7 @@ final class EventsReader {
 
   /** Reads the events in the order of their steps. Each change builds on the earlier ones. */
   static List<Event> read(Node root) {
-    List<Node> items =
-        root.find("simulation")
-            .flatMap(node -> node.find("events"))
-            .map(Node::items)
-            .orElse(List.of());
+    List<Node> items = root.find("simulation", "events").map(Node::items).orElse(List.of());
     Limits.require(
         root.near("simulation").near("events").place(),
         items.size(),
@@ -70,7 +66,7 @@ final class EventsReader {
         step,
         node.find("class").map(Node::text),
         node.find("where").map(Node::formula).orElseGet(() -> Formula.parse("1", node)),
-        node.find("share").map(Node::number).orElse(1.0));
+        node.numberOr("share", 1));
   }
 
   private static void requireSettable(String key, Node value) {

@@ -1,6 +1,7 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
@@ -45,7 +46,7 @@ final class FamilyReader {
 
   /** Whether a {@code controller} asks for the affine family, whose plant has no grid. */
   static boolean isAffine(Node controller) {
-    return controller.isMap() && controller.find("family").filter(f -> f.is("affine")).isPresent();
+    return controller.isMap() && controller.near("family").is("affine");
   }
 
   private static Family affine(Node node, Space actions, FamilyBuilder builder) {
@@ -73,8 +74,7 @@ final class FamilyReader {
 
   /** One number for all actions, a list with one for each, or numbers by name. */
   private static double[] limits(Node node, String key, double otherwise, Space actions) {
-    double[] limits = new double[actions.size()];
-    Arrays.fill(limits, otherwise);
+    double[] limits = Vectors.filled(actions.size(), otherwise);
     if (!node.has(key)) return limits;
     Node given = node.get(key);
     if (given.isMap()) {

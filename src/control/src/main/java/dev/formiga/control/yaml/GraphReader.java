@@ -47,9 +47,7 @@ final class GraphReader {
   }
 
   private static boolean isDirected(Node node, boolean otherwise) {
-    return node.find("directed")
-        .map(flag -> flag.choice("true", "false").equals("true"))
-        .orElse(otherwise);
+    return node.find("directed").map(Node::isTrue).orElse(otherwise);
   }
 
   private void addItem(Node item) {

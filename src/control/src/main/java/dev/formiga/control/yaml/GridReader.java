@@ -7,7 +7,6 @@ import dev.formiga.control.model.plants.grid.Motion;
 import dev.formiga.runtime.space.CellSpace;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** Reads a {@code grid} plant. */
 final class GridReader {
@@ -40,10 +39,7 @@ final class GridReader {
     node.find("slip").ifPresent(slip -> builder.slip(slip.number(0, 1)));
     if (node.has("motion") && node.get("motion").choice("step", "turn").equals("turn"))
       builder.motion(Motion.TURN);
-    node.find("zones")
-        .map(Node::entries)
-        .orElse(Map.of())
-        .forEach((name, condition) -> builder.zone(name, condition.text()));
+    node.entriesUnder("zones").forEach((name, condition) -> builder.zone(name, condition.text()));
     node.find("closed").ifPresent(condition -> builder.closed(condition.text()));
     return builder.build(
         (scope, inputs) ->

@@ -1,6 +1,7 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.internal.input.ErrorCollector;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -14,7 +15,7 @@ final class KeyReader {
   }
 
   /** Notes a problem for every key but these. */
-  KeyReader allow(String... keys) {
+  KeyReader allow(List<String> keys) {
     problems.check(() -> node.allow(keys));
     return this;
   }

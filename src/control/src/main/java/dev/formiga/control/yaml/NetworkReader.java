@@ -31,7 +31,7 @@ final class NetworkReader {
     inputs.forEach(rules::remove);
     if (rules.isEmpty())
       throw node.error("the network has no gene that is not an input", "Give it a rule");
-    PlantReader.requireSize(node, Math.pow(2, rules.size()), Math.pow(2, inputs.size()));
+    requireSize(node, rules.size(), inputs.size());
     List<String> genes = List.copyOf(rules.keySet());
     List<String> names = new ArrayList<>(inputs);
     names.addAll(genes);
@@ -41,6 +41,11 @@ final class NetworkReader {
     problems.throwIfAny();
     double flip = node.find("flip").map(value -> value.number(0, 1)).orElse(0.0);
     return new BooleanPlant(ProductSpace.binary(genes), ProductSpace.binary(inputs), choices, flip);
+  }
+
+  private static void requireSize(Node at, int genes, int inputs) {
+    Limits.requirePlant(
+        at.place(), Math.pow(2, genes), Math.pow(2, inputs), "Use fewer genes or fewer inputs");
   }
 
   private static Map<String, List<Line>> rules(Node plant) {
@@ -83,7 +88,7 @@ final class NetworkReader {
             "the input " + Names.quote(name) + " is in no rule",
             Names.suggest(name, rules.keySet()));
       inputs.add(name);
-      PlantReader.requireSize(list, 1, Math.pow(2, inputs.size()));
+      requireSize(list, 0, inputs.size());
     }
     return inputs;
   }

@@ -36,6 +36,8 @@ final class Node implements Location {
   private final @Nullable String text;
   private final @Nullable List<Node> items;
   private final @Nullable Map<String, Node> entries;
+
+  // Readers note these three as they go, for those who store or copy the scenario afterwards.
   private @Nullable Object contents;
   private boolean namesFile;
   private boolean wasFormula;
@@ -122,12 +124,22 @@ final class Node implements Location {
         Names.suggest(text(), List.of(choices)));
   }
 
+  /** Whether it is {@code true}. It must be that or {@code false}. */
+  boolean isTrue() {
+    return choice("true", "false").equals("true");
+  }
+
   /** A finite number. It may be an expression with no names, such as {@code 2*pi}. */
   double number() {
     double plain = Numbers.parse(text());
     if (Double.isFinite(plain)) return plain;
     if (text().matches("\\d++(_\\d++)++")) return Double.parseDouble(text().replace("_", ""));
     return formula().constant(Scope.EMPTY);
+  }
+
+  /** The number under a key, or {@code otherwise} if the key is absent. */
+  double numberOr(String key, double otherwise) {
+    return find(key).map(Node::number).orElse(otherwise);
   }
 
   /** A number from {@code min} to {@code max}. */
@@ -181,6 +193,11 @@ final class Node implements Location {
     return items;
   }
 
+  /** The items if it is a list, and otherwise just this node. */
+  List<Node> oneOrMore() {
+    return isList() ? items() : List.of(this);
+  }
+
   /** The list's numbers. */
   double[] numbers() {
     if (items instanceof StoredTree.NumberList stored) return stored.values();
@@ -216,6 +233,11 @@ final class Node implements Location {
     return entries;
   }
 
+  /** The entries under a path of keys, or none if a key is absent. */
+  Map<String, Node> entriesUnder(String... keys) {
+    return find(keys).map(Node::entries).orElse(Map.of());
+  }
+
   /** Refuses every key but these, and returns this node. */
   Node allow(String... keys) {
     return allow(List.of(keys));
@@ -232,9 +254,11 @@ final class Node implements Location {
     return find(key).orElseThrow(() -> error(path() + " has no " + Names.quote(key), "Add it"));
   }
 
-  /** The value of a key that may be absent. */
-  Optional<Node> find(String key) {
-    return Optional.ofNullable(entries().get(key));
+  /** The value under a path of keys, any of which may be absent. */
+  Optional<Node> find(String... keys) {
+    Node node = this;
+    for (int i = 0; i < keys.length && node != null; i++) node = node.entries().get(keys[i]);
+    return Optional.ofNullable(node);
   }
 
   @Override
@@ -265,33 +289,30 @@ final class Node implements Location {
   /** A copy in which a dotted key, such as {@code swarm.agents}, has the given scalar. */
   Node with(String dottedKey, String value) {
     String[] keys = dottedKey.split("\\.", 2);
-    String below = path.isEmpty() ? keys[0] : path + "." + keys[0];
-    Map<String, Node> changed = new LinkedHashMap<>(entries());
-    Node child = changed.getOrDefault(keys[0], new Node(file, line, below, null, null, Map.of()));
-    changed.put(
-        keys[0],
+    Node child = childOrEmpty(keys[0], this);
+    return with(
+        List.of(keys[0]),
         keys.length == 1
-            ? new Node(file, child.line, below, value, null, null)
+            ? new Node(file, child.line, pathOf(keys[0]), value, null, null)
             : child.with(keys[1], value));
-    return new Node(file, line, path, null, null, changed);
   }
 
   /** A copy in which a node, which may come from another file, stands under a path of keys. */
   Node with(List<String> keys, Node value) {
     String key = keys.get(0);
     Map<String, Node> changed = new LinkedHashMap<>(entries());
-    Node child =
-        changed.getOrDefault(
-            key,
-            new Node(
-                value.file,
-                value.line,
-                path.isEmpty() ? key : path + "." + key,
-                null,
-                null,
-                Map.of()));
-    changed.put(key, keys.size() == 1 ? value : child.with(keys.subList(1, keys.size()), value));
+    List<String> rest = keys.subList(1, keys.size());
+    changed.put(key, rest.isEmpty() ? value : childOrEmpty(key, value).with(rest, value));
     return new Node(file, line, path, null, null, changed);
+  }
+
+  /** The value of a key, or else an empty map that takes its file and line from another node. */
+  private Node childOrEmpty(String key, Node place) {
+    return find(key).orElse(new Node(place.file, place.line, pathOf(key), null, null, Map.of()));
+  }
+
+  private String pathOf(String key) {
+    return path.isEmpty() ? key : path + "." + key;
   }
 
   /** A copy of this list with another item at a position. */
@@ -327,6 +348,7 @@ final class Node implements Location {
     return new Node(file, line, path, null, null, rest);
   }
 
+  /** A copy on another line. */
   Node at(int otherLine) {
     return new Node(file, otherLine, path, text, items, entries);
   }

@@ -46,14 +46,9 @@ final class ObjectiveReader {
     ObjectiveReader reader = new ObjectiveReader(plant, fleet, steps);
     ErrorCollector problems = new ErrorCollector();
     List<Term> terms = new ArrayList<>();
-    for (Node item : oneOrMore(node)) problems.check(() -> terms.add(reader.term(item)));
+    for (Node item : node.oneOrMore()) problems.check(() -> terms.add(reader.term(item)));
     problems.throwIfAny();
     return new Objective(node, terms);
-  }
-
-  /** The items of a list, or else the node itself. */
-  static List<Node> oneOrMore(Node node) {
-    return node.isList() ? node.items() : List.of(node);
   }
 
   private Term term(Node node) {
@@ -143,7 +138,7 @@ final class ObjectiveReader {
 
   private static GroupKey grouping(Node term, String key) {
     List<String> names =
-        term.find(key).stream().flatMap(node -> oneOrMore(node).stream()).map(Node::text).toList();
+        term.find(key).stream().flatMap(node -> node.oneOrMore().stream()).map(Node::text).toList();
     if (term.has(key) && names.isEmpty())
       throw term.get(key).error(term.get(key).path() + " is empty", "Name a variable or a zone");
     return new GroupKey(term.near(key), names);
@@ -154,8 +149,7 @@ final class ObjectiveReader {
   }
 
   private TermOutput output(Node term) {
-    boolean total =
-        term.find("total").map(node -> node.choice("true", "false").equals("true")).orElse(false);
+    boolean total = term.find("total").map(Node::isTrue).orElse(false);
     return meanOutput(term.get("output")).asTotal(total);
   }
 

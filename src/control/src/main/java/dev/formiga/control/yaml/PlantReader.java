@@ -34,10 +34,7 @@ final class PlantReader {
     return switch (node.get("type")
         .choice("markov", "equations", "grid", "graph", "boolean", "linear")) {
       case "markov" -> with(signals, markov(node, steps));
-      case "equations" ->
-          gridless
-              ? EquationsReader.withoutGrid(node, signals, period)
-              : EquationsReader.read(node, signals, period);
+      case "equations" -> EquationsReader.read(node, signals, period, !gridless);
       case "grid" -> GridReader.read(node, signals, period);
       case "graph" -> with(signals, GraphReader.read(node));
       case "boolean" -> with(signals, NetworkReader.read(node));
@@ -50,21 +47,13 @@ final class PlantReader {
     return plant.withScope(plant.scope().withSignals(signals));
   }
 
-  /** Refuses a plant that is too large, before anything is allocated for it. */
-  static void requireSize(Node plant, double states, double actions) {
-    String fix =
-        switch (plant.isMap() ? plant.get("type").text() : "boolean") {
-          case "equations" -> "Use fewer points or fewer variables";
-          case "boolean" -> "Use fewer genes or fewer inputs";
-          default -> "Use fewer states or fewer actions";
-        };
-    Limits.requirePlant(plant.place(), states, actions, fix);
-  }
-
   private static Plant markov(Node node, StepTimes steps) {
     node.allow("type", "states", "actions", "transitions");
-    requireSize(
-        node, count(node.get("states")), node.find("actions").map(PlantReader::count).orElse(1));
+    Limits.requirePlant(
+        node.place(),
+        count(node.get("states")),
+        node.find("actions").map(PlantReader::count).orElse(1),
+        "Use fewer states or fewer actions");
     NamedSpace states = space("state", node.get("states"));
     Space actions =
         node.has("actions") ? space("action", node.get("actions")) : new ProductSpace(List.of());

@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.internal.series.ColumnKeys;
 import dev.formiga.control.internal.series.ColumnSeries;
 import dev.formiga.control.internal.series.StepSeries;
 import dev.formiga.control.model.Plant;
@@ -23,16 +24,9 @@ final class ReferenceReader {
           first -> window.apply(StepSeries.of(node.numbers(), first, node), first)::at, node);
     if (node.isList()) return Reference.of(node.numbers(moves), node);
     if (steps.schedule().isEndless()) throw Objective.namesTime(node);
-    var column = ColumnReader.column(node, steps);
+    ColumnKeys column = ColumnReader.column(node, steps);
+    long lastMove = (window.cycle() > 0 ? window.cycle() : window.first() + moves) - 1;
     return Reference.ofTable(
-        first ->
-            window.apply(
-                    ColumnSeries.read(
-                        column,
-                        first,
-                        (window.cycle() > 0 ? window.cycle() : window.first() + moves) + first - 1),
-                    first)
-                ::at,
-        node);
+        first -> window.apply(ColumnSeries.read(column, first, lastMove + first), first)::at, node);
   }
 }

@@ -47,7 +47,7 @@ final class ReplanReader {
                   + " steps, and the next comes only after "
                   + every,
               "Lower replan.every, or raise horizon");
-    for (Node term : root.find("objective").map(ObjectiveReader::oneOrMore).orElse(List.of())) {
+    for (Node term : root.find("objective").map(Node::oneOrMore).orElse(List.of())) {
       if (schedule.repeats() && term.isMap() && term.has("from"))
         throw term.get("from")
             .error(

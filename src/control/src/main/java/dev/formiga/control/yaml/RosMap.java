@@ -88,9 +88,9 @@ final class RosMap {
 
   /** The frame that a map's {@code origin} gives, which is [x, y] or [x, y, yaw]. */
   static MapFrame frame(double cell, double height, Node map) {
-    Optional<Node> origin = map.find("origin");
+    double[] origin = map.find("origin").map(RosMap::origin).orElse(new double[3]);
     try {
-      return frameAt(origin, cell, height);
+      return new MapFrame(cell, height, origin[0], origin[1], origin[2]);
     } catch (IllegalArgumentException overflow) {
       throw map.error(
           "the map is too large, or too far from 0, to compute with",
@@ -98,21 +98,15 @@ final class RosMap {
     }
   }
 
-  private static MapFrame frameAt(Optional<Node> origin, double cell, double height) {
-    if (origin.isEmpty()) return new MapFrame(cell, height, 0, 0, 0);
-    List<Node> items = origin.get().items();
+  private static double[] origin(Node node) {
+    List<Node> items = node.items();
     if (items.size() != 2 && items.size() != 3)
-      throw origin
-          .get()
-          .error("the origin has " + items.size() + " numbers", "Write it as [x, y, yaw]");
+      throw node.error("the origin has " + items.size() + " numbers", "Write it as [x, y, yaw]");
     // The map saver writes a yaw of nan for a map that was published with no orientation.
     boolean turned = items.size() == 3 && !items.get(2).text().matches("(?i)-?\\.?nan");
-    return new MapFrame(
-        cell,
-        height,
-        items.get(0).number(),
-        items.get(1).number(),
-        turned ? items.get(2).number() : 0);
+    return new double[] {
+      items.get(0).number(), items.get(1).number(), turned ? items.get(2).number() : 0
+    };
   }
 
   private static double pixelsPerCell(Node cell, double resolution) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Reads a distribution's {@code file}: a table with a column for each variable, and a weight. */
@@ -83,12 +84,9 @@ final class SampleReader {
       if (index < 0) throw row.error("this position is not on a free cell", "Correct the row");
       System.arraycopy(cells.point(index), 0, point, 0, 2);
     }
-    builder
-        .problemWith(point)
-        .ifPresent(
-            problem -> {
-              throw row.error(problem, "Correct the row, or let the plant hold that value");
-            });
+    Optional<String> problem = builder.problemWith(point);
+    if (problem.isPresent())
+      throw row.error(problem.get(), "Correct the row, or let the plant hold that value");
     double[] entry = Arrays.copyOf(point, dimension + 1);
     entry[dimension] = weighted ? row.number(dimension) : 1;
     if (entry[dimension] < 0) throw row.error("this weight is negative", "Give 0 or more");

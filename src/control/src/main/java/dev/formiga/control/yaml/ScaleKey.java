@@ -20,7 +20,7 @@ public final class ScaleKey {
   /** The {@code scale} of the first {@code track} term. */
   public static ScaleKey ofReference(ScenarioFile file) {
     Node root = file.root();
-    List<Node> terms = root.find("objective").map(ObjectiveReader::oneOrMore).orElse(List.of());
+    List<Node> terms = root.find("objective").map(Node::oneOrMore).orElse(List.of());
     for (int k = 0; k < terms.size(); k++) {
       Node term = terms.get(k);
       if (!term.isMap() || !term.near("type").is("track")) continue;
@@ -45,9 +45,8 @@ public final class ScaleKey {
   /** The signal or the constant that has this name, which must be a number above 0. */
   public static ScaleKey named(ScenarioFile file, String name) {
     Node root = file.root();
-    Optional<Node> signal = root.find("signals").flatMap(all -> all.find(name));
-    Optional<Node> constant =
-        root.find("plant").flatMap(plant -> plant.find("constants")).flatMap(all -> all.find(name));
+    Optional<Node> signal = root.find("signals", name);
+    Optional<Node> constant = root.find("plant", "constants", name);
     Node number =
         signal
             .or(() -> constant)

@@ -74,7 +74,7 @@ final class ScenarioReader {
 
   private static Scenario read(
       Node root, long first, Optional<PlanStart> takeOver, Optional<RunWindow> wholeRun) {
-    KeyReader keys = new KeyReader(root).allow(KEYS.toArray(String[]::new));
+    KeyReader keys = new KeyReader(root).allow(KEYS);
     // These keys are read before the plant, so that their problems are reported even if it has one.
     String then = keys.read("then", node -> node.choice("stop", "repeat", "hold"), "stop");
     Schedule schedule =
@@ -168,7 +168,7 @@ final class ScenarioReader {
 
   private static boolean tracks(Node root) {
     return root.find("objective").stream()
-        .flatMap(node -> ObjectiveReader.oneOrMore(node).stream())
+        .flatMap(node -> node.oneOrMore().stream())
         .anyMatch(term -> term.near("type").is("track"));
   }
 

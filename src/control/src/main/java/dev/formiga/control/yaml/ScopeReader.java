@@ -21,12 +21,10 @@ final class ScopeReader {
 
   private ScopeReader() {}
 
-  /** Reads variables by name. If they are {@code ordered}, listed values must rise. */
-  static List<Axis> axes(Map<String, Node> specs, boolean ordered) {
-    return axes(specs, ordered, true);
-  }
-
-  /** Reads variables whose ranges have points only if the plant has a grid. */
+  /**
+   * Reads variables by name. If they are {@code ordered}, listed values must rise. Ranges have
+   * points only if the plant has a grid.
+   */
   static List<Axis> axes(Map<String, Node> specs, boolean ordered, boolean hasGrid) {
     return specs.entrySet().stream()
         .map(spec -> axis(spec.getKey(), spec.getValue(), ordered, hasGrid))
@@ -45,9 +43,9 @@ final class ScopeReader {
    * scope is complete.
    */
   static Scope withDefinitions(Scope scope, Node plant) {
-    for (Map.Entry<String, Node> constant : entries(plant, "constants").entrySet())
+    for (Map.Entry<String, Node> constant : plant.entriesUnder("constants").entrySet())
       scope = withConstant(scope, constant.getKey(), constant.getValue());
-    Map<String, Node> lets = entries(plant, "let");
+    Map<String, Node> lets = plant.entriesUnder("let");
     Limits.require(plant.near("let").place(), lets.size(), MAX_LETS, "names in let", "Use fewer");
     for (Map.Entry<String, Node> let : lets.entrySet())
       scope = scope.withExpression(let.getKey(), let.getValue().formula());
@@ -83,10 +81,6 @@ final class ScopeReader {
     return point;
   }
 
-  private static Map<String, Node> entries(Node plant, String key) {
-    return plant.find(key).map(Node::entries).orElse(Map.of());
-  }
-
   private static Axis axis(String name, Node spec, boolean ordered, boolean hasGrid) {
     if (spec.allow("range", "points", "periodic", "values")
         .either("range", "values")
@@ -95,10 +89,7 @@ final class ScopeReader {
       if (!(range[0] < range[1] && Double.isFinite(range[1] - range[0]))) {
         throw spec.error(spec.path() + " has an empty range", "Write it as [low, high]");
       }
-      boolean periodic =
-          spec.find("periodic")
-              .filter(flag -> flag.choice("true", "false").equals("true"))
-              .isPresent();
+      boolean periodic = spec.find("periodic").filter(Node::isTrue).isPresent();
       if (!hasGrid) return Axis.continuous(name, range[0], range[1], periodic);
       if (!spec.has("points"))
         throw spec.error(

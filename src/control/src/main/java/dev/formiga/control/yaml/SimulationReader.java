@@ -33,22 +33,23 @@ final class SimulationReader {
     KeyReader keys =
         new KeyReader(node)
             .allow(
-                "events",
-                "truth",
-                "vary",
-                "faults",
-                "require",
-                "runs",
-                "steps",
-                "feedback",
-                "reference",
-                "collisions");
+                List.of(
+                    "events",
+                    "truth",
+                    "vary",
+                    "faults",
+                    "require",
+                    "runs",
+                    "steps",
+                    "feedback",
+                    "reference",
+                    "collisions"));
     keys.read("vary", given -> VariationReader.read(given, plant, builder));
     keys.read("faults", given -> builder.faults(faults(given)));
     keys.read("require", given -> requirements(given, figures, builder));
     keys.read("runs", given -> builder.runs(given.integer(1, Simulation.MAX_RUNS)));
     keys.read("steps", given -> builder.steps(given.integer(1, Limits.HORIZON)));
-    keys.read("feedback", given -> builder.feedback(given.choice("true", "false").equals("true")));
+    keys.read("feedback", given -> builder.feedback(given.isTrue()));
     keys.read(
         "collisions", given -> builder.collisions(given.choice("block", "none").equals("block")));
     keys.read("truth", given -> truth(given, plant.scope(), steps, builder));
@@ -109,8 +110,8 @@ final class SimulationReader {
     node.allow("min", "max");
     builder.require(
         figure,
-        number(node, "min", Double.NEGATIVE_INFINITY),
-        number(node, "max", Double.POSITIVE_INFINITY));
+        node.numberOr("min", Double.NEGATIVE_INFINITY),
+        node.numberOr("max", Double.POSITIVE_INFINITY));
   }
 
   /** One of the builder's ways to take a condition. */
@@ -130,17 +131,17 @@ final class SimulationReader {
                         sink.add(
                             name,
                             value.allow("when", "risk").get("when").text(),
-                            number(value, "risk", 0));
+                            value.numberOr("risk", 0));
                     }));
   }
 
   private static Faults faults(Node node) {
-    KeyReader keys = new KeyReader(node).allow(Faults.KEYS.toArray(new String[0]));
+    KeyReader keys = new KeyReader(node).allow(Faults.KEYS);
     Faults none = Faults.NONE;
     Faults faults =
         new Faults(
             keys.problems().read(() -> link(node), none.link()),
-            keys.problems().read(() -> crew(node), none.agents()),
+            keys.problems().read(() -> agents(node), none.agents()),
             keys.read("outage", SimulationReader::outage, none.outage()),
             keys.read("restart", step -> step.integer(1, Limits.HORIZON), none.restart()),
             keys.read("sensor", SimulationReader::sensing, none.sensing()));
@@ -149,25 +150,25 @@ final class SimulationReader {
   }
 
   private static Faults.LinkFaults link(Node node) {
-    double burst = number(node, "burst", 1);
+    double burst = node.numberOr("burst", 1);
     if (burst > 1 && !node.has("loss"))
       throw node.get("burst")
           .error("burst needs loss, the share of frames lost", "Add it, as in loss: 0.1");
     int delay = node.find("delay").map(given -> given.integer(0, Faults.MAX_DELAY)).orElse(0);
     return new Faults.LinkFaults(
-            number(node, "loss", 0),
+            node.numberOr("loss", 0),
             burst,
             delay,
-            number(node, "repeat", 0),
-            number(node, "reorder", 0))
+            node.numberOr("repeat", 0),
+            node.numberOr("reorder", 0))
         .checked(node);
   }
 
-  private static Faults.AgentFaults crew(Node node) {
+  private static Faults.AgentFaults agents(Node node) {
     Optional<Node> late = node.find("late").map(given -> given.allow("share", "by"));
     return new Faults.AgentFaults(
-            number(node, "dead", 0),
-            number(node, "stuck", 0),
+            node.numberOr("dead", 0),
+            node.numberOr("stuck", 0),
             late.map(given -> given.get("share").number()).orElse(0.0),
             late.map(given -> given.get("by").integer(1, Limits.HORIZON)).orElse(0))
         .checked(node);
@@ -192,16 +193,14 @@ final class SimulationReader {
   /** Reads one size, or a size for each reading's name. There is no error if all are 0. */
   private static Optional<Faults.ReadingError> error(Node node, double min) {
     Collection<Node> sizes = node.isMap() ? node.entries().values() : List.of(node);
-    if (sizes.stream().filter(size -> size.number(min, Double.POSITIVE_INFINITY) != 0).count() == 0)
-      return Optional.empty();
+    if (sizes.stream()
+            .mapToDouble(size -> Math.abs(size.number(min, Double.POSITIVE_INFINITY)))
+            .sum()
+        == 0) return Optional.empty();
     if (!node.isMap())
       return Optional.of(new Faults.ReadingError(node, node.number(), Map.of(), node.text()));
     StringJoiner text = new StringJoiner(", ");
     node.entries().forEach((name, size) -> text.add(size.text() + " on " + name));
     return Optional.of(new Faults.ReadingError(node, 0, node.numbersByKey(), text.toString()));
-  }
-
-  private static double number(Node node, String key, double otherwise) {
-    return node.find(key).map(Node::number).orElse(otherwise);
   }
 }

@@ -6,6 +6,7 @@ import dev.formiga.control.internal.files.SeriesTable.EmptyRows;
 import dev.formiga.control.internal.files.Table.TableRow;
 import dev.formiga.control.internal.files.ValueCells;
 import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.plants.markov.MarkovPlant;
 import dev.formiga.control.model.plants.markov.TransitionCounts;
 import dev.formiga.runtime.space.NamedSpace;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Reads {@code transitions: {log: FILE}}: rows of a state, its action, and perhaps an agent. */
@@ -78,12 +80,8 @@ final class TransitionLogReader {
   }
 
   private void countByRow() {
-    table
-        .disorder(Long.MAX_VALUE)
-        .ifPresent(
-            problem -> {
-              throw problem;
-            });
+    Optional<InputException> disorder = table.disorder(Long.MAX_VALUE);
+    if (disorder.isPresent()) throw disorder.get();
     Map<Integer, LoggedRow> latest = new HashMap<>();
     table.forEachStep(
         EmptyRows.STEPS_IF_ALL_WANTED,

@@ -91,7 +91,7 @@ public final class WiringReader {
   }
 
   private static WiredInput input(String name, Node node) {
-    double scale = node.find("scale").map(Node::number).orElse(1.0);
+    double scale = node.numberOr("scale", 1);
     if (scale == 0) throw node.get("scale").error("a scale of 0 leaves no value", "Leave it out");
     return new WiredInput(
         name,
@@ -100,7 +100,7 @@ public final class WiringReader {
         node.find("field").map(WiringReader::field).orElse(List.of()),
         seconds(node, "stale", 0),
         scale,
-        node.find("offset").map(Node::number).orElse(0.0),
+        node.numberOr("offset", 0),
         node.find("values").map(WiringReader::texts).orElse(Map.of()));
   }
 

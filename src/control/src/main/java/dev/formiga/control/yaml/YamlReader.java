@@ -196,7 +196,7 @@ final class YamlReader {
             "Write a decimal point");
       before = given;
       if (key.equals("<<")) {
-        merged.addAll(value.isList() ? value.items() : List.of(value));
+        merged.addAll(value.oneOrMore());
       } else if (entries.put(key, value) != null) {
         throw error(event, "the key " + Names.quote(key) + " is repeated", "Keep one of them");
       }

@@ -64,7 +64,7 @@ final class YamlTypos {
         && Character.isDigit(whole.charAt(whole.length() - 1))
         && !fraction.isEmpty()
         && Character.isDigit(fraction.charAt(0))
-        // The comma of max(1,0) parts two arguments.
+        // The comma of max(1,0) separates two arguments.
         && whole.lastIndexOf('(') <= whole.lastIndexOf(')');
   }
 
