@@ -165,7 +165,7 @@ final class ClassReader {
   /** The names of all the classes' outputs. */
   Set<String> outputNames() {
     Set<String> names = new LinkedHashSet<>();
-    members.values().forEach(member -> names.addAll(CostsReader.outputNames(member.keys)));
+    members.values().forEach(member -> names.addAll(AgentReader.outputNames(member.keys)));
     return names;
   }
 
@@ -255,14 +255,14 @@ final class ClassReader {
     if (!schedule.isEndless()) builder.horizon(schedule.horizon());
     KeyReader keys = new KeyReader(member.keys);
     keys.read("effort", node -> builder.effort(node.positive()));
-    ScenarioReader.readChoices(keys, member.plant, builder);
+    AgentReader.readChoices(keys, member.plant, builder);
     keys.read(
         "simulation",
         node ->
             builder.simulation(
                 settings ->
                     SimulationReader.read(node, member.plant, steps, false, List.of(), settings)));
-    keys.problems().check(() -> ScenarioReader.ideals(member.keys, member.plant, builder));
+    keys.problems().check(() -> AgentReader.readIdeals(member.keys, member.plant, builder));
     keys.throwIfAny();
     return builder.build();
   }

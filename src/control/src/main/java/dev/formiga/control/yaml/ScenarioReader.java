@@ -2,12 +2,8 @@ package dev.formiga.control.yaml;
 
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
-import dev.formiga.control.internal.input.Checks;
-import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
-import dev.formiga.control.internal.input.Names;
-import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.MixedPlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Simulation;
@@ -16,12 +12,9 @@ import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
-import dev.formiga.runtime.space.NamedSpace;
-import dev.formiga.runtime.space.Space;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 
 /** Reads the top of a scenario file, and gives each part to a {@link Scenario.Builder}. */
 final class ScenarioReader {
@@ -122,7 +115,7 @@ final class ScenarioReader {
     if (classes != null) keys.problems().check(() -> classes.addTo(builder));
     else if (swarm.shared()) builder.sharedPlant((int) swarm.agents());
     else builder.independentAgents((int) swarm.agents());
-    readChoices(keys, plant, builder);
+    AgentReader.readChoices(keys, plant, builder);
     Optional<Objective> objective =
         keys.read(
             "objective",
@@ -146,24 +139,16 @@ final class ScenarioReader {
                         tracks(root),
                         Simulation.figures(
                             plant,
-                            classes == null ? CostsReader.outputNames(root) : classes.outputNames(),
+                            classes == null ? AgentReader.outputNames(root) : classes.outputNames(),
                             Objective.figureNames(objective)),
                         settings)));
-    if (!isMixed) keys.problems().check(() -> ideals(root, plant, builder));
+    if (!isMixed) keys.problems().check(() -> AgentReader.readIdeals(root, plant, builder));
     if (takeOver.isEmpty() && wholeRun.isEmpty())
       keys.read("replan", node -> builder.replan(ReplanReader.read(root, schedule)));
     keys.throwIfAny();
     takeOver.ifPresent(builder::takeOver);
     EventsReader.read(root).forEach(builder::event);
     return builder.build();
-  }
-
-  /** Reads the costs, the outputs, the safe action and the family of laws. */
-  static void readChoices(KeyReader keys, Plant plant, Scenario.Builder builder) {
-    CostsReader.read(keys, builder);
-    keys.read("safe_action", node -> safeAction(node, plant.actions(), builder));
-    keys.read(
-        "controller", node -> builder.family(families -> FamilyReader.read(node, plant, families)));
   }
 
   private static boolean tracks(Node root) {
@@ -185,79 +170,5 @@ final class ScenarioReader {
             .orElse(false);
     return new Swarm(
         shared || node.has("agents") ? node.get("agents").integer(1, Limits.AGENTS) : 1, shared);
-  }
-
-  private static void safeAction(Node node, Space actions, Scenario.Builder builder) {
-    boolean isName = node.isText() && Checks.indexOrNone(node.text(), actions) >= 0;
-    if (isName && (node.is("none") || node.is("nominal"))) {
-      throw node.error(
-          "safe_action "
-              + Names.quote(node.text())
-              + " is both a keyword and the name of an action",
-          "Write {"
-              + actions.variables().get(0)
-              + ": "
-              + node.text()
-              + "} for the action, or rename it");
-    }
-    if (node.is("none")) {
-      builder.silentSafeAction();
-    } else if (node.is("nominal")) {
-      builder.nominalSafeAction();
-    } else if (isName || actions instanceof NamedSpace) {
-      Node name = node.isMap() ? node.allow("action").get("action") : node;
-      builder.safeAction(actions.point(Checks.index(name, name.text(), actions)));
-    } else {
-      builder.safeAction(ScopeReader.point(node, actions));
-    }
-  }
-
-  /** Reads the ideals and the first state. */
-  static void ideals(Node root, Plant plant, Scenario.Builder builder) {
-    Optional<Node> ideal = root.find("ideal").map(node -> node.allow("state", "action"));
-    Optional<Node> written = ideal.flatMap(node -> node.find("state"));
-    Optional<Node> state = written.filter(node -> !node.is("plant"));
-    Optional<Node> action = ideal.flatMap(node -> node.find("action"));
-    Optional<Node> initial = root.find("initial");
-    if (written.isPresent()) builder.idealStateIsPlant();
-    if (!(plant instanceof FinitePlant) && !plant.isGridless()) {
-      state.ifPresent(
-          node -> ideal(node, plant.states(), builder::idealState, builder::idealStatePrecision));
-      action.ifPresent(
-          node ->
-              ideal(node, plant.actions(), builder::idealAction, builder::idealActionPrecision));
-      initial.ifPresent(node -> normal(node, "covariance", plant.states(), builder::initial));
-      return;
-    }
-    ErrorCollector problems = new ErrorCollector();
-    problems.check(() -> state.map(DistributionReader::factors).ifPresent(builder::idealState));
-    problems.check(
-        () ->
-            action
-                .map(node -> DemonstrationReader.factors(node, plant))
-                .ifPresent(builder::idealAction));
-    if (initial.isPresent() && initial.get().is("nominal")) builder.nominalInitial();
-    else problems.check(() -> initial.map(DistributionReader::factors).ifPresent(builder::initial));
-    problems.throwIfAny();
-  }
-
-  /** Reads a linear plant's ideal, which gives either a covariance or a precision. */
-  private static void ideal(
-      Node node,
-      Space space,
-      BiConsumer<double[], double[][]> byCovariance,
-      BiConsumer<double[], double[][]> byPrecision) {
-    String key = node.allow("mean", "covariance", "precision").either("covariance", "precision");
-    normal(node, key, space, key.equals("covariance") ? byCovariance : byPrecision);
-  }
-
-  /** Reads a mean over a space, which defaults to 0, and the matrix under a key. */
-  private static void normal(
-      Node node, String key, Space space, BiConsumer<double[], double[][]> part) {
-    int size = space.dimension();
-    node.allow("mean", key);
-    part.accept(
-        node.find("mean").map(given -> given.numbers(size)).orElse(new double[size]),
-        node.get(key).matrix().values());
   }
 }
