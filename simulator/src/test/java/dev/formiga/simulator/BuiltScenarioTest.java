@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.simulator.result.Figure;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ class BuiltScenarioTest {
       safe_action: {u: 0}
       """;
 
-  private static Scenario.Builder tank() {
+  private static ScenarioBuilder tank() {
     return Scenario.builder(Scenario.parse(TANK).plant()).horizon(6).safeAction(0);
   }
 

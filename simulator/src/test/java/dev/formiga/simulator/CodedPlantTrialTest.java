@@ -7,6 +7,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.space.Axis;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A plant in Java must give the seeded figures of the same plant in expressions. */
 class CodedPlantTrialTest {
   private static List<Double> figures(Plant plant, boolean shared) {
-    Scenario.Builder builder =
+    ScenarioBuilder builder =
         Scenario.builder(plant)
             .horizon(6)
             .idealState(ideal -> ideal.normal("level", 5, 1))

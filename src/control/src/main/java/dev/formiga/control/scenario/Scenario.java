@@ -7,8 +7,6 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.Cost;
-import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
@@ -26,20 +24,16 @@ import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import java.nio.file.Path;
-import java.time.OffsetDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.UnaryOperator;
 
 /**
  * A checked scenario: one description for the synthesizer, the filters, the broadcaster and the
  * simulator. It is read from YAML, whose keys docs/scenarios.md gives, or made by a {@link
- * Builder}.
+ * ScenarioBuilder}.
  */
 public final class Scenario {
   /** A private copy of the builder's parts, which nothing changes. */
@@ -98,22 +92,25 @@ public final class Scenario {
   }
 
   /** Starts a scenario in code. */
-  public static Builder builder(Plant plant) {
+  public static ScenarioBuilder builder(Plant plant) {
     return builder(plant, Location.inCode(""));
   }
 
   /** Starts a scenario whose messages point into a file, for the reader of that file. */
-  public static Builder builder(Plant plant, Location location) {
+  public static ScenarioBuilder builder(Plant plant, Location location) {
     return new ScenarioBuilder(new ScenarioParts(plant, location), location);
   }
 
-  /** Starts the scenario of a mixed fleet, to which {@link Builder#agentClass} adds the classes. */
-  public static Builder fleet() {
+  /**
+   * Starts the scenario of a mixed fleet, to which {@link ScenarioBuilder#agentClass} adds the
+   * classes.
+   */
+  public static ScenarioBuilder fleet() {
     return builder(new MixedPlant(Location.inCode("swarm.classes"), Scope.EMPTY));
   }
 
   /** Starts a variant of this scenario. No file is read again. */
-  public Builder toBuilder() {
+  public ScenarioBuilder toBuilder() {
     return ScenarioBuilder.ofVariant(this);
   }
 
@@ -411,180 +408,5 @@ public final class Scenario {
   /** A refusal of a key in combination with something else, to throw. */
   public InputException unsupported(String key, String combination, String fix) {
     return location().near(key).error(combination + " is not supported", fix);
-  }
-
-  /**
-   * States a scenario part by part, in any order. The parts and their defaults are those of
-   * docs/scenarios.md. Each method checks its own part, and {@link #build} checks how they combine.
-   * Both refuse with an {@link InputException} that names the part.
-   */
-  public sealed interface Builder permits ScenarioBuilder {
-    /** Sets the number of steps that the design looks ahead. */
-    Builder horizon(int steps);
-
-    /** Asks for one law that is best in the long run. */
-    Builder infiniteHorizon();
-
-    /** Starts again at step 0 after the horizon, where by default the fleet stops. */
-    Builder repeat();
-
-    /**
-     * Goes on for ever after the horizon, with a law that holds the last step's objective, or that
-     * holds a plant with no grid at an equilibrium.
-     */
-    Builder hold();
-
-    /** Ends the run after the horizon, as it does by default. */
-    Builder stop();
-
-    /** Sets the seconds from one step to the next. */
-    Builder period(double seconds);
-
-    /** Sets the time of step 0. */
-    Builder start(OffsetDateTime time);
-
-    /** Adds a signal, which later parts may name. The expression may name t and earlier signals. */
-    Builder signal(String name, String expression);
-
-    /** Adds a signal by its value at each step, which later parts may name. */
-    Builder signal(String name, IntToDoubleFunction byStep);
-
-    /** Gives each of so many agents a plant of its own. */
-    Builder independentAgents(int agents);
-
-    /** Lets one plant feel the mean action of so many agents. */
-    Builder sharedPlant(int agents);
-
-    /**
-     * Adds a class to a {@linkplain Scenario#fleet mixed fleet}, or replaces the one of that name.
-     *
-     * @param member its plant, ideals, costs, outputs and safe action, and the signals that they
-     *     name
-     */
-    Builder agentClass(String name, Scenario member, int agents);
-
-    /** Sets the weight w on the actions' part of the divergence. */
-    Builder effort(double weight);
-
-    /**
-     * Sets where a finite plant's next state should be. Its expressions may name t, the action's
-     * variables and, with the prefix {@code prev_}, the state's variables at the step before.
-     */
-    Builder idealState(Consumer<Distribution.Builder> factors);
-
-    /** Sets where a linear plant's next state should be. */
-    Builder idealState(double[] mean, double[][] covariance);
-
-    /** Sets where a linear plant's next state should be, by a weight that may be singular. */
-    Builder idealStatePrecision(double[] mean, double[][] precision);
-
-    /** Takes the plant's own moves as the ideal, so that only actions cost anything. */
-    Builder idealStateIsPlant();
-
-    /**
-     * Sets how a finite plant's agents would rather act. It may name the state's variables and t.
-     */
-    Builder idealAction(Consumer<Distribution.Builder> factors);
-
-    /** Sets how a linear plant's agents would rather act. */
-    Builder idealAction(double[] mean, double[][] covariance);
-
-    /** Sets how a linear plant's agents would rather act, by a weight that may be singular. */
-    Builder idealActionPrecision(double[] mean, double[][] precision);
-
-    /** Sets the distribution of a finite plant's first state. */
-    Builder initial(Consumer<Distribution.Builder> factors);
-
-    /** Sets the distribution of a linear plant's first state. Its covariance may be singular. */
-    Builder initial(double[] mean, double[][] covariance);
-
-    /** Starts a finite plant in its long-run distribution under the ideal action. */
-    Builder nominalInitial();
-
-    /** Restricts the laws to a family, as in {@code family(f -> f.gaussian("level"))}. */
-    Builder family(Function<FamilyBuilder, Family> choice);
-
-    /** Adds a cost of the user's own to each step. */
-    Builder cost(Cost cost);
-
-    /** Charges an expression in the state, the action and t at each of the steps 0 to T − 1. */
-    Builder cost(String expression);
-
-    /** Charges an expression in the state at step T. */
-    Builder finalCost(String expression);
-
-    /** Adds a condition on the state, or on it and the action, that must never hold. */
-    Builder forbid(String condition);
-
-    /** Names an expression for what one agent contributes to a total, such as its power. */
-    Builder output(String name, String expression);
-
-    /** Sets a goal for the population. */
-    Builder objective(Objective goal);
-
-    /**
-     * States the objective afresh, term by term, as in {@code objective(terms ->
-     * terms.limit("power").max("2000").total())}.
-     */
-    Builder objective(Consumer<ObjectiveBuilder> terms);
-
-    /** Asks the population to spread as the ideal state, at every step from {@code from} on. */
-    Builder density(int from);
-
-    /**
-     * Asks the fleet's mean output to follow a signal.
-     *
-     * @param output the name of an output, or an expression
-     * @param reference the wanted mean at each step at which the output exists
-     * @param weight what half a squared error costs
-     */
-    Builder track(String output, double[] reference, double weight);
-
-    /** Adds a sensor with a normal error. Its expressions may name the state's variables and t. */
-    Builder sensor(String name, String mean, String std);
-
-    /** Adds a sensor of any kind. */
-    Builder sensor(Sensors.Channel channel);
-
-    /** Adds a sensor that was stated at a location. */
-    Builder sensor(Sensors.Channel channel, Location at);
-
-    /** Sets how to read a file of readings. */
-    Builder log(LogFormat format);
-
-    /** Sets the action that an agent takes when it gets no frame, by its name. */
-    Builder safeAction(String name);
-
-    /** Sets the action that an agent takes when it gets no frame, by a value for each variable. */
-    Builder safeAction(double... point);
-
-    /** Lets an agent that gets no frame draw from the ideal action. */
-    Builder nominalSafeAction();
-
-    /** Lets an agent that gets no frame give no action at all, which is YAML's {@code none}. */
-    Builder silentSafeAction();
-
-    /**
-     * States the simulation afresh, as in {@code simulation(s -> s.runs(50).require("cost", 9))}.
-     */
-    Builder simulation(Consumer<Simulation.Builder> settings);
-
-    /**
-     * Adds an event to the simulation. Those of one step happen in the order in which they are
-     * added.
-     */
-    Builder event(Event event);
-
-    /** Has the scenario designed again while it runs. */
-    Builder replan(Replanning how);
-
-    /**
-     * Starts the fleet as it is at a later step of a run. Call it after the classes and {@code
-     * initial}.
-     */
-    Builder takeOver(PlanStart start);
-
-    /** Checks how the parts combine, and gives the scenario. The builder may be used again. */
-    Scenario build();
   }
 }

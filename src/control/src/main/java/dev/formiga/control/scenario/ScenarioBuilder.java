@@ -5,6 +5,7 @@ import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Distribution;
@@ -34,8 +35,12 @@ import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 
-/** Checks each part of a scenario as it is stated, and keeps it in the {@link ScenarioParts}. */
-final class ScenarioBuilder implements Scenario.Builder {
+/**
+ * States a scenario part by part, in any order. The parts and their defaults are those of
+ * docs/scenarios.md. Each method checks its own part, and {@link #build} checks how they combine.
+ * Both refuse with an {@link InputException} that names the part.
+ */
+public final class ScenarioBuilder {
   private final ScenarioParts parts;
 
   /** Where the parts that are set now stand. In a variant that is the code, and not the file. */
@@ -50,12 +55,12 @@ final class ScenarioBuilder implements Scenario.Builder {
     return new ScenarioBuilder(original.variantParts(), Location.inCode(""));
   }
 
-  @Override
+  /** Sets the number of steps that the design looks ahead. */
   public ScenarioBuilder horizon(int steps) {
     return withHorizon(Checks.whole(stated.near("horizon"), steps, 1, Limits.HORIZON));
   }
 
-  @Override
+  /** Asks for one law that is best in the long run. */
   public ScenarioBuilder infiniteHorizon() {
     return withHorizon(Schedule.ENDLESS);
   }
@@ -68,7 +73,7 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Starts again at step 0 after the horizon, where by default the fleet stops. */
   public ScenarioBuilder repeat() {
     parts.schedule =
         new Schedule(
@@ -77,7 +82,10 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /**
+   * Goes on for ever after the horizon, with a law that holds the last step's objective, or that
+   * holds a plant with no grid at an equilibrium.
+   */
   public ScenarioBuilder hold() {
     parts.schedule =
         new Schedule(
@@ -86,7 +94,7 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Ends the run after the horizon, as it does by default. */
   public ScenarioBuilder stop() {
     parts.schedule =
         new Schedule(
@@ -95,7 +103,7 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Sets the seconds from one step to the next. */
   public ScenarioBuilder period(double seconds) {
     parts.schedule =
         new Schedule(
@@ -106,7 +114,7 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Sets the time of step 0. */
   public ScenarioBuilder start(OffsetDateTime time) {
     parts.schedule =
         new Schedule(
@@ -114,12 +122,12 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Adds a signal, which later parts may name. The expression may name t and earlier signals. */
   public ScenarioBuilder signal(String name, String expression) {
     return signal(Signal.of(name, Formula.parse(expression, stated.near("signals").near(name))));
   }
 
-  @Override
+  /** Adds a signal by its value at each step, which later parts may name. */
   public ScenarioBuilder signal(String name, IntToDoubleFunction byStep) {
     return signal(Signal.computed(name, stated.near("signals").near(name), byStep));
   }
@@ -129,17 +137,21 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Gives each of so many agents a plant of its own. */
   public ScenarioBuilder independentAgents(int agents) {
     return withSwarm(agents, false);
   }
 
-  @Override
+  /** Lets one plant feel the mean action of so many agents. */
   public ScenarioBuilder sharedPlant(int agents) {
     return withSwarm(agents, true);
   }
 
-  @Override
+  /**
+   * Adds a class to a {@linkplain Scenario#fleet mixed fleet}, or replaces the one of that name.
+   *
+   * @param member its plant, ideals, costs, outputs and safe action, and the signals that they name
+   */
   public ScenarioBuilder agentClass(String name, Scenario member, int agents) {
     Location at = stated.near("swarm").near("classes").near(name);
     if (!parts.plant.isMixed())
@@ -165,13 +177,16 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Sets the weight w on the actions' part of the divergence. */
   public ScenarioBuilder effort(double weight) {
     parts.effort = Checks.positive(stated.near("effort"), weight);
     return this;
   }
 
-  @Override
+  /**
+   * Sets where a finite plant's next state should be. Its expressions may name t, the action's
+   * variables and, with the prefix {@code prev_}, the state's variables at the step before.
+   */
   public ScenarioBuilder idealState(Consumer<Distribution.Builder> factors) {
     Location at = stated.near("ideal").near("state");
     Ideals.Finite finite = finite(at);
@@ -186,13 +201,13 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Sets where a linear plant's next state should be. */
   public ScenarioBuilder idealState(double[] mean, double[][] covariance) {
     return linearState(
         at -> NormalIdeal.ofCovariance(mean, covariance, parts.plant.states().dimension(), at));
   }
 
-  @Override
+  /** Sets where a linear plant's next state should be, by a weight that may be singular. */
   public ScenarioBuilder idealStatePrecision(double[] mean, double[][] precision) {
     return linearState(
         at -> NormalIdeal.ofPrecision(mean, precision, parts.plant.states().dimension(), at));
@@ -206,13 +221,13 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Takes the plant's own moves as the ideal, so that only actions cost anything. */
   public ScenarioBuilder idealStateIsPlant() {
     parts.takePlantAsIdealState();
     return this;
   }
 
-  @Override
+  /** Sets how a finite plant's agents would rather act. It may name the state's variables and t. */
   public ScenarioBuilder idealAction(Consumer<Distribution.Builder> factors) {
     Location at = stated.near("ideal").near("action");
     Ideals.Finite finite = finite(at);
@@ -222,13 +237,13 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Sets how a linear plant's agents would rather act. */
   public ScenarioBuilder idealAction(double[] mean, double[][] covariance) {
     return linearAction(
         at -> NormalIdeal.ofCovariance(mean, covariance, parts.plant.actions().dimension(), at));
   }
 
-  @Override
+  /** Sets how a linear plant's agents would rather act, by a weight that may be singular. */
   public ScenarioBuilder idealActionPrecision(double[] mean, double[][] precision) {
     return linearAction(
         at -> NormalIdeal.ofPrecision(mean, precision, parts.plant.actions().dimension(), at));
@@ -241,14 +256,14 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Sets the distribution of a finite plant's first state. */
   public ScenarioBuilder initial(Consumer<Distribution.Builder> factors) {
     Location at = stated.near("initial");
     parts.ideals = finite(at).withInitial(parts.overStates(at, List.of(), factors));
     return this;
   }
 
-  @Override
+  /** Sets the distribution of a linear plant's first state. Its covariance may be singular. */
   public ScenarioBuilder initial(double[] mean, double[][] covariance) {
     Location at = stated.near("initial");
     Ideals.Normal linear = linear(at);
@@ -260,44 +275,44 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Starts a finite plant in its long-run distribution under the ideal action. */
   public ScenarioBuilder nominalInitial() {
     parts.ideals = finite(stated.near("initial")).withInitial(null);
     return this;
   }
 
-  @Override
+  /** Restricts the laws to a family, as in {@code family(f -> f.gaussian("level"))}. */
   public ScenarioBuilder family(Function<FamilyBuilder, Family> choice) {
     parts.family = choice.apply(new FamilyBuilder(stated.near("controller"), parts.plant));
     return this;
   }
 
-  @Override
+  /** Adds a cost of the user's own to each step. */
   public ScenarioBuilder cost(Cost cost) {
     parts.costs = parts.costs.withRunning(cost);
     return this;
   }
 
-  @Override
+  /** Charges an expression in the state, the action and t at each of the steps 0 to T − 1. */
   public ScenarioBuilder cost(String expression) {
     return cost(Quantity.of(Formula.parse(expression, stated.near("cost")), parts.plant));
   }
 
-  @Override
+  /** Charges an expression in the state at step T. */
   public ScenarioBuilder finalCost(String expression) {
     Formula formula = Formula.parse(expression, stated.near("final_cost"));
     parts.costs = parts.costs.withTerminal(Quantity.of(formula, parts.plant));
     return this;
   }
 
-  @Override
+  /** Adds a condition on the state, or on it and the action, that must never hold. */
   public ScenarioBuilder forbid(String condition) {
     Location at = stated.near("forbid").item(parts.costs.forbidden().size());
     parts.costs = parts.costs.withForbidden(Quantity.of(Formula.parse(condition, at), parts.plant));
     return this;
   }
 
-  @Override
+  /** Names an expression for what one agent contributes to a total, such as its power. */
   public ScenarioBuilder output(String name, String expression) {
     Formula formula = Formula.parse(expression, stated.near("outputs").near(name));
     parts.outputs =
@@ -308,13 +323,16 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Sets a goal for the population. */
   public ScenarioBuilder objective(Objective goal) {
     parts.objective = Optional.of(goal);
     return this;
   }
 
-  @Override
+  /**
+   * States the objective afresh, term by term, as in {@code objective(terms ->
+   * terms.limit("power").max("2000").total())}.
+   */
   public ScenarioBuilder objective(Consumer<ObjectiveBuilder> terms) {
     ObjectiveBuilder builder =
         new ObjectiveBuilder(
@@ -325,17 +343,23 @@ final class ScenarioBuilder implements Scenario.Builder {
     return objective(builder.build());
   }
 
-  @Override
+  /** Asks the population to spread as the ideal state, at every step from {@code from} on. */
   public ScenarioBuilder density(int from) {
     return objective(terms -> terms.density().from(from));
   }
 
-  @Override
+  /**
+   * Asks the fleet's mean output to follow a signal.
+   *
+   * @param output the name of an output, or an expression
+   * @param reference the wanted mean at each step at which the output exists
+   * @param weight what half a squared error costs
+   */
   public ScenarioBuilder track(String output, double[] reference, double weight) {
     return objective(terms -> terms.track(output, reference, weight));
   }
 
-  @Override
+  /** Adds a sensor with a normal error. Its expressions may name the state's variables and t. */
   public ScenarioBuilder sensor(String name, String mean, String std) {
     return sensor(
         Sensors.Scalar.of(
@@ -345,24 +369,24 @@ final class ScenarioBuilder implements Scenario.Builder {
             parts.plant));
   }
 
-  @Override
+  /** Adds a sensor of any kind. */
   public ScenarioBuilder sensor(Sensors.Channel channel) {
     return sensor(channel, stated.near("sensor"));
   }
 
-  @Override
+  /** Adds a sensor that was stated at a location. */
   public ScenarioBuilder sensor(Sensors.Channel channel, Location at) {
     parts.sensors = Optional.of(parts.sensors.orElse(new Sensors(List.of())).with(channel, at));
     return this;
   }
 
-  @Override
+  /** Sets how to read a file of readings. */
   public ScenarioBuilder log(LogFormat format) {
     parts.log = format;
     return this;
   }
 
-  @Override
+  /** Sets the action that an agent takes when it gets no frame, by its name. */
   public ScenarioBuilder safeAction(String name) {
     return safeAction(
         parts
@@ -371,26 +395,26 @@ final class ScenarioBuilder implements Scenario.Builder {
             .point(Checks.index(stated.near("safe_action"), name, parts.plant.actions())));
   }
 
-  @Override
+  /** Sets the action that an agent takes when it gets no frame, by a value for each variable. */
   public ScenarioBuilder safeAction(double... point) {
     ScenarioChecks.requireAction(point, parts.plant.actions(), stated.near("safe_action"));
     parts.safeAction = Optional.of(new SafeAction.Fixed(Arrays.stream(point).boxed().toList()));
     return this;
   }
 
-  @Override
+  /** Lets an agent that gets no frame draw from the ideal action. */
   public ScenarioBuilder nominalSafeAction() {
     parts.safeAction = Optional.empty();
     return this;
   }
 
-  @Override
+  /** Lets an agent that gets no frame give no action at all, which is YAML's {@code none}. */
   public ScenarioBuilder silentSafeAction() {
     parts.safeAction = Optional.of(new SafeAction.None());
     return this;
   }
 
-  @Override
+  /** States the simulation afresh, as in {@code simulation(s -> s.runs(50).require("cost", 9))}. */
   public ScenarioBuilder simulation(Consumer<Simulation.Builder> settings) {
     Simulation.Builder builder = new Simulation.Builder(parts.plant, stated.near("simulation"));
     settings.accept(builder);
@@ -398,7 +422,9 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /**
+   * Adds an event to the simulation. Those of one step happen in the order in which they are added.
+   */
   public ScenarioBuilder event(Event event) {
     parts.events =
         Stream.concat(parts.events.stream(), Stream.of(event))
@@ -407,13 +433,16 @@ final class ScenarioBuilder implements Scenario.Builder {
     return this;
   }
 
-  @Override
+  /** Has the scenario designed again while it runs. */
   public ScenarioBuilder replan(Replanning how) {
     parts.replanning = Optional.of(how);
     return this;
   }
 
-  @Override
+  /**
+   * Starts the fleet as it is at a later step of a run. Call it after the classes and {@code
+   * initial}.
+   */
   public ScenarioBuilder takeOver(PlanStart start) {
     Checks.count(stated.near("replan"), start.classes().size(), Math.max(1, parts.classes.size()));
     parts.planStart = Optional.of(start);
@@ -445,7 +474,7 @@ final class ScenarioBuilder implements Scenario.Builder {
     };
   }
 
-  @Override
+  /** Checks how the parts combine, and gives the scenario. The builder may be used again. */
   public Scenario build() {
     return Scenario.checked(parts);
   }

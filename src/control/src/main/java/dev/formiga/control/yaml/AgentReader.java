@@ -5,7 +5,7 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
-import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.Optional;
@@ -25,14 +25,14 @@ final class AgentReader {
   }
 
   /** Reads the costs, the outputs, the safe action and the family of laws. */
-  static void readChoices(KeyReader keys, Plant plant, Scenario.Builder builder) {
+  static void readChoices(KeyReader keys, Plant plant, ScenarioBuilder builder) {
     readCosts(keys, builder);
     keys.read("safe_action", node -> safeAction(node, plant.actions(), builder));
     keys.read(
         "controller", node -> builder.family(families -> FamilyReader.read(node, plant, families)));
   }
 
-  private static void readCosts(KeyReader keys, Scenario.Builder builder) {
+  private static void readCosts(KeyReader keys, ScenarioBuilder builder) {
     keys.read("cost", node -> builder.cost(node.text()));
     keys.read("final_cost", node -> builder.finalCost(node.text()));
     keys.read(
@@ -49,7 +49,7 @@ final class AgentReader {
                         keys.problems().check(() -> builder.output(name, value.text()))));
   }
 
-  private static void safeAction(Node node, Space actions, Scenario.Builder builder) {
+  private static void safeAction(Node node, Space actions, ScenarioBuilder builder) {
     boolean isName = node.isText() && Checks.indexOrNone(node.text(), actions) >= 0;
     if (isName && (node.is("none") || node.is("nominal"))) {
       throw node.error(
@@ -75,7 +75,7 @@ final class AgentReader {
   }
 
   /** Reads the ideals and the first state. */
-  static void readIdeals(Node root, Plant plant, Scenario.Builder builder) {
+  static void readIdeals(Node root, Plant plant, ScenarioBuilder builder) {
     Optional<Node> ideal = root.find("ideal").map(node -> node.allow("state", "action"));
     Optional<Node> written = ideal.flatMap(node -> node.find("state"));
     Optional<Node> state = written.filter(node -> !node.is("plant"));

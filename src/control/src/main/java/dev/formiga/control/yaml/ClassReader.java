@@ -8,6 +8,7 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.runtime.Schedule;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -170,7 +171,7 @@ final class ClassReader {
   }
 
   /** Reads the rest of each class, and adds it to the fleet. */
-  void addTo(Scenario.Builder fleet) {
+  void addTo(ScenarioBuilder fleet) {
     ErrorCollector problems = new ErrorCollector();
     top.entriesUnder("simulation", "truth")
         .forEach((key, value) -> problems.check(() -> shareTruth(key, value)));
@@ -250,7 +251,7 @@ final class ClassReader {
   }
 
   private Scenario scenario(Member member) {
-    Scenario.Builder builder = Scenario.builder(member.plant, member.keys);
+    ScenarioBuilder builder = Scenario.builder(member.plant, member.keys);
     Schedule schedule = steps.schedule();
     if (!schedule.isEndless()) builder.horizon(schedule.horizon());
     KeyReader keys = new KeyReader(member.keys);

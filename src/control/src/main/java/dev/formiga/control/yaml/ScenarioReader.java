@@ -10,13 +10,14 @@ import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads the top of a scenario file, and gives each part to a {@link Scenario.Builder}. */
+/** Reads the top of a scenario file, and gives each part to a {@link ScenarioBuilder}. */
 final class ScenarioReader {
   /** The keys at the top of a scenario. */
   static final List<String> KEYS =
@@ -100,7 +101,7 @@ final class ScenarioReader {
                 ? new MixedPlant(root.get("swarm").get("classes"), Scope.EMPTY.withSignals(signals))
                 : keys.problems().require(() -> PlantReader.read(root, signals, steps)));
 
-    Scenario.Builder builder = Scenario.builder(plant, root).effort(effort);
+    ScenarioBuilder builder = Scenario.builder(plant, root).effort(effort);
     if (root.has("horizon")) {
       if (!isMixed)
         Memory.require(

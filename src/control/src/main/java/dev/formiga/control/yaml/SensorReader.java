@@ -10,7 +10,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.plants.linear.LinearPlant;
-import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.ScenarioBuilder;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,9 +19,9 @@ import java.util.stream.IntStream;
 /** Reads and checks the forms of {@code sensor}. */
 final class SensorReader {
   private final Plant plant;
-  private final Scenario.Builder builder;
+  private final ScenarioBuilder builder;
 
-  SensorReader(Plant plant, Scenario.Builder builder) {
+  SensorReader(Plant plant, ScenarioBuilder builder) {
     this.builder = builder;
     this.plant = plant;
   }

@@ -46,11 +46,11 @@ class ScenarioBuilderTest {
   private static final String LINEAR =
       "plant: {type: linear, A: [[1]], B: [[1]], noise: [[0.5]]}\n";
 
-  private static Scenario.Builder on(String plant) {
+  private static ScenarioBuilder on(String plant) {
     return Scenario.builder(Scenario.parse(plant).plant());
   }
 
-  private static void assertTwins(String yaml, Scenario.Builder builder) {
+  private static void assertTwins(String yaml, ScenarioBuilder builder) {
     Design expected = Synthesizer.synthesize(Scenario.parse(yaml));
     Design actual = Synthesizer.synthesize(builder.build());
     assertNull(actual.controller().origin());
@@ -112,7 +112,7 @@ class ScenarioBuilderTest {
   void eachFamilyGivesTheLawOfItsKeys() {
     String yaml =
         TANK + "ideal: {state: {normal: {x: {mean: 1, std: 0.5}}}}\nhorizon: 2\ncontroller: ";
-    Scenario.Builder builder = on(TANK).idealState(s -> s.normal("x", 1, 0.5)).horizon(2);
+    ScenarioBuilder builder = on(TANK).idealState(s -> s.normal("x", 1, 0.5)).horizon(2);
     assertTwins(yaml + "{family: gaussian, features: [x]}", builder.family(f -> f.gaussian("x")));
     assertTwins(
         yaml + "{family: exponential, features: [keep * u]}",
@@ -193,7 +193,7 @@ class ScenarioBuilderTest {
 
   @Test
   void aBuiltScenarioDoesNotChangeWithItsBuilder() {
-    Scenario.Builder builder = on(TANK).effort(2).sensor("y", "x", "1");
+    ScenarioBuilder builder = on(TANK).effort(2).sensor("y", "x", "1");
     Scenario first = builder.build();
     builder.effort(3).sensor("z", "x", "1");
     assertEquals(2, first.effort());

@@ -9,6 +9,7 @@ import dev.formiga.agent.status.StatusReport;
 import dev.formiga.agent.status.Vitals;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.FleetStatus;
 import dev.formiga.runtime.Controller;
@@ -32,7 +33,7 @@ class ClassReleaseTest {
           """);
 
   private static Controller fleet(String... classes) {
-    Scenario.Builder builder = Scenario.fleet().horizon(2);
+    ScenarioBuilder builder = Scenario.fleet().horizon(2);
     for (String name : classes) builder.agentClass(name, SWITCH, 10);
     return Synthesizer.synthesize(builder.build()).controller();
   }

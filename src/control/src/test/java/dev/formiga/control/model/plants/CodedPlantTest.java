@@ -24,6 +24,7 @@ import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.sampling.ReadingSampler;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.space.Axis;
 import java.util.Arrays;
@@ -79,7 +80,7 @@ class CodedPlantTest {
         .build();
   }
 
-  private static Scenario.Builder goal(Plant plant) {
+  private static ScenarioBuilder goal(Plant plant) {
     return Scenario.builder(plant)
         .horizon(4)
         .idealState(ideal -> ideal.normal("x", 0.5, 0.5))
