@@ -5,6 +5,7 @@ import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.InputException;
@@ -387,7 +388,9 @@ public final class Distribution {
      *     they are all 1
      */
     public Builder weightsByState(Space states, Map<Integer, double[]> weights) {
-      if (!slots.subList(space.dimension(), slots.size()).equals(withTime(states)))
+      if (!slots
+          .subList(space.dimension(), slots.size())
+          .equals(Lists.plus(states.variables(), "t")))
         throw location.error(
             location.path() + " does not depend on these states", "Give them to an ideal action");
       Map<Integer, double[]> logs = new HashMap<>();
@@ -399,10 +402,6 @@ public final class Distribution {
           });
       byState.add(new StateWeights(states, logs));
       return this;
-    }
-
-    private static List<String> withTime(Space states) {
-      return Stream.concat(states.variables().stream(), Stream.of("t")).toList();
     }
 
     /**

@@ -3,13 +3,13 @@ package dev.formiga.control.model;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.NormalFunction;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.internal.numerics.NormalColumns;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.density.NormalDensity;
 import dev.formiga.control.model.density.SensorCircle;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +28,7 @@ final class FunctionSensor implements Sensors.Custom {
   FunctionSensor(Space states, String name, List<String> inputs, NormalFunction function) {
     this.name = name;
     dimension = states.dimension();
-    List<String> slots = new ArrayList<>(states.variables());
-    slots.add("t");
+    List<String> slots = Lists.plus(states.variables(), "t");
     List<String> names = List.copyOf(inputs);
     Location location = Location.inCode("sensor." + name);
     evaluators = () -> new NormalColumns(location, function, names, slots, Map.of());

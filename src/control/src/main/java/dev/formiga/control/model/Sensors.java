@@ -7,12 +7,12 @@ import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.runtime.expr.Expression;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
@@ -57,14 +56,11 @@ public record Sensors(List<Channel> channels) {
       implements Channel {
     /** Binds a sensor's expressions to a plant, and refuses values that no sensor can have. */
     public static Scalar of(String name, NormalFormula formula, double degrees, Plant plant) {
-      List<String> slots = new ArrayList<>(plant.states().variables());
-      slots.add("t");
+      List<String> slots = Lists.plus(plant.states().variables(), "t");
       Expression mean = formula.mean().bind(slots, plant.scope());
       Expression std = formula.std().bind(slots, plant.scope());
-      if (mean instanceof Expression.Constant fixed && !Double.isFinite(fixed.value())) {
-        Location at = formula.mean().location();
-        throw at.error(at.path() + " is " + Numbers.show(fixed.value()), "Give a finite number");
-      }
+      if (mean instanceof Expression.Constant fixed)
+        Checks.finite(formula.mean().location(), fixed.value());
       if (std instanceof Expression.Constant fixed
           && !(fixed.value() > 0 && Double.isFinite(fixed.value()))) {
         Location at = formula.std().location();
@@ -169,7 +165,7 @@ public record Sensors(List<Channel> channels) {
         throw at.error("two readings are named " + Names.quote(name), "Rename one");
     }
     Limits.require(at.place(), taken.size(), Limits.VARIABLES, "sensors", "Use fewer");
-    return new Sensors(Stream.concat(channels.stream(), Stream.of(channel)).toList());
+    return new Sensors(Lists.plus(channels, channel));
   }
 
   /** Whether a sensor's expressions name something, directly or through other names. */
@@ -177,8 +173,7 @@ public record Sensors(List<Channel> channels) {
   public boolean use(String name, Scope scope) {
     for (Channel channel : channels) {
       NormalFormula formula = channel instanceof Scalar scalar ? scalar.formula() : null;
-      if (formula != null && (formula.mean().uses(name, scope) || formula.std().uses(name, scope)))
-        return true;
+      if (formula != null && formula.uses(name, scope)) return true;
     }
     return false;
   }

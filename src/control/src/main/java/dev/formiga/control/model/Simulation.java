@@ -4,6 +4,7 @@ import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
@@ -112,8 +113,7 @@ public record Simulation(
   public record FleetNever(String name, Formula formula, double risk) implements Condition {
     /** Binds it to the outputs with these names, then t. It must name one of them. */
     public Expression bind(List<String> outputs, Plant plant) {
-      List<String> slots = new ArrayList<>(outputs);
-      slots.add("t");
+      List<String> slots = Lists.plus(outputs, "t");
       if (outputs.stream().noneMatch(formula.expression().names()::contains)) {
         throw location()
             .error(

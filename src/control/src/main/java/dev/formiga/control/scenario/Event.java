@@ -1,13 +1,13 @@
 package dev.formiga.control.scenario;
 
 import dev.formiga.control.expr.Formula;
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Plant;
 import dev.formiga.runtime.expr.Expression;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Something that happens in a simulation, before the move from a step. */
 public sealed interface Event {
@@ -65,9 +65,7 @@ public sealed interface Event {
 
     Expression bind(AgentClass each) {
       Plant plant = each.scenario().plant();
-      return where.bind(
-          Stream.concat(plant.states().variables().stream(), Stream.of("t")).toList(),
-          plant.scope());
+      return where.bind(Lists.plus(plant.states().variables(), "t"), plant.scope());
     }
   }
 

@@ -4,6 +4,7 @@ import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
@@ -21,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** Makes and checks the families of laws for one plant. docs/scenarios.md describes each. */
 public final class FamilyBuilder {
@@ -50,51 +50,42 @@ public final class FamilyBuilder {
 
   /** Refuses a family, by its name in a scenario file, if the plant cannot have it. */
   public void requireSupported(String family) {
+    Location at = location.near("family");
     if (actions.dimension() == 0)
       throw location.error(
           "the plant has no action to choose", "Give it one, or remove controller");
     if (family.equals("affine") != plant.isGridless()) {
-      throw location
-          .near("family")
-          .error(
-              "the affine family is for a plant of equations with no grid, and no other family is",
-              plant.isGridless() ? "Use affine" : "Write the plant as equations with no points");
+      throw at.error(
+          "the affine family is for a plant of equations with no grid, and no other family is",
+          plant.isGridless() ? "Use affine" : "Write the plant as equations with no points");
     }
     if (plant.isGridless()) return;
     if (!(plant instanceof FinitePlant)) {
       if (family.equals("gaussian")) return;
-      throw location
-          .near("family")
-          .error(
-              "the " + family + " family on a " + plant.type() + " plant is not supported",
-              "Use gaussian, or describe the plant by equations");
+      throw at.error(
+          "the " + family + " family on a " + plant.type() + " plant is not supported",
+          "Use gaussian, or describe the plant by equations");
     }
     if (!family.equals("gaussian")) return;
     if (plant.discretization().isEmpty()) {
-      throw location
-          .near("family")
-          .error(
-              "the gaussian family on a plant with discrete actions is not supported",
-              "Use the exponential family");
+      throw at.error(
+          "the gaussian family on a plant with discrete actions is not supported",
+          "Use the exponential family");
     }
     for (Axis axis : plant.discretization().get().actions().axes()) {
       if (axis.isPeriodic()) {
-        throw location
-            .near("family")
-            .error(
-                "a gaussian law draws on a line, and the action "
-                    + Names.quote(axis.name())
-                    + " is periodic",
-                "Use the exponential family, or command its cosine and sine as two ranges");
+        throw at.error(
+            "a gaussian law draws on a line, and the action "
+                + Names.quote(axis.name())
+                + " is periodic",
+            "Use the exponential family, or command its cosine and sine as two ranges");
       }
       if (axis.isRange()) continue;
-      throw location
-          .near("family")
-          .error(
-              "a gaussian law is continuous, and the action "
-                  + Names.quote(axis.name())
-                  + " has listed values",
-              "Give it a range and points, or use the exponential family");
+      throw at.error(
+          "a gaussian law is continuous, and the action "
+              + Names.quote(axis.name())
+              + " has listed values",
+          "Give it a range and points, or use the exponential family");
     }
   }
 
@@ -111,8 +102,7 @@ public final class FamilyBuilder {
     Location limits = location.near("max_deviation");
     Checks.keys(limits, maxDeviation.keySet(), plant.states().variables());
     maxDeviation.forEach((name, most) -> Checks.positive(limits.near(name), most));
-    List<String> slots = new ArrayList<>(plant.states().variables());
-    slots.add("t");
+    List<String> slots = Lists.plus(plant.states().variables(), "t");
     Map<String, Formula> formulas = new HashMap<>();
     guess.forEach(
         (name, text) -> {
@@ -222,11 +212,11 @@ public final class FamilyBuilder {
     Location list = terms("features", expressions.length);
     List<String> texts = new ArrayList<>();
     ErrorCollector problems = new ErrorCollector();
-    IntStream.range(0, expressions.length)
-        .forEach(
-            i ->
-                problems.check(
-                    () -> texts.add(feature(Formula.parse(expressions[i], list.item(i)), slots))));
+    for (int i = 0; i < expressions.length; i++) {
+      String text = expressions[i];
+      Location item = list.item(i);
+      problems.check(() -> texts.add(feature(Formula.parse(text, item), slots)));
+    }
     problems.throwIfAny();
     return List.copyOf(texts);
   }

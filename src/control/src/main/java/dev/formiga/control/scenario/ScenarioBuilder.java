@@ -5,6 +5,7 @@ import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
@@ -22,6 +23,7 @@ import dev.formiga.control.model.output.Quantity;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
+import dev.formiga.runtime.space.Space;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,19 +69,14 @@ public final class ScenarioBuilder {
 
   private ScenarioBuilder withHorizon(int horizon) {
     parts.hasHorizon = true;
-    parts.schedule =
-        new Schedule(
-            horizon, parts.schedule.repeats(), parts.schedule.period(), parts.schedule.start());
+    Schedule old = parts.schedule;
+    parts.schedule = new Schedule(horizon, old.repeats(), old.period(), old.start());
     return this;
   }
 
   /** Starts again at step 0 after the horizon, where by default the fleet stops. */
   public ScenarioBuilder repeat() {
-    parts.schedule =
-        new Schedule(
-            parts.schedule.horizon(), true, parts.schedule.period(), parts.schedule.start());
-    parts.holds = false;
-    return this;
+    return then(true, false);
   }
 
   /**
@@ -87,38 +84,31 @@ public final class ScenarioBuilder {
    * holds a plant with no grid at an equilibrium.
    */
   public ScenarioBuilder hold() {
-    parts.schedule =
-        new Schedule(
-            parts.schedule.horizon(), false, parts.schedule.period(), parts.schedule.start());
-    parts.holds = true;
-    return this;
+    return then(false, true);
   }
 
   /** Ends the run after the horizon, as it does by default. */
   public ScenarioBuilder stop() {
-    parts.schedule =
-        new Schedule(
-            parts.schedule.horizon(), false, parts.schedule.period(), parts.schedule.start());
-    parts.holds = false;
+    return then(false, false);
+  }
+
+  private ScenarioBuilder then(boolean repeats, boolean holds) {
+    Schedule old = parts.schedule;
+    parts.schedule = new Schedule(old.horizon(), repeats, old.period(), old.start());
+    parts.holds = holds;
     return this;
   }
 
   /** Sets the seconds from one step to the next. */
   public ScenarioBuilder period(double seconds) {
-    parts.schedule =
-        new Schedule(
-            parts.schedule.horizon(),
-            parts.schedule.repeats(),
-            Checks.positive(stated.near("period"), seconds),
-            parts.schedule.start());
+    parts.schedule = parts.schedule.withPeriod(Checks.positive(stated.near("period"), seconds));
     return this;
   }
 
   /** Sets the time of step 0. */
   public ScenarioBuilder start(OffsetDateTime time) {
-    parts.schedule =
-        new Schedule(
-            parts.schedule.horizon(), parts.schedule.repeats(), parts.schedule.period(), time);
+    Schedule old = parts.schedule;
+    parts.schedule = new Schedule(old.horizon(), old.repeats(), old.period(), time);
     return this;
   }
 
@@ -193,7 +183,7 @@ public final class ScenarioBuilder {
     List<String> before = new ArrayList<>();
     for (String name : parts.plant.states().variables()) before.add("prev_" + name);
     before.addAll(parts.plant.actions().variables());
-    Distribution state = parts.overStates(at, ScenarioParts.withTime(before), factors);
+    Distribution state = parts.overStates(at, Lists.plus(before, "t"), factors);
     parts.ideals =
         new Ideals.Finite(
             state, finite.action(), finite.initial(), before.stream().anyMatch(state::uses));
@@ -388,11 +378,8 @@ public final class ScenarioBuilder {
 
   /** Sets the action that an agent takes when it gets no frame, by its name. */
   public ScenarioBuilder safeAction(String name) {
-    return safeAction(
-        parts
-            .plant
-            .actions()
-            .point(Checks.index(stated.near("safe_action"), name, parts.plant.actions())));
+    Space actions = parts.plant.actions();
+    return safeAction(actions.point(Checks.index(stated.near("safe_action"), name, actions)));
   }
 
   /** Sets the action that an agent takes when it gets no frame, by a value for each variable. */

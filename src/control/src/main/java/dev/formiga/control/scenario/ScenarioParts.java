@@ -1,5 +1,6 @@
 package dev.formiga.control.scenario;
 
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
@@ -19,7 +20,6 @@ import dev.formiga.runtime.Swarm;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * The parts of a scenario, as its builder has set them. {@link Scenario} describes each one. Every
@@ -116,10 +116,6 @@ final class ScenarioParts {
 
   Distribution overActions(Location at, Consumer<Distribution.Builder> factors) {
     return Distribution.of(
-        at, plant.actions(), withTime(plant.states().variables()), plant.scope(), factors);
-  }
-
-  static List<String> withTime(List<String> names) {
-    return Stream.concat(names.stream(), Stream.of("t")).toList();
+        at, plant.actions(), Lists.plus(plant.states().variables(), "t"), plant.scope(), factors);
   }
 }

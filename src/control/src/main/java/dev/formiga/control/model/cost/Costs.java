@@ -1,12 +1,12 @@
 package dev.formiga.control.model.cost;
 
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.Quantity;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * What a scenario charges beside the divergence. None of it is normalised, or scaled by the effort.
@@ -52,8 +52,7 @@ public record Costs(Optional<Cost> running, Optional<Quantity> terminal, List<Qu
 
   /** These costs with one more forbidden condition. */
   public Costs withForbidden(Quantity condition) {
-    return new Costs(
-        running, terminal, Stream.concat(forbidden.stream(), Stream.of(condition)).toList());
+    return new Costs(running, terminal, Lists.plus(forbidden, condition));
   }
 
   /** These costs for a plant that differs in the values of its constants. */

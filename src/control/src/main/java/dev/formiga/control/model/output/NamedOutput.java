@@ -1,7 +1,9 @@
 package dev.formiga.control.model.output;
 
 import dev.formiga.control.expr.Formula;
+import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.model.Plant;
+import java.util.HashSet;
 import java.util.List;
 
 /**
@@ -11,13 +13,7 @@ import java.util.List;
 public record NamedOutput(String name, Quantity quantity) {
   /** Binds a named expression in the state, the action and t to a plant. */
   public static NamedOutput of(String name, Formula formula, Plant plant) {
-    if (!name.matches("[\\p{L}_][\\p{L}\\p{N}_]*") || name.equals("t") || name.equals("pi")) {
-      throw formula
-          .location()
-          .error(
-              "\"" + name + "\" cannot be the name of an output",
-              "Use letters, digits and underscores, begin with a letter, and avoid t and pi");
-    }
+    Checks.newName(formula.location(), name, new HashSet<>());
     return new NamedOutput(name, Quantity.of(formula, plant));
   }
 
