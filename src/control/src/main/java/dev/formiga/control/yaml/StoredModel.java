@@ -49,12 +49,9 @@ public final class StoredModel {
   /**
    * The fingerprint of a scenario's design, with its model if a broadcaster needs that. A scenario
    * that was built or changed in code has neither, because only YAML can be stored.
+   *
+   * @param planned what the design expects, which is stored after any model
    */
-  static @Nullable Origin originOf(Scenario scenario) {
-    return originOf(scenario, PlannedSeries.NONE);
-  }
-
-  /** Like {@link #originOf(Scenario)}, with the design's planned series after any model. */
   public static @Nullable Origin originOf(Scenario scenario, PlannedSeries planned) {
     Object tree = ResolvedScenario.of(scenario).orElse(null);
     if (tree == null) return null;

@@ -3,6 +3,7 @@ package dev.formiga.control.yaml;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.control.scenario.Scenario;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -94,8 +95,10 @@ class ScenarioTextTest {
     assertTrue(Files.readString(copy).contains("# not w.csv"));
     assertTrue(Files.readString(copy).contains('"' + table.toString() + '"'));
     assertEquals(
-        StoredModel.originOf(ScenarioFile.read(file).with("plant.constants.a", "0.5").toScenario())
+        StoredModel.originOf(
+                ScenarioFile.read(file).with("plant.constants.a", "0.5").toScenario(),
+                PlannedSeries.NONE)
             .fingerprint(),
-        StoredModel.originOf(Scenario.load(copy)).fingerprint());
+        StoredModel.originOf(Scenario.load(copy), PlannedSeries.NONE).fingerprint());
   }
 }
