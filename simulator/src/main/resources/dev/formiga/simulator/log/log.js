@@ -17,17 +17,13 @@ const CAPTIONS = {
   reading: name => [`${name}, as read`, name],
 };
 
-/** Hours count from midnight, so that they read as the time of day. */
-function timeAxis() {
-  const length = data.seconds.at(-1);
-  const [day, , offset] = data.first.split(' ');
+/** Hours and days count from midnight, so that they read as the time of day. */
+function clockAxis() {
+  const [unit, size] = timeUnit(data.seconds.at(-1));
+  const [day, time, offset] = data.first.split(' ');
+  const [origin, start] = size < 3600 ? [time, 0] : ['00:00', data.sinceMidnight];
   const zone = offset === 'Z' ? 'UTC' : `UTC${offset}`;
-  if (length < 7200) {
-    const [unit, name] = length < 300 ? [1, 'seconds'] : [60, 'minutes'];
-    return {at: seconds => seconds / unit, label: `${name} since ${data.first.replace(offset, zone)}`};
-  }
-  const [unit, name] = length < 4 * 86400 ? [3600, 'hours'] : [86400, 'days'];
-  return {at: seconds => (data.sinceMidnight + seconds) / unit, label: `${name} since ${day} 00:00 ${zone}`};
+  return {at: seconds => (start + seconds) / size, label: `${unit} since ${day} ${origin} ${zone}`};
 }
 
 function findingsSection() {
@@ -69,7 +65,7 @@ section('The log').append(tiles([
   {label: 'Changes of plan', value: format(data.controllers - 1)},
 ]));
 
-const logAxis = timeAxis();
+const logAxis = clockAxis();
 const overTime = {
   x: data.seconds.map(logAxis.at),
   xLabel: logAxis.label,
@@ -78,12 +74,11 @@ const overTime = {
 };
 const isMain = one => ['state', 'total', 'output'].includes(one.kind);
 if (data.charts.some(isMain)) {
-  const card = section('What happened', [
+  const card = section('What happened',
     data.width > 1 && `Each point is the mean of ${format(data.width)} steps, and a band keeps their extremes.`,
     data.interruptionCount > data.interruptions.length
       && `The first ${data.interruptions.length} of ${format(data.interruptionCount)} interruptions are shaded.`,
-    data.omitted > 0 && `${count(data.omitted, 'more column')} of the log are not drawn.`,
-  ].filter(Boolean).join(' '));
+    data.omitted > 0 && `${count(data.omitted, 'more column')} of the log are not drawn.`);
   for (const one of data.charts.filter(isMain)) logChart(card, one, {...overTime, height: 280});
 }
 if (!data.charts.every(isMain)) {

@@ -15,8 +15,6 @@ function panel(parent) {
   };
 }
 
-const TIME_UNITS = [['days', 86400], ['hours', 3600], ['minutes', 60]];
-
 /** The stretches of x in which agents had no frame to act on. */
 function idleSpans(x, idle = []) {
   const spans = [];
@@ -39,7 +37,7 @@ const unlessSame = (values, others) => values.map((value, i) => (value === other
 function overTime(parent, name, {shaded, ...options}, lines) {
   const place = panel(parent);
   return ({times, charts}) => {
-    const [unit, size] = TIME_UNITS.find(([, seconds]) => -times[0] > 3 * seconds) ?? ['seconds', 1];
+    const [unit, size] = timeUnit(-times[0]);
     const x = times.map(time => time / size);
     const known = charts[name] ?? {};
     const series = lines.filter(line => known[line.key]).map(({key, low, high, pick, ...look}) => ({

@@ -52,10 +52,9 @@ function nameCharts(parent, {name, names, probabilities, likeliest, ofLikeliest}
 
 if (data.warnings.length) section('Warnings').append(...data.warnings.map(text => el('p', text)));
 
-const estimates = section('Estimates', ['Each uses the readings up to its own step.',
+const estimates = section('Estimates', 'Each uses the readings up to its own step.',
   data.stride > 1 && `One estimate in ${format(data.stride)} is drawn, with the least and the greatest reading up to the next.`,
-  data.omitted > 0 && `${format(data.omitted)} more variables and sensors are not drawn.`,
-].filter(Boolean).join(' '));
+  data.omitted > 0 && `${format(data.omitted)} more variables and sensors are not drawn.`);
 data.variables.forEach((variable, v) => (variable.names
   ? nameCharts(estimates, variable) : numberChart(estimates, variable, data.sensors.filter(sensor => sensor.variable === v))));
 

@@ -5,8 +5,7 @@ const Z_90 = 1.645; // a standard normal is within this with a chance of 90%
 
 /** The time axis of a log: steps if there is no period, and otherwise a unit that suits its length. */
 function timeAxis(steps) {
-  const units = [[86400, 'days'], [3600, 'hours'], [60, 'minutes'], [1, 'seconds']];
-  const [seconds, unit] = units.find(([length]) => steps.at(-1) * data.period >= 5 * length) ?? units.at(-1);
+  const [unit, seconds] = timeUnit(steps.at(-1) * data.period);
   const at = step => (data.period > 0 ? step * data.period / seconds : step);
   return {at, x: steps.map(at), xLabel: data.period > 0 ? `${unit} from the start of the log` : 'step'};
 }
@@ -43,10 +42,9 @@ section('Constants', 'A constant has no standard error if it sits at a limit, or
       return [name, format(value, digits), format(stderr, 2), `${format(low, digits)} to ${format(high, digits)}`];
     })));
 
-const fitCard = section('Fit', ['Each reading is predicted from all those before it.',
+const fitCard = section('Fit', 'Each reading is predicted from all those before it.',
   data.omittedLogs > 0 && `Not drawn: ${count(data.omittedLogs, 'more log')}.`,
-  data.omittedSensors > 0 && `Not drawn: ${count(data.omittedSensors, 'more sensor')}.`,
-].filter(Boolean).join(' '));
+  data.omittedSensors > 0 && `Not drawn: ${count(data.omittedSensors, 'more sensor')}.`);
 for (const run of data.logs) {
   for (const sensor of run.sensors) {
     predictionChart(fitCard, sensor, `${sensor.name} in ${run.name}${thinned(run)}`, 'predicted', 0);

@@ -23,6 +23,11 @@ function format(value, digits = 4) {
   return (value + 0).toLocaleString('en-US', precision);
 }
 
+const TIME_UNITS = [['days', 86400], ['hours', 3600], ['minutes', 60]];
+
+/** The name and the seconds of the largest unit of which a span of seconds holds more than three. */
+const timeUnit = span => TIME_UNITS.find(([, seconds]) => span > 3 * seconds) ?? ['seconds', 1];
+
 const percent = share => `${format(100 * share, 3)}%`;
 const count = (n, noun) => `${format(n)} ${noun}${n === 1 ? '' : 's'}`;
 const note = text => el('p.note', text);
@@ -33,9 +38,10 @@ function heading(kind, title, detail) {
   main.append(el('header', el('div.brand', `Formiga ${kind}`), el('h1', title), detail && note(detail)));
 }
 
-/** Adds a card to the page, and returns it. */
-function section(title, explanation) {
-  return main.appendChild(el('section', el('h2', title), explanation && note(explanation)));
+/** Adds a card to the page, and returns it. Sentences that are false or empty are left out. */
+function section(title, ...sentences) {
+  const explanation = sentences.filter(Boolean).join(' ');
+  return main.appendChild(el('section', el('h2', title), explanation ? note(explanation) : null));
 }
 
 /** Adds a place where figures stand side by side if there is room, and returns it. */
