@@ -101,13 +101,10 @@ public final class ReleasePublisher {
     return Optional.empty();
   }
 
-  /** Releases the controller that came before the current one. Each call goes one further back. */
-  public Release rollBack() throws IOException {
-    List<FileManifest> earlier = earlierManifests();
-    return finish(new Release(fleet, nextNumber(current()), 0, earlier));
-  }
-
-  /** Rolls back once the canaries have loaded the earlier controller, as {@link #deploy} does. */
+  /**
+   * Releases the controller that came before the current one, once the canaries have loaded it.
+   * Each call goes one further back.
+   */
   public Release rollBack(Canaries canaries) throws IOException {
     List<FileManifest> earlier = earlierManifests();
     runTrial(numberAboveFleet(canaries), earlier.get(0), canaries);

@@ -53,8 +53,8 @@ class ChunksTest {
     releaseInFormat1(old.manifest().digest());
     publisher.deploy(Depot.upload(folder, 2, 30_000));
     publisher.deploy(old); // The same file in smaller chunks must not overwrite the large ones.
-    publisher.rollBack();
-    assertEquals(256 << 10, publisher.rollBack().manifest().chunkBytes());
+    publisher.rollBack(Depot.noCanaries());
+    assertEquals(256 << 10, publisher.rollBack(Depot.noCanaries()).manifest().chunkBytes());
     assertEquals(old.manifest().digest(), fetch());
   }
 

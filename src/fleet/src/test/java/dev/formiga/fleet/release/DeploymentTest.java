@@ -171,12 +171,14 @@ class DeploymentTest {
     List<String> digests = List.of(deploy(1), deploy(2), deploy(2), deploy(3));
     for (int back : new int[] {1, 0}) {
       long before = device.updater.status().release();
-      assertTrue(publisher().rollBack().number() > before);
+      assertTrue(publisher().rollBack(Depot.noCanaries()).number() > before);
       depot.serve(device.updater);
       assertEquals(digests.get(back), device.afterSilence());
     }
     assertTrue(
-        assertThrows(IOException.class, publisher()::rollBack).getMessage().contains("nothing"));
+        assertThrows(IOException.class, () -> publisher().rollBack(Depot.noCanaries()))
+            .getMessage()
+            .contains("nothing"));
   }
 
   @Test
@@ -184,7 +186,10 @@ class DeploymentTest {
     String first = deploy(1);
     deploy(2);
     depot.retained.remove(topics.piece(first, "0"));
-    assertTrue(assertThrows(IOException.class, publisher()::rollBack).getMessage().contains(first));
+    assertTrue(
+        assertThrows(IOException.class, () -> publisher().rollBack(Depot.noCanaries()))
+            .getMessage()
+            .contains(first));
   }
 
   @Test

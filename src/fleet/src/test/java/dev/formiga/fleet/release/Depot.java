@@ -1,11 +1,13 @@
 package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Updater;
+import dev.formiga.fleet.status.FleetStatus;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -67,5 +69,10 @@ final class Depot implements RetainedStore {
       updater.receive(next, retained.get(next));
       afterEach.run();
     }
+  }
+
+  /** The canaries of a fleet in which nobody answers the roll call. */
+  static Canaries noCanaries() {
+    return new Canaries(() -> new FleetStatus(List.of()), 0, Duration.ZERO, () -> 0);
   }
 }

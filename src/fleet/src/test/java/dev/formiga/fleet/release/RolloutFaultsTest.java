@@ -149,7 +149,7 @@ class RolloutFaultsTest {
       releaseUnchecked(Laws.dosing(100 + round));
       FleetStatus answers = pollFleet();
       for (int more = random.nextInt(3); more > 0; more--) {
-        if (more == 1 && random.nextBoolean()) publisher().rollBack();
+        if (more == 1 && random.nextBoolean()) publisher().rollBack(Depot.noCanaries());
         else publisher().deploy(Depot.upload(folder, Laws.dosing(1000 * more + round)));
         depot.serve(device.updater);
         assertEquals(FrameVerdict.FRESH, sendFrame());
