@@ -41,6 +41,14 @@ class ManualTest {
     assertTrue(Pattern.compile("\"commands\": [1-9]").matcher(printed).find(), printed);
     assertTrue(printed.contains("ok    the fuse blows"), printed);
     assertTrue(Files.exists(folder.resolve("night.html")));
+    long plansThatRan =
+        Files.readAllLines(folder.resolve("night.csv")).stream()
+            .map(row -> row.split(",", -1))
+            .filter(cells -> cells[2].equals("running"))
+            .map(cells -> cells[3])
+            .distinct()
+            .count();
+    assertTrue(plansThatRan > 1 && printed.contains("Running release"), printed);
   }
 
   @Test

@@ -211,7 +211,13 @@ class PlannerLoopTest implements PlanReleases {
     assertEquals(List.of(), firstSteps());
     assertStatus(State.FAILED, "not a go. It is too dim.");
     objection = null;
+    List<FleetPlan> refused = List.copyOf(tried);
     while (released.isEmpty()) pass(1);
+    // What is released is a new design, for a later step, which has had a trial of its own.
+    Controller second = tried.get(refused.size()).controller();
+    assertEquals(List.of(second), released);
+    for (FleetPlan plan : refused)
+      assertTrue(plan.controller().schedule().first() < second.schedule().first());
     assertEquals(State.FAILED, keeper.status().state());
     pass(6);
     assertStatus(State.OK, "step");
