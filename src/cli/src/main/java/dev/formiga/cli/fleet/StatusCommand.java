@@ -10,7 +10,7 @@ import dev.formiga.fleet.planner.PlannerListener;
 import dev.formiga.fleet.planner.PlannerStatus;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.FleetStatus;
-import dev.formiga.fleet.status.MqttStatusPoll;
+import dev.formiga.fleet.status.RollCall;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ final class StatusCommand implements Callable<Integer> {
     Optional<PlannerStatus> planner;
     try (Link link = connection.connect();
         PlannerListener listener = new PlannerListener(link)) {
-      status = new MqttStatusPoll(link).poll();
+      status = new RollCall(link).poll();
       planner = listener.statusAfterRollCall();
     }
     List<ConnectionStatus> broadcasters =

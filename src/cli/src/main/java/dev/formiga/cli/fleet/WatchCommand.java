@@ -5,7 +5,7 @@ import dev.formiga.cli.options.Arguments;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.output.Output;
 import dev.formiga.fleet.dashboard.Watch;
-import dev.formiga.fleet.status.MqttStatusPoll;
+import dev.formiga.fleet.status.RollCall;
 import java.io.IOException;
 import java.net.BindException;
 import java.util.Map;
@@ -32,7 +32,7 @@ final class WatchCommand implements Callable<Integer> {
     Arguments.port(port);
     try (Lifetime lifetime = new Lifetime();
         Link link = connection.open();
-        Watch watch = new Watch(link, new MqttStatusPoll(link), port)) {
+        Watch watch = new Watch(link, new RollCall(link), port)) {
       print.line("watching %s at %s", link.options().qualifiedName(), watch.address());
       print.json(Map.of("url", watch.address().toString(), "port", watch.address().getPort()));
       lifetime.await();

@@ -10,7 +10,7 @@ import dev.formiga.fleet.release.Adoption;
 import dev.formiga.fleet.release.BrokerRetainedStore;
 import dev.formiga.fleet.release.Canaries;
 import dev.formiga.fleet.release.ReleasePublisher;
-import dev.formiga.fleet.status.MqttStatusPoll;
+import dev.formiga.fleet.status.RollCall;
 import dev.formiga.fleet.status.StatusPoll;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ final class DeployOptions {
     String keyId = key.trusted().id();
     try (Link link = connection.connect()) {
       String fleet = link.options().qualifiedName();
-      StatusPoll statusPoll = new MqttStatusPoll(link);
+      StatusPoll statusPoll = new RollCall(link);
       BrokerRetainedStore store = new BrokerRetainedStore(link, keyId);
       Canaries canaries = new Canaries(statusPoll, percent, timeout, System::nanoTime);
       Release release =

@@ -3,7 +3,7 @@ package dev.formiga.fleet.node;
 import dev.formiga.agent.threads.PeriodicTask;
 import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.broadcast.Broadcaster;
-import dev.formiga.fleet.status.MqttStatusPoll;
+import dev.formiga.fleet.status.RollCall;
 import java.io.IOException;
 import java.util.HexFormat;
 import org.slf4j.Logger;
@@ -19,13 +19,13 @@ final class ControllerPoll implements AutoCloseable {
   private static final int TICKS_BETWEEN_POLLS = 25;
 
   private final Broadcaster broadcaster;
-  private final MqttStatusPoll agents;
+  private final RollCall agents;
   private final PeriodicTask periodicTask;
   private int ticksToWait;
 
   ControllerPoll(Broadcaster broadcaster, Transport transport) {
     this.broadcaster = broadcaster;
-    this.agents = new MqttStatusPoll(transport);
+    this.agents = new RollCall(transport);
     this.periodicTask = new PeriodicTask("formiga-controller-poll", TICK_MILLIS, this::tick);
   }
 

@@ -6,7 +6,7 @@ import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.broadcast.Checkpoint;
 import dev.formiga.fleet.status.ConnectionStatus;
-import dev.formiga.fleet.status.MqttStatusPoll;
+import dev.formiga.fleet.status.RollCall;
 import dev.formiga.runtime.wire.Order;
 import dev.formiga.runtime.wire.Order.Verb;
 import java.io.IOException;
@@ -111,7 +111,7 @@ public final class OrderPublisher {
   }
 
   private List<ConnectionStatus> pollFleet(Order order) throws IOException {
-    return order.verb().holds() ? new MqttStatusPoll(transport).poll().connections() : List.of();
+    return order.verb().holds() ? new RollCall(transport).poll().connections() : List.of();
   }
 
   private synchronized @Nullable String problem(

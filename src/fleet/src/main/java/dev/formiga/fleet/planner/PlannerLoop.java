@@ -5,8 +5,8 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.replan.FleetPlan;
 import dev.formiga.control.scenario.ReplanTiming;
 import dev.formiga.fleet.broadcast.RunPhase;
+import dev.formiga.fleet.planner.FleetObserver.Run;
 import dev.formiga.fleet.planner.PlannerStatus.State;
-import dev.formiga.fleet.planner.RunObserver.Run;
 import dev.formiga.fleet.release.PlanReleases;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.wire.Frame;
@@ -47,7 +47,7 @@ final class PlannerLoop {
   private final PlanDesigner designer;
   private final PlanGate gate;
   private final PlanReleases releases;
-  private final RunObserver observer;
+  private final FleetObserver observer;
   private final StatusKeeper status;
   private final LongSupplier clock;
   private final LongSupplier wallMillis;
@@ -75,7 +75,7 @@ final class PlannerLoop {
       Path scenario,
       PlanGate gate,
       PlanReleases releases,
-      RunObserver observer,
+      FleetObserver observer,
       StatusKeeper status,
       LongSupplier clock,
       LongSupplier wallMillis) {

@@ -50,7 +50,7 @@ public final class PlannerNode implements AutoCloseable {
    */
   public PlannerNode(Transport transport, Path scenario, PlanGate gate, PlanReleases releases) {
     this.transport = transport;
-    RunObserver observer = new RunObserver(System::nanoTime, System::currentTimeMillis);
+    FleetObserver observer = new FleetObserver(System::nanoTime, System::currentTimeMillis);
     loop =
         new PlannerLoop(
             scenario,

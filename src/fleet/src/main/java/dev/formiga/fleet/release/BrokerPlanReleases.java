@@ -4,7 +4,7 @@ import dev.formiga.agent.release.SigningKey;
 import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.FleetStatus;
-import dev.formiga.fleet.status.MqttStatusPoll;
+import dev.formiga.fleet.status.RollCall;
 import dev.formiga.fleet.status.StatusPoll;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.wire.Frame;
@@ -31,7 +31,7 @@ public final class BrokerPlanReleases implements PlanReleases {
   public BrokerPlanReleases(Transport transport, SigningKey key) {
     this.transport = transport;
     this.key = key;
-    poll = new MqttStatusPoll(transport);
+    poll = new RollCall(transport);
   }
 
   private ReleasePublisher publisher() throws IOException {

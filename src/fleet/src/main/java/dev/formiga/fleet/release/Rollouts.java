@@ -10,7 +10,7 @@ import dev.formiga.agent.transport.Topics;
 import dev.formiga.agent.transport.Transport;
 import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.broadcast.Broadcaster;
-import dev.formiga.fleet.status.MqttStatusPoll;
+import dev.formiga.fleet.status.RollCall;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Controller;
 import java.io.Closeable;
@@ -37,7 +37,7 @@ public final class Rollouts implements Closeable {
   private final Switchover switchover;
   private final List<Subscription> subscriptions;
   private final Updates updates;
-  private final MqttStatusPoll poll;
+  private final RollCall poll;
   private final PeriodicTask periodicTask;
   private String lastError = "";
 
@@ -72,7 +72,7 @@ public final class Rollouts implements Closeable {
             transport.subscribeLive(Topics.FRAME, run::onFrame),
             transport.subscribe(
                 Topics.CHECKPOINT, (topic, message, retained) -> run.onCheckpoint(message)));
-    poll = new MqttStatusPoll(updates.transport());
+    poll = new RollCall(updates.transport());
     try {
       catchUp(transport);
     } catch (IOException e) {

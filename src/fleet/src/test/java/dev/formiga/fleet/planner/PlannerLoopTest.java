@@ -71,7 +71,7 @@ class PlannerLoopTest implements PlanReleases {
   private Controller running;
 
   @SuppressWarnings("NullAway.Init")
-  private RunObserver observer;
+  private FleetObserver observer;
 
   @SuppressWarnings("NullAway.Init")
   private StatusKeeper keeper;
@@ -109,7 +109,7 @@ class PlannerLoopTest implements PlanReleases {
   }
 
   private void startPlanner() {
-    observer = new RunObserver(() -> now, this::wallMillis);
+    observer = new FleetObserver(() -> now, this::wallMillis);
     keeper = new StatusKeeper(() -> now, this::wallMillis);
     loop =
         new PlannerLoop(

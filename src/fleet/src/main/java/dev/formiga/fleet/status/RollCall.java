@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * least a second, so about 1,000 answers a second arrive whatever its size. It is subscribed only
  * while it polls.
  */
-public final class MqttStatusPoll implements StatusPoll {
+public final class RollCall implements StatusPoll {
   private static final int TIME_TO_TRAVEL = 400;
   private static final int MAX_PER_MILLI = 4;
   private static final int SECONDS_TO_REPLY = 5;
@@ -23,7 +23,7 @@ public final class MqttStatusPoll implements StatusPoll {
   private int connections = -1; // This is the last count, or −1 before the first.
 
   /** A poll that borrows a transport. */
-  public MqttStatusPoll(Transport transport) {
+  public RollCall(Transport transport) {
     this.transport = transport;
   }
 
@@ -32,7 +32,7 @@ public final class MqttStatusPoll implements StatusPoll {
    */
   @Override
   public synchronized FleetStatus poll() throws IOException {
-    MqttResponses fleet = new MqttResponses();
+    HeardResponses fleet = new HeardResponses();
     try (Subscription reports = transport.subscribe(Reporter.topic("+"), fleet::onReport);
         Subscription calls = transport.subscribe(StatusRequest.TOPIC, fleet::onRequest)) {
       Waits.await(reports.ready(), SECONDS_TO_REPLY, NO_ANSWER);
@@ -52,7 +52,7 @@ public final class MqttStatusPoll implements StatusPoll {
   }
 
   /** The messages that arrive during one status poll. */
-  private final class MqttResponses implements FleetSizeEstimator.Responses {
+  private final class HeardResponses implements FleetSizeEstimator.Responses {
     private final StatusCollector collector = new StatusCollector();
     private final AtomicInteger reports = new AtomicInteger();
     private volatile CompletableFuture<Void> passedOn = new CompletableFuture<>();

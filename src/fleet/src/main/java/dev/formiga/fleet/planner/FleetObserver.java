@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * What a planner hears of its fleet: where the run stands, in which steps the agents were safe, and
  * the meter's latest totals. Any thread may call it.
  */
-final class RunObserver {
+final class FleetObserver {
   private static final int MAX_GAPS = 100;
   private static final int MAX_READING_NAMES = 256;
 
@@ -59,7 +59,7 @@ final class RunObserver {
   /** The step after the last one that agents were asked to act on. */
   private long safeFrom;
 
-  RunObserver(LongSupplier clock, LongSupplier wallMillis) {
+  FleetObserver(LongSupplier clock, LongSupplier wallMillis) {
     this.clock = clock;
     this.wallMillis = wallMillis;
   }
