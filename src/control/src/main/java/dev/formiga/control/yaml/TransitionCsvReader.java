@@ -155,6 +155,12 @@ final class TransitionCsvReader {
 
   private InputException badSum(Path file, List<Moves> parts, int pair, double sum) {
     int action = pair / states.size();
+    String described = parent.describePair(pair % states.size(), action);
+    if (sum == 0)
+      return new InputException(
+          file.toString(),
+          "no row gives a move from " + described,
+          "Add one. If the action changes nothing there, give that state as next, with probability 1");
     double[] arriving = new double[states.size()];
     for (Moves moves : parts) {
       for (int i = 0; i < moves.size; i++) {
@@ -163,10 +169,6 @@ final class TransitionCsvReader {
       }
     }
     return RowSums.refusal(
-        file.toString(),
-        "the row of " + parent.describePair(pair % states.size(), action),
-        sum,
-        arriving,
-        TransitionsReader.ROW);
+        file.toString(), "the row of " + described, sum, arriving, TransitionsReader.ROW);
   }
 }

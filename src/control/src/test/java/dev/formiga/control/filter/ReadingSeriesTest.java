@@ -66,6 +66,8 @@ class ReadingSeriesTest {
           """
           signals: {s: 2} | y,u~5,1~6,0~7, | 5:0 6:21 7:20
           signals: {s: 2} | y,u,s~5,ON,3~6,off,~7,true,4 | 5:0 6:31 7:30
+          signals: {s: 2} | note,y,u~a,5,1~b,6,0~Total,11,1 | 5:0 6:21
+          signals: {s: 2} | seconds,y,u~0,5,1~120,7,0~Sum,12,1 | 5:0 NaN:21 7:21
           signals: {s: 2} | seconds,y,u~180,7,0~0,5,1 | 5:0 NaN:21 NaN:21 7:21
           signals: {s: 2}~log: {time: at} | at,y,u~100,5,1~165,6,0~215,7,0 | 5:0 6:21 7:20
           signals: {s: 2}~log: {time: at} | at,y,u~0,5,1~40,9,1~65,6,0~120,7, | 5:0 6:21 7:20

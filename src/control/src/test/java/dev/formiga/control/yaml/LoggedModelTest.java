@@ -71,6 +71,15 @@ class LoggedModelTest {
   }
 
   @Test
+  void aNumberedStateMayBeSavedAsADecimal() throws IOException {
+    Scenario scenario =
+        load(
+            CHAIN.replace("[a, b]", "2").replace("== b", "== 1"),
+            "state,action/0.0,go/1.0,go/0.0,");
+    assertArrayEquals(new double[] {0, 1}, row(scenario, 0, 0));
+  }
+
+  @Test
   void noLawUsesAPairThatWasNeverSeenEvenIfItLooksBest() throws IOException {
     Scenario scenario = load(CHAIN, MOVES);
     assertTrue(new Synthesizer(scenario).warnings().toString().contains("\"wait\" in \"a\""));

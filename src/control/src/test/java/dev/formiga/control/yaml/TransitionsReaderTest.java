@@ -131,8 +131,10 @@ class TransitionsReaderTest {
   void wrongTriplesAreRefusedByLine() throws IOException {
     String header = "state,action,next,probability\n";
     assertRefused(file(header + "a,go,a,0.5\na,go,a,0.5\nb,go,a,1"), "t.csv:3: the move");
+    assertRefused(file(header + "a,go,a,1"), "no row gives a move from state \"b\"");
+    assertRefused(file(header + "a,go,a,"), "t.csv:2: a cell that needs a number is empty");
     assertRefused(file(header + "a,go,c,1"), "t.csv:2: unknown state \"c\"");
-    assertRefused(file(header + "a,go,a,1"), "\"b\" under action \"go\" sums to 0");
+    assertRefused(file(header + "a,go,a,1\nb,go,a,0.5"), "\"b\" under action \"go\" sums to 0.5");
     assertRefused(file(header + "a,go,a,0,5"), "t.csv:2: this row has 5 cells");
     assertRefused(
         file("from;action;next;probability\n"),

@@ -46,7 +46,7 @@ public final class Cells {
   }
 
   /** Most cells end in a digit, and this test spares them every comparison with a word. */
-  private static boolean endsInDigit(String cell) {
+  static boolean endsInDigit(String cell) {
     char last = cell.isEmpty() ? ' ' : cell.charAt(cell.length() - 1);
     return last >= '0' && last <= '9';
   }

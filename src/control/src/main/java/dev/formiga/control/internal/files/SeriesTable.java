@@ -142,6 +142,11 @@ public final class SeriesTable {
     return check.problem();
   }
 
+  /** A spreadsheet's row of totals is no step, unless its first cell is one of the values. */
+  private boolean isTotal(TableRow row) {
+    return !wanted.contains(0) && row.isTotal();
+  }
+
   /**
    * Visits the rows as consecutive steps. A blank line in a single column could be a missing value
    * or just spacing, and is refused unless empty rows are always steps.
@@ -155,6 +160,7 @@ public final class SeriesTable {
     long[] lineBefore = {0};
     Consumer<TableRow> byRow =
         row -> {
+          if (isTotal(row)) return;
           // A blank line in a single column is only seen in the numbers of the lines around it.
           if (single && lineBefore[0] > 0 && row.line() > lineBefore[0] + 1)
             throw ambiguousBlank(lineBefore[0] + 1);
@@ -190,7 +196,7 @@ public final class SeriesTable {
         lastHeadingLine,
         true,
         row -> {
-          if (column.isMissing(row.cells) && holdsNothing(row)) return;
+          if (isTotal(row) || (column.isMissing(row.cells) && holdsNothing(row))) return;
           if (keeps.test(row)) times.accept(row.cells);
         });
     return times.finish();

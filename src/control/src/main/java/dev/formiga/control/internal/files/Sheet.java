@@ -168,6 +168,8 @@ final class Sheet {
   }
 
   InputException notANumber(SheetRow row, String cell) {
+    if (cell.isEmpty())
+      return error(row, "a cell that needs a number is empty", "Fill it in, or delete the row");
     return error(
         row,
         Names.quote(cell) + " is not a number",

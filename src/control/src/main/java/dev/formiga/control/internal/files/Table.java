@@ -159,7 +159,8 @@ public final class Table {
 
     /** Whether its first cell says Total or Sum, as a spreadsheet's last row may. */
     public boolean isTotal() {
-      return TOTAL.matcher(cells.cell(0)).matches();
+      String first = cells.cell(0);
+      return !Cells.endsInDigit(first) && TOTAL.matcher(first).matches();
     }
 
     /** A cell's finite number. */

@@ -17,7 +17,9 @@ public final class Names {
   /** The text in quotes, cut short if long and with no control characters. */
   public static String quote(String text) {
     String cut =
-        text.length() > MAX_SHOWN_LENGTH ? text.substring(0, MAX_SHOWN_LENGTH) + "..." : text;
+        text.codePointCount(0, text.length()) > MAX_SHOWN_LENGTH
+            ? text.substring(0, text.offsetByCodePoints(0, MAX_SHOWN_LENGTH)) + "..."
+            : text;
     return '"' + cut.replaceAll("\\p{Cntrl}", "?") + '"';
   }
 
