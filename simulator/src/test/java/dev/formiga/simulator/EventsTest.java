@@ -66,6 +66,16 @@ class EventsTest {
     assertEquals(5 * means(all, "present")[5], means(all, "height")[5], 1e-6);
   }
 
+  @ParameterizedTest
+  @CsvSource({"COUNTS", "AGENTS"})
+  void aTotalOfNoAgentsActionsIsZero(Plan.Engine engine) {
+    String yaml =
+        LADDER.replace("outputs: {", "outputs: {waves: wave, ")
+            + "simulation: {events: [{at: 3, remove: {share: 1}}]}";
+    assertEquals(
+        0, run(yaml, Plan.of(1).withModel().withEngine(engine)).figure("waves_last").value());
+  }
+
   @Test
   void aRunGoesOnWhenEveryAgentHasLeft() {
     String fleet = TestScenarios.TANK + TestScenarios.swarm(30, false);

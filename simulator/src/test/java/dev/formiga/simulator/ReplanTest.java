@@ -97,6 +97,22 @@ class ReplanTest {
     assertTrue(outcome.figure("tracking_rms").value() < 1 / Math.sqrt(20000));
   }
 
+  /** With nothing to gain, every plan draws from the ideal itself, so each draw costs nothing. */
+  @Test
+  void aDelayedFrameIsChargedByThePlanThatItNames() {
+    String idle =
+        """
+        plant: {type: markov, states: [a], actions: [x, y], transitions: {x: [[1]], y: [[1]]}}
+        swarm: {agents: 20}
+        ideal: {state: [1], action: uniform}
+        horizon: 6
+        safe_action: nominal
+        replan: {every: 2}
+        simulation: {faults: {delay: 1}}
+        """;
+    assertEquals(0, run(idle, Plan.of(1).withRuns(2)).figure("cost").value(), 1e-6);
+  }
+
   @Test
   void thePlannerHearsOfAnEventAtItsNextTurn() {
     String event =

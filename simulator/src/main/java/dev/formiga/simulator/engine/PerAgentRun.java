@@ -247,7 +247,7 @@ public final class PerAgentRun implements ClosedLoopRun {
    */
   private double applyActions(
       StepContext step, ActionBlock block, Workspace workspace, StepStats stats) {
-    if (block.size == 0) return 0; // All of its agents have left.
+
     double[] weights = block.weights;
     double effort =
         block.record(step, workspace, stats, weights == null ? block.size : context.size.agents);
@@ -260,7 +260,7 @@ public final class PerAgentRun implements ClosedLoopRun {
       meter.addActions(
           stats, step.t, plants.state, plants.constants, block.columns(), weights, block.size);
     }
-    if (!context.size.shared) move(step, workspace, block.plants, block);
+    if (!context.size.shared && block.size > 0) move(step, workspace, block.plants, block);
     return effort;
   }
 

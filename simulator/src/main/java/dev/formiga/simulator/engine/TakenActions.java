@@ -30,7 +30,7 @@ final class TakenActions {
 
   /** Adds the groups' outputs that name the action to the statistics of step t. */
   void measure(RunContext run, int t, StepStats stats) {
-    if (size == 0) return;
+    if (!run.measurements().meter.readsActions()) return;
     SimulatedPlant plant = run.context().plant;
     double[][] points = new double[plant.states.dimension()][size];
     plant.points(states, size, points);

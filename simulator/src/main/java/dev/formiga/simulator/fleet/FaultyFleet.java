@@ -61,8 +61,7 @@ public final class FaultyFleet implements FleetModel {
   public void continueIn(RunContext next, SensorModel sensorModel, List<ActionBlock> blocks) {
     run = next;
     broadcaster.continueIn(next.context());
-    for (int k = 0; k < links.length; k++)
-      links[k].continueIn(next.context(), sensorModel, blocks.get(k));
+    for (int k = 0; k < links.length; k++) links[k].continueIn(next, sensorModel, blocks.get(k));
   }
 
   @Override

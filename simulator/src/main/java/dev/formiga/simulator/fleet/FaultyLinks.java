@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.Faults;
 import dev.formiga.runtime.Actuator;
 import dev.formiga.runtime.Agent;
+import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.runtime.Sensor;
 import dev.formiga.runtime.wire.Frame;
@@ -14,8 +15,10 @@ import dev.formiga.simulator.run.ActionBlock;
 import dev.formiga.simulator.run.RunContext;
 import dev.formiga.simulator.run.Workspace;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +64,12 @@ public final class FaultyLinks {
 
   private record LateFrame(Connection connection, SentFrames.Sent sent) {}
 
+  private RunContext run;
   private TrialContext context;
+
+  /** The run under each plan that has been replaced, while its frames may still be under way. */
+  private final Deque<RunContext> earlierPlans = new ArrayDeque<>();
+
   private SensorModel sensorModel;
   private final FaultyFleet.FaultyAgents faultyAgents;
   private ActionBlock block;
@@ -89,6 +97,7 @@ public final class FaultyLinks {
       FaultyFleet.FaultyAgents faultyAgents,
       ActionBlock block,
       AgentListener listener) {
+    this.run = run;
     this.sensorModel = sensorModel;
     this.faultyAgents = faultyAgents;
     this.block = block;
@@ -137,10 +146,15 @@ public final class FaultyLinks {
    * Goes on with the agents that are left. Each has fetched any new controller before its first
    * frame.
    */
-  void continueIn(TrialContext next, SensorModel nextSensors, ActionBlock nextBlock) {
-    if (!next.controller.fitted.digest().equals(context.controller.fitted.digest()))
-      connections.forEach(connection -> connection.receiver.stage(next.controller.fitted));
-    context = next;
+  void continueIn(RunContext next, SensorModel nextSensors, ActionBlock nextBlock) {
+    Controller controller = next.context().controller.fitted;
+    if (!controller.digest().equals(context.controller.fitted.digest())) {
+      connections.forEach(connection -> connection.receiver.stage(controller));
+      earlierPlans.addFirst(run);
+      if (earlierPlans.size() > link.delay() + LONGEST_LAG) earlierPlans.removeLast();
+    }
+    run = next;
+    context = next.context();
     sensorModel = nextSensors;
     block = nextBlock;
   }
@@ -232,8 +246,19 @@ public final class FaultyLinks {
       if (!cause.equals(decoded) && frame.decode(cause.bytes())) decoded = cause;
       if (block.lawInputs != null)
         block.lawInputs.set(block.itemOf(agent), step, frame.zeta(), seen);
-      if (charging != null)
-        block.setLogProbability(block.itemOf(agent), charging.logProbability(frame, seen, action));
+      if (charging != null) charge(charging, block.itemOf(agent), action);
+    }
+
+    /** A frame that comes late may name an earlier plan, and that plan's law then made the draw. */
+    private void charge(Workspace present, int item, double[] action) {
+      for (RunContext earlier : earlierPlans) {
+        if (!earlier.context().controller.isNamedBy(frame)) continue;
+        earlier
+            .workspaces()
+            .with(own -> block.setLogProbability(item, own.logProbability(frame, seen, action)));
+        return;
+      }
+      block.setLogProbability(item, present.logProbability(frame, seen, action));
     }
   }
 }
