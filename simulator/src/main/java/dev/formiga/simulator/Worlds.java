@@ -46,14 +46,14 @@ final class Worlds {
     for (Event event : events) {
       if (event instanceof Event.Change change) changes.put(change.at(), change.scenario());
     }
-    List<Map.Entry<Integer, Scenario>> parts = new ArrayList<>(List.of(Map.entry(0, scenario)));
-    parts.addAll(changes.entrySet());
+    List<Map.Entry<Integer, Scenario>> worlds = new ArrayList<>(List.of(Map.entry(0, scenario)));
+    worlds.addAll(changes.entrySet());
     List<List<TrialContext>> contexts =
-        parts.stream()
+        worlds.stream()
             .map(
-                part ->
+                world ->
                     TrialContext.ofClasses(
-                        overRun(part.getValue(), steps),
+                        overRun(world.getValue(), steps),
                         scenario,
                         controller,
                         plan.onModel(),
@@ -64,14 +64,14 @@ final class Worlds {
     List<List<Measurements>> byClass =
         IntStream.range(0, scenario.classes().size())
             .mapToObj(
-                c -> Measurements.ofParts(contexts.stream().map(part -> part.get(c)).toList()))
+                c -> Measurements.ofWorlds(contexts.stream().map(world -> world.get(c)).toList()))
             .toList();
-    for (Map.Entry<Integer, Scenario> part : parts) {
+    for (Map.Entry<Integer, Scenario> world : worlds) {
       int index = all.size();
       all.add(
           new World(
-              part.getKey(),
-              part.getValue(),
+              world.getKey(),
+              world.getValue(),
               contexts.get(index),
               byClass.stream().map(ofClass -> ofClass.get(index)).toList()));
     }

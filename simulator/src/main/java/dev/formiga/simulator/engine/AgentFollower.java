@@ -45,7 +45,7 @@ final class AgentFollower {
   /** Records the states at a step. */
   void states(StepContext step) {
     SnapshotRecorder snapshots = run.snapshots();
-    if (snapshots.recordsFrame(step.t, run.number())) {
+    if (snapshots.followsAt(step.t, run.number())) {
       for (int k = 0; k < snapshots.followedPlants; k++)
         snapshots.follow(step.t, run.number(), k, stateOf(snapshots.plant(k)));
     }

@@ -174,7 +174,7 @@ final class FlowRun implements ClosedLoopRun {
   private void observe(StepContext step, Workspace workspace, StepStats stats) {
     observer.observe(step, pathCosts.occupancy, workspace, stats);
     SnapshotRecorder snapshots = run.snapshots();
-    int recorded = snapshots.recordsFrame(step.t, run.number()) ? snapshots.followedPlants : 0;
+    int recorded = snapshots.followsAt(step.t, run.number()) ? snapshots.followedPlants : 0;
     for (int k = 0; k < recorded; k++) {
       if (followers.states[k] < 0) Arrays.fill(workspace.state, Double.NaN);
       else context.plant.states.point(followers.states[k], workspace.state, 0);

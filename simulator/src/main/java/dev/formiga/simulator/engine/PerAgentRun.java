@@ -132,7 +132,7 @@ public final class PerAgentRun implements ClosedLoopRun {
     }
     for (int k = 0; !context.size.shared && k < plantBlocks.length; k++)
       keep(k, IntStream.range(0, actionBlocks[k].size).toArray());
-    handOnBlocks();
+    announceBlocks();
   }
 
   @Override
@@ -147,7 +147,7 @@ public final class PerAgentRun implements ClosedLoopRun {
       }
       keep(k, kept.build().toArray());
     }
-    handOnBlocks();
+    announceBlocks();
     return Arrays.stream(actionBlocks).mapToInt(block -> block.size).sum();
   }
 
@@ -156,7 +156,7 @@ public final class PerAgentRun implements ClosedLoopRun {
     actionBlocks[block] = new ActionBlock(run, plantBlocks[block], actionBlocks[block], items);
   }
 
-  private void handOnBlocks() {
+  private void announceBlocks() {
     if (collisions != null) collisions.continueIn(run);
     fleet.continueIn(run, sensorModel, Arrays.asList(actionBlocks));
   }

@@ -77,16 +77,16 @@ public record RunFactory(
   public static RunFactory counts(TrialContext context, Measurements measurements) {
     SensorModel sensorModel = new SensorModel(context);
     // Flows between states, each with its mean cost, must tell all that is asked.
-    boolean once =
+    boolean splitsOnce =
         context.size.agents >= MANY
             && !context.plant.mdp().ideals().conditional()
             && !measurements.watchesActions();
     PerStep<Optional<SuccessorTable>> tables =
         new PerStep<>(
-            once && context.plant.mdp().plant().changesWithTime(),
+            splitsOnce && context.plant.mdp().plant().changesWithTime(),
             tick ->
                 Optional.ofNullable(
-                    once
+                    splitsOnce
                         ? SuccessorTable.of(
                             context.plant.mdp().kernel(tick), 16.0 * context.size.agents)
                         : null));

@@ -14,19 +14,19 @@ final class StateCounter {
   private final Occupancy occupancy;
 
   /** Each thread's own counts, by state. They are empty unless plants outnumber states. */
-  private final int[][] shares;
+  private final int[][] countsOfThreads;
 
   StateCounter(PlantBlock[] blocks, int plants, int states) {
     this.blocks = blocks;
     occupancy = new Occupancy(states);
     int threads = Math.min(Parallel.threads(), blocks.length / MIN_BLOCKS + 1);
-    shares = new int[Math.min(threads, plants / states)][states];
+    countsOfThreads = new int[Math.min(threads, plants / states)][states];
   }
 
   /** The plants in each state, without those that are not finite. The result is reused. */
   Occupancy count() {
     occupancy.clear();
-    if (shares.length == 0) listPlants();
+    if (countsOfThreads.length == 0) listPlants();
     else listStates();
     return occupancy;
   }
@@ -41,16 +41,16 @@ final class StateCounter {
 
   private void listStates() {
     Parallel.forEach(
-        shares.length,
+        countsOfThreads.length,
         k -> {
-          Arrays.fill(shares[k], 0);
-          int end = (int) ((k + 1L) * blocks.length / shares.length);
-          for (int b = (int) ((long) k * blocks.length / shares.length); b < end; b++)
-            add(blocks[b].indices, shares[k]);
+          Arrays.fill(countsOfThreads[k], 0);
+          int end = (int) ((k + 1L) * blocks.length / countsOfThreads.length);
+          for (int b = (int) ((long) k * blocks.length / countsOfThreads.length); b < end; b++)
+            add(blocks[b].indices, countsOfThreads[k]);
         });
-    for (int x = 0; x < shares[0].length; x++) {
+    for (int x = 0; x < countsOfThreads[0].length; x++) {
       int count = 0;
-      for (int[] share : shares) count += share[x];
+      for (int[] own : countsOfThreads) count += own[x];
       if (count > 0) occupancy.add(x, count);
     }
   }

@@ -52,17 +52,17 @@ public final class IdealFleet implements FleetModel {
     Frame frame = broadcaster == null ? null : broadcaster.step(step.t, reading).frame();
     double zeta = frame == null ? 0 : frame.zeta();
     long t = frame == null ? step.t : frame.step();
-    boolean told = frame == null || !frame.kind().isIdle();
-    int lawStep = told ? context.controller.fitted.schedule().lawStep(t) : -1;
-    TableLaw plain = zeta == 0 ? context.controller.fitted.law().storedTable().orElse(null) : null;
+    boolean mayAct = frame == null || !frame.kind().isIdle();
+    int lawStep = mayAct ? context.controller.fitted.schedule().lawStep(t) : -1;
+    TableLaw stored = zeta == 0 ? context.controller.fitted.law().storedTable().orElse(null) : null;
     TableLaw lawTable =
-        lawStep < 0 || context.size.shared ? null : plain != null ? plain : tabulate(t, zeta);
-    int tableStep = plain != null ? lawStep : 0;
+        lawStep < 0 || context.size.shared ? null : stored != null ? stored : tabulate(t, zeta);
+    int tableStep = stored != null ? lawStep : 0;
     // A block draws from its table as it moves, which is too late for robots that block each other.
     ActionTable forBlocks =
         lawTable == null || context.scenario.robotsBlock()
             ? null
-            : plain != null && t == step.t
+            : stored != null && t == step.t
                 ? step.actionTable()
                 : ActionTable.of(lawTable, tableStep, step, context.size.agents);
     CoreAffinity.forEach(
@@ -83,7 +83,7 @@ public final class IdealFleet implements FleetModel {
                         actByTable(step, block, workspace, i, lawTable, tableStep);
                       } else {
                         block.plants.state(i, workspace.state);
-                        decide(step, block, workspace, i, told, t, zeta);
+                        decide(step, block, workspace, i, mayAct, t, zeta);
                       }
                     }
                   });
@@ -135,20 +135,21 @@ public final class IdealFleet implements FleetModel {
   }
 
   private void actOnShared(StepContext step, ActionBlock block, Workspace workspace, Frame frame) {
-    boolean told = frame.kind() == Frame.Kind.STATE;
+    boolean mayAct = frame.kind() == Frame.Kind.STATE;
     for (int v = 0; v < workspace.state.length; v++)
-      workspace.state[v] = told ? frame.value(v) : Double.NaN;
-    boolean listed =
-        told
+      workspace.state[v] = mayAct ? frame.value(v) : Double.NaN;
+    boolean hasProbabilities =
+        mayAct
             ? workspace.decider.probabilities(
                 frame.step(), workspace.state, 0, workspace.probabilities)
             : workspace.readLaw(frame);
     if (counted) {
-      actByCounts(step, block, workspace, listed);
-    } else if (listed) {
+      actByCounts(step, block, workspace, hasProbabilities);
+    } else if (hasProbabilities) {
       actByProbabilities(step, block, workspace);
     } else {
-      for (int i = 0; i < block.size; i++) decide(step, block, workspace, i, told, frame.step(), 0);
+      for (int i = 0; i < block.size; i++)
+        decide(step, block, workspace, i, mayAct, frame.step(), 0);
     }
   }
 
@@ -165,14 +166,14 @@ public final class IdealFleet implements FleetModel {
 
   /** Item u holds the agents that take action u, and the last item those that have gone safe. */
   private void actByCounts(
-      StepContext step, ActionBlock block, Workspace workspace, boolean listed) {
-    int spare = block.size - 1;
-    if (listed) {
-      int[] counts = new int[spare];
+      StepContext step, ActionBlock block, Workspace workspace, boolean hasProbabilities) {
+    int safeItem = block.size - 1;
+    if (hasProbabilities) {
+      int[] counts = new int[safeItem];
       CountSampler.multinomial(
-          context.size.agents, workspace.probabilities, spare, block.noise, counts);
+          context.size.agents, workspace.probabilities, safeItem, block.noise, counts);
       double[] weights = new double[block.size];
-      for (int u = 0; u < spare; u++) {
+      for (int u = 0; u < safeItem; u++) {
         weights[u] = counts[u];
         block.set(u, u);
         if (step.charged) block.setLogProbability(u, Math.log(workspace.probabilities[u]));
@@ -185,9 +186,9 @@ public final class IdealFleet implements FleetModel {
     if (workspace.decider.fallBack(step.t, workspace.state, block.noise, workspace.action)
         || block.weights == null) {
       block.weights = new double[block.size];
-      block.weights[spare] = context.size.agents;
+      block.weights[safeItem] = context.size.agents;
       if (context.controller.fitted.safeAction() instanceof SafeAction.Fixed)
-        block.set(spare, workspace.action);
+        block.set(safeItem, workspace.action);
     }
     for (int item = 0; item < block.size; item++) block.markIdle(item);
   }
@@ -198,10 +199,11 @@ public final class IdealFleet implements FleetModel {
       ActionBlock block,
       Workspace workspace,
       int agent,
-      boolean told,
+      boolean mayAct,
       long t,
       double zeta) {
-    if (told && workspace.decider.decide(t, workspace.state, zeta, block.noise, workspace.action)) {
+    if (mayAct
+        && workspace.decider.decide(t, workspace.state, zeta, block.noise, workspace.action)) {
       block.set(agent, workspace.action);
       if (step.charged)
         block.setLogProbability(

@@ -80,18 +80,18 @@ final class LogCharts {
 
   LogCharts(Scenario scenario, LogRows rows, @Nullable LoggedPlant plant, LoggedMeters meters) {
     this.rows = rows;
-    BroadcastColumns.FIRST.forEach(header -> use(rows.own(header)));
+    BroadcastColumns.FIRST.forEach(header -> use(rows.broadcastColumn(header)));
     for (int v = 0; plant != null && v < plant.readings.length; v++) addVariable(plant, v);
     for (Meter meter : meters.meters)
       addMeter(meter, meters, scenario.output(meter.name()).isPresent());
-    if (plant == null) addColumn("feedback", rows.own(BroadcastColumns.FEEDBACK));
+    if (plant == null) addColumn("feedback", rows.broadcastColumn(BroadcastColumns.FEEDBACK));
     else
       scenario
           .plant()
           .actions()
           .variables()
           .forEach(name -> addColumn("action", rows.column(name)));
-    use(rows.own(BroadcastColumns.REFERENCE));
+    use(rows.broadcastColumn(BroadcastColumns.REFERENCE));
     for (int column = 0; column < rows.headers.size(); column++) {
       String header = rows.headers.get(column);
       if (!header.endsWith(BroadcastColumns.STD))

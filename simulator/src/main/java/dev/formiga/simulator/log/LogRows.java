@@ -63,9 +63,9 @@ final class LogRows {
           "Give the file that the broadcaster wrote");
     }
     table = Table.open(file, headers);
-    timeColumn = own(BroadcastColumns.TIME);
-    stepColumn = own(BroadcastColumns.STEP);
-    phaseColumn = own(BroadcastColumns.PHASE);
+    timeColumn = broadcastColumn(BroadcastColumns.TIME);
+    stepColumn = broadcastColumn(BroadcastColumns.STEP);
+    phaseColumn = broadcastColumn(BroadcastColumns.PHASE);
   }
 
   /** The column with a header, in any letter case if need be, or −1. */
@@ -74,7 +74,7 @@ final class LogRows {
   }
 
   /** One of the columns that a broadcaster writes for any scenario, or −1. */
-  int own(String header) {
+  int broadcastColumn(String header) {
     return column(BroadcastColumns.own(header, headers));
   }
 

@@ -43,8 +43,8 @@ final class LogSpan {
   LogSpan(Schedule schedule, LogRows log) {
     this.schedule = schedule;
     period = schedule.period();
-    phaseColumn = log.own(BroadcastColumns.PHASE);
-    digestColumn = log.own(BroadcastColumns.DIGEST);
+    phaseColumn = log.broadcastColumn(BroadcastColumns.PHASE);
+    digestColumn = log.broadcastColumn(BroadcastColumns.DIGEST);
   }
 
   void add(LoggedStep step) {

@@ -95,7 +95,7 @@ final class LoggedMeters {
       }
       if (k == steered && objective.terms().get(k).reference().isPresent()) {
         String side = BroadcastColumns.REFERENCE;
-        levels.add(new Level(label, side, risk, meter, rows.own(side), scale));
+        levels.add(new Level(label, side, risk, meter, rows.broadcastColumn(side), scale));
       }
     }
   }

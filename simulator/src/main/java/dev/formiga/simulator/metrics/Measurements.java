@@ -28,13 +28,14 @@ public final class Measurements {
   private final boolean watchesActions;
 
   /**
-   * The measurements of one class in each part of a run. All list the same forbidden sets, so that
-   * breaches add up over the parts.
+   * The measurements of one class in each of the worlds that a run passes through. All list the
+   * same forbidden sets, so that breaches add up over the whole run.
    */
-  public static List<Measurements> ofParts(List<TrialContext> parts) {
+  public static List<Measurements> ofWorlds(List<TrialContext> worlds) {
     List<List<ForbiddenSet>> sets =
-        parts.stream()
-            .map(part -> ForbiddenSet.of(part.plant, part.controller.fitted.law(), part.written))
+        worlds.stream()
+            .map(
+                world -> ForbiddenSet.of(world.plant, world.controller.fitted.law(), world.written))
             .toList();
     Map<List<Object>, ForbiddenSet> suspended = new LinkedHashMap<>();
     sets.forEach(own -> own.forEach(set -> suspended.putIfAbsent(set.key(), set.suspended())));
@@ -44,7 +45,7 @@ public final class Measurements {
       own.forEach(set -> listed.put(set.key(), set));
       all.add(
           new Measurements(
-              parts.get(all.size()), parts.size() == 1 ? own : List.copyOf(listed.values())));
+              worlds.get(all.size()), worlds.size() == 1 ? own : List.copyOf(listed.values())));
     }
     return all;
   }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class SnapshotHistograms {
   private static final int MAX_NAMES = 32;
   private static final int MAX_POINTS = 128;
-  private static final int LINEAR_POINTS = 61;
+  private static final int POINTS_OF_SAMPLES = 61;
 
   private final TrialContext context;
   private final SnapshotRecorder snapshots;
@@ -45,7 +45,7 @@ public final class SnapshotHistograms {
 
   public List<StateDistribution> distributions() {
     if (!context.plant.isFinite())
-      return IntStream.range(0, snapshots.samples[0].length).mapToObj(this::ofLinear).toList();
+      return IntStream.range(0, snapshots.samples[0].length).mapToObj(this::ofSamples).toList();
     StateDistribution whole = whole();
     if (context.plant.states instanceof CellSpace map) {
       List<StateDistribution> shown = new ArrayList<>();
@@ -151,7 +151,7 @@ public final class SnapshotHistograms {
     return sums;
   }
 
-  private StateDistribution ofLinear(int v) {
+  private StateDistribution ofSamples(int v) {
     DoubleSummaryStatistics seen =
         Arrays.stream(snapshots.samples)
             .flatMapToDouble(sample -> Arrays.stream(sample[v]))
@@ -163,8 +163,8 @@ public final class SnapshotHistograms {
             context.plant.states.variables().get(v),
             low,
             seen.getMax() > low ? seen.getMax() : low + 1 + Math.abs(low),
-            LINEAR_POINTS);
-    double[][] observed = new double[count][LINEAR_POINTS];
+            POINTS_OF_SAMPLES);
+    double[][] observed = new double[count][POINTS_OF_SAMPLES];
     for (int k = 0; k < count; k++) {
       for (double value : snapshots.samples[k][v]) {
         if (axis.admits(value))

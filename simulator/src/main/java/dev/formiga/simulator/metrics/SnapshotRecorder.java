@@ -101,7 +101,7 @@ public final class SnapshotRecorder {
   }
 
   /** Whether {@link #follow} keeps anything of this step of a run. */
-  public boolean recordsFrame(int t, int run) {
+  public boolean followsAt(int t, int run) {
     return follows(run) && Arrays.binarySearch(paths.steps(), t) >= 0;
   }
 

@@ -54,11 +54,11 @@ public final class CountSampler {
   /** Draws the number of successes in n trials of probability p. */
   static int binomial(int n, double p, RandomGenerator random) {
     double rare = p > 0.5 ? 1 - p : p;
-    int rarities =
+    int rareOutcomes =
         n == 0 || !(rare > 0)
             ? 0
             : n * rare < SMALL_MEAN ? invert(n, rare, random) : reject(n, rare, random);
-    return p > 0.5 ? n - rarities : rarities;
+    return p > 0.5 ? n - rareOutcomes : rareOutcomes;
   }
 
   /** Draws by inversion, with P(0) = qⁿ and P(k) = P(k − 1)·(n + 1 − k)/k·p/q. */
