@@ -171,8 +171,7 @@ public final class Bid {
   /** How far a trial is from passing: the sum over the requirements that failed. */
   private static double miss(Outcome outcome) {
     double sum = 0;
-    for (RequirementResult verdict : outcome.requirements()) {
-      if (verdict.met()) continue;
+    for (RequirementResult verdict : outcome.failures()) {
       double own =
           outcome
               .scenario()

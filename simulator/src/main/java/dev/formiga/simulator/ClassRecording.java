@@ -41,7 +41,7 @@ final class ClassRecording {
     else stepStats[t].merge(stats);
   }
 
-  /** Some of its series. At each step, what is wanted is what the world of that step wants. */
+  /** Some of its series. The targets and limits at each step come from the world of that step. */
   List<Series> series(ModelPrediction prediction, Function<SeriesBuilder, List<Series>> which) {
     return joined(
         own ->

@@ -47,7 +47,7 @@ import java.util.stream.IntStream;
  */
 public final class LiveTrial {
   /** The limit on agents, which all take turns on one thread in every step. */
-  public static final int MAX_AGENTS = 100_000;
+  private static final int MAX_AGENTS = 100_000;
 
   private static final Duration LISTEN = Duration.ofMillis(300);
 

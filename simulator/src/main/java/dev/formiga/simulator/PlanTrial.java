@@ -55,8 +55,7 @@ public final class PlanTrial {
                   "There are too few runs to bound its requirements. Raise simulation.runs.");
       case NO_GO ->
           Optional.of(
-              outcome.requirements().stream()
-                  .filter(each -> !each.met())
+              outcome.failures().stream()
                   .map(
                       each ->
                           "%s (%s): %s"

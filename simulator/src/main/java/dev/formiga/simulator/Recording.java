@@ -50,24 +50,26 @@ public final class Recording {
     measurements = worlds.first().measurements();
     this.setup = setup;
     context = contexts.get(0);
-    Schedule schedule = context.fleet.schedule();
-    // The cost of such a design is that of its long run, and a trial charges its first steps.
-    boolean isOfLongRun =
-        context.fleet.objective().isPresent() && !schedule.ends() && !schedule.isEndless();
-    boolean whole = schedule.isEndless() || setup.steps() >= schedule.horizon();
-    // A design knows of blocking only if it was rehearsed.
-    boolean blocksAsDesigned = context.fleet.robotsBlock() == context.fleet.isRehearsed();
-    this.designedCost =
-        whole
-                && !worlds.change()
-                && blocksAsDesigned
-                && !context.objective.hasLiveReference
-                && !isOfLongRun
-            ? designedCost
-            : Double.NaN;
+    this.designedCost = runsAsDesigned() ? designedCost : Double.NaN;
     for (int c = 0; c < contexts.size(); c++) classes.add(new ClassRecording(worlds, c, setup));
     figures = new FigureAggregator(context, measurements.get(0));
     checker = new RequirementChecker(contexts, measurements);
+  }
+
+  /** Whether the runs are charged for what the design's cost covers, and for nothing else. */
+  private boolean runsAsDesigned() {
+    Schedule schedule = context.fleet.schedule();
+    // An objective that repeats is designed for the long run, but a trial charges its first cycle.
+    boolean isOfLongRun =
+        context.fleet.objective().isPresent() && !schedule.ends() && !schedule.isEndless();
+    boolean coversHorizon = schedule.isEndless() || setup.steps() >= schedule.horizon();
+    // A design knows that robots block each other only if it was rehearsed.
+    boolean blocksAsDesigned = context.fleet.robotsBlock() == context.fleet.isRehearsed();
+    return coversHorizon
+        && blocksAsDesigned
+        && !isOfLongRun
+        && !worlds.change()
+        && !context.objective.hasLiveReference;
   }
 
   /** Takes in each class's statistics of a step. */

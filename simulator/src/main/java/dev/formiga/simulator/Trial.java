@@ -44,15 +44,17 @@ public final class Trial {
   /** A thread takes runs that add up to about this many draws a step. */
   private static final double PIECE_DRAWS = 4096;
 
-  private final Scenario scenario;
-  private final Plan plan;
-
   /**
-   * Runs that each need their own plans advance in batches of this many, and are no more by
-   * default.
+   * Where each run needs plans of its own, this is both the size of a batch and the most runs that
+   * a trial has by default.
    */
   private static final int PLANNED_RUNS = 20;
 
+  /** About how much memory the statistics and series of one channel take at one step. */
+  private static final int BYTES_OF_A_CHANNEL = 80;
+
+  private final Scenario scenario;
+  private final Plan plan;
   final Worlds worlds;
 
   /** By class, in the first world. */
@@ -107,7 +109,7 @@ public final class Trial {
         byClass(c -> EngineChoice.choose(plan.engine(), contexts.get(c), measurements.get(c)));
   }
 
-  /** Something for each class, given its position. */
+  /** Makes a list with an entry for each class, from its position. */
   <T> List<T> byClass(IntFunction<T> part) {
     return IntStream.range(0, contexts.size()).mapToObj(part).toList();
   }
@@ -190,14 +192,10 @@ public final class Trial {
   Recording simulate(List<RunFactory> chosen, SimulatedPlanner.Mode planning, Progress progress) {
     double bytes = chosen.stream().mapToDouble(RunFactory::bytes).sum();
     boolean plansEachRun = SimulatedPlanner.plansEachRun(scenario);
-    int batch =
-        (int)
-            Math.max(
-                1,
-                Math.min(
-                    Math.min(runs, plansEachRun ? PLANNED_RUNS : BATCH_RUNS), BATCH_BYTES / bytes));
-    double history =
-        (steps() + 1.0) * measurements.stream().mapToInt(each -> each.channels.idle + 2).sum() * 80;
+    int mostRuns = Math.min(runs, plansEachRun ? PLANNED_RUNS : BATCH_RUNS);
+    int batch = (int) Math.max(1, Math.min(mostRuns, BATCH_BYTES / bytes));
+    int channels = measurements.stream().mapToInt(each -> each.channels.idle + 2).sum();
+    double history = (steps() + 1.0) * channels * BYTES_OF_A_CHANNEL;
     Memory.require(
         scenario.location().near("swarm").place(), batch * bytes + history, "this simulation");
     // Where only some classes can be counted, the trial is named after the engine of the others.

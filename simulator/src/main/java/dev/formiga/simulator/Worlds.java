@@ -78,7 +78,8 @@ final class Worlds {
   }
 
   /**
-   * Under a planner the world's t runs on, where it would otherwise end, start again or be held.
+   * The scenario over a whole run. Under a planner its t goes on past the horizon, where it would
+   * otherwise end, start again or be held.
    */
   private static Scenario overRun(Scenario scenario, int steps) {
     if (scenario.replanning().isEmpty() || scenario.schedule().isEndless()) return scenario;

@@ -134,7 +134,7 @@ class FaultSchedulesTest {
       this.totals = totals;
       context = run.context();
       block = blocks.get(0);
-      broadcaster = new VirtualBroadcaster(run);
+      broadcaster = VirtualBroadcaster.of(run);
       fleet = new FaultyFleet(run, sensorModel, blocks, this);
       period = VirtualBroadcaster.period(context);
       digest = Frame.prefix(context.controller.fitted.digest());

@@ -40,7 +40,7 @@ public final class ModelStep {
         : new RowSampler((x, u, row) -> row(x, u, action, row), scratch);
   }
 
-  /** The moves as a table, which the first caller builds, or null if it would not pay. */
+  /** The moves as a table, which the first caller builds. It is null if it would save no time. */
   public @Nullable MoveTable moveTable() {
     return kernel == null || plant.mdp().ideals().conditional()
         ? null

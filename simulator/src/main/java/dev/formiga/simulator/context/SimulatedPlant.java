@@ -53,7 +53,7 @@ public final class SimulatedPlant {
     onGrid = exact || (onModel && model instanceof FinitePlant);
     varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
     costs = scenario.costs().withVaried(varied);
-    // A population's target costs a single agent nothing.
+    // Where ideal.state is the target of an objective, no single agent is charged for it.
     boolean hasTarget = scenario.objective().flatMap(Objective::firstTargetStep).isPresent();
     mdp =
         model instanceof FinitePlant

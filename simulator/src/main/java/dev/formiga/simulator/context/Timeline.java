@@ -28,12 +28,12 @@ public final class Timeline {
     return countsTowardCost(t) && !schedule.isEndless() && t + 1 == schedule.horizon();
   }
 
-  /** The first step that costs. With no horizon, the first half of a run is left to settle. */
+  /** The first step that is charged. With no horizon, the fleet has half of the run to settle. */
   public int firstCharged() {
     return schedule.isEndless() ? steps / 2 : 0;
   }
 
-  /** The step after the last that costs. Of a schedule that repeats, only the first cycle does. */
+  /** The step after the last that is charged. If a schedule repeats, only its first cycle is. */
   public int endCharged() {
     return schedule.isEndless() ? steps : Math.min(steps, schedule.horizon());
   }
@@ -53,7 +53,7 @@ public final class Timeline {
     return schedule.isEndless() ? t : schedule.move(t);
   }
 
-  /** Which of an objective's moves the one from step t of a run is. With no end there is one. */
+  /** The objective's number for the move from step t of a run. With no horizon it is always 0. */
   public int move(int t) {
     return schedule.move(t);
   }

@@ -43,7 +43,7 @@ public final class TrialContext {
 
   public final SimulatedObjective objective;
 
-  /** The kernel of a plant on its grid as a table, where that pays for the trial's plants. */
+  /** The kernel of a plant on its grid as a table, if the trial has enough plants to need one. */
   final PerStep<Optional<MoveTable>> moveTables;
 
   /** What all the classes of a trial have in common. */

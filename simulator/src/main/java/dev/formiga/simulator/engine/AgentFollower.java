@@ -13,7 +13,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows one run's agents to whatever follows them one by one: frames, paths and a floor's meter.
+ * Shows one run's agents to whatever follows them one by one: the animation, the paths and the
+ * floor's meter.
  */
 final class AgentFollower {
   private final RunContext run;

@@ -16,7 +16,7 @@ import java.util.function.Function;
 /**
  * A way to make a trial's runs.
  *
- * @param name as a result gives it
+ * @param name the engine's name in a result
  * @param bytes about how much memory one run takes
  * @param draws about how many draws one run makes in a step
  */
@@ -76,7 +76,7 @@ public record RunFactory(
   /** The engine that keeps only the number of independent agents in each state. */
   public static RunFactory counts(TrialContext context, Measurements measurements) {
     SensorModel sensorModel = new SensorModel(context);
-    // Flows between states, each with its mean cost, must tell all that is asked.
+    // One split does not say which agent took which action, so nothing may need to know that.
     boolean splitsOnce =
         context.size.agents >= MANY
             && !context.plant.mdp().ideals().conditional()

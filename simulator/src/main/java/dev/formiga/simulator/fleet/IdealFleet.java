@@ -135,11 +135,11 @@ public final class IdealFleet implements FleetModel {
   }
 
   private void actOnShared(StepContext step, ActionBlock block, Workspace workspace, Frame frame) {
-    boolean mayAct = frame.kind() == Frame.Kind.STATE;
+    boolean hasState = frame.kind() == Frame.Kind.STATE;
     for (int v = 0; v < workspace.state.length; v++)
-      workspace.state[v] = mayAct ? frame.value(v) : Double.NaN;
+      workspace.state[v] = hasState ? frame.value(v) : Double.NaN;
     boolean hasProbabilities =
-        mayAct
+        hasState
             ? workspace.decider.probabilities(
                 frame.step(), workspace.state, 0, workspace.probabilities)
             : workspace.readLaw(frame);
@@ -149,7 +149,7 @@ public final class IdealFleet implements FleetModel {
       actByProbabilities(step, block, workspace);
     } else {
       for (int i = 0; i < block.size; i++)
-        decide(step, block, workspace, i, mayAct, frame.step(), 0);
+        decide(step, block, workspace, i, hasState, frame.step(), 0);
     }
   }
 

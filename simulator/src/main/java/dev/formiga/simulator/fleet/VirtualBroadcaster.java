@@ -46,7 +46,7 @@ public final class VirtualBroadcaster {
     return run.common(VirtualBroadcaster.class, () -> new VirtualBroadcaster(run));
   }
 
-  public VirtualBroadcaster(RunContext run) {
+  private VirtualBroadcaster(RunContext run) {
     this.run = run;
     context = run.context();
     random = run.noise(TrialStreams.Use.BROADCASTER, 0);
@@ -56,8 +56,8 @@ public final class VirtualBroadcaster {
   }
 
   /**
-   * Goes on in another context, and names its controller from the next frame on. Only the first
-   * class's counts.
+   * Goes on in another context, and names its controller from the next frame on. Every class calls
+   * this, but only the first one's context is used.
    */
   public void continueIn(TrialContext next) {
     if (next.agentClass > 0) return;

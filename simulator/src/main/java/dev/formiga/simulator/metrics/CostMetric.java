@@ -36,23 +36,23 @@ final class CostMetric implements FigureMetric {
   public Optional<Figure> figure(ModelPrediction prediction) {
     if (Double.isNaN(costs.mean()) && !context.fleet.simulation().limits(NAME))
       return Optional.empty();
-    String meaning =
-        context.fleet.isRehearsed()
-            ? "cost of a robot's step, with no effort"
-            : (context.fleet.classes().stream().allMatch(each -> each.scenario().costs().isEmpty())
-                    ? ""
-                    : "cost plus ")
-                + "divergence from the ideals, in nats"
-                + (context.scenario.schedule().isEndless() ? " a step" : "")
-                + (context.plant.isFinite() && !context.plant.onGrid
-                    ? ", with states rounded to the grid"
-                    : "");
     double stderr =
         usesPaths()
             ? Math.sqrt(pathVariance.mean() / context.size.fleetPlants / (double) costs.count())
                 / context.timeline.costDivisor()
             : costs.stderr();
-    return Optional.of(prediction.figure(NAME, meaning, costs.mean(), stderr));
+    return Optional.of(prediction.figure(NAME, meaning(), costs.mean(), stderr));
+  }
+
+  private String meaning() {
+    if (context.fleet.isRehearsed()) return "cost of a robot's step, with no effort";
+    boolean hasOwnCosts =
+        context.fleet.classes().stream().anyMatch(each -> !each.scenario().costs().isEmpty());
+    boolean isRounded = context.plant.isFinite() && !context.plant.onGrid;
+    return (hasOwnCosts ? "cost plus " : "")
+        + "divergence from the ideals, in nats"
+        + (context.scenario.schedule().isEndless() ? " a step" : "")
+        + (isRounded ? ", with states rounded to the grid" : "");
   }
 
   @Override

@@ -18,9 +18,6 @@ public final class FloorMeter {
   /** What stands for the state, the cell and the place of a robot that has left. */
   public static final int GONE = -2;
 
-  private static final int[] DOWN = {-1, 0, 1, 0};
-  private static final int[] RIGHT = {0, 1, 0, -1};
-
   private final CellSpace map;
   private final Timeline timeline;
   private final @Nullable FloorRecorder recorder;
@@ -78,14 +75,6 @@ public final class FloorMeter {
     return 4.0 * (map.rows() + 2) * (map.columns() + 2)
         + 8.0 * map.cellCount()
         + 32.0 * context.size.plants;
-  }
-
-  /** The heading from one cell to another beside it: 0 for north, and then clockwise. */
-  static int heading(CellSpace map, int from, int to) {
-    int change = map.cell(to) - map.cell(from);
-    int heading = 0;
-    while (heading < 3 && change != DOWN[heading] * map.columns() + RIGHT[heading]) heading++;
-    return heading;
   }
 
   /**

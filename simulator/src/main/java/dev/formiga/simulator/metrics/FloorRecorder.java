@@ -104,7 +104,7 @@ final class FloorRecorder {
     if (t >= firstCounted && cell != FloorMeter.GONE) {
       if (load != loadsBefore[robot]) use.loading()[from] += weight;
       if (cell == from) use.waiting()[from] += weight;
-      else use.flows()[load][FloorMeter.heading(map, from, cell)][from] += weight;
+      else use.flows()[load][heading(from, cell)][from] += weight;
     }
     cellsBefore[robot] = cell;
     loadsBefore[robot] = load;
@@ -112,6 +112,12 @@ final class FloorRecorder {
     if (frame < 0 || robot >= SHOWN_ROBOTS) return;
     use.cells()[frame][robot] = cell;
     use.robotLoads()[frame][robot] = load;
+  }
+
+  private int heading(int from, int to) {
+    int heading = 0;
+    while (heading < 3 && FloorUse.neighbour(map, from, heading) != to) heading++;
+    return heading;
   }
 
   FloorUse use() {

@@ -87,8 +87,8 @@ final class ObjectiveTotals {
   }
 
   /**
-   * What turns a term's mean over the whole fleet into one over the agents that are left. A total
-   * needs nothing.
+   * The factor that turns a term's mean over the whole fleet into its mean over the agents that are
+   * left. For a total it is 1.
    */
   private double overPresent(int term) {
     BoundTerm bound = terms.get(term);

@@ -53,6 +53,7 @@ final class OutputTotals {
     }
   }
 
+  /** Each total as a meter shows it before the agents act, by name. */
   Map<String, Double> measured(StepStats stats) {
     Map<String, Double> byName = new HashMap<>();
     for (int k = 0; k < sums.length; k++) {

@@ -136,12 +136,8 @@ public final class RequirementChecker {
     boolean hasMin = Double.isFinite(limit.min());
     boolean hasMax = Double.isFinite(limit.max());
     StringJoiner bounds = new StringJoiner(" and ", ": ", " at 95%");
-    if (hasMin) {
-      bounds.add("over " + Numbers.show(low, 4, RoundingMode.FLOOR));
-    }
-    if (hasMax) {
-      bounds.add("under " + Numbers.show(high, 4, RoundingMode.CEILING));
-    }
+    if (hasMin) bounds.add("over " + Numbers.show(low, 4, RoundingMode.FLOOR));
+    if (hasMax) bounds.add("under " + Numbers.show(high, 4, RoundingMode.CEILING));
     String evidence =
         Numbers.show(figure.value(), 4)
             + " in "

@@ -10,7 +10,8 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one class adds up to in one run. The first also has the objective's and the outputs' totals.
+ * One class's totals over one run. The first class also has the objective's and the outputs'
+ * totals.
  */
 public final class RunTotals {
   /** The plants' mean of Σ ln(s/S) + w·ln(c/C). */

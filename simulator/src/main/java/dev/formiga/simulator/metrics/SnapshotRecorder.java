@@ -18,7 +18,7 @@ public final class SnapshotRecorder {
   private static final int FOLLOWED = 300;
   private static final int FRAME_CELLS = 1 << 22;
 
-  /** The most variables of a linear plant that are sampled. */
+  /** The most variables that are sampled of a plant with no grid. */
   static final int VARIABLES = 12;
 
   final int[] snapshotSteps;
@@ -29,7 +29,7 @@ public final class SnapshotRecorder {
    */
   final double[][] counts;
 
-  /** Sampled states of a linear plant, as [snapshot][variable][sample]. */
+  /** Sampled states of a plant with no grid, as [snapshot][variable][sample]. */
   final double[][][] samples;
 
   /** How many plants have their paths recorded, in each run that records any. */
@@ -86,7 +86,10 @@ public final class SnapshotRecorder {
     }
   }
 
-  /** Keeps the first plants of a linear trial. The block starts at a run's plant {@code first}. */
+  /**
+   * Keeps the states of a trial's first plants, if they have no grid. The block starts at a run's
+   * plant {@code first}.
+   */
   public void sample(int t, int run, int first, double[][] columns, int size) {
     int snapshot = Arrays.binarySearch(snapshotSteps, t);
     long at = (long) run * plants + first;
@@ -96,6 +99,7 @@ public final class SnapshotRecorder {
     }
   }
 
+  /** Whether any plant of a run has its path recorded. */
   public boolean follows(int run) {
     return run < followedRuns;
   }
@@ -110,6 +114,7 @@ public final class SnapshotRecorder {
     return follower * stride;
   }
 
+  /** Records a followed plant's state at a step. */
   public void follow(int t, int run, int follower, double[] point) {
     float[][] frame = paths.points()[Arrays.binarySearch(paths.steps(), t)];
     for (int v = 0; v < point.length; v++)

@@ -67,31 +67,29 @@ public final class StepStats {
     add(channel * WIDTH, total, sum, squares, min, max);
   }
 
+  /** Adds every channel of other statistics to these. */
   public void merge(StepStats other) {
-    double[] more = other.cells;
-    for (int at = 0; at < cells.length; at += WIDTH) {
-      add(
-          at,
-          more[at + WEIGHT],
-          more[at + SUM],
-          more[at + SQUARES],
-          more[at + MIN],
-          more[at + MAX]);
-    }
+    for (int at = 0; at < cells.length; at += WIDTH) add(at, other.cells, at);
   }
 
   /** Adds one channel of other statistics to one of these, and leaves it empty there. */
   void takeFrom(int channel, StepStats other, int otherChannel) {
-    double[] more = other.cells;
-    int at = otherChannel * WIDTH;
+    add(channel * WIDTH, other.cells, otherChannel * WIDTH);
+    other.clear(otherChannel);
+  }
+
+  private void clear(int channel) {
+    Arrays.fill(cells, channel * WIDTH, (channel + 1) * WIDTH, 0);
+  }
+
+  private void add(int at, double[] more, int from) {
     add(
-        channel * WIDTH,
-        more[at + WEIGHT],
-        more[at + SUM],
-        more[at + SQUARES],
-        more[at + MIN],
-        more[at + MAX]);
-    Arrays.fill(more, at, at + WIDTH, 0);
+        at,
+        more[from + WEIGHT],
+        more[from + SUM],
+        more[from + SQUARES],
+        more[from + MIN],
+        more[from + MAX]);
   }
 
   private void add(int at, double weight, double sum, double squares, double min, double max) {
@@ -117,7 +115,7 @@ public final class StepStats {
 
   /** Replaces a channel's values by one. */
   void replace(int channel, double value) {
-    for (int part = 0; part < WIDTH; part++) cells[channel * WIDTH + part] = 0;
+    clear(channel);
     add(channel, value, 1);
   }
 

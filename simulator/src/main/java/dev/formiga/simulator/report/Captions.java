@@ -21,8 +21,7 @@ final class Captions {
   static Map<String, Object> of(Series series, Outcome outcome, boolean isClass) {
     Scenario scenario = outcome.scenario();
     String name = clip(series.name(), NAME);
-    boolean onePlant = scenario.swarm().shared() || outcome.setup().agents() == 1;
-    String plants = onePlant ? "runs" : "agents";
+    String plants = hasOnePlant(outcome) ? "runs" : "agents";
     return switch (series.kind()) {
       case OUTPUT -> words("The fleet’s " + name + " against the objective", name);
       case DISTANCE -> words("How far the fleet is from its objective: " + name, name);
@@ -35,6 +34,11 @@ final class Captions {
       case IDLE -> words("Share of agents that had no fresh frame to act on", "share of agents");
       case SIGNAL -> words("The signal " + name, name);
     };
+  }
+
+  /** Whether each run has one plant, so that charts are over runs and not over agents. */
+  static boolean hasOnePlant(Outcome outcome) {
+    return outcome.scenario().swarm().shared() || outcome.setup().agents() == 1;
   }
 
   /** The mean of a variable that is 0 or 1 is the share at which it is 1. */

@@ -26,9 +26,6 @@ final class FloorCharts {
   /** A lane is drawn if its flow is at least this share of the busiest lane's. */
   private static final double FAINTEST_LANE = 0.05;
 
-  private static final int[] DOWN = {-1, 0, 1, 0};
-  private static final int[] RIGHT = {0, 1, 0, -1};
-
   private record Lane(int position, int heading, int load, double flow) {}
 
   private FloorCharts() {}
@@ -82,13 +79,9 @@ final class FloorCharts {
       for (int heading = 0; heading < flows.length; heading++) {
         for (int cell = 0; cell < map.cellCount(); cell++) {
           if (flows[heading][cell] == 0) continue;
-          int position = map.cell(cell);
-          int next =
-              map.at(
-                  position / map.columns() + DOWN[heading],
-                  position % map.columns() + RIGHT[heading]);
+          int next = FloorUse.neighbour(map, cell, heading);
           double net = flows[heading][cell] - flows[(heading + 2) % 4][next];
-          if (net > 0) lanes.add(new Lane(position, heading, load, net));
+          if (net > 0) lanes.add(new Lane(map.cell(cell), heading, load, net));
         }
       }
     }

@@ -59,7 +59,7 @@ public final class Report {
     Scenario scenario = outcome.scenario();
     Map<String, Object> data = new LinkedHashMap<>();
     data.put("title", clip(String.valueOf(scenario.location().file().getFileName()), 200));
-    data.put("onePlant", scenario.swarm().shared() || outcome.setup().agents() == 1);
+    data.put("onePlant", Captions.hasOnePlant(outcome));
     data.put("setup", ReportSummary.setup(outcome));
     data.put("findings", ReportSummary.of(outcome));
     data.put("trajectories", Trajectories.of(outcome));

@@ -46,7 +46,7 @@ final class ReportSummary {
     return Map.of(
         "total", outcome.requirements().size(),
         "tooFewRuns", outcome.conclusion() == Conclusion.TOO_FEW_RUNS,
-        "failed", outcome.requirements().stream().filter(verdict -> !verdict.met()).count(),
+        "failed", outcome.failures().size(),
         "requirements",
             outcome.requirements().stream()
                 .sorted(Comparator.comparing(RequirementResult::met))
@@ -68,11 +68,7 @@ final class ReportSummary {
     List<Map<String, Object>> trials = new ArrayList<>();
     for (int i : Bins.pick(outcomes.size(), TRIALS)) {
       Outcome outcome = outcomes.get(i);
-      List<String> failed =
-          outcome.requirements().stream()
-              .filter(verdict -> !verdict.met())
-              .map(RequirementResult::name)
-              .toList();
+      List<String> failed = outcome.failures().stream().map(RequirementResult::name).toList();
       Map<String, double[]> figures = new HashMap<>();
       outcome
           .figures()

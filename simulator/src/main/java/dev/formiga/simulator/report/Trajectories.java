@@ -29,10 +29,10 @@ final class Trajectories {
   private static final int OF_A_KIND = 12;
   private static final int OF_AN_ACTION_KIND = 6;
 
-  private Trajectories() {}
+  /** The most limits, or parts of a total, that one chart draws. */
+  private static final int LINES = 6;
 
-  /** The most classes whose parts are drawn in the chart of a total. */
-  private static final int PARTS = 6;
+  private Trajectories() {}
 
   static Map<String, Object> of(Outcome outcome) {
     return of(outcome, outcome.classes().isEmpty() ? SERIES : OF_A_KIND, false);
@@ -110,7 +110,7 @@ final class Trajectories {
 
   private static List<Map<String, Object>> lines(Map<String, double[]> byName, Bins bins) {
     return byName.entrySet().stream()
-        .limit(PARTS)
+        .limit(LINES)
         .map(
             line ->
                 Map.<String, Object>of(

@@ -1,5 +1,6 @@
 package dev.formiga.simulator.result;
 
+import dev.formiga.runtime.space.CellSpace;
 import java.util.List;
 
 /**
@@ -22,4 +23,14 @@ public record FloorUse(
     int[][] robotLoads,
     double[][][] flows,
     double[] waiting,
-    double[] loading) {}
+    double[] loading) {
+  private static final int[] DOWN = {-1, 0, 1, 0};
+  private static final int[] RIGHT = {0, 1, 0, -1};
+
+  /** The free cell beside another in one of the headings of {@link #flows}, or −1 if none is. */
+  public static int neighbour(CellSpace map, int cell, int heading) {
+    int position = map.cell(cell);
+    return map.at(
+        position / map.columns() + DOWN[heading], position % map.columns() + RIGHT[heading]);
+  }
+}

@@ -41,7 +41,12 @@ public record Outcome(
     Map<String, Outcome> classes) {
   /** Whether every requirement was met. */
   public boolean passed() {
-    return requirements.stream().allMatch(RequirementResult::met);
+    return failures().isEmpty();
+  }
+
+  /** The requirements that were not met. */
+  public List<RequirementResult> failures() {
+    return requirements.stream().filter(verdict -> !verdict.met()).toList();
   }
 
   /** What the requirements come to. A trial that passed is a go only if each one has a bound. */

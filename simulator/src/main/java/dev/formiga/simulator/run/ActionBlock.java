@@ -36,7 +36,7 @@ public final class ActionBlock implements AppliedActions {
   public double @Nullable [] weights;
 
   /** The number of agents whose action in this step is not a fresh draw from the law. */
-  public double idle;
+  private double idle;
 
   /** What each agent last gave the law. It is kept only for faulty robots that block each other. */
   public final @Nullable LawInputs lawInputs;
@@ -44,7 +44,9 @@ public final class ActionBlock implements AppliedActions {
   /** The agents that {@link #idle} counts. */
   private final BitSet idleAgents = new BitSet();
 
+  /** How often its agents have changed their actions, if the trial counts that. */
   public long switches;
+
   private final SimulatedPlant plant;
   private final Channels channels;
 

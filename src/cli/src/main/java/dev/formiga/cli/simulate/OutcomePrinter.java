@@ -115,7 +115,7 @@ final class OutcomePrinter {
   }
 
   private static String headline(Outcome outcome) {
-    long failed = outcome.requirements().stream().filter(verdict -> !verdict.met()).count();
+    int failed = outcome.failures().size();
     String all = Numbers.count(outcome.requirements().size(), "requirement");
     return switch (outcome.conclusion()) {
       case NONE -> "No verdict: the scenario has no simulation.require.";

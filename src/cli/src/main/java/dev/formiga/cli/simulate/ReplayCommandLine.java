@@ -9,7 +9,10 @@ import picocli.CommandLine.ParseResult;
 final class ReplayCommandLine {
   private ReplayCommandLine() {}
 
-  /** The command with its seed and without its files, quoted for a POSIX shell. */
+  /**
+   * The command with its seed, quoted for a POSIX shell. It leaves out --report and --trace, but
+   * keeps --paths, which changes the engine.
+   */
   static String of(ParseResult parsed, long seed) {
     List<String> words = new ArrayList<>();
     for (Iterator<String> given = parsed.originalArgs().iterator(); given.hasNext(); ) {

@@ -102,8 +102,7 @@ final class SweepPrinter {
     if (outcome.requirements().isEmpty()) return "none asked";
     if (outcome.conclusion() == Conclusion.TOO_FEW_RUNS) return "too few runs";
     if (outcome.passed()) return "GO";
-    return outcome.requirements().stream()
-        .filter(verdict -> !verdict.met())
+    return outcome.failures().stream()
         .map(RequirementResult::name)
         .collect(Collectors.joining(", ", "NO-GO: ", ""));
   }
