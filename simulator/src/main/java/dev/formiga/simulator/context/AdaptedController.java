@@ -6,9 +6,6 @@ import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.DiscretizedLaw;
-import dev.formiga.runtime.law.FiniteLaw;
-import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.wire.Frame;
 import java.util.ArrayList;
@@ -100,20 +97,8 @@ public final class AdaptedController {
 
   /** Rounds a Gaussian law's actions to a finite plant's grid, and leaves any other law alone. */
   private static Controller onGrid(Controller given) {
-    Law law = given.law().accept(new OnGrid());
+    Law law = Families.onGrid(given.law());
     if (law.equals(given.law())) return given;
     return new Controller(law, given.schedule(), given.swarm(), given.safeAction(), given.tilt());
-  }
-
-  private static final class OnGrid implements Law.Visitor<Law, RuntimeException> {
-    @Override
-    public Law finite(FiniteLaw law) {
-      return law;
-    }
-
-    @Override
-    public Law gaussian(GaussianLaw law) {
-      return law.actions().size() == 0 ? law : new DiscretizedLaw(law, Families::onGrid);
-    }
   }
 }

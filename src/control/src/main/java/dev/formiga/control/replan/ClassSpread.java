@@ -9,10 +9,7 @@ import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.DiscretizedLaw;
 import dev.formiga.runtime.law.FiniteLaw;
-import dev.formiga.runtime.law.GaussianLaw;
-import dev.formiga.runtime.law.Law;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,28 +34,13 @@ final class ClassSpread implements SpreadModel {
   ClassSpread(Scenario scenario, Controller controller, Optional<double[]> baseline) {
     mdp = new FiniteMdp(scenario.forOneAgent());
     kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
-    law = controller.law().accept(new LawOnGrid());
+    law = Families.onGrid(controller.law()).finite();
     safeAction = controller.safeAction();
     schedule = controller.schedule().withFirst(0);
     spread = mdp.initial().clone();
     this.baseline =
         baseline.map(given -> (given.length > 0 ? given : spread).clone()).orElse(new double[0]);
     pairs = new double[mdp.actions()][mdp.states()];
-  }
-
-  private static final class LawOnGrid
-      implements Law.Visitor<Optional<FiniteLaw>, RuntimeException> {
-    @Override
-    public Optional<FiniteLaw> finite(FiniteLaw law) {
-      return Optional.of(law);
-    }
-
-    @Override
-    public Optional<FiniteLaw> gaussian(GaussianLaw law) {
-      return law.actions().size() == 0
-          ? Optional.empty()
-          : Optional.of(new DiscretizedLaw(law, Families::onGrid));
-    }
   }
 
   /** The model's t for the move from a step. A plan that has ended stays at its last. */

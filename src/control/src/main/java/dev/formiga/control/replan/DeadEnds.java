@@ -8,10 +8,10 @@ import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.LawSink;
-import dev.formiga.runtime.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Finds the states from which no law can avoid what is forbidden. An outage or a new forecast may
@@ -62,18 +62,9 @@ final class DeadEnds {
   /** V_0 of one agent with no objective, which is infinite at just those states. */
   private static double[] firstValues(Scenario own) {
     Coupling coupling = Synthesizer.coupling(new FiniteMdp(own.forOneAgent()));
-    Schedule schedule = own.schedule();
-    int last = schedule.horizon() - 1;
-    double[] terminal = new double[coupling.mdp().states()];
-    double[] value = terminal.clone();
-    // What follows the horizon is a cycle, or the last step again, and must have no dead end
-    // either.
-    for (boolean grew = !schedule.ends(); grew; value = terminal.clone()) {
-      for (int t = last; t >= (schedule.repeats() ? 0 : last); t--)
-        coupling.backup(t, value, value, LawSink.NONE);
-      grew = FiniteHorizonSolver.propagateInfeasible(terminal, value);
-    }
-    for (int t = last; t >= 0; t--) coupling.backup(t, value, value, LawSink.NONE);
+    ObjIntConsumer<double[]> backup = (value, t) -> coupling.backup(t, value, value, LawSink.NONE);
+    double[] value = FiniteHorizonSolver.deadEnds(coupling.mdp(), backup);
+    for (int t = own.schedule().horizon() - 1; t >= 0; t--) backup.accept(value, t);
     return value;
   }
 }

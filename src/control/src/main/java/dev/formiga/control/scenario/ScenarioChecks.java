@@ -35,11 +35,12 @@ final class ScenarioChecks {
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
     if (scenario.schedule().holds()
         && scenario.objective().isEmpty()
-        && !scenario.classes().stream().allMatch(each -> each.scenario().plant().isGridless())) {
+        && scenario.classes().stream()
+            .anyMatch(each -> each.scenario().plant().linearModel().isPresent())) {
       throw scenario.unsupported(
           "then",
-          "then: hold without an objective or the affine family",
-          "Use horizon: infinite, or then: repeat");
+          "then: hold on a linear plant",
+          "Use horizon: infinite, which gives the law that would be held");
     }
     if (scenario.plant().isGridless()) GridlessChecks.require(scenario);
     requireCosts(scenario);

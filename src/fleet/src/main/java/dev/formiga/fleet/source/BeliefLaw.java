@@ -68,10 +68,10 @@ final class BeliefLaw {
 
   /** V_T. A schedule that repeats must not end where its first step has no action. */
   private double[] lastValues(Controller controller) {
-    if (controller.schedule().isEndless()) {
+    if (controller.schedule().isEndless() || controller.schedule().holds()) {
       RelativeValueIteration values = new RelativeValueIteration(coupling);
       values.converge(Progress.NONE);
-      return values.values();
+      return controller.schedule().holds() ? values.costToGo() : values.values();
     }
     double[] value = new double[mdp.states()];
     Decider decider = new Decider(controller);

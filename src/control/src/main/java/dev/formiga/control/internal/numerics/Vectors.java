@@ -28,6 +28,15 @@ public final class Vectors {
     return s0 + s1 + s2 + s3;
   }
 
+  /** Σ p·values, with 0·∞ = 0. */
+  public static double expectation(double[] p, double[] values) {
+    double sum = 0;
+    for (int i = 0; i < p.length; i++) {
+      if (p[i] != 0) sum += p[i] * values[i];
+    }
+    return sum;
+  }
+
   /** The Euclidean length, √Σ v². */
   public static double norm(double[] v) {
     return Math.sqrt(dot(v, v));

@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.finite;
 
-import dev.formiga.runtime.Schedule;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 
@@ -12,7 +11,6 @@ public final class AllowedActions {
   private static final double RULED_OUT = Double.POSITIVE_INFINITY;
 
   private final FiniteMdp mdp;
-  private final Schedule schedule;
 
   /** Each step's cost of a pair, as [u][x], which is +∞ where the pair is forbidden. */
   private final IntFunction<double[][]> pairCosts;
@@ -29,7 +27,6 @@ public final class AllowedActions {
   private AllowedActions(FiniteMdp mdp, IntFunction<double[][]> pairCosts) {
     this.mdp = mdp;
     this.pairCosts = pairCosts;
-    schedule = mdp.scenario().schedule();
   }
 
   /**
@@ -45,34 +42,29 @@ public final class AllowedActions {
 
   /** Visits each step, from the last to the first. */
   void forEachStep(StepVisitor visitor) {
-    double[] terminal = new double[mdp.states()];
-    boolean goesOn = schedule.repeats() || schedule.isEndless();
-    while (goesOn)
-      goesOn = FiniteHorizonSolver.propagateInfeasible(terminal, sweep(terminal, (t, table) -> {}));
-    sweep(terminal, visitor);
-  }
-
-  /** Goes back from the states that are doomed at step T, and returns those that are at step 0. */
-  private double[] sweep(double[] terminal, StepVisitor visitor) {
-    double[] doomed = terminal.clone();
     double[][] table = new double[mdp.actions()][mdp.states()];
-    for (int t = schedule.steps() - 1; t >= 0; t--) {
-      double[] arrival = mdp.costs().arrival(t);
-      for (int x = 0; x < doomed.length; x++) {
-        if (arrival[x] == RULED_OUT) doomed[x] = RULED_OUT;
-      }
-      mdp.kernel(t).expectation(doomed.clone()).into(0, doomed.length, table);
-      double[][] pairs = pairCosts.apply(t);
-      double[][] logIdeal = mdp.logIdealAction(t);
-      Arrays.fill(doomed, RULED_OUT);
-      for (int u = 0; u < table.length; u++) {
-        for (int x = 0; x < doomed.length; x++) {
-          if (pairs[u][x] == RULED_OUT || logIdeal[u][x] == -RULED_OUT) table[u][x] = RULED_OUT;
-          if (table[u][x] != RULED_OUT) doomed[x] = 0;
-        }
-      }
+    double[] value = FiniteHorizonSolver.deadEnds(mdp, (next, t) -> stepBack(t, next, table));
+    for (int t = mdp.scenario().schedule().steps() - 1; t >= 0; t--) {
+      stepBack(t, value, table);
       visitor.visit(t, table);
     }
-    return doomed;
+  }
+
+  /** Fills step t's table, and takes the values, which are 0 or +∞, from step t + 1 back to t. */
+  private void stepBack(int t, double[] value, double[][] table) {
+    double[] arrival = mdp.costs().arrival(t);
+    for (int x = 0; x < value.length; x++) {
+      if (arrival[x] == RULED_OUT) value[x] = RULED_OUT;
+    }
+    mdp.kernel(t).expectation(value.clone()).into(0, value.length, table);
+    double[][] pairs = pairCosts.apply(t);
+    double[][] logIdeal = mdp.logIdealAction(t);
+    Arrays.fill(value, RULED_OUT);
+    for (int u = 0; u < table.length; u++) {
+      for (int x = 0; x < value.length; x++) {
+        if (pairs[u][x] == RULED_OUT || logIdeal[u][x] == -RULED_OUT) table[u][x] = RULED_OUT;
+        if (table[u][x] != RULED_OUT) value[x] = 0;
+      }
+    }
   }
 }

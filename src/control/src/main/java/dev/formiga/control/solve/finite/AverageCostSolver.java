@@ -20,13 +20,8 @@ public final class AverageCostSolver implements Solver {
     values.converge(progress);
     TableBuilder table = new TableBuilder(mdp.plant().states(), mdp.plant().actions(), 1);
     table.add(0, values.law());
-    return new Solution(table.build(), cost(mdp, values))
+    return new Solution(table.build(), FiniteHorizonSolver.expectAtStart(mdp, values.rates()))
         .with("residual", values.residual())
         .with("iterations", values.sweeps());
-  }
-
-  /** The cost of a step in the long run from {@code initial}, once the values have converged. */
-  public static double cost(FiniteMdp mdp, RelativeValueIteration values) {
-    return FiniteHorizonSolver.expectAtStart(mdp, values.rates());
   }
 }

@@ -8,6 +8,7 @@ import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.output.PairTables;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.Schedule;
 import java.util.List;
 import java.util.Optional;
 
@@ -91,8 +92,9 @@ public final class CostTables {
    * elsewhere the final cost after the last move, or 0 after any other.
    */
   public double[] arrival(int t) {
-    boolean isLast = costs.terminal().isPresent() && t + 1 == scenario.schedule().horizon();
-    return (isLast ? lastArrival : forbiddenStates).at(t + 1);
+    Schedule schedule = scenario.schedule();
+    if (costs.terminal().isPresent() && t + 1 == schedule.horizon()) return lastArrival.at(t + 1);
+    return forbiddenStates.at((schedule.holds() ? schedule.move(t) : t) + 1);
   }
 
   private double[][] table(

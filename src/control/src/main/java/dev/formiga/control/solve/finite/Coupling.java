@@ -28,10 +28,10 @@ public interface Coupling {
 
   /**
    * Lowers V(x) to (T V)(x) − rate(x) at one state after another, forwards and then backwards, for
-   * a design that does not change with time. This only speeds up an iteration, so a coupling that
-   * cannot back up one state at a time may do nothing.
+   * a step t that repeats for ever. This only speeds up an iteration, so a coupling that cannot
+   * back up one state at a time may do nothing.
    */
-  default void lowerInPlace(double[] value, double[] rate) {}
+  default void lowerInPlace(int t, double[] value, double[] rate) {}
 
   /**
    * The plant's move from step t. Its actions are those that reach the plant: one agent's action,

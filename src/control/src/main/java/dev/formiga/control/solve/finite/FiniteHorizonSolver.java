@@ -2,17 +2,25 @@ package dev.formiga.control.solve.finite;
 
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.TableLaw;
+import java.util.function.ObjIntConsumer;
 
-/** A finite horizon: from V_T = 0 back to cost = E[V_0(x_0)]. */
+/** A finite horizon: from V_T back to cost = E[V_0(x_0)]. V_T is 0 unless the last step is held. */
 public final class FiniteHorizonSolver implements Solver {
+  /** The name of the figure for the long-run cost of each held step. */
+  public static final String HELD_COST = "held_cost";
+
   private final Coupling coupling;
+  private final FiniteMdp mdp;
 
   /** Makes a solver that runs the recursion over a coupling's steps. */
   public FiniteHorizonSolver(Coupling coupling) {
     this.coupling = coupling;
+    mdp = coupling.mdp();
   }
 
   /**
@@ -21,22 +29,56 @@ public final class FiniteHorizonSolver implements Solver {
    */
   @Override
   public Solution solve(Progress progress) {
-    FiniteMdp mdp = coupling.mdp();
-    Schedule schedule = mdp.scenario().schedule();
+    if (mdp.scenario().schedule().holds()) return solveAndHold(progress);
     double[] terminal = new double[mdp.states()];
     while (true) {
-      TableBuilder table =
-          new TableBuilder(mdp.plant().states(), mdp.plant().actions(), schedule.horizon());
       double[] value = terminal.clone();
-      for (int t = schedule.horizon() - 1; t >= 0; t--) {
-        coupling.backup(t, value, value, table);
-        table.finish(t);
-        progress.report(schedule.horizon() - t, schedule.horizon());
-      }
+      TableLaw law = recurse(value, progress);
       double cost = expectAtStart(mdp, value);
-      if (!schedule.repeats() || !propagateInfeasible(terminal, value))
-        return new Solution(table.build(), cost);
+      if (!mdp.scenario().schedule().repeats() || !propagateInfeasible(terminal, value))
+        return new Solution(law, cost);
     }
+  }
+
+  /** The held step has the least cost in the long run, and the steps before it lead into it. */
+  private Solution solveAndHold(Progress progress) {
+    RelativeValueIteration held = new RelativeValueIteration(coupling);
+    held.converge(progress);
+    double[] value = held.costToGo();
+    TableLaw law = recurse(value, progress);
+    expectAtStart(mdp, value); // This refuses a start from which no law is safe.
+    PolicyEvaluation horizon = PolicyEvaluation.toHorizon(coupling, law);
+    return new Solution(law, horizon.cost())
+        .with(HELD_COST, Vectors.expectation(horizon.marginal(), held.rates()));
+  }
+
+  /** Takes V from after the last step back to step 0, and returns the law. */
+  private TableLaw recurse(double[] value, Progress progress) {
+    int steps = mdp.steps();
+    TableBuilder table = new TableBuilder(mdp.plant().states(), mdp.plant().actions(), steps);
+    for (int t = steps - 1; t >= 0; t--) {
+      coupling.backup(t, value, value, table);
+      table.finish(t);
+      progress.report(steps - t, steps);
+    }
+    return table.build();
+  }
+
+  /**
+   * A V_T that is +∞ at the states from which the steps that run for ever cannot go on, and 0 at
+   * the others.
+   *
+   * @param backup takes values one step back in place, to the step that it is given
+   */
+  public static double[] deadEnds(FiniteMdp mdp, ObjIntConsumer<double[]> backup) {
+    Schedule schedule = mdp.scenario().schedule();
+    double[] terminal = new double[mdp.states()];
+    for (boolean grew = !schedule.ends(); grew; ) {
+      double[] value = terminal.clone();
+      for (int k = 1; k <= schedule.loopSteps(); k++) backup.accept(value, schedule.steps() - k);
+      grew = propagateInfeasible(terminal, value);
+    }
+    return terminal;
   }
 
   /** Gives V_T = ∞ to each state where V_0 is, and returns whether any of them is new. */

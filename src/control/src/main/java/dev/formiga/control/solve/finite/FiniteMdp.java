@@ -51,10 +51,8 @@ public final class FiniteMdp {
     costs = new CostTables(scenario);
     idealStateCost = new PerStep<>(moves && !ideals.conditional(), this::buildIdealStateCost);
     stateCost =
-        costs.chargesArrivals()
-            ? new PerStep<>(
-                idealStateCost.varies() || costs.arrivalsChangeWithTime(), this::buildStateCost)
-            : idealStateCost;
+        new PerStep<>(
+            idealStateCost.varies() || costs.arrivalsChangeWithTime(), this::buildStateCost);
     pairDivergence =
         new PerStep<>(
             kernel.varies() || (moves && ideals.conditional()),
@@ -97,9 +95,22 @@ public final class FiniteMdp {
     return plant.actions().size();
   }
 
+  /**
+   * The number of steps that a law has. Under {@code then: hold} there is one after the horizon,
+   * which is the last move again with no final cost.
+   */
+  public int steps() {
+    return scenario.schedule().steps() + (scenario.schedule().holds() ? 1 : 0);
+  }
+
+  /** The scenario's own t at a step, which differs from it only at a held step. */
+  public int move(int t) {
+    return scenario.schedule().holds() ? scenario.schedule().move(t) : t;
+  }
+
   /** The plant's move from step t, under one agent's actions. */
   public Kernel kernel(int t) {
-    return kernel.at(t);
+    return kernel.at(move(t));
   }
 
   /** Whether the actions' divergence is part of the cost. Under {@code traffic} it is not. */
@@ -126,12 +137,12 @@ public final class FiniteMdp {
    * allows none.
    */
   public double[][] logIdealAction(int t) {
-    return logIdealAction.at(t);
+    return logIdealAction.at(move(t));
   }
 
   /** ln C_t(u|x) as the scenario states it, before the blocked moves are taken out. */
   public double[][] logStatedIdealAction(int t) {
-    return (plant.blockedMoves().exist() ? logStatedIdealAction : logIdealAction).at(t);
+    return (plant.blockedMoves().exist() ? logStatedIdealAction : logIdealAction).at(move(t));
   }
 
   /**
@@ -140,17 +151,17 @@ public final class FiniteMdp {
    * #pairDivergence}.
    */
   public double[] idealStateCost(int t) {
-    return idealStateCost.at(t);
+    return idealStateCost.at(move(t));
   }
 
   /** {@link #idealStateCost} plus the scenario's own {@linkplain CostTables#arrival cost}. */
   public double[] stateCost(int t) {
-    return stateCost.at(t);
+    return costs.chargesArrivals() ? stateCost.at(t) : idealStateCost(t);
   }
 
   /** The part of D(s(·|x,u) ‖ S_{t+1}) that {@link #idealStateCost} leaves out. */
   public double[][] pairDivergence(int t) {
-    return pairDivergence.at(t);
+    return pairDivergence.at(move(t));
   }
 
   /** The scenario's own costs, and what it forbids. */
@@ -160,7 +171,7 @@ public final class FiniteMdp {
 
   /** {@link #pairDivergence} plus the scenario's own cost, if it has one. */
   public double[][] pairCost(int t) {
-    return pairCost.at(t);
+    return pairCost.at(move(t));
   }
 
   /** Whether {@link #pairCost} or the kernel depends on the step. */
@@ -198,8 +209,8 @@ public final class FiniteMdp {
 
   /** {@link #pairCost} for a kernel whose actions are the given points. */
   public double[][] pairCost(int t, Kernel moves, List<double[]> actions) {
-    double[][] divergence = pairDivergence(t, moves, actions);
-    return costs.chargesPairs() ? addTo(costs.pairs(t, actions), divergence) : divergence;
+    double[][] divergence = pairDivergence(move(t), moves, actions);
+    return costs.chargesPairs() ? addTo(costs.pairs(move(t), actions), divergence) : divergence;
   }
 
   private static double[][] addTo(double[][] sum, double[][] term) {

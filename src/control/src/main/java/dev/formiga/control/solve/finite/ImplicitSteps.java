@@ -40,6 +40,7 @@ final class ImplicitSteps {
   private static final double SHORTENING = 30;
 
   private final Coupling coupling;
+  private final int t;
   private Resolvent.@Nullable Chain chain;
   private @Nullable Resolvent factors;
   private double length;
@@ -48,7 +49,8 @@ final class ImplicitSteps {
   private double usefulLength = MAX_LENGTH;
   private int factorisations;
 
-  ImplicitSteps(Coupling coupling) {
+  ImplicitSteps(Coupling coupling, int t) {
+    this.t = t;
     this.coupling = coupling;
   }
 
@@ -73,7 +75,7 @@ final class ImplicitSteps {
         FAST * residual < lastResidual && residual < SETTLED * coupling.mdp().scenario().effort();
     lastResidual = residual;
     if (fast) return true;
-    Kernel kernel = coupling.kernel(0);
+    Kernel kernel = coupling.kernel(t);
     factors = null;
     chain = Resolvent.of(kernel, coupling.meanActionDistribution(law), chain).orElse(null);
     length = shortLength(spread, residual);
@@ -112,9 +114,9 @@ final class ImplicitSteps {
     boolean tooLong = regions.spread(step) / length < tolerance / 2;
     usefulLength = tooLong ? length / SHORTENING : Math.min(MAX_LENGTH, usefulLength * SHORTENING);
     Arrays.setAll(value, x -> value[x] + step[x]);
-    if (!fresh || !areLong() || coupling.kernel(0).rowSize() > MAX_ROW) return;
+    if (!fresh || !areLong() || coupling.kernel(t).rowSize() > MAX_ROW) return;
     double[] rateAfter = new double[value.length];
     Arrays.setAll(rateAfter, x -> rate[x] - excess[x] + rough[x] / length);
-    for (int i = 0; i < GAUSS_SEIDEL_PAIRS; i++) coupling.lowerInPlace(value, rateAfter);
+    for (int i = 0; i < GAUSS_SEIDEL_PAIRS; i++) coupling.lowerInPlace(t, value, rateAfter);
   }
 }

@@ -52,8 +52,8 @@ public final class IndependentCoupling implements Coupling {
   }
 
   @Override
-  public void lowerInPlace(double[] value, double[] rate) {
-    backup.lowerInPlace(mdp.kernel(0), base.at(0), mdp.stateCost(0), value, rate);
+  public void lowerInPlace(int t, double[] value, double[] rate) {
+    backup.lowerInPlace(mdp.kernel(t), base.at(t), mdp.stateCost(t), value, rate);
   }
 
   @Override

@@ -64,12 +64,12 @@ public final class MeanActionCoupling implements Coupling {
 
   @Override
   public Kernel kernel(int t) {
-    return kernel.at(t);
+    return kernel.at(mdp.move(t));
   }
 
   @Override
   public double[][] pairCost(int t) {
-    return pairCost.at(t);
+    return pairCost.at(mdp.move(t));
   }
 
   @Override

@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
 public final class NominalLaw {
   private NominalLaw() {}
 
-  /** The law. It leaves out the actions that may break the scenario's own {@code forbid}. */
   /** A safe action for a law that may have steps beyond the horizon. Each gets its own move's. */
   public static SafeAction extended(SafeAction safe, Schedule schedule) {
     if (schedule.extraSteps() == 0 || !(safe instanceof SafeAction.Nominal nominal)) return safe;
@@ -27,6 +26,7 @@ public final class NominalLaw {
         new TableLaw(table.states(), table.actions(), table.rows(), blockOfStep, List.of(blocks)));
   }
 
+  /** The law. It leaves out the actions that may break the scenario's own {@code forbid}. */
   public static SafeAction of(FiniteMdp mdp) {
     if (!mdp.scenario().costs().forbidden().isEmpty()) return withinForbid(mdp);
     int steps = mdp.ideals().action().uses("t") ? mdp.scenario().schedule().steps() : 1;

@@ -39,6 +39,13 @@ public final class PolicyEvaluation {
     this.marginal = mdp.initial();
   }
 
+  /** Follows a law from x_0 to the end of the scenario's horizon. */
+  public static PolicyEvaluation toHorizon(Coupling coupling, FiniteLaw law) {
+    PolicyEvaluation evaluation = new PolicyEvaluation(coupling, law);
+    for (int t = 0; t < coupling.mdp().scenario().schedule().horizon(); t++) evaluation.advance();
+    return evaluation;
+  }
+
   /** The distribution of the state now. Do not change it; {@link #advance} makes a new one. */
   public double[] marginal() {
     return marginal;

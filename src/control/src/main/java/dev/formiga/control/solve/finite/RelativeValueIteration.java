@@ -8,7 +8,8 @@ import dev.formiga.control.model.kernel.Kernel;
 import java.util.Arrays;
 
 /**
- * Solves the average-cost Bellman equation T V = V + g.
+ * Solves the average-cost Bellman equation T V = V + g, for a design's last step, which repeats for
+ * ever.
  *
  * <p>Half steps V ← V + r/2, with r = T V − V, follow the flow dV/dτ = r, along which r tends to
  * the rate g even on periodic chains. Where that is slow it takes V ← V + (εI + I − P)⁻¹ r, which
@@ -18,6 +19,13 @@ public final class RelativeValueIteration {
   private static final double TOLERANCE = 1e-11;
   private static final double MAX_RESIDUAL = 1e-4;
   private static final double FAR_FUTURE = 1e11;
+
+  /** Earlier steps count a difference in the long run's cost as lasting for this many steps. */
+  private static final double HELD_STEPS = 1e6;
+
+  /** Rates that differ by no more than this many tolerances are the same. */
+  private static final double SAME_RATE = 100;
+
   private static final int BATCH = 100;
   private static final int FIRST_BATCH = 10;
 
@@ -38,6 +46,7 @@ public final class RelativeValueIteration {
   private static final double NEARLY_LINEAR = 3;
 
   private final Coupling coupling;
+  private final int t;
   private final ImplicitSteps implicit;
   private final double[] value;
   private final double[] rate;
@@ -53,7 +62,8 @@ public final class RelativeValueIteration {
   /** Starts from V = 0. */
   public RelativeValueIteration(Coupling coupling) {
     this.coupling = coupling;
-    implicit = new ImplicitSteps(coupling);
+    t = coupling.mdp().steps() - 1;
+    implicit = new ImplicitSteps(coupling, t);
     int states = coupling.mdp().states();
     value = new double[states];
     rate = new double[states];
@@ -95,7 +105,7 @@ public final class RelativeValueIteration {
     if (factorable && !promising && (implicit.areLong() || 2 * length > batch)) {
       factorable = implicit.prepare(law, spread, residual);
       if (factorable) {
-        if (!regionsFound) regions = Regions.of(coupling.kernel(0), value);
+        if (!regionsFound) regions = Regions.of(coupling.kernel(t), value);
         regionsFound = true;
         implicit.take(value, rate, regions, tolerance);
         regions.shiftToZero(value);
@@ -111,14 +121,14 @@ public final class RelativeValueIteration {
 
   /** The dearer a factorisation is beside a sweep, the more sweeps are taken between two. */
   private int batchAfterImplicitStep() {
-    double sweep = (20 + coupling.kernel(0).workPerPair()) * law.length * rate.length;
+    double sweep = (20 + coupling.kernel(t).workPerPair()) * law.length * rate.length;
     double sweepsAsDear = implicit.operations() / sweep;
     return (int) Math.min(2000, implicit.areLong() ? 1 + sweepsAsDear / 20 : BATCH + sweepsAsDear);
   }
 
   /** A sampled loop pays where the exact one has long rows, and many of them. */
   private boolean suitsSampling() {
-    Kernel kernel = coupling.kernel(0);
+    Kernel kernel = coupling.kernel(t);
     double terms = kernel.actions() * kernel.rowSize();
     return terms >= MIN_TERMS_TO_SAMPLE
         && value.length >= MIN_STATES_TO_SAMPLE
@@ -134,7 +144,7 @@ public final class RelativeValueIteration {
    * to where the residual last halved.
    */
   private boolean convergesOnSampledLoop(Progress progress) {
-    SampledLoop loop = new SampledLoop(coupling.kernel(0));
+    SampledLoop loop = new SampledLoop(coupling.kernel(t));
     AndersonMixing mixing = new AndersonMixing(value.length);
     double nearlyLinear = NEARLY_LINEAR * coupling.mdp().scenario().effort();
     double[] best = value.clone();
@@ -172,7 +182,7 @@ public final class RelativeValueIteration {
    */
   private boolean sweep() {
     sweeps++;
-    coupling.backup(0, value, rate, LawSink.into(law));
+    coupling.backup(t, value, rate, LawSink.into(law));
     boolean stable = true;
     double largest = 0;
     double scale = 1;
@@ -201,7 +211,7 @@ public final class RelativeValueIteration {
     regions.shiftToZero(ahead);
     Arrays.setAll(ahead, x -> value[x] + FAR_FUTURE * ahead[x]);
     double[] after = new double[ahead.length];
-    coupling.backup(0, ahead, after, LawSink.NONE);
+    coupling.backup(t, ahead, after, LawSink.NONE);
     double drift = distance(after, ahead) / FAR_FUTURE;
     double allowed =
         tolerance
@@ -226,13 +236,27 @@ public final class RelativeValueIteration {
     return distance;
   }
 
+  /**
+   * The cost that remains from each state, apart from a constant: the relative values V, plus a
+   * large multiple of any excess of the state's g over the least. It is +∞ where the forbidden
+   * states cannot be avoided.
+   */
+  public double[] costToGo() {
+    double least = Arrays.stream(rate).min().orElseThrow();
+    double[] remaining = value.clone();
+    for (int x = 0; x < remaining.length; x++) {
+      if (rate[x] - least > SAME_RATE * tolerance) remaining[x] += HELD_STEPS * (rate[x] - least);
+    }
+    return remaining;
+  }
+
   /** The relative values V; +∞ where the forbidden states cannot be avoided. */
   public double[] values() {
     return value;
   }
 
   /** The cost g of a step, in the long run from each state. */
-  double[] rates() {
+  public double[] rates() {
     return rate;
   }
 

@@ -27,9 +27,7 @@ public interface MeanActionDistribution {
   default double expect(double[] q, double[] law) {
     double[] weights = new double[q.length];
     addWeights(law, weights);
-    double sum = 0;
-    for (int m = 0; m < q.length; m++) sum += weights[m] == 0 ? 0 : weights[m] * q[m];
-    return sum;
+    return Vectors.expectation(weights, q);
   }
 
   /**

@@ -4,10 +4,7 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.solve.Solution;
-import dev.formiga.runtime.law.BaseMeasure;
 import java.util.Comparator;
-import java.util.List;
 
 /**
  * Repeats a {@link Pass} until it gains nothing. Each pass starts a little further along the last
@@ -27,41 +24,42 @@ final class AcceleratedDescent {
 
   private final Scenario scenario;
   private final ParametricPolicy policy;
-  private final Pass pass;
+
   private final int maxPasses;
   private final Progress progress;
   private int passes;
 
-  /** Parameters, their cost, and how much the latest pass changed it. */
+  /** Each step's parameters, their cost, and how much the latest pass changed it. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  private record Candidate(double[][] thetas, double cost, double change) {}
+  record Candidate(double[][] thetas, double cost, double change) {}
 
-  AcceleratedDescent(
-      Scenario scenario, ParametricPolicy policy, Pass pass, int maxPasses, Progress progress) {
+  AcceleratedDescent(Scenario scenario, ParametricPolicy policy, int maxPasses, Progress progress) {
     this.scenario = scenario;
     this.policy = policy;
-    this.pass = pass;
+
     this.maxPasses = maxPasses;
     this.progress = progress;
   }
 
-  Solution run(BaseMeasure base) {
+  Candidate run(Pass pass) {
     Candidate rough =
         pass.starts().stream()
             .map(
                 start ->
-                    descend(new Candidate(start, Double.POSITIVE_INFINITY, 0), ROUGH_TOLERANCE))
+                    descend(
+                        pass, new Candidate(start, Double.POSITIVE_INFINITY, 0), ROUGH_TOLERANCE))
             .min(Comparator.comparingDouble(Candidate::cost))
             .orElseThrow();
-    Candidate best = descend(rough, TOLERANCE);
-    return new Solution(
-            policy.law(List.of(best.thetas), base), pass.finalCost(best.thetas, best.cost))
-        .with("residual", best.change)
-        .with("iterations", passes);
+    return descend(pass, rough, TOLERANCE);
+  }
+
+  /** The number of passes in all runs so far. */
+  int passes() {
+    return passes;
   }
 
   /** Small gains that still grow mean only that the damping has not yet worn off. */
-  private Candidate descend(Candidate start, double tolerance) {
+  private Candidate descend(Pass pass, Candidate start, double tolerance) {
     Candidate here = new Candidate(start.thetas, start.cost, 0);
     double[][] before = here.thetas;
     for (int streak = 0; passes < maxPasses; ) {

@@ -3,7 +3,6 @@ package dev.formiga.control.solve.parametric;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.solve.finite.AverageCostSolver;
 import dev.formiga.control.solve.finite.ClosedLoop;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
@@ -30,6 +29,8 @@ final class EndlessPass implements Pass {
   private final ParametricPolicy policy;
   private final TiltedIdeal.Source tiltedIdeals;
   private final SafeActions safe;
+  private final double[] start;
+  private final int t;
   private final StepLoss stepLoss;
   private final NaturalStep step;
 
@@ -41,23 +42,33 @@ final class EndlessPass implements Pass {
   private double[] stationary = new double[0];
   private @Nullable ClosedLoop loop;
 
+  /** The probability of each action of the kernel in {@link #loop}, as [u][x]. */
+  private double[][] meanActions = {};
+
   /** The last law's relative values, which are near those of the next. */
   private double[] values;
 
   private double rate;
   private double freeCost;
 
+  /** A pass over a design's last step, for a run of it that begins from {@code start}. */
   EndlessPass(
-      Coupling free, ParametricPolicy policy, TiltedIdeal.Source tiltedIdeals, SafeActions safe) {
+      Coupling free,
+      ParametricPolicy policy,
+      TiltedIdeal.Source tiltedIdeals,
+      SafeActions safe,
+      double[] start) {
     this.free = free;
     mdp = free.mdp();
     this.policy = policy;
     this.tiltedIdeals = tiltedIdeals;
     this.safe = safe;
+    this.start = start;
+    t = mdp.steps() - 1;
     stepLoss = new StepLoss(mdp, policy, safe.base());
     step = new NaturalStep(policy, stepLoss.dampingMetric());
     values = new double[mdp.states()];
-    oneStep = TiltedIdeal.Source.of(free).at(0, safe.terminal());
+    oneStep = TiltedIdeal.Source.of(free).at(t, safe.terminal());
     stepCost = new double[mdp.states()];
   }
 
@@ -67,46 +78,50 @@ final class EndlessPass implements Pass {
 
     RelativeValueIteration best = new RelativeValueIteration(free);
     best.converge(Progress.NONE);
-    freeCost = AverageCostSolver.cost(mdp, best);
-    free.backup(0, best.values(), stepCost, LawSink.into(stepLoss.law));
+    freeCost = Vectors.expectation(start, best.rates());
+    free.backup(t, best.values(), stepCost, LawSink.into(stepLoss.law));
 
     double[] fitted =
         stepLoss.fit(
-            0,
+            t,
             policy.start(),
             closeLoop().stationaryDistribution(),
-            tiltedIdeals.at(0, best.values()),
+            tiltedIdeals.at(t, best.values()),
             step);
     return List.of(new double[][] {fitted}, new double[][] {policy.start()});
   }
 
-  @Override
-  public double freeCost() {
+  /** The cost of the free law, which {@link #starts} has found for a first guess. */
+  double freeCost() {
     return freeCost;
   }
 
   @Override
   public double improve(double[][] thetas) {
     double before = rate(thetas[0]);
-    values = Objects.requireNonNull(loop).relativeValues(stepCost, values, VALUES_TOLERANCE);
-    double[] value = safe.terminal();
-    Vectors.combine(value, 1, values, value);
+    double[] value = values(thetas[0]);
     CostGradient derivatives =
-        stepLoss.derivatives(0, thetas[0], stationary, tiltedIdeals.at(0, value));
+        stepLoss.derivatives(t, thetas[0], stationary, tiltedIdeals.at(t, value));
     derivatives.value = before;
     thetas[0] = step.from(thetas[0], derivatives, this::rate);
     return rate;
   }
 
-  /**
-   * The search's distributions hold a trace of the first steps, which the reported cost must not.
-   */
-  @Override
-  public double finalCost(double[][] thetas, double cost) {
-    rate(thetas[0]);
+  /** The relative values under some parameters, which are +∞ where no action is safe. */
+  double[] values(double[] theta) {
+    rate(theta);
+    values = Objects.requireNonNull(loop).relativeValues(stepCost, values, VALUES_TOLERANCE);
+    double[] value = safe.terminal();
+    Vectors.combine(value, 1, values, value);
+    return value;
+  }
+
+  /** The cost of a step in the long run from any start, without the search's restarts. */
+  double limitingRate(double[] theta, double[] from) {
+    rate(theta);
     return Vectors.dot(
         stepCost,
-        Objects.requireNonNull(loop)
+        new ClosedLoop(free.kernel(t), meanActions, from, loop)
             .limitingDistribution()
             .orElseThrow(
                 () ->
@@ -118,15 +133,16 @@ final class EndlessPass implements Pass {
 
   /** Makes {@link #loop} that of the law which was last measured. */
   private ClosedLoop closeLoop() {
-    double[][] law = Arrays.stream(stepLoss.law).map(double[]::clone).toArray(double[][]::new);
-    loop = new ClosedLoop(free.kernel(0), free.meanActionDistribution(law), mdp.initial(), loop);
+    meanActions =
+        free.meanActionDistribution(
+            Arrays.stream(stepLoss.law).map(double[]::clone).toArray(double[][]::new));
+    loop = new ClosedLoop(free.kernel(t), meanActions, start, loop);
     return loop;
   }
 
   private double rate(double[] theta) {
     if (Arrays.equals(theta, evaluated)) return rate;
-    if (!Double.isFinite(stepLoss.cost(0, theta, mdp.initial(), oneStep)))
-      return Double.POSITIVE_INFINITY;
+    if (!Double.isFinite(stepLoss.cost(t, theta, start, oneStep))) return Double.POSITIVE_INFINITY;
     Arrays.setAll(stepCost, x -> Double.isFinite(stepLoss.value[x]) ? stepLoss.value[x] : 0);
     stationary = closeLoop().stationaryDistribution();
     evaluated = theta;

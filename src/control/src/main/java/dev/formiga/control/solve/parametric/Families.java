@@ -7,8 +7,10 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.Projection;
-import dev.formiga.runtime.law.FiniteSampler;
+import dev.formiga.runtime.law.DiscretizedLaw;
+import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
 
 /** The method for each family of laws. */
 public final class Families {
@@ -37,10 +39,21 @@ public final class Families {
   }
 
   /**
-   * A Gaussian law for an equations plant as its design model sees it: each action is split
-   * linearly between the neighbouring points of its grid. The sampler serves one thread.
+   * A law as a finite design model sees it: a Gaussian action is split linearly between the
+   * neighbouring points of its grid. Any other law is returned as it is.
    */
-  public static FiniteSampler onGrid(GaussianLaw law) {
-    return new GridSampler(law);
+  public static Law onGrid(Law given) {
+    return given.accept(
+        new Law.Visitor<Law, RuntimeException>() {
+          @Override
+          public Law finite(FiniteLaw law) {
+            return law;
+          }
+
+          @Override
+          public Law gaussian(GaussianLaw law) {
+            return law.actions().size() == 0 ? law : new DiscretizedLaw(law, GridSampler::new);
+          }
+        });
   }
 }

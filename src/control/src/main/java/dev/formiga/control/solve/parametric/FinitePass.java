@@ -5,6 +5,7 @@ import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.LawSink;
+import dev.formiga.runtime.law.BaseMeasure;
 import java.util.Arrays;
 import java.util.List;
 
@@ -26,20 +27,26 @@ final class FinitePass implements Pass {
   private final FiniteMdp mdp;
   private final ParametricPolicy policy;
   private final TiltedIdeal.Source tiltedIdeals;
-  private final SafeActions safe;
+
   private final StepLoss stepLoss;
   private final NaturalStep[] steps;
   private final double[][] weights;
+  private final double[] terminal;
   private double freeCost;
 
+  /** A pass over the horizon, which ends in the cost V_T = {@code terminal}. */
   FinitePass(
-      Coupling free, ParametricPolicy policy, TiltedIdeal.Source tiltedIdeals, SafeActions safe) {
+      Coupling free,
+      ParametricPolicy policy,
+      TiltedIdeal.Source tiltedIdeals,
+      BaseMeasure base,
+      double[] terminal) {
     this.free = free;
     mdp = free.mdp();
     this.policy = policy;
     this.tiltedIdeals = tiltedIdeals;
-    this.safe = safe;
-    stepLoss = new StepLoss(mdp, policy, safe.base());
+    this.terminal = terminal;
+    stepLoss = new StepLoss(mdp, policy, base);
     double[][] spread = stepLoss.dampingMetric();
     steps = new NaturalStep[mdp.scenario().schedule().steps()];
     Arrays.setAll(steps, t -> new NaturalStep(policy, spread));
@@ -54,7 +61,7 @@ final class FinitePass implements Pass {
   /** The backward recursion within the family, with all states weighing the same. */
   private double[][] fitEverywhere() {
     double[][] thetas = new double[steps.length][];
-    double[] value = safe.terminal();
+    double[] value = terminal.clone();
     double[] even = Simplex.uniform(value.length);
     for (int t = steps.length - 1; t >= 0; t--) {
       boolean last = t == steps.length - 1;
@@ -71,7 +78,7 @@ final class FinitePass implements Pass {
   private double[][] fitToFreeLaw() {
 
     double[][] ahead = weights; // not needed as weights yet
-    ahead[steps.length - 1] = safe.terminal();
+    ahead[steps.length - 1] = terminal.clone();
     for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
     free.backup(0, ahead[0], stepLoss.value, LawSink.NONE);
     freeCost = FiniteHorizonSolver.expectAtStart(mdp, stepLoss.value);
@@ -92,15 +99,15 @@ final class FinitePass implements Pass {
     return thetas;
   }
 
-  @Override
-  public double freeCost() {
+  /** The cost of the free law, which {@link #starts} has found for a first guess. */
+  double freeCost() {
     return freeCost;
   }
 
   @Override
   public double improve(double[][] thetas) {
     computeWeights(thetas);
-    double[] value = safe.terminal();
+    double[] value = terminal.clone();
     for (int t = steps.length - 1; t >= 0; t--) {
       int step = t;
       TiltedIdeal tilted = tiltedIdeals.at(t, value);

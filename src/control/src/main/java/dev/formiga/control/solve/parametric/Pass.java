@@ -10,14 +10,6 @@ interface Pass {
   /** Some first guesses, each a θ for every step. The cost is not convex, so they may end apart. */
   List<double[][]> starts();
 
-  /** The cost of the free law, which {@link #starts} has found for a first guess. */
-  double freeCost();
-
   /** Replaces each step's θ, and returns their cost, which is no more than it was. */
   double improve(double[][] thetas);
-
-  /** The cost to report, for the parameters to which {@link #improve} gave {@code cost}. */
-  default double finalCost(double[][] thetas, double cost) {
-    return cost;
-  }
 }

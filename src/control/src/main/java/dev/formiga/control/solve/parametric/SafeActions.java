@@ -2,7 +2,6 @@ package dev.formiga.control.solve.parametric;
 
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.BaseMeasure;
 import java.util.Arrays;
 
@@ -20,18 +19,12 @@ final class SafeActions {
   SafeActions(FiniteMdp mdp, TiltedIdeal.Source tiltedIdeals) {
     this.mdp = mdp;
     this.tiltedIdeals = tiltedIdeals;
-    terminal = new double[mdp.states()];
-    Schedule schedule = mdp.scenario().schedule();
-    while (true) {
-      BaseMeasure.Builder builder = new BaseMeasure.Builder(schedule.steps());
-      double[] infeasible = terminal.clone();
-      for (int t = schedule.steps() - 1; t >= 0; t--) builder.set(t, safeIdeal(t, infeasible));
-      FiniteHorizonSolver.expectAtStart(mdp, infeasible);
-      if (schedule.ends() || !FiniteHorizonSolver.propagateInfeasible(terminal, infeasible)) {
-        base = builder.build();
-        return;
-      }
-    }
+    terminal = FiniteHorizonSolver.deadEnds(mdp, (infeasible, t) -> safeIdeal(t, infeasible));
+    BaseMeasure.Builder builder = new BaseMeasure.Builder(mdp.steps());
+    double[] infeasible = terminal.clone();
+    for (int t = mdp.steps() - 1; t >= 0; t--) builder.set(t, safeIdeal(t, infeasible));
+    FiniteHorizonSolver.expectAtStart(mdp, infeasible); // This refuses a start with no safe action.
+    base = builder.build();
   }
 
   /**
@@ -54,7 +47,7 @@ final class SafeActions {
     return logs;
   }
 
-  /** V_T: +∞ where a schedule that repeats or never ends cannot go on, and 0 elsewhere. */
+  /** V_T: +∞ where a schedule that runs for ever cannot go on, and 0 elsewhere. */
   double[] terminal() {
     return terminal.clone();
   }

@@ -77,10 +77,7 @@ class SharedPlantTest {
   }
 
   private static double cost(Scenario scenario, Law law) {
-    FiniteSampler sampler =
-        law instanceof GaussianLaw normal
-            ? Families.onGrid(normal)
-            : law.finite().orElseThrow().sampler();
+    FiniteSampler sampler = Families.onGrid(law).finite().orElseThrow().sampler();
     Paths.Policy policy =
         (t, x) -> {
           double[] probabilities = new double[law.actions().size()];

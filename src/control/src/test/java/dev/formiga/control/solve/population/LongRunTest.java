@@ -234,6 +234,5 @@ class LongRunTest {
   void whatNeedsAnEndIsRefusedWithoutOne() {
     assertRefused(SWITCH + "objective: {type: density, target: {cost: t*state}}", "depends on t");
     assertRefused(SWITCH + "objective: {type: congestion, from: 3}", "without a last step");
-    assertRefused(TANKS + "cost: fill\nthen: hold", "without an objective");
   }
 }
