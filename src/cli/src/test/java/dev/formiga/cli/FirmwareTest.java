@@ -15,6 +15,7 @@ import dev.formiga.runtime.Swarm;
 import dev.formiga.runtime.files.AtomicFile;
 import dev.formiga.runtime.law.BaseMeasure;
 import dev.formiga.runtime.law.ExponentialLaw;
+import dev.formiga.runtime.law.FeatureSignals;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
@@ -371,12 +372,14 @@ class FirmwareTest {
             "tan(x/9) + asin(sin(x)/2) + acos(cos(y)/2) + atan(9*x) + atan2(y, x) + hypot(x, y)",
             "exp(x)/y + log(x + 1.9) + sqrt(y)",
             "x^3 + y^-2 + y^x",
-            "min(x, y)*max(x, 1) + abs(x) + floor(x)",
+            "min(x, y)*max(x, 1) + abs(x - price) + floor(x + t)",
             "(x < 0) + 2*(x <= 1) + 4*(y > 1) + 8*(y >= 3) + (x == 0.5) - (x != y)");
     Space actions = new ProductSpace(List.of(Axis.range("u", -4, 4, 5), Axis.range("v", -9, 9, 5)));
     List<double[]> blocks =
         Stream.generate(() -> dice.doubles(22, -0.5, 0.5).toArray()).limit(2).toList();
-    return new GaussianLaw(PLANE, actions, features, new int[] {0, 1, 1}, blocks);
+    FeatureSignals signals =
+        new FeatureSignals(List.of("t", "price"), new double[] {0, 0.5, 1, -0.25, 2, 1.5});
+    return new GaussianLaw(PLANE, actions, features, signals, new int[] {0, 1, 1}, blocks);
   }
 
   private Law exponential() {
@@ -387,6 +390,7 @@ class FirmwareTest {
     }
     BaseMeasure.Builder base = new BaseMeasure.Builder(2);
     for (int step = 0; step < 2; step++) base.set(step, logs);
-    return new ExponentialLaw(PLANE, PUSH, List.of("x*push", "y*push^2"), thetas, base.build());
+    return new ExponentialLaw(
+        PLANE, PUSH, List.of("x*push", "y*push^2"), FeatureSignals.NONE, thetas, base.build());
   }
 }

@@ -239,6 +239,16 @@ public final class Scope {
     return List.copyOf(signals.values());
   }
 
+  /** The names whose values differ from step to step: t, and the signals that depend on it. */
+  public List<String> changingNames() {
+    return Stream.concat(
+            Stream.of("t"),
+            signals.values().stream()
+                .filter(signal -> signal.changesWithTime(this))
+                .map(Signal::name))
+        .toList();
+  }
+
   /** The signals' names. */
   public List<String> signalNames() {
     return List.copyOf(signals.keySet());

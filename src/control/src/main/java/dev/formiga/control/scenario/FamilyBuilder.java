@@ -223,20 +223,19 @@ public final class FamilyBuilder {
 
   /**
    * The text with each constant and named expression written out, so that a controller file stands
-   * alone.
+   * alone. It may still name t and the signals that change, whose values the file holds.
    */
   private String feature(Formula formula, List<String> slots) {
     Location item = formula.location();
-    if (formula.uses("t", plant.scope()))
-      throw item.error(
-          "a feature that names t or a signal is not supported",
-          "Remove it: the parameters already change with the step");
+
     if (namesAction(formula) && !slots.containsAll(actions.variables())) {
       throw item.error(
           "the feature " + Names.quote(formula.text()) + " names an action",
           "A gaussian law's mean depends on the state alone: name only " + Names.list(slots));
     }
-    return formula.standaloneText(slots, plant.scope());
+    List<String> kept = new ArrayList<>(slots);
+    kept.addAll(plant.scope().changingNames());
+    return formula.standaloneText(kept, plant.scope());
   }
 
   private boolean namesAction(Formula formula) {

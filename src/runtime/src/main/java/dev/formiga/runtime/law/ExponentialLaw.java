@@ -21,9 +21,17 @@ public final class ExponentialLaw implements FiniteLaw {
   private final double[][] thetas;
   private final BaseMeasure base;
 
-  /** Takes over each step's θ. The features name the state's variables and the action's. */
+  /**
+   * Takes over each step's θ. The features name the state's variables, the action's and the
+   * signals.
+   */
   public ExponentialLaw(
-      Space states, Space actions, List<String> features, List<double[]> thetas, BaseMeasure base) {
+      Space states,
+      Space actions,
+      List<String> features,
+      FeatureSignals signals,
+      List<double[]> thetas,
+      BaseMeasure base) {
     Decoder.require(
         states.size() > 0 && actions.size() > 0, "an exponential law needs finite spaces");
     Decoder.require(!thetas.isEmpty(), "a law has no steps");
@@ -32,12 +40,13 @@ public final class ExponentialLaw implements FiniteLaw {
       for (double value : theta)
         Decoder.require(Double.isFinite(value), "a parameter is not finite");
     }
+    signals.check(thetas.size());
     base.check(thetas.size(), states.size(), actions.size());
     List<String> variables = new ArrayList<>(states.variables());
     variables.addAll(actions.variables());
     this.states = states;
     this.actions = actions;
-    this.features = new Features(features, variables);
+    this.features = new Features(features, variables, signals);
     this.thetas = thetas.toArray(new double[0][]);
     this.base = base;
   }
@@ -79,7 +88,7 @@ public final class ExponentialLaw implements FiniteLaw {
   }
 
   private final class ExponentialSampler implements FiniteSampler {
-    private final double[] slots = new double[states.dimension() + actions.dimension()];
+    private final double[] slots = new double[features.slots().size()];
     private final double[] values = new double[features.size()];
     private final double[] weights = new double[actions.size()];
 
@@ -90,18 +99,17 @@ public final class ExponentialLaw implements FiniteLaw {
       states.point(index, slots, 0);
       double[] row = base.row(step, index);
       for (int u = 0; u < weights.length; u++) {
-        weights[u] =
-            row[u] == Double.NEGATIVE_INFINITY ? row[u] : row[u] + exponent(thetas[step], u);
+        weights[u] = row[u] == Double.NEGATIVE_INFINITY ? row[u] : row[u] + exponent(step, u);
       }
       return Double.isFinite(LogWeights.normalize(weights, probabilities));
     }
 
     /** θ·φ(x, u), at the state that is in the slots. */
-    private double exponent(double[] theta, int action) {
-      actions.point(action, slots, slots.length - actions.dimension());
-      features.evaluate(slots, values);
+    private double exponent(int step, int action) {
+      actions.point(action, slots, states.dimension());
+      features.evaluate(step, slots, values);
       double sum = 0;
-      for (int k = 0; k < values.length; k++) sum += theta[k] * values[k];
+      for (int k = 0; k < values.length; k++) sum += thetas[step][k] * values[k];
       return sum;
     }
 
@@ -115,6 +123,7 @@ public final class ExponentialLaw implements FiniteLaw {
 
   @Override
   public void write(Encoder out) throws IOException {
+    features.signals().write(out);
     out.i32(KIND);
     out.texts(features.texts());
     out.i32(thetas.length);
@@ -122,10 +131,10 @@ public final class ExponentialLaw implements FiniteLaw {
     base.write(out);
   }
 
-  static ExponentialLaw read(Decoder in, Space states, Space actions) {
+  static ExponentialLaw read(Decoder in, Space states, Space actions, FeatureSignals signals) {
     List<String> features = in.texts();
     List<double[]> thetas = new ArrayList<>();
     for (int left = in.count(Integer.BYTES); left > 0; left--) thetas.add(in.f64s());
-    return new ExponentialLaw(states, actions, features, thetas, BaseMeasure.read(in));
+    return new ExponentialLaw(states, actions, features, signals, thetas, BaseMeasure.read(in));
   }
 }

@@ -42,7 +42,18 @@ public final class GaussianLaw implements Law {
       List<String> features,
       int[] blockOfStep,
       List<double[]> blocks) {
-    this(states, actions, features, blockOfStep, blocks, null);
+    this(states, actions, features, FeatureSignals.NONE, blockOfStep, blocks);
+  }
+
+  /** A law whose features may name signals as well as the state's variables. */
+  public GaussianLaw(
+      Space states,
+      Space actions,
+      List<String> features,
+      FeatureSignals signals,
+      int[] blockOfStep,
+      List<double[]> blocks) {
+    this(states, actions, features, signals, blockOfStep, blocks, null);
   }
 
   /** A law about a path, with a block for each step. */
@@ -51,6 +62,7 @@ public final class GaussianLaw implements Law {
         path.states(),
         actions,
         path.states().variables(),
+        FeatureSignals.NONE,
         IntStream.range(0, blocks.size()).toArray(),
         blocks,
         path);
@@ -61,13 +73,15 @@ public final class GaussianLaw implements Law {
       Space states,
       Space actions,
       List<String> features,
+      FeatureSignals signals,
       int[] blockOfStep,
       List<double[]> blocks,
       @Nullable PlannedPath path) {
     this.path = path;
     this.states = states;
     this.actions = actions;
-    this.features = new Features(features, states.variables());
+    this.features = new Features(features, states.variables(), signals);
+    signals.check(blockOfStep.length);
     this.blockOfStep = blockOfStep.clone();
     this.blocks = blocks.toArray(new double[0][]);
     Decoder.require(blockOfStep.length > 0, "a law has no steps");
@@ -215,7 +229,7 @@ public final class GaussianLaw implements Law {
 
   /** A sampler that can also give the mean. */
   public final class GaussianSampler implements Sampler {
-    private final double[] point = new double[states.dimension()];
+    private final double[] point = new double[features.slots().size()];
     private final double[] values = new double[features.size()];
 
     private GaussianSampler() {}
@@ -223,9 +237,9 @@ public final class GaussianLaw implements Law {
     /** Writes K_t φ(x) + k_t, before clamping. Returns false where {@link #sample} would. */
     public boolean mean(int step, double[] state, double[] mean) {
       if ((dependsOnState() && !states.contains(state)) || isFarFromPath(step, state)) return false;
-      for (int v = 0; v < point.length; v++)
+      for (int v = 0; v < states.dimension(); v++)
         point[v] = path == null ? states.wrap(v, state[v]) : path.nearestTurn(step, v, state[v]);
-      features.evaluate(point, values);
+      features.evaluate(step, point, values);
       for (int i = 0; i < low.length; i++) {
         double sum = offset(step, i);
         for (int k = 0; k < values.length; k++) sum += gain(step, i, k) * values[k];
@@ -250,6 +264,7 @@ public final class GaussianLaw implements Law {
 
   @Override
   public void write(Encoder out) throws IOException {
+    features.signals().write(out);
     out.i32(path == null ? KIND : KIND_WITH_PATH);
     if (path == null) {
       out.texts(features.texts());
@@ -261,10 +276,10 @@ public final class GaussianLaw implements Law {
     for (double[] block : blocks) out.f64s(block);
   }
 
-  static GaussianLaw read(Decoder in, Space states, Space actions) {
+  static GaussianLaw read(Decoder in, Space states, Space actions, FeatureSignals signals) {
     List<String> features = in.texts();
     int[] blockOfStep = in.i32s();
-    return new GaussianLaw(states, actions, features, blockOfStep, readBlocks(in));
+    return new GaussianLaw(states, actions, features, signals, blockOfStep, readBlocks(in));
   }
 
   static GaussianLaw readWithPath(Decoder in, Space states, Space actions) {

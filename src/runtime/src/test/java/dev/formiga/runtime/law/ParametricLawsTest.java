@@ -30,6 +30,7 @@ class ParametricLawsTest {
         STATES,
         ACTIONS,
         List.of("u*sin(x)", "u^2"),
+        FeatureSignals.NONE,
         List.of(new double[] {0.5, -1}, new double[] {1e6, 0}),
         base.build());
   }

@@ -5,17 +5,28 @@ import dev.formiga.runtime.expr.Operator;
 import java.io.IOException;
 import java.util.Locale;
 
-/** Turns an expression into C, with its variables' values in the array {@code state}. */
+/**
+ * Turns an expression into C, with its variables' values in the array {@code state}, and those of
+ * its signals in {@code signals}.
+ */
 final class CExpressions {
   private final CSource c;
+  private final int variables;
 
-  CExpressions(CSource c) {
+  /** For expressions whose first slots are so many variables, and whose others are signals. */
+  CExpressions(CSource c, int variables) {
+    this.variables = variables;
     this.c = c;
   }
 
   /** Returns the C expression, after writing the functions that it needs. */
   String toC(Expression expression) throws IOException {
-    if (expression instanceof Expression.Variable variable) return "state[" + variable.slot() + "]";
+    if (expression instanceof Expression.Variable variable) {
+      int slot = variable.slot();
+      return slot < variables
+          ? "state[" + slot + "]"
+          : "formiga_real_at(signals + " + (slot - variables) + ")";
+    }
     if (expression instanceof Expression.Unary unary) {
       return call(unary.operator(), toC(unary.argument()), "");
     }

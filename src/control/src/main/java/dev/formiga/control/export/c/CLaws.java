@@ -1,6 +1,7 @@
 package dev.formiga.control.export.c;
 
 import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.law.FeatureSignals;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -93,7 +94,7 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
       bounds = "formiga_" + name + "_bounds";
     }
     int count = law.features().size();
-    CExpressions expressions = new CExpressions(c);
+    CExpressions expressions = new CExpressions(c, law.states().dimension());
     List<String> body = new ArrayList<>();
     if (law.path().isPresent()) {
       body.addAll(nearPath(law.path().get()));
@@ -101,6 +102,13 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
       body.add("if (!state) return 0;");
       body.addAll(CCircles.wrap(law.states(), false));
       body.add("if (formiga_locate(state, 0) < 0) return 0;");
+    }
+    FeatureSignals signals = law.features().signals();
+    int width = signals.names().size();
+    if (width > 0) {
+      c.reals(name + "_signals", width * law.steps(), i -> signals.at(i / width, i % width));
+      body.add(
+          "const formiga_real *signals = formiga_" + name + "_signals + step * " + width + ";");
     }
     body.add("formiga_real phi[] = {" + (count == 0 ? "0" : ""));
     for (Expression feature : law.features().compiled())

@@ -66,7 +66,7 @@ final class EndlessPass implements Pass {
     this.start = start;
     t = mdp.steps() - 1;
     stepLoss = new StepLoss(mdp, policy, safe.base());
-    step = new NaturalStep(policy, stepLoss.dampingMetric());
+    step = new NaturalStep(policy, stepLoss.dampingMetric(t));
     values = new double[mdp.states()];
     oneStep = TiltedIdeal.Source.of(free).at(t, safe.terminal());
     stepCost = new double[mdp.states()];

@@ -2,6 +2,7 @@ package dev.formiga.control.solve.parametric;
 
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.Projection;
 import dev.formiga.runtime.law.BaseMeasure;
 import dev.formiga.runtime.law.ExponentialLaw;
@@ -15,10 +16,15 @@ final class ExponentialPolicy implements ParametricPolicy {
   private final List<String> features;
   private final FeatureTable table;
 
-  ExponentialPolicy(Scenario scenario, List<String> features) {
-    this.scenario = scenario;
+  ExponentialPolicy(FiniteMdp mdp, List<String> features) {
+    this.scenario = mdp.scenario();
     this.features = features;
-    this.table = new FeatureTable(scenario, features, scenario.plant().actions());
+    this.table = new FeatureTable(mdp, features, scenario.plant().actions());
+  }
+
+  @Override
+  public FeatureTable table() {
+    return table;
   }
 
   @Override
@@ -29,7 +35,12 @@ final class ExponentialPolicy implements ParametricPolicy {
   @Override
   public Law law(List<double[]> thetas, BaseMeasure base) {
     return new ExponentialLaw(
-        scenario.plant().states(), scenario.plant().actions(), features, thetas, base);
+        scenario.plant().states(),
+        scenario.plant().actions(),
+        features,
+        table.signals(),
+        thetas,
+        base);
   }
 
   @Override

@@ -35,8 +35,8 @@ final class FeatureSolver implements Solver {
     this.maxPasses = maxPasses;
     policy =
         gaussian
-            ? new GaussianPolicy(scenario, family.features())
-            : new ExponentialPolicy(scenario, family.features());
+            ? new GaussianPolicy(mdp, family.features())
+            : new ExponentialPolicy(mdp, family.features());
     tiltedIdeals = TiltedIdeal.Source.of(coupling);
     safe = new SafeActions(mdp, tiltedIdeals);
     if (gaussian && safe.leavesAnyOut()) {

@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.parametric;
 
 import dev.formiga.control.geometry.Simplex;
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
@@ -47,9 +48,10 @@ final class FinitePass implements Pass {
     this.tiltedIdeals = tiltedIdeals;
     this.terminal = terminal;
     stepLoss = new StepLoss(mdp, policy, base);
-    double[][] spread = stepLoss.dampingMetric();
+    PerStep<double[][]> dampingMetric =
+        new PerStep<>(policy.table().changesWithTime(), stepLoss::dampingMetric);
     steps = new NaturalStep[mdp.scenario().schedule().steps()];
-    Arrays.setAll(steps, t -> new NaturalStep(policy, spread));
+    Arrays.setAll(steps, t -> new NaturalStep(policy, dampingMetric.at(t)));
     weights = new double[steps.length][mdp.states()];
   }
 

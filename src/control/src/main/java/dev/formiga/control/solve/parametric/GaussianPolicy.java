@@ -3,6 +3,7 @@ package dev.formiga.control.solve.parametric;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.BaseMeasure;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -32,8 +33,8 @@ final class GaussianPolicy implements ParametricPolicy {
   private final FeatureTable table;
   private final int width;
 
-  GaussianPolicy(Scenario scenario, List<String> features) {
-    this.scenario = scenario;
+  GaussianPolicy(FiniteMdp mdp, List<String> features) {
+    this.scenario = mdp.scenario();
     this.features = features;
     this.axes = ((ProductSpace) scenario.plant().actions()).axes();
     this.width = features.size() + 2;
@@ -45,7 +46,12 @@ final class GaussianPolicy implements ParametricPolicy {
                     .map(text -> Expression.parse(text).names().isEmpty() ? "0" : text),
                 Stream.of("1"))
             .toList();
-    this.table = new FeatureTable(scenario, varying, new ProductSpace(List.of()));
+    this.table = new FeatureTable(mdp, varying, new ProductSpace(List.of()));
+  }
+
+  @Override
+  public FeatureTable table() {
+    return table;
   }
 
   @Override
@@ -81,6 +87,7 @@ final class GaussianPolicy implements ParametricPolicy {
         scenario.plant().states(),
         scenario.plant().actions(),
         features,
+        table.signals(),
         IntStream.range(0, thetas.size()).toArray(),
         blocks);
   }

@@ -33,9 +33,11 @@ final class LinearFeatures implements Solver {
     int n = variables.size();
     Affine affine = new Affine(n);
     List<Expression> kept = new ArrayList<>();
+    List<String> slots = new ArrayList<>(variables);
+    slots.addAll(scenario.plant().scope().changingNames());
     for (String text : texts) {
-      Expression feature = Expression.parse(text, variables).bind(variables, Map.of());
-      if (affine.isAffine(feature)) {
+      Expression feature = Expression.parse(text, slots).bind(slots, Map.of());
+      if (variables.containsAll(feature.names()) && affine.isAffine(feature)) {
         linear.add(text);
         kept.add(feature);
       } else {

@@ -6,6 +6,9 @@ import java.util.List;
 
 /** Laws c_θ(u|x) over a finite plant's actions, whose few parameters serve all states. */
 interface ParametricPolicy {
+  /** The values of its features. */
+  FeatureTable table();
+
   /** A θ whose law is spread over the actions. */
   double[] start();
 

@@ -50,14 +50,14 @@ final class StepLoss {
 
   /** L(θ). */
   double cost(int t, double[] theta, double[] weights, TiltedIdeal tilted) {
-    return measure(x -> base.row(t, x), theta, weights, tilted, false).value;
+    return measure(t, x -> base.row(t, x), theta, weights, tilted, false).value;
   }
 
   /**
    * L(θ), its gradient, and w times the Fisher metric, which is its Hessian where the fit is exact.
    */
   CostGradient derivatives(int t, double[] theta, double[] weights, TiltedIdeal tilted) {
-    return measure(x -> base.row(t, x), theta, weights, tilted, true);
+    return measure(t, x -> base.row(t, x), theta, weights, tilted, true);
   }
 
   /** A rough first fit, mostly where the marginal lies, from a guess if that is any good. */
@@ -88,17 +88,18 @@ final class StepLoss {
   }
 
   /** The metric of a law that is spread over all states and actions, so it never degenerates. */
-  double[][] dampingMetric() {
+  double[][] dampingMetric(int t) {
     double[] flat = new double[law.length];
     double[] weights = new double[value.length];
     Arrays.fill(weights, 1.0 / weights.length);
     double[][] zeros = new double[law.length][blockSize];
     TiltedIdeal untilted = (block, withDerivatives) -> block.compareWith(zeros, 0);
-    return measure(x -> flat, policy.start(), weights, untilted, true).metric;
+    return measure(t, x -> flat, policy.start(), weights, untilted, true).metric;
   }
 
   /** Sets {@link #law} to μ(x)·c_θ(u|x), leaving out what is below {@code least}. */
   double[][] flow(int t, double[] theta, double[] marginal, double least) {
+    policy.table().select(t);
     Parallel.ranges(
         value.length,
         blockSize,
@@ -123,11 +124,13 @@ final class StepLoss {
   }
 
   private CostGradient measure(
+      int t,
       IntFunction<double[]> logBase,
       double[] theta,
       double[] weights,
       TiltedIdeal tilted,
       boolean withDerivatives) {
+    policy.table().select(t);
     CostGradient[] parts = new CostGradient[(value.length + piece - 1) / piece];
     Parallel.ranges(
         value.length,

@@ -12,8 +12,11 @@ import dev.formiga.control.compute.Progress;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.law.ExponentialLaw;
 import dev.formiga.runtime.law.FiniteSampler;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
@@ -77,6 +80,39 @@ class ExponentialFamilyTest {
         design(paths.yaml(horizon, "free")).cost(),
         design(paths.yaml(horizon, complete(Paths.STATES, Paths.ACTIONS))).cost(),
         1e-6);
+  }
+
+  /** The law is rebuilt from its weights and the features' formulas, and put on all the paths. */
+  @Test
+  void featuresMayNameTheStepAndSignals() throws IOException {
+    Paths paths = new Paths(4);
+    double[] target = {2, 0, 1};
+    String features =
+        "{family: exponential, features: [action*abs(state - target), (action == t)*state]}";
+    Design design = design(paths.yaml("3", features) + "signals: {target: 'mod(t + 2, 3)'}");
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    design.controller().write(file);
+    ExponentialLaw law = (ExponentialLaw) Controller.load("law", file.toByteArray()).law();
+    assertEquals(paths.cost(Paths.of(law.sampler(), 3), 3), design.cost(), 1e-10);
+    for (int move = -1; move < 12; move++) {
+      int chosen = move;
+      Paths.Policy moved =
+          (t, x) -> {
+            double[] theta = {law.theta(t, 0), law.theta(t, 1)};
+            if (chosen >= 0 && chosen / 4 == t)
+              theta[chosen / 2 % 2] += chosen % 2 == 0 ? 0.01 : -0.01;
+            double[] weights = new double[Paths.ACTIONS];
+            Arrays.setAll(
+                weights,
+                u ->
+                    paths.idealAction(u)
+                        * Math.exp(
+                            theta[0] * u * Math.abs(x - target[t]) + (u == t ? theta[1] * x : 0)));
+            return Chains.normalized(weights);
+          };
+      if (move < 0) assertEquals(design.cost(), paths.cost(moved, 3), 1e-10);
+      else assertTrue(paths.cost(moved, 3) > design.cost() - 1e-6);
+    }
   }
 
   @Test
@@ -166,7 +202,9 @@ class ExponentialFamilyTest {
   void badFeaturesAreRefusedByName() {
     String start = LEDGE + "horizon: 2\ncontroller: {family: exponential, features: ";
     assertRefused(start + "[state]}", "names no action variable");
-    assertRefused(start + "[action*t]}", "names t");
+    assertRefused(
+        start.replace("horizon: 2", "horizon: infinite") + "[action*t]}", "a feature that names t");
+    assertRefused(start + "[action/(t - 1)]}", "at path wait at step 1");
     assertRefused(start + "[action*stat]}", "unknown name \"stat\"");
     assertRefused(start + "[action/state]}", "is NaN at path wait");
     assertRefused(start + "[" + "action, ".repeat(256) + "action]}", "past the limit of 256");

@@ -13,6 +13,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.law.BaseMeasure;
 import dev.formiga.runtime.law.ExponentialLaw;
+import dev.formiga.runtime.law.FeatureSignals;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
@@ -108,7 +109,12 @@ class SharedPlantTest {
       thetas[move / 4][move / 2 % 2] += move % 2 == 0 ? 0.01 : -0.01;
       Law moved =
           new ExponentialLaw(
-              law.states(), law.actions(), List.of("u", "u*x"), List.of(thetas), uniform.build());
+              law.states(),
+              law.actions(),
+              List.of("u", "u*x"),
+              FeatureSignals.NONE,
+              List.of(thetas),
+              uniform.build());
       assertTrue(cost(scenario, moved) > design.cost() - 1e-6);
     }
   }
