@@ -1,7 +1,7 @@
 package dev.formiga.control.fit;
 
 import dev.formiga.control.expr.UnknownConstant;
-import dev.formiga.control.fit.GlobalSearch.Peak;
+import dev.formiga.control.fit.GlobalSearch.Optimum;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.scenario.Scenario;
 import java.util.ArrayList;
@@ -31,32 +31,32 @@ public final class Fit {
       List<FitLog> logs,
       LogLikelihood likelihood,
       GlobalSearch search,
-      List<Peak> peaks) {
+      List<Optimum> optima) {
     this.equations = equations;
     space = likelihood.space;
-    optimum = peaks.get(0).score();
+    optimum = optima.get(0).score();
     double[] values = space.values(optimum.point);
     for (FitLog log : logs)
       predictions.add(
           new Prediction(likelihood.model(predictions.size()), log, values, log.steps()));
     boolean hasWrongNoises =
-        IntStream.range(0, equations.sensors.size()).anyMatch(s -> residuals(s).belieNoises());
-    uncertainty = new Uncertainty(likelihood, peaks.get(0), hasWrongNoises);
+        IntStream.range(0, equations.sensors.size()).anyMatch(s -> residuals(s).contradictNoises());
+    uncertainty = new Uncertainty(likelihood, optima.get(0), hasWrongNoises);
     for (int k = 0; k < space.dimension(); k++) constants.add(constant(k));
-    FitWarnings doubts = new FitWarnings(constants);
-    doubts.addLogs(logs);
-    doubts.addConstants(space, optimum, uncertainty);
-    for (Peak peak : peaks) {
-      double gap = optimum.logLikelihood - peak.score().logLikelihood;
-      Map<String, Double> differing = differences(peak.score());
-      if (gap > GlobalSearch.RIVAL_GAP || differing.isEmpty()) continue;
-      doubts.addRival(differing, gap);
+    FitWarnings sentences = new FitWarnings(constants);
+    sentences.addLogs(logs);
+    sentences.addConstants(space, optimum, uncertainty);
+    for (Optimum found : optima) {
+      double gap = optimum.logLikelihood - found.score().logLikelihood;
+      Map<String, Double> differing = differences(found.score());
+      if (gap > GlobalSearch.NEAR_BEST || differing.isEmpty()) continue;
+      sentences.addSecondOptimum(differing, gap);
       break;
     }
-    doubts.addSearch(peaks.get(0), search.startsReaching(optimum), search.starts());
+    sentences.addSearch(optima.get(0), search.startsReaching(optimum), search.starts());
     for (int s = 0; s < equations.sensors.size(); s++)
-      doubts.addResiduals(predictions, s, residuals(s));
-    warnings = doubts.sentences();
+      sentences.addResiduals(predictions, s, residuals(s));
+    warnings = sentences.sentences();
   }
 
   /** The interval is symmetric in the coordinate, so that of a positive constant is positive. */

@@ -1,6 +1,6 @@
 package dev.formiga.control.fit;
 
-import dev.formiga.control.fit.GlobalSearch.Peak;
+import dev.formiga.control.fit.GlobalSearch.Optimum;
 import dev.formiga.control.internal.input.Numbers;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 /** Puts into sentences what makes a fit doubtful. */
 final class FitWarnings {
   /** Two constants whose errors have this correlation are hard to tell apart. */
-  private static final double ENTANGLED = 0.99;
+  private static final double CORRELATED = 0.99;
 
   /** So are two with this correlation, if each is only known within a factor of about two. */
-  private static final double ENTANGLED_IF_VAGUE = 0.9;
+  private static final double CORRELATED_IF_VAGUE = 0.9;
 
   private static final double VAGUE = 0.35;
 
@@ -81,7 +81,7 @@ final class FitWarnings {
   private void addPair(int j, int k, Uncertainty uncertainty) {
     double correlation = uncertainty.correlation(j, k);
     boolean vague = Math.min(uncertainty.stderr(j), uncertainty.stderr(k)) > VAGUE;
-    if (Math.abs(correlation) > (vague ? ENTANGLED_IF_VAGUE : ENTANGLED))
+    if (Math.abs(correlation) > (vague ? CORRELATED_IF_VAGUE : CORRELATED))
       sentences.add(
           "The log can hardly tell "
               + names(List.of(j, k))
@@ -91,7 +91,7 @@ final class FitWarnings {
   }
 
   /** Names another optimum that is about as good, with the constants in which it differs. */
-  void addRival(Map<String, Double> differing, double gap) {
+  void addSecondOptimum(Map<String, Double> differing, double gap) {
     List<String> values = new ArrayList<>();
     differing.forEach((name, value) -> values.add(name + " = " + Numbers.show(value, 4)));
     sentences.add(
@@ -105,7 +105,7 @@ final class FitWarnings {
             + " right.");
   }
 
-  void addSearch(Peak best, int reaching, int starts) {
+  void addSearch(Optimum best, int reaching, int starts) {
     if (!best.converged())
       sentences.add(
           "The search was still climbing when it stopped, so better constants may exist. Fit again"

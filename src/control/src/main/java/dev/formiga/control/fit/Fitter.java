@@ -1,7 +1,7 @@
 package dev.formiga.control.fit;
 
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.fit.GlobalSearch.Peak;
+import dev.formiga.control.fit.GlobalSearch.Optimum;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
@@ -53,8 +53,8 @@ public final class Fitter {
     double[] guess = new double[equations.unknowns.size()];
     Arrays.setAll(guess, k -> likelihood.space.coordinate(k, equations.unknowns.get(k).guess()));
     GlobalSearch search = new GlobalSearch(likelihood, guess);
-    List<Peak> peaks = search.run(starts, progress);
-    if (peaks.isEmpty())
+    List<Optimum> optima = search.run(starts, progress);
+    if (optima.isEmpty())
       throw equations
           .scenario
           .location()
@@ -63,7 +63,7 @@ public final class Fitter {
               "the logs have no likelihood from any start; from the guess, "
                   + Objects.requireNonNullElse(search.failure(), "the search fails"),
               "Keep the equations defined and bounded, as with sqrt(max(x, 0)), and check that rates are for each second");
-    return new Fit(equations, logs, likelihood, search, peaks);
+    return new Fit(equations, logs, likelihood, search, optima);
   }
 
   private void requireEnough(List<FitLog> logs) {

@@ -22,7 +22,7 @@ final class GaussianFilter {
     void predicted(int t, int sensor, double[] mean, double[] variance, double error);
 
     /** Whether it also wants the predictions for which there is no reading. */
-    boolean hearsGaps();
+    boolean wantsGaps();
   }
 
   private record SensorParts(StateFunction mean, StateFunction std, Secants secants) {}
@@ -96,11 +96,16 @@ final class GaussianFilter {
    * Filters a log from the scenario's {@code initial}.
    *
    * @param steps how many of its steps to cover
-   * @param heeded how many of them have their readings taken in; later ones are only predicted
+   * @param corrected how many of them have their readings taken in; later ones are only predicted
    * @return null, or else what was undefined and where, as the end of a sentence
    */
   @Nullable String run(
-      FitLog log, double[] constants, int steps, int heeded, Substeps counts, Listener listener) {
+      FitLog log,
+      double[] constants,
+      int steps,
+      int corrected,
+      Substeps counts,
+      Listener listener) {
     System.arraycopy(constants, 0, point, model.width - constants.length, constants.length);
     substeps = 0;
     sensors.forEach(sensor -> sensor.secants.forget());
@@ -110,7 +115,7 @@ final class GaussianFilter {
       load(log, t);
       for (int s = 0; s < sensors.size(); s++) {
         double reading = log.readings[s][t];
-        if (Double.isNaN(reading) && !listener.hearsGaps()) continue;
+        if (Double.isNaN(reading) && !listener.wantsGaps()) continue;
         if (!predict(sensors.get(s)))
           return "the sensor "
               + model.equations.sensorNames.get(s)
@@ -120,7 +125,7 @@ final class GaussianFilter {
         double error =
             circle == null ? reading - expected[0][0] : circle.difference(reading, expected[0][0]);
         listener.predicted(t, s, expected[0], variance, error);
-        if (t < heeded && !Double.isNaN(reading)) update(error);
+        if (t < corrected && !Double.isNaN(reading)) update(error);
       }
       if (t + 1 < steps && !advance(t, counts))
         return "the plant's move from step " + t + " is undefined, or too fast to integrate";

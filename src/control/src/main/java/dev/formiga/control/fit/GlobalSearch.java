@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GlobalSearch {
   /** An optimum whose log-likelihood is within this of the best is about as good. */
-  static final double RIVAL_GAP = 3;
+  static final double NEAR_BEST = 3;
 
   /** Optima whose log-likelihoods differ by less than this are equally good. */
   private static final double TIE = 1e-3;
@@ -31,12 +31,12 @@ final class GlobalSearch {
   private static final int FINE_EVALUATIONS = 300;
 
   /** A rough search may take this many times the substeps of the guess. */
-  private static final int STIFFNESS = 4;
+  private static final int SUBSTEP_FACTOR = 4;
 
   private static final int LEAST_BUDGET = 32;
 
   /** How often a start at which the model is undefined is moved halfway to the guess. */
-  private static final int RETREATS = 6;
+  private static final int MOVES_TO_GUESS = 6;
 
   /** Further batches of starts follow until so many have reached the best optimum. */
   private static final int AGREEING = 3;
@@ -51,7 +51,7 @@ final class GlobalSearch {
    *
    * @param substeps those with which the likelihood is accurate and smooth around it
    */
-  record Peak(Score score, List<Substeps> substeps, boolean converged) {}
+  record Optimum(Score score, List<Substeps> substeps, boolean converged) {}
 
   private final LogLikelihood likelihood;
   private final SearchSpace space;
@@ -71,22 +71,22 @@ final class GlobalSearch {
   }
 
   /** The distinct optima that are about as good as the best, best first. There may be none. */
-  List<Peak> run(int leastStarts, Progress progress) {
+  List<Optimum> run(int leastStarts, Progress progress) {
     List<Substeps> substeps = likelihood.substeps(ROUGH_ERROR, Double.POSITIVE_INFINITY);
     Score atGuess = likelihood.at(guess, substeps);
     failure = atGuess.failure;
     double usual = substeps.stream().mapToDouble(Substeps::mean).max().orElseThrow();
-    double budget = Math.max(LEAST_BUDGET, STIFFNESS * usual);
-    if (atGuess.isDefined()) ends.add(climb(atGuess, budget));
+    double budget = Math.max(LEAST_BUDGET, SUBSTEP_FACTOR * usual);
+    if (atGuess.isDefined()) ends.add(maximize(atGuess, budget));
     starts = 1;
     progress.report(starts, leastStarts + 1L);
-    climbFromScattered(leastStarts - 1, budget, progress);
+    searchFromScattered(leastStarts - 1, budget, progress);
     while (leastStarts > 1 && starts < MOST_BATCHES * leastStarts && !isSettled())
-      climbFromScattered(leastStarts, budget, progress);
+      searchFromScattered(leastStarts, budget, progress);
     return refined();
   }
 
-  private void climbFromScattered(int count, double budget, Progress progress) {
+  private void searchFromScattered(int count, double budget, Progress progress) {
     double[][] scattered = scatter(count);
     Score[] found = new Score[count];
     AtomicInteger done = new AtomicInteger(starts);
@@ -95,7 +95,7 @@ final class GlobalSearch {
     Parallel.forEach(
         count,
         i -> {
-          found[i] = climbNear(scattered[i], budget);
+          found[i] = searchNear(scattered[i], budget);
           int finished = done.incrementAndGet();
           if (Thread.currentThread().equals(caller)) progress.report(finished, starts + 1L);
         });
@@ -122,7 +122,7 @@ final class GlobalSearch {
         ends.stream()
             .filter(
                 end ->
-                    isNear(optimum, end) || end.logLikelihood > optimum.logLikelihood - RIVAL_GAP)
+                    isNear(optimum, end) || end.logLikelihood > optimum.logLikelihood - NEAR_BEST)
             .count();
   }
 
@@ -139,22 +139,22 @@ final class GlobalSearch {
     return points;
   }
 
-  private Score climbNear(double[] point, double budget) {
+  private Score searchNear(double[] point, double budget) {
     Score start = rough(point, budget);
-    for (int i = 0; i < RETREATS && !start.isDefined(); i++) {
+    for (int i = 0; i < MOVES_TO_GUESS && !start.isDefined(); i++) {
       Arrays.setAll(point, k -> (point[k] + guess[k]) / 2);
       start = rough(point, budget);
     }
-    return start.isDefined() ? climb(start, budget) : start;
+    return start.isDefined() ? maximize(start, budget) : start;
   }
 
   private Score rough(double[] point, double budget) {
     return likelihood.at(point, likelihood.substeps(ROUGH_ERROR, budget));
   }
 
-  private Score climb(Score start, double budget) {
+  private Score maximize(Score start, double budget) {
     return new LocalSearch(space, point -> rough(point, budget), likelihood.size(), start)
-        .climb(
+        .maximize(
             ROUGH_TOLERANCE,
             ROUGH_EVALUATIONS,
             score -> ends.stream().anyMatch(end -> isNear(end, score)));
@@ -167,27 +167,27 @@ final class GlobalSearch {
         && other.squaredDistance(optimum.point) < 4;
   }
 
-  private List<Peak> refined() {
-    List<Peak> peaks = new ArrayList<>();
+  private List<Optimum> refined() {
+    List<Optimum> optima = new ArrayList<>();
     List<Score> tried = new ArrayList<>();
     for (Score end : bestFirst(ends)) {
       if (tried.size() == MAX_REFINED) break;
-      if (!peaks.isEmpty() && end.logLikelihood < peaks.get(0).score.logLikelihood - 2 * RIVAL_GAP)
-        break;
+      if (!optima.isEmpty()
+          && end.logLikelihood < optima.get(0).score.logLikelihood - 2 * NEAR_BEST) break;
       if (tried.stream().anyMatch(other -> isNear(other, end))) continue;
       tried.add(end);
-      Peak peak = refine(end.point);
-      if (failure == null) failure = peak.score.failure;
-      if (!peak.score.isDefined()) continue;
+      Optimum found = refine(end.point);
+      if (failure == null) failure = found.score.failure;
+      if (!found.score.isDefined()) continue;
       // Of two optima that are equally good, the one that was found first stays ahead.
       int place =
           (int)
-              peaks.stream()
-                  .filter(other -> other.score.logLikelihood > peak.score.logLikelihood - TIE)
+              optima.stream()
+                  .filter(other -> other.score.logLikelihood > found.score.logLikelihood - TIE)
                   .count();
-      peaks.add(place, peak);
+      optima.add(place, found);
     }
-    return peaks;
+    return optima;
   }
 
   /** The first start's end leads unless another is clearly better, so a tie goes to the guess. */
@@ -201,34 +201,34 @@ final class GlobalSearch {
   }
 
   /** The second round starts with substeps that were chosen at the first round's optimum. */
-  private Peak refine(double[] start) {
-    Peak first = climbFinely(start);
-    return first.score.isDefined() ? climbFinely(movedToLimits(first)) : first;
+  private Optimum refine(double[] start) {
+    Optimum first = searchFinely(start);
+    return first.score.isDefined() ? searchFinely(movedToLimits(first)) : first;
   }
 
-  private Peak climbFinely(double[] point) {
+  private Optimum searchFinely(double[] point) {
     List<Substeps> substeps =
         likelihood.substeps(DifferentiableStep.ACCURACY, Double.POSITIVE_INFINITY);
     Score start = likelihood.at(point, substeps);
-    if (!start.isDefined()) return new Peak(start, substeps, false);
+    if (!start.isDefined()) return new Optimum(start, substeps, false);
     LocalSearch search =
         new LocalSearch(space, at -> likelihood.at(at, substeps), likelihood.size(), start);
-    Score end = search.climb(FINE_TOLERANCE, FINE_EVALUATIONS, score -> false);
-    return new Peak(end, substeps, search.converged());
+    Score end = search.maximize(FINE_TOLERANCE, FINE_EVALUATIONS, score -> false);
+    return new Optimum(end, substeps, search.converged());
   }
 
   /**
    * The likelihood flattens as a noise shrinks towards nothing, so a search stops short of the
    * limit. A constant that is so flat goes to the limit that it leans to, if that is no worse.
    */
-  private double[] movedToLimits(Peak peak) {
-    Score best = peak.score;
+  private double[] movedToLimits(Optimum found) {
+    Score best = found.score;
     for (int k = 0; k < space.dimension(); k++) {
       double[] point = best.point.clone();
       point[k] = best.gradient[k] < 0 ? space.low[k] : space.high[k];
       if (best.gradient[k] == 0 || point[k] == best.point[k]) continue;
       if (best.information[k][k] > 1 && best.squaredDistance(point) > TIE) continue;
-      Score there = likelihood.at(point, peak.substeps);
+      Score there = likelihood.at(point, found.substeps);
       if (there.logLikelihood >= best.logLikelihood) best = there;
     }
     return best.point;

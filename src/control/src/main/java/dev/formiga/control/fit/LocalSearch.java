@@ -56,7 +56,7 @@ final class LocalSearch {
    * @param tolerance the gain in log-likelihood that is not worth another step
    * @param isKnown whether a point is so near a known optimum that the search may end there
    */
-  Score climb(double tolerance, int evaluations, Predicate<Score> isKnown) {
+  Score maximize(double tolerance, int evaluations, Predicate<Score> isKnown) {
     if (new ScoringStep(space, best).gain() < tolerance) return best;
     try {
       new LevenbergMarquardtOptimizer()
@@ -64,7 +64,7 @@ final class LocalSearch {
           .withOrthoTolerance(0)
           .optimize(
               new LeastSquaresBuilder()
-                  .model(this::pose)
+                  .model(this::leastSquares)
                   .target(new double[space.dimension() + 1])
                   .start(best.point)
                   .parameterValidator(point -> new ArrayRealVector(space.clamp(point.toArray())))
@@ -84,7 +84,7 @@ final class LocalSearch {
    * The residuals and their Jacobian. A last residual, which no step changes, makes half the sum of
    * squares equal to the ceiling less the log-likelihood.
    */
-  private Pair<RealVector, RealMatrix> pose(RealVector proposed) {
+  private Pair<RealVector, RealMatrix> leastSquares(RealVector proposed) {
     double[] point = proposed.toArray();
     latest = Arrays.equals(point, best.point) ? best : likelihood.apply(point);
     if (latest.logLikelihood > best.logLikelihood) best = latest;

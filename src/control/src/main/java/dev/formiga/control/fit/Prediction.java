@@ -32,7 +32,8 @@ public final class Prediction {
     Substeps substeps =
         new Substeps(log.steps(), DifferentiableStep.ACCURACY, Double.POSITIVE_INFINITY);
     String failure =
-        new GaussianFilter(model).run(log, constants, log.steps(), warmUp, substeps, new Keeper());
+        new GaussianFilter(model)
+            .run(log, constants, log.steps(), warmUp, substeps, new Recorder());
     if (failure != null)
       throw new InputException(
           log.name(),
@@ -40,7 +41,7 @@ public final class Prediction {
           "Keep the equations defined and bounded wherever this log leads, as with sqrt(max(x, 0))");
   }
 
-  private final class Keeper implements GaussianFilter.Listener {
+  private final class Recorder implements GaussianFilter.Listener {
     @Override
     public void predicted(int t, int sensor, double[] mean, double[] variance, double error) {
       means[sensor][t] = mean[0];
@@ -49,7 +50,7 @@ public final class Prediction {
     }
 
     @Override
-    public boolean hearsGaps() {
+    public boolean wantsGaps() {
       return true;
     }
   }

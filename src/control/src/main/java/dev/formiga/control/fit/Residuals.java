@@ -38,7 +38,7 @@ public final class Residuals {
   }
 
   /** Whether they are larger or more correlated than the model's noises allow, or drift slowly. */
-  boolean belieNoises() {
+  boolean contradictNoises() {
     double chance = SIGNIFICANT / Math.sqrt((double) count());
     double[] all = runs.stream().flatMapToDouble(Arrays::stream).toArray();
     return Math.abs(autocorrelation(1)) > chance

@@ -41,7 +41,7 @@ final class Score implements GaussianFilter.Listener {
   }
 
   @Override
-  public boolean hearsGaps() {
+  public boolean wantsGaps() {
     return false;
   }
 

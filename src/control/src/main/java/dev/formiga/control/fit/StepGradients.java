@@ -29,7 +29,7 @@ final class StepGradients implements GaussianFilter.Listener {
   }
 
   @Override
-  public boolean hearsGaps() {
+  public boolean wantsGaps() {
     return false;
   }
 }

@@ -1,6 +1,6 @@
 package dev.formiga.control.fit;
 
-import dev.formiga.control.fit.GlobalSearch.Peak;
+import dev.formiga.control.fit.GlobalSearch.Optimum;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
 import java.util.ArrayList;
@@ -49,9 +49,9 @@ final class Uncertainty {
   private final Map<Integer, Sandwich> sandwiches = new HashMap<>();
 
   /** Takes whether the residuals show that the model's noises are wrong. */
-  Uncertainty(LogLikelihood likelihood, Peak peak, boolean hasWrongNoises) {
+  Uncertainty(LogLikelihood likelihood, Optimum found, boolean hasWrongNoises) {
     space = likelihood.space;
-    optimum = peak.score();
+    optimum = found.score();
     int size = space.dimension();
     findConfounded();
     SimpleMatrix axes =
@@ -62,8 +62,9 @@ final class Uncertainty {
     covariance =
         axes.getNumCols() == 0
             ? new SimpleMatrix(size, size)
-            : axes.mult(curvature(likelihood, peak, axes).invert()).mult(axes.transpose());
-    if (hasWrongNoises) findSandwiches(likelihood.gradientsOfSteps(optimum.point, peak.substeps()));
+            : axes.mult(curvature(likelihood, found, axes).invert()).mult(axes.transpose());
+    if (hasWrongNoises)
+      findSandwiches(likelihood.gradientsOfSteps(optimum.point, found.substeps()));
   }
 
   private void findSandwiches(List<double[]> gradients) {
@@ -170,7 +171,7 @@ final class Uncertainty {
    * The observed curvature along the axes, from central differences of the exact gradient. Where
    * kinks in the equations spoil it, it is Fisher's, which along these axes is the identity.
    */
-  private SimpleMatrix curvature(LogLikelihood likelihood, Peak peak, SimpleMatrix axes) {
+  private SimpleMatrix curvature(LogLikelihood likelihood, Optimum found, SimpleMatrix axes) {
     int count = axes.getNumCols();
     SimpleMatrix changes = new SimpleMatrix(space.dimension(), count);
     Parallel.forEach(
@@ -178,8 +179,8 @@ final class Uncertainty {
         column -> {
           SimpleMatrix axis = axes.getColumn(column);
           double step = stepAlong(axis);
-          Score above = likelihood.at(moved(axis, step), peak.substeps());
-          Score below = likelihood.at(moved(axis, -step), peak.substeps());
+          Score above = likelihood.at(moved(axis, step), found.substeps());
+          Score below = likelihood.at(moved(axis, -step), found.substeps());
           for (int k = 0; k < space.dimension(); k++) {
             double change = (below.gradient[k] - above.gradient[k]) / (2 * step);
             changes.set(k, column, above.isDefined() && below.isDefined() ? change : Double.NaN);

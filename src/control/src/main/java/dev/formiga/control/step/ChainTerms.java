@@ -25,7 +25,7 @@ final class ChainTerms {
   ChainTerms(SparseJacobian rates, int[] variables, int width) {
     BitSet hasRate = new BitSet();
     for (int v : variables) hasRate.set(v);
-    BitSet[] felt = feltBlocks(rates, variables, width);
+    BitSet[] dependedOn = dependedOnBlocks(rates, variables, width);
     carried = new int[hasRate.length()][(width + BLOCK - 1) / BLOCK][];
     direct = new int[carried.length][];
     for (int v : variables) {
@@ -34,7 +34,7 @@ final class ChainTerms {
         int block = b;
         carried[v][b] =
             entries(rates, v)
-                .filter(e -> hasRate.get(rates.column(e)) && felt[rates.column(e)].get(block))
+                .filter(e -> hasRate.get(rates.column(e)) && dependedOn[rates.column(e)].get(block))
                 .toArray();
       }
     }
@@ -45,20 +45,21 @@ final class ChainTerms {
   }
 
   /** By slot, the blocks on which its value can come to depend within a step. */
-  private static BitSet[] feltBlocks(SparseJacobian rates, int[] variables, int width) {
-    BitSet[] felt = new BitSet[width];
+  private static BitSet[] dependedOnBlocks(SparseJacobian rates, int[] variables, int width) {
+    BitSet[] dependedOn = new BitSet[width];
     for (int slot = 0; slot < width; slot++) {
-      felt[slot] = new BitSet();
-      felt[slot].set(slot / BLOCK);
+      dependedOn[slot] = new BitSet();
+      dependedOn[slot].set(slot / BLOCK);
     }
     for (boolean grew = true; grew; ) {
       grew = false;
       for (int v : variables) {
-        int before = felt[v].cardinality();
-        for (int e = rates.start(v); e < rates.start(v + 1); e++) felt[v].or(felt[rates.column(e)]);
-        grew |= felt[v].cardinality() > before;
+        int before = dependedOn[v].cardinality();
+        for (int e = rates.start(v); e < rates.start(v + 1); e++)
+          dependedOn[v].or(dependedOn[rates.column(e)]);
+        grew |= dependedOn[v].cardinality() > before;
       }
     }
-    return felt;
+    return dependedOn;
   }
 }

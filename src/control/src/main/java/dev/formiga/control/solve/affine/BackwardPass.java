@@ -33,7 +33,7 @@ final class BackwardPass {
   private final DifferentiableStep step;
   private final QuadraticCost runningCost;
   private final QuadraticCost finalCost;
-  private final LimitedStep limited;
+  private final BoundedQuadratic quadratic;
   private final int n;
   private final int m;
 
@@ -47,7 +47,7 @@ final class BackwardPass {
   private final DMatrixRMaj curvature;
 
   // V'F, −Q_uu⁻¹, Q_ux, Q_ux − D·K, and a vector over the actions.
-  private final DMatrixRMaj ahead;
+  private final DMatrixRMaj valueTimesJacobian;
   private final DMatrixRMaj response;
   private final DMatrixRMaj cross;
   private final DMatrixRMaj residual;
@@ -66,12 +66,12 @@ final class BackwardPass {
     actionCurvatures = matrices(m, m);
     stateCurvatures = new double[problem.horizon + 1][n];
     defects = new double[problem.horizon][n];
-    limited = new LimitedStep(m);
+    quadratic = new BoundedQuadratic(m);
     valueSlope = new double[n];
     value = new DMatrixRMaj(n, n);
     slope = new double[n + m];
     curvature = new DMatrixRMaj(n + m, n + m);
-    ahead = new DMatrixRMaj(n, n + m);
+    valueTimesJacobian = new DMatrixRMaj(n, n + m);
     response = new DMatrixRMaj(m, m);
     cross = new DMatrixRMaj(m, n);
     residual = new DMatrixRMaj(m, n);
@@ -141,9 +141,9 @@ final class BackwardPass {
     runningCost.expand(point, slope, curvature);
     for (int v = 0; v < n; v++) addRow(defects[t][v], value, v, valueSlope);
     for (int v = 0; v < n; v++) addRow(valueSlope[v], jacobians[t], v, slope);
-    ahead.zero();
-    SmallProducts.add(value, jacobians[t], ahead);
-    SmallProducts.addSymmetric(jacobians[t], ahead, curvature);
+    valueTimesJacobian.zero();
+    SmallProducts.add(value, jacobians[t], valueTimesJacobian);
+    SmallProducts.addSymmetric(jacobians[t], valueTimesJacobian, curvature);
     for (int i = 0; i < m; i++) {
       System.arraycopy(curvature.data, (n + i) * (n + m), cross.data, i * n, n);
       System.arraycopy(curvature.data, (n + i) * (n + m) + n, actionCurvatures[t].data, i * m, m);
@@ -156,18 +156,18 @@ final class BackwardPass {
   }
 
   private boolean chooseChange(int t, double[] point, double damping) {
-    System.arraycopy(actionCurvatures[t].data, 0, limited.curvature.data, 0, m * m);
+    System.arraycopy(actionCurvatures[t].data, 0, quadratic.curvature.data, 0, m * m);
     for (int i = 0; i < m; i++) {
-      limited.curvature.data[i * m + i] += added(i, damping);
-      limited.slope[i] = slope[n + i];
-      limited.least[i] = problem.low[i] - point[n + i];
-      limited.most[i] = problem.high[i] - point[n + i];
+      quadratic.curvature.data[i * m + i] += added(i, damping);
+      quadratic.slope[i] = slope[n + i];
+      quadratic.least[i] = problem.low[i] - point[n + i];
+      quadratic.most[i] = problem.high[i] - point[n + i];
     }
-    return limited.solve(changes[t]);
+    return quadratic.solve(changes[t]);
   }
 
   private void chooseGain(DMatrixRMaj gain) {
-    limited.response(response);
+    quadratic.response(response);
     gain.zero();
     SmallProducts.add(response, cross, gain);
   }

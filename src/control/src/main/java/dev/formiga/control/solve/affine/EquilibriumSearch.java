@@ -39,7 +39,7 @@ final class EquilibriumSearch {
   private final PathProblem problem;
   private final DifferentiableStep step;
   private final QuadraticCost cost;
-  private final LimitedStep limited;
+  private final BoundedQuadratic quadratic;
   private final int n;
   private final int width;
   private final double[] slope;
@@ -64,7 +64,7 @@ final class EquilibriumSearch {
     step = problem.step.copy();
     n = problem.states.dimension();
     width = step.width();
-    limited = new LimitedStep(width);
+    quadratic = new BoundedQuadratic(width);
     jacobian = new DMatrixRMaj(n, width);
     curvature = new DMatrixRMaj(width, width);
     slope = new double[width];
@@ -157,7 +157,7 @@ final class EquilibriumSearch {
       for (int j = 0; j < width; j++) {
         double moved = point[j] + change[j];
         trial[j] = j < n ? problem.states.wrap(j, moved) : problem.clamp(j - n, moved);
-        promised -= limited.slope[j] * change[j] / 2;
+        promised -= quadratic.slope[j] * change[j] / 2;
       }
       double before = lagrangian(point);
       double after = lagrangian(trial);
@@ -177,19 +177,19 @@ final class EquilibriumSearch {
 
   /** Writes the Gauss-Newton step, and returns false if the damping is too little for one. */
   private boolean chooseChange(double[] change) {
-    limited.curvature.setTo(curvature);
+    quadratic.curvature.setTo(curvature);
     for (int j = 0; j < width; j++) {
-      limited.slope[j] = slope[j];
-      limited.least[j] = j < n ? Double.NEGATIVE_INFINITY : problem.low[j - n] - point[j];
-      limited.most[j] = j < n ? Double.POSITIVE_INFINITY : problem.high[j - n] - point[j];
-      limited.curvature.add(j, j, damping * size / (problem.range(j) * problem.range(j)));
+      quadratic.slope[j] = slope[j];
+      quadratic.least[j] = j < n ? Double.NEGATIVE_INFINITY : problem.low[j - n] - point[j];
+      quadratic.most[j] = j < n ? Double.POSITIVE_INFINITY : problem.high[j - n] - point[j];
+      quadratic.curvature.add(j, j, damping * size / (problem.range(j) * problem.range(j)));
       for (int v = 0; v < n; v++) {
         double weighted = penalty(v) * driftSlope(v, j);
-        limited.slope[j] += multipliers[v] * driftSlope(v, j) + weighted * drift[v];
-        for (int k = 0; k < width; k++) limited.curvature.add(j, k, weighted * driftSlope(v, k));
+        quadratic.slope[j] += multipliers[v] * driftSlope(v, j) + weighted * drift[v];
+        for (int k = 0; k < width; k++) quadratic.curvature.add(j, k, weighted * driftSlope(v, k));
       }
     }
-    return limited.solve(change);
+    return quadratic.solve(change);
   }
 
   private double lagrangian(double[] at) {

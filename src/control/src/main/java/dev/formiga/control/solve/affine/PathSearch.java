@@ -33,7 +33,7 @@ final class PathSearch {
   private static final double SHORT_STEP = 0.1;
   private static final int HALVINGS = 12;
   private static final int MAX_STALLS = 3;
-  private static final int MAX_NUDGES = 5;
+  private static final int MAX_PERTURBATIONS = 5;
   private static final int MAX_REFINEMENTS = 8;
 
   /** How a descent ended. */
@@ -73,7 +73,7 @@ final class PathSearch {
   private boolean startedInRanges;
   private double damping;
   private int passes;
-  private int nudges;
+  private int perturbations;
   private Ending ending = Ending.UNDEFINED;
 
   // The sum of the sizes of the steps' costs, which unlike J cannot cancel.
@@ -121,10 +121,10 @@ final class PathSearch {
    * Whether the search gave no sign of other minima: its first path stayed within the ranges, it
    * met no saddle, and it fell quickly to a minimum with few actions at a limit.
    */
-  boolean wasPlain() {
+  boolean suggestsOneMinimum() {
     return ending == Ending.MINIMUM
         && startedInRanges
-        && nudges == 0
+        && perturbations == 0
         && cost < firstCost - SLACK_AT_KINK * tolerance()
         && passes <= FEW_PASSES
         && problem.shareAtLimits(path) < FEW_AT_LIMITS;
@@ -136,7 +136,7 @@ final class PathSearch {
       if (!prepare(t, guess)) return;
       step.mean(path[t], substeps[t], path[t + 1]);
     }
-    if (!accept(roll(0))) return;
+    if (!accept(rollOut(0))) return;
     firstCost = cost;
     startedInRanges = problem.staysInRanges(path);
   }
@@ -154,13 +154,13 @@ final class PathSearch {
     double bestShare = 0;
     double least = Double.POSITIVE_INFINITY;
     for (double share = 1; share > 0.01; share /= 2) {
-      double total = roll(share);
+      double total = rollOut(share);
       if (total < least) {
         least = total;
         bestShare = share;
       }
     }
-    accept(roll(bestShare));
+    accept(rollOut(bestShare));
   }
 
   /** Sets a step's action and its substeps, and returns whether its move can be computed. */
@@ -176,7 +176,7 @@ final class PathSearch {
   void search(int maxPasses, Progress progress) {
     if (Double.isNaN(cost)) return; // It could not start.
     ending = descend(maxPasses, progress);
-    while (ending == Ending.SADDLE && nudges++ < MAX_NUDGES && nudge())
+    while (ending == Ending.SADDLE && perturbations++ < MAX_PERTURBATIONS && perturb())
       ending = descend(maxPasses, progress);
   }
 
@@ -189,14 +189,14 @@ final class PathSearch {
     search(maxPasses, Progress.NONE);
     weighEarlySteps(1);
     passes = 0;
-    nudges = 0;
+    perturbations = 0;
   }
 
   private boolean weighEarlySteps(double weight) {
     if (Double.isNaN(cost)) return false;
     problem.weigh(path, 3 * problem.horizon / 4, weight);
     problem.weigh(trial, 3 * problem.horizon / 4, weight);
-    if (accept(roll(0))) return true;
+    if (accept(rollOut(0))) return true;
     cost = Double.NaN;
     ending = Ending.UNDEFINED;
     return false;
@@ -205,12 +205,12 @@ final class PathSearch {
   /** Integrates the rates to their full accuracy, and descends again until that changes nothing. */
   void refine(Progress progress) {
     for (int round = 0; ending == Ending.MINIMUM && addSubsteps(); round++) {
-      if (round == MAX_REFINEMENTS || !accept(roll(0))) ending = Ending.TOO_STIFF;
+      if (round == MAX_REFINEMENTS || !accept(rollOut(0))) ending = Ending.TOO_STIFF;
       else search(passes + MAX_PASSES, progress);
     }
     // What is left of the changes hardly lowers J, but it would show in the law's offsets.
     if (ending == Ending.MINIMUM) {
-      double polished = roll(1);
+      double polished = rollOut(1);
       if (polished < cost) accept(polished);
     }
   }
@@ -248,7 +248,7 @@ final class PathSearch {
       }
       if (promised < tolerance) return Ending.MINIMUM;
       double before = cost;
-      share = stepDown(promised);
+      share = searchLine(promised);
       if (before - cost > SLACK_AT_KINK * tolerance) stalls = 0;
       damping = share < SHORT_STEP ? moreDamping() : lessDamping(before - cost > 0.75 * promised);
     }
@@ -282,20 +282,20 @@ final class PathSearch {
   }
 
   /** Takes the largest share of the changes that lowers J enough, and returns it, or else 0. */
-  private double stepDown(double promised) {
+  private double searchLine(double promised) {
     double share = 1;
     for (int halvings = 0; halvings < HALVINGS; halvings++, share /= 2) {
-      double lower = roll(share);
+      double lower = rollOut(share);
       if (lower < cost - 0.1 * share * promised && accept(lower)) return share;
     }
     return 0;
   }
 
-  private boolean nudge() {
+  private boolean perturb() {
     if (Double.isNaN(runDamped())) return false;
     for (double[] change : backward.changes)
       Arrays.setAll(change, i -> 0.1 * problem.scale[i] * random.nextGaussian());
-    return accept(roll(1));
+    return accept(rollOut(1));
   }
 
   /** Makes the trial the path, unless its cost is not finite. */
@@ -310,7 +310,7 @@ final class PathSearch {
   }
 
   /** Writes the trial path under δu = share·d + K·δx, and returns its J, or else NaN. */
-  private double roll(double share) {
+  private double rollOut(double share) {
     double total = 0;
     trialMagnitude = 0;
     for (int t = 0; t < problem.horizon && Double.isFinite(total); t++) {

@@ -79,7 +79,7 @@ final class PathStarts {
   private int count(PathSearch first) {
     if (family.starts() > 0 || first.ending() != Ending.MINIMUM) return most();
     if (!family.guess().isEmpty()) return 1;
-    return problem.step.width() > FEW_VARIABLES && first.wasPlain() ? 1 : USUAL_STARTS;
+    return problem.step.width() > FEW_VARIABLES && first.suggestsOneMinimum() ? 1 : USUAL_STARTS;
   }
 
   /** Searches from some starts, for about as long as the best so far took, and sorts them by J. */

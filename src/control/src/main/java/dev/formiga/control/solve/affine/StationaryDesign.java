@@ -133,7 +133,7 @@ final class StationaryDesign {
       throw location.error(
           "the cost does not rise with every change of the actions" + atEquilibrium(),
           "Give each action a normal under ideal.action, or raise effort");
-    if (linear.unweighedModes().drifting().isPresent())
+    if (linear.unobservableModes().drifting().isPresent())
       throw location.error(
           "no cost stops the plant from drifting away from its equilibrium" + atEquilibrium(),
           "Give every variable that can drift, such as a position, a cost or a normal under ideal.state, or leave it out of the plant");

@@ -132,7 +132,7 @@ public record Dare(SimpleMatrix x, double residual, int iterations) {
    * Finds, among A's eigenvalues that do not decay, the one that B moves least. There, [A − λI, B]
    * loses rank.
    */
-  static Optional<Complex_F64> stuckMode(SimpleMatrix a, SimpleMatrix b) {
+  static Optional<Complex_F64> uncontrollableMode(SimpleMatrix a, SimpleMatrix b) {
     SimpleMatrix identity = SimpleMatrix.identity(a.getNumRows());
     return a.eig().getEigenvalues().stream()
         .filter(mode -> mode.getMagnitude() > 1 - 1e-6)

@@ -162,18 +162,19 @@ public final class LinearSolver implements Solver {
     NormalIdeal state = ideals.state();
     Terms terms = termsAt(0);
     RegulatorProblem problem = regulator(terms);
-    UnweighedModes unweighed;
-    if (terms != null) unweighed = problem.unweighedModes();
-    else if (state != null) unweighed = UnweighedModes.of(plant.a(), state.weights().factor());
+    UnobservableModes unobservable;
+    if (terms != null) unobservable = problem.unobservableModes();
+    else if (state != null)
+      unobservable = UnobservableModes.of(plant.a(), state.weights().factor());
     else return stationary(new Dare(wx, 0, 0), slope, List.of());
-    Complex_F64 growing = unweighed.growing().orElse(null);
-    Complex_F64 drifting = unweighed.drifting().orElse(null);
+    Complex_F64 growing = unobservable.growing().orElse(null);
+    Complex_F64 drifting = unobservable.drifting().orElse(null);
     if (growing != null && drifting != null)
       throw LinearRefusals.undetectable(scenario.location(), growing, drifting);
     // A cost's linear terms could reward such a drift without bound.
     if (terms != null && drifting != null)
       throw LinearRefusals.drifts(scenario.location(), drifting);
-    SimpleMatrix kept = drifting == null ? identity : unweighed.observed();
+    SimpleMatrix kept = drifting == null ? identity : unobservable.observed();
     SimpleMatrix a = kept.mult(problem.a()).mult(kept);
     SimpleMatrix b = kept.mult(plant.b());
     Dare dare = Dare.solve(a, b, problem.q(), problem.r()).orElseThrow(() -> noSolution(a, b));
@@ -181,7 +182,7 @@ public final class LinearSolver implements Solver {
     SimpleMatrix constantTerm = step(first, slope, terms).slope();
     SimpleMatrix loop = kept.mult(SimpleMatrix.wrap(first.closedLoop())).mult(kept);
     return stationary(
-        dare, identity.minus(loop.transpose()).solve(constantTerm), unweighed.notes());
+        dare, identity.minus(loop.transpose()).solve(constantTerm), unobservable.notes());
   }
 
   /** The running cost at a step, or null if there is none. */
@@ -224,7 +225,7 @@ public final class LinearSolver implements Solver {
   private BackwardStep step(Riccati riccati, SimpleMatrix slope, @Nullable Terms terms) {
     int n = wx.getNumRows();
     DMatrixRMaj curvature = terms == null ? null : terms.curvature().getDDRM();
-    SimpleMatrix actionPull =
+    SimpleMatrix actionTerm =
         terms == null
             ? weightedActionMean
             : weightedActionMean.minus(terms.slope().rows(n, SimpleMatrix.END));
@@ -232,9 +233,9 @@ public final class LinearSolver implements Solver {
     if (!riccati.step(plant.a().getDDRM(), plant.b().getDDRM(), curvature)) throw unstable();
     SimpleMatrix gain = SimpleMatrix.wrap(riccati.gain());
     SimpleMatrix g = slope.minus(weightedStateMean);
-    SimpleMatrix linearTerm = actionPull.minus(transposeTimes(plant.b(), g));
+    SimpleMatrix linearTerm = actionTerm.minus(transposeTimes(plant.b(), g));
     SimpleMatrix offset = SimpleMatrix.wrap(riccati.inverseCurvature()).mult(linearTerm);
-    SimpleMatrix price = wu.plus(1 / agents, SimpleMatrix.wrap(riccati.noisePrice()));
+    SimpleMatrix price = wu.plus(1 / agents, SimpleMatrix.wrap(riccati.noiseWeight()));
     SimpleMatrix covariance =
         scenario.family() instanceof Family.FixedCovariance fixed
             ? fixed.covariance()
@@ -249,7 +250,7 @@ public final class LinearSolver implements Solver {
             / 2;
     SimpleMatrix next =
         transposeTimes(SimpleMatrix.wrap(riccati.closedLoop()), g)
-            .minus(transposeTimes(gain, actionPull));
+            .minus(transposeTimes(gain, actionTerm));
     SimpleMatrix parameters = gain.concatColumns(offset, root);
     if (parameters.hasUncountable()) throw unstable();
     return terms == null
@@ -273,8 +274,9 @@ public final class LinearSolver implements Solver {
 
   private RuntimeException noSolution(SimpleMatrix a, SimpleMatrix b) {
     Location at = scenario.location();
-    Complex_F64 stuck = Dare.isStabilisable(a, b) ? null : Dare.stuckMode(a, b).orElse(null);
-    if (stuck != null) return LinearRefusals.unstabilisable(at, stuck);
+    Complex_F64 uncontrollable =
+        Dare.isStabilisable(a, b) ? null : Dare.uncontrollableMode(a, b).orElse(null);
+    if (uncontrollable != null) return LinearRefusals.unstabilisable(at, uncontrollable);
     return idealAction.covariance().isEmpty()
         ? LinearRefusals.freeAction(at, "")
         : LinearRefusals.notConverged(at);

@@ -22,7 +22,7 @@ public record RegulatorProblem(SimpleMatrix a, SimpleMatrix b, SimpleMatrix q, S
   }
 
   /** The modes of A that Q never sees. Q may be indefinite, and QᵀQ weighs the same directions. */
-  public UnweighedModes unweighedModes() {
-    return UnweighedModes.of(a, Semidefinite.of(q.transpose().mult(q)).factor());
+  public UnobservableModes unobservableModes() {
+    return UnobservableModes.of(a, Semidefinite.of(q.transpose().mult(q)).factor());
   }
 }

@@ -104,7 +104,7 @@ public final class Riccati {
   }
 
   /** BᵀMB plus any C_uu, the price of noise in the action that reaches the plant. */
-  DMatrixRMaj noisePrice() {
+  DMatrixRMaj noiseWeight() {
     return bmb;
   }
 

@@ -9,7 +9,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.ejml.simple.SimpleMatrix;
 
-class LimitedStepTest {
+class BoundedQuadraticTest {
   /** Karush, Kuhn and Tucker's conditions are sufficient for a convex problem. */
   @Property(seed = "1")
   void eachEntryHasNoSlopeOrIsPushedAgainstItsLimit(
@@ -17,7 +17,7 @@ class LimitedStepTest {
     Random random = new Random(seed);
     SimpleMatrix root = SimpleMatrix.random_DDRM(size, size, -1, 1, random);
     SimpleMatrix h = root.mult(root.transpose()).plus(0.01, SimpleMatrix.identity(size));
-    LimitedStep step = new LimitedStep(size);
+    BoundedQuadratic step = new BoundedQuadratic(size);
     step.curvature.setTo(h.getDDRM());
     for (int i = 0; i < size; i++) {
       step.slope[i] = random.nextGaussian();

@@ -17,7 +17,7 @@ import org.ejml.simple.SimpleMatrix;
  * @param observed the orthogonal projection that removes those modes
  * @param eigenvalues their eigenvalues, among some zeros
  */
-public record UnweighedModes(SimpleMatrix observed, List<Complex_F64> eigenvalues) {
+public record UnobservableModes(SimpleMatrix observed, List<Complex_F64> eigenvalues) {
   /** A part of a vector this small, beside A's entries, is only rounding. */
   private static final double ROUNDING = 1e-12;
 
@@ -25,10 +25,10 @@ public record UnweighedModes(SimpleMatrix observed, List<Complex_F64> eigenvalue
   private static final double ON_CIRCLE = 1e-5;
 
   /** Finds what lies outside the span of F, AᵀF, (Aᵀ)²F and so on, for the weight F Fᵀ. */
-  static UnweighedModes of(SimpleMatrix a, SimpleMatrix factor) {
+  static UnobservableModes of(SimpleMatrix a, SimpleMatrix factor) {
     int n = a.getNumRows();
     SimpleMatrix identity = SimpleMatrix.identity(n);
-    if (factor.getNumCols() == n) return new UnweighedModes(identity, List.of());
+    if (factor.getNumCols() == n) return new UnobservableModes(identity, List.of());
     SimpleMatrix step = a.transpose().divide(Math.max(Double.MIN_NORMAL, a.elementMaxAbs()));
     Deque<SimpleMatrix> waiting = new ArrayDeque<>();
     for (int k = 0; k < factor.getNumCols(); k++)
@@ -42,11 +42,11 @@ public record UnweighedModes(SimpleMatrix observed, List<Complex_F64> eigenvalue
       basis.add(unit);
       waiting.add(step.mult(unit));
     }
-    if (basis.size() == n) return new UnweighedModes(identity, List.of());
+    if (basis.size() == n) return new UnobservableModes(identity, List.of());
     SimpleMatrix observed = new SimpleMatrix(n, n);
     for (SimpleMatrix unit : basis) observed = observed.plus(unit.mult(unit.transpose()));
     SimpleMatrix hidden = identity.minus(observed);
-    return new UnweighedModes(observed, hidden.mult(a).mult(hidden).eig().getEigenvalues());
+    return new UnobservableModes(observed, hidden.mult(a).mult(hidden).eig().getEigenvalues());
   }
 
   private static SimpleMatrix outside(List<SimpleMatrix> basis, SimpleMatrix vector) {

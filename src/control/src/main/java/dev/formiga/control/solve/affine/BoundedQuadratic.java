@@ -9,7 +9,7 @@ import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
  * Minimises ½·dᵀHd + gᵀd with each entry of d between two limits, by the method of active sets. An
  * entry that ends at a limit is <i>held</i>, and the others are <i>free</i>. It serves one thread.
  */
-final class LimitedStep {
+final class BoundedQuadratic {
   // The caller writes these: H, g and the limits, which must admit d = 0.
   final DMatrixRMaj curvature;
   final double[] slope;
@@ -25,7 +25,7 @@ final class LimitedStep {
   /** The Cholesky factor of H, with the identity's rows and columns for the held entries. */
   private final DMatrixRMaj factor;
 
-  LimitedStep(int size) {
+  BoundedQuadratic(int size) {
     this.size = size;
     curvature = new DMatrixRMaj(size, size);
     factor = new DMatrixRMaj(size, size);
