@@ -64,14 +64,10 @@ public final class Fit {
     UnknownConstant unknown = equations.unknowns.get(k);
     double at = optimum.point[k];
     double stderr = uncertainty.stderr(k);
+    double value = space.stated(k, at);
     if (Double.isNaN(stderr))
       return new FittedConstant(
-          unknown.name(),
-          space.stated(k, at),
-          OptionalDouble.empty(),
-          unknown.min(),
-          unknown.max());
-    double value = space.stated(k, at);
+          unknown.name(), value, OptionalDouble.empty(), unknown.min(), unknown.max());
     double error = stderr * space.slopes(optimum.point)[k];
     double reach = uncertainty.reach(k);
     boolean inLogs = space.isLogarithmic(k);

@@ -3,7 +3,6 @@ package dev.formiga.control.fit;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
 import dev.formiga.control.expr.UnknownConstant;
-import dev.formiga.control.filter.Filters;
 import dev.formiga.control.filter.ReadingSeries;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Memory;
@@ -34,7 +33,10 @@ public final class FitLog {
 
   final List<double[]> signals = new ArrayList<>();
 
-  /** What two logs have in common if one compiled model serves both. */
+  /**
+   * For each signal, its formula if it names an unknown constant, and otherwise "". Logs that agree
+   * in these share one compiled model.
+   */
   final List<String> signalForms = new ArrayList<>();
 
   private final String name;
@@ -83,10 +85,9 @@ public final class FitLog {
 
   /** Reads a CSV file as the scenario's {@code log} says. */
   public static FitLog read(Scenario scenario, Path file) {
-    var unused = new FitEquations(scenario);
+    int sensors = new FitEquations(scenario).sensors.size();
     ReadingSeries series = new ReadingSeries(scenario, file);
     int steps = series.check();
-    int sensors = Filters.sensors(scenario).names().size();
     int actionCount = scenario.plant().actions().dimension();
     int signalCount = scenario.plant().scope().signals().size();
     // A fit adds its predictions, their stds and its residuals, and a test its own.

@@ -50,7 +50,7 @@ final class FitModel {
 
   private final Scope scope;
 
-  /** Compiles the equations for logs that have this scope, but for the values of some signals. */
+  /** Compiles the equations in a log's scope. The named signals are read from the point. */
   FitModel(FitEquations equations, Scope scope, List<String> signals) {
     this.equations = equations;
     this.scope = scope;
@@ -58,17 +58,7 @@ final class FitModel {
     List<String> inputs = Stream.concat(equations.names().stream(), signals.stream()).toList();
     slots = stated.slots(inputs);
     width = slots.size() - 1 - signals.size();
-    step =
-        new DifferentiableStep(
-            new StepEquations(
-                stated.states(),
-                stated.actions(),
-                scope,
-                stated.next(),
-                stated.rates(),
-                stated.period()),
-            inputs,
-            equations.unknowns.size());
+    step = new DifferentiableStep(stated.withScope(scope), inputs, equations.unknowns.size());
     // Each variable's next value depends on its present one if it has a rate.
     stepDependence =
         new Dependence(

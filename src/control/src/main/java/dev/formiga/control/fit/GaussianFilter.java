@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * An instance serves one thread.
  */
 final class GaussianFilter {
-  /** Hears of each sensor at each step. */
+  /** Receives the prediction of each sensor at each step. */
   interface Listener {
     /**
      * Takes a prediction and its variance, both as dual numbers.
@@ -42,10 +42,13 @@ final class GaussianFilter {
   private final double[][] x;
   private final double[][][] p;
 
+  // The next state's mean and the std of its noise, and the products F·P and P·h.
   private final double[][] next;
   private final double[][] stds;
   private final double[][][] fp;
   private final double[][] ph;
+
+  // One sensor's predicted reading, its own std, the prediction's variance S, its error, and k.
   private final double[][] expected;
   private final double[][] sensorStd;
   private final double[] variance;
@@ -95,23 +98,18 @@ final class GaussianFilter {
   /**
    * Filters a log from the scenario's {@code initial}.
    *
-   * @param steps how many of its steps to cover
-   * @param corrected how many of them have their readings taken in; later ones are only predicted
+   * @param corrected the number of steps whose readings correct the state; later readings are only
+   *     predicted
    * @return null, or else what was undefined and where, as the end of a sentence
    */
   @Nullable String run(
-      FitLog log,
-      double[] constants,
-      int steps,
-      int corrected,
-      Substeps counts,
-      Listener listener) {
+      FitLog log, double[] constants, int corrected, Substeps counts, Listener listener) {
     System.arraycopy(constants, 0, point, model.width - constants.length, constants.length);
     substeps = 0;
     sensors.forEach(sensor -> sensor.secants.forget());
     load(log, 0);
     if (!begin()) return "initial is undefined";
-    for (int t = 0; t < steps; t++) {
+    for (int t = 0; t < log.steps(); t++) {
       load(log, t);
       for (int s = 0; s < sensors.size(); s++) {
         double reading = log.readings[s][t];
@@ -127,7 +125,7 @@ final class GaussianFilter {
         listener.predicted(t, s, expected[0], variance, error);
         if (t < corrected && !Double.isNaN(reading)) update(error);
       }
-      if (t + 1 < steps && !advance(t, counts))
+      if (t + 1 < log.steps() && !advance(t, counts))
         return "the plant's move from step " + t + " is undefined, or too fast to integrate";
     }
     return null;

@@ -14,8 +14,9 @@ import org.apache.commons.rng.sampling.ArraySampler;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Climbs roughly from the guess and from starts that are scattered between the limits, and then
- * refines the optima that are worth it. The result does not depend on the number of threads.
+ * Searches with roughly integrated rates from the guess and from starts that are scattered between
+ * the limits, and then refines the best few optima. The result does not depend on the number of
+ * threads.
  */
 final class GlobalSearch {
   /** An optimum whose log-likelihood is within this of the best is about as good. */
@@ -219,7 +220,8 @@ final class GlobalSearch {
 
   /**
    * The likelihood flattens as a noise shrinks towards nothing, so a search stops short of the
-   * limit. A constant that is so flat goes to the limit that it leans to, if that is no worse.
+   * limit. A constant on which it hardly depends is moved to the limit that its gradient points to,
+   * if that is no worse.
    */
   private double[] movedToLimits(Optimum found) {
     Score best = found.score;

@@ -14,8 +14,8 @@ import org.apache.commons.math3.linear.RealVector;
 import org.apache.commons.math3.util.Pair;
 
 /**
- * Climbs from one start to an optimum of the likelihood, with the Levenberg-Marquardt optimiser of
- * Commons Math. That takes a least-squares problem, so each {@link Score} is posed as one whose
+ * Searches from one start to an optimum of the likelihood, with the Levenberg-Marquardt optimiser
+ * of Commons Math. That takes a least-squares problem, so each {@link Score} is posed as one whose
  * normal equations are those of a {@link ScoringStep}.
  */
 final class LocalSearch {
@@ -27,7 +27,10 @@ final class LocalSearch {
 
   private final SearchSpace space;
   private final Function<double[], Score> likelihood;
+
+  /** A number that the log-likelihood cannot exceed. */
   private final double ceiling;
+
   private Score best;
   private boolean converged = true;
 
@@ -45,7 +48,7 @@ final class LocalSearch {
     latest = start;
   }
 
-  /** Whether the last climb ended before its evaluations ran out. */
+  /** Whether the last search ended before its evaluations ran out. */
   boolean converged() {
     return converged;
   }

@@ -11,9 +11,6 @@ final class LogLikelihood {
   private final List<FitLog> logs;
   private final List<FitModel> models = new ArrayList<>();
 
-  /** How many steps of each log count. */
-  private final int[] steps;
-
   LogLikelihood(FitEquations equations, List<FitLog> logs) {
     space = new SearchSpace(equations.unknowns);
     this.logs = logs;
@@ -22,21 +19,16 @@ final class LogLikelihood {
       models.add(
           compiled.computeIfAbsent(
               log.signalForms, forms -> new FitModel(equations, log.scope, log.signalNames)));
-    steps = logs.stream().mapToInt(FitLog::steps).toArray();
   }
 
-  /** The number of readings that it could sum over at most. */
+  /** The number of readings that the logs would have if none were missing. */
   double size() {
-    double size = 0;
-    for (int i = 0; i < steps.length; i++) size += (double) steps[i] * logs.get(i).readings.length;
-    return size;
+    return logs.stream().mapToDouble(log -> (double) log.steps() * log.readings.length).sum();
   }
 
   /** For each log, substeps that the next pass will choose. */
   List<Substeps> substeps(double error, double budget) {
-    List<Substeps> substeps = new ArrayList<>();
-    for (int count : steps) substeps.add(new Substeps(count, error, budget));
-    return substeps;
+    return logs.stream().map(log -> new Substeps(log.steps(), error, budget)).toList();
   }
 
   /** Filters every log at a point of the search space. */
@@ -58,11 +50,11 @@ final class LogLikelihood {
   private void filter(Score score, List<Substeps> substeps, GaussianFilter.Listener listener) {
     double[] constants = space.values(score.point);
     Map<FitModel, GaussianFilter> filters = new HashMap<>();
-    for (int i = 0; i < steps.length && score.isDefined(); i++) {
+    for (int i = 0; i < logs.size() && score.isDefined(); i++) {
       String failure =
           filters
               .computeIfAbsent(models.get(i), GaussianFilter::new)
-              .run(logs.get(i), constants, steps[i], steps[i], substeps.get(i), listener);
+              .run(logs.get(i), constants, logs.get(i).steps(), substeps.get(i), listener);
       if (failure != null) score.failure = failure + " of " + logs.get(i).name();
     }
     score.finish(space.slopes(score.point));

@@ -32,8 +32,7 @@ public final class Prediction {
     Substeps substeps =
         new Substeps(log.steps(), DifferentiableStep.ACCURACY, Double.POSITIVE_INFINITY);
     String failure =
-        new GaussianFilter(model)
-            .run(log, constants, log.steps(), warmUp, substeps, new Recorder());
+        new GaussianFilter(model).run(log, constants, warmUp, substeps, new Recorder());
     if (failure != null)
       throw new InputException(
           log.name(),

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class Secants {
   private static final double REACH = Math.sqrt(3);
 
-  /** The least reach, as a share of the variable's range. */
+  /** The least distance from the state to a secant's end, as a share of the variable's range. */
   private static final double LEAST_REACH = 1e-6;
 
-  /** How often a reach is halved while it leads to where the function is undefined. */
+  /** How often that distance is halved while it leads to where the function is undefined. */
   private static final int HALVINGS = 20;
 
   /** By output and then by state variable, as dual numbers. */

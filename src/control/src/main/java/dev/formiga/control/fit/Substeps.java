@@ -9,8 +9,8 @@ import dev.formiga.control.step.DifferentiableStep;
  */
 final class Substeps {
   /**
-   * A rough pass makes a full check only this often. In between, a linear plant keeps its number,
-   * since its rates are as fast at every step.
+   * A rough pass checks the slopes too only once in so many steps. In between, a linear plant keeps
+   * its number, since its rates are as fast at every step.
    */
   private static final int FULL_CHECKS = 16;
 

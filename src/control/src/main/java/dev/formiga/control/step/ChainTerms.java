@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 
 /**
  * The terms of the chain rule for the rates' derivatives, less those that are 0 by their form. A
- * variable's derivatives are taken in blocks of slots, and many a variable feels no slot of a
+ * variable's derivatives are taken in blocks of slots, and many variables depend on no slot of a
  * block, even by way of other variables. Threads may share an instance.
  */
 final class ChainTerms {
@@ -14,7 +14,7 @@ final class ChainTerms {
 
   /**
    * By variable and block, the entries of the rate's Jacobian that are slopes by a variable which
-   * has a rate and feels the block.
+   * has a rate and depends on the block.
    */
   final int[][][] carried;
 

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The mean of a plant's next state, and its exact derivatives by the state, the action and some
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DifferentiableStep {
   /** The most substeps that {@link #substeps} gives. */
-  public static final int MAX_SUBSTEPS = 1024;
+  private static final int MAX_SUBSTEPS = 1024;
 
   /** The error within which a plant's rates are integrated. */
   public static final double ACCURACY = 1e-6;
@@ -44,7 +43,6 @@ public final class DifferentiableStep {
   private static final double[] WEIGHTS = {1 / 6.0, 1 / 3.0, 1 / 3.0, 1 / 6.0};
 
   private final StepEquations equations;
-  private final List<String> names;
   private final int slots;
   private final int width;
   private final int[] rateVariables;
@@ -80,49 +78,47 @@ public final class DifferentiableStep {
    * @param differentiated how many of those inputs, from the first on, have derivatives too
    */
   public DifferentiableStep(StepEquations equations, List<String> inputs, int differentiated) {
-    this(equations, equations.slots(inputs), inputs.size() - differentiated, null);
+    this.equations = equations;
+    List<String> names = equations.slots(inputs);
+    slots = names.size();
+    width = slots - 1 - (inputs.size() - differentiated);
+    int n = equations.next().size();
+    rateVariables = IntStream.range(0, n).filter(equations.rates()::get).toArray();
+    meanVariables = IntStream.range(0, n).filter(v -> !equations.rates().get(v)).toArray();
+    periodicVariables =
+        IntStream.range(0, n).filter(v -> equations.states().circle(v) != null).toArray();
+    nearbyOffsets = nearbyOffsets(equations);
+    List<Expression> means = new ArrayList<>();
+    List<Expression> spreads = new ArrayList<>();
+    for (NormalFormula formula : equations.next()) {
+      means.add(formula.mean().bind(names, equations.scope()));
+      spreads.add(formula.std().bind(names, equations.scope()));
+    }
+    values = new PointProgram(means, slots);
+    slopes = new SparseJacobian(means, names, width);
+    stds = new PointProgram(spreads, slots);
+    terms = new ChainTerms(slopes, rateVariables, width);
+    start = new double[rateVariables.length];
+    end = start.clone();
+    rates = start.clone();
+    sensitivities = new Sensitivities(slopes, terms, rateVariables, width);
   }
 
-  private DifferentiableStep(
-      StepEquations equations,
-      List<String> names,
-      int held,
-      @Nullable DifferentiableStep compiled) {
-    this.equations = equations;
-    this.names = names;
-    slots = names.size();
-    width = slots - 1 - held;
-    if (compiled == null) {
-      int n = equations.next().size();
-      rateVariables = IntStream.range(0, n).filter(equations.rates()::get).toArray();
-      meanVariables = IntStream.range(0, n).filter(v -> !equations.rates().get(v)).toArray();
-      periodicVariables =
-          IntStream.range(0, n).filter(v -> equations.states().circle(v) != null).toArray();
-      nearbyOffsets = nearbyOffsets(equations);
-      List<Expression> means = new ArrayList<>();
-      List<Expression> spreads = new ArrayList<>();
-      for (NormalFormula formula : equations.next()) {
-        means.add(formula.mean().bind(names, equations.scope()));
-        spreads.add(formula.std().bind(names, equations.scope()));
-      }
-      values = new PointProgram(means, slots);
-      slopes = new SparseJacobian(means, names, width);
-      stds = new PointProgram(spreads, slots);
-      terms = new ChainTerms(slopes, rateVariables, width);
-    } else {
-      rateVariables = compiled.rateVariables;
-      meanVariables = compiled.meanVariables;
-      periodicVariables = compiled.periodicVariables;
-      nearbyOffsets = compiled.nearbyOffsets;
-      terms = compiled.terms;
-      values = compiled.values.copy();
-      slopes = compiled.slopes.copy();
-      stds = compiled.stds.copy();
-    }
-
+  private DifferentiableStep(DifferentiableStep other) {
+    equations = other.equations;
+    slots = other.slots;
+    width = other.width;
+    rateVariables = other.rateVariables;
+    meanVariables = other.meanVariables;
+    periodicVariables = other.periodicVariables;
+    nearbyOffsets = other.nearbyOffsets;
+    terms = other.terms;
+    values = other.values.copy();
+    slopes = other.slopes.copy();
+    stds = other.stds.copy();
     start = new double[rateVariables.length];
-    end = new double[start.length];
-    rates = new double[start.length];
+    end = start.clone();
+    rates = start.clone();
     sensitivities = new Sensitivities(slopes, terms, rateVariables, width);
   }
 
@@ -131,7 +127,8 @@ public final class DifferentiableStep {
     double[] offsets = new double[n + equations.actions().dimension()];
     for (int j = 0; j < offsets.length; j++) {
       Axis axis = j < n ? equations.states().axis(j) : equations.actions().axis(j - n);
-      // The offsets differ, so that a plant which feels only differences is moved too.
+      // The offsets differ, so that the point also changes for a plant that depends only on
+      // differences.
       if (axis != null) offsets[j] = NEARBY * (axis.max() - axis.min()) * Math.cos(2.4 * j);
     }
     return offsets;
@@ -139,7 +136,7 @@ public final class DifferentiableStep {
 
   /** The same step for another thread. It shares the compiled code. */
   public DifferentiableStep copy() {
-    return new DifferentiableStep(equations, names, slots - 1 - width, this);
+    return new DifferentiableStep(this);
   }
 
   /** The number of entries of a point, from the first on, by which the step is differentiated. */
@@ -196,7 +193,7 @@ public final class DifferentiableStep {
    * error such as {@link #ACCURACY}. For a variable whose range is below 1, the error is a share of
    * that range.
    *
-   * @return 0 if even {@link #MAX_SUBSTEPS} are too few, or if the rates are undefined
+   * @return 0 if even 1,024 are too few, or if the rates are undefined
    */
   public int substeps(double[] point, int least, double error) {
     if (rateVariables.length == 0) return least;

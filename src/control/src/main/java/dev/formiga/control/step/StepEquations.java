@@ -26,6 +26,11 @@ public record StepEquations(
     return new StepEquations(other, actions, scope, next, rates, period);
   }
 
+  /** The same equations with other meanings for their names. */
+  public StepEquations withScope(Scope other) {
+    return new StepEquations(states, actions, other, next, rates, period);
+  }
+
   /** The names of a point's entries: the state, the action, the given names, and then t. */
   public List<String> slots(List<String> inputs) {
     List<String> slots = new ArrayList<>(states.variables());

@@ -95,7 +95,7 @@ final class BoundedQuadratic {
     return direction[i] > 0 ? most[i] : least[i];
   }
 
-  /** The held entry that would most like to leave its limit, or −1 if none would. */
+  /** The held entry whose slope points most steeply away from its limit, or −1 if none does. */
   private int mostPulledInwards(double[] d) {
     int found = -1;
     double strongest = 0;

@@ -61,8 +61,10 @@ final class PathProblem {
   /** A change in each action that is neither negligible nor drastic. */
   final double[] scale;
 
-  /** Whether a cost may have a kink or a jump half a turn from its goal. */
-  final boolean hasSeam;
+  /**
+   * Whether the state or a cost wraps, so that a cost may have a kink half a turn from its goal.
+   */
+  final boolean hasAngles;
 
   private final Scenario scenario;
   private final List<String> slots;
@@ -101,7 +103,7 @@ final class PathProblem {
     // The first state is given, so step 0 is not charged for arriving there.
     Expression running = stepCost(new Expression.Conditional(t, arrival, new Constant(0)));
     Expression last = new Binary(ADD, bind(scenario.costs().terminal(), plant), arrival);
-    hasSeam =
+    hasAngles =
         Unwrapping.wraps(new Binary(ADD, running, last))
             || IntStream.range(0, states.dimension()).anyMatch(v -> states.circle(v) != null);
     if (unwrapped) {
@@ -125,7 +127,7 @@ final class PathProblem {
 
   /**
    * This problem with each angle on a line, where its goal is the one that is nearest at the start.
-   * A path that swings through the seam and back meets no kink there.
+   * A path that swings further than half a turn from the goal then meets no kink.
    */
   PathProblem unwrapped() {
     List<Axis> lines =

@@ -27,10 +27,17 @@ final class PathSearch {
 
   private static final double MIN_DAMPING = 1 / 64.0;
   private static final double MAX_DAMPING = 1e30;
+
+  // The most passes, and the greatest share of actions at a limit, that suggest one minimum.
   private static final int FEW_PASSES = 40;
   private static final double FEW_AT_LIMITS = 0.1;
+
+  /** The weight of the early steps' costs in {@link #aimAtGoal}. */
   private static final double EARLY_WEIGHT = 0.01;
+
+  /** If a line search takes less than this share of the changes, the damping rises. */
   private static final double SHORT_STEP = 0.1;
+
   private static final int HALVINGS = 12;
   private static final int MAX_STALLS = 3;
   private static final int MAX_PERTURBATIONS = 5;
@@ -76,7 +83,7 @@ final class PathSearch {
   private int perturbations;
   private Ending ending = Ending.UNDEFINED;
 
-  // The sum of the sizes of the steps' costs, which unlike J cannot cancel.
+  // The sum of the absolute values of the steps' costs, for the path and for the trial.
   private double magnitude;
   private double trialMagnitude;
 
@@ -182,7 +189,7 @@ final class PathSearch {
 
   /**
    * Descends with hardly any cost on the way to the last quarter of the steps. The path then
-   * reaches its goal, even through states that are dear.
+   * reaches its goal, even through states that are costly.
    */
   void aimAtGoal(int maxPasses) {
     if (!weighEarlySteps(EARLY_WEIGHT)) return;
@@ -291,6 +298,7 @@ final class PathSearch {
     return 0;
   }
 
+  /** Changes every action a little at random, to leave a saddle. */
   private boolean perturb() {
     if (Double.isNaN(runDamped())) return false;
     for (double[] change : backward.changes)

@@ -97,19 +97,20 @@ final class PathStarts {
     return searches;
   }
 
+  /** The guess, the guess with feedback, a path that ignores wrapping, or else a random change. */
   private PathSearch start(int number) {
     Noise random = new Noise(0, number);
     PathSearch search = new PathSearch(problem, random);
     switch (number) {
       case 0 -> search.startFrom(this::guess);
       case 1 -> search.startWithFeedback(this::guess);
-      case 3 -> search.startFrom(problem.hasSeam ? unwrapped(random) : varied(number, random));
+      case 3 -> search.startFrom(problem.hasAngles ? unwrapped(random) : varied(number, random));
       default -> search.startFrom(varied(number, random));
     }
     return search;
   }
 
-  /** The best path with each angle on a line. A seam's kink makes many poor minima. */
+  /** The best path if no angle wraps. The kink that wrapping puts in a cost makes poor minima. */
   private PathSearch.Guess unwrapped(RandomGenerator random) {
     PathSearch search = new PathSearch(problem.unwrapped(), random);
     search.startFrom(this::guess);

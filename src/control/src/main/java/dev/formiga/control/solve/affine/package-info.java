@@ -1,4 +1,7 @@
-/** The affine family: a locally optimal path of a plant with no grid, and a normal law about it. */
+/**
+ * The affine family: a locally optimal path or an equilibrium of a plant with no grid, and a normal
+ * law about it.
+ */
 @NullMarked
 package dev.formiga.control.solve.affine;
 

@@ -30,6 +30,10 @@ final class LinearCost {
 
   /** zᵀ·curvature·z/2 + slopeᵀz + constant, where z is the state and then any action. */
   record Terms(SimpleMatrix curvature, SimpleMatrix slope, double constant) {
+    static Terms zero(int width) {
+      return new Terms(new SimpleMatrix(width, width), new SimpleMatrix(width, 1), 0);
+    }
+
     /** The expected value. */
     double mean(MultivariateNormal z) {
       SimpleMatrix moments = z.covariance().plus(z.mean().mult(z.mean().transpose()));

@@ -25,7 +25,6 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The design for a linear plant: V_t(x) = xᵀPx/2 + pᵀx + c, and u ~ Normal(K x + k, R).
@@ -58,6 +57,7 @@ public final class LinearSolver implements Solver {
 
   private final Optional<LinearCost> runningCost;
   private final Optional<LinearCost> finalCost;
+  private final Terms noCost;
 
   private record BackwardStep(double cost, SimpleMatrix slope, SimpleMatrix parameters) {}
 
@@ -93,6 +93,7 @@ public final class LinearSolver implements Solver {
     }
     fixedCost = constant;
     runningCost = LinearCost.running(scenario);
+    noCost = Terms.zero(n + wu.getNumRows());
     finalCost = LinearCost.last(scenario);
     if (scenario.schedule().isEndless()
         && scenario.costs().running().filter(Cost::changesWithTime).isPresent())
@@ -121,10 +122,7 @@ public final class LinearSolver implements Solver {
 
   private Solution finite(Progress progress) {
     int horizon = scenario.schedule().horizon();
-    Terms last =
-        finalCost
-            .map(cost -> cost.at(horizon))
-            .orElse(new Terms(wx.createLike(), weightedStateMean.createLike(), 0));
+    Terms last = finalCost.map(cost -> cost.at(horizon)).orElse(Terms.zero(wx.getNumRows()));
     Riccati riccati = new Riccati(wx.getDDRM(), wu.getDDRM(), wx.plus(last.curvature()).getDDRM());
     SimpleMatrix slope = last.slope();
     double cost = last.constant();
@@ -152,9 +150,9 @@ public final class LinearSolver implements Solver {
   }
 
   /**
-   * The law that keeps the plant stable, also in modes that grow unseen by the ideal. Unseen modes
-   * that only drift have no such law that is best, so they are left alone. The slope is the fixed
-   * point of p = Fᵀ(p − Wx x̄) − KᵀWu ū.
+   * The law that keeps the plant stable, also in unobservable modes that grow. Among the laws that
+   * stabilise an unobservable mode on the unit circle, none is best, so it is left alone. The slope
+   * is the fixed point of p = Fᵀ(p − Wx x̄) − KᵀWu ū.
    */
   private Solution stationary() {
     SimpleMatrix identity = SimpleMatrix.identity(wx.getNumRows());
@@ -163,7 +161,7 @@ public final class LinearSolver implements Solver {
     Terms terms = termsAt(0);
     RegulatorProblem problem = regulator(terms);
     UnobservableModes unobservable;
-    if (terms != null) unobservable = problem.unobservableModes();
+    if (runningCost.isPresent()) unobservable = problem.unobservableModes();
     else if (state != null)
       unobservable = UnobservableModes.of(plant.a(), state.weights().factor());
     else return stationary(new Dare(wx, 0, 0), slope, List.of());
@@ -172,7 +170,7 @@ public final class LinearSolver implements Solver {
     if (growing != null && drifting != null)
       throw LinearRefusals.undetectable(scenario.location(), growing, drifting);
     // A cost's linear terms could reward such a drift without bound.
-    if (terms != null && drifting != null)
+    if (runningCost.isPresent() && drifting != null)
       throw LinearRefusals.drifts(scenario.location(), drifting);
     SimpleMatrix kept = drifting == null ? identity : unobservable.observed();
     SimpleMatrix a = kept.mult(problem.a()).mult(kept);
@@ -185,14 +183,14 @@ public final class LinearSolver implements Solver {
         dare, identity.minus(loop.transpose()).solve(constantTerm), unobservable.notes());
   }
 
-  /** The running cost at a step, or null if there is none. */
-  private @Nullable Terms termsAt(int t) {
-    return runningCost.map(cost -> cost.at(t)).orElse(null);
+  /** The running cost at a step, which is 0 if there is none. */
+  private Terms termsAt(int t) {
+    return runningCost.map(cost -> cost.at(t)).orElse(noCost);
   }
 
   /** The plant with the weights of the ideals and of any running cost. */
-  private RegulatorProblem regulator(@Nullable Terms terms) {
-    if (terms == null) return new RegulatorProblem(plant.a(), plant.b(), wx, wu);
+  private RegulatorProblem regulator(Terms terms) {
+    if (runningCost.isEmpty()) return new RegulatorProblem(plant.a(), plant.b(), wx, wu);
     SimpleMatrix ofIdeals = wx.combine(SimpleMatrix.END, SimpleMatrix.END, wu);
     return RegulatorProblem.of(plant.a(), plant.b(), ofIdeals.plus(terms.curvature()));
   }
@@ -210,7 +208,7 @@ public final class LinearSolver implements Solver {
   }
 
   /** Whether H = Wu + BᵀMB is singular, so that some action could grow without bound at no cost. */
-  private boolean leavesActionFree(DMatrixRMaj weight, @Nullable Terms terms) {
+  private boolean leavesActionFree(DMatrixRMaj weight, Terms terms) {
     if (idealAction.covariance().isPresent()) return false;
     SimpleMatrix m = SimpleMatrix.wrap(weight);
     SimpleMatrix r = regulator(terms).r();
@@ -222,30 +220,27 @@ public final class LinearSolver implements Solver {
     return !MatrixFeatures_DDRM.isPositiveDefinite(h.getDDRM());
   }
 
-  private BackwardStep step(Riccati riccati, SimpleMatrix slope, @Nullable Terms terms) {
+  private BackwardStep step(Riccati riccati, SimpleMatrix slope, Terms terms) {
     int n = wx.getNumRows();
-    DMatrixRMaj curvature = terms == null ? null : terms.curvature().getDDRM();
-    SimpleMatrix actionTerm =
-        terms == null
-            ? weightedActionMean
-            : weightedActionMean.minus(terms.slope().rows(n, SimpleMatrix.END));
+    DMatrixRMaj curvature = runningCost.isPresent() ? terms.curvature().getDDRM() : null;
+    SimpleMatrix actionTerm = weightedActionMean.minus(terms.slope().rows(n, SimpleMatrix.END));
     double noiseCost = traceOfProduct(SimpleMatrix.wrap(riccati.weight()), plant.noise());
     if (!riccati.step(plant.a().getDDRM(), plant.b().getDDRM(), curvature)) throw unstable();
     SimpleMatrix gain = SimpleMatrix.wrap(riccati.gain());
     SimpleMatrix g = slope.minus(weightedStateMean);
     SimpleMatrix linearTerm = actionTerm.minus(transposeTimes(plant.b(), g));
     SimpleMatrix offset = SimpleMatrix.wrap(riccati.inverseCurvature()).mult(linearTerm);
-    SimpleMatrix price = wu.plus(1 / agents, SimpleMatrix.wrap(riccati.noiseWeight()));
+    SimpleMatrix drawWeight = wu.plus(1 / agents, SimpleMatrix.wrap(riccati.noiseWeight()));
     SimpleMatrix covariance =
         scenario.family() instanceof Family.FixedCovariance fixed
             ? fixed.covariance()
-            : MultivariateNormal.symmetric(price.invert()).scale(scenario.effort());
+            : MultivariateNormal.symmetric(drawWeight.invert()).scale(scenario.effort());
     SimpleMatrix root = MultivariateNormal.root(covariance);
     double cost =
         (fixedCost
                 + noiseCost
                 - offset.dot(linearTerm)
-                + traceOfProduct(price, covariance)
+                + traceOfProduct(drawWeight, covariance)
                 - scenario.effort() * 2 * MultivariateNormal.logVolume(root.getDDRM()))
             / 2;
     SimpleMatrix next =
@@ -253,10 +248,8 @@ public final class LinearSolver implements Solver {
             .minus(transposeTimes(gain, actionTerm));
     SimpleMatrix parameters = gain.concatColumns(offset, root);
     if (parameters.hasUncountable()) throw unstable();
-    return terms == null
-        ? new BackwardStep(cost, next, parameters)
-        : new BackwardStep(
-            cost + terms.constant(), next.plus(terms.slope().rows(0, n)), parameters);
+    return new BackwardStep(
+        cost + terms.constant(), next.plus(terms.slope().rows(0, n)), parameters);
   }
 
   private GaussianLaw law(int[] blockOfStep, List<SimpleMatrix> blocks) {

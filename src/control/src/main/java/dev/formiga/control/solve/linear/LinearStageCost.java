@@ -42,9 +42,12 @@ public final class LinearStageCost implements DensityCost {
   private double[][] gaps;
   private double[][] whitened;
 
+  /** The density of the law's draw at the step {@link #spreadStep}. */
   private final NormalDensity spread;
+
   private int spreadStep = -1;
 
+  /** Charges a law on a scenario's plant. */
   public LinearStageCost(Scenario scenario, Law followed) {
     plant = new TruePlant(scenario).requireLinearModel();
     law = (GaussianLaw) followed;

@@ -103,7 +103,7 @@ public final class Riccati {
     return f;
   }
 
-  /** BᵀMB plus any C_uu, the price of noise in the action that reaches the plant. */
+  /** BᵀMB plus any C_uu, which weighs the noise in the action that reaches the plant. */
   DMatrixRMaj noiseWeight() {
     return bmb;
   }

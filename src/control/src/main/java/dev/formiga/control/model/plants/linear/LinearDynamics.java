@@ -41,6 +41,7 @@ final class LinearDynamics implements Dynamics {
     finish(points, noise);
   }
 
+  /** Makes room for a block, and returns its size. */
   private int reserve(Points points) {
     if (draws.length < points.count()) {
       draws = new double[points.count()];
@@ -49,6 +50,7 @@ final class LinearDynamics implements Dynamics {
     return points.count();
   }
 
+  /** Adds A x and the noise to the B u in {@link #next}, and makes that the state. */
   private void finish(Points points, Noise noise) {
     int n = points.count();
     Columns.addProduct(plant.a().getDDRM(), points.state, next, n);
