@@ -5,23 +5,31 @@ import java.util.Arrays;
 /**
  * Estimates three things from the model's errors of prediction: their running mean, how noisy the
  * meter is, and by how many steps the readings lag. A slow meter or a late frame would otherwise
- * have each correction sent twice, and the fleet would swing. For each lag d it scores the guess
- * that
+ * have each correction sent twice, and the fleet would swing.
  *
- * <pre>
- * reading_t − reading_{t−1} = (the change that the model predicted d steps before) + drift
- * </pre>
+ * <p>A meter that samples just as the agents switch has no steady lag: a reading may be from before
+ * the switch or after it. Its readings get the least trust, at which a lag that is wrong by one
+ * step does no harm.
  */
 final class LagEstimator {
   private static final int MAX_LAG = 8;
 
-  /** The weight of the newest error in the drift, and in a score. */
-  private static final double DRIFT_RATE = 0.15;
+  /**
+   * A lag that jitters fits any readings better. It is believed when its score falls below the
+   * first of these shares of a steady lag's, and until it rises above the second.
+   */
+  private static final double JITTER_BEGINS = 0.45;
 
-  private static final double SCORE_RATE = 0.03;
+  private static final double JITTER_ENDS = 0.9;
 
-  /** Another lag takes over when its score is below this share of the present one's. */
-  private static final double SWITCH_RATIO = 0.7;
+  /**
+   * Jitter makes errors about as large as the predicted changes. A score below this share of their
+   * mean square comes from a fleet that responds a little less than its model.
+   */
+  private static final double JITTER_SIZE = 0.15;
+
+  /** Among lags that jitter, scores differ by chance by up to this share of a steady lag's. */
+  private static final double JITTER_CHANCE = 0.5;
 
   /** Scores below this share of the largest error's square are too small to choose a lag by. */
   private static final double MIN_SCORE = 1e-4;
@@ -43,14 +51,11 @@ final class LagEstimator {
   /** The predicted changes, newest first. */
   private final double[] changes = new double[MAX_LAG + 1];
 
-  private final double[] drifts = new double[changes.length];
-  private final double[] errors = new double[changes.length];
-
-  /** The mean square of each error's change, since any lag fits a smooth error. */
-  private final double[] scores = new double[changes.length];
-
+  private final LagScores steady = new LagScores(changes.length, false);
+  private final LagScores jittering = new LagScores(changes.length, true);
   private final double largest;
-  private int lag;
+  private boolean jitters;
+  private double squaredChange;
   private double variance;
   private double covariance;
 
@@ -83,23 +88,31 @@ final class LagEstimator {
 
   /** Learns from the difference between the readings of two steps in a row. */
   void observed(double change) {
-    int best = 0;
-    for (int d = 0; d < changes.length; d++) {
-      double error = Math.max(-largest, Math.min(largest, change - changes[d] - drifts[d]));
-      drifts[d] += DRIFT_RATE * error;
-      if (d == lag) correlate(error, errors[d]);
-      double jump = error - errors[d];
-      errors[d] = error;
-      scores[d] += SCORE_RATE * (jump * jump - scores[d]);
-      if (scores[d] < scores[best]) best = d;
-    }
-    if (scores[best] + MIN_SCORE * largest * largest + noise < SWITCH_RATIO * scores[lag])
-      lag = best;
+    int lag = lag();
+    double before = limited(steady.errors[lag]);
+    double chance = MIN_SCORE * largest * largest + noise;
+    steady.observe(change, changes, largest, chance);
+    jittering.observe(change, changes, largest, chance + JITTER_CHANCE * steady.score());
+    correlate(limited(steady.errors[lag]), before);
+    squaredChange += LagScores.RATE * (changes[lag] * changes[lag] - squaredChange);
+    jitters =
+        jitters
+            ? jittering.score() + chance < JITTER_ENDS * steady.score()
+            : jittering.score() + chance < JITTER_BEGINS * steady.score()
+                && steady.score() > JITTER_SIZE * squaredChange;
+  }
+
+  private double limited(double error) {
+    return LagScores.clamp(error, -largest, largest);
+  }
+
+  private int lag() {
+    return jitters ? jittering.lag : steady.lag;
   }
 
   private void correlate(double error, double before) {
-    variance += SCORE_RATE * ((error * error + before * before) / 2 - variance);
-    covariance += SCORE_RATE * (error * before - covariance);
+    variance += LagScores.RATE * ((error * error + before * before) / 2 - variance);
+    covariance += LagScores.RATE * (error * before - covariance);
   }
 
   /**
@@ -108,25 +121,27 @@ final class LagEstimator {
    * to −½ for one that is mostly noise.
    */
   double trust() {
+    if (jitters) return MIN_TRUST;
     double correlation = variance > 0 ? covariance / (variance + CHANCE_VARIANCE * noise) : 0;
     double doubt = (correlation - RANDOM_CORRELATION) / (-0.5 - RANDOM_CORRELATION);
-    return 1 - (1 - MIN_TRUST) * Math.max(0, Math.min(1, doubt));
+    return 1 - (1 - MIN_TRUST) * LagScores.clamp(doubt, 0, 1);
   }
 
   /** Forgets the drift, which held only while the fleet was being steered. */
   void interrupt() {
-    Arrays.fill(drifts, 0);
+    Arrays.fill(steady.drifts, 0);
+    Arrays.fill(jittering.drifts, 0);
   }
 
   /** By how much the fleet's output rises faster than the model's in a step. */
   double drift() {
-    return drifts[lag];
+    return steady.drifts[lag()];
   }
 
   /** The change that has been ordered, and that the latest reading does not show yet. */
   double pending() {
     double sum = 0;
-    for (int d = 0; d < lag; d++) sum += changes[d] + drifts[lag];
+    for (int d = 0; d < lag(); d++) sum += changes[d] + drift();
     return sum;
   }
 }

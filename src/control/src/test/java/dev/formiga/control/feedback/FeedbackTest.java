@@ -117,6 +117,24 @@ class FeedbackTest {
     }
   }
 
+  /**
+   * Each reading is from just before or just after the fleet's switch, at random. The reference
+   * moves by up to 0.63 a step, and a reading's place in time is in doubt by one step.
+   */
+  @Test
+  void aMeterInPhaseWithTheFramesDoesNotMakeTheFleetSwing() {
+    SplittableRandom random = new SplittableRandom(5);
+    for (int lag : new int[] {0, 1, 2}) {
+      Feedback fresh = new Feedback(SCENARIO, CONTROLLER);
+      double[] outputs = new double[600];
+      for (int t = 0; t < outputs.length; t++) {
+        outputs[t] = output();
+        if (t > 200) assertEquals(wanted(t), outputs[t], 0.63 + 0.5, "lag " + lag + " at " + t);
+        move(t, fresh.zeta(t, outputs[Math.max(0, t - lag - random.nextInt(2))], Double.NaN));
+      }
+    }
+  }
+
   @Test
   void aMeterThatLagsDoesNotMakeTheFleetSwing() {
     for (int lag : new int[] {1, 2, 4}) {
