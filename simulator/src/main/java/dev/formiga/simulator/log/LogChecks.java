@@ -172,8 +172,7 @@ final class LogChecks {
   private LogCheck figure(Simulation.Limit limit) {
     String name = limit.name();
     Level reference = meters.reference().orElse(null);
-    if (reference != null
-        && (name.equals("tracking_rms") || name.equals(reference.term() + "_tracking_rms")))
+    if (reference != null && name.equals("tracking_rms"))
       return new Summary(
           limit, Summary.Over.RMS, step -> step.followsMove() ? reference.error(step) : Double.NaN);
     for (Summary.Over over : List.of(Summary.Over.MEAN, Summary.Over.PEAK, Summary.Over.LAST)) {

@@ -107,14 +107,13 @@ final class ObjectiveTotals {
         int term = k;
         int index = f;
         ObjectiveFigure figure = figures.get(f);
-        for (String name : objective.namesOf(figure.name(), k)) {
-          metrics.add(
-              new MeanOverRuns(
-                  name,
-                  figure.meaning(),
-                  run -> run.objective.sums.get(term).get(index).over(figure.overRun()),
-                  mean -> !Double.isNaN(mean) || context.fleet.simulation().limits(name)));
-        }
+        String name = objective.nameOf(figure.name(), k);
+        metrics.add(
+            new MeanOverRuns(
+                name,
+                figure.meaning(),
+                run -> run.objective.sums.get(term).get(index).over(figure.overRun()),
+                mean -> !Double.isNaN(mean) || context.fleet.simulation().limits(name)));
       }
     }
     return metrics;

@@ -6,7 +6,6 @@ import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -58,17 +57,13 @@ public record Objective(Location location, List<Term> terms) {
   }
 
   /**
-   * The names under which a figure of a term is shown. The first term of each type gives the plain
-   * name. A later one, or one with a name, gives it after its {@link #label}.
+   * The name under which a figure of a term is shown. The first term of each type gives the plain
+   * name, and a later one puts its {@link #label} in front.
    */
-  public List<String> namesOf(String figure, int term) {
+  public String nameOf(String figure, int term) {
     String type = terms.get(term).type();
     boolean isFirst = terms.subList(0, term).stream().noneMatch(other -> other.type().equals(type));
-    List<String> names = new ArrayList<>();
-    if (isFirst) names.add(figure);
-    if (!isFirst || terms.get(term).header().name().isPresent())
-      names.add(label(term) + "_" + figure);
-    return names;
+    return isFirst ? figure : label(term) + "_" + figure;
   }
 
   /**
@@ -81,7 +76,7 @@ public record Objective(Location location, List<Term> terms) {
     List<Term> terms = objective.map(Objective::terms).orElse(List.of());
     for (int k = 0; k < terms.size(); k++) {
       for (ObjectiveFigure figure : terms.get(k).figures())
-        names.addAll(objective.orElseThrow().namesOf(figure.name(), k));
+        names.add(objective.orElseThrow().nameOf(figure.name(), k));
     }
     return names;
   }

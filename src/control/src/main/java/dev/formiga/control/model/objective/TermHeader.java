@@ -7,7 +7,7 @@ import java.util.OptionalInt;
 /**
  * What every term of an objective states.
  *
- * @param name the prefix of its figures, if it has one
+ * @param name what requirements and messages call it, if it has a name
  * @param from the first step that counts, if that is not the first at which its quantity exists
  */
 public record TermHeader(Location location, Optional<String> name, OptionalInt from) {

@@ -93,7 +93,7 @@ final class PlanSummary {
                 IntStream.range(firstShown, end).mapToObj(s -> plan.prices(s, k)).toList(),
                 plan.loss(end - 1, k)));
     for (Map.Entry<String, ?> figure : summary.figures())
-      objective.namesOf(figure.getKey(), k).forEach(name -> figures.put(name, figure.getValue()));
+      figures.put(objective.nameOf(figure.getKey(), k), figure.getValue());
     String label = objective.label(k);
     for (String note : summary.notes())
       notes.add(problem.terms().size() == 1 ? note : label + ": " + note);
