@@ -60,7 +60,7 @@ public final class ModelStep {
 
   /** What an independent agent on the grid pays for an action: its effort and the user's cost. */
   public double actionCost(int x, int u, double probability) {
-    double effort = stageCost.effort(x, u, Math.log(probability));
+    double effort = stageCost.effort(x, u, QuickLog.of(probability));
     return userCost == null ? effort : effort + userCost[u][x];
   }
 

@@ -1,5 +1,6 @@
 package dev.formiga.simulator.run;
 
+import dev.formiga.simulator.context.QuickLog;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
@@ -64,7 +65,7 @@ public final class CountSampler {
   /** Draws by inversion, with P(0) = qⁿ and P(k) = P(k − 1)·(n + 1 − k)/k·p/q. */
   private static int invert(int n, double p, RandomGenerator random) {
     double odds = p / (1 - p);
-    double none = Math.exp(n * (p < 1e-4 ? Math.log1p(-p) : Math.log(1 - p)));
+    double none = Math.exp(n * (p < 1e-4 ? Math.log1p(-p) : QuickLog.of(1 - p)));
     while (true) {
       double left = random.nextDouble();
       double probability = none;
@@ -91,7 +92,7 @@ public final class CountSampler {
       int k = (int) proposal;
       if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return k;
       if (isUnder(
-          Math.log(v * (2.83 * b + 5.1) * deviation * edge * edge / (b * (a + b * edge * edge))),
+          QuickLog.of(v * (2.83 * b + 5.1) * deviation * edge * edge / (b * (a + b * edge * edge))),
           n,
           p,
           k)) return k;
@@ -113,12 +114,12 @@ public final class CountSampler {
         <= logFactorial(mode)
             - logFactorial(k)
             + (logFactorial(n - mode) - logFactorial(n - k))
-            + (k - mode) * Math.log(p / (1 - p));
+            + (k - mode) * QuickLog.of(p / (1 - p));
   }
 
   /** ln k!, by Stirling's series past the table. */
   private static double logFactorial(int k) {
     if (k < LOG_FACTORIALS.length) return LOG_FACTORIALS[k];
-    return (k + 0.5) * Math.log(k) - k + HALF_LOG_TWO_PI + 1 / (12.0 * k);
+    return (k + 0.5) * QuickLog.of(k) - k + HALF_LOG_TWO_PI + 1 / (12.0 * k);
   }
 }
