@@ -12,7 +12,6 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.status.RollCall;
 import dev.formiga.fleet.status.Waits;
-import dev.formiga.runtime.Controller;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -21,7 +20,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,8 +61,7 @@ public final class Rollouts implements Closeable {
     this.broadcaster = broadcaster;
     ObservedRun run = new ObservedRun(System::nanoTime);
     run.onRestored(broadcaster.phase());
-    switchover =
-        new Switchover(new LiveSender(broadcaster, describe), run, timeout, System::nanoTime);
+    switchover = new Switchover(broadcaster, describe, run, timeout, System::nanoTime);
     Updater updater = new Updater(transport.fleet(), null, keys, state, switchover);
     updates = new Updates(updater, connect.get());
     subscriptions =
@@ -130,53 +127,6 @@ public final class Rollouts implements Closeable {
     } catch (IOException e) {
       if (!lastError.equals(e.getMessage())) LOG.warn("Not switching yet: {}", e.getMessage());
       lastError = String.valueOf(e.getMessage());
-    }
-  }
-
-  private record LiveSender(Broadcaster broadcaster, Function<InputException, String> describe)
-      implements Switchover.Sender {
-    @Override
-    public void check(Controller next) {
-      try {
-        broadcaster.check(next);
-      } catch (InputException e) {
-        throw new IllegalArgumentException(describe.apply(e), e);
-      }
-    }
-
-    @Override
-    public void use(Controller next) {
-      broadcaster.use(next);
-    }
-
-    @Override
-    public void useWhenDue(Controller next) {
-      broadcaster.useWhenDue(next);
-    }
-
-    @Override
-    public @Nullable Controller successor() {
-      return broadcaster.successor();
-    }
-
-    @Override
-    public boolean beginsLater(Controller next) {
-      return broadcaster.beginsLater(next);
-    }
-
-    @Override
-    public boolean hasEnded(Controller next) {
-      return broadcaster.hasEnded(next);
-    }
-
-    @Override
-    public Controller controller() {
-      return broadcaster.status().controller();
-    }
-
-    @Override
-    public boolean isLeading() {
-      return broadcaster.isLeading();
     }
   }
 }

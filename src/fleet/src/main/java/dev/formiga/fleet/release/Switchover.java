@@ -2,6 +2,8 @@ package dev.formiga.fleet.release;
 
 import dev.formiga.agent.release.Host;
 import dev.formiga.agent.release.UpdateStatus;
+import dev.formiga.control.io.InputException;
+import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.status.ConnectionStatus;
 import dev.formiga.fleet.status.FleetStatus;
 import dev.formiga.runtime.Controller;
@@ -11,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,34 +35,8 @@ final class Switchover implements Host {
       "its plan has already ended. Design one that covers the present";
   private static final String REMEDY = ". To change that, stop the fleet and deploy again";
 
-  /** The broadcaster, as far as releases concern it. */
-  interface Sender {
-    /** Throws {@link IllegalArgumentException} at what {@link #use} would refuse. */
-    void check(Controller next);
-
-    /** Names this controller from the next frame on. */
-    void use(Controller next);
-
-    /** Names this controller from its plan's first step on, in place of any other that waits. */
-    void useWhenDue(Controller next);
-
-    /** The controller that waits for its first step, or null if none does. */
-    @Nullable Controller successor();
-
-    /** Whether the run has yet to reach this controller's first step. */
-    boolean beginsLater(Controller next);
-
-    /** Whether this controller's plan has no step left for the run. */
-    boolean hasEnded(Controller next);
-
-    /** The controller that its frames name. */
-    Controller controller();
-
-    /** Whether it is the one that sends. */
-    boolean isLeading();
-  }
-
-  private final Sender sender;
+  private final Broadcaster broadcaster;
+  private final Function<InputException, String> describe;
   private final ObservedRun run;
   private final Duration timeout;
   private final LongSupplier clock;
@@ -72,17 +49,28 @@ final class Switchover implements Host {
   private long stagedAt;
   private String warning = "";
 
-  Switchover(Sender sender, ObservedRun run, Duration timeout, LongSupplier clock) {
-    this.sender = sender;
+  /** {@code describe} gives the text with which it refuses what the broadcaster cannot run. */
+  Switchover(
+      Broadcaster broadcaster,
+      Function<InputException, String> describe,
+      ObservedRun run,
+      Duration timeout,
+      LongSupplier clock) {
+    this.broadcaster = broadcaster;
+    this.describe = describe;
     this.run = run;
     this.timeout = timeout;
     this.clock = clock;
-    this.chosen = sender.controller().digest();
+    this.chosen = broadcaster.status().controller().digest();
   }
 
   @Override
   public void check(Controller controller) {
-    sender.check(controller);
+    try {
+      broadcaster.check(controller);
+    } catch (InputException e) {
+      throw new IllegalArgumentException(describe.apply(e), e);
+    }
   }
 
   @Override
@@ -93,7 +81,7 @@ final class Switchover implements Host {
       if (conflict.isPresent()) throw new IllegalArgumentException(conflict.get() + REMEDY);
     }
     check(controller);
-    if (sender.hasEnded(controller)) throw new IllegalArgumentException(ENDED);
+    if (broadcaster.hasEnded(controller)) throw new IllegalArgumentException(ENDED);
     synchronized (this) {
       chosen = controller.digest();
       liveMessagesAtChoice = liveMessages;
@@ -102,7 +90,7 @@ final class Switchover implements Host {
 
   @Override
   public synchronized void resume(Controller controller) {
-    sender.use(controller);
+    broadcaster.use(controller);
   }
 
   @Override
@@ -117,7 +105,8 @@ final class Switchover implements Host {
     warning = "";
     lagging.clear();
     // A rollback to the controller in use withdraws the release that waits for its first step.
-    if (sender.successor() != null && isSame(controller, running())) sender.useWhenDue(controller);
+    if (broadcaster.successor() != null && isSame(controller, running()))
+      broadcaster.useWhenDue(controller);
     return true;
   }
 
@@ -129,7 +118,7 @@ final class Switchover implements Host {
 
   @Override
   public Controller running() {
-    return sender.controller();
+    return broadcaster.status().controller();
   }
 
   @Override
@@ -141,16 +130,16 @@ final class Switchover implements Host {
   @Override
   public synchronized long lacking() {
     boolean held = isNamed(running()) || isNamed(newest) || isNamed(earlier);
-    return held || sender.isLeading() ? 0 : run.digest();
+    return held || broadcaster.isLeading() ? 0 : run.digest();
   }
 
   /** Takes the controller that the run is on, if it is held and this broadcaster does not lead. */
   synchronized void followLeader() {
     Controller named = isNamed(newest) ? newest : isNamed(earlier) ? earlier : null;
-    if (named == null || isNamed(running()) || sender.isLeading()) return;
-    Controller successor = sender.successor();
+    if (named == null || isNamed(running()) || broadcaster.isLeading()) return;
+    Controller successor = broadcaster.successor();
     switchTo(named);
-    if (successor != null) sender.useWhenDue(successor);
+    if (successor != null) broadcaster.useWhenDue(successor);
   }
 
   /** Takes the newest release at once if the fleet has no run, so that its first run has it all. */
@@ -160,10 +149,11 @@ final class Switchover implements Host {
 
   /** Whether a release waits for the agents, and it falls to this broadcaster to ask them. */
   synchronized boolean isWaiting() {
-    if (newest == null || isSame(newest, sender.successor()) || isSame(newest, running()))
+    if (newest == null || isSame(newest, broadcaster.successor()) || isSame(newest, running()))
       return false;
     // A standby asks too if the release begins later, so that it could take over on that very step.
-    if (!sender.isLeading() && run.hearsFrames() && !sender.beginsLater(newest)) return false;
+    if (!broadcaster.isLeading() && run.hearsFrames() && !broadcaster.beginsLater(newest))
+      return false;
     Optional<String> refusal = refusal();
     refusal.ifPresent(cause -> warn("The newest release cannot run here: " + cause));
     return refusal.isEmpty();
@@ -202,7 +192,7 @@ final class Switchover implements Host {
     }
     boolean overdue = clock.getAsLong() - stagedAt >= timeout.toNanos();
     if (overdue ? 2 * ready > all || all == 0 : ready == all && lagging.isEmpty()) {
-      String when = sender.beginsLater(next) ? " at its first step" : "";
+      String when = broadcaster.beginsLater(next) ? " at its first step" : "";
       LOG.info(
           "Switching{} to controller {}, which {} of {} agents hold", when, digest, ready, all);
       takeUp(next);
@@ -215,7 +205,7 @@ final class Switchover implements Host {
 
   private Optional<String> refusal() {
     if (newest == null || isNamed(newest) || isSame(newest, running())) return Optional.empty();
-    if (sender.hasEnded(newest)) return Optional.of(ENDED);
+    if (broadcaster.hasEnded(newest)) return Optional.of(ENDED);
     boolean overSinceChoice = run.isOver() && run.liveMessages() == liveMessagesAtChoice;
     if (overSinceChoice && newest.digest().equals(chosen)) return Optional.empty();
     return Compatibility.conflict(running(), newest).map(cause -> cause + REMEDY);
@@ -235,14 +225,14 @@ final class Switchover implements Host {
       switchTo(release);
       return;
     }
-    sender.useWhenDue(release);
+    broadcaster.useWhenDue(release);
     if (!isSame(release, running())) return;
     followed = release;
     earlier = null;
   }
 
   private void switchTo(Controller controller) {
-    sender.use(controller);
+    broadcaster.use(controller);
     followed = controller;
     earlier = null;
   }

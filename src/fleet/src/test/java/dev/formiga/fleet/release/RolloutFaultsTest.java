@@ -39,7 +39,7 @@ class RolloutFaultsTest {
   private long now;
   private long wall = 1000;
   private Device device;
-  private FakeSender sender;
+  private MuteBroadcaster sender;
   private ObservedRun run;
   private Switchover switchover;
   private Updater broadcaster;
@@ -137,7 +137,7 @@ class RolloutFaultsTest {
     releaseUnchecked(Laws.dosing(5));
     broadcaster.close();
     startBroadcaster("standby", second);
-    assertEquals(second.digest(), sender.controller.digest());
+    assertEquals(second.digest(), sender.controller().digest());
   }
 
   /** Up to two releases or rollbacks reach the agent between its answer and the decision. */
@@ -154,9 +154,9 @@ class RolloutFaultsTest {
         depot.serve(device.updater);
         assertEquals(FrameVerdict.FRESH, sendFrame());
       }
-      Controller before = sender.controller;
+      Controller before = sender.controller();
       switchover.consider(answers, keyIds);
-      if (!before.digest().equals(sender.controller.digest())) switches++;
+      if (!before.digest().equals(sender.controller().digest())) switches++;
       assertEquals(FrameVerdict.FRESH, sendFrame(), "round " + round);
     }
     assertEquals(25, switches);
@@ -192,16 +192,16 @@ class RolloutFaultsTest {
 
   /** Starts it with the first controller's file. It hears the run that is on {@code inUse}. */
   private void startBroadcaster(String state, Controller inUse) throws IOException {
-    sender = new FakeSender(first);
+    sender = new MuteBroadcaster(first);
     run = new ObservedRun(() -> now);
-    switchover = new Switchover(sender, run, Duration.ofSeconds(60), () -> now);
+    switchover = sender.switchover(run, Duration.ofSeconds(60), () -> now);
     broadcaster =
         new Updater(Device.FLEET, null, List.of(key.trusted()), folder.resolve(state), switchover);
     if (inUse != null) run.onFrame(frameFor(inUse));
     depot.serve(broadcaster);
     switchover.switchIfNoRun();
     switchover.followLeader();
-    sender.leading = true;
+    sender.lead();
   }
 
   private void restartAgent(String state) throws IOException {
@@ -212,14 +212,14 @@ class RolloutFaultsTest {
 
   private void assertFleetRuns(Controller controller) {
     switchover.consider(pollFleet(), keyIds);
-    assertEquals(controller.digest(), sender.controller.digest());
+    assertEquals(controller.digest(), sender.controller().digest());
     assertEquals(FrameVerdict.FRESH, sendFrame());
     assertEquals(controller.digest(), device.runs());
   }
 
   private FrameVerdict sendFrame() {
-    run.onFrame(frameFor(sender.controller));
-    return device.hearFrameFor(sender.controller.digest());
+    run.onFrame(frameFor(sender.controller()));
+    return device.hearFrameFor(sender.controller().digest());
   }
 
   private static byte[] frameFor(Controller controller) {
@@ -246,7 +246,7 @@ class RolloutFaultsTest {
     List<ConnectionStatus> connections = new ArrayList<>();
     connections.add(connection("a1", Vitals.of(device.receiver, 1, 0), device.updater.status()));
     connections.add(
-        connection("b1", new Vitals(0, 0, sender.controller.digest(), -1, 0), status()));
+        connection("b1", new Vitals(0, 0, sender.controller().digest(), -1, 0), status()));
     return new FleetStatus(connections);
   }
 

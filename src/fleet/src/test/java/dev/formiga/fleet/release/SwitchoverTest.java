@@ -33,74 +33,75 @@ class SwitchoverTest {
   private final Controller old = Laws.dosing(1);
   private final Controller next = Laws.dosing(2);
   private final Controller smaller = Laws.forAgents(3, 2);
-  private final FakeSender sender = new FakeSender(old);
+  private final MuteBroadcaster sender = new MuteBroadcaster(old);
   private long now;
   private final ObservedRun run = new ObservedRun(() -> now);
-  private final Switchover switchover = new Switchover(sender, run, PATIENCE, () -> now);
+  private final Switchover switchover = sender.switchover(run, PATIENCE, () -> now);
 
   @BeforeEach
   void stage() {
-    sender.leading = true;
+    sender.lead();
     switchover.stage(next);
   }
 
   @Test
   void itWaitsForEveryAgentThatTakesItsReleases() {
     consider(agents(99, "0a", next), agents(1, "0a", old));
-    assertSame(old, sender.controller);
+    assertSame(old, sender.controller());
     consider(agents(99, "0a", next)); // the last one misses this call
-    assertSame(old, sender.controller);
+    assertSame(old, sender.controller());
     consider(agents(99, "0a", next), agents(1, "0a", next), agents(500, "0b", old));
-    assertSame(next, sender.controller);
+    assertSame(next, sender.controller());
   }
 
   @Test
   void inTheEndItLeavesAMinorityBehindButNeverHalf() {
     now += PATIENCE.toNanos();
     consider(agents(50, "0a", next), agents(50, "0a", old));
-    assertSame(old, sender.controller);
+    assertSame(old, sender.controller());
     consider(agents(51, "0a", next), agents(49, "0a", old));
-    assertSame(next, sender.controller);
+    assertSame(next, sender.controller());
   }
 
   @Test
   void aStandbySwitchesWithTheLeaderAndNoSooner() {
-    sender.leading = false;
+    sender.standBy();
     for (Controller named : List.of(old, next)) {
       hear(named, Frame.Kind.CLOCK);
       switchover.switchIfNoRun();
       consider(agents(1, "0a", next));
       switchover.followLeader();
-      assertSame(named, sender.controller);
+      assertSame(named, sender.controller());
     }
   }
 
   @Test
   void aStandbyThatTakesOverDuringARolloutStillWaitsForTheAgents() {
-    sender.leading = false;
+    sender.standBy();
     hear(old, Frame.Kind.CLOCK);
     now += 1_000_000_000;
+    sender.lead();
     switchover.switchIfNoRun();
     consider(agents(9, "0a", next), agents(1, "0a", old));
-    assertSame(old, sender.controller);
+    assertSame(old, sender.controller());
     consider(agents(9, "0a", next), agents(1, "0a", next));
-    assertSame(next, sender.controller);
+    assertSame(next, sender.controller());
   }
 
   @Test
   void aFirstRunBeginsWithTheNewestReleaseIfThatFits() {
     switchover.switchIfNoRun();
-    assertSame(next, sender.controller);
+    assertSame(next, sender.controller());
     switchover.stage(smaller);
     switchover.switchIfNoRun();
-    assertSame(next, sender.controller);
+    assertSame(next, sender.controller());
   }
 
   @Test
   void aRunThatOnlyTheDiskRemembersHasTheSameGate() {
     run.onRestored(RunPhase.RUNNING);
     switchover.switchIfNoRun();
-    assertSame(old, sender.controller);
+    assertSame(old, sender.controller());
     assertThrows(IllegalArgumentException.class, () -> switchover.checkTrial(smaller));
   }
 
@@ -109,11 +110,11 @@ class SwitchoverTest {
     Controller later = next.beginningAt(10);
     switchover.stage(later);
     consider(agents(1, "0a", later));
-    assertSame(old, sender.controller);
-    assertSame(later, sender.successor);
+    assertSame(old, sender.controller());
+    assertSame(later, sender.broadcaster.successor());
     switchover.stage(old);
-    assertNull(sender.successor);
-    assertSame(old, sender.controller);
+    assertNull(sender.broadcaster.successor());
+    assertSame(old, sender.controller());
   }
 
   @Test
@@ -148,7 +149,7 @@ class SwitchoverTest {
     hear(old, Frame.Kind.STOPPED); // A later stop does not let it in.
     now += PATIENCE.toNanos();
     consider(agents(1, "0a", misfit));
-    assertSame(old, sender.controller);
+    assertSame(old, sender.controller());
     UpdateStatus reported = switchover.amend(status("0a", misfit));
     assertEquals(reported.release(), reported.refused());
     assertTrue(reported.problem().contains(cause), reported.problem());
@@ -170,7 +171,7 @@ class SwitchoverTest {
     switchover.checkTrial(smaller);
     switchover.stage(smaller);
     consider(agents(1, "0a", smaller));
-    assertSame(smaller, sender.controller);
+    assertSame(smaller, sender.controller());
   }
 
   @Test
@@ -181,7 +182,7 @@ class SwitchoverTest {
     for (Frame.Kind kind : List.of(Frame.Kind.CLOCK, Frame.Kind.STOPPED)) {
       hear(old, kind);
       consider(agents(1, "0a", smaller));
-      assertSame(old, sender.controller);
+      assertSame(old, sender.controller());
     }
   }
 
