@@ -25,7 +25,10 @@ final class CommandEncoder {
   private final WiredOutput output;
   private final int variable;
   private final VariableText text;
+
+  /** The values that it may send, in order; none if the action is continuous. */
   private final SortedSet<Double> values = new TreeSet<>();
+
   private final Map<Double, String> payloads = new HashMap<>();
 
   /** Refuses an output that names no variable of the action, or lacks a payload for some value. */
@@ -74,11 +77,6 @@ final class CommandEncoder {
   /** The position of its variable in the action. */
   int variable() {
     return variable;
-  }
-
-  /** The values that it may send, in order; none if the action is continuous. */
-  SortedSet<Double> values() {
-    return values;
   }
 
   /** The payloads that the wiring lists, by value. */

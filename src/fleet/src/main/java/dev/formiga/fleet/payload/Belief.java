@@ -29,10 +29,8 @@ public record Belief(List<VariableEstimate> estimates, @Nullable Concern concern
   /**
    * One quantity. A named state is its position in the list of names.
    *
-   * @param reading its last reading, or NaN if it is not read directly
    * @param std 0 where the reading is taken as exact
    * @param target the value wanted, or NaN if the payload source does not know it
    */
-  public record VariableEstimate(
-      String name, double reading, double mean, double std, double target) {}
+  public record VariableEstimate(String name, double mean, double std, double target) {}
 }

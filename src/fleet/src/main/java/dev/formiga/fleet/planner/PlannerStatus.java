@@ -57,7 +57,7 @@ public record PlannerStatus(
     SILENT;
 
     /** Its name in JSON. */
-    public String text() {
+    String text() {
       return name().toLowerCase(Locale.ROOT);
     }
   }

@@ -109,9 +109,7 @@ final class FeedbackPayloadSource implements PayloadSource {
     Concern concern = feedback.concern().orElse(null);
     if (Double.isNaN(output)) return concern == null ? null : new Belief(List.of(), concern);
     return new Belief(
-        List.of(
-            new Belief.VariableEstimate(
-                Reading.OUTPUT, shown, shown, 0, target * feedback.scale())),
+        List.of(new Belief.VariableEstimate(Reading.OUTPUT, shown, 0, target * feedback.scale())),
         concern);
   }
 }

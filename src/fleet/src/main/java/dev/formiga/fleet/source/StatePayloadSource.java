@@ -52,8 +52,7 @@ final class StatePayloadSource implements PayloadSource {
     for (int i = 0; i < state.length; i++) {
       if (Double.isNaN(state[i])) return null;
       estimates.add(
-          new Belief.VariableEstimate(
-              states.variables().get(i), state[i], state[i], 0, Double.NaN));
+          new Belief.VariableEstimate(states.variables().get(i), state[i], 0, Double.NaN));
     }
     return new Belief(estimates);
   }

@@ -198,11 +198,10 @@ final class Tracker {
     if (filter == null) return null;
     List<Belief.VariableEstimate> estimates = new ArrayList<>();
     for (int v = 0; v < readBy.length; v++) {
-      double reading = readBy[v] < 0 ? Double.NaN : latest.newest(readBy[v]);
+
       estimates.add(
           new Belief.VariableEstimate(
               states.variables().get(v),
-              reading,
               discrete || raw ? state[v] : filter.mean(v),
               filter.std(v),
               Double.NaN));
