@@ -17,10 +17,11 @@ function shade(plot, spans, marks) {
 }
 
 /** Writes each label beside its line or its stretch, in the highest row where it covers no other. */
-function writeLabels(plot, spans, marks) {
+function writeLabels(plot, spans, marks, lineLabels) {
   const {ctx, bbox} = plot;
   const [gap, rowHeight] = [4 * devicePixelRatio, 15 * devicePixelRatio];
-  const rows = Array.from({length: Math.floor(bbox.height / rowHeight / 2)}, () => []);
+  const rows = Array.from({length: Math.floor(bbox.height / rowHeight / 2)}, (_, row) => lineLabels
+    .filter(({y}) => Math.abs(bbox.top + gap + (row + 1) * rowHeight - y) < rowHeight).map(one => [one.left, one.right]));
   const starts = spans.filter(({from, to}) => to > plot.scales.x.min && from < plot.scales.x.max)
     .map(({from, label}) => ({at: Math.max(from, plot.scales.x.min), label}));
   const written = new Map(); // the right end of each label's last copy
@@ -39,7 +40,7 @@ function writeLabels(plot, spans, marks) {
   ctx.restore();
 }
 
-/** Writes the label of each series that asks for it above the left end of its line. */
+/** Writes the label of each series that asks for it above the left end of its line, and returns their places. */
 function labelLines(plot, looks) {
   const {ctx, bbox} = plot;
   const taken = [];
@@ -50,13 +51,16 @@ function labelLines(plot, looks) {
     const first = look.labelled ? values.findIndex((value, at) => value != null && isShown(plot, steps[at])) : -1;
     if (first < 0) return;
     const y = plot.valToPos(values[first], 'y', true) - devicePixelRatio;
-    if (y < bbox.top || y > bbox.top + bbox.height || taken.some(other => Math.abs(other - y) < 12 * devicePixelRatio)) return;
-    taken.push(y);
+    if (y < bbox.top || y > bbox.top + bbox.height || taken.some(other => Math.abs(other.y - y) < 12 * devicePixelRatio)) return;
     const text = fitted(look.label, bbox.width / devicePixelRatio / 2);
-    const furthest = bbox.left + bbox.width - (8 + textWidth([text])) * devicePixelRatio;
-    writeOver(ctx, text, look.color, Math.min(furthest, plot.valToPos(steps[first], 'x', true) + 4 * devicePixelRatio), y);
+    const width = textWidth([text]) * devicePixelRatio;
+    const furthest = bbox.left + bbox.width - width - 8 * devicePixelRatio;
+    const left = Math.min(furthest, plot.valToPos(steps[first], 'x', true) + 4 * devicePixelRatio);
+    taken.push({y, left, right: left + width});
+    writeOver(ctx, text, look.color, left, y);
   });
   ctx.restore();
+  return taken;
 }
 
 /** Writes a text with an outline in the colour of the background, so that it can be read over lines. */

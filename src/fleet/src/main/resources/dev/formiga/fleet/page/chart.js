@@ -82,8 +82,7 @@ function chart(parent, options) {
     hooks: {
       drawAxes: [plot => shade(plot, spans, marks)],
       draw: [plot => {
-        labelLines(plot, looks);
-        writeLabels(plot, spans, marks);
+        writeLabels(plot, spans, marks, labelLines(plot, looks));
         markBeyond(plot, beyondRange(series, yRange), looks);
       }],
       setCursor: [plot => showLegend(plot.cursor.idx)],
