@@ -40,6 +40,12 @@ final class Lanes {
   /** The robots a step on a link below which it has no direction yet. */
   private static final double FAINT_FLOW = 1e-3;
 
+  // For robots that keep strictly to one side: the factor on the first tolls, the rounds of policy
+  // iteration, and the margin of work over parking.
+  private static final double STRICT_FACTOR = 3;
+  private static final int STRICT_ROUNDS = 15;
+  private static final double STRICT_WORK_MARGIN = 0.7;
+
   private final TrafficModel model;
   private final Errands errands;
   private final double[][] loneLaw;
@@ -55,7 +61,7 @@ final class Lanes {
 
   private final int linkCount;
 
-  /** Takes the best law of a lone robot, and its {@link LoneRobot#meanGains}. */
+  /** Takes the best law of a lone robot, and its {@link LoneRobot.Evaluation#meanGains}. */
   Lanes(TrafficModel model, Errands errands, double[][] loneLaw, double[] loneGains) {
     this.model = model;
     this.errands = errands;
@@ -90,19 +96,12 @@ final class Lanes {
     double[][] flow = model.table();
     double[][] meanQ = model.table();
     LoneRobot.Evaluation now = robot.evaluate(loneLaw);
-    double[] spread = now.spread();
     for (int round = 0; round < rounds; round++) {
       double progress = (double) round / rounds;
       double effort = Math.max(1, FIRST_EFFORT - 2 * (FIRST_EFFORT - 1) * progress);
-      double[] paid = robot.paid(now.law, tolls, effort);
-      double[] meanPaid = model.classMeans(spread, paid);
-      double[] gains = robot.meanGains(now.law, spread);
-      double[] worth = new double[model.states];
-      Arrays.setAll(
-          worth, x -> (rates.workMargin() + meanPaid[x]) / Math.max(leastGains[x], gains[x]));
-      double[][] q = robot.actionValues(now, paid, tolls, worth);
+      double[][] q = actionValues(robot, now, tolls, effort, rates.workMargin());
       now = robot.evaluate(robot.tilt(q, effort));
-      spread = now.spread();
+      double[] spread = now.spread();
       double weight = Math.max(2.0 / (round + 2), 2.5 / rounds);
       for (int u = 0; u < model.actions; u++) {
         for (int x = 0; x < model.states; x++) {
@@ -113,6 +112,41 @@ final class Lanes {
       tolls = tolls(flow, rates, random, Math.exp(-8 * progress));
     }
     return meanQ;
+  }
+
+  /**
+   * The q(x,u) of robots that keep to one side everywhere, whatever the flow. That wastes an open
+   * floor, but in corridors that are two cells wide it leaves no place at which lanes meet.
+   */
+  double[][] strictlyToOneSide(Noise noise) {
+    LoneRobot robot = new LoneRobot(model);
+    double[][] tolls = FirstTolls.keepingToOneSide(model, noise);
+    for (double[] ofAction : tolls) Arrays.setAll(ofAction, x -> STRICT_FACTOR * ofAction[x]);
+    double[][] law = loneLaw;
+    double[][] q = tolls;
+    for (int round = 0; round < STRICT_ROUNDS; round++) {
+      LoneRobot.Evaluation now = robot.evaluate(law);
+      q = actionValues(robot, now, tolls, 1, STRICT_WORK_MARGIN);
+      law = robot.tilt(q, 1);
+    }
+    return q;
+  }
+
+  /**
+   * The q(x,u) under some tolls, where a gain is worth enough that work beats parking by a margin.
+   */
+  private double[][] actionValues(
+      LoneRobot robot,
+      LoneRobot.Evaluation now,
+      double[][] tolls,
+      double effort,
+      double workMargin) {
+    double[] paid = robot.paid(now.law, tolls, effort);
+    double[] meanPaid = model.classMeans(now.spread(), paid);
+    double[] gains = now.meanGains();
+    double[] worth = new double[model.states];
+    Arrays.setAll(worth, x -> (workMargin + meanPaid[x]) / Math.max(leastGains[x], gains[x]));
+    return robot.actionValues(now, paid, tolls, worth);
   }
 
   private double[][] tolls(double[][] flow, Tolls rates, double[][] random, double randomWeight) {

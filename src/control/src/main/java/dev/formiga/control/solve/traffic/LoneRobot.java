@@ -21,21 +21,29 @@ final class LoneRobot {
   final class Evaluation {
     final double[][] law;
     private final Resolvent resolvent;
+    private double @Nullable [] spread;
 
     private Evaluation(double[][] law, Resolvent resolvent) {
       this.law = law;
       this.resolvent = resolvent;
     }
 
-    /** The share of robots in each state. */
+    /** The share of robots in each state. Do not change it. */
     double[] spread() {
-      double[] spread = new double[model.states];
-      for (int x = 0; x < spread.length; x++) {
+      if (spread != null) return spread;
+      double[] shares = new double[model.states];
+      for (int x = 0; x < shares.length; x++) {
         TrafficClass own = model.classOf(x);
-        spread[x] = epsilon * ((double) own.robots / model.robots) / own.mdp.states();
+        shares[x] = epsilon * ((double) own.robots / model.robots) / own.mdp.states();
       }
-      resolvent.solveTransposed(spread);
-      return spread;
+      resolvent.solveTransposed(shares);
+      spread = shares;
+      return shares;
+    }
+
+    /** For each state, the mean gain of a step of its class. */
+    double[] meanGains() {
+      return model.classMeans(spread(), model.expect(law, model.gain));
     }
 
     /** The discounted sum of an amount for each state, from the next step on. */
@@ -115,10 +123,5 @@ final class LoneRobot {
       now = evaluate(tilt(q, 1));
     }
     return now;
-  }
-
-  /** For each state, the mean gain of its class's step, for robots that are spread as given. */
-  double[] meanGains(double[][] law, double[] spread) {
-    return model.classMeans(spread, model.expect(law, model.gain));
   }
 }

@@ -12,17 +12,16 @@ import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.TableBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
  * Designs a law for each class of robots that block each other. No convex problem gives one-way
  * lanes, so it finds several sets of {@link Lanes}, improves those that rehearse best by {@link
- * PolicyGradient}, and drops the worse ones after each stage. Every random stream is fixed.
+ * PolicyGradient}, and drops the worse ones after each stage. The improved law must then beat the
+ * laws that it started among. Every random stream is fixed.
  */
 public final class TrafficSolver {
   /**
@@ -42,9 +41,6 @@ public final class TrafficSolver {
 
   /** The tolls on {@code stay} that are tried with each set of lanes. */
   private static final double[] WAITING_TOLLS = {0.3, 2, 8};
-
-  /** The share of its gain that a law loses when its longest wait is e times as long. */
-  private static final double WAIT_PENALTY = 0.02;
 
   /** The effort at which a set of lanes becomes a law. */
   private static final double EFFORT = 0.67;
@@ -86,28 +82,41 @@ public final class TrafficSolver {
     LoneRobot.Evaluation lone = robot.best(12);
     Errands errands = new Errands(model, lone.law, lone.spread());
     StageSizes work = StageSizes.of(model, robot.operations());
-    Lanes lanes = new Lanes(model, errands, lone.law, robot.meanGains(lone.law, lone.spread()));
+    Lanes lanes = new Lanes(model, errands, lone.law, lone.meanGains());
+    LawSelection selection = new LawSelection(model, work, COMPARING);
     List<double[][]> laws = new ArrayList<>();
     for (double[][] q : findLanes(lanes, work)) {
       List<double[][]> variants =
           Arrays.stream(WAITING_TOLLS)
               .mapToObj(toll -> robot.tilt(shunWaiting(q, toll), EFFORT))
               .toList();
-      laws.addAll(best(variants, Function.identity(), 1, work));
+      laws.addAll(selection.best(variants, Function.identity(), 1));
     }
     List<PolicyGradient> candidates = new ArrayList<>();
-    for (double[][] law : best(laws, Function.identity(), candidatesIn(0, work), work)) {
+    for (double[][] law : selection.best(laws, Function.identity(), candidatesIn(0, work))) {
       Noise noise = new Noise(IMPROVING, candidates.size());
       candidates.add(new PolicyGradient(model, errands, law, work.valueInterval(), noise));
     }
-    return solutions(improve(candidates, work, progress), work);
+    // Policy gradient credits only what soon follows a draw. In a long corridor it can teach robots
+    // to overtake, which pays at once and much later jams both lanes. So its starts compete too.
+    List<double[][]> finalists = new ArrayList<>();
+    for (PolicyGradient candidate : candidates)
+      finalists.add(Arrays.stream(candidate.law()).map(double[]::clone).toArray(double[][]::new));
+    finalists.add(improve(candidates, selection, work, progress));
+    return solutions(selection.winner(finalists), work);
   }
 
   private double[][][] findLanes(Lanes lanes, StageSizes work) {
-    double[][][] found = new double[work.starts()][][];
+    double[][][] found = new double[work.starts() + 1][][];
     Parallel.forEach(
         found.length,
-        k -> found[k] = lanes.play(work.laneRounds(), tollsOf(k), new Noise(LANES, k)));
+        k -> {
+          Noise noise = new Noise(LANES, k);
+          found[k] =
+              k < work.starts()
+                  ? lanes.play(work.laneRounds(), tollsOf(k), noise)
+                  : lanes.strictlyToOneSide(noise);
+        });
     return found;
   }
 
@@ -124,39 +133,17 @@ public final class TrafficSolver {
     return tolled;
   }
 
-  /** The candidates whose laws do best in a rehearsal. */
-  private <T> List<T> best(
-      List<T> candidates, Function<T, double[][]> law, int count, StageSizes work) {
-    if (candidates.size() <= count) return candidates;
-    double[] scores = new double[candidates.size()];
-    Parallel.forEach(scores.length, k -> scores[k] = score(law.apply(candidates.get(k)), work));
-    return IntStream.range(0, scores.length)
-        .boxed()
-        .sorted(Comparator.comparingDouble(k -> -scores[k]))
-        .limit(count)
-        .map(candidates::get)
-        .toList();
-  }
-
-  /** One robot that waits for long costs the fleet almost no gain, so its wait is charged too. */
-  private double score(double[][] law, StageSizes work) {
-    RehearsedFleet fleet =
-        new RehearsedFleet(model, law, work.rehearsalSteps(), new Noise(COMPARING, 0));
-    double gain = fleet.mean(model.gain);
-    return gain - WAIT_PENALTY * Math.abs(gain) * Math.log1p(fleet.longestWait);
-  }
-
   private static int candidatesIn(int stage, StageSizes work) {
     int affordable = (int) (STAGE_SHARES[stage] * work.gradientRounds() / LEAST_ROUNDS);
     return Math.max(1, Math.min(CANDIDATES[stage], affordable));
   }
 
-  private double[][] improve(List<PolicyGradient> first, StageSizes work, Progress progress) {
+  private double[][] improve(
+      List<PolicyGradient> first, LawSelection selection, StageSizes work, Progress progress) {
     List<PolicyGradient> candidates = first;
     int done = 0;
     for (int stage = 0; stage < CANDIDATES.length; stage++) {
-      if (stage > 0)
-        candidates = best(candidates, PolicyGradient::law, candidatesIn(stage, work), work);
+      candidates = selection.best(candidates, PolicyGradient::law, candidatesIn(stage, work));
       int rounds = (int) (STAGE_SHARES[stage] * work.gradientRounds() / candidates.size());
       for (PolicyGradient candidate : candidates) {
         for (int round = 0; round < rounds; round++) {
