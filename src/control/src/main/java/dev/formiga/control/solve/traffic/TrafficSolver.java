@@ -88,7 +88,7 @@ public final class TrafficSolver {
     for (double[][] q : findLanes(lanes, work)) {
       List<double[][]> variants =
           Arrays.stream(WAITING_TOLLS)
-              .mapToObj(toll -> robot.tilt(shunWaiting(q, toll), EFFORT))
+              .mapToObj(toll -> robot.tilt(withWaitingToll(q, toll), EFFORT))
               .toList();
       laws.addAll(selection.best(variants, Function.identity(), 1));
     }
@@ -127,7 +127,7 @@ public final class TrafficSolver {
     return varied.get((start - TOLLS.size()) % varied.size());
   }
 
-  private static double[][] shunWaiting(double[][] q, double toll) {
+  private static double[][] withWaitingToll(double[][] q, double toll) {
     double[][] tolled = q.clone();
     tolled[BlockedMoves.STAY] = Arrays.stream(q[BlockedMoves.STAY]).map(v -> v + toll).toArray();
     return tolled;

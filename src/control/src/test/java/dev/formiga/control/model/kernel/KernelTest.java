@@ -57,7 +57,7 @@ public class KernelTest {
       for (int x = 0; x < kernel.states(); x++) {
         kernel.row(x, u, row);
         assertEquals(1, Arrays.stream(dense(kernel, x, u)).sum(), 1e-12);
-        assertEquals(row.dot(values), expected[u][x], 2e-8); // SmoothMeans' own bound
+        assertEquals(row.dot(values), expected[u][x], 2e-8); // MeanInterpolation's own bound
         assertEquals(row.dot(forbidding), risky[u][x], 1e-9);
         assertEquals(row.entropy(), kernel.entropy()[u][x], 1e-9);
         mass[u][x] = random.nextDouble();

@@ -26,7 +26,7 @@ final class FactoredKernel extends Kernel {
   private static final double LEAST_INFINITE = 1e100;
 
   final List<Factor> factors;
-  private @Nullable List<SmoothMeans> smooth;
+  private @Nullable List<MeanInterpolation> interpolations;
   private @Nullable Kernel exact;
 
   FactoredKernel(int states, int actions, List<Factor> factors) {
@@ -34,17 +34,19 @@ final class FactoredKernel extends Kernel {
     this.factors = factors;
   }
 
-  private synchronized List<SmoothMeans> smooth() {
-    if (smooth == null)
-      smooth =
-          factors.size() == 1 ? SmoothMeans.of(factors.get(0), states(), actions()) : List.of();
-    return smooth;
+  private synchronized List<MeanInterpolation> interpolations() {
+    if (interpolations == null)
+      interpolations =
+          factors.size() == 1
+              ? MeanInterpolation.of(factors.get(0), states(), actions())
+              : List.of();
+    return interpolations;
   }
 
   @Override
   public Expectation expectFinite(double[] values) {
-    for (SmoothMeans level : smooth()) {
-      Expectation interpolated = level.expectation(values);
+    for (MeanInterpolation each : interpolations()) {
+      Expectation interpolated = each.expectation(values);
       if (interpolated != null) return interpolated;
     }
     return expectExact(values);
@@ -83,8 +85,8 @@ final class FactoredKernel extends Kernel {
 
   @Override
   public Expectation entropies() {
-    List<SmoothMeans> levels = smooth();
-    Expectation interpolated = levels.isEmpty() ? null : levels.get(levels.size() - 1).entropies();
+    List<MeanInterpolation> all = interpolations();
+    Expectation interpolated = all.isEmpty() ? null : all.get(all.size() - 1).entropies();
     if (interpolated != null) return interpolated;
     forManyPasses(); // It decides how the weights are laid out, so it must come first.
     return entropies(factors, actions());

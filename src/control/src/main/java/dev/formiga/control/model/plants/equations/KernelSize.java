@@ -16,7 +16,7 @@ final class KernelSize {
   /** What the {@link Bands} keep for a case, apart from its weights. */
   private static final double BYTES_PER_BAND = 40;
 
-  /** A pair's place among the nodes, at each density of {@link SmoothMeans}. */
+  /** A pair's place among the nodes, at each density of {@link MeanInterpolation}. */
   private static final double BYTES_PER_INTERPOLATED_PAIR = 24;
 
   /** A leaf of the {@link EliminationTree}, with its value in a pass and what sorting it takes. */
@@ -76,7 +76,7 @@ final class KernelSize {
         .reduce(1, (a, b) -> a * b);
   }
 
-  /** The nodes that {@link SmoothMeans} would have, or +∞ if it does not apply. */
+  /** The nodes that {@link MeanInterpolation} would have, or +∞ if it does not apply. */
   private static double nodes(EquationsPlant plant, NextValue equation, double width) {
     boolean applies =
         plant.next().size() == 1
@@ -84,7 +84,7 @@ final class KernelSize {
             && width > 2;
     if (!applies) return Double.POSITIVE_INFINITY;
     double stdInPoints = (width - 2) / (2 * Bands.REACH);
-    return Arrays.stream(SmoothMeans.DENSITIES).sum() * plant.states().size() / stdInPoints;
+    return Arrays.stream(MeanInterpolation.DENSITIES).sum() * plant.states().size() / stdInPoints;
   }
 
   /** The mean number of weights in a variable's bands, at the widest of a few steps. */

@@ -9,7 +9,7 @@ import java.util.Arrays;
 /** The true step of a robot whose own variables follow their equations, off the design's grid. */
 final class GridDynamics implements Dynamics {
   private final CellSpace states;
-  private final Floor floor;
+  private final GridMoves map;
   private final Dynamics equations;
 
   /** The number of variables in a pose, which come first in a state. */
@@ -23,11 +23,11 @@ final class GridDynamics implements Dynamics {
 
   private double[] commonAction = {};
 
-  GridDynamics(CellSpace states, Floor floor, Dynamics equations) {
+  GridDynamics(CellSpace states, GridMoves map, Dynamics equations) {
     this.states = states;
-    this.floor = floor;
+    this.map = map;
     this.equations = equations;
-    poseVariables = floor.poseVariables();
+    poseVariables = map.poseVariables();
     inputs = new double[poseVariables + 1][];
   }
 
@@ -56,16 +56,16 @@ final class GridDynamics implements Dynamics {
     double[] point = new double[poseVariables];
     for (int i = 0; i < points.count(); i++) {
       for (int v = 0; v < poseVariables; v++) point[v] = points.state[v][i];
-      int pose = floor.pose(point);
-      int target = floor.target(pose, floor.drawMove((int) actions[i], noise));
+      int pose = map.pose(point);
+      int target = map.target(pose, map.drawMove((int) actions[i], noise));
       if (target == pose) continue;
-      floor.point(target, point);
+      map.point(target, point);
       for (int v = 0; v < poseVariables; v++) points.state[v][i] = point[v];
     }
   }
 
   @Override
   public Dynamics copy() {
-    return new GridDynamics(states, floor, equations.copy());
+    return new GridDynamics(states, map, equations.copy());
   }
 }

@@ -42,7 +42,7 @@ public final class GridPlant implements FinitePlant {
   private final Motion motion;
   private final double slip;
   private final @Nullable Formula closed;
-  private final Floor floor;
+  private final GridMoves moves;
 
   /** The robot's own variables, if any. Their action variables are the pose and the action. */
   private final EquationsPlant equations;
@@ -76,7 +76,8 @@ public final class GridPlant implements FinitePlant {
     this.slip = slip;
     this.closed = closed;
     this.equations = equations;
-    floor = new Floor(states, motion, slip, MapNames.cellsWhere(closed, map, equations.scope()));
+    moves =
+        new GridMoves(states, motion, slip, MapNames.cellsWhere(closed, map, equations.scope()));
   }
 
   /** Starts a robot on a map. */
@@ -124,13 +125,13 @@ public final class GridPlant implements FinitePlant {
 
   @Override
   public BlockedMoves blockedMoves() {
-    int perPose = floor.statesPerPose();
-    return new BlockedMoves(state -> floor.blockedAt(state / perPose));
+    int perPose = moves.statesPerPose();
+    return new BlockedMoves(state -> moves.blockedAt(state / perPose));
   }
 
   @Override
   public Optional<MapMoves> mapMoves() {
-    return Optional.of(floor);
+    return Optional.of(moves);
   }
 
   private boolean hasVariables() {
@@ -145,13 +146,13 @@ public final class GridPlant implements FinitePlant {
   @Override
   public Kernel kernel(int t) {
     return hasVariables()
-        ? new PoseAndVariablesKernel(floor, new VariableEquations(equations, floor).matrices(t))
-        : new GridKernel(floor);
+        ? new PoseAndVariablesKernel(moves, new VariableEquations(equations, moves).matrices(t))
+        : new GridKernel(moves);
   }
 
   @Override
   public double kernelBytes(double actions, int steps, boolean exactRows) {
-    return hasVariables() ? new VariableEquations(equations, floor).bytes() : 0;
+    return hasVariables() ? new VariableEquations(equations, moves).bytes() : 0;
   }
 
   @Override
@@ -179,7 +180,7 @@ public final class GridPlant implements FinitePlant {
     boolean[] discrete = new boolean[states.dimension()];
     Arrays.fill(discrete, true);
     boolean[] own = equations.discreteVariables(ofEquations(conditions));
-    System.arraycopy(own, 0, discrete, floor.poseVariables(), own.length);
+    System.arraycopy(own, 0, discrete, moves.poseVariables(), own.length);
     return discrete;
   }
 
@@ -191,7 +192,7 @@ public final class GridPlant implements FinitePlant {
   @Override
   public List<GridError> gridErrors(
       double[] stateWeights, double[][] logActionWeights, OperatingConditions conditions) {
-    return new VariableEquations(equations, floor)
+    return new VariableEquations(equations, moves)
         .gridErrors(stateWeights, logActionWeights, ofEquations(conditions));
   }
 
@@ -206,7 +207,7 @@ public final class GridPlant implements FinitePlant {
               "Leave it out of simulation.vary, because all robots have one map");
     }
     return hasVariables()
-        ? new GridDynamics(states, floor, equations.dynamics(ofEquations(conditions)))
+        ? new GridDynamics(states, moves, equations.dynamics(ofEquations(conditions)))
         : FinitePlant.super.dynamics(conditions);
   }
 
@@ -220,7 +221,7 @@ public final class GridPlant implements FinitePlant {
 
   @Override
   public boolean dependsOn(int variable, String name) {
-    int own = variable - floor.poseVariables();
+    int own = variable - moves.poseVariables();
     return own < 0
         ? equations.actions().variables().contains(name)
         : equations.dependsOn(own, name);
@@ -233,13 +234,13 @@ public final class GridPlant implements FinitePlant {
 
   @Override
   public boolean addsNoise(int variable) {
-    int own = variable - floor.poseVariables();
+    int own = variable - moves.poseVariables();
     return own < 0 ? slip > 0 : equations.addsNoise(own);
   }
 
   @Override
   public boolean keepsMean(int variable) {
-    int own = variable - floor.poseVariables();
+    int own = variable - moves.poseVariables();
     return own >= 0 && equations.keepsMean(own);
   }
 }

@@ -9,16 +9,16 @@ import java.util.Arrays;
  * The product is never stored.
  */
 final class PoseAndVariablesKernel extends Kernel {
-  private final Floor floor;
+  private final GridMoves map;
   private final int perPose;
 
   /** s(e' | p, e, u), as [u][p]. Equal matrices are the same object. */
   private final VariableMatrix[][] matrices;
 
-  PoseAndVariablesKernel(Floor floor, VariableMatrix[][] matrices) {
-    super(floor.poses() * floor.statesPerPose(), floor.moves());
-    this.floor = floor;
-    this.perPose = floor.statesPerPose();
+  PoseAndVariablesKernel(GridMoves map, VariableMatrix[][] matrices) {
+    super(map.poses() * map.statesPerPose(), map.moves());
+    this.map = map;
+    this.perPose = map.statesPerPose();
     this.matrices = matrices;
   }
 
@@ -28,8 +28,8 @@ final class PoseAndVariablesKernel extends Kernel {
     VariableMatrix matrix = matrices[action][pose];
     double stays = 0;
     for (int move = 0; move < actions(); move++) {
-      double probability = floor.probability(action, move);
-      int target = floor.targets[move][pose];
+      double probability = map.probability(action, move);
+      int target = map.targets[move][pose];
       if (target == pose) stays += probability;
       else addEntries(matrix, state % perPose, target, probability, row);
     }
@@ -68,11 +68,11 @@ final class PoseAndVariablesKernel extends Kernel {
         if (u == 0 || matrix != matrices[u - 1][pose]) {
           slipped = 0;
           for (int move = 0; move < after.length; move++) {
-            after[move] = matrix.dot(e, values, floor.targets[move][pose] * perPose);
-            slipped += floor.stray[move] * after[move];
+            after[move] = matrix.dot(e, values, map.targets[move][pose] * perPose);
+            slipped += map.stray[move] * after[move];
           }
         }
-        out[u][i] = slipped + (floor.chosen[u] - floor.stray[u]) * after[u];
+        out[u][i] = slipped + (map.chosen[u] - map.stray[u]) * after[u];
       }
       if (++e < perPose) continue;
       e = 0;
@@ -85,7 +85,7 @@ final class PoseAndVariablesKernel extends Kernel {
   @SuppressWarnings("ReferenceEquality")
   public void pushForward(double[][] mass, double[] next) {
     Arrays.fill(next, 0);
-    for (int pose = 0; pose < floor.poses(); pose++) {
+    for (int pose = 0; pose < map.poses(); pose++) {
       for (int from = 0, to = 1; from < mass.length; from = to++) {
         while (to < mass.length && matrices[to][pose] == matrices[from][pose]) to++;
         for (int e = 0; e < perPose; e++) push(mass, from, to, pose, e, next);
@@ -101,8 +101,8 @@ final class PoseAndVariablesKernel extends Kernel {
 
     for (int move = 0; move < mass.length; move++) {
       double own = move >= from && move < to ? mass[move][x] : 0;
-      double moved = floor.chosen[move] * own + floor.stray[move] * (total - own);
-      matrices[from][pose].scatter(e, moved, next, floor.targets[move][pose] * perPose);
+      double moved = map.chosen[move] * own + map.stray[move] * (total - own);
+      matrices[from][pose].scatter(e, moved, next, map.targets[move][pose] * perPose);
     }
   }
 }

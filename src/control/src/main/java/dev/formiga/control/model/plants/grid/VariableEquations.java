@@ -27,20 +27,20 @@ final class VariableEquations {
   private static final int SAMPLES = 64;
 
   private final EquationsPlant equations;
-  private final Floor floor;
+  private final GridMoves map;
 
   /** The number of poses, and of actions, that the equations tell apart: all of them, or one. */
   private final int poses;
 
   private final int actions;
 
-  VariableEquations(EquationsPlant equations, Floor floor) {
+  VariableEquations(EquationsPlant equations, GridMoves map) {
     this.equations = equations;
-    this.floor = floor;
+    this.map = map;
     List<String> inputs = equations.actions().variables();
-    boolean seesPose = inputs.subList(0, floor.poseVariables()).stream().anyMatch(this::uses);
-    poses = seesPose ? floor.poses() : 1;
-    actions = uses(inputs.get(floor.poseVariables())) ? floor.moves() : 1;
+    boolean seesPose = inputs.subList(0, map.poseVariables()).stream().anyMatch(this::uses);
+    poses = seesPose ? map.poses() : 1;
+    actions = uses(inputs.get(map.poseVariables())) ? map.moves() : 1;
   }
 
   private boolean uses(String name) {
@@ -51,10 +51,10 @@ final class VariableEquations {
   /** The matrices of the move from step t, as [action][pose]. */
   VariableMatrix[][] matrices(int t) {
     VariableMatrix[] ofCase = evaluate(t, IntStream.range(0, poses * actions).toArray());
-    VariableMatrix[][] matrices = new VariableMatrix[floor.moves()][];
+    VariableMatrix[][] matrices = new VariableMatrix[map.moves()][];
     for (int u = 0; u < actions; u++) {
       int action = u;
-      matrices[u] = new VariableMatrix[floor.poses()];
+      matrices[u] = new VariableMatrix[map.poses()];
       Arrays.setAll(matrices[u], pose -> ofCase[pose % poses * actions + action]);
     }
     Arrays.fill(matrices, actions, matrices.length, matrices[0]);
@@ -66,7 +66,7 @@ final class VariableEquations {
     VariableMatrix[] matrices = new VariableMatrix[cases.length];
     Map<VariableMatrix, VariableMatrix> distinct = new HashMap<>();
     Row scratch = new Row();
-    int batch = Math.max(1, ROWS_PER_BATCH / floor.statesPerPose());
+    int batch = Math.max(1, ROWS_PER_BATCH / map.statesPerPose());
     for (int first = 0; first < cases.length; first += batch) {
       List<double[]> points = new ArrayList<>();
       for (int i = first; i < Math.min(cases.length, first + batch); i++)
@@ -81,8 +81,8 @@ final class VariableEquations {
   }
 
   private double[] inputs(int pose, int action) {
-    double[] point = new double[floor.poseVariables() + 1];
-    floor.point(pose, point);
+    double[] point = new double[map.poseVariables() + 1];
+    map.point(pose, point);
     point[point.length - 1] = action;
     return point;
   }
@@ -97,18 +97,18 @@ final class VariableEquations {
     List<VariableMatrix> distinct = Arrays.stream(evaluate(0, sample)).distinct().toList();
     double sampled = distinct.stream().mapToDouble(VariableMatrix::bytes).sum();
     double scale = 2 * distinct.size() > sample.length ? (double) cases / sample.length : 1;
-    return scale * sampled + 8.0 * floor.poses() * actions;
+    return scale * sampled + 8.0 * map.poses() * actions;
   }
 
   /** Measures the grid's errors, given weights over the robot's whole states and its actions. */
   List<GridError> gridErrors(
       double[] stateWeights, double[][] logActionWeights, OperatingConditions conditions) {
-    int perPose = floor.statesPerPose();
+    int perPose = map.statesPerPose();
     double[] none = Vectors.filled(perPose, Double.NEGATIVE_INFINITY);
     double[][] logWeights = new double[equations.actions().size()][];
     Arrays.fill(logWeights, none);
-    for (int pose = 0; pose < floor.poses(); pose++) {
-      for (int u = 0; u < floor.moves(); u++) {
+    for (int pose = 0; pose < map.poses(); pose++) {
+      for (int u = 0; u < map.moves(); u++) {
         double[] logs = new double[perPose];
         for (int e = 0, x = pose * perPose; e < perPose; e++, x++)
           logs[e] = Math.log(stateWeights[x]) + logActionWeights[u][x];

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * With one variable and a fixed std, E[V] is a smooth function of the mean alone. It is computed at
  * a few nodes for each std and interpolated, in place of one long sum for every state and action.
  */
-final class SmoothMeans {
+final class MeanInterpolation {
   /** The numbers of nodes per std to try. The second is for a V that is too rough for the first. */
   static final int[] DENSITIES = {18, 40};
 
@@ -38,7 +38,7 @@ final class SmoothMeans {
   private final int[][] pieces; // [u][x]: where the pair's polynomial starts
   private final double[][] offsets; // [u][x]: the pair's z
 
-  private SmoothMeans(
+  private MeanInterpolation(
       Factor factor, int states, int actions, double low, double high, int count, int density) {
     double std = factor.stds[0];
     double step = std / density;
@@ -62,14 +62,14 @@ final class SmoothMeans {
   }
 
   /** The interpolations that apply to a factor and would save work, the cheapest first. */
-  static List<SmoothMeans> of(Factor factor, int states, int actions) {
-    List<SmoothMeans> levels = new ArrayList<>();
+  static List<MeanInterpolation> of(Factor factor, int states, int actions) {
+    List<MeanInterpolation> found = new ArrayList<>();
     double std = factor.stds[0];
-    if (std == 0) return levels;
+    if (std == 0) return found;
     double low = Double.POSITIVE_INFINITY;
     double high = Double.NEGATIVE_INFINITY;
     for (int k = 0; k < factor.means.length; k++) {
-      if (factor.stds[k] != std) return levels;
+      if (factor.stds[k] != std) return found;
       low = Math.min(low, factor.axis.wrap(factor.means[k]));
       high = Math.max(high, factor.axis.wrap(factor.means[k]));
     }
@@ -81,9 +81,9 @@ final class SmoothMeans {
       double count = Math.floor((high - low) / (std / density)) + STENCIL + 1;
       boolean saves = low <= high && 4 * count < (double) states * actions;
       if (saves)
-        levels.add(new SmoothMeans(factor, states, actions, low, high, (int) count, density));
+        found.add(new MeanInterpolation(factor, states, actions, low, high, (int) count, density));
     }
-    return levels;
+    return found;
   }
 
   /** E[V], or null if V is too rough for these nodes. */

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /** The table of where each move leads on a map, which has open and closed cells. */
-final class Floor implements MapMoves {
+final class GridMoves implements MapMoves {
   private static final int[] DOWN = {-1, 0, 1, 0};
   private static final int[] RIGHT = {0, 1, 0, -1};
 
@@ -32,7 +32,7 @@ final class Floor implements MapMoves {
   private final AtState[] blockedSets;
 
   /** The closed cells are given by their index among the free ones. */
-  Floor(CellSpace states, Motion motion, double slip, BitSet closed) {
+  GridMoves(CellSpace states, Motion motion, double slip, BitSet closed) {
     this.states = states;
     headings = motion.headings();
     int moves = motion.actions().size();
