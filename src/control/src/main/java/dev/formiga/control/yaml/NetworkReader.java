@@ -7,7 +7,6 @@ import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.input.RowSums;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.plants.bool.BooleanKernel;
 import dev.formiga.control.model.plants.bool.BooleanPlant;
 import dev.formiga.control.model.plants.bool.BooleanRule;
 import dev.formiga.runtime.space.ProductSpace;
@@ -35,7 +34,7 @@ final class NetworkReader {
     List<String> genes = List.copyOf(rules.keySet());
     List<String> names = new ArrayList<>(inputs);
     names.addAll(genes);
-    List<List<BooleanKernel.Choice>> choices = new ArrayList<>();
+    List<List<BooleanPlant.Choice>> choices = new ArrayList<>();
     ErrorCollector problems = new ErrorCollector();
     rules.forEach((gene, lines) -> problems.check(() -> choices.add(choices(gene, lines, names))));
     problems.throwIfAny();
@@ -139,7 +138,7 @@ final class NetworkReader {
     return rules;
   }
 
-  private static List<BooleanKernel.Choice> choices(
+  private static List<BooleanPlant.Choice> choices(
       String gene, List<Line> lines, List<String> names) {
     double sum = lines.stream().mapToDouble(Line::probability).sum();
     if (!RowSums.isOne(sum)) {
@@ -154,7 +153,7 @@ final class NetworkReader {
     return lines.stream()
         .map(
             line ->
-                new BooleanKernel.Choice(
+                new BooleanPlant.Choice(
                     BooleanRule.parse(line.rule(), names, line.place()), line.probability() / sum))
         .filter(choice -> choice.probability() > 0)
         .toList();

@@ -3,8 +3,9 @@ package dev.formiga.control.model.kernel;
 import dev.formiga.control.internal.threads.Parallel;
 
 /**
- * Transitions as a full table. Pair u·states + x belongs to a tile, which is stored by next state,
- * so that E[V] adds up whole columns in vector instructions.
+ * Transitions as a full table. The pairs, numbered u·states + x, are cut into runs called
+ * <i>tiles</i>. A tile has one array for each next state, so that E[V] adds up whole arrays in
+ * vector instructions.
  */
 public final class DenseKernel extends Kernel {
   private static final int MAX_TILE_SIZE = 2048;

@@ -19,6 +19,7 @@ public abstract class Kernel {
   private final int actions;
   private double @Nullable [][] entropy;
 
+  /** A kernel over these numbers of states and actions. */
   protected Kernel(int states, int actions) {
     this.states = states;
     this.actions = actions;
@@ -133,7 +134,7 @@ public abstract class Kernel {
     return table(expectation(values));
   }
 
-  final double[][] table(Expectation expectation) {
+  private double[][] table(Expectation expectation) {
     double[][] table = new double[actions][states];
     Parallel.ranges(
         states,

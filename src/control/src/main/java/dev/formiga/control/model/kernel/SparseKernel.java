@@ -21,6 +21,7 @@ public final class SparseKernel extends Kernel {
   private final double[] probability;
   private final boolean listsZeros;
 
+  /** Takes the arrays without copying. Row r has the entries from start[r] up to start[r + 1]. */
   public SparseKernel(int states, int actions, int[] start, int[] next, double[] probability) {
     super(states, actions);
     this.start = start;
@@ -31,7 +32,7 @@ public final class SparseKernel extends Kernel {
 
   /** A copy of a kernel with its rows stored, unless the copy would be too large. */
   public static Optional<Kernel> copyIfSmall(Kernel kernel) {
-    double entries = kernel.states() * kernel.actions() * kernel.rowSize();
+    double entries = (double) kernel.states() * kernel.actions() * kernel.rowSize();
     if (entries > MAX_COPIED_ENTRIES || !Memory.fitsMore(BYTES_PER_ENTRY * entries))
       return Optional.empty();
     return store(kernel.states(), kernel.actions(), kernel::row, 2 * MAX_COPIED_ENTRIES);

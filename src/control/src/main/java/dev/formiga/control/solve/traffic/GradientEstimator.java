@@ -9,9 +9,9 @@ import java.util.Arrays;
  * Estimates, from a stretch of a rehearsal, how the fleet's gain changes with each ln c(u|x).
  *
  * <p>A robot's <i>progress</i> in a step is its gain, less its toll, plus the change in its value.
- * A draw is credited with the discounted later progress of the robots near it, less the recent
- * level of that progress. Leaving out distant robots removes most of the noise, and little of the
- * effect.
+ * A draw is credited with the discounted later progress of the robots near it, less a baseline that
+ * follows the recent progress there. Leaving out distant robots removes most of the noise, and
+ * little of the effect.
  */
 final class GradientEstimator {
   /** The steps in a stretch. */
@@ -23,8 +23,8 @@ final class GradientEstimator {
   /** The factor by which progress counts less for each step that it comes later. */
   private static final float DISCOUNT = 0.95f;
 
-  /** The factor by which the running mean in {@link #level} forgets at each step. */
-  private static final float LEVEL_DISCOUNT = 0.99f;
+  /** The factor by which the running mean in {@link #baseline} forgets at each step. */
+  private static final float BASELINE_DECAY = 0.99f;
 
   /** The map is cut into squares of this many cells a side. */
   private static final int TILE = 3;
@@ -51,7 +51,7 @@ final class GradientEstimator {
   private final float[][] progress;
 
   /** By step and tile: what the discounted later progress would be at the recent rate. */
-  private final float[][] level;
+  private final float[][] baseline;
 
   /**
    * The credit of the draws at each state with each set of blocked moves, as [x·blockedSets + set].
@@ -83,7 +83,7 @@ final class GradientEstimator {
     chosen = new byte[STEPS][model.robots];
     blockedBits = new byte[STEPS][model.robots];
     progress = new float[STEPS][tiles];
-    level = new float[STEPS + 1][tiles];
+    baseline = new float[STEPS + 1][tiles];
     blockedSets = 1 << (actions - 1);
     creditOfSet = new float[model.states * blockedSets];
     scratch = new float[tiles];
@@ -99,7 +99,7 @@ final class GradientEstimator {
   void estimate(int[] units, double[] tolls, double[] values) {
     Arrays.fill(gradient, 0);
     Arrays.fill(counts, 0);
-    System.arraycopy(level[STEPS], 0, level[0], 0, scratch.length);
+    System.arraycopy(baseline[STEPS], 0, baseline[0], 0, scratch.length);
     for (int t = 0; t < STEPS; t++) rehearse(t, units, tolls, values);
     float[] later = new float[scratch.length];
     for (int t = STEPS - 1; t >= 0; t--) {
@@ -128,8 +128,8 @@ final class GradientEstimator {
     sumNeighbours(near, 1, scratch);
     sumNeighbours(scratch, tileColumns, near);
     for (int tile = 0; tile < near.length; tile++)
-      level[t + 1][tile] =
-          LEVEL_DISCOUNT * level[t][tile] + (1 - LEVEL_DISCOUNT) / (1 - DISCOUNT) * near[tile];
+      baseline[t + 1][tile] =
+          BASELINE_DECAY * baseline[t][tile] + (1 - BASELINE_DECAY) / (1 - DISCOUNT) * near[tile];
   }
 
   private static void sumNeighbours(float[] from, int stride, float[] to) {
@@ -147,7 +147,7 @@ final class GradientEstimator {
   private void credit(int t, float[] later) {
     for (int robot = 0; robot < model.robots; robot++) {
       int x = states[t][robot];
-      float credit = later[tileOfState[x]] - level[t][tileOfState[x]];
+      float credit = later[tileOfState[x]] - baseline[t][tileOfState[x]];
       gradient[x * actions + chosen[t][robot]] += credit;
       creditOfSet[x * blockedSets + (blockedBits[t][robot] >> 1)] += credit;
     }

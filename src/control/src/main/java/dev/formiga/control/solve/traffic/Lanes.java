@@ -6,9 +6,10 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Finds one-way lanes by fictitious play. In each round a lone robot answers the tolls that the
- * earlier rounds' mean flow sets. Tolls are in units of the last rounds' effort, and a random part
- * that fades decides where each lane runs. Threads may share one.
+ * Finds one-way lanes by fictitious play. In each round, the mean flow of the earlier rounds sets
+ * tolls, and a lone robot improves its law under them. A toll is a cost in nats. The tolls also
+ * have a random part, which fades from round to round but decides where each lane runs. Threads may
+ * share one.
  */
 final class Lanes {
   /**

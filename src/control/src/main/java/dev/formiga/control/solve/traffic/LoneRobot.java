@@ -7,14 +7,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates and improves the law of a robot that nobody blocks. In each step a small share of such
- * robots start again anywhere, so that every law has one spread and finite values.
+ * robots start again anywhere, so that every law has finite values and one long-run distribution,
+ * its <i>spread</i>.
  */
 final class LoneRobot {
   /** A robot crosses the map about this many times before it starts again. */
   private static final double CROSSINGS = 8;
 
+  private static final int ITERATIONS = 12;
+
   private final TrafficModel model;
+
+  /** The share of robots that start again in a step. */
   private final double epsilon;
+
   private Resolvent.@Nullable Chain chain;
 
   /** A law, with the factors of its closed loop. */
@@ -113,12 +119,12 @@ final class LoneRobot {
   }
 
   /** The best law on an empty map, by policy iteration. */
-  Evaluation best(int iterations) {
+  Evaluation best() {
     double[][] noTolls = model.table();
     double[] worth = new double[model.states];
     Arrays.setAll(worth, x -> 10.0 * model.diameter / model.gainScale(x));
     Evaluation now = evaluate(tilt(noTolls, 1));
-    for (int k = 0; k < iterations; k++) {
+    for (int k = 0; k < ITERATIONS; k++) {
       double[][] q = actionValues(now, paid(now.law, noTolls, 1), noTolls, worth);
       now = evaluate(tilt(q, 1));
     }

@@ -2,7 +2,6 @@ package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
-import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
 /**
@@ -15,14 +14,11 @@ final class OwnVariables {
   /** The outcomes of pair x·actions + u are those from its start up to the next pair's. */
   private final int[] start;
 
-  private int[] outcomes;
-  private double[] probabilities;
+  private final Row outcomes = new Row();
 
   OwnVariables(Kernel kernel, int statesPerPose) {
     actions = kernel.actions();
     start = new int[kernel.states() * actions + 1];
-    outcomes = new int[start.length];
-    probabilities = new double[start.length];
     Row moves = new Row();
     Row own = new Row();
     for (int pair = 0; pair + 1 < start.length; pair++) {
@@ -31,19 +27,9 @@ final class OwnVariables {
       for (int i = 0; i < moves.size(); i++)
         own.add(moves.index(i) % statesPerPose, moves.value(i));
       own.merge();
-      append(pair, own);
+      for (int i = 0; i < own.size(); i++) outcomes.add(own.index(i), own.value(i));
+      start[pair + 1] = outcomes.size();
     }
-  }
-
-  private void append(int pair, Row row) {
-    int end = start[pair] + row.size();
-    if (end > outcomes.length) {
-      outcomes = Arrays.copyOf(outcomes, 2 * end);
-      probabilities = Arrays.copyOf(probabilities, 2 * end);
-    }
-    System.arraycopy(row.indices(), 0, outcomes, start[pair], row.size());
-    System.arraycopy(row.values(), 0, probabilities, start[pair], row.size());
-    start[pair + 1] = end;
   }
 
   /** Draws the index of the variables' next values. */
@@ -51,9 +37,9 @@ final class OwnVariables {
     int pair = state * actions + action;
     int at = start[pair];
     int last = start[pair + 1] - 1;
-    if (at == last) return outcomes[at];
-    for (double left = random.nextDouble(); at < last && left >= probabilities[at]; at++)
-      left -= probabilities[at];
-    return outcomes[at];
+    if (at == last) return outcomes.index(at);
+    for (double left = random.nextDouble(); at < last && left >= outcomes.value(at); at++)
+      left -= outcomes.value(at);
+    return outcomes.index(at);
   }
 }

@@ -24,9 +24,10 @@ final class PolicyGradient {
   /** The same, below staying or turning, for a robot with a heading. It needs two such draws. */
   private static final double TURNING_GAP = 3.3;
 
+  // Adam's learning rate, and the decay of its running means of the gradient and of its square.
   private static final double RATE = 0.1;
-  private static final double MEAN_FADE = 0.8;
-  private static final double SQUARE_FADE = 0.99;
+  private static final double MEAN_DECAY = 0.8;
+  private static final double SQUARE_DECAY = 0.99;
 
   /**
    * The steps that a robot is charged for each robot on another errand that is expected in its
@@ -44,7 +45,9 @@ final class PolicyGradient {
   private final GradientEstimator[] fleets = new GradientEstimator[FLEETS];
   private final int valueInterval;
 
-  /** Where each state's entries begin in the tables that states share. */
+  /**
+   * Where each state's entries begin in Adam's tables, which have a row for each pose and errand.
+   */
   private final int[] sharedRow;
 
   private final double[] gradient;
@@ -95,7 +98,7 @@ final class PolicyGradient {
     return law;
   }
 
-  /** Rehearses, and takes a step of some share of the full length. */
+  /** Rehearses, and then takes one step at this share of the learning rate. */
   void improve(double share) {
     int[] units = Rehearsal.units(law);
     if (round % valueInterval == 0) revalue();
@@ -144,11 +147,11 @@ final class PolicyGradient {
   }
 
   private void step(double rate) {
-    double startup = 1 - Math.pow(SQUARE_FADE, round);
+    double biasCorrection = 1 - Math.pow(SQUARE_DECAY, round);
     for (int i = 0; i < gradient.length; i++) {
-      mean[i] = MEAN_FADE * mean[i] + (1 - MEAN_FADE) * gradient[i];
-      square[i] = SQUARE_FADE * square[i] + (1 - SQUARE_FADE) * gradient[i] * gradient[i];
-      gradient[i] = rate * mean[i] / (Math.sqrt(square[i] / startup) + 1e-3);
+      mean[i] = MEAN_DECAY * mean[i] + (1 - MEAN_DECAY) * gradient[i];
+      square[i] = SQUARE_DECAY * square[i] + (1 - SQUARE_DECAY) * gradient[i] * gradient[i];
+      gradient[i] = rate * mean[i] / (Math.sqrt(square[i] / biasCorrection) + 1e-3);
     }
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) logs[u][x] += gradient[sharedRow[x] + u];

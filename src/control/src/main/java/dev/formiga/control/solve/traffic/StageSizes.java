@@ -9,7 +9,7 @@ package dev.formiga.control.solve.traffic;
  * @param gradientRounds the rounds of policy gradient, for all candidates together
  * @param valueInterval the rounds of policy gradient that share one set of values
  * @param rehearsalSteps the length of a rehearsal that compares candidates
- * @param measuringSteps the length of a rehearsal that measures the finished law
+ * @param measuringSteps the length of a long rehearsal, which chooses or measures the final law
  */
 record StageSizes(
     int starts,
@@ -18,11 +18,12 @@ record StageSizes(
     int valueInterval,
     int rehearsalSteps,
     int measuringSteps) {
+  // The work to aim for: in all sets of lanes, in all policy gradient, and in one short rehearsal.
   private static final double LANE_WORK = 1e8;
   private static final double GRADIENT_WORK = 4.5e8;
   private static final double REHEARSAL_WORK = 2e6;
 
-  /** The multiplications of a factorisation that take as long as one robot's step. */
+  /** This many multiplications of a factorisation take as long as one robot's step. */
   private static final double OPERATIONS_PER_STEP = 300;
 
   /** Takes the multiplications that one evaluation of a law needs. */

@@ -79,7 +79,7 @@ public final class TrafficSolver {
   /** The law of each class, each with the whole fleet's cost, figures and notes. */
   public List<Solution> solveClasses(Progress progress) {
     LoneRobot robot = new LoneRobot(model);
-    LoneRobot.Evaluation lone = robot.best(12);
+    LoneRobot.Evaluation lone = robot.best();
     Errands errands = new Errands(model, lone.law, lone.spread());
     StageSizes work = StageSizes.of(model, robot.operations());
     Lanes lanes = new Lanes(model, errands, lone.law, lone.meanGains());

@@ -38,7 +38,7 @@ class LanesTest {
     Scenario scenario = Scenario.parse(CORRIDOR);
     TrafficModel model = new TrafficModel(scenario.location(), List.of(new FiniteMdp(scenario)));
     LoneRobot robot = new LoneRobot(model);
-    LoneRobot.Evaluation lone = robot.best(12);
+    LoneRobot.Evaluation lone = robot.best();
     Errands errands = new Errands(model, lone.law, lone.spread());
     Lanes lanes = new Lanes(model, errands, lone.law, lone.meanGains());
     double[][] oneSided = robot.tilt(lanes.strictlyToOneSide(new Noise(1, 0)), 0.67);

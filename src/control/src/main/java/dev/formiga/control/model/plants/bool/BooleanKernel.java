@@ -3,6 +3,7 @@ package dev.formiga.control.model.plants.bool;
 import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.plants.bool.BooleanPlant.Choice;
 import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -11,8 +12,10 @@ import java.util.random.RandomGenerator;
  * A Boolean network's step in two stages: the rules, then independent flips. The flips average V
  * one gene at a time, in n·2ⁿ operations; the rules then only branch on genes whose rules disagree.
  */
-public final class BooleanKernel extends Kernel {
-  /** Within 64 consecutive pairs, the values of the six lowest bits of their numbers. */
+final class BooleanKernel extends Kernel {
+  /**
+   * Bit i of entry k is bit k of the number i. So one word gives a variable at 64 pairs at once.
+   */
   private static final long[] LOW_BITS = {
     0xAAAAAAAAAAAAAAAAL,
     0xCCCCCCCCCCCCCCCCL,
@@ -25,17 +28,19 @@ public final class BooleanKernel extends Kernel {
   private final int genes;
   private final double flip;
 
-  // Truth tables, as [gene's bit in the state][rule]. Bit u·states + x is the rule's value there.
+  /**
+   * Truth tables, as [gene's bit][rule][word]. Bit u·states + x is the rule's value at that pair.
+   */
   private final long[][][] tables;
+
+  /** The probability of each rule, as [gene's bit][rule]. */
   private final double[][] probabilities;
 
-  // For each pair, bit sets of the genes that all rules switch on, and of those where they
-  // disagree.
+  /** For each pair, a bit for each gene that all its rules switch on. */
   private final int[] on;
-  private final int[] undecidedGenes;
 
-  /** One of the rules of a gene, with the probability that a step uses it. */
-  public record Choice(BooleanRule.Bits rule, double probability) {}
+  /** For each pair, a bit for each gene whose rules disagree. */
+  private final int[] undecidedGenes;
 
   BooleanKernel(List<List<Choice>> choices, int inputs, double flip) {
     super(1 << choices.size(), 1 << inputs);
@@ -60,6 +65,7 @@ public final class BooleanKernel extends Kernel {
         });
   }
 
+  /** Evaluates every rule at the 64 pairs of one word. It overwrites {@code values}. */
   private void tabulate(List<List<Choice>> choices, int word, long[] values) {
     for (int bit = 0; bit < values.length; bit++) {
       values[values.length - 1 - bit] = bit < 6 ? LOW_BITS[bit] : -(long) (word >> (bit - 6) & 1);

@@ -2,6 +2,7 @@ package dev.formiga.control.model.plants.bool;
 
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.model.FinitePlant;
+import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.runtime.space.ProductSpace;
 import java.util.List;
 import java.util.Map;
@@ -9,48 +10,20 @@ import java.util.Map;
 /**
  * A Boolean network that updates all genes at once. Each gene picks one of its rules by their
  * probabilities, then flips by chance. Inputs are the actions, whether or not they have rules.
+ *
+ * @param choices the rules of each gene
+ * @param flip the probability that a gene flips in a step
  */
-public final class BooleanPlant implements FinitePlant {
-  private final ProductSpace states;
-  private final ProductSpace actions;
-  private final List<List<BooleanKernel.Choice>> choices;
-  private final double flip;
-  private final Scope scope;
+public record BooleanPlant(
+    ProductSpace states, ProductSpace actions, List<List<Choice>> choices, double flip, Scope scope)
+    implements FinitePlant {
+  /** One of the rules of a gene, with the probability that a step uses it. */
+  public record Choice(BooleanRule.Bits rule, double probability) {}
 
+  /** A network with no signals. */
   public BooleanPlant(
-      ProductSpace states,
-      ProductSpace actions,
-      List<List<BooleanKernel.Choice>> choices,
-      double flip) {
+      ProductSpace states, ProductSpace actions, List<List<Choice>> choices, double flip) {
     this(states, actions, choices, flip, Scope.of(states, actions, Map.of()));
-  }
-
-  private BooleanPlant(
-      ProductSpace states,
-      ProductSpace actions,
-      List<List<BooleanKernel.Choice>> choices,
-      double flip,
-      Scope scope) {
-    this.scope = scope;
-    this.states = states;
-    this.actions = actions;
-    this.choices = choices;
-    this.flip = flip;
-  }
-
-  @Override
-  public ProductSpace states() {
-    return states;
-  }
-
-  @Override
-  public ProductSpace actions() {
-    return actions;
-  }
-
-  @Override
-  public Scope scope() {
-    return scope;
   }
 
   @Override
@@ -59,7 +32,7 @@ public final class BooleanPlant implements FinitePlant {
   }
 
   @Override
-  public BooleanKernel kernel(int t) {
+  public Kernel kernel(int t) {
     return new BooleanKernel(choices, actions.dimension(), flip);
   }
 

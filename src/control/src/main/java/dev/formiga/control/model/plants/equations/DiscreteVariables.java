@@ -8,6 +8,7 @@ import dev.formiga.control.model.Variation;
 import dev.formiga.control.model.start.OffGridStart;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -63,8 +64,8 @@ final class DiscreteVariables {
    * those that depend on it continuous, so the passes repeat until nothing changes.
    */
   boolean[] find() {
-    boolean[] found = new boolean[plant.states().dimension()];
-    int[] ranges = IntStream.range(0, found.length).filter(v -> axes.get(v).isRange()).toArray();
+    int states = plant.states().dimension();
+    int[] ranges = IntStream.range(0, states).filter(v -> axes.get(v).isRange()).toArray();
     for (boolean changed = true; changed; ) {
       changed = false;
       for (int v : ranges) {
@@ -73,8 +74,7 @@ final class DiscreteVariables {
         changed = true;
       }
     }
-    System.arraycopy(discrete, 0, found, 0, found.length);
-    return found;
+    return Arrays.copyOf(discrete, states);
   }
 
   private boolean movesOnItsPoints(int variable) {
@@ -115,7 +115,8 @@ final class DiscreteVariables {
       }
       double next = moments.mean(variable)[0];
       if (moments.std(variable)[0] != 0 || !landsOnPoint(axis, next)) return false;
-      // Past an end, an equation that follows a continuous value may be inside for another value.
+      // An equation that follows a continuous value may be past an end here, and between points for
+      // another value. So it must land a whole number of cells from the first point even then.
       double cells = (next - axis.min()) / axis.spacing();
       if (perturbed && Math.abs(cells - Math.rint(cells)) > ROUNDING) return false;
       moves |= Math.abs(axis.difference(next, at[variable])) > axis.spacing() / 2;
@@ -154,7 +155,8 @@ final class DiscreteVariables {
     double max = axis.max();
     for (int i = 0; i < count; i++) {
       double value = values[i];
-      // One test covers both ends, which is all that a flag ever needs, and it predicts well.
+      // A two-valued variable is always at one of its ends. One test for both is a branch that the
+      // processor predicts well.
       if ((value - min) * (value - max) == 0 || !Double.isFinite(value)) continue;
       int nearest = axis.nearest(value);
       double point = axis.value(nearest);

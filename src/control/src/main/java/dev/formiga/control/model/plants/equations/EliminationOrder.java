@@ -70,8 +70,8 @@ final class EliminationOrder {
 
   /**
    * The level that sums out a variable has a node for each combination of what the equations so far
-   * name. Each node keeps a stretch of every other variable: a short one if that combination fixes
-   * the variable's present value, and else its whole axis.
+   * name. Each node keeps a range of every other variable's points. That range is short if the
+   * combination fixes the variable's present value, and is otherwise its whole axis.
    */
   private double work(int gone, int variable) {
     Cases[] cases =

@@ -37,7 +37,7 @@ final class EquationsDynamics implements Dynamics {
     this.discrete = discrete;
     axes = plant.states().axes();
     this.plant = plant;
-    this.varied = List.copyOf(varied);
+    this.varied = varied;
     dimension = plant.states().dimension();
     firstRandom = dimension + varied.size();
     firstAction = firstRandom + plant.random().size();

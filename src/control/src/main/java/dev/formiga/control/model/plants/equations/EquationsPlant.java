@@ -238,7 +238,10 @@ public record EquationsPlant(
     return slots;
   }
 
-  /** The combinations of some variables' points, for slots that start as those with random do. */
+  /**
+   * The combinations of the named variables' points. The slots must begin with the state, the
+   * action and the random variables.
+   */
   Combinations combinations(List<String> slots, Set<String> named) {
     return new Combinations(slots, named)
         .over(states, 0)
@@ -246,7 +249,10 @@ public record EquationsPlant(
         .over(outcomes(), states.dimension() + actions.dimension());
   }
 
-  /** Those of the variables that have rates, and all with rates that these name, to any depth. */
+  /**
+   * The variables that must be integrated together to move these. They are those of them that have
+   * rates, and every variable with a rate that those rates name, directly or through others.
+   */
   int[] coupledRates(int... variables) {
     List<Integer> found = new ArrayList<>();
     for (int v : variables) {

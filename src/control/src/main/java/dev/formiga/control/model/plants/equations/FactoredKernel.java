@@ -18,7 +18,7 @@ final class FactoredKernel extends Kernel {
   static final double MAX_STORED_ROW = 4;
 
   /**
-   * It stands for an infinite value, so that a weight of 0 cancels it. No product of weights is
+   * This finite number stands in for +∞, so that a weight of 0 cancels it. No product of weights is
    * small enough to bring it below {@link #LEAST_INFINITE}, and no finite cost is that large.
    */
   private static final double INFINITE = 1e300;

@@ -86,7 +86,7 @@ final class FormulaValue extends NextValue {
   }
 
   @Override
-  void check(double mean, double std, List<String> slots, double[] point) {
+  void refuse(double mean, double std, List<String> slots, double[] point) {
     formula.check(mean, std, slots, point, scope);
   }
 

@@ -50,8 +50,7 @@ final class FunctionValue extends NextValue {
   }
 
   @Override
-  void check(double mean, double std, List<String> slots, double[] point) {
-    if (Double.isFinite(mean) && Double.isFinite(std) && std >= 0) return;
+  void refuse(double mean, double std, List<String> slots, double[] point) {
     throw location.error(
         location.path()
             + " has mean "

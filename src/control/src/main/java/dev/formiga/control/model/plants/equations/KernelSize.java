@@ -10,7 +10,7 @@ import java.util.Set;
 final class KernelSize {
   private static final int SAMPLES = 512;
 
-  /** A case's mean and std in its {@link Factor}. */
+  /** The memory for a case's mean and std in its {@link Factor}. */
   private static final double BYTES_PER_CASE = 16;
 
   /** What the {@link Bands} keep for a case, apart from its weights. */
@@ -19,7 +19,7 @@ final class KernelSize {
   /** A pair's place among the nodes, at each density of {@link MeanInterpolation}. */
   private static final double BYTES_PER_INTERPOLATED_PAIR = 24;
 
-  /** A leaf of the {@link EliminationTree}, with its value in a pass and what sorting it takes. */
+  /** A leaf of the {@link EliminationTree}, with its value in a pass and the space to sort it. */
   private static final double BYTES_PER_LEAF = 32;
 
   /** A node of that tree with its box. Each further variable adds at most one for each leaf. */

@@ -76,6 +76,6 @@ final class NextMoments {
               + Numbers.atPoint(block.slots, point, plant.namesUsedBy(variable)::contains),
           "Keep the rates finite all along the way, as in sqrt(max(level, 0)), or use a shorter period");
     }
-    equation.check(mean, std, block.slots, point);
+    equation.refuse(mean, std, block.slots, point);
   }
 }

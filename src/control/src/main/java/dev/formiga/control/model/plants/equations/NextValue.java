@@ -27,12 +27,14 @@ public abstract class NextValue {
     return new FormulaValue(formula, scope, true);
   }
 
-  /** Whether what the methods here call its mean is a rate, which must be integrated. */
+  /**
+   * Whether it gives a rate to integrate. If so, "mean" stands for that rate in the other methods.
+   */
   final boolean isRate() {
     return rate;
   }
 
-  /** This value where its names have other meanings. */
+  /** This equation in a scope that gives its names other meanings. */
   NextValue withScope(Scope other) {
     return this;
   }
@@ -55,8 +57,8 @@ public abstract class NextValue {
   /** An evaluator for blocks in which the first {@code columnSlots} slots have columns. */
   abstract Evaluator evaluator(List<String> slots, Scope scope, int columnSlots);
 
-  /** Refuses a mean and a std, computed at a point, that no normal distribution can have. */
-  abstract void check(double mean, double std, List<String> slots, double[] point);
+  /** Throws the refusal of a mean and a std that no normal distribution can have, at a point. */
+  abstract void refuse(double mean, double std, List<String> slots, double[] point);
 
   /** Where the mean was stated. */
   abstract Location location();

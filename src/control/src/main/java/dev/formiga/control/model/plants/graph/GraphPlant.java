@@ -42,7 +42,7 @@ public final class GraphPlant implements FinitePlant {
   private final NamedSpace actions;
   private final GraphKernel kernel;
 
-  /** The actions that have no edge: for each node, and last for every state along an edge. */
+  /** The actions that have no edge, for each node. One more entry serves all states along edges. */
   private final AtState[] missing;
 
   /** The graph of these edges. */

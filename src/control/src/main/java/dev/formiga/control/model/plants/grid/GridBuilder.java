@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds and checks a robot on a map. Each method stands for the scenario's key of that name. */
 public final class GridBuilder {
-  /** A pose's targets, and its share of its cell's place. */
+  /** The memory that {@link GridMoves} needs for one pose. */
   private static final double BYTES_PER_POSE = 24;
 
   private final Location location;
@@ -90,7 +90,7 @@ public final class GridBuilder {
    *     has two meanings
    */
   public GridPlant build() {
-    return build(this::equationsInCode);
+    return build((scope, inputs) -> EquationsBuilder.within(scope, inputs, variables));
   }
 
   /**
@@ -118,9 +118,5 @@ public final class GridBuilder {
         actions,
         "Use a coarser map, or fewer points");
     return new GridPlant(cells, motion, slip, closed, equations);
-  }
-
-  private EquationsPlant equationsInCode(Scope scope, ProductSpace inputs) {
-    return EquationsBuilder.within(scope, inputs, variables);
   }
 }

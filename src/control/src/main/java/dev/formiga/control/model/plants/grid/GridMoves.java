@@ -25,13 +25,13 @@ final class GridMoves implements MapMoves {
   private final CellSpace states;
   private final int headings;
 
-  /** Each free cell, as row·columns + col. */
+  /** The position of each free cell, as row·columns + col. */
   private final int[] cells;
 
   /** Every set of blocked moves, at the index that has one bit for each of its moves. */
   private final AtState[] blockedSets;
 
-  /** The closed cells are given by their index among the free ones. */
+  /** Tabulates the moves. The closed cells are given by their index among the free ones. */
   GridMoves(CellSpace states, Motion motion, double slip, BitSet closed) {
     this.states = states;
     headings = motion.headings();

@@ -13,7 +13,6 @@ import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.MapMoves;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.kernel.Kernel;
-import dev.formiga.control.model.plants.equations.EquationsBuilder;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
 import dev.formiga.control.model.start.OffGridStart;
 import dev.formiga.runtime.Schedule;
@@ -35,8 +34,6 @@ import org.jspecify.annotations.Nullable;
  * have variables of its own, such as a load or a battery, which follow equations.
  */
 public final class GridPlant implements FinitePlant {
-  /** The actions of a robot that does not turn. */
-  public static final NamedSpace MOVES = Motion.STEP.actions();
 
   private final CellSpace states;
   private final Motion motion;
@@ -44,24 +41,14 @@ public final class GridPlant implements FinitePlant {
   private final @Nullable Formula closed;
   private final GridMoves moves;
 
-  /** The robot's own variables, if any. Their action variables are the pose and the action. */
+  /**
+   * The equations of the robot's own variables, if any. They take the pose and the move as their
+   * action.
+   */
   private final EquationsPlant equations;
 
   /** Whether every variable is discrete. It is found when first needed. */
   private volatile @Nullable Boolean exact;
-
-  /** A robot on the free cells of a map, whose move goes astray with probability {@code slip}. */
-  public GridPlant(CellSpace states, double slip) {
-    this(
-        states,
-        Motion.STEP,
-        slip,
-        null,
-        EquationsBuilder.within(
-            MapNames.scope(states, Motion.STEP, Location.inCode("plant")),
-            MapNames.inputs(states, Motion.STEP),
-            none -> {}));
-  }
 
   GridPlant(
       CellSpace map,

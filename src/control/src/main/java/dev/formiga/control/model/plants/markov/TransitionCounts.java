@@ -26,7 +26,7 @@ public final class TransitionCounts {
   private final Space actions;
 
   /** The count of each move, by pair·states + next. A pair is action·states + state. */
-  private final Map<Long, long[]> counts = new HashMap<>();
+  private final Map<Long, Long> counts = new HashMap<>();
 
   /** Starts with no move. */
   public TransitionCounts(NamedSpace states, Space actions) {
@@ -39,7 +39,7 @@ public final class TransitionCounts {
     int size = states.size();
     long pair =
         (long) Objects.checkIndex(action, actions.size()) * size + Objects.checkIndex(state, size);
-    counts.computeIfAbsent(pair * size + Objects.checkIndex(next, size), move -> new long[1])[0]++;
+    counts.merge(pair * size + Objects.checkIndex(next, size), 1L, Long::sum);
   }
 
   /** Whether no move has been counted. */
@@ -66,7 +66,7 @@ public final class TransitionCounts {
       double total = 0;
       for (; m < moves.length && moves[m] / size == pair; m++, k++) {
         next[k] = (int) (moves[m] % size);
-        probability[k] = (double) Objects.requireNonNull(counts.get(moves[m]))[0];
+        probability[k] = Objects.requireNonNull(counts.get(moves[m])).doubleValue();
         total += probability[k];
       }
       for (int entry = start[pair]; entry < k; entry++) probability[entry] /= total;
