@@ -99,10 +99,6 @@ final class ClassSynthesis {
           "an infinite horizon with a sensor that names a signal that changes",
           "Give a number of steps, and then: repeat");
     }
-    if (scenario.isUnderObjective() && scenario.family() instanceof Family.Featured) {
-      throw scenario.unsupported(
-          "controller", "a family of features with an objective", "Remove controller");
-    }
   }
 
   private static boolean sensesChangingSignal(Scenario scenario) {

@@ -140,7 +140,7 @@ final class ScenarioChecks {
             .unsupported(
                 "controller",
                 "this family with a " + term.type() + " objective",
-                "Remove controller; an objective can have only the categorical family, and only without a track or traffic term");
+                "Remove controller");
       }
       if (scenario.isMixed()) ClassChecks.requireTerm(term, scenario, scenario.statedClasses());
       problems.check(() -> term.require(scenario.population()));

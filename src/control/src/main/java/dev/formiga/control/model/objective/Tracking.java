@@ -1,7 +1,6 @@
 package dev.formiga.control.model.objective;
 
 import dev.formiga.control.internal.numerics.PerStep;
-import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.population.IntervalLoss;
 import dev.formiga.control.model.population.MoveLoss;
@@ -52,12 +51,6 @@ public record Tracking(
   public void require(Population population) {
     int firstStep = tracked.firstStep(population);
     Objective.requireLevel(wanted, firstStep, header.firstMove(firstStep, population), population);
-  }
-
-  /** Feedback's tilt would take a law out of any narrower family. */
-  @Override
-  public boolean supports(Family family) {
-    return family instanceof Family.Free;
   }
 
   @Override

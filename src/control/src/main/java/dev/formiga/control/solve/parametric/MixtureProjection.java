@@ -2,6 +2,7 @@ package dev.formiga.control.solve.parametric;
 
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.geometry.MixtureFamily;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
@@ -20,7 +21,10 @@ import java.util.concurrent.ConcurrentHashMap;
  * The best blend of fixed behaviours at each state. One that risks a forbidden state gets 0. A
  * behaviour's weight on a blocked move goes to {@code stay}, or is dropped where that is forbidden.
  */
-final class MixtureProjection implements Projection {
+public final class MixtureProjection implements Projection {
+  /** A behaviour with less weight than this is taken to be out of the blend. */
+  private static final double LEAST_WEIGHT = 1e-4;
+
   private final Scenario scenario;
   private final List<Distribution> components;
   private final BlockedMoves blocked;
@@ -75,10 +79,16 @@ final class MixtureProjection implements Projection {
     return behaviours.length == 0 ? Optional.empty() : Optional.of(new MixtureFamily(behaviours));
   }
 
-  private Optional<MixtureFamily> familyAt(int state, double[] logs) {
+  private Walls walls(int state, double[] logs) {
     BlockedMoves.AtState moves = blocked.at(state);
-    if (moves.isEmpty() && !namesState) return withoutWalls;
-    Walls walls = new Walls(moves, logs[BlockedMoves.STAY] > Double.NEGATIVE_INFINITY);
+    return moves.isEmpty()
+        ? Walls.NONE
+        : new Walls(moves, logs[BlockedMoves.STAY] > Double.NEGATIVE_INFINITY);
+  }
+
+  private Optional<MixtureFamily> familyAt(int state, double[] logs) {
+    Walls walls = walls(state, logs);
+    if (walls.moves.isEmpty() && !namesState) return withoutWalls;
     return namesState
         ? family(state, walls)
         : byWalls.computeIfAbsent(walls, key -> family(state, key));
@@ -93,6 +103,32 @@ final class MixtureProjection implements Projection {
       block.least[i] = nearest.divergence();
       for (int u = 0; u < logs.length; u++) block.law[u][i] = nearest.point()[u];
     }
+  }
+
+  /**
+   * The directions in which a state's law can move when c̃ changes a little: towards each behaviour
+   * in its blend. They are changes of ln c, and are orthonormal under c.
+   */
+  public List<double[]> directions(int state, double[] law) {
+    double[] logs = Arrays.stream(law).map(Math::log).toArray();
+    double[] weights = nearest(state, logs).weights();
+    double[][] behaviours = behaviours(state, walls(state, logs));
+    List<double[]> directions = new ArrayList<>();
+    double[] weighted = new double[law.length];
+    for (int k = 0; k < weights.length; k++) {
+      if (weights[k] < LEAST_WEIGHT || weights[k] > 1 - LEAST_WEIGHT) continue;
+      double[] direction = behaviours[k];
+      Arrays.setAll(direction, u -> law[u] > 0 ? direction[u] / law[u] - 1 : 0);
+      for (double[] earlier : directions) {
+        Vectors.multiply(law, direction, weighted);
+        Vectors.combine(direction, -Vectors.dot(weighted, earlier), earlier, direction);
+      }
+      Vectors.multiply(law, direction, weighted);
+      double length = Math.sqrt(Vectors.dot(weighted, direction));
+      if (length > LEAST_WEIGHT)
+        directions.add(Arrays.stream(direction).map(part -> part / length).toArray());
+    }
+    return directions;
   }
 
   private MixtureFamily.Nearest nearest(int state, double[] logs) {

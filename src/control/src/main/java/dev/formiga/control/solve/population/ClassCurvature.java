@@ -2,6 +2,11 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Family;
+import dev.formiga.control.solve.parametric.MixtureProjection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +34,9 @@ final class ClassCurvature {
   private final double[][][] choiceChange;
 
   private final double[] scaledWeights;
+
+  /** For a mixture, the directions in which the law can move, by stage and then by state. */
+  private final Map<Integer, List<List<double[]>>> directions = new HashMap<>();
 
   ClassCurvature(BestResponse response, boolean isCycle) {
     this.response = response;
@@ -79,6 +87,8 @@ final class ClassCurvature {
       scale(weights[s], 1 / response.effort(), scaledWeights);
       if (family instanceof Family.Bounds bounds) {
         centreWithin(bounds, q, flow.law[s], scaledWeights);
+      } else if (flow.model.problem.projection() instanceof MixtureProjection mixture) {
+        for (int x = 0; x < states; x++) keepAlong(directions(mixture, s, x), q, flow.law[s], x);
       } else {
         for (double[] row : q) centre(row, moved, scaledWeights);
       }
@@ -121,6 +131,33 @@ final class ClassCurvature {
       for (int x = 0; x < sum.length; x++)
         q[u][x] = unbounded[u][x] > 0 ? (q[u][x] - sum[x] / share[x]) * weights[x] : 0;
     }
+  }
+
+  /** Notes that the law has changed since the last product. */
+  void lawChanged() {
+    directions.clear();
+  }
+
+  private List<double[]> directions(MixtureProjection mixture, int stage, int state) {
+    return directions
+        .computeIfAbsent(
+            stage,
+            s ->
+                IntStream.range(0, states)
+                    .mapToObj(x -> mixture.directions(x, Vectors.column(flow.law[s], x)))
+                    .toList())
+        .get(state);
+  }
+
+  /** Keeps only the part of a state's δq that lies along some orthonormal directions. */
+  private void keepAlong(List<double[]> along, double[][] q, double[][] law, int x) {
+    double[] kept = new double[q.length];
+    for (double[] direction : along) {
+      double part = 0;
+      for (int u = 0; u < q.length; u++) part += law[u][x] * direction[u] * q[u][x];
+      Vectors.combine(kept, part * scaledWeights[x], direction, kept);
+    }
+    for (int u = 0; u < q.length; u++) q[u][x] = kept[u];
   }
 
   private static void addMovedFlow(

@@ -2,6 +2,7 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.Family;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.control.model.population.Statistic;
@@ -57,8 +58,9 @@ final class ClassModel {
     effort = mdp.scenario().effort();
     actions = mdp.actions();
     kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
+    // A restricted family knows each state by the plant's index, so it needs them all.
     reachable =
-        schedule.ends()
+        schedule.ends() && mdp.scenario().family() instanceof Family.Free
             ? ReachableStates.ifFew(mdp.initial(), schedule.horizon(), t -> move(t, mdp.kernel(t)))
             : Optional.empty();
     initial = reachable.map(ReachableStates::initial).orElse(mdp.initial());

@@ -58,6 +58,12 @@ final class PlanSummary {
     if (schedule.isEndless() || schedule.holds()) addRelaxation();
     Optional<Objective> objective = problem.scenario().objective();
     for (int k = 0; k < problem.terms().size(); k++) addTerm(objective.orElseThrow(), k);
+    if (objective.stream()
+            .flatMap(all -> all.terms().stream())
+            .anyMatch(term -> term.reference().isPresent())
+        && Steering.steered(problem.scenario()).isEmpty())
+      notes.add(
+          "The fleet follows its plan with no feedback, which would take the law out of its family. Simulate with vary to see how far it may drift.");
     addTotals();
     FeedbackBands.of(problem, result).ifPresent(band -> band.addTo(series));
     PlannedSeries planned = new PlannedSeries(series);

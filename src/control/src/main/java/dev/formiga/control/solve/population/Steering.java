@@ -12,16 +12,17 @@ final class Steering {
 
   /**
    * The position of the term whose output the controller's tilt is for, if it has a tilt. A limit
-   * alone gets one only if there is a meter, and if a tilt takes no law out of its family.
+   * alone gets one only if there is a meter. A restricted family gets none, since a tilt would take
+   * the law out of it.
    */
   static OptionalInt steered(Scenario scenario) {
     Objective objective = scenario.objective().orElse(null);
     if (objective == null || objective.steered().isEmpty()) return OptionalInt.empty();
     boolean tilts =
-        objective.terms().get(objective.steered().getAsInt()).reference().isPresent()
-            || (scenario.simulation().feedback()
-                && scenario.classes().stream()
-                    .allMatch(each -> each.scenario().family() instanceof Family.Free));
+        scenario.classes().stream()
+                .allMatch(each -> each.scenario().family() instanceof Family.Free)
+            && (scenario.simulation().feedback()
+                || objective.terms().get(objective.steered().getAsInt()).reference().isPresent());
     return tilts ? objective.steered() : OptionalInt.empty();
   }
 

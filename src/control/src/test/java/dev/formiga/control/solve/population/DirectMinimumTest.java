@@ -9,13 +9,22 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.TableLaw;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 /** On tiny chains with two actions, against a search over the law's own probabilities. */
 class DirectMinimumTest {
   private static final int STEPS = 3;
+
+  /** No restriction, and two ways to keep the chance of each action above 0.2. */
+  private static final List<String> FAMILIES =
+      List.of(
+          "",
+          "\ncontroller: {family: categorical, min: 0.2}",
+          "\ncontroller: {family: mixture, components: [[0.8, 0.2], [0.5, 0.5], [0.2, 0.8]]}");
 
   private interface Loss {
     double at(int t, double[] marginal);
@@ -114,8 +123,7 @@ class DirectMinimumTest {
     SplittableRandom random = new SplittableRandom(seed);
     Tiny tiny = new Tiny(random);
     int from = random.nextInt(1, STEPS + 1);
-    double least = random.nextInt(3) == 0 ? 0.2 : 0;
-    String family = least > 0 ? "\ncontroller: {family: categorical, min: 0.2}" : "";
+    String family = FAMILIES.get(random.nextInt(FAMILIES.size()));
     Design design =
         tiny.design(
             "state: {cost: 2*state*sin(2*t)},",
@@ -132,7 +140,7 @@ class DirectMinimumTest {
           }
           return t < from ? 0 : loss + Math.log(total);
         },
-        least);
+        family.isEmpty() ? 0 : 0.2);
   }
 
   @Property(seed = "52", tries = 40)
@@ -142,11 +150,14 @@ class DirectMinimumTest {
     double weight = Math.pow(10, random.nextDouble(-1, 1));
     double[] output = random.doubles(tiny.initial.length, -2, 2).toArray();
     double[] reference = random.doubles(STEPS, -2, 2).toArray();
+    String family = FAMILIES.get(random.nextInt(FAMILIES.size()));
     Design design =
         tiny.design(
             "",
             "objective: {type: track, output: %s, reference: %s, weight: %s}"
-                .formatted(Arrays.toString(output), Arrays.toString(reference), weight));
+                    .formatted(Arrays.toString(output), Arrays.toString(reference), weight)
+                + family);
+    assertEquals(family.isEmpty(), design.controller().takesFeedback());
     tiny.check(
         design,
         (t, marginal) -> {
@@ -154,7 +165,30 @@ class DirectMinimumTest {
           for (int x = 0; x < marginal.length; x++) error += marginal[x] * output[x];
           return weight / 2 * error * error;
         },
-        0);
+        family.isEmpty() ? 0 : 0.2);
+  }
+
+  /** Agents reach few of the map's cells, and which laws are allowed depends on the walls. */
+  @Test
+  void aSlackLimitLeavesTheCostOfAFamilyOnALargeMapAsItIs() {
+    String row = "\"" + "...#".repeat(10) + "\", \"" + ".".repeat(40) + "\", ";
+    String own =
+        """
+        plant: {type: grid, slip: 0.1, rows: [%s]}
+        initial: {forbid: row != 7 or col != 9}
+        cost: -0.5*col
+        horizon: 4
+        """
+            .formatted(row.repeat(16));
+    for (String family :
+        List.of("categorical, min: 0.1", "mixture, components: [uniform, {weights: {east: 1}}]")) {
+      String yaml = own + "controller: {family: " + family + "}\n";
+      // No cell can hold more than all of the agents, so the limit changes nothing.
+      Design limited =
+          Synthesizer.synthesize(
+              Scenario.parse(yaml + "objective: {type: limit, per: cell, max: 2}"));
+      assertEquals(Synthesizer.synthesize(Scenario.parse(yaml)).cost(), limited.cost(), 1e-6);
+    }
   }
 
   /** Too stiff for the direct search, so the bound that it has checked above is the judge. */
