@@ -63,18 +63,18 @@ public final class BellmanBackup {
   /** The Gauss-Seidel sweeps of {@link Coupling#lowerInPlace}. */
   void lowerInPlace(
       Kernel kernel, double[][] base, double[] stateCost, double[] value, double[] rate) {
-    StateBlock block = new StateBlock(kernel.actions(), 1);
+    double[][] expected = new double[base.length][1];
+    double[] logTilted = new double[base.length];
+    double[] law = new double[base.length];
     Row row = new Row();
     int n = value.length;
     for (int x = 0; x < n; x++) ahead[x] = (stateCost[x] + value[x]) / effort;
     for (int visit = 0; visit < 2 * n; visit++) {
       int x = visit < n ? visit : 2 * n - 1 - visit;
       if (value[x] == Double.POSITIVE_INFINITY) continue;
-      kernel.expectAt(x, ahead, block.law, row);
-      for (int u = 0; u < base.length; u++) block.law[u][0] = base[u][x] - block.law[u][0];
-      block.cover(x, x + 1);
-      projection.project(block);
-      value[x] = Math.min(value[x], effort * block.least[0] - rate[x]);
+      kernel.expectAt(x, ahead, expected, row);
+      for (int u = 0; u < base.length; u++) logTilted[u] = base[u][x] - expected[u][0];
+      value[x] = Math.min(value[x], effort * projection.project(x, logTilted, law) - rate[x]);
       ahead[x] = (stateCost[x] + value[x]) / effort;
     }
   }
