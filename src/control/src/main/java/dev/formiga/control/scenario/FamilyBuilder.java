@@ -73,13 +73,7 @@ public final class FamilyBuilder {
           "Use the exponential family");
     }
     for (Axis axis : plant.discretization().get().actions().axes()) {
-      if (axis.isPeriodic()) {
-        throw at.error(
-            "a gaussian law draws on a line, and the action "
-                + Names.quote(axis.name())
-                + " is periodic",
-            "Use the exponential family, or command its cosine and sine as two ranges");
-      }
+
       if (axis.isRange()) continue;
       throw at.error(
           "a gaussian law is continuous, and the action "

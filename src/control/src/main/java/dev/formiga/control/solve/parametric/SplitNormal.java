@@ -7,7 +7,8 @@ import java.util.Arrays;
 
 /**
  * Normals with one std, each clamped to a range and split linearly between its points, as the
- * design model does with states, with the derivatives that a fit needs. It serves one thread.
+ * design model does with states, with the derivatives that a fit needs. On a periodic range they
+ * are wrapped instead of clamped. It serves one thread.
  *
  * <p>The probability of a point above p_j is (G(p_j) − G(p_j+1))/h, where G(p) = E[(u − p)⁺] = (m −
  * p)⁺ + σ·ψ(|z|), with z = (m − p)/σ and ψ(z) = φ(z) − z·Φ(−z). Also ∂G/∂m = Φ(z) and ∂G/∂σ = φ(z).
@@ -44,10 +45,47 @@ final class SplitNormal {
   void set(double[] means, double std, int n) {
     for (int i = 0; i < n; i++) positions[i] = (means[i] - axis.min()) / axis.spacing();
     width = std / axis.spacing();
+    if (axis.isPeriodic()) {
+      for (int j = 0; j < probability.length; j++) wrap(j, n);
+      return;
+    }
     for (int j = 0; j < probability.length; j++) spread(j, probability[j], n);
     differenceTwice(probability, n);
     for (int j = 0; j < probability.length; j++)
       split(positions, probability.length - 1, j, probability[j], n);
+  }
+
+  /**
+   * Sums a point's probability and its derivatives over all the whole turns that the normals reach.
+   * A std of two turns is uniform to within rounding, so a larger one counts as that.
+   */
+  private void wrap(int point, int n) {
+    int turn = probability.length;
+    double std = Math.min(width, 2 * turn);
+    double reach = NormalLoss.REACH * std + 1;
+    for (int i = 0; i < n; i++) {
+      double sum = 0;
+      double meanSlope = 0;
+      double stdSlope = 0;
+      double lowest =
+          positions[i] - point - turn * Math.floor((positions[i] - point + reach) / turn);
+      for (int k = 0; k <= 2 * reach / turn; k++) {
+        double offset = lowest + k * turn;
+        sum += Math.max(0, 1 - Math.abs(offset));
+        for (int side = -1; side <= 1; side++) {
+          double weight = side == 0 ? -2 : 1; // a second difference of G
+          double z = Math.abs(offset + side) / std;
+          double loss = NormalLoss.at(z);
+          double tail = NormalLoss.tail(z);
+          sum += weight * std * loss;
+          meanSlope += weight * (offset + side > 0 ? 1 - tail : tail);
+          stdSlope += weight * std * (loss + z * tail);
+        }
+      }
+      probability[point][i] = Math.max(0, sum);
+      byMean[point][i] = meanSlope / axis.spacing();
+      byLogStd[point][i] = stdSlope;
+    }
   }
 
   private void spread(int point, double[] out, int n) {
@@ -66,6 +104,7 @@ final class SplitNormal {
 
   /** Finds the derivatives of the n normals that were last set. */
   void differentiate(int n) {
+    if (axis.isPeriodic()) return; // They were found with the probabilities.
     for (int j = 0; j < probability.length; j++) slopes(j, byMean[j], byLogStd[j], n);
     differenceTwice(byMean, n);
     differenceTwice(byLogStd, n);

@@ -154,6 +154,51 @@ class GaussianFamilyTest {
     }
   }
 
+  /** The same normal is split on a line of 41 turns, whose points are then added turn by turn. */
+  @Test
+  void aPeriodicSplitNormalIsTheSumOfItsTurns() {
+    for (int points : new int[] {2, 7}) {
+      Axis circle = Axis.periodic("u", 1, 4, points);
+      Axis line = Axis.range("u", 1 - 60, 4 + 60, 41 * points + 1);
+      for (double[] normal : new double[][] {{1, 0.05}, {3.9, 0.4}, {-8.2, 1.3}, {2.2, 5}}) {
+        SplitNormal wrapped = split(circle, normal[0], normal[1]);
+        SplitNormal unrolled = split(line, normal[0], normal[1]);
+        double[][] sums = new double[points][3];
+        for (int j = 0; j < line.size(); j++) {
+          sums[j % points][0] += unrolled.probability[j][0];
+          sums[j % points][1] += unrolled.byMean[j][0];
+          sums[j % points][2] += unrolled.byLogStd[j][0];
+        }
+        for (int j = 0; j < points; j++) {
+          double[] found = {
+            wrapped.probability[j][0], wrapped.byMean[j][0], wrapped.byLogStd[j][0]
+          };
+          assertArrayEquals(sums[j], found, 1e-11);
+        }
+      }
+    }
+  }
+
+  /** The best free law is a normal about the wind's direction, wrapped across the seam. */
+  @Test
+  void aPeriodicActionFollowsAnAngleAcrossItsSeam() {
+    String yaml =
+        """
+      plant:
+        type: equations
+        state: {wind: {range: [-pi, pi], points: 24, periodic: true}}
+        action: {aim: {range: [-pi, pi], points: 24, periodic: true}}
+        next: {wind: {mean: wind, std: 0.3}}
+      cost: 2*wrap(aim - wind - 1)^2
+      horizon: 1
+      """;
+    Design design = design(yaml + "controller: {family: gaussian, features: [wind]}");
+    GaussianLaw law = (GaussianLaw) design.controller().law();
+    assertEquals(1, law.gain(0, 0, 0), 1e-3);
+    assertEquals(1, law.offset(0, 0), 1e-3);
+    assertEquals(design(yaml).cost(), design.cost(), 1e-5);
+  }
+
   private static SplitNormal split(Axis axis, double mean, double std) {
     SplitNormal split = new SplitNormal(axis, 1);
     split.set(new double[] {mean}, std, 1);

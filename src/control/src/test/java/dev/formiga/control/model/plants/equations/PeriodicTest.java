@@ -91,7 +91,6 @@ class PeriodicTest {
         TURNING.formatted("-pi, pi").replace("points: 5}", "points: 5, periodic: true}");
     assertEquals(5, design(steered).controller().actions().size());
     assertRefused(steered + "swarm: {agents: 9, coupling: shared}", "periodic action \"turn\"");
-    assertRefused(steered + "controller: {family: gaussian, features: [heading]}", "is periodic");
   }
 
   @ParameterizedTest
