@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What every solver returns. A solver that has not converged throws instead.
  *
- * @param cost the divergence in nats; for each step if the horizon is infinite
+ * @param cost the cost in nats, which is that of one step if the horizon is infinite
  * @param tilt how feedback bends the law, if it takes any
  * @param figures what else the method found, by JSON name: finite numbers, lists of them, or maps
  *     of those
@@ -28,6 +28,9 @@ public record Solution(
     List<String> notes,
     PlannedSeries planned,
     List<double[][]> prices) {
+  /** The name of the figure for the long-run cost of each step after a horizon that is held. */
+  public static final String HELD_COST = "held_cost";
+
   /** A solution with no prices. */
   public Solution(
       Law law,

@@ -11,8 +11,6 @@ import java.util.function.ObjIntConsumer;
 
 /** A finite horizon: from V_T back to cost = E[V_0(x_0)]. V_T is 0 unless the last step is held. */
 public final class FiniteHorizonSolver implements Solver {
-  /** The name of the figure for the long-run cost of each held step. */
-  public static final String HELD_COST = "held_cost";
 
   private final Coupling coupling;
   private final FiniteMdp mdp;
@@ -49,7 +47,7 @@ public final class FiniteHorizonSolver implements Solver {
     expectAtStart(mdp, value); // This refuses a start from which no law is safe.
     PolicyEvaluation horizon = PolicyEvaluation.toHorizon(coupling, law);
     return new Solution(law, horizon.cost())
-        .with(HELD_COST, Vectors.expectation(horizon.marginal(), held.rates()));
+        .with(Solution.HELD_COST, Vectors.expectation(horizon.marginal(), held.rates()));
   }
 
   /** Takes V from after the last step back to step 0, and returns the law. */

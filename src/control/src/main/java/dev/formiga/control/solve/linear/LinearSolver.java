@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.ejml.data.Complex_F64;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -60,6 +61,9 @@ public final class LinearSolver implements Solver {
   private final Terms noCost;
 
   private record BackwardStep(double cost, SimpleMatrix slope, SimpleMatrix parameters) {}
+
+  /** The solution of the Riccati equation for the last step, with the slope p of its value. */
+  private record Stationary(Dare dare, SimpleMatrix slope, List<String> notes) {}
 
   /** Checks that the scenario has what a design needs. */
   public LinearSolver(Scenario scenario) {
@@ -117,14 +121,72 @@ public final class LinearSolver implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
-    return scenario.schedule().isEndless() ? stationary() : finite(progress);
+    if (scenario.schedule().isEndless()) {
+      Stationary stationary = stationary();
+      BackwardStep step = stationaryStep(stationary);
+      return new Solution(
+              law(new int[1], List.of(step.parameters())),
+              step.cost(),
+              null,
+              Map.of(),
+              stationary.notes())
+          .with("residual", stationary.dare().residual())
+          .with("iterations", stationary.dare().iterations());
+    }
+    return scenario.schedule().holds()
+        ? hold(progress)
+        : finite(wx, new SimpleMatrix(wx.getNumRows(), 1), progress);
   }
 
-  private Solution finite(Progress progress) {
+  /**
+   * The stationary law follows the horizon, which ends in that law's value. The cost leaves that
+   * out.
+   */
+  private Solution hold(Progress progress) {
+    Stationary stationary = stationary();
+    BackwardStep held = stationaryStep(stationary);
+    Solution horizon = finite(stationary.dare().x(), stationary.slope(), progress);
+    SimpleMatrix mean = ideals.initial().mean();
+    SimpleMatrix covariance = ideals.initial().covariance();
+    List<SimpleMatrix> blocks = new ArrayList<>();
+    for (int t = 0; t < horizon.law().steps(); t++) {
+      LawStep step = LawStep.of((GaussianLaw) horizon.law(), t);
+      blocks.add(step.gain().concatColumns(step.offset(), step.factor()));
+      SimpleMatrix loop = plant.a().plus(plant.b().mult(step.gain()));
+      SimpleMatrix drawn = plant.b().mult(step.factor());
+      mean = loop.mult(mean).plus(plant.b().mult(step.offset()));
+      covariance =
+          loop.mult(covariance)
+              .mult(loop.transpose())
+              .plus(1 / agents, drawn.mult(drawn.transpose()))
+              .plus(plant.noise());
+    }
+    blocks.add(held.parameters());
+    double cost =
+        horizon.cost() - expectedValue(stationary.dare().x(), stationary.slope(), mean, covariance);
+    return new Solution(
+            law(IntStream.range(0, blocks.size()).toArray(), blocks),
+            cost,
+            null,
+            Map.of(),
+            stationary.notes())
+        .with(Solution.HELD_COST, held.cost());
+  }
+
+  /** E[xᵀPx/2 + pᵀx] for a normal x, given M = P + Wx. */
+  private double expectedValue(
+      SimpleMatrix weight, SimpleMatrix slope, SimpleMatrix mean, SimpleMatrix covariance) {
+    SimpleMatrix p = weight.minus(wx);
+    return (mean.dot(p.mult(mean)) + traceOfProduct(p, covariance)) / 2 + slope.dot(mean);
+  }
+
+  /** The horizon's steps, given M and p after the last of them, apart from the final cost. */
+  private Solution finite(SimpleMatrix endWeight, SimpleMatrix endSlope, Progress progress) {
     int horizon = scenario.schedule().horizon();
     Terms last = finalCost.map(cost -> cost.at(horizon)).orElse(Terms.zero(wx.getNumRows()));
-    Riccati riccati = new Riccati(wx.getDDRM(), wu.getDDRM(), wx.plus(last.curvature()).getDDRM());
-    SimpleMatrix slope = last.slope();
+    Riccati riccati =
+        new Riccati(wx.getDDRM(), wu.getDDRM(), endWeight.plus(last.curvature()).getDDRM());
+    SimpleMatrix slope = last.slope().plus(endSlope);
     double cost = last.constant();
     int[] blockOfStep = new int[horizon];
     List<SimpleMatrix> blocks = new ArrayList<>();
@@ -140,11 +202,12 @@ public final class LinearSolver implements Solver {
       blockOfStep[t] = blocks.size() - 1;
       progress.report(horizon - t, horizon);
     }
-    SimpleMatrix p = SimpleMatrix.wrap(riccati.weight()).minus(wx);
-    SimpleMatrix mean = ideals.initial().mean();
     cost +=
-        (mean.dot(p.mult(mean)) + traceOfProduct(p, ideals.initial().covariance())) / 2
-            + slope.dot(mean);
+        expectedValue(
+            SimpleMatrix.wrap(riccati.weight()),
+            slope,
+            ideals.initial().mean(),
+            ideals.initial().covariance());
     if (!Double.isFinite(cost)) throw unstable();
     return new Solution(law(blockOfStep, blocks), cost);
   }
@@ -154,17 +217,17 @@ public final class LinearSolver implements Solver {
    * stabilise an unobservable mode on the unit circle, none is best, so it is left alone. The slope
    * is the fixed point of p = Fᵀ(p − Wx x̄) − KᵀWu ū.
    */
-  private Solution stationary() {
+  private Stationary stationary() {
     SimpleMatrix identity = SimpleMatrix.identity(wx.getNumRows());
     SimpleMatrix slope = new SimpleMatrix(wx.getNumRows(), 1);
     NormalIdeal state = ideals.state();
-    Terms terms = termsAt(0);
+    Terms terms = termsAt(scenario.schedule().steps() - 1);
     RegulatorProblem problem = regulator(terms);
     UnobservableModes unobservable;
     if (runningCost.isPresent()) unobservable = problem.unobservableModes();
     else if (state != null)
       unobservable = UnobservableModes.of(plant.a(), state.weights().factor());
-    else return stationary(new Dare(wx, 0, 0), slope, List.of());
+    else return new Stationary(new Dare(wx, 0, 0), slope, List.of());
     Complex_F64 growing = unobservable.growing().orElse(null);
     Complex_F64 drifting = unobservable.drifting().orElse(null);
     if (growing != null && drifting != null)
@@ -179,7 +242,7 @@ public final class LinearSolver implements Solver {
     Riccati first = new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM());
     SimpleMatrix constantTerm = step(first, slope, terms).slope();
     SimpleMatrix loop = kept.mult(SimpleMatrix.wrap(first.closedLoop())).mult(kept);
-    return stationary(
+    return new Stationary(
         dare, identity.minus(loop.transpose()).solve(constantTerm), unobservable.notes());
   }
 
@@ -195,16 +258,11 @@ public final class LinearSolver implements Solver {
     return RegulatorProblem.of(plant.a(), plant.b(), ofIdeals.plus(terms.curvature()));
   }
 
-  private Solution stationary(Dare dare, SimpleMatrix slope, List<String> notes) {
-    Terms terms = termsAt(0);
-    if (leavesActionFree(dare.x().getDDRM(), terms))
-      throw LinearRefusals.freeAction(scenario.location(), "");
-    BackwardStep step =
-        step(new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM()), slope, terms);
-    return new Solution(
-            law(new int[1], List.of(step.parameters())), step.cost(), null, Map.of(), notes)
-        .with("residual", dare.residual())
-        .with("iterations", dare.iterations());
+  private BackwardStep stationaryStep(Stationary stationary) {
+    Terms terms = termsAt(scenario.schedule().steps() - 1);
+    DMatrixRMaj weight = stationary.dare().x().getDDRM();
+    if (leavesActionFree(weight, terms)) throw LinearRefusals.freeAction(scenario.location(), "");
+    return step(new Riccati(wx.getDDRM(), wu.getDDRM(), weight), stationary.slope(), terms);
   }
 
   /** Whether H = Wu + BᵀMB is singular, so that some action could grow without bound at no cost. */

@@ -7,7 +7,6 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.finite.Coupling;
-import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.PolicyEvaluation;
 import dev.formiga.control.solve.finite.Projection;
@@ -96,7 +95,7 @@ final class FeatureSolver implements Solver {
     PolicyEvaluation horizon =
         PolicyEvaluation.toHorizon(coupling, Families.onGrid(law).finite().orElseThrow());
     return new Solution(law, horizon.cost())
-        .with(FiniteHorizonSolver.HELD_COST, endless.limitingRate(held, horizon.marginal()))
+        .with(Solution.HELD_COST, endless.limitingRate(held, horizon.marginal()))
         .with("residual", best.change());
   }
 
