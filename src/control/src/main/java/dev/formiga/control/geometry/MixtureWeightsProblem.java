@@ -16,10 +16,10 @@ final class MixtureWeightsProblem implements Descent.Objective {
   private static final double TINY = 1e-300;
 
   private static final int FEW_ROWS = 16;
-  private static final int EXCHANGES_A_ROW = 60;
+  private static final int EXCHANGES_PER_ROW = 60;
   private static final int NATURAL_STEPS = 30;
 
-  /** An exchange leaves at least e to this power of the giver's weight. */
+  /** An exchange leaves at least e to this power of the from's weight. */
   private static final double STEEPEST = -30;
 
   private final double[][] rows;
@@ -83,7 +83,7 @@ final class MixtureWeightsProblem implements Descent.Objective {
   }
 
   Descent.Result minimize() {
-    Descent.Result best = exchange(rows.length <= FEW_ROWS ? EXCHANGES_A_ROW * rows.length : 0);
+    Descent.Result best = exchange(rows.length <= FEW_ROWS ? EXCHANGES_PER_ROW * rows.length : 0);
     if (!best.converged()) {
       int steps = NATURAL_STEPS + Math.min(rows.length, mixed.length) / 2;
       best = Descent.toGap(TOLERANCE, steps).minimize(this, Simplex.uniform(rows.length));
@@ -106,20 +106,20 @@ final class MixtureWeightsProblem implements Descent.Objective {
     double[] gradient = new double[rows.length];
     for (int step = 0; ; step++) {
       double value = evaluate(weights, gradient);
-      int taker = 0;
-      for (int k = 1; k < rows.length; k++) taker = gradient[k] < gradient[taker] ? k : taker;
-      double gap = value - gradient[taker];
+      int to = 0;
+      for (int k = 1; k < rows.length; k++) to = gradient[k] < gradient[to] ? k : to;
+      double gap = value - gradient[to];
       if (gap <= TOLERANCE || step == most)
         return new Descent.Result(weights, value, gap, step, gap <= TOLERANCE);
-      int giver = taker;
+      int from = to;
       for (int k = 0; k < rows.length; k++) {
-        if (weights[k] * (gradient[k] - gradient[taker])
-            > weights[giver] * (gradient[giver] - gradient[taker])) giver = k;
+        if (weights[k] * (gradient[k] - gradient[to])
+            > weights[from] * (gradient[from] - gradient[to])) from = k;
       }
-      double newton = (gradient[giver] - gradient[taker]) / curvature(rows[giver], rows[taker]);
-      double kept = weights[giver] * Math.exp(Math.max(STEEPEST, -newton / weights[giver]));
-      weights[taker] += weights[giver] - kept;
-      weights[giver] = kept;
+      double newton = (gradient[from] - gradient[to]) / curvature(rows[from], rows[to]);
+      double kept = weights[from] * Math.exp(Math.max(STEEPEST, -newton / weights[from]));
+      weights[to] += weights[from] - kept;
+      weights[from] = kept;
     }
   }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class TargetTrajectory {
   private final Space states;
   private final Schedule schedule;
-  private final @Nullable Distribution listed;
+  private final @Nullable Distribution distribution;
   private final @Nullable NormalIdeal normal;
   private final @Nullable PerStep<StepTarget> targets;
 
@@ -42,7 +42,7 @@ public final class TargetTrajectory {
         scenario.ideals() instanceof Ideals.Normal linear ? linear.state() : null;
     states = space;
     schedule = scenario.schedule();
-    listed = ideal;
+    distribution = ideal;
     normal = linearIdeal;
     if (ideal != null && space.size() == 0) {
       targets =
@@ -67,8 +67,8 @@ public final class TargetTrajectory {
   /** Whether the ideal says anything of a variable. */
   public boolean concern(int variable) {
     if (normal != null) return normal.concerns(variable);
-    if (listed == null || states instanceof NamedSpace) return exist();
-    return listed.concerns(variable);
+    if (distribution == null || states instanceof NamedSpace) return exist();
+    return distribution.concerns(variable);
   }
 
   /** The ideal at a step from 1 on, or null if there is none. Past the horizon it starts again. */

@@ -106,8 +106,8 @@ final class ImplicitSteps {
     regions.shiftToZero(relative);
     Arrays.setAll(step, x -> step[x] - (rough[x] - relative[x]) / length);
     factors.solve(step);
-    boolean piledUp = regions.spread(step) > 10 + regions.spread(value);
-    longLength = piledUp ? 0 : Math.min(MAX_LENGTH, 10 * length);
+    boolean overshot = regions.spread(step) > 10 + regions.spread(value);
+    longLength = overshot ? 0 : Math.min(MAX_LENGTH, 10 * length);
     // If T were linear, the step would leave a residual of its own spread over its length. Once
     // that is small enough, so long a step only shifts the values of places that have the same rate
     // against each other, which upsets the law between them.

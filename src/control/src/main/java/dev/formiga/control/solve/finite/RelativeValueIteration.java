@@ -122,8 +122,11 @@ public final class RelativeValueIteration {
   /** The dearer a factorisation is beside a sweep, the more sweeps are taken between two. */
   private int batchAfterImplicitStep() {
     double sweep = (20 + coupling.kernel(t).workPerPair()) * law.length * rate.length;
-    double sweepsAsDear = implicit.operations() / sweep;
-    return (int) Math.min(2000, implicit.areLong() ? 1 + sweepsAsDear / 20 : BATCH + sweepsAsDear);
+    double sweepsPerFactorisation = implicit.operations() / sweep;
+    return (int)
+        Math.min(
+            2000,
+            implicit.areLong() ? 1 + sweepsPerFactorisation / 20 : BATCH + sweepsPerFactorisation);
   }
 
   /** A sampled loop pays where the exact one has long rows, and many of them. */

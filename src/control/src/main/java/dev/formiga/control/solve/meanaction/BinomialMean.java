@@ -70,13 +70,13 @@ final class BinomialMean implements MeanActionDistribution {
       double[] q, double[] logIdeal, double effort, AllowedLaws allowed, double[] law) {
     double[] range = allowed.secondActionRange();
     Search search = new Search(q, logIdeal, effort, range);
-    search.offer(0, q[0] - effort * logIdeal[0]);
-    search.offer(1, q[lastNode] - effort * logIdeal[1]);
+    search.consider(0, q[0] - effort * logIdeal[0]);
+    search.consider(1, q[lastNode] - effort * logIdeal[1]);
     // Under any other p every count can happen, so one forbidden count or action rules them all
     // out.
-    boolean open = Double.isFinite(logIdeal[0] + logIdeal[1]);
-    for (double cost : q) open &= Double.isFinite(cost);
-    if (open && range[0] <= range[1]) search.scan();
+    boolean allFinite = Double.isFinite(logIdeal[0] + logIdeal[1]);
+    for (double cost : q) allFinite &= Double.isFinite(cost);
+    if (allFinite && range[0] <= range[1]) search.scan();
     boolean found = Double.isFinite(search.least);
     law[0] = found ? 1 - search.best : 0;
     law[1] = found ? search.best : 0;
@@ -109,7 +109,7 @@ final class BinomialMean implements MeanActionDistribution {
       this.stride = low == 0 && high == 1 ? widestStride : 1;
     }
 
-    void offer(double p, double cost) {
+    void consider(double p, double cost) {
       if (cost >= least || p < low || p > high) return;
       least = cost;
       best = p;
@@ -125,17 +125,17 @@ final class BinomialMean implements MeanActionDistribution {
       double[] costs = new double[LAST_SAMPLE / stride + 1];
       for (int k = 0; k < costs.length; k++) {
         costs[k] = cost(k * stride);
-        offer(probabilities[k * stride], costs[k]);
+        consider(probabilities[k * stride], costs[k]);
       }
-      if (low > 0) polish(nearest(low));
-      if (high < 1) polish(nearest(high));
+      if (low > 0) refine(nearest(low));
+      if (high < 1) refine(nearest(high));
       for (int k = 0; k < costs.length; k++) {
         double left = costs[k == 0 ? 1 : k - 1];
         double right = costs[k == costs.length - 1 ? k - 1 : k + 1];
         // Between samples, the cost cannot fall by more than it rises beside them.
         boolean promising = 2 * costs[k] - Math.max(left, right) <= least;
         if (costs[k] <= left && costs[k] <= right && promising)
-          polish(descend(k * stride, costs[k]));
+          refine(descend(k * stride, costs[k]));
       }
     }
 
@@ -155,12 +155,12 @@ final class BinomialMean implements MeanActionDistribution {
           at = i;
         }
       }
-      offer(probabilities[at], lowest);
+      consider(probabilities[at], lowest);
       return at;
     }
 
     /** Bisects on G'(p) = E[q]' + w·(logit p − logit C), with E[q] in Newton's form. */
-    private void polish(int at) {
+    private void refine(int at) {
       int first = Math.max(0, Math.min(LAST_SAMPLE + 1 - STENCIL, at - STENCIL / 2));
       double[] divided = new double[STENCIL];
       for (int k = 0; k < STENCIL; k++) divided[k] = rules[first + k].expect(q);
@@ -182,7 +182,7 @@ final class BinomialMean implements MeanActionDistribution {
           value = value * (p - probabilities[first + k]) + divided[k];
         }
         if (right - left < 1e-11) {
-          offer(p, value + effort * divergence(p, logOff, logOn));
+          consider(p, value + effort * divergence(p, logOff, logOn));
           return;
         }
         if (slope + effort * (Math.log(p / (1 - p)) - logOn + logOff) > 0) right = p;

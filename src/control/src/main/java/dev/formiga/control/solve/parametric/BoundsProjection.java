@@ -32,16 +32,18 @@ final class BoundsProjection implements Projection {
     double[] max = statedMax.clone();
     double[] logs = new double[min.length];
     double[] law = new double[min.length];
-    boolean[] open = new boolean[min.length];
+    boolean[] unfixed = new boolean[min.length];
     for (int i = 0; i < block.count(); i++) {
       if (blocked.exist()) boundsWithout(blocked.at(block.first() + i), min, max);
       for (int u = 0; u < logs.length; u++) {
         logs[u] = block.law[u][i];
         law[u] = 0;
-        open[u] = logs[u] > Double.NEGATIVE_INFINITY && max[u] > 0;
+        unfixed[u] = logs[u] > Double.NEGATIVE_INFINITY && max[u] > 0;
       }
       block.least[i] =
-          isFeasible(open, min, max) ? clip(logs, open, min, max, law) : Double.POSITIVE_INFINITY;
+          isFeasible(unfixed, min, max)
+              ? clip(logs, unfixed, min, max, law)
+              : Double.POSITIVE_INFINITY;
       for (int u = 0; u < logs.length; u++) block.law[u][i] = law[u];
     }
   }
@@ -65,10 +67,10 @@ final class BoundsProjection implements Projection {
   }
 
   /** No forbidden action may have a min, and the others' max must make room for everything. */
-  private static boolean isFeasible(boolean[] open, double[] min, double[] max) {
+  private static boolean isFeasible(boolean[] unfixed, double[] min, double[] max) {
     double room = 0;
-    for (int u = 0; u < open.length; u++) {
-      if (open[u]) room += max[u];
+    for (int u = 0; u < unfixed.length; u++) {
+      if (unfixed[u]) room += max[u];
       else if (min[u] > 0) return false;
     }
     return room >= 1 - ROUNDING;
@@ -76,23 +78,23 @@ final class BoundsProjection implements Projection {
 
   /** Writes the law and returns D(c ‖ c̃). */
   private static double clip(
-      double[] logs, boolean[] open, double[] min, double[] max, double[] law) {
+      double[] logs, boolean[] unfixed, double[] min, double[] max, double[] law) {
     double left = 1;
     double divergence = 0;
     while (true) {
-      double logScale = share(logs, open, left, law);
+      double logScale = share(logs, unfixed, left, law);
       double above = 0;
       double below = 0;
       for (int u = 0; u < law.length; u++) {
-        if (!open[u]) continue;
+        if (!unfixed[u]) continue;
         above += Math.max(0, law[u] - max[u]);
         below += Math.max(0, min[u] - law[u]);
       }
       if (above == 0 && below == 0)
         return Double.isFinite(logScale) ? divergence + left * logScale : divergence;
       for (int u = 0; u < law.length; u++) {
-        if (!open[u] || (above > below ? law[u] <= max[u] : law[u] >= min[u])) continue;
-        open[u] = false;
+        if (!unfixed[u] || (above > below ? law[u] <= max[u] : law[u] >= min[u])) continue;
+        unfixed[u] = false;
         law[u] = above > below ? max[u] : min[u];
         left = Math.max(0, left - law[u]);
         divergence += law[u] * (Math.log(law[u]) - logs[u]);
@@ -100,20 +102,20 @@ final class BoundsProjection implements Projection {
     }
   }
 
-  /** Sets the open actions to k·c̃ so that they sum to {@code left}, and returns ln k. */
-  private static double share(double[] logs, boolean[] open, double left, double[] law) {
+  /** Sets the unfixed actions to k·c̃ so that they sum to {@code left}, and returns ln k. */
+  private static double share(double[] logs, boolean[] unfixed, double left, double[] law) {
     double top = Double.NEGATIVE_INFINITY;
     for (int u = 0; u < law.length; u++) {
-      if (open[u]) top = Math.max(top, logs[u]);
+      if (unfixed[u]) top = Math.max(top, logs[u]);
     }
     double sum = 0;
     for (int u = 0; u < law.length; u++) {
-      if (!open[u]) continue;
+      if (!unfixed[u]) continue;
       law[u] = Math.exp(logs[u] - top);
       sum += law[u];
     }
     for (int u = 0; u < law.length; u++) {
-      if (open[u]) law[u] *= left / sum;
+      if (unfixed[u]) law[u] *= left / sum;
     }
     return Math.log(left / sum) - top;
   }

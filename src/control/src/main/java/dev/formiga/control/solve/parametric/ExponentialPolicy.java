@@ -55,7 +55,7 @@ final class ExponentialPolicy implements ParametricPolicy {
     private final double[][] mean;
     private final double[][] score;
     private final double[] slopes;
-    private final double[] stiffness;
+    private final double[] metricWeights;
     private final double[] scratch;
 
     ExponentialEvaluator(int capacity) {
@@ -63,7 +63,7 @@ final class ExponentialPolicy implements ParametricPolicy {
       mean = new double[features.size()][capacity];
       score = new double[features.size()][capacity];
       slopes = new double[capacity];
-      stiffness = new double[capacity];
+      metricWeights = new double[capacity];
       scratch = new double[capacity];
     }
 
@@ -96,8 +96,8 @@ final class ExponentialPolicy implements ParametricPolicy {
         for (int k = 0; k < mean.length; k++) centre(phi[u][k], atMode[k], mean[k], score[k], n);
         Columns.multiply(block.weights, law[u], scratch, n);
         Columns.multiply(scratch, block.logs[u], slopes, n);
-        stiffen(scratch, block.logs[u], stiffness, n);
-        derivatives.add(0, score, slopes, stiffness, scratch, n);
+        weighByCurvature(scratch, block.logs[u], metricWeights, n);
+        derivatives.add(0, score, slopes, metricWeights, scratch, n);
       }
     }
 
@@ -135,7 +135,7 @@ final class ExponentialPolicy implements ParametricPolicy {
     for (int i = 0; i < n; i++) out[i] = phi[i] - atMode[i] - mean[i];
   }
 
-  private static void stiffen(double[] weights, double[] excess, double[] out, int n) {
+  private static void weighByCurvature(double[] weights, double[] excess, double[] out, int n) {
     for (int i = 0; i < n; i++) out[i] = weights[i] * ParametricPolicy.curvatureFactor(excess[i]);
   }
 }

@@ -57,11 +57,11 @@ final class FinitePass implements Pass {
 
   @Override
   public List<double[][]> starts() {
-    return List.of(fitEverywhere(), fitToFreeLaw());
+    return List.of(fitUniformly(), fitToFreeLaw());
   }
 
   /** The backward recursion within the family, with all states weighing the same. */
-  private double[][] fitEverywhere() {
+  private double[][] fitUniformly() {
     double[][] thetas = new double[steps.length][];
     double[] value = terminal.clone();
     double[] even = Simplex.uniform(value.length);

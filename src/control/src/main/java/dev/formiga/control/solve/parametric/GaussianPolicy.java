@@ -191,13 +191,13 @@ final class GaussianPolicy implements ParametricPolicy {
         if (probability[i] < NEGLIGIBLE) continue;
         double inverse = 1 / probability[i];
         double slope = block.weights[i] * inverse * excess[i];
-        double stiff =
+        double metricWeight =
             block.weights[i] * inverse * ParametricPolicy.curvatureFactor(excess[i] * inverse);
         meanSlopes[i] += slope * byMean[i];
-        meanMean[i] += stiff * byMean[i] * byMean[i];
-        meanStd[i] += stiff * byMean[i] * byLogStd[i];
+        meanMean[i] += metricWeight * byMean[i] * byMean[i];
+        meanStd[i] += metricWeight * byMean[i] * byLogStd[i];
         stdSlope += slope * byLogStd[i];
-        stdStd += stiff * byLogStd[i] * byLogStd[i];
+        stdStd += metricWeight * byLogStd[i] * byLogStd[i];
       }
       derivatives.gradient[last] += stdSlope;
       derivatives.metric[last][last] += stdStd;

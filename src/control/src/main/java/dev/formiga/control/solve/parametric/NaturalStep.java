@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Natural-gradient steps θ − (G + λ·G_spread)⁻¹∇L that never raise the cost. G alone sees only the
- * likely states and actions, and so allows large changes elsewhere; λ falls while steps gain what G
+ * Natural-gradient steps θ − (G + λ·G₀)⁻¹∇L that never raise the cost. G alone sees only the likely
+ * states and actions, and so allows large changes elsewhere; λ falls while steps gain what G
  * predicts, and rises when they do not.
  */
 final class NaturalStep {
@@ -16,12 +16,12 @@ final class NaturalStep {
   private static final double ROUNDING = 1e-14;
 
   private final ParametricPolicy policy;
-  private final double[][] spread;
+  private final double[][] dampingMetric;
   private double damping = 1e-3;
 
-  NaturalStep(ParametricPolicy policy, double[][] spread) {
+  NaturalStep(ParametricPolicy policy, double[][] dampingMetric) {
     this.policy = policy;
-    this.spread = spread;
+    this.dampingMetric = dampingMetric;
   }
 
   /** Starts from the damping that another step has found. */
@@ -60,7 +60,8 @@ final class NaturalStep {
       held[j] = theta[j] <= policy.lowerBound(j) && derivatives.gradient[j] > 0;
       metric[j] = new double[j + 1];
       for (int k = 0; k <= j; k++)
-        metric[j][k] = held[j] || held[k] ? 0 : derivatives.metric[j][k] + lambda * spread[j][k];
+        metric[j][k] =
+            held[j] || held[k] ? 0 : derivatives.metric[j][k] + lambda * dampingMetric[j][k];
     }
     double[] next = new Metric(metric).solve(derivatives.gradient);
     Arrays.setAll(next, j -> Math.max(policy.lowerBound(j), theta[j] - next[j]));

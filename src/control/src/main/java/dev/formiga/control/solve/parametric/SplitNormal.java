@@ -49,7 +49,7 @@ final class SplitNormal {
       for (int j = 0; j < probability.length; j++) wrap(j, n);
       return;
     }
-    for (int j = 0; j < probability.length; j++) spread(j, probability[j], n);
+    for (int j = 0; j < probability.length; j++) writeLoss(j, probability[j], n);
     differenceTwice(probability, n);
     for (int j = 0; j < probability.length; j++)
       split(positions, probability.length - 1, j, probability[j], n);
@@ -88,7 +88,7 @@ final class SplitNormal {
     }
   }
 
-  private void spread(int point, double[] out, int n) {
+  private void writeLoss(int point, double[] out, int n) {
     double inverse = 1 / width;
     for (int i = 0; i < n; i++)
       out[i] = width * NormalLoss.at(Math.abs(positions[i] - point) * inverse);

@@ -19,7 +19,7 @@ final class StepLoss {
   private static final double FIRST_TOLERANCE = 1e-4;
 
   /** The share of a first fit's weight that goes to all states alike. */
-  private static final double EVERYWHERE = 0.1;
+  private static final double UNIFORM_SHARE = 0.1;
 
   /** After a measurement, c_θ as [u][x]; zeros at a state with no safe action. */
   final double[][] law;
@@ -50,21 +50,22 @@ final class StepLoss {
 
   /** L(θ). */
   double cost(int t, double[] theta, double[] weights, TiltedIdeal tilted) {
-    return measure(t, x -> base.row(t, x), theta, weights, tilted, false).value;
+    return compute(t, x -> base.row(t, x), theta, weights, tilted, false).value;
   }
 
   /**
    * L(θ), its gradient, and w times the Fisher metric, which is its Hessian where the fit is exact.
    */
   CostGradient derivatives(int t, double[] theta, double[] weights, TiltedIdeal tilted) {
-    return measure(t, x -> base.row(t, x), theta, weights, tilted, true);
+    return compute(t, x -> base.row(t, x), theta, weights, tilted, true);
   }
 
   /** A rough first fit, mostly where the marginal lies, from a guess if that is any good. */
   double[] fit(int t, double[] guess, double[] marginal, TiltedIdeal tilted, NaturalStep step) {
     double[] weights =
         Arrays.stream(marginal)
-            .map(share -> (1 - EVERYWHERE) * Math.max(0, share) + EVERYWHERE / marginal.length)
+            .map(
+                share -> (1 - UNIFORM_SHARE) * Math.max(0, share) + UNIFORM_SHARE / marginal.length)
             .toArray();
     double[] latest = {cost(t, policy.start(), weights, tilted)};
     ToDoubleFunction<double[]> cost =
@@ -94,7 +95,7 @@ final class StepLoss {
     Arrays.fill(weights, 1.0 / weights.length);
     double[][] zeros = new double[law.length][blockSize];
     TiltedIdeal untilted = (block, withDerivatives) -> block.compareWith(zeros, 0);
-    return measure(t, x -> flat, policy.start(), weights, untilted, true).metric;
+    return compute(t, x -> flat, policy.start(), weights, untilted, true).metric;
   }
 
   /** Sets {@link #law} to μ(x)·c_θ(u|x), leaving out what is below {@code least}. */
@@ -123,7 +124,7 @@ final class StepLoss {
     }
   }
 
-  private CostGradient measure(
+  private CostGradient compute(
       int t,
       IntFunction<double[]> logBase,
       double[] theta,
@@ -141,7 +142,7 @@ final class StepLoss {
             Scratch scratch =
                 evaluate(logBase, theta, first, Math.min(to, first + blockSize), true);
             tilted.compare(scratch.block, withDerivatives);
-            part.value += note(scratch.block, weights);
+            part.value += record(scratch.block, weights);
             if (!withDerivatives) continue;
             scratch.evaluator.add(scratch.block, part);
             tilted.addCurvature(scratch.block, scratch.evaluator, part);
@@ -167,7 +168,7 @@ final class StepLoss {
   }
 
   /** Notes a block's law and values, gives it its weights, and returns its part of L. */
-  private double note(LawBlock block, double[] weights) {
+  private double record(LawBlock block, double[] weights) {
     int first = block.states.first();
     int n = block.states.count();
     for (int u = 0; u < law.length; u++) System.arraycopy(block.states.law[u], 0, law[u], first, n);
