@@ -11,7 +11,7 @@ import dev.formiga.runtime.Controller;
  *     first class's law
  */
 public record Design(Controller controller, Solution solution) {
-  /** The divergence in nats; for each step if the horizon is infinite. */
+  /** The cost in nats, which is that of one step if the horizon is infinite. */
   public double cost() {
     return solution.cost();
   }

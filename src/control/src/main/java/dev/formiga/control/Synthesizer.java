@@ -131,6 +131,7 @@ public final class Synthesizer {
     Solution first = solutions.get(0);
     if (objectiveSolver != null || !scenario.isMixed()) return first;
     Map<String, Double> costs = new LinkedHashMap<>();
+    double held = 0;
     List<String> notes = new ArrayList<>();
     double mean = 0;
     for (int c = 0; c < solutions.size(); c++) {
@@ -138,8 +139,13 @@ public final class Synthesizer {
       costs.put(each.name(), solutions.get(c).cost());
       solutions.get(c).notes().forEach(note -> notes.add(each.name() + ": " + note));
       mean += solutions.get(c).cost() * each.agents() / scenario.swarm().agents();
+      held +=
+          (double) solutions.get(c).figures().getOrDefault(Solution.HELD_COST, Double.NaN)
+              * each.agents()
+              / scenario.swarm().agents();
     }
-    return new Solution(first.law(), mean, null, Map.of("class_costs", costs), notes);
+    Solution fleet = new Solution(first.law(), mean, null, Map.of("class_costs", costs), notes);
+    return Double.isNaN(held) ? fleet : fleet.with(Solution.HELD_COST, held);
   }
 
   /**

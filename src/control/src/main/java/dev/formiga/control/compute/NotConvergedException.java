@@ -4,7 +4,10 @@ package dev.formiga.control.compute;
 public final class NotConvergedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  /** Says what did not converge and how far it was, then what to try; both with no full stop. */
+  /**
+   * The cause says what did not converge, and the fix says what to try. Neither ends in a full
+   * stop.
+   */
   public NotConvergedException(String place, String cause, String fix) {
     super(place + ": " + cause + ".\n  " + fix + ".");
   }

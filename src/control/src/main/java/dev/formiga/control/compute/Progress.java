@@ -1,8 +1,8 @@
 package dev.formiga.control.compute;
 
-/** Hears how far a long computation has come. */
+/** Is told how far a long computation has come. */
 public interface Progress {
-  /** Ignores it. */
+  /** Ignores every report. */
   Progress NONE = (done, total) -> {};
 
   /** Says that {@code done} of {@code total} units are finished. A total of 0 is not known yet. */

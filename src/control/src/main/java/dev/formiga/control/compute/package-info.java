@@ -1,4 +1,4 @@
-/** Arithmetic and loops that synthesis, filtering and simulation share. */
+/** How a caller limits and follows a long computation, and learns that it has failed. */
 @NullMarked
 package dev.formiga.control.compute;
 

@@ -27,8 +27,7 @@ public final class ExponentialFamily {
     if (features.length == 0) throw new IllegalArgumentException("a family needs a feature");
     for (double[] feature : features) {
       Simplex.requireLength(feature, base.length);
-      if (!Arrays.stream(feature).allMatch(Double::isFinite))
-        throw new IllegalArgumentException("a feature is not finite");
+      if (!Vectors.isFinite(feature)) throw new IllegalArgumentException("a feature is not finite");
     }
     this.features = Arrays.stream(features).map(double[]::clone).toArray(double[][]::new);
   }

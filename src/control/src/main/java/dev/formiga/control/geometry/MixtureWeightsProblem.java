@@ -19,7 +19,7 @@ final class MixtureWeightsProblem implements Descent.Objective {
   private static final int EXCHANGES_PER_ROW = 60;
   private static final int NATURAL_STEPS = 30;
 
-  /** An exchange leaves at least e to this power of the from's weight. */
+  /** An exchange leaves at least e to this power of the weight that it draws on. */
   private static final double STEEPEST = -30;
 
   private final double[][] rows;

@@ -14,9 +14,7 @@ public final class Simplex {
 
   /** The uniform distribution. */
   public static double[] uniform(int outcomes) {
-    double[] p = new double[outcomes];
-    Arrays.fill(p, 1.0 / outcomes);
-    return p;
+    return Vectors.filled(outcomes, 1.0 / outcomes);
   }
 
   /** D(p ‖ q) = Σ p ln(p/q). It is +∞ if p has weight where q has none. */

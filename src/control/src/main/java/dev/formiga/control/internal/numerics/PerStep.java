@@ -4,7 +4,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that may depend on the step. It is built once if it does not, and else as steps change.
+ * A value that may depend on the step. If it does, only the latest step's value is kept. If it does
+ * not, it is built once.
  */
 public final class PerStep<T> {
   private final boolean varies;

@@ -2,7 +2,9 @@ package dev.formiga.control.internal.numerics;
 
 import java.util.Arrays;
 
-/** Arithmetic on whole arrays of one length. {@link Columns} works on their starts. */
+/**
+ * Arithmetic on whole arrays of one length. {@link Columns} does the like for the first n items.
+ */
 public final class Vectors {
   private Vectors() {}
 

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 
 /**
- * Finds the actions under which a scenario's own {@code forbid} can be kept for the rest of the
- * schedule, by agents that take only actions to which the ideal action gives weight.
+ * Finds the actions after which an agent can still obey a scenario's {@code forbid} for the rest of
+ * the schedule. Only actions to which the ideal action gives weight count.
  */
 public final class AllowedActions {
   private static final double RULED_OUT = Double.POSITIVE_INFINITY;

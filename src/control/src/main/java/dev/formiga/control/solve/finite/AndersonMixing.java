@@ -14,12 +14,12 @@ import org.ejml.dense.row.CommonOps_DDRM;
  * γ = argmin ‖r − Σ γ_j Δr_j‖;   V ← V − Σ γ_j ΔV_j;   r ← r − Σ γ_j Δr_j
  * </pre>
  *
- * This cancels the few directions in which approximate steps overshoot or crawl.
+ * This cancels the few directions in which approximate steps go too far or not far enough.
  */
 final class AndersonMixing {
   private static final int MEMORY = 10;
 
-  /** What it holds for each state. */
+  /** The memory that it needs for each state. */
   static final double BYTES_PER_STATE = 8 * (2 * MEMORY + 3);
 
   /** This share of the diagonal is added to it, since the changes are nearly dependent. */
@@ -99,8 +99,6 @@ final class AndersonMixing {
     boolean solved =
         CommonOps_DDRM.solveSPD(
             system, DMatrixRMaj.wrap(count, 1, Arrays.copyOf(products, count)), weights);
-    return solved && Arrays.stream(weights.data).allMatch(Double::isFinite)
-        ? weights.data
-        : new double[0];
+    return solved && Vectors.isFinite(weights.data) ? weights.data : new double[0];
   }
 }

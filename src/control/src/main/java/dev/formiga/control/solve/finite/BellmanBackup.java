@@ -51,8 +51,8 @@ public final class BellmanBackup {
           block.cover(from, to);
           expectation.into(from, to - from, block.law);
           for (int u = 0; u < base.length; u++) {
-            System.arraycopy(base[u], from, block.scratch[0], 0, to - from);
-            subtractFrom(block.scratch[0], block.law[u], to - from);
+            System.arraycopy(base[u], from, block.scratch, 0, to - from);
+            subtractFrom(block.scratch, block.law[u], to - from);
           }
           projection.project(block);
           for (int x = from; x < to; x++) value[x] = effort * block.least[x - from];

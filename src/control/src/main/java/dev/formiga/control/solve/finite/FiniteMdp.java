@@ -70,12 +70,12 @@ public final class FiniteMdp {
     initial = new PerStep<>(false, t -> buildInitial());
   }
 
-  /** The scenario. */
+  /** The scenario that it models. */
   public Scenario scenario() {
     return scenario;
   }
 
-  /** The plant. */
+  /** The scenario's plant. */
   public FinitePlant plant() {
     return plant;
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Takes the steps V ← V + (εI + I − P)⁻¹ r of {@link RelativeValueIteration}, and chooses their
  * length 1/ε.
  *
- * <p>A step holds the law fixed, so a long one piles up cost in states that a better law would
+ * <p>A step holds the law fixed, so a long one accumulates cost in states that a better law would
  * leave, and a sweep moves the edge of such a set by only one state. The first steps are long all
  * the same, and each is followed by Gauss-Seidel sweeps, which cross the whole set at once. If that
  * has not converged, later steps are short enough to at most double the spread of V.
@@ -54,7 +54,7 @@ final class ImplicitSteps {
     this.coupling = coupling;
   }
 
-  /** The length at which a step at most doubles the spread of V. */
+  /** The length at which a step at most doubles the spread of V, which is its widest gap. */
   static double shortLength(double spread, double residual) {
     return Math.min(MAX_SHORT_LENGTH, (10 + spread) / residual);
   }
@@ -69,7 +69,11 @@ final class ImplicitSteps {
     return chain == null ? 0 : chain.operations();
   }
 
-  /** Prepares a step under a law, and returns false if its closed loop is too large to factor. */
+  /**
+   * Prepares a step under a law, and returns false if its closed loop is too large to factor.
+   *
+   * @param spread the widest gap between the values of one region
+   */
   boolean prepare(double[][] law, double spread, double residual) {
     boolean fast =
         FAST * residual < lastResidual && residual < SETTLED * coupling.mdp().scenario().effort();

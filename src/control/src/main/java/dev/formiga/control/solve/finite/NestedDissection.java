@@ -9,7 +9,8 @@ import org.ejml.sparse.csc.CommonOps_DSCC;
 
 /**
  * Nested dissection, which EJML lacks: an order of a sparse matrix's rows that keeps its LU factors
- * sparse. A middle level of a breadth-first search cuts each piece in two, and goes last.
+ * sparse. The middle level of a breadth-first search cuts each connected piece in two, and is
+ * ordered after both halves.
  */
 final class NestedDissection {
   private static final int SMALLEST_PIECE = 16;

@@ -13,7 +13,10 @@ import java.util.stream.IntStream;
 public final class NominalLaw {
   private NominalLaw() {}
 
-  /** A safe action for a law that may have steps beyond the horizon. Each gets its own move's. */
+  /**
+   * Extends a safe action to the steps that a law has beyond the horizon. Each of those gets the
+   * safe action of the move that it repeats.
+   */
   public static SafeAction extended(SafeAction safe, Schedule schedule) {
     if (schedule.extraSteps() == 0 || !(safe instanceof SafeAction.Nominal nominal)) return safe;
     if (nominal.law().steps() == 1 || nominal.law().steps() == schedule.steps()) return safe;

@@ -5,7 +5,9 @@ public interface Projection {
   /** The family of all laws, in which the nearest is c̃ normalised. */
   Projection FREE = new Softmax();
 
-  /** Replaces the block's ln c̃ with argmin D(c ‖ c̃), and notes that minimum. Threads share it. */
+  /**
+   * Replaces the block's ln c̃ with argmin D(c ‖ c̃), and records that minimum. Threads share it.
+   */
   void project(StateBlock block);
 
   /** Writes the law that is nearest to ln c̃ at one state, and returns its divergence. */

@@ -98,7 +98,10 @@ public final class RelativeValueIteration {
         "Use a long finite horizon, or a larger effort");
   }
 
-  /** Takes an implicit step, if that beats a batch of half steps, and otherwise one of those. */
+  /**
+   * Takes an implicit step if it will gain more than a batch of half steps, and otherwise a plain
+   * one.
+   */
   private void implicitStep(boolean steady, boolean promising) {
     double spread = regions.spread(value);
     double length = ImplicitSteps.shortLength(spread, residual);
@@ -119,7 +122,9 @@ public final class RelativeValueIteration {
     advance(step, steady ? length : 0.5);
   }
 
-  /** The dearer a factorisation is beside a sweep, the more sweeps are taken between two. */
+  /**
+   * The more a factorisation costs compared with a sweep, the more sweeps are taken between two.
+   */
   private int batchAfterImplicitStep() {
     double sweep = (20 + coupling.kernel(t).workPerPair()) * law.length * rate.length;
     double sweepsPerFactorisation = implicit.operations() / sweep;

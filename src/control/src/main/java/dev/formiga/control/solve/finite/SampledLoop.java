@@ -7,9 +7,9 @@ import dev.formiga.control.model.kernel.Row;
 import java.util.Arrays;
 
 /**
- * A cheap likeness P̃ of a closed loop whose rows are long: a few draws of the next state from each
- * state. It carries a smooth function nearly as the loop does, so many of its steps can stand in
- * for sweeps when a correction to V is worked out. The equation that V must meet stays exact.
+ * A cheap approximation of a closed loop whose rows are long: a few draws of the next state from
+ * each state. It gives nearly the same expectation of a smooth function, so many of its steps can
+ * replace sweeps when a correction to V is computed. The equation that V must meet stays exact.
  */
 final class SampledLoop {
   private static final int DRAWS = 8;
@@ -48,7 +48,7 @@ final class SampledLoop {
     drawnLaw = new double[kernel.actions()][kernel.states()];
   }
 
-  /** About how many bytes the likeness of a kernel takes. */
+  /** About how many bytes it takes for a kernel. */
   static double bytes(Kernel kernel) {
     return (4.0 * DRAWS + 8.0 * kernel.actions() + 40) * kernel.states();
   }

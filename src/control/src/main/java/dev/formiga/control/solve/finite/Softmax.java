@@ -20,7 +20,7 @@ final class Softmax implements Projection {
   public void project(StateBlock block) {
     int n = block.count();
     double[] top = block.least;
-    double[] sum = block.scratch[0];
+    double[] sum = block.scratch;
     Arrays.fill(top, 0, n, -Double.MAX_VALUE);
     Arrays.fill(sum, 0, n, 0);
     for (double[] a : block.law) raise(top, a, n);

@@ -13,8 +13,8 @@ public final class StateBlock {
    */
   public final double[] least;
 
-  /** Two scratch arrays, as long as the others, that any user of the block may overwrite. */
-  final double[][] scratch;
+  /** A scratch array, as long as the others, that any user of the block may overwrite. */
+  final double[] scratch;
 
   private int first;
   private int count;
@@ -23,7 +23,7 @@ public final class StateBlock {
   public StateBlock(int actions, int capacity) {
     law = new double[actions][capacity];
     least = new double[capacity];
-    scratch = new double[2][capacity];
+    scratch = new double[capacity];
   }
 
   /** Makes it stand for the states from {@code from} up to {@code to}. */

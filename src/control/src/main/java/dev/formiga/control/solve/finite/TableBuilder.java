@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Collects steps into a {@link TableLaw}. A step that matches the one before it is not kept again.
  */
 public final class TableBuilder implements LawSink {
-  /** Totals this close, 1.2e-7, are the same law, so that rounding noise does not store it anew. */
+  /**
+   * Totals that differ by no more than this, which is 1.2e-7, are the same law but for rounding.
+   */
   private static final int SAME = 128;
 
   private final Space states;
@@ -44,7 +46,7 @@ public final class TableBuilder implements LawSink {
 
   @Override
   public void accept(StateBlock block) {
-    store(block.law, block.first(), block.count(), block.scratch[0]);
+    store(block.law, block.first(), block.count(), block.scratch);
     // Clearing the next step's array here overlaps with the other threads' blocks.
     if (block.first() == 0 && spare == null && unfinished > 1) spare = new int[current.length];
   }

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.meanaction;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import org.apache.commons.statistics.distribution.BinomialDistribution;
 
 /**
@@ -37,8 +38,7 @@ final class BinomialRule {
               ? probability * (agents - k) / (k + 1) * p / (1 - p)
               : binomial.probability((int) (k + stride));
     }
-    double sum = 0;
-    for (double weight : weights) sum += weight;
+    double sum = Vectors.sum(weights);
     for (int i = 0; i < weights.length; i++) weights[i] /= sum;
   }
 

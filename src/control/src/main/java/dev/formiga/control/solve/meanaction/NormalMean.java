@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.meanaction;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.runtime.space.ProductSpace;
@@ -53,27 +54,27 @@ final class NormalMean extends TiltedMean {
 
   @Override
   boolean isAlwaysFinite(double[] q, double[] logIdeal) {
-    return Arrays.stream(q).allMatch(Double::isFinite);
+    return Vectors.isFinite(q);
   }
 
   @Override
   public double expect(double[] q, double[] law) {
-    return fill(law, new Row()).dot(q);
+    return quadrature(law).dot(q);
   }
 
   @Override
   Expected expected(double[] q, double[] logIdeal) {
-    Row rule = new Row();
-    return (lambda, logNormalizer, law) -> fill(law, rule).dot(q);
+    return (lambda, logNormalizer, law) -> expect(q, law);
   }
 
   @Override
   public void addWeights(double[] law, double[] weights) {
-    Row rule = fill(law, new Row());
+    Row rule = quadrature(law);
     for (int i = 0; i < rule.size(); i++) weights[rule.index(i)] += rule.value(i);
   }
 
-  private Row fill(double[] law, Row rule) {
+  /** The weights on the grid's points that give an expectation under a law. */
+  private Row quadrature(double[] law) {
     int n = steps.length;
     double[] mean = new double[n];
     for (int u = 0; u < law.length; u++) {
@@ -87,7 +88,7 @@ final class NormalMean extends TiltedMean {
       }
     }
     SimpleMatrix root = MultivariateNormal.root(new SimpleMatrix(covariance));
-    rule.clear();
+    Row rule = new Row();
     for (int node = 0; node < Math.pow(NODES.length, n); node++) {
       double[] at = mean.clone();
       double weight = 1;

@@ -58,7 +58,10 @@ final class AcceleratedDescent {
     return passes;
   }
 
-  /** Small gains that still grow mean only that the damping has not yet worn off. */
+  /**
+   * A small gain does not end the descent if gains are still growing, as they do while the damping
+   * falls.
+   */
   private Candidate descend(Pass pass, Candidate start, double tolerance) {
     Candidate here = new Candidate(start.thetas, start.cost, 0);
     double[][] before = here.thetas;

@@ -102,7 +102,10 @@ final class BoundsProjection implements Projection {
     }
   }
 
-  /** Sets the unfixed actions to k·c̃ so that they sum to {@code left}, and returns ln k. */
+  /**
+   * Sets the actions that are not yet at a bound to k·c̃ so that they sum to {@code left}, and
+   * returns ln k.
+   */
   private static double share(double[] logs, boolean[] unfixed, double left, double[] law) {
     double top = Double.NEGATIVE_INFINITY;
     for (int u = 0; u < law.length; u++) {

@@ -131,7 +131,7 @@ final class EndlessPass implements Pass {
                         "Use a long finite horizon, or fewer states")));
   }
 
-  /** Makes {@link #loop} that of the law which was last measured. */
+  /** Makes {@link #loop} that of the law that the loss was last computed for. */
   private ClosedLoop closeLoop() {
     meanActions =
         free.meanActionDistribution(

@@ -57,7 +57,7 @@ final class FeatureTable {
           .unsupported(
               "horizon",
               "an infinite horizon with a feature that names t or a signal that changes",
-              "Give a number of steps, and then: repeat");
+              "Give a number of steps, and then: repeat or then: hold");
     }
     double[] values = new double[mdp.steps() * names.size()];
     for (int k = 0; k < names.size(); k++) {

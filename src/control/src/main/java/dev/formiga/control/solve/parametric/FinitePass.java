@@ -79,7 +79,8 @@ final class FinitePass implements Pass {
   /** Fits each step to the free law, where the steps before it take the plant. */
   private double[][] fitToFreeLaw() {
 
-    double[][] ahead = weights; // not needed as weights yet
+    // The weights are not needed yet, so their arrays hold the free law's V_{t+1}.
+    double[][] ahead = weights;
     ahead[steps.length - 1] = terminal.clone();
     for (int t = steps.length - 1; t > 0; t--) free.backup(t, ahead[t], ahead[t - 1], LawSink.NONE);
     free.backup(0, ahead[0], stepLoss.value, LawSink.NONE);

@@ -50,7 +50,9 @@ final class LawBlock {
     return Math.min(states, Math.max(MIN_STATES, Math.min(MAX_STATES, PAIRS / actions)));
   }
 
-  /** Takes up the states from {@code from} up to {@code to}, with the row of ln C of each. */
+  /**
+   * Makes it stand for the states from {@code from} up to {@code to}, with the row of ln C of each.
+   */
   void cover(int from, int to, IntFunction<double[]> logBase) {
     states.cover(from, to);
     for (int start = from, end; start < to; start = end) {

@@ -5,9 +5,10 @@ import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Natural-gradient steps θ − (G + λ·G₀)⁻¹∇L that never raise the cost. G alone sees only the likely
- * states and actions, and so allows large changes elsewhere; λ falls while steps gain what G
- * predicts, and rises when they do not.
+ * Natural-gradient steps θ − (G + λ·G₀)⁻¹∇L that never raise the cost. The Fisher metric G sees
+ * only the likely states and actions, and so would allow large changes elsewhere. G₀ is the metric
+ * of a law that sees them all, and the damping λ falls while steps gain what G predicts, and rises
+ * when they do not.
  */
 final class NaturalStep {
   private static final double MIN_DAMPING = 1e-12;

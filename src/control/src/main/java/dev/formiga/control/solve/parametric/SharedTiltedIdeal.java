@@ -9,8 +9,8 @@ import java.util.Arrays;
 
 /**
  * The tilted ideal of agents that share a plant. Their cost E[q(mean)] is not linear in their law
- * c, so it is replaced by its tangent q̃(u) at the law that is being measured: ln c̃ = ln C − q̃/w.
- * Then w·D(c ‖ c̃) has the value and the slope of E[q(mean)] + w·D(c ‖ C).
+ * c, so it is replaced by its tangent q̃(u) at the law that is being evaluated: ln c̃ = ln C −
+ * q̃/w. Then w·D(c ‖ c̃) has the value and the slope of E[q(mean)] + w·D(c ‖ C).
  */
 final class SharedTiltedIdeal implements TiltedIdeal, TiltedIdeal.Source {
   /** A second difference changes each probability by at most this share of it. */

@@ -21,10 +21,10 @@ final class StepLoss {
   /** The share of a first fit's weight that goes to all states alike. */
   private static final double UNIFORM_SHARE = 0.1;
 
-  /** After a measurement, c_θ as [u][x]; zeros at a state with no safe action. */
+  /** After L is computed, c_θ as [u][x]; zeros at a state with no safe action. */
   final double[][] law;
 
-  /** After a measurement, w·D(c_θ ‖ c̃) at each state; +∞ at one with no safe action. */
+  /** After L is computed, w·D(c_θ ‖ c̃) at each state; +∞ at one with no safe action. */
   final double[] value;
 
   private final ParametricPolicy policy;
@@ -60,7 +60,10 @@ final class StepLoss {
     return compute(t, x -> base.row(t, x), theta, weights, tilted, true);
   }
 
-  /** A rough first fit, mostly where the marginal lies, from a guess if that is any good. */
+  /**
+   * A rough first fit, mostly where the marginal lies. It starts from the guess, unless the
+   * spread-out first law costs less.
+   */
   double[] fit(int t, double[] guess, double[] marginal, TiltedIdeal tilted, NaturalStep step) {
     double[] weights =
         Arrays.stream(marginal)
@@ -167,7 +170,7 @@ final class StepLoss {
     return scratch;
   }
 
-  /** Notes a block's law and values, gives it its weights, and returns its part of L. */
+  /** Records a block's law and values, gives it its weights, and returns its part of L. */
   private double record(LawBlock block, double[] weights) {
     int first = block.states.first();
     int n = block.states.count();
