@@ -131,9 +131,9 @@ public final class Synthesizer {
     Solution first = solutions.get(0);
     if (objectiveSolver != null || !scenario.isMixed()) return first;
     Map<String, Double> costs = new LinkedHashMap<>();
-    double held = 0;
     List<String> notes = new ArrayList<>();
     double mean = 0;
+    double held = 0;
     for (int c = 0; c < solutions.size(); c++) {
       AgentClass each = scenario.classes().get(c);
       costs.put(each.name(), solutions.get(c).cost());

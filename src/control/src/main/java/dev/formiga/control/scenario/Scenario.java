@@ -69,7 +69,7 @@ public final class Scenario {
     ScenarioParts member = stated.scenario().variantParts();
     member.schedule = parts.schedule;
     member.hasHorizon = parts.hasHorizon;
-    member.holds = parts.holds && member.plant.isGridless();
+    member.holds = parts.holds;
     member.hasIdealState = true;
     member.fleet = Optional.of(this);
     if (parts.objective.flatMap(Objective::firstTargetStep).isPresent())
@@ -202,7 +202,7 @@ public final class Scenario {
     ScenarioParts variant = variantParts();
     if (objective().flatMap(Objective::firstTargetStep).isPresent())
       variant.takePlantAsIdealState();
-    variant.holds = false;
+
     variant.objective = Optional.empty();
     variant.simulation = Simulation.PLAIN;
     variant.events = List.of();

@@ -80,6 +80,25 @@ class HoldTest {
     assertArrayEquals(secondAction(plain.controller().law(), 3), secondAction(steered, 3), 1e-8);
   }
 
+  @Test
+  void eachClassOfAFleetHoldsAsItWouldAlone() {
+    String schedule = "horizon: 3\nthen: hold\n";
+    String own = "{plant: {type: grid, rows: ['....']}, cost: abs(col - t)}";
+    Design alone = design(schedule + "plant: {type: grid, rows: ['....']}\ncost: abs(col - t)");
+    Design fleet =
+        design(
+            schedule
+                + "swarm: {classes: {a: {agents: 3, scenario: %s}, b: {agents: 1, scenario: %1$s}}}"
+                    .formatted(own));
+    assertArrayEquals(
+        secondAction(alone.controller().law(), 3),
+        secondAction(fleet.controller().forClass("b").law(), 3));
+    assertEquals(
+        (double) alone.solution().figures().get("held_cost"),
+        (double) fleet.solution().figures().get("held_cost"),
+        1e-12);
+  }
+
   /** Only the first move can change sides. It costs 5, and the other side saves 0.01 for ever. */
   @Test
   void theHorizonLeadsToTheRegionWithTheLeastCostInTheLongRun() {
