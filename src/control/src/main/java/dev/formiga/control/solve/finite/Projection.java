@@ -3,7 +3,18 @@ package dev.formiga.control.solve.finite;
 /** Finds, state by state, the law in a family that is nearest to the tilted ideal c̃. */
 public interface Projection {
   /** The family of all laws, in which the nearest is c̃ normalised. */
-  Projection FREE = new Softmax();
+  Projection FREE =
+      new Projection() {
+        @Override
+        public void project(StateBlock block) {
+          Softmax.normalize(block);
+        }
+
+        @Override
+        public double project(int state, double[] logTilted, double[] law) {
+          return Softmax.normalize(logTilted, law);
+        }
+      };
 
   /**
    * Replaces the block's ln c̃ with argmin D(c ‖ c̃), and records that minimum. Threads share it.

@@ -10,14 +10,15 @@ import java.util.Arrays;
  * <p>The arguments lie between −40 and 0, so a series with no division will do. It is faster than
  * the general {@code Columns.exp}, and rounds 64 times less.
  */
-final class Softmax implements Projection {
+final class Softmax {
   /** An action this far below the best, a factor of 4e-18, gets exactly 0. */
   private static final double LOWEST = -40;
 
   private static final double CUT = 1.0001 * Math.exp(LOWEST);
 
-  @Override
-  public void project(StateBlock block) {
+  private Softmax() {}
+
+  static void normalize(StateBlock block) {
     int n = block.count();
     double[] top = block.least;
     double[] sum = block.scratch;
@@ -34,9 +35,8 @@ final class Softmax implements Projection {
     for (double[] a : block.law) Columns.multiply(a, sum, a, n);
   }
 
-  /** The block's arithmetic, with loops over the actions in place of those over the states. */
-  @Override
-  public double project(int state, double[] logTilted, double[] law) {
+  /** Writes c at one state, and returns −ln Z. It rounds exactly as a block does. */
+  static double normalize(double[] logTilted, double[] law) {
     double top = -Double.MAX_VALUE;
     for (double a : logTilted) top = Math.max(top, a);
     double sum = 0;
