@@ -149,16 +149,16 @@ final class SparseLu {
     lower = new double[indices.length];
     upper = new double[indices.length];
     diagonal = new double[n];
-    Workspace workspace = new Workspace(n, d);
+    Factoring factoring = new Factoring(n, d);
     for (List<Branch> band : pattern.branches())
-      Parallel.forEach(band.size(), b -> workspace.factor(band.get(b)));
+      Parallel.forEach(band.size(), b -> factoring.factor(band.get(b)));
   }
 
   /**
    * Computes a row of L and a column of U at a time. Branches touch different entries of its
    * arrays.
    */
-  private final class Workspace {
+  private final class Factoring {
     private final double d;
     private final int[] start = pattern.start;
 
@@ -171,7 +171,7 @@ final class SparseLu {
     private final double[] column;
     private final double[] row;
 
-    Workspace(int n, double d) {
+    Factoring(int n, double d) {
       this.d = d;
       end = Arrays.copyOf(start, n);
       seenAt = new int[n];
