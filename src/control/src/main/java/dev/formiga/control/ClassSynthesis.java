@@ -45,27 +45,11 @@ final class ClassSynthesis {
     boolean featured = scenario.family() instanceof Family.Featured;
     if (scenario.plant() instanceof FinitePlant) {
       FiniteMdp mdp = new FiniteMdp(scenario);
-      if (scenario.schedule().isEndless()
-          && (mdp.costs().pairsChangeWithTime() || mdp.costs().arrivalsChangeWithTime())) {
-        boolean isCoded =
-            scenario.costs().running().filter(cost -> !(cost instanceof Quantity)).isPresent();
-        throw scenario.unsupported(
-            "horizon",
-            "an infinite horizon with a cost or a forbid that depends on t or on a signal that changes",
-            isCoded
-                ? "Wrap the cost in Cost.stationary, or give a number of steps"
-                : "Give a number of steps, and then: repeat");
-      }
-      if (scenario.schedule().isEndless() && mdp.changesWithTime()) {
-        throw scenario.unsupported(
-            "horizon",
-            "an infinite horizon with a plant or ideal that names t or a signal that changes",
-            "Give a number of steps, and then: repeat");
-      }
+      if (scenario.schedule().isEndless()) requireStationary(mdp);
       mdp.requireAffordableIdeal(MeanActions.count(scenario));
       model = mdp;
       if (scenario.isUnderObjective()) solver = null;
-      else solver = featured ? Families.solver(scenario) : finite(mdp);
+      else solver = featured ? Families.featureSolver(mdp) : tableSolver(mdp);
       safeAction = scenario.safeAction().orElseGet(() -> NominalLaw.of(mdp));
       MemoryEstimate.requireBesideModel(scenario);
     } else if (scenario.plant().isGridless()) {
@@ -76,7 +60,7 @@ final class ClassSynthesis {
     } else {
       model = null;
       LinearSolver linear = new LinearSolver(scenario);
-      solver = featured ? Families.solver(scenario) : linear;
+      solver = featured ? Families.linearFeatureSolver(scenario) : linear;
       safeAction = scenario.safeAction().orElseGet(() -> new SafeAction.Nominal(linear.nominal()));
     }
   }
@@ -97,7 +81,27 @@ final class ClassSynthesis {
       throw scenario.unsupported(
           "horizon",
           "an infinite horizon with a sensor that names a signal that changes",
-          "Give a number of steps, and then: repeat");
+          "Give a number of steps, and then: repeat or then: hold");
+    }
+  }
+
+  private static void requireStationary(FiniteMdp mdp) {
+    Scenario scenario = mdp.scenario();
+    if (mdp.costs().pairsChangeWithTime() || mdp.costs().arrivalsChangeWithTime()) {
+      boolean isCoded =
+          scenario.costs().running().filter(cost -> !(cost instanceof Quantity)).isPresent();
+      throw scenario.unsupported(
+          "horizon",
+          "an infinite horizon with a cost or a forbid that depends on t or on a signal that changes",
+          isCoded
+              ? "Wrap the cost in Cost.stationary, or give a number of steps"
+              : "Give a number of steps, and then: repeat or then: hold");
+    }
+    if (mdp.changesWithTime()) {
+      throw scenario.unsupported(
+          "horizon",
+          "an infinite horizon with a plant or ideal that names t or a signal that changes",
+          "Give a number of steps, and then: repeat or then: hold");
     }
   }
 
@@ -109,9 +113,8 @@ final class ClassSynthesis {
             signal -> scenario.sensors().filter(all -> all.use(signal.name(), scope)).isPresent());
   }
 
-  private static Solver finite(FiniteMdp mdp) {
+  private static Solver tableSolver(FiniteMdp mdp) {
     Scenario scenario = mdp.scenario();
-
     Coupling coupling = Synthesizer.coupling(mdp);
     // The last step's tables are built now, so that bad input is refused before any solving.
     int last = scenario.schedule().steps() - 1;

@@ -10,7 +10,6 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.control.solve.finite.Projection;
 import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.control.solve.population.PopulationSolver;
@@ -80,12 +79,7 @@ public final class Synthesizer {
 
   /** How the scenario's agents reach its plant, and so what a step of its design is. */
   public static Coupling coupling(FiniteMdp mdp) {
-    Scenario scenario = mdp.scenario();
-    return Coupling.of(
-        mdp,
-        scenario.family() instanceof Family.Featured
-            ? Projection.FREE
-            : Families.projection(scenario));
+    return Coupling.of(mdp, Families.projection(mdp.scenario()));
   }
 
   /** What is legal in the scenario but will probably disappoint: a sentence for each doubt. */

@@ -19,23 +19,28 @@ public final class Families {
 
   private Families() {}
 
-  /** The projection for a family that restricts each state alone: free, bounds or a mixture. */
+  /**
+   * The projection that restricts each state alone, to bounds or a mixture. It is free for any
+   * other family.
+   */
   public static Projection projection(Scenario scenario) {
     BlockedMoves blocked = scenario.plant().blockedMoves();
     if (scenario.family() instanceof Family.Bounds bounds)
       return new BoundsProjection(bounds, blocked);
     if (scenario.family() instanceof Family.Mixture mixture)
       return new MixtureProjection(scenario, mixture, blocked);
-    if (scenario.family() instanceof Family.Free) return Projection.FREE;
-    throw scenario.unsupported("controller", "this family", "Remove controller");
+    return Projection.FREE;
   }
 
-  /** The solver for a {@link Family.Featured} family. It builds the model. */
-  public static Solver solver(Scenario scenario) {
-    Family.Featured family = (Family.Featured) scenario.family();
-    if (scenario.plant().linearModel().isPresent())
-      return new LinearFeatures(scenario, family.features());
-    return new FeatureSolver(new FiniteMdp(scenario), family, AcceleratedDescent.MAX_PASSES);
+  /** The solver for a {@link Family.Featured} family on a finite plant. */
+  public static Solver featureSolver(FiniteMdp mdp) {
+    return new FeatureSolver(
+        mdp, (Family.Featured) mdp.scenario().family(), AcceleratedDescent.MAX_PASSES);
+  }
+
+  /** The solver for a Gaussian family on a linear plant. */
+  public static Solver linearFeatureSolver(Scenario scenario) {
+    return new LinearFeatures(scenario, ((Family.Featured) scenario.family()).features());
   }
 
   /**
