@@ -70,7 +70,7 @@ final class LoggedPlant {
 
   /** The mean of {@code ideal.state} for a variable, or NaN where there is none. */
   double target(LoggedStep step, int variable) {
-    if (states instanceof NamedSpace || !ideal.concern(variable)) return Double.NaN;
+    if (states instanceof NamedSpace || !ideal.concerns(variable)) return Double.NaN;
     if (step.step() == 0 || !time.isPlanned(step) || !time.knowsSignals(step)) return Double.NaN;
     long t = time.schedule.isEndless() ? 1 : time.ofState(step.step());
     double[] mean = targets.computeIfAbsent(t, this::idealMean);

@@ -49,7 +49,7 @@ public final class FigureAggregator {
     for (int v = 0; v < plant.states.dimension(); v++) {
       int index = v;
       String variable = plant.states.variables().get(v);
-      if ((unasked && context.targets.concern(v))
+      if ((unasked && context.targets.concerns(v))
           || context.scenario.simulation().limits(errorName(variable)))
         metrics.add(
             new MeanOverRuns(
@@ -68,7 +68,7 @@ public final class FigureAggregator {
     List<String> variables = scenario.plant().states().variables();
     for (int v = 0; v < variables.size(); v++) {
       String name = errorName(variables.get(v));
-      if (!scenario.simulation().limits(name) || targets.concern(v)) continue;
+      if (!scenario.simulation().limits(name) || targets.concerns(v)) continue;
       throw scenario
           .location()
           .near("simulation")

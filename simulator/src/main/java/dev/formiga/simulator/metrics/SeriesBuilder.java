@@ -126,7 +126,7 @@ public final class SeriesBuilder {
     double[][] targets = targets();
     for (int v = 0; v < channels.states; v++) {
       double[] target = targets == null ? null : targets[v];
-      double[] shown = context.targets.concern(v) ? target : null;
+      double[] shown = context.targets.concerns(v) ? target : null;
       all.add(
           context.plant.states instanceof NamedSpace
               ? ofRuns(Series.Kind.STATE_SHARE, context.plant.states.name(v), v, shown)
@@ -182,7 +182,7 @@ public final class SeriesBuilder {
 
   /** The ideal's value of each state channel, as [channel][step]. */
   private double @Nullable [][] targets() {
-    if (!context.targets.exist()) return null;
+    if (!context.targets.exists()) return null;
     double[][] targets = new double[channels.states][stepStats.length];
     for (int t = 0; t < stepStats.length; t++) {
       TargetTrajectory.StepTarget ideal = context.targets.at(t);

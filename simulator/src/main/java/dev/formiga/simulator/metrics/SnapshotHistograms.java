@@ -82,7 +82,7 @@ public final class SnapshotHistograms {
         snapshots.snapshotSteps,
         observed,
         prediction.marginals,
-        context.targets.exist() ? target : null);
+        context.targets.exists() ? target : null);
   }
 
   /** The states that were most often occupied, in their own order, and the rest as one. */

@@ -60,14 +60,14 @@ public final class TargetTrajectory {
   }
 
   /** False if there is no ideal, or if it depends on the step before. */
-  public boolean exist() {
+  public boolean exists() {
     return targets != null;
   }
 
   /** Whether the ideal says anything of a variable. */
-  public boolean concern(int variable) {
+  public boolean concerns(int variable) {
     if (normal != null) return normal.concerns(variable);
-    if (distribution == null || states instanceof NamedSpace) return exist();
+    if (distribution == null || states instanceof NamedSpace) return exists();
     return distribution.concerns(variable);
   }
 

@@ -160,7 +160,7 @@ final class PlantValues {
               .reduce(0, (a, b) -> probabilities[b] > probabilities[a] ? b : a));
     }
     return IntStream.range(0, states.dimension())
-        .mapToDouble(v -> targets.concern(v) ? target.mean()[v] : Double.NaN)
+        .mapToDouble(v -> targets.concerns(v) ? target.mean()[v] : Double.NaN)
         .toArray();
   }
 }
