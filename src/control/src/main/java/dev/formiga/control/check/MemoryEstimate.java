@@ -1,6 +1,7 @@
 package dev.formiga.control.check;
 
 import dev.formiga.control.internal.input.Memory;
+import dev.formiga.control.internal.numerics.Gmres;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
@@ -9,7 +10,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.meanaction.MeanActions;
-import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.FixedPointCdf;
 
 /**
@@ -148,10 +149,14 @@ public final class MemoryEstimate {
   private static double features(Scenario scenario, Family.Featured family) {
     Plant plant = scenario.plant();
     boolean gaussian = family instanceof Family.Gaussian;
-    double steps = scenario.schedule().steps();
+    Schedule schedule = scenario.schedule();
+    double steps = schedule.steps();
     double vectors =
         12.0 * plant.actions().size()
-            + (scenario.schedule().isEndless() ? Families.ENDLESS_VECTORS : steps);
+            + (schedule.isEndless() ? 0 : steps)
+            + (schedule.isEndless() || schedule.holds()
+                ? Gmres.directions(plant.states().size())
+                : 0);
     double table = family.features().size() * (gaussian ? 1.0 : plant.actions().size());
     double parameters =
         (family.features().size() + 2.0) * (gaussian ? plant.actions().dimension() : 1);

@@ -7,14 +7,24 @@ import java.util.function.UnaryOperator;
 
 /** Restarted GMRES for A·z = b, where only products with A are known and its norm is near 1. */
 public final class Gmres {
-  /** The most directions before a restart. */
-  public static final int DIRECTIONS = 200;
+  private static final int MAX_DIRECTIONS = 200;
+  private static final int MIN_DIRECTIONS = 20;
+
+  /**
+   * A large system restarts sooner, so that its directions hold about this many numbers at most.
+   */
+  private static final int MAX_NUMBERS = 1 << 26;
 
   private Gmres() {}
 
+  /** The most directions that it keeps before a restart, for a system of some size. */
+  public static int directions(int size) {
+    return Math.max(MIN_DIRECTIONS, Math.min(MAX_DIRECTIONS, MAX_NUMBERS / size));
+  }
+
   /**
    * Improves a guess z in place until its residual is within the tolerance, relative to b. It
-   * returns false if that takes more than the given restarts.
+   * returns false if that takes more products than the given number of full-length restarts.
    */
   public static boolean improve(
       UnaryOperator<double[]> system, double[] b, double[] z, double tolerance, int restarts) {
@@ -23,7 +33,7 @@ public final class Gmres {
       Arrays.setAll(residual, i -> b[i] - residual[i]);
       double enough = tolerance * Vectors.norm(b) + 1e-14 * Vectors.norm(z);
       if (Vectors.norm(residual) <= enough) return true;
-      if (round == restarts) return false;
+      if (round == restarts * MAX_DIRECTIONS / directions(z.length)) return false;
       descend(system, residual, enough / 2, z);
     }
   }
@@ -31,14 +41,15 @@ public final class Gmres {
   /** Adds to z the vector of the residual's Krylov space that leaves the least residual. */
   private static void descend(
       UnaryOperator<double[]> system, double[] residual, double enough, double[] z) {
+    int most = Math.min(directions(z.length), z.length);
     List<double[]> basis = new ArrayList<>();
     List<double[]> triangle = new ArrayList<>();
-    double[] cos = new double[DIRECTIONS];
-    double[] sin = new double[DIRECTIONS];
-    double[] left = new double[DIRECTIONS + 1];
+    double[] cos = new double[most];
+    double[] sin = new double[most];
+    double[] left = new double[most + 1];
     left[0] = Vectors.norm(residual);
     double[] next = residual;
-    for (int k = 0; k < Math.min(DIRECTIONS, z.length) && Math.abs(left[k]) > enough; k++) {
+    for (int k = 0; k < most && Math.abs(left[k]) > enough; k++) {
       double length = Vectors.norm(next);
       basis.add(Arrays.stream(next).map(value -> value / length).toArray());
       next = system.apply(basis.get(k));

@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.parametric;
 
-import dev.formiga.control.internal.numerics.Gmres;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.scenario.Scenario;
@@ -14,8 +13,6 @@ import dev.formiga.runtime.law.Law;
 
 /** The method for each family of laws. */
 public final class Families {
-  /** The vectors over states that a stationary design keeps while it solves for the long run. */
-  public static final int ENDLESS_VECTORS = Gmres.DIRECTIONS;
 
   private Families() {}
 
