@@ -119,7 +119,7 @@ public final class BoundOutput {
   }
 
   /** The range, or 1 if that is 0: a size by which to judge prices. */
-  double spread() {
+  double positiveRange() {
     return range() > 0 ? range() : 1;
   }
 

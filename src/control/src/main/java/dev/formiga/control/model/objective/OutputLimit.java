@@ -132,11 +132,11 @@ public record OutputLimit(
           new double[] {output.toStatistic(min[move])},
           new double[] {output.toStatistic(max[move])},
           new double[] {TOLERANCE * size},
-          output.spread());
+          output.positiveRange());
     }
 
     private double size(double level) {
-      return Math.max(Math.abs(level) / output.scale(), NEAR_ZERO * output.spread());
+      return Math.max(Math.abs(level) / output.scale(), NEAR_ZERO * output.positiveRange());
     }
 
     @Override

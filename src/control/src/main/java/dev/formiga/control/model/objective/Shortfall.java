@@ -13,7 +13,7 @@ final class Shortfall {
   private static final double OF_REFERENCE = 0.02;
 
   private static final double OF_OUTPUT = 0.001;
-  private static final int MAX_RUNS = 8;
+  private static final int MAX_RANGES = 8;
 
   private final double[] errors;
   private final int firstStep;
@@ -54,7 +54,7 @@ final class Shortfall {
             + Numbers.show(tolerance, 3)
             + " at "
             + (steps.size() == 1 ? "step " : "steps ")
-            + runs()
+            + ranges()
             + "; at step "
             + worst
             + " it is "
@@ -63,15 +63,15 @@ final class Shortfall {
             + ". No law does better at this weight: raise objective.weight, or, if that does not help, ask for less.");
   }
 
-  private String runs() {
-    List<String> runs = new ArrayList<>();
+  private String ranges() {
+    List<String> ranges = new ArrayList<>();
     for (int i = 0, first = 0; i < steps.size(); i++) {
       if (i + 1 < steps.size() && steps.get(i + 1) == steps.get(i) + 1) continue;
-      runs.add(first == i ? steps.get(i).toString() : steps.get(first) + "-" + steps.get(i));
+      ranges.add(first == i ? steps.get(i).toString() : steps.get(first) + "-" + steps.get(i));
       first = i + 1;
     }
-    if (runs.size() <= MAX_RUNS) return String.join(", ", runs);
-    return String.join(", ", runs.subList(0, MAX_RUNS))
+    if (ranges.size() <= MAX_RANGES) return String.join(", ", ranges);
+    return String.join(", ", ranges.subList(0, MAX_RANGES))
         + " and later ("
         + steps.size()
         + " in all)";

@@ -110,7 +110,7 @@ public record Tracking(
       return IntervalLoss.quadratic(
           new double[] {output.toStatistic(level)},
           term.weight * output.scale() * output.scale(),
-          output.spread());
+          output.positiveRange());
     }
 
     @Override

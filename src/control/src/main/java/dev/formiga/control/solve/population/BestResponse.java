@@ -178,7 +178,7 @@ final class BestResponse {
    *
    * @param scale by what the values after the last stage are multiplied
    */
-  double probe(double[][][] prices, double scale) {
+  double lowerBoundAt(double[][][] prices, double scale) {
     ClassMove.Recursion own = new ClassMove.Recursion(model.problem, model.states, model.effort);
     double[] end = Arrays.stream(values[stages]).map(v -> isCycle ? v * scale : v).toArray();
     double[] value = end.clone();

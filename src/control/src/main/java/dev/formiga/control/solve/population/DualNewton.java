@@ -17,15 +17,17 @@ final class DualNewton {
 
   private static final int MAX_STEPS = 3000;
 
-  /** A cycle that takes more steps at one effort is more likely to yield to {@link #runGently}. */
+  /**
+   * A cycle that takes more steps at one effort is more likely to yield to {@link #runGradually}.
+   */
   private static final int MAX_CYCLE_STEPS = 40;
 
-  private static final int MAX_GENTLE_STEPS = 400;
+  private static final int MAX_GRADUAL_STEPS = 400;
 
-  private static final double GENTLE_FALL = 1.25;
+  private static final double GRADUAL_FALL = 1.25;
 
   /** By what factor a stored law may pass the gap and the limits' tolerances. */
-  static final double PROMISE = 1.24;
+  static final double STORED_ALLOWANCE = 1.24;
 
   /** The most steps from earlier prices, after which starting afresh is the better bet. */
   private static final int MAX_WARM_STEPS = 30;
@@ -83,12 +85,12 @@ final class DualNewton {
   /** The effort that the losses ask to start from. */
   private double lossEffort;
 
-  private boolean isGentle;
+  private boolean isGradual;
 
-  /** The least cost that was found before the gentle run. The bound cannot rise above it. */
+  /** The least cost that was found before the gradual run. The bound cannot rise above it. */
   private double costToMatch = Double.POSITIVE_INFINITY;
 
-  /** The least effort at which the gentle run has found the optimum. */
+  /** The least effort at which the gradual run has found the optimum. */
   private double solvedEffort = Double.NaN;
 
   private int steps;
@@ -144,7 +146,7 @@ final class DualNewton {
     // Under a very large weight, no law of floats may come nearer to the bound.
     if (!solved && !(cost - bound <= tolerance() + losses.roundingLoss())) {
       if (excess > 1) limitSearch.refuseIfUnmet();
-      if (!(fleet.span.isCycle() && runGently(progress))) throw notConverged(place);
+      if (!(fleet.span.isCycle() && runGradually(progress))) throw notConverged(place);
     }
     if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
   }
@@ -157,7 +159,7 @@ final class DualNewton {
   private boolean runAfresh(Progress progress) {
     double[][][] zero = Prices.zeros(losses.table);
     double cycles = fleet.pricesLongRunShares() ? fleet.cyclesToSettle() : 1;
-    double roaming = Math.max(ownEffort, cycles * fleet.ownCostSpread());
+    double roaming = Math.max(ownEffort, cycles * fleet.ownCostRange());
     if (runFrom(zero, fleet.pricesLongRunShares() ? roaming : ownEffort, 0, progress)) return true;
     lossEffort = losses.startingEffort(ascent.measured);
     return runFrom(zero, Math.max(roaming, cycles * lossEffort), MAX_STEPS, progress);
@@ -169,20 +171,20 @@ final class DualNewton {
    * their spread depends on chances too small to compute or to store. A higher one keeps them
    * moving, often at almost no cost.
    */
-  boolean runGently(Progress progress) {
-    isGentle = true;
+  boolean runGradually(Progress progress) {
+    isGradual = true;
     costToMatch = Math.min(costToMatch, cost);
     cost = Double.POSITIVE_INFINITY;
     double effort =
-        Math.max(fleet.cyclesToSettle() * lossEffort, Math.max(ownEffort, fleet.ownCostSpread()));
-    if (!runFrom(Prices.zeros(losses.table), effort, MAX_GENTLE_STEPS, progress)) return false;
+        Math.max(fleet.cyclesToSettle() * lossEffort, Math.max(ownEffort, fleet.ownCostRange()));
+    if (!runFrom(Prices.zeros(losses.table), effort, MAX_GRADUAL_STEPS, progress)) return false;
     if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
     return true;
   }
 
   /** Whether a law's cost and excess keep the promise, which is a little wider than the aim. */
   boolean accepts(double storedCost, double storedExcess) {
-    return storedCost - bound <= PROMISE * tolerance() && storedExcess <= PROMISE;
+    return storedCost - bound <= STORED_ALLOWANCE * tolerance() && storedExcess <= STORED_ALLOWANCE;
   }
 
   private boolean runFrom(double[][][] start, double effort, int maxSteps, Progress progress) {
@@ -190,18 +192,18 @@ final class DualNewton {
     lastGain = Double.POSITIVE_INFINITY;
     int stalls = 0;
     int atThisEffort = 0;
-    for (int taken = 0; !takeStock(); taken++, steps++) {
+    for (int taken = 0; !recordProgress(); taken++, steps++) {
       boolean falls = fleet.leastEffort() > ownEffort && (isCentred() || stalls > 0);
       if (taken == maxSteps || (!falls && stalls > 1) || Double.isNaN(ascent.dual())) return false;
       atThisEffort = falls ? 0 : atThisEffort + 1;
-      if (fleet.span.isCycle() && !isGentle && atThisEffort > MAX_CYCLE_STEPS) return false;
+      if (fleet.span.isCycle() && !isGradual && atThisEffort > MAX_CYCLE_STEPS) return false;
       if (excess > NEGLIGIBLE_EXCESS
           && atThisEffort % STEPS_BETWEEN_PROOFS == STEPS_BETWEEN_PROOFS - 1
           && limitSearch.provesUnmet()) {
         limitSearch.refuseIfUnmet();
         return false;
       }
-      if (falls && isGentle && stalls == 0) solvedEffort = fleet.leastEffort();
+      if (falls && isGradual && stalls == 0) solvedEffort = fleet.leastEffort();
       if (falls && provesAtOwnEffort()) break;
       if (falls)
         ascent.lowerEffort(
@@ -226,7 +228,7 @@ final class DualNewton {
    * settle. Raising every effort by a factor raises the cost above the offset by that factor at
    * most.
    */
-  private boolean takeStock() {
+  private boolean recordProgress() {
     excess = losses.excess(ascent.measured);
     double charged = ascent.cost() + 2 * ascent.saving();
     boolean settled = excess <= NEGLIGIBLE_EXCESS || (excess <= 1 && lastGain <= tolerance() / 4);
@@ -255,13 +257,13 @@ final class DualNewton {
 
   /** The factor by which the effort falls next. */
   private double fall() {
-    if (isGentle) return GENTLE_FALL;
+    if (isGradual) return GRADUAL_FALL;
     boolean isEasy = ascent.gap() <= EASY_GAP * (ascent.dual() - offset);
     return (isEasy ? losses.continuation() : continuation).fall();
   }
 
   private boolean isCentred() {
-    if (isGentle) return excess <= 1 && Math.max(lastGain, ascent.gap()) <= tolerance() / 4;
+    if (isGradual) return excess <= 1 && Math.max(lastGain, ascent.gap()) <= tolerance() / 4;
     return excess <= CENTRED_EXCESS
         && ascent.gap() <= continuation.centred() * (ascent.dual() - offset) + NEGLIGIBLE;
   }
@@ -270,9 +272,9 @@ final class DualNewton {
    * Where the loss dwarfs the divergence, the law at a higher effort may already be good enough.
    */
   private boolean provesAtOwnEffort() {
-    if (isGentle) return cost - costToMatch <= tolerance() && proves(ascent.dualAt(ownEffort));
+    if (isGradual) return cost - costToMatch <= tolerance() && proves(ascent.dualAt(ownEffort));
     return cost < Double.POSITIVE_INFINITY
-        && proves(fleet.probe(ascent.prices(), 1) - losses.conjugate(ascent.prices()));
+        && proves(fleet.lowerBoundAt(ascent.prices(), 1) - losses.conjugate(ascent.prices()));
   }
 
   private NotConvergedException notConverged(String place) {

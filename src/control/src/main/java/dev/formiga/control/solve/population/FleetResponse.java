@@ -141,7 +141,7 @@ final class FleetResponse {
   }
 
   /** The most by which an agent's own cost can differ within one move. */
-  double ownCostSpread() {
+  double ownCostRange() {
     return classes.stream()
         .flatMap(each -> each.flow.model.costRanges.stream())
         .mapToDouble(range -> range[1] - range[0])
@@ -191,9 +191,9 @@ final class FleetResponse {
     return span.isCycle() || absorbingTerm.isPresent();
   }
 
-  /** See {@link BestResponse#probe}. */
-  double probe(double[][][] prices, double scale) {
-    return mean(each -> each.probe(prices, scale));
+  /** See {@link BestResponse#lowerBoundAt}. */
+  double lowerBoundAt(double[][][] prices, double scale) {
+    return mean(each -> each.lowerBoundAt(prices, scale));
   }
 
   /**

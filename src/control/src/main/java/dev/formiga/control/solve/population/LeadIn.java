@@ -26,28 +26,30 @@ final class LeadIn {
   private static final int MAX_STEPS = 4096;
 
   /**
-   * After so many futile doublings, the lead-in is aimed at the cycle's spread. Doing so sooner
-   * would spoil its own objective, where more time is all that the fleet needs.
+   * After so many doublings that make no progress, the lead-in is aimed at the cycle's spread.
+   * Doing so sooner would spoil its own objective, where more time is all that the fleet needs.
    */
-  private static final int UNAIDED = 2;
+  private static final int STALLS_BEFORE_AIMING = 2;
 
   /** What missing the cycle's spread by its own size costs, in cycles. */
   private static final double ARRIVAL_WEIGHT = 1e5;
 
-  /** It gives up after so many doublings that each leave over this share of the drift. */
-  private static final int MAX_FUTILE = 4;
+  /** It gives up after so many doublings that each leave over this share of the transient. */
+  private static final int MAX_STALLS = 4;
 
   private static final double PROGRESS = 0.9;
 
-  /** A lead-in of fewer steps may be too short to show progress in a drift that fades slowly. */
-  private static final int TELLING_STEPS = 256;
+  /**
+   * A lead-in of fewer steps may be too short to show progress in a transient that fades slowly.
+   */
+  private static final int MIN_JUDGED_STEPS = 256;
 
   /** The cycle's law is followed for this many steps, and for at least a few cycles. */
   private static final int CHECKED_STEPS = 2000;
 
   private static final int CHECKED_CYCLES = 8;
 
-  /** How much of a cycle's cost the drift may add to its loss. */
+  /** How much of a cycle's cost the transient may add to its loss. */
   private static final double LOSS_SHARE = 2e-3;
 
   private final SpanPlan cycle;
@@ -62,7 +64,7 @@ final class LeadIn {
    * @param excess by how many tolerances it breaks a limit
    * @param fades whether both have halved by the last of those cycles
    */
-  private record Drift(double loss, double excess, boolean fades) {}
+  private record Transient(double loss, double excess, boolean fades) {}
 
   LeadIn(SpanPlan cycle, Schedule schedule, Location location) {
     this.cycle = cycle;
@@ -79,43 +81,44 @@ final class LeadIn {
   PricedPlan plan(BiFunction<Span, List<double[][]>, SpanPlan> solver, Optional<SpanPlan> earlier) {
     List<SpanPlan> spans = List.of(cycle);
     int done = 0;
-    int futile = 0;
+    int stalls = 0;
     if (earlier.isPresent()) {
       done =
           (earlier.get().stages() - (schedule.holds() ? schedule.horizon() : 0)) / cycle.stages();
-      if (earlier.get().fleet.span.endLoss().isPresent()) futile = UNAIDED;
-      spans = List.of(solver.apply(span(done, futile), List.of(earlier.get().prices)), cycle);
+      if (earlier.get().fleet.span.endLoss().isPresent()) stalls = STALLS_BEFORE_AIMING;
+      spans = List.of(solver.apply(span(done, stalls), List.of(earlier.get().prices)), cycle);
     } else if (schedule.holds()) {
       spans = List.of(solver.apply(span(0, 0), List.of()), cycle);
     }
-    Drift drift = driftAfter(spans);
+    Transient latest = transientAfter(spans);
     for (int cycles = Math.max(2 * done, schedule.holds() ? 4 : 1);
-        !isSmall(drift) && fits(cycles) && futile < MAX_FUTILE;
+        !isSmall(latest) && fits(cycles) && stalls < MAX_STALLS;
         cycles *= 2) {
-      Span span = span(cycles, futile);
+      Span span = span(cycles, stalls);
       spans = List.of(solver.apply(span, startingPrices(span, spans)), cycle);
-      Drift before = drift;
-      drift = driftAfter(spans);
-      if (drift.fades && span.stages() < TELLING_STEPS) continue;
-      if (drift.loss > Math.max(allowedLoss, PROGRESS * before.loss)
-          || drift.excess > Math.max(DualNewton.PROMISE, PROGRESS * before.excess)) futile++;
+      Transient before = latest;
+      latest = transientAfter(spans);
+      if (latest.fades && span.stages() < MIN_JUDGED_STEPS) continue;
+      if (latest.loss > Math.max(allowedLoss, PROGRESS * before.loss)
+          || latest.excess > Math.max(DualNewton.STORED_ALLOWANCE, PROGRESS * before.excess))
+        stalls++;
     }
-    if (drift.excess > DualNewton.PROMISE) {
+    if (latest.excess > DualNewton.STORED_ALLOWANCE) {
       throw location.error(
           "the fleet settles too slowly: after the longest lead-in it would still break a limit",
           "Start it nearer to its long run with initial, or raise effort");
     }
-    if (isSmall(drift)) return new PricedPlan(spans, List.of());
+    if (isSmall(latest)) return new PricedPlan(spans, List.of());
     return new PricedPlan(
         spans,
         List.of(
             "The fleet settles slowly. After the longest lead-in, a cycle may still cost "
-                + Numbers.show(drift.loss, 2)
+                + Numbers.show(latest.loss, 2)
                 + " more than in the long run. Start it nearer to its long run with initial, or raise effort."));
   }
 
-  private boolean isSmall(Drift drift) {
-    return drift.loss <= allowedLoss && drift.excess <= DualNewton.PROMISE;
+  private boolean isSmall(Transient latest) {
+    return latest.loss <= allowedLoss && latest.excess <= DualNewton.STORED_ALLOWANCE;
   }
 
   private boolean fits(int cycles) {
@@ -128,7 +131,7 @@ final class LeadIn {
   }
 
   /** So many cycles, after the horizon's own steps if the schedule holds the last of them. */
-  private Span span(int cycles, int futile) {
+  private Span span(int cycles, int stalls) {
 
     List<Integer> moves = new ArrayList<>();
     if (schedule.holds()) moves.addAll(Span.of(0, schedule.horizon(), false).moves());
@@ -137,7 +140,7 @@ final class LeadIn {
         moves,
         false,
         cycle.fleet.classes.stream().map(each -> each.values[cycle.stages()]).toList(),
-        futile < UNAIDED ? Optional.empty() : Optional.of(arrival()));
+        stalls < STALLS_BEFORE_AIMING ? Optional.empty() : Optional.of(arrival()));
   }
 
   /**
@@ -162,7 +165,7 @@ final class LeadIn {
     return prices;
   }
 
-  private Drift driftAfter(List<SpanPlan> spans) {
+  private Transient transientAfter(List<SpanPlan> spans) {
     List<double[]> spreads = new ArrayList<>();
     for (BestResponse each : spans.get(0).fleet.classes) {
       double[][] marginals = each.flow.marginals;
@@ -186,8 +189,8 @@ final class LeadIn {
       excess = Math.max(excess, ownExcess);
       fades =
           ownLoss <= Math.max(allowedLoss, loss / 2)
-              && ownExcess <= Math.max(DualNewton.PROMISE, excess / 2);
+              && ownExcess <= Math.max(DualNewton.STORED_ALLOWANCE, excess / 2);
     }
-    return new Drift(loss, excess, fades);
+    return new Transient(loss, excess, fades);
   }
 }

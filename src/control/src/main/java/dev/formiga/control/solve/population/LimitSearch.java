@@ -28,7 +28,7 @@ final class LimitSearch {
   private static final double MET = 0.5;
 
   /** The nats of the greatest price when agents are to heed nothing else. */
-  private static final double OVERWHELMING = 1e12;
+  private static final double DOMINANT_PRICE = 1e12;
 
   /** A side whose prices are less than this share of all takes no part in a conflict. */
   private static final double NEGLIGIBLE_SHARE = 1e-4;
@@ -76,7 +76,7 @@ final class LimitSearch {
     double size = 0;
     for (int k = 0; k < units.length; k++) size += paid(k, 1) + paid(k, -1);
     if (size == 0) return 0;
-    double scale = OVERWHELMING * ownScale() / (size * range);
+    double scale = DOMINANT_PRICE * ownScale() / (size * range);
     double[][][] scaled = Prices.zeros(losses.table);
     double allowed = 0;
     for (int s = 0; s < prices.length; s++) {
@@ -86,11 +86,11 @@ final class LimitSearch {
         allowed += losses.table[s][k].conjugate(prices[s][k]);
       }
     }
-    return (fleet.probe(scaled, scale) / scale - allowed) / size;
+    return (fleet.lowerBoundAt(scaled, scale) / scale - allowed) / size;
   }
 
   private double ownScale() {
-    return Math.max(fleet.leastOwnEffort(), fleet.ownCostSpread());
+    return Math.max(fleet.leastOwnEffort(), fleet.ownCostRange());
   }
 
   /** The sum of a term's prices that have one sign, each for one tolerance. */

@@ -152,12 +152,12 @@ final class MarginSearch {
       wanted[move] = Math.max(wanted[move], (1 + TOLERANCE) * margin);
       binds[move] |= side.binds(t);
     }
-    boolean thrifty = true;
+    boolean isTight = true;
     for (int move = 0; move < used.length; move++) {
-      thrifty &= !binds[move] || wanted[move] >= (1 - WASTE) * used[move];
+      isTight &= !binds[move] || wanted[move] >= (1 - WASTE) * used[move];
       used[move] = wanted[move];
     }
-    return thrifty;
+    return isTight;
   }
 
   private void loosen(UnmetLimitsException conflict) {

@@ -36,17 +36,17 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
     memory = new double[stages];
     innovation = new double[stages];
     gain = new double[stages];
-    double[] choice = new double[stages];
-    double[] spread = new double[stages];
-    for (BestResponse response : classes) addMoments(response, choice, spread);
+    double[] choiceVariance = new double[stages];
+    double[] outputVariance = new double[stages];
+    for (BestResponse response : classes) addMoments(response, choiceVariance, outputVariance);
     double variance = 0;
     for (int s = 0; s < stages; s++) {
-      boolean varied = s > 0 && spread[s - 1] > 0;
-      memory[s] = varied ? Math.max(-1, Math.min(1, memory[s] / spread[s - 1])) : 0;
+      boolean varied = s > 0 && outputVariance[s - 1] > 0;
+      memory[s] = varied ? Math.max(-1, Math.min(1, memory[s] / outputVariance[s - 1])) : 0;
       double sum = 0;
       for (int k : terms) sum += precision(s, k);
       softness[s] = 1 / sum;
-      variance = memory[s] * memory[s] * variance + choice[s];
+      variance = memory[s] * memory[s] * variance + choiceVariance[s];
       innovation[s] = variance + softness[s];
       gain[s] = variance / innovation[s];
       if (Double.isFinite(softness[s])) variance = gain[s] * softness[s];
@@ -73,7 +73,7 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
    * choices cause, and to its covariance with the stage before, which {@link #memory} holds for
    * now.
    */
-  private void addMoments(BestResponse response, double[] choice, double[] spread) {
+  private void addMoments(BestResponse response, double[] choiceVariance, double[] outputVariance) {
     ClassFlow flow = response.flow;
     double weight = flow.model.share / response.effort();
     double[] expected = new double[flow.model.states];
@@ -98,8 +98,8 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
           chosen += mass * (g[x] - expected[x]) * (g[x] - expected[x]);
         }
       }
-      choice[s] += weight * chosen;
-      spread[s] += weight * whole;
+      choiceVariance[s] += weight * chosen;
+      outputVariance[s] += weight * whole;
       move.kernel().pushForward(flow.mass, carried);
     }
   }

@@ -120,7 +120,7 @@ final class PriceSolver {
     FleetResponse fleet = new FleetResponse(models, terms, span);
     double[][][] start = Prices.zeros(fleet.statedLosses);
     for (BestResponse each : fleet.classes)
-      requireWayOn(each.flow.model, each.findDeadEnds(start), terms);
+      requireFeasibleStart(each.flow.model, each.findDeadEnds(start), terms);
     for (int s = 0; s < Math.min(start.length, earlier.size()); s++) {
       for (int k = 0; k < Math.min(terms.size(), earlier.get(s).length); k++) {
         if (earlier.get(s)[k].length == start[s][k].length) start[s][k] = earlier.get(s)[k];
@@ -130,10 +130,10 @@ final class PriceSolver {
     newton.run(
         earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
     SpanPlan plan = new SpanPlan(fleet, newton);
-    if (!schedule.isEndless() || plan.survivesRounding(newton)) return plan;
-    if (newton.runGently(progress)) {
+    if (!schedule.isEndless() || plan.meetsGapWhenRounded(newton)) return plan;
+    if (newton.runGradually(progress)) {
       plan = new SpanPlan(fleet, newton);
-      if (plan.survivesRounding(newton)) return plan;
+      if (plan.meetsGapWhenRounded(newton)) return plan;
     }
     throw location.error(
         "no single law holds the best spread: agents would have to move between some states almost never, or only one way",
@@ -141,7 +141,7 @@ final class PriceSolver {
   }
 
   /** Refuses a class whose agents may start where V is infinite. */
-  private void requireWayOn(ClassModel model, double[] value, List<PopulationLoss> terms) {
+  private void requireFeasibleStart(ClassModel model, double[] value, List<PopulationLoss> terms) {
     int stuck =
         IntStream.range(0, value.length)
             .filter(x -> model.initial[x] > 0 && Double.isInfinite(value[x]))

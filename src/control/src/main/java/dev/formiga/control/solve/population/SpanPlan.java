@@ -83,14 +83,14 @@ final class SpanPlan {
   }
 
   /** Rounds the laws of an endless design as tables would, and returns whether they still do. */
-  boolean survivesRounding(DualNewton judge) {
+  boolean meetsGapWhenRounded(DualNewton run) {
     for (int c = 0; c < fleet.classes.size(); c++) {
       TableBuilder table = newTable(c, stages());
       store(c, table, 0);
       round(c, table.build(), 0);
     }
     measure();
-    return judge.accepts(cost(), losses.excess(measured));
+    return run.accepts(cost(), losses.excess(measured));
   }
 
   /** An empty table for one class. */
