@@ -1,6 +1,7 @@
 package dev.formiga.control.replan;
 
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
@@ -11,7 +12,6 @@ import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.FiniteLaw;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -53,7 +53,7 @@ final class ClassSpread implements SpreadModel {
     return step == 0 ? 0 : tick(schedule, step - 1) + 1;
   }
 
-  /** Agents that have no fixed safe action act as they would rather. */
+  /** Agents that have no fixed safe action follow {@code ideal.action}. */
   @Override
   public void choose(long step, boolean followsPlan) {
     int lawStep = followsPlan ? schedule.lawStep(step) : -1;
@@ -94,8 +94,8 @@ final class ClassSpread implements SpreadModel {
 
   /** Agents with no action at all drop out of the model. If all do, it starts again. */
   private void normalize(double[] masses) {
-    double total = Arrays.stream(masses).filter(mass -> mass > 0).sum();
-    Arrays.setAll(masses, x -> total > 0 ? Math.max(0, masses[x]) / total : mdp.initial()[x]);
+    if (!(Vectors.normalize(masses) > 0))
+      System.arraycopy(mdp.initial(), 0, masses, 0, masses.length);
   }
 
   @Override

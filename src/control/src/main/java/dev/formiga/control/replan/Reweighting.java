@@ -86,7 +86,7 @@ final class Reweighting {
       double[] change = new double[size];
       for (int k = 0; k < size; k++) {
         change[k] =
-            Math.max(-MAX_NATS, Math.min(MAX_NATS, theta[k] + step.get(k) / Math.max(1, longest)))
+            Vectors.clamp(theta[k] + step.get(k) / Math.max(1, longest), -MAX_NATS, MAX_NATS)
                 - theta[k];
         theta[k] += change[k];
       }

@@ -102,6 +102,11 @@ public final class Vectors {
     return Arrays.stream(values).allMatch(Double::isFinite);
   }
 
+  /** The number from {@code least} to {@code greatest} that is nearest to a value. */
+  public static double clamp(double value, double least, double greatest) {
+    return Math.max(least, Math.min(greatest, value));
+  }
+
   /** The sum of some numbers. */
   public static double sum(double[] values) {
     double sum = 0;

@@ -22,10 +22,15 @@ import org.ejml.simple.SimpleMatrix;
 public record MultivariateNormal(SimpleMatrix mean, SimpleMatrix covariance) {
   /** Checks the mean and the covariance of a normal in {@code size} dimensions. */
   public static MultivariateNormal of(double[] mean, double[][] covariance, int size, Location at) {
+    return new MultivariateNormal(
+        mean(mean, size, at), covariance(covariance, size, at.near("covariance")));
+  }
+
+  /** Checks a mean, and returns it as a column. */
+  static SimpleMatrix mean(double[] mean, int size, Location at) {
     Checks.count(at.near("mean"), mean.length, size);
     for (double value : mean) Checks.finite(at.near("mean"), value);
-    return new MultivariateNormal(
-        new SimpleMatrix(mean), covariance(covariance, size, at.near("covariance")));
+    return new SimpleMatrix(mean);
   }
 
   /** All the weight at the origin. */

@@ -1,6 +1,5 @@
 package dev.formiga.control.model.density;
 
-import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.io.Location;
 import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
@@ -52,12 +51,11 @@ public final class NormalIdeal {
   /** Checks an ideal in {@code size} dimensions whose precision is positive semidefinite. */
   public static NormalIdeal ofPrecision(
       double[] mean, double[][] precision, int size, Location at) {
-    Checks.count(at.near("mean"), mean.length, size);
-    for (double value : mean) Checks.finite(at.near("mean"), value);
+    SimpleMatrix centre = MultivariateNormal.mean(mean, size, at);
     SimpleMatrix checked =
         MultivariateNormal.semidefinite(
             precision, size, at.near("precision"), "Give no direction a negative weight");
-    return new NormalIdeal(new SimpleMatrix(mean), checked, null);
+    return new NormalIdeal(centre, checked, null);
   }
 
   private static SimpleMatrix inverse(SimpleMatrix definite) {

@@ -118,7 +118,7 @@ public final class BoundOutput {
     return (statistic + least) * scale;
   }
 
-  /** The range, or 1 if that is 0: a size by which to judge prices. */
+  /** The range, or 1 if that is 0, so that prices can be divided by it. */
   double positiveRange() {
     return range() > 0 ? range() : 1;
   }

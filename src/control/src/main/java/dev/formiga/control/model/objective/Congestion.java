@@ -55,16 +55,12 @@ public record Congestion(TermHeader header, GroupKey per, double weight) impleme
             .mapToObj(move -> move < firstMove ? IntervalLoss.NONE : counted)
             .toList();
     return new BoundCongestion(
-        this, groups, new PopulationLoss(groups.statistics(), moves), agents);
+        this, Optional.of(groups), new PopulationLoss(groups.statistics(), moves), agents);
   }
 
   private record BoundCongestion(
-      Term term, GroupKey.Groups grouped, PopulationLoss loss, double agents) implements BoundTerm {
-    @Override
-    public Optional<GroupKey.Groups> groups() {
-      return Optional.of(grouped);
-    }
-
+      Term term, Optional<GroupKey.Groups> groups, PopulationLoss loss, double agents)
+      implements BoundTerm {
     @Override
     public List<ObjectiveFigure.StepValue> score(int move, double[] measured) {
       return List.of(new ObjectiveFigure.StepValue(agents * Vectors.dot(measured, measured)));

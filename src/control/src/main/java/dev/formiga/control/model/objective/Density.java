@@ -136,12 +136,12 @@ public record Density(
       return loss;
     }
 
-    /** The value is the total variation ½ Σ|μ − S|. */
     @Override
     public Optional<GroupKey.Groups> groups() {
       return Optional.of(grouped);
     }
 
+    /** The value is the total variation ½ Σ|μ − S|. */
     @Override
     public List<ObjectiveFigure.StepValue> score(int move, double[] measured) {
       double[] logs = logTarget.at(move);

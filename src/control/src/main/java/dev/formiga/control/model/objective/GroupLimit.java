@@ -77,7 +77,11 @@ public record GroupLimit(TermHeader header, GroupKey per, Formula max) implement
       if (move == first || (move > first && most.varies())) levels.add(most.at(move));
     }
     return new BoundGroupLimit(
-        this, groups, new PopulationLoss(groups.statistics(), moves), levels, population.agents());
+        this,
+        Optional.of(groups),
+        new PopulationLoss(groups.statistics(), moves),
+        levels,
+        population.agents());
   }
 
   private double[] byGroup(
@@ -118,13 +122,12 @@ public record GroupLimit(TermHeader header, GroupKey per, Formula max) implement
 
   /** The limit for a fleet, with the numbers of agents that it allows at the moves that differ. */
   private record BoundGroupLimit(
-      Term term, GroupKey.Groups grouped, PopulationLoss loss, List<double[]> counts, double agents)
+      Term term,
+      Optional<GroupKey.Groups> groups,
+      PopulationLoss loss,
+      List<double[]> counts,
+      double agents)
       implements BoundTerm {
-    @Override
-    public Optional<GroupKey.Groups> groups() {
-      return Optional.of(grouped);
-    }
-
     @Override
     public List<ObjectiveFigure.StepValue> score(int move, double[] measured) {
       MoveLoss limit = loss.moves().get(move);

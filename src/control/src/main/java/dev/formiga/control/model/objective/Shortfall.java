@@ -9,10 +9,12 @@ import java.util.stream.IntStream;
 
 /** The steps at which a plan's mean output misses its reference. */
 final class Shortfall {
-  /** A miss is over this share of the reference's span, and over the next of the output's range. */
+  /** A miss must exceed this share of the reference's span. */
   private static final double OF_REFERENCE = 0.02;
 
+  /** It must also exceed this share of the output's range. */
   private static final double OF_OUTPUT = 0.001;
+
   private static final int MAX_RANGES = 8;
 
   private final double[] errors;

@@ -1,4 +1,4 @@
-/** What the population solver and an objective's loss share. */
+/** The statistics and losses in which an objective's terms are given to the solver of prices. */
 @NullMarked
 package dev.formiga.control.model.population;
 

@@ -31,6 +31,25 @@ public interface Projection {
     return block.least[0];
   }
 
+  /** How the nearest laws answer a small change of ln c̃. Tables are laid out as [u][x]. */
+  interface Derivative {
+    /**
+     * Replaces a change of ln c̃ with the change of ln c that it causes, times each state's weight.
+     *
+     * @param mean the change's mean under c at each state
+     */
+    void apply(double[][] change, double[] mean, double[] weights);
+  }
+
+  /** The derivative at some laws that this projection has given. It serves until they change. */
+  default Derivative derivative(double[][] law) {
+    return (change, mean, weights) -> {
+      for (double[] row : change) {
+        for (int x = 0; x < row.length; x++) row[x] = (row[x] - mean[x]) * weights[x];
+      }
+    };
+  }
+
   /**
    * For a plant with two actions, the least and the greatest probability of the second that the
    * family allows at a state. The least is above the greatest if it allows no law there.

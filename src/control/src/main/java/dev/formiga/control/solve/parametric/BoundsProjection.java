@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.solve.finite.Projection;
@@ -52,6 +53,26 @@ final class BoundsProjection implements Projection {
   public double[] secondActionRange(int state) {
     double high = Math.min(statedMax[1], 1 - statedMin[0]);
     return new double[] {Math.min(high, Math.max(statedMin[1], 1 - statedMax[0])), high};
+  }
+
+  /** An action that is held at a bound does not move. The others trade among themselves. */
+  @Override
+  public Derivative derivative(double[][] law) {
+    return (change, mean, weights) -> {
+      double[] share = new double[weights.length];
+      double[] sum = new double[weights.length];
+      double[][] free = new double[law.length][weights.length];
+      for (int u = 0; u < law.length; u++) {
+        for (int x = 0; x < sum.length; x++)
+          free[u][x] = law[u][x] > statedMin[u] && law[u][x] < statedMax[u] ? law[u][x] : 0;
+        Vectors.combine(share, 1, free[u], share);
+        Vectors.addProduct(free[u], change[u], sum);
+      }
+      for (int u = 0; u < law.length; u++) {
+        for (int x = 0; x < sum.length; x++)
+          change[u][x] = free[u][x] > 0 ? (change[u][x] - sum[x] / share[x]) * weights[x] : 0;
+      }
+    };
   }
 
   /** Writes the bounds for a state at which these moves are blocked. */

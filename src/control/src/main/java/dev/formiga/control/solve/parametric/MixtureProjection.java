@@ -16,12 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /**
  * The best blend of fixed behaviours at each state. One that risks a forbidden state gets 0. A
  * behaviour's weight on a blocked move goes to {@code stay}, or is dropped where that is forbidden.
  */
-public final class MixtureProjection implements Projection {
+final class MixtureProjection implements Projection {
   /** A behaviour with less weight than this is taken to be out of the blend. */
   private static final double LEAST_WEIGHT = 1e-4;
 
@@ -105,11 +106,32 @@ public final class MixtureProjection implements Projection {
     }
   }
 
+  /** Only the part of a change that lies along the {@link #directions} has an effect. */
+  @Override
+  public Derivative derivative(double[][] law) {
+    List<List<double[]>> byState =
+        IntStream.range(0, law[0].length)
+            .mapToObj(x -> directions(x, Vectors.column(law, x)))
+            .toList();
+    return (change, mean, weights) -> {
+      double[] kept = new double[law.length];
+      for (int x = 0; x < weights.length; x++) {
+        Arrays.fill(kept, 0);
+        for (double[] direction : byState.get(x)) {
+          double part = 0;
+          for (int u = 0; u < kept.length; u++) part += law[u][x] * direction[u] * change[u][x];
+          Vectors.combine(kept, part * weights[x], direction, kept);
+        }
+        for (int u = 0; u < kept.length; u++) change[u][x] = kept[u];
+      }
+    };
+  }
+
   /**
    * The directions in which a state's law can move when c̃ changes a little: towards each behaviour
    * in its blend. They are changes of ln c, and are orthonormal under c.
    */
-  public List<double[]> directions(int state, double[] law) {
+  private List<double[]> directions(int state, double[] law) {
     double[] logs = Arrays.stream(law).map(Math::log).toArray();
     double[] weights = nearest(state, logs).weights();
     double[][] behaviours = behaviours(state, walls(state, logs));

@@ -101,7 +101,7 @@ final class BestResponse {
   }
 
   private double meanValue() {
-    return ClassMove.expectation(model.initial, values[0]);
+    return Vectors.expectation(model.initial, values[0]);
   }
 
   private void recurse(double[][][] prices, IntConsumer beforeStage) {
@@ -142,7 +142,7 @@ final class BestResponse {
   private void improveEndValues() {
     double[] end = values[stages];
     Vectors.combine(end, 1, equations().relativeValues(cycleResidual()), end);
-    double mean = ClassMove.expectation(model.initial, end);
+    double mean = Vectors.expectation(model.initial, end);
     for (int x = 0; x < end.length; x++) end[x] -= mean;
   }
 
@@ -168,7 +168,7 @@ final class BestResponse {
   double measure(double[][][] measured) {
     if (isCycle) return flow.measure(equations().stationaryDistribution(), measured);
     double ownCost = flow.measure(model.initial, measured);
-    return ownCost + ClassMove.expectation(flow.marginals[stages], values[stages]);
+    return ownCost + Vectors.expectation(flow.marginals[stages], values[stages]);
   }
 
   /**
@@ -184,7 +184,7 @@ final class BestResponse {
     double[] value = end.clone();
     for (int s = stages - 1; s >= 0; s--)
       own.backup(flow.moves.get(s), prices[s], value, value, LawSink.NONE);
-    if (!isCycle) return ClassMove.expectation(model.initial, value);
+    if (!isCycle) return Vectors.expectation(model.initial, value);
     return IntStream.range(0, end.length)
         .filter(x -> Double.isFinite(end[x]))
         .mapToDouble(x -> value[x] - end[x])

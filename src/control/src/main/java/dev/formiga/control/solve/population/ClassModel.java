@@ -6,10 +6,8 @@ import dev.formiga.control.model.Family;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.control.model.population.Statistic;
-import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Schedule;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -38,23 +36,17 @@ final class ClassModel {
   private final Optional<ReachableStates> reachable;
   private final List<PopulationLoss> terms;
   private final int index;
-  private final Schedule schedule;
   private final PerStep<Kernel> kernel;
 
   /** The model of the class that has this position among the terms' statistics. */
-  ClassModel(
-      ClassProblem problem,
-      int index,
-      double share,
-      List<PopulationLoss> terms,
-      Schedule schedule) {
-    this.schedule = schedule;
+  ClassModel(ClassProblem problem, int index, double share, List<PopulationLoss> terms) {
     this.problem = problem;
     this.index = index;
     this.share = share;
     this.terms = terms;
     FiniteMdp mdp = problem.mdp();
 
+    Schedule schedule = mdp.scenario().schedule();
     effort = mdp.scenario().effort();
     actions = mdp.actions();
     kernel = new PerStep<>(mdp.plant().changesWithTime(), t -> mdp.kernel(t).forManyPasses());
@@ -85,30 +77,16 @@ final class ClassModel {
     double perPair =
         (mdp.changesWithTime() ? 16 : 0)
             + (mdp.plant().changesWithTime() ? 20 + 18 * mdp.kernel(0).rowSize() : 0);
-    Memory.requireMore(
-        place(), perPair * schedule.steps() * mdp.states() * actions, "this objective");
-    List<ClassMove> all = new ArrayList<>();
-    for (int t = 0; t < schedule.steps(); t++) all.add(move(t, kernel.at(t)));
-    if (schedule.holds()) all.add(heldMove());
-    return all;
+    Memory.requireMore(place(), perPair * mdp.steps() * mdp.states() * actions, "this objective");
+    return IntStream.range(0, mdp.steps()).mapToObj(t -> move(t, kernel.at(mdp.move(t)))).toList();
   }
 
-  /** The last move without the final cost, which a longer horizon does not charge there. */
-  private ClassMove heldMove() {
-    Scenario scenario = problem.mdp().scenario();
-    int last = scenario.schedule().horizon() - 1;
-    FiniteMdp longer = new FiniteMdp(scenario.toBuilder().horizon(last + 2).build());
-    return move(longer, last, kernel.at(last));
-  }
-
-  private ClassMove move(int t, Kernel moving) {
-    return move(problem.mdp(), t, moving);
-  }
-
-  private ClassMove move(FiniteMdp mdp, int t, Kernel moving) {
+  private ClassMove move(int step, Kernel moving) {
+    FiniteMdp mdp = problem.mdp();
+    int t = mdp.move(step);
     List<Statistic> statistics =
         terms.stream().map(term -> term.statistics().get(index).apply(t)).toList();
-    double[] stateCost = mdp.stateCost(t);
+    double[] stateCost = mdp.stateCost(step);
     for (int k = 0; k < terms.size(); k++) {
       Optional<double[]> forbidden = terms.get(k).moves().get(t).forbidden();
       if (forbidden.isEmpty()) continue;
@@ -119,7 +97,7 @@ final class ClassModel {
     return new ClassMove(
         moving,
         mdp.logIdealAction(t),
-        chargesPairs ? mdp.pairCost(t) : null,
+        chargesPairs ? mdp.pairCost(step) : null,
         stateCost,
         statistics);
   }

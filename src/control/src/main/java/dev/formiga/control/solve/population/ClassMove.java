@@ -97,18 +97,9 @@ record ClassMove(
 
   /** The expected own cost, given the mass of each pair and of each state at the move's end. */
   double ownCost(double[][] flow, double[] arrived) {
-    double sum = expectation(arrived, stateCost);
+    double sum = Vectors.expectation(arrived, stateCost);
     for (int u = 0; pairCost != null && u < flow.length; u++)
-      sum += expectation(flow[u], pairCost[u]);
-    return sum;
-  }
-
-  /** Σ mass·value, with 0·∞ = 0. */
-  static double expectation(double[] mass, double[] values) {
-    double sum = 0;
-    for (int x = 0; x < mass.length; x++) {
-      if (mass[x] > 0) sum += mass[x] * values[x];
-    }
+      sum += Vectors.expectation(flow[u], pairCost[u]);
     return sum;
   }
 }

@@ -13,13 +13,7 @@ public final class ClassMoves {
 
   /** Builds every move of one of a fleet's classes. */
   public ClassMoves(FleetProblem problem, int agentClass) {
-    model =
-        new ClassModel(
-            problem.classes().get(agentClass),
-            agentClass,
-            1,
-            List.of(),
-            problem.population().schedule());
+    model = new ClassModel(problem.classes().get(agentClass), agentClass, 1, List.of());
   }
 
   /** The spread at step 0. The array is shared: do not change it. */

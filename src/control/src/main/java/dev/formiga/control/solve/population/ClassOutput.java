@@ -94,6 +94,6 @@ final class ClassOutput {
         if (step.law()[u][x] >= LEAST_CHANCE) least[x] = Math.min(least[x], sign * gains[u][x]);
       }
     }
-    return Math.max(0, sign * mean - ClassMove.expectation(step.marginal(), least));
+    return Math.max(0, sign * mean - Vectors.expectation(step.marginal(), least));
   }
 }

@@ -97,7 +97,8 @@ final class FleetResponse {
     return curvatures;
   }
 
-  private double mean(ToDoubleFunction<BestResponse> figure) {
+  /** The mean over all agents of a figure for each class. */
+  double mean(ToDoubleFunction<BestResponse> figure) {
     double sum = 0;
     for (BestResponse each : classes) sum += each.flow.model.share * figure.applyAsDouble(each);
     return sum;

@@ -20,7 +20,7 @@ import java.util.function.BiFunction;
  * own law, from where they leave the fleet, meets the objective as it does in the long run.
  */
 final class LeadIn {
-  /** The most cycles of a schedule that repeats, and the most steps that any is given. */
+  /** A lead-in may have this many cycles of a schedule that repeats, or this many steps of any. */
   private static final int MAX_CYCLES = 32;
 
   private static final int MAX_STEPS = 4096;

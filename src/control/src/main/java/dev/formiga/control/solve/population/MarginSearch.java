@@ -82,7 +82,7 @@ final class MarginSearch {
    */
   Result run() {
     if (problem.terms().stream().allMatch(term -> term.term().risk().isEmpty()))
-      return new Result(solver.solve(problem.losses(), prices, progress), Map.of());
+      return new Result(solver.solve(problem.losses(), prices, leadIn, progress), Map.of());
     // A lead-in may be many cycles long, and changes the margins little. So the cycle alone finds
     // them first, or shows that the limits cannot be met.
     if (problem.population().schedule().repeats())

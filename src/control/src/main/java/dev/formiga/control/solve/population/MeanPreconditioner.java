@@ -42,7 +42,7 @@ final class MeanPreconditioner implements NewtonSystem.Preconditioner {
     double variance = 0;
     for (int s = 0; s < stages; s++) {
       boolean varied = s > 0 && outputVariance[s - 1] > 0;
-      memory[s] = varied ? Math.max(-1, Math.min(1, memory[s] / outputVariance[s - 1])) : 0;
+      memory[s] = varied ? Vectors.clamp(memory[s] / outputVariance[s - 1], -1, 1) : 0;
       double sum = 0;
       for (int k : terms) sum += precision(s, k);
       softness[s] = 1 / sum;

@@ -52,7 +52,7 @@ final class NewtonSystem {
   /** Sets up the system at the prices that gave the fleet's present law and these statistics. */
   void linearize(MoveLoss[][] losses, double[][][] prices, double[][][] measured, double damping) {
     double effort = fleet.leastEffort();
-    curvatures.forEach(ClassCurvature::lawChanged);
+    curvatures.forEach(ClassCurvature::linearize);
     Parallel.ranges(
         rows.length,
         fleet.stagesForOneThread(),

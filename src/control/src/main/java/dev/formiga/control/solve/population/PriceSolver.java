@@ -55,9 +55,7 @@ final class PriceSolver {
       states += each.mdp().states();
     }
     for (ClassProblem each : classes)
-      models.add(
-          new ClassModel(
-              each, models.size(), each.agents() / agents, withArrival(terms), schedule));
+      models.add(new ClassModel(each, models.size(), each.agents() / agents, withArrival(terms)));
   }
 
   /** A schedule with a lead-in gets one more term, by which {@link LeadIn} can aim its end. */
@@ -77,13 +75,9 @@ final class PriceSolver {
    *     PopulationLoss#withMoves with other losses}
    * @param earlier prices to start from, such as {@link PricedPlan#prices}, for each move and then
    *     each term. Any that are missing or of another size start at 0
+   * @param earlierLeadIn a lead-in from whose length and prices to start
    * @throws UnmetLimitsException if no law meets the limits
    */
-  PricedPlan solve(List<PopulationLoss> terms, List<double[][]> earlier, Progress progress) {
-    return solve(terms, earlier, Optional.empty(), progress);
-  }
-
-  /** The same, with a lead-in that starts from the length and the prices of an earlier one. */
   PricedPlan solve(
       List<PopulationLoss> terms,
       List<double[][]> earlier,

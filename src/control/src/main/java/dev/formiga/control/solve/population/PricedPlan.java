@@ -24,15 +24,13 @@ final class PricedPlan {
    * One class at one step of the plan. Its states may be only some of the plant's, and may differ
    * from step to step.
    *
-   * @param move the scenario's t at this step
    * @param marginal the spread over the states
    * @param law c(u|x), as [u][x]
    * @param kernel the move to the next step's states
    * @param statistics what each term measures on this move
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  record ClassStep(
-      int move, double[] marginal, double[][] law, Kernel kernel, List<Statistic> statistics) {}
+  record ClassStep(double[] marginal, double[][] law, Kernel kernel, List<Statistic> statistics) {}
 
   PricedPlan(List<SpanPlan> spans, List<String> notes) {
     this.spans = spans;
@@ -109,8 +107,7 @@ final class PricedPlan {
 
   /** The scenario's t at a step. */
   int move(int step) {
-    int steps = flow(0, step).model.problem.mdp().scenario().schedule().steps();
-    return Math.min(span(step).fleet.span.moves().get(stage(step)), steps - 1);
+    return flow(0, step).model.problem.mdp().move(span(step).fleet.span.moves().get(stage(step)));
   }
 
   /** A class at a step. */
@@ -118,8 +115,7 @@ final class PricedPlan {
     ClassFlow flow = flow(agentClass, step);
     int s = stage(step);
     ClassMove move = flow.moves.get(s);
-    return new ClassStep(
-        move(step), flow.marginals[s], flow.law[s], move.kernel(), move.statistics());
+    return new ClassStep(flow.marginals[s], flow.law[s], move.kernel(), move.statistics());
   }
 
   /** The mean over one class's agents, at each step, of a mean that is given for each move. */

@@ -4,6 +4,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.solve.finite.LawSink;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.TableLaw;
+import java.util.function.ToDoubleFunction;
 
 /** The best laws over one span, with their prices and statistics, as [stage][term][number]. */
 final class SpanPlan {
@@ -37,19 +38,18 @@ final class SpanPlan {
   }
 
   /** Sets the marginals and the statistics from the present laws. */
-  void measure() {
-    Prices.clear(measured);
-    ownCost = 0;
-    for (BestResponse each : fleet.classes)
-      ownCost += each.flow.model.share * each.measure(measured);
+  private void measure() {
+    measure(each -> each.measure(measured));
   }
 
-  /** Like {@link #measure}, from the spread at which the laws last started. */
+  /** Like {@link #measure()}, from the spread at which the laws last started. */
   void measureFromSameStart() {
+    measure(each -> each.flow.measure(each.flow.marginals[0], measured));
+  }
+
+  private void measure(ToDoubleFunction<BestResponse> ownCostOf) {
     Prices.clear(measured);
-    ownCost = 0;
-    for (BestResponse each : fleet.classes)
-      ownCost += each.flow.model.share * each.flow.measure(each.flow.marginals[0], measured);
+    ownCost = fleet.mean(ownCostOf);
   }
 
   /** The cost of the laws that were last measured. */

@@ -220,7 +220,7 @@ class ConvexOptimumTest {
             .map(BoundTerm::loss)
             .toList();
     PriceSolver solver = new PriceSolver(classes, losses, first.schedule(), first.location());
-    PricedPlan plan = solver.solve(losses, List.of(), Progress.NONE);
+    PricedPlan plan = solver.solve(losses, List.of(), Optional.empty(), Progress.NONE);
     assertEquals(own.size(), plan.store().size());
 
     double optimum = fleet.program.minimum(fleet.uniform);

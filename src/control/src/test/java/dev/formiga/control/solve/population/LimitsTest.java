@@ -17,6 +17,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.law.TableLaw;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class LimitsTest {
@@ -120,7 +121,7 @@ class LimitsTest {
             problem.losses(),
             problem.scenario().schedule(),
             problem.scenario().location());
-    PricedPlan first = solver.solve(problem.losses(), List.of(), Progress.NONE);
+    PricedPlan first = solver.solve(problem.losses(), List.of(), Optional.empty(), Progress.NONE);
     PopulationLoss stated = problem.losses().get(0);
     List<PopulationLoss> narrower =
         List.of(
@@ -128,8 +129,8 @@ class LimitsTest {
                 stated.moves().stream()
                     .<MoveLoss>map(loss -> loss.limit().orElseThrow().narrowed(0, 0.02))
                     .toList()));
-    PricedPlan warm = solver.solve(narrower, first.prices(), Progress.NONE);
-    PricedPlan cold = solver.solve(narrower, List.of(), Progress.NONE);
+    PricedPlan warm = solver.solve(narrower, first.prices(), Optional.empty(), Progress.NONE);
+    PricedPlan cold = solver.solve(narrower, List.of(), Optional.empty(), Progress.NONE);
     assertEquals(1.28, warm.measured(0, 0)[0], 1.28e-3);
     assertEquals(cold.cost(), warm.cost(), 1e-3 * cold.cost());
     assertTrue(warm.iterations() < cold.iterations());
