@@ -34,7 +34,7 @@ final class PolicyGradient {
    * cell. Using another lane pays at once, and the jams that it causes come too late to be
    * credited.
    */
-  private static final double CROSSING_TOLL = 4;
+  private static final double CROSSING_TOLL = 1.5;
 
   /** A fleet starts again after this many rounds, or sooner on a small map. */
   private static final int RESTART = 20;
