@@ -52,7 +52,7 @@ public final class Cursor {
 
   /** What comes next, for a message. */
   String next() {
-    return more() ? "\"" + text.charAt(at) + '"' : "the end";
+    return more() ? "\"" + Character.toString(text.codePointAt(at)) + '"' : "the end";
   }
 
   /** The number of the character that it has reached, from 1. */
