@@ -113,6 +113,7 @@ class ExpressionTest {
         "min(1); second",
         "if(x, 1); third",
         "x andy; operator",
+        "1 + 🔥; \"🔥\"",
         "y; unknown name",
         "0,5; operator"
       })
