@@ -87,7 +87,7 @@ final class TimeColumns {
       columns.addParts(header, positions);
     } else if (keys.unit() != 0 || !columns.addStamps(positions, ANY_FORM)) {
       if (majority(columns.cells(first), Cells::isNumber))
-        return columns.namedNumbers(first, new TimeHeader(header.names().get(first)), keys.unit());
+        return columns.namedNumbers(first, new TimeHeader(header.names().get(first)), keys);
       columns.addStamps(positions, ANY_FORM);
     }
     columns.joinDateAndClock();
@@ -102,13 +102,25 @@ final class TimeColumns {
 
   /**
    * Plain numbers are in the unit that the scenario gives, or else their header, or else seconds.
+   * Unix times are dates if the scenario has a start to compare them with.
    */
-  private TimeColumn namedNumbers(int at, TimeHeader name, double given) {
+  private TimeColumn namedNumbers(int at, TimeHeader name, TimeKeys keys) {
+    double given = keys.unit();
     if (given == TimeKeys.STEPS || (given == 0 && name.namesSteps())) return steps(at);
-    double unit = given > 0 ? given : name.unit();
-    if (unit > 0) return inUnit(at, unit);
+    double stated = given > 0 ? given : name.unit();
+    double unit = stated > 0 ? stated : 1;
+    boolean isDated =
+        keys.start() != null && majority(cells(at), cell -> isUnixTime(Cells.number(cell), unit));
     return new TimeColumn(
-        List.of(at), CellFormat.PLAIN_NUMBERS, Anchor.NONE, List.of(numbers(at, 1, 0)));
+        List.of(at),
+        stated > 0 ? CellFormat.TIMES : CellFormat.PLAIN_NUMBERS,
+        isDated ? Anchor.INSTANT : Anchor.NONE,
+        List.of(numbers(at, unit, 0)));
+  }
+
+  /** Whether a count of seconds or of a finer unit since 1970 falls between 2001 and 2286. */
+  private static boolean isUnixTime(double count, double unit) {
+    return unit <= 1 && count * unit >= 1e9 && count * unit < 1e10;
   }
 
   /** A part that is a number is the one that its header names, or else the next in order. */

@@ -59,6 +59,10 @@ class ColumnSeriesTest {
           at,y~0,0~120,4 | column: y, time: at, between: hold | 0 0 4 4
           at,y~0,1~30,2~60,5~90,7 | column: y, time: at, between: mean | 1.5 6
           at,y~7,0~9,4 | column: y, time: at, unit: min, scale: 2, offset: 1 | 1 5 9
+          at,y~1798757940,9~1798758000,0~1798758120,4 | column: y, time: at | 0 2 4
+          at,y~1798757940000,9~1798758000000,0~1798758060000,4 | column: y, time: at, unit: ms | 0 4
+          at,y~1500000000,9~1500000060,0~1500000120,4 | column: y, time: at, from: 1500000060 | 0 4
+          at,y~1500000000,9~1500000060,0~1500000120,4 | column: y, time: at, from: 2017-07-14T03:41 | 0 4
           Time (min),y~0,0~2,4 | column: 2, time: 1 | 0 2 4
           at,y~7,0~9,4~8,1 | column: y, time: at, unit: step, from: 8 | 1 4
           at,y~0,0~60,~120,4 | column: y, time: at | 0 2 4
@@ -105,6 +109,7 @@ class ColumnSeriesTest {
           y,z~1,1~,~2,2~3,3 | column: y | s.csv:3: signals.s has no value for step 1
           y~12 kW~1~2~3 | column: y | s.csv:2: "12 kW" is not a number
           y~1~2 | column: y | step 2 needs
+          at,y~1798758060,0~1798758600,4 | column: y, time: at | s.csv:2: signals.s begins
           y~1~2 | column: 2 | there is no column 2
           y~1~2 | column: y, zone: UTC | has zone but no time
           time,y~0,1~1,2~2,3 | column: y | Add time: time to signals.s
