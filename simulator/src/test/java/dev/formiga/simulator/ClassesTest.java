@@ -113,6 +113,29 @@ class ClassesTest {
   }
 
   @Test
+  void classesThatListTheirNamesInDifferentOrdersAreGroupedByName() {
+    String member =
+        """
+        {agents: 100, scenario: {cost: -5*(x == near), plant:
+              {type: equations, state: {x: {values: %1$s}}, action: {u: {values: %1$s}}, next: {x: u}},
+              outputs: {close: x == near}}}""";
+    Scenario scenario =
+        Scenario.parse(
+            """
+            horizon: 3
+            swarm:
+              classes:
+                one: %s
+                other: %s
+            objective: {type: limit, per: x, max: 120}
+            """
+                .formatted(member.formatted("[near, far]"), member.formatted("[far, near]")));
+    double[] close =
+        Synthesizer.synthesize(scenario).solution().planned().find("close").orElseThrow();
+    assertEquals(120, close[0], 1.2);
+  }
+
+  @Test
   void withNoObjectiveTheCostIsTheMeanOverAgents() throws IOException {
     Scenario scenario = load(SWITCH + "cost: size*u\n", FLEET);
     double exact =

@@ -90,21 +90,36 @@ public record GroupKey(Location location, List<String> names) {
       int states = plants.get(0).states().size();
       return new Groups(states, List.of(IntStream.range(0, states).toArray()));
     }
-    Map<List<Double>, Integer> numbers = new HashMap<>();
+    Map<List<Object>, Integer> numbers = new HashMap<>();
     List<int[]> ofState = new ArrayList<>();
     for (Plant plant : plants) {
-      List<double[]> columns =
+      List<IntFunction<Object>> columns =
           quantities(plant, plants.get(0)).stream()
-              .map(quantity -> new NamedOutput("group", quantity).overStates(1, plant))
+              .map(quantity -> valuesByState(quantity, plant, plants))
               .toList();
       int[] groups = new int[plant.states().size()];
       Arrays.setAll(
           groups,
           x ->
               numbers.computeIfAbsent(
-                  columns.stream().map(column -> column[x] + 0.0).toList(), key -> numbers.size()));
+                  columns.stream().map(column -> column.apply(x)).toList(), key -> numbers.size()));
       ofState.add(groups);
     }
     return new Groups(numbers.size(), ofState);
+  }
+
+  /** Values that every class names are given by name, since each may list them in its own order. */
+  private static IntFunction<Object> valuesByState(
+      Quantity quantity, Plant plant, List<Plant> all) {
+    double[] values = new NamedOutput("group", quantity).overStates(1, plant);
+    if (all.stream().anyMatch(each -> valueNames(quantity, each).isEmpty()))
+      return x -> values[x] + 0.0;
+    List<String> valueNames = valueNames(quantity, plant);
+    return x -> valueNames.get((int) values[x]);
+  }
+
+  private static List<String> valueNames(Quantity quantity, Plant plant) {
+    int variable = plant.states().variables().indexOf(quantity.formula().text().strip());
+    return variable < 0 ? List.of() : plant.states().valueNames(variable);
   }
 }
