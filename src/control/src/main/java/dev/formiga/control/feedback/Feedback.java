@@ -184,10 +184,11 @@ public final class Feedback {
     double offset = mean - before + lagEstimator.drift();
     marginal.follow(true, step);
     double effect = marginal.maxEffect();
-    double zeta =
-        Double.isNaN(model.targets[step])
-            ? model.band.relief()[step]
-            : track(step, wanted, offset, effect);
+    double zeta;
+    heldBack = 0;
+    if (model.band.openLoop()[step] > 0 && Double.isNaN(wanted)) zeta = 0;
+    else if (Double.isNaN(model.targets[step])) zeta = model.band.relief()[step];
+    else zeta = track(step, wanted, offset, effect);
     zeta = keepLimits(marginal.bounded(zeta, effect), step, offset, effect);
     budget.spend(zeta * effect);
     lagEstimator.scattered(drawVariance(zeta));

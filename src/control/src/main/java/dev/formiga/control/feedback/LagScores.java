@@ -47,8 +47,9 @@ final class LagScores {
    * Scores the difference between the readings of two steps in a row.
    *
    * @param changes the predicted changes, newest first
-   * @param outlier the most that an error adds to the drift. A score also counts any error that the
-   *     changes could have caused, so that it can tell the lags apart while the fleet swings
+   * @param outlier the most that an error adds to the drift, unless the one before went further the
+   *     same way. A score also counts any error that the changes could have caused, so that it can
+   *     tell the lags apart while the fleet swings
    * @param chance the difference of scores that proves nothing
    */
   void observe(double change, double[] changes, double outlier, double chance) {
@@ -59,7 +60,8 @@ final class LagScores {
       double surprise = change - changes[d] - drifts[d] - missed[d];
       if (jitters) missed[d] = clamp(-surprise, Math.min(0, changes[d]), Math.max(0, changes[d]));
       double error = clamp(surprise + missed[d], -largest, largest);
-      drifts[d] += DRIFT_RATE * clamp(error, -outlier, outlier);
+      double repeated = Math.max(outlier, Math.signum(error) * errors[d]);
+      drifts[d] += DRIFT_RATE * clamp(error, -repeated, repeated);
       double jump = error - errors[d];
       errors[d] = error;
       scores[d] += RATE * (jump * jump - scores[d]);

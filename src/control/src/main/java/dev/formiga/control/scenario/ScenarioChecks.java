@@ -151,13 +151,13 @@ final class ScenarioChecks {
   private static void requireSimulation(Simulation simulation, Scenario scenario) {
     Optional<Objective> objective = scenario.objective();
     List<Term> terms = objective.map(Objective::terms).orElse(List.of());
-    Optional<Term> steered =
+    Optional<Term> tracking =
         terms.stream().filter(term -> term.reference().isPresent()).findFirst();
     simulation
         .reference()
         .ifPresent(
             reference -> {
-              Term term = steered.orElseThrow(() -> Simulation.untracked(reference.location()));
+              Term term = tracking.orElseThrow(() -> Simulation.untracked(reference.location()));
               Population population = scenario.population();
               Objective.requireLevel(
                   reference, term.output().orElseThrow().firstStep(population), 0, population);
@@ -167,7 +167,7 @@ final class ScenarioChecks {
         .classes()
         .forEach(each -> readings.addAll(each.scenario().plant().states().variables()));
     scenario.sensors().ifPresent(sensors -> readings.addAll(sensors.names()));
-    if (steered.isPresent()) readings.add("output");
+    if (objective.filter(all -> all.steered().isPresent()).isPresent()) readings.add("output");
     Faults.SensorFaults sensing = simulation.faults().sensing();
     if (sensing.noise() != null) sensing.noise().requireNames(readings);
     if (sensing.bias() != null) sensing.bias().requireNames(readings);

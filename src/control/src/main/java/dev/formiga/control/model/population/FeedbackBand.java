@@ -14,10 +14,18 @@ import java.util.Optional;
  * @param score by how many standard deviations they move in, where the error will be larger
  * @param relief the most ζ with which feedback may use up room that the plan left in reserve: above
  *     0 where a max binds, and below 0 where a min does
+ * @param openLoop 1 where a limit on another output binds now or later, and otherwise 0. That
+ *     limit's margin holds only for a fleet that follows the plan, so feedback then does no more
+ *     than keep to the band
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 public record FeedbackBand(
-    double[] floor, double[] ceiling, double[] deviation, double[] score, double[] relief) {
+    double[] floor,
+    double[] ceiling,
+    double[] deviation,
+    double[] score,
+    double[] relief,
+    double[] openLoop) {
   private static final String TERM = "feedback";
 
   /** The band of a law of so many steps that has no limits. */
@@ -25,6 +33,7 @@ public record FeedbackBand(
     return new FeedbackBand(
         Vectors.filled(steps, Double.NEGATIVE_INFINITY),
         Vectors.filled(steps, Double.POSITIVE_INFINITY),
+        new double[steps],
         new double[steps],
         new double[steps],
         new double[steps]);
@@ -39,7 +48,8 @@ public record FeedbackBand(
             planned.find(key("ceiling")).orElseThrow(),
             planned.find(key("deviation")).orElseThrow(),
             planned.find(key("score")).orElseThrow(),
-            planned.find(key("relief")).orElseThrow()));
+            planned.find(key("relief")).orElseThrow(),
+            planned.find(key("open_loop")).orElseThrow()));
   }
 
   /** Adds it to the series that a design stores. */
@@ -49,6 +59,7 @@ public record FeedbackBand(
     series.put(key("deviation"), deviation);
     series.put(key("score"), score);
     series.put(key("relief"), relief);
+    series.put(key("open_loop"), openLoop);
   }
 
   private static String key(String series) {

@@ -7,12 +7,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Gathers the limits on the steered output into the band that feedback keeps to. */
+/** Gathers the limits into the band that feedback keeps to. */
 final class FeedbackBands {
   private FeedbackBands() {}
 
-  /** The band, unless no limit is on an output that feedback steers. */
+  /** The band, unless there is no feedback or no limit asks anything of it. */
   static Optional<FeedbackBand> of(FleetProblem problem, MarginSearch.Result result) {
+    if (Steering.steered(problem.scenario()).isEmpty()) return Optional.empty();
     PricedPlan plan = result.plan();
     FeedbackBand band = FeedbackBand.unlimited(plan.steps());
     double effort =
@@ -23,8 +24,12 @@ final class FeedbackBands {
     boolean hasLimits = false;
     for (int k = 0; k < problem.terms().size(); k++) {
       BoundTerm term = problem.terms().get(k);
-      if (!Steering.steers(problem.scenario(), term.term()) || term.term().reference().isPresent())
+      if (term.term().reference().isPresent()) continue;
+      List<LimitMargins> sides = result.margins().getOrDefault(k, List.of());
+      if (!Steering.steers(problem.scenario(), term.term())) {
+        for (LimitMargins side : sides) hasLimits |= openLoopWhileBinding(band, side);
         continue;
+      }
       hasLimits = true;
       BoundOutput output = term.output().orElseThrow();
       term.levels()
@@ -33,7 +38,7 @@ final class FeedbackBands {
                 for (int s = 0; s < plan.steps(); s++)
                   narrow(band, s, key.equals("max"), level[plan.move(s)] / output.scale());
               });
-      for (LimitMargins side : result.margins().getOrDefault(k, List.of())) {
+      for (LimitMargins side : sides) {
         for (int t = side.firstStep(); t < side.steps(); t++) {
           if (!side.counts(t)) continue;
           int s = side.lawStep(t);
@@ -47,6 +52,14 @@ final class FeedbackBands {
       }
     }
     return hasLimits ? Optional.of(band) : Optional.empty();
+  }
+
+  /** Marks the steps up to the last at which a limit binds. Returns false if there is none. */
+  private static boolean openLoopWhileBinding(FeedbackBand band, LimitMargins side) {
+    int last = side.steps() - 1;
+    while (last >= 0 && !side.binds(last)) last--;
+    for (int t = 0; t <= last; t++) band.openLoop()[side.lawStep(t)] = 1;
+    return last >= 0;
   }
 
   /** Narrows the band to keep a limit. A level of NaN changes nothing. */

@@ -7,6 +7,7 @@ import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.Solution;
@@ -65,7 +66,11 @@ final class PlanSummary {
       notes.add(
           "The fleet follows its plan with no feedback, which would take the law out of its family. Simulate with vary to see how far it may drift.");
     addTotals();
-    FeedbackBands.of(problem, result).ifPresent(band -> band.addTo(series));
+    Optional<FeedbackBand> band = FeedbackBands.of(problem, result);
+    band.ifPresent(limits -> limits.addTo(series));
+    if (band.filter(limits -> limits.openLoop()[0] > 0).isPresent())
+      notes.add(
+          "A limit binds on an output that feedback does not steer. Until it last binds, feedback only keeps the limits on its own output. For full feedback, give the other limit risk: expected.");
     PlannedSeries planned = new PlannedSeries(series);
     return IntStream.range(0, laws.size())
         .mapToObj(c -> new Solution(laws.get(c), cost, tilt(c), figures, notes, planned))
