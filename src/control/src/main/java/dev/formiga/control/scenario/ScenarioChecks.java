@@ -33,15 +33,7 @@ final class ScenarioChecks {
     requireOnePeriod(scenario);
     if (scenario.isMixed()) ClassChecks.require(scenario, scenario.statedClasses());
     scenario.objective().ifPresent(objective -> requireObjective(objective, scenario));
-    if (scenario.schedule().holds()
-        && scenario.objective().isEmpty()
-        && scenario.classes().stream()
-            .anyMatch(each -> each.scenario().plant().linearModel().isPresent())) {
-      throw scenario.unsupported(
-          "then",
-          "then: hold on a linear plant",
-          "Use horizon: infinite, which gives the law that would be held");
-    }
+
     if (scenario.plant().isGridless()) GridlessChecks.require(scenario);
     requireCosts(scenario);
     if (!scenario.isClass()) requireFloor(scenario);

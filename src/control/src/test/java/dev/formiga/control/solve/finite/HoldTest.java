@@ -9,6 +9,7 @@ import dev.formiga.control.Design;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.law.FiniteLaw;
+import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +70,44 @@ class HoldTest {
             (FiniteLaw) longer.controller().law());
     for (int t = 0; t < 3; t++) first.advance();
     assertEquals(first.cost(), held.cost(), tolerance);
+  }
+
+  /** With a stable pole of 0.4, 60 steps are as good as no end. */
+  @Test
+  void aLinearPlantHoldsTheLastTargetOfItsCost() {
+    String cart =
+        """
+      plant: {type: linear, A: [[0.4]], B: [[1]], noise: [[0.1]]}
+      ideal: {action: {covariance: [[1]]}}
+      initial: {mean: [3], covariance: [[0.5]]}
+      swarm: {agents: 4, coupling: shared}
+      """;
+    String cost = "cost: (x1 - min(t, 2))^2\n";
+    Design held = design(cart + cost + "horizon: 3\nthen: hold");
+    Design longer = design(cart + cost + "horizon: 60");
+    GaussianLaw law = (GaussianLaw) held.controller().law();
+    for (int t = 0; t < 4; t++) {
+      assertEquals(
+          ((GaussianLaw) longer.controller().law()).gain(t, 0, 0), law.gain(t, 0, 0), 1e-12);
+      assertEquals(((GaussianLaw) longer.controller().law()).offset(t, 0), law.offset(t, 0), 1e-12);
+    }
+    assertEquals(
+        design(cart + cost + "horizon: 61").cost() - longer.cost(),
+        (double) held.solution().figures().get("held_cost"),
+        1e-10);
+    double mean = 3;
+    double variance = 0.5;
+    double sum = 0;
+    for (int t = 0; t < 3; t++) {
+      double gain = law.gain(t, 0, 0);
+      double action = gain * mean + law.offset(t, 0);
+      double drawn = law.covariance(t, 0, 0);
+      sum += (mean - t) * (mean - t) + variance;
+      sum += (action * action + gain * gain * variance + drawn - 1 - Math.log(drawn)) / 2;
+      mean = 0.4 * mean + action;
+      variance = (0.4 + gain) * (0.4 + gain) * variance + drawn / 4 + 0.1;
+    }
+    assertEquals(sum, held.cost(), 1e-10);
   }
 
   @Test
