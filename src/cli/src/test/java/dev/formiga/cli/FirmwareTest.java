@@ -104,6 +104,7 @@ class FirmwareTest {
         "names",
         "moves",
         "tilt",
+        "bounded",
         "lead-in",
         "held",
         "later",
@@ -279,9 +280,12 @@ class FirmwareTest {
             SafeAction safe = new SafeAction.Nominal(table(states, actions, 1, 1));
             yield controller(table(states, actions, 6, 6), safe, null);
           }
-          case "moves" -> {
+          case "moves", "bounded" -> {
             Space actions = new NamedSpace("action", List.of("left", "stay", "right", "back"));
-            Tilt tilt = new Tilt(27, 4, List.of(dice.doubles(27 * 4, -2, 2).toArray()));
+            double[] bounds = new double[name.equals("bounded") ? 2 * 27 * 4 : 0];
+            Arrays.setAll(
+                bounds, i -> i % 2 == 0 ? dice.nextDouble(0.2) : dice.nextDouble(0.2, 0.7));
+            Tilt tilt = new Tilt(27, 4, List.of(dice.doubles(27 * 4, -2, 2).toArray()), bounds);
             SafeAction safe = new SafeAction.Nominal(table(PLANE, actions, 3, 27));
             yield controller(table(PLANE, actions, 3, 27), safe, tilt);
           }

@@ -1,5 +1,6 @@
 package dev.formiga.runtime.law;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -101,6 +102,19 @@ class SamplingTest {
     for (int i = 0; i < 100; i++) {
       assertEquals(sampler.sample(0, new double[1], random, u), Double.isFinite(u[0]));
     }
+  }
+
+  @Test
+  void aTiltWithBoundsMovesEachProbabilityOnlyAsFarAsTheyAllow() {
+    double[] bounds = {0.1, 1, 0.1, 1, 0, 0.5, 0, 1};
+    Tilt tilt = new Tilt(1, 4, List.of(new double[] {0, 0, 1, 9}), bounds);
+    double[] law = {0.1, 0.6, 0.3, 0};
+    tilt.apply(0, 0, 1e300, law);
+    // The third may rise by only 0.2, and the first has nothing to give.
+    assertArrayEquals(new double[] {0.1, 0.4, 0.5, 0}, law, 1e-15);
+    // No bound is reached, so the odds of the third fall by the whole factor of 4.
+    tilt.apply(0, 0, -Math.log(4), law);
+    assertArrayEquals(new double[] {0.16, 0.64, 0.2, 0}, law, 1e-15);
   }
 
   @Test

@@ -59,7 +59,11 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     if (!stored) body.add("if (formiga_int_at(row) < 0) return 0;");
     if (tilt != null) {
       body.add("const formiga_real *g = " + gains(law, tilt) + " + index * FORMIGA_ACTIONS;");
-      body.add("if (zeta != 0) return formiga_sample_tilted(agent, row, g, zeta);");
+      double[] limits = tilt.bounds();
+      if (limits.length > 0) c.reals("tilt_bounds", limits.length, i -> limits[i]);
+      String bounds =
+          limits.length > 0 ? "formiga_tilt_bounds + 2 * index * FORMIGA_ACTIONS" : "NULL";
+      body.add("if (zeta != 0) return formiga_sample_tilted(agent, row, g, " + bounds + ", zeta);");
     }
     body.add("return formiga_sample_" + (blocks(law.actions()) ? "free" : "row") + "(agent, row);");
     return body;

@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.finite;
 
+import java.util.Optional;
+
 /** Finds, state by state, the law in a family that is nearest to the tilted ideal c̃. */
 public interface Projection {
   /** The family of all laws, in which the nearest is c̃ normalised. */
@@ -56,5 +58,13 @@ public interface Projection {
    */
   default double[] secondActionRange(int state) {
     return new double[] {0, 1};
+  }
+
+  /**
+   * The least and then the greatest probability of each action at a state, if every law within them
+   * is of the family.
+   */
+  default Optional<double[]> bounds(int state) {
+    return Optional.empty();
   }
 }

@@ -5,6 +5,8 @@ import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.solve.finite.Projection;
 import dev.formiga.control.solve.finite.StateBlock;
+import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * c = clip(k·c̃), with k found exactly. Each round shares what is left among the actions not yet at
@@ -53,6 +55,13 @@ final class BoundsProjection implements Projection {
   public double[] secondActionRange(int state) {
     double high = Math.min(statedMax[1], 1 - statedMin[0]);
     return new double[] {Math.min(high, Math.max(statedMin[1], 1 - statedMax[0])), high};
+  }
+
+  @Override
+  public Optional<double[]> bounds(int state) {
+    double[] bounds = new double[2 * statedMin.length];
+    Arrays.setAll(bounds, i -> (i % 2 == 0 ? statedMin : statedMax)[i / 2]);
+    return Optional.of(bounds);
   }
 
   /** An action that is held at a bound does not move. The others trade among themselves. */

@@ -61,6 +61,14 @@ final class MixtureProjection implements Projection {
     return range;
   }
 
+  /** Bounds on each action describe the blends only if there are two actions. */
+  @Override
+  public Optional<double[]> bounds(int state) {
+    if (scenario.plant().actions().size() != 2) return Optional.empty();
+    double[] second = secondActionRange(state);
+    return Optional.of(new double[] {1 - second[1], 1 - second[0], second[0], second[1]});
+  }
+
   /** The components at a state, without those that allow no action there. */
   private double[][] behaviours(int state, Walls walls) {
     double[] point = scenario.plant().states().point(state);
