@@ -59,9 +59,4 @@ public record Solution(
     more.put(name, figure);
     return new Solution(law, cost, tilt, Collections.unmodifiableMap(more), notes, planned, prices);
   }
-
-  /** A copy with the prices that led to it. */
-  public Solution withPrices(List<double[][]> found) {
-    return new Solution(law, cost, tilt, figures, notes, planned, found);
-  }
 }

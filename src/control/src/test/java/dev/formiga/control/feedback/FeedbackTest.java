@@ -7,6 +7,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
+import java.util.List;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -132,6 +133,35 @@ class FeedbackTest {
         if (t > 200) assertEquals(wanted(t), outputs[t], 0.63 + 0.5, "lag " + lag + " at " + t);
         move(t, fresh.zeta(t, outputs[Math.max(0, t - lag - random.nextInt(2))], Double.NaN));
       }
+    }
+  }
+
+  /** Both families keep the chance of each action above 0.02, and the plan often needs no more. */
+  @Test
+  void feedbackHoldsTheReferenceWithoutLeavingAFamily() {
+    for (String family :
+        List.of("categorical, min: 0.02", "mixture, components: [[0.98, 0.02], [0.02, 0.98]]")) {
+      String unforbidden = HEATERS.replace(", forbid: action*(state == 2)", "");
+      Scenario scenario = Scenario.parse(unforbidden + "controller: {family: " + family + "}");
+      Controller controller = Synthesizer.synthesize(scenario).controller();
+      Decider bounded = new Decider(controller);
+      Feedback fresh = new Feedback(scenario, controller);
+      double[] shares = {0.5, 0.5, 0};
+      double[] chances = new double[2];
+      for (int t = 0; t < 300; t++) {
+        boolean isOutOfReach = t >= 280;
+        double zeta = fresh.zeta(t, 100 * shares[1], isOutOfReach ? 1000 : Double.NaN);
+        double[] next = new double[3];
+        for (int x = 0; x < 3; x++) {
+          assertTrue(bounded.probabilities(t, new double[] {x}, zeta, chances));
+          assertEquals(0.5, chances[1], 0.48 + 1e-8);
+          next[1] += shares[x] * chances[1] * (1 - TRIPS);
+          next[x == 1 ? 2 : 0] += shares[x] * (1 - chances[1] * (1 - TRIPS));
+        }
+        shares = next;
+        if (t > 50 && !isOutOfReach) assertEquals(wanted(t + 1), 100 * shares[1], SETTLED);
+      }
+      assertEquals(0.98 * (1 - TRIPS), shares[1], 0.01);
     }
   }
 

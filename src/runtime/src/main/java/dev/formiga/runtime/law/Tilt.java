@@ -73,8 +73,10 @@ public final class Tilt implements Encoder.Encodable {
       return;
     }
     double sum = 0;
-    for (int u = 0; u < actions; u++)
-      sum += probabilities[u] = weight(probabilities[u], gain(step, state, u), zeta, top);
+    for (int u = 0; u < actions; u++) {
+      probabilities[u] = weight(probabilities[u], gain(step, state, u), zeta, top);
+      sum += probabilities[u];
+    }
     for (int u = 0; u < actions; u++) probabilities[u] /= sum;
   }
 

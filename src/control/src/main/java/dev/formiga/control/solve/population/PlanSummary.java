@@ -13,7 +13,7 @@ import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.TableLaw;
 import dev.formiga.runtime.law.Tilt;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,8 +50,9 @@ final class PlanSummary {
     firstShown = schedule.repeats() ? plan.leadIn() : 0;
   }
 
-  /** A solution for each class, given its law. */
-  List<Solution> solutions(List<? extends Law> laws) {
+  /** Stores each class's law, and gives it the whole fleet's figures. */
+  List<Solution> solutions() {
+    List<TableLaw> laws = plan.store();
     double cost = plan.cost();
     figures.put("bound", Math.min(plan.bound(), cost));
     figures.put("iterations", plan.iterations());
@@ -59,12 +60,9 @@ final class PlanSummary {
     if (schedule.isEndless() || schedule.holds()) addRelaxation();
     Optional<Objective> objective = problem.scenario().objective();
     for (int k = 0; k < problem.terms().size(); k++) addTerm(objective.orElseThrow(), k);
-    if (objective.stream()
-            .flatMap(all -> all.terms().stream())
-            .anyMatch(term -> term.reference().isPresent())
-        && Steering.steered(problem.scenario()).isEmpty())
+    if (Steering.hasReference(problem.scenario()) && Steering.steered(problem.scenario()).isEmpty())
       notes.add(
-          "The fleet follows its plan with no feedback, which would take the law out of its family. Simulate with vary to see how far it may drift.");
+          "The fleet follows its plan with no feedback, which would take the law out of its mixture. Simulate with vary to see how far it may drift.");
     addTotals();
     Optional<FeedbackBand> band = FeedbackBands.of(problem, result);
     band.ifPresent(limits -> limits.addTo(series));
@@ -73,7 +71,8 @@ final class PlanSummary {
           "A limit binds on an output that feedback does not steer. Until it last binds, feedback only keeps the limits on its own output. For full feedback, give the other limit risk: expected.");
     PlannedSeries planned = new PlannedSeries(series);
     return IntStream.range(0, laws.size())
-        .mapToObj(c -> new Solution(laws.get(c), cost, tilt(c), figures, notes, planned))
+        .mapToObj(
+            c -> new Solution(laws.get(c), cost, tilt(c), figures, notes, planned, plan.prices()))
         .toList();
   }
 
@@ -178,7 +177,12 @@ final class PlanSummary {
         mdp.actions(),
         varies
             ? IntStream.range(0, plan.steps()).mapToObj(s -> byMove.get(plan.move(s))).toList()
-            : byMove);
+            : byMove,
+        IntStream.range(0, mdp.states())
+            .boxed()
+            .flatMap(x -> problem.classes().get(agentClass).projection().bounds(x).stream())
+            .flatMapToDouble(Arrays::stream)
+            .toArray());
   }
 
   private static double[] byPair(double[][] table) {

@@ -6,7 +6,6 @@ import dev.formiga.control.io.Location;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
-import dev.formiga.runtime.law.TableLaw;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -35,16 +34,12 @@ public final class PopulationSolver implements Solver {
 
   /** The law and the tilt of each class, each with the whole fleet's cost, figures and notes. */
   public List<Solution> solveClasses(List<double[][]> earlierPrices, Progress progress) {
-    MarginSearch.Result result;
     try {
-      result = new MarginSearch(problem, solver, earlierPrices, progress).run();
+      MarginSearch search = new MarginSearch(problem, solver, earlierPrices, progress);
+      return new PlanSummary(problem, search.run()).solutions();
     } catch (UnmetLimitsException unmet) {
       throw refusal(unmet);
     }
-    PricedPlan plan = result.plan();
-    List<TableLaw> laws = plan.store();
-    return new PlanSummary(problem, result)
-        .solutions(laws).stream().map(each -> each.withPrices(plan.prices())).toList();
   }
 
   private InputException refusal(UnmetLimitsException unmet) {

@@ -3,7 +3,9 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Term;
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.parametric.Families;
 import java.util.OptionalInt;
 
 /** Which of an objective's terms a design leaves feedback to help with. */
@@ -11,19 +13,34 @@ final class Steering {
   private Steering() {}
 
   /**
-   * The position of the term whose output the controller's tilt is for, if it has a tilt. A limit
-   * alone gets one only if there is a meter. A restricted family gets none, since a tilt would take
-   * the law out of it.
+   * The position of the term whose output the controller's tilt is for, if it has a tilt. A
+   * reference gets one if bounds can keep every class's law in its family. A limit alone gets one
+   * only if its margins may count on it.
    */
   static OptionalInt steered(Scenario scenario) {
-    Objective objective = scenario.objective().orElse(null);
-    if (objective == null || objective.steered().isEmpty()) return OptionalInt.empty();
+    OptionalInt first = scenario.objective().map(Objective::steered).orElse(OptionalInt.empty());
     boolean tilts =
-        scenario.classes().stream()
-                .allMatch(each -> each.scenario().family() instanceof Family.Free)
-            && (scenario.simulation().feedback()
-                || objective.terms().get(objective.steered().getAsInt()).reference().isPresent());
-    return tilts ? objective.steered() : OptionalInt.empty();
+        hasReference(scenario)
+            ? scenario.classes().stream().map(AgentClass::scenario).allMatch(Steering::canTilt)
+            : isFullyMetered(scenario);
+    return tilts ? first : OptionalInt.empty();
+  }
+
+  static boolean hasReference(Scenario scenario) {
+    return scenario.objective().stream()
+        .flatMap(objective -> objective.terms().stream())
+        .anyMatch(term -> term.reference().isPresent());
+  }
+
+  private static boolean canTilt(Scenario own) {
+    return own.family() instanceof Family.Free || Families.projection(own).bounds(0).isPresent();
+  }
+
+  /** Whether there is a meter, and no family limits what feedback can do with its readings. */
+  private static boolean isFullyMetered(Scenario scenario) {
+    return scenario.simulation().feedback()
+        && scenario.classes().stream()
+            .allMatch(each -> each.scenario().family() instanceof Family.Free);
   }
 
   /** Whether a term is about the output that the tilt is for. */
@@ -36,6 +53,6 @@ final class Steering {
 
   /** Whether a term's margins may count on a meter and on feedback. */
   static boolean meters(Scenario scenario, Term term) {
-    return scenario.simulation().feedback() && steers(scenario, term);
+    return isFullyMetered(scenario) && steers(scenario, term);
   }
 }

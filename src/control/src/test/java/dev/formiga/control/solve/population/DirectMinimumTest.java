@@ -157,7 +157,6 @@ class DirectMinimumTest {
             "objective: {type: track, output: %s, reference: %s, weight: %s}"
                     .formatted(Arrays.toString(output), Arrays.toString(reference), weight)
                 + family);
-    assertEquals(family.isEmpty(), design.controller().takesFeedback());
     tiny.check(
         design,
         (t, marginal) -> {
