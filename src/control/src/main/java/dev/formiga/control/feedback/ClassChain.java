@@ -66,8 +66,8 @@ final class ClassChain {
     int count = isRestricted || output.changesWithTime(index) ? problem.population().moves() : 1;
     for (int move = 0; move < count; move++) {
       double[][] table = output.table(index, move);
-      Optional<int[]> carriers = moves.members(namesAction ? move : move + 1);
-      values.add(carriers.map(some -> Vectors.select(table, some)).orElse(table));
+      Optional<int[]> states = moves.members(namesAction ? move : move + 1);
+      values.add(states.map(some -> Vectors.select(table, some)).orElse(table));
       if (!isRestricted) continue;
       members.add(moves.members(move).orElseThrow());
       laws.add(Vectors.select(designed.table(move), members.get(move)));

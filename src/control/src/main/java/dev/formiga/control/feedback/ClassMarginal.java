@@ -18,7 +18,7 @@ final class ClassMarginal {
   private final double[][] flow;
 
   /** Whether {@link #mass} has yet to be set from the pairs that carry the output. */
-  private boolean isBehind;
+  private boolean statesAreStale;
 
   /** The law being applied, as [u][x], its step, and the plant's index of each state there. */
   private double[][] law = new double[0][];
@@ -34,7 +34,7 @@ final class ClassMarginal {
 
   /** A copy of the belief. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  record Saved(double[][] carriers, int lastMove) {}
+  record Saved(double[][] outputMasses, int lastMove) {}
 
   /**
    * The second moments of one agent's output on the last move, and of its expected output on the
@@ -69,18 +69,18 @@ final class ClassMarginal {
     return lastMove >= 0 || !chain.namesAction;
   }
 
-  private boolean pairsCarry() {
+  private boolean isOnPairs() {
     return chain.namesAction && lastMove >= 0;
   }
 
   /** The masses that the output is a mean over: of the last move's pairs, or of the states. */
-  private double[][] carriers() {
-    return pairsCarry() ? flow : new double[][] {mass};
+  private double[][] outputMasses() {
+    return isOnPairs() ? flow : new double[][] {mass};
   }
 
   Saved save() {
     return new Saved(
-        Arrays.stream(carriers()).map(double[]::clone).toArray(double[][]::new), lastMove);
+        Arrays.stream(outputMasses()).map(double[]::clone).toArray(double[][]::new), lastMove);
   }
 
   /** Where a law with no end takes the fleet. */
@@ -95,31 +95,31 @@ final class ClassMarginal {
   void restore(Saved saved) {
     lastMove = saved.lastMove;
     values = chain.values(lastMove);
-    Vectors.copy(saved.carriers, carriers());
-    carriersChanged();
+    Vectors.copy(saved.outputMasses, outputMasses());
+    outputMassesChanged();
   }
 
-  private void carriersChanged() {
-    isBehind = pairsCarry();
-    if (!isBehind) normalize();
+  private void outputMassesChanged() {
+    statesAreStale = isOnPairs();
+    if (!statesAreStale) normalize();
   }
 
   /** Reweights the belief, μ ∝ μ·exp(θ·output). */
   void reweight(double theta) {
-    double[][] carriers = carriers();
+    double[][] outputMasses = outputMasses();
     double value = chain.lowest;
     double factor = 1;
-    for (int u = 0; u < carriers.length; u++) {
+    for (int u = 0; u < outputMasses.length; u++) {
       for (int x = 0; x < mass.length; x++) {
-        if (carriers[u][x] == 0) continue;
+        if (outputMasses[u][x] == 0) continue;
         if (values[u][x] != value) {
           value = values[u][x];
           factor = Math.exp(theta * (value - chain.lowest));
         }
-        carriers[u][x] *= factor;
+        outputMasses[u][x] *= factor;
       }
     }
-    carriersChanged();
+    outputMassesChanged();
   }
 
   /** The moments of the output, were the belief reweighted by θ. */
@@ -130,15 +130,15 @@ final class ClassMarginal {
     // Outputs have few distinct values, so a factor serves many states in a row.
     double above = 0;
     double factor = 1;
-    double[][] carriers = carriers();
-    for (int u = 0; u < carriers.length; u++) {
+    double[][] outputMasses = outputMasses();
+    for (int u = 0; u < outputMasses.length; u++) {
       for (int x = 0; x < mass.length; x++) {
-        if (carriers[u][x] == 0) continue;
+        if (outputMasses[u][x] == 0) continue;
         if (values[u][x] - chain.lowest != above) {
           above = values[u][x] - chain.lowest;
           factor = theta == 0 ? 1 : Math.exp(theta * above);
         }
-        double weight = carriers[u][x] * factor;
+        double weight = outputMasses[u][x] * factor;
         total += weight;
         sum += weight * above;
         squares += weight * above * above;
@@ -149,10 +149,10 @@ final class ClassMarginal {
   }
 
   /** Chooses the law for the next move, from the given step. */
-  void follow(boolean hasFrames, int lawStep) {
-    if (isBehind) {
+  void selectLaw(boolean hasFrames, int lawStep) {
+    if (statesAreStale) {
       chain.kernel(lastMove).pushForward(flow, mass);
-      isBehind = false;
+      statesAreStale = false;
       normalize();
     }
     step = lawStep;
@@ -231,15 +231,15 @@ final class ClassMarginal {
 
   /** Each state's mass, times the mean deviation of its agents' last output. */
   private double[] weightedByDeviation(double mean) {
-    double[][] carriers = carriers();
-    double[][] weighted = new double[carriers.length][mass.length];
+    double[][] outputMasses = outputMasses();
+    double[][] weighted = new double[outputMasses.length][mass.length];
     double total = 0;
-    for (double[] part : carriers) total += Vectors.sum(part);
-    for (int u = 0; u < carriers.length; u++) {
+    for (double[] part : outputMasses) total += Vectors.sum(part);
+    for (int u = 0; u < outputMasses.length; u++) {
       for (int x = 0; x < mass.length; x++)
-        weighted[u][x] = carriers[u][x] * (values[u][x] - mean) / total;
+        weighted[u][x] = outputMasses[u][x] * (values[u][x] - mean) / total;
     }
-    if (!pairsCarry()) return weighted[0];
+    if (!isOnPairs()) return weighted[0];
     double[] arrived = new double[mass.length];
     chain.kernel(lastMove).pushForward(weighted, arrived);
     return arrived;
@@ -270,8 +270,8 @@ final class ClassMarginal {
     }
     lastMove = chain.schedule.move(step);
     values = chain.values(lastMove);
-    if (!pairsCarry() || !anyMoves) chain.kernel(lastMove).pushForward(flow, mass);
-    if (anyMoves) carriersChanged();
+    if (!isOnPairs() || !anyMoves) chain.kernel(lastMove).pushForward(flow, mass);
+    if (anyMoves) outputMassesChanged();
     else normalize();
   }
 

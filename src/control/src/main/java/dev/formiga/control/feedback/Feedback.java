@@ -169,7 +169,7 @@ public final class Feedback {
     }
     previous = Double.NaN;
     double before = marginal.mean();
-    marginal.drift(true, now, ++now);
+    marginal.advanceUntilted(true, now, ++now);
     lagEstimator.predicted(comparable ? marginal.mean() - before : 0);
     budget.spend(0);
     heldBack = 0;
@@ -182,7 +182,7 @@ public final class Feedback {
     marginal.reweight(mean);
     double before = marginal.mean();
     double offset = mean - before + lagEstimator.drift();
-    marginal.follow(true, step);
+    marginal.selectLaw(true, step);
     double effect = marginal.maxEffect();
     double zeta;
     heldBack = 0;
@@ -204,7 +204,7 @@ public final class Feedback {
   private double track(int step, double live, double offset, double effect) {
     boolean isLive = !Double.isNaN(live);
     double target = (isLive ? live : model.targets[step]) - offset;
-    double zeta = marginal.steer(target, effect, 0);
+    double zeta = marginal.tiltFor(target, effect, 0);
     double allowed = budget.allow(zeta * effect, isLive);
     heldBack = Math.signum(zeta * effect - allowed);
     if (heldBack == 0) return zeta;
@@ -226,14 +226,14 @@ public final class Feedback {
     if (Double.isInfinite(floor) && Double.isInfinite(ceiling)) return zeta;
     double next = marginal.next(zeta);
     double within = Math.max(floor, Math.min(ceiling, next));
-    double kept = within == next ? zeta : marginal.steer(within, effect, 0);
+    double kept = within == next ? zeta : marginal.tiltFor(within, effect, 0);
     double deviation = band.deviation()[step];
     if (band.score()[step] > 0) {
       double more = (marginal.freshVariance(kept) - model.plannedVariances[step]) / model.agents;
       double wider = Math.sqrt(deviation * deviation + Math.max(0, more)) - deviation;
       double inset = Math.min(band.score()[step] * wider, (ceiling - floor) / 2);
       double narrowed = Math.max(floor + inset, Math.min(ceiling - inset, within));
-      if (narrowed != within) kept = marginal.steer(narrowed, effect, kept);
+      if (narrowed != within) kept = marginal.tiltFor(narrowed, effect, kept);
     }
     double missed =
         kept == zeta && within == next ? 0 : excess(marginal.next(kept), floor, ceiling);
@@ -266,7 +266,7 @@ public final class Feedback {
     if (t == now) return;
     if (now >= 0) forgetReadings();
     if (now >= 0 && t > now && t - now <= (schedule.isEndless() ? MAX_GAP : schedule.steps())) {
-      marginal.drift(false, Math.max(now, t - MAX_GAP), t);
+      marginal.advanceUntilted(false, Math.max(now, t - MAX_GAP), t);
     } else {
       model.putOnPlan(marginal, t);
     }

@@ -108,11 +108,11 @@ public final class FeedbackModel {
     if (schedule.isEndless()) {
       savedMarginals.add(marginal.save());
       marginal.restore(marginal.longRun());
-      marginal.drift(true, 0, 1);
+      marginal.advanceUntilted(true, 0, 1);
     }
     for (int step = 0; step < targets.length; step++) {
       if (step % STRIDE == 0) savedMarginals.add(marginal.save());
-      marginal.follow(true, step);
+      marginal.selectLaw(true, step);
       if (band.score()[step] > 0 && marginal.hasOutput())
         plannedVariances[step] = marginal.freshVariance(0);
       marginal.advance(0);
@@ -132,6 +132,6 @@ public final class FeedbackModel {
   void putOnPlan(Marginal marginal, long t) {
     int step = schedule.lawStep(t);
     marginal.restore(savedMarginals.get(schedule.isEndless() && t > 0 ? 1 : step / STRIDE));
-    marginal.drift(true, step - step % STRIDE, step);
+    marginal.advanceUntilted(true, step - step % STRIDE, step);
   }
 }

@@ -96,8 +96,8 @@ final class Marginal {
    * Chooses the law for the next move, from the given step: the designed one, or else what agents
    * do without frames.
    */
-  void follow(boolean hasFrames, int lawStep) {
-    classes.forEach(each -> each.follow(hasFrames, lawStep));
+  void selectLaw(boolean hasFrames, int lawStep) {
+    classes.forEach(each -> each.selectLaw(hasFrames, lawStep));
   }
 
   /** The most by which one agent's choice can change its next output, or 0 if none can. */
@@ -117,7 +117,7 @@ final class Marginal {
    * @param effect {@link #maxEffect}
    * @param guess the ζ to try first
    */
-  double steer(double wanted, double effect, double guess) {
+  double tiltFor(double wanted, double effect, double guess) {
     return effect == 0
         ? 0
         : NewtonRootFinder.of(
@@ -151,9 +151,9 @@ final class Marginal {
   }
 
   /** Moves over some steps of a run with no tilt. */
-  void drift(boolean hasFrames, long from, long to) {
+  void advanceUntilted(boolean hasFrames, long from, long to) {
     for (long t = from; t < to; t++) {
-      follow(hasFrames, schedule.lawStep(t));
+      selectLaw(hasFrames, schedule.lawStep(t));
       advance(0);
     }
   }
