@@ -1,5 +1,6 @@
 package dev.formiga.control.feedback;
 
+import dev.formiga.control.feedback.NewtonRootFinder.TiltedMoments;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.solve.finite.ClosedLoop;
 import java.util.Arrays;
@@ -17,7 +18,7 @@ final class ClassMarginal {
   private final double[] row;
   private final double[][] flow;
 
-  /** Whether {@link #mass} has yet to be set from the pairs that carry the output. */
+  /** Whether {@link #mass} has yet to be set from {@link #flow}. */
   private boolean statesAreStale;
 
   /** The law being applied, as [u][x], its step, and the plant's index of each state there. */
@@ -123,7 +124,7 @@ final class ClassMarginal {
   }
 
   /** The moments of the output, were the belief reweighted by θ. */
-  NewtonRootFinder.TiltedMoments reweighted(double theta) {
+  TiltedMoments reweighted(double theta) {
     double total = 0;
     double sum = 0;
     double squares = 0;
@@ -145,7 +146,7 @@ final class ClassMarginal {
       }
     }
     double mean = sum / total;
-    return new NewtonRootFinder.TiltedMoments(chain.lowest + mean, squares / total - mean * mean);
+    return new TiltedMoments(chain.lowest + mean, squares / total - mean * mean);
   }
 
   /** Chooses the law for the next move, from the given step. */
@@ -183,7 +184,7 @@ final class ClassMarginal {
   }
 
   /** The next mean output under ζ. */
-  NewtonRootFinder.TiltedMoments next(double zeta) {
+  TiltedMoments next(double zeta) {
     double total = 0;
     double mean = 0;
     double variance = 0;
@@ -194,7 +195,7 @@ final class ClassMarginal {
       mean += mass[x] * expected;
       variance += mass[x] * squaredGain(x, expected);
     }
-    return new NewtonRootFinder.TiltedMoments(mean / total, variance / total);
+    return new TiltedMoments(mean / total, variance / total);
   }
 
   private double expectedGain(int x) {
@@ -214,7 +215,7 @@ final class ClassMarginal {
 
   /** How the next move's output under ζ would vary with the last one's. */
   Covariances covariances(double zeta) {
-    NewtonRootFinder.TiltedMoments last = reweighted(0);
+    TiltedMoments last = reweighted(0);
     double[] weighted = weightedByDeviation(last.mean());
     double mean = 0;
     double squares = 0;

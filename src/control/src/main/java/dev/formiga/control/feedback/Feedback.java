@@ -1,5 +1,6 @@
 package dev.formiga.control.feedback;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
@@ -49,12 +50,7 @@ public final class Feedback {
   private int concernStepsLeft;
   private double heldBack;
 
-  /** For a scenario and a controller of which {@link #applies} holds. */
-  public Feedback(Scenario scenario, Controller controller) {
-    this(new FeedbackModel(scenario, controller));
-  }
-
-  /** For one more run on a model. */
+  /** Starts a run. Any number of runs may share the model. */
   public Feedback(FeedbackModel model) {
     this.model = model;
     schedule = model.schedule;
@@ -225,14 +221,14 @@ public final class Feedback {
     double ceiling = band.ceiling()[step] - offset;
     if (Double.isInfinite(floor) && Double.isInfinite(ceiling)) return zeta;
     double next = marginal.next(zeta);
-    double within = Math.max(floor, Math.min(ceiling, next));
+    double within = Vectors.clamp(next, floor, ceiling);
     double kept = within == next ? zeta : marginal.tiltFor(within, effect, 0);
     double deviation = band.deviation()[step];
     if (band.score()[step] > 0) {
       double more = (marginal.freshVariance(kept) - model.plannedVariances[step]) / model.agents;
       double wider = Math.sqrt(deviation * deviation + Math.max(0, more)) - deviation;
       double inset = Math.min(band.score()[step] * wider, (ceiling - floor) / 2);
-      double narrowed = Math.max(floor + inset, Math.min(ceiling - inset, within));
+      double narrowed = Vectors.clamp(within, floor + inset, ceiling - inset);
       if (narrowed != within) kept = marginal.tiltFor(narrowed, effect, kept);
     }
     double missed =

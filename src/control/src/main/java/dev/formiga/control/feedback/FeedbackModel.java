@@ -1,6 +1,7 @@
 package dev.formiga.control.feedback;
 
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.output.NamedOutput;
@@ -119,7 +120,7 @@ public final class FeedbackModel {
       double mean = marginal.mean();
       double wanted = reference[schedule.move(step)];
       targets[step] =
-          Double.isNaN(wanted) ? mean : Math.max(mean - slack, Math.min(mean + slack, wanted));
+          Double.isNaN(wanted) ? mean : Vectors.clamp(wanted, mean - slack, mean + slack);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.formiga.control.feedback;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
 
 /**
@@ -103,7 +104,7 @@ final class LagEstimator {
   }
 
   private double limited(double error) {
-    return LagScores.clamp(error, -largest, largest);
+    return Vectors.clamp(error, -largest, largest);
   }
 
   private int lag() {
@@ -124,7 +125,7 @@ final class LagEstimator {
     if (jitters) return MIN_TRUST;
     double correlation = variance > 0 ? covariance / (variance + CHANCE_VARIANCE * noise) : 0;
     double doubt = (correlation - RANDOM_CORRELATION) / (-0.5 - RANDOM_CORRELATION);
-    return 1 - (1 - MIN_TRUST) * LagScores.clamp(doubt, 0, 1);
+    return 1 - (1 - MIN_TRUST) * Vectors.clamp(doubt, 0, 1);
   }
 
   /** Forgets the drift, which held only while the fleet was being steered. */

@@ -1,5 +1,7 @@
 package dev.formiga.control.feedback;
 
+import dev.formiga.control.internal.numerics.Vectors;
+
 /**
  * Scores each lag d of a meter by how well its readings fit
  *
@@ -58,20 +60,17 @@ final class LagScores {
     int best = 0;
     for (int d = 0; d < changes.length; d++) {
       double surprise = change - changes[d] - drifts[d] - missed[d];
-      if (jitters) missed[d] = clamp(-surprise, Math.min(0, changes[d]), Math.max(0, changes[d]));
-      double error = clamp(surprise + missed[d], -largest, largest);
+      if (jitters)
+        missed[d] = Vectors.clamp(-surprise, Math.min(0, changes[d]), Math.max(0, changes[d]));
+      double error = Vectors.clamp(surprise + missed[d], -largest, largest);
       double repeated = Math.max(outlier, Math.signum(error) * errors[d]);
-      drifts[d] += DRIFT_RATE * clamp(error, -repeated, repeated);
+      drifts[d] += DRIFT_RATE * Vectors.clamp(error, -repeated, repeated);
       double jump = error - errors[d];
       errors[d] = error;
       scores[d] += RATE * (jump * jump - scores[d]);
       if (scores[d] < scores[best]) best = d;
     }
     if (scores[best] + chance < SWITCH_RATIO * scores[lag]) lag = best;
-  }
-
-  static double clamp(double value, double least, double greatest) {
-    return Math.max(least, Math.min(greatest, value));
   }
 
   /** The score of {@link #lag}. The lower it is, the better that lag fits. */

@@ -1,5 +1,7 @@
 package dev.formiga.control.feedback;
 
+import dev.formiga.control.feedback.NewtonRootFinder.TiltedMoments;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.runtime.Schedule;
 import java.util.List;
@@ -108,7 +110,7 @@ final class Marginal {
 
   /** The nearest ζ that a frame may carry, given {@link #maxEffect}. */
   double bounded(double zeta, double effect) {
-    return effect == 0 ? 0 : Math.max(-MAX_NATS / effect, Math.min(MAX_NATS / effect, zeta));
+    return effect == 0 ? 0 : Vectors.clamp(zeta, -MAX_NATS / effect, MAX_NATS / effect);
   }
 
   /**
@@ -166,15 +168,14 @@ final class Marginal {
   /**
    * The mean over all agents, and its slope, which is the mean of the variances within the classes.
    */
-  private NewtonRootFinder.TiltedMoments ofFleet(
-      Function<ClassMarginal, NewtonRootFinder.TiltedMoments> ofClass) {
+  private TiltedMoments ofFleet(Function<ClassMarginal, TiltedMoments> ofClass) {
     double mean = 0;
     double variance = 0;
     for (ClassMarginal each : classes) {
-      NewtonRootFinder.TiltedMoments moments = ofClass.apply(each);
+      TiltedMoments moments = ofClass.apply(each);
       mean += each.share * moments.mean();
       variance += each.share * moments.variance();
     }
-    return new NewtonRootFinder.TiltedMoments(mean, variance);
+    return new TiltedMoments(mean, variance);
   }
 }

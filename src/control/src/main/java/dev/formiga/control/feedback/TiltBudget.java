@@ -1,5 +1,7 @@
 package dev.formiga.control.feedback;
 
+import dev.formiga.control.internal.numerics.Vectors;
+
 /**
  * Bounds the tilt that a reference may keep up in one direction. A tilt that does not fade means
  * that the devices need more, or less, than the reference gives them: the forecast behind it is out
@@ -32,7 +34,7 @@ final class TiltBudget {
   }
 
   private double clamp(double nats) {
-    return Math.max(-bound, Math.min(bound, nats));
+    return Vectors.clamp(nats, -bound, bound);
   }
 
   /** Counts one step's tilt. A limit may have called for more than was allowed. */

@@ -1,4 +1,4 @@
-/** The mathematics of correcting a fleet that tracks a signal. */
+/** Feedback from one meter, which keeps a fleet's output on its reference and inside its limits. */
 @NullMarked
 package dev.formiga.control.feedback;
 

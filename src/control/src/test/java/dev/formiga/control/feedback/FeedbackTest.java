@@ -37,7 +37,7 @@ class FeedbackTest {
   private static final Scenario SCENARIO = Scenario.parse(HEATERS);
   private static final Controller CONTROLLER = Synthesizer.synthesize(SCENARIO).controller();
 
-  private final Feedback feedback = new Feedback(SCENARIO, CONTROLLER);
+  private final Feedback feedback = new Feedback(new FeedbackModel(SCENARIO, CONTROLLER));
   private final Decider decider = new Decider(CONTROLLER);
   private double idle = 0.5;
   private double hot = 0.5;
@@ -126,7 +126,7 @@ class FeedbackTest {
   void aMeterInPhaseWithTheFramesDoesNotMakeTheFleetSwing() {
     SplittableRandom random = new SplittableRandom(5);
     for (int lag : new int[] {0, 1, 2}) {
-      Feedback fresh = new Feedback(SCENARIO, CONTROLLER);
+      Feedback fresh = new Feedback(new FeedbackModel(SCENARIO, CONTROLLER));
       double[] outputs = new double[600];
       for (int t = 0; t < outputs.length; t++) {
         outputs[t] = output();
@@ -145,7 +145,7 @@ class FeedbackTest {
       Scenario scenario = Scenario.parse(unforbidden + "controller: {family: " + family + "}");
       Controller controller = Synthesizer.synthesize(scenario).controller();
       Decider bounded = new Decider(controller);
-      Feedback fresh = new Feedback(scenario, controller);
+      Feedback fresh = new Feedback(new FeedbackModel(scenario, controller));
       double[] shares = {0.5, 0.5, 0};
       double[] chances = new double[2];
       for (int t = 0; t < 300; t++) {
@@ -168,7 +168,7 @@ class FeedbackTest {
   @Test
   void aMeterThatLagsDoesNotMakeTheFleetSwing() {
     for (int lag : new int[] {1, 2, 4}) {
-      Feedback fresh = new Feedback(SCENARIO, CONTROLLER);
+      Feedback fresh = new Feedback(new FeedbackModel(SCENARIO, CONTROLLER));
       double[] outputs = new double[400];
       for (int t = 0; t < outputs.length; t++) {
         outputs[t] = output();
@@ -194,7 +194,8 @@ class FeedbackTest {
   void whereThePlanGivesUpOnTheReferenceTheFeedbackDoesNotChaseIt() {
     Scenario lax = Scenario.parse(HEATERS.replace("weight: 10", "weight: 1e-9"));
     double zeta =
-        new Feedback(lax, Synthesizer.synthesize(lax).controller()).zeta(25, 48.8, Double.NaN);
+        new Feedback(new FeedbackModel(lax, Synthesizer.synthesize(lax).controller()))
+            .zeta(25, 48.8, Double.NaN);
     assertEquals(0, zeta, 0.002);
   }
 

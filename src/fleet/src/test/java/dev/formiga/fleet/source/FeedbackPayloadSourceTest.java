@@ -39,7 +39,7 @@ class FeedbackPayloadSourceTest {
   private static final Scenario SCENARIO = Scenario.parse(HEATERS);
   private static final Controller CONTROLLER = Synthesizer.synthesize(SCENARIO).controller();
 
-  private final Feedback feedback = new Feedback(SCENARIO, CONTROLLER);
+  private final Feedback feedback = new Feedback(new FeedbackModel(SCENARIO, CONTROLLER));
 
   @Test
   void framesCarryTheTiltUntilReadingsGoStale() {
