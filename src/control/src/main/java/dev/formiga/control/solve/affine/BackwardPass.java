@@ -29,11 +29,15 @@ final class BackwardPass {
   private final DMatrixRMaj[] actionCurvatures;
   final double[][] stateCurvatures;
 
+  /** Whether Q includes the {@link PlantCurvature}, which takes one more F for each variable. */
+  boolean includesPlantCurvature;
+
   private final PathProblem problem;
   private final DifferentiableStep step;
   private final QuadraticCost runningCost;
   private final QuadraticCost finalCost;
   private final BoundedQuadratic quadratic;
+  private final int[] substeps;
   private final int n;
   private final int m;
 
@@ -53,7 +57,9 @@ final class BackwardPass {
   private final DMatrixRMaj residual;
   private final double[] column;
 
-  BackwardPass(PathProblem problem) {
+  /** Takes the array in which the caller keeps the substeps of each step. */
+  BackwardPass(PathProblem problem, int[] substeps) {
+    this.substeps = substeps;
     this.problem = problem;
     step = problem.step.copy();
     runningCost = new QuadraticCost(problem.runningCost);
@@ -85,19 +91,18 @@ final class BackwardPass {
   }
 
   /** Takes the plant's Jacobian at each point of a path, which need not follow the plant. */
-  void linearize(double[][] path, int[] substeps) {
+  void linearize(double[][] path) {
     double work = 0;
     for (int count : substeps) work += (double) count * n * (n + m);
-    if (work < SHARED_WORK) linearize(step, path, substeps, 0, jacobians.length);
+    if (work < SHARED_WORK) linearize(step, path, 0, jacobians.length);
     else
       Parallel.ranges(
           jacobians.length,
           1 + jacobians.length / (2 * Parallel.threads()),
-          (from, to) -> linearize(problem.step.copy(), path, substeps, from, to));
+          (from, to) -> linearize(problem.step.copy(), path, from, to));
   }
 
-  private void linearize(
-      DifferentiableStep own, double[][] path, int[] substeps, int from, int to) {
+  private void linearize(DifferentiableStep own, double[][] path, int from, int to) {
     for (int t = from; t < to; t++) {
       own.linearize(path[t], substeps[t], defects[t], jacobians[t].data);
       for (int v = 0; v < n; v++)
@@ -141,6 +146,8 @@ final class BackwardPass {
     runningCost.expand(point, slope, curvature);
     for (int v = 0; v < n; v++) addRow(defects[t][v], value, v, valueSlope);
     for (int v = 0; v < n; v++) addRow(valueSlope[v], jacobians[t], v, slope);
+    if (includesPlantCurvature)
+      PlantCurvature.add(problem, step, point, substeps[t], valueSlope, curvature);
     valueTimesJacobian.zero();
     SmallProducts.add(value, jacobians[t], valueTimesJacobian);
     SmallProducts.addSymmetric(jacobians[t], valueTimesJacobian, curvature);

@@ -112,6 +112,11 @@ final class EquilibriumSearch {
     return false;
   }
 
+  /** Adds the {@link PlantCurvature} at the equilibrium to {@link #curvature}. */
+  void includePlantCurvature() {
+    PlantCurvature.add(problem, step, point, substeps, multipliers, curvature);
+  }
+
   private boolean addSubsteps() {
     substeps = step.substepsAround(point, substeps, DifferentiableStep.ACCURACY);
     return substeps > 0;

@@ -5,6 +5,7 @@ import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
 import dev.formiga.control.expr.Unwrapping;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
@@ -22,6 +23,7 @@ import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -159,6 +161,16 @@ final class PathProblem {
         || ideals.state().halfSquares().names().contains("t")
         || ideals.action().halfSquares().names().contains("t")
         || scenario.costs().running().filter(Cost::changesWithTime).isPresent();
+  }
+
+  /** Whether each mean and rate is linear in the actions, whatever it does with the state. */
+  boolean isLinearInActions() {
+    Plant plant = scenario.plant();
+    List<String> actionsFirst = plant.slots();
+    Collections.rotate(actionsFirst, -states.dimension());
+    Affine affine = new Affine(actions.dimension());
+    return plant.stepEquations().orElseThrow().next().stream()
+        .allMatch(next -> affine.isAffine(next.mean().bind(actionsFirst, plant.scope())));
   }
 
   /** The axis of a point's entry, which is a state variable or an action. */

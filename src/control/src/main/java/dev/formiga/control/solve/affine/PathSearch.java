@@ -90,12 +90,12 @@ final class PathSearch {
   PathSearch(PathProblem problem, RandomGenerator random) {
     this.problem = problem;
     this.random = random;
-    backward = new BackwardPass(problem);
     step = problem.step.copy();
     runningCost = new QuadraticCost(problem.runningCost);
     finalCost = new QuadraticCost(problem.finalCost);
     n = problem.states.dimension();
     substeps = new int[problem.horizon];
+    backward = new BackwardPass(problem, substeps);
     deviation = new double[n];
     path = problem.newPath();
     trial = problem.newPath();
@@ -149,14 +149,15 @@ final class PathSearch {
   }
 
   /**
-   * Starts from the path under the law that is best for the plant linearized at the first state.
-   * That path stays near where the actions alone would let an unstable plant run away.
+   * Starts from the path under the law that is best for the plant linearized at one state. That
+   * path stays near where the actions alone would let an unstable plant run away.
    */
-  void startWithFeedback(Guess guess) {
+  void startWithFeedback(Guess guess, double[] state) {
+    for (double[] point : path) System.arraycopy(state, 0, point, 0, n);
     for (int t = 0; t < problem.horizon; t++) {
       if (!prepare(t, guess)) return;
     }
-    backward.linearize(path, substeps);
+    backward.linearize(path);
     if (Double.isNaN(runDamped())) return;
     double bestShare = 0;
     double least = Double.POSITIVE_INFINITY;
@@ -222,6 +223,17 @@ final class PathSearch {
     }
   }
 
+  /**
+   * Runs the recursion once more at a minimum, for a law that allows for the plant's curvature. An
+   * action such as a heading may have most of its own curvature from the plant.
+   */
+  void includePlantCurvature() {
+    backward.includesPlantCurvature = true;
+    if (!Double.isNaN(backward.run(path, 0))) return;
+    backward.includesPlantCurvature = false;
+    backward.run(path, 0);
+  }
+
   private boolean addSubsteps() {
     boolean added = false;
     for (int t = 0; t < substeps.length; t++) {
@@ -240,14 +252,14 @@ final class PathSearch {
     int stalls = 0;
     double share = 1;
     while (passes++ < maxPasses) {
-      if (share > 0) backward.linearize(path, substeps);
+      if (share > 0) backward.linearize(path);
       double promised = runDamped();
       if (Double.isNaN(promised)) return Ending.UNDEFINED;
       double tolerance = tolerance();
       progress.iterated(passes, promised, tolerance);
       if (promised < tolerance && damping > 0) {
         // Heavy damping promises little anywhere, so only an undamped pass shows a minimum.
-        promised = backward.run(path, 0);
+        promised = runUndamped();
         if (Double.isNaN(promised)) return share < SHORT_STEP ? Ending.STALLED : Ending.SADDLE;
         if (promised >= tolerance && stalls++ == MAX_STALLS)
           return promised < SLACK_AT_KINK * tolerance ? Ending.MINIMUM : Ending.STALLED;
@@ -275,6 +287,20 @@ final class PathSearch {
       damping = moreDamping();
       promised = backward.run(path, damping);
     }
+    return promised;
+  }
+
+  /**
+   * Runs the recursion with no damping. Without the plant's curvature a minimum may look like a
+   * saddle. So once the search has stepped off one saddle, it includes that curvature wherever that
+   * shows a minimum.
+   */
+  private double runUndamped() {
+    double promised = backward.run(path, 0);
+    if (!Double.isNaN(promised) || perturbations == 0) return promised;
+    backward.includesPlantCurvature = true;
+    promised = backward.run(path, 0);
+    backward.includesPlantCurvature = !Double.isNaN(promised);
     return promised;
   }
 
@@ -321,6 +347,7 @@ final class PathSearch {
   private double rollOut(double share) {
     double total = 0;
     trialMagnitude = 0;
+    System.arraycopy(problem.initial.mean().getDDRM().data, 0, trial[0], 0, n);
     for (int t = 0; t < problem.horizon && Double.isFinite(total); t++) {
       follow(t, problem.states, trial[t], share);
       double paid = runningCost.at(trial[t]);

@@ -58,14 +58,15 @@ final class PathStarts {
 
   /** The search that found the best minimum, with its rates integrated to their full accuracy. */
   PathSearch best(Progress progress) {
-    PathSearch first = start(0);
+    PathSearch first = new PathSearch(problem, new Noise(0, 0));
+    first.startFrom(this::guess);
     first.search(PathSearch.MAX_PASSES, progress);
     first.refine(progress);
     PathSearch best = first.ending() == Ending.MINIMUM ? first : null;
     int count = count(first);
     // Each search holds a whole recursion, so they are compared and dropped batch by batch.
     for (int next = 1; next < count; next += BATCH) {
-      for (PathSearch other : searchBatch(next, Math.min(BATCH, count - next), best)) {
+      for (PathSearch other : searchBatch(next, Math.min(BATCH, count - next), first, best)) {
         if (!other.isBelow(best)) continue;
         if (other.ending() == Ending.OUT_OF_PASSES) other.search(PathSearch.MAX_PASSES, progress);
         other.refine(progress);
@@ -73,6 +74,7 @@ final class PathStarts {
       }
     }
     if (best == null) throw failure(first, count);
+    if (!problem.isLinearInActions()) best.includePlantCurvature();
     return best;
   }
 
@@ -83,13 +85,14 @@ final class PathStarts {
   }
 
   /** Searches from some starts, for about as long as the best so far took, and sorts them by J. */
-  private PathSearch[] searchBatch(int from, int count, @Nullable PathSearch best) {
+  private PathSearch[] searchBatch(
+      int from, int count, PathSearch first, @Nullable PathSearch best) {
     int passes = Math.min(MIN_TRIAL_PASSES + (best == null ? 0 : best.passes()), MAX_TRIAL_PASSES);
     PathSearch[] searches = new PathSearch[count];
     Parallel.forEach(
         count,
         k -> {
-          searches[k] = start(from + k);
+          searches[k] = start(from + k, first);
           if ((from + k) % 2 == 0) searches[k].aimAtGoal(MIN_TRIAL_PASSES);
           searches[k].search(passes, Progress.NONE);
         });
@@ -97,13 +100,16 @@ final class PathStarts {
     return searches;
   }
 
-  /** The guess, the guess with feedback, a path that ignores wrapping, or else a random change. */
-  private PathSearch start(int number) {
+  /**
+   * A further start: feedback about the first state or about the end of the first search, a path
+   * that ignores wrapping, or else a random change to the guess.
+   */
+  private PathSearch start(int number, PathSearch first) {
     Noise random = new Noise(0, number);
     PathSearch search = new PathSearch(problem, random);
     switch (number) {
-      case 0 -> search.startFrom(this::guess);
-      case 1 -> search.startWithFeedback(this::guess);
+      case 1 -> search.startWithFeedback(this::guess, first.path()[0]);
+      case 5 -> search.startWithFeedback(this::guess, first.path()[problem.horizon]);
       case 3 -> search.startFrom(problem.hasAngles ? unwrapped(random) : varied(number, random));
       default -> search.startFrom(varied(number, random));
     }

@@ -3,6 +3,7 @@ package dev.formiga.control.solve.affine;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.solve.linear.Dare;
@@ -96,8 +97,21 @@ final class StationaryDesign {
     return point;
   }
 
-  /** The stabilising solution of the Riccati equation and its gain. */
+  /** As along a path, the plant's curvature is included only where the law needs it. */
   private LocalModel regulator() {
+    if (problem.isLinearInActions()) {
+      try {
+        return solveRiccati();
+      } catch (InputException noLaw) {
+        // The cost may be flat, so that only the plant's curvature makes this equilibrium the best.
+      }
+    }
+    equilibrium.includePlantCurvature();
+    return solveRiccati();
+  }
+
+  /** The stabilising solution of the Riccati equation and its gain. */
+  private LocalModel solveRiccati() {
     SimpleMatrix jacobian = SimpleMatrix.wrap(equilibrium.jacobian);
     SimpleMatrix curvature = SimpleMatrix.wrap(equilibrium.curvature);
     int width = curvature.getNumRows();
@@ -138,8 +152,15 @@ final class StationaryDesign {
           "no cost stops the plant from drifting away from its equilibrium" + atEquilibrium(),
           "Give every variable that can drift, such as a position, a cost or a normal under ideal.state, or leave it out of the plant");
     return Dare.solve(linear.a(), linear.b(), linear.q(), linear.r())
-        .orElseThrow(this::unstable)
+        .orElseThrow(() -> Dare.isStabilisable(linear.a(), linear.b()) ? noMinimum() : unstable())
         .x();
+  }
+
+  private RuntimeException noMinimum() {
+    return location.error(
+        "it costs less to keep moving than to stay at the equilibrium that was found"
+            + atEquilibrium(),
+        "Start nearer the goal or raise starts, or with then: hold add a final_cost that ends the path there. For a plant that should keep moving, give a number of steps");
   }
 
   private RuntimeException unstable() {

@@ -50,7 +50,7 @@ public record Dare(SimpleMatrix x, double residual, int iterations) {
   }
 
   /** Whether some gain K makes A + BK stable. */
-  static boolean isStabilisable(SimpleMatrix a, SimpleMatrix b) {
+  public static boolean isStabilisable(SimpleMatrix a, SimpleMatrix b) {
     return doubling(
             a, b, SimpleMatrix.identity(b.getNumRows()), SimpleMatrix.identity(b.getNumCols()))
         .isPresent();

@@ -304,6 +304,58 @@ class AffineSolverTest {
     assertTrue(message.contains(cause), message);
   }
 
+  /**
+   * Its motor can stop it at the top within one turn, but a path that spins on is a minimum too.
+   */
+  @Test
+  void aSpinningPendulumIsCaughtAtOnce() {
+    String yaml =
+        PENDULUM.replace("a: {mean: 0,", "a: {mean: 0.8,").replace("w: {mean: 0,", "w: {mean: 7,");
+    PlannedPath path = design(yaml).controller().law().path().orElseThrow();
+    for (int t = 15; t <= 40; t++) assertEquals(-1, Math.cos(path.state(t, 0)), 0.02);
+  }
+
+  /** One step costs w·u²/2 − 10·cos u, whose curvature at u = 0 is w + 10. */
+  @Test
+  void aDrawIsNarrowedByThePlantsCurvature() {
+    Design design =
+        design(
+            """
+            horizon: 1
+            plant:
+              type: equations
+              state: {x: {range: [-9, 9]}}
+              action: {u: {range: [-3, 3]}}
+              next: {x: x + cos(u)}
+            initial: {normal: {x: {mean: 0, std: 0.1}}}
+            ideal: {action: {normal: {u: {mean: 0, std: 1}}}}
+            effort: 0.1
+            final_cost: -10*x
+            controller: {family: affine}
+            """);
+    assertEquals(0.1 / 10.1, ((GaussianLaw) design.controller().law()).covariance(0, 0, 0), 1e-8);
+  }
+
+  /** The cost 2·u − u²/4 curves downwards, and only the plant's u² makes u = −4/3 a minimum. */
+  @Test
+  void aMinimumThatOnlyThePlantsCurvatureShowsIsFound() {
+    Design design =
+        design(
+            """
+            horizon: 1
+            plant:
+              type: equations
+              state: {x: {range: [-9, 9]}}
+              action: {u: {range: [-3, 3]}}
+              next: {x: u^2}
+            initial: {normal: {x: {mean: 0, std: 0.1}}}
+            cost: 2*u - u^2/4
+            final_cost: x
+            controller: {family: affine}
+            """);
+    assertEquals(-4 / 3.0, ((GaussianLaw) design.controller().law()).offset(0, 0), 1e-6);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

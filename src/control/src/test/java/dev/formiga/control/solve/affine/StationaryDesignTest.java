@@ -75,6 +75,41 @@ class StationaryDesignTest {
     assertFalse(law.isFarFromPath(0, new double[] {0.9}));
   }
 
+  /** The cost does not name the stock, so only the curve of its growth makes x = 1/2 the best. */
+  @Test
+  void anEquilibriumThatOnlyThePlantsCurvatureFavoursIsHeld() {
+    GaussianLaw law =
+        law(
+            """
+            horizon: infinite
+            plant:
+              type: equations
+              state: {x: {range: [0, 2]}}
+              action: {h: {range: [0, 0.5]}}
+              next: {x: {mean: x + 0.4*x*(1 - x) - h, std: 0.005}}
+            initial: {normal: {x: {mean: 0.7, std: 0.01}}}
+            ideal: {action: {normal: {h: {mean: 0.1, std: 0.05}}}}
+            effort: 0.01
+            cost: -h
+            controller: {family: affine}
+            """);
+    assertEquals(0.5, resting(law, 0), 1e-6);
+    // With A = 1, B = −1, Q = 0.8 and R = 4, the value's curvature solves V² = Q·(R + V).
+    double value = 0.4 + Math.sqrt(0.16 + 3.2);
+    assertEquals(value / (4 + value), law.gain(0, 0, 0), 1e-6);
+  }
+
+  @Test
+  void aCostlyEquilibriumIsNotHeld() {
+    assertRefused(
+        PENDULUM
+            .replace("10*(1 - cos(a - 0.3))", "1 + cos(a)")
+            .replace("+ 10*sin", "- 10*sin")
+            .replace("-w/4", "0")
+            .replace("affine}", "affine, starts: 1}"),
+        "it costs less to keep moving");
+  }
+
   @Test
   void anActionAtItsLimitHasNoFeedback() {
     GaussianLaw law =
