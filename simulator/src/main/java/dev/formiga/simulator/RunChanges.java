@@ -2,6 +2,7 @@ package dev.formiga.simulator;
 
 import dev.formiga.control.replan.FleetPlan;
 import dev.formiga.control.replan.FleetReport;
+import dev.formiga.control.replan.Planner;
 import dev.formiga.control.scenario.Event;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
@@ -10,6 +11,7 @@ import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.context.TrialStreams;
 import dev.formiga.simulator.engine.ClosedLoopRun;
 import dev.formiga.simulator.engine.FleetRun;
+import dev.formiga.simulator.fleet.LastBroadcast;
 import dev.formiga.simulator.metrics.Measurements;
 import dev.formiga.simulator.metrics.StepStats;
 import dev.formiga.simulator.run.Departure;
@@ -134,7 +136,8 @@ final class RunChanges implements FleetRun.Changes {
   private boolean isTurn(StepContext step) {
     if (step.last || planner.mode == SimulatedPlanner.Mode.ELSEWHERE) return false;
     boolean wouldRepeatPlan =
-        (step.t == 0 || scenario().schedule().isEndless()) && situation().equals(plannedFor);
+        (step.t == 0 || (scenario().schedule().isEndless() && !Planner.usesEstimate(scenario())))
+            && situation().equals(plannedFor);
     return !wouldRepeatPlan
         && scenario().replanning().filter(how -> step.t % how.every() == 0).isPresent();
   }
@@ -144,7 +147,12 @@ final class RunChanges implements FleetRun.Changes {
         t > 0 && SimulatedPlanner.readsTotals(scenario())
             ? classes.get(0).totals().measuredTotals(measured)
             : Map.of();
-    FleetReport report = new FleetReport(t, totals, Arrays.stream(agents).boxed().toList());
+    Optional<FleetReport.Estimate> estimate =
+        Planner.usesEstimate(scenario())
+            ? LastBroadcast.of(runs.get(0)).estimate()
+            : Optional.empty();
+    FleetReport report =
+        new FleetReport(t, totals, Arrays.stream(agents).boxed().toList(), List.of(), estimate);
     return new Turn(t, situation(), planner.next(plan, scenario(), report));
   }
 

@@ -67,6 +67,7 @@ final class SimulatedPlanner {
   static boolean plansEachRun(Scenario scenario) {
     return scenario.replanning().isPresent()
         && (readsTotals(scenario)
+            || Planner.usesEstimate(scenario)
             || scenario.events().stream().anyMatch(Event.Removal.class::isInstance));
   }
 

@@ -8,6 +8,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.replan.FleetPlan;
 import dev.formiga.control.replan.FleetReport;
 import dev.formiga.control.replan.Planner;
+import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.law.PlannedPath;
@@ -15,6 +16,7 @@ import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -151,12 +153,66 @@ class GridlessTrialTest {
     assertEquals(0, means[60], 0.025);
   }
 
+  /** The push takes x past its limit of 1.6, where the safe action would let it run away. */
+  @ParameterizedTest
+  @ValueSource(strings = {"horizon: 30", "horizon: infinite"})
+  void aSharedPlantThatIsKnockedOffItsPathIsFetchedBack(String horizon) {
+    String yaml =
+        FOLLOWER
+            .replace("horizon: 30", horizon)
+            .replace("3*sin(t/15)", "0")
+            .replace("{rate: v}", "{rate: v + push}")
+            .replace("type: equations", "type: equations\n  constants: {push: 0}")
+            .replace("agents: 500", "agents: 4, coupling: shared")
+            .replace(
+                "steps: 60",
+                "steps: 30, events: [{at: 7, set: {simulation.truth: {push: 12}}},"
+                    + " {at: 8, set: {simulation.truth: {push: 0}}}]");
+    double[] means = TestScenarios.means(TestScenarios.run(yaml, Plan.of(1)), "x");
+    assertTrue(means[10] > 2);
+    // Undisturbed, x has a std under 0.1.
+    assertEquals(0, means[30], 0.5);
+  }
+
+  @Test
+  void aLinearClassIsReplannedBesideOneWithNoGrid() {
+    Scenario fleet =
+        Scenario.parse(
+            """
+            horizon: 10
+            replan: {every: 5}
+            swarm:
+              classes:
+                linear:
+                  agents: 5
+                  scenario:
+                    plant: {type: linear, A: [[0.5]], B: [[0]], noise: [[0]]}
+                    initial: {mean: [32], covariance: [[0]]}
+                    ideal: {action: {covariance: [[1]]}}
+                gridless:
+                  agents: 5
+                  scenario:
+                    plant: {type: equations, state: {x: {range: [0, 9]}}, action: {u: {range: [-9, 9]}}, next: {x: x + 1}}
+                    initial: {normal: {x: {mean: 0, std: 1e-9}}}
+                    ideal: {action: {normal: {u: {mean: 0, std: 1}}}}
+                    cost: x
+                    controller: {family: affine}
+            """);
+    FleetPlan plan = Planner.next(Planner.first(fleet, 0), fleet, 5, FleetReport.NONE);
+    List<PlanStart.ClassStart> starts = plan.model().planStart().orElseThrow().classes();
+    assertEquals(1, starts.get(0).spread()[0], 1e-6);
+    assertEquals(
+        5, plan.controller().forClass("gridless").law().path().orElseThrow().state(0, 0), 1e-6);
+    assertEquals(Optional.empty(), PlanTrial.objection(plan));
+  }
+
   @Test
   void aPlanAfterAPauseStartsWhereTheSafeActionHasLed() {
     Scenario scenario =
         Scenario.parse(FOLLOWER.replace("u + x", "u + 1").replace("std: 0.1", "std: 0.01"));
     FleetReport paused =
-        new FleetReport(10, Map.of(), List.of(), List.of(new FleetReport.Gap(0, 10)));
+        new FleetReport(
+            10, Map.of(), List.of(), List.of(new FleetReport.Gap(0, 10)), Optional.empty());
     FleetPlan plan = Planner.next(Planner.first(scenario, 0), scenario, 10, paused);
     PlannedPath path = plan.controller().law().path().orElseThrow();
     // After 2 s at an acceleration of 1, both are 2. Each has a std under 0.2 over 1,024 points.

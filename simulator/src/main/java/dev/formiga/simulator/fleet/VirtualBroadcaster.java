@@ -79,6 +79,7 @@ public final class VirtualBroadcaster {
   public SentFrames step(int t, @Nullable Map<String, ?> reading) {
     if (t != lastStep) lastFrames = send(t, reading);
     lastStep = t;
+    LastBroadcast.of(run).hear(lastFrames);
     return lastFrames;
   }
 

@@ -8,6 +8,7 @@ import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.fleet.FleetModel;
+import dev.formiga.simulator.fleet.LastBroadcast;
 import dev.formiga.simulator.fleet.SensorModel;
 import dev.formiga.simulator.fleet.SentFrames;
 import dev.formiga.simulator.fleet.VirtualBroadcaster;
@@ -105,7 +106,9 @@ public final class MqttFleet {
     return new FleetModel() {
       @Override
       public double act(StepContext step, @Nullable Map<String, ?> reading) {
-        return plant.act(step, reading, run.context().agentClass);
+        double zeta = plant.act(step, reading, run.context().agentClass);
+        LastBroadcast.of(run).hear(plant.sent);
+        return zeta;
       }
 
       @Override

@@ -2,6 +2,7 @@ package dev.formiga.control.replan;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.Coupling;
@@ -38,7 +39,8 @@ final class DeadEnds {
       if (spread.length == 0) return Optional.empty();
       Scenario own = model.classes().get(classes.size()).scenario();
       // A class with no grid can forbid nothing, so it has no dead end.
-      double[] value = own.plant().isGridless() ? new double[spread.length] : firstValues(own);
+      double[] value =
+          own.plant() instanceof FinitePlant ? firstValues(own) : new double[spread.length];
       double share = 0;
       for (int x = 0; x < spread.length; x++) {
         if (Double.isFinite(value[x])) continue;

@@ -1,5 +1,6 @@
 package dev.formiga.control.replan;
 
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.scenario.AgentClass;
@@ -45,12 +46,12 @@ final class FleetSpread {
               .orElse(new double[0]);
       Controller controller = plan.controller().forClass(each.name());
       classes.add(
-          each.scenario().plant().isGridless()
-              ? new SampledSpread(each.scenario(), controller)
-              : new ClassSpread(
+          each.scenario().plant() instanceof FinitePlant
+              ? new ClassSpread(
                   each.scenario(),
                   controller,
-                  hasBaseline ? Optional.of(baseline) : Optional.empty()));
+                  hasBaseline ? Optional.of(baseline) : Optional.empty())
+              : new SampledSpread(each.scenario(), controller));
     }
   }
 
@@ -69,12 +70,20 @@ final class FleetSpread {
   }
 
   /**
-   * Each class at a step of the run. A report from before the plan began, or after that step, is
-   * not used.
+   * Each class at a step of the run. A shared plant goes on from the report's estimate, which says
+   * more than its totals. What was measured before the plan began, or after that step, is not used.
    */
   List<PlanStart.ClassStart> at(long step, FleetReport report) {
+    FleetReport.Estimate estimate =
+        report
+            .estimate()
+            .filter(its -> plan.first() <= its.step() && its.step() <= step)
+            .orElse(null);
     long measured = report.step() - plan.first();
-    if (!report.totals().isEmpty() && measured >= 0 && report.step() <= step) {
+    if (estimate != null && classes.get(0) instanceof SampledSpread shared) {
+      advanceTo(estimate.step() - plan.first(), report);
+      shared.placeAt(estimate.state());
+    } else if (!report.totals().isEmpty() && measured >= 0 && report.step() <= step) {
       if (measured > 0) {
         advanceTo(measured - 1, report);
         choose(report);

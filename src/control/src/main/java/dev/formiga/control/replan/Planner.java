@@ -11,6 +11,7 @@ import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Replanning;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
+import dev.formiga.runtime.law.Law;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -56,8 +57,8 @@ public final class Planner {
 
   /**
    * The plan that takes over from the last at a step. It starts from the last plan's spread,
-   * reweighted to the report's totals, and from its prices. If the last plan begins later still,
-   * this is the {@link #first}.
+   * reweighted to the report's totals or moved to its estimate, and from its prices. If the last
+   * plan begins later still, this is the {@link #first}.
    *
    * @param scenario the scenario as it is now, which may differ from the last plan's in its values
    * @param report its steps count as the last plan's do, even if the scenario has another start
@@ -68,7 +69,7 @@ public final class Planner {
     if (stepOfLast < last.first()) return first(scenario, step);
     List<PlanStart.ClassStart> classes = unknownSpread(scenario, report);
     boolean carriesSpread = usesSpread(scenario) && FleetSpread.fits(last, scenario);
-    if (scenario.schedule().isEndless()) {
+    if (scenario.schedule().isEndless() && !hasLeftPath(last, report)) {
       // A law with no end is kept while the scenario is the same, however the spread has moved.
       List<PlanStart.ClassStart> same =
           last.model()
@@ -92,6 +93,17 @@ public final class Planner {
     }
   }
 
+  /** Whether a shared plant is so far from where a law with no end holds it that agents go safe. */
+  private static boolean hasLeftPath(FleetPlan plan, FleetReport report) {
+    if (!usesEstimate(plan.model())) return false;
+    Law law = plan.controller().law();
+    return report
+        .estimate()
+        .map(estimate -> estimate.state().stream().mapToDouble(Double::doubleValue).toArray())
+        .filter(state -> state.length == law.states().dimension() && law.isFarFromPath(0, state))
+        .isPresent();
+  }
+
   private static FleetPlan designFromPrices(Scenario model, List<double[][]> prices) {
     try {
       return design(model, prices);
@@ -112,6 +124,13 @@ public final class Planner {
         || (!scenario.schedule().isEndless()
             && classes.stream()
                 .allMatch(each -> each.plant() instanceof FinitePlant && !each.swarm().shared()));
+  }
+
+  /**
+   * Whether a plan starts from the state that the broadcaster sends, as a shared plant's path does.
+   */
+  public static boolean usesEstimate(Scenario scenario) {
+    return scenario.swarm().shared() && usesSpread(scenario);
   }
 
   private static List<PlanStart.ClassStart> unknownSpread(Scenario scenario, FleetReport report) {

@@ -12,9 +12,9 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** The spread of a plant with no grid, as weighted points that follow the plan's controller. */
@@ -51,6 +51,13 @@ final class SampledSpread implements SpreadModel {
     points = new Points(scenario.plant().states().dimension(), POINTS);
     plant.start().draw(points, noise);
     actions = new double[scenario.plant().actions().dimension()][POINTS];
+  }
+
+  /** Puts every point at a state, unless that is the state of some other plant. */
+  void placeAt(List<Double> state) {
+    if (state.size() != points.state.length) return;
+    for (int v = 0; v < state.size(); v++) Arrays.fill(points.state[v], state.get(v));
+    Arrays.fill(isOffPath, false);
   }
 
   @Override
@@ -102,23 +109,26 @@ final class SampledSpread implements SpreadModel {
       kept = IntStream.range(0, POINTS).toArray();
     double[] shares = Vectors.select(weights, kept);
     Vectors.normalize(shares);
-    int n = points.state.length;
+    Space states = scenario.plant().states();
+    int n = states.dimension();
     double[] moments = new double[2 * n];
     for (int v = 0; v < n; v++) {
-      Axis axis = Objects.requireNonNull(scenario.plant().states().axis(v));
+      Axis axis = states.axis(v);
       double[] values = Vectors.select(points.state[v], kept);
-      if (axis.isPeriodic()) Circular.gather(axis, values, shares);
+      if (axis != null && axis.isPeriodic()) Circular.gather(axis, values, shares);
       double mean = Vectors.dot(shares, values);
       Arrays.setAll(values, i -> (values[i] - mean) * (values[i] - mean));
-      moments[v] = axis.wrap(mean);
-      moments[n + v] =
-          Math.max(Math.sqrt(Vectors.dot(shares, values)), LEAST_STD * (axis.max() - axis.min()));
+      moments[v] = states.wrap(v, mean);
+      double least = axis == null ? 0 : LEAST_STD * (axis.max() - axis.min());
+      moments[n + v] = Math.max(Math.sqrt(Vectors.dot(shares, values)), least);
       if (!Double.isFinite(moments[n + v]))
         throw scenario
             .location()
             .near("replan")
             .error(
-                "by the last plan's model, " + axis.name() + " is no longer a finite number",
+                "by the last plan's model, "
+                    + states.variables().get(v)
+                    + " is no longer a finite number",
                 "Put the plant back at initial, and start a new run");
     }
     return new PlanStart.ClassStart(agents, moments, new double[0]);

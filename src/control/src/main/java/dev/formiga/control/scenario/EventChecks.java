@@ -4,7 +4,6 @@ import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.objective.Objective;
 import java.util.LinkedHashMap;
@@ -27,14 +26,6 @@ final class EventChecks {
           .location()
           .near("replan")
           .error("replan needs a horizon", "Add the number of steps that each plan looks ahead");
-    List<Plant> plants = scenario.classes().stream().map(each -> each.scenario().plant()).toList();
-    if (scenario.replanning().isPresent()
-        && plants.stream().anyMatch(Plant::isGridless)
-        && plants.stream().anyMatch(plant -> plant.linearModel().isPresent()))
-      throw scenario.unsupported(
-          "replan",
-          "replan for a fleet that has both the affine family and a linear plant",
-          "Write the linear plant as equations");
   }
 
   private static void requireRemoval(Event.Removal removal, Scenario scenario) {

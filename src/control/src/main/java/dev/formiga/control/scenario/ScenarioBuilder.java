@@ -11,6 +11,7 @@ import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LogFormat;
 import dev.formiga.control.model.Sensors;
@@ -446,19 +447,27 @@ public final class ScenarioBuilder {
 
   private ScenarioBuilder startAs(PlanStart.ClassStart start) {
     double[] spread = start.spread();
-    if (spread.length > 0)
-      initial(parts.plant.isGridless() ? normals(spread) : factors -> factors.weights(spread));
+    if (spread.length > 0 && parts.plant instanceof FinitePlant)
+      initial(factors -> factors.weights(spread));
+    else if (spread.length > 0) initialNormals(spread);
     return withSwarm(start.agents(), parts.swarm.shared());
   }
 
-  /** A normal for each state variable, given all their means and then all their stds. */
-  private Consumer<Distribution.Builder> normals(double[] moments) {
+  /** Starts each state variable at a normal, given all their means and then all their stds. */
+  private void initialNormals(double[] moments) {
     List<String> names = parts.plant.states().variables();
-    Checks.count(stated.near("replan"), moments.length, 2 * names.size());
-    return factors -> {
-      for (int v = 0; v < names.size(); v++)
-        factors.normal(names.get(v), moments[v], moments[names.size() + v]);
-    };
+    int n = names.size();
+    Checks.count(stated.near("replan"), moments.length, 2 * n);
+    if (parts.ideals instanceof Ideals.Normal) {
+      double[][] covariance = new double[n][n];
+      for (int v = 0; v < n; v++) covariance[v][v] = moments[n + v] * moments[n + v];
+      initial(Arrays.copyOf(moments, n), covariance);
+    } else {
+      initial(
+          factors -> {
+            for (int v = 0; v < n; v++) factors.normal(names.get(v), moments[v], moments[n + v]);
+          });
+    }
   }
 
   /** Checks how the parts combine, and gives the scenario. The builder may be used again. */

@@ -18,8 +18,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a planner hears of its fleet: where the run stands, in which steps the agents were safe, and
- * the meter's latest totals. Any thread may call it.
+ * What a planner hears of its fleet: where the run stands, in which steps the agents were safe, the
+ * meter's latest totals, and a shared plant's state. Any thread may call it.
  */
 final class FleetObserver {
   private static final int MAX_GAPS = 100;
@@ -52,6 +52,7 @@ final class FleetObserver {
   private final Map<String, Total> totals = new LinkedHashMap<>();
 
   private @Nullable Run run;
+  private Optional<FleetReport.Estimate> estimate = Optional.empty();
   private boolean heardFrame;
   private boolean acting;
   private boolean blind;
@@ -69,6 +70,7 @@ final class FleetObserver {
     if (!frame.decode(message)) return;
     heardFrame = true;
     blind = frame.kind() == Frame.Kind.BLIND;
+    estimate = FleetReport.Estimate.of(frame);
     StepClock steps = new StepClock(frame.step(), clock.getAsLong(), frame.period());
     observe(frame.run(), RunPhase.of(frame.kind()), frame.digest(), steps, !frame.kind().isIdle());
   }
@@ -139,6 +141,6 @@ final class FleetObserver {
         });
     List<FleetReport.Gap> all = new ArrayList<>(gaps);
     if (!acting || !heard.isHeard(now)) all.add(new FleetReport.Gap(safeFrom, Long.MAX_VALUE));
-    return new FleetReport(heard.clock.stepAt(now) + 1, fresh, List.of(), all);
+    return new FleetReport(heard.clock.stepAt(now) + 1, fresh, List.of(), all, estimate);
   }
 }
