@@ -81,8 +81,8 @@ public final class ScenarioBuilder {
   }
 
   /**
-   * Goes on for ever after the horizon, with a law that holds the last step's objective, or that
-   * holds a plant with no grid at an equilibrium.
+   * Goes on for ever after the horizon, with a law that keeps to the last step's costs, ideals and
+   * objective.
    */
   public ScenarioBuilder hold() {
     return then(false, true);
