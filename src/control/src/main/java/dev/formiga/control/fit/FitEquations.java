@@ -11,10 +11,12 @@ import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.step.StepEquations;
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,13 +56,13 @@ final class FitEquations {
     Limits.require(plant.place(), n, MAX_STATE_VARIABLES, "state variables in a fit", "Use fewer");
     for (int v = 0; v < n; v++) {
       Axis axis = Objects.requireNonNull(step.states().axis(v));
-      if (!axis.isRange())
+      if (!axis.isRange() && !remembersAction(v, axis))
         throw plant
             .near("state")
             .near(axis.name())
             .error(
                 "a fit follows continuous variables, and " + axis.name() + " has listed values",
-                "If the log has a column for it, make it a signal in a scenario for the fit");
+                "Such a variable may only copy an action that has the same values. If the log has a column for it, make it a signal in a scenario for the fit");
       axes.add(axis);
       start.add(startOf(v));
     }
@@ -93,14 +95,29 @@ final class FitEquations {
                     "Write it so, with its noise in std. A markov plant takes transitions: {log: FILE}"));
   }
 
-  /** A variable that {@code initial} leaves out has the mean and the std of a uniform. */
+  /** Whether a variable copies an action with no noise, so that the log gives it after step 0. */
+  private boolean remembersAction(int variable, Axis axis) {
+    NormalFormula next = step.next().get(variable);
+    int action = step.actions().variables().indexOf(next.mean().text().strip());
+    Axis copied = action < 0 ? null : step.actions().axis(action);
+    return copied != null
+        && !step.rates().get(variable)
+        && next.std().expression().equals(new Expression.Constant(0))
+        && copied.size() == axis.size()
+        && IntStream.range(0, axis.size()).allMatch(i -> copied.value(i) == axis.value(i));
+  }
+
+  /**
+   * A variable that {@code initial} leaves out has the mean and the std of a uniform. So has every
+   * variable if it is {@code nominal}, which depends on the unknown constants.
+   */
   private NormalFormula startOf(int variable) {
     Location at = scenario.location().near("initial");
     Distribution initial = ((Ideals.Finite) scenario.ideals()).initial();
     Axis axis = axes.get(variable);
     NormalFormula normal = initial == null ? null : initial.plainNormals().get(axis.name());
     if (normal != null) return normal;
-    if (initial == null || initial.concerns(variable))
+    if (initial != null && initial.concerns(variable))
       throw at.error(
           "a fit starts each log from a normal distribution, and initial is not one",
           "Write it as {normal: {" + axis.name() + ": {mean, std}}}, or leave it out");

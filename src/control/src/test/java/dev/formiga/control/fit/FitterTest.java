@@ -63,6 +63,40 @@ class FitterTest {
     return fit(Scenario.parse(yaml), Fitter.DEFAULT_STARTS);
   }
 
+  @Test
+  void aFridgeIsFittedAsItIsWrittenForTheDesign() {
+    Random random = new Random(3);
+    readings = new double[400][1];
+    actions = new double[400][1];
+    double temp = 4;
+    for (int t = 0; t < actions.length; t++) {
+      double before = t == 0 ? 0 : actions[t - 1][0];
+      readings[t][0] = temp + 0.05 * random.nextGaussian();
+      actions[t][0] = random.nextDouble() < 0.2 ? 1 - before : before;
+      temp += 0.01 * (22 - temp) - actions[t][0] * (before == 1 ? 0.4 : 0.1);
+    }
+    Fit fit =
+        fit(
+            """
+            plant:
+              type: equations
+              constants:
+                cold: {guess: 0.2, min: 0.01, max: 2}
+                warm: {guess: 0.2, min: 0.01, max: 2}
+              state:
+                temp: {range: [-10, 20], points: 31}
+                cooling: {values: [off, on]}
+              action: {run: {values: [off, on]}}
+              next:
+                temp: temp + 0.01*(22 - temp) - run*if(cooling == on, warm, cold)
+                cooling: run
+            initial: nominal
+            sensor: {probe: {mean: temp, std: 0.05}}
+            """);
+    assertFinds(0.1, fit.constants().get(0));
+    assertFinds(0.4, fit.constants().get(1));
+  }
+
   private static void assertWarns(Fit fit, String words) {
     assertTrue(
         fit.warnings().stream().anyMatch(warning -> warning.contains(words)),
