@@ -1,6 +1,7 @@
 package dev.formiga.control.internal.input;
 
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -35,7 +36,7 @@ public final class Names {
     if (known.isEmpty()) return "Remove it";
     return nearest(unknown, known)
         .map(name -> "Did you mean " + quote(name) + "?")
-        .orElseGet(() -> "Use one of " + list(known));
+        .orElseGet(() -> "Use one of " + list(new LinkedHashSet<>(known)));
   }
 
   /** The known name that is the fewest edits away, if those are few. */
