@@ -3,6 +3,8 @@ package dev.formiga.simulator;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.model.Faults;
+import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.Term;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.result.Outcome;
@@ -90,8 +92,15 @@ public record Sweep(String key, List<String> values) {
 
   /** Whether each value needs a controller of its own. */
   private boolean changesDesign(Scenario scenario) {
-    return !key.startsWith("simulation.")
-        && !(key.equals("swarm.agents") && !scenario.swarm().shared());
+    List<Term> terms = scenario.objective().map(Objective::terms).orElse(List.of());
+    return switch (key) {
+      case "swarm.agents" ->
+          scenario.swarm().shared() || terms.stream().anyMatch(Term::countsAgents);
+      // A limit's margins depend on the meter and on the length of a run.
+      case "simulation.feedback", "simulation.steps" ->
+          terms.stream().anyMatch(term -> term.risk().isPresent());
+      default -> !key.startsWith("simulation.");
+    };
   }
 
   /** Says that each value had its own controller, and how to try one controller instead. */

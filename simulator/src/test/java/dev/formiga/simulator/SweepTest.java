@@ -8,9 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.Controller;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.SweepOutcome;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +44,32 @@ class SweepTest {
   })
   void shortKeysAreExpanded(String given, String full) {
     assertEquals(full, new Sweep(given, List.of("1")).key());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "agents, 400, 200, 300",
+    "simulation.feedback, true, false, 300",
+    "objective.feeder.max, 300, 100, 100",
+    "objective.1.max, 300, 100, 100"
+  })
+  void whatALimitDependsOnGetsADesignOfItsOwn(String key, String first, String last, double max) {
+    ScenarioFile file =
+        ScenarioFile.parse(
+            Path.of("lamps.yaml"),
+            """
+            plant: {type: markov, states: [one], actions: [rest, run], transitions: {rest: [[1]], run: [[1]]}}
+            swarm: {agents: 1000}
+            horizon: 3
+            outputs: {power: 4*action}
+            objective: [{type: limit, name: feeder, output: power, max: 300, total: true}]
+            """);
+    Sweep sweep = new Sweep(key, List.of(first, last));
+    SweepOutcome swept = sweep.run(value -> file.with(sweep.key(), value).toScenario(), PLAN);
+    assertTrue(swept.designedAgain());
+    // The margin is about three standard deviations, which is under half of these limits.
+    double mean = swept.outcomes().get(1).figure("power_mean").value();
+    assertTrue(mean > max / 3 && mean < max, "a mean of " + mean);
   }
 
   @Test

@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Reads a scenario's {@code simulation.events}. */
 final class EventsReader {
@@ -92,7 +91,7 @@ final class EventsReader {
     String key = path.get(0);
     List<String> rest = path.subList(1, path.size());
     if (node.isList()) {
-      int index = position(node, key, value);
+      int index = node.positionOf(key, value);
       return node.withItem(index, with(node.items().get(index), rest, value));
     }
     if (node.isText() && node.path().endsWith(".scenario"))
@@ -104,21 +103,5 @@ final class EventsReader {
     return node.has(key)
         ? node.with(List.of(key), with(node.get(key), rest, value))
         : node.with(path, value);
-  }
-
-  /** Finds an item by its name, or by its position from 1. */
-  private static int position(Node list, String key, Node value) {
-    List<Node> items = list.items();
-    return IntStream.range(0, items.size())
-        .filter(
-            i ->
-                key.equals(Integer.toString(i + 1))
-                    || (items.get(i).isMap() && items.get(i).near("name").is(key)))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                value.error(
-                    list.path() + " is a list, and has no item " + Names.quote(key),
-                    "Give an item's name, or its position from 1 to " + items.size()));
   }
 }

@@ -289,12 +289,28 @@ final class Node implements Location {
   /** A copy in which a dotted key, such as {@code swarm.agents}, has the given scalar. */
   Node with(String dottedKey, String value) {
     String[] keys = dottedKey.split("\\.", 2);
-    Node child = childOrEmpty(keys[0], this);
-    return with(
-        List.of(keys[0]),
+    int item = isList() ? positionOf(keys[0], this) : -1;
+    Node child = isList() ? items().get(item) : childOrEmpty(keys[0], this);
+    Node changed =
         keys.length == 1
-            ? new Node(file, child.line, pathOf(keys[0]), value, null, null)
-            : child.with(keys[1], value));
+            ? new Node(file, child.line, child.path, value, null, null)
+            : child.with(keys[1], value);
+    return isList() ? withItem(item, changed) : with(List.of(keys[0]), changed);
+  }
+
+  /**
+   * Finds an item of this list by its name or its position from 1, as a key at a place gives it.
+   */
+  int positionOf(String key, Node place) {
+    List<Node> all = items();
+    for (int i = 0; i < all.size(); i++) {
+      Node item = all.get(i);
+      if (key.equals(Integer.toString(i + 1)) || (item.isMap() && item.near("name").is(key)))
+        return i;
+    }
+    throw place.error(
+        path + " is a list, and has no item " + Names.quote(key),
+        "Give an item's name, or its position from 1 to " + all.size());
   }
 
   /** A copy in which a node, which may come from another file, stands under a path of keys. */
