@@ -158,11 +158,20 @@ final class DualNewton {
    */
   private boolean runAfresh(Progress progress) {
     double[][][] zero = Prices.zeros(losses.table);
-    double cycles = fleet.pricesLongRunShares() ? fleet.cyclesToSettle() : 1;
-    double roaming = Math.max(ownEffort, cycles * fleet.ownCostRange());
-    if (runFrom(zero, fleet.pricesLongRunShares() ? roaming : ownEffort, 0, progress)) return true;
+    double least = leastFirstEffort();
+    if (runFrom(zero, fleet.pricesLongRunShares() ? least : ownEffort, 0, progress)) return true;
     lossEffort = losses.startingEffort(ascent.measured);
-    return runFrom(zero, Math.max(roaming, cycles * lossEffort), MAX_STEPS, progress);
+    return runFrom(zero, Math.max(least, cycles() * lossEffort), MAX_STEPS, progress);
+  }
+
+  /** The effort at which the agents' own costs leave them spread out. */
+  private double leastFirstEffort() {
+    return Math.max(ownEffort, cycles() * fleet.ownCostRange());
+  }
+
+  /** The number of cycles over which a price adds up, where that decides the first effort. */
+  private double cycles() {
+    return fleet.pricesLongRunShares() ? fleet.cyclesToSettle() : 1;
   }
 
   /**
@@ -175,8 +184,7 @@ final class DualNewton {
     isGradual = true;
     costToMatch = Math.min(costToMatch, cost);
     cost = Double.POSITIVE_INFINITY;
-    double effort =
-        Math.max(fleet.cyclesToSettle() * lossEffort, Math.max(ownEffort, fleet.ownCostRange()));
+    double effort = Math.max(fleet.cyclesToSettle() * lossEffort, leastFirstEffort());
     if (!runFrom(Prices.zeros(losses.table), effort, MAX_GRADUAL_STEPS, progress)) return false;
     if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
     return true;
