@@ -44,13 +44,13 @@ final class ClassSpread implements SpreadModel {
   }
 
   /** The model's t for the move from a step. A plan that has ended stays at its last. */
-  static int tick(Schedule schedule, long step) {
+  static int moveTime(Schedule schedule, long step) {
     return schedule.move(schedule.ends() ? Math.min(step, schedule.horizon() - 1) : step);
   }
 
   /** The model's t for the state at a step. */
-  static int arrival(Schedule schedule, long step) {
-    return step == 0 ? 0 : tick(schedule, step - 1) + 1;
+  static int stateTime(Schedule schedule, long step) {
+    return step == 0 ? 0 : moveTime(schedule, step - 1) + 1;
   }
 
   /** Agents that have no fixed safe action follow {@code ideal.action}. */
@@ -61,7 +61,7 @@ final class ClassSpread implements SpreadModel {
         lawStep < 0 || law.isEmpty()
             ? new double[mdp.actions()][mdp.states()]
             : law.get().table(lawStep);
-    double[][] logIdeal = mdp.logIdealAction(tick(schedule, step));
+    double[][] logIdeal = mdp.logIdealAction(moveTime(schedule, step));
     int safe =
         safeAction instanceof SafeAction.Fixed fixed
             ? mdp.plant().actions().nearest(fixed.point())
@@ -80,11 +80,11 @@ final class ClassSpread implements SpreadModel {
 
   @Override
   public void move(long step) {
-    Kernel moves = kernel.at(tick(schedule, step));
+    Kernel moves = kernel.at(moveTime(schedule, step));
     moves.pushForward(pairs, spread);
     normalize(spread);
     if (baseline.length == 0) return;
-    double[][] logIdeal = mdp.logIdealAction(tick(schedule, step));
+    double[][] logIdeal = mdp.logIdealAction(moveTime(schedule, step));
     for (int u = 0; u < pairs.length; u++) {
       for (int x = 0; x < spread.length; x++) pairs[u][x] = baseline[x] * Math.exp(logIdeal[u][x]);
     }
@@ -109,9 +109,9 @@ final class ClassSpread implements SpreadModel {
               .map(
                   output ->
                       ofPairs
-                          ? output.overPairs(tick(schedule, step), mdp.plant())
+                          ? output.overPairs(moveTime(schedule, step), mdp.plant())
                           : new double[][] {
-                            output.overStates(arrival(schedule, step), mdp.plant())
+                            output.overStates(stateTime(schedule, step), mdp.plant())
                           })
               .orElseGet(() -> new double[masses.length][spread.length]));
     }

@@ -79,13 +79,13 @@ final class SampledSpread implements SpreadModel {
 
   @Override
   public void move(long step) {
-    dynamics.move(ClassSpread.tick(schedule, step), points, actions, noise);
+    dynamics.move(ClassSpread.moveTime(schedule, step), points, actions, noise);
   }
 
   /** An output that is undefined at some point is made constant, so that it has no effect. */
   @Override
   public Reweighting.Part part(double share, List<String> names, boolean ofPairs, long step) {
-    int t = ofPairs ? ClassSpread.tick(schedule, step) : ClassSpread.arrival(schedule, step);
+    int t = ofPairs ? ClassSpread.moveTime(schedule, step) : ClassSpread.stateTime(schedule, step);
     return new Reweighting.Part(
         share,
         new double[][] {weights},
