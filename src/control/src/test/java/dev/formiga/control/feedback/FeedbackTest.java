@@ -7,6 +7,8 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
@@ -138,12 +140,14 @@ class FeedbackTest {
 
   /** Both families keep the chance of each action above 0.02, and the plan often needs no more. */
   @Test
-  void feedbackHoldsTheReferenceWithoutLeavingAFamily() {
+  void feedbackHoldsTheReferenceWithoutLeavingAFamily() throws IOException {
     for (String family :
         List.of("categorical, min: 0.02", "mixture, components: [[0.98, 0.02], [0.02, 0.98]]")) {
       String unforbidden = HEATERS.replace(", forbid: action*(state == 2)", "");
       Scenario scenario = Scenario.parse(unforbidden + "controller: {family: " + family + "}");
-      Controller controller = Synthesizer.synthesize(scenario).controller();
+      ByteArrayOutputStream file = new ByteArrayOutputStream();
+      Synthesizer.synthesize(scenario).controller().write(file);
+      Controller controller = Controller.load("law", file.toByteArray());
       Decider bounded = new Decider(controller);
       Feedback fresh = new Feedback(new FeedbackModel(scenario, controller));
       double[] shares = {0.5, 0.5, 0};
