@@ -221,6 +221,16 @@ class ClassesTest {
   }
 
   @Test
+  void aConstantThatIsComputedFromAVariedOneFollowsIt() throws IOException {
+    String member =
+        SWITCH
+                .replace("other: 0", "twice: 2*size, more: twice + 1")
+                .replace("{power: size*u}", "{mismatch: abs(more - 2*size - 1) + 0*x}")
+            + "cost: 0\nsimulation: {vary: {size: 0.5}}";
+    assertEquals(0, run(load(member, FLEET), Plan.of(1)).figure("mismatch_peak").value(), 1e-9);
+  }
+
+  @Test
   void aNormalConstantKeepsItsSign() {
     Variation normal = new Variation.Gaussian(2);
     assertEquals(100 - 2, normal.value(100, 0.841344746), 1e-6);

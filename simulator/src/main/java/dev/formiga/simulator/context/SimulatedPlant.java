@@ -2,6 +2,7 @@ package dev.formiga.simulator.context;
 
 import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.cost.Costs;
@@ -9,9 +10,13 @@ import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.space.Space;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The plant that a trial moves: the true plant, or the design model on its grid. */
@@ -28,8 +33,13 @@ public final class SimulatedPlant {
   /** Whether the state is always a point of a finite space. */
   public final boolean onGrid;
 
-  /** The constants that differ from plant to plant. */
+  /**
+   * The constants that differ from plant to plant: those that are drawn, and then their followers.
+   */
   public final List<String> varied;
+
+  /** Each constant that is computed from drawn ones, as an expression in {@link #varied}. */
+  public final List<Expression> followers;
 
   /** The scenario's own costs, for plants that carry their values of the varied constants. */
   public final Costs costs;
@@ -51,7 +61,10 @@ public final class SimulatedPlant {
     // A kernel has one value for each constant, so it cannot move agents that each have their own.
     boolean exact = model.hasExactKernel() && scenario.simulation().vary().isEmpty();
     onGrid = exact || (onModel && model instanceof FinitePlant);
-    varied = onGrid ? List.of() : List.copyOf(scenario.simulation().vary().keySet());
+    Set<String> drawn = onGrid ? Set.of() : scenario.simulation().vary().keySet();
+    Map<String, Formula> computed = model.scope().followersOf(drawn);
+    varied = Stream.concat(drawn.stream(), computed.keySet().stream()).toList();
+    followers = computed.values().stream().map(each -> each.bind(varied, model.scope())).toList();
     costs = scenario.costs().withVaried(varied);
     // Where ideal.state is the target of an objective, no single agent is charged for it.
     boolean hasTarget = scenario.objective().flatMap(Objective::firstTargetStep).isPresent();

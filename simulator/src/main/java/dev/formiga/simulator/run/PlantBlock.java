@@ -102,11 +102,12 @@ public final class PlantBlock {
 
   /**
    * Gives each plant its own values of the varied constants. Those from one table come from one
-   * row.
+   * row, and those that are computed from others follow them.
    */
   private void drawConstants(int count) {
     Map<String, double[]> rows = new HashMap<>();
-    for (int k = 0; k < context.plant.varied.size(); k++) {
+    int drawn = context.plant.varied.size() - context.plant.followers.size();
+    for (int k = 0; k < drawn; k++) {
       String name = context.plant.varied.get(k);
       double nominal = context.plant.model.constants().getOrDefault(name, 0.0);
       Variation variation = Objects.requireNonNull(context.scenario.simulation().vary().get(name));
@@ -116,6 +117,14 @@ public final class PlantBlock {
               .map(table -> rows.computeIfAbsent(table, unused -> uniforms(count)))
               .orElseGet(() -> uniforms(count));
       for (int i = 0; i < count; i++) points.constants[k][i] = variation.value(nominal, draws[i]);
+    }
+    double[] own = new double[context.plant.varied.size()];
+    for (int i = 0; i < count; i++) {
+      for (int k = 0; k < own.length; k++) {
+        if (k >= drawn)
+          points.constants[k][i] = context.plant.followers.get(k - drawn).evaluate(own);
+        own[k] = points.constants[k][i];
+      }
     }
   }
 

@@ -124,18 +124,29 @@ public final class Scope {
   }
 
   /**
+   * The other constants that are computed from these at any depth, each after those that it names.
+   */
+  public Map<String, Formula> followersOf(Set<String> names) {
+    Set<String> changing = new HashSet<>(names);
+    Map<String, Formula> followers = new LinkedHashMap<>();
+    derived.forEach(
+        (name, formula) -> {
+          if (!Collections.disjoint(formula.names(this), changing) && changing.add(name))
+            followers.put(name, formula);
+        });
+    return followers;
+  }
+
+  /**
    * This scope with an expression in place of each constant that is computed from an unknown one,
    * so that it follows when the unknown constant is read from a slot.
    */
   public Scope followingUnknowns() {
     Scope scope = copy();
-    derived.forEach(
-        (name, formula) -> {
-          if (Collections.disjoint(formula.names(scope), unknowns.keySet())) return;
-          scope.constants.remove(name);
-          scope.derived.remove(name);
-          scope.expressions.put(name, formula);
-        });
+    Map<String, Formula> followers = followersOf(unknowns.keySet());
+    scope.constants.keySet().removeAll(followers.keySet());
+    scope.derived.keySet().removeAll(followers.keySet());
+    scope.expressions.putAll(followers);
     return scope;
   }
 

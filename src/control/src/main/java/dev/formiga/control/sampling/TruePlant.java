@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A scenario's plant as it really moves, under the conditions in which the scenario runs it. */
 public final class TruePlant {
@@ -37,9 +38,12 @@ public final class TruePlant {
     this.scenario = scenario;
     plant = scenario.plant();
     Map<String, Variation> deviations = new LinkedHashMap<>();
+    Map<String, Variation> stated = scenario.simulation().vary();
+    Set<String> followers = plant.scope().followersOf(stated.keySet()).keySet();
+    // A constant that is computed from a varied one is taken to have any value near its own.
     for (String name : varied)
       deviations.put(
-          name, scenario.simulation().vary().getOrDefault(name, new Variation.Scaled(0)));
+          name, stated.getOrDefault(name, new Variation.Scaled(followers.contains(name) ? 1 : 0)));
     boolean drawnOnGrid = scenario.hasHorizon() && !(scenario.family() instanceof Family.Gaussian);
     conditions =
         new OperatingConditions(
