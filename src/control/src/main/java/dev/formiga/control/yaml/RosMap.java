@@ -3,7 +3,7 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.internal.files.Image;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
-import dev.formiga.control.internal.numerics.Clearance;
+import dev.formiga.control.model.floor.Clearance;
 import dev.formiga.runtime.space.CellSpace;
 import dev.formiga.runtime.space.MapFrame;
 import java.nio.file.Path;

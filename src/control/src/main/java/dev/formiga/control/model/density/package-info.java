@@ -1,4 +1,4 @@
-/** Multivariate normal distributions and their densities. */
+/** Normal distributions: their densities, and the moments that Java code computes for them. */
 @NullMarked
 package dev.formiga.control.model.density;
 

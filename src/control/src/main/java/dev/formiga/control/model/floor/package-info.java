@@ -1,4 +1,4 @@
-/** Robots that share a map on which a cell holds only one of them. */
+/** The cells of a map that a robot fits in, and robots that block each other there. */
 @NullMarked
 package dev.formiga.control.model.floor;
 

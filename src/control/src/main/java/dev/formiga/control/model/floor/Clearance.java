@@ -1,4 +1,4 @@
-package dev.formiga.control.internal.numerics;
+package dev.formiga.control.model.floor;
 
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Numbers;

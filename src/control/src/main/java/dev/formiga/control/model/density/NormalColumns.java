@@ -1,4 +1,4 @@
-package dev.formiga.control.internal.numerics;
+package dev.formiga.control.model.density;
 
 import dev.formiga.control.dynamics.NormalFunction;
 import dev.formiga.control.internal.input.Names;
