@@ -3,7 +3,6 @@ package dev.formiga.simulator.context;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
-import dev.formiga.control.model.kernel.RowSampler;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.FiniteStageCost;
 import java.util.Optional;
@@ -37,7 +36,7 @@ public final class ModelStep {
   public Kernel.TransitionSampler sampler(double[] action, Row scratch) {
     return kernel != null
         ? kernel.sampler(scratch)
-        : new RowSampler((x, u, row) -> row(x, u, action, row), scratch);
+        : Kernel.TransitionSampler.of((x, u, row) -> row(x, u, action, row), scratch);
   }
 
   /** The moves as a table, which the first caller builds. It is null if it would save no time. */

@@ -1,8 +1,8 @@
 package dev.formiga.simulator.context;
 
-import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.expr.Formula;
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.cost.Costs;

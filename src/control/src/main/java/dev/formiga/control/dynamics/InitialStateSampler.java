@@ -1,5 +1,6 @@
 package dev.formiga.control.dynamics;
 
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.runtime.space.Space;
 
 /** Draws x_0 of the true plant from a scenario's {@code initial}. Threads may share one. */

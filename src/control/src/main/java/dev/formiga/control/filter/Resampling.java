@@ -1,7 +1,7 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.control.internal.threads.Parallel;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;

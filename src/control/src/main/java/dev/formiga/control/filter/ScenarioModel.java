@@ -1,10 +1,10 @@
 package dev.formiga.control.filter;
 
-import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.sampling.TruePlant;

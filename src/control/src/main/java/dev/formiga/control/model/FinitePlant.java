@@ -1,7 +1,10 @@
 package dev.formiga.control.model;
 
 import dev.formiga.control.dynamics.Dynamics;
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.finite.FiniteDynamics;
 import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -25,7 +28,8 @@ public interface FinitePlant extends Plant {
 
   @Override
   default Dynamics dynamics(OperatingConditions conditions) {
-    return FiniteDynamics.of(this);
+    PerStep<Kernel> kernels = new PerStep<>(changesWithTime(), this::kernel);
+    return new FiniteDynamics(states(), actions(), t -> kernels.at(t).sampler(new Row()));
   }
 
   @Override

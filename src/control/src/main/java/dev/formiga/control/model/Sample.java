@@ -1,8 +1,8 @@
 package dev.formiga.control.model;
 
-import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;

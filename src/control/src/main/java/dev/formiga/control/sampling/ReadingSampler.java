@@ -1,7 +1,7 @@
 package dev.formiga.control.sampling;
 
-import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.MultivariateNormal;

@@ -7,7 +7,7 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.RowSums;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.model.kernel.DenseKernel;
+import dev.formiga.control.model.finite.DenseKernel;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.SparseKernel;
 import dev.formiga.runtime.codec.Decoder;

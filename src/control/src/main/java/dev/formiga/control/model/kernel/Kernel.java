@@ -48,6 +48,11 @@ public abstract class Kernel {
 
     /** The probability that the last draw had. */
     double probability();
+
+    /** Draws from the given rows. It lists one into {@code scratch} for each draw. */
+    static TransitionSampler of(Rows rows, Row scratch) {
+      return new RowSampler(rows, scratch);
+    }
   }
 
   /** E_s[V] for one V, ready to be read a block of states at a time, from any thread. */

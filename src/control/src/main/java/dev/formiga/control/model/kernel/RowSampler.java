@@ -3,13 +3,12 @@ package dev.formiga.control.model.kernel;
 import java.util.random.RandomGenerator;
 
 /** Draws a next state by listing its row. */
-public final class RowSampler implements Kernel.TransitionSampler {
+final class RowSampler implements Kernel.TransitionSampler {
   private final Kernel.Rows rows;
   private final Row row;
   private int entry;
 
-  /** Samples the given rows, and overwrites {@code scratch} with each. */
-  public RowSampler(Kernel.Rows rows, Row scratch) {
+  RowSampler(Kernel.Rows rows, Row scratch) {
     this.rows = rows;
     this.row = scratch;
   }

@@ -1,9 +1,9 @@
 package dev.formiga.control.model.start;
 
-import dev.formiga.control.dynamics.CategoricalSampler;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Distribution;

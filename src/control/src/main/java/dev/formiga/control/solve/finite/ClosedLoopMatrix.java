@@ -3,7 +3,6 @@ package dev.formiga.control.solve.finite;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
-import dev.formiga.control.model.kernel.ClosedLoopRows;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 

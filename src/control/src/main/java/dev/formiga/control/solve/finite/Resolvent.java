@@ -2,7 +2,6 @@ package dev.formiga.control.solve.finite;
 
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
-import dev.formiga.control.model.kernel.ClosedLoopRows;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import java.util.Optional;

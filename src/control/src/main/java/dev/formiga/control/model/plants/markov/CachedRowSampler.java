@@ -1,6 +1,6 @@
 package dev.formiga.control.model.plants.markov;
 
-import dev.formiga.control.dynamics.CategoricalSampler;
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import java.util.function.IntFunction;

@@ -4,9 +4,9 @@ import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.BlockedMoves;
-import dev.formiga.control.model.FiniteDynamics;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.OperatingConditions;
+import dev.formiga.control.model.finite.FiniteDynamics;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
@@ -94,7 +94,7 @@ public record MarkovPlant(
   @Override
   public Dynamics dynamics(OperatingConditions conditions) {
     return transitions.rowSize() > LONG_ROW
-        ? new FiniteDynamics(this, CachedRowSampler.sharingCache(transitions))
+        ? new FiniteDynamics(states, actions, CachedRowSampler.sharingCache(transitions))
         : FinitePlant.super.dynamics(conditions);
   }
 

@@ -1,4 +1,4 @@
-package dev.formiga.control.dynamics;
+package dev.formiga.control.internal.numerics;
 
 import java.util.random.RandomGenerator;
 

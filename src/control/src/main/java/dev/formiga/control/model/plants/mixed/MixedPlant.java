@@ -1,9 +1,11 @@
-package dev.formiga.control.model;
+package dev.formiga.control.model.plants.mixed;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.OperatingConditions;
+import dev.formiga.control.model.Plant;
 import dev.formiga.runtime.space.Space;
 
 /**
@@ -12,7 +14,6 @@ import dev.formiga.runtime.space.Space;
  *
  * @param location where the classes are stated
  */
-@SuppressWarnings("exports") // Only Formiga's own code reads a scope.
 public record MixedPlant(Location location, Scope scope) implements Plant {
   @Override
   public String type() {

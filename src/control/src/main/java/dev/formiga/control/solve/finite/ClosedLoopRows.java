@@ -1,4 +1,7 @@
-package dev.formiga.control.model.kernel;
+package dev.formiga.control.solve.finite;
+
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
 
 /** Lists the rows of a closed loop, P(x'|x) = Σ_u law[u][x]·s(x'|x,u). For one thread. */
 public final class ClosedLoopRows {

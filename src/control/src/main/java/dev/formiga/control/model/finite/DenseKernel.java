@@ -1,6 +1,8 @@
-package dev.formiga.control.model.kernel;
+package dev.formiga.control.model.finite;
 
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.kernel.Kernel;
+import dev.formiga.control.model.kernel.Row;
 
 /**
  * Transitions as a full table. The pairs, numbered u·states + x, are cut into runs called
