@@ -13,13 +13,17 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A TCP proxy on loopback that delays both directions, and hangs up if its target is down. */
 public final class TestProxy implements AutoCloseable {
+  private static final byte[] PINGRESP = {(byte) 0xD0, 0};
+
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final List<Socket> clients = new CopyOnWriteArrayList<>();
   private final ExecutorService readers = Executors.newCachedThreadPool();
   private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
+  private final AtomicBoolean dropsPingAnswer = new AtomicBoolean();
   private final Duration delay;
 
   public TestProxy(int target, Duration delay) throws IOException {
@@ -41,6 +45,11 @@ public final class TestProxy implements AutoCloseable {
   /** How many connections it has accepted. */
   public int connections() {
     return clients.size();
+  }
+
+  /** Drops the next answer to a ping that comes by itself, as an overloaded broker may. */
+  public void dropPingAnswer() {
+    dropsPingAnswer.set(true);
   }
 
   @Override
@@ -67,6 +76,7 @@ public final class TestProxy implements AutoCloseable {
     byte[] buffer = new byte[1 << 16];
     for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
       byte[] bytes = Arrays.copyOf(buffer, count);
+      if (Arrays.equals(bytes, PINGRESP) && dropsPingAnswer.getAndSet(false)) continue;
       Callable<Void> write =
           () -> {
             to.getOutputStream().write(bytes);

@@ -137,7 +137,7 @@ final class Reconnector {
     for (long tick = 1; session.staysAliveFor(TICK_MILLIS); tick++) {
       backoffMillis = MIN_BACKOFF_MILLIS; // A broker that hangs up at once never gets here.
       if (tick % TICKS_TO_PROBE != 0) continue;
-      session.sendQueue().probe();
+      session.probe();
       transport.retryRefusedSubscriptions(session);
       if (!warned && session.sendQueue().dropped() > 0) {
         LOG.warn("Messages were dropped, because the link to {} did not keep up.", broker);

@@ -60,6 +60,7 @@ final class SendQueue {
   private double credit;
   private long creditedAt;
   private long dropped;
+  private long probesSent;
 
   /** Creates a queue in which at most {@code capacity} bytes wait. The clock gives nanoseconds. */
   SendQueue(PacketWriter writer, Probes probes, LongSupplier clock, long capacity) {
@@ -99,6 +100,7 @@ final class SendQueue {
     marks.add(new ProbeMark(sent, largest, sent - confirmed <= IDLE_BYTES));
     probed = sent;
     largest = 0;
+    probesSent++;
     probes.sent();
     writer.ping();
   }
@@ -126,6 +128,18 @@ final class SendQueue {
     }
     if (!waiting.isEmpty()) probeUnconfirmed();
     notifyAll();
+  }
+
+  /** How many probes it has sent. */
+  synchronized long probesSent() {
+    return probesSent;
+  }
+
+  /**
+   * Takes so many of the first probes as answered, since the broker has answered a later packet.
+   */
+  synchronized void answeredUpTo(long count) {
+    while (probesSent - marks.size() < count) answered();
   }
 
   /** Drops what has waited too long. */

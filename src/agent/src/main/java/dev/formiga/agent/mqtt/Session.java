@@ -42,6 +42,7 @@ final class Session implements MqttCallback {
   private static final int MAX_IN_FLIGHT = 1000;
   private static final int DISCONNECT_MILLIS = 500;
   private static final int REFUSED = 0x80;
+  private static final String UNUSED_FILTER = "formiga-unused";
 
   private final MqttTransport owner;
   private final Probes probes = new Probes(System::nanoTime);
@@ -99,6 +100,21 @@ final class Session implements MqttCallback {
 
   SendQueue sendQueue() {
     return sendQueue;
+  }
+
+  /**
+   * Sends a probe, and makes up for answers that were lost. A broker may drop any packet for a
+   * client that lags, and answers to pings have no ids, so each later one would be matched to too
+   * old a probe. An UNSUBSCRIBE has an id, and its answer comes after those of all earlier probes.
+   */
+  void probe() {
+    boolean mayHaveLostOne = !probes.isIdle();
+    sendQueue.probe();
+    if (!mayHaveLostOne) return;
+    long earlier = sendQueue.probesSent();
+    var unused =
+        request(reply -> client.unsubscribe(UNUSED_FILTER, null, reply))
+            .thenRun(() -> sendQueue.answeredUpTo(earlier));
   }
 
   private void pingAnswered() {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -41,6 +42,25 @@ class NetworkTest {
         assertEquals(1, proxy.connections());
       }
     }
+  }
+
+  /** Pings are two seconds apart, so an answer that is matched to the ping before is that late. */
+  @Test
+  void aPingWhoseAnswerIsLostDoesNotLengthenTheRoundTripForGood() throws Exception {
+    long second = Duration.ofSeconds(1).toNanos();
+    try (TestBroker broker = TestBroker.mosquitto(folder).start();
+        TestProxy proxy = new TestProxy(broker.port(), Duration.ZERO);
+        Link link = Link.open(LinkOptions.of("f", proxy.url())).await(Await.PATIENCE)) {
+      proxy.dropPingAnswer();
+      Await.until("a ping goes unanswered", () -> isAfterPing(link, trip -> trip > second));
+      Await.until("the round trip is short again", () -> isAfterPing(link, trip -> trip < second));
+      assertEquals(1, proxy.connections());
+    }
+  }
+
+  private static boolean isAfterPing(Link link, LongPredicate roundTrip) {
+    link.measureRoundTrip();
+    return roundTrip.test(link.roundTrip());
   }
 
   @Test
