@@ -5,6 +5,7 @@ import dev.formiga.control.Synthesizer;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Names;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.objective.Objective;
@@ -15,11 +16,13 @@ import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.simulator.result.BidOutcome;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.RequirementResult;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
@@ -30,7 +33,8 @@ import java.util.stream.IntStream;
 /**
  * Finds the largest scale of a reference at which a scenario still meets its requirements, to
  * within 2%. Each scale gets a design of its own, which starts from the prices of the nearest scale
- * so far, and a trial with the same seed.
+ * so far, and a trial with the same seed. The answer is confirmed by a design from no prices, since
+ * that differs a little.
  */
 public final class Bid {
   private final String key;
@@ -65,7 +69,10 @@ public final class Bid {
     return new Bid(key.path(), key.value(), scale -> key.with(scale).toScenario());
   }
 
-  /** Runs the search. */
+  /**
+   * Runs the search. Unless the plan gives the number of runs, a scale gets more of them while they
+   * are too few for a verdict.
+   */
   public BidOutcome run(Plan plan) {
     return run(plan, point -> {});
   }
@@ -76,43 +83,55 @@ public final class Bid {
     requireRequirements(stated);
     ScaleSearch search = new ScaleSearch(first);
     NavigableMap<Double, List<double[][]>> prices = new TreeMap<>();
-    List<BidOutcome.Point> points = new ArrayList<>();
+    NavigableMap<Double, BidOutcome.Point> points = new TreeMap<>();
     Optional<Design> best = Optional.empty();
     for (OptionalDouble next = search.next(); next.isPresent(); next = search.next()) {
       double scale = next.getAsDouble();
-      Scenario scenario = points.isEmpty() ? stated : scenarioFor.apply(scale);
+      Scenario scenario = scale == first ? stated : scenarioFor.apply(scale);
+      // The search repeats its answer, which then gets the very design that a user will get.
+      boolean isRepeated = points.containsKey(scale);
       Synthesizer synthesizer = new Synthesizer(scenario);
       Design design;
       try {
-        design = synthesizer.solve(nearest(prices, scale), Progress.NONE);
+        design = synthesizer.solve(isRepeated ? List.of() : nearest(prices, scale), Progress.NONE);
       } catch (InputException | NotConvergedException refusal) {
         List<String> why = List.of(String.valueOf(refusal.getMessage()));
-        points.add(
+        points.put(
+            scale,
             new BidOutcome.Point(
-                scale, Double.NaN, List.of(), List.of(), why, refusal instanceof InputException));
+                scale,
+                Double.NaN,
+                0,
+                List.of(),
+                List.of(),
+                why,
+                refusal instanceof InputException));
         search.record(scale, Double.POSITIVE_INFINITY);
-        listener.accept(points.get(points.size() - 1));
+        listener.accept(Objects.requireNonNull(points.get(scale)));
         continue;
       }
       prices.put(scale, design.solution().prices());
-      Outcome outcome = new Trial(scenario, design, plan).simulate(Progress.NONE).brief();
+      Outcome outcome =
+          SequentialTrial.run(
+              runs -> new Trial(scenario, design, runs),
+              plan,
+              plan.runs() > 0 ? Duration.ZERO : ChronoUnit.FOREVER.getDuration());
       requireEnoughRuns(outcome);
       BidOutcome.Point point =
           new BidOutcome.Point(
               scale,
               amplitude(scenario, design),
+              outcome.setup().runs(),
               outcome.requirements(),
               outcome.figures(),
               outcome.notes(),
               true);
-      // Once a scale has passed, the search tries only larger ones.
-      if (point.passed()) best = Optional.of(design);
-      points.add(point);
+      if (point.passed() && isRepeated) best = Optional.of(design);
+      points.put(scale, point);
       search.record(scale, point.passed() ? 0 : Math.max(miss(outcome), Double.MIN_NORMAL));
       listener.accept(point);
     }
-    points.sort(Comparator.comparingDouble(BidOutcome.Point::scale));
-    return new BidOutcome(stated, key, List.copyOf(points), best);
+    return new BidOutcome(stated, key, List.copyOf(points.values()), best);
   }
 
   private static void requireRequirements(Scenario scenario) {
@@ -132,8 +151,7 @@ public final class Bid {
   /** Refuses a number of runs with which no scale could be a go. */
   private static void requireEnoughRuns(Outcome outcome) {
     for (RequirementResult verdict : outcome.requirements()) {
-      boolean isFigure = outcome.scenario().simulation().limits(verdict.name());
-      if (verdict.met() && !verdict.isAcceptable() && (isFigure || verdict.value() == 0))
+      if (verdict.met() && !verdict.isShown() && outcome.setup().runs() < verdict.fewestRuns())
         throw outcome
             .scenario()
             .location()
@@ -143,7 +161,7 @@ public final class Bid {
                 "there are too few runs to show that "
                     + Names.quote(verdict.name())
                     + " holds at any scale",
-                "Make more runs");
+                "Make at least " + Numbers.count(verdict.fewestRuns(), "run"));
     }
   }
 

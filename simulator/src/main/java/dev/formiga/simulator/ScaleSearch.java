@@ -11,7 +11,8 @@ import java.util.TreeMap;
 /**
  * Chooses the scales to try in search of the largest that passes. Small scales may fail too, since
  * a fleet's noise swamps a small signal. So it first moves towards where the requirements are
- * missed by least, then doubles until they fail, and then bisects.
+ * missed by least, then doubles until they fail, and then bisects. Its answer must pass a second
+ * time, or else the search goes on below it.
  */
 final class ScaleSearch {
   /** The search stops when a scale that fails is within this factor of one that passes. */
@@ -28,12 +29,15 @@ final class ScaleSearch {
   /** By scale: how far the requirements were missed, which is 0 if they were met. */
   private final NavigableMap<Double, Double> misses = new TreeMap<>();
 
+  /** The last scale that was tried a second time. */
+  private double repeated = Double.NaN;
+
   ScaleSearch(double first) {
     this.first = first;
   }
 
   void record(double scale, double miss) {
-    misses.put(scale, miss);
+    if (misses.put(scale, miss) != null) repeated = scale;
   }
 
   /** The scale to try next, unless the search is over. */
@@ -45,11 +49,11 @@ final class ScaleSearch {
     double best = Collections.min(ordered.entrySet(), Map.Entry.comparingByValue()).getKey();
     Double above = misses.higherKey(best);
     if (misses.containsValue(0.0)) {
-      if (above == null)
-        return 2 * best > MAX_GROWTH * first ? OptionalDouble.empty() : OptionalDouble.of(2 * best);
-      return above > RESOLUTION * best ? between(best, above) : OptionalDouble.empty();
+      if (above == null && 2 * best <= MAX_GROWTH * first) return OptionalDouble.of(2 * best);
+      if (above != null && above > RESOLUTION * best) return between(best, above);
+      return best == repeated ? OptionalDouble.empty() : OptionalDouble.of(best);
     }
-    if (misses.size() == MAX_FAILURES) return OptionalDouble.empty();
+    if (misses.size() >= MAX_FAILURES) return OptionalDouble.empty();
     Double below = misses.lowerKey(best);
     if (below == null) return OptionalDouble.of(best / 2);
     if (above == null) return OptionalDouble.of(2 * best);

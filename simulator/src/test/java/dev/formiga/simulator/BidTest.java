@@ -7,11 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.simulator.result.BidOutcome;
+import dev.formiga.simulator.result.Conclusion;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.DoubleRange;
@@ -44,11 +48,20 @@ class BidTest {
   }
 
   @Test
-  void aLimitThatFewRunsCannotShowRestsOnItsMarginsAndTheSummarySaysSo() {
+  void aScaleUnderALimitWithARiskPassesOnlyIfItsTrialIsAGo() {
     String limit = "{type: limit, output: power, total: true, min: 5000 + size}";
-    BidOutcome bid = Bid.of(lamps(limit, ""), "size").run(Plan.of(1));
-    assertTrue(bid.isFound(), bid.summary());
-    assertTrue(bid.summary().contains("limit1 rests on the design's margins"), bid.summary());
+    ScenarioFile file = lamps(limit, "");
+    Bid bid = Bid.of(file, "size");
+    InputException refusal =
+        assertThrows(InputException.class, () -> bid.run(Plan.of(1).withRuns(20)));
+    assertTrue(refusal.getMessage().contains("at least 299 runs"), refusal.getMessage());
+
+    BidOutcome.Point best = bid.run(Plan.of(1)).best().orElseThrow();
+    Scenario written = file.with("signals.size", Double.toString(best.scale())).toScenario();
+    Plan plan = Plan.of(1).withRuns(best.runs());
+    assertEquals(
+        Conclusion.GO,
+        new Trial(written, Synthesizer.synthesize(written), plan).run().conclusion());
   }
 
   @Test
@@ -93,6 +106,18 @@ class BidTest {
     InputException refusal =
         assertThrows(InputException.class, () -> bid.run(Plan.of(1).withRuns(2)));
     assertTrue(refusal.getMessage().contains("too few runs"), refusal.getMessage());
+  }
+
+  @Test
+  void anAnswerThatFailsItsSecondTrialGivesWayToASmallerOne() {
+    ScaleSearch search = new ScaleSearch(1);
+    Set<Double> tried = new HashSet<>();
+    double last = 0;
+    for (OptionalDouble next = search.next(); next.isPresent(); next = search.next()) {
+      last = next.getAsDouble();
+      search.record(last, last > (tried.add(last) ? 3.2 : 3) ? 1 : 0);
+    }
+    assertNearEdge(3, last);
   }
 
   @Property(seed = "18", tries = 200)

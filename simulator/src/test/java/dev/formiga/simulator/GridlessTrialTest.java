@@ -14,6 +14,7 @@ import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -203,7 +204,7 @@ class GridlessTrialTest {
     assertEquals(1, starts.get(0).spread()[0], 1e-6);
     assertEquals(
         5, plan.controller().forClass("gridless").law().path().orElseThrow().state(0, 0), 1e-6);
-    assertEquals(Optional.empty(), PlanTrial.objection(plan));
+    assertEquals(Optional.empty(), PlanTrial.objection(plan, Duration.ofDays(1)));
   }
 
   @Test

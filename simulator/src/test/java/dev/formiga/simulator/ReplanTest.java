@@ -15,6 +15,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.simulator.result.Outcome;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -175,10 +176,11 @@ class ReplanTest {
         "simulation: {runs: %d, steps: 500, require: {fleet_never: {late: t > 40 and power > 0}}}";
     Scenario scenario = Scenario.parse(HEATERS + rule.formatted(5));
     FleetPlan early = Planner.first(scenario, 0);
-    assertEquals(Optional.empty(), PlanTrial.objection(early));
+    Duration ample = Duration.ofDays(1);
+    assertEquals(Optional.empty(), PlanTrial.objection(early, ample));
     FleetPlan late = Planner.next(early, scenario, 18, FleetReport.NONE);
-    assertTrue(PlanTrial.objection(late).orElseThrow().contains("late"));
+    assertTrue(PlanTrial.objection(late, ample).orElseThrow().contains("late"));
     FleetPlan unproven = Planner.first(Scenario.parse(HEATERS + rule.formatted(2)), 0);
-    assertTrue(PlanTrial.objection(unproven).orElseThrow().contains("too few runs"));
+    assertEquals(Optional.empty(), PlanTrial.objection(unproven, ample));
   }
 }

@@ -8,12 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.io.InputException;
-import dev.formiga.control.replan.FleetPlan;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.RequirementResult;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.statistics.distribution.BinomialDistribution;
@@ -174,20 +172,13 @@ class RiskTest {
   }
 
   @Test
-  void fewRunsShowNothingOfALimitButDoNotStopAPlanner() {
+  void fewRunsShowNothingOfALimit() {
     String limit = "{type: limit, output: power, max: 300, total: true}";
     Scenario scenario = tanks("16", limit, false);
     Design design = Synthesizer.synthesize(scenario);
     Outcome few = simulate(scenario, design, 5);
     assertEquals(Conclusion.TOO_FEW_RUNS, few.conclusion());
     assertTrue(lastVerdict(few).evidence().contains("299 clean runs"), lastVerdict(few).evidence());
-    Scenario planned =
-        Scenario.parse(
-            TANKS
-                + "horizon: 16\nobjective: "
-                + limit
-                + "\nsimulation: {feedback: false, runs: 5}");
-    assertEquals(Optional.empty(), PlanTrial.objection(FleetPlan.of(planned, design.controller())));
   }
 
   @Test

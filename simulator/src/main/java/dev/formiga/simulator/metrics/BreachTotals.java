@@ -53,7 +53,7 @@ final class BreachTotals {
             "broken " + frequency() + depth + deep.earliest(),
             deep.run,
             deep.step,
-            /* restsOnMargins= */ false));
+            /* fewestRuns= */ 1));
   }
 
   /** A sentence about breaches that were all too shallow to fail the trial. */

@@ -39,8 +39,8 @@ final class Occurrences {
     double share = (double) runs / allRuns;
     boolean met = share <= risk || (hasMargins && !refute(risk, allRuns));
     double bound = RequirementChecker.upperBound(runs, allRuns);
-    boolean areSeveral = allRuns >= RequirementChecker.MIN_RUNS;
-    boolean tooFew = met && (risk == 0 ? !areSeveral : bound > risk);
+    long fewest = risk == 0 ? RequirementChecker.MIN_RUNS : RequirementChecker.cleanRunsFor(risk);
+    boolean tooFew = met && (risk == 0 ? allRuns < fewest : bound > risk);
     String evidence = String.format(Locale.ROOT, "%,d of %s", runs, Numbers.count(allRuns, "run"));
     if (tooFew && risk == 0) {
       evidence += ", too few to bound its chance";
@@ -52,9 +52,7 @@ final class Occurrences {
       if (tooFew)
         evidence +=
             ", and "
-                + (runs == 0
-                    ? Numbers.count(RequirementChecker.cleanRunsFor(risk), "clean run")
-                    : "more runs")
+                + (runs == 0 ? Numbers.count(fewest, "clean run") : "more runs")
                 + " are needed to show it within the risk";
     }
     return new RequirementResult(
@@ -66,7 +64,7 @@ final class Occurrences {
         runs == 0 ? evidence : evidence + "; " + earliest(),
         run,
         step,
-        hasMargins && tooFew && areSeveral);
+        fewest);
   }
 
   private boolean refute(double risk, int allRuns) {

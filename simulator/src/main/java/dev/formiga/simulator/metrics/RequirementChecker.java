@@ -156,7 +156,7 @@ public final class RequirementChecker {
         evidence,
         -1,
         -1,
-        /* restsOnMargins= */ false);
+        /* fewestRuns= */ 2);
   }
 
   private RequirementResult judge(Simulation.Condition rule, Occurrences seen) {

@@ -5,7 +5,6 @@ import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.scenario.Scenario;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * What the search for a bid found.
@@ -22,6 +21,7 @@ public record BidOutcome(
    *
    * @param amplitude the most by which the reference then departs from the baseline, in the term's
    *     units, or NaN if no term has a reference or there was no design
+   * @param runs the number in its last trial, or 0 if there was no design
    * @param requirements the trial's verdicts, of which there are none if there was no design
    * @param notes the trial's notes, or else why there was no design
    * @param converged false if the design gave up, which says nothing about the fleet
@@ -29,11 +29,12 @@ public record BidOutcome(
   public record Point(
       double scale,
       double amplitude,
+      int runs,
       List<RequirementResult> requirements,
       List<Figure> figures,
       List<String> notes,
       boolean converged) {
-    /** Whether there was a design, and its trial found every requirement acceptable. */
+    /** Whether there was a design, and its trial was a go. */
     public boolean passed() {
       return !requirements.isEmpty() && failed().isEmpty();
     }
@@ -41,7 +42,7 @@ public record BidOutcome(
     /** The names of the requirements that failed, or that the runs could not show to hold. */
     public List<String> failed() {
       return requirements.stream()
-          .filter(one -> !one.isAcceptable())
+          .filter(one -> !one.isShown())
           .map(RequirementResult::name)
           .toList();
     }
@@ -81,12 +82,8 @@ public record BidOutcome(
             : ", at which the reference departs from the baseline by up to "
                 + Numbers.show(best.amplitude(), 4)
                 + ".")
-        + best.requirements().stream()
-            .filter(RequirementResult::restsOnMargins)
-            .map(
-                one ->
-                    " The risk of %s rests on the design's margins (%s)."
-                        .formatted(one.name(), one.evidence()))
-            .collect(Collectors.joining());
+        + " It is a go in "
+        + Numbers.count(best.runs(), "run")
+        + ".";
   }
 }

@@ -49,13 +49,16 @@ public record Outcome(
     return requirements.stream().filter(verdict -> !verdict.met()).toList();
   }
 
+  /** The requirements that were not met, or that have no bound. */
+  public List<RequirementResult> notShown() {
+    return requirements.stream().filter(verdict -> !verdict.isShown()).toList();
+  }
+
   /** What the requirements come to. A trial that passed is a go only if each one has a bound. */
   public Conclusion conclusion() {
     if (requirements.isEmpty()) return Conclusion.NONE;
     if (!passed()) return Conclusion.NO_GO;
-    return requirements.stream().anyMatch(verdict -> Double.isNaN(verdict.bound()))
-        ? Conclusion.TOO_FEW_RUNS
-        : Conclusion.GO;
+    return notShown().isEmpty() ? Conclusion.GO : Conclusion.TOO_FEW_RUNS;
   }
 
   /** A copy with one more note. */

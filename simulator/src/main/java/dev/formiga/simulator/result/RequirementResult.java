@@ -12,8 +12,8 @@ package dev.formiga.simulator.result;
  * @param evidence a phrase for people, as in "0 of 1,000 runs: under 0.3% at 95%"
  * @param run the first run in which a condition occurred at that earliest step, or −1
  * @param step the earliest step at which it occurred in any run, or −1
- * @param restsOnMargins whether it is a limit whose risk the runs neither show nor refute, so that
- *     only the design's margins vouch for it
+ * @param fewestRuns the fewest runs that can give it a bound. A risk needs more if some of them
+ *     fail
  */
 public record RequirementResult(
     String name,
@@ -24,12 +24,9 @@ public record RequirementResult(
     String evidence,
     int run,
     int step,
-    boolean restsOnMargins) {
-  /**
-   * Whether a search or a planner may accept it. They judge many designs with few runs each, so a
-   * limit may rest on its margins. Any other requirement needs a bound.
-   */
-  public boolean isAcceptable() {
-    return met && (restsOnMargins || !Double.isNaN(bound));
+    long fewestRuns) {
+  /** Whether it was met and has a bound. A go needs that of every requirement. */
+  public boolean isShown() {
+    return met && !Double.isNaN(bound);
   }
 }

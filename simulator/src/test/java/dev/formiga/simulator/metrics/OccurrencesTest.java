@@ -13,22 +13,21 @@ class OccurrencesTest {
    */
   @ParameterizedTest
   @CsvSource({
-    "0, 4, true, false, false",
-    "0, 5, true, false, true",
-    "1, 5, true, false, true",
-    "2, 5, false, true, false",
-    "0, 298, true, false, true",
-    "0, 299, true, true, true",
-    "11, 500, true, false, true",
-    "12, 500, false, true, false"
+    "0, 5, true, false",
+    "1, 5, true, false",
+    "2, 5, false, true",
+    "0, 298, true, false",
+    "0, 299, true, true",
+    "11, 500, true, false",
+    "12, 500, false, true"
   })
   void runsShowALimitsRiskOrRefuteItOrDoNeither(
-      int failed, int runs, boolean met, boolean isDecided, boolean isAcceptable) {
+      int failed, int runs, boolean met, boolean isDecided) {
     Occurrences seen = new Occurrences();
     for (int run = 0; run < runs; run++) seen.add(run, run < failed ? 3 : -1);
     RequirementResult result = seen.verdict("feeder", "", 0.01, runs, /* hasMargins= */ true);
     assertEquals(met, result.met());
     assertEquals(isDecided, !Double.isNaN(result.bound()));
-    assertEquals(isAcceptable, result.isAcceptable());
+    assertEquals(met && isDecided, result.isShown());
   }
 }

@@ -46,8 +46,8 @@ class ReportSizeTest {
     List<RequirementResult> verdicts =
         new ArrayList<>(
             Collections.nCopies(
-                5000, new RequirementResult(LONG, LONG, true, 0, 0, LONG, -1, -1, false)));
-    verdicts.add(new RequirementResult("the only failure", "", false, 1, 1, "", 0, 7, false));
+                5000, new RequirementResult(LONG, LONG, true, 0, 0, LONG, -1, -1, 2)));
+    verdicts.add(new RequirementResult("the only failure", "", false, 1, 1, "", 0, 7, 5));
     Outcome outcome =
         new Outcome(
             scenario,

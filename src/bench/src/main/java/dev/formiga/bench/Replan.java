@@ -7,6 +7,7 @@ import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.simulator.PlanTrial;
 import dev.formiga.simulator.result.Conclusion;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 
 /** Times what the planner node does for each of some plans, apart from releasing it. */
@@ -27,7 +28,7 @@ public final class Replan {
       long step = plan.first() + file.replanTiming().every();
       plan = Planner.next(plan, file.toScenarioFrom(step), step, FleetReport.NONE);
       long designed = System.nanoTime();
-      Conclusion verdict = PlanTrial.run(plan).conclusion();
+      Conclusion verdict = PlanTrial.run(plan, Duration.ofMinutes(10)).conclusion();
       System.out.printf(
           Locale.ROOT,
           "| %d | %.2f | %.2f | %s |%n",

@@ -42,7 +42,7 @@ final class BidCommand implements Callable<Integer> {
   @Option(
       names = "--runs",
       paramLabel = "R",
-      description = "At each scale. Default: simulation.runs, or a number that suits the fleet.")
+      description = "At each scale. Default: as for simulate, and more while there is no verdict.")
   private @Nullable Integer runs;
 
   @Option(names = "--seed", paramLabel = "S", description = "Decides every draw. Default: 1.")
@@ -97,7 +97,7 @@ final class BidCommand implements Callable<Integer> {
                 one.name()
                     + " "
                     + Numbers.show(one.value(), 4)
-                    + (!one.met() ? " (fails)" : one.isAcceptable() ? "" : " (too few runs)"))
+                    + (!one.met() ? " (fails)" : one.isShown() ? "" : " (too few runs)"))
         .collect(Collectors.joining(", ", "  ", ""));
   }
 
@@ -116,6 +116,7 @@ final class BidCommand implements Callable<Integer> {
     Map<String, @Nullable Object> trial = new LinkedHashMap<>();
     trial.put("scale", point.scale());
     trial.put("amplitude", OutcomePrinter.finite(point.amplitude()));
+    trial.put("runs", point.runs());
     trial.put("passed", point.passed());
     Map<String, @Nullable Object> figures = new LinkedHashMap<>();
     for (Figure figure : point.figures())

@@ -11,6 +11,7 @@ final class LeadTime {
   private static final double MARGIN = 1.25;
 
   private boolean isMeasured;
+  private boolean wasCutShort;
   private double work = 1;
   private double handover = MIN_HANDOVER;
 
@@ -22,7 +23,13 @@ final class LeadTime {
   /** Notes how long a plan took from reading to release. Slow plans count at once. */
   void worked(double seconds) {
     isMeasured = true;
-    work = Math.max(seconds, (work + seconds) / 2);
+    work = wasCutShort ? 2 * seconds : Math.max(seconds, (work + seconds) / 2);
+    wasCutShort = false;
+  }
+
+  /** Notes that the present plan's trial ran out of time, so that the next gets twice as much. */
+  void cutShort() {
+    wasCutShort = true;
   }
 
   /** Notes that the fleet took a plan up on its first step. */
@@ -33,6 +40,11 @@ final class LeadTime {
   /** Notes that the fleet took a plan up late, so many seconds after its release. */
   void handedOverLate(double seconds) {
     handover = Math.min(MAX_HANDOVER, Math.max(handover, MARGIN * seconds));
+  }
+
+  /** The time that the fleet needs to take up a plan that has been released. */
+  double handover() {
+    return handover;
   }
 
   /** The time that a plan needs. */

@@ -13,6 +13,7 @@ import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -33,6 +34,9 @@ final class PlannerLoop {
 
   /** Seconds past its step after which a first plan, whose time was a guess, counts as late. */
   private static final double FIRST_PLAN_GRACE = 60;
+
+  /** The time for the trial of a plan that cannot be late. */
+  private static final Duration UNHURRIED_TRIAL = Duration.ofMinutes(10);
 
   private static final double MAX_RETRY = 600;
   private static final long NONE = Long.MAX_VALUE;
@@ -256,8 +260,11 @@ final class PlannerLoop {
       status.ok("Nothing has changed, so the plan in force goes on.");
       retry = FIRST_RETRY;
     } else {
-      Optional<String> objection = gate.objection(plan);
+      Duration time = trialTime(plan, step, steps);
+      long deadline = clock.getAsLong() + time.toNanos();
+      Optional<String> objection = gate.objection(plan, time);
       if (objection.isPresent()) {
+        if (steps != null && clock.getAsLong() - deadline >= 0) lead.cutShort();
         fail(State.FAILED, "The plan from step " + step + " is not a go. " + objection.get());
         return false;
       }
@@ -281,6 +288,18 @@ final class PlannerLoop {
     plannedFor = step;
     missed = NONE;
     return true;
+  }
+
+  /**
+   * How long a plan's trial may go on while it is in doubt. It is at most a quarter of the time
+   * that the plan covers, so that doubts cannot make plans begin ever earlier.
+   */
+  private Duration trialTime(FleetPlan plan, long step, @Nullable StepClock steps) {
+    Schedule schedule = plan.controller().schedule();
+    if (steps == null || schedule.isEndless()) return UNHURRIED_TRIAL;
+    double left = steps.secondsUntil(step, clock.getAsLong()) - lead.handover();
+    if (!lead.isMeasured()) left += FIRST_PLAN_GRACE;
+    return Duration.ofMillis((long) (1000 * Math.min(left, steps.seconds(schedule.steps()) / 4)));
   }
 
   private void fail(State state, String cause) {

@@ -54,7 +54,7 @@ public final class PlannerNode implements AutoCloseable {
     loop =
         new PlannerLoop(
             scenario,
-            plan -> gate.objection(plan).or(this::objectionIfStandingBy),
+            (plan, time) -> gate.objection(plan, time).or(this::objectionIfStandingBy),
             releases,
             observer,
             keeper,

@@ -17,6 +17,7 @@ import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +64,7 @@ class PlannerLoopTest implements PlanReleases {
   private @Nullable String objection;
   private @Nullable String reading;
   private int secondsToDesign;
+  private int secondsOfDoubt;
   private final List<FleetPlan> tried = new ArrayList<>();
   private final List<Controller> released = new ArrayList<>();
   private final List<State> seenDuringDesign = new ArrayList<>();
@@ -122,13 +124,16 @@ class PlannerLoopTest implements PlanReleases {
             this::wallMillis);
   }
 
-  private Optional<String> judge(FleetPlan plan) {
+  private Optional<String> judge(FleetPlan plan, Duration time) {
     tried.add(plan);
-    for (int i = 0; i < secondsToDesign; i++) {
+    boolean runsOut = secondsOfDoubt > 0 && time.toSeconds() < secondsOfDoubt;
+    long seconds = secondsToDesign + (runsOut ? (time.toMillis() + 999) / 1000 : secondsOfDoubt);
+    for (int i = 0; i < seconds; i++) {
       now += SECOND;
       sendFrame();
       seenDuringDesign.add(keeper.status().state());
     }
+    if (runsOut) return Optional.of("Time ran out.");
     return Optional.ofNullable(objection);
   }
 
@@ -201,6 +206,20 @@ class PlannerLoopTest implements PlanReleases {
     kind = Frame.Kind.CLOCK;
     pass(7);
     assertEquals(0, litShare(), 0.01);
+  }
+
+  @Test
+  void aTrialThatRunsOutOfTimeKeepsTheOldPlanAndLaterOnesGetMoreTime() throws IOException {
+    begin("");
+    pass(12);
+    secondsOfDoubt = 7;
+    pass(8);
+    assertEquals(List.of(10L), firstSteps());
+    assertStatus(State.FAILED, "not a go. Time ran out.");
+    pass(40);
+    assertStatus(State.OK, "");
+    assertTrue(released.size() > 1, firstSteps().toString());
+    assertFalse(seenDuringDesign.contains(State.LATE));
   }
 
   @Test
