@@ -16,6 +16,7 @@ import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
 import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
+import dev.formiga.simulator.result.RequirementResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -228,6 +229,41 @@ class ClassesTest {
                 .replace("{power: size*u}", "{mismatch: abs(more - 2*size - 1) + 0*x}")
             + "cost: 0\nsimulation: {vary: {size: 0.5}}";
     assertEquals(0, run(load(member, FLEET), Plan.of(1)).figure("mismatch_peak").value(), 1e-9);
+  }
+
+  @Test
+  void conditionsSeeEachPlantsOwnConstants() {
+    String member =
+        SWITCH
+            + """
+            forbid: [size*x > 1.25, size*u > 1.25]
+            simulation:
+              vary: {size: 0.5}
+              runs: 5
+              require: {never: {state: size*x > 1.25, action: size*u > 1.25, none: size > 1.5}}
+            swarm: {agents: 300}
+            horizon: 6
+            """;
+    List<Boolean> met =
+        run(Scenario.parse(member), Plan.of(1)).requirements().stream()
+            .map(RequirementResult::met)
+            .toList();
+    assertEquals(List.of(false, false, true, false, false), met);
+  }
+
+  @Test
+  void anEventChangesEachPlantsOwnConstantInProportion() {
+    String member =
+        SWITCH.replace("size*u", "size + 0*x")
+            + """
+            cost: 0
+            simulation: {vary: {size: 0.5}, events: [{at: 3, set: {simulation.truth.size: 0.25}}]}
+            swarm: {agents: 300}
+            horizon: 6
+            """;
+    Outcome outcome = run(Scenario.parse(member), Plan.of(1));
+    assertEquals(
+        outcome.figure("power_peak").value() / 4, outcome.figure("power_last").value(), 1e-9);
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.formiga.simulator.context.ModelStep;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.Occupancy;
+import dev.formiga.simulator.metrics.OutputMeter;
 import dev.formiga.simulator.metrics.RunTotals;
 import dev.formiga.simulator.run.CountSampler;
 import dev.formiga.simulator.run.NoAllowedActionException;
@@ -172,7 +173,12 @@ final class FlowSampler {
     context.plant.actions.point(u, workspace.action, 0);
     if (run.measurements().watchesActions())
       workspace.checkConditions(
-          step.t, asColumns(context.plant.states.point(x)), asColumns(workspace.action), 1, totals);
+          step.t,
+          asColumns(context.plant.states.point(x)),
+          asColumns(workspace.action),
+          OutputMeter.NO_CONSTANTS,
+          1,
+          totals);
     workspace.breaches.action(step, x, u, agents, totals);
     flows.actions[u] += agents;
     if (run.measurements().meter.readsActions()) flows.taken.add(x, u, agents);

@@ -33,8 +33,10 @@ final class OccupancyObserver {
         .meter
         .addStates(
             stats, step.t, points, OutputMeter.NO_CONSTANTS, occupancy.counts, occupancy.size);
-    workspace.checkConditions(step.t, points, null, occupancy.size, totals);
-    workspace.breaches.states(step.t, points, occupancy.counts, occupancy.size, totals);
+    workspace.checkConditions(
+        step.t, points, null, OutputMeter.NO_CONSTANTS, occupancy.size, totals);
+    workspace.breaches.states(
+        step.t, points, OutputMeter.NO_CONSTANTS, occupancy.counts, occupancy.size, totals);
     totals.addOccupancy(step, occupancy);
     run.snapshots().count(step.t, occupancy.states, occupancy.counts, occupancy.size);
   }

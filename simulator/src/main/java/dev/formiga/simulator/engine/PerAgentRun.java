@@ -253,7 +253,7 @@ public final class PerAgentRun implements ClosedLoopRun {
         block.record(step, workspace, stats, weights == null ? block.size : context.size.agents);
     if (workspace.breaches.checks(ForbiddenSet.Trigger.ACTION))
       workspace.breaches.actions(
-          step.t, block.plants.points().state, block.columns(), weights, block.size, totals);
+          step.t, block.plants.points(), block.columns(), weights, block.size, totals);
     OutputMeter meter = run.measurements().meter;
     if (meter.readsActions()) {
       Points plants = block.plants.points();
@@ -272,7 +272,7 @@ public final class PerAgentRun implements ClosedLoopRun {
             : new double[context.plant.actions.dimension()][1];
     for (int v = 0; context.size.agents > 1 && v < mean.length; v++)
       mean[v][0] = stats.mean(channels.states + v);
-    workspace.breaches.meanAction(step.t, plantBlocks[0].points().state, mean, totals);
+    workspace.breaches.meanAction(step.t, plantBlocks[0].points(), mean, totals);
     boolean indexed = context.plant.isFinite() && !context.scenario.isAveraged();
     int u =
         indexed ? context.plant.actions.nearest(PlantBlock.column(mean, 0, workspace.action)) : -1;
@@ -283,7 +283,8 @@ public final class PerAgentRun implements ClosedLoopRun {
       StepContext step, Workspace workspace, PlantBlock plants, AppliedActions actions) {
     if (run.measurements().watchesActions()) {
       Points points = plants.points();
-      workspace.checkConditions(step.t, points.state, actions.columns(), points.count(), totals);
+      workspace.checkConditions(
+          step.t, points.state, actions.columns(), points.constants, points.count(), totals);
     }
     double[][] before =
         workspace.breaches.checks(ForbiddenSet.Trigger.MOVE)
@@ -292,8 +293,7 @@ public final class PerAgentRun implements ClosedLoopRun {
     plants.move(step, workspace, actions);
     if (before == null) return;
     Points after = plants.points();
-    workspace.breaches.moves(
-        step.t + 1, before, actions.columns(), after.state, after.count(), totals);
+    workspace.breaches.moves(step.t + 1, before, actions.columns(), after, totals);
   }
 
   @Override

@@ -49,7 +49,8 @@ public record RunFactory(
                 : AGENT_BYTES
                     + 8 * context.plant.actions.size()
                     + (ownReceivers ? RECEIVER_BYTES : 0));
-    double plantBytes = 12 + 8 * (context.plant.states.dimension() + context.plant.varied.size());
+    double plantBytes =
+        12 + 8 * (context.plant.states.dimension() + 2 * context.plant.varied.size());
     double bytes =
         items * agentBytes
             + context.size.plants * plantBytes

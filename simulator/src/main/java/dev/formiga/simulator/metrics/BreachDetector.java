@@ -1,5 +1,6 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.simulator.context.SimulatedPlant;
@@ -8,6 +9,7 @@ import dev.formiga.simulator.context.Timeline;
 import dev.formiga.simulator.context.TrialContext;
 import dev.formiga.simulator.metrics.ForbiddenSet.Trigger;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +29,18 @@ public final class BreachDetector {
   private final List<ForbiddenSet> sets;
   private final int dimension;
 
-  /** Each set's condition over columns, which quickly finds the few items that may be breaches. */
+  /**
+   * Each set's condition over columns, which quickly finds the few items that may be breaches. A
+   * set that depends on a plant's own constants has none.
+   */
   private final @Nullable ColumnExpression[] conditions;
 
   private final double[][] columns;
   private final double[] at;
   private final double[][] repeated;
+
+  /** The varied constants of the plants that are being checked. */
+  private double[][] constants = OutputMeter.NO_CONSTANTS;
 
   public BreachDetector(TrialContext context, Measurements measurements) {
     plant = context.plant;
@@ -41,13 +49,14 @@ public final class BreachDetector {
     firstTick = context.scenario.objective().flatMap(Objective::firstTargetStep).orElse(1);
     sets = measurements.forbidden;
     dimension = plant.states.dimension();
-    at = new double[ForbiddenSet.slots(plant.scenario)];
-    columns = new double[at.length - 1][0];
+    columns = new double[ForbiddenSet.slots(plant.scenario) - 1][0];
+    at = new double[columns.length + 1 + plant.varied.size()];
     repeated = new double[dimension][0];
     conditions = new ColumnExpression[sets.size()];
     for (int k = 0; k < conditions.length; k++) {
       var condition = sets.get(k).condition;
-      if (condition != null) conditions[k] = new ColumnExpression(condition, columns.length);
+      if (condition != null && Collections.disjoint(condition.names(), plant.varied))
+        conditions[k] = new ColumnExpression(condition, columns.length);
     }
   }
 
@@ -61,29 +70,37 @@ public final class BreachDetector {
 
   /** Checks the states at step t. */
   public void states(
-      int t, double[][] states, double @Nullable [] weights, int count, RunTotals totals) {
+      int t,
+      double[][] states,
+      double[][] varied,
+      double @Nullable [] weights,
+      int count,
+      RunTotals totals) {
+    constants = varied;
     System.arraycopy(states, 0, columns, 0, dimension);
     check(Trigger.STATE, t, weights, count, totals);
   }
 
   /** Checks the moves that arrived at step t. */
-  public void moves(
-      int t, double[][] before, double[][] actions, double[][] after, int count, RunTotals totals) {
-    System.arraycopy(after, 0, columns, 0, dimension);
+  public void moves(int t, double[][] before, double[][] actions, Points after, RunTotals totals) {
+    constants = after.constants;
+    System.arraycopy(after.state, 0, columns, 0, dimension);
     System.arraycopy(before, 0, columns, dimension, dimension);
     System.arraycopy(actions, 0, columns, 2 * dimension, actions.length);
-    check(Trigger.MOVE, t, null, count, totals);
+    check(Trigger.MOVE, t, null, after.count(), totals);
   }
 
   /** Checks the actions at step t, each in the state of the agent's plant. */
   public void actions(
       int t,
-      double[][] states,
+      Points plants,
       double[][] actions,
       double @Nullable [] weights,
       int count,
       RunTotals totals) {
     if (!checks(Trigger.ACTION)) return;
+    double[][] states = plants.state;
+    constants = plants.constants;
     for (int v = 0; shared && v < dimension; v++) {
       if (repeated[v].length < count) repeated[v] = new double[count];
       Arrays.fill(repeated[v], states[v][0]);
@@ -94,9 +111,10 @@ public final class BreachDetector {
   }
 
   /** Checks the mean action that a shared plant feels at step t. */
-  public void meanAction(int t, double[][] state, double[][] action, RunTotals totals) {
+  public void meanAction(int t, Points point, double[][] action, RunTotals totals) {
     if (!checks(Trigger.MEAN_ACTION)) return;
-    System.arraycopy(state, 0, columns, 0, dimension);
+    constants = point.constants;
+    System.arraycopy(point.state, 0, columns, 0, dimension);
     System.arraycopy(action, 0, columns, 2 * dimension, action.length);
     check(Trigger.MEAN_ACTION, t, null, 1, totals);
   }
@@ -176,16 +194,18 @@ public final class BreachDetector {
       boolean stepBefore = slot >= dimension && slot < 2 * dimension;
       if (trigger == Trigger.MOVE || !stepBefore) at[slot] = columns[slot][item];
     }
+    for (int k = 0; k < constants.length; k++)
+      at[columns.length + 1 + k] = constants[k][shared ? 0 : item];
   }
 
   /** Sets the scenario's own t for step t of a run. */
   private void setStep(Trigger trigger, int t) {
-    at[at.length - 1] = trigger.isOnActions() ? timeline.tick(t) : timeline.arrivalTick(t);
+    at[columns.length] = trigger.isOnActions() ? timeline.tick(t) : timeline.arrivalTick(t);
   }
 
   /** Whether a set is of this trigger, and is in force at the step that has been set. */
   private boolean applies(ForbiddenSet set, Trigger trigger) {
     return set.trigger == trigger
-        && (trigger.isOnActions() || at[at.length - 1] >= (set.isCost() ? 1 : firstTick));
+        && (trigger.isOnActions() || at[columns.length] >= (set.isCost() ? 1 : firstTick));
   }
 }

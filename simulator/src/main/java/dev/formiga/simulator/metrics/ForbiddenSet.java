@@ -85,7 +85,7 @@ public final class ForbiddenSet {
     List<ForbiddenSet> sets = new ArrayList<>();
     for (Forbid forbid : Forbid.inForce(written))
       sets.add(of(plant.scenario, forbid, false, variables));
-    for (Forbid forbid : Forbid.costs(plant.scenario))
+    for (Forbid forbid : Forbid.costs(plant.scenario, plant.varied))
       sets.add(of(plant.scenario, forbid, true, variables));
     Distribution ideal = ideals.state();
     // A density's zeros say where the fleet should end up, and no law can keep every agent out.

@@ -8,6 +8,7 @@ import dev.formiga.control.model.Variation;
 import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.solve.finite.FiniteStageCost;
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.simulator.context.MoveTable;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
@@ -29,6 +30,9 @@ public final class PlantBlock {
 
   public final double[] costs;
   private final Points points;
+
+  /** The uniform draws that give the plants their varied constants, as [constant][item]. */
+  private final double[][] draws;
 
   /** Whether the plants have moved on their grid since the points were written. */
   private boolean pointsAreStale;
@@ -62,7 +66,8 @@ public final class PlantBlock {
     costs = new double[context.timeline.hasCost ? count : 0];
     arrivals = new int[context.scenario.robotsBlock() ? count : 0];
     start.draw(points, noise);
-    drawConstants(count);
+    draws = drawForConstants(count);
+    setConstants();
     if (indices.length > 0)
       run.workspaces().with(workspace -> workspace.locator.locate(points, indices, outsideLaw));
   }
@@ -77,11 +82,12 @@ public final class PlantBlock {
     first = earlier.first;
     noise = earlier.noise;
     Points before = earlier.points();
-    points = new Points(before.state.length, before.constants.length, kept.length);
+    points = new Points(before.state.length, context.plant.varied.size(), kept.length);
     for (int v = 0; v < before.state.length; v++)
       points.state[v] = Items.select(before.state[v], kept);
-    for (int k = 0; k < before.constants.length; k++)
-      points.constants[k] = Items.select(before.constants[k], kept);
+    draws = new double[earlier.draws.length][];
+    Arrays.setAll(draws, k -> Items.select(earlier.draws[k], kept));
+    setConstants();
     indices = Items.select(earlier.indices, kept);
     costs = Items.select(earlier.costs, kept);
     arrivals = Items.select(earlier.arrivals, kept);
@@ -100,31 +106,41 @@ public final class PlantBlock {
     return originals == null ? original : Arrays.binarySearch(originals, original);
   }
 
-  /**
-   * Gives each plant its own values of the varied constants. Those from one table come from one
-   * row, and those that are computed from others follow them.
-   */
-  private void drawConstants(int count) {
+  /** Constants that come from one table share their draws, so that they come from one row. */
+  private double[][] drawForConstants(int count) {
     Map<String, double[]> rows = new HashMap<>();
-    int drawn = context.plant.varied.size() - context.plant.followers.size();
-    for (int k = 0; k < drawn; k++) {
-      String name = context.plant.varied.get(k);
-      double nominal = context.plant.model.constants().getOrDefault(name, 0.0);
-      Variation variation = Objects.requireNonNull(context.scenario.simulation().vary().get(name));
-      double[] draws =
-          variation
-              .table()
-              .map(table -> rows.computeIfAbsent(table, unused -> uniforms(count)))
-              .orElseGet(() -> uniforms(count));
-      for (int i = 0; i < count; i++) points.constants[k][i] = variation.value(nominal, draws[i]);
+    double[][] all = new double[context.plant.varied.size() - context.plant.followers.size()][];
+    Arrays.setAll(
+        all,
+        k ->
+            variation(k)
+                .table()
+                .map(table -> rows.computeIfAbsent(table, unused -> uniforms(count)))
+                .orElseGet(() -> uniforms(count)));
+    return all;
+  }
+
+  private Variation variation(int k) {
+    return Objects.requireNonNull(
+        context.scenario.simulation().vary().get(context.plant.varied.get(k)));
+  }
+
+  /**
+   * Gives each plant its own constants around their true values, which an event may have changed.
+   */
+  private void setConstants() {
+    for (int k = 0; k < draws.length; k++) {
+      double nominal =
+          context.plant.model.constants().getOrDefault(context.plant.varied.get(k), 0.0);
+      Variation variation = variation(k);
+      for (int i = 0; i < points.count(); i++)
+        points.constants[k][i] = variation.value(nominal, draws[k][i]);
     }
-    double[] own = new double[context.plant.varied.size()];
-    for (int i = 0; i < count; i++) {
-      for (int k = 0; k < own.length; k++) {
-        if (k >= drawn)
-          points.constants[k][i] = context.plant.followers.get(k - drawn).evaluate(own);
-        own[k] = points.constants[k][i];
-      }
+    double[] own = new double[points.constants.length];
+    for (int k = draws.length; k < own.length; k++) {
+      Expression follower = context.plant.followers.get(k - draws.length);
+      for (int i = 0; i < points.count(); i++)
+        points.constants[k][i] = follower.evaluate(column(points.constants, i, own));
     }
   }
 
@@ -188,8 +204,8 @@ public final class PlantBlock {
   public void observe(StepContext step, Workspace workspace, StepStats stats, RunTotals totals) {
     int count = points().count();
     channels.addStates(stats, points.state, null, count, step.centre);
-    workspace.checkConditions(step.t, points.state, null, count, totals);
-    workspace.breaches.states(step.t, points.state, null, count, totals);
+    workspace.checkConditions(step.t, points.state, null, points.constants, count, totals);
+    workspace.breaches.states(step.t, points.state, points.constants, null, count, totals);
     run.measurements().meter.addStates(stats, step.t, points.state, points.constants, null, count);
     if (context.plant.isFinite()) run.snapshots().count(step.t, indices, null, count);
     else run.snapshots().sample(step.t, run.number(), first, points.state, count);

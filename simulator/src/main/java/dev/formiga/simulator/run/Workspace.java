@@ -2,9 +2,9 @@ package dev.formiga.simulator.run;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.Points;
-import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.solve.DensityCost;
 import dev.formiga.control.solve.affine.AffineStageCost;
@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The samplers, compiled expressions and scratch space that one thread works with. */
 public final class Workspace {
+  private static final double[][] NO_ACTIONS = {};
+
   public final Decider decider;
   public final BreachDetector breaches;
   public final Row row = new Row();
@@ -44,13 +46,11 @@ public final class Workspace {
   final PackedCdf.Scratch draws = new PackedCdf.Scratch();
 
   private final TrialContext context;
-  private final Measurements measurements;
   private final Decider gridDecider;
-  private final List<ColumnExpression> conditions = new ArrayList<>();
+  private final List<Quantity> conditions = new ArrayList<>();
 
   private final @Nullable Dynamics dynamics;
   private final @Nullable DensityCost densityCost;
-  private final double[] slots;
 
   /**
    * Lends each thread workspaces of its own, which stay in its core's cache. A thread that waits
@@ -84,7 +84,6 @@ public final class Workspace {
 
   private Workspace(TrialContext context, Measurements measurements, @Nullable Dynamics dynamics) {
     this.context = context;
-    this.measurements = measurements;
     this.dynamics = dynamics;
     decider = new Decider(context.controller.fitted);
     breaches = new BreachDetector(context, measurements);
@@ -94,10 +93,10 @@ public final class Workspace {
     next = new double[state.length];
     action = new double[context.plant.actions.dimension()];
     probabilities = new double[context.plant.actions.size()];
-    slots = new double[state.length + action.length + 1];
     densityCost = context.plant.isFinite() ? null : densityCost(context);
     for (Simulation.Never never : measurements.conditions)
-      conditions.add(new ColumnExpression(never.condition(), slots.length - 1));
+      conditions.add(
+          Quantity.of(never.formula(), context.plant.model).withVaried(context.plant.varied));
   }
 
   Dynamics dynamics() {
@@ -147,16 +146,19 @@ public final class Workspace {
    * name one, and otherwise the rest.
    */
   public void checkConditions(
-      int t, double[][] states, double @Nullable [][] actions, int count, RunTotals totals) {
-    slots[slots.length - 1] =
-        actions == null ? context.timeline.arrivalTick(t) : context.timeline.tick(t);
+      int t,
+      double[][] states,
+      double @Nullable [][] actions,
+      double[][] constants,
+      int count,
+      RunTotals totals) {
+    int tick = actions == null ? context.timeline.arrivalTick(t) : context.timeline.tick(t);
     for (int k = 0; k < conditions.size(); k++) {
-      if (measurements.conditions.get(k).namesAction() != (actions != null) || totals.hasSeen(k))
-        continue;
+      Quantity condition = conditions.get(k);
+      if (condition.namesAction() != (actions != null) || totals.hasSeen(k)) continue;
       double[] values =
-          conditions
-              .get(k)
-              .evaluate(actions == null ? states : join(states, actions), slots, count);
+          condition.evaluate(
+              tick, states, actions == null ? NO_ACTIONS : actions, constants, count);
       if (holdsForAny(values, count)) totals.markViolation(k, t);
     }
   }
@@ -166,12 +168,5 @@ public final class Workspace {
       if (values[i] != 0) return true; // NaN counts too, since it has not been shown safe.
     }
     return false;
-  }
-
-  private static double[][] join(double[][] first, double[][] second) {
-    double[][] both = new double[first.length + second.length][];
-    System.arraycopy(first, 0, both, 0, first.length);
-    System.arraycopy(second, 0, both, first.length, second.length);
-    return both;
   }
 }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * @param subject what it rules out
  * @param slots what the condition is bound to: the state's variables, those of the step before, the
  *     action's, then t
- * @param condition 0 wherever it allows a point
+ * @param condition 0 wherever it allows a point. It reads any varied constants from slots after t
  */
 public record Forbid(
     Location location, String text, Subject subject, List<String> slots, Expression condition) {
@@ -53,13 +53,19 @@ public record Forbid(
 
   /** The conditions of the scenario's own {@code forbid}, which belong to no distribution. */
   public static List<Forbid> costs(Scenario scenario) {
+    return costs(scenario, List.of());
+  }
+
+  /** The same for plants whose own values of the {@code varied} constants are in slots. */
+  public static List<Forbid> costs(Scenario scenario, List<String> varied) {
     return scenario.costs().forbidden().stream()
         .map(
             rule ->
                 of(
                     rule.formula(),
                     rule.namesAction() ? Subject.ACTION : Subject.STATE,
-                    scenario.plant()))
+                    scenario.plant(),
+                    varied))
         .toList();
   }
 
@@ -121,6 +127,10 @@ public record Forbid(
   }
 
   private static Forbid of(Formula key, Subject subject, Plant plant) {
+    return of(key, subject, plant, List.of());
+  }
+
+  private static Forbid of(Formula key, Subject subject, Plant plant, List<String> varied) {
     List<String> variables = plant.states().variables();
     List<String> slots = new ArrayList<>(plant.slots());
     // Only ideal.state may name the step before. Elsewhere such a name is a constant's.
@@ -132,7 +142,7 @@ public record Forbid(
         key.text().strip(),
         subject,
         List.copyOf(slots),
-        key.bind(slots, plant.scope()));
+        key.bind(Stream.concat(slots.stream(), varied.stream()).toList(), plant.scope()));
   }
 
   /** Whether it holds at no point of the grid, at any step. False if there are too many to try. */
