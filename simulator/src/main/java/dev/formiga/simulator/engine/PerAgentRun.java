@@ -234,10 +234,11 @@ public final class PerAgentRun implements ClosedLoopRun {
     if (context.broadcaster.hasFeedback)
       return sensorModel.ofOutput(totals.meterReading(stats), readings);
     if (!context.size.shared) return null;
+    Points plant = plantBlocks[0].points();
     return sensorModel.ofPlant(
         step,
-        PlantBlock.column(
-            plantBlocks[0].points().state, 0, new double[context.plant.states.dimension()]),
+        PlantBlock.column(plant.state, 0, new double[plant.state.length]),
+        PlantBlock.column(plant.constants, 0, new double[plant.constants.length]),
         readings);
   }
 

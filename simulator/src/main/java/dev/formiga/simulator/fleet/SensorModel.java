@@ -47,7 +47,10 @@ public final class SensorModel {
     this.context = context;
     faults = context.faults.sensing();
     sensors = context.broadcaster.readsSensors ? context.scenario.sensors().orElse(null) : null;
-    readings = sensors == null ? null : new ReadingSampler(context.plant.model, sensors);
+    readings =
+        sensors == null
+            ? null
+            : new ReadingSampler(context.plant.model, sensors, context.plant.varied);
     List<String> variables = context.plant.states.variables();
     List<String> received =
         sensors != null
@@ -119,10 +122,11 @@ public final class SensorModel {
   }
 
   /** The message that the broadcaster gets of a shared plant, or null if it drops out. */
-  public @Nullable Map<String, ?> ofPlant(StepContext step, double[] state, Noise random) {
+  public @Nullable Map<String, ?> ofPlant(
+      StepContext step, double[] state, double[] constants, Noise random) {
     if (step.t > 0 && central.drops(random)) return null;
     double[] values = readings == null ? state.clone() : new double[central.names.size()];
-    if (readings != null) readings.draw(step.tick, state, values, random);
+    if (readings != null) readings.draw(step.tick, state, constants, values, random);
     central.disturb(values, random);
     if (!IntStream.range(0, values.length).allMatch(i -> Double.isFinite(values[i]))) return null;
     return sensors == null

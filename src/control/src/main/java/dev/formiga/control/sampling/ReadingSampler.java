@@ -2,6 +2,8 @@ package dev.formiga.control.sampling;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.CategoricalSampler;
+import dev.formiga.control.expr.NormalFormula;
+import dev.formiga.control.internal.input.Lists;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.MultivariateNormal;
@@ -11,22 +13,30 @@ import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.rng.sampling.distribution.TSampler;
 import org.ejml.data.DMatrixRMaj;
 
 /** Draws what the sensors report of a state. Threads may share one. */
 public final class ReadingSampler {
   private final Plant plant;
+  private final List<String> varied;
   private final List<Source> sources = new ArrayList<>();
 
   private interface Source {
-    /** The slots are the state's variables, then t. */
+    /** The slots are the state's variables, t, and then the varied constants. */
     void draw(double[] slots, double[] reading, Noise noise);
   }
 
   /** The readings of a plant's sensors. */
   public ReadingSampler(Plant plant, Sensors sensors) {
+    this(plant, sensors, List.of());
+  }
+
+  /** The same for plants that each have their own values of the {@code varied} constants. */
+  public ReadingSampler(Plant plant, Sensors sensors, List<String> varied) {
     this.plant = plant;
+    this.varied = varied;
     int first = 0;
     for (Sensors.Channel channel : sensors.channels()) {
       if (channel instanceof Sensors.Scalar scalar) sources.add(scalar(scalar, first));
@@ -39,15 +49,25 @@ public final class ReadingSampler {
 
   /** Writes one value for each of {@link Sensors#names}; a discrete one is its symbol's number. */
   public void draw(int t, double[] state, double[] reading, Noise noise) {
-    double[] slots = Arrays.copyOf(state, plant.states().dimension() + 1);
-    slots[slots.length - 1] = t;
+    draw(t, state, new double[0], reading, noise);
+  }
+
+  /** The same for a plant with these values of the varied constants. */
+  public void draw(int t, double[] state, double[] constants, double[] reading, Noise noise) {
+    int dimension = plant.states().dimension();
+    double[] slots = Arrays.copyOf(state, dimension + 1 + varied.size());
+    slots[dimension] = t;
+    System.arraycopy(constants, 0, slots, dimension + 1, varied.size());
     for (Source source : sources) source.draw(slots, reading, noise);
   }
 
   private Source scalar(Sensors.Scalar sensor, int at) {
-    Expression mean = sensor.mean();
-    Expression std = sensor.std();
-    Axis circle = SensorCircle.of(plant.states(), mean::evaluate);
+    List<String> names = Lists.plus(plant.states().variables(), "t");
+    List<String> all = Stream.concat(names.stream(), varied.stream()).toList();
+    NormalFormula formula = sensor.formula();
+    Expression mean = formula == null ? sensor.mean() : formula.mean().bind(all, plant.scope());
+    Expression std = formula == null ? sensor.std() : formula.std().bind(all, plant.scope());
+    Axis circle = SensorCircle.of(plant.states(), sensor.mean()::evaluate);
     return (slots, reading, noise) -> {
       double error =
           sensor.isNormal()
@@ -64,9 +84,9 @@ public final class ReadingSampler {
             new CategoricalSampler(sensor.probabilities(plant.states().nearest(slots))).draw(noise);
   }
 
-  private static Source custom(Sensors.Custom sensor, int at) {
+  private Source custom(Sensors.Custom sensor, int at) {
     return (slots, reading, noise) -> {
-      int last = slots.length - 1;
+      int last = plant.states().dimension();
       reading[at] = sensor.draw((int) slots[last], Arrays.copyOf(slots, last), noise);
     };
   }

@@ -162,4 +162,19 @@ class DynamicsTest {
     assertShare(
         0.8, Arrays.stream(drawn).mapToDouble(reading -> reading[1]).toArray(), y -> y == 1);
   }
+
+  @Test
+  void aSensorReadsWithItsPlantsOwnConstants() {
+    Scenario scenario =
+        Scenario.parse(
+            """
+            plant:
+              {type: equations, constants: {gain: 1}, state: {x: {range: [0, 9], points: 2}}, next: {x: x}}
+            sensor: {y: {mean: gain*x + t, std: 1e-9}}
+            """);
+    double[] reading = new double[1];
+    new ReadingSampler(scenario.plant(), scenario.sensors().orElseThrow(), List.of("gain"))
+        .draw(1, new double[] {2}, new double[] {3}, reading, new Noise(1, 0));
+    assertEquals(7, reading[0], 1e-6);
+  }
 }
