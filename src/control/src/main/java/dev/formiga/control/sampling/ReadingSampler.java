@@ -1,9 +1,9 @@
 package dev.formiga.control.sampling;
 
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.internal.input.Lists;
+import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.MultivariateNormal;
