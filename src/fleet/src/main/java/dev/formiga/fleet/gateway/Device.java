@@ -29,9 +29,13 @@ final class Device {
   /** The action of the step that is under way. */
   private final double[] action;
 
+  /** Its agent's last decision, with NaN where there was nothing to apply. */
+  private final double[] decision;
+
   private CarriedState carried;
   private long manualUntil;
   private boolean silent = true;
+  private boolean heldBack;
   private long changes;
 
   /** When a decision on the state that its agent last read will be stale. */
@@ -50,6 +54,7 @@ final class Device {
     channels = new CommandChannel[wired.encoders.size()];
     Arrays.setAll(channels, unused -> new CommandChannel(now));
     action = Vectors.unknown(channels.length);
+    decision = Vectors.unknown(channels.length);
     carried = CarriedState.initial(wired, now);
     manualUntil = now;
   }
@@ -102,8 +107,9 @@ final class Device {
     carried.onDecision(step, safe, context.now(), context.period());
     noteSilence(context);
     for (int v = 0; v < channels.length; v++) {
-      channels[v].want(
-          decided == null ? Double.NaN : context.wired().encoders.get(v).round(decided[v]));
+      decision[v] =
+          decided == null ? Double.NaN : context.wired().encoders.get(v).round(decided[v]);
+      channels[v].want(decision[v]);
     }
     sendWhatIsDue(context);
   }
@@ -134,6 +140,11 @@ final class Device {
       if (channel.isCommanded() && channel.hasUnsentChange()) return true;
     }
     return false;
+  }
+
+  /** Whether a command is due, and was not sent because it would arrive stale. */
+  boolean isHeldBack() {
+    return heldBack;
   }
 
   /** How often it has been given a new action or switched by hand. */
@@ -199,15 +210,23 @@ final class Device {
     return context.now() + left;
   }
 
-  /** A device that falls silent loses its action at once, however long the period is. */
+  /**
+   * A device that falls silent loses its action at once, however long the period is. If nothing has
+   * replaced that action when the device reports again, it is taken up again, so that its timer is
+   * renewed.
+   */
   private void noteSilence(DeviceContext context) {
-    boolean before = silent;
-    silent = lacksReadings(context);
-    if (!silent || before) return;
-    for (int v = 0; v < channels.length; v++) channels[v].want(context.wired().fixedSafeValue(v));
+    if (silent == lacksReadings(context)) return;
+    silent = !silent;
+    for (int v = 0; v < channels.length; v++) {
+      if (silent) channels[v].want(context.wired().fixedSafeValue(v));
+      else if (Double.isNaN(channels[v].wanted()) && channels[v].inForce() == decision[v])
+        channels[v].want(decision[v]);
+    }
   }
 
   private void sendWhatIsDue(DeviceContext context) {
+    heldBack = false;
     if (isManual(context.now())) return;
     for (int v = 0; v < channels.length; v++) {
       if (silent) leaveAlone(v, context);
@@ -242,7 +261,10 @@ final class Device {
   private void send(int variable, DeviceContext context) {
     CommandChannel channel = channels[variable];
     boolean stale = context.now() + bus.roundTrip() - decisionExpiresAt > 0;
-    if (stale && channel.wanted() != context.wired().fixedSafeValue(variable)) return;
+    if (stale && channel.wanted() != context.wired().fixedSafeValue(variable)) {
+      heldBack = true;
+      return;
+    }
     CommandEncoder encoder = context.wired().encoders.get(variable);
     byte[] payload = encoder.payload(id, channel.wanted()).getBytes(StandardCharsets.UTF_8);
     ChannelTiming timing = context.timing(variable);

@@ -42,6 +42,9 @@ public final class Gateway {
   private static final String DELAYED =
       "the devices' messages may be stale when they arrive: this host or their broker is overloaded";
 
+  private static final String HELD_BACK =
+      "the devices' broker is so slow that commands would arrive too late";
+
   /** Makes the agent of one device. */
   @FunctionalInterface
   public interface AgentFactory {
@@ -120,7 +123,7 @@ public final class Gateway {
   public void poll() {
     List<DeviceCondition> conditions;
     long now;
-    boolean warns;
+    String warning;
     synchronized (this) {
       if (current == null) return;
       // A bus that is full takes only the first few commands, so no device is always the last.
@@ -131,12 +134,12 @@ public final class Gateway {
       if (now - loggedAt < LOG_INTERVAL) return;
       loggedAt = now;
       conditions = conditions();
-      boolean delayed = isDelayed();
-      warns = delayed && !delayLogged;
-      delayLogged = delayed;
+      String delay = delay();
+      warning = delayLogged ? null : delay;
+      delayLogged = delay != null;
     }
     // The lock is not held here, because a log that blocks must not hold up the agents.
-    if (warns) LOG.warn("Holding back commands, because {}.", DELAYED);
+    if (warning != null) LOG.warn("Holding back commands, because {}.", warning);
     log.update(conditions, now);
   }
 
@@ -170,14 +173,17 @@ public final class Gateway {
     return devices.stream().filter(Device::hasUnsentCommand).count();
   }
 
-  /** What keeps the gateway from serving any device, or null if nothing does. */
+  /** What keeps the gateway from serving its devices, or null if nothing does. */
   public @Nullable String problem() {
     if (!bus.isConnected()) return "not connected to the devices' broker";
-    return isDelayed() ? DELAYED : null;
+    return delay();
   }
 
-  private boolean isDelayed() {
-    return bus.isConnected() && bus.maxDelay() > shortestStale();
+  /** Which delay is holding back commands, or null if none is. */
+  private synchronized @Nullable String delay() {
+    if (!bus.isConnected()) return null;
+    if (bus.maxDelay() > shortestStale()) return DELAYED;
+    return devices.stream().anyMatch(Device::isHeldBack) ? HELD_BACK : null;
   }
 
   /** The least time for which a reading is believed, or the greatest long if none expires. */

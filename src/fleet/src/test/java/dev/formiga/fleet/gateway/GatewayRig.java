@@ -51,6 +51,7 @@ final class GatewayRig implements DeviceBus {
   final Gateway gateway;
   final Map<String, Transport.Handler> handlers = new LinkedHashMap<>();
   boolean connected = true;
+  long period = 60 * SECOND;
   long maxDelay;
   long roundTrip;
 
@@ -92,7 +93,7 @@ final class GatewayRig implements DeviceBus {
   }
 
   List<String> frame(Frame.Kind kind) {
-    Frame frame = new Frame().from(1, 1, 1).at(step, step, 60 * SECOND);
+    Frame frame = new Frame().from(1, 1, 1).at(step, step, period);
     step++;
     receiver.receive(
         frame.meantFor(Frame.prefix(controller.digest())).putNothing(kind).encode(), false);

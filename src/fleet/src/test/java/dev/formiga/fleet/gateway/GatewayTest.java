@@ -178,6 +178,61 @@ class GatewayTest {
     }
   }
 
+  /** A rig with steps of 15 minutes and no fixed safe action, whose broker is 300 ms away. */
+  private GatewayRig slowRig() throws IOException {
+    String scenario =
+        GatewayRig.HEATER
+            .replace("1 min", "15 min")
+            .replace("safe_action: {compressor: 0}", "safe_action: nominal");
+    String timed = UNCONFIRMED.replace("1 h", "10 min").replace("ON}}}", "ON}, timer: 15 min}}");
+    GatewayRig rig = new GatewayRig(wiring(timed), GatewayRig.design(scenario), SavedDevices.NONE);
+    rig.period = 900 * GatewayRig.SECOND;
+    rig.roundTrip = 600_000_000;
+    rig.maxDelay = rig.roundTrip + DeviceBus.MAX_PROBE_INTERVAL;
+    return rig;
+  }
+
+  @Test
+  void aSlowButHealthyFleetIsNeverHeldBack() throws IOException {
+    GatewayRig rig = slowRig();
+    rig.publish("temp/a", "17");
+    rig.pass(299);
+    List<String> sent = new ArrayList<>();
+    for (int report = 0; report < 12; report++) {
+      if (report % 3 == 0) sent.addAll(rig.step());
+      sent.addAll(rig.pass(1));
+      rig.publish("temp/a", "17");
+      sent.addAll(rig.pass(299));
+      assertEquals(1, rig.count(SERVED));
+      assertNull(rig.gateway.problem());
+    }
+    assertEquals(Collections.nCopies(13, "set/a ON"), sent);
+  }
+
+  @Test
+  void aCommandThatIsHeldBackIsReportedAndLeavesAsSoonAsTheDelayEnds() throws IOException {
+    GatewayRig rig = slowRig();
+    rig.publish("temp/a", "17");
+    rig.roundTrip = 3 * rig.period;
+    assertEquals(NOTHING, rig.step());
+    assertEquals(NOTHING, rig.pass(30));
+    assertTrue(String.valueOf(rig.gateway.problem()).contains("too late"));
+    rig.roundTrip = 0;
+    assertEquals(ON, rig.pass(0));
+    assertNull(rig.gateway.problem());
+  }
+
+  @Test
+  void aDeviceThatWasSilentForAMomentHasItsTimerRenewedAgain() throws IOException {
+    GatewayRig rig = slowRig();
+    rig.publish("temp/a", "17");
+    assertEquals(ON, rig.step());
+    assertEquals(ON, rig.pass(600));
+    assertEquals(1, rig.count(SILENT));
+    rig.publish("temp/a", "17");
+    assertEquals(ON, rig.pass(1));
+  }
+
   @Test
   void aTimerIsRenewedAndItsEndIsNoSwitchByHand() throws IOException {
     GatewayRig rig = heating(CONFIRMED.replace("ON}}}", "ON}, timer: 3 min}}"));
