@@ -65,6 +65,7 @@ class ArchitectureTest {
       List.of("src/runtime", "src/agent", "src/control", "src/fleet", "simulator");
   private static final String YAML = "dev.formiga.control.yaml";
   private static final String PLANTS = "dev.formiga.control.model.plants.";
+  private static final String PACKAGE_ROW = "(?m)^\\| `([a-z.]+)` \\| `[A-Z]";
 
   @ArchTest
   static final ArchRule MODULES_LOOK_ONLY_DOWN =
@@ -240,23 +241,21 @@ class ArchitectureTest {
       exported.addAll(matches("exports dev\\.formiga\\.([a-z.]+);", Files.readString(descriptor)));
     }
     String manual = Files.readString(Run.ROOT.resolve("docs/library.md"));
-    assertEquals(matches("(?m)^\\| `([a-z.]+)` \\| `[A-Z]", manual), exported);
+    assertEquals(matches(PACKAGE_ROW, manual), exported);
   }
 
   @ArchTest
-  static void theManualNamesEveryTypeThatADeviceCanUse(JavaClasses all) throws IOException {
-    StringBuilder manual = new StringBuilder();
-    for (String page : List.of("library", "agents", "maps"))
-      manual.append(Files.readString(Run.ROOT.resolve("docs/" + page + ".md")));
-    Set<String> packages = matches("(?m)^\\| `((?:runtime|agent)[a-z.]*)` \\|", manual.toString());
-    Set<String> words = matches("(\\w+)", manual.toString());
+  static void theManualNamesEveryExportedType(JavaClasses all) throws IOException {
+    String manual = Files.readString(Run.ROOT.resolve("docs/library.md"));
+    Set<String> packages = matches(PACKAGE_ROW, manual);
+    Set<String> named = matches("`(\\w+)`", manual);
     List<String> unnamed =
         all.stream()
             .filter(
                 type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
             .filter(type -> packages.contains(type.getPackageName().replace("dev.formiga.", "")))
             .map(JavaClass::getSimpleName)
-            .filter(name -> !words.contains(name))
+            .filter(name -> !named.contains(name))
             .toList();
     assertEquals(List.of(), unnamed);
   }

@@ -1,6 +1,6 @@
 package dev.formiga.control.yaml;
 
-import dev.formiga.control.model.LiveCondition;
+import dev.formiga.control.model.output.LiveCondition;
 import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.runtime.codec.Decoder;
 import dev.formiga.runtime.codec.Encoder;

@@ -4,7 +4,7 @@ import dev.formiga.control.check.Forbid;
 import dev.formiga.control.expr.Boundary;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.LiveCondition;
+import dev.formiga.control.model.output.LiveCondition;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;

@@ -1,4 +1,4 @@
-/** Quantities that one agent contributes to the fleet's totals. */
+/** Quantities that one agent contributes to the fleet's totals, and conditions on readings. */
 @NullMarked
 package dev.formiga.control.model.output;
 

@@ -1,4 +1,4 @@
-package dev.formiga.control.model;
+package dev.formiga.control.model.output;
 
 /**
  * One of a scenario's requirements that readings can be checked against while a fleet runs: a
