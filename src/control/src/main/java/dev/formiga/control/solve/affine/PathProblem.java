@@ -68,6 +68,9 @@ final class PathProblem {
    */
   final boolean hasAngles;
 
+  /** Whether each mean and rate is linear in the actions, whatever it does with the state. */
+  final boolean isLinearInActions;
+
   private final Scenario scenario;
   private final List<String> slots;
   private final Axis[] axes;
@@ -108,6 +111,7 @@ final class PathProblem {
     hasAngles =
         Unwrapping.wraps(new Binary(ADD, running, last))
             || IntStream.range(0, states.dimension()).anyMatch(v -> states.circle(v) != null);
+    isLinearInActions = isLinearInActions(plant);
     if (unwrapped) {
       double[][] resting = newPath();
       running = Unwrapping.about(running, resting[Math.min(1, horizon - 1)]);
@@ -163,12 +167,10 @@ final class PathProblem {
         || scenario.costs().running().filter(Cost::changesWithTime).isPresent();
   }
 
-  /** Whether each mean and rate is linear in the actions, whatever it does with the state. */
-  boolean isLinearInActions() {
-    Plant plant = scenario.plant();
+  private static boolean isLinearInActions(Plant plant) {
     List<String> actionsFirst = plant.slots();
-    Collections.rotate(actionsFirst, -states.dimension());
-    Affine affine = new Affine(actions.dimension());
+    Collections.rotate(actionsFirst, -plant.states().dimension());
+    Affine affine = new Affine(plant.actions().dimension());
     return plant.stepEquations().orElseThrow().next().stream()
         .allMatch(next -> affine.isAffine(next.mean().bind(actionsFirst, plant.scope())));
   }

@@ -25,6 +25,11 @@ final class PathSearch {
   /** The error in the rates' integration that will do until a path is {@link #refine refined}. */
   private static final double ROUGH_ACCURACY = 1e-3;
 
+  /**
+   * Until then, an undamped pass that promises less than this many tolerances ends a descent too.
+   */
+  private static final double ROUGH_SLACK = 1e3;
+
   private static final double MIN_DAMPING = 1 / 64.0;
   private static final double MAX_DAMPING = 1e30;
 
@@ -78,6 +83,7 @@ final class PathSearch {
   private double cost = Double.NaN;
   private double firstCost = Double.NaN;
   private boolean startedInRanges;
+  private boolean isRough = true;
   private double damping;
   private int passes;
   private int perturbations;
@@ -180,7 +186,9 @@ final class PathSearch {
     return substeps[t] > 0;
   }
 
-  /** Descends to a minimum with roughly integrated rates, and steps off any saddle on the way. */
+  /**
+   * Descends to a minimum, only roughly until it is refined, and steps off any saddle on the way.
+   */
   void search(int maxPasses, Progress progress) {
     if (Double.isNaN(cost)) return; // It could not start.
     ending = descend(maxPasses, progress);
@@ -210,9 +218,13 @@ final class PathSearch {
     return false;
   }
 
-  /** Integrates the rates to their full accuracy, and descends again until that changes nothing. */
+  /**
+   * Integrates the rates to their full accuracy, and descends to the full tolerance, until neither
+   * changes anything.
+   */
   void refine(Progress progress) {
-    for (int round = 0; ending == Ending.MINIMUM && addSubsteps(); round++) {
+    for (int round = 0; ending == Ending.MINIMUM && needsRefining(); round++) {
+      isRough = false;
       if (round == MAX_REFINEMENTS || !accept(rollOut(0))) ending = Ending.TOO_STIFF;
       else search(passes + MAX_PASSES, progress);
     }
@@ -234,7 +246,8 @@ final class PathSearch {
     backward.run(path, 0);
   }
 
-  private boolean addSubsteps() {
+  /** Adds any substeps that the path lacks, and returns whether it must descend again. */
+  private boolean needsRefining() {
     boolean added = false;
     for (int t = 0; t < substeps.length; t++) {
       int needed = step.substepsAround(path[t], substeps[t], DifferentiableStep.ACCURACY);
@@ -245,7 +258,7 @@ final class PathSearch {
       added |= needed > substeps[t];
       substeps[t] = needed;
     }
-    return added;
+    return added || isRough;
   }
 
   private Ending descend(int maxPasses, Progress progress) {
@@ -265,9 +278,9 @@ final class PathSearch {
           return promised < SLACK_AT_KINK * tolerance ? Ending.MINIMUM : Ending.STALLED;
         damping = 0;
       }
-      if (promised < tolerance) return Ending.MINIMUM;
+      if (damping == 0 && promised < (isRough ? ROUGH_SLACK : 1) * tolerance) return Ending.MINIMUM;
       double before = cost;
-      share = searchLine(promised);
+      share = searchLine(promised, share < SHORT_STEP ? 1 : Math.min(1, 2 * share));
       if (before - cost > SLACK_AT_KINK * tolerance) stalls = 0;
       damping = share < SHORT_STEP ? moreDamping() : lessDamping(before - cost > 0.75 * promised);
     }
@@ -314,9 +327,11 @@ final class PathSearch {
     return less < MIN_DAMPING ? 0 : less;
   }
 
-  /** Takes the largest share of the changes that lowers J enough, and returns it, or else 0. */
-  private double searchLine(double promised) {
-    double share = 1;
+  /**
+   * Halves a share of the changes until it lowers J enough, and takes and returns it, or else 0.
+   */
+  private double searchLine(double promised, double first) {
+    double share = first;
     for (int halvings = 0; halvings < HALVINGS; halvings++, share /= 2) {
       double lower = rollOut(share);
       if (lower < cost - 0.1 * share * promised && accept(lower)) return share;

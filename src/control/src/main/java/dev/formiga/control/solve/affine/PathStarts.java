@@ -74,7 +74,7 @@ final class PathStarts {
       }
     }
     if (best == null) throw failure(first, count);
-    if (!problem.isLinearInActions()) best.includePlantCurvature();
+    if (!problem.isLinearInActions) best.includePlantCurvature();
     return best;
   }
 

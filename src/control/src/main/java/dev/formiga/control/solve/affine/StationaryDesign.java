@@ -99,7 +99,7 @@ final class StationaryDesign {
 
   /** As along a path, the plant's curvature is included only where the law needs it. */
   private LocalModel regulator() {
-    if (problem.isLinearInActions()) {
+    if (problem.isLinearInActions) {
       try {
         return solveRiccati();
       } catch (InputException noLaw) {
