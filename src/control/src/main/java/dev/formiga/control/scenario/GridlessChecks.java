@@ -16,7 +16,11 @@ final class GridlessChecks {
     List<String> all = scenario.plant().variables();
     if (ideals.initial() == null)
       throw scenario.unsupported(
-          "initial", "initial: nominal with the affine family", "Give a normal for each variable");
+          "initial",
+          "initial: nominal with the affine family",
+          "A path begins at one point, so say where the plant rests, as in initial: {normal: {"
+              + states.get(0)
+              + ": {mean: 0, std: 0.01}}} for each variable");
     requireNormals(ideals.initial(), states, all);
     if (scenario.hasHorizon()) requireStart(ideals.initial(), scenario);
     requireNormals(ideals.action(), scenario.plant().actions().variables(), all);

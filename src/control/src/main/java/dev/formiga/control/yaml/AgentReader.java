@@ -1,5 +1,6 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
@@ -8,6 +9,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -83,6 +85,19 @@ final class AgentReader {
     Optional<Node> initial = root.find("initial");
     if (written.isPresent()) builder.idealStateIsPlant();
     if (!(plant instanceof FinitePlant) && !plant.isGridless()) {
+      List<Signal> signals = plant.scope().signals();
+      state.ifPresent(
+          node ->
+              PlantReader.requireFixed(
+                  node,
+                  signals,
+                  "Remove ideal.state, and add (x1 - goal)^2/(2*variance) for each variable to both cost and final_cost"));
+      action.ifPresent(
+          node ->
+              PlantReader.requireFixed(
+                  node,
+                  signals,
+                  "Give ideal.action a mean of 0, and for a mean that moves add -mean*u1/variance, times the effort, to cost"));
       state.ifPresent(
           node -> ideal(node, plant.states(), builder::idealState, builder::idealStatePrecision));
       action.ifPresent(

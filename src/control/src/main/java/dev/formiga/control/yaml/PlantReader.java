@@ -1,6 +1,7 @@
 package dev.formiga.control.yaml;
 
 import dev.formiga.control.expr.Signal;
+import dev.formiga.control.internal.files.Cells;
 import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
@@ -38,7 +39,7 @@ final class PlantReader {
       case "grid" -> GridReader.read(node, signals, period);
       case "graph" -> with(signals, GraphReader.read(node));
       case "boolean" -> with(signals, NetworkReader.read(node));
-      default -> with(signals, linear(node));
+      default -> with(signals, linear(node, signals));
     };
   }
 
@@ -85,8 +86,30 @@ final class PlantReader {
     return new NamedSpace(variable, List.copyOf(names));
   }
 
-  private static Plant linear(Node node) {
+  /** Refuses t and the signals anywhere in the lists under a linear plant's key. */
+  static void requireFixed(Node node, List<Signal> signals, String fix) {
+    if (node.isMap()) node.entries().values().forEach(part -> requireFixed(part, signals, fix));
+    if (!node.isList()) return;
+    for (Node item : node.items()) {
+      requireFixed(item, signals, fix);
+      if (!item.isText() || Cells.isNumber(item.text())) continue;
+      for (String name : item.formula().expression().names()) {
+        if (name.equals("t") || signals.stream().anyMatch(signal -> signal.name().equals(name)))
+          throw item.error("on a linear plant, " + item.path() + " cannot name " + name, fix);
+      }
+    }
+  }
+
+  private static Plant linear(Node node, List<Signal> signals) {
     node.allow("type", "A", "B", "noise", "states", "actions");
+    for (String key : List.of("A", "B", "noise"))
+      node.find(key)
+          .ifPresent(
+              matrix ->
+                  requireFixed(
+                      matrix,
+                      signals,
+                      "Write type: equations, with a range for each variable and each row as in next: {x1: {mean: a*x1 + b*u1, std: 0.1}}, and add controller: {family: affine}"));
     Matrix a = node.get("A").matrix();
     int n = a.rows();
     Checks.shape(node.get("A"), a.values(), n, n);

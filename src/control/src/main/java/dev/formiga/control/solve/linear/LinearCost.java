@@ -18,7 +18,8 @@ import org.ejml.simple.SimpleMatrix;
  * that cost is a convex quadratic. An instance serves one thread.
  */
 final class LinearCost {
-  private static final String USE_EQUATIONS = "or write the plant as equations";
+  private static final String USE_EQUATIONS =
+      "or write the plant as type: equations with a range for each variable, and add controller: {family: affine}";
 
   /** A negative curvature below this share of the greatest is only rounding. */
   private static final double ROUNDING = 1e-12;

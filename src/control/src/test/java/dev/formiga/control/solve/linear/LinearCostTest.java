@@ -10,6 +10,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.Objects;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +50,38 @@ class LinearCostTest {
     Design linear = design(LINEAR + keys);
     Design affine = design(EQUATIONS + keys);
     assertEquals(affine.cost(), linear.cost(), 1e-8);
+    assertSameLaw(affine, linear);
+  }
+
+  @Test
+  void aCostGivesTheLawOfIdealsThatMove() {
+    String keys = "horizon: 9\neffort: 0.5\nsignals: {goal: sin(t)}\n";
+    String ideals =
+        "ideal: {state: {normal: {x: {mean: goal, std: 0.2}}}, action: {normal: {u: {mean: goal,";
+    String costs = "cost: (x - goal)^2/(2*0.04) - 0.5*goal*u/4\nfinal_cost: (x - goal)^2/(2*0.04)";
+    assertSameLaw(
+        design(EQUATIONS.replace("ideal: {action: {normal: {u: {mean: 0.2,", ideals) + keys),
+        design(LINEAR.replace("mean: [0.2]", "mean: [0]") + keys + costs));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          [0, 1.1] | [0, 1 + t/9] | family: affine
+          mean: [0.2] | mean: [goal] | -mean*u1/variance
+          ideal: { | ideal: {state: {mean: [goal, 0], covariance: [[1, 0], [0, 1]]}, | both cost and final_cost
+          """)
+  void whatMovesInAMatrixOrAnIdealIsRefusedWithItsRestatement(
+      String text, String moving, String fix) {
+    String yaml = LINEAR.replace(text, moving + " ") + "horizon: 9\nsignals: {goal: t}";
+    String message =
+        Objects.requireNonNull(assertThrows(InputException.class, () -> design(yaml)).getMessage());
+    assertTrue(message.contains(fix), message);
+  }
+
+  private static void assertSameLaw(Design affine, Design linear) {
     GaussianLaw expected = (GaussianLaw) affine.controller().law();
     GaussianLaw found = (GaussianLaw) linear.controller().law();
     for (int t = 0; t < expected.steps(); t++) {

@@ -42,7 +42,7 @@ public final class GridlessPlant implements Plant {
       throw at.near("random")
           .error(
               "the affine family takes only normal noise, and no random variables",
-              "Put their mean in the equations and their spread in std, or design on a grid");
+              "Write each one's mean in its place, and give the variables that it moves a std for its spread, or design on a grid");
     if (equations.stepEquations().isEmpty())
       throw at.error(
           "the affine family differentiates the equations, and some are Java code",
