@@ -95,6 +95,18 @@ final class PlanDesigner {
         .or(() -> Optional.ofNullable(inForce).map(plan -> plan.controller().schedule()));
   }
 
+  /**
+   * Whether the plan in force took over a run that was under way. A law with no end always begins
+   * at step 0, but its filter would start from where the plant was when it took over.
+   */
+  boolean beginsMidRun() {
+    return knownSchedule().filter(plan -> plan.first() > 0).isPresent()
+        || Optional.ofNullable(inForce)
+            .flatMap(plan -> plan.model().planStart())
+            .filter(start -> start.classes().get(0).spread().length > 0)
+            .isPresent();
+  }
+
   /** Whether frames last named this prefix. */
   boolean isNamedBy(long prefix) {
     return prefix == named;

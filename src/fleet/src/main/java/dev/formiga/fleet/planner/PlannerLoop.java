@@ -163,11 +163,12 @@ final class PlannerLoop {
     missed = NONE;
   }
 
-  /** A new run begins at its controller's first step, so that must be step 0 again. */
+  /**
+   * A new run begins at its controller's first step and state, so those must be the scenario's
+   * again.
+   */
   private void prepareNextRun() throws IOException {
-    boolean isAhead =
-        pending != null || designer.knownSchedule().filter(plan -> plan.first() > 0).isPresent();
-    if (isAhead && plannedFor != 0) {
+    if ((pending != null || designer.beginsMidRun()) && plannedFor != 0) {
       pending = null;
       if (!release(designer.design(0, observer.report()), 0, null)) return;
       pending = null;

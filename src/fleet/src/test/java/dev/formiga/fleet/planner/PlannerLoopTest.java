@@ -328,6 +328,52 @@ class PlannerLoopTest implements PlanReleases {
     assertTrue(litShare() > 0.6);
   }
 
+  /** Runs ten steps, in which the frames say that x is 50 more than the step. */
+  private void beginShared(String horizon, String next) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("lamps.yaml"),
+            """
+            plant: {type: equations, state: {x: {range: [0, 99]}}, action: {u: {range: [-9, 9]}}, next: {x: %s}}
+            initial: {normal: {x: {mean: 0, std: 0.1}}}
+            ideal: {action: {normal: {u: {mean: 0, std: 1}}}}
+            cost: u^2
+            controller: {family: affine}
+            swarm: {agents: 2, coupling: shared}
+            horizon: %s
+            period: 1
+            safe_action: {u: 0}
+            replan: {every: 10}
+            """
+                .formatted(next, horizon));
+    running = Synthesizer.synthesize(Scenario.load(file)).controller();
+    startPlanner();
+    for (; step < 10; step++, now += SECOND) {
+      Frame frame =
+          new Frame().putState(50.0 + step).from(runId, 1, 1).at((int) step, step, SECOND);
+      observer.onFrame(frame.meantFor(Frame.prefix(running.digest())).encode());
+      loop.poll();
+    }
+  }
+
+  @Test
+  void aSharedPlantsPathBeginsFromTheStateInTheLastFrame() throws IOException {
+    beginShared("30", "x + 1");
+    assertEquals(List.of(10L), firstSteps());
+    assertEquals(60, released.get(0).law().path().orElseThrow().state(0, 0), 1e-9);
+  }
+
+  @Test
+  void aLawThatFetchedAPlantBackIsNotLeftForTheNextRun() throws IOException {
+    beginShared("infinite", "0.9*x + u");
+    assertEquals(1, released.size());
+    assertFalse(released.get(0).law().isFarFromPath(0, new double[] {50}));
+    kind = Frame.Kind.STOPPED;
+    pass(30);
+    assertEquals(2, released.size());
+    assertTrue(running.law().isFarFromPath(0, new double[] {50}));
+  }
+
   @Test
   void aRunWithNoStartWaitsInAPauseAndBeginsAgainAtStepZero() throws IOException {
     begin("");
