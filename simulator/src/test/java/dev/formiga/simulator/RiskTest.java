@@ -12,6 +12,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.simulator.result.Conclusion;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.RequirementResult;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.statistics.distribution.BinomialDistribution;
@@ -125,6 +126,21 @@ class RiskTest {
     }
     assertTrue(1 - safe <= 0.01, "a chance of " + (1 - safe));
     assertTrue(max == 0 || 1 - safeWithLess > 0.01, "half the margin would do");
+  }
+
+  @Test
+  void oneAgentThatWouldPassTheLimitAloneAlmostNeverRuns() {
+    Design design =
+        Synthesizer.synthesize(
+            Scenario.parse(
+                """
+                plant: {type: markov, states: [one], actions: [rest, run], transitions: {rest: [[1]], run: [[1]]}}
+                horizon: 10
+                outputs: {power: action}
+                objective: {type: limit, output: power, max: 0.6}
+                """));
+    // The sum of the steps' chances bounds the chance of a run.
+    assertEquals(0, Arrays.stream(planned(design)).sum(), 0.01);
   }
 
   @Test

@@ -192,6 +192,11 @@ final class LimitMargins {
     return Double.isFinite(levels[t]);
   }
 
+  /** The limit at a step. */
+  double level(int t) {
+    return levels[t];
+  }
+
   /** The room between the limit and what the next plan should keep to. */
   double margin(int t) {
     return levels[t] - cap(t, PLANNED_RISK * run.stepRisk, reserves[t]);

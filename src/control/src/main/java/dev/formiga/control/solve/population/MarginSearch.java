@@ -147,9 +147,11 @@ final class MarginSearch {
       if (!side.counts(t)) continue;
       int move = plan.move(side.lawStep(t));
       double margin = side.margin(t);
-      double tolerance = Math.max(TOLERANCE * margin, side.harmlessExcess(t));
+      // For a few agents the margin is nearly all of the limit, and must not grow past it.
+      double spare = Math.min(TOLERANCE * margin, Math.max(0, side.level(t) - margin) / 2);
+      double tolerance = Math.max(spare, side.harmlessExcess(t));
       if (tolerance > 0) tolerances[k][move] = Math.min(tolerances[k][move], tolerance);
-      wanted[move] = Math.max(wanted[move], (1 + TOLERANCE) * margin);
+      wanted[move] = Math.max(wanted[move], margin + spare);
       binds[move] |= side.binds(t);
     }
     boolean isTight = true;
