@@ -226,6 +226,31 @@ class GridlessTrialTest {
         0);
   }
 
+  /** The held step has the load of t = 9. A filter that took it for 10 would misjudge x. */
+  @Test
+  void aHeldPlantIsFilteredWithTheLastMovesT() {
+    String yaml =
+        """
+        horizon: 10
+        then: hold
+        plant:
+          type: equations
+          state: {x: {range: [-9, 9]}}
+          action: {u: {range: [-50, 50]}}
+          next: {x: {mean: 0.5*x + u + 0.2*t, std: 0.001}}
+        initial: {normal: {x: {mean: 0, std: 0.001}}}
+        ideal: {action: {normal: {u: {mean: -0.2*t, std: 1}}}}
+        cost: 1e6*x^2
+        final_cost: 1e6*x^2
+        controller: {family: affine}
+        swarm: {agents: 1, coupling: shared}
+        sensor: {y: {mean: x, std: 1}}
+        simulation: {runs: 1, steps: 30}
+        """;
+    // The plant's noise and the draw each have a std of at most 0.001 a step, and x halves them.
+    assertEquals(0, TestScenarios.means(TestScenarios.run(yaml, Plan.of(1)), "x")[30], 0.01);
+  }
+
   @Test
   void aSharedPlantIsFilteredAtTheSeam() {
     String yaml =

@@ -125,7 +125,12 @@ final class FrozenSensorGuard implements PayloadSource {
     if (check == null) {
       if (arrival[i] == RepeatedReading.Arrival.SAME_VALUE)
         checks[i] =
-            new SensorCheck(controller.states(), measurements.get(i), readings[i], belief, t);
+            new SensorCheck(
+                controller.states(),
+                measurements.get(i),
+                readings[i],
+                belief,
+                controller.schedule().move(t));
       return;
     }
     int own = measurements.get(i).variable();
@@ -178,7 +183,13 @@ final class FrozenSensorGuard implements PayloadSource {
       if (action == null) return;
       double safeProbability = asked.isEmpty() ? 1 : meanAction.probabilityOfAllSafe(t, state);
       for (SensorCheck check : checks) {
-        if (check != null) check.move(dynamics, t, action, safe.orElse(action), safeProbability);
+        if (check != null)
+          check.move(
+              dynamics,
+              controller.schedule().move(t),
+              action,
+              safe.orElse(action),
+              safeProbability);
       }
     }
   }

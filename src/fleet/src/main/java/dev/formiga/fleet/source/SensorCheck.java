@@ -65,7 +65,7 @@ final class SensorCheck {
   }
 
   /**
-   * Moves the forecasts on from step t of the law.
+   * Moves the forecasts on from the model's step t.
    *
    * @param safeProbability the probability that every agent drew the safe action anyway
    */

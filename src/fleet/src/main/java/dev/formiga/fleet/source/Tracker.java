@@ -142,11 +142,10 @@ final class Tracker {
     Filter current = filter != null ? filter : filters.get();
     if (first && to > 0) current.startAnywhere();
     try {
-      while (!first && ++step < to) current.next(schedule.lawStep(step), action, nothing);
+      while (!first && ++step < to) current.next(timeAt(step), action, nothing);
       step = to;
       double[] reading = latest.take(staleBefore);
-      Filter.ReadingOutcome outcome =
-          current.next(schedule.lawStep(to), action, raw ? nothing : reading);
+      Filter.ReadingOutcome outcome = current.next(timeAt(to), action, raw ? nothing : reading);
       if (!outcome.isRejection()) latest.accept();
       filter =
           outcome != Filter.ReadingOutcome.LOST && latest.isAnyFresh(staleBefore) ? current : null;
@@ -155,6 +154,13 @@ final class Tracker {
       filter = null;
     }
     return filter != null && isPreciseEnough(current, first, staleBefore) ? current : null;
+  }
+
+  /**
+   * The model's t at a step of the run. A law that holds may have steps beyond the model's last.
+   */
+  private int timeAt(long runStep) {
+    return schedule.move(Math.max(0, runStep - schedule.first()));
   }
 
   /** A silent sensor does no harm while the belief is about as narrow as at its last reading. */
