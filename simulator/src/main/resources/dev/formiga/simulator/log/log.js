@@ -59,8 +59,8 @@ heading('run report', data.title, `${data.scenario}, from ${data.first} to ${dat
 findingsSection();
 section('The log').append(tiles([
   {label: 'Steps', value: format(data.rows)},
-  {label: 'Under control', value: percent(data.running / data.rows), tone: data.rows - data.running > 1 ? 'warn' : '',
-    detail: `agents were safe at ${count(data.rows - data.running, 'step')}`},
+  {label: 'Agents asked to act', value: percent(data.running / data.rows), tone: data.rows - data.running > 1 ? 'warn' : '',
+    detail: `the frames kept them safe at ${count(data.rows - data.running, 'step')}`},
   {label: 'Steps with no row', value: format(data.missing), tone: data.missing > 0 ? 'warn' : ''},
   {label: 'Changes of plan', value: format(data.controllers - 1)},
 ]));

@@ -112,7 +112,7 @@ final class ReportCommand implements Callable<Integer> {
       print.line("  %-4s  %s (%s): %s", mark, one.name(), one.rule(), one.evidence());
     }
     print.line(
-        "%s from %s to %s: %,d with agents safe, and %,d more with no row.",
+        "%s from %s to %s: %,d in which the frames kept agents safe, and %,d more with no row.",
         Numbers.count(report.steps(), "step"),
         stamp(report.first()),
         stamp(report.last()),

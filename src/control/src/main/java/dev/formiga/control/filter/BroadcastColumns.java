@@ -58,9 +58,14 @@ public final class BroadcastColumns {
   /** The phase of a step that asked agents to act. */
   public static final String RUNNING = "running";
 
+  /**
+   * The phase of a step that asked agents to act at a shared state for which the law has no action.
+   */
+  public static final String NO_ACTION = "no action";
+
   /** Every phase that a log can have. */
   public static final List<String> PHASES =
-      List.of(RUNNING, "blind", "waiting", "paused", "stopped", "finished");
+      List.of(RUNNING, NO_ACTION, "blind", "waiting", "paused", "stopped", "finished");
 
   private final Space actions;
   private final boolean listsChances;
@@ -102,7 +107,8 @@ public final class BroadcastColumns {
     String[] lastRunning = {""};
     return row -> {
       String time = row.text(timeColumn);
-      if (!row.text(phaseColumn).equalsIgnoreCase(RUNNING))
+      String phase = row.text(phaseColumn);
+      if (!phase.equalsIgnoreCase(RUNNING) && !phase.equalsIgnoreCase(NO_ACTION))
         return !isAtOrBefore(time, lastRunning[0]);
       lastRunning[0] = time;
       return true;

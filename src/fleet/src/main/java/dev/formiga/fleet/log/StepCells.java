@@ -114,11 +114,7 @@ final class StepCells {
     Map<String, Object> row = new LinkedHashMap<>();
     row.put(own(TIME), time(step));
     row.put(own(STEP), frame.step());
-    row.put(
-        own(PHASE),
-        frame.kind().isIdle()
-            ? frame.kind().name().toLowerCase(Locale.ROOT)
-            : BroadcastColumns.RUNNING);
+    row.put(own(PHASE), phase(frame));
     row.put(own(DIGEST), controller.digest());
     if (sensors != null) putSensors(sensors, step.reading(), row);
     else if (controller.swarm().shared()) putState(step.reading(), row);
@@ -132,6 +128,13 @@ final class StepCells {
     }
     putOthers(step.reading(), row);
     return row;
+  }
+
+  private String phase(Frame frame) {
+    if (frame.kind().isIdle()) return frame.kind().name().toLowerCase(Locale.ROOT);
+    return inputs != null && inputs.leavesNoAction(frame)
+        ? BroadcastColumns.NO_ACTION
+        : BroadcastColumns.RUNNING;
   }
 
   private String own(String column) {

@@ -23,9 +23,20 @@ public final class FrameInput {
     state = new double[controller.states().dimension()];
   }
 
+  /** Whether the frame carries a state at which the law has no action, so that agents go safe. */
+  public boolean leavesNoAction(Frame frame) {
+    if (frame.kind() != Frame.Kind.STATE) return false;
+    Arrays.setAll(state, frame::value);
+    return meanAction.underLaw(lawStep(frame), state).isEmpty();
+  }
+
+  private int lawStep(Frame frame) {
+    return Math.max(0, controller.schedule().lawStep(frame.step()));
+  }
+
   /** Takes the next frame. The result is empty while nothing shows what the agents do. */
   public Optional<Input> after(Frame frame) {
-    int t = Math.max(0, controller.schedule().lawStep(frame.step()));
+    int t = lawStep(frame);
     Optional<Input> expected = Optional.empty();
     if (frame.kind() == Frame.Kind.LAW) {
       double[] law = new double[controller.actions().size()];

@@ -126,6 +126,38 @@ class StepLogTest {
   }
 
   @Test
+  void aStepAtWhichTheLawHasNoActionIsNotLoggedAsRunning() throws IOException {
+    Bus bus =
+        bus(
+            """
+            plant:
+              type: equations
+              state: {x: {range: [-6, 6]}}
+              action: {u: {range: [-1, 1]}}
+              next: {x: {mean: 0.5*x + u, std: 0.01}}
+            swarm: {agents: 1, coupling: shared}
+            initial: {normal: {x: {mean: 0, std: 0.01}}}
+            ideal: {action: {normal: {u: {mean: 0, std: 0.1}}}}
+            cost: x^2
+            controller: {family: affine, max_deviation: {x: 1}}
+            horizon: 6
+            safe_action: {u: 0}
+            """);
+    Path file = folder.resolve("log.csv");
+    try (StepLog log = new StepLog(file, models::model)) {
+      log.follow(bus.launch());
+      for (int i = 0; i < 15; i++) {
+        bus.reading = "{\"x\": " + (i < 8 ? 0.9 : 1.1) + "}";
+        bus.run(100);
+      }
+    }
+    List<String> phases = column(file, "phase").subList(0, 6);
+    assertEquals(Set.of("running", "no action"), Set.copyOf(phases));
+    for (int t = 0; t < phases.size(); t++)
+      assertEquals(column(file, "x").get(t).equals("0.9"), phases.get(t).equals("running"));
+  }
+
+  @Test
   void theLiveFilterForgetsItsBeliefOverAPause() {
     String precise = ROOM.replace("mean: x, std: 1", "mean: x, std: 0.01");
     Bus bus =
