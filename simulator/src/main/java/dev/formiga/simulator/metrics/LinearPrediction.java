@@ -11,14 +11,7 @@ import dev.formiga.simulator.context.TrialContext;
 import java.util.Arrays;
 import org.ejml.simple.SimpleMatrix;
 
-/**
- * The exact mean and covariance of a linear plant under u ~ Normal(K x + k, R), averaged over N
- * agents:
- *
- * <pre>
- * m' = A m + B (K m + k);   P' = (A + B K) P (A + B K)ᵀ + B R Bᵀ/N + Q
- * </pre>
- */
+/** The exact mean and covariance of a linear plant at each step, and its expected cost. */
 final class LinearPrediction {
   private LinearPrediction() {}
 
@@ -52,12 +45,7 @@ final class LinearPrediction {
               state.mean().concatRows(action.mean()),
               through(SimpleMatrix.identity(n).concatRows(gain), state.covariance())
                   .plus(new SimpleMatrix(n, n).combine(n, n, lawCovariance.divide(agents))));
-      state =
-          new MultivariateNormal(
-              plant.a().mult(state.mean()).plus(plant.b().mult(action.mean())),
-              through(plant.a().plus(plant.b().mult(gain)), state.covariance())
-                  .plus(through(plant.b(), lawCovariance).divide(agents))
-                  .plus(plant.noise()));
+      state = step.advance(plant, state, agents);
       if (context.timeline.countsTowardCost(t))
         cost += stageCost.expected(action, lawCovariance, state) + stageCost.expectedCost(t, pair);
       if (context.timeline.paysFinalCost(t)) cost += stageCost.expectedFinalCost(t + 1, state);

@@ -6,7 +6,6 @@ import dev.formiga.control.compute.Progress;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
@@ -77,32 +76,15 @@ final class ClassSynthesis {
   }
 
   private static void requireDesign(Scenario scenario) {
-    if (scenario.schedule().isEndless() && sensesChangingSignal(scenario)) {
-      throw scenario.unsupported(
-          "horizon",
-          "an infinite horizon with a sensor that names a signal that changes",
-          "Give a number of steps, and then: repeat or then: hold");
-    }
+    if (scenario.schedule().isEndless() && sensesChangingSignal(scenario))
+      throw scenario.unsupportedForEver("a sensor");
   }
 
   private static void requireStationary(FiniteMdp mdp) {
     Scenario scenario = mdp.scenario();
-    if (mdp.costs().pairsChangeWithTime() || mdp.costs().arrivalsChangeWithTime()) {
-      boolean isCoded =
-          scenario.costs().running().filter(cost -> !(cost instanceof Quantity)).isPresent();
-      throw scenario.unsupported(
-          "horizon",
-          "an infinite horizon with a cost or a forbid that depends on t or on a signal that changes",
-          isCoded
-              ? "Wrap the cost in Cost.stationary, or give a number of steps"
-              : "Give a number of steps, and then: repeat or then: hold");
-    }
-    if (mdp.changesWithTime()) {
-      throw scenario.unsupported(
-          "horizon",
-          "an infinite horizon with a plant or ideal that names t or a signal that changes",
-          "Give a number of steps, and then: repeat or then: hold");
-    }
+    if (mdp.costs().pairsChangeWithTime() || mdp.costs().arrivalsChangeWithTime())
+      throw scenario.unsupportedForEver("a cost or a forbid");
+    if (mdp.changesWithTime()) throw scenario.unsupportedForEver("a plant or an ideal");
   }
 
   private static boolean sensesChangingSignal(Scenario scenario) {

@@ -18,6 +18,7 @@ import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.model.plants.mixed.MixedPlant;
 import dev.formiga.control.yaml.ScenarioFile;
 import dev.formiga.runtime.SafeAction;
@@ -408,5 +409,23 @@ public final class Scenario {
   /** A refusal of a key in combination with something else, to throw. */
   public InputException unsupported(String key, String combination, String fix) {
     return location().near(key).error(combination + " is not supported", fix);
+  }
+
+  /**
+   * A refusal of an infinite horizon, whose one law cannot follow a part that changes with time.
+   *
+   * @param part that part, as in "a cost"
+   */
+  public InputException unsupportedForEver(String part) {
+    boolean mayIgnoreTime =
+        costs()
+            .running()
+            .filter(cost -> !(cost instanceof Quantity) && cost.changesWithTime())
+            .isPresent();
+    return unsupported(
+        "horizon",
+        "an infinite horizon with " + part + " that depends on t or on a signal that changes",
+        "Give a number of steps, and then: repeat or then: hold"
+            + (mayIgnoreTime ? ". Wrap a cost in Java that ignores t in Cost.stationary" : ""));
   }
 }

@@ -55,10 +55,7 @@ public final class AffineSolver implements Solver {
     starts = new PathStarts(problem, scenario, family);
     n = problem.states.dimension();
     if (scenario.schedule().isEndless() && problem.changesWithTime())
-      throw scenario.unsupported(
-          "horizon",
-          "an infinite horizon with a plant, ideal or cost that depends on t or on a signal that changes",
-          "Give a number of steps, and then: repeat or then: hold. Wrap a cost in Java that ignores t in Cost.stationary");
+      throw scenario.unsupportedForEver("a plant, an ideal or a cost");
     problem.requireEveryStep();
   }
 

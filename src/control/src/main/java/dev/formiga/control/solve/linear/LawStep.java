@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.linear;
 
+import dev.formiga.control.model.LinearModel;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.runtime.law.GaussianLaw;
 import org.ejml.simple.SimpleMatrix;
 
@@ -17,5 +19,24 @@ public record LawStep(SimpleMatrix gain, SimpleMatrix offset, SimpleMatrix facto
       offset.set(i, law.offset(step, i));
     }
     return new LawStep(gain, offset, factor);
+  }
+
+  /**
+   * The distribution of the next state, when the features are the state and N agents share the
+   * plant. With the law's covariance R and the plant's noise Q:
+   *
+   * <pre>
+   * m' = A m + B (K m + k);   P' = (A + B K) P (A + B K)ᵀ + B R Bᵀ/N + Q
+   * </pre>
+   */
+  public MultivariateNormal advance(LinearModel plant, MultivariateNormal state, double agents) {
+    SimpleMatrix loop = plant.a().plus(plant.b().mult(gain));
+    SimpleMatrix drawn = plant.b().mult(factor);
+    return new MultivariateNormal(
+        loop.mult(state.mean()).plus(plant.b().mult(offset)),
+        loop.mult(state.covariance())
+            .mult(loop.transpose())
+            .plus(1 / agents, drawn.mult(drawn.transpose()))
+            .plus(plant.noise()));
   }
 }

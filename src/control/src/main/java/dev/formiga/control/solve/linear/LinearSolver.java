@@ -101,10 +101,7 @@ public final class LinearSolver implements Solver {
     finalCost = LinearCost.last(scenario);
     if (scenario.schedule().isEndless()
         && scenario.costs().running().filter(Cost::changesWithTime).isPresent())
-      throw scenario.unsupported(
-          "horizon",
-          "an infinite horizon with a cost that depends on t or on a signal that changes",
-          "Give a number of steps, and then: repeat");
+      throw scenario.unsupportedForEver("a cost");
   }
 
   /** The ideal C as a law of one step. */
@@ -146,24 +143,15 @@ public final class LinearSolver implements Solver {
     Stationary stationary = stationary();
     BackwardStep held = stationaryStep(stationary);
     Solution horizon = finite(stationary.dare().x(), stationary.slope(), progress);
-    SimpleMatrix mean = ideals.initial().mean();
-    SimpleMatrix covariance = ideals.initial().covariance();
+    MultivariateNormal state = ideals.initial();
     List<SimpleMatrix> blocks = new ArrayList<>();
     for (int t = 0; t < horizon.law().steps(); t++) {
       LawStep step = LawStep.of((GaussianLaw) horizon.law(), t);
       blocks.add(step.gain().concatColumns(step.offset(), step.factor()));
-      SimpleMatrix loop = plant.a().plus(plant.b().mult(step.gain()));
-      SimpleMatrix drawn = plant.b().mult(step.factor());
-      mean = loop.mult(mean).plus(plant.b().mult(step.offset()));
-      covariance =
-          loop.mult(covariance)
-              .mult(loop.transpose())
-              .plus(1 / agents, drawn.mult(drawn.transpose()))
-              .plus(plant.noise());
+      state = step.advance(plant, state, agents);
     }
     blocks.add(held.parameters());
-    double cost =
-        horizon.cost() - expectedValue(stationary.dare().x(), stationary.slope(), mean, covariance);
+    double cost = horizon.cost() - expectedValue(stationary.dare().x(), stationary.slope(), state);
     return new Solution(
             law(IntStream.range(0, blocks.size()).toArray(), blocks),
             cost,
@@ -174,10 +162,10 @@ public final class LinearSolver implements Solver {
   }
 
   /** E[xᵀPx/2 + pᵀx] for a normal x, given M = P + Wx. */
-  private double expectedValue(
-      SimpleMatrix weight, SimpleMatrix slope, SimpleMatrix mean, SimpleMatrix covariance) {
+  private double expectedValue(SimpleMatrix weight, SimpleMatrix slope, MultivariateNormal x) {
     SimpleMatrix p = weight.minus(wx);
-    return (mean.dot(p.mult(mean)) + traceOfProduct(p, covariance)) / 2 + slope.dot(mean);
+    return (x.mean().dot(p.mult(x.mean())) + traceOfProduct(p, x.covariance())) / 2
+        + slope.dot(x.mean());
   }
 
   /** The horizon's steps, given M and p after the last of them, apart from the final cost. */
@@ -202,12 +190,7 @@ public final class LinearSolver implements Solver {
       blockOfStep[t] = blocks.size() - 1;
       progress.report(horizon - t, horizon);
     }
-    cost +=
-        expectedValue(
-            SimpleMatrix.wrap(riccati.weight()),
-            slope,
-            ideals.initial().mean(),
-            ideals.initial().covariance());
+    cost += expectedValue(SimpleMatrix.wrap(riccati.weight()), slope, ideals.initial());
     if (!Double.isFinite(cost)) throw unstable();
     return new Solution(law(blockOfStep, blocks), cost);
   }

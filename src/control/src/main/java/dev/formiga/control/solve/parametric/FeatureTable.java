@@ -52,13 +52,8 @@ final class FeatureTable {
     List<String> named =
         texts.stream().flatMap(text -> Expression.parse(text, slots).names().stream()).toList();
     List<String> names = scope.changingNames().stream().filter(named::contains).toList();
-    if (!names.isEmpty() && mdp.scenario().schedule().isEndless()) {
-      throw mdp.scenario()
-          .unsupported(
-              "horizon",
-              "an infinite horizon with a feature that names t or a signal that changes",
-              "Give a number of steps, and then: repeat or then: hold");
-    }
+    if (!names.isEmpty() && mdp.scenario().schedule().isEndless())
+      throw mdp.scenario().unsupportedForEver("a feature");
     double[] values = new double[mdp.steps() * names.size()];
     for (int k = 0; k < names.size(); k++) {
       String name = names.get(k);
