@@ -76,7 +76,11 @@ final class ExpectedMeanAction {
     double[] std = law.variances(step).orElseThrow();
     for (int v = 0; v < mean.length; v++) {
       Axis limits = law.actions().axis(v);
-      if (limits != null) mean[v] = clampedMean(mean[v], Math.sqrt(std[v]), limits);
+      if (limits != null)
+        mean[v] =
+            limits.isPeriodic()
+                ? limits.wrap(mean[v])
+                : clampedMean(mean[v], Math.sqrt(std[v]), limits);
       std[v] = Math.sqrt(std[v] / (double) agents);
     }
     return Optional.of(Input.around(mean, std));

@@ -85,6 +85,32 @@ class FilteredPayloadSourceTest {
     }
   }
 
+  /** A heading of π is no limit, so the filter must not expect draws to be cut off there. */
+  @Test
+  void aPeriodicActionIsExpectedAlikeAtTheEndOfItsRange() {
+    String yaml =
+        """
+        plant:
+          type: equations
+          state: {y: {range: [-3, 3]}}
+          action: {heading: {range: [%s], periodic: true}}
+          next: {y: {mean: y - sin(heading), std: 0.05}}
+        swarm: {agents: 1, coupling: shared}
+        sensor: {gauge: {mean: y, std: 0.3}}
+        initial: {normal: {y: {mean: 0, std: 0.1}}}
+        cost: 20*y^2 + 10*(1 + cos(heading))
+        horizon: 5
+        controller: {family: affine, guess: {heading: 3}}
+        safe_action: {heading: 3}
+        """;
+    for (String range : List.of("0, 2*pi", "-pi, pi")) {
+      PayloadSource source = source(Scenario.parse(yaml.formatted(range)), false, 0);
+      assertTrue(step(source, 0, 0));
+      assertTrue(step(source, 1, Double.NaN));
+      assertEquals(0, frame.value(0), 1e-6, range); // By symmetry, y stays at 0.
+    }
+  }
+
   /** With the pump off, a level of y rests only under an inflow of y/2, whose range ends at 1. */
   @Test
   void aDisturbanceALittleOutsideItsRangeCountsAsItsEnd() {
