@@ -13,6 +13,7 @@ import dev.formiga.runtime.space.ProductSpace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,6 +27,12 @@ final class GaussianPolicy implements ParametricPolicy {
 
   /** A point this unlikely has a score that is only rounding. */
   private static final double NEGLIGIBLE = 1e-13;
+
+  /** The number of evenly spaced directions from which a periodic action's fit may start. */
+  private static final int DIRECTIONS = 4;
+
+  /** A cost that is lower by less than this share differs only by rounding. */
+  private static final double ROUNDING = 1e-9;
 
   private final Scenario scenario;
   private final List<String> features;
@@ -62,6 +69,31 @@ final class GaussianPolicy implements ParametricPolicy {
       theta[(i + 1) * width - 1] = Math.log((axes.get(i).max() - axes.get(i).min()) / 4);
     }
     return theta;
+  }
+
+  /**
+   * The middle of a periodic range may face away from the best direction. A fit from there would
+   * widen the law until it is uniform, where the cost no longer depends on the mean.
+   */
+  @Override
+  public double[] start(ToDoubleFunction<double[]> cost) {
+    double[] best = start();
+    for (int i = 0; i < axes.size(); i++) {
+      Axis axis = axes.get(i);
+      if (!axis.isPeriodic()) continue;
+      double least = cost.applyAsDouble(best);
+      for (int direction = 0; direction < DIRECTIONS; direction++) {
+        double[] turned = best.clone();
+        turned[(i + 1) * width - 2] =
+            axis.min() + direction * (axis.max() - axis.min()) / DIRECTIONS;
+        double value = cost.applyAsDouble(turned);
+        if (value < least - ROUNDING * Math.abs(least)) {
+          least = value;
+          best = turned;
+        }
+      }
+    }
+    return best;
   }
 
   @Override

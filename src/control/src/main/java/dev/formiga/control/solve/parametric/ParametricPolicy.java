@@ -3,6 +3,7 @@ package dev.formiga.control.solve.parametric;
 import dev.formiga.runtime.law.BaseMeasure;
 import dev.formiga.runtime.law.Law;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** Laws c_θ(u|x) over a finite plant's actions, whose few parameters serve all states. */
 interface ParametricPolicy {
@@ -11,6 +12,11 @@ interface ParametricPolicy {
 
   /** A θ whose law is spread over the actions. */
   double[] start();
+
+  /** The same, for a family that has several such laws: it takes the one of least cost. */
+  default double[] start(ToDoubleFunction<double[]> cost) {
+    return start();
+  }
 
   /** The least value of a parameter. */
   default double lowerBound(int parameter) {

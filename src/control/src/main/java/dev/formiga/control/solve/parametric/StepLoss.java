@@ -70,7 +70,8 @@ final class StepLoss {
             .map(
                 share -> (1 - UNIFORM_SHARE) * Math.max(0, share) + UNIFORM_SHARE / marginal.length)
             .toArray();
-    double[] latest = {cost(t, policy.start(), weights, tilted)};
+    double[] spreadOut = policy.start(theta -> cost(t, theta, weights, tilted));
+    double[] latest = {cost(t, spreadOut, weights, tilted)};
     ToDoubleFunction<double[]> cost =
         theta -> {
           latest[0] = cost(t, theta, weights, tilted);
@@ -79,7 +80,7 @@ final class StepLoss {
     double[] theta = guess;
     CostGradient derivatives = derivatives(t, theta, weights, tilted);
     if (!(derivatives.value <= latest[0])) {
-      theta = policy.start();
+      theta = spreadOut;
       derivatives = derivatives(t, theta, weights, tilted);
     }
     for (int i = 0; i < FIRST_STEPS; i++) {

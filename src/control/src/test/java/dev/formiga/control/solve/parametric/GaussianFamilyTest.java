@@ -199,6 +199,25 @@ class GaussianFamilyTest {
     assertEquals(design(yaml).cost(), design.cost(), 1e-5);
   }
 
+  /** The search begins in the middle of a range, which on a circle may face the wrong way. */
+  @Test
+  void aPeriodicActionIsAsGoodWhereverItsBestDirectionLies() {
+    String yaml =
+        """
+      plant:
+        type: equations
+        state: {y: {range: [-1, 1], points: 3}}
+        action: {aim: {range: [-pi, pi], points: 24, periodic: true}}
+        next: {y: y}
+      cost: 10*(1 - cos(aim - %d*pi/6))
+      horizon: 1
+      controller: {family: gaussian, features: [y]}
+      """;
+    double ahead = design(yaml.formatted(0)).cost();
+    for (int sixths = 1; sixths <= 6; sixths++)
+      assertEquals(ahead, design(yaml.formatted(sixths)).cost(), 1e-5, sixths + " sixths of pi");
+  }
+
   private static SplitNormal split(Axis axis, double mean, double std) {
     SplitNormal split = new SplitNormal(axis, 1);
     split.set(new double[] {mean}, std, 1);
