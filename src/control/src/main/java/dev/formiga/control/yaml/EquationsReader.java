@@ -8,7 +8,6 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.plants.equations.EquationsPlant;
-import dev.formiga.control.model.plants.equations.GridlessPlant;
 import dev.formiga.control.model.plants.equations.NextValue;
 import dev.formiga.control.model.plants.equations.RandomVariable;
 import dev.formiga.runtime.space.Axis;
@@ -48,7 +47,7 @@ final class EquationsReader {
             ScopeReader.withVariables(Scope.EMPTY, state, stateSpecs), action, actionSpecs);
     EquationsPlant plant =
         equations(node, state, new ProductSpace(action), variables.withSignals(signals), period);
-    return hasGrid ? plant : GridlessPlant.of(plant, node);
+    return hasGrid ? plant : plant.withoutGrid(node);
   }
 
   /**

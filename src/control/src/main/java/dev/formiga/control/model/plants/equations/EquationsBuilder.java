@@ -210,7 +210,7 @@ public final class EquationsBuilder {
     requireState();
     states.replaceAll(GridlessPlant::withoutPoints);
     actions.replaceAll(GridlessPlant::withoutPoints);
-    return GridlessPlant.of(assemble(new ProductSpace(actions)), location);
+    return assemble(new ProductSpace(actions)).withoutGrid(location);
   }
 
   private void requireState() {

@@ -8,12 +8,14 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.numerics.Combinations;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Discretization;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.GridError;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearGaussianStep;
 import dev.formiga.control.model.OperatingConditions;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
@@ -52,6 +54,15 @@ public record EquationsPlant(
   /** Starts a plant whose equations are Java code. */
   public static EquationsBuilder builder() {
     return new EquationsBuilder();
+  }
+
+  /**
+   * These equations as a plant for the affine family. Their ranges must have no points.
+   *
+   * @param at where the plant is stated, for a refusal of equations that have no derivatives
+   */
+  public Plant withoutGrid(Location at) {
+    return GridlessPlant.of(this, at);
   }
 
   @Override

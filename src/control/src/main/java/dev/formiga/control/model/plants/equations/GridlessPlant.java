@@ -24,7 +24,7 @@ import java.util.function.Supplier;
  * A plant of equations whose ranges have no points. It has no kernel, so it may have dozens of
  * variables, and its controller is of the affine family.
  */
-public final class GridlessPlant implements Plant {
+final class GridlessPlant implements Plant {
   private final EquationsPlant equations;
 
   private GridlessPlant(EquationsPlant equations) {
@@ -35,7 +35,7 @@ public final class GridlessPlant implements Plant {
    * Takes equations over {@linkplain Axis#continuous continuous} axes, and refuses a step that has
    * no derivatives.
    */
-  public static GridlessPlant of(EquationsPlant equations, Location at) {
+  static GridlessPlant of(EquationsPlant equations, Location at) {
     requireRanges(equations.states(), at.near("state"));
     requireRanges(equations.actions(), at.near("action"));
     if (!equations.random().isEmpty())
