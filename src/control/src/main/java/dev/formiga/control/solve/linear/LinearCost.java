@@ -30,9 +30,9 @@ final class LinearCost {
   private final int width;
 
   /** zᵀ·curvature·z/2 + slopeᵀz + constant, where z is the state and then any action. */
-  record Terms(SimpleMatrix curvature, SimpleMatrix slope, double constant) {
-    static Terms zero(int width) {
-      return new Terms(new SimpleMatrix(width, width), new SimpleMatrix(width, 1), 0);
+  record Coefficients(SimpleMatrix curvature, SimpleMatrix slope, double constant) {
+    static Coefficients zero(int width) {
+      return new Coefficients(new SimpleMatrix(width, width), new SimpleMatrix(width, 1), 0);
     }
 
     /** The expected value. */
@@ -76,17 +76,22 @@ final class LinearCost {
         cost -> new LinearCost(cost, scenario.location().near(key), scenario.plant(), width));
   }
 
-  /** The terms at a step. */
-  Terms at(int t) {
+  /** The coefficients at a step. */
+  Coefficients at(int t) {
     double[] origin = new double[slots];
     origin[slots - 1] = t;
-    Terms terms =
-        new Terms(new SimpleMatrix(width, width), new SimpleMatrix(width, 1), cost.at(origin));
-    cost.expand(origin, terms.slope.getDDRM().data, terms.curvature.getDDRM());
-    if (!Double.isFinite(terms.constant + terms.slope.elementSum() + terms.curvature.elementSum()))
+    Coefficients coefficients =
+        new Coefficients(
+            new SimpleMatrix(width, width), new SimpleMatrix(width, 1), cost.at(origin));
+    cost.expand(origin, coefficients.slope.getDDRM().data, coefficients.curvature.getDDRM());
+    if (!Double.isFinite(
+        coefficients.constant
+            + coefficients.slope.elementSum()
+            + coefficients.curvature.elementSum()))
       throw location.error(location.path() + " is not finite at step " + t, "Make it finite");
-    double size = terms.curvature.elementMaxAbs();
-    SimpleMatrix padded = terms.curvature.plus(ROUNDING * size, SimpleMatrix.identity(width));
+    double size = coefficients.curvature.elementMaxAbs();
+    SimpleMatrix padded =
+        coefficients.curvature.plus(ROUNDING * size, SimpleMatrix.identity(width));
     if (size > 0 && !MatrixFeatures_DDRM.isPositiveDefinite(padded.getDDRM()))
       throw location.error(
           location.path()
@@ -94,6 +99,6 @@ final class LinearCost {
               + t
               + ", and nothing bounds a linear plant",
           "Write it as a sum of squares and linear terms, " + USE_EQUATIONS);
-    return terms;
+    return coefficients;
   }
 }

@@ -14,7 +14,7 @@ import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
-import dev.formiga.control.solve.linear.LinearCost.Terms;
+import dev.formiga.control.solve.linear.LinearCost.Coefficients;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +58,7 @@ public final class LinearSolver implements Solver {
 
   private final Optional<LinearCost> runningCost;
   private final Optional<LinearCost> finalCost;
-  private final Terms noCost;
+  private final Coefficients noCost;
 
   private record BackwardStep(double cost, SimpleMatrix slope, SimpleMatrix parameters) {}
 
@@ -97,7 +97,7 @@ public final class LinearSolver implements Solver {
     }
     fixedCost = constant;
     runningCost = LinearCost.running(scenario);
-    noCost = Terms.zero(n + wu.getNumRows());
+    noCost = Coefficients.zero(n + wu.getNumRows());
     finalCost = LinearCost.last(scenario);
     if (scenario.schedule().isEndless()
         && scenario.costs().running().filter(Cost::changesWithTime).isPresent())
@@ -171,7 +171,8 @@ public final class LinearSolver implements Solver {
   /** The horizon's steps, given M and p after the last of them, apart from the final cost. */
   private Solution finite(SimpleMatrix endWeight, SimpleMatrix endSlope, Progress progress) {
     int horizon = scenario.schedule().horizon();
-    Terms last = finalCost.map(cost -> cost.at(horizon)).orElse(Terms.zero(wx.getNumRows()));
+    Coefficients last =
+        finalCost.map(cost -> cost.at(horizon)).orElse(Coefficients.zero(wx.getNumRows()));
     Riccati riccati =
         new Riccati(wx.getDDRM(), wu.getDDRM(), endWeight.plus(last.curvature()).getDDRM());
     SimpleMatrix slope = last.slope().plus(endSlope);
@@ -179,10 +180,10 @@ public final class LinearSolver implements Solver {
     int[] blockOfStep = new int[horizon];
     List<SimpleMatrix> blocks = new ArrayList<>();
     for (int t = horizon - 1; t >= 0; t--) {
-      Terms terms = termsAt(t);
-      if (leavesActionFree(riccati.weight(), terms))
+      Coefficients coefficients = costAt(t);
+      if (leavesActionFree(riccati.weight(), coefficients))
         throw LinearRefusals.freeAction(scenario.location(), " at step " + t);
-      BackwardStep step = step(riccati, slope, terms);
+      BackwardStep step = step(riccati, slope, coefficients);
       cost += step.cost();
       slope = step.slope();
       if (blocks.isEmpty() || !isSame(step.parameters(), blocks.get(blocks.size() - 1)))
@@ -204,8 +205,8 @@ public final class LinearSolver implements Solver {
     SimpleMatrix identity = SimpleMatrix.identity(wx.getNumRows());
     SimpleMatrix slope = new SimpleMatrix(wx.getNumRows(), 1);
     NormalIdeal state = ideals.state();
-    Terms terms = termsAt(scenario.schedule().steps() - 1);
-    RegulatorProblem problem = regulator(terms);
+    Coefficients coefficients = costAt(scenario.schedule().steps() - 1);
+    RegulatorProblem problem = regulator(coefficients);
     UnobservableModes unobservable;
     if (runningCost.isPresent()) unobservable = problem.unobservableModes();
     else if (state != null)
@@ -223,36 +224,37 @@ public final class LinearSolver implements Solver {
     SimpleMatrix b = kept.mult(plant.b());
     Dare dare = Dare.solve(a, b, problem.q(), problem.r()).orElseThrow(() -> noSolution(a, b));
     Riccati first = new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM());
-    SimpleMatrix constantTerm = step(first, slope, terms).slope();
+    SimpleMatrix constantTerm = step(first, slope, coefficients).slope();
     SimpleMatrix loop = kept.mult(SimpleMatrix.wrap(first.closedLoop())).mult(kept);
     return new Stationary(
         dare, identity.minus(loop.transpose()).solve(constantTerm), unobservable.notes());
   }
 
   /** The running cost at a step, which is 0 if there is none. */
-  private Terms termsAt(int t) {
+  private Coefficients costAt(int t) {
     return runningCost.map(cost -> cost.at(t)).orElse(noCost);
   }
 
   /** The plant with the weights of the ideals and of any running cost. */
-  private RegulatorProblem regulator(Terms terms) {
+  private RegulatorProblem regulator(Coefficients coefficients) {
     if (runningCost.isEmpty()) return new RegulatorProblem(plant.a(), plant.b(), wx, wu);
     SimpleMatrix ofIdeals = wx.combine(SimpleMatrix.END, SimpleMatrix.END, wu);
-    return RegulatorProblem.of(plant.a(), plant.b(), ofIdeals.plus(terms.curvature()));
+    return RegulatorProblem.of(plant.a(), plant.b(), ofIdeals.plus(coefficients.curvature()));
   }
 
   private BackwardStep stationaryStep(Stationary stationary) {
-    Terms terms = termsAt(scenario.schedule().steps() - 1);
+    Coefficients coefficients = costAt(scenario.schedule().steps() - 1);
     DMatrixRMaj weight = stationary.dare().x().getDDRM();
-    if (leavesActionFree(weight, terms)) throw LinearRefusals.freeAction(scenario.location(), "");
-    return step(new Riccati(wx.getDDRM(), wu.getDDRM(), weight), stationary.slope(), terms);
+    if (leavesActionFree(weight, coefficients))
+      throw LinearRefusals.freeAction(scenario.location(), "");
+    return step(new Riccati(wx.getDDRM(), wu.getDDRM(), weight), stationary.slope(), coefficients);
   }
 
   /** Whether H = Wu + BᵀMB is singular, so that some action could grow without bound at no cost. */
-  private boolean leavesActionFree(DMatrixRMaj weight, Terms terms) {
+  private boolean leavesActionFree(DMatrixRMaj weight, Coefficients coefficients) {
     if (idealAction.covariance().isPresent()) return false;
     SimpleMatrix m = SimpleMatrix.wrap(weight);
-    SimpleMatrix r = regulator(terms).r();
+    SimpleMatrix r = regulator(coefficients).r();
     SimpleMatrix h = r.plus(plant.b().transpose().mult(m).mult(plant.b()));
     for (int u = 0; u < h.getNumRows(); u++) {
       double reach = r.get(u, u) + m.elementMaxAbs() * Math.pow(plant.b().getColumn(u).normF(), 2);
@@ -261,10 +263,11 @@ public final class LinearSolver implements Solver {
     return !MatrixFeatures_DDRM.isPositiveDefinite(h.getDDRM());
   }
 
-  private BackwardStep step(Riccati riccati, SimpleMatrix slope, Terms terms) {
+  private BackwardStep step(Riccati riccati, SimpleMatrix slope, Coefficients coefficients) {
     int n = wx.getNumRows();
-    DMatrixRMaj curvature = runningCost.isPresent() ? terms.curvature().getDDRM() : null;
-    SimpleMatrix actionTerm = weightedActionMean.minus(terms.slope().rows(n, SimpleMatrix.END));
+    DMatrixRMaj curvature = runningCost.isPresent() ? coefficients.curvature().getDDRM() : null;
+    SimpleMatrix actionTerm =
+        weightedActionMean.minus(coefficients.slope().rows(n, SimpleMatrix.END));
     double noiseCost = traceOfProduct(SimpleMatrix.wrap(riccati.weight()), plant.noise());
     if (!riccati.step(plant.a().getDDRM(), plant.b().getDDRM(), curvature)) throw unstable();
     SimpleMatrix gain = SimpleMatrix.wrap(riccati.gain());
@@ -290,7 +293,7 @@ public final class LinearSolver implements Solver {
     SimpleMatrix parameters = gain.concatColumns(offset, root);
     if (parameters.hasUncountable()) throw unstable();
     return new BackwardStep(
-        cost + terms.constant(), next.plus(terms.slope().rows(0, n)), parameters);
+        cost + coefficients.constant(), next.plus(coefficients.slope().rows(0, n)), parameters);
   }
 
   private GaussianLaw law(int[] blockOfStep, List<SimpleMatrix> blocks) {
