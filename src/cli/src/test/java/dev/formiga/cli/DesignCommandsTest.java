@@ -3,6 +3,7 @@ package dev.formiga.cli;
 import static dev.formiga.cli.Run.formiga;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -41,6 +42,16 @@ class DesignCommandsTest {
     scenario = Files.writeString(folder.resolve("steps.yaml"), STEPS);
     law = folder.resolve("steps.fpc");
     formiga("synthesize", scenario, "-o", law).succeeded();
+  }
+
+  @Test
+  void theCostOfAHeldObjectiveIsCalledThatOfAStep() throws IOException {
+    Files.writeString(scenario, STEPS + "then: hold\n");
+    assertFalse(
+        formiga("synthesize", scenario, "-o", law).succeeded().out().contains("nats a step"));
+    Files.writeString(scenario, STEPS + "then: hold\nobjective: {type: congestion}\n");
+    assertTrue(
+        formiga("synthesize", scenario, "-o", law).succeeded().out().contains("nats a step"));
   }
 
   @Test

@@ -11,7 +11,10 @@ import dev.formiga.runtime.Controller;
  *     first class's law
  */
 public record Design(Controller controller, Solution solution) {
-  /** The cost in nats, which is that of one step if the horizon is infinite. */
+  /**
+   * The cost in nats. It is that of one step in the long run if the horizon is infinite or an
+   * objective is held, and otherwise that of the horizon.
+   */
   public double cost() {
     return solution.cost();
   }

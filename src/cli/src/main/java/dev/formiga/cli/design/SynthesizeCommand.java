@@ -78,7 +78,7 @@ final class SynthesizeCommand implements Callable<Integer> {
     print.line(
         "cost: %s nats%s",
         Numbers.show(Math.abs(design.cost()) < ROUNDING ? 0 : design.cost()),
-        scenario.schedule().isEndless() ? " a step" : "");
+        isPerStep(scenario) ? " a step" : "");
     solution
         .figures()
         .forEach(
@@ -88,5 +88,11 @@ final class SynthesizeCommand implements Callable<Integer> {
             });
     solution.notes().forEach(print.err()::println);
     return 0;
+  }
+
+  /** Whether a design's cost is that of one step in the long run. */
+  private static boolean isPerStep(Scenario scenario) {
+    return scenario.schedule().isEndless()
+        || (scenario.schedule().holds() && scenario.objective().isPresent());
   }
 }
