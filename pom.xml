@@ -32,6 +32,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- Builds without lint use another folder, or "verify" would find their classes up to date. -->
     <build.folder>target</build.folder>
@@ -145,9 +146,9 @@
             <systemPropertyVariables>
               <formiga.root>${maven.multiModuleProjectDirectory}</formiga.root>
             </systemPropertyVariables>
-            <!-- Each fork has its own state, so that an order saved by one cannot stop a fleet in another. -->
+            <!-- Each fork of each build has its own state, so that an order saved by one cannot stop a fleet in another. -->
             <environmentVariables>
-              <XDG_STATE_HOME>${project.build.directory}/state-${surefire.forkNumber}</XDG_STATE_HOME>
+              <XDG_STATE_HOME>${project.build.directory}/state/${maven.build.timestamp}-${surefire.forkNumber}</XDG_STATE_HOME>
             </environmentVariables>
             <properties>
               <configurationParameters>
