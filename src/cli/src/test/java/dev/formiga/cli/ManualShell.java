@@ -25,7 +25,10 @@ final class ManualShell {
         .collect(Collectors.joining());
   }
 
-  /** Asserts that every command succeeds, and returns what they printed. */
+  /**
+   * Asserts that every command succeeds, and returns what they printed. They keep their state in
+   * the folder, because a stop that an earlier test run had saved would keep their fleet stopped.
+   */
   static String run(Path folder, String commands) throws IOException, InterruptedException {
     String java =
         Run.process(List.of()).command().stream()
@@ -39,7 +42,9 @@ final class ManualShell {
         new ProcessBuilder(
                 Tools.require("bash").toString(),
                 "-exc",
-                "PATH=\"$PWD:$PATH\"; trap 'kill $(jobs -p) || true' EXIT\n" + commands)
+                "export XDG_STATE_HOME=\"$PWD/xdg-state\"; PATH=\"$PWD:$PATH\"\n"
+                    + "trap 'kill $(jobs -p) || true' EXIT\n"
+                    + commands)
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
