@@ -30,19 +30,23 @@ public final class Columns {
    * vector form.
    */
   public static void exp(double k, double[] a, double[] out, int n) {
-    shrink(k / 4096, a, out, n);
+    exp(k, a, 0, 800, out, n);
+  }
+
+  /** out = exp(k·a + b), with the argument held between −800, which gives 0, and {@code most}. */
+  private static void exp(double k, double[] a, double b, double most, double[] out, int n) {
+    shrink(k / 4096, a, b / 4096, most / 4096, out, n);
     pade(out, n);
     raise(out, n);
   }
 
   /** out = exp(a − level), but at most e^64, so that sums of such weights cannot overflow. */
   public static void weights(double[] a, double level, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = Math.min(a[i] - level, 64);
-    exp(1, out, out, n);
+    exp(1, a, -level, 64, out, n);
   }
 
-  private static void shrink(double k, double[] a, double[] out, int n) {
-    for (int i = 0; i < n; i++) out[i] = Math.min(Math.max(k * a[i], -0.2), 0.2);
+  private static void shrink(double k, double[] a, double b, double most, double[] out, int n) {
+    for (int i = 0; i < n; i++) out[i] = Math.min(Math.max(k * a[i] + b, -800.0 / 4096), most);
   }
 
   private static void pade(double[] a, int n) {
