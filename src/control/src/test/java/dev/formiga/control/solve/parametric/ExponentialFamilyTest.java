@@ -203,7 +203,8 @@ class ExponentialFamilyTest {
     String start = LEDGE + "horizon: 2\ncontroller: {family: exponential, features: ";
     assertRefused(start + "[state]}", "names no action variable");
     assertRefused(
-        start.replace("horizon: 2", "horizon: infinite") + "[action*t]}", "a feature that names t");
+        start.replace("horizon: 2", "horizon: infinite") + "[action*t]}",
+        "a feature that depends on t");
     assertRefused(start + "[action/(t - 1)]}", "at path wait at step 1");
     assertRefused(start + "[action*stat]}", "unknown name \"stat\"");
     assertRefused(start + "[action/state]}", "is NaN at path wait");
