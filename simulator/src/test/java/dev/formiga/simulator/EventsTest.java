@@ -90,6 +90,17 @@ class EventsTest {
   }
 
   @Test
+  void theIdleShareCountsOnlyActionsThatWereTaken() {
+    Scenario brief = Scenario.parse(LADDER.replace("horizon: 8", "horizon: 4"));
+    Scenario emptied =
+        Scenario.parse(LADDER + "simulation: {runs: 1, events: [{at: 6, remove: {share: 1}}]}");
+    Outcome outcome =
+        new Trial(emptied, Synthesizer.synthesize(brief).controller(), Plan.of(1)).run();
+    // Agents follow the law at steps 0 to 3, are safe at steps 4 and 5, and then leave.
+    assertEquals(2.0 / 6, outcome.figure("idle_share").value(), 1e-12);
+  }
+
+  @Test
   void eventsInCodeDoWhatThoseInAFileDo() {
     Scenario ladder = Scenario.parse(LADDER + "simulation: {runs: 1}");
     Scenario coded =

@@ -18,7 +18,6 @@ public final class FigureAggregator {
   private boolean diverged;
 
   public FigureAggregator(TrialContext context, Measurements measurements) {
-    int steps = context.timeline.steps;
     metrics.addAll(ObjectiveTotals.metrics(context));
     if (context.timeline.hasCost) metrics.add(new CostMetric(context));
     metrics.addAll(measurements.outputs.metrics());
@@ -35,7 +34,7 @@ public final class FigureAggregator {
         new MeanOverRuns(
             "idle_share",
             "share of actions that were safe or held, and not drawn from the law",
-            run -> run.idleSteps / steps,
+            RunTotals::idleShare,
             mean -> idleMatters || mean > 0));
   }
 
@@ -84,7 +83,7 @@ public final class FigureAggregator {
   /** Takes in a run that has ended. */
   public void add(RunTotals run) {
     for (FigureMetric metric : metrics) metric.add(run);
-    idled |= run.idleSteps > 0;
+    idled |= run.idleShare() > 0;
     diverged |= run.diverged;
   }
 

@@ -23,7 +23,12 @@ public final class RunTotals {
   final ObjectiveTotals objective;
   final OutputTotals outputs;
 
-  double idleSteps;
+  /** The number of actions that agents took. */
+  private double actions;
+
+  /** The number of those actions that were safe or held. */
+  private double idleActions;
+
   public double switches = Double.NaN;
   boolean diverged;
 
@@ -72,6 +77,11 @@ public final class RunTotals {
   /** The root-mean-square distance of a state variable from the ideal's mean. */
   double rms(int variable) {
     return Math.sqrt(squares[variable] / measuredSteps);
+  }
+
+  /** The share of the run's actions that were safe or held. */
+  double idleShare() {
+    return actions == 0 ? 0 : idleActions / actions;
   }
 
   /** Goes on with the objective of another context. */
@@ -134,7 +144,8 @@ public final class RunTotals {
     if (classes.size() == 1) return fleet;
     fleet.pathCost = mean(classes, each -> each.pathCost);
     fleet.pathVariance = mean(classes, each -> each.pathVariance);
-    fleet.idleSteps = mean(classes, each -> each.idleSteps);
+    fleet.actions = classes.stream().mapToDouble(each -> each.actions).sum();
+    fleet.idleActions = classes.stream().mapToDouble(each -> each.idleActions).sum();
     fleet.switches = mean(classes, each -> each.switches);
     fleet.diverged = classes.stream().anyMatch(each -> each.diverged);
     fleet.mergedInfiniteCost = classes.stream().anyMatch(RunTotals::hasInfiniteCost);
@@ -154,14 +165,15 @@ public final class RunTotals {
 
   /** Takes in a step's statistics, and leaves them ready to merge with those of other runs. */
   public void endStep(StepContext step, StepStats stats) {
-
     boolean isMeasured = step.t > 0 && squares.length > 0 && stats.weight(0) > 0;
     if (isMeasured) measuredSteps++;
     for (int v = 0; isMeasured && v < squares.length; v++) {
       squares[v] += stats.meanSquare(v);
       diverged |= !Double.isFinite(squares[v]);
     }
-    if (!step.last && stats.weight(channels.idle) > 0) idleSteps += stats.mean(channels.idle);
+    double acted = step.last ? 0 : stats.weight(channels.idle);
+    actions += acted;
+    if (acted > 0) idleActions += acted * stats.mean(channels.idle);
 
     channels.collapse(stats);
     if (context.agentClass > 0) return;
