@@ -75,7 +75,6 @@ public final class AdaptedController {
 
   /** Gives the controller the scenario's coupling, and the period and safe action that it lacks. */
   private static Controller complete(Controller given, Scenario scenario) {
-
     Schedule schedule = given.schedule();
     double asked = schedule.period() > 0 ? schedule.period() : scenario.schedule().period();
     double period =

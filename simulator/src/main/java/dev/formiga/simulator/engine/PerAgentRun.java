@@ -248,7 +248,6 @@ public final class PerAgentRun implements ClosedLoopRun {
    */
   private double applyActions(
       StepContext step, ActionBlock block, Workspace workspace, StepStats stats) {
-
     double[] weights = block.weights;
     double effort =
         block.record(step, workspace, stats, weights == null ? block.size : context.size.agents);

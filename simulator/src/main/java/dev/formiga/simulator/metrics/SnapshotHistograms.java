@@ -66,7 +66,6 @@ public final class SnapshotHistograms {
   }
 
   private StateDistribution whole() {
-
     double[][] observed =
         Arrays.stream(snapshots.counts)
             .map(counts -> Arrays.stream(counts).map(sum -> sum / plants).toArray())

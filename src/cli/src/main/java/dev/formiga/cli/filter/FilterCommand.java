@@ -92,7 +92,6 @@ final class FilterCommand implements Callable<Integer> {
     Filters filters = new Filters(scenario, settings.options());
     FilterRun result;
     try (ProgressDisplay progress = new ProgressDisplay("filtering", print.err())) {
-
       result = timing.measure(() -> run(scenario, filters.start(), series, steps, progress));
     }
     if (report != null && result.reportPage != null)

@@ -80,7 +80,6 @@ public final class StateLines {
   }
 
   private void take(long number, byte[] bytes) {
-
     Reading reading = Reading.parse(bytes, System.nanoTime());
     if (reading == null) {
       if (sensors.size() == 1) sensors.values().forEach(sensor -> sensor.latest = null);

@@ -73,7 +73,6 @@ public final class FamilyBuilder {
           "Use the exponential family");
     }
     for (Axis axis : plant.discretization().get().actions().axes()) {
-
       if (axis.isRange()) continue;
       throw at.error(
           "a gaussian law is continuous, and the action "

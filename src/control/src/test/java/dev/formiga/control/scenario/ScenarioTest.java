@@ -36,7 +36,6 @@ class ScenarioTest {
       """;
 
   private static void assertWeights(String yaml, double... weights) {
-
     assertArrayEquals(
         Chains.normalized(weights), new FiniteMdp(Scenario.parse(yaml)).initial(), 1e-14);
   }

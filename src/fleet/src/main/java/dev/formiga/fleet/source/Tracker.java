@@ -204,7 +204,6 @@ final class Tracker {
     if (filter == null) return null;
     List<Belief.VariableEstimate> estimates = new ArrayList<>();
     for (int v = 0; v < readBy.length; v++) {
-
       estimates.add(
           new Belief.VariableEstimate(
               states.variables().get(v),

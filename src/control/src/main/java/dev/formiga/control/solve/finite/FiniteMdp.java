@@ -317,7 +317,6 @@ public final class FiniteMdp {
 
   /** {@code initial: nominal}: where a uniform start ends up when every step follows C. */
   private double[] longRunUnderIdeal() {
-
     double[][] law =
         Arrays.stream(logIdealAction(0))
             .map(logs -> Arrays.stream(logs).map(Math::exp).toArray())

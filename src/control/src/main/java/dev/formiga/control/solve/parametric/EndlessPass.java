@@ -75,7 +75,6 @@ final class EndlessPass implements Pass {
   /** A fit to the free law, where that law keeps the plant; and a law that tries every action. */
   @Override
   public List<double[][]> starts() {
-
     RelativeValueIteration best = new RelativeValueIteration(free);
     best.converge(Progress.NONE);
     freeCost = Vectors.expectation(start, best.rates());

@@ -78,7 +78,6 @@ final class FinitePass implements Pass {
 
   /** Fits each step to the free law, where the steps before it take the plant. */
   private double[][] fitToFreeLaw() {
-
     // The weights are not needed yet, so their arrays hold the free law's V_{t+1}.
     double[][] ahead = weights;
     ahead[steps.length - 1] = terminal.clone();

@@ -132,7 +132,6 @@ final class LeadIn {
 
   /** So many cycles, after the horizon's own steps if the schedule holds the last of them. */
   private Span span(int cycles, int stalls) {
-
     List<Integer> moves = new ArrayList<>();
     if (schedule.holds()) moves.addAll(Span.of(0, schedule.horizon(), false).moves());
     for (int i = 0; i < cycles; i++) moves.addAll(cycle.fleet.span.moves());

@@ -146,7 +146,6 @@ final class NewtonSystem {
 
   /** Multiplies the direction by the matrix, less the rows of the prices that stay as they are. */
   private void multiply() {
-
     Prices.clear(product);
     for (ClassCurvature curvature : curvatures) curvature.addProduct(direction, product);
     for (int s = 0; s < rows.length; s++) {

@@ -151,7 +151,6 @@ final class Lanes {
   }
 
   private double[][] tolls(double[][] flow, Tolls rates, double[][] random, double randomWeight) {
-
     double[] onLink = new double[linkCount];
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) {
