@@ -2,7 +2,9 @@ package dev.formiga.runtime.law;
 
 import dev.formiga.runtime.codec.Decoder;
 import dev.formiga.runtime.codec.Encoder;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
+import dev.formiga.runtime.space.RealSpace;
 import dev.formiga.runtime.space.Space;
 import java.io.IOException;
 import java.nio.DoubleBuffer;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class GaussianLaw implements Law {
   static final int KIND = 2;
   static final int KIND_WITH_PATH = 4;
+
+  private static final String NOT_CONTINUOUS = "a Gaussian law's actions are not continuous";
 
   private final Space states;
   private final Space actions;
@@ -99,9 +103,13 @@ public final class GaussianLaw implements Law {
     Arrays.fill(high, Double.POSITIVE_INFINITY);
     if (actions instanceof ProductSpace product) {
       for (int i = 0; i < low.length; i++) {
-        low[i] = product.axes().get(i).min();
-        high[i] = product.axes().get(i).max();
+        Axis axis = product.axes().get(i);
+        Decoder.require(axis.isRange(), NOT_CONTINUOUS);
+        low[i] = axis.min();
+        high[i] = axis.max();
       }
+    } else {
+      Decoder.require(actions instanceof RealSpace, NOT_CONTINUOUS);
     }
   }
 

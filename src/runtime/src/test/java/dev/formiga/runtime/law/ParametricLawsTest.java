@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import dev.formiga.runtime.codec.Decoder;
 import dev.formiga.runtime.codec.Encoder;
 import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
 import java.io.ByteArrayOutputStream;
@@ -46,6 +47,20 @@ class ParametricLawsTest {
     law.write(out);
     out.flush();
     return bytes.toByteArray();
+  }
+
+  @Test
+  void aGaussianLawOverListedActionsIsRefused() throws IOException {
+    byte[] stored = bytes(gaussian());
+    for (Space listed :
+        List.of(
+            new NamedSpace("u", List.of("off", "on")),
+            new ProductSpace(List.of(Axis.values("u", 0, 1))))) {
+      IllegalArgumentException refusal =
+          assertThrows(
+              IllegalArgumentException.class, () -> Law.read(Decoder.of(stored), STATES, listed));
+      assertEquals("a Gaussian law's actions are not continuous", refusal.getMessage());
+    }
   }
 
   @Test
