@@ -22,6 +22,9 @@ public final class ActFuzzer {
           .map(design -> design.controller())
           .toList();
 
+  /** An answer repeats the line's id, which may be an object that has a key twice. */
+  private static final JSON READER = JSON.std.without(JSON.Feature.FAIL_ON_DUPLICATE_MAP_KEYS);
+
   private ActFuzzer() {}
 
   /** Jazzer's entry point. */
@@ -36,7 +39,7 @@ public final class ActFuzzer {
       if (answers.size() != asked)
         throw new AssertionError(asked + " lines got " + answers.size() + " answers");
       for (String answer : answers) {
-        if (!JSON.std.mapFrom(answer).containsKey("safe")) throw new AssertionError(answer);
+        if (!READER.mapFrom(answer).containsKey("safe")) throw new AssertionError(answer);
       }
     }
   }
