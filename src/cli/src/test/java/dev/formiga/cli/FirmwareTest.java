@@ -310,14 +310,15 @@ class FirmwareTest {
             Space states =
                 new ProductSpace(
                     List.of(Axis.periodic("x", -2, 1.5, 9), Axis.periodic("y", 0, 360, 3)));
+            Space push = new ProductSpace(List.of(Axis.range("push", -1, 2, 4)));
             Law law =
                 new GaussianLaw(
                     states,
-                    PUSH,
+                    push,
                     List.of("x", "y/100"),
                     new int[1],
                     List.of(new double[] {0.3, 0.2, 0, 0.1}));
-            yield controller(law, new SafeAction.Nominal(table(states, PUSH, 1, 27)), null);
+            yield controller(law, new SafeAction.Nominal(table(states, push, 1, 27)), null);
           }
           case "class" ->
               Controller.ofClasses(
