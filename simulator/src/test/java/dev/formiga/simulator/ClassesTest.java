@@ -319,4 +319,38 @@ class ClassesTest {
         String.valueOf(assertThrows(InputException.class, () -> load(member, fleet)).getMessage());
     assertTrue(found.contains(message), found);
   }
+
+  @Test
+  void theIdleShareWeighsACountedClassByItsAgents() {
+    String yaml =
+        """
+        swarm:
+          classes:
+            counted:
+              agents: 300
+              scenario:
+                plant:
+                  type: markov
+                  states: [here]
+                  actions: [stay]
+                  transitions: {stay: [[1]]}
+                safe_action: stay
+            escaping:
+              agents: 100
+              scenario:
+                plant:
+                  type: equations
+                  state: {x: {range: [0, 1], points: 3}}
+                  action: {u: {values: [0, 1]}}
+                  next: {x: {mean: x + 10, std: 0.01}}
+                cost: u
+                safe_action: {u: 0}
+        horizon: 4
+        """;
+    // Only the second class is idle: it is outside its range for the last three of four steps.
+    assertEquals(
+        100.0 * 3 / (400 * 4),
+        TestScenarios.run(yaml, Plan.of(1)).figure("idle_share").value(),
+        1e-12);
+  }
 }

@@ -132,7 +132,7 @@ final class FlowRun implements ClosedLoopRun {
     if (context.plant.costs.terminal().isPresent() && context.timeline.paysFinalCost(step.t))
       chargeStates(context.plant.mdp().costs().arrival(step.tick));
     channels.addActions(stats, context.plant.actionPoints, taken, taken.length);
-    stats.add(channels.idle, 0, 1);
+    stats.add(channels.idle, 0, Arrays.stream(taken).sum());
   }
 
   /** Draws and weighs the flows out of every occupied state, and returns their groups. */
