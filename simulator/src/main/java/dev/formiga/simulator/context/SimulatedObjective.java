@@ -43,6 +43,13 @@ public final class SimulatedObjective {
     return terms.stream().anyMatch(term -> term.groups().isPresent());
   }
 
+  /** Whether some term adds to the cost. A limit does not. */
+  public boolean hasLosses() {
+    return terms.stream()
+        .flatMap(term -> term.loss().moves().stream())
+        .anyMatch(loss -> loss.size() > 0 && loss.limit().isEmpty());
+  }
+
   /** Whether there is an output for feedback to steer. */
   public boolean isSteered() {
     return steered >= 0;

@@ -45,7 +45,9 @@ final class CostMetric implements FigureMetric {
   }
 
   private String meaning() {
-    if (context.fleet.isRehearsed()) return "cost of a robot's step, with no effort";
+    if (context.fleet.isRehearsed())
+      return "cost of a robot's step, with no effort"
+          + (context.objective.hasLosses() ? ", plus the objective's losses" : "");
     boolean hasOwnCosts =
         context.fleet.classes().stream().anyMatch(each -> !each.scenario().costs().isEmpty());
     boolean isRounded = context.plant.isFinite() && !context.plant.onGrid;

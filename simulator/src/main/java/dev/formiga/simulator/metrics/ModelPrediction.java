@@ -110,10 +110,12 @@ public final class ModelPrediction {
 
   /**
    * Whether a figure comes from the objective's terms. The model scores those at the expected
-   * shares, which only an infinite fleet has. A rehearsed design measured a fleet of the true size.
+   * shares, which only an infinite fleet has. A rehearsed design measured a fleet of the true size,
+   * but it too takes any loss at the mean over time.
    */
   private boolean isOfObjective(String name) {
-    if (context.objective.terms.isEmpty() || context.fleet.isRehearsed()) return false;
+    if (context.objective.terms.isEmpty()
+        || (context.fleet.isRehearsed() && !context.objective.hasLosses())) return false;
     return name.equals(CostMetric.NAME)
         || ObjectiveTotals.metrics(context).stream().anyMatch(metric -> metric.name().equals(name));
   }

@@ -2,6 +2,7 @@ package dev.formiga.simulator.metrics;
 
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Objective;
+import dev.formiga.control.model.objective.ObjectiveFigure;
 import dev.formiga.control.solve.TargetTrajectory;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.NamedSpace;
@@ -166,10 +167,9 @@ public final class SeriesBuilder {
     Objective objective = context.fleet.objective().orElseThrow();
     String label = objective.label(k);
     if (term.output().isEmpty()) {
-      return term.term()
-          .figures()
-          .get(0)
-          .series()
+      return term.term().figures().stream()
+          .findFirst()
+          .flatMap(ObjectiveFigure::series)
           .map(title -> objective.terms().size() == 1 ? title : label + " " + title)
           .map(title -> ofRuns(Series.Kind.DISTANCE, title, channels.ofTerm(k), null));
     }

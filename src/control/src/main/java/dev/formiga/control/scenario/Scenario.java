@@ -197,14 +197,14 @@ public final class Scenario {
 
   /**
    * This scenario as a single agent sees it. The objective and its target are the population's, so
-   * they are left out, and so is the simulation.
+   * they are left out, and so is the simulation. Only {@code traffic} stays, since it waives effort.
    */
   public Scenario forOneAgent() {
     ScenarioParts variant = variantParts();
     if (objective().flatMap(Objective::firstTargetStep).isPresent())
       variant.takePlantAsIdealState();
 
-    variant.objective = Optional.empty();
+    variant.objective = objective().flatMap(Objective::forOneAgent);
     variant.simulation = Simulation.PLAIN;
     variant.events = List.of();
     return checked(variant);

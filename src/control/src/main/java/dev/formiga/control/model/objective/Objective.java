@@ -24,11 +24,6 @@ public record Objective(Location location, List<Term> terms) {
   public Objective {
     terms = List.copyOf(terms);
     if (terms.isEmpty()) throw location.error("objective has no terms", "Add one, or remove it");
-    if (terms.size() > 1 && terms.stream().anyMatch(Term::isRehearsed)) {
-      throw location.error(
-          "traffic cannot be combined with another term",
-          "Remove the others. To keep robots out of a place, give it a cost");
-    }
     Set<String> names = new HashSet<>();
     for (Term term : terms) {
       Optional<String> name = term.header().name();
@@ -42,12 +37,17 @@ public record Objective(Location location, List<Term> terms) {
 
   /** Whether the law is designed by rehearsing robots that block each other. */
   public boolean isRehearsed() {
-    return terms.get(0).isRehearsed();
+    return terms.stream().anyMatch(Term::isRehearsed);
   }
 
-  /** Each term that has prices, for a fleet. */
+  /** The part that also changes what a single agent is charged, which is any rehearsed term. */
+  public Optional<Objective> forOneAgent() {
+    List<Term> kept = terms.stream().filter(Term::isRehearsed).toList();
+    return kept.isEmpty() ? Optional.empty() : Optional.of(new Objective(location, kept));
+  }
+
+  /** Each term, for a fleet. */
   public List<BoundTerm> bind(Population population, Baseline baseline) {
-    if (isRehearsed()) return List.of();
     return terms.stream().map(term -> term.bind(population, baseline)).toList();
   }
 

@@ -22,7 +22,7 @@ public interface Term {
   /** Refuses this term if it does not fit a fleet. It builds nothing large. */
   void require(Population population);
 
-  /** Whether it is met by rehearsing a fleet. Such a term has no prices, and cannot be bound. */
+  /** Whether it is met by rehearsing a fleet. Such a term has no prices of its own. */
   default boolean isRehearsed() {
     return false;
   }

@@ -2,6 +2,8 @@ package dev.formiga.control.model.objective;
 
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Family;
+import dev.formiga.control.model.population.IntervalLoss;
+import dev.formiga.control.model.population.PopulationLoss;
 import java.util.List;
 
 /** Asks for the law that costs least when the robots on a map block each other. */
@@ -43,6 +45,19 @@ public record Traffic(TermHeader header) implements Term {
 
   @Override
   public BoundTerm bind(Population population, Baseline baseline) {
-    throw new IllegalStateException("traffic is rehearsed, and has no prices");
+    return new BoundTraffic(this, new PopulationLoss(List.of(), List.of(IntervalLoss.NONE)));
+  }
+
+  /** It has no statistic, and no move counts. */
+  private record BoundTraffic(Term term, PopulationLoss loss) implements BoundTerm {
+    @Override
+    public List<ObjectiveFigure.StepValue> score(int move, double[] measured) {
+      return List.of();
+    }
+
+    @Override
+    public Summary summarize(Planned plan) {
+      return new Summary(List.of(), List.of());
+    }
   }
 }

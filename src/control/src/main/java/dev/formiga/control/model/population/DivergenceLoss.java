@@ -47,6 +47,19 @@ public final class DivergenceLoss implements MoveLoss {
     return weight * impliedShares(prices, new double[prices.length]);
   }
 
+  /**
+   * The prices that imply some shares, which are F's gradient there. A share that is forbidden has
+   * a price of 0, and one below {@code least} times its target counts as that much.
+   */
+  public double[] pricesAt(double[] shares, double least) {
+    double[] prices = new double[shares.length];
+    for (int i = 0; i < prices.length; i++) {
+      if (Double.isFinite(logTarget[i]))
+        prices[i] = weight * Math.max(Math.log(least), Math.log(shares[i]) - logTarget[i]);
+    }
+    return prices;
+  }
+
   /** Writes ν, and returns the logarithm of its normaliser. */
   private double impliedShares(double[] prices, double[] implied) {
     Vectors.combine(logTarget, 1 / weight, prices, implied);

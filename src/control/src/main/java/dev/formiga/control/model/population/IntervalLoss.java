@@ -121,6 +121,26 @@ public final class IntervalLoss implements MoveLoss {
     return range;
   }
 
+  /** The least value of a number that costs nothing, or −∞. */
+  public double min(int i) {
+    return min[i];
+  }
+
+  /** The greatest value of a number that costs nothing, or +∞. */
+  public double max(int i) {
+    return max[i];
+  }
+
+  /** The weight, which is +∞ for a limit. */
+  public double weight() {
+    return weight;
+  }
+
+  /** By how much a number may pass this limit. */
+  public double tolerance(int i) {
+    return tolerance[i];
+  }
+
   /** The largest tolerance of this limit. */
   public double tolerance() {
     return Arrays.stream(tolerance).max().orElse(0);

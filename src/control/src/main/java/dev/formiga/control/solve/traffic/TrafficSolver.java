@@ -72,6 +72,12 @@ public final class TrafficSolver {
    * the same everywhere.
    */
   public TrafficSolver(Scenario fleet, List<FiniteMdp> classes) {
+    if (fleet.objective().orElseThrow().terms().size() > 1) {
+      throw fleet
+          .location()
+          .near("objective")
+          .error("traffic cannot be combined with another term", "Remove the others");
+    }
     model = new TrafficModel(fleet.location(), classes);
     outputs = fleet.outputs();
   }
