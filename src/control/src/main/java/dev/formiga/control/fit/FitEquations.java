@@ -88,6 +88,7 @@ final class FitEquations {
     return scenario
         .plant()
         .stepEquations()
+        .filter(step -> step.random().isEmpty())
         .orElseThrow(
             () ->
                 plant.error(

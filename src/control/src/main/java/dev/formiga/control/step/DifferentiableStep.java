@@ -1,23 +1,25 @@
 package dev.formiga.control.step;
 
-import dev.formiga.control.expr.NormalFormula;
-import dev.formiga.control.expr.PointProgram;
-import dev.formiga.runtime.expr.Expression;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The mean of a plant's next state, and its exact derivatives by the state, the action and some
- * constants. A <i>point</i> holds a value for each of {@link StepEquations#slots}.
+ * constants. A <i>point</i> holds a value for each of {@link StepEquations#slots}. If each outcome
+ * of the random variables has the chance p and leads to f, then
  *
- * <p>Rates are integrated by the classical Runge-Kutta method in equal substeps. The caller chooses
- * their number, so that the result is a smooth function of the point. The derivatives are carried
- * through the same substeps, and so are exactly those of that result. An instance serves one thread
- * and allocates nothing in a step.
+ * <pre>
+ * mean = Σ p·f;   ∇mean = Σ (p·∇f + f·∇p)
+ * </pre>
+ *
+ * <p>Rates are integrated in equal substeps. The caller chooses their number, so that the result is
+ * a smooth function of the point. An instance serves one thread and allocates nothing for a mean or
+ * its derivatives.
  */
 public final class DifferentiableStep {
   /** The most substeps that {@link #substeps} gives. */
@@ -37,34 +39,22 @@ public final class DifferentiableStep {
   /** How far a nearby point is, as a share of each range. */
   private static final double NEARBY = 0.01;
 
-  /** Where each stage lies within a substep, and its weight in the result. */
-  private static final double[] NODES = {0, 0.5, 0.5, 1};
-
-  private static final double[] WEIGHTS = {1 / 6.0, 1 / 3.0, 1 / 3.0, 1 / 6.0};
-
   private final StepEquations equations;
-  private final int slots;
+  private final int n;
   private final int width;
   private final int[] rateVariables;
-  private final int[] meanVariables;
-  private final int[] periodicVariables;
-  private final ChainTerms terms;
 
   /** How far a nearby point is in each state and action variable. */
   private final double[] nearbyOffsets;
 
-  // Each variable's mean or rate, without and with its derivatives, and its std.
-  private final PointProgram values;
-  private final SparseJacobian slopes;
-  private final PointProgram stds;
+  private final OutcomeStep step;
+  private final Outcomes outcomes;
 
-  // The variables with rates, at a substep's start and end.
-  private final double[] start;
-  private final double[] end;
-  private final Sensitivities sensitivities;
-
-  /** The rates at a stage. */
-  private final double[] rates;
+  // The likeliest outcome's f, from which the others are measured, and one outcome's f, ∇f and ∇p.
+  private final double[] likeliest;
+  private final double[] outcomeNext;
+  private final double[] outcomeJacobian;
+  private final double[] chanceSlope;
 
   /** A step that is differentiated by the state and the action. */
   public DifferentiableStep(StepEquations equations) {
@@ -78,48 +68,26 @@ public final class DifferentiableStep {
    * @param differentiated how many of those inputs, from the first on, have derivatives too
    */
   public DifferentiableStep(StepEquations equations, List<String> inputs, int differentiated) {
-    this.equations = equations;
-    List<String> names = equations.slots(inputs);
-    slots = names.size();
-    width = slots - 1 - (inputs.size() - differentiated);
-    int n = equations.next().size();
-    rateVariables = IntStream.range(0, n).filter(equations.rates()::get).toArray();
-    meanVariables = IntStream.range(0, n).filter(v -> !equations.rates().get(v)).toArray();
-    periodicVariables =
-        IntStream.range(0, n).filter(v -> equations.states().circle(v) != null).toArray();
-    nearbyOffsets = nearbyOffsets(equations);
-    List<Expression> means = new ArrayList<>();
-    List<Expression> spreads = new ArrayList<>();
-    for (NormalFormula formula : equations.next()) {
-      means.add(formula.mean().bind(names, equations.scope()));
-      spreads.add(formula.std().bind(names, equations.scope()));
-    }
-    values = new PointProgram(means, slots);
-    slopes = new SparseJacobian(means, names, width);
-    stds = new PointProgram(spreads, slots);
-    terms = new ChainTerms(slopes, rateVariables, width);
-    start = new double[rateVariables.length];
-    end = start.clone();
-    rates = start.clone();
-    sensitivities = new Sensitivities(slopes, terms, rateVariables, width);
+    this(
+        equations,
+        equations.slots(inputs),
+        equations.next().size() + equations.actions().dimension() + differentiated,
+        null);
   }
 
-  private DifferentiableStep(DifferentiableStep other) {
-    equations = other.equations;
-    slots = other.slots;
-    width = other.width;
-    rateVariables = other.rateVariables;
-    meanVariables = other.meanVariables;
-    periodicVariables = other.periodicVariables;
-    nearbyOffsets = other.nearbyOffsets;
-    terms = other.terms;
-    values = other.values.copy();
-    slopes = other.slopes.copy();
-    stds = other.stds.copy();
-    start = new double[rateVariables.length];
-    end = start.clone();
-    rates = start.clone();
-    sensitivities = new Sensitivities(slopes, terms, rateVariables, width);
+  private DifferentiableStep(
+      StepEquations equations, List<String> slots, int width, @Nullable DifferentiableStep other) {
+    this.equations = equations;
+    this.width = width;
+    n = equations.next().size();
+    rateVariables = IntStream.range(0, n).filter(equations.rates()::get).toArray();
+    nearbyOffsets = other == null ? nearbyOffsets(equations) : other.nearbyOffsets;
+    step = other == null ? new OutcomeStep(equations, slots, width) : other.step.copy();
+    outcomes = other == null ? new Outcomes(equations, slots, width) : other.outcomes.copy();
+    likeliest = new double[n];
+    outcomeNext = new double[n];
+    outcomeJacobian = new double[isRandom() ? n * width : 0];
+    chanceSlope = new double[width];
   }
 
   private static double[] nearbyOffsets(StepEquations equations) {
@@ -136,7 +104,7 @@ public final class DifferentiableStep {
 
   /** The same step for another thread. It shares the compiled code. */
   public DifferentiableStep copy() {
-    return new DifferentiableStep(this);
+    return new DifferentiableStep(equations, List.of(), width, this);
   }
 
   /** The number of entries of a point, from the first on, by which the step is differentiated. */
@@ -144,12 +112,25 @@ public final class DifferentiableStep {
     return width;
   }
 
+  /** Whether the plant has random variables. */
+  public boolean isRandom() {
+    return !equations.random().isEmpty();
+  }
+
   /** Writes the mean of the next state, with each periodic variable within its range. */
   public void mean(double[] point, int substeps, double[] next) {
-    load(point, values);
-    if (meanVariables.length > 0) evaluate(values);
-    for (int v : meanVariables) next[v] = values.result(v);
-    integrate(values, substeps, false, next);
+    if (!isRandom()) {
+      step.mean(point, substeps, next);
+      return;
+    }
+    int first = beginSum(point, substeps, next);
+    for (int k = 0; k < outcomes.count; k++) {
+      double chance = outcomes.select(k, step.drawn);
+      if (chance == 0 || k == first) continue;
+      step.mean(point, substeps, outcomeNext);
+      for (int v = 0; v < n; v++) next[v] += chance * fromLikeliest(v);
+    }
+    endSum(next);
   }
 
   /**
@@ -158,34 +139,77 @@ public final class DifferentiableStep {
    * @param jacobian receives a row of {@link #width} entries for each state variable
    */
   public void linearize(double[] point, int substeps, double[] next, double[] jacobian) {
-    PointProgram program = slopes.program();
-    load(point, program);
-    if (meanVariables.length > 0) evaluate(program);
-    for (int v : meanVariables) {
-      next[v] = program.result(v);
-      Arrays.fill(jacobian, v * width, (v + 1) * width, 0);
-      slopes.writeRow(v, jacobian, v * width);
+    if (!isRandom()) {
+      step.linearize(point, substeps, next, jacobian);
+      return;
     }
-    sensitivities.reset();
-    integrate(program, substeps, true, next);
-    sensitivities.writeRows(jacobian);
+    beginSum(point, substeps, next);
+    Arrays.fill(jacobian, 0, n * width, 0);
+    for (int k = 0; k < outcomes.count; k++) {
+      double chance = outcomes.select(k, step.drawn);
+      outcomes.slope(chanceSlope);
+      if (chance == 0 && Vectors.norm(chanceSlope) == 0) continue;
+      step.linearize(point, substeps, outcomeNext, outcomeJacobian);
+      // A weight of 0 may be there to keep an outcome from where its equations are undefined.
+      if (chance == 0 && !Vectors.isFinite(outcomeNext)) continue;
+      for (int v = 0; v < n; v++) {
+        double moved = fromLikeliest(v);
+        next[v] += chance * moved;
+        for (int j = 0, at = v * width; j < width; j++, at++)
+          jacobian[at] += moved * chanceSlope[j] + (chance == 0 ? 0 : chance * outcomeJacobian[at]);
+      }
+    }
+    endSum(next);
   }
 
-  /** Whether every mean and rate is finite at a point. */
+  /**
+   * Begins a sum over the outcomes, and returns the likeliest. The others are measured from where
+   * that one leads, so that a periodic variable is averaged the short way round.
+   */
+  private int beginSum(double[] point, int substeps, double[] sum) {
+    int first = outcomes.evaluate(point);
+    double chance = outcomes.select(first, step.drawn);
+    step.mean(point, substeps, likeliest);
+    Arrays.fill(sum, 0, n, chance > 0 ? 0 : Double.NaN);
+    return first;
+  }
+
+  private double fromLikeliest(int variable) {
+    return equations.states().difference(variable, outcomeNext[variable], likeliest[variable]);
+  }
+
+  private void endSum(double[] sum) {
+    for (int v = 0; v < n; v++) sum[v] = equations.states().wrap(v, likeliest[v] + sum[v]);
+  }
+
+  /** Whether every mean and rate is finite at a point, for every outcome that is possible there. */
   public boolean isDefined(double[] point) {
-    load(point, values);
-    evaluate(values);
-    for (int v = 0; v < equations.next().size(); v++) {
-      if (!Double.isFinite(values.result(v))) return false;
+    outcomes.evaluate(point);
+    for (int k = 0; k < outcomes.count; k++) {
+      double chance = outcomes.select(k, step.drawn);
+      if (chance != 0 && !(chance > 0 && step.isDefined(point))) return false;
     }
     return true;
   }
 
-  /** Writes the std of each variable's noise. */
-  public void stds(double[] point, double[] out) {
-    load(point, stds);
-    evaluate(stds);
-    for (int v = 0; v < equations.next().size(); v++) out[v] = stds.result(v);
+  /** How the next state scatters about its mean. */
+  public StepNoise noise(double[] point, int substeps) {
+    StepNoise noise = new StepNoise(equations);
+    double[] mean = new double[n];
+    double[] stds = new double[n];
+    if (isRandom()) mean(point, substeps, mean);
+    for (int k = 0; k < outcomes.count; k++) {
+      double chance = outcomes.select(k, step.drawn);
+      if (chance == 0) continue;
+      step.stds(point, stds);
+      noise.addNormal(chance, stds);
+      if (!isRandom()) break;
+      double[] deviation = new double[n];
+      step.mean(point, substeps, deviation);
+      Arrays.setAll(deviation, v -> equations.states().difference(v, deviation[v], mean[v]));
+      noise.addDeviation(chance, deviation);
+    }
+    return noise;
   }
 
   /**
@@ -197,13 +221,25 @@ public final class DifferentiableStep {
    */
   public int substeps(double[] point, int least, double error) {
     if (rateVariables.length == 0) return least;
-    double[] coarse = new double[equations.next().size()];
+    if (!isRandom()) return substepsOfOutcome(point, least, error);
+    // The errors of different outcomes may cancel in the mean, so each is tried by itself.
+    outcomes.evaluate(point);
+    int count = least;
+    for (int k = 0; k < outcomes.count && count > 0; k++) {
+      double chance = outcomes.select(k, step.drawn);
+      if (chance != 0) count = chance > 0 ? substepsOfOutcome(point, count, error) : 0;
+    }
+    return count;
+  }
+
+  private int substepsOfOutcome(double[] point, int least, double error) {
+    double[] coarse = new double[n];
     double[] fine = new double[coarse.length];
     for (int count = least, fineCount = 0; count <= MAX_SUBSTEPS; count += Math.max(1, count / 2)) {
       if (count == fineCount) System.arraycopy(fine, 0, coarse, 0, fine.length);
-      else mean(point, count, coarse);
+      else step.mean(point, count, coarse);
       fineCount = 2 * count;
-      mean(point, fineCount, fine);
+      step.mean(point, fineCount, fine);
       if (gap(coarse, fine) <= (count < MANY_SUBSTEPS ? error : Math.max(error, JUMP_ACCURACY)))
         return count;
     }
@@ -231,52 +267,5 @@ public final class DifferentiableStep {
       most = Math.max(most, gap / Math.max(unit, Math.abs(fine[v]) / 1000));
     }
     return most;
-  }
-
-  private void load(double[] point, PointProgram program) {
-    System.arraycopy(point, 0, program.slots(), 0, slots);
-  }
-
-  /** Expressions see a periodic variable within its range. */
-  private void evaluate(PointProgram program) {
-    wrap(program.slots());
-    program.evaluate();
-  }
-
-  private void wrap(double[] state) {
-    for (int v : periodicVariables) state[v] = equations.states().wrap(v, state[v]);
-  }
-
-  private void integrate(PointProgram program, int substeps, boolean withSlopes, double[] next) {
-    double[] at = program.slots();
-    for (int k = 0; k < end.length; k++) end[k] = at[rateVariables[k]];
-    for (int s = 0; s < substeps && end.length > 0; s++)
-      substep(program, equations.period() / substeps, withSlopes);
-    for (int k = 0; k < end.length; k++) next[rateVariables[k]] = end[k];
-    wrap(next);
-  }
-
-  private void substep(PointProgram program, double length, boolean withSlopes) {
-    double[] at = program.slots();
-    for (int k = 0; k < end.length; k++) at[rateVariables[k]] = start[k] = end[k];
-    if (withSlopes) sensitivities.beginSubstep();
-    for (int stage = 0; stage < NODES.length; stage++) {
-      evaluate(program);
-      double weight = length * WEIGHTS[stage];
-      double reach = length * NODES[(stage + 1) % NODES.length];
-      if (withSlopes) sensitivities.advance(weight, reach);
-      advance(program, weight, reach);
-    }
-  }
-
-  /** Adds a stage's rates to the end, and moves the program's slots to the next stage. */
-  private void advance(PointProgram program, double weight, double reach) {
-    // A rate may be a slot itself, so all are read before any slot is written.
-    for (int k = 0; k < end.length; k++) rates[k] = program.result(rateVariables[k]);
-    double[] at = program.slots();
-    for (int k = 0; k < end.length; k++) {
-      end[k] += weight * rates[k];
-      at[rateVariables[k]] = start[k] + reach * rates[k];
-    }
   }
 }

@@ -1,18 +1,25 @@
 package dev.formiga.control.step;
 
+import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.io.Location;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.List;
+import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The expressions of a plant whose step is a function of the state and the action, plus normal
- * noise.
+ * The expressions of a plant whose step is a function of the state, the action and any random
+ * variables, plus normal noise.
  *
  * @param next each state variable's std, and its mean or else its rate
  * @param rates for each state variable, whether its first expression is a change for each second
  * @param period the seconds over which the rates are integrated
+ * @param random the variables that are drawn afresh at each step
+ * @param correlation that between the state variables' normal noises, or null if there is none
  */
 public record StepEquations(
     Space states,
@@ -20,15 +27,41 @@ public record StepEquations(
     Scope scope,
     List<NormalFormula> next,
     List<Boolean> rates,
-    double period) {
+    double period,
+    List<WeightedValues> random,
+    @Nullable SimpleMatrix correlation) {
+  /**
+   * A random variable.
+   *
+   * @param weights an expression for each of the axis's values
+   * @param location where the weights are stated
+   */
+  public record WeightedValues(Axis axis, List<Formula> weights, Location location) {}
+
+  /** Equations whose only chance is independent normal noise. */
+  public StepEquations(
+      Space states,
+      Space actions,
+      Scope scope,
+      List<NormalFormula> next,
+      List<Boolean> rates,
+      double period) {
+    this(states, actions, scope, next, rates, period, List.of(), null);
+  }
+
   /** The same equations over the same variables, with other axes. */
   public StepEquations over(Space other) {
-    return new StepEquations(other, actions, scope, next, rates, period);
+    return new StepEquations(other, actions, scope, next, rates, period, random, correlation);
   }
 
   /** The same equations with other meanings for their names. */
   public StepEquations withScope(Scope other) {
-    return new StepEquations(states, actions, other, next, rates, period);
+    return new StepEquations(states, actions, other, next, rates, period, random, correlation);
+  }
+
+  /** The same equations with noise of the covariance D·C·D, for a correlation C and the stds D. */
+  public StepEquations withCorrelation(SimpleMatrix other) {
+    return new StepEquations(states, actions, scope, next, rates, period, random, other);
   }
 
   /** The names of a point's entries: the state, the action, the given names, and then t. */
@@ -38,5 +71,17 @@ public record StepEquations(
     slots.addAll(inputs);
     slots.add("t");
     return slots;
+  }
+
+  /** The names of the random variables. */
+  public List<String> randomNames() {
+    return random.stream().map(variable -> variable.axis.name()).toList();
+  }
+
+  /** Whether the weights of some random variable depend on a name. */
+  public boolean weightsUse(String name) {
+    return random.stream()
+        .flatMap(variable -> variable.weights.stream())
+        .anyMatch(weight -> weight.uses(name, scope));
   }
 }

@@ -91,7 +91,7 @@ public final class AffineSolver implements Solver {
     List<Step> steps = new ArrayList<>();
     DMatrixRMaj covariance = problem.initial.covariance().getDDRM();
     double costOfNoise =
-        LocalLaw.costOfErrors(search.backward.stateCurvatures[0], LocalLaw.stds(covariance));
+        LocalLaw.costOfErrors(search.backward.stateCurvatures[0], covariance);
     for (int t = 0; t < problem.horizon; t++) {
       LocalLaw law = new LocalLaw(problem, search.backward.modelAt(t, search.path()[t]));
       steps.add(new Step(law, LocalLaw.stds(covariance), new double[n]));

@@ -7,6 +7,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.DensityCost;
+import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -68,10 +69,11 @@ public final class AffineStageCost implements DensityCost {
   }
 
   /** The mean of ln(s/S) on arriving at a step, less the ideal's half squares. */
-  static double widths(GridlessIdeals ideals, int t, double[] noise) {
+  static double widths(GridlessIdeals ideals, int t, StepNoise noise) {
     double sum = 0;
-    for (int v = 0; v < noise.length; v++) {
-      if (ideals.state().concerns(v)) sum += ideals.state().logWidth(v, t) - entropy(noise[v]);
+    for (int v = 0; v < noise.covariance().numRows; v++) {
+      if (ideals.state().concerns(v))
+        sum += ideals.state().logWidth(v, t) - (0.5 + noise.logStd(v));
     }
     return sum;
   }

@@ -22,12 +22,12 @@ final class BackwardPass {
   /** With this many entries of jacobians over all substeps, sharing them out pays. */
   private static final double SHARED_WORK = 1e5;
 
-  // By step: F, d, K and Q_uu, and the diagonal of V, which also exists at step T.
+  // By step: F, d, K and Q_uu, and V, which also exists at step T.
   private final DMatrixRMaj[] jacobians;
   final double[][] changes;
   final DMatrixRMaj[] gains;
   private final DMatrixRMaj[] actionCurvatures;
-  final double[][] stateCurvatures;
+  final DMatrixRMaj[] stateCurvatures;
 
   /** Whether Q includes the {@link PlantCurvature}, which takes one more F for each variable. */
   boolean includesPlantCurvature;
@@ -70,7 +70,8 @@ final class BackwardPass {
     changes = new double[problem.horizon][m];
     gains = matrices(m, n);
     actionCurvatures = matrices(m, m);
-    stateCurvatures = new double[problem.horizon + 1][n];
+    stateCurvatures = new DMatrixRMaj[problem.horizon + 1];
+    Arrays.setAll(stateCurvatures, t -> new DMatrixRMaj(n, n));
     defects = new double[problem.horizon][n];
     quadratic = new BoundedQuadratic(m);
     valueSlope = new double[n];
@@ -118,7 +119,7 @@ final class BackwardPass {
    */
   double run(double[][] path, double damping) {
     finalCost.expand(path[problem.horizon], valueSlope, value);
-    keepDiagonal(problem.horizon);
+    stateCurvatures[problem.horizon].setTo(value);
     double promised = 0;
     for (int t = problem.horizon - 1; t >= 0; t--) {
       expand(t, path[t]);
@@ -126,7 +127,7 @@ final class BackwardPass {
       chooseGain(gains[t]);
       promised += updateSlope(t);
       updateCurvature(t, damping);
-      keepDiagonal(t);
+      stateCurvatures[t].setTo(value);
     }
     return Double.isFinite(promised) ? Math.max(0, promised) : Double.NaN;
   }
@@ -134,11 +135,7 @@ final class BackwardPass {
   /** What the last run found at a step, about that step's point. */
   LocalModel modelAt(int t, double[] point) {
     return new LocalModel(
-        point, jacobians[t], gains[t], actionCurvatures[t], stateCurvatures[t + 1]);
-  }
-
-  private void keepDiagonal(int t) {
-    for (int v = 0; v < n; v++) stateCurvatures[t][v] = value.data[v * n + v];
+        point, jacobians[t], gains[t], actionCurvatures[t], substeps[t], stateCurvatures[t + 1]);
   }
 
   /** Computes q and Q. */

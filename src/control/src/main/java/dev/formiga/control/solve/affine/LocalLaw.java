@@ -1,7 +1,9 @@
 package dev.formiga.control.solve.affine;
 
 import dev.formiga.control.internal.numerics.SmallProducts;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.step.StepNoise;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
@@ -27,6 +29,7 @@ final class LocalLaw {
   private static final double MOST_ADDED_PRECISION = 1e12;
 
   final LocalModel model;
+  final StepNoise noise;
 
   /** (A + BK)ᵀ. */
   final DMatrixRMaj closedLoop;
@@ -51,12 +54,12 @@ final class LocalLaw {
     m = problem.actions.dimension();
     int t = problem.timeOf(model.point());
     root = drawRoot(t);
-    double[] noise = problem.noiseAt(model.point());
+    noise = problem.noiseAt(model.point(), model.substeps());
     double logWidths = 0;
     for (int i = 0; i < m; i++) logWidths += problem.ideals.action().logWidth(i, t);
     costOfNoise =
         problem.effort * (logWidths - MultivariateNormal.logVolume(root))
-            + costOfErrors(model.nextCurvatures(), noise)
+            + costOfErrors(model.nextCurvature(), noise.covariance())
             + AffineStageCost.widths(problem.ideals, t + 1, noise);
 
     DMatrixRMaj transposed = CommonOps_DDRM.transpose(model.jacobian(), null);
@@ -66,16 +69,13 @@ final class LocalLaw {
     DMatrixRMaj drawn = new DMatrixRMaj(m, n);
     SmallProducts.add(root, input, drawn);
     CommonOps_DDRM.scale(1 / Math.sqrt(problem.sharingAgents), drawn);
-    addedCovariance = new DMatrixRMaj(n, n);
-    for (int v = 0; v < n; v++) addedCovariance.set(v, v, noise[v] * noise[v]);
+    addedCovariance = noise.covariance().copy();
     SmallProducts.addSymmetric(drawn, drawn, addedCovariance);
   }
 
-  /** What independent normal errors in a state add to a value that has these curvatures. */
-  static double costOfErrors(double[] curvatures, double[] stds) {
-    double sum = 0;
-    for (int v = 0; v < stds.length; v++) sum += curvatures[v] * stds[v] * stds[v] / 2;
-    return sum;
+  /** tr(V·P)/2, which errors of the covariance P add to a value that has the curvature V. */
+  static double costOfErrors(DMatrixRMaj curvature, DMatrixRMaj covariance) {
+    return Vectors.dot(curvature.data, covariance.data, covariance.getNumElements()) / 2;
   }
 
   /** The std of each variable of a covariance. */

@@ -8,7 +8,8 @@ import org.ejml.data.DMatrixRMaj;
  * @param jacobian F, the derivatives of the next state by the state and the action
  * @param gain K
  * @param actionCurvature Q_uu
- * @param nextCurvatures the diagonal of V', the curvature of the next step's value
+ * @param substeps how many integrate the rates at the point
+ * @param nextCurvature V', the curvature of the next step's value
  */
 @SuppressWarnings("ArrayRecordComponent") // Models are never compared.
 record LocalModel(
@@ -16,4 +17,5 @@ record LocalModel(
     DMatrixRMaj jacobian,
     DMatrixRMaj gain,
     DMatrixRMaj actionCurvature,
-    double[] nextCurvatures) {}
+    int substeps,
+    DMatrixRMaj nextCurvature) {}

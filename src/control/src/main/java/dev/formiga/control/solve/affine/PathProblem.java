@@ -11,11 +11,13 @@ import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.output.Quantity;
-import dev.formiga.control.model.start.GridlessStart;
+import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.CodedCost;
 import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
+import dev.formiga.control.step.StepEquations;
+import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Expression.Binary;
 import dev.formiga.runtime.expr.Expression.Constant;
@@ -91,7 +93,7 @@ final class PathProblem {
     sharingAgents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
     effort = scenario.effort();
     ideals = GridlessIdeals.of(plant, scenario.ideals());
-    initial = new GridlessStart(plant, scenario.ideals()).moments();
+    initial = plant.normalStart(scenario.ideals(), new TruePlant(scenario).conditions()).orElseThrow();
     step = new DifferentiableStep(plant.stepEquations().orElseThrow().over(states));
 
     axes = new Axis[step.width()];
@@ -160,8 +162,9 @@ final class PathProblem {
   /** Whether the plant, an ideal or the cost may differ from step to step. */
   boolean changesWithTime() {
     Plant plant = scenario.plant();
-    return plant.stepEquations().orElseThrow().next().stream()
-            .anyMatch(next -> next.uses("t", plant.scope()))
+    StepEquations equations = plant.stepEquations().orElseThrow();
+    return equations.next().stream().anyMatch(next -> next.uses("t", plant.scope()))
+        || equations.weightsUse("t")
         || ideals.state().halfSquares().names().contains("t")
         || ideals.action().halfSquares().names().contains("t")
         || scenario.costs().running().filter(Cost::changesWithTime).isPresent();
@@ -170,8 +173,11 @@ final class PathProblem {
   private static boolean isLinearInActions(Plant plant) {
     List<String> actionsFirst = plant.slots();
     Collections.rotate(actionsFirst, -plant.states().dimension());
+    StepEquations equations = plant.stepEquations().orElseThrow();
+    actionsFirst.addAll(equations.randomNames());
+    if (plant.actions().variables().stream().anyMatch(equations::weightsUse)) return false;
     Affine affine = new Affine(plant.actions().dimension());
-    return plant.stepEquations().orElseThrow().next().stream()
+    return equations.next().stream()
         .allMatch(next -> affine.isAffine(next.mean().bind(actionsFirst, plant.scope())));
   }
 
@@ -190,18 +196,18 @@ final class PathProblem {
     return (int) point[step.width()];
   }
 
-  /** The std of each state variable's noise at a point. It refuses one that no normal can have. */
-  double[] noiseAt(double[] point) {
-    double[] stds = new double[states.dimension()];
-    step.stds(point, stds);
-    for (int v = 0; v < stds.length; v++) {
-      if (stds[v] >= 0 && Double.isFinite(stds[v])) continue;
+  /** The plant's noise at a point. It refuses a std that no normal can have. */
+  StepNoise noiseAt(double[] point, int substeps) {
+    StepNoise noise = step.noise(point, substeps);
+    for (int v = 0; v < states.dimension(); v++) {
+      double std = noise.faultyStd(v);
+      if (std == 0) continue;
       Location at = scenario.location().near("plant").near("next").near(axes[v].name()).near("std");
       throw at.error(
-          at.path() + " is " + Numbers.show(stds[v]) + " at step " + timeOf(point) + " of the path",
+          at.path() + " is " + Numbers.show(std) + " at step " + timeOf(point) + " of the path",
           "Keep it finite, and at or above 0");
     }
-    return stds;
+    return noise;
   }
 
   /** A cost that is stated as an expression, or else 0. */

@@ -138,7 +138,8 @@ final class StationaryDesign {
         equilibrium.jacobian,
         gain.getDDRM(),
         all.extractMatrix(n, width, n, width).getDDRM(),
-        CommonOps_DDRM.extractDiag(value.getDDRM(), null).data);
+        equilibrium.substeps(),
+        value.getDDRM());
   }
 
   /** V, or a refusal that says why there is none. */

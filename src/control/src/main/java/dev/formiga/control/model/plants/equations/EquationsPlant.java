@@ -158,9 +158,12 @@ public record EquationsPlant(
   @SuppressWarnings("exports") // Only Formiga's own methods differentiate a step.
   public Optional<StepEquations> stepEquations() {
     List<NormalFormula> formulas = next.stream().flatMap(each -> each.formula().stream()).toList();
-    if (formulas.size() < next.size() || !random.isEmpty()) return Optional.empty();
+    List<StepEquations.WeightedValues> drawn =
+        random.stream().flatMap(each -> each.expressions().stream()).toList();
+    if (formulas.size() < next.size() || drawn.size() < random.size()) return Optional.empty();
     List<Boolean> rates = next.stream().map(NextValue::isRate).toList();
-    return Optional.of(new StepEquations(states, actions, scope, formulas, rates, period));
+    return Optional.of(
+        new StepEquations(states, actions, scope, formulas, rates, period, drawn, null));
   }
 
   @Override

@@ -9,19 +9,18 @@ final class LinearizedStep implements LinearGaussianStep {
   private final DifferentiableStep step;
   private final double[] point;
   private final double[] jacobian;
-  private final double[] stds;
+  private final int n;
 
   LinearizedStep(StepEquations equations) {
     step = new DifferentiableStep(equations);
     point = new double[step.width() + 1];
-    stds = new double[equations.states().dimension()];
-    jacobian = new double[stds.length * step.width()];
+    n = equations.states().dimension();
+    jacobian = new double[n * step.width()];
   }
 
   @Override
   public void linearize(
       int t, double[] estimate, double[] actionMean, double[] actionStd, Matrices out) {
-    int n = stds.length;
     int width = step.width();
     System.arraycopy(estimate, 0, point, 0, n);
     System.arraycopy(actionMean, 0, point, n, width - n);
@@ -29,10 +28,8 @@ final class LinearizedStep implements LinearGaussianStep {
     int substeps = step.substepsAround(point, 1, DifferentiableStep.ACCURACY);
     step.linearize(point, substeps, out.mean().data, jacobian);
     if (substeps == 0) out.mean().fill(Double.NaN);
-    step.stds(point, stds);
-    out.q().zero();
+    out.q().setTo(step.noise(point, substeps).covariance());
     for (int v = 0; v < n; v++) {
-      out.q().set(v, v, stds[v] * stds[v]);
       System.arraycopy(jacobian, v * width, out.a().data, v * n, n);
       for (int j = 0; j < width - n; j++)
         out.actionEffect().set(v, j, jacobian[v * width + n + j] * actionStd[j]);

@@ -6,11 +6,13 @@ import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.density.NormalColumns;
+import dev.formiga.control.step.StepEquations.WeightedValues;
 import dev.formiga.runtime.space.Axis;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -46,6 +48,11 @@ public abstract class RandomVariable {
     return new FromCode(axis, List.copyOf(inputs), function);
   }
 
+  /** Its values and weights, unless those are Java code. */
+  Optional<WeightedValues> expressions() {
+    return Optional.empty();
+  }
+
   /** The names that its weights use. */
   abstract Set<String> names(Scope scope);
 
@@ -61,6 +68,11 @@ public abstract class RandomVariable {
     FromFormulas(Axis axis, List<Formula> formulas, Location location) {
       super(axis, location);
       this.formulas = formulas;
+    }
+
+    @Override
+    Optional<WeightedValues> expressions() {
+      return Optional.of(new WeightedValues(axis, formulas, location));
     }
 
     @Override
